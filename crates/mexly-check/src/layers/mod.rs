@@ -1,0 +1,1 @@
+//! Proofs that layers of N-heap Wythoff are Wythoff's sequences.

@@ -1,0 +1,1 @@
+//! The checker's own recomputation of long splitting games.

@@ -1,0 +1,1 @@
+//! The `mexly` command, as a library.

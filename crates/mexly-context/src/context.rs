@@ -1,0 +1,181 @@
+//! The one value through which limits, progress and cancellation reach a computation.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::{Cause, Error, Result};
+
+/// Receives progress, from any thread and often: an implementation throttles its own drawing.
+pub trait Progress: Send + Sync {
+    fn update(&self, task: &str, done: u64, total: Option<u64>);
+}
+
+/// A ceiling on the vector instructions that kernels may choose.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum VectorWidth {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// Cheap to clone. Clones share the cancellation flag and the progress receiver.
+#[derive(Clone)]
+pub struct Context {
+    /// When time runs out, and the limit that set that moment.
+    deadline: Option<(Instant, Duration)>,
+    memory_limit: u64,
+    threads: Option<usize>,
+    vector_width: VectorWidth,
+    patient: bool,
+    cancelled: Arc<AtomicBool>,
+    progress: Option<Arc<dyn Progress>>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            deadline: None,
+            memory_limit: 4_000_000_000,
+            threads: None,
+            vector_width: VectorWidth::Avx512,
+            patient: false,
+            cancelled: Arc::default(),
+            progress: None,
+        }
+    }
+}
+
+impl Context {
+    /// Stops work `limit` from now, or at the existing deadline if that comes sooner.
+    pub fn with_time_limit(mut self, limit: Duration) -> Self {
+        let proposed = Instant::now().checked_add(limit).map(|end| (end, limit));
+        self.deadline = self.deadline.into_iter().chain(proposed).min();
+        self
+    }
+
+    pub fn with_memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = bytes;
+        self
+    }
+
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads.max(1));
+        self
+    }
+
+    pub fn with_vector_width(mut self, ceiling: VectorWidth) -> Self {
+        self.vector_width = ceiling;
+        self
+    }
+
+    /// Lets open-ended work go on until a limit stops it, past the effort it would make by default.
+    pub fn with_patience(mut self, patient: bool) -> Self {
+        self.patient = patient;
+        self
+    }
+
+    /// Work stops soon after `flag` is set.
+    pub fn with_cancellation(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancelled = flag;
+        self
+    }
+
+    pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
+        self.progress = Some(progress);
+        self
+    }
+
+    pub fn memory_limit(&self) -> u64 {
+        self.memory_limit
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// The widest vectors that both the ceiling and this processor allow.
+    pub fn vector_width(&self) -> VectorWidth {
+        self.vector_width.min(VectorWidth::detect())
+    }
+
+    pub fn is_patient(&self) -> bool {
+        self.patient
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// Fails once the work is cancelled or out of time. Inner loops use a [`Ticker`] instead.
+    pub fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Error::limit(Cause::Cancelled));
+        }
+        match self.deadline {
+            Some((end, limit)) if Instant::now() >= end => Err(Error::limit(Cause::Time(limit))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails if a computation that holds `bytes` in all would pass the memory limit.
+    pub fn check_memory(&self, bytes: u128) -> Result<()> {
+        if bytes > u128::from(self.memory_limit) {
+            return Err(Error::limit(Cause::Memory { needed: bytes, limit: self.memory_limit }));
+        }
+        Ok(())
+    }
+
+    /// Reports progress and checks the limits. A limit's message then says how far `task` got.
+    pub fn advance(&self, task: &str, done: u64, total: Option<u64>) -> Result<()> {
+        if let Some(progress) = &self.progress {
+            progress.update(task, done, total);
+        }
+        self.check().map_err(|error| match total {
+            Some(total) => error.reached(format!("{task}: {done} of {total}")),
+            None => error.reached(format!("{task}: {done}")),
+        })
+    }
+
+    pub fn ticker(&self) -> Ticker<'_> {
+        Ticker { context: self, steps: 0 }
+    }
+}
+
+impl VectorWidth {
+    /// `Avx2` includes BMI 1 and 2, LZCNT and POPCNT; `Avx512` adds F, BW, CD, DQ and VL.
+    fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
+                let wide =
+                    has!("avx512f") && has!("avx512bw") && has!("avx512cd") && has!("avx512dq") && has!("avx512vl");
+                return if wide { Self::Avx512 } else { Self::Avx2 };
+            }
+        }
+        Self::Portable
+    }
+}
+
+/// Counts small steps, and looks at the clock only once in a while.
+pub struct Ticker<'a> {
+    context: &'a Context,
+    steps: u64,
+}
+
+impl<'a> Ticker<'a> {
+    #[inline]
+    pub fn tick(&mut self) -> Result<()> {
+        self.steps += 1;
+        if self.steps.is_multiple_of(1024) { self.context.check() } else { Ok(()) }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub fn context(&self) -> &'a Context {
+        self.context
+    }
+}

@@ -1,0 +1,11 @@
+//! What all of mexly shares: limits, progress, errors and the two players.
+
+mod context;
+mod error;
+mod player;
+mod words;
+
+pub use context::{Context, Progress, Ticker, VectorWidth};
+pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
+pub use player::{ByPlayer, Player};
+pub use words::{byte_size, closest};

@@ -1,0 +1,44 @@
+//! Wording that many messages share.
+
+/// A size in bytes as people write it, such as `1.5 GB`.
+pub fn byte_size(bytes: u128) -> String {
+    const UNITS: [&str; 7] = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let step = (bytes.max(1).ilog10() as usize / 3).min(UNITS.len() - 1);
+    let unit = 1000u128.pow(step as u32);
+    let (whole, tenths) = (bytes / unit, bytes % unit * 10 / unit);
+    if whole >= 100 || tenths == 0 {
+        format!("{whole} {}", UNITS[step])
+    } else {
+        format!("{whole}.{tenths} {}", UNITS[step])
+    }
+}
+
+/// The known name that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(100).flat_map(char::to_lowercase).collect();
+    let tolerance = typed.chars().count().div_ceil(3);
+    known
+        .into_iter()
+        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
+        .filter(|&(distance, name)| distance <= tolerance && distance < name.chars().count())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_read_naturally() {
+        assert_eq!(byte_size(0), "0 bytes");
+        assert_eq!(byte_size(1_500_000_000), "1.5 GB");
+        assert_eq!(byte_size(128_400_000), "128 MB");
+    }
+
+    #[test]
+    fn only_near_misses_are_suggested() {
+        assert_eq!(closest("Wytoff", ["nim", "wythoff"]), Some("wythoff"));
+        assert_eq!(closest("chess", ["nim", "wythoff"]), None);
+    }
+}

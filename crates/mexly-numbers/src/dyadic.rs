@@ -1,0 +1,1 @@
+//! Dyadic rationals of any size.

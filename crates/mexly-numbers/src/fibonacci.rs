@@ -1,0 +1,52 @@
+//! Fibonacci numbers and Zeckendorf sums, with F(1) = F(2) = 1.
+
+use crate::Int;
+use crate::integer::bit_length;
+
+pub fn fibonacci(index: usize) -> Int {
+    consecutive(index).0
+}
+
+/// F(index) and F(index + 1), by doubling.
+fn consecutive(index: usize) -> (Int, Int) {
+    (0..usize::BITS - index.leading_zeros()).rev().fold((Int::ZERO, Int::ONE), |(f, next), bit| {
+        let even = &f * (&next * 2 - &f);
+        let odd = &f * &f + &next * &next;
+        if index >> bit & 1 == 1 { (odd.clone(), even + odd) } else { (even, odd) }
+    })
+}
+
+/// The indices, each at least 2 and in increasing order, of the Fibonacci numbers in the
+/// Zeckendorf sum of `n`. Empty unless `n` is positive.
+pub fn zeckendorf(n: &Int) -> Vec<usize> {
+    // Each bit needs log(2)/log(phi) < 3/2 Fibonacci digits.
+    let top = bit_length(n) * 3 / 2 + 2;
+    let (mut current, mut above) = consecutive(top);
+    let mut rest = n.clone();
+    let mut indices = Vec::new();
+    for index in (2..=top).rev() {
+        if current <= rest {
+            rest -= &current;
+            indices.push(index);
+        }
+        above -= &current;
+        std::mem::swap(&mut current, &mut above);
+    }
+    indices.reverse();
+    indices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zeckendorf_parts_are_apart_and_add_up() {
+        assert_eq!(zeckendorf(&17.into()), [2, 4, 7]);
+        for n in (0..3000).map(Int::from).chain([Int::from(10).pow(300)]) {
+            let indices = zeckendorf(&n);
+            assert!(indices.windows(2).all(|pair| pair[1] > pair[0] + 1));
+            assert_eq!(indices.into_iter().map(fibonacci).sum::<Int>(), n);
+        }
+    }
+}

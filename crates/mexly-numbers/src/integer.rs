@@ -1,0 +1,82 @@
+//! Integer functions that the big-number library lacks, or defines otherwise.
+
+use dashu_base::{BitTest, DivRem, Gcd, SquareRoot, UnsignedAbs};
+
+use crate::Int;
+
+pub fn is_negative(n: &Int) -> bool {
+    n.sign() == dashu_base::Sign::Negative
+}
+
+/// The quotient rounded down and its remainder, which has the divisor's sign. `None` for divisor 0.
+pub fn floor_div_rem(dividend: &Int, divisor: &Int) -> Option<(Int, Int)> {
+    if divisor.is_zero() {
+        return None;
+    }
+    let (quotient, remainder) = dividend.div_rem(divisor);
+    if !remainder.is_zero() && remainder.sign() != divisor.sign() {
+        return Some((quotient - Int::ONE, remainder + divisor));
+    }
+    Some((quotient, remainder))
+}
+
+/// The square root rounded down. `None` for a negative number.
+pub fn isqrt(n: &Int) -> Option<Int> {
+    n.as_ubig().map(|n| n.sqrt().into())
+}
+
+/// Never negative; `gcd(0, 0)` is 0.
+pub fn gcd(a: &Int, b: &Int) -> Int {
+    if a.is_zero() && b.is_zero() { Int::ZERO } else { a.gcd(b).into() }
+}
+
+/// The number of binary digits of `|n|`, which is 0 for 0.
+pub fn bit_length(n: &Int) -> usize {
+    n.as_ubig().map_or_else(|| n.unsigned_abs().bit_len(), BitTest::bit_len)
+}
+
+/// Exact: these Miller-Rabin bases are known to decide every 64-bit number.
+pub fn is_prime(n: u64) -> bool {
+    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    if let Some(&base) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
+        return n == base;
+    }
+    if n < 41 * 41 {
+        return n > 1;
+    }
+    let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    // The first four bases suffice below 3,215,031,751.
+    let bases = if n < 3_215_031_751 { &BASES[..4] } else { &BASES[..] };
+    bases.iter().all(|&base| {
+        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            let square = times(power, power);
+            if odd >> bit & 1 == 1 { times(square, base) } else { square }
+        });
+        let mut squares = std::iter::successors(Some(power), |&x| Some(times(x, x))).take(twos as usize);
+        power == 1 || squares.any(|x| x == n - 1)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn division_rounds_down() {
+        for (a, b, q, r) in [(7, 2, 3, 1), (-7, 2, -4, 1), (7, -2, -4, -1), (-7, -2, 3, -1), (6, -2, -3, 0)] {
+            assert_eq!(floor_div_rem(&a.into(), &b.into()), Some((q.into(), r.into())));
+        }
+        assert_eq!(floor_div_rem(&Int::ONE, &Int::ZERO), None);
+    }
+
+    #[test]
+    fn primality_matches_trial_division() {
+        for n in 0..20_000u64 {
+            assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
+        }
+        assert!(!is_prime(3_215_031_751));
+        assert!(is_prime(u64::MAX - 58));
+    }
+}

@@ -1,0 +1,1 @@
+//! The Ostrowski digits of a quadratic irrational.

@@ -1,0 +1,1 @@
+//! Multi-track automata.

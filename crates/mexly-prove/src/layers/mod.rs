@@ -1,0 +1,1 @@
+//! Layers of N-heap Wythoff.

@@ -1,0 +1,1 @@
+//! Learning automata from tables.

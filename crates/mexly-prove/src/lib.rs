@@ -1,0 +1,7 @@
+//! Guesses patterns, proves them, and fills in certificates.
+
+pub mod automata;
+pub mod automatic;
+pub mod formula;
+pub mod layers;
+pub mod learn;

@@ -1,0 +1,148 @@
+//! A checked game: what the solver runs, and what the planner, the prover and the checker analyse.
+
+use mexly_context::{Player, Span};
+use mexly_numbers::{Int, Quadratic};
+
+use crate::cutoff::Cutoff;
+use crate::{Cond, Ending, Expr, Loop, Play, Row, Set};
+
+/// Everything needed to compile the same game again.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Statement {
+    pub text: String,
+    /// Values for parameters, as typed. An argument without a name fills the first parameter.
+    pub arguments: Vec<Argument>,
+    /// Reverses every ending of a normal-play game.
+    pub misere: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Argument {
+    pub name: Option<String>,
+    pub value: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Rules {
+    pub statement: Statement,
+    /// What messages call the text: a file name, or a catalog name.
+    pub origin: String,
+    pub name: String,
+    /// The coordinates that are single numbers, in the declared order.
+    pub coordinates: Vec<Coordinate>,
+    /// The coordinate that holds any number of heaps, if there is one.
+    pub row: Option<RowCoordinate>,
+    pub parameters: Vec<Parameter>,
+    /// Classes of interchangeable coordinates. `moves` and `endings` already hold every permuted
+    /// copy. `requirements` are not permuted, so they can break the symmetry.
+    pub symmetry: Vec<Vec<usize>>,
+    /// A position exists when all of these hold.
+    pub requirements: Vec<Requirement>,
+    /// The first that holds decides.
+    pub endings: Vec<EndingRule>,
+    pub moves: Vec<MoveRule>,
+    /// With `statement.misere` applied.
+    pub play: Play,
+    pub block: u64,
+    /// `end score`: what a component adds to Left's lead when play ends.
+    pub final_score: Option<(Expr, Span)>,
+    pub expectations: Vec<Expectation>,
+    /// One more than the largest loop slot.
+    pub slots: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Coordinate {
+    pub name: String,
+    /// Its value in a fresh game, from earlier coordinates.
+    pub default: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct RowCoordinate {
+    pub name: String,
+    /// How many single coordinates are declared before it.
+    pub place: usize,
+    /// The rules see the heaps in increasing order, however they were given.
+    pub sorted: bool,
+    pub default: Option<Row>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct Parameter {
+    pub name: String,
+    pub value: Value,
+    /// The value as it was written.
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Value {
+    Int(Int),
+    Real(Quadratic),
+    Set(Set),
+}
+
+#[derive(Debug, Clone)]
+pub struct Requirement {
+    pub condition: Cond,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct EndingRule {
+    pub condition: Cond,
+    pub ending: Ending,
+    pub span: Span,
+}
+
+/// For every turn of `loops` that passes `guard`, a move to `result`, unless that has a negative
+/// coordinate or fails a requirement.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct MoveRule {
+    /// `None` gives the move to both players.
+    pub player: Option<Player>,
+    pub loops: Vec<Loop>,
+    pub guard: Cond,
+    pub result: Vec<PartRule>,
+    pub score: Expr,
+    /// Without this, a result that contains the unchanged position is an error.
+    pub repeats: bool,
+    pub span: Span,
+    /// For each loop, the ways to tell that its remaining turns all give a negative coordinate.
+    pub(crate) cutoffs: Vec<Vec<Cutoff>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct PartRule {
+    /// It is an error if this is negative.
+    pub copies: Expr,
+    pub coordinates: Vec<Expr>,
+    pub row: Option<Row>,
+}
+
+/// `expect POSITION: CLAIM`, an answer kept in the rules so that an example is a test.
+#[derive(Debug, Clone)]
+pub struct Expectation {
+    pub position: String,
+    pub claim: String,
+    pub span: Span,
+}
+
+impl Rules {
+    pub fn parameter(&self, name: &str) -> Option<&Value> {
+        self.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| &parameter.value)
+    }
+
+    /// The line of the text on which `span` starts, counted from 1.
+    pub fn line_of(&self, span: Span) -> usize {
+        self.statement.text[..span.start].matches('\n').count() + 1
+    }
+
+    /// The words of the text at `span`.
+    pub fn text_of(&self, span: Span) -> &str {
+        &self.statement.text[span.start..span.end]
+    }
+}

@@ -1,0 +1,194 @@
+//! The interface between a game and everything that solves, draws or plays it.
+
+use std::any::Any;
+
+use mexly_context::{Context, Player, Result};
+use mexly_numbers::Int;
+use smallvec::{SmallVec, smallvec};
+
+use crate::Rules;
+
+/// One component of play, as non-negative integers. Compiled rules store their single coordinates
+/// in the declared order, then the heaps of their row. Other games choose their own encoding.
+pub type Position = SmallVec<[Int; 3]>;
+
+/// `copies` independent copies of a position.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Part {
+    pub position: Position,
+    /// At least 1.
+    pub copies: u64,
+}
+
+/// Independent components played side by side: a move is made in exactly one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Sum {
+    pub parts: SmallVec<[Part; 1]>,
+}
+
+/// Where a move leads, and what it earns the mover.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move {
+    pub to: Sum,
+    pub score: Int,
+}
+
+/// What becomes of a player who has no move.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Play {
+    /// They lose.
+    #[default]
+    Normal,
+    /// They win.
+    Misere,
+    /// The game ends with the score as it stands.
+    Scoring,
+}
+
+/// How play is over at a position. The first two do not change when `--misere` reverses a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Ending {
+    /// This component has no moves: `lose if` in normal play, `win if` under `play misere`.
+    Exhausted,
+    /// The whole sum ends, and the player to move gets the opposite of what having no move brings:
+    /// `win if` in normal play, `lose if` under `play misere`.
+    Sudden,
+    /// The whole sum ends, and this player has won.
+    Winner(Player),
+}
+
+/// The facts about a game that decide which theory applies to it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Conventions {
+    pub play: Play,
+    /// The players may have different moves or endings.
+    pub partizan: bool,
+    /// How many options the opponent may forbid before each move.
+    pub block: u64,
+    /// Some move may lead to a sum other than one single position.
+    pub splits: bool,
+    /// Some position may have an ending other than [`Ending::Exhausted`].
+    pub ends_whole_sum: bool,
+}
+
+/// A game. Compiled [`Rules`] implement it, and so do games that the language cannot state.
+pub trait Ruleset: Any + Send + Sync {
+    fn conventions(&self) -> Conventions;
+
+    /// Whether play is over at `position`. Callers ask this before they ask for moves.
+    fn ending(&self, _position: &[Int], _context: &Context) -> Result<Option<Ending>> {
+        Ok(None)
+    }
+
+    /// Visits each move of `player` from a position that has no ending, perhaps more than once.
+    /// An impartial game ignores `player`. An error from `visit` stops the walk and is returned.
+    fn for_each_move(
+        &self,
+        position: &[Int],
+        player: Player,
+        context: &Context,
+        visit: &mut dyn FnMut(Move) -> Result<()>,
+    ) -> Result<()>;
+
+    /// In scoring play, what this component adds to Left's lead if play ends with `stuck` to move.
+    fn final_score(&self, _position: &[Int], _stuck: Player, _context: &Context) -> Result<Int> {
+        Ok(Int::ZERO)
+    }
+
+    /// Replaces a position by the one that stands for all its equivalents, such as mirror images.
+    /// Solvers store only those, but report moves from the position as it was given.
+    fn normalize(&self, _position: &mut Position) {}
+
+    /// Reads a position as users type it. Empty text asks for the game's natural start.
+    fn parse_position(&self, text: &str, context: &Context) -> Result<Sum>;
+
+    /// Writes a position so that [`Ruleset::parse_position`] reads it back.
+    fn format_position(&self, sum: &Sum) -> String;
+
+    /// A move in words, such as "take 6 from the first heap", where the game can put it so.
+    fn describe_move(&self, _from: &Sum, _to: &Sum) -> Option<String> {
+        None
+    }
+
+    /// The statement of the game in the rule language, which kernels and proofs analyse.
+    fn rules(&self) -> Option<&Rules> {
+        None
+    }
+}
+
+impl Conventions {
+    /// Whether a position has a value that decides every sum it is in, provided that play ends.
+    pub fn has_additive_values(self) -> bool {
+        self.play == Play::Normal && self.block == 0 && !self.ends_whole_sum
+    }
+
+    /// Whether those values are Grundy values.
+    pub fn has_grundy_values(self) -> bool {
+        self.has_additive_values() && !self.partizan
+    }
+
+    /// The players whose turns must be told apart.
+    pub fn players(self) -> &'static [Player] {
+        if self.partizan || self.play == Play::Scoring { &Player::BOTH } else { &[Player::Left] }
+    }
+}
+
+impl Ending {
+    /// Whether `mover` has won, when a game of one component ends so on their turn.
+    pub fn is_win_for(self, mover: Player, play: Play) -> bool {
+        match self {
+            Self::Exhausted => play == Play::Misere,
+            Self::Sudden => play != Play::Misere,
+            Self::Winner(winner) => winner == mover,
+        }
+    }
+}
+
+impl From<Position> for Sum {
+    fn from(position: Position) -> Self {
+        Self { parts: smallvec![Part { position, copies: 1 }] }
+    }
+}
+
+impl FromIterator<Position> for Sum {
+    fn from_iter<I: IntoIterator<Item = Position>>(positions: I) -> Self {
+        Self { parts: positions.into_iter().map(|position| Part { position, copies: 1 }).collect() }
+    }
+}
+
+impl From<Sum> for Move {
+    fn from(to: Sum) -> Self {
+        Self { to, score: Int::ZERO }
+    }
+}
+
+impl Sum {
+    /// The position, if the sum has exactly one component.
+    pub fn single(&self) -> Option<&Position> {
+        match self.parts.as_slice() {
+            [Part { position, copies: 1 }] => Some(position),
+            _ => None,
+        }
+    }
+
+    /// The sum in which `replacement` stands in place of one copy of the part at `index`.
+    pub fn replacing(&self, index: usize, replacement: &Sum) -> Sum {
+        let mut parts = self.parts.clone();
+        parts[index].copies -= 1;
+        parts.insert_many(index, replacement.parts.iter().cloned());
+        parts.retain(|part| part.copies > 0);
+        Sum { parts }
+    }
+
+    /// Sorts the parts and merges equal ones, so that reordered sums become equal.
+    pub fn sort(&mut self) {
+        self.parts.sort_unstable();
+        self.parts.dedup_by(|later, kept| match kept.copies.checked_add(later.copies) {
+            Some(copies) if later.position == kept.position => {
+                kept.copies = copies;
+                true
+            }
+            _ => false,
+        });
+    }
+}

@@ -1,0 +1,5 @@
+//! Work that touches the disk.
+
+pub mod checkpoint;
+pub mod files;
+pub mod sweep;

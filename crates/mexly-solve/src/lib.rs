@@ -1,0 +1,9 @@
+//! The plain reference solver, the fast kernels, and the planner that picks among them.
+
+pub mod long;
+pub mod search;
+mod solution;
+pub mod table;
+pub mod values;
+
+pub use solution::{Fate, Outcome, Solution, WinningMove};

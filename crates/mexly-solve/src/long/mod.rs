@@ -1,0 +1,1 @@
+//! Kernels for long runs of one heap, which can stop and resume.

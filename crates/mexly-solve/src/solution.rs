@@ -1,0 +1,106 @@
+//! What is known about one position.
+
+use std::fmt;
+
+use mexly_context::{ByPlayer, Player};
+use mexly_numbers::Int;
+use mexly_rules::Sum;
+
+/// How the player to move fares under best play. In scoring play, a tie is a draw.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Fate {
+    Win,
+    Lose,
+    Draw,
+    #[default]
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The player to move loses.
+    P,
+    /// The player to move wins.
+    N,
+    /// Left wins, whoever starts.
+    L,
+    /// Right wins, whoever starts.
+    R,
+    /// Best play draws, with one starter or both.
+    D,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WinningMove {
+    pub to: Sum,
+    /// Under `block`, the options to forbid next.
+    pub block: Vec<Sum>,
+}
+
+/// In an impartial game, both players have the same entries.
+#[derive(Debug, Clone, Default)]
+pub struct Solution {
+    /// How each player fares when they start.
+    pub first: ByPlayer<Fate>,
+    pub grundy: Option<Int>,
+    /// In scoring play, Left's final lead when each player starts.
+    pub stops: Option<ByPlayer<Int>>,
+    /// Each starter's winning moves; in scoring play, their best moves.
+    pub moves: ByPlayer<Vec<WinningMove>>,
+    /// There may be winning moves besides those listed.
+    pub more_moves: bool,
+}
+
+impl Fate {
+    pub fn from_win(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Lose }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Lose => "lose",
+            Self::Draw => "draw",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Outcome {
+    /// `None` if either starter's fate is unknown.
+    pub fn from_fates(first: ByPlayer<Fate>) -> Option<Self> {
+        match (first[Player::Left], first[Player::Right]) {
+            (Fate::Unknown, _) | (_, Fate::Unknown) => None,
+            (Fate::Draw, _) | (_, Fate::Draw) => Some(Self::D),
+            (Fate::Win, Fate::Win) => Some(Self::N),
+            (Fate::Win, Fate::Lose) => Some(Self::L),
+            (Fate::Lose, Fate::Win) => Some(Self::R),
+            (Fate::Lose, Fate::Lose) => Some(Self::P),
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, out)
+    }
+}
+
+impl From<Sum> for WinningMove {
+    fn from(to: Sum) -> Self {
+        Self { to, block: Vec::new() }
+    }
+}
+
+impl Solution {
+    /// The most winning moves that an answer lists for one player.
+    pub const MOST_MOVES: usize = 10_000;
+
+    pub fn impartial(fate: Fate, grundy: Option<Int>, moves: Vec<WinningMove>) -> Self {
+        Self { first: ByPlayer::both(fate), grundy, moves: ByPlayer::both(moves), ..Self::default() }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        Outcome::from_fates(self.first)
+    }
+}

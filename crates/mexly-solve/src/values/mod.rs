@@ -1,0 +1,1 @@
+//! Partizan and scoring values of positions, by search.

@@ -1,0 +1,1 @@
+//! The algebra of game values, and its notation.

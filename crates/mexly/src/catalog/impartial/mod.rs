@@ -1,0 +1,5 @@
+//! Catalog entries.
+
+use super::Entry;
+
+pub(super) const ENTRIES: &[Entry] = &[];

@@ -1,0 +1,1 @@
+//! The value calculator, with catalog positions as values.

@@ -1,0 +1,1 @@
+//! The inverse problem: invariant rules that have wanted P-positions.

@@ -1,0 +1,1 @@
+//! A game in progress against a perfect opponent.

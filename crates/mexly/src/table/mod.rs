@@ -1,0 +1,1 @@
+//! Tables as users ask for them: filters, totals and formats.
