@@ -2,6 +2,9 @@
 
 pub mod automata;
 pub mod automatic;
+mod finding;
 pub mod formula;
 pub mod layers;
 pub mod learn;
+
+pub use finding::{Census, Counts, Finding, Goal, Pattern, Period};

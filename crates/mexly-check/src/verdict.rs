@@ -1,0 +1,62 @@
+//! What checking a proof comes to: a theorem, or the reason why there is none.
+
+use mexly_context::Error;
+use serde::{Deserialize, Serialize};
+
+pub type Verdict<T> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The proof is wrong, for the reason that this clause gives.
+    Rejected(String),
+    /// Checking stopped, at a limit or on bad input, and says nothing about the proof.
+    Error(Error),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum About {
+    /// Grundy values, or the lead in a scoring game.
+    Values,
+    Outcomes,
+}
+
+/// What a proof establishes about its rules.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Theorem {
+    pub about: About,
+    /// Whole sentences, perhaps on several lines, that are true as they stand.
+    pub statement: String,
+}
+
+impl Failure {
+    pub fn rejected(reason: impl Into<String>) -> Self {
+        Self::Rejected(reason.into())
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl About {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Values => "values",
+            Self::Outcomes => "outcomes",
+        }
+    }
+}
+
+/// Rejects the proof, with a reason in the manner of `format!`, unless the condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($reason:tt)+) => {
+        if !$condition {
+            return Err($crate::Failure::Rejected(format!($($reason)+)));
+        }
+    };
+}

@@ -1,0 +1,111 @@
+//! What every method of proof is asked, and what it hands back.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mexly_check::{About, Claim, Proof};
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Expr, Position, Rules, Sum};
+use mexly_solve::Solution;
+use mexly_solve::table::Region;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Goal<'a> {
+    pub rules: &'a Rules,
+    /// `Values` is asked only of games that have them. A method proves this or reports that it
+    /// cannot: the caller decides whether to settle for outcomes.
+    pub about: About,
+    /// What to prove or refute, instead of looking for a statement.
+    pub claim: Option<&'a Claim>,
+}
+
+/// Running out of time or memory is a finding too. Only cancellation and bad rules are errors.
+#[derive(Clone)]
+pub enum Finding {
+    /// A proof that the checker has yet to see, and what to fall back on if it cannot finish.
+    Proof {
+        proof: Proof,
+        pattern: Arc<dyn Pattern>,
+        checked_to: u64,
+    },
+    /// A pattern that fits every position whose coordinates are at most `checked_to`.
+    Observed {
+        kind: &'static str,
+        statement: String,
+        period: Option<Period>,
+        checked_to: u64,
+        /// Why there is no proof: a sentence that names the part of the rules, or the limit.
+        obstacle: String,
+    },
+    /// The claim fails here, and at no smaller position.
+    Refuted {
+        counterexample: Position,
+        reason: String,
+    },
+    Nothing {
+        checked_to: Option<u64>,
+        obstacle: Option<String>,
+    },
+}
+
+/// G(n + period) = G(n) + saltus for every n >= preperiod, with the least such period and preperiod.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Period {
+    pub preperiod: u64,
+    pub period: u64,
+    pub saltus: i64,
+}
+
+/// The uses of a proof. Callers turn to these only after the checker has accepted it.
+pub trait Pattern: Send + Sync {
+    /// The theorem as a LaTeX paragraph that needs only amsmath.
+    fn latex(&self, rules: &Rules) -> String;
+
+    /// The argument worked through, line by line.
+    fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>>;
+
+    fn period(&self) -> Option<Period> {
+        None
+    }
+
+    /// Answers a position of any size, with its winning moves. `None` if the theorem does not decide it.
+    fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>>;
+
+    /// `None` if the theorem does not give these counts.
+    fn count(&self, rules: &Rules, census: &Census<'_>, context: &Context) -> Result<Option<Counts>>;
+
+    /// Each file's relative path and text, if Walnut can check this proof.
+    fn walnut(&self, _rules: &Rules, _context: &Context) -> Result<Option<Vec<(String, String)>>> {
+        Ok(None)
+    }
+
+    /// The automaton in Graphviz's language, if the proof has one.
+    fn drawing(&self) -> Option<String> {
+        None
+    }
+}
+
+/// Which positions to count: those of `region` that exist and pass `filter`.
+#[derive(Debug, Clone, Copy)]
+pub struct Census<'a> {
+    pub region: &'a Region,
+    pub filter: Option<&'a Cond>,
+    /// Leaves out the other positions, as a filter would.
+    pub p_positions_only: bool,
+    /// An expression to total over the counted positions.
+    pub sum: Option<&'a Expr>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub positions: Int,
+    pub p_positions: Int,
+    /// `None` unless the theorem gives Grundy values, like `sum_of_values`.
+    pub max_value: Option<Int>,
+    pub sum_of_values: Option<Int>,
+    /// How many positions have each Grundy value, if there are finitely many values.
+    pub by_value: Option<BTreeMap<u64, Int>>,
+    /// The total of [`Census::sum`].
+    pub sum: Option<Int>,
+}
