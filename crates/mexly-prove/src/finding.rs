@@ -80,10 +80,23 @@ pub trait Pattern: Send + Sync {
         Ok(None)
     }
 
-    /// The automaton in Graphviz's language, if the proof has one.
-    fn drawing(&self) -> Option<String> {
+    /// The automaton, if the proof has one.
+    fn diagram(&self, _rules: &Rules) -> Option<Diagram> {
         None
     }
+}
+
+/// An automaton as it is drawn, without its dead state.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagram {
+    /// Each state's label or output.
+    pub states: Vec<String>,
+    pub accepting: Vec<bool>,
+    pub start: usize,
+    /// From, to, and all the letters that lead there.
+    pub edges: Vec<(usize, usize, String)>,
+    /// What is read, and in which numeration.
+    pub caption: String,
 }
 
 /// Which positions to count: those of `region` that exist and pass `filter`.

@@ -7,4 +7,4 @@ pub mod formula;
 pub mod layers;
 pub mod learn;
 
-pub use finding::{Census, Counts, Finding, Goal, Pattern, Period};
+pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period};
