@@ -3,21 +3,8 @@
 use mexly_context::{ByPlayer, Result};
 use mexly_numbers::Int;
 
+use super::bits;
 use crate::Fate;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Axis {
-    /// Both ends are included.
-    Range { first: u64, last: u64 },
-    /// The coordinate takes its default.
-    Fresh,
-}
-
-/// A box of positions, with one axis for each number of a position. The last axis runs fastest.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Region {
-    pub axes: Vec<Axis>,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Want {
@@ -64,4 +51,94 @@ pub struct Totals {
     /// `None` unless every cell is a number.
     pub max_value: Option<u64>,
     pub sum_of_values: Option<u128>,
+}
+
+impl Cell {
+    pub(super) fn from_losing(losing: bool) -> Self {
+        Self::Fates(ByPlayer::both(Fate::from_win(!losing)))
+    }
+
+    /// Whether this is a P-position. Stops and counts of options do not say.
+    pub fn is_losing(&self) -> bool {
+        *self == Self::Grundy(0) || *self == Self::from_losing(true)
+    }
+
+    pub fn number(&self) -> Option<u64> {
+        match self {
+            Self::Grundy(number) | Self::LosingOptions(number) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
+impl Cells<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Grundy(numbers) | Self::LosingOptions(numbers) => numbers.len(),
+            Self::Losing { len, .. } => *len,
+            Self::General(cells) => cells.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn get(&self, index: usize) -> Cell {
+        match self {
+            Self::Grundy(values) => Cell::Grundy(values[index].into()),
+            Self::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
+            Self::Losing { words, .. } => Cell::from_losing(bits::get(words, index)),
+            Self::General(cells) => cells[index].clone(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Cell> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+impl Totals {
+    /// Counts more cells. Counts of losing options add nothing to `p_positions`.
+    pub fn add(&mut self, cells: Cells<'_>) {
+        match cells {
+            _ if cells.is_empty() => {}
+            Cells::Grundy(numbers) | Cells::LosingOptions(numbers) => {
+                // Short pieces keep the sums in machine words.
+                for piece in numbers.chunks(1 << 16) {
+                    let (max, sum) = piece.iter().fold((0, 0), |(max, sum), &n| (n.max(max), sum + u64::from(n)));
+                    self.add_numbers(piece.len(), max.into(), sum);
+                    if let Cells::Grundy(_) = cells {
+                        self.p_positions += u128::from(piece.iter().map(|&value| u32::from(value == 0)).sum::<u32>());
+                    }
+                }
+            }
+            Cells::Losing { words, len } => {
+                self.add_others(len);
+                self.p_positions += u128::from(words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
+            }
+            Cells::General(cells) => cells.iter().filter(|&cell| *cell != Cell::Absent).for_each(|cell| {
+                match cell.number() {
+                    Some(number) => self.add_numbers(1, number, number),
+                    None => self.add_others(1),
+                }
+                self.p_positions += u128::from(cell.is_losing());
+                self.unknown += u128::from(matches!(cell, Cell::Fates(fates) if fates.0.contains(&Fate::Unknown)));
+            }),
+        }
+    }
+
+    fn add_numbers(&mut self, count: usize, max: u64, sum: u64) {
+        if self.positions == 0 {
+            (self.max_value, self.sum_of_values) = (Some(0), Some(0));
+        }
+        self.positions += count as u128;
+        self.max_value = self.max_value.map(|before| before.max(max));
+        self.sum_of_values = self.sum_of_values.map(|before| before + u128::from(sum));
+    }
+
+    fn add_others(&mut self, count: usize) {
+        self.positions += count as u128;
+        (self.max_value, self.sum_of_values) = (None, None);
+    }
 }

@@ -1,0 +1,150 @@
+//! A whole table in memory, for those who look at its cells in any order.
+
+use hashbrown::HashMap;
+use mexly_context::{ByPlayer, Context, Result};
+use mexly_rules::{Play, Ruleset};
+
+use super::{Cell, Cells, Kernel, Plan, Region, Want, bits};
+use crate::Fate;
+
+#[derive(Debug, Clone)]
+pub struct Grid {
+    region: Region,
+    kernel: Kernel,
+    len: usize,
+    store: Store,
+    /// The positions that do not exist. Words past the last of them are left off.
+    absent: Vec<u64>,
+    /// Cells that `store` cannot hold, such as draws.
+    unusual: HashMap<usize, Cell>,
+}
+
+#[derive(Debug, Clone)]
+enum Store {
+    Grundy(Vec<u32>),
+    LosingOptions(Vec<u32>),
+    Losing(Vec<u64>),
+    Fates(Vec<ByPlayer<Fate>>),
+    Stops(Vec<ByPlayer<i64>>),
+}
+
+impl Grid {
+    pub fn compute(ruleset: &dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
+        let conventions = ruleset.conventions();
+        let (bits_per_cell, allocate): (u128, fn(usize) -> Store) = match want {
+            Want::LosingOptions => (32, |len| Store::LosingOptions(vec![0; len])),
+            Want::Values if conventions.has_grundy_values() => (32, |len| Store::Grundy(vec![0; len])),
+            Want::Values if conventions.play == Play::Scoring => {
+                (128, |len| Store::Stops(vec![ByPlayer::default(); len]))
+            }
+            _ if conventions.players().len() == 2 => (16, |len| Store::Fates(vec![ByPlayer::default(); len])),
+            _ => (1, |len| Store::Losing(vec![0; len.div_ceil(64)])),
+        };
+        let bytes = region.cell_count().saturating_mul(bits_per_cell) / 8;
+        context.check_memory(bytes)?;
+        let context = &context.clone().with_memory_limit(context.memory_limit() - bytes as u64);
+        let plan = Plan::new(ruleset, region, want, context)?;
+        let mut grid = Self {
+            region: region.clone(),
+            kernel: plan.kernel(),
+            len: 0,
+            store: allocate(region.cell_count() as usize),
+            absent: Vec::new(),
+            unusual: HashMap::new(),
+        };
+        let mut keep = |cells: Cells<'_>| {
+            grid.extend(cells);
+            Ok(())
+        };
+        let kernel = plan.stream(&mut keep, context)?;
+        Ok(Self { kernel, ..grid })
+    }
+
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Takes one number for each axis that is a range. `None` outside the region.
+    pub fn get(&self, numbers: &[u64]) -> Option<Cell> {
+        self.region.index_of(numbers).map(|index| self.at(index as usize))
+    }
+
+    /// `None` outside the region, and for a position that does not exist.
+    pub fn is_losing(&self, numbers: &[u64]) -> Option<bool> {
+        self.get(numbers).filter(|cell| *cell != Cell::Absent).map(|cell| cell.is_losing())
+    }
+
+    /// The cell at `index` of the stream, which must be below [`Grid::len`].
+    pub fn at(&self, index: usize) -> Cell {
+        if bits::window(&self.absent, index) & 1 == 1 {
+            return Cell::Absent;
+        }
+        self.unusual.get(&index).cloned().unwrap_or_else(|| match &self.store {
+            Store::Grundy(values) => Cell::Grundy(values[index].into()),
+            Store::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
+            Store::Losing(words) => Cell::from_losing(bits::get(words, index)),
+            Store::Fates(fates) => Cell::Fates(fates[index]),
+            Store::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
+        })
+    }
+
+    /// All cells in stream order, if each is a Grundy value or a count of options.
+    pub fn numbers(&self) -> Option<&[u32]> {
+        match &self.store {
+            _ if !self.absent.is_empty() || !self.unusual.is_empty() => None,
+            Store::Grundy(numbers) | Store::LosingOptions(numbers) => Some(numbers),
+            _ => None,
+        }
+    }
+
+    fn extend(&mut self, cells: Cells<'_>) {
+        match (&mut self.store, cells) {
+            (Store::Grundy(kept), Cells::Grundy(new)) | (Store::LosingOptions(kept), Cells::LosingOptions(new)) => {
+                kept[self.len..][..new.len()].copy_from_slice(new);
+            }
+            (Store::Losing(kept), Cells::Losing { words, len }) => bits::copy(words, 0..len, kept, self.len),
+            _ => {
+                for (index, cell) in (self.len..).zip(cells.iter()) {
+                    if cell == Cell::Absent {
+                        self.absent.resize(index / 64 + 1, 0);
+                        bits::set(&mut self.absent, index);
+                    } else if self.store.put(index, &cell).is_none() {
+                        self.unusual.insert(index, cell);
+                    }
+                }
+            }
+        }
+        self.len += cells.len();
+    }
+}
+
+impl Store {
+    /// `None` if the cell is not of this store's form.
+    fn put(&mut self, index: usize, cell: &Cell) -> Option<()> {
+        match (self, cell) {
+            (Self::Grundy(kept), Cell::Grundy(new)) | (Self::LosingOptions(kept), Cell::LosingOptions(new)) => {
+                kept[index] = u32::try_from(*new).ok()?;
+            }
+            (Self::Losing(kept), _) if *cell == Cell::from_losing(true) => bits::set(kept, index),
+            (Self::Losing(_), _) if *cell == Cell::from_losing(false) => {}
+            (Self::Fates(kept), Cell::Fates(new)) => kept[index] = *new,
+            (Self::Stops(kept), Cell::Stops(new)) => {
+                kept[index] = ByPlayer::try_from_fn(|player| i64::try_from(&new[player])).ok()?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
