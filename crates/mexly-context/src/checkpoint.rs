@@ -1,0 +1,64 @@
+//! The hook through which a long run keeps its work, without doing any I/O itself.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use crate::{Context, Error, Result};
+
+/// A place that holds the state of one computation between runs.
+///
+/// A `subject` says exactly what is being computed, so that no state is ever taken for another's.
+pub trait Checkpoint: Send + Sync {
+    /// What messages call it, such as a file name.
+    fn name(&self) -> String;
+
+    /// The state saved last, if any. Fails if it is damaged or has another subject.
+    fn load(&self, subject: &str, context: &Context) -> Result<Option<Vec<u8>>>;
+
+    /// Whether it is time to save again. Asked often.
+    fn is_due(&self) -> bool;
+
+    /// Replaces the state by what `state` writes. A failure keeps the earlier state and does not
+    /// stop the run: the implementation reports it.
+    fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>);
+
+    /// The refusal of a state that some other computation saved.
+    fn of_other_work(&self) -> Error {
+        Error::input(format!("the checkpoint {} belongs to other rules, or to another kind of table", self.name()))
+            .help("it was left untouched; give the rules that made it, or name another file")
+    }
+
+    /// The refusal of a state that cannot be read.
+    fn damaged(&self, symptom: &str) -> Error {
+        Error::input(format!("the checkpoint {} is damaged: {symptom}", self.name()))
+            .help("it was left untouched; restore a copy of it, or name another file to start afresh")
+    }
+}
+
+impl Context {
+    /// Long runs resume from `checkpoint`, and save to it now and then and when they stop.
+    pub fn with_checkpoint(mut self, checkpoint: Arc<dyn Checkpoint>) -> Self {
+        self.checkpoint = Some(checkpoint);
+        self
+    }
+
+    /// For side computations, which must not touch the state of the main one.
+    pub fn without_checkpoint(mut self) -> Self {
+        self.checkpoint = None;
+        self
+    }
+
+    pub fn checkpoint(&self) -> Option<&dyn Checkpoint> {
+        self.checkpoint.as_deref()
+    }
+
+    /// Work that cannot resume calls this first, so that nobody relies on a file that is never written.
+    pub fn refuse_checkpoint(&self) -> Result<()> {
+        let Some(checkpoint) = self.checkpoint() else { return Ok(()) };
+        Err(Error::input(format!("this work cannot be resumed, so nothing would be saved in {}", checkpoint.name()))
+            .help(
+                "leave out --checkpoint; it serves one-heap games that split heaps in two, such as octal codes, \
+                 and `table --outcomes` of subtraction games",
+            ))
+    }
+}
