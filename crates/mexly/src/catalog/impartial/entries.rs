@@ -1,8 +1,31 @@
 //! What `mexly games` says about each impartial game.
 
+use super::{
+    blocking, building_nim, euclid, fibonacci_nim, fraenkel_zusman, global_fibonacci, larsson_fox, nim, wythoff,
+};
 use crate::catalog::{Definition, Entry};
 
-pub(super) const NIM: Entry = Entry {
+pub(in crate::catalog) const ENTRIES: &[Entry] = &[
+    NIM,
+    BUILDING_NIM,
+    SUBTRACTION,
+    SUBTRACT_A_SQUARE,
+    LARSSON_FOX,
+    FOX,
+    KAYLES,
+    GRUNDYS_GAME,
+    EUCLID,
+    GROSSMAN_EUCLID,
+    FIBONACCI_NIM,
+    GLOBAL_FIBONACCI_NIM,
+    WYTHOFF,
+    BLOCKING_WYTHOFF,
+    BEATTY_INVARIANT,
+    FRAENKEL_OZERY,
+    FRAENKEL_ZUSMAN,
+];
+
+const NIM: Entry = Entry {
     name: "nim",
     summary: "Take any amount from one heap",
     definition: Definition::Rules(include_str!("../../../games/nim.game")),
@@ -12,10 +35,10 @@ pub(super) const NIM: Entry = Entry {
     ],
     sources: &["Bouton, Nim, a game with a complete mathematical theory (1901)"],
     examples: &["nim 3 5 7", "nim 1 1 1 --misere", "nim 10^100 10^99 12345"],
-    theorem: None,
+    theorem: Some(nim::nim),
 };
 
-pub(super) const SUBTRACTION: Entry = Entry {
+const SUBTRACTION: Entry = Entry {
     name: "subtraction",
     summary: "Take one of the allowed amounts from a heap",
     definition: Definition::Rules(include_str!("../../../games/subtraction.game")),
@@ -26,10 +49,10 @@ pub(super) const SUBTRACTION: Entry = Entry {
     ],
     sources: &["Bachet, Problemes plaisants et delectables (1612), for the amounts 1..K"],
     examples: &["subtraction:1..3 15", "subtraction:1,3,7 20", "subtraction:1,4 12", "subtraction:1..10^20 10^100"],
-    theorem: None,
+    theorem: Some(nim::subtraction),
 };
 
-pub(super) const SUBTRACT_A_SQUARE: Entry = Entry {
+const SUBTRACT_A_SQUARE: Entry = Entry {
     name: "subtract-a-square",
     summary: "Take a positive square from a heap",
     definition: Definition::Rules(include_str!("../../../games/subtract-a-square.game")),
@@ -39,7 +62,7 @@ pub(super) const SUBTRACT_A_SQUARE: Entry = Entry {
     theorem: None,
 };
 
-pub(super) const LARSSON_FOX: Entry = Entry {
+const LARSSON_FOX: Entry = Entry {
     name: "larsson-fox",
     summary: "Take 1, 4, 12, 33, 88, ...: three values that never become periodic",
     definition: Definition::Rules(include_str!("../../../games/larsson-fox.game")),
@@ -50,10 +73,10 @@ pub(super) const LARSSON_FOX: Entry = Entry {
     ],
     sources: &["Larsson and Fox, An aperiodic subtraction game of Nim-dimension two, arXiv:1503.05751", "OEIS A242082"],
     examples: &["larsson-fox 17", "larsson-fox 10^100"],
-    theorem: None,
+    theorem: Some(larsson_fox::sparse_set),
 };
 
-pub(super) const FOX: Entry = Entry {
+const FOX: Entry = Entry {
     name: "fox",
     summary: "Take 1, 4, 9, 12, 17, ...: Fox's larger set for the Larsson-Fox values",
     definition: Definition::Rules(include_str!("../../../games/fox.game")),
@@ -63,10 +86,10 @@ pub(super) const FOX: Entry = Entry {
         "OEIS A089910 and A242082",
     ],
     examples: &["fox 17", "fox 10^100"],
-    theorem: None,
+    theorem: Some(larsson_fox::larger_set),
 };
 
-pub(super) const KAYLES: Entry = Entry {
+const KAYLES: Entry = Entry {
     name: "kayles",
     summary: "Knock down one pin or two neighbours in a row",
     definition: Definition::Rules(include_str!("../../../games/kayles.game")),
@@ -79,7 +102,7 @@ pub(super) const KAYLES: Entry = Entry {
     theorem: None,
 };
 
-pub(super) const GRUNDYS_GAME: Entry = Entry {
+const GRUNDYS_GAME: Entry = Entry {
     name: "grundys-game",
     summary: "Split a heap into two unequal heaps",
     definition: Definition::Rules(include_str!("../../../games/grundys-game.game")),
@@ -89,7 +112,7 @@ pub(super) const GRUNDYS_GAME: Entry = Entry {
     theorem: None,
 };
 
-pub(super) const EUCLID: Entry = Entry {
+const EUCLID: Entry = Entry {
     name: "euclid",
     summary: "Take a multiple of one heap from the other; emptying a heap wins",
     definition: Definition::Rules(include_str!("../../../games/euclid.game")),
@@ -103,10 +126,10 @@ pub(super) const EUCLID: Entry = Entry {
         "Kvant problem M519",
     ],
     examples: &["euclid 8 3", "euclid 10^100 (7^118)"],
-    theorem: None,
+    theorem: Some(euclid::cole_davie),
 };
 
-pub(super) const GROSSMAN_EUCLID: Entry = Entry {
+const GROSSMAN_EUCLID: Entry = Entry {
     name: "grossman-euclid",
     summary: "Take a multiple of one heap from the other; both must stay positive",
     definition: Definition::Rules(include_str!("../../../games/grossman-euclid.game")),
@@ -119,10 +142,10 @@ pub(super) const GROSSMAN_EUCLID: Entry = Entry {
         "Nivasch, The Sprague-Grundy function of the game Euclid, Discrete Math. 306 (2006)",
     ],
     examples: &["grossman-euclid 12 5", "grossman-euclid 10^100 (7^118)"],
-    theorem: None,
+    theorem: Some(euclid::grossman),
 };
 
-pub(super) const WYTHOFF: Entry = Entry {
+const WYTHOFF: Entry = Entry {
     name: "wythoff",
     summary: "Take from one heap, or the same amount from both (within a)",
     definition: Definition::Rules(include_str!("../../../games/wythoff.game")),
@@ -137,10 +160,10 @@ pub(super) const WYTHOFF: Entry = Entry {
         "OEIS A000201, A001950, A004481, A046874 and A046875",
     ],
     examples: &["wythoff 10 15", "wythoff:a=2 5 13", "wythoff 10^100 (10^100+7)"],
-    theorem: None,
+    theorem: Some(wythoff::wythoff),
 };
 
-pub(super) const BLOCKING_WYTHOFF: Entry = Entry {
+const BLOCKING_WYTHOFF: Entry = Entry {
     name: "blocking-wythoff",
     summary: "Wythoff's game in which the opponent forbids up to k - 1 options",
     definition: Definition::Rules(include_str!("../../../games/blocking-wythoff.game")),
@@ -155,10 +178,10 @@ pub(super) const BLOCKING_WYTHOFF: Entry = Entry {
         "Cook, Larsson and Neary, A cellular automaton for blocking queen games, arXiv:1506.01431",
     ],
     examples: &["blocking-wythoff 8 10", "blocking-wythoff:k=3 10^100 10^99", "blocking-wythoff:k=5 6 2"],
-    theorem: None,
+    theorem: Some(blocking::answer),
 };
 
-pub(super) const FIBONACCI_NIM: Entry = Entry {
+const FIBONACCI_NIM: Entry = Entry {
     name: "fibonacci-nim",
     summary: "Take at most twice what the opponent just took",
     definition: Definition::Rules(include_str!("../../../games/fibonacci-nim.game")),
@@ -172,5 +195,82 @@ pub(super) const FIBONACCI_NIM: Entry = Entry {
         "OEIS A139764",
     ],
     examples: &["fibonacci-nim 17", "fibonacci-nim 17 limit=3", "fibonacci-nim 10^100"],
-    theorem: None,
+    theorem: Some(fibonacci_nim::answer),
+};
+
+const GLOBAL_FIBONACCI_NIM: Entry = Entry {
+    name: "global-fibonacci-nim",
+    summary: "Fibonacci nim on any number of heaps under one limit",
+    definition: Definition::Rules(include_str!("../../../games/global-fibonacci-nim.game")),
+    known: &[
+        "Two heaps are decided by the two smallest Zeckendorf parts of their difference. Three or more heaps are open.",
+        "With factor=1, power-of-two nim, the player to move wins exactly when the lowest bit of the xor of the heaps is within the limit.",
+    ],
+    sources: &["Larsson and Rubinstein-Salzedo, Global Fibonacci Nim, arXiv:1509.08527"],
+    examples: &[
+        "global-fibonacci-nim 1 3 limit=1",
+        "global-fibonacci-nim 8 9 53",
+        "global-fibonacci-nim 10^100 10^99",
+        "global-fibonacci-nim:factor=1 5 9 14",
+    ],
+    theorem: Some(global_fibonacci::answer),
+};
+
+const FRAENKEL_OZERY: Entry = Entry {
+    name: "fraenkel-ozery",
+    summary: "The a-Wythoff game with its own P-positions as further moves",
+    definition: Definition::Rules(include_str!("../../../games/fraenkel-ozery.game")),
+    known: &[
+        "These rules are our reading of the paper, and the results may differ from its own.",
+        "With pairs=1 and a >= 2, or all pairs and a = 2, the P-positions are (0, 0) and (n + floor((n - 1)/(a + 1)), (a + 2)*n), n >= 1, and their mirror images.",
+        "No formula is known to us for the other cases.",
+    ],
+    sources: &[
+        "Fraenkel and Ozery, Adjoining to Wythoff's game its P-positions as moves, Theoret. Comput. Sci. 205 (1998)",
+    ],
+    examples: &["fraenkel-ozery 7 12", "fraenkel-ozery:a=2 10^100 10^99", "fraenkel-ozery:a=3:pairs=1 6 25"],
+    theorem: Some(wythoff::fraenkel_ozery),
+};
+
+const FRAENKEL_ZUSMAN: Entry = Entry {
+    name: "fraenkel-zusman",
+    summary: "Take from some of three or more heaps, or the same amount from all",
+    definition: Definition::Rules(include_str!("../../../games/fraenkel-zusman.game")),
+    known: &[
+        "These rules are our reading of the paper.",
+        "With k heaps, a position is P exactly when its smallest heap is T = n*(n + 1)/2 and its total is k*T + n.",
+    ],
+    sources: &["Fraenkel and Zusman, A new heap game, Theoret. Comput. Sci. 252 (2001)"],
+    examples: &["fraenkel-zusman 6 7 8", "fraenkel-zusman 7 9 20", "fraenkel-zusman 10^100 10^101 10^102"],
+    theorem: Some(fraenkel_zusman::answer),
+};
+
+const BEATTY_INVARIANT: Entry = Entry {
+    name: "beatty-invariant",
+    summary: "Invariant moves whose P-positions are the Beatty pairs of [1; k, 1, k, ...]",
+    definition: Definition::Rules(include_str!("../../../games/beatty-invariant.game")),
+    known: &[
+        "The P-positions are (floor(n*alpha), floor(n*(k*alpha + 1))), n >= 0, and their mirror images, where alpha = (k + sqrt(k^2 + 4*k))/(2*k).",
+        "For other slopes no closed-formula rules are known; `mexly invent` writes rules for a finite board.",
+    ],
+    sources: &[
+        "Larsson and Weimerskirch, Impartial games whose rulesets produce given continued fractions, arXiv:1302.0271",
+        "OEIS A003511 and A003512",
+    ],
+    examples: &["beatty-invariant 2 6", "beatty-invariant:k=3 5 19", "beatty-invariant 10^100 10^99"],
+    theorem: Some(wythoff::beatty_invariant),
+};
+
+const BUILDING_NIM: Entry = Entry {
+    name: "building-nim",
+    summary: "Place the tokens on stacks in turn, then play Nim on them",
+    definition: Definition::Rules(include_str!("../../../games/building-nim.game")),
+    known: &[
+        "The second player wins if the number of tokens is odd, or if it and the number of stacks are both even.",
+        "For an even number n of tokens, the second player wins on three stacks exactly when n + 2 is a power of two, and on five exactly when n <= 8.",
+        "For even n and an odd number L >= 5 of stacks, the second player wins if n <= L + 3. The first player is conjectured to win otherwise.",
+    ],
+    sources: &["Duchene, Dufour, Heubach and Larsson, Building Nim, arXiv:1502.04068"],
+    examples: &["building-nim:tokens=14:stacks=3", "building-nim:tokens=20:stacks=7", "building-nim 2 1 0 unplaced=5"],
+    theorem: Some(building_nim::answer),
 };

@@ -1,20 +1,31 @@
 //! The impartial games of the catalog, and their theorems.
 
+mod blocking;
+mod building_nim;
 mod entries;
+mod euclid;
+mod fibonacci_nim;
+mod fraenkel_zusman;
+mod global_fibonacci;
+mod larsson_fox;
+mod moves;
+mod nim;
+mod pairs;
+pub mod studies;
+mod valued;
+mod words;
+mod wythoff;
+mod zeckendorf;
 
-use super::Entry;
+pub(super) use entries::ENTRIES;
+use mexly_numbers::Int;
+use mexly_rules::Value;
 
-pub(super) const ENTRIES: &[Entry] = &[
-    entries::NIM,
-    entries::SUBTRACTION,
-    entries::SUBTRACT_A_SQUARE,
-    entries::LARSSON_FOX,
-    entries::FOX,
-    entries::KAYLES,
-    entries::GRUNDYS_GAME,
-    entries::EUCLID,
-    entries::GROSSMAN_EUCLID,
-    entries::WYTHOFF,
-    entries::BLOCKING_WYTHOFF,
-    entries::FIBONACCI_NIM,
-];
+use crate::Question;
+
+fn integer_parameter<'a>(question: Question<'a>, name: &str) -> Option<&'a Int> {
+    match question.game.rules()?.parameter(name)? {
+        Value::Int(value) => Some(value),
+        _ => None,
+    }
+}
