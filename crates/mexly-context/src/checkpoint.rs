@@ -1,6 +1,6 @@
 //! The hook through which a long run keeps its work, without doing any I/O itself.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use crate::{Context, Error, Result};
@@ -13,7 +13,7 @@ pub trait Checkpoint: Send + Sync {
     fn name(&self) -> String;
 
     /// The state saved last, if any. Fails if it is damaged or has another subject.
-    fn load(&self, subject: &str, context: &Context) -> Result<Option<Vec<u8>>>;
+    fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>>;
 
     /// Whether it is time to save again. Asked often.
     fn is_due(&self) -> bool;
