@@ -1,4 +1,214 @@
-//! Where a loop over an endless set stops.
+//! Where a loop may stop, because all its remaining turns give a negative coordinate.
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use mexly_numbers::integer::is_negative;
+
+use crate::trend::Trend;
+use crate::walk::are_constant;
+use crate::{
+    Cond, Evaluator, Expr, Fold, Function, Loop, MoveRule, Node, NodeMut, Operator, Real, Relation, Row, Set, Source,
+};
+
+/// Substituting loop bounds into each other can grow an expression exponentially.
+const LARGEST_CEILING: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Cutoff;
+pub(crate) struct Cutoff {
+    /// At least some coordinate of the result, whatever the inner loops do.
+    ceiling: Expr,
+    trend: Trend,
+}
+
+impl Cutoff {
+    /// Whether, at this position and these turns of the outer loops, the cutoff will come.
+    pub fn applies(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
+        self.trend.falls(evaluator)
+    }
+
+    pub fn is_reached(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
+        Ok(self.trend.has_settled(evaluator)? && is_negative(&evaluator.int(&self.ceiling)?))
+    }
+}
+
+/// The cutoffs of each loop. A finite loop gets none if stopping early could hide an error.
+pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
+    let signs = Signs::new(&rule.loops, context);
+    let may_fail = Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(|node| signs.may_fail(node));
+    let coordinates = coordinates_of(rule);
+    let for_loop = |(depth, each): (usize, &Loop)| {
+        let is_ordered =
+            each.slots.len() == 1 && !matches!(each.source, Source::Row(_) | Source::Set(Set::Between(..)));
+        if !each.is_endless() && (may_fail || !is_ordered) {
+            return Vec::new();
+        }
+        let cutoff = |coordinate: &Expr| {
+            let ceiling = signs.ceiling(coordinate, &rule.loops[depth + 1..])?;
+            let trend = Trend::of(&ceiling, &each.slots)?;
+            let rates = || trend.rates.iter().map(|(_, rate)| rate);
+            let may_fall = rates().any(|rate| !signs.is_natural(rate))
+                && rates().all(|rate| rate.constant().is_none_or(|rate| *rate <= Int::ZERO));
+            may_fall.then_some(Cutoff { ceiling, trend })
+        };
+        coordinates.iter().filter_map(cutoff).collect()
+    };
+    rule.loops.iter().enumerate().map(for_loop).collect()
+}
+
+/// The numbers in a move's result that can be written as one expression each.
+fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
+    let heaps = |row: &Row| match row {
+        Row::Listed(heaps) => heaps.clone(),
+        _ => adjusted_heaps(row),
+    };
+    let rows = rule.result.iter().filter_map(|part| part.row.as_ref()).flat_map(heaps);
+    rule.result.iter().flat_map(|part| part.coordinates.iter().cloned()).chain(rows).collect()
+}
+
+/// The heaps that a chain of `take` and `give` changes.
+fn adjusted_heaps(mut row: &Row) -> Vec<Expr> {
+    let mut changes = Vec::new();
+    while let Row::Adjusted { row: inner, index, amount } = row {
+        changes.push((index, amount));
+        row = inner;
+    }
+    let heap = |&(index, _): &(&Expr, &Expr)| {
+        let before = Expr::Element(Box::new(row.clone()), Box::new(index.clone()));
+        changes.iter().fold(before, |heap, &(other, amount)| {
+            let same = Box::new(Cond::Compare(Relation::Equal, index.clone(), other.clone()));
+            let applies = Expr::If(same, Box::new(Int::ONE.into()), Box::new(Int::ZERO.into()));
+            Expr::binary(Operator::Add, heap, Expr::binary(Operator::Multiply, amount.clone(), applies))
+        })
+    };
+    changes.iter().map(heap).collect()
+}
+
+/// What is known, without a position, about the signs and bounds of a move's expressions.
+struct Signs<'a> {
+    /// The loop variables that are never negative.
+    naturals: Vec<usize>,
+    context: &'a Context,
+}
+
+impl<'a> Signs<'a> {
+    fn new(loops: &[Loop], context: &'a Context) -> Self {
+        let mut signs = Self { naturals: Vec::new(), context };
+        for each in loops {
+            for (axis, &slot) in each.slots.iter().enumerate() {
+                if signs.least(each, axis).is_some_and(|least| signs.is_natural(&least)) {
+                    signs.naturals.push(slot);
+                }
+            }
+        }
+        signs
+    }
+
+    fn is_natural(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Int(value) => !is_negative(value),
+            Expr::Coordinate(_) | Expr::Fold(Fold::Len, _) => true,
+            Expr::Variable(slot) => self.naturals.contains(slot),
+            Expr::Element(row, _) | Expr::Fold(_, row) => **row == Row::Heaps,
+            Expr::Unary(function, _) => *function != Function::Negate,
+            Expr::Binary(Operator::Subtract, ..) | Expr::Floor(_) => false,
+            Expr::Binary(Operator::Max, a, b) => self.is_natural(a) || self.is_natural(b),
+            Expr::Binary(_, a, b) | Expr::If(_, a, b) => self.is_natural(a) && self.is_natural(b),
+        }
+    }
+
+    fn is_never_positive(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Int(value) => *value <= Int::ZERO,
+            Expr::Binary(Operator::Add, a, b) => self.is_never_positive(a) && self.is_never_positive(b),
+            Expr::Binary(Operator::Multiply, a, b) => {
+                self.is_never_positive(a) && self.is_natural(b) || self.is_natural(a) && self.is_never_positive(b)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether this node itself, apart from its children, can raise an error in the rules.
+    fn may_fail(&self, node: Node<'_>) -> bool {
+        match node {
+            Node::Expr(Expr::Binary(Operator::Divide | Operator::Remainder, _, by)) => {
+                by.constant().is_none_or(Int::is_zero)
+            }
+            Node::Expr(
+                Expr::Binary(Operator::Power, _, a)
+                | Expr::Unary(Function::Isqrt | Function::Fib | Function::BitLength, a),
+            )
+            | Node::Set(Set::Divisors(a) | Set::Digits(a)) => !self.is_natural(a),
+            Node::Expr(
+                Expr::Binary(Operator::Valuation, ..) | Expr::Element(..) | Expr::Fold(Fold::Min | Fold::Max, _),
+            )
+            | Node::Real(Real::Sqrt(_) | Real::Reciprocal(_) | Real::Power(..)) => true,
+            _ => false,
+        }
+    }
+
+    /// An expression free of the `inner` loops' variables that is at least `expr` in all their turns.
+    fn ceiling(&self, expr: &Expr, inner: &[Loop]) -> Option<Expr> {
+        let mut ceiling = expr.clone();
+        for each in inner.iter().rev() {
+            for (axis, &slot) in each.slots.iter().enumerate() {
+                let trend = Trend::of(&ceiling, &[slot])?;
+                let rates = || trend.rates.iter().map(|(_, rate)| rate);
+                if trend.rates.is_empty() {
+                    continue;
+                } else if !trend.settles.iter().all(|argument| self.is_natural(argument)) {
+                    return None;
+                }
+                let extreme = if rates().all(|rate| self.is_never_positive(rate)) {
+                    self.least(each, axis)?
+                } else {
+                    rates().all(|rate| self.is_natural(rate)).then(|| greatest(each))??
+                };
+                NodeMut::Expr(&mut ceiling)
+                    .substitute(&|part| (*part == Expr::Variable(slot)).then(|| extreme.clone()));
+                if Node::Expr(&ceiling).descendants().nth(LARGEST_CEILING).is_some() {
+                    return None;
+                }
+            }
+        }
+        Some(ceiling)
+    }
+
+    /// A lower bound on one coordinate of a loop's members.
+    fn least(&self, each: &Loop, axis: usize) -> Option<Expr> {
+        let Source::Set(set) = &each.source else { return None };
+        match set {
+            Set::Ranges(ranges) if are_constant(ranges) => Some(ranges.first()?.first.clone()),
+            Set::Ranges(ranges) => extreme(Operator::Min, ranges.iter().map(|range| Some(&range.first))),
+            Set::Vectors(vectors) => extreme(Operator::Min, vectors.iter().map(|vector| vector.get(axis))),
+            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) | Set::Divisors(_) => Some(Int::ONE.into()),
+            Set::Digits(_) => Some(Int::ZERO.into()),
+            Set::Recurrence(recurrence) => Some(recurrence.first[axis].clone()),
+            Set::Computed(_) if set.is_endless() && Node::Set(set).is_closed() => {
+                let mut first = None;
+                let keep = |member: &[Int]| Ok(first.replace(member[axis].clone()).is_some());
+                Evaluator::closed(self.context).for_each_member(set, keep).ok()?;
+                first.map(Expr::Int)
+            }
+            Set::Computed(_) | Set::Between(..) => None,
+        }
+    }
+}
+
+/// An upper bound on a loop's numbers.
+fn greatest(each: &Loop) -> Option<Expr> {
+    match &each.source {
+        Source::Set(Set::Ranges(ranges)) => extreme(Operator::Max, ranges.iter().map(|range| range.last.as_ref())),
+        Source::Set(Set::Divisors(of)) => Some((**of).clone()),
+        Source::Set(Set::Digits(_)) => Some(Int::from(9).into()),
+        _ => None,
+    }
+}
+
+fn extreme<'e>(pick: Operator, mut exprs: impl Iterator<Item = Option<&'e Expr>>) -> Option<Expr> {
+    let first = exprs.next()??.clone();
+    exprs.try_fold(first, |best, next| {
+        let best = Expr::binary(pick, best, next?.clone());
+        let is_small = Node::Expr(&best).descendants().count() < LARGEST_CEILING / 4;
+        is_small.then_some(best)
+    })
+}

@@ -1,0 +1,205 @@
+//! Checks what gives names their meaning: coordinates, parameters, sets and helper functions.
+
+use mexly_context::{Error, Result, Span, closest};
+
+use super::Checker;
+use super::names::{Global, Scope, taken};
+use super::sets::width;
+use super::typed::Typed;
+use crate::limits::MOST_COORDINATES;
+use crate::syntax::{Header, Line, Name, Parser, Says, Term};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Real, Row, Set, Statement, Value};
+
+impl Argument {
+    /// For each of a game's parameters, the value that `arguments` give it.
+    pub fn assign<'a>(arguments: &'a [Self], parameters: &[&str], game: &str) -> Result<Vec<Option<&'a str>>> {
+        let mut values = vec![None; parameters.len()];
+        let folded = |name: &str| name.to_lowercase().replace('-', "_");
+        let listing = match parameters {
+            [] => format!("{game} has no parameters"),
+            _ => format!("the parameters of {game} are: {}", parameters.join(", ")),
+        };
+        for argument in arguments {
+            let index = match &argument.name {
+                None if parameters.is_empty() => {
+                    return Err(Error::input(listing).help(format!("remove `:{}`", argument.value)));
+                }
+                None => 0,
+                Some(name) => (parameters.iter().position(|known| known == name))
+                    .or_else(|| parameters.iter().position(|known| folded(known) == folded(name)))
+                    .ok_or_else(|| {
+                        let meant = closest(name, parameters.iter().copied());
+                        let help = meant.map_or_else(|| listing.clone(), |meant| format!("did you mean `{meant}`?"));
+                        Error::input(format!("{game} has no parameter `{name}`")).help(help)
+                    })?,
+            };
+            if values[index].replace(argument.value.as_str()).is_some() {
+                let error = Error::input(format!("the parameter `{}` is given twice", parameters[index]));
+                return Err(error.help(format!("a value without a name fills the first parameter; {listing}")));
+            }
+        }
+        Ok(values)
+    }
+}
+
+impl<'t> Checker<'t> {
+    /// Brings every name of the game into scope, and returns the parameters.
+    pub(super) fn declare(
+        &mut self,
+        header: &'t Header,
+        lines: &'t [Line],
+        statement: &Statement,
+    ) -> Result<Vec<Parameter>> {
+        self.declare_coordinates(header)?;
+        let names: Vec<&str> = lines
+            .iter()
+            .filter_map(|line| if let Says::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None })
+            .collect();
+        let given = Argument::assign(&statement.arguments, &names, &header.name.text)?;
+        let mut parameters = Vec::new();
+        for (order, line) in lines.iter().enumerate() {
+            match &line.says {
+                Says::Param(name, term) => {
+                    let given = given[parameters.len()];
+                    let value = self.named_constant(name, |this| {
+                        let default = this.constant(term)?;
+                        given.map_or(Ok(default.clone()), |text| this.argument(name, &default, text))
+                    })?;
+                    let text = given.unwrap_or(&statement.text[term.span.start..term.span.end]).to_owned();
+                    parameters.push(Parameter { name: name.text.clone(), value, text });
+                }
+                Says::Set(name, term) => {
+                    self.named_constant(name, |this| match this.constant(term)? {
+                        set @ Value::Set(_) => Ok(set),
+                        _ => Err(Error::input("expected a set")
+                            .at(term.span)
+                            .help("name a number with `param` or `def`")),
+                    })?;
+                }
+                Says::Def(name, formals, body) => {
+                    if formals.len() > MOST_COORDINATES {
+                        return Err(Error::input(format!("a function takes at most {MOST_COORDINATES} arguments"))
+                            .at(name.span));
+                    }
+                    let is_repeat =
+                        |&(at, formal): &(usize, &Name)| formals[..at].iter().any(|other| other.text == formal.text);
+                    if let Some((_, formal)) = formals.iter().enumerate().find(is_repeat) {
+                        return Err(taken(formal));
+                    }
+                    self.define(name, Global::Function { formals, body, order })?;
+                }
+                _ => {}
+            }
+        }
+        Ok(parameters)
+    }
+
+    fn declare_coordinates(&mut self, header: &Header) -> Result<()> {
+        if !(1..=MOST_COORDINATES).contains(&header.coordinates.len()) {
+            return Err(Error::input(format!("a game has from 1 to {MOST_COORDINATES} coordinates"))
+                .at(header.name.span)
+                .help("one heap is game g(n), and any number of heaps is game g(h[])"));
+        }
+        if let Some(second) = header.coordinates.iter().filter(|declared| declared.is_row).nth(1) {
+            return Err(Error::input("only one coordinate can be a row").at(second.name.span));
+        }
+        let mut singles = 0..;
+        header.coordinates.iter().try_for_each(|declared| {
+            let index = if declared.is_row { None } else { singles.next() };
+            let value = index.map_or(Typed::Row(Row::Heaps), |index| Typed::Int(Expr::Coordinate(index)));
+            self.define(&declared.name, Global::Value { value, depth: 0, nodes: 0 })
+        })
+    }
+
+    fn named_constant(&mut self, name: &Name, compute: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        self.deepest = 0;
+        let constant = compute(self)?;
+        let (value, nodes) = match &constant {
+            Value::Int(value) => (Typed::Int(value.clone().into()), 0),
+            Value::Real(value) => (Typed::Real(Real::Constant(value.clone())), 0),
+            Value::Set(set) => (Typed::Set(set.clone()), Node::Set(set).descendants().count() - 1),
+        };
+        let depth = if nodes == 0 { 0 } else { self.deepest };
+        self.define(name, Global::Value { value, depth, nodes }).map(|()| constant)
+    }
+
+    fn constant(&mut self, term: &'t Term) -> Result<Value> {
+        let typed = self.lower(term, &Scope::default())?;
+        self.evaluate(typed, term.span)
+    }
+
+    fn evaluate(&self, mut typed: Typed, span: Span) -> Result<Value> {
+        let (depends, node) = match &mut typed {
+            Typed::Int(expr) => (Node::Expr(expr).reads_position(), NodeMut::Expr(expr)),
+            Typed::Real(real) => (Node::Real(real).reads_position(), NodeMut::Real(real)),
+            Typed::Set(set) => (Node::Set(set).reads_position(), NodeMut::Set(set)),
+            _ => return Err(typed.mismatch("a number or a set", span)),
+        };
+        if depends {
+            return Err(Error::input("a parameter or a named set cannot depend on the position")
+                .at(span)
+                .help("write it in the move itself, or name it with `def`"));
+        }
+        self.fold(node)?;
+        let mut evaluator = Evaluator::closed(self.context);
+        let value = match typed {
+            Typed::Int(expr) => evaluator.int(&expr).map(Value::Int),
+            Typed::Real(real) => evaluator.real(&real).map(Value::Real),
+            // A finite set that folding left alone fails to evaluate, and one step shows why.
+            _ => typed.set(span).and_then(|set| match set {
+                _ if set.is_endless() => Ok(Value::Set(set)),
+                _ => evaluator.for_each_member(&set, |_| Ok(false)).map(|()| Value::Set(set)),
+            }),
+        };
+        value.map_err(|error| error.at(span))
+    }
+
+    /// The value typed for a parameter, which keeps the kind of its default.
+    fn argument(&mut self, name: &Name, default: &Value, text: &str) -> Result<Value> {
+        let mut read = || {
+            let mut parser = Parser::new(text)?;
+            let start = parser.peek().span;
+            let terms = parser.separated(Parser::expression)?;
+            parser.expect_end()?;
+            let span = parser.since(start);
+            let mut inner = self.with_constants();
+            let scope = Scope::default();
+            let only = if let [only] = &terms[..] { Some(inner.lower(only, &scope)?) } else { None };
+            let typed = match (default, only) {
+                (Value::Set(_), Some(set @ Typed::Set(_))) => set,
+                (Value::Set(_), _) => Typed::Set(inner.listed_set(&terms, &scope)?),
+                (Value::Int(_), Some(Typed::Int(expr))) => Typed::Int(expr),
+                (Value::Real(_), Some(number)) => Typed::Real(number.real(span)?),
+                _ => return Err(Error::input(format!("the parameter `{}` takes one whole number", name.text)).at(span)),
+            };
+            let value = inner.evaluate(typed, span)?;
+            (self.slots, self.deepest) = (inner.slots, inner.deepest);
+            let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
+            match (default, &value) {
+                (Value::Set(default), Value::Set(set))
+                    if !is_empty(default) && !is_empty(set) && width(default) != width(set) =>
+                {
+                    Err(Error::input("its members must have as many coordinates as those of the default").at(span))
+                }
+                _ => Ok(value),
+            }
+        };
+        read().map_err(|error| error.in_text(&format!("the parameter {}", name.text), text))
+    }
+
+    /// A checker for a parameter's value, which sees the earlier parameters and sets.
+    fn with_constants<'u>(&self) -> Checker<'u>
+    where
+        't: 'u,
+    {
+        let constants = self.globals.iter().filter_map(|(name, global)| match global {
+            Global::Value { value: Typed::Int(Expr::Coordinate(_)) | Typed::Row(_), .. } | Global::Function { .. } => {
+                None
+            }
+            &Global::Value { ref value, depth, nodes } => {
+                Some((name.clone(), Global::Value { value: value.clone(), depth, nodes }))
+            }
+        });
+        Checker { globals: constants.collect(), slots: self.slots, ..Checker::new(self.context) }
+    }
+}

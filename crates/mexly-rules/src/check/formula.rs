@@ -1,0 +1,114 @@
+//! Conditions and expressions that users ask about a game, such as `--where` and `--claim`.
+
+use std::ops::Range;
+
+use mexly_context::{Context, Error, Result, Span};
+use mexly_numbers::Int;
+
+use super::Checker;
+use super::names::Global;
+use super::typed::Typed;
+use crate::syntax::{Parser, Term};
+use crate::{Cond, Evaluator, Expr, Node, Position, Rules, Ruleset};
+
+/// A term over a game's coordinates, parameters, sets and functions, and perhaps some extra names.
+#[derive(Debug, Clone)]
+pub struct Formula<T> {
+    pub term: T,
+    pub text: String,
+    origin: String,
+    /// The slots of the extra names.
+    extras: Range<usize>,
+}
+
+impl Rules {
+    /// Messages call the text `origin`. A name of the game hides an extra name that equals it.
+    pub fn compile_condition(
+        &self,
+        text: &str,
+        origin: &str,
+        extras: &[&str],
+        context: &Context,
+    ) -> Result<Formula<Cond>> {
+        self.formula(text, origin, extras, context, |checker, term| checker.folded_cond(term))
+    }
+
+    pub fn compile_expression(
+        &self,
+        text: &str,
+        origin: &str,
+        extras: &[&str],
+        context: &Context,
+    ) -> Result<Formula<Expr>> {
+        self.formula(text, origin, extras, context, |checker, term| checker.folded_int(term))
+    }
+
+    fn formula<T>(
+        &self,
+        text: &str,
+        origin: &str,
+        extras: &[&str],
+        context: &Context,
+        check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
+    ) -> Result<Formula<T>> {
+        let (header, lines) = Parser::new(&self.statement.text)?.rules()?;
+        let slots = self.slots..self.slots + extras.len();
+        let compile = || {
+            let mut parser = Parser::new(text)?;
+            let written = parser.choice()?;
+            parser.expect_end()?;
+            let mut checker = Checker::new(context);
+            checker.declare(&header, &lines, &self.statement)?;
+            checker.slots = slots.end;
+            for (name, slot) in extras.iter().zip(slots.clone()) {
+                let extra = Global::Value { value: Typed::Int(Expr::Variable(slot)), depth: 0, nodes: 0 };
+                checker.globals.entry((*name).to_owned()).or_insert(extra);
+            }
+            check(&mut checker, &written)
+        };
+        let term = compile().map_err(|error| error.in_text(origin, text))?;
+        Ok(Formula { term, text: text.to_owned(), origin: origin.to_owned(), extras: slots })
+    }
+}
+
+impl<T> Formula<T> {
+    fn evaluate<V>(
+        &self,
+        rules: &Rules,
+        position: &[Int],
+        extras: &[Int],
+        context: &Context,
+        run: impl FnOnce(&mut Evaluator<'_>) -> Result<V>,
+    ) -> Result<V> {
+        let mut evaluator = Evaluator::new(rules, position, context);
+        self.extras.clone().zip(extras).for_each(|(slot, value)| evaluator.set(slot, value.clone()));
+        run(&mut evaluator).map_err(|mut error| {
+            if let Error::Input(bad) = &mut error {
+                bad.message += &format!(" at position {}", rules.format_position(&Position::from(position).into()));
+            }
+            error.at(Span::new(0, self.text.len())).in_text(&self.origin, &self.text)
+        })
+    }
+}
+
+impl Formula<Cond> {
+    /// `extras` holds the values of the extra names, in order.
+    pub fn holds(&self, rules: &Rules, position: &[Int], extras: &[Int], context: &Context) -> Result<bool> {
+        self.evaluate(rules, position, extras, context, |evaluator| evaluator.holds(&self.term))
+    }
+
+    /// Whether the extra name at `index` is used.
+    pub fn reads(&self, index: usize) -> bool {
+        Node::Cond(&self.term).reads_any(&[self.extras.start + index])
+    }
+}
+
+impl Formula<Expr> {
+    pub fn value(&self, rules: &Rules, position: &[Int], extras: &[Int], context: &Context) -> Result<Int> {
+        self.evaluate(rules, position, extras, context, |evaluator| evaluator.int(&self.term))
+    }
+
+    pub fn reads(&self, index: usize) -> bool {
+        Node::Expr(&self.term).reads_any(&[self.extras.start + index])
+    }
+}

@@ -1,0 +1,176 @@
+//! What names mean, and where.
+
+use std::rc::Rc;
+
+use mexly_context::{Error, Result, Span, closest};
+use mexly_numbers::Quadratic;
+
+use super::Checker;
+use super::typed::{Typed, sealed};
+use crate::limits::{DEEPEST_NESTING, MOST_NODES, nested_too_deeply};
+use crate::syntax::{Name, Term};
+use crate::{Cond, Expr, Real, Row, Set};
+
+const CONSTANTS: [&str; 6] = ["squares", "primes", "fibonacci", "phi", "true", "false"];
+
+pub(super) enum Global<'t> {
+    /// A coordinate, a parameter or a named set, with the depth and size that each use adds.
+    Value { value: Typed, depth: usize, nodes: usize },
+    /// Its body sees only globals of a lower `order`, so no function can call itself.
+    Function { formals: &'t [Name], body: &'t Term, order: usize },
+}
+
+/// The loop variables and function arguments in sight.
+#[derive(Clone, Default)]
+pub(super) struct Scope<'t> {
+    innermost: Option<Rc<Local<'t>>>,
+    /// Inside a helper function, its order.
+    function: Option<usize>,
+}
+
+struct Local<'t> {
+    name: &'t str,
+    meaning: Meaning<'t>,
+    outer: Option<Rc<Local<'t>>>,
+}
+
+enum Meaning<'t> {
+    Number(usize),
+    Row(usize),
+    /// Checked anew at each use, so that the limits on depth and size see the expanded rules.
+    Argument(&'t Term, Scope<'t>),
+}
+
+impl<'t> Scope<'t> {
+    fn with(&self, name: &'t str, meaning: Meaning<'t>) -> Self {
+        Self {
+            innermost: Some(Rc::new(Local { name, meaning, outer: self.innermost.clone() })),
+            function: self.function,
+        }
+    }
+
+    fn locals(&self) -> impl Iterator<Item = &Local<'t>> {
+        std::iter::successors(self.innermost.as_deref(), |local| local.outer.as_deref())
+    }
+}
+
+pub(super) fn taken(name: &Name) -> Error {
+    Error::input(format!("the name `{}` is already in use", name.text)).at(name.span).help("choose another name")
+}
+
+impl<'t> Checker<'t> {
+    pub(super) fn define(&mut self, name: &Name, global: Global<'t>) -> Result<()> {
+        self.globals.insert(name.text.clone(), global).map_or(Ok(()), |_| Err(taken(name)))
+    }
+
+    pub(super) fn new_slot(&mut self) -> usize {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Brings loop variables into `scope`, and returns their slots.
+    pub(super) fn bind(&mut self, names: &'t [Name], are_rows: bool, scope: &mut Scope<'t>) -> Result<Vec<usize>> {
+        let bind_one = |name: &'t Name| {
+            if self.globals.contains_key(&name.text) || scope.locals().any(|local| local.name == name.text) {
+                return Err(taken(name));
+            } else if scope.locals().count() >= DEEPEST_NESTING {
+                return Err(nested_too_deeply().at(name.span));
+            }
+            let slot = self.new_slot();
+            *scope = scope.with(&name.text, if are_rows { Meaning::Row(slot) } else { Meaning::Number(slot) });
+            Ok(slot)
+        };
+        names.iter().map(bind_one).collect()
+    }
+
+    /// Counts `nodes` more nodes, which reach `depth` levels below the current one.
+    pub(super) fn charge(&mut self, depth: usize, nodes: usize, span: Span) -> Result<()> {
+        self.deepest = self.deepest.max(self.depth + depth);
+        self.nodes += nodes;
+        if self.depth + depth > DEEPEST_NESTING {
+            return Err(nested_too_deeply().at(span));
+        } else if self.nodes > MOST_NODES {
+            return Err(Error::input(format!("written out in full, these rules have more than {MOST_NODES} terms"))
+                .at(span)
+                .help("use a loop in place of repeated functions, or fewer symmetric coordinates"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn look_up(&mut self, name: &str, span: Span, scope: &Scope<'t>) -> Result<Typed> {
+        if let Some(local) = scope.locals().find(|local| local.name == name) {
+            return match &local.meaning {
+                Meaning::Number(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
+                Meaning::Row(slot) => Ok(Typed::Row(Row::Variable(*slot))),
+                Meaning::Argument(term, scope) => self.lower_sealed(term, scope),
+            };
+        }
+        if let Some(Global::Value { value, depth, nodes }) = self.globals.get(name) {
+            let value = value.clone();
+            return self.charge(*depth, *nodes, span).map(|()| value);
+        }
+        if let Some(result) = self.call_helper(name, span, &[], scope) {
+            return result;
+        }
+        Ok(match name.to_lowercase().as_str() {
+            "squares" => Typed::Set(Set::Squares),
+            "primes" => Typed::Set(Set::Primes),
+            "fibonacci" => Typed::Set(Set::Fibonacci),
+            "phi" | "φ" => Typed::Real(Real::Constant(Quadratic::phi())),
+            "true" => Typed::Cond(Cond::Constant(true)),
+            "false" => Typed::Cond(Cond::Constant(false)),
+            _ => return Err(self.unknown(name, span, scope)),
+        })
+    }
+
+    /// `None` if no helper function has this name.
+    pub(super) fn call_helper(
+        &mut self,
+        name: &str,
+        span: Span,
+        arguments: &'t [Term],
+        scope: &Scope<'t>,
+    ) -> Option<Result<Typed>> {
+        let &Global::Function { formals, body, order } = self.globals.get(name)? else { return None };
+        if scope.function.is_some_and(|caller| caller <= order) {
+            let error = Error::input("a function may call only functions that are defined above it").at(span);
+            return Some(Err(error.help("for a sequence, write a recurrence: {s from 1 then 2*s + 1}")));
+        } else if formals.len() != arguments.len() {
+            return Some(Err(wrong_count(name, formals.len(), arguments.len()).at(span)));
+        }
+        let inside = formals
+            .iter()
+            .zip(arguments)
+            .fold(Scope { innermost: None, function: Some(order) }, |inside, (formal, term)| {
+                inside.with(&formal.text, Meaning::Argument(term, scope.clone()))
+            });
+        Some(self.lower_sealed(body, &inside))
+    }
+
+    fn lower_sealed(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
+        Ok(match self.lower(term, scope)? {
+            Typed::Int(expr) => Typed::Int(sealed(expr)),
+            other => other,
+        })
+    }
+
+    fn unknown(&self, name: &str, span: Span, scope: &Scope<'t>) -> Error {
+        let mut known: Vec<&str> = self.globals.keys().map(String::as_str).collect();
+        known.sort_unstable();
+        known.extend(scope.locals().map(|local| local.name));
+        let help = match closest(name, known.iter().copied().chain(CONSTANTS)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if known.is_empty() => "only numbers can stand here".to_owned(),
+            None => format!(
+                "the names here are {}; a loop such as `for {name} in 1..3`, or an earlier `param`, brings in another",
+                known[..known.len().min(12)].join(", ")
+            ),
+        };
+        Error::input(format!("unknown name `{name}`")).at(span).help(help)
+    }
+}
+
+pub(super) fn wrong_count(function: &str, wanted: usize, given: usize) -> Error {
+    let noun = if wanted == 1 { "argument" } else { "arguments" };
+    Error::input(format!("`{function}` takes {wanted} {noun}, but has {given}"))
+}

@@ -1,0 +1,185 @@
+//! Checks sets, loops and what is computed from them.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use mexly_context::{Error, Result, Span};
+use mexly_numbers::integer::bit_length;
+
+use super::Checker;
+use super::lower::some_turn;
+use super::names::Scope;
+use super::typed::Typed;
+use crate::eval::Step;
+use crate::syntax::{Clauses, Generator, Name, Term};
+use crate::{Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Range, Recurrence, Relation, Row, Set, Source};
+
+/// How many of an endless set's members are tested for increase before any is needed, so that a set
+/// that starts high and then falls is not silently cut off at its first member.
+const MEMBERS_TRIED: usize = 200;
+
+/// How many coordinates its members have. `None` for a set of rows.
+pub(super) fn width(set: &Set) -> Option<usize> {
+    match set {
+        Set::Vectors(vectors) => vectors.first().map(Vec::len),
+        Set::Computed(computed) => Some(computed.member.len()),
+        Set::Recurrence(recurrence) => Some(recurrence.slots.len()),
+        Set::Between(..) => None,
+        _ => Some(1),
+    }
+}
+
+fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
+    let describe = |width| if width == 1 { "numbers".to_owned() } else { format!("vectors of {width} numbers") };
+    match width(set) {
+        _ if matches!(set, Set::Ranges(ranges) if ranges.is_empty()) => Ok(()),
+        Some(width) if width == given => Ok(()),
+        width => {
+            let members = width.map_or("rows".to_owned(), describe);
+            Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
+        }
+    }
+}
+
+impl<'t> Checker<'t> {
+    pub(super) fn range(&mut self, first: &'t Term, last: Option<&'t Term>, scope: &Scope<'t>) -> Result<Set> {
+        let range = Range { first: self.int(first, scope)?, last: last.map(|last| self.int(last, scope)).transpose()? };
+        Ok(Set::Ranges([range].into()))
+    }
+
+    pub(super) fn listed_set(&mut self, terms: &'t [Term], scope: &Scope<'t>) -> Result<Set> {
+        let (mut ranges, mut vectors): (Vec<Range>, Vec<Vec<Expr>>) = Default::default();
+        for term in terms {
+            let nodes_before = self.nodes;
+            match self.lower(term, scope)? {
+                Typed::Set(Set::Ranges(more)) => {
+                    self.charge(0, more.len(), term.span)?;
+                    ranges.extend_from_slice(&more);
+                }
+                Typed::Set(_) => {
+                    let error = Error::input("only numbers, ranges and vectors can be listed in braces").at(term.span);
+                    return Err(error.help("leave out the braces; for a union, write one move for each set"));
+                }
+                Typed::Vector(vector) if !vector.is_empty() => vectors.push(vector),
+                other => {
+                    let member = other.int(term.span)?;
+                    self.charge(0, self.nodes - nodes_before, term.span)?;
+                    ranges.push(Range { first: member.clone(), last: Some(member) });
+                }
+            }
+            if vectors.last().is_some_and(|last| !ranges.is_empty() || last.len() != vectors[0].len()) {
+                return Err(
+                    Error::input("the members of a set must all have the same number of coordinates").at(term.span)
+                );
+            }
+        }
+        ranges.sort_by_key(Range::is_constant);
+        Ok(if vectors.is_empty() { Set::Ranges(ranges.into()) } else { Set::Vectors(vectors.into()) })
+    }
+
+    /// The loops and the filter. Their variables join `scope`.
+    pub(super) fn clauses(&mut self, clauses: &'t Clauses, scope: &mut Scope<'t>) -> Result<(Vec<Loop>, Cond)> {
+        // Running a loop takes a level of the stack, as a term does.
+        let depth = self.depth;
+        let mut loops = Vec::new();
+        for (names, term) in &clauses.loops {
+            let source = match self.lower(term, scope)? {
+                Typed::Row(row) if names.len() == 1 => Source::Row(row),
+                other => Source::Set(other.set(term.span)?),
+            };
+            let are_rows = matches!(source, Source::Set(Set::Between(..))) && names.len() == 1;
+            if let (Source::Set(set), false) = (&source, are_rows) {
+                check_width(set, names.len(), term.span)?;
+            }
+            loops.push(Loop { slots: self.bind(names, are_rows, scope)?, source });
+            self.depth += 1;
+        }
+        let filter = clauses.filter.as_ref().map_or(Ok(Cond::Constant(true)), |filter| self.cond(filter, scope));
+        self.depth = depth;
+        Ok((loops, filter?))
+    }
+
+    /// As `clauses`, with the element that they compute.
+    fn generator<T>(
+        &mut self,
+        generator: &'t Generator,
+        scope: &Scope<'t>,
+        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<T>,
+    ) -> Result<(Vec<Loop>, Cond, T)> {
+        let mut scope = scope.clone();
+        let (loops, filter) = self.clauses(&generator.clauses, &mut scope)?;
+        self.depth += loops.len();
+        let element = element(self, &generator.element, &scope);
+        self.depth -= loops.len();
+        Ok((loops, filter, element?))
+    }
+
+    pub(super) fn computed_set(&mut self, generator: &'t Generator, scope: &Scope<'t>) -> Result<Set> {
+        let (loops, filter, member) =
+            self.generator(generator, scope, |this, term, scope| this.lower(term, scope)?.member(term.span))?;
+        if let (Some(endless), 2..) = (loops.iter().position(Loop::is_endless), loops.len()) {
+            return Err(Error::input("a set over an endless source can have only that one loop")
+                .at(generator.clauses.loops[endless].1.span)
+                .help("give the source an end, or put the loops in the move itself"));
+        }
+        self.increasing(Set::Computed(Arc::new(Comprehension { member, loops, filter })), generator.element.span)
+    }
+
+    pub(super) fn computed_row(
+        &mut self,
+        generator: &'t Generator,
+        scope: &Scope<'t>,
+        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<Expr>,
+    ) -> Result<Row> {
+        let (loops, filter, element) = self.generator(generator, scope, element)?;
+        if let Some(endless) = loops.iter().position(Loop::is_endless) {
+            let error = Error::input("this loop would never end").at(generator.clauses.loops[endless].1.span);
+            return Err(error.help("give the set an end, as in 1..n"));
+        }
+        Ok(Row::Computed { element, loops, filter })
+    }
+
+    pub(super) fn recurrence(&mut self, names: &'t [Name], terms: &'t [Term; 2], scope: &Scope<'t>) -> Result<Set> {
+        let mut inside = scope.clone();
+        let slots = self.bind(names, false, &mut inside)?;
+        let mut member = |term: &'t Term, scope| match self.lower(term, scope)?.member(term.span)? {
+            member if member.len() == names.len() => Ok(member),
+            _ => Err(Error::input(format!("expected {} coordinates, one for each name", names.len())).at(term.span)),
+        };
+        let (first, step) = (member(&terms[0], scope)?, member(&terms[1], &inside)?);
+        self.increasing(Set::Recurrence(Arc::new(Recurrence { slots, first, step })), terms[1].span)
+    }
+
+    fn increasing(&self, mut set: Set, span: Span) -> Result<Set> {
+        if !set.is_endless() || !Node::Set(&set).is_closed() {
+            return Ok(set);
+        }
+        self.fold(NodeMut::Set(&mut set))?;
+        let mut tried = 0;
+        let walk = Evaluator::closed(self.context).walk(&set, &mut |_, step| {
+            tried += 1;
+            let goes_on = matches!(step, Step::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
+            Ok(if goes_on { Continue(()) } else { Break(()) })
+        });
+        match walk {
+            Err(error) if !error.is_out_of_reach() => Err(error.at(span)),
+            _ => Ok(set),
+        }
+    }
+
+    pub(super) fn membership(&mut self, member: &'t Term, set: &'t Term, scope: &Scope<'t>) -> Result<Cond> {
+        let value = self.lower(member, scope)?;
+        match self.lower(set, scope)? {
+            Typed::Row(row) => {
+                let slot = self.new_slot();
+                let is_it = Cond::Compare(Relation::Equal, Expr::Variable(slot), value.int(member.span)?);
+                Ok(some_turn(vec![Loop { slots: vec![slot], source: Source::Row(row) }], is_it))
+            }
+            other => {
+                let (coordinates, members) = (value.member(member.span)?, other.set(set.span)?);
+                check_width(&members, coordinates.len(), set.span)?;
+                Ok(Cond::Member(coordinates, members))
+            }
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Checks the statements that say how a game is played.
+
+use mexly_context::{Error, Result, Span};
+use mexly_numbers::Int;
+
+use super::Checker;
+use super::names::{Global, Scope};
+use super::symmetry::add_class;
+use super::typed::Typed;
+use crate::cutoff::cutoffs;
+use crate::syntax::{Header, Line, Name, Says, Term, Verdict, WrittenMove, WrittenPart};
+use crate::{
+    Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
+    Requirement, Row, RowCoordinate, Rules, Statement,
+};
+
+impl<'t> Checker<'t> {
+    pub(super) fn rules(
+        &mut self,
+        header: &'t Header,
+        lines: &'t [Line],
+        statement: &Statement,
+        origin: &str,
+    ) -> Result<Rules> {
+        let mut rules = Rules {
+            parameters: self.declare(header, lines, statement)?,
+            statement: statement.clone(),
+            origin: origin.to_owned(),
+            name: header.name.text.clone(),
+            coordinates: Vec::new(),
+            row: None,
+            symmetry: Vec::new(),
+            requirements: Vec::new(),
+            endings: Vec::new(),
+            moves: Vec::new(),
+            play: Play::Normal,
+            block: 0,
+            final_score: None,
+            expectations: Vec::new(),
+            slots: 0,
+        };
+        refuse_repeats(lines)?;
+        self.coordinates(header, &mut rules)?;
+        // These change what every other statement means, wherever they stand.
+        for line in lines {
+            match &line.says {
+                Says::Play(play) => rules.play = *play,
+                Says::Symmetric(names) => add_class(&mut rules.symmetry, self.symmetric(names)?),
+                Says::Sorted(name) => match &mut rules.row {
+                    Some(row) if row.name == name.text => row.sorted = true,
+                    _ => {
+                        return Err(Error::input("only a row can be sorted")
+                            .at(name.span)
+                            .help("declare one as in game g(h[]), or use `symmetric`"));
+                    }
+                },
+                _ => {}
+            }
+        }
+        lines.iter().try_for_each(|line| self.statement(line, &mut rules))?;
+        if statement.misere {
+            reverse(&mut rules)?;
+        }
+        rules.slots = self.slots;
+        Ok(rules)
+    }
+
+    fn coordinates(&mut self, header: &'t Header, rules: &mut Rules) -> Result<()> {
+        for declared in &header.coordinates {
+            let (name, span, place) = (declared.name.text.clone(), declared.name.span, rules.coordinates.len());
+            let has_row = rules.row.is_some();
+            let looks_ahead = |node: Node<'_>| match node {
+                Node::Expr(Expr::Coordinate(index)) => *index >= place,
+                Node::Row(Row::Heaps) => !has_row,
+                _ => false,
+            };
+            let is_circular = if declared.is_row {
+                let mut default =
+                    declared.default.as_ref().map(|term| self.row(term, &Scope::default())).transpose()?;
+                default.iter_mut().try_for_each(|row| self.fold(NodeMut::Row(row)))?;
+                let is_circular = default.iter().flat_map(|row| Node::Row(row).descendants()).any(looks_ahead);
+                rules.row = Some(RowCoordinate { name, place, sorted: false, default, span });
+                is_circular
+            } else {
+                let default = declared.default.as_ref().map(|term| self.folded_int(term)).transpose()?;
+                let is_circular = default.iter().flat_map(|expr| Node::Expr(expr).descendants()).any(looks_ahead);
+                rules.coordinates.push(Coordinate { name, default, span });
+                is_circular
+            };
+            if is_circular {
+                let error = Error::input("a default may use only parameters and earlier coordinates").at(span);
+                return Err(error.help("declare this coordinate after the ones that it uses"));
+            }
+        }
+        Ok(())
+    }
+
+    fn symmetric(&self, names: &[Name]) -> Result<Vec<usize>> {
+        let index = |name: &Name| match self.globals.get(&name.text) {
+            Some(Global::Value { value: Typed::Int(Expr::Coordinate(index)), .. }) => Ok(*index),
+            Some(Global::Value { value: Typed::Row(_), .. }) => Err(Error::input("a row cannot be symmetric")
+                .at(name.span)
+                .help(format!("write `sorted {}`", name.text))),
+            _ => Err(Error::input(format!("`{}` is not a coordinate of this game", name.text)).at(name.span)),
+        };
+        let class: Vec<usize> = names.iter().map(index).collect::<Result<_>>()?;
+        if class.iter().all(|&index| index == class[0]) {
+            let error = Error::input("`symmetric` needs two or more different coordinates").at(names[0].span);
+            return Err(error.help("as in: symmetric x, y"));
+        }
+        Ok(class)
+    }
+
+    pub(super) fn folded_int(&mut self, term: &'t Term) -> Result<Expr> {
+        let mut expr = self.int(term, &Scope::default())?;
+        self.fold(NodeMut::Expr(&mut expr)).map(|()| expr)
+    }
+
+    pub(super) fn folded_cond(&mut self, term: &'t Term) -> Result<Cond> {
+        let mut condition = self.cond(term, &Scope::default())?;
+        self.fold(NodeMut::Cond(&mut condition)).map(|()| condition)
+    }
+
+    fn statement(&mut self, line: &'t Line, rules: &mut Rules) -> Result<()> {
+        let (span, nodes_before) = (line.span, self.nodes);
+        check_convention(line, rules.play)?;
+        match &line.says {
+            Says::Require(term) => rules.requirements.push(Requirement { condition: self.folded_cond(term)?, span }),
+            Says::Over(verdict, term) => {
+                let condition = self.folded_cond(term)?;
+                let mut condition =
+                    Cond::Or(self.images(condition, &rules.symmetry, self.nodes - nodes_before, span)?);
+                self.fold(NodeMut::Cond(&mut condition))?;
+                let ending = match (*verdict, rules.play) {
+                    (Verdict::Winner(player), _) => Ending::Winner(player),
+                    (Verdict::MoverWins, Play::Misere) | (Verdict::MoverLoses, Play::Normal | Play::Scoring) => {
+                        Ending::Exhausted
+                    }
+                    _ => Ending::Sudden,
+                };
+                rules.endings.push(EndingRule { condition, ending, span });
+            }
+            Says::Move(written) => {
+                let rule = self.move_rule(written, rules, span)?;
+                for mut image in self.images(rule, &rules.symmetry, self.nodes - nodes_before, span)? {
+                    image.cutoffs = cutoffs(&image, self.context);
+                    check_cutoffs(&image, written)?;
+                    rules.moves.push(image);
+                }
+            }
+            Says::Block(term) => rules.block = self.block(term)?,
+            Says::EndScore(term) => rules.final_score = Some((self.folded_int(term)?, span)),
+            Says::Expect { position, claim } => {
+                let [position, claim] = [position, claim].map(|span| rules.text_of(*span).to_owned());
+                rules.expectations.push(Expectation { position, claim, span });
+            }
+            Says::Param(..) | Says::Set(..) | Says::Def(..) | Says::Symmetric(_) | Says::Sorted(_) | Says::Play(_) => {}
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, term: &'t Term) -> Result<u64> {
+        let count = self.folded_int(term)?;
+        if !Node::Expr(&count).is_closed() {
+            return Err(Error::input("`block` cannot depend on the position")
+                .at(term.span)
+                .help("use a number or a parameter"));
+        }
+        let count = Evaluator::closed(self.context).int(&count).map_err(|error| error.at(term.span))?;
+        u64::try_from(&count).ok().filter(|&count| count < 1 << 63).ok_or_else(|| {
+            Error::input(format!("cannot block {count} options"))
+                .at(term.span)
+                .help("`block` takes a number from 0 to 2^63 - 1")
+        })
+    }
+
+    fn move_rule(&mut self, written: &'t WrittenMove, rules: &Rules, span: Span) -> Result<MoveRule> {
+        let mut scope = Scope::default();
+        let (loops, guard) = self.clauses(&written.clauses, &mut scope)?;
+        let result = written.parts.iter().map(|part| self.part(part, rules, &scope)).collect::<Result<_>>()?;
+        let score = written.score.as_ref().map_or(Ok(Int::ZERO.into()), |term| self.int(term, &scope))?;
+        let (player, repeats) = (written.player, written.repeats);
+        let mut rule = MoveRule { player, loops, guard, result, score, repeats, span, cutoffs: Vec::new() };
+        NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.fold(node))?;
+        Ok(rule)
+    }
+
+    fn part(&mut self, written: &'t WrittenPart, rules: &Rules, scope: &Scope<'t>) -> Result<PartRule> {
+        let mut names: Vec<&str> = rules.coordinates.iter().map(|coordinate| coordinate.name.as_str()).collect();
+        rules.row.iter().for_each(|row| names.insert(row.place, &row.name));
+        if written.coordinates.len() != names.len() {
+            let message = format!(
+                "this result has {} coordinates, but a position has {}",
+                written.coordinates.len(),
+                names.len()
+            );
+            let help = format!("list all of ({}); independent heaps are written as a sum, (a) + (b)", names.join(", "));
+            return Err(Error::input(message).at(written.span).help(help));
+        }
+        let copies = written.copies.as_ref().map_or(Ok(Int::ONE.into()), |term| self.int(term, scope))?;
+        let mut part = PartRule { copies, coordinates: Vec::new(), row: None };
+        for (place, term) in written.coordinates.iter().enumerate() {
+            if rules.row.as_ref().is_some_and(|row| row.place == place) {
+                part.row = Some(self.row(term, scope)?);
+            } else {
+                part.coordinates.push(self.int(term, scope)?);
+            }
+        }
+        Ok(part)
+    }
+}
+
+fn refuse_repeats(lines: &[Line]) -> Result<()> {
+    let mut seen = Vec::new();
+    for line in lines {
+        let word = match line.says {
+            Says::Play(_) => "play",
+            Says::Block(_) => "block",
+            Says::EndScore(_) => "end score",
+            _ => continue,
+        };
+        if seen.contains(&word) {
+            return Err(Error::input(format!("`{word}` is stated twice")).at(line.span).help("keep one"));
+        }
+        seen.push(word);
+    }
+    Ok(())
+}
+
+fn check_convention(line: &Line, play: Play) -> Result<()> {
+    let scores =
+        matches!(&line.says, Says::Move(written) if written.score.is_some()) || matches!(line.says, Says::EndScore(_));
+    let decides = matches!(line.says, Says::Block(_) | Says::Over(Verdict::MoverWins | Verdict::Winner(_), _));
+    if scores && play != Play::Scoring {
+        Err(Error::input("`score` counts only in scoring play").at(line.span).help("add the line `play scoring`"))
+    } else if decides && play == Play::Scoring {
+        Err(Error::input("this statement has no meaning in scoring play, where the score decides")
+            .at(line.span)
+            .help("remove it; `lose if` ends play with the score as it stands"))
+    } else {
+        Ok(())
+    }
+}
+
+fn check_cutoffs(rule: &MoveRule, written: &WrittenMove) -> Result<()> {
+    let mut loops = rule.loops.iter().zip(&rule.cutoffs).zip(&written.clauses.loops);
+    match loops.find(|((each, cutoffs), _)| each.is_endless() && cutoffs.is_empty()) {
+        None => Ok(()),
+        Some((_, (names, source))) => {
+            let name = &names[0].text;
+            Err(Error::input(format!(
+                "`{name}` runs through an endless set, but drives no coordinate steadily below zero"
+            ))
+            .at(source.span)
+            .help(format!("give it a bound, as in `for {name} in 1..n`, and move any other test into `if`")))
+        }
+    }
+}
+
+/// Applies `--misere`.
+fn reverse(rules: &mut Rules) -> Result<()> {
+    match rules.play {
+        Play::Scoring => {
+            return Err(
+                Error::input("a scoring game has no misere version").help("leave out --misere, or negate the scores")
+            );
+        }
+        Play::Misere => return Ok(()),
+        Play::Normal => rules.play = Play::Misere,
+    }
+    for rule in &mut rules.endings {
+        if let Ending::Winner(player) = &mut rule.ending {
+            *player = player.opponent();
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! Evaluates checked expressions, plainly and exactly.
+
+mod arithmetic;
+mod sets;
+
+use std::borrow::Cow;
+
+use mexly_context::{Context, Error, Result, Ticker};
+use mexly_numbers::{Int, Quadratic};
+use smallvec::SmallVec;
+
+pub(crate) use self::sets::{Step, merged};
+use crate::limits::{MOST_STEPS, check_members};
+use crate::{Cond, Expr, Fold, Real, Row, Rules};
+
+/// The values of a position's coordinates and of the loop variables.
+pub struct Evaluator<'a> {
+    position: &'a [Int],
+    /// Where the position's row starts.
+    singles: usize,
+    numbers: SmallVec<[Int; 8]>,
+    rows: Vec<Vec<Int>>,
+    ticker: Ticker<'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(rules: &Rules, position: &'a [Int], context: &'a Context) -> Self {
+        Self { position, singles: rules.coordinates.len(), ..Self::closed(context) }
+    }
+
+    /// For expressions that do not read the position.
+    pub fn closed(context: &'a Context) -> Self {
+        Self { position: &[], singles: 0, numbers: SmallVec::new(), rows: Vec::new(), ticker: context.ticker() }
+    }
+
+    /// Gives a loop variable its value. One that was given none is 0.
+    pub fn set(&mut self, slot: usize, value: Int) {
+        if slot >= self.numbers.len() {
+            self.numbers.resize(slot + 1, Int::ZERO);
+        }
+        self.numbers[slot] = value;
+    }
+
+    pub(crate) fn step(&mut self) -> Result<()> {
+        if self.ticker.steps() >= MOST_STEPS {
+            return Err(Error::too_large(format!("the rules take more than {MOST_STEPS} steps at one position")));
+        }
+        self.ticker.tick()
+    }
+
+    pub fn int(&mut self, expr: &Expr) -> Result<Int> {
+        match expr {
+            Expr::Int(value) => Ok(value.clone()),
+            Expr::Coordinate(index) => Ok(self.position[*index].clone()),
+            Expr::Variable(slot) => Ok(self.numbers.get(*slot).cloned().unwrap_or_default()),
+            Expr::Unary(function, a) => function.apply(self.int(a)?),
+            Expr::Binary(operator, a, b) => {
+                self.step()?;
+                operator.apply(self.int(a)?, self.int(b)?)
+            }
+            Expr::If(test, a, b) => self.holds(test).and_then(|holds| self.int(if holds { a } else { b })),
+            Expr::Floor(real) => Ok(self.real(real)?.floor()),
+            Expr::Element(row, index) => {
+                let (index, row) = (self.int(index)?, self.borrow_row(row)?);
+                Ok(row[offset(&index, row.len())?].clone())
+            }
+            Expr::Fold(fold, row) => fold.apply(&self.borrow_row(row)?),
+        }
+    }
+
+    pub fn ints<C: FromIterator<Int>>(&mut self, exprs: &[Expr]) -> Result<C> {
+        exprs.iter().map(|expr| self.int(expr)).collect()
+    }
+
+    pub fn holds(&mut self, condition: &Cond) -> Result<bool> {
+        match condition {
+            Cond::Constant(holds) => Ok(*holds),
+            Cond::Compare(relation, a, b) => Ok(relation.accepts(self.int(a)?.cmp(&self.int(b)?))),
+            Cond::Sign(relation, real) => Ok(relation.accepts(self.real(real)?.sign())),
+            Cond::Member(member, set) => {
+                let member: SmallVec<[Int; 2]> = self.ints(member)?;
+                self.contains(set, &member)
+            }
+            Cond::Not(inner) => Ok(!self.holds(inner)?),
+            Cond::And(all) => Ok(!self.any_is(all, false)?),
+            Cond::Or(any) => self.any_is(any, true),
+        }
+    }
+
+    fn any_is(&mut self, conditions: &[Cond], wanted: bool) -> Result<bool> {
+        for condition in conditions {
+            if self.holds(condition)? == wanted {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn real(&mut self, real: &Real) -> Result<Quadratic> {
+        match real {
+            Real::Constant(value) => Ok(value.clone()),
+            Real::Integer(expr) => self.int(expr).map(Quadratic::from),
+            Real::Sqrt(expr) => Quadratic::sqrt(&self.int(expr)?).ok_or_else(|| arithmetic::of_negative("sqrt")),
+            Real::Add(a, b) => arithmetic::checked_real(self.real(a)?.plus(&self.real(b)?)),
+            Real::Multiply(a, b) => arithmetic::checked_real(self.real(a)?.times(&self.real(b)?)),
+            Real::Reciprocal(a) => self.real(a)?.reciprocal().ok_or_else(arithmetic::division_by_zero),
+            Real::Power(base, exponent) => arithmetic::real_power(self.real(base)?, &self.int(exponent)?),
+        }
+    }
+
+    pub fn row(&mut self, row: &Row) -> Result<Vec<Int>> {
+        Ok(match row {
+            Row::Heaps | Row::Variable(_) => self.borrow_row(row)?.into_owned(),
+            Row::Listed(heaps) => self.ints(heaps)?,
+            Row::Computed { element, loops, filter } => {
+                let mut heaps = Vec::new();
+                self.for_each_turn(loops, filter, &mut |this| {
+                    heaps.push(this.int(element)?);
+                    check_members(heaps.len())
+                })?;
+                heaps
+            }
+            Row::Adjusted { row, index, amount } => {
+                let mut heaps = self.row(row)?;
+                let at = offset(&self.int(index)?, heaps.len())?;
+                heaps[at] += self.int(amount)?;
+                heaps
+            }
+            Row::Distinct(row) => {
+                let mut heaps = self.row(row)?;
+                heaps.sort_unstable();
+                heaps.dedup();
+                heaps
+            }
+        })
+    }
+
+    fn borrow_row(&mut self, row: &Row) -> Result<Cow<'_, [Int]>> {
+        Ok(match row {
+            Row::Heaps => Cow::Borrowed(&self.position[self.singles..]),
+            Row::Variable(slot) => Cow::Borrowed(self.rows.get(*slot).map_or(&[], Vec::as_slice)),
+            _ => Cow::Owned(self.row(row)?),
+        })
+    }
+}
+
+/// Where the heap numbered `index`, counting from 1, is stored.
+fn offset(index: &Int, len: usize) -> Result<usize> {
+    match usize::try_from(index) {
+        Ok(index) if (1..=len).contains(&index) => Ok(index - 1),
+        _ => Err(Error::input(format!("there is no heap {index} in a row of {len}")).help("heaps are counted from 1")),
+    }
+}
+
+impl Fold {
+    fn apply(self, heaps: &[Int]) -> Result<Int> {
+        let empty = || Error::input("an empty row has no least or greatest heap").help("test `len(...) > 0` first");
+        match self {
+            Self::Len => Ok(heaps.len().into()),
+            Self::Sum => Ok(heaps.iter().sum()),
+            Self::NimSum => Ok(heaps.iter().fold(Int::ZERO, |total, heap| total ^ heap)),
+            Self::Min => heaps.iter().min().cloned().ok_or_else(empty),
+            Self::Max => heaps.iter().max().cloned().ok_or_else(empty),
+        }
+    }
+}

@@ -1,0 +1,316 @@
+//! Lists the members of sets, and tests membership.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use mexly_context::{Error, Result};
+use mexly_numbers::Int;
+use mexly_numbers::fibonacci::zeckendorf;
+use mexly_numbers::integer::{is_negative, is_prime, isqrt};
+use smallvec::SmallVec;
+
+use super::Evaluator;
+use super::arithmetic::of_negative;
+use crate::limits::check_members;
+use crate::trend::Trend;
+use crate::walk::are_constant;
+use crate::{Comprehension, Cond, Expr, Loop, Range, Recurrence, Row, Set, Source};
+
+pub(crate) type Flow = ControlFlow<()>;
+type Member = SmallVec<[Int; 2]>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'a> {
+    Member(&'a [Int]),
+    /// No member, but no later member is smaller in any coordinate. A filter that never holds again
+    /// would otherwise keep a loop from reaching its cutoff.
+    Floor(&'a [Int]),
+}
+
+type Visit<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, Step<'_>) -> Result<Flow> + 'v;
+
+/// How many candidates a filter may refuse in a row before a `Floor` is looked for.
+const BARREN_RUN: usize = 64;
+
+impl<'a> Evaluator<'a> {
+    /// Visits the members in increasing order, until `visit` returns false.
+    pub fn for_each_member(&mut self, set: &Set, mut visit: impl FnMut(&[Int]) -> Result<bool>) -> Result<()> {
+        self.walk(set, &mut |_, step| match step {
+            Step::Member(member) if !visit(member)? => Ok(Break(())),
+            _ => Ok(Continue(())),
+        })
+        .map(drop)
+    }
+
+    /// Visits, in increasing order, the members whose first coordinate is at most `last`.
+    pub fn for_each_member_up_to(
+        &mut self,
+        set: &Set,
+        last: &Int,
+        mut visit: impl FnMut(&[Int]) -> Result<()>,
+    ) -> Result<()> {
+        self.walk(set, &mut |_, step| match step {
+            Step::Member([first, ..]) | Step::Floor([first, ..]) if first > last => Ok(Break(())),
+            Step::Member(member) => visit(member).map(Continue),
+            Step::Floor(_) => Ok(Continue(())),
+        })
+        .map(drop)
+    }
+
+    pub fn contains(&mut self, set: &Set, member: &[Int]) -> Result<bool> {
+        let Some(n) = member.first() else { return Ok(false) };
+        Ok(match set {
+            Set::Ranges(ranges) => {
+                let skipped = if are_constant(ranges) {
+                    ranges.partition_point(|range| range.first.constant() <= Some(n)).saturating_sub(1)
+                } else {
+                    0
+                };
+                let candidates = if are_constant(ranges) { 1 } else { ranges.len() };
+                let bounds = self.bounds(ranges.iter().skip(skipped).take(candidates))?;
+                bounds.iter().any(|(first, last)| first <= n && last.as_ref().is_none_or(|last| n <= last))
+            }
+            Set::Squares => !n.is_zero() && isqrt(n).is_some_and(|root| &root * &root == *n),
+            Set::Primes => !is_negative(n) && is_prime(machine_word(n, "test whether a number is prime")?),
+            Set::Fibonacci => zeckendorf(n).len() == 1,
+            Set::Beatty(slope) => slope.beatty_index(n).is_some(),
+            Set::Divisors(of) => {
+                let of = self.natural(of, "divisors")?;
+                *n >= Int::ONE && !of.is_zero() && (of % n).is_zero()
+            }
+            _ => {
+                let mut found = false;
+                self.for_each_member_up_to(set, n, |candidate| {
+                    found |= candidate == member;
+                    Ok(())
+                })?;
+                found
+            }
+        })
+    }
+
+    /// Runs `body` for each turn of finite loops that passes `filter`.
+    pub(super) fn for_each_turn(
+        &mut self,
+        loops: &[Loop],
+        filter: &Cond,
+        body: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        match loops.split_first() {
+            None if self.holds(filter)? => body(self),
+            None => Ok(()),
+            Some((outer, inner)) => {
+                self.run_loop(outer, &mut |this, _| this.for_each_turn(inner, filter, body).map(Continue)).map(drop)
+            }
+        }
+    }
+
+    /// Walks a loop's source, with its variables set for each step.
+    pub(crate) fn run_loop(&mut self, each: &Loop, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let holds_rows = matches!(each.source, Source::Set(Set::Between(..)));
+        let mut bind = |this: &mut Self, step: Step<'_>| {
+            let (Step::Member(values) | Step::Floor(values)) = step;
+            if holds_rows {
+                this.rows.resize(this.rows.len().max(each.slots[0] + 1), Vec::new());
+                values.clone_into(&mut this.rows[each.slots[0]]);
+            } else {
+                this.set_all(&each.slots, values);
+            }
+            visit(this, step)
+        };
+        match &each.source {
+            Source::Set(set) => self.walk(set, &mut bind),
+            Source::Row(row) => self.row(row).and_then(|heaps| self.numbers(heaps, &mut bind)),
+        }
+    }
+
+    fn set_all(&mut self, slots: &[usize], values: &[Int]) {
+        slots.iter().zip(values).for_each(|(&slot, value)| self.set(slot, value.clone()));
+    }
+
+    pub(crate) fn walk(&mut self, set: &Set, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let naturals = || (1u64..).map(Int::from);
+        match set {
+            Set::Ranges(ranges) if are_constant(ranges) => {
+                let bounds = ranges.iter().filter_map(|range| {
+                    Some((range.first.constant()?.clone(), range.last.as_ref().and_then(Expr::constant).cloned()))
+                });
+                self.numbers(bounds.flat_map(upward), visit)
+            }
+            Set::Ranges(ranges) => {
+                let bounds = merged(self.bounds(ranges.iter())?);
+                self.numbers(bounds.into_iter().flat_map(upward), visit)
+            }
+            Set::Vectors(vectors) => {
+                let members = vectors.iter().map(|vector| self.ints(vector)).collect::<Result<_>>()?;
+                self.in_order(members, visit)
+            }
+            Set::Squares => self.numbers(naturals().map(|n| &n * &n), visit),
+            Set::Primes => self.numbers((2..).filter(|&n| is_prime(n)).map(Int::from), visit),
+            Set::Fibonacci => {
+                let pairs = std::iter::successors(Some((Int::ONE, Int::from(2))), |(a, b)| Some((b.clone(), a + b)));
+                self.numbers(pairs.map(|(a, _)| a), visit)
+            }
+            Set::Beatty(slope) => self.numbers(naturals().map(|n| slope.floor_times(&n)), visit),
+            Set::Divisors(of) => self.divisors(of).and_then(|divisors| self.numbers(divisors, visit)),
+            Set::Digits(of) => {
+                let digits = self.natural(of, "digits")?.to_string();
+                self.numbers((0..10).filter(|digit| digits.contains(char::from(b'0' + digit))).map(Int::from), visit)
+            }
+            Set::Computed(computed) if set.is_endless() => self.endless(computed, visit),
+            Set::Computed(computed) => {
+                let mut members = Vec::new();
+                self.for_each_turn(&computed.loops, &computed.filter, &mut |this| {
+                    members.push(this.ints(&computed.member)?);
+                    check_members(members.len())
+                })?;
+                self.in_order(members, visit)
+            }
+            Set::Recurrence(recurrence) => self.recurrence(recurrence, visit),
+            Set::Between(low, high) => self.between(low, high, visit),
+        }
+    }
+
+    fn members(&mut self, members: impl IntoIterator<Item: AsRef<[Int]>>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        for member in members {
+            self.step()?;
+            if visit(self, Step::Member(member.as_ref()))?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = Int>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        self.members(numbers.into_iter().map(|number| [number]), visit)
+    }
+
+    fn in_order(&mut self, mut members: Vec<Member>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        members.sort_unstable();
+        members.dedup();
+        self.members(members, visit)
+    }
+
+    pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<Bounds>> {
+        ranges
+            .map(|range| Ok((self.int(&range.first)?, range.last.as_ref().map(|last| self.int(last)).transpose()?)))
+            .collect()
+    }
+
+    fn natural(&mut self, expr: &Expr, function: &str) -> Result<Int> {
+        self.int(expr).and_then(|n| if is_negative(&n) { Err(of_negative(function)) } else { Ok(n) })
+    }
+
+    fn divisors(&mut self, of: &Expr) -> Result<Vec<Int>> {
+        let mut rest = machine_word(&self.natural(of, "divisors")?, "list the divisors of a number")?;
+        let mut divisors = if rest == 0 { Vec::new() } else { vec![1u64] };
+        let mut factor = 1;
+        while rest > 1 {
+            factor = if is_prime(rest) { rest } else { factor + 1 };
+            while !rest.is_multiple_of(factor) {
+                self.step()?;
+                factor += 1 + factor % 2;
+            }
+            let without_factor = divisors.len();
+            while rest.is_multiple_of(factor) {
+                rest /= factor;
+                let lower = divisors.len() - without_factor;
+                divisors.extend_from_within(lower..);
+                divisors[lower + without_factor..].iter_mut().for_each(|divisor| *divisor *= factor);
+            }
+        }
+        divisors.sort_unstable();
+        Ok(divisors.into_iter().map(Int::from).collect())
+    }
+
+    fn endless(&mut self, computed: &Comprehension, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let source = &computed.loops[0];
+        let mut previous: Option<Member> = None;
+        let mut refused = 0;
+        self.run_loop(source, &mut |this, step| {
+            let is_member = matches!(step, Step::Member(_));
+            if is_member && this.holds(&computed.filter)? {
+                let member: Member = this.ints(&computed.member)?;
+                previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
+                refused = 0;
+                return visit(this, Step::Member(previous.insert(member)));
+            }
+            refused += 1;
+            if (!is_member || refused % BARREN_RUN == 0)
+                && let Some(floor) = this.floor_of(computed)
+            {
+                return visit(this, Step::Floor(&floor));
+            }
+            Ok(Continue(()))
+        })
+    }
+
+    /// The member expression here, if it provably never falls again.
+    fn floor_of(&mut self, computed: &Comprehension) -> Option<Member> {
+        let rises = |this: &mut Self, expr| {
+            let trend = Trend::of(expr, &computed.loops[0].slots)?.negated();
+            (trend.falls(this).ok()? && trend.has_settled(this).ok()?).then(|| this.int(expr).ok())?
+        };
+        computed.member.iter().map(|expr| rises(self, expr)).collect()
+    }
+
+    fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let mut member: Member = self.ints(&recurrence.first)?;
+        while visit(self, Step::Member(&member))?.is_continue() {
+            self.step()?;
+            self.set_all(&recurrence.slots, &member);
+            let next: Member = self.ints(&recurrence.step)?;
+            check_increase(&member, &next)?;
+            member = next;
+        }
+        Ok(Break(()))
+    }
+
+    fn between(&mut self, low: &Row, high: &Row, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let (low, high) = (self.row(low)?, self.row(high)?);
+        if low.len() != high.len() {
+            return Err(Error::input(format!("`between` got rows of {} and {} heaps", low.len(), high.len())));
+        }
+        let first = low.iter().zip(&high).all(|(low, high)| low <= high).then(|| low.clone());
+        let rows = std::iter::successors(first, |row| {
+            let raised = row.iter().zip(&high).rposition(|(heap, high)| heap < high)?;
+            Some([&row[..raised], &[&row[raised] + Int::ONE], &low[raised + 1..]].concat())
+        });
+        self.members(rows, visit)
+    }
+}
+
+/// The first and last member of a range.
+type Bounds = (Int, Option<Int>);
+
+fn upward((first, last): Bounds) -> impl Iterator<Item = Int> {
+    std::iter::successors(Some(first), |n| Some(n + Int::ONE))
+        .take_while(move |n| last.as_ref().is_none_or(|last| n <= last))
+}
+
+/// The same numbers, as sorted ranges that are not empty and do not touch.
+pub(crate) fn merged(mut bounds: Vec<Bounds>) -> Vec<Bounds> {
+    bounds.retain(|(first, last)| last.as_ref().is_none_or(|last| first <= last));
+    bounds.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    bounds.dedup_by(|(first, last), (_, reach)| {
+        let touches = reach.as_ref().is_none_or(|reach| *first <= reach + Int::ONE);
+        if touches {
+            *reach = reach.take().zip(last.take()).map(|(reach, last)| reach.max(last));
+        }
+        touches
+    });
+    bounds
+}
+
+fn check_increase(previous: &[Int], next: &[Int]) -> Result<()> {
+    match previous.iter().zip(next).find(|(previous, next)| next <= previous) {
+        None => Ok(()),
+        Some((previous, next)) => {
+            Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
+                .help("start the set later, or give its source an end"))
+        }
+    }
+}
+
+fn machine_word(n: &Int, task: &str) -> Result<u64> {
+    u64::try_from(n).map_err(|_| Error::too_large(format!("mexly can {task} only below 2^64")))
+}

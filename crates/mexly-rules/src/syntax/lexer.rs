@@ -1,0 +1,143 @@
+//! Splits text into tokens, and finds where statements end.
+
+use mexly_context::{Error, Result, Span, byte_size};
+use mexly_numbers::Int;
+
+use crate::limits::{MOST_TEXT_BYTES, check_bits};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Number(Int),
+    Word(String),
+    Symbol(&'static str),
+    /// A `;`, or a line break that ends a statement.
+    Break,
+    End,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// Longer symbols come before their prefixes.
+const SYMBOLS: [&str; 23] = [
+    "**", "..", "==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "{", "}", "[", "]", ",",
+    ":",
+];
+
+/// What word processors and papers put in place of our symbols.
+const TYPESET: [(&str, &str); 8] =
+    [("−", "-"), ("–", "-"), ("×", "*"), ("·", "*"), ("≤", "<="), ("≥", ">="), ("≠", "!="), ("…", "..")];
+
+/// Habits from other languages, longer ones first.
+const FOREIGN: [(&str, &str); 9] = [
+    ("...", "a range has two dots, as in 1..3"),
+    ("//", "`/` already rounds down, and a comment starts with `#`"),
+    ("&&", "write `and`"),
+    ("||", "write `or`"),
+    ("<<", "multiply by a power of two, as in n * 2^k"),
+    (">>", "divide by a power of two, as in n / 2^k"),
+    ("&", "write bitand(a, b), or `and` between conditions"),
+    ("|", "write bitor(a, b), or `or` between conditions; a computed set is {k^2 for k in 1..}"),
+    ("⊕", "write `xor`"),
+];
+
+impl Token {
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(&self.kind, Kind::Word(text) if text.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether this is the given symbol, or the given word in any letter case.
+    pub fn is(&self, text: &str) -> bool {
+        matches!(self.kind, Kind::Symbol(symbol) if symbol == text) || self.is_word(text)
+    }
+}
+
+/// The last token is `End`.
+pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
+    if text.len() > MOST_TEXT_BYTES {
+        return Err(Error::input(format!("the text is longer than {}", byte_size(MOST_TEXT_BYTES as u128))));
+    }
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut open_brackets = 0usize;
+    let mut line_break = None;
+    let mut at = 0;
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        if first == '#' {
+            at += rest.find('\n').unwrap_or(rest.len());
+        } else if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}') {
+            if first == '\n' && open_brackets == 0 {
+                line_break.get_or_insert(Span::new(at, at));
+            }
+            at += first.len_utf8();
+        } else {
+            let (kind, length) = read_token(rest).map_err(|error| error.at(Span::new(at, at + first.len_utf8())))?;
+            let token = Token { kind, span: Span::new(at, at + length) };
+            match token.kind {
+                Kind::Symbol("(" | "{" | "[") => open_brackets += 1,
+                Kind::Symbol(")" | "}" | "]") => open_brackets = open_brackets.saturating_sub(1),
+                _ => {}
+            }
+            if let Some(span) = line_break.take().filter(|_| !token.is("for") && !token.is("if")) {
+                tokens.push(Token { kind: Kind::Break, span });
+            }
+            tokens.push(token);
+            at += length;
+        }
+    }
+    let end = tokens.last().map_or(0, |last| last.span.end);
+    tokens.push(Token { kind: Kind::End, span: Span::new(end, end) });
+    Ok(tokens)
+}
+
+fn read_token(rest: &str) -> Result<(Kind, usize)> {
+    let first = rest.chars().next().unwrap_or_default();
+    if first.is_ascii_digit() {
+        return read_number(rest);
+    }
+    if first.is_alphabetic() || first == '_' {
+        let length = prefix_length(rest, |next| next.is_alphabetic() || next.is_ascii_digit() || next == '_');
+        return Ok((Kind::Word(rest[..length].to_owned()), length));
+    }
+    if first == ';' {
+        return Ok((Kind::Break, 1));
+    }
+    if let Some((typed, help)) = FOREIGN.iter().find(|(typed, _)| rest.starts_with(typed)) {
+        return Err(Error::input(format!("`{typed}` has no meaning here")).help(*help));
+    }
+    let mut spellings = SYMBOLS.iter().map(|symbol| (*symbol, *symbol)).chain(TYPESET);
+    match spellings.find(|(typed, _)| rest.starts_with(typed)) {
+        Some((typed, symbol)) => Ok((Kind::Symbol(symbol), typed.len())),
+        None => Err(Error::input(format!("unexpected character {first:?}")).help(match first {
+            '!' => "write `not`, or `!=`",
+            '²' | '³' => "write a power as k^2",
+            _ => "remove it, or start a comment with `#`",
+        })),
+    }
+}
+
+fn prefix_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|next| !belongs(next)).unwrap_or(text.len())
+}
+
+fn read_number(rest: &str) -> Result<(Kind, usize)> {
+    let starts_with_digit = |text: &str| text.starts_with(|next: char| next.is_ascii_digit());
+    let mut length = prefix_length(rest, |next| next.is_ascii_digit() || next == '_');
+    let digits = rest[..length].replace('_', "");
+    if rest[length..].strip_prefix('.').is_some_and(starts_with_digit) {
+        return Err(Error::input("numbers here are whole")
+            .help("write a range as 1..3, and an exact irrational as (1 + sqrt(5))/2"));
+    }
+    let mut exponent = 0;
+    if let Some(after) = rest[length..].strip_prefix(['e', 'E']).filter(|after| starts_with_digit(after)) {
+        let exponent_length = prefix_length(after, |next| next.is_ascii_digit());
+        exponent = after[..exponent_length].parse().unwrap_or(usize::MAX);
+        length += 1 + exponent_length;
+    }
+    check_bits(exponent.saturating_add(digits.len()).saturating_mul(3))?;
+    let value: Int = digits.parse().map_err(|_| Error::input("this is not a number"))?;
+    Ok((Kind::Number(value * Int::from(10).pow(exponent)), length))
+}

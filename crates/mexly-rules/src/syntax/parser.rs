@@ -1,0 +1,158 @@
+//! A cursor over tokens, and the messages for a token that is out of place.
+
+use mexly_context::{Error, Result, Span};
+
+use super::lexer::tokenize;
+use super::{Kind, Name, Token};
+use crate::limits::{DEEPEST_NESTING, nested_too_deeply};
+
+const RESERVED: [&str; 8] = ["for", "if", "else", "in", "not", "and", "or", "xor"];
+
+pub(crate) struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token>,
+    /// The index of the next token. Setting it back undoes a parse.
+    pub at: usize,
+    /// Brackets and operators around the term being read.
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text)?, at: 0, depth: 0 })
+    }
+
+    pub fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    pub fn ahead(&self, distance: usize) -> &Token {
+        &self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
+    }
+
+    pub fn previous(&self) -> &Token {
+        &self.tokens[self.at.saturating_sub(1).min(self.tokens.len() - 1)]
+    }
+
+    pub fn text_of(&self, span: Span) -> &'a str {
+        &self.text[span.start..span.end]
+    }
+
+    /// The unbroken runs of text just before and just after `span`.
+    pub fn words_around(&self, span: Span) -> [&'a str; 2] {
+        let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
+        [before.split_whitespace().next_back(), after.split_whitespace().next()].map(Option::unwrap_or_default)
+    }
+
+    /// The number just read, if at most a comma has been read since.
+    pub fn number_before(&self) -> Option<Span> {
+        let token = &self.tokens[self.at.checked_sub(1 + usize::from(self.previous().is(",")))?];
+        matches!(token.kind, Kind::Number(_)).then_some(token.span)
+    }
+
+    /// From `start` to the end of the last token read.
+    pub fn since(&self, start: Span) -> Span {
+        start.to(self.previous().span)
+    }
+
+    pub fn at_break(&self) -> bool {
+        matches!(self.peek().kind, Kind::Break | Kind::End)
+    }
+
+    /// Reads the symbol or keyword if it is next.
+    pub fn accept(&mut self, text: &str) -> bool {
+        let found = self.peek().is(text);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn expect(&mut self, text: &str) -> Result<()> {
+        if self.accept(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    pub fn expect_end(&self) -> Result<()> {
+        if self.peek().kind == Kind::End { Ok(()) } else { Err(self.unexpected("nothing more")) }
+    }
+
+    pub fn at_name(&self) -> bool {
+        matches!(self.peek().kind, Kind::Word(_)) && !RESERVED.iter().any(|word| self.peek().is(word))
+    }
+
+    pub fn name(&mut self) -> Result<Name> {
+        if !self.at_name() {
+            return Err(self.unexpected("a name"));
+        }
+        let span = self.peek().span;
+        self.at += 1;
+        Ok(Name { text: self.text_of(span).to_owned(), span })
+    }
+
+    /// One or more items with commas between them.
+    pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.accept(",") && !["}", ")", "]"].iter().any(|closer| self.peek().is(closer)) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Any number of items, after an opening bracket and through its `closer`.
+    pub fn listed<T>(&mut self, closer: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let opener = self.previous().span;
+        let items = if self.peek().is(closer) { Vec::new() } else { self.separated(item)? };
+        self.close(opener, closer)?;
+        Ok(items)
+    }
+
+    pub fn close(&mut self, opener: Span, closer: &str) -> Result<()> {
+        let ran_on =
+            self.text[self.previous().span.end..self.peek().span.start.max(self.previous().span.end)].contains('\n');
+        if !self.peek().is(closer) && (self.at_break() || ran_on) {
+            let message = format!("this `{}` is not closed", self.text_of(opener));
+            return Err(Error::input(message).at(opener).help(format!("add the missing `{closer}` or comma")));
+        }
+        self.expect(closer)
+    }
+
+    /// Reads something one level deeper, and then comes back to this level.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.depth;
+        let result = self.descend().and_then(|()| read(self));
+        self.depth = outer;
+        result
+    }
+
+    /// Counts a level until the enclosing `nested` ends.
+    pub fn descend(&mut self) -> Result<()> {
+        self.depth += 1;
+        if self.depth > DEEPEST_NESTING { Err(nested_too_deeply().at(self.peek().span)) } else { Ok(()) }
+    }
+
+    pub fn unexpected(&self, wanted: &str) -> Error {
+        let token = self.peek();
+        let found = match token.kind {
+            Kind::End => "the end".to_owned(),
+            Kind::Break => "the end of the statement".to_owned(),
+            _ => format!("`{:.40}`", self.text_of(token.span)),
+        };
+        let error = Error::input(format!("expected {wanted}, found {found}")).at(token.span);
+        let follows_number = matches!(self.previous().kind, Kind::Number(_)) && self.at > 0;
+        if token.is("=") {
+            error.help("write `==` to compare")
+        } else if token.is("mod") {
+            error.help("write `%` for a remainder")
+        } else if token.is("score") {
+            error.help("`score` comes right after the result: move (n - k) score k for k in 1..3")
+        } else if token.is("else") || token.is("if") {
+            error.help("a move ends with one `if`; a choice of values needs parentheses: (A if COND else B)")
+        } else if token.is("where") || token.is("when") {
+            error.help("write `if`")
+        } else if token.is("to") {
+            error.help("write a range as 1..3")
+        } else if follows_number && (self.at_name() || token.is("(")) && self.previous().span.end == token.span.start {
+            error.help("write `*` to multiply, as in 2*k")
+        } else {
+            error
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Reads statements.
+
+use mexly_context::{Error, Player, Result, closest};
+
+use super::{Declared, Form, Header, Kind, Line, Name, Parser, Says, Term, Verdict, WrittenMove, WrittenPart};
+use crate::{Operator, Play};
+
+const STATEMENT_WORDS: [&str; 16] = [
+    "move",
+    "left",
+    "right",
+    "lose",
+    "win",
+    "param",
+    "set",
+    "def",
+    "symmetric",
+    "sorted",
+    "require",
+    "play",
+    "block",
+    "end",
+    "expect",
+    "game",
+];
+
+impl Parser<'_> {
+    pub fn rules(&mut self) -> Result<(Header, Vec<Line>)> {
+        self.skip_breaks();
+        let header = self.header()?;
+        let mut lines = Vec::new();
+        loop {
+            if !self.at_break() {
+                return Err(self.unexpected("the end of the statement"));
+            }
+            self.skip_breaks();
+            if self.peek().kind == Kind::End {
+                return Ok((header, lines));
+            }
+            let start = self.peek().span;
+            let says = self.statement()?;
+            lines.push(Line { says, span: self.since(start) });
+        }
+    }
+
+    fn skip_breaks(&mut self) {
+        while self.peek().kind == Kind::Break {
+            self.at += 1;
+        }
+    }
+
+    fn header(&mut self) -> Result<Header> {
+        let example = |error: Error| error.help("rules start with a line like `game take_away(n)`");
+        self.expect("game").map_err(example)?;
+        let mut name = self.name().map_err(example)?;
+        // Catalog names have hyphens, so users will copy them.
+        while self.peek().is("-") && matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Number(_)) {
+            self.at += 2;
+            name.span = self.since(name.span);
+        }
+        name.text = self.text_of(name.span).to_owned();
+        self.expect("(").map_err(example)?;
+        let coordinates = self.listed(")", |parser| {
+            let name = parser.name()?;
+            let is_row = parser.accept("[");
+            if is_row {
+                parser.expect("]")?;
+            }
+            Ok(Declared { name, is_row, default: parser.accept("=").then(|| parser.choice()).transpose()? })
+        })?;
+        Ok(Header { name, coordinates })
+    }
+
+    fn statement(&mut self) -> Result<Says> {
+        let Some(word) = STATEMENT_WORDS.into_iter().find(|word| self.accept(word)) else {
+            let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("a statement starts with one of: {}", STATEMENT_WORDS.join(", ")),
+            };
+            return Err(self.unexpected("a statement").help(help));
+        };
+        Ok(match word {
+            "move" => self.move_for(None)?,
+            "left" => self.for_player(Player::Left)?,
+            "right" => self.for_player(Player::Right)?,
+            "lose" => self.ending(Verdict::MoverLoses)?,
+            "win" => self.ending(Verdict::MoverWins)?,
+            "param" => Says::Param(self.name()?, self.definition()?),
+            "set" => Says::Set(self.name()?, self.definition()?),
+            "def" => Says::Def(self.name()?, self.formal_parameters()?, self.definition()?),
+            "symmetric" => Says::Symmetric(self.separated(Self::name)?),
+            "sorted" => Says::Sorted(self.name()?),
+            "require" => Says::Require(self.expression()?),
+            "play" => Says::Play(self.convention()?),
+            "block" => Says::Block(self.expression()?),
+            "end" => self.expect("score").and_then(|()| self.choice()).map(Says::EndScore)?,
+            "expect" => self.expectation()?,
+            _ => {
+                let error = Error::input("a text of rules states one game").at(self.previous().span);
+                return Err(error.help("put the second game in a file of its own"));
+            }
+        })
+    }
+
+    fn definition(&mut self) -> Result<Term> {
+        self.expect("=")?;
+        let value = self.choice()?;
+        if self.peek().is(",") {
+            return Err(self.unexpected("the end of the statement").help("a set needs braces, as in {1, 3, 7}"));
+        }
+        Ok(value)
+    }
+
+    fn formal_parameters(&mut self) -> Result<Vec<Name>> {
+        if self.accept("(") { self.listed(")", Self::name) } else { Ok(Vec::new()) }
+    }
+
+    fn convention(&mut self) -> Result<Play> {
+        let words =
+            [("normal", Play::Normal), ("misere", Play::Misere), ("misère", Play::Misere), ("scoring", Play::Scoring)];
+        let found = words.into_iter().find(|(word, _)| self.accept(word));
+        found.map(|(_, play)| play).ok_or_else(|| self.unexpected("`normal`, `misere` or `scoring`"))
+    }
+
+    fn ending(&mut self, verdict: Verdict) -> Result<Says> {
+        self.expect("if")?;
+        Ok(Says::Over(verdict, self.expression()?))
+    }
+
+    fn for_player(&mut self, player: Player) -> Result<Says> {
+        if self.ahead(1).is("if") && self.accept("wins") {
+            return self.ending(Verdict::Winner(player));
+        }
+        self.move_for(Some(player))
+    }
+
+    fn move_for(&mut self, player: Option<Player>) -> Result<Says> {
+        let mut parts = vec![self.part()?];
+        while self.accept("+") {
+            parts.push(self.part()?);
+        }
+        if ["-", "*", "/", "%", "^", "**", "xor", ","].iter().any(|operator| self.peek().is(operator)) {
+            return Err(self.misplaced_arithmetic());
+        }
+        let score = self.accept("score").then(|| self.expression()).transpose()?;
+        let clauses = self.clauses()?;
+        Ok(Says::Move(Box::new(WrittenMove { player, parts, score, clauses, repeats: self.accept("repeats") })))
+    }
+
+    /// `(e, ...)`, after any number of factors that count its copies.
+    fn part(&mut self) -> Result<WrittenPart> {
+        self.nested(|parser| {
+            let mut copies: Option<Term> = None;
+            loop {
+                let is_bracketed = parser.peek().is("(");
+                let factor = parser.power()?;
+                if !parser.accept("*") {
+                    if !is_bracketed || !parser.previous().is(")") {
+                        return Err(parser.misplaced_arithmetic());
+                    }
+                    let span = factor.span;
+                    let coordinates = if let Form::Tuple(terms) = factor.form { terms } else { vec![factor] };
+                    return Ok(WrittenPart { copies, coordinates, span });
+                }
+                parser.descend()?;
+                copies = Some(match copies {
+                    None => factor,
+                    Some(earlier) => Term {
+                        span: earlier.span.to(factor.span),
+                        form: Form::Binary(Operator::Multiply, Box::new(earlier), Box::new(factor)),
+                    },
+                });
+            }
+        })
+    }
+
+    fn misplaced_arithmetic(&self) -> Error {
+        Error::input("a move's result is a position in parentheses, or a sum of such positions")
+            .at(self.previous().span)
+            .help("arithmetic goes inside the parentheses: move (n - k), move (x - 1, y), move (a) + (n - a)")
+    }
+
+    fn expectation(&mut self) -> Result<Says> {
+        let mut position = self.peek().span;
+        position.end = position.start;
+        while !self.at_break() && !self.peek().is(":") {
+            self.at += 1;
+            position = self.since(position);
+        }
+        let example = "write the position, a colon and the answer: expect 8 3: N, grundy 2";
+        self.expect(":").map_err(|error| error.help(example))?;
+        let claim = self.peek().span;
+        if self.at_break() {
+            return Err(self.unexpected("an answer").help(example));
+        }
+        while !self.at_break() {
+            self.at += 1;
+        }
+        Ok(Says::Expect { position, claim: self.since(claim) })
+    }
+}

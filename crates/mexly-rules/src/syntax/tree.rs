@@ -1,0 +1,116 @@
+//! Rules as they were written.
+
+use mexly_context::{Player, Span};
+use mexly_numbers::Int;
+
+use crate::{Operator, Play, Relation};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Term {
+    pub form: Form,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Number(Int),
+    Name(String),
+    Negate(Box<Term>),
+    Not(Box<Term>),
+    Binary(Operator, Box<Term>, Box<Term>),
+    And(Vec<Term>),
+    Or(Vec<Term>),
+    /// `a < b <= c`: one more term than relations.
+    Chain(Vec<Term>, Vec<Relation>),
+    In(Box<Term>, Box<Term>),
+    Range(Box<Term>, Option<Box<Term>>),
+    /// The condition, then the two branches.
+    If(Box<[Term; 3]>),
+    Call(Name, Vec<Term>),
+    Index(Box<Term>, Box<Term>),
+    Tuple(Vec<Term>),
+    SetOf(Vec<Term>),
+    RowOf(Vec<Term>),
+    ComputedSet(Box<Generator>),
+    /// In square brackets, or as the only argument of a call.
+    ComputedRow(Box<Generator>),
+    /// The names, the first member and the step.
+    Recurrence(Vec<Name>, Box<[Term; 2]>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Generator {
+    pub element: Term,
+    pub clauses: Clauses,
+}
+
+/// `for a in A, b in B if filter`, where either half may be absent.
+#[derive(Debug)]
+pub(crate) struct Clauses {
+    pub loops: Vec<(Vec<Name>, Term)>,
+    pub filter: Option<Term>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Header {
+    pub name: Name,
+    pub coordinates: Vec<Declared>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Declared {
+    pub name: Name,
+    pub is_row: bool,
+    pub default: Option<Term>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Line {
+    pub says: Says,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) enum Says {
+    Param(Name, Term),
+    Set(Name, Term),
+    Def(Name, Vec<Name>, Term),
+    Symmetric(Vec<Name>),
+    Sorted(Name),
+    Require(Term),
+    Move(Box<WrittenMove>),
+    Over(Verdict, Term),
+    Play(Play),
+    Block(Term),
+    EndScore(Term),
+    Expect { position: Span, claim: Span },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Verdict {
+    MoverWins,
+    MoverLoses,
+    Winner(Player),
+}
+
+#[derive(Debug)]
+pub(crate) struct WrittenMove {
+    pub player: Option<Player>,
+    pub parts: Vec<WrittenPart>,
+    pub score: Option<Term>,
+    pub clauses: Clauses,
+    pub repeats: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct WrittenPart {
+    pub copies: Option<Term>,
+    pub coordinates: Vec<Term>,
+    pub span: Span,
+}
