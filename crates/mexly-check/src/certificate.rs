@@ -1,10 +1,10 @@
 //! The envelope of every proof: the rules, the statement, and the evidence.
 
-use mexly_context::Context;
-use mexly_rules::{Rules, Statement};
+use mexly_context::{Context, Error, Result};
+use mexly_rules::{Argument, Rules, Statement};
 use serde::{Deserialize, Serialize};
 
-use crate::{Theorem, Verdict, periodic};
+use crate::{Claim, Failure, Theorem, Verdict, ensure, periodic};
 
 const FORMAT: &str = "mexly certificate";
 const VERSION: u64 = 1;
@@ -14,19 +14,6 @@ const VERSION: u64 = 1;
 #[serde(rename_all = "kebab-case")]
 pub enum Proof {
     Periodic(periodic::Proof),
-}
-
-/// A user's own conjecture, in the rule language. It has `losing`, `value` or both.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Claim {
-    /// A condition that holds exactly at the P-positions.
-    pub losing: Option<String>,
-    /// A formula for the Grundy value, or for the first player's lead in a scoring game.
-    pub value: Option<String>,
-    /// Restricts both to the positions that meet this condition.
-    #[serde(rename = "where")]
-    pub restriction: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -68,21 +55,57 @@ impl Proof {
     }
 }
 
-impl Claim {
-    /// The claim as a sentence. `value` names what the formula gives, such as "the Grundy value".
-    pub fn sentence(&self, value: &str) -> String {
-        let one_line = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let losing = self.losing.iter().map(|text| format!("the player to move loses exactly when {}", one_line(text)));
-        let formula = self.value.iter().map(|text| format!("{value} is {}", one_line(text)));
-        let scope = self.restriction.as_ref().map(|text| format!("Wherever {}", one_line(text)));
-        let clauses = losing.chain(formula).collect::<Vec<_>>().join(", and ");
-        format!("{}, {clauses}.", scope.as_deref().unwrap_or("In every position"))
+impl Certificate {
+    /// Reads a certificate without judging it. `origin` is what messages call the text.
+    pub fn from_json(text: &str, origin: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: String,
+            version: u64,
+        }
+        let unreadable = |cause: &dyn std::fmt::Display| {
+            Error::input(format!("{origin} is not a readable certificate: {cause}"))
+                .help("write one with `mexly analyze GAME --certificate FILE`")
+        };
+        let Header { format, version } = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        if format != FORMAT {
+            return Err(unreadable(&format_args!("its format is not \"{FORMAT}\"")));
+        }
+        if version != VERSION {
+            return Err(Error::input(format!(
+                "{origin} has version {version}, and this mexly reads version {VERSION}"
+            ))
+            .help("check it with the mexly that wrote it, or prove the game again"));
+        }
+        serde_json::from_str(text).map_err(|error| unreadable(&error))
+    }
+
+    /// Compiles the stored rules, verifies the proof against them, and compares the statement.
+    pub fn check(self, context: &Context) -> Verdict<(Checked, Rules)> {
+        let StoredRules { text, arguments, misere } = self.rules;
+        let arguments = arguments.into_iter().map(|(name, value)| Argument { name, value }).collect();
+        let checked = Rules::compile(Statement { text, arguments, misere }, "the certificate's rules", context)
+            .map_err(Failure::from)
+            .and_then(|rules| Ok((Checked::new(&rules, self.claim.as_ref(), self.proof, context)?, rules)));
+        let (checked, rules) = checked.map_err(|failure| match failure {
+            Failure::Error(Error::Input(bad)) => Failure::Rejected(bad.to_string()),
+            failure => failure,
+        })?;
+        let proved = checked.theorem();
+        ensure!(
+            *proved == self.theorem,
+            "it does not state what its proof shows about the {}, which is:\n{}",
+            proved.about.name(),
+            proved.statement
+        );
+        Ok((checked, rules))
     }
 }
 
 impl Checked {
     /// Verifies a fresh proof, and writes its certificate.
     pub fn new(rules: &Rules, claim: Option<&Claim>, proof: Proof, context: &Context) -> Verdict<Self> {
+        ensure!(claim.is_none_or(|claim| claim.losing.is_some() || claim.value.is_some()), "the claim is empty");
         let theorem = proof.verify(rules, claim, context)?;
         let Statement { text, arguments, misere } = rules.statement.clone();
         let arguments = arguments.into_iter().map(|argument| (argument.name, argument.value)).collect();

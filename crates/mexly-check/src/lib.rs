@@ -5,10 +5,12 @@
 
 pub mod automatic;
 mod certificate;
+mod claim;
 pub mod layers;
 pub mod periodic;
 pub mod sparse;
 mod verdict;
 
-pub use certificate::{Certificate, Checked, Claim, Proof};
+pub use certificate::{Certificate, Checked, Proof};
+pub use claim::{Claim, Conjecture};
 pub use verdict::{About, Failure, Theorem, Verdict};

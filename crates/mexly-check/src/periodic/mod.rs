@@ -1,10 +1,29 @@
 //! Proofs that a one-heap game repeats for good.
+//!
+//! The checker reads the [`Shape`] of the rules, computes the numbers of the heaps for itself, and
+//! sees that they repeat over the window that [`Shape::window_end`] proves to be enough.
+
+mod horizon;
+mod moves;
+mod numbers;
+mod sequence;
+mod shape;
+mod statement;
+mod tail;
 
 use mexly_context::Context;
-use mexly_rules::Rules;
+use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
-use crate::{About, Claim, Failure, Theorem, Verdict};
+pub use horizon::Horizon;
+pub use sequence::{Measure, Sequence, Table};
+pub use shape::{Shape, Split, Take};
+pub use statement::either;
+
+use crate::{About, Claim, Failure, Theorem, Verdict, ensure};
+
+/// No table reaches this heap, so adding two heaps or a move never overflows.
+pub const HEAP_BOUND: u64 = 1 << 63;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -12,8 +31,37 @@ pub struct Proof {
     pub about: About,
     pub preperiod: u64,
     pub period: u64,
+    /// Of the prover's numbers. It is no part of the argument: it shows that two programs agree.
+    pub digest: String,
 }
 
-pub(crate) fn verify(_: &Proof, _: &Rules, _: Option<&Claim>, _: &Context) -> Verdict<Theorem> {
-    Err(Failure::rejected("no periodicity theorem covers these rules"))
+pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
+    let &Proof { about, preperiod, period, .. } = proof;
+    let shape = Shape::of(rules, context)?;
+    let measure =
+        Measure::of(rules, about).filter(|&measure| measure == Measure::Grundy || !rules.conventions().splits);
+    let measure =
+        measure.ok_or_else(|| Failure::Rejected(format!("no theorem covers this game's {}", about.name())))?;
+    let end = shape.window_end(preperiod, period);
+    ensure!(period > 0 && end.saturating_add(period) < HEAP_BOUND, "the period or the preperiod is out of range");
+
+    let table = numbers::table(rules, &shape, measure, end + period, context)?;
+    let noun = measure.noun();
+    ensure!(table.repeats(preperiod..end, period), "the {noun} does not have period {period} from heap {preperiod} on");
+    let sequence = Sequence { measure, table, preperiod, period };
+    let (start, shortest) = sequence.least();
+    ensure!((start, shortest) == (preperiod, period), "the least period is {shortest}, from heap {start} on");
+    ensure!(sequence.digest() == proof.digest, "its digest is not that of the {noun} of each heap");
+
+    let statement = match claim {
+        None => sequence.statement(&rules.coordinates[0].name, rules.conventions().partizan),
+        Some(claim) => {
+            ensure!(claim.value.is_none() || about == About::Values, "outcomes do not prove a formula for values");
+            if let Some((heap, fault)) = sequence.counterexample(rules, &claim.compile(rules, context)?, context)? {
+                return Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}")));
+            }
+            claim.sentence(&format!("the {noun}"))
+        }
+    };
+    Ok(Theorem { about, statement })
 }

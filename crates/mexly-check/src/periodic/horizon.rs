@@ -1,0 +1,69 @@
+//! How many heaps decide a question about all the heaps of a repeating sequence.
+
+use mexly_context::Context;
+use mexly_numbers::Int;
+use mexly_numbers::integer::gcd;
+use mexly_rules::Rules;
+
+use super::Sequence;
+use super::tail::{Stop, by_class};
+use crate::{Conjecture, Failure, Verdict};
+
+/// The most heaps at which a question is evaluated one by one.
+const FARTHEST: u64 = 100_000_000;
+
+/// How far a counterexample is sought to a claim that cannot be proved.
+const WORTH_A_LOOK: u64 = 1_000_000;
+
+/// Take the heaps from `start` on, in steps of `period`. Along any such progression the sequence
+/// and a conjecture's conditions are constant, and its formula is linear.
+#[derive(Debug, Clone, Copy)]
+pub struct Horizon {
+    pub start: u64,
+    pub period: u64,
+}
+
+impl Sequence {
+    pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
+        let classes = by_class(rules, context, |tail| {
+            if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| tail.holds(restriction))? {
+                conjecture.losing.as_ref().map(|losing| tail.holds(losing)).transpose()?;
+                conjecture.value.as_ref().map(|value| tail.value(value)).transpose()?;
+            }
+            Ok(())
+        });
+        let classes = classes.map_err(|stop| match stop {
+            Stop::Error(error) => Failure::Error(error),
+            Stop::Beyond(fault) => Failure::Rejected(format!("the claim {fault}")),
+            Stop::Finer(_) => Failure::rejected("the claim divides the heap by too large a number"),
+        })?;
+        let (modulus, period) = (Int::from(classes.results.len()), Int::from(self.period));
+        let common = &modulus * &period / gcd(&modulus, &period);
+        match (u64::try_from(classes.start.max(self.preperiod.into())), u64::try_from(common)) {
+            (Ok(start @ ..=FARTHEST), Ok(period @ ..=FARTHEST)) => Ok(Horizon { start, period }),
+            _ => Err(Failure::Rejected(format!("the claim would have to be tested at more than {FARTHEST} heaps"))),
+        }
+    }
+
+    /// The least heap at which the conjecture fails, and how. `None` proves it for all heaps.
+    pub fn counterexample(
+        &self,
+        rules: &Rules,
+        conjecture: &Conjecture,
+        context: &Context,
+    ) -> Verdict<Option<(u64, String)>> {
+        let horizon = self.horizon(rules, conjecture, context);
+        // Two points of each progression pin a linear formula down.
+        let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);
+        let mut ticker = context.ticker();
+        for heap in 0..end {
+            ticker.tick()?;
+            let number = self.get(heap);
+            let (losing, value) = (self.measure.is_losing(number), (self.measure.noun(), number.into()));
+            if let Some(fault) = conjecture.fault_at(rules, &[heap.into()], losing, Some(value), context)? {
+                return Ok(Some((heap, fault)));
+            }
+        }
+        horizon.map(|_| None)
+    }
+}

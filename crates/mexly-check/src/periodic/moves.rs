@@ -1,0 +1,267 @@
+//! Lists what one move rule allows at every large heap of a class.
+
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Loop, MoveRule, Play, Relation, Set, Source};
+
+use super::shape::{LARGEST_TAKE, Split, Take};
+use super::tail::{Line, NOT_LINEAR, Step, Stop, Tail};
+
+/// The most turns of loops that are made one by one, for one rule.
+const MOST_TURNS: u64 = 2_000_000;
+
+const UNBOUNDED: Stop = Stop::Beyond("can take ever more tokens as the heap grows");
+const GROWS: Stop = Stop::Beyond("does not always make the heap smaller");
+const RESTRICTED: Stop = Stop::Beyond("splits the heap, but not into every pair of sizes");
+
+/// The values of the unknown loop variable: `first..=last`, and only members of `within`.
+#[derive(Clone)]
+struct Span<'a> {
+    first: Line,
+    last: Option<Line>,
+    within: Option<&'a Set>,
+}
+
+/// `None` while every loop variable has a known value.
+type Domain<'a> = Option<Span<'a>>;
+type Body<'f, 'a, 't, 'c> = dyn FnMut(&mut Walk<'t, 'c>, Domain<'a>) -> Step<()> + 'f;
+
+struct Walk<'t, 'c> {
+    tail: &'t mut Tail<'c>,
+    takes: Vec<Take>,
+    splits: Vec<Split>,
+    turns: u64,
+}
+
+pub(super) fn moves_of(rule: &MoveRule, tail: &mut Tail<'_>) -> Step<(Vec<Take>, Vec<Split>)> {
+    let mut walk = Walk { tail, takes: Vec::new(), splits: Vec::new(), turns: 0 };
+    walk.each(&rule.loops, None, &mut |walk, domain| {
+        walk.narrow(&rule.guard, true, domain)?.into_iter().try_for_each(|domain| walk.record(rule, domain))
+    })?;
+    Ok((walk.takes, walk.splits))
+}
+
+impl<'t, 'c> Walk<'t, 'c> {
+    fn each<'a>(&mut self, loops: &'a [Loop], domain: Domain<'a>, body: &mut Body<'_, 'a, 't, 'c>) -> Step<()> {
+        let Some((Loop { slots, source }, inner)) = loops.split_first() else { return body(self, domain) };
+        let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(NOT_LINEAR) };
+        let mut turn = |walk: &mut Self, value: Line, domain: Domain<'a>| {
+            walk.count_turn()?;
+            // Two loops over one named set share its slots, so the outer value is put back.
+            let outer = std::mem::replace(&mut walk.tail.variables[slot], value);
+            let done = walk.each(inner, domain, body);
+            walk.tail.variables[slot] = outer;
+            done
+        };
+        let unknown = || Line { free: Int::ONE, ..Line::default() };
+        match set {
+            Set::Ranges(ranges) => ranges.iter().try_for_each(|range| {
+                let first = self.tail.value(&range.first)?;
+                let last = range.last.as_ref().map(|last| self.tail.value(last)).transpose()?;
+                let extent = last.as_ref().and_then(|last| last.minus(&first).as_constant().cloned());
+                // A whole range at once if that works, and otherwise its members one by one.
+                let mut obstacle = UNBOUNDED;
+                if domain.is_none() && extent.as_ref().is_none_or(|extent| *extent > Int::ZERO) {
+                    let before = (self.takes.len(), self.splits.len(), self.tail.from.clone());
+                    match turn(self, unknown(), Some(Span { first: first.clone(), last, within: None })) {
+                        Err(stop @ Stop::Beyond(_)) => obstacle = stop,
+                        done => return done,
+                    }
+                    self.takes.truncate(before.0);
+                    self.splits.truncate(before.1);
+                    self.tail.from = before.2;
+                }
+                let Some(extent) = extent.filter(|extent| *extent < Int::from(MOST_TURNS)) else {
+                    return Err(obstacle);
+                };
+                steps(extent).try_for_each(|step| turn(self, first.plus(&step), domain.clone()))
+            }),
+            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => {
+                turn(self, unknown(), Some(Span { first: Line::constant(1), last: None, within: Some(set) }))
+            }
+            Set::Computed(computed) if !set.is_endless() && computed.member.len() == 1 => {
+                self.each(&computed.loops, domain, &mut |walk, domain| {
+                    walk.narrow(&computed.filter, true, domain)?.into_iter().try_for_each(|domain| {
+                        let member = walk.tail.value(&computed.member[0])?;
+                        turn(walk, member, domain)
+                    })
+                })
+            }
+            _ => Err(if set.is_endless() { UNBOUNDED } else { NOT_LINEAR }),
+        }
+    }
+
+    fn count_turn(&mut self) -> Step<()> {
+        self.turns += 1;
+        if self.turns.is_multiple_of(1024) {
+            self.tail.context.check()?;
+        }
+        if self.turns > MOST_TURNS { Err(Stop::Beyond("has more than two million cases")) } else { Ok(()) }
+    }
+
+    /// The parts of `domain` on which `cond` has the value `truth`. They may overlap.
+    fn narrow<'a>(&mut self, cond: &Cond, truth: bool, domain: Domain<'a>) -> Step<Vec<Domain<'a>>> {
+        self.count_turn()?;
+        let mut pieces = Vec::new();
+        match (cond, &domain) {
+            (Cond::Not(inner), Some(_)) => return self.narrow(inner, !truth, domain),
+            (Cond::And(parts) | Cond::Or(parts), Some(_)) if matches!(cond, Cond::And(_)) == truth => {
+                pieces.push(domain);
+                for part in parts {
+                    for piece in std::mem::take(&mut pieces) {
+                        pieces.extend(self.narrow(part, truth, piece)?);
+                    }
+                }
+            }
+            (Cond::And(parts) | Cond::Or(parts), Some(_)) => {
+                for part in parts {
+                    pieces.extend(self.narrow(part, truth, domain.clone())?);
+                }
+            }
+            (Cond::Compare(relation, left, right), Some(span)) => {
+                let excess = self.tail.value(left)?.minus(&self.tail.value(right)?);
+                let (one, lack) = (Line::constant(1), excess.times(&Int::NEG_ONE));
+                let at_least_zero = match if truth { *relation } else { opposite(*relation) } {
+                    Relation::GreaterOrEqual => vec![vec![excess]],
+                    Relation::Greater => vec![vec![excess.minus(&one)]],
+                    Relation::LessOrEqual => vec![vec![lack]],
+                    Relation::Less => vec![vec![lack.minus(&one)]],
+                    Relation::Equal => vec![vec![excess, lack]],
+                    Relation::NotEqual => vec![vec![excess.minus(&one)], vec![lack.minus(&one)]],
+                };
+                for lines in at_least_zero {
+                    pieces.extend(self.keep_non_negative(&lines, span.clone())?.map(Some));
+                }
+            }
+            (Cond::Member(member, Set::Ranges(ranges)), Some(span)) if truth && member.len() == 1 => {
+                let member = self.tail.value(&member[0])?;
+                for range in ranges.iter() {
+                    let mut lines = vec![member.minus(&self.tail.value(&range.first)?)];
+                    if let Some(last) = &range.last {
+                        lines.push(self.tail.value(last)?.minus(&member));
+                    }
+                    pieces.extend(self.keep_non_negative(&lines, span.clone())?.map(Some));
+                }
+            }
+            _ => pieces.extend((self.tail.holds(cond)? == truth).then_some(domain)),
+        }
+        Ok(pieces)
+    }
+
+    /// The part of `span` on which no line is negative, unless it is empty.
+    fn keep_non_negative<'a>(&mut self, lines: &[Line], mut span: Span<'a>) -> Step<Option<Span<'a>>> {
+        for line in lines {
+            let rest = line.at(&Line::default());
+            if line.free > Int::ZERO {
+                span.first = self.tail.max(span.first, rest.over(&line.free)?.times(&Int::NEG_ONE))?;
+            } else if line.free < Int::ZERO {
+                let bound = rest.over(&-&line.free)?;
+                span.last = Some(self.tail.min(span.last.unwrap_or_else(|| bound.clone()), bound)?);
+            } else if self.tail.compare(&rest, &Line::default())?.is_lt() {
+                return Ok(None);
+            }
+        }
+        match &span.last {
+            Some(last) if self.tail.compare(&span.first, last)?.is_gt() => Ok(None),
+            _ => Ok(Some(span)),
+        }
+    }
+
+    fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> Step<()> {
+        let mut parts = Vec::new();
+        for part in &rule.result {
+            if self.tail.value(&part.copies)? != Line::constant(1) {
+                return Err(Stop::Beyond("leaves several copies of a heap"));
+            }
+            parts.push(self.tail.value(&part.coordinates[0])?);
+        }
+        let score = self.tail.value(&rule.score)?;
+        let taken = parts.iter().fold(self.tail.heap.clone(), |rest, part| rest.minus(part));
+        match (parts.as_slice(), domain) {
+            ([_], None) => self.record_take(&taken, &taken, &score),
+            ([_], Some(span)) => self.record_takes(&taken, &score, span),
+            ([_, _], Some(span)) => self.record_splits(&parts, &taken, span),
+            ([_, _], None) => Err(RESTRICTED),
+            _ => Err(Stop::Beyond("leaves more than two heaps")),
+        }
+    }
+
+    fn record_take(&mut self, one_end: &Line, other_end: &Line, score: &Line) -> Step<()> {
+        let (one_end, other_end) = (amount(one_end, 1)?, amount(other_end, 1)?);
+        let score = score.as_constant().ok_or(Stop::Beyond("has a score that depends on the heap"))?;
+        let score = i32::try_from(score).map_err(|_| Stop::Beyond("has a score beyond two billion"))?.into();
+        self.takes.push(Take { first: one_end.min(other_end), last: one_end.max(other_end), score });
+        Ok(())
+    }
+
+    fn record_takes(&mut self, taken: &Line, score: &Line, span: Span<'_>) -> Step<()> {
+        let Some(span) = self.keep_non_negative(&[], span)? else { return Ok(()) };
+        let last = span.last.ok_or(UNBOUNDED)?;
+        if is_unit(&taken.free) && span.within.is_none() && self.tail.rules.play != Play::Scoring {
+            return self.record_take(&taken.at(&span.first), &taken.at(&last), score);
+        }
+        for step in steps(last.minus(&span.first).as_constant().ok_or(UNBOUNDED)?.clone()) {
+            self.count_turn()?;
+            let value = span.first.plus(&step);
+            if span.within.map_or(Ok(true), |set| self.tail.is_member(&value, set))? {
+                self.record_take(&taken.at(&value), &taken.at(&value), &score.at(&value))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Accepts only the splits of n - k into all pairs whose smaller part is at least some constant.
+    fn record_splits(&mut self, parts: &[Line], taken: &Line, span: Span<'_>) -> Step<()> {
+        if !taken.free.is_zero() {
+            return Err(UNBOUNDED);
+        }
+        if !is_unit(&parts[0].free) || span.within.is_some() {
+            return Err(RESTRICTED);
+        }
+        let Some(Span { first, last: Some(last), .. }) = self.keep_non_negative(parts, span)? else { return Ok(()) };
+        let total = parts[0].plus(&parts[1]);
+        let half = total.over(&Int::from(2))?;
+        for part in parts {
+            let (low, high) = if part.free.is_one() { (&first, &last) } else { (&last, &first) };
+            let (low, high) = (part.at(low), part.at(high));
+            if low.as_constant().is_some()
+                && self.tail.compare(&high, &half)?.is_ge()
+                && self.tail.compare(&total.minus(&high), &low)?.is_ge()
+            {
+                let least_part = amount(&low, 0)?;
+                self.splits.push(Split { taken: amount(taken, u64::from(least_part == 0))?, least_part });
+                return Ok(());
+            }
+        }
+        Err(RESTRICTED)
+    }
+}
+
+fn amount(line: &Line, least: u64) -> Step<u64> {
+    let Some(amount) = line.as_constant() else {
+        return Err(if line.slope < Int::ZERO { GROWS } else { UNBOUNDED });
+    };
+    if *amount < Int::from(least) {
+        return Err(GROWS);
+    }
+    u64::try_from(amount).ok().filter(|&amount| amount <= LARGEST_TAKE).ok_or(Stop::Beyond("takes more than 10^18"))
+}
+
+fn is_unit(n: &Int) -> bool {
+    n.is_one() || *n == Int::NEG_ONE
+}
+
+/// 0 to `extent`, both included.
+fn steps(extent: Int) -> impl Iterator<Item = Line> {
+    (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(Line::constant)
+}
+
+fn opposite(relation: Relation) -> Relation {
+    match relation {
+        Relation::Equal => Relation::NotEqual,
+        Relation::NotEqual => Relation::Equal,
+        Relation::Less => Relation::GreaterOrEqual,
+        Relation::LessOrEqual => Relation::Greater,
+        Relation::Greater => Relation::LessOrEqual,
+        Relation::GreaterOrEqual => Relation::Less,
+    }
+}

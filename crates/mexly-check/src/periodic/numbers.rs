@@ -1,0 +1,215 @@
+//! The checker's own computation of the number of each heap.
+
+use std::collections::BTreeMap;
+
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::{Measure, Shape, Table, Take};
+use crate::{Failure, Verdict, ensure, sparse};
+
+const TASK: &str = "checking heaps";
+
+/// The numbers of the first `heaps` heaps, which include all that come before the rules settle.
+pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, context: &Context) -> Verdict<Table> {
+    let mut opening = Vec::new();
+    let mut ticker = context.ticker();
+    for heap in 0..shape.settled {
+        ticker.tick()?;
+        opening.push(from_the_rules(rules, measure, heap, &opening, context)?);
+    }
+    if shape.splits.is_empty() {
+        return Ok(subtracting(shape, measure, rules.play, &opening, heaps, context)?);
+    }
+    context.check_memory(heaps.into())?;
+    if let Some(digits) = octal_digits(shape, &opening) {
+        // From `settled` on the two games have options of the same values, so only the opening can differ.
+        let start = sparse::octal_values(&digits, opening.len(), context)?;
+        if (0..).zip(&opening).all(|(heap, &value)| i64::from(start.get(heap)) == value) {
+            let values = sparse::octal_values(&digits, heaps as usize, context)?;
+            return Ok(Table::Flat(heaps, Box::new(move |heap| values.get(heap))));
+        }
+    }
+    Ok(splitting(shape, &opening, heaps, context)?)
+}
+
+/// One heap's number, from its options as the language lists them and the numbers of smaller heaps.
+fn from_the_rules(rules: &Rules, measure: Measure, heap: u64, earlier: &[i64], context: &Context) -> Verdict<i64> {
+    let position = [Int::from(heap)];
+    if let Some(ending) = rules.ending(&position, context)? {
+        let wins = ByPlayer::from_fn(|player| ending.is_win_for(player, rules.play));
+        return Ok(if measure == Measure::Outcome { Measure::outcome(wins) } else { 0 });
+    }
+    let mut options = ByPlayer::<Vec<(i64, Int)>>::default();
+    let (mut passes, mut grows) = (ByPlayer::both(false), false);
+    for &player in rules.conventions().players() {
+        rules.for_each_move(&position, player, context, &mut |option| {
+            if option.to.single().is_some_and(|to| to[..] == position) {
+                passes[player] = true;
+                return Ok(());
+            }
+            let mut sum = 0;
+            for part in &option.to.parts {
+                match usize::try_from(&part.position[0]).ok().and_then(|part| earlier.get(part)) {
+                    Some(number) => sum ^= number * (part.copies % 2) as i64,
+                    None => grows = true,
+                }
+            }
+            options[player].push((sum, option.score));
+            Ok(())
+        })?;
+    }
+    let partizan = rules.conventions().partizan;
+    // A pass that only one player has cannot be made twice running, so play still ends.
+    let endless = passes[Player::Left] && (passes[Player::Right] || !partizan);
+    ensure!(!grows && !endless, "a move from heap {heap} does not make it smaller");
+    let left = &options[Player::Left];
+    match measure {
+        Measure::Grundy => {
+            let mut seen = vec![false; left.len() + 1];
+            left.iter()
+                .filter(|option| option.0 <= left.len() as i64)
+                .for_each(|option| seen[option.0 as usize] = true);
+            Ok(seen.iter().take_while(|&&seen| seen).count() as i64)
+        }
+        Measure::Lead => {
+            let lead = left.iter().map(|(lead, score)| score - lead).max().unwrap_or_default();
+            i32::try_from(lead).map(i64::from).map_err(|_| Failure::rejected("a lead is beyond two billion"))
+        }
+        Measure::Outcome => {
+            let by_taking = ByPlayer::from_fn(|player| {
+                let mover = if partizan { player } else { Player::Left };
+                let stuck = options[mover].is_empty() && !passes[mover];
+                options[mover].iter().any(|option| !Measure::wins_first(option.0, player.opponent()))
+                    || (stuck && rules.play == Play::Misere)
+            });
+            let wins = |player: Player| by_taking[player] || (passes[player] && !by_taking[player.opponent()]);
+            Ok(Measure::outcome(ByPlayer::from_fn(wins)))
+        }
+    }
+}
+
+/// The runs `left..entered` are those that one range of amounts reaches from the present heap.
+struct Reach {
+    take: Take,
+    player: Player,
+    left: usize,
+    entered: usize,
+}
+
+/// Goes from one change in the reachable runs to the next, so that large amounts cost nothing.
+fn subtracting(
+    shape: &Shape,
+    measure: Measure,
+    play: Play,
+    opening: &[i64],
+    heaps: u64,
+    context: &Context,
+) -> Result<Table> {
+    let mut runs = Vec::new();
+    (1..).zip(opening).for_each(|(end, &number)| Table::extend_runs(&mut runs, end, number));
+    let players = if measure == Measure::Outcome { &Player::BOTH[..] } else { &[Player::Left] };
+    let reaches = |&player| shape.takes[player].iter().map(move |&take| Reach { take, player, left: 0, entered: 0 });
+    let mut reaches: Vec<Reach> = players.iter().flat_map(reaches).collect();
+    // How many reachable runs have each number. Every number below `least_absent` is among them.
+    let mut counts = ByPlayer::both(vec![0u64; 4]);
+    let mut least_absent = 0;
+    let counted = |number: i64| if measure == Measure::Lead { 0 } else { number as usize };
+    let mut heap = opening.len() as u64;
+    let mut work = 0;
+    while heap < heaps {
+        for Reach { take, player, left, entered } in &mut reaches {
+            let counts = &mut counts[*player];
+            while *entered < runs.len() && start_of(&runs, *entered) + take.first <= heap {
+                let number = counted(runs[*entered].1);
+                counts.resize(counts.len().max(number + 2), 0);
+                counts[number] += 1;
+                *entered += 1;
+            }
+            while *left < *entered && runs[*left].0 + take.last <= heap {
+                let number = counted(runs[*left].1);
+                counts[number] -= 1;
+                least_absent = if counts[number] == 0 { least_absent.min(number) } else { least_absent };
+                *left += 1;
+            }
+        }
+        let number = match measure {
+            Measure::Grundy => {
+                let present = counts[Player::Left][least_absent..].iter().take_while(|&&count| count > 0).count();
+                (work, least_absent) = (work + present, least_absent + present);
+                least_absent as i64
+            }
+            Measure::Outcome => Measure::outcome(ByPlayer::from_fn(|player| {
+                let reached = || (0..4).filter(|&outcome| counts[player][outcome as usize] > 0);
+                reached().any(|outcome| !Measure::wins_first(outcome, player.opponent()))
+                    || (play == Play::Misere && reached().next().is_none())
+            })),
+            Measure::Lead => {
+                let leads = reaches.iter().filter(|reach| reach.entered > 0);
+                let lead = leads.map(|reach| reach.take.score - runs[reach.left].1).max().unwrap_or(0);
+                i32::try_from(lead).map_err(|_| Error::too_large("a lead is beyond two billion"))?.into()
+            }
+        };
+        Table::extend_runs(&mut runs, heap + 1, number);
+        let last = runs.len() - 1;
+        heap = reaches.iter().fold(heaps, |next, Reach { take, left, entered, .. }| {
+            let enters = if *entered <= last { start_of(&runs, *entered) + take.first } else { next };
+            let leaves = if *left < last { runs[*left].0 + take.last } else { next };
+            next.min(enters).min(leaves)
+        });
+        runs[last].0 = heap;
+        work += reaches.len();
+        if work > 1 << 16 {
+            work = 0;
+            context.check_memory(48 * runs.len() as u128)?;
+            context.advance(TASK, heap, Some(heaps))?;
+        }
+    }
+    Ok(Table::Runs(runs))
+}
+
+fn start_of(runs: &[(u64, i64)], index: usize) -> u64 {
+    index.checked_sub(1).map_or(0, |before| runs[before].0)
+}
+
+/// The octal game whose large heaps have options of the same values, if heap 0 has value 0.
+fn octal_digits(shape: &Shape, opening: &[i64]) -> Option<Vec<(u64, u8)>> {
+    let mut digits = BTreeMap::<u64, u8>::new();
+    for amount in shape.takes[Player::Left].iter().flat_map(|take| take.first..=take.last) {
+        *digits.entry(amount).or_default() |= 2;
+    }
+    for split in &shape.splits {
+        *digits.entry(split.taken).or_default() |= *[6, 4].get(usize::try_from(split.least_part).ok()?)?;
+    }
+    // Taking a whole heap adds an option of value 0, which a heap of any other value has anyway.
+    for (heap, _) in (0..).zip(opening).skip(1).filter(|&(_, &value)| value != 0) {
+        *digits.entry(heap).or_default() |= 1;
+    }
+    Some(digits.into_iter().collect())
+}
+
+/// Every split of every heap, for the games that are not quite octal.
+fn splitting(shape: &Shape, opening: &[i64], heaps: u64, context: &Context) -> Result<Table> {
+    context.check_memory(4 * u128::from(heaps))?;
+    let mut values: Vec<u32> = opening.iter().map(|&value| value as u32).collect();
+    let mut bound = values.iter().max().map_or(1, |&value| (value as usize + 1).next_power_of_two());
+    let mut ticker = context.ticker();
+    for heap in values.len()..heaps as usize {
+        let mut seen = vec![false; bound + 1];
+        for amount in shape.takes[Player::Left].iter().flat_map(|take| take.first..=take.last) {
+            seen[values[heap - amount as usize] as usize] = true;
+        }
+        for split in &shape.splits {
+            ticker.tick()?;
+            let rest = heap - split.taken as usize;
+            for part in split.least_part as usize..=rest / 2 {
+                seen[(values[part] ^ values[rest - part]) as usize] = true;
+            }
+        }
+        let value = seen.iter().take_while(|&&seen| seen).count();
+        bound = bound.max((value + 1).next_power_of_two());
+        values.push(value as u32);
+    }
+    Ok(Table::Flat(heaps, Box::new(move |heap| values[heap])))
+}

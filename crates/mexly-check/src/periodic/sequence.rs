@@ -1,0 +1,242 @@
+//! One number for each heap, and sequences that repeat.
+
+use std::ops::Range;
+
+use mexly_context::{ByPlayer, Player};
+use mexly_rules::{Play, Rules, Ruleset};
+
+use crate::About;
+
+/// What the number of a heap means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    Grundy,
+    /// Bit 0 is set if Left wins moving first, and bit 1 if Right does. So 0 is a P-position.
+    Outcome,
+    /// How far ahead the player to move ends.
+    Lead,
+}
+
+/// The numbers of the heaps from 0 up.
+pub enum Table {
+    /// For each longest stretch of equal numbers, the heap after it and the number.
+    Runs(Vec<(u64, i64)>),
+    /// How many heaps there are, and the way to look one up.
+    Flat(u64, Box<dyn Fn(usize) -> u32 + Send + Sync>),
+}
+
+/// A table that repeats. It holds at least `preperiod + period` heaps.
+pub struct Sequence {
+    pub measure: Measure,
+    pub table: Table,
+    pub preperiod: u64,
+    pub period: u64,
+}
+
+impl Measure {
+    /// `None` if the game has no such numbers.
+    pub fn of(rules: &Rules, about: About) -> Option<Self> {
+        match (about, rules.play) {
+            (About::Values, Play::Scoring) => Some(Self::Lead),
+            (About::Outcomes, Play::Scoring) => None,
+            (About::Values, _) => rules.conventions().has_grundy_values().then_some(Self::Grundy),
+            (About::Outcomes, _) => Some(Self::Outcome),
+        }
+    }
+
+    pub fn outcome(wins_first: ByPlayer<bool>) -> i64 {
+        i64::from(wins_first[Player::Left]) | i64::from(wins_first[Player::Right]) << 1
+    }
+
+    pub fn wins_first(outcome: i64, player: Player) -> bool {
+        outcome >> (player as u8) & 1 == 1
+    }
+
+    pub fn is_losing(self, number: i64) -> bool {
+        if self == Self::Lead { number < 0 } else { number == 0 }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Grundy => "Grundy value",
+            Self::Outcome => "outcome",
+            Self::Lead => "first player's lead",
+        }
+    }
+
+    /// The name of the function in formulas.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Grundy => "G",
+            Self::Outcome => "o",
+            Self::Lead => "lead",
+        }
+    }
+
+    pub fn show(self, number: i64) -> String {
+        match self {
+            Self::Outcome => ["P", "L", "R", "N"][number as usize & 3].to_owned(),
+            _ => number.to_string(),
+        }
+    }
+}
+
+impl Table {
+    /// Makes `runs` reach up to `end`, with `number` at the new heaps.
+    pub fn extend_runs(runs: &mut Vec<(u64, i64)>, end: u64, number: i64) {
+        match runs.last_mut() {
+            Some(last) if last.1 == number => last.0 = end,
+            _ => runs.push((end, number)),
+        }
+    }
+
+    pub fn heaps(&self) -> u64 {
+        match self {
+            Self::Runs(runs) => runs.last().map_or(0, |run| run.0),
+            Self::Flat(heaps, _) => *heaps,
+        }
+    }
+
+    pub fn get(&self, heap: u64) -> i64 {
+        match self {
+            Self::Runs(runs) => runs[runs.partition_point(|run| run.0 <= heap)].1,
+            Self::Flat(_, number) => number(heap as usize).into(),
+        }
+    }
+
+    /// The longest stretches of equal numbers among `heaps`, in order.
+    pub fn runs(&self, heaps: Range<u64>) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+        let mut start = heaps.start;
+        let mut index = if let Self::Runs(runs) = self { runs.partition_point(|run| run.0 <= start) } else { 0 };
+        std::iter::from_fn(move || {
+            if start >= heaps.end {
+                return None;
+            }
+            let (end, number) = if let Self::Runs(runs) = self {
+                index += 1;
+                runs[index - 1]
+            } else {
+                let number = self.get(start);
+                ((start + 1..heaps.end).find(|&heap| self.get(heap) != number).unwrap_or(heaps.end), number)
+            };
+            Some((std::mem::replace(&mut start, end)..end.min(heaps.end), number))
+        })
+    }
+
+    /// Whether each of `heaps` has the same number as the heap `shift` above it.
+    pub fn repeats(&self, heaps: Range<u64>, shift: u64) -> bool {
+        let later = self.runs(heaps.start + shift..heaps.end + shift);
+        self.runs(heaps).map(|(run, number)| (run.end + shift, number)).eq(later.map(|(run, number)| (run.end, number)))
+    }
+
+    /// The least heap from which the table repeats with `period` up to `end`.
+    pub fn repeats_from(&self, mut end: u64, period: u64) -> u64 {
+        while end > 0 && self.get(end - 1) == self.get(end - 1 + period) {
+            end -= self.steady_below(end).min(self.steady_below(end + period));
+        }
+        end
+    }
+
+    /// How many heaps just below `end` are known to have one number: at least 1.
+    fn steady_below(&self, end: u64) -> u64 {
+        let Self::Runs(runs) = self else { return 1 };
+        end - runs[..runs.partition_point(|run| run.0 < end)].last().map_or(0, |run| run.0)
+    }
+}
+
+impl Sequence {
+    /// The heaps of the first full period.
+    pub fn cycle(&self) -> Range<u64> {
+        self.preperiod..self.preperiod + self.period
+    }
+
+    /// The heap of the first full period that has this remainder.
+    pub fn representative(&self, remainder: u64) -> u64 {
+        self.preperiod + (remainder + self.period - self.preperiod % self.period) % self.period
+    }
+
+    pub fn get(&self, heap: u64) -> i64 {
+        self.table.get(if heap < self.preperiod { heap } else { self.representative(heap % self.period) })
+    }
+
+    /// The numbers that large heaps have, as stretches of remainders from 0 up.
+    pub fn by_remainder(&self) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+        let (cycle, zero) = (self.cycle(), self.representative(0));
+        let mut pieces = self.table.runs(zero..cycle.end).chain(self.table.runs(cycle.start..zero)).peekable();
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let (run, number) = pieces.next()?;
+            let joined = pieces.next_if(|next| next.1 == number).map_or(0, |(run, _)| run.end - run.start);
+            let end = start + (run.end - run.start) + joined;
+            Some((std::mem::replace(&mut start, end)..end, number))
+        })
+    }
+
+    /// The heaps whose number is not that of their remainder, with the number that they have.
+    pub fn exceptions(&self) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+        let mut usual = std::iter::repeat_with(|| self.by_remainder()).flatten();
+        let mut actual = self.table.runs(0..self.preperiod).peekable();
+        let (mut at, mut usual_end, mut usual_number) = (0, 0, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let (run, number) = actual.peek()?.clone();
+                if at == usual_end {
+                    let (stretch, number) = usual.next()?;
+                    usual_end = if self.period == 1 { u64::MAX } else { at + (stretch.end - stretch.start) };
+                    usual_number = number;
+                }
+                let piece = at..run.end.min(usual_end);
+                at = piece.end;
+                actual.next_if(|_| at == run.end);
+                if number != usual_number {
+                    return Some((piece, number));
+                }
+            }
+        })
+    }
+
+    /// The least preperiod and the least period of the same sequence.
+    pub fn least(&self) -> (u64, u64) {
+        let Range { start, end } = self.cycle();
+        let runs = self.table.runs(start..end).count() as u64;
+        // A shorter period divides this one, in as many parts as it divides the changes of number.
+        let mut changes = runs - u64::from(self.table.get(start) == self.table.get(end - 1));
+        let mut period = if changes == 0 { 1 } else { self.period };
+        let mut factor = 2;
+        while changes > 1 {
+            if factor * factor > changes {
+                factor = changes;
+            }
+            if !changes.is_multiple_of(factor) {
+                factor += 1;
+                continue;
+            }
+            changes /= factor;
+            if period.is_multiple_of(factor) && self.table.repeats(start..end - period / factor, period / factor) {
+                period /= factor;
+            }
+        }
+        (self.table.repeats_from(start, period), period)
+    }
+
+    /// Who wins an impartial game with these Grundy values, unless that changes more than `most` times.
+    pub fn outcomes(&self, most: usize) -> Option<Self> {
+        let mut runs = Vec::new();
+        for (run, number) in self.table.runs(0..self.cycle().end) {
+            Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(number != 0)));
+            if runs.len() > most {
+                return None;
+            }
+        }
+        let mut outcomes = Self { measure: Measure::Outcome, table: Table::Runs(runs), ..*self };
+        (outcomes.preperiod, outcomes.period) = outcomes.least();
+        Some(outcomes)
+    }
+
+    /// A digest of the numbers up to the end of the first period. It exposes slips, not forgery.
+    pub fn digest(&self) -> String {
+        let mix = |digest: u64, word: u64| (digest ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let runs = self.table.runs(0..self.cycle().end);
+        format!("{:016x}", runs.fold(0, |digest, (run, number)| mix(mix(digest, run.end), number as u64)))
+    }
+}
