@@ -30,6 +30,7 @@ pub struct Context {
     patient: bool,
     cancelled: Arc<AtomicBool>,
     progress: Option<Arc<dyn Progress>>,
+    pub(crate) checkpoint: Option<Arc<dyn crate::Checkpoint>>,
 }
 
 impl Default for Context {
@@ -42,6 +43,7 @@ impl Default for Context {
             patient: false,
             cancelled: Arc::default(),
             progress: None,
+            checkpoint: None,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What all of mexly shares: limits, progress, errors and the two players.
 
+mod checkpoint;
 mod context;
 mod error;
 mod player;
 mod words;
 
+pub use checkpoint::Checkpoint;
 pub use context::{Context, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use player::{ByPlayer, Player};

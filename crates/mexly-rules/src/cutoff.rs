@@ -14,10 +14,10 @@ use crate::{
 const LARGEST_CEILING: usize = 400;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Cutoff {
+pub struct Cutoff {
     /// At least some coordinate of the result, whatever the inner loops do.
-    ceiling: Expr,
-    trend: Trend,
+    pub ceiling: Expr,
+    pub trend: Trend,
 }
 
 impl Cutoff {

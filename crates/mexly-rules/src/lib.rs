@@ -27,6 +27,7 @@ mod trend;
 mod walk;
 
 pub use check::{Formula, parse_number};
+pub use cutoff::Cutoff;
 pub use eval::Evaluator;
 pub use expr::*;
 pub use limits::{MOST_BITS, MOST_OPTIONS, MOST_TEXT_BYTES};
@@ -34,4 +35,5 @@ pub use octal::{is_octal_code, octal_rules};
 pub use options::{check_option_count, distinct, options, sum_options};
 pub use rules::*;
 pub use ruleset::*;
+pub use trend::Trend;
 pub use walk::{Node, NodeMut};

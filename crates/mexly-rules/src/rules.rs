@@ -112,7 +112,7 @@ pub struct MoveRule {
     pub repeats: bool,
     pub span: Span,
     /// For each loop, the ways to tell that its remaining turns all give a negative coordinate.
-    pub(crate) cutoffs: Vec<Vec<Cutoff>>,
+    pub cutoffs: Vec<Vec<Cutoff>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -9,7 +9,7 @@ use crate::{Evaluator, Expr, Function, Node, Operator, Real};
 /// The expression is a constant plus a sum of `rate * u`, where each `u` never falls and grows
 /// without bound as the loop's variables do, once every expression in `settles` has reached 0.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Trend {
+pub struct Trend {
     /// Each rate, with the slot if its `u` is that variable itself, so that like terms can cancel.
     pub rates: Vec<(Option<usize>, Expr)>,
     /// These never fall, so they stay at 0 or above once there.

@@ -56,6 +56,11 @@ impl Fate {
         if wins { Self::Win } else { Self::Lose }
     }
 
+    /// How `player` fares in a scoring game that ends with this lead for Left.
+    pub fn from_lead(player: Player, lead: &Int) -> Self {
+        if lead.is_zero() { Self::Draw } else { Self::from_win((*lead > Int::ZERO) == (player == Player::Left)) }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Win => "win",
@@ -98,6 +103,15 @@ impl Solution {
 
     pub fn impartial(fate: Fate, grundy: Option<Int>, moves: Vec<WinningMove>) -> Self {
         Self { first: ByPlayer::both(fate), grundy, moves: ByPlayer::both(moves), ..Self::default() }
+    }
+
+    /// Lists one more move, or notes that the list is full.
+    pub fn add_move(&mut self, player: Player, winning: WinningMove) {
+        if self.moves[player].len() < Self::MOST_MOVES {
+            self.moves[player].push(winning);
+        } else {
+            self.more_moves = true;
+        }
     }
 
     pub fn outcome(&self) -> Option<Outcome> {

@@ -1,1 +1,14 @@
-//! The plain reference solver.
+//! The plain reference solver. It knows nothing but the moves, and every faster method is tested against it.
+
+mod algebras;
+mod answers;
+mod effort;
+mod fold;
+mod retrograde;
+mod solver;
+mod space;
+mod store;
+
+pub use answers::{by_fates, by_values};
+pub use fold::{Algebra, Fold, Options};
+pub use solver::{Solver, solve};

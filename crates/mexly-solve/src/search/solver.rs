@@ -1,0 +1,152 @@
+//! Chooses the theory that fits a game's conventions, and remembers what it has found.
+
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Play, Ruleset, Sum, sum_options};
+
+use super::algebras::{Grundy, Stops, Wins, for_player};
+use super::effort::Effort;
+use super::retrograde::Retrograde;
+use super::space::Space;
+use super::{Algebra, Fold, by_fates, by_values};
+use crate::{Fate, Solution};
+
+/// Solves one position from the rules alone.
+pub fn solve(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<Solution> {
+    Solver::new(ruleset).solve(sum, context)
+}
+
+/// Solves many positions of one game, and keeps only those that play reaches.
+pub struct Solver<'a> {
+    ruleset: &'a dyn Ruleset,
+    grundy: Fold<Grundy>,
+    /// For single components, and for whole sums.
+    searches: [Searches<'a>; 2],
+}
+
+struct Searches<'a> {
+    space: Space<'a>,
+    wins: Fold<Wins>,
+    stops: Fold<Stops<'a>>,
+    loopy: Retrograde<'a>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(ruleset: &'a dyn Ruleset) -> Self {
+        let searches = [false, true].map(|of_wholes| {
+            let space = Space { ruleset, of_wholes };
+            let (wins, stops) = (Wins(ruleset.conventions()), Stops { space, context: Context::default() });
+            Searches { space, wins: Fold::new(wins), stops: Fold::new(stops), loopy: Retrograde::new(space) }
+        });
+        Self { ruleset, grundy: Fold::new(Grundy), searches }
+    }
+
+    /// Makes each search fail as too large once it has looked at this many more options.
+    /// What it has found by then is kept.
+    pub fn limit_effort(&mut self, options: u64) {
+        self.efforts().for_each(|(effort, _)| effort.limit(options));
+    }
+
+    fn efforts(&mut self) -> impl Iterator<Item = (&mut Effort, usize)> {
+        fn of<A: Algebra>(fold: &mut Fold<A>) -> (&mut Effort, usize) {
+            let bytes = fold.bytes();
+            (&mut fold.effort, bytes)
+        }
+        let searches = self.searches.iter_mut().flat_map(|Searches { wins, stops, loopy, .. }| {
+            let bytes = loopy.bytes();
+            [of(wins), of(stops), (&mut loopy.effort, bytes)]
+        });
+        searches.chain([of(&mut self.grundy)])
+    }
+
+    /// Tells each search how much memory the others hold.
+    fn share_memory(&mut self) {
+        let total: usize = self.efforts().map(|(_, bytes)| bytes).sum();
+        self.efforts().for_each(|(effort, bytes)| effort.other_bytes = total - bytes);
+    }
+
+    fn searches_for(&mut self, sum: &Sum) -> &mut Searches<'a> {
+        self.share_memory();
+        &mut self.searches[usize::from(self.ruleset.conventions().splits || sum.single().is_none())]
+    }
+
+    /// `None` where there is no Grundy value: the conventions allow none, or play may not end.
+    pub fn grundy(&mut self, position: &[Int], context: &Context) -> Result<Option<u64>> {
+        if !self.ruleset.conventions().has_grundy_values() {
+            return Ok(None);
+        }
+        self.grundy.value(self.ruleset, position, context)
+    }
+
+    pub fn grundy_of_sum(&mut self, sum: &Sum, context: &Context) -> Result<Option<u64>> {
+        let mut parts = Vec::new();
+        for part in &sum.parts {
+            let Some(value) = self.grundy(&part.position, context)? else { return Ok(None) };
+            parts.push((value, part.copies));
+        }
+        self.ruleset.conventions().has_grundy_values().then(|| Grundy.of_sum(&parts)).transpose()
+    }
+
+    /// How each player fares when they start.
+    pub fn fates(&mut self, sum: &Sum, context: &Context) -> Result<ByPlayer<Fate>> {
+        match self.ruleset.conventions().players() {
+            [only] => self.fate(sum, *only, context).map(ByPlayer::both),
+            _ => ByPlayer::try_from_fn(|mover| self.fate(sum, mover, context)),
+        }
+    }
+
+    pub fn fate(&mut self, sum: &Sum, mover: Player, context: &Context) -> Result<Fate> {
+        let conventions = self.ruleset.conventions();
+        if conventions.play == Play::Scoring {
+            return Ok(Fate::from_lead(mover, &self.stops(sum, context)?[mover]));
+        } else if let Some(value) = self.grundy_of_sum(sum, context)? {
+            return Ok(Fate::from_win(value != 0));
+        }
+        let Searches { space, wins, loopy, .. } = self.searches_for(sum);
+        let position = space.encode(sum.clone(), context)?;
+        if !conventions.has_grundy_values()
+            && let Some(wins) = wins.value_in(*space, &position, context)?
+        {
+            return Ok(Fate::from_win(wins[mover]));
+        }
+        loopy.fate(&position, mover, context)
+    }
+
+    /// Left's final lead when each player starts.
+    pub fn stops(&mut self, sum: &Sum, context: &Context) -> Result<ByPlayer<Int>> {
+        let Searches { space, stops, .. } = self.searches_for(sum);
+        stops.algebra.context = context.clone();
+        let found = stops.value_in(*space, &space.encode(sum.clone(), context)?, context)?;
+        found.ok_or_else(|| {
+            Error::too_large("play may go on for ever from here, and scores are computed only where it ends")
+        })
+    }
+
+    pub fn solve(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
+        let ruleset = self.ruleset;
+        if ruleset.conventions().play == Play::Scoring {
+            return self.solve_for_score(sum, context);
+        } else if self.grundy_of_sum(sum, context)?.is_none() {
+            return by_fates(ruleset, sum, context, |sum, mover| self.fate(sum, mover, context));
+        }
+        by_values(ruleset, sum, context, |position| {
+            let value = self.grundy(position, context)?;
+            value.map(Int::from).ok_or_else(|| Error::input("the game's moves changed between two looks at a position"))
+        })
+    }
+
+    fn solve_for_score(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
+        let stops = self.stops(sum, context)?;
+        let mut solution =
+            Solution { first: ByPlayer::from_fn(|mover| Fate::from_lead(mover, &stops[mover])), ..Solution::default() };
+        for mover in Player::BOTH {
+            for option in sum_options(self.ruleset, sum, mover, context)? {
+                let reply = &self.stops(&option.to, context)?[mover.opponent()];
+                if for_player(mover, &option.score) + reply == stops[mover] {
+                    solution.add_move(mover, option.to.into());
+                }
+            }
+        }
+        Ok(Solution { stops: Some(stops), ..solution })
+    }
+}

@@ -1,0 +1,129 @@
+//! What the solver treats as one position: a component, or a whole sum where values do not add.
+
+use mexly_context::{Cause, Context, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Ending, Move, Part, Position, Ruleset, Sum};
+
+#[derive(Clone, Copy)]
+pub(super) struct Space<'a> {
+    pub ruleset: &'a dyn Ruleset,
+    /// A position is then a sorted list of parts, each stored as its copies, its length and its numbers.
+    pub of_wholes: bool,
+}
+
+impl Space<'_> {
+    /// The position that stands for `sum`, which has one component unless this is a space of wholes.
+    pub fn encode(self, mut sum: Sum, context: &Context) -> Result<Position> {
+        sum.parts.iter_mut().for_each(|part| self.ruleset.normalize(&mut part.position));
+        if !self.of_wholes {
+            return if sum.single().is_some() { Ok(sum.parts.remove(0).position) } else { Err(undeclared_split()) };
+        }
+        let mut kept = Sum::default();
+        for part in sum.parts {
+            if !self.is_inert(&part.position, context)? {
+                kept.parts.push(part);
+            }
+        }
+        kept.sort();
+        let numbers =
+            |Part { position, copies }| [Int::from(copies), Int::from(position.len())].into_iter().chain(position);
+        Ok(kept.parts.into_iter().flat_map(numbers).collect())
+    }
+
+    fn decode(self, mut numbers: &[Int]) -> Sum {
+        if !self.of_wholes {
+            return Position::from(numbers).into();
+        }
+        let mut sum = Sum::default();
+        while let [copies, length, rest @ ..] = numbers {
+            let (position, after) = rest.split_at(length.try_into().unwrap_or(0));
+            sum.parts.push(Part { position: position.into(), copies: copies.try_into().unwrap_or(0) });
+            numbers = after;
+        }
+        sum
+    }
+
+    /// Whether a component can be left out of a sum. Otherwise empty heaps would pile up.
+    fn is_inert(self, position: &[Int], context: &Context) -> Result<bool> {
+        let conventions = self.ruleset.conventions();
+        // Blocking counts options, and two of them may differ only in such components.
+        if conventions.block > 0 {
+            return Ok(false);
+        }
+        let ending = self.ruleset.ending(position, context)?;
+        for &player in conventions.players() {
+            let is_stuck = match ending {
+                Some(ending) => ending == Ending::Exhausted,
+                None => !self.has_move(position, player, context)?,
+            };
+            if !is_stuck || !self.ruleset.final_score(position, player, context)?.is_zero() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn has_move(self, position: &[Int], player: Player, context: &Context) -> Result<bool> {
+        let mut found = false;
+        let walk = self.ruleset.for_each_move(position, player, context, &mut |_| {
+            found = true;
+            Err(Error::limit(Cause::Cancelled))
+        });
+        if found { Ok(true) } else { walk.map(|()| false) }
+    }
+
+    pub fn ending(self, position: &[Int], context: &Context) -> Result<Option<Ending>> {
+        if !self.of_wholes {
+            return self.ruleset.ending(position, context);
+        }
+        let (sum, mut decisive) = (self.decode(position), None);
+        for part in &sum.parts {
+            let ending = self.ruleset.ending(&part.position, context)?.filter(|&ending| ending != Ending::Exhausted);
+            if ending.is_some() && decisive.is_some() && ending != decisive {
+                let message =
+                    format!("the parts of {} end the game in different ways", self.ruleset.format_position(&sum));
+                return Err(Error::input(message).help("change the endings so that they agree"));
+            }
+            decisive = decisive.or(ending);
+        }
+        Ok(decisive)
+    }
+
+    /// As [`Ruleset::for_each_move`], but every position reached is in normal form.
+    pub fn for_each_move(
+        self,
+        position: &[Int],
+        player: Player,
+        context: &Context,
+        visit: &mut dyn FnMut(Move) -> Result<()>,
+    ) -> Result<()> {
+        if !self.of_wholes {
+            return self.ruleset.for_each_move(position, player, context, &mut |mut option| {
+                option.to.parts.iter_mut().for_each(|part| self.ruleset.normalize(&mut part.position));
+                visit(option)
+            });
+        }
+        let sum = self.decode(position);
+        for (index, part) in sum.parts.iter().enumerate() {
+            if self.ruleset.ending(&part.position, context)?.is_none() {
+                self.ruleset.for_each_move(&part.position, player, context, &mut |option| {
+                    visit(Move {
+                        to: self.encode(sum.replacing(index, &option.to), context)?.into(),
+                        score: option.score,
+                    })
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn final_score(self, position: &[Int], stuck: Player, context: &Context) -> Result<Int> {
+        let score = |part: &Part| Ok(self.ruleset.final_score(&part.position, stuck, context)? * part.copies);
+        self.decode(position).parts.iter().map(score).sum()
+    }
+}
+
+/// Outcomes and stops do not add, so sums may reach them only as wholes.
+pub(super) fn undeclared_split() -> Error {
+    Error::input("a move leads to a sum, although the game's conventions say that none does")
+}
