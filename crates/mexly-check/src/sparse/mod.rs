@@ -125,12 +125,12 @@ impl Octal {
             }
             wanted -= usize::from(std::mem::take(&mut open[sum(part)]));
         }
-        for smaller in 1..=if self.leave_two.is_empty() { 0 } else { heap / 2 } {
-            if wanted == 0 {
+        for (smaller, &value) in values.iter().enumerate().take(heap / 2 + 1).skip(1) {
+            if wanted == 0 || self.leave_two.is_empty() {
                 break;
             }
             for &removed in self.leave_two.iter().filter(|&&removed| 2 * smaller + removed <= heap) {
-                let part = Part { gap: smaller + removed, value: values[smaller].into() };
+                let part = Part { gap: smaller + removed, value: value.into() };
                 if std::mem::take(&mut open[sum(part)]) {
                     wanted -= 1;
                     scratch.helpful.push(part);
