@@ -2,4 +2,5 @@
 
 pub mod checkpoint;
 pub mod files;
+pub mod games;
 pub mod sweep;

@@ -8,7 +8,7 @@ pub mod scoring;
 
 use std::sync::Arc;
 
-use mexly_context::Result;
+use mexly_context::{Error, Result, closest};
 use mexly_rules::{Argument, Ruleset};
 
 use crate::{Answer, Question};
@@ -54,4 +54,18 @@ pub type Build = fn(&[Argument], bool) -> Result<Arc<dyn Ruleset>>;
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     [impartial::ENTRIES, n_heap::ENTRIES, hanoi::ENTRIES, partizan::ENTRIES, scoring::ENTRIES].into_iter().flatten()
+}
+
+/// Ignores letter case, and takes `_` for `-`.
+pub fn find(name: &str) -> Result<&'static Entry> {
+    let wanted = name.trim().to_lowercase().replace('_', "-");
+    entries().find(|entry| entry.name == wanted).ok_or_else(|| {
+        let names = || entries().map(|entry| entry.name);
+        let meant = closest(&wanted, names()).or_else(|| names().find(|known| wanted.len() > 3 && known.contains(&wanted)));
+        let help = match meant {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "`mexly games` lists the catalog; a game can also be an octal code, a rules file or rules".to_owned(),
+        };
+        Error::input(format!("there is no game `{name}`")).help(help)
+    })
 }

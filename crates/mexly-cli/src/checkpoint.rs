@@ -1,0 +1,1 @@
+//! The flags that make a long run resumable.

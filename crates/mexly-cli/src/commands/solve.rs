@@ -1,0 +1,48 @@
+//! `mexly solve`: who wins one position, and how.
+
+use mexly::{Answer, Basis, Error, Result, Solution};
+
+use crate::Status;
+use crate::flags::{GameFlags, Limits};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
+
+    /// As in 8 3, 17 limit=4, 10^100, or 3 5 + 4 7 for a sum
+    #[arg(allow_negative_numbers = true)]
+    position: Vec<String>,
+
+    /// Work the reason through, and name the kernel
+    #[arg(long)]
+    explain: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.limits.context();
+    let game = args.game.open(&context)?;
+    let position = game.parse_position(&args.position.join(" "), &context)?;
+    let answer = match game.solve(&position, args.explain, &context) {
+        Err(limit @ Error::Limit(_)) if args.json => {
+            out.line(Answer::new(Solution::default(), Basis::Search, "").json(&game, &position))?;
+            return Err(limit);
+        }
+        result => result?,
+    };
+    out.line(if args.json { answer.json(&game, &position).to_string() } else { answer.text(&game, &position) })?;
+    match answer.solution.outcome() {
+        Some(_) => Ok(Status::Answered),
+        None if answer.basis == Basis::Search => Err(Error::too_large("the positions that were searched do not settle who wins")
+            .help("play may reach infinitely many positions; --time-limit SECONDS searches for longer")),
+        None => Err(Error::too_large("what is known of this game does not settle who wins").help("try a smaller position")),
+    }
+}

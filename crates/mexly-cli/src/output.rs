@@ -1,0 +1,52 @@
+//! Standard output, buffered, and never mixed with a progress bar.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use mexly::{Error, Result};
+
+use crate::progress;
+
+pub struct Output(BufWriter<Screen>);
+
+struct Screen {
+    stdout: Stdout,
+    is_terminal: bool,
+}
+
+pub fn failure(error: io::Error) -> Error {
+    Error::io("write the output", error)
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self(BufWriter::with_capacity(1 << 16, Screen { stdout: io::stdout(), is_terminal: io::stdout().is_terminal() }))
+    }
+
+    pub fn line(&mut self, text: impl Display) -> Result<()> {
+        writeln!(self, "{text}").map_err(failure)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Write for Screen {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.is_terminal {
+            progress::clear();
+        }
+        self.stdout.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stdout.flush()
+    }
+}

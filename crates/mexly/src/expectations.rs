@@ -1,0 +1,59 @@
+//! Tests the answers that a rules file keeps in its `expect` lines.
+
+use mexly_context::{Context, Error, Player, Result};
+use mexly_rules::{Expectation, Sum, parse_number};
+use mexly_solve::Solution;
+
+use crate::Game;
+
+impl Game {
+    /// What is wrong with an expectation: one line for each of its claims that is false.
+    pub fn test(&self, expectation: &Expectation, context: &Context) -> Result<Vec<String>> {
+        let solution = self.solve(&self.parse_position(&expectation.position, context)?, false, context)?.solution;
+        if solution.outcome().is_none() {
+            return Err(Error::too_large(format!("{} could not be settled", expectation.position)));
+        }
+        let mut faults = Vec::new();
+        for claim in expectation.claim.split(',').map(str::trim) {
+            let (expected, found) = self.both_sides(claim, &solution, context)?;
+            if expected != found {
+                let found = if found.is_empty() { "none".to_owned() } else { found.join(" or ") };
+                faults.push(format!("expected {claim}, but found {found}"));
+            }
+        }
+        Ok(faults)
+    }
+
+    /// What a claim says and what the solution says, in one spelling.
+    fn both_sides(&self, claim: &str, solution: &Solution, context: &Context) -> Result<(Vec<String>, Vec<String>)> {
+        let claim = claim.split_whitespace().collect::<Vec<_>>().join(" ");
+        let after = |words: &str| claim.get(..words.len()).filter(|start| start.eq_ignore_ascii_case(words)).map(|_| &claim[words.len()..]);
+        let number = |text: &str| parse_number(text, "the expected answer", context).map(|number| vec![number.to_string()]);
+        if ["P", "N", "L", "R", "D"].iter().any(|letter| claim.eq_ignore_ascii_case(letter)) {
+            return Ok((vec![claim.to_uppercase()], solution.outcome().iter().map(ToString::to_string).collect()));
+        } else if let Some(value) = after("grundy ") {
+            return Ok((number(value)?, solution.grundy.iter().map(ToString::to_string).collect()));
+        }
+        for player in Player::BOTH {
+            let is_impartial = self.ruleset().conventions().players().len() == 1;
+            if let Some(value) = after(&format!("{} stop ", player.name())) {
+                return Ok((number(value)?, solution.stops.iter().map(|stops| stops[player].to_string()).collect()));
+            } else if let Some(list) = after(&format!("{} moves ", player.name())).or(after("moves ").filter(|_| is_impartial)) {
+                let list = list.replace(" OR ", " or ").replace(" Or ", " or ");
+                let listed = list.split(" or ").filter(|text| !text.eq_ignore_ascii_case("none"));
+                let expected = listed.map(|text| self.parse_position(text, context)).collect::<Result<Vec<_>>>()?;
+                let found = solution.moves[player].iter().map(|winning| winning.to.clone()).collect();
+                return Ok((self.as_set(expected), self.as_set(found)));
+            }
+        }
+        Err(Error::input(format!("`{claim}` is not an answer that can be expected"))
+            .help("write P, N, L, R or D; grundy 2; moves 2 3 or 1 1; left moves 4; right stop -1"))
+    }
+
+    fn as_set(&self, mut sums: Vec<Sum>) -> Vec<String> {
+        sums.iter_mut().for_each(Sum::sort);
+        sums.sort();
+        sums.dedup();
+        sums.iter().map(|sum| self.format_position(sum)).collect()
+    }
+}

@@ -1,0 +1,79 @@
+//! Explains a searched answer by the position's options, as one would on paper.
+
+use mexly_context::{Player, Result};
+use mexly_rules::{Play, sum_options};
+use mexly_solve::Fate;
+use mexly_solve::search::Solver;
+
+use crate::{Answer, Question};
+
+/// Options looked at for an explanation, beyond those that the answer needed.
+const EFFORT: u64 = 500_000;
+const MOST_LINES: usize = 30;
+
+pub(crate) fn from_options(question: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> Result<Vec<String>> {
+    let mut lines = vec![format!("Kernel: {}.", answer.method)];
+    solver.limit_effort(EFFORT);
+    let has_parts = question.position.single().is_none() && answer.solution.grundy.is_some();
+    let worked = match answer.solution.outcome() {
+        None => Ok(Vec::new()),
+        Some(_) if has_parts => parts(question, solver),
+        Some(_) => options(question, answer, solver),
+    };
+    match worked {
+        Ok(worked) => lines.extend(worked),
+        Err(error) if error.is_out_of_reach() => lines.push("The options are too many to go through here.".to_owned()),
+        Err(error) => return Err(error),
+    }
+    Ok(lines)
+}
+
+fn parts(Question { game, position, context, .. }: Question<'_>, solver: &mut Solver<'_>) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    for part in position.parts.iter().take(MOST_LINES) {
+        let value = solver.grundy(&part.position, context)?;
+        lines.extend(value.map(|value| format!("  {} has value {value}", game.format_position(&part.position.clone().into()))));
+    }
+    lines.extend(elision(position.parts.len()));
+    lines.push("The value of a sum is the xor of its parts' values, and a winning move makes that 0.".to_owned());
+    Ok(lines)
+}
+
+fn options(Question { game, position, context, .. }: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> Result<Vec<String>> {
+    let conventions = game.ruleset().conventions();
+    let mut lines = Vec::new();
+    for &mover in conventions.players() {
+        let who = if let [_] = conventions.players() { "The player to move" } else { mover.name() };
+        let options = sum_options(game.ruleset(), position, mover, context)?;
+        lines.push(if options.is_empty() { format!("{who} has no move.") } else { format!("{who} can move to:") });
+        for option in options.iter().take(MOST_LINES) {
+            let worth = if conventions.play == Play::Scoring {
+                let lead = &solver.stops(&option.to, context)?[mover.opponent()];
+                format!("for {} points, after which {} gains {lead} in all", option.score, Player::Left.name())
+            } else if let Some(value) = solver.grundy_of_sum(&option.to, context)? {
+                format!("of value {value}")
+            } else {
+                match solver.fate(&option.to, mover.opponent(), context)? {
+                    Fate::Win => "where the opponent wins",
+                    Fate::Lose => "where the opponent loses",
+                    Fate::Draw => "a draw",
+                    Fate::Unknown => "which is not settled",
+                }
+                .to_owned()
+            };
+            lines.push(format!("  {}, {worth}", game.format_position(&option.to)));
+        }
+        lines.extend(elision(options.len()));
+    }
+    if let Some(value) = &answer.solution.grundy {
+        lines.push(format!("The least value that no option has is {value}. A winning move goes to value 0."));
+    } else if conventions.block > 0 {
+        let block = conventions.block;
+        lines.push(format!("The opponent may forbid {block} of them, so it takes more than {block} good moves to win."));
+    }
+    Ok(lines)
+}
+
+fn elision(count: usize) -> Option<String> {
+    (count > MOST_LINES).then(|| format!("  and {} more", count - MOST_LINES))
+}
