@@ -69,10 +69,16 @@ impl Limits {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|limit| !limit.is_zero()).ok_or_else(|| "give a positive number of seconds, such as 30 or 0.5".to_owned())
+    let seconds =
+        text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|limit| !limit.is_zero())
+        .ok_or_else(|| "give a positive number of seconds, such as 30 or 0.5".to_owned())
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0).ok_or_else(|| "give a size such as 500MB, 8G or 2GiB".to_owned())
+    parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes > 0)
+        .ok_or_else(|| "give a size such as 500MB, 8G or 2GiB".to_owned())
 }

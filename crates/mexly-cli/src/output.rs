@@ -20,7 +20,10 @@ pub fn failure(error: io::Error) -> Error {
 
 impl Output {
     pub fn new() -> Self {
-        Self(BufWriter::with_capacity(1 << 16, Screen { stdout: io::stdout(), is_terminal: io::stdout().is_terminal() }))
+        Self(BufWriter::with_capacity(
+            1 << 16,
+            Screen { stdout: io::stdout(), is_terminal: io::stdout().is_terminal() },
+        ))
     }
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {

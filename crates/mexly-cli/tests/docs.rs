@@ -34,7 +34,9 @@ fn matches(expected: &[&str], found: &[&str]) -> bool {
     match expected {
         [] => found.is_empty(),
         ["...", rest @ ..] => (0..=found.len()).any(|skipped| matches(rest, &found[skipped..])),
-        [line, rest @ ..] => found.first().is_some_and(|first| first.trim_end() == line.trim_end()) && matches(rest, &found[1..]),
+        [line, rest @ ..] => {
+            found.first().is_some_and(|first| first.trim_end() == line.trim_end()) && matches(rest, &found[1..])
+        }
     }
 }
 
@@ -48,7 +50,12 @@ fn output_of(command: &str, shown: &[&str], folder: &Path) -> String {
             fs::read_to_string(path).unwrap()
         }
         [program, arguments @ ..] if program == "mexly" => {
-            let output = Command::new(env!("CARGO_BIN_EXE_mexly")).args(arguments).current_dir(folder).stdin(Stdio::null()).output().unwrap();
+            let output = Command::new(env!("CARGO_BIN_EXE_mexly"))
+                .args(arguments)
+                .current_dir(folder)
+                .stdin(Stdio::null())
+                .output()
+                .unwrap();
             String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
         }
         _ => panic!("a console block can run only mexly and cat: {command}"),
@@ -77,9 +84,17 @@ fn the_examples_in_the_docs_are_true() {
             let found = output_of(command, &expected, folder.path());
             ran += 1;
             if !matches(&expected, &found.trim_end().lines().collect::<Vec<_>>()) {
-                faults.push(format!("{name}:{line}: $ {command}\n{}", found.lines().take(60).collect::<Vec<_>>().join("\n")));
+                faults.push(format!(
+                    "{name}:{line}: $ {command}\n{}",
+                    found.lines().take(60).collect::<Vec<_>>().join("\n")
+                ));
             }
         }
     }
-    assert!(ran > 0 && faults.is_empty(), "{} of {ran} examples printed something else:\n\n{}", faults.len(), faults.join("\n\n"));
+    assert!(
+        ran > 0 && faults.is_empty(),
+        "{} of {ran} examples printed something else:\n\n{}",
+        faults.len(),
+        faults.join("\n\n")
+    );
 }

@@ -27,8 +27,11 @@ impl Game {
     /// What a claim says and what the solution says, in one spelling.
     fn both_sides(&self, claim: &str, solution: &Solution, context: &Context) -> Result<(Vec<String>, Vec<String>)> {
         let claim = claim.split_whitespace().collect::<Vec<_>>().join(" ");
-        let after = |words: &str| claim.get(..words.len()).filter(|start| start.eq_ignore_ascii_case(words)).map(|_| &claim[words.len()..]);
-        let number = |text: &str| parse_number(text, "the expected answer", context).map(|number| vec![number.to_string()]);
+        let after = |words: &str| {
+            claim.get(..words.len()).filter(|start| start.eq_ignore_ascii_case(words)).map(|_| &claim[words.len()..])
+        };
+        let number =
+            |text: &str| parse_number(text, "the expected answer", context).map(|number| vec![number.to_string()]);
         if ["P", "N", "L", "R", "D"].iter().any(|letter| claim.eq_ignore_ascii_case(letter)) {
             return Ok((vec![claim.to_uppercase()], solution.outcome().iter().map(ToString::to_string).collect()));
         } else if let Some(value) = after("grundy ") {
@@ -38,7 +41,9 @@ impl Game {
             let is_impartial = self.ruleset().conventions().players().len() == 1;
             if let Some(value) = after(&format!("{} stop ", player.name())) {
                 return Ok((number(value)?, solution.stops.iter().map(|stops| stops[player].to_string()).collect()));
-            } else if let Some(list) = after(&format!("{} moves ", player.name())).or(after("moves ").filter(|_| is_impartial)) {
+            } else if let Some(list) =
+                after(&format!("{} moves ", player.name())).or(after("moves ").filter(|_| is_impartial))
+            {
                 let list = list.replace(" OR ", " or ").replace(" Or ", " or ");
                 let listed = list.split(" or ").filter(|text| !text.eq_ignore_ascii_case("none"));
                 let expected = listed.map(|text| self.parse_position(text, context)).collect::<Result<Vec<_>>>()?;

@@ -32,14 +32,20 @@ fn parts(Question { game, position, context, .. }: Question<'_>, solver: &mut So
     let mut lines = Vec::new();
     for part in position.parts.iter().take(MOST_LINES) {
         let value = solver.grundy(&part.position, context)?;
-        lines.extend(value.map(|value| format!("  {} has value {value}", game.format_position(&part.position.clone().into()))));
+        lines.extend(
+            value.map(|value| format!("  {} has value {value}", game.format_position(&part.position.clone().into()))),
+        );
     }
     lines.extend(elision(position.parts.len()));
     lines.push("The value of a sum is the xor of its parts' values, and a winning move makes that 0.".to_owned());
     Ok(lines)
 }
 
-fn options(Question { game, position, context, .. }: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> Result<Vec<String>> {
+fn options(
+    Question { game, position, context, .. }: Question<'_>,
+    answer: &Answer,
+    solver: &mut Solver<'_>,
+) -> Result<Vec<String>> {
     let conventions = game.ruleset().conventions();
     let mut lines = Vec::new();
     for &mover in conventions.players() {
@@ -69,7 +75,8 @@ fn options(Question { game, position, context, .. }: Question<'_>, answer: &Answ
         lines.push(format!("The least value that no option has is {value}. A winning move goes to value 0."));
     } else if conventions.block > 0 {
         let block = conventions.block;
-        lines.push(format!("The opponent may forbid {block} of them, so it takes more than {block} good moves to win."));
+        lines
+            .push(format!("The opponent may forbid {block} of them, so it takes more than {block} good moves to win."));
     }
     Ok(lines)
 }

@@ -53,17 +53,24 @@ impl Game {
 
     pub fn from_spec(spec: &Spec, settings: Settings, context: &Context) -> Result<Self> {
         let compile = |text: &str, origin: &str| -> Result<Rules> {
-            let statement = Statement { text: text.to_owned(), arguments: spec.arguments.clone(), misere: settings.misere };
+            let statement =
+                Statement { text: text.to_owned(), arguments: spec.arguments.clone(), misere: settings.misere };
             Rules::compile(statement, origin, context)
         };
         let (name, ruleset, entry): (_, Arc<dyn Ruleset>, _) = match &spec.source {
-            Source::Text { text, origin } => compile(text, origin).map(|rules| (rules.name.clone(), Arc::new(rules) as _, None))?,
-            Source::Name(code) if is_octal_code(code) => (code.clone(), Arc::new(compile(&octal_rules(code)?, code)?), None),
+            Source::Text { text, origin } => {
+                compile(text, origin).map(|rules| (rules.name.clone(), Arc::new(rules) as _, None))?
+            }
+            Source::Name(code) if is_octal_code(code) => {
+                (code.clone(), Arc::new(compile(&octal_rules(code)?, code)?), None)
+            }
             Source::Name(name) => {
                 let entry = catalog::find(name)?;
                 let ruleset = match &entry.definition {
                     Definition::Rules(text) => Arc::new(compile(text, entry.name)?),
-                    Definition::Native(native) => (native.build)(&complete(native, entry.name, &spec.arguments)?, settings.misere)?,
+                    Definition::Native(native) => {
+                        (native.build)(&complete(native, entry.name, &spec.arguments)?, settings.misere)?
+                    }
                 };
                 (entry.name.to_owned(), ruleset, Some(entry))
             }

@@ -79,8 +79,12 @@ impl Answer {
     fn move_lines(&self, title: &str, moves: &[WinningMove], game: &Game, from: &Sum) -> Vec<String> {
         let words = |winning: &WinningMove| {
             let to = game.format_position(&winning.to);
-            let played = game.ruleset().describe_move(from, &winning.to).map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
-            let mut blocks: Vec<String> = winning.block.iter().take(MOST_NAMED).map(|sum| format!("({})", game.format_position(sum))).collect();
+            let played = game
+                .ruleset()
+                .describe_move(from, &winning.to)
+                .map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
+            let mut blocks: Vec<String> =
+                winning.block.iter().take(MOST_NAMED).map(|sum| format!("({})", game.format_position(sum))).collect();
             blocks.extend(remainder(winning.block.len()));
             if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) }
         };
@@ -105,7 +109,8 @@ impl Answer {
             [only] => value(*only),
             _ => json!({"left": value(Player::Left), "right": value(Player::Right)}),
         };
-        let positions = |sums: &mut dyn Iterator<Item = &Sum>| sums.map(|sum| game.format_position(sum)).collect::<Value>();
+        let positions =
+            |sums: &mut dyn Iterator<Item = &Sum>| sums.map(|sum| game.format_position(sum)).collect::<Value>();
         let moves = |player| positions(&mut solution.moves[player].iter().map(|winning| &winning.to));
         let winning = |player| match solution.first[player] {
             Fate::Win => moves(player),
@@ -113,7 +118,8 @@ impl Answer {
             Fate::Lose | Fate::Draw => json!([]),
         };
         let blocks = |player| {
-            let entry = |winning: &WinningMove| (game.format_position(&winning.to), positions(&mut winning.block.iter()));
+            let entry =
+                |winning: &WinningMove| (game.format_position(&winning.to), positions(&mut winning.block.iter()));
             Value::Object(solution.moves[player].iter().map(entry).collect::<Map<_, _>>())
         };
         let first = |player| (conventions.players().len() > 1).then(|| solution.first[player].name());

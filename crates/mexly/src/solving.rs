@@ -59,7 +59,8 @@ fn search(question: Question<'_>, solver: &mut Solver<'_>, budget: Budget) -> Re
 
 /// Adds what a short search can to a theorem's answer: the Grundy value, and every winning move.
 fn top_up(mut answer: Answer, question: Question<'_>, solver: &mut Solver<'_>) -> Result<Answer> {
-    let is_small = question.position.parts.iter().flat_map(|part| &part.position).all(|number| u32::try_from(number).is_ok());
+    let is_small =
+        question.position.parts.iter().flat_map(|part| &part.position).all(|number| u32::try_from(number).is_ok());
     if answer.solution.grundy.is_some() || !question.game.ruleset().conventions().has_grundy_values() || !is_small {
         return Ok(answer);
     }
@@ -70,7 +71,9 @@ fn top_up(mut answer: Answer, question: Question<'_>, solver: &mut Solver<'_>) -
                 (answer.solution.moves, answer.solution.more_moves) = (solution.moves, solution.more_moves);
             }
         }
-        Err(error) if !error.is_out_of_reach() && !matches!(error.cause(), Some(crate::Cause::Time(_))) => return Err(error),
+        Err(error) if !error.is_out_of_reach() && !matches!(error.cause(), Some(crate::Cause::Time(_))) => {
+            return Err(error);
+        }
         _ => {}
     }
     Ok(answer)

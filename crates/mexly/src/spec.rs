@@ -20,8 +20,11 @@ pub enum Source {
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
-        let first_word = text.trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}').split_once(char::is_whitespace);
-        let opens_like_rules = first_word.is_some_and(|(word, _)| word.eq_ignore_ascii_case("game") || word.eq_ignore_ascii_case("move"));
+        let first_word = text
+            .trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}')
+            .split_once(char::is_whitespace);
+        let opens_like_rules =
+            first_word.is_some_and(|(word, _)| word.eq_ignore_ascii_case("game") || word.eq_ignore_ascii_case("move"));
         let extension = text.to_ascii_lowercase().find(".game");
         if text.trim().contains(['\n', ';']) || opens_like_rules && extension.is_none() {
             return Ok(Self::of_text(text, "rules"));
@@ -47,7 +50,9 @@ impl Spec {
 }
 
 fn argument(text: &str) -> Result<Argument> {
-    let is_name = |name: &str| !name.trim().is_empty() && name.trim().chars().all(|next| next.is_alphanumeric() || "_-".contains(next));
+    let is_name = |name: &str| {
+        !name.trim().is_empty() && name.trim().chars().all(|next| next.is_alphanumeric() || "_-".contains(next))
+    };
     let (name, value) = match text.split_once('=') {
         Some((name, value)) if is_name(name) => (Some(name.trim().to_owned()), value.trim()),
         _ => (None, text.trim()),

@@ -27,7 +27,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     out.line(match name {
         None if args.json => catalog::entries().map(json).collect::<Result<Value>>()?.to_string(),
         None => listing(),
-        Some(code) if is_octal_code(code) && args.json => json!({"name": code, "rules": octal_rules(code)?}).to_string(),
+        Some(code) if is_octal_code(code) && args.json => {
+            json!({"name": code, "rules": octal_rules(code)?}).to_string()
+        }
         Some(code) if is_octal_code(code) => octal_rules(code)?.trim_end().to_owned(),
         Some(name) if args.json => json(catalog::find(name)?)?.to_string(),
         Some(name) if args.rules => rules(catalog::find(name)?).to_owned(),
@@ -66,7 +68,10 @@ fn page(entry: &Entry) -> Result<String> {
     let owned = |lines: &[&str], prefix: &str| lines.iter().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>();
     let sections = [
         ("Rules", rules(entry).lines().map(str::to_owned).collect()),
-        ("Parameters", parameters(entry)?.iter().map(|(name, default)| format!("{name} (default {default})")).collect()),
+        (
+            "Parameters",
+            parameters(entry)?.iter().map(|(name, default)| format!("{name} (default {default})")).collect(),
+        ),
         ("Known results", owned(entry.known, "- ")),
         ("Sources", owned(entry.sources, "- ")),
         ("Examples", owned(entry.examples, "mexly solve ")),
@@ -77,7 +82,8 @@ fn page(entry: &Entry) -> Result<String> {
 }
 
 fn json(entry: &Entry) -> Result<Value> {
-    let parameters: Value = parameters(entry)?.iter().map(|(name, default)| json!({"name": name, "default": default})).collect();
+    let parameters: Value =
+        parameters(entry)?.iter().map(|(name, default)| json!({"name": name, "default": default})).collect();
     Ok(json!({
         "name": entry.name,
         "summary": entry.summary,

@@ -41,8 +41,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     out.line(if args.json { answer.json(&game, &position).to_string() } else { answer.text(&game, &position) })?;
     match answer.solution.outcome() {
         Some(_) => Ok(Status::Answered),
-        None if answer.basis == Basis::Search => Err(Error::too_large("the positions that were searched do not settle who wins")
-            .help("play may reach infinitely many positions; --time-limit SECONDS searches for longer")),
-        None => Err(Error::too_large("what is known of this game does not settle who wins").help("try a smaller position")),
+        None if answer.basis == Basis::Search => {
+            Err(Error::too_large("the positions that were searched do not settle who wins")
+                .help("play may reach infinitely many positions; --time-limit SECONDS searches for longer"))
+        }
+        None => {
+            Err(Error::too_large("what is known of this game does not settle who wins").help("try a smaller position"))
+        }
     }
 }

@@ -37,7 +37,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             })?;
             *if faults.is_empty() { &mut true_count } else { &mut false_count } += 1;
             for fault in faults {
-                out.line(format!("{}:{}: at {}: {fault}", rules.origin, rules.line_of(expectation.span), expectation.position))?;
+                out.line(format!(
+                    "{}:{}: at {}: {fault}",
+                    rules.origin,
+                    rules.line_of(expectation.span),
+                    expectation.position
+                ))?;
             }
         }
     }

@@ -61,10 +61,13 @@ pub fn find(name: &str) -> Result<&'static Entry> {
     let wanted = name.trim().to_lowercase().replace('_', "-");
     entries().find(|entry| entry.name == wanted).ok_or_else(|| {
         let names = || entries().map(|entry| entry.name);
-        let meant = closest(&wanted, names()).or_else(|| names().find(|known| wanted.len() > 3 && known.contains(&wanted)));
+        let meant =
+            closest(&wanted, names()).or_else(|| names().find(|known| wanted.len() > 3 && known.contains(&wanted)));
         let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => "`mexly games` lists the catalog; a game can also be an octal code, a rules file or rules".to_owned(),
+            None => {
+                "`mexly games` lists the catalog; a game can also be an octal code, a rules file or rules".to_owned()
+            }
         };
         Error::input(format!("there is no game `{name}`")).help(help)
     })
