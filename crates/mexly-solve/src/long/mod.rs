@@ -1,1 +1,26 @@
 //! Kernels for long runs of one heap, which can stop and resume.
+//!
+//! A game that splits heaps is recognised in `splitting`, with the help of `horizon`, and driven by
+//! `run`. Small heaps and unbounded values go through `direct`, and the rest through `blocks`, which
+//! draws on `census`, `rare` and `witnesses`. Outcomes of subtraction games have their own `sieve`.
+
+mod bits;
+mod blocks;
+mod census;
+mod direct;
+mod horizon;
+mod period;
+mod rare;
+mod run;
+mod saved;
+mod sieve;
+mod splitting;
+mod values;
+mod witnesses;
+mod workers;
+
+pub use period::Period;
+pub use run::Run;
+pub use sieve::Sieve;
+pub use splitting::Splitting;
+pub use values::Values;

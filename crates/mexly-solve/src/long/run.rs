@@ -1,0 +1,241 @@
+//! A run of a splitting game: its values so far, extended step by step, saved and resumed.
+
+use mexly_context::{Context, Error, Result};
+
+use super::census::Census;
+use super::period::{Period, apparent_period};
+use super::rare::RarePart;
+use super::saved::{Saved, write_list, write_number};
+use super::values::{Value, Values, extend_converted, reserve, with_list};
+use super::workers::Workers;
+use super::{Splitting, blocks, direct};
+use crate::table::{Cells, Sink};
+
+const TASK: &str = "heaps";
+/// A step keeps one colouring and one choice of witnesses.
+const LONGEST_STEP: usize = 1 << 20;
+const MOST_BOUND: usize = 1 << 31;
+/// How many values there are when a period is first looked for.
+const FIRST_LOOK: usize = 128;
+/// Below this many heaps, starting threads costs more than they save.
+const THREADED_FROM: usize = 1 << 13;
+
+pub struct Run<'a> {
+    splitting: &'a Splitting,
+    values: Values,
+    /// A power of two above all the values, from 64 on.
+    bound: usize,
+    census: Census,
+    /// Once it is proved, values are copied.
+    period: Option<Period>,
+    /// How many values the checkpoint holds.
+    saved: usize,
+}
+
+/// What a run goes on until.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Heaps,
+    Period,
+}
+
+impl Splitting {
+    /// The least memory for the heaps up to `last`. It doubles if a value passes 255.
+    pub fn memory(&self, last: u64) -> u128 {
+        (u128::from(last) + 1) * if self.take_any.is_some() { 4 } else { 1 }
+    }
+
+    /// Rough nanoseconds for the heaps up to `last`, if the game has a sparse space where it can.
+    pub fn work(&self, last: u64) -> u128 {
+        let heaps = u128::from(last) + 1;
+        let each = if self.take_any.is_some() { heaps / 50 } else { (heaps / 50).min(300) };
+        heaps.saturating_mul((20 + each) * self.splits.len() as u128)
+    }
+
+    /// Sends the values of the heaps from 0 to `last` to `sink`, as they are found.
+    pub fn stream(&self, last: u64, sink: &mut Sink<'_>, context: &Context) -> Result<()> {
+        context.check_memory(self.memory(last))?;
+        let heaps = as_length(last).saturating_add(1);
+        let (mut sent, mut cells) = (0, Vec::new());
+        Run::start(self, context)?.advance(heaps, Goal::Heaps, context, &mut |values| {
+            while sent < values.len().min(heaps) {
+                context.check()?;
+                let end = values.len().min(heaps).min(sent + (1 << 13));
+                cells.clear();
+                with_list!(values, list => extend_converted(&mut cells, &list[sent..end]));
+                sink(Cells::Grundy(&cells))?;
+                sent = end;
+            }
+            Ok(())
+        })
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Starts from the context's checkpoint, if that holds anything.
+    pub fn start(splitting: &'a Splitting, context: &Context) -> Result<Self> {
+        let bound =
+            splitting.opening.iter().map(|&value| (value as usize + 1).next_power_of_two()).fold(64, usize::max);
+        let values = Values::below(bound);
+        let mut run = Self { splitting, values, bound, census: Census::default(), period: None, saved: 0 };
+        match Saved::open(&splitting.subject(), context)? {
+            Some(saved) => run.restore(saved)?,
+            None => run.values.append(&splitting.opening)?,
+        }
+        Ok(run)
+    }
+
+    /// Every value found so far, also after a limit has stopped the run.
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    /// Goes on until there are at least `heaps` values.
+    pub fn extend(&mut self, heaps: u64, context: &Context) -> Result<()> {
+        self.advance(as_length(heaps), Goal::Heaps, context, &mut |_| Ok(()))
+    }
+
+    /// Goes on until the values prove a period, or there are `most_heaps` of them.
+    pub fn seek_period(&mut self, most_heaps: u64, context: &Context) -> Result<Option<Period>> {
+        self.advance(as_length(most_heaps), Goal::Period, context, &mut |_| Ok(()))?;
+        Ok(self.period)
+    }
+
+    /// Shows the values to `observe` as they grow, and saves them however the work ends.
+    fn advance(
+        &mut self,
+        heaps: usize,
+        goal: Goal,
+        context: &Context,
+        observe: &mut dyn FnMut(&Values) -> Result<()>,
+    ) -> Result<()> {
+        let total = (goal == Goal::Heaps).then_some(heaps as u64);
+        let is_due = || context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due());
+        let should_stop = |known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
+        let mut workers = Workers::new(false, context);
+        let mut is_threaded = false;
+        let mut next_look = FIRST_LOOK.min(heaps);
+        let mut steps = || loop {
+            let known = self.values.len();
+            observe(&self.values)?;
+            if known >= next_look && (known < heaps || goal == Goal::Period) {
+                next_look = self.look_for_period(goal, context)?.min(heaps);
+            }
+            if known >= heaps || (goal == Goal::Period && self.period.is_some()) {
+                return Ok(());
+            }
+            context.advance(TASK, known as u64, total)?;
+            if known >= THREADED_FROM && !is_threaded && self.period.is_none() {
+                (workers, is_threaded) = (Workers::new(true, context), true);
+            }
+            let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
+            self.step(end, &workers, &should_stop, context)
+                .map_err(|error| error.reached(format!("{TASK}: {known}")))?;
+            if is_due() {
+                self.save(context);
+            }
+        };
+        let result = steps();
+        if self.values.len() > self.saved {
+            self.save(context);
+        }
+        result
+    }
+
+    /// Returns how many values to have before looking again.
+    fn look_for_period(&mut self, goal: Goal, context: &Context) -> Result<usize> {
+        if self.period.is_some() || !self.splitting.has_periodicity_theorem() {
+            return Ok(usize::MAX);
+        }
+        let known = self.values.len();
+        // A table gains only speed from a period, so it looks less often.
+        let later = if goal == Goal::Period { known + known.div_ceil(2) } else { known * 8 };
+        let Some(period) = with_list!(&self.values, list => apparent_period(list, context))? else { return Ok(later) };
+        let needed = self.splitting.heaps_to_prove(period);
+        if known < needed {
+            return Ok(needed.min(later));
+        }
+        self.period = Some(period);
+        Ok(usize::MAX)
+    }
+
+    /// Adds at least one value, and stops at `end` heaps at the latest.
+    fn step(
+        &mut self,
+        end: usize,
+        workers: &Workers,
+        should_stop: &(dyn Fn(usize) -> bool + Sync),
+        context: &Context,
+    ) -> Result<()> {
+        let stored = end as u128 * self.values.bytes_each() as u128;
+        context.check_memory(stored + self.bound as u128 / 4)?;
+        let (splitting, bound, known) = (self.splitting, self.bound, self.values.len());
+        let is_outgrown = with_list!(&mut self.values, list => {
+            reserve(list, end)?;
+            if let Some(period) = self.period {
+                repeat(list, period.period as usize, end);
+                false
+            } else if known < blocks::FIRST_HEAP || bound > blocks::MOST_BOUND || splitting.take_any.is_some() {
+                direct::grow(splitting, list, end, bound, workers, should_stop)
+            } else {
+                let parts = self.census.count(splitting, list, bound);
+                let working = blocks::Kernel::memory(known, end - known, bound);
+                context.check_memory(stored + working + u128::from(parts) * size_of::<RarePart>() as u128)?;
+                self.census.list_rare(splitting, list, parts as usize)?;
+                blocks::Kernel { splitting, bound, workers, should_stop }.grow(list, end, &mut self.census)
+            }
+        });
+        if is_outgrown { self.push_bound(context) } else { Ok(()) }
+    }
+
+    /// Appends the first value that reaches the bound, in wider storage if need be.
+    fn push_bound(&mut self, context: &Context) -> Result<()> {
+        if self.bound == MOST_BOUND {
+            return Err(Error::too_large("a Grundy value has passed 2^31"));
+        }
+        let mut wider = Values::below(2 * self.bound);
+        if wider.bytes_each() > self.values.bytes_each() {
+            let bytes_each = wider.bytes_each() + self.values.bytes_each();
+            context.check_memory(self.values.len() as u128 * bytes_each as u128)?;
+            with_list!(&self.values, list => wider.append(list))?;
+            self.values = wider;
+        }
+        self.values.append(&[self.bound as u32])?;
+        self.bound *= 2;
+        Ok(())
+    }
+
+    fn save(&mut self, context: &Context) {
+        if let Some(checkpoint) = context.checkpoint() {
+            checkpoint.save(&self.splitting.subject(), &|out| {
+                write_number(out, self.bound)?;
+                with_list!(&self.values, list => write_list(out, list))
+            });
+            self.saved = self.values.len();
+        }
+    }
+
+    fn restore(&mut self, mut saved: Saved) -> Result<()> {
+        self.bound = saved.number()?;
+        self.values = Values::below(self.bound);
+        with_list!(&mut self.values, list => saved.list(list, usize::MAX))?;
+        self.saved = self.values.len();
+        let largest = with_list!(&self.values, list => list.iter().copied().max().map_or(0, Value::index));
+        if self.saved < self.splitting.opening.len() || self.bound != (largest + 1).next_power_of_two().max(64) {
+            return Err(saved.checkpoint.damaged("its values do not fit together"));
+        }
+        Ok(())
+    }
+}
+
+fn as_length(heaps: u64) -> usize {
+    usize::try_from(heaps).unwrap_or(usize::MAX)
+}
+
+/// Extends a periodic list to `end` items, by copies that double in length.
+fn repeat<T: Value>(list: &mut Vec<T>, period: usize, end: usize) {
+    let start = list.len() - period;
+    while list.len() < end {
+        list.extend_from_within(start..list.len().min(start + end - list.len()));
+    }
+}

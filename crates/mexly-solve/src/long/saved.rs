@@ -1,0 +1,66 @@
+//! Lists of numbers in a saved state: a length in eight bytes, then the items, all little-endian.
+
+use std::io::{self, Read, Write};
+
+use mexly_context::{Checkpoint, Context, Result};
+
+use super::values::reserve;
+
+const CHUNK: usize = 1 << 14;
+
+pub(super) fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -> io::Result<()> {
+    out.write_all(&(list.len() as u64).to_le_bytes())?;
+    let mut bytes = vec![0; CHUNK * size_of::<T>()];
+    list.chunks(CHUNK).try_for_each(|chunk| {
+        for (bytes, &item) in bytes.chunks_exact_mut(size_of::<T>()).zip(chunk) {
+            bytes.copy_from_slice(&item.into().to_le_bytes()[..size_of::<T>()]);
+        }
+        out.write_all(&bytes[..size_of_val(chunk)])
+    })
+}
+
+pub(super) fn write_number(out: &mut dyn Write, number: usize) -> io::Result<()> {
+    out.write_all(&(number as u64).to_le_bytes())
+}
+
+/// A state that is being read back.
+pub(super) struct Saved<'a> {
+    pub checkpoint: &'a dyn Checkpoint,
+    input: Box<dyn Read + 'a>,
+    context: &'a Context,
+}
+
+impl<'a> Saved<'a> {
+    pub fn open(subject: &str, context: &'a Context) -> Result<Option<Self>> {
+        let Some(checkpoint) = context.checkpoint() else { return Ok(None) };
+        Ok(checkpoint.load(subject)?.map(|input| Self { checkpoint, input, context }))
+    }
+
+    pub fn number(&mut self) -> Result<usize> {
+        let mut bytes = [0; 8];
+        self.fill(&mut bytes)?;
+        usize::try_from(u64::from_le_bytes(bytes)).map_err(|_| self.checkpoint.damaged("a length is out of range"))
+    }
+
+    /// Reads a list, or only its first `most` items if it is the last thing wanted.
+    pub fn list<T: Copy + Default + TryFrom<u64>>(&mut self, list: &mut Vec<T>, most: usize) -> Result<()> {
+        let len = self.number()?.min(most);
+        self.context.check_memory(len as u128 * size_of::<T>() as u128)?;
+        reserve(list, len)?;
+        let mut bytes = vec![0; CHUNK * size_of::<T>()];
+        while list.len() < len {
+            let bytes = &mut bytes[..CHUNK.min(len - list.len()) * size_of::<T>()];
+            self.fill(bytes)?;
+            list.extend(bytes.chunks_exact(size_of::<T>()).map(|item| {
+                let mut padded = [0; 8];
+                padded[..item.len()].copy_from_slice(item);
+                T::try_from(u64::from_le_bytes(padded)).unwrap_or_default()
+            }));
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
+        self.input.read_exact(bytes).map_err(|error| self.checkpoint.damaged(&error.to_string()))
+    }
+}

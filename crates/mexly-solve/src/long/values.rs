@@ -1,0 +1,142 @@
+//! Grundy values in as few bytes as hold them.
+
+use std::marker::PhantomData;
+use std::ops::BitXor;
+
+use mexly_context::{Error, Result, byte_size};
+
+/// The values of heaps 0, 1, 2 and so on.
+#[derive(Debug, Clone)]
+pub enum Values {
+    Narrow(Vec<u8>),
+    Medium(Vec<u16>),
+    Wide(Vec<u32>),
+}
+
+/// Evaluates `$body` with `$list` bound to the vector, whatever its type.
+macro_rules! with_list {
+    ($values:expr, $list:ident => $body:expr) => {
+        match $values {
+            Values::Narrow($list) => $body,
+            Values::Medium($list) => $body,
+            Values::Wide($list) => $body,
+        }
+    };
+}
+pub(super) use with_list;
+
+pub(super) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync {
+    fn index(self) -> usize;
+    /// The caller knows that `index` fits.
+    fn from_index(index: usize) -> Self;
+}
+
+macro_rules! impl_value {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            #[inline(always)]
+            fn index(self) -> usize {
+                self as usize
+            }
+
+            #[inline(always)]
+            fn from_index(index: usize) -> Self {
+                index as Self
+            }
+        }
+    )*};
+}
+impl_value!(u8, u16, u32);
+
+impl Values {
+    /// An empty list for values below `bound`.
+    pub(super) fn below(bound: usize) -> Self {
+        match bound {
+            ..=0x100 => Self::Narrow(Vec::new()),
+            0x101..=0x1_0000 => Self::Medium(Vec::new()),
+            _ => Self::Wide(Vec::new()),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        with_list!(self, list => list.len())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Panics unless `heap < self.len()`.
+    pub fn get(&self, heap: usize) -> u32 {
+        with_list!(self, list => list[heap].index() as u32)
+    }
+
+    pub(super) fn bytes_each(&self) -> usize {
+        match self {
+            Self::Narrow(_) => 1,
+            Self::Medium(_) => 2,
+            Self::Wide(_) => 4,
+        }
+    }
+
+    /// Appends values that fit.
+    pub(super) fn append<T: Value>(&mut self, values: &[T]) -> Result<()> {
+        with_list!(self, list => {
+            reserve(list, list.len() + values.len())?;
+            extend_converted(list, values);
+        });
+        Ok(())
+    }
+}
+
+pub(super) fn extend_converted<T: Value, U: Value>(list: &mut Vec<T>, values: &[U]) {
+    list.extend(values.iter().map(|value| T::from_index(value.index())));
+}
+
+/// Makes room for `len` items in all. Growing by an eighth keeps both copying and waste small.
+pub(super) fn reserve<T>(list: &mut Vec<T>, len: usize) -> Result<()> {
+    if len <= list.capacity() {
+        return Ok(());
+    }
+    list.try_reserve_exact(len - list.len() + list.len() / 8).map_err(|_| {
+        let size = byte_size(len as u128 * size_of::<T>() as u128);
+        Error::too_large(format!("this machine could not provide {size} of memory"))
+    })
+}
+
+/// The growing end of a list, whose earlier part other threads are reading.
+pub(super) struct Frontier<'a, T> {
+    start: *mut T,
+    len: usize,
+    capacity: usize,
+    list: PhantomData<&'a mut [T]>,
+}
+
+#[allow(unsafe_code)]
+// SAFETY: it stands for a shared borrow of the settled part and a unique borrow of the rest.
+unsafe impl<T: Value> Send for Frontier<'_, T> {}
+
+#[allow(unsafe_code)]
+impl<'a, T: Value> Frontier<'a, T> {
+    /// Like `split_at_mut`, but the second half can read the whole list as one slice.
+    pub fn split(list: &'a mut [T], settled: usize) -> (&'a [T], Self) {
+        assert!(settled <= list.len());
+        let frontier = Self { start: list.as_mut_ptr(), len: settled, capacity: list.len(), list: PhantomData };
+        // SAFETY: in bounds, and `push` never writes below `settled`.
+        (unsafe { std::slice::from_raw_parts(frontier.start, settled) }, frontier)
+    }
+
+    #[inline(always)]
+    pub fn values(&self) -> &[T] {
+        // SAFETY: `len <= capacity`, and nothing is written while `self` is borrowed.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: T) {
+        assert!(self.len < self.capacity);
+        // SAFETY: in bounds, and past the end of every slice that has been handed out.
+        unsafe { self.start.add(self.len).write(value) };
+        self.len += 1;
+    }
+}
