@@ -5,7 +5,7 @@ use mexly_context::{Context, Error, Result};
 /// Counts work in options looked at.
 pub(super) struct Effort {
     pub spent: u64,
-    most: u64,
+    pub most: u64,
     /// Memory that the search's owner holds elsewhere.
     pub other_bytes: usize,
 }

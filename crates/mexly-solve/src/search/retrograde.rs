@@ -86,6 +86,11 @@ impl<'a> Retrograde<'a> {
         Ok(self.at(root).fate)
     }
 
+    /// The fate as far as it is known, with no further search.
+    pub fn settled(&mut self, position: &[Int], mover: Player, context: &Context) -> Result<Fate> {
+        self.turn(position, mover, context).map(|id| self.at(id).fate)
+    }
+
     fn at(&mut self, id: TurnId) -> &mut Turn {
         &mut self.turns[id as usize]
     }

@@ -11,6 +11,8 @@ use super::space::Space;
 use super::{Algebra, Fold, by_fates, by_values};
 use crate::{Fate, Solution};
 
+const LEAST_EFFORT_FOR_MOVES: u64 = 1 << 20;
+
 /// Solves one position from the rules alone.
 pub fn solve(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<Solution> {
     Solver::new(ruleset).solve(sum, context)
@@ -127,12 +129,30 @@ impl<'a> Solver<'a> {
         if ruleset.conventions().play == Play::Scoring {
             return self.solve_for_score(sum, context);
         } else if self.grundy_of_sum(sum, context)?.is_none() {
-            return by_fates(ruleset, sum, context, |sum, mover| self.fate(sum, mover, context));
+            return self.solve_by_fates(sum, context);
         }
         by_values(ruleset, sum, context, |position| {
             let value = self.grundy(position, context)?;
             value.map(Int::from).ok_or_else(|| Error::input("the game's moves changed between two looks at a position"))
         })
+    }
+
+    /// Where play may not end, a win can be certain long before every option is settled. The other
+    /// options then get a bounded effort, and those that it leaves open count as unknown.
+    fn solve_by_fates(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
+        self.fates(sum, context)?;
+        let spent: u64 = self.efforts().map(|(effort, _)| effort.spent).sum();
+        let limits: Vec<u64> = self.efforts().map(|(effort, _)| effort.most).collect();
+        self.limit_effort(LEAST_EFFORT_FOR_MOVES.max(2 * spent));
+        let solution = by_fates(self.ruleset, sum, context, |sum, mover| match self.fate(sum, mover, context) {
+            Err(error) if error.is_out_of_reach() => {
+                let Searches { space, loopy, .. } = self.searches_for(sum);
+                loopy.settled(&space.encode(sum.clone(), context)?, mover, context)
+            }
+            result => result,
+        });
+        self.efforts().zip(limits).for_each(|((effort, _), most)| effort.most = most);
+        solution
     }
 
     fn solve_for_score(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
