@@ -1,11 +1,190 @@
-//! `mexly table`.
+//! `mexly table`: every position up to a size.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ArgGroup;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mexly::table::{Column, Format, Heaps, Reading, Request, Table, Terms, check_settled};
+use mexly::{Context, Error, Result};
+use mexly_run::files::{read_text, write_atomically};
 
 use crate::Status;
-use crate::output::Output;
+use crate::flags::{GameFlags, Limits};
+use crate::output::{Output, failure};
+
+const MOST_TERM_BYTES: u64 = 100_000_000;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(group(ArgGroup::new("column")), group(ArgGroup::new("totals").multiple(true)))]
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// Fix a coordinate or give it a range, as in x=3 or limit=1..5
+    #[arg(value_name = "NAME=A..B")]
+    settings: Vec<String>,
+
+    /// Run every other coordinate without a default from 0 to N, or each to its own bound
+    #[arg(long, value_name = "N[,M...]", allow_negative_numbers = true)]
+    to: Option<String>,
+
+    /// Compute only who wins
+    #[arg(long, group = "column")]
+    outcomes: bool,
+
+    /// Count each position's options that are P-positions
+    #[arg(long, group = "column")]
+    palace_numbers: bool,
+
+    /// List only the positions that the player to move loses
+    #[arg(long)]
+    p_positions: bool,
+
+    /// List only the positions where this holds, as in 'x <= y' or 'value == 1'
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
+
+    /// Print only totals
+    #[arg(long, group = "totals")]
+    summary: bool,
+
+    /// Print totals, with that of EXPR over the listed positions
+    #[arg(long, value_name = "EXPR", group = "totals", allow_hyphen_values = true)]
+    sum: Option<String>,
+
+    /// Count the P-positions among sums of K listed positions
+    #[arg(long, value_name = "K", group = "totals", conflicts_with = "sum")]
+    heaps: Option<u64>,
+
+    /// Count sums that differ only in order once
+    #[arg(long, requires = "heaps")]
+    unordered: bool,
+
+    /// [default: what the name of the output file implies, or text]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    /// Write to this file, which is replaced only by a finished table
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Report the first difference from a b-file or a list of terms
+    #[arg(long, value_name = "FILE", conflicts_with = "totals")]
+    compare: Option<String>,
+
+    /// The index of the first term, for a b-file or --compare
+    #[arg(long, value_name = "INDEX", allow_negative_numbers = true, conflicts_with = "totals")]
+    offset: Option<i64>,
+
+    /// The term that each listed position gives, for a b-file or --compare
+    #[arg(long, value_name = "EXPR", conflicts_with = "totals", allow_hyphen_values = true)]
+    term: Option<String>,
+
+    /// Name the kernel
+    #[arg(long)]
+    explain: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.limits.context();
+    let game = args.game.open(&context)?;
+    let table = Table::new(&game, &args.request(), &context)?;
+    let format = args.format()?;
+    let (status, unknown) = match args.file() {
+        Some(path) => write_atomically(path, |file| args.answer(&table, format, file, &context))?,
+        None => args.answer(&table, format, out, &context)?,
+    };
+    check_settled(unknown).map(|()| status)
+}
+
+impl Args {
+    fn request(&self) -> Request {
+        let column = match (self.outcomes, self.palace_numbers) {
+            (true, _) => Column::Outcomes,
+            (_, true) => Column::PalaceNumbers,
+            _ => Column::Values,
+        };
+        let (to, settings, condition) = (self.to.clone(), self.settings.clone(), self.condition.clone());
+        Request { to, settings, column, p_positions: self.p_positions, condition }
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    fn wants_totals(&self) -> bool {
+        self.summary || self.sum.is_some() || self.heaps.is_some()
+    }
+
+    fn format(&self) -> Result<Format> {
+        let named = self.format.or(self.json.then_some(Format::Json));
+        let format = named.or_else(|| Format::of_file(self.file()?)).unwrap_or_default();
+        let is_listing = !self.wants_totals() && self.compare.is_none();
+        match format {
+            Format::Text | Format::Json if !is_listing => Ok(format),
+            Format::Csv if self.wants_totals() => Ok(format),
+            _ if self.wants_totals() => Err(Error::input("totals are written as text, json or csv")),
+            _ if !is_listing => Err(Error::input("a comparison is written as text or json")),
+            Format::Npy if self.file().is_none() && io::stdout().is_terminal() => {
+                Err(Error::input("an npy file is binary, so it is not written to a terminal").help("add -o table.npy"))
+            }
+            _ if format != Format::Bfile && (self.offset.is_some() || self.term.is_some()) => {
+                Err(Error::input("--offset and --term describe a sequence")
+                    .help("add --format bfile or --compare FILE"))
+            }
+            _ => Ok(format),
+        }
+    }
+
+    /// Writes what was asked for, and returns the status with the number of unknown positions.
+    fn answer(
+        &self,
+        table: &Table<'_>,
+        format: Format,
+        out: &mut dyn Write,
+        context: &Context,
+    ) -> Result<(Status, u128)> {
+        let reading = Reading { term: self.term.clone(), offset: self.offset };
+        if let Some(known) = &self.compare {
+            let comparison = table.compare(&known_terms(known)?, &reading, context)?;
+            let text = if format == Format::Json { comparison.to_json().to_string() } else { comparison.to_string() };
+            writeln!(out, "{text}").map_err(failure)?;
+            return Ok((if comparison.difference.is_some() { Status::False } else { Status::Answered }, 0));
+        }
+        let (method, unknown) = if self.wants_totals() {
+            let summary = match self.heaps {
+                Some(count) => table.count_sums(Heaps { count, unordered: self.unordered }, context)?,
+                None => table.summary(self.sum.as_deref(), context)?,
+            };
+            summary.write(format, out)?;
+            (summary.method, summary.unknown)
+        } else {
+            let report = table.write(format, &reading, out, context)?;
+            (report.kernel.to_string(), report.unknown)
+        };
+        if self.explain && format != Format::Json {
+            // A file, or a format that programs read, has no room for a remark.
+            let is_for_people = format == Format::Text && self.file().is_none();
+            let remarks: &mut dyn Write = if is_for_people { out } else { &mut io::stderr() };
+            writeln!(remarks, "Kernel: {method}").map_err(failure)?;
+        }
+        Ok((Status::Answered, unknown))
+    }
+}
+
+/// The terms in a file, or those typed in place of its name.
+fn known_terms(argument: &str) -> Result<Terms> {
+    let is_list = argument.contains([',', ' ']) && !argument.contains(char::is_alphabetic);
+    if is_list && !Path::new(argument).exists() {
+        return Terms::parse(argument, "--compare");
+    }
+    Terms::parse(&read_text(Path::new(argument), MOST_TERM_BYTES)?, argument)
 }

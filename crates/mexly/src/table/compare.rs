@@ -1,0 +1,94 @@
+//! Holds a table against a known sequence.
+
+use std::fmt;
+
+use mexly_context::{Cause, Context, Error, Result};
+use mexly_numbers::Int;
+use mexly_rules::Ruleset;
+use serde_json::{Value, json};
+
+use super::{Reading, Table, Terms};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Comparison {
+    /// How many terms agree, before the first difference if there is one.
+    pub agreeing: usize,
+    pub difference: Option<Difference>,
+    /// How many known terms lie outside the table.
+    pub unreached: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Difference {
+    pub index: i128,
+    pub position: String,
+    pub computed: Int,
+    pub expected: Int,
+}
+
+impl Table<'_> {
+    /// Terms are matched by index where both sides have a natural one, and otherwise first with first.
+    pub fn compare(&self, known: &Terms, reading: &Reading, context: &Context) -> Result<Comparison> {
+        let has_own_index = reading.offset.is_some() || self.is_indexed_by_heap();
+        let mut start = known.offset.filter(|_| has_own_index);
+        let (mut agreeing, mut difference, mut is_decided) = (0, None, false);
+        let walk = self.for_each_term(reading, context, &mut |term| {
+            let Ok(place) = usize::try_from(term.index - *start.get_or_insert(term.index)) else { return Ok(()) };
+            match known.values.get(place) {
+                Some(expected) if *expected == term.value => agreeing += 1,
+                Some(expected) => {
+                    let position = self.layout.position(self.rules, term.numbers, context)?;
+                    difference = Some(Difference {
+                        index: known.offset.map_or(term.index, |offset| offset + place as i128),
+                        position: self.rules.format_position(&position.into()),
+                        computed: term.value,
+                        expected: expected.clone(),
+                    });
+                }
+                None => {}
+            }
+            is_decided = difference.is_some() || place + 1 >= known.values.len();
+            // The rest of the table could change nothing.
+            if is_decided { Err(Error::limit(Cause::Cancelled)) } else { Ok(()) }
+        });
+        if !is_decided {
+            walk?;
+        }
+        if agreeing == 0 && difference.is_none() {
+            return Err(Error::input("the table and the known terms have no index in common")
+                .help("widen the table, or number its first term with --offset"));
+        }
+        let unreached = if difference.is_some() { 0 } else { known.values.len() - agreeing };
+        Ok(Comparison { agreeing, difference, unreached })
+    }
+}
+
+impl Comparison {
+    pub fn to_json(&self) -> Value {
+        let difference = self.difference.as_ref().map(|Difference { index, position, computed, expected }| {
+            let [index, computed, expected] = [index.to_string(), computed.to_string(), expected.to_string()];
+            json!({"index": index, "position": position, "computed": computed, "expected": expected})
+        });
+        json!({
+            "agreeing": self.agreeing.to_string(),
+            "unreached": difference.is_none().then(|| self.unreached.to_string()),
+            "difference": difference,
+            "basis": "search",
+        })
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { agreeing, unreached, .. } = *self;
+        match &self.difference {
+            Some(Difference { index, position, computed, expected }) => write!(
+                out,
+                "First difference at index {index} (position {position}): computed {computed}, expected {expected}.\n\
+                 Terms that agree before it: {agreeing}."
+            ),
+            None if unreached == 0 => write!(out, "All terms agree ({agreeing} compared)."),
+            None => write!(out, "No difference ({agreeing} compared). Known terms outside the table: {unreached}."),
+        }
+    }
+}

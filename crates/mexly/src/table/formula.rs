@@ -1,0 +1,46 @@
+//! Users' conditions and expressions about a row, in which `value` names its entry.
+
+use mexly_context::{Context, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Expr, Rules};
+
+use super::{Entry, Row};
+
+#[derive(Clone)]
+pub(super) struct Formula<T> {
+    compiled: mexly_rules::Formula<T>,
+    pub reads_value: bool,
+}
+
+impl<T> Formula<T> {
+    fn value_in(&self, rules: &Rules, row: &Row<'_>) -> Result<[Int; 1]> {
+        Ok([match &row.entry {
+            _ if !self.reads_value => Int::ZERO,
+            Entry::Number(number) => (*number).into(),
+            Entry::Stops(stops) => stops[Player::Left].clone(),
+            _ => return Err(row.unfit(rules, "read as the number `value`")),
+        }])
+    }
+}
+
+impl Formula<Cond> {
+    pub fn condition(rules: &Rules, text: &str, context: &Context) -> Result<Self> {
+        let compiled = rules.compile_condition(text, "--where", &["value"], context)?;
+        Ok(Self { reads_value: compiled.reads(0), compiled })
+    }
+
+    pub fn holds(&self, rules: &Rules, row: &Row<'_>, context: &Context) -> Result<bool> {
+        self.compiled.holds(rules, row.position, &self.value_in(rules, row)?, context)
+    }
+}
+
+impl Formula<Expr> {
+    pub fn expression(rules: &Rules, text: &str, origin: &str, context: &Context) -> Result<Self> {
+        let compiled = rules.compile_expression(text, origin, &["value"], context)?;
+        Ok(Self { reads_value: compiled.reads(0), compiled })
+    }
+
+    pub fn evaluate(&self, rules: &Rules, row: &Row<'_>, context: &Context) -> Result<Int> {
+        self.compiled.value(rules, row.position, &self.value_in(rules, row)?, context)
+    }
+}

@@ -1,0 +1,78 @@
+//! CSV and JSON: one record for each listed position.
+
+use std::io::{self, Write};
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use serde_json::json;
+
+use super::failed;
+use crate::table::{Entry, Report, Row, Table};
+
+/// Visits a row's fields. One that is unknown is `None`.
+fn for_each_field(
+    table: &Table<'_>,
+    row: &Row<'_>,
+    mut visit: impl FnMut(Option<&str>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut digits = itoa::Buffer::new();
+    let mut integer = |number: &Int| match i64::try_from(number) {
+        Ok(small) => visit(Some(digits.format(small))),
+        Err(_) => visit(Some(&number.to_string())),
+    };
+    table.layout.declared.iter().try_for_each(|&axis| integer(&row.position[axis]))?;
+    match &row.entry {
+        Entry::Number(number) => integer(&(*number).into()),
+        Entry::Stops(stops) => stops.0.iter().try_for_each(integer),
+        Entry::Unknown => table.entry_names().iter().try_for_each(|_| visit(None)),
+        entry => visit(Some(&entry.to_string())),
+    }
+}
+
+pub(super) fn write_csv(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
+    let rows = table.rows(context)?;
+    let mut writer = csv::Writer::from_writer(out);
+    // The kind of a failure must survive, so that a closed pipe is recognised.
+    let cause = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    writer.write_record(table.column_names()).map_err(cause).map_err(failed)?;
+    let mut record = csv::ByteRecord::new();
+    let report = rows.for_each(&mut |row| {
+        if row.entry == Entry::Absent {
+            return Ok(());
+        }
+        record.clear();
+        let filled = for_each_field(table, &row, |field| {
+            record.push_field(field.unwrap_or_default().as_bytes());
+            Ok(())
+        });
+        filled.and_then(|()| writer.write_byte_record(&record).map_err(cause)).map_err(failed)
+    })?;
+    writer.flush().map_err(failed)?;
+    Ok(report)
+}
+
+pub(super) fn write_json(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
+    let rows = table.rows(context)?;
+    let columns: Vec<&str> = table.column_names().collect();
+    write!(out, "{{\"columns\":{},\"rows\":[", json!(columns)).map_err(failed)?;
+    let (mut line, mut opening) = (Vec::new(), "\n[");
+    let report = rows.for_each(&mut |row| {
+        if row.entry == Entry::Absent {
+            return Ok(());
+        }
+        line.clear();
+        let filled = for_each_field(table, &row, |field| {
+            line.extend(std::mem::replace(&mut opening, ",").bytes());
+            Ok(serde_json::to_writer(&mut line, &field)?)
+        });
+        line.push(b']');
+        opening = ",\n[";
+        filled.and_then(|()| out.write_all(&line)).map_err(failed)
+    })?;
+    let (unknown, kernel) = (report.unknown, json!(report.kernel.name()));
+    writeln!(out, "\n],\"unknown\":\"{unknown}\",\"basis\":\"search\",\"method\":{kernel}}}").map_err(failed)?;
+    Ok(report)
+}

@@ -1,0 +1,102 @@
+//! The formats in which a table is written. Each one streams.
+
+mod delimited;
+mod latex;
+mod npy;
+mod text;
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use mexly_context::{Context, Error, Result, closest};
+
+use super::{Column, Entry, Reading, Report, Run, Table};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Json,
+    Bfile,
+    Npy,
+    Latex,
+}
+
+impl Format {
+    pub const NAMES: [&str; 6] = ["text", "csv", "json", "bfile", "npy", "latex"];
+    const ALL: [Self; 6] = [Self::Text, Self::Csv, Self::Json, Self::Bfile, Self::Npy, Self::Latex];
+
+    /// The format that a file's name implies. The OEIS names b-files like `b002186.txt`.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?.to_lowercase();
+        match name.rsplit_once('.')? {
+            (_, "tex") => Some(Self::Latex),
+            (stem, "txt") if stem.len() == 7 && stem.strip_prefix('b')?.parse::<u32>().is_ok() => Some(Self::Bfile),
+            (_, extension) => extension.parse().ok(),
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        known.map(|index| Self::ALL[index]).ok_or_else(|| {
+            Error::input(format!("there is no table format named {name}")).help(match closest(name, Self::NAMES) {
+                Some(near) => format!("did you mean {near}?"),
+                None => format!("the formats are {}", Self::NAMES.join(", ")),
+            })
+        })
+    }
+}
+
+impl Table<'_> {
+    /// Only a b-file makes use of `reading`.
+    pub fn write(&self, format: Format, reading: &Reading, out: &mut dyn Write, context: &Context) -> Result<Report> {
+        match format {
+            Format::Text => text::write(self, out, context),
+            Format::Csv => delimited::write_csv(self, out, context),
+            Format::Json => delimited::write_json(self, out, context),
+            Format::Npy => npy::write(self, out, context),
+            Format::Latex => latex::write(self, out, context),
+            Format::Bfile => self.for_each_term(reading, context, &mut |term| {
+                writeln!(out, "{} {}", term.index, term.value).map_err(failed)
+            }),
+        }
+    }
+
+    /// The runs down and across, if the table reads best as a grid.
+    fn grid(&self) -> Option<[Run; 2]> {
+        let has_short_entries = !self.has_stops();
+        self.layout.runs[..].try_into().ok().filter(|_| has_short_entries && !self.is_filtered())
+    }
+
+    /// The names of the columns that follow the coordinates.
+    fn entry_names(&self) -> &'static [&'static str] {
+        match self.column {
+            Column::Outcomes => &["outcome"],
+            _ if self.has_stops() => &["left_stop", "right_stop"],
+            _ => &["value"],
+        }
+    }
+
+    /// An entry's fields, one for each of [`Table::entry_names`].
+    fn entry_fields(&self, entry: &Entry) -> Vec<String> {
+        match entry {
+            Entry::Stops(stops) => stops.0.iter().map(ToString::to_string).collect(),
+            _ => vec![entry.to_string(); self.entry_names().len()],
+        }
+    }
+
+    fn column_names(&self) -> impl Iterator<Item = &str> {
+        let coordinates = self.layout.declared.iter().map(|&axis| self.layout.names[axis].as_str());
+        coordinates.chain(self.entry_names().iter().copied())
+    }
+}
+
+fn failed(error: io::Error) -> Error {
+    Error::io("write the table", error)
+}
