@@ -1,0 +1,219 @@
+//! A table as a board of coloured cells, in one panel or one for each layer.
+
+use mexly_context::{Cause, Context, Error, Result};
+
+use super::difference::Other;
+use super::draw::axes::{LABEL_SIZE, Ruler, draw_frame, numeral};
+use super::draw::color::{MUTED, WHITE};
+use super::draw::legend::draw_legend;
+use super::draw::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
+use super::geometry::{Geometry, Projection};
+use super::marks::{Mark, Source};
+use super::scheme::Scheme;
+use super::tally::{Sample, Tally};
+use super::{Chart, Frame, Request, View, share_of, title};
+use crate::table::{Layout, Run};
+
+/// The least size of a cell that has lines around it, and of one that has a label.
+const RULED_CELL: f32 = 9.0;
+const LABELLED_CELL: f32 = 16.0;
+/// P-positions smaller than this are drawn as dots of this size, if they are few enough to stay apart.
+const DOT: f32 = 2.4;
+const MOST_DOTS: usize = 20_000;
+
+struct Board<'a> {
+    geometry: &'a Geometry,
+    scheme: Scheme,
+    tally: Tally<'a>,
+    /// For each bin, or empty if cells are too small for labels.
+    labels: Vec<String>,
+    origin_at_top: bool,
+}
+
+/// `None` if a cell lacks the number that the view needs.
+pub fn draw(
+    source: &Source<'_>,
+    other: Option<&Other<'_>>,
+    projection: &Projection,
+    request: &Request,
+    context: &Context,
+) -> Result<Option<Chart>> {
+    let Source { game, layout, view } = *source;
+    let captions = projection.captions(layout);
+    let geometry = Geometry::new(projection.counts(layout), captions.len(), request.sheet);
+    let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
+    let mut board = Board {
+        geometry: &geometry,
+        scheme: Scheme::new(view, game.ruleset().conventions(), other.is_some()),
+        tally: Tally::new(&geometry, context)?,
+        labels: Vec::new(),
+        origin_at_top: (fold.is_some() || view == View::PalaceNumbers) != request.flip,
+    };
+    if !board.fill(source, other, projection, context)? {
+        return Ok(None);
+    }
+
+    let mut picture = Picture::new(geometry.density);
+    let [across, mut up] = rulers(layout, projection, &geometry);
+    if board.origin_at_top {
+        up = up.reversed();
+    }
+    let has_dots = geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
+        && board.tally.losing_bins() as f32 * DOT * DOT
+            < 0.12 * geometry.size[0] * geometry.size[1] * captions.len() as f32
+        && board.tally.losing_bins() <= MOST_DOTS;
+    for (panel, caption) in captions.iter().enumerate() {
+        context.check()?;
+        let area = geometry.area(panel);
+        board.draw_panel(&mut picture, panel, has_dots);
+        if !caption.is_empty() {
+            picture.text(Text::new(caption, [area.left, area.top - 10.0], LABEL_SIZE, Anchor::Start).color(MUTED));
+        }
+        if panel % geometry.panels_across == 0 {
+            up.draw_beside(&mut picture, area);
+        }
+        if panel + geometry.panels_across >= captions.len() {
+            across.draw_below(&mut picture, area);
+        }
+    }
+    draw_legend(&mut picture, &board.scheme.legend(), 0.0);
+    let subtitle = subtitle(&board, other, projection);
+    request.sheet.head(&mut picture, &title(game, Some(layout)), &subtitle, 0.0);
+    let origin_at_top = board.origin_at_top;
+    let frame = Frame { area: geometry.area(0), layout: layout.clone(), fold, origin_at_top };
+    Ok(Some(Chart { picture, view, frame: (layout.runs.len() <= 2).then_some(frame), unknown: board.scheme.unknown }))
+}
+
+impl Board<'_> {
+    /// Computes the table. Returns false if a cell lacks the number that the view needs.
+    fn fill(
+        &mut self,
+        source: &Source<'_>,
+        other: Option<&Other<'_>>,
+        projection: &Projection,
+        context: &Context,
+    ) -> Result<bool> {
+        let Self { geometry, scheme, tally, labels, .. } = self;
+        let runs = &source.layout.runs;
+        if other.is_none() && geometry.bin_size().iter().all(|&size| size >= LABELLED_CELL) {
+            labels.resize(tally.len(), String::new());
+        }
+        let mut lacks_number = false;
+        let mut add = |numbers: &[u64], mark: Mark, second: Option<Mark>| {
+            let is_outcome = |mark| matches!(mark, Mark::Outcome(_));
+            if source.view != View::Outcomes && (is_outcome(mark) || second.is_some_and(is_outcome)) {
+                lacks_number = true;
+                return Err(Error::limit(Cause::Cancelled));
+            }
+            let sample = match second {
+                Some(second) => scheme.contrast(mark, second),
+                None => scheme.sample(mark),
+            };
+            let (panel, place) = projection.place(runs, numbers);
+            if let Some(label) = labels.get_mut(tally.add(panel, place, sample)) {
+                *label = scheme.label(mark);
+            }
+            Ok(())
+        };
+        let streamed = match other {
+            Some(other) => other.for_each_pair(source, context, |numbers, a, b| add(numbers, a, Some(b))),
+            None => source.for_each(true, context, |numbers, mark| add(numbers, mark, None)),
+        };
+        if lacks_number {
+            return Ok(false);
+        }
+        streamed?;
+        if let Projection::Folded { run, width } = *projection {
+            let before = (0..run.first % width).map(|column| [column, 0]);
+            let after = (run.last % width + 1..width).map(|column| [column, geometry.cells[1] - 1]);
+            for place in before.chain(after) {
+                tally.add(0, place, Sample::Absent);
+            }
+        }
+        Ok(true)
+    }
+
+    fn draw_panel(&self, picture: &mut Picture, panel: usize, has_dots: bool) {
+        let (area, [width, height]) = (self.geometry.area(panel), self.geometry.bins);
+        let [across, down] = self.geometry.bin_size();
+        let longest_label = self.labels.iter().map(|label| picture.width_of(label, 1.0)).fold(0.0, f32::max);
+        let label_size = (0.45 * down).min(0.8 * across / longest_label).min(13.0);
+        let mut pixels = Vec::with_capacity(width * height);
+        let (mut dots, mut labels): (Vec<Point>, Vec<Text>) = (Vec::new(), Vec::new());
+        for (line, column) in (0..height).flat_map(|line| (0..width).map(move |column| (line, column))) {
+            let place = [column, if self.origin_at_top { line } else { height - 1 - line }];
+            let centre = [area.left + (column as f32 + 0.5) * across, area.top + (line as f32 + 0.5) * down];
+            let blend = self.tally.blend(panel, place);
+            let color = self.scheme.color(&blend);
+            pixels.push(color);
+            dots.extend((has_dots && blend.losing > 0.0).then_some(centre));
+            let label = self.labels.get(self.tally.index(panel, place));
+            if let Some(label) = label.filter(|label| !label.is_empty() && label_size >= 6.5) {
+                labels.push(Text::new(label, centre, label_size, Anchor::Middle).color(color.contrasting()));
+            }
+        }
+        picture.image(area, Bitmap { width, height, pixels });
+        if across.min(down) >= RULED_CELL {
+            draw_rules(picture, area, [width, height]);
+        }
+        draw_frame(picture, area);
+        if has_dots {
+            picture.dots(dots, DOT / 2.0, self.scheme.losing_color());
+        }
+        labels.into_iter().for_each(|label| picture.text(label));
+    }
+}
+
+fn draw_rules(picture: &mut Picture, area: Area, [columns, rows]: [usize; 2]) {
+    let pen = Pen::new(WHITE, 0.9);
+    for x in (1..columns).map(|column| area.left + area.width * column as f32 / columns as f32) {
+        picture.line(&[[x, area.top], [x, area.bottom()]], pen);
+    }
+    for y in (1..rows).map(|row| area.top + area.height * row as f32 / rows as f32) {
+        picture.line(&[[area.left, y], [area.right(), y]], pen);
+    }
+}
+
+fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Ruler; 2] {
+    let ruler = |name: &str, run: Run, axis: usize| {
+        let ends = [run.first, run.last].map(i128::from);
+        Ruler::of_integers(name, ends, (geometry.size[axis], axis == 0), |number| share_of(run, number))
+    };
+    match *projection {
+        Projection::Plane { sides, .. } => [0, 1].map(|axis| {
+            let run = layout.runs[sides[axis]];
+            ruler(layout.name_of(run), run, axis)
+        }),
+        Projection::Folded { run, width } => {
+            let name = layout.name_of(run);
+            let rows = Run { first: run.first / width, last: run.last / width, ..run };
+            let ends = [rows.first, rows.last].map(i128::from);
+            let mut down = Ruler::of_integers(name, ends, (geometry.size[1], false), |row| share_of(rows, row));
+            down.ticks.iter_mut().for_each(|tick| tick.label = numeral(tick.number * i128::from(width)));
+            [ruler(&format!("{name} mod {width}"), Run { first: 0, last: width - 1, ..run }, 0), down]
+        }
+    }
+}
+
+fn subtitle(board: &Board<'_>, other: Option<&Other<'_>>, projection: &Projection) -> String {
+    let mut subtitle = board.scheme.subject();
+    match projection {
+        Projection::Folded { width, .. } => subtitle += &format!(", in rows of {width}"),
+        Projection::Plane { is_cut: true, .. } => {
+            subtitle += &format!(", in the first {} layers", board.geometry.panels)
+        }
+        Projection::Plane { .. } => {}
+    }
+    if let Some(other) = other {
+        subtitle += &format!(". Compared with {}", title(other.game, None));
+        if other.shift.iter().any(|&shift| shift != 0) {
+            let shift: Vec<String> = other.shift.iter().map(|&shift| numeral(shift.into())).collect();
+            subtitle += &format!(", moved by ({})", shift.join(", "));
+        }
+    }
+    if board.geometry.is_scaled_down() {
+        let [across, up] = board.geometry.block;
+        subtitle += &format!(". Each point stands for {across} × {up} positions");
+    }
+    subtitle
+}

@@ -1,0 +1,275 @@
+//! A picture as a list of shapes. Its page grows to hold whatever is drawn.
+
+use zeno::{Command, Fill, PathBuilder};
+
+use super::color::{Color, INK, MUTED};
+use super::font::Font;
+
+/// In the picture's units, which are CSS pixels, with y growing downward.
+pub type Point = [f32; 2];
+
+const MARGIN: f32 = 16.0;
+const LONGEST_TEXT: usize = 110;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Area {
+    pub left: f32,
+    pub top: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+pub struct Bitmap {
+    pub width: usize,
+    pub height: usize,
+    /// Row by row from the top.
+    pub pixels: Vec<Color>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub color: Color,
+    pub width: f32,
+    pub dashed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+pub struct Text {
+    pub(super) words: String,
+    /// The point of the baseline that `anchor` names.
+    pub(super) at: Point,
+    pub(super) size: f32,
+    pub(super) color: Color,
+    pub(super) anchor: Anchor,
+    pub(super) italic: bool,
+    /// Reads from bottom to top.
+    pub(super) upright: bool,
+}
+
+pub(super) enum Shape {
+    Fill(Vec<Command>, Color),
+    Stroke(Vec<Command>, Pen),
+    Dots { centres: Vec<Point>, radius: f32, color: Color },
+    Text(Text),
+    Image(Area, Bitmap),
+}
+
+/// A finished figure, which can be written as PNG or SVG.
+pub struct Picture {
+    pub(super) shapes: Vec<Shape>,
+    pub(super) description: String,
+    /// PNG pixels to one unit.
+    pub(super) density: f32,
+    pub(super) font: Font,
+    drawn: Area,
+}
+
+impl Area {
+    pub fn new(left: f32, top: f32, width: f32, height: f32) -> Self {
+        Self { left, top, width, height }
+    }
+
+    pub fn around([x, y]: Point, width: f32, height: f32) -> Self {
+        Self::new(x - width / 2.0, y - height / 2.0, width, height)
+    }
+
+    pub fn right(self) -> f32 {
+        self.left + self.width
+    }
+
+    pub fn bottom(self) -> f32 {
+        self.top + self.height
+    }
+
+    pub fn centre(self) -> Point {
+        [self.left + self.width / 2.0, self.top + self.height / 2.0]
+    }
+
+    pub(super) fn outline(self, corner_radius: f32) -> Vec<Command> {
+        let mut path = Vec::new();
+        if corner_radius > 0.0 {
+            path.add_round_rect([self.left, self.top], self.width, self.height, corner_radius, corner_radius);
+        } else {
+            path.add_rect([self.left, self.top], self.width, self.height);
+        }
+        path
+    }
+
+    fn union(self, other: Self) -> Self {
+        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
+        Self::new(left, top, self.right().max(other.right()) - left, self.bottom().max(other.bottom()) - top)
+    }
+}
+
+impl Pen {
+    pub(super) const DASHES: [f32; 2] = [4.0, 4.0];
+
+    pub fn new(color: Color, width: f32) -> Self {
+        Self { color, width, dashed: false }
+    }
+
+    pub fn dashed(self) -> Self {
+        Self { dashed: true, ..self }
+    }
+}
+
+impl Anchor {
+    /// How much of the text's width lies before the anchor.
+    pub(super) fn share(self) -> f32 {
+        f32::from(self as u8) / 2.0
+    }
+}
+
+impl Text {
+    /// Text whose capitals are centred on the height of `at`.
+    pub fn new(words: impl AsRef<str>, [x, y]: Point, size: f32, anchor: Anchor) -> Self {
+        let (words, at) = (Self::shorten(words.as_ref(), LONGEST_TEXT), [x, y + 0.365 * size]);
+        Self { words, at, size, color: INK, anchor, italic: false, upright: false }
+    }
+
+    /// At most `most` characters, all of which XML allows.
+    pub fn shorten(words: &str, most: usize) -> String {
+        let printable = |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}');
+        let mut letters: Vec<char> = words.chars().filter(printable).take(most + 1).collect();
+        if letters.len() > most {
+            letters.splice(most - 1.., ['…']);
+        }
+        letters.into_iter().collect()
+    }
+
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    pub fn italic(self, italic: bool) -> Self {
+        Self { italic, ..self }
+    }
+
+    pub fn upright(self) -> Self {
+        Self { upright: true, ..self }
+    }
+}
+
+impl Picture {
+    pub(crate) fn new(density: f32) -> Self {
+        Self { shapes: Vec::new(), description: String::new(), density, font: Font::new(), drawn: Area::default() }
+    }
+
+    /// What the picture shows, in words.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// The whole page. Its edges fall on pixels, so that cells drawn from the origin do too.
+    pub fn page(&self) -> Area {
+        let outward = |length: f32| ((length + MARGIN) * self.density).ceil() / self.density;
+        let (left, top) = (-outward(-self.drawn.left), -outward(-self.drawn.top));
+        Area::new(left, top, outward(self.drawn.right()) - left, outward(self.drawn.bottom()) - top)
+    }
+
+    /// The least area that holds the origin and all that is drawn so far.
+    pub(crate) fn drawn(&self) -> Area {
+        self.drawn
+    }
+
+    pub(crate) fn density(&self) -> f32 {
+        self.density
+    }
+
+    pub(crate) fn width_of(&self, words: &str, size: f32) -> f32 {
+        self.font.width(words, size)
+    }
+
+    fn add(&mut self, shape: Shape, extent: Area) {
+        self.drawn = self.drawn.union(extent);
+        self.shapes.push(shape);
+    }
+
+    fn extent(path: &[Command]) -> Area {
+        let bounds = zeno::bounds(path, Fill::NonZero, None);
+        Area::new(bounds.min.x, bounds.min.y, bounds.width(), bounds.height())
+    }
+
+    pub(crate) fn fill(&mut self, path: Vec<Command>, color: Color) {
+        let extent = Self::extent(&path);
+        self.add(Shape::Fill(path, color), extent);
+    }
+
+    pub(crate) fn stroke(&mut self, path: Vec<Command>, pen: Pen) {
+        let extent = Self::extent(&path);
+        self.add(Shape::Stroke(path, pen), extent);
+    }
+
+    fn through(points: &[Point]) -> Vec<Command> {
+        let step = |(index, &point): (usize, &Point)| match index {
+            0 => Command::MoveTo(point.into()),
+            _ => Command::LineTo(point.into()),
+        };
+        points.iter().enumerate().map(step).collect()
+    }
+
+    pub(crate) fn line(&mut self, points: &[Point], pen: Pen) {
+        self.stroke(Self::through(points), pen);
+    }
+
+    pub(crate) fn polygon(&mut self, points: &[Point], color: Color) {
+        let mut path = Self::through(points);
+        path.close();
+        self.fill(path, color);
+    }
+
+    pub(crate) fn rectangle(&mut self, area: Area, corner_radius: f32, fill: Option<Color>, edge: Option<Pen>) {
+        if let Some(color) = fill {
+            self.fill(area.outline(corner_radius), color);
+        }
+        if let Some(pen) = edge {
+            self.stroke(area.outline(corner_radius), pen);
+        }
+    }
+
+    /// The centres lie within what is already drawn.
+    pub(crate) fn dots(&mut self, centres: Vec<Point>, radius: f32, color: Color) {
+        self.shapes.push(Shape::Dots { centres, radius, color });
+    }
+
+    pub(crate) fn image(&mut self, area: Area, bitmap: Bitmap) {
+        self.add(Shape::Image(area, bitmap), area);
+    }
+
+    pub(crate) fn text(&mut self, text: Text) {
+        let ([x, y], width) = (text.at, self.width_of(&text.words, text.size));
+        let (before, ascent) = (width * text.anchor.share(), 0.8 * text.size);
+        let extent = match text.upright {
+            false => Area::new(x - before, y - ascent, width, text.size),
+            true => Area::new(x - ascent, y + before - width, text.size, width),
+        };
+        self.add(Shape::Text(text), extent);
+    }
+
+    /// Heads what is drawn so far, starting at `left`. The subtitle wraps at the width of the drawing.
+    pub(crate) fn heading(&mut self, title: &str, subtitle: &str, left: f32) {
+        let room = (self.drawn.right() - left).max(280.0);
+        let mut lines: Vec<String> = Vec::new();
+        for word in Text::shorten(subtitle, 400).split(' ') {
+            match lines.last_mut() {
+                Some(line) if self.width_of(&format!("{line} {word}"), 12.0) <= room => *line += &format!(" {word}"),
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        let top = self.drawn.top - 4.0 - 17.0 * lines.len() as f32;
+        for (index, line) in lines.iter().enumerate() {
+            self.text(Text::new(line, [left, top + 17.0 * index as f32], 12.0, Anchor::Start).color(MUTED));
+        }
+        self.text(Text::new(Text::shorten(title, 64), [left, top - 21.0], 16.0, Anchor::Start));
+    }
+
+    pub(crate) fn describe(&mut self, title: &str, subtitle: &str) {
+        self.description = format!("{}: {}", Text::shorten(title, 100), Text::shorten(subtitle, 400));
+    }
+}

@@ -1,0 +1,190 @@
+//! Graphs of a position's moves, and the automata of proofs.
+
+use foldhash::HashMap;
+use mexly_context::{Context, Error, Player, Result};
+use mexly_prove::Diagram;
+use mexly_rules::{Move, Part, Play, Sum, sum_options};
+use mexly_solve::search::Solver;
+use mexly_solve::{Fate, Outcome};
+
+use super::draw::color::{BLUE, INK, MUTED, PAPER, RULE, SKY, VERMILION, WHITE};
+use super::draw::graph::{Edge, Graph, MOST_EDGES, Node};
+use super::draw::legend::{Key, draw_legend};
+use super::draw::{Pen, Picture, Text};
+use super::scheme::{OUTCOMES, meaning, outcome_color};
+use super::{Sheet, title};
+use crate::Game;
+
+/// Right's arrows are dashed as well as warm, so that they survive printing in grey.
+pub(super) fn pen_of(player: Player) -> Pen {
+    match player {
+        Player::Left => Pen::new(BLUE, 1.3),
+        Player::Right => Pen::new(VERMILION, 1.3).dashed(),
+    }
+}
+
+pub(super) fn player_keys() -> [Key; 2] {
+    Player::BOTH.map(|player| Key::Line(pen_of(player), format!("{}'s move", player.name())))
+}
+
+pub(super) fn finish(
+    graph: Graph,
+    keys: &[Key],
+    [title, subtitle]: [&str; 2],
+    sheet: Sheet,
+    context: &Context,
+) -> Result<Picture> {
+    let mut picture = sheet.picture()?;
+    graph.draw(&mut picture, context)?;
+    let left = picture.drawn().left;
+    draw_legend(&mut picture, keys, left);
+    sheet.head(&mut picture, title, subtitle, left);
+    Ok(picture)
+}
+
+/// Every position that play can reach from `start`, each drawn once.
+pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Result<Picture> {
+    let (positions, arrows) = explore(game, start, context).map_err(|error| match error.is_out_of_reach() {
+        true => Graph::too_large().help("start from a smaller position"),
+        false => error,
+    })?;
+    let conventions = game.ruleset().conventions();
+    let mut solver = Solver::new(game.ruleset());
+    let fates = positions.iter().map(|position| solver.fates(position, context)).collect::<Result<Vec<_>>>()?;
+    let outcomes: Vec<Option<Outcome>> = fates.iter().map(|&fates| Outcome::from_fates(fates)).collect();
+    let (winning, other) = (Pen::new(VERMILION, 1.7), Pen::new(RULE, 1.0));
+    let is_impartial = conventions.players().len() == 1;
+    let is_winning = |arrow: &Arrow| is_impartial && fates[arrow.to][arrow.player] == Fate::Lose;
+    let edge = |arrow: &Arrow| Edge {
+        from: arrow.from,
+        to: arrow.to,
+        label: if conventions.play == Play::Scoring { arrow.score.clone() } else { String::new() },
+        pen: if !is_impartial {
+            pen_of(arrow.player)
+        } else if is_winning(arrow) {
+            winning
+        } else {
+            other
+        },
+    };
+    // The winning moves are drawn last, on top.
+    let (wins, others): (Vec<&Arrow>, Vec<&Arrow>) = arrows.iter().partition(|arrow| is_winning(arrow));
+    let node = |(position, &outcome)| Node {
+        label: game.format_position(position),
+        fill: outcome_color(outcome),
+        ringed: false,
+    };
+    let nodes = positions.iter().zip(&outcomes).map(node).collect();
+    let graph = Graph { nodes, edges: others.into_iter().chain(wins).map(edge).collect(), sideways: false };
+
+    let seen = OUTCOMES.into_iter().filter(|outcome| outcomes.contains(outcome));
+    let mut keys: Vec<Key> = seen.map(|outcome| Key::swatch(outcome_color(outcome), meaning(outcome))).collect();
+    match is_impartial {
+        true => keys.push(Key::Line(winning, "move to a P-position".to_owned())),
+        false => keys.extend(player_keys()),
+    }
+    let subtitle = format!("The moves from {}", game.format_position(start));
+    finish(graph, &keys, [&title(game, None), &subtitle], sheet, context)
+}
+
+struct Arrow {
+    from: usize,
+    to: usize,
+    player: Player,
+    score: String,
+}
+
+/// Mirror images and reordered sums are one position.
+fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec<Arrow>)> {
+    let ruleset = game.ruleset();
+    let bounded = context.clone().with_memory_limit(context.memory_limit().min(4096 * MOST_EDGES as u64));
+    let is_idle = |part: &Part| {
+        let alone = part.position.clone().into();
+        let is_stuck =
+            |&player: &Player| sum_options(ruleset, &alone, player, &bounded).is_ok_and(|moves| moves.is_empty());
+        let conventions = ruleset.conventions();
+        conventions.has_additive_values() && conventions.players().iter().all(is_stuck)
+    };
+    let key = |sum: &mut Sum| {
+        // Empty heaps would pile up in a game that splits.
+        if let Some(first) = sum.parts.first().filter(|_| sum.single().is_none()).cloned() {
+            sum.parts.retain(|part| !is_idle(part));
+            if sum.parts.is_empty() {
+                *sum = first.position.into();
+            }
+        }
+        let mut key = sum.clone();
+        if ruleset.conventions().block == 0 {
+            key.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
+        }
+        key.sort();
+        key
+    };
+    let mut positions = vec![start.clone()];
+    let mut ids: HashMap<Sum, usize> = [(key(&mut positions[0]), 0)].into_iter().collect();
+    let mut arrows: Vec<Arrow> = Vec::new();
+    for from in 0.. {
+        let Some(position) = positions.get(from).cloned() else { break };
+        for &player in ruleset.conventions().players() {
+            let first = arrows.len();
+            for Move { mut to, score } in sum_options(ruleset, &position, player, &bounded)? {
+                let id = *ids.entry(key(&mut to)).or_insert(positions.len());
+                positions.extend((id == positions.len()).then_some(to));
+                let score = score.to_string();
+                if !arrows[first..].iter().any(|arrow| arrow.to == id && arrow.score == score) {
+                    arrows.push(Arrow { from, to: id, player, score });
+                }
+                Graph::check_size(positions.len(), arrows.len())?;
+            }
+        }
+    }
+    Ok((positions, arrows))
+}
+
+/// The automaton of a proof about `game`.
+pub fn automaton(game: &Game, diagram: &Diagram, sheet: Sheet, context: &Context) -> Result<Picture> {
+    if diagram.states.is_empty() {
+        return Err(Error::input("this automaton accepts nothing, so it has no states to draw"));
+    }
+    // The drawing starts from its node 0.
+    let swapped = |state: usize| {
+        if state == diagram.start {
+            0
+        } else if state == 0 {
+            diagram.start
+        } else {
+            state
+        }
+    };
+    let node = |state: usize| {
+        let ringed = diagram.accepting[state];
+        Node { label: diagram.states[state].clone(), fill: if ringed { SKY.mix(WHITE, 0.5) } else { PAPER }, ringed }
+    };
+    let edge = |(from, to, letters): &(usize, usize, String)| Edge {
+        from: swapped(*from),
+        to: swapped(*to),
+        label: wrapped(letters),
+        pen: Pen::new(MUTED.mix(INK, 0.3), 1.1),
+    };
+    let nodes = (0..diagram.states.len()).map(swapped).map(node).collect();
+    let graph = Graph { nodes, edges: diagram.edges.iter().map(edge).collect(), sideways: true };
+    let keys: Vec<Key> = diagram
+        .accepting
+        .contains(&true)
+        .then(|| Key::swatch(SKY.mix(WHITE, 0.5), "accepting state"))
+        .into_iter()
+        .collect();
+    finish(graph, &keys, [&title(game, None), &diagram.caption], sheet, context)
+}
+
+/// A long list of letters, in short lines.
+fn wrapped(letters: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for letter in Text::shorten(letters, 90).split_inclusive(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + letter.len() <= 16 => line.push_str(letter),
+            _ => lines.push(letter.to_owned()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,143 @@
+//! The values of a one-heap game, as a point for each heap.
+
+use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result};
+
+use super::draw::axes::{Ruler, draw_frame};
+use super::draw::color::{BLUE, Color, VERMILION, WHITE};
+use super::draw::legend::{Key, draw_legend};
+use super::draw::{Area, Bitmap, Picture, Point};
+use super::marks::{Mark, Source};
+use super::scheme::LOSES;
+use super::{Chart, Frame, Sheet, View, share_of, title};
+
+/// Past this many points a series is drawn as pixels.
+const MOST_DOTS: usize = 12_000;
+/// A column keeps at most about this many values, which is finer than a picture can show.
+const LEVELS: i128 = 4096;
+
+/// For each column of the picture, the different values in it.
+#[derive(Clone)]
+struct Series(Vec<Vec<i128>>);
+
+impl Series {
+    fn add(&mut self, column: usize, value: i128) {
+        self.0[column].push(value);
+        if self.0[column].len() >= 4 * LEVELS as usize {
+            self.thin(column);
+        }
+    }
+
+    /// Drops values that would fall on the same pixel as another. The least and the largest stay.
+    fn thin(&mut self, column: usize) {
+        let values = &mut self.0[column];
+        values.sort_unstable();
+        if let (Some(&least), Some(&most)) = (values.first(), values.last()) {
+            let step = (most - least) / LEVELS + 1;
+            values.dedup_by_key(|value| if *value == most { -1 } else { (*value - least) / step });
+            values.shrink_to_fit();
+        }
+    }
+
+    fn points(&self) -> impl Iterator<Item = (usize, i128)> + Clone {
+        self.0.iter().enumerate().flat_map(|(column, values)| values.iter().map(move |&value| (column, value)))
+    }
+}
+
+/// `None` if a heap has no value.
+pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Option<Chart>> {
+    let Source { game, layout, view } = *source;
+    let run = layout.runs[0];
+    let mut picture = sheet.picture()?;
+    let area = Area::new(0.0, 0.0, sheet.side.into(), (0.55 * f32::from(sheet.side)).round());
+    let pixels = [area.width, area.height].map(|length| (length * picture.density()).round() as usize);
+    let columns = run.count().min(pixels[0] as u128) as usize;
+    let Some(series) = gather(source, columns, context)? else { return Ok(None) };
+
+    let values = series.iter().flat_map(Series::points).map(|(_, value)| value);
+    let [least, most] = [values.clone().min().unwrap_or(0).min(0), values.max().unwrap_or(0).max(1)];
+    let height_share = |value: i128| (0.04 + 0.92 * (value - least) as f64 / (most - least) as f64) as f32;
+    let (subject, name, meanings) = match view {
+        View::PalaceNumbers => ("How many options are P-positions", "palace number", ["P-options", ""]),
+        _ if game.ruleset().conventions().has_grundy_values() => {
+            ("Grundy values", "value", ["player to move wins (N)", LOSES])
+        }
+        _ => ("Stops: the result of best play", "Left's lead", ["Left starts", "Right starts"]),
+    };
+    let up = Ruler::of_integers(name, [least, most], (area.height, false), height_share);
+    let ends = [run.first, run.last].map(i128::from);
+    let across = Ruler::of_integers(layout.name_of(run), ends, (area.width, true), |heap| share_of(run, heap));
+
+    let place = |(column, value): (usize, i128)| -> Point {
+        [area.width * (column as f32 + 0.5) / columns as f32, area.height * (1.0 - height_share(value))]
+    };
+    let colors = [BLUE, VERMILION];
+    let (dense, sparse): (Vec<_>, Vec<_>) =
+        series.iter().zip(colors).partition(|(series, _)| series.points().count() > MOST_DOTS);
+    if dense.is_empty() {
+        up.draw_levels(&mut picture, area);
+    } else {
+        let points = dense.iter().flat_map(|&(series, color)| series.points().map(move |point| (place(point), color)));
+        draw_cloud(&mut picture, area, pixels, points);
+    }
+    draw_frame(&mut picture, area);
+    let radius = (24.0 / (run.count() as f32).powf(0.38)).clamp(0.9, 4.0);
+    for (series, color) in sparse {
+        // The second series is drawn smaller, so that both show where they coincide.
+        let is_on_top = color == colors[1] && !game.ruleset().conventions().has_grundy_values();
+        picture.dots(series.points().map(place).collect(), if is_on_top { 0.65 * radius } else { radius }, color);
+    }
+    across.draw_below(&mut picture, area);
+    up.draw_beside(&mut picture, area);
+    let used = (0..2).filter(|&index| series[index].points().next().is_some());
+    let keys: Vec<Key> = used.map(|index| Key::Dot(colors[index], meanings[index].to_owned())).collect();
+    draw_legend(&mut picture, &keys, 0.0);
+    sheet.head(&mut picture, &title(game, Some(layout)), subject, 0.0);
+    let frame = Frame { area, layout: layout.clone(), fold: None, origin_at_top: false };
+    Ok(Some(Chart { picture, view, frame: Some(frame), unknown: 0 }))
+}
+
+/// The positive Grundy values and the zeros, or the stops when Left starts and when Right does.
+fn gather(source: &Source<'_>, columns: usize, context: &Context) -> Result<Option<[Series; 2]>> {
+    let run = source.layout.runs[0];
+    let mut series = [(); 2].map(|()| Series(vec![Vec::new(); columns]));
+    let (mut column, mut lacks_value) = (0, false);
+    let streamed = source.for_each(false, context, |numbers, mark| {
+        if u128::from(numbers[0] - run.first) * columns as u128 >= (column as u128 + 1) * run.count() {
+            series.iter_mut().for_each(|series| series.thin(column));
+            column += 1;
+        }
+        match mark {
+            Mark::Absent => {}
+            Mark::Grundy(value) => series[usize::from(value == 0)].add(column, value.into()),
+            Mark::Surplus(surplus) => series[0].add(column, i128::from(surplus) + source.threshold()),
+            Mark::Stops(ByPlayer(stops)) => {
+                Player::BOTH
+                    .iter()
+                    .for_each(|&player| series[player as usize].add(column, stops[player as usize].into()));
+            }
+            Mark::Outcome(_) => lacks_value = true,
+        }
+        if lacks_value { Err(Error::limit(Cause::Cancelled)) } else { Ok(()) }
+    });
+    series.iter_mut().for_each(|series| series.thin(column));
+    if lacks_value { Ok(None) } else { streamed.map(|()| Some(series)) }
+}
+
+/// Each point darkens a few pixels, so that crowded places show as darker.
+fn draw_cloud(
+    picture: &mut Picture,
+    area: Area,
+    [width, height]: [usize; 2],
+    points: impl Iterator<Item = (Point, Color)>,
+) {
+    let mut pixels = vec![WHITE; width * height];
+    for ([x, y], color) in points {
+        let [x, y] = [x, y].map(|length| (length * picture.density()) as usize);
+        for (x, y, strength) in [(x, y, 0.7), (x + 1, y, 0.3), (x, y + 1, 0.55), (x + 1, y + 1, 0.3)] {
+            if x < width && y < height {
+                pixels[y * width + x] = pixels[y * width + x].mix(color, strength);
+            }
+        }
+    }
+    picture.image(area, Bitmap { width, height, pixels });
+}

@@ -1,0 +1,202 @@
+//! The colours of a board, and the legend that explains them.
+
+use mexly_rules::{Conventions, Play};
+use mexly_solve::Outcome;
+
+use super::View;
+use super::draw::axes::numeral;
+use super::draw::color::{BALANCE, BLUE, Color, DEPTH, ORANGE, PAPER, PINK, RULE, SKY, VERMILION, WHITE};
+use super::draw::legend::Key;
+use super::marks::Mark;
+use super::tally::{Blend, Sample};
+
+pub const LOSES: &str = "player to move loses (P)";
+/// In the order of a legend.
+pub const OUTCOMES: [Option<Outcome>; 6] =
+    [Some(Outcome::P), Some(Outcome::N), Some(Outcome::L), Some(Outcome::R), Some(Outcome::D), None];
+const NAVY: Color = Color::hex(0x161c4f);
+
+/// Palaces from the nearest to the threshold to the furthest, in the warm colours that papers use.
+const PALACES: &[Color] = &[Color::hex(0xb0621b), Color::hex(0xf0a830), Color::hex(0xffe27a), Color::hex(0xfff6cf)];
+/// Palace numbers k, k + 1, k + 2, and any more.
+const COURTS: [Color; 4] = [Color::hex(0x0d0d16), Color::hex(0x2b63c9), Color::hex(0xa98bf0), Color::hex(0xe6ddff)];
+
+/// Learns the range of a board's marks as they pass.
+pub struct Scheme {
+    view: View,
+    conventions: Conventions,
+    is_difference: bool,
+    range: Option<[i128; 2]>,
+    /// The outcomes seen so far. N-positions may never be sampled, so they are taken for granted.
+    outcomes: Vec<Option<Outcome>>,
+    pub unknown: u128,
+}
+
+impl Scheme {
+    pub fn new(view: View, conventions: Conventions, is_difference: bool) -> Self {
+        Self { view, conventions, is_difference, range: None, outcomes: vec![Some(Outcome::N)], unknown: 0 }
+    }
+
+    fn is_heat_map(&self) -> bool {
+        self.view == View::Values && !self.is_difference
+    }
+
+    pub fn losing_color(&self) -> Color {
+        if self.is_heat_map() { VERMILION } else { NAVY }
+    }
+
+    fn note(&mut self, mark: Mark) {
+        if let Some(number) = mark.number() {
+            let [least, most] = self.range.unwrap_or([number; 2]);
+            self.range = Some([least.min(number), most.max(number)]);
+        }
+        if let Mark::Outcome(outcome) = mark {
+            self.unknown += u128::from(outcome.is_none());
+            if !self.outcomes.contains(&outcome) {
+                self.outcomes.push(outcome);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn sample(&mut self, mark: Mark) -> Sample {
+        self.note(mark);
+        match mark {
+            Mark::Absent => Sample::Absent,
+            Mark::Grundy(0) | Mark::Outcome(Some(Outcome::P)) => Sample::Losing,
+            Mark::Outcome(outcome) => painted(outcome_color(outcome)),
+            Mark::Surplus(surplus) => painted(self.palace_color(surplus.into())),
+            Mark::Grundy(_) | Mark::Stops(_) => Sample::Amounts([mark.number().unwrap_or(0) as f32, 0.0, 0.0]),
+        }
+    }
+
+    /// The sample for a cell that two games mark.
+    pub fn contrast(&mut self, first: Mark, second: Mark) -> Sample {
+        match (first, second) {
+            (Mark::Absent, _) | (_, Mark::Absent) => Sample::Absent,
+            (Mark::Outcome(None), _) | (_, Mark::Outcome(None)) => self.sample(Mark::Outcome(None)),
+            (Mark::Grundy(_) | Mark::Stops(_), _) => painted(match first.number().cmp(&second.number()) {
+                std::cmp::Ordering::Equal => PAPER,
+                std::cmp::Ordering::Greater => BLUE,
+                std::cmp::Ordering::Less => VERMILION,
+            }),
+            _ if first == second => self.sample(first),
+            (Mark::Surplus(_), _) => painted(WHITE),
+            _ => painted(VERMILION),
+        }
+    }
+
+    /// Nearly all palaces outside the first corner are within 3 of the threshold, so those get half the scale.
+    fn palace_color(&self, surplus: i128) -> Color {
+        match surplus {
+            0.. => COURTS[surplus.min(3) as usize],
+            -3..0 => PALACES[(-surplus - 1) as usize],
+            _ => PALACES[2].mix(PALACES[3], (-surplus - 3) as f32 / (self.conventions.block as f32 - 2.0).max(1.0)),
+        }
+    }
+
+    /// Grundy value 0 has its own colour, so their scale starts at 1.
+    fn heat_range(&self) -> [i128; 2] {
+        let [least, most] = self.range.unwrap_or_default();
+        if self.conventions.play == Play::Scoring { [least, most] } else { [least.max(1), most.max(1)] }
+    }
+
+    fn heat_color(&self, number: f32) -> Color {
+        let [least, most] = self.heat_range().map(|end| end as f32);
+        match least < 0.0 {
+            true => Color::along(BALANCE, 0.5 + 0.5 * number / most.max(-least)),
+            false => Color::along(DEPTH, (number - least) / (most - least).max(2.0)),
+        }
+    }
+
+    pub fn color(&self, blend: &Blend) -> Color {
+        let rest = match self.is_heat_map() {
+            true => self.heat_color(blend.amounts[0]),
+            false => Color::from_channels([0, 1, 2].map(|channel| PAPER.channels()[channel] + blend.amounts[channel])),
+        };
+        let emphasis = if blend.losing > 0.0 { 0.4 + 0.6 * blend.losing } else { 0.0 };
+        let presence = if blend.losing > 0.0 { 1.0 } else { blend.present };
+        WHITE.mix(rest.mix(self.losing_color(), emphasis), presence)
+    }
+
+    /// What a large cell shows in words.
+    pub fn label(&self, mark: Mark) -> String {
+        let threshold = i128::from(self.conventions.block) + 1;
+        match mark {
+            Mark::Absent | Mark::Outcome(Some(Outcome::N)) => String::new(),
+            Mark::Outcome(outcome) => outcome.map_or("?".to_owned(), |outcome| outcome.to_string()),
+            Mark::Surplus(surplus) => numeral(i128::from(surplus) + threshold),
+            Mark::Grundy(_) | Mark::Stops(_) => numeral(mark.number().unwrap_or(0)),
+        }
+    }
+
+    pub fn subject(&self) -> String {
+        match self.view {
+            View::Values if self.conventions.play == Play::Scoring => "Left's final lead when Left starts".to_owned(),
+            View::Values => "Grundy values".to_owned(),
+            View::Outcomes => "Who wins".to_owned(),
+            View::PalaceNumbers => "Palace numbers: how many options are P-positions".to_owned(),
+        }
+    }
+
+    pub fn legend(&self) -> Vec<Key> {
+        let [least, most] = self.range.unwrap_or_default();
+        let mut keys = Vec::new();
+        match self.view {
+            View::Values if self.is_difference => {
+                let meanings = [(PAPER, "equal"), (BLUE, "larger in the first"), (VERMILION, "larger in the second")];
+                keys.extend(meanings.map(|(color, meaning)| Key::swatch(color, meaning)));
+            }
+            View::Values if self.conventions.play == Play::Scoring => {
+                keys.push(Key::bar("lead", self.heat_range(), |number| self.heat_color(number as f32)));
+            }
+            View::Values => {
+                keys.extend((least == 0).then(|| Key::swatch(VERMILION, &format!("0: {LOSES}"))));
+                keys.extend((most > 0).then(|| Key::bar("value", self.heat_range(), |n| self.heat_color(n as f32))));
+            }
+            View::Outcomes => {
+                let seen = OUTCOMES.into_iter().filter(|outcome| self.outcomes.contains(outcome));
+                keys.extend(seen.map(|outcome| Key::swatch(outcome_color(outcome), meaning(outcome))));
+                keys.extend(self.is_difference.then(|| Key::swatch(VERMILION, "the games differ")));
+            }
+            View::PalaceNumbers => {
+                for surplus in least.max(-4)..=most.min(3) {
+                    let (color, number) = (self.palace_color(surplus), self.label(Mark::Surplus(surplus as i64)));
+                    keys.push(match surplus {
+                        -4 => Key::swatch(self.palace_color((least + surplus) / 2), &format!("≤ {number}")),
+                        3 => Key::swatch(color, &format!("≥ {number}")),
+                        _ => Key::swatch(color, &number),
+                    });
+                }
+                keys.extend(self.is_difference.then(|| Key::swatch(WHITE, "the games differ")));
+            }
+        }
+        keys
+    }
+}
+
+fn painted(color: Color) -> Sample {
+    Sample::Amounts([0, 1, 2].map(|channel| color.channels()[channel] - PAPER.channels()[channel]))
+}
+
+pub fn outcome_color(outcome: Option<Outcome>) -> Color {
+    match outcome {
+        Some(Outcome::P) => NAVY,
+        Some(Outcome::N) => PAPER,
+        Some(Outcome::L) => SKY,
+        Some(Outcome::R) => ORANGE,
+        Some(Outcome::D) => PINK,
+        None => RULE,
+    }
+}
+
+pub fn meaning(outcome: Option<Outcome>) -> &'static str {
+    match outcome {
+        Some(Outcome::P) => LOSES,
+        Some(Outcome::N) => "player to move wins (N)",
+        Some(Outcome::L) => "Left wins (L)",
+        Some(Outcome::R) => "Right wins (R)",
+        Some(Outcome::D) => "draw (D)",
+        None => "unknown",
+    }
+}

@@ -1,0 +1,86 @@
+//! Sums a board's cells into bins, so that a picture's memory depends on its pixels alone.
+
+use mexly_context::{Context, Result};
+
+use super::geometry::Geometry;
+
+/// What one cell adds to its bin.
+#[derive(Debug, Clone, Copy)]
+pub enum Sample {
+    Absent,
+    /// A P-position, which must stay visible however many cells share its bin.
+    Losing,
+    /// A colour's difference from the background, or a number in the first place.
+    Amounts([f32; 3]),
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Bin {
+    absent: u32,
+    losing: u32,
+    totals: [f32; 3],
+}
+
+/// The cells of one bin, summarised.
+pub struct Blend {
+    /// The share of its cells that exist.
+    pub present: f32,
+    /// The share of those that are P-positions.
+    pub losing: f32,
+    /// The mean over the rest. A cell that was never added counts as 0.
+    pub amounts: [f32; 3],
+}
+
+pub struct Tally<'a> {
+    geometry: &'a Geometry,
+    /// By panel, then column, then row, which is the order in which cells usually come.
+    bins: Vec<Bin>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(geometry: &'a Geometry, context: &Context) -> Result<Self> {
+        let count = geometry.panels * geometry.bins[0] * geometry.bins[1];
+        context.check_memory((count * size_of::<Bin>()) as u128)?;
+        Ok(Self { geometry, bins: vec![Bin::default(); count] })
+    }
+
+    pub fn len(&self) -> usize {
+        self.bins.len()
+    }
+
+    #[inline]
+    pub fn index(&self, panel: usize, [column, row]: [usize; 2]) -> usize {
+        (panel * self.geometry.bins[0] + column) * self.geometry.bins[1] + row
+    }
+
+    /// Returns the index of the bin.
+    #[inline]
+    pub fn add(&mut self, panel: usize, [column, row]: [u64; 2], sample: Sample) -> usize {
+        let [across, up] = self.geometry.block;
+        let index = self.index(panel, [(column / across) as usize, (row / up) as usize]);
+        let bin = &mut self.bins[index];
+        match sample {
+            Sample::Absent => bin.absent = bin.absent.saturating_add(1),
+            Sample::Losing => bin.losing = bin.losing.saturating_add(1),
+            Sample::Amounts(amounts) => bin.totals.iter_mut().zip(amounts).for_each(|(total, amount)| *total += amount),
+        }
+        index
+    }
+
+    pub fn losing_bins(&self) -> usize {
+        self.bins.iter().filter(|bin| bin.losing > 0).count()
+    }
+
+    pub fn blend(&self, panel: usize, place: [usize; 2]) -> Blend {
+        let Geometry { cells, block, .. } = self.geometry;
+        let [width, height] = [0, 1].map(|axis| block[axis].min(cells[axis] - place[axis] as u64 * block[axis]));
+        let bin = self.bins[self.index(panel, place)];
+        let present = width * height - u64::from(bin.absent);
+        let others = (present - u64::from(bin.losing)).max(1) as f32;
+        Blend {
+            present: present as f32 / (width * height) as f32,
+            losing: bin.losing as f32 / present.max(1) as f32,
+            amounts: bin.totals.map(|total| total / others),
+        }
+    }
+}
