@@ -1,1 +1,25 @@
-//! The algebra of game values, and its notation.
+//! The algebra of game values, in normal play and in scoring play, and its notation.
+//!
+//! A [`Store`] interns every game once and hands out small [`Id`]s, so equal forms are equal ids and
+//! every operation can be memoised. Nothing here recurses on the depth of a game.
+
+pub mod calculator;
+mod normal;
+mod notation;
+mod scoring;
+mod store;
+
+pub use normal::{Corner, Reduction, Thermograph, Value, Values};
+pub use notation::{GameGraph, GraphNode, Style};
+pub use scoring::{Class, Form, Forms};
+pub use store::{Id, Options, Side, Store};
+
+/// Orders a pair so that "the first is at least the second" says that `player` likes `a` no less than `b`.
+fn as_seen_by<T>(player: mexly_context::Player, a: T, b: T) -> (T, T) {
+    if player == mexly_context::Player::Left { (a, b) } else { (b, a) }
+}
+
+/// An amount in `player`'s favour, as Left counts it.
+fn favouring<T: std::ops::Neg<Output = T>>(player: mexly_context::Player, amount: T) -> T {
+    if player == mexly_context::Player::Left { amount } else { -amount }
+}

@@ -1,0 +1,272 @@
+//! Arithmetic on items: which theory each belongs to, and how little of it must be worked out.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::{Int, Rational};
+
+use super::{Games, Item};
+use crate::{Form, Forms, GameGraph, Style, Thermograph, Value, Values};
+
+/// The most terms in a sum of scoring games.
+const MOST_TERMS: usize = 100_000;
+
+pub struct Algebra {
+    pub values: Values,
+    pub forms: Forms,
+    pub(super) games: Box<dyn Games>,
+    numbers_are_scores: bool,
+}
+
+type Positions = Arc<BTreeMap<usize, Int>>;
+
+impl Algebra {
+    pub(super) fn new(games: Box<dyn Games>, numbers_are_scores: bool) -> Self {
+        let context = Context::default();
+        Self { values: Values::new(&context), forms: Forms::new(&context), games, numbers_are_scores }
+    }
+
+    pub(super) fn is_scoring(&self, item: &Item) -> bool {
+        matches!(item, Item::Scoring(_)) || self.numbers_are_scores && matches!(item, Item::Number(_))
+    }
+
+    /// The canonical form.
+    pub fn value(&mut self, item: &Item) -> Result<Value> {
+        let (known, positions) = self.normal(item)?;
+        self.total(known, &positions, |games, position, values| games.value(position, values))
+    }
+
+    pub fn reduced_value(&mut self, item: &Item) -> Result<Value> {
+        let (known, positions) = self.normal(item)?;
+        let known = self.values.reduced(known)?;
+        let total = self.total(known, &positions, |games, position, values| games.reduced(position, values))?;
+        self.values.reduced(total)
+    }
+
+    pub fn number(&mut self, item: &Item) -> Result<Rational> {
+        let number = match item {
+            Item::Number(number) => Some(number.clone()),
+            Item::Normal(..) => self.value(item).map(|value| self.values.as_number(value).map(Dyadic::to_rational))?,
+            Item::Scoring(_) => self.simplest_form(item).map(|form| self.forms.as_number(form).cloned())?,
+            _ => None,
+        };
+        number.ok_or_else(|| item.is_not("a number"))
+    }
+
+    pub fn integer(&mut self, item: &Item) -> Result<Int> {
+        let number = self.number(item)?;
+        if number.is_int() { Ok(number.into_parts().0) } else { Err(Item::Number(number).is_not("an integer")) }
+    }
+
+    pub(super) fn dyadic(&mut self, item: &Item) -> Result<Dyadic> {
+        let number = self.number(item)?;
+        Dyadic::from_rational(&number).ok_or_else(|| {
+            Error::input(format!("{number} is no normal-play value, since its denominator is not a power of 2"))
+                .help("to read plain numbers as scores, use --scoring")
+        })
+    }
+
+    /// The scoring game exactly as it was given.
+    pub(super) fn form(&mut self, item: &Item) -> Result<Form> {
+        let terms = self.terms(item)?;
+        terms[1..].iter().try_fold(terms[0], |total, &term| self.forms.sum(total, term))
+    }
+
+    /// The reduced form of a guaranteed game, and any other as it was given.
+    pub(super) fn simplest_form(&mut self, item: &Item) -> Result<Form> {
+        let mut terms = self.terms(item)?;
+        if !terms.iter().all(|&term| self.forms.is_guaranteed(term)) {
+            terms = [self.form(item)?].into();
+            if !self.forms.is_guaranteed(terms[0]) {
+                return Ok(terms[0]);
+            }
+        }
+        let first = self.forms.reduced(terms[0])?;
+        terms[1..].iter().try_fold(first, |total, &term| self.forms.reduced_sum(total, term))
+    }
+
+    pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<[Form]>> {
+        match item {
+            Item::Number(score) => Ok([self.forms.number(score.clone())?].into()),
+            Item::Scoring(terms) => Ok(Arc::clone(terms)),
+            _ => Err(item.is_not("a scoring game")),
+        }
+    }
+
+    pub(super) fn add(&mut self, a: &Item, b: &Item) -> Result<Item> {
+        match (a, b) {
+            (Item::Number(a), Item::Number(b)) => Ok(Item::Number(a + b)),
+            (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
+                let terms = [self.terms(a)?, self.terms(b)?].concat();
+                check_term_count(terms.len()).map(|()| Item::Scoring(terms.into()))
+            }
+            _ => {
+                let ((a, mut positions), (b, more)) = (self.normal(a)?, self.normal(b)?);
+                for (&position, copies) in more.iter() {
+                    let positions = Arc::make_mut(&mut positions);
+                    *positions.entry(position).or_default() += copies;
+                    positions.retain(|_, copies| !copies.is_zero());
+                }
+                Ok(Item::Normal(self.values.sum(a, b)?, positions))
+            }
+        }
+    }
+
+    /// The negative, or the conjugate of a scoring game.
+    pub(super) fn negate(&mut self, item: &Item) -> Result<Item> {
+        match item {
+            Item::Number(number) => Ok(Item::Number(-number)),
+            Item::Scoring(terms) => {
+                terms.iter().map(|&term| self.forms.conjugate(term)).collect::<Result<_>>().map(Item::Scoring)
+            }
+            _ => self.normal_multiple(item, &Int::NEG_ONE),
+        }
+    }
+
+    pub(super) fn multiple(&mut self, item: &Item, count: &Int) -> Result<Item> {
+        match item {
+            Item::Number(number) => Ok(Item::Number(number * count)),
+            Item::Scoring(_) if count.is_zero() => self.forms.number(Rational::ZERO).map(Item::from),
+            Item::Scoring(_) if *count < Int::ZERO => self.negate(item).and_then(|item| self.multiple(&item, &-count)),
+            Item::Scoring(terms) => {
+                let copies = usize::try_from(count).unwrap_or(usize::MAX);
+                check_term_count(terms.len().saturating_mul(copies))
+                    .map(|()| Item::Scoring(terms.repeat(copies).into()))
+            }
+            _ => self.normal_multiple(item, count),
+        }
+    }
+
+    /// `None` if the two are confused with each other.
+    pub(super) fn compare(&mut self, a: &Item, b: &Item) -> Result<Option<Ordering>> {
+        let is_pending = |item: &Item| matches!(item, Item::Normal(_, positions) if !positions.is_empty());
+        match (a, b) {
+            (Item::Number(a), Item::Number(b)) => Ok(Some(a.cmp(b))),
+            (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
+                let (a, b) = (self.simplest_form(a)?, self.simplest_form(b)?);
+                self.forms.compare(a, b)
+            }
+            _ if is_pending(a) || is_pending(b) => {
+                // Equal positions cancel in the difference, and reduced forms may decide the rest.
+                let difference = self.negate(b).and_then(|negative| self.add(a, &negative))?;
+                match self.winners_without_values(&difference)? {
+                    Some(ByPlayer([true, true])) => Ok(None),
+                    Some(ByPlayer([left, right])) => Ok(Some(left.cmp(&right))),
+                    None => self.compare_values(a, b).map_err(undecided),
+                }
+            }
+            _ => self.compare_values(a, b),
+        }
+    }
+
+    /// Whether each player wins a normal-play game by moving first.
+    pub(super) fn wins_first(&mut self, item: &Item) -> Result<ByPlayer<bool>> {
+        if let Some(winners) = self.winners_without_values(item)? {
+            return Ok(winners);
+        }
+        let value = self.value(item).map_err(undecided)?;
+        Ok(ByPlayer::from_fn(|player| self.values.wins_first(value, player)))
+    }
+
+    /// [`Algebra::wins_first`], where that needs no canonical form of a position.
+    fn winners_without_values(&mut self, item: &Item) -> Result<Option<ByPlayer<bool>>> {
+        let (known, positions) = self.normal(item)?;
+        if let Some((&position, copies)) = positions.first_key_value()
+            && positions.len() == 1
+            && copies.is_one()
+            && known == self.values.zero()?
+        {
+            return self.games.wins_first(position, self.values.context()).map(Some);
+        }
+        let game = self.up_to_infinitesimals(item)?;
+        let decides =
+            positions.is_empty() || Player::BOTH.iter().all(|&player| !self.values.stop(game, player).is_zero());
+        Ok(decides.then(|| ByPlayer::from_fn(|player| self.values.wins_first(game, player))))
+    }
+
+    /// A game with the stops and the thermograph of `item`: its value if that is at hand, or its reduced form.
+    pub(super) fn up_to_infinitesimals(&mut self, item: &Item) -> Result<Value> {
+        match self.normal(item)? {
+            (value, positions) if positions.is_empty() => Ok(value),
+            _ => self.reduced_value(item),
+        }
+    }
+
+    pub(super) fn thermograph(&mut self, item: &Item) -> Result<Arc<Thermograph>> {
+        let game = self.up_to_infinitesimals(item)?;
+        self.values.thermograph(game)
+    }
+
+    pub(super) fn graph(&mut self, item: &Item) -> Result<GameGraph> {
+        if self.is_scoring(item) {
+            self.simplest_form(item).and_then(|form| self.forms.graph(form, Style::Text))
+        } else {
+            self.value(item).and_then(|value| self.values.graph(value, Style::Text))
+        }
+    }
+
+    pub(super) fn write(&mut self, item: &Item, style: Style) -> Result<String> {
+        match item {
+            Item::Word(word) if word.starts_with(char::is_alphabetic) => {
+                Ok(style.pick((*word).to_owned(), format!("\\mathrm{{{word}}}")))
+            }
+            Item::Word("||") => Ok(style.pick("||", "\\parallel").to_owned()),
+            Item::Word(word) => Ok((*word).to_owned()),
+            Item::List(items) => {
+                let mut texts = items.iter().map(|item| self.write(item, style)).collect::<Result<Vec<_>>>()?;
+                texts.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                Ok(format!("[{}]", texts.join(", ")))
+            }
+            Item::Thermograph(thermograph) => Ok(thermograph.write(style)),
+            _ if self.is_scoring(item) => self.simplest_form(item).and_then(|form| self.forms.write(form, style)),
+            _ => self.value(item).and_then(|value| self.values.write(value, style)),
+        }
+    }
+
+    fn normal(&mut self, item: &Item) -> Result<(Value, Positions)> {
+        match item {
+            Item::Number(_) => Ok((self.dyadic(item).and_then(|number| self.values.number(number))?, Arc::default())),
+            Item::Normal(known, positions) => Ok((*known, Arc::clone(positions))),
+            _ => Err(item.is_not("a normal-play game")),
+        }
+    }
+
+    fn normal_multiple(&mut self, item: &Item, count: &Int) -> Result<Item> {
+        let (known, positions) = self.normal(item)?;
+        let positions = positions.iter().filter(|_| !count.is_zero()).map(|(&place, copies)| (place, copies * count));
+        Ok(Item::Normal(self.values.multiple(known, count)?, Arc::new(positions.collect())))
+    }
+
+    fn compare_values(&mut self, a: &Item, b: &Item) -> Result<Option<Ordering>> {
+        let (a, b) = (self.value(a)?, self.value(b)?);
+        self.values.compare(a, b)
+    }
+
+    fn total(
+        &mut self,
+        known: Value,
+        positions: &Positions,
+        evaluate: impl Fn(&mut dyn Games, usize, &mut Values) -> Result<Value>,
+    ) -> Result<Value> {
+        positions.iter().try_fold(known, |total, (&position, copies)| {
+            let one = evaluate(self.games.as_mut(), position, &mut self.values)?;
+            let all = self.values.multiple(one, copies)?;
+            self.values.sum(total, all)
+        })
+    }
+}
+
+fn check_term_count(count: usize) -> Result<()> {
+    if count > MOST_TERMS {
+        return Err(Error::too_large(format!("a sum of scoring games can have {MOST_TERMS} terms"))
+            .help("use reduced(...) on parts of it"));
+    }
+    Ok(())
+}
+
+fn undecided(error: Error) -> Error {
+    error.reached("the answer is unknown: a stop is 0, so the reduced forms do not decide it")
+}

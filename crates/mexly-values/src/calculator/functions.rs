@@ -1,0 +1,277 @@
+//! The functions of the calculator, and its help.
+
+use std::cmp::Ordering;
+
+use mexly_context::Player::{self, Left, Right};
+use mexly_context::{ByPlayer, Error, Result, closest};
+use mexly_numbers::integer::bit_length;
+use mexly_numbers::ops::UnsignedAbs;
+use mexly_numbers::{Int, Rational};
+
+use super::{Algebra, Item};
+use crate::{Class, Value, Values, favouring};
+
+const MOST_POWER_BITS: usize = 10_000_000;
+
+const NOTATION: &str = "\
+{1,*|0}  {3||2|1}  -3/16  *2  ^3  v  1^*  ^<2>  Tiny(2)  +-1   normal-play values
+<1,2|E^3>                                                      a scoring game; E^3 is an atom
+wythoff(3, 5)  subtraction:1,3(9)  \"0.77\"(12)                  positions of games
+G + H  G - H  G : H  G == H  G <= H  G || H                    sums and comparisons
+x = {2|0}                                                      a variable; ans is the last value
+";
+
+pub struct Function {
+    /// The name and the parameters, as in `cool(G, t)`.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// Receives as many arguments as `usage` shows.
+    pub run: fn(&mut Algebra, &[Item]) -> Result<Item>,
+}
+
+impl Function {
+    pub const fn new(
+        usage: &'static str,
+        summary: &'static str,
+        run: fn(&mut Algebra, &[Item]) -> Result<Item>,
+    ) -> Self {
+        Self { usage, summary, run }
+    }
+
+    fn name(&self) -> &'static str {
+        self.usage.split('(').next().unwrap_or_default()
+    }
+
+    /// Letter case and underscores do not count, so CGSuite's `LeftStop` is `left_stop`.
+    fn is_called(&self, typed: &str) -> bool {
+        let letters = |name: &'_ str| name.replace('_', "").to_ascii_lowercase();
+        let typed = letters(typed);
+        let aliases = [("canonicalform", "canonical"), ("outcomeclass", "outcome"), ("rcf", "reduced")];
+        letters(self.name()) == aliases.iter().find(|alias| alias.0 == typed).map_or(&*typed, |alias| alias.1)
+    }
+}
+
+const FUNCTIONS: &[Function] = &[
+    Function::new("outcome(G)", "L or R wins; N: the starter wins; P: the other does; D: a tied score", |a, x| {
+        a.outcome(&x[0])
+    }),
+    Function::new("compare(G, H)", "<, >, = or ||", |a, x| {
+        Ok(Item::Word(a.compare(&x[0], &x[1])?.map_or("||", |order| ["<", "=", ">"][(order as i8 + 1) as usize])))
+    }),
+    Function::new("left_stop(G)", "where play stops if Left starts", |a, x| a.stop(&x[0], Left)),
+    Function::new("right_stop(G)", "where play stops if Right starts", |a, x| a.stop(&x[0], Right)),
+    Function::new("left_options(G)", "Left's options in the simplest form", |a, x| a.options(&x[0], Left)),
+    Function::new("right_options(G)", "Right's options in the simplest form", |a, x| a.options(&x[0], Right)),
+    Function::new("birthday(G)", "the height of the simplest form", |a, x| match a.is_scoring(&x[0]) {
+        true => a.simplest_form(&x[0]).map(|form| Int::from(a.forms.birthday(form)).into()),
+        false => a.on_value(&x[0], Values::birthday),
+    }),
+    Function::new("reduced(G)", "the reduced canonical form, or the reduced form of a scoring game", |a, x| {
+        match a.is_scoring(&x[0]) {
+            true => a.simplest_form(&x[0]).and_then(|form| a.forms.reduced(form)).map(Item::from),
+            false => a.reduced_value(&x[0]).map(Item::from),
+        }
+    }),
+    Function::new("times(n, G)", "the sum of n copies", |a, x| a.integer(&x[0]).and_then(|n| a.multiple(&x[1], &n))),
+    Function::new("pow(x, n)", "a number to an integer power", |a, x| power(&a.number(&x[0])?, &a.integer(&x[1])?)),
+    Function::new("canonical(G)", "the canonical form", |a, x| a.value(&x[0]).map(Item::from)),
+    Function::new("size(G)", "the nodes of the canonical form as a tree", |a, x| a.on_value(&x[0], Values::size)),
+    Function::new("subpositions(G)", "the distinct nodes of the canonical form", |a, x| {
+        a.on_value(&x[0], |values, game| values.subpositions(game).map(Int::from))
+    }),
+    Function::new("mean(G)", "the value per copy in a long sum", |a, x| {
+        Ok(a.thermograph(&x[0])?.mast().value.clone().into())
+    }),
+    Function::new("temperature(G)", "how urgent it is to move", |a, x| {
+        // A game that is not hot may be a number, or only close to one.
+        let rough = a.up_to_infinitesimals(&x[0])?;
+        let game = if a.values.is_hot(rough) { rough } else { a.value(&x[0])? };
+        a.values.temperature(game).map(Item::from)
+    }),
+    Function::new("thermograph(G)", "the corners of the walls, as (value, temperature)", |a, x| {
+        a.thermograph(&x[0]).map(Item::Thermograph)
+    }),
+    Function::new("cool(G, t)", "G with a tax of t on each move", |a, x| {
+        let tax = a.dyadic(&x[1])?;
+        a.on_value(&x[0], |values, game| values.cool(game, &tax))
+    }),
+    Function::new("freeze(G)", "G cooled by its own temperature", |a, x| {
+        let tax = a.thermograph(&x[0])?.mast().temperature.clone();
+        a.on_value(&x[0], |values, game| values.cool(game, &tax))
+    }),
+    Function::new("heat(G, T)", "G with a bonus of T for each move", |a, x| {
+        let bonus = a.value(&x[1])?;
+        a.on_value(&x[0], |values, game| values.heat(game, bonus))
+    }),
+    Function::new("overheat(G, S, T)", "G heated by T down to integers, with S in place of 1", |a, x| {
+        let (unit, bonus) = (a.value(&x[1])?, a.value(&x[2])?);
+        a.on_value(&x[0], |values, game| values.overheat(game, unit, bonus))
+    }),
+    Function::new("incentives(G)", "the greatest gains from a move", |a, x| a.incentives(&x[0], &Player::BOTH)),
+    Function::new("left_incentives(G)", "the greatest gains from a Left move", |a, x| a.incentives(&x[0], &[Left])),
+    Function::new("right_incentives(G)", "the greatest gains from a Right move", |a, x| a.incentives(&x[0], &[Right])),
+    Function::new("atomic_weight(G)", "how many ups an infinitesimal is worth", |a, x| {
+        a.on_value(&x[0], Values::atomic_weight)
+    }),
+    Function::new("ordinal_sum(G, H)", "G : H, in which a move in G removes H", |a, x| {
+        let branch = a.value(&x[1])?;
+        a.on_value(&x[0], |values, base| values.ordinal_sum(base, branch))
+    }),
+    Function::new("Tiny(G)", "{0||0|-G}", |a, x| a.on_value(&x[0], Values::tiny)),
+    Function::new("Miny(G)", "{G|0||0}", |a, x| a.on_value(&x[0], Values::tiny).and_then(|tiny| a.negate(&tiny))),
+    Function::new("conjugate(G)", "G with the players exchanged, also written -G", |a, x| a.negate(&x[0])),
+    Function::new("guaranteed(G)", "whether a scoring game can be compared and reduced", |a, x| {
+        let terms = a.terms(&x[0])?;
+        let all = terms.iter().all(|&term| a.forms.is_guaranteed(term));
+        Ok((all || a.form(&x[0]).map(|form| a.forms.is_guaranteed(form))?).into())
+    }),
+    Function::new("invertible(G)", "whether a scoring game plus its conjugate is 0", |a, x| {
+        a.simplest_form(&x[0]).and_then(|form| a.forms.is_invertible(form)).map(Item::from)
+    }),
+    Function::new("protected(G, r)", "whether a scoring game is Left-r-protected, which is G >= r", |a, x| {
+        let (form, score) = (a.simplest_form(&x[0])?, a.number(&x[1]).and_then(|score| a.forms.number(score))?);
+        a.forms.at_least(form, score).map(Item::from)
+    }),
+    Function::new("separate(G, H)", "X with left_stop(G + X) < 0 < left_stop(H + X), or none if G >= H", |a, x| {
+        let (first, second) = (a.simplest_form(&x[0])?, a.simplest_form(&x[1])?);
+        Ok(a.forms.separate(first, second)?.map_or(Item::Word("none"), Item::from))
+    }),
+    Function::new("low_left_stop(G)", "the Left stop if Right may pass", |a, x| a.passing_stop(&x[0], Left, Right)),
+    Function::new("low_right_stop(G)", "the Right stop if Right may pass", |a, x| a.passing_stop(&x[0], Right, Right)),
+    Function::new("high_left_stop(G)", "the Left stop if Left may pass", |a, x| a.passing_stop(&x[0], Left, Left)),
+    Function::new("high_right_stop(G)", "the Right stop if Left may pass", |a, x| a.passing_stop(&x[0], Right, Left)),
+    Function::new("waiting(n)", "n waiting moves for Left, or -n for Right", |a, x| {
+        a.integer(&x[0]).and_then(|count| a.forms.waiting(&count)).map(Item::from)
+    }),
+    Function::new("embed(G)", "a normal-play game as a scoring game", |a, x| {
+        a.value(&x[0]).and_then(|value| a.forms.embed(&mut a.values, value)).map(Item::from)
+    }),
+    Function::new("ettinger(G)", "whether a scoring form is a dicot", |a, x| a.is_in(&x[0], Class::Ettinger)),
+    Function::new("milnor(G)", "whether it is a dicot without zugzwang", |a, x| a.is_in(&x[0], Class::Milnor)),
+    Function::new("johnson(G)", "whether it is a well-tempered dicot", |a, x| a.is_in(&x[0], Class::Johnson)),
+];
+
+fn power(base: &Rational, exponent: &Int) -> Result<Item> {
+    let bits = bit_length(base.numerator()).max(bit_length(base.denominator().as_ibig()));
+    let times =
+        usize::try_from(exponent.unsigned_abs()).ok().filter(|times| times.saturating_mul(bits) <= MOST_POWER_BITS);
+    let times = times.ok_or_else(|| Error::too_large(format!("a power can have {MOST_POWER_BITS} binary digits")))?;
+    match (*exponent < Int::ZERO, base.is_zero()) {
+        (true, true) => Err(Error::input("0 has no negative power")),
+        (true, false) => Ok(Item::Number(Rational::ONE / base.pow(times))),
+        (false, _) => Ok(Item::Number(base.pow(times))),
+    }
+}
+
+impl Algebra {
+    pub(super) fn call(&mut self, name: &str, arguments: &[Item]) -> Result<Item> {
+        let named = self.functions_called(name)?;
+        match named.iter().find(|function| function.usage.split(',').count() == arguments.len()) {
+            Some(function) => (function.run)(self, arguments),
+            None => {
+                let usages: Vec<_> = named.iter().map(|function| function.usage).collect();
+                let message = format!("{name} has the wrong number of arguments");
+                Err(Error::input(message).help(format!("write {}", usages.join(" or "))))
+            }
+        }
+    }
+
+    pub(super) fn is_game(&self, name: &str) -> bool {
+        self.games.knows(name)
+    }
+
+    pub(super) fn callable_names(&self) -> Vec<String> {
+        self.functions().map(|function| function.name().to_owned()).chain(self.games.names()).collect()
+    }
+
+    pub(super) fn help(&self, topic: Option<&str>) -> Result<String> {
+        let (notation, functions) = match topic {
+            Some(name) => (None, self.functions_called(name)?),
+            None => (Some(NOTATION.to_owned()), self.functions().collect()),
+        };
+        let lines = functions.iter().map(|function| format!("{:22}{}", function.usage, function.summary));
+        Ok(notation.into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
+    }
+
+    fn functions(&self) -> impl Iterator<Item = &'static Function> {
+        FUNCTIONS.iter().chain(self.games.functions())
+    }
+
+    fn functions_called(&self, name: &str) -> Result<Vec<&'static Function>> {
+        let named: Vec<_> = self.functions().filter(|function| function.is_called(name)).collect();
+        if !named.is_empty() {
+            return Ok(named);
+        }
+        let known = self.callable_names();
+        let help = match closest(name, known.iter().map(String::as_str)) {
+            Some(known) if known == name => format!("put no space before the position, as in {name}(...)"),
+            Some(known) => format!("did you mean {known}?"),
+            None => "`help` lists the functions, and `mexly games` the games".to_owned(),
+        };
+        Err(Error::input(format!("there is no function called {name}")).help(help))
+    }
+
+    fn on_value<T: Into<Item>>(
+        &mut self,
+        item: &Item,
+        run: impl FnOnce(&mut Values, Value) -> Result<T>,
+    ) -> Result<Item> {
+        let value = self.value(item)?;
+        run(&mut self.values, value).map(T::into)
+    }
+
+    fn outcome(&mut self, item: &Item) -> Result<Item> {
+        let wins = if self.is_scoring(item) {
+            let form = self.simplest_form(item)?;
+            let lead = |player| favouring(player, self.forms.stop(form, player).clone());
+            let results = ByPlayer::from_fn(|player| lead(player).cmp(&Rational::ZERO));
+            if results.0.contains(&Ordering::Equal) {
+                return Ok(Item::Word("D"));
+            }
+            ByPlayer(results.0.map(Ordering::is_gt))
+        } else {
+            self.wins_first(item)?
+        };
+        Ok(Item::Word([["P", "R"], ["L", "N"]][usize::from(wins[Left])][usize::from(wins[Right])]))
+    }
+
+    fn stop(&mut self, item: &Item, starter: Player) -> Result<Item> {
+        if self.is_scoring(item) {
+            let form = self.simplest_form(item)?;
+            return self.forms.number(self.forms.stop(form, starter).clone()).map(Item::from);
+        }
+        self.up_to_infinitesimals(item).map(|game| self.values.stop(game, starter).clone().into())
+    }
+
+    fn passing_stop(&mut self, item: &Item, starter: Player, passer: Player) -> Result<Item> {
+        let form = self.simplest_form(item)?;
+        self.forms.require_guaranteed(form)?;
+        self.forms.number(self.forms.pass_allowed_stop(form, starter, passer).clone()).map(Item::from)
+    }
+
+    fn options(&mut self, item: &Item, player: Player) -> Result<Item> {
+        Ok(Item::List(if self.is_scoring(item) {
+            let form = self.simplest_form(item)?;
+            self.forms.moves(form, player).iter().map(|&option| option.into()).collect()
+        } else {
+            let value = self.value(item)?;
+            self.values.options(value)?[player].iter().map(|&option| option.into()).collect()
+        }))
+    }
+
+    fn incentives(&mut self, item: &Item, players: &[Player]) -> Result<Item> {
+        self.on_value(item, |values, game| {
+            Ok(Item::List(values.incentives(game, players)?.into_iter().map(Item::from).collect()))
+        })
+    }
+
+    fn is_in(&mut self, item: &Item, class: Class) -> Result<Item> {
+        // Each class is closed under sums.
+        for &term in self.terms(item)?.iter() {
+            if !self.forms.is_in_class(term, class)? {
+                return self.form(item).and_then(|form| self.forms.is_in_class(form, class)).map(Item::from);
+            }
+        }
+        Ok(true.into())
+    }
+}

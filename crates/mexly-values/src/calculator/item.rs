@@ -1,0 +1,77 @@
+//! What an expression comes to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mexly_context::Error;
+use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::{Int, Rational};
+
+use crate::{Form, Thermograph, Value};
+
+#[derive(Debug, Clone)]
+pub enum Item {
+    /// A plain number: a normal-play value or a score, as its neighbours require.
+    Number(Rational),
+    /// A value plus copies of positions that have not been worked out yet.
+    Normal(Value, Arc<BTreeMap<usize, Int>>),
+    /// A sum of forms. It stays unsummed because its terms may be reduced only if all that they meet is guaranteed.
+    Scoring(Arc<[Form]>),
+    Atom(Form),
+    /// `true`, `false`, an outcome or a comparison.
+    Word(&'static str),
+    /// Lists do not nest.
+    List(Arc<[Item]>),
+    Thermograph(Arc<Thermograph>),
+}
+
+impl Item {
+    /// The words that can be typed as well as printed.
+    pub(super) const WORDS: [&'static str; 8] = ["true", "false", "none", "L", "R", "N", "P", "D"];
+
+    pub(super) fn is_not(&self, wanted: &str) -> Error {
+        let (kind, help) = match self {
+            Self::Number(number) => (number.to_string(), None),
+            Self::Normal(..) => {
+                ("a normal-play game".into(), Some("embed(G) makes a scoring game of a normal-play game"))
+            }
+            Self::Scoring(_) => ("a scoring game".into(), Some("scoring games are written in < >, and others in { }")),
+            Self::Atom(_) => ("an atom".into(), Some("an atom is a whole side of a scoring game, as in <1|E^2>")),
+            Self::Word(word) => ((*word).into(), None),
+            Self::List(_) => ("a list".into(), None),
+            Self::Thermograph(_) => ("a thermograph".into(), None),
+        };
+        let error = Error::input(format!("{wanted} is needed here, not {kind}"));
+        help.filter(|_| wanted.ends_with("game")).into_iter().fold(error, Error::help)
+    }
+}
+
+impl From<Value> for Item {
+    fn from(value: Value) -> Self {
+        Self::Normal(value, Arc::default())
+    }
+}
+
+impl From<Form> for Item {
+    fn from(form: Form) -> Self {
+        Self::Scoring([form].into())
+    }
+}
+
+impl From<bool> for Item {
+    fn from(truth: bool) -> Self {
+        Self::Word(if truth { "true" } else { "false" })
+    }
+}
+
+impl From<Int> for Item {
+    fn from(integer: Int) -> Self {
+        Self::Number(integer.into())
+    }
+}
+
+impl From<Dyadic> for Item {
+    fn from(number: Dyadic) -> Self {
+        Self::Number(number.to_rational())
+    }
+}

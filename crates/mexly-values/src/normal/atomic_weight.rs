@@ -1,0 +1,79 @@
+//! Atomic weight: how many ups an infinitesimal is worth beside a remote star.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+use mexly_context::{ByPlayer, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_numbers::dyadic::Dyadic;
+
+use super::{Normal, Simple, Value, Values};
+use crate::favouring;
+use crate::store::Options;
+
+impl Values {
+    pub fn atomic_weight(&mut self, game: Value) -> Result<Value> {
+        if Player::BOTH.iter().any(|&player| !self.stop(game, player).is_zero()) {
+            return Err(Error::input("this game has no atomic weight, since it is not infinitesimal"));
+        }
+        let mut all_small = true;
+        let weight = self.fold(
+            &mut HashMap::default(),
+            game,
+            |values, game| {
+                let Some(simple) = values.leaf(game) else { return Ok(None) };
+                all_small &= simple.number.is_zero();
+                values.number(simple.ups.clone().into()).map(Some)
+            },
+            Self::weight_from_options,
+        )?;
+        // The calculus is a theorem for all-small games. For others it gives a guess, which the definition can test.
+        if all_small || self.has_weight(game, weight)? {
+            return Ok(weight);
+        }
+        Err(Error::input("no atomic weight was found: the game is not all-small, and the calculus fails for it"))
+    }
+
+    fn weight_from_options(&mut self, game: Value, mut weights: Options<Normal>) -> Result<Value> {
+        for player in Player::BOTH {
+            let two_ahead = self.number(favouring(player, -2).into())?;
+            for weight in &mut weights[player] {
+                *weight = self.sum(*weight, two_ahead)?;
+            }
+        }
+        let weight = self.game_of(&weights)?;
+        if self.as_number(weight).and_then(Dyadic::as_integer).is_none() {
+            return Ok(weight);
+        }
+        let remote = self.remote_star(game, Int::ZERO)?;
+        let winner = match self.compare(game, remote)? {
+            Some(Ordering::Greater) => Player::Left,
+            Some(Ordering::Less) => Player::Right,
+            _ => return self.zero(),
+        };
+        // The winner gets the best integer that the opponent's options leave.
+        let loser = winner.opponent();
+        let limit = self.best_cut(loser, weights[loser].iter().map(|&weight| self.facts(weight).cuts));
+        let limit = limit.expect("a game that is not a number has options");
+        let stop = self.number_at(limit) * &favouring(winner, Int::ONE);
+        let is_excluded = stop.as_integer().is_some() && limit.favours(loser);
+        self.number(favouring(winner, stop.floor() - u8::from(is_excluded)).into())
+    }
+
+    /// Whether `game` differs from `weight` ups by less than up, beside a remote star.
+    fn has_weight(&mut self, game: Value, weight: Value) -> Result<bool> {
+        let (up, double_up_star) = (self.ups(Int::ONE)?, self.simple(Simple::default().with(2, 1))?);
+        let ups = self.overheat(weight, up, double_up_star)?;
+        let error = self.difference(game, ups)?;
+        let [upper, lower] = ByPlayer::try_from_fn(|player| self.remote_star(error, favouring(player, Int::ONE)))?.0;
+        Ok(self.at_least(upper, error)? && self.at_least(error, lower)?)
+    }
+
+    /// `ups` plus a nimber that is remote for `game`.
+    fn remote_star(&mut self, game: Value, ups: Int) -> Result<Value> {
+        match self.facts(game).remote_star {
+            u32::MAX => Err(Error::too_large("atomic weights are worked out for games whose nimbers are below *2^32")),
+            star => self.simple(Simple::default().with(ups, star)),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Canonical forms and reduced canonical forms. They differ only in the slack of their comparisons.
+
+use mexly_context::{ByPlayer, Player, Result};
+
+use super::cuts::{Cut, Placement};
+use super::{Normal, Value, Values};
+use crate::store::{Operation, Options, Question, Side, Slack};
+
+/// A game's reduced canonical form, with the little else that the reduced forms of its parents depend on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reduction {
+    pub form: Value,
+    /// On which side of its stops the game itself lies.
+    above: ByPlayer<bool>,
+}
+
+impl Reduction {
+    /// Small and dense, for tables that are indexed by reduction.
+    pub fn index(self) -> usize {
+        self.form.index() * 4 + usize::from(self.above[Player::Left]) * 2 + usize::from(self.above[Player::Right])
+    }
+}
+
+impl Values {
+    /// The value of the game with these options.
+    pub fn game(&mut self, options: ByPlayer<&[Value]>) -> Result<Value> {
+        let best = |player| self.best_cut(player, options[player].iter().map(|&option| self.facts(option).cuts));
+        match self.place(ByPlayer::from_fn(best))? {
+            Placement::Number(number) => Ok(number),
+            Placement::Cuts(_) => self.simplify(options, Slack::None),
+        }
+    }
+
+    pub(crate) fn game_of(&mut self, options: &Options<Normal>) -> Result<Value> {
+        self.game(ByPlayer::from_fn(|player| options[player].as_slice()))
+    }
+
+    /// The simplest game that differs from `game` by an infinitesimal.
+    pub fn reduced(&mut self, game: Value) -> Result<Value> {
+        self.fold_kept(
+            Operation::Reduced,
+            game,
+            |values, game| Ok((!values.is_hot(game)).then(|| values.facts(game).cuts[Player::Left].stop)),
+            |values, _, options| values.simplify(ByPlayer::from_fn(|player| &*options[player]), Slack::Positive),
+        )
+    }
+
+    /// The reduced form of the game with these options, with no canonical form in between.
+    pub fn reduction(&mut self, options: ByPlayer<&[Reduction]>) -> Result<Reduction> {
+        let best = |player| self.best_cut(player, options[player].iter().map(|&option| self.cuts_of(option)));
+        let (form, cuts) = match self.place(ByPlayer::from_fn(best))? {
+            Placement::Number(number) => (number, self.facts(number).cuts),
+            Placement::Cuts(cuts) if cuts[Player::Left].stop == cuts[Player::Right].stop => {
+                (cuts[Player::Left].stop, cuts)
+            }
+            Placement::Cuts(cuts) => {
+                let forms: Options<Normal> = ByPlayer(options.0.map(|side| side.iter().map(|o| o.form).collect()));
+                (self.simplify(ByPlayer::from_fn(|player| &*forms[player]), Slack::Positive)?, cuts)
+            }
+        };
+        Ok(Reduction { form, above: ByPlayer(cuts.0.map(|cut| cut.above)) })
+    }
+
+    fn cuts_of(&self, reduction: Reduction) -> ByPlayer<Cut> {
+        let mut cuts = self.facts(reduction.form).cuts;
+        for player in Player::BOTH {
+            cuts[player].above = reduction.above[player];
+        }
+        cuts
+    }
+
+    /// The game must not be a number, and with slack it must be hot.
+    fn simplify(&mut self, options: ByPlayer<&[Value]>, slack: Slack) -> Result<Value> {
+        let as_good = |player| move |values: &mut Self, a, b| values.answer(Question::by(player, a, b, slack));
+        let mut options = ByPlayer::try_from_fn(|player| self.undominated(options[player], as_good(player)))?;
+        if let Some(simple) = self.recognize(&options) {
+            return self.simple(simple);
+        }
+        self.set_draft(&options);
+        for player in Player::BOTH {
+            let bypass = |values: &mut Self, option| values.bypass(player, option, slack);
+            self.bypass_reversible(&mut options[player], as_good(player), bypass)?;
+        }
+        match self.recognize(&options) {
+            Some(simple) => self.simple(simple),
+            None => self.intern(options),
+        }
+    }
+
+    /// What replaces `option` in the draft, if it is reversible. A game that is not a number has an option as
+    /// good as any number that it is as good as, so the options of numbers need never be looked at.
+    fn bypass(&mut self, player: Player, option: Value, slack: Slack) -> Result<Option<Side<Normal>>> {
+        let opponent = player.opponent();
+        if let Some(simple) = self.leaf(option) {
+            let [own, drafted] = [option, Value::DRAFT].map(|game| self.facts(game).cuts[opponent]);
+            if simple.is_number() || self.stops_better(player, own, drafted) {
+                return Ok(None);
+            }
+            self.unfold(option)?;
+        }
+        for place in 0..self.side(option, opponent).len() {
+            let reply = self.side(option, opponent)[place];
+            if self.answer(Question::by(player, Value::DRAFT, reply, slack))? {
+                if self.as_number(reply).is_some() {
+                    return Ok(Some(Side::new()));
+                }
+                self.unfold(reply)?;
+                return Ok(Some(Side::from_slice(self.side(reply, player))));
+            }
+        }
+        Ok(None)
+    }
+}

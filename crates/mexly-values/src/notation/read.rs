@@ -1,0 +1,306 @@
+//! Turns a line into steps, by operator precedence.
+
+use foldhash::HashMap;
+use mexly_context::{Error, Result, Span};
+
+use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
+use super::{Bracket, Program, Relation, Step};
+
+/// From the loosest to the tightest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Relation,
+    Sum,
+    OrdinalSum,
+    Prefix,
+    Join,
+}
+
+/// An open bracket, or the line itself.
+#[derive(Default)]
+struct Frame<'a> {
+    bracket: Option<Bracket>,
+    opening: Span,
+    /// The function whose arguments these are.
+    function: Option<&'a str>,
+    /// Operators that wait for their last operand.
+    operators: Vec<(Binding, Step<'a>, Span)>,
+    /// The finished items since the last bar.
+    items: usize,
+    /// Runs of bars that wait for their right side, longest first: the length, and the options on the left.
+    bars: Vec<(usize, usize)>,
+    /// The name that the current statement defines, and the local names defined so far.
+    defining: Option<&'a str>,
+    locals: Vec<&'a str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Expecting {
+    /// An operand, or the end of an empty list.
+    First,
+    Operand,
+    Operator,
+    /// An operator, or a part that is joined to the last one.
+    Part,
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    program: Program<'a>,
+    frame: Frame<'a>,
+    outer: Vec<Frame<'a>>,
+    /// For each local name, its slots from the outermost to the innermost.
+    scopes: HashMap<&'a str, Vec<usize>>,
+    slots: usize,
+}
+
+/// `is_game` says which names take a position in their parentheses.
+pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program<'a>> {
+    let mut reader = Reader {
+        scanner: Scanner::new(line),
+        program: Program::default(),
+        frame: Frame::default(),
+        outer: Vec::new(),
+        scopes: HashMap::default(),
+        slots: 0,
+    };
+    let mut expecting = Expecting::First;
+    loop {
+        if expecting == Expecting::Part && reader.scanner.sees_joined_part() {
+            expecting = reader.infix(Binding::Join, Step::Add, reader.scanner.here());
+        }
+        reader.scanner.skip_blank();
+        expecting = match expecting {
+            _ if reader.scanner.rest().is_empty() => return reader.finish(expecting),
+            Expecting::First if reader.scanner.sees(&["|", ")", "]", "}", ">", "⟩"]) => reader.punctuation(false)?,
+            Expecting::First | Expecting::Operand => reader.operand(expecting, is_game)?,
+            Expecting::Operator | Expecting::Part => reader.operator()?,
+        };
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn operand(&mut self, expecting: Expecting, is_game: &dyn Fn(&str) -> bool) -> Result<Expecting> {
+        let start = self.scanner.at;
+        if let Some((game, position)) = self.scanner.position(is_game)? {
+            self.emit(Step::Position { game, position }, self.scanner.since(start));
+            return Ok(Expecting::Operator);
+        }
+        if let Some(literal) = self.scanner.literal()? {
+            self.emit(Step::Literal(literal), self.scanner.since(start));
+            return Ok(Expecting::Part);
+        }
+        if let Some(name) = self.scanner.name() {
+            return Ok(self.named(name, self.scanner.since(start), expecting));
+        }
+        for (spellings, step) in [(PLUS_MINUS, Some(Step::Switch(1))), (MINUS, Some(Step::Negate)), (&["+"], None)] {
+            if self.scanner.eat(spellings) {
+                self.frame.operators.extend(step.map(|step| (Binding::Prefix, step, self.scanner.since(start))));
+                return Ok(Expecting::Operand);
+            }
+        }
+        let openings: [(&[&str], _); 4] = [
+            (&["("], Bracket::Round),
+            (&["["], Bracket::Square),
+            (&["{"], Bracket::Curly),
+            (&["<", "⟨"], Bracket::Angle),
+        ];
+        match openings.into_iter().find(|(spellings, _)| self.scanner.eat(spellings)) {
+            Some((_, bracket)) => Ok(self.open(bracket, self.scanner.since(start), None, 0)),
+            None => Err(self.missing_value()),
+        }
+    }
+
+    /// A call, the start of a definition, or a variable.
+    fn named(&mut self, name: &'a str, span: Span, expecting: Expecting) -> Expecting {
+        self.scanner.skip_blank();
+        if self.scanner.eat(&["("]) {
+            return self.open(Bracket::Round, span, Some(name), 0);
+        }
+        if expecting == Expecting::First
+            && self.holds_statements()
+            && !self.scanner.sees(&["=="])
+            && self.scanner.eat(&["=", ":="])
+        {
+            self.frame.defining = Some(name);
+            return Expecting::Operand;
+        }
+        let slot = self.scopes.get(name).and_then(|slots| slots.last());
+        self.emit(slot.map_or(Step::Variable(name), |&slot| Step::Local(slot)), span);
+        Expecting::Operator
+    }
+
+    fn operator(&mut self) -> Result<Expecting> {
+        let span = self.scanner.here();
+        // In `3+-1` the sign is both the sum and the start of the switch.
+        if self.scanner.sees(PLUS_MINUS) || self.scanner.eat(&["+"]) {
+            return Ok(self.infix(Binding::Sum, Step::Add, span));
+        }
+        if self.scanner.eat(MINUS) {
+            self.infix(Binding::Sum, Step::Add, span);
+            self.frame.operators.push((Binding::Sum, Step::Negate, span));
+            return Ok(Expecting::Operand);
+        }
+        if !self.scanner.sees(&[":="]) && self.scanner.eat(&[":"]) {
+            return Ok(self.infix(Binding::OrdinalSum, Step::Call { name: "ordinal_sum", arguments: 2 }, span));
+        }
+        if let Some(name) = self.scanner.attempt(|scanner| scanner.eat(&["."]).then(|| scanner.name())?) {
+            self.apply_operators(Binding::Join);
+            let span = self.scanner.since(span.start);
+            if self.scanner.eat(&["("]) {
+                return Ok(self.open(Bracket::Round, span, Some(name), 1));
+            }
+            self.emit(Step::Call { name, arguments: 1 }, span);
+            return Ok(Expecting::Operator);
+        }
+        if !self.is_in_game()
+            && let Some(&(_, relation)) = Relation::SPELLINGS.iter().find(|(spellings, _)| self.scanner.eat(spellings))
+        {
+            return Ok(self.infix(Binding::Relation, Step::Relate(relation), self.scanner.since(span.start)));
+        }
+        self.punctuation(true)
+    }
+
+    /// What ends an item, or an empty list of them.
+    fn punctuation(&mut self, after_item: bool) -> Result<Expecting> {
+        let span = self.scanner.here();
+        self.apply_operators(Binding::Relation);
+        if self.holds_statements() && self.scanner.eat(&[";"]) {
+            self.define(span);
+            self.emit(Step::Drop, span);
+            return Ok(Expecting::First);
+        }
+        self.frame.items += usize::from(after_item);
+        let Some(bracket) = self.frame.bracket else { return Err(self.unexpected()) };
+        if self.frame.defining.is_none() && self.scanner.eat(&[","]) {
+            return Ok(Expecting::Operand);
+        }
+        if self.is_in_game() && self.scanner.sees(&["|"]) {
+            let length = self.scanner.take_while(|character| character == '|').len();
+            self.apply_bars(bracket, length);
+            if self.frame.bars.last().is_some_and(|&(earlier, _)| earlier == length) {
+                return Err(Error::input("two runs of bars have the same length, so neither splits the game first")
+                    .at(self.scanner.since(span.start))
+                    .help("lengthen one, as in {3||2|1} or {3|2||1}, or add brackets"));
+            }
+            self.frame.bars.push((length, std::mem::take(&mut self.frame.items)));
+            return Ok(Expecting::First);
+        }
+        let closing = bracket.closing().to_string();
+        if self.scanner.eat(&[&closing]) || bracket == Bracket::Angle && self.scanner.eat(&["⟩"]) {
+            return self.close(bracket);
+        }
+        Err(self.unexpected())
+    }
+
+    fn open(&mut self, bracket: Bracket, opening: Span, function: Option<&'a str>, items: usize) -> Expecting {
+        let frame = Frame { bracket: Some(bracket), opening, function, items, ..Frame::default() };
+        self.outer.push(std::mem::replace(&mut self.frame, frame));
+        Expecting::First
+    }
+
+    fn close(&mut self, bracket: Bracket) -> Result<Expecting> {
+        let span = self.scanner.since(self.frame.opening.start);
+        let had_bars = !self.frame.bars.is_empty();
+        self.apply_bars(bracket, usize::MAX);
+        self.define(span);
+        let Frame { function, items, locals, .. } =
+            std::mem::replace(&mut self.frame, self.outer.pop().unwrap_or_default());
+        for name in locals {
+            self.scopes.get_mut(name).and_then(Vec::pop);
+        }
+        match (function, bracket, self.frame.operators.last_mut()) {
+            (Some(name), ..) => self.emit(Step::Call { name, arguments: items }, span),
+            (_, Bracket::Square, _) => self.emit(Step::List(items), span),
+            _ if had_bars || bracket == Bracket::Round && items == 1 => {}
+            (_, Bracket::Curly | Bracket::Round, Some((_, Step::Switch(_), _))) => {
+                self.frame.operators.pop();
+                self.emit(Step::Switch(items), span);
+            }
+            (_, Bracket::Round, _) => return Err(Error::input("these parentheses must hold one value").at(span)),
+            _ => {
+                let help = "put Left's options before a bar and Right's after it, as in {1,2|0} or <1,2|E^3>";
+                return Err(Error::input("this game has no bar").at(span).help(help));
+            }
+        }
+        Ok(if function.is_some_and(is_tiny) { Expecting::Part } else { Expecting::Operator })
+    }
+
+    fn finish(mut self, expecting: Expecting) -> Result<Program<'a>> {
+        if let Some(bracket) = self.frame.bracket {
+            let help = format!("add a {}", bracket.closing());
+            return Err(Error::input("this bracket is never closed").at(self.frame.opening).help(help));
+        }
+        if expecting == Expecting::Operand {
+            return Err(self.missing_value());
+        }
+        self.apply_operators(Binding::Relation);
+        self.define(self.scanner.since(0));
+        self.program.quiet = expecting == Expecting::First;
+        Ok(self.program)
+    }
+
+    fn infix(&mut self, binding: Binding, step: Step<'a>, span: Span) -> Expecting {
+        self.apply_operators(binding);
+        self.frame.operators.push((binding, step, span));
+        Expecting::Operand
+    }
+
+    /// Emits the waiting operators that bind at least this tightly.
+    fn apply_operators(&mut self, loosest: Binding) {
+        while let Some((_, step, span)) = self.frame.operators.pop_if(|(binding, ..)| *binding >= loosest) {
+            self.emit(step, span);
+        }
+    }
+
+    /// Emits the games whose bars are shorter than `length`.
+    fn apply_bars(&mut self, bracket: Bracket, length: usize) {
+        while let Some((_, left)) = self.frame.bars.pop_if(|(bars, _)| *bars < length) {
+            let right = std::mem::replace(&mut self.frame.items, 1);
+            self.emit(Step::Game(bracket, [left, right]), self.scanner.since(self.frame.opening.start));
+        }
+    }
+
+    /// Ends a statement. A name that is defined inside parentheses lasts until they close.
+    fn define(&mut self, span: Span) {
+        let Some(name) = self.frame.defining.take() else { return };
+        if self.frame.bracket.is_none() {
+            return self.emit(Step::Assign(name), span);
+        }
+        self.scopes.entry(name).or_default().push(self.slots);
+        self.slots += 1;
+        self.frame.locals.push(name);
+        self.emit(Step::Bind, span);
+    }
+
+    fn emit(&mut self, step: Step<'a>, span: Span) {
+        self.program.steps.push((step, span));
+    }
+
+    fn is_in_game(&self) -> bool {
+        matches!(self.frame.bracket, Some(Bracket::Curly | Bracket::Angle))
+    }
+
+    fn holds_statements(&self) -> bool {
+        matches!(self.frame, Frame { bracket: None | Some(Bracket::Round), function: None, items: 0, .. })
+    }
+
+    fn missing_value(&self) -> Error {
+        Error::input("a value is expected here")
+            .at(self.scanner.here())
+            .help("values look like 3/4, ^*, {1|0} or <1|E^2>")
+    }
+
+    fn unexpected(&self) -> Error {
+        let found = self.scanner.rest().chars().next().unwrap_or_default();
+        let help = match (found, self.frame.bracket) {
+            ('=', _) => "compare with ==; a single = defines a name, and v, vv and v2 are downs, not names".to_owned(),
+            ('*' | '×' | '·' | '{' | '(', _) => "add with +; n copies of G are written times(n, G)".to_owned(),
+            ('/' | '^', _) => "only whole numbers are divided, as in 3/4; a power is written pow(2, 10)".to_owned(),
+            ('|', _) => "bars belong inside the brackets of a game, as in {1|0}".to_owned(),
+            (_, Some(bracket)) => format!("an operator, a comma or {} can come next", bracket.closing()),
+            (_, None) => "an operator such as + or == can come next".to_owned(),
+        };
+        Error::input(format!("{found:?} is not expected here")).at(self.scanner.here()).help(help)
+    }
+}

@@ -1,0 +1,98 @@
+//! The four reductions, which lead every guaranteed game to the one reduced form of its value.
+
+use mexly_context::{ByPlayer, Player, Result};
+use smallvec::smallvec;
+
+use super::{Form, Forms, Scoring};
+use crate::store::{Operation, Options, Side};
+
+impl Forms {
+    /// Equal games have the same reduced form. It is an error if the game is not guaranteed.
+    pub fn reduced(&mut self, game: Form) -> Result<Form> {
+        if !self.is_guaranteed(game) {
+            self.require_guaranteed(game)?;
+        }
+        self.fold_kept(
+            Operation::Reduced,
+            game,
+            |forms, game| Ok((forms.birthday(game) == 0).then_some(game)),
+            |forms, _, options| forms.reduce_root(options),
+        )
+    }
+
+    /// Reduces a guaranteed game whose options are reduced.
+    pub(super) fn reduce_root(&mut self, options: Options<Scoring>) -> Result<Form> {
+        let as_good = |player| move |forms: &mut Self, a, b| forms.as_good(player, a, b);
+        let mut options = ByPlayer::try_from_fn(|player| self.undominated(&options[player], as_good(player)))?;
+        // No reduction changes the value, so the draft can stay as it is now.
+        self.set_draft(&options);
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for player in Player::BOTH {
+                if self.atom_among(&options[player]).is_some() {
+                    continue;
+                }
+                self.bypass_reversible(&mut options[player], as_good(player), |forms, option| {
+                    let reply = forms.reversing_reply(player, option, false)?;
+                    Ok(reply.map(|reply| Side::from_slice(forms.side(reply, player))))
+                })?;
+            }
+            for player in Player::BOTH {
+                if let Some(side) = self.atomic_step(player, &options)? {
+                    options[player] = self.undominated(&side, as_good(player))?;
+                    changed = true;
+                }
+            }
+        }
+        self.intern(options)
+    }
+
+    /// A reply to `option` that the draft is as good as, and in which `player` has an atom or has not.
+    fn reversing_reply(&mut self, player: Player, option: Form, atomic: bool) -> Result<Option<Form>> {
+        for place in 0..self.moves(option, player.opponent()).len() {
+            let reply = self.side(option, player.opponent())[place];
+            if self.atom_of(reply, player).is_some() == atomic && self.as_good(player, Form::DRAFT, reply)? {
+                return Ok(Some(reply));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The side of `player` after one deletion or substitution of an option that reverses through an atom.
+    fn atomic_step(&mut self, player: Player, options: &Options<Scoring>) -> Result<Option<Side<Scoring>>> {
+        let opponent = player.opponent();
+        let secured = self.facts(Form::DRAFT).guarded_stops[player][player];
+        for &option in &options[player] {
+            if self.reversing_reply(player, option, true)?.is_none() {
+                continue;
+            }
+            let mut others: Side<Scoring> = options[player].iter().copied().filter(|&other| other != option).collect();
+            if others.iter().any(|&other| self.facts(other).guarded_stops[player][opponent].atom == secured.atom) {
+                return Ok(Some(others));
+            }
+            // Only this option secures the player's stop, so that stop is the atom that it reverses through.
+            let worst = self.best(opponent, options[opponent].iter().map(|&reply| self.facts(reply).worst[player]));
+            if others.is_empty() && self.preference(player, worst, secured).is_ge() {
+                return Ok(Some(smallvec![secured.atom]));
+            }
+            let substitute = self.shortest_wait(player, secured.atom)?;
+            if substitute != option {
+                others.push(substitute);
+                return Ok(Some(others));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The score `atom` with one more waiting move for the opponent than the draft needs to be as good as it.
+    fn shortest_wait(&mut self, player: Player, atom: Form) -> Result<Form> {
+        let mut wait = self.intern(ByPlayer::both(smallvec![atom]))?;
+        loop {
+            let longer = self.with_waiting_move(player.opponent(), wait, atom)?;
+            if self.as_good(player, Form::DRAFT, wait)? {
+                return Ok(longer);
+            }
+            wait = longer;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Sums, conjugates, waiting moves and the embedding of normal play.
+
+use foldhash::HashMap;
+use mexly_context::{ByPlayer, Error, Player, Result};
+use mexly_numbers::{Int, Rational};
+use smallvec::smallvec;
+
+use super::{Form, Forms, Scoring};
+use crate::store::{Operation, Options};
+use crate::{Value, Values};
+
+const MOST_WAITING_MOVES: i64 = 1_000_000;
+
+impl Forms {
+    /// The game with the players exchanged. It is the negative where there is one.
+    pub fn conjugate(&mut self, game: Form) -> Result<Form> {
+        self.mirror(game, |forms, game| forms.leaf(game).map(|score| -score).map(|score| forms.atom(score)).transpose())
+    }
+
+    /// The sum of any two forms, with nothing simplified.
+    pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
+        self.add(Operation::Sum, a, b, |forms, options, _| forms.intern(options))
+    }
+
+    /// The reduced form of the sum of two guaranteed games, reduced at every step.
+    pub fn reduced_sum(&mut self, a: Form, b: Form) -> Result<Form> {
+        let (a, b) = (self.reduced(a)?, self.reduced(b)?);
+        // Adding a number to every atom leaves a reduced form reduced.
+        self.add(
+            Operation::ReducedSum,
+            a,
+            b,
+            |forms, options, is_shift| {
+                if is_shift { forms.intern(options) } else { forms.reduce_root(options) }
+            },
+        )
+    }
+
+    /// Whether some game added to this guaranteed one gives 0.
+    pub fn is_invertible(&mut self, game: Form) -> Result<bool> {
+        let conjugate = self.reduced(game).and_then(|game| self.conjugate(game))?;
+        let total = self.reduced_sum(game, conjugate)?;
+        Ok(self.as_number(total).is_some_and(Rational::is_zero))
+    }
+
+    /// `count` moves for Left, or as many for Right if it is negative, that score nothing.
+    pub fn waiting(&mut self, count: &Int) -> Result<Form> {
+        let count =
+            i64::try_from(count).ok().filter(|count| (-MOST_WAITING_MOVES..=MOST_WAITING_MOVES).contains(count));
+        let count = count.ok_or_else(|| Error::too_large(format!("the most waiting moves is {MOST_WAITING_MOVES}")))?;
+        self.waiting_at(if count > 0 { Player::Left } else { Player::Right }, count.unsigned_abs(), Rational::ZERO)
+    }
+
+    /// The canonical form of a normal-play game, with the atom 0 wherever a player has no move.
+    pub fn embed(&mut self, values: &mut Values, game: Value) -> Result<Form> {
+        let zero = self.atom(Rational::ZERO)?;
+        values.fold(
+            &mut HashMap::default(),
+            game,
+            |values, game| values.unfold_to_walk(game).map(|()| None),
+            |_, _, sides| {
+                self.intern(ByPlayer(sides.0.map(|side| if side.is_empty() { smallvec![zero] } else { side })))
+            },
+        )
+    }
+
+    pub(super) fn waiting_at(&mut self, player: Player, count: u64, score: Rational) -> Result<Form> {
+        let atom = self.atom(score.clone())?;
+        (0..count).try_fold(self.number(score)?, |wait, _| self.with_waiting_move(player, wait, atom))
+    }
+
+    /// The game in which `player` can move to `rest` and the opponent has `atom`.
+    pub(super) fn with_waiting_move(&mut self, player: Player, rest: Form, atom: Form) -> Result<Form> {
+        self.intern(ByPlayer::from_fn(|mover| smallvec![if mover == player { rest } else { atom }]))
+    }
+
+    /// `finish` makes a game from its options, and is told whether one of the two parts is a number.
+    fn add(
+        &mut self,
+        operation: Operation,
+        a: Form,
+        b: Form,
+        finish: impl Fn(&mut Self, Options<Scoring>, bool) -> Result<Form>,
+    ) -> Result<Form> {
+        self.resolve_kept(operation, (a.min(b), a.max(b)), |forms, (a, b), sums| {
+            if let (Some(a), Some(b)) = (forms.leaf(a), forms.leaf(b)) {
+                return forms.atom(a + b).map(Some);
+            }
+            let options = sums.sides(|player| {
+                let in_a = forms.moves(a, player).iter().map(move |&option| (option, b));
+                let in_b = forms.moves(b, player).iter().map(move |&option| (a, option));
+                let atoms = forms.atom_of(a, player).zip(forms.atom_of(b, player));
+                in_a.chain(in_b).chain(atoms).map(|(a, b)| (a.min(b), a.max(b)))
+            });
+            let is_shift = [a, b].into_iter().any(|game| forms.as_number(game).is_some());
+            options.map(|options| finish(forms, options, is_shift)).transpose()
+        })
+    }
+}

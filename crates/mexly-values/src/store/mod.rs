@@ -1,0 +1,275 @@
+//! Interning: what normal play and scoring play share.
+
+mod order;
+mod walk;
+
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use smallvec::SmallVec;
+
+use crate::Style;
+use order::Comparisons;
+pub(crate) use order::{Question, Slack};
+pub(crate) use walk::{Lookup, Operation};
+
+/// What sets one kind of game apart from the other.
+pub trait Theory: Debug + Copy + Ord + Hash + Default {
+    /// What is stored by name instead of by its options.
+    type Leaf: Eq + Hash;
+    /// What is worked out once for each node, when it is made.
+    type Facts: Copy + Default;
+    /// Remembered results that are not games.
+    type Cache: Default;
+
+    /// The facts of a node with these options.
+    fn facts(store: &Store<Self>, options: &Options<Self>) -> Self::Facts;
+
+    /// The memory that a leaf holds.
+    fn leaf_bytes(leaf: &Self::Leaf) -> usize;
+
+    /// The name of a game that is written without its options. Every leaf has one.
+    fn name(store: &Store<Self>, game: Id<Self>, style: Style) -> Option<String>;
+
+    fn brackets(style: Style) -> [&'static str; 2];
+}
+
+/// A game in the [`Store`] that made it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id<T>(u32, PhantomData<T>);
+
+/// One player's options.
+pub type Side<T> = SmallVec<[Id<T>; 8]>;
+pub type Options<T> = ByPlayer<Side<T>>;
+
+impl<T> Id<T> {
+    /// The form that is being simplified. It can be compared, but is no option of anything.
+    pub(crate) const DRAFT: Self = Self(0, PhantomData);
+
+    /// Small and dense, for tables that are indexed by game.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A run of [`Store::edges`].
+#[derive(Clone, Copy, Default)]
+struct Run {
+    start: u32,
+    end: u32,
+}
+
+#[derive(Default)]
+struct Node<T: Theory> {
+    /// Sorted by id. Those of a leaf are empty until something needs them.
+    options: ByPlayer<Run>,
+    /// The place in [`Store::leaves`].
+    leaf: Option<u32>,
+    facts: T::Facts,
+}
+
+/// Games of one theory, each stored once, with the results that are known about them.
+pub struct Store<T: Theory> {
+    nodes: Vec<Node<T>>,
+    edges: Vec<Id<T>>,
+    leaves: Vec<T::Leaf>,
+    draft: Options<T>,
+    hasher: RandomState,
+    nodes_by_options: HashTable<Id<T>>,
+    nodes_by_leaf: HashTable<(u32, Id<T>)>,
+    comparisons: Comparisons,
+    results: [HashMap<(Id<T>, Id<T>), Id<T>>; Operation::COUNT],
+    pub(crate) cache: T::Cache,
+    context: Context,
+    /// Memory that the tables point to, and memory that the caller holds for the same job.
+    other_bytes: usize,
+    steps: u64,
+    next_check: u64,
+    last_step: Option<u64>,
+}
+
+impl<T: Theory> Store<T> {
+    /// The most games, and the most options of all games together.
+    const CAPACITY: usize = 1 << 31;
+
+    pub fn new(context: &Context) -> Self {
+        Self {
+            nodes: vec![Node::default()],
+            edges: Vec::new(),
+            leaves: Vec::new(),
+            draft: Options::default(),
+            hasher: RandomState::default(),
+            nodes_by_options: HashTable::new(),
+            nodes_by_leaf: HashTable::new(),
+            comparisons: Comparisons::default(),
+            results: Default::default(),
+            cache: T::Cache::default(),
+            context: context.clone(),
+            other_bytes: 0,
+            steps: 0,
+            next_check: 0,
+            last_step: None,
+        }
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// Sets the limits of the work that follows.
+    pub fn set_context(&mut self, context: &Context) {
+        self.context = context.clone();
+    }
+
+    /// Makes work fail as too large after about `steps` more steps, each the size of a table look-up.
+    pub fn set_budget(&mut self, steps: Option<u64>) {
+        self.last_step = steps.map(|steps| self.steps.saturating_add(steps));
+    }
+
+    /// The steps that remain of the budget, if there is one.
+    pub fn budget(&self) -> Option<u64> {
+        self.last_step.map(|last| last.saturating_sub(self.steps))
+    }
+
+    /// Counts work, and checks the limits once in a while.
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<()> {
+        self.steps += steps;
+        if self.steps < self.next_check { Ok(()) } else { self.check_limits(0) }
+    }
+
+    /// Counts memory that lives as long as the store does against its limit.
+    pub fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.other_bytes += bytes;
+        self.spend(bytes as u64 / 64)
+    }
+
+    /// Frees the remembered comparisons and results. All ids stay valid.
+    pub fn forget(&mut self) {
+        self.comparisons = Comparisons::default();
+        self.results = Default::default();
+    }
+
+    #[cold]
+    fn check_limits(&mut self, passing_bytes: usize) -> Result<()> {
+        self.next_check = self.steps + 4096;
+        self.context.check()?;
+        if self.budget() == Some(0) {
+            return Err(Error::too_large("the value takes too long to work out").help("set a --time-limit to go on"));
+        }
+        let tables = self.nodes.capacity() * size_of::<Node<T>>()
+            + self.edges.capacity() * size_of::<Id<T>>()
+            + self.leaves.capacity() * size_of::<T::Leaf>()
+            + self.nodes_by_options.allocation_size()
+            + self.nodes_by_leaf.allocation_size()
+            + self.comparisons.bytes()
+            + self.results.iter().map(walk::map_bytes).sum::<usize>();
+        // A table that doubles holds its old and its new memory for a moment.
+        self.context.check_memory((2 * (tables + passing_bytes) + self.other_bytes) as u128)
+    }
+
+    /// The options that are stored for `game`. Those of a leaf may not be yet.
+    #[inline]
+    pub(crate) fn side(&self, game: Id<T>, player: Player) -> &[Id<T>] {
+        if game == Id::DRAFT {
+            return &self.draft[player];
+        }
+        let run = self.nodes[game.index()].options[player];
+        &self.edges[run.start as usize..run.end as usize]
+    }
+
+    pub(crate) fn sides(&self, game: Id<T>) -> Options<T> {
+        ByPlayer::from_fn(|player| Side::from_slice(self.side(game, player)))
+    }
+
+    #[inline]
+    pub(crate) fn facts(&self, game: Id<T>) -> &T::Facts {
+        &self.nodes[game.index()].facts
+    }
+
+    #[inline]
+    pub(crate) fn leaf(&self, game: Id<T>) -> Option<&T::Leaf> {
+        self.nodes[game.index()].leaf.map(|place| &self.leaves[place as usize])
+    }
+
+    /// The node with exactly these options.
+    pub(crate) fn intern(&mut self, mut options: Options<T>) -> Result<Id<T>> {
+        for side in &mut options.0 {
+            side.sort_unstable();
+            side.dedup();
+        }
+        let wanted = options.0.each_ref().map(Side::as_slice);
+        let hash = self.hasher.hash_one(wanted);
+        let sides = |game| Player::BOTH.map(|player| self.side(game, player));
+        if let Some(&known) = self.nodes_by_options.find(hash, |&game| sides(game) == wanted) {
+            return Ok(known);
+        }
+        let facts = T::facts(self, &options);
+        let game = self.push(Node { facts, ..Node::default() })?;
+        self.store_options(game, &options)?;
+        let mut index = std::mem::take(&mut self.nodes_by_options);
+        index.insert_unique(hash, game, |&game| {
+            self.hasher.hash_one(Player::BOTH.map(|player| self.side(game, player)))
+        });
+        self.nodes_by_options = index;
+        Ok(game)
+    }
+
+    /// The node of a leaf. If it is new, `facts` receives the leaf and its id.
+    pub(crate) fn intern_leaf(
+        &mut self,
+        leaf: T::Leaf,
+        facts: impl FnOnce(&T::Leaf, Id<T>) -> T::Facts,
+    ) -> Result<Id<T>> {
+        let hash = self.hasher.hash_one(&leaf);
+        if let Some(&(_, known)) = self.nodes_by_leaf.find(hash, |&(place, _)| self.leaves[place as usize] == leaf) {
+            return Ok(known);
+        }
+        self.hold(T::leaf_bytes(&leaf))?;
+        let place = self.leaves.len() as u32;
+        let game = self.push(Node { leaf: Some(place), ..Node::default() })?;
+        self.nodes[game.index()].facts = facts(&leaf, game);
+        self.leaves.push(leaf);
+        let rehash = |&(place, _): &(u32, Id<T>)| self.hasher.hash_one(&self.leaves[place as usize]);
+        self.nodes_by_leaf.insert_unique(hash, (place, game), rehash);
+        Ok(game)
+    }
+
+    pub(crate) fn store_options(&mut self, game: Id<T>, options: &Options<T>) -> Result<()> {
+        let count = options.0.iter().map(Side::len).sum::<usize>();
+        Self::check_capacity(self.edges.len() + count)?;
+        self.spend(count as u64)?;
+        self.nodes[game.index()].options = ByPlayer::from_fn(|player| {
+            let start = self.edges.len() as u32;
+            self.edges.extend_from_slice(&options[player]);
+            Run { start, end: self.edges.len() as u32 }
+        });
+        Ok(())
+    }
+
+    /// Makes [`Id::DRAFT`] the game with these options.
+    pub(crate) fn set_draft(&mut self, options: &Options<T>) {
+        self.nodes[0].facts = T::facts(self, options);
+        self.draft.clone_from(options);
+        self.comparisons.forget_draft();
+    }
+
+    fn push(&mut self, node: Node<T>) -> Result<Id<T>> {
+        Self::check_capacity(self.nodes.len() + 1)?;
+        self.spend(4)?;
+        self.nodes.push(node);
+        Ok(Id(self.nodes.len() as u32 - 1, PhantomData))
+    }
+
+    fn check_capacity(count: usize) -> Result<()> {
+        if count > Self::CAPACITY {
+            return Err(Error::too_large("the values have more than 2^31 subgames or options"));
+        }
+        Ok(())
+    }
+}
