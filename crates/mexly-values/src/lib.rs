@@ -9,10 +9,10 @@ mod notation;
 mod scoring;
 mod store;
 
-pub use normal::{Corner, Reduction, Thermograph, Value, Values};
+pub use normal::{Corner, Normal, Reduction, Thermograph, Value, Values};
 pub use notation::{GameGraph, GraphNode, Style};
-pub use scoring::{Class, Form, Forms};
-pub use store::{Id, Options, Side, Store};
+pub use scoring::{Class, Form, Forms, Scoring};
+pub use store::{Id, Options, Side, Store, Theory};
 
 /// Orders a pair so that "the first is at least the second" says that `player` likes `a` no less than `b`.
 fn as_seen_by<T>(player: mexly_context::Player, a: T, b: T) -> (T, T) {
@@ -20,6 +20,6 @@ fn as_seen_by<T>(player: mexly_context::Player, a: T, b: T) -> (T, T) {
 }
 
 /// An amount in `player`'s favour, as Left counts it.
-fn favouring<T: std::ops::Neg<Output = T>>(player: mexly_context::Player, amount: T) -> T {
+pub fn favouring<T: std::ops::Neg<Output = T>>(player: mexly_context::Player, amount: T) -> T {
     if player == mexly_context::Player::Left { amount } else { -amount }
 }

@@ -7,17 +7,17 @@ use super::{Normal, Value, Values};
 use crate::store::{Operation, Options, Question, Side, Slack};
 
 /// A game's reduced canonical form, with the little else that the reduced forms of its parents depend on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reduction {
     pub form: Value,
     /// On which side of its stops the game itself lies.
-    above: ByPlayer<bool>,
+    above: [bool; 2],
 }
 
 impl Reduction {
     /// Small and dense, for tables that are indexed by reduction.
     pub fn index(self) -> usize {
-        self.form.index() * 4 + usize::from(self.above[Player::Left]) * 2 + usize::from(self.above[Player::Right])
+        self.form.index() * 4 + usize::from(self.above[0]) * 2 + usize::from(self.above[1])
     }
 }
 
@@ -58,13 +58,13 @@ impl Values {
                 (self.simplify(ByPlayer::from_fn(|player| &*forms[player]), Slack::Positive)?, cuts)
             }
         };
-        Ok(Reduction { form, above: ByPlayer(cuts.0.map(|cut| cut.above)) })
+        Ok(Reduction { form, above: cuts.0.map(|cut| cut.above) })
     }
 
     fn cuts_of(&self, reduction: Reduction) -> ByPlayer<Cut> {
         let mut cuts = self.facts(reduction.form).cuts;
         for player in Player::BOTH {
-            cuts[player].above = reduction.above[player];
+            cuts[player].above = ByPlayer(reduction.above)[player];
         }
         cuts
     }

@@ -46,6 +46,7 @@ pub struct Id<T>(u32, PhantomData<T>);
 /// One player's options.
 pub type Side<T> = SmallVec<[Id<T>; 8]>;
 pub type Options<T> = ByPlayer<Side<T>>;
+pub(crate) type Pair<T> = (Id<T>, Id<T>);
 
 impl<T> Id<T> {
     /// The form that is being simplified. It can be compared, but is no option of anything.
@@ -83,7 +84,7 @@ pub struct Store<T: Theory> {
     nodes_by_options: HashTable<Id<T>>,
     nodes_by_leaf: HashTable<(u32, Id<T>)>,
     comparisons: Comparisons,
-    results: [HashMap<(Id<T>, Id<T>), Id<T>>; Operation::COUNT],
+    results: [HashMap<Pair<T>, Id<T>>; Operation::COUNT],
     pub(crate) cache: T::Cache,
     context: Context,
     /// Memory that the tables point to, and memory that the caller holds for the same job.

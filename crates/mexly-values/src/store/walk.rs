@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use mexly_context::{ByPlayer, Player, Result};
 use smallvec::SmallVec;
 
-use super::{Id, Options, Store, Theory};
+use super::{Id, Options, Pair, Store, Theory};
 
 /// The operations whose results a store keeps. None may be called from within itself.
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl<T: Theory> Store<T> {
     pub(crate) fn resolve_kept(
         &mut self,
         operation: Operation,
-        goal: (Id<T>, Id<T>),
-        step: impl FnMut(&mut Self, (Id<T>, Id<T>), &mut Lookup<(Id<T>, Id<T>), Id<T>>) -> Result<Option<Id<T>>>,
+        goal: Pair<T>,
+        step: impl FnMut(&mut Self, Pair<T>, &mut Lookup<Pair<T>, Id<T>>) -> Result<Option<Id<T>>>,
     ) -> Result<Id<T>> {
         if let Some(&result) = self.results[operation as usize].get(&goal) {
             return Ok(result);
