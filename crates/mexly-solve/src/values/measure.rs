@@ -1,8 +1,18 @@
 //! What a search can work out for each position.
 
-use mexly_context::{ByPlayer, Player, Result};
-use mexly_numbers::{Int, Rational};
+use mexly_context::{ByPlayer, Error, Player, Result};
+use mexly_numbers::Int;
 use mexly_values::{Form, Forms, Normal, Reduction, Scoring, Side, Store, Theory, Value, Values, favouring};
+
+const MOST_SCORING_TERMS: u64 = 100_000;
+
+pub fn push_copies(terms: &mut Side<Scoring>, form: Form, copies: u64) -> Result<()> {
+    if copies > MOST_SCORING_TERMS - terms.len() as u64 {
+        return Err(Error::too_large(format!("a sum of scoring games can have {MOST_SCORING_TERMS} terms")));
+    }
+    terms.extend((0..copies).map(|_| form));
+    Ok(())
+}
 
 pub trait Measure: Copy + Ord {
     type Theory: Theory;
@@ -64,12 +74,9 @@ impl Measure for Form {
     type Theory = Scoring;
 
     fn sum(forms: &mut Forms, parts: impl Iterator<Item = (Self, u64)>) -> Result<Self> {
-        let mut total = None;
-        for form in parts.flat_map(|(form, copies)| (0..copies).map(move |_| form)) {
-            forms.spend(1)?;
-            total = Some(total.map_or(Ok(form), |total| forms.sum(total, form))?);
-        }
-        total.map_or_else(|| forms.number(Rational::ZERO), Ok)
+        let mut terms = Side::new();
+        parts.into_iter().try_for_each(|(form, copies)| push_copies(&mut terms, form, copies))?;
+        forms.total(&terms)
     }
 
     fn with_score(self, forms: &mut Forms, mover: Player, score: &Int) -> Result<Self> {

@@ -5,11 +5,11 @@ mod subtraction;
 mod walk;
 
 use mexly_context::{ByPlayer, Player, Result};
-use mexly_rules::{Play, Position, Ruleset, Sum, options};
-use mexly_values::{Form, Forms, Reduction, Value, Values};
+use mexly_rules::{Play, Position, Ruleset, Sum, options, sum_options};
+use mexly_values::{Form, Forms, Reduction, Scoring, Side, Value, Values, favouring};
 
 use crate::{Fate, Solution};
-use measure::Measure;
+use measure::{Measure, push_copies};
 use subtraction::Subtraction;
 use walk::Walk;
 
@@ -67,12 +67,44 @@ impl Valuer {
         rough.map(|value| values.reduced(value)).transpose()
     }
 
-    /// The form of a scoring position, with nothing simplified. It need not be guaranteed.
-    pub fn form(&mut self, ruleset: &dyn Ruleset, position: &Position, forms: &mut Forms) -> Result<Option<Form>> {
+    /// The form of each component of a scoring position, with nothing simplified. They need not be guaranteed.
+    pub fn terms(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut Forms) -> Result<Option<Side<Scoring>>> {
         if ruleset.conventions().play != Play::Scoring {
             return Ok(None);
         }
-        self.scoring.measure(ruleset, position, forms)
+        let mut terms = Side::new();
+        for part in &sum.parts {
+            let Some(form) = self.scoring.measure(ruleset, &part.position, forms)? else { return Ok(None) };
+            push_copies(&mut terms, form, part.copies)?;
+        }
+        Ok(Some(terms))
+    }
+
+    /// The reduced form of a scoring position that is guaranteed, and the form of any other.
+    pub fn form(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut Forms) -> Result<Option<Form>> {
+        self.terms(ruleset, sum, forms)?.map(|terms| forms.simplest_total(&terms)).transpose()
+    }
+
+    /// [`Valuer::form`], with the stops and the best moves.
+    pub fn solve_for_score(
+        &mut self,
+        ruleset: &dyn Ruleset,
+        sum: &Sum,
+        forms: &mut Forms,
+    ) -> Result<Option<(Form, Solution)>> {
+        let Some(whole) = self.form(ruleset, sum, forms)? else { return Ok(None) };
+        let stops = ByPlayer::from_fn(|starter| forms.stop(whole, starter).floor());
+        let first = ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]));
+        let mut solution = Solution { first, ..Solution::default() };
+        for player in Player::BOTH {
+            for option in sum_options(ruleset, sum, player, forms.context())? {
+                let Some(left) = self.form(ruleset, &option.to, forms)? else { continue };
+                if forms.stop(left, player.opponent()).floor() + favouring(player, option.score) == stops[player] {
+                    solution.add_move(player, option.to.into());
+                }
+            }
+        }
+        Ok(Some((whole, Solution { stops: Some(stops), ..solution })))
     }
 
     /// The canonical form of a sum, and who wins it by which moves.
@@ -95,14 +127,9 @@ impl Valuer {
                 for option in options(ruleset, &part.position, player, &context)? {
                     let Some(left) = self.value(ruleset, &option.to, values)? else { continue };
                     let (high, low) = if player == Player::Left { (left, needed) } else { (needed, left) };
-                    if !values.at_least(high, low)? {
-                        continue;
+                    if values.at_least(high, low)? {
+                        solution.add_move(player, sum.replacing(index, &option.to).into());
                     }
-                    if solution.moves[player].len() == Solution::MOST_MOVES {
-                        solution.more_moves = true;
-                        break;
-                    }
-                    solution.moves[player].push(sum.replacing(index, &option.to).into());
                 }
             }
         }

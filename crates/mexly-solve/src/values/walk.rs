@@ -12,8 +12,9 @@ use mexly_values::Store;
 
 use super::Measure;
 
-/// What listing one move costs, in the steps of a store's budget.
+/// What listing a move and keeping a position cost, in the steps of a store's budget.
 const STEPS_PER_MOVE: u64 = 24;
+const STEPS_PER_POSITION: u64 = 100;
 
 #[derive(Clone, Copy)]
 enum State<M> {
@@ -146,6 +147,7 @@ impl<M: Measure> Walk<M> {
         if node.is_multiple_of(4096) {
             context.advance("values of positions", self.states.len() as u64, None)?;
         }
+        store.spend(STEPS_PER_POSITION)?;
         self.report_memory(store)
     }
 

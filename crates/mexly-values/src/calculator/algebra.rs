@@ -71,21 +71,11 @@ impl Algebra {
 
     /// The scoring game exactly as it was given.
     pub(super) fn form(&mut self, item: &Item) -> Result<Form> {
-        let terms = self.terms(item)?;
-        terms[1..].iter().try_fold(terms[0], |total, &term| self.forms.sum(total, term))
+        self.terms(item).and_then(|terms| self.forms.total(&terms))
     }
 
-    /// The reduced form of a guaranteed game, and any other as it was given.
     pub(super) fn simplest_form(&mut self, item: &Item) -> Result<Form> {
-        let mut terms = self.terms(item)?;
-        if !terms.iter().all(|&term| self.forms.is_guaranteed(term)) {
-            terms = [self.form(item)?].into();
-            if !self.forms.is_guaranteed(terms[0]) {
-                return Ok(terms[0]);
-            }
-        }
-        let first = self.forms.reduced(terms[0])?;
-        terms[1..].iter().try_fold(first, |total, &term| self.forms.reduced_sum(total, term))
+        self.terms(item).and_then(|terms| self.forms.simplest_total(&terms))
     }
 
     pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<[Form]>> {
@@ -216,8 +206,7 @@ impl Algebra {
             Item::Word("||") => Ok(style.pick("||", "\\parallel").to_owned()),
             Item::Word(word) => Ok((*word).to_owned()),
             Item::List(items) => {
-                let mut texts = items.iter().map(|item| self.write(item, style)).collect::<Result<Vec<_>>>()?;
-                texts.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+                let texts = items.iter().map(|item| self.write(item, style)).collect::<Result<Vec<_>>>()?;
                 Ok(format!("[{}]", texts.join(", ")))
             }
             Item::Thermograph(thermograph) => Ok(thermograph.write(style)),

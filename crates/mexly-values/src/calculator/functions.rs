@@ -1,6 +1,7 @@
 //! The functions of the calculator, and its help.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use mexly_context::Player::{self, Left, Right};
 use mexly_context::{ByPlayer, Error, Result, closest};
@@ -9,7 +10,7 @@ use mexly_numbers::ops::UnsignedAbs;
 use mexly_numbers::{Int, Rational};
 
 use super::{Algebra, Item};
-use crate::{Class, Value, Values, favouring};
+use crate::{Class, Style, Value, Values, favouring};
 
 const MOST_POWER_BITS: usize = 10_000_000;
 
@@ -250,19 +251,25 @@ impl Algebra {
     }
 
     fn options(&mut self, item: &Item, player: Player) -> Result<Item> {
-        Ok(Item::List(if self.is_scoring(item) {
+        let options = if self.is_scoring(item) {
             let form = self.simplest_form(item)?;
             self.forms.moves(form, player).iter().map(|&option| option.into()).collect()
         } else {
             let value = self.value(item)?;
             self.values.options(value)?[player].iter().map(|&option| option.into()).collect()
-        }))
+        };
+        self.sorted_list(options)
     }
 
     fn incentives(&mut self, item: &Item, players: &[Player]) -> Result<Item> {
-        self.on_value(item, |values, game| {
-            Ok(Item::List(values.incentives(game, players)?.into_iter().map(Item::from).collect()))
-        })
+        let gains = self.value(item).and_then(|game| self.values.incentives(game, players))?;
+        self.sorted_list(gains.into_iter().map(Item::from).collect())
+    }
+
+    /// Orders a set of games by how they are written, so that earlier lines have no bearing on the answer.
+    fn sorted_list(&mut self, items: Vec<Item>) -> Result<Item> {
+        let keyed = items.into_iter().map(|item| self.write(&item, Style::Text).map(|text| ((text.len(), text), item)));
+        Ok(Item::List(keyed.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect()))
     }
 
     fn is_in(&mut self, item: &Item, class: Class) -> Result<Item> {

@@ -11,10 +11,13 @@ use std::sync::Arc;
 use mexly_context::{ByPlayer, Context, Error, Result};
 
 use crate::notation::{Step, read};
-use crate::{Form, Forms, GameGraph, Style, Thermograph, Value, Values};
+use crate::{Forms, GameGraph, Scoring, Side, Style, Thermograph, Value, Values};
 pub use algebra::Algebra;
 pub use functions::Function;
 pub use item::Item;
+
+/// What reading a line can take, if all of it is open brackets.
+const MOST_BYTES_PER_CHARACTER: u128 = 200;
 
 /// The games whose positions can stand in an expression.
 pub trait Games: Send {
@@ -41,7 +44,8 @@ pub trait Games: Send {
 pub enum Operand {
     /// A normal-play position, to be worked out as far as the question needs. Equal positions have one number.
     Position(usize),
-    Scoring(Form),
+    /// The terms of a sum.
+    Scoring(Side<Scoring>),
 }
 
 pub struct Calculator {
@@ -58,6 +62,8 @@ pub struct Reply {
 }
 
 impl Calculator {
+    pub const MOST_LINE_BYTES: usize = 16_000_000;
+
     /// With `scoring`, plain numbers are scores.
     pub fn new(games: Box<dyn Games>, scoring: bool) -> Self {
         Self { algebra: Algebra::new(games, scoring), variables: BTreeMap::new() }
@@ -65,6 +71,11 @@ impl Calculator {
 
     /// A line that fails changes no variable.
     pub fn evaluate(&mut self, line: &str, context: &Context) -> Result<Reply> {
+        if line.len() > Self::MOST_LINE_BYTES {
+            let message = format!("a line can have at most {} bytes", Self::MOST_LINE_BYTES);
+            return Err(Error::too_large(message).help("build the value over several lines, with variables"));
+        }
+        context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
         let words: Vec<_> = line.split_whitespace().take(3).collect();
         if let ["help" | "?", topic @ ..] = words.as_slice() {
             return Ok(Reply { text: self.algebra.help(topic.first().copied())?, item: None });
@@ -74,7 +85,7 @@ impl Calculator {
 
     /// The reply for math mode.
     pub fn latex(&mut self, reply: &Reply, context: &Context) -> Result<String> {
-        let Some(item) = &reply.item else { return Ok(String::new()) };
+        let Some(item) = &reply.item else { return Ok(reply.text.clone()) };
         self.limited(context, |calculator| calculator.algebra.write(item, Style::Latex))
     }
 
@@ -91,11 +102,10 @@ impl Calculator {
         self.limited(context, |calculator| calculator.algebra.graph(reply.item()?))
     }
 
-    /// The variables, functions and games whose names start with `prefix`. The last two end in `(`.
-    pub fn completions(&self, prefix: &str) -> Vec<String> {
+    /// The variables, functions and games, for completion. The last two end in `(`.
+    pub fn names(&self) -> Vec<String> {
         let called = self.algebra.callable_names().into_iter().map(|name| name + "(");
-        let mut names: Vec<_> =
-            self.variables.keys().cloned().chain(called).filter(|n| n.starts_with(prefix)).collect();
+        let mut names: Vec<_> = self.variables.keys().cloned().chain(called).collect();
         names.sort();
         names.dedup();
         names

@@ -59,7 +59,7 @@ impl Machine<'_> {
             }
             Step::Position { game, position } => match algebra.games.position(game, position, &mut algebra.forms)? {
                 Operand::Position(place) => Item::Normal(algebra.values.zero()?, Arc::new([(place, Int::ONE)].into())),
-                Operand::Scoring(form) => form.into(),
+                Operand::Scoring(terms) => Item::Scoring(terms.as_slice().into()),
             },
             Step::Call { name, .. } => algebra.call(name, &operands)?,
             Step::Game(bracket, [left, _]) => algebra.game(bracket, ByPlayer(operands.split_at(left).into()))?,

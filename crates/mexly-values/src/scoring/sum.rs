@@ -36,6 +36,22 @@ impl Forms {
         )
     }
 
+    /// The sum of any forms, with nothing simplified.
+    pub fn total(&mut self, terms: &[Form]) -> Result<Form> {
+        let Some((&first, rest)) = terms.split_first() else { return self.number(Rational::ZERO) };
+        rest.iter().try_fold(first, |total, &term| self.sum(total, term))
+    }
+
+    /// The reduced form of a sum that is guaranteed, and any other sum as it is.
+    pub fn simplest_total(&mut self, terms: &[Form]) -> Result<Form> {
+        // A reduced term need not act like the original beside a game that is not guaranteed.
+        if terms.len() > 1 && terms.iter().all(|&term| self.is_guaranteed(term)) {
+            return terms[1..].iter().try_fold(terms[0], |total, &term| self.reduced_sum(total, term));
+        }
+        let total = self.total(terms)?;
+        if self.is_guaranteed(total) { self.reduced(total) } else { Ok(total) }
+    }
+
     /// Whether some game added to this guaranteed one gives 0.
     pub fn is_invertible(&mut self, game: Form) -> Result<bool> {
         let conjugate = self.reduced(game).and_then(|game| self.conjugate(game))?;

@@ -1,0 +1,57 @@
+//! The algebra against its definitions, against other programs' answers, and through the calculator.
+
+mod calculator;
+mod normal;
+mod scoring;
+
+use mexly_context::{ByPlayer, Context, Result};
+use mexly_values::calculator::{Calculator, Function, Games, Operand};
+use mexly_values::{Forms, Value, Values};
+
+struct NoGames;
+
+impl Games for NoGames {
+    fn knows(&self, _: &str) -> bool {
+        false
+    }
+
+    fn names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn functions(&self) -> &'static [Function] {
+        &[]
+    }
+
+    fn position(&mut self, _: &str, _: &str, _: &mut Forms) -> Result<Operand> {
+        Err(mexly_context::Error::input("there are no games"))
+    }
+
+    fn value(&mut self, _: usize, _: &mut Values) -> Result<Value> {
+        unreachable!()
+    }
+
+    fn reduced(&mut self, _: usize, _: &mut Values) -> Result<Value> {
+        unreachable!()
+    }
+
+    fn wins_first(&mut self, _: usize, _: &Context) -> Result<ByPlayer<bool>> {
+        unreachable!()
+    }
+}
+
+struct Prompt(Calculator);
+
+impl Prompt {
+    fn new(scoring: bool) -> Self {
+        Self(Calculator::new(Box::new(NoGames), scoring))
+    }
+
+    fn try_ask(&mut self, line: &str) -> Result<String> {
+        self.0.evaluate(line, &Context::default()).map(|reply| reply.text)
+    }
+
+    fn ask(&mut self, line: &str) -> String {
+        self.try_ask(line).unwrap_or_else(|error| panic!("{line}: {error}"))
+    }
+}

@@ -1,0 +1,103 @@
+//! Domineering. A move leaves the separate regions of free cells, and reflections of a region count as one.
+
+use std::sync::Arc;
+
+use mexly_context::{Context, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Argument, Conventions, Move, Part, Play, Position, Ruleset, Sum};
+
+use super::board::{self, Board, Cells, Direction, Pictures, each};
+
+const PICTURES: Pictures<1> = Pictures {
+    marks: ["."],
+    unmarked: "#xX",
+    help: "write rows by columns, as in 2x3, or a picture such as ..#/... with . for a free cell and / between rows",
+};
+
+struct Domineering {
+    play: Play,
+}
+
+pub(super) fn build(_: &[Argument], misere: bool) -> Result<Arc<dyn Ruleset>> {
+    Ok(Arc::new(Domineering { play: if misere { Play::Misere } else { Play::Normal } }))
+}
+
+fn dominoes(board: Board, free: Cells, player: Player) -> impl Iterator<Item = Cells> {
+    let direction = if player == Player::Left { Direction::Up } else { Direction::Left };
+    each(free).map(move |cell| cell | board.step(cell, direction) & free).filter(|domino| !domino.is_power_of_two())
+}
+
+/// The connected regions that have room for a domino, each on the least board that holds it.
+fn regions(board: Board, mut free: Cells) -> Sum {
+    let mut sum = Sum::default();
+    while let Some(mut region) = each(free).next() {
+        loop {
+            let grown = Direction::ALL.iter().fold(region, |grown, &way| grown | board.step(grown, way) & free);
+            if std::mem::replace(&mut region, grown) == grown {
+                break;
+            }
+        }
+        free ^= region;
+        if !region.is_power_of_two() {
+            sum.parts.push(Part { position: cropped(board, region), copies: 1 });
+        }
+    }
+    sum
+}
+
+/// A connected region has no empty row inside it.
+fn cropped(board: Board, region: Cells) -> Position {
+    let rows = || board.rows(region).filter(|&row| row != 0);
+    let (columns, height) = rows().fold((0, 0), |(columns, height), row| (columns | row, height + 1));
+    let (margin, small) = (columns.trailing_zeros(), Board::new(columns.count_ones(), height));
+    small.position([small.stacked(rows().rev().map(|row| row >> margin))])
+}
+
+/// Reads `ROWSxCOLUMNS`.
+fn rectangle(text: &str) -> Option<Result<Position>> {
+    let (rows, columns) = text.split_once(['x', 'X', '×'])?;
+    let length = |digits: &str| {
+        let digits = digits.trim();
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            .then(|| digits.parse().unwrap_or(usize::MAX))
+    };
+    Some(Board::checked(length(columns)?, length(rows)?).map(|board| board.position([board.all()])))
+}
+
+impl Ruleset for Domineering {
+    fn conventions(&self) -> Conventions {
+        Conventions { play: self.play, partizan: true, splits: true, ..Conventions::default() }
+    }
+
+    fn for_each_move(
+        &self,
+        position: &[Int],
+        player: Player,
+        _: &Context,
+        visit: &mut dyn FnMut(Move) -> Result<()>,
+    ) -> Result<()> {
+        let (board, [free]) = Board::of(position);
+        dominoes(board, free, player).try_for_each(|domino| visit(regions(board, free ^ domino).into()))
+    }
+
+    fn normalize(&self, position: &mut Position) {
+        Board::normalize::<1>(position);
+    }
+
+    fn parse_position(&self, text: &str, _: &Context) -> Result<Sum> {
+        PICTURES.read(text, rectangle)
+    }
+
+    fn format_position(&self, sum: &Sum) -> String {
+        PICTURES.write(sum)
+    }
+
+    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
+        board::describe(from, to, |position| {
+            let (board, [free]) = Board::of(position);
+            let placed = Player::BOTH.into_iter().flat_map(|player| dominoes(board, free, player));
+            let words = |domino| each(domino).map(|cell| board.place(cell)).collect::<Vec<_>>().join(" and ");
+            placed.map(|domino| (regions(board, free ^ domino), format!("cover {}", words(domino)))).collect()
+        })
+    }
+}
