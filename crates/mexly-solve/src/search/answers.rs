@@ -5,6 +5,7 @@ use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Ruleset, Sum, distinct, sum_options};
 
+use super::algebras::for_player;
 use crate::{Fate, Solution, WinningMove};
 
 /// Under `block`, every winning move needs all of its own options looked up. Listing stops here.
@@ -84,4 +85,24 @@ pub fn by_fates(
         solution.moves[Player::Right] = solution.moves[Player::Left].clone();
     }
     Ok(solution)
+}
+
+/// Solves a sum in scoring play, from the stops of any sum.
+pub fn by_stops(
+    ruleset: &dyn Ruleset,
+    sum: &Sum,
+    context: &Context,
+    mut stops_of: impl FnMut(&Sum) -> Result<ByPlayer<Int>>,
+) -> Result<Solution> {
+    let stops = stops_of(sum)?;
+    let mut solution =
+        Solution { first: ByPlayer::from_fn(|mover| Fate::from_lead(mover, &stops[mover])), ..Solution::default() };
+    for mover in Player::BOTH {
+        for option in sum_options(ruleset, sum, mover, context)? {
+            if for_player(mover, &option.score) + &stops_of(&option.to)?[mover.opponent()] == stops[mover] {
+                solution.add_move(mover, option.to.into());
+            }
+        }
+    }
+    Ok(Solution { stops: Some(stops), ..solution })
 }

@@ -9,6 +9,6 @@ mod solver;
 mod space;
 mod store;
 
-pub use answers::{by_fates, by_values};
+pub use answers::{by_fates, by_stops, by_values};
 pub use fold::{Algebra, Fold, Options};
 pub use solver::{Solver, solve};

@@ -2,13 +2,13 @@
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Play, Ruleset, Sum, sum_options};
+use mexly_rules::{Play, Ruleset, Sum};
 
-use super::algebras::{Grundy, Stops, Wins, for_player};
+use super::algebras::{Grundy, Stops, Wins};
 use super::effort::Effort;
 use super::retrograde::Retrograde;
 use super::space::Space;
-use super::{Algebra, Fold, by_fates, by_values};
+use super::{Algebra, Fold, by_fates, by_stops, by_values};
 use crate::{Fate, Solution};
 
 const LEAST_EFFORT_FOR_MOVES: u64 = 1 << 20;
@@ -127,7 +127,7 @@ impl<'a> Solver<'a> {
     pub fn solve(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
         let ruleset = self.ruleset;
         if ruleset.conventions().play == Play::Scoring {
-            return self.solve_for_score(sum, context);
+            return by_stops(ruleset, sum, context, |sum| self.stops(sum, context));
         } else if self.grundy_of_sum(sum, context)?.is_none() {
             return self.solve_by_fates(sum, context);
         }
@@ -153,20 +153,5 @@ impl<'a> Solver<'a> {
         });
         self.efforts().zip(limits).for_each(|((effort, _), most)| effort.most = most);
         solution
-    }
-
-    fn solve_for_score(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
-        let stops = self.stops(sum, context)?;
-        let mut solution =
-            Solution { first: ByPlayer::from_fn(|mover| Fate::from_lead(mover, &stops[mover])), ..Solution::default() };
-        for mover in Player::BOTH {
-            for option in sum_options(self.ruleset, sum, mover, context)? {
-                let reply = &self.stops(&option.to, context)?[mover.opponent()];
-                if for_player(mover, &option.score) + reply == stops[mover] {
-                    solution.add_move(mover, option.to.into());
-                }
-            }
-        }
-        Ok(Solution { stops: Some(stops), ..solution })
     }
 }
