@@ -88,6 +88,11 @@ impl Context {
         self
     }
 
+    pub fn without_progress(mut self) -> Self {
+        self.progress = None;
+        self
+    }
+
     pub fn memory_limit(&self) -> u64 {
         self.memory_limit
     }

@@ -4,8 +4,8 @@ use mexly_context::Result;
 use mexly_solve::search::Solver;
 use mexly_solve::table::solve_by_kernel;
 
-use crate::catalog::Definition;
-use crate::{Answer, Basis, Question, explanation};
+use crate::catalog::{Definition, Method};
+use crate::{Answer, Basis, Question, eval, explanation};
 
 /// How much each search may do.
 #[derive(Clone, Copy)]
@@ -23,6 +23,15 @@ const BRIEF: Budget = Budget { kernel: 5_000_000_000, plain: 1_000_000 };
 const FULL: Budget = Budget { kernel: u64::MAX, plain: u64::MAX };
 
 pub(crate) fn answer(question: Question<'_>) -> Result<Answer> {
+    answer_with(question, eval::answer)
+}
+
+/// Builds no partizan or scoring value, which is far cheaper when only the outcome is wanted.
+pub(crate) fn answer_without_values(question: Question<'_>) -> Result<Answer> {
+    answer_with(question, |_| Ok(None))
+}
+
+fn answer_with(question: Question<'_>, by_values: Method) -> Result<Answer> {
     let entry = question.game.entry();
     let mut solver = Solver::new(question.game.ruleset());
     if let Some(theorem) = entry.and_then(|entry| entry.theorem).filter(|_| !question.game.settings().no_theorems)
@@ -33,6 +42,9 @@ pub(crate) fn answer(question: Question<'_>) -> Result<Answer> {
     if let Some(Definition::Native(native)) = entry.map(|entry| &entry.definition)
         && let Some(answer) = native.search.map_or(Ok(None), |search| search(question))?
     {
+        return Ok(answer);
+    }
+    if let Some(answer) = by_values(question)? {
         return Ok(answer);
     }
     match search(question, &mut solver, BRIEF) {
