@@ -35,3 +35,24 @@ pub fn copy(source: &[u64], range: Range<usize>, target: &mut [u64], start: usiz
         done += count;
     }
 }
+
+/// The least member that is at least `start`.
+pub fn next(words: &[u64], start: usize) -> Option<usize> {
+    let from = |index: usize| if index == start / 64 { u64::MAX << (start % 64) } else { u64::MAX };
+    let first = |index: usize| Some(words[index] & from(index)).filter(|&word| word != 0);
+    (start / 64..words.len()).find_map(|index| Some(64 * index + first(index)?.trailing_zeros() as usize))
+}
+
+pub fn members(words: &[u64]) -> impl Iterator<Item = usize> {
+    std::iter::successors(next(words, 0), |&last| next(words, last + 1))
+}
+
+/// Adds every number of `range`.
+pub fn fill(words: &mut [u64], range: Range<usize>) {
+    let mut at = range.start;
+    while at < range.end {
+        let count = (64 - at % 64).min(range.end - at);
+        words[at / 64] |= u64::MAX >> (64 - count) << (at % 64);
+        at += count;
+    }
+}

@@ -100,6 +100,7 @@ impl Cells<'_> {
 
 impl Totals {
     /// Counts more cells. Counts of losing options add nothing to `p_positions`.
+    #[inline(always)]
     pub fn add(&mut self, cells: Cells<'_>) {
         match cells {
             _ if cells.is_empty() => {}

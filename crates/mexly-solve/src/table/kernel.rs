@@ -1,17 +1,60 @@
-//! The ways to fill a table.
+//! The ways to fill a table, and what they have in common.
 
 use std::fmt;
 
+use mexly_context::{Context, Result};
+
+use super::board::Board;
+use super::output::Output;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kernel {
+    /// Moves that subtract the same amounts everywhere, in any number of heaps.
+    Rays,
+    /// The same moves under `block`, and their counts of losing options.
+    Counters,
+    /// One heap, and a few ranges of amounts.
+    Windows,
+    /// One heap, and scattered amounts.
+    Subtraction,
+    /// One heap, scattered amounts, and outcomes only.
+    Sieve,
+    /// One heap that moves may split.
+    Splitting,
+    /// Loops `for k in 1..limit`, where the position remembers `limit`.
+    Nested,
+    /// Any other moves that lead to earlier cells, when each rule's results lie evenly on a line.
+    Strided,
+    /// Any other moves that lead to earlier cells.
+    Batched,
     Plain,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 1] = [Self::Plain];
+    pub const ALL: [Self; 10] = [
+        Self::Rays,
+        Self::Counters,
+        Self::Windows,
+        Self::Subtraction,
+        Self::Sieve,
+        Self::Splitting,
+        Self::Nested,
+        Self::Strided,
+        Self::Batched,
+        Self::Plain,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Rays => "ray sieve",
+            Self::Counters => "line counters",
+            Self::Windows => "sliding windows",
+            Self::Subtraction => "subtraction blocks",
+            Self::Sieve => "one-heap sieve",
+            Self::Splitting => "heap splitting",
+            Self::Nested => "nested ranges",
+            Self::Strided => "strided loops",
+            Self::Batched => "batched evaluation",
             Self::Plain => "plain search",
         }
     }
@@ -21,4 +64,24 @@ impl fmt::Display for Kernel {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.name())
     }
+}
+
+/// What progress reports call the work of a kernel.
+pub(super) const TASK: &str = "positions";
+
+/// A kernel, fitted to some rules and a board.
+pub(super) trait Method: Send + Sync {
+    fn kernel(&self) -> Kernel;
+
+    fn board(&self) -> &Board;
+
+    /// Bytes that it is sure to need. What may grow past that is checked as it grows.
+    fn memory(&self) -> u128;
+
+    /// Nanoseconds on one core, roughly.
+    fn work(&self) -> u128;
+
+    /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch
+    /// for. The plain solver then goes on from there.
+    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()>;
 }

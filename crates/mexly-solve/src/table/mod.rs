@@ -1,14 +1,32 @@
 //! Tables: every position of a region, in order, by the fastest kernel that fits the rules.
 
-mod bits;
+mod batch;
+pub(crate) mod bits;
+mod board;
 mod cells;
+mod closure;
+mod dense;
 mod grid;
+mod invariant;
 mod kernel;
+mod linear;
+mod nested;
+mod output;
+mod plain;
 mod plan;
+mod planner;
+mod rays;
+mod recurrence;
 mod region;
+mod single;
+mod subtraction;
+pub(crate) mod threads;
+pub(crate) mod vectors;
+mod windows;
 
 pub use cells::{Cell, Cells, Sink, Totals, Want};
 pub use grid::Grid;
 pub use kernel::Kernel;
-pub use plan::{Plan, solve_by_kernel};
+pub use plan::Plan;
 pub use region::{Axis, Region};
+pub use single::solve_by_kernel;

@@ -2,7 +2,12 @@
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Ruleset};
+use mexly_numbers::integer::is_negative;
+use mexly_rules::{Position, Rules, Ruleset};
+
+use super::batch::unless_failed;
+use super::board::{Board, raise};
+use super::output::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Axis {
@@ -35,7 +40,7 @@ impl Region {
 
     /// Saturates at the largest `u128`.
     pub fn cell_count(&self) -> u128 {
-        self.axes.iter().fold(1, |count, axis| count.saturating_mul(axis.count()))
+        self.count_from(0)
     }
 
     /// The positions in the order in which their cells stream, with defaults filled in.
@@ -47,16 +52,20 @@ impl Region {
         (0..self.cell_count()).map(move |index| self.position(index, ruleset, context))
     }
 
-    /// The position whose cell comes at `index` of the stream.
-    pub fn position(&self, mut index: u128, ruleset: &dyn Ruleset, _context: &Context) -> Result<Position> {
-        let _ = ruleset;
+    /// The position whose cell comes at `index` of the stream. A default may be negative, and the
+    /// cell is then absent.
+    pub fn position(&self, mut index: u128, ruleset: &dyn Ruleset, context: &Context) -> Result<Position> {
         let mut position = Position::from_elem(Int::ZERO, self.axes.len());
         for (axis, number) in self.axes.iter().zip(&mut position).rev() {
-            match *axis {
-                Axis::Range { first, .. } => *number = (u128::from(first) + index % axis.count()).into(),
-                Axis::Fresh => return Err(Error::too_large("tables of fresh positions are not available yet")),
+            if let Axis::Range { first, .. } = *axis {
+                *number = (u128::from(first) + index % axis.count()).into();
+                index /= axis.count();
             }
-            index /= axis.count();
+        }
+        for axis in (0..self.axes.len()).filter(|&axis| self.axes[axis] == Axis::Fresh) {
+            let rules = ruleset.rules().filter(|rules| axis < rules.coordinates.len());
+            let default = rules.map_or(Ok(None), |rules| rules.default_at(axis, &position, context))?;
+            position[axis] = default.ok_or_else(|| Error::input(format!("coordinate {} has no default", axis + 1)))?;
         }
         Ok(position)
     }
@@ -72,5 +81,60 @@ impl Region {
             }
         }
         numbers.next().is_none().then_some(index)
+    }
+
+    pub(super) fn check(&self, ruleset: &dyn Ruleset) -> Result<()> {
+        let Some(rules) = ruleset.rules() else { return Ok(()) };
+        let (axes, coordinates) = (self.axes.len(), rules.coordinates.len());
+        if axes < coordinates || axes > coordinates && rules.row.is_none() {
+            return Err(Error::input(format!("the table has {axes} axes, but the game has {coordinates} coordinates")));
+        }
+        Ok(())
+    }
+
+    /// The least board that holds the region, if a kernel could take it.
+    pub(super) fn board(&self, rules: &Rules, context: &Context) -> Result<Option<Board>> {
+        let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Int::from(last) } else { Int::ZERO };
+        let mut corner: Position = self.axes.iter().map(last).collect();
+        if self.cell_count() == 0 {
+            return Ok(None);
+        }
+        if let Some(last_fresh) = self.axes.iter().rposition(|&axis| axis == Axis::Fresh) {
+            let stride = self.count_from(last_fresh);
+            if context.check_memory((self.cell_count() / stride).saturating_mul(32)).is_err() {
+                return Ok(None);
+            }
+            for index in 0..self.cell_count() / stride {
+                context.check()?;
+                let Some(position) = unless_failed(self.position(index * stride, rules, context))? else {
+                    return Ok(None);
+                };
+                raise(&mut corner, &position);
+            }
+        }
+        Ok(Board::up_to(&corner))
+    }
+
+    /// The region as runs of cells of a board that holds it.
+    pub(super) fn spans<'a>(
+        &'a self,
+        ruleset: &'a dyn Ruleset,
+        board: &'a Board,
+        context: &'a Context,
+    ) -> impl Iterator<Item = Result<Span>> + 'a {
+        let is_whole = |axis: usize| self.axes[axis] == Axis::Range { first: 0, last: board.sizes()[axis] as u64 - 1 };
+        let len = self.count_from((0..self.axes.len()).rfind(|&axis| !is_whole(axis)).unwrap_or(0));
+        (0..self.cell_count() / len).map(move |index| {
+            let first = self.position(index * len, ruleset, context)?;
+            debug_assert!(board.locate(&first).is_some() || first.iter().any(is_negative));
+            Ok(board
+                .locate(&first)
+                .map_or(Span::Absent(len as usize), |start| Span::OnBoard(start..start + len as usize)))
+        })
+    }
+
+    /// How many cells there are for each choice of the coordinates before `axis`.
+    fn count_from(&self, axis: usize) -> u128 {
+        self.axes[axis..].iter().fold(1, |count, axis| count.saturating_mul(axis.count()))
     }
 }

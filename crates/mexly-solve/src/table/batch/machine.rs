@@ -1,0 +1,366 @@
+//! Evaluates a term for a whole batch of *lanes*, which differ in one coordinate or loop variable.
+//!
+//! A lane that overflows or meets an error is marked as faulty, and its caller asks the plain
+//! evaluator instead. So exact numbers and error messages need no second implementation here.
+
+use mexly_context::Context;
+use mexly_numbers::Int;
+use mexly_rules::{Evaluator, Expr, Function, Operator, Position, Relation, Rules};
+
+use super::arithmetic::{self, Bounds, Divisor};
+use super::term::{Members, Term};
+use crate::table::vectors::Vectors;
+
+pub const LANES: usize = 256;
+
+#[repr(align(64))]
+pub struct Column(pub [i64; LANES]);
+
+/// Hand it back with [`Machine::recycle`], or its buffer is allocated anew.
+pub enum Value {
+    Same(i64),
+    Lanes(Box<Column>, Bounds),
+}
+
+/// The lanes that the plain evaluator would bring this far. Only their faults count.
+#[derive(Clone, Copy)]
+pub enum Active<'a> {
+    All,
+    Where(&'a Value, bool, &'a Active<'a>),
+}
+
+pub struct Machine<'a> {
+    pub rules: &'a Rules,
+    pub context: &'a Context,
+    pub vectors: Vectors,
+    /// The value of each slot but the varying one.
+    pub slots: Vec<i64>,
+    varying: Option<(usize, Bounds)>,
+    input: Box<Column>,
+    len: usize,
+    faults: [bool; LANES],
+    has_faults: bool,
+    #[expect(clippy::vec_box, reason = "buffers are handed out without copying")]
+    spare: Vec<Box<Column>>,
+}
+
+impl Value {
+    #[inline(always)]
+    pub fn at(&self, lane: usize) -> i64 {
+        match self {
+            Self::Same(value) => *value,
+            Self::Lanes(column, _) => column.0[lane % LANES],
+        }
+    }
+
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Same(value) => (*value, *value),
+            Self::Lanes(_, bounds) => *bounds,
+        }
+    }
+}
+
+impl Active<'_> {
+    fn has(&self, lane: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Where(test, wanted, outer) => (test.at(lane) != 0) == *wanted && outer.has(lane),
+        }
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(rules: &'a Rules, context: &'a Context) -> Self {
+        Self {
+            rules,
+            context,
+            vectors: Vectors::new(context),
+            slots: vec![0; rules.coordinates.len() + rules.slots],
+            varying: None,
+            input: Box::new(Column([0; LANES])),
+            len: 1,
+            faults: [false; LANES],
+            has_faults: false,
+            spare: Vec::new(),
+        }
+    }
+
+    /// Starts a batch in which `slot` counts up from `first`. The last number must fit.
+    pub fn count(&mut self, slot: usize, first: i64, len: usize) {
+        let input = &mut self.input.0[..len];
+        self.vectors.run(
+            #[inline(always)]
+            |_| input.iter_mut().enumerate().for_each(|(lane, number)| *number = first + lane as i64),
+        );
+        self.start(Some(slot), len);
+    }
+
+    /// Starts a batch of `first` and the positions after it in its row.
+    pub fn along(&mut self, first: &[usize], len: usize) {
+        self.slots.iter_mut().zip(first).for_each(|(slot, &coordinate)| *slot = coordinate as i64);
+        self.count(first.len() - 1, self.slots[first.len() - 1], len);
+    }
+
+    /// Starts a batch in which `slot` takes these increasing numbers.
+    pub fn list(&mut self, slot: usize, numbers: &[i64]) {
+        self.input.0[..numbers.len()].copy_from_slice(numbers);
+        self.start(Some(slot), numbers.len());
+    }
+
+    /// Starts a batch of one lane.
+    pub fn single(&mut self) {
+        self.start(None, 1);
+    }
+
+    fn start(&mut self, slot: Option<usize>, len: usize) {
+        self.varying = slot.map(|slot| (slot, (self.input.0[0], self.input.0[len - 1])));
+        self.len = len;
+        if std::mem::take(&mut self.has_faults) {
+            self.faults.fill(false);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.has_faults
+    }
+
+    pub fn is_faulty(&self, lane: usize) -> bool {
+        self.faults[lane]
+    }
+
+    pub fn fault(&mut self, lane: usize) {
+        (self.faults[lane], self.has_faults) = (true, true);
+    }
+
+    pub fn recycle(&mut self, value: Value) {
+        if let Value::Lanes(column, _) = value {
+            self.spare.push(column);
+        }
+    }
+
+    /// The value of a term at the slots as they stand. It ends the batch. `None` is a fault.
+    pub fn number(&mut self, term: &Term) -> Option<i64> {
+        self.single();
+        let value = self.evaluate(term, &Active::All);
+        let number = value.at(0);
+        self.recycle(value);
+        (!self.has_faults).then_some(number)
+    }
+
+    pub fn evaluate(&mut self, term: &Term, active: &Active<'_>) -> Value {
+        match term {
+            Term::Constant(value) => Value::Same(*value),
+            Term::Slot(slot) => match self.varying {
+                Some((varying, bounds)) if varying == *slot => {
+                    let mut column = self.column();
+                    column.0[..self.len].copy_from_slice(&self.input.0[..self.len]);
+                    Value::Lanes(column, bounds)
+                }
+                _ => Value::Same(self.slots[*slot]),
+            },
+            Term::Unary(function, a) => {
+                let a = self.evaluate(a, active);
+                let (least, most) = a.bounds();
+                match function {
+                    Function::Negate => self.binary(Operator::Subtract, Value::Same(0), a, active),
+                    Function::Abs if least > i64::MIN => {
+                        self.zip(a, Value::Same(0), (0, most.max(-least)), |a, _| a.abs())
+                    }
+                    _ => self.checked(a, Value::Same(0), active, |a, _| arithmetic::unary(*function, a)),
+                }
+            }
+            Term::Binary(operator, operands) => {
+                let (a, b) = (self.evaluate(&operands[0], active), self.evaluate(&operands[1], active));
+                self.binary(*operator, a, b, active)
+            }
+            Term::Compare(relation, operands) => {
+                let (a, b) = (self.evaluate(&operands[0], active), self.evaluate(&operands[1], active));
+                self.compare(*relation, a, b)
+            }
+            Term::If(parts) => self.choose(parts, active),
+            Term::Chain { goes_on, terms } => self.chain(*goes_on, terms, active),
+            Term::Member(member, members) => {
+                let member = self.evaluate(member, active);
+                self.contains(members, member, active)
+            }
+            Term::Exact(expr) => self.exact(expr, active),
+        }
+    }
+
+    fn column(&mut self) -> Box<Column> {
+        self.spare.pop().unwrap_or_else(|| Box::new(Column([0; LANES])))
+    }
+
+    /// Spells out a value lane by lane.
+    pub fn spread(&mut self, value: Value) -> Box<Column> {
+        match value {
+            Value::Lanes(column, _) => column,
+            Value::Same(value) => {
+                let mut column = self.column();
+                column.0[..self.len].fill(value);
+                column
+            }
+        }
+    }
+
+    /// Applies an operation that cannot fault, in vectors.
+    #[inline(always)]
+    pub fn zip(&mut self, a: Value, b: Value, bounds: Bounds, operation: impl Fn(i64, i64) -> i64) -> Value {
+        let len = self.len;
+        let (mut column, other, is_first) = match (a, b) {
+            (Value::Same(a), Value::Same(b)) => return Value::Same(operation(a, b)),
+            (Value::Lanes(column, _), other) => (column, other, true),
+            (other, Value::Lanes(column, _)) => (column, other, false),
+        };
+        let lanes = &mut column.0[..len];
+        self.vectors.run(
+            #[inline(always)]
+            |_| match other {
+                Value::Same(b) if is_first => lanes.iter_mut().for_each(|a| *a = operation(*a, b)),
+                Value::Same(a) => lanes.iter_mut().for_each(|b| *b = operation(a, *b)),
+                Value::Lanes(ref other, _) => lanes.iter_mut().zip(&other.0).for_each(|(a, &b)| *a = operation(*a, b)),
+            },
+        );
+        self.recycle(other);
+        Value::Lanes(column, bounds)
+    }
+
+    /// Applies an operation that can fault, lane by lane.
+    #[inline(always)]
+    fn checked(
+        &mut self,
+        a: Value,
+        b: Value,
+        active: &Active<'_>,
+        operation: impl Fn(i64, i64) -> Option<i64>,
+    ) -> Value {
+        if let (&Value::Same(a), &Value::Same(b)) = (&a, &b)
+            && let Some(result) = operation(a, b)
+        {
+            return Value::Same(result);
+        }
+        let result = self.by_lane(active, |_, lane| operation(a.at(lane), b.at(lane)));
+        self.recycle(a);
+        self.recycle(b);
+        result
+    }
+
+    #[inline(always)]
+    fn by_lane(&mut self, active: &Active<'_>, value: impl Fn(&Self, usize) -> Option<i64>) -> Value {
+        let mut column = self.column();
+        let mut bounds = (i64::MAX, i64::MIN);
+        for lane in 0..self.len {
+            let value = value(self, lane);
+            if value.is_none() && active.has(lane) {
+                self.fault(lane);
+            }
+            let value = value.unwrap_or(0);
+            column.0[lane] = value;
+            bounds = (bounds.0.min(value), bounds.1.max(value));
+        }
+        Value::Lanes(column, bounds)
+    }
+
+    fn binary(&mut self, operator: Operator, a: Value, b: Value, active: &Active<'_>) -> Value {
+        let varies = matches!(a, Value::Lanes(..)) || matches!(b, Value::Lanes(..));
+        let Some(bounds) = varies.then(|| arithmetic::bounds(operator, a.bounds(), b.bounds())).flatten() else {
+            return self.checked(a, b, active, |a, b| arithmetic::binary(operator, a, b));
+        };
+        match operator {
+            Operator::Add => self.zip(a, b, bounds, |a, b| a + b),
+            Operator::Subtract => self.zip(a, b, bounds, |a, b| a - b),
+            Operator::Multiply => self.zip(a, b, bounds, |a, b| a * b),
+            Operator::Xor => self.zip(a, b, bounds, |a, b| a ^ b),
+            Operator::BitAnd => self.zip(a, b, bounds, |a, b| a & b),
+            Operator::BitOr => self.zip(a, b, bounds, |a, b| a | b),
+            Operator::Min => self.zip(a, b, bounds, i64::min),
+            Operator::Max => self.zip(a, b, bounds, i64::max),
+            Operator::Divide => {
+                let divisor = Divisor::new(b.at(0));
+                self.zip(a, b, bounds, move |a, _| divisor.quotient(a))
+            }
+            Operator::Remainder => {
+                let divisor = Divisor::new(b.at(0));
+                self.zip(a, b, bounds, move |a, b| a - i64::from(divisor.quotient(a) as u32) * i64::from(b as u32))
+            }
+            Operator::Power | Operator::Gcd | Operator::Valuation => unreachable!("these have no bounds"),
+        }
+    }
+
+    fn compare(&mut self, relation: Relation, a: Value, b: Value) -> Value {
+        match relation {
+            Relation::Equal => self.zip(a, b, (0, 1), |a, b| (a == b).into()),
+            Relation::NotEqual => self.zip(a, b, (0, 1), |a, b| (a != b).into()),
+            Relation::Less => self.zip(a, b, (0, 1), |a, b| (a < b).into()),
+            Relation::LessOrEqual => self.zip(a, b, (0, 1), |a, b| (a <= b).into()),
+            Relation::Greater => self.compare(Relation::Less, b, a),
+            Relation::GreaterOrEqual => self.compare(Relation::LessOrEqual, b, a),
+        }
+    }
+
+    fn choose(&mut self, [test, yes, no]: &[Term; 3], active: &Active<'_>) -> Value {
+        let test = self.evaluate(test, active);
+        if let Value::Same(holds) = test {
+            return self.evaluate(if holds != 0 { yes } else { no }, active);
+        }
+        let yes = self.evaluate(yes, &Active::Where(&test, true, active));
+        let no = self.evaluate(no, &Active::Where(&test, false, active));
+        let bounds = (yes.bounds().0.min(no.bounds().0), yes.bounds().1.max(no.bounds().1));
+        let (mut column, yes, no) = (self.spread(test), self.spread(yes), self.spread(no));
+        for ((test, &yes), &no) in column.0[..self.len].iter_mut().zip(&yes.0).zip(&no.0) {
+            *test = no ^ (yes ^ no) & -*test;
+        }
+        self.spare.extend([yes, no]);
+        Value::Lanes(column, bounds)
+    }
+
+    fn chain(&mut self, goes_on: bool, terms: &[Term], active: &Active<'_>) -> Value {
+        let mut so_far = Value::Same(goes_on.into());
+        for term in terms {
+            so_far = match so_far {
+                Value::Same(holds) if (holds != 0) == goes_on => self.evaluate(term, active),
+                Value::Same(_) => break,
+                Value::Lanes(..) => {
+                    let next = self.evaluate(term, &Active::Where(&so_far, goes_on, active));
+                    self.binary(if goes_on { Operator::BitAnd } else { Operator::BitOr }, so_far, next, active)
+                }
+            };
+        }
+        so_far
+    }
+
+    fn contains(&mut self, members: &Members, member: Value, active: &Active<'_>) -> Value {
+        let (context, most) = (self.context, member.bounds().1);
+        match (most <= Members::MOST_MARKED).then(|| members.up_to(most, context)).flatten() {
+            Some(listing) => self.zip(member, Value::Same(0), (0, 1), |number, _| listing.contains(number).into()),
+            None => {
+                let test = |lane| Evaluator::closed(context).contains(&members.set, &[member.at(lane).into()]).ok();
+                self.by_lane(active, |_, lane| active.has(lane).then(|| test(lane))?.map(i64::from))
+            }
+        }
+    }
+
+    fn exact(&mut self, expr: &Expr, active: &Active<'_>) -> Value {
+        self.by_lane(active, |this, lane| {
+            active.has(lane).then(|| this.exactly(lane, |evaluator| i64::try_from(evaluator.int(expr).ok()?).ok()))?
+        })
+    }
+
+    /// Runs the plain evaluator at one lane.
+    pub fn exactly<T>(&self, lane: usize, work: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
+        let number = |slot: usize| match self.varying {
+            Some((varying, _)) if varying == slot => Int::from(self.input.0[lane]),
+            _ => Int::from(self.slots[slot]),
+        };
+        let coordinates = self.rules.coordinates.len();
+        let position: Position = (0..coordinates).map(number).collect();
+        let mut evaluator = Evaluator::new(self.rules, &position, self.context);
+        (0..self.rules.slots).rev().for_each(|slot| evaluator.set(slot, number(coordinates + slot)));
+        work(&mut evaluator)
+    }
+}

@@ -1,0 +1,46 @@
+//! Runs any rules in machine words, many positions or loop turns at a time.
+
+mod arithmetic;
+mod loops;
+mod machine;
+mod program;
+mod status;
+mod strided;
+mod term;
+mod walker;
+
+use mexly_context::{Cause, Error, Result};
+use mexly_rules::Cond;
+
+pub use arithmetic::gcd;
+pub use loops::only_range;
+pub use machine::{LANES, Machine};
+pub use status::{Status, Statuses};
+pub use strided::{Run, inequalities};
+pub use term::Term;
+pub use walker::{Options, Walker};
+
+/// The most members of a set, or options of a position, that are listed one by one.
+pub const MOST_LISTED: usize = 1 << 23;
+
+fn too_many() -> Error {
+    Error::too_large("too many numbers to list")
+}
+
+/// `None` for a failure that only the plain solver may report, since a kernel also visits positions
+/// that the question never reaches.
+pub fn unless_failed<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.cause(), Some(Cause::Time(_) | Cause::Cancelled)) => Err(error),
+        result => Ok(result.ok()),
+    }
+}
+
+/// The conditions that must all hold for `condition` to hold.
+pub fn conjuncts(condition: &Cond) -> Vec<&Cond> {
+    match condition {
+        Cond::And(all) => all.iter().flat_map(conjuncts).collect(),
+        Cond::Constant(true) => Vec::new(),
+        _ => vec![condition],
+    }
+}

@@ -1,0 +1,159 @@
+//! A last loop whose results lie evenly spaced on a line, as `x - k*y` does. Its turns are not
+//! evaluated: the line is clipped, and the table is read in strides.
+
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Expr, Function, MoveRule, Node, Operator, Relation, Rules};
+use smallvec::SmallVec;
+
+use super::loops::only_range;
+use super::machine::{Active, Machine, Value};
+use super::{Options, Term, conjuncts};
+use crate::table::board::Board;
+
+/// The cells `first`, `first + stride` and so on.
+#[derive(Debug, Clone, Copy)]
+pub struct Run {
+    pub first: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+pub struct Strided {
+    first: Term,
+    last: Option<Term>,
+    /// The conditions that do not read the loop variable.
+    gate: Term,
+    /// Each is `[base, slope]`, and `base + slope * k` must not be negative. The result's coordinates
+    /// come first, then what the guard demands.
+    lines: Vec<[Term; 2]>,
+}
+
+impl Run {
+    pub fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |turn| self.first + turn * self.stride)
+    }
+
+    pub fn last(self) -> usize {
+        self.first + (self.count - 1) * self.stride
+    }
+}
+
+impl Strided {
+    pub fn new(rule: &MoveRule, rules: &Rules) -> Option<Self> {
+        let each = rule.loops.last().filter(|_| !rule.splits())?;
+        let (range, slot) = (only_range(each)?, each.slots[0]);
+        let (moving, gate): (Vec<_>, Vec<_>) =
+            conjuncts(&rule.guard).into_iter().partition(|condition| Node::Cond(condition).reads_any(&[slot]));
+        let mut naturals = rule.result[0].coordinates.clone();
+        for condition in moving {
+            naturals.extend(inequalities(condition)?.into_iter().map(|[big, small]| minus(big, small)));
+        }
+        let line = |expr| Some(affine(expr, slot)?.map(|part| Term::new(&part, rules)));
+        Some(Self {
+            first: Term::new(&range.first, rules),
+            last: range.last.as_ref().map(|last| Term::new(last, rules)),
+            gate: Term::all(gate, rules),
+            lines: naturals.iter().map(line).collect::<Option<_>>()?,
+        })
+    }
+
+    /// Adds the run of each lane to that lane's options.
+    pub fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut [Options]) {
+        let mut evaluate = |term| machine.evaluate(term, &Active::All);
+        let (gate, first, last) = (evaluate(&self.gate), evaluate(&self.first), self.last.as_ref().map(&mut evaluate));
+        let lines: SmallVec<[[Value; 2]; 4]> =
+            self.lines.iter().map(|line| line.each_ref().map(&mut evaluate)).collect();
+        for (lane, options) in options.iter_mut().enumerate().filter(|&(lane, _)| gate.at(lane) != 0) {
+            let lines = lines.iter().map(|[base, slope]| (base.at(lane), slope.at(lane)));
+            if clip(first.at(lane), last.as_ref().map(|last| last.at(lane)), lines, board, options).is_none() {
+                machine.fault(lane);
+            }
+        }
+        lines.into_iter().flatten().chain([gate, first]).chain(last).for_each(|value| machine.recycle(value));
+    }
+}
+
+#[inline(always)]
+fn clip(
+    mut first: i64,
+    last: Option<i64>,
+    lines: impl Iterator<Item = (i64, i64)> + Clone,
+    board: &Board,
+    options: &mut Options,
+) -> Option<()> {
+    let coordinates = lines.clone().zip(board.sizes());
+    let mut last = last.or_else(|| coordinates.clone().any(|((_, slope), _)| slope < 0).then_some(i64::MAX))?;
+    for (base, slope) in lines {
+        match slope {
+            0 if base < 0 => return Some(()),
+            0 => {}
+            -1 => last = last.min(base),
+            ..0 => last = last.min(base.div_euclid(slope.checked_neg()?)),
+            1.. => first = first.max(base.div_euclid(slope).checked_neg()?),
+        }
+    }
+    if first > last {
+        return Some(());
+    }
+    let (mut start, mut stride) = (0, 0);
+    for ((base, slope), &size) in coordinates {
+        let at = |turn: i64| base.checked_add(slope.checked_mul(turn)?);
+        if at(first)?.max(at(last)?) >= size as i64 {
+            options.cells.push(board.cells());
+            return Some(());
+        }
+        start = start * size as i64 + at(first)?;
+        stride = stride * size as i64 + if first < last { slope } else { 0 };
+    }
+    let steps = if stride == 0 { 0 } else { last - first };
+    let least = start.min(start + stride * steps);
+    options.runs.push(Run { first: least as usize, stride: stride.unsigned_abs() as usize, count: steps as usize + 1 });
+    Some(())
+}
+
+/// Pairs `[big, small]` such that the condition says `big >= small` of each.
+pub fn inequalities(condition: &Cond) -> Option<Vec<[Expr; 2]>> {
+    let Cond::Compare(relation, a, b) = condition else { return None };
+    let (a, b) = (a.clone(), b.clone());
+    let above = |small| Expr::binary(Operator::Add, small, Int::ONE.into());
+    Some(match relation {
+        Relation::GreaterOrEqual => vec![[a, b]],
+        Relation::LessOrEqual => vec![[b, a]],
+        Relation::Greater => vec![[a, above(b)]],
+        Relation::Less => vec![[b, above(a)]],
+        Relation::Equal => vec![[a.clone(), b.clone()], [b, a]],
+        Relation::NotEqual => return None,
+    })
+}
+
+/// `[base, slope]` such that the expression is `base + slope * k`. Between them they evaluate every
+/// part of it that does not read `k`, so that no error is lost.
+fn affine(expr: &Expr, slot: usize) -> Option<[Expr; 2]> {
+    let moves = |expr| Node::Expr(expr).reads_any(&[slot]);
+    let zero = || Expr::from(Int::ZERO);
+    Some(match expr {
+        _ if !moves(expr) => [expr.clone(), zero()],
+        Expr::Variable(_) => [zero(), Int::ONE.into()],
+        Expr::Unary(Function::Negate, a) => affine(a, slot)?.map(|part| minus(zero(), part)),
+        Expr::Binary(operator @ (Operator::Add | Operator::Subtract), a, b) => {
+            let ([a_base, a_slope], [b_base, b_slope]) = (affine(a, slot)?, affine(b, slot)?);
+            [combine(*operator, a_base, b_base), combine(*operator, a_slope, b_slope)]
+        }
+        Expr::Binary(Operator::Multiply, a, b) if moves(a) != moves(b) => {
+            let (moving, fixed) = if moves(a) { (a, &**b) } else { (b, &**a) };
+            let [base, slope] = affine(moving, slot)?;
+            let times = |part| combine(Operator::Multiply, fixed.clone(), part);
+            [if base == zero() { base } else { times(base) }, times(slope)]
+        }
+        _ => return None,
+    })
+}
+
+fn minus(a: Expr, b: Expr) -> Expr {
+    combine(Operator::Subtract, a, b)
+}
+
+fn combine(operator: Operator, a: Expr, b: Expr) -> Expr {
+    let neutral = Int::from(operator == Operator::Multiply);
+    if b.constant() == Some(&neutral) { a } else { Expr::binary(operator, a, b) }
+}

@@ -1,0 +1,77 @@
+//! Enlarges a board so that it holds the positions that moves lead to.
+
+use mexly_context::{Context, Result};
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::batch::Walker;
+use super::board::{Board, Point, position_of};
+
+/// A board that was judged by its far corner alone. Kernels still check every option that they read.
+#[derive(Clone)]
+pub struct Closure {
+    pub board: Board,
+    /// At the far corner, for all players.
+    pub options: usize,
+    /// How many of those lie in strided runs.
+    pub strided: usize,
+}
+
+impl Closure {
+    /// Enough for a coordinate that doubles to reach any size.
+    const MOST_ROUNDS: usize = 52;
+
+    /// `None` if the moves evidently do not lead to earlier cells.
+    pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
+        let Some(roomy) = roomy(board) else { return Ok(None) };
+        let mut walker = Walker::new(rules, &roomy, rules.play == Play::Scoring, context);
+        let mut corner = board.corner();
+        let mut first_counts = None;
+        for _ in 0..Self::MOST_ROUNDS {
+            let (mut reach, mut counts) = (corner.clone(), (0, 0));
+            for &player in rules.conventions().players() {
+                for lot in walker.options_at(&corner, player)?.into_iter().flatten() {
+                    counts = (counts.0 + lot.count(), counts.1 + lot.runs.iter().map(|run| run.count).sum::<usize>());
+                    let cells =
+                        (lot.cells.iter().chain(lot.pairs.as_flattened()).chain(lot.sums.iter().flatten()).copied())
+                            .chain(lot.scored.iter().map(|&(cell, _)| cell))
+                            .chain(lot.runs.iter().flat_map(|run| [run.first, run.last()]));
+                    for cell in cells {
+                        if cell < roomy.index(&corner) {
+                            reach.iter_mut().zip(roomy.point(cell)).for_each(|(reach, new)| *reach = new.max(*reach));
+                        } else if first_counts.is_none()
+                            && cell != roomy.index(&corner)
+                            && rules.requirements.is_empty()
+                        {
+                            return Ok(None);
+                        }
+                    }
+                }
+            }
+            if reach == corner {
+                return Ok(Self::new(&corner, counts));
+            }
+            first_counts.get_or_insert(counts);
+            corner = reach;
+        }
+        // Moves that carry tokens from heap to heap never stop enlarging the corner, but keep the total.
+        let total: usize = board.corner().iter().sum();
+        let grown = |(&last, reach): (&usize, usize)| if reach > last { total } else { last };
+        Ok(Self::new(
+            &board.corner().iter().zip(corner).map(grown).collect::<Point>(),
+            first_counts.unwrap_or_default(),
+        ))
+    }
+
+    fn new(corner: &[usize], (options, strided): (usize, usize)) -> Option<Self> {
+        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided })
+    }
+}
+
+/// The board with every axis but the first made as long as cell numbers allow.
+fn roomy(board: &Board) -> Option<Board> {
+    let sizes = board.sizes();
+    let spare = (Board::MOST_CELLS / board.cells() as u64).min(usize::MAX as u64 / board.cells() as u64).ilog2();
+    let each = spare / (sizes.len() as u32 - 1).max(1);
+    let last = |(axis, &size): (usize, &usize)| if axis == 0 { size - 1 } else { (size << each) - 1 };
+    Board::up_to(&position_of(&sizes.iter().enumerate().map(last).collect::<Point>()))
+}

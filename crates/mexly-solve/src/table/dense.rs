@@ -1,0 +1,139 @@
+//! The kernel for any moves that lead to earlier cells: one table, filled in order.
+//!
+//! Nothing proves that order in advance. A cell that is not yet computed reads as unknown, as do
+//! cells off the board and those where the rules raise an error, and what reads an unknown cell
+//! becomes unknown. So a cell that is known is right, and the kernel stops at a wanted one that is not.
+
+use mexly_context::{Context, Result};
+use mexly_rules::{Ending, Play, Rules, Ruleset};
+
+use super::batch::{LANES, Status, Statuses, Walker};
+use super::board::Board;
+use super::closure::Closure;
+use super::kernel::{Method, TASK};
+use super::output::Output;
+use super::recurrence::{ABSENT, FIRST_CODE, Fates, Grundy, Recurrence, Stops, UNKNOWN};
+use super::{Kernel, Want, bits};
+
+pub struct Dense<'a> {
+    rules: &'a Rules,
+    closure: Closure,
+    want: Want,
+}
+
+impl<'a> Dense<'a> {
+    /// Sums are solved only by their Grundy values, which do not tell which options are the same.
+    pub fn fits(rules: &Rules, want: Want) -> bool {
+        let conventions = rules.conventions();
+        !conventions.splits || conventions.has_grundy_values() && want != Want::LosingOptions
+    }
+
+    pub fn new(rules: &'a Rules, closure: Closure, want: Want) -> Self {
+        Self { rules, closure, want }
+    }
+
+    fn fill(&self, mut recurrence: impl Recurrence, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
+        let (rules, board) = (self.rules, self.board());
+        let players = rules.conventions().players();
+        let mut walker = Walker::new(rules, board, rules.play == Play::Scoring, context);
+        let mut statuses = Statuses::new(rules, context);
+        let mut table = vec![UNKNOWN; board.cells() + 1];
+        // Positions with many options are taken few at a time, so that limits are checked often.
+        let batch = ((1 << 22) / self.closure.options.max(1)).clamp(1, LANES);
+        let mut start = 0;
+        while let Some(wanted) = output.wanted() {
+            context.advance(TASK, start as u64, Some(board.cells() as u64))?;
+            let first = board.point(start);
+            let len = batch.min(board.width() - first[first.len() - 1]);
+            walker.prepare(&first, len, players);
+            for (lane, &status) in statuses.along(&first, len)?.iter().enumerate() {
+                let mut settle = |exactly: bool| {
+                    let mut code = FIRST_CODE;
+                    for &player in players {
+                        let lots = match status {
+                            Status::Failed => return Ok(UNKNOWN),
+                            Status::Absent => return Ok(ABSENT),
+                            Status::Ended(ending) if ending != Ending::Exhausted => {
+                                code += recurrence.ended(start + lane, ending.is_win_for(player, rules.play))
+                                    << player as u32;
+                                continue;
+                            }
+                            Status::Ended(_) => Some(Walker::NO_OPTIONS),
+                            Status::Open if exactly => walker.exact_options(lane, player)?,
+                            Status::Open => walker.options(lane, player)?,
+                        };
+                        match lots.and_then(|lots| recurrence.read(start + lane, player, lots, &table)) {
+                            Some(part) => code += part << player as u32,
+                            None => return Ok(UNKNOWN),
+                        }
+                    }
+                    Result::<u32>::Ok(code)
+                };
+                let mut code = settle(false)?;
+                // An unknown option does no harm if it turns out not to exist.
+                if code == UNKNOWN && !rules.requirements.is_empty() {
+                    code = settle(true)?;
+                }
+                table[start + lane] = code;
+            }
+            if wanted.start < start + len && !send(&mut recurrence, start, &table[start..start + len], output)? {
+                break;
+            }
+            start += len;
+        }
+        Ok(())
+    }
+}
+
+/// False if a wanted cell is unknown.
+fn send(
+    recurrence: &mut impl Recurrence,
+    mut start: usize,
+    codes: &[u32],
+    output: &mut Output<'_, '_>,
+) -> Result<bool> {
+    let end = start + codes.len();
+    for known in codes.split(|&code| code == UNKNOWN) {
+        let mut absent = [0; LANES / 64];
+        if known.contains(&ABSENT) {
+            (0..known.len()).filter(|&lane| known[lane] == ABSENT).for_each(|lane| bits::set(&mut absent, lane));
+        }
+        output.push_except(start, recurrence.cells(start, known), &absent)?;
+        start += known.len();
+        if start < end && output.wants(start) {
+            return Ok(false);
+        }
+        start += 1;
+    }
+    Ok(true)
+}
+
+impl Method for Dense<'_> {
+    fn kernel(&self) -> Kernel {
+        if self.closure.strided * 2 > self.closure.options { Kernel::Strided } else { Kernel::Batched }
+    }
+
+    fn board(&self) -> &Board {
+        &self.closure.board
+    }
+
+    fn memory(&self) -> u128 {
+        let bits_per_cell = if self.rules.play == Play::Scoring { 160 } else { 33 };
+        self.board().cells() as u128 * bits_per_cell / 8
+    }
+
+    fn work(&self) -> u128 {
+        self.board().cells() as u128 * (30 + self.closure.options - self.closure.strided / 2) as u128
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        let (conventions, board) = (self.rules.conventions(), self.board());
+        if conventions.play == Play::Scoring {
+            self.fill(Stops::new(self.rules, board, self.want, context), output, context)
+        } else if conventions.splits || conventions.has_grundy_values() && self.want == Want::Values {
+            self.fill(Grundy::default(), output, context)
+        } else {
+            self.fill(Fates::new(conventions, board, self.want), output, context)
+        }
+    }
+}

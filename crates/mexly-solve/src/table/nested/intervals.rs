@@ -1,0 +1,86 @@
+//! Finds thresholds without walking the options, for one heap where taking more never lowers the next limit.
+//!
+//! One step of a heap's staircase is then reached by an interval of amounts, so from an interval of
+//! heaps. A heap needs only the nearest earlier heap that offers it each value.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use mexly_context::Context;
+
+use super::Shape;
+use super::stairs::Step;
+use crate::table::batch::{Machine, Term};
+use crate::table::board::Board;
+
+/// The heap that makes an offer, and the first heap that it no longer reaches.
+type Offer = (usize, usize);
+
+pub struct Intervals {
+    heaps: usize,
+    least_amount: usize,
+    /// The limit that follows each amount from the least on. It never falls.
+    next_limits: Vec<i64>,
+    /// Offers by the first heap that they reach, with their codes.
+    waiting: BinaryHeap<Reverse<(usize, u32, Offer)>>,
+    /// For each code, the offers that have begun.
+    open: Vec<BinaryHeap<Offer>>,
+    count: usize,
+}
+
+impl Intervals {
+    pub fn new(shape: &Shape, board: &Board, limits: &[i64], context: &Context) -> Option<Self> {
+        let (next, rules) = (shape.next_state.as_ref()?, &shape.rules);
+        let (mut machine, state) = (Machine::new(rules, context), Term::new(&next.state, rules));
+        let most = (board.rows() as i64 - 1).min(*limits.iter().max()?);
+        let limit_after = |amount: i64| {
+            machine.slots[rules.coordinates.len() + next.slot] = amount;
+            let state = usize::try_from(machine.number(&state)?).ok()?;
+            if next.is_capped { Some(state as i64) } else { limits.get(state).copied() }
+        };
+        let next_limits: Vec<i64> = (next.least_amount.into()..=most).map(limit_after).collect::<Option<_>>()?;
+        next_limits.is_sorted().then(|| Self {
+            heaps: board.rows(),
+            least_amount: next.least_amount as usize,
+            next_limits,
+            waiting: BinaryHeap::new(),
+            open: Vec::new(),
+            count: 0,
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        32 * self.count
+    }
+
+    pub fn add(&mut self, heap: usize, steps: &[Step]) {
+        let reached = |limit: i64| heap + self.least_amount + self.next_limits.partition_point(|&next| next < limit);
+        let mut end = reached(i64::MAX);
+        for &(from, code) in steps.iter().rev() {
+            let start = reached(from);
+            if start < end.min(self.heaps) {
+                self.waiting.push(Reverse((start, code, (heap, end))));
+                self.count += 1;
+            }
+            end = start;
+        }
+    }
+
+    /// Visits each code among the options of `heap`, with the least amount that reaches it.
+    pub fn nearest(&mut self, heap: usize, mut visit: impl FnMut(u32, i64)) {
+        while let Some(&Reverse((_, code, offer))) = self.waiting.peek().filter(|first| first.0.0 <= heap) {
+            self.waiting.pop();
+            self.open.resize_with(self.open.len().max(code as usize + 1), BinaryHeap::new);
+            self.open[code as usize].push(offer);
+        }
+        for (code, offers) in (0..).zip(&mut self.open) {
+            while offers.peek().is_some_and(|&(_, end)| end <= heap) {
+                offers.pop();
+                self.count -= 1;
+            }
+            if let Some((nearest, _)) = offers.peek() {
+                visit(code, (heap - nearest) as i64);
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The kernel for games whose last coordinate only limits the next move, as in `for k in 1..limit`.
+//!
+//! Along a row the options only grow, each from its *threshold* on. So a row's values form a
+//! staircase in the limit, and one walk over the options finds all its steps.
+
+mod intervals;
+mod shape;
+mod stairs;
+
+use mexly_context::{Context, Player, Result};
+use mexly_rules::{Play, Rules};
+
+use self::intervals::Intervals;
+pub use self::shape::Shape;
+use self::stairs::{NEVER, Stairs};
+use super::batch::{Machine, Status, Statuses, Term, Walker};
+use super::board::Board;
+use super::closure::Closure;
+use super::kernel::{Method, TASK};
+use super::output::Output;
+use super::recurrence::{ABSENT, FIRST_CODE, UNKNOWN};
+use super::{Cell, Cells, Kernel, Want};
+
+pub struct Nested {
+    shape: Shape,
+    closure: Closure,
+    want: Want,
+}
+
+impl Nested {
+    pub fn new(shape: Shape, closure: Closure, want: Want) -> Self {
+        Self { shape, closure, want }
+    }
+
+    /// The limit that each value of the last coordinate sets. `None` is a fault.
+    fn limits(&self, context: &Context) -> Option<Vec<i64>> {
+        let rules = &self.shape.rules;
+        let (mut machine, limit) = (Machine::new(rules, context), Term::new(&self.shape.limit, rules));
+        let limit_at = |state: usize| {
+            machine.slots[rules.coordinates.len() - 1] = state as i64;
+            machine.number(&limit).filter(|&limit| limit < NEVER)
+        };
+        (0..self.board().width()).map(limit_at).collect()
+    }
+
+    /// Sends the wanted cells of a row. False if one is unknown.
+    fn send(&self, row: usize, stairs: &Stairs, limits: &[i64], output: &mut Output<'_, '_>) -> Result<bool> {
+        let (start, mut values) = (row * limits.len(), Vec::new());
+        while let Some(wanted) = output.wanted().filter(|wanted| wanted.start < start + limits.len()) {
+            let mut codes =
+                limits[wanted.start - start..].iter().take(wanted.len()).map(|&limit| stairs.code(row, limit));
+            values.clear();
+            values.extend(codes.clone().map_while(|code| code.checked_sub(FIRST_CODE)));
+            match codes.next() {
+                Some(UNKNOWN) => return Ok(false),
+                Some(ABSENT) => output.push(wanted.start, Cells::General(&[Cell::Absent]))?,
+                _ => output.push(wanted.start, Cells::Grundy(&values))?,
+            }
+        }
+        Ok(true)
+    }
+}
+
+impl Method for Nested {
+    fn kernel(&self) -> Kernel {
+        Kernel::Nested
+    }
+
+    fn board(&self) -> &Board {
+        &self.closure.board
+    }
+
+    fn memory(&self) -> u128 {
+        16 * self.board().width() as u128 + 32 * self.board().rows() as u128
+    }
+
+    fn work(&self) -> u128 {
+        let per_row = if self.shape.next_state.is_some() { 1000 } else { 200 + 6 * self.closure.options as u128 };
+        self.board().rows() as u128 * per_row + 10 * self.board().width() as u128
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        let (rules, board): (&Rules, _) = (&self.shape.rules, self.board());
+        let Some(limits) = self.limits(context) else { return Ok(()) };
+        let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
+        let mut intervals = Intervals::new(&self.shape, board, &limits, context);
+        let (mut walker, mut statuses) = (Walker::new(rules, board, true, context), Statuses::new(rules, context));
+        let mut stairs = Stairs::new(self.want == Want::Values, rules.play == Play::Misere);
+        for row in 0..board.rows() {
+            if output.wanted().is_none() {
+                break;
+            }
+            context.advance(TASK, (row * board.width()) as u64, Some(board.cells() as u64))?;
+            context.check_memory(
+                self.memory() + (stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes)) as u128,
+            )?;
+            let point = board.point(row * board.width() + loosest);
+            match (statuses.along(&point, 1)?[0], &mut intervals) {
+                (Status::Failed, _) => stairs.add_flat(UNKNOWN),
+                (Status::Absent, _) => stairs.add_flat(ABSENT),
+                (Status::Ended(ending), _) => {
+                    stairs.add_flat(FIRST_CODE + u32::from(ending.is_win_for(Player::Left, rules.play)));
+                }
+                (Status::Open, Some(intervals)) => {
+                    intervals.nearest(row, |code, amount| stairs.offer(code, amount));
+                    stairs.add_offered();
+                }
+                (Status::Open, None) => match walker.options_at(&point, Player::Left)? {
+                    None => stairs.add_flat(UNKNOWN),
+                    Some(lots) => {
+                        for &(cell, threshold) in lots.iter().flat_map(|lot| &lot.scored) {
+                            let (earlier, limit) = (cell / limits.len(), limits[cell % limits.len()]);
+                            stairs.offer(if earlier < row { stairs.code(earlier, limit) } else { UNKNOWN }, threshold);
+                        }
+                        stairs.add_offered();
+                    }
+                },
+            }
+            if let Some(intervals) = &mut intervals {
+                intervals.add(row, stairs.steps(row));
+            }
+            if !self.send(row, &stairs, &limits, output)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! Passes on the wanted cells of a kernel's board.
+
+use std::ops::Range;
+
+use mexly_context::Result;
+
+use super::{Cell, Cells, Sink, Want, bits};
+
+/// Wanted cells that follow each other.
+pub enum Span {
+    /// By their numbers on the board, which rise from span to span.
+    OnBoard(Range<usize>),
+    /// This many positions that do not exist, since a default is negative.
+    Absent(usize),
+}
+
+pub struct Output<'a, 's> {
+    spans: Box<dyn Iterator<Item = Result<Span>> + 'a>,
+    /// What is left of the current span. It is empty only when all is sent.
+    pending: Range<usize>,
+    want: Want,
+    sink: &'a mut Sink<'s>,
+    sent: u128,
+    words: Vec<u64>,
+}
+
+impl<'a, 's> Output<'a, 's> {
+    pub fn new(spans: impl Iterator<Item = Result<Span>> + 'a, want: Want, sink: &'a mut Sink<'s>) -> Result<Self> {
+        let mut output = Self { spans: Box::new(spans), pending: 0..0, want, sink, sent: 0, words: Vec::new() };
+        output.advance()?;
+        Ok(output)
+    }
+
+    /// The next wanted cells, or `None` when all are sent.
+    pub fn wanted(&self) -> Option<Range<usize>> {
+        (!self.pending.is_empty()).then(|| self.pending.clone())
+    }
+
+    pub fn wants(&self, cell: usize) -> bool {
+        self.pending.contains(&cell)
+    }
+
+    pub fn sent(&self) -> u128 {
+        self.sent
+    }
+
+    /// Takes the cells from number `start` on. No wanted cell before them may have been left out.
+    /// Grundy values serve for outcomes too.
+    pub fn push(&mut self, start: usize, cells: Cells<'_>) -> Result<()> {
+        let end = start + cells.len();
+        while let Some(wanted) = self.wanted().filter(|wanted| wanted.start < end) {
+            self.pending.start = wanted.end.min(end);
+            self.send(cells, wanted.start - start..self.pending.start - start)?;
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Output::push`], but the cells whose bits are set in `absent` do not exist.
+    pub fn push_except(&mut self, start: usize, cells: Cells<'_>, absent: &[u64]) -> Result<()> {
+        const GAP: &[Cell] = &[const { Cell::Absent }; 64];
+        let mut words = Vec::new();
+        let mut done = 0;
+        while done < cells.len() {
+            let gap = (bits::window(absent, done).trailing_ones() as usize).min(cells.len() - done);
+            self.push(start + done, Cells::General(&GAP[..gap]))?;
+            done += gap;
+            let end = bits::next(absent, done).map_or(cells.len(), |end| end.min(cells.len()));
+            self.push(start + done, slice(cells, done..end, &mut words))?;
+            done = end;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, cells: Cells<'_>, range: Range<usize>) -> Result<()> {
+        self.sent += range.len() as u128;
+        match cells {
+            Cells::Grundy(values) if self.want == Want::Outcomes => {
+                let word =
+                    |values: &[u32]| values.iter().rev().fold(0, |word, &value| word << 1 | u64::from(value == 0));
+                self.words.clear();
+                self.words.extend(values[range.clone()].chunks(64).map(word));
+                (self.sink)(Cells::Losing { words: &self.words, len: range.len() })
+            }
+            _ => (self.sink)(slice(cells, range, &mut self.words)),
+        }
+    }
+
+    fn advance(&mut self) -> Result<()> {
+        while self.pending.is_empty() {
+            match self.spans.next().transpose()? {
+                Some(Span::OnBoard(cells)) => self.pending = cells,
+                Some(Span::Absent(count)) => {
+                    (0..count).try_for_each(|_| self.send(Cells::General(&[Cell::Absent]), 0..1))?
+                }
+                None => break,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn slice<'a>(cells: Cells<'a>, range: Range<usize>, buffer: &'a mut Vec<u64>) -> Cells<'a> {
+    match cells {
+        _ if range.len() == cells.len() => cells,
+        Cells::Grundy(values) => Cells::Grundy(&values[range]),
+        Cells::LosingOptions(counts) => Cells::LosingOptions(&counts[range]),
+        Cells::General(cells) => Cells::General(&cells[range]),
+        Cells::Losing { words, .. } => {
+            let len = range.len();
+            buffer.clear();
+            buffer.resize(len.div_ceil(64), 0);
+            bits::copy(words, range, buffer, 0);
+            Cells::Losing { words: buffer, len }
+        }
+    }
+}

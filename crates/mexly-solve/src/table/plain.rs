@@ -1,0 +1,68 @@
+//! A table by the plain solver, which takes any game.
+
+use mexly_context::{Context, Error, Player, Result};
+use mexly_numbers::integer::is_negative;
+use mexly_rules::{Play, Position, Rules, Ruleset, options};
+
+use super::kernel::{Method, TASK};
+use super::{Cell, Cells, Region, Sink, Want};
+use crate::Fate;
+use crate::search::Solver;
+
+/// The least that the solver keeps for a position.
+pub const BYTES_PER_CELL: u128 = 40;
+
+/// How many options the plain solver may try first, in about a tenth of the kernel's time.
+pub fn effort_beside(method: &dyn Method) -> u64 {
+    (method.work() / 4000).min(1 << 21) as u64
+}
+
+/// Sends the region's cells from number `first` on.
+pub fn stream(
+    ruleset: &dyn Ruleset,
+    (region, want): (&Region, Want),
+    first: u128,
+    sink: &mut Sink<'_>,
+    context: &Context,
+) -> Result<()> {
+    let (mut solver, count) = (Solver::new(ruleset), region.cell_count());
+    for index in first..count {
+        context.advance(TASK, index as u64, count.try_into().ok())?;
+        let cell = cell(&mut solver, ruleset, region.position(index, ruleset, context)?, want, context);
+        sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))?;
+    }
+    Ok(())
+}
+
+pub fn cell(
+    solver: &mut Solver<'_>,
+    ruleset: &dyn Ruleset,
+    position: Position,
+    want: Want,
+    context: &Context,
+) -> Result<Cell> {
+    let exists = |rules: &Rules| rules.exists(&position, context);
+    if position.iter().any(is_negative) || !ruleset.rules().map_or(Ok(true), exists)? {
+        return Ok(Cell::Absent);
+    }
+    match want {
+        Want::Values if ruleset.conventions().play == Play::Scoring => {
+            solver.stops(&position.into(), context).map(Cell::Stops)
+        }
+        Want::Values if let Some(value) = solver.grundy(&position, context)? => Ok(Cell::Grundy(value)),
+        Want::Values | Want::Outcomes => solver.fates(&position.into(), context).map(Cell::Fates),
+        Want::LosingOptions => {
+            let mut count = 0;
+            for option in options(ruleset, &position, Player::Left, context)? {
+                match solver.fate(&option.to, Player::Left, context)? {
+                    Fate::Unknown => {
+                        let option = ruleset.format_position(&option.to);
+                        return Err(Error::too_large(format!("the outcome of {option} could not be settled")));
+                    }
+                    fate => count += u64::from(fate == Fate::Lose),
+                }
+            }
+            Ok(Cell::LosingOptions(count))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds the kernels whose shape some rules have, and picks the quickest that fits in memory.
+
+use std::sync::Arc;
+
+use mexly_context::{Context, Result};
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::board::Board;
+use super::closure::Closure;
+use super::dense::Dense;
+use super::invariant::Amounts;
+use super::kernel::Method;
+use super::nested::{Nested, Shape};
+use super::rays::{Counters, Moves, RaySieve};
+use super::subtraction::Subtraction;
+use super::windows::Windows;
+use super::{Kernel, Want};
+
+pub struct Planner<'a, 'c> {
+    rules: &'a Rules,
+    /// `Values` only if the game has some.
+    want: Want,
+    only: Option<Kernel>,
+    context: &'c Context,
+    pub best: Option<Box<dyn Method + 'a>>,
+    /// The least memory that a kernel needs, among those that need too much.
+    pub refused_memory: Option<u128>,
+}
+
+impl<'a, 'c> Planner<'a, 'c> {
+    /// Tries the kernels from the most special to the most general, while that can still pay.
+    pub fn run(
+        rules: &'a Rules,
+        board: &Board,
+        want: Want,
+        only: Option<Kernel>,
+        context: &'c Context,
+    ) -> Result<Self> {
+        let mut planner = Self { rules, want, only, context, best: None, refused_memory: None };
+        if let Some(amounts) = Amounts::of(rules, board, context)? {
+            planner.offer_one_heap(&amounts, board);
+            if planner.can_gain(amounts.count() * 50) {
+                planner.offer_rays(&amounts, board)?;
+            }
+        }
+        if planner.best.is_none() && Dense::fits(rules, want) {
+            planner.offer_general(board)?;
+        }
+        Ok(planner)
+    }
+
+    fn offer(&mut self, method: Option<impl Method + 'a>) {
+        let Some(method) = method.filter(|method| self.only.is_none_or(|only| only == method.kernel())) else { return };
+        let memory = method.memory();
+        if self.context.check_memory(memory).is_err() {
+            self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
+        } else if self.can_gain(method.work()) {
+            self.best = Some(Box::new(method));
+        }
+    }
+
+    fn can_gain(&self, work: u128) -> bool {
+        self.best.as_ref().is_none_or(|best| work < best.work())
+    }
+
+    fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {
+        let rules = self.rules;
+        let is_bare = rules.block == 0 && rules.endings.is_empty() && rules.requirements.is_empty();
+        if board.sizes().len() > 1 || !is_bare || self.want == Want::LosingOptions || rules.play != Play::Normal {
+            return;
+        }
+        self.offer(amounts.ranges().and_then(|ranges| Windows::new(ranges, board)));
+        if self.can_gain(amounts.count() * 50) || self.only.is_some() {
+            self.offer(amounts.listed().and_then(|amounts| Subtraction::new(amounts, board)));
+        }
+    }
+
+    fn offer_rays(&mut self, amounts: &Amounts, board: &Board) -> Result<()> {
+        // Misere play must know how many options a position has, and requirements hide that.
+        if self.rules.play == Play::Misere && !self.rules.requirements.is_empty() {
+            return Ok(());
+        }
+        if let Some(moves) = Moves::new(amounts, board, self.context)?.map(Arc::new) {
+            self.offer(RaySieve::new(self.rules, moves.clone(), self.want));
+            self.offer(Counters::new(self.rules, moves, self.want));
+        }
+        Ok(())
+    }
+
+    fn offer_general(&mut self, board: &Board) -> Result<()> {
+        let Some(closure) = Closure::of(self.rules, board, self.context)? else { return Ok(()) };
+        let shape = Shape::of(self.rules).filter(|_| self.want != Want::LosingOptions);
+        self.offer(shape.map(|shape| Nested::new(shape, closure.clone(), self.want)));
+        self.offer(Some(Dense::new(self.rules, closure, self.want)));
+        Ok(())
+    }
+}
+
+/// The rules, if their positions are single numbers only.
+pub fn numeric_rules(ruleset: &dyn Ruleset) -> Option<&Rules> {
+    ruleset.rules().filter(|rules| rules.row.is_none())
+}
+
+/// Outcomes stand in for values where the game has none.
+pub fn attainable(want: Want, ruleset: &dyn Ruleset) -> Want {
+    let conventions = ruleset.conventions();
+    let has_values = conventions.has_grundy_values() || conventions.play == Play::Scoring;
+    if want == Want::Values && !has_values { Want::Outcomes } else { want }
+}
+
+/// Starting threads takes longer than a small job.
+pub fn threads_for(method: &dyn Method, context: &Context) -> usize {
+    if method.work() > 2_000_000 { context.threads() } else { 1 }
+}

@@ -1,0 +1,155 @@
+//! Outcomes under `block`, and palace numbers, from a count of the P-positions on every line.
+
+use std::sync::Arc;
+
+use mexly_context::{Context, Player, Result};
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::history::History;
+use super::lines::Lines;
+use super::moves::{Group, Moves};
+use super::palaces;
+use crate::table::batch::{Status, Statuses};
+use crate::table::board::{Board, fits};
+use crate::table::kernel::{Method, TASK};
+use crate::table::output::Output;
+use crate::table::recurrence::loses;
+use crate::table::{Cells, Kernel, Want, bits};
+
+pub struct Counters<'a> {
+    rules: &'a Rules,
+    moves: Arc<Moves>,
+    want: Want,
+}
+
+impl<'a> Counters<'a> {
+    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Want) -> Option<Self> {
+        (rules.block > 0 || want == Want::LosingOptions).then_some(Self { rules, moves, want })
+    }
+
+    /// The bound that [`palaces::find`] needs, if the game is plain enough for it.
+    fn small_bound(&self) -> Option<i16> {
+        let rules = self.rules;
+        let is_plain = rules.play == Play::Normal && rules.endings.is_empty() && rules.requirements.is_empty();
+        // No line holds more P-positions than the bound, so this keeps their sum in range.
+        i16::try_from(u128::from(rules.block + 1) * self.moves.directions.len() as u128).ok()?;
+        i16::try_from(rules.block + 1)
+            .ok()
+            .filter(|_| is_plain && self.moves.are_lines() && self.want != Want::LosingOptions)
+    }
+
+    /// A position has fewer than 2^32 options, since the amounts were listed.
+    fn count(&self, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
+        let (moves, board, conventions) = (&*self.moves, self.board(), self.rules.conventions());
+        let (width, words) = (board.width(), board.width().div_ceil(64));
+        let (mut lines, mut statuses) = (Lines::new(moves), Statuses::new(self.rules, context));
+        let (mut on_line, mut history) = (vec![0u32; lines.count()], History::new(moves.depth()));
+        let whole: Vec<usize> = moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect();
+        let mut row = Row { counts: vec![0; width], rises: vec![0; width + 1] };
+        let [mut losing, mut closed, mut absent] = [(); 3].map(|()| vec![0; words]);
+        let (mut firsts, mut ticker) = (Vec::new(), context.ticker());
+        for number in 0..board.rows() {
+            if output.wanted().is_none() {
+                break;
+            }
+            context.advance(TASK, (number * width) as u64, Some(board.cells() as u64))?;
+            context.check_memory(self.memory() + history.bytes() as u128)?;
+            [&mut losing, &mut closed, &mut absent].into_iter().for_each(|set| set.fill(0));
+            let is_sound = statuses.closed_in_row(board, number, output, |column, status| {
+                bits::set(&mut closed, column);
+                match status {
+                    Status::Ended(ending) if ending.is_win_for(Player::Left, conventions.play) => {}
+                    Status::Ended(_) => bits::set(&mut losing, column),
+                    _ => bits::set(&mut absent, column),
+                }
+            })?;
+            if !is_sound {
+                break;
+            }
+            let prefix = board.prefix(number);
+            firsts.clear();
+            lines.next_row(&prefix, &mut firsts);
+            history.arrivals(moves, number, &prefix, |direction, column| on_line[firsts[direction] + column] += 1);
+            row.counts.fill(0);
+            row.rises.fill(0);
+            for &first in &firsts {
+                row.counts.iter_mut().zip(&on_line[first..]).for_each(|(count, on_line)| *count += on_line);
+            }
+            for group in moves.far.iter().filter(|group| fits(&group.prefix, &prefix)) {
+                history.columns(number - group.rows_back).for_each(|column| row.add(group, column));
+            }
+            let mut in_tails = 0;
+            for column in 0..width {
+                in_tails += row.rises[column];
+                let is_closed = bits::get(&closed, column);
+                let count = if is_closed { 0 } else { row.counts[column] + in_tails };
+                row.counts[column] = count;
+                let options = || moves.options_at(&board.point(number * width + column)) as u64;
+                if if is_closed { bits::get(&losing, column) } else { loses(conventions, count.into(), options) } {
+                    ticker.tick()?;
+                    bits::set(&mut losing, column);
+                    whole.iter().for_each(|&direction| on_line[firsts[direction] + column] += 1);
+                    row.add(&moves.near, column);
+                    history.note(column);
+                }
+            }
+            history.close(number);
+            let cells = match self.want {
+                Want::LosingOptions => Cells::LosingOptions(&row.counts),
+                _ => Cells::Losing { words: &losing, len: width },
+            };
+            output.push_except(number * width, cells, &absent)?;
+        }
+        Ok(())
+    }
+}
+
+struct Row {
+    /// The losing options of each cell, but for those that the tail of a group reaches.
+    counts: Vec<u32>,
+    /// How many more of those each cell has than the one before.
+    rises: Vec<u32>,
+}
+
+impl Row {
+    /// Counts a P-position for the cells from which `group` leads to it.
+    #[inline]
+    fn add(&mut self, group: &Group, column: usize) {
+        let width = self.counts.len();
+        self.rises[width.min(column + group.tail)] += 1;
+        group
+            .shifts
+            .iter()
+            .take_while(|&shift| column + shift < width)
+            .for_each(|shift| self.counts[column + shift] += 1);
+    }
+}
+
+impl Method for Counters<'_> {
+    fn kernel(&self) -> Kernel {
+        Kernel::Counters
+    }
+
+    fn board(&self) -> &Board {
+        &self.moves.board
+    }
+
+    fn memory(&self) -> u128 {
+        4 * Lines::new(&self.moves).count() as u128 + 9 * self.board().width() as u128
+    }
+
+    fn work(&self) -> u128 {
+        let (cells, rows) = (self.board().cells() as u128, self.board().rows() as u128);
+        let losing = cells.min(rows * self.moves.near.tail as u128 + rows * u128::from(self.rules.block));
+        rows * 100
+            + losing * (5 + self.moves.pieces() as u128)
+            + if self.small_bound().is_some() { cells / 10 } else { 2 * cells }
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        match self.small_bound() {
+            Some(bound) => palaces::find(&self.moves, bound, output, context),
+            None => self.count(output, context),
+        }
+    }
+}

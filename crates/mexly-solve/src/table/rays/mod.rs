@@ -1,0 +1,14 @@
+//! Kernels for moves that subtract the same vectors everywhere. They keep what they know by line,
+//! so that a whole ray of options costs one look.
+
+mod counters;
+mod history;
+mod lines;
+mod moves;
+mod palaces;
+mod sieve;
+mod tile;
+
+pub use counters::Counters;
+pub use moves::Moves;
+pub use sieve::RaySieve;

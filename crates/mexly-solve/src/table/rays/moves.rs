@@ -1,0 +1,183 @@
+//! Splits a set of amounts into rays and what is left over. No amount is in two of the pieces.
+
+use hashbrown::HashSet;
+use mexly_context::{Context, Result};
+
+use crate::table::batch::gcd;
+use crate::table::board::{Board, Point, fits};
+use crate::table::invariant::Amounts;
+
+pub struct Moves {
+    pub board: Board,
+    /// The directions of the rays. None lies along a row.
+    pub directions: Vec<Point>,
+    pub rays: Vec<Ray>,
+    /// The amounts that stay in the row.
+    pub near: Group,
+    /// The other amounts that are in no ray.
+    pub far: Vec<Group>,
+}
+
+/// `start`, and `start` plus every multiple of a direction.
+pub struct Ray {
+    pub direction: usize,
+    pub start: Point,
+    /// By how many rows, and by how much along the row, `start` moves.
+    pub rows_back: usize,
+    pub shift: usize,
+    /// It starts one step from the position, so it is all of the line that lies behind.
+    pub is_whole: bool,
+}
+
+/// Amounts that differ in the last coordinate only.
+pub struct Group {
+    pub prefix: Point,
+    pub rows_back: usize,
+    /// Their last coordinates, increasing and below `tail`.
+    pub shifts: Vec<usize>,
+    /// Every last coordinate from here on is an amount too. The board's width if none is.
+    pub tail: usize,
+}
+
+impl Moves {
+    /// Each direction costs time and memory at every cell.
+    const MOST_DIRECTIONS: usize = 32;
+    /// After this many amounts that start no ray, new directions are no longer sought.
+    const PATIENCE: usize = 2000;
+
+    pub fn new(amounts: &Amounts, board: &Board, context: &Context) -> Result<Option<Self>> {
+        let Some(listed) = amounts.listed().filter(|_| u32::try_from(board.width()).is_ok()) else { return Ok(None) };
+        let (near, others) = listed.split_at(listed.partition_point(|&amount| amount < board.width()));
+        let near = Group::new(near, board);
+        let mut moves = Self { board: board.clone(), directions: Vec::new(), rays: Vec::new(), near, far: Vec::new() };
+        let mut uncovered: HashSet<usize> = others.iter().copied().collect();
+        let mut by_size: Vec<(usize, usize)> =
+            others.iter().map(|&amount| (board.point(amount).iter().sum(), amount)).collect();
+        by_size.sort_unstable();
+        let (hints, mut ticker, mut left_over) = (hints(amounts, board), context.ticker(), Vec::new());
+        for (_, amount) in by_size {
+            ticker.tick()?;
+            let is_patient = left_over.len() < Self::PATIENCE && moves.directions.len() < Self::MOST_DIRECTIONS;
+            if uncovered.contains(&amount) && !moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
+                left_over.push(amount);
+            }
+        }
+        left_over.sort_unstable();
+        let same_row = |a: &usize, b: &usize| a / board.width() == b / board.width();
+        moves.far = left_over.chunk_by(same_row).map(|amounts| Group::new(amounts, board)).collect();
+        Ok(Some(moves))
+    }
+
+    /// Takes the longest ray that starts at `amount`, if all of it is uncovered.
+    fn add_ray(&mut self, amount: usize, hints: Option<&Vec<Point>>, uncovered: &mut HashSet<usize>) -> bool {
+        let (board, corner, start) = (&self.board, self.board.corner(), self.board.point(amount));
+        let divisor = start.iter().fold(0, |divisor, &coordinate| gcd(divisor, coordinate as u64)) as usize;
+        let own = [start.clone(), start.iter().map(|coordinate| coordinate / divisor).collect()];
+        let multiples =
+            |step: &Point| (1..=6).map(|times| step.iter().map(|n| n * times).collect()).collect::<Vec<Point>>();
+        let fresh = hints.into_iter().flat_map(|hints| own.iter().chain(hints)).flat_map(multiples);
+        let room: Point = corner.iter().zip(&start).map(|(last, first)| last - first).collect();
+        let cells = |step: &Point| {
+            let stride = board.index(step);
+            (0..=steps(step, &room)).map(move |turn| amount + turn * stride)
+        };
+        // Near the board's edge, a few amounts in a line are chance.
+        let is_worth_a_direction = |step: &Point| {
+            let length = steps(step, &room);
+            length >= 2 && 2 * length >= steps(step, &corner) && board.index(step) >= board.width()
+        };
+        let known = self.directions.iter().filter(|step| **step == start || steps(step, &room) > 0).cloned();
+        let candidates = known.chain(fresh.filter(is_worth_a_direction));
+        let best = candidates
+            .filter(|step| cells(step).all(|cell| uncovered.contains(&cell)))
+            .min_by_key(|step| (*step != start, std::cmp::Reverse(steps(step, &room))));
+        let Some(step) = best else { return false };
+        cells(&step).for_each(|cell| _ = uncovered.remove(&cell));
+        let (rows_back, shift, is_whole) = (amount / board.width(), amount % board.width(), step == start);
+        let direction = self.directions.iter().position(|known| *known == step).unwrap_or_else(|| {
+            self.directions.push(step);
+            self.directions.len() - 1
+        });
+        self.rays.push(Ray { direction, start, rows_back, shift, is_whole });
+        true
+    }
+
+    /// Whether the moves are whole lines and nothing else, with the row among them.
+    pub fn are_lines(&self) -> bool {
+        self.rays.iter().all(|ray| ray.is_whole)
+            && self.far.is_empty()
+            && self.near.tail == 1
+            && self.near.shifts.is_empty()
+    }
+
+    /// The rays that act on a row only some rows after their option's.
+    pub fn delayed_rays(&self) -> impl Iterator<Item = &Ray> {
+        self.rays.iter().filter(|ray| !ray.is_whole)
+    }
+
+    /// How many rows back the delayed rays and the far groups look.
+    pub fn depth(&self) -> usize {
+        self.delayed_rays()
+            .map(|ray| ray.rows_back)
+            .chain(self.far.iter().map(|group| group.rows_back))
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// How many looks a position's options take.
+    pub fn pieces(&self) -> usize {
+        self.rays.len() + self.far.iter().chain([&self.near]).map(|group| 1 + group.shifts.len()).sum::<usize>()
+    }
+
+    /// How many options a position has, if all positions exist.
+    pub fn options_at(&self, point: &[usize]) -> usize {
+        let column = point[point.len() - 1];
+        let on_ray = |ray: &Ray| {
+            let room: Point = point.iter().zip(&ray.start).map(|(coordinate, start)| coordinate - start).collect();
+            1 + steps(&self.directions[ray.direction], &room)
+        };
+        let in_group = |group: &Group| {
+            group.shifts.partition_point(|&shift| shift <= column) + (column + 1).saturating_sub(group.tail)
+        };
+        let groups = self.far.iter().chain([&self.near]).filter(|group| fits(&group.prefix, point)).map(in_group);
+        self.rays.iter().filter(|ray| fits(&ray.start, point)).map(on_ray).chain(groups).sum()
+    }
+
+    /// How many positions at the start of a row have no move, if all positions exist.
+    pub fn stuck_in_row(&self, prefix: &[usize]) -> usize {
+        let rays = self.rays.iter().filter(|ray| fits(&ray.start, prefix)).map(|ray| ray.shift);
+        let groups = self.far.iter().filter(|group| fits(&group.prefix, prefix)).map(Group::least);
+        rays.chain(groups).fold(self.near.least(), usize::min)
+    }
+}
+
+impl Group {
+    /// The amounts are increasing, and all in one row of the board.
+    fn new(amounts: &[usize], board: &Board) -> Self {
+        let (rows_back, mut tail) = (amounts.first().map_or(0, |amount| amount / board.width()), board.width());
+        let mut shifts: Vec<usize> = amounts.iter().map(|amount| amount % board.width()).collect();
+        while shifts.pop_if(|last| *last + 1 == tail).is_some() {
+            tail -= 1;
+        }
+        Self { prefix: board.prefix(rows_back), rows_back, shifts, tail }
+    }
+
+    fn least(&self) -> usize {
+        self.shifts.first().copied().unwrap_or(self.tail)
+    }
+}
+
+/// How often `step` fits into `room`, as far as both go.
+pub fn steps(step: &[usize], room: &[usize]) -> usize {
+    step.iter().zip(room).filter_map(|(&step, room)| room.checked_div(step)).min().unwrap_or(0)
+}
+
+/// Directions worth trying: those of the rules' own strided loops, and those made of zeros and ones.
+fn hints(amounts: &Amounts, board: &Board) -> Vec<Point> {
+    let axes = board.sizes().len();
+    let mut strides: Vec<usize> = amounts.runs.iter().filter(|run| run.count > 2).map(|run| run.stride).collect();
+    strides.sort_unstable();
+    strides.dedup();
+    let simple = (2..1usize << axes).map(|ones| (0..axes).rev().map(|axis| ones >> axis & 1).collect());
+    strides.into_iter().take(Moves::MOST_DIRECTIONS).map(|stride| board.point(stride)).chain(simple).collect()
+}

@@ -1,0 +1,273 @@
+//! Grundy values and outcomes by lines. Threads form a pipeline: each fills one tile of rows, and hands
+//! every value's marks to the next tile as soon as it has placed that value.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use mexly_context::{Context, Player, Result};
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::lines::Lines;
+use super::moves::Moves;
+use super::tile::{Layout, Marks, Tile};
+use crate::table::batch::{Status, Statuses};
+use crate::table::board::Board;
+use crate::table::kernel::{Method, TASK};
+use crate::table::output::Output;
+use crate::table::threads::Threads;
+use crate::table::vectors::Vectors;
+use crate::table::{Cells, Kernel, Want, bits};
+
+pub struct RaySieve<'a> {
+    rules: &'a Rules,
+    moves: Arc<Moves>,
+    /// Outcomes take the value 0 alone.
+    has_values: bool,
+}
+
+/// The marks of consecutive values.
+struct Parcel {
+    first_value: u32,
+    marks: Vec<Marks>,
+}
+
+/// A tile, with what is needed to send it.
+#[derive(Default)]
+struct Stage {
+    tile: Tile,
+    /// For each row, the cells that were taken before any value was placed.
+    preset: Vec<u64>,
+    /// For each row, the positions that do not exist. Empty if the rules have no requirements.
+    absent: Vec<u64>,
+}
+
+struct Pipeline<'a> {
+    layout: Layout<'a>,
+    has_values: bool,
+    /// How many values have marks, or had them. Only a tile that has seen all the others adds more.
+    values: AtomicU32,
+    /// The bytes of the tiles and of the marks that are kept.
+    bytes: AtomicUsize,
+    context: &'a Context,
+}
+
+impl<'a> RaySieve<'a> {
+    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Want) -> Option<Self> {
+        let has_values = want == Want::Values && rules.conventions().has_grundy_values();
+        (rules.block == 0 && want != Want::LosingOptions).then_some(Self { rules, moves, has_values })
+    }
+
+    /// Tall tiles keep a value's marks in the cache for long. A flat board is one tile, and keeps no marks.
+    fn tile_rows(&self) -> usize {
+        let board = self.board();
+        let rows = if board.width() > 4096 && board.rows() <= 64 { board.rows() } else { board.rows() / 8 };
+        rows.min(if self.has_values { 1 << 24 } else { 1 << 22 } / board.width()).clamp(1, 256)
+    }
+
+    fn tile_bytes(&self) -> u128 {
+        self.tile_rows() as u128 * self.board().width() as u128 * if self.has_values { 37 } else { 5 } / 8
+    }
+
+    /// Makes `stage` ready for the rows from `first_row` on. False if a position raises an error.
+    fn prepare(
+        &self,
+        stage: &mut Stage,
+        first_row: usize,
+        (layout, lines, statuses): (&Layout<'_>, &mut Lines<'_>, &mut Statuses<'_>),
+        output: &Output<'_, '_>,
+    ) -> Result<bool> {
+        let (rules, board, tile) = (self.rules, self.board(), &mut stage.tile);
+        let (rows, words) = (self.tile_rows().min(board.rows() - first_row), layout.row_words);
+        let reset = |set: &mut Vec<u64>, len: usize| {
+            set.clear();
+            set.resize(len, 0);
+        };
+        reset(&mut tile.taken, rows * layout.row_stride);
+        reset(&mut tile.forced, if rules.endings.is_empty() { 0 } else { rows * words });
+        reset(&mut stage.absent, if rules.requirements.is_empty() { 0 } else { rows * words });
+        tile.values.resize(if self.has_values { rows * board.width() } else { 0 }, 0);
+        tile.barred.resize(words, 0);
+        tile.first_row = first_row;
+        tile.prefixes = (first_row..first_row + rows).map(|row| board.prefix(row)).collect();
+        tile.firsts.clear();
+        tile.free.clear();
+        for (index, taken) in tile.taken.chunks_exact_mut(layout.row_stride).enumerate() {
+            lines.next_row(&tile.prefixes[index], &mut tile.firsts);
+            let (taken, full) = taken.split_at_mut(words);
+            let stuck = if rules.play == Play::Misere { self.moves.stuck_in_row(&tile.prefixes[index]) } else { 0 };
+            bits::fill(taken, 0..stuck);
+            let mut free = board.width() - stuck;
+            let is_sound = statuses.closed_in_row(board, first_row + index, output, |column, status| {
+                free -= usize::from(column >= stuck);
+                bits::set(taken, column);
+                match status {
+                    Status::Ended(ending) if ending.is_win_for(Player::Left, rules.play) => {}
+                    Status::Ended(_) => {
+                        bits::set(&mut tile.forced[index * words..], column);
+                        tile.values.get_mut(index * board.width() + column).into_iter().for_each(|value| *value = 0);
+                    }
+                    _ => bits::set(&mut stage.absent[index * words..], column),
+                }
+            })?;
+            if !is_sound {
+                return Ok(false);
+            }
+            bits::fill(taken, board.width()..64 * words);
+            bits::fill(full, words..64 * full.len());
+            if free < board.width() {
+                (0..words).filter(|&word| taken[word] == u64::MAX).for_each(|word| bits::set(full, word));
+            }
+            tile.free.push(free);
+        }
+        stage.preset.clone_from(&tile.taken);
+        Ok(true)
+    }
+
+    fn send(&self, stage: &mut Stage, layout: &Layout<'_>, output: &mut Output<'_, '_>) -> Result<()> {
+        let (tile, width, words) = (&stage.tile, layout.width, layout.row_words);
+        for index in 0..tile.prefixes.len() {
+            let start = (tile.first_row + index) * width;
+            if output.wanted().is_none_or(|wanted| wanted.start >= start + width) {
+                continue;
+            }
+            let cells = if self.has_values {
+                Cells::Grundy(&tile.values[index * width..][..width])
+            } else {
+                let losing = &mut stage.preset[index * layout.row_stride..][..words];
+                losing
+                    .iter_mut()
+                    .zip(&tile.taken[index * layout.row_stride..])
+                    .for_each(|(before, after)| *before ^= after);
+                losing
+                    .iter_mut()
+                    .zip(tile.forced.iter().skip(index * words))
+                    .for_each(|(word, forced)| *word |= forced);
+                Cells::Losing { words: losing, len: width }
+            };
+            output.push_except(start, cells, stage.absent.get(index * words..(index + 1) * words).unwrap_or(&[]))?;
+        }
+        Ok(())
+    }
+}
+
+impl Pipeline<'_> {
+    const PARCEL: u32 = 32;
+
+    /// Fills a tile with the values that come in, then with new ones, and passes them all on.
+    fn fill(&self, tile: &mut Tile, incoming: Receiver<Parcel>, outgoing: Sender<Parcel>) -> Result<()> {
+        let (layout, board) = (&self.layout, &self.layout.moves.board);
+        let is_last = tile.first_row + tile.prefixes.len() == board.rows();
+        // In two heaps, a value that stands in every column can stand nowhere else.
+        let fills_columns = layout.moves.rays.iter().any(|ray| ray.is_whole && ray.start[..] == [1, 0]);
+        let size = |parcel: &Parcel| parcel.marks.iter().map(Marks::bytes).sum::<usize>();
+        let vectors = Vectors::new(self.context);
+        let goes_on = || self.context.check().is_ok();
+        let pass = |tile: &mut Tile, mut parcel: Parcel| {
+            self.bytes.fetch_sub(size(&parcel), Relaxed);
+            vectors.run(
+                #[inline(always)]
+                |_| {
+                    for (value, marks) in (parcel.first_value..).zip(&mut parcel.marks) {
+                        tile.place(value, marks, layout, &goes_on);
+                    }
+                },
+            );
+            let is_spent = fills_columns
+                && parcel.first_value > 0
+                && parcel.marks.iter().all(|marks| marks.placed == board.width());
+            if !is_last && !is_spent {
+                self.bytes.fetch_add(size(&parcel), Relaxed);
+                // The next tile stops listening only when it has failed, and it reports that itself.
+                _ = outgoing.send(parcel);
+            }
+            self.context.check_memory(self.bytes.load(Relaxed) as u128)?;
+            self.context.check()
+        };
+        incoming.into_iter().try_for_each(|parcel| pass(tile, parcel))?;
+        while self.values.load(Relaxed) == 0 || self.has_values && !tile.is_full() {
+            let count = if self.has_values {
+                ((1 << 24) / layout.bytes_per_value()).clamp(1, Self::PARCEL.into()) as u32
+            } else {
+                1
+            };
+            let marks = (0..count).map(|_| layout.marks()).collect();
+            let parcel = Parcel { first_value: self.values.fetch_add(count, Relaxed), marks };
+            self.bytes.fetch_add(size(&parcel), Relaxed);
+            pass(tile, parcel)?;
+        }
+        Ok(())
+    }
+}
+
+impl Method for RaySieve<'_> {
+    fn kernel(&self) -> Kernel {
+        Kernel::Rays
+    }
+
+    fn board(&self) -> &Board {
+        &self.moves.board
+    }
+
+    fn memory(&self) -> u128 {
+        let (board, moves) = (self.board(), &self.moves);
+        // Where a row is a line, its values differ.
+        let keeps_a_row = self.has_values && moves.near.tail == 1 && self.tile_rows() < board.rows();
+        let values = if keeps_a_row && self.rules.endings.is_empty() && self.rules.requirements.is_empty() {
+            board.width()
+        } else {
+            1
+        };
+        let marks = Layout::new(moves, Lines::new(moves).count()).bytes_per_value();
+        self.tile_bytes() + marks * values as u128
+    }
+
+    fn work(&self) -> u128 {
+        let (board, moves) = (self.board(), &self.moves);
+        let (cells, rows) = (board.cells() as u128, board.rows() as u128);
+        let per_placement =
+            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + Layout::new(moves, 0).group_work()) as u128;
+        let tests = cells * (self.rules.endings.len() + self.rules.requirements.len()) as u128;
+        // The more amounts stay in a row, the fewer P-positions it has.
+        let losing = rows * (moves.near.tail as u128 / (1 + moves.near.shifts.len() as u128).isqrt()).max(1);
+        tests + rows * 100 + if self.has_values { cells * per_placement } else { cells / 32 + losing * per_placement }
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+        let (board, tile_rows) = (self.board(), self.tile_rows());
+        let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
+            .saturating_add(1);
+        let tiles = if self.has_values {
+            threads.min(board.rows().div_ceil(tile_rows)).min(room.try_into().unwrap_or(usize::MAX))
+        } else {
+            1
+        };
+        let (mut lines, mut statuses) = (Lines::new(&self.moves), Statuses::new(self.rules, context));
+        let pipeline = Pipeline {
+            layout: Layout::new(&self.moves, lines.count()),
+            has_values: self.has_values,
+            values: AtomicU32::new(0),
+            bytes: AtomicUsize::new(tiles * self.tile_bytes() as usize),
+            context,
+        };
+        let threads = Threads::new(tiles);
+        let mut stages: Vec<Stage> = (0..tiles).map(|_| Stage::default()).collect();
+        let (mut first_row, mut parcels) = (0, channel().1);
+        while output.wanted().is_some() {
+            context.advance(TASK, (first_row * board.width()) as u64, Some(board.cells() as u64))?;
+            stages.truncate((board.rows() - first_row).div_ceil(tile_rows));
+            let mut jobs = Vec::new();
+            for stage in &mut stages {
+                if !self.prepare(stage, first_row, (&pipeline.layout, &mut lines, &mut statuses), output)? {
+                    return Ok(());
+                }
+                first_row += stage.tile.prefixes.len();
+                let (outgoing, next) = channel();
+                jobs.push((&mut stage.tile, std::mem::replace(&mut parcels, next), outgoing));
+            }
+            threads.in_order(jobs, |(tile, incoming, outgoing)| pipeline.fill(tile, incoming, outgoing))?;
+            stages.iter_mut().try_for_each(|stage| self.send(stage, &pipeline.layout, output))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,194 @@
+//! How a cell of a dense table follows from its options: Grundy values, outcomes and stops.
+
+use mexly_context::{ByPlayer, Context, Player};
+use mexly_rules::{Conventions, Play, Rules, Ruleset};
+
+use super::batch::{LANES, Options};
+use super::board::{Board, position_of};
+use super::{Cell, Cells, Want, bits};
+use crate::Fate;
+
+pub const UNKNOWN: u32 = 0;
+pub const ABSENT: u32 = 1;
+/// A known cell's code is this, plus Left's part, plus twice Right's if the players differ.
+pub const FIRST_CODE: u32 = 2;
+
+pub trait Recurrence {
+    /// A player's part of a cell's code. `None` if an option is unknown, or a number overflows.
+    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32>;
+
+    /// A player's part where an ending decides the whole game. Only outcomes have such endings.
+    fn ended(&mut self, _cell: usize, _wins: bool) -> u32 {
+        0
+    }
+
+    /// The cells from `start` on, all of the latest batch. What stands for an absent one is ignored.
+    fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_>;
+}
+
+#[derive(Default)]
+pub struct Grundy {
+    /// Holds `stamp` at the codes of the current options. It covers every xor of the values so far.
+    seen: Vec<usize>,
+    stamp: usize,
+    values: Vec<u32>,
+}
+
+impl Recurrence for Grundy {
+    #[inline]
+    fn read(&mut self, _: usize, _: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
+        if self.seen.is_empty() {
+            self.seen.resize(FIRST_CODE as usize + 2, 0);
+        }
+        self.stamp += 1;
+        let (seen, stamp) = (&mut self.seen[..], self.stamp);
+        let add = |a: u32, b: u32| {
+            if a.min(b) < FIRST_CODE { a.min(b) } else { ((a - FIRST_CODE) ^ (b - FIRST_CODE)) + FIRST_CODE }
+        };
+        for lot in lots {
+            lot.for_each_cell(|cell| seen[table[cell] as usize] = stamp);
+            lot.pairs.iter().for_each(|&[a, b]| seen[add(table[a], table[b]) as usize] = stamp);
+            for sum in &lot.sums {
+                seen[sum.iter().map(|&part| table[part]).fold(FIRST_CODE, add) as usize] = stamp;
+            }
+        }
+        let is_known = seen[UNKNOWN as usize] != stamp;
+        let value = seen[FIRST_CODE as usize..].iter().take_while(|&&last| last == stamp).count();
+        if FIRST_CODE as usize + value >= self.seen.len() {
+            self.seen.resize(FIRST_CODE as usize + 2 * value, 0);
+        }
+        (is_known && value < 1 << 31).then_some(value as u32)
+    }
+
+    fn cells(&mut self, _: usize, codes: &[u32]) -> Cells<'_> {
+        self.values.clear();
+        self.values.extend(codes.iter().map(|code| code.saturating_sub(FIRST_CODE)));
+        Cells::Grundy(&self.values)
+    }
+}
+
+/// A player's part is 1 if they lose when they start.
+pub struct Fates {
+    conventions: Conventions,
+    want: Want,
+    /// Where options must be counted, marks those that already were.
+    counted: Vec<u64>,
+    /// How many options lose, for the latest cells, by cell number modulo `LANES`.
+    counts: [u32; LANES],
+    numbers: Vec<u32>,
+    words: [u64; LANES / 64],
+    general: Vec<Cell>,
+}
+
+impl Fates {
+    pub fn new(conventions: Conventions, board: &Board, want: Want) -> Self {
+        let counts = conventions.block > 0 || want == Want::LosingOptions;
+        let counted = vec![0; if counts { board.cells() / 64 + 1 } else { 0 }];
+        Self { conventions, want, counted, counts: [0; LANES], numbers: Vec::new(), words: [0; _], general: Vec::new() }
+    }
+}
+
+impl Recurrence for Fates {
+    #[inline]
+    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
+        let opponent = if self.conventions.partizan { player.opponent() } else { player };
+        // Bit `code` is set if the opponent loses at a cell with that code.
+        let good_codes = [0b1010, 0b1100][opponent as usize] << FIRST_CODE;
+        let (mut codes, mut good, mut all) = (0u32, 0u64, 0u64);
+        if self.counted.is_empty() {
+            lots.iter().for_each(|lot| lot.for_each_cell(|option| codes |= 1 << table[option]));
+            (good, all) = ((codes & good_codes != 0).into(), (codes >> FIRST_CODE != 0).into());
+        } else {
+            let mut count = |option: usize| {
+                let (code, is_new) = (table[option], !bits::get(&self.counted, option));
+                bits::set(&mut self.counted, option);
+                codes |= 1 << code;
+                good += u64::from(is_new & (good_codes >> code & 1 == 1));
+                all += u64::from(is_new & (code >= FIRST_CODE));
+            };
+            lots.iter().for_each(|lot| lot.for_each_cell(&mut count));
+            lots.iter().for_each(|lot| lot.for_each_cell(|option| self.counted[option / 64] = 0));
+            self.counts[cell % LANES] = good.try_into().ok()?;
+        }
+        (codes >> UNKNOWN & 1 == 0).then(|| loses(self.conventions, good, || all).into())
+    }
+
+    fn ended(&mut self, cell: usize, wins: bool) -> u32 {
+        self.counts[cell % LANES] = 0;
+        (!wins).into()
+    }
+
+    fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_> {
+        let loses = |code: u32, player: Player| code.saturating_sub(FIRST_CODE) >> player as u32 & 1 == 1;
+        if self.want == Want::LosingOptions {
+            self.numbers.clear();
+            self.numbers.extend((start..start + codes.len()).map(|cell| self.counts[cell % LANES]));
+            Cells::LosingOptions(&self.numbers)
+        } else if self.conventions.partizan {
+            let fates = |&code| Cell::Fates(ByPlayer::from_fn(|player| Fate::from_win(!loses(code, player))));
+            self.general.clear();
+            self.general.extend(codes.iter().map(fates));
+            Cells::General(&self.general)
+        } else {
+            for (word, codes) in self.words.iter_mut().zip(codes.chunks(64)) {
+                *word = codes.iter().rev().fold(0, |word, &code| word << 1 | u64::from(loses(code, Player::Left)));
+            }
+            Cells::Losing { words: &self.words[..codes.len().div_ceil(64)], len: codes.len() }
+        }
+    }
+}
+
+/// Whether the mover loses, when `good` of `all` their options lose for the opponent.
+#[inline]
+pub fn loses(conventions: Conventions, good: u64, all: impl FnOnce() -> u64) -> bool {
+    good <= conventions.block && (conventions.play != Play::Misere || good < all())
+}
+
+pub struct Stops<'a> {
+    rules: &'a Rules,
+    board: &'a Board,
+    want: Want,
+    context: &'a Context,
+    /// The starter's own final lead.
+    leads: Vec<[i64; 2]>,
+    general: Vec<Cell>,
+}
+
+impl<'a> Stops<'a> {
+    pub fn new(rules: &'a Rules, board: &'a Board, want: Want, context: &'a Context) -> Self {
+        Self { rules, board, want, context, leads: vec![[0; 2]; board.cells()], general: Vec::new() }
+    }
+
+    fn final_lead(&self, cell: usize, player: Player) -> Option<i64> {
+        let score = self.rules.final_score(&position_of(&self.board.point(cell)), player, self.context).ok()?;
+        i64::try_from(if player == Player::Left { score } else { -score }).ok()
+    }
+}
+
+impl Recurrence for Stops<'_> {
+    #[inline]
+    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
+        let mut best = None;
+        for &(option, score) in lots.iter().flat_map(|lot| &lot.scored) {
+            match table[option] {
+                UNKNOWN => return None,
+                ABSENT => {}
+                _ => best = best.max(Some(score.checked_sub(self.leads[option][player.opponent() as usize])?)),
+            }
+        }
+        self.leads[cell][player as usize] = best.or_else(|| self.final_lead(cell, player))?;
+        Some(0)
+    }
+
+    fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_> {
+        let cell = |&[left, right]: &[i64; 2]| match self.want {
+            Want::Values => Cell::Stops(ByPlayer([left.into(), (-i128::from(right)).into()])),
+            _ => Cell::Fates(ByPlayer(
+                [left, right].map(|lead| if lead == 0 { Fate::Draw } else { Fate::from_win(lead > 0) }),
+            )),
+        };
+        self.general.clear();
+        self.general.extend(self.leads[start..start + codes.len()].iter().map(cell));
+        Cells::General(&self.general)
+    }
+}

@@ -1,0 +1,124 @@
+//! Solves one position from the few cells of a table that it needs.
+
+use mexly_context::{Context, Error, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Play, Rules, Ruleset, Sum};
+
+use super::batch::unless_failed;
+use super::board::{Board, position_of, raise};
+use super::kernel::Method;
+use super::output::{Output, Span};
+use super::planner::{Planner, attainable, numeric_rules, threads_for};
+use super::{Cell, Cells, Grid, Kernel, Region, Want, plain};
+use crate::Solution;
+use crate::search::{Solver, by_fates, by_values};
+
+/// The plain solver is done with a board this small before a kernel has been chosen.
+const FEWEST_CELLS: usize = 64;
+/// In nanoseconds. Past this, a Grundy value is given up if the outcome is much cheaper.
+const MOST_WORK_FOR_VALUES: u128 = 10_000_000_000;
+/// In nanoseconds. Past this, other methods get their turn, unless the context is patient.
+const MOST_WORK: u128 = 100_000_000_000;
+
+/// `None` if the position is better left to the plain solver, or no kernel reaches it.
+pub fn solve_by_kernel(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<Option<(Solution, Kernel)>> {
+    let (conventions, Some(rules)) = (ruleset.conventions(), numeric_rules(ruleset)) else { return Ok(None) };
+    let is_single = sum.single().is_some() && !conventions.splits;
+    let mut corner = position_of(&vec![0; rules.coordinates.len()]);
+    sum.parts.iter().for_each(|part| raise(&mut corner, &part.position));
+    let board = Board::up_to(&corner).filter(|board| board.cells() >= FEWEST_CELLS);
+    let Some(board) = board.filter(|_| is_single || conventions.has_grundy_values()) else { return Ok(None) };
+
+    let most_work = if context.is_patient() { 1000 * MOST_WORK } else { MOST_WORK };
+    // Even choosing a kernel takes time, so first comes the least that any of them spends.
+    if board.width() as u128 + 100 * board.rows() as u128 > most_work {
+        return Ok(None);
+    }
+    let plan = |want| Planner::run(rules, &board, want, None, context).map(|planner| planner.best);
+    let mut want = attainable(Want::Values, ruleset);
+    let mut method = plan(want)?;
+    let work = method.as_ref().map_or(u128::MAX, |method| method.work());
+    if is_single && conventions.has_grundy_values() && work > most_work / (MOST_WORK / MOST_WORK_FOR_VALUES) {
+        let outcomes = plan(Want::Outcomes)?.filter(|outcomes| outcomes.work() < work / 4);
+        if outcomes.is_some() {
+            (want, method) = (Want::Outcomes, outcomes);
+        }
+    }
+    let Some(method) = method.filter(|method| method.work() <= most_work) else { return Ok(None) };
+
+    let mut solver = Solver::new(ruleset);
+    solver.limit_effort(plain::effort_beside(&*method));
+    match unless_failed(solver.solve(sum, context))? {
+        Some(solution) if solution.outcome().is_some() => return Ok(Some((solution, Kernel::Plain))),
+        _ => drop(solver),
+    }
+    let solution = if conventions.block > 0 {
+        from_grid(rules, sum, method.board(), context)
+    } else {
+        from_picks(rules, sum, &*method, want, context)
+    };
+    Ok(unless_failed(solution)?.map(|solution| (solution, method.kernel())))
+}
+
+/// A winning move comes with the options to block, so any cell may be needed.
+fn from_grid(rules: &Rules, sum: &Sum, board: &Board, context: &Context) -> Result<Solution> {
+    let lasts: Vec<u64> = board.corner().iter().map(|&last| last as u64).collect();
+    let grid = Grid::compute(rules, &Region::up_to(&lasts), Want::Outcomes, context)?;
+    by_cells(rules, sum, Want::Outcomes, context, |position| board.locate(position).map(|cell| grid.at(cell)))
+}
+
+/// Keeps only the cells of the position's parts and of their options.
+fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Want, context: &Context) -> Result<Solution> {
+    let board = method.board();
+    let mut wanted = Vec::new();
+    let mut pick = |sum: &Sum| {
+        for part in &sum.parts {
+            wanted.push(board.locate(&part.position).ok_or_else(out_of_reach)?);
+        }
+        context.check_memory(method.memory() + (wanted.len() * (8 + size_of::<Cell>())) as u128)
+    };
+    pick(sum)?;
+    for part in &sum.parts {
+        if rules.ending(&part.position, context)?.is_none() {
+            for &player in rules.conventions().players() {
+                rules.for_each_move(&part.position, player, context, &mut |option| pick(&option.to))?;
+            }
+        }
+    }
+    wanted.sort_unstable();
+    wanted.dedup();
+    let mut found = Vec::new();
+    let mut keep = |cells: Cells<'_>| {
+        found.extend(cells.iter());
+        Ok(())
+    };
+    let spans = wanted.chunk_by(|a, b| a + 1 == *b).map(|cells| Ok(Span::OnBoard(cells[0]..cells[0] + cells.len())));
+    method.run(&mut Output::new(spans, want, &mut keep)?, threads_for(method, context), context)?;
+    by_cells(rules, sum, want, context, |position| {
+        found.get(wanted.binary_search(&board.locate(position)?).ok()?).cloned()
+    })
+}
+
+fn by_cells(
+    rules: &Rules,
+    sum: &Sum,
+    want: Want,
+    context: &Context,
+    cell_at: impl Fn(&[Int]) -> Option<Cell>,
+) -> Result<Solution> {
+    let cell_of = |sum: &Sum| cell_at(sum.single()?);
+    match want {
+        Want::Values if rules.play == Play::Scoring => Err(out_of_reach()),
+        Want::Values => by_values(rules, sum, context, |position| {
+            cell_at(position).and_then(|cell| cell.number()).map(Int::from).ok_or_else(out_of_reach)
+        }),
+        _ => by_fates(rules, sum, context, |sum, mover| match cell_of(sum) {
+            Some(Cell::Fates(fates)) => Ok(fates[mover]),
+            _ => Err(out_of_reach()),
+        }),
+    }
+}
+
+fn out_of_reach() -> Error {
+    Error::too_large("the kernel did not reach this position")
+}

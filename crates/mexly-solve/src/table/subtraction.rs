@@ -1,0 +1,120 @@
+//! Grundy values of one heap from which scattered amounts are taken.
+//!
+//! A block of heaps reads, for each amount, a block of earlier values, which suits vectors. Amounts
+//! longer than a whole stretch of blocks read only finished values, so threads share those.
+
+use mexly_context::{Context, Result};
+
+use super::board::Board;
+use super::kernel::{Method, TASK};
+use super::output::Output;
+use super::threads::Threads;
+use super::vectors::{BLOCK, Plane, Vectors};
+use super::{Cells, Kernel};
+
+/// What heaps below 0 read as. No plane holds it.
+const NO_VALUE: u16 = u16::MAX;
+
+pub struct Subtraction {
+    board: Board,
+    /// Increasing.
+    amounts: Vec<usize>,
+}
+
+impl Subtraction {
+    /// No value exceeds the number of amounts, which must leave `NO_VALUE` outside every plane.
+    pub fn new(amounts: Vec<usize>, board: &Board) -> Option<Self> {
+        (amounts.len() < 65_000).then(|| Self { board: board.clone(), amounts })
+    }
+
+    /// How many values must be kept behind a heap.
+    fn reach(&self) -> usize {
+        self.amounts.last().copied().unwrap_or(0)
+    }
+
+    fn stretch(&self) -> usize {
+        (self.board.cells() / 16).next_multiple_of(BLOCK).clamp(BLOCK, 8192)
+    }
+
+    /// The amounts from `least` up to, but not including, `bound`.
+    fn between(&self, least: usize, bound: usize) -> &[usize] {
+        let rank = |limit| self.amounts.partition_point(|&amount| amount < limit);
+        &self.amounts[rank(least)..rank(bound.max(least))]
+    }
+}
+
+impl Method for Subtraction {
+    fn kernel(&self) -> Kernel {
+        Kernel::Subtraction
+    }
+
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn memory(&self) -> u128 {
+        2 * self.board.cells().min(2 * self.reach()) as u128 + 64 * self.stretch() as u128
+    }
+
+    fn work(&self) -> u128 {
+        let reads: u128 = self.amounts.iter().map(|amount| (self.board.cells() - amount) as u128).sum();
+        self.board.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+        let (heaps, stretch, vectors) = (self.board.cells(), self.stretch(), Vectors::new(context));
+        let threads = Threads::new(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
+        let (near, mut planes) = (self.between(0, BLOCK), 1);
+        // The latest values, after a block that stands for the heaps below 0.
+        let mut values = vec![NO_VALUE; BLOCK];
+        let (mut far, mut sets, mut finished) = (Vec::<Plane>::new(), Vec::<Plane>::new(), Vec::new());
+        for start in (0..heaps).step_by(stretch) {
+            if output.wanted().is_none() {
+                break;
+            }
+            context.advance(TASK, start as u64, Some(heaps as u64))?;
+            if values.len() > 2 * self.reach() + 2 * BLOCK {
+                values.drain(..values.len() - self.reach() - BLOCK);
+            }
+            let (offset, far_planes) = (values.len(), planes);
+            far.clear();
+            far.resize(stretch / BLOCK * far_planes, [0; BLOCK]);
+            threads.in_order(far.chunks_mut(8 * far_planes).enumerate(), |(job, blocks)| {
+                for (block, sets) in (8 * job..).zip(blocks.chunks_mut(far_planes)) {
+                    let amounts = self.between(stretch, start + (block + 1) * BLOCK);
+                    vectors.note_values(&values, offset + block * BLOCK, amounts, sets);
+                }
+                Ok(())
+            })?;
+            finished.clear();
+            for (first, far) in (start..heaps).step_by(BLOCK).zip(far.chunks(far_planes)) {
+                sets.clear();
+                sets.extend_from_slice(far);
+                sets.resize(planes, [0; BLOCK]);
+                vectors.note_values(&values, values.len(), self.between(BLOCK, stretch.min(first + BLOCK)), &mut sets);
+                for heap in 0..BLOCK {
+                    let value = least_missing(&sets, heap, near.iter().map(|amount| values[values.len() - amount]));
+                    planes = planes.max(value / 32 + 1);
+                    values.push(value as u16);
+                    finished.push(value as u32);
+                }
+            }
+            output.push(start, Cells::Grundy(&finished[..stretch.min(heaps - start)]))?;
+        }
+        Ok(())
+    }
+}
+
+/// The least value that is neither in a heap's planes nor among `others`.
+#[inline(always)]
+fn least_missing(sets: &[Plane], heap: usize, others: impl Iterator<Item = u16> + Clone) -> usize {
+    let mut plane = 0;
+    loop {
+        let bit = |value: u16| 1u32.checked_shl(u32::from(value).wrapping_sub(32 * plane as u32)).unwrap_or(0);
+        let seen = others.clone().fold(sets.get(plane).map_or(0, |set| set[heap]), |seen, value| seen | bit(value));
+        if seen != u32::MAX {
+            return 32 * plane + seen.trailing_ones() as usize;
+        }
+        plane += 1;
+    }
+}

@@ -1,0 +1,120 @@
+//! Grundy values of one heap from which ranges of amounts are taken. Each range is a window that
+//! slides over the values, so its length costs nothing.
+
+use mexly_context::{Context, Result};
+
+use super::board::Board;
+use super::kernel::{Method, TASK};
+use super::output::Output;
+use super::{Cells, Kernel};
+
+pub struct Windows {
+    board: Board,
+    /// The first and last amount of each range.
+    ranges: Vec<(usize, usize)>,
+}
+
+impl Windows {
+    const STRETCH: usize = 4096;
+
+    /// No value, and no count of one, exceeds the number of amounts, which must fit in 32 bits.
+    pub fn new(ranges: Vec<(usize, usize)>, board: &Board) -> Option<Self> {
+        let windows = Self { board: board.clone(), ranges };
+        u32::try_from(windows.amounts()).is_ok().then_some(windows)
+    }
+
+    fn amounts(&self) -> usize {
+        self.ranges.iter().map(|(first, last)| last - first + 1).sum()
+    }
+
+    /// How many values are kept. None ever leaves a window that ends with the board.
+    fn kept(&self) -> usize {
+        let reach = |&(first, last): &(usize, usize)| if last + 1 < self.board.cells() { last + 1 } else { first };
+        self.ranges.last().map_or(0, reach).next_power_of_two()
+    }
+}
+
+impl Method for Windows {
+    fn kernel(&self) -> Kernel {
+        Kernel::Windows
+    }
+
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn memory(&self) -> u128 {
+        4 * self.kept() as u128 + self.amounts() as u128 * 33 / 8
+    }
+
+    fn work(&self) -> u128 {
+        self.board.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
+    }
+
+    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        let (heaps, mask) = (self.board.cells(), self.kept() - 1);
+        let (mut values, mut seen) = (vec![0u32; mask + 1], Multiset::new(self.amounts()));
+        let stretch = (Self::STRETCH * 64 / self.ranges.len().max(1)).clamp(1, Self::STRETCH);
+        let mut finished = Vec::new();
+        for start in (0..heaps).step_by(stretch) {
+            if output.wanted().is_none() {
+                break;
+            }
+            context.advance(TASK, start as u64, Some(heaps as u64))?;
+            finished.clear();
+            for heap in start..heaps.min(start + stretch) {
+                for &(first, last) in self.ranges.iter().take_while(|&&(first, _)| first <= heap) {
+                    if heap > last {
+                        seen.remove(values[(heap - last - 1) & mask] as usize);
+                    }
+                    seen.insert(values[(heap - first) & mask] as usize);
+                }
+                values[heap & mask] = seen.least_missing() as u32;
+                finished.push(values[heap & mask]);
+            }
+            output.push(start, Cells::Grundy(&finished))?;
+        }
+        Ok(())
+    }
+}
+
+struct Multiset {
+    counts: Vec<u32>,
+    /// The members as bits, then which words of those are full, and so on up to a single word.
+    levels: Vec<Vec<u64>>,
+}
+
+impl Multiset {
+    /// For numbers up to `most`, which are never all members at once.
+    fn new(most: usize) -> Self {
+        let lens = std::iter::successors(Some(most / 64 + 1), |&len| (len > 1).then(|| len.div_ceil(64)));
+        Self { counts: vec![0; most + 1], levels: lens.map(|len| vec![0; len]).collect() }
+    }
+
+    #[inline]
+    fn insert(&mut self, mut number: usize) {
+        self.counts[number] += 1;
+        for level in &mut self.levels {
+            level[number / 64] |= 1 << (number % 64);
+            number /= 64;
+            if level[number] != u64::MAX {
+                break;
+            }
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, mut number: usize) {
+        self.counts[number] -= 1;
+        let is_gone = u64::from(self.counts[number] == 0);
+        for level in &mut self.levels {
+            level[number / 64] &= !(is_gone << (number % 64));
+            number /= 64;
+        }
+    }
+
+    #[inline]
+    fn least_missing(&self) -> usize {
+        self.levels.iter().rev().fold(0, |word, level| 64 * word + level[word].trailing_ones() as usize)
+    }
+}
