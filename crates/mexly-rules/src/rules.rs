@@ -56,6 +56,7 @@ pub struct Coordinate {
     pub name: String,
     /// Its value in a fresh game, from earlier coordinates.
     pub default: Option<Expr>,
+    pub default_span: Option<Span>,
     pub span: Span,
 }
 

@@ -84,7 +84,8 @@ impl<'t> Checker<'t> {
             } else {
                 let default = declared.default.as_ref().map(|term| self.folded_int(term)).transpose()?;
                 let is_circular = default.iter().flat_map(|expr| Node::Expr(expr).descendants()).any(looks_ahead);
-                rules.coordinates.push(Coordinate { name, default, span });
+                let default_span = declared.default.as_ref().map(|term| term.span);
+                rules.coordinates.push(Coordinate { name, default, default_span, span });
                 is_circular
             };
             if is_circular {

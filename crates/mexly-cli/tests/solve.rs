@@ -1,0 +1,149 @@
+//! `solve`, `games` and `test`, as a user runs them.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+fn examples() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples")
+}
+
+fn command(line: &str, folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_mexly"));
+    command.args(shlex::split(line).unwrap()).current_dir(folder);
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn run_in(line: &str, folder: &Path) -> (i32, String, String) {
+    let output = command(line, folder).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn run(line: &str) -> (i32, String, String) {
+    run_in(line, &examples())
+}
+
+#[track_caller]
+fn assert_answer(line: &str, expected: Value) {
+    let (status, out, errors) = run(&format!("solve {line} --json"));
+    assert_eq!((status, errors.as_str()), (0, ""), "{line}");
+    let answer: Value = serde_json::from_str(&out).unwrap();
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&answer[field], value, "{field} of {line}");
+    }
+}
+
+#[test]
+fn theorems_and_search_give_the_same_json() {
+    for (line, expected) in [
+        ("subtraction:1..3 15", json!({"outcome": "N", "grundy": "3", "winning_moves": ["12"]})),
+        ("EUCLID 8 3", json!({"position": "8 3", "outcome": "N", "grundy": "2", "winning_moves": ["2 3"]})),
+        ("fibonacci_nim 17", json!({"outcome": "N", "grundy": "7", "winning_moves": ["13 limit=8", "16 limit=2"]})),
+        ("wythoff:a=2 '(2, 6)'", json!({"position": "2 6", "outcome": "P", "winning_moves": []})),
+        ("nim 1 1 5 --misere", json!({"outcome": "N", "grundy": null, "winning_moves": ["1 + 1 + 1"]})),
+        (".77 6 2 1", json!({"outcome": "P", "splits": true})),
+        ("blocking-wythoff 0 2", json!({"winning_moves": ["0 0", "0 1"], "block": {"0 0": [], "0 1": ["0 0"]}})),
+        ("subtraction:{} 5", json!({"outcome": "P"})),
+        ("subtraction:4000000000 4000000001 --memory-limit 50MB", json!({"outcome": "N", "winning_moves": ["1"]})),
+    ] {
+        assert_answer(line, expected.clone());
+        assert_answer(&format!("{line} --no-theorems"), expected);
+    }
+    assert_answer("euclid 8 3", json!({"basis": "theorem"}));
+    assert_answer("euclid 8 3 --no-theorems", json!({"basis": "search"}));
+}
+
+#[test]
+fn other_conventions_have_their_own_fields() {
+    let moves = json!({"left": [], "right": ["0"]});
+    assert_answer(
+        "amc-2013-12b-18.game 3",
+        json!({"outcome": "R", "left_first": "lose", "right_first": "win", "winning_moves": moves}),
+    );
+    assert_answer("cumulative-subtraction.game 7", json!({"left_stop": "1", "right_stop": "-1", "grundy": null}));
+    assert_answer("epstein.game 2", json!({"outcome": "D", "grundy": null, "winning_moves": []}));
+    assert_answer("matches.game:amounts=1,4 9", json!({"grundy": "2"}));
+}
+
+#[test]
+fn bad_input_names_its_cause() {
+    for (line, words) in [
+        ("solve wytoff 1 2", "did you mean `wythoff`"),
+        ("solve wythoff:b=2 1 2", "no parameter `b`"),
+        ("solve wythoff -1 3", "negative"),
+        ("solve wythoff: 1 3", "no value"),
+        ("solve subtraction:0,1 5", "unchanged"),
+        ("solve 0.78 5", "0 to 7"),
+        ("solve missing.game 5", "cannot read missing.game"),
+        ("solve nim 12+7", "(12+7)"),
+        ("solve fibonacci-nim 8 4", "8 limit=4"),
+        ("solve cumulative-subtraction.game 7 --misere", "no misere"),
+        ("solve nim 3 --memory-limit lots", "500MB"),
+        ("solve nim 3 --time-limit 0", "seconds"),
+        ("games chess", "mexly games"),
+        ("test nim", "no `expect` line"),
+    ] {
+        let (status, out, errors) = run(line);
+        assert!(status == 2 && out.is_empty() && errors.contains(words), "{line}: {status} {out} {errors}");
+    }
+}
+
+#[test]
+fn what_is_not_settled_is_unknown() {
+    for (line, words) in
+        [("'game g(n); move (n*n)' 2", "do not settle"), ("grundys-game 10^12 --time-limit 0.2", "time limit")]
+    {
+        let (status, out, errors) = run(&format!("solve {line} --json"));
+        assert!(status == 3 && errors.contains(words), "{line}: {status} {errors}");
+        assert_eq!(serde_json::from_str::<Value>(&out).unwrap()["outcome"], Value::Null);
+    }
+}
+
+#[test]
+fn a_file_may_be_saved_in_any_usual_way() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("My Game.GAME"),
+        "\u{feff}Game g(n)\r\n\r\n\tParam K = 2\r\nMove (n - k)\r\n  For k In 1..K\r\n",
+    )
+    .unwrap();
+    assert_eq!(run_in("solve 'My Game.GAME:k=3' 15", folder.path()), run("solve subtraction:1..3 15 --no-theorems"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_stops_cleanly() {
+    let mut search = command("solve /dev/stdin 10^12 --time-limit 600", &examples());
+    let mut child = search.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so once it is written the command is reading, with its handler in place.
+    let rules = format!("{}\ngame g(n); move (n + 1); move (n + isqrt(n))", "#".repeat(2_000_000));
+    std::io::Write::write_all(&mut child.stdin.take().unwrap(), rules.as_bytes()).unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8(output.stderr).unwrap().starts_with("stopped: interrupted"));
+}
+
+#[test]
+fn every_catalog_example_is_answered() {
+    let catalog: Vec<Value> = serde_json::from_str(&run("games --json").1).unwrap();
+    assert!(catalog.len() > 10);
+    for example in catalog.iter().flat_map(|entry| entry["examples"].as_array().unwrap()) {
+        let (status, _, errors) = run(&format!("solve {}", example.as_str().unwrap()));
+        assert_eq!(status, 0, "{example}: {errors}");
+    }
+}
+
+#[test]
+fn every_published_problem_has_its_answers() {
+    let names = std::fs::read_dir(examples()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let files: Vec<String> = names.filter(|name| name.ends_with(".game")).collect();
+    let (status, out, errors) = run(&format!("test {}", files.join(" ")));
+    assert!(status == 0 && files.len() > 25, "{out}{errors}");
+}
