@@ -8,43 +8,54 @@
 use std::ops::Range;
 
 use super::Splitting;
-use super::bits;
 use super::census::Census;
 use super::direct::{self, first_gap};
 use super::rare::{GROUP, Marker, RarePart, nearer};
 use super::values::{Frontier, Value};
-use super::witnesses::{LANES, Witnesses};
+use super::witnesses::{LANES, Row, Witnesses};
 use super::workers::Workers;
+use crate::table::bits;
 
-/// The heap from which on there are anchors enough. Blocks, and the least part, are at most an
-/// eighth and a third of any later heap, so a part that is two blocks away always exists.
+/// The heap from which on there are anchors enough. Blocks, and the least part, are at most a
+/// quarter and a third of any later heap, so a part that is two blocks away always exists.
 pub(super) const FIRST_HEAP: usize = 4096;
 /// Larger values would make the sets of a block outgrow the cache.
 pub(super) const MOST_BOUND: usize = 1 << 14;
 const LONGEST_BLOCK: usize = 8192;
-/// How many heaps one job marks from the rare parts.
-const JOB_HEAPS: usize = 32;
+/// Jobs are small, so that no thread waits long for the last of a block.
+const JOBS_OF_A_KIND: usize = 24;
 
 pub(super) struct Kernel<'a> {
     pub splitting: &'a Splitting,
     /// A power of two above all the values, from 64 on.
     pub bound: usize,
+    /// Rare parts are marked only for values below this multiple of 64. Larger ones are searched for.
+    pub ceiling: usize,
     pub workers: &'a Workers,
     pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
 }
 
-/// What is known of a block before it is settled. Each heap has one set of values in each list.
+/// What is known of a block before it is settled.
 struct Block {
     first: usize,
     /// How many values were known when it was prepared.
     known: usize,
+    /// A set of values for each heap.
     by_rare_parts: Vec<u64>,
-    by_witnesses: Vec<u64>,
+    /// For every `LANES` heaps, the row of each target.
+    by_witnesses: Vec<Vec<Row>>,
 }
 
 enum Job<'a> {
-    Witness(usize, &'a mut [u64]),
-    MarkRare(usize, &'a mut [u64]),
+    Witness { first: usize, first_target: usize, rows: &'a mut [Row] },
+    MarkRare { first: usize, sets: &'a mut [u64] },
+}
+
+/// What the blocks of one step share. It changes only between them.
+#[derive(Clone, Copy)]
+struct Shared<'a> {
+    census: &'a Census,
+    witnesses: &'a Witnesses,
 }
 
 /// Why a block was left.
@@ -67,22 +78,22 @@ impl Kernel<'_> {
         let mut witnesses =
             Witnesses::new(self.splitting, values, self.bound, census.colouring, known..end, 2 * length);
         let [mut current, mut next] = [known, known + length].map(|first| {
-            let sets = vec![0; length * self.bound / 64];
-            Block { first, known, by_rare_parts: sets.clone(), by_witnesses: sets }
+            let by_witnesses = vec![vec![Row::default(); witnesses.targets()]; length / LANES];
+            Block { first, known, by_rare_parts: vec![0; length * self.bound / 64], by_witnesses }
         });
         let ending = self.workers.install(|| {
-            self.prepare(&mut current, values, &census.rare, &witnesses);
+            self.prepare(&mut current, values, Shared { census, witnesses: &witnesses });
             values.resize(end, T::default());
             loop {
                 next.first = known + length;
                 let heaps = known..end.min(next.first);
                 let (settled, mut frontier) = Frontier::split(values, known);
-                let mut new_parts = Vec::new();
+                let (shared, mut new_parts) = (Shared { census, witnesses: &witnesses }, Vec::new());
                 let ending = self.workers.join(
-                    || self.settle(&mut current, heaps, &mut frontier, census, &mut new_parts),
+                    || self.settle(&mut current, heaps, &mut frontier, shared, &mut new_parts),
                     || {
                         if next.first < end {
-                            self.prepare(&mut next, settled, &census.rare, &witnesses);
+                            self.prepare(&mut next, settled, shared);
                         }
                     },
                 );
@@ -116,32 +127,34 @@ impl Kernel<'_> {
         nearer(rare, first + GROUP - known)..nearer(rare, known - self.splitting.least_part)
     }
 
-    fn prepare<T: Value>(&self, block: &mut Block, values: &[T], rare: &[RarePart], witnesses: &Witnesses) {
-        let words = self.bound / 64;
+    fn prepare<T: Value>(&self, block: &mut Block, values: &[T], Shared { census, witnesses }: Shared) {
+        let (words, rare) = (self.bound / 64, census.rare.as_slice());
         block.known = values.len();
-        let covered = (block.first..).step_by(LANES).zip(block.by_witnesses.chunks_mut(LANES * words));
-        let mut jobs: Vec<Job> = covered.map(|(first, sets)| Job::Witness(first, sets)).collect();
+        let mut jobs = Vec::new();
+        let targets = (witnesses.targets() * block.by_witnesses.len() / JOBS_OF_A_KIND).max(1);
+        for (first, rows) in (block.first..).step_by(LANES).zip(&mut block.by_witnesses) {
+            let shares = (0..).step_by(targets).zip(rows.chunks_mut(targets));
+            jobs.extend(shares.map(|(first_target, rows)| Job::Witness { first, first_target, rows }));
+        }
         if self.prepared(rare, block.first, block.known).is_empty() {
             block.by_rare_parts.fill(0);
         } else {
-            let heaps = JOB_HEAPS * (block.by_rare_parts.len() / words / LANES);
-            let marked = (block.first..).step_by(heaps).zip(block.by_rare_parts.chunks_mut(heaps * words));
-            jobs.extend(marked.map(|(first, sets)| Job::MarkRare(first, sets)));
+            let heaps = block.by_rare_parts.len() / words / JOBS_OF_A_KIND / GROUP * GROUP;
+            let shares = (block.first..).step_by(heaps).zip(block.by_rare_parts.chunks_mut(heaps * words));
+            jobs.extend(shares.map(|(first, sets)| Job::MarkRare { first, sets }));
         }
-        self.workers.each(jobs, |job| {
-            self.workers.vectorised(
+        self.workers.each(jobs, |job| match job {
+            Job::Witness { first, first_target, rows } => self.workers.vectorised(
                 #[inline(always)]
-                || match job {
-                    Job::Witness(first, sets) => witnesses.find(first, sets),
-                    Job::MarkRare(first, sets) => {
-                        sets.fill(0);
-                        let mut marker = Marker::new(self.bound);
-                        for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
-                            marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
-                        }
-                    }
-                },
-            )
+                || witnesses.find(first, first_target, self.workers.width(), rows),
+            ),
+            Job::MarkRare { first, sets } => {
+                sets.fill(0);
+                let mut marker = Marker::new(self.ceiling, self.bound, self.workers);
+                for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
+                    marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
+                }
+            }
         });
     }
 
@@ -150,68 +163,79 @@ impl Kernel<'_> {
         block: &mut Block,
         heaps: Range<usize>,
         frontier: &mut Frontier<T>,
-        census: &Census,
+        shared: Shared,
         new_parts: &mut Vec<RarePart>,
     ) -> Ending {
         self.workers.vectorised(
             #[inline(always)]
-            || match self.bound / 64 {
-                // Sets of one word are common in the longest runs, and get code of their own.
-                1 => self.settle_with(1, block, heaps, frontier, census, new_parts),
-                words => self.settle_with(words, block, heaps, frontier, census, new_parts),
+            || match self.bound {
+                64 => self.settle_with::<T, true>(block, heaps, frontier, shared, new_parts),
+                _ => self.settle_with::<T, false>(block, heaps, frontier, shared, new_parts),
             },
         )
     }
 
+    /// The longest runs have sets of `ONE_WORD`, which then stay in a register.
     #[inline(always)]
-    fn settle_with<T: Value>(
+    fn settle_with<T: Value, const ONE_WORD: bool>(
         &self,
-        words: usize,
         block: &mut Block,
         heaps: Range<usize>,
         frontier: &mut Frontier<T>,
-        census: &Census,
+        Shared { census, witnesses }: Shared,
         new_parts: &mut Vec<RarePart>,
     ) -> Ending {
+        let words = if ONE_WORD { 1 } else { self.bound / 64 };
         let (splitting, colouring, rare) = (self.splitting, census.colouring, census.rare.as_slice());
-        let (within_group, nearest) = (&rare[..nearer(rare, GROUP)], nearer(rare, GROUP));
+        let within_group = &rare[..nearer(rare, GROUP)];
         let farthest = &rare[self.prepared(rare, block.first, block.known).end..];
         // A rare heap paired with itself marks 0, though the rules may forbid equal parts.
         let has_unequal = splitting.splits.iter().any(|split| split.unequal);
         let trusted = [0, 1].map(|parity| !u64::from(has_unequal && !colouring.is_common(0, parity)));
-        let mut marker = Marker::new(self.bound);
-        let mut near_end = nearest;
-        let groups = block.by_rare_parts.chunks_exact_mut(GROUP * words);
-        let groups = groups.zip(block.by_witnesses.chunks_exact(GROUP * words));
-        for (first, (sets, witnessed)) in heaps.clone().step_by(GROUP).zip(groups) {
-            while rare.get(near_end).is_some_and(|part| part.distance < first + GROUP - block.known) {
-                near_end += 1;
+        let mut marker = Marker::new(self.ceiling, self.bound, self.workers);
+        let mut witnessed = vec![0; LANES * words];
+        let mut near = within_group.len()..within_group.len();
+        for (first, sets) in heaps.clone().step_by(GROUP).zip(block.by_rare_parts.chunks_exact_mut(GROUP * words)) {
+            let lane = (first - block.first) % LANES;
+            if lane == 0 {
+                witnesses.transpose(&block.by_witnesses[(first - block.first) / LANES], &mut witnessed);
             }
-            marker.mark(frontier.values(), first, &rare[nearest..near_end], sets);
-            let sets = sets.chunks_exact_mut(words).zip(witnessed.chunks_exact(words));
-            for (heap, (set, witnessed)) in (first..heaps.end).zip(sets) {
-                let values = frontier.values();
-                for parts in [within_group, farthest, new_parts] {
-                    for part in parts.iter().filter(|part| part.distance + splitting.least_part <= heap) {
-                        bits::set(set, (values[heap - part.distance].index() ^ part.value) & (words * 64 - 1));
-                    }
+            while rare.get(near.end).is_some_and(|part| part.distance < first + GROUP - block.known) {
+                near.end += 1;
+            }
+            marker.mark(frontier.values(), first, &rare[near.clone()], sets);
+            for (index, heap) in (first..heaps.end.min(first + GROUP)).enumerate() {
+                let (values, set) = (frontier.values(), &mut sets[index * words..][..words]);
+                let set = if ONE_WORD { &mut [set[0]] } else { set };
+                let mut mark = |part: &RarePart| {
+                    bits::set(set, (values[heap - part.distance].index() ^ part.value) & (words * 64 - 1));
+                };
+                within_group.iter().for_each(&mut mark);
+                if !farthest.is_empty() || !new_parts.is_empty() {
+                    let far = farthest.iter().chain(new_parts.iter());
+                    far.filter(|part| part.distance + splitting.least_part <= heap).for_each(mark);
                 }
                 set[0] &= trusted[heap % 2];
+                let witnessed = &witnessed[(lane + index) * words..][..words];
                 set.iter_mut().zip(witnessed).for_each(|(word, witnessed)| *word |= witnessed);
                 splitting.mark_takes(values, set);
-                let mut value = first_gap(set, 0);
-                let is_searched = value == self.bound || !colouring.is_common(value, heap);
-                if is_searched {
-                    value = direct::mex(splitting, values, set, |value| colouring.is_common(value, heap));
-                    if value == self.bound {
-                        return Ending::Outgrown;
-                    }
-                    if census.is_sparse() && !colouring.is_common(value, heap) {
-                        new_parts.extend(RarePart::all(splitting, heap, value));
-                    }
+
+                let is_complete = |value| value < self.ceiling && colouring.is_common(value, heap);
+                let gap = first_gap(set, 0);
+                if is_complete(gap) {
+                    frontier.push(T::from_index(gap));
+                    continue;
+                }
+                let set = if ONE_WORD { &mut [set[0]] } else { set };
+                let value = direct::mex(splitting, values, set, is_complete);
+                if value == self.bound {
+                    return Ending::Outgrown;
+                }
+                if census.is_sparse() && !colouring.is_common(value, heap) {
+                    new_parts.extend(RarePart::all(splitting, heap, value));
                 }
                 frontier.push(T::from_index(value));
-                if is_searched && heap % 64 == 0 && (self.should_stop)(heap + 1) {
+                if heap % 64 == 0 && (self.should_stop)(heap + 1) {
                     return Ending::Stopped;
                 }
             }

@@ -66,6 +66,16 @@ impl Census {
         if self.is_sparse() { rare * splitting.splits.len() as u64 } else { 0 }
     }
 
+    /// A multiple of 64 that the values have not reached so far.
+    pub fn ceiling(&self) -> usize {
+        self.counts.iter().rposition(|&counts| counts != [0; 2]).map_or(0, |largest| largest / 64) * 64 + 64
+    }
+
+    /// Whether a heap takes so little work that handing some to another thread would slow it down.
+    pub fn is_light(&self) -> bool {
+        self.is_sparse() && self.rare.len() < 64
+    }
+
     pub fn is_sparse(&self) -> bool {
         self.colouring != Colouring::default()
     }

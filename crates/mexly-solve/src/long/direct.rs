@@ -1,9 +1,9 @@
 //! The quadratic way: look through all the splits of a heap for one value at a time, with vectors.
 
 use super::Splitting;
-use super::bits;
 use super::values::Value;
 use super::workers::Workers;
+use crate::table::bits;
 
 /// About how many splits a search gets through while one is marked.
 const SEARCH_SPEEDUP: usize = 32;

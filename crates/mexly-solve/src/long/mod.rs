@@ -4,7 +4,6 @@
 //! `run`. Small heaps and unbounded values go through `direct`, and the rest through `blocks`, which
 //! draws on `census`, `rare` and `witnesses`. Outcomes of subtraction games have their own `sieve`.
 
-mod bits;
 mod blocks;
 mod census;
 mod direct;
@@ -18,6 +17,8 @@ mod splitting;
 mod values;
 mod witnesses;
 mod workers;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub use period::Period;
 pub use run::Run;

@@ -1,10 +1,13 @@
 //! Marks the splits in which one part is a rare heap, for a group of neighbouring heaps at once.
 
+use mexly_context::VectorWidth;
+
 use super::Splitting;
 use super::values::Value;
+use super::workers::Workers;
 
 /// How many heaps share one pass through the rare parts.
-pub(super) const GROUP: usize = 8;
+pub(super) const GROUP: usize = 16;
 
 /// A rare heap as one part of a split. The other part is `distance` below the heap that is split.
 #[derive(Debug, Clone, Copy)]
@@ -26,56 +29,102 @@ pub(super) fn nearer(parts: &[RarePart], distance: usize) -> usize {
     parts.partition_point(|part| part.distance < distance)
 }
 
-pub(super) struct Marker {
-    /// For each value, a flag for each heap of the group. A store costs less than setting a bit.
+pub(super) struct Marker<'a> {
+    workers: &'a Workers,
+    /// How many words of each set are filled.
+    words: usize,
+    /// Without vectors: for each value, a flag for each heap. A store costs less than setting a bit.
     flags: Vec<[u8; GROUP]>,
 }
 
-impl Marker {
-    /// For values below `bound`, a power of two from 64 on.
-    pub fn new(bound: usize) -> Self {
-        Self { flags: vec![[0; GROUP]; bound] }
+impl<'a> Marker<'a> {
+    /// Marks the values below `wanted`, a multiple of 64. All are below `bound`, a power of two.
+    pub fn new(wanted: usize, bound: usize, workers: &'a Workers) -> Self {
+        let words = wanted / 64;
+        // Vector work grows with the number of words in a set, and the work of storing flags does not.
+        let is_vectorised = match workers.width() {
+            VectorWidth::Avx512 => words <= 10,
+            VectorWidth::Avx2 => words <= 5,
+            VectorWidth::Portable => false,
+        };
+        Self { workers, words, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
     }
 
     /// Adds the splits with `parts` to `sets`, which holds a set of values for each heap of the
     /// group that starts at `first`. All their other parts must be in `values`.
-    #[inline(always)]
     pub fn mark<T: Value>(&mut self, values: &[T], first: usize, parts: &[RarePart], sets: &mut [u64]) {
-        let others = |part: &RarePart| &values[first - part.distance..][..GROUP];
-        if let Ok(sets) = <&mut [u64; GROUP]>::try_from(&mut *sets) {
-            let mut marked = *sets;
-            for part in parts {
-                for (set, other) in marked.iter_mut().zip(others(part)) {
-                    *set |= 1 << ((other.index() ^ part.value) % 64);
-                }
-            }
-            *sets = marked;
-        } else if !parts.is_empty() {
-            let flags = self.flags.as_mut_slice();
-            // Masking changes no value, but shows the compiler that each is in bounds.
-            let Some(mask) = flags.len().checked_sub(1) else { return };
-            for part in parts {
-                let value = part.value;
-                for (lane, other) in others(part).iter().enumerate() {
-                    flags[(other.index() ^ value) & mask][lane] = 1;
-                }
-            }
-            self.drain_into(sets);
+        if parts.is_empty() {
+            return;
         }
+        let splits = parts.iter().map(move |part| {
+            let others: &[T; GROUP] = values[first - part.distance..].first_chunk().expect("they are known");
+            (part.value, others)
+        });
+        #[cfg(target_arch = "x86_64")]
+        if self.flags.is_empty() {
+            for word in (0..self.words).step_by(5) {
+                let shift_bits = match self.words - word {
+                    1 => shift_bits::<T, 1>,
+                    2 => shift_bits::<T, 2>,
+                    3 => shift_bits::<T, 3>,
+                    4 => shift_bits::<T, 4>,
+                    _ => shift_bits::<T, 5>,
+                };
+                shift_bits(self.workers.width(), splits.clone(), word, sets);
+            }
+            return;
+        }
+        self.store_flags(splits, sets);
     }
 
     #[inline(always)]
-    fn drain_into(&mut self, sets: &mut [u64]) {
-        let words = sets.len() / GROUP;
-        for (word, flags) in self.flags.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+    fn store_flags<'v, T: Value>(&mut self, splits: impl Iterator<Item = Splits<'v, T>>, sets: &mut [u64]) {
+        let flags = self.flags.as_mut_slice();
+        // Masking changes no value, but shows the compiler that each is in bounds.
+        let Some(mask) = flags.len().checked_sub(1) else { return };
+        for (value, others) in splits {
+            for (lane, other) in others.iter().enumerate() {
+                flags[(other.index() ^ value) & mask][lane] = 1;
+            }
+        }
+        let stride = sets.len() / GROUP;
+        for (word, flags) in flags.as_chunks_mut::<64>().0.iter_mut().enumerate().take(self.words) {
             // Byte `lane` of `packed[i]` holds that heap's flags for eight values.
             let packed: [[u8; GROUP]; 8] = std::array::from_fn(|i| {
-                (0..8).fold(0, |bits, bit| bits | u64::from_le_bytes(flags[8 * i + bit]) << bit).to_le_bytes()
+                (0..8).fold(0, |bits, bit| bits | u128::from_le_bytes(flags[8 * i + bit]) << bit).to_le_bytes()
             });
             for lane in 0..GROUP {
-                sets[lane * words + word] |= u64::from_le_bytes(packed.map(|bytes| bytes[lane]));
+                sets[lane * stride + word] |= u64::from_le_bytes(packed.map(|bytes| bytes[lane]));
             }
             *flags = [[0; GROUP]; 64];
+        }
+    }
+}
+
+/// The value of a rare part, and of the other part for each heap of a group.
+pub(super) type Splits<'a, T> = (usize, &'a [T; GROUP]);
+
+/// Fills `WORDS` words of each set, from `first_word` on, with one heap in each vector lane.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn shift_bits<'a, T: Value, const WORDS: usize>(
+    width: VectorWidth,
+    splits: impl Iterator<Item = Splits<'a, T>> + Clone,
+    first_word: usize,
+    sets: &mut [u64],
+) {
+    let words = match width {
+        // SAFETY: the width is one that this processor has.
+        VectorWidth::Avx512 => unsafe { super::x86::mark_avx512::<T, WORDS>(splits, first_word) },
+        // SAFETY: likewise.
+        VectorWidth::Avx2 => unsafe { super::x86::mark_avx2::<T, WORDS>(splits, first_word) },
+        VectorWidth::Portable => unreachable!("the marker then has flags"),
+    };
+    let stride = sets.len() / GROUP;
+    for (word, [lows, highs]) in (first_word..).zip(words) {
+        for lane in 0..GROUP {
+            sets[lane * stride + word] |= u64::from(lows[lane]) | u64::from(highs[lane]) << 32;
         }
     }
 }

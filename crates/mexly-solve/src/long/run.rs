@@ -13,7 +13,7 @@ use crate::table::{Cells, Sink};
 
 const TASK: &str = "heaps";
 /// A step keeps one colouring and one choice of witnesses.
-const LONGEST_STEP: usize = 1 << 20;
+const LONGEST_STEP: usize = 1 << 19;
 const MOST_BOUND: usize = 1 << 31;
 /// How many values there are when a period is first looked for.
 const FIRST_LOOK: usize = 128;
@@ -90,6 +90,10 @@ impl<'a> Run<'a> {
         &self.values
     }
 
+    pub fn into_values(self) -> Values {
+        self.values
+    }
+
     /// Goes on until there are at least `heaps` values.
     pub fn extend(&mut self, heaps: u64, context: &Context) -> Result<()> {
         self.advance(as_length(heaps), Goal::Heaps, context, &mut |_| Ok(()))
@@ -125,7 +129,7 @@ impl<'a> Run<'a> {
                 return Ok(());
             }
             context.advance(TASK, known as u64, total)?;
-            if known >= THREADED_FROM && !is_threaded && self.period.is_none() {
+            if known >= THREADED_FROM && !is_threaded && self.period.is_none() && !self.census.is_light() {
                 (workers, is_threaded) = (Workers::new(true, context), true);
             }
             let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
@@ -182,7 +186,8 @@ impl<'a> Run<'a> {
                 let working = blocks::Kernel::memory(known, end - known, bound);
                 context.check_memory(stored + working + u128::from(parts) * size_of::<RarePart>() as u128)?;
                 self.census.list_rare(splitting, list, parts as usize)?;
-                blocks::Kernel { splitting, bound, workers, should_stop }.grow(list, end, &mut self.census)
+                let ceiling = self.census.ceiling();
+                blocks::Kernel { splitting, bound, ceiling, workers, should_stop }.grow(list, end, &mut self.census)
             }
         });
         if is_outgrown { self.push_bound(context) } else { Ok(()) }

@@ -9,11 +9,10 @@ use std::ops::Range;
 
 use mexly_context::{Context, Result};
 
-use super::bits;
 use super::saved::{Saved, write_list, write_number};
 use super::values::reserve;
 use super::workers::Workers;
-use crate::table::{Cells, Sink};
+use crate::table::{Cells, Sink, bits};
 
 const SEGMENT: usize = 1 << 17;
 const WORDS: usize = SEGMENT / 64;
@@ -198,16 +197,6 @@ impl Segments {
 }
 
 fn list(words: &[u64]) -> Option<Box<[u32]>> {
-    let mut offsets = Vec::new();
-    for (index, &word) in (0..).zip(words) {
-        let mut rest = word;
-        while rest != 0 {
-            offsets.push(index * 64 + rest.trailing_zeros());
-            rest &= rest - 1;
-        }
-        if offsets.len() > MOST_LISTED {
-            return None;
-        }
-    }
-    Some(offsets.into())
+    let count: usize = words.iter().map(|word| word.count_ones() as usize).sum();
+    (count <= MOST_LISTED).then(|| bits::members(words).map(|offset| offset as u32).collect())
 }

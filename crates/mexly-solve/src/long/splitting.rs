@@ -7,9 +7,9 @@ use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Rules, Ruleset};
 
-use super::bits;
 use super::horizon::horizon;
 use super::values::Value;
+use crate::table::bits;
 
 /// The moves from every heap past a few small ones, whose values are given instead.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -118,7 +118,8 @@ impl Splitting {
     #[inline(always)]
     pub(super) fn mark_takes<T: Value>(&self, values: &[T], reached: &mut [u64]) {
         for left in self.takes.iter().map_while(|&taken| values.len().checked_sub(taken)) {
-            bits::set(reached, values[left].index());
+            // Masking changes no value, but lets a set of one word stay in a register.
+            bits::set(reached, values[left].index() & (reached.len() * 64 - 1));
         }
     }
 

@@ -25,7 +25,7 @@ macro_rules! with_list {
 }
 pub(super) use with_list;
 
-pub(super) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync {
+pub(super) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync + 'static {
     fn index(self) -> usize;
     /// The caller knows that `index` fits.
     fn from_index(index: usize) -> Self;

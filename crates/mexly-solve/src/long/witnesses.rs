@@ -1,4 +1,4 @@
-//! Finds splits that reach the rare values, for 512 heaps at once.
+//! Finds splits that reach the rare values, for 1024 heaps at once.
 //!
 //! Each frequent value f has a plane, with a bit for every recent heap that has it. To reach w, take
 //! an early heap of value w xor f as one part, the anchor: the plane, shifted by that heap's size,
@@ -9,20 +9,26 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use mexly_context::VectorWidth;
+
 use super::Splitting;
-use super::bits;
 use super::census::Colouring;
 use super::values::Value;
+use crate::table::bits;
 
 /// How many heaps are covered at once.
-pub(super) const LANES: usize = 512;
+pub(super) const LANES: usize = 1024;
 const WORDS: usize = LANES / 64;
-const MOST_PLANES: usize = 48;
+const MOST_PLANES: usize = 256;
 /// How far back the planes go, and so how large an anchor may be.
-const DEPTH: usize = 1 << 17;
+const DEPTH: usize = 1 << 16;
 const MOST_ANCHORS: usize = 1024;
 /// How many anchors are tried between two counts of the heaps still uncovered.
 const BATCH: usize = 16;
+/// How many anchors may be tried in vain before a value is left to the search.
+const CREDIT: f32 = 256.0;
+/// About how many anchors can be tried in the time of one search.
+const SEARCH_COST: f32 = 40.0;
 /// How many of the latest heaps show which values are frequent.
 const SAMPLE: usize = 1 << 14;
 
@@ -34,19 +40,38 @@ pub(super) struct Witnesses {
     planes: Vec<u64>,
     /// The heap of each plane's first bit.
     base: usize,
-    /// For each value, how far below a heap the other part lies when an anchor has that value.
-    anchors: Vec<Vec<u32>>,
+    /// The heap from which the anchors are measured.
+    first: usize,
+    /// By value, the smallest first: those hit most often.
+    anchors: Vec<Vec<Anchor>>,
     targets: Vec<Target>,
-    /// For even heaps and for odd, the set of values that are looked for.
-    sought: [Vec<u64>; 2],
+    /// The set of values that are looked for in even lanes, then the set for odd lanes.
+    sought: Vec<u64>,
+}
+
+/// A bit for each of the heaps that are covered at once.
+pub(super) type Row = [u64; WORDS];
+
+/// Where in a plane the other part of the first heap lies.
+#[derive(Clone, Copy)]
+pub(super) struct Anchor {
+    word: u32,
+    pub shift: u32,
+}
+
+impl Anchor {
+    #[inline(always)]
+    pub fn words(self, plane: &[u64]) -> &[u64] {
+        &plane[self.word as usize..self.word as usize + WORDS + 1]
+    }
 }
 
 struct Target {
     value: usize,
     /// The lanes in which the value is not looked for.
     skipped: u64,
-    /// How many heaps may stay uncovered, because few are likely to need a value this large.
-    tolerated: u32,
+    /// How many anchors it is worth to cover one more heap. Few heaps need the largest values.
+    worth: f32,
 }
 
 impl Witnesses {
@@ -70,35 +95,35 @@ impl Witnesses {
         frequent.sort_by_key(|&value| Reverse(counts[value]));
         frequent.truncate(MOST_PLANES);
 
-        let (mut targets, mut sought) = (Vec::new(), [vec![0; bound / 64], vec![0; bound / 64]]);
+        let (mut targets, mut sought) = (Vec::new(), vec![0; 2 * bound / 64]);
         let mut larger = sample.len();
         for (value, count) in counts.into_iter().enumerate() {
             larger -= count;
-            let tolerated = sample.len() / (2 * larger + 1);
-            if tolerated >= LANES {
+            let worth = SEARCH_COST * larger as f32 / sample.len() as f32;
+            if worth * (LANES as f32) < CREDIT {
                 break;
             }
             let mut skipped = u64::MAX;
             for lane in (0..2).filter(|lane| !colouring.is_common(value, heaps.start + lane)) {
                 skipped ^= (u64::MAX / 3) << lane;
-                bits::set(&mut sought[(heaps.start + lane) % 2], value);
+                bits::set(&mut sought, lane * bound + value);
             }
             if skipped != u64::MAX {
-                targets.push(Target { value, skipped, tolerated: tolerated as u32 });
+                targets.push(Target { value, skipped, worth });
             }
         }
 
         // Staying below half the heap makes the anchor the smaller part, so every split is legal.
         let depth = DEPTH.min(heaps.start / 2);
         let mut anchors = vec![Vec::new(); bound];
-        for split in &splitting.splits {
-            for distance in lag.max(splitting.least_part + split.removed)..depth {
-                anchors[values[distance - split.removed].index()].push(distance as u32);
+        for distance in lag..depth {
+            let anchor = Anchor { word: ((depth - distance) / 64) as u32, shift: ((depth - distance) % 64) as u32 };
+            for split in splitting.splits.iter().filter(|split| splitting.least_part + split.removed <= distance) {
+                let alike: &mut Vec<_> = &mut anchors[values[distance - split.removed].index()];
+                if alike.len() < MOST_ANCHORS {
+                    alike.push(anchor);
+                }
             }
-        }
-        for distances in &mut anchors {
-            distances.sort();
-            distances.truncate(MOST_ANCHORS);
         }
 
         let base = heaps.start - depth;
@@ -106,7 +131,7 @@ impl Witnesses {
         let mut plane_starts = vec![frequent.len() * stride; bound];
         frequent.iter().enumerate().for_each(|(rank, &value)| plane_starts[value] = rank * stride);
         let planes = vec![0; (frequent.len() + 1) * stride];
-        let mut witnesses = Self { frequent, plane_starts, planes, base, anchors, targets, sought };
+        let mut witnesses = Self { frequent, plane_starts, planes, base, first: heaps.start, anchors, targets, sought };
         witnesses.record(values, base);
         witnesses
     }
@@ -118,14 +143,29 @@ impl Witnesses {
         }
     }
 
-    /// Fills `sets` with the values found for each of the `LANES` heaps from `first` on.
+    /// How many values are looked for, each with a row of its own.
+    pub fn targets(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// Fills the `rows` of the targets from `first_target` on, for the heaps from `first` on.
     #[inline(always)]
-    pub fn find(&self, first: usize, sets: &mut [u64]) {
-        let words = self.sought[0].len();
-        let pair = [&self.sought[first % 2][..], &self.sought[(first + 1) % 2]].concat();
-        sets.iter_mut().zip(pair.iter().cycle()).for_each(|(set, sought)| *set = *sought);
-        for target in &self.targets {
-            for (word, covered) in self.cover(first, target).into_iter().enumerate() {
+    pub fn find(&self, first: usize, first_target: usize, width: VectorWidth, rows: &mut [Row]) {
+        for (row, target) in rows.iter_mut().zip(&self.targets[first_target..]) {
+            *row = self.cover(first, target, width);
+        }
+    }
+
+    /// Turns the rows of all the targets into a set of values for each heap.
+    #[inline(always)]
+    pub fn transpose(&self, rows: &[Row], sets: &mut [u64]) {
+        let words = self.sought.len() / 2;
+        sets[..2 * words].copy_from_slice(&self.sought);
+        for level in 1..LANES.ilog2() {
+            sets.copy_within(..words << level, words << level);
+        }
+        for (row, target) in rows.iter().zip(&self.targets) {
+            for (word, covered) in row.iter().enumerate() {
                 let mut missed = !covered;
                 while missed != 0 {
                     let lane = word * 64 + missed.trailing_zeros() as usize;
@@ -137,21 +177,17 @@ impl Witnesses {
     }
 
     #[inline(always)]
-    fn cover(&self, first: usize, target: &Target) -> [u64; WORDS] {
+    fn cover(&self, first: usize, target: &Target, width: VectorWidth) -> Row {
         let mut covered = [target.skipped; WORDS];
         let mut missed = target.skipped.count_zeros() * WORDS as u32;
+        let mut credit = CREDIT;
         for &frequent in &self.frequent {
-            let plane = &self.planes[self.plane_starts[frequent]..];
+            let plane = &self.planes[self.plane_starts[frequent] + (first - self.first) / 64..];
             for batch in self.anchors[target.value ^ frequent].chunks(BATCH) {
-                for &distance in batch {
-                    let start = first - self.base - distance as usize;
-                    let words = &plane[start / 64..][..=WORDS];
-                    for (index, word) in covered.iter_mut().enumerate() {
-                        *word |= bits::join(words[index], words[index + 1], start);
-                    }
-                }
+                covered = add_shifted(covered, plane, batch, width);
                 let before = std::mem::replace(&mut missed, covered.iter().map(|word| word.count_zeros()).sum());
-                if missed <= target.tolerated {
+                credit = CREDIT.min(credit + (before - missed) as f32 * target.worth) - batch.len() as f32;
+                if credit < 0.0 || missed as f32 * target.worth < CREDIT / 2.0 {
                     return covered;
                 }
                 // In a nearly periodic game, one value serves only some classes of heaps.
@@ -161,5 +197,25 @@ impl Witnesses {
             }
         }
         covered
+    }
+}
+
+/// Adds to `row` the bits of `plane` that begin at each anchor.
+#[allow(unsafe_code)]
+#[inline(always)]
+fn add_shifted(mut row: Row, plane: &[u64], anchors: &[Anchor], width: VectorWidth) -> Row {
+    match width {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the width is one that this processor has.
+        VectorWidth::Avx512 => unsafe { super::x86::cover_avx512(row, plane, anchors) },
+        _ => {
+            for anchor in anchors {
+                let words = anchor.words(plane);
+                for (index, word) in row.iter_mut().enumerate() {
+                    *word |= bits::join(words[index], words[index + 1], anchor.shift as usize);
+                }
+            }
+            row
+        }
     }
 }

@@ -4,12 +4,15 @@ use mexly_context::{Context, VectorWidth};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::table::vectors::Vectors;
+
 /// More would only wait on the one that settles heaps in order.
 const MOST_THREADS: usize = 64;
 
 pub(super) struct Workers {
     /// Always one that this processor has.
     width: VectorWidth,
+    vectors: Vectors,
     pool: Option<ThreadPool>,
 }
 
@@ -18,7 +21,11 @@ impl Workers {
     pub fn new(is_large: bool, context: &Context) -> Self {
         let threads = if is_large { context.threads().min(MOST_THREADS) } else { 1 };
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).flatten();
-        Self { width: context.vector_width(), pool }
+        Self { width: context.vector_width(), vectors: Vectors::new(context), pool }
+    }
+
+    pub fn width(&self) -> VectorWidth {
+        self.width
     }
 
     pub fn threads(&self) -> usize {
@@ -48,27 +55,11 @@ impl Workers {
     }
 
     /// Compiles `work`, as far as it is inlined, once for each vector width.
-    #[allow(unsafe_code)]
     #[inline(always)]
     pub fn vectorised<R>(&self, work: impl FnOnce() -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
-        fn avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        match self.width {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: the context found these features on this processor.
-            VectorWidth::Avx512 => unsafe { avx512(work) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: likewise.
-            VectorWidth::Avx2 => unsafe { avx2(work) },
-            _ => work(),
-        }
+        self.vectors.run(
+            #[inline(always)]
+            |_| work(),
+        )
     }
 }
