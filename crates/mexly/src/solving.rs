@@ -2,7 +2,7 @@
 
 use mexly_context::Result;
 use mexly_solve::search::Solver;
-use mexly_solve::table::solve_by_kernel;
+use mexly_solve::table::{Want, solve_by_kernel};
 
 use crate::catalog::{Definition, Method};
 use crate::{Answer, Basis, Question, eval, explanation};
@@ -56,9 +56,9 @@ fn answer_with(question: Question<'_>, by_values: Method) -> Result<Answer> {
 
 fn search(question: Question<'_>, solver: &mut Solver<'_>, budget: Budget) -> Result<Answer> {
     let Question { game, position, context, .. } = question;
-    let _ = budget.kernel;
+    let least = if budget.kernel == TOP_UP.kernel { Want::Values } else { Want::Outcomes };
     solver.limit_effort(budget.plain);
-    let (solution, method) = match solve_by_kernel(game.ruleset(), position, context)? {
+    let (solution, method) = match solve_by_kernel(game.ruleset(), position, least, budget.kernel, context)? {
         Some((solution, kernel)) => (solution, kernel.name()),
         None => (solver.solve(position, context)?, "plain solver"),
     };

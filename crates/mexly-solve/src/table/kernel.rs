@@ -28,9 +28,12 @@ pub enum Kernel {
     /// Any other moves that lead to earlier cells.
     Batched,
     Plain,
+    /// Outcomes of N-heap Wythoff, which its prover streams. The planner never picks it.
+    Layers,
 }
 
 impl Kernel {
+    /// Those that the planner picks from.
     pub const ALL: [Self; 10] = [
         Self::Rays,
         Self::Counters,
@@ -44,6 +47,11 @@ impl Kernel {
         Self::Plain,
     ];
 
+    /// Whether it can save a checkpoint and resume from one.
+    pub(super) fn resumes(self) -> bool {
+        matches!(self, Self::Sieve | Self::Splitting)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Rays => "ray sieve",
@@ -55,7 +63,8 @@ impl Kernel {
             Self::Nested => "nested ranges",
             Self::Strided => "strided loops",
             Self::Batched => "batched evaluation",
-            Self::Plain => "plain search",
+            Self::Plain => "plain solver",
+            Self::Layers => "Wythoff layers",
         }
     }
 }

@@ -10,6 +10,7 @@ mod grid;
 mod invariant;
 mod kernel;
 mod linear;
+mod long_runs;
 mod nested;
 mod output;
 mod plain;

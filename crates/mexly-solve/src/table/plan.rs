@@ -25,13 +25,19 @@ impl<'a> Plan<'a> {
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
         let (mut plan, refused_memory) = Self::fit(ruleset, region, want, None, context)?;
         let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
-        if context.check_memory(plain_memory).is_ok() && plan.is_quicker_plainly(context)? {
+        if context.checkpoint().is_none()
+            && context.check_memory(plain_memory).is_ok()
+            && plan.is_quicker_plainly(context)?
+        {
             plan.method = None;
         }
         if plan.method.is_none() {
+            if refused_memory.is_none() {
+                context.refuse_checkpoint()?;
+            }
             context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?;
+            context.refuse_checkpoint()?;
         }
-        context.refuse_checkpoint()?;
         Ok(plan)
     }
 

@@ -10,11 +10,13 @@ use super::closure::Closure;
 use super::dense::Dense;
 use super::invariant::Amounts;
 use super::kernel::Method;
+use super::long_runs::{LongRun, Way};
 use super::nested::{Nested, Shape};
 use super::rays::{Counters, Moves, RaySieve};
 use super::subtraction::Subtraction;
 use super::windows::Windows;
 use super::{Kernel, Want};
+use crate::long::{Sieve, Splitting};
 
 pub struct Planner<'a, 'c> {
     rules: &'a Rules,
@@ -43,6 +45,10 @@ impl<'a, 'c> Planner<'a, 'c> {
                 planner.offer_rays(&amounts, board)?;
             }
         }
+        if rules.conventions().splits && want != Want::LosingOptions {
+            let splitting = Splitting::recognise(rules, context)?;
+            planner.offer(splitting.map(|splitting| LongRun { board: board.clone(), way: Way::Splitting(splitting) }));
+        }
         if planner.best.is_none() && Dense::fits(rules, want) {
             planner.offer_general(board)?;
         }
@@ -50,7 +56,10 @@ impl<'a, 'c> Planner<'a, 'c> {
     }
 
     fn offer(&mut self, method: Option<impl Method + 'a>) {
-        let Some(method) = method.filter(|method| self.only.is_none_or(|only| only == method.kernel())) else { return };
+        let is_allowed = |kernel: Kernel| {
+            self.only.is_none_or(|only| only == kernel) && (kernel.resumes() || self.context.checkpoint().is_none())
+        };
+        let Some(method) = method.filter(|method| is_allowed(method.kernel())) else { return };
         let memory = method.memory();
         if self.context.check_memory(memory).is_err() {
             self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
@@ -66,13 +75,18 @@ impl<'a, 'c> Planner<'a, 'c> {
     fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {
         let rules = self.rules;
         let is_bare = rules.block == 0 && rules.endings.is_empty() && rules.requirements.is_empty();
-        if board.sizes().len() > 1 || !is_bare || self.want == Want::LosingOptions || rules.play != Play::Normal {
+        if board.sizes().len() > 1 || !is_bare || self.want == Want::LosingOptions {
             return;
         }
-        self.offer(amounts.ranges().and_then(|ranges| Windows::new(ranges, board)));
-        if self.can_gain(amounts.count() * 50) || self.only.is_some() {
-            self.offer(amounts.listed().and_then(|amounts| Subtraction::new(amounts, board)));
+        let is_misere = rules.play == Play::Misere;
+        self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::new(ranges, board)));
+        let Some(listed) = self.can_gain(amounts.count() * 50).then(|| amounts.listed()).flatten() else { return };
+        if self.want == Want::Outcomes {
+            let sieve =
+                Sieve::new(listed.iter().map(|&amount| amount as u64).collect(), is_misere, board.cells() as u64 - 1);
+            self.offer(Some(LongRun { board: board.clone(), way: Way::Sieve(sieve) }));
         }
+        self.offer(Subtraction::new(listed, board).filter(|_| !is_misere));
     }
 
     fn offer_rays(&mut self, amounts: &Amounts, board: &Board) -> Result<()> {

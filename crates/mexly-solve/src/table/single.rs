@@ -7,21 +7,29 @@ use mexly_rules::{Play, Rules, Ruleset, Sum};
 use super::batch::unless_failed;
 use super::board::{Board, position_of, raise};
 use super::kernel::Method;
+use super::nested::Shape;
 use super::output::{Output, Span};
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::{Cell, Cells, Grid, Kernel, Region, Want, plain};
 use crate::Solution;
-use crate::search::{Solver, by_fates, by_values};
+use crate::search::{Solver, by_fates, by_stops, by_values};
 
 /// The plain solver is done with a board this small before a kernel has been chosen.
 const FEWEST_CELLS: usize = 64;
 /// In nanoseconds. Past this, a Grundy value is given up if the outcome is much cheaper.
 const MOST_WORK_FOR_VALUES: u128 = 10_000_000_000;
-/// In nanoseconds. Past this, other methods get their turn, unless the context is patient.
-const MOST_WORK: u128 = 100_000_000_000;
+/// In nanoseconds. Past this a position is hopeless, unless the user has set a time limit.
+const MOST_WORK: u128 = 300_000_000_000;
 
-/// `None` if the position is better left to the plain solver, or no kernel reaches it.
-pub fn solve_by_kernel(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<Option<(Solution, Kernel)>> {
+/// `None` if the position is better left to the plain solver, or no kernel reaches it in about
+/// `most_work` nanoseconds. Unless `least` is `Values`, a costly Grundy value may be left out.
+pub fn solve_by_kernel(
+    ruleset: &dyn Ruleset,
+    sum: &Sum,
+    least: Want,
+    most_work: u64,
+    context: &Context,
+) -> Result<Option<(Solution, Kernel)>> {
     let (conventions, Some(rules)) = (ruleset.conventions(), numeric_rules(ruleset)) else { return Ok(None) };
     let is_single = sum.single().is_some() && !conventions.splits;
     let mut corner = position_of(&vec![0; rules.coordinates.len()]);
@@ -29,22 +37,20 @@ pub fn solve_by_kernel(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> R
     let board = Board::up_to(&corner).filter(|board| board.cells() >= FEWEST_CELLS);
     let Some(board) = board.filter(|_| is_single || conventions.has_grundy_values()) else { return Ok(None) };
 
-    let most_work = if context.is_patient() { 1000 * MOST_WORK } else { MOST_WORK };
-    // Even choosing a kernel takes time, so first comes the least that any of them spends.
-    if board.width() as u128 + 100 * board.rows() as u128 > most_work {
-        return Ok(None);
-    }
-    let plan = |want| Planner::run(rules, &board, want, None, context).map(|planner| planner.best);
+    let patience = context.time_left().filter(|_| context.is_patient()).map_or(0, |left| 10 * left.as_nanos());
+    let most_work = MOST_WORK.max(patience).min(most_work.into());
     let mut want = attainable(Want::Values, ruleset);
-    let mut method = plan(want)?;
+    let mut method = within(most_work, rules, &board, want, context)?;
     let work = method.as_ref().map_or(u128::MAX, |method| method.work());
-    if is_single && conventions.has_grundy_values() && work > most_work / (MOST_WORK / MOST_WORK_FOR_VALUES) {
-        let outcomes = plan(Want::Outcomes)?.filter(|outcomes| outcomes.work() < work / 4);
-        if outcomes.is_some() {
-            (want, method) = (Want::Outcomes, outcomes);
-        }
+    if least != Want::Values
+        && is_single
+        && conventions.has_grundy_values()
+        && work > MOST_WORK_FOR_VALUES.max(patience / 10)
+        && let Some(outcomes) = within(most_work.min(work / 4), rules, &board, Want::Outcomes, context)?
+    {
+        (want, method) = (Want::Outcomes, Some(outcomes));
     }
-    let Some(method) = method.filter(|method| method.work() <= most_work) else { return Ok(None) };
+    let Some(method) = method else { return Ok(None) };
 
     let mut solver = Solver::new(ruleset);
     solver.limit_effort(plain::effort_beside(&*method));
@@ -52,19 +58,37 @@ pub fn solve_by_kernel(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> R
         Some(solution) if solution.outcome().is_some() => return Ok(Some((solution, Kernel::Plain))),
         _ => drop(solver),
     }
-    let solution = if conventions.block > 0 {
-        from_grid(rules, sum, method.board(), context)
+    let solution = if conventions.block > 0 || conventions.splits && board.sizes().len() == 1 {
+        from_grid(rules, sum, method.board(), want, context)
     } else {
         from_picks(rules, sum, &*method, want, context)
     };
     Ok(unless_failed(solution)?.map(|solution| (solution, method.kernel())))
 }
 
-/// A winning move comes with the options to block, so any cell may be needed.
-fn from_grid(rules: &Rules, sum: &Sum, board: &Board, context: &Context) -> Result<Solution> {
+fn within<'a>(
+    most_work: u128,
+    rules: &'a Rules,
+    board: &Board,
+    want: Want,
+    context: &Context,
+) -> Result<Option<Box<dyn Method + 'a>>> {
+    // Even choosing a kernel takes time, so first comes the least that any of them spends.
+    let cells = if Shape::of(rules).is_some() { 0 } else { board.cells() as u128 };
+    let least_work = board.width() as u128 / 2
+        + 100 * board.rows() as u128
+        + if want == Want::Values { 6 * cells } else { cells / 32 };
+    if least_work > most_work {
+        return Ok(None);
+    }
+    Ok(Planner::run(rules, board, want, None, context)?.best.filter(|method| method.work() <= most_work))
+}
+
+/// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
+fn from_grid(rules: &Rules, sum: &Sum, board: &Board, want: Want, context: &Context) -> Result<Solution> {
     let lasts: Vec<u64> = board.corner().iter().map(|&last| last as u64).collect();
-    let grid = Grid::compute(rules, &Region::up_to(&lasts), Want::Outcomes, context)?;
-    by_cells(rules, sum, Want::Outcomes, context, |position| board.locate(position).map(|cell| grid.at(cell)))
+    let grid = Grid::compute(rules, &Region::up_to(&lasts), want, context)?;
+    by_cells(rules, sum, want, context, |position| board.locate(position).map(|cell| grid.at(cell)))
 }
 
 /// Keeps only the cells of the position's parts and of their options.
@@ -108,7 +132,10 @@ fn by_cells(
 ) -> Result<Solution> {
     let cell_of = |sum: &Sum| cell_at(sum.single()?);
     match want {
-        Want::Values if rules.play == Play::Scoring => Err(out_of_reach()),
+        Want::Values if rules.play == Play::Scoring => by_stops(rules, sum, context, |sum| match cell_of(sum) {
+            Some(Cell::Stops(stops)) => Ok(stops),
+            _ => Err(out_of_reach()),
+        }),
         Want::Values => by_values(rules, sum, context, |position| {
             cell_at(position).and_then(|cell| cell.number()).map(Int::from).ok_or_else(out_of_reach)
         }),

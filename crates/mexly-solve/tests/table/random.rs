@@ -1,0 +1,146 @@
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use mexly_context::{Context, VectorWidth};
+use mexly_rules::{Rules, Ruleset, Sum};
+use mexly_solve::search::solve;
+use mexly_solve::table::{Cell, Cells, Grid, Kernel, Plan, Totals, Want, solve_by_kernel};
+
+use crate::cells_of;
+use crate::random_rules::{Case, Family, Maker};
+
+/// The games of a family that compile. `MEXLY_SEEDS=10` tries ten times as many.
+fn games(family: Family, scale: u64, count: u64) -> impl Iterator<Item = (Rules, Case, Rng)> {
+    let times: u64 = std::env::var("MEXLY_SEEDS").map_or(1, |times| times.parse().unwrap());
+    (0..count * times).filter_map(move |seed| {
+        let mut maker = Maker { random: Rng::with_seed(seed * 100 + scale), scale };
+        let case = maker.case(family);
+        Some((Rules::parse(&case.text).ok()?, case, maker.random))
+    })
+}
+
+fn contexts() -> impl Iterator<Item = Context> {
+    let widths = [VectorWidth::Portable, VectorWidth::Avx2, VectorWidth::Avx512];
+    widths
+        .into_iter()
+        .flat_map(|width| (1..=3).map(move |threads| Context::default().with_vector_width(width).with_threads(threads)))
+}
+
+/// Runs every kernel that accepts each game against `judges`, and asserts that those `expected` often finish.
+fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: &[Kernel]) {
+    let mut finished: HashMap<Kernel, u64> = HashMap::new();
+    let modest = Context::default().with_memory_limit(30_000_000);
+    for (rules, Case { text, region }, mut random) in games(family, scale, count) {
+        let want = [Want::Values, Want::Values, Want::Values, Want::Outcomes, Want::LosingOptions][random.usize(..5)];
+        let plan = |kernel| Plan::with_kernel(kernel, &rules, &region, want, &modest).ok().flatten();
+        let Some(judge) = judges.iter().find_map(|&judge| plan(judge)) else { continue };
+        let (truth, verdict) = cells_of(&judge, &modest);
+        if verdict.as_ref().is_err_and(|error| error.cause().is_some()) {
+            continue;
+        }
+        for (kernel, plan) in Kernel::ALL
+            .into_iter()
+            .filter(|kernel| *kernel != Kernel::Plain && !judges.contains(kernel))
+            .filter_map(|kernel| Some((kernel, plan(kernel)?)))
+        {
+            for context in contexts() {
+                let (cells, end) = cells_of(&plan, &context);
+                let about = format!(
+                    "{kernel}, {want:?}, {:?}, {} threads, {region:?}\n{text}\n",
+                    context.vector_width(),
+                    context.threads()
+                );
+                if let Some(at) = (0..cells.len()).find(|&at| cells.get(at) != truth.get(at)) {
+                    let position = region.position(at as u128, &rules, &context);
+                    panic!("{about}{position:?} is {:?}, not {:?}; {verdict:?}", truth.get(at), cells[at]);
+                }
+                assert_eq!(
+                    end.as_ref().err().map(ToString::to_string),
+                    verdict.as_ref().err().map(ToString::to_string),
+                    "{about}"
+                );
+                assert!(end.is_err() || cells.len() == truth.len(), "{about}");
+                if end.is_ok_and(|last| last == kernel) {
+                    *finished.entry(kernel).or_default() += 1;
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+    for kernel in expected {
+        assert!(finished.get(kernel) >= Some(&(9 * count / 20)), "{kernel} was hardly tested: {finished:?}");
+    }
+}
+
+const DENSE: &[Kernel] = &[Kernel::Strided, Kernel::Batched];
+
+#[test]
+fn vector_moves_match_the_plain_solver() {
+    compare(Family::Vectors, 1, 150, &[Kernel::Plain], &[Kernel::Rays, Kernel::Counters, Kernel::Strided]);
+}
+
+#[test]
+fn subtraction_sets_match_the_plain_solver() {
+    compare(
+        Family::OneHeap,
+        1,
+        150,
+        &[Kernel::Plain],
+        &[Kernel::Rays, Kernel::Counters, Kernel::Windows, Kernel::Subtraction, Kernel::Sieve],
+    );
+}
+
+#[test]
+fn limited_moves_match_the_plain_solver() {
+    compare(Family::Limited, 1, 120, &[Kernel::Plain], &[Kernel::Nested, Kernel::Strided]);
+}
+
+#[test]
+fn guarded_moves_match_the_plain_solver() {
+    compare(Family::Guarded, 1, 200, &[Kernel::Plain], DENSE);
+}
+
+/// Boards of many words, tiles and planes are past the plain solver's speed, but not the dense table's.
+#[test]
+fn special_kernels_match_the_dense_table_on_larger_boards() {
+    compare(Family::Vectors, 9, 25, DENSE, &[Kernel::Rays, Kernel::Counters]);
+    compare(Family::OneHeap, 15, 40, DENSE, &[Kernel::Windows, Kernel::Subtraction]);
+    compare(Family::Limited, 5, 20, DENSE, &[Kernel::Nested]);
+}
+
+const FAMILIES: [Family; 4] = [Family::Vectors, Family::OneHeap, Family::Limited, Family::Guarded];
+
+#[test]
+fn grids_and_totals_hold_what_streams() {
+    let context = Context::default().with_memory_limit(30_000_000);
+    for (rules, Case { text, region }, mut random) in FAMILIES.into_iter().flat_map(|family| games(family, 1, 20)) {
+        let want = [Want::Values, Want::Outcomes][random.usize(..2)];
+        let plan = Plan::new(&rules, &region, want, &context).unwrap();
+        let (cells, Ok(_)) = cells_of(&plan, &context) else { continue };
+        let grid = Grid::compute(&rules, &region, want, &context).unwrap();
+        assert_eq!((0..grid.len()).map(|index| grid.at(index)).collect::<Vec<Cell>>(), cells, "{text}");
+        let mut totals = Totals::default();
+        totals.add(Cells::General(&cells));
+        assert_eq!(plan.totals(&context).unwrap().0, totals, "{text}");
+    }
+}
+
+#[test]
+fn single_positions_match_the_plain_solver() {
+    let (context, mut by_kernel) = (Context::default().with_memory_limit(30_000_000), 0);
+    for (rules, Case { text, region }, mut random) in FAMILIES.into_iter().flat_map(|family| games(family, 1, 50)) {
+        let count = region.cell_count();
+        let indices = [count - 1, random.u128(..count)];
+        let parts = if rules.conventions().has_grundy_values() { random.usize(1..=2) } else { 1 };
+        let sum: Sum =
+            indices[..parts].iter().map(|&index| region.position(index, &rules, &context).unwrap()).collect();
+        let Ok(sum) = rules.parse_position(&rules.format_position(&sum), &context) else { continue };
+        if let Some((found, kernel)) = solve_by_kernel(&rules, &sum, Want::Values, u64::MAX, &context).unwrap() {
+            let truth = solve(&rules, &sum, &context).unwrap();
+            assert_eq!(format!("{found:?}"), format!("{truth:?}"), "{kernel}, {sum:?}\n{text}");
+            by_kernel += usize::from(kernel != Kernel::Plain);
+        }
+    }
+    assert!(by_kernel >= 50, "only {by_kernel} positions were solved by a kernel");
+}

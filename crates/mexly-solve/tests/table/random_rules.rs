@@ -1,0 +1,326 @@
+//! Seeded random games, in families that between them reach every kernel, and every reason to decline.
+
+use fastrand::Rng;
+use mexly_solve::table::{Axis, Region};
+
+pub struct Case {
+    pub text: String,
+    pub region: Region,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Family {
+    Vectors,
+    OneHeap,
+    Limited,
+    Guarded,
+}
+
+pub struct Maker {
+    pub random: Rng,
+    /// Boards grow with this. At 1 the plain solver takes milliseconds.
+    pub scale: u64,
+}
+
+const HEAPS: [&str; 3] = ["x", "y", "z"];
+
+impl Maker {
+    pub fn case(&mut self, family: Family) -> Case {
+        match family {
+            Family::Vectors => self.vectors(),
+            Family::OneHeap => self.one_heap(),
+            Family::Limited => self.limited(),
+            Family::Guarded => self.guarded(),
+        }
+    }
+
+    fn pick(&mut self, choices: &[&str]) -> String {
+        let mut text = choices[self.random.usize(..choices.len())].to_owned();
+        // `#` is a small positive number, and `@` may be larger.
+        while let Some(at) = text.find(['#', '@']) {
+            let most = if text[at..].starts_with('#') { 4 } else { 80 * self.scale };
+            text.replace_range(at..=at, &self.random.u64(1..=most).to_string());
+        }
+        text
+    }
+
+    fn one_in(&mut self, odds: u32) -> bool {
+        self.random.u32(..odds) == 0
+    }
+
+    fn region(&mut self, most: &[u64]) -> Region {
+        let axis = |&most: &u64| {
+            let last = if self.one_in(12) { self.random.u64(..3) } else { self.random.u64(most / 2..=most) };
+            Axis::Range { first: if self.one_in(6) { self.random.u64(..=last) } else { 0 }, last }
+        };
+        Region { axes: most.iter().map(axis).collect() }
+    }
+
+    fn set(&mut self) -> String {
+        self.pick(&[
+            "1..",
+            "#..",
+            "1..#",
+            "#..@",
+            "{#, @, @}",
+            "{1..#, @..@, @}",
+            "{#, @..}",
+            "squares",
+            "primes",
+            "fibonacci",
+            "beatty(phi)",
+            "{j^3 for j in 1..}",
+            "{#*j for j in 1..}",
+            "{j for j in 1.. if j % 5 < #}",
+            "{j*j % 97 + 1 for j in 1..@}",
+        ])
+    }
+
+    /// Conventions, and conditions on the first `heaps` coordinates.
+    fn conventions(&mut self, heaps: usize) -> Vec<String> {
+        let tests =
+            ["A + B <= #", "A == 0", "A == B", "(A*# + B) % 7 == #", "A > B + @", "A in squares", "B % (A - @) == 3"];
+        let mut lines = Vec::new();
+        for (odds, statement) in [(5, "lose if"), (8, "win if"), (6, "require not")] {
+            if self.one_in(odds) {
+                let [a, b] = [(); 2].map(|()| HEAPS[self.random.usize(..heaps)]);
+                lines.push(format!("{statement} ({})", self.pick(&tests).replace('A', a).replace('B', b)));
+            }
+        }
+        lines.extend(self.one_in(5).then(|| "play misere".to_owned()));
+        lines.extend(self.one_in(4).then(|| self.pick(&["block #", "block #", "block @"])));
+        lines
+    }
+
+    fn game(&mut self, header: &str, moves: Vec<String>, heaps: usize, region: Region) -> Case {
+        let lines = [vec![format!("game random({header})")], self.conventions(heaps), moves].concat();
+        Case { text: lines.join("\n"), region }
+    }
+
+    fn vectors(&mut self) -> Case {
+        let heaps = if self.one_in(4) { 3 } else { 2 };
+        let mut moves = Vec::new();
+        let mut add = |amounts: &[String], loops: &str| {
+            let result: Vec<_> =
+                HEAPS.iter().zip(amounts).map(|(heap, amount)| format!("{heap} - ({amount})")).collect();
+            moves.push(format!("move ({}) {loops}", result.join(", ")));
+        };
+        for axis in 0..heaps {
+            if !self.one_in(5) {
+                add(
+                    &Vec::from_iter((0..heaps).map(|other| if other == axis { "k" } else { "0" }.to_owned())),
+                    "for k in 1..",
+                );
+            }
+        }
+        for _ in 0..self.random.usize(1..4) {
+            let (parts, loops): (&[&str], _) = match self.random.u32(..8) {
+                0..3 => {
+                    (&["k", "k", "#*k", "0*k"], self.pick(&["for k in 1..", "for k in 1..", "for k in 1..max(x, y)"]))
+                }
+                3 => (
+                    &["k", "#*k + #", "#"],
+                    self.pick(&["for k in 0..", "for k in #.. if k % 2 == 1", "for k in 1..x"]),
+                ),
+                4 => (&["0", "#", "#", "@"], self.pick(&["", "", "", "if x >= #"])),
+                5 => (&["k", "0", "#", "k*k"], format!("for k in {}", self.set())),
+                6 => (
+                    &["s", "t"],
+                    self.pick(&[
+                        "for s in 1.., t in s - #..s + # if t >= 1",
+                        "for s in 1.., t in 1.. if abs(s - t) < #",
+                    ]),
+                ),
+                _ => (
+                    &["s", "t"],
+                    self.pick(&["for (s, t) in {(#, #), (#, @), (1, 0)}", "for (s, t) in {(j, j*j) for j in 1..}"]),
+                ),
+            };
+            add(&Vec::from_iter((0..heaps).map(|_| self.pick(parts))), &loops);
+        }
+        moves.extend(self.one_in(3).then(|| "symmetric x, y".to_owned()));
+        let shapes: [&[u64]; 5] = [&[6, 6, 6], &[2, 3, 70], &[15, 15], &[3, 70], &[40, 4]];
+        let shape = shapes[if heaps == 3 { self.random.usize(..2) } else { self.random.usize(2..) % 3 + 2 }];
+        let scale = if heaps == 3 { self.scale.isqrt() } else { self.scale };
+        let region = self.region(&Vec::from_iter(shape.iter().map(|size| size * scale)));
+        self.game(&HEAPS[..heaps].join(", "), moves, heaps, region)
+    }
+
+    fn one_heap(&mut self) -> Case {
+        let count = if self.one_in(3) { 2 } else { 1 };
+        let rule = |_| match self.random.u32(..5) {
+            0 => self.pick(&[
+                "move (a) for a in 0..x - #",
+                "move (a) for a in max(0, x - @)..x - 1",
+                "move (x - 2*k) for k in 1..x/2",
+                "move (x - k) for k in 1..min(x, @)",
+                "move (x - k) for k in 1..@ if k < x",
+                "move (x - 2^k) for k in 0..",
+                "move (x - k) for k in {0, 1} if x > @",
+            ]),
+            _ => format!(
+                "move (x - k) for k in {} {}",
+                self.set(),
+                self.pick(&["", "", "", "if k % 3 != 0", "if k <= x"])
+            ),
+        };
+        let moves = (0..count).map(rule).collect();
+        let region = self.region(&[150 * self.scale]);
+        self.game("x", moves, 1, region)
+    }
+
+    fn limited(&mut self) -> Case {
+        let heaps = if self.one_in(4) { 2 } else { 1 };
+        let other = if heaps == 2 { "y, " } else { "" };
+        let next = self.pick(&[
+            "2*k",
+            "k",
+            "k + #",
+            "#*k - #",
+            "3*k/2",
+            "min(2*k, x - k)",
+            "min(2*k, x)",
+            "k % 3 + 1",
+            "x / k",
+            "#",
+        ]);
+        let loops = self.pick(&[
+            "1..limit",
+            "1..limit",
+            "#..limit",
+            "1..min(x, limit)",
+            "1..2*limit",
+            "1..limit % 7",
+            "1..x if k < limit",
+            "1.. if k <= limit",
+            "1..limit if k % 3 != 0",
+            "1..limit if 6 / (k - @) < 9",
+            "0..limit if k + x > @",
+        ]);
+        let mut moves = vec![format!("move (x - k, {other}{next}) for k in {loops}")];
+        moves.extend(self.one_in(5).then(|| self.pick(&[&format!("move (x - #, {other}#)")])));
+        moves.extend((heaps == 2).then(|| "symmetric x, y".to_owned()));
+        let (size, is_fresh) = (self.scale * if heaps == 2 { 6 } else { 30 }, self.random.bool());
+        let mut region = self.region(&vec![if heaps == 2 { size.min(20) } else { size }; heaps + 1]);
+        if is_fresh {
+            region.axes[heaps] = Axis::Fresh;
+        }
+        let default = self.pick(&["max(x - 1, 0)", "x - 1", "#"]);
+        self.game(&format!("x, {other}limit = {default}"), moves, heaps, region)
+    }
+
+    fn number(&mut self, names: &[&str], depth: u32) -> String {
+        if depth == 0 || self.one_in(5) {
+            return if self.one_in(4) { self.pick(&["#", "@"]) } else { self.pick(names) };
+        }
+        let safe = [
+            "(A + B)",
+            "(A - B)",
+            "(A * B)",
+            "(A xor B)",
+            "(A % (# + 1))",
+            "(A / #)",
+            "(A % (abs(B) + 1))",
+            "(-A)",
+            "min(A, B)",
+            "max(A, B)",
+            "gcd(A, B)",
+            "bitand(A, B)",
+            "bitor(A, B)",
+            "isqrt(abs(A))",
+            "bit_length(abs(A))",
+            "floor(A*phi)",
+            "(A^2)",
+            "(A if C else B)",
+            "(A * 4000000000 * B * 4000000000 % 11)",
+            "(A / B if B != 0 else 1)",
+            "sum(j for j in digits(abs(A)))",
+        ];
+        let risky = ["(A / B)", "(A % B)", "isqrt(A)", "valuation(A, # + 1)", "fib(A % 99)", "(2**(A % 70))"];
+        let form = if self.one_in(12) { self.pick(&risky) } else { self.pick(&safe) };
+        self.complete(&form, names, depth)
+    }
+
+    fn condition(&mut self, names: &[&str], depth: u32) -> String {
+        let simple = [
+            "A % 3 < 2",
+            "A < B",
+            "A >= B",
+            "A != B",
+            "A % 2 == 0",
+            "A in primes",
+            "A not in {#, @..}",
+            "A in divisors(x)",
+        ];
+        let form = if depth > 1 && self.one_in(3) {
+            self.pick(&["(C and D)", "(C or D)", "(not C)"])
+        } else {
+            self.pick(&simple)
+        };
+        self.complete(&form, names, depth.max(1))
+    }
+
+    fn complete(&mut self, form: &str, names: &[&str], depth: u32) -> String {
+        let mut text = form.to_owned();
+        for hole in ['A', 'B', 'C', 'D'].into_iter().filter(|&hole| form.contains(hole)) {
+            let filling = if hole < 'C' { self.number(names, depth - 1) } else { self.condition(names, depth - 1) };
+            text = text.replace(hole, &filling).replace("j for j", &format!("j{depth} for j{depth}"));
+        }
+        text
+    }
+
+    fn guarded(&mut self) -> Case {
+        let heaps = self.random.usize(1..=2);
+        let (is_scored, is_partizan, splits) = (self.one_in(6), self.one_in(5), self.one_in(6));
+        let mut moves = Vec::new();
+        for _ in 0..self.random.usize(1..=3) {
+            let names = [&HEAPS[..heaps], &["k"]].concat();
+            let set = if self.random.bool() {
+                self.set()
+            } else {
+                self.pick(&["1..x", "1..x/2", "divisors(x)", "{1, x/# + 1}", "1..#"])
+            };
+            let first = self.pick(&["x - k", "x - k", "x - #*k", "x - k*k", "x - k*(Y + 1)", "x - k*Y", "x - 1 - k/2"]);
+            let second = self.pick(&["y", "y", "y - k", "y / 2", "(y + k) % 5", "y + 1", "y + k", "k - 1"]);
+            let mut result = match heaps {
+                1 => format!("({})", first.replace('Y', "x % 3")),
+                _ if self.one_in(4) => "(x, y - k*(x + 1))".to_owned(),
+                _ => format!("({}, {second})", first.replace('Y', "y")),
+            };
+            if splits && !is_scored {
+                let part = if heaps == 1 { "(k - 1)" } else { "(min(k, x) - 1, y)" };
+                result += &self.pick(&[" + P", " + P", " + 2*P", " + P + P"]).replace('P', part);
+            }
+            let who = if is_partizan { self.pick(&["left", "right", "move"]) } else { "move".to_owned() };
+            let score = if is_scored { format!("score {}", self.number(&names, 1)) } else { String::new() };
+            let guard = match self.random.u32(..4) {
+                0 => String::new(),
+                1 => self.pick(&["if x - k >= 1", "if 2*k < x and x > 3", "if x == 3*k", "if x % 2 == 0"]),
+                _ => format!("if {}", self.condition(&names, 3)),
+            };
+            let inner = self.pick(&["", "", "", "", ", i in 0..k % 3", ", i in {1, 2}"]);
+            moves.push(format!("{who} {result} {score} for k in {set}{inner} {guard}"));
+        }
+        // Sums that do not add are searched as wholes, which takes long.
+        let size = if splits { 9 } else { 12 * self.scale.isqrt() };
+        let region = if heaps == 1 {
+            self.region(&[size * if splits { 1 } else { 25 }])
+        } else {
+            self.region(&[size, size / 2])
+        };
+        let header = HEAPS[..heaps].join(", ");
+        if is_scored {
+            moves.push(self.pick(&[
+                "play scoring",
+                "play scoring; end score x",
+                "play scoring; lose if x == #",
+                "play scoring; require x != #",
+            ]));
+            return Case { text: format!("game random({header})\n{}", moves.join("\n")), region };
+        }
+        moves.extend(
+            (is_partizan && self.one_in(3)).then(|| self.pick(&["left wins if x == #", "right wins if x % 9 == #"])),
+        );
+        self.game(&header, moves, heaps, region)
+    }
+}
