@@ -37,6 +37,8 @@ pub struct Facts {
     /// From this nimber up, all compare alike with the game, whatever numbers and ups they carry. It is even, or
     /// `u32::MAX` where it would be more.
     remote_star: u32,
+    /// The longest way down to a leaf.
+    height: u32,
 }
 
 impl Theory for Normal {
@@ -47,9 +49,11 @@ impl Theory for Normal {
     /// Only games that are not numbers are stored by their options, so both players have some.
     fn facts(values: &Values, options: &Options<Self>) -> Facts {
         let best = |player| values.best_cut(player, options[player].iter().map(|&option| values.facts(option).cuts));
+        let below = || options.0.iter().flatten().map(|&option| values.facts(option));
         Facts {
             cuts: ByPlayer::from_fn(|player| best(player).unwrap_or_default()),
-            remote_star: options.0.iter().flatten().map(|&option| values.facts(option).remote_star).max().unwrap_or(0),
+            remote_star: below().map(|facts| facts.remote_star).max().unwrap_or(0),
+            height: below().map(|facts| facts.height + 1).max().unwrap_or(0),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Comparison, exact or up to infinitesimals, without forming a difference.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use mexly_context::Player::{Left, Right};
 use mexly_context::Result;
@@ -12,11 +12,12 @@ use crate::store::{Question, Slack};
 /// A question that its stops do not settle, so neither game is a number.
 struct Open {
     asked: Question<Normal>,
-    /// The same question, or one with the same answer and a smaller nimber.
-    played: Question<Normal>,
-    /// How many of Right's moves in the difference are known to lose.
-    refuted: usize,
+    /// Where its untried moves start on the stack of moves.
+    first_move: usize,
 }
+
+/// Right's moves, each as the question whether it wins.
+type Moves = SmallVec<[Question<Normal>; 32]>;
 
 impl Values {
     pub fn at_least(&mut self, first: Value, second: Value) -> Result<bool> {
@@ -57,48 +58,62 @@ impl Values {
 
     /// The first game is at least the second unless Right has a winning move in their difference.
     fn play_out(&mut self, question: Question<Normal>) -> Result<bool> {
-        let mut stack: SmallVec<[Open; 16]> = SmallVec::new();
-        stack.push(self.open(question)?);
-        let mut answer = true;
-        while let Some(top) = stack.last_mut() {
-            let Question { first, second, slack } = top.played;
-            let slack = match slack {
-                Slack::None => Slack::None,
-                Slack::Positive => Slack::Negative,
-                Slack::Negative => Slack::Positive,
-            };
-            let (in_first, in_second) = (self.side(first, Right), self.side(second, Left));
-            let moves = in_first.len() + in_second.len();
-            let mut unknown = None;
-            answer = true;
-            while answer && unknown.is_none() && top.refuted < moves {
-                let right_wins = match in_first.get(top.refuted) {
-                    Some(&option) => Question { first: second, second: option, slack },
-                    None => Question { first: in_second[top.refuted - in_first.len()], second: first, slack },
-                };
-                match self.known(right_wins) {
-                    Some(true) => answer = false,
-                    Some(false) => top.refuted += 1,
-                    None => unknown = Some(right_wins),
+        let (mut stack, mut moves) = (SmallVec::<[Open; 16]>::new(), Moves::new());
+        let mut next = Some(question);
+        let mut right_wins = false;
+        loop {
+            if let Some(asked) = next {
+                stack.push(Open { asked, first_move: moves.len() });
+                right_wins = self.list_moves(asked, &mut moves)?;
+            }
+            let top = stack.last().expect("the loop ends with the last question");
+            next = None;
+            while !right_wins && next.is_none() && moves.len() > top.first_move {
+                let wins = moves.pop().expect("there are moves left");
+                match self.recall(wins) {
+                    Some(answer) => right_wins = answer,
+                    None => next = Some(wins),
                 }
             }
-            match unknown {
-                Some(question) => stack.push(self.open(question)?),
-                None => {
-                    self.remember(top.asked, answer);
-                    self.spend(top.refuted as u64 + 2)?;
-                    stack.pop();
+            if next.is_none() {
+                // The question holds if no move wins, and then the move that led to it wins in turn.
+                right_wins = !right_wins;
+                self.remember(top.asked, right_wins);
+                moves.truncate(top.first_move);
+                stack.pop();
+                if stack.is_empty() {
+                    return Ok(right_wins);
                 }
             }
         }
-        Ok(answer)
     }
 
+    /// Whether Right has a move that is known to win. If not, lists those that may, the most promising last.
     #[inline]
-    fn open(&mut self, asked: Question<Normal>) -> Result<Open> {
+    fn list_moves(&mut self, asked: Question<Normal>, moves: &mut Moves) -> Result<bool> {
         let first = self.stand_in(asked.first, asked.second)?;
         let second = self.stand_in(asked.second, asked.first)?;
-        Ok(Open { asked, played: Question { first, second, slack: asked.slack }, refuted: 0 })
+        let slack = match asked.slack {
+            Slack::None => Slack::None,
+            Slack::Positive => Slack::Negative,
+            Slack::Negative => Slack::Positive,
+        };
+        self.spend((2 + self.side(first, Right).len() + self.side(second, Left).len()) as u64)?;
+        let in_first = self.side(first, Right).iter().map(|&option| Question { first: second, second: option, slack });
+        let in_second = self.side(second, Left).iter().map(|&option| Question { first: option, second: first, slack });
+        let start = moves.len();
+        for wins in in_first.chain(in_second) {
+            match self.known(wins) {
+                Some(true) => return Ok(true),
+                Some(false) => {}
+                None => moves.push(wins),
+            }
+        }
+        // Games of like height have few subpositions to compare, since their options have been compared before.
+        let imbalance =
+            |wins: &Question<Normal>| self.facts(wins.first).height.abs_diff(self.facts(wins.second).height);
+        moves[start..].sort_unstable_by_key(|wins| Reverse(imbalance(wins)));
+        Ok(false)
     }
 
     /// A game with stored options that compares with `other` as `game` does.
