@@ -80,6 +80,13 @@ impl Certificate {
         serde_json::from_str(text).map_err(|error| unreadable(&error))
     }
 
+    /// One line for each top-level field, so that a large proof stays compact.
+    pub fn to_json(&self) -> String {
+        let fields = serde_json::json!(self);
+        let lines = fields.as_object().into_iter().flatten().map(|(name, value)| format!("  \"{name}\": {value}"));
+        format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"))
+    }
+
     /// Compiles the stored rules, verifies the proof against them, and compares the statement.
     pub fn check(self, context: &Context) -> Verdict<(Checked, Rules)> {
         let StoredRules { text, arguments, misere } = self.rules;

@@ -65,7 +65,7 @@ impl Conjecture {
         context: &Context,
     ) -> Result<Option<String>> {
         let mut evaluator = Evaluator::new(rules, position, context);
-        let mut fault = || {
+        let fault = || {
             if let Some(restriction) = &self.restriction
                 && !evaluator.holds(restriction)?
             {

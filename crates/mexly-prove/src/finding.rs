@@ -1,6 +1,7 @@
 //! What every method of proof is asked, and what it hands back.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use mexly_check::{About, Claim, Proof};
@@ -67,6 +68,11 @@ pub trait Pattern: Send + Sync {
 
     fn period(&self) -> Option<Period> {
         None
+    }
+
+    /// The heaps before the preperiod that break the pattern of a plain period, in order.
+    fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {
+        Box::new(std::iter::empty())
     }
 
     /// Answers a position of any size, with its winning moves. `None` if the theorem does not decide it.

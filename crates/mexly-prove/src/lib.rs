@@ -6,5 +6,6 @@ mod finding;
 pub mod formula;
 pub mod layers;
 pub mod learn;
+pub mod periodic;
 
 pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period};

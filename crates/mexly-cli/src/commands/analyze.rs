@@ -1,11 +1,159 @@
-//! `mexly analyze`.
+//! `mexly analyze`: find a game's pattern and prove it, or settle the user's own claim.
+
+use std::path::{Path, PathBuf};
+
+use mexly::analyze::{self, About, Analysis, Claim, Request};
+use mexly::{Context, Error, Game, Result};
+use mexly_run::files::write_atomically;
 
 use crate::Status;
+use crate::checkpoint::CheckpointArgs;
+use crate::flags::{GameFlags, Limits};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    #[command(flatten)]
+    question: QuestionFlags,
+
+    /// Print the proof, as an induction where the game is periodic
+    #[arg(long)]
+    explain: bool,
+
+    /// Print the theorem in LaTeX
+    #[arg(long)]
+    latex: bool,
+
+    /// Save the proof, for `mexly check`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+
+    /// Export a proof by automata for the Walnut prover
+    #[arg(long, value_name = "DIR")]
+    walnut: Option<PathBuf>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(clap::Args)]
+pub struct QuestionFlags {
+    /// Prove or refute that the player to move loses exactly where this holds
+    #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+    claim: Option<String>,
+
+    /// Prove or refute this formula for the Grundy value, or for the lead in a scoring game
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    value: Option<String>,
+
+    /// Only the positions where this holds
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    pub restriction: Option<String>,
+
+    /// Ask only who wins
+    #[arg(long, conflicts_with_all = ["values", "value"])]
+    pub outcomes: bool,
+
+    /// Ask for the values, and do not settle for who wins
+    #[arg(long)]
+    values: bool,
+}
+
+impl QuestionFlags {
+    pub fn request(&self) -> Request {
+        let claim =
+            Claim { losing: self.claim.clone(), value: self.value.clone(), restriction: self.restriction.clone() };
+        Request {
+            claim: (claim != Claim::default()).then_some(claim),
+            about: if self.outcomes { Some(About::Outcomes) } else { self.values.then_some(About::Values) },
+        }
+    }
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.checkpoint.attach(args.limits.context())?;
+    let game = args.game.open(&context)?;
+    if let Some(path) = &args.certificate {
+        check_destination(path, &args.game.game)?;
+    }
+    let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
+    // The time limit was for the search. What it found is reported in full.
+    let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    // The files come first, so that a reader who closes the output early does not lose them.
+    let saved = save(&args, &game, &analysis, &context);
+    print(&args, &game, &analysis, &context, out)?;
+    saved?;
+    Ok(if analysis.status == analyze::Status::Refuted { Status::False } else { Status::Answered })
+}
+
+/// Finds out before the work, not after it, that its result could not be kept.
+fn check_destination(path: &Path, game: &str) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    if path.is_dir() || !folder.is_dir() {
+        return Err(Error::input(format!("the certificate cannot be saved as {}", path.display()))
+            .help("name a file in a folder that exists"));
+    }
+    let spec = mexly::Spec::parse(game)?;
+    match (spec.unknown_name().map(std::fs::canonicalize), path.canonicalize()) {
+        (Some(Ok(rules)), Ok(path)) if rules == path => {
+            Err(Error::input("the certificate would replace the rules file")
+                .help("name another file, such as proof.json"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
+    let latex = analysis.latex(game).filter(|_| args.latex);
+    let explanation = if args.explain { analysis.explanation(game, context)? } else { None };
+    if args.json {
+        let mut object = analysis.to_json();
+        (object["latex"], object["explanation"]) = (latex.into(), explanation.into());
+        return out.line(object);
+    }
+    out.line(latex.unwrap_or_else(|| analysis.to_string()))?;
+    // Beside LaTeX, the explanation is set as comments, so that the output still compiles.
+    let margin = if args.latex { "% " } else { "" };
+    explanation.iter().try_for_each(|lines| {
+        out.line("")?;
+        lines.iter().flat_map(|line| line.split('\n')).try_for_each(|line| out.line(format!("{margin}{line}")))
+    })
+}
+
+fn save(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
+    let write = |path: &Path, text: &str| {
+        let failed = |error| Error::io(format!("write {}", path.display()), error);
+        write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failed))
+    };
+    let (Some(certificate), Some(pattern), Some(rules)) = (analysis.certificate(), analysis.pattern(), game.rules())
+    else {
+        for path in args.certificate.iter().chain(&args.walnut) {
+            eprintln!("note: there is no proof, so {} was not written", path.display());
+        }
+        return Ok(());
+    };
+    if let Some(path) = &args.certificate {
+        write(path, &certificate.to_json())?;
+    }
+    let Some(folder) = &args.walnut else { return Ok(()) };
+    let files = pattern.walnut(rules, context)?.ok_or_else(|| {
+        Error::input(format!("Walnut cannot state this {} proof", certificate.proof.kind()))
+            .help("save it with --certificate FILE, and verify that with `mexly check`")
+    })?;
+    files.iter().try_for_each(|(name, text)| {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        std::fs::create_dir_all(parent).map_err(|error| Error::io(format!("create {}", parent.display()), error))?;
+        write(&path, text)
+    })
 }

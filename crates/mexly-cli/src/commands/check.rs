@@ -1,11 +1,33 @@
-//! `mexly check`.
+//! `mexly check`: verify a certificate.
+
+use std::path::PathBuf;
+
+use mexly::Result;
+use mexly::analyze::check_certificate;
+use mexly_run::files::read_text;
 
 use crate::Status;
+use crate::flags::Limits;
 use crate::output::Output;
 
-#[derive(clap::Args)]
-pub struct Args {}
+const LARGEST_CERTIFICATE: u64 = 500_000_000;
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+#[derive(clap::Args)]
+pub struct Args {
+    /// A certificate that `mexly analyze --certificate` wrote
+    file: PathBuf,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let text = read_text(&args.file, LARGEST_CERTIFICATE)?;
+    let ruling = check_certificate(&text, &args.file.display().to_string(), &args.limits.context())?;
+    out.line(if args.json { ruling.to_json().to_string() } else { ruling.to_string() })?;
+    Ok(if ruling.is_accepted() { Status::Answered } else { Status::False })
 }

@@ -1,11 +1,117 @@
-//! `mexly sweep`.
+//! `mexly sweep`: one question over a family of games.
 
+use std::io::Write;
+use std::path::PathBuf;
+
+use mexly::Result;
+use mexly::sweep::{Ask, Definition, Shard};
+use mexly_run::sweep::{self, Format, Results};
+
+use super::analyze::QuestionFlags;
 use crate::Status;
-use crate::output::Output;
+use crate::flags::{GameFlags, Limits};
+use crate::output::{Output, failure};
+
+const EXAMPLES: &str = "The limits of time and memory are each game's own.
+
+Examples:
+  mexly sweep 'subtraction:{a},{b},{c}' a=1..60 b=a+1..60 c=b+1..60 -o triples.csv
+  mexly sweep '0.{a}{b}{c}' a=0..7 b=0..7 c=0..7 --time-limit 1
+  mexly sweep blocking-wythoff k=1..1000 --summary --to 300";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// As in k=1..100 or b=a+1..60. Each fills {NAME} wherever that stands, or else sets the parameter NAME
+    #[arg(value_name = "NAME=SET", required = true)]
+    ranges: Vec<String>,
+
+    /// Only the games for which this holds, as in 'gcd(a, b) == 1'
+    #[arg(long = "if", value_name = "COND")]
+    filter: Option<String>,
+
+    #[command(flatten)]
+    question: QuestionFlags,
+
+    /// Solve this position, instead of analyzing
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["claim", "value", "values", "restriction", "outcomes"])]
+    solve: Option<String>,
+
+    /// Total a table, instead of analyzing
+    #[arg(long, requires = "to", conflicts_with_all = ["solve", "claim", "value", "values"])]
+    summary: bool,
+
+    /// The bounds of that table
+    #[arg(long, value_name = "N", requires = "summary")]
+    to: Option<String>,
+
+    /// Only every Nth game, from the Ith; I runs from 1 to N
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Append the rows here, and skip the games that it already holds
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// json (one object a line) or csv [default: by the file's name, or json]
+    #[arg(long, value_name = "FORMAT")]
+    format: Option<Format>,
+
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    let ask = match (args.solve, args.to) {
+        (Some(position), _) => Ask::Solve { position },
+        (_, Some(to)) => Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction },
+        _ => Ask::Analyze(args.question.request()),
+    };
+    let sweep = sweep::open(Definition {
+        game: args.game.game,
+        ranges: args.ranges,
+        filter: args.filter,
+        ask,
+        misere: args.game.misere,
+        no_theorems: args.game.no_theorems,
+        time_limit: args.limits.time_limit,
+        // By default the games that run at once share the usual limit.
+        memory_limit: args.limits.memory_limit.unwrap_or(context.memory_limit() / context.threads() as u64),
+        file_text: None,
+    })?;
+    let mut members = sweep.members(args.shard.unwrap_or_default(), &context)?;
+    let format = args.format.or(args.json.then_some(Format::Json));
+    let total = members.len();
+    let failed = match &args.output {
+        Some(path) => {
+            let mut results = Results::open(path, format, &sweep, &mut |row| drop(row))?;
+            members.retain(|member| !results.holds(member));
+            let failed = sweep::run(&sweep, &members, &context, &mut |row| results.append(&row))?;
+            eprintln!(
+                "{} games were added to {}, and {} were there already.",
+                members.len(),
+                path.display(),
+                total - members.len()
+            );
+            failed
+        }
+        None => {
+            let format = format.unwrap_or(Format::Json);
+            let mut print = |line: Vec<u8>| out.write_all(&line).and_then(|()| out.flush()).map_err(failure);
+            print(format.header(&sweep))?;
+            sweep::run(&sweep, &members, &context, &mut |row| print(format.line(&row)))?
+        }
+    };
+    if failed > 0 {
+        eprintln!("{failed} of {} games failed; the `error` field of their rows says why.", members.len());
+    }
+    Ok(Status::Answered)
 }

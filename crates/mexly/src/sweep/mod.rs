@@ -1,1 +1,218 @@
-//! One question over a family of games.
+//! One question, asked of every game in a family. Each game gives one [`Row`].
+
+mod family;
+
+use std::time::Duration;
+
+use mexly_context::{Cause, Context, Error, Result};
+use mexly_rules::Argument;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use self::family::Family;
+pub use self::family::{Member, Shard};
+use crate::table::{self, Column, Table};
+use crate::{Game, Settings, Source, Spec, analyze};
+
+/// Starts the `sweep` field of every row.
+const VERSION: &str = "v1";
+
+/// A field for each of [`Sweep::columns`], in that order.
+pub type Row = Map<String, Value>;
+
+/// All that it takes to compute any row, on any machine. In each text, `{NAME}` stands for a variable.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Definition {
+    pub game: String,
+    /// The rules, if `game` names a file.
+    pub file_text: Option<String>,
+    /// Each is `NAME=SET`, where the set may use earlier names.
+    pub ranges: Vec<String>,
+    pub filter: Option<String>,
+    pub ask: Ask,
+    pub misere: bool,
+    pub no_theorems: bool,
+    /// For each game, like `memory_limit`.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ask {
+    Analyze(analyze::Request),
+    Solve { position: String },
+    Summary { to: String, outcomes: bool, condition: Option<String> },
+}
+
+pub struct Sweep {
+    definition: Definition,
+    family: Family,
+    /// For each variable, whether it sets a parameter because no text mentions it.
+    sets_parameter: Vec<bool>,
+    id: String,
+}
+
+impl Ask {
+    fn fields(&self) -> &'static [&'static str] {
+        match self {
+            Self::Analyze(_) => &[
+                "status",
+                "about",
+                "kind",
+                "period",
+                "preperiod",
+                "saltus",
+                "checked_to",
+                "counterexample",
+                "statement",
+                "obstacle",
+            ],
+            Self::Solve { .. } => &[
+                "position",
+                "outcome",
+                "grundy",
+                "value",
+                "reduced",
+                "left_stop",
+                "right_stop",
+                "winning_moves",
+                "more_moves",
+                "basis",
+            ],
+            Self::Summary { .. } => &["positions", "p_positions", "max_value", "sum_of_values", "basis"],
+        }
+    }
+}
+
+impl Sweep {
+    pub fn new(definition: Definition) -> Result<Self> {
+        let family = Family::new(&definition.ranges, definition.filter.as_deref())?;
+        let Definition { game, file_text, ask, misere, no_theorems, .. } = &definition;
+        let reserved =
+            |name: &&String| ["sweep", "game", "error"].iter().chain(ask.fields()).any(|field| field == name);
+        if let Some(name) = family.names.iter().find(reserved) {
+            return Err(Error::input(format!("`{name}` is the name of a field in the results"))
+                .help(format!("give the variable another name, as in GAME:{name}={{x}} x=1..9")));
+        }
+        let question = serde_json::json!([game, ask, family.names, misere, no_theorems]).to_string();
+        let sets_parameter = family.names.iter().map(|name| !question.contains(&format!("{{{name}}}"))).collect();
+        // Neither the ranges nor the limits count, so a sweep can be widened or moved to another machine.
+        let bytes =
+            question.bytes().chain(file_text.iter().flat_map(|text| text.bytes().filter(|&byte| byte != b'\r')));
+        let digest =
+            bytes.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        Ok(Self { definition, family, sets_parameter, id: format!("{VERSION}-{digest:016x}") })
+    }
+
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// The format's version and a digest of the question. Rows with the same id belong together.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn variables(&self) -> &[String] {
+        &self.family.names
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        let variables = self.variables().iter().map(String::as_str);
+        let fields = self.definition.ask.fields().iter().copied();
+        ["sweep", "game"].into_iter().chain(variables).chain(fields).chain(["error"])
+    }
+
+    /// The games of one shard, in order, with the last variable running fastest.
+    pub fn members(&self, shard: Shard, context: &Context) -> Result<Vec<Member>> {
+        self.family.members(shard, context)
+    }
+
+    /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
+    pub fn row(&self, member: &[i64], context: &Context) -> Result<Row> {
+        let mut context =
+            context.clone().with_threads(1).with_memory_limit(self.definition.memory_limit).without_progress();
+        if let Some(limit) = self.definition.time_limit {
+            context = context.with_time_limit(limit).with_patience(true);
+        }
+        match self.answer(member, &context) {
+            Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
+            Err(error) => Ok(self.failed_row(member, &error.to_string())),
+            Ok(answer) => Ok(self.row_of(member, answer)),
+        }
+    }
+
+    pub fn failed_row(&self, member: &[i64], error: &str) -> Row {
+        self.row_of(member, serde_json::json!({"error": error}))
+    }
+
+    fn row_of(&self, member: &[i64], mut answer: Value) -> Row {
+        let mut game = self.fill(&self.definition.game, member);
+        self.parameters(member).for_each(|(name, value)| game += &format!(":{name}={value}"));
+        let known = [self.id.clone(), game].into_iter().chain(member.iter().map(i64::to_string));
+        let mut known = known.map(Value::from);
+        let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
+        self.columns().map(|name| (name.to_owned(), field(name))).collect()
+    }
+
+    fn answer(&self, member: &[i64], context: &Context) -> Result<Value> {
+        let Definition { game, file_text, ask, misere, no_theorems, .. } = &self.definition;
+        let fill = |text: &String| self.fill(text, member);
+        let mut spec = Spec::parse(&fill(game))?;
+        if let (Some(text), Source::Name(name)) = (file_text, &spec.source) {
+            spec.source = Source::Text { text: text.clone(), origin: name.clone() };
+        }
+        let argument = |(name, value): (&String, i64)| Argument { name: Some(name.clone()), value: value.to_string() };
+        spec.arguments.extend(self.parameters(member).map(argument));
+        let game = Game::from_spec(&spec, Settings { misere: *misere, no_theorems: *no_theorems }, context)?;
+        match ask {
+            Ask::Analyze(request) => {
+                let mut request = request.clone();
+                let texts = request
+                    .claim
+                    .iter_mut()
+                    .flat_map(|claim| [&mut claim.losing, &mut claim.value, &mut claim.restriction]);
+                texts.flatten().for_each(|text| *text = fill(text));
+                Ok(analyze::analyze(&game, &request, context)?.to_json())
+            }
+            Ask::Solve { position } => {
+                let position = game.parse_position(&fill(position), context)?;
+                Ok(game.solve(&position, false, context)?.json(&game, &position))
+            }
+            Ask::Summary { to, outcomes, condition } => {
+                let column = if *outcomes { Column::Outcomes } else { Column::Values };
+                let (to, condition) = (Some(fill(to)), condition.as_ref().map(fill));
+                let request = table::Request { to, column, condition, ..table::Request::default() };
+                let summary = Table::new(&game, &request, context)?.summary(None, context)?;
+                table::check_settled(summary.unknown).map(|()| summary.to_json())
+            }
+        }
+    }
+
+    fn parameters<'a>(&'a self, member: &'a [i64]) -> impl Iterator<Item = (&'a String, i64)> {
+        let variables = self.variables().iter().zip(member.iter().copied());
+        variables.zip(&self.sets_parameter).filter(|(_, sets)| **sets).map(|(variable, _)| variable)
+    }
+
+    fn fill(&self, text: &str, member: &[i64]) -> String {
+        let mut filled = String::new();
+        let mut rest = text;
+        while let Some(open) = rest.find('{') {
+            filled += &rest[..open];
+            rest = &rest[open + 1..];
+            let named = self
+                .variables()
+                .iter()
+                .zip(member)
+                .find_map(|(name, value)| Some((value, rest.strip_prefix(name.as_str())?.strip_prefix('}')?)));
+            match named {
+                // In parentheses, so that `n - {k}` and `{k}^2` mean what they say.
+                Some((value @ ..0, after)) => (filled, rest) = (format!("{filled}({value})"), after),
+                Some((value, after)) => (filled, rest) = (filled + &value.to_string(), after),
+                None => filled.push('{'),
+            }
+        }
+        filled + rest
+    }
+}

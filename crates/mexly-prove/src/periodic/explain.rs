@@ -1,0 +1,224 @@
+//! The proof of a period as a student would write it, and its statement in LaTeX.
+
+use std::ops::Range;
+
+use mexly_check::periodic::{Measure, Sequence, Take, either};
+use mexly_context::Player;
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::Periodic;
+
+/// The most heaps in a table, the most classes, and the most moves in a class, that are written out.
+const MOST_HEAPS: u64 = 2000;
+const MOST_CLASSES: u64 = 400;
+const MOST_MOVES: u64 = 24;
+
+impl Periodic {
+    pub(super) fn induction(&self, rules: &Rules) -> Vec<String> {
+        let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
+        if !self.shape.splits.is_empty() {
+            return self.by_the_larger_part(n);
+        }
+        let mut lines = Vec::new();
+        if let Some(outcomes) = sequence.outcomes(1 << 16).filter(|_| sequence.measure == Measure::Grundy) {
+            lines.extend(self.by_classes(&outcomes, rules));
+            lines.push(String::new());
+        }
+        lines.extend(self.by_classes(sequence, rules));
+        lines
+    }
+
+    /// An induction on the heap, with one step for each remainder.
+    fn by_classes(&self, sequence: &Sequence, rules: &Rules) -> Vec<String> {
+        let (n, &Sequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
+        let base = self.shape.window_end(preperiod, period).max(1);
+        let mut lines = vec![match measure {
+            Measure::Outcome if rules.conventions().partizan => format!(
+                "Who wins, by induction on {n}. L and R mean that Left or Right wins whoever starts, N that the \
+                 player to move wins, and P that they lose. A player wins by leaving a heap that is P, or their own."
+            ),
+            Measure::Outcome => format!(
+                "Who wins, by induction on {n}. A heap is winning (N) if some move leaves a losing heap, \
+                 and losing (P) if every move leaves a winning one. A player with no move {}.",
+                if rules.play == Play::Misere { "wins" } else { "loses" }
+            ),
+            Measure::Grundy => {
+                format!("The Grundy values, by induction on {n}. G({n}) is the least value that no option of {n} has.")
+            }
+            Measure::Lead => format!(
+                "The lead, by induction on {n}. The mover picks the greatest score less the opponent's lead after it."
+            ),
+        }];
+        lines.extend(base_case(sequence, base));
+        lines.push(format!(
+            "Step. Let {n} >= {base}. Every move is possible and leaves at least {preperiod}, \
+             where the pattern holds by induction. So only the remainder of {n} modulo {period} matters."
+        ));
+        if period > MOST_CLASSES {
+            lines.push(format!(
+                "Each of the {period} remainders is a finite check, which the heaps up to {} make.",
+                base + period - 1
+            ));
+            return lines;
+        }
+        for remainder in 0..period {
+            let class = Class { sequence, remainder };
+            let reasons = match measure {
+                Measure::Outcome if rules.conventions().partizan => Player::BOTH
+                    .map(|player| format!("{}: {}", player.name(), class.reply(&self.shape.takes[player], player)))
+                    .join(". "),
+                Measure::Outcome => class.reply(&self.shape.takes[Player::Left], Player::Left),
+                Measure::Grundy => class.option_values(&self.shape.takes[Player::Left]),
+                Measure::Lead => class.leads(&self.shape.takes[Player::Left]),
+            };
+            let (number, f) = (measure.show(class.after(0).1), measure.symbol());
+            let verdict = if measure == Measure::Outcome { format!("{n} is") } else { format!("{f}({n}) =") };
+            lines.push(format!("  {n} % {period} = {remainder}: {reasons}. So {verdict} {number}."));
+        }
+        lines
+    }
+
+    /// The argument of Guy and Smith, with this game's numbers.
+    fn by_the_larger_part(&self, n: &str) -> Vec<String> {
+        let Sequence { preperiod, period, .. } = self.sequence;
+        let (end, reach) = (self.shape.window_end(preperiod, period), self.shape.reach());
+        let larger = (end - reach - period) / 2;
+        let mut lines = vec![format!(
+            "We show G({n} + {period}) = G({n}) for all {n} >= {preperiod}, by induction on {n}. \
+             G({n}) is the least value that no option of {n} has, and two heaps a and b have the value G(a) xor G(b)."
+        )];
+        lines.extend(base_case(&self.sequence, end + period));
+        lines.push(format!("That settles every {n} below {end}."));
+        lines.push(format!(
+            "Step. Let {n} >= {end}. A move takes at most {reach}. So a move from {n} leaves a heap b >= {larger}, \
+             alone or beside a heap a <= b, and a move from {n} + {period} leaves a heap b + {period} with b >= {larger}. \
+             Adding {period} to b therefore matches the moves from {n} with those from {n} + {period}."
+        ));
+        lines.push(format!(
+            "Since {preperiod} <= b < {n}, induction gives G(b + {period}) = G(b). The options of {n} and of \
+             {n} + {period} have the same values, and so G({n} + {period}) = G({n})."
+        ));
+        lines.push("To win, move so that the xor of the values of all the heaps is 0.".into());
+        lines
+    }
+}
+
+fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
+    let opening = format!("Base. Working up from heap 0 by the rules gives the pattern up to heap {}", heaps - 1);
+    if heaps > MOST_HEAPS {
+        return vec![format!("{opening}; `mexly table` prints these heaps.")];
+    }
+    let width = if (8..=40).contains(&sequence.period) { sequence.period } else { 20 };
+    let entries: Vec<_> = (0..heaps).map(|heap| sequence.measure.show(sequence.get(heap))).collect();
+    let digits = entries.iter().map(String::len).max().unwrap_or(1);
+    let rows = (0..).step_by(width as usize).zip(entries.chunks(width as usize)).map(|(first, row)| {
+        format!("{first:>6}:{}", row.iter().map(|entry| format!(" {entry:>digits$}")).collect::<String>())
+    });
+    std::iter::once(format!("{opening}:")).chain(rows).collect()
+}
+
+/// The large heaps with one remainder.
+struct Class<'a> {
+    sequence: &'a Sequence,
+    remainder: u64,
+}
+
+impl Class<'_> {
+    /// The remainder and the number of the heap that taking `amount` leaves.
+    fn after(&self, amount: u64) -> (u64, i64) {
+        let period = self.sequence.period;
+        let remainder = (self.remainder + period - amount % period) % period;
+        (remainder, self.sequence.table.get(self.sequence.representative(remainder)))
+    }
+
+    /// The amounts of `takes`, without those that only repeat a remainder within their range.
+    fn amounts<'a>(&self, takes: &'a [Take]) -> impl Iterator<Item = u64> + 'a {
+        let period = self.sequence.period;
+        takes.iter().flat_map(move |take| take.first..=take.last.min(take.first + period - 1))
+    }
+
+    fn reply(&self, takes: &[Take], player: Player) -> String {
+        let wins = |&amount: &u64| !Measure::wins_first(self.after(amount).1, player.opponent());
+        let show = |number| self.sequence.measure.show(number);
+        if let Some(amount) = self.amounts(takes).find(wins) {
+            let (remainder, number) = self.after(amount);
+            return format!("take {amount}, leaving remainder {remainder}, which is {}", show(number));
+        }
+        let left = stretches(self.amounts(takes).map(|amount| self.after(amount).0));
+        let mut outcomes: Vec<_> = self.amounts(takes).map(|amount| show(self.after(amount).1)).collect();
+        outcomes.sort();
+        outcomes.dedup();
+        if left.is_empty() {
+            return "there is no move".into();
+        }
+        format!("every move leaves remainder {}, which is {}", either(&left), outcomes.join(" or "))
+    }
+
+    fn option_values(&self, takes: &[Take]) -> String {
+        match stretches(self.amounts(takes).map(|amount| self.after(amount).1 as u64)).as_slice() {
+            [] => "there is no move".into(),
+            values => format!("the moves reach the value {}, and no other", either(values)),
+        }
+    }
+
+    fn leads(&self, takes: &[Take]) -> String {
+        let lead = |take: &Take| take.score - self.after(take.first).1;
+        let worked = |take: &Take| match (take.first, take.score, self.after(take.first).1) {
+            (amount, score, reply @ 0..) => format!("taking {amount} gives {score} - {reply} = {}", lead(take)),
+            (amount, score, reply) => format!("taking {amount} gives {score} + {} = {}", -reply, lead(take)),
+        };
+        match takes.iter().max_by_key(|take| lead(take)) {
+            None => "there is no move".into(),
+            Some(best) if takes.len() as u64 > MOST_MOVES => format!("{}, and no move gives more", worked(best)),
+            Some(_) => takes.iter().map(worked).collect::<Vec<_>>().join(", "),
+        }
+    }
+}
+
+fn stretches(numbers: impl Iterator<Item = u64>) -> Vec<Range<u64>> {
+    let mut numbers: Vec<u64> = numbers.collect();
+    numbers.sort_unstable();
+    numbers.chunk_by(|a, b| a + 1 >= *b).map(|chunk| chunk[0]..chunk[chunk.len() - 1] + 1).collect()
+}
+
+pub(super) fn latex(sequence: &Sequence) -> String {
+    let &Sequence { measure, preperiod, period, .. } = sequence;
+    let f = match measure {
+        Measure::Grundy => r"\mathcal{G}",
+        Measure::Outcome => "o",
+        Measure::Lead => r"\operatorname{lead}",
+    };
+    let show = |number| match measure {
+        Measure::Outcome => format!(r"\mathcal{{{}}}", measure.show(number)),
+        _ => number.to_string(),
+    };
+    let mut text = format!(
+        "Let ${f}(n)$ be the {} of a heap of $n$. Then ${f}(n + {period}) = {f}(n)$ for all $n \\ge {preperiod}$.",
+        measure.noun()
+    );
+    let mut classes: Vec<_> = sequence.by_remainder().take(MOST_CLASSES as usize + 1).collect();
+    if classes.len() as u64 > MOST_CLASSES / 4 {
+        return text;
+    }
+    let span = |run: &Range<u64>| match run.end - run.start {
+        1 => run.start.to_string(),
+        2 => format!("{}, {}", run.start, run.start + 1),
+        _ => format!(r"{}, \dots, {}", run.start, run.end - 1),
+    };
+    classes.sort_by_key(|class| class.1);
+    let cases = classes.chunk_by(|a, b| a.1 == b.1).map(|same| {
+        let remainders: Vec<_> = same.iter().map(|class| span(&class.0)).collect();
+        format!(r"  {} & \text{{if }} n \equiv {} \pmod{{{period}}}", show(same[0].1), remainders.join(", "))
+    });
+    let cases = cases.collect::<Vec<_>>().join(", \\\\\n");
+    text += &format!(" For those $n$,\n\\[\n{f}(n) = \\begin{{cases}}\n{cases}.\n\\end{{cases}}\n\\]");
+    let exceptions: Vec<_> = sequence.exceptions().take(MOST_CLASSES as usize).collect();
+    if (1..MOST_CLASSES as usize).contains(&exceptions.len()) {
+        let entries = exceptions.iter().map(|(run, number)| match run.end - run.start {
+            1 => format!("${f}({}) = {}$", run.start, show(*number)),
+            _ => format!("${f}(n) = {}$ for $n = {}$", show(*number), span(run)),
+        });
+        text += &format!("\nThe same holds for smaller $n$, except that {}.", entries.collect::<Vec<_>>().join("; "));
+    }
+    text
+}

@@ -1,0 +1,113 @@
+//! Gets the numbers of the heaps from the solver, which recognises the rules for itself.
+
+use mexly_check::periodic::{Measure, Shape, Table};
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_rules::Rules;
+use mexly_solve::Fate;
+use mexly_solve::long::{Run, Splitting, Values};
+use mexly_solve::table::{Cell, Cells, Plan, Region, Want};
+
+use super::Search;
+use super::guess::proved_period;
+
+/// What a run of equal numbers costs while a period is sought, with room for the table to grow.
+pub(super) const BYTES_PER_RUN: u128 = 56;
+
+pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &Context) -> Search {
+    let mut found = None;
+    let first = shape.window_end(0, 1).saturating_mul(4).max(64);
+    let (table, stop) = growing(rules, measure, first, 1 << 40, context, |table| {
+        found = proved_period(table, shape);
+        found.is_some()
+    });
+    match found {
+        Some((preperiod, period)) => Search::Repeats(table, preperiod, period),
+        None => Search::Stopped(table, stop.unwrap_or_else(|| Error::too_large("no table is that long"))),
+    }
+}
+
+pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) -> Result<Search> {
+    let Some(game) = Splitting::recognise(rules, context)? else {
+        return Ok(search(rules, Measure::Grundy, shape, context));
+    };
+    let mut run = Run::start(&game, context)?;
+    let found = run.seek_period(u64::MAX, context);
+    let kept = match &found {
+        Ok(Some(found)) => (found.preperiod + found.period) as usize,
+        _ => run.values().len(),
+    };
+    // Only one period is kept, since the checker is about to compute a table of its own.
+    let table = match run.values().clone() {
+        Values::Narrow(values) => flat(values, kept),
+        Values::Medium(values) => flat(values, kept),
+        Values::Wide(values) => flat(values, kept),
+    };
+    Ok(match found {
+        Ok(Some(found)) => Search::Repeats(table, found.preperiod, found.period),
+        Ok(None) => search(rules, Measure::Grundy, shape, context),
+        Err(error) => Search::Stopped(table, error),
+    })
+}
+
+fn flat<T: Copy + Into<u32> + Send + Sync + 'static>(mut values: Vec<T>, len: usize) -> Table {
+    values.truncate(len);
+    values.shrink_to_fit();
+    Table::Flat(values.len() as u64, Box::new(move |heap| values[heap].into()))
+}
+
+/// Makes ever longer tables until one is `enough` or has `most` heaps. Returns the longest, and
+/// what stopped the work early.
+pub(super) fn growing(
+    rules: &Rules,
+    measure: Measure,
+    first: u64,
+    most: u64,
+    context: &Context,
+    mut enough: impl FnMut(&Table) -> bool,
+) -> (Table, Option<Error>) {
+    let context = context.clone().without_checkpoint();
+    let (mut heaps, mut longest) = (first.min(most), Table::Runs(Vec::new()));
+    loop {
+        let mut runs = Vec::new();
+        let stop = stream(rules, measure, heaps, &mut runs, &context).err();
+        let table = Table::Runs(runs);
+        if table.heaps() > longest.heaps() {
+            longest = table;
+        }
+        if enough(&longest) || stop.is_some() || heaps == most {
+            return (longest, stop);
+        }
+        heaps = heaps.saturating_mul(4).min(most);
+    }
+}
+
+fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)>, context: &Context) -> Result<()> {
+    let want = if measure == Measure::Outcome { Want::Outcomes } else { Want::Values };
+    let mut end = 0;
+    let mut sink = |cells: Cells<'_>| {
+        for cell in cells.iter() {
+            end += 1;
+            Table::extend_runs(runs, end, number(&cell, measure).ok_or_else(|| undecided(end - 1))?);
+        }
+        context.check_memory(BYTES_PER_RUN * runs.len() as u128)
+    };
+    Plan::new(rules, &Region::up_to(&[heaps - 1]), want, context)?.stream(&mut sink, context).map(drop)
+}
+
+fn number(cell: &Cell, measure: Measure) -> Option<i64> {
+    match (cell, measure) {
+        (Cell::Grundy(value), Measure::Grundy) => i64::try_from(*value).ok(),
+        (Cell::Grundy(value), Measure::Outcome) => Some(Measure::outcome(ByPlayer::both(*value != 0))),
+        (Cell::Fates(fates), Measure::Outcome) if fates.0.iter().all(|fate| matches!(fate, Fate::Win | Fate::Lose)) => {
+            Some(Measure::outcome(ByPlayer::from_fn(|player| fates[player] == Fate::Win)))
+        }
+        (Cell::Stops(stops), Measure::Lead) if stops[Player::Left] == -&stops[Player::Right] => {
+            i64::try_from(&stops[Player::Left]).ok()
+        }
+        _ => None,
+    }
+}
+
+fn undecided(heap: u64) -> Error {
+    Error::too_large(format!("heap {heap} has no single number to repeat"))
+}

@@ -1,0 +1,135 @@
+//! The result of an analysis, in words and in JSON.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mexly_check::{About, Certificate, Checked};
+use mexly_context::{Context, Result};
+use mexly_prove::{Diagram, Pattern, Period};
+use serde_json::{Value, json};
+
+use crate::Game;
+
+/// The most exceptions that JSON lists.
+const MOST_EXCEPTIONS: usize = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    /// For all sizes, and the checker has agreed.
+    Proved,
+    /// True as far as [`Analysis::checked_to`], and perhaps no farther.
+    Observed,
+    Refuted,
+    None,
+}
+
+#[derive(Clone)]
+pub struct Analysis {
+    pub status: Status,
+    pub about: About,
+    /// The kind of proof or pattern, such as `periodic` or `automatic`.
+    pub kind: Option<&'static str>,
+    /// The theorem, the pattern, or how the claim fails. Empty if nothing was found.
+    pub statement: String,
+    pub period: Option<Period>,
+    /// Short of a proof, the largest coordinate up to which every position was computed.
+    pub checked_to: Option<u64>,
+    pub counterexample: Option<String>,
+    /// Why there is no proof, or no stronger one.
+    pub obstacle: Option<String>,
+    /// Present exactly when the status is `Proved`.
+    pub(super) proof: Option<(Checked, Arc<dyn Pattern>)>,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Observed => "observed",
+            Self::Refuted => "refuted",
+            Self::None => "none",
+        }
+    }
+}
+
+impl Analysis {
+    pub(super) fn nothing(about: About, checked_to: Option<u64>, obstacle: Option<String>) -> Self {
+        Self {
+            status: Status::None,
+            about,
+            kind: None,
+            statement: String::new(),
+            period: None,
+            checked_to,
+            counterexample: None,
+            obstacle,
+            proof: None,
+        }
+    }
+
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.proof.as_ref().map(|(checked, _)| checked.certificate())
+    }
+
+    /// The proved pattern, which explains itself, draws itself and answers positions.
+    pub fn pattern(&self) -> Option<&dyn Pattern> {
+        self.proof.as_ref().map(|(_, pattern)| pattern.as_ref())
+    }
+
+    pub fn latex(&self, game: &Game) -> Option<String> {
+        Some(self.pattern()?.latex(game.rules()?))
+    }
+
+    /// The proof worked through, line by line.
+    pub fn explanation(&self, game: &Game, context: &Context) -> Result<Option<Vec<String>>> {
+        self.pattern().zip(game.rules()).map(|(pattern, rules)| pattern.explain(rules, context)).transpose()
+    }
+
+    pub fn diagram(&self, game: &Game) -> Option<Diagram> {
+        self.pattern()?.diagram(game.rules()?)
+    }
+
+    /// The heaps that break a proved plain period, unless there are too many to list.
+    pub fn exceptions(&self) -> Option<Vec<u64>> {
+        let pattern = self.pattern().filter(|_| self.kind == Some("periodic"))?;
+        let heaps: Vec<u64> = pattern.exceptions().flatten().take(MOST_EXCEPTIONS + 1).collect();
+        (heaps.len() <= MOST_EXCEPTIONS).then_some(heaps)
+    }
+
+    pub fn to_json(&self) -> Value {
+        let of_period = |field: fn(Period) -> String| self.period.map(field);
+        json!({
+            "status": self.status.name(),
+            "about": self.about.name(),
+            "kind": self.kind,
+            "statement": Some(&self.statement).filter(|statement| !statement.is_empty()),
+            "period": of_period(|period| period.period.to_string()),
+            "preperiod": of_period(|period| period.preperiod.to_string()),
+            "saltus": of_period(|period| period.saltus.to_string()),
+            "checked_to": self.checked_to.map(|heap| heap.to_string()),
+            "counterexample": self.counterexample,
+            "exceptions": self.exceptions().map(|heaps| heaps.iter().map(u64::to_string).collect::<Vec<_>>()),
+            "obstacle": self.obstacle,
+        })
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reach = self.checked_to.map_or(String::new(), |heap| format!(" for heaps up to {heap}"));
+        match (self.status, &self.counterexample) {
+            (Status::Proved, _) => write!(out, "Proved for all heap sizes:")?,
+            (Status::Observed, _) => write!(out, "Observed{reach}, but not proved:")?,
+            (Status::Refuted, Some(position)) => write!(out, "False. The least counterexample{reach} is {position}:")?,
+            (Status::Refuted | Status::None, _) => write!(out, "No pattern found{reach}.")?,
+        }
+        self.statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        self.obstacle.iter().try_for_each(|obstacle| write!(out, "\n{obstacle}"))
+    }
+}
+
+impl fmt::Debug for Analysis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

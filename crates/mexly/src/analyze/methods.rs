@@ -1,0 +1,180 @@
+//! Tries the methods of proof in turn, and lets the checker judge what they find.
+
+use std::time::Duration;
+
+use mexly_check::periodic::{Measure, Shape};
+use mexly_check::{About, Checked, Claim, Failure};
+use mexly_context::Result;
+use mexly_prove::periodic::{self, limit_clause};
+use mexly_prove::{Finding, Goal};
+use mexly_rules::{Play, Rules, Ruleset, Sum};
+
+use super::effort::{Effort, share};
+use super::{Analysis, Status};
+
+#[derive(Clone, Copy)]
+pub(super) struct Prover<'a> {
+    pub rules: &'a Rules,
+    pub claim: Option<&'a Claim>,
+    pub effort: &'a Effort,
+}
+
+impl Prover<'_> {
+    /// With `observe`, a game that resists proof is still searched for a period.
+    pub fn find(&self, wanted: Option<About>, observe: bool) -> Result<Analysis> {
+        let (rules, search) = (self.rules, &self.effort.search);
+        let has_values = Measure::of(rules, About::Values).is_some();
+        // Sums and scores cannot be reasoned about by outcomes alone.
+        let needs_values = has_values && (rules.conventions().splits || rules.play == Play::Scoring);
+        let abouts: &[About] = match wanted {
+            _ if needs_values => &[About::Values],
+            Some(About::Values) => &[About::Values],
+            None if has_values => &[About::Values, About::Outcomes],
+            _ => &[About::Outcomes],
+        };
+        let shape = Shape::of(rules, search);
+        if !shape.as_ref().is_ok_and(|shape| !shape.splits.is_empty()) {
+            search.refuse_checkpoint()?;
+        }
+        match shape {
+            Ok(shape) => {
+                let periodic = self.by_period(&shape, abouts)?;
+                if periodic.is_settled() || self.claim.is_none() {
+                    return Ok(periodic);
+                }
+                Ok(periodic.or(self.by_automaton(abouts)?))
+            }
+            Err(failure) => {
+                let no_theorem = clause(failure)?;
+                let automatic = self.by_automaton(abouts)?;
+                let one_heap = rules.coordinates.len() == 1 && rules.row.is_none();
+                if !observe || !one_heap || automatic.is_settled() && automatic.about == abouts[0] {
+                    return Ok(automatic);
+                }
+                self.with_observation(automatic, abouts, &no_theorem)
+            }
+        }
+    }
+
+    /// The first of `abouts` that can be proved.
+    fn by_period(&self, shape: &Shape, abouts: &[About]) -> Result<Analysis> {
+        let attempt = |about, context: &_| self.judge(about, periodic::prove(self.goal(about), shape, context)?);
+        let &[first, second] = abouts else { return attempt(abouts[0], &self.effort.search) };
+        let values = attempt(first, &share(&self.effort.search, 1, 2))?;
+        if values.is_settled() {
+            return Ok(values);
+        }
+        let outcomes = attempt(second, &self.effort.search)?;
+        Ok(if outcomes.is_settled() { outcomes.short_of(&values) } else { values.or(outcomes) })
+    }
+
+    /// Outcomes come first: if they have no automaton, the values have none.
+    fn by_automaton(&self, abouts: &[About]) -> Result<Analysis> {
+        let attempt = |about, context: &_| self.judge(about, automatic(self.goal(about), context)?);
+        let first = attempt(abouts[abouts.len() - 1], &self.effort.briefly(7, 8, Duration::from_secs(60)))?;
+        if abouts.len() == 1 || first.status != Status::Proved {
+            return Ok(first);
+        }
+        let values = attempt(About::Values, &self.effort.briefly(1, 2, Duration::from_secs(2)))?;
+        Ok(if values.status == Status::Proved { values } else { first })
+    }
+
+    /// Adds what a long table of a one-heap game suggests to what automata made of it.
+    fn with_observation(&self, automatic: Analysis, abouts: &[About], no_theorem: &str) -> Result<Analysis> {
+        let mut obstacle = format!("No periodicity theorem applies: {no_theorem}.");
+        automatic.obstacle.iter().for_each(|other| obstacle += &format!("\n{other}"));
+        let observe = |about| {
+            let context = self.effort.briefly(1, 2, Duration::from_secs(1));
+            self.judge(about, periodic::observe(self.rules, about, obstacle.clone(), &context)?)
+        };
+        let mut observed = observe(abouts[0])?;
+        if automatic.is_settled() {
+            return Ok(if observed.status == Status::Observed { automatic.short_of(&observed) } else { automatic });
+        }
+        if observed.status == Status::None && abouts.len() > 1 {
+            observed = observed.or(observe(abouts[1])?);
+        }
+        Ok(observed.or(automatic))
+    }
+
+    fn goal(&self, about: About) -> Goal<'_> {
+        Goal { rules: self.rules, about, claim: self.claim }
+    }
+
+    /// The only place where anything becomes "proved".
+    pub fn judge(&self, about: About, finding: Finding) -> Result<Analysis> {
+        let nothing = Analysis::nothing(about, None, None);
+        Ok(match finding {
+            Finding::Proof { proof, pattern, checked_to } => {
+                let (kind, period) = (Some(proof.kind()), pattern.period());
+                match Checked::new(self.rules, self.claim, proof, &self.effort.check) {
+                    Ok(checked) => {
+                        let (about, statement) = (checked.theorem().about, checked.theorem().statement.clone());
+                        let proof = Some((checked, pattern));
+                        Analysis { status: Status::Proved, about, kind, statement, period, proof, ..nothing }
+                    }
+                    Err(Failure::Rejected(reason)) => {
+                        let obstacle = format!("The checker rejected a proof, which is a fault in mexly: {reason}.");
+                        Analysis { obstacle: Some(obstacle), ..nothing }
+                    }
+                    Err(Failure::Error(error)) => {
+                        let statement = period.map_or("The positions follow a pattern.".into(), |period| {
+                            format!(
+                                "The {} have period {} from heap {} on.",
+                                about.name(),
+                                period.period,
+                                period.preperiod
+                            )
+                        });
+                        let obstacle = Some(format!("A proof was found, but in checking it {}.", limit_clause(error)?));
+                        let checked_to = Some(checked_to);
+                        Analysis { status: Status::Observed, kind, statement, period, checked_to, obstacle, ..nothing }
+                    }
+                }
+            }
+            Finding::Observed { kind, statement, period, checked_to, obstacle } => {
+                let (kind, checked_to, obstacle) = (Some(kind), Some(checked_to), Some(obstacle));
+                Analysis { status: Status::Observed, kind, statement, period, checked_to, obstacle, ..nothing }
+            }
+            Finding::Refuted { counterexample, reason } => {
+                let counterexample = Some(self.rules.format_position(&Sum::from(counterexample)));
+                Analysis { status: Status::Refuted, statement: sentence(&reason), counterexample, ..nothing }
+            }
+            Finding::Nothing { checked_to, obstacle } => Analysis::nothing(about, checked_to, obstacle),
+        })
+    }
+}
+
+impl Analysis {
+    pub(super) fn is_settled(&self) -> bool {
+        matches!(self.status, Status::Proved | Status::Refuted)
+    }
+
+    /// The one that says more, or this one.
+    fn or(self, other: Self) -> Self {
+        let worth = |analysis: &Self| (analysis.is_settled(), analysis.status == Status::Observed);
+        if worth(&other) > worth(&self) { other } else { self }
+    }
+
+    /// Proved outcomes, with a note on what became of the values.
+    fn short_of(mut self, values: &Self) -> Self {
+        self.obstacle = Some(format!("For the values, there is no proof. {values}"));
+        self
+    }
+}
+
+fn automatic(_: Goal<'_>, _: &mexly_context::Context) -> Result<Finding> {
+    Ok(Finding::Nothing { checked_to: None, obstacle: None })
+}
+
+fn clause(failure: Failure) -> Result<String> {
+    match failure {
+        Failure::Rejected(clause) => Ok(clause),
+        Failure::Error(error) => limit_clause(error),
+    }
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

@@ -1,0 +1,72 @@
+//! The checker's ruling on a saved certificate, in words and in JSON.
+
+use std::fmt;
+
+use mexly_check::{Certificate, Checked, Failure};
+use mexly_context::{Context, Result};
+use mexly_rules::Rules;
+use serde_json::{Value, json};
+
+pub enum Ruling {
+    Accepted(Box<(Checked, Rules)>),
+    Rejected(String),
+}
+
+/// Text that is no certificate is an error, and so is a limit: neither says that a proof is wrong.
+pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<Ruling> {
+    match Certificate::from_json(text, origin)?.check(context) {
+        Ok(accepted) => Ok(Ruling::Accepted(Box::new(accepted))),
+        Err(Failure::Rejected(reason)) => Ok(Ruling::Rejected(reason)),
+        Err(Failure::Error(error)) => Err(error),
+    }
+}
+
+impl Ruling {
+    pub fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted(_))
+    }
+
+    pub fn to_json(&self) -> Value {
+        let (accepted, reason) = match self {
+            Self::Accepted(accepted) => (Some(&**accepted), None),
+            Self::Rejected(reason) => (None, Some(reason)),
+        };
+        let parameters = |rules: &Rules| -> Value {
+            rules.parameters.iter().map(|parameter| (&parameter.name, parameter.text.as_str())).collect()
+        };
+        json!({
+            "status": if accepted.is_some() { "accepted" } else { "rejected" },
+            "reason": reason,
+            "about": accepted.map(|(checked, _)| checked.theorem().about.name()),
+            "kind": accepted.map(|(checked, _)| checked.certificate().proof.kind()),
+            "statement": accepted.map(|(checked, _)| &checked.theorem().statement),
+            "rules": accepted.map(|(_, rules)| &rules.statement.text),
+            "parameters": accepted.map(|(_, rules)| parameters(rules)),
+            "misere": accepted.map(|(_, rules)| rules.statement.misere),
+        })
+    }
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (checked, rules) = match self {
+            Self::Accepted(accepted) => &**accepted,
+            Self::Rejected(reason) => return write!(out, "The certificate is rejected: {}", visible(reason)),
+        };
+        write!(out, "The certificate is accepted. For the rules")?;
+        visible(&rules.statement.text).trim_end().lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        for parameter in rules.parameters.iter().filter(|_| !rules.statement.arguments.is_empty()) {
+            write!(out, "\nwith {} = {}", parameter.name, visible(&parameter.text).replace('\n', "\n  "))?;
+        }
+        if rules.statement.misere {
+            write!(out, "\nin misere play")?;
+        }
+        write!(out, "\nit proves, for all heap sizes:")?;
+        visible(&checked.theorem().statement).lines().try_for_each(|line| write!(out, "\n  {line}"))
+    }
+}
+
+/// A comment in someone else's rules must not be able to redraw the terminal and hide a rule.
+fn visible(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+}

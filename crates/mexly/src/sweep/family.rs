@@ -1,0 +1,144 @@
+//! The variables of a sweep, and the values that they take.
+
+use std::str::FromStr;
+
+use mexly_context::{Context, Error, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set};
+use smallvec::SmallVec;
+
+const MOST_VARIABLES: usize = 16;
+const MOST_GAMES: usize = 20_000_000;
+const MOST_TURNS: u64 = 1_000_000_000;
+
+/// One game of a family: a value for each variable.
+pub type Member = SmallVec<[i64; 4]>;
+
+/// Every `count`th game, from the `index`th, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+pub(super) struct Family {
+    pub names: Vec<String>,
+    /// A game with the variables as its coordinates, so that sets and conditions use the rule language.
+    scope: Rules,
+    sets: Vec<Set>,
+    filter: Option<Formula<Cond>>,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { index: 1, count: 1 }
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse()));
+        match numbers {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("a shard is I/N with I from 1 to N, such as 3/8".into()),
+        }
+    }
+}
+
+impl Family {
+    pub fn new(ranges: &[String], filter: Option<&str>) -> Result<Self> {
+        let mut pairs: Vec<(&str, &str)> = Vec::new();
+        for range in ranges {
+            let is_name = |name: &str| {
+                name.starts_with(|first: char| first.is_alphabetic())
+                    && name.chars().all(|next| next.is_alphanumeric() || next == '_')
+            };
+            let pair = range.split_once('=').map(|(name, set)| (name.trim(), set.trim()));
+            let Some((name, set)) = pair.filter(|(name, set)| is_name(name) && !set.is_empty()) else {
+                return Err(
+                    Error::input(format!("`{range}` is not a range")).help("write NAME=SET, as in k=1..100 or k=2,3,5")
+                );
+            };
+            if pairs.iter().any(|(earlier, _)| *earlier == name) {
+                return Err(
+                    Error::input(format!("`{name}` is given two ranges")).help("join them, as in k=1..5,10..15")
+                );
+            }
+            pairs.push((name, set));
+        }
+        if !(1..=MOST_VARIABLES).contains(&pairs.len()) {
+            return Err(Error::input(format!("a sweep has from 1 to {MOST_VARIABLES} ranges, such as k=1..100")));
+        }
+        let names: Vec<String> = pairs.iter().map(|(name, _)| (*name).to_owned()).collect();
+        let list = names.join(", ");
+        let scope = Rules::parse(&format!("game family({list}); move ({list}) repeats"))?;
+        let sets = (0..)
+            .zip(pairs)
+            .map(|(index, (name, set))| compile_set(&scope, index, name, set))
+            .collect::<Result<_>>()?;
+        let filter = filter.map(|text| scope.compile_condition(text, "--if", &[], &Context::default())).transpose()?;
+        Ok(Self { names, scope, sets, filter })
+    }
+
+    pub fn members(&self, shard: Shard, context: &Context) -> Result<Vec<Member>> {
+        let mut members = Vec::new();
+        let (mut seen, mut ticker) = (0, context.ticker());
+        let mut turn = || {
+            ticker.tick()?;
+            if ticker.steps() > MOST_TURNS { Err(too_many()) } else { Ok(()) }
+        };
+        self.walk(0, &vec![Int::ZERO; self.names.len()], context, &mut turn, &mut |values| {
+            if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&self.scope, values, &[], context))? {
+                return Ok(());
+            }
+            seen += 1;
+            if seen % shard.count == shard.index % shard.count {
+                let member = values.iter().map(i64::try_from).collect::<Result<_, _>>();
+                members.push(member.map_err(|_| Error::input("a variable of a sweep must be below 2^63 in size"))?);
+            }
+            if members.len() > MOST_GAMES { Err(too_many()) } else { Ok(()) }
+        })?;
+        Ok(members)
+    }
+
+    fn walk(
+        &self,
+        depth: usize,
+        values: &[Int],
+        context: &Context,
+        turn: &mut dyn FnMut() -> Result<()>,
+        visit: &mut dyn FnMut(&[Int]) -> Result<()>,
+    ) -> Result<()> {
+        let Some(set) = self.sets.get(depth) else { return visit(values) };
+        let mut inner = values.to_vec();
+        Evaluator::new(&self.scope, values, context).for_each_member(set, |member| {
+            turn()?;
+            inner[depth] = member[0].clone();
+            self.walk(depth + 1, &inner, context, turn, visit).map(|()| true)
+        })
+    }
+}
+
+fn too_many() -> Error {
+    Error::too_large(format!("a sweep may have {MOST_GAMES} games in a shard, chosen from {MOST_TURNS}"))
+        .help("narrow the ranges, or divide the work with --shard")
+}
+
+/// A set of the rule language, whose outer braces may be left out.
+fn compile_set(scope: &Rules, index: usize, name: &str, text: &str) -> Result<Set> {
+    let compile =
+        |set: &str| scope.compile_condition(&format!("{name} in {set}"), "the range", &[], &Context::default());
+    let member = compile(text).or_else(|error| compile(&format!("{{{text}}}")).map_err(|_| error))?.term;
+    let refuse = |fault: &str, help: &str| Err(Error::input(format!("the range of `{name}` {fault}")).help(help));
+    let Cond::Member(_, set) = member else { return refuse("is not a set of numbers", "write one like 1..100") };
+    let is_later = |node: Node<'_>| matches!(node, Node::Expr(mexly_rules::Expr::Coordinate(read)) if *read >= index);
+    if Node::Set(&set).descendants().any(is_later) {
+        return refuse("uses a variable that has no value yet", "a range may use only the variables before it");
+    }
+    if set.is_endless() {
+        return refuse("has no end", "bound it, as in k=1..100 --if 'k in primes'");
+    }
+    Ok(set)
+}

@@ -1,0 +1,76 @@
+//! Games without a known pattern, and periods that only seem to last.
+
+use mexly::Context;
+use mexly::analyze::{About, Request, Status, analyze};
+use mexly::check::periodic::Proof;
+use mexly::check::{self, Checked, Failure};
+
+use crate::{game, subtraction, within};
+
+const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) for a in 1..n - 2 if 2*a != n - 1";
+
+fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
+    let proof = check::Proof::Periodic(Proof { about: About::Values, preperiod, period, digest: String::new() });
+    match Checked::new(game(spec).rules().unwrap(), None, proof, &Context::default()) {
+        Err(Failure::Rejected(reason)) => reason,
+        other => panic!("{spec}: {other:?}"),
+    }
+}
+
+#[test]
+fn patternless_games_are_never_proved() {
+    let grundy = "game g(n); move (a) + (n - a) for a in 1..n - 1 if 2*a != n";
+    let prime_less_one = "game g(n); move (n - p + 1) for p in primes";
+    for spec in [&subtraction("squares"), prime_less_one, grundy, "0.007", "0.6"] {
+        let found = analyze(&game(spec), &Request::default(), &within(300)).unwrap();
+        assert!(matches!(found.status, Status::None | Status::Observed), "{spec}: {found}");
+        assert!(found.obstacle.is_some() && found.certificate().is_none(), "{spec}: {found}");
+    }
+}
+
+#[test]
+fn the_period_987_is_not_proved() {
+    let spec = subtraction("{fib(2*i + 1) - 1 for i in 1..}");
+    assert!(rejection(&spec, 1599, 987).contains("can take ever more tokens"));
+    let found = analyze(&game(&spec), &Request::default(), &within(600)).unwrap();
+    assert!(found.status != Status::Proved || found.period.is_none(), "{found}");
+}
+
+#[test]
+fn a_window_from_heap_0_is_too_short() {
+    assert!(rejection("0.04", 0, 1).contains("does not have period 1"));
+}
+
+#[test]
+fn the_window_does_not_cover_unequal_splits() {
+    assert!(rejection(UNEQUAL, 2, 3).contains("line 1 splits the heap, but not into every pair of sizes"));
+    let found = analyze(&game(UNEQUAL), &Request::default(), &within(300)).unwrap();
+    assert_ne!(found.period.map(|found| found.period), Some(3), "{found}");
+}
+
+/// Each of these has period 3 over the window that {1, 2} alone would need.
+#[test]
+fn rules_that_change_late_are_not_taken_for_plain() {
+    for late in ["move (n - 3) if n > 500", "lose if n == 700", "move (n - 300)", "move (0) if n == 903"] {
+        let spec = format!("{}; {late}", subtraction("1..2"));
+        assert!(rejection(&spec, 0, 3).contains("does not have period 3"), "{late}");
+    }
+    for (late, cause) in [
+        ("move (n - 3) if n % 1000 == 999", "remainder"),
+        ("move (n - 3) if n == 10^12", "single out heaps"),
+        ("move (n - 3) if n*n > 10^6", "not linear"),
+        ("move (n - k) for k in 300..n/2", "ever more"),
+        ("move (n + 1) if n > 10^3", "smaller"),
+        ("require n != 500", "require"),
+    ] {
+        assert!(rejection(&format!("{}; {late}", subtraction("1..2")), 0, 3).contains(cause), "{late}");
+    }
+}
+
+#[test]
+fn an_arithmetic_period_is_observed_as_such() {
+    let lasker = game("game g(n); move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1");
+    let finding = mexly::prove::periodic::observe(lasker.rules().unwrap(), About::Values, String::new(), &within(400));
+    let mexly::prove::Finding::Observed { period: Some(period), .. } = finding.unwrap() else { panic!("no period") };
+    assert_eq!((period.preperiod, period.period, period.saltus), (1, 4, 4));
+}
