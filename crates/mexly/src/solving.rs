@@ -1,11 +1,12 @@
 //! The order in which methods are tried on a position.
 
-use mexly_context::Result;
+use mexly_context::{Cause, Result};
+use mexly_rules::Sum;
 use mexly_solve::search::Solver;
-use mexly_solve::table::{Want, solve_by_kernel};
+use mexly_solve::table::{Kernel, Want, solve_by_kernel};
 
 use crate::catalog::{Definition, Method};
-use crate::{Answer, Basis, Question, eval, explanation};
+use crate::{Answer, Basis, Question, analyze, eval, explanation};
 
 /// How much each search may do.
 #[derive(Clone, Copy)]
@@ -14,13 +15,19 @@ struct Budget {
     kernel: u64,
     /// Options looked at by the plain solver.
     plain: u64,
+    /// The least that a kernel's answer must give.
+    least: Want,
 }
 
 /// For a Grundy value that a theorem leaves out.
-const TOP_UP: Budget = Budget { kernel: 1_000_000_000, plain: 100_000 };
-/// Before a proof is tried.
-const BRIEF: Budget = Budget { kernel: 5_000_000_000, plain: 1_000_000 };
-const FULL: Budget = Budget { kernel: u64::MAX, plain: u64::MAX };
+const TOP_UP: Budget = Budget { kernel: 1_000_000_000, plain: 100_000, least: Want::Values };
+/// Before a proof is tried, and after.
+const USUAL: [Budget; 2] = [
+    Budget { kernel: 5_000_000_000, plain: 1_000_000, least: Want::Outcomes },
+    Budget { kernel: u64::MAX, plain: u64::MAX, least: Want::Outcomes },
+];
+/// The plain solver settles a huge position only if play reaches few others, so it need not try long.
+const HUGE: [Budget; 2] = [Budget { plain: 50_000, ..USUAL[0] }, Budget { plain: 10_000_000, ..USUAL[1] }];
 
 pub(crate) fn answer(question: Question<'_>) -> Result<Answer> {
     answer_with(question, eval::answer)
@@ -47,20 +54,32 @@ fn answer_with(question: Question<'_>, by_values: Method) -> Result<Answer> {
     if let Some(answer) = by_values(question)? {
         return Ok(answer);
     }
-    match search(question, &mut solver, BRIEF) {
+    let [brief, last] = if is_huge(question.position) { HUGE } else { USUAL };
+    match search(question, &mut solver, brief) {
         Err(error) if error.is_out_of_reach() => {}
         result => return result,
     }
-    search(question, &mut solver, FULL)
+    if let Some(answer) = analyze::answer_by_proof(question)? {
+        return Ok(answer);
+    }
+    search(question, &mut solver, if question.context.is_patient() { USUAL[1] } else { last }).map_err(|error| match error.cause() {
+        Some(Cause::Size(_)) => error.help(
+            "no pattern was proved either; try a smaller position, `mexly analyze`, or --time-limit SECONDS to work for longer",
+        ),
+        _ => error,
+    })
+}
+
+fn is_huge(position: &Sum) -> bool {
+    position.parts.iter().flat_map(|part| &part.position).any(|number| u32::try_from(number).is_err())
 }
 
 fn search(question: Question<'_>, solver: &mut Solver<'_>, budget: Budget) -> Result<Answer> {
     let Question { game, position, context, .. } = question;
-    let least = if budget.kernel == TOP_UP.kernel { Want::Values } else { Want::Outcomes };
     solver.limit_effort(budget.plain);
-    let (solution, method) = match solve_by_kernel(game.ruleset(), position, least, budget.kernel, context)? {
+    let (solution, method) = match solve_by_kernel(game.ruleset(), position, budget.least, budget.kernel, context)? {
         Some((solution, kernel)) => (solution, kernel.name()),
-        None => (solver.solve(position, context)?, "plain solver"),
+        None => (solver.solve(position, context)?, Kernel::Plain.name()),
     };
     let mut answer = Answer::new(solution, Basis::Search, method);
     if question.explain {
@@ -71,9 +90,8 @@ fn search(question: Question<'_>, solver: &mut Solver<'_>, budget: Budget) -> Re
 
 /// Adds what a short search can to a theorem's answer: the Grundy value, and every winning move.
 fn top_up(mut answer: Answer, question: Question<'_>, solver: &mut Solver<'_>) -> Result<Answer> {
-    let is_small =
-        question.position.parts.iter().flat_map(|part| &part.position).all(|number| u32::try_from(number).is_ok());
-    if answer.solution.grundy.is_some() || !question.game.ruleset().conventions().has_grundy_values() || !is_small {
+    let has_values = question.game.ruleset().conventions().has_grundy_values();
+    if answer.solution.grundy.is_some() || !has_values || is_huge(question.position) {
         return Ok(answer);
     }
     match search(Question { explain: false, ..question }, solver, TOP_UP) {
@@ -83,7 +101,7 @@ fn top_up(mut answer: Answer, question: Question<'_>, solver: &mut Solver<'_>) -
                 (answer.solution.moves, answer.solution.more_moves) = (solution.moves, solution.more_moves);
             }
         }
-        Err(error) if !error.is_out_of_reach() && !matches!(error.cause(), Some(crate::Cause::Time(_))) => {
+        Err(error) if !error.is_out_of_reach() && !matches!(error.cause(), Some(Cause::Time(_))) => {
             return Err(error);
         }
         _ => {}
