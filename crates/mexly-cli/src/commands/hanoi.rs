@@ -1,11 +1,117 @@
-//! `mexly hanoi`.
+//! `mexly hanoi`: a whole line of best play, or the solution of the puzzle, move by move.
+
+use std::io::Write;
+
+use mexly::catalog::hanoi::{Hanoi, Line, Step};
+use mexly::{Context, Error, Game, Result, Settings};
+use serde_json::{Value, json};
 
 use crate::Status;
-use crate::output::Output;
+use crate::flags::Limits;
+use crate::output::{Output, failure};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The game as `solve` names it, with or without `hanoi:`, as in 5, 4:ending=2 or disks=3:weights=1,2,3
+    game: String,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// The disks on each peg, as in 2,3/0/1 last=1 [default: the start]
+    position: Vec<String>,
+
+    /// Solve the one-player puzzle: take the tower to peg 3 in the fewest moves, or at the least weight
+    #[arg(long, conflicts_with_all = ["position", "misere", "no_theorems"])]
+    puzzle: bool,
+
+    /// Print only the first K moves
+    #[arg(long, value_name = "K")]
+    moves: Option<usize>,
+
+    /// Whoever completes the tower loses
+    #[arg(long)]
+    misere: bool,
+
+    /// Ignore what the catalog knows, and work from the rules
+    #[arg(long)]
+    no_theorems: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// What precedes the moves, for people and for programs.
+struct Heading {
+    text: String,
+    json: Value,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.limits.context();
+    let is_named = args.game.split(':').next().is_some_and(|name| name.trim().eq_ignore_ascii_case("hanoi"));
+    let spec = if is_named { args.game.clone() } else { format!("hanoi:{}", args.game) };
+    let game = Game::new(&spec, Settings { misere: args.misere, no_theorems: args.no_theorems }, &context)?;
+    let hanoi = Hanoi::of(game.ruleset()).ok_or_else(|| Error::input("this command is for Hanoi only"))?;
+    let (heading, line) = if args.puzzle {
+        puzzle(hanoi, &context)?
+    } else {
+        let position = game.parse_position(&args.position.join(" "), &context)?;
+        best_play(hanoi.best_line(&position.parts[0].position, !args.no_theorems, &context)?)
+    };
+    let steps = line.into_iter().flat_map(|line| line.steps).take(args.moves.unwrap_or(usize::MAX));
+    let mut ticker = context.ticker();
+    if args.json {
+        // The list is left open, so that the moves need not be held in memory.
+        let fields = heading.json.to_string();
+        write!(out, "{},\"moves\":[", fields.trim_end_matches('}')).map_err(failure)?;
+    } else {
+        out.line(heading.text)?;
+    }
+    for (number, step @ Step { disk, from, to }) in (1u64..).zip(steps) {
+        ticker.tick().map_err(|limit| limit.reached(format!("{} moves printed", number - 1)))?;
+        let comma = if number == 1 { "" } else { "," };
+        let written = if args.json {
+            write!(out, r#"{comma}{{"disk":"{disk}","from":"{from}","to":"{to}"}}"#)
+        } else {
+            writeln!(out, "{number}. {step}")
+        };
+        written.map_err(failure)?;
+    }
+    if args.json {
+        out.line("]}")?;
+    }
+    Ok(Status::Answered)
+}
+
+fn counted(line: &Line) -> String {
+    format!("{} {}", line.length, if line.length.is_one() { "move" } else { "moves" })
+}
+
+fn best_play(line: Option<Line>) -> (Heading, Option<Line>) {
+    let text = match &line {
+        Some(line) => format!("With best play the game ends in {}.", counted(line)),
+        None => "With best play the game never ends: it is a draw.".to_owned(),
+    };
+    (Heading { text, json: json!({"length": line.as_ref().map(|line| line.length.to_string())}) }, line)
+}
+
+fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<(Heading, Option<Line>)> {
+    let Some(transfer) = hanoi.puzzle(context)? else {
+        let text = "No transfer is cheapest: a disk can go back and forth over a negative weight.".to_owned();
+        return Ok((Heading { text, json: json!({"length": null, "cost": "unbounded", "proved_best": null}) }, None));
+    };
+    let moves = counted(&transfer.line);
+    let text = match &transfer.cost {
+        Some(cost) => format!("The cheapest transfer costs {cost}, in {moves}."),
+        None if transfer.is_proved_best => format!("The shortest transfer takes {moves}."),
+        None => format!("Frame and Stewart's transfer takes {moves}. That none is shorter is a conjecture."),
+    };
+    let json = json!({
+        "length": transfer.line.length.to_string(),
+        "cost": transfer.cost.map(|cost| cost.to_string()),
+        "proved_best": transfer.is_proved_best,
+    });
+    Ok((Heading { text, json }, Some(transfer.line)))
 }

@@ -1,0 +1,94 @@
+//! Hanoi as a [`Ruleset`].
+//!
+//! In scoring play the lead is part of the position, since whether a player wants the game to end
+//! depends on it. The game is then one of wins and losses, like normal play.
+
+use std::cmp::Ordering;
+
+use mexly_context::{Context, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Conventions, Ending, Move, Play, Position, Ruleset, Sum};
+
+use super::board::{Hanoi, State, Turn};
+
+/// A position is the last disk or 0, whether the largest must move, the mover's lead as its
+/// positive and negative parts, and then the peg of each disk.
+impl From<&Turn> for Sum {
+    fn from(Turn { state, lead }: &Turn) -> Self {
+        let head = [
+            state.last.unwrap_or(0).into(),
+            state.largest_must_move.into(),
+            lead.clone().max(Int::ZERO),
+            (-lead).max(Int::ZERO),
+        ];
+        head.into_iter().chain(state.pegs.iter().map(|&peg| peg.into())).collect::<Position>().into()
+    }
+}
+
+impl From<&[Int]> for Turn {
+    fn from(position: &[Int]) -> Self {
+        const OWN: &str = "a Hanoi position comes from its own ruleset";
+        let ([last, largest_must_move, ahead, behind], pegs) = position.split_first_chunk().expect(OWN);
+        let state = State {
+            pegs: pegs.iter().map(|peg| peg.try_into().expect(OWN)).collect(),
+            last: last.try_into().ok().filter(|&disk| disk > 0),
+            largest_must_move: largest_must_move.is_one(),
+        };
+        Self { state, lead: ahead - behind }
+    }
+}
+
+impl Turn {
+    pub(super) fn of(sum: &Sum) -> Option<Self> {
+        sum.single().map(|position| position.as_slice().into())
+    }
+}
+
+impl Ruleset for Hanoi {
+    fn conventions(&self) -> Conventions {
+        let play = if self.misere { Play::Misere } else { Play::Normal };
+        Conventions { play, ends_whole_sum: true, ..Conventions::default() }
+    }
+
+    fn ending(&self, position: &[Int], _context: &Context) -> Result<Option<Ending>> {
+        let Turn { state, lead } = position.into();
+        let ending = match lead.cmp(&Int::ZERO) {
+            Ordering::Equal if self.weights.is_some() => None,
+            Ordering::Greater => Some(Ending::Sudden),
+            _ => Some(Ending::Exhausted),
+        };
+        Ok(ending.filter(|_| state.is_over()))
+    }
+
+    fn for_each_move(
+        &self,
+        position: &[Int],
+        _player: Player,
+        _context: &Context,
+        visit: &mut dyn FnMut(Move) -> Result<()>,
+    ) -> Result<()> {
+        let turn = Turn::from(position);
+        if turn.state.is_over() {
+            // A tie. No ending says that nobody has won, so the position repeats, which is a draw.
+            return visit(Sum::from(&turn).into());
+        }
+        self.moves(&turn.state).try_for_each(|(step, _)| visit(Sum::from(&self.play(&turn, step)).into()))
+    }
+
+    fn parse_position(&self, text: &str, _context: &Context) -> Result<Sum> {
+        self.parse_turn(text).map(|turn| Sum::from(&turn)).map_err(|error| error.in_text("position", text))
+    }
+
+    fn format_position(&self, sum: &Sum) -> String {
+        let copies = sum.parts.iter().flat_map(|part| (0..part.copies).map(|_| part.position.as_slice()));
+        copies.map(|position| self.format_turn(&position.into())).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
+        let (from, to) = (Turn::of(from)?.state, Turn::of(to)?.state);
+        if from.is_over() {
+            return Some("accept the tie".to_owned());
+        }
+        self.moves(&from).find(|(_, next)| *next == to).map(|(step, _)| format!("move {step}"))
+    }
+}

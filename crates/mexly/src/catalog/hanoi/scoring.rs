@@ -1,0 +1,103 @@
+//! Scoring play, on three pegs.
+//!
+//! Only the smallest disk completes a tower, and with two or more disks its player can always put
+//! that off. So that player wins if some ending leaves them ahead, and otherwise draws.
+
+use std::cmp::Ordering;
+
+use mexly_context::{Cause, Context, Result};
+use mexly_numbers::Int;
+use mexly_solve::Fate;
+
+use super::board::{Hanoi, State, Step, Turn};
+use super::plan::Plan;
+use super::rounds::{best_gain, shortest_win};
+use super::verdict::{Bound, Line, Verdict};
+use super::weights::Weights;
+
+pub struct Scoring<'a> {
+    pub hanoi: &'a Hanoi,
+    pub weights: &'a Weights,
+    /// The theorem needs at least three disks.
+    pub by_theorem: bool,
+    pub context: &'a Context,
+}
+
+impl Scoring<'_> {
+    /// The theorem's verdict stands without its line, if the search for that meets a limit.
+    pub fn verdict(&self, turn: &Turn) -> Result<Verdict> {
+        let fate = self.fate(turn)?;
+        let mut line = match self.line(turn, fate) {
+            Err(error) if self.by_theorem && error.cause() != Some(&Cause::Cancelled) => None,
+            line => line?,
+        };
+        let mut winning = Vec::new();
+        for (step, _) in self.hanoi.moves(&turn.state) {
+            if self.fate(&self.hanoi.play(turn, step))? == Fate::Lose {
+                winning.push(step);
+            }
+        }
+        let quickest = line.as_mut().and_then(Line::first);
+        winning.sort_by_key(|&step| Some(step) != quickest);
+        let best_lead = (turn.state.last != Some(1)).then(|| self.best_lead(turn)).transpose()?;
+        Ok(Verdict { fate, winning, line, best_lead })
+    }
+
+    fn best_lead(&self, turn: &Turn) -> Result<Bound> {
+        let gain = if self.by_theorem {
+            self.weights.common().cloned().map_or(Bound::Unbounded, Bound::At)
+        } else {
+            best_gain(self.hanoi, &turn.state, self.context)?
+        };
+        Ok(gain.plus(&turn.lead))
+    }
+
+    fn forced_step(&self, state: &State) -> Option<Step> {
+        self.hanoi.moves(state).next().filter(|_| state.is_forced()).map(|(step, _)| step)
+    }
+
+    pub fn fate(&self, turn: &Turn) -> Result<Fate> {
+        if let Some(step) = self.forced_step(&turn.state) {
+            return Ok(opposite(self.fate(&self.hanoi.play(turn, step))?));
+        }
+        let lead = if turn.state.is_over() { Bound::At(turn.lead.clone()) } else { self.best_lead(turn)? };
+        let must_end = turn.state.is_over() || self.hanoi.disks == 1;
+        Ok(match lead.cmp(&Bound::At(Int::ZERO)) {
+            Ordering::Greater => Fate::Win,
+            Ordering::Less if must_end => Fate::Lose,
+            _ => Fate::Draw,
+        })
+    }
+
+    /// `None` if best play is endless.
+    pub fn line(&self, turn: &Turn, fate: Fate) -> Result<Option<Line>> {
+        let hanoi = self.hanoi;
+        if turn.state.is_over() || hanoi.disks == 1 {
+            let best = hanoi.moves(&turn.state).map(|(step, _)| step).min_by_key(|&step| -hanoi.score(step));
+            return Ok(Some(Line::listed(best.into_iter().collect())));
+        }
+        if fate == Fate::Draw {
+            return Ok(None);
+        }
+        if let Some(step) = self.forced_step(&turn.state) {
+            return Ok(self.line(&hanoi.play(turn, step), Fate::Win)?.map(|line| line.preceded_by(step)));
+        }
+        if !self.by_theorem {
+            return shortest_win(hanoi, turn, |_| 0, self.context).map(|steps| Some(Line::listed(steps)));
+        }
+        let plan = Plan::quickest(hanoi, &turn.state);
+        if &turn.lead + plan.gain(&turn.state, self.weights) > Int::ZERO {
+            return Ok(Some(Line::planned(plan, &turn.state)));
+        }
+        let least_moves = |state: &State| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
+        shortest_win(hanoi, turn, least_moves, self.context).map(|steps| Some(Line::listed(steps)))
+    }
+}
+
+fn opposite(fate: Fate) -> Fate {
+    match fate {
+        Fate::Win => Fate::Lose,
+        Fate::Lose => Fate::Win,
+        other => other,
+    }
+}
