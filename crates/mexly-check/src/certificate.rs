@@ -4,7 +4,7 @@ use mexly_context::{Context, Error, Result};
 use mexly_rules::{Argument, Rules, Statement};
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, Failure, Theorem, Verdict, ensure, periodic};
+use crate::{Claim, Failure, Theorem, Verdict, ensure, layers, periodic};
 
 const FORMAT: &str = "mexly certificate";
 const VERSION: u64 = 1;
@@ -14,6 +14,7 @@ const VERSION: u64 = 1;
 #[serde(rename_all = "kebab-case")]
 pub enum Proof {
     Periodic(periodic::Proof),
+    Layers(layers::Proof),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -44,6 +45,7 @@ impl Proof {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Periodic(_) => "periodic",
+            Self::Layers(_) => "layers",
         }
     }
 
@@ -51,6 +53,7 @@ impl Proof {
     fn verify(&self, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
         match self {
             Self::Periodic(proof) => periodic::verify(proof, rules, claim, context),
+            Self::Layers(proof) => layers::verify(proof, rules, claim, context),
         }
     }
 }

@@ -1,1 +1,19 @@
-//! Layers of N-heap Wythoff.
+//! N-heap Wythoff, layer by layer, and Wythoff's sequences. The proof is in `docs/games/n-heap-wythoff.md`.
+
+mod golden;
+mod layer;
+mod listing;
+mod moves;
+mod rays;
+mod rows;
+mod scan;
+mod sequence;
+mod stack;
+mod survey;
+mod tail;
+
+pub use layer::Failure;
+pub use listing::{for_each_p_position, layer_pairs};
+pub use moves::{Reading, read_position};
+pub use sequence::Sequence;
+pub use survey::{Scope, Survey, Unproved};

@@ -1,0 +1,106 @@
+//! The layers of one number of heaps, each computed once and after those below it.
+
+use std::collections::BTreeMap;
+
+use mexly_check::layers::{LayerClaim, MOST_DESCENTS};
+use mexly_context::{Context, Error, Result};
+
+use super::layer::{Failure, Layer};
+use super::rays::{Descent, Rays};
+use super::scan::Scan;
+
+pub struct Layers {
+    layers: Vec<Layer>,
+    index: BTreeMap<Vec<u32>, usize>,
+    last_row: i64,
+    /// After a limit, the condition that the unfinished layer had last failed.
+    pub latest_failure: Option<Failure>,
+}
+
+impl Layers {
+    /// A layer that has not passed the test by `last_row` is left unproved, and known only that far.
+    pub fn up_to_row(last_row: u64) -> Self {
+        let last_row = last_row.try_into().unwrap_or(i64::MAX);
+        Self { layers: Vec::new(), index: BTreeMap::new(), last_row, latest_failure: None }
+    }
+
+    /// Tests a layer, unless one below it is unproved. All those must have been offered before.
+    pub fn prove(&mut self, fixed: &[u32], context: &Context) -> Result<Result<LayerClaim, Failure>> {
+        let is_proved = |lower: &[u32]| self.index.get(lower).is_some_and(|&index| self.layers[index].proof.is_ok());
+        if let Some(lower) = below(fixed).map(|lower| key(&lower)).find(|lower| lower != fixed && !is_proved(lower)) {
+            return Ok(Err(Failure::LowerUnproved(lower)));
+        }
+        let index = self.compute(fixed.to_vec(), context)?;
+        Ok(self.layers[index].proof.clone().map(|(_, claim)| claim))
+    }
+
+    /// Computes a layer and all below it, whether or not they can be proved.
+    pub fn compute_below(&mut self, fixed: &[u32], context: &Context) -> Result<()> {
+        sorted_below(fixed)?.into_iter().try_for_each(|lower| self.compute(lower, context).map(drop))
+    }
+
+    /// A layer that has been computed.
+    pub fn layer(&mut self, fixed: &[u32]) -> &mut Layer {
+        &mut self.layers[self.index[&key(fixed)]]
+    }
+
+    /// `None` unless every layer that was computed is proved.
+    pub fn claims(&self) -> Option<Vec<LayerClaim>> {
+        self.layers.iter().map(|layer| layer.proof.as_ref().ok().map(|(_, claim)| claim.clone())).collect()
+    }
+
+    /// The layers below `fixed`, which is sorted, must have been computed.
+    fn compute(&mut self, fixed: Vec<u32>, context: &Context) -> Result<usize> {
+        if let Some(&index) = self.index.get(&fixed) {
+            return Ok(index);
+        }
+        let mut descents: Vec<Descent> = below(&fixed)
+            .filter(|lower| *lower != fixed)
+            .map(|lower| {
+                let (xor, one_heap) = amounts(&fixed, &lower);
+                Descent { layer: self.index[&key(&lower)], xor, one_heap }
+            })
+            .collect();
+        descents.sort_unstable();
+        descents.dedup();
+        self.latest_failure = None;
+        let rays = Rays::new(&mut self.layers, descents, context);
+        let layer = Scan::new(fixed.clone(), rays, context).run(self.last_row, &mut self.latest_failure)?;
+        self.layers.push(layer);
+        self.index.insert(fixed, self.layers.len() - 1);
+        Ok(self.layers.len() - 1)
+    }
+}
+
+fn key(fixed: &[u32]) -> Vec<u32> {
+    let mut sorted = fixed.to_vec();
+    sorted.sort_unstable();
+    sorted
+}
+
+/// The xor of the amounts that lower `fixed` to `lower`, and whether exactly one heap changes.
+pub fn amounts(fixed: &[u32], lower: &[u32]) -> (i64, bool) {
+    let taken = || fixed.iter().zip(lower).map(|(from, to)| from - to);
+    (taken().fold(0, |xor, amount| xor ^ amount).into(), taken().filter(|&amount| amount > 0).count() == 1)
+}
+
+/// Every row of heaps that is nowhere above `fixed`, in dictionary order.
+pub fn below(fixed: &[u32]) -> impl Iterator<Item = Vec<u32>> {
+    std::iter::successors(Some(vec![0; fixed.len()]), move |heaps| {
+        let place = (0..fixed.len()).rfind(|&place| heaps[place] < fixed[place])?;
+        let mut next = heaps.clone();
+        next[place] += 1;
+        next[place + 1..].fill(0);
+        Some(next)
+    })
+}
+
+/// The layers up to `fixed`, each after all that are below it.
+pub fn sorted_below(fixed: &[u32]) -> Result<Vec<Vec<u32>>> {
+    let ways = fixed.iter().fold(1u64, |ways, &heap| ways.saturating_mul(u64::from(heap) + 1));
+    if ways > MOST_DESCENTS {
+        let message = format!("the heaps besides the two largest can be lowered in more than {MOST_DESCENTS} ways");
+        return Err(Error::too_large(message).help("make those heaps smaller or fewer; the two largest may be huge"));
+    }
+    Ok(below(&key(fixed)).filter(|heaps| heaps.is_sorted()).collect())
+}

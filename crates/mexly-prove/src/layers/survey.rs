@@ -1,0 +1,81 @@
+//! Puts a whole range of layers to the finite test.
+
+use mexly_check::layers::{LayerClaim, MOST_HEAPS, Proof};
+use mexly_context::{Cause, Context, Error, Result};
+
+use super::layer::Failure;
+use super::stack::{Layers, sorted_below};
+
+/// The layers of `heaps` heaps whose fixed heaps are all at most `largest`.
+#[derive(Debug, Clone, Copy)]
+pub struct Scope {
+    pub heaps: usize,
+    pub largest: u32,
+    /// A layer that has not passed the test when x gets here is unproved. `None` leaves it to the limits.
+    pub last_row: Option<u64>,
+}
+
+#[derive(Debug)]
+pub struct Survey {
+    pub heaps: usize,
+    /// In dictionary order of their fixed heaps, like `unproved`.
+    pub proved: Vec<LayerClaim>,
+    pub unproved: Vec<Unproved>,
+    /// The limit that ended the work early.
+    pub limit: Option<Error>,
+}
+
+#[derive(Debug)]
+pub struct Unproved {
+    pub fixed: Vec<u32>,
+    /// `None` if a limit came before the layer was first tested, or before it was checked.
+    pub failure: Option<Failure>,
+}
+
+impl Survey {
+    /// Keeps what it has proved when time or memory runs out.
+    pub fn run(scope: Scope, context: &Context) -> Result<Self> {
+        let Scope { heaps, largest, last_row } = scope;
+        if !(3..=MOST_HEAPS).contains(&heaps) {
+            return Err(Error::input(format!("layers need from 3 to {MOST_HEAPS} heaps, not {heaps}")));
+        }
+        let mut layers = Layers::up_to_row(last_row.unwrap_or(u64::MAX));
+        let mut survey = Self { heaps, proved: Vec::new(), unproved: Vec::new(), limit: None };
+        for fixed in sorted_below(&vec![largest; heaps - 2])? {
+            if survey.limit.is_some() {
+                let is_lower = |lower: &&Unproved| lower.fixed.iter().zip(&fixed).all(|(low, high)| low <= high);
+                let lower = survey.unproved.iter().find(is_lower);
+                let failure = lower.map(|lower| Failure::LowerUnproved(lower.fixed.clone()));
+                survey.unproved.push(Unproved { fixed, failure });
+                continue;
+            }
+            match layers.prove(&fixed, context) {
+                Ok(Ok(claim)) => survey.proved.push(claim),
+                Ok(Err(failure)) => survey.unproved.push(Unproved { fixed, failure: Some(failure) }),
+                Err(error) if error.cause().is_none_or(|cause| *cause == Cause::Cancelled) => return Err(error),
+                Err(limit) => {
+                    survey.unproved.push(Unproved { fixed, failure: layers.latest_failure.take() });
+                    survey.limit = Some(limit);
+                }
+            }
+        }
+        Ok(survey)
+    }
+
+    /// Gives up the highest layers, a fifth of the work, because checking them all met `limit`.
+    pub fn withdraw_some(&mut self, limit: Error) {
+        let mut work: u64 = self.proved.iter().map(|claim| claim.window[1]).sum();
+        let kept = work / 5 * 4;
+        while let Some(claim) = self.proved.pop_if(|_| work > kept) {
+            work -= claim.window[1];
+            self.unproved.push(Unproved { fixed: claim.fixed, failure: None });
+        }
+        self.unproved.sort_by(|a, b| a.fixed.cmp(&b.fixed));
+        self.limit = Some(limit);
+    }
+
+    /// For the checker. `None` if nothing was proved.
+    pub fn proof(&self) -> Option<Proof> {
+        (!self.proved.is_empty()).then(|| Proof { heaps: self.heaps, layers: self.proved.clone() })
+    }
+}

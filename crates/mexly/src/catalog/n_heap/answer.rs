@@ -1,0 +1,66 @@
+//! Positions of any size, answered from their layers.
+
+use mexly_check::layers::{is_n_heap_wythoff, layer_name};
+use mexly_context::Result;
+use mexly_numbers::Int;
+use mexly_prove::layers::{Reading, read_position};
+use mexly_rules::{Position, Sum};
+use mexly_solve::{Fate, Solution, WinningMove};
+
+use super::report::certify;
+use crate::{Answer, Basis, Question};
+
+/// With no more positions below it than this, the plain solver is as quick and also finds the Grundy value.
+const FEW_POSITIONS: u64 = 1000;
+
+/// Applies to any rules that are N-heap Wythoff, whatever their name.
+pub fn answer_by_layers(question: Question<'_>) -> Result<Option<Answer>> {
+    let Question { game, position, explain, context } = question;
+    let (Some(rules), Some(heaps)) = (game.rules().filter(|rules| is_n_heap_wythoff(rules)), position.single()) else {
+        return Ok(None);
+    };
+    let sizes = heaps.iter().map(|heap| u64::try_from(heap + Int::ONE).unwrap_or(u64::MAX));
+    if sizes.fold(1, u64::saturating_mul) <= FEW_POSITIONS {
+        return Ok(None);
+    }
+    let reading = read_position(heaps, context)?;
+    let name = layer_name(&reading.fixed);
+    let (basis, method) = match &reading.proof {
+        Some(proof) => {
+            certify(rules, proof.clone(), context)?;
+            (Basis::Proof, format!("Layer {name} and those below it continue as Wythoff's sequences"))
+        }
+        None => (Basis::Search, "Wythoff layers".to_owned()),
+    };
+    let wins = !reading.winning_moves.is_empty();
+    let targets = reading.winning_moves.iter().take(Solution::MOST_MOVES);
+    let moves = targets.map(|heaps| WinningMove::from(Sum::from(Position::from(&heaps[..])))).collect();
+    let mut solution = Solution::impartial(Fate::from_win(wins), (!wins).then_some(Int::ZERO), moves);
+    solution.more_moves = reading.winning_moves.len() > Solution::MOST_MOVES;
+    let mut answer = Answer::new(solution, basis, method);
+    answer.why = Some(format!("the two largest heaps are {}a pair of layer {name}.", if wins { "not " } else { "" }));
+    if explain {
+        answer.explanation = explanation(&reading);
+    }
+    Ok(Some(answer))
+}
+
+fn explanation(reading: &Reading) -> Vec<String> {
+    let Reading { fixed, pair: [x, y], balanced, proof, .. } = reading;
+    let name = layer_name(fixed);
+    let mut lines = vec![format!(
+        "Layer {name} is the set of pairs (x, y) for which ({name},x,y) is a P-position. No two share a heap or a difference."
+    )];
+    lines.extend(proof.iter().filter_map(|proof| proof.layers.last()).map(|claim| {
+        format!(
+            "It is proved that from its pair number {} on, x is within 1 of floor((y - x)*phi) + alpha, with alpha = {}.",
+            claim.within_one_from, claim.alpha
+        )
+    }));
+    lines.push(format!("Here x = {x}, and the difference y - x is {}.", y - x));
+    lines.push(match balanced {
+        Some(row) => format!("The layer's pair with that difference has x = {row}."),
+        None => "No pair with that difference has an x this small.".to_owned(),
+    });
+    lines
+}

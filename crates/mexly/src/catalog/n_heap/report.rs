@@ -1,0 +1,139 @@
+//! The result of `analyze --layers`, in words and in JSON.
+
+use std::fmt;
+
+use mexly_check::layers::{self, LayerClaim, is_n_heap_wythoff, layer_name};
+use mexly_check::{Certificate, Checked, Failure, Proof};
+use mexly_context::{Cause, Context, Error, Result};
+use mexly_prove::layers::{Scope, Survey, Unproved};
+use mexly_rules::Rules;
+use serde_json::{Value, json};
+
+use crate::Game;
+
+/// Every layer that it calls proved has been through the checker.
+pub struct LayerReport {
+    survey: Survey,
+    checked: Option<Checked>,
+}
+
+/// Proves Fraenkel's conjectures for a range of layers. What is proved before a limit is kept.
+pub fn analyze_layers(game: &Game, scope: Scope, context: &Context) -> Result<LayerReport> {
+    let Some(rules) = game.rules().filter(|rules| is_n_heap_wythoff(rules)) else {
+        return Err(Error::input(
+            "layers are proved only for N-heap Wythoff in normal play, and these rules are not that",
+        )
+        .help("use n-heap-wythoff, or state the moves as `mexly games n-heap-wythoff` shows them"));
+    };
+    context.refuse_checkpoint()?;
+    // The checker goes over the same ground afterwards, and needs somewhat more of both.
+    let mut share = context.clone().with_memory_limit(context.memory_limit() / 10 * 7);
+    if let Some(left) = context.time_left() {
+        share = share.with_time_limit(left / 4);
+    }
+    let mut survey = Survey::run(scope, &share)?;
+    loop {
+        match survey.proof().map(|proof| certify(rules, proof, context)).transpose() {
+            Err(limit) if matches!(limit.cause(), Some(Cause::Memory { .. })) => survey.withdraw_some(limit),
+            checked => return Ok(LayerReport { survey, checked: checked? }),
+        }
+    }
+}
+
+pub(super) fn certify(rules: &Rules, proof: layers::Proof, context: &Context) -> Result<Checked> {
+    Checked::new(rules, None, Proof::Layers(proof), context).map_err(|failure| match failure {
+        Failure::Error(error) => error,
+        Failure::Rejected(reason) => Error::too_large(format!("the checker refused the layers: {reason}"))
+            .help("this is a fault in mexly; please report it"),
+    })
+}
+
+impl LayerReport {
+    /// For the layers that were proved, if any were.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.checked.as_ref().map(Checked::certificate)
+    }
+
+    /// The limit that ended the work early, to be raised after the report is shown.
+    pub fn into_limit(self) -> Option<Error> {
+        let count = self.survey.proved.len();
+        let advice = "the prover may use 70% of --memory-limit and 25% of --time-limit, which leaves room to check its \
+                      work; raise them, or ask for fewer layers";
+        self.survey.limit.map(|limit| limit.reached(format!("{count} layers proved")).help(advice))
+    }
+
+    pub fn to_json(&self) -> Value {
+        let proved = self.survey.proved.iter().map(|claim| (&claim.fixed, layer_json(&claim.fixed, Some(claim), None)));
+        let unproved =
+            self.survey.unproved.iter().map(|layer| (&layer.fixed, layer_json(&layer.fixed, None, Some(layer))));
+        let mut layers: Vec<_> = proved.chain(unproved).collect();
+        layers.sort_by_key(|&(fixed, _)| fixed);
+        let status = if self.survey.unproved.is_empty() { "proved" } else { "none" };
+        json!({
+            "status": status,
+            "about": "outcomes",
+            "kind": "layers",
+            "statement": self.checked.as_ref().map(|checked| &checked.theorem().statement),
+            "period": null,
+            "preperiod": null,
+            "saltus": null,
+            "checked_to": null,
+            "counterexample": null,
+            "heaps": self.survey.heaps.to_string(),
+            "layers": layers.into_iter().map(|(_, layer)| layer).collect::<Vec<_>>(),
+        })
+    }
+}
+
+fn texts<T: ToString>(numbers: &[T]) -> Vec<String> {
+    numbers.iter().map(T::to_string).collect()
+}
+
+fn layer_json(fixed: &[u32], claim: Option<&LayerClaim>, unproved: Option<&Unproved>) -> Value {
+    json!({
+        "m": fixed.last().map(u32::to_string),
+        "fixed": texts(fixed),
+        "proved": claim.is_some(),
+        "T": claim.map(|claim| texts(&claim.missing_heaps)),
+        "S": claim.map(|claim| texts(&claim.missing_differences)),
+        "alpha": claim.map(|claim| claim.alpha.to_string()),
+        "N1": claim.map(|claim| claim.in_order_from.to_string()),
+        "N2": claim.map(|claim| claim.within_one_from.to_string()),
+        "failed": unproved.and_then(|layer| layer.failure.as_ref()).map(|failure| failure.condition()),
+        "reason": unproved.map(reason),
+    })
+}
+
+fn reason(layer: &Unproved) -> String {
+    layer
+        .failure
+        .as_ref()
+        .map_or_else(|| "a limit came before it could be tested and checked".to_owned(), ToString::to_string)
+}
+
+impl fmt::Display for LayerReport {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(checked) = &self.checked else { return write!(out, "No layer was proved.") };
+        write!(out, "Proved for all sizes of the two largest heaps:")?;
+        checked.theorem().statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+
+        let label = if self.survey.heaps == 3 { "m" } else { "fixed" };
+        let mut rows = vec![([label, "alpha", "N1", "N2"].map(str::to_owned), "T; S".to_owned())];
+        rows.extend(self.survey.proved.iter().map(|claim| {
+            let [n1, n2] = [claim.in_order_from, claim.within_one_from].map(|index| index.to_string());
+            let [t, s] = [&claim.missing_heaps, &claim.missing_differences].map(|set| texts(set).join(","));
+            ([layer_name(&claim.fixed), claim.alpha.to_string(), n1, n2], format!("{{{t}}}; {{{s}}}"))
+        }));
+        let widths = [0, 1, 2, 3].map(|column| rows.iter().map(|(cells, _)| cells[column].len()).max().unwrap_or(0));
+        writeln!(out)?;
+        for (cells, sets) in rows {
+            writeln!(out)?;
+            cells.iter().zip(widths).try_for_each(|(cell, width)| write!(out, "{cell:>width$}  "))?;
+            write!(out, "{sets}")?;
+        }
+        for layer in &self.survey.unproved {
+            write!(out, "\nLayer {} is unproved: {}.", layer_name(&layer.fixed), reason(layer))?;
+        }
+        Ok(())
+    }
+}
