@@ -4,7 +4,7 @@ use mexly_context::{Context, Error, Result};
 use mexly_rules::{Argument, Rules, Statement};
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, Failure, Theorem, Verdict, ensure, layers, periodic};
+use crate::{Claim, Failure, Theorem, Verdict, automatic, ensure, layers, periodic};
 
 const FORMAT: &str = "mexly certificate";
 const VERSION: u64 = 1;
@@ -15,6 +15,7 @@ const VERSION: u64 = 1;
 pub enum Proof {
     Periodic(periodic::Proof),
     Layers(layers::Proof),
+    Automatic(Box<automatic::Proof>),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -46,6 +47,7 @@ impl Proof {
         match self {
             Self::Periodic(_) => "periodic",
             Self::Layers(_) => "layers",
+            Self::Automatic(_) => "automatic",
         }
     }
 
@@ -54,6 +56,7 @@ impl Proof {
         match self {
             Self::Periodic(proof) => periodic::verify(proof, rules, claim, context),
             Self::Layers(proof) => layers::verify(proof, rules, claim, context),
+            Self::Automatic(proof) => automatic::verify(proof, rules, claim, context),
         }
     }
 }

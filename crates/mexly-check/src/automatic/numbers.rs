@@ -1,0 +1,292 @@
+//! Reads integer and real expressions as linear forms, case by case.
+
+use mexly_numbers::fibonacci::fibonacci;
+use mexly_numbers::integer::{bit_length, floor_div_rem};
+use mexly_numbers::ops::Abs;
+use mexly_numbers::ostrowski::Numeration;
+use mexly_numbers::{Int, Quadratic};
+use mexly_rules::{Expr, Function, Operator, Real, Relation};
+
+use super::machine::{Machine, Track};
+use super::reader::{Linear, MOST_CONSTANT_BITS, Reader, Scope, unreadable};
+use crate::{Verdict, ensure};
+
+/// Exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
+pub type Cases<T> = Vec<(Machine, T)>;
+
+const MOST_CASES: usize = 1024;
+
+/// (plain + rooted * the system's root) / denominator, with a positive denominator.
+#[derive(Clone)]
+struct Surd {
+    plain: Linear,
+    rooted: Linear,
+    denominator: Int,
+}
+
+fn always<T>(value: T) -> Verdict<Cases<T>> {
+    Ok(vec![(Machine::constant(true), value)])
+}
+
+fn small(n: &Int) -> Verdict<usize> {
+    usize::try_from(n)
+        .ok()
+        .filter(|&n| n <= MOST_CONSTANT_BITS)
+        .ok_or_else(|| unreadable("a negative or huge exponent"))
+}
+
+impl Reader<'_> {
+    /// Splits each case further, and drops those that never hold.
+    fn refine<A, B>(&self, cases: Cases<A>, split: impl Fn(A) -> Verdict<Cases<B>>) -> Verdict<Cases<B>> {
+        let mut refined = Vec::new();
+        for (when, value) in cases.into_iter().filter(|case| !case.0.is_empty()) {
+            for (also, value) in split(value)? {
+                refined.extend(Some((self.shop.and(&when, &also)?, value)).filter(|case| !case.0.is_empty()));
+            }
+            ensure!(refined.len() <= MOST_CASES, "an expression has more than {MOST_CASES} cases");
+        }
+        Ok(refined)
+    }
+
+    pub fn joint_cases<'e>(
+        &self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        scope: &Scope,
+    ) -> Verdict<Cases<Vec<Linear>>> {
+        exprs.into_iter().try_fold(always(Vec::new())?, |joint, expr| {
+            let cases = self.cases(expr, scope)?;
+            self.refine(joint, |earlier: Vec<Linear>| {
+                let longer = |value: &Linear| earlier.iter().chain([value]).cloned().collect();
+                Ok(cases.iter().map(|(when, value)| (when.clone(), longer(value))).collect())
+            })
+        })
+    }
+
+    fn cases(&self, expr: &Expr, scope: &Scope) -> Verdict<Cases<Linear>> {
+        let known = |value: Option<&Linear>| always(value.ok_or_else(|| unreadable("this use of a variable"))?.clone());
+        self.deeper(|| match expr {
+            Expr::Int(value) => always(Linear::number(value.clone())),
+            Expr::Coordinate(index) => known(scope.position.get(*index)),
+            Expr::Variable(slot) => known(scope.variables.get(slot)),
+            Expr::Unary(function, a) => self.refine(self.cases(a, scope)?, |a| match function {
+                Function::Negate => always(a.times(-1)),
+                Function::Abs => self.greater(&a, &a.times(-1)),
+                Function::Fib => self.fibonacci_number(&a),
+                Function::Isqrt | Function::BitLength => Err(unreadable("a root or a logarithm")),
+            }),
+            Expr::Binary(operator, a, b) => {
+                if let (Operator::Multiply, Some((slot, coordinate, product))) = (operator, &scope.multiple) {
+                    let factors = [&Expr::Variable(*slot), &Expr::Coordinate(*coordinate)];
+                    if factors == [&**a, &**b] || factors == [&**b, &**a] {
+                        return always(product.clone());
+                    }
+                }
+                self.refine(self.joint_cases([&**a, &**b], scope)?, |both| self.apply(*operator, &both[0], &both[1]))
+            }
+            Expr::If(condition, yes, no) => {
+                let holds = self.condition(condition, scope)?;
+                self.refine(vec![(self.shop.not(&holds)?, no), (holds, yes)], |branch| self.cases(branch, scope))
+            }
+            Expr::Floor(real) => self.floor_of(real, 1, scope),
+            Expr::Element(..) | Expr::Fold(..) => Err(unreadable("a row")),
+        })
+    }
+
+    fn apply(&self, operator: Operator, a: &Linear, b: &Linear) -> Verdict<Cases<Linear>> {
+        let negated = |cases| self.refine(cases, |value: Linear| always(value.times(-1)));
+        match (operator, a.as_number(), b.as_number()) {
+            (Operator::Add, ..) => always(a.plus(b)),
+            (Operator::Subtract, ..) => always(a.minus(b)),
+            (Operator::Multiply, Some(factor), _) if bit_length(factor) <= MOST_CONSTANT_BITS => {
+                always(b.times(factor.clone()))
+            }
+            (Operator::Multiply, _, Some(factor)) if bit_length(factor) <= MOST_CONSTANT_BITS => {
+                always(a.times(factor.clone()))
+            }
+            (Operator::Divide | Operator::Remainder, _, Some(divisor)) => {
+                self.divided(a, divisor, operator == Operator::Remainder)
+            }
+            (Operator::Max, ..) => self.greater(a, b),
+            (Operator::Min, ..) => negated(self.greater(&a.times(-1), &b.times(-1))?),
+            (Operator::Xor, ..) => self.bitwise(a, b, |a, b| a ^ b),
+            (Operator::BitAnd, ..) => self.bitwise(a, b, |a, b| a & b),
+            (Operator::BitOr, ..) => self.bitwise(a, b, |a, b| a | b),
+            (Operator::Power, Some(base), _) => self.power(base, b),
+            _ => Err(unreadable("an operation that is not linear")),
+        }
+    }
+
+    fn greater(&self, a: &Linear, b: &Linear) -> Verdict<Cases<Linear>> {
+        let first = self.compare(a, Relation::GreaterOrEqual, b)?;
+        Ok(vec![(self.shop.not(&first)?, b.clone()), (first, a.clone())])
+    }
+
+    /// The quotient, rounded down, or the remainder.
+    fn divided(&self, dividend: &Linear, divisor: &Int, wants_remainder: bool) -> Verdict<Cases<Linear>> {
+        ensure!(!divisor.is_zero(), "the rules may divide by zero");
+        if let Some((quotient, remainder)) = dividend.as_number().and_then(|n| floor_div_rem(n, divisor)) {
+            return always(Linear::number(if wants_remainder { remainder } else { quotient }));
+        }
+        let (dividend, size) = (dividend.times(divisor.signum()), divisor.abs());
+        if size.is_one() {
+            return always(if wants_remainder { Linear::default() } else { dividend });
+        }
+        let kept = Linear::of(self.fresh()?);
+        let case = |negative: bool| {
+            let signed = |track: &Linear| if negative { track.inverted() } else { track.clone() };
+            let when = self.locally(|| {
+                let other = Linear::of(self.fresh()?);
+                let (quotient, remainder) = if wants_remainder { (&other, &kept) } else { (&kept, &other) };
+                let proper = self.compare(remainder, Relation::Less, &Linear::number(size.clone()))?;
+                let total = signed(quotient).times(size.clone()).plus(remainder);
+                self.provided(&proper, || self.compare(&dividend, Relation::Equal, &total))
+            })?;
+            Ok((when, if wants_remainder { kept.times(divisor.signum()) } else { signed(&kept) }))
+        };
+        [false, true].into_iter().map(case).collect()
+    }
+
+    /// In two's complement: a negative number has the inverted bits of a natural one.
+    fn bitwise(&self, a: &Linear, b: &Linear, rule: fn(u8, u8) -> u8) -> Verdict<Cases<Linear>> {
+        if let Some((a, b)) = a.as_number().zip(b.as_number()) {
+            let where_bits = |bits: Int, x, y| if rule(x, y) == 1 { bits } else { Int::ZERO };
+            return always(Linear::number(where_bits(a & b, 1, 1) | where_bits(a ^ b, 1, 0)));
+        }
+        if self.shop.system != Numeration::BINARY {
+            return Err(unreadable("an operation on bits"));
+        }
+        let result = self.fresh()?;
+        let signed = |track: Track, sign: u8| if sign == 1 { Linear::of(track).inverted() } else { Linear::of(track) };
+        let case = |(sign_a, sign_b)| {
+            let sign = rule(sign_a, sign_b);
+            let when = self.locally(|| {
+                let [x, y] = [self.fresh()?, self.fresh()?];
+                let operands = self.equal(&[a.clone(), b.clone()], &[signed(x, sign_a), signed(y, sign_b)])?;
+                self.provided(&operands, || {
+                    Ok(self.shop.bitwise([x, y, result], |x, y| rule(x ^ sign_a, y ^ sign_b) ^ sign)?)
+                })
+            })?;
+            Ok((when, signed(result, sign)))
+        };
+        [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().map(case).collect()
+    }
+
+    /// For an exponent a*j + b over a counter j: the track that holds U(digits * a * j), and b.
+    fn counted_place(&self, exponent: &Linear, digits: usize) -> Verdict<(Track, usize)> {
+        let mut counters = self.counters.borrow_mut();
+        let counter = counters.iter_mut().find(|counter| exponent.terms.keys().eq([&counter.plain]));
+        let counter = counter.ok_or_else(|| unreadable("an exponent that does not count through an endless range"))?;
+        let stride = small(&(&exponent.terms[&counter.plain] * digits))? as u32;
+        if *counter.stride.get_or_insert(stride) != stride {
+            return Err(unreadable("powers that grow at different rates"));
+        }
+        Ok((counter.place, small(&exponent.constant)?))
+    }
+
+    fn power(&self, base: &Int, exponent: &Linear) -> Verdict<Cases<Linear>> {
+        let raised = |exponent: usize| small(&(exponent * bit_length(base)).into()).map(|_| base.pow(exponent));
+        if let Some(exponent) = exponent.as_number() {
+            return always(Linear::number(raised(small(exponent)?)?));
+        }
+        let places = self.shop.system.base().map(|_| self.shop.system.places().take(64));
+        let digits = places.and_then(|mut places| places.position(|place| place == *base)).filter(|&digits| digits > 0);
+        let (place, start) = self.counted_place(exponent, digits.ok_or_else(|| unreadable("powers of this base"))?)?;
+        always(Linear::of(place).times(raised(start)?))
+    }
+
+    fn fibonacci_number(&self, index: &Linear) -> Verdict<Cases<Linear>> {
+        if let Some(index) = index.as_number() {
+            return always(Linear::number(fibonacci(small(index)?)));
+        }
+        if self.shop.system != Numeration::ZECKENDORF {
+            return Err(unreadable("Fibonacci numbers"));
+        }
+        let (place, start) = self.counted_place(index, 1)?;
+        let next = self.fresh()?;
+        // The place U(m) is F(m + 2). Step back to F(m), then on to F(m + start).
+        let (second, third) = (Linear::of(place), Linear::of(next));
+        let first = third.minus(&second);
+        let (value, _) = (0..start).fold((second.minus(&first), first), |(a, b), _| (b.clone(), a.plus(&b)));
+        Ok(vec![(self.shop.shifted(place, next)?, value)])
+    }
+
+    /// floor(factor * real).
+    pub fn floor_of(&self, real: &Real, factor: i32, scope: &Scope) -> Verdict<Cases<Linear>> {
+        self.refine(self.surds(real, scope)?, |Surd { plain, rooted, denominator }| {
+            self.floor(Surd { plain: plain.times(factor), rooted: rooted.times(factor), denominator })
+        })
+    }
+
+    pub fn beatty_term(&self, slope: &Quadratic, index: &Linear) -> Verdict<Cases<Linear>> {
+        let [plain, rooted, denominator] = self.in_terms_of_root(slope)?;
+        self.floor(Surd { plain: index.times(plain), rooted: index.times(rooted), denominator })
+    }
+
+    fn in_terms_of_root(&self, number: &Quadratic) -> Verdict<[Int; 3]> {
+        self.shop.system.in_terms_of_root(number).ok_or_else(|| unreadable(&number.to_string()))
+    }
+
+    fn floor(&self, surd: Surd) -> Verdict<Cases<Linear>> {
+        self.refine(self.floor_of_root_times(&surd.rooted)?, |floor| {
+            self.divided(&surd.plain.plus(&floor), &surd.denominator, false)
+        })
+    }
+
+    fn floor_of_root_times(&self, n: &Linear) -> Verdict<Cases<Linear>> {
+        // Without a root, nothing has a part that multiplies it.
+        let Some(root) = self.shop.system.root() else { return always(Linear::default()) };
+        if let Some(n) = n.as_number() {
+            return always(Linear::number(root.floor_times(n)));
+        }
+        let shifted = self.fresh()?;
+        let is_positive = |size: &Linear| {
+            self.locally(|| {
+                let before = self.fresh()?;
+                let is_before = self.compare(&Linear::of(before).offset(1), Relation::Equal, size)?;
+                self.provided(&is_before, || Ok(self.shop.shifted(before, shifted)?))
+            })
+        };
+        let floor = Linear::of(shifted).offset(root.floor());
+        Ok(vec![
+            (self.compare(n, Relation::Equal, &Linear::default())?, Linear::default()),
+            (is_positive(&n.times(-1))?, floor.inverted()),
+            (is_positive(n)?, floor),
+        ])
+    }
+
+    fn surds(&self, real: &Real, scope: &Scope) -> Verdict<Cases<Surd>> {
+        let combine = |a: &Real, b: &Real, operation: &dyn Fn(&Surd, &Surd) -> Verdict<Surd>| {
+            let seconds = self.surds(b, scope)?;
+            self.refine(self.surds(a, scope)?, |a| self.refine(seconds.clone(), |b| always(operation(&a, &b)?)))
+        };
+        self.deeper(|| match real {
+            Real::Constant(number) => {
+                let [plain, rooted, denominator] = self.in_terms_of_root(number)?;
+                always(Surd { plain: Linear::number(plain), rooted: Linear::number(rooted), denominator })
+            }
+            Real::Integer(expr) => self.refine(self.cases(expr, scope)?, |plain| {
+                always(Surd { plain, rooted: Linear::default(), denominator: Int::ONE })
+            }),
+            Real::Add(a, b) => combine(a, b, &|a, b| {
+                let sum = |x: &Linear, y: &Linear| x.times(b.denominator.clone()).plus(&y.times(a.denominator.clone()));
+                let denominator = &a.denominator * &b.denominator;
+                Ok(Surd { plain: sum(&a.plain, &b.plain), rooted: sum(&a.rooted, &b.rooted), denominator })
+            }),
+            Real::Multiply(a, b) => combine(a, b, &|a, b| {
+                self.product(a, b).or_else(|| self.product(b, a)).ok_or_else(|| unreadable("a product of variables"))
+            }),
+            Real::Sqrt(_) | Real::Reciprocal(_) | Real::Power(..) => Err(unreadable("a real that is not linear")),
+        })
+    }
+
+    /// `None` unless `factor` is constant. The root's square is t * root + s.
+    fn product(&self, factor: &Surd, other: &Surd) -> Option<Surd> {
+        let (p, q) = (factor.plain.as_number()?, factor.rooted.as_number()?);
+        let (t, s) = self.shop.system.recurrence();
+        Some(Surd {
+            plain: other.plain.times(p.clone()).plus(&other.rooted.times(q * s)),
+            rooted: other.plain.times(q.clone()).plus(&other.rooted.times(p + q * t)),
+            denominator: &factor.denominator * &other.denominator,
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! Reads conditions of the rule language as automata.
+//!
+//! Only operations that cannot fail are read, so a condition with an automaton raises no error.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use mexly_numbers::Int;
+use mexly_numbers::integer::{bit_length, is_negative};
+use mexly_numbers::ops::Abs;
+use mexly_rules::{Cond, Expr, Fold, Relation, Row};
+
+use super::machine::{Machine, Shop, Track};
+use crate::{Failure, Verdict, ensure};
+
+const LARGEST_COEFFICIENT: i64 = 1 << 16;
+/// A larger constant is spelled out on a track, since a comparison has a state for each unit of it.
+const LARGEST_PLAIN_CONSTANT: i64 = 200;
+pub const MOST_CONSTANT_BITS: usize = 4096;
+const DEEPEST_READING: u32 = 200;
+
+/// A constant plus multiples of tracks.
+#[derive(Debug, Clone, Default)]
+pub struct Linear {
+    pub terms: BTreeMap<Track, Int>,
+    pub constant: Int,
+}
+
+/// What the names in an expression stand for.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    pub position: Vec<Linear>,
+    pub variables: BTreeMap<usize, Linear>,
+    /// In a move like Euclid's: the slot of k, the coordinate y, and what stands for k*y.
+    pub multiple: Option<(usize, usize, Linear)>,
+}
+
+/// An endless range's counter j, which may be read either on its own track or as an exponent.
+#[derive(Debug, Clone, Copy)]
+pub struct Counter {
+    pub plain: Track,
+    /// Holds the place value U(stride * j), once a power has asked for it.
+    pub place: Track,
+    pub stride: Option<u32>,
+}
+
+pub struct Reader<'a> {
+    pub shop: Shop<'a>,
+    /// The certificate's automata for sets given by recurrences, with their numbers of tracks.
+    pub offered_sets: Vec<(usize, Machine)>,
+    pub counters: RefCell<Vec<Counter>>,
+    free_track: Cell<Track>,
+    depth: Cell<u32>,
+}
+
+pub type Body<'b> = dyn FnMut(&[Linear]) -> Verdict<Machine> + 'b;
+
+pub fn unreadable(what: &str) -> Failure {
+    Failure::rejected(format!("automata in this numeration system cannot express {what}"))
+}
+
+impl Linear {
+    pub fn of(track: Track) -> Self {
+        Self { terms: BTreeMap::from([(track, Int::ONE)]), constant: Int::ZERO }
+    }
+
+    pub fn all(tracks: &[Track]) -> Vec<Self> {
+        tracks.iter().copied().map(Self::of).collect()
+    }
+
+    pub fn number(constant: impl Into<Int>) -> Self {
+        Self { terms: BTreeMap::new(), constant: constant.into() }
+    }
+
+    pub fn as_number(&self) -> Option<&Int> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        let mut terms = self.terms.clone();
+        other.terms.iter().for_each(|(&track, coefficient)| *terms.entry(track).or_default() += coefficient);
+        terms.retain(|_, coefficient| !coefficient.is_zero());
+        Self { terms, constant: &self.constant + &other.constant }
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.times(-1))
+    }
+
+    pub fn offset(&self, by: impl Into<Int>) -> Self {
+        self.plus(&Self::number(by))
+    }
+
+    pub fn times(&self, factor: impl Into<Int>) -> Self {
+        let factor = factor.into();
+        let terms = self.terms.iter().filter(|_| !factor.is_zero()).map(|(&track, old)| (track, old * &factor));
+        Self { terms: terms.collect(), constant: &self.constant * &factor }
+    }
+
+    /// -1 - self: the bits of two's complement, inverted.
+    pub fn inverted(&self) -> Self {
+        self.times(-1).offset(-1)
+    }
+}
+
+impl Scope {
+    pub fn at(position: &[Track]) -> Self {
+        Self { position: Linear::all(position), ..Self::default() }
+    }
+
+    pub fn with(&self, slots: &[usize], values: &[Linear]) -> Self {
+        let mut scope = self.clone();
+        scope.variables.extend(slots.iter().copied().zip(values.iter().cloned()));
+        scope
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(shop: Shop<'a>, offered_sets: Vec<(usize, Machine)>) -> Self {
+        Self { shop, offered_sets, counters: RefCell::default(), free_track: Cell::new(0), depth: Cell::new(0) }
+    }
+
+    /// An unused track, which lasts until the innermost [`Reader::locally`] ends.
+    pub fn fresh(&self) -> Verdict<Track> {
+        let track = self.free_track.get();
+        ensure!(track < self.shop.capacity(), "the rules need more than {track} numbers at once");
+        self.free_track.set(track + 1);
+        Ok(track)
+    }
+
+    pub fn fresh_tracks(&self, count: usize) -> Verdict<Vec<Track>> {
+        (0..count).map(|_| self.fresh()).collect()
+    }
+
+    /// Holds where the automaton from `make` does for some numbers on the tracks that it took.
+    pub fn locally(&self, make: impl FnOnce() -> Verdict<Machine>) -> Verdict<Machine> {
+        let first = self.free_track.get();
+        let made = self.deeper(make);
+        self.free_track.set(first);
+        self.hiding_from(first, &made?)
+    }
+
+    pub fn deeper<T>(&self, work: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
+        ensure!(self.depth.get() < DEEPEST_READING, "the rules are nested too deeply");
+        self.shop.context.check()?;
+        self.depth.set(self.depth.get() + 1);
+        let done = work();
+        self.depth.set(self.depth.get() - 1);
+        done
+    }
+
+    fn hiding_from(&self, first: Track, machine: &Machine) -> Verdict<Machine> {
+        Ok(self.shop.exists(&Vec::from_iter(first..self.shop.capacity()), machine)?)
+    }
+
+    pub fn union<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        mut make: impl FnMut(T) -> Verdict<Machine>,
+    ) -> Verdict<Machine> {
+        items.into_iter().try_fold(Machine::constant(false), |union, item| Ok(self.shop.or(&union, &make(item)?)?))
+    }
+
+    /// Stops early, as `and` does.
+    pub fn intersection<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        mut make: impl FnMut(T) -> Verdict<Machine>,
+    ) -> Verdict<Machine> {
+        items.into_iter().try_fold(Machine::constant(true), |so_far, item| self.provided(&so_far, || make(item)))
+    }
+
+    /// `condition` and the automaton from `make`, which is not asked for if the condition never holds.
+    pub fn provided(&self, condition: &Machine, make: impl FnOnce() -> Verdict<Machine>) -> Verdict<Machine> {
+        if condition.is_empty() { Ok(Machine::constant(false)) } else { Ok(self.shop.and(condition, &make()?)?) }
+    }
+
+    pub fn compare(&self, a: &Linear, relation: Relation, b: &Linear) -> Verdict<Machine> {
+        let Linear { terms, constant } = a.minus(b);
+        if terms.is_empty() {
+            return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
+        }
+        let within = |n: &Int, most: i64| i64::try_from(n).ok().filter(|n| (-most..=most).contains(n));
+        let terms = terms.iter().map(|(&track, coefficient)| Some((track, within(coefficient, LARGEST_COEFFICIENT)?)));
+        let mut terms = terms.collect::<Option<Vec<_>>>().ok_or_else(|| unreadable("so large a multiplier"))?;
+        if let Some(constant) = within(&constant, LARGEST_PLAIN_CONSTANT) {
+            return Ok(self.shop.linear(&terms, constant, relation)?);
+        }
+        ensure!(bit_length(&constant) <= MOST_CONSTANT_BITS, "a constant has over {MOST_CONSTANT_BITS} bits");
+        self.locally(|| {
+            let track = self.fresh()?;
+            terms.push((track, if is_negative(&constant) { -1 } else { 1 }));
+            let spelled = self.shop.spelling(track, &self.shop.system.numeral(&constant.abs()))?;
+            Ok(self.shop.and(&spelled, &self.shop.linear(&terms, 0, relation)?)?)
+        })
+    }
+
+    pub fn equal(&self, a: &[Linear], b: &[Linear]) -> Verdict<Machine> {
+        ensure!(a.len() == b.len(), "vectors of unlike lengths are compared");
+        self.intersection(a.iter().zip(b), |(a, b)| self.compare(a, Relation::Equal, b))
+    }
+
+    /// Holds where `body` does for the values of `exprs`.
+    pub fn with_values<'e>(
+        &self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        scope: &Scope,
+        body: &mut Body<'_>,
+    ) -> Verdict<Machine> {
+        let first = self.free_track.get();
+        self.locally(|| {
+            self.union(self.joint_cases(exprs, scope)?, |(when, values)| {
+                self.hiding_from(first, &self.provided(&when, || body(&values))?)
+            })
+        })
+    }
+
+    /// Holds where `expr` stands in `relation` to `other`.
+    pub fn relate(&self, expr: &Expr, scope: &Scope, relation: Relation, other: &Linear) -> Verdict<Machine> {
+        self.with_values([expr], scope, &mut |value| self.compare(&value[0], relation, other))
+    }
+
+    pub fn condition(&self, condition: &Cond, scope: &Scope) -> Verdict<Machine> {
+        self.deeper(|| match condition {
+            Cond::Constant(truth) => Ok(Machine::constant(*truth)),
+            Cond::Not(inner) => Ok(self.shop.not(&self.condition(inner, scope)?)?),
+            Cond::And(all) => self.intersection(all, |each| self.condition(each, scope)),
+            Cond::Or(any) => self.union(any, |each| self.condition(each, scope)),
+            // How `any` and `all` are compiled: a sum of zeros and ones is compared with 0.
+            Cond::Compare(relation, Expr::Fold(Fold::Sum, row), Expr::Int(zero)) if zero.is_zero() => {
+                let Row::Computed { element, loops, filter } = &**row else { return Err(unreadable("a row")) };
+                let some_term = |relation| {
+                    self.with_turns(loops, scope, &mut |turn| {
+                        self.provided(&self.condition(filter, turn)?, || {
+                            self.relate(element, turn, relation, &Linear::default())
+                        })
+                    })
+                };
+                let negative = some_term(Relation::Less)?;
+                ensure!(negative.is_empty(), "a sum has negative terms");
+                self.by_sign(*relation, &negative, &some_term(Relation::Greater)?)
+            }
+            Cond::Compare(relation, a, b) => {
+                self.with_values([a, b], scope, &mut |values| self.compare(&values[0], *relation, &values[1]))
+            }
+            Cond::Sign(relation, real) => {
+                let has_sign = |sign: i32| {
+                    self.locally(|| {
+                        self.union(self.floor_of(real, -sign, scope)?, |(when, floor)| {
+                            self.provided(&when, || self.compare(&floor, Relation::Less, &Linear::default()))
+                        })
+                    })
+                };
+                self.by_sign(*relation, &has_sign(-1)?, &has_sign(1)?)
+            }
+            Cond::Member(exprs, set) => self.with_values(exprs, scope, &mut |values| {
+                self.with_members(set, scope, &mut |member| self.equal(values, member))
+            }),
+        })
+    }
+
+    /// Where a number stands in `relation` to 0, given where it is negative and where positive.
+    fn by_sign(&self, relation: Relation, negative: &Machine, positive: &Machine) -> Verdict<Machine> {
+        Ok(match relation {
+            Relation::Less => negative.clone(),
+            Relation::Greater => positive.clone(),
+            Relation::LessOrEqual => self.shop.not(positive)?,
+            Relation::GreaterOrEqual => self.shop.not(negative)?,
+            Relation::NotEqual => self.shop.or(negative, positive)?,
+            Relation::Equal => self.shop.not(&self.shop.or(negative, positive)?)?,
+        })
+    }
+}

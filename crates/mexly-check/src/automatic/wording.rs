@@ -1,0 +1,164 @@
+//! Puts a description into words.
+
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Rules;
+
+use super::{Automaton, Case, Description, Formula, LastDigits, Period, State, Values};
+use crate::About;
+
+/// A larger automaton is left to the certificate and to pictures.
+const MOST_PRINTED_STATES: usize = 50;
+const MOST_PRINTED_EDGES: usize = 250;
+const MOST_PRINTED_VALUES: usize = 200;
+
+/// Words a game's automaton and its descriptions.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub rules: &'a Rules,
+    pub system: Numeration,
+    /// Sets a formula of the rule language.
+    pub math: fn(&str) -> String,
+    /// Sets lines whose layout must be kept.
+    pub verbatim: fn(&str) -> String,
+}
+
+/// The name of the index of families, which is no coordinate's.
+pub fn index_name(rules: &Rules) -> String {
+    let names = ["n", "k", "i", "j"].map(String::from).into_iter().chain((1..).map(|number| format!("n{number}")));
+    let mut unused = names.filter(|name| rules.coordinates.iter().all(|coordinate| coordinate.name != *name));
+    unused.next().expect("there are finitely many coordinates")
+}
+
+impl<'a> Wording<'a> {
+    pub fn plain(rules: &'a Rules, system: Numeration) -> Self {
+        Self { rules, system, math: str::to_owned, verbatim: str::to_owned }
+    }
+
+    /// What the descriptions say; and the automaton itself, if they leave something unsaid.
+    pub fn statement(self, about: About, automaton: &Automaton, description: &Description) -> String {
+        let mut sentences = Vec::new();
+        if let Some(losing) = &description.losing {
+            sentences.push(format!("The player to move loses {}.", self.formula(losing)));
+        }
+        sentences.extend(description.values.iter().map(|values| self.values(values)));
+        sentences.extend(description.period.iter().map(|period| self.period(period)));
+        if !description.is_complete(about) {
+            sentences.push(self.automaton(about, automaton));
+        }
+        if !self.rules.requirements.is_empty() {
+            sentences.push("Only positions that meet the rules' requirements are meant.".into());
+        }
+        sentences.join("\n")
+    }
+
+    /// The coordinates as a tuple, or the only one.
+    pub fn position(self) -> String {
+        tuple(&Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.clone())))
+    }
+
+    fn formula(self, formula: &Formula) -> String {
+        let math = self.math;
+        match formula {
+            Formula::Families { families, .. } if families.is_empty() => "nowhere".into(),
+            Formula::Families { families, mirrored } => {
+                let index = index_name(self.rules);
+                let mut words = families.iter().flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
+                let range = words.any(|word| word == index).then(|| format!(", {}", math(&format!("{index} >= 0"))));
+                let listed = Vec::from_iter(families.iter().map(|family| math(&tuple(family))));
+                let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
+                let mirror = if *mirrored { ", and their mirror images" } else { "" };
+                format!("exactly at{gap}{}{}{mirror}", listed.join(&format!(",{gap}")), range.unwrap_or_default())
+            }
+            Formula::Cases(cases) => match &Vec::from_iter(cases.iter().map(|case| self.case(case)))[..] {
+                [] => "nowhere".into(),
+                [only] if only.is_empty() => "everywhere".into(),
+                [only] => format!("exactly when {only}"),
+                several => format!("exactly when\n  {}", several.join("; or\n  ")),
+            },
+        }
+    }
+
+    fn case(self, case: &Case) -> String {
+        let condition = case.condition.as_deref().map(self.math);
+        let digits = case.digits.as_ref().map(|test| self.last_digits(test));
+        Vec::from_iter(condition.into_iter().chain(digits)).join(", and ")
+    }
+
+    fn last_digits(self, test: &LastDigits) -> String {
+        let Self { system, math, .. } = self;
+        match test {
+            LastDigits::PlaceAbove { number, bound } => {
+                let place = match system.base() {
+                    Some(base) => format!("the largest power of {base} that divides it"),
+                    None if system == Numeration::ZECKENDORF => "its least Zeckendorf part".into(),
+                    None => format!("the place value of its last non-zero {system} digit"),
+                };
+                format!("{} is positive and {place} is above {}", math(number), math(bound))
+            }
+            LastDigits::Zeros { number, odd } => {
+                let parity = if *odd { "odd" } else { "even" };
+                format!("{} is positive and its {system} numeral ends in an {parity} number of zeros", math(number))
+            }
+        }
+    }
+
+    fn values(self, values: &Values) -> String {
+        match values {
+            Values::Expression(text) => {
+                format!("The Grundy value of {} is {}.", (self.math)(&self.position()), (self.math)(text))
+            }
+            Values::Classes(classes) => {
+                let class = |(value, class)| format!("The Grundy value is {value} {}.\n", self.formula(class));
+                classes.iter().enumerate().map(class).collect::<String>() + "There are no other values."
+            }
+        }
+    }
+
+    fn period(self, Period { preperiod, period, saltus, first }: &Period) -> String {
+        let (n, rise) = (self.position(), if *saltus == 0 { String::new() } else { format!(" + {saltus}") });
+        let [law, range, zero] =
+            [format!("G({n} + {period}) = G({n}){rise}"), format!("{n} >= {preperiod}"), format!("{n} = 0")]
+                .map(|text| (self.math)(&text));
+        let shown = Vec::from_iter(first.iter().take(MOST_PRINTED_VALUES).map(u32::to_string)).join(", ");
+        format!(
+            "The Grundy values obey {law} for every {range}, with the least such period and start.\n\
+             From {zero} they begin {shown}."
+        )
+    }
+
+    fn automaton(self, about: About, automaton: &Automaton) -> String {
+        let (position, value, count) = ((self.math)(&self.position()), (self.math)("G"), automaton.states.len());
+        let (fact, read) = match about {
+            About::Outcomes => (format!("The player to move loses at {position}"), position),
+            About::Values => (format!("The Grundy value of {position} is {value}"), format!("{position} and {value}")),
+        };
+        if let [State { accepts: true, edges }] = &automaton.states[..] {
+            let columns = Vec::from_iter(edges.iter().map(|edge| edge.0.as_str())).join(", ");
+            return format!(
+                "{fact} exactly when the {} digits of {read} in each place are one of {columns}.",
+                self.system
+            );
+        }
+        let text = format!(
+            "{fact} exactly when an automaton of {count} states accepts the {} digits of {read}, read side by side from \
+             the most significant.",
+            self.system
+        );
+        let edges: usize = automaton.states.iter().map(|state| state.edges.len()).sum();
+        if count > MOST_PRINTED_STATES || edges > MOST_PRINTED_EDGES {
+            return text;
+        }
+        let lines = automaton.states.iter().enumerate().map(|(number, state)| {
+            let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
+            format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
+        });
+        let listing = (self.verbatim)(&Vec::from_iter(lines).join("\n"));
+        format!(
+            "{text}\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{listing}"
+        )
+    }
+}
+
+fn tuple(texts: &[String]) -> String {
+    if let [only] = texts { only.clone() } else { format!("({})", texts.join(", ")) }
+}
