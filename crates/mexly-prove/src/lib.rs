@@ -1,11 +1,11 @@
 //! Guesses patterns, proves them, and fills in certificates.
 
-pub mod automata;
+mod automata;
 pub mod automatic;
 mod finding;
-pub mod formula;
+mod formula;
 pub mod layers;
-pub mod learn;
+mod learn;
 pub mod periodic;
 
 pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period};

@@ -1,1 +1,18 @@
-//! Multi-track automata.
+//! Multi-track automata over a numeration system, and the first-order logic that they decide.
+
+mod atoms;
+mod compile;
+mod dfa;
+mod form;
+mod logic;
+mod minimize;
+mod product;
+mod project;
+mod query;
+mod tally;
+
+pub(crate) use atoms::Digits;
+pub(crate) use dfa::{Dfa, Engine, Var};
+pub(crate) use form::Form;
+pub(crate) use logic::{Logic, Meaning, Predicate};
+pub(crate) use tally::Tally;

@@ -1,1 +1,152 @@
-//! Formulas for automatic patterns.
+//! Says what an automaton accepts as a person would.
+//!
+//! Formulas are fitted to small positions, and kept only once they are proved equal to the automaton.
+
+mod cases;
+mod families;
+pub(crate) mod latex;
+mod meaning;
+mod terms;
+mod values;
+
+use hashbrown::HashSet;
+use mexly_check::About;
+use mexly_check::automatic::{Description, Formula, Values};
+use mexly_context::{Cause, Error, Result};
+
+pub(crate) use self::meaning::misdescribed;
+use crate::automata::{Dfa, Engine, Logic};
+use crate::automatic::{Barrier, Candidate, Model, Translation};
+
+/// About how many positions formulas are fitted to.
+const SAMPLE_SIZE: u64 = 4096;
+const LONGEST_SIDE: u64 = 1024;
+const MOST_CORRECTIONS: usize = 8;
+/// The bytes that one construction may take to test a formula.
+const ALLOWANCE: usize = 64 << 20;
+
+type Point = Vec<i64>;
+
+struct Fitter<'a> {
+    model: &'a Model<'a>,
+    engine: Engine<'a>,
+    /// The digits of the sampled positions.
+    length: usize,
+    positions: Vec<Point>,
+}
+
+enum Verdict {
+    Right,
+    WrongAt(Point),
+    Unknown,
+}
+
+/// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
+pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Description> {
+    // Half of the time is left for the checker.
+    let context = model.engine.context.clone();
+    let context = context.time_left().map_or(context.clone(), |left| context.with_time_limit(left / 2));
+    let engine = Engine { context: &context, allowance: ALLOWANCE, ..model.engine };
+    let mut description = Description::default();
+    let mut fill = || {
+        let fitter = Fitter::new(model, engine)?;
+        if candidate.about == About::Values {
+            description.period = fitter.period(candidate)?;
+            description.values = fitter.values(candidate, description.period.is_some())?;
+        }
+        if !matches!(description.values, Some(Values::Classes(_))) {
+            description.losing = fitter.formula(&model.is_losing(candidate, &model.here))?;
+        }
+        Result::<()>::Ok(())
+    };
+    match fill() {
+        Err(error) if matches!(error.cause(), None | Some(Cause::Cancelled)) => Err(error),
+        _ => Ok(description),
+    }
+}
+
+impl<'a> Fitter<'a> {
+    fn new(model: &'a Model<'a>, engine: Engine<'a>) -> Result<Self> {
+        let longest = (1..=LONGEST_SIDE).take_while(|side| side.pow(model.here.len() as u32) <= SAMPLE_SIZE).count();
+        let length = engine.system.places().skip(1).take_while(|place| *place <= longest.into()).count().max(1);
+        let mut fitter = Self { model, engine, length, positions: Vec::new() };
+        fitter.positions =
+            fitter.points(&engine.compile_over(&model.domain, &model.here)?, length, 4 * SAMPLE_SIZE as usize)?;
+        Ok(fitter)
+    }
+
+    /// Up to `most` members with at most `length` digits, which must fit in 62 bits.
+    fn points(&self, dfa: &Dfa, length: usize, most: usize) -> Result<Vec<Point>> {
+        let small = |numbers: Vec<_>| numbers.iter().map(|n| i64::try_from(n).ok()).collect::<Option<Point>>();
+        Ok(self.engine.members(dfa, length, most)?.into_iter().filter_map(small).collect())
+    }
+
+    /// Whether nothing satisfies `errors`.
+    fn judge(&self, errors: Translation<Logic>) -> Result<Verdict> {
+        let compiled = match errors {
+            Ok(errors) => self.engine.compile_over(&errors, &self.model.here),
+            Err(Barrier::Limit(error)) => Err(error),
+            Err(_) => return Ok(Verdict::Unknown),
+        };
+        if compiled.as_ref().is_err_and(Error::is_out_of_reach) {
+            return Ok(Verdict::Unknown);
+        }
+        let Some(example) = self.engine.example(&compiled?) else { return Ok(Verdict::Right) };
+        let point = example.iter().take(self.model.here.len()).map(|n| i32::try_from(n).ok().map(i64::from));
+        Ok(point.collect::<Option<_>>().map_or(Verdict::Unknown, Verdict::WrongAt))
+    }
+
+    fn is_right(&self, errors: Translation<Logic>) -> Result<bool> {
+        Ok(matches!(self.judge(errors)?, Verdict::Right))
+    }
+
+    /// The shorter of a list of families and a list of cases, if either describes `set`.
+    fn formula(&self, set: &Logic) -> Result<Option<Formula>> {
+        let dfa = self.engine.compile_over(set, &self.model.here)?;
+        let families = self.families(&dfa)?;
+        let families = match families {
+            Some((formula, is_beatty)) if self.is_right(meaning::differences(self.model, set, &formula))? => {
+                if is_beatty {
+                    return Ok(Some(formula));
+                }
+                Some(formula)
+            }
+            _ => None,
+        };
+        Ok(self.cases(&dfa, set)?.into_iter().chain(families).min_by_key(length))
+    }
+
+    /// Each counterexample joins the sample, and the fit is made again.
+    fn cases(&self, dfa: &Dfa, set: &Logic) -> Result<Option<Formula>> {
+        let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
+        let mut sample = self.positions.clone();
+        for _ in 0..MOST_CORRECTIONS {
+            let Some(cases) = cases::fit(self.model.rules, self.engine, &sample, &members)? else { break };
+            let formula = Formula::Cases(cases);
+            match self.judge(meaning::differences(self.model, set, &formula))? {
+                Verdict::Right => return Ok(Some(formula)),
+                Verdict::Unknown => break,
+                Verdict::WrongAt(point) => {
+                    if self.engine.accepts(dfa, &Vec::from_iter(point.iter().map(|&n| n.into()))) {
+                        members.insert(point.clone());
+                    }
+                    sample.push(point);
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Roughly how much there is to read.
+fn length(formula: &Formula) -> usize {
+    match formula {
+        Formula::Families { families, mirrored } => {
+            15 + 10 * usize::from(*mirrored) + families.iter().flatten().map(|text| text.len() + 3).sum::<usize>()
+        }
+        Formula::Cases(cases) => cases
+            .iter()
+            .map(|case| 5 + case.condition.as_ref().map_or(0, String::len) + 30 * usize::from(case.digits.is_some()))
+            .sum(),
+    }
+}

@@ -1,0 +1,153 @@
+//! The automata of atomic formulas.
+
+use std::hash::Hash;
+
+use mexly_context::{Error, Result};
+use mexly_numbers::Int;
+use mexly_numbers::ops::Abs;
+use mexly_rules::Relation;
+
+use super::Form;
+use super::dfa::{Dfa, Edge, Engine, Var};
+
+const LARGEST_COEFFICIENT: u64 = 1 << 16;
+/// A comparison needs states in proportion to its constant, so a larger one gets a track of its own.
+const LARGEST_INLINE_CONSTANT: u64 = 128;
+/// The variable of that track.
+const CONSTANT: Var = Var::MAX - 1;
+
+/// Facts about numerals that arithmetic alone cannot state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Digits {
+    /// (a, b): b is a with a 0 appended.
+    Shift,
+    /// (a): a is 1 followed by a multiple of this many zeros.
+    Place(u32),
+    /// (a, b): b is the place value of the last non-zero digit of a.
+    LastPlace,
+    /// (a, b, c) in base 2: where a has the bit i and b the bit j, c has bit 2i + j of this table.
+    Bitwise(u8),
+}
+
+impl Engine<'_> {
+    /// Accepts every valid numeral.
+    pub fn numerals(self, var: Var) -> Result<Dfa> {
+        let system = self.system;
+        self.crawl(vec![var], false, |is_tight, row| {
+            let most = if is_tight { system.most_after_tight() } else { system.digits() - 1 };
+            (0..=most).for_each(|digit| row.add(digit.into(), system.is_tight(digit)));
+            Ok(!is_tight || system.may_end_tight())
+        })
+    }
+
+    /// Drops the words that are no numerals.
+    pub fn valid_part(self, dfa: Dfa) -> Result<Dfa> {
+        let vars = if self.system.base().is_some() { Vec::new() } else { dfa.vars.clone() };
+        vars.into_iter().try_fold(dfa, |valid, var| self.and(&valid, &self.numerals(var)?))
+    }
+
+    fn scan<K: Copy + Eq + Hash>(
+        self,
+        vars: Vec<Var>,
+        start: K,
+        step: impl Fn(K, u32) -> Option<K>,
+        accepts: impl Fn(K) -> bool,
+    ) -> Result<Dfa> {
+        let letters = self.letter_count(vars.len())?;
+        self.valid_part(self.crawl(vars, start, |key, row| {
+            (0..letters).for_each(|letter| step(key, letter).into_iter().for_each(|next| row.add(letter, next)));
+            Ok(accepts(key))
+        })?)
+    }
+
+    /// Over the variables 0, 1, and so on.
+    pub fn digits(self, fact: Digits) -> Result<Dfa> {
+        let at = |letter, track| self.digit(letter, track);
+        match fact {
+            Digits::Shift => self.scan(
+                vec![0, 1],
+                0,
+                |owed, letter| (at(letter, 0) == owed).then(|| at(letter, 1)),
+                |owed| owed == 0,
+            ),
+            // The state counts down to the next multiple of the stride; `stride` itself is the start.
+            Digits::Place(stride) => {
+                let step = |left: u32, digit| match digit {
+                    0 if left == stride => Some(stride),
+                    0 => Some(left.checked_sub(1).unwrap_or(stride - 1)),
+                    _ => (digit == 1 && left == stride).then_some(0),
+                };
+                self.scan(vec![0], stride, step, |left| left == 0)
+            }
+            Digits::LastPlace => {
+                let step = |is_past, letter| match at(letter, 1) {
+                    _ if is_past => (letter == 0).then_some(true),
+                    0 => Some(false),
+                    mark => (mark == 1 && at(letter, 0) > 0).then_some(true),
+                };
+                self.scan(vec![0, 1], false, step, |is_past| is_past)
+            }
+            Digits::Bitwise(table) => {
+                let step =
+                    |(), letter| (table >> (2 * at(letter, 0) + at(letter, 1)) & 1 == at(letter, 2)).then_some(());
+                self.scan(vec![0, 1, 2], (), step, |()| true)
+            }
+        }
+    }
+
+    /// Holds where `form` stands in `relation` to 0.
+    pub fn comparison(self, form: &Form, relation: Relation) -> Result<Dfa> {
+        let small = |n: &Int, most| i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= most);
+        let terms = form.terms().iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
+        let mut terms: Vec<(Var, i64)> = terms
+            .collect::<Option<_>>()
+            .ok_or_else(|| Error::too_large(format!("a number is multiplied by more than {LARGEST_COEFFICIENT}")))?;
+        let constant = form.constant();
+        if let Some(constant) = small(constant, LARGEST_INLINE_CONSTANT) {
+            return self.small_comparison(&terms, constant, relation);
+        }
+        terms.push((CONSTANT, if *constant > Int::ZERO { 1 } else { -1 }));
+        let mut spelled = Dfa::blank(vec![CONSTANT]);
+        for (digit, to) in self.system.numeral(&constant.abs()).into_iter().zip(1..) {
+            let leading_zero = (to == 1).then_some(Edge { letter: 0, to: 0 });
+            spelled.push(false, leading_zero.into_iter().chain([Edge { letter: digit.into(), to }]));
+        }
+        spelled.push(true, []);
+        self.project(&self.and(&self.small_comparison(&terms, 0, relation)?, &spelled)?, &[CONSTANT], 1)
+    }
+
+    /// A state is the form's value on the digits so far, and on those digits one place lower. The
+    /// pair's conjugate part stays bounded, and a large value settles the sign, so there are finitely many.
+    fn small_comparison(self, terms: &[(Var, i64)], constant: i64, relation: Relation) -> Result<Dfa> {
+        let system = self.system;
+        let (t, s) = system.recurrence();
+        self.letter_count(terms.len())?;
+        let mut added = vec![(0, 0)];
+        for &(_, factor) in terms {
+            let with_digit =
+                |(high, low)| added.iter().map(move |&(x, y): &(i64, i64)| (x + factor * high, y + factor * low));
+            added = (0..system.digits()).map(|digit| system.worth(digit)).flat_map(with_digit).collect();
+        }
+        let ten = t + s * system.worth(1).1;
+        let pull = |sign: i64| terms.iter().map(|(_, factor)| (-sign * factor).max(0)).sum::<i64>();
+        let pulls = [1, -1].map(|sign| (sign, pull(sign)));
+        // The digits to come pull the value back by less than `pull` times a place value. The lead over
+        // that obeys the places' recurrence, so it keeps growing once it has begun to.
+        let is_settled = |x: i64, y: i64| {
+            pulls.iter().any(|&(sign, pull)| {
+                let lead = sign * x - pull;
+                lead >= 0 && sign * (t * x + s * y) - pull * ten >= lead && sign * (x + constant) > 0
+            })
+        };
+        let holds = |x: i64| relation.accepts((x + constant).cmp(&0));
+        let step = |state: Option<(i64, i64)>, letter: u32| {
+            let Some((x, y)) = state else { return Some(None) };
+            let (high, low) = added[letter as usize];
+            let (x, y) = (t * x + s * y + high, s.abs() * (x + low));
+            if is_settled(x, y) { holds(x).then_some(None) } else { Some(Some((x, y))) }
+        };
+        self.scan(terms.iter().map(|term| term.0).collect(), Some((0, 0)), step, |state| {
+            state.is_none_or(|(x, _)| holds(x))
+        })
+    }
+}

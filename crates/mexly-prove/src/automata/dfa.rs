@@ -1,0 +1,193 @@
+//! Deterministic automata that read one numeral for each variable, most significant digit first.
+
+use std::hash::Hash;
+
+use hashbrown::HashMap;
+use mexly_context::{Context, Error, Result};
+use mexly_numbers::ostrowski::Numeration;
+
+/// Stands for a natural number.
+pub type Var = u32;
+
+const MOST_LETTERS: usize = 1 << 22;
+/// Operands, drafts and working arrays are alive together, so a draft gets this fraction of the memory.
+const MEMORY_SHARES: u128 = 6;
+const BYTES_PER_STATE: usize = 96;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Edge {
+    /// The variables' digits, as a number whose lowest digit is the first variable's.
+    pub letter: u32,
+    pub to: u32,
+}
+
+/// Starts at state 0, and rejects where it has no edge. Those that an [`Engine`] hands out are
+/// minimal, have no dead state, accept only valid numerals and ignore leading zeros.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Dfa {
+    /// In increasing order.
+    pub vars: Vec<Var>,
+    pub accepting: Vec<bool>,
+    /// Where each state's edges start, and where the last state's end.
+    starts: Vec<usize>,
+    /// Sorted by letter within each state.
+    edges: Vec<Edge>,
+}
+
+/// Builds automata in one system, within limits.
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    pub system: Numeration,
+    pub context: &'a Context,
+    /// The bytes past which a construction counts as a blow-up, even if memory remains.
+    pub allowance: usize,
+}
+
+/// The edges of the state that [`Engine::crawl`] is visiting.
+pub struct Row<K> {
+    numbers: HashMap<K, u32>,
+    keys: Vec<K>,
+    edges: Vec<Edge>,
+}
+
+impl Dfa {
+    /// An automaton without states, to push them onto.
+    pub fn blank(vars: Vec<Var>) -> Self {
+        Self { vars, accepting: Vec::new(), starts: vec![0], edges: Vec::new() }
+    }
+
+    pub fn truth(holds: bool) -> Self {
+        let mut dfa = Self::blank(Vec::new());
+        dfa.push(holds, holds.then_some(Edge { letter: 0, to: 0 }));
+        dfa
+    }
+
+    pub fn push(&mut self, accepts: bool, edges: impl IntoIterator<Item = Edge>) {
+        let first = self.edges.len();
+        self.edges.extend(edges);
+        self.edges[first..].sort_unstable();
+        self.starts.push(self.edges.len());
+        self.accepting.push(accepts);
+    }
+
+    pub fn state_count(&self) -> usize {
+        self.accepting.len()
+    }
+
+    pub fn states(&self) -> std::ops::Range<u32> {
+        0..self.state_count() as u32
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn edges(&self, state: u32) -> &[Edge] {
+        &self.edges[self.starts[state as usize]..self.starts[state as usize + 1]]
+    }
+
+    pub fn accepts_at(&self, state: u32) -> bool {
+        self.accepting[state as usize]
+    }
+
+    pub fn next(&self, state: u32, letter: u32) -> Option<u32> {
+        let edges = self.edges(state);
+        edges.binary_search_by_key(&letter, |edge| edge.letter).ok().map(|at| edges[at].to)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.accepting.contains(&true)
+    }
+}
+
+impl<K: Copy + Eq + Hash> Row<K> {
+    /// Each letter may be added once.
+    pub fn add(&mut self, letter: u32, target: K) {
+        let to = *self.numbers.entry(target).or_insert_with(|| {
+            self.keys.push(target);
+            self.keys.len() as u32 - 1
+        });
+        self.edges.push(Edge { letter, to });
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(system: Numeration, context: &'a Context) -> Self {
+        Self { system, context, allowance: u32::MAX as usize }
+    }
+
+    pub fn radix(self) -> u32 {
+        self.system.digits().into()
+    }
+
+    pub fn letter_count(self, tracks: usize) -> Result<u32> {
+        let count = (self.radix() as usize).saturating_pow(tracks as u32);
+        if count > MOST_LETTERS {
+            return Err(Error::too_large(format!("an automaton would read {tracks} numbers at once")));
+        }
+        self.check_bytes(count * size_of::<u32>())?;
+        Ok(count as u32)
+    }
+
+    pub fn digit(self, letter: u32, track: usize) -> u8 {
+        (letter / self.radix().pow(track as u32) % self.radix()) as u8
+    }
+
+    /// For each letter over `from`, the letter over `to` with the same digits, and 0 for new variables.
+    pub fn relettering(self, from: &[Var], to: &[Var]) -> Result<Vec<u32>> {
+        self.letter_count(from.len().max(to.len()))?;
+        let mut table = vec![0];
+        for var in from {
+            let unit = to.iter().position(|other| other == var).map_or(0, |track| self.radix().pow(track as u32));
+            table = (0..self.radix()).flat_map(|digit| table.iter().map(move |low| low + digit * unit)).collect();
+        }
+        Ok(table)
+    }
+
+    pub fn check_bytes(self, bytes: usize) -> Result<()> {
+        if bytes > self.allowance {
+            return Err(Error::too_large("the automata grew too large"));
+        }
+        self.context.check_memory(bytes as u128 * MEMORY_SHARES)
+    }
+
+    /// The minimal automaton for the states that `visit` reaches from `start`. It adds a state's
+    /// edges, and says whether the state accepts.
+    pub fn crawl<K: Copy + Eq + Hash>(
+        self,
+        vars: Vec<Var>,
+        start: K,
+        mut visit: impl FnMut(K, &mut Row<K>) -> Result<bool>,
+    ) -> Result<Dfa> {
+        let mut row = Row { numbers: HashMap::from([(start, 0)]), keys: vec![start], edges: Vec::new() };
+        let (mut draft, mut checked_at) = (Dfa::blank(vars), 0);
+        while let Some(&key) = row.keys.get(draft.state_count()) {
+            let accepts = visit(key, &mut row)?;
+            draft.push(accepts, row.edges.drain(..));
+            let bytes = size_of_val(draft.edges.as_slice()) + row.keys.len() * BYTES_PER_STATE;
+            if bytes > checked_at + (1 << 14) || draft.state_count().is_multiple_of(256) {
+                checked_at = bytes;
+                self.check_bytes(bytes)?;
+                self.context.check()?;
+            }
+        }
+        drop(row);
+        self.minimize(&draft)
+    }
+
+    /// The same relation between `vars`, which are distinct and take the tracks in that order.
+    pub fn rename(self, dfa: &Dfa, vars: &[Var]) -> Result<Dfa> {
+        let mut sorted = vars.to_vec();
+        sorted.sort_unstable();
+        if sorted == vars {
+            return Ok(Dfa { vars: sorted, ..dfa.clone() });
+        }
+        let letters = self.relettering(vars, &sorted)?;
+        let mut renamed = Dfa::blank(sorted);
+        for state in dfa.states() {
+            let edges = dfa.edges(state).iter().map(|edge| Edge { letter: letters[edge.letter as usize], to: edge.to });
+            renamed.push(dfa.accepts_at(state), edges);
+        }
+        Ok(renamed)
+    }
+}

@@ -1,0 +1,85 @@
+//! Linear forms in variables that stand for natural numbers.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use mexly_numbers::Int;
+
+use super::Var;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Form {
+    /// In order of variable, without zero factors.
+    terms: Vec<(Var, Int)>,
+    constant: Int,
+}
+
+impl Form {
+    pub fn var(var: Var) -> Self {
+        Self { terms: vec![(var, Int::ONE)], constant: Int::ZERO }
+    }
+
+    pub fn vars(vars: &[Var]) -> Vec<Self> {
+        vars.iter().copied().map(Self::var).collect()
+    }
+
+    pub fn int(constant: impl Into<Int>) -> Self {
+        Self { terms: Vec::new(), constant: constant.into() }
+    }
+
+    pub fn terms(&self) -> &[(Var, Int)] {
+        &self.terms
+    }
+
+    pub fn constant(&self) -> &Int {
+        &self.constant
+    }
+
+    pub fn as_int(&self) -> Option<&Int> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+}
+
+impl Add<&Form> for &Form {
+    type Output = Form;
+
+    fn add(self, other: &Form) -> Form {
+        let mut terms = [self.terms.as_slice(), &other.terms].concat();
+        terms.sort_by_key(|term| term.0);
+        terms.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += &later.1).is_some());
+        terms.retain(|term| !term.1.is_zero());
+        Form { terms, constant: &self.constant + &other.constant }
+    }
+}
+
+impl Add<i32> for &Form {
+    type Output = Form;
+
+    fn add(self, amount: i32) -> Form {
+        self + &Form::int(amount)
+    }
+}
+
+impl Mul<&Int> for &Form {
+    type Output = Form;
+
+    fn mul(self, factor: &Int) -> Form {
+        let scaled = self.terms.iter().map(|(var, old)| (*var, old * factor));
+        Form { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
+    }
+}
+
+impl Neg for &Form {
+    type Output = Form;
+
+    fn neg(self) -> Form {
+        self * &Int::NEG_ONE
+    }
+}
+
+impl Sub<&Form> for &Form {
+    type Output = Form;
+
+    fn sub(self, other: &Form) -> Form {
+        self + &-other
+    }
+}

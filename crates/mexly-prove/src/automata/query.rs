@@ -1,0 +1,107 @@
+//! Asks an automaton for the numbers that it accepts.
+
+use mexly_context::Result;
+use mexly_numbers::Int;
+
+use super::{Dfa, Engine, Var};
+
+impl Engine<'_> {
+    /// The letters that spell `numbers` side by side.
+    fn word(self, numbers: &[Int]) -> Vec<u32> {
+        let mut word = Vec::new();
+        for (number, track) in numbers.iter().zip(0..) {
+            let numeral = self.system.numeral(number);
+            word.resize(word.len().max(numeral.len()), 0);
+            let unit = self.radix().pow(track);
+            word.iter_mut().zip(numeral.iter().rev()).for_each(|(letter, &digit)| *letter += u32::from(digit) * unit);
+        }
+        word.reverse();
+        word
+    }
+
+    fn number_on(self, track: usize, word: &[u32]) -> Int {
+        self.system.value(&Vec::from_iter(word.iter().map(|&letter| self.digit(letter, track))))
+    }
+
+    /// Takes a number for each variable.
+    pub fn accepts(self, dfa: &Dfa, numbers: &[Int]) -> bool {
+        let end = self.word(numbers).into_iter().try_fold(0, |state, letter| dfa.next(state, letter));
+        end.is_some_and(|state| dfa.accepts_at(state))
+    }
+
+    /// An accepted tuple with the fewest digits; for one variable, the least.
+    pub fn example(self, dfa: &Dfa) -> Option<Vec<Int>> {
+        let mut reached_by = vec![None; dfa.state_count()];
+        let mut queue = std::collections::VecDeque::from([0]);
+        while let Some(state) = queue.pop_front() {
+            if dfa.accepts_at(state) {
+                let steps = std::iter::successors(reached_by[state as usize], |&(from, _): &(u32, u32)| {
+                    reached_by[from as usize]
+                });
+                let mut word: Vec<u32> = steps.map(|step| step.1).collect();
+                word.reverse();
+                return Some((0..dfa.vars.len()).map(|track| self.number_on(track, &word)).collect());
+            }
+            for edge in dfa.edges(state) {
+                if edge.to != 0 && reached_by[edge.to as usize].is_none() {
+                    reached_by[edge.to as usize] = Some((state, edge.letter));
+                    queue.push_back(edge.to);
+                }
+            }
+        }
+        None
+    }
+
+    /// Up to `most` accepted choices of the other variables, once `fixed` have `values`. There must
+    /// be finitely many, so they are at most one digit longer for each state.
+    pub fn completions(self, dfa: &Dfa, fixed: &[Var], values: &[Int], most: usize) -> Result<Vec<Vec<Int>>> {
+        let wanted = [vec![0; dfa.state_count()], self.word(values)].concat();
+        self.matches(dfa, fixed, &wanted, most)
+    }
+
+    /// Up to `most` accepted tuples of numbers that have at most `length` digits.
+    pub fn members(self, dfa: &Dfa, length: usize, most: usize) -> Result<Vec<Vec<Int>>> {
+        self.matches(dfa, &[], &vec![0; length], most)
+    }
+
+    /// The other variables' numbers in the accepted words that show `wanted` on the `fixed` variables.
+    fn matches(self, dfa: &Dfa, fixed: &[Var], wanted: &[u32], most: usize) -> Result<Vec<Vec<Int>>> {
+        let shown = &self.relettering(&dfa.vars, fixed)?;
+        let edges = |depth: usize, state| {
+            dfa.edges(state).iter().filter(move |edge| shown[edge.letter as usize] == wanted[depth])
+        };
+        let (mut layers, mut bytes, mut ticker) = (vec![vec![0]], 0, self.context.ticker());
+        for depth in 0..wanted.len() {
+            let mut next: Vec<u32> =
+                layers[depth].iter().flat_map(|&state| edges(depth, state)).map(|edge| edge.to).collect();
+            next.sort_unstable();
+            next.dedup();
+            next.shrink_to_fit();
+            bytes += size_of_val(next.as_slice());
+            self.check_bytes(bytes)?;
+            ticker.tick()?;
+            layers.push(next);
+        }
+        layers[wanted.len()].retain(|&state| dfa.accepts_at(state));
+        for depth in (0..wanted.len()).rev() {
+            let (earlier, later) = layers.split_at_mut(depth + 1);
+            earlier[depth].retain(|&state| edges(depth, state).any(|edge| later[0].binary_search(&edge.to).is_ok()));
+            ticker.tick()?;
+        }
+        let free: Vec<usize> = (0..dfa.vars.len()).filter(|&track| !fixed.contains(&dfa.vars[track])).collect();
+        let (mut found, mut word) = (Vec::new(), Vec::new());
+        let mut pending: Vec<(usize, Option<u32>, u32)> = layers[0].iter().map(|&state| (0, None, state)).collect();
+        while let Some((depth, letter, state)) = pending.pop().filter(|_| found.len() < most) {
+            ticker.tick()?;
+            word.truncate(depth.saturating_sub(1));
+            word.extend(letter);
+            if depth == wanted.len() {
+                found.push(free.iter().map(|&track| self.number_on(track, &word)).collect());
+            } else {
+                let onward = edges(depth, state).rev().filter(|edge| layers[depth + 1].binary_search(&edge.to).is_ok());
+                pending.extend(onward.map(|edge| (depth + 1, Some(edge.letter), edge.to)));
+            }
+        }
+        Ok(found)
+    }
+}

@@ -1,0 +1,112 @@
+//! A user's own conjecture, compared with a proved automaton.
+
+use mexly_check::{About, Claim, Conjecture};
+use mexly_context::{Error, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Cond, Position};
+
+use super::faults::Candidate;
+use super::model::{Model, define, within};
+use super::translate::{Bindings, Translation};
+use crate::automata::{Form, Logic, Var};
+
+/// A claim that keeps a coordinate this small is tried on that part of the game alone.
+const LARGEST_BOUND: u32 = 64;
+
+/// A claim in one model's variables.
+pub struct Claimed {
+    pub losing: Option<Logic>,
+    /// Relates the position to its claimed value.
+    pub value: Option<Logic>,
+    pub scope: Logic,
+}
+
+/// Why the claim fails at `position`, and a claim of what is true there, for the checker to confirm.
+pub fn refutation(
+    claim: &Conjecture,
+    model: &Model<'_>,
+    candidate: &Candidate,
+    position: &Position,
+) -> Result<(String, Claim)> {
+    let Model { rules, engine, .. } = *model;
+    let dfa = engine.automaton_of(&candidate.automaton)?;
+    let value = match candidate.about {
+        About::Values => engine.completions(dfa, &model.here, position, 1)?.concat().pop(),
+        About::Outcomes => None,
+    };
+    let loses = value.as_ref().map_or_else(|| engine.accepts(dfa, position), Int::is_zero);
+    let reason =
+        claim.fault_at(rules, position, loses, value.clone().map(|value| ("Grundy value", value)), engine.context)?;
+    let place = rules.coordinates.iter().zip(position).map(|(coordinate, n)| format!("{} == {n}", coordinate.name));
+    let truth = Claim {
+        losing: Some(if loses { "0 == 0" } else { "0 == 1" }.into()),
+        value: value.map(|value| value.to_string()),
+        restriction: Some(Vec::from_iter(place).join(" and ")),
+    };
+    Ok((reason.ok_or_else(|| Error::too_large("a counterexample could not be confirmed"))?, truth))
+}
+
+impl Claimed {
+    pub fn new(claim: &Conjecture, model: &Model<'_>) -> Translation<Self> {
+        let (translator, here) = (model.translator.restarted(), &model.here);
+        let bindings = Bindings::at(here);
+        let condition = |condition: &Option<Cond>, name| {
+            let logic = condition.as_ref().map(|condition| translator.condition(condition, &bindings)).transpose()?;
+            Translation::Ok(logic.map(|logic| model.named(name, logic)))
+        };
+        let valued = [here.as_slice(), &[model.value]].concat();
+        let value = claim.value.as_ref().map(|expr| translator.equals(expr, &bindings, model.value)).transpose()?;
+        Ok(Self {
+            losing: condition(&claim.losing, "claimed")?,
+            value: value.map(|logic| define("claimedvalue", &valued, logic).of(&valued)),
+            scope: condition(&claim.restriction, "wherever")?.unwrap_or(Logic::Truth(true)) & model.domain.clone(),
+        })
+    }
+
+    /// The positions where the claim disagrees with the candidate.
+    pub fn errors(&self, model: &Model<'_>, candidate: &Candidate) -> Logic {
+        let losing = self.losing.clone().map(|claimed| claimed.differs_from(model.is_losing(candidate, &model.here)));
+        let value = self.value.clone().map(|claimed| candidate.has_value(&model.here, model.value) & !claimed);
+        self.scope.clone() & Logic::any(losing.into_iter().chain(value)).for_some(&[model.value])
+    }
+
+    /// Small bounds that the claim puts on coordinates, if no move leaves them.
+    pub fn bounds(&self, model: &Model<'_>) -> Result<Vec<(usize, u32)>> {
+        let mut bounds = Vec::new();
+        for (axis, &var) in model.here.iter().enumerate() {
+            let reach = model.translator.var();
+            let passes = (self.scope.clone() & Logic::less(&Form::var(reach), &Form::var(var))).for_some(&model.here);
+            let least_bound = least(model, &!passes, reach)?.and_then(|bound| u32::try_from(bound).ok());
+            bounds.extend(least_bound.filter(|&bound| bound <= LARGEST_BOUND).map(|bound| (axis, bound)));
+        }
+        for (relation, part) in model.steps() {
+            if model
+                .engine
+                .is_satisfiable(&(relation.clone() & within(&bounds, &model.here) & !within(&bounds, part)))?
+            {
+                return Ok(Vec::new());
+            }
+        }
+        Ok(bounds)
+    }
+}
+
+/// The least value of `var` with which the formula can be satisfied.
+fn least(model: &Model<'_>, logic: &Logic, var: Var) -> Result<Option<Int>> {
+    let values = model.engine.compile_over(&logic.clone().hiding(&|other| other != var), &[var])?;
+    Ok(model.engine.example(&values).and_then(|mut numbers| numbers.pop()))
+}
+
+/// The position with the least sum, and of those the first in dictionary order.
+pub fn least_position(model: &Model<'_>, positions: Logic) -> Result<Option<Position>> {
+    let total = model.translator.var();
+    let sum = model.here.iter().fold(Form::default(), |sum, &var| &sum + &Form::var(var));
+    let mut positions = model.named("errors", positions) & Logic::equal(&Form::var(total), &sum);
+    let mut numbers = Vec::new();
+    for var in [total].into_iter().chain(model.here.iter().copied()) {
+        let Some(number) = least(model, &positions, var)? else { return Ok(None) };
+        positions = positions & Logic::equal(&Form::var(var), &Form::int(number.clone()));
+        numbers.push(number);
+    }
+    Ok(Some(numbers.into_iter().skip(1).collect()))
+}

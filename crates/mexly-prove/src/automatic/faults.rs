@@ -1,0 +1,167 @@
+//! The ways in which a candidate can fail to be a game's P-positions or Grundy values.
+//!
+//! Each fault is a formula. If nothing satisfies any of them and play ends, the candidate is right.
+//! The cheap ones come first.
+
+use std::sync::Arc;
+
+use mexly_check::About;
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Play;
+
+use super::model::{Model, Moves, define};
+use crate::automata::{Dfa, Digits, Form, Logic, Meaning, Predicate, Var};
+
+/// Outside base 2, xor is spelled out for the values below this.
+const LISTED_VALUES: u8 = 16;
+
+/// What an automaton is proposed to be.
+#[derive(Clone)]
+pub struct Candidate {
+    pub about: About,
+    pub automaton: Arc<Predicate>,
+}
+
+/// What is wrong, in one word, and where.
+pub type Fault = (&'static str, Logic);
+
+impl Candidate {
+    pub fn new(about: About, dfa: Dfa) -> Self {
+        let name = if about == About::Values { "grundy" } else { "losing" };
+        Self { about, automaton: Predicate::new(name, Meaning::Automaton(dfa)) }
+    }
+
+    pub fn has_value(&self, position: &[Var], value: Var) -> Logic {
+        self.automaton.of(&[position, &[value]].concat())
+    }
+}
+
+impl Model<'_> {
+    pub fn is_losing(&self, candidate: &Candidate, position: &[Var]) -> Logic {
+        match candidate.about {
+            About::Outcomes => candidate.automaton.of(position),
+            About::Values => self.has_constant_value(candidate, position, 0),
+        }
+    }
+
+    pub fn has_constant_value(&self, candidate: &Candidate, position: &[Var], constant: usize) -> Logic {
+        let value = self.translator.var();
+        (candidate.has_value(position, value) & Logic::equal(&Form::var(value), &Form::int(constant)))
+            .for_some(&[value])
+    }
+
+    /// `multiples` is K in the lemma for moves like Euclid's.
+    pub fn faults(&self, candidate: &Candidate, multiples: u8) -> Vec<Fault> {
+        match candidate.about {
+            About::Outcomes => self.outcome_faults(candidate, multiples),
+            About::Values => self.value_faults(candidate),
+        }
+    }
+
+    fn outcome_faults(&self, candidate: &Candidate, multiples: u8) -> Vec<Fault> {
+        let [losing, target] = [&self.here, &self.there].map(|position| candidate.automaton.of(position));
+        let mut faults = vec![("ending", (losing.clone() & !self.open.clone()).differs_from(self.lost.clone()))];
+        let any_move = || Logic::any(self.moves.iter().map(|moves| moves.relation.clone()));
+        let is_misere = self.rules.play == Play::Misere;
+        let wins = if self.rules.block == 0 {
+            let joins = |moves| self.perhaps_legal(moves, multiples) & losing.clone() & target.clone();
+            faults.extend(self.moves.iter().map(|moves| ("joined", joins(moves))));
+            let mut wins = self.surely_reaches(&target, multiples);
+            if is_misere {
+                let can_move = self.surely_reaches(&Logic::Truth(true), multiples);
+                faults.push(("stuck", losing.clone() & self.open.clone() & !can_move));
+                wins = wins | !any_move().for_some(&self.there);
+            }
+            wins
+        } else {
+            let needed = usize::try_from(self.rules.block).map_or(usize::MAX, |block| block.saturating_add(1));
+            let mut wins = Logic::Exists(needed, self.there.clone(), Box::new(any_move() & target.clone()));
+            if is_misere {
+                wins = wins | !(any_move() & !target).for_some(&self.there);
+            }
+            let wins = self.named("wins", wins);
+            faults.push(("joined", losing.clone() & self.open.clone() & wins.clone()));
+            wins
+        };
+        faults.push(("unanswered", self.open.clone() & !losing & !wins));
+        faults
+    }
+
+    /// In a move like Euclid's: the amount taken, what is left, and the unit y.
+    pub fn multiple_forms(&self, (x, y): (usize, usize)) -> [Form; 3] {
+        let left = Form::var(self.there[x]);
+        [&Form::var(self.here[x]) - &left, left, Form::var(self.here[y])]
+    }
+
+    fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Logic {
+        let [amount, _, unit] = self.multiple_forms(multiple);
+        Logic::any((1..multiples).map(|k| Logic::equal(&amount, &(&unit * &k.into()))))
+    }
+
+    /// Holds for every real move.
+    fn perhaps_legal(&self, moves: &Moves, multiples: u8) -> Logic {
+        let Some(multiple) = moves.multiple else { return moves.relation.clone() };
+        let [amount, _, unit] = self.multiple_forms(multiple);
+        moves.relation.clone()
+            & (self.takes_few(multiple, multiples) | Logic::at_most(&(&unit * &multiples.into()), &amount))
+    }
+
+    /// Holds only where a real move leads to `target`.
+    fn surely_reaches(&self, target: &Logic, multiples: u8) -> Logic {
+        Logic::any(self.moves.iter().map(|moves| {
+            let good = moves.relation.clone() & target.clone();
+            let Some(multiple) = moves.multiple else { return good.for_some(&self.there) };
+            let ([_, left, unit], remainder) = (self.multiple_forms(multiple), self.translator.var());
+            let leaves = |j: u8| Logic::equal(&left, &(&Form::var(remainder) + &(&unit * &j.into())));
+            let served = Logic::any((0..multiples).map(|j| (good.clone() & leaves(j)).for_some(&self.there)));
+            let unserved = (Logic::less(&Form::var(remainder), &unit) & !served).for_some(&[remainder]);
+            (good & self.takes_few(multiple, multiples)).for_some(&self.there)
+                | Logic::less(&Form::int(0), &unit) & !unserved
+        }))
+    }
+
+    fn value_faults(&self, candidate: &Candidate) -> Vec<Fault> {
+        let (value, larger) = (self.value, self.translator.var());
+        let graph = candidate.has_value(&self.here, value);
+        let below_own = candidate.has_value(&self.here, larger) & Logic::less(&Form::var(value), &Form::var(larger));
+        let mut faults = vec![
+            ("total", graph.clone().for_some(&[value]).differs_from(self.domain.clone())),
+            ("single", graph.clone() & below_own.clone()),
+        ];
+        if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
+            faults.push(("large", graph.clone() & Logic::at_most(&Form::int(LISTED_VALUES), &Form::var(value))));
+        }
+        let xor = self.xor();
+        let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));
+        faults.extend(options.iter().map(|option| ("joined", option.clone() & graph.clone())));
+        let offered = Logic::any(options).hiding(&|var| var > value);
+        faults.push(("unanswered", below_own.for_some(&[larger]) & !offered));
+        faults
+    }
+
+    pub fn xor(&self) -> Arc<Predicate> {
+        let vars = [0, 1, 2];
+        let pairs = (0..LISTED_VALUES).map(|a| {
+            let with = |b: u8| Logic::all_equal(&Form::vars(&vars[1..]), &[b, a ^ b].map(Form::int));
+            Logic::equal(&Form::var(0), &Form::int(a)) & Logic::any((0..LISTED_VALUES).map(with))
+        });
+        let is_binary = self.engine.system == Numeration::BINARY;
+        define("nimsum", &vars, if is_binary { Digits::Bitwise(0b0110).of(&vars) } else { Logic::any(pairs) })
+    }
+
+    /// Relates the position to the parts of a result, and to that result's value.
+    pub fn option_value(&self, candidate: &Candidate, moves: &Moves, xor: &Arc<Predicate>) -> Logic {
+        let mut counted = moves.parts.iter().filter(|part| part.1 % 2 == 1).map(|part| &part.0).peekable();
+        let (mut valued, mut total, mut hidden) = (moves.relation.clone(), self.value, Vec::new());
+        while let Some(part) = counted.next() {
+            if counted.peek().is_none() {
+                return (valued & candidate.has_value(part, total)).for_some(&hidden);
+            }
+            let [own, rest] = [self.translator.var(), self.translator.var()];
+            valued = valued & candidate.has_value(part, own) & xor.of(&[own, rest, total]);
+            hidden.extend([own, rest]);
+            total = rest;
+        }
+        valued & Logic::equal(&Form::var(total), &Form::int(0))
+    }
+}

@@ -1,0 +1,96 @@
+//! Shows that play ends: finds a list of ranks that every move lowers in dictionary order.
+
+use mexly_context::Result;
+use mexly_rules::{Expr, Relation};
+
+use super::model::Model;
+use super::translate::Bindings;
+use crate::automata::{Logic, Var};
+
+/// Sums with unequal weights are tried for at most this many coordinates.
+const MOST_WEIGHTED: usize = 4;
+
+impl Model<'_> {
+    /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
+    pub fn find_ranks(&self) -> Result<Option<Vec<String>>> {
+        let mut level: Vec<(Logic, &[Var])> = self.steps().map(|(relation, part)| (relation.clone(), part)).collect();
+        let (mut ranks, mut unused) = (Vec::new(), self.possible_ranks());
+        loop {
+            let mut remaining = Vec::new();
+            for (relation, part) in level {
+                let dfa = self.engine.compile(&relation)?;
+                if !dfa.is_empty() {
+                    remaining.push((dfa.into(), part));
+                }
+            }
+            if remaining.is_empty() {
+                return Ok(Some(ranks));
+            }
+            let Some((index, rank)) = self.next_rank(&unused, &remaining)? else { return Ok(None) };
+            ranks.push(unused.remove(index));
+            level = remaining
+                .into_iter()
+                .map(|(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part))
+                .collect();
+        }
+    }
+
+    fn next_rank(&self, texts: &[String], remaining: &[(Logic, &[Var])]) -> Result<Option<(usize, Expr)>> {
+        for (index, text) in texts.iter().enumerate() {
+            let rank = self.rank(text)?;
+            let some_move = |relation| {
+                remaining.iter().try_fold(false, |found, (moves, part)| {
+                    Result::<_>::Ok(
+                        found || self.engine.is_satisfiable(&(moves.clone() & self.change(&rank, part, relation)))?,
+                    )
+                })
+            };
+            if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
+                return Ok(Some((index, rank)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn rank(&self, text: &str) -> Result<Expr> {
+        Ok(self.rules.compile_expression(text, "rank", &[], self.engine.context)?.term)
+    }
+
+    /// Holds where the rank of `part` stands in `relation` to the position's.
+    pub fn change(&self, rank: &Expr, part: &[Var], relation: Relation) -> Logic {
+        let translator = self.translator.restarted();
+        let compared = translator.of_values([rank], &Bindings::at(&self.here), &mut |before| {
+            translator.compared(rank, &Bindings::at(part), relation, &before[0])
+        });
+        compared.expect("ranks are sums, least and greatest of a few coordinates")
+    }
+
+    /// Natural numbers, the cheapest to compare first.
+    fn possible_ranks(&self) -> Vec<String> {
+        let names = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.clone()));
+        let mut ranks = names.clone();
+        if names.len() > MOST_WEIGHTED {
+            ranks.push(names.join(" + "));
+        } else if names.len() > 1 {
+            let sums = |heaviest: usize| {
+                let weights =
+                    |code: usize| (0..names.len() as u32).map(move |at| code / (heaviest + 1).pow(at) % (heaviest + 1));
+                let codes = (1..(heaviest + 1).pow(names.len() as u32)).rev();
+                let is_new = |&code: &usize| weights(code).any(|w| w == heaviest) && weights(code).any(|w| w == 1);
+                let term = |(weight, name): (usize, &String)| {
+                    if weight == 1 { name.clone() } else { format!("{weight}*{name}") }
+                };
+                let sum =
+                    |code| Vec::from_iter(weights(code).zip(&names).filter(|term| term.0 > 0).map(term)).join(" + ");
+                Vec::from_iter(codes.filter(is_new).map(sum).filter(|sum| sum.contains('+')))
+            };
+            ranks.extend(sums(1));
+            ranks.extend(["max", "min"].map(|extreme| format!("{extreme}({})", names.join(", "))));
+            ranks.extend((2..=5 - names.len()).flat_map(sums));
+            if let [x, y] = &names[..] {
+                ranks.push(format!("abs({x} - {y})"));
+            }
+        }
+        ranks
+    }
+}

@@ -1,0 +1,114 @@
+//! Picks the numeration systems in which a game's rules can be stated, or says why there is none.
+
+use mexly_check::{About, Conjecture};
+use mexly_context::{Context, Result};
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::{Play, Rules, Ruleset};
+
+use super::claim::Claimed;
+use super::model::{Model, Obstacle};
+use super::translate::Barrier;
+use crate::automata::Engine;
+
+const MOST_COORDINATES: usize = 6;
+const MOST_SYSTEMS: usize = 10;
+const MOST_BLOCKED: u64 = 100;
+const LONGEST_QUOTE: usize = 100;
+
+/// The rules, and the claim if there is one, in one system.
+pub struct Setting<'a> {
+    pub model: Model<'a>,
+    pub claimed: Option<Claimed>,
+}
+
+/// Those with few digits first. A power of a base, or a second system for a field, would add nothing.
+pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
+    let kind = |system: Numeration| match system.base() {
+        Some(base) => (true, (2..=base).find(|&root| root.checked_pow(base.ilog(root)) == Some(base)).map(Into::into)),
+        None => (false, system.root().map(|root| root.parts()[2].clone())),
+    };
+    let mut seen = Vec::new();
+    Numeration::all().filter(move |&system| {
+        let kind: (bool, Option<mexly_numbers::Int>) = kind(system);
+        !seen.contains(&kind) && {
+            seen.push(kind);
+            true
+        }
+    })
+}
+
+/// Why no automaton could describe this game, whatever its moves are.
+pub fn unsuitable(rules: &Rules, about: About) -> Option<String> {
+    let conventions = rules.conventions();
+    let reason = if conventions.partizan || rules.play == Play::Scoring {
+        "Automata are used only for impartial games without scores.".into()
+    } else if rules.row.is_some() {
+        "The position has any number of heaps, and an automaton reads a fixed number.".into()
+    } else if rules.coordinates.len() > MOST_COORDINATES {
+        format!("The position has more than {MOST_COORDINATES} coordinates, too many for automata.")
+    } else if rules.block > MOST_BLOCKED {
+        format!("More than {MOST_BLOCKED} options may be blocked, too many for automata to count.")
+    } else if about == About::Values && !conventions.has_grundy_values() {
+        let needs = if conventions.splits { "A move splits the position" } else { "Values are asked for" };
+        format!("{needs}, and this game has no Grundy values to add up.")
+    } else {
+        return None;
+    };
+    Some(reason)
+}
+
+/// The settings to try, or a sentence that names what stands in the way.
+pub fn settings<'a>(
+    rules: &'a Rules,
+    about: About,
+    claim: Option<&Conjecture>,
+    bounds: &[(usize, u32)],
+    context: &'a Context,
+) -> Result<Result<Vec<Setting<'a>>, String>> {
+    let (mut settings, mut needs) = (Vec::new(), Vec::new());
+    for system in distinct_systems() {
+        context.check()?;
+        let setting = Model::new(rules, Engine::new(system, context), bounds).and_then(|model| {
+            let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
+            Ok(Setting { claimed: claimed.map_err(|barrier| Obstacle { barrier, span: None })?, model })
+        });
+        match setting {
+            Ok(setting) => settings.push(setting),
+            Err(Obstacle { barrier, span }) => {
+                let place = span.map_or("the claim".into(), |span| quote(rules, span));
+                match barrier {
+                    Barrier::Limit(error) => return Err(error),
+                    Barrier::Always(_) if !settings.is_empty() => {}
+                    Barrier::Always(what) => return Ok(Err(format!("Automata cannot express {what}, in {place}."))),
+                    Barrier::InThisSystem(what) => needs.push(format!("{what}, in {place}")),
+                }
+            }
+        }
+        if settings.len() == MOST_SYSTEMS {
+            break;
+        }
+    }
+    let Some(Setting { model, .. }) = settings.first() else {
+        let other = needs.iter().find(|&need| *need != needs[0]).map(|need| format!(", together with {need}"));
+        return Ok(Err(format!(
+            "No numeration system of mexly's can express {}{}.",
+            needs[0],
+            other.unwrap_or_default()
+        )));
+    };
+    let multiplying = rules.moves.iter().zip(&model.moves).find(|(_, moves)| moves.multiple.is_some());
+    Ok(match multiplying {
+        Some((rule, _)) if about == About::Values || rules.block > 0 => Err(format!(
+            "Automata cannot express the product of two variables in {}, and the lemma that avoids it gives only \
+             outcomes, without blocking.",
+            quote(rules, rule.span)
+        )),
+        _ => Ok(settings),
+    })
+}
+
+fn quote(rules: &Rules, span: mexly_context::Span) -> String {
+    let words = Vec::from_iter(rules.text_of(span).split_whitespace()).join(" ");
+    let shown = &words[..words.floor_char_boundary(LONGEST_QUOTE)];
+    format!("line {} (`{shown}{}`)", rules.line_of(span), if shown.len() < words.len() { "..." } else { "" })
+}

@@ -1,0 +1,164 @@
+//! A proved automaton, and its uses.
+
+use std::collections::BTreeMap;
+
+use mexly_check::automatic::{Automaton, Description, Proof, State, Wording};
+use mexly_check::{About, Claim};
+use mexly_context::{Context, Error, Result};
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::{Play, Rules, Sum};
+use mexly_solve::Solution;
+
+use super::{Barrier, Candidate, Model, walnut};
+use crate::automata::{Dfa, Engine};
+use crate::formula::latex;
+use crate::{Census, Counts, Diagram, Pattern, Period};
+
+pub struct Theorem {
+    pub system: Numeration,
+    pub candidate: Candidate,
+    pub proof: Proof,
+    pub claim: Option<Claim>,
+}
+
+/// An automaton as a certificate holds it.
+pub fn stored(engine: Engine<'_>, dfa: &Dfa) -> Automaton {
+    let tracks = dfa.vars.len();
+    let digits = |letter| (0..tracks).map(|track| format!("{:x}", engine.digit(letter, track))).collect();
+    let state = |state| {
+        let mut edges: Vec<(String, u32)> =
+            dfa.edges(state).iter().map(|edge| (digits(edge.letter), edge.to)).collect();
+        edges.sort_unstable();
+        State { accepts: dfa.accepts_at(state), edges }
+    };
+    Automaton { tracks, states: dfa.states().map(state).collect() }
+}
+
+impl Theorem {
+    pub fn period_of(description: &Description) -> Option<Period> {
+        let stated = description.period.as_ref()?;
+        Some(Period { preperiod: stated.preperiod as u64, period: stated.period as u64, saltus: stated.saltus.into() })
+    }
+
+    fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<Model<'a>> {
+        Model::new(rules, Engine::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
+            match obstacle.barrier {
+                Barrier::Limit(error) => error,
+                _ => Error::input("the proof is about other rules"),
+            }
+        })
+    }
+
+    /// What the automaton reads.
+    fn tracks(&self, rules: &Rules) -> String {
+        let position = Wording::plain(rules, self.system).position();
+        if self.proof.about == About::Values { format!("{position} and the Grundy value") } else { position }
+    }
+
+    fn conditions(&self, rules: &Rules) -> Vec<String> {
+        if self.proof.about == About::Values {
+            return [
+                "It gives every position a value.",
+                "No move keeps the value. The value of a split is the xor of its parts' values.",
+                "Every smaller value can be reached in one move.",
+            ]
+            .map(String::from)
+            .into();
+        }
+        let mut conditions = vec!["Where play is over, it accepts exactly if the player to move has lost.".to_owned()];
+        let no_move = if rules.play == Play::Misere { ", or has none to a rejected position" } else { "" };
+        conditions.extend(match rules.block {
+            0 => [
+                "No move joins two accepted positions.".into(),
+                format!("Every other position has a move to an accepted one{no_move}."),
+            ],
+            block => [
+                format!("An accepted position has moves to at most {block} accepted ones."),
+                format!("Every other position has moves to more than {block}{no_move}."),
+            ],
+        });
+        if rules.play == Play::Misere {
+            conditions.push("An accepted position where play goes on has a move to a rejected one.".into());
+        }
+        if let last @ 1.. = self.proof.multiples {
+            conditions.push(format!(
+                "For x - k*y, each k below {last} is tested. For larger k, no amount of {last}*y or more joins two \
+                 accepted positions; and whatever the remainder r may be, some r + j*y with j below {last} is a good target."
+            ));
+        }
+        conditions
+    }
+}
+
+impl Pattern for Theorem {
+    fn latex(&self, rules: &Rules) -> String {
+        let Some(Claim { losing, value, restriction }) = &self.claim else {
+            let wording = Wording { rules, system: self.system, math: latex::math, verbatim: latex::verbatim };
+            return wording.statement(self.proof.about, &self.proof.automaton, &self.proof.description);
+        };
+        let [losing, value, restriction] = [losing, value, restriction].map(|text| text.as_deref().map(latex::math));
+        Claim { losing, value, restriction }.sentence("the Grundy value")
+    }
+
+    fn explain(&self, rules: &Rules, _context: &Context) -> Result<Vec<String>> {
+        let (count, tracks) = (self.proof.automaton.states.len(), self.tracks(rules));
+        let mut lines = vec![
+            format!(
+                "An automaton with {count} state{} reads {tracks} in {} digits.",
+                if count == 1 { "" } else { "s" },
+                self.system
+            ),
+            "The rules are automata in those digits too, so each of these was decided for all positions at once:"
+                .into(),
+        ];
+        lines.extend(
+            self.conditions(rules).into_iter().zip(1..).map(|(condition, number)| format!("  {number}. {condition}")),
+        );
+        lines.push(match &self.proof.rank[..] {
+            [] => "There are no moves, so play ends at once.".into(),
+            [only] => format!("Every move lowers {only}, so play ends."),
+            several => format!("Every move lowers ({}) in dictionary order, so play ends.", several.join(", ")),
+        });
+        lines.push("By induction from the end of play, the automaton is right everywhere.".into());
+        if self.claim.is_some() || self.proof.description != Description::default() {
+            lines.push("The statement was made into an automaton too, and agrees with it.".into());
+        }
+        Ok(lines)
+    }
+
+    fn period(&self) -> Option<Period> {
+        Self::period_of(&self.proof.description)
+    }
+
+    fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
+        self.model(rules, context)?.answer(&self.candidate, self.proof.multiples, position)
+    }
+
+    fn count(&self, rules: &Rules, census: &Census<'_>, context: &Context) -> Result<Option<Counts>> {
+        self.model(rules, context)?.count(&self.candidate, census)
+    }
+
+    fn walnut(&self, rules: &Rules, context: &Context) -> Result<Option<Vec<(String, String)>>> {
+        walnut::export(&self.model(rules, context)?, self).map(Some)
+    }
+
+    fn diagram(&self, rules: &Rules) -> Option<Diagram> {
+        let states = &self.proof.automaton.states;
+        let mut letters: BTreeMap<(usize, usize), Vec<&str>> = BTreeMap::new();
+        for (from, state) in states.iter().enumerate() {
+            state.edges.iter().for_each(|(digits, to)| letters.entry((from, *to as usize)).or_default().push(digits));
+        }
+        let accepted = if self.proof.about == About::Values { "the right value" } else { "the losing positions" };
+        Some(Diagram {
+            states: (0..states.len()).map(|state| state.to_string()).collect(),
+            accepting: states.iter().map(|state| state.accepts).collect(),
+            start: 0,
+            edges: letters.into_iter().map(|((from, to), letters)| (from, to, letters.join(", "))).collect(),
+            caption: format!(
+                "Reads {} in {} digits, the most significant first, and accepts {accepted}",
+                self.tracks(rules),
+                self.system
+            ),
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Translates conditions of the rule language into first-order formulas.
+
+mod integers;
+mod reals;
+mod sets;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use mexly_context::Error;
+use mexly_rules::{Cond, Expr, Fold, Relation, Row};
+
+use crate::automata::{Engine, Form, Logic, Predicate, Var};
+
+const MOST_STEPS: usize = 200_000;
+const DEEPEST_TRANSLATION: usize = 150;
+
+/// What keeps a part of the rules from being translated. Each text can follow "uses".
+#[derive(Debug)]
+pub enum Barrier {
+    /// No numeration system would help.
+    Always(&'static str),
+    /// Another numeration system might.
+    InThisSystem(String),
+    Limit(Error),
+}
+
+pub type Translation<T> = Result<T, Barrier>;
+
+/// Each value that an expression may take, and the formula that picks it and defines its new variables.
+type Pieces<T> = Vec<(Logic, T)>;
+
+/// What to say of a list of values.
+type Then<'t> = dyn FnMut(&[Form]) -> Translation<Logic> + 't;
+
+/// The values of the names in an expression.
+#[derive(Debug, Clone, Default)]
+pub struct Bindings {
+    pub position: Vec<Form>,
+    slots: Vec<(usize, Form)>,
+    /// A product of a loop variable and a coordinate, and what stands for it.
+    pub product: Option<(Expr, Form)>,
+}
+
+/// A set given by a recurrence, with the automaton that was learned for it.
+pub struct Orbit {
+    pub members: Arc<Predicate>,
+    /// Formulas that nothing satisfies if that automaton is right.
+    pub faults: Vec<Logic>,
+}
+
+pub struct Translator<'a> {
+    pub engine: Engine<'a>,
+    pub orbits: RefCell<Vec<Orbit>>,
+    /// The counters of the endless ranges being translated, each with the stride of its powers once
+    /// it has been an exponent. The next variable then holds the place value U(stride * counter).
+    counters: RefCell<Vec<(Var, Option<u32>)>>,
+    next_var: Cell<Var>,
+    steps: Cell<usize>,
+    depth: Cell<usize>,
+}
+
+impl From<Error> for Barrier {
+    fn from(error: Error) -> Self {
+        Self::Limit(error)
+    }
+}
+
+impl Bindings {
+    pub fn at(position: &[Var]) -> Self {
+        Self { position: Form::vars(position), ..Self::default() }
+    }
+
+    pub fn with(&self, slots: &[usize], values: &[Form]) -> Self {
+        let mut inner = self.clone();
+        inner.slots.extend(slots.iter().copied().zip(values.iter().cloned()));
+        inner
+    }
+
+    fn slot(&self, slot: usize) -> Option<&Form> {
+        self.slots.iter().rev().find(|bound| bound.0 == slot).map(|bound| &bound.1)
+    }
+}
+
+impl<'a> Translator<'a> {
+    /// Leaves the variables below `first_var` to the caller.
+    pub fn new(engine: Engine<'a>, first_var: Var) -> Self {
+        let (orbits, counters) = Default::default();
+        Self { engine, orbits, counters, next_var: Cell::new(first_var), steps: Cell::new(0), depth: Cell::new(0) }
+    }
+
+    /// Starts the count of steps afresh, for a new formula.
+    pub fn restarted(&self) -> &Self {
+        self.steps.set(0);
+        self
+    }
+
+    pub fn var(&self) -> Var {
+        self.next_var.replace(self.next_var.get() + 1)
+    }
+
+    fn spend(&self, steps: usize) -> Translation<()> {
+        self.steps.set(self.steps.get() + steps);
+        if self.steps.get() > MOST_STEPS { Err(Barrier::Always("too many separate cases")) } else { Ok(()) }
+    }
+
+    fn nested<T>(&self, work: impl FnOnce() -> Translation<T>) -> Translation<T> {
+        self.spend(1)?;
+        if self.depth.get() == DEEPEST_TRANSLATION {
+            return Err(Barrier::Always("very deep nesting"));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let result = work();
+        self.depth.set(self.depth.get() - 1);
+        result
+    }
+
+    /// Quantifies over the variables that `work` makes.
+    pub fn closed(&self, work: impl FnOnce() -> Translation<Logic>) -> Translation<Logic> {
+        let first = self.next_var.get();
+        Ok(self.nested(work)?.hiding(&|var| var >= first))
+    }
+
+    /// Translates `then` only if `condition` can hold, as the rules evaluate it only then.
+    pub fn given(condition: Logic, then: impl FnOnce() -> Translation<Logic>) -> Translation<Logic> {
+        if condition.is_false() { Ok(condition) } else { Ok(condition & then()?) }
+    }
+
+    fn either<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
+        Ok(Logic::any(items.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
+    }
+
+    pub fn of_values<'e>(
+        &self,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        bindings: &Bindings,
+        then: &mut Then<'_>,
+    ) -> Translation<Logic> {
+        self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| Self::given(when, || then(&values))))
+    }
+
+    pub fn compared(&self, expr: &Expr, bindings: &Bindings, relation: Relation, other: &Form) -> Translation<Logic> {
+        self.of_values([expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
+    }
+
+    pub fn equals(&self, expr: &Expr, bindings: &Bindings, var: Var) -> Translation<Logic> {
+        self.compared(expr, bindings, Relation::Equal, &Form::var(var))
+    }
+
+    pub fn condition(&self, condition: &Cond, bindings: &Bindings) -> Translation<Logic> {
+        self.nested(|| match condition {
+            Cond::Constant(truth) => Ok(Logic::Truth(*truth)),
+            Cond::Not(inner) => Ok(!self.condition(inner, bindings)?),
+            Cond::And(parts) => parts
+                .iter()
+                .try_fold(Logic::Truth(true), |so_far, part| Self::given(so_far, || self.condition(part, bindings))),
+            Cond::Or(parts) => Self::either(parts, |part| self.condition(part, bindings)),
+            Cond::Compare(relation, Expr::Fold(Fold::Sum, row), Expr::Int(zero)) if zero.is_zero() => {
+                self.quantifier(*relation, row, bindings)
+            }
+            Cond::Compare(relation, a, b) => {
+                self.of_values([a, b], bindings, &mut |both| Ok(Logic::compare(&both[0], *relation, &both[1])))
+            }
+            Cond::Sign(relation, real) => self.sign(*relation, real, bindings),
+            Cond::Member(exprs, set) => self.of_values(exprs, bindings, &mut |values| {
+                self.of_some_member(set, bindings, &mut |member| Ok(Logic::all_equal(values, member)))
+            }),
+        })
+    }
+
+    /// `any` and `all` arrive as a sum of zeros and ones that is compared with 0.
+    fn quantifier(&self, relation: Relation, row: &Row, bindings: &Bindings) -> Translation<Logic> {
+        let is_natural = |expr: &Expr| expr.constant().is_some_and(|n| n.as_ubig().is_some());
+        match row {
+            Row::Computed { element: element @ Expr::If(_, a, b), loops, filter } if is_natural(a) && is_natural(b) => {
+                let some = self.in_some_turn(loops, bindings, &mut |turn| {
+                    Self::given(self.condition(filter, turn)?, || {
+                        self.compared(element, turn, Relation::Greater, &Form::int(0))
+                    })
+                })?;
+                Ok(from_signs(relation, Logic::Truth(false), some))
+            }
+            _ => Err(Barrier::Always("a sum over a row")),
+        }
+    }
+}
+
+/// Whether a number stands in `relation` to 0, from whether it is negative and whether it is positive.
+fn from_signs(relation: Relation, negative: Logic, positive: Logic) -> Logic {
+    let signs = [(-1, negative), (1, positive)];
+    let holds_at_zero = relation.accepts(0.cmp(&0));
+    let otherwise = Logic::any(
+        signs.into_iter().filter(|(sign, _)| relation.accepts(sign.cmp(&0)) != holds_at_zero).map(|sign| sign.1),
+    );
+    if holds_at_zero { !otherwise } else { otherwise }
+}

@@ -1,0 +1,185 @@
+//! Writes a proof for Walnut: the candidate as an automaton, and the rules and conditions as formulas.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use mexly_context::Result;
+use mexly_numbers::Int;
+use mexly_numbers::ops::Abs;
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Relation;
+
+use super::claim::Claimed;
+use super::model::within;
+use super::theorem::Theorem;
+use super::{Barrier, Model};
+use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
+use crate::formula::misdescribed;
+
+const SCRIPT: &str = "Command Files/mexly.txt";
+
+struct Export<'a> {
+    engine: Engine<'a>,
+    /// Walnut's name for the system.
+    system: String,
+    files: BTreeMap<String, String>,
+    defined: Vec<String>,
+    script: String,
+}
+
+/// Each file's path within Walnut's folder, and its text.
+pub fn export(model: &Model<'_>, theorem: &Theorem) -> Result<Vec<(String, String)>> {
+    let Theorem { candidate, proof, .. } = theorem;
+    let claim = theorem.claim.as_ref().map(|claim| claim.compile(model.rules, model.engine.context)).transpose()?;
+    let stated = match claim {
+        Some(claim) => Claimed::new(&claim, model).map(|claimed| vec![claimed.errors(model, candidate)]),
+        None => misdescribed(model, candidate, &proof.description),
+    };
+    let stated = match stated {
+        Err(Barrier::Limit(error)) => return Err(error),
+        stated => stated.expect("the statement was translated when it was proved"),
+    };
+    let orbits = model.translator.orbits.borrow();
+    let mut faults: Vec<_> =
+        orbits.iter().flat_map(|orbit| &orbit.faults).map(|fault| ("recurrence", fault.clone())).collect();
+    let ranks = proof.rank.iter().map(|text| model.rank(text)).collect::<Result<Vec<_>>>()?;
+    for (relation, part) in model.steps() {
+        let lowers = ranks.iter().rev().fold(Logic::Truth(false), |later, rank| {
+            model.change(rank, part, Relation::Less) | model.change(rank, part, Relation::Equal) & later
+        });
+        faults.extend([
+            ("endless", relation.clone() & !lowers),
+            ("unbounded", relation.clone() & !within(&proof.bounds, part)),
+        ]);
+    }
+    faults.extend(model.faults(candidate, proof.multiples));
+    faults.extend(stated.into_iter().map(|fault| ("misstated", fault)));
+
+    let mut export = Export::new(model.engine)?;
+    for ((name, fault), number) in faults.into_iter().filter(|fault| !fault.1.is_false()).zip(1..) {
+        let formula = export.formula(&!fault.hiding(&|_| true), &name_of)?;
+        _ = writeln!(export.script, "eval mexly{number}_never_{name} \"?{} {formula}\";", export.system);
+    }
+    export.files.insert(SCRIPT.into(), export.script);
+    Ok(export.files.into_iter().collect())
+}
+
+/// Walnut orders a definition's arguments by name.
+fn name_of(var: Var) -> String {
+    format!("v{}{var}", char::from(b'a' + var.max(1).ilog10() as u8))
+}
+
+impl<'a> Export<'a> {
+    fn new(engine: Engine<'a>) -> Result<Self> {
+        let script = "# Written by mexly. Every eval must print TRUE.\n".into();
+        let mut export = Self { engine, system: String::new(), files: BTreeMap::new(), defined: Vec::new(), script };
+        export.system = match (engine.system.base(), engine.system.recurrence()) {
+            (Some(base), _) => format!("msd_{base}"),
+            _ if engine.system == Numeration::ZECKENDORF => "msd_fib".into(),
+            (_, (a, 1)) => {
+                _ = writeln!(export.script, "ost metallic{a} [0] [{a}];");
+                format!("msd_metallic{a}")
+            }
+            // Walnut has no paired digits, so it must be given their numerals and their addition.
+            (_, (t, _)) => {
+                let name = format!("msd_paired{}", t - 2);
+                let digits = Vec::from_iter((0..engine.radix()).map(|digit| digit.to_string())).join(",");
+                let addition =
+                    engine.comparison(&(&(&Form::var(0) + &Form::var(1)) - &Form::var(2)), Relation::Equal)?;
+                for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {
+                    export.files.insert(
+                        format!("Custom Bases/{name}{suffix}.txt"),
+                        automaton(engine, &dfa, &format!("{{{digits}}}")),
+                    );
+                }
+                name
+            }
+        };
+        Ok(export)
+    }
+
+    fn define(&mut self, predicate: &Predicate) -> Result<String> {
+        let name = format!("mexly_{}", predicate.name);
+        if self.defined.contains(&name) {
+            return Ok(name);
+        }
+        self.defined.push(name.clone());
+        if let Meaning::Formula(parameters, body) = &predicate.meaning {
+            let free = body.free_vars();
+            let unused =
+                parameters.iter().filter(|var| !free.contains(var)).map(|&var| format!(" & {}>=0", name_of(var)));
+            let text = self.formula(body, &name_of)? + &unused.collect::<String>();
+            _ = writeln!(self.script, "def {name} \"?{} {text}\";", self.system);
+        } else {
+            let text = automaton(self.engine, self.engine.automaton_of(predicate)?, &self.system);
+            self.files.insert(format!("Automata Library/{name}.txt"), text);
+        }
+        Ok(name)
+    }
+
+    fn formula(&mut self, logic: &Logic, name: &dyn Fn(Var) -> String) -> Result<String> {
+        let listed =
+            |vars: &[Var], name: &dyn Fn(Var) -> String| Vec::from_iter(vars.iter().map(|&var| name(var))).join(",");
+        Ok(match logic {
+            Logic::Truth(truth) => format!("(Et t{}0)", if *truth { "=" } else { "<" }),
+            Logic::Compare(form, relation) => comparison(form, *relation, name),
+            Logic::Call(predicate, arguments) => format!("${}({})", self.define(predicate)?, listed(arguments, name)),
+            Logic::Not(inner) => format!("(~{})", self.formula(inner, name)?),
+            Logic::And(parts) | Logic::Or(parts) => {
+                let texts = parts.iter().map(|part| self.formula(part, name)).collect::<Result<Vec<_>>>()?;
+                format!("({})", texts.join(if let Logic::And(_) = logic { " & " } else { " | " }))
+            }
+            Logic::Exists(1, hidden, body) => format!("(E{} {})", listed(hidden, name), self.formula(body, name)?),
+            // Walnut cannot count, so each choice gets variables of its own.
+            Logic::Exists(count, hidden, body) => {
+                let (mut all, mut parts) = (Vec::new(), Vec::new());
+                for copy in 0..*count {
+                    let copied = |var| if hidden.contains(&var) { format!("{}c{copy}", name(var)) } else { name(var) };
+                    all.push(listed(hidden, &copied));
+                    parts.push(self.formula(body, &copied)?);
+                    for earlier in 0..copy {
+                        let differs = hidden.iter().map(|&var| format!("{}c{earlier}!={}", name(var), copied(var)));
+                        parts.push(format!("({})", Vec::from_iter(differs).join(" | ")));
+                    }
+                }
+                format!("(E{} {})", all.join(","), parts.join(" & "))
+            }
+        })
+    }
+}
+
+/// Walnut's numbers are natural, so each term goes to the side on which it is added.
+fn comparison(form: &Form, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
+    let side = |sign: i32| {
+        let is_here = |n: &Int| n * sign > Int::ZERO;
+        let term = |(var, factor): &(Var, Int)| {
+            if factor.abs().is_one() { name(*var) } else { format!("{}*{}", factor.abs(), name(*var)) }
+        };
+        let mut terms: Vec<String> = form.terms().iter().filter(|term| is_here(&term.1)).map(term).collect();
+        terms.extend(
+            Some(form.constant()).filter(|constant| is_here(constant)).map(|constant| constant.abs().to_string()),
+        );
+        if terms.is_empty() { "0".into() } else { terms.join("+") }
+    };
+    let symbol = match relation {
+        Relation::Equal => "=",
+        Relation::NotEqual => "!=",
+        Relation::Less => "<",
+        Relation::LessOrEqual => "<=",
+        Relation::Greater => ">",
+        Relation::GreaterOrEqual => ">=",
+    };
+    format!("({}{symbol}{})", side(1), side(-1))
+}
+
+fn automaton(engine: Engine<'_>, dfa: &Dfa, alphabet: &str) -> String {
+    let mut text = vec![alphabet; dfa.vars.len()].join(" ") + "\n";
+    for state in dfa.states() {
+        _ = writeln!(text, "\n{state} {}", u8::from(dfa.accepts_at(state)));
+        for edge in dfa.edges(state) {
+            let digits = Vec::from_iter((0..dfa.vars.len()).map(|track| engine.digit(edge.letter, track).to_string()));
+            _ = writeln!(text, "{} -> {}", digits.join(" "), edge.to);
+        }
+    }
+    text
+}

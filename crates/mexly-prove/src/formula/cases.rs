@@ -1,0 +1,301 @@
+//! Fits a few cases to a set, each a conjunction of simple tests: comparisons, residues, xor,
+//! ratios and last digits.
+
+use hashbrown::{HashMap, HashSet};
+use mexly_check::automatic::{Case, LastDigits, index_name};
+use mexly_context::Result;
+use mexly_numbers::Int;
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Rules;
+
+use super::Point;
+use super::terms::{Term, factor, offset, slopes, terms};
+use crate::automata::Engine;
+
+const MOST_CASES: usize = 6;
+const MOST_TESTS_IN_A_CASE: usize = 4;
+/// How many unfinished cases are extended at each step.
+const BEAM: usize = 8;
+/// Terms are compared with constants up to this size.
+const LARGEST_CONSTANT: i64 = 12;
+
+/// A set of the sample's points.
+type Bits = Vec<u64>;
+
+enum Says {
+    Condition(String),
+    Digits(LastDigits),
+}
+
+struct Test {
+    says: Says,
+    passes: Bits,
+    /// Roughly how hard it is to read.
+    cost: usize,
+}
+
+struct Pool<'a> {
+    sample: &'a [Point],
+    inside: Bits,
+    tests: Vec<Test>,
+    /// Tests that the sample cannot tell apart are kept once.
+    known: HashMap<Bits, usize>,
+}
+
+fn count(bits: &[u64], within: &[u64]) -> u32 {
+    bits.iter().zip(within).map(|(a, b)| (a & b).count_ones()).sum()
+}
+
+fn combined(a: &[u64], b: &[u64], operation: fn(u64, u64) -> u64) -> Bits {
+    a.iter().zip(b).map(|(&a, &b)| operation(a, b)).collect()
+}
+
+fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
+    for index in (0..items.len()).rev() {
+        let item = items.remove(index);
+        if !suffice(items) {
+            items.insert(index, item);
+        }
+    }
+}
+
+/// Greedily takes the case that covers the most members and no other point.
+pub fn fit(rules: &Rules, engine: Engine<'_>, sample: &[Point], members: &HashSet<Point>) -> Result<Option<Vec<Case>>> {
+    let mut pool = Pool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
+    pool.inside = pool.passing(|point| members.contains(point));
+    let outside = pool.passing(|point| !members.contains(point));
+    if count(&outside, &outside) == 0 && !members.is_empty() {
+        return Ok(Some(vec![Case::default()]));
+    }
+    let terms = terms(rules, engine.system);
+    for term in &terms {
+        engine.context.check()?;
+        pool.add_comparisons(term);
+        pool.add_residues(term, if rules.coordinates.len() == 1 { 64 } else { 10 });
+    }
+    pool.add_pairs(rules, engine);
+    pool.add_last_digits(rules, &terms, engine);
+    let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
+    while let left @ 1.. = count(&uncovered, &uncovered) {
+        engine.context.check()?;
+        let Some((tests, passes)) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
+        // No later case will cover more than this one.
+        if (count(&passes, &uncovered) as usize) * (MOST_CASES - chosen.len()) < left as usize {
+            return Ok(None);
+        }
+        uncovered = combined(&uncovered, &passes, |a, b| a & !b);
+        chosen.push(tests);
+    }
+    let mut chosen: Vec<Case> = pool.pruned(chosen, &outside).into_iter().map(|tests| pool.case(tests)).collect();
+    chosen.sort_by_key(|case| (case.digits.is_some(), case.condition.as_ref().map(String::len)));
+    Ok(Some(chosen))
+}
+
+impl Pool<'_> {
+    fn passing(&self, holds: impl Fn(&Point) -> bool) -> Bits {
+        self.classes(2, |point| holds(point).into()).swap_remove(1)
+    }
+
+    /// Sorts the sample into `count` classes.
+    fn classes(&self, count: i64, class_of: impl Fn(&Point) -> i64) -> Vec<Bits> {
+        let mut classes = vec![vec![0; self.sample.len().div_ceil(64)]; count as usize];
+        self.sample
+            .iter()
+            .enumerate()
+            .for_each(|(at, point)| classes[class_of(point) as usize][at / 64] |= 1 << (at % 64));
+        classes
+    }
+
+    fn add(&mut self, says: Says, passes: Bits) {
+        let cost = match &says {
+            Says::Condition(text) => text.replace("==", "").len() + 5,
+            Says::Digits(_) => 40,
+        };
+        match self.known.get(&passes) {
+            Some(&index) if self.tests[index].cost > cost => self.tests[index] = Test { says, passes, cost },
+            Some(_) => {}
+            None => {
+                self.known.insert(passes.clone(), self.tests.len());
+                self.tests.push(Test { says, passes, cost });
+            }
+        }
+    }
+
+    /// Adds a test, and its opposite.
+    fn add_both(&mut self, [text, opposite]: [String; 2], passes: Bits) {
+        self.add(Says::Condition(opposite), passes.iter().map(|word| !word).collect());
+        self.add(Says::Condition(text), passes);
+    }
+
+    fn add_comparisons(&mut self, term: &Term) {
+        let edge = LARGEST_CONSTANT + 1;
+        let classes = self.classes(2 * edge + 1, |point| (term.value)(point).clamp(-edge, edge) + edge);
+        let mut at_most = classes[0].clone();
+        for (constant, equal) in (-LARGEST_CONSTANT..=LARGEST_CONSTANT).zip(&classes[1..]) {
+            let right = term.less.as_ref().map_or(constant.to_string(), |less| offset(less, constant));
+            let texts = |symbols: [&str; 2]| symbols.map(|symbol| format!("{} {symbol} {right}", term.text));
+            self.add_both(texts(["==", "!="]), equal.clone());
+            self.add_both(texts(["<", ">="]), at_most.clone());
+            at_most = combined(&at_most, equal, |a, b| a | b);
+            self.add_both(texts(["<=", ">"]), at_most.clone());
+        }
+    }
+
+    fn add_residues(&mut self, term: &Term, largest_modulus: i64) {
+        for modulus in (2..=largest_modulus).filter(|_| !term.is_xor()) {
+            let classes = self.classes(modulus, |point| (term.value)(point).rem_euclid(modulus));
+            let residue = format!("{} % {modulus}", term.operand());
+            for (each, class) in classes.iter().enumerate() {
+                self.add(Says::Condition(format!("{residue} == {each}")), class.clone());
+            }
+            // The residues that hold any members at all, a fair share of them, or mostly members.
+            let fullest = classes.iter().map(|class| count(class, &self.inside)).max().unwrap_or(0);
+            for share in [0, fullest / 4, fullest * 3 / 4] {
+                let listed =
+                    Vec::from_iter((0..classes.len()).filter(|&each| count(&classes[each], &self.inside) > share));
+                let Some(passes) =
+                    listed.iter().map(|&each| classes[each].clone()).reduce(|a, b| combined(&a, &b, |a, b| a | b))
+                else {
+                    continue;
+                };
+                let listed = Vec::from_iter(listed.iter().map(usize::to_string)).join(", ");
+                self.add(Says::Condition(format!("{residue} in {{{listed}}}")), passes);
+            }
+        }
+    }
+
+    /// Ratios of two heaps, and their residues compared.
+    fn add_pairs(&mut self, rules: &Rules, engine: Engine<'_>) {
+        let names = || rules.coordinates.iter().map(|coordinate| &coordinate.name).enumerate();
+        let slopes = slopes(engine.system);
+        for ((i, x), (j, y)) in names().flat_map(|x| names().map(move |y| (x, y))).filter(|(x, y)| x.0 != y.0) {
+            let steeper = slopes.iter().filter_map(|slope| slope.plus(&Int::ONE.into()));
+            for slope in slopes.iter().cloned().chain(steeper) {
+                let sizes: HashSet<i64> = self.sample.iter().map(|point| point[j]).collect();
+                let floors: HashMap<i64, Int> = sizes.into_iter().map(|y| (y, slope.floor_times(&y.into()))).collect();
+                let passes = self.passing(|point| point[j] > 0 && floors[&point[j]] >= point[i].into());
+                let slope = factor(&slope);
+                let product = if slope.contains('/') { format!("{y}*{slope}") } else { format!("{slope}*{y}") };
+                self.add_both(["<", ">="].map(|symbol| format!("{x} {symbol} {product}")), passes);
+            }
+            for (a, b) in
+                (2..=8).flat_map(|a| (a + 1..=8).map(move |b| (a, b))).filter(|_| rules.coordinates.len() == 2)
+            {
+                let passes = self.passing(|point| point[i] % a == point[j] % b);
+                self.add(Says::Condition(format!("{x} % {a} == {y} % {b}")), passes);
+            }
+        }
+    }
+
+    fn add_last_digits(&mut self, rules: &Rules, terms: &[Term], engine: Engine<'_>) {
+        let (size, system) = (rules.coordinates.len(), engine.system);
+        let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
+        let others =
+            terms.iter().filter(|term| term.text.starts_with("abs(") || term.is_xor() && !term.text.contains('('));
+        let heaps = terms[..size].iter().flat_map(|term| [0, 1, -1].map(|shift| (term, shift)));
+        for (term, shift) in heaps.chain(others.map(|term| (term, 0))) {
+            let (number, value) = (offset(&term.whole(), shift), |point: &Point| (term.value)(point) + shift);
+            let zeros_of = |n: i64| (n, system.numeral(&n.into()).iter().rev().position(|&digit| digit != 0));
+            let zeros: HashMap<i64, Option<usize>> =
+                HashSet::<i64>::from_iter(self.sample.iter().map(value)).into_iter().map(zeros_of).collect();
+            let passes = self.passing(|point| places.contains(&value(point)));
+            match system.base() {
+                Some(base) => {
+                    let index = index_name(rules);
+                    self.add(Says::Condition(format!("{number} in {{{base}^{index} for {index} in 0..}}")), passes);
+                }
+                None if system == Numeration::ZECKENDORF => {
+                    self.add(Says::Condition(format!("{number} in fibonacci")), passes)
+                }
+                None => {}
+            }
+            for odd in [false, true] {
+                let passes = self.passing(|point| zeros[&value(point)].is_some_and(|zeros| (zeros % 2 == 1) == odd));
+                self.add(Says::Digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
+            }
+            for (axis, coordinate) in rules.coordinates.iter().enumerate() {
+                let passes =
+                    self.passing(|point| zeros[&value(point)].is_some_and(|zeros| places[zeros] > point[axis]));
+                self.add(
+                    Says::Digits(LastDigits::PlaceAbove { number: number.clone(), bound: coordinate.name.clone() }),
+                    passes,
+                );
+            }
+        }
+    }
+
+    /// The tests of the case that covers most of `wanted` and none of `outside`, and the points that pass.
+    fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<(Vec<usize>, Bits)> {
+        let (all_wanted, all_outside) = (count(wanted, wanted), count(outside, outside));
+        let purity = |good: u32, bad: u32| (f64::from(good) / f64::from(good + bad)).ln();
+        let is_digits = |&index: &usize| matches!(self.tests[index].says, Says::Digits(_));
+        let mut beam = vec![(Vec::new(), vec![u64::MAX; wanted.len()])];
+        let mut best: Option<((u32, std::cmp::Reverse<usize>), Vec<usize>, Bits)> = None;
+        for _ in 0..MOST_TESTS_IN_A_CASE {
+            let mut unfinished = Vec::new();
+            for (parent, (tests, passes)) in beam.iter().enumerate() {
+                let (wanted, outside) =
+                    (combined(wanted, passes, |a, b| a & b), combined(outside, passes, |a, b| a & b));
+                let (has_digits, bad_before) = (tests.iter().any(is_digits), count(&outside, &outside));
+                for (index, test) in
+                    self.tests.iter().enumerate().filter(|(index, _)| !(has_digits && is_digits(index)))
+                {
+                    let good = count(&test.passes, &wanted);
+                    if good == 0 || best.as_ref().is_some_and(|best| good < best.0.0) {
+                        continue;
+                    }
+                    let bad = count(&test.passes, &outside);
+                    let cost = tests.iter().map(|&index| self.tests[index].cost).sum::<usize>() + test.cost;
+                    let merit = (good, std::cmp::Reverse(cost));
+                    if bad == 0 && best.as_ref().is_none_or(|best| merit > best.0) {
+                        best = Some((
+                            merit,
+                            [tests.as_slice(), &[index]].concat(),
+                            combined(passes, &test.passes, |a, b| a & b),
+                        ));
+                    } else if bad > 0 && bad < bad_before {
+                        let gain = f64::from(good) * (purity(good, bad) - purity(all_wanted, all_outside));
+                        unfinished.push((gain, cost, (good, bad), parent, index));
+                    }
+                }
+            }
+            unfinished.retain(|each| best.as_ref().is_none_or(|best| each.2.0 > best.0.0));
+            unfinished.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+            unfinished.dedup_by_key(|each| each.2);
+            let extended = |&(.., parent, index): &(f64, usize, (u32, u32), usize, usize)| {
+                let (tests, passes): &(Vec<usize>, Bits) = &beam[parent];
+                ([tests.as_slice(), &[index]].concat(), combined(passes, &self.tests[index].passes, |a, b| a & b))
+            };
+            beam = unfinished.iter().take(BEAM).map(extended).collect();
+        }
+        best.map(|(_, tests, passes)| (tests, passes))
+    }
+
+    /// Drops the tests that exclude nothing, and then the cases that add nothing.
+    fn pruned(&self, mut cases: Vec<Vec<usize>>, outside: &[u64]) -> Vec<Vec<usize>> {
+        let within = |points: &[u64], tests: &[usize]| {
+            tests
+                .iter()
+                .fold(points.to_vec(), |points, &test| combined(&points, &self.tests[test].passes, |a, b| a & b))
+        };
+        let is_empty = |points: Bits| points.iter().all(|&word| word == 0);
+        for tests in &mut cases {
+            keep_needed(tests, |others| is_empty(within(outside, others)));
+        }
+        let uncovered = |left: Bits, tests: &Vec<usize>| combined(&left, &within(&left, tests), |a, b| a & !b);
+        keep_needed(&mut cases, |others| is_empty(others.iter().fold(self.inside.clone(), uncovered)));
+        cases
+    }
+
+    fn case(&self, mut tests: Vec<usize>) -> Case {
+        tests.sort_unstable();
+        let (mut conditions, mut digits) = (Vec::new(), None);
+        for index in tests {
+            match &self.tests[index].says {
+                Says::Condition(text) => conditions.push(text.as_str()),
+                Says::Digits(test) => digits = Some(test.clone()),
+            }
+        }
+        Case { condition: (!conditions.is_empty()).then(|| conditions.join(" and ")), digits }
+    }
+}

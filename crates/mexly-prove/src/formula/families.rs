@@ -1,0 +1,232 @@
+//! Fits a thin set with a few families, whose coordinates are linear in n and in floor(n * slope).
+
+use std::cmp::Reverse;
+
+use hashbrown::HashSet;
+use mexly_check::automatic::{Formula, index_name};
+use mexly_context::Result;
+use mexly_numbers::{Int, Quadratic};
+
+use super::terms::{factor, offset, slopes, times};
+use super::{Fitter, Point};
+use crate::automata::Dfa;
+
+/// The set is sampled up to at least this size of heap.
+const REACH: i64 = 500;
+/// A set with more members for each unit of that size is not thin.
+const MOST_DENSITY: usize = 10;
+const MOST_FAMILIES: usize = 12;
+/// A family's next member is looked for among this many.
+const LOOKAHEAD: usize = 24;
+/// A Beatty family may start this far into its sequence.
+const MOST_SHIFT: i64 = 4;
+const FEWEST_MEMBERS: usize = 8;
+
+/// The sampled members.
+struct Thin {
+    /// By their largest coordinate.
+    members: Vec<Point>,
+    set: HashSet<Point>,
+    /// Every member whose coordinates are all below this is there.
+    side: i64,
+    index: String,
+}
+
+/// floor((n + shift) * slope), for n from 0 to the sample's side.
+struct Beatty {
+    slope: Quadratic,
+    shift: i64,
+    terms: Vec<i64>,
+}
+
+struct Family {
+    texts: Vec<String>,
+    members: Vec<Point>,
+    is_beatty: bool,
+}
+
+impl Beatty {
+    fn new(slope: Quadratic, shift: i64, count: i64) -> Self {
+        let terms = (shift..=shift + count).map_while(|n| i64::try_from(slope.floor_times(&n.into())).ok()).collect();
+        Self { slope, shift, terms }
+    }
+
+    fn text(&self, index: &str) -> String {
+        let index = if self.shift == 0 { index.into() } else { format!("({})", offset(index, self.shift)) };
+        format!("floor({index}*{})", factor(&self.slope))
+    }
+}
+
+impl Fitter<'_> {
+    /// Families that fit the sample, and whether any of them needs an irrational.
+    pub(super) fn families(&self, dfa: &Dfa) -> Result<Option<(Formula, bool)>> {
+        let places = self.engine.system.places().map_while(|place| i64::try_from(place).ok());
+        let (length, side) = places.enumerate().find(|&(_, place)| place >= REACH).expect("places grow");
+        let most = MOST_DENSITY * side as usize;
+        let mut members = self.points(dfa, length, most)?;
+        if members.len() == most {
+            return Ok(None);
+        }
+        let all: HashSet<Point> = members.iter().cloned().collect();
+        let is_pair = dfa.vars.len() == 2;
+        let mirrored = is_pair
+            && members.iter().all(|at| all.contains(&vec![at[1], at[0]]))
+            && members.iter().any(|at| at[0] != at[1]);
+        members.retain(|at| !mirrored || at[0] <= at[1]);
+        members.sort_by_cached_key(|at| (at.iter().copied().max(), at.clone()));
+        let thin = Thin { set: members.iter().cloned().collect(), members, side, index: index_name(self.model.rules) };
+        let slopes = slopes(self.engine.system);
+        let cover = |slopes: &[Quadratic]| {
+            let shifted = |slope: &Quadratic| {
+                Vec::from_iter((0..=MOST_SHIFT).map(|shift| Beatty::new(slope.clone(), shift, side)))
+            };
+            thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)))
+        };
+        let found = match &slopes[..] {
+            [] => cover(&[]),
+            [first, ..] => {
+                cover(&slopes[..1]).or_else(|| Some(vec![thin.beatty_tuples(first)?])).or_else(|| cover(&slopes))
+            }
+        };
+        Ok(found.map(|families| {
+            let is_beatty = families.iter().any(|family| family.is_beatty);
+            (
+                Formula::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
+                is_beatty,
+            )
+        }))
+    }
+}
+
+impl Thin {
+    /// Takes, for the least member that is left, the family from it that covers the most of the others.
+    fn cover(&self, sequences: &[Beatty]) -> Option<Vec<Family>> {
+        let (mut covered, mut families) = (HashSet::new(), Vec::new());
+        while let Some(start) = self.members.iter().find(|&member| !covered.contains(member)) {
+            let gain = |family: &Family| family.members.iter().filter(|&member| !covered.contains(member)).count();
+            let awkwardness = |family: &Family| (Reverse(gain(family)), family.texts.concat().len());
+            let best = self.families_from(start, sequences).into_iter().min_by_key(awkwardness);
+            let family = best.filter(|family| gain(family) > 1).unwrap_or_else(|| single(start));
+            covered.extend(family.members.iter().cloned());
+            families.push(family);
+            if families.len() > MOST_FAMILIES {
+                return None;
+            }
+        }
+        // A later family may have taken over all, or all but one, of an earlier one's members.
+        for index in (0..families.len()).rev() {
+            let others =
+                families.iter().enumerate().filter(|other| other.0 != index).flat_map(|other| &other.1.members);
+            let others: HashSet<Point> = others.cloned().collect();
+            match &Vec::from_iter(families[index].members.iter().filter(|&member| !others.contains(member)).cloned())[..]
+            {
+                [] => drop(families.remove(index)),
+                [only] => families[index] = single(only),
+                _ => {}
+            }
+        }
+        families.sort_by_key(|family| family.members.len() > 1);
+        Some(families)
+    }
+
+    /// The steps from `point` to the next few members that are at least as large in every coordinate.
+    fn steps_from<'s>(&'s self, point: &'s Point) -> impl Iterator<Item = Point> + 's {
+        let passed = self.members.partition_point(|member| member.iter().max() < point.iter().max());
+        let steps = self.members[passed..]
+            .iter()
+            .map(move |member| Vec::from_iter(member.iter().zip(point).map(|(a, b)| a - b)));
+        steps.filter(|step| step.iter().all(|&n| n >= 0) && step.iter().any(|&n| n > 0)).take(LOOKAHEAD)
+    }
+
+    /// A Beatty family takes one step for as long as its sequence does, then another.
+    fn families_from(&self, start: &Point, sequences: &[Beatty]) -> Vec<Family> {
+        let none = vec![0; start.len()];
+        let mut found: Vec<Family> =
+            self.steps_from(start).filter_map(|step| self.family(start, &step, &none, None)).collect();
+        for sequence in sequences {
+            let rise = |n: usize| sequence.terms[n + 1] - sequence.terms[n];
+            let Some(turn) = (1..sequence.terms.len() - 1).find(|&n| rise(n) != rise(0)) else { continue };
+            for step in self.steps_from(start) {
+                let corner: Point = start.iter().zip(&step).map(|(at, step)| at + step * turn as i64).collect();
+                for other in self.steps_from(&corner).filter(|other| *other != step && self.set.contains(&corner)) {
+                    let floors: Point =
+                        other.iter().zip(&step).map(|(other, step)| (other - step) * (rise(turn) - rise(0))).collect();
+                    let linear: Point =
+                        step.iter().zip(&floors).map(|(step, floors)| step - floors * rise(0)).collect();
+                    found.extend(self.family(start, &linear, &floors, Some(sequence)));
+                }
+            }
+        }
+        found
+    }
+
+    /// The family from `start` with these multiples of n and of the sequence, if it stays in the set.
+    fn family(&self, start: &Point, linear: &Point, floors: &Point, sequence: Option<&Beatty>) -> Option<Family> {
+        let term = |n: i64| sequence.map_or(0, |sequence| sequence.terms[n as usize]);
+        let constant = |axis: usize| start[axis] - floors[axis] * term(0);
+        let member = |n: i64| {
+            Vec::from_iter((0..start.len()).map(|axis| constant(axis) + linear[axis] * n + floors[axis] * term(n)))
+        };
+        let sampled = (0..self.side).map(member).take_while(|member| member.iter().all(|&n| n < self.side));
+        let members: Vec<Point> =
+            sampled.map(|member| self.set.contains(&member).then_some(member)).collect::<Option<_>>()?;
+        let text = |axis: usize| match sequence {
+            Some(Beatty { slope, shift: 0, .. })
+                if (start.len(), floors[0], linear[0]) == (1, 1, 1) && *slope == Quadratic::phi() =>
+            {
+                offset(&format!("floor({}*phi^2)", self.index), constant(axis))
+            }
+            _ => {
+                let floor = sequence.map(|sequence| (floors[axis], sequence.text(&self.index)));
+                sum(floor.into_iter().chain([(linear[axis], self.index.clone())]), constant(axis))
+            }
+        };
+        (members.len() >= FEWEST_MEMBERS).then(|| Family {
+            texts: (0..start.len()).map(text).collect(),
+            members,
+            is_beatty: sequence.is_some(),
+        })
+    }
+
+    /// The whole set as one family, with a slope of its own for each coordinate.
+    fn beatty_tuples(&self, sample: &Quadratic) -> Option<Family> {
+        let (root, last) = (
+            Quadratic::sqrt(sample.parts()[2])?,
+            self.members.len().checked_sub(1).filter(|&last| last >= FEWEST_MEMBERS)?,
+        );
+        let coordinate = |axis: usize| {
+            let rises = Vec::from_iter(self.members.iter().map(|member| member[axis] - self.members[0][axis]));
+            let slope_with = |(surd, denominator): (i64, i64)| {
+                // The whole part that brings the slope nearest to the one observed.
+                let surd = root.scaled(&surd.into());
+                let gap = i64::try_from(surd.floor_times(&(last as i64).into())).ok()?;
+                let whole = (rises[last] * denominator - gap + last as i64 / 2).div_euclid(last as i64);
+                let slope = surd
+                    .plus(&Int::from(whole).into())?
+                    .times(&Quadratic::from(Int::from(denominator)).reciprocal()?)?;
+                (0..).zip(&rises).all(|(n, &rise)| slope.floor_times(&n.into()) == rise.into()).then_some(slope)
+            };
+            let slope = (1..=12)
+                .flat_map(|denominator| [1, -1, 2, -2, 3, -3].map(|surd| (surd, denominator)))
+                .find_map(slope_with)?;
+            Some(offset(&Beatty::new(slope, 0, 0).text(&self.index), self.members[0][axis]))
+        };
+        let texts = (0..self.members[0].len()).map(coordinate).collect::<Option<_>>()?;
+        Some(Family { texts, members: self.members.clone(), is_beatty: true })
+    }
+}
+
+fn single(point: &Point) -> Family {
+    Family { texts: point.iter().map(i64::to_string).collect(), members: vec![point.clone()], is_beatty: false }
+}
+
+/// Multiples of some terms, those that are added first, and a constant.
+fn sum(terms: impl Iterator<Item = (i64, String)>, constant: i64) -> String {
+    let mut terms: Vec<_> = terms.filter(|term| term.0 != 0).collect();
+    terms.sort_by_key(|term| term.0 < 0);
+    let Some(((first_factor, first), rest)) = terms.split_first() else { return constant.to_string() };
+    let later = rest
+        .iter()
+        .map(|(factor, text)| format!(" {} {}", if *factor < 0 { '-' } else { '+' }, times(factor.abs(), text)));
+    offset(&(times(*first_factor, first) + &later.collect::<String>()), constant)
+}

@@ -1,0 +1,115 @@
+//! The quantities that formulas are built from.
+
+use mexly_numbers::ostrowski::Numeration;
+use mexly_numbers::{Int, Quadratic};
+use mexly_rules::Rules;
+
+/// Sums and differences of pairs use multipliers up to this.
+const LARGEST_MULTIPLIER: i64 = 3;
+
+pub struct Term {
+    /// The term is `text`, less `less` if there is one. Comparisons put the two on opposite sides.
+    pub text: String,
+    pub less: Option<String>,
+    pub value: Box<dyn Fn(&[i64]) -> i64>,
+}
+
+impl Term {
+    fn new(text: String, value: impl Fn(&[i64]) -> i64 + 'static) -> Self {
+        Self { text, less: None, value: Box::new(value) }
+    }
+
+    pub fn whole(&self) -> String {
+        self.less.as_ref().map_or(self.text.clone(), |less| format!("{} - {less}", self.text))
+    }
+
+    /// Fit to be an operand of any operator.
+    pub fn operand(&self) -> String {
+        let text = self.whole();
+        let is_call = text.split_once('(').is_some_and(|(name, _)| ["min", "max", "abs"].contains(&name));
+        if is_call || !text.contains([' ', '/']) { text } else { format!("({text})") }
+    }
+
+    pub fn is_xor(&self) -> bool {
+        self.text.contains(" xor ")
+    }
+}
+
+/// `text` plus a constant.
+pub fn offset(text: &str, by: i64) -> String {
+    match by {
+        0 => text.into(),
+        1.. => format!("{text} + {by}"),
+        _ => format!("{text} - {}", -by),
+    }
+}
+
+pub fn times(factor: i64, text: &str) -> String {
+    if factor == 1 { text.into() } else { format!("{factor}*{text}") }
+}
+
+/// An irrational as a factor of a product.
+pub fn factor(number: &Quadratic) -> String {
+    let text = number.to_string();
+    if text.contains(' ') && !text.starts_with('(') { format!("({text})") } else { text }
+}
+
+/// The irrationals between 1 and 2 that go most naturally with a system.
+pub fn slopes(system: Numeration) -> Vec<Quadratic> {
+    let Some(root) = system.root() else { return Vec::new() };
+    let half = Quadratic::from(Int::from(2)).reciprocal().expect("2 is not 0");
+    let above_one = |number: Quadratic| number.plus(&(Int::ONE - number.floor()).into());
+    let halves = [root.times(&half), root.plus(&Int::ONE.into()).and_then(|next| next.times(&half))];
+    let related = [root.scaled(&2.into())].into_iter().chain(halves.into_iter().flatten());
+    [root.clone()].into_iter().chain(related).filter_map(above_one).collect()
+}
+
+/// The plainest first.
+pub fn terms(rules: &Rules, system: Numeration) -> Vec<Term> {
+    let names = Vec::from_iter(rules.coordinates.iter().map(|coordinate| coordinate.name.as_str()));
+    let size = names.len();
+    let mut terms: Vec<Term> = (0..size).map(|i| Term::new(names[i].into(), move |at| at[i])).collect();
+    if size == 1 {
+        terms.extend([2, 3].map(|by| Term::new(format!("{}/{by}", names[0]), move |at| at[0] / by)));
+        return terms;
+    }
+    terms.push(Term::new(names.join(" + "), |at| at.iter().sum()));
+    terms.push(Term::new(format!("min({})", names.join(", ")), |at| at.iter().fold(i64::MAX, |a, &b| a.min(b))));
+    terms.push(Term::new(format!("max({})", names.join(", ")), |at| at.iter().fold(0, |a, &b| a.max(b))));
+    let largest = if size == 2 { LARGEST_MULTIPLIER } else { 2 };
+    for (i, j) in (0..size).flat_map(|i| (i + 1..size).map(move |j| (i, j))) {
+        let (x, y) = (names[i], names[j]);
+        for (a, b) in (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b))).filter(|&(a, b)| a != b || a == 1)
+        {
+            terms.push(Term { less: Some(times(b, y)), ..Term::new(times(a, x), move |at| a * at[i] - b * at[j]) });
+            terms.push(Term::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
+        }
+        terms.push(Term::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
+        for k in (0..size).filter(|&k| k != i && k != j && size == 3) {
+            terms.push(Term {
+                less: Some(names[k].into()),
+                ..Term::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k])
+            });
+        }
+    }
+    if system == Numeration::BINARY {
+        terms.extend(nim_sums(&names));
+    }
+    terms
+}
+
+/// The xor of some heaps, and of all heaps after the same change to each.
+fn nim_sums(names: &[&str]) -> Vec<Term> {
+    let xor = |chosen: usize, text: &dyn Fn(&str) -> String, change: Box<dyn Fn(i64) -> i64>| {
+        let is_chosen = move |axis: &usize| chosen >> axis & 1 == 1;
+        let text = Vec::from_iter((0..names.len()).filter(is_chosen).map(|axis| text(names[axis]))).join(" xor ");
+        Term::new(text, move |at| (0..at.len()).filter(is_chosen).fold(0, |sum, axis| sum ^ change(at[axis])))
+    };
+    let all = (1 << names.len()) - 1;
+    let subsets = (1..=all).rev().filter(|chosen: &usize| chosen.count_ones() > 1);
+    let mut terms: Vec<Term> = subsets.map(|chosen| xor(chosen, &str::to_owned, Box::new(|n| n))).collect();
+    terms.extend([1, 2, -1].map(|by| xor(all, &|name| format!("({})", offset(name, by)), Box::new(move |n| n + by))));
+    terms.extend((2..=4).map(|by| xor(all, &|name| format!("({name}/{by})"), Box::new(move |n| n / by))));
+    terms.extend((3..=11).map(|by| xor(all, &|name| format!("({name} % {by})"), Box::new(move |n| n % by))));
+    terms
+}

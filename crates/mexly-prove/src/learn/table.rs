@@ -1,0 +1,105 @@
+//! The data that automata are learned from: a game's P-positions, or its values, in a box.
+
+use mexly_check::About;
+use mexly_context::{Context, Error, Result};
+use mexly_rules::Rules;
+use mexly_solve::Fate;
+use mexly_solve::table::{Cell, Cells, Plan, Region, Want};
+
+use super::Sample;
+use crate::automata::Engine;
+
+/// Sets with more members than this take too long to sort and merge.
+const MOST_MEMBERS: usize = 1 << 22;
+
+pub(crate) struct Table {
+    /// Coordinates without a bound of their own are below this.
+    pub side: u64,
+    tracks: usize,
+    /// The P-positions, or every position followed by its value, end to end.
+    numbers: Vec<u32>,
+}
+
+impl Table {
+    /// `bounds` limits some coordinates further.
+    pub fn compute(rules: &Rules, about: About, side: u32, bounds: &[(usize, u32)], context: &Context) -> Result<Self> {
+        let mut lasts = vec![u64::from(side) - 1; rules.coordinates.len()];
+        bounds.iter().for_each(|&(axis, bound)| lasts[axis] = lasts[axis].min(bound.into()));
+        let (want, tracks) = match about {
+            About::Values => (Want::Values, lasts.len() + 1),
+            About::Outcomes => (Want::Outcomes, lasts.len()),
+        };
+        let (mut numbers, mut passed) = (Vec::new(), 0);
+        let mut keep = |cells: Cells<'_>| {
+            let mut push = |offset: usize, value: Option<u32>| {
+                let (first, mut index) = (numbers.len(), passed + offset as u64);
+                for last in lasts.iter().rev() {
+                    numbers.push((index % (last + 1)) as u32);
+                    index /= last + 1;
+                }
+                numbers[first..].reverse();
+                numbers.extend(value);
+            };
+            if let Cells::Losing { words, .. } = cells {
+                for (word, &bits) in words.iter().enumerate() {
+                    let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+                    rests
+                        .take_while(|&bits| bits != 0)
+                        .for_each(|bits| push(word * 64 + bits.trailing_zeros() as usize, None));
+                }
+            } else {
+                for (offset, cell) in cells.iter().enumerate() {
+                    match cell {
+                        Cell::Absent => {}
+                        Cell::Grundy(value) if about == About::Values => {
+                            push(offset, Some(value.min(u32::MAX.into()) as u32))
+                        }
+                        Cell::Fates(fates)
+                            if about == About::Values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) =>
+                        {
+                            return Err(Error::too_large("play need not end"));
+                        }
+                        _ if cell.is_losing() => push(offset, None),
+                        _ => {}
+                    }
+                }
+            }
+            passed += cells.len() as u64;
+            if numbers.len() > MOST_MEMBERS * tracks {
+                return Err(Error::too_large("the table is too large to learn from"));
+            }
+            // A sample adds a word for each member, and its suffixes at worst several times that.
+            context.check_memory((numbers.len() * 8 + numbers.len() / tracks * 96) as u128)
+        };
+        Plan::new(rules, &Region::up_to(&lasts), want, context)?.stream(&mut keep, context)?;
+        Ok(Self { side: side.into(), tracks, numbers })
+    }
+
+    /// How many digits the table covers in full.
+    pub fn length(&self, engine: Engine<'_>) -> usize {
+        let length = engine.system.places().skip(1).take_while(|place| *place <= self.side.into()).count();
+        Sample::fitting(engine, self.tracks, length)
+    }
+
+    pub fn sample<'a>(&self, engine: Engine<'a>) -> Sample<'a> {
+        let (system, radix, length) = (engine.system, u128::from(engine.radix()), self.length(engine));
+        // Valid numerals come in the order of their values. Each is spread out to make room for the other tracks.
+        let mut numerals = vec![(0, false)];
+        for _ in 0..length {
+            let longer = |(spread, is_tight): (u128, bool)| {
+                let most = if is_tight { system.most_after_tight() } else { system.digits() - 1 };
+                (0..=most).map(move |digit| {
+                    (spread * radix.pow(self.tracks as u32) + u128::from(digit), system.is_tight(digit))
+                })
+            };
+            numerals = numerals.into_iter().flat_map(longer).collect();
+        }
+        numerals.retain(|&(_, is_tight)| !is_tight || system.may_end_tight());
+        let word = |member: &[u32]| {
+            member.iter().rev().try_fold(0, |word, &n| Some(word * radix + numerals.get(n as usize)?.0))
+        };
+        let mut words: Vec<u128> = self.numbers.chunks(self.tracks).filter_map(word).collect();
+        words.sort_unstable();
+        Sample { engine, tracks: self.tracks, length, words }
+    }
+}
