@@ -1,11 +1,89 @@
-//! `mexly invent`.
+//! `mexly invent`: invariant rules that have the wanted P-positions.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use mexly::invent::{Invention, Wanted};
+use mexly::rules::parse_number;
+use mexly::{Context, Error, Result};
+use mexly_run::files::{read_text, write_atomically};
+use serde_json::json;
 
 use crate::Status;
-use crate::output::Output;
+use crate::flags::Limits;
+use crate::output::{Output, failure};
+
+const MOST_LIST_BYTES: u64 = 100_000_000;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(group = clap::ArgGroup::new("wanted").required(true))]
+pub struct Args {
+    /// Want the Beatty pairs of this irrational, as in phi, 'sqrt(2)' or 1.5707963268
+    #[arg(long, value_name = "X", group = "wanted", requires = "to", allow_negative_numbers = true)]
+    slope: Option<String>,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// Want the positions in this file, one on each line
+    #[arg(long, value_name = "FILE", group = "wanted")]
+    p_positions: Option<PathBuf>,
+
+    /// The largest heap on which the rules are exact [default: as far as the file goes]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    to: Option<String>,
+
+    /// Add no mirror images, even if the file has all its heaps in order
+    #[arg(long, conflicts_with = "slope")]
+    as_listed: bool,
+
+    /// Write the rules to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.limits.context();
+    let invention = wanted(&args, &context)?.invent(&context)?;
+    if let (Invention::Rules { text, .. }, Some(path)) = (&invention, &args.output) {
+        write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failure))?;
+    }
+    match (invention, args.json, &args.output) {
+        (Invention::Rules { text, moves }, true, _) => {
+            out.line(json!({"exists": true, "rules": text, "moves": moves.to_string(), "reason": null}))
+        }
+        (Invention::Impossible { reason }, true, _) => {
+            out.line(json!({"exists": false, "rules": null, "moves": null, "reason": reason}))
+        }
+        (Invention::Rules { moves, .. }, false, Some(path)) => {
+            out.line(format!("Wrote {}. Moves: {moves}.", path.display()))
+        }
+        (Invention::Rules { text, .. }, false, None) => out.write_all(text.as_bytes()).map_err(failure),
+        (Invention::Impossible { reason }, false, _) => out.line(reason),
+    }?;
+    Ok(Status::Answered)
+}
+
+fn wanted(args: &Args, context: &Context) -> Result<Wanted> {
+    let last = args.to.as_deref().map(|text| largest_heap(text, context)).transpose()?;
+    match (&args.p_positions, args.slope.as_deref().zip(last)) {
+        (Some(path), _) => {
+            Wanted::from_list(&read_text(path, MOST_LIST_BYTES)?, &path.display().to_string(), last, args.as_listed)
+        }
+        (None, Some((slope, last))) => Wanted::from_slope(slope, last, context),
+        (None, None) => Err(Error::input("give --slope X --to N, or --p-positions FILE")),
+    }
+}
+
+fn largest_heap(text: &str, context: &Context) -> Result<u64> {
+    let number = parse_number(text, "--to", context)?;
+    if number < 0.into() {
+        return Err(Error::input("--to cannot be negative"));
+    }
+    // A board this large is refused with its own message.
+    Ok(number.try_into().unwrap_or(u64::MAX))
 }
