@@ -85,7 +85,7 @@ impl Palaces {
                 _ => format!("are {count}"),
             }
         );
-        let theorem = "the palaces of blocking Wythoff for k = 2 and 3 (Larsson, arXiv:1010.5816)";
+        let theorem = "The palaces of blocking Wythoff for k = 2 and 3 (Larsson, arXiv:1010.5816)";
         moves.into_answer(Verdict { wins, grundy: None, theorem, why }, || {
             let second_family = either(self.k == 2, "(2*floor(n*phi) + 2, 2*floor(n*phi^2) + 2)", "(n, 2n + 2)");
             let seen = listed(visible.iter().map(|palace| pair(&palace[0], &palace[1])), ", ");

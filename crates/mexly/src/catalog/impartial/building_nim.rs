@@ -10,7 +10,7 @@ use super::valued::explain_xor;
 use super::words::{brief, either};
 use crate::{Answer, Basis, Question};
 
-const THEOREM: &str = "the theorems of Building Nim (Duchene, Dufour, Heubach and Larsson, arXiv:1502.04068)";
+const THEOREM: &str = "The theorems of Building Nim (Duchene, Dufour, Heubach and Larsson, arXiv:1502.04068)";
 const GOAL: &str = "Whoever opens the Nim stage wins exactly when the stacks then xor to something other than 0.";
 
 /// A position is the number of unplaced tokens and then the stacks.
@@ -57,7 +57,7 @@ fn nim_stage(question: Question, position: &[Int]) -> Result<Answer> {
         moves.add(option);
     }
     let why = format!("All tokens are placed, so this is Nim, and the stacks xor to {}.", brief(&total));
-    let theorem = "the theory of Nim (Bouton, 1901)";
+    let theorem = "The theory of Nim (Bouton, 1901)";
     let verdict = Verdict { wins: !total.is_zero(), grundy: Some(total.clone()), theorem, why };
     moves.into_answer(verdict, || Ok(explain_xor(&position[1..].iter().collect::<Vec<_>>(), &total)))
 }
@@ -130,7 +130,7 @@ fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>
         either(wins, "The player to move", "The opponent"),
         either(wins == opens, "something other than 0", "0")
     );
-    let method = "a search of the building stage, with Bouton's rule for the Nim stage";
+    let method = "A search of the building stage, with Bouton's rule for the Nim stage";
     let searched =
         format!("No theorem covers this position. The search settled {} ways to stack tokens.", search.settled());
     let mut answer = moves.into_answer(Verdict::of_outcome(wins, method, why), || Ok(vec![GOAL.into(), searched]))?;

@@ -84,8 +84,8 @@ impl Valued for Euclid<'_> {
     fn theorem(&self) -> &'static str {
         either(
             self.may_empty,
-            "the golden-ratio rule (Cole and Davie, 1969), with the values of Cairns, Ho and Lengyel (2011)",
-            "the values of Grossman's Euclid (Nivasch, 2006)",
+            "The golden-ratio rule (Cole and Davie, 1969), with the values of Cairns, Ho and Lengyel (2011)",
+            "The values of Grossman's Euclid (Nivasch, 2006)",
         )
     }
 

@@ -52,7 +52,7 @@ fn smallest_part(n: &Int) -> Option<Int> {
 
 impl Valued for FibonacciNim {
     fn theorem(&self) -> &'static str {
-        "the Zeckendorf strategy (Whinihan, 1963), with the small values of Larsson and Rubinstein-Salzedo"
+        "The Zeckendorf strategy (Whinihan, 1963), with the small values of Larsson and Rubinstein-Salzedo"
     }
 
     fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {

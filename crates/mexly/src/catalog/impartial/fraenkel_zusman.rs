@@ -45,7 +45,7 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
             format!("The smallest heap is triangular number {index}, and the others exceed it by {over} in all.")
         }
     };
-    let theorem = "the triangular P-positions (our reading of Fraenkel and Zusman, 2001)";
+    let theorem = "The triangular P-positions (our reading of Fraenkel and Zusman, 2001)";
     let explain = || {
         let plan = match (wins, excess <= n) {
             (false, _) => "Taking from all heaps keeps the excess but lowers the smallest heap. Any other move keeps \

@@ -63,7 +63,7 @@ fn power_of_two(question: Question, position: &[Int]) -> Result<Answer> {
             brief(limit)
         ),
     };
-    let theorem = "the rule for power-of-two nim (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
+    let theorem = "The rule for power-of-two nim (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
     moves.into_answer(Verdict::of_outcome(wins, theorem, why), || {
         Ok(vec![
             "Write the heaps in binary, and add each column without carrying.".into(),
@@ -167,7 +167,7 @@ fn two_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
             format!("{opening}, just out of reach, and the count of steps that decides it, {steps}, is {parity}.")
         }
     };
-    let theorem = "the two-heap theorem (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
+    let theorem = "The two-heap theorem (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
     let verdict = Verdict::of_outcome(case.wins(), theorem, why.clone());
     let explain = || Ok(if parts.is_empty() { vec![why] } else { explain(&case, &smaller, &difference) });
     moves.into_answer(verdict, explain).map(Some)

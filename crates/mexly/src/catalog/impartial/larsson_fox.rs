@@ -39,8 +39,8 @@ impl Valued for Ternary {
     fn theorem(&self) -> &'static str {
         either(
             self.larger_set,
-            "the values of Fox's subtraction set (OEIS A242082)",
-            "the three aperiodic values (Larsson and Fox, arXiv:1503.05751)",
+            "The values of Fox's subtraction set (OEIS A242082)",
+            "The three aperiodic values (Larsson and Fox, arXiv:1503.05751)",
         )
     }
 

@@ -18,7 +18,7 @@ pub(super) struct Moves<'a> {
     question: Question<'a>,
     /// The component of the sum that moves are made in.
     part: usize,
-    /// The components moved to so far in that part, with any sorted row in order.
+    /// The components moved to so far in that part.
     seen: HashSet<Position>,
     found: Vec<WinningMove>,
     /// What one more candidate in that part, and one more listed move, count as.
@@ -76,15 +76,9 @@ impl<'a> Moves<'a> {
     }
 
     pub fn add_with_blocks(&mut self, to: Position, block: Vec<Sum>) {
-        let mut key = to.clone();
-        if let Some(rules) = self.question.game.rules()
-            && rules.row.as_ref().is_some_and(|row| row.sorted)
-        {
-            key[rules.coordinates.len()..].sort_unstable();
-        }
         if self.is_full() {
             self.incomplete = true;
-        } else if self.seen.insert(key) {
+        } else if self.seen.insert(to.clone()) {
             self.found.push(WinningMove { to: self.question.position.replacing(self.part, &to.into()), block });
         }
     }

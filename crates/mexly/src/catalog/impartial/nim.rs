@@ -38,7 +38,7 @@ struct Nim;
 
 impl Valued for Nim {
     fn theorem(&self) -> &'static str {
-        "the theory of Nim (Bouton, 1901)"
+        "The theory of Nim (Bouton, 1901)"
     }
 
     fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
@@ -53,14 +53,15 @@ impl Valued for Nim {
     }
 
     fn why(&self, position: &[Int], _: Option<&Int>) -> String {
-        format!("A Nim heap of {} has its size as its value.", brief(&position[0]))
+        either(position[0].is_zero(), "The heap is empty.", "A single heap can be taken whole.").into()
+    }
+
+    fn explain_in_sum(&self, _: &[Int], _: Option<&Int>) -> Option<String> {
+        None
     }
 
     fn explain(&self, _: &[Int], _: Option<&Int>, _: &Context) -> Result<Vec<String>> {
-        Ok(vec![
-            "Every smaller heap is an option, so the least value that no option has is the heap's size.".into(),
-            "A heap by itself is won by taking all of it, unless it is empty.".into(),
-        ])
+        Ok(vec!["Every smaller heap is an option, so the least value that no option has is the heap's size.".into()])
     }
 }
 
@@ -85,7 +86,7 @@ fn misere_nim(question: Question) -> Result<Answer> {
         0 => format!("No heap is above 1, and an {} number of tokens is left.", either(wins, "even", "odd")),
         _ => format!("Some heap is above 1, and the heaps xor to {}.", brief(&total)),
     };
-    let verdict = Verdict { wins, grundy: None, theorem: "the theory of misere Nim (Bouton, 1901)", why };
+    let verdict = Verdict { wins, grundy: None, theorem: "The theory of misere Nim (Bouton, 1901)", why };
     moves.into_answer(verdict, || {
         let ending = "With only heaps of 1, the players take one each in turn, so an odd number of them is lost.";
         let mut lines = vec![ending.to_owned()];
@@ -137,7 +138,7 @@ impl Matches {
             false => format!("{}, and misere play is lost exactly at remainder 1.", self.division(heap)),
         };
         let verdict =
-            Verdict { wins, grundy: None, theorem: "the remainder rule for taking 1 to K, in misere play", why };
+            Verdict { wins, grundy: None, theorem: "The remainder rule for taking 1 to K, in misere play", why };
         moves.into_answer(verdict, || {
             Ok(self.strategy("remainder 1 can keep it so, until the opponent takes the last one"))
         })
@@ -146,7 +147,7 @@ impl Matches {
 
 impl Valued for Matches {
     fn theorem(&self) -> &'static str {
-        "the remainder rule for taking 1 to K (Bachet, 1612)"
+        "The remainder rule for taking 1 to K (Bachet, 1612)"
     }
 
     fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {

@@ -27,6 +27,11 @@ pub(super) trait Valued {
     fn why(&self, position: &[Int], value: Option<&Int>) -> String;
 
     fn explain(&self, position: &[Int], value: Option<&Int>, context: &Context) -> Result<Vec<String>>;
+
+    /// The line that a component gets in the explanation of a sum.
+    fn explain_in_sum(&self, position: &[Int], value: Option<&Int>) -> Option<String> {
+        Some(format!("Value {}: {}", value.map_or("unknown".into(), brief), self.why(position, value)))
+    }
 }
 
 /// The equal components of a sum.
@@ -97,33 +102,28 @@ pub(super) fn answer(question: Question, game: &dyn Valued) -> Result<Option<Ans
     let verdict = Verdict { wins, grundy: total.clone(), theorem: game.theorem(), why };
     let explain = || match single {
         Some(position) => game.explain(position, total.as_ref(), context),
-        None => explain_sum(question, game, &kinds, &values, total.as_ref()),
+        None => Ok(explain_sum(game, &kinds, &values, total.as_ref())),
     };
     moves.into_answer(verdict, explain).map(Some)
 }
 
-fn explain_sum(
-    question: Question,
-    game: &dyn Valued,
-    kinds: &[Kind],
-    values: &[Option<Int>],
-    total: Option<&Int>,
-) -> Result<Vec<String>> {
+fn explain_sum(game: &dyn Valued, kinds: &[Kind], values: &[Option<Int>], total: Option<&Int>) -> Vec<String> {
     let mut lines = Vec::new();
     if kinds.len() <= MOST_EXPLAINED {
-        lines.extend(kinds.iter().zip(values).map(|(kind, value)| game.why(kind.position, value.as_ref())));
+        lines.extend(
+            kinds.iter().zip(values).filter_map(|(kind, value)| game.explain_in_sum(kind.position, value.as_ref())),
+        );
     }
     if kinds.iter().any(|kind| kind.copies > 1) {
         lines.push("Equal components cancel in pairs: a move in one can be copied in the other.".into());
     }
-    question.context.check()?;
     let Some(total) = total else {
         lines.push("One component has an option of each smaller value. Move it to the xor of the others.".into());
-        return Ok(lines);
+        return lines;
     };
     let unpaired = kinds.iter().zip(values).filter(|(kind, _)| kind.copies % 2 == 1);
     lines.extend(explain_xor(&unpaired.filter_map(|(_, value)| value.as_ref()).collect::<Vec<_>>(), total));
-    Ok(lines)
+    lines
 }
 
 /// Bouton's argument, with the binary columns where they fit on a screen.

@@ -54,14 +54,14 @@ enum Extra {
 impl Queen {
     pub fn wythoff(a: &Int) -> Option<Self> {
         let theorem = match a.is_one() {
-            true => "the Wythoff pairs (Wythoff, 1907)",
-            false => "the Beatty pairs of the a-Wythoff game (Fraenkel, 1982)",
+            true => "The Wythoff pairs (Wythoff, 1907)",
+            false => "The Beatty pairs of the a-Wythoff game (Fraenkel, 1982)",
         };
         Some(Self { losing: Pairs::wythoff(a)?, band: a.clone(), extra: Extra::None, theorem })
     }
 
     fn beatty_invariant(k: &Int) -> Option<Self> {
-        let theorem = "the Beatty pairs of [1; k, 1, k, ...] (Larsson and Weimerskirch, arXiv:1302.0271)";
+        let theorem = "The Beatty pairs of [1; k, 1, k, ...] (Larsson and Weimerskirch, arXiv:1302.0271)";
         Some(Self { losing: Pairs::alternating(k)?, band: k.clone(), extra: Extra::Recurrences, theorem })
     }
 
@@ -75,7 +75,7 @@ impl Queen {
             None if *a == 2.into() => Extra::AllPairs(Box::new(Pairs::wythoff(a)?)),
             _ => return None,
         };
-        let theorem = "the P-positions of a-Wythoff with adjoined moves (our reading of Fraenkel and Ozery, 1998)";
+        let theorem = "The P-positions of a-Wythoff with adjoined moves (our reading of Fraenkel and Ozery, 1998)";
         Some(Self { losing: Pairs::with_upper((a + 2u8).into())?, band: a.clone(), extra, theorem })
     }
 

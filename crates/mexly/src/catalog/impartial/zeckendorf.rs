@@ -5,11 +5,12 @@ use mexly_numbers::Int;
 use mexly_numbers::fibonacci::{fibonacci, zeckendorf};
 use mexly_numbers::integer::bit_length;
 
-use super::words::{brief, listed};
+use super::words::brief;
 use crate::Question;
 
 /// A sum's parts fill memory in proportion to the square of its digits.
 const MOST_DIGITS: usize = 20_000;
+const MOST_WRITTEN: usize = 200;
 
 pub(super) struct Part {
     pub index: usize,
@@ -59,9 +60,15 @@ pub(super) fn index_below(n: &Int) -> usize {
     index
 }
 
-/// Such as `17 = 13 + 3 + 1`. The parts of a long number go by their indices.
+/// Such as `17 = 13 + 3 + 1`. The parts of a long number go by their indices, and the middle of a very
+/// long sum is left out.
 pub(super) fn written(n: &Int) -> String {
-    let short = bit_length(n) <= 64;
-    let part = |index| if short { fibonacci(index).to_string() } else { format!("F({index})") };
-    format!("{} = {}", brief(n), listed(zeckendorf(n).into_iter().rev().map(part), " + "))
+    let indices = zeckendorf(n);
+    let in_digits = bit_length(n) <= 64 && indices.len() > 1;
+    let part = |&index: &usize| if in_digits { fibonacci(index).to_string() } else { format!("F({index})") };
+    let mut parts: Vec<String> = indices.iter().rev().map(part).collect();
+    if parts.len() > MOST_WRITTEN {
+        parts.splice(MOST_WRITTEN / 2..parts.len() - MOST_WRITTEN / 2, ["...".into()]);
+    }
+    format!("{} = {}", brief(n), parts.join(" + "))
 }

@@ -1,16 +1,38 @@
 //! The cellular automaton of Cook, Larsson and Neary, which computes blocking Wythoff for every k.
 
+use mexly_context::{Context, Result};
+use mexly_solve::table::{Cells, Plan, Region, Want};
+
+use crate::{Game, Settings};
+
+/// The first cell with heaps up to `last` at which the automaton differs from the palace numbers that
+/// the engine computes from the rules.
+pub fn automaton_mismatch(k: u32, last: u16, context: &Context) -> Result<Option<[usize; 2]>> {
+    let game = Game::new(&format!("blocking-wythoff:k={k}"), Settings::default(), context)?;
+    let (region, width) = (Region::up_to(&[last.into(); 2]), usize::from(last) + 1);
+    let mut expected = QueenAutomaton::new(k, width).flatten().map(|v| u64::try_from(v + i64::from(k)).ok()).zip(0..);
+    let mut mismatch = None;
+    let mut compare = |cells: Cells<'_>| {
+        let mut pairs = cells.iter().zip(expected.by_ref());
+        mismatch =
+            mismatch.or_else(|| pairs.find(|(cell, (number, _))| cell.number() != *number).map(|(_, (_, at))| at));
+        Ok(())
+    };
+    Plan::new(game.ruleset(), &region, Want::LosingOptions, context)?.stream(&mut compare, context)?;
+    Ok(mismatch.map(|at: usize| [at / width, at % width]))
+}
+
 /// Yields the rows x = 0, 1, ... of v(x, y), the palace number less k. Palaces are the negative cells.
 ///
 /// A cell depends on six neighbours, and k enters only through the cells off the board.
-pub struct QueenAutomaton {
+struct QueenAutomaton {
     /// The rows x - 2 and x - 1, each from y = -2.
     earlier: [Vec<i64>; 2],
 }
 
 impl QueenAutomaton {
-    pub fn new(k: u32, width: u16) -> Self {
-        let mut outside = vec![0; usize::from(width) + 2];
+    fn new(k: u32, width: usize) -> Self {
+        let mut outside = vec![0; width + 2];
         outside[..2].fill(k.into());
         Self { earlier: [outside.clone(), outside] }
     }
