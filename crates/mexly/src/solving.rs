@@ -5,7 +5,7 @@ use mexly_rules::Sum;
 use mexly_solve::search::Solver;
 use mexly_solve::table::{Kernel, Want, solve_by_kernel};
 
-use crate::catalog::{Definition, Method};
+use crate::catalog::{Definition, Method, n_heap};
 use crate::{Answer, Basis, Question, analyze, eval, explanation};
 
 /// How much each search may do.
@@ -51,8 +51,10 @@ fn answer_with(question: Question<'_>, by_values: Method) -> Result<Answer> {
     {
         return Ok(answer);
     }
-    if let Some(answer) = by_values(question)? {
-        return Ok(answer);
+    for method in [n_heap::answer_by_layers, by_values] {
+        if let Some(answer) = method(question)? {
+            return Ok(answer);
+        }
     }
     let [brief, last] = if is_huge(question.position) { HUGE } else { USUAL };
     match search(question, &mut solver, brief) {
