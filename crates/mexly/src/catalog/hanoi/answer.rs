@@ -17,8 +17,9 @@ const MOVES_SHOWN: usize = 64;
 pub fn by_theorem(question: Question<'_>) -> Result<Option<Answer>> {
     let Some((hanoi, turn)) = read(question) else { return Ok(None) };
     let Some(verdict) = hanoi.by_theorem(&turn, question.context)? else { return Ok(None) };
-    let method = "Chappelon, Larsson and Matsuura's theorems on two-player Hanoi";
-    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, method, question.explain);
+    let extent = if turn.state == hanoi.start() { "" } else { ", extended to every position" };
+    let method = format!("Chappelon, Larsson and Matsuura's theorems on two-player Hanoi{extent}");
+    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, &method, question.explain);
     answer.why = (!turn.state.is_over()).then(|| format!("{}.", hanoi.reason()));
     Ok(Some(answer))
 }

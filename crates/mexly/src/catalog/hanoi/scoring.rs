@@ -24,11 +24,11 @@ pub struct Scoring<'a> {
 }
 
 impl Scoring<'_> {
-    /// The theorem's verdict stands without its line, if the search for that meets a limit.
+    /// The verdict stands without its line, if the search for that meets a limit.
     pub fn verdict(&self, turn: &Turn) -> Result<Verdict> {
         let fate = self.fate(turn)?;
         let mut line = match self.line(turn, fate) {
-            Err(error) if self.by_theorem && error.cause() != Some(&Cause::Cancelled) => None,
+            Err(error) if error.cause() != Some(&Cause::Cancelled) => None,
             line => line?,
         };
         let mut winning = Vec::new();

@@ -13,6 +13,9 @@ use crate::{Answer, Basis, Question};
 /// With no more positions below it than this, the plain solver is as quick and also finds the Grundy value.
 const FEW_POSITIONS: u64 = 1000;
 
+/// Many small heaps have too many layers, but up to here the plain solver may still manage.
+const SEARCHABLE_POSITIONS: u64 = 10_000_000;
+
 /// Applies to any rules that are N-heap Wythoff, whatever their name.
 pub fn answer_by_layers(question: Question<'_>) -> Result<Option<Answer>> {
     let Question { game, position, explain, context } = question;
@@ -20,10 +23,14 @@ pub fn answer_by_layers(question: Question<'_>) -> Result<Option<Answer>> {
         return Ok(None);
     };
     let sizes = heaps.iter().map(|heap| u64::try_from(heap + Int::ONE).unwrap_or(u64::MAX));
-    if sizes.fold(1, u64::saturating_mul) <= FEW_POSITIONS {
+    let positions = sizes.fold(1, u64::saturating_mul);
+    if positions <= FEW_POSITIONS {
         return Ok(None);
     }
-    let reading = read_position(heaps, context)?;
+    let reading = match read_position(heaps, context) {
+        Err(error) if error.is_out_of_reach() && positions <= SEARCHABLE_POSITIONS => return Ok(None),
+        reading => reading?,
+    };
     let name = layer_name(&reading.fixed);
     let (basis, method) = match &reading.proof {
         Some(proof) => {

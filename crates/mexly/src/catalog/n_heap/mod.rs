@@ -2,10 +2,12 @@
 
 mod answer;
 mod report;
+mod table;
 
 pub use answer::answer_by_layers;
 pub use mexly_prove::layers::{Scope, Sequence, layer_pairs};
 pub use report::{LayerReport, analyze_layers};
+pub use table::TablePlan;
 
 use super::{Definition, Entry};
 
