@@ -37,7 +37,7 @@ pub struct Proof {
 
 pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     let &Proof { about, preperiod, period, .. } = proof;
-    let shape = Shape::of(rules, context)?;
+    let shape = Shape::of_large_heaps(rules, context)?;
     let measure =
         Measure::of(rules, about).filter(|&measure| measure == Measure::Grundy || !rules.conventions().splits);
     let measure =

@@ -13,12 +13,7 @@ const TASK: &str = "checking heaps";
 
 /// The numbers of the first `heaps` heaps, which include all that come before the rules settle.
 pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, context: &Context) -> Verdict<Table> {
-    let mut opening = Vec::new();
-    let mut ticker = context.ticker();
-    for heap in 0..shape.settled {
-        ticker.tick()?;
-        opening.push(from_the_rules(rules, measure, heap, &opening, context)?);
-    }
+    let opening = opening(rules, shape, measure, context)?;
     if shape.splits.is_empty() {
         return Ok(subtracting(shape, measure, rules.play, &opening, heaps, context)?);
     }
@@ -32,6 +27,16 @@ pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, 
         }
     }
     Ok(splitting(shape, &opening, heaps, context)?)
+}
+
+/// The numbers of the heaps before the rules settle.
+pub(super) fn opening(rules: &Rules, shape: &Shape, measure: Measure, context: &Context) -> Verdict<Vec<i64>> {
+    let mut opening = Vec::new();
+    for heap in 0..shape.settled {
+        context.check()?;
+        opening.push(from_the_rules(rules, measure, heap, &opening, context)?);
+    }
+    Ok(opening)
 }
 
 /// One heap's number, from its options as the language lists them and the numbers of smaller heaps.

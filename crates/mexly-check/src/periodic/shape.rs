@@ -5,7 +5,8 @@ use mexly_rules::{Play, Rules, Ruleset};
 
 use super::moves::moves_of;
 use super::tail::{Step, Stop, Tail, by_class};
-use crate::{Failure, Verdict, ensure};
+use super::{Measure, numbers};
+use crate::{About, Failure, Verdict, ensure};
 
 pub(super) const LARGEST_TAKE: u64 = 1_000_000_000_000_000_000;
 
@@ -40,6 +41,12 @@ pub struct Shape {
 impl Shape {
     /// Rejects, with the part of the rules that is the cause, unless a theorem applies.
     pub fn of(rules: &Rules, context: &Context) -> Verdict<Self> {
+        let shape = Self::of_large_heaps(rules, context)?;
+        let measure = Measure::of(rules, About::Values).unwrap_or(Measure::Outcome);
+        numbers::opening(rules, &shape, measure, context).map(|_| shape)
+    }
+
+    pub(super) fn of_large_heaps(rules: &Rules, context: &Context) -> Verdict<Self> {
         let conventions = rules.conventions();
         ensure!(rules.coordinates.len() == 1 && rules.row.is_none(), "a position is more than one heap");
         ensure!(rules.requirements.is_empty(), "the rules leave out positions with `require`");

@@ -52,6 +52,7 @@ impl Sequence {
 
     fn winners(&self, heap: &str) -> Option<String> {
         let mut lines = Vec::new();
+        let from = if self.preperiod > 0 { format!(", from heap {} on", self.preperiod) } else { String::new() };
         for (outcome, words) in [
             (1, "Left wins whoever starts (L)"),
             (2, "Right wins whoever starts (R)"),
@@ -60,8 +61,8 @@ impl Sequence {
         ] {
             match (self.remainders_with(outcome)?.as_slice(), self.period) {
                 ([], _) => {}
-                (_, 1) => lines.push(format!("{words} at every heap.")),
-                (usual, period) => lines.push(format!("{words} when {heap} % {period} is {}.", either(usual))),
+                (_, 1) => lines.push(format!("{words} at every heap{from}.")),
+                (usual, period) => lines.push(format!("{words} when {heap} % {period} is {}{from}.", either(usual))),
             }
         }
         lines.extend(self.exception_line());
@@ -70,17 +71,19 @@ impl Sequence {
 
     fn values(&self, heap: &str) -> Option<String> {
         let (f, period) = (self.measure.symbol(), self.period);
+        let [as_it, by] = if self.preperiod > 0 { ["as", "by"] } else { ["As", "By"] };
         let (opening, list) = if period == 1 {
             (format!("{f}({heap}) is"), vec![self.get(self.preperiod).to_string()])
         } else if period <= MOST_LISTED as u64 {
             let numbers = self.by_remainder().flat_map(|(run, number)| run.map(move |_| number.to_string()));
-            (format!("As {heap} % {period} runs from 0 to {}, {f}({heap}) is", period - 1), numbers.collect())
+            (format!("{as_it} {heap} % {period} runs from 0 to {}, {f}({heap}) is", period - 1), numbers.collect())
         } else {
             let runs: Vec<_> = self.by_remainder().take(21).collect();
             let runs = Some(runs).filter(|runs| runs.len() <= 20)?;
             let list = runs.iter().map(|(run, number)| format!("{number} at {}", range(run))).collect();
-            (format!("By {heap} % {period}, {f}({heap}) is"), list)
+            (format!("{by} {heap} % {period}, {f}({heap}) is"), list)
         };
+        let opening = if self.preperiod > 0 { format!("From there on, {opening}") } else { opening };
         Some(format!("{opening} {}.", list.join(", ")))
     }
 

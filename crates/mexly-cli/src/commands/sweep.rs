@@ -92,7 +92,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let total = members.len();
     let failed = match &args.output {
         Some(path) => {
-            let mut results = Results::open(path, format, &sweep, &mut |row| drop(row))?;
+            let mut results = Results::open(path, format, &sweep, &mut drop)?;
             members.retain(|member| !results.holds(member));
             let failed = sweep::run(&sweep, &members, &context, &mut |row| results.append(&row))?;
             eprintln!(

@@ -50,9 +50,12 @@ impl Periodic {
             ),
         }];
         lines.extend(base_case(sequence, base));
+        let left =
+            if preperiod > 0 { format!("a smaller heap of at least {preperiod}") } else { "a smaller heap".into() };
+        let cases =
+            if period > 1 { format!(" So only the remainder of {n} modulo {period} matters.") } else { String::new() };
         lines.push(format!(
-            "Step. Let {n} >= {base}. Every move is possible and leaves at least {preperiod}, \
-             where the pattern holds by induction. So only the remainder of {n} modulo {period} matters."
+            "Step. Let {n} >= {base}. Every move is possible and leaves {left}, where the pattern holds by induction.{cases}"
         ));
         if period > MOST_CLASSES {
             lines.push(format!(
@@ -65,15 +68,16 @@ impl Periodic {
             let class = Class { sequence, remainder };
             let reasons = match measure {
                 Measure::Outcome if rules.conventions().partizan => Player::BOTH
-                    .map(|player| format!("{}: {}", player.name(), class.reply(&self.shape.takes[player], player)))
-                    .join(". "),
+                    .map(|player| format!("for {}, {}", player.name(), class.reply(&self.shape.takes[player], player)))
+                    .join("; "),
                 Measure::Outcome => class.reply(&self.shape.takes[Player::Left], Player::Left),
                 Measure::Grundy => class.option_values(&self.shape.takes[Player::Left]),
                 Measure::Lead => class.leads(&self.shape.takes[Player::Left]),
             };
             let (number, f) = (measure.show(class.after(0).1), measure.symbol());
             let verdict = if measure == Measure::Outcome { format!("{n} is") } else { format!("{f}({n}) =") };
-            lines.push(format!("  {n} % {period} = {remainder}: {reasons}. So {verdict} {number}."));
+            let case = if period > 1 { format!("{n} % {period} = {remainder}") } else { format!("Every such {n}") };
+            lines.push(format!("  {case}: {reasons}. So {verdict} {number}."));
         }
         lines
     }
@@ -140,9 +144,13 @@ impl Class<'_> {
     fn reply(&self, takes: &[Take], player: Player) -> String {
         let wins = |&amount: &u64| !Measure::wins_first(self.after(amount).1, player.opponent());
         let show = |number| self.sequence.measure.show(number);
+        let heap = |remainders: String| match self.sequence.period {
+            1 => "a heap that".to_owned(),
+            _ => format!("remainder {remainders}, which"),
+        };
         if let Some(amount) = self.amounts(takes).find(wins) {
             let (remainder, number) = self.after(amount);
-            return format!("take {amount}, leaving remainder {remainder}, which is {}", show(number));
+            return format!("take {amount}, leaving {} is {}", heap(remainder.to_string()), show(number));
         }
         let left = stretches(self.amounts(takes).map(|amount| self.after(amount).0));
         let mut outcomes: Vec<_> = self.amounts(takes).map(|amount| show(self.after(amount).1)).collect();
@@ -151,13 +159,13 @@ impl Class<'_> {
         if left.is_empty() {
             return "there is no move".into();
         }
-        format!("every move leaves remainder {}, which is {}", either(&left), outcomes.join(" or "))
+        format!("every move leaves {} is {}", heap(either(&left)), outcomes.join(" or "))
     }
 
     fn option_values(&self, takes: &[Take]) -> String {
         match stretches(self.amounts(takes).map(|amount| self.after(amount).1 as u64)).as_slice() {
             [] => "there is no move".into(),
-            values => format!("the moves reach the value {}, and no other", either(values)),
+            values => format!("the options have the values {{{}}}", either(values).replace(" or", ",")),
         }
     }
 

@@ -39,15 +39,14 @@ fn candidates(runs: &[(u64, i64)]) -> impl Iterator<Item = (u64, u64)> + '_ {
     std::iter::once((start(whole), 1)).chain(longer)
 }
 
-/// The least preperiod and period, if the table repeats over the window that proves them.
-pub(super) fn proved_period(table: &Table, shape: &Shape) -> Option<(u64, u64)> {
-    let Table::Runs(runs) = table else { return None };
+/// A heap from which the runs repeat, and their least period, if they do so over the window that proves it.
+pub(super) fn proved_period(runs: &[(u64, i64)], shape: &Shape) -> Option<(u64, u64)> {
+    let heaps = runs.last()?.0;
     let settled_heaps = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
-    let (start, period) = candidates(runs).find(|&(start, period)| {
-        let known = if period == 1 { table.heaps() } else { settled_heaps };
+    candidates(runs).find(|&(start, period)| {
+        let known = if period == 1 { heaps } else { settled_heaps };
         shape.window_end(start, period).saturating_add(period) <= known
-    })?;
-    Some((table.repeats_from(start, period), period))
+    })
 }
 
 /// The period that starts soonest, if it fills the later half of the table three times over.

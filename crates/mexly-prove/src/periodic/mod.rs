@@ -3,8 +3,8 @@
 mod count;
 mod explain;
 mod guess;
-mod large;
 mod play;
+mod subtraction;
 mod tabulate;
 
 use std::ops::Range;
@@ -28,7 +28,8 @@ struct Periodic {
 
 /// What computing heaps came to.
 enum Search {
-    /// The table repeats over the theorem's window, from this preperiod and with this period.
+    /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
+    /// table the heap is the least such.
     Repeats(Table, u64, u64),
     /// The heaps so far, and the limit that stopped the work.
     Stopped(Table, Error),
@@ -40,13 +41,16 @@ pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
-    let search = match large::Subtraction::recognise(rules) {
+    let search = match subtraction::Subtraction::recognise(rules) {
         Some(game) => game.search(measure, shape, context),
         None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, context),
         None => tabulate::search_splitting(rules, shape, context)?,
     };
     let sequence = match search {
-        Search::Repeats(table, preperiod, period) => Sequence { measure, table, preperiod, period },
+        Search::Repeats(table, start, period) => {
+            let preperiod = if let Table::Runs(_) = table { table.repeats_from(start, period) } else { start };
+            Sequence { measure, table, preperiod, period }
+        }
         Search::Stopped(table, error) => {
             let obstacle =
                 format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error)?);

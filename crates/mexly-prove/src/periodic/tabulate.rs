@@ -16,8 +16,8 @@ pub(super) const BYTES_PER_RUN: u128 = 56;
 pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &Context) -> Search {
     let mut found = None;
     let first = shape.window_end(0, 1).saturating_mul(4).max(64);
-    let (table, stop) = growing(rules, measure, first, 1 << 40, context, |table| {
-        found = proved_period(table, shape);
+    let (table, stop) = growing(rules, measure, first, 1 << 40, context, |runs| {
+        found = proved_period(runs, shape);
         found.is_some()
     });
     match found {
@@ -63,19 +63,18 @@ pub(super) fn growing(
     first: u64,
     most: u64,
     context: &Context,
-    mut enough: impl FnMut(&Table) -> bool,
+    mut enough: impl FnMut(&[(u64, i64)]) -> bool,
 ) -> (Table, Option<Error>) {
     let context = context.clone().without_checkpoint();
-    let (mut heaps, mut longest) = (first.min(most), Table::Runs(Vec::new()));
+    let (mut heaps, mut longest) = (first.min(most), Vec::new());
     loop {
         let mut runs = Vec::new();
         let stop = stream(rules, measure, heaps, &mut runs, &context).err();
-        let table = Table::Runs(runs);
-        if table.heaps() > longest.heaps() {
-            longest = table;
+        if runs.last() > longest.last() {
+            longest = runs;
         }
         if enough(&longest) || stop.is_some() || heaps == most {
-            return (longest, stop);
+            return (Table::Runs(longest), stop);
         }
         heaps = heaps.saturating_mul(4).min(most);
     }

@@ -158,7 +158,10 @@ impl Analysis {
 
     /// Proved outcomes, with a note on what became of the values.
     fn short_of(mut self, values: &Self) -> Self {
-        self.obstacle = Some(format!("For the values, there is no proof. {values}"));
+        self.obstacle = Some(match (values.status, &values.obstacle) {
+            (Status::None, Some(obstacle)) => format!("The values are not proved. {obstacle}"),
+            _ => format!("As for the values: {values}"),
+        });
         self
     }
 }
