@@ -1,15 +1,18 @@
 //! `mexly analyze`: find a game's pattern and prove it, or settle the user's own claim.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use mexly::analyze::{self, About, Analysis, Claim, Request};
+use mexly::catalog::n_heap::{Scope, analyze_layers};
+use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::files::write_atomically;
 
-use crate::Status;
 use crate::checkpoint::CheckpointArgs;
 use crate::flags::{GameFlags, Limits};
 use crate::output::Output;
+use crate::{Status, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +37,15 @@ pub struct Args {
     /// Export a proof by automata for the Walnut prover
     #[arg(long, value_name = "DIR")]
     walnut: Option<PathBuf>,
+
+    /// Prove Fraenkel's conjectures for N-heap Wythoff, with the fixed heaps up to M
+    #[arg(long, value_name = "M")]
+    #[arg(conflicts_with_all = ["claim", "value", "restriction", "values", "walnut", "latex", "explain", "checkpoint"])]
+    layers: Option<u32>,
+
+    /// The number of heaps, for --layers
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "layers")]
+    heaps: usize,
 
     /// Print JSON
     #[arg(long)]
@@ -86,14 +98,26 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     if let Some(path) = &args.certificate {
         check_destination(path, &args.game.game)?;
     }
+    if let Some(largest) = args.layers {
+        return layers(&args, &game, largest, &context, out);
+    }
     let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
     // The time limit was for the search. What it found is reported in full.
     let context = Limits { time_limit: None, ..args.limits.clone() }.context();
     // The files come first, so that a reader who closes the output early does not lose them.
-    let saved = save(&args, &game, &analysis, &context);
+    let saved =
+        save_certificate(&args, analysis.certificate()).and_then(|()| export(&args, &game, &analysis, &context));
     print(&args, &game, &analysis, &context, out)?;
     saved?;
     Ok(if analysis.status == analyze::Status::Refuted { Status::False } else { Status::Answered })
+}
+
+fn layers(args: &Args, game: &Game, largest: u32, context: &Context, out: &mut Output) -> Result<Status> {
+    let report = analyze_layers(game, Scope { heaps: args.heaps, largest, last_row: None }, context)?;
+    let saved = save_certificate(args, report.certificate());
+    out.line(if args.json { report.to_json().to_string() } else { report.to_string() })?;
+    saved?;
+    report.into_limit().map_or(Ok(Status::Answered), Err)
 }
 
 /// Finds out before the work, not after it, that its result could not be kept.
@@ -130,24 +154,16 @@ fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: 
     })
 }
 
-fn save(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
-    let write = |path: &Path, text: &str| {
-        let failed = |error| Error::io(format!("write {}", path.display()), error);
-        write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failed))
-    };
-    let (Some(certificate), Some(pattern), Some(rules)) = (analysis.certificate(), analysis.pattern(), game.rules())
-    else {
-        for path in args.certificate.iter().chain(&args.walnut) {
-            eprintln!("note: there is no proof, so {} was not written", path.display());
-        }
-        return Ok(());
-    };
-    if let Some(path) = &args.certificate {
-        write(path, &certificate.to_json())?;
-    }
+fn save_certificate(args: &Args, certificate: Option<&Certificate>) -> Result<()> {
+    let Some(path) = &args.certificate else { return Ok(()) };
+    certificate.map_or_else(|| not_written(path), |certificate| write(path, &certificate.to_json()))
+}
+
+fn export(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
     let Some(folder) = &args.walnut else { return Ok(()) };
+    let Some((pattern, rules)) = analysis.pattern().zip(game.rules()) else { return not_written(folder) };
     let files = pattern.walnut(rules, context)?.ok_or_else(|| {
-        Error::input(format!("Walnut cannot state this {} proof", certificate.proof.kind()))
+        Error::input("Walnut cannot state this proof")
             .help("save it with --certificate FILE, and verify that with `mexly check`")
     })?;
     files.iter().try_for_each(|(name, text)| {
@@ -156,4 +172,15 @@ fn save(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> Res
         std::fs::create_dir_all(parent).map_err(|error| Error::io(format!("create {}", parent.display()), error))?;
         write(&path, text)
     })
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    let failed = |error| Error::io(format!("write {}", path.display()), error);
+    write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failed))
+}
+
+fn not_written(path: &Path) -> Result<()> {
+    progress::clear();
+    writeln!(io::stderr(), "note: there is no proof, so {} was not written", path.display()).ok();
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `mexly sweep`: one question over a family of games.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mexly::Result;
@@ -8,9 +8,9 @@ use mexly::sweep::{Ask, Definition, Shard};
 use mexly_run::sweep::{self, Format, Results};
 
 use super::analyze::QuestionFlags;
-use crate::Status;
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, failure};
+use crate::{Status, progress};
 
 const EXAMPLES: &str = "The limits of time and memory are each game's own.
 
@@ -95,12 +95,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             let mut results = Results::open(path, format, &sweep, &mut drop)?;
             members.retain(|member| !results.holds(member));
             let failed = sweep::run(&sweep, &members, &context, &mut |row| results.append(&row))?;
-            eprintln!(
+            note(format!(
                 "{} games were added to {}, and {} were there already.",
                 members.len(),
                 path.display(),
                 total - members.len()
-            );
+            ));
             failed
         }
         None => {
@@ -111,7 +111,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         }
     };
     if failed > 0 {
-        eprintln!("{failed} of {} games failed; the `error` field of their rows says why.", members.len());
+        note(format!("{failed} of {} games failed; the `error` field of their rows says why.", members.len()));
     }
     Ok(Status::Answered)
+}
+
+fn note(text: String) {
+    progress::clear();
+    writeln!(io::stderr(), "{text}").ok();
 }

@@ -28,6 +28,7 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &C
 
 pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) -> Result<Search> {
     let Some(game) = Splitting::recognise(rules, context)? else {
+        context.refuse_checkpoint()?;
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
     let mut run = Run::start(&game, context)?;
@@ -37,7 +38,7 @@ pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) 
         _ => run.values().len(),
     };
     // Only one period is kept, since the checker is about to compute a table of its own.
-    let table = match run.values().clone() {
+    let table = match run.into_values() {
         Values::Narrow(values) => flat(values, kept),
         Values::Medium(values) => flat(values, kept),
         Values::Wide(values) => flat(values, kept),

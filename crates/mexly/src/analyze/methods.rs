@@ -6,7 +6,7 @@ use mexly_check::periodic::{Measure, Shape};
 use mexly_check::{About, Checked, Claim, Failure};
 use mexly_context::Result;
 use mexly_prove::periodic::{self, limit_clause};
-use mexly_prove::{Finding, Goal};
+use mexly_prove::{Finding, Goal, automatic};
 use mexly_rules::{Play, Rules, Ruleset, Sum};
 
 use super::effort::{Effort, share};
@@ -70,7 +70,7 @@ impl Prover<'_> {
 
     /// Outcomes come first: if they have no automaton, the values have none.
     fn by_automaton(&self, abouts: &[About]) -> Result<Analysis> {
-        let attempt = |about, context: &_| self.judge(about, automatic(self.goal(about), context)?);
+        let attempt = |about, context: &_| self.judge(about, automatic::prove(self.goal(about), context)?);
         let first = attempt(abouts[abouts.len() - 1], &self.effort.briefly(7, 8, Duration::from_secs(60)))?;
         if abouts.len() == 1 || first.status != Status::Proved {
             return Ok(first);
@@ -164,10 +164,6 @@ impl Analysis {
         });
         self
     }
-}
-
-fn automatic(_: Goal<'_>, _: &mexly_context::Context) -> Result<Finding> {
-    Ok(Finding::Nothing { checked_to: None, obstacle: None })
 }
 
 fn clause(failure: Failure) -> Result<String> {

@@ -20,6 +20,7 @@ mod ruling;
 mod uses;
 
 pub use analysis::{Analysis, Status};
+use mexly_check::layers::is_n_heap_wythoff;
 use mexly_check::periodic::Measure;
 pub use mexly_check::{About, Claim};
 use mexly_context::{Context, Error, Result};
@@ -55,6 +56,11 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     let effort = Effort::of_analysis(context);
     match &request.claim {
         Some(claim) => claim::settle(rules, claim, &effort),
+        None if is_n_heap_wythoff(rules) => {
+            context.refuse_checkpoint()?;
+            let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
+            Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())))
+        }
         None => Prover { rules, claim: None, effort: &effort }.find(request.about, true),
     }
 }
