@@ -147,3 +147,62 @@ fn every_published_problem_has_its_answers() {
     let (status, out, errors) = run(&format!("test {}", files.join(" ")));
     assert!(status == 0 && files.len() > 25, "{out}{errors}");
 }
+
+/// Each file's published description of its P-positions, or of its values, against a table.
+#[test]
+fn published_descriptions_hold_across_a_table() {
+    let count = |arguments: String| {
+        let (status, out, errors) = run(&format!("table {arguments} --summary --json"));
+        assert_eq!(status, 0, "{arguments}: {errors}");
+        serde_json::from_str::<Value>(&out).unwrap()["positions"].as_str().unwrap().parse::<u64>().unwrap()
+    };
+    for (table, description) in [
+        ("euclid.game m=1..60 n=1..60", "m != n and max(m, n) < phi*min(m, n)"),
+        ("matches.game --to 200", "n % 4 == 0"),
+        ("matches.game:1,3,7 --to 200", "n % 2 == 0"),
+        ("matches.game:1,4 --to 200", "n % 5 in {0, 2}"),
+        ("putnam-2006-a2.game --to 121", "n in {0, 3, 8, 11, 32, 35, 56, 59, 64, 67, 118, 121}"),
+        ("fibonacci-nim.game --to 150", "n == 0 or n in fibonacci"),
+        ("euler-488.game --to 15", "(a + 1) xor (b + 1) xor (c + 1) == 0"),
+        ("codeforces-1194d.game:7 --to 200", "n % 3 == 0"),
+        ("codeforces-1194d.game:9 --to 200", "n % (k + 1) % 3 == 0 and n % (k + 1) != k"),
+        ("poj-1740.game --to 3,3,3,3", "all(count(x == y for y in h) % 2 == 0 for x in h)"),
+        ("staircase-nim.game --to 2,2,2,2,2", "steps[1] xor steps[3] xor steps[5] == 0"),
+        ("wythoff.game --to 60", "min(x, y) == floor(abs(x - y)*phi)"),
+        ("blocking-wythoff.game:3 --to 60", "x + y == 0 or max(x, y) - 2*min(x, y) in 1..2"),
+        ("larsson-fox.game --to 300", "n == 0 or n in beatty(phi^2)"),
+    ] {
+        let (losing, described) = (format!("{table} --p-positions"), format!("--where '{description}'"));
+        let both = count(format!("{losing} {described}"));
+        assert_eq!([count(losing), count(format!("{table} {described}"))], [both; 2], "{table}");
+        assert!(both > 0);
+    }
+    for (table, value) in [
+        ("laskers-nim.game n=1..100", "n + [-1, 0, 0, 1][n % 4 + 1]"),
+        ("maximum-nim.game --to 100", "((n + 1)/2^valuation(n + 1, 2) - 1)/2"),
+        (
+            "euler-560.game n=2..100",
+            "(0 if n % 2 == 0 else count(p in primes for p in 2..min(d for d in divisors(n) if d > 1)))",
+        ),
+    ] {
+        assert_eq!(count(format!("{table} --where 'value != {value}'")), 0, "{table}");
+    }
+}
+
+/// Project Euler 366 and 692, and OEIS A005240.
+#[test]
+fn published_totals_and_terms() {
+    let openings = |n: u64, limit: u64| -> Vec<u64> {
+        let answer: Value =
+            serde_json::from_str(&run(&format!("solve fibonacci-nim.game {n} limit={limit} --json")).1).unwrap();
+        let left = |to: &Value| to.as_str().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap();
+        answer["winning_moves"].as_array().unwrap().iter().map(|to| n - left(to)).collect()
+    };
+    assert_eq!((1..=100).filter_map(|n| openings(n, n - 1).into_iter().max()).sum::<u64>(), 728);
+    assert_eq!((1..=13).filter_map(|n| openings(n, n).into_iter().min()).sum::<u64>(), 43);
+    let epstein = "0 5 20 29 45 80 101 116 135 145 165 173 236 257 397 404 445 477 540 565 580 585 629 666 836 845 885 909 944 949 954 975 1125 1177";
+    assert_eq!(
+        run("table epstein.game --to 1177 --p-positions").1.split_whitespace().collect::<Vec<_>>().join(" "),
+        epstein
+    );
+}
