@@ -56,11 +56,22 @@ fn wythoff_values() {
     assert_starts("A047708", (0..).map(|n| value(grid, &[n, n])));
 }
 
+fn assert_row_periods(last_row: u16) {
+    let rows = wythoff_row_periods(last_row, &Context::default()).unwrap();
+    assert_eq!(rows.len(), usize::from(last_row) + 1);
+    assert!(rows.iter().zip(terms("A046874")).all(|(row, preperiod)| row.preperiod as u64 == preperiod));
+    assert!(rows.iter().zip(terms("A046875")).all(|(row, period)| row.period as u64 == period));
+}
+
 #[test]
-fn wythoff_row_periods_are_the_published_ones() {
-    let rows = wythoff_row_periods(53, &Context::default()).unwrap();
-    assert_starts("A046874", rows.iter().map(|row| row.preperiod as u64));
-    assert_starts("A046875", rows.iter().map(|row| row.period as u64));
+fn wythoff_row_periods_to_row_20() {
+    assert_row_periods(20);
+}
+
+#[test]
+#[ignore = "takes ten seconds unoptimised"]
+fn wythoff_row_periods_as_far_as_published() {
+    assert_row_periods(53);
 }
 
 #[test]

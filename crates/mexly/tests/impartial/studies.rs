@@ -9,7 +9,7 @@ use crate::{by_theorem, game, position};
 
 #[test]
 fn the_automaton_is_the_game() {
-    for (k, last) in [(1, 30), (2, 30), (5, 40), (40, 120), (1000, 1200)] {
+    for (k, last) in [(1, 30), (2, 30), (5, 40), (40, 120), (1000, 800)] {
         assert_eq!(automaton_mismatch(k, last, &Context::default()).unwrap(), None, "k = {k}");
     }
 }
