@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mexly::table::{Column, Format, Heaps, Reading, Request, Table, Terms, check_settled};
-use mexly::{Context, Error, Result};
+use mexly::{Context, Error, Result, Spec};
 use mexly_run::files::{read_text, write_atomically};
 
 use crate::Status;
+use crate::checkpoint::CheckpointArgs;
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, failure};
 
@@ -36,6 +37,14 @@ pub struct Args {
     /// Count each position's options that are P-positions
     #[arg(long, group = "column")]
     palace_numbers: bool,
+
+    /// Canonical forms, which partizan games have by default; of scoring games too
+    #[arg(long, group = "column")]
+    canonical: bool,
+
+    /// Reduced canonical forms
+    #[arg(long, group = "column")]
+    reduced: bool,
 
     /// List only the positions that the player to move loses
     #[arg(long)]
@@ -91,10 +100,14 @@ pub struct Args {
 
     #[command(flatten)]
     limits: Limits,
+
+    #[command(flatten)]
+    checkpoint: CheckpointArgs,
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    let context = args.limits.context();
+    args.check_output()?;
+    let context = args.checkpoint.attach(args.limits.context())?;
     let game = args.game.open(&context)?;
     let table = Table::new(&game, &args.request(), &context)?;
     let format = args.format()?;
@@ -107,17 +120,35 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 
 impl Args {
     fn request(&self) -> Request {
-        let column = match (self.outcomes, self.palace_numbers) {
-            (true, _) => Column::Outcomes,
-            (_, true) => Column::PalaceNumbers,
-            _ => Column::Values,
-        };
+        let columns = [
+            (self.outcomes, Column::Outcomes),
+            (self.palace_numbers, Column::PalaceNumbers),
+            (self.canonical, Column::Canonical),
+            (self.reduced, Column::Reduced),
+        ];
+        let column = columns.into_iter().find_map(|(is_asked, column)| is_asked.then_some(column)).unwrap_or_default();
         let (to, settings, condition) = (self.to.clone(), self.settings.clone(), self.condition.clone());
         Request { to, settings, column, p_positions: self.p_positions, condition }
     }
 
     fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    fn check_output(&self) -> Result<()> {
+        let Some(output) = self.file() else { return Ok(()) };
+        // A checkpoint may not exist yet.
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let spec = Spec::parse(&self.game.game)?;
+        let inputs = [
+            ("rules", spec.unknown_name().map(Path::new)),
+            ("checkpoint", self.checkpoint.checkpoint.as_deref()),
+            ("known terms", self.compare.as_deref().map(Path::new)),
+        ];
+        match inputs.iter().find(|(_, input)| input.is_some_and(|input| resolve(input) == resolve(output))) {
+            Some((what, _)) => Err(Error::input(format!("-o {} would replace the {what}", output.display()))),
+            None => Ok(()),
+        }
     }
 
     fn wants_totals(&self) -> bool {
@@ -168,7 +199,7 @@ impl Args {
             (summary.method, summary.unknown)
         } else {
             let report = table.write(format, &reading, out, context)?;
-            (report.kernel.to_string(), report.unknown)
+            (report.method, report.unknown)
         };
         if self.explain && format != Format::Json {
             // A file, or a format that programs read, has no room for a remark.

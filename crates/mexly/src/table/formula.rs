@@ -13,6 +13,10 @@ pub(super) struct Formula<T> {
 }
 
 impl<T> Formula<T> {
+    pub fn term(&self) -> &T {
+        &self.compiled.term
+    }
+
     fn value_in(&self, rules: &Rules, row: &Row<'_>) -> Result<[Int; 1]> {
         Ok([match &row.entry {
             _ if !self.reads_value => Int::ZERO,

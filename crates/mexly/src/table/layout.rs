@@ -2,10 +2,10 @@
 
 use mexly_context::{Context, Error, Result, closest};
 use mexly_numbers::Int;
-use mexly_rules::{Evaluator, Position, Rules, parse_number};
+use mexly_rules::{Evaluator, Node, Position, Rules, parse_number};
 use mexly_solve::table::{Axis, Region};
 
-const MOST_AXES: usize = 64;
+const MOST_HEAPS: usize = 64;
 
 /// A region, with a name for each number of its positions.
 #[derive(Debug, Clone)]
@@ -80,14 +80,11 @@ impl Layout {
             extents[index] = Some(Extent::Range(0, last));
         }
 
-        let extents: Vec<Extent> = extents.into_iter().map(|extent| extent.unwrap_or(Extent::Fresh)).collect();
-        let mut layout = Self::of_extents(rules, &extents);
-        if let Some(default) = rules.row.as_ref().and_then(|row| row.default.as_ref()).filter(|_| row.is_none()) {
-            let first = layout.position(rules, &layout.first_numbers(), context)?;
-            let heaps = Evaluator::new(rules, &first, context).row(default)?.len();
-            layout = Self::of_extents(rules, &[extents, vec![Extent::Fresh; heaps]].concat());
+        let mut extents: Vec<Extent> = extents.into_iter().map(|extent| extent.unwrap_or(Extent::Fresh)).collect();
+        if row.is_none() {
+            extents.extend(default_heaps(rules, &extents, context)?);
         }
-        Ok(layout)
+        Ok(Self::of_extents(rules, &extents))
     }
 
     fn of_extents(rules: &Rules, extents: &[Extent]) -> Self {
@@ -146,6 +143,31 @@ impl Layout {
     }
 }
 
+/// The heaps of the row's default, if it has one. They must be the same throughout the table.
+fn default_heaps(rules: &Rules, singles: &[Extent], context: &Context) -> Result<Vec<Extent>> {
+    let Some((row, default)) = rules.row.as_ref().and_then(|row| Some((row, row.default.as_ref()?))) else {
+        return Ok(Vec::new());
+    };
+    let mut position = Position::from_elem(Int::ZERO, singles.len());
+    for (index, extent) in singles[..row.place].iter().enumerate() {
+        position[index] = match *extent {
+            Extent::Range(..) if Node::Row(default).reads_position() => {
+                return Err(Error::input(format!("the default of the row {} changes across this table", row.name))
+                    .help(format!("set its heaps, as in {}=0,0,0, or fix the coordinates before it", row.name)));
+            }
+            Extent::Fixed(first) | Extent::Range(first, _) => first.into(),
+            Extent::Fresh => rules.default_at(index, &position, context)?.unwrap_or_default(),
+        };
+    }
+    let heaps = Evaluator::new(rules, &position, context).row(default)?;
+    check_heap_count(heaps.len())?;
+    heaps.iter().map(|heap| narrow(heap, "a heap of the row's default").map(Extent::Fixed)).collect()
+}
+
+fn check_heap_count(count: usize) -> Result<()> {
+    if count > MOST_HEAPS { Err(Error::input(format!("a table has at most {MOST_HEAPS} heaps"))) } else { Ok(()) }
+}
+
 /// One bound for each open coordinate, and for each heap of an open row.
 fn parse_bounds(text: Option<&str>, open: &[&str], has_row: bool, context: &Context) -> Result<Vec<u64>> {
     let names = open.join(", ");
@@ -186,11 +208,8 @@ fn items(text: &str) -> Result<Vec<&str>> {
         depth += isize::from(letter == '(') - isize::from(letter == ')');
         letter == ',' && depth == 0
     };
-    let items: Vec<&str> = text.split(is_separator).map(str::trim).take(MOST_AXES + 1).collect();
-    if items.len() > MOST_AXES {
-        return Err(Error::input(format!("a table has at most {MOST_AXES} heaps")));
-    }
-    Ok(items)
+    let items: Vec<&str> = text.split(is_separator).map(str::trim).take(MOST_HEAPS + 1).collect();
+    check_heap_count(items.len()).map(|()| items)
 }
 
 fn parse_extent(text: &str, context: &Context) -> Result<Extent> {
@@ -209,8 +228,11 @@ fn parse_extent(text: &str, context: &Context) -> Result<Extent> {
 
 /// A number as users write heap sizes, which must fit a table.
 fn parse_size(text: &str, context: &Context) -> Result<u64> {
-    let number: Int = parse_number(text.trim(), "the bound", context)?;
-    u64::try_from(&number).map_err(|_| match number < Int::ZERO {
+    narrow(&parse_number(text.trim(), "the bound", context)?, text)
+}
+
+fn narrow(number: &Int, text: &str) -> Result<u64> {
+    u64::try_from(number).map_err(|_| match *number < Int::ZERO {
         true => Error::input(format!("{text} is negative, and sizes start at 0")),
         false => Error::too_large(format!("{text} is past 2^64 - 1, the largest size in a table"))
             .help("`mexly solve` answers single positions of any size"),

@@ -15,9 +15,11 @@
 
 mod compare;
 mod cursor;
+mod entry;
 mod formula;
 mod heaps;
 mod layout;
+mod proof;
 mod rows;
 mod sequence;
 mod summary;
@@ -26,15 +28,15 @@ mod write;
 
 use mexly_context::{Context, Error, Result};
 use mexly_rules::{Cond, Conventions, Play, Rules};
-use mexly_solve::table::Kernel;
 
 pub use self::compare::{Comparison, Difference};
 pub(crate) use self::cursor::Cursor;
+pub(crate) use self::entry::outcome_of;
+pub use self::entry::{Entry, Row};
 use self::formula::Formula;
 pub use self::heaps::Heaps;
 pub use self::layout::{Layout, Run};
-pub(crate) use self::rows::outcome_of;
-pub use self::rows::{Entry, Row, Rows};
+pub use self::rows::Rows;
 pub use self::sequence::Reading;
 pub use self::summary::Summary;
 pub use self::terms::Terms;
@@ -44,12 +46,27 @@ use crate::Game;
 /// What a table says of each position.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Column {
-    /// Grundy values or stops where the game has them, and otherwise outcomes.
+    /// Grundy values, canonical forms or stops, whichever the game has, and otherwise outcomes.
     #[default]
     Values,
     Outcomes,
     /// How many of a position's options are P-positions.
     PalaceNumbers,
+    /// Canonical forms, of impartial and scoring games too.
+    Canonical,
+    /// Canonical forms without their infinitesimals.
+    Reduced,
+}
+
+/// What a [`Column`] comes to in a particular game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Grundy,
+    PalaceNumbers,
+    Stops,
+    Outcomes,
+    Canonical,
+    Reduced,
 }
 
 /// A table, in the words of the command line.
@@ -73,14 +90,16 @@ pub struct Table<'a> {
     rules: &'a Rules,
     layout: Layout,
     column: Column,
+    content: Content,
     p_positions: bool,
     condition: Option<Formula<Cond>>,
 }
 
 /// How a table was computed.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Report {
-    pub kernel: Kernel,
+    /// The kernel.
+    pub method: String,
     /// How many positions could not be settled, of those that are or might be listed.
     pub unknown: u128,
 }
@@ -88,12 +107,9 @@ pub struct Report {
 impl<'a> Table<'a> {
     pub fn new(game: &'a Game, request: &Request, context: &Context) -> Result<Self> {
         let rules = rules_of(game)?;
-        if request.column == Column::PalaceNumbers {
-            check_palace_numbers(game.ruleset().conventions())?;
-            if request.p_positions {
-                return Err(Error::input("a table of palace numbers cannot be limited to its P-positions")
-                    .help("choose by the number itself, as in --where 'value < 5'"));
-            }
+        if request.column == Column::PalaceNumbers && request.p_positions {
+            return Err(Error::input("a table of palace numbers cannot be limited to its P-positions")
+                .help("choose by the number itself, as in --where 'value < 5'"));
         }
         let condition = request.condition.as_deref().map(|text| Formula::condition(rules, text, context));
         Ok(Self {
@@ -101,6 +117,7 @@ impl<'a> Table<'a> {
             rules,
             layout: Layout::new(rules, request.to.as_deref(), &request.settings, context)?,
             column: request.column,
+            content: Content::of(request.column, game.ruleset().conventions())?,
             p_positions: request.p_positions,
             condition: condition.transpose()?,
         })
@@ -112,6 +129,38 @@ impl<'a> Table<'a> {
 
     fn is_filtered(&self) -> bool {
         self.p_positions || self.condition.is_some()
+    }
+
+    /// Whether entries are numbers, wherever every line of play ends.
+    fn has_numbers(&self) -> bool {
+        matches!(self.content, Content::Grundy | Content::PalaceNumbers)
+    }
+
+    fn has_stops(&self) -> bool {
+        self.content == Content::Stops
+    }
+
+    fn has_forms(&self) -> bool {
+        matches!(self.content, Content::Canonical | Content::Reduced)
+    }
+}
+
+impl Content {
+    fn of(column: Column, conventions: Conventions) -> Result<Self> {
+        let is_scoring = conventions.play == Play::Scoring;
+        Ok(match column {
+            Column::Values if conventions.has_grundy_values() => Self::Grundy,
+            Column::Values if conventions.has_additive_values() => Self::Canonical,
+            Column::Values if is_scoring => Self::Stops,
+            Column::Values | Column::Outcomes => Self::Outcomes,
+            Column::PalaceNumbers => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
+            _ if !conventions.has_additive_values() && !is_scoring => {
+                return Err(Error::input("the positions of this game have no canonical forms")
+                    .help("those exist in scoring play, and in normal play without `win if` or `block`"));
+            }
+            Column::Canonical => Self::Canonical,
+            Column::Reduced => Self::Reduced,
+        })
     }
 }
 

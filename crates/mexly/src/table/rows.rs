@@ -1,103 +1,80 @@
 //! The listed positions of a table, one at a time.
 
-use std::fmt;
-
-use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Play, Position, Rules, Ruleset};
+use mexly_rules::Position;
+use mexly_solve::Outcome;
+use mexly_solve::search::Solver;
 use mexly_solve::table::{Axis, Cell, Plan, Want};
-use mexly_solve::{Fate, Outcome};
 
-use super::{Column, Cursor, Report, Table};
-
-/// What a table says of one position.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Entry {
-    /// The position fails a requirement.
-    Absent,
-    /// A limit kept it from being settled.
-    Unknown,
-    /// A Grundy value, or a palace number.
-    Number(u64),
-    Outcome(Outcome),
-    /// Left's final lead when each player starts.
-    Stops(ByPlayer<Int>),
-    /// A partizan or scoring value, in the calculator's notation.
-    Value(String),
-}
-
-pub struct Row<'a> {
-    pub position: &'a Position,
-    pub entry: Entry,
-    /// `None` if it is unknown, or if the table holds palace numbers.
-    pub outcome: Option<Outcome>,
-}
+use super::{Content, Cursor, Entry, Report, Row, Table, outcome_of};
+use crate::eval::{self, Style};
 
 /// A table whose kernel is chosen, and which is known to fit in memory.
 pub struct Rows<'a> {
     table: &'a Table<'a>,
-    plan: Plan<'a>,
+    /// Canonical forms have no kernel.
+    plan: Option<Plan<'a>>,
     context: &'a Context,
+    pub(super) style: Style,
+    /// A sequence cannot go on past a gap.
+    pub(super) stops_at_unknown: bool,
 }
 
-pub(crate) fn outcome_of(cell: &Cell) -> Option<Outcome> {
-    match cell {
-        Cell::Absent | Cell::LosingOptions(_) => None,
-        Cell::Grundy(value) => Some(if *value == 0 { Outcome::P } else { Outcome::N }),
-        Cell::Fates(fates) => Outcome::from_fates(*fates),
-        Cell::Stops(stops) => {
-            Outcome::from_fates(ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter])))
-        }
-    }
-}
+type Visit<'v> = dyn FnMut(Row<'_>) -> Result<()> + 'v;
 
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
-        let plan = Plan::new(self.game.ruleset(), &self.layout.region, self.want(), context)?;
-        Ok(Rows { table: self, plan, context })
+        let plan = (!self.has_forms()).then(|| self.plan(context)).transpose()?;
+        Ok(Rows { table: self, plan, context, style: Style::Text, stops_at_unknown: false })
     }
 
-    /// The least that a kernel must compute.
-    pub(super) fn want(&self) -> Want {
-        let conventions = self.game.ruleset().conventions();
-        match self.column {
-            Column::PalaceNumbers => Want::LosingOptions,
-            Column::Values if self.has_stops() || conventions.has_grundy_values() && !self.p_positions => Want::Values,
+    /// Plans the least that a kernel must compute.
+    pub(super) fn plan(&self, context: &Context) -> Result<Plan<'_>> {
+        let want = match self.content {
+            Content::PalaceNumbers => Want::LosingOptions,
+            Content::Stops => Want::Values,
+            Content::Grundy if !self.p_positions => Want::Values,
             _ => Want::Outcomes,
-        }
-    }
-
-    pub(super) fn has_stops(&self) -> bool {
-        self.column == Column::Values && self.game.ruleset().conventions().play == Play::Scoring
-    }
-
-    /// Whether entries are numbers, wherever every line of play ends.
-    pub(super) fn has_numbers(&self) -> bool {
-        self.column == Column::PalaceNumbers
-            || self.column == Column::Values && self.game.ruleset().conventions().has_grundy_values()
+        };
+        Plan::new(self.rules, &self.layout.region, want, context)
     }
 }
 
 impl Rows<'_> {
     /// Visits the listed positions in order. A table without a filter has its absent rows too.
-    pub fn for_each(&self, visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<Report> {
-        self.walk(false, visit)
+    pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<Report> {
+        let Self { table, context, .. } = *self;
+        let mut unknown = 0;
+        let mut offer = |row: Row<'_>| {
+            let is_unknown = row.entry == Entry::Unknown;
+            let is_listed = match &table.condition {
+                Some(condition) if is_unknown && condition.reads_value => None,
+                Some(condition) => Some(condition.holds(table.rules, &row, context)?),
+                None => Some(true),
+            };
+            unknown += u128::from(is_unknown && is_listed != Some(false));
+            if self.stops_at_unknown && unknown > 0 {
+                return Err(row.unfit(table.rules, "a term of a sequence"));
+            }
+            if is_listed == Some(true) && !(is_unknown && table.p_positions) { visit(row) } else { Ok(()) }
+        };
+        let method = match &self.plan {
+            Some(plan) => self.stream_cells(plan, &mut offer)?,
+            None => self.search_forms(&mut offer)?,
+        };
+        Ok(Report { method, unknown })
     }
 
-    /// Stops at the first unknown position, since a sequence cannot go on past a gap.
-    pub(super) fn for_each_settled(&self, visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<Report> {
-        self.walk(true, visit)
-    }
-
-    fn walk(&self, stops_at_unknown: bool, visit: &mut dyn FnMut(Row<'_>) -> Result<()>) -> Result<Report> {
+    /// Offers the rows that `--where` has yet to choose among, and names the method.
+    fn stream_cells(&self, plan: &Plan<'_>, offer: &mut Visit<'_>) -> Result<String> {
         let Self { table, context, .. } = *self;
         let (layout, rules) = (&table.layout, table.rules);
         let has_defaults = layout.region.axes.contains(&Axis::Fresh);
-        let zero_is_known = table.p_positions && table.has_numbers();
-        let mut position = layout.position(rules, &layout.first_numbers(), context)?;
+        let mut position = Position::from_elem(Int::ZERO, layout.names.len());
+        let mut is_filled = false;
         let (mut cursor, mut ticker) = (Cursor::new(layout, table.p_positions), context.ticker());
-        let mut unknown = 0;
         let mut visit_cell = |numbers: &[u64], cell: &Cell| {
             ticker.tick()?;
             let outcome = outcome_of(cell);
@@ -108,53 +85,41 @@ impl Rows<'_> {
                 (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => {
                     Entry::Number(*number)
                 }
-                (Cell::Stops(stops), _) if table.has_stops() => Entry::Stops(stops.clone()),
-                (_, Some(_)) if zero_is_known => Entry::Number(0),
+                (Cell::Stops(stops), _) if table.content == Content::Stops => Entry::Stops(stops.clone()),
+                (_, Some(_)) if table.p_positions && table.has_numbers() => Entry::Number(0),
                 (_, Some(outcome)) => Entry::Outcome(outcome),
                 (_, None) => Entry::Unknown,
             };
-            if has_defaults && entry != Entry::Absent {
-                position = layout.position(rules, numbers, context)?;
+            if entry != Entry::Absent && (has_defaults || !is_filled) {
+                (position, is_filled) = (layout.position(rules, numbers, context)?, true);
             }
             layout.runs.iter().zip(numbers).for_each(|(run, &number)| position[run.axis] = number.into());
-            let row = Row { position: &position, entry, outcome };
-            let is_unknown = row.entry == Entry::Unknown;
-            let is_listed = match &table.condition {
-                Some(condition) if is_unknown && condition.reads_value => None,
-                Some(condition) => Some(condition.holds(rules, &row, context)?),
-                None => Some(true),
-            };
-            unknown += u128::from(is_unknown && is_listed != Some(false));
-            if stops_at_unknown && unknown > 0 {
-                return Err(row.unfit(rules, "a term of a sequence"));
-            }
-            if is_listed == Some(true) && !(is_unknown && table.p_positions) { visit(row) } else { Ok(()) }
+            offer(Row { position: &position, entry, outcome })
         };
-        let kernel = self.plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context)?;
-        Ok(Report { kernel, unknown })
+        Ok(plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context)?.to_string())
     }
-}
 
-impl Row<'_> {
-    /// Says that this row cannot be what `wanted` describes, such as "a term of a sequence".
-    pub(super) fn unfit(&self, rules: &Rules, wanted: &str) -> Error {
-        let position = rules.format_position(&self.position.clone().into());
-        match &self.entry {
-            Entry::Unknown => Error::too_large(format!("position {position} could not be settled")),
-            entry => Error::input(format!("position {position} has the entry {entry}, which cannot be {wanted}")),
+    fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {
+        let Self { table, context, .. } = *self;
+        context.refuse_checkpoint()?;
+        let forms = eval::Column::new(table.game, table.content == Content::Reduced, context);
+        let mut forms = forms.ok_or_else(|| Error::input("the positions of this game have no values that add"))?;
+        let (region, mut solver) = (&table.layout.region, Solver::new(table.rules));
+        for (done, position) in (0..).zip(region.positions(table.rules, context)) {
+            context.advance("values", done, region.cell_count().try_into().ok())?;
+            let position = &position?;
+            let mut outcome = || solver.fates(&position.clone().into(), context).map(Outcome::from_fates);
+            let entry = match table.rules.exists(position, context)? {
+                false if table.is_filtered() => continue,
+                false => Entry::Absent,
+                true if table.p_positions && outcome()?.is_some_and(|outcome| outcome != Outcome::P) => continue,
+                true => match forms.value(position, self.style)? {
+                    Some(form) => Entry::Form(form),
+                    None => outcome()?.map_or(Entry::Unknown, Entry::Outcome),
+                },
+            };
+            offer(Row { position, entry, outcome: None })?;
         }
-    }
-}
-
-impl fmt::Display for Entry {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Absent => out.write_str("-"),
-            Self::Unknown => out.write_str("?"),
-            Self::Number(number) => number.fmt(out),
-            Self::Outcome(outcome) => outcome.fmt(out),
-            Self::Stops(ByPlayer([left, right])) => write!(out, "{left}, {right}"),
-            Self::Value(value) => out.write_str(value),
-        }
+        Ok("search of canonical forms".to_owned())
     }
 }

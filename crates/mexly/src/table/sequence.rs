@@ -75,7 +75,9 @@ impl Table<'_> {
         let mut triangle: Vec<Vec<Option<Int>>> =
             (1..=diagonals.unwrap_or(0) as usize).map(|length| vec![None; length]).collect();
         let mut numbers = self.layout.first_numbers();
-        let report = self.rows(context)?.for_each_settled(&mut |row| {
+        let mut rows = self.rows(context)?;
+        rows.stops_at_unknown = true;
+        let report = rows.for_each(&mut |row| {
             if row.entry == Entry::Absent {
                 return Ok(());
             }

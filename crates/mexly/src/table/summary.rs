@@ -7,14 +7,14 @@ use std::io::{self, Write};
 use foldhash::HashMap;
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Sum};
+use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
-use mexly_solve::table::Plan;
+
 use serde_json::{Value, json};
 
 use super::formula::Formula;
-use super::{Column, Entry, Format, Heaps, Table};
+use super::{Content, Entry, Format, Heaps, Table};
 use crate::Basis;
 
 /// A total that does not apply to the table, or was not computed, is `None`.
@@ -36,10 +36,20 @@ pub struct Summary {
 impl Table<'_> {
     /// Totals over the listed positions, and the total of the expression `sum` over them.
     pub fn summary(&self, sum: Option<&str>, context: &Context) -> Result<Summary> {
-        let sum = sum.map(|text| Formula::expression(self.rules, text, "--sum", context)).transpose()?;
-        if sum.is_none() && self.condition.is_none() && !self.has_stops() {
-            return self.totals(context);
+        if self.has_forms() {
+            return Table { content: Content::Outcomes, ..self.clone() }.summary(sum, context);
         }
+        let sum = sum.map(|text| Formula::expression(self.rules, text, "--sum", context)).transpose()?;
+        let has_formula = sum.is_some() || self.condition.is_some();
+        let proof = || Ok(self.count_by_proof(sum.as_ref(), context)?.map(|(_, summary)| summary));
+        let search = || match has_formula || self.has_stops() {
+            true => self.add_up_rows(sum.as_ref(), context),
+            false => self.totals(context),
+        };
+        self.by_proof_or(has_formula, proof, search, context)
+    }
+
+    fn add_up_rows(&self, sum: Option<&Formula<Expr>>, context: &Context) -> Result<Summary> {
         let (mut positions, mut p_positions, mut total) = (0u128, 0u128, Int::ZERO);
         let mut numbers = self.has_numbers().then_some((0, 0u128));
         let report = self.rows(context)?.for_each(&mut |row| {
@@ -52,30 +62,30 @@ impl Table<'_> {
             }
             positions += 1;
             p_positions += u128::from(row.outcome == Some(Outcome::P));
-            if let Some(sum) = sum.as_ref().filter(|sum| row.entry != Entry::Unknown || !sum.reads_value) {
+            if let Some(sum) = sum.filter(|sum| row.entry != Entry::Unknown || !sum.reads_value) {
                 total += sum.evaluate(self.rules, &row, context)?;
             }
             Ok(())
         })?;
         let numbers = numbers.filter(|_| positions > 0);
         Ok(Summary {
-            p_positions: (self.column != Column::PalaceNumbers).then(|| p_positions.into()),
+            p_positions: (self.content != Content::PalaceNumbers).then(|| p_positions.into()),
             max_value: numbers.map(|(max, _)| max.into()),
             sum_of_values: numbers.map(|(_, sum)| sum.into()),
             sum: sum.map(|_| total),
-            ..Summary::searched(positions.into(), report.unknown, report.kernel)
+            ..Summary::searched(positions.into(), report.unknown, report.method)
         })
     }
 
     /// The kernel's own totals, which need no position to be looked at.
     fn totals(&self, context: &Context) -> Result<Summary> {
-        let (totals, kernel) = Plan::new(self.rules, &self.layout.region, self.want(), context)?.totals(context)?;
+        let (totals, kernel) = self.plan(context)?.totals(context)?;
         let (positions, [max_value, sum_of_values]) = match self.p_positions {
             true => (totals.p_positions, [(totals.p_positions > 0).then_some(0); 2]),
             false => (totals.positions, [totals.max_value.map(u128::from), totals.sum_of_values]),
         };
         Ok(Summary {
-            p_positions: (self.column != Column::PalaceNumbers).then(|| totals.p_positions.into()),
+            p_positions: Some(totals.p_positions.into()),
             max_value: max_value.filter(|_| self.has_numbers()).map(Int::from),
             sum_of_values: sum_of_values.filter(|_| self.has_numbers()).map(Int::from),
             ..Summary::searched(positions.into(), totals.unknown, kernel)
@@ -87,15 +97,23 @@ impl Table<'_> {
         if heaps.count == 0 {
             return Err(Error::input("--heaps must be at least 1"));
         }
-        if self.p_positions || self.column == Column::PalaceNumbers {
+        if self.p_positions || self.content == Content::PalaceNumbers {
             return Err(Error::input("--heaps counts the P-positions among all sums")
                 .help("leave out --p-positions and --palace-numbers; --where chooses the heaps"));
         }
-        let table = Table { column: Column::Values, ..self.clone() };
-        match table.histogram(context)? {
+        let content =
+            if self.game.ruleset().conventions().has_grundy_values() { Content::Grundy } else { Content::Outcomes };
+        let table = Table { content, ..self.clone() };
+        let proof = || {
+            let counted = table.count_by_proof(None, context)?;
+            Ok(counted.and_then(|(counts, summary)| Some(Some((counts.by_value?, summary)))))
+        };
+        match table.by_proof_or(self.condition.is_some(), proof, || table.histogram(context), context)? {
             Some((by_value, summary)) => Ok(Summary {
                 positions: heaps.sums(&summary.positions, context)?,
                 p_positions: Some(heaps.losing_by_values(&by_value, context)?),
+                max_value: None,
+                sum_of_values: None,
                 ..summary
             }),
             None => table.search_sums(heaps, context),
@@ -116,7 +134,7 @@ impl Table<'_> {
             }
             context.check_memory(128 * counts.len() as u128)
         })?;
-        let summary = Summary::searched(counts.values().sum::<u128>().into(), report.unknown, report.kernel);
+        let summary = Summary::searched(counts.values().sum::<u128>().into(), report.unknown, report.method);
         Ok(is_whole.then(|| (counts.into_iter().map(|(value, count)| (value, count.into())).collect(), summary)))
     }
 

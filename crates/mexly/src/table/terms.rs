@@ -21,15 +21,24 @@ struct Line {
 impl Terms {
     /// Lines that each hold an index and a term are a b-file. Anything else is a list of terms.
     pub fn parse(text: &str, origin: &str) -> Result<Self> {
-        Self::of_lines(lines(text).map_err(|error| error.in_text(origin, text))?, origin)
+        lines(text)
+            .and_then(|(columns, lines)| Self::of_lines(columns, lines, origin))
             .map_err(|error| error.in_text(origin, text))
     }
 
-    fn of_lines(lines: Vec<Line>, origin: &str) -> Result<Self> {
+    fn of_lines(columns: usize, lines: Vec<Line>, origin: &str) -> Result<Self> {
         let index_of = |line: &Line| i64::try_from(&line.numbers[0]).ok().map(i128::from);
+        let has_pairs = lines.windows(2).any(|pair| pair.iter().all(|line| line.numbers.len() == 2));
         let offset = match &lines[..] {
             [] => return Err(Error::input(format!("{origin} holds no terms"))),
-            [first, second, ..] if first.numbers.len() == 2 && second.numbers.len() == 2 => index_of(first),
+            [first, ..] if columns > 2 && first.numbers.len() == columns => {
+                return Err(Error::input(format!("this is a table of {columns} columns, not a sequence"))
+                    .at(first.span)
+                    .help("keep the terms, and at most their indices"));
+            }
+            [first, ..] if (has_pairs || columns == 2) && lines.iter().take(2).all(|line| line.numbers.len() <= 2) => {
+                index_of(first)
+            }
             _ => None,
         };
         for (line, index) in lines.iter().zip(offset.into_iter().flat_map(|offset| offset..)) {
@@ -44,18 +53,24 @@ impl Terms {
     }
 }
 
-/// The lines that hold numbers. Comments are dropped, and so are headings above the first number.
-fn lines(text: &str) -> Result<Vec<Line>> {
-    let is_separator = |letter: char| letter.is_whitespace() || ",;[]{}()\"'…\u{feff}".contains(letter);
+/// How many columns a header names, and the lines that hold numbers. Comments and other headings are dropped.
+fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
+    let is_separator = |letter: char| letter.is_whitespace() || ",;[]{}()\"'`…\u{feff}".contains(letter);
     let span_of = |part: &str| {
         let start = part.as_ptr() as usize - text.as_ptr() as usize;
         Span::new(start, start + part.len())
     };
-    let mut lines = Vec::new();
+    let (mut columns, mut lines) = (0, Vec::new());
     for line in text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default()) {
         let words = line.split(is_separator).map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
         let words: Vec<(&str, Option<Int>)> = words.map(|word| (word, integer(word))).collect();
-        if words.iter().all(|(_, number)| number.is_none()) && (lines.is_empty() || words.is_empty()) {
+        let Some((first, _)) = words.first() else { continue };
+        if lines.is_empty()
+            && first.starts_with(char::is_alphabetic)
+            && words.iter().all(|(_, number)| number.is_none())
+        {
+            // A title has words that only spaces separate.
+            columns = Some(line.split([',', ';', '\t']).count()).filter(|&count| count == words.len()).unwrap_or(0);
             continue;
         }
         let number = |(word, number): (&str, Option<Int>)| {
@@ -67,11 +82,13 @@ fn lines(text: &str) -> Result<Vec<Line>> {
         };
         lines.push(Line { numbers: words.into_iter().map(number).collect::<Result<_>>()?, span: span_of(line) });
     }
-    Ok(lines)
+    Ok((columns, lines))
 }
 
 fn integer(word: &str) -> Option<Int> {
     let digits = word.strip_prefix(['-', '−', '+']).unwrap_or(word);
+    // Spreadsheets write whole numbers so.
+    let digits = digits.strip_suffix(".0").unwrap_or(digits);
     let is_plain = digits.len() <= LONGEST_TERM && digits.bytes().all(|byte| byte.is_ascii_digit());
     let size: Int = is_plain.then(|| digits.parse().ok())??;
     Some(if word.starts_with(['-', '−']) { -size } else { size })
@@ -101,7 +118,14 @@ mod tests {
 
     #[test]
     fn faults_name_their_line() {
-        for (text, place) in [("1 5\n2 7\n4 7", "b.txt:3:1"), ("1, 2\n3, x, 4", "b.txt:2:4"), ("1, 2.5", "b.txt:1:4")] {
+        for (text, place) in [
+            ("1 5\n2 7\n4 7", "b.txt:3:1"),
+            ("1, 2\n3, x, 4", "b.txt:2:4"),
+            ("1, 2.5", "b.txt:1:4"),
+            ("0.5\n1", "b.txt:1:1"),
+            ("0,0\n1,\n2,2\n3,3", "b.txt:2:1"),
+            ("x,y,value\n0,0,0", "b.txt:2:1"),
+        ] {
             let message = Terms::parse(text, "b.txt").unwrap_err().to_string();
             assert!(message.contains(place), "{message}");
         }

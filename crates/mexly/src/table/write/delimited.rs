@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use mexly_context::{Context, Result};
+use mexly_context::{ByPlayer, Context, Result};
 use mexly_numbers::Int;
 use serde_json::json;
 
@@ -23,8 +23,8 @@ fn for_each_field(
     table.layout.declared.iter().try_for_each(|&axis| integer(&row.position[axis]))?;
     match &row.entry {
         Entry::Number(number) => integer(&(*number).into()),
-        Entry::Stops(stops) => stops.0.iter().try_for_each(integer),
-        Entry::Unknown => table.entry_names().iter().try_for_each(|_| visit(None)),
+        Entry::Stops(ByPlayer([left, right])) => [left, right, left].into_iter().try_for_each(integer),
+        Entry::Unknown => table.record_names().skip(table.layout.names.len()).try_for_each(|_| visit(None)),
         entry => visit(Some(&entry.to_string())),
     }
 }
@@ -37,7 +37,7 @@ pub(super) fn write_csv(table: &Table<'_>, out: &mut dyn Write, context: &Contex
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),
     };
-    writer.write_record(table.column_names()).map_err(cause).map_err(failed)?;
+    writer.write_record(table.record_names()).map_err(cause).map_err(failed)?;
     let mut record = csv::ByteRecord::new();
     let report = rows.for_each(&mut |row| {
         if row.entry == Entry::Absent {
@@ -56,7 +56,7 @@ pub(super) fn write_csv(table: &Table<'_>, out: &mut dyn Write, context: &Contex
 
 pub(super) fn write_json(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
     let rows = table.rows(context)?;
-    let columns: Vec<&str> = table.column_names().collect();
+    let columns: Vec<&str> = table.record_names().collect();
     write!(out, "{{\"columns\":{},\"rows\":[", json!(columns)).map_err(failed)?;
     let (mut line, mut opening) = (Vec::new(), "\n[");
     let report = rows.for_each(&mut |row| {
@@ -72,7 +72,7 @@ pub(super) fn write_json(table: &Table<'_>, out: &mut dyn Write, context: &Conte
         opening = ",\n[";
         filled.and_then(|()| out.write_all(&line)).map_err(failed)
     })?;
-    let (unknown, kernel) = (report.unknown, json!(report.kernel.name()));
+    let (unknown, kernel) = (report.unknown, json!(report.method));
     writeln!(out, "\n],\"unknown\":\"{unknown}\",\"basis\":\"search\",\"method\":{kernel}}}").map_err(failed)?;
     Ok(report)
 }

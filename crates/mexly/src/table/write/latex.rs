@@ -1,4 +1,4 @@
-//! A LaTeX `tabular` that needs no package.
+//! A LaTeX `tabular` that needs no package but, for game values, amsmath.
 
 use std::io::Write;
 
@@ -6,10 +6,12 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 
 use super::failed;
+use crate::eval::Style;
 use crate::table::{Entry, Report, Table};
 
 pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let rows = table.rows(context)?;
+    let mut rows = table.rows(context)?;
+    rows.style = Style::Latex;
     let layout = &table.layout;
     let mut put = |text: &str| out.write_all(text.as_bytes()).map_err(failed);
     let report = if let Some([down, across]) = table.grid() {
@@ -53,13 +55,7 @@ fn fields(table: &Table<'_>, entry: &Entry) -> String {
     match entry {
         Entry::Absent => String::new(),
         Entry::Stops(stops) => format!("${}$ & ${}$", stops.0[0], stops.0[1]),
-        Entry::Value(value) => {
-            let letter = |letter: char| match letter {
-                '{' | '}' | '^' | '_' | '#' | '$' | '%' | '&' | '~' | '\\' => format!("\\symbol{{{}}}", letter as u8),
-                _ => letter.to_string(),
-            };
-            format!("\\texttt{{{}}}", value.chars().map(letter).collect::<String>())
-        }
+        Entry::Form(form) => format!("${form}$"),
         _ => table.entry_fields(entry).join(" & "),
     }
 }

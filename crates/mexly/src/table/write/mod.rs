@@ -70,7 +70,7 @@ impl Table<'_> {
 
     /// The runs down and across, if the table reads best as a grid.
     fn grid(&self) -> Option<[Run; 2]> {
-        let has_short_entries = !self.has_stops();
+        let has_short_entries = !self.has_stops() && !self.has_forms();
         self.layout.runs[..].try_into().ok().filter(|_| has_short_entries && !self.is_filtered())
     }
 
@@ -89,6 +89,11 @@ impl Table<'_> {
             Entry::Stops(stops) => stops.0.iter().map(ToString::to_string).collect(),
             _ => vec![entry.to_string(); self.entry_names().len()],
         }
+    }
+
+    /// A record always ends in the column `value` or `outcome`, so after the stops comes Left's once more.
+    fn record_names(&self) -> impl Iterator<Item = &str> {
+        self.column_names().chain(self.has_stops().then_some("value"))
     }
 
     fn column_names(&self) -> impl Iterator<Item = &str> {

@@ -14,7 +14,7 @@ const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, 
 const ABSENT: i64 = -1;
 const UNKNOWN: i64 = -2;
 
-/// A whole table has one dimension for each run. A filtered one is a list with the columns of the CSV.
+/// A whole table has one dimension for each run. A filtered one is a list of coordinates and entries.
 pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
     let rows = table.rows(context)?;
     let is_list = table.is_filtered();

@@ -1,0 +1,69 @@
+//! Totals from a proof, for regions that no table reaches.
+
+use mexly_context::{Context, Result};
+use mexly_prove::{Census, Counts};
+use mexly_rules::Expr;
+
+use super::formula::Formula;
+use super::{Content, Summary, Table};
+use crate::{Basis, analyze};
+
+/// From these many cells on, a few seconds spent on a proof are less than the table would take:
+/// where each cell is cheap, and where heaps split or a formula is evaluated at each.
+const LARGE: [u128; 2] = [1 << 31, 1 << 26];
+
+impl Table<'_> {
+    /// The result of `search`, or of `proof` if the table is large or out of reach and a proof is found.
+    pub(super) fn by_proof_or<T>(
+        &self,
+        has_formula: bool,
+        proof: impl Fn() -> Result<Option<T>>,
+        search: impl FnOnce() -> Result<T>,
+        context: &Context,
+    ) -> Result<T> {
+        if context.checkpoint().is_some() {
+            return search();
+        }
+        let is_costly = has_formula || self.game.ruleset().conventions().splits;
+        if self.layout.region.cell_count() >= LARGE[usize::from(is_costly)] {
+            return proof()?.map_or_else(search, Ok);
+        }
+        match search() {
+            Err(error) if error.is_out_of_reach() => proof()?.ok_or(error),
+            searched => searched,
+        }
+    }
+
+    /// `None` if no proof is found soon, or the request reads what a proof does not give.
+    pub(super) fn count_by_proof(
+        &self,
+        sum: Option<&Formula<Expr>>,
+        context: &Context,
+    ) -> Result<Option<(Counts, Summary)>> {
+        let condition = self.condition.as_ref();
+        let reads_value = condition.is_some_and(|own| own.reads_value) || sum.is_some_and(|own| own.reads_value);
+        if reads_value || self.content == Content::PalaceNumbers {
+            return Ok(None);
+        }
+        let census = Census {
+            region: &self.layout.region,
+            filter: condition.map(Formula::term),
+            p_positions_only: self.p_positions,
+            sum: sum.map(Formula::term),
+        };
+        let counted = analyze::count_by_proof(self.game, &census, self.has_numbers() && !self.p_positions, context)?;
+        Ok(counted.map(|(counts, method)| {
+            let summary = Summary {
+                positions: counts.positions.clone(),
+                p_positions: Some(counts.p_positions.clone()),
+                max_value: counts.max_value.clone().filter(|_| self.has_numbers()),
+                sum_of_values: counts.sum_of_values.clone().filter(|_| self.has_numbers()),
+                sum: counts.sum.clone(),
+                unknown: 0,
+                basis: Basis::Proof,
+                method,
+            };
+            (counts, summary)
+        }))
+    }
+}
