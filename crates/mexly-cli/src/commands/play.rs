@@ -1,11 +1,134 @@
-//! `mexly play`.
+//! `mexly play`: a game against the engine, in the terminal.
 
-use crate::Status;
-use crate::output::Output;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::Ordering;
+
+use mexly::play::{Match, Reply, Stage, Turn};
+use mexly::{Context, Error, Player, Result};
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use crate::flags::{GameFlags, Limits};
+use crate::output::{Output, failure};
+use crate::{Status, interrupt, progress};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// Where play starts, as in 8 3, or 3 5 + 4 7 for a sum
+    #[arg(allow_negative_numbers = true)]
+    position: Vec<String>,
+
+    /// Who moves first
+    #[arg(long, value_name = "WHO", default_value = "human", ignore_case = true)]
+    first: Starter,
+
+    /// Your side, in a partizan or scoring game
+    #[arg(long, default_value = "left", ignore_case = true)]
+    side: Side,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Starter {
+    #[value(alias = "me")]
+    Human,
+    #[value(aliases = ["computer", "mexly"])]
+    Engine,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Side {
+    Left,
+    Right,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let context = args.limits.context();
+    let game = args.game.open(&context)?;
+    let play = Match { game: &game, person: Player::BOTH[args.side as usize] };
+    let start = game.parse_position(&args.position.join(" "), &context)?;
+    let opening = play.start(start, args.first == Starter::Engine, &context)?;
+    let mut session = Session { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move };
+    let is_terminal = io::stdin().is_terminal();
+    if is_terminal {
+        out.line("Type `help` to see what you can say.")?;
+    }
+    session.show(opening, out, &args.limits.context())?;
+    let mut editor = DefaultEditor::new().map_err(unreadable)?;
+    // At a terminal, a finished game can still be taken back.
+    while session.stage != Stage::Over || is_terminal {
+        let prompt = match session.stage {
+            Stage::Over => "Game over (undo, or Enter to leave): ".to_owned(),
+            stage => format!("{}: ", play.prompt(stage)),
+        };
+        progress::clear();
+        out.flush().map_err(failure)?;
+        let line = match editor.readline(if is_terminal { &prompt } else { "" }) {
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+            line => line.map_err(unreadable)?.trim_start_matches('\u{feff}').trim().to_owned(),
+        };
+        editor.add_history_entry(&line).map_err(unreadable)?;
+        if !is_terminal {
+            out.line(format!("{prompt}{line}"))?;
+        }
+        // Each line has the whole time limit, and Ctrl-C stops only the work on that line.
+        interrupt::flag().store(false, Ordering::Relaxed);
+        let context = args.limits.context();
+        let answered = match line.to_lowercase().as_str() {
+            "quit" | "exit" | "q" | "resign" => break,
+            "" if session.stage == Stage::Over => break,
+            "" if session.stage == Stage::Move => continue,
+            "" => session.say("none", out, &context),
+            "undo" | "back" => session.undo(out, &context),
+            _ => session.say(&line, out, &context),
+        };
+        match answered {
+            Err(error @ Error::Input(_)) => out.line(format!("Sorry, {error}"))?,
+            Err(error @ Error::Limit(_)) if is_terminal => out.line(format!("Stopped: {error}"))?,
+            answered => answered?,
+        }
+    }
+    Ok(Status::Answered)
+}
+
+struct Session<'a> {
+    play: Match<'a>,
+    turn: Turn,
+    stage: Stage,
+    /// The turns at which the person has acted.
+    earlier: Vec<Turn>,
+}
+
+impl Session<'_> {
+    fn say(&mut self, line: &str, out: &mut Output, context: &Context) -> Result<()> {
+        let reply = self.play.respond(&self.turn, line, context)?;
+        if !reply.has_acted {
+            return reply.lines.iter().try_for_each(|line| out.line(line));
+        }
+        let before = self.turn.clone();
+        self.show(reply, out, context).map(|()| self.earlier.push(before))
+    }
+
+    fn undo(&mut self, out: &mut Output, context: &Context) -> Result<()> {
+        let turn = self.earlier.pop().ok_or_else(|| Error::input("there is nothing to undo"))?;
+        let lines = vec![format!("Back to {}.", self.play.game.format_position(&turn.position))];
+        self.show(Reply { lines, turn, has_acted: true }, out, context)
+    }
+
+    fn show(&mut self, Reply { lines, turn, .. }: Reply, out: &mut Output, context: &Context) -> Result<()> {
+        let stage = self.play.stage(&turn, context)?;
+        let drawing = if stage == Stage::Over { Vec::new() } else { self.play.draw(&turn, context)? };
+        (self.turn, self.stage) = (turn, stage);
+        let spaced = (!drawing.is_empty()).then(|| format!("\n{}\n", drawing.join("\n")));
+        lines.iter().chain(&spaced).try_for_each(|line| out.line(line))
+    }
+}
+
+fn unreadable(error: ReadlineError) -> Error {
+    Error::io("read your move", io::Error::other(error))
 }

@@ -1,11 +1,169 @@
-//! `mexly plot`.
+//! `mexly plot`: a picture as PNG or SVG.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::ArgGroup;
+use mexly::plot::{self, Picture, Request, Sheet, Versus, View};
+use mexly::table::check_settled;
+use mexly::{Context, Error, Game, Result, eval};
+use mexly_run::files::write_atomically;
+use mexly_run::games::open_game;
 
 use crate::Status;
+use crate::flags::{GameFlags, Limits};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(group(ArgGroup::new("view")))]
+#[command(group(ArgGroup::new("diagram").conflicts_with_all(["view", "to", "fold", "versus", "flip"])))]
+pub struct Args {
+    #[command(flatten)]
+    game: GameFlags,
 
-pub fn run(_args: Args, _out: &mut Output) -> mexly::Result<Status> {
-    Err(mexly::Error::input("this command is not built yet"))
+    /// Fix a coordinate or give it a range, as in x=3 or x=100..200; with --moves, the position
+    #[arg(value_name = "NAME=A..B")]
+    settings: Vec<String>,
+
+    /// The file to write, whose name ends in .png or .svg
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Run every other coordinate without a default from 0 to N, or each to its own bound
+    #[arg(long, value_name = "N[,M...]", allow_negative_numbers = true)]
+    to: Option<String>,
+
+    /// Draw Grundy values, or the stops of a scoring game
+    #[arg(long, group = "view")]
+    values: bool,
+
+    /// Draw who wins
+    #[arg(long, visible_alias = "p-positions", group = "view")]
+    outcomes: bool,
+
+    /// Draw how many of each position's options are P-positions
+    #[arg(long, group = "view")]
+    palace_numbers: bool,
+
+    /// Set one heap's sizes in rows of this length, so that a period shows as columns
+    #[arg(long, value_name = "PERIOD")]
+    fold: Option<u64>,
+
+    /// Show where this second game agrees with the first
+    #[arg(long, value_name = "GAME")]
+    versus: Option<String>,
+
+    /// Move the second game's board this far [default: what lines up two blocking games]
+    #[arg(long, value_name = "DX,DY", requires = "versus", value_delimiter = ',', allow_hyphen_values = true)]
+    shift: Option<Vec<i64>>,
+
+    /// Turn the board upside down
+    #[arg(long)]
+    flip: bool,
+
+    /// Draw the graph of all moves from a position
+    #[arg(long, group = "diagram")]
+    moves: bool,
+
+    /// Prove the game, and draw the proof's automaton
+    #[arg(long, group = "diagram", conflicts_with = "settings")]
+    automaton: bool,
+
+    /// Read GAME as a value, such as '{4|{1|-3}}', and draw its thermograph
+    #[arg(long, group = "diagram", conflicts_with_all = ["settings", "misere"])]
+    thermograph: bool,
+
+    /// Read GAME as a value, and draw its tree with shared subgames
+    #[arg(long, group = "diagram", conflicts_with_all = ["settings", "misere"])]
+    tree: bool,
+
+    /// The chart's longer side, in the pixels of a PNG [default: about 1200]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(100..=8000))]
+    size: Option<u16>,
+
+    /// Leave out the title, as for a figure that will have a caption
+    #[arg(long)]
+    no_title: bool,
+
+    /// Say what was drawn, as JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, out: &mut Output) -> Result<Status> {
+    let (context, path) = (args.limits.context(), &args.output);
+    let is_svg = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "png" || extension == "svg" => extension == "svg",
+        _ => return Err(Error::input(format!("the name {} must end in .png or .svg", path.display()))),
+    };
+    // The file is opened first, so that a bad path is found before the work and not after it.
+    let (picture, unknown) = write_atomically(path, |file| {
+        let (picture, unknown) = args.draw(&context)?;
+        let bytes = if is_svg { picture.to_svg()?.into_bytes() } else { picture.to_png(&context)? };
+        file.write_all(&bytes).map_err(|error| Error::io(format!("write {}", path.display()), error))?;
+        Ok((picture, unknown))
+    })?;
+    let (file, description) = (path.display().to_string(), picture.description());
+    match args.json {
+        true => {
+            out.line(serde_json::json!({"file": file, "description": description, "unknown": unknown.to_string()}))?
+        }
+        false => out.line(format!("Wrote {file}. {description}."))?,
+    }
+    check_settled(unknown).map(|()| Status::Answered)
+}
+
+impl Args {
+    /// The picture, and how many of its positions are unknown.
+    fn draw(&self, context: &Context) -> Result<(Picture, u128)> {
+        let sheet = Sheet { pixels: self.size, has_heading: !self.no_title, ..Sheet::default() };
+        if self.thermograph || self.tree {
+            return Ok((self.draw_value(sheet, context)?, 0));
+        }
+        let game = self.game.open(context)?;
+        if self.moves {
+            return Ok((
+                plot::moves(&game, &game.parse_position(&self.settings.join(" "), context)?, sheet, context)?,
+                0,
+            ));
+        } else if self.automaton {
+            return Ok((self.draw_automaton(&game, sheet, context)?, 0));
+        }
+        let views =
+            [(self.values, View::Values), (self.outcomes, View::Outcomes), (self.palace_numbers, View::PalaceNumbers)];
+        let other = self.versus.as_ref().map(|spec| open_game(spec, self.game.settings(), context)).transpose()?;
+        let request = Request {
+            to: self.to.clone(),
+            settings: self.settings.clone(),
+            view: views.into_iter().find_map(|(is_asked, view)| is_asked.then_some(view)),
+            fold: self.fold,
+            flip: self.flip,
+            versus: other.map(|game| Versus { game, shift: self.shift.clone() }),
+            sheet,
+        };
+        plot::chart(&game, &request, context).map(|chart| (chart.picture, chart.unknown))
+    }
+
+    fn draw_value(&self, sheet: Sheet, context: &Context) -> Result<Picture> {
+        let (expression, no_theorems) = (&self.game.game, self.game.no_theorems);
+        let mut calculator =
+            eval::calculator(eval::Options { scoring: false, no_theorems, open_game: Arc::new(open_game) });
+        let reply = calculator.evaluate(expression, context)?;
+        match self.tree {
+            true => plot::tree(&calculator.graph(&reply, context)?, expression, sheet, context),
+            false => plot::thermograph(&*calculator.thermograph(&reply, context)?, expression, sheet),
+        }
+    }
+
+    fn draw_automaton(&self, game: &Game, sheet: Sheet, context: &Context) -> Result<Picture> {
+        let analysis = mexly::analyze::analyze(game, &Default::default(), context)?;
+        let Some(diagram) = analysis.diagram(game) else {
+            return Err(Error::too_large("no proof with an automaton was found").help(analysis.to_string()));
+        };
+        // The time limit was for the proof.
+        plot::automaton(game, &diagram, sheet, &Limits { time_limit: None, ..self.limits.clone() }.context())
+    }
 }

@@ -1,1 +1,227 @@
-//! A game in progress against a perfect opponent.
+//! A game between a person and the engine. Front ends keep the [`Turn`]s, so undoing is theirs to do.
+
+mod advice;
+mod drawing;
+mod engine;
+mod lengths;
+mod options;
+mod phrase;
+mod words;
+
+use mexly_context::{Context, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Ending, Move, Play, Sum};
+
+pub use self::drawing::Pieces;
+use self::engine::Engine;
+use self::options::is_same;
+pub(crate) use self::options::listed;
+use crate::Game;
+
+/// The state of play.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Turn {
+    pub position: Sum,
+    pub mover: Player,
+    /// The options that the mover may not take. `None` until the opponent has chosen them.
+    pub forbidden: Option<Vec<Sum>>,
+    /// In scoring play, Left's total so far less Right's.
+    pub lead: Int,
+}
+
+/// What the person has to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Move,
+    /// Forbid some of the engine's options.
+    Block,
+    Over,
+}
+
+/// What was said, and the next turn at which the person acts or play is over.
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub lines: Vec<String>,
+    pub turn: Turn,
+    /// False if the line only asked something, so that there is nothing to undo.
+    pub has_acted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Match<'a> {
+    pub game: &'a Game,
+    /// The person's side. It matters only in partizan and scoring games.
+    pub person: Player,
+}
+
+impl Match<'_> {
+    pub fn start(self, position: Sum, engine_starts: bool, context: &Context) -> Result<Reply> {
+        let mover = if engine_starts { self.person.opponent() } else { self.person };
+        let conventions = self.game.ruleset().conventions();
+        let side =
+            if conventions.players().len() == 2 { format!("You are {}. ", self.person.name()) } else { "".into() };
+        let aim = match conventions.play {
+            Play::Normal => "A player who cannot move loses.",
+            Play::Misere => "A player who cannot move wins.",
+            Play::Scoring => "The higher score wins.",
+        };
+        let aim = if conventions.ends_whole_sum { "" } else { aim };
+        let opening = format!("We start from {}. {side}{aim}", self.show(&position)).trim_end().to_owned();
+        self.carry_on(self.turn(position, mover, Int::ZERO), vec![opening], context)
+    }
+
+    /// Answers a line: a move, the options to block, or `hint`, `why`, `moves` or `help`.
+    /// A line that is not understood, or an illegal move, is an input error that says why.
+    pub fn respond(self, turn: &Turn, line: &str, context: &Context) -> Result<Reply> {
+        let stage = self.stage(turn, context)?;
+        let lines = match (line.trim().to_lowercase().as_str(), stage) {
+            ("help" | "?" | "", _) => self.help(stage),
+            ("why", _) => self.why(turn, context)?,
+            (_, Stage::Over) => return Err(Error::input("the game is over").help("undo goes back a move")),
+            ("hint", _) => self.hint(turn, stage, context)?,
+            ("moves" | "options", _) => self.list_moves(turn, context)?,
+            (_, Stage::Block) => {
+                let forbidden = self.read_blocks(turn, line, context)?;
+                let said = vec![format!("You block {}.", self.show_all(&forbidden))];
+                return self.carry_on(Turn { forbidden: Some(forbidden), ..turn.clone() }, said, context);
+            }
+            (_, Stage::Move) => {
+                let chosen = self.read_move(turn, line, context)?;
+                let said = vec![format!("You {}.", self.tell(turn, &chosen))];
+                return self.carry_on(self.after(turn, chosen), said, context);
+            }
+        };
+        Ok(Reply { lines, turn: turn.clone(), has_acted: false })
+    }
+
+    pub fn stage(self, turn: &Turn, context: &Context) -> Result<Stage> {
+        Ok(match self.choices(turn, context)?.is_empty() {
+            true => Stage::Over,
+            false if turn.mover == self.person => Stage::Move,
+            false => Stage::Block,
+        })
+    }
+
+    /// What to ask the person.
+    pub fn prompt(self, stage: Stage) -> String {
+        match stage {
+            Stage::Move => "Your move".to_owned(),
+            Stage::Block => format!("Block up to {} of my options", self.game.ruleset().conventions().block),
+            Stage::Over => "Game over".to_owned(),
+        }
+    }
+
+    /// The mover's options that are not forbidden. There are none once play is over.
+    pub fn choices(self, turn: &Turn, context: &Context) -> Result<Vec<Move>> {
+        let mut choices = listed(self.game.ruleset(), &turn.position, turn.mover, context)?;
+        if choices.len() == 1 && self.is_at_standstill(turn, context)? {
+            choices.clear();
+        }
+        choices.retain(|option| !turn.forbids(&option.to));
+        Ok(choices)
+    }
+
+    /// Whether all that either player can do is to leave the position as it is.
+    fn is_at_standstill(self, turn: &Turn, context: &Context) -> Result<bool> {
+        let (ruleset, pass) = (self.game.ruleset(), [Move::from(turn.position.clone())]);
+        let only_passes = |player| listed(ruleset, &turn.position, player, context).map(|options| options == pass);
+        Ok(ruleset.conventions().block == 0 && only_passes(Player::Left)? && only_passes(Player::Right)?)
+    }
+
+    /// Lets the engine act until the person must.
+    fn carry_on(self, mut turn: Turn, mut lines: Vec<String>, context: &Context) -> Result<Reply> {
+        loop {
+            let choices = self.choices(&turn, context)?;
+            let engine = Engine { game: self.game, turn: &turn, context };
+            match (turn.mover == self.person, turn.forbidden.is_some()) {
+                _ if choices.is_empty() => lines.push(self.result(&turn, context)?),
+                (true, false) => {
+                    let forbidden = engine.blocks(choices)?;
+                    lines.push(format!("I block {}.", self.show_all(&forbidden)));
+                    turn.forbidden = Some(forbidden);
+                    continue;
+                }
+                (false, true) => {
+                    let (chosen, _) = engine.best(choices)?;
+                    lines.push(format!("I {}.", self.tell(&turn, &chosen)));
+                    turn = self.after(&turn, chosen);
+                    continue;
+                }
+                _ => {}
+            }
+            return Ok(Reply { lines, turn, has_acted: true });
+        }
+    }
+
+    fn turn(self, position: Sum, mover: Player, lead: Int) -> Turn {
+        let forbidden = (self.game.ruleset().conventions().block == 0).then(Vec::new);
+        Turn { position, mover, forbidden, lead }
+    }
+
+    fn after(self, turn: &Turn, Move { to, score }: Move) -> Turn {
+        self.turn(to, turn.mover.opponent(), &turn.lead + for_side(turn.mover, score))
+    }
+
+    /// Says how the game ended, at a turn with no choices.
+    fn result(self, turn: &Turn, context: &Context) -> Result<String> {
+        if self.is_at_standstill(turn, context)? {
+            return Ok("Neither of us can change the position. It is a draw.".to_owned());
+        }
+        let ruleset = self.game.ruleset();
+        let play = ruleset.conventions().play;
+        let (mut ending, mut lead) = (Ending::Exhausted, turn.lead.clone());
+        for part in &turn.position.parts {
+            ending = ruleset.ending(&part.position, context)?.filter(|&own| own != Ending::Exhausted).unwrap_or(ending);
+            lead += ruleset.final_score(&part.position, turn.mover, context)? * part.copies;
+        }
+        let is_persons_turn = turn.mover == self.person;
+        let cause = match ending {
+            Ending::Exhausted if is_persons_turn => "You have no move.",
+            Ending::Exhausted => "I have no move.",
+            _ => "That ends the game.",
+        };
+        let verdict = match for_side(self.person, lead) {
+            _ if play != Play::Scoring && ending.is_win_for(turn.mover, play) == is_persons_turn => "You win!".into(),
+            _ if play != Play::Scoring => "I win.".into(),
+            lead if lead.is_zero() => "It is a tie.".into(),
+            lead if lead > Int::ZERO => format!("You win by {lead}!"),
+            lead => format!("I win by {}.", -lead),
+        };
+        Ok(format!("{cause} {verdict}"))
+    }
+
+    fn show(self, position: &Sum) -> String {
+        self.game.ruleset().format_position(position)
+    }
+
+    /// The first few positions, with a count of the rest.
+    fn show_all<'p>(self, positions: impl IntoIterator<Item = &'p Sum, IntoIter: ExactSizeIterator>) -> String {
+        const MOST_SHOWN: usize = 12;
+        let positions = positions.into_iter();
+        let count = positions.len();
+        let mut shown: Vec<String> = positions.take(MOST_SHOWN).map(|position| self.show(position)).collect();
+        shown.extend((count > MOST_SHOWN).then(|| format!("and {} more", count - MOST_SHOWN)));
+        if count == 0 { "nothing".to_owned() } else { shown.join("; ") }
+    }
+
+    /// A move as it follows "I" or "You".
+    fn tell(self, turn: &Turn, chosen: &Move) -> String {
+        let to = self.show(&chosen.to);
+        let score = if chosen.score.is_zero() { String::new() } else { format!(", and score {}", chosen.score) };
+        match self.game.ruleset().describe_move(&turn.position, &chosen.to) {
+            Some(action) => format!("{action}, leaving {to}{score}"),
+            None => format!("move to {to}{score}"),
+        }
+    }
+}
+
+impl Turn {
+    fn forbids(&self, option: &Sum) -> bool {
+        self.forbidden.iter().flatten().any(|forbidden| is_same(forbidden, option))
+    }
+}
+
+/// Turns a player's points into Left's lead, and Left's lead into a player's.
+fn for_side(player: Player, points: Int) -> Int {
+    if player == Player::Left { points } else { -points }
+}

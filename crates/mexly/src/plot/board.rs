@@ -3,7 +3,7 @@
 use mexly_context::{Cause, Context, Error, Result};
 
 use super::difference::Other;
-use super::draw::axes::{LABEL_SIZE, Ruler, draw_frame, numeral};
+use super::draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, numeral};
 use super::draw::color::{MUTED, WHITE};
 use super::draw::legend::draw_legend;
 use super::draw::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
@@ -58,7 +58,8 @@ pub fn draw(
     if board.origin_at_top {
         up = up.reversed();
     }
-    let has_dots = geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
+    let has_dots = (view != View::PalaceNumbers || geometry.is_scaled_down())
+        && geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
         && board.tally.losing_bins() as f32 * DOT * DOT
             < 0.12 * geometry.size[0] * geometry.size[1] * captions.len() as f32
         && board.tally.losing_bins() <= MOST_DOTS;
@@ -80,7 +81,7 @@ pub fn draw(
     let subtitle = subtitle(&board, other, projection);
     request.sheet.head(&mut picture, &title(game, Some(layout)), &subtitle, 0.0);
     let origin_at_top = board.origin_at_top;
-    let frame = Frame { area: geometry.area(0), layout: layout.clone(), fold, origin_at_top };
+    let frame = Frame { area: geometry.area(0), runs: layout.runs.clone(), fold, origin_at_top };
     Ok(Some(Chart { picture, view, frame: (layout.runs.len() <= 2).then_some(frame), unknown: board.scheme.unknown }))
 }
 
@@ -177,7 +178,7 @@ fn draw_rules(picture: &mut Picture, area: Area, [columns, rows]: [usize; 2]) {
 fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Ruler; 2] {
     let ruler = |name: &str, run: Run, axis: usize| {
         let ends = [run.first, run.last].map(i128::from);
-        Ruler::of_integers(name, ends, (geometry.size[axis], axis == 0), |number| share_of(run, number))
+        Ruler::of_integers(name, ends, geometry.size[axis], axis == 0, |number| share_of(run, number))
     };
     match *projection {
         Projection::Plane { sides, .. } => [0, 1].map(|axis| {
@@ -188,8 +189,11 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
             let name = layout.name_of(run);
             let rows = Run { first: run.first / width, last: run.last / width, ..run };
             let ends = [rows.first, rows.last].map(i128::from);
-            let mut down = Ruler::of_integers(name, ends, (geometry.size[1], false), |row| share_of(rows, row));
-            down.ticks.iter_mut().for_each(|tick| tick.label = numeral(tick.number * i128::from(width)));
+            let tick = |row| Tick { share: share_of(rows, row), label: numeral(row * i128::from(width)) };
+            let down = Ruler {
+                name: name.to_owned(),
+                ticks: fitting_numbers(ends, geometry.size[1], false).map(tick).collect(),
+            };
             [ruler(&format!("{name} mod {width}"), Run { first: 0, last: width - 1, ..run }, 0), down]
         }
     }

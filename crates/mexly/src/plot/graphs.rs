@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use mexly_context::{Context, Error, Player, Result};
 use mexly_prove::Diagram;
-use mexly_rules::{Move, Part, Play, Sum, sum_options};
+use mexly_rules::{Move, Play, Sum};
 use mexly_solve::search::Solver;
 use mexly_solve::{Fate, Outcome};
 
@@ -14,6 +14,7 @@ use super::draw::{Pen, Picture, Text};
 use super::scheme::{OUTCOMES, meaning, outcome_color};
 use super::{Sheet, title};
 use crate::Game;
+use crate::play::listed;
 
 /// Right's arrows are dashed as well as warm, so that they survive printing in grey.
 pub(super) fn pen_of(player: Player) -> Pen {
@@ -94,26 +95,13 @@ struct Arrow {
     score: String,
 }
 
-/// Mirror images and reordered sums are one position.
+/// Reordered sums, and reordered rows where order does not matter, are one position.
 fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec<Arrow>)> {
     let ruleset = game.ruleset();
     let bounded = context.clone().with_memory_limit(context.memory_limit().min(4096 * MOST_EDGES as u64));
-    let is_idle = |part: &Part| {
-        let alone = part.position.clone().into();
-        let is_stuck =
-            |&player: &Player| sum_options(ruleset, &alone, player, &bounded).is_ok_and(|moves| moves.is_empty());
-        let conventions = ruleset.conventions();
-        conventions.has_additive_values() && conventions.players().iter().all(is_stuck)
-    };
-    let key = |sum: &mut Sum| {
-        // Empty heaps would pile up in a game that splits.
-        if let Some(first) = sum.parts.first().filter(|_| sum.single().is_none()).cloned() {
-            sum.parts.retain(|part| !is_idle(part));
-            if sum.parts.is_empty() {
-                *sum = first.position.into();
-            }
-        }
+    let key = |sum: &Sum| {
         let mut key = sum.clone();
+        // Blocking counts options, so there they stay apart.
         if ruleset.conventions().block == 0 {
             key.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
         }
@@ -121,14 +109,14 @@ fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec
         key
     };
     let mut positions = vec![start.clone()];
-    let mut ids: HashMap<Sum, usize> = [(key(&mut positions[0]), 0)].into_iter().collect();
+    let mut ids: HashMap<Sum, usize> = [(key(start), 0)].into_iter().collect();
     let mut arrows: Vec<Arrow> = Vec::new();
     for from in 0.. {
         let Some(position) = positions.get(from).cloned() else { break };
         for &player in ruleset.conventions().players() {
             let first = arrows.len();
-            for Move { mut to, score } in sum_options(ruleset, &position, player, &bounded)? {
-                let id = *ids.entry(key(&mut to)).or_insert(positions.len());
+            for Move { to, score } in listed(ruleset, &position, player, &bounded)? {
+                let id = *ids.entry(key(&to)).or_insert(positions.len());
                 positions.extend((id == positions.len()).then_some(to));
                 let score = score.to_string();
                 if !arrows[first..].iter().any(|arrow| arrow.to == id && arrow.score == score) {

@@ -9,6 +9,7 @@ mod marks;
 mod scatter;
 mod scheme;
 mod tally;
+mod values;
 
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Play;
@@ -17,6 +18,7 @@ pub use self::draw::{Area, Picture};
 use self::geometry::Projection;
 pub use self::graphs::{automaton, moves};
 use self::marks::Source;
+pub use self::values::{thermograph, tree};
 use crate::Game;
 use crate::table::{Layout, Run};
 
@@ -24,6 +26,8 @@ use crate::table::{Layout, Run};
 const MOST_CELLS_OF_A_HEAT_MAP: u128 = 2001 * 2001;
 /// With fewer blocked options, the P-positions are the better picture.
 const LEAST_BLOCK_FOR_PALACES: u64 = 9;
+/// Past this many cells, the colours of palace numbers blend into one.
+const MOST_CELLS_OF_PALACES: u128 = 5001 * 5001;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
@@ -83,7 +87,8 @@ pub struct Chart {
 pub struct Frame {
     /// Columns of equal width fill this area, and so do rows.
     pub area: Area,
-    pub layout: Layout,
+    /// The one across and, if there are two, the one up.
+    pub runs: Vec<Run>,
     /// Each row holds this many heaps, and starts at a multiple of it.
     pub fold: Option<u64>,
     pub origin_at_top: bool,
@@ -149,7 +154,11 @@ fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View
         }
         Some(View::PalaceNumbers) => crate::table::check_palace_numbers(conventions).map(|()| View::PalaceNumbers),
         Some(view) => Ok(view),
-        None if conventions.block >= LEAST_BLOCK_FOR_PALACES && !conventions.partizan && layout.runs.len() > 1 => {
+        None if conventions.block >= LEAST_BLOCK_FOR_PALACES
+            && !conventions.partizan
+            && layout.runs.len() > 1
+            && layout.region.cell_count() <= MOST_CELLS_OF_PALACES =>
+        {
             Ok(View::PalaceNumbers)
         }
         None => Ok(if has_values && is_small { View::Values } else { View::Outcomes }),

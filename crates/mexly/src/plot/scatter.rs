@@ -63,9 +63,9 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
         }
         _ => ("Stops: the result of best play", "Left's lead", ["Left starts", "Right starts"]),
     };
-    let up = Ruler::of_integers(name, [least, most], (area.height, false), height_share);
+    let up = Ruler::of_integers(name, [least, most], area.height, false, height_share);
     let ends = [run.first, run.last].map(i128::from);
-    let across = Ruler::of_integers(layout.name_of(run), ends, (area.width, true), |heap| share_of(run, heap));
+    let across = Ruler::of_integers(layout.name_of(run), ends, area.width, true, |heap| share_of(run, heap));
 
     let place = |(column, value): (usize, i128)| -> Point {
         [area.width * (column as f32 + 0.5) / columns as f32, area.height * (1.0 - height_share(value))]
@@ -80,7 +80,7 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
         draw_cloud(&mut picture, area, pixels, points);
     }
     draw_frame(&mut picture, area);
-    let radius = (24.0 / (run.count() as f32).powf(0.38)).clamp(0.9, 4.0);
+    let radius = (area.width.sqrt() / (run.count() as f32).powf(0.38)).clamp(0.9, 4.0);
     for (series, color) in sparse {
         // The second series is drawn smaller, so that both show where they coincide.
         let is_on_top = color == colors[1] && !game.ruleset().conventions().has_grundy_values();
@@ -92,7 +92,7 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
     let keys: Vec<Key> = used.map(|index| Key::Dot(colors[index], meanings[index].to_owned())).collect();
     draw_legend(&mut picture, &keys, 0.0);
     sheet.head(&mut picture, &title(game, Some(layout)), subject, 0.0);
-    let frame = Frame { area, layout: layout.clone(), fold: None, origin_at_top: false };
+    let frame = Frame { area, runs: vec![run], fold: None, origin_at_top: false };
     Ok(Some(Chart { picture, view, frame: Some(frame), unknown: 0 }))
 }
 

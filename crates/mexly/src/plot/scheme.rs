@@ -42,7 +42,11 @@ impl Scheme {
     }
 
     pub fn losing_color(&self) -> Color {
-        if self.is_heat_map() { VERMILION } else { NAVY }
+        match self.view {
+            View::Values => VERMILION,
+            View::Outcomes => NAVY,
+            View::PalaceNumbers => PALACES[1],
+        }
     }
 
     fn note(&mut self, mark: Mark) {
@@ -63,10 +67,14 @@ impl Scheme {
         self.note(mark);
         match mark {
             Mark::Absent => Sample::Absent,
-            Mark::Grundy(0) | Mark::Outcome(Some(Outcome::P)) => Sample::Losing,
+            Mark::Grundy(0) | Mark::Outcome(Some(Outcome::P)) => Sample::Present { is_losing: true, amounts: [0.0; 3] },
             Mark::Outcome(outcome) => painted(outcome_color(outcome)),
-            Mark::Surplus(surplus) => painted(self.palace_color(surplus.into())),
-            Mark::Grundy(_) | Mark::Stops(_) => Sample::Amounts([mark.number().unwrap_or(0) as f32, 0.0, 0.0]),
+            Mark::Surplus(surplus) => {
+                Sample::Present { is_losing: surplus < 0, amounts: offset(self.palace_color(surplus.into())) }
+            }
+            Mark::Grundy(_) | Mark::Stops(_) => {
+                Sample::Present { is_losing: false, amounts: [mark.number().unwrap_or(0) as f32, 0.0, 0.0] }
+            }
         }
     }
 
@@ -86,7 +94,7 @@ impl Scheme {
         }
     }
 
-    /// Nearly all palaces outside the first corner are within 3 of the threshold, so those get half the scale.
+    /// Outside the first corner, palaces are within 3 of the threshold, so each of those has a colour of its own.
     fn palace_color(&self, surplus: i128) -> Color {
         match surplus {
             0.. => COURTS[surplus.min(3) as usize],
@@ -110,11 +118,17 @@ impl Scheme {
     }
 
     pub fn color(&self, blend: &Blend) -> Color {
-        let rest = match self.is_heat_map() {
-            true => self.heat_color(blend.amounts[0]),
-            false => Color::from_channels([0, 1, 2].map(|channel| PAPER.channels()[channel] + blend.amounts[channel])),
+        // Palaces have colours of their own in the mean. Other P-positions add nothing to it.
+        let (counted, emphasis) = match self.view {
+            _ if blend.losing == 0.0 => (1.0, 0.0),
+            View::PalaceNumbers => (1.0, 0.3 * (1.0 - blend.losing).powi(2)),
+            _ => ((1.0 - blend.losing).max(f32::EPSILON), 0.4 + 0.6 * blend.losing),
         };
-        let emphasis = if blend.losing > 0.0 { 0.4 + 0.6 * blend.losing } else { 0.0 };
+        let mean = blend.amounts.map(|amount| amount / counted);
+        let rest = match self.is_heat_map() {
+            true => self.heat_color(mean[0]),
+            false => Color::from_channels([0, 1, 2].map(|channel| PAPER.channels()[channel] + mean[channel])),
+        };
         let presence = if blend.losing > 0.0 { 1.0 } else { blend.present };
         WHITE.mix(rest.mix(self.losing_color(), emphasis), presence)
     }
@@ -148,11 +162,11 @@ impl Scheme {
                 keys.extend(meanings.map(|(color, meaning)| Key::swatch(color, meaning)));
             }
             View::Values if self.conventions.play == Play::Scoring => {
-                keys.push(Key::bar("lead", self.heat_range(), |number| self.heat_color(number as f32)));
+                keys.push(Key::bar("leads", self.heat_range(), |number| self.heat_color(number as f32)));
             }
             View::Values => {
                 keys.extend((least == 0).then(|| Key::swatch(VERMILION, &format!("0: {LOSES}"))));
-                keys.extend((most > 0).then(|| Key::bar("value", self.heat_range(), |n| self.heat_color(n as f32))));
+                keys.extend((most > 0).then(|| Key::bar("values", self.heat_range(), |n| self.heat_color(n as f32))));
             }
             View::Outcomes => {
                 let seen = OUTCOMES.into_iter().filter(|outcome| self.outcomes.contains(outcome));
@@ -176,7 +190,12 @@ impl Scheme {
 }
 
 fn painted(color: Color) -> Sample {
-    Sample::Amounts([0, 1, 2].map(|channel| color.channels()[channel] - PAPER.channels()[channel]))
+    Sample::Present { is_losing: false, amounts: offset(color) }
+}
+
+/// Measured from the colour of N-positions, which may never be sampled.
+fn offset(color: Color) -> [f32; 3] {
+    [0, 1, 2].map(|channel| color.channels()[channel] - PAPER.channels()[channel])
 }
 
 pub fn outcome_color(outcome: Option<Outcome>) -> Color {

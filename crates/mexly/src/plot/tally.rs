@@ -8,10 +8,12 @@ use super::geometry::Geometry;
 #[derive(Debug, Clone, Copy)]
 pub enum Sample {
     Absent,
-    /// A P-position, which must stay visible however many cells share its bin.
-    Losing,
-    /// A colour's difference from the background, or a number in the first place.
-    Amounts([f32; 3]),
+    Present {
+        /// A P-position must stay visible, however many cells share its bin.
+        is_losing: bool,
+        /// A colour's difference from the background, or a number in the first place.
+        amounts: [f32; 3],
+    },
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,7 +29,7 @@ pub struct Blend {
     pub present: f32,
     /// The share of those that are P-positions.
     pub losing: f32,
-    /// The mean over the rest. A cell that was never added counts as 0.
+    /// The mean over them. A cell that was never added counts as 0.
     pub amounts: [f32; 3],
 }
 
@@ -61,8 +63,10 @@ impl<'a> Tally<'a> {
         let bin = &mut self.bins[index];
         match sample {
             Sample::Absent => bin.absent = bin.absent.saturating_add(1),
-            Sample::Losing => bin.losing = bin.losing.saturating_add(1),
-            Sample::Amounts(amounts) => bin.totals.iter_mut().zip(amounts).for_each(|(total, amount)| *total += amount),
+            Sample::Present { is_losing, amounts } => {
+                bin.losing = bin.losing.saturating_add(is_losing.into());
+                bin.totals.iter_mut().zip(amounts).for_each(|(total, amount)| *total += amount);
+            }
         }
         index
     }
@@ -76,11 +80,11 @@ impl<'a> Tally<'a> {
         let [width, height] = [0, 1].map(|axis| block[axis].min(cells[axis] - place[axis] as u64 * block[axis]));
         let bin = self.bins[self.index(panel, place)];
         let present = width * height - u64::from(bin.absent);
-        let others = (present - u64::from(bin.losing)).max(1) as f32;
+
         Blend {
             present: present as f32 / (width * height) as f32,
             losing: bin.losing as f32 / present.max(1) as f32,
-            amounts: bin.totals.map(|total| total / others),
+            amounts: bin.totals.map(|total| total / present.max(1) as f32),
         }
     }
 }

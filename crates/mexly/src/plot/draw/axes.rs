@@ -7,7 +7,6 @@ pub const LABEL_SIZE: f32 = 11.0;
 
 #[derive(Debug, Clone)]
 pub struct Tick {
-    pub number: i128,
     /// How far along the axis, from 0 to 1.
     pub share: f32,
     pub label: String,
@@ -39,21 +38,24 @@ pub fn numeral(number: i128) -> String {
     sign.to_owned() + &digits.replace(' ', "\u{202f}")
 }
 
+/// Round numbers from `first` to `last`, as many as have room along an axis of `length`.
+pub fn fitting_numbers([first, last]: [i128; 2], length: f32, is_horizontal: bool) -> impl Iterator<Item = i128> {
+    let widest = numeral(first).chars().count().max(numeral(last).chars().count()) as f32;
+    let snug = if is_horizontal { 7.0 * widest + 8.0 } else { 18.0 };
+    let pitch = if (last - first + 1) as f32 * snug <= length { snug } else { 1.5 * snug + 6.0 };
+    round_numbers(first, last, (length / pitch) as usize)
+}
+
 impl Ruler {
-    /// Round numbers from `first` to `last`, as many as fit in `length`, each placed by `share`.
     pub fn of_integers(
         name: &str,
-        [first, last]: [i128; 2],
-        (length, horizontal): (f32, bool),
+        ends: [i128; 2],
+        length: f32,
+        is_horizontal: bool,
         share: impl Fn(i128) -> f32,
     ) -> Self {
-        let widest = numeral(first).len().max(numeral(last).len()) as f32;
-        let count = last - first + 1;
-        let snug = if horizontal { 7.0 * widest + 8.0 } else { 18.0 };
-        let pitch = if count as f32 * snug <= length { snug } else { snug + 26.0 };
-        let numbers = round_numbers(first, last, (length / pitch) as usize);
-        let ticks = numbers.map(|number| Tick { number, share: share(number), label: numeral(number) });
-        Self { name: name.to_owned(), ticks: ticks.collect() }
+        let tick = |number| Tick { share: share(number), label: numeral(number) };
+        Self { name: name.to_owned(), ticks: fitting_numbers(ends, length, is_horizontal).map(tick).collect() }
     }
 
     /// The same ticks, counted from the other end.

@@ -58,6 +58,8 @@ impl Layering {
         let mut layering = Self { layers: depth_first_layers(&spots), spots, routes };
         layering.untangle(context)?;
         layering.straighten(context)?;
+        let root = layering.spots.first().map_or(0.0, |root| root.place);
+        layering.spots.iter_mut().for_each(|spot| spot.place -= root);
         Ok(layering)
     }
 
@@ -112,7 +114,7 @@ impl Layering {
 
     /// Draws every spot toward its neighbours, as far as the order and the gaps in its layer allow.
     fn straighten(&mut self, context: &Context) -> Result<()> {
-        const GAP: f32 = 16.0;
+        const GAP: f32 = 20.0;
         self.spots.iter_mut().for_each(|spot| spot.place = 0.0);
         let count = self.layers.len();
         for layer in (0..count).chain((0..count).rev()).cycle().take(80 * count) {

@@ -270,6 +270,6 @@ impl Picture {
     }
 
     pub(crate) fn describe(&mut self, title: &str, subtitle: &str) {
-        self.description = format!("{}: {}", Text::shorten(title, 100), Text::shorten(subtitle, 400));
+        self.description = format!("{}. {}", Text::shorten(title, 100), Text::shorten(subtitle, 400));
     }
 }

@@ -1,0 +1,85 @@
+//! Hints, reasons and help.
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use mexly_rules::Play;
+use mexly_solve::Fate;
+
+use super::engine::Engine;
+use super::{Match, Stage, Turn, for_side};
+
+impl Match<'_> {
+    pub(super) fn help(self, stage: Stage) -> Vec<String> {
+        let action = match stage {
+            Stage::Block => "Name the positions to block, with `;` between them, or say `none`.",
+            Stage::Move if self.game.rules().is_none() => {
+                "Type a move in the words that `moves` uses, or just its numbers."
+            }
+            Stage::Move => {
+                "Type a move, such as `take 3`, `take 2 from both` or `take 4 from the second heap`, or the position to move to."
+            }
+            Stage::Over => "The game is over.",
+        };
+        vec![action.to_owned(), "Other words: hint, why, moves, undo, quit.".to_owned()]
+    }
+
+    pub(super) fn list_moves(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
+        const MOST_LISTED: usize = 40;
+        let choices = self.choices(turn, context)?;
+        let mut lines: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| self.tell(turn, choice)).collect();
+        lines.extend((choices.len() > MOST_LISTED).then(|| format!("and {} more", choices.len() - MOST_LISTED)));
+        Ok(lines)
+    }
+
+    pub(super) fn hint(self, turn: &Turn, stage: Stage, context: &Context) -> Result<Vec<String>> {
+        let (engine, choices) = (Engine { game: self.game, turn, context }, self.choices(turn, context)?);
+        if stage == Stage::Block {
+            return Ok(vec![format!("Block {}.", self.show_all(&engine.blocks(choices)?))]);
+        }
+        let (best, fate) = engine.best(choices)?;
+        let lead = match fate {
+            _ if self.game.ruleset().conventions().play == Play::Scoring => "Your best move is to",
+            Fate::Win => "To win,",
+            Fate::Draw => "No move wins. To hold the draw,",
+            Fate::Lose => "No move wins against best play. To make it hard for me,",
+            Fate::Unknown => "I could not settle this position. You might",
+        };
+        Ok(vec![format!("{lead} {}.", self.tell(turn, &best))])
+    }
+
+    pub(super) fn why(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
+        let choices = self.choices(turn, context)?;
+        if choices.is_empty() {
+            return Ok(vec![self.result(turn, context)?]);
+        }
+        let (mover, other) = if turn.mover == self.person { ("you", "I") } else { ("I", "you") };
+        if self.game.ruleset().conventions().block > 0 {
+            let judged = Engine { game: self.game, turn, context }.judge(choices)?;
+            let good: Vec<_> = judged.iter().filter(|(_, fate)| *fate == Fate::Win).map(|(good, _)| &good.to).collect();
+            let block = self.game.ruleset().conventions().block;
+            return Ok(vec![
+                format!(
+                    "A player wins when more of their options are lost for the opponent than can be blocked, which is {block}."
+                ),
+                format!("Such options that {mover} can reach now: {}.", self.show_all(good)),
+            ]);
+        }
+        let answer = self.game.solve(&turn.position, true, context)?;
+        let verdict = match (&answer.solution.stops, answer.solution.first[turn.mover]) {
+            (Some(stops), _) => match for_side(self.person, &turn.lead + &stops[turn.mover]) {
+                lead if lead < Int::ZERO => format!("With best play you end {} behind.", -lead),
+                lead => format!("With best play you end {lead} ahead."),
+            },
+            (_, Fate::Win) => {
+                format!("With best play {mover} win: some move leaves a position from which {other} lose.")
+            }
+            (_, Fate::Lose) => format!("With best play {mover} lose: after every move, {other} can win."),
+            (_, Fate::Draw) => "With best play it is a draw: neither of us can force a win.".to_owned(),
+            (_, Fate::Unknown) => "I could not settle this position.".to_owned(),
+        };
+        let grundy =
+            answer.solution.grundy.map(|value| format!("Its Grundy value is {value}; the lost positions have 0."));
+        let value = answer.value.map(|value| format!("Its value is {value}."));
+        Ok([verdict].into_iter().chain(grundy).chain(value).chain(answer.why).chain(answer.explanation).collect())
+    }
+}

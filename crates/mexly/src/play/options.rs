@@ -1,0 +1,82 @@
+//! A position's heaps and options, as a player sees them.
+
+use mexly_context::{Context, Error, Player, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Conventions, Move, Rules, Ruleset, Sum, distinct, options, sum_options};
+
+/// Every move is checked against the list of options, which may take this much memory: about a million of them.
+const MOST_OPTION_BYTES: u64 = 200_000_000;
+const MOST_COMPONENTS: u64 = 1000;
+
+/// The distinct moves, without the empty heaps that would pile up where heaps split.
+pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &Context) -> Result<Vec<Move>> {
+    let too_large = || {
+        Error::too_large("this position is too large to play")
+            .help("`mexly solve` finds the winning moves of larger ones")
+    };
+    if sum.parts.iter().map(|part| u128::from(part.copies)).sum::<u128>() > MOST_COMPONENTS.into() {
+        return Err(too_large());
+    }
+    let bounded = context.clone().with_memory_limit(context.memory_limit().min(MOST_OPTION_BYTES));
+    let moves = sum_options(ruleset, sum, mover, &bounded);
+    let mut moves = moves.map_err(|error| if error.is_out_of_reach() { too_large() } else { error })?;
+    moves.iter_mut().try_for_each(|option| drop_empty_heaps(ruleset, &mut option.to, context))?;
+    Ok(distinct(moves))
+}
+
+/// Drops the components that are all zeros and can play no further part, but never the last one.
+pub(super) fn drop_empty_heaps(ruleset: &dyn Ruleset, sum: &mut Sum, context: &Context) -> Result<()> {
+    let Conventions { splits, block, ends_whole_sum, .. } = ruleset.conventions();
+    // Blocking counts options, and two of them may differ only in such components.
+    if !splits || block > 0 || ends_whole_sum {
+        return Ok(());
+    }
+    for index in (0..sum.parts.len()).rev() {
+        let position = &sum.parts[index].position;
+        let mut is_idle = sum.parts.len() > 1 && position.iter().all(Int::is_zero);
+        for player in Player::BOTH {
+            is_idle = is_idle
+                && options(ruleset, position, player, context)?.is_empty()
+                && ruleset.final_score(position, player, context)?.is_zero();
+        }
+        if is_idle {
+            sum.parts.remove(index);
+        }
+    }
+    Ok(())
+}
+
+/// Whether two sums differ at most in their order.
+pub(super) fn is_same(a: &Sum, b: &Sum) -> bool {
+    if a.parts.len() <= 1 && b.parts.len() <= 1 {
+        return a == b;
+    }
+    let [mut a, mut b] = [a.clone(), b.clone()];
+    a.sort();
+    b.sort();
+    a == b
+}
+
+/// The components of a sum, with each copy counted.
+pub(super) fn components(sum: &Sum) -> impl Iterator<Item = &[Int]> {
+    let each = sum.parts.iter().flat_map(|part| std::iter::repeat_n(&part.position[..], part.copies as usize));
+    each.take(MOST_COMPONENTS as usize + 1)
+}
+
+/// The indices of the numbers that are heaps, in order. A coordinate with a default is state, not a heap.
+pub(super) fn heap_indices(rules: &Rules, position: &[Int]) -> Vec<usize> {
+    let singles = rules.coordinates.len();
+    let is_all_state = rules.row.is_none() && rules.coordinates.iter().all(|single| single.default.is_some());
+    let mut indices: Vec<usize> = (0..singles).collect();
+    if let Some(row) = &rules.row {
+        indices.splice(row.place..row.place, singles..position.len());
+    }
+    indices.retain(|&index| is_all_state || rules.coordinates.get(index).is_none_or(|single| single.default.is_none()));
+    indices
+}
+
+pub(super) fn heaps(rules: &Rules, sum: &Sum) -> Vec<Int> {
+    let of =
+        |position: &[Int]| heap_indices(rules, position).into_iter().map(|index| position[index].clone()).collect();
+    components(sum).flat_map::<Vec<Int>, _>(of).collect()
+}

@@ -1,0 +1,111 @@
+//! Pictures of a game value: its thermograph, and its tree with shared subgames.
+
+use mexly_context::{Context, Player, Result};
+use mexly_numbers::Rational;
+use mexly_numbers::dyadic::Dyadic;
+use mexly_values::{Corner, GameGraph, Thermograph};
+
+use super::Sheet;
+use super::draw::axes::{Ruler, Tick};
+use super::draw::color::{INK, MUTED, PAPER, WHITE};
+use super::draw::graph::{Edge, Graph, Node};
+use super::draw::legend::{Key, draw_legend};
+use super::draw::{Area, Pen, Picture, Point, Text};
+use super::graphs::{finish, pen_of, player_keys};
+
+/// A subgame is labelled with its notation if that is no longer than this.
+const LONGEST_LABEL: usize = 22;
+
+/// As is usual, values increase to the left, so that Left's wall is on the left.
+pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Result<Picture> {
+    let mut picture = sheet.picture()?;
+    let area = Area::new(0.0, 0.0, 0.8 * f32::from(sheet.side), 0.55 * f32::from(sheet.side));
+    let (walls, mast) = (&thermograph.walls, thermograph.mast());
+    let [left_stop, right_stop] = Player::BOTH.map(|player| &walls[player][0].value);
+    let across = |value: &Dyadic| 0.1 + 0.8 * share(value, left_stop, right_stop).unwrap_or(0.5);
+    let up = |temperature: &Dyadic| 0.72 * share(temperature, &Dyadic::ZERO, &mast.temperature).unwrap_or(0.0);
+    let place = |corner: &Corner| [across(&corner.value) * area.width, (1.0 - up(&corner.temperature)) * area.height];
+
+    // The mast and the stops come first, so that they keep their ticks where corners crowd.
+    let corners =
+        || [mast, &walls[Player::Left][0], &walls[Player::Right][0]].into_iter().chain(walls.0.iter().flatten());
+    let values =
+        ruler("value", corners().map(|corner| &corner.value), across, |label| (7.0 * label as f32 + 6.0) / area.width);
+    let temperatures = ruler("temperature", corners().map(|corner| &corner.temperature), up, |_| 14.0 / area.height);
+    temperatures.draw_levels(&mut picture, area);
+    let [left, right] = walls.0.each_ref().map(|wall| wall.iter().map(place).collect::<Vec<Point>>());
+    picture.polygon(&left.iter().chain(right.iter().rev()).copied().collect::<Vec<_>>(), PAPER);
+    picture.line(&[[0.0, 0.0], [0.0, area.height], [area.width, area.height]], Pen::new(MUTED, 0.8));
+    let [x, foot] = place(mast);
+    picture.line(&[[x, foot], [x, area.height]], Pen::new(MUTED, 0.7).dashed());
+    let wall_pen = |player| Pen::new(pen_of(player).color, 2.4);
+    picture.line(&left, wall_pen(Player::Left));
+    picture.line(&right, wall_pen(Player::Right));
+    picture.line(&[[x, foot], [x, 8.0]], Pen::new(INK, 2.4));
+    picture.polygon(&[[x, 0.0], [x + 5.0, 12.0], [x - 5.0, 12.0]], INK);
+    picture.dots([left, right].concat(), 3.0, INK);
+    values.draw_below(&mut picture, area);
+    temperatures.draw_beside(&mut picture, area);
+
+    let wall_keys = Player::BOTH.map(|player| Key::Line(wall_pen(player), format!("{}'s wall", player.name())));
+    let keys = wall_keys.into_iter().filter(|_| !mast.temperature.is_zero());
+    draw_legend(&mut picture, &keys.chain([Key::Line(Pen::new(INK, 2.4), "mast".to_owned())]).collect::<Vec<_>>(), 0.0);
+    let mut subtitle = format!("Thermograph: mean {}", label(&mast.value));
+    if !mast.temperature.is_zero() {
+        subtitle += &format!(", temperature {}", label(&mast.temperature));
+    }
+    sheet.head(&mut picture, title, &subtitle, 0.0);
+    Ok(picture)
+}
+
+/// How far `number` lies from `start` toward `end`, worked out exactly before it is rounded.
+fn share(number: &Dyadic, start: &Dyadic, end: &Dyadic) -> Option<f32> {
+    let from_start = |number: &Dyadic| -> Rational { number.to_rational() - start.to_rational() };
+    (start != end).then(|| (from_start(number) / from_start(end)).to_f32().value())
+}
+
+fn label(number: &Dyadic) -> String {
+    Text::shorten(&number.to_string().replace('-', "−"), 24)
+}
+
+/// A tick for each number, unless its label, which takes `room` of the axis, would touch an earlier one.
+fn ruler<'a>(
+    name: &str,
+    numbers: impl Iterator<Item = &'a Dyadic>,
+    share_of: impl Fn(&Dyadic) -> f32,
+    room: impl Fn(usize) -> f32,
+) -> Ruler {
+    let mut ticks: Vec<Tick> = Vec::new();
+    for tick in numbers.map(|number| Tick { share: share_of(number), label: label(number) }) {
+        let touches =
+            |other: &Tick| 2.0 * (other.share - tick.share).abs() < room(other.label.len()) + room(tick.label.len());
+        if !ticks.iter().any(touches) {
+            ticks.push(tick);
+        }
+    }
+    Ruler { name: name.to_owned(), ticks }
+}
+
+/// The canonical form, with each distinct subgame drawn once.
+pub fn tree(form: &GameGraph, title: &str, sheet: Sheet, context: &Context) -> Result<Picture> {
+    Graph::check_size(form.nodes.len(), form.nodes.iter().map(|node| node.options.concat().len()).sum())?;
+    let mut labels: Vec<String> = Vec::new();
+    for node in &form.nodes {
+        let [left, right] =
+            node.options.each_ref().map(|side| side.iter().map(|&option| &*labels[option]).collect::<Vec<_>>());
+        let written = format!("{{{}|{}}}", left.join(","), right.join(","));
+        let is_legible = written.len() <= LONGEST_LABEL && !left.contains(&"") && !right.contains(&"");
+        labels.push(node.name.clone().or(is_legible.then_some(written)).unwrap_or_default());
+    }
+    // The game itself is listed last, and drawn first.
+    let reversed = |index: usize| form.nodes.len() - 1 - index;
+    let mut graph = Graph { nodes: Vec::new(), edges: Vec::new(), sideways: false };
+    for (from, (node, label)) in form.nodes.iter().zip(labels).rev().enumerate() {
+        graph.nodes.push(Node { label, fill: if node.name.is_some() { PAPER } else { WHITE }, ringed: false });
+        for (player, side) in Player::BOTH.into_iter().zip(&node.options) {
+            let edge = |&option: &usize| Edge { from, to: reversed(option), label: String::new(), pen: pen_of(player) };
+            graph.edges.extend(side.iter().map(edge));
+        }
+    }
+    finish(graph, &player_keys(), [title, "Its subgames, each drawn once"], sheet, context)
+}

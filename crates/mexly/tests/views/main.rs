@@ -1,0 +1,11 @@
+//! Tables, pictures and play, through the public API.
+
+mod play;
+mod plot;
+mod table;
+
+use mexly::{Context, Game, Settings};
+
+fn game(spec: &str) -> Game {
+    Game::new(spec, Settings::default(), &Context::default()).unwrap()
+}

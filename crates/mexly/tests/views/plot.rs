@@ -1,0 +1,127 @@
+use std::io::Cursor;
+
+use mexly::plot::{self, Chart, Request, Sheet, Versus, View};
+use mexly::solve::search::Solver;
+use mexly::{Context, Outcome, eval};
+
+use crate::game;
+
+const NAVY: [u8; 3] = [0x16, 0x1c, 0x4f];
+const PAPER: [u8; 3] = [0xf5, 0xf3, 0xed];
+
+fn chart(spec: &str, to: &str, request: Request) -> Chart {
+    plot::chart(&game(spec), &Request { to: Some(to.to_owned()), ..request }, &Context::default()).unwrap()
+}
+
+fn small(view: View) -> Request {
+    Request { view: Some(view), sheet: Sheet { side: 200, pixels: Some(200), has_heading: true }, ..Request::default() }
+}
+
+/// Decodes a chart's PNG, and gives the colour at any share of the way across and down its frame.
+fn colors(chart: &Chart) -> impl Fn(f32, f32) -> [u8; 3] + use<> {
+    let mut reader =
+        png::Decoder::new(Cursor::new(chart.picture.to_png(&Context::default()).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    let (area, page) = (chart.frame.as_ref().unwrap().area, chart.picture.page());
+    move |across, down| {
+        let [x, y] = [area.left - page.left + across * area.width, area.top - page.top + down * area.height];
+        let [x, y] = [x, y].map(|length| (length * width as f32 / page.width) as usize);
+        pixels[3 * (y * width + x)..][..3].try_into().unwrap()
+    }
+}
+
+#[test]
+fn each_cell_has_its_outcomes_color_where_the_frame_says() {
+    let spec = "game g(x, y); move (x - k, y) for k in {1, 4}; move (x - 1, y - k) for k in 1..2";
+    let (game, context) = (game(spec), Context::default());
+    let mut solver = Solver::new(game.ruleset());
+    for flip in [false, true] {
+        let color_at = colors(&chart(spec, "29,19", Request { flip, ..small(View::Outcomes) }));
+        for (x, y) in (0..30u8).flat_map(|x| (0..20u8).map(move |y| (x, y))) {
+            let fates = solver.fates(&game.parse_position(&format!("{x} {y}"), &context).unwrap(), &context).unwrap();
+            let up = (f32::from(y) + 0.5) / 20.0;
+            let color = color_at((f32::from(x) + 0.5) / 30.0, if flip { up } else { 1.0 - up });
+            assert_eq!(color, if Outcome::from_fates(fates) == Some(Outcome::P) { NAVY } else { PAPER }, "{x} {y}");
+        }
+    }
+}
+
+#[test]
+fn a_fold_by_the_period_has_even_columns() {
+    let color_at = colors(&chart("subtraction:1,4", "199", Request { fold: Some(5), ..small(View::Outcomes) }));
+    for row in 0..40u8 {
+        let colors = [0.1, 0.3, 0.5, 0.7, 0.9].map(|across| color_at(across, (f32::from(row) + 0.5) / 40.0));
+        assert_eq!(colors, [NAVY, PAPER, NAVY, PAPER, PAPER]);
+    }
+}
+
+#[test]
+fn a_lone_p_position_survives_scaling_down() {
+    let spec = "game g(x, y); lose if x == 301 and y == 452; win if 0 == 0; move (x - 1, y)";
+    let color_at = colors(&chart(spec, "599", small(View::Outcomes)));
+    let [red, ..] = color_at(301.5 / 600.0, 1.0 - 452.5 / 600.0);
+    assert!(red < 0x40, "{red}");
+    assert_eq!(color_at(0.25, 0.25), PAPER);
+}
+
+#[test]
+fn the_view_suits_the_game() {
+    let loopy = "game g(n); move (n - 1); move (3 - n) if n == 1 or n == 2";
+    let cases = [
+        ("wythoff", View::Values),
+        ("blocking-wythoff:k=2", View::Outcomes),
+        ("blocking-wythoff:k=20", View::PalaceNumbers),
+        ("golden-nugget", View::Outcomes),
+        ("cumulative-subtraction", View::Values),
+        (loopy, View::Outcomes),
+    ];
+    for (spec, view) in cases {
+        assert_eq!(chart(spec, "12", Request::default()).view, view, "{spec}");
+    }
+}
+
+/// Three more blocks move the first corner of palaces one step along the diagonal, and change nothing in it.
+#[test]
+fn blocking_games_are_lined_up_before_they_are_compared() {
+    let white_cells = |shift| {
+        let versus = Some(Versus { game: game("blocking-wythoff:k=60"), shift });
+        let color_at = colors(&chart("blocking-wythoff:k=63", "15", Request { versus, ..small(View::PalaceNumbers) }));
+        [0.1, 0.3, 0.5, 0.9].iter().filter(|&&share| color_at(share + 0.003, share + 0.003) == [255; 3]).count()
+    };
+    assert_eq!((white_cells(None), white_cells(Some(vec![0, 0]))), (0, 4));
+}
+
+#[test]
+fn a_users_text_stays_text_in_svg() {
+    let svg = chart("game g(n); param s = {k for k in 1..3 if k<2}; move (n - k) for k in s", "5", Request::default());
+    let svg = svg.picture.to_svg().unwrap();
+    assert!(svg.contains("k&lt;2") && !svg.contains("k<2"));
+}
+
+#[test]
+fn a_subgame_is_drawn_once() {
+    let (mut calculator, context) = (eval::calculator(eval::Options::default()), Context::default());
+    let reply = calculator.evaluate("{{5|1}|{1|-3}}", &context).unwrap();
+    let tree = plot::tree(&calculator.graph(&reply, &context).unwrap(), "G", Sheet::default(), &context).unwrap();
+    assert_eq!(tree.to_svg().unwrap().matches(">1</text>").count(), 1);
+
+    let nim = game("nim");
+    let moves = |heap| plot::moves(&nim, &nim.parse_position(heap, &context).unwrap(), Sheet::default(), &context);
+    assert_eq!(moves("4").unwrap().to_svg().unwrap().matches(">0</text>").count(), 1);
+    assert!(moves("10^9").is_err_and(|error| error.is_out_of_reach()));
+}
+
+#[test]
+fn a_thermograph_places_huge_values_exactly() {
+    let (mut calculator, context) = (eval::calculator(eval::Options::default()), Context::default());
+    let mut svg = |expression: &str| {
+        let reply = calculator.evaluate(expression, &context).unwrap();
+        let picture = plot::thermograph(&calculator.thermograph(&reply, &context).unwrap(), "G", Sheet::default());
+        picture.unwrap().to_svg().unwrap()
+    };
+    let walls = |svg: String| svg.lines().filter(|line| line.contains("#0072b2")).take(1).collect::<String>();
+    let (small, huge) = (svg("{4|{1|-3}}"), svg(&format!("{{4|{{1|-3}}}} + 1{}", "0".repeat(60))));
+    assert!(small.contains("mean 3/2, temperature 5/2"));
+    assert_eq!(walls(small), walls(huge));
+}
