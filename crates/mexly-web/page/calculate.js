@@ -1,0 +1,25 @@
+// The calculator of game values.
+
+import { figureOf, find, make, onSubmit } from "./dom.js";
+import * as state from "./state.js";
+import { Lane } from "./work.js";
+
+const EXAMPLES = ["{4|{1|-3}}", "^ + ^ + *", "{0|*} > 0", "temperature(3+-1)", "golden_nugget(7)"];
+
+const expression = find("expression", HTMLInputElement);
+const output = find("value", HTMLElement);
+const lane = new Lane("calculate-status");
+
+/** @param {string} text */
+export async function calculate(text) {
+  expression.value = text;
+  state.set("expression", text.trim());
+  output.replaceChildren();
+  const calculation = text.trim() && (await lane.run("calculate", { expression: text }));
+  if (!calculation) return;
+  const figures = calculation.figures.map(([name, figure]) => figureOf(figure, name));
+  output.append(make("p", { className: "result" }, calculation.value), ...figures);
+}
+
+onSubmit("calculate-form", () => calculate(expression.value));
+find("examples", HTMLElement).append(...EXAMPLES.map((text) => make("button", { onclick: () => calculate(text) }, text)));

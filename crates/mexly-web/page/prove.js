@@ -1,0 +1,33 @@
+// The theorem and its certificate.
+
+import { download, figureOf, find, make, onSubmit } from "./dom.js";
+import * as state from "./state.js";
+import { Lane } from "./work.js";
+
+const claim = find("claim", HTMLInputElement);
+const output = find("theorem", HTMLElement);
+const lane = new Lane("prove-status");
+
+/** A theorem must never be left beside rules that it is not about. */
+export function forgetTheorem() {
+  lane.cancel();
+  output.replaceChildren();
+  claim.value = state.get("claim");
+}
+
+onSubmit("prove-form", async () => {
+  state.set("claim", claim.value.trim());
+  output.replaceChildren();
+  const analysis = await lane.run("prove", { game: state.game(), claim: state.get("claim") || null });
+  if (!analysis) return;
+  const { proved, text, certificate, automaton } = analysis;
+  output.append(make("p", { className: proved ? "result" : "result open" }, text.trim()));
+  if (certificate) {
+    const name = "certificate.json";
+    output.append(
+      make("button", { id: "certificate", onclick: () => download(name, certificate) }, "↓ Certificate"),
+      make("p", { className: "note" }, "Anyone can verify it with ", make("code", {}, `mexly check ${name}`), "."),
+    );
+  }
+  if (automaton) output.append(figureOf(automaton, "automaton"));
+});

@@ -1,0 +1,111 @@
+//! The workbench: one embedded page, and a server on loopback that does its work.
+//!
+//! The server keeps no state and touches no file. Each task is one request, whose reply streams
+//! progress until the result is ready. Closing the connection cancels it.
+
+mod http;
+mod job;
+mod page;
+mod tasks;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use mexly::{Context, Error, Result};
+
+use crate::http::{Head, Refusal};
+
+const MOST_CONNECTIONS: usize = 128;
+const MOST_TASKS: usize = 12;
+
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+struct Shared {
+    /// Makes the limits of one task, with its clock starting.
+    limits: Box<dyn Fn() -> Context + Send + Sync>,
+    connections: Counter,
+    tasks: Counter,
+}
+
+#[derive(Default)]
+struct Counter(Arc<AtomicUsize>);
+
+/// Counts for as long as it lives.
+struct Place(Arc<AtomicUsize>);
+
+impl Counter {
+    fn enter(&self, most: usize) -> Option<Place> {
+        let has_room = self.0.fetch_add(1, Ordering::Relaxed) < most;
+        Some(Place(Arc::clone(&self.0))).filter(|_| has_room)
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
+impl Server {
+    /// Listens on 127.0.0.1. Port 0 asks for any free port.
+    pub fn bind(port: u16) -> Result<Self> {
+        let failed = |error| Error::io(format!("listen on port {port}"), error);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
+        Ok(Self { address: listener.local_addr().map_err(failed)?, listener })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}/", self.address)
+    }
+
+    /// Answers requests for as long as the process lives. `limits` is called once for each task.
+    pub fn serve(self, limits: impl Fn() -> Context + Send + Sync + 'static) -> ! {
+        let shared =
+            Arc::new(Shared { limits: Box::new(limits), connections: Counter::default(), tasks: Counter::default() });
+        loop {
+            let Ok((stream, _)) = self.listener.accept() else {
+                // The system is short of something, such as file handles, that finished requests give back.
+                thread::sleep(Duration::from_millis(50));
+                continue;
+            };
+            let Some(place) = shared.connections.enter(MOST_CONNECTIONS) else { continue };
+            let shared = Arc::clone(&shared);
+            // A connection that fails, or gets no thread, has only itself to lose.
+            thread::Builder::new().spawn(move || (answer(stream, &shared).ok(), drop(place))).ok();
+        }
+    }
+}
+
+fn answer(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
+    match route(&mut stream, shared) {
+        Ok(()) => Ok(()),
+        Err(Refusal::Gone(error)) => Err(error),
+        Err(Refusal::Status(status, reason)) => http::refuse(stream, status, reason),
+    }
+}
+
+fn route(stream: &mut TcpStream, shared: &Shared) -> Result<(), Refusal> {
+    let head = Head::read(stream)?;
+    head.check_origin()?;
+    match (head.method.as_str(), head.path()) {
+        ("POST", "/api") => {
+            let body = head.read_json_body(stream)?;
+            let busy =
+                Refusal::Status("503 Service Unavailable", "Too much is running at once. Cancel something first.");
+            let _place = shared.tasks.enter(MOST_TASKS).ok_or(busy)?;
+            Ok(job::run(stream, (shared.limits)(), move |context| tasks::perform(&body, context))?)
+        }
+        ("GET" | "HEAD", path) => {
+            let (kind, content) = page::file(path).ok_or(Refusal::Status("404 Not Found", "There is no such page."))?;
+            Ok(http::send(stream, "200 OK", kind, if head.method == "GET" { content } else { "" })?)
+        }
+        _ => Err(Refusal::Status("405 Method Not Allowed", "Only the page and its tasks are served here.")),
+    }
+}

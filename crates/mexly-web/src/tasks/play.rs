@@ -1,0 +1,91 @@
+//! One step of a game against the engine. The page holds the turn between steps.
+
+use mexly::play::{Match, Pieces, Reply, Stage, Turn};
+use mexly::rules::parse_number;
+use mexly::{Context, Game, Player, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::position::Pointer;
+
+/// Further options can still be typed or clicked.
+const MOST_CHOICES: usize = 5000;
+
+#[derive(Deserialize)]
+pub struct Play {
+    #[serde(flatten)]
+    pointer: Pointer,
+    /// `None` starts a game at the pointer's position.
+    turn: Option<HeldTurn>,
+    line: Option<String>,
+    #[serde(default)]
+    plays_right: bool,
+    #[serde(default)]
+    engine_starts: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct HeldTurn {
+    position: String,
+    right_moves: bool,
+    forbidden: Option<Vec<String>>,
+    lead: String,
+}
+
+impl HeldTurn {
+    fn new(game: &Game, turn: &Turn) -> Self {
+        Self {
+            position: game.format_position(&turn.position),
+            right_moves: turn.mover == Player::Right,
+            forbidden: turn.forbidden.as_ref().map(|sums| sums.iter().map(|sum| game.format_position(sum)).collect()),
+            lead: turn.lead.to_string(),
+        }
+    }
+
+    fn read(&self, game: &Game, context: &Context) -> Result<Turn> {
+        let parse = |text: &String| game.parse_position(text, context);
+        Ok(Turn {
+            position: parse(&self.position)?,
+            mover: Player::BOTH[usize::from(self.right_moves)],
+            forbidden: self.forbidden.as_ref().map(|texts| texts.iter().map(parse).collect()).transpose()?,
+            lead: parse_number(&self.lead, "the lead", context)?,
+        })
+    }
+}
+
+impl Play {
+    pub fn perform(self, context: &Context) -> Result<Value> {
+        let plane = self.pointer.open(context)?;
+        let game = &plane.game;
+        let play = Match { game, person: Player::BOTH[usize::from(self.plays_right)] };
+        let clicked = || self.pointer.position(&plane).map(|to| format!("to {}", game.format_position(&to)));
+        let Reply { lines, turn, has_acted } = match (&self.turn, &self.line) {
+            (None, _) => play.start(self.pointer.position(&plane)?, self.engine_starts, context)?,
+            (Some(turn), Some(line)) => play.respond(&turn.read(game, context)?, line, context)?,
+            (Some(turn), None) if self.pointer.cell.is_some() => {
+                play.respond(&turn.read(game, context)?, &clicked()?, context)?
+            }
+            (Some(turn), None) => Reply { lines: Vec::new(), turn: turn.read(game, context)?, has_acted: false },
+        };
+        let stage = play.stage(&turn, context)?;
+        let choices: Value =
+            play.choices(&turn, context)?.iter().take(MOST_CHOICES).map(|one| plane.place(&one.to)).collect();
+        let (heaps, pegs) = match play.pieces(&turn.position) {
+            Pieces::Heaps(sizes) => (Some(sizes.iter().map(ToString::to_string).collect::<Vec<_>>()), None),
+            Pieces::Pegs(pegs) => (None, Some(pegs)),
+            Pieces::Notation => (None, None),
+        };
+        Ok(json!({
+            "turn": HeldTurn::new(game, &turn),
+            "has_acted": has_acted,
+            "lines": lines,
+            "stage": match stage { Stage::Move => "move", Stage::Block => "block", Stage::Over => "over" },
+            "prompt": play.standing(&turn).into_iter().chain([play.prompt(stage)]).collect::<Vec<_>>().join(" "),
+            "at": plane.place(&turn.position),
+            "choices": choices,
+            "forbidden": turn.forbidden.iter().flatten().map(|sum| plane.place(sum)).collect::<Value>(),
+            "heaps": heaps,
+            "pegs": pegs,
+        }))
+    }
+}

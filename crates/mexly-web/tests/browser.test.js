@@ -1,0 +1,203 @@
+// Drives the page in Chromium, against `mexly web` on loopback.
+// MEXLY names the program and CHROMIUM the browser; by default they are the debug build and the one on PATH.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const mexly = process.env.MEXLY ?? fileURLToPath(new URL("../../../target/debug/mexly", import.meta.url));
+const onPath = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+
+let server, address, browser;
+
+before(async () => {
+  server = spawn(mexly, ["web", "--port", "0", "--no-open"], { stdio: ["ignore", "pipe", "inherit"] });
+  const [line] = await once(createInterface(server.stdout), "line");
+  [address] = line.match(/http:\S+/);
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync), args: ["--disable-quic"] });
+});
+
+after(async () => {
+  await browser?.close();
+  server?.kill();
+});
+
+/** A test on a fresh page, which must raise no error and ask nothing of any other server. */
+function onPage(name, state, steps, options = {}) {
+  test(name, async () => {
+    const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, ...options });
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => request.url().includes(new URL(address).host) || faults.push(request.url()));
+    try {
+      await page.goto(`${address}#${new URLSearchParams(state)}`);
+      await steps(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+const sees = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+const drawn = (page, words) => page.locator(`#board[aria-label*="${words}"]:not(.stale)`).waitFor();
+const pixels = (page) => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
+
+/** Does something that asks for a new picture, and returns that picture's frame. */
+async function nextFrame(page, action) {
+  const isChart = (response) => response.request().postData()?.includes('"task":"chart"');
+  const frame = page.evaluate(() => new Promise((resolve) => {
+    new MutationObserver(resolve).observe(document.getElementById("board"), { attributeFilter: ["width"] });
+  }).then(() => {}));
+  const [response] = await Promise.all([page.waitForResponse(isChart), frame, action()]);
+  const again = await page.request.post(`${address}api`, { data: response.request().postDataJSON() });
+  return JSON.parse((await again.text()).trim().split("\n").at(-1)).result.frame;
+}
+
+/** Where the middle of a cell is on the screen, on a board whose origin is at the bottom left. */
+async function spotOf(page, { area: [left, top, width, height], runs }, cell) {
+  const box = await page.locator("#board").boundingBox();
+  const [across, up] = runs.map(({ first, last }, run) => (cell[run] - first + 0.5) / (last - first + 1));
+  return [box.x + box.width * (left + width * across), box.y + box.height * (top + height * (1 - up))];
+}
+
+async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  return download.path();
+}
+
+onPage("a click solves a position, and the address keeps it", { game: "wythoff" }, async (page) => {
+  await drawn(page, "Grundy values");
+  const frame = await nextFrame(page, () => page.click("#zoom-reset"));
+  await page.mouse.click(...(await spotOf(page, frame, [4, 6])));
+  await sees(page, "#answer", /leaving 3\s5/);
+  await page.getByRole("button", { name: "3 5", exact: true }).click();
+  await sees(page, ".verdict", "The player to move loses");
+  await page.waitForURL(/position=3\+5/);
+  await page.reload();
+  await sees(page, ".verdict", "The player to move loses");
+  assert.equal(await page.inputValue("#position"), "3 5");
+});
+
+onPage("the wheel zooms and a drag pans", { game: "wythoff", "range.x": "0..199", "range.y": "0..199" }, async (page) => {
+  await drawn(page, "wythoff");
+  const wide = await nextFrame(page, () => page.selectOption("#view", "outcomes"));
+  await page.mouse.move(...(await spotOf(page, wide, [100, 100])));
+  const close = await nextFrame(page, () => page.mouse.wheel(0, -800));
+  for (const { first, last } of close.runs) assert.ok(first > 60 && first < 100 && last > 100 && last < 140, `${first}..${last}`);
+  const [from, to] = [await spotOf(page, close, [105, 100]), await spotOf(page, close, [95, 100])];
+  const moved = await nextFrame(page, async () => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to);
+    await page.mouse.up();
+  });
+  assert.deepEqual(moved.runs.map(({ first }) => first), [close.runs[0].first + 10, close.runs[1].first]);
+});
+
+onPage("edited rules change the picture, and a fault is shown in place", { game: "nim" }, async (page) => {
+  await drawn(page, "nim");
+  const before = await pixels(page);
+  await page.fill("#rules", "# é <b>bold</b>\ngame mine(n)\nmove (n - k) for k in sqares");
+  await sees(page, "#rules-status", /Line 3.*squares/);
+  assert.equal(await page.textContent(".fault"), "sqares");
+  assert.equal(await page.locator("#highlighted b").count(), 0);
+  await page.fill("#rules", "game mine(n)\nmove (n - k) for k in squares");
+  await drawn(page, "mine");
+  assert.notEqual(await pixels(page), before);
+  await page.waitForURL(/rules=.*squares/);
+  await page.reload();
+  await drawn(page, "mine");
+});
+
+onPage("markup that a user types stays text", { game: "<img src=x>", tab: "calculate", expression: "<img src=x>" }, async (page) => {
+  await sees(page, "#rules-status", "<img src=x>");
+  await page.locator("#calculate-status .error").waitFor();
+  assert.equal(await page.locator("main img").count(), 0);
+});
+
+onPage("a game is played to its end", { game: "subtraction", tab: "play", position: "5" }, async (page) => {
+  await drawn(page, "subtraction");
+  await page.getByRole("button", { name: "New game" }).click();
+  await page.fill("#move", "take 4");
+  await page.press("#move", "Enter");
+  await sees(page, "#play-status", "you can take 1 to 3");
+  await page.locator("#choices").getByRole("button", { name: "3" }).click();
+  await sees(page, "#log", "I win.");
+  await page.click("#undo");
+  await page.click("#hint");
+  await sees(page, "#log", "To win, take 1");
+  await page.locator("#choices").getByRole("button", { name: "4" }).click();
+  await sees(page, "#log", /I take \d, leaving [123]/);
+  await page.locator("#choices").getByRole("button", { name: "0" }).click();
+  await sees(page, "#log", "You win!");
+});
+
+onPage("a blocking game has its blocking step", { game: "blocking-wythoff", tab: "play", position: "1 1" }, async (page) => {
+  await drawn(page, "blocking-wythoff");
+  await page.check("#engine-starts");
+  await page.getByRole("button", { name: "New game" }).click();
+  await sees(page, "#prompt", "Block up to 1");
+  await page.locator("#choices").getByRole("button", { name: "0 0" }).click();
+  await page.click("#commit");
+  await sees(page, "#log", /You block 0 0.*I take 1 from the \w+ heap, leaving (0 1|1 0)/);
+});
+
+onPage("Prove gives a theorem whose certificate checks", { game: "kayles", tab: "prove" }, async (page) => {
+  await drawn(page, "kayles");
+  await page.locator("#prove-form button").click();
+  await sees(page, "#theorem", /Proved for all heap sizes.*12/s);
+  assert.match(execFileSync(mexly, ["check", await downloaded(page, "#certificate")], { encoding: "utf8" }), /kayles/);
+  await page.check("#misere");
+  await page.locator("#theorem:empty").waitFor({ state: "attached" });
+});
+
+onPage("the calculator draws its value", { tab: "calculate" }, async (page) => {
+  await page.fill("#expression", "{3|1} + 1");
+  await page.press("#expression", "Enter");
+  await page.locator('#value img[alt*="mean 3, temperature 1"]').waitFor();
+  assert.ok(await page.locator("#value img").first().evaluate((image) => image.decode().then(() => image.naturalWidth > 100)));
+});
+
+onPage("the picture and the table download", { game: "nim", "range.n": "0..2" }, async (page) => {
+  await drawn(page, "nim");
+  const file = async (kind) => readFileSync(await downloaded(page, `#downloads [value=${kind}]`), "latin1");
+  assert.equal(await file("csv"), "n,value\n0,0\n1,1\n2,2\n");
+  assert.match(await file("svg"), /^<svg /);
+  assert.match(await file("png"), /^\x89PNG/);
+});
+
+const SLOW = "game slow(n); move (n - k) for k in 1..n if gcd(n*n + 1, k) % 7 == 1";
+
+onPage("long work shows progress, blocks nothing, and can be cancelled", { rules: SLOW, "range.n": "0..900000" }, async (page) => {
+  await page.locator("#picture-status progress").waitFor();
+  await page.fill("#position", "0");
+  await page.press("#position", "Enter");
+  await sees(page, ".verdict", "The player to move loses");
+  await page.locator("#picture-status").getByRole("button", { name: "Cancel" }).click();
+  await sees(page, "#picture-status", "Cancelled");
+  await page.fill("#ranges input", "0..30");
+  await page.press("#ranges input", "Enter");
+  await drawn(page, "slow");
+});
+
+onPage("the keyboard is enough, on a narrow screen", { game: "wythoff", position: "0 0" }, async (page) => {
+  await drawn(page, "wythoff");
+  await sees(page, ".verdict", "Grundy value 0");
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  await page.focus("#zoom-reset");
+  for (const key of ["Tab", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await sees(page, ".verdict", "Grundy value 4");
+  assert.equal(await page.inputValue("#position"), "1 3");
+  await page.focus("#tab-solve");
+  await page.keyboard.press("ArrowRight");
+  assert.ok(await page.isVisible("#start"));
+}, { viewport: { width: 360, height: 700 } });
