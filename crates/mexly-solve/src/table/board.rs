@@ -11,6 +11,7 @@ pub type Point = SmallVec<[usize; 4]>;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {
     sizes: Point,
+    cells: usize,
 }
 
 impl Board {
@@ -23,7 +24,8 @@ impl Board {
         let sizes: Point =
             corner.iter().map(|last| usize::try_from(last).ok()?.checked_add(1)).collect::<Option<_>>()?;
         let cells = sizes.iter().try_fold(1usize, |cells, &size| cells.checked_mul(size))?;
-        ((1..=Self::MOST_AXES).contains(&sizes.len()) && cells as u64 <= Self::MOST_CELLS).then_some(Self { sizes })
+        ((1..=Self::MOST_AXES).contains(&sizes.len()) && cells as u64 <= Self::MOST_CELLS)
+            .then_some(Self { sizes, cells })
     }
 
     pub fn sizes(&self) -> &[usize] {
@@ -31,7 +33,17 @@ impl Board {
     }
 
     pub fn cells(&self) -> usize {
-        self.sizes.iter().product()
+        self.cells
+    }
+
+    /// The cell number that stands for every position off the board.
+    pub fn off_board(&self) -> usize {
+        self.cells
+    }
+
+    /// The cell number that stands for a turn that makes no move.
+    pub fn nowhere(&self) -> usize {
+        self.cells + 1
     }
 
     pub fn width(&self) -> usize {
@@ -44,11 +56,6 @@ impl Board {
 
     pub fn corner(&self) -> Point {
         self.sizes.iter().map(|size| size - 1).collect()
-    }
-
-    /// How far apart the numbers of cells are that differ by 1 on `axis`.
-    pub fn stride(&self, axis: usize) -> usize {
-        self.sizes[axis + 1..].iter().product()
     }
 
     /// The number of a cell, or of a row if `point` is a prefix.

@@ -108,7 +108,7 @@ impl Totals {
                 // Short pieces keep the sums in machine words.
                 for piece in numbers.chunks(1 << 16) {
                     let (max, sum) = piece.iter().fold((0, 0), |(max, sum), &n| (n.max(max), sum + u64::from(n)));
-                    self.add_numbers(piece.len(), max.into(), sum);
+                    self.add_numbers(piece.len(), max.into(), sum.into());
                     if let Cells::Grundy(_) = cells {
                         self.p_positions += u128::from(piece.iter().map(|&value| u32::from(value == 0)).sum::<u32>());
                     }
@@ -120,7 +120,7 @@ impl Totals {
             }
             Cells::General(cells) => cells.iter().filter(|&cell| *cell != Cell::Absent).for_each(|cell| {
                 match cell.number() {
-                    Some(number) => self.add_numbers(1, number, number),
+                    Some(number) => self.add_numbers(1, number, number.into()),
                     None => self.add_others(1),
                 }
                 self.p_positions += u128::from(cell.is_losing());
@@ -129,13 +129,20 @@ impl Totals {
         }
     }
 
-    fn add_numbers(&mut self, count: usize, max: u64, sum: u64) {
+    pub(super) fn add_copies(&mut self, value: u32, count: usize) {
+        if count > 0 {
+            self.add_numbers(count, value.into(), u128::from(value) * count as u128);
+            self.p_positions += if value == 0 { count as u128 } else { 0 };
+        }
+    }
+
+    fn add_numbers(&mut self, count: usize, max: u64, sum: u128) {
         if self.positions == 0 {
             (self.max_value, self.sum_of_values) = (Some(0), Some(0));
         }
         self.positions += count as u128;
         self.max_value = self.max_value.map(|before| before.max(max));
-        self.sum_of_values = self.sum_of_values.map(|before| before + u128::from(sum));
+        self.sum_of_values = self.sum_of_values.map(|before| before + sum);
     }
 
     fn add_others(&mut self, count: usize) {

@@ -35,7 +35,7 @@ impl Closure {
                         (lot.cells.iter().chain(lot.pairs.as_flattened()).chain(lot.sums.iter().flatten()).copied())
                             .chain(lot.scored.iter().map(|&(cell, _)| cell))
                             .chain(lot.runs.iter().flat_map(|run| [run.first, run.last()]));
-                    for cell in cells {
+                    for cell in cells.filter(|&cell| cell != roomy.nowhere()) {
                         if cell < roomy.index(&corner) {
                             reach.iter_mut().zip(roomy.point(cell)).for_each(|(reach, new)| *reach = new.max(*reach));
                         } else if first_counts.is_none()

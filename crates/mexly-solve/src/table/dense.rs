@@ -4,15 +4,16 @@
 //! cells off the board and those where the rules raise an error, and what reads an unknown cell
 //! becomes unknown. So a cell that is known is right, and the kernel stops at a wanted one that is not.
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Player, Result};
 use mexly_rules::{Ending, Play, Rules, Ruleset};
 
-use super::batch::{LANES, Status, Statuses, Walker};
+use super::batch::{LANES, Matrix, Options, Status, Statuses, Walker};
 use super::board::Board;
 use super::closure::Closure;
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::recurrence::{ABSENT, FIRST_CODE, Fates, Grundy, Recurrence, Stops, UNKNOWN};
+use super::vectors::Vectors;
 use super::{Kernel, Want, bits};
 
 pub struct Dense<'a> {
@@ -37,16 +38,25 @@ impl<'a> Dense<'a> {
         let players = rules.conventions().players();
         let mut walker = Walker::new(rules, board, rules.play == Play::Scoring, context);
         let mut statuses = Statuses::new(rules, context);
-        let mut table = vec![UNKNOWN; board.cells() + 1];
+        let mut table = vec![UNKNOWN; board.nowhere() + 1];
+        table[board.nowhere()] = ABSENT;
         // Positions with many options are taken few at a time, so that limits are checked often.
         let batch = ((1 << 22) / self.closure.options.max(1)).clamp(1, LANES);
-        let mut start = 0;
+        let (mut start, vectors) = (0, Vectors::new(context));
         while let Some(wanted) = output.wanted() {
             context.advance(TASK, start as u64, Some(board.cells() as u64))?;
             let first = board.point(start);
             let len = batch.min(board.width() - first[first.len() - 1]);
             walker.prepare(&first, len, players);
-            for (lane, &status) in statuses.along(&first, len)?.iter().enumerate() {
+            let statuses = statuses.along(&first, len)?;
+            let quick = match (players, walker.matrix(players[0])) {
+                ([_], Some(matrix)) => vectors.run(
+                    #[inline(always)]
+                    |_| fill_from(matrix, statuses, start, &mut recurrence, &mut table),
+                ),
+                _ => 0,
+            };
+            for (lane, &status) in statuses.iter().enumerate().skip(quick) {
                 let mut settle = |exactly: bool| {
                     let mut code = FIRST_CODE;
                     for &player in players {
@@ -58,7 +68,7 @@ impl<'a> Dense<'a> {
                                     << player as u32;
                                 continue;
                             }
-                            Status::Ended(_) => Some(Walker::NO_OPTIONS),
+                            Status::Ended(_) => Some(Options::NONE),
                             Status::Open if exactly => walker.exact_options(lane, player)?,
                             Status::Open => walker.options(lane, player)?,
                         };
@@ -83,6 +93,30 @@ impl<'a> Dense<'a> {
         }
         Ok(())
     }
+}
+
+/// Fills the cells of an impartial game from `start` on, while they are known. Returns how many.
+#[inline(always)]
+fn fill_from(
+    matrix: &Matrix,
+    statuses: &[Status],
+    start: usize,
+    recurrence: &mut impl Recurrence,
+    table: &mut [u32],
+) -> usize {
+    for (lane, status) in statuses.iter().enumerate() {
+        let part = match status {
+            Status::Open => recurrence.read(start + lane, Player::Left, matrix.lane(lane), table),
+            Status::Absent => {
+                table[start + lane] = ABSENT;
+                continue;
+            }
+            _ => None,
+        };
+        let Some(part) = part else { return lane };
+        table[start + lane] = FIRST_CODE + part;
+    }
+    statuses.len()
 }
 
 /// False if a wanted cell is unknown.

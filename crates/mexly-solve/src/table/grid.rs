@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 use mexly_context::{ByPlayer, Context, Result};
 use mexly_rules::{Play, Ruleset};
 
+use super::kernel::check_room;
 use super::{Cell, Cells, Kernel, Plan, Region, Want, bits};
 use crate::Fate;
 
@@ -41,7 +42,7 @@ impl Grid {
             _ => (1, |len| Store::Losing(vec![0; len.div_ceil(64)])),
         };
         let bytes = region.cell_count().saturating_mul(bits_per_cell) / 8;
-        context.check_memory(bytes)?;
+        check_room(bytes, context)?;
         let context = &context.clone().with_memory_limit(context.memory_limit() - bytes as u64);
         let plan = Plan::new(ruleset, region, want, context)?;
         let mut grid = Self {

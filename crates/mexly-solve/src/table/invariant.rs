@@ -27,7 +27,11 @@ impl Amounts {
             (!rules.requirements.is_empty()).then(|| Rules { requirements: Vec::new(), ..rules.clone() });
         let mut walker = Walker::new(unrestricted.as_ref().unwrap_or(rules), board, false, context);
         let Some(lots) = walker.options_at(&board.corner(), Player::Left)? else { return Ok(None) };
-        let singles = lots.iter().flat_map(|lot| &lot.cells).map(|&first| Run { first, stride: 1, count: 1 });
+        let singles = lots
+            .iter()
+            .flat_map(|lot| &lot.cells)
+            .filter(|&&cell| cell != board.nowhere())
+            .map(|&first| Run { first, stride: 1, count: 1 });
         // Neither the corner itself nor a position off the board is reached by subtracting.
         let amounts = |run: Run| {
             let first = (board.cells() - 1).checked_sub(run.last()).filter(|&first| first > 0)?;

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Error, Result, byte_size};
 
+use super::Totals;
 use super::board::Board;
 use super::output::Output;
 
@@ -93,4 +94,21 @@ pub(super) trait Method: Send + Sync {
     /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch
     /// for. The plain solver then goes on from there.
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()>;
+
+    /// The totals of the whole board, if there is a quicker way to them than through its cells.
+    fn totals(&self, _threads: usize, _context: &Context) -> Result<Option<Totals>> {
+        Ok(None)
+    }
+}
+
+/// Fails if `bytes` pass the memory limit, or are more than the system will grant, which would abort.
+pub(super) fn check_room(bytes: u128, context: &Context) -> Result<()> {
+    context.check_memory(bytes)?;
+    let mut trial = Vec::<u8>::new();
+    if bytes > 1 << 28 && trial.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX)).is_err() {
+        return Err(Error::too_large(format!("this needs {} of memory, which the system refuses", byte_size(bytes)))
+            .help("ask a smaller question"));
+    }
+    std::hint::black_box(trial);
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Ruleset;
 
-use super::kernel::Method;
+use super::kernel::{Method, check_room};
 use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::vectors::Vectors;
@@ -31,7 +31,9 @@ impl<'a> Plan<'a> {
         {
             plan.method = None;
         }
-        if plan.method.is_none() {
+        if let Some(method) = &plan.method {
+            check_room(method.memory(), context)?;
+        } else {
             if refused_memory.is_none() {
                 context.refuse_checkpoint()?;
             }
@@ -100,8 +102,7 @@ impl<'a> Plan<'a> {
         let mut sent = 0;
         if let Some(method) = self.method.as_deref() {
             let mut output = Output::new(self.region.spans(self.ruleset, method.board(), context), self.want, sink)?;
-            let threads = if self.is_forced { context.threads() } else { threads_for(method, context) };
-            method.run(&mut output, threads, context)?;
+            method.run(&mut output, self.threads(method, context), context)?;
             if output.wanted().is_none() {
                 return Ok(method.kernel());
             }
@@ -110,7 +111,17 @@ impl<'a> Plan<'a> {
         plain::stream(self.ruleset, (&self.region, self.want), sent, sink, context).map(|()| Kernel::Plain)
     }
 
+    fn threads(&self, method: &dyn Method, context: &Context) -> usize {
+        if self.is_forced { context.threads() } else { threads_for(method, context) }
+    }
+
     pub fn totals(&self, context: &Context) -> Result<(Totals, Kernel)> {
+        if let Some(method) = self.method.as_deref()
+            && self.region == Region::of(method.board())
+            && let Some(totals) = method.totals(self.threads(method, context), context)?
+        {
+            return Ok((totals, method.kernel()));
+        }
         let (mut totals, vectors) = (Totals::default(), Vectors::new(context));
         let mut add = |cells: super::Cells<'_>| {
             vectors.run(

@@ -3,7 +3,7 @@
 use mexly_context::{ByPlayer, Context, Player};
 use mexly_rules::{Conventions, Play, Rules, Ruleset};
 
-use super::batch::{LANES, Options};
+use super::batch::{LANES, Lots};
 use super::board::{Board, position_of};
 use super::{Cell, Cells, Want, bits};
 use crate::Fate;
@@ -15,7 +15,7 @@ pub const FIRST_CODE: u32 = 2;
 
 pub trait Recurrence {
     /// A player's part of a cell's code. `None` if an option is unknown, or a number overflows.
-    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32>;
+    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32>;
 
     /// A player's part where an ending decides the whole game. Only outcomes have such endings.
     fn ended(&mut self, _cell: usize, _wins: bool) -> u32 {
@@ -29,35 +29,49 @@ pub trait Recurrence {
 #[derive(Default)]
 pub struct Grundy {
     /// Holds `stamp` at the codes of the current options. It covers every xor of the values so far.
-    seen: Vec<usize>,
-    stamp: usize,
+    /// It is empty while the values are small enough for one word to do its job.
+    seen: Vec<u16>,
+    stamp: u16,
     values: Vec<u32>,
 }
 
+/// The codes of the options, and of each sum's xor.
+#[inline(always)]
+fn for_each_code(lots: impl Lots, table: &[u32], mut visit: impl FnMut(u32)) {
+    let add = |a: u32, b: u32| {
+        if a.min(b) < FIRST_CODE { a.min(b) } else { ((a - FIRST_CODE) ^ (b - FIRST_CODE)) + FIRST_CODE }
+    };
+    lots.for_each_cell(|cell| visit(table[cell]));
+    for list in lots.lists() {
+        list.pairs.iter().for_each(|&[a, b]| visit(add(table[a], table[b])));
+        list.sums.iter().for_each(|sum| visit(sum.iter().map(|&part| table[part]).fold(FIRST_CODE, add)));
+    }
+}
+
 impl Recurrence for Grundy {
-    #[inline]
-    fn read(&mut self, _: usize, _: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
-        if self.seen.is_empty() {
-            self.seen.resize(FIRST_CODE as usize + 2, 0);
-        }
-        self.stamp += 1;
-        let (seen, stamp) = (&mut self.seen[..], self.stamp);
-        let add = |a: u32, b: u32| {
-            if a.min(b) < FIRST_CODE { a.min(b) } else { ((a - FIRST_CODE) ^ (b - FIRST_CODE)) + FIRST_CODE }
+    #[inline(always)]
+    fn read(&mut self, _: usize, _: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
+        let (is_unknown, value) = if self.seen.is_empty() {
+            let mut codes = 0u64;
+            for_each_code(lots, table, |code| codes |= 1u64.wrapping_shl(code));
+            (codes >> UNKNOWN & 1 == 1, (codes >> FIRST_CODE).trailing_ones() as usize)
+        } else {
+            self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
+                self.seen.fill(0);
+                1
+            });
+            let (seen, stamp) = (&mut self.seen[..], self.stamp);
+            for_each_code(lots, table, |code| seen[code as usize] = stamp);
+            let (chunks, _) = seen[FIRST_CODE as usize..].as_chunks::<32>();
+            let full =
+                chunks.iter().take_while(|chunk| chunk.iter().fold(0, |odd, last| odd | last ^ stamp) == 0).count();
+            let rest = chunks.get(full).map_or(0, |chunk| chunk.iter().take_while(|&&last| last == stamp).count());
+            (seen[UNKNOWN as usize] == stamp, 32 * full + rest)
         };
-        for lot in lots {
-            lot.for_each_cell(|cell| seen[table[cell] as usize] = stamp);
-            lot.pairs.iter().for_each(|&[a, b]| seen[add(table[a], table[b]) as usize] = stamp);
-            for sum in &lot.sums {
-                seen[sum.iter().map(|&part| table[part]).fold(FIRST_CODE, add) as usize] = stamp;
-            }
-        }
-        let is_known = seen[UNKNOWN as usize] != stamp;
-        let value = seen[FIRST_CODE as usize..].iter().take_while(|&&last| last == stamp).count();
-        if FIRST_CODE as usize + value >= self.seen.len() {
+        if value >= 32 && FIRST_CODE as usize + value >= self.seen.len() {
             self.seen.resize(FIRST_CODE as usize + 2 * value, 0);
         }
-        (is_known && value < 1 << 31).then_some(value as u32)
+        (!is_unknown && value < 1 << 31).then_some(value as u32)
     }
 
     fn cells(&mut self, _: usize, codes: &[u32]) -> Cells<'_> {
@@ -83,31 +97,31 @@ pub struct Fates {
 impl Fates {
     pub fn new(conventions: Conventions, board: &Board, want: Want) -> Self {
         let counts = conventions.block > 0 || want == Want::LosingOptions;
-        let counted = vec![0; if counts { board.cells() / 64 + 1 } else { 0 }];
+        let counted = vec![0; if counts { board.nowhere() / 64 + 1 } else { 0 }];
         Self { conventions, want, counted, counts: [0; LANES], numbers: Vec::new(), words: [0; _], general: Vec::new() }
     }
 }
 
 impl Recurrence for Fates {
-    #[inline]
-    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
+    #[inline(always)]
+    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
         let opponent = if self.conventions.partizan { player.opponent() } else { player };
         // Bit `code` is set if the opponent loses at a cell with that code.
         let good_codes = [0b1010, 0b1100][opponent as usize] << FIRST_CODE;
         let (mut codes, mut good, mut all) = (0u32, 0u64, 0u64);
         if self.counted.is_empty() {
-            lots.iter().for_each(|lot| lot.for_each_cell(|option| codes |= 1 << table[option]));
+            lots.for_each_cell(|option| codes |= 1 << table[option]);
             (good, all) = ((codes & good_codes != 0).into(), (codes >> FIRST_CODE != 0).into());
         } else {
-            let mut count = |option: usize| {
+            let count = |option: usize| {
                 let (code, is_new) = (table[option], !bits::get(&self.counted, option));
                 bits::set(&mut self.counted, option);
                 codes |= 1 << code;
                 good += u64::from(is_new & (good_codes >> code & 1 == 1));
                 all += u64::from(is_new & (code >= FIRST_CODE));
             };
-            lots.iter().for_each(|lot| lot.for_each_cell(&mut count));
-            lots.iter().for_each(|lot| lot.for_each_cell(|option| self.counted[option / 64] = 0));
+            lots.for_each_cell(count);
+            lots.for_each_cell(|option| self.counted[option / 64] = 0);
             self.counts[cell % LANES] = good.try_into().ok()?;
         }
         (codes >> UNKNOWN & 1 == 0).then(|| loses(self.conventions, good, || all).into())
@@ -167,9 +181,9 @@ impl<'a> Stops<'a> {
 
 impl Recurrence for Stops<'_> {
     #[inline]
-    fn read(&mut self, cell: usize, player: Player, lots: [&Options; 2], table: &[u32]) -> Option<u32> {
+    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
         let mut best = None;
-        for &(option, score) in lots.iter().flat_map(|lot| &lot.scored) {
+        for &(option, score) in lots.lists().iter().flat_map(|lot| &lot.scored) {
             match table[option] {
                 UNKNOWN => return None,
                 ABSENT => {}

@@ -83,6 +83,10 @@ impl Region {
         numbers.next().is_none().then_some(index)
     }
 
+    pub(super) fn of(board: &Board) -> Self {
+        Self::up_to(&Vec::from_iter(board.corner().iter().map(|&last| last as u64)))
+    }
+
     pub(super) fn check(&self, ruleset: &dyn Ruleset) -> Result<()> {
         let Some(rules) = ruleset.rules() else { return Ok(()) };
         let (axes, coordinates) = (self.axes.len(), rules.coordinates.len());

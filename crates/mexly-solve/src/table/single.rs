@@ -6,7 +6,7 @@ use mexly_rules::{Play, Rules, Ruleset, Sum};
 
 use super::batch::unless_failed;
 use super::board::{Board, position_of, raise};
-use super::kernel::Method;
+use super::kernel::{Method, check_room};
 use super::nested::Shape;
 use super::output::{Output, Span};
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
@@ -86,14 +86,14 @@ fn within<'a>(
 
 /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
 fn from_grid(rules: &Rules, sum: &Sum, board: &Board, want: Want, context: &Context) -> Result<Solution> {
-    let lasts: Vec<u64> = board.corner().iter().map(|&last| last as u64).collect();
-    let grid = Grid::compute(rules, &Region::up_to(&lasts), want, context)?;
+    let grid = Grid::compute(rules, &Region::of(board), want, context)?;
     by_cells(rules, sum, want, context, |position| board.locate(position).map(|cell| grid.at(cell)))
 }
 
 /// Keeps only the cells of the position's parts and of their options.
 fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Want, context: &Context) -> Result<Solution> {
     let board = method.board();
+    check_room(method.memory(), context)?;
     let mut wanted = Vec::new();
     let mut pick = |sum: &Sum| {
         for part in &sum.parts {

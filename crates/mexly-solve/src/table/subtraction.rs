@@ -64,6 +64,7 @@ impl Method for Subtraction {
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
         let (heaps, stretch, vectors) = (self.board.cells(), self.stretch(), Vectors::new(context));
         let threads = Threads::new(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
+        let job_blocks = (stretch / BLOCK / 16).max(1);
         let (near, mut planes) = (self.between(0, BLOCK), 1);
         // The latest values, after a block that stands for the heaps below 0.
         let mut values = vec![NO_VALUE; BLOCK];
@@ -79,8 +80,8 @@ impl Method for Subtraction {
             let (offset, far_planes) = (values.len(), planes);
             far.clear();
             far.resize(stretch / BLOCK * far_planes, [0; BLOCK]);
-            threads.in_order(far.chunks_mut(8 * far_planes).enumerate(), |(job, blocks)| {
-                for (block, sets) in (8 * job..).zip(blocks.chunks_mut(far_planes)) {
+            threads.in_order(far.chunks_mut(job_blocks * far_planes).enumerate(), |(job, blocks)| {
+                for (block, sets) in (job_blocks * job..).zip(blocks.chunks_mut(far_planes)) {
                     let amounts = self.between(stretch, start + (block + 1) * BLOCK);
                     vectors.note_values(&values, offset + block * BLOCK, amounts, sets);
                 }

@@ -14,6 +14,8 @@ pub type Plane = [u32; BLOCK];
 pub struct Vectors(#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))] VectorWidth);
 
 impl Vectors {
+    pub const PORTABLE: Self = Self(VectorWidth::Portable);
+
     pub fn new(context: &Context) -> Self {
         Self(context.vector_width())
     }
@@ -29,7 +31,7 @@ impl Vectors {
             VectorWidth::Avx2 => return unsafe { x86::with_avx2(work) },
             VectorWidth::Portable => {}
         }
-        work(Self(VectorWidth::Portable))
+        work(Self::PORTABLE)
     }
 
     /// Bit `i` is set if `counts[i]` is below `bound`.
@@ -127,6 +129,10 @@ mod x86 {
         I: Iterator<Item = &'a [u16; BLOCK]> + Clone,
     {
         let Some(planes) = planes.first_chunk_mut::<N>() else { return };
+        // The next blocks read on from each source, and there are too many for the processor to notice.
+        // SAFETY: every x86-64 processor has this instruction, and it accepts any address.
+        let sources =
+            sources.inspect(|source| unsafe { _mm_prefetch::<_MM_HINT_T1>(source.as_ptr().wrapping_add(96).cast()) });
         match vectors.0 {
             // SAFETY: the context found these features on this processor.
             VectorWidth::Avx512 => unsafe { note_avx512(sources, least, planes) },

@@ -61,6 +61,11 @@ fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: 
                 );
                 assert!(end.is_err() || cells.len() == truth.len(), "{about}");
                 if end.is_ok_and(|last| last == kernel) {
+                    if kernel == Kernel::Rays {
+                        let mut totals = Totals::default();
+                        totals.add(Cells::General(&truth));
+                        assert_eq!(plan.totals(&context).unwrap().0, totals, "{about}");
+                    }
                     *finished.entry(kernel).or_default() += 1;
                 } else {
                     break;

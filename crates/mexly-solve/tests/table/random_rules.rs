@@ -278,7 +278,7 @@ impl Maker {
             let set = if self.random.bool() {
                 self.set()
             } else {
-                self.pick(&["1..x", "1..x/2", "divisors(x)", "{1, x/# + 1}", "1..#"])
+                self.pick(&["1..x", "1..x/2", "divisors(x)", "{1, x/# + 1}", "1..#", "1..min(# + 5, x)"])
             };
             let first = self.pick(&["x - k", "x - k", "x - #*k", "x - k*k", "x - k*(Y + 1)", "x - k*Y", "x - 1 - k/2"]);
             let second = self.pick(&["y", "y", "y - k", "y / 2", "(y + k) % 5", "y + 1", "y + k", "k - 1"]);

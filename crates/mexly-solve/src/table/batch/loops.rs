@@ -37,18 +37,15 @@ struct Stop {
 }
 
 impl Turns {
-    /// A loop over more numbers than this is batched by its turns, and not across positions.
-    pub const FEW: usize = 24;
-
-    /// `None` for the loops that are left to the plain evaluator.
-    pub fn new(each: &Loop, cutoffs: &[Cutoff], machine: &Machine<'_>) -> Option<Self> {
+    /// `None` for the loops that are left to the plain evaluator. Up to `few` numbers count as fixed.
+    pub fn new(each: &Loop, cutoffs: &[Cutoff], few: usize, machine: &Machine<'_>) -> Option<Self> {
         let rules = machine.rules;
         let Source::Set(set) = &each.source else { return None };
         let (is_closed, is_endless, is_number) = (Node::Set(set).is_closed(), set.is_endless(), each.slots.len() == 1);
         if matches!(set, Set::Between(..)) || is_endless && !is_number {
             return None;
         }
-        let most = if is_number { Self::FEW } else { MOST_LISTED };
+        let most = if is_number { few } else { MOST_LISTED };
         let fixed =
             (is_closed && !is_endless).then(|| list(&mut Evaluator::closed(machine.context), set, most)).flatten();
         let source = match (fixed, only_range(each)) {

@@ -3,6 +3,8 @@
 //! A lane that overflows or meets an error is marked as faulty, and its caller asks the plain
 //! evaluator instead. So exact numbers and error messages need no second implementation here.
 
+use std::rc::Rc;
+
 use mexly_context::Context;
 use mexly_numbers::Int;
 use mexly_rules::{Evaluator, Expr, Function, Operator, Position, Relation, Rules};
@@ -13,13 +15,18 @@ use crate::table::vectors::Vectors;
 
 pub const LANES: usize = 256;
 
+/// Vector loops run to a multiple of this, and so need no scalar tail. The extra lanes hold junk.
+const PADDING: usize = 32;
+
+#[derive(Clone)]
 #[repr(align(64))]
 pub struct Column(pub [i64; LANES]);
 
 /// Hand it back with [`Machine::recycle`], or its buffer is allocated anew.
+#[derive(Clone)]
 pub enum Value {
     Same(i64),
-    Lanes(Box<Column>, Bounds),
+    Lanes(Rc<Column>, Bounds),
 }
 
 /// The lanes that the plain evaluator would bring this far. Only their faults count.
@@ -36,12 +43,11 @@ pub struct Machine<'a> {
     /// The value of each slot but the varying one.
     pub slots: Vec<i64>,
     varying: Option<(usize, Bounds)>,
-    input: Box<Column>,
+    input: Rc<Column>,
     len: usize,
     faults: [bool; LANES],
     has_faults: bool,
-    #[expect(clippy::vec_box, reason = "buffers are handed out without copying")]
-    spare: Vec<Box<Column>>,
+    spare: Vec<Rc<Column>>,
 }
 
 impl Value {
@@ -53,7 +59,7 @@ impl Value {
         }
     }
 
-    fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Bounds {
         match self {
             Self::Same(value) => (*value, *value),
             Self::Lanes(_, bounds) => *bounds,
@@ -78,7 +84,7 @@ impl<'a> Machine<'a> {
             vectors: Vectors::new(context),
             slots: vec![0; rules.coordinates.len() + rules.slots],
             varying: None,
-            input: Box::new(Column([0; LANES])),
+            input: Rc::new(Column([0; LANES])),
             len: 1,
             faults: [false; LANES],
             has_faults: false,
@@ -88,10 +94,14 @@ impl<'a> Machine<'a> {
 
     /// Starts a batch in which `slot` counts up from `first`. The last number must fit.
     pub fn count(&mut self, slot: usize, first: i64, len: usize) {
-        let input = &mut self.input.0[..len];
+        let input = &mut Rc::make_mut(&mut self.input).0[..len.next_multiple_of(PADDING)];
         self.vectors.run(
             #[inline(always)]
-            |_| input.iter_mut().enumerate().for_each(|(lane, number)| *number = first + lane as i64),
+            move |_| {
+                for (lane, number) in input.iter_mut().enumerate() {
+                    *number = first.wrapping_add(lane as i64);
+                }
+            },
         );
         self.start(Some(slot), len);
     }
@@ -104,7 +114,7 @@ impl<'a> Machine<'a> {
 
     /// Starts a batch in which `slot` takes these increasing numbers.
     pub fn list(&mut self, slot: usize, numbers: &[i64]) {
-        self.input.0[..numbers.len()].copy_from_slice(numbers);
+        Rc::make_mut(&mut self.input).0[..numbers.len()].copy_from_slice(numbers);
         self.start(Some(slot), numbers.len());
     }
 
@@ -129,16 +139,19 @@ impl<'a> Machine<'a> {
         self.has_faults
     }
 
-    pub fn is_faulty(&self, lane: usize) -> bool {
-        self.faults[lane]
+    pub fn faults(&self) -> &[bool] {
+        &self.faults[..self.len]
     }
 
     pub fn fault(&mut self, lane: usize) {
         (self.faults[lane], self.has_faults) = (true, true);
     }
 
+    #[inline]
     pub fn recycle(&mut self, value: Value) {
-        if let Value::Lanes(column, _) = value {
+        if let Value::Lanes(column, _) = value
+            && Rc::strong_count(&column) == 1
+        {
             self.spare.push(column);
         }
     }
@@ -152,24 +165,28 @@ impl<'a> Machine<'a> {
         (!self.has_faults).then_some(number)
     }
 
+    #[inline]
     pub fn evaluate(&mut self, term: &Term, active: &Active<'_>) -> Value {
         match term {
             Term::Constant(value) => Value::Same(*value),
             Term::Slot(slot) => match self.varying {
-                Some((varying, bounds)) if varying == *slot => {
-                    let mut column = self.column();
-                    column.0[..self.len].copy_from_slice(&self.input.0[..self.len]);
-                    Value::Lanes(column, bounds)
-                }
+                Some((varying, bounds)) if varying == *slot => Value::Lanes(self.input.clone(), bounds),
                 _ => Value::Same(self.slots[*slot]),
             },
+            _ => self.compute(term, active),
+        }
+    }
+
+    fn compute(&mut self, term: &Term, active: &Active<'_>) -> Value {
+        match term {
+            Term::Constant(_) | Term::Slot(_) => self.evaluate(term, active),
             Term::Unary(function, a) => {
                 let a = self.evaluate(a, active);
                 let (least, most) = a.bounds();
                 match function {
                     Function::Negate => self.binary(Operator::Subtract, Value::Same(0), a, active),
                     Function::Abs if least > i64::MIN => {
-                        self.zip(a, Value::Same(0), (0, most.max(-least)), |a, _| a.abs())
+                        self.zip(a, Value::Same(0), (0, most.max(-least)), |a, _| a.wrapping_abs())
                     }
                     _ => self.checked(a, Value::Same(0), active, |a, _| arithmetic::unary(*function, a)),
                 }
@@ -192,42 +209,41 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn column(&mut self) -> Box<Column> {
-        self.spare.pop().unwrap_or_else(|| Box::new(Column([0; LANES])))
+    #[inline]
+    fn column(&mut self) -> Rc<Column> {
+        self.spare.pop().unwrap_or_else(|| Rc::new(Column([0; LANES])))
     }
 
-    /// Spells out a value lane by lane.
-    pub fn spread(&mut self, value: Value) -> Box<Column> {
-        match value {
-            Value::Lanes(column, _) => column,
-            Value::Same(value) => {
-                let mut column = self.column();
-                column.0[..self.len].fill(value);
-                column
-            }
-        }
-    }
-
-    /// Applies an operation that cannot fault, in vectors.
+    /// Applies an operation that cannot fault, in vectors. It must not panic on junk.
     #[inline(always)]
     pub fn zip(&mut self, a: Value, b: Value, bounds: Bounds, operation: impl Fn(i64, i64) -> i64) -> Value {
-        let len = self.len;
-        let (mut column, other, is_first) = match (a, b) {
-            (Value::Same(a), Value::Same(b)) => return Value::Same(operation(a, b)),
-            (Value::Lanes(column, _), other) => (column, other, true),
-            (other, Value::Lanes(column, _)) => (column, other, false),
-        };
-        let lanes = &mut column.0[..len];
+        if let (&Value::Same(a), &Value::Same(b)) = (&a, &b) {
+            return Value::Same(operation(a, b));
+        }
+        let mut column = self.column();
+        self.zip_into(&mut Rc::make_mut(&mut column).0, a, b, operation);
+        Value::Lanes(column, bounds)
+    }
+
+    /// How many entries [`Machine::zip_into`] writes.
+    pub fn padded_len(&self) -> usize {
+        self.len.next_multiple_of(PADDING)
+    }
+
+    #[inline(always)]
+    pub fn zip_into<T: Copy>(&mut self, target: &mut [T], a: Value, b: Value, operation: impl Fn(i64, i64) -> T) {
+        let (target, operands) = (&mut target[..self.padded_len()], (&a, &b));
         self.vectors.run(
             #[inline(always)]
-            |_| match other {
-                Value::Same(b) if is_first => lanes.iter_mut().for_each(|a| *a = operation(*a, b)),
-                Value::Same(a) => lanes.iter_mut().for_each(|b| *b = operation(a, *b)),
-                Value::Lanes(ref other, _) => lanes.iter_mut().zip(&other.0).for_each(|(a, &b)| *a = operation(*a, b)),
+            move |_| match operands {
+                (&Value::Same(a), &Value::Same(b)) => target.fill(operation(a, b)),
+                (Value::Lanes(a, _), &Value::Same(b)) => apply(target, &a.0, &a.0, move |a, _| operation(a, b)),
+                (&Value::Same(a), Value::Lanes(b, _)) => apply(target, &b.0, &b.0, move |_, b| operation(a, b)),
+                (Value::Lanes(a, _), Value::Lanes(b, _)) => apply(target, &a.0, &b.0, operation),
             },
         );
-        self.recycle(other);
-        Value::Lanes(column, bounds)
+        self.recycle(a);
+        self.recycle(b);
     }
 
     /// Applies an operation that can fault, lane by lane.
@@ -253,14 +269,14 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn by_lane(&mut self, active: &Active<'_>, value: impl Fn(&Self, usize) -> Option<i64>) -> Value {
         let mut column = self.column();
-        let mut bounds = (i64::MAX, i64::MIN);
-        for lane in 0..self.len {
+        let (lanes, mut bounds) = (&mut Rc::make_mut(&mut column).0, (i64::MAX, i64::MIN));
+        for (lane, entry) in lanes[..self.len].iter_mut().enumerate() {
             let value = value(self, lane);
             if value.is_none() && active.has(lane) {
                 self.fault(lane);
             }
             let value = value.unwrap_or(0);
-            column.0[lane] = value;
+            *entry = value;
             bounds = (bounds.0.min(value), bounds.1.max(value));
         }
         Value::Lanes(column, bounds)
@@ -272,9 +288,9 @@ impl<'a> Machine<'a> {
             return self.checked(a, b, active, |a, b| arithmetic::binary(operator, a, b));
         };
         match operator {
-            Operator::Add => self.zip(a, b, bounds, |a, b| a + b),
-            Operator::Subtract => self.zip(a, b, bounds, |a, b| a - b),
-            Operator::Multiply => self.zip(a, b, bounds, |a, b| a * b),
+            Operator::Add => self.zip(a, b, bounds, i64::wrapping_add),
+            Operator::Subtract => self.zip(a, b, bounds, i64::wrapping_sub),
+            Operator::Multiply => self.zip(a, b, bounds, i64::wrapping_mul),
             Operator::Xor => self.zip(a, b, bounds, |a, b| a ^ b),
             Operator::BitAnd => self.zip(a, b, bounds, |a, b| a & b),
             Operator::BitOr => self.zip(a, b, bounds, |a, b| a | b),
@@ -286,7 +302,9 @@ impl<'a> Machine<'a> {
             }
             Operator::Remainder => {
                 let divisor = Divisor::new(b.at(0));
-                self.zip(a, b, bounds, move |a, b| a - i64::from(divisor.quotient(a) as u32) * i64::from(b as u32))
+                self.zip(a, b, bounds, move |a, b| {
+                    a.wrapping_sub((u64::from(divisor.quotient(a) as u32) * u64::from(b as u32)) as i64)
+                })
             }
             Operator::Power | Operator::Gcd | Operator::Valuation => unreachable!("these have no bounds"),
         }
@@ -311,12 +329,10 @@ impl<'a> Machine<'a> {
         let yes = self.evaluate(yes, &Active::Where(&test, true, active));
         let no = self.evaluate(no, &Active::Where(&test, false, active));
         let bounds = (yes.bounds().0.min(no.bounds().0), yes.bounds().1.max(no.bounds().1));
-        let (mut column, yes, no) = (self.spread(test), self.spread(yes), self.spread(no));
-        for ((test, &yes), &no) in column.0[..self.len].iter_mut().zip(&yes.0).zip(&no.0) {
-            *test = no ^ (yes ^ no) & -*test;
-        }
-        self.spare.extend([yes, no]);
-        Value::Lanes(column, bounds)
+        let anything = (i64::MIN, i64::MAX);
+        let change = self.zip(yes, no.clone(), anything, |yes, no| yes ^ no);
+        let change = self.zip(change, test, anything, |change, test| change & test.wrapping_neg());
+        self.zip(change, no, bounds, |change, no| change ^ no)
     }
 
     fn chain(&mut self, goes_on: bool, terms: &[Term], active: &Active<'_>) -> Value {
@@ -362,5 +378,14 @@ impl<'a> Machine<'a> {
         let mut evaluator = Evaluator::new(self.rules, &position, self.context);
         (0..self.rules.slots).rev().for_each(|slot| evaluator.set(slot, number(coordinates + slot)));
         work(&mut evaluator)
+    }
+}
+
+/// An indexed loop, since the compiler does not always inline iterators into vector code.
+#[inline(always)]
+fn apply<T>(target: &mut [T], a: &[i64], b: &[i64], operation: impl Fn(i64, i64) -> T) {
+    let (a, b) = (&a[..target.len()], &b[..target.len()]);
+    for lane in 0..target.len() {
+        target[lane] = operation(a[lane], b[lane]);
     }
 }

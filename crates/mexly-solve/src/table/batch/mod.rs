@@ -3,6 +3,7 @@
 mod arithmetic;
 mod loops;
 mod machine;
+mod options;
 mod program;
 mod status;
 mod strided;
@@ -10,15 +11,16 @@ mod term;
 mod walker;
 
 use mexly_context::{Cause, Error, Result};
-use mexly_rules::Cond;
+use mexly_rules::{Cond, Expr, Operator};
 
 pub use arithmetic::gcd;
 pub use loops::only_range;
 pub use machine::{LANES, Machine};
+pub use options::{Lots, Matrix, Options};
 pub use status::{Status, Statuses};
 pub use strided::{Run, inequalities};
 pub use term::Term;
-pub use walker::{Options, Walker};
+pub use walker::Walker;
 
 /// The most members of a set, or options of a position, that are listed one by one.
 pub const MOST_LISTED: usize = 1 << 23;
@@ -42,5 +44,13 @@ pub fn conjuncts(condition: &Cond) -> Vec<&Cond> {
         Cond::And(all) => all.iter().flat_map(conjuncts).collect(),
         Cond::Constant(true) => Vec::new(),
         _ => vec![condition],
+    }
+}
+
+/// The expressions of which this is the least.
+pub fn least_of(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Binary(Operator::Min, a, b) => [least_of(a), least_of(b)].concat(),
+        _ => vec![expr],
     }
 }

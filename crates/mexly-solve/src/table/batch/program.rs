@@ -2,12 +2,13 @@
 
 use mexly_context::Player;
 use mexly_numbers::Int;
-use mexly_rules::MoveRule;
+use mexly_rules::{Cond, Expr, MoveRule, Operator, Range, Relation, Set, Source};
 
-use super::loops::Turns;
+use super::loops::{Turns, only_range};
 use super::machine::{Active, Machine, Value};
+use super::options::{Matrix, Options};
 use super::strided::Strided;
-use super::{MOST_LISTED, Options, Term};
+use super::{MOST_LISTED, Term, least_of};
 use crate::table::board::Board;
 
 /// Added to a cell's number for each coordinate past the board.
@@ -46,8 +47,13 @@ enum Extra {
 
 impl Program {
     /// `None` for the rules that are left to the plain evaluator.
-    pub fn new(rule: &MoveRule, scored: bool, machine: &Machine<'_>) -> Option<Self> {
+    pub fn new(rule: &MoveRule, scored: bool, board: &Board, machine: &Machine<'_>) -> Option<Self> {
         let rules = machine.rules;
+        let strided = Strided::new(rule, rules).filter(|_| !scored);
+        // Lanes should be whichever there are more of: turns, or positions in a row.
+        let few = if strided.is_some() { 8 } else { board.width().clamp(8, 256) };
+        let fixed = strided.is_none().then(|| with_fixed_range(rule, few)).flatten();
+        let rule = fixed.as_ref().unwrap_or(rule);
         if rule.result.iter().any(|part| part.copies.constant() != Some(&Int::ONE)) {
             return None;
         }
@@ -59,9 +65,8 @@ impl Program {
             _ => return None,
         };
         let step = Step { guard: Term::condition(&rule.guard, rules), coordinates: terms(0), extra };
-        let turns = rule.loops.iter().zip(&rule.cutoffs).map(|(each, cutoffs)| Turns::new(each, cutoffs, machine));
+        let turns = rule.loops.iter().zip(&rule.cutoffs).map(|(each, cutoffs)| Turns::new(each, cutoffs, few, machine));
         let mut outer = turns.collect::<Option<Vec<_>>>()?;
-        let strided = Strided::new(rule, rules).filter(|_| !scored);
         let tail = match (outer.pop_if(|last| last.fixed_count().is_none() && !last.is_vector()), strided) {
             (None, _) => Tail::Single(step),
             (Some(_), Some(strided)) => Tail::Strided(strided),
@@ -72,24 +77,38 @@ impl Program {
         Some(Self { player: rule.player, is_wide, outer, tail })
     }
 
+    /// Whether all its options go to the matrix.
+    pub fn fills_matrix(&self) -> bool {
+        self.is_wide && matches!(self.tail, Tail::Single(Step { extra: Extra::None, .. }))
+    }
+
     /// For a wide rule, adds the options of each lane of the machine's batch, or marks the lane.
-    pub fn run_wide(&self, machine: &mut Machine<'_>, board: &Board, options: &mut [Options]) {
-        self.turns(0, machine, &mut |machine| {
+    pub fn run_wide(&self, machine: &mut Machine<'_>, board: &Board, matrix: &mut Matrix, options: &mut [Options]) {
+        let finished = self.turns(0, machine, &mut |machine| {
             match &self.tail {
+                Tail::Single(step) if self.fills_matrix() => step.write(machine, board, || matrix.next_turn()),
                 Tail::Single(step) => step.run(machine, board, options),
                 Tail::Strided(strided) => strided.run(machine, board, options),
                 Tail::Batch(..) => unreachable!("such a rule is not wide"),
             }
             Some(())
         });
+        if finished.is_none() {
+            (0..machine.len()).for_each(|lane| machine.fault(lane));
+        }
     }
 
     /// Adds the options of the position in the machine's slots. `None` is a fault.
     pub fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut Options) -> Option<()> {
         let options = std::slice::from_mut(options);
-        let (mut turns, mut ticker) = (0, machine.context.ticker());
-        let mut account = |machine: &Machine<'_>, options: &Options| {
+        let (mut turns, mut sweep_at, mut ticker) = (0, 1 << 16, machine.context.ticker());
+        let mut account = |machine: &Machine<'_>, options: &mut Options| {
             turns += machine.len();
+            // Turns that make no move are cheaper to read than to remove, until they are very many.
+            if options.cells.len() > sweep_at {
+                options.cells.retain(|&cell| cell != board.nowhere());
+                sweep_at = sweep_at.max(2 * options.cells.len());
+            }
             let is_sound = !machine.has_faults() && turns <= MOST_TURNS && options.listed() <= MOST_LISTED;
             (is_sound && ticker.tick().is_ok()).then_some(())
         };
@@ -100,10 +119,10 @@ impl Program {
                 Tail::Strided(strided) => strided.run(machine, board, options),
                 Tail::Batch(last, step) => last.batches(machine, |machine| {
                     step.run(machine, board, options);
-                    account(machine, &options[0])
+                    account(machine, &mut options[0])
                 })?,
             }
-            account(machine, &options[0])
+            account(machine, &mut options[0])
         })
     }
 
@@ -124,65 +143,79 @@ impl Program {
 }
 
 impl Step {
+    /// Writes each lane's cell, if any lane can move. There is no branch on the guard, which is hard to predict.
+    fn write<'t>(&self, machine: &mut Machine<'_>, board: &Board, target: impl FnOnce() -> &'t mut [usize]) {
+        let guard = machine.evaluate(&self.guard, &Active::All);
+        if !matches!(guard, Value::Same(0)) {
+            let cells = locate(&self.coordinates, machine, board, &Active::Where(&guard, true, &Active::All));
+            let (off_board, nowhere) = (board.off_board() as i64, board.nowhere() as i64);
+            machine.zip_into(target(), cells, guard, move |cell, holds| {
+                (if (holds != 0) & (cell < NO_MOVE) { cell.min(off_board) } else { nowhere }) as usize
+            });
+        }
+    }
+
     /// `options` has one entry for each lane, or one for all.
     fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut [Options]) {
-        let guard = machine.evaluate(&self.guard, &Active::All);
-        if let Value::Same(0) = guard {
-            return;
+        if let Extra::None = self.extra {
+            let (listed, len) = (&mut options[0].cells, machine.len());
+            let (start, end) = (listed.len(), listed.len() + machine.padded_len());
+            self.write(machine, board, || {
+                listed.resize(end, 0);
+                &mut listed[start..]
+            });
+            return options[0].cells.truncate(start + len);
         }
+        let guard = machine.evaluate(&self.guard, &Active::All);
         let active = Active::Where(&guard, true, &Active::All);
         let cells = locate(&self.coordinates, machine, board, &active);
-        let extra = match &self.extra {
-            Extra::None => Value::Same(0),
-            Extra::Score(score) => machine.evaluate(score, &active),
-            Extra::SecondPart(coordinates) => locate(coordinates, machine, board, &active),
+        let (extra, is_score) = match &self.extra {
+            Extra::SecondPart(coordinates) => (locate(coordinates, machine, board, &active), false),
+            Extra::Score(score) => (machine.evaluate(score, &active), true),
+            Extra::None => unreachable!("that case has returned"),
         };
-        let cells = machine.zip(cells, guard, (0, i64::MAX), |cell, holds| cell | NO_MOVE & (holds - 1));
-        let (cells, off_board, len) = (machine.spread(cells), board.cells() as i64, machine.len());
-        let cell = |number: i64| number.min(off_board) as usize;
-        let lanes = cells.0[..len].iter().copied().enumerate();
-        let last = options.len() - 1;
-        match &self.extra {
-            // Guards are hard to predict, so the commonest case does without branches.
-            Extra::None if last == 0 => {
-                let listed = &mut options[0].cells;
-                let start = listed.len();
-                listed.resize(start + len, 0);
-                let (room, mut count) = (&mut listed[start..], 0);
-                for &number in &cells.0[..len] {
-                    room[count] = cell(number);
-                    count += usize::from(number < NO_MOVE);
-                }
-                listed.truncate(start + count);
-            }
-            Extra::None => options.iter_mut().zip(lanes).for_each(|(options, (_, number))| {
-                options.cells.push(cell(number));
-                options.cells.truncate(options.cells.len() - usize::from(number >= NO_MOVE));
-            }),
-            Extra::Score(_) => lanes.filter(|&(_, number)| number < NO_MOVE).for_each(|(lane, number)| {
-                options[lane.min(last)].scored.push((cell(number), extra.at(lane)));
-            }),
-            Extra::SecondPart(_) => {
-                lanes.filter(|&(lane, number)| number | extra.at(lane) < NO_MOVE).for_each(|(lane, number)| {
-                    options[lane.min(last)].pairs.push([cell(number), cell(extra.at(lane))]);
-                });
+        let (off_board, last) = (board.off_board() as i64, options.len() - 1);
+        for lane in (0..machine.len()).filter(|&lane| guard.at(lane) != 0 && cells.at(lane) < NO_MOVE) {
+            let (options, cell, extra) =
+                (&mut options[lane.min(last)], cells.at(lane).min(off_board) as usize, extra.at(lane));
+            if is_score {
+                options.scored.push((cell, extra));
+            } else if extra < NO_MOVE {
+                options.pairs.push([cell, extra.min(off_board) as usize]);
             }
         }
-        machine.recycle(Value::Lanes(cells, (0, 0)));
-        machine.recycle(extra);
+        [guard, cells, extra].into_iter().for_each(|value| machine.recycle(value));
     }
 }
 
 /// The numbers of the cells at `coordinates`, with the two flags added where they apply.
 fn locate(coordinates: &[Term], machine: &mut Machine<'_>, board: &Board, active: &Active<'_>) -> Value {
-    let mut cells = Value::Same(0);
-    for (axis, term) in coordinates.iter().enumerate() {
-        let (size, stride) = (board.sizes()[axis] as i64, board.stride(axis) as i64);
-        let coordinate = machine.evaluate(term, active);
-        cells = machine.zip(cells, coordinate, (0, i64::MAX), |cell, coordinate| {
-            let on_board = if coordinate < size { coordinate.max(0) * stride } else { OFF_BOARD };
-            cell + if coordinate < 0 { NO_MOVE } else { on_board }
-        });
+    let (mut cells, mut stride) = (Value::Same(0), 1i64);
+    for (term, &size) in coordinates.iter().zip(board.sizes()).rev() {
+        let (coordinate, size) = (machine.evaluate(term, active), size as i64);
+        let (least, most) = coordinate.bounds();
+        cells = if stride == 1 && least >= 0 && most < size && matches!(cells, Value::Same(0)) {
+            coordinate
+        } else {
+            machine.zip(cells, coordinate, (0, i64::MAX), move |cell, coordinate| {
+                let on_board = if coordinate < size { coordinate.wrapping_mul(stride) } else { OFF_BOARD };
+                cell.wrapping_add(if coordinate < 0 { NO_MOVE } else { on_board })
+            })
+        };
+        stride *= size;
     }
     cells
+}
+
+/// Rewrites a last loop `for k in 1..min(9, n)` as `for k in 1..9 if k <= n`, whose turns are fixed.
+fn with_fixed_range(rule: &MoveRule, few: usize) -> Option<MoveRule> {
+    let each = rule.loops.last()?;
+    let Range { first, last: Some(last @ Expr::Binary(Operator::Min, ..)) } = only_range(each)? else { return None };
+    let (least, most) = (first.constant()?, least_of(last).into_iter().find_map(Expr::constant)?);
+    usize::try_from(most - least).ok().filter(|&steps| steps < few)?;
+    let within = Cond::Compare(Relation::LessOrEqual, Expr::Variable(each.slots[0]), last.clone());
+    let mut fixed = MoveRule { guard: Cond::And(vec![within, rule.guard.clone()]), ..rule.clone() };
+    let range = Range { first: first.clone(), last: Some(most.clone().into()) };
+    fixed.loops.last_mut()?.source = Source::Set(Set::Ranges([range].into()));
+    Some(fixed)
 }

@@ -71,19 +71,27 @@ impl<'a> Statuses<'a> {
 
     /// For `first` and the positions after it in its row, at most `LANES` in all.
     pub fn along(&mut self, first: &[usize], len: usize) -> Result<&[Status]> {
+        if self.tests.is_empty() {
+            return Ok(&[Status::Open; LANES][..len]);
+        }
         let machine = &mut self.machine;
         machine.along(first, len);
         let mut decided = Value::Same(0);
         for (number, (test, _)) in (1..).zip(&self.tests) {
             let holds = machine.evaluate(test, &Active::Where(&decided, false, &Active::All));
             decided =
-                machine.zip(decided, holds, (0, number), |old, holds| if old == 0 { number & -holds } else { old });
+                machine.zip(
+                    decided,
+                    holds,
+                    (0, number),
+                    |old, holds| if old == 0 { number & holds.wrapping_neg() } else { old },
+                );
         }
         let status = |lane| (decided.at(lane) as usize).checked_sub(1).map_or(Status::Open, |test| self.tests[test].1);
         self.found.clear();
         self.found.extend((0..len).map(status));
         machine.recycle(decided);
-        for lane in (0..len).filter(|&lane| machine.has_faults() && machine.is_faulty(lane)) {
+        for lane in (0..len).filter(|&lane| machine.faults()[lane]) {
             let status = Status::of(machine.rules, &ahead(first, lane), machine.context);
             self.found[lane] = unless_failed(status)?.unwrap_or(Status::Failed);
         }

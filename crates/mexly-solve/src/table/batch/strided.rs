@@ -99,7 +99,7 @@ fn clip(
     for ((base, slope), &size) in coordinates {
         let at = |turn: i64| base.checked_add(slope.checked_mul(turn)?);
         if at(first)?.max(at(last)?) >= size as i64 {
-            options.cells.push(board.cells());
+            options.cells.push(board.off_board());
             return Some(());
         }
         start = start * size as i64 + at(first)?;

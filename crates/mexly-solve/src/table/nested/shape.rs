@@ -3,7 +3,7 @@
 use mexly_numbers::Int;
 use mexly_rules::{Expr, MoveRule, Node, Operator, Rules, Ruleset};
 
-use crate::table::batch::{conjuncts, inequalities, only_range};
+use crate::table::batch::{conjuncts, inequalities, least_of, only_range};
 use crate::table::linear::Linear;
 
 pub struct Shape {
@@ -76,7 +76,8 @@ impl NextState {
                 .into_iter()
                 .all(|condition| inequalities(condition).is_some_and(|pairs| pairs.len() == 1))
             && bounds(rule).iter().all(is_usual);
-        let (caps, others): (Vec<_>, Vec<_>) = arms(state).into_iter().partition(|arm| is_left(arm) || **arm == whole);
+        let (caps, others): (Vec<_>, Vec<_>) =
+            least_of(state).into_iter().partition(|arm| is_left(arm) || **arm == whole);
         let state = others.into_iter().cloned().reduce(|a, b| Expr::binary(Operator::Min, a, b))?;
         let is_capped = !caps.is_empty();
         (is_plain && !Node::Expr(&state).reads_position() && (!is_capped || *limit == Expr::Coordinate(1)))
@@ -89,15 +90,8 @@ fn bounds(rule: &MoveRule) -> Vec<[Expr; 2]> {
     let ends =
         rule.loops.iter().filter_map(|each| Some([only_range(each)?.last.clone()?, Expr::Variable(each.slots[0])]));
     let guards = conjuncts(&rule.guard).into_iter().filter_map(inequalities).filter(|pairs| pairs.len() == 1).flatten();
-    let split =
-        |[big, small]: [Expr; 2]| arms(&big).into_iter().map(|arm| [arm.clone(), small.clone()]).collect::<Vec<_>>();
+    let split = |[big, small]: [Expr; 2]| {
+        least_of(&big).into_iter().map(|arm| [arm.clone(), small.clone()]).collect::<Vec<_>>()
+    };
     ends.chain(guards).flat_map(split).collect()
-}
-
-/// The expressions of which this is the least.
-fn arms(expr: &Expr) -> Vec<&Expr> {
-    match expr {
-        Expr::Binary(Operator::Min, a, b) => [arms(a), arms(b)].concat(),
-        _ => vec![expr],
-    }
 }

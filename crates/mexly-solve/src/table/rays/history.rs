@@ -55,7 +55,10 @@ impl History {
     #[inline(always)]
     pub fn arrivals(&self, moves: &Moves, row: usize, prefix: &[usize], mut visit: impl FnMut(usize, usize)) {
         let width = moves.board.width();
-        for ray in moves.delayed_rays().filter(|ray| fits(&ray.start, prefix)) {
+        for ray in moves.delayed_rays() {
+            if !fits(&ray.start, prefix) {
+                continue;
+            }
             let columns = self.columns(row - ray.rows_back).map(|column| column + ray.shift);
             columns.filter(|&column| column < width).for_each(|column| visit(ray.direction, column));
         }

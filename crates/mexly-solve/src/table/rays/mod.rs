@@ -6,6 +6,8 @@ mod history;
 mod lines;
 mod moves;
 mod palaces;
+mod pipeline;
+mod row;
 mod sieve;
 mod tile;
 

@@ -1,23 +1,22 @@
-//! Grundy values and outcomes by lines. Threads form a pipeline: each fills one tile of rows, and hands
-//! every value's marks to the next tile as soon as it has placed that value.
+//! Grundy values and outcomes by lines, a few tiles of rows at a time.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::channel;
 
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::lines::Lines;
 use super::moves::Moves;
-use super::tile::{Layout, Marks, Tile};
+use super::pipeline::Pipeline;
+use super::tile::{Layout, Tile};
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::Board;
 use crate::table::kernel::{Method, TASK};
-use crate::table::output::Output;
+use crate::table::output::{Output, Span};
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
-use crate::table::{Cells, Kernel, Want, bits};
+use crate::table::{Cells, Kernel, Totals, Want, bits};
 
 pub struct RaySieve<'a> {
     rules: &'a Rules,
@@ -26,30 +25,16 @@ pub struct RaySieve<'a> {
     has_values: bool,
 }
 
-/// The marks of consecutive values.
-struct Parcel {
-    first_value: u32,
-    marks: Vec<Marks>,
-}
-
 /// A tile, with what is needed to send it.
 #[derive(Default)]
 struct Stage {
     tile: Tile,
+    /// Otherwise only totals are wanted, and no value is stored.
+    is_sent: bool,
     /// For each row, the cells that were taken before any value was placed.
     preset: Vec<u64>,
     /// For each row, the positions that do not exist. Empty if the rules have no requirements.
     absent: Vec<u64>,
-}
-
-struct Pipeline<'a> {
-    layout: Layout<'a>,
-    has_values: bool,
-    /// How many values have marks, or had them. Only a tile that has seen all the others adds more.
-    values: AtomicU32,
-    /// The bytes of the tiles and of the marks that are kept.
-    bytes: AtomicUsize,
-    context: &'a Context,
 }
 
 impl<'a> RaySieve<'a> {
@@ -86,7 +71,7 @@ impl<'a> RaySieve<'a> {
         reset(&mut tile.taken, rows * layout.row_stride);
         reset(&mut tile.forced, if rules.endings.is_empty() { 0 } else { rows * words });
         reset(&mut stage.absent, if rules.requirements.is_empty() { 0 } else { rows * words });
-        tile.values.resize(if self.has_values { rows * board.width() } else { 0 }, 0);
+        tile.values.resize(if self.has_values && stage.is_sent { rows * board.width() } else { 0 }, 0);
         tile.barred.resize(words, 0);
         tile.first_row = first_row;
         tile.prefixes = (first_row..first_row + rows).map(|row| board.prefix(row)).collect();
@@ -151,55 +136,6 @@ impl<'a> RaySieve<'a> {
     }
 }
 
-impl Pipeline<'_> {
-    const PARCEL: u32 = 32;
-
-    /// Fills a tile with the values that come in, then with new ones, and passes them all on.
-    fn fill(&self, tile: &mut Tile, incoming: Receiver<Parcel>, outgoing: Sender<Parcel>) -> Result<()> {
-        let (layout, board) = (&self.layout, &self.layout.moves.board);
-        let is_last = tile.first_row + tile.prefixes.len() == board.rows();
-        // In two heaps, a value that stands in every column can stand nowhere else.
-        let fills_columns = layout.moves.rays.iter().any(|ray| ray.is_whole && ray.start[..] == [1, 0]);
-        let size = |parcel: &Parcel| parcel.marks.iter().map(Marks::bytes).sum::<usize>();
-        let vectors = Vectors::new(self.context);
-        let goes_on = || self.context.check().is_ok();
-        let pass = |tile: &mut Tile, mut parcel: Parcel| {
-            self.bytes.fetch_sub(size(&parcel), Relaxed);
-            vectors.run(
-                #[inline(always)]
-                |_| {
-                    for (value, marks) in (parcel.first_value..).zip(&mut parcel.marks) {
-                        tile.place(value, marks, layout, &goes_on);
-                    }
-                },
-            );
-            let is_spent = fills_columns
-                && parcel.first_value > 0
-                && parcel.marks.iter().all(|marks| marks.placed == board.width());
-            if !is_last && !is_spent {
-                self.bytes.fetch_add(size(&parcel), Relaxed);
-                // The next tile stops listening only when it has failed, and it reports that itself.
-                _ = outgoing.send(parcel);
-            }
-            self.context.check_memory(self.bytes.load(Relaxed) as u128)?;
-            self.context.check()
-        };
-        incoming.into_iter().try_for_each(|parcel| pass(tile, parcel))?;
-        while self.values.load(Relaxed) == 0 || self.has_values && !tile.is_full() {
-            let count = if self.has_values {
-                ((1 << 24) / layout.bytes_per_value()).clamp(1, Self::PARCEL.into()) as u32
-            } else {
-                1
-            };
-            let marks = (0..count).map(|_| layout.marks()).collect();
-            let parcel = Parcel { first_value: self.values.fetch_add(count, Relaxed), marks };
-            self.bytes.fetch_add(size(&parcel), Relaxed);
-            pass(tile, parcel)?;
-        }
-        Ok(())
-    }
-}
-
 impl Method for RaySieve<'_> {
     fn kernel(&self) -> Kernel {
         Kernel::Rays
@@ -218,7 +154,7 @@ impl Method for RaySieve<'_> {
         } else {
             1
         };
-        let marks = Layout::new(moves, Lines::new(moves).count()).bytes_per_value();
+        let marks = Layout::new(moves, Vectors::PORTABLE).bytes_per_value();
         self.tile_bytes() + marks * values as u128
     }
 
@@ -226,7 +162,8 @@ impl Method for RaySieve<'_> {
         let (board, moves) = (self.board(), &self.moves);
         let (cells, rows) = (board.cells() as u128, board.rows() as u128);
         let per_placement =
-            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + Layout::new(moves, 0).group_work()) as u128;
+            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + Layout::new(moves, Vectors::PORTABLE).group_work())
+                as u128;
         let tests = cells * (self.rules.endings.len() + self.rules.requirements.len()) as u128;
         // The more amounts stay in a row, the fewer P-positions it has.
         let losing = rows * (moves.near.tail as u128 / (1 + moves.near.shifts.len() as u128).isqrt()).max(1);
@@ -234,6 +171,29 @@ impl Method for RaySieve<'_> {
     }
 
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+        self.sweep(output, true, threads, context).map(drop)
+    }
+
+    /// Storing each value where it belongs costs a third of the time, in cache misses.
+    fn totals(&self, threads: usize, context: &Context) -> Result<Option<Totals>> {
+        if !self.has_values {
+            return Ok(None);
+        }
+        let (everything, mut ignore) =
+            (std::iter::once(Ok(Span::OnBoard(0..self.board().cells()))), |_: Cells<'_>| Ok(()));
+        self.sweep(&mut Output::new(everything, Want::Values, &mut ignore)?, false, threads, context)
+    }
+}
+
+impl RaySieve<'_> {
+    /// Returns the totals of the values of the rows that it did, or `None` if it declined.
+    fn sweep(
+        &self,
+        output: &mut Output<'_, '_>,
+        is_sent: bool,
+        threads: usize,
+        context: &Context,
+    ) -> Result<Option<Totals>> {
         let (board, tile_rows) = (self.board(), self.tile_rows());
         let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
             .saturating_add(1);
@@ -243,31 +203,28 @@ impl Method for RaySieve<'_> {
             1
         };
         let (mut lines, mut statuses) = (Lines::new(&self.moves), Statuses::new(self.rules, context));
-        let pipeline = Pipeline {
-            layout: Layout::new(&self.moves, lines.count()),
-            has_values: self.has_values,
-            values: AtomicU32::new(0),
-            bytes: AtomicUsize::new(tiles * self.tile_bytes() as usize),
-            context,
-        };
+        let layout = Layout::new(&self.moves, Vectors::new(context));
+        let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
         let threads = Threads::new(tiles);
-        let mut stages: Vec<Stage> = (0..tiles).map(|_| Stage::default()).collect();
+        let mut stages: Vec<Stage> = (0..tiles).map(|_| Stage { is_sent, ..Stage::default() }).collect();
         let (mut first_row, mut parcels) = (0, channel().1);
-        while output.wanted().is_some() {
+        while output.wanted().is_some() && first_row < board.rows() {
             context.advance(TASK, (first_row * board.width()) as u64, Some(board.cells() as u64))?;
             stages.truncate((board.rows() - first_row).div_ceil(tile_rows));
             let mut jobs = Vec::new();
             for stage in &mut stages {
                 if !self.prepare(stage, first_row, (&pipeline.layout, &mut lines, &mut statuses), output)? {
-                    return Ok(());
+                    return Ok(None);
                 }
                 first_row += stage.tile.prefixes.len();
                 let (outgoing, next) = channel();
                 jobs.push((&mut stage.tile, std::mem::replace(&mut parcels, next), outgoing));
             }
             threads.in_order(jobs, |(tile, incoming, outgoing)| pipeline.fill(tile, incoming, outgoing))?;
-            stages.iter_mut().try_for_each(|stage| self.send(stage, &pipeline.layout, output))?;
+            if is_sent {
+                stages.iter_mut().try_for_each(|stage| self.send(stage, &pipeline.layout, output))?;
+            }
         }
-        Ok(())
+        Ok(pipeline.totals.into_inner().ok())
     }
 }

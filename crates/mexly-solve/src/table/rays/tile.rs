@@ -4,9 +4,12 @@
 //! bit for each line, and in each row takes the first cells that are still free and on no marked line.
 
 use super::history::History;
+use super::lines::Lines;
 use super::moves::{Group, Moves};
+use super::row::{Barred, Directions, Row};
 use crate::table::bits;
 use crate::table::board::{Point, fits};
+use crate::table::vectors::Vectors;
 
 /// What all tiles of a run share.
 pub struct Layout<'a> {
@@ -18,9 +21,13 @@ pub struct Layout<'a> {
     /// A value's set of lines likewise.
     line_words: usize,
     depth: usize,
-    /// Whether each direction keeps the last coordinate, so that its words line up with a row's.
-    aligned: Vec<bool>,
-    whole: Vec<usize>,
+    directions: Directions,
+    /// As in [`Row::aligned`].
+    aligned: u64,
+    vectors: Vectors,
+    /// A bit for each direction that has a whole ray.
+    whole: u64,
+    are_lines: bool,
     /// The shifts of the near group and of each far group as bits, where that is the quicker form.
     masks: Vec<Vec<u64>>,
 }
@@ -45,14 +52,14 @@ pub struct Tile {
     pub free: Vec<usize>,
     /// For each row, the cells that an ending makes P-positions. Empty if the rules have no endings.
     pub forced: Vec<u64>,
-    /// Empty if only outcomes are wanted.
+    /// Empty if only outcomes or totals are wanted.
     pub values: Vec<u32>,
     /// The cells of the current row that have an option of the current value through a group.
     pub barred: Vec<u64>,
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(moves: &'a Moves, lines: usize) -> Self {
+    pub fn new(moves: &'a Moves, vectors: Vectors) -> Self {
         let width = moves.board.width();
         let row_words = width.div_ceil(64);
         let mask = |group: &Group| {
@@ -69,10 +76,16 @@ impl<'a> Layout<'a> {
             width,
             row_words,
             row_stride: row_words + row_words.div_ceil(64),
-            line_words: lines.div_ceil(64),
+            line_words: Lines::new(moves).count().div_ceil(64),
             depth: moves.depth(),
-            aligned: moves.directions.iter().map(|step| step.last() == Some(&0)).collect(),
-            whole: moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect(),
+            directions: Directions {
+                count: moves.directions.len(),
+                has_columns: moves.directions.first().is_some_and(|step| step[..] == [1, 0]),
+            },
+            aligned: moves.directions.iter().rev().fold(0, |all, step| all << 1 | u64::from(step.last() == Some(&0))),
+            vectors,
+            whole: moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| 1 << ray.direction).sum(),
+            are_lines: moves.are_lines(),
             masks: [&moves.near].into_iter().chain(&moves.far).map(mask).collect(),
         }
     }
@@ -89,6 +102,18 @@ impl<'a> Layout<'a> {
         8 * (self.line_words as u128 * 65 / 64 + History::rows_kept(self.depth) as u128) + size_of::<Marks>() as u128
     }
 
+    /// Rules out the later cells that have this one as an option, or notes it for when their row comes.
+    #[inline(always)]
+    fn spread(&self, column: usize, row: &mut Row<'_>, barred: &mut Barred<'_>, history: &mut History) {
+        for direction in 0..row.directions.count {
+            if self.whole >> direction & 1 == 1 {
+                row.mark(direction, column);
+            }
+        }
+        barred.add(&self.moves.near, &self.masks[0], column);
+        history.note(column);
+    }
+
     /// Roughly the nanoseconds that the groups cost for each cell that is placed.
     pub fn group_work(&self) -> usize {
         let groups = [&self.moves.near].into_iter().chain(&self.moves.far).zip(&self.masks);
@@ -102,67 +127,6 @@ impl Marks {
     }
 }
 
-/// One value's view of one row.
-struct Row<'a> {
-    taken: &'a mut [u64],
-    full: &'a mut [u64],
-    lines: &'a mut [u64],
-    /// Bit `w` is set if word `w` of `lines` is full, and for a direction that is not aligned, the next too.
-    full_lines: &'a mut [u64],
-    firsts: &'a [usize],
-    aligned: &'a [bool],
-}
-
-impl Row<'_> {
-    /// Of 64 words from `64 * index` on, those that may still have a cell for this value.
-    /// Skipping the rest is what keeps the work for a cell constant.
-    #[inline(always)]
-    fn promising(&self, index: usize) -> u64 {
-        let full = |(&first, &aligned): (&usize, &bool)| {
-            window(self.full_lines, first / 64 + 64 * index, aligned && first == 0)
-        };
-        !self.firsts.iter().zip(self.aligned).map(full).fold(self.full[index], |all, full| all | full)
-    }
-
-    #[inline(always)]
-    fn open(&self, word: usize) -> u64 {
-        let marked = |(&first, &aligned): (&usize, &bool)| window(self.lines, first + 64 * word, aligned);
-        !self.firsts.iter().zip(self.aligned).map(marked).fold(self.taken[word], |all, marked| all | marked)
-    }
-
-    #[inline(always)]
-    fn take(&mut self, column: usize) {
-        bits::set(self.taken, column);
-        if self.taken[column / 64] == u64::MAX {
-            bits::set(self.full, column / 64);
-        }
-    }
-
-    #[inline(always)]
-    fn mark(&mut self, direction: usize, column: usize) {
-        let line = self.firsts[direction] + column;
-        bits::set(self.lines, line);
-        if self.lines[line / 64] == u64::MAX {
-            note_full(self.lines, self.full_lines, line / 64, self.aligned[direction]);
-        }
-    }
-}
-
-#[cold]
-fn note_full(lines: &[u64], full: &mut [u64], word: usize, aligned: bool) {
-    if aligned || lines[word + 1] == u64::MAX {
-        bits::set(full, word);
-    }
-    if word > 0 && lines[word - 1] == u64::MAX {
-        bits::set(full, word - 1);
-    }
-}
-
-#[inline(always)]
-fn window(words: &[u64], start: usize, aligned: bool) -> u64 {
-    if aligned { words[start / 64] } else { bits::join(words[start / 64], words[start / 64 + 1], start) }
-}
-
 impl Tile {
     pub fn is_full(&self) -> bool {
         self.free.iter().all(|&free| free == 0)
@@ -170,29 +134,49 @@ impl Tile {
 
     /// Places `value` in every row. All smaller values must have been placed. `goes_on` is asked now
     /// and then in a long row, and false abandons the tile.
-    #[inline(always)]
-    pub fn place(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, goes_on: &impl Fn() -> bool) {
-        if !layout.moves.are_lines() || value == 0 && !self.forced.is_empty() {
-            return self.place_generally(value, marks, layout, goes_on);
+    pub fn place(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, goes_on: &dyn Fn() -> bool) {
+        match layout.directions {
+            Directions { count: 2, has_columns: true } => self.place_along::<2>(value, marks, layout, goes_on),
+            Directions { count: 4, has_columns: true } => self.place_along::<4>(value, marks, layout, goes_on),
+            _ => self.place_along::<0>(value, marks, layout, goes_on),
         }
-        // With these known at compile time, the loops over directions unroll.
-        match layout.aligned[..] {
-            [true, false] => self.place_on_lines(value, marks, layout, &[true, false]),
-            [true, false, false] => self.place_on_lines(value, marks, layout, &[true, false, false]),
-            [true, false, false, false] => self.place_on_lines(value, marks, layout, &[true, false, false, false]),
-            _ => self.place_on_lines(value, marks, layout, &layout.aligned),
+    }
+
+    /// Unless `COUNT` is 0, there are that many directions, with the columns first.
+    fn place_along<const COUNT: usize>(
+        &mut self,
+        value: u32,
+        marks: &mut Marks,
+        layout: &Layout<'_>,
+        goes_on: &dyn Fn() -> bool,
+    ) {
+        let directions = || if COUNT == 0 { layout.directions } else { Directions { count: COUNT, has_columns: true } };
+        if layout.are_lines && (value > 0 || self.forced.is_empty()) {
+            layout.vectors.run(
+                #[inline(always)]
+                |_| self.place_on_lines(value, marks, layout, directions()),
+            );
+        } else {
+            layout.vectors.run(
+                #[inline(always)]
+                |_| self.place_generally(value, marks, layout, directions(), goes_on),
+            );
         }
     }
 
     /// Where all moves are whole lines, a row has at most one cell of each value.
     #[inline(always)]
-    fn place_on_lines(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, aligned: &[bool]) {
-        let (lines, full_lines) = marks.lines.split_at_mut(layout.line_words);
-        let rows = self.taken.chunks_exact_mut(layout.row_stride).zip(&mut self.free).enumerate();
-        'rows: for (index, (taken, free)) in rows.filter(|(_, (_, free))| **free > 0) {
-            let (taken, full) = taken.split_at_mut(layout.row_words);
-            let firsts = &self.firsts[index * aligned.len()..][..aligned.len()];
-            let mut row = Row { taken, full, lines, full_lines, firsts, aligned };
+    fn place_on_lines(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, directions: Directions) {
+        let &Layout { width, row_words, row_stride, line_words, aligned, .. } = layout;
+        let (lines, full_lines) = marks.lines.split_at_mut(line_words);
+        let (all_taken, all_firsts, values) = (&mut self.taken[..], &self.firsts[..], &mut self.values[..]);
+        'rows: for (index, free) in self.free.iter_mut().enumerate() {
+            if *free == 0 {
+                continue;
+            }
+            let (taken, full) = all_taken[index * row_stride..][..row_stride].split_at_mut(row_words);
+            let firsts = &all_firsts[index * directions.count..][..directions.count];
+            let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
             for stretch in 0..row.full.len() {
                 let mut words = row.promising(stretch);
                 while words != 0 {
@@ -201,9 +185,11 @@ impl Tile {
                     if open != 0 {
                         let column = 64 * word + open.trailing_zeros() as usize;
                         row.take(column);
-                        (0..aligned.len()).for_each(|direction| row.mark(direction, column));
-                        if let Some(cell) = self.values.get_mut(index * layout.width + column) {
-                            *cell = value;
+                        for direction in 0..directions.count {
+                            row.mark(direction, column);
+                        }
+                        if !values.is_empty() {
+                            values[index * width + column] = value;
                         }
                         *free -= 1;
                         marks.placed += 1;
@@ -216,38 +202,41 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn place_generally(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, goes_on: &impl Fn() -> bool) {
-        let (moves, directions) = (layout.moves, layout.aligned.len());
-        let (lines, full_lines) = marks.lines.split_at_mut(layout.line_words);
-        for (index, taken) in self.taken.chunks_exact_mut(layout.row_stride).enumerate() {
+    fn place_generally(
+        &mut self,
+        value: u32,
+        marks: &mut Marks,
+        layout: &Layout<'_>,
+        directions: Directions,
+        goes_on: &dyn Fn() -> bool,
+    ) {
+        let &Layout { moves, width, row_words, row_stride, line_words, aligned, .. } = layout;
+        let Marks { lines, history, placed } = marks;
+        let (lines, full_lines) = lines.split_at_mut(line_words);
+        let has_forced = value == 0 && !self.forced.is_empty();
+        for (index, free) in self.free.iter_mut().enumerate() {
             let (number, prefix) = (self.first_row + index, &self.prefixes[index][..]);
-            let (taken, full) = taken.split_at_mut(layout.row_words);
-            let firsts = &self.firsts[index * directions..][..directions];
-            let mut row = Row { taken, full, lines, full_lines, firsts, aligned: &layout.aligned };
-            marks.history.arrivals(moves, number, prefix, |direction, column| row.mark(direction, column));
-            let forced =
-                self.forced.get(index * layout.row_words..(index + 1) * layout.row_words).filter(|_| value == 0);
-            if self.free[index] == 0 && forced.is_none() {
-                marks.history.close(number);
+            let (taken, full) = self.taken[index * row_stride..][..row_stride].split_at_mut(row_words);
+            let firsts = &self.firsts[index * directions.count..][..directions.count];
+            let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
+            history.arrivals(moves, number, prefix, |direction, column| row.mark(direction, column));
+            if *free == 0 && !has_forced {
+                history.close(number);
                 continue;
             }
-            let mut barred = Barred { words: &mut self.barred, dirty: (usize::MAX, 0), from: layout.width };
-            for (group, mask) in
-                moves.far.iter().zip(&layout.masks[1..]).filter(|(group, _)| fits(&group.prefix, prefix))
-            {
-                for column in marks.history.columns(number - group.rows_back) {
-                    barred.add(group, mask, column);
+            let mut barred = Barred::new(&mut self.barred, width);
+            for (group, mask) in moves.far.iter().enumerate().map(|(index, group)| (group, &layout.masks[index + 1])) {
+                if fits(&group.prefix, prefix) {
+                    for column in history.columns(number - group.rows_back) {
+                        barred.add(group, mask, column);
+                    }
                 }
             }
-            let mut spread = |row: &mut Row<'_>, barred: &mut Barred<'_>, column: usize| {
-                layout.whole.iter().for_each(|&direction| row.mark(direction, column));
-                barred.add(&moves.near, &layout.masks[0], column);
-                marks.history.note(column);
-                marks.placed += 1;
-                !marks.placed.is_multiple_of(256) || goes_on()
-            };
-            if !bits::members(forced.unwrap_or(&[])).all(|column| spread(&mut row, &mut barred, column)) {
-                return;
+            if has_forced {
+                for column in bits::members(&self.forced[index * row_words..][..row_words]) {
+                    layout.spread(column, &mut row, &mut barred, history);
+                    *placed += 1;
+                }
             }
             'row: for stretch in 0..row.full.len() {
                 let mut words = row.promising(stretch);
@@ -262,50 +251,21 @@ impl Tile {
                         continue;
                     }
                     row.take(column);
-                    if let Some(cell) = self.values.get_mut(index * layout.width + column) {
-                        *cell = value;
+                    layout.spread(column, &mut row, &mut barred, history);
+                    if !self.values.is_empty() {
+                        self.values[index * width + column] = value;
                     }
-                    self.free[index] -= 1;
-                    if !spread(&mut row, &mut barred, column) {
+                    *free -= 1;
+                    *placed += 1;
+                    if placed.is_multiple_of(256) && !goes_on() {
                         return;
+                    } else if column + 1 >= barred.from {
+                        break 'row;
                     }
                 }
             }
             barred.clear();
-            marks.history.close(number);
+            history.close(number);
         }
-    }
-}
-
-/// The cells of a row that groups of amounts rule out.
-struct Barred<'a> {
-    words: &'a mut [u64],
-    /// The first word that may have a bit, and one past the last.
-    dirty: (usize, usize),
-    /// Every cell from here on is ruled out too.
-    from: usize,
-}
-
-impl Barred<'_> {
-    /// Rules out the cells from which `group` leads to `column`.
-    #[inline(always)]
-    fn add(&mut self, group: &Group, mask: &[u64], column: usize) {
-        self.from = self.from.min(column + group.tail);
-        let Some(last) = group.shifts.last() else { return };
-        let (start, end) = (column / 64, self.words.len().min((column + last) / 64 + 1));
-        self.dirty = (self.dirty.0.min(start), self.dirty.1.max(end));
-        if mask.is_empty() {
-            let cells = group.shifts.iter().map(|shift| column + shift);
-            cells.take_while(|&cell| cell < self.from).for_each(|cell| bits::set(self.words, cell));
-        } else {
-            for ((word, &low), &high) in self.words[start..end].iter_mut().zip(mask).zip(&mask[1..]) {
-                *word |= high << (column % 64) | low >> 1 >> (!column % 64);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn clear(self) {
-        self.words.get_mut(self.dirty.0..self.dirty.1).into_iter().for_each(|dirty| dirty.fill(0));
     }
 }

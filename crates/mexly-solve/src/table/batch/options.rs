@@ -1,0 +1,132 @@
+//! The options of a position, as cell numbers.
+
+use mexly_context::Result;
+use mexly_numbers::Int;
+use mexly_rules::{Move, Part, check_option_count};
+use smallvec::SmallVec;
+
+use super::{LANES, Run, too_many};
+use crate::table::board::Board;
+
+/// Options may repeat, and may fail a requirement. Any may be [`Board::off_board`], and those in
+/// `cells` may be [`Board::nowhere`].
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub cells: Vec<usize>,
+    pub runs: Vec<Run>,
+    /// Where scores are asked for, all options are here.
+    pub scored: Vec<(usize, i64)>,
+    pub pairs: Vec<[usize; 2]>,
+    /// Other sums. Only the parity of copies is kept, so a part appears once or twice.
+    pub sums: Vec<SmallVec<[usize; 4]>>,
+}
+
+static EMPTY: Options =
+    Options { cells: Vec::new(), runs: Vec::new(), scored: Vec::new(), pairs: Vec::new(), sums: Vec::new() };
+
+impl Options {
+    pub const NONE: [&'static Self; 2] = [&EMPTY; 2];
+    /// How many entries take up memory.
+    pub fn listed(&self) -> usize {
+        self.cells.len() + self.runs.len() + self.scored.len() + self.pairs.len() + self.sums.len()
+    }
+
+    pub fn count(&self) -> usize {
+        self.listed() + self.runs.iter().map(|run| run.count - 1).sum::<usize>()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.cells.clear();
+        self.runs.clear();
+        self.scored.clear();
+        self.pairs.clear();
+        self.sums.clear();
+    }
+
+    pub(super) fn add(&mut self, option: Move, scored: bool, board: &Board) -> Result<()> {
+        let cell = |position: &[Int]| board.locate(position).unwrap_or(board.off_board());
+        match (option.to.single(), scored) {
+            (Some(to), false) => self.cells.push(cell(to)),
+            (Some(to), true) => self.scored.push((cell(to), i64::try_from(&option.score).map_err(|_| too_many())?)),
+            (None, _) => {
+                let cells = |part: &Part| std::iter::repeat_n(cell(&part.position), 2 - part.copies as usize % 2);
+                self.sums.push(option.to.parts.iter().flat_map(cells).collect());
+            }
+        }
+        check_option_count(self.listed() / 2)
+    }
+}
+
+/// For each loop turn, the cell that each position of a batch moves to.
+#[derive(Default)]
+pub struct Matrix {
+    cells: Vec<[usize; Self::PITCH]>,
+    turns: usize,
+}
+
+impl Matrix {
+    /// A power of two would put all of one position's options in the same cache set.
+    const PITCH: usize = LANES + 8;
+
+    pub fn clear(&mut self) {
+        self.turns = 0;
+    }
+
+    pub fn next_turn(&mut self) -> &mut [usize] {
+        self.turns += 1;
+        if self.cells.len() < self.turns {
+            self.cells.push([0; _]);
+        }
+        &mut self.cells[self.turns - 1]
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Lane<'_> {
+        Lane { turns: &self.cells[..self.turns], lane: lane % LANES }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Lane<'a> {
+    turns: &'a [[usize; Matrix::PITCH]],
+    lane: usize,
+}
+
+/// All the options of one position.
+pub trait Lots: Copy {
+    /// Visits those that are single cells without a score.
+    fn for_each_cell(self, visit: impl FnMut(usize));
+
+    /// Where the others are.
+    fn lists(&self) -> &[&Options];
+}
+
+impl Lots for Lane<'_> {
+    /// Last turn first: it mostly leads furthest back, so the newest cell is needed late.
+    #[inline(always)]
+    fn for_each_cell(self, mut visit: impl FnMut(usize)) {
+        for turn in self.turns.iter().rev() {
+            visit(turn[self.lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn lists(&self) -> &[&Options] {
+        &[]
+    }
+}
+
+impl Lots for [&Options; 2] {
+    #[inline(always)]
+    fn for_each_cell(self, mut visit: impl FnMut(usize)) {
+        for lot in self {
+            lot.cells.iter().copied().for_each(&mut visit);
+            lot.runs.iter().for_each(|run| run.cells().for_each(&mut visit));
+        }
+    }
+
+    #[inline(always)]
+    fn lists(&self) -> &[&Options] {
+        self
+    }
+}
