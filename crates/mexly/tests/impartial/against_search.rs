@@ -120,6 +120,7 @@ fn global_fibonacci_nim() {
         |length, last| move |random: &mut Rng| format!("{} limit={}", row(random, length, last), random.u32(..14));
     let zeros = ["7", "0", "0 0 5", "3 0 8 limit=1", "9 0 4 0"].map(String::from);
     answers_all(&game("global-fibonacci-nim"), boxed(0, [36, 36]).chain(sampled(3000, limited(2, 36))).chain(zeros));
+    answers_all(&game("global-fibonacci-nim"), [sampled(300, limited(3, 10)), sampled(100, limited(4, 5))].concat());
     let power_of_two = game("global-fibonacci-nim:factor=1");
     answers_all(
         &power_of_two,
@@ -187,7 +188,7 @@ fn theorems_decline_other_games() {
         ("fraenkel-ozery:a=1:pairs=1", "3 5"),
         ("fraenkel-ozery:a=2:pairs=2", "3 5"),
         ("fibonacci-nim", "17 + 20"),
-        ("global-fibonacci-nim", "1 2 3"),
+        ("global-fibonacci-nim", "1 2 3 4 5"),
         ("global-fibonacci-nim:factor=3", "1 2"),
         ("fraenkel-zusman", "1 2 3 + 1 1 1"),
         ("building-nim", "1 0 unplaced=2 + 1 1 unplaced=1"),
@@ -217,12 +218,13 @@ fn theorems_decline_other_games() {
 
 #[test]
 fn known_positions() {
-    let cases: [(&str, &str, &[&str]); 6] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
         ("subtraction:1..3", "15", &["12"]),
         ("euclid", "8 3", &["2 3"]),
         ("euclid", "5 2", &["3 2"]),
         ("fibonacci-nim", "17", &["13 limit=8", "16 limit=2"]),
         ("global-fibonacci-nim", "3 5 limit=1", &[]),
+        ("global-fibonacci-nim", "2 93 345", &[]),
         ("fraenkel-zusman", "6 7 8", &[]),
     ];
     for (spec, text, expected) in cases {

@@ -133,7 +133,6 @@ fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>
     let method = "A search of the building stage, with Bouton's rule for the Nim stage";
     let searched =
         format!("No theorem covers this position. The search settled {} ways to stack tokens.", search.settled());
-    let mut answer = moves.into_answer(Verdict::of_outcome(wins, method, why), || Ok(vec![GOAL.into(), searched]))?;
-    answer.basis = Basis::Search;
-    Ok(Some(answer))
+    let answer = moves.into_answer(Verdict::of_outcome(wins, method, why), || Ok(vec![GOAL.into(), searched]))?;
+    Ok(Some(Answer { basis: Basis::Search, ..answer }))
 }

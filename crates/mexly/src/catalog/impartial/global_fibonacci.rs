@@ -1,4 +1,4 @@
-//! Several heaps under one limit: Fibonacci nim on two heaps, and power-of-two nim on any number.
+//! Several heaps under one limit: Fibonacci nim on a few heaps, and power-of-two nim on any number.
 
 use mexly_context::Result;
 use mexly_numbers::Int;
@@ -7,9 +7,10 @@ use mexly_rules::Play;
 
 use super::integer_parameter;
 use super::moves::{Moves, Verdict};
+use super::thresholds::Thresholds;
 use super::words::{brief, either};
 use super::zeckendorf::{self, Part, index_below, parts};
-use crate::{Answer, Question};
+use crate::{Answer, Basis, Question};
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     let (Play::Normal, Some(position)) = (question.game.ruleset().conventions().play, question.position.single())
@@ -18,7 +19,11 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     };
     match integer_parameter(question, "factor").and_then(|factor| u8::try_from(factor).ok()) {
         Some(1) => power_of_two(question, position).map(Some),
-        Some(2) => two_heaps(question, position),
+        Some(2) => match position[1..].iter().filter(|heap| !heap.is_zero()).count() {
+            ..=2 => two_heaps(question, position).map(Some),
+            3 | 4 => few_heaps(question, position),
+            _ => Ok(None),
+        },
         _ => Ok(None),
     }
 }
@@ -76,6 +81,34 @@ fn power_of_two(question: Question, position: &[Int]) -> Result<Answer> {
     })
 }
 
+/// Searches a table of all smaller heaps. With more heaps the plain solver does better, by sorting them.
+fn few_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
+    let places: Vec<usize> = (1..position.len()).filter(|&place| !position[place].is_zero()).collect();
+    let heaps = places.iter().map(|&place| u16::try_from(&position[place]).ok()).collect::<Option<Vec<_>>>();
+    let Some(heaps) = heaps.filter(|heaps| question.context.check_memory(Thresholds::bytes(heaps)).is_ok()) else {
+        return Ok(None);
+    };
+    let thresholds = Thresholds::compute(&heaps, question.context)?;
+    let limit = u16::try_from(&position[0]).unwrap_or(u16::MAX);
+    let mut moves = Moves::new(question);
+    for (rank, &place) in places.iter().enumerate() {
+        for taken in (1..=limit).filter(|&taken| thresholds.wins(&heaps, rank, taken)) {
+            moves.add(after_taking(position, place, &taken.into(), 2));
+        }
+    }
+    let least = thresholds.least_winning(&heaps);
+    let wins = least.is_some_and(|least| least <= limit.into());
+    let why = least.map_or("No amount wins from these heaps, whatever the limit.".into(), |least| {
+        let reach = either(wins, "within", "above");
+        format!("The least amount that wins is {least}, {reach} the limit of {}.", brief(&position[0]))
+    });
+    let verdict = Verdict::of_outcome(wins, "A search for the least winning amounts", why);
+    let explanation = "No theorem covers three or more heaps. The search found the least winning amount for all \
+                       smaller heaps: a move wins if that amount is then more than twice what it took.";
+    let answer = moves.into_answer(verdict, || Ok(vec![explanation.into()]))?;
+    Ok(Some(Answer { basis: Basis::Search, ..answer }))
+}
+
 /// The cases of the two-heap theorem, by the smallest Zeckendorf part of the difference.
 enum Case {
     EqualHeaps,
@@ -116,13 +149,10 @@ impl Case {
     }
 }
 
-fn two_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
+fn two_heaps(question: Question, position: &[Int]) -> Result<Answer> {
     let limit = &position[0];
     let mut places: Vec<usize> = (1..position.len()).filter(|&place| !position[place].is_zero()).collect();
     places.sort_by_key(|&place| std::cmp::Reverse(&position[place]));
-    if places.len() > 2 {
-        return Ok(None);
-    }
     zeckendorf::check_size(question)?;
     let [larger, smaller] = [0, 1].map(|rank| places.get(rank).map_or(Int::ZERO, |&place| position[place].clone()));
     let difference = larger - &smaller;
@@ -170,7 +200,7 @@ fn two_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
     let theorem = "The two-heap theorem (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
     let verdict = Verdict::of_outcome(case.wins(), theorem, why.clone());
     let explain = || Ok(if parts.is_empty() { vec![why] } else { explain(&case, &smaller, &difference) });
-    moves.into_answer(verdict, explain).map(Some)
+    moves.into_answer(verdict, explain)
 }
 
 fn explain(case: &Case, smaller: &Int, difference: &Int) -> Vec<String> {

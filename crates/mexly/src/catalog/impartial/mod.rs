@@ -12,6 +12,7 @@ mod moves;
 mod nim;
 mod pairs;
 pub mod studies;
+mod thresholds;
 mod valued;
 mod words;
 mod wythoff;

@@ -30,7 +30,8 @@ pub(super) trait Valued {
 
     /// The line that a component gets in the explanation of a sum.
     fn explain_in_sum(&self, position: &[Int], value: Option<&Int>) -> Option<String> {
-        Some(format!("Value {}: {}", value.map_or("unknown".into(), brief), self.why(position, value)))
+        let label = value.map_or("A larger value".into(), |value| format!("Value {}", brief(value)));
+        Some(format!("{label}: {}", self.why(position, value)))
     }
 }
 
