@@ -57,8 +57,8 @@ impl Context {
         let Some(checkpoint) = self.checkpoint() else { return Ok(()) };
         Err(Error::input(format!("this work cannot be resumed, so nothing would be saved in {}", checkpoint.name()))
             .help(
-                "leave out --checkpoint; it serves one-heap games that split heaps in two, such as octal codes, \
-                 and `table --outcomes` of subtraction games",
+                "leave out --checkpoint; it serves `table` of one-heap games that split heaps in two, `analyze` of \
+                 octal games, and `table --outcomes` of subtraction games",
             ))
     }
 }

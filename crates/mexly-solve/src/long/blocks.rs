@@ -3,37 +3,28 @@
 //!
 //! Nothing is guessed. A heap's set of reached values holds only values of real options, and all
 //! that its rare parts reach. If the first gap in it is a common value, that is the mex. Any other
-//! gap is searched for among all the splits. Without a sparse space every gap is of the second kind.
+//! gap is searched for among all the splits. Without a sparse space either every gap is of the
+//! second kind, or all the splits are swept and every gap is of the first.
 
 use std::ops::Range;
 
-use super::Splitting;
+use mexly_context::{Context, Result};
+
 use super::census::Census;
-use super::direct::{self, first_gap};
+use super::direct::{Kernel, first_gap};
 use super::rare::{GROUP, Marker, RarePart, nearer};
 use super::values::{Frontier, Value};
 use super::witnesses::{LANES, Row, Witnesses};
-use super::workers::Workers;
 use crate::table::bits;
 
 /// The heap from which on there are anchors enough. Blocks, and the least part, are at most a
 /// quarter and a third of any later heap, so a part that is two blocks away always exists.
-pub(super) const FIRST_HEAP: usize = 4096;
+const FIRST_HEAP: usize = 4096;
 /// Larger values would make the sets of a block outgrow the cache.
-pub(super) const MOST_BOUND: usize = 1 << 14;
+const MOST_BOUND: usize = 1 << 14;
 const LONGEST_BLOCK: usize = 8192;
 /// Jobs are small, so that no thread waits long for the last of a block.
 const JOBS_OF_A_KIND: usize = 24;
-
-pub(super) struct Kernel<'a> {
-    pub splitting: &'a Splitting,
-    /// A power of two above all the values, from 64 on.
-    pub bound: usize,
-    /// Rare parts are marked only for values below this multiple of 64. Larger ones are searched for.
-    pub ceiling: usize,
-    pub workers: &'a Workers,
-    pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
-}
 
 /// What is known of a block before it is settled.
 struct Block {
@@ -41,14 +32,14 @@ struct Block {
     /// How many values were known when it was prepared.
     known: usize,
     /// A set of values for each heap.
-    by_rare_parts: Vec<u64>,
+    marked: Vec<u64>,
     /// For every `LANES` heaps, the row of each target.
-    by_witnesses: Vec<Vec<Row>>,
+    witnessed: Vec<Vec<Row>>,
 }
 
 enum Job<'a> {
     Witness { first: usize, first_target: usize, rows: &'a mut [Row] },
-    MarkRare { first: usize, sets: &'a mut [u64] },
+    Mark { first: usize, sets: &'a mut [u64] },
 }
 
 /// What the blocks of one step share. It changes only between them.
@@ -67,19 +58,31 @@ enum Ending {
 }
 
 impl Kernel<'_> {
-    pub fn memory(heaps: usize, span: usize, bound: usize) -> u128 {
-        Witnesses::memory(heaps, span) + (4 * longest_block(heaps, bound) * bound / 8) as u128
+    /// Whether the heaps from `first` on are for [`Self::grow_in_blocks`].
+    pub fn has_blocks(&self, first: usize) -> bool {
+        first >= FIRST_HEAP && self.bound <= MOST_BOUND && self.splitting.take_any.is_none()
     }
 
-    /// Like [`direct::grow`], with a census that is up to date.
-    pub fn grow<T: Value>(&self, values: &mut Vec<T>, end: usize, census: &mut Census) -> bool {
+    /// Like [`Self::grow_directly`].
+    pub fn grow_in_blocks<T: Value>(
+        &self,
+        values: &mut Vec<T>,
+        end: usize,
+        census: &mut Census,
+        context: &Context,
+    ) -> Result<bool> {
         let mut known = values.len();
+        let parts = census.count(self.splitting, values, self.bound, self.workers.width());
+        let sets = 5 * longest_block(known, self.bound) * self.bound / 8;
+        let working = Witnesses::memory(known..end, self.bound) + sets + parts * size_of::<RarePart>();
+        context.check_memory((end * size_of::<T>() + working) as u128)?;
+        census.list_rare(self.splitting, values, parts)?;
+
         let length = self.block_length(known, census);
-        let mut witnesses =
-            Witnesses::new(self.splitting, values, self.bound, census.colouring, known..end, 2 * length);
+        let mut witnesses = Witnesses::new(self.splitting, values, self.bound, census, known..end, 2 * length);
         let [mut current, mut next] = [known, known + length].map(|first| {
-            let by_witnesses = vec![vec![Row::default(); witnesses.targets()]; length / LANES];
-            Block { first, known, by_rare_parts: vec![0; length * self.bound / 64], by_witnesses }
+            let witnessed = vec![vec![Row::default(); witnesses.targets()]; length / LANES];
+            Block { first, known, marked: vec![0; length * self.bound / 64], witnessed }
         });
         let ending = self.workers.install(|| {
             self.prepare(&mut current, values, Shared { census, witnesses: &witnesses });
@@ -107,7 +110,7 @@ impl Kernel<'_> {
             }
         });
         values.truncate(known);
-        ending == Ending::Outgrown
+        Ok(ending == Ending::Outgrown)
     }
 
     /// Long blocks synchronise less often, but leave more rare parts to the thread that settles.
@@ -131,26 +134,32 @@ impl Kernel<'_> {
         let (words, rare) = (self.bound / 64, census.rare.as_slice());
         block.known = values.len();
         let mut jobs = Vec::new();
-        let targets = (witnesses.targets() * block.by_witnesses.len() / JOBS_OF_A_KIND).max(1);
-        for (first, rows) in (block.first..).step_by(LANES).zip(&mut block.by_witnesses) {
+        let targets = (witnesses.targets() * block.witnessed.len() / JOBS_OF_A_KIND).max(1);
+        for (first, rows) in (block.first..).step_by(LANES).zip(&mut block.witnessed) {
             let shares = (0..).step_by(targets).zip(rows.chunks_mut(targets));
             jobs.extend(shares.map(|(first_target, rows)| Job::Witness { first, first_target, rows }));
         }
-        if self.prepared(rare, block.first, block.known).is_empty() {
-            block.by_rare_parts.fill(0);
+        if !census.is_swept && self.prepared(rare, block.first, block.known).is_empty() {
+            block.marked.fill(0);
         } else {
-            let heaps = block.by_rare_parts.len() / words / JOBS_OF_A_KIND / GROUP * GROUP;
-            let shares = (block.first..).step_by(heaps).zip(block.by_rare_parts.chunks_mut(heaps * words));
-            jobs.extend(shares.map(|(first, sets)| Job::MarkRare { first, sets }));
+            let heaps = block.marked.len() / words / JOBS_OF_A_KIND / GROUP * GROUP;
+            let shares = (block.first..).step_by(heaps).zip(block.marked.chunks_mut(heaps * words));
+            jobs.extend(shares.map(|(first, sets)| Job::Mark { first, sets }));
         }
         self.workers.each(jobs, |job| match job {
             Job::Witness { first, first_target, rows } => self.workers.vectorised(
                 #[inline(always)]
                 || witnesses.find(first, first_target, self.workers.width(), rows),
             ),
-            Job::MarkRare { first, sets } => {
+            Job::Mark { first, sets } if census.is_swept => {
                 sets.fill(0);
-                let mut marker = Marker::new(self.ceiling, self.bound, self.workers);
+                for (heap, set) in (first..).zip(sets.chunks_mut(words)) {
+                    self.sweep(values, heap, 0..values.len(), census.ceiling, set);
+                }
+            }
+            Job::Mark { first, sets } => {
+                sets.fill(0);
+                let mut marker = Marker::new(census.ceiling, self.bound, self.workers);
                 for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
                     marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
                 }
@@ -168,9 +177,12 @@ impl Kernel<'_> {
     ) -> Ending {
         self.workers.vectorised(
             #[inline(always)]
-            || match self.bound {
-                64 => self.settle_with::<T, true>(block, heaps, frontier, shared, new_parts),
-                _ => self.settle_with::<T, false>(block, heaps, frontier, shared, new_parts),
+            || {
+                if const { size_of::<T>() == 1 } && self.bound == 64 {
+                    self.settle_with::<T, true>(block, heaps, frontier, shared, new_parts)
+                } else {
+                    self.settle_with::<T, false>(block, heaps, frontier, shared, new_parts)
+                }
             },
         )
     }
@@ -187,18 +199,21 @@ impl Kernel<'_> {
     ) -> Ending {
         let words = if ONE_WORD { 1 } else { self.bound / 64 };
         let (splitting, colouring, rare) = (self.splitting, census.colouring, census.rare.as_slice());
+        // Rare parts are marked only below the ceiling. A larger gap is searched for.
+        let ceiling = census.ceiling;
         let within_group = &rare[..nearer(rare, GROUP)];
         let farthest = &rare[self.prepared(rare, block.first, block.known).end..];
         // A rare heap paired with itself marks 0, though the rules may forbid equal parts.
         let has_unequal = splitting.splits.iter().any(|split| split.unequal);
-        let trusted = [0, 1].map(|parity| !u64::from(has_unequal && !colouring.is_common(0, parity)));
-        let mut marker = Marker::new(self.ceiling, self.bound, self.workers);
+        let trusted =
+            [0, 1].map(|parity| !u64::from(has_unequal && census.is_sparse() && !colouring.is_common(0, parity)));
+        let mut marker = Marker::new(census.ceiling, self.bound, self.workers);
         let mut witnessed = vec![0; LANES * words];
         let mut near = within_group.len()..within_group.len();
-        for (first, sets) in heaps.clone().step_by(GROUP).zip(block.by_rare_parts.chunks_exact_mut(GROUP * words)) {
+        for (first, sets) in heaps.clone().step_by(GROUP).zip(block.marked.chunks_exact_mut(GROUP * words)) {
             let lane = (first - block.first) % LANES;
             if lane == 0 {
-                witnesses.transpose(&block.by_witnesses[(first - block.first) / LANES], &mut witnessed);
+                witnesses.transpose(&block.witnessed[(first - block.first) / LANES], &mut witnessed);
             }
             while rare.get(near.end).is_some_and(|part| part.distance < first + GROUP - block.known) {
                 near.end += 1;
@@ -220,14 +235,17 @@ impl Kernel<'_> {
                 set.iter_mut().zip(witnessed).for_each(|(word, witnessed)| *word |= witnessed);
                 splitting.mark_takes(values, set);
 
-                let is_complete = |value| value < self.ceiling && colouring.is_common(value, heap);
                 let gap = first_gap(set, 0);
-                if is_complete(gap) {
+                if gap < ceiling && colouring.is_common(gap, heap) {
                     frontier.push(T::from_index(gap));
                     continue;
                 }
                 let set = if ONE_WORD { &mut [set[0]] } else { set };
-                let value = direct::mex(splitting, values, set, is_complete);
+                if census.is_swept {
+                    self.sweep(values, heap, block.known..heap, ceiling, set);
+                }
+                let is_complete = move |value| value < ceiling && (census.is_swept || colouring.is_common(value, heap));
+                let value = self.mex(values, set, &is_complete);
                 if value == self.bound {
                     return Ending::Outgrown;
                 }

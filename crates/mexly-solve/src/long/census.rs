@@ -5,14 +5,11 @@
 //! common one, only ever sum to the even colour. A split can thus have a common value only if one
 //! of its parts is among the few rare heaps.
 
-use mexly_context::Result;
+use mexly_context::{Result, VectorWidth};
 
 use super::Splitting;
 use super::rare::RarePart;
 use super::values::{Value, reserve};
-
-/// Above one rare heap in this many, searching all the splits with vectors is faster.
-const LEAST_SPARSENESS: u64 = 5;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Colouring {
@@ -32,9 +29,13 @@ impl Colouring {
 #[derive(Default)]
 pub(super) struct Census {
     /// How many heaps of each parity have each value, among the first `counted`.
-    counts: Vec<[u64; 2]>,
+    counts: Vec<[usize; 2]>,
     counted: usize,
+    /// The least multiple of 64 above their values.
+    pub ceiling: usize,
     pub colouring: Colouring,
+    /// There is no sparse space, and all splits are marked instead of being searched.
+    pub is_swept: bool,
     /// Every rare heap among the first `listed`, once for each kind of split, by distance.
     pub rare: Vec<RarePart>,
     listed: usize,
@@ -42,12 +43,13 @@ pub(super) struct Census {
 
 impl Census {
     /// Takes in the new values and chooses the colouring. Returns how many rare parts it has.
-    pub fn count<T: Value>(&mut self, splitting: &Splitting, values: &[T], bound: usize) -> u64 {
+    pub fn count<T: Value>(&mut self, splitting: &Splitting, values: &[T], bound: usize, width: VectorWidth) -> usize {
         self.counts.resize(bound, [0; 2]);
         for (heap, value) in values.iter().enumerate().skip(self.counted) {
             self.counts[value.index()][heap % 2] += 1;
         }
         self.counted = values.len();
+        self.ceiling = (self.counts.iter().rposition(|&counts| counts != [0; 2]).unwrap_or(0) + 1).next_multiple_of(64);
 
         // Flipping by the heap's parity keeps colours additive only if all splits remove alike.
         let parity = splitting.splits[0].removed % 2;
@@ -57,18 +59,18 @@ impl Census {
             .filter_map(|flipped| self.sparsest(flipped))
             .min_by_key(|&(rare, _)| rare)
             .unwrap_or_default();
-        if rare * LEAST_SPARSENESS > values.len() as u64 {
+        // With more rare heaps than this, looking at all the splits is faster.
+        let least_sparseness = if width == VectorWidth::Avx512 { 24 } else { 5 };
+        if rare * least_sparseness > values.len() as usize {
             colouring = Colouring::default();
         }
+        // Scalar sweeps beat searches only while each value has few splits that reach it.
+        let sweeps_pay = width == VectorWidth::Avx512 || values.len() < 64 * self.ceiling;
+        self.is_swept = colouring == Colouring::default() && sweeps_pay;
         if colouring != self.colouring {
             (self.colouring, self.rare, self.listed) = (colouring, Vec::new(), 0);
         }
-        if self.is_sparse() { rare * splitting.splits.len() as u64 } else { 0 }
-    }
-
-    /// A multiple of 64 that the values have not reached so far.
-    pub fn ceiling(&self) -> usize {
-        self.counts.iter().rposition(|&counts| counts != [0; 2]).map_or(0, |largest| largest / 64) * 64 + 64
+        if self.is_sparse() { rare * splitting.splits.len() as usize } else { 0 }
     }
 
     /// Whether a heap takes so little work that handing some to another thread would slow it down.
@@ -81,8 +83,8 @@ impl Census {
     }
 
     /// Tries every mask at once, by a Walsh-Hadamard transform of the counts.
-    fn sparsest(&self, flipped: [bool; 2]) -> Option<(u64, Colouring)> {
-        let signed = |counts: &[u64; 2], parity: usize| counts[parity] as i64 * if flipped[parity] { -1 } else { 1 };
+    fn sparsest(&self, flipped: [bool; 2]) -> Option<(usize, Colouring)> {
+        let signed = |counts: &[usize; 2], parity: usize| counts[parity] as i64 * if flipped[parity] { -1 } else { 1 };
         let mut excess: Vec<i64> = self.counts.iter().map(|counts| signed(counts, 0) + signed(counts, 1)).collect();
         for bit in (0..excess.len().ilog2()).map(|level| 1 << level) {
             for low in (0..excess.len()).filter(|index| index & bit == 0) {
@@ -90,7 +92,7 @@ impl Census {
             }
         }
         let (mask, excess) = excess.into_iter().enumerate().min_by_key(|&(_, excess)| excess)?;
-        Some(((self.counted as i64 + excess) as u64 / 2, Colouring { mask, flipped }))
+        Some(((self.counted as i64 + excess) as usize / 2, Colouring { mask, flipped }))
     }
 
     /// Brings the list of rare parts up to date. `expected` is what `count` returned.

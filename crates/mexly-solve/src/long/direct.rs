@@ -1,71 +1,70 @@
-//! The quadratic way: look through all the splits of a heap for one value at a time, with vectors.
+//! The direct way to a mex: look through the splits of a heap for one value at a time, with vectors.
 
 use super::Splitting;
 use super::values::Value;
 use super::workers::Workers;
 use crate::table::bits;
 
-/// About how many splits a search gets through while one is marked.
-const SEARCH_SPEEDUP: usize = 32;
+/// About how many splits a search gets through while a sweep gets through one.
+const SEARCH_SPEEDUP: usize = 12;
 
-/// Appends values until there are `end`, or `should_stop`. Returns whether it stopped because the
-/// next value is `bound`, a power of two above all the others.
-pub(super) fn grow<T: Value>(
-    splitting: &Splitting,
-    values: &mut Vec<T>,
-    end: usize,
-    bound: usize,
-    workers: &Workers,
-    should_stop: &(dyn Fn(usize) -> bool + Sync),
-) -> bool {
-    let (mut left_by_any, mut reached) = (vec![0; bound / 64], vec![0; bound / 64]);
-    let mut folded = 0;
-    workers.vectorised(
-        #[inline(always)]
-        || {
-            for heap in values.len()..end {
-                let left = splitting.left_by_any(heap);
-                (left.start.max(folded)..left.end).for_each(|left| bits::set(&mut left_by_any, values[left].index()));
-                folded = left.end;
-                reached.copy_from_slice(&left_by_any);
-                splitting.mark_takes(values, &mut reached);
-                mark_splits(splitting, values, 64, &mut reached);
-                let value = mex(splitting, values, &mut reached, |_| false);
-                if value == bound {
-                    return true;
-                }
-                values.push(T::from_index(value));
-                if heap % 64 == 0 && should_stop(heap + 1) {
-                    break;
-                }
-            }
-            false
-        },
-    )
+/// One step of a run.
+pub(super) struct Kernel<'a> {
+    pub splitting: &'a Splitting,
+    /// A power of two above all the values, from 64 on.
+    pub bound: usize,
+    pub workers: &'a Workers,
+    /// Is told now and then how many values there are.
+    pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
 }
 
-/// The value of the heap that follows `values`. `reached` holds values of its options, and lacks
-/// only some that splits reach. It lacks none for which `is_complete` holds.
-#[inline(always)]
-pub(super) fn mex<T: Value>(
-    splitting: &Splitting,
-    values: &[T],
-    reached: &mut [u64],
-    is_complete: impl Fn(usize) -> bool,
-) -> usize {
-    let mut budget = values.len() / 2 * SEARCH_SPEEDUP;
-    let mut value = first_gap(reached, 0);
-    while value < reached.len() * 64 && !is_complete(value) {
-        let Some(cost) = search(splitting, values, T::from_index(value)) else { break };
-        if cost >= budget {
-            mark_splits(splitting, values, usize::MAX, reached);
-            return first_gap(reached, value);
+impl Kernel<'_> {
+    /// Appends values until there are `end`, or it should stop. Returns whether it stopped because
+    /// the next value is `bound`.
+    pub fn grow_directly<T: Value>(&self, values: &mut Vec<T>, end: usize) -> bool {
+        let &Self { splitting, bound, should_stop, .. } = self;
+        let (mut left_by_any, mut reached) = (vec![0; bound / 64], vec![0; bound / 64]);
+        let mut folded = 0;
+        for heap in values.len()..end {
+            let left = splitting.left_by_any(heap);
+            (left.start.max(folded)..left.end).for_each(|left| bits::set(&mut left_by_any, values[left].index()));
+            folded = left.end;
+            reached.copy_from_slice(&left_by_any);
+            splitting.mark_takes(values, &mut reached);
+            self.sweep(values, heap, heap.saturating_sub(64)..heap, bound, &mut reached);
+            let value = self.mex(values, &mut reached, &|_| false);
+            if value == bound {
+                return true;
+            }
+            values.push(T::from_index(value));
+            if heap % 64 == 0 && should_stop(heap + 1) {
+                break;
+            }
         }
-        budget -= cost;
-        bits::set(reached, value);
-        value = first_gap(reached, value);
+        false
     }
-    value
+
+    /// The value of the heap that follows `values`. `reached` holds values of its options, and lacks
+    /// only some that splits reach. It lacks none for which `is_complete` holds.
+    pub fn mex<T: Value>(&self, values: &[T], reached: &mut [u64], is_complete: &dyn Fn(usize) -> bool) -> usize {
+        let mut budget = values.len() / 2 * SEARCH_SPEEDUP;
+        let mut value = first_gap(reached, 0);
+        while value < self.bound && !is_complete(value) {
+            let found = self.workers.vectorised(
+                #[inline(always)]
+                || search(self.splitting, values, T::from_index(value)),
+            );
+            let Some(cost) = found else { break };
+            if cost >= budget {
+                self.sweep(values, values.len(), 0..values.len(), self.bound, reached);
+                return first_gap(reached, value);
+            }
+            budget -= cost;
+            bits::set(reached, value);
+            value = first_gap(reached, value);
+        }
+        value
+    }
 }
 
 /// The least number that is not in `set`, given that it is at least `floor`.
@@ -73,17 +72,6 @@ pub(super) fn mex<T: Value>(
 pub(super) fn first_gap(set: &[u64], floor: usize) -> usize {
     let word = (floor / 64..set.len()).find(|&word| set[word] != u64::MAX);
     word.map_or(set.len() * 64, |word| word * 64 + set[word].trailing_ones() as usize)
-}
-
-/// Marks the `most` lopsided splits of each kind.
-#[inline(always)]
-fn mark_splits<T: Value>(splitting: &Splitting, values: &[T], most: usize, reached: &mut [u64]) {
-    let heap = values.len();
-    for &split in &splitting.splits {
-        for smaller in splitting.smaller_parts(split, heap).take(most) {
-            bits::set(reached, (values[smaller] ^ values[heap - split.removed - smaller]).index());
-        }
-    }
 }
 
 /// How many splits of each kind were tried before one had the `wanted` value, if any has.

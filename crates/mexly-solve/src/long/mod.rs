@@ -2,7 +2,7 @@
 //!
 //! A game that splits heaps is recognised in `splitting`, with the help of `horizon`, and driven by
 //! `run`. Small heaps and unbounded values go through `direct`, and the rest through `blocks`, which
-//! draws on `census`, `rare` and `witnesses`. Outcomes of subtraction games have their own `sieve`.
+//! draws on `census`, `rare`, `witnesses` and `sweep`. Outcomes of subtraction games have a `sieve`.
 
 mod blocks;
 mod census;
@@ -14,6 +14,7 @@ mod run;
 mod saved;
 mod sieve;
 mod splitting;
+mod sweep;
 mod values;
 mod witnesses;
 mod workers;

@@ -2,13 +2,13 @@
 
 use mexly_context::{Context, Error, Result};
 
+use super::Splitting;
 use super::census::Census;
+use super::direct::Kernel;
 use super::period::{Period, apparent_period};
-use super::rare::RarePart;
-use super::saved::{Saved, write_list, write_number};
+use super::saved::{Saved, with_resume_hint, write_list, write_number};
 use super::values::{Value, Values, extend_converted, reserve, with_list};
 use super::workers::Workers;
-use super::{Splitting, blocks, direct};
 use crate::table::{Cells, Sink};
 
 const TASK: &str = "heaps";
@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
         if self.values.len() > self.saved {
             self.save(context);
         }
-        result
+        result.map_err(|error| with_resume_hint(error, context))
     }
 
     /// Returns how many values to have before looking again.
@@ -171,25 +171,19 @@ impl<'a> Run<'a> {
         should_stop: &(dyn Fn(usize) -> bool + Sync),
         context: &Context,
     ) -> Result<()> {
-        let stored = end as u128 * self.values.bytes_each() as u128;
-        context.check_memory(stored + self.bound as u128 / 4)?;
-        let (splitting, bound, known) = (self.splitting, self.bound, self.values.len());
-        let is_outgrown = with_list!(&mut self.values, list => {
-            reserve(list, end)?;
-            if let Some(period) = self.period {
-                repeat(list, period.period as usize, end);
-                false
-            } else if known < blocks::FIRST_HEAP || bound > blocks::MOST_BOUND || splitting.take_any.is_some() {
-                direct::grow(splitting, list, end, bound, workers, should_stop)
-            } else {
-                let parts = self.census.count(splitting, list, bound);
-                let working = blocks::Kernel::memory(known, end - known, bound);
-                context.check_memory(stored + working + u128::from(parts) * size_of::<RarePart>() as u128)?;
-                self.census.list_rare(splitting, list, parts as usize)?;
-                let ceiling = self.census.ceiling();
-                blocks::Kernel { splitting, bound, ceiling, workers, should_stop }.grow(list, end, &mut self.census)
-            }
-        });
+        context.check_memory((end * self.values.bytes_each() + self.bound / 4) as u128)?;
+        with_list!(&mut self.values, list => reserve(list, end))?;
+        if let Some(period) = self.period {
+            with_list!(&mut self.values, list => repeat(list, period.period as usize, end));
+            return Ok(());
+        }
+        let kernel = Kernel { splitting: self.splitting, bound: self.bound, workers, should_stop };
+        let is_in_blocks = kernel.has_blocks(self.values.len());
+        let is_outgrown = match &mut self.values {
+            Values::Narrow(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,
+            Values::Medium(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,
+            values => with_list!(values, list => kernel.grow_directly(list, end)),
+        };
         if is_outgrown { self.push_bound(context) } else { Ok(()) }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use mexly_context::{Checkpoint, Context, Result};
+use mexly_context::{Cause, Checkpoint, Context, Error, Result};
 
 use super::values::reserve;
 
@@ -21,6 +21,16 @@ pub(super) fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -
 
 pub(super) fn write_number(out: &mut dyn Write, number: usize) -> io::Result<()> {
     out.write_all(&(number as u64).to_le_bytes())
+}
+
+/// Tells whoever stopped a run, or let its time run out, how to go on.
+pub(super) fn with_resume_hint(error: Error, context: &Context) -> Error {
+    match (error.cause(), context.checkpoint()) {
+        (Some(Cause::Time(_) | Cause::Cancelled), Some(checkpoint)) => {
+            error.help(format!("run the same command again to resume from {}", checkpoint.name()))
+        }
+        _ => error,
+    }
 }
 
 /// A state that is being read back.

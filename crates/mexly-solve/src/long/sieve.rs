@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use mexly_context::{Context, Result};
 
-use super::saved::{Saved, write_list, write_number};
+use super::saved::{Saved, with_resume_hint, write_list, write_number};
 use super::values::reserve;
 use super::workers::Workers;
 use crate::table::{Cells, Sink, bits};
@@ -85,7 +85,7 @@ impl Sieve {
             sink(Cells::Losing { words: &cells, len })
         });
         save(&segments.losing, done, false);
-        result
+        result.map_err(|error| with_resume_hint(error, context))
     }
 
     /// The heaps of the segment at `first` that have a move to a P-position in an earlier one.
@@ -148,7 +148,7 @@ impl Sieve {
     fn write(&self, out: &mut dyn Write, heaps: usize, losing: &[u64]) -> io::Result<()> {
         write_number(out, heaps)?;
         write_list(out, self.amounts_below(heaps))?;
-        write_list(out, &losing[..heaps.div_ceil(SEGMENT) * WORDS])
+        write_list(out, &losing[..heaps.div_ceil(64)])
     }
 
     /// Loads the segments that serve a run of `heaps`, and returns how many heaps the checkpoint holds.
@@ -160,11 +160,12 @@ impl Sieve {
         if amounts != self.amounts_below(held.min(heaps)) {
             return Err(saved.checkpoint.of_other_work());
         }
-        let segments = if held >= heaps { heaps.div_ceil(SEGMENT) } else { held / SEGMENT };
-        saved.list(losing, segments * WORDS)?;
-        if losing.len() < segments * WORDS {
+        let words = if held >= heaps { heaps.div_ceil(64) } else { held / SEGMENT * WORDS };
+        saved.list(losing, words)?;
+        if losing.len() < words {
             return Err(saved.checkpoint.damaged("it holds fewer heaps than it says"));
         }
+        losing.resize(words.next_multiple_of(WORDS), 0);
         Ok(held)
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use mexly_context::VectorWidth;
 
 use super::Splitting;
-use super::census::Colouring;
+use super::census::Census;
 use super::values::Value;
 use crate::table::bits;
 
@@ -75,8 +75,9 @@ struct Target {
 }
 
 impl Witnesses {
-    pub fn memory(heaps: usize, span: usize) -> u128 {
-        ((heaps.min(DEPTH) + span) * MOST_PLANES / 8 + heaps.min(DEPTH) * 8) as u128
+    pub fn memory(heaps: Range<usize>, bound: usize) -> usize {
+        let depth = DEPTH.min(heaps.start);
+        (depth + heaps.len()) * MOST_PLANES.min(bound) / 8 + 2 * depth * size_of::<Anchor>()
     }
 
     /// For the `heaps` that follow `values`, each to be covered up to `lag` heaps ahead of the known ones.
@@ -84,7 +85,7 @@ impl Witnesses {
         splitting: &Splitting,
         values: &[T],
         bound: usize,
-        colouring: Colouring,
+        census: &Census,
         heaps: Range<usize>,
         lag: usize,
     ) -> Self {
@@ -93,18 +94,18 @@ impl Witnesses {
         sample.iter().for_each(|value| counts[value.index()] += 1);
         let mut frequent: Vec<usize> = (0..bound).filter(|&value| counts[value] > 0).collect();
         frequent.sort_by_key(|&value| Reverse(counts[value]));
-        frequent.truncate(MOST_PLANES);
+        frequent.truncate(if census.is_swept { 0 } else { MOST_PLANES });
 
         let (mut targets, mut sought) = (Vec::new(), vec![0; 2 * bound / 64]);
         let mut larger = sample.len();
         for (value, count) in counts.into_iter().enumerate() {
             larger -= count;
             let worth = SEARCH_COST * larger as f32 / sample.len() as f32;
-            if worth * (LANES as f32) < CREDIT {
+            if census.is_swept || worth * (LANES as f32) < CREDIT {
                 break;
             }
             let mut skipped = u64::MAX;
-            for lane in (0..2).filter(|lane| !colouring.is_common(value, heaps.start + lane)) {
+            for lane in (0..2).filter(|lane| !census.colouring.is_common(value, heaps.start + lane)) {
                 skipped ^= (u64::MAX / 3) << lane;
                 bits::set(&mut sought, lane * bound + value);
             }

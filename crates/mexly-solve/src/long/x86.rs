@@ -1,4 +1,4 @@
-//! The two inner loops that the compiler does not vectorise well by itself.
+//! The inner loops that the compiler does not vectorise well by itself.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -7,6 +7,7 @@ use std::mem::transmute;
 use super::rare::{GROUP, Splits};
 use super::values::Value;
 use super::witnesses::{Anchor, Row};
+use crate::table::bits;
 
 /// For each heap of a group, the low and the high half of one word of its set.
 pub(super) type Halves = [[u32; GROUP]; 2];
@@ -93,4 +94,58 @@ pub(super) fn cover_avx512(row: Row, plane: &[u64], anchors: &[Anchor]) -> Row {
     }
     // SAFETY: as above.
     unsafe { transmute::<[__m512i; 2], Row>(row) }
+}
+
+/// Adds to `set` the xors of `smaller` with `larger` reversed, as far as they come in whole batches,
+/// and returns how far that is. Vectors find the few that are new to the set. Values take at most two bytes.
+#[target_feature(enable = "avx512f,avx512bw")]
+pub(super) fn sweep_avx512<T: Value>(smaller: &[T], larger: &[T], ceiling: usize, set: &mut [u64]) -> usize {
+    const BATCH: usize = 128;
+    /// Two vectors hold the set's bits for 1024 values.
+    const PAGE: usize = 16;
+    if set.len() < PAGE {
+        let mut page = [0; PAGE];
+        page[..set.len()].copy_from_slice(set);
+        let done = sweep_avx512(smaller, larger, ceiling, &mut page);
+        set.copy_from_slice(&page[..set.len()]);
+        return done;
+    }
+    // SAFETY: each load reads exactly the 32 values, which are plain integers.
+    let load = |values: &[T; 32]| unsafe {
+        match size_of::<T>() {
+            1 => _mm512_cvtepu8_epi16(_mm256_loadu_si256(values.as_ptr().cast())),
+            _ => _mm512_loadu_si512(values.as_ptr().cast()),
+        }
+    };
+    // SAFETY: both types are 64 bytes of plain integers.
+    let reversal = unsafe { transmute::<[u16; 32], __m512i>(std::array::from_fn(|lane| 31 - lane as u16)) };
+    for (smaller, larger) in smaller.as_chunks::<BATCH>().0.iter().zip(larger.as_rchunks::<BATCH>().1.iter().rev()) {
+        let (smaller, larger) = (smaller.as_chunks().0, larger.as_chunks().0);
+        let (mut sums, mut found) = ([_mm512_setzero_si512(); 4], [_mm512_set1_epi16(-1); 4]);
+        for index in 0..4 {
+            sums[index] =
+                _mm512_xor_si512(load(&smaller[index]), _mm512_permutexvar_epi16(reversal, load(&larger[3 - index])));
+        }
+        for (number, &page) in set.as_chunks::<PAGE>().0.iter().take(ceiling.div_ceil(64 * PAGE)).enumerate() {
+            // SAFETY: both types are 128 bytes of plain integers.
+            let [low, high] = unsafe { transmute::<[u64; PAGE], [__m512i; 2]>(page) };
+            for (found, sums) in found.iter_mut().zip(sums) {
+                let is_here = _mm512_cmpeq_epi16_mask(_mm512_srli_epi16::<10>(sums), _mm512_set1_epi16(number as i16));
+                let bits = _mm512_permutex2var_epi16(low, _mm512_srli_epi16::<4>(sums), high);
+                *found = _mm512_mask_mov_epi16(*found, is_here, bits);
+            }
+        }
+        let mut new = 0;
+        for index in 0..4 {
+            let bit = _mm512_sllv_epi16(_mm512_set1_epi16(1), _mm512_and_si512(sums[index], _mm512_set1_epi16(15)));
+            new |= u128::from(_mm512_testn_epi16_mask(found[index], bit)) << (32 * index);
+        }
+        // SAFETY: both types are 256 bytes of plain integers.
+        let sums = unsafe { transmute::<[__m512i; 4], [u16; BATCH]>(sums) };
+        while new != 0 {
+            bits::set(set, sums[new.trailing_zeros() as usize].into());
+            new &= new - 1;
+        }
+    }
+    smaller.len() / BATCH * BATCH
 }

@@ -58,11 +58,18 @@ impl Model {
 }
 
 #[test]
-fn every_width_and_thread_count_gives_the_same_values() {
-    let grundys_game = Model { takes: vec![], splits: vec![(0, 1)], least_part: 1 };
-    let treblecross = Model { takes: vec![3], splits: vec![(3, 0)], least_part: 1 };
-    for model in [grundys_game, treblecross] {
-        model.check(10_500, &machines());
+fn every_width_and_thread_count_sweeps_alike() {
+    Model { takes: vec![], splits: vec![(1, 1), (10, 0)], least_part: 1 }.check(9_300, &machines());
+}
+
+/// The totals are from a plain loop in C. By then every width has turned to the sparse space.
+#[test]
+fn every_width_and_thread_count_uses_a_sparse_space_alike() {
+    for (game, expected) in [(GRUNDYS_GAME, (140, 2_462_634)), ("0.6", (0, 23_000))] {
+        for context in machines() {
+            let values = values(&splitting(game), 46_001, &context).unwrap();
+            assert_eq!((values[46_000], values.iter().sum::<u32>()), expected, "{game}");
+        }
     }
 }
 
@@ -144,7 +151,7 @@ fn limits_stop_a_run_and_keep_its_values() {
     let officers = splitting("0.6");
     let expected = values(&officers, 4000, &Context::default()).unwrap();
     let hurried = Context::default().with_time_limit(Duration::from_millis(150));
-    for (context, is_time) in [(hurried, true), (Context::default().with_memory_limit(200_000), false)] {
+    for (context, is_time) in [(hurried, true), (Context::default().with_memory_limit(1_500_000), false)] {
         let mut run = Run::start(&officers, &context).unwrap();
         let error = run.seek_period(u64::MAX, &context).unwrap_err();
         assert_eq!(matches!(error.cause().unwrap(), Cause::Time(_)), is_time, "{error}");

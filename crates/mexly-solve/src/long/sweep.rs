@@ -1,0 +1,59 @@
+//! Marks every split of a heap, for games whose sparse space is too thin to pay.
+
+use std::ops::Range;
+
+use mexly_context::VectorWidth;
+
+use super::direct::Kernel;
+use super::values::Value;
+use crate::table::bits;
+
+impl Kernel<'_> {
+    /// Adds to `set` the splits of `heap` whose larger part is among `larger`. It may leave out
+    /// values from `ceiling` on.
+    pub fn sweep<T: Value>(&self, values: &[T], heap: usize, larger: Range<usize>, ceiling: usize, set: &mut [u64]) {
+        for &split in &self.splitting.splits {
+            let (parts, past) = (self.splitting.smaller_parts(split, heap), (heap + 1).saturating_sub(split.removed));
+            let from = parts.start.max(past.saturating_sub(larger.end));
+            let to = parts.end.min(past.saturating_sub(larger.start));
+            if from < to {
+                let (smaller, larger) = (&values[from..to], &values[past - to..past - from]);
+                let done = sweep_by_vectors(self.workers.width(), smaller, larger, ceiling, set);
+                sweep_plainly(&smaller[done..], &larger[..larger.len() - done], set);
+            }
+        }
+    }
+}
+
+fn sweep_plainly<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) {
+    let sums = smaller.iter().zip(larger.iter().rev()).map(|(&smaller, &larger)| (smaller ^ larger).index());
+    if smaller.len() < 64 * set.len() {
+        return sums.for_each(|sum| bits::set(set, sum));
+    }
+    // Storing a flag takes half as long as setting a bit.
+    let mut flags = vec![false; 64 * set.len()];
+    sums.for_each(|sum| flags[sum] = true);
+    for (word, flags) in set.iter_mut().zip(flags.as_chunks::<64>().0) {
+        *word |= flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+    }
+}
+
+/// Returns how many pairs it marked. Only AVX-512 can look a value up in a set of a thousand at once.
+#[allow(unsafe_code)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn sweep_by_vectors<T: Value>(
+    width: VectorWidth,
+    smaller: &[T],
+    larger: &[T],
+    ceiling: usize,
+    set: &mut [u64],
+) -> usize {
+    match width {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: the width is one that this processor has.
+        VectorWidth::Avx512 if size_of::<T>() <= 2 => unsafe {
+            super::x86::sweep_avx512(smaller, larger, ceiling, set)
+        },
+        _ => 0,
+    }
+}
