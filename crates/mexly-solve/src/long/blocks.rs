@@ -159,7 +159,7 @@ impl Kernel<'_> {
             }
             Job::Mark { first, sets } => {
                 sets.fill(0);
-                let mut marker = Marker::new(census.ceiling, self.bound, self.workers);
+                let mut marker = Marker::new(census.ceiling, self.bound, self.workers.width());
                 for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
                     marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
                 }
@@ -207,7 +207,7 @@ impl Kernel<'_> {
         let has_unequal = splitting.splits.iter().any(|split| split.unequal);
         let trusted =
             [0, 1].map(|parity| !u64::from(has_unequal && census.is_sparse() && !colouring.is_common(0, parity)));
-        let mut marker = Marker::new(census.ceiling, self.bound, self.workers);
+        let mut marker = Marker::new(census.ceiling, self.bound, self.workers.width());
         let mut witnessed = vec![0; LANES * words];
         let mut near = within_group.len()..within_group.len();
         for (first, sets) in heaps.clone().step_by(GROUP).zip(block.marked.chunks_exact_mut(GROUP * words)) {

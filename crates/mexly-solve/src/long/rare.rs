@@ -4,7 +4,6 @@ use mexly_context::VectorWidth;
 
 use super::Splitting;
 use super::values::Value;
-use super::workers::Workers;
 
 /// How many heaps share one pass through the rare parts.
 pub(super) const GROUP: usize = 16;
@@ -29,25 +28,26 @@ pub(super) fn nearer(parts: &[RarePart], distance: usize) -> usize {
     parts.partition_point(|part| part.distance < distance)
 }
 
-pub(super) struct Marker<'a> {
-    workers: &'a Workers,
+pub(super) struct Marker {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    width: VectorWidth,
     /// How many words of each set are filled.
     words: usize,
     /// Without vectors: for each value, a flag for each heap. A store costs less than setting a bit.
     flags: Vec<[u8; GROUP]>,
 }
 
-impl<'a> Marker<'a> {
+impl Marker {
     /// Marks the values below `wanted`, a multiple of 64. All are below `bound`, a power of two.
-    pub fn new(wanted: usize, bound: usize, workers: &'a Workers) -> Self {
+    pub fn new(wanted: usize, bound: usize, width: VectorWidth) -> Self {
         let words = wanted / 64;
         // Vector work grows with the number of words in a set, and the work of storing flags does not.
-        let is_vectorised = match workers.width() {
+        let is_vectorised = match width {
             VectorWidth::Avx512 => words <= 10,
             VectorWidth::Avx2 => words <= 5,
             VectorWidth::Portable => false,
         };
-        Self { workers, words, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
+        Self { width, words, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
     }
 
     /// Adds the splits with `parts` to `sets`, which holds a set of values for each heap of the
@@ -70,7 +70,7 @@ impl<'a> Marker<'a> {
                     4 => shift_bits::<T, 4>,
                     _ => shift_bits::<T, 5>,
                 };
-                shift_bits(self.workers.width(), splits.clone(), word, sets);
+                shift_bits(self.width, splits.clone(), word, sets);
             }
             return;
         }

@@ -189,7 +189,7 @@ impl<'a> Run<'a> {
 
     /// Appends the first value that reaches the bound, in wider storage if need be.
     fn push_bound(&mut self, context: &Context) -> Result<()> {
-        if self.bound == MOST_BOUND {
+        if self.bound >= MOST_BOUND {
             return Err(Error::too_large("a Grundy value has passed 2^31"));
         }
         let mut wider = Values::below(2 * self.bound);

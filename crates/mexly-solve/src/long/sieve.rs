@@ -112,9 +112,10 @@ impl Sieve {
 
     /// Adds the moves within a segment of `len` heaps.
     fn sift(&self, first: usize, len: usize, winning: &mut [u64], context: &Context) -> Result<()> {
+        bits::fill(winning, len..SEGMENT);
         if self.misere {
             let stuck = self.amounts.first().map_or(usize::MAX, |&least| least as usize);
-            (0..stuck.saturating_sub(first).min(len)).for_each(|heap| bits::set(winning, heap));
+            bits::fill(winning, 0..stuck.saturating_sub(first).min(len));
         }
         let mut amounts = self.amounts_below(len);
         let mut ticker = context.ticker();

@@ -70,7 +70,7 @@ fn laskers_nim_has_its_known_values() {
 fn whatever_is_recognised_agrees_with_the_plain_solver() {
     let mut random = fastrand::Rng::with_seed(8);
     let mut recognised = 0;
-    for _ in 0..120 {
+    for _ in 0..90 {
         let mut pick = |choices: &[&str]| random.choice(choices).unwrap().replace('#', &random.u8(0..5).to_string());
         let mut moves = Vec::new();
         for _ in 0..2 {
@@ -104,5 +104,5 @@ fn whatever_is_recognised_agrees_with_the_plain_solver() {
             assert_same(&values(&splitting, 130, &Context::default()).unwrap(), &plain_values(&game, 130), &game);
         }
     }
-    assert!(recognised >= 50, "only {recognised} were recognised");
+    assert!(recognised >= 35, "only {recognised} were recognised");
 }

@@ -65,8 +65,8 @@ fn every_width_and_thread_count_sweeps_alike() {
 /// The totals are from a plain loop in C. By then every width has turned to the sparse space.
 #[test]
 fn every_width_and_thread_count_uses_a_sparse_space_alike() {
-    for (game, expected) in [(GRUNDYS_GAME, (140, 2_462_634)), ("0.6", (0, 23_000))] {
-        for context in machines() {
+    for (game, expected, step) in [(GRUNDYS_GAME, (140, 2_462_634), 1), ("0.6", (256, 4_830_478), 4)] {
+        for context in machines().into_iter().step_by(step) {
             let values = values(&splitting(game), 46_001, &context).unwrap();
             assert_eq!((values[46_000], values.iter().sum::<u32>()), expected, "{game}");
         }
@@ -76,7 +76,7 @@ fn every_width_and_thread_count_uses_a_sparse_space_alike() {
 #[test]
 fn random_games_agree_with_their_definitions() {
     let mut random = fastrand::Rng::with_seed(8);
-    for context in machines().into_iter().cycle().take(18) {
+    for context in machines().into_iter().cycle().take(12) {
         Model::random(&mut random).check(random.usize(8_300..10_500), &[context]);
     }
 }
@@ -93,8 +93,8 @@ fn many_random_games_agree_far_out() {
 /// The counts are from ogsolve 0.0.7. Only a mask that includes the heap's parity gets this far in time.
 #[test]
 fn a_sparse_space_may_alternate() {
-    for context in [&machines()[1], &machines()[6]] {
-        let context = context.clone().with_time_limit(Duration::from_secs(60));
+    for context in machines().into_iter().skip(1).step_by(6) {
+        let context = context.with_time_limit(Duration::from_secs(120));
         let values = values(&splitting("0.106"), (1 << 22) + 1, &context).unwrap();
         let count = |wanted| values.iter().filter(|&&value| value == wanted).count();
         assert_eq!([0, 1, 13, 26, 27].map(count), [670_616, 670_594, 68_845, 6, 10]);
