@@ -61,7 +61,7 @@ impl Census {
             .unwrap_or_default();
         // With more rare heaps than this, looking at all the splits is faster.
         let least_sparseness = if width == VectorWidth::Avx512 { 24 } else { 5 };
-        if rare * least_sparseness > values.len() as usize {
+        if rare * least_sparseness > values.len() {
             colouring = Colouring::default();
         }
         // Scalar sweeps beat searches only while each value has few splits that reach it.
@@ -70,7 +70,7 @@ impl Census {
         if colouring != self.colouring {
             (self.colouring, self.rare, self.listed) = (colouring, Vec::new(), 0);
         }
-        if self.is_sparse() { rare * splitting.splits.len() as usize } else { 0 }
+        if self.is_sparse() { rare * splitting.splits.len() } else { 0 }
     }
 
     /// Whether a heap takes so little work that handing some to another thread would slow it down.
