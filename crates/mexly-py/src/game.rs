@@ -1,0 +1,196 @@
+//! Games in the rule language or the catalog, and their analyses.
+
+use std::io::{self, Write};
+
+use mexly::analyze::{self, check_certificate};
+use mexly::plot::{self, Picture, Sheet};
+use mexly::table::{self, Column, Format, Reading, Table};
+use mexly::{Context, Error, Result, Settings, Source};
+use mexly_run::games::read_spec;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::running::{InputError, Limits, run};
+
+#[pyclass(frozen, module = "mexly._native")]
+pub struct Game {
+    game: mexly::Game,
+    /// The rules, if they came from a file. A pickle holds them, and so does not depend on the file.
+    #[pyo3(get)]
+    file_text: Option<String>,
+}
+
+#[pyclass(frozen, module = "mexly._native")]
+pub struct Analysis {
+    game: mexly::Game,
+    analysis: analyze::Analysis,
+}
+
+/// The arguments of `mexly table`, as a dictionary.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Cells {
+    to: Option<String>,
+    settings: Vec<String>,
+    outcomes: bool,
+    p_positions: bool,
+    condition: Option<String>,
+}
+
+/// A picture as SVG and as PNG.
+pub type Images = (String, Vec<u8>);
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        spec: &str,
+        file_text: Option<String>,
+        parameters: Vec<(String, String)>,
+        misere: bool,
+        no_theorems: bool,
+    ) -> PyResult<Self> {
+        run(py, Limits::default(), |context| {
+            let mut parsed = mexly::Spec::parse(spec)?;
+            let is_named = matches!(parsed.source, Source::Name(_));
+            match (file_text, &parsed.source) {
+                (Some(text), Source::Name(name)) => parsed.source = Source::Text { text, origin: name.clone() },
+                _ => parsed = read_spec(spec)?,
+            }
+            let argument = |(name, value)| mexly::rules::Argument { name: Some(name), value };
+            parsed.arguments.extend(parameters.into_iter().map(argument));
+            let game = mexly::Game::from_spec(&parsed, Settings { misere, no_theorems }, context)?;
+            let file_text = match parsed.source {
+                Source::Text { text, .. } if is_named => Some(text),
+                _ => None,
+            };
+            Ok(Self { game, file_text })
+        })
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        self.game.name()
+    }
+
+    #[getter]
+    fn rules(&self) -> Option<&str> {
+        self.game.rules().map(|rules| rules.statement.text.as_str())
+    }
+
+    fn solve(&self, py: Python<'_>, position: &str, explain: bool, limits: Limits) -> PyResult<(String, String)> {
+        run(py, limits, |context| solve(&self.game, position, explain, context))
+    }
+
+    /// In NumPy's file format.
+    fn table<'py>(&self, py: Python<'py>, cells: Cells, limits: Limits) -> PyResult<Bound<'py, PyByteArray>> {
+        let bytes = run(py, limits, |context| {
+            let mut buffer = Buffer { bytes: Vec::new(), context, refusal: None };
+            let written = self.cells(cells, context)?.write(Format::Npy, &Reading::default(), &mut buffer, context);
+            table::check_settled(written.map_err(|error| buffer.refusal.take().unwrap_or(error))?.unknown)?;
+            Ok(buffer.bytes)
+        })?;
+        PyByteArray::new_with(py, bytes.len(), |copy| {
+            copy.copy_from_slice(&bytes);
+            Ok(())
+        })
+    }
+
+    fn summary(&self, py: Python<'_>, cells: Cells, sum: Option<&str>, limits: Limits) -> PyResult<String> {
+        run(py, limits, |context| {
+            let summary = self.cells(cells, context)?.summary(sum, context)?;
+            table::check_settled(summary.unknown).map(|()| summary.to_json().to_string())
+        })
+    }
+
+    fn plot(&self, py: Python<'_>, cells: Cells, limits: Limits) -> PyResult<Images> {
+        let view = cells.outcomes.then_some(plot::View::Outcomes);
+        let request = plot::Request { to: cells.to, settings: cells.settings, view, ..plot::Request::default() };
+        run(py, limits, |context| images(&plot::chart(&self.game, &request, context)?.picture, context))
+    }
+
+    fn analyze(&self, py: Python<'_>, request: &str, limits: Limits) -> PyResult<Analysis> {
+        let request = serde_json::from_str(request).map_err(|error| InputError::new_err(error.to_string()))?;
+        let analysis = run(py, limits, |context| analyze::analyze(&self.game, &request, context))?;
+        Ok(Analysis { game: self.game.clone(), analysis })
+    }
+}
+
+impl Game {
+    fn cells(&self, cells: Cells, context: &Context) -> Result<Table<'_>> {
+        let Cells { to, settings, outcomes, p_positions, condition } = cells;
+        let column = if outcomes { Column::Outcomes } else { Column::Values };
+        Table::new(&self.game, &table::Request { to, settings, column, p_positions, condition }, context)
+    }
+}
+
+#[pymethods]
+impl Analysis {
+    fn json(&self) -> String {
+        self.analysis.to_json().to_string()
+    }
+
+    fn text(&self) -> String {
+        self.analysis.to_string()
+    }
+
+    fn latex(&self) -> Option<String> {
+        self.analysis.latex(&self.game)
+    }
+
+    fn certificate(&self) -> Option<String> {
+        self.analysis.certificate().map(mexly::check::Certificate::to_json)
+    }
+
+    fn explanation(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
+        run(py, Limits::default(), |context| self.analysis.explanation(&self.game, context))
+    }
+
+    fn automaton(&self, py: Python<'_>) -> PyResult<Option<Images>> {
+        let Some(diagram) = self.analysis.diagram(&self.game) else { return Ok(None) };
+        let draw =
+            |context: &Context| images(&plot::automaton(&self.game, &diagram, Sheet::default(), context)?, context);
+        run(py, Limits::default(), draw).map(Some)
+    }
+}
+
+/// The ruling on a certificate, in JSON and in words.
+#[pyfunction]
+pub fn check(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<(String, String)> {
+    let ruling = run(py, limits, |context| check_certificate(certificate, "the text", context))?;
+    Ok((ruling.to_json().to_string(), ruling.to_string()))
+}
+
+/// The answer in JSON and in words.
+pub fn solve(game: &mexly::Game, position: &str, explain: bool, context: &Context) -> Result<(String, String)> {
+    let position = game.parse_position(position, context)?;
+    let answer = game.solve(&position, explain, context)?;
+    Ok((answer.json(game, &position).to_string(), answer.text(game, &position)))
+}
+
+pub fn images(picture: &Picture, context: &Context) -> Result<Images> {
+    Ok((picture.to_svg()?, picture.to_png(context)?))
+}
+
+/// Bytes in memory, within the memory limit.
+struct Buffer<'a> {
+    bytes: Vec<u8>,
+    context: &'a Context,
+    refusal: Option<Error>,
+}
+
+impl Write for Buffer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // Python gets a copy.
+        self.refusal = self.context.check_memory(2 * (self.bytes.len() + bytes.len()) as u128).err();
+        if self.refusal.is_some() || self.bytes.try_reserve(bytes.len()).is_err() {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

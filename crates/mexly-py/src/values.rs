@@ -1,0 +1,51 @@
+//! The value calculator.
+
+use std::sync::Arc;
+
+use mexly::eval::{self, Options};
+use mexly::plot::{self, Sheet};
+use pyo3::prelude::*;
+
+use crate::game::{Images, images};
+use crate::running::{Limits, run};
+
+/// Evaluates `expression` with each variable set to the value of its text. The reply is text, or LaTeX.
+#[pyfunction]
+pub fn calculate(
+    py: Python<'_>,
+    expression: &str,
+    variables: Vec<(String, String)>,
+    scoring: bool,
+    latex: bool,
+    limits: Limits,
+) -> PyResult<String> {
+    run(py, limits, |context| {
+        let open_game = Arc::new(mexly_run::games::open_game);
+        let mut calculator = eval::calculator(Options { scoring, open_game, ..Options::default() });
+        // A large value is printed with names for its subgames, which must not be taken for the user's.
+        for (index, (_, text)) in variables.iter().enumerate() {
+            calculator.evaluate(text, context)?;
+            calculator.evaluate(&format!("python_operand_{index} = ans;"), context)?;
+        }
+        for (index, (name, _)) in variables.iter().enumerate() {
+            calculator.evaluate(&format!("{name} = python_operand_{index};"), context)?;
+        }
+        let reply = calculator.evaluate(expression, context)?;
+        if latex { calculator.latex(&reply, context) } else { Ok(reply.text) }
+    })
+}
+
+/// The thermograph of a value, or its tree.
+#[pyfunction]
+pub fn draw_value(py: Python<'_>, text: &str, scoring: bool, as_thermograph: bool) -> PyResult<Images> {
+    run(py, Limits::default(), |context| {
+        let mut calculator = eval::calculator(Options { scoring, ..Options::default() });
+        let reply = calculator.evaluate(text, context)?;
+        let picture = if as_thermograph {
+            plot::thermograph(&*calculator.thermograph(&reply, context)?, text, Sheet::default())?
+        } else {
+            plot::tree(&calculator.graph(&reply, context)?, text, Sheet::default(), context)?
+        };
+        images(&picture, context)
+    })
+}

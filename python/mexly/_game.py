@@ -1,0 +1,157 @@
+"""Games from the catalog, from an octal code, or in the rule language."""
+
+import io
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+
+from . import _native
+from ._common import DEFAULT_LIMITS, Limits, Setting, analysis_request, decimal, position_text, setting_text
+from ._function import FunctionGame, Options
+from ._picture import Picture
+from ._results import Analysis, Answer, Ruling, Summary
+
+if TYPE_CHECKING:
+    import numpy as np
+    import numpy.typing as npt
+
+Bounds = SupportsIndex | Iterable[SupportsIndex] | None
+
+
+def _cells(
+    to: Bounds, fixed: Mapping[str, Setting] | None, outcomes: bool, p_positions: bool = False, where: str | None = None
+) -> dict[str, object]:
+    bounds = None if to is None else ",".join(map(decimal, to)) if isinstance(to, Iterable) else decimal(to)
+    settings = [f"{name}={setting_text(value)}" for name, value in (fixed or {}).items()]
+    return {"to": bounds, "settings": settings, "outcomes": outcomes, "p_positions": p_positions, "condition": where}
+
+
+class Game:
+    """A game, named as on the command line: `Game("wythoff", a=2)`, `Game("0.77")`, a file, or rules.
+
+    Given a function that lists a position's options, it is a `FunctionGame` instead.
+    """
+
+    _arguments: tuple[str, str | None, list[tuple[str, str]], bool, bool]
+    _native: _native.Game
+
+    @overload
+    def __new__(  # type: ignore[misc]
+        cls, game: Options, /, *, right: Options | None = None, misere: bool = False, splits: bool = False
+    ) -> FunctionGame: ...
+
+    @overload
+    def __new__(
+        cls, game: str | os.PathLike[str], /, *, misere: bool = False, theorems: bool = True, **parameters: Setting
+    ) -> "Game": ...
+
+    def __new__(cls, game: Any, /, **keywords: Any) -> Any:
+        if callable(game):
+            return FunctionGame(game, **keywords)
+        misere, theorems = keywords.pop("misere", False), keywords.pop("theorems", True)
+        parameters = [(name, setting_text(value)) for name, value in keywords.items()]
+        spec = game if isinstance(game, str) else os.path.abspath(game)
+        return _open(cls, spec, None, parameters, misere, not theorems)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _open, (type(self), *self._arguments)
+
+    def __repr__(self) -> str:
+        spec, _, parameters, misere, no_theorems = self._arguments
+        keywords = [f", {name}={value!r}" for name, value in parameters]
+        return f"Game({spec!r}{''.join(keywords)}{', misere=True' * misere}{', theorems=False' * no_theorems})"
+
+    @property
+    def name(self) -> str:
+        return self._native.name
+
+    @property
+    def rules(self) -> str | None:
+        """The game in the rule language, if it is written in that."""
+        return self._native.rules
+
+    def solve(self, *position: Any, explain: bool = False, limits: Limits = DEFAULT_LIMITS) -> Answer:
+        """Who wins a position: `solve(8, 3)`, `solve((8, 3))`, `solve(Sum(6, 2))` or `solve("17 limit=4")`."""
+        return Answer._read(self._native.solve(" ".join(map(position_text, position)), explain, limits))
+
+    def table(
+        self,
+        to: Bounds = None,
+        *,
+        fixed: Mapping[str, Setting] | None = None,
+        outcomes: bool = False,
+        p_positions: bool = False,
+        where: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> "npt.NDArray[np.signedinteger[Any]]":
+        """The positions with coordinates from 0 to `to`, inclusive, with one axis for each coordinate.
+
+        An entry is a Grundy value, or a place in `OUTCOMES` if `outcomes` is set or the game has no
+        such values. It is -1 where a position does not exist. A scoring game has a last axis for its
+        two stops. With `p_positions` or `where`, each row is one position and its entry.
+        """
+        # Imported here, so that the command starts without it.
+        import numpy as np
+
+        data = self._native.table(_cells(to, fixed, outcomes, p_positions, where), limits)
+        header = io.BytesIO(data[:4096])
+        np.lib.format.read_magic(header)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(header)
+        return np.frombuffer(data, dtype, offset=header.tell()).reshape(shape)
+
+    def summary(
+        self,
+        to: Bounds = None,
+        *,
+        fixed: Mapping[str, Setting] | None = None,
+        outcomes: bool = False,
+        p_positions: bool = False,
+        where: str | None = None,
+        sum: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Summary:
+        """The totals of that table, from a proof where it is too large to compute."""
+        return Summary._read(self._native.summary(_cells(to, fixed, outcomes, p_positions, where), sum, limits))
+
+    def plot(
+        self,
+        to: Bounds = None,
+        *,
+        fixed: Mapping[str, Setting] | None = None,
+        outcomes: bool = False,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Picture:
+        """A picture of that table."""
+        return Picture(*self._native.plot(_cells(to, fixed, outcomes), limits))
+
+    def analyze(
+        self,
+        *,
+        claim: str | None = None,
+        value: str | None = None,
+        where: str | None = None,
+        about: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Analysis:
+        """Finds and proves the pattern, or settles `claim` (the P-positions) or `value` (the Grundy value)."""
+        return Analysis._read(self._native.analyze(json.dumps(analysis_request(claim, value, where, about)), limits))
+
+
+def _open(
+    cls: type[Game], spec: str, text: str | None, parameters: list[tuple[str, str]], misere: bool, no_theorems: bool
+) -> Game:
+    game = object.__new__(cls)
+    game._native = _native.Game(spec, text, parameters, misere, no_theorems)
+    game._arguments = (spec, game._native.file_text, parameters, misere, no_theorems)
+    return game
+
+
+def check(certificate: str | os.PathLike[str], *, limits: Limits = DEFAULT_LIMITS) -> Ruling:
+    """Verifies a certificate, given as its text or as a `Path`."""
+    if not isinstance(certificate, str):
+        with open(certificate, encoding="utf-8-sig") as file:
+            certificate = file.read()
+    reply, text = _native.check(certificate, limits)
+    fields = json.loads(reply)
+    return Ruling(text, fields["status"] == "accepted", fields["statement"], fields["rules"], fields["reason"])

@@ -1,0 +1,28 @@
+"""Drawings."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ._common import InputError
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing, which Jupyter shows."""
+
+    svg: str = field(repr=False)
+    png: bytes = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As PNG or SVG, by the file's name."""
+        contents = {".png": self.png, ".svg": self.svg.encode()}.get(Path(path).suffix.lower())
+        if contents is None:
+            raise InputError("a picture's name must end in .png or .svg")
+        Path(path).write_bytes(contents)
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+    def _repr_svg_(self) -> str:
+        return self.svg

@@ -1,0 +1,166 @@
+"""What questions about a game return."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from . import _native
+from ._common import InputError, fraction, integer, optional_integer
+from ._picture import Picture
+from ._value import Value
+
+OUTCOMES = ("P", "N", "L", "R", "D")
+"""In a table of outcomes, each entry is a place in this tuple."""
+
+
+@dataclass(frozen=True)
+class _Text:
+    text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.text)
+
+
+@dataclass(frozen=True)
+class Answer(_Text):
+    """Who wins one position. A field that does not apply is None."""
+
+    outcome: str | None
+    """P, N, L, R, D for a draw, or None if the search could not settle it."""
+    grundy: int | None
+    winning_moves: Any
+    """The positions to move to. In a partizan or scoring game, a dict with "left" and "right"."""
+    more_moves: bool
+    """Whether there may be winning moves besides those listed."""
+    value: Value | None
+    reduced: Value | None
+    left_stop: Any
+    right_stop: Any
+    basis: str | None
+    """search, theorem or proof."""
+    fields: dict[str, Any] = field(repr=False, compare=False)
+    """Everything that `mexly solve --json` prints."""
+
+    @classmethod
+    def _read(cls, reply: tuple[str, str], position: Callable[[str], Any] = str) -> "Answer":
+        fields = json.loads(reply[0])
+
+        def moves(listed: Any) -> Any:
+            if isinstance(listed, dict):
+                return {player: moves(own) for player, own in listed.items()}
+            return None if listed is None else [position(move) for move in listed]
+
+        def value(text: str | None) -> Value | None:
+            return None if text is None else Value._printed(text, fields["left_stop"] is not None)
+
+        def stop(text: str | None) -> Any:
+            return None if text is None else fraction(text) if "/" in text else integer(text)
+
+        return cls(
+            text=reply[1],
+            outcome=fields["outcome"],
+            grundy=optional_integer(fields["grundy"]),
+            winning_moves=moves(fields["winning_moves"]),
+            more_moves=fields["more_moves"],
+            value=value(fields["value"]),
+            reduced=value(fields["reduced"]),
+            left_stop=stop(fields["left_stop"]),
+            right_stop=stop(fields["right_stop"]),
+            basis=fields["basis"],
+            fields=fields,
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The totals of a table."""
+
+    positions: int
+    p_positions: int | None
+    max_value: int | None
+    sum_of_values: int | None
+    sum: int | None
+    basis: str
+
+    @classmethod
+    def _read(cls, reply: str) -> "Summary":
+        fields = json.loads(reply)
+        totals = {name: optional_integer(fields[name]) for name in ("p_positions", "max_value", "sum_of_values", "sum")}
+        return cls(positions=integer(fields["positions"]), basis=fields["basis"], **totals)
+
+
+@dataclass(frozen=True)
+class Analysis(_Text):
+    """A game's pattern, or the fate of a claim. A field that does not apply is None."""
+
+    status: str
+    """proved, observed, refuted or none."""
+    about: str
+    kind: str | None
+    statement: str | None
+    period: int | None
+    preperiod: int | None
+    saltus: int | None
+    exceptions: list[int] | None = field(repr=False)
+    checked_to: int | None
+    counterexample: str | None
+    obstacle: str | None
+    latex: str | None = field(repr=False)
+    certificate: str | None = field(repr=False)
+    """The proof as JSON, for `mexly.check` or the `mexly check` command."""
+    _proof: _native.Analysis | None = field(repr=False, compare=False)
+
+    @classmethod
+    def _read(cls, native: _native.Analysis) -> "Analysis":
+        fields = json.loads(native.json())
+        words = {name: fields[name] for name in ("status", "about", "kind", "statement", "counterexample", "obstacle")}
+        return cls(
+            text=native.text(),
+            period=optional_integer(fields["period"]),
+            preperiod=optional_integer(fields["preperiod"]),
+            saltus=optional_integer(fields["saltus"]),
+            checked_to=optional_integer(fields["checked_to"]),
+            exceptions=fields["exceptions"] and [int(heap) for heap in fields["exceptions"]],
+            latex=native.latex(),
+            certificate=native.certificate(),
+            _proof=native,
+            **words,
+        )
+
+    def explain(self) -> str | None:
+        """The proof worked through, if there is one."""
+        lines = self._live().explanation()
+        return None if lines is None else "\n".join(lines)
+
+    def automaton(self) -> Picture | None:
+        """A drawing of the proof's automaton, if it has one."""
+        images = self._live().automaton()
+        return None if images is None else Picture(*images)
+
+    def _live(self) -> _native.Analysis:
+        if self._proof is None:
+            raise InputError("a pickled analysis keeps its fields and certificate; analyze the game again for this")
+        return self._proof
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_proof": None}
+
+    def _repr_latex_(self) -> str | None:
+        return self.latex
+
+
+@dataclass(frozen=True)
+class Ruling(_Text):
+    """What the checker made of a certificate. It is true exactly if the certificate was accepted."""
+
+    accepted: bool
+    statement: str | None
+    rules: str | None
+    reason: str | None
+
+    def __bool__(self) -> bool:
+        return self.accepted
