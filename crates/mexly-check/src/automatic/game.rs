@@ -1,7 +1,6 @@
-//! The conditions that make an automaton *the* P-positions, or *the* Grundy values, of a game.
+//! A game's positions and moves as automata, and the proof that its play ends.
 
 use mexly_numbers::Int;
-use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules, Set, Source};
 
 use super::machine::{Machine, Track};
@@ -9,32 +8,30 @@ use super::reader::{Linear, Reader, Scope, unreadable};
 use crate::{Verdict, ensure};
 
 const MOST_PARTS: usize = 4;
-/// Outside base 2, xor is listed pair by pair for the values below this power of two.
-const LISTED_XOR: i32 = 16;
 
 /// The moves of one rule.
-struct Moves {
+pub struct Moves {
     /// Relates a position to its parts. For a move like Euclid's, any amount may stand for k*y.
-    relation: Machine,
+    pub relation: Machine,
     /// Each part's tracks, and whether it has an odd number of copies.
-    parts: Vec<(Vec<Track>, bool)>,
+    pub parts: Vec<(Vec<Track>, bool)>,
     /// In a move like Euclid's, the coordinate that falls and the coordinate y.
-    multiple: Option<(usize, usize)>,
+    pub multiple: Option<(usize, usize)>,
 }
 
 pub struct Game<'a> {
-    reader: &'a Reader<'a>,
-    rules: &'a Rules,
-    here: &'a [Track],
+    pub reader: &'a Reader<'a>,
+    pub rules: &'a Rules,
+    pub here: &'a [Track],
     /// The tracks of a result's first part.
-    there: Vec<Track>,
+    pub there: Vec<Track>,
     /// The positions that the proof is about. No move leaves them.
     pub domain: Machine,
     /// Those of them where no ending applies.
-    open: Machine,
+    pub open: Machine,
     /// Those where an ending has made the player to move lose.
-    lost: Machine,
-    moves: Vec<Moves>,
+    pub lost: Machine,
+    pub moves: Vec<Moves>,
 }
 
 impl<'a> Game<'a> {
@@ -134,19 +131,23 @@ impl<'a> Game<'a> {
         if !Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(varies) {
             return Ok(());
         }
-        for (depth, each) in rule.loops.iter().enumerate().filter(|(_, each)| each.is_endless()) {
+        for depth in (0..rule.loops.len()).filter(|&depth| rule.loops[depth].is_endless()) {
+            let (endless, inner) = rule.loops[depth..].split_at(1);
             let runaway = reader.with_turns(&rule.loops[..depth], &Scope::at(self.here), &mut |outer| {
-                let runs_out = reader.locally(|| {
-                    let bound = Linear::of(reader.fresh()?);
-                    let goes_past = reader.with_turns(&rule.loops[depth..], outer, &mut |turn| {
-                        let is_past = reader.compare(&turn.variables[&each.slots[0]], Relation::Greater, &bound)?;
-                        let results = rule.result.iter().flat_map(|part| &part.coordinates);
-                        let natural = |expr| reader.relate(expr, turn, Relation::GreaterOrEqual, &Linear::default());
-                        reader.provided(&is_past, || reader.intersection(results, natural))
+                let has_floor = reader.locally(|| {
+                    let floor = Linear::of(reader.fresh()?).times(-1);
+                    let sinks = reader.with_turns(endless, outer, &mut |turn| {
+                        let stays_above = reader.with_turns(inner, turn, &mut |turn| {
+                            let results = rule.result.iter().flat_map(|part| &part.coordinates);
+                            reader.intersection(results, |expr| {
+                                reader.relate(expr, turn, Relation::GreaterOrEqual, &floor)
+                            })
+                        })?;
+                        Ok(shop.not(&stays_above)?)
                     })?;
-                    Ok(shop.not(&goes_past)?)
+                    Ok(shop.not(&sinks)?)
                 })?;
-                Ok(shop.minus(&self.guard_before(rule, depth, outer)?, &runs_out)?)
+                reader.provided(&has_floor, || self.guard_before(rule, depth, outer))
             })?;
             ensure!(shop.and(&self.open, &runaway)?.is_empty(), "an endless loop is never cut off");
         }
@@ -179,148 +180,6 @@ impl<'a> Game<'a> {
             }
         }
         Ok(())
-    }
-
-    /// `losing` is the set of P-positions. Moves like Euclid's are followed for `multiples` steps.
-    pub fn check_outcomes(&self, losing: &Machine, multiples: u8) -> Verdict<()> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        ensure!(!self.rules.moves.iter().any(MoveRule::splits), "the outcomes of parts do not decide their sum");
-        ensure!(
-            shop.is_same(&shop.minus(losing, &self.open)?, &self.lost)?,
-            "the automaton is wrong where play is over"
-        );
-        let target = shop.moved(losing, self.here, &self.there);
-        let (open_losing, open_winning) = (shop.and(&self.open, losing)?, shop.minus(&self.open, losing)?);
-        let is_misere = self.rules.play == Play::Misere;
-        let wins = if self.rules.block == 0 {
-            ensure!(!self.may_join(&open_losing, &target, multiples)?, "a move joins two losing positions");
-            let wins = self.surely_reach(&target, multiples)?;
-            if is_misere {
-                let can_move = self.surely_reach(&Machine::constant(true), multiples)?;
-                ensure!(shop.is_within(&open_losing, &can_move)?, "a losing position has no move");
-                let may_move = reader.union(&self.moves, |moves| Ok(shop.exists(&self.there, &moves.relation)?))?;
-                shop.or(&wins, &shop.not(&may_move)?)?
-            } else {
-                wins
-            }
-        } else {
-            ensure!(!self.takes_multiples(), "multiples cannot be counted for blocking");
-            let needed = u32::try_from(self.rules.block).ok().and_then(|block| block.checked_add(1));
-            let all_moves = reader.union(&self.moves, |moves| Ok(moves.relation.clone()))?;
-            let good_moves = shop.and(&all_moves, &target)?;
-            let mut wins =
-                shop.at_least(needed.ok_or_else(|| unreadable("so much blocking"))?, &self.there, &good_moves)?;
-            if is_misere {
-                wins = shop.or(&wins, &shop.not(&shop.exists(&self.there, &shop.minus(&all_moves, &target)?)?)?)?;
-            }
-            ensure!(shop.and(&open_losing, &wins)?.is_empty(), "a losing position has too many losing options");
-            wins
-        };
-        ensure!(shop.is_within(&open_winning, &wins)?, "a winning position has no winning move");
-        Ok(())
-    }
-
-    /// The amount that a move like Euclid's takes, and its unit y.
-    fn amount_and_unit(&self, (falling, unit): (usize, usize)) -> (Linear, Linear) {
-        (Linear::of(self.here[falling]).minus(&Linear::of(self.there[falling])), Linear::of(self.here[unit]))
-    }
-
-    fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Verdict<Machine> {
-        let (amount, unit) = self.amount_and_unit(multiple);
-        self.reader.union(1..multiples, |k| self.reader.compare(&amount, Relation::Equal, &unit.times(k)))
-    }
-
-    /// False only if no move leads from `sources` to `target`.
-    fn may_join(&self, sources: &Machine, target: &Machine, multiples: u8) -> Verdict<bool> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        for moves in &self.moves {
-            let mut joining = shop.and(&shop.and(&moves.relation, sources)?, target)?;
-            if let Some(multiple) = moves.multiple {
-                let (amount, unit) = self.amount_and_unit(multiple);
-                let takes_many = reader.compare(&amount, Relation::GreaterOrEqual, &unit.times(multiples))?;
-                joining = shop.and(&joining, &shop.or(&self.takes_few(multiple, multiples)?, &takes_many)?)?;
-            }
-            if !joining.is_empty() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Positions that certainly have a move to `target`: all of them, but for moves like Euclid's.
-    fn surely_reach(&self, target: &Machine, multiples: u8) -> Verdict<Machine> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        reader.union(&self.moves, |moves| {
-            let good = shop.and(&moves.relation, target)?;
-            let Some((falling, unit)) = moves.multiple else { return Ok(shop.exists(&self.there, &good)?) };
-            let directly = shop.exists(&self.there, &shop.and(&good, &self.takes_few((falling, unit), multiples)?)?)?;
-            // If every r < y has a good move that leaves some r + j*y, so has the true remainder.
-            let (left, y) = (Linear::of(self.there[falling]), Linear::of(self.here[unit]));
-            let some_remainder_fails = reader.locally(|| {
-                let remainder = Linear::of(reader.fresh()?);
-                let served = reader.union(0..multiples, |j| {
-                    let leaves = reader.compare(&left, Relation::Equal, &remainder.plus(&y.times(j)))?;
-                    Ok(shop.exists(&self.there, &shop.and(&good, &leaves)?)?)
-                })?;
-                Ok(shop.minus(&reader.compare(&remainder, Relation::Less, &y)?, &served)?)
-            })?;
-            let has_unit = reader.compare(&y, Relation::Greater, &Linear::default())?;
-            Ok(shop.or(&directly, &shop.minus(&has_unit, &some_remainder_fails)?)?)
-        })
-    }
-
-    /// `graph` pairs each position with its Grundy value on the track `value`. Any value that it gives
-    /// is shown to be the mex of its options', so by induction it gives no position two.
-    pub fn check_values(&self, graph: &Machine, value: Track) -> Verdict<()> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        ensure!(!self.takes_multiples(), "multiples give no Grundy values");
-        ensure!(shop.is_same(&shop.exists(&[value], graph)?, &self.domain)?, "the automaton gives a position no value");
-        let offered = reader.union(&self.moves, |moves| self.values_of_options(moves, graph, value))?;
-        ensure!(shop.and(graph, &offered)?.is_empty(), "a position has the value of one of its options");
-        let below_value = reader.locally(|| {
-            let own = reader.fresh()?;
-            let is_below = reader.compare(&Linear::of(value), Relation::Less, &Linear::of(own))?;
-            Ok(shop.and(&shop.moved(graph, &[value], &[own]), &is_below)?)
-        })?;
-        ensure!(shop.is_within(&below_value, &offered)?, "a position lacks an option of some smaller value");
-        Ok(())
-    }
-
-    /// Pairs each position with the values of the options that `moves` gives it.
-    fn values_of_options(&self, moves: &Moves, graph: &Machine, value: Track) -> Verdict<Machine> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        reader.locally(|| {
-            let [so_far, own] = [reader.fresh()?, reader.fresh()?];
-            let (mut options, mut has_value) = (moves.relation.clone(), false);
-            for (part, counts) in &moves.parts {
-                let values = shop.moved(graph, self.here, part);
-                if *counts && has_value {
-                    let both =
-                        shop.and(&shop.moved(&options, &[value], &[so_far]), &shop.moved(&values, &[value], &[own]))?;
-                    options = shop.and(&both, &self.xor([so_far, own, value], graph)?)?;
-                } else if *counts {
-                    (options, has_value) = (shop.and(&options, &values)?, true);
-                }
-                options = shop.exists(&[part.as_slice(), &[so_far, own]].concat(), &options)?;
-            }
-            if has_value {
-                return Ok(options);
-            }
-            reader.provided(&options, || reader.compare(&Linear::of(value), Relation::Equal, &Linear::default()))
-        })
-    }
-
-    /// The third track, on which `graph` has its values, is the xor of the others.
-    fn xor(&self, tracks: [Track; 3], graph: &Machine) -> Verdict<Machine> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        if shop.system == Numeration::BINARY {
-            return Ok(shop.bitwise(tracks, |a, b| a ^ b)?);
-        }
-        let is_listed = reader.compare(&Linear::of(tracks[2]), Relation::Less, &Linear::number(LISTED_XOR))?;
-        ensure!(shop.is_within(graph, &is_listed)?, "the xor of large values needs base 2");
-        reader.union(0..LISTED_XOR, |a| {
-            reader.union(0..LISTED_XOR, |b| reader.equal(&Linear::all(&tracks), &[a, b, a ^ b].map(Linear::number)))
-        })
     }
 }
 

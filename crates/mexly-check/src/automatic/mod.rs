@@ -7,10 +7,12 @@ mod arithmetic;
 mod game;
 mod machine;
 mod numbers;
+mod outcomes;
 mod proof;
 mod reader;
 mod sets;
 mod statements;
+mod values;
 mod wording;
 
 use mexly_context::Context;

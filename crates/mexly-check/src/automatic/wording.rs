@@ -64,7 +64,8 @@ impl<'a> Wording<'a> {
                 let index = index_name(self.rules);
                 let mut words = families.iter().flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
                 let range = words.any(|word| word == index).then(|| format!(", {}", math(&format!("{index} >= 0"))));
-                let listed = Vec::from_iter(families.iter().map(|family| math(&tuple(family))));
+                let name = if self.rules.coordinates.len() == 1 { self.position() + " = " } else { String::new() };
+                let listed = Vec::from_iter(families.iter().map(|family| math(&(name.clone() + &tuple(family)))));
                 let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
                 let mirror = if *mirrored { ", and their mirror images" } else { "" };
                 format!("exactly at{gap}{}{}{mirror}", listed.join(&format!(",{gap}")), range.unwrap_or_default())

@@ -56,7 +56,7 @@ impl Engine<'_> {
             let (part, is_negated) = if let Logic::Not(inner) = part { (&**inner, true) } else { (part, false) };
             let dfa = self.compile(part)?;
             if dfa.is_empty() && !is_negated {
-                return Ok(dfa);
+                return Ok(Dfa::truth(false));
             }
             factors.push(Factor { dfa, is_negated });
         }

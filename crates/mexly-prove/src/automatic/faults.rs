@@ -74,8 +74,7 @@ impl Model<'_> {
             }
             wins
         } else {
-            let needed = usize::try_from(self.rules.block).map_or(usize::MAX, |block| block.saturating_add(1));
-            let mut wins = Logic::Exists(needed, self.there.clone(), Box::new(any_move() & target.clone()));
+            let mut wins = self.has_more_options(self.rules.block as usize, &target);
             if is_misere {
                 wins = wins | !(any_move() & !target).for_some(&self.there);
             }
@@ -85,6 +84,31 @@ impl Model<'_> {
         };
         faults.push(("unanswered", self.open.clone() & !losing & !wins));
         faults
+    }
+
+    /// Holds where more than `count` distinct options lie in `target`. Counting rule by rule keeps
+    /// the subset construction far smaller than counting all moves at once.
+    fn has_more_options(&self, count: usize, target: &Logic) -> Logic {
+        let pair = [self.here.as_slice(), &self.there].concat();
+        let mut so_far = Vec::from_iter((0..=count + 1).map(|least| Logic::Truth(least == 0)));
+        for (index, moves) in self.moves.iter().enumerate().filter(|(_, moves)| !moves.relation.is_false()) {
+            let is_new = Logic::all(self.moves[..index].iter().map(|earlier| !earlier.relation.clone()));
+            let good =
+                define(&format!("good{index}"), &pair, moves.relation.clone() & target.clone() & is_new).of(&pair);
+            let own = Vec::from_iter((0..so_far.len()).map(|least| match least {
+                0 => Logic::Truth(true),
+                _ => self.named(
+                    &format!("own{index}_{least}"),
+                    Logic::Exists(least, self.there.clone(), Box::new(good.clone())),
+                ),
+            }));
+            let total = |least: usize| {
+                let shares = (0..=least).map(|share| own[share].clone() & so_far[least - share].clone());
+                self.named(&format!("total{index}_{least}"), Logic::any(shares))
+            };
+            so_far = (0..so_far.len()).map(total).collect();
+        }
+        so_far.swap_remove(count + 1)
     }
 
     /// In a move like Euclid's: the amount taken, what is left, and the unit y.

@@ -4,12 +4,14 @@ mod answer;
 mod census;
 mod claim;
 mod faults;
+mod line;
 mod model;
 mod rank;
 mod search;
 mod systems;
 mod theorem;
 mod translate;
+mod trial;
 mod walnut;
 
 use mexly_check::About;
@@ -42,10 +44,16 @@ pub fn prove(goal: Goal<'_>, context: &Context) -> Result<Finding> {
     }
 }
 
+/// The context for one step, which must leave time for those after it.
+pub(crate) fn half_of(context: &Context) -> Context {
+    context.time_left().map_or(context.clone(), |left| context.clone().with_time_limit(left / 2))
+}
+
 /// A limit is a finding, and is put as a sentence. Cancellation and bad rules remain errors.
 fn limit_reached(error: Error) -> Result<String> {
     match error.cause() {
         None | Some(Cause::Cancelled) => Err(error),
+        Some(Cause::Time(_)) => Ok("The search by automata ran out of time.".into()),
         Some(_) => {
             Ok(format!("The search by automata stopped: {}.", error.to_string().lines().next().unwrap_or_default()))
         }

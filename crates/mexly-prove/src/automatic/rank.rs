@@ -5,20 +5,20 @@ use mexly_rules::{Expr, Relation};
 
 use super::model::Model;
 use super::translate::Bindings;
-use crate::automata::{Logic, Var};
+use crate::automata::{Engine, Logic, Var};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
 
 impl Model<'_> {
     /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
-    pub fn find_ranks(&self) -> Result<Option<Vec<String>>> {
+    pub fn find_ranks(&self, engine: Engine<'_>) -> Result<Option<Vec<String>>> {
         let mut level: Vec<(Logic, &[Var])> = self.steps().map(|(relation, part)| (relation.clone(), part)).collect();
         let (mut ranks, mut unused) = (Vec::new(), self.possible_ranks());
         loop {
             let mut remaining = Vec::new();
             for (relation, part) in level {
-                let dfa = self.engine.compile(&relation)?;
+                let dfa = engine.compile(&relation)?;
                 if !dfa.is_empty() {
                     remaining.push((dfa.into(), part));
                 }
@@ -26,7 +26,7 @@ impl Model<'_> {
             if remaining.is_empty() {
                 return Ok(Some(ranks));
             }
-            let Some((index, rank)) = self.next_rank(&unused, &remaining)? else { return Ok(None) };
+            let Some((index, rank)) = self.next_rank(engine, &unused, &remaining)? else { return Ok(None) };
             ranks.push(unused.remove(index));
             level = remaining
                 .into_iter()
@@ -35,13 +35,18 @@ impl Model<'_> {
         }
     }
 
-    fn next_rank(&self, texts: &[String], remaining: &[(Logic, &[Var])]) -> Result<Option<(usize, Expr)>> {
+    fn next_rank(
+        &self,
+        engine: Engine<'_>,
+        texts: &[String],
+        remaining: &[(Logic, &[Var])],
+    ) -> Result<Option<(usize, Expr)>> {
         for (index, text) in texts.iter().enumerate() {
-            let rank = self.rank(text)?;
+            let Some(rank) = self.rank(text) else { continue };
             let some_move = |relation| {
                 remaining.iter().try_fold(false, |found, (moves, part)| {
                     Result::<_>::Ok(
-                        found || self.engine.is_satisfiable(&(moves.clone() & self.change(&rank, part, relation)))?,
+                        found || engine.is_satisfiable(&(moves.clone() & self.change(&rank, part, relation)))?,
                     )
                 })
             };
@@ -52,17 +57,19 @@ impl Model<'_> {
         Ok(None)
     }
 
-    pub fn rank(&self, text: &str) -> Result<Expr> {
-        Ok(self.rules.compile_expression(text, "rank", &[], self.engine.context)?.term)
+    /// `None` if the rules have given `min` or the like another meaning.
+    pub fn rank(&self, text: &str) -> Option<Expr> {
+        Some(self.rules.compile_expression(text, "rank", &[], self.engine.context).ok()?.term)
     }
 
-    /// Holds where the rank of `part` stands in `relation` to the position's.
+    /// Holds where the rank of `part` stands in `relation` to the position's. A rank that cannot be
+    /// translated counts as rising.
     pub fn change(&self, rank: &Expr, part: &[Var], relation: Relation) -> Logic {
         let translator = self.translator.restarted();
         let compared = translator.of_values([rank], &Bindings::at(&self.here), &mut |before| {
             translator.compared(rank, &Bindings::at(part), relation, &before[0])
         });
-        compared.expect("ranks are sums, least and greatest of a few coordinates")
+        compared.unwrap_or(Logic::Truth(relation == Relation::Greater))
     }
 
     /// Natural numbers, the cheapest to compare first.

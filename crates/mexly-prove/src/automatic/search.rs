@@ -12,16 +12,18 @@ use mexly_rules::Ruleset;
 
 use super::claim::{least_position, refutation};
 use super::faults::Candidate;
+use super::line::Line;
 use super::systems::{Setting, distinct_systems, settings};
 use super::theorem::{Theorem, stored};
-use super::{Model, limit_reached};
-use crate::automata::{Dfa, Engine, Logic};
-use crate::formula::describe;
+use super::trial::{Test, Trust, test};
+use super::{Model, half_of, limit_reached};
+use crate::automata::{Dfa, Engine};
+use crate::formula::{carry_over, describe};
 use crate::learn::{Guess, Table};
 use crate::{Finding, Goal};
 
 const FIRST_CELLS: u64 = 256;
-const MOST_CELLS: u64 = 1 << 30;
+const MOST_CELLS: u64 = 1 << 37;
 const LONGEST_SIDE: u64 = 1 << 20;
 /// Tables up to this size are computed however long they take, so that easy proofs never depend on the clock.
 const CERTAIN_CELLS: u64 = 2500;
@@ -29,33 +31,9 @@ const CERTAIN_CELLS: u64 = 2500;
 const BRIEF_EFFORT: Duration = Duration::from_millis(100);
 const MEDIUM_EFFORT: Duration = Duration::from_secs(3);
 const FULL_EFFORT: Duration = Duration::from_secs(15);
-/// The bytes that one construction may take to test a guess that is not confirmed.
-const DOUBTFUL_ALLOWANCE: usize = 4 << 20;
-/// The largest K tried in the lemma for moves like Euclid's.
-const MOST_MULTIPLES: u8 = 5;
-/// Rules that cannot be translated are watched in this many systems.
+/// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
 const WATCHED_SYSTEMS: usize = 4;
-
-/// What is known of one numeration system.
-struct Line<'a> {
-    engine: Engine<'a>,
-    /// Absent if the rules can only be watched.
-    setting: Option<Setting<'a>>,
-    /// The digits of the last sample.
-    length: usize,
-    /// The last automaton that was tested, with whether it had every chance.
-    tested: Option<(Dfa, bool)>,
-    /// Where that automaton is wrong: a table that stops short of this teaches nothing new.
-    wrong_at: u64,
-}
-
-enum Test {
-    /// With this K for the lemma on multiples.
-    Passed(u8),
-    /// The largest number in a counterexample.
-    WrongAt(u64),
-    Undecided(String),
-}
+const WATCHING_EFFORT: Duration = Duration::from_secs(1);
 
 pub struct Search<'a> {
     goal: Goal<'a>,
@@ -74,73 +52,81 @@ impl<'a> Search<'a> {
     }
 
     pub fn run(&mut self) -> Result<Option<Finding>> {
-        let Goal { rules, about, claim } = self.goal;
+        let Goal { rules, claim, .. } = self.goal;
         self.claim = claim.map(|claim| claim.compile(rules, self.context)).transpose()?;
         let settings = match self.provable_settings() {
-            Err(error) if error.is_out_of_reach() => {
+            Err(error) => {
                 self.obstacle = Some(limit_reached(error)?);
                 Vec::new()
             }
-            settings => settings?,
+            Ok(settings) => settings,
         };
-        let bounds = settings.first().map_or(Vec::new(), |setting| setting.model.bounds.clone());
-        if let Some(finding) = settings.first().map(|setting| self.try_claim(setting)).transpose()?.flatten() {
-            return Ok(Some(finding));
+        // A claim about every position is itself a candidate, and needs no table.
+        let mut finding = self.try_claim(&settings, Trust::Promising)?;
+        if finding.is_none() && (claim.is_none() || !settings.is_empty()) {
+            finding = self.learn(&settings)?;
         }
-        let line = |engine, setting| Line { engine, setting, length: 0, tested: None, wrong_at: 0 };
-        let mut lines: Vec<Line<'a>> =
-            settings.into_iter().map(|setting| line(setting.model.engine, Some(setting))).collect();
-        let is_watching = lines.is_empty();
-        if is_watching && claim.is_none() {
-            lines.extend(
-                distinct_systems().take(WATCHED_SYSTEMS).map(|system| line(Engine::new(system, self.context), None)),
-            );
+        if finding.is_none() { self.try_claim(&settings, Trust::Full) } else { Ok(finding) }
+    }
+
+    fn learn(&mut self, settings: &[Setting<'_>]) -> Result<Option<Finding>> {
+        let Goal { rules, about, claim } = self.goal;
+        let provable = settings.iter().enumerate().map(|(rank, each)| Line::new(each.model.engine, Some(each), rank));
+        let mut lines = Vec::from_iter(provable);
+        let watched = distinct_systems().take(if settings.is_empty() { WATCHED_SYSTEMS } else { 1 });
+        for system in watched.filter(|&system| settings.iter().all(|setting| setting.model.engine.system != system)) {
+            lines.push(Line::new(Engine::new(system, self.context), None, 0));
         }
+        // Values are a bonus once outcomes are proved, and their first guesses say little.
+        let is_needed = about == About::Outcomes || claim.is_some() || rules.conventions().splits;
+        let bounds = settings.first().map_or(&[][..], |setting| &setting.model.bounds);
         let free_axes = (rules.coordinates.len() - bounds.len()).max(1) as u32;
         let root = |cells: u64| (1..).take_while(|side: &u64| side.pow(free_axes) <= cells).last().unwrap_or(1);
-        let (started, mut effort) = (Instant::now(), BRIEF_EFFORT);
-        let mut least_side = root(FIRST_CELLS);
-        while let Some(side) = next_side(&lines, least_side).filter(|&side| side <= LONGEST_SIDE) {
+        let (started, mut effort, mut least_side) = (Instant::now(), BRIEF_EFFORT, root(FIRST_CELLS));
+        while let Some(side) = lines.iter().filter_map(|line| line.next_side(least_side)).min() {
             let cells = side.saturating_pow(free_axes);
-            let is_certain = cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2;
-            let allowed = if is_certain { FULL_EFFORT } else { effort };
-            let time_left =
-                if self.context.is_patient() { Duration::MAX } else { allowed.saturating_sub(started.elapsed()) };
-            if cells > MOST_CELLS || time_left.is_zero() {
+            let allowed = match (cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2, settings.is_empty()) {
+                _ if self.context.is_patient() => Duration::MAX,
+                (true, false) => FULL_EFFORT,
+                (true, true) => WATCHING_EFFORT,
+                (false, _) => effort,
+            };
+            if side > LONGEST_SIDE || cells > MOST_CELLS || started.elapsed() >= allowed {
                 break;
             }
-            let table_context = self.context.clone().with_time_limit(time_left);
-            let table = match Table::compute(rules, about, side as u32, &bounds, &table_context) {
-                Err(error) if table_context.check().is_err() && error.cause().is_some() => {
-                    return self.context.check().map(|()| None);
-                }
+            let table_context = self.context.clone().with_time_limit(allowed.saturating_sub(started.elapsed()));
+            let table = match Table::compute(rules, about, side as u32, bounds, &table_context) {
+                Err(error) if table_context.check().is_err() && error.cause().is_some() => break,
                 table => table?,
             };
             self.checked_to = Some(side - 1);
-            let mut guesses = Vec::new();
-            for (index, line) in lines.iter_mut().enumerate() {
-                let length = table.length(line.engine);
-                if length > line.length && side > line.wrong_at {
-                    line.length = length;
-                    guesses.extend(table.sample(line.engine).learn()?.map(|guess| (index, guess)));
-                }
-            }
-            guesses.sort_by_key(|(_, guess)| (!guess.is_confirmed, guess.dfa.edge_count()));
-            for (index, guess) in guesses {
-                // Values are a bonus once outcomes are proved, and their first guesses say little.
-                let is_needed = about == About::Outcomes || claim.is_some() || rules.conventions().splits;
-                if !is_watching && guess.is_promising() && (is_needed || guess.is_confirmed) {
+            for (index, guess) in self.guess(&mut lines, &table)? {
+                let line = &mut lines[index];
+                if line.setting.is_some() && guess.is_promising() && (is_needed || guess.is_confirmed) {
                     effort = FULL_EFFORT;
-                } else if !is_watching && is_needed && guess.is_worth_testing() {
+                } else if line.setting.is_some() && is_needed && line.is_worth_testing(&guess) {
                     effort = effort.max(MEDIUM_EFFORT);
                 }
-                if let Some(finding) = self.consider(&mut lines[index], guess)? {
+                if let Some(finding) = self.consider(line, guess, settings.first())? {
                     return Ok(Some(finding));
                 }
             }
             least_side = root(cells * 2) + 1;
         }
-        Ok(None)
+        self.context.check().map(|()| None)
+    }
+
+    /// The guess of each line to which the table is news, the likeliest first.
+    fn guess(&mut self, lines: &mut [Line<'_>], table: &Table) -> Result<Vec<(usize, Guess)>> {
+        let mut guesses = Vec::new();
+        for (index, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.can_use(table)) {
+            let guess = line.learn(table)?;
+            let is_outdated = |dfa: &Dfa| guess.as_ref().is_none_or(|guess| guess.dfa != *dfa);
+            self.observed.take_if(|(system, dfa, _)| *system == line.engine.system && is_outdated(dfa));
+            guesses.extend(guess.map(|guess| (index, guess)));
+        }
+        guesses.sort_by_key(|(_, guess)| (!guess.is_confirmed, guess.dfa.edge_count()));
+        Ok(guesses)
     }
 
     /// None, with the obstacle noted, if no proof is possible.
@@ -155,7 +141,10 @@ impl<'a> Search<'a> {
         }
         self.obstacle = Some(match found {
             Err(obstacle) => obstacle,
-            Ok(settings) => match settings[0].model.find_ranks()? {
+            Ok(settings) => match settings[0]
+                .model
+                .find_ranks(Engine::new(settings[0].model.engine.system, &half_of(self.context)))?
+            {
                 None => "Play is not shown to end: no rank was found that every move lowers.".into(),
                 Some(ranks) => {
                     self.ranks = ranks;
@@ -166,9 +155,8 @@ impl<'a> Search<'a> {
         Ok(Vec::new())
     }
 
-    /// A claim about every position is itself a candidate, and needs no table.
-    fn try_claim(&self, setting: &Setting<'_>) -> Result<Option<Finding>> {
-        let Setting { model, claimed: Some(claimed) } = setting else { return Ok(None) };
+    fn try_claim(&self, settings: &[Setting<'_>], trust: Trust) -> Result<Option<Finding>> {
+        let [setting @ Setting { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
         let (stated, vars) = match self.goal.about {
             About::Outcomes => (&claimed.losing, model.here.clone()),
             About::Values => (&claimed.value, [model.here.as_slice(), &[model.value]].concat()),
@@ -176,29 +164,42 @@ impl<'a> Search<'a> {
         let Some(stated) = stated else { return Ok(None) };
         let dfa = model.engine.compile_over(&(stated.clone() & model.domain.clone()), &vars)?;
         let candidate = Candidate::new(self.goal.about, dfa);
-        match test(model, &candidate, true)? {
+        match test(model, &candidate, trust)? {
             Test::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
             Test::WrongAt(_) | Test::Undecided(_) => Ok(None),
         }
     }
 
-    fn consider(&mut self, line: &mut Line<'_>, guess: Guess) -> Result<Option<Finding>> {
-        let (system, is_trusted) = (line.engine.system, guess.is_promising());
-        self.observed.take_if(|(observed_in, dfa, _)| *observed_in == system && *dfa != guess.dfa);
+    /// A guess in a system that the rules do not fit is carried over to `likeliest` by a formula.
+    fn consider(
+        &mut self,
+        line: &mut Line<'_>,
+        guess: Guess,
+        likeliest: Option<&Setting<'_>>,
+    ) -> Result<Option<Finding>> {
+        let (system, Goal { rules, about, .. }) = (line.engine.system, self.goal);
         if guess.is_confirmed && self.observed.as_ref().is_none_or(|observed| observed.0 == system) {
-            let covered = system.places().nth(line.length).and_then(|side| u64::try_from(side).ok());
-            self.observed = covered.map(|side| (system, guess.dfa.clone(), side - 1));
+            self.observed = Some((system, guess.dfa.clone(), line.reach()));
         }
-        let is_new = line.tested.as_ref().is_none_or(|(dfa, fully)| *dfa != guess.dfa || is_trusted && !fully);
-        let Some(setting) = line.setting.as_ref().filter(|_| is_new && guess.is_worth_testing()) else {
-            return Ok(None);
+        let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(likeliest)) else { return Ok(None) };
+        let dfa = if line.setting.is_some() {
+            Some(guess.dfa)
+        } else if let (About::Outcomes, Trust::Full, Ok(watched)) =
+            (about, trust, Model::without_moves(rules, line.engine))
+        {
+            carry_over(guess.dfa, &watched, &setting.model)?
+        } else {
+            None
         };
-        let candidate = Candidate::new(self.goal.about, guess.dfa.clone());
-        line.tested = Some((guess.dfa, is_trusted));
-        match test(&setting.model, &candidate, is_trusted)? {
+        let Some(candidate) = dfa.map(|dfa| Candidate::new(about, dfa)) else { return Ok(None) };
+        match test(&setting.model, &candidate, trust)? {
             Test::Passed(multiples) => return self.conclude(setting, &candidate, multiples).map(Some),
             Test::WrongAt(size) => {
-                line.wrong_at = if is_trusted { size } else { 0 };
+                line.wrong_at = if trust == Trust::Full { size } else { 0 };
+                if line.wrong_at > LONGEST_SIDE {
+                    self.obstacle =
+                        Some("The table has a pattern, which provably breaks too far out to learn from.".into());
+                }
                 self.observed.take_if(|observed| observed.0 == system);
             }
             Test::Undecided(obstacle) if guess.is_confirmed => self.obstacle = Some(obstacle),
@@ -275,46 +276,4 @@ impl<'a> Search<'a> {
             obstacle: obstacle.unwrap_or_else(|| "The search ended before the pattern could be tested.".into()),
         })
     }
-}
-
-/// The least place value from `least` on that gives some system a sample that it can use.
-fn next_side(lines: &[Line<'_>], least: u64) -> Option<u64> {
-    let next = |line: &Line<'_>| {
-        let mut places = line.engine.system.places().map_while(|place| u64::try_from(place).ok());
-        places.find(|&place| place >= least && place > line.wrong_at)
-    };
-    lines.iter().filter_map(next).min()
-}
-
-/// A doubtful candidate gets little memory, and is dropped at its first fault.
-fn test(model: &Model<'_>, candidate: &Candidate, is_trusted: bool) -> Result<Test> {
-    let engine = if is_trusted { model.engine } else { Engine { allowance: DOUBTFUL_ALLOWANCE, ..model.engine } };
-    let size_of_fault = |fault: &Logic| {
-        let largest =
-            engine.example(&engine.compile(fault)?).map(|example| example.into_iter().take(model.here.len()).max());
-        Result::<_>::Ok(largest.map(|largest| u64::try_from(largest.unwrap_or_default()).unwrap_or(u64::MAX)))
-    };
-    let decide = || {
-        for fault in model.translator.orbits.borrow().iter().flat_map(|orbit| &orbit.faults) {
-            if model.engine.is_satisfiable(fault)? {
-                return Ok(Test::Undecided("The automaton that was learned for a recurrence is wrong.".into()));
-            }
-        }
-        for multiples in if model.takes_multiples() { 2..=MOST_MULTIPLES } else { 0..=0 } {
-            let faults = model.faults(candidate, multiples);
-            let mut sizes = faults.iter().filter_map(|fault| size_of_fault(&fault.1).transpose());
-            match sizes.next().transpose()? {
-                None => return Ok(Test::Passed(multiples)),
-                Some(_) if model.takes_multiples() => {}
-                Some(first) if !is_trusted => return Ok(Test::WrongAt(first)),
-                Some(first) => return Ok(Test::WrongAt(sizes.map(|size| size.unwrap_or(0)).fold(first, u64::min))),
-            }
-        }
-        Ok(Test::Undecided(
-            "A move multiplies two variables, and the lemma that avoids the product does not apply.".into(),
-        ))
-    };
-    decide().or_else(
-        |error: Error| if error.is_out_of_reach() { limit_reached(error).map(Test::Undecided) } else { Err(error) },
-    )
 }

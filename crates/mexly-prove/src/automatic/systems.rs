@@ -1,7 +1,8 @@
 //! Picks the numeration systems in which a game's rules can be stated, or says why there is none.
 
+use hashbrown::HashSet;
 use mexly_check::{About, Conjecture};
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, Span};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
 
@@ -11,7 +12,8 @@ use super::translate::Barrier;
 use crate::automata::Engine;
 
 const MOST_COORDINATES: usize = 6;
-const MOST_SYSTEMS: usize = 10;
+const MOST_STATEMENTS: usize = 1000;
+const MOST_BLOCKING_MOVES: usize = 64;
 const MOST_BLOCKED: u64 = 100;
 const LONGEST_QUOTE: usize = 100;
 
@@ -23,17 +25,10 @@ pub struct Setting<'a> {
 
 /// Those with few digits first. A power of a base, or a second system for a field, would add nothing.
 pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
-    let kind = |system: Numeration| match system.base() {
-        Some(base) => (true, (2..=base).find(|&root| root.checked_pow(base.ilog(root)) == Some(base)).map(Into::into)),
-        None => (false, system.root().map(|root| root.parts()[2].clone())),
-    };
-    let mut seen = Vec::new();
-    Numeration::all().filter(move |&system| {
-        let kind: (bool, Option<mexly_numbers::Int>) = kind(system);
-        !seen.contains(&kind) && {
-            seen.push(kind);
-            true
-        }
+    let mut fields = HashSet::new();
+    Numeration::all().filter(move |system| match system.base() {
+        Some(base) => (2..base).all(|root| root.pow(base.ilog(root)) != base),
+        None => system.root().is_some_and(|root| fields.insert(root.parts()[2].clone())),
     })
 }
 
@@ -48,6 +43,10 @@ pub fn unsuitable(rules: &Rules, about: About) -> Option<String> {
         format!("The position has more than {MOST_COORDINATES} coordinates, too many for automata.")
     } else if rules.block > MOST_BLOCKED {
         format!("More than {MOST_BLOCKED} options may be blocked, too many for automata to count.")
+    } else if rules.moves.len() + rules.endings.len()
+        > if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES }
+    {
+        "The rules have too many moves and endings for automata.".into()
     } else if about == About::Values && !conventions.has_grundy_values() {
         let needs = if conventions.splits { "A move splits the position" } else { "Values are asked for" };
         format!("{needs}, and this game has no Grundy values to add up.")
@@ -84,9 +83,6 @@ pub fn settings<'a>(
                 }
             }
         }
-        if settings.len() == MOST_SYSTEMS {
-            break;
-        }
     }
     let Some(Setting { model, .. }) = settings.first() else {
         let other = needs.iter().find(|&need| *need != needs[0]).map(|need| format!(", together with {need}"));
@@ -107,7 +103,7 @@ pub fn settings<'a>(
     })
 }
 
-fn quote(rules: &Rules, span: mexly_context::Span) -> String {
+fn quote(rules: &Rules, span: Span) -> String {
     let words = Vec::from_iter(rules.text_of(span).split_whitespace()).join(" ");
     let shown = &words[..words.floor_char_boundary(LONGEST_QUOTE)];
     format!("line {} (`{shown}{}`)", rules.line_of(span), if shown.len() < words.len() { "..." } else { "" })

@@ -42,7 +42,7 @@ pub fn export(model: &Model<'_>, theorem: &Theorem) -> Result<Vec<(String, Strin
     let orbits = model.translator.orbits.borrow();
     let mut faults: Vec<_> =
         orbits.iter().flat_map(|orbit| &orbit.faults).map(|fault| ("recurrence", fault.clone())).collect();
-    let ranks = proof.rank.iter().map(|text| model.rank(text)).collect::<Result<Vec<_>>>()?;
+    let ranks = Vec::from_iter(proof.rank.iter().filter_map(|text| model.rank(text)));
     for (relation, part) in model.steps() {
         let lowers = ranks.iter().rev().fold(Logic::Truth(false), |later, rank| {
             model.change(rank, part, Relation::Less) | model.change(rank, part, Relation::Equal) & later
@@ -121,7 +121,7 @@ impl<'a> Export<'a> {
         let listed =
             |vars: &[Var], name: &dyn Fn(Var) -> String| Vec::from_iter(vars.iter().map(|&var| name(var))).join(",");
         Ok(match logic {
-            Logic::Truth(truth) => format!("(Et t{}0)", if *truth { "=" } else { "<" }),
+            Logic::Truth(truth) => format!("(E t t{}0)", if *truth { "=" } else { "<" }),
             Logic::Compare(form, relation) => comparison(form, *relation, name),
             Logic::Call(predicate, arguments) => format!("${}({})", self.define(predicate)?, listed(arguments, name)),
             Logic::Not(inner) => format!("(~{})", self.formula(inner, name)?),
@@ -129,7 +129,7 @@ impl<'a> Export<'a> {
                 let texts = parts.iter().map(|part| self.formula(part, name)).collect::<Result<Vec<_>>>()?;
                 format!("({})", texts.join(if let Logic::And(_) = logic { " & " } else { " | " }))
             }
-            Logic::Exists(1, hidden, body) => format!("(E{} {})", listed(hidden, name), self.formula(body, name)?),
+            Logic::Exists(1, hidden, body) => format!("(E {} {})", listed(hidden, name), self.formula(body, name)?),
             // Walnut cannot count, so each choice gets variables of its own.
             Logic::Exists(count, hidden, body) => {
                 let (mut all, mut parts) = (Vec::new(), Vec::new());
@@ -142,7 +142,7 @@ impl<'a> Export<'a> {
                         parts.push(format!("({})", Vec::from_iter(differs).join(" | ")));
                     }
                 }
-                format!("(E{} {})", all.join(","), parts.join(" & "))
+                format!("(E {} {})", all.join(","), parts.join(" & "))
             }
         })
     }

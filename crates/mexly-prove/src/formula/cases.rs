@@ -34,6 +34,23 @@ struct Test {
     cost: usize,
 }
 
+/// A conjunction of tests, which covers `good` of the wanted points.
+struct Draft {
+    tests: Vec<usize>,
+    passes: Bits,
+    good: u32,
+    cost: usize,
+}
+
+/// One more test for a draft, and how many wanted and outside points would still pass.
+struct Step {
+    parent: usize,
+    test: usize,
+    good: u32,
+    bad: u32,
+    cost: usize,
+}
+
 struct Pool<'a> {
     sample: &'a [Point],
     inside: Bits,
@@ -48,6 +65,10 @@ fn count(bits: &[u64], within: &[u64]) -> u32 {
 
 fn combined(a: &[u64], b: &[u64], operation: fn(u64, u64) -> u64) -> Bits {
     a.iter().zip(b).map(|(&a, &b)| operation(a, b)).collect()
+}
+
+fn both(a: &[u64], b: &[u64]) -> Bits {
+    combined(a, b, |a, b| a & b)
 }
 
 fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
@@ -78,7 +99,7 @@ pub fn fit(rules: &Rules, engine: Engine<'_>, sample: &[Point], members: &HashSe
     let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
     while let left @ 1.. = count(&uncovered, &uncovered) {
         engine.context.check()?;
-        let Some((tests, passes)) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
+        let Some(Draft { tests, passes, .. }) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
         // No later case will cover more than this one.
         if (count(&passes, &uncovered) as usize) * (MOST_CASES - chosen.len()) < left as usize {
             return Ok(None);
@@ -224,59 +245,54 @@ impl Pool<'_> {
         }
     }
 
-    /// The tests of the case that covers most of `wanted` and none of `outside`, and the points that pass.
-    fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<(Vec<usize>, Bits)> {
-        let (all_wanted, all_outside) = (count(wanted, wanted), count(outside, outside));
+    /// The case that covers most of `wanted` and none of `outside`; of several, the easiest to read.
+    fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<Draft> {
         let purity = |good: u32, bad: u32| (f64::from(good) / f64::from(good + bad)).ln();
+        let first_purity = purity(count(wanted, wanted), count(outside, outside));
+        let gain = |step: &Step| f64::from(step.good) * (purity(step.good, step.bad) - first_purity);
         let is_digits = |&index: &usize| matches!(self.tests[index].says, Says::Digits(_));
-        let mut beam = vec![(Vec::new(), vec![u64::MAX; wanted.len()])];
-        let mut best: Option<((u32, std::cmp::Reverse<usize>), Vec<usize>, Bits)> = None;
+        let mut beam = vec![Draft { tests: Vec::new(), passes: vec![u64::MAX; wanted.len()], good: 0, cost: 0 }];
+        let mut best: Option<Draft> = None;
         for _ in 0..MOST_TESTS_IN_A_CASE {
+            let extended = |&Step { parent, test, good, cost, .. }: &Step| {
+                let Draft { tests, passes, .. } = &beam[parent];
+                Draft {
+                    tests: [tests.as_slice(), &[test]].concat(),
+                    passes: both(passes, &self.tests[test].passes),
+                    good,
+                    cost,
+                }
+            };
             let mut unfinished = Vec::new();
-            for (parent, (tests, passes)) in beam.iter().enumerate() {
-                let (wanted, outside) =
-                    (combined(wanted, passes, |a, b| a & b), combined(outside, passes, |a, b| a & b));
-                let (has_digits, bad_before) = (tests.iter().any(is_digits), count(&outside, &outside));
-                for (index, test) in
-                    self.tests.iter().enumerate().filter(|(index, _)| !(has_digits && is_digits(index)))
-                {
-                    let good = count(&test.passes, &wanted);
-                    if good == 0 || best.as_ref().is_some_and(|best| good < best.0.0) {
+            for (parent, draft) in beam.iter().enumerate() {
+                let (wanted, outside) = (both(wanted, &draft.passes), both(outside, &draft.passes));
+                let (has_digits, bad_before) = (draft.tests.iter().any(is_digits), count(&outside, &outside));
+                for test in (0..self.tests.len()).filter(|test| !(has_digits && is_digits(test))) {
+                    let Test { passes, cost, .. } = &self.tests[test];
+                    let (good, cost) = (count(passes, &wanted), draft.cost + cost);
+                    if good == 0 || best.as_ref().is_some_and(|best| (good, best.cost) <= (best.good, cost)) {
                         continue;
                     }
-                    let bad = count(&test.passes, &outside);
-                    let cost = tests.iter().map(|&index| self.tests[index].cost).sum::<usize>() + test.cost;
-                    let merit = (good, std::cmp::Reverse(cost));
-                    if bad == 0 && best.as_ref().is_none_or(|best| merit > best.0) {
-                        best = Some((
-                            merit,
-                            [tests.as_slice(), &[index]].concat(),
-                            combined(passes, &test.passes, |a, b| a & b),
-                        ));
-                    } else if bad > 0 && bad < bad_before {
-                        let gain = f64::from(good) * (purity(good, bad) - purity(all_wanted, all_outside));
-                        unfinished.push((gain, cost, (good, bad), parent, index));
+                    let step = Step { parent, test, good, bad: count(passes, &outside), cost };
+                    if step.bad == 0 {
+                        best = Some(extended(&step));
+                    } else if step.bad < bad_before {
+                        unfinished.push((gain(&step), step));
                     }
                 }
             }
-            unfinished.retain(|each| best.as_ref().is_none_or(|best| each.2.0 > best.0.0));
-            unfinished.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            unfinished.dedup_by_key(|each| each.2);
-            let extended = |&(.., parent, index): &(f64, usize, (u32, u32), usize, usize)| {
-                let (tests, passes): &(Vec<usize>, Bits) = &beam[parent];
-                ([tests.as_slice(), &[index]].concat(), combined(passes, &self.tests[index].passes, |a, b| a & b))
-            };
-            beam = unfinished.iter().take(BEAM).map(extended).collect();
+            unfinished.retain(|(_, step)| best.as_ref().is_none_or(|best| step.good > best.good));
+            unfinished.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cost.cmp(&b.1.cost)));
+            unfinished.dedup_by_key(|(_, step)| (step.good, step.bad));
+            beam = unfinished.iter().take(BEAM).map(|(_, step)| extended(step)).collect();
         }
-        best.map(|(_, tests, passes)| (tests, passes))
+        best
     }
 
     /// Drops the tests that exclude nothing, and then the cases that add nothing.
     fn pruned(&self, mut cases: Vec<Vec<usize>>, outside: &[u64]) -> Vec<Vec<usize>> {
         let within = |points: &[u64], tests: &[usize]| {
-            tests
-                .iter()
-                .fold(points.to_vec(), |points, &test| combined(&points, &self.tests[test].passes, |a, b| a & b))
+            tests.iter().fold(points.to_vec(), |points, &test| both(&points, &self.tests[test].passes))
         };
         let is_empty = |points: Bits| points.iter().all(|&word| word == 0);
         for tests in &mut cases {

@@ -58,14 +58,14 @@ impl Beatty {
 }
 
 impl Fitter<'_> {
-    /// Families that fit the sample, and whether any of them needs an irrational.
-    pub(super) fn families(&self, dfa: &Dfa) -> Result<Option<(Formula, bool)>> {
+    /// Lists of families that fit the sample, the shortest first, each with whether it needs an irrational.
+    pub(super) fn families(&self, dfa: &Dfa) -> Result<Vec<(Formula, bool)>> {
         let places = self.engine.system.places().map_while(|place| i64::try_from(place).ok());
         let (length, side) = places.enumerate().find(|&(_, place)| place >= REACH).expect("places grow");
         let most = MOST_DENSITY * side as usize;
         let mut members = self.points(dfa, length, most)?;
         if members.len() == most {
-            return Ok(None);
+            return Ok(Vec::new());
         }
         let all: HashSet<Point> = members.iter().cloned().collect();
         let is_pair = dfa.vars.len() == 2;
@@ -82,19 +82,21 @@ impl Fitter<'_> {
             };
             thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)))
         };
-        let found = match &slopes[..] {
-            [] => cover(&[]),
-            [first, ..] => {
-                cover(&slopes[..1]).or_else(|| Some(vec![thin.beatty_tuples(first)?])).or_else(|| cover(&slopes))
-            }
-        };
-        Ok(found.map(|families| {
+        let first_cover = cover(&slopes[..slopes.len().min(1)]);
+        let tuples = slopes.first().and_then(|slope| thin.beatty_tuples(slope)).map(|family| vec![family]);
+        let mut found = Vec::from_iter(first_cover.into_iter().chain(tuples));
+        if found.is_empty() && !slopes.is_empty() {
+            found.extend(cover(&slopes));
+        }
+        found.sort_by_key(Vec::len);
+        let formula = |families: Vec<Family>| {
             let is_beatty = families.iter().any(|family| family.is_beatty);
             (
                 Formula::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
                 is_beatty,
             )
-        }))
+        };
+        Ok(found.into_iter().map(formula).collect())
     }
 }
 

@@ -30,6 +30,10 @@ pub(crate) fn misdescribed(
 }
 
 pub fn differences(model: &Model<'_>, set: &Logic, formula: &Formula) -> Translation<Logic> {
+    Ok(members(model, formula)?.differs_from(set.clone()))
+}
+
+pub fn members(model: &Model<'_>, formula: &Formula) -> Translation<Logic> {
     let stated = match formula {
         Formula::Cases(cases) => {
             Logic::any(cases.iter().map(|each| case(model, each)).collect::<Translation<Vec<_>>>()?)
@@ -37,7 +41,7 @@ pub fn differences(model: &Model<'_>, set: &Logic, formula: &Formula) -> Transla
         Formula::Families { families: listed, mirrored } => families(model, listed, *mirrored)?,
     };
     let name = format!("stated{}", model.translator.var());
-    Ok(model.named(&name, stated & model.domain.clone()).differs_from(set.clone()))
+    Ok(model.named(&name, stated & model.domain.clone()))
 }
 
 pub fn other_values(model: &Model<'_>, candidate: &Candidate, text: &str) -> Translation<Logic> {

@@ -16,7 +16,7 @@ use mexly_context::{Cause, Error, Result};
 
 pub(crate) use self::meaning::misdescribed;
 use crate::automata::{Dfa, Engine, Logic};
-use crate::automatic::{Barrier, Candidate, Model, Translation};
+use crate::automatic::{Barrier, Candidate, Model, Translation, half_of};
 
 /// About how many positions formulas are fitted to.
 const SAMPLE_SIZE: u64 = 4096;
@@ -43,9 +43,7 @@ enum Verdict {
 
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
 pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Description> {
-    // Half of the time is left for the checker.
-    let context = model.engine.context.clone();
-    let context = context.time_left().map_or(context.clone(), |left| context.with_time_limit(left / 2));
+    let context = half_of(model.engine.context);
     let engine = Engine { context: &context, allowance: ALLOWANCE, ..model.engine };
     let mut description = Description::default();
     let mut fill = || {
@@ -60,8 +58,18 @@ pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Descr
         Result::<()>::Ok(())
     };
     match fill() {
-        Err(error) if matches!(error.cause(), None | Some(Cause::Cancelled)) => Err(error),
+        Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
         _ => Ok(description),
+    }
+}
+
+/// The same set of positions in the system of `to`, if a formula describes it there too.
+pub(crate) fn carry_over(losing: Dfa, from: &Model<'_>, to: &Model<'_>) -> Result<Option<Dfa>> {
+    let formula = describe(from, &Candidate::new(About::Outcomes, losing))?.losing;
+    let Some(Ok(stated)) = formula.map(|formula| meaning::members(to, &formula)) else { return Ok(None) };
+    match (Engine { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
+        Err(error) if error.is_out_of_reach() => Ok(None),
+        compiled => compiled.map(Some),
     }
 }
 
@@ -85,7 +93,8 @@ impl<'a> Fitter<'a> {
     fn judge(&self, errors: Translation<Logic>) -> Result<Verdict> {
         let compiled = match errors {
             Ok(errors) => self.engine.compile_over(&errors, &self.model.here),
-            Err(Barrier::Limit(error)) => Err(error),
+            Err(Barrier::Limit(error)) if error.cause().is_some() => Err(error),
+            // The rules may have given a name such as `phi` another meaning.
             Err(_) => return Ok(Verdict::Unknown),
         };
         if compiled.as_ref().is_err_and(Error::is_out_of_reach) {
@@ -100,20 +109,23 @@ impl<'a> Fitter<'a> {
         Ok(matches!(self.judge(errors)?, Verdict::Right))
     }
 
-    /// The shorter of a list of families and a list of cases, if either describes `set`.
+    /// Families or cases that describe `set`.
     fn formula(&self, set: &Logic) -> Result<Option<Formula>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
-        let families = self.families(&dfa)?;
-        let families = match families {
-            Some((formula, is_beatty)) if self.is_right(meaning::differences(self.model, set, &formula))? => {
+        let mut families = None;
+        for (formula, is_beatty) in self.families(&dfa)? {
+            if self.is_right(meaning::differences(self.model, set, &formula))? {
                 if is_beatty {
                     return Ok(Some(formula));
                 }
-                Some(formula)
+                families = Some(formula);
+                break;
             }
-            _ => None,
-        };
-        Ok(self.cases(&dfa, set)?.into_iter().chain(families).min_by_key(length))
+        }
+        let cases = self.cases(&dfa, set)?;
+        let is_plainer =
+            matches!(&cases, Some(Formula::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1);
+        Ok(if is_plainer { cases } else { families.or(cases) })
     }
 
     /// Each counterexample joins the sample, and the fit is made again.
@@ -135,18 +147,5 @@ impl<'a> Fitter<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-/// Roughly how much there is to read.
-fn length(formula: &Formula) -> usize {
-    match formula {
-        Formula::Families { families, mirrored } => {
-            15 + 10 * usize::from(*mirrored) + families.iter().flatten().map(|text| text.len() + 3).sum::<usize>()
-        }
-        Formula::Cases(cases) => cases
-            .iter()
-            .map(|case| 5 + case.condition.as_ref().map_or(0, String::len) + 30 * usize::from(case.digits.is_some()))
-            .sum(),
     }
 }

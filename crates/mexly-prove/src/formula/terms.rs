@@ -7,11 +7,13 @@ use mexly_rules::Rules;
 /// Sums and differences of pairs use multipliers up to this.
 const LARGEST_MULTIPLIER: i64 = 3;
 
+type Evaluate = dyn Fn(&[i64]) -> i64;
+
 pub struct Term {
     /// The term is `text`, less `less` if there is one. Comparisons put the two on opposite sides.
     pub text: String,
     pub less: Option<String>,
-    pub value: Box<dyn Fn(&[i64]) -> i64>,
+    pub value: Box<Evaluate>,
 }
 
 impl Term {

@@ -21,7 +21,7 @@ const MOST_DOUBTFUL_STATES: usize = 300;
 pub(crate) struct Sample<'a> {
     engine: Engine<'a>,
     tracks: usize,
-    pub length: usize,
+    length: usize,
     /// Each is a word, as a number whose digits are letters. Sorted.
     words: Vec<u128>,
 }
@@ -29,18 +29,26 @@ pub(crate) struct Sample<'a> {
 pub(crate) struct Guess {
     pub dfa: Dfa,
     /// How many digits of the sample were left over after every state had been reached.
-    pub spare_digits: usize,
+    spare_digits: usize,
+    /// Each spare digit then says much more.
+    has_large_digits: bool,
     /// A sample two digits shorter gives the same automaton.
     pub is_confirmed: bool,
 }
 
 impl Guess {
     pub fn is_promising(&self) -> bool {
-        self.is_confirmed || self.spare_digits >= 4
+        self.is_confirmed
+            || self.spare_digits >= 4
+            || self.has_large_digits && self.spare_digits == 3 && self.is_small()
     }
 
-    pub fn is_worth_testing(&self) -> bool {
-        self.is_promising() || self.spare_digits >= 2 && self.dfa.state_count() <= MOST_DOUBTFUL_STATES
+    pub fn is_plausible(&self) -> bool {
+        self.spare_digits >= 2 && self.is_small()
+    }
+
+    fn is_small(&self) -> bool {
+        self.dfa.state_count() <= MOST_DOUBTFUL_STATES
     }
 }
 
@@ -114,7 +122,12 @@ impl<'a> Sample<'a> {
         start.reverse();
         let Some((dfa, spare_digits)) = self.merge(&suffixes, &start)? else { return Ok(None) };
         let shorter = if spare_digits > 2 { self.merge(&suffixes, &start[..start.len() - 2])? } else { None };
-        Ok(Some(Guess { is_confirmed: shorter.is_some_and(|shorter| shorter.0 == dfa), dfa, spare_digits }))
+        Ok(Some(Guess {
+            is_confirmed: shorter.is_some_and(|shorter| shorter.0 == dfa),
+            dfa,
+            spare_digits,
+            has_large_digits: self.engine.radix() > 4,
+        }))
     }
 
     /// A prefix is known by its accepted suffixes of length 0, 1, and so on, as far as the sample goes.

@@ -1,0 +1,65 @@
+//! Puts a candidate to the test.
+
+use mexly_context::Result;
+
+use super::{Candidate, Model, half_of, limit_reached};
+use crate::automata::{Engine, Logic};
+
+/// A wrong automaton blows up far more often than a right one, so one that is in doubt gets only
+/// this many bytes for each construction, and a few more for each edge of the moves' automata.
+const BASE_ALLOWANCE: usize = 1 << 20;
+const ALLOWANCE_PER_EDGE: usize = 128;
+/// The largest K tried in the lemma for moves like Euclid's.
+const MOST_MULTIPLES: u8 = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// Not worth the moves' automata, if those are large.
+    Doubtful,
+    Promising,
+    /// Gets all the memory, and its least counterexample is looked for.
+    Full,
+}
+
+pub enum Test {
+    /// With this K for the lemma on multiples.
+    Passed(u8),
+    /// The largest number in a counterexample.
+    WrongAt(u64),
+    Undecided(String),
+}
+
+pub fn test(model: &Model<'_>, candidate: &Candidate, trust: Trust) -> Result<Test> {
+    let context = half_of(model.engine.context);
+    let full = Engine::new(model.engine.system, &context);
+    let decide = || {
+        let for_moves = if trust == Trust::Doubtful { Engine { allowance: BASE_ALLOWANCE, ..full } } else { full };
+        let edges = model.moves.iter().map(|moves| Ok(for_moves.compile(&moves.relation)?.edge_count()));
+        let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_EDGE * edges.sum::<Result<usize>>()?).min(full.allowance);
+        let engine = if trust == Trust::Full { full } else { Engine { allowance, ..full } };
+        let size_of_fault = |fault: &Logic| {
+            let example = engine.example(&engine.compile(fault)?);
+            let largest = example.map(|numbers| numbers.into_iter().take(model.here.len()).max().unwrap_or_default());
+            Result::<_>::Ok(largest.map(|largest| u64::try_from(largest).unwrap_or(u64::MAX)))
+        };
+        for fault in model.translator.orbits.borrow().iter().flat_map(|orbit| &orbit.faults) {
+            if full.is_satisfiable(fault)? {
+                return Ok(Test::Undecided("The automaton that was learned for a recurrence is wrong.".into()));
+            }
+        }
+        for multiples in if model.takes_multiples() { 2..=MOST_MULTIPLES } else { 0..=0 } {
+            let faults = model.faults(candidate, multiples);
+            let mut sizes = faults.iter().filter_map(|fault| size_of_fault(&fault.1).transpose());
+            match sizes.next().transpose()? {
+                None => return Ok(Test::Passed(multiples)),
+                Some(_) if model.takes_multiples() => {}
+                Some(first) if trust < Trust::Full => return Ok(Test::WrongAt(first)),
+                Some(first) => return Ok(Test::WrongAt(sizes.map(|size| size.unwrap_or(0)).fold(first, u64::min))),
+            }
+        }
+        Ok(Test::Undecided(
+            "A move multiplies two variables, and the lemma that avoids the product does not apply.".into(),
+        ))
+    };
+    decide().or_else(|error| limit_reached(error).map(Test::Undecided))
+}

@@ -1,0 +1,162 @@
+//! Whole games. The expected formulas are the published ones.
+
+use std::time::Duration;
+
+use mexly_check::About;
+use mexly_context::Context;
+use mexly_prove::Finding;
+
+use crate::{assert_agrees, find, obstacle, position, prove, rules};
+
+fn assert_proved(games: &[(&str, About, &str)]) {
+    let mut random = fastrand::Rng::with_seed(1);
+    for &(game, about, words) in games {
+        let rules = rules(game);
+        let (checked, pattern) = prove(&rules, about);
+        let statement = &checked.theorem().statement;
+        assert!(statement.contains(words), "{game}: {statement}");
+        let (size, mut heap) = (rules.coordinates.len(), |most| random.u64(1..most));
+        assert_agrees(
+            &rules,
+            &*pattern,
+            (0..3).map(|_| position(&Vec::from_iter((0..size).map(|_| heap(36 / size as u64))))),
+        );
+    }
+}
+
+#[test]
+fn published_theorems_are_found_and_proved() {
+    assert_proved(&[
+        ("wythoff", About::Outcomes, "(floor(n*phi), floor(n*phi) + n), n >= 0, and their mirror images"),
+        ("wythoff:2", About::Outcomes, "(floor(n*sqrt(2)), floor(n*sqrt(2)) + 2*n)"),
+        ("wythoff-stopping:1", About::Outcomes, "(floor((n + 1)*phi) - 1, floor((n + 1)*phi) + n)"),
+        ("wythoff-stopping:2", About::Outcomes, "Zeckendorf"),
+        ("wythoff-stopping:3", About::Outcomes, "Zeckendorf"),
+        ("wythoff-stopping:4", About::Outcomes, "Zeckendorf"),
+        ("blocking-wythoff:3", About::Outcomes, "(0, 0), (n, 2*n + 1), (n, 2*n + 2)"),
+        ("fibonacci-nim", About::Outcomes, "its least Zeckendorf part is above limit"),
+        ("larsson-fox", About::Outcomes, "floor(k*phi^2), k >= 0"),
+        ("larsson-fox", About::Values, "2 exactly at n = 2*floor((k + 1)*phi) + k + 2"),
+        ("distinct-nim", About::Outcomes, "(a + 1) xor (b + 1) xor (c + 1) == 0"),
+        ("laskers-nim", About::Values, "G(n + 4) = G(n) + 4 for every n >= 1"),
+        ("euclid", About::Outcomes, "x != y and x < phi*y and y < phi*x"),
+        ("grossman-euclid", About::Outcomes, "when x < phi*y and y < phi*x."),
+    ]);
+}
+
+#[test]
+#[ignore = "takes some seconds"]
+fn harder_published_theorems_are_found_and_proved() {
+    assert_proved(&[
+        ("wythoff:3", About::Outcomes, "floor(n*(-1 + sqrt(13))/2) + 3*n"),
+        ("blocking-wythoff:2", About::Outcomes, "(2*floor(n*phi) + 2, 2*floor(n*phi) + 2*n + 2)"),
+        ("beatty-invariant:2", About::Outcomes, "(floor(n*(1 + sqrt(3))/2), floor(n*(2 + sqrt(3))))"),
+        ("fraenkel-ozery:2", About::Outcomes, "(4*n + 1, 12*n + 4)"),
+        ("global-fibonacci-nim", About::Outcomes, "Zeckendorf"),
+    ]);
+}
+
+#[test]
+fn unlisted_games_are_proved() {
+    assert_proved(&[
+        ("wythoff-misere", About::Outcomes, "(0, 1),\n  (2, 2),"),
+        ("wythoff-short-diagonal", About::Outcomes, "(4*n, 4*n)"),
+        ("wythoff-larger-heap", About::Outcomes, "(floor(n*phi), floor(n*phi) + n)"),
+        ("nim-misere", About::Outcomes, "a xor b xor c == 0"),
+        ("nim-moore", About::Outcomes, "0000, 0111, 1011, 1101, 1110"),
+        ("nim-greedy", About::Outcomes, "a == b and a > c"),
+        ("fibonacci-nim-no-more", About::Outcomes, "the largest power of 2 that divides it is above limit"),
+        ("fibonacci-nim-misere", About::Outcomes, "n - 1 is positive and its least Zeckendorf part"),
+        ("halve-or-take-one", About::Outcomes, "ends in an odd number of zeros"),
+        ("halve-at-most", About::Outcomes, "n + 1 in {2^k for k in 0..}"),
+        ("pass-down-the-stairs", About::Values, "is a xor c."),
+        ("pass-half", About::Outcomes, "abs(x - y) < 2"),
+        ("nim-up-to-four", About::Outcomes, "(a % 5) xor (b % 5) xor (c % 5) == 0"),
+        ("vectors-three", About::Outcomes, "an automaton of 43 states"),
+        ("vectors-knight", About::Outcomes, "x % 4 in {0, 1} and y % 4 in {0, 1}"),
+    ]);
+}
+
+#[test]
+fn patternless_games_are_not_proved_and_the_cause_is_named() {
+    let briefly = || Context::default().with_threads(1).with_time_limit(Duration::from_millis(400));
+    let octal = |code| mexly_rules::octal_rules(code).unwrap();
+    for (game, cause) in [
+        ("subtract-a-square".into(), "the squares, in line"),
+        (
+            "game g(n); move (n - p + 1) for p in primes".into(),
+            "the primes, in line 1 (`move (n - p + 1) for p in primes`)",
+        ),
+        ("grundys-game".into(), ""),
+        (octal("0.007"), ""),
+        (octal("0.6"), ""),
+        ("game g(n); move (n - k) for k in fibonacci if k xor n > 1".into(), "together with an operation on bits"),
+        ("game g(n); move (n - 2); move (n + 1) if n < 9".into(), "Play is not shown to end"),
+    ] {
+        let finding = find(&rules(&game), About::Outcomes, None, &briefly());
+        assert!(matches!(finding, Finding::Nothing { .. } | Finding::Observed { .. }), "{game}");
+        assert!(obstacle(&finding).contains(cause), "{game}: {}", obstacle(&finding));
+    }
+}
+
+#[test]
+fn a_pattern_that_breaks_far_out_is_neither_proved_nor_observed() {
+    let game = rules("game g(n); move (n - 1); move (n - 2) if n == 10^12");
+    assert!(matches!(find(&game, About::Outcomes, None, &Context::default()), Finding::Nothing { .. }));
+}
+
+#[test]
+fn rules_out_of_reach_leave_a_pattern_observed() {
+    let game = rules("game g(n); move (n - k) for k in divisors(n) if k < n");
+    let Finding::Observed { statement, obstacle, .. } = find(&game, About::Outcomes, None, &Context::default()) else {
+        panic!()
+    };
+    assert!(statement.contains("n % 2 == 1") && obstacle.contains("divisors"), "{statement} {obstacle}");
+}
+
+#[test]
+fn a_blow_up_ends_in_observed() {
+    let game = rules("game g(n); move (n - 1); move (n - 3) if n % 997 == n % 991");
+    let Finding::Observed { statement, obstacle, .. } =
+        find(&game, About::Outcomes, None, &Context::default().with_memory_limit(20_000_000))
+    else {
+        panic!()
+    };
+    assert!(statement.contains("n % 2 == 0") && obstacle.contains("memory"), "{statement} {obstacle}");
+}
+
+#[test]
+fn names_that_hide_built_in_ones_do_no_harm() {
+    assert_proved(&[
+        (
+            "game g(x, y); param phi = 2; symmetric x, y; lose if x*phi == 0; move (x - k*y, y) for k in 1..",
+            About::Outcomes,
+            "Zeckendorf",
+        ),
+        (
+            "game g(min, max); symmetric min, max; move (min - 2*k, max + k) for k in 1..",
+            About::Outcomes,
+            "abs(min - max) < 2",
+        ),
+    ]);
+}
+
+#[test]
+fn the_deepest_rules_fit_on_the_stack() {
+    let nested =
+        |depth| (0..depth).fold("n".to_owned(), |inner, _| format!("(0 if {inner} in {{k + 1 for k in 0..}} else 1)"));
+    let long = |terms| vec!["1"; terms].join(" + n - n + ");
+    let games = (1..70)
+        .rev()
+        .map(nested)
+        .chain((1..200).rev().map(long))
+        .map(|term| format!("game g(n); move (n - 1) if {term} >= 0"));
+    let compiled = Vec::from_iter(games.filter_map(|game| mexly_rules::Rules::parse(&game).ok()));
+    let is_sum = |rules: &&mexly_rules::Rules| !rules.statement.text.contains("else");
+    for rules in [&compiled[0], compiled.iter().find(is_sum).unwrap()] {
+        match find(rules, About::Outcomes, None, &Context::default()) {
+            finding @ Finding::Proof { .. } => drop(crate::checked(rules, None, finding)),
+            other => assert!(obstacle(&other).starts_with("Automata cannot express"), "{}", obstacle(&other)),
+        }
+    }
+}
