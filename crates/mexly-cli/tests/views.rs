@@ -64,6 +64,16 @@ fn a_closed_pipe_ends_a_table_quietly() {
 }
 
 #[test]
+fn a_program_can_play_in_json() {
+    let (_, text) = run(Path::new("."), "play nim 2 --json", "take 3\ntake 2\n");
+    let replies: Vec<serde_json::Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(
+        replies[0]["stage"] == "move" && replies[1]["error"].is_string() && replies[2]["stage"] == "over",
+        "{text}"
+    );
+}
+
+#[test]
 fn a_game_can_be_undone_and_left_at_any_point() {
     let (status, text) = run(Path::new("."), "play subtraction:1..3 9", "undo\r\nTake 2\r\nundo\r\ntake 1\r\n");
     assert_eq!(status, 0);

@@ -38,6 +38,8 @@ export const play = {
     turns = [];
     start.value = state.get("position") || (description?.start ?? "");
     find("side-field", HTMLElement).hidden = !description?.partizan;
+    // Without a board, the pieces get the room that it would have.
+    find(description?.ranges.length === 0 ? "no-board" : "start-form", HTMLElement).after(find("table-top", HTMLElement));
     log.replaceChildren();
     show();
   },
@@ -131,17 +133,18 @@ function show() {
   find("undo", HTMLButtonElement).disabled = turns.length < 2;
   find("prompt", HTMLElement).textContent = turn?.prompt ?? "";
   find("commit", HTMLElement).textContent = turn?.stage === "block" ? "Block" : "Move";
-  move.placeholder = turn?.stage === "block" ? "Pick above, or leave empty" : "Or type it: take 3";
-  const chips = (turn?.choices ?? []).slice(0, MOST_BUTTONS).map(({ position }) =>
-    make("button", { value: position, onclick: () => take(position) }, position));
+  move.placeholder = turn?.stage === "block" ? "Pick above, or leave empty" : turn?.pieces.heaps ? "Or type it: take 3" : "Or type it";
+  const chips = (turn?.choices ?? []).slice(0, MOST_BUTTONS).map(({ position, label }) =>
+    make("button", { value: position, onclick: () => take(position) }, label ?? position));
   find("choices", HTMLElement).replaceChildren(...chips);
   if (hadFocus) (chips[0] ?? start).focus();
-  find("table-top", HTMLElement).replaceChildren(...(turn ? pieces(turn) : []));
+  find("table-top", HTMLElement).replaceChildren(...(turn ? pieces(turn.pieces) : []));
   showPicks();
 }
 
-/** @param {PlayReply} turn */
-function pieces({ heaps, pegs, at }) {
+/** @param {PlayReply["pieces"]} pieces */
+function pieces({ heaps = [], pegs, rows }) {
+  if (rows) return [make("pre", {}, rows.join("\n"))];
   if (pegs) {
     const largest = pegs.flat().length;
     const disk = (/** @type {number} */ size) => {
@@ -152,8 +155,8 @@ function pieces({ heaps, pegs, at }) {
     const stacks = pegs.map((disks, peg) => make("div", { className: "peg" }, make("b", {}, `${peg + 1}`), ...disks.map(disk)));
     return [make("div", { className: "pegs" }, ...stacks)];
   }
-  return (heaps ?? [at.position]).map((size) => {
-    const tokens = Array.from({ length: heaps && Number(size) <= MOST_TOKENS ? Number(size) : 0 }, () => make("i", {}));
+  return heaps.map((size) => {
+    const tokens = Array.from({ length: Number(size) <= MOST_TOKENS ? Number(size) : 0 }, () => make("i", {}));
     return make("div", { className: "heap" }, make("b", {}, size), make("span", {}, ...tokens));
   });
 }

@@ -43,10 +43,9 @@
  * @property {"move" | "block" | "over"} stage
  * @property {string} prompt
  * @property {Place} at
- * @property {Place[]} choices
+ * @property {(Place & {label: string | null})[]} choices
  * @property {Place[]} forbidden
- * @property {string[] | null} heaps
- * @property {number[][] | null} pegs
+ * @property {{heaps?: string[], pegs?: number[][], rows?: string[]}} pieces One of the three.
  *
  * @typedef {{proved: boolean, text: string, certificate: string | null, automaton: Figure | null}} Analysis
  * @typedef {{value: string, figures: [string, Figure][]}} Calculation

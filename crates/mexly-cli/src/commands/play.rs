@@ -7,6 +7,7 @@ use mexly::play::{Match, Reply, Stage, Turn};
 use mexly::{Context, Error, Player, Result};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
+use serde_json::json;
 
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, failure};
@@ -28,6 +29,10 @@ pub struct Args {
     /// Your side, in a partizan or scoring game
     #[arg(long, default_value = "left", ignore_case = true)]
     side: Side,
+
+    /// Answer each line of input with one line of JSON
+    #[arg(long)]
+    json: bool,
 
     #[command(flatten)]
     limits: Limits,
@@ -53,8 +58,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let play = Match { game: &game, person: Player::BOTH[args.side as usize] };
     let start = game.parse_position(&args.position.join(" "), &context)?;
     let opening = play.start(start, args.first == Starter::Engine, &context)?;
-    let mut session = Session { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move };
-    let is_terminal = io::stdin().is_terminal();
+    let mut session =
+        Session { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move, json: args.json };
+    let is_terminal = io::stdin().is_terminal() && !args.json;
     if is_terminal {
         out.line("Type `help` to see what you can say.")?;
     }
@@ -73,7 +79,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             line => line.map_err(unreadable)?.trim_start_matches('\u{feff}').trim().to_owned(),
         };
         editor.add_history_entry(&line).map_err(unreadable)?;
-        if !is_terminal {
+        if !is_terminal && !args.json {
             out.line(format!("{prompt}{line}"))?;
         }
         // Each line has the whole time limit, and Ctrl-C stops only the work on that line.
@@ -82,12 +88,13 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         let answered = match line.to_lowercase().as_str() {
             "quit" | "exit" | "q" | "resign" => break,
             "" if session.stage == Stage::Over => break,
-            "" if session.stage == Stage::Move => continue,
-            "" => session.say("none", out, &context),
+            "" if session.stage == Stage::Move && !args.json => continue,
+            "" if session.stage == Stage::Block => session.say("none", out, &context),
             "undo" | "back" => session.undo(out, &context),
             _ => session.say(&line, out, &context),
         };
         match answered {
+            Err(error @ Error::Input(_)) if args.json => out.line(json!({"error": error.to_string()}))?,
             Err(error @ Error::Input(_)) => out.line(format!("Sorry, {error}"))?,
             Err(error @ Error::Limit(_)) if is_terminal => out.line(format!("Stopped: {error}"))?,
             answered => answered?,
@@ -102,13 +109,14 @@ struct Session<'a> {
     stage: Stage,
     /// The turns at which the person has acted.
     earlier: Vec<Turn>,
+    json: bool,
 }
 
 impl Session<'_> {
     fn say(&mut self, line: &str, out: &mut Output, context: &Context) -> Result<()> {
         let reply = self.play.respond(&self.turn, line, context)?;
         if !reply.has_acted {
-            return reply.lines.iter().try_for_each(|line| out.line(line));
+            return self.print(&reply.lines, &[], out);
         }
         let before = self.turn.clone();
         self.show(reply, out, context).map(|()| self.earlier.push(before))
@@ -124,6 +132,14 @@ impl Session<'_> {
         let stage = self.play.stage(&turn, context)?;
         let drawing = if stage == Stage::Over { Vec::new() } else { self.play.draw(&turn, context)? };
         (self.turn, self.stage) = (turn, stage);
+        self.print(&lines, &drawing, out)
+    }
+
+    fn print(&self, lines: &[String], drawing: &[String], out: &mut Output) -> Result<()> {
+        if self.json {
+            let position = self.play.game.format_position(&self.turn.position);
+            return out.line(json!({"lines": lines, "position": position, "stage": self.stage.name()}));
+        }
         let spaced = (!drawing.is_empty()).then(|| format!("\n{}\n", drawing.join("\n")));
         lines.iter().chain(&spaced).try_for_each(|line| out.line(line))
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mexly::table::{Column, Format, Heaps, Reading, Request, Table, Terms, check_settled};
-use mexly::{Context, Error, Result, Spec};
+use mexly::{Basis, Context, Error, Result, Spec};
 use mexly_run::files::{read_text, write_atomically};
 
 use crate::Status;
@@ -196,12 +196,13 @@ impl Args {
                 None => table.summary(self.sum.as_deref(), context)?,
             };
             summary.write(format, out)?;
-            (summary.method, summary.unknown)
+            // A summary from a proof says so itself.
+            (Some(summary.method).filter(|_| summary.basis == Basis::Search), summary.unknown)
         } else {
             let report = table.write(format, &reading, out, context)?;
-            (report.method, report.unknown)
+            (Some(report.method), report.unknown)
         };
-        if self.explain && format != Format::Json {
+        if let Some(method) = method.filter(|_| self.explain && format != Format::Json) {
             // A file, or a format that programs read, has no room for a remark.
             let is_for_people = format == Format::Text && self.file().is_none();
             let remarks: &mut dyn Write = if is_for_people { out } else { &mut io::stderr() };

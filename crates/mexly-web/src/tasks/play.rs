@@ -1,8 +1,8 @@
 //! One step of a game against the engine. The page holds the turn between steps.
 
-use mexly::play::{Match, Pieces, Reply, Stage, Turn};
+use mexly::play::{Match, Pieces, Reply, Turn};
 use mexly::rules::parse_number;
-use mexly::{Context, Game, Player, Result};
+use mexly::{Context, Game, Player, Result, Sum};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -68,24 +68,29 @@ impl Play {
             (Some(turn), None) => Reply { lines: Vec::new(), turn: turn.read(game, context)?, has_acted: false },
         };
         let stage = play.stage(&turn, context)?;
+        let choice = |to: &Sum| {
+            let mut place = plane.place(to);
+            // A native game's notation is harder to read than its words for a move.
+            place["label"] = game.ruleset().describe_move(&turn.position, to).filter(|_| game.rules().is_none()).into();
+            place
+        };
         let choices: Value =
-            play.choices(&turn, context)?.iter().take(MOST_CHOICES).map(|one| plane.place(&one.to)).collect();
-        let (heaps, pegs) = match play.pieces(&turn.position) {
-            Pieces::Heaps(sizes) => (Some(sizes.iter().map(ToString::to_string).collect::<Vec<_>>()), None),
-            Pieces::Pegs(pegs) => (None, Some(pegs)),
-            Pieces::Notation => (None, None),
+            play.choices(&turn, context)?.iter().take(MOST_CHOICES).map(|one| choice(&one.to)).collect();
+        let pieces = match play.pieces(&turn.position) {
+            Pieces::Heaps(sizes) => json!({"heaps": sizes.iter().map(ToString::to_string).collect::<Value>()}),
+            Pieces::Pegs(pegs) => json!({"pegs": pegs}),
+            Pieces::Rows(rows) => json!({"rows": rows}),
         };
         Ok(json!({
             "turn": HeldTurn::new(game, &turn),
             "has_acted": has_acted,
             "lines": lines,
-            "stage": match stage { Stage::Move => "move", Stage::Block => "block", Stage::Over => "over" },
+            "stage": stage.name(),
             "prompt": play.standing(&turn).into_iter().chain([play.prompt(stage)]).collect::<Vec<_>>().join(" "),
             "at": plane.place(&turn.position),
             "choices": choices,
             "forbidden": turn.forbidden.iter().flatten().map(|sum| plane.place(sum)).collect::<Value>(),
-            "heaps": heaps,
-            "pegs": pegs,
+            "pieces": pieces,
         }))
     }
 }

@@ -8,6 +8,7 @@ use super::options::heaps;
 use super::words::heap_names;
 use super::{Match, Turn, for_side};
 use crate::catalog::hanoi;
+use crate::table::rules_of;
 
 const MOST_TOKENS: usize = 60;
 const LARGEST_BOARD: [usize; 2] = [24, 20];
@@ -19,16 +20,23 @@ pub enum Pieces {
     Heaps(Vec<Int>),
     /// Each peg's disks by size, bottom first.
     Pegs(Vec<Vec<usize>>),
-    /// The position's notation is all there is.
-    Notation,
+    /// The lines of the position's own notation, in which `/` ends a row of a board. An empty one parts two boards.
+    Rows(Vec<String>),
 }
 
 impl Match<'_> {
     pub fn pieces(self, position: &Sum) -> Pieces {
-        let pegs = || hanoi::stacks(self.game.ruleset(), position.single()?);
-        match self.game.rules() {
-            Some(rules) => Pieces::Heaps(heaps(rules, position)),
-            None => pegs().filter(|pegs| pegs.concat().len() <= MOST_DISKS).map_or(Pieces::Notation, Pieces::Pegs),
+        if let Some(rules) = self.game.rules() {
+            return Pieces::Heaps(heaps(rules, position));
+        }
+        let notation = self.show(position);
+        match position.parts.first().and_then(|part| hanoi::stacks(self.game.ruleset(), &part.position)) {
+            Some(pegs) if position.single().is_some() && pegs.concat().len() <= MOST_DISKS => Pieces::Pegs(pegs),
+            Some(_) => Pieces::Rows(vec![notation]),
+            None => {
+                let spaced = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
+                Pieces::Rows(notation.replace(" + ", "//").split('/').map(spaced).collect())
+            }
         }
     }
 
@@ -44,13 +52,16 @@ impl Match<'_> {
     }
 
     pub fn draw(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
-        let mut lines = match (self.pieces(&turn.position), self.game.rules()) {
-            (Pieces::Heaps(sizes), Some(rules)) => match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
-                Some(queen) => self.draw_board(rules, turn, queen, context)?,
-                None => draw_heaps(&sizes, &heap_names(rules, &turn.position)),
-            },
-            (Pieces::Pegs(pegs), _) => draw_pegs(&pegs),
-            _ => vec![self.show(&turn.position)],
+        let mut lines = match self.pieces(&turn.position) {
+            Pieces::Heaps(sizes) => {
+                let rules = rules_of(self.game)?;
+                match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
+                    Some(queen) => self.draw_board(rules, turn, queen, context)?,
+                    None => draw_heaps(&sizes, &heap_names(rules, &turn.position)),
+                }
+            }
+            Pieces::Pegs(pegs) => draw_pegs(&pegs),
+            Pieces::Rows(rows) => rows,
         };
         lines.extend(self.standing(turn));
         Ok(lines.iter().map(|line| format!("  {line}").trim_end().to_owned()).collect())

@@ -215,6 +215,16 @@ impl Match<'_> {
     }
 }
 
+impl Stage {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Move => "move",
+            Self::Block => "block",
+            Self::Over => "over",
+        }
+    }
+}
+
 impl Turn {
     fn forbids(&self, option: &Sum) -> bool {
         self.forbidden.iter().flatten().any(|forbidden| is_same(forbidden, option))

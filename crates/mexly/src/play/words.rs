@@ -88,6 +88,7 @@ impl Match<'_> {
         let choices = self.choices(turn, context)?;
         let help = amounts(&candidates, turn).map(|amounts| format!("you can take {amounts}"));
         let choices = || format!("the options are: {}", self.show_all(choices.iter().map(|choice| &choice.to)));
+        let help = help.or_else(|| self.game.rules().is_none().then(|| "`moves` lists the options".to_owned()));
         Err(Error::input(reason).help(help.unwrap_or_else(choices)))
     }
 

@@ -2,10 +2,11 @@
 
 use mexly_context::{ByPlayer, Context, Error, Result};
 use mexly_solve::Outcome;
-use mexly_solve::table::{Cell, Plan, Want};
+use mexly_solve::table::{Cell, Want};
 
 use super::View;
 use crate::Game;
+use crate::catalog::n_heap::TablePlan;
 use crate::table::{Cursor, Layout, outcome_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,7 +72,7 @@ impl Source<'_> {
             };
             visit(numbers, mark)
         };
-        let plan = Plan::new(self.game.ruleset(), &self.layout.region, want, context)?;
+        let plan = TablePlan::new(self.game.ruleset(), &self.layout.region, want, context)?;
         let mut cursor = Cursor::new(self.layout, skips_wins);
         plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context).map(drop)
     }

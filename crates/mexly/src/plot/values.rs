@@ -14,7 +14,7 @@ use super::draw::{Area, Pen, Picture, Point, Text};
 use super::graphs::{finish, pen_of, player_keys};
 
 /// A subgame is labelled with its notation if that is no longer than this.
-const LONGEST_LABEL: usize = 22;
+const LONGEST_LABEL: usize = 26;
 
 /// As is usual, values increase to the left, so that Left's wall is on the left.
 pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Result<Picture> {
@@ -101,6 +101,7 @@ pub fn tree(form: &GameGraph, title: &str, sheet: Sheet, context: &Context) -> R
     let reversed = |index: usize| form.nodes.len() - 1 - index;
     let mut graph = Graph { nodes: Vec::new(), edges: Vec::new(), sideways: false };
     for (from, (node, label)) in form.nodes.iter().zip(labels).rev().enumerate() {
+        let label = if from == 0 && label.is_empty() { "G".to_owned() } else { label };
         graph.nodes.push(Node { label, fill: if node.name.is_some() { PAPER } else { WHITE }, ringed: false });
         for (player, side) in Player::BOTH.into_iter().zip(&node.options) {
             let edge = |&option: &usize| Edge { from, to: reversed(option), label: String::new(), pen: pen_of(player) };

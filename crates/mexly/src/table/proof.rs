@@ -14,10 +14,12 @@ const LARGE: [u128; 2] = [1 << 31, 1 << 26];
 
 impl Table<'_> {
     /// The result of `search`, or of `proof` if the table is large or out of reach and a proof is found.
+    /// A proof that gives only part of the answer is the last resort.
     pub(super) fn by_proof_or<T>(
         &self,
         has_formula: bool,
         proof: impl Fn() -> Result<Option<T>>,
+        is_whole: impl Fn(&T) -> bool,
         search: impl FnOnce() -> Result<T>,
         context: &Context,
     ) -> Result<T> {
@@ -25,11 +27,13 @@ impl Table<'_> {
             return search();
         }
         let is_costly = has_formula || self.game.ruleset().conventions().splits;
-        if self.layout.region.cell_count() >= LARGE[usize::from(is_costly)] {
-            return proof()?.map_or_else(search, Ok);
-        }
+        let is_large = self.layout.region.cell_count() >= LARGE[usize::from(is_costly)];
+        let early = match is_large.then(&proof).transpose()? {
+            Some(Some(proved)) if is_whole(&proved) => return Ok(proved),
+            early => early,
+        };
         match search() {
-            Err(error) if error.is_out_of_reach() => proof()?.ok_or(error),
+            Err(error) if error.is_out_of_reach() => early.map_or_else(proof, Ok)?.ok_or(error),
             searched => searched,
         }
     }

@@ -5,16 +5,20 @@ use mexly_numbers::Int;
 use mexly_rules::Position;
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
-use mexly_solve::table::{Axis, Cell, Plan, Want};
+use mexly_solve::table::{Axis, Cell, Want};
 
 use super::{Content, Cursor, Entry, Report, Row, Table, outcome_of};
+use crate::catalog::n_heap::TablePlan;
 use crate::eval::{self, Style};
+
+/// The search remembers every position, with its form.
+const LEAST_BYTES_PER_FORM: u128 = 32;
 
 /// A table whose kernel is chosen, and which is known to fit in memory.
 pub struct Rows<'a> {
     table: &'a Table<'a>,
     /// Canonical forms have no kernel.
-    plan: Option<Plan<'a>>,
+    plan: Option<TablePlan<'a>>,
     context: &'a Context,
     pub(super) style: Style,
     /// A sequence cannot go on past a gap.
@@ -26,19 +30,22 @@ type Visit<'v> = dyn FnMut(Row<'_>) -> Result<()> + 'v;
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
+        if self.has_forms() {
+            context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
+        }
         let plan = (!self.has_forms()).then(|| self.plan(context)).transpose()?;
         Ok(Rows { table: self, plan, context, style: Style::Text, stops_at_unknown: false })
     }
 
     /// Plans the least that a kernel must compute.
-    pub(super) fn plan(&self, context: &Context) -> Result<Plan<'_>> {
+    pub(super) fn plan(&self, context: &Context) -> Result<TablePlan<'_>> {
         let want = match self.content {
             Content::PalaceNumbers => Want::LosingOptions,
             Content::Stops => Want::Values,
             Content::Grundy if !self.p_positions => Want::Values,
             _ => Want::Outcomes,
         };
-        Plan::new(self.rules, &self.layout.region, want, context)
+        TablePlan::new(self.rules, &self.layout.region, want, context)
     }
 }
 
@@ -68,7 +75,7 @@ impl Rows<'_> {
     }
 
     /// Offers the rows that `--where` has yet to choose among, and names the method.
-    fn stream_cells(&self, plan: &Plan<'_>, offer: &mut Visit<'_>) -> Result<String> {
+    fn stream_cells(&self, plan: &TablePlan<'_>, offer: &mut Visit<'_>) -> Result<String> {
         let Self { table, context, .. } = *self;
         let (layout, rules) = (&table.layout, table.rules);
         let has_defaults = layout.region.axes.contains(&Axis::Fresh);

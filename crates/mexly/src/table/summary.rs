@@ -46,7 +46,8 @@ impl Table<'_> {
             true => self.add_up_rows(sum.as_ref(), context),
             false => self.totals(context),
         };
-        self.by_proof_or(has_formula, proof, search, context)
+        let is_whole = |proved: &Summary| proved.max_value.is_some() || !self.has_numbers() || self.p_positions;
+        self.by_proof_or(has_formula, proof, is_whole, search, context)
     }
 
     fn add_up_rows(&self, sum: Option<&Formula<Expr>>, context: &Context) -> Result<Summary> {
@@ -108,7 +109,7 @@ impl Table<'_> {
             let counted = table.count_by_proof(None, context)?;
             Ok(counted.and_then(|(counts, summary)| Some(Some((counts.by_value?, summary)))))
         };
-        match table.by_proof_or(self.condition.is_some(), proof, || table.histogram(context), context)? {
+        match table.by_proof_or(self.condition.is_some(), proof, |_| true, || table.histogram(context), context)? {
             Some((by_value, summary)) => Ok(Summary {
                 positions: heaps.sums(&summary.positions, context)?,
                 p_positions: Some(heaps.losing_by_values(&by_value, context)?),

@@ -42,7 +42,7 @@ pub fn numeral(number: i128) -> String {
 pub fn fitting_numbers([first, last]: [i128; 2], length: f32, is_horizontal: bool) -> impl Iterator<Item = i128> {
     let widest = numeral(first).chars().count().max(numeral(last).chars().count()) as f32;
     let snug = if is_horizontal { 7.0 * widest + 8.0 } else { 18.0 };
-    let pitch = if (last - first + 1) as f32 * snug <= length { snug } else { 1.5 * snug + 6.0 };
+    let pitch = if (last - first + 1) as f32 * snug <= length { snug } else { (snug + 16.0).max(length / 11.5) };
     round_numbers(first, last, (length / pitch) as usize)
 }
 
