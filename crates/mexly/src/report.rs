@@ -91,7 +91,12 @@ impl Answer {
         let others = self.solution.more_moves.then(|| "There may be others.".to_owned());
         let mut lines = match moves {
             [] => return Vec::new(),
-            [only] => vec![format!("{title}: {}.", words(only))],
+            [only] => {
+                let words = words(only);
+                // After a picture of a board, a full stop would read as one more cell.
+                let stop = if words.ends_with(|last: char| last.is_ascii_digit() || last == ')') { "." } else { "" };
+                vec![format!("{title}: {words}{stop}")]
+            }
             _ => {
                 let named = moves.iter().take(MOST_NAMED).map(words).chain(remainder(moves.len()));
                 [format!("{title}s:")].into_iter().chain(named.map(|line| format!("  {line}"))).collect()
