@@ -1,15 +1,11 @@
 //! What a search can work out for each position.
 
-use mexly_context::{ByPlayer, Error, Player, Result};
+use mexly_context::{ByPlayer, Player, Result};
 use mexly_numbers::Int;
 use mexly_values::{Form, Forms, Normal, Reduction, Scoring, Side, Store, Theory, Value, Values, favouring};
 
-const MOST_SCORING_TERMS: u64 = 100_000;
-
 pub fn push_copies(terms: &mut Side<Scoring>, form: Form, copies: u64) -> Result<()> {
-    if copies > MOST_SCORING_TERMS - terms.len() as u64 {
-        return Err(Error::too_large(format!("a sum of scoring games can have {MOST_SCORING_TERMS} terms")));
-    }
+    Forms::check_term_count(usize::try_from(copies).unwrap_or(usize::MAX).saturating_add(terms.len()))?;
     terms.extend((0..copies).map(|_| form));
     Ok(())
 }
@@ -83,7 +79,7 @@ impl Measure for Form {
         if score.is_zero() {
             return Ok(self);
         }
-        let gain = forms.number(favouring(mover, score.clone()).into())?;
+        let gain = forms.integer(favouring(mover, score.clone()))?;
         forms.sum(self, gain)
     }
 

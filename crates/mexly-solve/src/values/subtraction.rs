@@ -149,7 +149,8 @@ fn check_cost(moves: u64, heaps: usize, values: &Values) -> Result<()> {
 }
 
 fn out_of_reach(reach: String) -> Error {
-    Error::too_large(format!("values are found by search only {reach}")).help("`mexly solve` may still tell who wins")
+    Error::too_large(format!("values are found by search only {reach}"))
+        .help("`mexly solve` may still tell who wins, and a theorem may give the reduced form")
 }
 
 fn has_fixed_amounts(rules: &Rules) -> bool {

@@ -1,4 +1,5 @@
-//! A depth-first search that works for any ruleset.
+//! A depth-first search that works for any ruleset. It draws on the budget and the memory limit of the store, and
+//! shares nothing with the plain solver, which it is tested against.
 
 use std::hash::BuildHasher;
 
@@ -15,6 +16,7 @@ use super::Measure;
 /// What listing a move and keeping a position cost, in the steps of a store's budget.
 const STEPS_PER_MOVE: u64 = 24;
 const STEPS_PER_POSITION: u64 = 100;
+const LONGEST_LINE: usize = 1 << 21;
 
 #[derive(Clone, Copy)]
 enum State<M> {
@@ -127,6 +129,9 @@ impl<M: Measure> Walk<M> {
         store: &mut Store<M::Theory>,
         context: &Context,
     ) -> Result<()> {
+        if self.stack.len() == LONGEST_LINE {
+            return Err(Error::too_large(format!("values are found only where play ends within {LONGEST_LINE} moves")));
+        }
         let (first_move, first_part) = (self.moves.len(), self.parts.len());
         self.stack.push(Frame { node, first_move, first_part, next_part: first_part });
         self.states[node as usize] = State::Open;

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 
 use super::{Games, Item};
 use crate::{Form, Forms, GameGraph, Style, Thermograph, Value, Values};
 
-/// The most terms in a sum of scoring games.
-const MOST_TERMS: usize = 100_000;
+/// Keeps a short line from asking for an enormous number.
+const MOST_BITS: usize = 1_000_000;
 
 pub struct Algebra {
     pub values: Values,
@@ -91,14 +92,12 @@ impl Algebra {
             (Item::Number(a), Item::Number(b)) => Ok(Item::Number(a + b)),
             (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
                 let terms = [self.terms(a)?, self.terms(b)?].concat();
-                check_term_count(terms.len()).map(|()| Item::Scoring(terms.into()))
+                Forms::check_term_count(terms.len()).map(|()| Item::Scoring(terms.into()))
             }
             _ => {
                 let ((a, mut positions), (b, more)) = (self.normal(a)?, self.normal(b)?);
                 for (&position, copies) in more.iter() {
-                    let positions = Arc::make_mut(&mut positions);
-                    *positions.entry(position).or_default() += copies;
-                    positions.retain(|_, copies| !copies.is_zero());
+                    *Arc::make_mut(&mut positions).entry(position).or_default() += copies;
                 }
                 Ok(Item::Normal(self.values.sum(a, b)?, positions))
             }
@@ -117,13 +116,14 @@ impl Algebra {
     }
 
     pub(super) fn multiple(&mut self, item: &Item, count: &Int) -> Result<Item> {
+        check_bits(bit_length(count))?;
         match item {
             Item::Number(number) => Ok(Item::Number(number * count)),
             Item::Scoring(_) if count.is_zero() => self.forms.number(Rational::ZERO).map(Item::from),
             Item::Scoring(_) if *count < Int::ZERO => self.negate(item).and_then(|item| self.multiple(&item, &-count)),
             Item::Scoring(terms) => {
                 let copies = usize::try_from(count).unwrap_or(usize::MAX);
-                check_term_count(terms.len().saturating_mul(copies))
+                Forms::check_term_count(terms.len().saturating_mul(copies))
                     .map(|()| Item::Scoring(terms.repeat(copies).into()))
             }
             _ => self.normal_multiple(item, count),
@@ -168,19 +168,20 @@ impl Algebra {
             && positions.len() == 1
             && copies.is_one()
             && known == self.values.zero()?
+            && let Some(winners) = self.games.wins_first(position, self.values.context())?
         {
-            return self.games.wins_first(position, self.values.context()).map(Some);
+            return Ok(Some(winners));
         }
         let game = self.up_to_infinitesimals(item)?;
         let decides =
-            positions.is_empty() || Player::BOTH.iter().all(|&player| !self.values.stop(game, player).is_zero());
+            are_cancelled(&positions) || Player::BOTH.iter().all(|&player| !self.values.stop(game, player).is_zero());
         Ok(decides.then(|| ByPlayer::from_fn(|player| self.values.wins_first(game, player))))
     }
 
     /// A game with the stops and the thermograph of `item`: its value if that is at hand, or its reduced form.
     pub(super) fn up_to_infinitesimals(&mut self, item: &Item) -> Result<Value> {
         match self.normal(item)? {
-            (value, positions) if positions.is_empty() => Ok(value),
+            (_, positions) if are_cancelled(&positions) => self.value(item),
             _ => self.reduced_value(item),
         }
     }
@@ -225,7 +226,7 @@ impl Algebra {
 
     fn normal_multiple(&mut self, item: &Item, count: &Int) -> Result<Item> {
         let (known, positions) = self.normal(item)?;
-        let positions = positions.iter().filter(|_| !count.is_zero()).map(|(&place, copies)| (place, copies * count));
+        let positions = positions.iter().map(|(&place, copies)| (place, copies * count));
         Ok(Item::Normal(self.values.multiple(known, count)?, Arc::new(positions.collect())))
     }
 
@@ -241,6 +242,10 @@ impl Algebra {
         evaluate: impl Fn(&mut dyn Games, usize, &mut Values) -> Result<Value>,
     ) -> Result<Value> {
         positions.iter().try_fold(known, |total, (&position, copies)| {
+            if copies.is_zero() {
+                // A position cancels its negative only if play from it ends, which its reduced form shows.
+                return self.games.reduced(position, &mut self.values).map(|_| total);
+            }
             let one = evaluate(self.games.as_mut(), position, &mut self.values)?;
             let all = self.values.multiple(one, copies)?;
             self.values.sum(total, all)
@@ -248,10 +253,13 @@ impl Algebra {
     }
 }
 
-fn check_term_count(count: usize) -> Result<()> {
-    if count > MOST_TERMS {
-        return Err(Error::too_large(format!("a sum of scoring games can have {MOST_TERMS} terms"))
-            .help("use reduced(...) on parts of it"));
+fn are_cancelled(positions: &Positions) -> bool {
+    positions.values().all(Int::is_zero)
+}
+
+pub(super) fn check_bits(bits: usize) -> Result<()> {
+    if bits > MOST_BITS {
+        return Err(Error::too_large(format!("a power or a number of copies can have {MOST_BITS} binary digits")));
     }
     Ok(())
 }

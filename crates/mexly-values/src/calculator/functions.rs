@@ -9,10 +9,9 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::UnsignedAbs;
 use mexly_numbers::{Int, Rational};
 
+use super::algebra::check_bits;
 use super::{Algebra, Item};
 use crate::{Class, Style, Value, Values, favouring};
-
-const MOST_POWER_BITS: usize = 10_000_000;
 
 const NOTATION: &str = "\
 {1,*|0}  {3||2|1}  -3/16  *2  ^3  v  1^*  ^<2>  Tiny(2)  +-1   normal-play values
@@ -154,9 +153,8 @@ const FUNCTIONS: &[Function] = &[
 
 fn power(base: &Rational, exponent: &Int) -> Result<Item> {
     let bits = bit_length(base.numerator()).max(bit_length(base.denominator().as_ibig()));
-    let times =
-        usize::try_from(exponent.unsigned_abs()).ok().filter(|times| times.saturating_mul(bits) <= MOST_POWER_BITS);
-    let times = times.ok_or_else(|| Error::too_large(format!("a power can have {MOST_POWER_BITS} binary digits")))?;
+    let times = usize::try_from(exponent.unsigned_abs()).unwrap_or(usize::MAX);
+    check_bits(times.saturating_mul(bits))?;
     match (*exponent < Int::ZERO, base.is_zero()) {
         (true, true) => Err(Error::input("0 has no negative power")),
         (true, false) => Ok(Item::Number(Rational::ONE / base.pow(times))),
@@ -223,9 +221,10 @@ impl Algebra {
 
     fn outcome(&mut self, item: &Item) -> Result<Item> {
         let wins = if self.is_scoring(item) {
-            let form = self.simplest_form(item)?;
-            let lead = |player| favouring(player, self.forms.stop(form, player).clone());
-            let results = ByPlayer::from_fn(|player| lead(player).cmp(&Rational::ZERO));
+            let terms = self.terms(item)?;
+            let results = ByPlayer::try_from_fn(|player| {
+                self.forms.stop_of_sum(&terms, player).map(|stop| favouring(player, stop).cmp(&Rational::ZERO))
+            })?;
             if results.0.contains(&Ordering::Equal) {
                 return Ok(Item::Word("D"));
             }
@@ -238,8 +237,8 @@ impl Algebra {
 
     fn stop(&mut self, item: &Item, starter: Player) -> Result<Item> {
         if self.is_scoring(item) {
-            let form = self.simplest_form(item)?;
-            return self.forms.number(self.forms.stop(form, starter).clone()).map(Item::from);
+            let stop = self.terms(item).and_then(|terms| self.forms.stop_of_sum(&terms, starter))?;
+            return self.forms.number(stop).map(Item::from);
         }
         self.up_to_infinitesimals(item).map(|game| self.values.stop(game, starter).clone().into())
     }

@@ -37,8 +37,8 @@ pub trait Games: Send {
     /// The reduced form, which may be known where the value is out of reach.
     fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value>;
 
-    /// Whether each player wins by moving first.
-    fn wins_first(&mut self, position: usize, context: &Context) -> Result<ByPlayer<bool>>;
+    /// Whether each player wins by moving first, if that is found more cheaply than the value.
+    fn wins_first(&mut self, position: usize, context: &Context) -> Result<Option<ByPlayer<bool>>>;
 }
 
 pub enum Operand {

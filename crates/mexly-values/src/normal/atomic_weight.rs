@@ -31,7 +31,23 @@ impl Values {
         if all_small || self.has_weight(game, weight)? {
             return Ok(weight);
         }
-        Err(Error::input("no atomic weight was found: the game is not all-small, and the calculus fails for it"))
+        let integer = self.integer_weight_below(game)?;
+        if self.has_weight(game, integer)? {
+            return Ok(integer);
+        }
+        Err(Error::input("no atomic weight was found: the game is not all-small, and its weight is no integer"))
+    }
+
+    /// The greatest n for which an infinitesimal exceeds n - 1 ups and a remote star.
+    fn integer_weight_below(&mut self, game: Value) -> Result<Value> {
+        let mut high = self.birthday(game)? + Int::from(3);
+        let mut low = -&high;
+        while &high - &low > Int::ONE {
+            let middle = (&low + &high) >> 1;
+            let bound = self.remote_star(game, &middle - Int::ONE)?;
+            *(if self.at_least(game, bound)? { &mut low } else { &mut high }) = middle;
+        }
+        self.number(low.into())
     }
 
     fn weight_from_options(&mut self, game: Value, mut weights: Options<Normal>) -> Result<Value> {

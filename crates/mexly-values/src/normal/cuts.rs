@@ -71,9 +71,9 @@ impl Values {
             self.number_at(a).cmp(self.number_at(b))
         } else {
             match slack {
-                Slack::None => a.above.cmp(&b.above),
                 Slack::Positive => Ordering::Greater,
                 Slack::Negative => Ordering::Less,
+                _ => a.above.cmp(&b.above),
             }
         }
     }

@@ -14,11 +14,11 @@ mod thermograph;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use mexly_context::ByPlayer;
+use mexly_context::{ByPlayer, Result};
 use mexly_numbers::integer::bit_length;
 
 use crate::Style;
-use crate::store::{Id, Options, Store, Theory};
+use crate::store::{Id, Options, Question, Slack, Store, Theory};
 use cuts::Cut;
 pub(crate) use simple::Simple;
 pub use simplify::Reduction;
@@ -37,8 +37,6 @@ pub struct Facts {
     /// From this nimber up, all compare alike with the game, whatever numbers and ups they carry. It is even, or
     /// `u32::MAX` where it would be more.
     remote_star: u32,
-    /// The longest way down to a leaf.
-    height: u32,
 }
 
 impl Theory for Normal {
@@ -49,12 +47,25 @@ impl Theory for Normal {
     /// Only games that are not numbers are stored by their options, so both players have some.
     fn facts(values: &Values, options: &Options<Self>) -> Facts {
         let best = |player| values.best_cut(player, options[player].iter().map(|&option| values.facts(option).cuts));
-        let below = || options.0.iter().flatten().map(|&option| values.facts(option));
         Facts {
             cuts: ByPlayer::from_fn(|player| best(player).unwrap_or_default()),
-            remote_star: below().map(|facts| facts.remote_star).max().unwrap_or(0),
-            height: below().map(|facts| facts.height + 1).max().unwrap_or(0),
+            remote_star: options.0.iter().flatten().map(|&option| values.facts(option).remote_star).max().unwrap_or(0),
         }
+    }
+
+    #[inline]
+    fn at_sight(values: &Values, question: Question<Self>) -> Option<bool> {
+        values.at_sight(question)
+    }
+
+    #[inline]
+    fn before_play(values: &mut Values, Question { first, second, slack }: Question<Self>) -> Result<Question<Self>> {
+        let slack = match slack {
+            Slack::Positive => Slack::Negative,
+            Slack::Negative => Slack::Positive,
+            other => other,
+        };
+        Ok(Question { first: values.stand_in(first, second)?, second: values.stand_in(second, first)?, slack })
     }
 
     fn leaf_bytes(leaf: &Simple) -> usize {

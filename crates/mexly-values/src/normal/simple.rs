@@ -129,7 +129,6 @@ impl Values {
                 Cut::new(&simple.number, number.unwrap_or(game), starter_loses == (player == Player::Right))
             }),
             remote_star: u32::try_from(&simple.star).map_or(u32::MAX, |star| (star | 1).saturating_add(1)),
-            height: 0,
         })
     }
 

@@ -4,16 +4,18 @@ mod classes;
 mod order;
 mod reduce;
 mod separate;
+mod stops;
 mod sum;
 
 use std::cmp::Ordering;
 
+use foldhash::HashMap;
 use mexly_context::{ByPlayer, Player, Result};
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 use smallvec::smallvec;
 
-use crate::store::{Id, Options, Store, Theory};
+use crate::store::{Id, Options, Question, Slack, Store, Theory};
 use crate::{Style, as_seen_by};
 pub use classes::Class;
 
@@ -40,14 +42,14 @@ pub struct Facts {
     guarded_stops: ByPlayer<ByPlayer<Score>>,
     /// The atom that each player likes least in the whole game.
     worst: ByPlayer<Score>,
-    birthday: u32,
     guaranteed: bool,
 }
 
 impl Theory for Scoring {
     type Leaf = Rational;
     type Facts = Facts;
-    type Cache = ();
+    /// The numbers that moves score.
+    type Cache = HashMap<i16, Form>;
 
     fn facts(forms: &Forms, options: &Options<Self>) -> Facts {
         let below = |player: Player| options[player].iter().map(|&option| forms.facts(option));
@@ -61,15 +63,23 @@ impl Theory for Scoring {
             let waiting = forms.best(opponent, after_reply.chain([starting]));
             ByPlayer::from_fn(|starter| if starter == player { starting } else { waiting })
         });
-        let moves = Player::BOTH.into_iter().filter(|&player| atom(player).is_none()).flat_map(below);
         Facts {
             stops: ByPlayer::from_fn(|player| forms.best(player, below(player).map(|f| f.stops[player.opponent()]))),
             guarded_stops,
             worst,
-            birthday: moves.map(|facts| facts.birthday + 1).max().unwrap_or(0),
             guaranteed: all().all(|facts| facts.guaranteed)
                 && Player::BOTH.into_iter().all(|player| atom(player).is_none_or(|atom| atom == worst[player].atom)),
         }
+    }
+
+    #[inline]
+    fn at_sight(forms: &Forms, question: Question<Self>) -> Option<bool> {
+        forms.at_sight(question)
+    }
+
+    #[inline]
+    fn before_play(_: &mut Forms, question: Question<Self>) -> Result<Question<Self>> {
+        Ok(Question { slack: if question.slack == Slack::None { Slack::Unscored } else { Slack::None }, ..question })
     }
 
     fn leaf_bytes(score: &Rational) -> usize {
@@ -95,7 +105,7 @@ impl Forms {
             let scaled = (score * Int::from(1024)).floor();
             let rank = i32::try_from(&scaled).unwrap_or(if scaled > Int::ZERO { i32::MAX } else { i32::MIN });
             let both = ByPlayer::both(Score { rank, atom });
-            Facts { stops: both, guarded_stops: ByPlayer::both(both), worst: both, birthday: 0, guaranteed: true }
+            Facts { stops: both, guarded_stops: ByPlayer::both(both), worst: both, guaranteed: true }
         })
     }
 
@@ -103,6 +113,15 @@ impl Forms {
     pub fn number(&mut self, score: Rational) -> Result<Form> {
         let atom = self.atom(score)?;
         self.intern(ByPlayer::both(smallvec![atom]))
+    }
+
+    /// [`Forms::number`], quickly for the small integers that a search meets at every move.
+    pub fn integer(&mut self, score: Int) -> Result<Form> {
+        let small = i16::try_from(&score).ok();
+        if let Some(&known) = small.and_then(|small| self.cache.get(&small)) {
+            return Ok(known);
+        }
+        self.number(score.into()).inspect(|&number| self.cache.extend(small.map(|small| (small, number))))
     }
 
     /// The form with these sides. Each must be one atom, or one or more games.
@@ -137,7 +156,7 @@ impl Forms {
 
     /// The height of the form.
     pub fn birthday(&self, game: Form) -> u32 {
-        self.facts(game).birthday
+        self.height(game).saturating_sub(1)
     }
 
     #[inline]

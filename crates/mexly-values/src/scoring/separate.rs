@@ -7,7 +7,7 @@ use mexly_numbers::ops::Abs;
 use smallvec::smallvec;
 
 use super::{Form, Forms};
-use crate::store::{Lookup, Side};
+use crate::store::{Lookup, Question, Side, Slack};
 use crate::{as_seen_by, favouring};
 
 /// For each starter, a game that makes the stop of one game negative and that of another positive.
@@ -70,15 +70,10 @@ impl Forms {
     fn unanswered_challenge(&mut self, first: Form, second: Form) -> Result<(Player, Form)> {
         for player in Player::BOTH {
             let (better, worse) = as_seen_by(player, first, second);
-            'challenges: for challenge in Side::from_slice(self.moves(worse, player)) {
-                let mut place = 0;
-                while let Some((a, b)) = self.answer(player, better, challenge, place) {
-                    if self.as_good(player, a, b)? {
-                        continue 'challenges;
-                    }
-                    place += 1;
+            for challenge in Side::from_slice(self.moves(worse, player)) {
+                if self.answer(Question::by(player, challenge, better, Slack::Unscored))? {
+                    return Ok((player, challenge));
                 }
-                return Ok((player, challenge));
             }
         }
         unreachable!("a comparison that the stops allow fails only at a challenge")

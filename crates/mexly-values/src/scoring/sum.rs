@@ -9,9 +9,18 @@ use super::{Form, Forms, Scoring};
 use crate::store::{Operation, Options};
 use crate::{Value, Values};
 
+const MOST_TERMS: usize = 100_000;
 const MOST_WAITING_MOVES: i64 = 1_000_000;
 
 impl Forms {
+    /// Fails if a sum would have too many terms to list.
+    pub fn check_term_count(count: usize) -> Result<()> {
+        if count > MOST_TERMS {
+            return Err(Error::too_large(format!("a sum of scoring games can have {MOST_TERMS} terms")));
+        }
+        Ok(())
+    }
+
     /// The game with the players exchanged. It is the negative where there is one.
     pub fn conjugate(&mut self, game: Form) -> Result<Form> {
         self.mirror(game, |forms, game| forms.leaf(game).map(|score| -score).map(|score| forms.atom(score)).transpose())

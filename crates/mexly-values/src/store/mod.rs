@@ -1,5 +1,6 @@
 //! Interning: what normal play and scoring play share.
 
+mod compare;
 mod order;
 mod walk;
 
@@ -29,6 +30,12 @@ pub trait Theory: Debug + Copy + Ord + Hash + Default {
 
     /// The facts of a node with these options.
     fn facts(store: &Store<Self>, options: &Options<Self>) -> Self::Facts;
+
+    /// The answer to a question, if it is plain without play.
+    fn at_sight(store: &Store<Self>, question: Question<Self>) -> Option<bool>;
+
+    /// The games to play out in place of those asked about, with their options stored, and the slack after one move.
+    fn before_play(store: &mut Store<Self>, question: Question<Self>) -> Result<Question<Self>>;
 
     /// The memory that a leaf holds.
     fn leaf_bytes(leaf: &Self::Leaf) -> usize;
@@ -71,6 +78,8 @@ struct Node<T: Theory> {
     options: ByPlayer<Run>,
     /// The place in [`Store::leaves`].
     leaf: Option<u32>,
+    /// The longest way down to a leaf.
+    height: u32,
     facts: T::Facts,
 }
 
@@ -194,6 +203,11 @@ impl<T: Theory> Store<T> {
     }
 
     #[inline]
+    pub(crate) fn height(&self, game: Id<T>) -> u32 {
+        self.nodes[game.index()].height
+    }
+
+    #[inline]
     pub(crate) fn leaf(&self, game: Id<T>) -> Option<&T::Leaf> {
         self.nodes[game.index()].leaf.map(|place| &self.leaves[place as usize])
     }
@@ -210,8 +224,7 @@ impl<T: Theory> Store<T> {
         if let Some(&known) = self.nodes_by_options.find(hash, |&game| sides(game) == wanted) {
             return Ok(known);
         }
-        let facts = T::facts(self, &options);
-        let game = self.push(Node { facts, ..Node::default() })?;
+        let game = self.push(self.node_with(&options))?;
         self.store_options(game, &options)?;
         let mut index = std::mem::take(&mut self.nodes_by_options);
         index.insert_unique(hash, game, |&game| {
@@ -255,9 +268,14 @@ impl<T: Theory> Store<T> {
 
     /// Makes [`Id::DRAFT`] the game with these options.
     pub(crate) fn set_draft(&mut self, options: &Options<T>) {
-        self.nodes[0].facts = T::facts(self, options);
+        self.nodes[0] = self.node_with(options);
         self.draft.clone_from(options);
         self.comparisons.forget_draft();
+    }
+
+    fn node_with(&self, options: &Options<T>) -> Node<T> {
+        let height = options.0.iter().flatten().map(|&option| self.height(option) + 1).max().unwrap_or(0);
+        Node { height, facts: T::facts(self, options), ..Node::default() }
     }
 
     fn push(&mut self, node: Node<T>) -> Result<Id<T>> {

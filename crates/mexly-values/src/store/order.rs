@@ -1,24 +1,25 @@
 //! Remembered comparisons, and the two simplifications that hold in every theory.
 
-use std::cmp::Ordering;
-
 use foldhash::HashMap;
 use mexly_context::{Player, Result};
 
 use super::{Id, Side, Store, Theory, walk};
 use crate::as_seen_by;
 
-/// What is added to the first game of a comparison: nothing, or a number as near to 0 as need be.
+/// How a comparison is eased or tightened.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Slack {
+pub enum Slack {
     None,
+    /// A positive number, as small as need be, is added to the first game.
     Positive,
     Negative,
+    /// The stops of these two scoring games do not count, though those of their options do.
+    Unscored,
 }
 
 /// Is `first`, with the slack added, at least `second`?
 #[derive(Clone, Copy)]
-pub(crate) struct Question<T> {
+pub struct Question<T> {
     pub first: Id<T>,
     pub second: Id<T>,
     pub slack: Slack,
@@ -40,6 +41,10 @@ enum Slot {
 }
 
 impl<T: Theory> Question<T> {
+    pub fn exact(first: Id<T>, second: Id<T>) -> Self {
+        Self { first, second, slack: Slack::None }
+    }
+
     /// Does `player` like `a` at least as much as `b`?
     pub fn by(player: Player, a: Id<T>, b: Id<T>, slack: Slack) -> Self {
         let (first, second) = as_seen_by(player, a, b);
@@ -93,22 +98,6 @@ impl<T: Theory> Store<T> {
                 known.touched_by_draft.push(other);
             }
         }
-    }
-
-    /// Places two games by a test of "at least" under which only identical games are equal.
-    pub(crate) fn compare_by(
-        &mut self,
-        first: Id<T>,
-        second: Id<T>,
-        at_least: fn(&mut Self, Id<T>, Id<T>) -> Result<bool>,
-    ) -> Result<Option<Ordering>> {
-        Ok(if first == second {
-            Some(Ordering::Equal)
-        } else if at_least(self, first, second)? {
-            Some(Ordering::Greater)
-        } else {
-            at_least(self, second, first)?.then_some(Ordering::Less)
-        })
     }
 
     /// Deletes dominated options. `as_good(store, a, b)` says whether their owner likes `a` at least as much as `b`.

@@ -133,7 +133,7 @@ fn functions_give_the_textbook_values() {
             ("left_stop(<1|E^0> + <0|0>)", "1"),
             // A dominated option still counts against the guarantee, and so does a term of a sum.
             ("guaranteed(<E^1|<0,2|3>>)", "false"),
-            ("guaranteed(<1|E^0> + <E^0|E^1>)", "true"),
+            ("guaranteed(<E^1|E^0> + <E^0|E^1>)", "true"),
             ("[milnor(<1|0>), milnor(<0|1>), ettinger(<0|1>), ettinger(<0|E^0>)]", "[true, false, true, false]"),
             ("[johnson(<1|0>), johnson(<1|<0|0>>), johnson(<1/2|0>)]", "[true, false, false]"),
         ],

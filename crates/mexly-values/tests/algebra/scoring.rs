@@ -200,6 +200,23 @@ fn sums_reduce_alike_and_an_extra_pass_never_hurts() {
 }
 
 #[test]
+fn the_stops_of_a_sum_need_no_sum() {
+    let (mut forms, mut random) = setup(7);
+    for round in 0..1500 {
+        let mut trees: Vec<_> = (0..round % 5).map(|place| Tree::random(&mut random, 3 - place)).collect();
+        if round % 3 == 0 {
+            let not_guaranteed = Tree::number(-2).with_side(Left, [Tree::random(&mut random, 1)].into(), 0);
+            trees.push(not_guaranteed);
+        }
+        let terms: Vec<_> = trees.iter().map(|tree| tree.stored(&mut forms)).collect();
+        let total = forms.total(&terms).unwrap();
+        for starter in Player::BOTH {
+            assert_eq!(&forms.stop_of_sum(&terms, starter).unwrap(), forms.stop(total, starter));
+        }
+    }
+}
+
+#[test]
 fn comparison_with_a_number_is_protection() {
     fn is_protected(tree: &Tree, score: i64) -> bool {
         let is_answered = |reply: &Tree| reply.options(Left).iter().any(|answer| is_protected(answer, score));

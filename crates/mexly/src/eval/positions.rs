@@ -13,7 +13,8 @@ use mexly_values::{Forms, Value, Values};
 use super::Options;
 use crate::catalog::partizan::GOLDEN_NUGGET;
 use crate::catalog::partizan::nugget::{self, Nugget};
-use crate::{Game, Settings, catalog};
+use crate::solving::answer_without_values;
+use crate::{Game, Question, Settings, catalog};
 
 const FUNCTIONS: &[Function] = &[
     Function::new("nugget_heap(G)", "the least Golden Nugget heap with this reduced form", |algebra, arguments| {
@@ -129,14 +130,21 @@ impl Games for Positions {
         self.evaluate(position, false, values)
     }
 
-    fn wins_first(&mut self, position: usize, context: &Context) -> Result<ByPlayer<bool>> {
+    fn wins_first(&mut self, position: usize, context: &Context) -> Result<Option<ByPlayer<bool>>> {
         let (game, sum) = &self.positions[position];
-        let first = self.games[*game].game.solve(sum, false, context)?.solution.first;
+        let question = Question { game: &self.games[*game].game, position: sum, explain: false, context };
+        let conventions = question.game.ruleset().conventions();
+        // Without values, a partizan sum has to be searched as a whole.
+        if conventions.partizan && (conventions.splits || sum.single().is_none()) {
+            return Ok(None);
+        }
+        let first = answer_without_values(question)?.solution.first;
         ByPlayer::try_from_fn(|player| match first[player] {
             Fate::Win | Fate::Lose => Ok(first[player] == Fate::Win),
             Fate::Draw => Err(endless()),
             Fate::Unknown => Err(Error::too_large("who wins this position is unknown")),
         })
+        .map(Some)
     }
 }
 

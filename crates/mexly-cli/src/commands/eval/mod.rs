@@ -75,7 +75,8 @@ impl Session {
     fn run_script(&mut self, out: &mut Output) -> Result<Status> {
         let failure = |error| Error::io("read standard input", error);
         let (mut input, mut status) = (BufReader::new(io::stdin()), Status::Answered);
-        for number in 1.. {
+        let mut numbers = 1..;
+        loop {
             // Another program may be waiting for each answer before it sends the next line.
             if input.buffer().is_empty() {
                 out.flush().map_err(output::failure)?;
@@ -87,10 +88,14 @@ impl Session {
                 length if length == most && !line.ends_with(b"\n") => drop(input.skip_until(b'\n').map_err(failure)?),
                 _ => {}
             }
-            match self.answer(String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']), Some(number), out)? {
-                Status::Interrupted => return Ok(Status::Interrupted),
-                result if status == Status::Answered => status = result,
-                _ => {}
+            // A carriage return ends a line too, with or without a line feed after it.
+            let text = String::from_utf8_lossy(&line);
+            for line in text.trim_end_matches(['\r', '\n']).split('\r') {
+                match self.answer(line, numbers.next(), out)? {
+                    Status::Interrupted => return Ok(Status::Interrupted),
+                    result if status == Status::Answered => status = result,
+                    _ => {}
+                }
             }
         }
         Ok(status)

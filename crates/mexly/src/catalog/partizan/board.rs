@@ -82,7 +82,11 @@ impl Board {
     /// The cells as they are, upside down, turned halfway round, and mirrored.
     #[inline]
     pub fn reflections(self, cells: Cells) -> [Cells; 4] {
-        let turned = |cells: Cells| cells.reverse_bits() >> (Cells::BITS - self.width * self.height);
+        let size = self.width * self.height;
+        let turned = |cells: Cells| match u32::try_from(cells) {
+            Ok(few) if size <= u32::BITS => Cells::from(few.reverse_bits() >> (u32::BITS - size)),
+            _ => cells.reverse_bits() >> (Cells::BITS - size),
+        };
         let upside_down = self.stacked(self.rows(cells));
         [cells, upside_down, turned(cells), turned(upside_down)]
     }
@@ -120,10 +124,11 @@ impl Board {
     }
 }
 
-/// How the boards of one game are drawn. The first character of each string is the one that is written.
+/// How the boards of one game are drawn. Letters are read in either case.
 pub struct Pictures<const KINDS: usize> {
-    pub marks: [&'static str; KINDS],
-    pub unmarked: &'static str,
+    pub marks: [char; KINDS],
+    /// The first is the one that is written.
+    pub unmarked: &'static [char],
     pub help: &'static str,
 }
 
@@ -134,40 +139,49 @@ impl<const KINDS: usize> Pictures<KINDS> {
         let boards = text.split('+').map(|board| {
             let span = Span::new(start, start + board.len());
             start = span.end + 1;
-            let board = board.trim_matches(|c: char| c.is_whitespace() || "\"'()\u{feff}".contains(c));
+            let board =
+                board.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | ')' | '\u{feff}'));
             shorthand(board).unwrap_or_else(|| self.read_picture(board)).map_err(|error| error.at(span))
         });
-        boards.collect::<Result<Sum>>().map_err(|error| error.in_text("position", text))
+        boards.collect::<Result<Sum>>().map_err(|error| error.in_text("the position", text))
     }
 
     fn read_picture(&self, picture: &str) -> Result<Position> {
         let refusal = |message: String| Error::input(message).help(self.help);
-        let rows: Vec<&str> = picture.split(['/', '|', '\n']).map(str::trim).filter(|row| !row.is_empty()).collect();
-        let width = rows.first().ok_or_else(|| refusal("a board is needed".into()))?.chars().count();
-        let is_known = |&c: &char| self.marks.iter().chain([&self.unmarked]).any(|known| known.contains(c));
-        if let Some(stranger) = rows.iter().flat_map(|row| row.chars()).find(|c| !is_known(c)) {
-            return Err(refusal(format!("{stranger:?} has no meaning on this board")));
+        let (mut marks, mut width, mut height) = ([0; KINDS], 0, 0);
+        for row in picture.split(['/', '|', '\n']).map(str::trim).filter(|row| !row.is_empty()) {
+            let first_cell = width * height;
+            for (cell, character) in (first_cell..).zip(row.chars()) {
+                let letter = character.to_ascii_lowercase();
+                match self.marks.iter().position(|&mark| mark == letter) {
+                    Some(kind) => marks[kind] |= Cells::from(cell < 128) << (cell % 128),
+                    None if self.unmarked.contains(&letter) => {}
+                    None => return Err(refusal(format!("{character:?} has no meaning on this board"))),
+                }
+            }
+            height += 1;
+            if std::mem::replace(&mut width, row.len()) != row.len() && height > 1 {
+                return Err(refusal(format!("row {height} is not as long as the first")));
+            }
         }
-        if let Some(row) = rows.iter().position(|row| row.chars().count() != width) {
-            return Err(refusal(format!("row {} is not as long as the first", row + 1)));
+        if height == 0 {
+            return Err(refusal("a board is needed".into()));
         }
-        let board = Board::checked(width, rows.len())?;
-        let cells = || rows.iter().flat_map(|row| row.chars()).rev();
-        Ok(board.position(self.marks.map(|mark| cells().fold(0, |set, c| set << 1 | Cells::from(mark.contains(c))))))
+        Ok(Board::checked(width, height)?.position(marks))
     }
 
     pub fn write(&self, sum: &Sum) -> String {
         let boards = sum.parts.iter().flat_map(|part| (0..part.copies).map(|_| self.write_picture(&part.position)));
         let text = boards.collect::<Vec<_>>().join(" + ");
-        if text.is_empty() { self.unmarked[..1].to_owned() } else { text }
+        if text.is_empty() { self.unmarked[0].to_string() } else { text }
     }
 
     fn write_picture(&self, position: &[Int]) -> String {
         let (board, marks) = Board::of::<KINDS>(position);
         let mark = |cell: u32| {
-            (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1).map_or(self.unmarked, |kind| self.marks[kind])
+            (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1).map_or(self.unmarked[0], |kind| self.marks[kind])
         };
-        let row = |row: u32| (0..board.width).map(|column| &mark(row * board.width + column)[..1]).collect::<String>();
+        let row = |row: u32| (0..board.width).map(|column| mark(row * board.width + column)).collect::<String>();
         (0..board.height).map(row).collect::<Vec<_>>().join("/")
     }
 }

@@ -121,9 +121,8 @@ fn explain(heap: &Int, digits: &[u8], form: &Nugget, reduced: &str) -> [String; 
         Nugget::NearOne => "The lowest digit is 1, and no 2 comes right after the opening 1s, so it reduces to".into(),
         Nugget::Switch(0) => "The lowest digit is not 0, and the first that is not 1 is 2, so it reduces to".into(),
         Nugget::Switch(n) => format!(
-            "The lowest digit is 0, and after a run of {} 1s comes another 0. With s({n}) = 2/3 * (1 - 1/4^{n}) = {}, \
+            "The lowest digit is 0, and the next digit that is not 1 is a 0, {n} places up. With s({n}) = 2/3 * (1 - 1/4^{n}) = {}, \
              it reduces to {{1|s({n})}} =",
-            n - 1,
             right_stop(*n)
         ),
     };

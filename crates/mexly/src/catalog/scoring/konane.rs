@@ -11,8 +11,8 @@ use mexly_values::favouring;
 use crate::catalog::partizan::board::{self, Board, Cells, Direction, Pictures, each};
 
 const PICTURES: Pictures<2> = Pictures {
-    marks: ["xX", "oO"],
-    unmarked: ".",
+    marks: ['x', 'o'],
+    unmarked: &['.'],
     help: "write a picture such as xo./.ox, with x for Left, o for Right, . for an empty cell and / between rows",
 };
 
@@ -46,7 +46,9 @@ fn for_each_jump(
     mut visit: impl FnMut(Stones) -> Result<()>,
 ) -> Result<()> {
     let (enemy, empty) = (stones[player.opponent()], !(stones[player] | stones[player.opponent()]));
-    for direction in Direction::ALL {
+    let has_room =
+        |way: &Direction| (if matches!(way, Direction::Up | Direction::Down) { board.height } else { board.width }) > 2;
+    for direction in Direction::ALL.into_iter().filter(has_room) {
         let landings = |from| board.step(board.step(from, direction) & enemy, direction) & empty;
         if landings(stones[player]) == 0 {
             continue;
