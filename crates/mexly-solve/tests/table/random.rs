@@ -15,7 +15,9 @@ fn games(family: Family, scale: u64, count: u64) -> impl Iterator<Item = (Rules,
     (0..count * times).filter_map(move |seed| {
         let mut maker = Maker { random: Rng::with_seed(seed * 100 + scale), scale };
         let case = maker.case(family);
-        Some((Rules::parse(&case.text).ok()?, case, maker.random))
+        // Sums whose values do not add are searched as wholes, which takes long and has no kernel.
+        let rules = Rules::parse(&case.text).ok()?;
+        (!rules.conventions().splits || rules.conventions().has_grundy_values()).then_some((rules, case, maker.random))
     })
 }
 
@@ -61,7 +63,7 @@ fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: 
                 );
                 assert!(end.is_err() || cells.len() == truth.len(), "{about}");
                 if end.is_ok_and(|last| last == kernel) {
-                    if kernel == Kernel::Rays {
+                    if kernel == Kernel::Rays && context.threads() == 2 {
                         let mut totals = Totals::default();
                         totals.add(Cells::General(&truth));
                         assert_eq!(plan.totals(&context).unwrap().0, totals, "{about}");

@@ -301,10 +301,10 @@ impl Maker {
             let inner = self.pick(&["", "", "", "", ", i in 0..k % 3", ", i in {1, 2}"]);
             moves.push(format!("{who} {result} {score} for k in {set}{inner} {guard}"));
         }
-        // Sums that do not add are searched as wholes, which takes long.
+
         let size = if splits { 9 } else { 12 * self.scale.isqrt() };
         let region = if heaps == 1 {
-            self.region(&[size * if splits { 1 } else { 25 }])
+            self.region(&[size * if splits { 5 } else { 25 }])
         } else {
             self.region(&[size, size / 2])
         };

@@ -32,7 +32,8 @@ impl Intervals {
     pub fn new(shape: &Shape, board: &Board, limits: &[i64], context: &Context) -> Option<Self> {
         let (next, rules) = (shape.next_state.as_ref()?, &shape.rules);
         let (mut machine, state) = (Machine::new(rules, context), Term::new(&next.state, rules));
-        let most = (board.rows() as i64 - 1).min(*limits.iter().max()?);
+        // A capped limit is looked up uncapped, so it may pass every limit on the board.
+        let most = (board.rows() as i64 - 1).min(if next.is_capped { i64::MAX } else { *limits.iter().max()? });
         let limit_after = |amount: i64| {
             machine.slots[rules.coordinates.len() + next.slot] = amount;
             let state = usize::try_from(machine.number(&state)?).ok()?;
