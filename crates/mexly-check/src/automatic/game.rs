@@ -84,9 +84,10 @@ impl<'a> Game<'a> {
             let results =
                 rule.result.iter().zip(&parts).flat_map(|(part, (tracks, _))| part.coordinates.iter().zip(tracks));
             reader.provided(&reader.condition(&rule.guard, turn)?, || {
-                reader.intersection(results, |(expr, &track)| {
-                    reader.relate(expr, turn, Relation::Equal, &Linear::of(track))
-                })
+                // Play computes every coordinate, even beside one that is negative, so all must be readable.
+                let coordinates =
+                    results.map(|(expr, &track)| reader.relate(expr, turn, Relation::Equal, &Linear::of(track)));
+                reader.intersection(coordinates.collect::<Verdict<Vec<_>>>()?, Ok)
             })
         };
         let mut scope = Scope::at(self.here);

@@ -16,6 +16,9 @@ const MOST_CASES: usize = 6;
 const MOST_TESTS_IN_A_CASE: usize = 4;
 /// How many unfinished cases are extended at each step.
 const BEAM: usize = 8;
+/// A longer case must cover more: this many characters would have to gain every member. Otherwise
+/// contrived tests win by taking in one exception.
+const CHARACTERS_FOR_ALL: i64 = 1000;
 /// Terms are compared with constants up to this size.
 const LARGEST_CONSTANT: i64 = 12;
 
@@ -245,11 +248,16 @@ impl Pool<'_> {
         }
     }
 
-    /// The case that covers most of `wanted` and none of `outside`; of several, the easiest to read.
+    /// The case that covers most of `wanted`, for its length, and none of `outside`.
     fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<Draft> {
         let purity = |good: u32, bad: u32| (f64::from(good) / f64::from(good + bad)).ln();
         let first_purity = purity(count(wanted, wanted), count(outside, outside));
         let gain = |step: &Step| f64::from(step.good) * (purity(step.good, step.bad) - first_purity);
+        let per_character = i64::from(count(wanted, wanted));
+        let merit = |good: u32, cost: usize| i64::from(good) * CHARACTERS_FOR_ALL - cost as i64 * per_character;
+        let is_beaten = |best: &Option<Draft>, good, cost| {
+            best.as_ref().is_some_and(|best| merit(good, cost) <= merit(best.good, best.cost))
+        };
         let is_digits = |&index: &usize| matches!(self.tests[index].says, Says::Digits(_));
         let mut beam = vec![Draft { tests: Vec::new(), passes: vec![u64::MAX; wanted.len()], good: 0, cost: 0 }];
         let mut best: Option<Draft> = None;
@@ -270,7 +278,7 @@ impl Pool<'_> {
                 for test in (0..self.tests.len()).filter(|test| !(has_digits && is_digits(test))) {
                     let Test { passes, cost, .. } = &self.tests[test];
                     let (good, cost) = (count(passes, &wanted), draft.cost + cost);
-                    if good == 0 || best.as_ref().is_some_and(|best| (good, best.cost) <= (best.good, cost)) {
+                    if good == 0 || is_beaten(&best, good, cost) {
                         continue;
                     }
                     let step = Step { parent, test, good, bad: count(passes, &outside), cost };
@@ -281,7 +289,7 @@ impl Pool<'_> {
                     }
                 }
             }
-            unfinished.retain(|(_, step)| best.as_ref().is_none_or(|best| step.good > best.good));
+            unfinished.retain(|(_, step)| !is_beaten(&best, step.good, step.cost));
             unfinished.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cost.cmp(&b.1.cost)));
             unfinished.dedup_by_key(|(_, step)| (step.good, step.bad));
             beam = unfinished.iter().take(BEAM).map(|(_, step)| extended(step)).collect();

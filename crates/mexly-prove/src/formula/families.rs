@@ -58,7 +58,7 @@ impl Beatty {
 }
 
 impl Fitter<'_> {
-    /// Lists of families that fit the sample, the shortest first, each with whether it needs an irrational.
+    /// Lists of families that fit the sample, the shortest first, each with whether no cases could be plainer.
     pub(super) fn families(&self, dfa: &Dfa) -> Result<Vec<(Formula, bool)>> {
         let places = self.engine.system.places().map_while(|place| i64::try_from(place).ok());
         let (length, side) = places.enumerate().find(|&(_, place)| place >= REACH).expect("places grow");
@@ -90,10 +90,11 @@ impl Fitter<'_> {
         }
         found.sort_by_key(Vec::len);
         let formula = |families: Vec<Family>| {
-            let is_beatty = families.iter().any(|family| family.is_beatty);
+            let is_finite = is_pair && families.len() > 1 && families.iter().all(|family| family.members.len() == 1);
+            let is_plainest = is_finite || families.iter().any(|family| family.is_beatty);
             (
                 Formula::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
-                is_beatty,
+                is_plainest,
             )
         };
         Ok(found.into_iter().map(formula).collect())

@@ -113,9 +113,9 @@ impl<'a> Fitter<'a> {
     fn formula(&self, set: &Logic) -> Result<Option<Formula>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
         let mut families = None;
-        for (formula, is_beatty) in self.families(&dfa)? {
+        for (formula, is_plainest) in self.families(&dfa)? {
             if self.is_right(meaning::differences(self.model, set, &formula))? {
-                if is_beatty {
+                if is_plainest {
                     return Ok(Some(formula));
                 }
                 families = Some(formula);

@@ -171,6 +171,7 @@ fn rules_that_fail_at_run_time_prove_nothing() {
         ("move (n) if n == 10^9", "does not lower the rank"),
         ("move (n + 1) if n > 10^9", "raises the rank"),
         ("move (n - 1 - n/d) for d in 0..1 if n > 10^9", "divide by zero"),
+        ("move (-1) + (1/(n - 10^9))", "not linear"),
         ("move (n - 1 - 0*(1/(n - 10^9)))", "not linear"),
         ("move (n - 1 - d*k) for d in 0..1, k in 1.. if n > 10^9", "never cut off"),
         ("move (n - 1 - k) for k in {min(i, 10^9) for i in 0..}", "fails to increase"),

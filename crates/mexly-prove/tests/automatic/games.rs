@@ -1,4 +1,5 @@
-//! Whole games. The expected formulas are the published ones.
+//! Whole games. The formulas for catalog games are the published ones. The automaton for blocking
+//! Wythoff with k = 4 was compared with an independent program on heaps below 3000.
 
 use std::time::Duration;
 
@@ -46,11 +47,12 @@ fn published_theorems_are_found_and_proved() {
 
 #[test]
 #[ignore = "takes some seconds"]
-fn harder_published_theorems_are_found_and_proved() {
+fn harder_theorems_are_found_and_proved() {
     assert_proved(&[
         ("wythoff:3", About::Outcomes, "floor(n*(-1 + sqrt(13))/2) + 3*n"),
         ("blocking-wythoff:2", About::Outcomes, "(2*floor(n*phi) + 2, 2*floor(n*phi) + 2*n + 2)"),
         ("beatty-invariant:2", About::Outcomes, "(floor(n*(1 + sqrt(3))/2), floor(n*(2 + sqrt(3))))"),
+        ("blocking-wythoff:4", About::Outcomes, "26 states accepts the Ostrowski [0; 2, 2, ...] digits"),
         ("fraenkel-ozery:2", About::Outcomes, "(4*n + 1, 12*n + 4)"),
         ("global-fibonacci-nim", About::Outcomes, "Zeckendorf"),
     ]);
@@ -74,6 +76,18 @@ fn unlisted_games_are_proved() {
         ("nim-up-to-four", About::Outcomes, "(a % 5) xor (b % 5) xor (c % 5) == 0"),
         ("vectors-three", About::Outcomes, "an automaton of 43 states"),
         ("vectors-knight", About::Outcomes, "x % 4 in {0, 1} and y % 4 in {0, 1}"),
+    ]);
+}
+
+#[test]
+fn exceptions_are_listed_plainly() {
+    assert_proved(&[
+        ("game g(n); move (n - 1) if n > 1", About::Outcomes, "n == 0; or\n  n % 2 == 1."),
+        (
+            "game g(x, y); require x <= 3; symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..",
+            About::Outcomes,
+            "(0, 0), (1, 2), (2, 1), (3, 5).",
+        ),
     ]);
 }
 
