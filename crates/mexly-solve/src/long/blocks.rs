@@ -15,7 +15,6 @@ use super::direct::{Kernel, first_gap};
 use super::rare::{GROUP, Marker, RarePart, nearer};
 use super::values::{Frontier, Value};
 use super::witnesses::{LANES, Row, Witnesses};
-use crate::table::bits;
 
 /// The heap from which on there are anchors enough. Blocks, and the least part, are at most a
 /// quarter and a third of any later heap, so a part that is two blocks away always exists.
@@ -222,17 +221,20 @@ impl Kernel<'_> {
             for (index, heap) in (first..heaps.end.min(first + GROUP)).enumerate() {
                 let (values, set) = (frontier.values(), &mut sets[index * words..][..words]);
                 let set = if ONE_WORD { &mut [set[0]] } else { set };
-                let mut mark = |part: &RarePart| {
-                    bits::set(set, (values[heap - part.distance].index() ^ part.value) & (words * 64 - 1));
-                };
-                within_group.iter().for_each(&mut mark);
+                for &part in within_group {
+                    part.mark(values, set);
+                }
                 if !farthest.is_empty() || !new_parts.is_empty() {
-                    let far = farthest.iter().chain(new_parts.iter());
-                    far.filter(|part| part.distance + splitting.least_part <= heap).for_each(mark);
+                    for &part in farthest.iter().chain(new_parts.iter()) {
+                        if part.distance + splitting.least_part <= heap {
+                            part.mark(values, set);
+                        }
+                    }
                 }
                 set[0] &= trusted[heap % 2];
-                let witnessed = &witnessed[(lane + index) * words..][..words];
-                set.iter_mut().zip(witnessed).for_each(|(word, witnessed)| *word |= witnessed);
+                for word in 0..words {
+                    set[word] |= witnessed[(lane + index) * words + word];
+                }
                 splitting.mark_takes(values, set);
 
                 let gap = first_gap(set, 0);

@@ -4,6 +4,7 @@ use mexly_context::VectorWidth;
 
 use super::Splitting;
 use super::values::Value;
+use crate::table::bits;
 
 /// How many heaps share one pass through the rare parts.
 pub(super) const GROUP: usize = 16;
@@ -19,6 +20,13 @@ impl RarePart {
     /// One for each kind of split.
     pub fn all(splitting: &Splitting, heap: usize, value: usize) -> impl Iterator<Item = Self> {
         splitting.splits.iter().map(move |split| Self { distance: heap + split.removed, value })
+    }
+
+    /// Adds its split of the heap that follows `values` to `set`.
+    #[inline(always)]
+    pub fn mark<T: Value>(self, values: &[T], set: &mut [u64]) {
+        // Masking changes no value, but lets a set of one word stay in a register.
+        bits::set(set, (values[values.len() - self.distance].index() ^ self.value) & (set.len() * 64 - 1));
     }
 }
 

@@ -94,11 +94,6 @@ impl<'a> Run<'a> {
         self.values
     }
 
-    /// Goes on until there are at least `heaps` values.
-    pub fn extend(&mut self, heaps: u64, context: &Context) -> Result<()> {
-        self.advance(as_length(heaps), Goal::Heaps, context, &mut |_| Ok(()))
-    }
-
     /// Goes on until the values prove a period, or there are `most_heaps` of them.
     pub fn seek_period(&mut self, most_heaps: u64, context: &Context) -> Result<Option<Period>> {
         self.advance(as_length(most_heaps), Goal::Period, context, &mut |_| Ok(()))?;
@@ -152,8 +147,8 @@ impl<'a> Run<'a> {
             return Ok(usize::MAX);
         }
         let known = self.values.len();
-        // A table gains only speed from a period, so it looks less often.
-        let later = if goal == Goal::Period { known + known.div_ceil(2) } else { known * 8 };
+        // A table gains only speed from a period, and looking takes a good part of a light game's time.
+        let later = if goal == Goal::Heaps && self.census.is_light() { known * 16 } else { known + known.div_ceil(2) };
         let Some(period) = with_list!(&self.values, list => apparent_period(list, context))? else { return Ok(later) };
         let needed = self.splitting.heaps_to_prove(period);
         if known < needed {

@@ -141,7 +141,7 @@ fn values_take_a_second_byte_only_when_they_need_it() {
     let mut run = Run::start(&treblecross, &context).unwrap();
     while matches!(run.values(), Values::Narrow(_)) {
         assert!(run.values().get(run.values().len() - 1) <= 255);
-        run.extend(run.values().len() as u64 + 200, &context).unwrap();
+        run.seek_period(run.values().len() as u64 + 200, &context).unwrap();
     }
     assert!(matches!(run.values(), Values::Medium(list) if list[list.len() - 200..].contains(&256)));
 }
