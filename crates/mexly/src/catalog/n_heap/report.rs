@@ -137,3 +137,28 @@ impl fmt::Display for LayerReport {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Settings;
+
+    /// Whether the prover or the checker meets the limit first, the layers before it are kept and certified.
+    #[test]
+    fn running_out_of_memory_loses_only_the_highest_layers() {
+        let game = Game::new("n-heap-wythoff", Settings::default(), &Context::default()).unwrap();
+        let mut was_withdrawn = false;
+        for bytes in [20_000, 100_000, 200_000] {
+            let context = Context::default().with_memory_limit(bytes);
+            let report = analyze_layers(&game, Scope { heaps: 3, largest: 40, last_row: None }, &context).unwrap();
+            let json = report.to_json();
+            let layers = json["layers"].as_array().unwrap();
+            let proved = layers.iter().take_while(|layer| layer["proved"] == true).count();
+            assert!(layers.len() == 41 && layers[proved..].iter().all(|layer| layer["proved"] == false));
+            assert!(report.certificate().unwrap().theorem.statement.contains(&format!("at most {}.", proved - 1)));
+            was_withdrawn |= layers[proved]["failed"].is_null();
+            assert!(report.into_limit().is_some());
+        }
+        assert!(was_withdrawn);
+    }
+}
