@@ -74,6 +74,14 @@ fn a_program_can_play_in_json() {
 }
 
 #[test]
+fn a_line_that_is_not_text_does_not_end_a_game() {
+    let mut child = start(Path::new("."), "play nim 2");
+    child.stdin.take().unwrap().write_all(b"\xff\ntake 2\n").unwrap();
+    let text = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(text.contains("not UTF-8") && text.contains("You win!"), "{text}");
+}
+
+#[test]
 fn a_game_can_be_undone_and_left_at_any_point() {
     let (status, text) = run(Path::new("."), "play subtraction:1..3 9", "undo\r\nTake 2\r\nundo\r\ntake 1\r\n");
     assert_eq!(status, 0);

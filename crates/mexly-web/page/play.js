@@ -96,7 +96,7 @@ function undo() {
   lane.cancel();
   turns.pop();
   picked.clear();
-  note([`Back to ${turns.at(-1)?.at.position}.`]);
+  note([`Back to ${turns.at(-1)?.at.position}`]);
   show();
   refreshCells();
 }

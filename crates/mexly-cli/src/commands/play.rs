@@ -76,6 +76,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         out.flush().map_err(failure)?;
         let line = match editor.readline(if is_terminal { &prompt } else { "" }) {
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                session.refuse(&Error::input("that line is not UTF-8 text"), out)?;
+                continue;
+            }
             line => line.map_err(unreadable)?.trim_start_matches('\u{feff}').trim().to_owned(),
         };
         editor.add_history_entry(&line).map_err(unreadable)?;
@@ -94,8 +98,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             _ => session.say(&line, out, &context),
         };
         match answered {
-            Err(error @ Error::Input(_)) if args.json => out.line(json!({"error": error.to_string()}))?,
-            Err(error @ Error::Input(_)) => out.line(format!("Sorry, {error}"))?,
+            Err(error @ Error::Input(_)) => session.refuse(&error, out)?,
             Err(error @ Error::Limit(_)) if is_terminal => out.line(format!("Stopped: {error}"))?,
             answered => answered?,
         }
@@ -122,9 +125,13 @@ impl Session<'_> {
         self.show(reply, out, context).map(|()| self.earlier.push(before))
     }
 
+    fn refuse(&self, error: &Error, out: &mut Output) -> Result<()> {
+        if self.json { out.line(json!({"error": error.to_string()})) } else { out.line(format!("Sorry, {error}")) }
+    }
+
     fn undo(&mut self, out: &mut Output, context: &Context) -> Result<()> {
         let turn = self.earlier.pop().ok_or_else(|| Error::input("there is nothing to undo"))?;
-        let lines = vec![format!("Back to {}.", self.play.game.format_position(&turn.position))];
+        let lines = vec![self.play.sentence("Back to", &self.play.game.format_position(&turn.position))];
         self.show(Reply { lines, turn, has_acted: true }, out, context)
     }
 

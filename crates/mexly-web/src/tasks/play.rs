@@ -30,26 +30,36 @@ struct HeldTurn {
     right_moves: bool,
     forbidden: Option<Vec<String>>,
     lead: String,
+    /// Left's, then Right's.
+    #[serde(default)]
+    reached: [Vec<String>; 2],
 }
 
 impl HeldTurn {
     fn new(game: &Game, turn: &Turn) -> Self {
+        let texts = |sums: &Vec<Sum>| sums.iter().map(|sum| game.format_position(sum)).collect();
         Self {
             position: game.format_position(&turn.position),
             right_moves: turn.mover == Player::Right,
-            forbidden: turn.forbidden.as_ref().map(|sums| sums.iter().map(|sum| game.format_position(sum)).collect()),
+            forbidden: turn.forbidden.as_ref().map(texts),
             lead: turn.lead.to_string(),
+            reached: Player::BOTH.map(|player| texts(&turn.reached[player])),
         }
     }
 
     fn read(&self, game: &Game, context: &Context) -> Result<Turn> {
         let parse = |text: &String| game.parse_position(text, context);
-        Ok(Turn {
+        let mut turn = Turn {
             position: parse(&self.position)?,
             mover: Player::BOTH[usize::from(self.right_moves)],
             forbidden: self.forbidden.as_ref().map(|texts| texts.iter().map(parse).collect()).transpose()?,
             lead: parse_number(&self.lead, "the lead", context)?,
-        })
+            reached: Default::default(),
+        };
+        for (player, texts) in Player::BOTH.into_iter().zip(&self.reached) {
+            turn.reached[player] = texts.iter().map(parse).collect::<Result<_>>()?;
+        }
+        Ok(turn)
     }
 }
 

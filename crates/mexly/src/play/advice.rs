@@ -44,7 +44,7 @@ impl Match<'_> {
             Fate::Lose => "No move wins against best play. To make it hard for me,",
             Fate::Unknown => "I could not settle this position. You might",
         };
-        Ok(vec![format!("{lead} {}.", self.tell(turn, &best))])
+        Ok(vec![self.sentence(lead, &self.tell(turn, &best))])
     }
 
     pub(super) fn why(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
@@ -80,6 +80,8 @@ impl Match<'_> {
         let grundy =
             answer.solution.grundy.map(|value| format!("Its Grundy value is {value}; the lost positions have 0."));
         let value = answer.value.map(|value| format!("Its value is {value}."));
-        Ok([verdict].into_iter().chain(grundy).chain(value).chain(answer.why).chain(answer.explanation).collect())
+        // How the answer was computed is no part of the reason.
+        let worked = answer.explanation.into_iter().filter(|line| !line.starts_with("Kernel: "));
+        Ok([verdict].into_iter().chain(grundy).chain(value).chain(answer.why).chain(worked).collect())
     }
 }

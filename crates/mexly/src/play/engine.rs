@@ -11,7 +11,7 @@ use mexly_solve::{Fate, Solution};
 
 use super::Turn;
 use super::lengths::lengths;
-use super::options::{drop_empty_heaps, heaps, is_same, listed};
+use super::options::{drop_empty_heaps, heaps, is_same, listed, size};
 use crate::solving::answer_without_values;
 use crate::{Game, Question};
 
@@ -40,7 +40,12 @@ impl Engine<'_> {
         let index = match fate {
             _ if best.len() == 1 => 0,
             _ if self.game.ruleset().conventions().play == Play::Scoring => 0,
-            Fate::Win => self.quickest(&best)?,
+            Fate::Win => {
+                // Past the look-ahead, a winning move may only lead back here. Taking each in turn finds the way out.
+                let stalest = best.iter().map(|option| self.turn.recency(&option.to)).min();
+                best.retain(|option| Some(self.turn.recency(&option.to)) == stalest);
+                if best.len() == 1 { 0 } else { self.quickest(&best)? }
+            }
             Fate::Lose => self.most_stubborn(&best)?,
             Fate::Draw | Fate::Unknown => self.best_trap(&best, (0..best.len()).collect())?,
         };
@@ -66,6 +71,7 @@ impl Engine<'_> {
         // What the solver says of a blocking game assumes the best blocks, which a person may not have made.
         if conventions.block == 0 {
             let mut solution = self.solve(&self.turn.position, self.context)?;
+            let is_partial = solution.more_moves || solution.moves[mover].len() > MOST_COMPARED;
             solution.moves[mover].truncate(MOST_COMPARED);
             for best in &mut solution.moves[mover] {
                 drop_empty_heaps(self.game.ruleset(), &mut best.to, self.context)?;
@@ -76,7 +82,10 @@ impl Engine<'_> {
                 same.max_by_key(|choice| &choice.score).cloned()
             };
             let found: Vec<Move> = solution.moves[mover].iter().filter_map(|best| find(&best.to)).collect();
-            if !found.is_empty() {
+            let may_be_circling = is_partial
+                && conventions.play != Play::Scoring
+                && found.iter().all(|option| self.turn.recency(&option.to).is_some());
+            if !found.is_empty() && !may_be_circling {
                 return Ok((found, fate));
             } else if fate == Fate::Lose && conventions.play != Play::Scoring {
                 return Ok((choices, fate));
@@ -190,10 +199,6 @@ fn preference(fate: Fate) -> u8 {
         Fate::Unknown => 2,
         Fate::Lose => 3,
     }
-}
-
-fn size(sum: &Sum) -> Int {
-    sum.parts.iter().map(|part| part.position.iter().sum::<Int>() * part.copies).sum()
 }
 
 fn small_numbers(sum: &Sum) -> Option<Vec<u64>> {

@@ -1,7 +1,6 @@
 //! How long each option makes the game last, when the winner hurries and the loser delays.
 //!
-//! Lengths only rank options that the solver has already judged. Where play can go round in
-//! circles, they are what makes a winner's moves add up to a win.
+//! Lengths only rank options that the solver has already judged.
 
 use std::collections::VecDeque;
 

@@ -8,14 +8,14 @@ mod options;
 mod phrase;
 mod words;
 
-use mexly_context::{Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Ending, Move, Play, Sum};
 
 pub use self::drawing::Pieces;
 use self::engine::Engine;
-use self::options::is_same;
 pub(crate) use self::options::listed;
+use self::options::{is_same, size};
 use crate::Game;
 
 /// The state of play.
@@ -27,6 +27,8 @@ pub struct Turn {
     pub forbidden: Option<Vec<Sum>>,
     /// In scoring play, Left's total so far less Right's.
     pub lead: Int,
+    /// Where each player has moved since they last reached their smallest position yet, the latest last.
+    pub reached: ByPlayer<Vec<Sum>>,
 }
 
 /// What the person has to do.
@@ -66,7 +68,8 @@ impl Match<'_> {
             Play::Scoring => "The higher score wins.",
         };
         let aim = if conventions.ends_whole_sum { "" } else { aim };
-        let opening = format!("We start from {}. {side}{aim}", self.show(&position)).trim_end().to_owned();
+        let start = self.sentence("We start from", &self.show(&position));
+        let opening = format!("{start} {side}{aim}").trim_end().to_owned();
         self.carry_on(self.turn(position, mover, Int::ZERO), vec![opening], context)
     }
 
@@ -87,7 +90,7 @@ impl Match<'_> {
             }
             (_, Stage::Move) => {
                 let chosen = self.read_move(turn, line, context)?;
-                let said = vec![format!("You {}.", self.tell(turn, &chosen))];
+                let said = vec![self.sentence("You", &self.tell(turn, &chosen))];
                 return self.carry_on(self.after(turn, chosen), said, context);
             }
         };
@@ -109,6 +112,12 @@ impl Match<'_> {
             Stage::Block => format!("Block up to {} of my options", self.game.ruleset().conventions().block),
             Stage::Over => "Game over".to_owned(),
         }
+    }
+
+    /// A sentence that may end in a position. After a picture of a board, a full stop would read as one more cell.
+    pub fn sentence(self, beginning: &str, end: &str) -> String {
+        let is_picture = self.game.rules().is_none() && !end.ends_with(|last: char| last.is_ascii_digit());
+        format!("{beginning} {end}{}", if is_picture { "" } else { "." })
     }
 
     /// The mover's options that are not forbidden. There are none once play is over.
@@ -143,7 +152,7 @@ impl Match<'_> {
                 }
                 (false, true) => {
                     let (chosen, _) = engine.best(choices)?;
-                    lines.push(format!("I {}.", self.tell(&turn, &chosen)));
+                    lines.push(self.sentence("I", &self.tell(&turn, &chosen)));
                     turn = self.after(&turn, chosen);
                     continue;
                 }
@@ -155,11 +164,17 @@ impl Match<'_> {
 
     fn turn(self, position: Sum, mover: Player, lead: Int) -> Turn {
         let forbidden = (self.game.ruleset().conventions().block == 0).then(Vec::new);
-        Turn { position, mover, forbidden, lead }
+        Turn { position, mover, forbidden, lead, reached: ByPlayer::default() }
     }
 
     fn after(self, turn: &Turn, Move { to, score }: Move) -> Turn {
-        self.turn(to, turn.mover.opponent(), &turn.lead + for_side(turn.mover, score))
+        let (mut reached, new_size) = (turn.reached.clone(), size(&to));
+        let own = &mut reached[turn.mover];
+        // Play cannot reach a new low for ever, so forgetting there hides no cycle.
+        let is_new_low = own.iter().all(|earlier| new_size < size(earlier));
+        own.retain(|earlier| !is_new_low && !is_same(earlier, &to));
+        own.push(to.clone());
+        Turn { reached, ..self.turn(to, turn.mover.opponent(), &turn.lead + for_side(turn.mover, score)) }
     }
 
     /// Says how the game ended, at a turn with no choices.
@@ -226,6 +241,11 @@ impl Stage {
 }
 
 impl Turn {
+    /// How lately the mover has moved to `option`: higher is later, and `None` is before any.
+    fn recency(&self, option: &Sum) -> Option<usize> {
+        self.reached[self.mover].iter().position(|earlier| is_same(earlier, option))
+    }
+
     fn forbids(&self, option: &Sum) -> bool {
         self.forbidden.iter().flatten().any(|forbidden| is_same(forbidden, option))
     }

@@ -57,6 +57,11 @@ pub(super) fn is_same(a: &Sum, b: &Sum) -> bool {
     a == b
 }
 
+/// The total of all a position's numbers.
+pub(super) fn size(sum: &Sum) -> Int {
+    sum.parts.iter().map(|part| part.position.iter().sum::<Int>() * part.copies).sum()
+}
+
 /// The components of a sum, with each copy counted.
 pub(super) fn components(sum: &Sum) -> impl Iterator<Item = &[Int]> {
     let each = sum.parts.iter().flat_map(|part| std::iter::repeat_n(&part.position[..], part.copies as usize));

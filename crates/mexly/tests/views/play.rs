@@ -71,6 +71,25 @@ fn the_engine_wins_every_won_game() {
 }
 
 #[test]
+fn the_engine_leaves_a_cycle_that_it_cannot_see_the_end_of() {
+    // From 0, both 1 and 2 win, but 1 only leads back. The huge option of 3 stops the look-ahead.
+    let rules = "game g(n); lose if n >= 5; move (n + k) for k in {1, 2} if n == 0 or n == 2; move (0) if n == 1
+        move (5) if n == 3 or n == 4; move (9**(n*10**12)) if n == 3";
+    assert!(last_reply(rules, "1", &["to 0", "to 0", "to 4"]).contains("I win."));
+}
+
+#[test]
+fn a_reason_names_no_kernel() {
+    let reason = last_reply("kayles", "5", &["why"]);
+    assert!(reason.contains("2 + 2, of value 0") && !reason.contains("Kernel"), "{reason}");
+}
+
+#[test]
+fn no_full_stop_follows_a_board() {
+    assert!(last_reply("domineering", "2x3", &["hint"]).ends_with("leaving ./. + ./."));
+}
+
+#[test]
 fn hanoi_is_played_from_peg_to_peg_and_to_its_end() {
     assert!(last_reply("hanoi:disks=3", "", &["1 to 3"]).starts_with("You move disk 1 from peg 1 to peg 3"));
     let (game, context) = (game("hanoi:disks=3"), Context::default());
