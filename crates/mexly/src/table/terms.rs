@@ -29,16 +29,17 @@ impl Terms {
     fn of_lines(columns: usize, lines: Vec<Line>, origin: &str) -> Result<Self> {
         let index_of = |line: &Line| i64::try_from(&line.numbers[0]).ok().map(i128::from);
         let has_pairs = lines.windows(2).any(|pair| pair.iter().all(|line| line.numbers.len() == 2));
+        // Rows whose terms are blank, as unknown ones are in a CSV file, may leave no two pairs together.
+        let has_gaps = lines.iter().map(|line| line.numbers.len()).max() == Some(2) && counts_up(&lines);
+        let is_indexed = has_pairs || has_gaps || columns == 2;
         let offset = match &lines[..] {
             [] => return Err(Error::input(format!("{origin} holds no terms"))),
-            [first, ..] if columns > 2 && first.numbers.len() == columns => {
+            [first, ..] if columns > 2 => {
                 return Err(Error::input(format!("this is a table of {columns} columns, not a sequence"))
                     .at(first.span)
                     .help("keep the terms, and at most their indices"));
             }
-            [first, ..] if (has_pairs || columns == 2) && lines.iter().take(2).all(|line| line.numbers.len() <= 2) => {
-                index_of(first)
-            }
+            [first, ..] if is_indexed && lines.iter().take(2).all(|line| line.numbers.len() <= 2) => index_of(first),
             _ => None,
         };
         for (line, index) in lines.iter().zip(offset.into_iter().flat_map(|offset| offset..)) {
@@ -60,8 +61,8 @@ fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
         let start = part.as_ptr() as usize - text.as_ptr() as usize;
         Span::new(start, start + part.len())
     };
-    let (mut columns, mut lines) = (0, Vec::new());
-    for line in text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default()) {
+    let (mut heading, mut columns, mut lines) = ("", 0, Vec::new());
+    for line in text.split(['\n', '\r']).map(without_comment) {
         let words = line.split(is_separator).map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
         let words: Vec<(&str, Option<Int>)> = words.map(|word| (word, integer(word))).collect();
         let Some((first, _)) = words.first() else { continue };
@@ -69,9 +70,10 @@ fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
             && first.starts_with(char::is_alphabetic)
             && words.iter().all(|(_, number)| number.is_none())
         {
-            // A title has words that only spaces separate.
-            columns = Some(line.split([',', ';', '\t']).count()).filter(|&count| count == words.len()).unwrap_or(0);
+            heading = line;
             continue;
+        } else if lines.is_empty() {
+            columns = column_count(heading, line);
         }
         let number = |(word, number): (&str, Option<Int>)| {
             number.ok_or_else(|| {
@@ -82,7 +84,44 @@ fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
         };
         lines.push(Line { numbers: words.into_iter().map(number).collect::<Result<_>>()?, span: span_of(line) });
     }
+    let is_index = heading.trim_matches(is_separator).eq_ignore_ascii_case("n");
+    if is_index && counts_up(&lines) && lines.iter().all(|line| line.numbers.len() == 1) {
+        return Err(Error::input("this column holds indices, and there is none of terms")
+            .at(span_of(heading))
+            .help("add the terms; if these are the terms, remove the heading"));
+    }
     Ok((columns, lines))
+}
+
+/// Whether several lines start with consecutive numbers.
+fn counts_up(lines: &[Line]) -> bool {
+    lines.len() > 2 && lines.windows(2).all(|pair| &pair[0].numbers[0] + Int::ONE == pair[1].numbers[0])
+}
+
+/// A spreadsheet's error starts like a comment, but stands where a term should be.
+fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 6] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NUM!", "NAME?"];
+    match line.split_once('#') {
+        Some((before, after)) if !ERRORS.iter().any(|error| after.starts_with(error)) => before,
+        _ => line,
+    }
+}
+
+/// How many columns `heading` stands over, or 0 if it is only a title.
+fn column_count(heading: &str, first_row: &str) -> usize {
+    // The OEIS sets its columns two tabs apart, and spreadsheets may end each row with a separator.
+    let width =
+        |line: &str| line.replace("\t\t", "\t").trim_end_matches([',', ';', '\t', ' ']).split([',', ';', '\t']).count();
+    let named = width(heading);
+    let words: Vec<&str> = heading.split_whitespace().collect();
+    match words[..] {
+        [_, .., "value" | "outcome"] if named == 1 && first_row.split_whitespace().count() == words.len() => {
+            words.len()
+        }
+        _ if words.len() > 1 && !first_row.contains([',', ';', '\t']) => 0,
+        _ if width(first_row) <= named => named,
+        _ => 0,
+    }
 }
 
 fn integer(word: &str) -> Option<Int> {
@@ -104,7 +143,16 @@ mod tests {
 
     #[test]
     fn lists_are_read_as_people_type_them() {
-        for text in ["0,1,-2", "[0, 1, −2, ...]", "0\r\n1\r\n\r\n-2\r\n", "A000001\n0; 1;\n-2.", "0 1 -2…"] {
+        for text in [
+            "0,1,-2",
+            "[0, 1, −2, ...]",
+            "0\r\n1\r\n\r\n-2\r\n",
+            "A000001\n0; 1;\n-2.",
+            "0 1 -2…",
+            "Kayles, from a book\n0, 1, -2",
+            "Kayles, small heaps, from a book\n0\n1\n-2",
+            "n\n0\n1\n-2",
+        ] {
             assert_eq!(Terms::parse(text, "list").unwrap(), terms(None, &[0, 1, -2]), "{text}");
         }
     }
@@ -114,6 +162,7 @@ mod tests {
         for text in ["# b-file\n1 5\n2 7\n3 7\n\n", "n,value\r\n1,5\r\n2,7\r\n3,7", "1\t5\r2\t7 # note\r\"3\";\"7\""] {
             assert_eq!(Terms::parse(text, "b.txt").unwrap(), terms(Some(1), &[5, 7, 7]), "{text}");
         }
+        assert_eq!(Terms::parse("n,a(n),\n4,9,", "b.txt").unwrap(), terms(Some(4), &[9]));
     }
 
     #[test]
@@ -125,6 +174,14 @@ mod tests {
             ("0.5\n1", "b.txt:1:1"),
             ("0,0\n1,\n2,2\n3,3", "b.txt:2:1"),
             ("x,y,value\n0,0,0", "b.txt:2:1"),
+            ("x,y,value\n0,0,\n0,1,1", "b.txt:2:1"),
+            ("x,y,value\n0,0\n1,1", "b.txt:2:1"),
+            ("x y value\n0 0 0\n0 1 1", "b.txt:2:1"),
+            (",n,value\n0,0,0\n1,1,1", "b.txt:2:1"),
+            ("heap size,Grundy value\n0,\n1,", "b.txt:2:1"),
+            ("n\n0\n1\n2", "b.txt:1:1"),
+            ("1\n#N/A\n3", "b.txt:2:1"),
+            ("0,\n1,1\n2,\n3,3", "b.txt:1:1"),
         ] {
             let message = Terms::parse(text, "b.txt").unwrap_err().to_string();
             assert!(message.contains(place), "{message}");
