@@ -44,7 +44,7 @@ pub(super) fn settle(rules: &Rules, claim: &Claim, effort: &Effort) -> Result<An
         obstacle = analysis.obstacle;
     }
     let most = if effort.check.is_patient() { u128::from(u64::MAX) } else { LONG_LOOK };
-    scan.widen(most, &super::effort::share(&effort.check, 3, 4).with_time_limit(long_look(effort)))?;
+    scan.widen(most, &effort.afterwards(Duration::from_secs(3)))?;
 
     let checked_to = scan.checked_to.filter(|_| !scan.is_certain());
     let Some((_, counterexample, reason)) = scan.least else {
@@ -58,10 +58,6 @@ pub(super) fn settle(rules: &Rules, claim: &Claim, effort: &Effort) -> Result<An
         return Ok(Analysis { status: Status::Observed, kind: Some("claim"), statement, ..nothing });
     };
     Ok(Analysis { checked_to, ..prover.judge(about, Finding::Refuted { counterexample, reason })? })
-}
-
-fn long_look(effort: &Effort) -> Duration {
-    effort.check.time_left().filter(|_| effort.check.is_patient()).unwrap_or(Duration::from_secs(3))
 }
 
 /// For each coordinate, whether it has a default and the claim leaves it at that.

@@ -31,9 +31,17 @@ impl Effort {
 
     /// A share of the time that is left, and without patience at most `usual`.
     pub fn briefly(&self, parts: u32, whole: u32, usual: Duration) -> Context {
-        let context = share(&self.search, parts, whole).without_checkpoint();
-        if context.is_patient() && context.time_left().is_some() { context } else { context.with_time_limit(usual) }
+        capped(share(&self.search, parts, whole).without_checkpoint(), usual)
     }
+
+    /// Once no proof was found, the time that was kept for checking one can go to a longer table.
+    pub fn afterwards(&self, usual: Duration) -> Context {
+        capped(share(&self.check, 1, 2), usual)
+    }
+}
+
+fn capped(context: Context, usual: Duration) -> Context {
+    if context.is_patient() && context.time_left().is_some() { context } else { context.with_time_limit(usual) }
 }
 
 pub(super) fn share(context: &Context, parts: u32, whole: u32) -> Context {

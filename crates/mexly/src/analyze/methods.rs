@@ -84,7 +84,7 @@ impl Prover<'_> {
         let mut obstacle = format!("No periodicity theorem applies: {no_theorem}.");
         automatic.obstacle.iter().for_each(|other| obstacle += &format!("\n{other}"));
         let observe = |about| {
-            let context = self.effort.briefly(1, 2, Duration::from_secs(1));
+            let context = self.effort.afterwards(Duration::from_secs(1));
             self.judge(about, periodic::observe(self.rules, about, obstacle.clone(), &context)?)
         };
         let mut observed = observe(abouts[0])?;

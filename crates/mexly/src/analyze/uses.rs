@@ -54,7 +54,7 @@ fn prove(rules: &Rules, wanted: Option<About>, context: &Context) -> Result<Opti
 fn headline(analysis: &Analysis) -> String {
     match analysis.period.filter(|_| analysis.kind == Some("periodic")) {
         Some(period) => {
-            format!("the {} have period {} from heap {} on", analysis.about.name(), period.period, period.preperiod)
+            format!("The {} have period {} from heap {} on", analysis.about.name(), period.period, period.preperiod)
         }
         None => analysis.statement.split_whitespace().collect::<Vec<_>>().join(" "),
     }

@@ -51,7 +51,7 @@ fn true_claims_are_proved_and_stated() {
 
 #[test]
 fn a_claim_out_of_reach_is_only_observed() {
-    let found = settle("0.6", ["", "0", "n*n < 0"], &within(500)).unwrap();
+    let found = settle("0.6", ["", "0", "n*n < 0"], &within(1200)).unwrap();
     assert!(found.status == Status::Observed && found.checked_to > Some(10), "{found}");
 }
 
