@@ -31,11 +31,13 @@ fn exit_statuses_tell_false_from_bad_input_and_limits() {
 }
 
 #[test]
-fn a_certificate_never_replaces_the_rules_or_an_earlier_proof_for_nothing() {
+fn a_certificate_never_replaces_other_work() {
     let folder = tempfile::tempdir().unwrap();
     let rules = "game g(n)\nmove (n - 1)\n";
     fs::write(folder.path().join("my.game"), rules).unwrap();
     assert_eq!(status(folder.path(), "analyze my.game --certificate ./my.game"), 2);
+    assert_eq!(status(folder.path(), "analyze 0.77 --certificate saved --checkpoint ./saved"), 2);
+    assert_eq!(status(folder.path(), "analyze 0.77 --certificate missing/proof.json"), 2);
     assert_eq!(status(folder.path(), "analyze 0.6 --time-limit 0.1 --certificate my.game"), 0);
     assert_eq!(fs::read_to_string(folder.path().join("my.game")).unwrap(), rules);
 }

@@ -96,7 +96,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.checkpoint.attach(args.limits.context())?;
     let game = args.game.open(&context)?;
     if let Some(path) = &args.certificate {
-        check_destination(path, &args.game.game)?;
+        check_destination(path, &args)?;
     }
     if let Some(largest) = args.layers {
         return layers(&args, &game, largest, &context, out);
@@ -120,21 +120,29 @@ fn layers(args: &Args, game: &Game, largest: u32, context: &Context, out: &mut O
     report.into_limit().map_or(Ok(Status::Answered), Err)
 }
 
-/// Finds out before the work, not after it, that its result could not be kept.
-fn check_destination(path: &Path, game: &str) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if path.is_dir() || !folder.is_dir() {
-        return Err(Error::input(format!("the certificate cannot be saved as {}", path.display()))
-            .help("name a file in a folder that exists"));
+/// Finds out before the work, not after it, that its result could not be kept or would replace other work.
+fn check_destination(path: &Path, args: &Args) -> Result<()> {
+    let refuse = |fault: &str, help| {
+        Err(Error::input(format!("the certificate cannot be saved as {}: {fault}", path.display())).help(help))
+    };
+    let Some(target) = resolve(path).filter(|target| !target.is_dir()) else {
+        return refuse("that is not a place for a file", "name a file in a folder that exists");
+    };
+    let spec = mexly::Spec::parse(&args.game.game)?;
+    let inputs = [
+        ("the rules file", spec.unknown_name().map(Path::new)),
+        ("the checkpoint", args.checkpoint.checkpoint.as_deref()),
+    ];
+    match inputs.iter().find(|(_, input)| input.and_then(resolve).as_ref() == Some(&target)) {
+        Some((name, _)) => refuse(&format!("it would replace {name}"), "name another file, such as proof.json"),
+        None => Ok(()),
     }
-    let spec = mexly::Spec::parse(game)?;
-    match (spec.unknown_name().map(std::fs::canonicalize), path.canonicalize()) {
-        (Some(Ok(rules)), Ok(path)) if rules == path => {
-            Err(Error::input("the certificate would replace the rules file")
-                .help("name another file, such as proof.json"))
-        }
-        _ => Ok(()),
-    }
+}
+
+/// The one name of a file that need not exist yet. `None` if its folder does not.
+fn resolve(path: &Path) -> Option<PathBuf> {
+    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
 }
 
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
