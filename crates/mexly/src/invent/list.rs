@@ -37,8 +37,21 @@ impl Wanted {
     }
 }
 
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;\"'()[]{}".contains(c)
+}
+
 fn fields(text: &str) -> Vec<&str> {
-    text.split(|c: char| c.is_whitespace() || ",;\"'()[]{}".contains(c)).filter(|field| !field.is_empty()).collect()
+    text.split(is_separator).filter(|field| !field.is_empty()).collect()
+}
+
+/// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, starts no comment: it is a damaged position.
+fn without_comment(line: &str) -> &str {
+    let Some((before, after)) = line.split_once('#') else { return line };
+    let word = after.split(is_separator).next().unwrap_or(after);
+    let is_error =
+        word == "N/A" || (word.len() > 1 && word.ends_with(['!', '?']) && !word.contains(char::is_lowercase));
+    if is_error { line } else { before }
 }
 
 /// It is mostly words, unlike a damaged first position, and holds no position in brackets.
@@ -58,7 +71,7 @@ fn read(text: &str) -> Result<Vec<Vec<u64>>> {
     let mut rows: Vec<Vec<u64>> = Vec::new();
     // Under a header that ends with `value` or `outcome`, the last column says which rows are P.
     let (mut judged, mut started) = (false, false);
-    for line in text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or(line)) {
+    for line in text.split(['\n', '\r']).map(without_comment) {
         let words = fields(line);
         if !started && is_heading(line) {
             judged = words.last().is_some_and(|word| ["value", "outcome"].contains(&word.to_lowercase().as_str()));

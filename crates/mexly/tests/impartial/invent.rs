@@ -117,6 +117,7 @@ fn lists_read_alike_however_they_are_written() {
         "(0, 0), (1, 2), (3, 5)",
         "2 1\r\n\r\n5 3 # the second pair\r\n",
         "Wythoff pairs (up to 5)\nx;y\n\"1\";\"2\"\n;\n3;5",
+        "#!\n#Pairs!\n1 2 #OK\n#4 7\n3 5",
         "[[1.0, 2.0], [3.0, 5.0]]",
         "x,y,value\n0,0,0\n0,1,1\n1,2,0\n3,5,0\n",
         "x\ty\tOutcome\n1\t1\tN\n1\t2\tP\n3\t5\tP\n",
@@ -132,6 +133,9 @@ fn bad_lists_are_refused_at_the_place() {
         ("1 2\n3 -5", ":2:3"),
         ("x,y\nNaN,2\n3,5", ":2:1"),
         ("1 2\n3 5x", ":2:3"),
+        ("1,2\n#DIV/0!,5\n4,7", ":2:1"),
+        ("x,y\n#N/A,#N/A\n3,5", ":2:1"),
+        ("1\t#NAME?\n", ":1:3"),
         ("0, 2, 5, 7, 10", ":1:1"),
     ] {
         let message = from_list(list).err().unwrap().to_string();
