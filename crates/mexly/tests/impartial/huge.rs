@@ -94,3 +94,17 @@ fn zeckendorf_sums_have_a_stated_limit() {
         Question { game: &game, position: &position(&game, "10^20001"), explain: false, context: &Context::default() };
     assert!(game.entry().unwrap().theorem.unwrap()(question).unwrap_err().is_out_of_reach());
 }
+
+#[test]
+fn a_hopeless_building_stage_is_refused_at_once() {
+    let ask = |spec: &str, text: &str| {
+        let game = game(spec);
+        let position = position(&game, text);
+        let question = Question { game: &game, position: &position, explain: false, context: &Context::default() };
+        game.entry().unwrap().theorem.unwrap()(question)
+    };
+    for size in ["tokens=10^20:stacks=20001", "tokens=30000:stacks=20001", "tokens=1000:stacks=7"] {
+        assert!(ask(&format!("building-nim:{size}"), "").unwrap_err().is_out_of_reach(), "{size}");
+    }
+    assert!(ask("building-nim", "300 2 unplaced=4").unwrap().is_none());
+}

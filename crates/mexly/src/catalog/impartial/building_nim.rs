@@ -1,6 +1,6 @@
 //! Building Nim: Bouton's rule for the second stage, and what is known about the first.
 
-use mexly_context::Result;
+use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_rules::Play;
 
@@ -111,9 +111,14 @@ fn known_case(unplaced: &Int, stacks: &[Int]) -> Option<(bool, String, &'static 
 
 /// Searches the first stage alone, and judges its end by the xor. The number of tokens is even.
 fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>> {
-    let Ok(numbers) = position.iter().map(u32::try_from).collect::<Result<Vec<_>, _>>() else { return Ok(None) };
+    let leave_to_rules = || check_reach(&position[0], position.len() - 1, question).map(|()| None);
+    let Ok(numbers) = position.iter().map(u32::try_from).collect::<Result<Vec<_>, _>>() else {
+        return leave_to_rules();
+    };
     let tokens = numbers.iter().copied().map(u64::from).sum();
-    let Ok(mut search) = BuildingSearch::new(tokens, numbers.len() - 1, question.context) else { return Ok(None) };
+    let Ok(mut search) = BuildingSearch::new(tokens, numbers.len() - 1, question.context) else {
+        return leave_to_rules();
+    };
     let mut moves = Moves::new(question);
     let mut wins = false;
     for place in 1..position.len() {
@@ -135,4 +140,17 @@ fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>
         format!("No theorem covers this position. The search settled {} ways to stack tokens.", search.settled());
     let answer = moves.into_answer(Verdict::of_outcome(wins, method, why), || Ok(vec![GOAL.into(), searched]))?;
     Ok(Some(Answer { basis: Basis::Search, ..answer }))
+}
+
+/// Refuses a building stage that the plain solver, which stores all its positions, could not hold.
+fn check_reach(unplaced: &Int, stacks: usize, question: Question) -> Result<()> {
+    // Up to u tokens go on any s of the stacks in at least C(u + s, s)/s! ways that differ in more than order.
+    let unplaced = u128::from(u32::try_from(unplaced).unwrap_or(u32::MAX));
+    let used = (1..=stacks as u128).take_while(|&s| s * s <= unplaced + s);
+    let ways = used.fold(1u128, |ways, s| ways.saturating_mul(unplaced + s) / (s * s));
+    question.context.check_memory(ways.saturating_mul((stacks * size_of::<Int>()) as u128)).map_err(|_| {
+        let most = BuildingSearch::MOST_SIZE;
+        Error::too_large("no theorem covers this position, and its building stage is too large to search")
+            .help(format!("the search is quick where half the tokens and the stacks add up to at most {most}"))
+    })
 }
