@@ -30,7 +30,7 @@ def is_permissive(expression: str) -> bool:
 
 
 def main() -> None:
-    metadata = subprocess.check_output(["cargo", "metadata", "--format-version=1", "--locked"])
+    metadata = subprocess.check_output(["cargo", "metadata", "--format-version=1", "--all-features", "--locked"])
     packages = json.loads(metadata)["packages"]
     refused = [f"{each['name']}: {each['license']}" for each in packages if not is_permissive(each["license"] or "")]
     if refused:

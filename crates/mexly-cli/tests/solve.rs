@@ -106,6 +106,14 @@ fn what_is_not_settled_is_unknown() {
 }
 
 #[test]
+fn a_table_too_big_for_memory_is_refused_with_its_size() {
+    for game in ["kayles --to 10^12", "0.6 --to 10^10", "wythoff --to 10^7"] {
+        let (status, out, errors) = run(&format!("table {game} --time-limit 60"));
+        assert!(status == 3 && out.is_empty() && errors.contains("B of memory"), "{game}: {errors}");
+    }
+}
+
+#[test]
 fn a_file_may_be_saved_in_any_usual_way() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(

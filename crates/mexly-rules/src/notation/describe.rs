@@ -20,6 +20,12 @@ pub(crate) fn describe(rules: &Rules, from: &Sum, to: &Sum) -> Option<String> {
         && new.len() == old.len()
     {
         let (old, new) = (heaps(rules, old), heaps(rules, new));
+        if let ([a, b], [c, d], true) = (&old[..], &new[..], is_alone)
+            && a > c
+            && *a - *c == *b - *d
+        {
+            return Some(format!("take {} from both heaps", *a - *c));
+        }
         let place = |index: usize| match (old.len(), is_alone) {
             (1, true) => None,
             (1, false) => Some(nth("heap", before)),

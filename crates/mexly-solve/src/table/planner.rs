@@ -49,7 +49,9 @@ impl<'a, 'c> Planner<'a, 'c> {
             let splitting = Splitting::recognise(rules, context)?;
             planner.offer(splitting.map(|splitting| LongRun { board: board.clone(), way: Way::Splitting(splitting) }));
         }
-        if planner.best.is_none() && Dense::fits(rules, want) {
+        // Planning a dense table lists the splits of its largest heap, so one that cannot fit is not planned.
+        let least_memory = (size_of::<u32>() * usize::from(rules.conventions().splits)) as u128 * board.cells() as u128;
+        if planner.best.is_none() && Dense::fits(rules, want) && context.check_memory(least_memory).is_ok() {
             planner.offer_general(board)?;
         }
         Ok(planner)
