@@ -82,7 +82,12 @@ impl Positions {
                 known => known,
             }
         } else {
-            self.grundy(position, values.context())?.map(|grundy| values.nimber(grundy.unsigned_abs())).transpose()?
+            // A theorem, a proof or a kernel may tell who wins and no more, so this need not mean endless play.
+            let grundy = self.grundy(position, values.context())?.ok_or_else(|| {
+                Error::too_large("no value was found: the position is too large, or play from it can go on for ever")
+                    .help("outcome(...) or `mexly solve` may still tell who wins")
+            })?;
+            Some(values.nimber(grundy.unsigned_abs())?)
         };
         value.ok_or_else(endless)
     }
