@@ -114,6 +114,13 @@ fn a_table_too_big_for_memory_is_refused_with_its_size() {
 }
 
 #[test]
+fn a_narrow_range_far_out_is_counted_from_a_proof() {
+    let (_, out, errors) = run("table subtraction:1,2 n=10^18..10^18+1000 --summary --json --time-limit 60");
+    let summary: Value = serde_json::from_str(&out).expect(&errors);
+    assert_eq!((&summary["p_positions"], &summary["basis"]), (&json!("333"), &json!("proof")));
+}
+
+#[test]
 fn a_file_may_be_saved_in_any_usual_way() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(

@@ -3,6 +3,7 @@
 use mexly_context::{Context, Result};
 use mexly_prove::{Census, Counts};
 use mexly_rules::Expr;
+use mexly_solve::table::Axis;
 
 use super::formula::Formula;
 use super::{Content, Summary, Table};
@@ -27,7 +28,10 @@ impl Table<'_> {
             return search();
         }
         let is_costly = has_formula || self.game.ruleset().conventions().splits;
-        let is_large = self.layout.region.cell_count() >= LARGE[usize::from(is_costly)];
+        // A search works up from the origin, however narrow the region.
+        let side = |axis: &Axis| if let Axis::Range { last, .. } = *axis { u128::from(last) + 1 } else { 1 };
+        let searched = self.layout.region.axes.iter().map(side).fold(1, u128::saturating_mul);
+        let is_large = searched >= LARGE[usize::from(is_costly)];
         let early = match is_large.then(&proof).transpose()? {
             Some(Some(proved)) if is_whole(&proved) => return Ok(proved),
             early => early,
