@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness import ROOT, Bench, BenchError
@@ -25,6 +26,14 @@ def mexly_binary() -> Path:
     return next(Path(path) for line in messages.splitlines() if (path := json.loads(line).get("executable")))
 
 
+def run_suite(name: str, binary: Path, only: str) -> list[str]:
+    """Returns the work that missed its target."""
+    with tempfile.TemporaryDirectory(prefix="mexly-bench-") as folder:
+        bench = Bench(binary, Path(folder), only)
+        importlib.import_module(f"suites.{name}").run(bench)
+        return bench.missed
+
+
 def main() -> int:
     known = sorted(path.stem for path in (ROOT / "bench" / "suites").glob("[!_]*.py"))
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -34,18 +43,18 @@ def main() -> int:
     if unknown := [name for name in arguments.suites if name not in known]:
         parser.error(f"there is no suite {unknown[0]}; choose from {', '.join(known)}")
 
-    failed = False
-    with tempfile.TemporaryDirectory(prefix="mexly-bench-") as folder:
-        bench = Bench(mexly_binary(), Path(folder), arguments.only)
-        for name in arguments.suites or known:
-            print(name, flush=True)
+    binary, failed, missed = mexly_binary(), False, []
+    for name in arguments.suites or known:
+        print(name, flush=True)
+        # A command's peak memory starts from its parent's, so no suite inherits what another has read.
+        with ProcessPoolExecutor(max_workers=1) as process:
             try:
-                importlib.import_module(f"suites.{name}").run(bench)
+                missed += process.submit(run_suite, name, binary, arguments.only).result()
             except BenchError as error:
                 print(f"  FAILED: {error}", flush=True)
                 failed = True
-    if bench.missed:
-        print(f"Missed: {'; '.join(bench.missed)}")
+    if missed:
+        print(f"Missed: {'; '.join(work.strip() for work in missed)}")
     return int(failed)
 
 
