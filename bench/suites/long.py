@@ -87,12 +87,6 @@ def sieve(bench: Bench, work: str, last: int) -> None:
     report_threads(bench, ours, table(bench, SQUARES, last, "--outcomes", "--threads", "1", repeats=1))
 
 
-def growth(bench: Bench, work: str, game: str, last: int, *flags: str) -> None:
-    runs = [table(bench, game, size, *flags, repeats=1) for size in (last, 10 * last)]
-    figure = ", then ".join(f"{run.seconds:.2f} s in {run.peak_bytes / 1e6:.0f} MB" for run in runs)
-    bench.report(work, f"{figure}: {runs[1].seconds / runs[0].seconds:.1f}x")
-
-
 def run(bench: Bench) -> None:
     for code, bits in (("0.6", 20), ("0.007", 17), ("0.106", 22)):
         if wants(bench, work := f"{code}, values to 2^{bits}"):
@@ -106,15 +100,6 @@ def run(bench: Bench) -> None:
 
     if wants(bench, work := "Subtract a square, outcomes below 2^27"):
         sieve(bench, work, 2**27 - 1)
-
-    for name, game, last, flags in (
-        ("0.6", "0.6", 2**19, ()),
-        ("0.007", "0.007", 2**15, ()),
-        ("0.106", "0.106", 2**22, ()),
-        ("square outcomes", SQUARES, 2**23, ("--outcomes",)),
-    ):
-        if wants(bench, work := f"Ten times the heaps of {name}, from {last:,}"):
-            growth(bench, work, game, last, *flags)
 
     for code in ("0.376", "0.354"):
         if wants(bench, work := f"{code}, finding the period (slow)"):

@@ -27,7 +27,7 @@ const USUAL: [Budget; 2] = [
     Budget { kernel: u64::MAX, plain: u64::MAX, least: Want::Outcomes },
 ];
 /// The plain solver settles a huge position only if play reaches few others, so it need not try long.
-const HUGE: [Budget; 2] = [Budget { plain: 50_000, ..USUAL[0] }, Budget { plain: 10_000_000, ..USUAL[1] }];
+const HUGE: [Budget; 2] = [Budget { plain: 50_000, ..USUAL[0] }, Budget { plain: 2_000_000, ..USUAL[1] }];
 
 pub(crate) fn answer(question: Question<'_>) -> Result<Answer> {
     answer_with(question, eval::answer)
