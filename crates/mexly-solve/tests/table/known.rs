@@ -110,6 +110,18 @@ fn every_kernel_stops_at_the_time_limit() {
     }
 }
 
+/// A tile that is abandoned in the middle of a row must hand nothing to the next thread.
+#[test]
+fn the_ray_pipeline_can_be_stopped_at_any_moment() {
+    let rules = Rules::parse("game g(a, b, c); symmetric a, b, c; move (a - k, b, c) for k in 1..4").unwrap();
+    let (region, context) = (Region::up_to(&[400; 3]), Context::default().with_threads(3));
+    let plan = Plan::with_kernel(Kernel::Rays, &rules, &region, Want::Values, &context).unwrap().unwrap();
+    for moment in 1..=40 {
+        let error = plan.totals(&context.clone().with_time_limit(Duration::from_micros(500 * moment))).unwrap_err();
+        assert!(matches!(error.cause(), Some(Cause::Time(_))), "{error}");
+    }
+}
+
 #[test]
 fn one_position_takes_a_kernel_only_where_that_pays() {
     let solve = |text: &str, position: &str| {

@@ -54,6 +54,8 @@ impl<'a> Pipeline<'a> {
                 tile.place(value, marks, layout, &goes_on);
                 counts.push(marks.placed - before);
             }
+            // An abandoned tile leaves its marks half made, so they must not reach the next one.
+            self.context.check()?;
             let mut totals = self.totals.lock().expect("no tile has panicked");
             (parcel.first_value..).zip(counts).for_each(|(value, count)| totals.add_copies(value, count));
             let done = totals.positions as u64;
@@ -67,11 +69,7 @@ impl<'a> Pipeline<'a> {
                 _ = outgoing.send(parcel);
             }
             self.context.check_memory(self.bytes.load(Relaxed) as u128)?;
-            if self.has_values {
-                self.context.advance(TASK, done, Some(board.cells() as u64))
-            } else {
-                self.context.check()
-            }
+            if self.has_values { self.context.advance(TASK, done, Some(board.cells() as u64)) } else { Ok(()) }
         };
         incoming.into_iter().try_for_each(|parcel| pass(tile, parcel))?;
         while self.values.load(Relaxed) == 0 || self.has_values && !tile.is_full() {
