@@ -4,6 +4,7 @@ mod checkpoint;
 mod context;
 mod error;
 mod player;
+pub mod saved;
 mod words;
 
 pub use checkpoint::Checkpoint;

@@ -11,7 +11,6 @@ mod horizon;
 mod period;
 mod rare;
 mod run;
-mod saved;
 mod sieve;
 mod splitting;
 mod sweep;

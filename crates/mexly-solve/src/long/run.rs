@@ -1,12 +1,12 @@
 //! A run of a splitting game: its values so far, extended step by step, saved and resumed.
 
+use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
 use mexly_context::{Context, Error, Result};
 
 use super::Splitting;
 use super::census::Census;
 use super::direct::Kernel;
 use super::period::{Period, apparent_period};
-use super::saved::{Saved, with_resume_hint, write_list, write_number};
 use super::values::{Value, Values, extend_converted, reserve, with_list};
 use super::workers::Workers;
 use crate::table::{Cells, Sink};

@@ -7,9 +7,9 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
 use mexly_context::{Context, Result};
 
-use super::saved::{Saved, with_resume_hint, write_list, write_number};
 use super::values::reserve;
 use super::workers::Workers;
 use crate::table::{Cells, Sink, bits};

@@ -2,13 +2,11 @@
 
 use std::io::{self, Read, Write};
 
-use mexly_context::{Cause, Checkpoint, Context, Error, Result};
-
-use super::values::reserve;
+use crate::{Cause, Checkpoint, Context, Error, Result, byte_size};
 
 const CHUNK: usize = 1 << 14;
 
-pub(super) fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -> io::Result<()> {
+pub fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -> io::Result<()> {
     out.write_all(&(list.len() as u64).to_le_bytes())?;
     let mut bytes = vec![0; CHUNK * size_of::<T>()];
     list.chunks(CHUNK).try_for_each(|chunk| {
@@ -19,12 +17,12 @@ pub(super) fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -
     })
 }
 
-pub(super) fn write_number(out: &mut dyn Write, number: usize) -> io::Result<()> {
+pub fn write_number(out: &mut dyn Write, number: usize) -> io::Result<()> {
     out.write_all(&(number as u64).to_le_bytes())
 }
 
 /// Tells whoever stopped a run, or let its time run out, how to go on.
-pub(super) fn with_resume_hint(error: Error, context: &Context) -> Error {
+pub fn with_resume_hint(error: Error, context: &Context) -> Error {
     match (error.cause(), context.checkpoint()) {
         (Some(Cause::Time(_) | Cause::Cancelled), Some(checkpoint)) => {
             error.help(format!("run the same command again to resume from {}", checkpoint.name()))
@@ -34,7 +32,7 @@ pub(super) fn with_resume_hint(error: Error, context: &Context) -> Error {
 }
 
 /// A state that is being read back.
-pub(super) struct Saved<'a> {
+pub struct Saved<'a> {
     pub checkpoint: &'a dyn Checkpoint,
     input: Box<dyn Read + 'a>,
     context: &'a Context,
@@ -56,7 +54,10 @@ impl<'a> Saved<'a> {
     pub fn list<T: Copy + Default + TryFrom<u64>>(&mut self, list: &mut Vec<T>, most: usize) -> Result<()> {
         let len = self.number()?.min(most);
         self.context.check_memory(len as u128 * size_of::<T>() as u128)?;
-        reserve(list, len)?;
+        list.try_reserve_exact(len.saturating_sub(list.len())).map_err(|_| {
+            let size = byte_size(len as u128 * size_of::<T>() as u128);
+            Error::too_large(format!("this machine could not provide {size} of memory"))
+        })?;
         let mut bytes = vec![0; CHUNK * size_of::<T>()];
         while list.len() < len {
             let bytes = &mut bytes[..CHUNK.min(len - list.len()) * size_of::<T>()];
