@@ -7,7 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::table::vectors::Vectors;
 
 /// More would only wait on the one that settles heaps in order.
-const MOST_THREADS: usize = 64;
+pub(super) const MOST_THREADS: usize = 64;
 
 pub(super) struct Workers {
     /// Always one that this processor has.

@@ -56,3 +56,11 @@ pub fn fill(words: &mut [u64], range: Range<usize>) {
         at += count;
     }
 }
+
+/// The set of the `flags` that are 1. The others are 0.
+#[inline(always)]
+pub fn pack(flags: &[u8; 64]) -> u64 {
+    // The product lines the lowest bits of eight bytes up in its top byte.
+    let byte = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
+}

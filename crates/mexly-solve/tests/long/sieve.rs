@@ -53,3 +53,19 @@ fn random_sets_agree_with_the_definition() {
         );
     }
 }
+
+/// A range of small amounts leaves so few P-positions that some segments list them and others do not.
+#[test]
+fn sparse_losses_agree_with_the_definition() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for context in machines() {
+        let heaps = random.usize(700_000..900_000);
+        let mut amounts: Vec<u64> = (1..random.u64(100..200)).collect();
+        amounts.extend((0..3000).map(|_| random.u64(1..heaps as u64)));
+        amounts.sort_unstable();
+        amounts.dedup();
+        let misere = random.bool();
+        let expected = by_definition(&amounts, misere, heaps);
+        assert_same(&losing(&amounts, misere, heaps, &context).unwrap(), &expected, &format!("{heaps} heaps"));
+    }
+}
