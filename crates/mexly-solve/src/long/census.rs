@@ -9,6 +9,7 @@ use mexly_context::{Result, VectorWidth};
 
 use super::Splitting;
 use super::rare::RarePart;
+use super::sweep::has_vector_sweep;
 use super::values::{Value, reserve};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -23,6 +24,10 @@ impl Colouring {
     #[inline(always)]
     pub fn is_common(self, value: usize, heap: usize) -> bool {
         ((value & self.mask).count_ones() % 2 == 1) != self.flipped[heap % 2]
+    }
+
+    pub fn lowest_bit(self) -> Option<usize> {
+        (self.mask != 0).then(|| 1 << self.mask.trailing_zeros())
     }
 }
 
@@ -60,12 +65,13 @@ impl Census {
             .min_by_key(|&(rare, _)| rare)
             .unwrap_or_default();
         // With more rare heaps than this, looking at all the splits is faster.
-        let least_sparseness = if width == VectorWidth::Avx512 { 24 } else { 5 };
+        let is_vectorised = has_vector_sweep(width, bound);
+        let least_sparseness = if is_vectorised && self.ceiling > 512 { 12 } else { 6 };
         if rare * least_sparseness > values.len() {
             colouring = Colouring::default();
         }
         // Scalar sweeps beat searches only while each value has few splits that reach it.
-        let sweeps_pay = width == VectorWidth::Avx512 || values.len() < 64 * self.ceiling;
+        let sweeps_pay = is_vectorised || values.len() < 64 * self.ceiling;
         self.is_swept = colouring == Colouring::default() && sweeps_pay;
         if colouring != self.colouring {
             (self.colouring, self.rare, self.listed) = (colouring, Vec::new(), 0);
@@ -76,6 +82,11 @@ impl Census {
     /// Whether a heap takes so little work that handing some to another thread would slow it down.
     pub fn is_light(&self) -> bool {
         self.is_sparse() && self.rare.len() < 64
+    }
+
+    /// All the rare parts among so many heaps, if they are listed.
+    pub fn rare_below(&self, heaps: usize) -> Option<&[RarePart]> {
+        (self.is_sparse() && self.listed == heaps).then_some(&self.rare)
     }
 
     pub fn is_sparse(&self) -> bool {

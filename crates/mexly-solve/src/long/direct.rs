@@ -77,7 +77,7 @@ pub(super) fn first_gap(set: &[u64], floor: usize) -> usize {
 /// How many splits of each kind were tried before one had the `wanted` value, if any has.
 /// The kinds take turns, because a value is often out of reach for all but one.
 #[inline(always)]
-fn search<T: Value>(splitting: &Splitting, values: &[T], wanted: T) -> Option<usize> {
+pub(super) fn search<T: Value>(splitting: &Splitting, values: &[T], wanted: T) -> Option<usize> {
     let heap = values.len();
     let (mut from, mut stretch) = (splitting.least_part, 512);
     while from <= heap / 2 {

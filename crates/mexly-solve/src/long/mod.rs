@@ -2,8 +2,10 @@
 //!
 //! A game that splits heaps is recognised in `splitting`, with the help of `horizon`, and driven by
 //! `run`. Small heaps and unbounded values go through `direct`, and the rest through `blocks`, which
-//! draws on `census`, `rare`, `witnesses` and `sweep`. Outcomes of subtraction games have a `sieve`.
+//! draws on `census`, `rare`, `witnesses` and `sweep`. Once rare heaps stop coming, `ahead` takes over.
+//! Outcomes of subtraction games have a `sieve`.
 
+mod ahead;
 mod blocks;
 mod census;
 mod direct;

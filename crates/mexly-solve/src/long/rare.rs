@@ -5,12 +5,13 @@ use mexly_context::VectorWidth;
 use super::Splitting;
 use super::values::Value;
 use crate::table::bits;
+use crate::table::vectors::BLOCK;
 
 /// How many heaps share one pass through the rare parts.
-pub(super) const GROUP: usize = 16;
+pub(super) const GROUP: usize = BLOCK;
 
 /// A rare heap as one part of a split. The other part is `distance` below the heap that is split.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct RarePart {
     pub distance: usize,
     pub value: usize,
@@ -39,23 +40,23 @@ pub(super) fn nearer(parts: &[RarePart], distance: usize) -> usize {
 pub(super) struct Marker {
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     width: VectorWidth,
-    /// How many words of each set are filled.
-    words: usize,
+    /// How many times 32 values of each set are filled.
+    planes: usize,
     /// Without vectors: for each value, a flag for each heap. A store costs less than setting a bit.
     flags: Vec<[u8; GROUP]>,
 }
 
 impl Marker {
-    /// Marks the values below `wanted`, a multiple of 64. All are below `bound`, a power of two.
+    /// Marks the values below `wanted`, and perhaps some more. All are below `bound`, a power of two.
     pub fn new(wanted: usize, bound: usize, width: VectorWidth) -> Self {
-        let words = wanted / 64;
-        // Vector work grows with the number of words in a set, and the work of storing flags does not.
+        let planes = wanted.div_ceil(32);
+        // Vector work grows with the number of planes, and the work of storing flags does not.
         let is_vectorised = match width {
-            VectorWidth::Avx512 => words <= 10,
-            VectorWidth::Avx2 => words <= 5,
+            VectorWidth::Avx512 => planes <= 20,
+            VectorWidth::Avx2 => planes <= 10,
             VectorWidth::Portable => false,
         };
-        Self { width, words, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
+        Self { width, planes, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
     }
 
     /// Adds the splits with `parts` to `sets`, which holds a set of values for each heap of the
@@ -70,15 +71,18 @@ impl Marker {
         });
         #[cfg(target_arch = "x86_64")]
         if self.flags.is_empty() {
-            for word in (0..self.words).step_by(5) {
-                let shift_bits = match self.words - word {
+            for plane in (0..self.planes).step_by(8) {
+                let shift_bits = match self.planes - plane {
                     1 => shift_bits::<T, 1>,
                     2 => shift_bits::<T, 2>,
                     3 => shift_bits::<T, 3>,
                     4 => shift_bits::<T, 4>,
-                    _ => shift_bits::<T, 5>,
+                    5 => shift_bits::<T, 5>,
+                    6 => shift_bits::<T, 6>,
+                    7 => shift_bits::<T, 7>,
+                    _ => shift_bits::<T, 8>,
                 };
-                shift_bits(self.width, splits.clone(), word, sets);
+                shift_bits(self.width, splits.clone(), plane, sets);
             }
             return;
         }
@@ -96,7 +100,7 @@ impl Marker {
             }
         }
         let stride = sets.len() / GROUP;
-        for (word, flags) in flags.as_chunks_mut::<64>().0.iter_mut().enumerate().take(self.words) {
+        for (word, flags) in flags.as_chunks_mut::<64>().0.iter_mut().enumerate().take(self.planes.div_ceil(2)) {
             // Byte `lane` of `packed[i]` holds that heap's flags for eight values.
             let packed: [[u8; GROUP]; 8] = std::array::from_fn(|i| {
                 (0..8).fold(0, |bits, bit| bits | u128::from_le_bytes(flags[8 * i + bit]) << bit).to_le_bytes()
@@ -112,25 +116,26 @@ impl Marker {
 /// The value of a rare part, and of the other part for each heap of a group.
 pub(super) type Splits<'a, T> = (usize, &'a [T; GROUP]);
 
-/// Fills `WORDS` words of each set, from `first_word` on, with one heap in each vector lane.
+/// Fills `N` planes of the sets, from `first_plane` on, which is even, with one heap in each vector lane.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 #[inline(always)]
-fn shift_bits<'a, T: Value, const WORDS: usize>(
+fn shift_bits<'a, T: Value, const N: usize>(
     width: VectorWidth,
     splits: impl Iterator<Item = Splits<'a, T>> + Clone,
-    first_word: usize,
+    first_plane: usize,
     sets: &mut [u64],
 ) {
-    let words = match width {
+    let planes = match width {
         // SAFETY: the width is one that this processor has.
-        VectorWidth::Avx512 => unsafe { super::x86::mark_avx512::<T, WORDS>(splits, first_word) },
+        VectorWidth::Avx512 => unsafe { super::x86::mark_avx512::<T, N>(splits, first_plane) },
         // SAFETY: likewise.
-        VectorWidth::Avx2 => unsafe { super::x86::mark_avx2::<T, WORDS>(splits, first_word) },
+        VectorWidth::Avx2 => unsafe { super::x86::mark_avx2::<T, N>(splits, first_plane) },
         VectorWidth::Portable => unreachable!("the marker then has flags"),
     };
     let stride = sets.len() / GROUP;
-    for (word, [lows, highs]) in (first_word..).zip(words) {
+    for (word, pair) in (first_plane / 2..).zip(planes.chunks(2)) {
+        let (lows, highs) = (pair[0], pair.get(1).copied().unwrap_or_default());
         for lane in 0..GROUP {
             sets[lane * stride + word] |= u64::from(lows[lane]) | u64::from(highs[lane]) << 32;
         }

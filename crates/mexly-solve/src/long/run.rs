@@ -4,6 +4,7 @@ use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
 use mexly_context::{Context, Error, Result};
 
 use super::Splitting;
+use super::ahead::Ahead;
 use super::census::Census;
 use super::direct::Kernel;
 use super::period::{Period, apparent_period};
@@ -26,6 +27,8 @@ pub struct Run<'a> {
     /// A power of two above all the values, from 64 on.
     bound: usize,
     census: Census,
+    /// While it lasts, it settles the heaps and the census stands still.
+    ahead: Option<Ahead>,
     /// Once it is proved, values are copied.
     period: Option<Period>,
     /// How many values the checkpoint holds.
@@ -77,7 +80,7 @@ impl<'a> Run<'a> {
         let bound =
             splitting.opening.iter().map(|&value| (value as usize + 1).next_power_of_two()).fold(64, usize::max);
         let values = Values::below(bound);
-        let mut run = Self { splitting, values, bound, census: Census::default(), period: None, saved: 0 };
+        let mut run = Self { splitting, values, bound, census: Census::default(), ahead: None, period: None, saved: 0 };
         match Saved::open(&splitting.subject(), context)? {
             Some(saved) => run.restore(saved)?,
             None => run.values.append(&splitting.opening)?,
@@ -128,13 +131,14 @@ impl<'a> Run<'a> {
                 (workers, is_threaded) = (Workers::new(true, context), true);
             }
             let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
-            self.step(end, &workers, &should_stop, context)
+            self.step(end, heaps, &workers, &should_stop, context)
                 .map_err(|error| error.reached(format!("{TASK}: {known}")))?;
             if is_due() {
                 self.save(context);
             }
         };
         let result = steps();
+        self.ahead = None;
         if self.values.len() > self.saved {
             self.save(context);
         }
@@ -158,10 +162,11 @@ impl<'a> Run<'a> {
         Ok(usize::MAX)
     }
 
-    /// Adds at least one value, and stops at `end` heaps at the latest.
+    /// Adds at least one value, and stops at `end` heaps at the latest. The run is for `heaps` in all.
     fn step(
         &mut self,
         end: usize,
+        heaps: usize,
         workers: &Workers,
         should_stop: &(dyn Fn(usize) -> bool + Sync),
         context: &Context,
@@ -169,11 +174,24 @@ impl<'a> Run<'a> {
         context.check_memory((end * self.values.bytes_each() + self.bound / 4) as u128)?;
         with_list!(&mut self.values, list => reserve(list, end))?;
         if let Some(period) = self.period {
+            self.ahead = None;
             with_list!(&mut self.values, list => repeat(list, period.period as usize, end));
             return Ok(());
         }
         let kernel = Kernel { splitting: self.splitting, bound: self.bound, workers, should_stop };
         let is_in_blocks = kernel.has_blocks(self.values.len());
+        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound);
+        if !is_in_blocks || context.check_memory(memory as u128).is_err() {
+            self.ahead = None;
+        } else if self.ahead.is_none() {
+            self.ahead = with_list!(&self.values, list => Ahead::start(&kernel, &self.census, list, heaps, context));
+        }
+        if let Some(ahead) = &mut self.ahead {
+            if with_list!(&mut self.values, list => ahead.grow(&kernel, list, end)) {
+                return Ok(());
+            }
+            self.ahead = None;
+        }
         let is_outgrown = match &mut self.values {
             Values::Narrow(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,
             Values::Medium(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,

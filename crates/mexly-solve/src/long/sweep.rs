@@ -38,7 +38,16 @@ fn sweep_plainly<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) {
     }
 }
 
-/// Returns how many pairs it marked. Only AVX-512 can look a value up in a set of a thousand at once.
+/// Whether vectors can look values below `bound` up in a set.
+pub(super) fn has_vector_sweep(width: VectorWidth, bound: usize) -> bool {
+    match width {
+        VectorWidth::Avx512 => bound <= 1 << 16,
+        VectorWidth::Avx2 => bound <= 2048,
+        VectorWidth::Portable => false,
+    }
+}
+
+/// Returns how many pairs it marked.
 #[allow(unsafe_code)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 fn sweep_by_vectors<T: Value>(
@@ -49,11 +58,13 @@ fn sweep_by_vectors<T: Value>(
     set: &mut [u64],
 ) -> usize {
     match width {
+        _ if size_of::<T>() > 2 || !has_vector_sweep(width, 64 * set.len()) => 0,
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the width is one that this processor has.
-        VectorWidth::Avx512 if size_of::<T>() <= 2 => unsafe {
-            super::x86::sweep_avx512(smaller, larger, ceiling, set)
-        },
+        VectorWidth::Avx512 => unsafe { super::x86::sweep_avx512(smaller, larger, ceiling, set) },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: likewise.
+        VectorWidth::Avx2 => unsafe { super::x86::sweep_avx2(smaller, larger, set) },
         _ => 0,
     }
 }

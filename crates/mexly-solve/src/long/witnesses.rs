@@ -18,19 +18,19 @@ use crate::table::bits;
 
 /// How many heaps are covered at once.
 pub(super) const LANES: usize = 1024;
-const WORDS: usize = LANES / 64;
+pub(super) const WORDS: usize = LANES / 64;
 const MOST_PLANES: usize = 256;
 /// How far back the planes go, and so how large an anchor may be.
-const DEPTH: usize = 1 << 16;
+pub(super) const DEPTH: usize = 1 << 16;
 const MOST_ANCHORS: usize = 1024;
 /// How many anchors are tried between two counts of the heaps still uncovered.
 const BATCH: usize = 16;
 /// How many anchors may be tried in vain before a value is left to the search.
 const CREDIT: f32 = 256.0;
 /// About how many anchors can be tried in the time of one search.
-const SEARCH_COST: f32 = 40.0;
+pub(super) const SEARCH_COST: f32 = 40.0;
 /// How many of the latest heaps show which values are frequent.
-const SAMPLE: usize = 1 << 14;
+pub(super) const SAMPLE: usize = 1 << 14;
 
 pub(super) struct Witnesses {
     /// The values that have planes, the most frequent first.
@@ -42,8 +42,7 @@ pub(super) struct Witnesses {
     base: usize,
     /// The heap from which the anchors are measured.
     first: usize,
-    /// By value, the smallest first: those hit most often.
-    anchors: Vec<Vec<Anchor>>,
+    anchors: Anchors,
     targets: Vec<Target>,
     /// The set of values that are looked for in even lanes, then the set for odd lanes.
     sought: Vec<u64>,
@@ -51,6 +50,9 @@ pub(super) struct Witnesses {
 
 /// A bit for each of the heaps that are covered at once.
 pub(super) type Row = [u64; WORDS];
+
+/// By value, the smallest first: those hit most often.
+pub(super) struct Anchors(Vec<Vec<Anchor>>);
 
 /// Where in a plane the other part of the first heap lies.
 #[derive(Clone, Copy)]
@@ -77,7 +79,7 @@ struct Target {
 impl Witnesses {
     pub fn memory(heaps: Range<usize>, bound: usize) -> usize {
         let depth = DEPTH.min(heaps.start);
-        (depth + heaps.len()) * MOST_PLANES.min(bound) / 8 + 2 * depth * size_of::<Anchor>()
+        (depth + heaps.len()) * MOST_PLANES.min(bound) / 8 + Anchors::memory(depth)
     }
 
     /// For the `heaps` that follow `values`, each to be covered up to `lag` heaps ahead of the known ones.
@@ -114,18 +116,8 @@ impl Witnesses {
             }
         }
 
-        // Staying below half the heap makes the anchor the smaller part, so every split is legal.
         let depth = DEPTH.min(heaps.start / 2);
-        let mut anchors = vec![Vec::new(); bound];
-        for distance in lag..depth {
-            let anchor = Anchor { word: ((depth - distance) / 64) as u32, shift: ((depth - distance) % 64) as u32 };
-            for split in splitting.splits.iter().filter(|split| splitting.least_part + split.removed <= distance) {
-                let alike: &mut Vec<_> = &mut anchors[values[distance - split.removed].index()];
-                if alike.len() < MOST_ANCHORS {
-                    alike.push(anchor);
-                }
-            }
-        }
+        let anchors = Anchors::new(splitting, values, bound, lag..depth);
 
         let base = heaps.start - depth;
         let stride = (heaps.end + lag - base) / 64 + 2;
@@ -153,7 +145,9 @@ impl Witnesses {
     #[inline(always)]
     pub fn find(&self, first: usize, first_target: usize, width: VectorWidth, rows: &mut [Row]) {
         for (row, target) in rows.iter_mut().zip(&self.targets[first_target..]) {
-            *row = self.cover(first, target, width);
+            let plane = |value: usize| &self.planes[self.plane_starts[value] + (first - self.first) / 64..];
+            let planes = self.frequent.iter().map(|&frequent| (frequent, plane(frequent)));
+            *row = self.anchors.cover(target.value, [target.skipped; WORDS], target.worth, planes, width);
         }
     }
 
@@ -176,21 +170,49 @@ impl Witnesses {
             }
         }
     }
+}
 
+impl Anchors {
+    pub fn memory(depth: usize) -> usize {
+        2 * depth * size_of::<Anchor>()
+    }
+
+    /// Those whose other part lies one of `distances` below the heap that is split. The planes begin
+    /// at the last distance, which must be at most half the heap: the anchor is then the smaller part.
+    pub fn new<T: Value>(splitting: &Splitting, values: &[T], bound: usize, distances: Range<usize>) -> Self {
+        let (mut anchors, depth) = (vec![Vec::new(); bound], distances.end);
+        for distance in distances {
+            let anchor = Anchor { word: ((depth - distance) / 64) as u32, shift: ((depth - distance) % 64) as u32 };
+            for split in splitting.splits.iter().filter(|split| splitting.least_part + split.removed <= distance) {
+                let alike: &mut Vec<_> = &mut anchors[values[distance - split.removed].index()];
+                if alike.len() < MOST_ANCHORS {
+                    alike.push(anchor);
+                }
+            }
+        }
+        Self(anchors)
+    }
+
+    /// Adds heaps that have a split of `value` to `covered`, while one more is `worth` the anchors tried.
     #[inline(always)]
-    fn cover(&self, first: usize, target: &Target, width: VectorWidth) -> Row {
-        let mut covered = [target.skipped; WORDS];
-        let mut missed = target.skipped.count_zeros() * WORDS as u32;
-        let mut credit = CREDIT;
-        for &frequent in &self.frequent {
-            let plane = &self.planes[self.plane_starts[frequent] + (first - self.first) / 64..];
-            for batch in self.anchors[target.value ^ frequent].chunks(BATCH) {
-                covered = add_shifted(covered, plane, batch, width);
-                let before = std::mem::replace(&mut missed, covered.iter().map(|word| word.count_zeros()).sum());
-                credit = CREDIT.min(credit + (before - missed) as f32 * target.worth) - batch.len() as f32;
-                if credit < 0.0 || missed as f32 * target.worth < CREDIT / 2.0 {
+    pub fn cover<'a>(
+        &self,
+        value: usize,
+        mut covered: Row,
+        worth: f32,
+        planes: impl Iterator<Item = (usize, &'a [u64])>,
+        width: VectorWidth,
+    ) -> Row {
+        let count_missed = |covered: &Row| covered.iter().map(|word| word.count_zeros()).sum::<u32>();
+        let (mut missed, mut credit) = (count_missed(&covered), CREDIT);
+        for (frequent, plane) in planes {
+            for batch in self.0[value ^ frequent].chunks(BATCH) {
+                if credit < 0.0 || missed as f32 * worth < CREDIT / 2.0 {
                     return covered;
                 }
+                covered = add_shifted(covered, plane, batch, width);
+                let before = std::mem::replace(&mut missed, count_missed(&covered));
+                credit = CREDIT.min(credit + (before - missed) as f32 * worth) - batch.len() as f32;
                 // In a nearly periodic game, one value serves only some classes of heaps.
                 if missed == before {
                     break;

@@ -4,22 +4,19 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::rare::{GROUP, Splits};
+use super::rare::Splits;
 use super::values::Value;
 use super::witnesses::{Anchor, Row};
 use crate::table::bits;
+use crate::table::vectors::Plane;
 
-/// For each heap of a group, the low and the high half of one word of its set.
-pub(super) type Halves = [[u32; GROUP]; 2];
-
-/// The values of `splits` that fall in `WORDS` words from `first_word` on.
+/// The values of `splits` that fall in `N` planes, from `first_plane` on.
 #[target_feature(enable = "avx512f")]
-pub(super) fn mark_avx512<'a, T: Value, const WORDS: usize>(
-    splits: impl Iterator<Item = Splits<'a, T>>,
-    first_word: usize,
-) -> [Halves; WORDS] {
-    let mut words = [[_mm512_setzero_si512(); 2]; WORDS];
-    for (value, others) in splits {
+pub(super) fn mark_avx512<'a, T: Value, const N: usize>(
+    mut splits: impl Iterator<Item = Splits<'a, T>>,
+    first_plane: usize,
+) -> [Plane; N] {
+    let sums = |(value, others): Splits<T>| {
         let start = others.as_ptr();
         // SAFETY: each load reads exactly the sixteen values, which are plain integers.
         let others = unsafe {
@@ -29,31 +26,32 @@ pub(super) fn mark_avx512<'a, T: Value, const WORDS: usize>(
                 _ => _mm512_loadu_si512(start.cast()),
             }
         };
-        let sums = _mm512_xor_si512(others, _mm512_set1_epi32(value as i32));
-        // A shift by 32 or more gives 0, so each sum shows in one half only.
-        let bit = _mm512_and_si512(sums, _mm512_set1_epi32(63));
-        let low = _mm512_sllv_epi32(_mm512_set1_epi32(1), bit);
-        let high = _mm512_xor_si512(low, _mm512_rolv_epi32(_mm512_set1_epi32(1), sums));
-        let word = _mm512_srli_epi32::<6>(sums);
-        for (index, [lows, highs]) in words.iter_mut().enumerate() {
-            let is_here = _mm512_cmpeq_epi32_mask(word, _mm512_set1_epi32((first_word + index) as i32));
-            *lows = _mm512_mask_or_epi32(*lows, is_here, *lows, low);
-            *highs = _mm512_mask_or_epi32(*highs, is_here, *highs, high);
+        _mm512_xor_si512(others, _mm512_set1_epi32(value as i32))
+    };
+    let mut planes = [_mm512_setzero_si512(); N];
+    // Two splits a turn let one instruction do both unions.
+    while let Some(first) = splits.next() {
+        let (first, second) = (sums(first), sums(splits.next().unwrap_or(first)));
+        for (index, plane) in planes.iter_mut().enumerate() {
+            // A shift by 32 or more gives 0, so each sum shows in one plane only.
+            let least = _mm512_set1_epi32(32 * (first_plane + index) as i32);
+            let bit = |sums| _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_sub_epi32(sums, least));
+            *plane = _mm512_ternarylogic_epi32::<0xfe>(*plane, bit(first), bit(second));
         }
     }
-    // SAFETY: both types are 128 bytes of plain integers.
-    words.map(|word| unsafe { transmute::<[__m512i; 2], Halves>(word) })
+    // SAFETY: both types are 64 bytes of plain integers.
+    planes.map(|plane| unsafe { transmute::<__m512i, Plane>(plane) })
 }
 
 /// Like [`mark_avx512`], for eight heaps at a time.
 #[target_feature(enable = "avx2")]
-pub(super) fn mark_avx2<'a, T: Value, const WORDS: usize>(
+pub(super) fn mark_avx2<'a, T: Value, const N: usize>(
     splits: impl Iterator<Item = Splits<'a, T>> + Clone,
-    first_word: usize,
-) -> [Halves; WORDS] {
-    let mut marked = [[[_mm256_setzero_si256(); 2]; 2]; WORDS];
+    first_plane: usize,
+) -> [Plane; N] {
+    let mut marked = [[_mm256_setzero_si256(); 2]; N];
     for side in 0..2 {
-        let mut words = [[_mm256_setzero_si256(); 2]; WORDS];
+        let mut planes = [_mm256_setzero_si256(); N];
         for (value, others) in splits.clone() {
             let start = others[8 * side..].as_ptr();
             // SAFETY: each load reads exactly eight of the values, which are plain integers.
@@ -65,15 +63,15 @@ pub(super) fn mark_avx2<'a, T: Value, const WORDS: usize>(
                 }
             };
             let sums = _mm256_xor_si256(others, _mm256_set1_epi32(value as i32));
-            for (index, half) in words.as_flattened_mut().iter_mut().enumerate() {
-                let bit = _mm256_xor_si256(sums, _mm256_set1_epi32(32 * (2 * first_word + index) as i32));
-                *half = _mm256_or_si256(*half, _mm256_sllv_epi32(_mm256_set1_epi32(1), bit));
+            for (index, plane) in planes.iter_mut().enumerate() {
+                let bit = _mm256_sub_epi32(sums, _mm256_set1_epi32(32 * (first_plane + index) as i32));
+                *plane = _mm256_or_si256(*plane, _mm256_sllv_epi32(_mm256_set1_epi32(1), bit));
             }
         }
-        marked.as_flattened_mut().iter_mut().zip(words.as_flattened()).for_each(|(both, &half)| both[side] = half);
+        marked.iter_mut().zip(planes).for_each(|(both, plane)| both[side] = plane);
     }
-    // SAFETY: both types are 128 bytes of plain integers.
-    marked.map(|word| unsafe { transmute::<[[__m256i; 2]; 2], Halves>(word) })
+    // SAFETY: both types are 64 bytes of plain integers.
+    marked.map(|plane| unsafe { transmute::<[__m256i; 2], Plane>(plane) })
 }
 
 /// Adds to `row` the bits of `plane` that begin at each anchor.
@@ -144,6 +142,62 @@ pub(super) fn sweep_avx512<T: Value>(smaller: &[T], larger: &[T], ceiling: usize
         let sums = unsafe { transmute::<[__m512i; 4], [u16; BATCH]>(sums) };
         while new != 0 {
             bits::set(set, sums[new.trailing_zeros() as usize].into());
+            new &= new - 1;
+        }
+    }
+    smaller.len() / BATCH * BATCH
+}
+
+/// Like [`sweep_avx512`], for a set of at most 256 bytes. It looks them up in pages of 16.
+#[target_feature(enable = "avx2")]
+pub(super) fn sweep_avx2<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) -> usize {
+    const BATCH: usize = 128;
+    if set.len() == 1 {
+        let mut page = [set[0], 0];
+        let done = sweep_avx2(smaller, larger, &mut page);
+        set[0] = page[0];
+        return done;
+    }
+    // SAFETY: each load reads exactly the 16 values, which are plain integers.
+    let load = |values: &[T; 16]| unsafe {
+        match size_of::<T>() {
+            1 => _mm256_cvtepu8_epi16(_mm_loadu_si128(values.as_ptr().cast())),
+            _ => _mm256_loadu_si256(values.as_ptr().cast()),
+        }
+    };
+    let reversal = _mm256_broadcastsi128_si256(_mm_setr_epi8(14, 15, 12, 13, 10, 11, 8, 9, 6, 7, 4, 5, 2, 3, 0, 1));
+    let reversed = |values| _mm256_permute4x64_epi64::<0b01_00_11_10>(_mm256_shuffle_epi8(values, reversal));
+    let powers = _mm256_set1_epi64x(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+    for (smaller, larger) in smaller.as_chunks::<BATCH>().0.iter().zip(larger.as_rchunks::<BATCH>().1.iter().rev()) {
+        let (smaller, larger) = (smaller.as_chunks().0, larger.as_chunks().0);
+        let (mut bytes, mut bits) = ([_mm256_setzero_si256(); 4], [_mm256_setzero_si256(); 4]);
+        for index in 0..4 {
+            let sums = |at: usize| _mm256_xor_si256(load(&smaller[at]), reversed(load(&larger[7 - at])));
+            let (first, second, seven) = (sums(2 * index), sums(2 * index + 1), _mm256_set1_epi16(7));
+            bytes[index] = _mm256_packus_epi16(_mm256_srli_epi16::<3>(first), _mm256_srli_epi16::<3>(second));
+            bits[index] = _mm256_packus_epi16(_mm256_and_si256(first, seven), _mm256_and_si256(second, seven));
+        }
+        let mut found = [_mm256_setzero_si256(); 4];
+        for (number, &[low, high]) in set.as_chunks().0.iter().enumerate() {
+            let page = _mm256_broadcastsi128_si256(_mm_set_epi64x(high as i64, low as i64));
+            for (found, bytes) in found.iter_mut().zip(bytes) {
+                // The sum sets the top bit of an index that is not on this page, and that looks up 0.
+                let index = _mm256_sub_epi8(bytes, _mm256_set1_epi8((16 * number) as i8));
+                let index = _mm256_adds_epu8(index, _mm256_set1_epi8(0x70));
+                *found = _mm256_or_si256(*found, _mm256_shuffle_epi8(page, index));
+            }
+        }
+        let mut new = 0;
+        for index in 0..4 {
+            let found = _mm256_and_si256(found[index], _mm256_shuffle_epi8(powers, bits[index]));
+            let lanes = _mm256_movemask_epi8(_mm256_cmpeq_epi8(found, _mm256_setzero_si256())) as u32;
+            new |= u128::from(lanes) << (32 * index);
+        }
+        // SAFETY: both types are 256 bytes of plain integers.
+        let [bytes, bits] = unsafe { transmute::<[[__m256i; 4]; 2], [[u8; BATCH]; 2]>([bytes, bits]) };
+        while new != 0 {
+            let lane = new.trailing_zeros() as usize;
+            bits::set(set, 8 * usize::from(bytes[lane]) + usize::from(bits[lane]));
             new &= new - 1;
         }
     }

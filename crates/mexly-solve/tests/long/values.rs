@@ -7,7 +7,10 @@ use crate::{GRUNDYS_GAME, assert_same, machines, plain_values, splitting, values
 
 /// A game that can be both written as rules and played by a loop much faster than the plain solver.
 struct Model {
+    /// The amounts that may be taken from a larger heap.
     takes: Vec<usize>,
+    /// The heaps that may be taken whole.
+    wholes: Vec<usize>,
     /// What each split removes, and the least difference of its parts.
     splits: Vec<(usize, usize)>,
     least_part: usize,
@@ -16,7 +19,8 @@ struct Model {
 impl Model {
     fn text(&self) -> String {
         let least = self.least_part;
-        let takes = self.takes.iter().map(|k| format!("; move (n - {k})"));
+        let takes = self.takes.iter().map(|k| format!("; move (n - {k}) if n > {k}"));
+        let takes = takes.chain(self.wholes.iter().map(|k| format!("; move (0) if n == {k}")));
         let splits = (self.splits.iter())
             .map(|(k, gap)| format!("; move (a) + (n - {k} - a) for a in {least}..(n - {k} - {gap})/2"));
         takes.chain(splits).fold("game g(n)".to_owned(), |text, line| text + &line)
@@ -25,7 +29,10 @@ impl Model {
     fn values(&self, heaps: usize) -> Vec<u32> {
         let (mut values, mut last_reached) = (Vec::<u32>::new(), vec![usize::MAX; 1 << 16]);
         for heap in 0..heaps {
-            for &taken in self.takes.iter().filter(|&&taken| taken <= heap) {
+            if self.wholes.contains(&heap) {
+                last_reached[0] = heap;
+            }
+            for &taken in self.takes.iter().filter(|&&taken| taken < heap) {
                 last_reached[values[heap - taken] as usize] = heap;
             }
             for &(removed, gap) in &self.splits {
@@ -49,17 +56,17 @@ impl Model {
     }
 
     fn random(random: &mut fastrand::Rng) -> Self {
-        let takes = (1..6).filter(|_| random.u8(0..3) == 0).collect();
+        let [takes, wholes] = [(); 2].map(|()| (1..6).filter(|_| random.u8(0..3) == 0).collect());
         let first = random.usize(0..4);
         let removals = [first, first + random.usize(1..4)].into_iter().take(1 + usize::from(random.u8(0..3) == 0));
         let splits = removals.map(|removed| (removed, random.usize(0..2))).collect();
-        Self { takes, splits, least_part: [1, 1, 1, 2, 3][random.usize(0..5)] }
+        Self { takes, wholes, splits, least_part: [1, 1, 1, 2, 3][random.usize(0..5)] }
     }
 }
 
 #[test]
 fn every_width_and_thread_count_sweeps_alike() {
-    Model { takes: vec![], splits: vec![(1, 1), (10, 0)], least_part: 1 }.check(9_300, &machines());
+    Model { takes: vec![], wholes: vec![], splits: vec![(1, 1), (10, 0)], least_part: 1 }.check(9_300, &machines());
 }
 
 /// The totals are from a plain loop in C. By then every width has turned to the sparse space.
@@ -70,6 +77,29 @@ fn every_width_and_thread_count_uses_a_sparse_space_alike() {
             let values = values(&splitting(game), 46_001, &context).unwrap();
             assert_eq!((values[46_000], values.iter().sum::<u32>()), expected, "{game}");
         }
+    }
+}
+
+/// After a long calm, the first three have a rare heap, at 5,600, 10,177 and 14,042, and the last a value of 64.
+#[test]
+fn a_wrong_guess_is_never_taken_for_a_value() {
+    for (takes, wholes, splits, least_part, heaps) in [
+        (vec![], vec![1, 2], vec![(1, 1), (2, 1), (4, 1)], 1, 13_000),
+        (vec![3, 5, 6], vec![5], vec![(0, 0), (2, 0)], 3, 12_000),
+        (vec![2, 4, 5], vec![5], vec![(1, 0), (2, 0)], 1, 15_000),
+        (vec![6], vec![4], vec![(0, 0)], 2, 12_000),
+    ] {
+        Model { takes, wholes, splits, least_part }.check(heaps, &machines());
+    }
+}
+
+/// The totals are from a plain loop in C. Heap 82,859 is rare, so later guesses meet rare heaps on both sides.
+#[test]
+fn guesses_pass_over_rare_heaps() {
+    let game = splitting(&Model { takes: vec![1], wholes: vec![], splits: vec![(1, 1)], least_part: 1 }.text());
+    for context in machines().into_iter().step_by(4) {
+        let values = values(&game, 140_001, &context).unwrap();
+        assert_eq!((values[140_000], values.iter().sum::<u32>()), (134, 8_686_382));
     }
 }
 

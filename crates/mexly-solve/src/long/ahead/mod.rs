@@ -1,0 +1,129 @@
+//! The sparse-space kernel once rare heaps have stopped coming: one thread runs ahead on the guess
+//! that there are no more, and the others verify each guess before it counts as a value.
+//!
+//! A guess is the least common value that no option has. It is the mex if every rare value below it
+//! is that of an option. The first heap where one is not goes back to `blocks`.
+
+mod guess;
+mod verify;
+
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread::{self, JoinHandle};
+
+use mexly_context::Context;
+
+use self::guess::{Guesser, Halving};
+use self::verify::Verifier;
+use super::census::Census;
+use super::direct::Kernel;
+use super::values::Value;
+use super::witnesses::LANES;
+use super::workers::MOST_THREADS;
+use crate::table::threads::Threads;
+
+/// With more rare parts than this for each thread, marking them on all the threads is faster.
+const MOST_SERIAL_WORK: usize = 8192;
+/// How many batches of guesses may wait, while the verified values are printed or searched for a period.
+const MOST_WAITING: usize = 64;
+
+pub(super) struct Ahead {
+    halving: Halving,
+    source: Source,
+    /// Guesses for the heaps that follow the known ones.
+    pending: Vec<u8>,
+    verifier: Option<Verifier>,
+    threads: Threads,
+}
+
+enum Source {
+    Here(Guesser),
+    /// Dropping the receiver, which comes first, ends the thread.
+    Elsewhere {
+        batches: Receiver<Vec<u8>>,
+        _thread: Joined,
+    },
+}
+
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
+    }
+}
+
+impl Ahead {
+    /// At most, besides the values.
+    pub fn memory(bound: usize) -> usize {
+        Verifier::memory(bound) + (MOST_WAITING + 2) * guess::LONGEST_BATCH
+    }
+
+    /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
+    pub fn start<T: Value>(
+        kernel: &Kernel,
+        census: &Census,
+        values: &[T],
+        heaps: usize,
+        context: &Context,
+    ) -> Option<Self> {
+        let threads = context.threads().min(MOST_THREADS);
+        if heaps < values.len() + 4 * LANES || census.rare.len() * threads > MOST_SERIAL_WORK {
+            return None;
+        }
+        let halving = Halving::new(census.colouring, kernel.bound)?;
+        let guesser = Guesser::new(kernel, census, &halving, values, heaps, context)?;
+        let elsewhere = (threads > 1).then(|| Source::spawn(guesser.clone())).flatten();
+        let source = elsewhere.unwrap_or(Source::Here(guesser));
+        Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::new(threads) })
+    }
+
+    /// Appends values until there are `end`, or it should stop. Returns false at the first heap that it
+    /// cannot settle, after which it is of no more use.
+    pub fn grow<T: Value>(&mut self, kernel: &Kernel, values: &mut Vec<T>, end: usize) -> bool {
+        while values.len() < end {
+            let (known, mut is_behind) = (values.len(), true);
+            if self.pending.is_empty() {
+                let Some(batch) = self.source.next(&mut is_behind) else { return false };
+                self.pending = batch;
+            }
+            let count = self.pending.len().min(end - known);
+            let verifier = match &mut self.verifier {
+                Some(verifier) if !verifier.is_outgrown(known) => verifier,
+                verifier => verifier.insert(Verifier::new(kernel, self.halving.colouring, values)),
+            };
+            self.halving.expand(&self.pending[..count], values);
+            self.pending.drain(..count);
+            // While the guesses are awaited, more threads would only take time from the one that makes them.
+            let threads = if is_behind { &self.threads } else { &Threads::new(1) };
+            let verified = verifier.verify(kernel, values, known, threads);
+            values.truncate(verified);
+            if verified < known + count {
+                return false;
+            }
+            if (kernel.should_stop)(verified) {
+                break;
+            }
+        }
+        true
+    }
+}
+
+impl Source {
+    /// `None` if the system refuses a thread.
+    fn spawn(mut guesser: Guesser) -> Option<Self> {
+        let (sender, batches) = sync_channel(MOST_WAITING);
+        let guess = move || drop(guesser.try_for_each(|batch| sender.send(batch)));
+        let thread = thread::Builder::new().spawn(guess).ok()?;
+        Some(Self::Elsewhere { batches, _thread: Joined(Some(thread)) })
+    }
+
+    fn next(&mut self, was_waiting: &mut bool) -> Option<Vec<u8>> {
+        match self {
+            Self::Here(guesser) => guesser.next(),
+            Self::Elsewhere { batches, .. } => batches.try_recv().ok().or_else(|| {
+                *was_waiting = false;
+                batches.recv().ok()
+            }),
+        }
+    }
+}
