@@ -23,13 +23,12 @@ pub struct CheckpointArgs {
 }
 
 impl CheckpointArgs {
-    /// Whoever asks for a checkpoint means the run to be long, so the context becomes patient too.
     pub fn attach(&self, context: Context) -> Result<Context> {
         let Some(path) = &self.checkpoint else { return Ok(context) };
         let file = CheckpointFile::open(path, self.checkpoint_every.map(Duration::from_secs), |warning| {
             progress::clear();
             writeln!(io::stderr(), "warning: {warning}").ok();
         })?;
-        Ok(context.with_checkpoint(Arc::new(file)).with_patience(true))
+        Ok(context.with_checkpoint(Arc::new(file)))
     }
 }

@@ -51,6 +51,24 @@ fn a_file_is_replaced_only_by_a_finished_result() {
     fs::write(folder.path().join("g.game"), rules).unwrap();
     assert_eq!(run(folder.path(), "table g.game --to 1 -o ./g.game", "").0, 2);
     assert_eq!(read("g.game"), rules);
+    fs::write(folder.path().join("g.svg"), rules).unwrap();
+    for line in ["plot g.svg --to 9 -o ./g.svg", "plot nim --versus g.svg --to 9 -o g.svg"] {
+        let (status, text) = run(folder.path(), line, "");
+        assert!(status == 2 && text.contains("would replace the rules") && read("g.svg") == rules, "{line}: {text}");
+    }
+}
+
+#[test]
+fn any_name_of_a_coordinate_makes_a_sound_heading() {
+    for (header, flags, heading) in [
+        ("(value, value_); move (value - 1, value_)", "--format csv", "value_,value__,value\n"),
+        ("(outcome); move (outcome - 1)", "--outcomes --json", r#"{"columns":["outcome_","outcome"]"#),
+        ("(value); play scoring; move (value - 1)", "--format csv", "value_,left_stop,right_stop,value\n"),
+        ("(α, Ω_1); move (α - 1, Ω_1)", "--format latex", r"\ensuremath{\alpha} $\backslash$ \ensuremath{\Omega}\_1 &"),
+    ] {
+        let (status, text) = run(Path::new("."), &format!("table 'game g{header}' --to 1 {flags}"), "");
+        assert!(status == 0 && text.contains(heading), "{text}");
+    }
 }
 
 #[test]

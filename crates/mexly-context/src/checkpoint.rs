@@ -18,7 +18,8 @@ pub trait Checkpoint: Send + Sync {
     /// Whether it is time to save again. Asked often.
     fn is_due(&self) -> bool;
 
-    /// Replaces the state by what `state` writes. A failure keeps the earlier state and does not
+    /// Replaces the state by what `state` writes, which may be called twice and may load the earlier one.
+    /// A failure keeps the earlier state and does not
     /// stop the run: the implementation reports it.
     fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>);
 
@@ -26,6 +27,12 @@ pub trait Checkpoint: Send + Sync {
     fn of_other_work(&self) -> Error {
         Error::input(format!("the checkpoint {} belongs to other rules, or to another kind of table", self.name()))
             .help("it was left untouched; give the rules that made it, or name another file")
+    }
+
+    /// The refusal of `work` that cannot resume, so that nobody relies on a file that is never written.
+    fn of_no_use(&self, work: &str) -> Error {
+        Error::input(format!("{work} cannot be resumed, so nothing would be saved in {}", self.name()))
+            .help("leave out --checkpoint")
     }
 
     /// The refusal of a state that cannot be read.
@@ -52,13 +59,13 @@ impl Context {
         self.checkpoint.as_deref()
     }
 
-    /// Work that cannot resume calls this first, so that nobody relies on a file that is never written.
+    /// For a checkpoint that is built on this one.
+    pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
+        self.checkpoint.clone()
+    }
+
+    /// Work that cannot resume calls this first.
     pub fn refuse_checkpoint(&self) -> Result<()> {
-        let Some(checkpoint) = self.checkpoint() else { return Ok(()) };
-        Err(Error::input(format!("this work cannot be resumed, so nothing would be saved in {}", checkpoint.name()))
-            .help(
-                "leave out --checkpoint; it serves `table` of one-heap games that split heaps in two, `analyze` of \
-                 octal games, and `table --outcomes` of subtraction games",
-            ))
+        self.checkpoint().map_or(Ok(()), |checkpoint| Err(checkpoint.of_no_use("this work")))
     }
 }

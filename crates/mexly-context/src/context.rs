@@ -83,6 +83,12 @@ impl Context {
         self
     }
 
+    /// Neither time nor cancellation stops it: for steps that are worth nothing when half done.
+    pub fn uninterrupted(mut self) -> Self {
+        (self.deadline, self.cancelled) = (None, Arc::default());
+        self
+    }
+
     pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
         self.progress = Some(progress);
         self

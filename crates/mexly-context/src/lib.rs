@@ -11,4 +11,4 @@ pub use checkpoint::Checkpoint;
 pub use context::{Context, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use player::{ByPlayer, Player};
-pub use words::{byte_size, closest};
+pub use words::{byte_size, closest, latex_name};

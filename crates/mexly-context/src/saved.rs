@@ -8,7 +8,7 @@ const CHUNK: usize = 1 << 14;
 
 pub fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -> io::Result<()> {
     out.write_all(&(list.len() as u64).to_le_bytes())?;
-    let mut bytes = vec![0; CHUNK * size_of::<T>()];
+    let mut bytes = vec![0; CHUNK.min(list.len()) * size_of::<T>()];
     list.chunks(CHUNK).try_for_each(|chunk| {
         for (bytes, &item) in bytes.chunks_exact_mut(size_of::<T>()).zip(chunk) {
             bytes.copy_from_slice(&item.into().to_le_bytes()[..size_of::<T>()]);
@@ -19,6 +19,30 @@ pub fn write_list<T: Copy + Into<u64>>(out: &mut dyn Write, list: &[T]) -> io::R
 
 pub fn write_number(out: &mut dyn Write, number: usize) -> io::Result<()> {
     out.write_all(&(number as u64).to_le_bytes())
+}
+
+/// Appends a number in groups of seven bits, the low ones first. Every byte but the last has its top bit set.
+#[inline]
+pub fn push_short(bytes: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+/// Takes such a number from the front of `bytes`, if one is there.
+#[inline]
+pub fn take_short(bytes: &mut &[u8]) -> Option<u64> {
+    let (mut number, mut shift) = (0, 0);
+    loop {
+        let byte = *bytes.split_off_first()?;
+        number |= u64::from(byte & 0x7f).checked_shl(shift)?;
+        if byte < 0x80 {
+            return Some(number);
+        }
+        shift += 7;
+    }
 }
 
 /// Tells whoever stopped a run, or let its time run out, how to go on.
@@ -58,7 +82,7 @@ impl<'a> Saved<'a> {
             let size = byte_size(len as u128 * size_of::<T>() as u128);
             Error::too_large(format!("this machine could not provide {size} of memory"))
         })?;
-        let mut bytes = vec![0; CHUNK * size_of::<T>()];
+        let mut bytes = vec![0; CHUNK.min(len) * size_of::<T>()];
         while list.len() < len {
             let bytes = &mut bytes[..CHUNK.min(len - list.len()) * size_of::<T>()];
             self.fill(bytes)?;
@@ -71,7 +95,23 @@ impl<'a> Saved<'a> {
         Ok(())
     }
 
+    pub fn whole_list<T: Copy + Default + TryFrom<u64>>(&mut self) -> Result<Vec<T>> {
+        let mut list = Vec::new();
+        self.list(&mut list, usize::MAX).map(|()| list)
+    }
+
+    /// Refuses the state as damaged unless what was read `is_sound`.
+    pub fn require(&self, is_sound: bool) -> Result<()> {
+        if is_sound { Ok(()) } else { Err(self.checkpoint.damaged("its contents do not fit together")) }
+    }
+
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         self.input.read_exact(bytes).map_err(|error| self.checkpoint.damaged(&error.to_string()))
+    }
+}
+
+impl Read for Saved<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.input.read(bytes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mexly::{Error, Result, byte_size};
 
@@ -21,6 +21,23 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
         Error::input(format!("line {line} of {} is not UTF-8 text", path.display())).help("save the file as UTF-8")
     })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The one name of a file that need not exist yet. `None` if its folder does not.
+pub fn resolve(path: &Path) -> Option<PathBuf> {
+    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder)
+}
+
+/// Refuses an `-o` that names one of a command's inputs, each of which is given with what it is.
+pub fn check_spared(output: &Path, inputs: &[(&str, Option<&Path>)]) -> Result<()> {
+    let target = resolve(output);
+    match inputs.iter().find(|(_, input)| target.is_some() && input.and_then(resolve) == target) {
+        Some((what, _)) => {
+            Err(Error::input(format!("-o {} would replace the {what}", output.display())).help("name another file"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Writes beside `path` and renames on success, so a failure leaves the old file as it was.

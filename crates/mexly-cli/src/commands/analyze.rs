@@ -7,7 +7,7 @@ use mexly::analyze::{self, About, Analysis, Claim, Request};
 use mexly::catalog::n_heap::{Scope, analyze_layers};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
-use mexly_run::files::write_atomically;
+use mexly_run::files::{resolve, write_atomically};
 
 use crate::checkpoint::CheckpointArgs;
 use crate::flags::{GameFlags, Limits};
@@ -94,6 +94,8 @@ impl QuestionFlags {
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.checkpoint.attach(args.limits.context())?;
+    // Whoever asks for a checkpoint means the search to be long.
+    let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
     if let Some(path) = &args.certificate {
         check_destination(path, &args)?;
@@ -137,12 +139,6 @@ fn check_destination(path: &Path, args: &Args) -> Result<()> {
         Some((name, _)) => refuse(&format!("it would replace {name}"), "name another file, such as proof.json"),
         None => Ok(()),
     }
-}
-
-/// The one name of a file that need not exist yet. `None` if its folder does not.
-fn resolve(path: &Path) -> Option<PathBuf> {
-    let in_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder)
 }
 
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {

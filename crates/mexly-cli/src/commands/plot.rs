@@ -1,13 +1,13 @@
 //! `mexly plot`: a picture as PNG or SVG.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::ArgGroup;
 use mexly::plot::{self, Picture, Request, Sheet, Versus, View};
 use mexly::table::check_settled;
-use mexly::{Context, Error, Game, Result, eval};
-use mexly_run::files::write_atomically;
+use mexly::{Context, Error, Game, Result, Spec, eval};
+use mexly_run::files::{check_spared, write_atomically};
 use mexly_run::games::open_game;
 
 use crate::Status;
@@ -99,6 +99,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         Some(extension) if extension == "png" || extension == "svg" => extension == "svg",
         _ => return Err(Error::input(format!("the name {} must end in .png or .svg", path.display()))),
     };
+    for spec in [Some(&args.game.game), args.versus.as_ref()].into_iter().flatten().flat_map(|game| Spec::parse(game)) {
+        check_spared(path, &[("rules", spec.unknown_name().map(Path::new))])?;
+    }
     // The file is opened first, so that a bad path is found before the work and not after it.
     let (picture, unknown) = write_atomically(path, |file| {
         let (picture, unknown) = args.draw(&context)?;

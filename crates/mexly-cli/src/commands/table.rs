@@ -7,7 +7,7 @@ use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use mexly::table::{Column, Format, Heaps, Reading, Request, Table, Terms, check_settled};
 use mexly::{Basis, Context, Error, Result, Spec};
-use mexly_run::files::{read_text, write_atomically};
+use mexly_run::files::{check_spared, read_text, write_atomically};
 
 use crate::Status;
 use crate::checkpoint::CheckpointArgs;
@@ -137,18 +137,13 @@ impl Args {
 
     fn check_output(&self) -> Result<()> {
         let Some(output) = self.file() else { return Ok(()) };
-        // A checkpoint may not exist yet.
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let spec = Spec::parse(&self.game.game)?;
         let inputs = [
             ("rules", spec.unknown_name().map(Path::new)),
             ("checkpoint", self.checkpoint.checkpoint.as_deref()),
             ("known terms", self.compare.as_deref().map(Path::new)),
         ];
-        match inputs.iter().find(|(_, input)| input.is_some_and(|input| resolve(input) == resolve(output))) {
-            Some((what, _)) => Err(Error::input(format!("-o {} would replace the {what}", output.display()))),
-            None => Ok(()),
-        }
+        check_spared(output, &inputs)
     }
 
     fn wants_totals(&self) -> bool {

@@ -12,6 +12,28 @@ use tempfile::TempDir;
 const GRUNDY: &str = "table grundys-game --to 30000 --format bfile";
 const SQUARES: &str = "table subtract-a-square --outcomes --summary --to 3000000";
 
+/// Each kernel, and each kind of state that a table can leave. `#` is a bound that is given beside it.
+const TABLES: [(&str, u32); 14] = [
+    ("table subtract-a-square --to # --format bfile", 30_000),
+    ("table 'subtraction:{2..9, 50..90}' --to # --summary", 100_000),
+    ("table wythoff --to # --format csv", 90),
+    ("table wythoff --to # --summary", 600),
+    ("table wythoff --to # --p-positions --json", 900),
+    ("table wythoff --to # --where 'x < y' --sum 'value - x'", 150),
+    ("table blocking-wythoff:k=7 --to # --summary", 400),
+    ("table blocking-wythoff:k=7 --to # --palace-numbers --format latex", 60),
+    ("table euclid --to # --outcomes", 100),
+    ("table cumulative-subtraction --to #", 3000),
+    ("table fibonacci-nim --to #", 900),
+    ("table kayles --misere --to #", 17),
+    ("table 'game g(n); lose if n == 7; move (n - k) for k in primes' --to # --summary", 5000),
+    ("table 'game g(n); move ((n + 3) % 90) if n % 7 > 0; move (n - 2)' --to #", 200),
+];
+
+fn sized(line: &str, bound: u32) -> String {
+    line.replace('#', &bound.to_string())
+}
+
 /// A scratch folder, in which commands keep their checkpoint as `run.ckpt`.
 struct Folder(TempDir);
 
@@ -50,8 +72,8 @@ impl Folder {
     #[track_caller]
     fn assert_refused(&self, line: &str, reason: &str) {
         let before = self.saved();
-        let (status, _, errors) = self.run_after("", &format!("{line} --checkpoint run.ckpt"));
-        assert!(status == 2 && errors.contains(reason), "{line}: {status}, {errors}");
+        let (status, out, errors) = self.run_after("", &format!("{line} --checkpoint run.ckpt"));
+        assert!(status == 2 && out.is_empty() && errors.contains(reason), "{line}: {status}, {out}{errors}");
         assert!(self.saved() == before, "{line} changed the file");
     }
 
@@ -82,15 +104,24 @@ impl Folder {
 #[test]
 fn killed_runs_end_with_the_same_result() {
     let mut random = fastrand::Rng::with_seed(8);
-    for line in [GRUNDY, SQUARES, "analyze 0.644 --json"] {
+    let others = [GRUNDY, SQUARES, "analyze 0.644 --json", "analyze 'subtraction:{20..40, 300..310, 700}' --json"];
+    for line in
+        &Vec::from_iter(TABLES.map(|(line, bound)| sized(line, bound)).into_iter().chain(others.map(Into::into)))
+    {
         let (folder, mut kills) = (Folder::new(), 0);
-        for _ in 0..8 {
+        // A kill may come too late, so a run that ends is started afresh until one was killed.
+        for attempt in 0..200 {
             let mut child = folder.start(line);
-            sleep(Duration::from_micros(random.u64(0..40_000)));
+            sleep(Duration::from_micros(random.u64(0..20_000 / (1 + attempt))));
             child.kill().unwrap();
             let status = child.wait().unwrap();
             assert!(status.success() || status.signal() == Some(9), "{line}: {status}");
             kills += usize::from(!status.success());
+            if kills == 5 || kills > 0 && status.success() {
+                break;
+            } else if kills == 0 {
+                fs::remove_file(folder.0.path().join("run.ckpt")).unwrap();
+            }
         }
         assert!(kills > 0 && folder.saved().is_some(), "{line}");
         assert!(folder.resumed(line) == folder.answer(line), "{line}");
@@ -98,12 +129,29 @@ fn killed_runs_end_with_the_same_result() {
     }
 }
 
+#[test]
+fn a_table_grows_and_shrinks_with_its_bound() {
+    for (line, bound) in TABLES {
+        let folder = Folder::new();
+        for line in [bound / 4, bound / 2, bound / 3].map(|bound| sized(line, bound)) {
+            assert!(folder.resumed(&line) == folder.answer(&line), "{line}");
+        }
+        // Anything that was lost would be computed, and then saved.
+        let before = folder.saved();
+        folder.resumed(&sized(line, bound / 2));
+        assert!(before.is_some() && folder.saved() == before, "{line}");
+    }
+}
+
 /// A limit on the size of files makes writes fail part way, as a full disk does.
 #[test]
 fn a_full_disk_costs_neither_the_result_nor_the_last_checkpoint() {
-    for (shorter, line) in
-        [("table grundys-game --to 900", GRUNDY), ("table subtract-a-square --outcomes --to 900", SQUARES)]
-    {
+    for (shorter, line) in [
+        ("table grundys-game --to 900", GRUNDY),
+        ("table subtract-a-square --outcomes --to 900", SQUARES),
+        ("table euclid --to 9", "table euclid --to 150"),
+        ("table wythoff --to 9 --summary", "table wythoff --to 150"),
+    ] {
         let folder = Folder::new();
         folder.resumed(shorter);
         let (before, expected) = (folder.saved(), folder.answer(line));
@@ -116,11 +164,39 @@ fn a_full_disk_costs_neither_the_result_nor_the_last_checkpoint() {
     }
 }
 
+/// The disk is a small one in memory, which only this test's own processes see.
+#[test]
+#[ignore = "needs Linux with user namespaces"]
+fn a_disk_that_is_really_full_does_the_same() {
+    let (folder, line) = (Folder::new(), "table subtract-a-square --to 200000 --summary");
+    let script = format!(
+        r#"set -e; mkdir disk; mount -t tmpfs -o size=64k none disk
+        "$0" table subtract-a-square --to 9 --checkpoint disk/run.ckpt > /dev/null
+        "$0" {line} --checkpoint disk/run.ckpt --checkpoint-every 0
+        cp -a disk/. ."#
+    );
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", &script, env!("CARGO_BIN_EXE_mexly")]);
+    let output = command.current_dir(folder.0.path()).output().unwrap();
+    let (expected, errors) = (folder.answer(line), String::from_utf8(output.stderr).unwrap());
+    assert!(output.status.success() && errors.contains("No space left on device"), "{errors}");
+    assert!(output.stdout == expected.as_bytes() && folder.saved().unwrap().len() > 9000 && folder.file_count() == 2);
+    assert_eq!(folder.resumed(line), expected);
+}
+
 #[test]
 fn a_run_is_saved_when_it_is_told_to_stop_and_cannot_be_shared() {
-    let (folder, line) = (Folder::new(), "table 0.6 --summary --to 100000000");
+    let (folder, line) = (Folder::new(), "table 0.6 --summary --to 60000000");
     let (status, _, errors) = folder.run_after("", &format!("{line} --checkpoint run.ckpt --time-limit 1"));
     assert!(status == 3 && errors.contains("again to resume from run.ckpt") && folder.saved().is_some(), "{errors}");
+
+    for line in
+        ["table blocking-wythoff:k=999 --palace-numbers --summary --to 40000", "table euclid --summary --to 9000"]
+    {
+        let folder = Folder::new();
+        let (status, _, errors) = folder.run_after("", &format!("{line} --checkpoint run.ckpt --time-limit 0.5"));
+        assert!(status == 3 && errors.contains("again to resume") && folder.saved().is_some(), "{errors}");
+    }
 
     let mut first = folder.start(line);
     let (status, _, errors) = folder.run_after("", "table 0.6 --to 9 --checkpoint run.ckpt");
@@ -145,8 +221,19 @@ fn tables_and_analyses_of_one_game_share_a_checkpoint() {
 fn other_rules_and_damaged_files_are_refused_and_left_untouched() {
     let (folder, line) = (Folder::new(), "table 0.6 --to 200");
     folder.resumed(line);
-    for other in ["table 0.64 --to 200", "analyze 0.77", "table subtraction:1,4 --outcomes --to 200"] {
+    let others =
+        ["table 0.64 --to 200", "analyze 0.77", "table subtraction:1,4 --outcomes --to 200", "table euclid --to 9"];
+    for other in others.into_iter().chain(["analyze grundys-game", "analyze wythoff"]) {
         folder.assert_refused(other, "belongs to other rules");
+    }
+    for format in ["csv", "json", "npy", "latex"] {
+        folder.assert_refused(&format!("table 0.64 --to 200 --format {format}"), "belongs to other rules");
+    }
+    let tables = Folder::new();
+    tables.resumed("table wythoff --to 9");
+    for other in others.into_iter().chain(["table wythoff:a=2 --to 9", "table wythoff --misere --to 9", "analyze nim"])
+    {
+        tables.assert_refused(other, "belongs to other rules");
     }
     let whole = folder.saved().unwrap();
     for index in (0..whole.len()).step_by(19).chain([17, whole.len() - 1]) {
@@ -166,20 +253,19 @@ fn other_rules_and_damaged_files_are_refused_and_left_untouched() {
 #[test]
 fn work_that_cannot_resume_says_so_before_it_starts() {
     let folder = Folder::new();
-    for line in [
-        "table wythoff --to 5",
-        "table subtract-a-square --to 50",
-        "table kayles --misere --to 5",
-        "table nim --to 5 --summary",
-        "analyze subtraction:1,4",
-        "analyze grundys-game",
-    ] {
-        folder.assert_refused(line, "cannot be resumed");
-    }
+    folder.assert_refused("table golden-nugget --to 5", "cannot be resumed");
     assert_eq!(folder.file_count(), 0);
     for (path, reason) in [("missing/run.ckpt", "cannot keep a checkpoint"), (".", "not an ordinary file")] {
         let (status, out, errors) = folder.run_after("", &format!("table 0.6 --to 5 --checkpoint {path}"));
         assert!(status == 2 && out.is_empty() && errors.contains(reason), "{errors}");
+    }
+}
+
+#[test]
+fn work_that_needs_no_table_succeeds() {
+    for line in ["table subtraction:1,4 --to 10^18 --summary", "analyze subtraction:1,4", "analyze n-heap-wythoff"] {
+        let folder = Folder::new();
+        assert_eq!(folder.resumed(line), folder.answer(line));
     }
 }
 

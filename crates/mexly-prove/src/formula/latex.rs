@@ -78,7 +78,7 @@ fn symbol(token: &str) -> String {
         "+" | "-" | "/" | "<" | ">" | "=" | "," | "[" | "]" => token,
         _ if !is_word(token) => "",
         _ if token.len() == 1 && token != "_" || token.bytes().all(|byte| byte.is_ascii_digit()) => token,
-        _ => return format!("\\textit{{{}}}", token.replace('_', "\\_")),
+        _ => return format!("\\textit{{{}}}", mexly_context::latex_name(token)),
     };
     plain.into()
 }

@@ -1,7 +1,8 @@
 //! Checkpoints as files.
 //!
 //! A file holds the line `mexly checkpoint 1`, a line with the subject, the kernel's state, and the
-//! CRC-32 of all that in four little-endian bytes. A change to any state's layout needs a new version.
+//! CRC-32 of all that in four little-endian bytes. A change to any state's layout needs a new version
+//! or a new subject.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -48,7 +49,9 @@ impl CheckpointFile {
                 .help("wait for that run to end, or name another file"));
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
-        Ok(Self { name, path, _lock: lock, interval, schedule, warn: Box::new(warn) })
+        let file = Self { name, path, _lock: lock, interval, schedule, warn: Box::new(warn) };
+        file.remove_partial();
+        Ok(file)
     }
 
     /// Reads the whole file, and leaves `input` at the subject.
@@ -80,7 +83,8 @@ impl CheckpointFile {
     /// The partial file has a fixed name, so that runs killed while saving leave at most one behind.
     fn replace(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let partial = beside(&self.path, "partial");
-        let file = File::create(&partial)?;
+        self.remove_partial();
+        let file = File::create_new(&partial)?;
         if let Ok(metadata) = fs::metadata(&self.path) {
             file.set_permissions(metadata.permissions())?;
         }
@@ -106,7 +110,6 @@ impl Checkpoint for CheckpointFile {
 
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
         let failed = |error| Error::io(format!("read {}", self.name), error);
-        self.remove_partial();
         let mut input = match File::open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             file => BufReader::with_capacity(1 << 16, file.map_err(failed)?),

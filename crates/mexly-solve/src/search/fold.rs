@@ -6,6 +6,7 @@ use mexly_rules::{Ending, Ruleset, check_option_count};
 use smallvec::SmallVec;
 
 use super::effort::Effort;
+use super::findings::{Findings, Numbers, Visit};
 use super::space::Space;
 use super::store::{Id, Store, horizon, magnitude};
 
@@ -235,6 +236,23 @@ impl<A: Algebra> Fold<A> {
         self.edges.truncate(first_edge);
         self.frames.pop();
         Ok(())
+    }
+}
+
+impl<A: Algebra<Value: Numbers>> Findings for Fold<A> {
+    fn for_each(&self, visit: &mut Visit<'_>) -> std::io::Result<()> {
+        (0..).zip(&self.states).try_for_each(|(id, state)| match state {
+            State::Valued(value) => visit(&self.store.position(id), value.numbers().as_ref()),
+            State::Cyclic => visit(&self.store.position(id), &[]),
+            State::Unvisited | State::Open => Ok(()),
+        })
+    }
+
+    fn learn(&mut self, position: &[Int], numbers: &[Int]) -> Result<bool> {
+        let (id, value) = (self.intern(position)?, Numbers::from_numbers(numbers));
+        let is_sound = value.is_some() || numbers.is_empty();
+        self.states[id as usize] = value.map_or(State::Cyclic, State::Valued);
+        Ok(is_sound)
     }
 }
 

@@ -3,6 +3,7 @@
 mod algebras;
 mod answers;
 mod effort;
+mod findings;
 mod fold;
 mod retrograde;
 mod solver;

@@ -8,12 +8,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use foldhash::{HashMap, HashSet};
-use mexly_context::{Cause, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::check_option_count;
 
 use super::algebras::Quota;
 use super::effort::Effort;
+use super::findings::{Findings, Numbers, Visit};
 use super::space::{Space, undeclared_split};
 use super::store::{Id, Store, horizon, magnitude};
 use crate::Fate;
@@ -257,6 +258,21 @@ impl<'a> Retrograde<'a> {
 
     fn count_work(&mut self, work: u64, context: &Context) -> Result<()> {
         self.effort.spend(work, self.store.len(), self.bytes(), context)
+    }
+}
+
+impl Findings for Retrograde<'_> {
+    fn for_each(&self, visit: &mut Visit<'_>) -> std::io::Result<()> {
+        let fates = self.turns.as_chunks().0.iter().map(|turns: &[Turn; 2]| turns.each_ref().map(|turn| turn.fate));
+        let mut decided = (0..).zip(fates).filter(|(_, fates)| *fates != [Fate::Unknown; 2]);
+        decided.try_for_each(|(id, fates)| visit(&self.store.position(id), ByPlayer(fates).numbers().as_ref()))
+    }
+
+    fn learn(&mut self, position: &[Int], numbers: &[Int]) -> Result<bool> {
+        let Some(ByPlayer(fates)) = <ByPlayer<Fate>>::from_numbers(numbers) else { return Ok(false) };
+        let is_new = 2 * self.store.intern(position)? as usize == self.turns.len();
+        self.turns.extend(fates.map(|fate| Turn { fate, ..Turn::default() }).into_iter().filter(|_| is_new));
+        Ok(is_new)
     }
 }
 

@@ -6,6 +6,7 @@ use mexly_rules::{Play, Ruleset, Sum};
 
 use super::algebras::{Grundy, Stops, Wins};
 use super::effort::Effort;
+use super::findings::Findings;
 use super::retrograde::Retrograde;
 use super::space::Space;
 use super::{Algebra, Fold, by_fates, by_stops, by_values};
@@ -49,6 +50,31 @@ impl<'a> Solver<'a> {
         self.efforts().for_each(|(effort, _)| effort.limit(options));
     }
 
+    /// Whether a search has reached that limit.
+    pub(crate) fn is_effort_used_up(&mut self) -> bool {
+        self.efforts().any(|(effort, _)| effort.is_used_up())
+    }
+
+    /// How many options all searches have looked at.
+    pub(crate) fn effort_spent(&mut self) -> u64 {
+        self.efforts().map(|(effort, _)| effort.spent).sum()
+    }
+
+    pub(super) fn bytes(&mut self) -> usize {
+        self.efforts().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// In the order in which they are saved.
+    pub(super) fn findings(&self) -> [&dyn Findings; 7] {
+        let [one, whole] = &self.searches;
+        [&self.grundy, &one.wins, &one.stops, &one.loopy, &whole.wins, &whole.stops, &whole.loopy]
+    }
+
+    pub(super) fn findings_mut(&mut self) -> [&mut dyn Findings; 7] {
+        let Self { grundy, searches: [one, whole], .. } = self;
+        [grundy, &mut one.wins, &mut one.stops, &mut one.loopy, &mut whole.wins, &mut whole.stops, &mut whole.loopy]
+    }
+
     fn efforts(&mut self) -> impl Iterator<Item = (&mut Effort, usize)> {
         fn of<A: Algebra>(fold: &mut Fold<A>) -> (&mut Effort, usize) {
             let bytes = fold.bytes();
@@ -63,7 +89,7 @@ impl<'a> Solver<'a> {
 
     /// Tells each search how much memory the others hold.
     fn share_memory(&mut self) {
-        let total: usize = self.efforts().map(|(_, bytes)| bytes).sum();
+        let total = self.bytes();
         self.efforts().for_each(|(effort, bytes)| effort.other_bytes = total - bytes);
     }
 
@@ -141,7 +167,7 @@ impl<'a> Solver<'a> {
     /// options then get a bounded effort, and those that it leaves open count as unknown.
     fn solve_by_fates(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
         self.fates(sum, context)?;
-        let spent: u64 = self.efforts().map(|(effort, _)| effort.spent).sum();
+        let spent = self.effort_spent();
         let limits: Vec<u64> = self.efforts().map(|(effort, _)| effort.most).collect();
         self.limit_effort(LEAST_EFFORT_FOR_MOVES.max(2 * spent));
         let solution = by_fates(self.ruleset, sum, context, |sum, mover| match self.fate(sum, mover, context) {

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
+use mexly_context::saved::{push_short, take_short};
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
@@ -16,7 +17,6 @@ const MOST_POSITIONS: usize = (Id::MAX / 2) as usize;
 
 #[derive(Default)]
 pub(super) struct Store {
-    /// Each number is a varint: twice a small value, or twice its byte count plus one before the bytes.
     packed: Vec<u8>,
     /// Where each position ends in `packed`.
     ends: Vec<usize>,
@@ -43,7 +43,7 @@ impl Store {
             return Err(Error::too_large(format!("the search has met {MOST_POSITIONS} positions")));
         }
         let start = self.packed.len();
-        position.iter().for_each(|number| self.pack(number));
+        position.iter().for_each(|number| pack(number, &mut self.packed));
         let Self { packed, ends, table } = self;
         let hash_of = |bytes: &[u8]| FixedState::default().hash_one(bytes);
         let hash = hash_of(&packed[start..]);
@@ -57,29 +57,30 @@ impl Store {
         Ok(id)
     }
 
-    fn pack(&mut self, number: &Int) {
-        let small = i64::try_from(number).ok().and_then(|small| u64::try_from(small).ok());
-        let large = if small.is_some() { Box::default() } else { number.to_le_bytes() };
-        let mut head = small.map_or(large.len() as u64 * 2 + 1, |small| small * 2);
-        while head >= 0x80 {
-            self.packed.push(head as u8 | 0x80);
-            head >>= 7;
-        }
-        self.packed.push(head as u8);
-        self.packed.extend_from_slice(&large);
-    }
-
     pub fn position(&self, id: Id) -> Position {
-        let mut rest = bytes_of(&self.packed, &self.ends, id);
-        let mut position = Position::new();
-        while let Some(last) = rest.iter().position(|&byte| byte < 0x80) {
-            let head = rest[..=last].iter().rev().fold(0u64, |head, &byte| head << 7 | u64::from(byte & 0x7f));
-            let (large, after) = rest[last + 1..].split_at(if head % 2 == 1 { (head / 2) as usize } else { 0 });
-            position.push(if head % 2 == 1 { Int::from_le_bytes(large) } else { Int::from(head / 2) });
-            rest = after;
-        }
-        position
+        unpack(bytes_of(&self.packed, &self.ends, id))
     }
+}
+
+/// Writes a varint: twice a small value, or twice its byte count plus one before the bytes.
+#[inline]
+pub(super) fn pack(number: &Int, packed: &mut Vec<u8>) {
+    let small = i64::try_from(number).ok().and_then(|small| u64::try_from(small).ok());
+    let large = if small.is_some() { Box::default() } else { number.to_le_bytes() };
+    push_short(packed, small.map_or(large.len() as u64 * 2 + 1, |small| small * 2));
+    packed.extend_from_slice(&large);
+}
+
+#[inline]
+pub(super) fn unpack(mut rest: &[u8]) -> Position {
+    let mut numbers = Position::new();
+    while let Some(head) = take_short(&mut rest) {
+        let length = if head % 2 == 1 { (head / 2) as usize } else { 0 };
+        let Some((large, after)) = rest.split_at_checked(length) else { break };
+        numbers.push(if head % 2 == 1 { Int::from_le_bytes(large) } else { Int::from(head / 2) });
+        rest = after;
+    }
+    numbers
 }
 
 /// A rough size, which grows with the numbers and with how many there are.

@@ -136,6 +136,14 @@ impl Totals {
         }
     }
 
+    /// Adds the totals of more Grundy values.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        if let Some((max, sum)) = other.max_value.zip(other.sum_of_values) {
+            self.add_numbers(other.positions as usize, max, sum);
+            self.p_positions += other.p_positions;
+        }
+    }
+
     fn add_numbers(&mut self, count: usize, max: u64, sum: u128) {
         if self.positions == 0 {
             (self.max_value, self.sum_of_values) = (Some(0), Some(0));

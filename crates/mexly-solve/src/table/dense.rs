@@ -10,9 +10,10 @@ use mexly_rules::{Ending, Play, Rules, Ruleset};
 use super::batch::{LANES, Matrix, Options, Status, Statuses, Walker};
 use super::board::Board;
 use super::closure::Closure;
+use super::keep::{Form, Keeping};
 use super::kernel::{Method, TASK};
 use super::output::Output;
-use super::recurrence::{ABSENT, FIRST_CODE, Fates, Grundy, Recurrence, Stops, UNKNOWN};
+use super::recurrence::{ABSENT, FIRST_CODE, Fates, Grundy, Recurrence, Stops, UNKNOWN, keep, recall};
 use super::vectors::Vectors;
 use super::{Kernel, Want, bits};
 
@@ -33,6 +34,15 @@ impl<'a> Dense<'a> {
         Self { rules, closure, want }
     }
 
+    fn form(&self) -> Form {
+        let conventions = self.rules.conventions();
+        match self.want {
+            _ if conventions.play == Play::Scoring => Form::Stops,
+            _ if conventions.splits => Form::Values,
+            want => Form::of(want),
+        }
+    }
+
     fn fill(&self, mut recurrence: impl Recurrence, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
         let (rules, board) = (self.rules, self.board());
         let players = rules.conventions().players();
@@ -43,10 +53,19 @@ impl<'a> Dense<'a> {
         // Positions with many options are taken few at a time, so that limits are checked often.
         let batch = ((1 << 22) / self.closure.options.max(1)).clamp(1, LANES);
         let (mut start, vectors) = (0, Vectors::new(context));
-        while let Some(wanted) = output.wanted() {
+        while output.wanted().is_some() {
             context.advance(TASK, start as u64, Some(board.cells() as u64))?;
             let first = board.point(start);
-            let len = batch.min(board.width() - first[first.len() - 1]);
+            let rest = board.width() - first[first.len() - 1];
+            let known = recall(&mut recurrence, start, &mut table[start..start + rest.min(LANES)], output);
+            if known > 0 {
+                if !send(&mut recurrence, start, &table[start..start + known], output)? {
+                    break;
+                }
+                start += known;
+                continue;
+            }
+            let len = batch.min(rest);
             walker.prepare(&first, len, players);
             let statuses = statuses.along(&first, len)?;
             let quick = match (players, walker.matrix(players[0])) {
@@ -86,7 +105,7 @@ impl<'a> Dense<'a> {
                 }
                 table[start + lane] = code;
             }
-            if wanted.start < start + len && !send(&mut recurrence, start, &table[start..start + len], output)? {
+            if !send(&mut recurrence, start, &table[start..start + len], output)? {
                 break;
             }
             start += len;
@@ -119,7 +138,7 @@ fn fill_from(
     statuses.len()
 }
 
-/// False if a wanted cell is unknown.
+/// Records and sends a batch. False if a wanted cell is unknown.
 fn send(
     recurrence: &mut impl Recurrence,
     mut start: usize,
@@ -127,6 +146,11 @@ fn send(
     output: &mut Output<'_, '_>,
 ) -> Result<bool> {
     let end = start + codes.len();
+    keep(recurrence, start, codes, output);
+    output.pause(end, &|_| Ok(()))?;
+    if output.wanted().is_none_or(|wanted| wanted.start >= end) {
+        return Ok(true);
+    }
     for known in codes.split(|&code| code == UNKNOWN) {
         let mut absent = [0; LANES / 64];
         if known.contains(&ABSENT) {
@@ -160,14 +184,16 @@ impl Method for Dense<'_> {
         self.board().cells() as u128 * (30 + self.closure.options - self.closure.strided / 2) as u128
     }
 
+    fn keeping(&self) -> Option<Keeping> {
+        Some(Keeping::Cells(self.form()))
+    }
+
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
-        let (conventions, board) = (self.rules.conventions(), self.board());
-        if conventions.play == Play::Scoring {
-            self.fill(Stops::new(self.rules, board, self.want, context), output, context)
-        } else if conventions.splits || conventions.has_grundy_values() && self.want == Want::Values {
-            self.fill(Grundy::default(), output, context)
-        } else {
-            self.fill(Fates::new(conventions, board, self.want), output, context)
+        let (rules, board) = (self.rules, self.board());
+        match self.form() {
+            Form::Stops => self.fill(Stops::new(rules, board, self.want, context), output, context),
+            Form::Values => self.fill(Grundy::default(), output, context),
+            _ => self.fill(Fates::new(rules.conventions(), board, self.want), output, context),
         }
     }
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use mexly_context::{Context, Error, Result, byte_size};
 
-use super::Totals;
 use super::board::Board;
+use super::keep::Keeping;
 use super::output::Output;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,11 +47,6 @@ impl Kernel {
         Self::Batched,
         Self::Plain,
     ];
-
-    /// Whether it can save a checkpoint and resume from one.
-    pub(super) fn resumes(self) -> bool {
-        matches!(self, Self::Sieve | Self::Splitting)
-    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -95,9 +90,9 @@ pub(super) trait Method: Send + Sync {
     /// for. The plain solver then goes on from there.
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()>;
 
-    /// The totals of the whole board, if there is a quicker way to them than through its cells.
-    fn totals(&self, _threads: usize, _context: &Context) -> Result<Option<Totals>> {
-        Ok(None)
+    /// `None` for a kernel that saves a state of its own.
+    fn keeping(&self) -> Option<Keeping> {
+        None
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use mexly_context::Result;
+use mexly_context::{Context, Result};
 
-use super::{Cell, Cells, Sink, Want, bits};
+use super::keep::{Bookmark, Record};
+use super::tally::Receiver;
+use super::{Cell, Cells, Totals, Want, bits};
 
 /// Wanted cells that follow each other.
 pub enum Span {
@@ -19,16 +21,31 @@ pub struct Output<'a, 's> {
     /// What is left of the current span. It is empty only when all is sent.
     pending: Range<usize>,
     want: Want,
-    sink: &'a mut Sink<'s>,
+    pub receiver: &'a mut Receiver<'s>,
     sent: u128,
     words: Vec<u64>,
+    pub record: Option<&'a mut Record>,
+    pub bookmark: Option<Bookmark<'a>>,
+    context: &'a Context,
 }
 
 impl<'a, 's> Output<'a, 's> {
-    pub fn new(spans: impl Iterator<Item = Result<Span>> + 'a, want: Want, sink: &'a mut Sink<'s>) -> Result<Self> {
-        let mut output = Self { spans: Box::new(spans), pending: 0..0, want, sink, sent: 0, words: Vec::new() };
+    pub fn new(
+        spans: impl Iterator<Item = Result<Span>> + 'a,
+        want: Want,
+        receiver: &'a mut Receiver<'s>,
+        context: &'a Context,
+    ) -> Result<Self> {
+        let (spans, words) = (Box::new(spans), Vec::new());
+        let mut output =
+            Self { spans, pending: 0..0, want, receiver, sent: 0, words, record: None, bookmark: None, context };
         output.advance()?;
         Ok(output)
+    }
+
+    /// For spans that begin where `bookmark` stands.
+    pub fn resumed(self, record: Option<&'a mut Record>, bookmark: Option<Bookmark<'a>>) -> Self {
+        Self { sent: self.sent + bookmark.as_ref().map_or(0, Bookmark::sent), record, bookmark, ..self }
     }
 
     /// The next wanted cells, or `None` when all are sent.
@@ -72,6 +89,22 @@ impl<'a, 's> Output<'a, 's> {
         Ok(())
     }
 
+    /// Whether exactly these cells are wanted next, and only for their totals.
+    pub fn takes_totals(&mut self, cells: Range<usize>) -> bool {
+        self.pending == cells && self.record.is_none() && self.totals().is_some()
+    }
+
+    /// Takes the totals of the wanted cells before `end`, in place of those cells.
+    pub fn push_totals(&mut self, end: usize, totals: &Totals) -> Result<()> {
+        self.totals().into_iter().for_each(|all| all.absorb(totals));
+        self.sent += (end - std::mem::replace(&mut self.pending.start, end)) as u128;
+        self.advance()
+    }
+
+    fn totals(&mut self) -> Option<&mut Totals> {
+        self.receiver.tally()?.as_totals()
+    }
+
     fn send(&mut self, cells: Cells<'_>, range: Range<usize>) -> Result<()> {
         self.sent += range.len() as u128;
         match cells {
@@ -80,9 +113,9 @@ impl<'a, 's> Output<'a, 's> {
                     |values: &[u32]| values.iter().rev().fold(0, |word, &value| word << 1 | u64::from(value == 0));
                 self.words.clear();
                 self.words.extend(values[range.clone()].chunks(64).map(word));
-                (self.sink)(Cells::Losing { words: &self.words, len: range.len() })
+                self.receiver.add(Cells::Losing { words: &self.words, len: range.len() }, self.context)
             }
-            _ => (self.sink)(slice(cells, range, &mut self.words)),
+            _ => self.receiver.add(slice(cells, range, &mut self.words), self.context),
         }
     }
 

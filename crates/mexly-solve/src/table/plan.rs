@@ -1,14 +1,22 @@
 //! A table that is ready to run.
 
+use mexly_context::saved::with_resume_hint;
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Ruleset;
 
+use super::batch::unless_failed;
+use super::keep::{Bookmark, Keeping, Record};
 use super::kernel::{Method, check_room};
 use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
+use super::tally::{Receiver, Totalling};
 use super::vectors::Vectors;
-use super::{Kernel, Region, Sink, Totals, Want, plain};
+use super::{Cells, Kernel, Region, Sink, Tally, Totals, Want, plain};
+use crate::resume::{has_parts, in_parts};
 use crate::search::Solver;
+
+/// The kernels that save a state of their own. That is the whole checkpoint, unless it has parts already.
+const SELF_SAVING: [Kernel; 2] = [Kernel::Sieve, Kernel::Splitting];
 
 pub struct Plan<'a> {
     ruleset: &'a dyn Ruleset,
@@ -18,27 +26,31 @@ pub struct Plan<'a> {
     method: Option<Box<dyn Method + 'a>>,
     /// The kernel was asked for by name, so it uses its threads on the smallest table too.
     is_forced: bool,
+    /// The checkpoint is the kernel's own state.
+    owns_checkpoint: bool,
 }
 
 impl<'a> Plan<'a> {
     /// Refuses a table that cannot fit in memory.
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
-        let (mut plan, refused_memory) = Self::fit(ruleset, region, want, None, context)?;
-        let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
-        if context.checkpoint().is_none()
-            && context.check_memory(plain_memory).is_ok()
-            && plan.is_quicker_plainly(context)?
+        if context.checkpoint().is_some()
+            && let has_parts @ (Ok(false) | Err(_)) = has_parts(ruleset, context)
         {
+            // Their file must be taken up again at any size, even where another kernel would be quicker.
+            let (plan, refused_memory) = Self::fit(ruleset, region, want, &SELF_SAVING, context)?;
+            if let Some(method) = &plan.method {
+                return check_room(method.memory(), context).map(|()| Self { owns_checkpoint: true, ..plan });
+            }
+            has_parts.or_else(|refusal| context.check_memory(refused_memory.unwrap_or(0)).and(Err(refusal)))?;
+        }
+        let (mut plan, refused_memory) = Self::fit(ruleset, region, want, &Kernel::ALL, context)?;
+        let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
+        if context.check_memory(plain_memory).is_ok() && plan.is_quicker_plainly(context)? {
             plan.method = None;
         }
-        if let Some(method) = &plan.method {
-            check_room(method.memory(), context)?;
-        } else {
-            if refused_memory.is_none() {
-                context.refuse_checkpoint()?;
-            }
-            context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?;
-            context.refuse_checkpoint()?;
+        match &plan.method {
+            Some(method) => check_room(method.memory(), context)?,
+            None => context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?,
         }
         Ok(plan)
     }
@@ -51,8 +63,8 @@ impl<'a> Plan<'a> {
         want: Want,
         context: &Context,
     ) -> Result<Option<Self>> {
-        let (plan, _) = Self::fit(ruleset, region, want, Some(kernel), context)?;
-        Ok((plan.kernel() == kernel).then_some(plan))
+        let (plan, _) = Self::fit(ruleset, region, want, &[kernel], context)?;
+        Ok((plan.kernel() == kernel).then_some(Self { is_forced: true, ..plan }))
     }
 
     /// Also returns the least memory of the kernels that need too much.
@@ -60,7 +72,7 @@ impl<'a> Plan<'a> {
         ruleset: &'a dyn Ruleset,
         region: &Region,
         want: Want,
-        only: Option<Kernel>,
+        allowed: &[Kernel],
         context: &Context,
     ) -> Result<(Self, Option<u128>)> {
         region.check(ruleset)?;
@@ -68,10 +80,11 @@ impl<'a> Plan<'a> {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
         let want = attainable(want, ruleset);
-        let mut plan = Self { ruleset, region: region.clone(), want, method: None, is_forced: only.is_some() };
+        let mut plan =
+            Self { ruleset, region: region.clone(), want, method: None, is_forced: false, owns_checkpoint: false };
         let Some(rules) = numeric_rules(ruleset) else { return Ok((plan, None)) };
         let Some(board) = region.board(rules, context)? else { return Ok((plan, None)) };
-        let planner = Planner::run(rules, &board, want, only, context)?;
+        let planner = Planner::run(rules, &board, want, allowed, context)?;
         plan.method = planner.best;
         Ok((plan, planner.refused_memory))
     }
@@ -89,7 +102,7 @@ impl<'a> Plan<'a> {
             .region
             .positions(self.ruleset, context)
             .try_for_each(|position| plain::cell(&mut solver, self.ruleset, position?, self.want, context).map(drop));
-        Ok(super::batch::unless_failed(attempt)?.is_some())
+        Ok(unless_failed(attempt)?.is_some())
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -99,38 +112,102 @@ impl<'a> Plan<'a> {
     /// Sends every cell to `sink` in order, and returns the kernel that finished the work. That is
     /// the plain solver if the planned kernel met a cell that it could not vouch for.
     pub fn stream(&self, sink: &mut Sink<'_>, context: &Context) -> Result<Kernel> {
-        let mut sent = 0;
-        if let Some(method) = self.method.as_deref() {
-            let mut output = Output::new(self.region.spans(self.ruleset, method.board(), context), self.want, sink)?;
-            method.run(&mut output, self.threads(method, context), context)?;
-            if output.wanted().is_none() {
-                return Ok(method.kernel());
-            }
-            sent = output.sent();
-        }
-        plain::stream(self.ruleset, (&self.region, self.want), sent, sink, context).map(|()| Kernel::Plain)
+        self.send(&mut Receiver::Sink(&mut |cells| sink(cells)), context)
     }
 
-    fn threads(&self, method: &dyn Method, context: &Context) -> usize {
-        if self.is_forced { context.threads() } else { threads_for(method, context) }
+    /// Like [`Plan::stream`], but a checkpoint may hold the tally in place of the cells that it has had.
+    pub fn tally(&self, tally: &mut dyn Tally, context: &Context) -> Result<Kernel> {
+        self.send(&mut Receiver::Tally(tally), context)
+    }
+
+    fn send(&self, receiver: &mut Receiver<'_>, context: &Context) -> Result<Kernel> {
+        let context = &if self.owns_checkpoint { context.clone() } else { in_parts(self.ruleset, context)? };
+        let with_hint = |error| with_resume_hint(error, context);
+        let sent = match self.method.as_deref() {
+            Some(method) => match method.keeping().filter(|_| context.checkpoint().is_some()) {
+                Some(keeping) => self.resume(method, keeping, receiver, context).map_err(with_hint)?,
+                None => self.run(method, receiver, (None, None), context)?,
+            },
+            None => 0,
+        };
+        if sent == self.region.cell_count() {
+            return Ok(self.kernel());
+        }
+        let mut sink = |cells: Cells<'_>| receiver.add(cells, context);
+        plain::stream(self.ruleset, (&self.region, self.want), sent, &mut sink, context).map_err(with_hint)?;
+        Ok(Kernel::Plain)
+    }
+
+    /// Returns how many cells the receiver has had.
+    fn run(
+        &self,
+        method: &dyn Method,
+        receiver: &mut Receiver<'_>,
+        (record, bookmark): (Option<&mut Record>, Option<Bookmark<'_>>),
+        context: &Context,
+    ) -> Result<u128> {
+        let spans =
+            self.region.spans(self.ruleset, method.board(), bookmark.as_ref().map_or(0, Bookmark::sent), context);
+        let mut output = Output::new(spans, self.want, receiver, context)?.resumed(record, bookmark);
+        let threads = if self.is_forced { context.threads() } else { threads_for(method, context) };
+        method.run(&mut output, threads, context).map(|()| output.sent())
+    }
+
+    /// Runs the kernel from the checkpoint, and saves however the work ends.
+    fn resume(
+        &self,
+        method: &dyn Method,
+        keeping: Keeping,
+        receiver: &mut Receiver<'_>,
+        context: &Context,
+    ) -> Result<u128> {
+        let open_record = || Record::open(keeping.form(), method.board(), method.memory(), context);
+        if let (Keeping::CellsOrFrontier(_), Some(tally)) = (keeping, receiver.tally()) {
+            let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
+            // One heap may have been recorded while its moves were still long beside it.
+            let mut record = (self.region.axes.len() == 1).then(open_record).transpose()?;
+            return self.run(method, receiver, (record.as_mut(), Some(bookmark)), &context.clone().uninterrupted());
+        }
+        let mut record = open_record()?;
+        let staged = match keeping {
+            Keeping::CellsInStages(_) => self.record_stages(method, &mut record, context),
+            _ => Ok(()),
+        };
+        let sent = staged.and_then(|()| self.run(method, receiver, (Some(&mut record), None), context));
+        record.save();
+        sent
+    }
+
+    /// Records ever wider parts of the board. Each stage goes over the known cells again, so only
+    /// costly cells get many.
+    fn record_stages(&self, method: &dyn Method, record: &mut Record, context: &Context) -> Result<()> {
+        let board = method.board();
+        let stages =
+            (method.work() / board.cells() as u128 / 500).clamp(if self.is_forced { 3 } else { 1 }, 256) as usize;
+        for stage in 1..stages {
+            let mut corner = board.corner();
+            corner[board.sizes().len() - 1] = (board.width() - 1) / stages * stage;
+            if record.holds(&corner) {
+                continue;
+            }
+            let region = Region::up_to(&Vec::from_iter(corner.iter().map(|&last| last as u64)));
+            let (plan, _) = Self::fit(self.ruleset, &region, self.want, &[method.kernel()], context)?;
+            let Some(method) = plan.method.as_deref() else { continue };
+            record.turn_to(method.board());
+            let ran = plan.run(method, &mut Receiver::Sink(&mut |_| Ok(())), (Some(record), None), context);
+            // A fault in the rules may lie outside the region. The run itself will tell.
+            if unless_failed(ran)? != Some(region.cell_count()) {
+                break;
+            }
+        }
+        record.turn_to(board);
+        Ok(())
     }
 
     pub fn totals(&self, context: &Context) -> Result<(Totals, Kernel)> {
-        if let Some(method) = self.method.as_deref()
-            && self.region == Region::of(method.board())
-            && let Some(totals) = method.totals(self.threads(method, context), context)?
-        {
-            return Ok((totals, method.kernel()));
-        }
-        let (mut totals, vectors) = (Totals::default(), Vectors::new(context));
-        let mut add = |cells: super::Cells<'_>| {
-            vectors.run(
-                #[inline(always)]
-                |_| totals.add(cells),
-            );
-            Ok(())
-        };
-        let kernel = self.stream(&mut add, context)?;
+        let mut totalling = Totalling(Totals::default(), Vectors::new(context));
+        let kernel = self.tally(&mut totalling, context)?;
+        let mut totals = totalling.0;
         if self.want == Want::LosingOptions {
             // The count alone does not decide an ending, or misere play.
             let outcomes = Plan::new(self.ruleset, &self.region, Want::Outcomes, context)?;

@@ -22,7 +22,7 @@ pub struct Planner<'a, 'c> {
     rules: &'a Rules,
     /// `Values` only if the game has some.
     want: Want,
-    only: Option<Kernel>,
+    allowed: &'c [Kernel],
     context: &'c Context,
     pub best: Option<Box<dyn Method + 'a>>,
     /// The least memory that a kernel needs, among those that need too much.
@@ -35,10 +35,10 @@ impl<'a, 'c> Planner<'a, 'c> {
         rules: &'a Rules,
         board: &Board,
         want: Want,
-        only: Option<Kernel>,
+        allowed: &'c [Kernel],
         context: &'c Context,
     ) -> Result<Self> {
-        let mut planner = Self { rules, want, only, context, best: None, refused_memory: None };
+        let mut planner = Self { rules, want, allowed, context, best: None, refused_memory: None };
         if let Some(amounts) = Amounts::of(rules, board, context)? {
             planner.offer_one_heap(&amounts, board);
             if planner.can_gain(amounts.count() * 50) {
@@ -58,10 +58,7 @@ impl<'a, 'c> Planner<'a, 'c> {
     }
 
     fn offer(&mut self, method: Option<impl Method + 'a>) {
-        let is_allowed = |kernel: Kernel| {
-            self.only.is_none_or(|only| only == kernel) && (kernel.resumes() || self.context.checkpoint().is_none())
-        };
-        let Some(method) = method.filter(|method| is_allowed(method.kernel())) else { return };
+        let Some(method) = method.filter(|method| self.allowed.contains(&method.kernel())) else { return };
         let memory = method.memory();
         if self.context.check_memory(memory).is_err() {
             self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
@@ -106,7 +103,8 @@ impl<'a, 'c> Planner<'a, 'c> {
     fn offer_general(&mut self, board: &Board) -> Result<()> {
         let Some(closure) = Closure::of(self.rules, board, self.context)? else { return Ok(()) };
         let shape = Shape::of(self.rules).filter(|_| self.want != Want::LosingOptions);
-        self.offer(shape.map(|shape| Nested::new(shape, closure.clone(), self.want)));
+        let nested = shape.map(|shape| Nested::new(shape, closure.clone(), self.want));
+        self.offer(nested.filter(|nested| self.context.checkpoint().is_none() || nested.can_resume(self.context)));
         self.offer(Some(Dense::new(self.rules, closure, self.want)));
         Ok(())
     }

@@ -5,6 +5,8 @@ use mexly_rules::{Conventions, Play, Rules, Ruleset};
 
 use super::batch::{LANES, Lots};
 use super::board::{Board, position_of};
+use super::keep::{Form, Record};
+use super::output::Output;
 use super::{Cell, Cells, Want, bits};
 use crate::Fate;
 
@@ -24,6 +26,38 @@ pub trait Recurrence {
 
     /// The cells from `start` on, all of the latest batch. What stands for an absent one is ignored.
     fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_>;
+
+    /// The form in which positions are recorded, and the largest code that they can have in it.
+    fn form(&self) -> (Form, u64);
+
+    /// The cells that record a position of the latest batch, as many as the form has.
+    fn recorded(&self, _cell: usize, code: u32) -> [u64; 2] {
+        [code.into(); 2]
+    }
+
+    /// Takes what `recorded` gave for a position that is known and exists. Returns its code.
+    fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32;
+}
+
+/// Fills `codes`, the cells of a row from `start` on, as far as a checkpoint holds them. Returns how far.
+pub fn recall(recurrence: &mut impl Recurrence, start: usize, codes: &mut [u32], output: &mut Output<'_, '_>) -> usize {
+    let ((form, most), mut recorded) = (recurrence.form(), Vec::new());
+    let each = form.cells_per_position();
+    output.known(each * start..each * (start + codes.len()), 0..=most, |code, run| recorded.resize(run.end, code));
+    for ((cell, code), recorded) in (start..).zip(codes).zip(recorded.chunks_exact(each)) {
+        *code = if recorded[0] < FIRST_CODE.into() { recorded[0] as u32 } else { recurrence.recall(cell, recorded) };
+    }
+    recorded.len() / each
+}
+
+/// Records the latest batch for a checkpoint, if there is one.
+pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &mut Output<'_, '_>) {
+    let each = recurrence.form().0.cells_per_position();
+    let Some(record) = output.recording().filter(|record| record.len() < each * (start + codes.len())) else { return };
+    for (cell, &code) in (start..).zip(codes) {
+        let recorded = if code < FIRST_CODE { [code.into(); 2] } else { recurrence.recorded(cell, code) };
+        (each * cell..).zip(&recorded[..each]).for_each(|(at, &code)| record.add(at, code, 1));
+    }
 }
 
 #[derive(Default)]
@@ -48,6 +82,15 @@ fn for_each_code(lots: impl Lots, table: &[u32], mut visit: impl FnMut(u32)) {
     }
 }
 
+impl Grundy {
+    #[inline(always)]
+    fn make_room(&mut self, value: usize) {
+        if value >= 32 && FIRST_CODE as usize + value >= self.seen.len() {
+            self.seen.resize(FIRST_CODE as usize + (2 << value.ilog2()), 0);
+        }
+    }
+}
+
 impl Recurrence for Grundy {
     #[inline(always)]
     fn read(&mut self, _: usize, _: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
@@ -68,9 +111,7 @@ impl Recurrence for Grundy {
             let rest = chunks.get(full).map_or(0, |chunk| chunk.iter().take_while(|&&last| last == stamp).count());
             (seen[UNKNOWN as usize] == stamp, 32 * full + rest)
         };
-        if value >= 32 && FIRST_CODE as usize + value >= self.seen.len() {
-            self.seen.resize(FIRST_CODE as usize + 2 * value, 0);
-        }
+        self.make_room(value);
         (!is_unknown && value < 1 << 31).then_some(value as u32)
     }
 
@@ -78,6 +119,15 @@ impl Recurrence for Grundy {
         self.values.clear();
         self.values.extend(codes.iter().map(|code| code.saturating_sub(FIRST_CODE)));
         Cells::Grundy(&self.values)
+    }
+
+    fn form(&self) -> (Form, u64) {
+        (Form::Values, 1 << 31)
+    }
+
+    fn recall(&mut self, _: usize, recorded: &[u64]) -> u32 {
+        self.make_room(recorded[0] as usize - FIRST_CODE as usize);
+        recorded[0] as u32
     }
 }
 
@@ -150,6 +200,21 @@ impl Recurrence for Fates {
             Cells::Losing { words: &self.words[..codes.len().div_ceil(64)], len: codes.len() }
         }
     }
+
+    fn form(&self) -> (Form, u64) {
+        if self.want == Want::LosingOptions { (Form::LosingOptions, 1 << 33) } else { (Form::Outcomes, 5) }
+    }
+
+    fn recorded(&self, cell: usize, code: u32) -> [u64; 2] {
+        let count = if self.want == Want::LosingOptions { self.counts[cell % LANES] } else { 0 };
+        [u64::from(code) + 2 * u64::from(count); 2]
+    }
+
+    fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32 {
+        let count = if self.want == Want::LosingOptions { (recorded[0] - u64::from(FIRST_CODE)) / 2 } else { 0 };
+        self.counts[cell % LANES] = count as u32;
+        (recorded[0] - 2 * count) as u32
+    }
 }
 
 /// Whether the mover loses, when `good` of `all` their options lose for the opponent.
@@ -204,5 +269,21 @@ impl Recurrence for Stops<'_> {
         self.general.clear();
         self.general.extend(self.leads[start..start + codes.len()].iter().map(cell));
         Cells::General(&self.general)
+    }
+
+    fn form(&self) -> (Form, u64) {
+        (Form::Stops, Record::CODES)
+    }
+
+    fn recorded(&self, cell: usize, _: u32) -> [u64; 2] {
+        let codes = self.leads[cell].map(|lead| ((lead << 1 ^ lead >> 63) as u64).saturating_add(FIRST_CODE.into()));
+        // A lead that has no code is left to the plain solver.
+        if codes.iter().all(|&code| code < Record::CODES) { codes } else { [UNKNOWN.into(); 2] }
+    }
+
+    fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32 {
+        let lead = |folded: u64| (folded / 2) as i64 ^ -((folded % 2) as i64);
+        self.leads[cell] = [0, 1].map(|player| lead(recorded[player].saturating_sub(FIRST_CODE.into())));
+        FIRST_CODE
     }
 }

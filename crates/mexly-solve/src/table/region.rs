@@ -119,21 +119,22 @@ impl Region {
         Ok(Board::up_to(&corner))
     }
 
-    /// The region as runs of cells of a board that holds it.
+    /// The region, but for its first `skipped` cells, as runs of cells of a board that holds it.
     pub(super) fn spans<'a>(
         &'a self,
         ruleset: &'a dyn Ruleset,
         board: &'a Board,
+        skipped: u128,
         context: &'a Context,
     ) -> impl Iterator<Item = Result<Span>> + 'a {
         let is_whole = |axis: usize| self.axes[axis] == Axis::Range { first: 0, last: board.sizes()[axis] as u64 - 1 };
         let len = self.count_from((0..self.axes.len()).rfind(|&axis| !is_whole(axis)).unwrap_or(0));
-        (0..self.cell_count() / len).map(move |index| {
+        (skipped / len..self.cell_count() / len).map(move |index| {
             let first = self.position(index * len, ruleset, context)?;
             debug_assert!(board.locate(&first).is_some() || first.iter().any(is_negative));
-            Ok(board
-                .locate(&first)
-                .map_or(Span::Absent(len as usize), |start| Span::OnBoard(start..start + len as usize)))
+            let (skipped, len) = (skipped.saturating_sub(index * len) as usize, len as usize);
+            let on_board = |start| Span::OnBoard(start + skipped..start + len);
+            Ok(board.locate(&first).map_or(Span::Absent(len - skipped), on_board))
         })
     }
 

@@ -10,6 +10,7 @@ use super::kernel::{Method, check_room};
 use super::nested::Shape;
 use super::output::{Output, Span};
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
+use super::tally::Receiver;
 use super::{Cell, Cells, Grid, Kernel, Region, Want, plain};
 use crate::Solution;
 use crate::search::{Solver, by_fates, by_stops, by_values};
@@ -81,7 +82,7 @@ fn within<'a>(
     if least_work > most_work {
         return Ok(None);
     }
-    Ok(Planner::run(rules, board, want, None, context)?.best.filter(|method| method.work() <= most_work))
+    Ok(Planner::run(rules, board, want, &Kernel::ALL, context)?.best.filter(|method| method.work() <= most_work))
 }
 
 /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
@@ -117,7 +118,8 @@ fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Want, context
         Ok(())
     };
     let spans = wanted.chunk_by(|a, b| a + 1 == *b).map(|cells| Ok(Span::OnBoard(cells[0]..cells[0] + cells.len())));
-    method.run(&mut Output::new(spans, want, &mut keep)?, threads_for(method, context), context)?;
+    let mut receiver = Receiver::Sink(&mut keep);
+    method.run(&mut Output::new(spans, want, &mut receiver, context)?, threads_for(method, context), context)?;
     by_cells(rules, sum, want, context, |position| {
         found.get(wanted.binary_search(&board.locate(position)?).ok()?).cloned()
     })

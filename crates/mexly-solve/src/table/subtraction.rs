@@ -6,6 +6,7 @@
 use mexly_context::{Context, Result};
 
 use super::board::Board;
+use super::keep::{Keeping, write_latest};
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::threads::Threads;
@@ -61,6 +62,10 @@ impl Method for Subtraction {
         self.board.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
     }
 
+    fn keeping(&self) -> Option<Keeping> {
+        Some(Keeping::of_one_heap(self.reach(), self.board.cells()))
+    }
+
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
         let (heaps, stretch, vectors) = (self.board.cells(), self.stretch(), Vectors::new(context));
         let threads = Threads::new(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
@@ -69,14 +74,23 @@ impl Method for Subtraction {
         // The latest values, after a block that stands for the heaps below 0.
         let mut values = vec![NO_VALUE; BLOCK];
         let (mut far, mut sets, mut finished) = (Vec::<Plane>::new(), Vec::<Plane>::new(), Vec::new());
-        for start in (0..heaps).step_by(stretch) {
+        let reach = self.reach();
+        let forget = |values: &mut Vec<u16>| {
+            if values.len() > 2 * reach + 2 * BLOCK {
+                values.drain(..values.len() - reach - BLOCK);
+            }
+        };
+        let known = output.catch_up((heaps, reach, self.amounts.len()), |_, value| {
+            forget(&mut values);
+            planes = planes.max(value as usize / 32 + 1);
+            values.push(value as u16);
+        })?;
+        for start in (known..heaps).step_by(stretch) {
             if output.wanted().is_none() {
                 break;
             }
             context.advance(TASK, start as u64, Some(heaps as u64))?;
-            if values.len() > 2 * self.reach() + 2 * BLOCK {
-                values.drain(..values.len() - self.reach() - BLOCK);
-            }
+            forget(&mut values);
             let (offset, far_planes) = (values.len(), planes);
             far.clear();
             far.resize(stretch / BLOCK * far_planes, [0; BLOCK]);
@@ -100,7 +114,14 @@ impl Method for Subtraction {
                     finished.push(value as u32);
                 }
             }
-            output.push(start, Cells::Grundy(&finished[..stretch.min(heaps - start)]))?;
+            let done = heaps.min(start + stretch);
+            let cells = Cells::Grundy(&finished[..done - start]);
+            output.keep(start, cells, &[]);
+            output.push(start, cells)?;
+            // The last block may go past the board.
+            let latest = &values[..offset + done - start];
+            let latest = &latest[latest.len() - reach.min(done)..];
+            output.pause(done, &|out| write_latest(out, latest.iter().map(|&value| value.into())))?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 use mexly_context::{Context, Result};
 
 use super::board::Board;
+use super::keep::{Keeping, write_latest};
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::{Cells, Kernel};
@@ -25,6 +26,11 @@ impl Windows {
 
     fn amounts(&self) -> usize {
         self.ranges.iter().map(|(first, last)| last - first + 1).sum()
+    }
+
+    /// How far behind a heap lies the value that has just left its last window.
+    fn reach(&self) -> usize {
+        self.ranges.last().map_or(0, |(_, last)| last + 1)
     }
 
     /// How many values are kept. None ever leaves a window that ends with the board.
@@ -51,12 +57,27 @@ impl Method for Windows {
         self.board.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
     }
 
+    fn keeping(&self) -> Option<Keeping> {
+        Some(Keeping::of_one_heap(self.reach(), self.board.cells()))
+    }
+
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
         let (heaps, mask) = (self.board.cells(), self.kept() - 1);
         let (mut values, mut seen) = (vec![0u32; mask + 1], Multiset::new(self.amounts()));
         let stretch = (Self::STRETCH * 64 / self.ranges.len().max(1)).clamp(1, Self::STRETCH);
         let mut finished = Vec::new();
-        for start in (0..heaps).step_by(stretch) {
+        let (closed, endless) = self.ranges.split_at(self.ranges.len() - usize::from(self.reach() >= heaps));
+        let known = output.catch_up((heaps, self.reach(), self.amounts()), |heap, value| {
+            for (first, _) in endless.iter().filter(|&&(first, _)| first <= heap) {
+                seen.insert(values[(heap - first) & mask] as usize);
+            }
+            values[heap & mask] = value;
+        })?;
+        for &(first, last) in closed {
+            let window = known.saturating_sub(last + 1)..known.saturating_sub(first);
+            window.for_each(|heap| seen.insert(values[heap & mask] as usize));
+        }
+        for start in (known..heaps).step_by(stretch) {
             if output.wanted().is_none() {
                 break;
             }
@@ -72,7 +93,11 @@ impl Method for Windows {
                 values[heap & mask] = seen.least_missing() as u32;
                 finished.push(values[heap & mask]);
             }
+            output.keep(start, Cells::Grundy(&finished), &[]);
             output.push(start, Cells::Grundy(&finished))?;
+            let done = start + finished.len();
+            let latest = || (done.saturating_sub(self.reach())..done).map(|heap| values[heap & mask]);
+            output.pause(done, &|out| write_latest(out, latest()))?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod known;
 mod random;
 mod random_rules;
+mod resuming;
 
 use mexly_context::{Context, Error};
 use mexly_solve::table::{Cell, Cells, Kernel, Plan};

@@ -10,7 +10,7 @@ use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
 
 /// The games of a family that compile. `MEXLY_SEEDS=10` tries ten times as many.
-fn games(family: Family, scale: u64, count: u64) -> impl Iterator<Item = (Rules, Case, Rng)> {
+pub fn games(family: Family, scale: u64, count: u64) -> impl Iterator<Item = (Rules, Case, Rng)> {
     let times: u64 = std::env::var("MEXLY_SEEDS").map_or(1, |times| times.parse().unwrap());
     (0..count * times).filter_map(move |seed| {
         let mut maker = Maker { random: Rng::with_seed(seed * 100 + scale), scale };

@@ -22,7 +22,7 @@ impl Effort {
     }
 
     fn new(context: &Context, usual: Duration) -> Self {
-        let (search, check) = (share(context, 2, 3), context.clone().without_checkpoint());
+        let (search, check) = (share(context, 2, 3), context.clone());
         if context.is_patient() {
             return Self { search, check };
         }
@@ -31,12 +31,14 @@ impl Effort {
 
     /// A share of the time that is left, and without patience at most `usual`.
     pub fn briefly(&self, parts: u32, whole: u32, usual: Duration) -> Context {
-        capped(share(&self.search, parts, whole).without_checkpoint(), usual)
+        capped(share(&self.search, parts, whole), usual)
     }
 
     /// Once no proof was found, the time that was kept for checking one can go to a longer table.
+    /// With a checkpoint, that table takes as long as it needs.
     pub fn afterwards(&self, usual: Duration) -> Context {
-        capped(share(&self.check, 1, 2), usual)
+        let context = share(&self.check, 1, 2);
+        if context.is_patient() && context.checkpoint().is_some() { context } else { capped(context, usual) }
     }
 }
 

@@ -32,11 +32,7 @@ impl Prover<'_> {
             None if has_values => &[About::Values, About::Outcomes],
             _ => &[About::Outcomes],
         };
-        let shape = Shape::of(rules, search);
-        if !shape.as_ref().is_ok_and(|shape| !shape.splits.is_empty()) {
-            search.refuse_checkpoint()?;
-        }
-        match shape {
+        match Shape::of(rules, search) {
             Ok(shape) => {
                 let periodic = self.by_period(&shape, abouts)?;
                 if periodic.is_settled() || self.claim.is_none() {

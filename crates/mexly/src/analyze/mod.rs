@@ -25,6 +25,8 @@ use mexly_check::periodic::Measure;
 pub use mexly_check::{About, Claim};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
+use mexly_solve::long::Splitting;
+use mexly_solve::resume::begin_parts;
 pub use ruling::{Ruling, check_certificate};
 use serde::{Deserialize, Serialize};
 pub use uses::{answer_by_proof, count_by_proof};
@@ -45,7 +47,6 @@ pub struct Request {
 /// out of time or memory is no error: the analysis says how far it got.
 pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Analysis> {
     let Some(rules) = game.rules() else {
-        context.refuse_checkpoint()?;
         let obstacle = "This game is not written in the rule language, which is what proofs are made from.";
         return Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())));
     };
@@ -53,11 +54,14 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     if wants_values && Measure::of(rules, About::Values).is_none() {
         return Err(no_values(rules));
     }
+    // The splitting kernel has the file to itself, so that `table` can share it.
+    if context.checkpoint().is_some() && Splitting::recognise(rules, context)?.is_none() {
+        begin_parts(rules, context)?;
+    }
     let effort = Effort::of_analysis(context);
     match &request.claim {
         Some(claim) => claim::settle(rules, claim, &effort),
         None if is_n_heap_wythoff(rules) => {
-            context.refuse_checkpoint()?;
             let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
             Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())))
         }

@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn advance(&mut self, mut cells: u64) {
+    pub fn advance(&mut self, mut cells: u64) {
         for (number, run) in self.numbers.iter_mut().zip(self.runs).rev() {
             if cells <= run.last - *number {
                 *number += cells;

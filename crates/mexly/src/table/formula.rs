@@ -10,6 +10,7 @@ use super::{Entry, Row};
 pub(super) struct Formula<T> {
     compiled: mexly_rules::Formula<T>,
     pub reads_value: bool,
+    pub text: String,
 }
 
 impl<T> Formula<T> {
@@ -30,7 +31,7 @@ impl<T> Formula<T> {
 impl Formula<Cond> {
     pub fn condition(rules: &Rules, text: &str, context: &Context) -> Result<Self> {
         let compiled = rules.compile_condition(text, "--where", &["value"], context)?;
-        Ok(Self { reads_value: compiled.reads(0), compiled })
+        Ok(Self { reads_value: compiled.reads(0), compiled, text: text.to_owned() })
     }
 
     pub fn holds(&self, rules: &Rules, row: &Row<'_>, context: &Context) -> Result<bool> {
@@ -41,7 +42,7 @@ impl Formula<Cond> {
 impl Formula<Expr> {
     pub fn expression(rules: &Rules, text: &str, origin: &str, context: &Context) -> Result<Self> {
         let compiled = rules.compile_expression(text, origin, &["value"], context)?;
-        Ok(Self { reads_value: compiled.reads(0), compiled })
+        Ok(Self { reads_value: compiled.reads(0), compiled, text: text.to_owned() })
     }
 
     pub fn evaluate(&self, rules: &Rules, row: &Row<'_>, context: &Context) -> Result<Int> {

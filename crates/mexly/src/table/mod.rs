@@ -23,7 +23,9 @@ mod proof;
 mod rows;
 mod sequence;
 mod summary;
+mod sums;
 mod terms;
+mod walk;
 mod write;
 
 use mexly_context::{Context, Error, Result};

@@ -19,25 +19,24 @@ impl Table<'_> {
     pub(super) fn by_proof_or<T>(
         &self,
         has_formula: bool,
-        proof: impl Fn() -> Result<Option<T>>,
+        proof: impl Fn(&Context) -> Result<Option<T>>,
         is_whole: impl Fn(&T) -> bool,
         search: impl FnOnce() -> Result<T>,
         context: &Context,
     ) -> Result<T> {
-        if context.checkpoint().is_some() {
-            return search();
-        }
         let is_costly = has_formula || self.game.ruleset().conventions().splits;
         // A search works up from the origin, however narrow the region.
         let side = |axis: &Axis| if let Axis::Range { last, .. } = *axis { u128::from(last) + 1 } else { 1 };
         let searched = self.layout.region.axes.iter().map(side).fold(1, u128::saturating_mul);
         let is_large = searched >= LARGE[usize::from(is_costly)];
-        let early = match is_large.then(&proof).transpose()? {
+        // A search that resumes would lose a share of its time limit to the same attempt in every run.
+        let hurried = context.clone().with_patience(context.is_patient() && context.checkpoint().is_none());
+        let early = match is_large.then(|| proof(&hurried)).transpose()? {
             Some(Some(proved)) if is_whole(&proved) => return Ok(proved),
             early => early,
         };
         match search() {
-            Err(error) if error.is_out_of_reach() => early.map_or_else(proof, Ok)?.ok_or(error),
+            Err(error) if error.is_out_of_reach() => early.map_or_else(|| proof(context), Ok)?.ok_or(error),
             searched => searched,
         }
     }

@@ -1,13 +1,15 @@
 //! The listed positions of a table, one at a time.
 
+use std::cell::Cell;
+
 use mexly_context::{Context, Error, Result};
-use mexly_numbers::Int;
-use mexly_rules::Position;
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
-use mexly_solve::table::{Axis, Cell, Want};
+use mexly_solve::table::{Tally, Want};
 
-use super::{Content, Cursor, Entry, Report, Row, Table, outcome_of};
+use super::sums::Sums;
+use super::walk::Walk;
+use super::{Content, Entry, Report, Row, Table};
 use crate::catalog::n_heap::TablePlan;
 use crate::eval::{self, Style};
 
@@ -19,22 +21,43 @@ pub struct Rows<'a> {
     table: &'a Table<'a>,
     /// Canonical forms have no kernel.
     plan: Option<TablePlan<'a>>,
-    context: &'a Context,
+    pub(super) context: &'a Context,
     pub(super) style: Style,
     /// A sequence cannot go on past a gap.
     pub(super) stops_at_unknown: bool,
+    /// Whether the work has got as far as the first position.
+    pub(super) has_begun: Cell<bool>,
 }
 
 type Visit<'v> = dyn FnMut(Row<'_>) -> Result<()> + 'v;
+
+/// Where the listed rows go.
+pub(super) enum Target<'a> {
+    Visit(&'a mut Visit<'a>),
+    Sums(&'a mut Sums),
+}
+
+/// Chooses the rows that are listed.
+pub(super) struct Chooser<'a> {
+    pub table: &'a Table<'a>,
+    pub target: Target<'a>,
+    stops_at_unknown: bool,
+    has_begun: &'a Cell<bool>,
+    unknown: u128,
+}
 
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
         if self.has_forms() {
+            if let Some(checkpoint) = context.checkpoint() {
+                let refusal = checkpoint.of_no_use("a table of canonical forms");
+                return Err(refusal.help("leave out --checkpoint, or ask for --outcomes"));
+            }
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
         }
         let plan = (!self.has_forms()).then(|| self.plan(context)).transpose()?;
-        Ok(Rows { table: self, plan, context, style: Style::Text, stops_at_unknown: false })
+        Ok(Rows { table: self, plan, context, style: Style::Text, stops_at_unknown: false, has_begun: false.into() })
     }
 
     /// Plans the least that a kernel must compute.
@@ -49,66 +72,61 @@ impl Table<'_> {
     }
 }
 
+impl Chooser<'_> {
+    /// Whether the row is listed.
+    #[inline]
+    pub fn offer(&mut self, row: Row<'_>, context: &Context) -> Result<bool> {
+        self.has_begun.set(true);
+        let (table, is_unknown) = (self.table, row.entry == Entry::Unknown);
+        let holds = match &table.condition {
+            Some(condition) if is_unknown && condition.reads_value => None,
+            Some(condition) => Some(condition.holds(table.rules, &row, context)?),
+            None => Some(true),
+        };
+        self.unknown += u128::from(is_unknown && holds != Some(false));
+        if self.stops_at_unknown && self.unknown > 0 {
+            return Err(row.unfit(table.rules, "a term of a sequence"));
+        }
+        if holds != Some(true) || is_unknown && table.p_positions {
+            return Ok(false);
+        }
+        match &mut self.target {
+            Target::Visit(visit) => visit(row)?,
+            Target::Sums(sums) => sums.add(table.rules, &row, context)?,
+        }
+        Ok(true)
+    }
+}
+
 impl Rows<'_> {
     /// Visits the listed positions in order. A table without a filter has its absent rows too.
     pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<Report> {
-        let Self { table, context, .. } = *self;
-        let mut unknown = 0;
-        let mut offer = |row: Row<'_>| {
-            let is_unknown = row.entry == Entry::Unknown;
-            let is_listed = match &table.condition {
-                Some(condition) if is_unknown && condition.reads_value => None,
-                Some(condition) => Some(condition.holds(table.rules, &row, context)?),
-                None => Some(true),
-            };
-            unknown += u128::from(is_unknown && is_listed != Some(false));
-            if self.stops_at_unknown && unknown > 0 {
-                return Err(row.unfit(table.rules, "a term of a sequence"));
-            }
-            if is_listed == Some(true) && !(is_unknown && table.p_positions) { visit(row) } else { Ok(()) }
-        };
-        let method = match &self.plan {
-            Some(plan) => self.stream_cells(plan, &mut offer)?,
-            None => self.search_forms(&mut offer)?,
-        };
-        Ok(Report { method, unknown })
+        self.send(Target::Visit(&mut |row| visit(row)))
     }
 
-    /// Offers the rows that `--where` has yet to choose among, and names the method.
-    fn stream_cells(&self, plan: &TablePlan<'_>, offer: &mut Visit<'_>) -> Result<String> {
-        let Self { table, context, .. } = *self;
-        let (layout, rules) = (&table.layout, table.rules);
-        let has_defaults = layout.region.axes.contains(&Axis::Fresh);
-        let mut position = Position::from_elem(Int::ZERO, layout.names.len());
-        let mut is_filled = false;
-        let (mut cursor, mut ticker) = (Cursor::new(layout, table.p_positions), context.ticker());
-        let mut visit_cell = |numbers: &[u64], cell: &Cell| {
-            ticker.tick()?;
-            let outcome = outcome_of(cell);
-            let entry = match (cell, outcome) {
-                (Cell::Absent, _) if table.is_filtered() => return Ok(()),
-                (_, Some(outcome)) if table.p_positions && outcome != Outcome::P => return Ok(()),
-                (Cell::Absent, _) => Entry::Absent,
-                (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => {
-                    Entry::Number(*number)
-                }
-                (Cell::Stops(stops), _) if table.content == Content::Stops => Entry::Stops(stops.clone()),
-                (_, Some(_)) if table.p_positions && table.has_numbers() => Entry::Number(0),
-                (_, Some(outcome)) => Entry::Outcome(outcome),
-                (_, None) => Entry::Unknown,
-            };
-            if entry != Entry::Absent && (has_defaults || !is_filled) {
-                (position, is_filled) = (layout.position(rules, numbers, context)?, true);
+    pub(super) fn add_to(&self, sums: &mut Sums) -> Result<Report> {
+        self.send(Target::Sums(sums))
+    }
+
+    fn send<'a>(&'a self, target: Target<'a>) -> Result<Report> {
+        let Self { table, context, stops_at_unknown, .. } = *self;
+        let is_brief = table.is_filtered() || matches!(target, Target::Sums(_));
+        let mut chooser = Chooser { table, target, stops_at_unknown, has_begun: &self.has_begun, unknown: 0 };
+        let method = match &self.plan {
+            Some(TablePlan::Planned(plan)) if is_brief => {
+                plan.tally(&mut Walk::new(&mut chooser), context)?.to_string()
             }
-            layout.runs.iter().zip(numbers).for_each(|(run, &number)| position[run.axis] = number.into());
-            offer(Row { position: &position, entry, outcome })
+            Some(plan) => {
+                let mut walk = Walk::new(&mut chooser);
+                plan.stream(&mut |cells| walk.add(cells, context), context)?.to_string()
+            }
+            None => self.search_forms(&mut |row| chooser.offer(row, context).map(drop))?,
         };
-        Ok(plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context)?.to_string())
+        Ok(Report { method, unknown: chooser.unknown })
     }
 
     fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {
         let Self { table, context, .. } = *self;
-        context.refuse_checkpoint()?;
         let forms = eval::Column::new(table.game, table.content == Content::Reduced, context);
         let mut forms = forms.ok_or_else(|| Error::input("the positions of this game have no values that add"))?;
         let (region, mut solver) = (&table.layout.region, Solver::new(table.rules));

@@ -14,6 +14,7 @@ use mexly_solve::search::Solver;
 use serde_json::{Value, json};
 
 use super::formula::Formula;
+use super::sums::Sums;
 use super::{Content, Entry, Format, Heaps, Table};
 use crate::Basis;
 
@@ -41,7 +42,7 @@ impl Table<'_> {
         }
         let sum = sum.map(|text| Formula::expression(self.rules, text, "--sum", context)).transpose()?;
         let has_formula = sum.is_some() || self.condition.is_some();
-        let proof = || Ok(self.count_by_proof(sum.as_ref(), context)?.map(|(_, summary)| summary));
+        let proof = |context: &Context| Ok(self.count_by_proof(sum.as_ref(), context)?.map(|(_, summary)| summary));
         let search = || match has_formula || self.has_stops() {
             true => self.add_up_rows(sum.as_ref(), context),
             false => self.totals(context),
@@ -51,23 +52,10 @@ impl Table<'_> {
     }
 
     fn add_up_rows(&self, sum: Option<&Formula<Expr>>, context: &Context) -> Result<Summary> {
-        let (mut positions, mut p_positions, mut total) = (0u128, 0u128, Int::ZERO);
-        let mut numbers = self.has_numbers().then_some((0, 0u128));
-        let report = self.rows(context)?.for_each(&mut |row| {
-            match row.entry {
-                Entry::Absent => return Ok(()),
-                Entry::Number(number) => {
-                    numbers = numbers.map(|(max, sum)| (number.max(max), sum + u128::from(number)))
-                }
-                _ => numbers = None,
-            }
-            positions += 1;
-            p_positions += u128::from(row.outcome == Some(Outcome::P));
-            if let Some(sum) = sum.filter(|sum| row.entry != Entry::Unknown || !sum.reads_value) {
-                total += sum.evaluate(self.rules, &row, context)?;
-            }
-            Ok(())
-        })?;
+        let numbers = self.has_numbers().then_some((0, 0));
+        let mut sums = Sums { sum: sum.cloned(), positions: 0, p_positions: 0, total: Int::ZERO, numbers };
+        let report = self.rows(context)?.add_to(&mut sums)?;
+        let Sums { positions, p_positions, total, numbers, .. } = sums;
         let numbers = numbers.filter(|_| positions > 0);
         Ok(Summary {
             p_positions: (self.content != Content::PalaceNumbers).then(|| p_positions.into()),
@@ -105,7 +93,7 @@ impl Table<'_> {
         let content =
             if self.game.ruleset().conventions().has_grundy_values() { Content::Grundy } else { Content::Outcomes };
         let table = Table { content, ..self.clone() };
-        let proof = || {
+        let proof = |context: &Context| {
             let counted = table.count_by_proof(None, context)?;
             Ok(counted.and_then(|(counts, summary)| Some(Some((counts.by_value?, summary)))))
         };

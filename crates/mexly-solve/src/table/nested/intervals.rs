@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use mexly_context::Context;
 
 use super::Shape;
-use super::stairs::Step;
+use super::stairs::{Stairs, Step};
 use crate::table::batch::{Machine, Term};
 use crate::table::board::Board;
 
@@ -26,6 +26,8 @@ pub struct Intervals {
     /// For each code, the offers that have begun.
     open: Vec<BinaryHeap<Offer>>,
     count: usize,
+    /// How many heaps have made their offers.
+    added: usize,
 }
 
 impl Intervals {
@@ -47,6 +49,7 @@ impl Intervals {
             waiting: BinaryHeap::new(),
             open: Vec::new(),
             count: 0,
+            added: 0,
         })
     }
 
@@ -54,10 +57,14 @@ impl Intervals {
         32 * self.count
     }
 
-    pub fn add(&mut self, heap: usize, steps: &[Step]) {
+    /// Leaves out the offers that end before the heap `next`.
+    fn add(&mut self, heap: usize, steps: &[Step], next: usize) {
         let reached = |limit: i64| heap + self.least_amount + self.next_limits.partition_point(|&next| next < limit);
         let mut end = reached(i64::MAX);
         for &(from, code) in steps.iter().rev() {
+            if end <= next {
+                break;
+            }
             let start = reached(from);
             if start < end.min(self.heaps) {
                 self.waiting.push(Reverse((start, code, (heap, end))));
@@ -67,8 +74,11 @@ impl Intervals {
         }
     }
 
-    /// Visits each code among the options of `heap`, with the least amount that reaches it.
-    pub fn nearest(&mut self, heap: usize, mut visit: impl FnMut(u32, i64)) {
+    /// Offers each code among the options of `heap`, with the least amount that reaches it.
+    pub fn nearest(&mut self, heap: usize, stairs: &mut Stairs) {
+        for earlier in std::mem::replace(&mut self.added, heap)..heap {
+            self.add(earlier, stairs.steps(earlier), heap);
+        }
         while let Some(&Reverse((_, code, offer))) = self.waiting.peek().filter(|first| first.0.0 <= heap) {
             self.waiting.pop();
             self.open.resize_with(self.open.len().max(code as usize + 1), BinaryHeap::new);
@@ -80,7 +90,7 @@ impl Intervals {
                 self.count -= 1;
             }
             if let Some((nearest, _)) = offers.peek() {
-                visit(code, (heap - nearest) as i64);
+                stairs.offer(code, (heap - nearest) as i64);
             }
         }
     }

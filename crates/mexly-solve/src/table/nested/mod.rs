@@ -4,6 +4,7 @@
 //! staircase in the limit, and one walk over the options finds all its steps.
 
 mod intervals;
+mod recorded;
 mod shape;
 mod stairs;
 
@@ -11,11 +12,13 @@ use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules};
 
 use self::intervals::Intervals;
+use self::recorded::Recorded;
 pub use self::shape::Shape;
 use self::stairs::{NEVER, Stairs};
 use super::batch::{Machine, Status, Statuses, Term, Walker};
 use super::board::Board;
 use super::closure::Closure;
+use super::keep::{Form, Keeping};
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::recurrence::{ABSENT, FIRST_CODE, UNKNOWN};
@@ -41,6 +44,11 @@ impl Nested {
             machine.number(&limit).filter(|&limit| limit < NEVER)
         };
         (0..self.board().width()).map(limit_at).collect()
+    }
+
+    /// A row's steps are runs of its cells only if a larger last coordinate never sets a lower limit.
+    pub fn can_resume(&self, context: &Context) -> bool {
+        context.check_memory(self.memory()).is_err() || self.limits(context).is_some_and(|limits| limits.is_sorted())
     }
 
     /// Sends the wanted cells of a row. False if one is unknown.
@@ -79,6 +87,10 @@ impl Method for Nested {
         self.board().rows() as u128 * per_row + 10 * self.board().width() as u128
     }
 
+    fn keeping(&self) -> Option<Keeping> {
+        Some(Keeping::Cells(Form::of(self.want)))
+    }
+
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
         let (rules, board): (&Rules, _) = (&self.shape.rules, self.board());
         let Some(limits) = self.limits(context) else { return Ok(()) };
@@ -86,6 +98,7 @@ impl Method for Nested {
         let mut intervals = Intervals::new(&self.shape, board, &limits, context);
         let (mut walker, mut statuses) = (Walker::new(rules, board, true, context), Statuses::new(rules, context));
         let mut stairs = Stairs::new(self.want == Want::Values, rules.play == Play::Misere);
+        let mut recorded = Recorded::new(&self.shape, &limits, self.want);
         for row in 0..board.rows() {
             if output.wanted().is_none() {
                 break;
@@ -96,13 +109,14 @@ impl Method for Nested {
             )?;
             let point = board.point(row * board.width() + loosest);
             match (statuses.along(&point, 1)?[0], &mut intervals) {
+                _ if let Some(steps) = recorded.recall(row, &point, output) => stairs.add(steps),
                 (Status::Failed, _) => stairs.add_flat(UNKNOWN),
                 (Status::Absent, _) => stairs.add_flat(ABSENT),
                 (Status::Ended(ending), _) => {
                     stairs.add_flat(FIRST_CODE + u32::from(ending.is_win_for(Player::Left, rules.play)));
                 }
                 (Status::Open, Some(intervals)) => {
-                    intervals.nearest(row, |code, amount| stairs.offer(code, amount));
+                    intervals.nearest(row, &mut stairs);
                     stairs.add_offered();
                 }
                 (Status::Open, None) => match walker.options_at(&point, Player::Left)? {
@@ -116,9 +130,7 @@ impl Method for Nested {
                     }
                 },
             }
-            if let Some(intervals) = &mut intervals {
-                intervals.add(row, stairs.steps(row));
-            }
+            recorded.keep(row, stairs.steps(row), output)?;
             if !self.send(row, &stairs, &limits, output)? {
                 break;
             }

@@ -58,6 +58,20 @@ impl Shape {
         rules.moves.iter_mut().zip(thresholds).for_each(|(rule, threshold)| rule.score = threshold);
         Some(Self { next_state: NextState::of(&rules, &limit), rules, limit })
     }
+
+    /// Whether each threshold is an amount taken from a heap. A limit that is at least every heap
+    /// then allows all the moves that a larger one does.
+    pub fn thresholds_are_amounts(&self) -> bool {
+        self.rules.moves.iter().all(|rule| {
+            let is_taken = |(axis, left): (usize, &Expr)| {
+                let taken = Linear::atom(Expr::Coordinate(axis)).minus(&Linear::of(left)?);
+                Some(taken.minus(&Linear::of(&rule.score)?).is_zero())
+            };
+            let heaps = rule.result.iter().flat_map(|part| part.coordinates.iter().enumerate());
+            rule.score.constant() == Some(&i64::MIN.into())
+                || heaps.take(self.rules.coordinates.len() - 1).any(|heap| is_taken(heap) == Some(true))
+        })
+    }
 }
 
 impl NextState {

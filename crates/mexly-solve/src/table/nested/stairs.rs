@@ -40,7 +40,11 @@ impl Stairs {
     }
 
     pub fn add_flat(&mut self, code: u32) {
-        self.steps.push((i64::MIN, code));
+        self.add(&[(i64::MIN, code)]);
+    }
+
+    pub fn add(&mut self, steps: &[Step]) {
+        self.steps.extend(steps);
         self.starts.push(self.steps.len());
     }
 

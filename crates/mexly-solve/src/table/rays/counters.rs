@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mexly_context::saved::write_list;
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
@@ -11,9 +12,10 @@ use super::moves::{Group, Moves};
 use super::palaces;
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::{Board, fits};
+use crate::table::keep::{Form, Keeping};
 use crate::table::kernel::{Method, TASK};
 use crate::table::output::Output;
-use crate::table::recurrence::loses;
+use crate::table::recurrence::{ABSENT, FIRST_CODE, loses};
 use crate::table::{Cells, Kernel, Want, bits};
 
 pub struct Counters<'a> {
@@ -42,13 +44,19 @@ impl<'a> Counters<'a> {
     fn count(&self, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
         let (moves, board, conventions) = (&*self.moves, self.board(), self.rules.conventions());
         let (width, words) = (board.width(), board.width().div_ceil(64));
-        let (mut lines, mut statuses) = (Lines::new(moves), Statuses::new(self.rules, context));
-        let (mut on_line, mut history) = (vec![0u32; lines.count()], History::new(moves.depth()));
+        let (mut on_line, mut history) = (vec![0u32; Lines::new(moves).count()], History::new(moves.depth()));
+        let mut first_row = 0;
+        if let Some((row, mut saved)) = moves.frontier(output)? {
+            let counts: Vec<u32> = saved.whole_list()?;
+            saved.require(counts.len() == on_line.len())?;
+            (first_row, on_line, history) = (row, counts, History::read(&mut saved, moves.depth(), width)?);
+        }
+        let (mut lines, mut statuses) = (Lines::from_row(moves, first_row), Statuses::new(self.rules, context));
         let whole: Vec<usize> = moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect();
-        let mut row = Row { counts: vec![0; width], rises: vec![0; width + 1] };
+        let mut row = Row { counts: vec![0; width], rises: vec![0; width + 1], known: 0 };
         let [mut losing, mut closed, mut absent] = [(); 3].map(|()| vec![0; words]);
         let (mut firsts, mut ticker) = (Vec::new(), context.ticker());
-        for number in 0..board.rows() {
+        for number in first_row..board.rows() {
             if output.wanted().is_none() {
                 break;
             }
@@ -75,22 +83,36 @@ impl<'a> Counters<'a> {
             for &first in &firsts {
                 row.counts.iter_mut().zip(&on_line[first..]).for_each(|(count, on_line)| *count += on_line);
             }
-            for group in moves.far.iter().filter(|group| fits(&group.prefix, &prefix)) {
+            let start = number * width;
+            let known = output.known(start..start + width, ABSENT.into()..=1 << 33, |code, run| {
+                let code = code.saturating_sub(FIRST_CODE.into());
+                row.counts[run.clone()].fill((code / 2) as u32);
+                bits::fill(&mut losing, if code % 2 == 1 { run } else { 0..0 });
+            });
+            row.known = known;
+            for group in moves.far.iter().filter(|group| known < width && fits(&group.prefix, &prefix)) {
                 history.columns(number - group.rows_back).for_each(|column| row.add(group, column));
             }
+            let mut spread = |column: usize, row: &mut Row| {
+                whole.iter().for_each(|&direction| on_line[firsts[direction] + column] += 1);
+                row.add(&moves.near, column);
+                history.note(column);
+                ticker.tick()
+            };
+            let known_words = &losing[..known.div_ceil(64)];
+            bits::members(known_words)
+                .filter(|&column| column < known)
+                .try_for_each(|column| spread(column, &mut row))?;
             let mut in_tails = 0;
-            for column in 0..width {
+            for column in known..width {
                 in_tails += row.rises[column];
                 let is_closed = bits::get(&closed, column);
                 let count = if is_closed { 0 } else { row.counts[column] + in_tails };
                 row.counts[column] = count;
-                let options = || moves.options_at(&board.point(number * width + column)) as u64;
+                let options = || moves.options_at(&board.point(start + column)) as u64;
                 if if is_closed { bits::get(&losing, column) } else { loses(conventions, count.into(), options) } {
-                    ticker.tick()?;
                     bits::set(&mut losing, column);
-                    whole.iter().for_each(|&direction| on_line[firsts[direction] + column] += 1);
-                    row.add(&moves.near, column);
-                    history.note(column);
+                    spread(column, &mut row)?;
                 }
             }
             history.close(number);
@@ -98,7 +120,21 @@ impl<'a> Counters<'a> {
                 Want::LosingOptions => Cells::LosingOptions(&row.counts),
                 _ => Cells::Losing { words: &losing, len: width },
             };
-            output.push_except(number * width, cells, &absent)?;
+            match (cells, output.recording()) {
+                (Cells::LosingOptions(counts), Some(record)) => {
+                    for (column, &count) in counts.iter().enumerate() {
+                        let code = u64::from(FIRST_CODE) + 2 * u64::from(count) + u64::from(bits::get(&losing, column));
+                        record.add(start + column, if bits::get(&absent, column) { ABSENT.into() } else { code }, 1);
+                    }
+                }
+                _ => output.keep(start, cells, &absent),
+            }
+            output.push_except(start, cells, &absent)?;
+            output.pause(start + width, &|out| {
+                moves.begin_frontier(out)?;
+                write_list(out, &on_line)?;
+                history.write(out)
+            })?;
         }
         Ok(())
     }
@@ -109,6 +145,8 @@ struct Row {
     counts: Vec<u32>,
     /// How many more of those each cell has than the one before.
     rises: Vec<u32>,
+    /// How many cells at its start come from a checkpoint.
+    known: usize,
 }
 
 impl Row {
@@ -116,9 +154,9 @@ impl Row {
     #[inline]
     fn add(&mut self, group: &Group, column: usize) {
         let width = self.counts.len();
-        self.rises[width.min(column + group.tail)] += 1;
+        self.rises[(column + group.tail).clamp(self.known, width)] += 1;
         group
-            .shifts
+            .shifts_to(column, self.known)
             .iter()
             .take_while(|&shift| column + shift < width)
             .for_each(|shift| self.counts[column + shift] += 1);
@@ -144,6 +182,10 @@ impl Method for Counters<'_> {
         rows * 100
             + losing * (5 + self.moves.pieces() as u128)
             + if self.small_bound().is_some() { cells / 10 } else { 2 * cells }
+    }
+
+    fn keeping(&self) -> Option<Keeping> {
+        Some(self.moves.keeping(Form::of(self.want)))
     }
 
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {

@@ -1,6 +1,10 @@
 //! Where one value stood in the latest rows.
 
 use std::collections::VecDeque;
+use std::io::{self, Write};
+
+use mexly_context::Result;
+use mexly_context::saved::{Saved, write_list};
 
 use super::moves::Moves;
 use crate::table::board::fits;
@@ -24,6 +28,19 @@ impl History {
 
     pub fn bytes(&self) -> usize {
         8 * self.ends.len() + 4 * self.columns.capacity()
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_list(out, &Vec::from_iter(self.ends.iter().map(|end| (end - self.forgotten) as u64)))?;
+        write_list(out, &Vec::from_iter(self.columns.iter().copied()))
+    }
+
+    pub fn read(saved: &mut Saved<'_>, depth: usize, width: usize) -> Result<Self> {
+        let (ends, columns): (Vec<usize>, Vec<u32>) =
+            (saved.whole_list::<u64>()?.into_iter().map(|end| end as usize).collect(), saved.whole_list()?);
+        saved.require(ends.len() == Self::rows_kept(depth) && ends.iter().all(|&end| end <= columns.len()))?;
+        saved.require(columns.iter().all(|&column| (column as usize) < width))?;
+        Ok(Self { ends, columns: columns.into(), forgotten: 0 })
     }
 
     #[inline(always)]

@@ -40,6 +40,16 @@ impl<'a> Lines<'a> {
         Self { moves, families, row: 0, count }
     }
 
+    /// For visiting the rows from `first_row` on.
+    pub fn from_row(moves: &'a Moves, first_row: usize) -> Self {
+        let (mut lines, mut firsts) = (Self::new(moves), Vec::new());
+        for row in 0..first_row {
+            firsts.clear();
+            lines.next_row(&moves.board.prefix(row), &mut firsts);
+        }
+        lines
+    }
+
     /// How many line numbers there are, with room to read 128 past the end of any row.
     pub fn count(&self) -> usize {
         self.count.saturating_add(128)

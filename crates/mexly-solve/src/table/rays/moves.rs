@@ -162,6 +162,12 @@ impl Group {
         Self { prefix: board.prefix(rows_back), rows_back, shifts, tail }
     }
 
+    /// The shifts that lead from `column` to `first` or beyond.
+    #[inline(always)]
+    pub fn shifts_to(&self, column: usize, first: usize) -> &[usize] {
+        &self.shifts[if column < first { self.shifts.partition_point(|shift| column + shift < first) } else { 0 }..]
+    }
+
     fn least(&self) -> usize {
         self.shifts.first().copied().unwrap_or(self.tail)
     }

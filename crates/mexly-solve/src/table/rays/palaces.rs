@@ -1,21 +1,30 @@
 //! The counters in vectors, for moves that are whole lines: 64 cells are tested at once.
 
+use std::ops::Range;
+
+use mexly_context::saved::write_list;
 use mexly_context::{Context, Result};
 
 use super::lines::Lines;
 use super::moves::Moves;
-use crate::table::Cells;
 use crate::table::kernel::TASK;
 use crate::table::output::Output;
+use crate::table::recurrence::FIRST_CODE;
 use crate::table::vectors::Vectors;
+use crate::table::{Cells, bits};
 
 /// Sends the outcomes of a game in which a position loses when fewer than `bound` of its options do.
 pub fn find(moves: &Moves, bound: i16, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
     let (board, vectors) = (&moves.board, Vectors::new(context));
-    let mut lines = Lines::new(moves);
-    let (mut on_line, mut losing) = (vec![0; lines.count()], vec![0; board.width().div_ceil(64)]);
-    let mut firsts = Vec::new();
-    for row in 0..board.rows() {
+    let (mut on_line, mut losing) = (vec![0; Lines::new(moves).count()], vec![0; board.width().div_ceil(64)]);
+    let mut first_row = 0;
+    if let Some((row, mut saved)) = moves.frontier(output)? {
+        let counts: Vec<u16> = saved.whole_list()?;
+        saved.require(counts.len() == on_line.len() && counts.iter().all(|&count| count <= bound as u16))?;
+        (first_row, on_line) = (row, counts.into_iter().map(u16::cast_signed).collect());
+    }
+    let (mut lines, mut firsts) = (Lines::from_row(moves, first_row), Vec::new());
+    for row in first_row..board.rows() {
         if output.wanted().is_none() {
             break;
         }
@@ -23,24 +32,48 @@ pub fn find(moves: &Moves, bound: i16, output: &mut Output<'_, '_>, context: &Co
         context.advance(TASK, start as u64, Some(board.cells() as u64))?;
         firsts.clear();
         lines.next_row(&board.prefix(row), &mut firsts);
+        losing.fill(0);
+        let (mut bound, lost) = (bound, u64::from(FIRST_CODE + 1));
+        let known = output.known(start..start + width, FIRST_CODE.into()..=lost, |code, run| {
+            if code == lost {
+                for first in &firsts {
+                    on_line[first + run.start..first + run.end].iter_mut().for_each(|count| *count += 1);
+                }
+                bound -= run.len() as i16;
+                bits::fill(&mut losing, run);
+            }
+        });
         vectors.run(
             #[inline(always)]
             |vectors| match firsts[..] {
                 // The commonest case, unrolled.
-                [first, second] => fill_row(vectors, &[first, second], &mut on_line, bound, width, &mut losing),
-                _ => fill_row(vectors, &firsts, &mut on_line, bound, width, &mut losing),
+                [first, second] => fill_row(vectors, &[first, second], &mut on_line, bound, known..width, &mut losing),
+                _ => fill_row(vectors, &firsts, &mut on_line, bound, known..width, &mut losing),
             },
         );
-        output.push(start, Cells::Losing { words: &losing, len: width })?;
+        let cells = Cells::Losing { words: &losing, len: width };
+        output.keep(start, cells, &[]);
+        output.push(start, cells)?;
+        output.pause(start + width, &|out| {
+            moves.begin_frontier(out)?;
+            write_list(out, &Vec::from_iter(on_line.iter().copied().map(i16::cast_unsigned)))
+        })?;
     }
     Ok(())
 }
 
 /// Each P-position of the row lowers the bound for the cells after it.
 #[inline(always)]
-fn fill_row(vectors: Vectors, firsts: &[usize], on_line: &mut [i16], mut bound: i16, width: usize, losing: &mut [u64]) {
-    losing.fill(0);
-    for (word, start) in losing.iter_mut().zip((0..width).step_by(64)) {
+fn fill_row(
+    vectors: Vectors,
+    firsts: &[usize],
+    on_line: &mut [i16],
+    mut bound: i16,
+    columns: Range<usize>,
+    losing: &mut [u64],
+) {
+    let first_word = columns.start / 64;
+    for (word, start) in losing[first_word..].iter_mut().zip((64 * first_word..columns.end).step_by(64)) {
         let mut counts = [0; 64];
         for first in firsts {
             counts.iter_mut().zip(&on_line[first + start..][..64]).for_each(|(count, on_line)| *count += on_line);
@@ -49,7 +82,8 @@ fn fill_row(vectors: Vectors, firsts: &[usize], on_line: &mut [i16], mut bound: 
         if candidates == 0 {
             continue;
         }
-        let mut later = u64::MAX >> (start + 64).saturating_sub(width);
+        let mut later =
+            u64::MAX >> (start + 64).saturating_sub(columns.end) & u64::MAX << columns.start.saturating_sub(start);
         while candidates & later != 0 {
             let first = candidates & later & (candidates & later).wrapping_neg();
             *word |= first;

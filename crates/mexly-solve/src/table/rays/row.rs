@@ -84,13 +84,15 @@ pub struct Barred<'a> {
     dirty: (usize, usize),
     /// Every cell from here on is ruled out too.
     pub from: usize,
+    /// The cells before this one are all taken.
+    known: usize,
 }
 
 impl<'a> Barred<'a> {
     /// The words must be empty.
     #[inline(always)]
-    pub fn new(words: &'a mut [u64], width: usize) -> Self {
-        Self { words, dirty: (usize::MAX, 0), from: width }
+    pub fn new(words: &'a mut [u64], known: usize, width: usize) -> Self {
+        Self { words, dirty: (usize::MAX, 0), from: width, known }
     }
 
     /// Rules out the cells from which `group` leads to `column`.
@@ -98,16 +100,18 @@ impl<'a> Barred<'a> {
     pub fn add(&mut self, group: &Group, mask: &[u64], column: usize) {
         self.from = self.from.min(column + group.tail);
         let Some(last) = group.shifts.last() else { return };
-        let (start, end) = (column / 64, self.words.len().min((column + last) / 64 + 1));
+        let end = self.words.len().min((column + last) / 64 + 1);
+        let start = end.min(column.max(self.known) / 64);
         self.dirty = (self.dirty.0.min(start), self.dirty.1.max(end));
         if mask.is_empty() {
-            for shift in &group.shifts {
+            for shift in group.shifts_to(column, self.known) {
                 if column + shift >= self.from {
                     break;
                 }
                 bits::set(self.words, column + shift);
             }
         } else {
+            let mask = &mask[start - column / 64..];
             for ((word, &low), &high) in self.words[start..end].iter_mut().zip(mask).zip(&mask[1..]) {
                 *word |= high << (column % 64) | low >> 1 >> (!column % 64);
             }

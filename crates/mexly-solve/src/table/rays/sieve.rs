@@ -12,11 +12,13 @@ use super::pipeline::Pipeline;
 use super::tile::{Layout, Tile};
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::Board;
+use crate::table::keep::{Form, Keeping, Record};
 use crate::table::kernel::{Method, TASK};
-use crate::table::output::{Output, Span};
+use crate::table::output::Output;
+use crate::table::recurrence::{ABSENT, FIRST_CODE};
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
-use crate::table::{Cells, Kernel, Totals, Want, bits};
+use crate::table::{Cells, Kernel, Want, bits};
 
 pub struct RaySieve<'a> {
     rules: &'a Rules,
@@ -46,7 +48,7 @@ impl<'a> RaySieve<'a> {
     /// Tall tiles keep a value's marks in the cache for long. A flat board is one tile, and keeps no marks.
     fn tile_rows(&self) -> usize {
         let board = self.board();
-        let rows = if board.width() > 4096 && board.rows() <= 64 { board.rows() } else { board.rows() / 8 };
+        let rows = if self.moves.is_flat() { board.rows() } else { board.rows() / 8 };
         rows.min(if self.has_values { 1 << 24 } else { 1 << 22 } / board.width()).clamp(1, 256)
     }
 
@@ -60,7 +62,7 @@ impl<'a> RaySieve<'a> {
         stage: &mut Stage,
         first_row: usize,
         (layout, lines, statuses): (&Layout<'_>, &mut Lines<'_>, &mut Statuses<'_>),
-        output: &Output<'_, '_>,
+        output: &mut Output<'_, '_>,
     ) -> Result<bool> {
         let (rules, board, tile) = (self.rules, self.board(), &mut stage.tile);
         let (rows, words) = (self.tile_rows().min(board.rows() - first_row), layout.row_words);
@@ -69,7 +71,15 @@ impl<'a> RaySieve<'a> {
             set.resize(len, 0);
         };
         reset(&mut tile.taken, rows * layout.row_stride);
-        reset(&mut tile.forced, if rules.endings.is_empty() { 0 } else { rows * words });
+        let is_known = |record: &Record, row: usize| record.holds(&board.point(row * board.width()));
+        let has_known = output
+            .record
+            .as_deref()
+            .is_some_and(|record| (first_row..first_row + rows).any(|row| is_known(record, row)));
+        tile.known.lens.clear();
+        reset(&mut tile.known.valued, if has_known && self.has_values { rows * words } else { 0 });
+        let has_forced = !rules.endings.is_empty() || has_known && !self.has_values;
+        reset(&mut tile.forced, if has_forced { rows * words } else { 0 });
         reset(&mut stage.absent, if rules.requirements.is_empty() { 0 } else { rows * words });
         tile.values.resize(if self.has_values && stage.is_sent { rows * board.width() } else { 0 }, 0);
         tile.barred.resize(words, 0);
@@ -98,6 +108,24 @@ impl<'a> RaySieve<'a> {
             if !is_sound {
                 return Ok(false);
             }
+            if has_known {
+                let (start, values) = ((first_row + index) * board.width(), index * board.width());
+                let most = u64::from(FIRST_CODE) + if self.has_values { board.cells().min(1 << 31) as u64 } else { 1 };
+                let known = output.known(start..start + board.width(), ABSENT.into()..=most, |code, run| {
+                    match (code as u32).checked_sub(FIRST_CODE) {
+                        Some(value) if self.has_values => tile.values[values..][run].fill(value),
+                        Some(1) => bits::fill(&mut tile.forced[index * words..], run),
+                        _ => {}
+                    }
+                });
+                if let Some(valued) = tile.known.valued.get_mut(index * words..(index + 1) * words) {
+                    bits::fill(valued, 0..known);
+                    valued.iter_mut().zip(&*taken).for_each(|(valued, closed)| *valued &= !closed);
+                }
+                bits::fill(taken, 0..known);
+                free = board.width() - taken.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+                tile.known.lens.push(known);
+            }
             bits::fill(taken, board.width()..64 * words);
             bits::fill(full, words..64 * full.len());
             if free < board.width() {
@@ -105,6 +133,7 @@ impl<'a> RaySieve<'a> {
             }
             tile.free.push(free);
         }
+        tile.known.sort(&tile.values, board.width());
         stage.preset.clone_from(&tile.taken);
         Ok(true)
     }
@@ -113,7 +142,7 @@ impl<'a> RaySieve<'a> {
         let (tile, width, words) = (&stage.tile, layout.width, layout.row_words);
         for index in 0..tile.prefixes.len() {
             let start = (tile.first_row + index) * width;
-            if output.wanted().is_none_or(|wanted| wanted.start >= start + width) {
+            if output.recording().is_none() && output.wanted().is_none_or(|wanted| wanted.start >= start + width) {
                 continue;
             }
             let cells = if self.has_values {
@@ -130,7 +159,9 @@ impl<'a> RaySieve<'a> {
                     .for_each(|(word, forced)| *word |= forced);
                 Cells::Losing { words: losing, len: width }
             };
-            output.push_except(start, cells, stage.absent.get(index * words..(index + 1) * words).unwrap_or(&[]))?;
+            let absent = stage.absent.get(index * words..(index + 1) * words).unwrap_or(&[]);
+            output.keep(start, cells, absent);
+            output.push_except(start, cells, absent)?;
         }
         Ok(())
     }
@@ -170,30 +201,11 @@ impl Method for RaySieve<'_> {
         tests + rows * 100 + if self.has_values { cells * per_placement } else { cells / 32 + losing * per_placement }
     }
 
+    fn keeping(&self) -> Option<Keeping> {
+        Some(self.moves.keeping(if self.has_values { Form::Values } else { Form::Outcomes }))
+    }
+
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
-        self.sweep(output, true, threads, context).map(drop)
-    }
-
-    /// Storing each value where it belongs costs a third of the time, in cache misses.
-    fn totals(&self, threads: usize, context: &Context) -> Result<Option<Totals>> {
-        if !self.has_values {
-            return Ok(None);
-        }
-        let (everything, mut ignore) =
-            (std::iter::once(Ok(Span::OnBoard(0..self.board().cells()))), |_: Cells<'_>| Ok(()));
-        self.sweep(&mut Output::new(everything, Want::Values, &mut ignore)?, false, threads, context)
-    }
-}
-
-impl RaySieve<'_> {
-    /// Returns the totals of the values of the rows that it did, or `None` if it declined.
-    fn sweep(
-        &self,
-        output: &mut Output<'_, '_>,
-        is_sent: bool,
-        threads: usize,
-        context: &Context,
-    ) -> Result<Option<Totals>> {
         let (board, tile_rows) = (self.board(), self.tile_rows());
         let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
             .saturating_add(1);
@@ -202,29 +214,40 @@ impl RaySieve<'_> {
         } else {
             1
         };
-        let (mut lines, mut statuses) = (Lines::new(&self.moves), Statuses::new(self.rules, context));
         let layout = Layout::new(&self.moves, Vectors::new(context));
         let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
         let threads = Threads::new(tiles);
+        let (mut first_row, mut waiting) = match self.moves.frontier(output)? {
+            Some((row, mut saved)) => (row, pipeline.read(&mut saved, row)?),
+            None => (0, Vec::new()),
+        };
+        let (mut lines, mut statuses) = (Lines::from_row(&self.moves, first_row), Statuses::new(self.rules, context));
+        // Storing each value where it belongs costs a third of the time, in cache misses.
+        let is_sent = !(self.has_values && output.takes_totals(first_row * board.width()..board.cells()));
         let mut stages: Vec<Stage> = (0..tiles).map(|_| Stage { is_sent, ..Stage::default() }).collect();
-        let (mut first_row, mut parcels) = (0, channel().1);
         while output.wanted().is_some() && first_row < board.rows() {
             context.advance(TASK, (first_row * board.width()) as u64, Some(board.cells() as u64))?;
             stages.truncate((board.rows() - first_row).div_ceil(tile_rows));
-            let mut jobs = Vec::new();
+            let (mut jobs, (feed, mut parcels)) = (Vec::new(), channel());
+            waiting.into_iter().for_each(move |parcel| _ = feed.send(parcel));
             for stage in &mut stages {
                 if !self.prepare(stage, first_row, (&pipeline.layout, &mut lines, &mut statuses), output)? {
-                    return Ok(None);
+                    return Ok(());
                 }
                 first_row += stage.tile.prefixes.len();
                 let (outgoing, next) = channel();
                 jobs.push((&mut stage.tile, std::mem::replace(&mut parcels, next), outgoing));
             }
             threads.in_order(jobs, |(tile, incoming, outgoing)| pipeline.fill(tile, incoming, outgoing))?;
+            let done = first_row * board.width();
             if is_sent {
                 stages.iter_mut().try_for_each(|stage| self.send(stage, &pipeline.layout, output))?;
+            } else {
+                output.push_totals(done, &pipeline.take_totals())?;
             }
+            waiting = parcels.into_iter().collect();
+            output.pause(done, &|out| pipeline.write(&waiting, out))?;
         }
-        Ok(pipeline.totals.into_inner().ok())
+        Ok(())
     }
 }

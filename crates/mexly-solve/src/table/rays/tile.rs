@@ -3,7 +3,13 @@
 //! A cell has the value `v` if it has no smaller one and no option has `v`. So each value keeps one
 //! bit for each line, and in each row takes the first cells that are still free and on no marked line.
 
+use std::io::{self, Write};
+
+use mexly_context::Result;
+use mexly_context::saved::{Saved, write_list, write_number};
+
 use super::history::History;
+use super::known::Known;
 use super::lines::Lines;
 use super::moves::{Group, Moves};
 use super::row::{Barred, Directions, Row};
@@ -50,12 +56,13 @@ pub struct Tile {
     pub taken: Vec<u64>,
     /// For each row, how many cells are not taken.
     pub free: Vec<usize>,
-    /// For each row, the cells that an ending makes P-positions. Empty if the rules have no endings.
+    /// For each row, the P-positions that an ending or a checkpoint gives. Empty if neither can.
     pub forced: Vec<u64>,
     /// Empty if only outcomes or totals are wanted.
     pub values: Vec<u32>,
     /// The cells of the current row that have an option of the current value through a group.
     pub barred: Vec<u64>,
+    pub known: Known,
 }
 
 impl<'a> Layout<'a> {
@@ -91,11 +98,17 @@ impl<'a> Layout<'a> {
     }
 
     pub fn marks(&self) -> Marks {
-        Marks {
-            lines: vec![0; self.line_words + self.line_words / 64 + 2],
-            history: History::new(self.depth),
-            placed: 0,
-        }
+        Marks { lines: vec![0; self.mark_words()], history: History::new(self.depth), placed: 0 }
+    }
+
+    pub fn read_marks(&self, saved: &mut Saved<'_>) -> Result<Marks> {
+        let (placed, lines) = (saved.number()?, saved.whole_list()?);
+        saved.require(lines.len() == self.mark_words())?;
+        Ok(Marks { lines, history: History::read(saved, self.depth, self.width)?, placed })
+    }
+
+    fn mark_words(&self) -> usize {
+        self.line_words + self.line_words / 64 + 2
     }
 
     pub fn bytes_per_value(&self) -> u128 {
@@ -122,14 +135,21 @@ impl<'a> Layout<'a> {
 }
 
 impl Marks {
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_number(out, self.placed)?;
+        write_list(out, &self.lines)?;
+        self.history.write(out)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + 8 * self.lines.len() + self.history.bytes()
     }
 }
 
 impl Tile {
-    pub fn is_full(&self) -> bool {
-        self.free.iter().all(|&free| free == 0)
+    /// Whether every cell has a value below `values`.
+    pub fn is_full(&self, values: u32) -> bool {
+        self.known.are_below(values) && self.free.iter().all(|&free| free == 0)
     }
 
     /// Places `value` in every row. All smaller values must have been placed. `goes_on` is asked now
@@ -151,7 +171,7 @@ impl Tile {
         goes_on: &dyn Fn() -> bool,
     ) {
         let directions = || if COUNT == 0 { layout.directions } else { Directions { count: COUNT, has_columns: true } };
-        if layout.are_lines && (value > 0 || self.forced.is_empty()) {
+        if layout.are_lines && (value > 0 || self.forced.is_empty()) && self.known.cells_with(value).is_empty() {
             layout.vectors.run(
                 #[inline(always)]
                 |_| self.place_on_lines(value, marks, layout, directions()),
@@ -214,19 +234,22 @@ impl Tile {
         let Marks { lines, history, placed } = marks;
         let (lines, full_lines) = lines.split_at_mut(line_words);
         let has_forced = value == 0 && !self.forced.is_empty();
+        let mut later = self.known.cells_with(value);
         for (index, free) in self.free.iter_mut().enumerate() {
             let (number, prefix) = (self.first_row + index, &self.prefixes[index][..]);
             let (taken, full) = self.taken[index * row_stride..][..row_stride].split_at_mut(row_words);
             let firsts = &self.firsts[index * directions.count..][..directions.count];
             let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
             history.arrivals(moves, number, prefix, |direction, column| row.mark(direction, column));
-            if *free == 0 && !has_forced {
+            let given;
+            (given, later) = later.split_at(later.iter().take_while(|cell| cell.row as usize == index).count());
+            if *free == 0 && !has_forced && given.is_empty() {
                 history.close(number);
                 continue;
             }
-            let mut barred = Barred::new(&mut self.barred, width);
+            let mut barred = Barred::new(&mut self.barred, self.known.in_row(index), width);
             for (group, mask) in moves.far.iter().enumerate().map(|(index, group)| (group, &layout.masks[index + 1])) {
-                if fits(&group.prefix, prefix) {
+                if *free > 0 && fits(&group.prefix, prefix) {
                     for column in history.columns(number - group.rows_back) {
                         barred.add(group, mask, column);
                     }
@@ -238,6 +261,8 @@ impl Tile {
                     *placed += 1;
                 }
             }
+            given.iter().for_each(|cell| layout.spread(cell.column as usize, &mut row, &mut barred, history));
+            *placed += given.len();
             'row: for stretch in 0..row.full.len() {
                 let mut words = row.promising(stretch);
                 while words != 0 {

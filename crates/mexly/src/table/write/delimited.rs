@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use mexly_context::{ByPlayer, Context, Result};
+use mexly_context::{ByPlayer, Result};
 use mexly_numbers::Int;
 use serde_json::json;
 
 use super::failed;
-use crate::table::{Entry, Report, Row, Table};
+use crate::table::{Entry, Report, Row, Rows, Table};
 
 /// Visits a row's fields. One that is unknown is `None`.
 fn for_each_field(
@@ -24,13 +24,12 @@ fn for_each_field(
     match &row.entry {
         Entry::Number(number) => integer(&(*number).into()),
         Entry::Stops(ByPlayer([left, right])) => [left, right, left].into_iter().try_for_each(integer),
-        Entry::Unknown => table.record_names().skip(table.layout.names.len()).try_for_each(|_| visit(None)),
+        Entry::Unknown => (0..table.entry_names().len() + usize::from(table.has_stops())).try_for_each(|_| visit(None)),
         entry => visit(Some(&entry.to_string())),
     }
 }
 
-pub(super) fn write_csv(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let rows = table.rows(context)?;
+pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
     let mut writer = csv::Writer::from_writer(out);
     // The kind of a failure must survive, so that a closed pipe is recognised.
     let cause = |error: csv::Error| match error.into_kind() {
@@ -54,10 +53,8 @@ pub(super) fn write_csv(table: &Table<'_>, out: &mut dyn Write, context: &Contex
     Ok(report)
 }
 
-pub(super) fn write_json(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let rows = table.rows(context)?;
-    let columns: Vec<&str> = table.record_names().collect();
-    write!(out, "{{\"columns\":{},\"rows\":[", json!(columns)).map_err(failed)?;
+pub(super) fn write_json(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+    write!(out, "{{\"columns\":{},\"rows\":[", json!(table.record_names())).map_err(failed)?;
     let (mut line, mut opening) = (Vec::new(), "\n[");
     let report = rows.for_each(&mut |row| {
         if row.entry == Entry::Absent {

@@ -2,23 +2,20 @@
 
 use std::io::Write;
 
-use mexly_context::{Context, Result};
+use mexly_context::{Result, latex_name};
 use mexly_numbers::Int;
 
 use super::failed;
-use crate::eval::Style;
-use crate::table::{Entry, Report, Table};
+use crate::table::{Entry, Report, Rows, Table};
 
-pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let mut rows = table.rows(context)?;
-    rows.style = Style::Latex;
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
     let layout = &table.layout;
     let mut put = |text: &str| out.write_all(text.as_bytes()).map_err(failed);
     let report = if let Some([down, across]) = table.grid() {
         let [rows_name, columns_name] = [down, across].map(|run| name(layout.name_of(run)));
         put(&format!("\\begin{{tabular}}{{r|*{{{}}}{{r}}}}\n", across.count()))?;
         put(&format!("{rows_name} $\\backslash$ {columns_name}"))?;
-        let mut ticker = context.ticker();
+        let mut ticker = rows.context.ticker();
         (across.first..=across.last)
             .try_for_each(|number| ticker.tick().and_then(|()| put(&format!(" & {number}"))))?;
         put(" \\\\\n\\hline\n")?;
@@ -32,7 +29,7 @@ pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -
         })?
     } else {
         let [coordinates, entries] = [layout.names.len(), table.entry_names().len()].map(|count| "r".repeat(count));
-        let names: Vec<String> = table.column_names().map(name).collect();
+        let names: Vec<String> = table.column_names().iter().map(|column| name(column)).collect();
         put(&format!("\\begin{{tabular}}{{{coordinates}|{entries}}}\n{} \\\\\n\\hline\n", names.join(" & ")))?;
         rows.for_each(&mut |row| {
             if row.entry == Entry::Absent {
@@ -46,9 +43,8 @@ pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -
     Ok(report)
 }
 
-/// Names hold only letters, digits and underscores.
 fn name(name: &str) -> String {
-    if name.len() == 1 && name != "_" { format!("${name}$") } else { name.replace('_', "\\_") }
+    if name.len() == 1 && name != "_" { format!("${name}$") } else { latex_name(name) }
 }
 
 fn fields(table: &Table<'_>, entry: &Entry) -> String {

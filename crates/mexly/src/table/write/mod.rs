@@ -5,6 +5,7 @@ mod latex;
 mod npy;
 mod text;
 
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -12,6 +13,7 @@ use std::str::FromStr;
 use mexly_context::{Context, Error, Result, closest};
 
 use super::{Column, Entry, Reading, Report, Run, Table};
+use crate::eval::Style;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
@@ -56,16 +58,25 @@ impl FromStr for Format {
 impl Table<'_> {
     /// Only a b-file makes use of `reading`.
     pub fn write(&self, format: Format, reading: &Reading, out: &mut dyn Write, context: &Context) -> Result<Report> {
-        match format {
-            Format::Text => text::write(self, out, context),
-            Format::Csv => delimited::write_csv(self, out, context),
-            Format::Json => delimited::write_json(self, out, context),
-            Format::Npy => npy::write(self, out, context),
-            Format::Latex => latex::write(self, out, context),
-            Format::Bfile => self.for_each_term(reading, context, &mut |term| {
-                writeln!(out, "{} {}", term.index, term.value).map_err(failed)
-            }),
-        }
+        let write = match format {
+            Format::Text => text::write,
+            Format::Csv => delimited::write_csv,
+            Format::Json => delimited::write_json,
+            Format::Npy => npy::write,
+            Format::Latex => latex::write,
+            Format::Bfile => {
+                return self.for_each_term(reading, context, &mut |term| {
+                    writeln!(out, "{} {}", term.index, term.value).map_err(failed)
+                });
+            }
+        };
+        let mut rows = self.rows(context)?;
+        rows.style = if format == Format::Latex { Style::Latex } else { Style::Text };
+        let mut held = Held { out, heading: Vec::new(), has_begun: &rows.has_begun };
+        let report = write(self, &rows, &mut held);
+        // What was reached before a failure is still worth seeing.
+        let released = if report.is_ok() || rows.has_begun.get() { held.release().map_err(failed) } else { Ok(()) };
+        report.and_then(|report| released.map(|()| report))
     }
 
     /// The runs down and across, if the table reads best as a grid.
@@ -92,13 +103,50 @@ impl Table<'_> {
     }
 
     /// A record always ends in the column `value` or `outcome`, so after the stops comes Left's once more.
-    fn record_names(&self) -> impl Iterator<Item = &str> {
-        self.column_names().chain(self.has_stops().then_some("value"))
+    fn record_names(&self) -> Vec<String> {
+        self.column_names().into_iter().chain(self.has_stops().then(|| "value".to_owned())).collect()
     }
 
-    fn column_names(&self) -> impl Iterator<Item = &str> {
-        let coordinates = self.layout.declared.iter().map(|&axis| self.layout.names[axis].as_str());
-        coordinates.chain(self.entry_names().iter().copied())
+    /// A coordinate gets underscores after its name until no other column has that.
+    fn column_names(&self) -> Vec<String> {
+        let (entries, mut names) = (self.entry_names(), Vec::new());
+        for &axis in &self.layout.declared {
+            let mut name = self.layout.names[axis].clone();
+            while names.contains(&name) || entries.contains(&&*name) || self.has_stops() && name == "value" {
+                name.push('_');
+            }
+            names.push(name);
+        }
+        names.into_iter().chain(entries.iter().map(|&name| name.to_owned())).collect()
+    }
+}
+
+/// Holds a heading back until there is a position, so that work which is refused at its start, as
+/// with another game's checkpoint, prints nothing.
+struct Held<'a> {
+    out: &'a mut dyn Write,
+    heading: Vec<u8>,
+    has_begun: &'a Cell<bool>,
+}
+
+impl Held<'_> {
+    const MOST_BYTES: usize = 1 << 20;
+
+    fn release(&mut self) -> io::Result<()> {
+        if self.heading.is_empty() { Ok(()) } else { self.out.write_all(&std::mem::take(&mut self.heading)) }
+    }
+}
+
+impl Write for Held<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.has_begun.get() && self.heading.len() < Self::MOST_BYTES {
+            return self.heading.write(bytes);
+        }
+        self.release().and_then(|()| self.out.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 

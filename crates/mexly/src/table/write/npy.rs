@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_solve::Outcome;
 
 use super::failed;
-use crate::table::{Entry, Report, Row, Table};
+use crate::table::{Entry, Report, Row, Rows, Table};
 
 /// An outcome's code is its place here.
 const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
@@ -15,8 +15,7 @@ const ABSENT: i64 = -1;
 const UNKNOWN: i64 = -2;
 
 /// A whole table has one dimension for each run. A filtered one is a list of coordinates and entries.
-pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let rows = table.rows(context)?;
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
     let is_list = table.is_filtered();
     let mut shape: Vec<u128> = table.layout.runs.iter().map(|run| run.count()).collect();
     if is_list {
@@ -26,7 +25,7 @@ pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -
             count += 1;
             Ok(())
         })?;
-        shape = vec![count, table.column_names().count() as u128];
+        shape = vec![count, table.column_names().len() as u128];
     } else if table.has_stops() {
         shape.push(2);
     }

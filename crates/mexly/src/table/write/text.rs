@@ -2,23 +2,22 @@
 
 use std::io::{self, Write};
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_rules::Ruleset;
 
 use super::failed;
-use crate::table::{Entry, Report, Table};
+use crate::table::{Entry, Report, Rows, Table};
 
 /// Fields are held back, to learn their widths, until there are this many bytes of them.
 const HELD_BYTES: usize = 1 << 16;
 
-pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -> Result<Report> {
-    let rows = table.rows(context)?;
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
     let (layout, grid) = (&table.layout, table.grid());
     let mut page = Page { out, is_grid: grid.is_some(), held: String::new(), widths: [0; 2], starts_line: [true; 2] };
     let report = if let Some([down, across]) = grid {
         page.add(&format!("{}\\{}", layout.name_of(down), layout.name_of(across)), false).map_err(failed)?;
-        let mut ticker = context.ticker();
+        let mut ticker = rows.context.ticker();
         for number in across.first..=across.last {
             ticker.tick()?;
             page.add(&number.to_string(), number == across.last).map_err(failed)?;
@@ -34,7 +33,7 @@ pub(super) fn write(table: &Table<'_>, out: &mut dyn Write, context: &Context) -
         // A bare list of positions can be pasted into other commands.
         let is_bare = table.p_positions;
         if !is_bare {
-            let heading = if layout.names.len() == 1 { &layout.names[0] } else { "position" };
+            let heading = if layout.names.len() == 1 { &table.column_names()[0] } else { "position" };
             page.add_line(heading, table.entry_names()).map_err(failed)?;
         }
         rows.for_each(&mut |row| {

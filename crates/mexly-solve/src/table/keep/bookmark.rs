@@ -1,0 +1,74 @@
+//! How far a tally of one region has got, with the kernel's frontier there.
+
+use mexly_context::saved::{Saved, write_number};
+use mexly_context::{Context, Result};
+
+use super::{Form, Frontier};
+use crate::table::{Axis, Region, Tally, Want};
+
+pub struct Bookmark<'a> {
+    subject: String,
+    /// A larger region of one heap goes on from the end of a smaller one.
+    can_extend: bool,
+    /// How many cells of the region the saved tally has had, and how many of the board the kernel has done.
+    saved: (u128, usize),
+    pub(super) frontier: Option<(usize, Saved<'a>)>,
+    context: &'a Context,
+}
+
+impl<'a> Bookmark<'a> {
+    /// Brings `tally` to where it was saved, if it was.
+    pub fn open(region: &Region, want: Want, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
+        let mut bookmark = Self { subject: String::new(), can_extend: false, saved: (0, 0), frontier: None, context };
+        // A smaller region than the one that was saved gets a bookmark of its own.
+        for can_extend in [true, false].into_iter().skip(usize::from(region.axes.len() > 1)) {
+            (bookmark.subject, bookmark.can_extend) = (subject(region, want, tally, can_extend), can_extend);
+            let Some(mut saved) = Saved::open(&bookmark.subject, context)? else { break };
+            let (sent, done) = (saved.number()? as u128, saved.number()?);
+            if sent <= region.cell_count() {
+                tally.resume(Some((&mut saved, sent as u64)), context)?;
+                (bookmark.saved, bookmark.frontier) = ((sent, done), Some((done, saved)));
+                return Ok(bookmark);
+            }
+        }
+        tally.resume(None, context).map(|()| bookmark)
+    }
+
+    /// How many cells the tally had when it was saved.
+    pub fn sent(&self) -> u128 {
+        self.saved.0
+    }
+
+    pub(super) fn pause(
+        &mut self,
+        tally: &dyn Tally,
+        (sent, is_over): (u128, bool),
+        done: usize,
+        frontier: &Frontier<'_>,
+    ) -> Result<()> {
+        let going_on = if is_over { Ok(()) } else { self.context.check() };
+        if let Some(checkpoint) = self.context.checkpoint()
+            && (sent, done) != self.saved
+            && (is_over || going_on.is_err() || checkpoint.is_due())
+        {
+            checkpoint.save(&self.subject, &|out| {
+                write_number(out, sent as usize)?;
+                write_number(out, done)?;
+                tally.write(out)?;
+                if is_over && !self.can_extend { Ok(()) } else { frontier(out) }
+            });
+            self.saved = (sent, done);
+        }
+        going_on
+    }
+}
+
+fn subject(region: &Region, want: Want, tally: &dyn Tally, can_extend: bool) -> String {
+    let axis = |axis: &Axis| match *axis {
+        Axis::Range { first, .. } if can_extend => format!("{first}.."),
+        Axis::Range { first, last } => format!("{first}..{last}"),
+        Axis::Fresh => "fresh".to_owned(),
+    };
+    let cells = Form::of(want).subject();
+    format!("{cells} of {}; {}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
+}
