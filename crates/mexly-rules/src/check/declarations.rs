@@ -8,7 +8,7 @@ use super::sets::width;
 use super::typed::Typed;
 use crate::limits::MOST_COORDINATES;
 use crate::syntax::{Header, Line, Name, Parser, Says, Term};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Real, Row, Set, Statement, Value};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Range, Real, Row, Set, Statement, Value};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -55,22 +55,22 @@ impl<'t> Checker<'t> {
             .iter()
             .filter_map(|line| if let Says::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None })
             .collect();
-        let given = Argument::assign(&statement.arguments, &names, &header.name.text)?;
+        let mut given = Argument::assign(&statement.arguments, &names, &header.name.text)?.into_iter();
         let mut parameters = Vec::new();
         for (order, line) in lines.iter().enumerate() {
             match &line.says {
                 Says::Param(name, term) => {
-                    let given = given[parameters.len()];
+                    let given = given.next().flatten();
                     let value = self.named_constant(name, |this| {
                         let default = this.constant(term)?;
                         given.map_or(Ok(default.clone()), |text| this.argument(name, &default, text))
                     })?;
                     let text = given.unwrap_or(&statement.text[term.span.start..term.span.end]).to_owned();
-                    parameters.push(Parameter { name: name.text.clone(), value, text });
+                    parameters.extend(value.map(|value| Parameter { name: name.text.clone(), value, text }));
                 }
                 Says::Set(name, term) => {
                     self.named_constant(name, |this| match this.constant(term)? {
-                        set @ Value::Set(_) => Ok(set),
+                        set @ Typed::Set(_) => Ok(set),
                         _ => Err(Error::input("expected a set")
                             .at(term.span)
                             .help("name a number with `param` or `def`")),
@@ -111,28 +111,35 @@ impl<'t> Checker<'t> {
         })
     }
 
-    fn named_constant(&mut self, name: &Name, compute: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+    /// Returns the value, unless it is a number that depends on a blank.
+    fn named_constant(
+        &mut self,
+        name: &Name,
+        compute: impl FnOnce(&mut Self) -> Result<Typed>,
+    ) -> Result<Option<Value>> {
         self.deepest = 0;
-        let constant = compute(self)?;
-        let (value, nodes) = match &constant {
-            Value::Int(value) => (Typed::Int(value.clone().into()), 0),
-            Value::Real(value) => (Typed::Real(Real::Constant(value.clone())), 0),
-            Value::Set(set) => (Typed::Set(set.clone()), Node::Set(set).descendants().count() - 1),
+        let value = compute(self)?;
+        let (constant, nodes) = match &value {
+            Typed::Int(Expr::Int(value)) => (Some(Value::Int(value.clone())), 0),
+            Typed::Real(Real::Constant(value)) => (Some(Value::Real(value.clone())), 0),
+            Typed::Set(set) => (Some(Value::Set(set.clone())), Node::Set(set).descendants().count() - 1),
+            _ => (None, 0),
         };
         let depth = if nodes == 0 { 0 } else { self.deepest };
         self.define(name, Global::Value { value, depth, nodes }).map(|()| constant)
     }
 
-    fn constant(&mut self, term: &'t Term) -> Result<Value> {
+    fn constant(&mut self, term: &'t Term) -> Result<Typed> {
         let typed = self.lower(term, &Scope::default())?;
         self.evaluate(typed, term.span)
     }
 
-    fn evaluate(&self, mut typed: Typed, span: Span) -> Result<Value> {
-        let (depends, node) = match &mut typed {
-            Typed::Int(expr) => (Node::Expr(expr).reads_position(), NodeMut::Expr(expr)),
-            Typed::Real(real) => (Node::Real(real).reads_position(), NodeMut::Real(real)),
-            Typed::Set(set) => (Node::Set(set).reads_position(), NodeMut::Set(set)),
+    fn evaluate(&mut self, mut typed: Typed, span: Span) -> Result<Typed> {
+        let kind = |node: Node<'_>| (node.reads_position(), node.is_closed());
+        let ((depends, is_closed), node) = match &mut typed {
+            Typed::Int(expr) => (kind(Node::Expr(expr)), NodeMut::Expr(expr)),
+            Typed::Real(real) => (kind(Node::Real(real)), NodeMut::Real(real)),
+            Typed::Set(set) => (kind(Node::Set(set)), NodeMut::Set(set)),
             _ => return Err(typed.mismatch("a number or a set", span)),
         };
         if depends {
@@ -141,23 +148,47 @@ impl<'t> Checker<'t> {
                 .help("write it in the move itself, or name it with `def`"));
         }
         self.fold(node)?;
+        if self.blanks > 0 && !is_closed {
+            return self.postpone(typed).ok_or_else(|| Error::input("this cannot be left blank").at(span));
+        }
         let mut evaluator = Evaluator::closed(self.context);
         let value = match typed {
-            Typed::Int(expr) => evaluator.int(&expr).map(Value::Int),
-            Typed::Real(real) => evaluator.real(&real).map(Value::Real),
+            Typed::Int(expr) => evaluator.int(&expr).map(|value| Typed::Int(value.into())),
+            Typed::Real(real) => evaluator.real(&real).map(Real::Constant).map(Typed::Real),
             // A finite set that folding left alone fails to evaluate, and one step shows why.
             _ => typed.set(span).and_then(|set| match set {
-                _ if set.is_endless() => Ok(Value::Set(set)),
-                _ => evaluator.for_each_member(&set, |_| Ok(false)).map(|()| Value::Set(set)),
+                _ if set.is_endless() => Ok(Typed::Set(set)),
+                _ => evaluator.for_each_member(&set, |_| Ok(false)).map(|()| Typed::Set(set)),
             }),
         };
         value.map_err(|error| error.at(span))
     }
 
+    /// Gives a slot to each number of a constant that depends on a blank.
+    fn postpone(&mut self, typed: Typed) -> Option<Typed> {
+        let mut in_slot = |expr: &Expr| {
+            if let Expr::Int(_) | Expr::Variable(_) = expr {
+                return expr.clone();
+            }
+            let slot = self.new_slot();
+            self.postponed.push((slot, expr.clone()));
+            Expr::Variable(slot)
+        };
+        match &typed {
+            Typed::Int(expr) => Some(Typed::Int(in_slot(expr))),
+            Typed::Set(Set::Ranges(ranges)) => {
+                let range =
+                    |range: &Range| Range { first: in_slot(&range.first), last: range.last.as_ref().map(&mut in_slot) };
+                Some(Typed::Set(Set::Ranges(ranges.iter().map(range).collect())))
+            }
+            _ => None,
+        }
+    }
+
     /// The value typed for a parameter, which keeps the kind of its default.
-    fn argument(&mut self, name: &Name, default: &Value, text: &str) -> Result<Value> {
+    fn argument(&mut self, name: &Name, default: &Typed, text: &str) -> Result<Typed> {
         let mut read = || {
-            let mut parser = Parser::new(text)?;
+            let mut parser = Parser::with_blanks(text, self.blanks)?;
             let start = parser.peek().span;
             let terms = parser.separated(Parser::expression)?;
             parser.expect_end()?;
@@ -166,17 +197,18 @@ impl<'t> Checker<'t> {
             let scope = Scope::default();
             let only = if let [only] = &terms[..] { Some(inner.lower(only, &scope)?) } else { None };
             let typed = match (default, only) {
-                (Value::Set(_), Some(set @ Typed::Set(_))) => set,
-                (Value::Set(_), _) => Typed::Set(inner.listed_set(&terms, &scope)?),
-                (Value::Int(_), Some(Typed::Int(expr))) => Typed::Int(expr),
-                (Value::Real(_), Some(number)) => Typed::Real(number.real(span)?),
+                (Typed::Set(_), Some(set @ Typed::Set(_))) => set,
+                (Typed::Set(_), _) => Typed::Set(inner.listed_set(&terms, &scope)?),
+                (Typed::Int(_), Some(Typed::Int(expr))) => Typed::Int(expr),
+                (Typed::Real(_), Some(number)) => Typed::Real(number.real(span)?),
                 _ => return Err(Error::input(format!("the parameter `{}` takes one whole number", name.text)).at(span)),
             };
             let value = inner.evaluate(typed, span)?;
             (self.slots, self.deepest) = (inner.slots, inner.deepest);
+            self.postponed.append(&mut inner.postponed);
             let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
             match (default, &value) {
-                (Value::Set(default), Value::Set(set))
+                (Typed::Set(default), Typed::Set(set))
                     if !is_empty(default) && !is_empty(set) && width(default) != width(set) =>
                 {
                     Err(Error::input("its members must have as many coordinates as those of the default").at(span))
@@ -200,6 +232,6 @@ impl<'t> Checker<'t> {
                 Some((name.clone(), Global::Value { value: value.clone(), depth, nodes }))
             }
         });
-        Checker { globals: constants.collect(), slots: self.slots, ..Checker::new(self.context) }
+        Checker { globals: constants.collect(), slots: self.slots, blanks: self.blanks, ..Checker::new(self.context) }
     }
 }

@@ -41,6 +41,7 @@ impl<'t> Checker<'t> {
     fn lower_form(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
         match &term.form {
             Form::Number(value) => Ok(Typed::Int(value.clone().into())),
+            Form::Blank(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
             Form::Name(name) => self.look_up(name, term.span, scope),
             Form::Negate(inner) => self.negation(inner, scope),
             Form::Not(inner) => self.cond(inner, scope).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),

@@ -19,7 +19,9 @@ use mexly_numbers::Int;
 pub use self::formula::Formula;
 use self::names::{Global, Scope};
 use crate::syntax::{Parser, Term};
-use crate::{Evaluator, NodeMut, Rules, Statement};
+use crate::{Evaluator, Expr, NodeMut, Rules, Statement};
+
+type Postponed = Vec<(usize, Expr)>;
 
 /// The state of checking one text. `'t` is the life of its written tree.
 struct Checker<'t> {
@@ -32,22 +34,48 @@ struct Checker<'t> {
     deepest: usize,
     /// The size of everything checked so far.
     nodes: usize,
+    /// The first slots hold the numbers that the text leaves blank.
+    blanks: usize,
+    /// Constants that cannot be worked out before those numbers are known, each with its slot.
+    postponed: Postponed,
 }
 
 impl<'t> Checker<'t> {
     fn new(context: &'t Context) -> Self {
-        Self { context, globals: HashMap::new(), slots: 0, depth: 0, deepest: 0, nodes: 0 }
+        Self {
+            context,
+            globals: HashMap::new(),
+            slots: 0,
+            depth: 0,
+            deepest: 0,
+            nodes: 0,
+            blanks: 0,
+            postponed: Vec::new(),
+        }
     }
 }
 
 impl Rules {
     /// Parses and checks a game. Messages call the text `origin`.
-    pub fn compile(mut statement: Statement, origin: &str, context: &Context) -> Result<Self> {
+    pub fn compile(statement: Statement, origin: &str, context: &Context) -> Result<Self> {
+        Self::compile_with_blanks(statement, 0, origin, context).map(|(rules, _)| rules)
+    }
+
+    /// With any blanks, the rules can be read but not played.
+    pub(crate) fn compile_with_blanks(
+        mut statement: Statement,
+        blanks: usize,
+        origin: &str,
+        context: &Context,
+    ) -> Result<(Self, Postponed)> {
         // The same rules then have the same text, however the file was saved.
         statement.text = statement.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let compiled = Parser::new(&statement.text)
-            .and_then(|mut parser| parser.rules())
-            .and_then(|(header, lines)| Checker::new(context).rules(&header, &lines, &statement, origin));
+        let compiled = Parser::with_blanks(&statement.text, blanks).and_then(|mut parser| parser.rules()).and_then(
+            |(header, lines)| {
+                let mut checker = Checker { blanks, slots: blanks, ..Checker::new(context) };
+                Ok((checker.rules(&header, &lines, &statement, origin)?, checker.postponed))
+            },
+        );
         compiled.map_err(|error| error.in_text(origin, &statement.text))
     }
 

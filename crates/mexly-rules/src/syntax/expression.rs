@@ -74,7 +74,7 @@ impl Parser<'_> {
             return Ok(base);
         }
         let exponent = self.operand(Level::Sign)?;
-        let is_plain = matches!(base.form, Form::Number(_))
+        let is_plain = matches!(base.form, Form::Number(_) | Form::Blank(_))
             || matches!(&exponent.form, Form::Number(value) if *value >= Int::from(2));
         if caret && !is_plain {
             let (base, exponent) = (self.text_of(base.span), self.text_of(exponent.span));
@@ -164,7 +164,8 @@ impl Parser<'_> {
 
     fn at_range_end(&self) -> bool {
         let ends_move = self.peek().is("repeats") && matches!(self.ahead(1).kind, Kind::Break | Kind::End);
-        matches!(self.peek().kind, Kind::Number(_) | Kind::Symbol("(" | "-")) || self.at_name() && !ends_move
+        matches!(self.peek().kind, Kind::Number(_) | Kind::Blank(_) | Kind::Symbol("(" | "-"))
+            || self.at_name() && !ends_move
     }
 
     fn series(&mut self, first: Term, word: &str, level: Level) -> Result<Vec<Term>> {
@@ -194,6 +195,9 @@ impl Parser<'_> {
         let form = if let Kind::Number(value) = self.peek().kind.clone() {
             self.at += 1;
             Form::Number(value)
+        } else if let Kind::Blank(index) = self.peek().kind {
+            self.at += 1;
+            Form::Blank(index)
         } else if self.accept("(") {
             match <[Term; 1]>::try_from(self.listed(")", Self::choice)?) {
                 Ok([only]) => only.form,

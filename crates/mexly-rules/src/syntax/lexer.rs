@@ -3,11 +3,14 @@
 use mexly_context::{Error, Result, Span, byte_size};
 use mexly_numbers::Int;
 
+use crate::blank_index;
 use crate::limits::{MOST_TEXT_BYTES, check_bits};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Kind {
     Number(Int),
+    /// A number that is not known yet.
+    Blank(usize),
     Word(String),
     Symbol(&'static str),
     /// A `;`, or a line break that ends a statement.
@@ -56,7 +59,7 @@ impl Token {
 }
 
 /// The last token is `End`.
-pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
+pub(super) fn tokenize(text: &str, blanks: usize) -> Result<Vec<Token>> {
     if text.len() > MOST_TEXT_BYTES {
         return Err(Error::input(format!("the text is longer than {}", byte_size(MOST_TEXT_BYTES as u128))));
     }
@@ -74,7 +77,12 @@ pub(super) fn tokenize(text: &str) -> Result<Vec<Token>> {
             }
             at += first.len_utf8();
         } else {
-            let (kind, length) = read_token(rest).map_err(|error| error.at(Span::new(at, at + first.len_utf8())))?;
+            // Digits would join a word that ends here.
+            let joins = || tokens.last().is_some_and(|last| last.span.end == at && matches!(last.kind, Kind::Word(_)));
+            let (kind, length) = match blank_index(first) {
+                Some(index) if index < blanks && !joins() => (Kind::Blank(index), first.len_utf8()),
+                _ => read_token(rest).map_err(|error| error.at(Span::new(at, at + first.len_utf8())))?,
+            };
             let token = Token { kind, span: Span::new(at, at + length) };
             match token.kind {
                 Kind::Symbol("(" | "{" | "[") => open_brackets += 1,

@@ -19,7 +19,11 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Result<Self> {
-        Ok(Self { text, tokens: tokenize(text)?, at: 0, depth: 0 })
+        Self::with_blanks(text, 0)
+    }
+
+    pub fn with_blanks(text: &'a str, blanks: usize) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text, blanks)?, at: 0, depth: 0 })
     }
 
     pub fn peek(&self) -> &Token {

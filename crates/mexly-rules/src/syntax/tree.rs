@@ -20,6 +20,7 @@ pub(crate) struct Term {
 #[derive(Debug)]
 pub(crate) enum Form {
     Number(Int),
+    Blank(usize),
     Name(String),
     Negate(Box<Term>),
     Not(Box<Term>),
