@@ -8,8 +8,10 @@ mod moves;
 mod numbers;
 mod sequence;
 mod shape;
+mod short;
 mod statement;
 mod tail;
+mod text;
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
@@ -18,7 +20,9 @@ use serde::{Deserialize, Serialize};
 pub use horizon::Horizon;
 pub use sequence::{Measure, Sequence, Table};
 pub use shape::{Shape, Split, Take};
-pub use statement::either;
+pub use short::{ShortChecker, ShortProof};
+pub use statement::{Outline, either};
+pub use text::Text;
 
 use crate::{About, Claim, Failure, Theorem, Verdict, ensure};
 

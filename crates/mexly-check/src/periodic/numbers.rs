@@ -145,11 +145,7 @@ fn subtracting(
                 (work, least_absent) = (work + present, least_absent + present);
                 least_absent as i64
             }
-            Measure::Outcome => Measure::outcome(ByPlayer::from_fn(|player| {
-                let reached = || (0..4).filter(|&outcome| counts[player][outcome as usize] > 0);
-                reached().any(|outcome| !Measure::wins_first(outcome, player.opponent()))
-                    || (play == Play::Misere && reached().next().is_none())
-            })),
+            Measure::Outcome => outcome(play, |player, outcome| counts[player][outcome as usize] > 0),
             Measure::Lead => {
                 let leads = reaches.iter().filter(|reach| reach.entered > 0);
                 let lead = leads.map(|reach| reach.take.score - runs[reach.left].1).max().unwrap_or(0);
@@ -167,11 +163,67 @@ fn subtracting(
         work += reaches.len();
         if work > 1 << 16 {
             work = 0;
-            context.check_memory(48 * runs.len() as u128)?;
+            let bytes = 48 * runs.len() as u128;
+            // What the runs take already is enough for a byte at every heap.
+            if bytes.min(context.memory_limit().into()) > heaps.into()
+                && let Some(amounts) = few_amounts(shape, measure)
+                && opening.iter().all(|&number| number < 64)
+            {
+                let known = Table::Runs(runs);
+                return heap_by_heap(&amounts, measure, play, known, heaps as usize, context);
+            }
+            context.check_memory(bytes)?;
             context.advance(TASK, heap, Some(heaps))?;
         }
     }
     Ok(Table::Runs(runs))
+}
+
+/// The amounts in increasing order, if both players have the same ones, and a word has a bit for each value.
+fn few_amounts(shape: &Shape, measure: Measure) -> Option<Vec<usize>> {
+    let takes = &shape.takes[Player::Left];
+    let amounts = takes.iter().flat_map(|take| take.first..=take.last).take(64).map(usize::try_from);
+    let amounts: Vec<usize> = amounts.collect::<Result<_, _>>().ok()?;
+    (measure != Measure::Lead && amounts.len() < 64 && *takes == shape.takes[Player::Right]).then_some(amounts)
+}
+
+/// Continues a table that reaches the heap at which the rules settle.
+fn heap_by_heap(
+    amounts: &[usize],
+    measure: Measure,
+    play: Play,
+    known: Table,
+    heaps: usize,
+    context: &Context,
+) -> Result<Table> {
+    let mut numbers = Vec::with_capacity(heaps);
+    known.runs(0..known.heaps()).for_each(|(run, number)| numbers.resize(run.end as usize, number as u8));
+    drop(known);
+    // For each set of the four outcomes, the outcome of a heap whose options have those.
+    let outcomes: [u8; 16] =
+        std::array::from_fn(|reached| outcome(play, |_, outcome| reached >> outcome & 1 == 1) as u8);
+    for heap in numbers.len()..heaps {
+        if heap.is_multiple_of(1 << 20) {
+            context.advance(TASK, heap as u64, Some(heaps as u64))?;
+        }
+        let options = amounts.iter().map_while(|&amount| heap.checked_sub(amount));
+        let reached = options.fold(0u64, |reached, option| reached | 1 << numbers[option]);
+        numbers.push(if measure == Measure::Grundy {
+            reached.trailing_ones() as u8
+        } else {
+            outcomes[reached as usize]
+        });
+    }
+    Ok(Table::Bytes(numbers))
+}
+
+/// The outcome of a heap, from whether a player can move to a heap with an outcome.
+fn outcome(play: Play, reaches: impl Fn(Player, i64) -> bool) -> i64 {
+    Measure::outcome(ByPlayer::from_fn(|player| {
+        let reached = || (0..4).filter(|&outcome| reaches(player, outcome));
+        reached().any(|outcome| !Measure::wins_first(outcome, player.opponent()))
+            || (play == Play::Misere && reached().next().is_none())
+    }))
 }
 
 fn start_of(runs: &[(u64, i64)], index: usize) -> u64 {

@@ -8,8 +8,9 @@ use mexly_rules::{Play, Rules, Ruleset};
 use crate::About;
 
 /// What the number of a heap means.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Measure {
+    #[default]
     Grundy,
     /// Bit 0 is set if Left wins moving first, and bit 1 if Right does. So 0 is a P-position.
     Outcome,
@@ -21,6 +22,8 @@ pub enum Measure {
 pub enum Table {
     /// For each longest stretch of equal numbers, the heap after it and the number.
     Runs(Vec<(u64, i64)>),
+    /// Where numbers are small and change often.
+    Bytes(Vec<u8>),
     /// How many heaps there are, and the way to look one up.
     Flat(u64, Box<dyn Fn(usize) -> u32 + Send + Sync>),
 }
@@ -93,6 +96,7 @@ impl Table {
     pub fn heaps(&self) -> u64 {
         match self {
             Self::Runs(runs) => runs.last().map_or(0, |run| run.0),
+            Self::Bytes(numbers) => numbers.len() as u64,
             Self::Flat(heaps, _) => *heaps,
         }
     }
@@ -100,6 +104,7 @@ impl Table {
     pub fn get(&self, heap: u64) -> i64 {
         match self {
             Self::Runs(runs) => runs[runs.partition_point(|run| run.0 <= heap)].1,
+            Self::Bytes(numbers) => numbers[heap as usize].into(),
             Self::Flat(_, number) => number(heap as usize).into(),
         }
     }
@@ -125,6 +130,10 @@ impl Table {
 
     /// Whether each of `heaps` has the same number as the heap `shift` above it.
     pub fn repeats(&self, heaps: Range<u64>, shift: u64) -> bool {
+        if let Self::Bytes(numbers) = self {
+            let (start, end) = (heaps.start as usize, heaps.end as usize);
+            return numbers[start..end] == numbers[shift as usize..][start..end];
+        }
         let later = self.runs(heaps.start + shift..heaps.end + shift);
         self.runs(heaps).map(|(run, number)| (run.end + shift, number)).eq(later.map(|(run, number)| (run.end, number)))
     }
@@ -199,23 +208,8 @@ impl Sequence {
     pub fn least(&self) -> (u64, u64) {
         let Range { start, end } = self.cycle();
         let runs = self.table.runs(start..end).count() as u64;
-        // A shorter period divides this one, in as many parts as it divides the changes of number.
-        let mut changes = runs - u64::from(self.table.get(start) == self.table.get(end - 1));
-        let mut period = if changes == 0 { 1 } else { self.period };
-        let mut factor = 2;
-        while changes > 1 {
-            if factor * factor > changes {
-                factor = changes;
-            }
-            if !changes.is_multiple_of(factor) {
-                factor += 1;
-                continue;
-            }
-            changes /= factor;
-            if period.is_multiple_of(factor) && self.table.repeats(start..end - period / factor, period / factor) {
-                period /= factor;
-            }
-        }
+        let changes = runs - u64::from(self.table.get(start) == self.table.get(end - 1));
+        let period = least_period(self.period, changes, |shift| self.table.repeats(start..end - shift, shift));
         (self.table.repeats_from(start, period), period)
     }
 
@@ -239,4 +233,27 @@ impl Sequence {
         let runs = self.table.runs(0..self.cycle().end);
         format!("{:016x}", runs.fold(0, |digest, (run, number)| mix(mix(digest, run.end), number as u64)))
     }
+}
+
+/// The least period of a cycle that is `period` long and holds `marks` of something, such as changes of
+/// number. A shorter period divides this one, in as many parts as it divides the marks.
+pub(super) fn least_period(mut period: u64, mut marks: u64, is_period: impl Fn(u64) -> bool) -> u64 {
+    if marks == 0 {
+        return 1;
+    }
+    let mut factor = 2;
+    while marks > 1 {
+        if factor * factor > marks {
+            factor = marks;
+        }
+        if !marks.is_multiple_of(factor) {
+            factor += 1;
+            continue;
+        }
+        marks /= factor;
+        if period.is_multiple_of(factor) && is_period(period / factor) {
+            period /= factor;
+        }
+    }
+    period
 }

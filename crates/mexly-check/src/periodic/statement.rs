@@ -2,52 +2,76 @@
 
 use std::ops::Range;
 
+use super::text::Text;
 use super::{Measure, Sequence};
 
 /// The most entries of any list in a statement.
-const MOST_LISTED: usize = 120;
+pub(super) const MOST_LISTED: usize = 120;
+
+/// The most stretches in which a period longer than that is written out.
+const MOST_STRETCHES: usize = 20;
+
+/// What a statement lists. A list that is too long to be written need not be complete.
+#[derive(Clone, Default)]
+pub struct Outline {
+    pub(super) measure: Measure,
+    pub(super) preperiod: u64,
+    pub(super) period: u64,
+    /// The least period of who wins, if the statement says who does.
+    pub(super) losing_period: Option<u64>,
+    /// The remainders by that period that lose, and the heaps that go against them.
+    pub(super) losing: Vec<Range<u64>>,
+    pub(super) also_losing: Vec<Range<u64>>,
+    pub(super) not_losing: Vec<Range<u64>>,
+    /// The number of each remainder of a short period, or of each stretch of a long one.
+    pub(super) cycle: List,
+    pub(super) exceptions: List,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct List {
+    pub stretches: Vec<Range<u64>>,
+    pub numbers: Vec<i64>,
+}
 
 impl Sequence {
     /// `heap` is the name of the coordinate.
     pub fn statement(&self, heap: &str, partizan: bool) -> String {
-        let mut lines = Vec::new();
-        match self.measure {
-            Measure::Outcome if partizan => lines.extend(self.winners(heap)),
-            Measure::Outcome => lines.extend(self.losers(heap)),
-            Measure::Grundy => lines.extend(self.outcomes(1 << 16).and_then(|outcomes| outcomes.losers(heap))),
+        let Self { measure, preperiod, period, .. } = *self;
+        let mut outline = Outline { measure, preperiod, period, ..Outline::default() };
+        let mut text = Vec::new();
+        match measure {
+            Measure::Outcome if partizan => {
+                if let Some(lines) = self.winners(heap) {
+                    text.words(&lines);
+                    outline.exceptions = listed(self.exceptions());
+                    outline.write_exceptions("\n", &mut text);
+                    text.words("\n");
+                }
+            }
+            Measure::Outcome => self.list_losers(&mut outline),
+            Measure::Grundy => self.outcomes(1 << 16).iter().for_each(|outcomes| outcomes.list_losers(&mut outline)),
             Measure::Lead => {}
         }
-        let Self { preperiod, period, .. } = *self;
-        let (noun, f) = (self.measure.noun(), self.measure.symbol());
-        lines.push(format!(
-            "The {noun} has period {period} from heap {preperiod} on: \
-             {f}({heap} + {period}) = {f}({heap}) for all {heap} >= {preperiod}."
-        ));
-        if self.measure != Measure::Outcome
-            && let Some(values) = self.values(heap)
-        {
-            lines.push(values);
-            lines.extend(self.exception_line());
+        if period <= MOST_LISTED as u64 {
+            outline.cycle.numbers = self.by_remainder().flat_map(|(run, number)| run.map(move |_| number)).collect();
+        } else if measure != Measure::Outcome {
+            outline.cycle = listed(self.by_remainder());
         }
-        lines.join("\n")
+        if outline.lists_values() {
+            outline.exceptions = listed(self.exceptions());
+        }
+        outline.write(heap, "\n", &mut text);
+        String::from_utf8_lossy(&text).into_owned()
     }
 
-    fn losers(&self, heap: &str) -> Option<String> {
-        let usual = self.remainders_with(0)?;
-        let exceptions = |losing: bool| listed(self.exceptions().filter(|run| (run.1 == 0) == losing).map(|run| run.0));
-        let (also, but_not) = (exceptions(true)?, exceptions(false)?);
-        let mut line = match (usual.is_empty(), self.period) {
-            (true, _) if also.is_empty() => return Some("The player to move always wins.".into()),
-            (true, _) => return Some(format!("The player to move loses exactly when {heap} is {}.", either(&also))),
-            (false, 1) => "The player to move always loses".to_owned(),
-            (false, period) => format!("The player to move loses exactly when {heap} % {period} is {}", either(&usual)),
-        };
-        let clauses = [("also lose", also), ("win", but_not)].into_iter().filter(|(_, heaps)| !heaps.is_empty());
-        for (index, (verb, heaps)) in clauses.enumerate() {
-            let opening = if index == 0 { ", except that they" } else { ", and" };
-            line += &format!("{opening} {verb} when {heap} is {}", either(&heaps));
+    fn list_losers(&self, outline: &mut Outline) {
+        outline.losing = self.remainders_with(0);
+        if outline.losing.len() <= MOST_LISTED {
+            let exceptions = |losing: bool| listed(self.exceptions().filter(|run| (run.1 == 0) == losing)).stretches;
+            (outline.also_losing, outline.not_losing) = (exceptions(true), exceptions(false));
+            outline.losing_period = Some(self.period);
         }
-        Some(line + ".")
     }
 
     fn winners(&self, heap: &str) -> Option<String> {
@@ -59,72 +83,140 @@ impl Sequence {
             (3, "The player to move wins (N)"),
             (0, "The player to move loses (P)"),
         ] {
-            match (self.remainders_with(outcome)?.as_slice(), self.period) {
+            match (self.remainders_with(outcome).as_slice(), self.period) {
                 ([], _) => {}
+                (usual, _) if usual.len() > MOST_LISTED => return None,
                 (_, 1) => lines.push(format!("{words} at every heap{from}.")),
                 (usual, period) => lines.push(format!("{words} when {heap} % {period} is {}{from}.", either(usual))),
             }
         }
-        lines.extend(self.exception_line());
         Some(lines.join("\n"))
     }
 
-    fn values(&self, heap: &str) -> Option<String> {
-        let (f, period) = (self.measure.symbol(), self.period);
-        let [as_it, by] = if self.preperiod > 0 { ["as", "by"] } else { ["As", "By"] };
-        let (opening, list) = if period == 1 {
-            (format!("{f}({heap}) is"), vec![self.get(self.preperiod).to_string()])
-        } else if period <= MOST_LISTED as u64 {
-            let numbers = self.by_remainder().flat_map(|(run, number)| run.map(move |_| number.to_string()));
-            (format!("{as_it} {heap} % {period} runs from 0 to {}, {f}({heap}) is", period - 1), numbers.collect())
+    fn remainders_with(&self, number: i64) -> Vec<Range<u64>> {
+        listed(self.by_remainder().filter(|run| run.1 == number)).stretches
+    }
+}
+
+fn listed(entries: impl Iterator<Item = (Range<u64>, i64)>) -> List {
+    let (stretches, numbers) = entries.take(MOST_LISTED + 1).unzip();
+    List { stretches, numbers }
+}
+
+impl Outline {
+    /// Appends the statement. Beside `heap` and `line_break`, it has no quote, backslash or control character.
+    pub fn write(&self, heap: &str, line_break: &str, text: &mut Vec<u8>) {
+        let Self { measure, preperiod, period, .. } = *self;
+        let lists = [&self.losing, &self.also_losing, &self.not_losing];
+        if let Some(period) = self.losing_period.filter(|_| lists.iter().all(|list| list.len() <= MOST_LISTED)) {
+            self.write_losers(heap, period, text);
+            text.words(".").name(line_break);
+        }
+        let f = measure.symbol();
+        text.words("The ").words(measure.noun()).words(" has period ").number(period);
+        text.words(" from heap ").number(preperiod).words(" on: ");
+        text.name(f).words("(").name(heap).words(" + ").number(period).words(") = ").name(f).words("(").name(heap);
+        text.words(") for all ").name(heap).words(" >= ").number(preperiod).words(".");
+        if self.lists_values() {
+            self.write_values(heap, text.name(line_break));
+            self.write_exceptions(line_break, text);
+        }
+    }
+
+    pub(super) fn lists_values(&self) -> bool {
+        self.measure != Measure::Outcome && self.cycle.stretches.len() <= MOST_STRETCHES
+    }
+
+    fn write_losers(&self, heap: &str, period: u64, text: &mut Vec<u8>) {
+        text.words("The player to move ");
+        if self.losing.is_empty() && self.also_losing.is_empty() {
+            text.words("always wins");
+        } else if self.losing.is_empty() {
+            write_either(&self.also_losing, text.words("loses exactly when ").name(heap).words(" is "));
         } else {
-            let runs: Vec<_> = self.by_remainder().take(21).collect();
-            let runs = Some(runs).filter(|runs| runs.len() <= 20)?;
-            let list = runs.iter().map(|(run, number)| format!("{number} at {}", range(run))).collect();
-            (format!("{by} {heap} % {period}, {f}({heap}) is"), list)
-        };
-        let opening = if self.preperiod > 0 { format!("From there on, {opening}") } else { opening };
-        Some(format!("{opening} {}.", list.join(", ")))
+            if period == 1 {
+                text.words("always loses");
+            } else {
+                text.words("loses exactly when ").name(heap).words(" % ").number(period).words(" is ");
+                write_either(&self.losing, text);
+            }
+            let mut opening = ", except that they";
+            for (verb, heaps) in [(" also lose when ", &self.also_losing), (" win when ", &self.not_losing)] {
+                if !heaps.is_empty() {
+                    write_either(heaps, text.words(opening).words(verb).name(heap).words(" is "));
+                    opening = ", and";
+                }
+            }
+        }
     }
 
-    fn exception_line(&self) -> Option<String> {
-        let last = self.preperiod.checked_sub(1)?;
-        let Some(exceptions) = listed(self.exceptions()) else {
-            return Some(format!("There are more than {MOST_LISTED} exceptions, the last at heap {last}."));
-        };
-        let count: u64 = exceptions.iter().map(|(run, _)| run.end - run.start).sum();
-        let entry = |(run, number): &(Range<u64>, i64)| {
-            format!("{}({}) = {}", self.measure.symbol(), range(run), self.measure.show(*number))
-        };
-        let opening = if count == 1 { "The one exception is".into() } else { format!("The {count} exceptions are") };
-        Some(format!("{opening} {}.", exceptions.iter().map(entry).collect::<Vec<_>>().join(", ")))
+    fn write_values(&self, heap: &str, text: &mut Vec<u8>) {
+        let is_short = self.period <= MOST_LISTED as u64;
+        if self.preperiod > 0 {
+            text.words("From there on, ");
+        }
+        if self.period > 1 {
+            let [as_it, by] = if self.preperiod > 0 { ["as ", "by "] } else { ["As ", "By "] };
+            text.words(if is_short { as_it } else { by }).name(heap).words(" % ").number(self.period);
+            if is_short {
+                text.words(" runs from 0 to ").number(self.period - 1);
+            }
+            text.words(", ");
+        }
+        text.name(self.measure.symbol()).words("(").name(heap).words(") is ");
+        if is_short {
+            text.each_with_comma(&self.cycle.numbers);
+        } else {
+            for (stretch, &number) in self.cycle.stretches.iter().zip(&self.cycle.numbers) {
+                text.signed(number).words(" at ").range(stretch, b"..").words(", ");
+            }
+        }
+        text.without_comma().words(".");
     }
 
-    fn remainders_with(&self, number: i64) -> Option<Vec<Range<u64>>> {
-        listed(self.by_remainder().filter(|run| run.1 == number).map(|run| run.0))
+    fn write_exceptions(&self, line_break: &str, text: &mut Vec<u8>) {
+        let Some(last) = self.preperiod.checked_sub(1) else { return };
+        let List { stretches, numbers } = &self.exceptions;
+        text.name(line_break);
+        if stretches.len() > MOST_LISTED {
+            text.words("There are more than ").number(MOST_LISTED as u64);
+            text.words(" exceptions, the last at heap ").number(last).words(".");
+            return;
+        }
+        match stretches.iter().map(|stretch| stretch.end - stretch.start).sum() {
+            1 => text.words("The one exception is "),
+            count => text.words("The ").number(count).words(" exceptions are "),
+        };
+        for (stretch, &number) in stretches.iter().zip(numbers) {
+            text.name(self.measure.symbol()).words("(").range(stretch, b"..").words(") = ");
+            if self.measure == Measure::Outcome {
+                text.words(&self.measure.show(number))
+            } else {
+                text.signed(number)
+            };
+            text.words(", ");
+        }
+        text.without_comma().words(".");
     }
-}
-
-fn listed<T>(entries: impl Iterator<Item = T>) -> Option<Vec<T>> {
-    Some(entries.take(MOST_LISTED + 1).collect::<Vec<_>>()).filter(|entries| entries.len() <= MOST_LISTED)
-}
-
-fn range(run: &Range<u64>) -> String {
-    if run.end - run.start == 1 { run.start.to_string() } else { format!("{}..{}", run.start, run.end - 1) }
 }
 
 /// Such as `0, 2 or 5..9`.
 pub fn either(runs: &[Range<u64>]) -> String {
-    let mut words = Vec::new();
-    for run in runs {
-        if run.end - run.start == 2 {
-            words.extend(run.clone().map(|number| number.to_string()));
-        } else {
-            words.push(range(run));
-        }
+    let mut text = Vec::new();
+    write_either(runs, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+fn write_either(runs: &[Range<u64>], text: &mut Vec<u8>) {
+    let Some((last, rest)) = runs.split_last() else { return };
+    for run in rest {
+        text.range(run, if run.end - run.start == 2 { b", " } else { b".." }).words(", ");
     }
-    match words.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} or {last}", rest.join(", ")),
-        _ => words.concat(),
+    if last.end - last.start == 2 {
+        text.number(last.start).words(" or ").number(last.start + 1);
+    } else if rest.is_empty() {
+        text.range(last, b"..");
+    } else {
+        text.without_comma().words(" or ").range(last, b"..");
     }
 }

@@ -1,5 +1,6 @@
 //! Periods of one-heap games: guessed from the solver's tables, and proved where a theorem applies.
 
+mod bytes;
 mod count;
 mod explain;
 mod guess;
@@ -16,6 +17,7 @@ use mexly_context::{Cause, Context, Error, Result};
 use mexly_rules::{Rules, Sum};
 use mexly_solve::Solution;
 
+pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use guess::observe;
 
 use crate::{Census, Counts, Finding, Goal, Pattern, Period};

@@ -1,31 +1,32 @@
-//! Plain subtraction sets at the two extremes that the table kernels do not serve well: small
-//! sets, which sweeps ask for by the thousand, and amounts too large for one entry a heap.
+//! Plain subtraction sets at the two extremes that the table kernels do not serve well: sets with
+//! few members, and amounts too large for one entry a heap.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use mexly_check::periodic::{HEAP_BOUND, Measure, Shape, Table};
 use mexly_context::{ByPlayer, Context, Error, Result};
-use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Rules, Ruleset, Set, Source};
+use mexly_rules::{Expr, Play, Rules};
 
-use super::Search;
 use super::guess::proved_period;
 use super::tabulate::BYTES_PER_RUN;
+use super::{MOST_AMOUNTS, Search, SubtractionSet};
 
-/// Between these bounds the solver's kernels are faster. The values of a small set fit in one word.
+/// Up to this amount, changes of value are not worth following.
 const LARGE_AMOUNT: u64 = 4096;
 const MOST_RANGES: usize = 64;
-const MOST_SMALL_MEMBERS: u64 = 16;
 
-/// The most changes of value that are followed without patience: about 2 GB.
-const USUAL_RUNS: usize = 1 << 25;
+/// The most memory that a table takes without patience.
+const USUAL_BYTES: u128 = BYTES_PER_RUN << 25;
 
 type Runs = Vec<(u64, i64)>;
 
 pub(super) struct Subtraction {
     /// The first and the last amount of each range.
     ranges: Vec<(u64, u64)>,
-    misere: bool,
+    /// Each amount, in increasing order, if they are few.
+    members: Option<Vec<usize>>,
+    play: Play,
 }
 
 /// The values among the options of the present heap.
@@ -37,65 +38,56 @@ struct Options {
 
 impl Subtraction {
     pub fn recognise(rules: &Rules) -> Option<Self> {
-        if rules.conventions().partizan || rules.play == Play::Scoring || !rules.endings.is_empty() {
-            return None;
-        }
-        let ranges = rules.moves.iter().map(amounts).collect::<Option<Vec<_>>>()?.concat();
-        let game = Self { ranges, misere: rules.play == Play::Misere };
-        let members = game.ranges.iter().map(|(first, last)| last - first + 1);
-        let fits =
-            if game.is_large() { game.ranges.len() <= MOST_RANGES } else { members.sum::<u64>() <= MOST_SMALL_MEMBERS };
+        let number =
+            |expr: &Expr| u64::try_from(expr.constant()?).ok().filter(|amount| (1..HEAP_BOUND / 4).contains(amount));
+        let ranges = rules.subtraction_ranges()?;
+        let ranges = ranges.iter().map(|(first, last)| number(first).zip(number(last))).collect::<Option<Vec<_>>>()?;
+        let members = ranges.iter().flat_map(|&(first, last)| first..=last).take(MOST_AMOUNTS + 1);
+        let members = members.map(|amount| usize::try_from(amount).ok()).collect::<Option<Vec<_>>>();
+        let members = members.filter(|members| (1..=MOST_AMOUNTS).contains(&members.len()));
+        let members = members.map(|members| BTreeSet::from_iter(members).into_iter().collect());
+        let game = Self { ranges, members, play: rules.play };
+        let fits = if game.reach() > LARGE_AMOUNT { game.ranges.len() <= MOST_RANGES } else { game.members.is_some() };
         fits.then_some(game)
     }
 
-    fn is_large(&self) -> bool {
-        self.ranges.iter().any(|&(_, last)| last > LARGE_AMOUNT)
+    fn reach(&self) -> u64 {
+        self.ranges.iter().map(|&(_, last)| last).max().unwrap_or(0)
     }
 
     pub fn search(&self, measure: Measure, shape: &Shape, context: &Context) -> Search {
-        let mut runs = Vec::new();
-        let method = if self.is_large() { Self::follow_changes } else { Self::follow_heaps };
-        match method(self, measure, shape, &mut runs, context) {
-            Ok((preperiod, period)) => Search::Repeats(Table::Runs(runs), preperiod, period),
-            Err(error) => Search::Stopped(Table::Runs(runs), error),
+        let set = self.members.as_ref().map(|amounts| SubtractionSet { amounts, play: self.play, measure });
+        // No losing stretch is longer than the least amount, and each makes one winning stretch for each amount.
+        let has_short_runs = |amounts: &[usize]| amounts[0] as u128 * amounts.len() as u128 <= BYTES_PER_RUN;
+        let fits = 2 * u128::from(self.reach()) <= room(context);
+        if let Some(set) = set.filter(|set| self.reach() <= LARGE_AMOUNT || fits && has_short_runs(set.amounts)) {
+            return follow_heaps(set, context);
         }
-    }
-
-    fn follow_heaps(&self, measure: Measure, shape: &Shape, runs: &mut Runs, context: &Context) -> Result<(u64, u64)> {
-        let amounts: Vec<usize> =
-            self.ranges.iter().flat_map(|&(first, last)| first as usize..=last as usize).collect();
-        // One bit for each heap's value, after a margin of heaps below 0 that have none.
-        let margin = amounts.iter().copied().max().unwrap_or(0);
-        let mut bits = vec![0u32; margin];
-        let mut heaps = 4 * margin + 16;
-        loop {
-            for at in bits.len()..margin + heaps {
-                let options = amounts.iter().fold(0, |options, amount| options | bits[at - amount]);
-                let value = self.value(measure, options.trailing_ones() as usize, options == 0);
-                bits.push(1 << value);
-                Table::extend_runs(runs, (at - margin + 1) as u64, number(measure, value));
+        let mut runs = Vec::new();
+        match self.follow_changes(measure, shape, &mut runs, context) {
+            Ok(Some((preperiod, period))) => Search::Repeats(Table::Runs(runs), preperiod, period),
+            Ok(None) => {
+                drop(runs);
+                follow_heaps(set.expect("only a set of few members gives way to bytes"), context)
             }
-            if let Some(found) = proved_period(runs, shape) {
-                return Ok(found);
-            }
-            check_room(2 * heaps, heaps as u64, context)?;
-            heaps *= 2;
+            Err(error) => Search::Stopped(Table::Runs(runs), error),
         }
     }
 
     /// For outcomes, 0 is a loss and 1 a win.
     fn value(&self, measure: Measure, mex: usize, is_stuck: bool) -> usize {
-        if measure == Measure::Outcome { usize::from(mex > 0 || (is_stuck && self.misere)) } else { mex }
+        if measure == Measure::Outcome { usize::from(mex > 0 || (is_stuck && self.play == Play::Misere)) } else { mex }
     }
 
     /// Each change of value at heap h is felt at h + first and h + last of each range, and nowhere else.
+    /// Gives up once a byte for each heap would take less memory.
     fn follow_changes(
         &self,
         measure: Measure,
         shape: &Shape,
         runs: &mut Runs,
         context: &Context,
-    ) -> Result<(u64, u64)> {
+    ) -> Result<Option<(u64, u64)>> {
         // Heaps that are all one move apart have different values.
         let distinct_values = self.ranges.iter().map(|(first, last)| last / first).max().unwrap_or(0);
         if measure == Measure::Grundy {
@@ -132,12 +124,17 @@ impl Subtraction {
             }
             next_look = count + count / 2;
             if let Some(found) = proved_period(runs, shape) {
-                return Ok(found);
+                return Ok(Some(found));
             }
             if heap == HEAP_BOUND {
                 return Err(Error::too_large("it does not repeat below heap 2^63"));
             }
-            check_room(next_look + 2 * events.len(), heap, context)?;
+            let bytes = BYTES_PER_RUN * (next_look + 2 * events.len()) as u128;
+            if self.members.is_some() && u128::from(heap.max(self.reach())) < bytes.min(room(context)) {
+                return Ok(None);
+            }
+            check_room(bytes, context)?;
+            context.advance("heaps", heap, None)?;
         }
     }
 }
@@ -146,12 +143,34 @@ fn number(measure: Measure, value: usize) -> i64 {
     if measure == Measure::Outcome { Measure::outcome(ByPlayer::both(value > 0)) } else { value as i64 }
 }
 
-fn check_room(runs: usize, heap: u64, context: &Context) -> Result<()> {
-    if runs > USUAL_RUNS && !context.is_patient() {
+fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> Search {
+    let (most, mut numbers) = (room(context).min(isize::MAX as u128 / 2) as usize, Vec::new());
+    let error = match set.find_period(most, &mut numbers, |heaps| context.advance("heaps", heaps as u64, None)) {
+        Ok(Some((preperiod, period))) => {
+            // Only one period is kept, since the checker is about to compute a table of its own.
+            numbers.truncate(preperiod + period);
+            numbers.shrink_to_fit();
+            return Search::Repeats(Table::Bytes(numbers), preperiod as u64, period as u64);
+        }
+        Ok(None) => {
+            check_room(2 * most as u128 + 1, context).err().unwrap_or_else(|| Error::too_large("no table is that long"))
+        }
+        Err(error) => error,
+    };
+    Search::Stopped(Table::Bytes(numbers), error)
+}
+
+/// The most bytes that a table may take.
+fn room(context: &Context) -> u128 {
+    let limit = context.memory_limit().into();
+    if context.is_patient() { limit } else { USUAL_BYTES.min(limit) }
+}
+
+fn check_room(bytes: u128, context: &Context) -> Result<()> {
+    if bytes > USUAL_BYTES && !context.is_patient() && u128::from(context.memory_limit()) > USUAL_BYTES {
         return Err(Error::too_large("a table that long is made only under a --time-limit"));
     }
-    context.check_memory(BYTES_PER_RUN * runs as u128)?;
-    context.advance("heaps", heap, None)
+    context.check_memory(bytes)
 }
 
 impl Options {
@@ -170,22 +189,5 @@ impl Options {
 
     fn mex(&self) -> usize {
         self.absent.first().copied().unwrap_or(self.counts.len())
-    }
-}
-
-/// The ranges of `move (n - k) for k in SET`, or the one amount of `move (n - 5)`.
-fn amounts(rule: &MoveRule) -> Option<Vec<(u64, u64)>> {
-    let number =
-        |expr: &Expr| u64::try_from(expr.constant()?).ok().filter(|amount| (1..HEAP_BOUND / 4).contains(amount));
-    let ([part], Cond::Constant(true), false) = (rule.result.as_slice(), &rule.guard, rule.splits()) else {
-        return None;
-    };
-    let [Expr::Binary(Operator::Subtract, heap, amount)] = part.coordinates.as_slice() else { return None };
-    match (&**heap, &**amount, rule.loops.as_slice()) {
-        (Expr::Coordinate(0), amount, []) => number(amount).map(|amount| vec![(amount, amount)]),
-        (Expr::Coordinate(0), Expr::Variable(_), [Loop { source: Source::Set(Set::Ranges(ranges)), .. }]) => {
-            ranges.iter().map(|range| Some((number(&range.first)?, number(range.last.as_ref()?)?))).collect()
-        }
-        _ => None,
     }
 }

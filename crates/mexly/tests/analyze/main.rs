@@ -1,5 +1,6 @@
 //! `analyze` from the rules alone: what it must prove, what it must never prove, and what the checker rejects.
 
+mod bytes;
 mod certificates;
 mod claims;
 mod never;
