@@ -45,7 +45,7 @@ fn a_certificate_never_replaces_other_work() {
 #[test]
 fn a_killed_sweep_resumes_to_the_same_rows() {
     let folder = tempfile::tempdir().unwrap();
-    let sweep = "sweep 'subtraction:{a},{b}' a=1..50 b=a+1..50 --threads 2 --format csv";
+    let sweep = "sweep 'subtraction:{a},{b}' a=1..150 b=a+1..150 --threads 2 --format csv";
     let (resumable, rows) = (format!("{sweep} -o rows.csv"), folder.path().join("rows.csv"));
     let mut child = command(folder.path(), &resumable).stderr(Stdio::null()).spawn().unwrap();
     while fs::metadata(&rows).map_or(0, |file| file.len()) < 1000 && child.try_wait().unwrap().is_none() {
@@ -55,6 +55,6 @@ fn a_killed_sweep_resumes_to_the_same_rows() {
     child.wait().unwrap();
     assert_eq!(status(folder.path(), &resumable), 0);
     let whole = command(folder.path(), sweep).output().unwrap().stdout;
-    assert_eq!(whole.split(|&byte| byte == b'\n').count(), 1225 + 2);
+    assert_eq!(whole.split(|&byte| byte == b'\n').count(), 11_175 + 2);
     assert!(fs::read(&rows).unwrap() == whole);
 }

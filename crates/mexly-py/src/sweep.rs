@@ -64,9 +64,9 @@ impl Sweep {
         let members: Vec<Member> = members.into_iter().map(Member::from).collect();
         run(py, limits.without_time(), |context| {
             let mut rows = Vec::new();
-            mexly_run::sweep::run(&self.0, &members, context, &mut |row| {
-                results.map(|results| results.add(&row)).transpose()?;
-                rows.push(text(row));
+            mexly_run::sweep::run(&self.0, &members, Format::Json, context, &mut |lines| {
+                results.map(|results| results.add(lines)).transpose()?;
+                rows.extend(String::from_utf8_lossy(lines).lines().map(str::to_owned));
                 Ok(())
             })?;
             Ok(rows)
@@ -92,7 +92,7 @@ impl Results {
     }
 
     fn append(&self, row: &str) -> PyResult<()> {
-        self.add(&serde_json::from_str(row).map_err(invalid)?).map_err(exception)
+        self.add(&Format::Json.line(&serde_json::from_str(row).map_err(invalid)?)).map_err(exception)
     }
 
     fn close(&self) {
@@ -101,8 +101,8 @@ impl Results {
 }
 
 impl Results {
-    fn add(&self, row: &Row) -> mexly::Result<()> {
+    fn add(&self, lines: &[u8]) -> mexly::Result<()> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.as_mut().ok_or_else(|| mexly::Error::input("the file of results is closed"))?.append(row)
+        file.as_mut().ok_or_else(|| mexly::Error::input("the file of results is closed"))?.append(lines)
     }
 }

@@ -94,7 +94,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         Some(path) => {
             let mut results = Results::open(path, format, &sweep, &mut drop)?;
             members.retain(|member| !results.holds(member));
-            let failed = sweep::run(&sweep, &members, &context, &mut |row| results.append(&row))?;
+            let failed = sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines))?;
             note(format!(
                 "{} games were added to {}, and {} were there already.",
                 members.len(),
@@ -105,9 +105,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         }
         None => {
             let format = format.unwrap_or(Format::Json);
-            let mut print = |line: Vec<u8>| out.write_all(&line).and_then(|()| out.flush()).map_err(failure);
-            print(format.header(&sweep))?;
-            sweep::run(&sweep, &members, &context, &mut |row| print(format.line(&row)))?
+            let mut print = |lines: &[u8]| out.write_all(lines).and_then(|()| out.flush()).map_err(failure);
+            print(&format.header(&sweep))?;
+            sweep::run(&sweep, &members, format, &context, &mut print)?
         }
     };
     if failed > 0 {

@@ -1,15 +1,30 @@
 //! A row as one line of JSON or CSV, and back.
 
+use std::io::{Cursor, SeekFrom};
 use std::path::Path;
 use std::str::FromStr;
 
-use mexly::sweep::{Row, Sweep};
+use mexly::sweep::{Blank, Proved, Row, Sweep};
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Json,
     Csv,
+}
+
+/// A line that is formatted once, and then filled in for game after game.
+pub(super) struct Form {
+    format: Format,
+    /// What comes before each blank.
+    parts: Vec<(String, Blank)>,
+    ending: String,
+}
+
+/// Reads line after line, since making a CSV parser takes far longer than a line does.
+pub(super) struct LineReader {
+    format: Format,
+    csv: csv::Reader<Cursor<Vec<u8>>>,
 }
 
 impl FromStr for Format {
@@ -57,20 +72,55 @@ impl Format {
             Self::Csv => format!("{},", sweep.id()),
         }
     }
+}
+
+impl LineReader {
+    pub fn new(format: Format) -> Self {
+        Self { format, csv: csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(Cursor::default()) }
+    }
 
     /// The row on a line, if the line has every column. From CSV each field is text, or null if empty.
-    pub(super) fn read(self, line: &[u8], sweep: &Sweep) -> Option<Row> {
-        let row: Row = match self {
-            Self::Json => serde_json::from_slice(line).ok()?,
-            Self::Csv => {
-                let record =
-                    csv::ReaderBuilder::new().has_headers(false).from_reader(line).into_records().next()?.ok()?;
+    pub fn read(&mut self, line: &[u8], sweep: &Sweep) -> Option<Row> {
+        let row: Row = match self.format {
+            Format::Json => serde_json::from_slice(line).ok()?,
+            Format::Csv => {
+                line.clone_into(self.csv.get_mut().get_mut());
+                self.csv.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+                let record = self.csv.records().next()?.ok()?;
                 let fields = record.iter().map(|field| Some(field).filter(|field| !field.is_empty()).into());
                 (record.len() == sweep.columns().count())
                     .then(|| sweep.columns().map(str::to_owned).zip(fields).collect())?
             }
         };
         sweep.columns().all(|column| row.contains_key(column)).then_some(row)
+    }
+}
+
+impl Form {
+    pub fn new(format: Format, row: &Row) -> Self {
+        let (mut parts, mut ending) = (Vec::new(), String::new());
+        for letter in String::from_utf8_lossy(&format.line(row)).chars() {
+            match Blank::of(letter) {
+                Some(blank) => parts.push((std::mem::take(&mut ending), blank)),
+                None => ending.push(letter),
+            }
+        }
+        Self { format, parts, ending }
+    }
+
+    /// Appends what [`Format::line`] would make of the game's row.
+    pub fn fill(&self, game: &Proved<'_>, lines: &mut Vec<u8>) {
+        let line_break = if self.format == Format::Json { "\\n" } else { " " };
+        for (before, blank) in &self.parts {
+            lines.extend_from_slice(before.as_bytes());
+            let start = lines.len();
+            game.write(*blank, line_break, lines);
+            if self.format == Format::Csv && *blank == Blank::Statement && lines[start..].contains(&b',') {
+                lines.insert(start, b'"');
+                lines.push(b'"');
+            }
+        }
+        lines.extend_from_slice(self.ending.as_bytes());
     }
 }
 

@@ -1,22 +1,24 @@
 //! Runs a sweep on all cores, and keeps its rows in a file from which it can resume.
 
 mod format;
+mod queue;
 mod results;
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
 
 pub use format::Format;
-use mexly::sweep::{Definition, Member, Row, Sweep};
-use mexly::{Context, Error, Result, Source, Spec};
+use mexly::sweep::{Definition, Member, Shortcut, Sweep};
+use mexly::{Context, Result, Source, Spec};
 pub use results::Results;
 
-/// How far past a slow game the others may run, since their rows wait in memory for its row.
-const MOST_WAITING: usize = 20_000;
+use self::format::Form;
+use self::queue::{Batch, Queue};
 
-pub type Sink<'a> = dyn FnMut(Row) -> Result<()> + Send + 'a;
+/// How many games a thread takes at once while the shortcut proves them.
+const QUICK_BATCH: usize = 128;
+
+/// Receives one or more whole lines.
+pub type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send + 'a;
 
 /// Reads the rules file, if the game is one. It is read once, so every row is of the same rules.
 pub fn open(mut definition: Definition) -> Result<Sweep> {
@@ -29,34 +31,36 @@ pub fn open(mut definition: Definition) -> Result<Sweep> {
     Sweep::new(definition)
 }
 
-/// Rows on their way to the sink, in the order of the games.
-struct Queue<'a, 'b> {
-    next: usize,
-    waiting: BTreeMap<usize, Row>,
-    sink: &'a mut Sink<'b>,
-    failed_games: usize,
-    error: Option<Error>,
-}
-
 /// Gives `sink` the row of each member, in order, and returns how many games failed.
-pub fn run(sweep: &Sweep, members: &[Member], context: &Context, sink: &mut Sink<'_>) -> Result<usize> {
-    let queue = Mutex::new(Queue { next: 0, waiting: BTreeMap::new(), sink, failed_games: 0, error: None });
-    let (taken, advanced) = (AtomicUsize::new(0), Condvar::new());
+pub fn run(sweep: &Sweep, members: &[Member], format: Format, context: &Context, sink: &mut Sink<'_>) -> Result<usize> {
+    let shortcut = guarded(|| sweep.shortcut(context)).flatten();
+    let form = shortcut.as_ref().map(|shortcut| Form::new(format, shortcut.form()));
+    let queue = Queue::new(members.len(), context, sink);
     let work = || {
-        loop {
-            let index = taken.fetch_add(1, Ordering::Relaxed);
-            let Some(member) = members.get(index) else { return };
-            let row = context.check().and_then(|()| guarded_row(sweep, member, context));
-            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            if queue.error.is_none() {
-                let done = row.and_then(|row| queue.add(index, row));
-                queue.error =
-                    done.and_then(|()| context.advance("games", queue.next as u64, Some(members.len() as u64))).err();
-            }
-            advanced.notify_all();
-            let is_full = |queue: &mut Queue<'_, '_>| queue.waiting.len() > MOST_WAITING && queue.error.is_none();
-            if advanced.wait_while(queue, is_full).unwrap_or_else(PoisonError::into_inner).error.is_some() {
-                return;
+        let mut shortcut = shortcut.clone().zip(form.as_ref());
+        let (mut lines, mut at_once) = (Vec::new(), 1);
+        while let Some(games) = queue.take(at_once) {
+            lines.clear();
+            let is_quick = |&game: &usize| {
+                shortcut
+                    .as_mut()
+                    .is_some_and(|(shortcut, form)| write_quickly(shortcut, form, &members[game], context, &mut lines))
+            };
+            let slow = games.start + games.clone().take_while(is_quick).count();
+            at_once = if slow == games.end { QUICK_BATCH.min(2 * at_once) } else { 1 };
+            // Neither the rows before a slow game nor the games after it wait for it.
+            queue.hand_in(Batch { games: games.start..slow, failed: 0 }, &lines);
+            queue.give_back(slow + 1..games.end);
+            if slow < games.end {
+                let member = &members[slow];
+                let fault = || Ok(sweep.failed_row(member, "mexly failed on this game; please report it"));
+                match context.check().and_then(|()| guarded(|| sweep.row(member, context)).unwrap_or_else(fault)) {
+                    Ok(row) => {
+                        let failed = usize::from(!row["error"].is_null());
+                        queue.hand_in(Batch { games: slow..slow + 1, failed }, &format.line(&row));
+                    }
+                    Err(error) => queue.stop(error),
+                }
             }
         }
     };
@@ -67,24 +71,20 @@ pub fn run(sweep: &Sweep, members: &[Member], context: &Context, sink: &mut Sink
         }
         work();
     });
-    let queue = queue.into_inner().unwrap_or_else(PoisonError::into_inner);
-    queue.error.map_or(Ok(queue.failed_games), Err)
+    queue.finish()
+}
+
+/// Appends the game's line if the shortcut proves it.
+fn write_quickly(shortcut: &mut Shortcut, form: &Form, member: &[i64], context: &Context, lines: &mut Vec<u8>) -> bool {
+    let start = lines.len();
+    let written = guarded(|| shortcut.prove(member, context).map(|game| form.fill(&game, lines))).flatten();
+    if written.is_none() {
+        lines.truncate(start);
+    }
+    written.is_some()
 }
 
 /// Even a fault in mexly costs only its own row.
-fn guarded_row(sweep: &Sweep, member: &[i64], context: &Context) -> Result<Row> {
-    catch_unwind(AssertUnwindSafe(|| sweep.row(member, context)))
-        .unwrap_or_else(|_| Ok(sweep.failed_row(member, "mexly failed on this game; please report it")))
-}
-
-impl Queue<'_, '_> {
-    fn add(&mut self, index: usize, row: Row) -> Result<()> {
-        self.waiting.insert(index, row);
-        while let Some(row) = self.waiting.remove(&self.next) {
-            self.failed_games += usize::from(!row["error"].is_null());
-            (self.sink)(row)?;
-            self.next += 1;
-        }
-        Ok(())
-    }
+fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
 }

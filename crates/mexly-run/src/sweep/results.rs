@@ -1,4 +1,4 @@
-//! The file of a sweep's rows. It only ever grows, a whole line at a time.
+//! The file of a sweep's rows. It only ever grows, by whole lines.
 
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
@@ -9,6 +9,7 @@ use mexly::sweep::{Member, Row, Sweep};
 use mexly::{Error, Result};
 
 use super::Format;
+use super::format::LineReader;
 
 /// Far longer than any row, so that a file of another kind is refused without being read whole.
 const LONGEST_LINE: u64 = 1 << 28;
@@ -41,7 +42,7 @@ impl Results {
             results.file.set_len(end).map_err(failed)?;
         }
         if kept == 0 {
-            results.write(&format.header(sweep))?;
+            results.append(&format.header(sweep))?;
         }
         Ok(results)
     }
@@ -50,18 +51,20 @@ impl Results {
         self.done.contains(member)
     }
 
-    pub fn append(&mut self, row: &Row) -> Result<()> {
-        self.write(&self.format.line(row))
+    pub fn format(&self) -> Format {
+        self.format
     }
 
-    fn write(&mut self, line: &[u8]) -> Result<()> {
-        self.file.write_all(line).map_err(|error| Error::io(format!("write {}", self.path.display()), error))
+    /// Whole lines, in the file's format.
+    pub fn append(&mut self, lines: &[u8]) -> Result<()> {
+        self.file.write_all(lines).map_err(|error| Error::io(format!("write {}", self.path.display()), error))
     }
 
     /// Returns where the last whole line ends, and how many lines are not blank.
     fn read(&mut self, sweep: &Sweep, visit: &mut dyn FnMut(Row)) -> Result<(u64, usize)> {
         let failed = |error: io::Error| Error::io(format!("read {}", self.path.display()), error);
-        let header = self.format.read(&self.format.header(sweep), sweep);
+        let mut rows = LineReader::new(self.format);
+        let header = rows.read(&self.format.header(sweep), sweep);
         let openings = [self.format.opening(sweep).into_bytes(), self.format.header(sweep)];
         let mut reader = BufReader::new(&self.file);
         let (mut end, mut kept, mut bytes) = (0, 0, Vec::new());
@@ -88,7 +91,7 @@ impl Results {
                 continue;
             }
             kept += 1;
-            let row = self.format.read(line, sweep).ok_or_else(refuse)?;
+            let row = rows.read(line, sweep).ok_or_else(refuse)?;
             // Shards that were joined bring their own headers.
             if Some(&row) != header.as_ref() {
                 let member =

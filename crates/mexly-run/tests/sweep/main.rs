@@ -1,5 +1,7 @@
 //! Sweeps resume without repeating or losing a row, and never harm a file of anything else.
 
+mod shortcut;
+
 use std::fs;
 use std::path::Path;
 
@@ -30,7 +32,7 @@ fn complete(path: &Path, definition: Definition, threads: usize) -> Result<usize
     let mut results = Results::open(path, None, &sweep, &mut drop)?;
     let mut members = sweep.members(Default::default(), &context)?;
     members.retain(|member| !results.holds(member));
-    sweep::run(&sweep, &members, &context, &mut |row| results.append(&row))?;
+    sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines))?;
     Ok(members.len())
 }
 

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set};
 use smallvec::SmallVec;
 
-const MOST_VARIABLES: usize = 16;
+pub(super) const MOST_VARIABLES: usize = 16;
 const MOST_GAMES: usize = 20_000_000;
 const MOST_TURNS: u64 = 1_000_000_000;
 

@@ -1,6 +1,7 @@
 //! One question, asked of every game in a family. Each game gives one [`Row`].
 
 mod family;
+mod shortcut;
 
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use serde_json::{Map, Value};
 
 use self::family::Family;
 pub use self::family::{Member, Shard};
+pub use self::shortcut::{Blank, Proved, Shortcut};
 use crate::table::{self, Column, Table};
 use crate::{Game, Settings, Source, Spec, analyze};
 
@@ -131,41 +133,51 @@ impl Sweep {
 
     /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
     pub fn row(&self, member: &[i64], context: &Context) -> Result<Row> {
-        let mut context =
-            context.clone().with_threads(1).with_memory_limit(self.definition.memory_limit).without_progress();
-        if let Some(limit) = self.definition.time_limit {
-            context = context.with_time_limit(limit).with_patience(true);
-        }
-        match self.answer(member, &context) {
+        let values = written(member);
+        match self.answer(&values, &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
             Err(error) => Ok(self.failed_row(member, &error.to_string())),
-            Ok(answer) => Ok(self.row_of(member, answer)),
+            Ok(answer) => Ok(self.row_of(&values, answer)),
         }
     }
 
     pub fn failed_row(&self, member: &[i64], error: &str) -> Row {
-        self.row_of(member, serde_json::json!({"error": error}))
+        self.row_of(&written(member), serde_json::json!({"error": error}))
     }
 
-    fn row_of(&self, member: &[i64], mut answer: Value) -> Row {
-        let mut game = self.fill(&self.definition.game, member);
-        self.parameters(member).for_each(|(name, value)| game += &format!(":{name}={value}"));
-        let known = [self.id.clone(), game].into_iter().chain(member.iter().map(i64::to_string));
-        let mut known = known.map(Value::from);
+    /// The context of one game.
+    fn limited(&self, context: &Context) -> Context {
+        let context =
+            context.clone().with_threads(1).with_memory_limit(self.definition.memory_limit).without_progress();
+        match self.definition.time_limit {
+            Some(limit) => context.with_time_limit(limit).with_patience(true),
+            None => context,
+        }
+    }
+
+    fn row_of(&self, values: &[String], mut answer: Value) -> Row {
+        let mut game = self.fill(&self.definition.game, values);
+        self.parameters(values).for_each(|(name, value)| game += &format!(":{name}={value}"));
+        let mut known = [self.id.clone(), game].into_iter().chain(values.iter().cloned()).map(Value::from);
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
         self.columns().map(|name| (name.to_owned(), field(name))).collect()
     }
 
-    fn answer(&self, member: &[i64], context: &Context) -> Result<Value> {
-        let Definition { game, file_text, ask, misere, no_theorems, .. } = &self.definition;
-        let fill = |text: &String| self.fill(text, member);
-        let mut spec = Spec::parse(&fill(game))?;
-        if let (Some(text), Source::Name(name)) = (file_text, &spec.source) {
+    fn spec(&self, values: &[String]) -> Result<Spec> {
+        let mut spec = Spec::parse(&self.fill(&self.definition.game, values))?;
+        if let (Some(text), Source::Name(name)) = (&self.definition.file_text, &spec.source) {
             spec.source = Source::Text { text: text.clone(), origin: name.clone() };
         }
-        let argument = |(name, value): (&String, i64)| Argument { name: Some(name.clone()), value: value.to_string() };
-        spec.arguments.extend(self.parameters(member).map(argument));
-        let game = Game::from_spec(&spec, Settings { misere: *misere, no_theorems: *no_theorems }, context)?;
+        let argument = |(name, value): (&String, &String)| Argument { name: Some(name.clone()), value: value.clone() };
+        spec.arguments.extend(self.parameters(values).map(argument));
+        Ok(spec)
+    }
+
+    fn answer(&self, values: &[String], context: &Context) -> Result<Value> {
+        let Definition { ask, misere, no_theorems, .. } = &self.definition;
+        let fill = |text: &String| self.fill(text, values);
+        let game =
+            Game::from_spec(&self.spec(values)?, Settings { misere: *misere, no_theorems: *no_theorems }, context)?;
         match ask {
             Ask::Analyze(request) => {
                 let mut request = request.clone();
@@ -190,12 +202,12 @@ impl Sweep {
         }
     }
 
-    fn parameters<'a>(&'a self, member: &'a [i64]) -> impl Iterator<Item = (&'a String, i64)> {
-        let variables = self.variables().iter().zip(member.iter().copied());
+    fn parameters<'a>(&'a self, values: &'a [String]) -> impl Iterator<Item = (&'a String, &'a String)> {
+        let variables = self.variables().iter().zip(values);
         variables.zip(&self.sets_parameter).filter(|(_, sets)| **sets).map(|(variable, _)| variable)
     }
 
-    fn fill(&self, text: &str, member: &[i64]) -> String {
+    fn fill(&self, text: &str, values: &[String]) -> String {
         let mut filled = String::new();
         let mut rest = text;
         while let Some(open) = rest.find('{') {
@@ -204,15 +216,21 @@ impl Sweep {
             let named = self
                 .variables()
                 .iter()
-                .zip(member)
+                .zip(values)
                 .find_map(|(name, value)| Some((value, rest.strip_prefix(name.as_str())?.strip_prefix('}')?)));
             match named {
                 // In parentheses, so that `n - {k}` and `{k}^2` mean what they say.
-                Some((value @ ..0, after)) => (filled, rest) = (format!("{filled}({value})"), after),
-                Some((value, after)) => (filled, rest) = (filled + &value.to_string(), after),
+                Some((value, after)) if value.starts_with('-') => {
+                    (filled, rest) = (format!("{filled}({value})"), after)
+                }
+                Some((value, after)) => (filled, rest) = (filled + value, after),
                 None => filled.push('{'),
             }
         }
         filled + rest
     }
+}
+
+fn written(member: &[i64]) -> Vec<String> {
+    member.iter().map(i64::to_string).collect()
 }

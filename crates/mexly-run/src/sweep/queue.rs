@@ -1,0 +1,127 @@
+//! Hands games to threads, and their lines to the sink in the order of the games.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use mexly::{Context, Error, Result};
+
+use super::Sink;
+
+/// How far past a slow game the others may run, since their rows wait in memory for its row.
+const MOST_AHEAD: usize = 20_000;
+
+/// Games in a row that are done.
+pub(super) struct Batch {
+    pub games: Range<usize>,
+    pub failed: usize,
+}
+
+pub(super) struct Queue<'a, 'b> {
+    state: Mutex<State<'a, 'b>>,
+    changed: Condvar,
+    games: usize,
+    context: &'a Context,
+}
+
+struct State<'a, 'b> {
+    /// The games that no thread has, as the end of each range by its start.
+    free: BTreeMap<usize, usize>,
+    /// The first game whose row the sink has not had.
+    next: usize,
+    waiting: BTreeMap<usize, (Batch, Vec<u8>)>,
+    sink: &'a mut Sink<'b>,
+    failed: usize,
+    error: Option<Error>,
+    idle_threads: usize,
+}
+
+impl<'a, 'b> Queue<'a, 'b> {
+    pub fn new(games: usize, context: &'a Context, sink: &'a mut Sink<'b>) -> Self {
+        let (free, waiting) = ([(0, games)].into(), BTreeMap::new());
+        let state = State { free, next: 0, waiting, sink, failed: 0, error: None, idle_threads: 0 };
+        Self { state: Mutex::new(state), changed: Condvar::new(), games, context }
+    }
+
+    /// Up to `most` games. `None` once the sweep is over, which is when no thread can give any back.
+    pub fn take(&self, most: usize) -> Option<Range<usize>> {
+        let mut state = self.lock();
+        while state.error.is_none() && state.next < self.games {
+            let bound = state.next + MOST_AHEAD;
+            if let Some(first) = state.free.first_entry().filter(|first| *first.key() <= bound) {
+                let (start, end) = first.remove_entry();
+                if start + most < end {
+                    state.free.insert(start + most, end);
+                }
+                return Some(start..end.min(start + most));
+            }
+            state.idle_threads += 1;
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
+            state.idle_threads -= 1;
+        }
+        None
+    }
+
+    pub fn give_back(&self, games: Range<usize>) {
+        if !games.is_empty() {
+            self.change(|state| {
+                state.free.insert(games.start, games.end);
+                Ok(())
+            });
+        }
+    }
+
+    pub fn hand_in(&self, batch: Batch, lines: &[u8]) {
+        if !batch.games.is_empty() {
+            self.change(|state| {
+                state.add(batch, lines)?;
+                self.context.advance("games", state.next as u64, Some(self.games as u64))
+            });
+        }
+    }
+
+    pub fn stop(&self, error: Error) {
+        self.change(|_| Err(error));
+    }
+
+    /// Returns how many games failed.
+    pub fn finish(self) -> Result<usize> {
+        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        state.error.map_or(Ok(state.failed), Err)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State<'a, 'b>) -> Result<()>) {
+        let mut state = self.lock();
+        if state.error.is_none() {
+            state.error = change(&mut state).err();
+        }
+        // Waking costs a system call even if no thread is asleep.
+        if state.idle_threads > 0 {
+            self.changed.notify_all();
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State<'a, 'b>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State<'_, '_> {
+    fn add(&mut self, batch: Batch, lines: &[u8]) -> Result<()> {
+        if batch.games.start != self.next {
+            self.waiting.insert(batch.games.start, (batch, lines.to_vec()));
+            return Ok(());
+        }
+        self.write(&batch, lines)?;
+        while let Some((batch, lines)) = self.waiting.remove(&self.next) {
+            self.write(&batch, &lines)?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, batch: &Batch, lines: &[u8]) -> Result<()> {
+        (self.sink)(lines)?;
+        (self.next, self.failed) = (batch.games.end, self.failed + batch.failed);
+        Ok(())
+    }
+}
