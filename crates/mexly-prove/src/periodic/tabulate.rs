@@ -28,7 +28,6 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &C
 
 pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) -> Result<Search> {
     let Some(game) = Splitting::recognise(rules, context)? else {
-        context.refuse_checkpoint()?;
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
     let mut run = Run::start(&game, context)?;
@@ -66,11 +65,10 @@ pub(super) fn growing(
     context: &Context,
     mut enough: impl FnMut(&[(u64, i64)]) -> bool,
 ) -> (Table, Option<Error>) {
-    let context = context.clone().without_checkpoint();
     let (mut heaps, mut longest) = (first.min(most), Vec::new());
     loop {
         let mut runs = Vec::new();
-        let stop = stream(rules, measure, heaps, &mut runs, &context).err();
+        let stop = stream(rules, measure, heaps, &mut runs, context).err();
         if runs.last() > longest.last() {
             longest = runs;
         }
