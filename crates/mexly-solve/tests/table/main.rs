@@ -4,6 +4,7 @@ mod known;
 mod random;
 mod random_rules;
 mod resuming;
+mod turns;
 
 use mexly_context::{Context, Error};
 use mexly_solve::table::{Cell, Cells, Kernel, Plan};

@@ -60,24 +60,29 @@ impl Options {
 /// For each loop turn, the cell that each position of a batch moves to.
 #[derive(Default)]
 pub struct Matrix {
-    cells: Vec<[usize; Self::PITCH]>,
+    cells: Vec<Turn>,
     turns: usize,
 }
 
+/// A length that is a power of two would put all of one position's options in the same cache set.
+#[repr(align(64))]
+struct Turn([u32; LANES + 16]);
+
 impl Matrix {
-    /// A power of two would put all of one position's options in the same cache set.
-    const PITCH: usize = LANES + 8;
+    pub fn holds(board: &Board) -> bool {
+        u32::try_from(board.nowhere()).is_ok()
+    }
 
     pub fn clear(&mut self) {
         self.turns = 0;
     }
 
-    pub fn next_turn(&mut self) -> &mut [usize] {
+    pub fn next_turn(&mut self) -> &mut [u32] {
         self.turns += 1;
         if self.cells.len() < self.turns {
-            self.cells.push([0; _]);
+            self.cells.push(Turn([0; _]));
         }
-        &mut self.cells[self.turns - 1]
+        &mut self.cells[self.turns - 1].0
     }
 
     #[inline(always)]
@@ -88,7 +93,7 @@ impl Matrix {
 
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
-    turns: &'a [[usize; Matrix::PITCH]],
+    turns: &'a [Turn],
     lane: usize,
 }
 
@@ -105,9 +110,11 @@ impl Lots for Lane<'_> {
     /// Last turn first: it mostly leads furthest back, so the newest cell is needed late.
     #[inline(always)]
     fn for_each_cell(self, mut visit: impl FnMut(usize)) {
-        for turn in self.turns.iter().rev() {
-            visit(turn[self.lane]);
+        let (first, fours) = self.turns.as_rchunks::<4>();
+        for turns in fours.iter().rev() {
+            turns.iter().rev().for_each(|turn| visit(turn.0[self.lane] as usize));
         }
+        first.iter().rev().for_each(|turn| visit(turn.0[self.lane] as usize));
     }
 
     #[inline(always)]

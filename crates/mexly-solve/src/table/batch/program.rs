@@ -73,7 +73,8 @@ impl Program {
             (Some(last), None) => Tail::Batch(Box::new(last), step),
         };
         let fixed_turns = outer.iter().try_fold(1usize, |count, each| count.checked_mul(each.fixed_count()?));
-        let is_wide = !matches!(tail, Tail::Batch(..)) && fixed_turns.is_some_and(|count| count <= 1024);
+        let is_wide =
+            !matches!(tail, Tail::Batch(..)) && fixed_turns.is_some_and(|count| count <= 1024) && Matrix::holds(board);
         Some(Self { player: rule.player, is_wide, outer, tail })
     }
 
@@ -86,7 +87,9 @@ impl Program {
     pub fn run_wide(&self, machine: &mut Machine<'_>, board: &Board, matrix: &mut Matrix, options: &mut [Options]) {
         let finished = self.turns(0, machine, &mut |machine| {
             match &self.tail {
-                Tail::Single(step) if self.fills_matrix() => step.write(machine, board, || matrix.next_turn()),
+                Tail::Single(step) if self.fills_matrix() => {
+                    step.write(machine, board, || matrix.next_turn(), |cell| cell as u32)
+                }
                 Tail::Single(step) => step.run(machine, board, options),
                 Tail::Strided(strided) => strided.run(machine, board, options),
                 Tail::Batch(..) => unreachable!("such a rule is not wide"),
@@ -144,13 +147,19 @@ impl Program {
 
 impl Step {
     /// Writes each lane's cell, if any lane can move. There is no branch on the guard, which is hard to predict.
-    fn write<'t>(&self, machine: &mut Machine<'_>, board: &Board, target: impl FnOnce() -> &'t mut [usize]) {
+    fn write<'t, T: Copy + 't>(
+        &self,
+        machine: &mut Machine<'_>,
+        board: &Board,
+        target: impl FnOnce() -> &'t mut [T],
+        narrow: impl Fn(i64) -> T,
+    ) {
         let guard = machine.evaluate(&self.guard, &Active::All);
         if !matches!(guard, Value::Same(0)) {
             let cells = locate(&self.coordinates, machine, board, &Active::Where(&guard, true, &Active::All));
             let (off_board, nowhere) = (board.off_board() as i64, board.nowhere() as i64);
             machine.zip_into(target(), cells, guard, move |cell, holds| {
-                (if (holds != 0) & (cell < NO_MOVE) { cell.min(off_board) } else { nowhere }) as usize
+                narrow(if (holds != 0) & (cell < NO_MOVE) { cell.min(off_board) } else { nowhere })
             });
         }
     }
@@ -160,10 +169,12 @@ impl Step {
         if let Extra::None = self.extra {
             let (listed, len) = (&mut options[0].cells, machine.len());
             let (start, end) = (listed.len(), listed.len() + machine.padded_len());
-            self.write(machine, board, || {
+            let target = move || {
+                let listed = listed;
                 listed.resize(end, 0);
                 &mut listed[start..]
-            });
+            };
+            self.write(machine, board, target, |cell| cell as usize);
             return options[0].cells.truncate(start + len);
         }
         let guard = machine.evaluate(&self.guard, &Active::All);

@@ -30,6 +30,7 @@ struct Wide {
     /// For each lane, the options that the matrix cannot hold.
     others: Vec<Options>,
     faults: Vec<bool>,
+    has_faults: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -52,7 +53,7 @@ impl<'a> Walker<'a> {
     pub fn prepare(&mut self, first: &[usize], len: usize, players: &[Player]) {
         self.first = first.into();
         for &player in players {
-            let Wide { matrix, others: options, faults } = &mut self.wide[player];
+            let Wide { matrix, others: options, faults, has_faults } = &mut self.wide[player];
             matrix.clear();
             options.resize_with(len.max(options.len()), Options::default);
             if !self.is_all_matrix {
@@ -64,13 +65,26 @@ impl<'a> Walker<'a> {
             }
             faults.clear();
             faults.extend_from_slice(self.machine.faults());
+            *has_faults = self.machine.has_faults();
         }
     }
 
     /// The options of the prepared positions, if the matrix has them all. They are quickest to read there.
     pub fn matrix(&self, player: Player) -> Option<&Matrix> {
         let wide = &self.wide[player];
-        (self.is_all_matrix && !wide.faults.contains(&true)).then_some(&wide.matrix)
+        (self.is_all_matrix && !wide.has_faults).then_some(&wide.matrix)
+    }
+
+    /// Whether [`Walker::matrix`] has all the options wherever the rules raise no error.
+    pub fn is_all_matrix(&self) -> bool {
+        self.is_all_matrix
+    }
+
+    /// Hands over the matrix in return for a spare one, and says whether it has all the options.
+    pub fn swap_matrix(&mut self, player: Player, spare: &mut Matrix) -> bool {
+        let is_whole = self.matrix(player).is_some();
+        std::mem::swap(&mut self.wide[player].matrix, spare);
+        is_whole
     }
 
     /// The options of a prepared position, as if it had no ending. `None` if the rules raise an error there.

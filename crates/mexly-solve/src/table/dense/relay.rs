@@ -1,0 +1,132 @@
+//! Threads take turns at the table. Each lists the options of its next batches while the others fill
+//! theirs, and then fills those batches itself, so the options never travel from one core to another.
+
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use mexly_context::{Context, Error, Result};
+
+use super::filler::{Filler, Table};
+use super::{Dense, send};
+use crate::table::batch::{LANES, Matrix};
+use crate::table::kernel::TASK;
+use crate::table::output::Output;
+use crate::table::recurrence::Recurrence;
+
+/// More would only wait for their turns.
+const MOST_THREADS: usize = 4;
+/// The options of a turn fit the second cache, and take far longer to list than a thread takes to wake.
+const OPTIONS_OF_A_TURN: usize = 1 << 17;
+
+pub(super) struct Relay<'a, R> {
+    dense: &'a Dense<'a>,
+    context: &'a Context,
+    /// The first cell that no thread has taken on.
+    unclaimed: Mutex<usize>,
+    baton: Mutex<Baton<R>>,
+    passed: Condvar,
+}
+
+struct Baton<R> {
+    table: Table<R>,
+    filled: usize,
+    is_over: bool,
+    failure: Option<Error>,
+}
+
+/// Ends the relay when the thread that holds it leaves, however it does.
+struct Leaving<'r, 'a, R>(&'r Relay<'a, R>);
+
+impl<R> Drop for Leaving<'_, '_, R> {
+    fn drop(&mut self) {
+        self.0.baton.lock().unwrap_or_else(PoisonError::into_inner).is_over = true;
+        self.0.passed.notify_all();
+    }
+}
+
+impl<'a, R: Recurrence + Send> Relay<'a, R> {
+    pub fn new(dense: &'a Dense<'a>, table: Table<R>, filled: usize, context: &'a Context) -> Self {
+        let baton = Mutex::new(Baton { table, filled, is_over: false, failure: None });
+        Self { dense, context, unclaimed: Mutex::new(filled), baton, passed: Condvar::new() }
+    }
+
+    /// This thread also sends the cells, at each of its turns. It does without threads that the system refuses.
+    pub fn run(&self, mut filler: Filler<'_>, output: &mut Output<'_, '_>, threads: usize) -> Result<()> {
+        let (cells, mut sent) = (self.dense.closure.board.cells(), self.lock().filled);
+        thread::scope(|scope| {
+            let _leaving = Leaving(self);
+            for _ in 1..threads.min(MOST_THREADS) {
+                _ = thread::Builder::new().spawn_scoped(scope, || self.help());
+            }
+            let mut matrices = Vec::new();
+            while let Some(mut baton) = self.take_turn(&mut filler, &mut matrices)? {
+                let Baton { table, filled, .. } = &mut *baton;
+                while sent < *filled {
+                    let batch = sent..(*filled).min(sent + LANES);
+                    sent = batch.end;
+                    if !send(table, batch, output)? || output.wanted().is_none() {
+                        return Ok(());
+                    }
+                }
+                drop(baton);
+                if sent == cells {
+                    break;
+                }
+                self.context.advance(TASK, sent as u64, Some(cells as u64))?;
+            }
+            self.lock().failure.take().map_or(Ok(()), Err)
+        })
+    }
+
+    fn help(&self) {
+        let _leaving = Leaving(self);
+        let (mut filler, mut matrices) = (Filler::new(self.dense, self.context), Vec::new());
+        loop {
+            match self.take_turn(&mut filler, &mut matrices) {
+                Ok(Some(baton)) if baton.filled < self.dense.closure.board.cells() => {}
+                Ok(_) => return,
+                Err(error) => return self.lock().failure = Some(error),
+            }
+        }
+    }
+
+    /// Fills the next batches, or with none left waits for the table to be full. `None` if the relay ended early.
+    fn take_turn(
+        &self,
+        filler: &mut Filler<'_>,
+        matrices: &mut Vec<Matrix>,
+    ) -> Result<Option<MutexGuard<'_, Baton<R>>>> {
+        let batches = self.claim();
+        matrices.resize_with(matrices.len().max(batches.len()), Matrix::default);
+        let are_whole: Vec<bool> =
+            batches.iter().zip(&mut *matrices).map(|(cells, matrix)| filler.list(cells.clone(), matrix)).collect();
+        let first = batches.first().map_or(self.dense.closure.board.cells(), |cells| cells.start);
+        let is_early = |baton: &mut Baton<R>| baton.filled < first && !baton.is_over;
+        let mut baton = self.passed.wait_while(self.lock(), is_early).expect("no thread has panicked");
+        if baton.filled < first {
+            return Ok(None);
+        }
+        for ((cells, matrix), is_whole) in batches.into_iter().zip(&*matrices).zip(are_whole) {
+            filler.fill(cells.clone(), is_whole.then_some(matrix), &mut baton.table)?;
+            baton.filled = cells.end;
+        }
+        self.passed.notify_all();
+        Ok(Some(baton))
+    }
+
+    fn claim(&self) -> Vec<Range<usize>> {
+        let mut unclaimed = self.unclaimed.lock().expect("no thread has panicked");
+        let count = (OPTIONS_OF_A_TURN / (LANES * self.dense.closure.options).max(1)).clamp(1, 64);
+        let batches = std::iter::repeat_with(|| {
+            let batch = self.dense.batch(*unclaimed);
+            *unclaimed = batch.end;
+            batch
+        });
+        batches.take(count).take_while(|batch| !batch.is_empty()).collect()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Baton<R>> {
+        self.baton.lock().expect("no thread has panicked")
+    }
+}
