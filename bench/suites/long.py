@@ -92,6 +92,13 @@ def run(bench: Bench) -> None:
         if wants(bench, work := f"{code}, values to 2^{bits}"):
             values(bench, work, code, 2**bits)
 
+    for code, bits in (("0.106", 28), ("0.104", 27), ("0.354", 24), ("0.376", 22)):
+        if wants(bench, work := f"{code}, values to 2^{bits}"):
+            both, one = table(bench, code, 2**bits), table(bench, code, 2**bits, "--threads", "1")
+            bench.agree(work, both.json()["sum_of_values"], one.json()["sum_of_values"])
+            bench.report(work, f"{both.seconds:.3f} s")
+            report_threads(bench, both, one)
+
     if wants(bench, work := "Grundy's game, values to 2^22"):
         ours, officers = table(bench, GRUNDYS_GAME, 2**22, repeats=1), table(bench, "0.6", 2**22, repeats=1)
         bench.agree(work, ours.json()["max_value"], "234")

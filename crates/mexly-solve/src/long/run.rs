@@ -180,14 +180,14 @@ impl<'a> Run<'a> {
         }
         let kernel = Kernel { splitting: self.splitting, bound: self.bound, workers, should_stop };
         let is_in_blocks = kernel.has_blocks(self.values.len());
-        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound);
+        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.census);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
             self.ahead = None;
         } else if self.ahead.is_none() {
             self.ahead = with_list!(&self.values, list => Ahead::start(&kernel, &self.census, list, heaps, context));
         }
         if let Some(ahead) = &mut self.ahead {
-            if with_list!(&mut self.values, list => ahead.grow(&kernel, list, end)) {
+            if with_list!(&mut self.values, list => ahead.grow(&kernel, list, end, context))? {
                 return Ok(());
             }
             self.ahead = None;

@@ -10,7 +10,7 @@ mod verify;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, JoinHandle};
 
-use mexly_context::Context;
+use mexly_context::{Context, Result};
 
 use self::guess::{Guesser, Halving};
 use self::verify::Verifier;
@@ -54,8 +54,9 @@ impl Drop for Joined {
 
 impl Ahead {
     /// At most, besides the values.
-    pub fn memory(bound: usize) -> usize {
-        Verifier::memory(bound) + (MOST_WAITING + 2) * guess::LONGEST_BATCH
+    pub fn memory(bound: usize, census: &Census) -> usize {
+        let reach = census.rare.last().map_or(0, |part| part.distance);
+        Verifier::memory(bound) + (MOST_WAITING + 2) * guess::LONGEST_BATCH + 4 * reach
     }
 
     /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
@@ -79,11 +80,17 @@ impl Ahead {
 
     /// Appends values until there are `end`, or it should stop. Returns false at the first heap that it
     /// cannot settle, after which it is of no more use.
-    pub fn grow<T: Value>(&mut self, kernel: &Kernel, values: &mut Vec<T>, end: usize) -> bool {
+    pub fn grow<T: Value>(
+        &mut self,
+        kernel: &Kernel,
+        values: &mut Vec<T>,
+        end: usize,
+        context: &Context,
+    ) -> Result<bool> {
         while values.len() < end {
             let (known, mut is_behind) = (values.len(), true);
             if self.pending.is_empty() {
-                let Some(batch) = self.source.next(&mut is_behind) else { return false };
+                let Some(batch) = self.source.next(&mut is_behind) else { return Ok(false) };
                 self.pending = batch;
             }
             let count = self.pending.len().min(end - known);
@@ -95,16 +102,16 @@ impl Ahead {
             self.pending.drain(..count);
             // While the guesses are awaited, more threads would only take time from the one that makes them.
             let threads = if is_behind { &self.threads } else { &Threads::new(1) };
-            let verified = verifier.verify(kernel, values, known, threads);
-            values.truncate(verified);
-            if verified < known + count {
-                return false;
+            let verified = verifier.verify(kernel, values, known, threads, context);
+            values.truncate(*verified.as_ref().unwrap_or(&known));
+            if verified? < known + count {
+                return Ok(false);
             }
-            if (kernel.should_stop)(verified) {
+            if (kernel.should_stop)(values.len()) {
                 break;
             }
         }
-        true
+        Ok(true)
     }
 }
 

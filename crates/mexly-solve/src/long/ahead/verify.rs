@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use mexly_context::{Context, Result};
+
 use super::guess::LONGEST_BATCH;
 use crate::long::census::Colouring;
 use crate::long::direct::{Kernel, search};
@@ -49,7 +51,14 @@ impl Verifier {
     }
 
     /// Returns how many `values` are right, given that the first `known` are.
-    pub fn verify<T: Value>(&mut self, kernel: &Kernel, values: &[T], known: usize, threads: &Threads) -> usize {
+    pub fn verify<T: Value>(
+        &mut self,
+        kernel: &Kernel,
+        values: &[T],
+        known: usize,
+        threads: &Threads,
+        context: &Context,
+    ) -> Result<usize> {
         let first = known / LANES * LANES;
         if values.len() - self.base > DEPTH + ROOM {
             let moved = (first - self.depth - self.base) / 64..(first - self.base) / 64;
@@ -59,7 +68,8 @@ impl Verifier {
         }
         self.record(kernel, values, first);
         let first_wrong = AtomicUsize::new(values.len());
-        let outcome = threads.in_order((first..values.len()).step_by(LANES), |first| {
+        threads.in_order((first..values.len()).step_by(LANES), |first| {
+            context.check()?;
             if first < first_wrong.load(Ordering::Relaxed) {
                 let wrong = kernel.workers.vectorised(
                     #[inline(always)]
@@ -68,8 +78,8 @@ impl Verifier {
                 first_wrong.fetch_min(wrong, Ordering::Relaxed);
             }
             Ok(())
-        });
-        outcome.map_or(known, |()| first_wrong.into_inner())
+        })?;
+        Ok(first_wrong.into_inner())
     }
 
     /// Writes the rows from `first` on, by narrowing down all heaps one bit of their values at a time.
