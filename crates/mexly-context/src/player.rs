@@ -31,8 +31,10 @@ impl Player {
 pub struct ByPlayer<T>(pub [T; 2]);
 
 impl<T> ByPlayer<T> {
-    pub fn from_fn(value: impl FnMut(Player) -> T) -> Self {
-        Self(Player::BOTH.map(value))
+    /// Not through `array::map`, whose calls stay out of line, with the player unknown to the optimiser.
+    #[inline(always)]
+    pub fn from_fn(mut value: impl FnMut(Player) -> T) -> Self {
+        Self([value(Player::Left), value(Player::Right)])
     }
 
     pub fn try_from_fn<E>(mut value: impl FnMut(Player) -> Result<T, E>) -> Result<Self, E> {
