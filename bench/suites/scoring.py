@@ -26,7 +26,7 @@ def census_program(bench: Bench) -> Path:
 def run(bench: Bench) -> None:
     def ours(question: str, terms: int, seed: int, first_day: int = 3) -> Run:
         total = bench.run(*TRANSCRIPTION, "terms", terms, seed, first_day).output.strip()
-        return cpu_run(bench, bench.mexly, "eval", "--scoring", f"x = {total}; {question}")
+        return cpu_run(bench, bench.mexly, "eval", "--scoring", f"x = {total}; {question}", repeats=3)
 
     if bench.wants(work := "Diskonnect, all 1 x 12 boards"):
         theirs = cpu_run(bench, *TRANSCRIPTION, "diskonnect", 12)
@@ -38,7 +38,7 @@ def run(bench: Bench) -> None:
     for terms in (2, 3, 4, 5):
         if bench.wants(work := f"Reduced sum of {terms} games born on day 3"):
             bench.report(work, ", ".join(f"{ours(REDUCE, terms, seed).seconds:.3f} s" for seed in SEEDS))
-    for terms in (4, 6, 8, 10):
+    for terms in (4, 6, 8, 10, 12):
         if bench.wants(work := f"Stops of a sum of {terms} games born on day 3"):
             runs = [ours("[left_stop(x), right_stop(x)]", terms, seed) for seed in SEEDS]
             bench.report(work, ", ".join(f"{run.seconds:.3f} s" for run in runs))

@@ -1,6 +1,6 @@
 //! Arithmetic on items: which theory each belongs to, and how little of it must be worked out.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -79,23 +79,32 @@ impl Algebra {
         self.terms(item).and_then(|terms| self.forms.simplest_total(&terms))
     }
 
-    pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<[Form]>> {
+    pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<Vec<Form>>> {
         match item {
-            Item::Number(score) => Ok([self.forms.number(score.clone())?].into()),
+            Item::Number(score) => Ok(vec![self.forms.number(score.clone())?].into()),
             Item::Scoring(terms) => Ok(Arc::clone(terms)),
             _ => Err(item.is_not("a scoring game")),
         }
     }
 
-    pub(super) fn add(&mut self, a: &Item, b: &Item) -> Result<Item> {
-        match (a, b) {
+    /// The shorter sum joins the longer in place, so a long one is not copied for each term.
+    pub(super) fn add(&mut self, a: Item, b: Item) -> Result<Item> {
+        match (&a, &b) {
             (Item::Number(a), Item::Number(b)) => Ok(Item::Number(a + b)),
             (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
-                let terms = [self.terms(a)?, self.terms(b)?].concat();
-                Forms::check_term_count(terms.len()).map(|()| Item::Scoring(terms.into()))
+                let mut sums = [self.terms(&a)?, self.terms(&b)?];
+                drop((a, b));
+                sums.sort_by_key(|terms| Reverse(terms.len()));
+                let [mut terms, more] = sums;
+                Forms::check_term_count(terms.len() + more.len())?;
+                Arc::make_mut(&mut terms).extend_from_slice(&more);
+                Ok(Item::Scoring(terms))
             }
             _ => {
-                let ((a, mut positions), (b, more)) = (self.normal(a)?, self.normal(b)?);
+                let mut sums = [self.normal(&a)?, self.normal(&b)?];
+                drop((a, b));
+                sums.sort_by_key(|(_, positions)| Reverse(positions.len()));
+                let [(a, mut positions), (b, more)] = sums;
                 for (&position, copies) in more.iter() {
                     *Arc::make_mut(&mut positions).entry(position).or_default() += copies;
                 }
@@ -108,9 +117,11 @@ impl Algebra {
     pub(super) fn negate(&mut self, item: &Item) -> Result<Item> {
         match item {
             Item::Number(number) => Ok(Item::Number(-number)),
-            Item::Scoring(terms) => {
-                terms.iter().map(|&term| self.forms.conjugate(term)).collect::<Result<_>>().map(Item::Scoring)
-            }
+            Item::Scoring(terms) => terms
+                .iter()
+                .map(|&term| self.forms.conjugate(term))
+                .collect::<Result<Vec<_>>>()
+                .map(|terms| Item::Scoring(terms.into())),
             _ => self.normal_multiple(item, &Int::NEG_ONE),
         }
     }
@@ -141,7 +152,7 @@ impl Algebra {
             }
             _ if is_pending(a) || is_pending(b) => {
                 // Equal positions cancel in the difference, and reduced forms may decide the rest.
-                let difference = self.negate(b).and_then(|negative| self.add(a, &negative))?;
+                let difference = self.negate(b).and_then(|negative| self.add(a.clone(), negative))?;
                 match self.winners_without_values(&difference)? {
                     Some(ByPlayer([true, true])) => Ok(None),
                     Some(ByPlayer([left, right])) => Ok(Some(left.cmp(&right))),
@@ -206,14 +217,22 @@ impl Algebra {
             }
             Item::Word("||") => Ok(style.pick("||", "\\parallel").to_owned()),
             Item::Word(word) => Ok((*word).to_owned()),
-            Item::List(items) => {
-                let texts = items.iter().map(|item| self.write(item, style)).collect::<Result<Vec<_>>>()?;
-                Ok(format!("[{}]", texts.join(", ")))
-            }
+            Item::List(items) => Ok(format!("[{}]", self.write_each(items, style)?.join(", "))),
             Item::Thermograph(thermograph) => Ok(thermograph.write(style)),
             _ if self.is_scoring(item) => self.simplest_form(item).and_then(|form| self.forms.write(form, style)),
             _ => self.value(item).and_then(|value| self.values.write(value, style)),
         }
+    }
+
+    pub(super) fn write_each(&mut self, items: &[Item], style: Style) -> Result<Vec<String>> {
+        let (mut texts, mut bytes) = (Vec::new(), 0);
+        for item in items {
+            let text = self.write(item, style)?;
+            bytes += text.len() + size_of::<String>();
+            self.values.spend_holding(text.len() as u64, bytes)?;
+            texts.push(text);
+        }
+        Ok(texts)
     }
 
     fn normal(&mut self, item: &Item) -> Result<(Value, Positions)> {
@@ -226,6 +245,8 @@ impl Algebra {
 
     fn normal_multiple(&mut self, item: &Item, count: &Int) -> Result<Item> {
         let (known, positions) = self.normal(item)?;
+        let digits = |copies| (bit_length(copies) + bit_length(count)) / 128 * 16;
+        self.values.hold(positions.values().map(digits).sum())?;
         let positions = positions.iter().map(|(&place, copies)| (place, copies * count));
         Ok(Item::Normal(self.values.multiple(known, count)?, Arc::new(positions.collect())))
     }

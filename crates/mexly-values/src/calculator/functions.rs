@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use mexly_context::Player::{self, Left, Right};
 use mexly_context::{ByPlayer, Error, Result, closest};
 use mexly_numbers::integer::bit_length;
-use mexly_numbers::ops::UnsignedAbs;
+use mexly_numbers::ops::{BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Rational};
 
 use super::algebra::check_bits;
@@ -153,8 +153,13 @@ const FUNCTIONS: &[Function] = &[
 
 fn power(base: &Rational, exponent: &Int) -> Result<Item> {
     let bits = bit_length(base.numerator()).max(bit_length(base.denominator().as_ibig()));
-    let times = usize::try_from(exponent.unsigned_abs()).unwrap_or(usize::MAX);
-    check_bits(times.saturating_mul(bits))?;
+    let mut times = exponent.unsigned_abs();
+    if bits == 1 && !times.is_zero() {
+        // The powers of 0, 1 and -1 repeat.
+        times = (2 - u8::from(times.bit(0))).into();
+    }
+    let times = usize::try_from(times).unwrap_or(usize::MAX);
+    check_bits(times.saturating_mul(bits - 1))?;
     match (*exponent < Int::ZERO, base.is_zero()) {
         (true, true) => Err(Error::input("0 has no negative power")),
         (true, false) => Ok(Item::Number(Rational::ONE / base.pow(times))),
@@ -267,8 +272,8 @@ impl Algebra {
 
     /// Orders a set of games by how they are written, so that earlier lines have no bearing on the answer.
     fn sorted_list(&mut self, items: Vec<Item>) -> Result<Item> {
-        let keyed = items.into_iter().map(|item| self.write(&item, Style::Text).map(|text| ((text.len(), text), item)));
-        Ok(Item::List(keyed.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect()))
+        let keys = self.write_each(&items, Style::Text)?.into_iter().map(|text| (text.len(), text));
+        Ok(Item::List(keys.zip(items).collect::<BTreeMap<_, _>>().into_values().collect()))
     }
 
     fn is_in(&mut self, item: &Item, class: Class) -> Result<Item> {

@@ -7,7 +7,7 @@ use mexly_context::Error;
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::{Int, Rational};
 
-use crate::{Form, Thermograph, Value};
+use crate::{Form, Scoring, Theory, Thermograph, Value};
 
 #[derive(Debug, Clone)]
 pub enum Item {
@@ -16,7 +16,7 @@ pub enum Item {
     /// A value plus copies of positions that have not been worked out yet.
     Normal(Value, Arc<BTreeMap<usize, Int>>),
     /// A sum of forms. It stays unsummed because its terms may be reduced only if all that they meet is guaranteed.
-    Scoring(Arc<[Form]>),
+    Scoring(Arc<Vec<Form>>),
     Atom(Form),
     /// `true`, `false`, an outcome or a comparison.
     Word(&'static str),
@@ -28,6 +28,18 @@ pub enum Item {
 impl Item {
     /// The words that can be typed as well as printed.
     pub(super) const WORDS: [&'static str; 8] = ["true", "false", "none", "L", "R", "N", "P", "D"];
+
+    /// Roughly the memory that it holds outside the stores, as if it shared none.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Number(number) => Scoring::leaf_bytes(number),
+                Self::Normal(_, positions) => positions.len() * 2 * size_of::<(usize, Int)>(),
+                Self::Scoring(terms) => terms.capacity() * size_of::<Form>(),
+                Self::List(items) => items.iter().map(Self::bytes).sum(),
+                Self::Atom(_) | Self::Word(_) | Self::Thermograph(_) => 0,
+            }
+    }
 
     pub(super) fn is_not(&self, wanted: &str) -> Error {
         let (kind, help) = match self {
@@ -54,7 +66,7 @@ impl From<Value> for Item {
 
 impl From<Form> for Item {
     fn from(form: Form) -> Self {
-        Self::Scoring([form].into())
+        Self::Scoring(vec![form].into())
     }
 }
 

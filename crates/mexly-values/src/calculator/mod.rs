@@ -5,7 +5,6 @@ mod functions;
 mod item;
 mod run;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mexly_context::{ByPlayer, Context, Error, Result};
@@ -15,6 +14,7 @@ use crate::{Forms, GameGraph, Scoring, Side, Style, Thermograph, Value, Values};
 pub use algebra::Algebra;
 pub use functions::Function;
 pub use item::Item;
+use run::Variables;
 
 /// What reading a line can take, if all of it is open brackets.
 const MOST_BYTES_PER_CHARACTER: u128 = 200;
@@ -50,7 +50,7 @@ pub enum Operand {
 
 pub struct Calculator {
     algebra: Algebra,
-    variables: BTreeMap<String, Item>,
+    variables: Variables,
 }
 
 /// What a line came to.
@@ -66,7 +66,7 @@ impl Calculator {
 
     /// With `scoring`, plain numbers are scores.
     pub fn new(games: Box<dyn Games>, scoring: bool) -> Self {
-        Self { algebra: Algebra::new(games, scoring), variables: BTreeMap::new() }
+        Self { algebra: Algebra::new(games, scoring), variables: Variables::default() }
     }
 
     /// A line that fails changes no variable.
@@ -105,7 +105,7 @@ impl Calculator {
     /// The variables, functions and games, for completion. The last two end in `(`.
     pub fn names(&self) -> Vec<String> {
         let called = self.algebra.callable_names().into_iter().map(|name| name + "(");
-        let mut names: Vec<_> = self.variables.keys().cloned().chain(called).collect();
+        let mut names: Vec<_> = self.variables.names().map(str::to_owned).chain(called).collect();
         names.sort();
         names.dedup();
         names
@@ -122,7 +122,7 @@ impl Calculator {
             text => text.transpose()?.unwrap_or_default(),
         };
         self.variables.extend(assigned);
-        self.variables.extend(item.clone().map(|item| ("ans".to_owned(), item)));
+        item.iter().for_each(|item| self.variables.set("ans".to_owned(), item.clone()));
         Ok(Reply { text, item })
     }
 

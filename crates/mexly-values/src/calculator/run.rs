@@ -13,7 +13,27 @@ use super::{Algebra, Item, Operand};
 use crate::Side;
 use crate::notation::{Bracket, Literal, Program, Relation, Step};
 
-type Variables = BTreeMap<String, Item>;
+/// Items by name, and the memory that they hold.
+#[derive(Default)]
+pub struct Variables {
+    items: BTreeMap<String, Item>,
+    bytes: usize,
+}
+
+impl Variables {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.items.keys().map(String::as_str)
+    }
+
+    pub fn set(&mut self, name: String, item: Item) {
+        self.bytes += item.bytes();
+        self.bytes -= self.items.insert(name, item).as_ref().map_or(0, Item::bytes);
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        other.items.into_iter().for_each(|(name, item)| self.set(name, item));
+    }
+}
 
 struct Machine<'a> {
     algebra: &'a mut Algebra,
@@ -21,13 +41,15 @@ struct Machine<'a> {
     assigned: Variables,
     locals: Vec<Item>,
     stack: Vec<Item>,
+    /// What the locals and the stack hold.
+    bytes: usize,
 }
 
 /// The last item of the line, and the variables that it assigns.
 pub fn run(program: Program<'_>, algebra: &mut Algebra, variables: &Variables) -> Result<(Option<Item>, Variables)> {
-    let mut machine = Machine { algebra, variables, assigned: Variables::new(), locals: Vec::new(), stack: Vec::new() };
+    let (assigned, locals, stack, bytes) = Default::default();
+    let mut machine = Machine { algebra, variables, assigned, locals, stack, bytes };
     for (step, span) in program.steps {
-        machine.algebra.values.spend(16)?;
         machine.step(step).map_err(|error| error.at(span))?;
     }
     Ok((machine.stack.pop(), machine.assigned))
@@ -42,7 +64,8 @@ impl Machine<'_> {
             Step::Call { arguments: count, .. } | Step::Switch(count) | Step::List(count) => count,
             Step::Game(_, [left, right]) => left + right,
         };
-        let operands = self.stack.split_off(self.stack.len() - needed);
+        let mut operands = self.stack.split_off(self.stack.len() - needed);
+        self.bytes -= operands.iter().map(Item::bytes).sum::<usize>();
         let algebra = &mut *self.algebra;
         let result = match step {
             Step::Drop => return Ok(()),
@@ -50,16 +73,17 @@ impl Machine<'_> {
             Step::Variable(name) => self.variable(name)?,
             Step::Local(slot) => self.locals[slot].clone(),
             Step::Assign(name) => {
-                self.assigned.insert(name.to_owned(), operands[0].clone());
+                self.assigned.set(name.to_owned(), operands[0].clone());
                 operands[0].clone()
             }
             Step::Bind => {
+                self.bytes += operands[0].bytes();
                 self.locals.push(operands[0].clone());
                 operands[0].clone()
             }
             Step::Position { game, position } => match algebra.games.position(game, position, &mut algebra.forms)? {
                 Operand::Position(place) => Item::Normal(algebra.values.zero()?, Arc::new([(place, Int::ONE)].into())),
-                Operand::Scoring(terms) => Item::Scoring(terms.as_slice().into()),
+                Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
             },
             Step::Call { name, .. } => algebra.call(name, &operands)?,
             Step::Game(bracket, [left, _]) => algebra.game(bracket, ByPlayer(operands.split_at(left).into()))?,
@@ -68,27 +92,32 @@ impl Machine<'_> {
                 Some(list) => return Err(list.is_not("a single value")),
                 None => Item::List(operands.into()),
             },
-            Step::Add => algebra.add(&operands[0], &operands[1])?,
+            Step::Add => algebra.add(operands.remove(0), operands.remove(0))?,
             Step::Negate => algebra.negate(&operands[0])?,
             Step::Relate(relation) => algebra.relate(relation, &operands[0], &operands[1])?.into(),
         };
+        let bytes = result.bytes();
         self.stack.push(result);
-        Ok(())
+        self.bytes += bytes;
+        // A step with a large result may have taken long.
+        self.algebra.values.spend_holding(bytes as u64, self.bytes + self.assigned.bytes + self.variables.bytes)
     }
 
     fn variable(&self, name: &str) -> Result<Item> {
         let word = || Item::WORDS.into_iter().find(|&word| word == name).map(Item::Word);
-        self.assigned.get(name).or_else(|| self.variables.get(name)).cloned().or_else(word).ok_or_else(|| {
-            let callable = self.algebra.callable_names();
-            let help = if callable.iter().any(|known| known == name) {
-                format!("write {name}(...)")
-            } else if let Some(known) = closest(name, self.variables.keys().map(String::as_str)) {
-                format!("did you mean {known}?")
-            } else {
-                format!("define it first, as in {name} = {{1|0}}")
-            };
-            Error::input(format!("there is no variable called {name}")).help(help)
-        })
+        self.assigned.items.get(name).or_else(|| self.variables.items.get(name)).cloned().or_else(word).ok_or_else(
+            || {
+                let callable = self.algebra.callable_names();
+                let help = if callable.iter().any(|known| known == name) {
+                    format!("write {name}(...)")
+                } else if let Some(known) = closest(name, self.variables.names()) {
+                    format!("did you mean {known}?")
+                } else {
+                    format!("define it first, as in {name} = {{1|0}}")
+                };
+                Error::input(format!("there is no variable called {name}")).help(help)
+            },
+        )
     }
 }
 

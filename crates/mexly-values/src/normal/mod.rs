@@ -58,6 +58,12 @@ impl Theory for Normal {
         values.at_sight(question)
     }
 
+    /// Games of like height have few subpositions to compare, since their options have been compared before.
+    #[inline]
+    fn promise(values: &Values, question: Question<Self>) -> i64 {
+        -i64::from(values.height(question.first).abs_diff(values.height(question.second)))
+    }
+
     #[inline]
     fn before_play(values: &mut Values, Question { first, second, slack }: Question<Self>) -> Result<Question<Self>> {
         let slack = match slack {

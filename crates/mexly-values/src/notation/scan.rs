@@ -1,6 +1,7 @@
 //! The words and literals of a line. What a character means depends on where it stands, so the reader asks.
 
 use mexly_context::{Error, Player, Result, Span};
+use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural, Rational};
 
 use super::Literal;
@@ -8,6 +9,8 @@ use crate::favouring;
 
 pub const MINUS: &[&str] = &["-", "−", "–"];
 pub const PLUS_MINUS: &[&str] = &["+-", "±"];
+/// Putting a fraction in lowest terms takes quadratic time, and cannot be interrupted.
+const MOST_DENOMINATOR_DIGITS: usize = 1_000_000;
 const STAR: &[&str] = &["*", "∗"];
 
 #[derive(Clone, Copy)]
@@ -175,6 +178,10 @@ impl<'a> Scanner<'a> {
         }
         if denominator.is_zero() {
             return Err(Error::input("this fraction divides by zero").at(self.since(start)));
+        }
+        if denominator.bit_len() > MOST_DENOMINATOR_DIGITS / 3 * 10 {
+            let message = format!("a denominator or a decimal part can have {MOST_DENOMINATOR_DIGITS} digits");
+            return Err(Error::too_large(message).at(self.since(start)));
         }
         let number = Rational::from_parts(numerator.into(), denominator);
         Ok(Some(if negative { -number } else { number }))

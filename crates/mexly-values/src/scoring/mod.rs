@@ -1,23 +1,24 @@
 //! Scoring games: any form has stops and sums, and the guaranteed ones have an order and reduced forms.
 
 mod classes;
+mod facts;
 mod order;
 mod reduce;
 mod separate;
+mod shape;
 mod stops;
 mod sum;
 
-use std::cmp::Ordering;
-
-use foldhash::HashMap;
-use mexly_context::{ByPlayer, Player, Result};
+use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 use smallvec::smallvec;
 
-use crate::store::{Id, Options, Question, Slack, Store, Theory};
-use crate::{Style, as_seen_by};
+use crate::Style;
+use crate::store::{Id, Options, Placed, Question, Side, Slack, Store, Theory};
 pub use classes::Class;
+use facts::{Facts, Score};
+use shape::Shapes;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Scoring;
@@ -26,55 +27,40 @@ pub struct Scoring;
 pub type Form = Id<Scoring>;
 pub type Forms = Store<Scoring>;
 
-/// An atom, in a shape that is quick to compare.
-#[derive(Clone, Copy, Default)]
-struct Score {
-    /// Never decreases as the score grows.
-    rank: i32,
-    atom: Form,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Facts {
-    /// By starter. An atom has its own score here and below.
-    stops: ByPlayer<Score>,
-    /// By the player who may not pass, while the opponent may; then by starter.
-    guarded_stops: ByPlayer<ByPlayer<Score>>,
-    /// The atom that each player likes least in the whole game.
-    worst: ByPlayer<Score>,
-    guaranteed: bool,
+#[derive(Default)]
+pub struct Cache {
+    shapes: Shapes,
+    /// The numbers that moves score, by their last byte.
+    small_integers: Vec<Option<Form>>,
 }
 
 impl Theory for Scoring {
     type Leaf = Rational;
     type Facts = Facts;
-    /// The numbers that moves score.
-    type Cache = HashMap<i16, Form>;
+    type Cache = Cache;
 
     fn facts(forms: &Forms, options: &Options<Self>) -> Facts {
-        let below = |player: Player| options[player].iter().map(|&option| forms.facts(option));
-        let all = || Player::BOTH.into_iter().flat_map(below);
-        let atom = |player: Player| forms.atom_among(&options[player]);
-        let worst = ByPlayer::from_fn(|player| forms.best(player.opponent(), all().map(|facts| facts.worst[player])));
-        let guarded_stops = ByPlayer::from_fn(|player| {
-            let opponent = player.opponent();
-            let starting = forms.best(player, below(player).map(|facts| facts.guarded_stops[player][opponent]));
-            let after_reply = below(opponent).map(|facts| facts.guarded_stops[player][player]);
-            let waiting = forms.best(opponent, after_reply.chain([starting]));
-            ByPlayer::from_fn(|starter| if starter == player { starting } else { waiting })
-        });
-        Facts {
-            stops: ByPlayer::from_fn(|player| forms.best(player, below(player).map(|f| f.stops[player.opponent()]))),
-            guarded_stops,
-            worst,
-            guaranteed: all().all(|facts| facts.guaranteed)
-                && Player::BOTH.into_iter().all(|player| atom(player).is_none_or(|atom| atom == worst[player].atom)),
-        }
+        Facts::new(forms, options)
+    }
+
+    fn welcome(forms: &mut Forms, game: Form) -> Result<()> {
+        forms.find_shape(game)
+    }
+
+    #[inline]
+    fn placed(forms: &Forms, game: Form) -> Option<Placed<Self>> {
+        forms.placed(game)
     }
 
     #[inline]
     fn at_sight(forms: &Forms, question: Question<Self>) -> Option<bool> {
         forms.at_sight(question)
+    }
+
+    /// A wide lead is likely to hold, and soon leads to shapes that have been compared at a narrower one.
+    #[inline]
+    fn promise(forms: &Forms, question: Question<Self>) -> i64 {
+        forms.facts(question.first).standing() - forms.facts(question.second).standing()
     }
 
     #[inline]
@@ -101,12 +87,7 @@ impl Theory for Scoring {
 impl Forms {
     /// What stands for the options of a player who has none: the game ends with `score` on their turn.
     pub fn atom(&mut self, score: Rational) -> Result<Form> {
-        self.intern_leaf(score, |score, atom| {
-            let scaled = (score * Int::from(1024)).floor();
-            let rank = i32::try_from(&scaled).unwrap_or(if scaled > Int::ZERO { i32::MAX } else { i32::MIN });
-            let both = ByPlayer::both(Score { rank, atom });
-            Facts { stops: both, guarded_stops: ByPlayer::both(both), worst: both, guaranteed: true }
-        })
+        self.intern_leaf(score, |score, atom| Facts::of_atom(Score::new(score, atom)))
     }
 
     /// The game that is over, with this score whoever is to move.
@@ -116,16 +97,34 @@ impl Forms {
     }
 
     /// [`Forms::number`], quickly for the small integers that a search meets at every move.
+    #[inline]
     pub fn integer(&mut self, score: Int) -> Result<Form> {
-        let small = i16::try_from(&score).ok();
-        if let Some(&known) = small.and_then(|small| self.cache.get(&small)) {
+        let small = i8::try_from(&score).ok().map(|small| usize::from(small.cast_unsigned()));
+        if let Some(&Some(known)) = small.and_then(|small| self.cache.small_integers.get(small)) {
             return Ok(known);
         }
-        self.number(score.into()).inspect(|&number| self.cache.extend(small.map(|small| (small, number))))
+        let number = self.number(score.into())?;
+        if let Some(small) = small {
+            self.cache.small_integers.resize(256, None);
+            self.cache.small_integers[small] = Some(number);
+        }
+        Ok(number)
+    }
+
+    /// [`Forms::atom`], as quickly.
+    #[inline]
+    pub fn integer_atom(&mut self, score: Int) -> Result<Form> {
+        self.integer(score).map(|number| self.side(number, Player::Left)[0])
     }
 
     /// The form with these sides. Each must be one atom, or one or more games.
     pub fn form(&mut self, sides: Options<Scoring>) -> Result<Form> {
+        let is_side = |side: &Side<Scoring>| {
+            side.len() == 1 || side.len() > 1 && side.iter().all(|&game| self.leaf(game).is_none())
+        };
+        if !sides.0.iter().all(is_side) {
+            return Err(Error::input("each side of a scoring game must be one atom, or one or more games"));
+        }
         self.intern(sides)
     }
 
@@ -135,6 +134,7 @@ impl Forms {
     }
 
     /// The games that `player` can move to.
+    #[inline]
     pub fn moves(&self, game: Form, player: Player) -> &[Form] {
         if self.atom_of(game, player).is_some() { &[] } else { self.side(game, player) }
     }
@@ -170,20 +170,5 @@ impl Forms {
             [only] if self.leaf(only).is_some() => Some(only),
             _ => None,
         }
-    }
-
-    fn score(&self, score: Score) -> &Rational {
-        self.leaf(score.atom).expect("a score is an atom")
-    }
-
-    /// How `player` ranks `a` against `b`.
-    #[inline]
-    fn preference(&self, player: Player, a: Score, b: Score) -> Ordering {
-        let (a, b) = as_seen_by(player, a, b);
-        if a.rank != b.rank || a.atom == b.atom { a.rank.cmp(&b.rank) } else { self.score(a).cmp(self.score(b)) }
-    }
-
-    fn best(&self, player: Player, scores: impl Iterator<Item = Score>) -> Score {
-        scores.max_by(|&a, &b| self.preference(player, a, b)).expect("a side is never empty")
     }
 }

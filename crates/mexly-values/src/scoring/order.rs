@@ -66,13 +66,20 @@ impl Forms {
         if first == second {
             return Some(true);
         }
-        let [high, low] = [first, second].map(|game| self.facts(game));
-        // The theorem needs only two of these six stops, but all follow from the order, and they prune early.
+        if slack != Slack::None {
+            return None;
+        }
+        let (high, low) = (self.facts(first), self.facts(second));
+        // The theorem needs only two of these stops, but all follow from the order, and they prune early.
         let falls_short = |&starter: &Player| {
             let less = |high, low| self.preference(Player::Left, high, low).is_lt();
             less(high.stops[starter], low.stops[starter])
                 || Player::BOTH.iter().any(|&p| less(high.guarded_stops[p][starter], low.guarded_stops[p][starter]))
         };
-        (slack == Slack::None && Player::BOTH.iter().any(falls_short)).then_some(false)
+        if high.probes.falls_short_of(&low.probes) || Player::BOTH.iter().any(falls_short) {
+            return Some(false);
+        }
+        // These two differ by a number, and the stops have shown that it is positive.
+        (high.shape.is_some() && high.shape == low.shape).then_some(true)
     }
 }

@@ -15,7 +15,7 @@ impl Forms {
         self.fold_kept(
             Operation::Reduced,
             game,
-            |forms, game| Ok((forms.birthday(game) == 0).then_some(game)),
+            |forms, game| Ok(forms.is_plainly_reduced(game).then_some(game)),
             |forms, _, options| forms.reduce_root(options),
         )
     }
@@ -44,7 +44,14 @@ impl Forms {
                 }
             }
         }
-        self.intern(options)
+        let game = self.intern(options)?;
+        self.facts_mut(self.facts(game).shape.unwrap_or(game)).reduced = true;
+        Ok(game)
+    }
+
+    /// Adding a number to every atom leaves a reduced form reduced, so the first of a shape tells for all.
+    fn is_plainly_reduced(&self, game: Form) -> bool {
+        self.birthday(game) == 0 || self.facts(self.facts(game).shape.unwrap_or(game)).reduced
     }
 
     /// A reply to `option` that the draft is as good as, and in which `player` has an atom or has not.
@@ -71,8 +78,8 @@ impl Forms {
                 return Ok(Some(others));
             }
             // Only this option secures the player's stop, so that stop is the atom that it reverses through.
-            let worst = self.best(opponent, options[opponent].iter().map(|&reply| self.facts(reply).worst[player]));
-            if others.is_empty() && self.preference(player, worst, secured).is_ge() {
+            let is_no_worse = |&reply: &Form| self.preference(player, self.facts(reply).worst[player], secured).is_ge();
+            if others.is_empty() && options[opponent].iter().all(is_no_worse) {
                 return Ok(Some(smallvec![secured.atom]));
             }
             let substitute = self.shortest_wait(player, secured.atom)?;

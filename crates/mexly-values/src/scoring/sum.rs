@@ -1,5 +1,7 @@
 //! Sums, conjugates, waiting moves and the embedding of normal play.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::{Int, Rational};
@@ -55,10 +57,16 @@ impl Forms {
     pub fn simplest_total(&mut self, terms: &[Form]) -> Result<Form> {
         // A reduced term need not act like the original beside a game that is not guaranteed.
         if terms.len() > 1 && terms.iter().all(|&term| self.is_guaranteed(term)) {
+            let terms = self.reduced_by_size(terms)?;
             return terms[1..].iter().try_fold(terms[0], |total, &term| self.reduced_sum(total, term));
         }
-        let total = self.total(terms)?;
-        if self.is_guaranteed(total) { self.reduced(total) } else { Ok(total) }
+        self.total(terms).and_then(|total| self.simplest(total))
+    }
+
+    /// The reduced form of a game that is guaranteed, and any other game as it is.
+    #[inline]
+    pub fn simplest(&mut self, game: Form) -> Result<Form> {
+        if self.is_guaranteed(game) { self.reduced(game) } else { Ok(game) }
     }
 
     /// Whether some game added to this guaranteed one gives 0.
@@ -99,6 +107,26 @@ impl Forms {
         self.intern(ByPlayer::from_fn(|mover| smallvec![if mover == player { rest } else { atom }]))
     }
 
+    /// The reduced forms of the terms, the smallest first: a large sum is then built once, not after every term.
+    pub(super) fn reduced_by_size(&mut self, terms: &[Form]) -> Result<Vec<Form>> {
+        let mut terms = terms.iter().map(|&term| self.reduced(term)).collect::<Result<Vec<_>>>()?;
+        let mut sizes = HashMap::default();
+        for &term in &terms {
+            if let Entry::Vacant(size) = sizes.entry(term) {
+                size.insert(self.node_count(term)?);
+            }
+        }
+        terms.sort_by_key(|term| sizes[term]);
+        Ok(terms)
+    }
+
+    /// The distinct subpositions and atoms.
+    pub(super) fn node_count(&mut self, game: Form) -> Result<usize> {
+        let mut seen = HashMap::default();
+        self.fold(&mut seen, game, |_, _| Ok(None), |_, _, _| Ok(()))?;
+        Ok(seen.len())
+    }
+
     /// `finish` makes a game from its options, and is told whether one of the two parts is a number.
     fn add(
         &mut self,
@@ -111,13 +139,13 @@ impl Forms {
             if let (Some(a), Some(b)) = (forms.leaf(a), forms.leaf(b)) {
                 return forms.atom(a + b).map(Some);
             }
+            let is_shift = [a, b].into_iter().any(|game| forms.as_number(game).is_some());
             let options = sums.sides(|player| {
                 let in_a = forms.moves(a, player).iter().map(move |&option| (option, b));
                 let in_b = forms.moves(b, player).iter().map(move |&option| (a, option));
                 let atoms = forms.atom_of(a, player).zip(forms.atom_of(b, player));
                 in_a.chain(in_b).chain(atoms).map(|(a, b)| (a.min(b), a.max(b)))
             });
-            let is_shift = [a, b].into_iter().any(|game| forms.as_number(game).is_some());
             options.map(|options| finish(forms, options, is_shift)).transpose()
         })
     }

@@ -1,6 +1,6 @@
 //! Comparison by playing out a difference. The theories differ only in what they can tell without play.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 
 use mexly_context::Player::{Left, Right};
 use mexly_context::Result;
@@ -70,11 +70,17 @@ impl<T: Theory> Store<T> {
         }
     }
 
+    /// How many moves Right has in the difference.
+    #[inline]
+    pub(super) fn move_count(&self, question: Question<T>) -> usize {
+        self.side(question.first, Right).len() + self.side(question.second, Left).len()
+    }
+
     /// Whether Right has a move that is known to win. If not, lists those that may, the most promising last.
     #[inline]
     fn list_moves(&mut self, asked: Question<T>, moves: &mut Moves<T>) -> Result<bool> {
-        let Question { first, second, slack } = T::before_play(self, asked)?;
-        self.spend((2 + self.side(first, Right).len() + self.side(second, Left).len()) as u64)?;
+        let played @ Question { first, second, slack } = T::before_play(self, asked)?;
+        self.spend(2 + self.move_count(played) as u64)?;
         let in_first = self.side(first, Right).iter().map(|&option| Question { first: second, second: option, slack });
         let in_second = self.side(second, Left).iter().map(|&option| Question { first: option, second: first, slack });
         let start = moves.len();
@@ -85,8 +91,7 @@ impl<T: Theory> Store<T> {
                 None => moves.push(wins),
             }
         }
-        // Games of like height have few subpositions to compare, since their options have been compared before.
-        moves[start..].sort_unstable_by_key(|wins| Reverse(self.height(wins.first).abs_diff(self.height(wins.second))));
+        moves[start..].sort_unstable_by_key(|&wins| T::promise(self, wins));
         Ok(false)
     }
 }

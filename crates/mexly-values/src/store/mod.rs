@@ -5,7 +5,7 @@ mod order;
 mod walk;
 
 use std::fmt::Debug;
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::marker::PhantomData;
 
 use foldhash::HashMap;
@@ -16,8 +16,8 @@ use smallvec::SmallVec;
 
 use crate::Style;
 use order::Comparisons;
-pub(crate) use order::{Question, Slack};
-pub(crate) use walk::{Lookup, Operation};
+pub(crate) use order::{Placed, Question, Slack};
+pub(crate) use walk::{Lookup, Operation, map_bytes};
 
 /// What sets one kind of game apart from the other.
 pub trait Theory: Debug + Copy + Ord + Hash + Default {
@@ -31,8 +31,21 @@ pub trait Theory: Debug + Copy + Ord + Hash + Default {
     /// The facts of a node with these options.
     fn facts(store: &Store<Self>, options: &Options<Self>) -> Self::Facts;
 
+    /// Completes the facts of a node that has just been stored with its options.
+    fn welcome(_store: &mut Store<Self>, _game: Id<Self>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Where a game stands among those that differ from it by a number, if that is known. For a draft it is not.
+    fn placed(_store: &Store<Self>, _game: Id<Self>) -> Option<Placed<Self>> {
+        None
+    }
+
     /// The answer to a question, if it is plain without play.
     fn at_sight(store: &Store<Self>, question: Question<Self>) -> Option<bool>;
+
+    /// Of several questions that would settle another, the most promising is played out first.
+    fn promise(store: &Store<Self>, question: Question<Self>) -> i64;
 
     /// The games to play out in place of those asked about, with their options stored, and the slack after one move.
     fn before_play(store: &mut Store<Self>, question: Question<Self>) -> Result<Question<Self>>;
@@ -149,8 +162,14 @@ impl<T: Theory> Store<T> {
     /// Counts work, and checks the limits once in a while.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<()> {
+        self.spend_holding(steps, 0)
+    }
+
+    /// [`Store::spend`] by a caller that holds `passing_bytes` for now.
+    #[inline]
+    pub(crate) fn spend_holding(&mut self, steps: u64, passing_bytes: usize) -> Result<()> {
         self.steps += steps;
-        if self.steps < self.next_check { Ok(()) } else { self.check_limits(0) }
+        if self.steps < self.next_check { Ok(()) } else { self.check_limits(passing_bytes) }
     }
 
     /// Counts memory that lives as long as the store does against its limit.
@@ -202,6 +221,10 @@ impl<T: Theory> Store<T> {
         &self.nodes[game.index()].facts
     }
 
+    pub(crate) fn facts_mut(&mut self, game: Id<T>) -> &mut T::Facts {
+        &mut self.nodes[game.index()].facts
+    }
+
     #[inline]
     pub(crate) fn height(&self, game: Id<T>) -> u32 {
         self.nodes[game.index()].height
@@ -218,20 +241,27 @@ impl<T: Theory> Store<T> {
             side.sort_unstable();
             side.dedup();
         }
-        let wanted = options.0.each_ref().map(Side::as_slice);
-        let hash = self.hasher.hash_one(wanted);
-        let sides = |game| Player::BOTH.map(|player| self.side(game, player));
-        if let Some(&known) = self.nodes_by_options.find(hash, |&game| sides(game) == wanted) {
+        let wanted = ByPlayer::from_fn(|player| options[player].as_slice());
+        let hash = self.hash_of(wanted);
+        // Most sides are too short to be worth a call of `memcmp`.
+        let is_alike = |&game: &_| Player::BOTH.iter().all(|&player| self.side(game, player).iter().eq(wanted[player]));
+        if let Some(&known) = self.nodes_by_options.find(hash, is_alike) {
             return Ok(known);
         }
         let game = self.push(self.node_with(&options))?;
         self.store_options(game, &options)?;
         let mut index = std::mem::take(&mut self.nodes_by_options);
-        index.insert_unique(hash, game, |&game| {
-            self.hasher.hash_one(Player::BOTH.map(|player| self.side(game, player)))
-        });
+        index.insert_unique(hash, game, |&game| self.hash_of(ByPlayer::from_fn(|player| self.side(game, player))));
         self.nodes_by_options = index;
-        Ok(game)
+        T::welcome(self, game).map(|()| game)
+    }
+
+    #[inline]
+    fn hash_of(&self, options: ByPlayer<&[Id<T>]>) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write_u32(options[Player::Left].len() as u32);
+        options.0.into_iter().for_each(|side| side.iter().for_each(|option| hasher.write_u32(option.0)));
+        hasher.finish()
     }
 
     /// The node of a leaf. If it is new, `facts` receives the leaf and its id.
@@ -269,7 +299,10 @@ impl<T: Theory> Store<T> {
     /// Makes [`Id::DRAFT`] the game with these options.
     pub(crate) fn set_draft(&mut self, options: &Options<T>) {
         self.nodes[0] = self.node_with(options);
-        self.draft.clone_from(options);
+        for player in Player::BOTH {
+            self.draft[player].clear();
+            self.draft[player].extend_from_slice(&options[player]);
+        }
         self.comparisons.forget_draft();
     }
 

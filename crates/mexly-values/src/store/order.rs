@@ -25,19 +25,42 @@ pub struct Question<T> {
     pub slack: Slack,
 }
 
+/// Games of one shape differ by a number, which is in proportion to the difference of their offsets.
+#[derive(Clone, Copy)]
+pub struct Placed<T> {
+    pub shape: Id<T>,
+    /// Less than 2^30 in size.
+    pub offset: i32,
+}
+
+/// What is known of two shapes. The more the first game leads by in offset, the sooner a question holds.
+#[derive(Clone, Copy)]
+struct Leads {
+    greatest_failing: i32,
+    least_holding: i32,
+}
+
 /// Two bits for each question: whether it is answered, and the answer.
 #[derive(Default)]
 pub(super) struct Comparisons {
     /// Games that were made together are compared together, so a word holds 4 by 8 neighbours.
     tiles: HashMap<u64, u64>,
+    /// In place of the tiles, for games that are [`Placed`].
+    leads: HashMap<u64, Leads>,
     /// By the index of the game that the draft was compared with.
     with_draft: Vec<u16>,
     touched_by_draft: Vec<usize>,
 }
 
+/// A [`Slack::Unscored`] question with at most this many moves is not remembered. The answers to its moves are, so
+/// asking again costs a few look-ups, and the table is a third of the size.
+const MOST_REPLAYED_MOVES: usize = 12;
+
 enum Slot {
+    Nowhere,
     Tile { key: u64, shift: u32 },
     Draft { other: usize, shift: u32 },
+    Shapes { key: u64, lead: i32 },
 }
 
 impl<T: Theory> Question<T> {
@@ -52,10 +75,17 @@ impl<T: Theory> Question<T> {
     }
 
     #[inline]
-    fn slot(self) -> Slot {
+    fn slot(self, store: &Store<T>) -> Slot {
+        if self.slack == Slack::Unscored && store.move_count(self) <= MOST_REPLAYED_MOVES {
+            return Slot::Nowhere;
+        }
         let (first, second, slack) = (self.first.0, self.second.0, self.slack as u32);
         if self.first == Id::DRAFT || self.second == Id::DRAFT {
             return Slot::Draft { other: (first | second) as usize, shift: slack * 4 + u32::from(first == 0) * 2 };
+        }
+        if let (Some(first), Some(second)) = (T::placed(store, self.first), T::placed(store, self.second)) {
+            let key = u64::from(first.shape.0) << 33 | u64::from(second.shape.0) << 2 | u64::from(slack);
+            return Slot::Shapes { key, lead: first.offset - second.offset };
         }
         let key = u64::from(first >> 2) << 32 | u64::from(second >> 3 << 2 | slack);
         Slot::Tile { key, shift: (first & 3) * 16 + (second & 7) * 2 }
@@ -64,7 +94,7 @@ impl<T: Theory> Question<T> {
 
 impl Comparisons {
     pub fn bytes(&self) -> usize {
-        walk::map_bytes(&self.tiles) + self.with_draft.capacity() * size_of::<u16>()
+        walk::map_bytes(&self.tiles) + walk::map_bytes(&self.leads) + self.with_draft.capacity() * size_of::<u16>()
     }
 
     pub fn forget_draft(&mut self) {
@@ -77,9 +107,15 @@ impl Comparisons {
 impl<T: Theory> Store<T> {
     #[inline]
     pub(crate) fn recall(&self, question: Question<T>) -> Option<bool> {
-        let bits = match question.slot() {
+        let bits = match question.slot(self) {
+            Slot::Nowhere => return None,
             Slot::Tile { key, shift } => self.comparisons.tiles.get(&key)? >> shift,
             Slot::Draft { other, shift } => u64::from(self.comparisons.with_draft.get(other)? >> shift),
+            Slot::Shapes { key, lead } => {
+                let leads = self.comparisons.leads.get(&key)?;
+                let holds = lead >= leads.least_holding;
+                return (holds || lead <= leads.greatest_failing).then_some(holds);
+            }
         };
         (bits & 1 == 1).then_some(bits & 2 == 2)
     }
@@ -87,8 +123,14 @@ impl<T: Theory> Store<T> {
     #[inline]
     pub(crate) fn remember(&mut self, question: Question<T>, answer: bool) {
         let bits = 1 | u16::from(answer) << 1;
-        let known = &mut self.comparisons;
-        match question.slot() {
+        let (slot, known) = (question.slot(self), &mut self.comparisons);
+        match slot {
+            Slot::Nowhere => {}
+            Slot::Shapes { key, lead } => {
+                let leads =
+                    known.leads.entry(key).or_insert(Leads { greatest_failing: i32::MIN, least_holding: i32::MAX });
+                *(if answer { &mut leads.least_holding } else { &mut leads.greatest_failing }) = lead;
+            }
             Slot::Tile { key, shift } => *known.tiles.entry(key).or_default() |= u64::from(bits) << shift,
             Slot::Draft { other, shift } => {
                 if other >= known.with_draft.len() {

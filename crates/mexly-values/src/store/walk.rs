@@ -45,7 +45,7 @@ impl<K: Copy + Eq + Hash, V: Clone> Lookup<'_, K, V> {
     }
 }
 
-pub(super) fn map_bytes<K, V>(map: &HashMap<K, V>) -> usize {
+pub(crate) fn map_bytes<K, V>(map: &HashMap<K, V>) -> usize {
     map.capacity() * (size_of::<(K, V)>() + 1) / 7 * 8
 }
 

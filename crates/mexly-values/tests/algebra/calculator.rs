@@ -88,6 +88,8 @@ fn nothing_overflows_and_large_values_stay_compact() {
             ("compare(Tiny(1), *100000000000)", "||"),
             ("compare(Tiny(1), ^100000000000)", "<"),
             ("{pow(2, -100) | pow(2, -99)} == times(3, pow(2, -101))", "true"),
+            ("pow(2, 1000000) == times(pow(2, 500000), pow(4, 250000))", "true"),
+            ("n = pow(10, 30); [pow(-1, n), pow(-1, -1 - n), pow(0, n), pow(0, 0)]", "[1, -1, 0, 1]"),
             ("{pow(10, 30)|1} > {pow(10, 30) - 1|1}", "true"),
         ],
     );
@@ -219,4 +221,35 @@ fn values_are_written_for_latex() {
         let reply = prompt.0.evaluate(line, &context).unwrap();
         assert_eq!(prompt.0.latex(&reply, &context).unwrap(), expected);
     }
+}
+
+#[test]
+fn what_a_line_holds_and_prints_counts_against_the_memory_limit() {
+    let small = Context::default().with_memory_limit(5_000_000);
+    let copies = |item: &str, separator: &str| vec![item; 500].join(separator);
+    let distinct: String = (0..500).map(|place| format!("y{place} = x;")).collect();
+    for line in [
+        format!("x = pow(2, 400000); [{}];", copies("x", ",")),
+        format!("x = pow(2, 400000); ({} 0)", copies("y = x;", " ")),
+        format!("x = pow(2, 400000); {distinct}"),
+        format!("x = times(10000, <1|0>); [{}];", copies("-x", ",")),
+        format!("x = {{pow(2, 40000)|0}}; [{}]", copies("x", ",")),
+    ] {
+        let error = Prompt::new(false).0.evaluate(&line, &small).map(drop).unwrap_err();
+        assert!(matches!(error.cause(), Some(Cause::Memory { .. })), "{}", &line[..40]);
+    }
+    let reassigned = format!("x = pow(2, 400000); {} x > 0", copies("x = x + 1;", " "));
+    assert_eq!(Prompt::new(false).0.evaluate(&reassigned, &small).unwrap().text, "true");
+}
+
+#[test]
+fn a_few_slow_steps_heed_the_time_limit() {
+    let short = Context::default().with_time_limit(Duration::from_millis(1));
+    let line = "pow(3, -60000) + pow(5, -60000) + pow(7, -60000) + pow(11, -60000) > 0";
+    assert!(matches!(Prompt::new(false).0.evaluate(line, &short).unwrap_err().cause(), Some(Cause::Time(_))));
+}
+
+#[test]
+fn a_sum_that_grows_leaves_its_variable_alone() {
+    check(true, &[("x = <1|0> + 1; y = x + 2; z = 4 + x; [x, y, z]", "[<2|1>, <4|3>, <6|5>]")]);
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
 use mexly_context::Player::{Left, Right};
@@ -116,10 +116,24 @@ impl Tree {
         results
     }
 
+    fn plus(&self, other: &Self) -> Self {
+        Self(Player::BOTH.map(|player| {
+            let in_self = self.options(player).iter().map(|option| option.plus(other));
+            let options: BTreeSet<_> =
+                in_self.chain(other.options(player).iter().map(|option| self.plus(option))).collect();
+            let score = if options.is_empty() { self.0[player as usize].1 + other.0[player as usize].1 } else { 0 };
+            (options, score)
+        }))
+    }
+
     fn stored(&self, forms: &mut Forms) -> Form {
+        self.scaled(forms, &Rational::ONE)
+    }
+
+    fn scaled(&self, forms: &mut Forms, unit: &Rational) -> Form {
         let sides = self.0.each_ref().map(|(options, score)| match options.is_empty() {
-            true => Side::from_slice(&[forms.atom((*score).into()).unwrap()]),
-            false => options.iter().map(|option| option.stored(forms)).collect(),
+            true => Side::from_slice(&[forms.atom(Rational::from(*score) * unit).unwrap()]),
+            false => options.iter().map(|option| option.scaled(forms, unit)).collect(),
         });
         forms.form(ByPlayer(sides)).unwrap()
     }
@@ -127,6 +141,14 @@ impl Tree {
 
 fn setup(seed: u64) -> (Forms, Rng) {
     (Forms::new(&Context::default()), Rng::with_seed(seed))
+}
+
+/// Scores in these units are on the store's grid, off it, partly on it, too close to rank, partly too large to rank,
+/// near the end of a machine word, and past it.
+fn units() -> [Rational; 7] {
+    let [one, ten] = [1, 10].map(Rational::from);
+    let over = |below: i64| &one / Rational::from(below);
+    [over(1), over(7), over(2400), over(1 << 40), 200_000.into(), (1i64 << 49).into(), ten.pow(40)]
 }
 
 fn stops_beside(forms: &mut Forms, game: Form, other: Form) -> [Rational; 2] {
@@ -201,19 +223,76 @@ fn sums_reduce_alike_and_an_extra_pass_never_hurts() {
 
 #[test]
 fn the_stops_of_a_sum_need_no_sum() {
-    let (mut forms, mut random) = setup(7);
+    let mut random = Rng::with_seed(7);
     for round in 0..1500 {
-        let mut trees: Vec<_> = (0..round % 5).map(|place| Tree::random(&mut random, 3 - place)).collect();
-        if round % 3 == 0 {
-            let not_guaranteed = Tree::number(-2).with_side(Left, [Tree::random(&mut random, 1)].into(), 0);
-            trees.push(not_guaranteed);
+        let mut forms = Forms::new(&Context::default());
+        let depths: &[u32] = [&[][..], &[3], &[3, 3], &[2, 3, 1], &[2, 2, 2, 1], &[1, 1, 0, 1, 2, 1]][round % 6];
+        let mut trees: Vec<_> = depths.iter().map(|&depth| Tree::random(&mut random, depth)).collect();
+        if round % 100 == 0 {
+            let pair = [1, 0].map(|depth| Tree::random(&mut random, depth));
+            trees = pair.into_iter().cycle().take(14).collect();
         }
-        let terms: Vec<_> = trees.iter().map(|tree| tree.stored(&mut forms)).collect();
+        if round % 5 == 1 {
+            let player = Player::BOTH[random.usize(..2)];
+            trees.push(Tree::number(favouring(player, -2)).with_side(player, [Tree::random(&mut random, 2)].into(), 0));
+        }
+        let unit = &units()[round % 7];
+        let terms: Vec<_> = trees.iter().map(|tree| tree.scaled(&mut forms, unit)).collect();
         let total = forms.total(&terms).unwrap();
         for starter in Player::BOTH {
-            assert_eq!(&forms.stop_of_sum(&terms, starter).unwrap(), forms.stop(total, starter));
+            assert_eq!(&forms.stop_of_sum(&terms, starter).unwrap(), forms.stop(total, starter), "round {round}");
         }
     }
+}
+
+#[test]
+fn shifted_and_scaled_games_compare_and_reduce_as_defined() {
+    let ((mut forms, mut random), mut held) = (setup(8), 0);
+    let trees: Vec<_> = (0..12).map(|place| Tree::random(&mut random, place % 3)).collect();
+    for round in 0..1500 {
+        // Few shapes, so that what is remembered of one shift is asked of another.
+        let [a, b] = [(); 2].map(|()| {
+            let [first, second] = [12, 2].map(|count| &trees[random.usize(..count)]);
+            first.plus(second).plus(&Tree::number(random.i64(-4..=4)))
+        });
+        let holds = a.is_as_good(&b, Left);
+        held += usize::from(holds);
+        let simplest =
+            (a.scores().len() < 40).then(|| std::iter::successors(Some(a.clone()), |tree| tree.reductions().pop()));
+        let simplest = simplest.and_then(Iterator::last);
+        for unit in [&units()[0], &units()[round % 7]] {
+            let [a, b] = [&a, &b].map(|tree| tree.scaled(&mut forms, unit));
+            assert_eq!(forms.at_least(a, b).unwrap(), holds);
+            assert!(simplest.iter().all(|tree| forms.reduced(a).unwrap() == tree.scaled(&mut forms, unit)));
+        }
+    }
+    assert!(held > 100, "{held}");
+}
+
+/// Scores that are too close to rank get none of the shortcuts.
+#[test]
+fn long_sums_reduce_alike_with_and_without_shortcuts() {
+    let (mut forms, mut random) = setup(9);
+    let tiny = &units()[3];
+    for _ in 0..40 {
+        let trees = [2, 3, 0, 2, 1].map(|depth| Tree::random(&mut random, depth));
+        let terms = trees.each_ref().map(|tree| tree.stored(&mut forms));
+        let quick = forms.simplest_total(&terms).unwrap();
+        let terms = trees.each_ref().map(|tree| tree.scaled(&mut forms, tiny));
+        let plain = terms.into_iter().reduce(|total, term| forms.reduced_sum(total, term).unwrap()).unwrap();
+        assert_eq!(rescaled(&mut forms, quick, tiny, &mut HashMap::new()), plain);
+    }
+}
+
+fn rescaled(forms: &mut Forms, game: Form, unit: &Rational, known: &mut HashMap<Form, Form>) -> Form {
+    if !known.contains_key(&game) {
+        let sides = ByPlayer::from_fn(|player| match Side::from_slice(forms.moves(game, player)) {
+            options if options.is_empty() => Side::from_slice(&[forms.atom(forms.stop(game, player) * unit).unwrap()]),
+            options => options.into_iter().map(|option| rescaled(forms, option, unit, known)).collect(),
+        });
+        known.insert(game, forms.form(sides).unwrap());
+    }
+    known[&game]
 }
 
 #[test]
@@ -280,4 +359,13 @@ fn day_one_has_77_values() {
         day_one.extend(forms.reduced(form));
     }
     assert_eq!((day_one.len(), BTreeSet::from_iter(day_one).len()), (4117, 77));
+}
+
+#[test]
+fn a_side_is_one_atom_or_some_games() {
+    let (mut forms, _) = setup(0);
+    let (atom, game) = (forms.atom(Rational::ONE).unwrap(), forms.number(Rational::ZERO).unwrap());
+    for side in [&[][..], &[atom, game]] {
+        assert!(forms.form(ByPlayer([Side::from_slice(side), Side::from_slice(&[game])])).is_err());
+    }
 }
