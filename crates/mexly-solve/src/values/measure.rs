@@ -1,6 +1,6 @@
 //! What a search can work out for each position.
 
-use mexly_context::{ByPlayer, Player, Result};
+use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_values::{Form, Forms, Normal, Reduction, Scoring, Side, Store, Theory, Value, Values, favouring};
 
@@ -13,7 +13,7 @@ pub fn push_copies(terms: &mut Side<Scoring>, form: Form, copies: u64) -> Result
 pub trait Measure: Copy + Ord {
     type Theory: Theory;
 
-    /// That of a sum, from each part with its number of copies.
+    /// That of anything but one position, from each part with its number of copies.
     fn sum(store: &mut Store<Self::Theory>, parts: impl Iterator<Item = (Self, u64)>) -> Result<Self>;
 
     /// That of an option, once `mover` has scored on the way to it.
@@ -53,8 +53,9 @@ impl Measure for Value {
 impl Measure for Reduction {
     type Theory = Normal;
 
-    fn sum(_: &mut Values, mut parts: impl Iterator<Item = (Self, u64)>) -> Result<Self> {
-        Ok(parts.next().expect("reductions are searched only where a move leaves one position").0)
+    /// Reductions do not add, so they are searched only where the conventions say that no move splits.
+    fn sum(_: &mut Values, _: impl Iterator<Item = (Self, u64)>) -> Result<Self> {
+        Err(Error::input("a move leads to a sum, although the game's conventions say that none does"))
     }
 
     fn from_options(
@@ -89,7 +90,7 @@ impl Measure for Form {
         final_score: impl Fn(Player) -> Result<Int>,
     ) -> Result<Self> {
         let sides = ByPlayer::try_from_fn(|player| match options[player] {
-            [] => forms.atom(final_score(player)?.into()).map(|atom| Side::from_slice(&[atom])),
+            [] => forms.integer_atom(final_score(player)?).map(|atom| Side::from_slice(&[atom])),
             options => Ok(Side::from_slice(options)),
         })?;
         forms.form(sides)

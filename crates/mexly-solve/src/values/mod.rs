@@ -1,5 +1,6 @@
 //! The values of positions, by search: canonical forms, reduced forms and scoring forms.
 
+mod keys;
 mod measure;
 mod subtraction;
 mod walk;
@@ -12,6 +13,9 @@ use crate::{Fate, Solution};
 use measure::{Measure, push_copies};
 use subtraction::Subtraction;
 use walk::Walk;
+
+/// What looking up a part of a sum costs, in the steps of a store's budget.
+const STEPS_PER_PART: u64 = 8;
 
 /// Remembers the values of one game's positions. Every call must pass the same ruleset and the same stores.
 ///
@@ -72,6 +76,7 @@ impl Valuer {
         if ruleset.conventions().play != Play::Scoring {
             return Ok(None);
         }
+        forms.spend(STEPS_PER_PART * sum.parts.len() as u64)?;
         let mut terms = Side::new();
         for part in &sum.parts {
             let Some(form) = self.scoring.measure(ruleset, &part.position, forms)? else { return Ok(None) };
@@ -82,6 +87,9 @@ impl Valuer {
 
     /// The reduced form of a scoring position that is guaranteed, and the form of any other.
     pub fn form(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut Forms) -> Result<Option<Form>> {
+        if let Some(position) = sum.single().filter(|_| ruleset.conventions().play == Play::Scoring) {
+            return self.scoring.measure(ruleset, position, forms)?.map(|form| forms.simplest(form)).transpose();
+        }
         self.terms(ruleset, sum, forms)?.map(|terms| forms.simplest_total(&terms)).transpose()
     }
 
@@ -142,6 +150,7 @@ fn total(
     values: &mut Values,
     mut value_of: impl FnMut(&Position, &mut Values) -> Result<Option<Value>>,
 ) -> Result<Option<Value>> {
+    values.spend(STEPS_PER_PART * sum.parts.len() as u64)?;
     let mut parts = Vec::with_capacity(sum.parts.len());
     for part in &sum.parts {
         let Some(value) = value_of(&part.position, values)? else { return Ok(None) };
