@@ -99,6 +99,12 @@ pub trait Ruleset: Any + Send + Sync {
     /// Solvers store only those, but report moves from the position as it was given.
     fn normalize(&self, _position: &mut Position) {}
 
+    /// Like [`Ruleset::normalize`], but may also drop what play can never touch. The result has the same game tree
+    /// and scores, yet need not look like the position, so only the search for values uses it.
+    fn strip(&self, position: &mut Position) {
+        self.normalize(position);
+    }
+
     /// Reads a position as users type it. Empty text asks for the game's natural start.
     fn parse_position(&self, text: &str, context: &Context) -> Result<Sum>;
 

@@ -1,7 +1,8 @@
 use fastrand::Rng;
 use mexly::solve::values::Valuer;
-use mexly::values::Forms;
+use mexly::values::{Form, Forms};
 use mexly::{Context, Player};
+use mexly_context::ByPlayer;
 
 use crate::{ask, assert_as_plain_solver, game, position, solve};
 
@@ -65,6 +66,7 @@ fn pictures_are_read_as_people_type_them() {
         ("", "board is needed"),
         ("../...", "row 2"),
         (". . .", "no meaning"),
+        ("../.é", "'é' has no meaning"),
         ("0x4", "at least one row"),
         ("12x12", "128 cells"),
         ("99999999999999999999999x2", "128 cells"),
@@ -89,6 +91,54 @@ fn konane_boards_have_the_forms_of_their_rules() {
     }
     let answer = solve(&game("diskonnect"), ".o.o/.x.x/x..o");
     assert!(answer.value.is_none() && answer.details[0].key == "not_guaranteed");
+}
+
+/// The form of a row of Diskonnect, straight from the rules, once Left leads by `lead`.
+fn row_form(row: &[char], lead: i64, forms: &mut Forms) -> Form {
+    fn jumps(row: &[char], own: char, enemy: char) -> Vec<(Vec<char>, i64)> {
+        let mut results = Vec::new();
+        for (start, step) in (0..row.len()).flat_map(|start| [(start, 1), (start, -1)]) {
+            let (mut after, cell) = (row.to_vec(), |count: i64| (start as i64 + step * count) as usize);
+            for captures in 1.. {
+                let cells = [2, 1, 0].map(|back| cell(2 * captures - back));
+                if cells.map(|cell| after.get(cell).copied()) != [own, enemy, '.'].map(Some) {
+                    break;
+                }
+                [after[cells[0]], after[cells[1]], after[cells[2]]] = ['.', '.', own];
+                results.push((after.clone(), captures));
+            }
+        }
+        results
+    }
+    fn can_lose(row: &[char], cell: usize, own: char, enemy: char) -> bool {
+        row[cell] != own || jumps(row, enemy, own).iter().any(|(after, _)| can_lose(after, cell, own, enemy))
+    }
+    let sides = [('x', 'o', 1), ('o', 'x', -1)].map(|(own, enemy, sign)| {
+        let lost = (0..row.len()).filter(|&cell| row[cell] == own && can_lose(row, cell, own, enemy)).count() as i64;
+        match jumps(row, own, enemy).as_slice() {
+            [] => [forms.atom((lead - sign * lost).into()).unwrap()].into_iter().collect(),
+            moves => moves.iter().map(|(after, captures)| row_form(after, lead + sign * captures, forms)).collect(),
+        }
+    });
+    forms.form(ByPlayer(sides)).unwrap()
+}
+
+#[test]
+fn dropping_the_ends_of_a_line_changes_no_form() {
+    let (diskonnect, mut valuer, mut forms) = (game("diskonnect"), Valuer::default(), Forms::new(&Context::default()));
+    let mut random = Rng::with_seed(3);
+    for round in 0..1200 {
+        // Pairs of stones make long chains of jumps likely.
+        let pieces = [".", "x", "o", "xo", "ox", "o.", "x."];
+        let mut row: Vec<char> = (0..1 + round % 7).flat_map(|_| pieces[random.usize(..7)].chars()).collect();
+        if round % 70 == 2 {
+            row.splice(..0, std::iter::repeat_n('x', 128 - row.len()));
+        }
+        let column: Vec<_> = row.iter().map(|&cell| vec![cell]).collect();
+        let text = if round % 3 == 0 { written(&column) } else { String::from_iter(&row) };
+        let terms = valuer.terms(diskonnect.ruleset(), &position(&diskonnect, &text), &mut forms).unwrap().unwrap();
+        assert_eq!(terms[..], [row_form(&row, 0, &mut forms)], "{text}");
+    }
 }
 
 /// The counts come from an independent program.

@@ -2,7 +2,7 @@
 
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Sum};
+use mexly_rules::{Part, Position, Sum};
 
 /// Bit `row * width + column`, counted from the top left.
 pub type Cells = u128;
@@ -79,25 +79,42 @@ impl Board {
         rows.fold(0, |below: Cells, row| below.unbounded_shl(self.width) | row)
     }
 
+    /// The cells turned halfway round.
+    #[inline]
+    pub fn turned(self, cells: Cells) -> Cells {
+        let size = self.width * self.height;
+        match u32::try_from(cells) {
+            Ok(few) if size <= u32::BITS => Cells::from(few.reverse_bits() >> (u32::BITS - size)),
+            _ => cells.reverse_bits() >> (Cells::BITS - size),
+        }
+    }
+
     /// The cells as they are, upside down, turned halfway round, and mirrored.
     #[inline]
     pub fn reflections(self, cells: Cells) -> [Cells; 4] {
-        let size = self.width * self.height;
-        let turned = |cells: Cells| match u32::try_from(cells) {
-            Ok(few) if size <= u32::BITS => Cells::from(few.reverse_bits() >> (u32::BITS - size)),
-            _ => cells.reverse_bits() >> (Cells::BITS - size),
-        };
         let upside_down = self.stacked(self.rows(cells));
-        [cells, upside_down, turned(cells), turned(upside_down)]
+        [cells, upside_down, self.turned(cells), self.turned(upside_down)]
     }
 
     /// A position is the height and width in one number, and then one set of cells for each kind of mark.
     #[inline]
     pub fn position<const KINDS: usize>(self, marks: [Cells; KINDS]) -> Position {
         let mut position = Position::new();
-        position.push((self.height << 8 | self.width).into());
+        position.push(self.shape());
         marks.into_iter().for_each(|cells| position.push(cells.into()));
         position
+    }
+
+    /// [`Board::position`], in place of another with as many kinds of mark.
+    #[inline(always)]
+    pub fn overwrite<const KINDS: usize>(self, position: &mut [Int], marks: [Cells; KINDS]) {
+        position[0] = self.shape();
+        position[1..].iter_mut().zip(marks).for_each(|(number, cells)| *number = cells.into());
+    }
+
+    #[inline]
+    fn shape(self) -> Int {
+        (self.height << 8 | self.width).into()
     }
 
     #[inline]
@@ -111,11 +128,9 @@ impl Board {
     #[inline]
     pub fn normalize<const KINDS: usize>(position: &mut Position) {
         let (board, marks) = Self::of::<KINDS>(position);
-        let images = marks.map(|cells| board.reflections(cells));
-        let least = (0..4).map(|image| images.map(|reflections| reflections[image])).min().unwrap_or(marks);
-        if least != marks {
-            position[1..].iter_mut().zip(least).for_each(|(number, cells)| *number = cells.into());
-        }
+        let images: [_; KINDS] = std::array::from_fn(|kind| board.reflections(marks[kind]));
+        let image = |image: usize| std::array::from_fn(|kind| images[kind][image]);
+        board.overwrite::<KINDS>(position, (1..4).map(image).fold(marks, Ord::min));
     }
 
     pub fn place(self, cell: Cells) -> String {
@@ -126,39 +141,68 @@ impl Board {
 
 /// How the boards of one game are drawn. Letters are read in either case.
 pub struct Pictures<const KINDS: usize> {
-    pub marks: [char; KINDS],
-    /// The first is the one that is written.
-    pub unmarked: &'static [char],
-    pub help: &'static str,
+    marks: [u8; KINDS],
+    blank: u8,
+    /// For each byte: one bit for each kind of mark, or [`UNKNOWN`].
+    meanings: [u8; 256],
+    help: &'static str,
 }
 
+const UNKNOWN: u8 = 1 << 7;
+
 impl<const KINDS: usize> Pictures<KINDS> {
-    /// Reads boards that are joined by `+`. `shorthand` may know a board that is not drawn.
-    pub fn read(&self, text: &str, shorthand: impl Fn(&str) -> Option<Result<Position>>) -> Result<Sum> {
-        let mut start = 0;
-        let boards = text.split('+').map(|board| {
-            let span = Span::new(start, start + board.len());
-            start = span.end + 1;
-            let board =
-                board.trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | ')' | '\u{feff}'));
-            shorthand(board).unwrap_or_else(|| self.read_picture(board)).map_err(|error| error.at(span))
-        });
-        boards.collect::<Result<Sum>>().map_err(|error| error.in_text("the position", text))
+    /// All are ASCII. The first of `unmarked` is the one that is written.
+    pub const fn new(marks: [u8; KINDS], unmarked: &[u8], help: &'static str) -> Self {
+        let (mut meanings, mut at) = ([UNKNOWN; 256], 0);
+        while at < KINDS + unmarked.len() {
+            let (letter, meaning) = if at < KINDS { (marks[at], 1 << at) } else { (unmarked[at - KINDS], 0) };
+            meanings[letter.to_ascii_lowercase() as usize] = meaning;
+            meanings[letter.to_ascii_uppercase() as usize] = meaning;
+            at += 1;
+        }
+        Self { marks, blank: unmarked[0], meanings, help }
     }
 
+    /// Reads boards that are joined by `+`. `shorthand` may know a board that is not drawn.
+    pub fn read(&self, text: &str, shorthand: impl Fn(&str) -> Option<Result<Position>>) -> Result<Sum> {
+        let (mut sum, mut start) = (Sum::default(), 0);
+        for board in text.as_bytes().split(|&byte| byte == b'+') {
+            let end = start + board.len();
+            let is_wrapping = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '(' | ')' | '\u{feff}');
+            let board = text[start..end].trim_matches(is_wrapping);
+            let position = shorthand(board).unwrap_or_else(|| self.read_picture(board));
+            let position = position.map_err(|error| error.at(Span::new(start, end)).in_text("the position", text))?;
+            sum.parts.push(Part { position, copies: 1 });
+            start = end + 1;
+        }
+        Ok(sum)
+    }
+
+    #[inline]
     fn read_picture(&self, picture: &str) -> Result<Position> {
         let refusal = |message: String| Error::input(message).help(self.help);
-        let (mut marks, mut width, mut height) = ([0; KINDS], 0, 0);
-        for row in picture.split(['/', '|', '\n']).map(str::trim).filter(|row| !row.is_empty()) {
-            let first_cell = width * height;
-            for (cell, character) in (first_cell..).zip(row.chars()) {
-                let letter = character.to_ascii_lowercase();
-                match self.marks.iter().position(|&mark| mark == letter) {
-                    Some(kind) => marks[kind] |= Cells::from(cell < 128) << (cell % 128),
-                    None if self.unmarked.contains(&letter) => {}
-                    None => return Err(refusal(format!("{character:?} has no meaning on this board"))),
-                }
+        let (mut marks, mut width, mut height, mut start): ([Cells; KINDS], usize, usize, _) = ([0; KINDS], 0, 0, 0);
+        for row in picture.as_bytes().split(|byte| matches!(byte, b'/' | b'|' | b'\n')) {
+            let first = start;
+            start += row.len() + 1;
+            let row = picture[first..start - 1].trim();
+            if row.is_empty() {
+                continue;
             }
+            let (mut in_row, mut met) = ([0; KINDS], 0);
+            for byte in row.bytes().rev() {
+                let meaning = self.meanings[usize::from(byte)];
+                in_row = std::array::from_fn(|kind| in_row[kind] << 1 | Cells::from(meaning >> kind & 1));
+                met |= meaning;
+            }
+            let is_unknown = |&character: &char| !character.is_ascii() || self.meanings[character as usize] == UNKNOWN;
+            if met >= UNKNOWN
+                && let Some(character) = row.chars().find(is_unknown)
+            {
+                return Err(refusal(format!("{character:?} has no meaning on this board")));
+            }
+            let first_cell = u32::try_from(width * height).unwrap_or(u32::MAX);
+            marks = std::array::from_fn(|kind| marks[kind] | in_row[kind].unbounded_shl(first_cell));
             height += 1;
             if std::mem::replace(&mut width, row.len()) != row.len() && height > 1 {
                 return Err(refusal(format!("row {height} is not as long as the first")));
@@ -173,15 +217,16 @@ impl<const KINDS: usize> Pictures<KINDS> {
     pub fn write(&self, sum: &Sum) -> String {
         let boards = sum.parts.iter().flat_map(|part| (0..part.copies).map(|_| self.write_picture(&part.position)));
         let text = boards.collect::<Vec<_>>().join(" + ");
-        if text.is_empty() { self.unmarked[0].to_string() } else { text }
+        if text.is_empty() { char::from(self.blank).to_string() } else { text }
     }
 
     fn write_picture(&self, position: &[Int]) -> String {
         let (board, marks) = Board::of::<KINDS>(position);
         let mark = |cell: u32| {
-            (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1).map_or(self.unmarked[0], |kind| self.marks[kind])
+            (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1).map_or(self.blank, |kind| self.marks[kind])
         };
-        let row = |row: u32| (0..board.width).map(|column| mark(row * board.width + column)).collect::<String>();
+        let row =
+            |row: u32| (0..board.width).map(|column| char::from(mark(row * board.width + column))).collect::<String>();
         (0..board.height).map(row).collect::<Vec<_>>().join("/")
     }
 }

@@ -8,11 +8,11 @@ use mexly_rules::{Argument, Conventions, Move, Part, Play, Position, Ruleset, Su
 
 use super::board::{self, Board, Cells, Direction, Pictures, each};
 
-const PICTURES: Pictures<1> = Pictures {
-    marks: ['.'],
-    unmarked: &['#', 'x'],
-    help: "write rows by columns, as in 2x3, or a picture such as ..#/... with . for a free cell and / between rows",
-};
+const PICTURES: Pictures<1> = Pictures::new(
+    *b".",
+    b"#x",
+    "write rows by columns, as in 2x3, or a picture such as ..#/... with . for a free cell and / between rows",
+);
 
 struct Domineering {
     play: Play,

@@ -7,14 +7,18 @@ use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Argument, Conventions, Move, Play, Position, Ruleset, Sum};
 use mexly_values::favouring;
+use smallvec::SmallVec;
 
 use crate::catalog::partizan::board::{self, Board, Cells, Direction, Pictures, each};
 
-const PICTURES: Pictures<2> = Pictures {
-    marks: ['x', 'o'],
-    unmarked: &['.'],
-    help: "write a picture such as xo./.ox, with x for Left, o for Right, . for an empty cell and / between rows",
-};
+const PICTURES: Pictures<2> = Pictures::new(
+    *b"xo",
+    b".",
+    "write a picture such as xo./.ox, with x for Left, o for Right, . for an empty cell and / between rows",
+);
+
+/// Most runs of captures are so few that meeting a board twice costs less than a table of those seen.
+const MOST_UNRECORDED_BOARDS: u64 = 16;
 
 type Stones = ByPlayer<Cells>;
 
@@ -68,19 +72,62 @@ fn for_each_jump(
 
 /// The stones of `owner` that some run of the opponent's moves captures.
 fn insecure(board: Board, stones: Stones, owner: Player, context: &Context) -> Result<Cells> {
-    let (mut pending, mut seen) = (Vec::new(), HashSet::default());
+    let (mut pending, mut seen) = (SmallVec::<[Stones; 8]>::new(), None);
     let (mut next, mut captured, mut ticker) = (Some(stones), 0, context.ticker());
     while let Some(before) = next.filter(|_| captured != stones[owner]) {
         ticker.tick()?;
-        context.check_memory((4 * seen.len() * size_of::<Stones>()) as u128)?;
+        if ticker.steps() > MOST_UNRECORDED_BOARDS {
+            let seen = seen.get_or_insert_with(HashSet::default);
+            context.check_memory((4 * seen.len() * size_of::<Stones>()) as u128)?;
+        }
         for_each_jump(board, before, owner.opponent(), |after| {
             captured |= stones[owner] ^ after[owner];
-            pending.extend(seen.insert(after).then_some(after));
+            if seen.as_mut().is_none_or(|seen: &mut HashSet<_>| seen.insert(after)) {
+                pending.push(after);
+            }
             Ok(())
         })?;
         next = pending.pop();
     }
     Ok(captured)
+}
+
+/// The first cell of a line that takes part in a move after some run of moves by either player, or 128 if none does.
+///
+/// Until the first move that touches a cell, those before it are as they were, so the run lies wholly after it. A cell
+/// changes at most once in such a run: a jump leaves two empty neighbours, and jumps from one side never fill the
+/// farther of two (in one dimension, Conway's soldiers advance one step). So it is enough to know, for each cell,
+/// whether the moves among it and those after it can empty it or fill it.
+#[inline]
+fn first_live_cell(line: Cells, stones: Stones) -> u32 {
+    let empty = line & !(stones[Player::Left] | stones[Player::Right]);
+    let (mut emptied, mut filled) = (0, Stones::default());
+    loop {
+        let before = emptied | filled[Player::Left] | filled[Player::Right];
+        for (own, enemy) in [(Player::Left, Player::Right), (Player::Right, Player::Left)] {
+            filled[own] = empty & stones[enemy] >> 1 & (stones[own] | filled[own]) >> 2;
+            // A stone that has just landed has an empty cell behind it.
+            emptied |= stones[own] & (stones[enemy] & (empty | emptied) >> 1 | filled[enemy]) >> 1;
+        }
+        let live = emptied | filled[Player::Left] | filled[Player::Right];
+        if live == before {
+            return live.trailing_zeros();
+        }
+    }
+}
+
+/// A single row or column as a row, without the cells at its ends that no move can ever touch.
+#[inline]
+fn live_part(board: Board, stones: Stones) -> (Board, Stones) {
+    let (length, first) = (board.width * board.height, first_live_cell(board.all(), stones));
+    if first >= length {
+        return (Board::new(1, 1), Stones::default());
+    }
+    let turned = ByPlayer::from_fn(|player| board.turned(stones[player]));
+    let last = first_live_cell(board.all(), turned);
+    let row = Board::new(length - first - last, 1);
+    let cropped = |stones: Stones, start: u32| Stones::from_fn(|player| stones[player] >> start & row.all()).0;
+    (row, ByPlayer(cropped(stones, first).min(cropped(turned, last))))
 }
 
 impl Ruleset for Konane {
@@ -110,6 +157,15 @@ impl Ruleset for Konane {
 
     fn normalize(&self, position: &mut Position) {
         Board::normalize::<2>(position);
+    }
+
+    fn strip(&self, position: &mut Position) {
+        let (board, stones) = Board::of(position);
+        if board.width.min(board.height) > 1 {
+            return self.normalize(position);
+        }
+        let (row, stones) = live_part(board, ByPlayer(stones));
+        row.overwrite(position, stones.0);
     }
 
     fn parse_position(&self, text: &str, _: &Context) -> Result<Sum> {
