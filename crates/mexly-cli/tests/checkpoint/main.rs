@@ -11,9 +11,10 @@ use tempfile::TempDir;
 
 const GRUNDY: &str = "table grundys-game --to 30000 --format bfile";
 const SQUARES: &str = "table subtract-a-square --outcomes --summary --to 3000000";
+const ANALYSIS: &str = "analyze 'game g(n); left (n - k) for k in {2, 90}; right (n - k) for k in {3, 47, 101}' --json";
 
 /// Each kernel, and each kind of state that a table can leave. `#` is a bound that is given beside it.
-const TABLES: [(&str, u32); 14] = [
+const TABLES: [(&str, u32); 15] = [
     ("table subtract-a-square --to # --format bfile", 30_000),
     ("table 'subtraction:{2..9, 50..90}' --to # --summary", 100_000),
     ("table wythoff --to # --format csv", 90),
@@ -26,6 +27,7 @@ const TABLES: [(&str, u32); 14] = [
     ("table cumulative-subtraction --to #", 3000),
     ("table fibonacci-nim --to #", 900),
     ("table kayles --misere --to #", 17),
+    ("table subtraction:1,4 --misere --heaps 3 --to #", 12),
     ("table 'game g(n); lose if n == 7; move (n - k) for k in primes' --to # --summary", 5000),
     ("table 'game g(n); move ((n + 3) % 90) if n % 7 > 0; move (n - 2)' --to #", 200),
 ];
@@ -104,7 +106,7 @@ impl Folder {
 #[test]
 fn killed_runs_end_with_the_same_result() {
     let mut random = fastrand::Rng::with_seed(8);
-    let others = [GRUNDY, SQUARES, "analyze 0.644 --json", "analyze 'subtraction:{20..40, 300..310, 700}' --json"];
+    let others = [GRUNDY, SQUARES, "analyze 0.644 --json", ANALYSIS];
     for line in
         &Vec::from_iter(TABLES.map(|(line, bound)| sized(line, bound)).into_iter().chain(others.map(Into::into)))
     {
@@ -218,6 +220,22 @@ fn tables_and_analyses_of_one_game_share_a_checkpoint() {
 }
 
 #[test]
+fn an_analysis_keeps_the_tables_that_it_searches() {
+    let claim = "analyze euclid --claim 'x == y + 9'";
+    for (line, table) in [
+        (ANALYSIS, ANALYSIS.replace("analyze", "table --outcomes --to 200")),
+        ("analyze fibonacci-nim --outcomes", "table fibonacci-nim --outcomes --to 9".to_owned()),
+        (claim, "table euclid --outcomes --to 1".to_owned()),
+    ] {
+        let folder = Folder::new();
+        let (status, out, _) = folder.run_after("", &format!("{line} --checkpoint run.ckpt"));
+        assert_eq!((status, out, String::new()), folder.run_after("", line));
+        let before = folder.saved();
+        assert!(folder.resumed(&table) == folder.answer(&table) && folder.saved() == before, "{line}");
+    }
+}
+
+#[test]
 fn other_rules_and_damaged_files_are_refused_and_left_untouched() {
     let (folder, line) = (Folder::new(), "table 0.6 --to 200");
     folder.resumed(line);
@@ -281,5 +299,47 @@ fn stored_samples_are_still_written_and_read() {
         assert!(folder.saved().unwrap() == sample, "{line}");
         assert_eq!(folder.resumed(line), expected);
         assert_eq!(folder.resumed(&format!("{line}0")), folder.answer(&format!("{line}0")));
+    }
+}
+
+#[test]
+fn stored_cells_and_findings_are_still_taken() {
+    let loopy = "table 'game g(n); move ((n + 3) % 20) if n % 7 > 0; move (n - 2)' --to 19";
+    for (sample, line) in [
+        (&include_bytes!("cells.ckpt")[..], "table euclid --to 12,5"),
+        (include_bytes!("cells.ckpt"), "table euclid --to 5,12"),
+        (include_bytes!("cells.ckpt"), "table euclid --to 9 --outcomes"),
+        (include_bytes!("cells.ckpt"), "table euclid --to 9 --palace-numbers"),
+        (include_bytes!("stops.ckpt"), "table cumulative-subtraction --to 40"),
+        (include_bytes!("search.ckpt"), "table kayles --misere --to 7"),
+        (include_bytes!("loopy.ckpt"), loopy),
+        (include_bytes!("heap.ckpt"), "table subtraction:2,5,7 --summary --to 5000"),
+    ] {
+        let folder = Folder::new();
+        folder.put(sample);
+        assert!(folder.resumed(line) == folder.answer(line) && folder.saved().unwrap() == sample, "{line}");
+        let larger = line.replace("--to ", "--to 1");
+        assert!(folder.resumed(&larger) == folder.answer(&larger), "{larger}");
+    }
+}
+
+/// These samples are of runs that a time limit stopped part way.
+#[test]
+fn stored_frontiers_are_still_read() {
+    let delayed =
+        "table 'game g(x, y); symmetric x, y; move (x - k, y) for k in 2..; move (x - 1, y - 2)' --to 40 --summary";
+    for (sample, line) in [
+        (&include_bytes!("rays.ckpt")[..], "table wythoff --to 100 --summary"),
+        (include_bytes!("rays.ckpt"), "table wythoff --to 100 --where 'value == 1'"),
+        (include_bytes!("rays.ckpt"), "table wythoff --to 60 --sum 'x - 3*value'"),
+        (include_bytes!("counters.ckpt"), "table blocking-wythoff:k=3 --to 60 --summary"),
+        (include_bytes!("counters.ckpt"), "table blocking-wythoff:k=3 --to 60 --palace-numbers --summary"),
+        (include_bytes!("history.ckpt"), delayed),
+    ] {
+        let folder = Folder::new();
+        folder.put(sample);
+        assert!(folder.resumed(line) == folder.answer(line), "{line}");
+        // The frontier gives way to the finished answer.
+        assert!(folder.saved().unwrap().len() < sample.len(), "{line}");
     }
 }

@@ -79,7 +79,7 @@ impl Numbers for ByPlayer<Fate> {
 impl Solver<'_> {
     /// For each search, lists of bytes and then an empty one. They hold positions and their values in
     /// turn, each as a count and that many numbers.
-    pub(crate) fn write_findings(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_findings(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut bytes = Vec::new();
         for findings in self.findings() {
             findings.for_each(&mut |position, value| {
@@ -101,7 +101,7 @@ impl Solver<'_> {
         Ok(())
     }
 
-    pub(crate) fn read_findings(&mut self, saved: &mut Saved<'_>, context: &Context) -> Result<()> {
+    pub(super) fn read_findings(&mut self, saved: &mut Saved<'_>, context: &Context) -> Result<()> {
         for search in 0..self.findings().len() {
             while let numbers = unpack(&saved.whole_list()?)
                 && !numbers.is_empty()

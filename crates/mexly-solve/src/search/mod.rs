@@ -5,6 +5,7 @@ mod answers;
 mod effort;
 mod findings;
 mod fold;
+mod kept;
 mod retrograde;
 mod solver;
 mod space;
@@ -12,4 +13,5 @@ mod store;
 
 pub use answers::{by_fates, by_stops, by_values};
 pub use fold::{Algebra, Fold, Options};
+pub use kept::KeptSolver;
 pub use solver::{Solver, solve};

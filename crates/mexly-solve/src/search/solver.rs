@@ -51,12 +51,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Whether a search has reached that limit.
-    pub(crate) fn is_effort_used_up(&mut self) -> bool {
+    pub(super) fn is_effort_used_up(&mut self) -> bool {
         self.efforts().any(|(effort, _)| effort.is_used_up())
     }
 
     /// How many options all searches have looked at.
-    pub(crate) fn effort_spent(&mut self) -> u64 {
+    pub(super) fn effort_spent(&mut self) -> u64 {
         self.efforts().map(|(effort, _)| effort.spent).sum()
     }
 

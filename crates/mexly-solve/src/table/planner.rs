@@ -9,6 +9,7 @@ use super::board::Board;
 use super::closure::Closure;
 use super::dense::Dense;
 use super::invariant::Amounts;
+use super::keep::Keeping;
 use super::kernel::Method;
 use super::long_runs::{LongRun, Way};
 use super::nested::{Nested, Shape};
@@ -62,13 +63,20 @@ impl<'a, 'c> Planner<'a, 'c> {
         let memory = method.memory();
         if self.context.check_memory(memory).is_err() {
             self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
-        } else if self.can_gain(method.work()) {
+        } else if self.can_gain(self.cost(&method)) {
             self.best = Some(Box::new(method));
         }
     }
 
     fn can_gain(&self, work: u128) -> bool {
-        self.best.as_ref().is_none_or(|best| work < best.work())
+        self.best.as_ref().is_none_or(|best| work < self.cost(&**best))
+    }
+
+    /// Stages are seldom saved and hold the whole board, so with a checkpoint they must be much the quickest.
+    fn cost(&self, method: &dyn Method) -> u128 {
+        let is_staged =
+            self.context.checkpoint().is_some() && matches!(method.keeping(), Some(Keeping::CellsInStages(_)));
+        method.work().saturating_mul(if is_staged { 4 } else { 1 })
     }
 
     fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {

@@ -54,6 +54,10 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     if wants_values && Measure::of(rules, About::Values).is_none() {
         return Err(no_values(rules));
     }
+    if request.claim.is_none() && is_n_heap_wythoff(rules) {
+        let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
+        return Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())));
+    }
     // The splitting kernel has the file to itself, so that `table` can share it.
     if context.checkpoint().is_some() && Splitting::recognise(rules, context)?.is_none() {
         begin_parts(rules, context)?;
@@ -61,10 +65,6 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     let effort = Effort::of_analysis(context);
     match &request.claim {
         Some(claim) => claim::settle(rules, claim, &effort),
-        None if is_n_heap_wythoff(rules) => {
-            let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
-            Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())))
-        }
         None => Prover { rules, claim: None, effort: &effort }.find(request.about, true),
     }
 }

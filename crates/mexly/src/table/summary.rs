@@ -9,7 +9,8 @@ use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
-use mexly_solve::search::Solver;
+use mexly_solve::resume::{begin_parts, in_parts};
+use mexly_solve::search::KeptSolver;
 
 use serde_json::{Value, json};
 
@@ -128,6 +129,11 @@ impl Table<'_> {
     }
 
     fn search_sums(&self, heaps: Heaps, context: &Context) -> Result<Summary> {
+        // The table below refuses a file of other rules, and takes one that its kernel has to itself.
+        let kept = match begin_parts(self.rules, context) {
+            Ok(()) => in_parts(self.rules, context)?,
+            Err(_) => context.clone().without_checkpoint(),
+        };
         let mut listed: Vec<Position> = Vec::new();
         let report = self.rows(context)?.for_each(&mut |row| {
             listed.extend((row.entry != Entry::Absent).then(|| row.position.clone()));
@@ -135,9 +141,10 @@ impl Table<'_> {
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
         heaps.check_searchable(listed.len(), context)?;
-        let mut solver = Solver::new(self.rules);
-        let mut outcome = |sum: &Sum| solver.fates(sum, context).map(Outcome::from_fates);
-        let (losing, unknown) = heaps.losing_by_search(&listed, &mut outcome, context)?;
+        let (losing, unknown) = KeptSolver::run(self.rules, &kept, |kept| {
+            let mut outcome = |sum: &Sum| kept.ask(|solver| solver.fates(sum, context)).map(Outcome::from_fates);
+            heaps.losing_by_search(&listed, &mut outcome, context)
+        })?;
         let summary = Summary::searched(positions, unknown.max(report.unknown), "plain search of each sum");
         Ok(Summary { p_positions: Some(losing), ..summary })
     }

@@ -13,7 +13,7 @@ use super::tile::{Layout, Tile};
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::Board;
 use crate::table::keep::{Form, Keeping, Record};
-use crate::table::kernel::{Method, TASK};
+use crate::table::kernel::{Method, TASK, check_room};
 use crate::table::output::Output;
 use crate::table::recurrence::{ABSENT, FIRST_CODE};
 use crate::table::threads::Threads;
@@ -207,6 +207,10 @@ impl Method for RaySieve<'_> {
 
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
         let (board, tile_rows) = (self.board(), self.tile_rows());
+        if self.has_values && output.record.is_some() {
+            // Known cells are sorted by value.
+            check_room(self.memory() + 2 * self.tile_bytes(), context)?;
+        }
         let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
             .saturating_add(1);
         let tiles = if self.has_values {
