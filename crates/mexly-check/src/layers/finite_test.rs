@@ -1,9 +1,13 @@
 //! The conditions (a) to (d) that prove a layer for all sizes, and the numbers that describe it.
 
+use std::ops::Range;
+
 use mexly_numbers::{Int, Quadratic};
 
-use super::recompute::{Board, Cells, Proved};
-use super::store::floor_phi;
+use super::cell::{Cell, Extremes};
+use super::lower::{Board, Proved};
+use super::recompute::{Cells, recompute};
+use super::store::Store;
 use super::{LayerClaim, layer_name};
 use crate::{Failure, Verdict, ensure};
 
@@ -17,28 +21,19 @@ pub fn apply(claim: &LayerClaim, board: Board<'_>) -> Verdict<Proved> {
 fn test(claim: &LayerClaim, mut board: Board<'_>) -> Verdict<Proved> {
     ensure!(claim.window[0] < claim.window[1] && claim.window[1] >= 5, "the window is too short");
     let [first, last] = claim.window.map(|diagonal| diagonal as i64);
-    let cells = board.recompute(last)?;
+    let cells = recompute(&mut board, last)?;
 
     ensure!(cells.run_start <= first, "condition (b) fails: the differences are not in order from {first}");
-    let x = |diagonal: i64| floor_phi(diagonal) + cells.store.offset(diagonal);
-    let y = |diagonal: i64| x(diagonal) + diagonal;
-    ensure!(y(first) < x(last) && x(last) < y(first + 1), "the window does not start where its end requires");
-    ensure!(cells.highest_before_run < y(first), "condition (b) fails: an earlier y is above y({first})");
+    let [k, after_k, n] = [first, first + 1, last].map(|c| cells.store.cell(c).expect(NO_GAP));
+    ensure!(k.y() < n.x && n.x < after_k.y(), "the window does not start where its end requires");
+    ensure!(cells.highest_before_run < k.y(), "condition (b) fails: an earlier y is above y({first})");
 
-    let alpha = x(last) - last - first;
-    // The cells whose x(c) - c*phi is furthest above and furthest below the others, as (x, c).
-    let (mut top, mut bottom) = ((x(last), last), (x(last), last));
-    for diagonal in first..=last {
-        let excess = cells.store.offset(diagonal) - alpha;
-        ensure!(excess.abs() <= 1, "condition (c) fails at difference {diagonal}");
-        let cell = (floor_phi(diagonal) + alpha + excess, diagonal);
-        if is_above(cell, top) {
-            top = cell;
-        } else if is_above(bottom, cell) {
-            bottom = cell;
-        }
+    let alpha = n.x - last - first;
+    if let Some(stray) = stray_in(&cells.store, first..last + 1, alpha) {
+        return Err(Failure::Rejected(format!("condition (c) fails at difference {}", stray.c)));
     }
-    let distances = [golden(top.0 - alpha, -top.1), golden(alpha - 1 - bottom.0, bottom.1)];
+    let Extremes { top, bottom } = cells.store.extremes(first..last + 1).expect(NO_GAP);
+    let distances = [golden(top.x - alpha, -top.c), golden(alpha - 1 - bottom.x, bottom.c)];
     let error = distances.into_iter().fold(golden(0, 0), |most, next| if exceeds(&next, &most) { next } else { most });
 
     for lower in &board.lower {
@@ -50,13 +45,20 @@ fn test(claim: &LayerClaim, mut board: Board<'_>) -> Verdict<Proved> {
     let found = describe(&claim.fixed, &cells, [first, last], alpha)?;
     ensure!(found.alpha == claim.alpha, "alpha is {alpha}, not {}", claim.alpha);
     ensure!(found == *claim, "T, S, N1 or N2 is not what the rules give");
-    Ok(Proved { store: cells.store, first, last, alpha, error, below: first })
+    Ok(Proved { store: cells.store, first, last, alpha, error, at_hand: Default::default() })
+}
+
+/// Some cell on `diagonals` that is more than 1 from floor(c * phi) + alpha.
+fn stray_in(store: &Store, diagonals: Range<i64>, alpha: i64) -> Option<Cell> {
+    let Extremes { top, bottom } = store.extremes(diagonals)?;
+    [top, bottom].into_iter().find(|cell| cell.offset().abs_diff(alpha) > 1)
 }
 
 /// A lower bound on x(c) - c*phi for all c >= `start`.
 fn floor_from(layer: &Proved, start: i64) -> Quadratic {
     if start < layer.first {
-        return golden(layer.lowest_in(start, i64::MAX) - 1, 0);
+        let before = layer.store.extremes(start..layer.first).map(|extremes| extremes.bottom.offset());
+        return golden(before.into_iter().fold(layer.alpha - 1, i64::min) - 1, 0);
     }
     let doublings = std::iter::successors(Some(layer.last), |edge| Some(2 * edge)).take_while(|&edge| edge < start);
     let error = doublings.fold(layer.error.clone(), |error, _| error.times(&golden(-1, 1)).expect(ONE_FIELD));
@@ -66,7 +68,7 @@ fn floor_from(layer: &Proved, start: i64) -> Quadratic {
 /// The layer's entry in the published table, which lists the cells from the row of the largest fixed heap on.
 fn describe(fixed: &[u32], cells: &Cells, [first, last]: [i64; 2], alpha: i64) -> Verdict<LayerClaim> {
     let largest = fixed.iter().max().map_or(0, |&heap| i64::from(heap));
-    let row = |diagonal: i64| cells.store.row(diagonal);
+    let row = |diagonal: i64| cells.store.cell(diagonal).map(|cell| cell.x);
     ensure!(row(first) >= Some(largest), "the window starts below the fixed heaps");
     // Each earlier row has at most one cell, so the search can stop when all of them are explained.
     let (mut unlisted, mut rows_left) = (Vec::new(), largest);
@@ -80,8 +82,15 @@ fn describe(fixed: &[u32], cells: &Cells, [first, last]: [i64; 2], alpha: i64) -
         }
     }
     let in_order = (cells.run_start..).find(|&diagonal| row(diagonal) >= Some(largest)).unwrap_or(first);
-    let is_stray = |diagonal: &i64| cells.store.offset(*diagonal).abs_diff(alpha) > 1;
-    let within_one = (in_order..first).rfind(is_stray).map_or(in_order, |stray| stray + 1);
+    // Bisection for the diagonal after the last stray.
+    let (mut earliest, mut within_one) = (in_order, first);
+    while earliest < within_one {
+        let middle = earliest.midpoint(within_one);
+        match stray_in(&cells.store, middle..within_one, alpha) {
+            Some(stray) => earliest = stray.c + 1,
+            None => within_one = middle,
+        }
+    }
 
     let mut missing_heaps: Vec<u64> = unlisted.iter().filter_map(|(_, y)| (y - largest).try_into().ok()).collect();
     let mut missing_differences: Vec<u64> =
@@ -100,13 +109,7 @@ fn describe(fixed: &[u32], cells: &Cells, [first, last]: [i64; 2], alpha: i64) -
     })
 }
 
-/// Whether x - c*phi is greater at the first (x, c) than at the second.
-fn is_above((x, c): (i64, i64), (other_x, other_c): (i64, i64)) -> bool {
-    // That is, a > b*sqrt(5).
-    let (a, b) = (i128::from(2 * (x - other_x) - (c - other_c)), i128::from(c - other_c));
-    a * a.abs() > 5 * b * b.abs()
-}
-
+const NO_GAP: &str = "diagonals taken in order leave no gap";
 const ONE_FIELD: &str = "all these numbers are in Q(sqrt 5)";
 
 /// `whole + phis * phi`.

@@ -3,7 +3,9 @@
 //! Each layer is recomputed from the rules up to its window, and put to the finite test of
 //! `docs/games/n-heap-wythoff.md`.
 
+mod cell;
 mod finite_test;
+mod lower;
 mod recompute;
 mod shape;
 mod store;
@@ -14,7 +16,7 @@ use mexly_context::Context;
 use mexly_rules::Rules;
 use serde::{Deserialize, Serialize};
 
-use self::recompute::{Board, Lower};
+use self::lower::{Board, Lower};
 pub use self::shape::is_n_heap_wythoff;
 use crate::{About, Claim, Theorem, Verdict, ensure};
 
@@ -23,7 +25,8 @@ pub const MOST_HEAPS: usize = 100;
 /// The most ways to lower the fixed heaps of a layer: the product of each size plus 1.
 pub const MOST_DESCENTS: u64 = 100_000;
 
-const MOST_DIAGONALS: u64 = 1 << 36;
+/// Rows and columns are at most a few times this, which leaves all the arithmetic on them far from wrapping.
+const MOST_DIAGONALS: u64 = 1 << 50;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,7 +79,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
             fixed.len() == proof.heaps - 2 && fixed.is_sorted(),
             "layer {name} must fix all heaps but two, in order"
         );
-        ensure!(claim.window[1] <= MOST_DIAGONALS, "the window of layer {name} is beyond 2^36");
+        ensure!(claim.window[1] <= MOST_DIAGONALS, "the window of layer {name} is beyond 2^50");
         let lower = lower_layers(fixed, &index)?;
         let layer = finite_test::apply(claim, Board::new(&mut proved, lower, context))?;
         ensure!(index.insert(fixed.clone(), proved.len()).is_none(), "layer {name} is listed twice");

@@ -1,75 +1,14 @@
 //! A layer from the rules: each row's cell is the first from which no move reaches a P-position.
 
-use mexly_context::{Context, Result};
-use mexly_numbers::Quadratic;
+use std::cmp::Reverse;
 
-use super::store::{BLOCK, Store, floor_phi};
+use foldhash::HashSet;
+use mexly_context::Result;
+
+use super::cell::Cell;
+use super::lower::Board;
+use super::store::{NO_CELL, Span, Store, cells};
 use crate::{Verdict, ensure};
-
-/// A layer that has passed the finite test, on the diagonals `first..=last`.
-pub struct Proved {
-    pub store: Store,
-    pub first: i64,
-    pub last: i64,
-    pub alpha: i64,
-    pub error: Quadratic,
-    /// The greatest j with y(j) < x(c), for the last stored diagonal c.
-    pub below: i64,
-}
-
-impl Proved {
-    /// The cell on a diagonal, which is negative in the mirror half.
-    #[inline(always)]
-    fn cell(&mut self, diagonal: i64, context: &Context) -> Result<Option<(i64, i64)>> {
-        if diagonal.abs() >= self.store.len() {
-            self.extend(diagonal.abs(), context)?;
-        }
-        Ok(self.store.row(diagonal.abs()).map(|x| if diagonal < 0 { (x - diagonal, x) } else { (x, x + diagonal) }))
-    }
-
-    /// By the theorem, x(c) = c + j + alpha for the greatest j with x(j) < c + alpha.
-    #[inline(never)]
-    fn extend(&mut self, last: i64, context: &Context) -> Result<()> {
-        for diagonal in self.store.len()..=last {
-            if self.store.row(self.below + 1).is_some_and(|row| row < diagonal + self.alpha) {
-                self.below += 1;
-            }
-            self.store.push(Some(diagonal + self.below + self.alpha - floor_phi(diagonal)));
-            if diagonal % 4096 == 0 {
-                self.store.seal(diagonal);
-                context.check()?;
-            }
-        }
-        Ok(())
-    }
-
-    /// No cell on the diagonals `start..end`, where `start >= 0`, has a lower offset.
-    pub fn lowest_in(&self, start: i64, end: i64) -> i64 {
-        let stored = self.store.lowest_in(start, end);
-        if end > self.store.len() { stored.min(self.alpha - 1) } else { stored }
-    }
-}
-
-/// A way to take something from the fixed heaps.
-pub struct Lower {
-    /// The index of the layer that it leads to.
-    pub layer: usize,
-    /// Of the amounts taken.
-    pub xor: i64,
-    pub one_heap: bool,
-    /// On the diagonals in hand, no cell with a lower offset has such a move to a P-position.
-    pub reach: i64,
-}
-
-/// The layers below the one in hand.
-pub struct Board<'a> {
-    pub proved: &'a mut [Proved],
-    /// In order of reach.
-    pub lower: Vec<Lower>,
-    /// A power of two above every xor.
-    period: i64,
-    context: &'a Context,
-}
 
 /// The cells (x, y) with x <= y, up to the one on the window's last diagonal.
 #[derive(Default)]
@@ -83,140 +22,196 @@ pub struct Cells {
     pub highest_before_run: i64,
 }
 
-impl<'a> Board<'a> {
-    pub fn new(proved: &'a mut [Proved], lower: Vec<Lower>, context: &'a Context) -> Self {
-        let widest = lower.iter().map(|lower| lower.xor as u64).max().unwrap_or(0);
-        Self { proved, lower, period: (widest + 1).next_power_of_two() as i64, context }
-    }
-
-    /// A move ends at most `xor` diagonals away, over which floor(c * phi) falls by at most twice that.
-    /// Mirror cells have offsets above 0.
-    fn prepare(&mut self, start: i64, end: i64) {
-        // Whole blocks are quicker to ask about, and soon hardly less exact.
-        let unit = if start < 4 * BLOCK as i64 { 1 } else { BLOCK as i64 };
-        for Lower { layer, xor, reach, .. } in &mut self.lower {
-            let (from, to) = ((start - *xor).max(0) / unit * unit, ((end + *xor) / unit + 1) * unit);
-            let lowest = self.proved[*layer].lowest_in(from, to);
-            *reach = if start < *xor { lowest.min(0) } else { lowest } - 2 * *xor;
+/// Computes the layer until diagonal `last` is taken, and establishes condition (a).
+pub fn recompute(board: &mut Board<'_>, last: i64) -> Verdict<Cells> {
+    let mut work = Work {
+        board,
+        last,
+        cells: Cells::default(),
+        latest: Cell { c: -2, x: -1 },
+        highest: -1,
+        prepared: 0,
+        lower_bytes: 0,
+        open: Vec::new(),
+        recent: Vec::new(),
+        recent_columns: HashSet::default(),
+        upcoming: Vec::new(),
+        unread: 0,
+        leapt_to: 0,
+    };
+    while work.latest.c != last {
+        work.check_limits()?;
+        if !work.leap()? {
+            work.list()?;
         }
-        self.lower.sort_by_key(|lower| lower.reach);
     }
+    Ok(work.cells)
+}
 
-    /// Whether amounts with xor 0, some of them from the fixed heaps, lead from a cell to a P-position.
-    fn has_xor_move(&mut self, x: i64, diagonal: i64) -> Result<bool> {
-        let (y, offset) = (x + diagonal, x - floor_phi(diagonal));
-        for &Lower { layer, xor, .. } in self.lower.iter().take_while(|lower| lower.reach <= offset) {
-            // Taking b from x and (b xor d) from y lowers the diagonal by d - 2(b and d).
-            let mut shared = 0;
-            loop {
-                let cell = self.proved[layer].cell(diagonal - xor + 2 * shared, self.context)?;
-                if cell.is_some_and(|(to_x, to_y)| to_x <= x && to_y <= y && (x - to_x) ^ (y - to_y) == xor) {
-                    return Ok(true);
-                }
-                if shared == xor {
-                    break;
-                }
-                shared = ((shared | !xor) + 1) & xor;
-            }
-        }
-        Ok(false)
-    }
+/// Spans end only where no diagonal is open. So all cells of a later span have a greater x and a greater y.
+struct Work<'a, 'b> {
+    board: &'a mut Board<'b>,
+    last: i64,
+    cells: Cells,
+    latest: Cell,
+    /// The greatest y so far.
+    highest: i64,
+    /// The board has the diagonals below this in hand, back to the first that is open.
+    prepared: i64,
+    /// The memory of the board at that time.
+    lower_bytes: usize,
+    /// The diagonals that were passed over, each with the first row in which it might be taken.
+    open: Vec<Cell>,
+    /// The rows on the diagonals after those in the store, and their y's.
+    recent: Vec<i64>,
+    recent_columns: HashSet<i64>,
+    /// The stored cells before the diagonal `unread` whose y is still ahead, with the least y last.
+    upcoming: Vec<Cell>,
+    unread: i64,
+    /// The end of the last ruled span. Far from there, spans are listed at greater length.
+    leapt_to: i64,
+}
 
-    /// Whether lowering one fixed heap alone leads from a cell to a P-position.
-    fn has_single_move(&mut self, x: i64, diagonal: i64) -> Result<bool> {
-        let offset = x - floor_phi(diagonal);
-        for lower in self.lower.iter().take_while(|lower| lower.reach <= offset) {
-            if lower.one_heap && self.proved[lower.layer].cell(diagonal, self.context)? == Some((x, x + diagonal)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// The first cell of a diagonal, from row `x` on, that has no xor move to a lower P-position.
-    /// Such a move still exists a period further on, so `None` means that there never is one.
-    fn first_unblocked(&mut self, x: i64, diagonal: i64) -> Result<Option<i64>> {
-        for row in x..x + self.period {
-            if !self.has_xor_move(row, diagonal)? {
-                return Ok(Some(row));
-            }
-        }
-        self.context.check().map(|()| None)
-    }
-
-    /// Computes the layer until diagonal `last` is taken, and establishes condition (a).
-    pub fn recompute(&mut self, last: i64) -> Verdict<Cells> {
-        let mut cells = Cells::default();
-        // One bit for each y so far. By symmetry, row y has its cell too.
-        let mut columns: Vec<u64> = Vec::new();
-        let is_taken =
-            |columns: &[u64], y: i64| columns.get(y as usize / 64).is_some_and(|word| word >> (y & 63) & 1 == 1);
-        // The diagonals that were passed over, each with the first row in which it might be taken.
-        let mut open: Vec<(i64, i64)> = Vec::new();
-        let (mut x, mut previous, mut highest, mut prepared, mut reach) = (-1, -2, -1, 0, i64::MIN);
-        while previous != last {
-            // Taken rows seldom touch, so the first step saves a mispredicted branch.
-            x += 1 + i64::from(is_taken(&columns, x + 1));
-            while is_taken(&columns, x) {
+impl Work<'_, '_> {
+    /// Adds a span cell by cell.
+    fn list(&mut self) -> Verdict<()> {
+        let start = self.cells.store.len();
+        let length = (start / 16).clamp(16, ((start - self.leapt_to) / 16).clamp(1024, 1 << 16)) as usize;
+        let mut is_quiet = true;
+        while self.latest.c != self.last && (self.recent.len() < length || !self.open.is_empty()) {
+            // By symmetry, a row that is a y has its cell already.
+            let mut x = self.latest.x + 1;
+            while self.next_column(x).is_some_and(|cell| cell.y() == x) || self.recent_columns.contains(&x) {
                 x += 1;
             }
-            let mut place = 0;
-            let diagonal = loop {
-                if place == open.len() {
-                    let fresh = cells.store.len();
-                    ensure!(fresh <= last, "condition (a) fails: a difference above {last} occurs before it");
-                    if fresh == prepared {
-                        let start = open.first().map_or(fresh, |&(diagonal, _)| diagonal);
-                        prepared += (fresh / 8).clamp(64, 1 << 18);
-                        cells.store.seal(start);
-                        self.prepare(start, prepared);
-                        reach = self.lower.first().map_or(i64::MAX, |lower| lower.reach);
-                        self.check_limits(cells.store.bytes() + 8 * columns.len())?;
-                    }
-                    let offset = x - floor_phi(fresh);
-                    if offset < reach && x + fresh > highest {
-                        cells.store.push(Some(offset));
-                        break fresh;
-                    }
-                    cells.store.push(None);
-                    open.push((fresh, x));
-                }
-                let (diagonal, earliest) = open[place];
-                if earliest > x || is_taken(&columns, x + diagonal) {
-                    place += 1;
-                    continue;
-                }
-                match self.first_unblocked(x, diagonal)? {
-                    None => cells.dead.push(open.remove(place).0),
-                    Some(row) if row == x && !self.has_single_move(x, diagonal)? => {
-                        cells.store.set(diagonal, x - floor_phi(diagonal));
-                        break open.remove(place).0;
-                    }
-                    Some(row) => open[place].1 = row.max(x + 1),
-                }
-            };
-            if diagonal != previous + 1 {
-                (cells.run_start, cells.highest_before_run) = (diagonal, highest);
+            let cell = self.cell_in_row(x)?;
+            is_quiet &= cell.c == start + self.recent_columns.len() as i64;
+            self.recent[(cell.c - start) as usize] = x;
+            self.recent_columns.insert(cell.y());
+            self.note(cell.c, cell);
+            if self.recent_columns.len().is_multiple_of(1024) {
+                self.check_limits()?;
             }
-            let y = x + diagonal;
-            if y as usize / 64 >= columns.len() {
-                columns.resize(y as usize / 64 + 1024, 0);
-            }
-            columns[y as usize / 64] |= 1 << (y & 63);
-            (previous, highest) = (diagonal, highest.max(y));
         }
-        for (diagonal, _) in open {
-            let is_dead = self.first_unblocked(x + 1, diagonal)?.is_none();
-            ensure!(is_dead, "condition (a) fails: difference {diagonal} may still occur");
-            cells.dead.push(diagonal);
+        for Cell { c, .. } in self.open.drain(..) {
+            let is_dead = self.board.first_unblocked(Cell { c, x: self.latest.x + 1 }).is_none();
+            ensure!(is_dead, "condition (a) fails: difference {c} may still occur");
+            self.cells.dead.push(c);
         }
-        cells.store.finish();
-        Ok(cells)
+        self.cells.store.list(&self.recent, is_quiet);
+        self.recent.clear();
+        self.recent_columns.clear();
+        Ok(())
     }
 
-    fn check_limits(&self, own_bytes: usize) -> Result<()> {
-        let bytes = own_bytes + self.proved.iter().map(|layer| layer.store.bytes()).sum::<usize>();
-        self.context.check_memory(bytes as u128)?;
-        self.context.check()
+    /// The cell of a free row. Stored cells have a lesser x and a lesser diagonal, so their y's are no obstacle.
+    fn cell_in_row(&mut self, x: i64) -> Verdict<Cell> {
+        let mut place = 0;
+        loop {
+            if place == self.open.len() {
+                let fresh = self.cells.store.len() + self.recent.len() as i64;
+                ensure!(fresh <= self.last, "condition (a) fails: a difference above {} occurs before it", self.last);
+                self.prepare(fresh)?;
+                self.recent.push(NO_CELL);
+                self.open.push(Cell { c: fresh, x });
+            }
+            let cell = Cell { x, ..self.open[place] };
+            if self.open[place].x > x || cell.y() <= self.highest && self.recent_columns.contains(&cell.y()) {
+                place += 1;
+                continue;
+            }
+            match self.board.first_unblocked(cell) {
+                None => {
+                    self.cells.dead.push(self.open.remove(place).c);
+                    self.board.context.check()?;
+                }
+                Some(row) if row == x && !self.board.has_single_move(cell) => {
+                    self.open.remove(place);
+                    return Ok(cell);
+                }
+                Some(row) => self.open[place].x = row.max(x + 1),
+            }
+        }
+    }
+
+    /// Adds a ruled span, if the y's ahead are in order and the next row can take the next diagonal.
+    fn leap(&mut self) -> Result<bool> {
+        let Some(from) = self.cells.store.last().filter(|&last| last == self.latest) else { return Ok(false) };
+        let is_quiet = |store: &Store, c: i64| store.spans(c..c + 1).any(|span| span.is_quiet);
+        let Some(next) = self.next_column(from.x + 1).filter(|next| is_quiet(&self.cells.store, next.c)) else {
+            return Ok(false);
+        };
+        let span = self.cells.store.follow(from, next);
+        let end = self.unblocked_until(&span)?;
+        if end == span.start {
+            return Ok(false);
+        }
+        self.cells.store.append(span, end);
+        let last = self.cells.store.last().expect("a span was added");
+        self.note(from.c + 1, last);
+        // Each row that took no diagonal was the next y.
+        self.unread = next.c + (last.x - from.x) - (last.c - from.c);
+        self.upcoming.clear();
+        self.leapt_to = end;
+        Ok(true)
+    }
+
+    /// The first diagonal of a span whose cell has a move to a lower P-position, or else where to end it.
+    fn unblocked_until(&mut self, span: &Span) -> Result<i64> {
+        let (mut c, end) = (span.start, span.end().min(self.last + 1));
+        while c < end {
+            self.board.context.check()?;
+            self.prepare(c)?;
+            let stop = end.min(self.prepared);
+            c = self.board.clear_until(c, stop, span.extremes.top);
+            let batch = (c - span.start).clamp(32, 2048);
+            for cell in cells(c, &self.cells.store.rows_in(span, c..stop.min(c + batch))) {
+                if self.board.has_xor_move(cell) || self.board.has_single_move(cell) {
+                    return Ok(c);
+                }
+                c += 1;
+            }
+        }
+        Ok(end)
+    }
+
+    /// Records that the diagonals from `first` to that of `last` were taken in order.
+    fn note(&mut self, first: i64, last: Cell) {
+        if first != self.latest.c + 1 {
+            (self.cells.run_start, self.cells.highest_before_run) = (first, self.highest);
+        }
+        (self.latest, self.highest) = (last, self.highest.max(last.y()));
+    }
+
+    /// The stored cell with the least y from `row` on.
+    fn next_column(&mut self, row: i64) -> Option<Cell> {
+        loop {
+            while self.upcoming.pop_if(|cell| cell.y() < row).is_some() {}
+            if let Some(&cell) = self.upcoming.last() {
+                return Some(cell);
+            }
+            let (store, start) = (&self.cells.store, self.unread);
+            let span = store.spans(start..start + 1).next()?;
+            self.unread = if span.is_quiet { span.end().min(start + 256) } else { span.end() };
+            self.upcoming.extend(cells(start, &store.rows_in(span, start..self.unread)));
+            self.upcoming.sort_unstable_by_key(|cell| Reverse(cell.y()));
+        }
+    }
+
+    /// Has the board take in hand the first diagonal that has not been looked at.
+    fn prepare(&mut self, fresh: i64) -> Result<()> {
+        if fresh < self.prepared {
+            return Ok(());
+        }
+        self.prepared = fresh + (fresh / 16).max(64);
+        self.board.prepare(self.open.first().map_or(fresh, |cell| cell.c), self.prepared);
+        self.lower_bytes = self.board.bytes();
+        self.check_limits()
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let own_bytes = self.cells.store.bytes() + 24 * self.recent.len() + size_of_val(&self.upcoming[..]);
+        self.board.context.check_memory((self.lower_bytes + own_bytes) as u128)?;
+        self.board.context.check()
     }
 }
