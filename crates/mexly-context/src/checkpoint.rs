@@ -63,9 +63,4 @@ impl Context {
     pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
         self.checkpoint.clone()
     }
-
-    /// Work that cannot resume calls this first.
-    pub fn refuse_checkpoint(&self) -> Result<()> {
-        self.checkpoint().map_or(Ok(()), |checkpoint| Err(checkpoint.of_no_use("this work")))
-    }
 }

@@ -40,7 +40,7 @@ pub struct Args {
 
     /// Prove Fraenkel's conjectures for N-heap Wythoff, with the fixed heaps up to M
     #[arg(long, value_name = "M")]
-    #[arg(conflicts_with_all = ["claim", "value", "restriction", "values", "walnut", "latex", "explain", "checkpoint"])]
+    #[arg(conflicts_with_all = ["claim", "value", "restriction", "values", "walnut", "latex", "explain"])]
     layers: Option<u32>,
 
     /// The number of heaps, for --layers

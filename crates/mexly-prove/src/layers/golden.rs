@@ -4,19 +4,20 @@ use std::cmp::Ordering;
 use std::ops::{Add, Sub};
 
 /// No layer or sequence is computed past this diagonal, which keeps all of this module exact.
-pub const MOST_DIAGONALS: i64 = 1 << 36;
+pub const MOST_DIAGONALS: i64 = 1 << 50;
 
-/// floor(2^88 / phi).
-const INVERSE_PHI: u128 = 0x9e_3779_b97f_4a7c_15f3_9cc0;
+/// floor(2^128 / phi), in two halves.
+const INVERSE_PHI: [u128; 2] = [0x9e37_79b9_7f4a_7c15, 0xf39c_c060_5ced_c834];
 
-/// floor(n * phi), for |n| < 2^40.
+/// floor(n * phi), for |n| < 2^62.
 ///
-/// The product falls short by less than 2^-48, and n * phi is further than 1/(3n) from any integer.
+/// The product falls short by less than 2^-66, and n * phi is further than 1/(3n) from any integer.
 #[inline]
 pub fn floor_phi(n: i64) -> i64 {
-    debug_assert!(n.unsigned_abs() < 1 << 40);
+    debug_assert!(n.unsigned_abs() < 1 << 62);
     let size = n.unsigned_abs();
-    let floor = (size + ((u128::from(size) * INVERSE_PHI) >> 88) as u64) as i64;
+    let [high, low] = INVERSE_PHI.map(|half| half * u128::from(size));
+    let floor = (size + ((high + (low >> 64)) >> 64) as u64) as i64;
     if n < 0 { -floor - 1 } else { floor }
 }
 
@@ -38,6 +39,10 @@ impl Golden {
 
     pub fn floor(self) -> i64 {
         self.whole + floor_phi(self.phis)
+    }
+
+    pub fn ceiling(self) -> i64 {
+        self.whole - floor_phi(-self.phis)
     }
 }
 
@@ -81,7 +86,7 @@ mod tests {
 
     #[test]
     fn floors_are_exact_even_at_fibonacci_numbers() {
-        let hardest = (0..=59).map(|index| i64::try_from(fibonacci(index)).unwrap());
+        let hardest = (0..=90).map(|index| i64::try_from(fibonacci(index)).unwrap());
         for n in hardest.chain(0..200).flat_map(|n| [n, -n]) {
             assert_eq!(Quadratic::phi().floor_times(&n.into()), floor_phi(n).into(), "{n}");
         }

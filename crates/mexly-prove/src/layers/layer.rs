@@ -63,7 +63,7 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(fixed: Vec<u32>, mut rows: Rows, proof: Result<(Tail, LayerClaim), Failure>) -> Self {
-        rows.shrink();
+        rows.finish();
         let mut layer = Self { fixed, rows, proof, floors: Vec::new() };
         let starts = (0..).map(|power| 1 << power).take_while(|&start| start <= layer.rows.len());
         layer.floors = starts.map(|start| layer.lowest_offset(start, i64::MAX)).collect();
@@ -87,14 +87,25 @@ impl Layer {
     /// The row of the cell on a diagonal, which is negative in the mirror half.
     #[inline]
     pub fn row(&mut self, diagonal: i64, context: &Context) -> Result<Option<i64>> {
-        const STRIDE: i64 = 1024;
         let size = diagonal.abs();
-        if size >= self.rows.len()
-            && let Some(tail) = self.tail()
-        {
-            tail.extend(&mut self.rows, size + STRIDE, context)?;
+        if size >= self.rows.len() {
+            self.extend(size + 1, context)?;
         }
         Ok(self.rows.get(size).map(|row| row - diagonal.min(0)))
+    }
+
+    #[cold]
+    fn extend(&mut self, end: i64, context: &Context) -> Result<()> {
+        self.tail().map_or(Ok(()), |tail| tail.extend(&mut self.rows, end, context))
+    }
+
+    /// Where in `start..end`, with `start` >= 1, x(c) - c * phi may first be as low as `level`. Otherwise `end`.
+    pub fn first_dip(&mut self, start: i64, end: i64, level: Golden, context: &Context) -> Result<i64> {
+        if end > self.rows.len() && self.floor_from(start.max(self.rows.len())).is_some_and(|floor| floor <= level) {
+            self.extend(end, context)?;
+        }
+        let dip = self.rows.pieces_in(start..end).iter().find(|piece| piece.lowest <= level);
+        Ok(dip.map_or(end, |piece| piece.start.max(start)))
     }
 
     /// A lower bound on row - floor(diagonal * phi) for the cells on the diagonals `start..end`.

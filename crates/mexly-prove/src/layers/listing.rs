@@ -1,7 +1,9 @@
 //! The P-positions of a layer or of a box, whether or not the layers can be proved.
 
+use mexly_context::saved::with_resume_hint;
 use mexly_context::{Context, Result};
 
+use super::journal::Journal;
 use super::layer::Layer;
 use super::stack::{Layers, below};
 
@@ -22,6 +24,7 @@ pub fn layer_pairs(fixed: &[u32], count: u32, context: &Context) -> Result<Vec<(
 }
 
 /// Visits each P-position whose heaps are at most `lasts`, in no particular order. There are at least two heaps.
+/// The layers resume from the checkpoint of `context`.
 pub fn for_each_p_position(lasts: &[u64], context: &Context, mut visit: impl FnMut(&[u64])) -> Result<()> {
     let mut order: Vec<usize> = (0..lasts.len()).collect();
     order.sort_by_key(|&place| lasts[place]);
@@ -32,7 +35,10 @@ pub fn for_each_p_position(lasts: &[u64], context: &Context, mut visit: impl FnM
         fixed.iter().fold(u128::from(lasts[first]) + 1, |count, &last| count.saturating_mul(u128::from(last) + 1));
     context.check_memory(count.saturating_mul(48))?;
     let mut layers = Layers::up_to_row(lasts[first]);
-    layers.compute_below(&fixed, context)?;
+    layers.journal = Journal::open(format!("outcomes of N-heap Wythoff on {} heaps", lasts.len()), context)?;
+    let computed = layers.compute_below(&fixed, context);
+    layers.journal.save(context);
+    computed.map_err(|error| with_resume_hint(error, context))?;
     let mut heaps = vec![0; lasts.len()];
     for lower in below(&fixed) {
         context.check()?;

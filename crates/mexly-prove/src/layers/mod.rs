@@ -1,9 +1,12 @@
 //! N-heap Wythoff, layer by layer, and Wythoff's sequences. The proof is in `docs/games/n-heap-wythoff.md`.
 
 mod golden;
+mod journal;
 mod layer;
 mod listing;
 mod moves;
+mod packed;
+mod piece;
 mod rays;
 mod rows;
 mod scan;
@@ -11,6 +14,7 @@ mod sequence;
 mod stack;
 mod survey;
 mod tail;
+mod taken;
 
 pub use layer::Failure;
 pub use listing::{for_each_p_position, layer_pairs};

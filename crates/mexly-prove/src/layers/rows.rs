@@ -1,86 +1,57 @@
-//! Compact stores: the row of each diagonal's cell, and a set of taken numbers.
+//! The row x(c) of the cell on each diagonal c from 0, if it has one.
+//!
+//! Only the irregular stretches of a layer are stored. Wherever free rows take the diagonals in order, between
+//! y's that were taken in order too, the cells and their bounds follow from those near c/phi.
 
 use std::ops::Range;
 
 use mexly_context::{Error, Result};
 
-use super::golden::floor_phi;
+use super::golden::{Golden, floor_phi};
+use super::packed::Packed;
+use super::piece::{Piece, Source, delta, reflected};
 
-const CHUNK: usize = 512;
-/// The words of a chunk that has one bit for each offset.
-const LINE: usize = CHUNK / 64;
-const EMPTY: i32 = i32::MAX;
+/// The row of a diagonal without a cell. It is beyond every other.
+const NO_ROW: i64 = i64::MAX;
+const NO_OFFSET: i32 = i32::MAX;
 
-/// For each diagonal c from 0, the row x(c) of its cell, if it has one.
-///
-/// What is kept is the *offset* x(c) - floor(c * phi). It hardly varies, so it packs into a bit or two.
+const PAGE: i64 = 1024;
+const PAGES: usize = 4;
+
+/// Cells are pushed and set, then sealed. Only sealed ones can be read.
 #[derive(Debug, Default)]
 pub struct Rows {
-    chunks: Vec<Chunk>,
-    words: Vec<u64>,
-    /// The offsets after the last chunk, which can still be set.
-    open: Vec<i32>,
-}
-
-#[derive(Debug)]
-struct Chunk {
-    lowest: i32,
-    highest: i32,
-    /// Bits for each offset's excess over `lowest`: 0 or a power of two.
-    width: u32,
-    /// Where its words start, in units of [`LINE`] words.
-    first_line: u32,
+    pieces: Vec<Piece>,
+    /// x(c) - floor(c * phi), for the diagonals that are stored.
+    offsets: Packed,
+    /// How many diagonals are not.
+    derived: i64,
+    /// The rows that were read last, with the number of their page.
+    pages: [(i64, Vec<i64>); PAGES],
 }
 
 impl Rows {
     #[inline]
     pub fn len(&self) -> i64 {
-        (self.chunks.len() * CHUNK + self.open.len()) as i64
+        self.offsets.len() as i64 + self.derived
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.chunks[..]) + size_of_val(&self.words[..]) + self.open.capacity() * size_of::<i32>()
-    }
-
-    #[inline]
-    fn offset(&self, diagonal: i64) -> i32 {
-        let at = diagonal as usize;
-        match self.chunks.get(at / CHUNK) {
-            None => self.open.get(at - self.chunks.len() * CHUNK).copied().unwrap_or(EMPTY),
-            Some(chunk) if chunk.width == 0 => chunk.lowest,
-            Some(chunk) => {
-                let bit = at % CHUNK * chunk.width as usize;
-                let excess =
-                    self.words[chunk.first_line as usize * LINE + bit / 64] >> (bit % 64) & ((1 << chunk.width) - 1);
-                chunk.lowest.wrapping_add_unsigned(excess as u32)
-            }
-        }
-    }
-
-    /// `None` for an empty diagonal, and for one that is not stored.
-    #[inline]
-    pub fn get(&self, diagonal: i64) -> Option<i64> {
-        let offset = self.offset(diagonal);
-        (offset != EMPTY).then(|| floor_phi(diagonal) + i64::from(offset))
-    }
-
-    /// The row on a diagonal that is known to have a cell.
-    #[inline]
-    pub fn taken(&self, diagonal: i64) -> i64 {
-        self.get(diagonal).expect("diagonals taken in order leave no gap")
+        let pages = self.pages.iter().map(|(_, rows)| rows.capacity() * size_of::<i64>()).sum::<usize>();
+        size_of_val(&self.pieces[..]) + self.offsets.bytes() + pages
     }
 
     #[inline]
     pub fn push_empty(&mut self) {
-        self.open.push(EMPTY);
+        self.offsets.push(NO_OFFSET);
     }
 
-    /// Puts a cell on a diagonal that has been pushed and not yet packed.
+    /// Puts a cell on a diagonal that has been pushed and not yet sealed.
     #[inline]
     pub fn set(&mut self, diagonal: i64, row: i64) -> Result<()> {
-        let offset = i32::try_from(row - floor_phi(diagonal)).ok().filter(|&offset| offset != EMPTY);
-        self.open[diagonal as usize - self.chunks.len() * CHUNK] =
-            offset.ok_or_else(|| Error::too_large("a pair lies more than 2^31 from the line of slope phi"))?;
+        let offset = i32::try_from(row - floor_phi(diagonal)).ok().filter(|&offset| offset != NO_OFFSET);
+        let offset = offset.ok_or_else(|| Error::too_large("a pair lies more than 2^31 from the line of slope phi"))?;
+        self.offsets.set((diagonal - self.derived) as usize, offset);
         Ok(())
     }
 
@@ -90,114 +61,174 @@ impl Rows {
         self.set(self.len() - 1, row)
     }
 
-    /// Packs the diagonals below `end`, which will not be set again.
-    pub fn pack_below(&mut self, end: i64) {
-        let count = (end as usize / CHUNK).saturating_sub(self.chunks.len()) * CHUNK;
-        for offsets in self.open[..count].chunks_exact(CHUNK) {
-            let (lowest, highest) =
-                offsets.iter().fold((i32::MAX, i32::MIN), |(low, high), &offset| (low.min(offset), high.max(offset)));
-            let width = highest.abs_diff(lowest).checked_ilog2().map_or(0, |top| (top + 1).next_power_of_two());
-            let first_line = u32::try_from(self.words.len() / LINE).expect("a store stays below 256 GiB");
-            self.chunks.push(Chunk { lowest, highest, width, first_line });
-            if let Some(per_word) = u64::BITS.checked_div(width) {
-                self.words.extend(offsets.chunks_exact(per_word as usize).map(|group| {
-                    group.iter().rev().fold(0, |word, offset| word << width | u64::from(offset.abs_diff(lowest)))
-                }));
-            }
+    /// Makes a piece of what was pushed. Its last diagonal has a cell, and its empty ones stay empty.
+    pub fn seal(&mut self) {
+        let (start, end) = (self.pieces.last().map_or(0, |piece| piece.end), self.len());
+        if start == end {
+            return;
         }
-        self.open.drain(..count);
+        let at = (start - self.derived) as usize;
+        let rows = self.stored(at, start..end);
+        let source = Source::Stored { at, in_order: rows.is_sorted() };
+        let last_row = rows[rows.len() - 1];
+        let last = delta(end - 1, last_row);
+        let mut piece = Piece { start, end, first_row: last_row, last_row, lowest: last, highest: last, source };
+        for (diagonal, row) in (start..).zip(rows).filter(|&(_, row)| row != NO_ROW) {
+            (piece.first_row, piece.last_row) = (piece.first_row.min(row), piece.last_row.max(row));
+            piece.lowest = piece.lowest.min(delta(diagonal, row));
+            piece.highest = piece.highest.max(delta(diagonal, row));
+        }
+        self.pieces.push(piece);
+        self.offsets.pack();
     }
 
-    /// Gives back the spare room of a store that has stopped growing.
-    pub fn shrink(&mut self) {
-        self.pack_below(self.len());
-        self.chunks.shrink_to_fit();
-        self.words.shrink_to_fit();
-        self.open.shrink_to_fit();
+    /// Seals a store that has stopped growing, and gives back its spare room.
+    pub fn finish(&mut self) {
+        self.seal();
+        self.pieces.shrink_to_fit();
+        self.offsets.shrink();
     }
 
-    /// A lower bound on the offsets of the cells stored on `diagonals`, which are not negative.
-    pub fn lowest_offset(&self, diagonals: Range<i64>) -> i64 {
-        let (start, end) = (diagonals.start as usize, diagonals.end as usize);
-        let packed = self.chunks.iter().take(end.div_ceil(CHUNK)).skip(start / CHUNK).map(|chunk| chunk.lowest);
-        let base = self.chunks.len() * CHUNK;
-        let open = self.open.iter().take(end.saturating_sub(base)).skip(start.saturating_sub(base));
-        packed.chain(open.copied()).min().unwrap_or(EMPTY).into()
+    /// The piece that comes next if the free rows from `row` on take the next diagonals in order.
+    /// `None` if the y's around `row` were not taken in order. Everything must be sealed.
+    pub fn continuation(&self, row: i64) -> Option<Piece> {
+        let parent = self.pieces.partition_point(|piece| piece.first_row + piece.start < row).checked_sub(1)?;
+        let piece = Some(&self.pieces[parent]).filter(|piece| piece.is_in_order())?;
+        let (edge, edge_row) = match self.pieces.get(parent + 1).filter(|next| next.is_in_order()) {
+            Some(next) => (next.start, next.first_row),
+            None => (piece.end - 1, piece.last_row),
+        };
+        if row > edge_row + edge {
+            return None;
+        }
+        let below = if row == piece.first_row + piece.start + 1 {
+            piece.start
+        } else {
+            let near = piece.near_columns(row..row);
+            near.start - 1 + near.clone().zip(self.read_in(piece, near)).filter(|(j, x)| x + j < row).count() as i64
+        };
+        let (start, shift) = (self.len(), row - self.len() - below);
+        let [lowest, highest] = reflected([piece.lowest, piece.highest.max(delta(edge, edge_row))], shift);
+        Some(Piece {
+            start,
+            end: edge_row - shift + 1,
+            first_row: row,
+            last_row: edge_row + edge - 1,
+            lowest,
+            highest,
+            source: Source::Derived { parent, shift },
+        })
     }
 
-    /// The diagonals whose offset is more than `slack` from `usual`. Empty ones are among them.
-    pub fn outliers(&self, diagonals: Range<i64>, usual: i64, slack: u64) -> impl DoubleEndedIterator<Item = i64> {
+    /// Adds the diagonals of a continuation that are below `end`, at least one. Returns the next free row.
+    pub fn adopt(&mut self, mut piece: Piece, end: i64) -> i64 {
+        let mut next_row = piece.last_row + 2;
+        if end < piece.end {
+            let rows = self.read_in(&piece, end - 1..end + 1);
+            (piece.end, piece.last_row, next_row) = (end, rows[0], rows[1]);
+        }
+        self.derived += piece.end - piece.start;
+        if let Some(same) = self.pieces.pop_if(|last| last.source == piece.source) {
+            (piece.start, piece.first_row) = (same.start, same.first_row);
+        }
+        self.pieces.push(piece);
+        next_row
+    }
+
+    fn stored(&self, at: usize, diagonals: Range<i64>) -> Vec<i64> {
+        let row = |(diagonal, at)| match self.offsets.get(at) {
+            NO_OFFSET => NO_ROW,
+            offset => floor_phi(diagonal) + i64::from(offset),
+        };
+        diagonals.zip(at..self.offsets.len()).map(row).collect()
+    }
+
+    /// The rows on some diagonals of one piece, in time that grows with their number and the log of their size.
+    pub fn read_in(&self, piece: &Piece, diagonals: Range<i64>) -> Vec<i64> {
         let Range { start, end } = diagonals;
-        let is_far = move |offset: i32| usual.abs_diff(offset.into()) > slack;
-        (start as usize / CHUNK..(end as usize).div_ceil(CHUNK))
-            .filter(move |&index| {
-                self.chunks.get(index).is_none_or(|chunk| is_far(chunk.lowest) || is_far(chunk.highest))
-            })
-            .flat_map(move |index| start.max((index * CHUNK) as i64)..end.min(((index + 1) * CHUNK) as i64))
-            .filter(move |&diagonal| is_far(self.offset(diagonal)))
-    }
-}
-
-/// A set of non-negative numbers.
-#[derive(Debug, Default)]
-pub struct Taken {
-    words: Vec<u64>,
-}
-
-impl Taken {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.words[..])
-    }
-
-    #[inline]
-    pub fn contains(&self, number: i64) -> bool {
-        self.words.get(number as usize / 64).is_some_and(|word| word >> (number & 63) & 1 == 1)
-    }
-
-    #[inline]
-    pub fn insert(&mut self, number: i64) {
-        let index = number as usize / 64;
-        if index >= self.words.len() {
-            self.words.resize(index + 64, 0);
-        }
-        self.words[index] |= 1 << (number & 63);
-    }
-
-    /// Bit i says that `64 * index + i` is not in the set.
-    #[inline]
-    pub fn free_in_word(&self, index: i64) -> u64 {
-        !self.words.get(index as usize).copied().unwrap_or(0)
-    }
-
-    /// The least number from `start` on that is not in the set.
-    #[inline]
-    pub fn next_free(&self, start: i64) -> i64 {
-        (start..).find(|&number| !self.contains(number)).expect("the set is finite")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn packing_keeps_every_row() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let (mut rows, mut expected) = (Rows::default(), Vec::new());
-        for spread in [0, 1, 3, 9, 200, 60_000, 1 << 30, 0] {
-            for _ in 0..2 * CHUNK + 7 {
-                let row = floor_phi(rows.len()) - 50 + random.i64(0..=spread);
-                let row = (spread != 9 || random.u8(..) > 0).then_some(row);
-                row.into_iter().try_for_each(|row| rows.push(row)).unwrap();
-                if row.is_none() {
-                    rows.push_empty();
-                }
-                expected.push(row);
+        match piece.source {
+            _ if start >= end => Vec::new(),
+            Source::Stored { at, .. } => self.stored(at + (start - piece.start) as usize, diagonals),
+            Source::Derived { parent, shift } => {
+                let parent = &self.pieces[parent];
+                let near = parent.near_rows(start + shift..end + shift);
+                let mut bounds = self.read_in(parent, near.clone());
+                bounds.push(NO_ROW);
+                let mut passed = bounds.partition_point(|&bound| bound < start + shift);
+                let row = |sum: i64| {
+                    passed += usize::from(bounds[passed] < sum);
+                    sum + near.start - 1 + passed as i64
+                };
+                (start + shift..end + shift).map(row).collect()
             }
-            rows.pack_below(rows.len());
         }
-        assert!((0..rows.len()).map(|diagonal| rows.get(diagonal)).eq(expected.iter().copied()));
-        let unusual = (5..rows.len()).filter(|&c| expected[c as usize] != Some(floor_phi(c) - 50));
-        assert!(rows.outliers(5..rows.len(), -50, 0).eq(unusual));
+    }
+
+    /// The pieces that have some of `diagonals`.
+    pub fn pieces_in(&self, diagonals: Range<i64>) -> &[Piece] {
+        let later = &self.pieces[self.pieces.partition_point(|piece| piece.end <= diagonals.start)..];
+        &later[..later.partition_point(|piece| piece.start < diagonals.end)]
+    }
+
+    pub fn read(&self, diagonals: Range<i64>) -> Vec<i64> {
+        let pieces = self.pieces_in(diagonals.clone()).iter();
+        pieces.map(|piece| self.read_in(piece, piece.clip(diagonals.clone()))).collect::<Vec<_>>().concat()
+    }
+
+    /// The row on one diagonal that is known to have a cell.
+    pub fn taken(&self, diagonal: i64) -> i64 {
+        self.read(diagonal..diagonal + 1)[0]
+    }
+
+    /// For many diagonals that are close together. `None` for an empty one, and for one that is not sealed.
+    #[inline]
+    pub fn get(&mut self, diagonal: i64) -> Option<i64> {
+        let (page, at) = (diagonal.div_euclid(PAGE), diagonal.rem_euclid(PAGE) as usize);
+        let (held, rows) = &self.pages[page as usize % PAGES];
+        let row = match rows.get(at) {
+            Some(&row) if *held == page => row,
+            _ if diagonal >= self.len() => NO_ROW,
+            _ => self.load(page)[at],
+        };
+        (row != NO_ROW).then_some(row)
+    }
+
+    #[cold]
+    fn load(&mut self, page: i64) -> &[i64] {
+        let slot = page as usize % PAGES;
+        self.pages[slot] = (page, self.read(page * PAGE..(page + 1) * PAGE));
+        &self.pages[slot].1
+    }
+
+    /// Sealed cells have their y below this, and later cells do not.
+    pub fn columns_end(&self) -> i64 {
+        self.pieces.last().map_or(0, |piece| piece.last_row + piece.end)
+    }
+
+    pub fn for_each_column(&self, columns: Range<i64>, mut visit: impl FnMut(i64)) {
+        let later = &self.pieces[self.pieces.partition_point(|piece| piece.last_row + piece.end <= columns.start)..];
+        for piece in later.iter().take_while(|piece| piece.first_row + piece.start < columns.end) {
+            let near = piece.near_columns(columns.clone());
+            let all = near.clone().zip(self.read_in(piece, near)).map(|(diagonal, row)| row.saturating_add(diagonal));
+            all.filter(|y| columns.contains(y)).for_each(&mut visit);
+        }
+    }
+
+    /// A lower bound on x(c) - floor(c * phi) for the cells on `diagonals`.
+    pub fn lowest_offset(&self, diagonals: Range<i64>) -> i64 {
+        self.pieces_in(diagonals).iter().map(|piece| piece.lowest.ceiling()).fold(NO_OFFSET.into(), i64::min)
+    }
+
+    /// The least and the greatest x - c * phi of a piece on `diagonals`, if it has any. They all have a cell.
+    pub fn extremes(&self, piece: &Piece, diagonals: Range<i64>) -> Option<[Golden; 2]> {
+        let Range { start, end } = Some(piece.clip(diagonals)).filter(|part| !part.is_empty())?;
+        let widest = |a: [Golden; 2], b: [Golden; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        let Source::Derived { parent, shift } = piece.source else {
+            return (start..).zip(self.read_in(piece, start..end)).map(|(c, x)| [delta(c, x); 2]).reduce(widest);
+        };
+        let [first_row, last_row] = [start, end - 1].map(|c| self.read_in(piece, c..c + 1)[0]);
+        let ends = [delta(end - 1, last_row), delta(start, first_row)];
+        let among = first_row - start - shift + 1..last_row - end - shift + 2;
+        Some(self.extremes(&self.pieces[parent], among).map_or(ends, |among| widest(ends, reflected(among, shift))))
     }
 }

@@ -1,13 +1,18 @@
 //! Computes a layer row by row, until it passes the finite test.
 
+use std::ops::Range;
+
 use mexly_check::layers::{LayerClaim, layer_name};
 use mexly_context::{Context, Error, Result};
 
-use super::golden::{MOST_DIAGONALS, floor_phi};
+use super::golden::MOST_DIAGONALS;
+use super::journal::{Journal, Verdict};
 use super::layer::{Failure, Layer};
+use super::piece::SHORT_PIECE;
 use super::rays::Rays;
-use super::rows::{Rows, Taken};
+use super::rows::Rows;
 use super::tail::Tail;
+use super::taken::Columns;
 
 /// A diagonal that has been passed over, and is not known to be dead.
 struct Waiting {
@@ -18,12 +23,15 @@ struct Waiting {
 
 pub struct Scan<'a> {
     fixed: Vec<u32>,
+    /// What progress and limits call the work.
+    task: String,
     rays: Rays<'a>,
     /// The rays are prepared for the diagonals below this.
     covered: i64,
     rows: Rows,
-    /// Every y so far. The mirror image of a cell makes its y a taken row too.
-    columns: Taken,
+    /// On these diagonals, each row searches for its cell.
+    search: Range<i64>,
+    columns: Columns,
     highest_column: i64,
     /// In increasing order.
     waiting: Vec<Waiting>,
@@ -37,18 +45,24 @@ pub struct Scan<'a> {
     /// The cells in earlier rows, as (x, y).
     unlisted: Vec<(i64, i64)>,
     dead: Vec<i64>,
+    journal: &'a mut Journal,
+    /// Pairs tried since the limits were last looked at, and the memory of the lower layers.
+    steps: u32,
+    lower_bytes: usize,
     context: &'a Context,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(fixed: Vec<u32>, rays: Rays<'a>, context: &'a Context) -> Self {
+    pub fn new(fixed: Vec<u32>, rays: Rays<'a>, journal: &'a mut Journal, context: &'a Context) -> Self {
         Self {
             first_listed_row: fixed.last().map_or(0, |&heap| heap.into()),
+            task: format!("differences in layer {}", layer_name(&fixed)),
             fixed,
             rays,
             covered: 0,
             rows: Rows::default(),
-            columns: Taken::default(),
+            search: 0..0,
+            columns: Columns::default(),
             highest_column: -1,
             waiting: Vec::new(),
             next_row: 0,
@@ -57,6 +71,9 @@ impl<'a> Scan<'a> {
             highest_before_run: -1,
             unlisted: Vec::new(),
             dead: Vec::new(),
+            journal,
+            steps: 0,
+            lower_bytes: 0,
             context,
         }
     }
@@ -78,41 +95,54 @@ impl<'a> Scan<'a> {
 
     fn fill_to(&mut self, last_row: i64) -> Result<()> {
         while self.next_row <= last_row {
-            if self.waiting.is_empty() && self.latest_diagonal == self.rows.len() - 1 {
-                self.fill_unhindered(last_row)?;
+            if self.waiting.is_empty() && self.rows.len() >= self.search.end {
+                self.seal();
+                if self.continue_in_order(last_row)? {
+                    self.search.start = self.rows.len();
+                    continue;
+                }
+                // A search that has been long is likely to go on, and is then sealed in longer pieces.
+                let (done, searched) = (self.rows.len(), self.rows.len() - self.search.start);
+                self.search.end = done + (done / 16).clamp(32, (searched / 16).clamp(SHORT_PIECE, 64 * SHORT_PIECE));
             }
-            if self.next_row <= last_row {
-                let diagonal = self.least_open_diagonal(self.next_row)?;
-                self.place(diagonal, self.next_row)?;
-            }
+            let diagonal = self.least_open_diagonal(self.next_row)?;
+            self.place(diagonal, self.next_row)?;
         }
         Ok(())
     }
 
-    /// Gives each free row the next diagonal, while no ray is near. Most cells are placed here.
-    fn fill_unhindered(&mut self, last_row: i64) -> Result<()> {
-        let (mut row, mut diagonal) = (self.next_row, self.rows.len());
-        // From diagonal 64 on, a new column is never in the word of rows that is being read.
-        if diagonal < 64 || row + diagonal <= self.highest_column || self.listed() == 0 {
-            return Ok(());
+    /// No diagonal may be waiting.
+    fn seal(&mut self) {
+        self.rows.seal();
+        self.columns.forget(&self.rows);
+    }
+
+    /// Gives the free rows the next diagonals, a piece at a time, if none is blocked. Most cells are placed here.
+    fn continue_in_order(&mut self, last_row: i64) -> Result<bool> {
+        let is_in_run = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
+        let Some(piece) = self.rows.continuation(self.next_row).filter(|_| is_in_run) else { return Ok(false) };
+        if piece.start == self.covered {
+            self.cover_more()?;
         }
-        let reach = self.rays.lowest_reach();
-        let mut word = row / 64;
-        let mut free = self.columns.free_in_word(word) >> (row % 64) << (row % 64);
-        while diagonal < self.covered && row <= last_row && row - floor_phi(diagonal) < reach {
-            self.rows.push(row)?;
-            self.highest_column = row + diagonal;
-            self.columns.insert(row + diagonal);
-            diagonal += 1;
-            free &= free - 1;
-            while free == 0 {
-                word += 1;
-                free = self.columns.free_in_word(word);
-            }
-            row = word * 64 + i64::from(free.trailing_zeros());
+        let mut end = piece.end.min(self.covered);
+        if piece.last_row > last_row {
+            let near = piece.near_rows(last_row..last_row + 1);
+            let within = self.rows.read_in(&piece, near.clone()).partition_point(|&row| row <= last_row);
+            end = end.min(near.start + within as i64);
         }
-        (self.next_row, self.latest_diagonal) = (row, diagonal - 1);
-        Ok(())
+        end = match self.journal.ahead() {
+            Some(run) if run.verdict == Verdict::Cell => end.min(piece.start + run.count),
+            Some(_) => piece.start,
+            None => self.rays.unblocked_until(&self.rows, &piece, end)?,
+        };
+        if end == piece.start {
+            return Ok(false);
+        }
+        self.journal.advance(Verdict::Cell, end - piece.start);
+        (self.next_row, self.latest_diagonal) = (self.rows.adopt(piece, end), end - 1);
+        self.highest_column = self.rows.columns_end() - 1;
+        self.columns.forget(&self.rows);
+        self.attend().map(|()| true)
     }
 
     /// The diagonal of the cell in a free row.
@@ -126,36 +156,53 @@ impl<'a> Scan<'a> {
                 self.waiting.push(Waiting { diagonal: self.rows.len(), gap: row });
                 self.rows.push_empty();
             }
-            let Waiting { diagonal, gap } = self.waiting[index];
-            if gap <= row && !self.columns.contains(row + diagonal) {
-                let Some(gap) = self.rays.next_gap(diagonal, row)? else {
-                    self.context.check()?;
-                    self.dead.push(self.waiting.remove(index).diagonal);
-                    continue;
-                };
-                if gap == row && !self.rays.is_shadowed(diagonal, row)? {
-                    return Ok(self.waiting.remove(index).diagonal);
-                }
-                self.waiting[index].gap = gap;
+            let verdict = match self.journal.ahead() {
+                Some(run) => run.verdict,
+                None => self.judge(index, row)?,
+            };
+            self.journal.advance(verdict, 1);
+            self.steps += 1;
+            if verdict == Verdict::Dead || self.steps >= 1024 {
+                self.attend()?;
             }
-            index += 1;
+            match verdict {
+                Verdict::Cell => return Ok(self.waiting.remove(index).diagonal),
+                Verdict::NotInThisRow => index += 1,
+                Verdict::Dead => self.dead.push(self.waiting.remove(index).diagonal),
+            }
         }
     }
 
-    fn cover_more(&mut self) -> Result<()> {
-        let done = self.covered;
-        let task = format!("differences in layer {}", layer_name(&self.fixed));
-        self.context.advance(&task, done as u64, None)?;
-        let bytes = self.rays.bytes() + self.rows.bytes() + self.columns.bytes();
-        self.context.check_memory(bytes as u128).map_err(|error| error.reached(format!("{task}: {done}")))?;
-        self.covered += (done / 16).clamp(32, 1 << 16);
-        if self.covered > MOST_DIAGONALS {
-            return Err(Error::too_large("a layer is followed for at most 2^36 differences"));
+    fn judge(&mut self, index: usize, row: i64) -> Result<Verdict> {
+        let Waiting { diagonal, gap } = self.waiting[index];
+        if gap > row || self.columns.unsealed.contains(row + diagonal) {
+            return Ok(Verdict::NotInThisRow);
         }
-        let start = self.waiting.first().map_or(done, |waiting| waiting.diagonal);
-        self.rows.pack_below(start);
+        let Some(gap) = self.rays.next_gap(diagonal, row)? else { return Ok(Verdict::Dead) };
+        self.waiting[index].gap = gap;
+        Ok(if gap == row && !self.rays.is_shadowed(diagonal, row)? { Verdict::Cell } else { Verdict::NotInThisRow })
+    }
+
+    fn cover_more(&mut self) -> Result<()> {
+        let start = self.waiting.first().map_or(self.covered, |waiting| waiting.diagonal);
+        self.covered += (self.covered / 16).max(32);
+        if self.covered > MOST_DIAGONALS {
+            return Err(Error::too_large("a layer is followed for at most 2^50 differences"));
+        }
         self.rays.cover(start, self.covered);
-        Ok(())
+        self.lower_bytes = self.rays.bytes();
+        self.attend()
+    }
+
+    /// Looks after progress, the limits and the checkpoint.
+    fn attend(&mut self) -> Result<()> {
+        self.steps = 0;
+        self.journal.save_if_due(self.context);
+        let (task, done) = (&self.task, self.rows.len());
+        self.context.advance(task, done as u64, None)?;
+        let lists = size_of_val(&self.waiting[..]) + size_of_val(&self.dead[..]);
+        let bytes = self.lower_bytes + self.rows.bytes() + self.columns.bytes() + self.journal.bytes() + lists;
+        self.context.check_memory(bytes as u128).map_err(|error| error.reached(format!("{task}: {done}")))
     }
 
     fn place(&mut self, diagonal: i64, row: i64) -> Result<()> {
@@ -167,17 +214,18 @@ impl<'a> Scan<'a> {
             self.unlisted.push((row, row + diagonal));
         }
         self.rows.set(diagonal, row)?;
-        self.columns.insert(row + diagonal);
+        self.columns.unsealed.insert(row + diagonal);
         self.highest_column = self.highest_column.max(row + diagonal);
-        (self.next_row, self.latest_diagonal) = (self.columns.next_free(row + 1), diagonal);
+        (self.next_row, self.latest_diagonal) = (self.columns.next_free(row + 1, &self.rows), diagonal);
         Ok(())
     }
 
     /// The finite test, on the window that ends with the latest cell.
-    fn test(&self) -> Result<Tail, Failure> {
+    fn test(&mut self) -> Result<Tail, Failure> {
         if let Some(waiting) = self.waiting.first() {
             return Err(Failure::Open(waiting.diagonal as u64));
         }
+        self.seal();
         let is_in_order = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
         let window = is_in_order
             .then(|| Tail::ending(&self.rows, self.run_start))

@@ -6,8 +6,10 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
 use super::golden::MOST_DIAGONALS;
-use super::rows::{Rows, Taken};
+use super::piece::SHORT_PIECE;
+use super::rows::Rows;
 use super::tail::Tail;
+use super::taken::Taken;
 
 /// ```
 /// use mexly_context::Context;
@@ -49,7 +51,11 @@ impl Sequence {
                 redundant.extend(taken.contains(larger).then_some(larger as u64));
                 taken.insert(larger);
                 rows.push(smaller)?;
+                if rows.len() % SHORT_PIECE == 0 {
+                    rows.seal();
+                }
             }
+            rows.seal();
             if let Some(window) = Tail::ending(&rows, first_index).filter(|_| smaller as u64 > highest) {
                 return Ok(Self { first_index, tail: window.measured(&rows), rows, redundant });
             }

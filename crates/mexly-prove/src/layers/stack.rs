@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use mexly_check::layers::{LayerClaim, MOST_DESCENTS};
 use mexly_context::{Context, Error, Result};
 
+use super::journal::Journal;
 use super::layer::{Failure, Layer};
 use super::rays::{Descent, Rays};
 use super::scan::Scan;
@@ -13,6 +14,8 @@ pub struct Layers {
     layers: Vec<Layer>,
     index: BTreeMap<Vec<u32>, usize>,
     last_row: i64,
+    /// Replace it before the first layer, and save it after the last, to make the work resumable.
+    pub journal: Journal,
     /// After a limit, the condition that the unfinished layer had last failed.
     pub latest_failure: Option<Failure>,
 }
@@ -21,7 +24,7 @@ impl Layers {
     /// A layer that has not passed the test by `last_row` is left unproved, and known only that far.
     pub fn up_to_row(last_row: u64) -> Self {
         let last_row = last_row.try_into().unwrap_or(i64::MAX);
-        Self { layers: Vec::new(), index: BTreeMap::new(), last_row, latest_failure: None }
+        Self { layers: Vec::new(), index: BTreeMap::new(), last_row, journal: Journal::default(), latest_failure: None }
     }
 
     /// Tests a layer, unless one below it is unproved. All those must have been offered before.
@@ -65,8 +68,11 @@ impl Layers {
         descents.dedup();
         self.latest_failure = None;
         let rays = Rays::new(&mut self.layers, descents, context);
-        let layer = Scan::new(fixed.clone(), rays, context).run(self.last_row, &mut self.latest_failure)?;
-        self.layers.push(layer);
+        self.journal.begin(&fixed);
+        let scan = Scan::new(fixed.clone(), rays, &mut self.journal, context);
+        let layer = scan.run(self.last_row, &mut self.latest_failure);
+        self.journal.end();
+        self.layers.push(layer?);
         self.index.insert(fixed, self.layers.len() - 1);
         Ok(self.layers.len() - 1)
     }

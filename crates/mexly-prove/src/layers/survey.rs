@@ -1,8 +1,10 @@
 //! Puts a whole range of layers to the finite test.
 
 use mexly_check::layers::{LayerClaim, MOST_HEAPS, Proof};
+use mexly_context::saved::with_resume_hint;
 use mexly_context::{Cause, Context, Error, Result};
 
+use super::journal::Journal;
 use super::layer::Failure;
 use super::stack::{Layers, sorted_below};
 
@@ -33,7 +35,7 @@ pub struct Unproved {
 }
 
 impl Survey {
-    /// Keeps what it has proved when time or memory runs out.
+    /// Keeps what it has proved when time or memory runs out. Resumes from the checkpoint of `context`.
     pub fn run(scope: Scope, context: &Context) -> Result<Self> {
         let Scope { heaps, largest, last_row } = scope;
         if !(3..=MOST_HEAPS).contains(&heaps) {
@@ -41,7 +43,9 @@ impl Survey {
         }
         let mut layers = Layers::up_to_row(last_row.unwrap_or(u64::MAX));
         let mut survey = Self { heaps, proved: Vec::new(), unproved: Vec::new(), limit: None };
-        for fixed in sorted_below(&vec![largest; heaps - 2])? {
+        let all = sorted_below(&vec![largest; heaps - 2])?;
+        layers.journal = Journal::open(format!("layers of N-heap Wythoff on {heaps} heaps"), context)?;
+        for fixed in all {
             if survey.limit.is_some() {
                 let is_lower = |lower: &&Unproved| lower.fixed.iter().zip(&fixed).all(|(low, high)| low <= high);
                 let lower = survey.unproved.iter().find(is_lower);
@@ -52,24 +56,24 @@ impl Survey {
             match layers.prove(&fixed, context) {
                 Ok(Ok(claim)) => survey.proved.push(claim),
                 Ok(Err(failure)) => survey.unproved.push(Unproved { fixed, failure: Some(failure) }),
-                Err(error) if error.cause().is_none_or(|cause| *cause == Cause::Cancelled) => return Err(error),
+                Err(error) if error.cause().is_none_or(|cause| *cause == Cause::Cancelled) => {
+                    layers.journal.save(context);
+                    return Err(with_resume_hint(error, context));
+                }
                 Err(limit) => {
                     survey.unproved.push(Unproved { fixed, failure: layers.latest_failure.take() });
                     survey.limit = Some(limit);
                 }
             }
         }
+        layers.journal.save(context);
         Ok(survey)
     }
 
-    /// Gives up the highest layers, a fifth of the work, because checking them all met `limit`.
+    /// Gives up the highest fifth of the layers, because checking them all met `limit`.
     pub fn withdraw_some(&mut self, limit: Error) {
-        let mut work: u64 = self.proved.iter().map(|claim| claim.window[1]).sum();
-        let kept = work / 5 * 4;
-        while let Some(claim) = self.proved.pop_if(|_| work > kept) {
-            work -= claim.window[1];
-            self.unproved.push(Unproved { fixed: claim.fixed, failure: None });
-        }
+        let withdrawn = self.proved.drain(self.proved.len() * 4 / 5..);
+        self.unproved.extend(withdrawn.map(|claim| Unproved { fixed: claim.fixed, failure: None }));
         self.unproved.sort_by(|a, b| a.fixed.cmp(&b.fixed));
         self.limit = Some(limit);
     }

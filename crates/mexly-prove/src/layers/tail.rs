@@ -8,6 +8,7 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Quadratic};
 
 use super::golden::{Golden, MOST_DIAGONALS};
+use super::piece::SHORT_PIECE;
 use super::rows::Rows;
 
 /// The least last diagonal of a window for which the error bounds hold.
@@ -38,15 +39,27 @@ impl Tail {
 
     /// The last diagonal from `start` to the window's end on which x(c) - floor(c * phi) is not alpha ± 1.
     pub fn last_stray(&self, rows: &Rows, start: i64) -> Option<i64> {
-        rows.outliers(start..self.last + 1, self.alpha, 1).next_back()
+        let strays = |bounds: [Golden; 2]| bounds.iter().any(|bound| bound.ceiling().abs_diff(self.alpha) > 1);
+        let pieces = rows.pieces_in(start..self.last + 1).iter().rev();
+        pieces.filter(|piece| strays([piece.lowest, piece.highest])).find_map(|piece| {
+            let has_stray_from = |diagonal| rows.extremes(piece, diagonal..self.last + 1).is_some_and(strays);
+            last_where(start.max(piece.start), piece.end - 1, has_stray_from)
+        })
     }
 
-    pub fn measured(self, rows: &Rows) -> Self {
-        let distances = rows.outliers(self.first..self.last + 1, self.alpha, 0).map(|diagonal| {
-            let above = Golden::new(rows.taken(diagonal) - self.alpha, -diagonal);
-            if above.floor() >= 0 { above } else { Golden::new(-1, 0) - above }
-        });
-        Self { error: distances.max().unwrap_or_default(), ..self }
+    pub fn measured(mut self, rows: &Rows) -> Self {
+        let (bottom, top) = (Golden::new(self.alpha - 1, 0), Golden::new(self.alpha, 0));
+        let error = |[lowest, highest]: [Golden; 2]| (bottom - lowest).max(highest - top);
+        for piece in rows.pieces_in(self.first..self.last + 1) {
+            if error([piece.lowest, piece.highest]) > self.error {
+                self.error = rows
+                    .extremes(piece, self.first..self.last + 1)
+                    .map(error)
+                    .into_iter()
+                    .fold(self.error, Golden::max);
+            }
+        }
+        self
     }
 
     /// A bound on the error from `diagonal` on. It shrinks by phi each time the diagonal doubles.
@@ -59,24 +72,27 @@ impl Tail {
         error
     }
 
-    /// Stores the diagonals below `end`.
+    /// Adds at least the diagonals below `end`.
     pub fn extend(&self, rows: &mut Rows, end: i64, context: &Context) -> Result<()> {
-        const BATCH: i64 = 1 << 16;
+        let below = last_where(self.first, rows.len() - 1, |j| rows.taken(j) < rows.len() + self.alpha);
+        let mut row = rows.len() + below.expect("the window reaches back this far") + self.alpha;
         while rows.len() < end {
             context.check()?;
             context.check_memory(rows.bytes() as u128)?;
-            let start = rows.len();
-            let mut below = last_where(self.first, start - 1, |j| rows.taken(j) < start + self.alpha)
-                .expect("the window reaches back this far");
-            let mut next_row = rows.taken(below + 1);
-            for diagonal in start..end.min(start + BATCH) {
-                if next_row < diagonal + self.alpha {
-                    below += 1;
-                    next_row = rows.taken(below + 1);
-                }
-                rows.push(diagonal + below + self.alpha)?;
+            if let Some(piece) = rows.continuation(row) {
+                row = rows.adopt(piece, i64::MAX);
+                continue;
             }
-            rows.pack_below(rows.len());
+            // The window starts in a piece that is not all in order.
+            let next = row - rows.len() - self.alpha + 1;
+            for bound in rows.read(next..next + SHORT_PIECE) {
+                while rows.len() + self.alpha <= bound {
+                    rows.push(row)?;
+                    row += 1;
+                }
+                row += 1;
+            }
+            rows.seal();
         }
         Ok(())
     }

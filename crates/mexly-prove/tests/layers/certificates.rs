@@ -1,5 +1,7 @@
 use mexly_check::{Certificate, Checked, Failure, Proof, layers};
 use mexly_context::Context;
+use mexly_numbers::Int;
+use mexly_prove::layers::read_position;
 use mexly_rules::Rules;
 
 use super::{RULES, survey};
@@ -15,7 +17,7 @@ fn check(rules: &str, proof: &layers::Proof) -> Result<String, String> {
 
 #[test]
 fn the_checker_accepts_what_the_prover_proves() {
-    for (heaps, largest, range) in [(3, 30, "at most 30."), (4, 6, "at most (6,6)."), (5, 2, "at most (2,2,2).")] {
+    for (heaps, largest, range) in [(3, 64, "at most 64."), (4, 6, "at most (6,6)."), (5, 2, "at most (2,2,2).")] {
         assert!(check(RULES, &survey(heaps, largest).proof().unwrap()).unwrap().contains(range));
     }
 }
@@ -67,6 +69,62 @@ fn no_window_passes_before_the_last_irregularity() {
         }
     }
     assert_eq!(conditions, ['a', 'b', 'c', 'd'].into());
+}
+
+/// The rows come from Zeckendorf digits, which the checker does not use.
+#[test]
+fn a_window_of_any_size_passes_only_with_its_own_start_and_numbers() {
+    let sound = survey(3, 7).proof().unwrap();
+    for last in [(1 << 31) + 1, 1 << 32, (1 << 33) - 1, 956_722_026_041, 1 << 50] {
+        let mut proof = sound.clone();
+        for layer in 2..8 {
+            let heaps = [Int::from(layer), Int::from(4 * last), Int::from(5 * last)];
+            let row = i64::try_from(read_position(&heaps, &Context::default()).unwrap().balanced.unwrap()).unwrap();
+            proof.layers[layer].window = [(row - proof.layers[layer].alpha) as u64 - last, last];
+        }
+        assert_eq!(check(RULES, &proof), check(RULES, &sound), "{last}");
+        let alterations: [fn(&mut layers::LayerClaim); 7] = [
+            |claim| claim.window[0] += 1,
+            |claim| claim.window[0] -= 1,
+            |claim| claim.window[0] ^= 1 << 32,
+            |claim| claim.window[1] = (1 << 50) + 1,
+            |claim| claim.alpha += 1 << 32,
+            |claim| claim.in_order_from += 1 << 32,
+            |claim| claim.within_one_from += 1 << 32,
+        ];
+        for (number, alter) in alterations.into_iter().enumerate() {
+            let mut proof = proof.clone();
+            alter(&mut proof.layers[7]);
+            assert!(check(RULES, &proof).is_err(), "alteration {number} at {last}");
+        }
+    }
+}
+
+/// Any window that passes must tell the truth, and the late ones all pass.
+#[test]
+fn random_windows_are_rejected_by_a_condition_or_give_the_same_numbers() {
+    let (mut random, mut passed) = (fastrand::Rng::with_seed(4), [0; 2]);
+    for (heaps, largest) in [(3, 12), (4, 3)] {
+        let mut proof = survey(heaps, largest).proof().unwrap();
+        while let Some(claim) = proof.layers.last().cloned() {
+            for _ in 0..6 {
+                let last = random.u64(5..4 * claim.window[1]);
+                let verdicts = [0, 1, 2, 3, 4].map(|step| {
+                    proof.layers.last_mut().unwrap().window =
+                        [(last * 618_034 / 1_000_000 + step).saturating_sub(2), last];
+                    check(RULES, &proof)
+                });
+                for reason in verdicts.iter().filter_map(|verdict| verdict.as_ref().err()) {
+                    assert!(reason.contains("condition") || reason.contains("window"), "{claim:?} at {last}: {reason}");
+                }
+                let count = verdicts.iter().flatten().count();
+                assert!(count == 1 || last < claim.window[1], "{claim:?} at {last}");
+                passed[count] += 1;
+            }
+            proof.layers.pop();
+        }
+    }
+    assert!(passed.iter().all(|&count| count > 10), "{passed:?}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod certificates;
 mod positions;
+mod resuming;
 mod sequences;
 
 use mexly_context::{Cause, Context};
@@ -25,6 +26,17 @@ fn three_heaps_give_the_published_table() {
         format!("{}\t{t}\t{s}\t{}\t{}\t{}", layer.fixed[0], layer.alpha, layer.in_order_from, layer.within_one_from)
     });
     assert_eq!(rows.collect::<Vec<_>>(), include_str!("sun-zeilberger.tsv").lines().skip(1).collect::<Vec<_>>());
+}
+
+/// These rows of the table also come from a scan that stores every cell.
+#[test]
+fn three_heaps_give_the_documented_table() {
+    let rows = survey(3, 70).proved.into_iter().map(|layer| {
+        let [k, n] = layer.window;
+        format!("{}\t{}\t{}\t{}\t{k}\t{n}", layer.fixed[0], layer.alpha, layer.in_order_from, layer.within_one_from)
+    });
+    let documented = include_str!("../../../../docs/games/n-heap-wythoff.tsv").lines().skip(1).take(71);
+    assert_eq!(rows.collect::<Vec<_>>(), documented.collect::<Vec<_>>());
 }
 
 /// The three constants are from an independent program.

@@ -15,9 +15,12 @@ use crate::Game;
 pub struct LayerReport {
     survey: Survey,
     checked: Option<Checked>,
+    /// What to do about a limit.
+    advice: String,
 }
 
 /// Proves Fraenkel's conjectures for a range of layers. What is proved before a limit is kept.
+/// The prover resumes from the checkpoint of `context`. The checker never reads it.
 pub fn analyze_layers(game: &Game, scope: Scope, context: &Context) -> Result<LayerReport> {
     let Some(rules) = game.rules().filter(|rules| is_n_heap_wythoff(rules)) else {
         return Err(Error::input(
@@ -25,26 +28,39 @@ pub fn analyze_layers(game: &Game, scope: Scope, context: &Context) -> Result<La
         )
         .help("use n-heap-wythoff, or state the moves as `mexly games n-heap-wythoff` shows them"));
     };
-    context.refuse_checkpoint()?;
     // The checker goes over the same ground afterwards, and needs somewhat more of both.
     let mut share = context.clone().with_memory_limit(context.memory_limit() / 10 * 7);
     if let Some(left) = context.time_left() {
         share = share.with_time_limit(left / 4);
     }
     let mut survey = Survey::run(scope, &share)?;
+    let mut advice =
+        "the prover may use 70% of --memory-limit and 25% of --time-limit, which leaves room to check its \
+                      work; raise them, or ask for fewer layers"
+            .to_owned();
+    if let Some(checkpoint) = context.checkpoint() {
+        advice += &format!("; the next run resumes from {}", checkpoint.name());
+    }
     loop {
         match survey.proof().map(|proof| certify(rules, proof, context)).transpose() {
             Err(limit) if matches!(limit.cause(), Some(Cause::Memory { .. })) => survey.withdraw_some(limit),
-            checked => return Ok(LayerReport { survey, checked: checked? }),
+            checked => return Ok(LayerReport { survey, checked: checked?, advice }),
         }
     }
 }
 
 pub(super) fn certify(rules: &Rules, proof: layers::Proof, context: &Context) -> Result<Checked> {
-    Checked::new(rules, None, Proof::Layers(proof), context).map_err(|failure| match failure {
-        Failure::Error(error) => error,
-        Failure::Rejected(reason) => Error::too_large(format!("the checker refused the layers: {reason}"))
-            .help("this is a fault in mexly; please report it"),
+    let checkpoint = context.checkpoint().map(|checkpoint| checkpoint.name());
+    Checked::new(rules, None, Proof::Layers(proof), context).map_err(|failure| match (failure, checkpoint) {
+        (Failure::Error(error), None) => error,
+        (Failure::Error(error), Some(name)) => {
+            error.help(format!("the layers are kept in {name}, but their check starts from nothing in every run"))
+        }
+        (Failure::Rejected(reason), checkpoint) => {
+            let unless = checkpoint.map(|name| format!("unless {name} was altered, ")).unwrap_or_default();
+            Error::too_large(format!("the checker refused the layers: {reason}"))
+                .help(format!("{unless}this is a fault in mexly; please report it"))
+        }
     })
 }
 
@@ -57,9 +73,7 @@ impl LayerReport {
     /// The limit that ended the work early, to be raised after the report is shown.
     pub fn into_limit(self) -> Option<Error> {
         let count = self.survey.proved.len();
-        let advice = "the prover may use 70% of --memory-limit and 25% of --time-limit, which leaves room to check its \
-                      work; raise them, or ask for fewer layers";
-        self.survey.limit.map(|limit| limit.reached(format!("{count} layers proved")).help(advice))
+        self.survey.limit.map(|limit| limit.reached(format!("{count} layers proved")).help(self.advice))
     }
 
     pub fn to_json(&self) -> Value {

@@ -4,6 +4,7 @@ use mexly_check::layers::is_n_heap_wythoff;
 use mexly_context::{Cause, Context, Result};
 use mexly_prove::layers::for_each_p_position;
 use mexly_rules::Ruleset;
+use mexly_solve::resume::in_parts;
 use mexly_solve::table::{Axis, Cells, Kernel, Plan, Region, Sink, Totals, Want};
 
 /// Cells sent to a sink at a time.
@@ -27,9 +28,8 @@ impl<'a> TablePlan<'a> {
         if want != Want::Outcomes || lasts.len() < 2 || !ruleset.rules().is_some_and(is_n_heap_wythoff) {
             return Plan::new(ruleset, region, want, context).map(Self::Planned);
         }
-        context.refuse_checkpoint()?;
         let mut losing = Vec::new();
-        match for_each_p_position(&lasts, context, |heaps| losing.extend(region.index_of(heaps))) {
+        match for_each_p_position(&lasts, &in_parts(ruleset, context)?, |heaps| losing.extend(region.index_of(heaps))) {
             // Many small heaps have too many layers, but few positions once they are sorted.
             Err(error) if matches!(error.cause(), Some(Cause::Size(_))) => {
                 return Plan::new(ruleset, region, want, context).map(Self::Planned);
