@@ -20,6 +20,7 @@ def prove(bench: Bench, heaps: int, largest: int, count: int, target: int | None
 
 def run(bench: Bench) -> None:
     prove(bench, 3, 130, 131, PLAIN_SECONDS)
+    prove(bench, 3, 256, 257, 20 * 60)
     prove(bench, 4, 20, 231)
     commands = {
         "3-heap Wythoff at 7, 10^100, 10^101": "solve n-heap-wythoff 7 10^100 10^101",
