@@ -206,7 +206,7 @@ mod tests {
                     rows.push(NO_CELL);
                     continue;
                 }
-                x = (x + if c < 45 { random.i64(1..=jump) } else { 1 }..).find(|x| !used.contains(x)).unwrap();
+                x = (x + if c < 40 { random.i64(1..=jump) } else { 1 }..).find(|x| !used.contains(x)).unwrap();
                 used.insert(x + c);
                 rows.push(x);
             }
