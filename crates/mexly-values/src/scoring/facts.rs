@@ -13,7 +13,7 @@ use crate::store::Options;
 /// The grid of scores has this many steps to a point, so it holds halves, thirds, hundredths and the like.
 const STEPS_PER_POINT: i32 = 1200;
 /// Odd, and so small that the sum or difference of two ranks fits.
-const GREATEST_RANK: i32 = (1 << 30) - 1;
+pub(super) const GREATEST_RANK: i32 = (1 << 30) - 1;
 
 /// An atom, in a shape that is quick to compare.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +30,11 @@ impl Score {
         let rank =
             (steps.floor() * 2u8 + u8::from(!steps.is_int())).clamp((-GREATEST_RANK).into(), GREATEST_RANK.into());
         Self { rank: i32::try_from(rank).expect("the rank is clamped"), atom }
+    }
+
+    /// The score that an even rank stands for.
+    pub fn of_rank(rank: i32) -> Rational {
+        Rational::from(rank) / Rational::from(2 * STEPS_PER_POINT)
     }
 }
 

@@ -3,19 +3,23 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use mexly_context::{Player, Result};
 use smallvec::SmallVec;
 
+use super::facts::{GREATEST_RANK, Score};
 use super::{Form, Forms, Scoring};
-use crate::store::Placed;
+use crate::store::{Placed, map_bytes};
 
 /// The first form of each shape, with its hash.
 #[derive(Default)]
 pub struct Shapes {
     firsts: HashTable<(u64, Form)>,
     hasher: RandomState,
+    /// By shape and offset, the forms that have been made by adding a number.
+    shifted: HashMap<(Form, i32), Form>,
 }
 
 /// Each option's owner and shape, and its offset from the game's, packed so that they sort quickly.
@@ -41,6 +45,37 @@ impl Forms {
             self.hold(3 * size_of::<(u64, Form)>())?;
         }
         Ok(())
+    }
+
+    /// The shape and offset of `game` plus `number`, if that is a number and all scores stay on the grid.
+    #[inline]
+    pub(super) fn shift_of(&self, game: Form, number: Form) -> Option<(Form, i32)> {
+        let (Placed { shape, offset }, by) = (self.placed(game)?, self.placed(number)?.offset);
+        let fits = self.facts(game).worst.0.iter().all(|score| (score.rank + by).abs() < GREATEST_RANK);
+        (fits && self.as_number(number).is_some()).then_some((shape, offset + by))
+    }
+
+    /// The form with this shape and offset. It is made once, by whichever sums lead to it.
+    pub(super) fn shifted(&mut self, goal: (Form, i32)) -> Result<Form> {
+        if let Some(&known) = self.cache.shapes.shifted.get(&goal) {
+            return Ok(known);
+        }
+        let mut known = std::mem::take(&mut self.cache.shapes.shifted);
+        let bytes_before = map_bytes(&known);
+        let result = self.resolve(&mut known, goal, |forms, (shape, offset), known| {
+            if shape == Form::DRAFT {
+                return forms.atom(Score::of_rank(offset)).map(Some);
+            }
+            let least = forms.facts(shape).worst[Player::Left].rank;
+            let options = known.sides(|player| {
+                let options = forms.side(shape, player).iter().filter_map(|&option| forms.placed(option));
+                options.map(move |option| (option.shape, option.offset - least + offset))
+            });
+            options.map(|options| forms.intern(options)).transpose()
+        });
+        let growth = map_bytes(&known) - bytes_before;
+        self.cache.shapes.shifted = known;
+        self.hold(growth).and(result)
     }
 
     fn outline(&self, game: Form) -> Option<Outline> {

@@ -30,6 +30,9 @@ impl Forms {
 
     /// The sum of any two forms, with nothing simplified.
     pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
+        if let Some(shift) = self.shift_of(a, b) {
+            return self.shifted(shift);
+        }
         self.add(Operation::Sum, a, b, |forms, options, _| forms.intern(options))
     }
 

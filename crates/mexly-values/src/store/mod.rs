@@ -103,7 +103,8 @@ pub struct Store<T: Theory> {
     leaves: Vec<T::Leaf>,
     draft: Options<T>,
     hasher: RandomState,
-    nodes_by_options: HashTable<Id<T>>,
+    /// Each node with half of its hash, so that the table can grow without reading nodes.
+    nodes_by_options: HashTable<(u32, Id<T>)>,
     nodes_by_leaf: HashTable<(u32, Id<T>)>,
     comparisons: Comparisons,
     results: [HashMap<Pair<T>, Id<T>>; Operation::COUNT],
@@ -241,27 +242,22 @@ impl<T: Theory> Store<T> {
             side.sort_unstable();
             side.dedup();
         }
-        let wanted = ByPlayer::from_fn(|player| options[player].as_slice());
-        let hash = self.hash_of(wanted);
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write_u32(options[Player::Left].len() as u32);
+        options.0.iter().for_each(|side| side.iter().for_each(|option| hasher.write_u32(option.0)));
+        let half_hash = hasher.finish() as u32;
+        let spread = |half: u32| u64::from(half) << 32 | u64::from(half);
         // Most sides are too short to be worth a call of `memcmp`.
-        let is_alike = |&game: &_| Player::BOTH.iter().all(|&player| self.side(game, player).iter().eq(wanted[player]));
-        if let Some(&known) = self.nodes_by_options.find(hash, is_alike) {
+        let is_alike = |&(half, game): &_| {
+            half == half_hash && Player::BOTH.iter().all(|&player| self.side(game, player).iter().eq(&options[player]))
+        };
+        if let Some(&(_, known)) = self.nodes_by_options.find(spread(half_hash), is_alike) {
             return Ok(known);
         }
         let game = self.push(self.node_with(&options))?;
         self.store_options(game, &options)?;
-        let mut index = std::mem::take(&mut self.nodes_by_options);
-        index.insert_unique(hash, game, |&game| self.hash_of(ByPlayer::from_fn(|player| self.side(game, player))));
-        self.nodes_by_options = index;
+        self.nodes_by_options.insert_unique(spread(half_hash), (half_hash, game), |&(half, _)| spread(half));
         T::welcome(self, game).map(|()| game)
-    }
-
-    #[inline]
-    fn hash_of(&self, options: ByPlayer<&[Id<T>]>) -> u64 {
-        let mut hasher = self.hasher.build_hasher();
-        hasher.write_u32(options[Player::Left].len() as u32);
-        options.0.into_iter().for_each(|side| side.iter().for_each(|option| hasher.write_u32(option.0)));
-        hasher.finish()
     }
 
     /// The node of a leaf. If it is new, `facts` receives the leaf and its id.

@@ -269,6 +269,17 @@ fn shifted_and_scaled_games_compare_and_reduce_as_defined() {
     assert!(held > 100, "{held}");
 }
 
+#[test]
+fn adding_a_number_shifts_every_atom() {
+    let (mut forms, mut random) = setup(10);
+    for round in 0..1500 {
+        let (tree, unit) = (Tree::random(&mut random, 1 + round % 3), &units()[round as usize % 7]);
+        let number = Tree::number(random.i64(-3..=3));
+        let [game, by, expected] = [&tree, &number, &tree.plus(&number)].map(|tree| tree.scaled(&mut forms, unit));
+        assert_eq!([forms.sum(game, by).unwrap(), forms.sum(by, game).unwrap()], [expected; 2]);
+    }
+}
+
 /// Scores that are too close to rank get none of the shortcuts.
 #[test]
 fn long_sums_reduce_alike_with_and_without_shortcuts() {
