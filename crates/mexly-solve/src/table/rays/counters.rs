@@ -53,7 +53,7 @@ impl<'a> Counters<'a> {
         }
         let (mut lines, mut statuses) = (Lines::from_row(moves, first_row), Statuses::new(self.rules, context));
         let whole: Vec<usize> = moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect();
-        let mut row = Row { counts: vec![0; width], rises: vec![0; width + 1], known: 0 };
+        let (mut counts, mut rises) = (vec![0; width], vec![0; width + 1]);
         let [mut losing, mut closed, mut absent] = [(); 3].map(|()| vec![0; words]);
         let (mut firsts, mut ticker) = (Vec::new(), context.ticker());
         for number in first_row..board.rows() {
@@ -78,52 +78,51 @@ impl<'a> Counters<'a> {
             firsts.clear();
             lines.next_row(&prefix, &mut firsts);
             history.arrivals(moves, number, &prefix, |direction, column| on_line[firsts[direction] + column] += 1);
+            let mut row = Row { counts: &mut counts[..width], rises: &mut rises[..width + 1] };
             row.counts.fill(0);
             row.rises.fill(0);
             for &first in &firsts {
                 row.counts.iter_mut().zip(&on_line[first..]).for_each(|(count, on_line)| *count += on_line);
             }
-            let start = number * width;
+            let (start, counts, words) = (number * width, &mut row.counts[..], &mut losing[..]);
             let known = output.known(start..start + width, ABSENT.into()..=1 << 33, |code, run| {
                 let code = code.saturating_sub(FIRST_CODE.into());
-                row.counts[run.clone()].fill((code / 2) as u32);
-                bits::fill(&mut losing, if code % 2 == 1 { run } else { 0..0 });
+                counts[run.clone()].fill((code / 2) as u32);
+                bits::fill(words, if code % 2 == 1 { run } else { 0..0 });
             });
-            row.known = known;
             for group in moves.far.iter().filter(|group| known < width && fits(&group.prefix, &prefix)) {
-                history.columns(number - group.rows_back).for_each(|column| row.add(group, column));
+                history.columns(number - group.rows_back).for_each(|column| row.add(group, column, known));
             }
-            let mut spread = |column: usize, row: &mut Row| {
+            for column in bits::members(&losing[..known.div_ceil(64)]).filter(|&column| column < known) {
+                ticker.tick()?;
                 whole.iter().for_each(|&direction| on_line[firsts[direction] + column] += 1);
-                row.add(&moves.near, column);
+                row.add(&moves.near, column, known);
                 history.note(column);
-                ticker.tick()
-            };
-            let known_words = &losing[..known.div_ceil(64)];
-            bits::members(known_words)
-                .filter(|&column| column < known)
-                .try_for_each(|column| spread(column, &mut row))?;
-            let mut in_tails = 0;
+            }
+            let (mut in_tails, closed, losing) = (0, &closed[..], &mut losing[..]);
             for column in known..width {
                 in_tails += row.rises[column];
-                let is_closed = bits::get(&closed, column);
+                let is_closed = bits::get(closed, column);
                 let count = if is_closed { 0 } else { row.counts[column] + in_tails };
                 row.counts[column] = count;
                 let options = || moves.options_at(&board.point(start + column)) as u64;
-                if if is_closed { bits::get(&losing, column) } else { loses(conventions, count.into(), options) } {
-                    bits::set(&mut losing, column);
-                    spread(column, &mut row)?;
+                if if is_closed { bits::get(losing, column) } else { loses(conventions, count.into(), options) } {
+                    ticker.tick()?;
+                    bits::set(losing, column);
+                    whole.iter().for_each(|&direction| on_line[firsts[direction] + column] += 1);
+                    row.add(&moves.near, column, 0);
+                    history.note(column);
                 }
             }
             history.close(number);
             let cells = match self.want {
-                Want::LosingOptions => Cells::LosingOptions(&row.counts),
-                _ => Cells::Losing { words: &losing, len: width },
+                Want::LosingOptions => Cells::LosingOptions(row.counts),
+                _ => Cells::Losing { words: losing, len: width },
             };
             match (cells, output.recording()) {
                 (Cells::LosingOptions(counts), Some(record)) => {
                     for (column, &count) in counts.iter().enumerate() {
-                        let code = u64::from(FIRST_CODE) + 2 * u64::from(count) + u64::from(bits::get(&losing, column));
+                        let code = u64::from(FIRST_CODE) + 2 * u64::from(count) + u64::from(bits::get(losing, column));
                         record.add(start + column, if bits::get(&absent, column) { ABSENT.into() } else { code }, 1);
                     }
                 }
@@ -140,23 +139,21 @@ impl<'a> Counters<'a> {
     }
 }
 
-struct Row {
+struct Row<'a> {
     /// The losing options of each cell, but for those that the tail of a group reaches.
-    counts: Vec<u32>,
+    counts: &'a mut [u32],
     /// How many more of those each cell has than the one before.
-    rises: Vec<u32>,
-    /// How many cells at its start come from a checkpoint.
-    known: usize,
+    rises: &'a mut [u32],
 }
 
-impl Row {
-    /// Counts a P-position for the cells from which `group` leads to it.
-    #[inline]
-    fn add(&mut self, group: &Group, column: usize) {
+impl Row<'_> {
+    /// Counts a P-position for the cells, past the first `known`, from which `group` leads to it.
+    #[inline(always)]
+    fn add(&mut self, group: &Group, column: usize, known: usize) {
         let width = self.counts.len();
-        self.rises[(column + group.tail).clamp(self.known, width)] += 1;
+        self.rises[width.min(known.max(column + group.tail))] += 1;
         group
-            .shifts_to(column, self.known)
+            .shifts_to(column, known)
             .iter()
             .take_while(|&shift| column + shift < width)
             .for_each(|shift| self.counts[column + shift] += 1);

@@ -23,10 +23,6 @@ pub struct Known {
 }
 
 impl Known {
-    pub fn in_row(&self, row: usize) -> usize {
-        self.lens.get(row).copied().unwrap_or(0)
-    }
-
     pub fn cells_with(&self, value: u32) -> &[Place] {
         let Some(&end) = self.ends.get(value as usize) else { return &[] };
         &self.places[value.checked_sub(1).map_or(0, |before| self.ends[before as usize])..end]

@@ -156,6 +156,10 @@ impl Tile {
     /// and then in a long row, and false abandons the tile.
     pub fn place(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, goes_on: &dyn Fn() -> bool) {
         match layout.directions {
+            directions if !self.known.lens.is_empty() => layout.vectors.run(
+                #[inline(always)]
+                |_| self.place_generally::<true>(value, marks, layout, directions, goes_on),
+            ),
             Directions { count: 2, has_columns: true } => self.place_along::<2>(value, marks, layout, goes_on),
             Directions { count: 4, has_columns: true } => self.place_along::<4>(value, marks, layout, goes_on),
             _ => self.place_along::<0>(value, marks, layout, goes_on),
@@ -171,7 +175,7 @@ impl Tile {
         goes_on: &dyn Fn() -> bool,
     ) {
         let directions = || if COUNT == 0 { layout.directions } else { Directions { count: COUNT, has_columns: true } };
-        if layout.are_lines && (value > 0 || self.forced.is_empty()) && self.known.cells_with(value).is_empty() {
+        if layout.are_lines && (value > 0 || self.forced.is_empty()) {
             layout.vectors.run(
                 #[inline(always)]
                 |_| self.place_on_lines(value, marks, layout, directions()),
@@ -179,7 +183,7 @@ impl Tile {
         } else {
             layout.vectors.run(
                 #[inline(always)]
-                |_| self.place_generally(value, marks, layout, directions(), goes_on),
+                |_| self.place_generally::<false>(value, marks, layout, directions(), goes_on),
             );
         }
     }
@@ -221,8 +225,9 @@ impl Tile {
         }
     }
 
+    /// Only with `HAS_KNOWN` does it spend time on cells from a checkpoint.
     #[inline(always)]
-    fn place_generally(
+    fn place_generally<const HAS_KNOWN: bool>(
         &mut self,
         value: u32,
         marks: &mut Marks,
@@ -234,22 +239,25 @@ impl Tile {
         let Marks { lines, history, placed } = marks;
         let (lines, full_lines) = lines.split_at_mut(line_words);
         let has_forced = value == 0 && !self.forced.is_empty();
-        let mut later = self.known.cells_with(value);
+        let mut later = if HAS_KNOWN { self.known.cells_with(value) } else { &[] };
         for (index, free) in self.free.iter_mut().enumerate() {
             let (number, prefix) = (self.first_row + index, &self.prefixes[index][..]);
             let (taken, full) = self.taken[index * row_stride..][..row_stride].split_at_mut(row_words);
             let firsts = &self.firsts[index * directions.count..][..directions.count];
             let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
             history.arrivals(moves, number, prefix, |direction, column| row.mark(direction, column));
-            let given;
-            (given, later) = later.split_at(later.iter().take_while(|cell| cell.row as usize == index).count());
+            let (mut given, mut known) = (&[][..], 0);
+            if HAS_KNOWN {
+                (given, later) = later.split_at(later.iter().take_while(|cell| cell.row as usize == index).count());
+                known = self.known.lens[index];
+            }
             if *free == 0 && !has_forced && given.is_empty() {
                 history.close(number);
                 continue;
             }
-            let mut barred = Barred::new(&mut self.barred, self.known.in_row(index), width);
+            let mut barred = Barred::new(&mut self.barred, known, width);
             for (group, mask) in moves.far.iter().enumerate().map(|(index, group)| (group, &layout.masks[index + 1])) {
-                if *free > 0 && fits(&group.prefix, prefix) {
+                if known < width && fits(&group.prefix, prefix) {
                     for column in history.columns(number - group.rows_back) {
                         barred.add(group, mask, column);
                     }
