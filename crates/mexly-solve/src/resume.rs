@@ -21,6 +21,12 @@ pub fn in_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<Context> {
     })
 }
 
+/// For a kernel that takes a new checkpoint for itself, but only a part of one that has parts.
+pub fn in_parts_if_any(ruleset: &dyn Ruleset, context: &Context) -> Result<Context> {
+    // Any other file is for the kernel to take or refuse.
+    if has_parts(ruleset, context).unwrap_or(false) { in_parts(ruleset, context) } else { Ok(context.clone()) }
+}
+
 /// Makes a new checkpoint one of parts, so that no kernel takes it for itself. Refuses any other.
 pub fn begin_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<()> {
     if let Some(parts) = Parts::of(ruleset, context)?

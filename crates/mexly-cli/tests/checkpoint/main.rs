@@ -217,6 +217,13 @@ fn tables_and_analyses_of_one_game_share_a_checkpoint() {
     assert!(long.as_ref().unwrap().len() > short.unwrap().len());
     assert_eq!(folder.resumed("table .77 --to 50"), folder.answer("table .77 --to 50"));
     assert_eq!(folder.saved(), long);
+
+    let folder = Folder::new();
+    for line in ["table 0.77 --to 20 --palace-numbers --summary", "analyze 0.77", "table 0.77 --to 300", "analyze 0.77"]
+    {
+        assert_eq!(folder.resumed(line), folder.answer(line));
+    }
+    folder.assert_refused("analyze 0.07", "other rules");
 }
 
 #[test]
