@@ -1,8 +1,8 @@
 //! Boards large enough for threads to take many turns at the dense table.
 
-use mexly_context::Context;
+use mexly_context::{Context, Error};
 use mexly_rules::Rules;
-use mexly_solve::table::{Kernel, Plan, Region, Want};
+use mexly_solve::table::{Cells, Kernel, Plan, Region, Want};
 
 use crate::cells_of;
 
@@ -28,5 +28,20 @@ fn threads_that_take_turns_match_the_plain_solver() {
             let expected = verdict.as_ref().map(|_| Kernel::Batched).map_err(ToString::to_string);
             assert_eq!(end.map_err(|error| error.to_string()), expected, "{text}");
         }
+    }
+}
+
+/// Filling this table would take a thread that went on alone many minutes.
+#[test]
+fn every_thread_stops_when_the_receiver_does() {
+    let rules = Rules::parse("game g(n); move (n - k) for k in 1..200 if gcd(n, k) == 1").unwrap();
+    for threads in 2..=4 {
+        let (context, mut received) = (Context::default().with_threads(threads), 0);
+        let plan = Plan::with_kernel(Kernel::Batched, &rules, &Region::up_to(&[500_000_000]), Want::Values, &context);
+        let mut sink = |cells: Cells<'_>| {
+            received += cells.len();
+            if received < 5000 { Ok(()) } else { Err(Error::input("enough")) }
+        };
+        assert_eq!(plan.unwrap().unwrap().stream(&mut sink, &context).unwrap_err().to_string(), "enough");
     }
 }

@@ -104,7 +104,7 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
         let first = batches.first().map_or(self.dense.closure.board.cells(), |cells| cells.start);
         let is_early = |baton: &mut Baton<R>| baton.filled < first && !baton.is_over;
         let mut baton = self.passed.wait_while(self.lock(), is_early).expect("no thread has panicked");
-        if baton.filled < first {
+        if baton.is_over && baton.filled < self.dense.closure.board.cells() {
             return Ok(None);
         }
         for ((cells, matrix), is_whole) in batches.into_iter().zip(&*matrices).zip(are_whole) {
