@@ -5,7 +5,7 @@ use mexly_context::{Context, Error, Result};
 use mexly_rules::Ruleset;
 
 use super::batch::unless_failed;
-use super::keep::{Bookmark, Keeping, Record};
+use super::keep::{Bookmark, Keeping, Record, Stages};
 use super::kernel::{Method, check_room};
 use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
@@ -178,19 +178,10 @@ impl<'a> Plan<'a> {
         sent
     }
 
-    /// Records ever wider parts of the board. Each stage goes over the known cells again, so only
-    /// costly cells get many.
+    /// Records ever wider parts of the board. A stop loses the stage in hand.
     fn record_stages(&self, method: &dyn Method, record: &mut Record, context: &Context) -> Result<()> {
         let board = method.board();
-        let stages =
-            (method.work() / board.cells() as u128 / 500).clamp(if self.is_forced { 3 } else { 1 }, 256) as usize;
-        for stage in 1..stages {
-            let mut corner = board.corner();
-            corner[board.sizes().len() - 1] = (board.width() - 1) / stages * stage;
-            if record.holds(&corner) {
-                continue;
-            }
-            let region = Region::up_to(&Vec::from_iter(corner.iter().map(|&last| last as u64)));
+        for region in Stages::new(board, record, context) {
             let (plan, _) = Self::fit(self.ruleset, &region, self.want, &[method.kernel()], context)?;
             let Some(method) = plan.method.as_deref() else { continue };
             record.turn_to(method.board());

@@ -7,6 +7,7 @@
 mod bookmark;
 mod record;
 mod sheet;
+mod stages;
 
 use std::io::{self, Write};
 use std::ops::{Range, RangeInclusive};
@@ -16,6 +17,7 @@ use mexly_context::saved::{Saved, write_list};
 
 pub use self::bookmark::Bookmark;
 pub use self::record::{Form, Record};
+pub use self::stages::Stages;
 use super::output::Output;
 use super::recurrence::{ABSENT, FIRST_CODE};
 use super::{Cells, bits};
