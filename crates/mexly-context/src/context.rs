@@ -1,7 +1,7 @@
 //! The one value through which limits, progress and cancellation reach a computation.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::{Cause, Error, Result};
@@ -29,6 +29,8 @@ pub struct Context {
     vector_width: VectorWidth,
     patient: bool,
     cancelled: Arc<AtomicBool>,
+    /// How long work may go on once it should stop, and when that was first seen.
+    grace: Option<Arc<(Duration, OnceLock<Instant>)>>,
     progress: Option<Arc<dyn Progress>>,
     pub(crate) checkpoint: Option<Arc<dyn crate::Checkpoint>>,
 }
@@ -42,6 +44,7 @@ impl Default for Context {
             vector_width: VectorWidth::Avx512,
             patient: false,
             cancelled: Arc::default(),
+            grace: None,
             progress: None,
             checkpoint: None,
         }
@@ -89,6 +92,12 @@ impl Context {
         self
     }
 
+    /// Time and cancellation stop it only after `grace`, so that it can reach a point where it may be saved.
+    pub fn with_grace(mut self, grace: Duration) -> Self {
+        self.grace = Some(Arc::new((grace, OnceLock::new())));
+        self
+    }
+
     pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
         self.progress = Some(progress);
         self
@@ -122,12 +131,14 @@ impl Context {
 
     /// Fails once the work is cancelled or out of time. Inner loops use a [`Ticker`] instead.
     pub fn check(&self) -> Result<()> {
-        if self.cancelled.load(Ordering::Relaxed) {
-            return Err(Error::limit(Cause::Cancelled));
-        }
-        match self.deadline {
-            Some((end, limit)) if Instant::now() >= end => Err(Error::limit(Cause::Time(limit))),
-            _ => Ok(()),
+        let cause = match self.deadline {
+            _ if self.cancelled.load(Ordering::Relaxed) => Cause::Cancelled,
+            Some((end, limit)) if Instant::now() >= end => Cause::Time(limit),
+            _ => return Ok(()),
+        };
+        match self.grace.as_deref() {
+            Some((grace, since)) if since.get_or_init(Instant::now).elapsed() < *grace => Ok(()),
+            _ => Err(Error::limit(cause)),
         }
     }
 

@@ -207,6 +207,25 @@ fn a_run_is_saved_when_it_is_told_to_stop_and_cannot_be_shared() {
     assert!(status == 2 && errors.contains("another run is using"), "{errors}");
 }
 
+/// The first group of rows alone would take many minutes.
+#[test]
+fn a_stop_does_not_wait_for_a_slow_group_of_rows() {
+    let line = "table wythoff --to 3000 --where 'count(k > x for k in 1..100000) == 3' --time-limit 0.1";
+    let (status, _, errors) = Folder::new().run_after("", &format!("{line} --checkpoint run.ckpt"));
+    assert!(status == 3 && errors.contains("time limit"), "{errors}");
+}
+
+#[test]
+fn a_long_row_gets_further_in_each_short_run() {
+    let line = "table 'game g(n); lose if n == 7; move (n - k) for k in squares' --summary --to 30000000";
+    let (folder, mut before) = (Folder::new(), 0);
+    for limit in [1, 2] {
+        let (status, _, errors) = folder.run_after("", &format!("{line} --checkpoint run.ckpt --time-limit {limit}"));
+        let size = folder.saved().map_or(0, |saved| saved.len());
+        assert!(status == 3 && size > std::mem::replace(&mut before, size), "{errors}");
+    }
+}
+
 #[test]
 fn tables_and_analyses_of_one_game_share_a_checkpoint() {
     let folder = Folder::new();

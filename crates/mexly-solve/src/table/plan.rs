@@ -166,7 +166,12 @@ impl<'a> Plan<'a> {
             let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
             // One heap may have been recorded while its moves were still long beside it.
             let mut record = (self.region.axes.len() == 1).then(open_record).transpose()?;
-            return self.run(method, receiver, (record.as_mut(), Some(bookmark)), &context.clone().uninterrupted());
+            return self.run(
+                method,
+                receiver,
+                (record.as_mut(), Some(bookmark)),
+                &context.clone().with_grace(Bookmark::GRACE),
+            );
         }
         let mut record = open_record()?;
         let staged = match keeping {

@@ -35,8 +35,14 @@ impl Table<'_> {
             Some(Some(proved)) if is_whole(&proved) => return Ok(proved),
             early => early,
         };
+        // A checkpoint asks for a long table, and only a time limit for a long proof.
+        let is_patient = hurried.is_patient() || context.is_patient() && context.time_left().is_some();
+        let last_resort = || match early {
+            Some(proved) if is_patient == hurried.is_patient() => Ok(proved),
+            early => Result::Ok(proof(&context.clone().with_patience(is_patient))?.or(early.flatten())),
+        };
         match search() {
-            Err(error) if error.is_out_of_reach() => early.map_or_else(|| proof(context), Ok)?.ok_or(error),
+            Err(error) if error.is_out_of_reach() => last_resort()?.ok_or(error),
             searched => searched,
         }
     }

@@ -1,5 +1,7 @@
 //! How far a tally of one region has got, with the kernel's frontier there.
 
+use std::time::{Duration, Instant};
+
 use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
@@ -13,13 +15,24 @@ pub struct Bookmark<'a> {
     /// How many cells of the region the saved tally has had, and how many of the board the kernel has done.
     saved: (u128, usize),
     pub(super) frontier: Option<(usize, Saved<'a>)>,
+    last_pause: Instant,
     context: &'a Context,
 }
 
 impl<'a> Bookmark<'a> {
+    /// How long a run that should stop may take to reach its next pause.
+    pub const GRACE: Duration = Duration::from_secs(2);
+
     /// Brings `tally` to where it was saved, if it was.
     pub fn open(region: &Region, want: Want, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
-        let mut bookmark = Self { subject: String::new(), can_extend: false, saved: (0, 0), frontier: None, context };
+        let mut bookmark = Self {
+            subject: String::new(),
+            can_extend: false,
+            saved: (0, 0),
+            frontier: None,
+            last_pause: Instant::now(),
+            context,
+        };
         // A smaller region than the one that was saved gets a bookmark of its own.
         for can_extend in [true, false].into_iter().skip(usize::from(region.axes.len() > 1)) {
             (bookmark.subject, bookmark.can_extend) = (subject(region, want, tally, can_extend), can_extend);
@@ -47,9 +60,11 @@ impl<'a> Bookmark<'a> {
         frontier: &Frontier<'_>,
     ) -> Result<()> {
         let going_on = if is_over { Ok(()) } else { self.context.check() };
+        let step = std::mem::replace(&mut self.last_pause, Instant::now()).elapsed();
+        let may_be_last = self.context.time_left().is_some_and(|left| 2 * step > left + Self::GRACE);
         if let Some(checkpoint) = self.context.checkpoint()
             && (sent, done) != self.saved
-            && (is_over || going_on.is_err() || checkpoint.is_due())
+            && (is_over || going_on.is_err() || may_be_last || checkpoint.is_due())
         {
             checkpoint.save(&self.subject, &|out| {
                 write_number(out, sent as usize)?;

@@ -79,7 +79,7 @@ impl<'a> Output<'a, '_> {
     }
 
     /// The first `done` cells are finished and sent, so this is a moment to save. A kernel that runs
-    /// under a bookmark is stopped only here.
+    /// under a bookmark can be saved only here.
     pub fn pause(&mut self, done: usize, frontier: &Frontier<'_>) -> Result<()> {
         let (sent, is_over) = (self.sent(), self.wanted().is_none());
         match (&mut self.bookmark, self.receiver.tally(), &mut self.record) {
