@@ -32,10 +32,16 @@ def wants(bench: Bench, work: str) -> bool:
     return bench.wants(work) and (bool(bench.only) or "slow" not in work)
 
 
-def table(bench: Bench, game: str, last: int, *flags: str, repeats: int = 3) -> Run:
-    return bench.run(
-        bench.mexly, "table", game, "--to", last, "--summary", "--json", "--no-theorems", *flags, repeats=repeats
-    )
+def table(bench: Bench, game: str, last: int, *flags: str) -> Run:
+    return bench.run(bench.mexly, "table", game, "--to", last, "--summary", "--json", "--no-theorems", *flags)
+
+
+def on_all_and_one(bench: Bench, game: str, last: int, *flags: str, rounds: int = 5) -> tuple[Run, Run]:
+    """The best run on all threads and on one. They alternate, so that a slow spell of the machine meets both."""
+    runs = [[table(bench, game, last, *flags, *more) for more in ((), ("--threads", "1"))] for _ in range(rounds)]
+    both, one = (min(alike, key=lambda run: run.seconds) for alike in zip(*runs, strict=True))
+    bench.agree(f"{game} on one thread", one.output, both.output)
+    return both, one
 
 
 def report_threads(bench: Bench, both: Run, one: Run) -> None:
@@ -48,14 +54,14 @@ def report_memory(bench: Bench, ours: Run, most: float) -> None:
 
 
 def values(bench: Bench, work: str, code: str, last: int) -> None:
-    ours = table(bench, code, last)
+    ours, one = on_all_and_one(bench, code, last)
     theirs = bench.run(ogsolve(bench), code, "-m", "rc2", "-n", last, "--stats")
     # Its statistics say how many even and odd heaps have each value, as in 2:6345+6345.
     counts = [[int(number) for number in entry] for entry in re.findall(r"(\d+):(\d+)\+(\d+)", theirs.output)]
     totals = [max(value for value, _, _ in counts), sum(value * (even + odd) for value, even, odd in counts)]
     bench.agree(work, [int(ours.json()[field]) for field in ("max_value", "sum_of_values")], totals)
     bench.faster(work, ours, theirs, "ogsolve", 4)
-    report_threads(bench, ours, table(bench, code, last, "--threads", "1"))
+    report_threads(bench, ours, one)
 
 
 def analysis(bench: Bench, work: str, code: str, *flags: str | Path) -> tuple[Run, list[int]]:
@@ -79,12 +85,12 @@ def period(bench: Bench, work: str, code: str) -> None:
 
 
 def sieve(bench: Bench, work: str, last: int) -> None:
-    ours = table(bench, SQUARES, last, "--outcomes", repeats=1)
+    ours, one = on_all_and_one(bench, SQUARES, last, "--outcomes", rounds=2)
     theirs = bench.run(bench.baseline("long"), last)
     bench.agree(work, ours.json()["p_positions"], theirs.output.strip())
     bench.faster(work, ours, theirs, "plain sieve", 5)
     report_memory(bench, ours, 300e6)
-    report_threads(bench, ours, table(bench, SQUARES, last, "--outcomes", "--threads", "1", repeats=1))
+    report_threads(bench, ours, one)
 
 
 def run(bench: Bench) -> None:
@@ -94,16 +100,15 @@ def run(bench: Bench) -> None:
 
     for code, bits in (("0.106", 28), ("0.104", 27), ("0.354", 24), ("0.376", 22)):
         if wants(bench, work := f"{code}, values to 2^{bits}"):
-            both, one = table(bench, code, 2**bits), table(bench, code, 2**bits, "--threads", "1")
-            bench.agree(work, both.json()["sum_of_values"], one.json()["sum_of_values"])
+            both, one = on_all_and_one(bench, code, 2**bits)
             bench.report(work, f"{both.seconds:.3f} s")
             report_threads(bench, both, one)
 
     if wants(bench, work := "Grundy's game, values to 2^22"):
-        ours, officers = table(bench, GRUNDYS_GAME, 2**22, repeats=1), table(bench, "0.6", 2**22, repeats=1)
+        (ours, one), (officers, _) = (on_all_and_one(bench, game, 2**22, rounds=3) for game in (GRUNDYS_GAME, "0.6"))
         bench.agree(work, ours.json()["max_value"], "234")
         bench.faster(work, ours, officers, "our 0.6", 1)
-        report_threads(bench, ours, table(bench, GRUNDYS_GAME, 2**22, "--threads", "1", repeats=1))
+        report_threads(bench, ours, one)
 
     if wants(bench, work := "Subtract a square, outcomes below 2^27"):
         sieve(bench, work, 2**27 - 1)

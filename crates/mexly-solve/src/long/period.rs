@@ -14,7 +14,7 @@ pub struct Period {
 
 impl Splitting {
     /// Whether a period that holds long enough holds for good. With unequal parts it need not.
-    pub(super) fn has_periodicity_theorem(&self) -> bool {
+    pub fn has_periodicity_theorem(&self) -> bool {
         self.take_any.is_none() && self.splits.iter().all(|split| !split.unequal)
     }
 

@@ -1,8 +1,11 @@
 //! Totals from a proof, for regions that no table reaches.
 
+use std::time::Duration;
+
 use mexly_context::{Context, Result};
 use mexly_prove::{Census, Counts};
 use mexly_rules::Expr;
+use mexly_solve::long::Splitting;
 use mexly_solve::table::Axis;
 
 use super::formula::Formula;
@@ -31,20 +34,36 @@ impl Table<'_> {
         let is_large = searched >= LARGE[usize::from(is_costly)];
         // A search that resumes would lose a share of its time limit to the same attempt in every run.
         let hurried = context.clone().with_patience(context.is_patient() && context.checkpoint().is_none());
-        let early = match is_large.then(|| proof(&hurried)).transpose()? {
+        // Where the kernel finds a period itself, a proof saves only the copying of values.
+        let copying = Duration::from_nanos(u64::try_from(searched / 2).unwrap_or(u64::MAX));
+        let is_cut_short = is_large
+            && !has_formula
+            && searched <= context.memory_limit().into()
+            && self.kernel_finds_period(context)?;
+        let first_try =
+            || match proof(&if is_cut_short { hurried.clone().with_time_limit(copying) } else { hurried.clone() }) {
+                Err(error) if is_cut_short && error.is_out_of_reach() => Ok(None),
+                tried => tried,
+            };
+        let early = match is_large.then(first_try).transpose()? {
             Some(Some(proved)) if is_whole(&proved) => return Ok(proved),
             early => early,
         };
         // A checkpoint asks for a long table, and only a time limit for a long proof.
         let is_patient = hurried.is_patient() || context.is_patient() && context.time_left().is_some();
         let last_resort = || match early {
-            Some(proved) if is_patient == hurried.is_patient() => Ok(proved),
+            Some(proved) if is_patient == hurried.is_patient() && !is_cut_short => Ok(proved),
             early => Result::Ok(proof(&context.clone().with_patience(is_patient))?.or(early.flatten())),
         };
         match search() {
             Err(error) if error.is_out_of_reach() => last_resort()?.ok_or(error),
             searched => searched,
         }
+    }
+
+    fn kernel_finds_period(&self, context: &Context) -> Result<bool> {
+        let Some(rules) = self.game.rules() else { return Ok(false) };
+        Ok(Splitting::recognise(rules, context)?.is_some_and(|splitting| splitting.has_periodicity_theorem()))
     }
 
     /// `None` if no proof is found soon, or the request reads what a proof does not give.
