@@ -1,6 +1,6 @@
 """Long runs of one heap against `ogsolve`, which is GPL and runs only as a separate program, and a plain sieve.
 
-The work marked "slow" takes about a quarter of an hour, and runs only if `--only` picks it, as `--only slow` does.
+The work marked "slow" takes about ten minutes, and runs only if `--only` picks it, as `--only slow` does.
 Set OGSOLVE to the path of that program to skip installing it.
 """
 
@@ -73,14 +73,16 @@ def analysis(bench: Bench, work: str, code: str, *flags: str | Path) -> tuple[Ru
 
 def period(bench: Bench, work: str, code: str) -> None:
     certificate = bench.folder / f"{code}.json"
-    whole, found = analysis(bench, work, code, "--certificate", certificate)
+    _, found = analysis(bench, work, code, "--certificate", certificate)
     check = bench.run(bench.mexly, "check", certificate)
     # It does not stop by itself, so it gets just enough heaps, with a margin for its own test.
-    theirs = bench.run(ogsolve(bench), code, "-m", "rc2", "-n", 2 * sum(found) + 100)
+    heaps = 2 * sum(found) + 100
+    theirs = bench.run(ogsolve(bench), code, "-m", "rc2", "-n", heaps)
     bench.agree(work, found, numbers(r"period of length (\d+) and pre-period (\d+)", theirs))
-    # An analysis ends with the same check.
-    finding = Run(whole.seconds - check.seconds, whole.peak_bytes, whole.output)
+    # An analysis ends with the check, which takes most of its time. A table finds the period in the same way.
+    finding, one = on_all_and_one(bench, code, heaps)
     bench.faster(work, finding, theirs, "ogsolve", 4)
+    report_threads(bench, finding, one)
     bench.faster("  checking it", check, theirs, "ogsolve", 1)
 
 
@@ -98,7 +100,7 @@ def run(bench: Bench) -> None:
         if wants(bench, work := f"{code}, values to 2^{bits}"):
             values(bench, work, code, 2**bits)
 
-    for code, bits in (("0.106", 28), ("0.104", 27), ("0.354", 24), ("0.376", 22)):
+    for code, bits in (("0.106", 28), ("0.104", 27)):
         if wants(bench, work := f"{code}, values to 2^{bits}"):
             both, one = on_all_and_one(bench, code, 2**bits)
             bench.report(work, f"{both.seconds:.3f} s")

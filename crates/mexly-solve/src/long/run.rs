@@ -180,7 +180,7 @@ impl<'a> Run<'a> {
         }
         let kernel = Kernel { splitting: self.splitting, bound: self.bound, workers, should_stop };
         let is_in_blocks = kernel.has_blocks(self.values.len());
-        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.census);
+        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.census, context);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
             self.ahead = None;
         } else if self.ahead.is_none() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mexly_context::{Context, Result};
+use mexly_context::{Cause, Context, Result};
 use mexly_prove::{Census, Counts};
 use mexly_rules::Expr;
 use mexly_solve::long::Splitting;
@@ -42,7 +42,7 @@ impl Table<'_> {
             && self.kernel_finds_period(context)?;
         let first_try =
             || match proof(&if is_cut_short { hurried.clone().with_time_limit(copying) } else { hurried.clone() }) {
-                Err(error) if is_cut_short && error.is_out_of_reach() => Ok(None),
+                Err(error) if is_cut_short && matches!(error.cause(), Some(Cause::Time(_))) => Ok(None),
                 tried => tried,
             };
         let early = match is_large.then(first_try).transpose()? {

@@ -23,8 +23,6 @@ use crate::table::threads::Threads;
 
 /// With more rare parts than this for each thread, marking them on all the threads is faster.
 const MOST_SERIAL_WORK: usize = 8192;
-/// How many batches of guesses may wait, while the verified values are printed or searched for a period.
-const MOST_WAITING: usize = 64;
 
 pub(super) struct Ahead {
     halving: Halving,
@@ -54,9 +52,9 @@ impl Drop for Joined {
 
 impl Ahead {
     /// At most, besides the values.
-    pub fn memory(bound: usize, census: &Census) -> usize {
+    pub fn memory(bound: usize, census: &Census, context: &Context) -> usize {
         let reach = census.rare.last().map_or(0, |part| part.distance);
-        Verifier::memory(bound) + (MOST_WAITING + 2) * guess::LONGEST_BATCH + 4 * reach
+        Verifier::memory(bound) + (most_waiting(context) + 2) * guess::LONGEST_BATCH + 4 * reach
     }
 
     /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
@@ -73,7 +71,7 @@ impl Ahead {
         }
         let halving = Halving::new(census.colouring, kernel.bound)?;
         let guesser = Guesser::new(kernel, census, &halving, values, heaps, context)?;
-        let elsewhere = (threads > 1).then(|| Source::spawn(guesser.clone())).flatten();
+        let elsewhere = (threads > 1).then(|| Source::spawn(guesser.clone(), context)).flatten();
         let source = elsewhere.unwrap_or(Source::Here(guesser));
         Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::new(threads) })
     }
@@ -115,10 +113,15 @@ impl Ahead {
     }
 }
 
+/// How many batches of guesses may wait, while the verified values are saved or searched for a period.
+fn most_waiting(context: &Context) -> usize {
+    (context.memory_limit() / 64 / guess::LONGEST_BATCH as u64).clamp(4, 512) as usize
+}
+
 impl Source {
     /// `None` if the system refuses a thread.
-    fn spawn(mut guesser: Guesser) -> Option<Self> {
-        let (sender, batches) = sync_channel(MOST_WAITING);
+    fn spawn(mut guesser: Guesser, context: &Context) -> Option<Self> {
+        let (sender, batches) = sync_channel(most_waiting(context));
         let guess = move || drop(guesser.try_for_each(|batch| sender.send(batch)));
         let thread = thread::Builder::new().spawn(guess).ok()?;
         Some(Self::Elsewhere { batches, _thread: Joined(Some(thread)) })
