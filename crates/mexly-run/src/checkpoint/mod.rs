@@ -17,6 +17,8 @@ const SIGNATURE: &str = "mexly checkpoint ";
 const VERSION: &str = "1\n";
 /// By default a run works at least this many times as long as it took to save.
 const WORK_PER_SAVE: u32 = 20;
+/// A run that was just killed holds its lock until the system has cleared it away.
+const LOCK_WAIT: Duration = Duration::from_secs(1);
 const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct CheckpointFile {
@@ -44,7 +46,12 @@ impl CheckpointFile {
         }
         let lock = File::create(beside(&path, "lock")).map_err(failed)?;
         // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        let (is_taken, began) = (|| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), Instant::now());
+        while is_taken() {
+            if began.elapsed() < LOCK_WAIT {
+                std::thread::sleep(LOCK_WAIT / 50);
+                continue;
+            }
             return Err(Error::input(format!("another run is using the checkpoint {name}"))
                 .help("wait for that run to end, or name another file"));
         }

@@ -16,6 +16,9 @@ use crate::{Basis, analyze};
 /// where each cell is cheap, and where heaps split or a formula is evaluated at each.
 const LARGE: [u128; 2] = [1 << 31, 1 << 26];
 
+/// Enough to prove a short period, such as that of Kayles.
+const LEAST_TRY: Duration = Duration::from_millis(15);
+
 impl Table<'_> {
     /// The result of `search`, or of `proof` if the table is large or out of reach and a proof is found.
     /// A proof that gives only part of the answer is the last resort.
@@ -35,7 +38,7 @@ impl Table<'_> {
         // A search that resumes would lose a share of its time limit to the same attempt in every run.
         let hurried = context.clone().with_patience(context.is_patient() && context.checkpoint().is_none());
         // Where the kernel finds a period itself, a proof saves only the copying of values.
-        let copying = Duration::from_nanos(u64::try_from(searched / 2).unwrap_or(u64::MAX));
+        let copying = Duration::from_nanos(u64::try_from(searched / 16).unwrap_or(u64::MAX)).max(LEAST_TRY);
         let is_cut_short = is_large
             && !has_formula
             && searched <= context.memory_limit().into()
