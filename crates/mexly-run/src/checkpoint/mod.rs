@@ -46,14 +46,13 @@ impl CheckpointFile {
         }
         let lock = File::create(beside(&path, "lock")).map_err(failed)?;
         // Some network file systems have no locks, which is no reason to refuse them.
-        let (is_taken, began) = (|| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)), Instant::now());
-        while is_taken() {
-            if began.elapsed() < LOCK_WAIT {
-                std::thread::sleep(LOCK_WAIT / 50);
-                continue;
+        let began = Instant::now();
+        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            if began.elapsed() >= LOCK_WAIT {
+                return Err(Error::input(format!("another run is using the checkpoint {name}"))
+                    .help("wait for that run to end, or name another file"));
             }
-            return Err(Error::input(format!("another run is using the checkpoint {name}"))
-                .help("wait for that run to end, or name another file"));
+            std::thread::sleep(LOCK_WAIT / 50);
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
         let file = Self { name, path, _lock: lock, interval, schedule, warn: Box::new(warn) };

@@ -31,10 +31,10 @@ fn sweep_plainly<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) {
         return sums.for_each(|sum| bits::set(set, sum));
     }
     // Storing a flag takes half as long as setting a bit.
-    let mut flags = vec![false; 64 * set.len()];
-    sums.for_each(|sum| flags[sum] = true);
+    let mut flags = vec![0; 64 * set.len()];
+    sums.for_each(|sum| flags[sum] = 1);
     for (word, flags) in set.iter_mut().zip(flags.as_chunks::<64>().0) {
-        *word |= flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
+        *word |= bits::pack(flags);
     }
 }
 
