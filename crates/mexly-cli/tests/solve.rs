@@ -72,6 +72,52 @@ fn other_conventions_have_their_own_fields() {
 }
 
 #[test]
+fn sorting_a_row_changes_no_blocking_game() {
+    for play in ["normal", "misere"] {
+        let [plain, sorted] = ["", "sorted h;"].map(|sorted| {
+            format!("'game g(h[]); {sorted} move (take(h, i, k)) for i in 1..len(h), k in 1..; block 1; play {play}'")
+        });
+        for position in ["1 1", "2 2", "2 1 2", "3 3 1", "1 0 + 0 1", "2 1 + 1 2"] {
+            let [plain, sorted] = [&plain, &sorted].map(|game| run(&format!("solve {game} {position} --explain")));
+            assert_eq!(plain, sorted, "{play} at {position}");
+        }
+    }
+    let game = "'game g(h[]); sorted h; move (take(h, i, k)) for i in 1..len(h), k in 1..; block 1'";
+    assert_answer(&format!("{game} 1 1"), json!({"outcome": "N", "winning_moves": ["0 1", "1 0"]}));
+}
+
+#[test]
+fn every_move_that_wins_on_points_is_a_winning_move() {
+    let both = |moves: Value| json!({"left": moves, "right": moves});
+    let game = "'game g(n); move (n - k) score k for k in 1..; play scoring'";
+    assert_answer(
+        &format!("{game} 3"),
+        json!({"winning_moves": both(json!(["0", "1"])), "best_moves": both(json!(["0"]))}),
+    );
+    let expectation = "expect 3: left moves 0 or 1, right best moves 0'";
+    assert_eq!(run(&format!("test {}; {expectation}", game.trim_end_matches('\''))).0, 0);
+
+    // By scoring forms, by a kernel and by a proof, a heap that ends in 5 has the same answers.
+    let game = "'game g(n); move (n - k) score k for k in {3, 4, 5}; play scoring'";
+    for heap in [15u64, 100_005, 1_000_000_000_000_005] {
+        let left = |amounts: &[u64]| both(amounts.iter().map(|amount| (heap - amount).to_string()).collect());
+        assert_answer(&format!("{game} {heap}"), json!({"winning_moves": left(&[5, 4, 3]), "best_moves": left(&[5])}));
+    }
+}
+
+#[test]
+fn explanations_give_the_rule_that_decides() {
+    for (line, words) in [
+        ("'game g(n); move (n - 1); block 1; play misere' 2", "also enough that every move is good"),
+        ("'game g(n); move (n - 1); play misere' 0", "has no move, and in misere play that wins"),
+        ("'game g(n); move (n - 1); block 1; win if n == 2' 2", "wins, since an ending of the rules applies"),
+    ] {
+        let (_, out, _) = run(&format!("solve {line} --explain"));
+        assert!(out.lines().last().unwrap().contains(words), "{line}: {out}");
+    }
+}
+
+#[test]
 fn bad_input_names_its_cause() {
     for (line, words) in [
         ("solve wytoff 1 2", "did you mean `wythoff`"),
@@ -79,6 +125,7 @@ fn bad_input_names_its_cause() {
         ("solve wythoff -1 3", "negative"),
         ("solve wythoff: 1 3", "no value"),
         ("solve subtraction:0,1 5", "unchanged"),
+        ("solve subtraction:1-3 10", "did you mean `1..3`"),
         ("solve 0.78 5", "0 to 7"),
         ("solve missing.game 5", "cannot read missing.game"),
         ("solve nim 12+7", "(12+7)"),

@@ -189,10 +189,14 @@ pub struct Ticker<'a> {
 }
 
 impl<'a> Ticker<'a> {
+    /// A step that fails is not counted, so the next fails too: a caller that drops the error cannot lose the stop.
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
+        if (self.steps + 1).is_multiple_of(1024) {
+            self.context.check()?;
+        }
         self.steps += 1;
-        if self.steps.is_multiple_of(1024) { self.context.check() } else { Ok(()) }
+        Ok(())
     }
 
     pub fn steps(&self) -> u64 {

@@ -1,10 +1,16 @@
 //! Fibonacci numbers and Zeckendorf sums, with F(1) = F(2) = 1.
 
 use crate::Int;
-use crate::integer::bit_length;
+use crate::integer::{bit_length, isqrt};
 
 pub fn fibonacci(index: usize) -> Int {
     consecutive(index).0
+}
+
+/// Whether `n` is one of 1, 2, 3, 5, 8, ...: then 5n^2 + 4 or 5n^2 - 4 is a square.
+pub fn is_fibonacci(n: &Int) -> bool {
+    let is_square = |m: Int| isqrt(&m).is_some_and(|root| &root * &root == m);
+    *n > Int::ZERO && [4, -4].into_iter().any(|offset| is_square(n * n * 5 + offset))
 }
 
 /// F(index) and F(index + 1), by doubling.
@@ -45,6 +51,7 @@ mod tests {
         assert_eq!(zeckendorf(&17.into()), [2, 4, 7]);
         for n in (0..3000).map(Int::from).chain([Int::from(10).pow(300)]) {
             let indices = zeckendorf(&n);
+            assert_eq!(is_fibonacci(&n), indices.len() == 1);
             assert!(indices.windows(2).all(|pair| pair[1] > pair[0] + 1));
             assert_eq!(indices.into_iter().map(fibonacci).sum::<Int>(), n);
         }

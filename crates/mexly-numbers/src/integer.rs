@@ -1,6 +1,7 @@
 //! Integer functions that the big-number library lacks, or defines otherwise.
 
-use dashu_base::{BitTest, DivRem, Gcd, SquareRoot, UnsignedAbs};
+use dashu_base::{DivRem, Gcd, SquareRoot};
+use dashu_int::Word;
 
 use crate::Int;
 
@@ -31,8 +32,16 @@ pub fn gcd(a: &Int, b: &Int) -> Int {
 }
 
 /// The number of binary digits of `|n|`, which is 0 for 0.
+#[inline]
 pub fn bit_length(n: &Int) -> usize {
-    n.as_ubig().map_or_else(|| n.unsigned_abs().bit_len(), BitTest::bit_len)
+    let (_, words) = n.as_sign_words();
+    words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
+}
+
+/// Roughly the memory that a number takes.
+#[inline]
+pub fn bytes_of(n: &Int) -> usize {
+    size_of::<Int>() + bit_length(n) / 8
 }
 
 /// Exact: these Miller-Rabin bases are known to decide every 64-bit number.

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use dashu_base::UnsignedAbs;
+
 use crate::Int;
 use crate::integer::{floor_div_rem, gcd, is_negative, isqrt};
 
@@ -44,14 +46,13 @@ impl Quadratic {
         if &root * &root == *n {
             return Some(root.into());
         }
-        let (mut surd, mut radicand) = (Int::ONE, n.clone());
+        let (mut surd, mut radicand) = (Int::ONE, n.unsigned_abs());
         for trial in (2..=LARGEST_TRIAL_ROOT).take_while(|&trial| Int::from(trial) <= root) {
-            while &radicand % (trial * trial) == 0 {
-                radicand /= trial * trial;
-                surd *= trial;
+            if &radicand % (trial * trial) == 0 {
+                surd *= Int::from(trial).pow(radicand.remove(&(trial * trial).into())?);
             }
         }
-        Some(Self::reduced(Int::ZERO, surd, radicand, Int::ONE))
+        Some(Self::reduced(Int::ZERO, surd, radicand.into(), Int::ONE))
     }
 
     /// `[a, b, d, c]` for (a + b*sqrt(d))/c.

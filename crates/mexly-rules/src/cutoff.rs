@@ -4,6 +4,7 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
+use crate::enclosure::Encloser;
 use crate::trend::Trend;
 use crate::walk::are_constant;
 use crate::{
@@ -28,6 +29,21 @@ impl Cutoff {
 
     pub fn is_reached(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
         Ok(self.trend.has_settled(evaluator)? && is_negative(&evaluator.int(&self.ceiling)?))
+    }
+}
+
+impl MoveRule {
+    /// For a loop without a [`Cutoff`]: whether every turn from `turn` on gives a negative coordinate.
+    pub(crate) fn is_spent_from(&self, depth: usize, turn: &[Int], evaluator: &mut Evaluator<'_>) -> bool {
+        let mut encloser = Encloser::from_turn(evaluator, &self.loops[depth].slots, turn);
+        coordinates_of(self).iter().any(|coordinate| encloser.is_negative(coordinate, &self.loops[depth + 1..]))
+    }
+
+    /// Whether such a turn comes, at this position and these turns of the outer loops.
+    pub(crate) fn gets_spent(&self, depth: usize, evaluator: &mut Evaluator<'_>) -> bool {
+        let turn = |bits: usize| vec![Int::ONE << bits; self.loops[depth].slots.len()];
+        let distances = (0..64).chain((6..20).map(|power| 1 << power));
+        distances.map(turn).any(|turn| self.is_spent_from(depth, &turn, evaluator))
     }
 }
 
@@ -182,14 +198,13 @@ impl<'a> Signs<'a> {
             Set::Vectors(vectors) => extreme(Operator::Min, vectors.iter().map(|vector| vector.get(axis))),
             Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) | Set::Divisors(_) => Some(Int::ONE.into()),
             Set::Digits(_) => Some(Int::ZERO.into()),
-            Set::Recurrence(recurrence) => Some(recurrence.first[axis].clone()),
-            Set::Computed(_) if set.is_endless() && Node::Set(set).is_closed() => {
+            Set::Computed(_) | Set::Recurrence(_) if set.is_endless() && Node::Set(set).is_closed() => {
                 let mut first = None;
                 let keep = |member: &[Int]| Ok(first.replace(member[axis].clone()).is_some());
                 Evaluator::closed(self.context).for_each_member(set, keep).ok()?;
                 first.map(Expr::Int)
             }
-            Set::Computed(_) | Set::Between(..) => None,
+            Set::Computed(_) | Set::Recurrence(_) | Set::Between(..) => None,
         }
     }
 }

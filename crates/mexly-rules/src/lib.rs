@@ -13,6 +13,7 @@
 
 mod check;
 mod cutoff;
+mod enclosure;
 mod eval;
 mod expr;
 mod limits;

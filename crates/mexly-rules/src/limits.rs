@@ -6,6 +6,7 @@ use mexly_context::{Error, Result};
 pub const MOST_TEXT_BYTES: usize = 16_000_000;
 /// The longest number, about 1.26 million decimal digits.
 pub const MOST_BITS: usize = 1 << 22;
+pub(crate) const MOST_GCD_BITS: usize = 1 << 20;
 /// Everything that recurses over expressions relies on this bound.
 pub(crate) const DEEPEST_NESTING: usize = 100;
 /// The size of the rules, once helper functions and symmetry are written out.

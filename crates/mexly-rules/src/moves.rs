@@ -73,7 +73,8 @@ impl Ruleset for Rules {
     }
 
     fn normalize(&self, position: &mut Position) {
-        if self.sorts_row() {
+        // Blocking counts options, and a reordered row is another option, as a mirror image is.
+        if self.sorts_row() && self.block == 0 {
             position[self.coordinates.len()..].sort_unstable();
         }
     }
@@ -174,8 +175,9 @@ impl Walk<'_> {
         let Some(each) = rule.loops.get(depth) else { return self.attempt(evaluator) };
         let cutoffs: SmallVec<[_; 4]> =
             rule.cutoffs[depth].iter().filter(|cutoff| cutoff.applies(evaluator).unwrap_or(false)).collect();
-        if cutoffs.is_empty() && each.is_endless() {
-            return self.without_cutoff(evaluator, depth);
+        let lacks_cutoff = cutoffs.is_empty() && each.is_endless();
+        if lacks_cutoff && !self.runs_without_cutoff(evaluator, depth)? {
+            return Ok(());
         }
         evaluator
             .run_loop(each, &mut |evaluator, step| {
@@ -183,25 +185,33 @@ impl Walk<'_> {
                 let turn = if let Step::Member(_) = step { self.turns(evaluator, depth + 1) } else { Ok(()) };
                 // A turn that made a move cannot be past the cutoff, so most turns skip the test.
                 // One that is past it does not count, even if it failed.
+                let (Step::Member(values) | Step::Floor(values)) = step;
                 let is_over = self.moves == moves_before
                     && !matches!(turn, Err(Error::Limit(_)))
-                    && cutoffs.iter().any(|cutoff| cutoff.is_reached(evaluator).unwrap_or(false));
+                    && (cutoffs.iter().any(|cutoff| cutoff.is_reached(evaluator).unwrap_or(false))
+                        || lacks_cutoff && rule.is_spent_from(depth, values, evaluator));
                 if is_over { Ok(Break(())) } else { turn.map(Continue) }
             })
             .map(drop)
     }
 
-    /// An endless loop that nothing cuts off here is an error, unless the guard rules the move out.
-    fn without_cutoff(&self, evaluator: &mut Evaluator<'_>, depth: usize) -> Result<()> {
+    /// Whether to run an endless loop that has no cutoff here. It is an error unless the guard rules the move out, or
+    /// its turns can be shown to run out all the same.
+    fn runs_without_cutoff(&self, evaluator: &mut Evaluator<'_>, depth: usize) -> Result<bool> {
         let unbound = slots_of(&self.rule.loops[depth..]);
         let conditions =
             if let Cond::And(all) = &self.rule.guard { all } else { std::slice::from_ref(&self.rule.guard) };
         for condition in conditions.iter().filter(|condition| !Node::Cond(condition).reads_any(&unbound)) {
             if !evaluator.holds(condition)? {
-                return Ok(());
+                return Ok(false);
             }
         }
         self.rule.cutoffs[depth].iter().try_for_each(|cutoff| cutoff.applies(evaluator).map(drop))?;
+        if self.rule.gets_spent(depth, evaluator) {
+            return Ok(true);
+        }
+        // An enclosure that a limit cut short shows nothing.
+        evaluator.step().and_then(|()| self.context.check())?;
         Err(Error::input("this endless loop drives no coordinate below zero")
             .help("end play there with `lose if`, rule the move out with `if`, or give the loop an end"))
     }
@@ -210,7 +220,7 @@ impl Walk<'_> {
         if !evaluator.holds(&self.rule.guard)? {
             return Ok(());
         }
-        let Some(mut to) = self.result(evaluator)? else { return Ok(()) };
+        let Some(mut to) = evaluator.holding(|evaluator| self.result(evaluator))? else { return Ok(()) };
         for part in &to.parts {
             if !self.rules.exists(&part.position, self.context)? {
                 return Ok(());

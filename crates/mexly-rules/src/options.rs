@@ -2,6 +2,7 @@
 
 use mexly_context::{Context, Error, Player, Result};
 use mexly_numbers::Int;
+use mexly_numbers::integer::bytes_of;
 
 use crate::limits::MOST_OPTIONS;
 use crate::{Ending, Move, Ruleset, Sum};
@@ -61,8 +62,7 @@ pub fn distinct(mut moves: Vec<Move>) -> Vec<Move> {
 impl Sum {
     /// Roughly the memory that it takes.
     pub fn bytes(&self) -> usize {
-        let number = |n: &Int| size_of::<Int>() + mexly_numbers::integer::bit_length(n) / 8;
-        let part = |part: &crate::Part| size_of::<crate::Part>() + part.position.iter().map(number).sum::<usize>();
+        let part = |part: &crate::Part| size_of::<crate::Part>() + part.position.iter().map(bytes_of).sum::<usize>();
         self.parts.iter().map(part).sum()
     }
 }

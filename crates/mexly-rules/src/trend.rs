@@ -46,6 +46,12 @@ impl Trend {
                 trend.settles.push(excess);
                 Some(trend)
             }
+            Expr::Binary(Operator::Power, base, exponent) => {
+                let mut trend = Self::growing([&**base, &**exponent], slots)?;
+                // The powers of 0 fall.
+                trend.settles.push(Expr::binary(Operator::Subtract, (**base).clone(), Int::ONE.into()));
+                Some(trend)
+            }
             Expr::Floor(real) => Some(Self::of_real(real, slots)?.rounded()),
             _ => None,
         }

@@ -87,6 +87,9 @@ fn options_follow_the_rules() {
         ("game g(left, pass = 1); move (left - 1, pass); move (left, pass - 1)", "1", "0 | 1 pass=0"),
         ("game g(n)\nmove (n -\n k)\n # why\n for k in 1..\n if k % 2 == 1", "4", "1 | 3"),
         ("\u{feff}Game g(n)\r\n\r\nMOVE (n − k) For k In Squares\r\n", "5", "1 | 4"),
+        ("game g(n) # a\u{c}\nmove (n − k) for k ∈ 1… if k ⩽ 4 ∧ ¬(k ⊕ 1 == 0)", "9", "5 | 6 | 7"),
+        ("game g(n); move (n - k) for k in {10 - 3, 2^3-1}", "9", "2"),
+        ("game g(n); move (n - a**a) for a in 1..", "30", "3 | 26 | 29"),
         ("game g(n); def tri(j) = j*(j + 1)/2; move (n - tri(tri(k))) for k in 1..", "7", "1 | 6"),
         ("game g(x, y); set v = {(1, 2), (3, 1)}; move (x - a, y - b) for (a, b) in v", "3 3", "0 2 | 2 1"),
         (
@@ -139,6 +142,17 @@ fn slips_in_rules_are_explained() {
         ("game g(n); block -1", "cannot block"),
         ("game g(n); def f(k) = f(k - 1); move (f(n))", "defined above"),
         ("game g(n); move (n - 1.5)", "whole"),
+        ("game g(n); move (n - k) for k in {1-3, 7}", "did you mean `1..3`"),
+        ("game g(n); move (n - k) for k in {5 – 10^2}", "did you mean `5..100`"),
+        ("game g(n); lose if n ≡ 1", "n % 3 == 1"),
+        ("game g(n); move (⌊n/2⌋)", "floor("),
+        ("game g(n); lose if n ∉ squares", "`not in`"),
+        ("game g(n); move (n - k) for k in 1..∞", "as in 1.."),
+        ("game g(n) # a\u{2028}move (n - 1)", "U+2028"),
+        ("game g(n) # a\u{2029}move (n - 1)", "U+2029"),
+        ("game g(n) # a\u{b}move (n - 1)", "U+000B"),
+        ("game g(n) # a\u{c}move (n - 1)", "U+000C"),
+        ("game g(n) # a\u{85}move (n - 1)", "U+0085"),
     ] {
         assert_refused(Rules::parse(text), words);
     }
@@ -277,4 +291,54 @@ fn cutoffs_lose_no_move() {
         }
     }
     assert!(compared > 100, "{compared}");
+}
+
+/// Each is listed as a set and as the amount of a move, and compared with a finite set that is long enough.
+#[test]
+fn endless_sets_that_rise_are_listed() {
+    let members = "floor(k*phi) + k; k**k; 3^k - 2^k; 2^(2*k) - 2^k; 2^k - k; k*k - k + 1; (3*k*k - k)/2; 3*k + k % 2; \
+        sum(j*j for j in 1..k); k + isqrt(k); (1 if k == 1 else k*k); floor(k*sqrt(2)) + floor(k*sqrt(3)); \
+        floor(phi**(2*k)); (k^4 - k^2)/12 + 1; 2^(k - 1)*(2^k - 1); 4*k + (-1)**k; k*bit_length(k); fib(k + 2) - 1; \
+        2*k + count(bitand(k, 2^i) > 0 for i in 0..bit_length(k)) % 2; floor(k*sqrt(k)); (10^k - 1)/9; 2*k - k/3; \
+        k + count(j in primes for j in 1..k); floor(k*phi^2) - k; max(k*k, 5*k); bitor(2*k, 1); k*(n/50 + 1); \
+        10*k + max(digits(k)); 2^(k/2)*(2 + k % 2); 2*fib(k + 2) - fib(k + 1); k*k*k/(k + 1) + 1";
+    for member in members.split(';') {
+        let expected =
+            options(&format!("game g(n); move (n - a) for a in {{{member} for k in 1..300}}"), "200").unwrap();
+        for rule in [format!("(n - a) for a in {{{member} for k in 1..}}"), format!("(n - ({member})) for k in 1..")] {
+            let found = options(&format!("game g(n); move {rule}"), "200");
+            assert_eq!(found.unwrap_or_else(|error| panic!("{rule}\n{error}")), expected, "{rule}");
+        }
+    }
+    for (set, expected) in [
+        ("{s from 2 then s*s}", "84 | 96 | 98"),
+        ("{s from 30 then 3*s/2}", "33 | 55 | 70"),
+        ("{s from 77 then s + sum(digits(s))}", "9 | 23"),
+        ("{s from n/4 then (s + 1 if s % 2 == 1 else 2*s)}", "48 | 74 | 75"),
+        ("{f for (f, i) in {(f, i) from (1, 2) then (f*i, i + 1)}}", "76 | 94 | 98 | 99"),
+        ("{c for (c, i) in {(c, i) from (5, 3) then (c*(4*i + 2)/(i + 2), i + 1)}}", "58 | 86 | 95"),
+        ("{a for (a, b) in {(a, b) from (1, 4) then (b, 4*b - a)}}", "44 | 85 | 96 | 99"),
+    ] {
+        assert_eq!(options(&format!("game g(n); move (n - k) for k in {set}"), "100").unwrap(), expected, "{set}");
+    }
+    assert_eq!(options("game g(n); move (n - a - b) for a in 2.., b in {s from a then 2*s}", "6").unwrap(), "0 | 2");
+}
+
+#[test]
+fn an_endless_set_is_never_cut_off_on_trust() {
+    for (rule, position, words) in [
+        ("(k) for k in 0..n-1 if k in {n - 2*j for j in 0..}", "2", "0 follows 2"),
+        ("(k) for k in 0..n-1 if k in {s from n then s/2}", "2", "1 follows 2"),
+        ("(n - k) for k in {j xor 256 for j in 1..} if k > 0", "5", "0 follows 511"),
+        ("(n - k) for k in {j xor 2^40 for j in 1..} if k > 0", "5", "cannot show"),
+        ("(n - k) for k in {(j if j < 10^9 else 1) for j in 10..}", "5", "cannot show"),
+        ("(n - k) for k in {j*(10^9 - j) + 1 for j in 1..}", "5", "cannot show"),
+        ("(n - k) for k in {s from 10 then (s + 1) % 10^9}", "5", "cannot show"),
+        ("(n - k) for k in {a for a in 1..4 if a in {2*a - j for j in 0..}}", "1", "1 follows 2"),
+        ("(n - 1) if 3 in {10^6 - j for j in 0..}", "1", "999999 follows"),
+        ("(n - a - b) for a in 1.., b in {s from n then s/2}", "4", "give it a bound"),
+        ("(n - k*(n*n - 4*n + 5) - k % 2 + k*k*(n - 2)) for k in 1..", "3", "drives no coordinate"),
+    ] {
+        assert_refused(options(&format!("game g(n); move {rule}"), position), words);
+    }
 }

@@ -47,6 +47,8 @@ pub struct Solution {
     pub stops: Option<ByPlayer<Int>>,
     /// Each starter's winning moves; in scoring play, their best moves.
     pub moves: ByPlayer<Vec<WinningMove>>,
+    /// In scoring play, the moves that win, whether or not they are the best.
+    pub wins_on_points: ByPlayer<Vec<Sum>>,
     /// There may be winning moves besides those listed.
     pub more_moves: bool,
 }
@@ -111,6 +113,33 @@ impl Solution {
             self.moves[player].push(winning);
         } else {
             self.more_moves = true;
+        }
+    }
+
+    /// A solution in scoring play, to which the moves are yet to be added.
+    pub fn of_stops(stops: ByPlayer<Int>) -> Self {
+        let first = ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]));
+        Self { first, stops: Some(stops), ..Self::default() }
+    }
+
+    /// Lists a move in scoring play as what it is: the best, a win, both or neither. After it, best play ends with
+    /// `lead` for Left. Moves to one position must come one after another.
+    pub fn add_scored_move(&mut self, player: Player, to: Sum, lead: &Int) {
+        let wins = &mut self.wins_on_points[player];
+        if Fate::from_lead(player, lead) == Fate::Win && wins.last() != Some(&to) {
+            self.more_moves |= wins.len() == Self::MOST_MOVES;
+            wins.extend((wins.len() < Self::MOST_MOVES).then(|| to.clone()));
+        }
+        if self.stops.as_ref().is_some_and(|stops| stops[player] == *lead) {
+            self.add_move(player, to.into());
+        }
+    }
+
+    /// Where `player` can move to and win.
+    pub fn winning_moves(&self, player: Player) -> Vec<&Sum> {
+        match self.stops {
+            Some(_) => self.wins_on_points[player].iter().collect(),
+            None => self.moves[player].iter().map(|winning| &winning.to).collect(),
         }
     }
 

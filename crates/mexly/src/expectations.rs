@@ -39,20 +39,26 @@ impl Game {
         }
         for player in Player::BOTH {
             let is_impartial = self.ruleset().conventions().players().len() == 1;
-            if let Some(value) = after(&format!("{} stop ", player.name())) {
+            let name = player.name();
+            let (list, found) = if let Some(value) = after(&format!("{name} stop ")) {
                 return Ok((number(value)?, solution.stops.iter().map(|stops| stops[player].to_string()).collect()));
-            } else if let Some(list) =
-                after(&format!("{} moves ", player.name())).or(after("moves ").filter(|_| is_impartial))
-            {
-                let list = list.replace(" OR ", " or ").replace(" Or ", " or ");
-                let listed = list.split(" or ").filter(|text| !text.eq_ignore_ascii_case("none"));
-                let expected = listed.map(|text| self.parse_position(text, context)).collect::<Result<Vec<_>>>()?;
-                let found = solution.moves[player].iter().map(|winning| winning.to.clone()).collect();
-                return Ok((self.as_set(expected), self.as_set(found)));
+            } else if let Some(list) = after(&format!("{name} moves ")).or(after("moves ").filter(|_| is_impartial)) {
+                (list, solution.winning_moves(player))
+            } else if let Some(list) = after(&format!("{name} best moves ")).filter(|_| solution.stops.is_some()) {
+                (list, solution.moves[player].iter().map(|best| &best.to).collect())
+            } else {
+                continue;
+            };
+            if solution.more_moves {
+                return Err(Error::too_large(format!("`{claim}` cannot be tested, since not all the moves are known")));
             }
+            let list = list.replace(" OR ", " or ").replace(" Or ", " or ");
+            let listed = list.split(" or ").filter(|text| !text.eq_ignore_ascii_case("none"));
+            let expected = listed.map(|text| self.parse_position(text, context)).collect::<Result<Vec<_>>>()?;
+            return Ok((self.as_set(expected), self.as_set(found.into_iter().cloned().collect())));
         }
         Err(Error::input(format!("`{claim}` is not an answer that can be expected"))
-            .help("write P, N, L, R or D; grundy 2; moves 2 3 or 1 1; left moves 4; right stop -1"))
+            .help("write P, N, L, R or D; grundy 2; moves 2 3 or 1 1; left moves 4; right stop -1; left best moves 5"))
     }
 
     fn as_set(&self, mut sums: Vec<Sum>) -> Vec<String> {

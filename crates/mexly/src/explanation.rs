@@ -1,7 +1,7 @@
 //! Explains a searched answer by the position's options, as one would on paper.
 
 use mexly_context::{Player, Result};
-use mexly_rules::{Play, sum_options};
+use mexly_rules::{Conventions, Ending, Play, sum_options};
 use mexly_solve::Fate;
 use mexly_solve::search::Solver;
 
@@ -41,17 +41,19 @@ fn parts(Question { game, position, context, .. }: Question<'_>, solver: &mut So
     Ok(lines)
 }
 
-fn options(
-    Question { game, position, context, .. }: Question<'_>,
-    answer: &Answer,
-    solver: &mut Solver<'_>,
-) -> Result<Vec<String>> {
+fn options(question: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> Result<Vec<String>> {
+    let Question { game, position, context, .. } = question;
     let conventions = game.ruleset().conventions();
-    let mut lines = Vec::new();
+    let (mut lines, mut is_over) = (Vec::new(), true);
     for &mover in conventions.players() {
         let who = if let [_] = conventions.players() { "The player to move" } else { mover.name() };
         let options = sum_options(game.ruleset(), position, mover, context)?;
-        lines.push(if options.is_empty() { format!("{who} has no move.") } else { format!("{who} can move to:") });
+        if options.is_empty() {
+            lines.push(why_play_is_over(question, who, mover, answer)?);
+            continue;
+        }
+        is_over = false;
+        lines.push(format!("{who} can move to:"));
         for option in options.iter().take(MOST_LINES) {
             let worth = if conventions.play == Play::Scoring {
                 let lead = &solver.stops(&option.to, context)?[mover.opponent()];
@@ -73,12 +75,35 @@ fn options(
     }
     if let Some(value) = &answer.solution.grundy {
         lines.push(format!("The least value that no option has is {value}. A winning move goes to value 0."));
-    } else if conventions.block > 0 {
-        let block = conventions.block;
-        lines
-            .push(format!("The opponent may forbid {block} of them, so it takes more than {block} good moves to win."));
+    } else if conventions.block > 0 && !is_over {
+        lines.push(blocking_rule(conventions));
     }
     Ok(lines)
+}
+
+fn why_play_is_over(question: Question<'_>, who: &str, mover: Player, answer: &Answer) -> Result<String> {
+    let Question { game, position, context, .. } = question;
+    let result = if answer.solution.first[mover] == Fate::Win { "wins" } else { "loses" };
+    for part in &position.parts {
+        if game.ruleset().ending(&part.position, context)?.is_some_and(|ending| ending != Ending::Exhausted) {
+            return Ok(format!("{who} {result}, since an ending of the rules applies here."));
+        }
+    }
+    Ok(match game.ruleset().conventions().play {
+        Play::Normal | Play::Scoring => format!("{who} has no move."),
+        Play::Misere => format!("{who} has no move, and in misere play that {result}."),
+    })
+}
+
+fn blocking_rule(Conventions { block, play, .. }: Conventions) -> String {
+    let start = format!("The opponent may forbid {block} of them, so it takes {} good moves to win.", block + 1);
+    match play {
+        Play::Misere => format!(
+            "{start} In misere play it is also enough that every move is good: if all are forbidden, the player has no \
+             move and wins."
+        ),
+        _ => start,
+    }
 }
 
 fn elision(count: usize) -> Option<String> {

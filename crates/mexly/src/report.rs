@@ -118,7 +118,7 @@ impl Answer {
             |sums: &mut dyn Iterator<Item = &Sum>| sums.map(|sum| game.format_position(sum)).collect::<Value>();
         let moves = |player| positions(&mut solution.moves[player].iter().map(|winning| &winning.to));
         let winning = |player| match solution.first[player] {
-            Fate::Win => moves(player),
+            Fate::Win => positions(&mut solution.winning_moves(player).into_iter()),
             Fate::Unknown => Value::Null,
             Fate::Lose | Fate::Draw => json!([]),
         };

@@ -54,6 +54,12 @@ impl Periodic {
                 let (found, more) = self.moves(rules, heap, player, &wanted, room, context)?;
                 moves.extend(found.iter().map(|to| Move::from(sum.replacing(index, to))));
                 solution.more_moves |= more;
+                if measure == Measure::Lead {
+                    let wins = |number: i64, score: &Int| *score > number.into();
+                    let (found, more) = self.moves(rules, heap, player, &wins, room, context)?;
+                    solution.wins_on_points[player] = BTreeSet::from_iter(found).into_iter().collect();
+                    solution.more_moves |= more;
+                }
             }
             solution.moves[player] = mexly_rules::distinct(moves).into_iter().map(|option| option.to.into()).collect();
             solution.first[player] = match measure {

@@ -188,7 +188,7 @@ impl<'t> Checker<'t> {
     /// The value typed for a parameter, which keeps the kind of its default.
     fn argument(&mut self, name: &Name, default: &Typed, text: &str) -> Result<Typed> {
         let mut read = || {
-            let mut parser = Parser::with_blanks(text, self.blanks)?;
+            let mut parser = Parser::with_blanks(text, self.blanks, self.context)?;
             let start = parser.peek().span;
             let terms = parser.separated(Parser::expression)?;
             parser.expect_end()?;
@@ -205,6 +205,7 @@ impl<'t> Checker<'t> {
             };
             let value = inner.evaluate(typed, span)?;
             (self.slots, self.deepest) = (inner.slots, inner.deepest);
+            self.constant_bytes += inner.constant_bytes;
             self.postponed.append(&mut inner.postponed);
             let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
             match (default, &value) {

@@ -2,38 +2,89 @@
 
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
+use mexly_numbers::integer::bytes_of;
 
 use super::Checker;
+use super::sets::width;
 use crate::eval::merged;
 use crate::{Cond, Evaluator, Expr, Node, NodeMut, Range, Real, Set};
 
 impl Checker<'_> {
     /// A constant that fails to evaluate is left alone: it is an error only if play reaches it.
-    pub(super) fn fold(&self, mut node: NodeMut<'_>) -> Result<()> {
-        node.reborrow().children().into_iter().try_for_each(|child| self.fold(child))?;
+    pub(super) fn fold(&mut self, mut node: NodeMut<'_>) -> Result<()> {
+        let children = node.reborrow().children();
+        if !children.is_empty() {
+            self.context.check()?;
+        }
+        children.into_iter().try_for_each(|child| self.fold(child))?;
         let mut evaluator = Evaluator::closed(self.context);
         let folded = match node {
-            NodeMut::Expr(expr) => fold_expr(expr, &mut evaluator),
+            NodeMut::Expr(expr) => self.fold_expr(expr, &mut evaluator),
             NodeMut::Cond(condition) => fold_cond(condition, &mut evaluator),
             NodeMut::Real(real) if Node::Real(real).is_closed() => {
                 evaluator.real(real).map(|value| *real = Real::Constant(value))
             }
-            NodeMut::Set(set) => fold_set(set, &mut evaluator),
+            NodeMut::Set(set) => self.fold_set(set, &mut evaluator),
             NodeMut::Real(_) | NodeMut::Row(_) => Ok(()),
         };
         folded.or_else(|error| if let Error::Input(_) = error { Ok(()) } else { Err(error) })
     }
+
+    fn fold_expr(&mut self, expr: &mut Expr, evaluator: &mut Evaluator<'_>) -> Result<()> {
+        match expr {
+            Expr::Int(_) => {}
+            Expr::Floor(real) if let Real::Integer(whole) = &**real => *expr = whole.clone(),
+            Expr::If(test, a, b) if let Cond::Constant(holds) = **test => *expr = (**if holds { a } else { b }).clone(),
+            _ if Node::Expr(expr).is_closed() => {
+                let value = evaluator.int(expr)?;
+                self.keep_constant(bytes_of(&value))?;
+                *expr = value.into();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn fold_set(&mut self, set: &mut Set, evaluator: &mut Evaluator<'_>) -> Result<()> {
+        let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
+        match set {
+            Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
+                if !are_merged(ranges) {
+                    *ranges = merged(evaluator.bounds(ranges.iter())?).into_iter().map(constant).collect();
+                }
+            }
+            Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
+            Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
+                let mut numbers = Vec::new();
+                evaluator.for_each_member(set, |member| {
+                    numbers.extend_from_slice(member);
+                    self.keep_constant(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
+                })?;
+                *set = match width(set).filter(|&width| width > 1 && !numbers.is_empty()) {
+                    Some(width) => {
+                        let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
+                        Set::Vectors(numbers.chunks(width).map(vector).collect())
+                    }
+                    None => {
+                        let bounds = numbers.into_iter().map(|member| (member.clone(), Some(member)));
+                        Set::Ranges(merged(bounds.collect()).into_iter().map(constant).collect())
+                    }
+                };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
-fn fold_expr(expr: &mut Expr, evaluator: &mut Evaluator<'_>) -> Result<()> {
-    match expr {
-        Expr::Int(_) => {}
-        Expr::Floor(real) if let Real::Integer(whole) = &**real => *expr = whole.clone(),
-        Expr::If(test, a, b) if let Cond::Constant(holds) = **test => *expr = (**if holds { a } else { b }).clone(),
-        _ if Node::Expr(expr).is_closed() => *expr = evaluator.int(expr)?.into(),
-        _ => {}
-    }
-    Ok(())
+/// A named set is folded again at each use, which must not copy it.
+fn are_merged(ranges: &[Range]) -> bool {
+    let is_apart = |pair: &[Range]| {
+        let reach = pair[0].last.as_ref().and_then(Expr::constant);
+        reach.zip(pair[1].first.constant()).is_some_and(|(reach, next)| reach + Int::ONE < *next)
+    };
+    let is_filled = |range: &Range| range.last.as_ref().is_none_or(|last| range.first.constant() <= last.constant());
+    ranges.iter().all(is_filled) && ranges.windows(2).all(is_apart)
 }
 
 fn fold_cond(condition: &mut Cond, evaluator: &mut Evaluator<'_>) -> Result<()> {
@@ -54,31 +105,6 @@ fn fold_cond(condition: &mut Cond, evaluator: &mut Evaluator<'_>) -> Result<()> 
     }
     if Node::Cond(condition).is_closed() {
         *condition = Cond::Constant(evaluator.holds(condition)?);
-    }
-    Ok(())
-}
-
-fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>) -> Result<()> {
-    let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
-    match set {
-        Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
-            *ranges = merged(evaluator.bounds(ranges.iter())?).into_iter().map(constant).collect();
-        }
-        Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
-        Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
-            let mut members = Vec::new();
-            evaluator.for_each_member(set, |member| {
-                members.push(member.to_vec());
-                Ok(true)
-            })?;
-            *set = if members.iter().all(|member| member.len() == 1) {
-                let bounds = members.into_iter().flatten().map(|member| (member.clone(), Some(member)));
-                Set::Ranges(merged(bounds.collect()).into_iter().map(constant).collect())
-            } else {
-                Set::Vectors(members.into_iter().map(|member| member.into_iter().map(Expr::Int).collect()).collect())
-            };
-        }
-        _ => {}
     }
     Ok(())
 }

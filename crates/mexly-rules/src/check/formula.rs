@@ -51,10 +51,10 @@ impl Rules {
         context: &Context,
         check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
     ) -> Result<Formula<T>> {
-        let (header, lines) = Parser::new(&self.statement.text)?.rules()?;
+        let (header, lines) = Parser::new(&self.statement.text, context)?.rules()?;
         let slots = self.slots..self.slots + extras.len();
         let compile = || {
-            let mut parser = Parser::new(text)?;
+            let mut parser = Parser::new(text, context)?;
             let written = parser.choice()?;
             parser.expect_end()?;
             let mut checker = Checker::new(context);

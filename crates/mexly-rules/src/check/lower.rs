@@ -4,7 +4,7 @@ use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 
 use super::Checker;
-use super::names::Scope;
+use super::names::{Scope, nodes_in};
 use super::typed::{Typed, combine, negated};
 use crate::syntax::{Form, Term};
 use crate::{Cond, Expr, Fold, Function, Loop, Operator, Range, Real, Relation, Row, Set, Source};
@@ -40,7 +40,9 @@ impl<'t> Checker<'t> {
 
     fn lower_form(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
         match &term.form {
-            Form::Number(value) => Ok(Typed::Int(value.clone().into())),
+            Form::Number(value) => {
+                self.charge(0, nodes_in(value), term.span).map(|()| Typed::Int(value.clone().into()))
+            }
             Form::Blank(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
             Form::Name(name) => self.look_up(name, term.span, scope),
             Form::Negate(inner) => self.negation(inner, scope),

@@ -34,6 +34,8 @@ struct Checker<'t> {
     deepest: usize,
     /// The size of everything checked so far.
     nodes: usize,
+    /// The memory in folded constants.
+    constant_bytes: usize,
     /// The first slots hold the numbers that the text leaves blank.
     blanks: usize,
     /// Constants that cannot be worked out before those numbers are known, each with its slot.
@@ -49,6 +51,7 @@ impl<'t> Checker<'t> {
             depth: 0,
             deepest: 0,
             nodes: 0,
+            constant_bytes: 0,
             blanks: 0,
             postponed: Vec::new(),
         }
@@ -70,12 +73,12 @@ impl Rules {
     ) -> Result<(Self, Postponed)> {
         // The same rules then have the same text, however the file was saved.
         statement.text = statement.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let compiled = Parser::with_blanks(&statement.text, blanks).and_then(|mut parser| parser.rules()).and_then(
-            |(header, lines)| {
+        let compiled = Parser::with_blanks(&statement.text, blanks, context)
+            .and_then(|mut parser| parser.rules())
+            .and_then(|(header, lines)| {
                 let mut checker = Checker { blanks, slots: blanks, ..Checker::new(context) };
                 Ok((checker.rules(&header, &lines, &statement, origin)?, checker.postponed))
-            },
-        );
+            });
         compiled.map_err(|error| error.in_text(origin, &statement.text))
     }
 
@@ -94,7 +97,7 @@ impl Rules {
 /// The value of integer arithmetic, such as `10^18 + 1`. Messages call the text `origin`.
 pub fn parse_number(text: &str, origin: &str, context: &Context) -> Result<Int> {
     let read = || {
-        let mut parser = Parser::new(text)?;
+        let mut parser = Parser::new(text, context)?;
         let term = parser.expression()?;
         parser.expect_end().and_then(|()| number(&term, context))
     };

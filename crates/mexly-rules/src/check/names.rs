@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use mexly_context::{Error, Result, Span, closest};
-use mexly_numbers::Quadratic;
+use mexly_numbers::integer::bytes_of;
+use mexly_numbers::{Int, Quadratic};
 
 use super::Checker;
 use super::typed::{Typed, sealed};
@@ -12,6 +13,9 @@ use crate::syntax::{Name, Term};
 use crate::{Cond, Expr, Real, Row, Set};
 
 const CONSTANTS: [&str; 6] = ["squares", "primes", "fibonacci", "phi", "true", "false"];
+
+/// Checked rules may fill one part in this many of the memory: kernels copy them, and the checker compiles its own.
+const RULES_SHARE: u128 = 4;
 
 pub(super) enum Global<'t> {
     /// A coordinate, a parameter or a named set, with the depth and size that each use adds.
@@ -54,6 +58,11 @@ impl<'t> Scope<'t> {
     }
 }
 
+/// As how many terms the digits of a number count.
+pub(super) fn nodes_in(number: &Int) -> usize {
+    bytes_of(number) / size_of::<Expr>()
+}
+
 pub(super) fn taken(name: &Name) -> Error {
     Error::input(format!("the name `{}` is already in use", name.text)).at(name.span).help("choose another name")
 }
@@ -93,8 +102,16 @@ impl<'t> Checker<'t> {
             return Err(Error::input(format!("written out in full, these rules have more than {MOST_NODES} terms"))
                 .at(span)
                 .help("use a loop in place of repeated functions, or fewer symmetric coordinates"));
+        } else if (self.nodes - nodes) / 1024 != self.nodes / 1024 {
+            self.context.check()?;
         }
-        Ok(())
+        self.keep_constant(0)
+    }
+
+    /// Counts the memory of a constant that the checked rules keep, beside that of their terms.
+    pub(super) fn keep_constant(&mut self, bytes: usize) -> Result<()> {
+        self.constant_bytes += bytes;
+        self.context.check_memory(RULES_SHARE * (self.nodes * size_of::<Expr>() + self.constant_bytes) as u128)
     }
 
     pub(super) fn look_up(&mut self, name: &str, span: Span, scope: &Scope<'t>) -> Result<Typed> {
@@ -107,7 +124,9 @@ impl<'t> Checker<'t> {
         }
         if let Some(Global::Value { value, depth, nodes }) = self.globals.get(name) {
             let value = value.clone();
-            return self.charge(*depth, *nodes, span).map(|()| value);
+            // Each use of a long number is a copy.
+            let digits = if let Typed::Int(Expr::Int(number)) = &value { nodes_in(number) } else { 0 };
+            return self.charge(*depth, *nodes + digits, span).map(|()| value);
         }
         if let Some(result) = self.call_helper(name, span, &[], scope) {
             return result;

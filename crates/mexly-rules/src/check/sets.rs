@@ -3,19 +3,21 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use mexly_context::{Error, Result, Span};
+use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::integer::bit_length;
 
-use super::Checker;
 use super::lower::some_turn;
 use super::names::Scope;
 use super::typed::Typed;
+use super::{Checker, number};
 use crate::eval::Step;
-use crate::syntax::{Clauses, Generator, Name, Term};
-use crate::{Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Range, Recurrence, Relation, Row, Set, Source};
+use crate::syntax::{Clauses, Form, Generator, Name, Term};
+use crate::{
+    Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Operator, Range, Recurrence, Relation, Row, Set, Source,
+};
 
-/// How many of an endless set's members are tested for increase before any is needed, so that a set
-/// that starts high and then falls is not silently cut off at its first member.
+/// How many of an endless set's members are listed when the rules are read, so that a set that fails to increase is
+/// refused at its place in the text. No answer rests on this: each walk shows for itself that it may stop.
 const MEMBERS_TRIED: usize = 200;
 
 /// How many coordinates its members have. `None` for a set of rows.
@@ -41,6 +43,24 @@ fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
     }
 }
 
+/// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
+fn refuse_dashed_range(term: &Term, context: &Context) -> Result<()> {
+    let is_literal = |term: &Term| match &term.form {
+        Form::Binary(Operator::Power, a, b) => matches!((&a.form, &b.form), (Form::Number(_), Form::Number(_))),
+        form => matches!(form, Form::Number(_)),
+    };
+    let Form::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
+    if !is_literal(first) || !is_literal(last) {
+        return Ok(());
+    }
+    let (first, last) = (number(first, context)?, number(last, context)?);
+    if first >= last {
+        return Ok(());
+    }
+    let help = format!("did you mean `{first}..{last}`? For the negative number, write `{}`", &first - &last);
+    Err(Error::input("this could be a range or a difference").at(term.span).help(help))
+}
+
 impl<'t> Checker<'t> {
     pub(super) fn range(&mut self, first: &'t Term, last: Option<&'t Term>, scope: &Scope<'t>) -> Result<Set> {
         let range = Range { first: self.int(first, scope)?, last: last.map(|last| self.int(last, scope)).transpose()? };
@@ -50,6 +70,7 @@ impl<'t> Checker<'t> {
     pub(super) fn listed_set(&mut self, terms: &'t [Term], scope: &Scope<'t>) -> Result<Set> {
         let (mut ranges, mut vectors): (Vec<Range>, Vec<Vec<Expr>>) = Default::default();
         for term in terms {
+            refuse_dashed_range(term, self.context)?;
             let nodes_before = self.nodes;
             match self.lower(term, scope)? {
                 Typed::Set(Set::Ranges(more)) => {
@@ -150,7 +171,7 @@ impl<'t> Checker<'t> {
         self.increasing(Set::Recurrence(Arc::new(Recurrence { slots, first, step })), terms[1].span)
     }
 
-    fn increasing(&self, mut set: Set, span: Span) -> Result<Set> {
+    fn increasing(&mut self, mut set: Set, span: Span) -> Result<Set> {
         if !set.is_endless() || !Node::Set(&set).is_closed() {
             return Ok(set);
         }

@@ -8,7 +8,9 @@ use super::names::{Global, Scope};
 use super::symmetry::add_class;
 use super::typed::Typed;
 use crate::cutoff::cutoffs;
+use crate::limits::MOST_LOOPS;
 use crate::syntax::{Header, Line, Name, Says, Term, Verdict, WrittenMove, WrittenPart};
+use crate::walk::slots_of;
 use crate::{
     Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
     Requirement, Row, RowCoordinate, Rules, Statement,
@@ -145,7 +147,7 @@ impl<'t> Checker<'t> {
                 let rule = self.move_rule(written, rules, span)?;
                 for mut image in self.images(rule, &rules.symmetry, self.nodes - nodes_before, span)? {
                     image.cutoffs = cutoffs(&image, self.context);
-                    check_cutoffs(&image, written)?;
+                    self.check_cutoffs(&image, written, rules)?;
                     rules.moves.push(image);
                 }
             }
@@ -184,6 +186,28 @@ impl<'t> Checker<'t> {
         let mut rule = MoveRule { player, loops, guard, result, score, repeats, span, cutoffs: Vec::new() };
         NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.fold(node))?;
         Ok(rule)
+    }
+
+    /// Refuses an endless loop that has no cutoff, and does not run out at a trial position either. That it does so at
+    /// each position in play is shown there.
+    fn check_cutoffs(&self, rule: &MoveRule, written: &WrittenMove, rules: &Rules) -> Result<()> {
+        let lacks_cutoff = |&depth: &usize| rule.loops[depth].is_endless() && rule.cutoffs[depth].is_empty();
+        for depth in (0..rule.loops.len()).filter(lacks_cutoff) {
+            let trial = vec![Int::from(2); rules.coordinates.len() + MOST_LOOPS];
+            let mut evaluator = Evaluator::new(rules, &trial, self.context);
+            slots_of(&rule.loops[..depth]).into_iter().for_each(|slot| evaluator.set(slot, 2.into()));
+            if !rule.gets_spent(depth, &mut evaluator) {
+                self.context.check()?;
+                let (names, source) = &written.clauses.loops[depth];
+                let name = &names[0].text;
+                return Err(Error::input(format!(
+                    "`{name}` runs through an endless set, but drives no coordinate steadily below zero"
+                ))
+                .at(source.span)
+                .help(format!("give it a bound, as in `for {name} in 1..n`, and move any other test into `if`")));
+            }
+        }
+        Ok(())
     }
 
     fn part(&mut self, written: &'t WrittenPart, rules: &Rules, scope: &Scope<'t>) -> Result<PartRule> {
@@ -240,21 +264,6 @@ fn check_convention(line: &Line, play: Play) -> Result<()> {
             .help("remove it; `lose if` ends play with the score as it stands"))
     } else {
         Ok(())
-    }
-}
-
-fn check_cutoffs(rule: &MoveRule, written: &WrittenMove) -> Result<()> {
-    let mut loops = rule.loops.iter().zip(&rule.cutoffs).zip(&written.clauses.loops);
-    match loops.find(|((each, cutoffs), _)| each.is_endless() && cutoffs.is_empty()) {
-        None => Ok(()),
-        Some((_, (names, source))) => {
-            let name = &names[0].text;
-            Err(Error::input(format!(
-                "`{name}` runs through an endless set, but drives no coordinate steadily below zero"
-            ))
-            .at(source.span)
-            .help(format!("give it a bound, as in `for {name} in 1..n`, and move any other test into `if`")))
-        }
     }
 }
 

@@ -6,7 +6,7 @@ use mexly_numbers::integer::{bit_length, floor_div_rem, gcd, is_negative, isqrt}
 use mexly_numbers::ops::{Abs, BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Quadratic};
 
-use crate::limits::check_bits;
+use crate::limits::{MOST_GCD_BITS, check_bits};
 use crate::{Function, Operator};
 
 pub(super) fn division_by_zero() -> Error {
@@ -50,10 +50,20 @@ impl Operator {
             Self::BitOr => a | b,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
-            Self::Gcd => gcd(&a, &b),
+            Self::Gcd => bounded_gcd(&a, &b)?,
             Self::Valuation => valuation(a, &b)?,
         })
     }
+}
+
+/// Euclid's algorithm takes quadratic time, and cannot be interrupted.
+fn bounded_gcd(a: &Int, b: &Int) -> Result<Int> {
+    if bit_length(a).min(bit_length(b)) > MOST_GCD_BITS {
+        return Err(Error::too_large(format!(
+            "`gcd` needs one of its numbers to have at most {MOST_GCD_BITS} binary digits"
+        )));
+    }
+    Ok(gcd(a, b))
 }
 
 fn power(base: Int, exponent: &Int) -> Result<Int> {

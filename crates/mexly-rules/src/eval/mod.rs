@@ -1,17 +1,22 @@
 //! Evaluates checked expressions, plainly and exactly.
 
 mod arithmetic;
+mod endless;
 mod sets;
 
 use std::borrow::Cow;
 
 use mexly_context::{Context, Error, Result, Ticker};
+use mexly_numbers::integer::{bit_length, bytes_of};
 use mexly_numbers::{Int, Quadratic};
 use smallvec::SmallVec;
 
 pub(crate) use self::sets::{Step, merged};
 use crate::limits::{MOST_STEPS, check_members};
 use crate::{Cond, Expr, Fold, Real, Row, Rules};
+
+/// Work on a number of this many binary digits, or on a row of this many heaps, is slow beside a look at the clock.
+const SLOW_SIZE: usize = 1024;
 
 /// The values of a position's coordinates and of the loop variables.
 pub struct Evaluator<'a> {
@@ -21,6 +26,8 @@ pub struct Evaluator<'a> {
     numbers: SmallVec<[Int; 8]>,
     rows: Vec<Vec<Int>>,
     ticker: Ticker<'a>,
+    /// The bytes in the lists that are being built or walked.
+    held: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -30,7 +37,14 @@ impl<'a> Evaluator<'a> {
 
     /// For expressions that do not read the position.
     pub fn closed(context: &'a Context) -> Self {
-        Self { position: &[], singles: 0, numbers: SmallVec::new(), rows: Vec::new(), ticker: context.ticker() }
+        Self {
+            position: &[],
+            singles: 0,
+            numbers: SmallVec::new(),
+            rows: Vec::new(),
+            ticker: context.ticker(),
+            held: 0,
+        }
     }
 
     /// Gives a loop variable its value. One that was given none is 0.
@@ -48,7 +62,39 @@ impl<'a> Evaluator<'a> {
         self.ticker.tick()
     }
 
+    /// Steps on large operands are too slow to be counted by the thousand.
+    pub(crate) fn heed_limits(&self, size: usize) -> Result<()> {
+        if size >= SLOW_SIZE { self.ticker.context().check() } else { Ok(()) }
+    }
+
+    /// Counts memory until the enclosing [`Evaluator::holding`] ends.
+    fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.held += bytes;
+        // Half of the memory is left to whoever asked.
+        self.ticker.context().check_memory(2 * self.held as u128)
+    }
+
+    /// Runs `work`, which drops the lists that it builds.
+    pub(crate) fn holding<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.held;
+        let result = work(self);
+        self.held = outer;
+        result
+    }
+
+    /// A number that goes into a list.
+    fn held_int(&mut self, expr: &Expr) -> Result<Int> {
+        let value = self.int(expr)?;
+        self.hold(bytes_of(&value)).map(|()| value)
+    }
+
     pub fn int(&mut self, expr: &Expr) -> Result<Int> {
+        let value = self.compute(expr)?;
+        self.heed_limits(bit_length(&value)).map(|()| value)
+    }
+
+    #[inline]
+    fn compute(&mut self, expr: &Expr) -> Result<Int> {
         match expr {
             Expr::Int(value) => Ok(value.clone()),
             Expr::Coordinate(index) => Ok(self.position[*index].clone()),
@@ -60,11 +106,11 @@ impl<'a> Evaluator<'a> {
             }
             Expr::If(test, a, b) => self.holds(test).and_then(|holds| self.int(if holds { a } else { b })),
             Expr::Floor(real) => Ok(self.real(real)?.floor()),
-            Expr::Element(row, index) => {
-                let (index, row) = (self.int(index)?, self.borrow_row(row)?);
+            Expr::Element(row, index) => self.holding(|this| {
+                let (index, row) = (this.int(index)?, this.borrow_row(row)?);
                 Ok(row[offset(&index, row.len())?].clone())
-            }
-            Expr::Fold(fold, row) => fold.apply(&self.borrow_row(row)?),
+            }),
+            Expr::Fold(fold, row) => self.holding(|this| fold.apply(&this.borrow_row(row)?)),
         }
     }
 
@@ -97,25 +143,33 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn real(&mut self, real: &Real) -> Result<Quadratic> {
-        match real {
+        self.step()?;
+        let value = match real {
             Real::Constant(value) => Ok(value.clone()),
             Real::Integer(expr) => self.int(expr).map(Quadratic::from),
             Real::Sqrt(expr) => Quadratic::sqrt(&self.int(expr)?).ok_or_else(|| arithmetic::of_negative("sqrt")),
             Real::Add(a, b) => arithmetic::checked_real(self.real(a)?.plus(&self.real(b)?)),
             Real::Multiply(a, b) => arithmetic::checked_real(self.real(a)?.times(&self.real(b)?)),
-            Real::Reciprocal(a) => self.real(a)?.reciprocal().ok_or_else(arithmetic::division_by_zero),
+            Real::Reciprocal(a) => {
+                let reciprocal = arithmetic::checked_real(Some(self.real(a)?))?.reciprocal();
+                reciprocal.ok_or_else(arithmetic::division_by_zero)
+            }
             Real::Power(base, exponent) => arithmetic::real_power(self.real(base)?, &self.int(exponent)?),
-        }
+        }?;
+        self.heed_limits(value.parts().into_iter().map(bit_length).sum()).map(|()| value)
     }
 
     pub fn row(&mut self, row: &Row) -> Result<Vec<Int>> {
         Ok(match row {
-            Row::Heaps | Row::Variable(_) => self.borrow_row(row)?.into_owned(),
-            Row::Listed(heaps) => self.ints(heaps)?,
+            Row::Heaps | Row::Variable(_) => {
+                let heaps = self.borrow_row(row)?.into_owned();
+                self.hold(heaps.iter().map(bytes_of).sum()).map(|()| heaps)?
+            }
+            Row::Listed(heaps) => heaps.iter().map(|heap| self.held_int(heap)).collect::<Result<_>>()?,
             Row::Computed { element, loops, filter } => {
                 let mut heaps = Vec::new();
                 self.for_each_turn(loops, filter, &mut |this| {
-                    heaps.push(this.int(element)?);
+                    heaps.push(this.held_int(element)?);
                     check_members(heaps.len())
                 })?;
                 heaps
@@ -136,11 +190,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn borrow_row(&mut self, row: &Row) -> Result<Cow<'_, [Int]>> {
-        Ok(match row {
-            Row::Heaps => Cow::Borrowed(&self.position[self.singles..]),
-            Row::Variable(slot) => Cow::Borrowed(self.rows.get(*slot).map_or(&[], Vec::as_slice)),
-            _ => Cow::Owned(self.row(row)?),
-        })
+        let heaps = match row {
+            Row::Heaps => &self.position[self.singles..],
+            Row::Variable(slot) => self.rows.get(*slot).map_or(&[][..], Vec::as_slice),
+            _ => return self.row(row).map(Cow::Owned),
+        };
+        self.heed_limits(heaps.len()).map(|()| Cow::Borrowed(heaps))
     }
 }
 

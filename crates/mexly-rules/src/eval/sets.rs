@@ -4,19 +4,18 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
-use mexly_numbers::fibonacci::zeckendorf;
+use mexly_numbers::fibonacci::is_fibonacci;
 use mexly_numbers::integer::{is_negative, is_prime, isqrt};
 use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::arithmetic::of_negative;
 use crate::limits::check_members;
-use crate::trend::Trend;
 use crate::walk::are_constant;
-use crate::{Comprehension, Cond, Expr, Loop, Range, Recurrence, Row, Set, Source};
+use crate::{Cond, Expr, Loop, Range, Row, Set, Source};
 
 pub(crate) type Flow = ControlFlow<()>;
-type Member = SmallVec<[Int; 2]>;
+pub(super) type Member = SmallVec<[Int; 2]>;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Step<'a> {
@@ -26,10 +25,7 @@ pub(crate) enum Step<'a> {
     Floor(&'a [Int]),
 }
 
-type Visit<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, Step<'_>) -> Result<Flow> + 'v;
-
-/// How many candidates a filter may refuse in a row before a `Floor` is looked for.
-const BARREN_RUN: usize = 64;
+pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, Step<'_>) -> Result<Flow> + 'v;
 
 impl<'a> Evaluator<'a> {
     /// Visits the members in increasing order, until `visit` returns false.
@@ -66,12 +62,12 @@ impl<'a> Evaluator<'a> {
                     0
                 };
                 let candidates = if are_constant(ranges) { 1 } else { ranges.len() };
-                let bounds = self.bounds(ranges.iter().skip(skipped).take(candidates))?;
+                let bounds = self.holding(|this| this.bounds(ranges.iter().skip(skipped).take(candidates)))?;
                 bounds.iter().any(|(first, last)| first <= n && last.as_ref().is_none_or(|last| n <= last))
             }
             Set::Squares => !n.is_zero() && isqrt(n).is_some_and(|root| &root * &root == *n),
             Set::Primes => !is_negative(n) && is_prime(machine_word(n, "test whether a number is prime")?),
-            Set::Fibonacci => zeckendorf(n).len() == 1,
+            Set::Fibonacci => is_fibonacci(n),
             Set::Beatty(slope) => slope.beatty_index(n).is_some(),
             Set::Divisors(of) => {
                 let of = self.natural(of, "divisors")?;
@@ -119,15 +115,19 @@ impl<'a> Evaluator<'a> {
         };
         match &each.source {
             Source::Set(set) => self.walk(set, &mut bind),
-            Source::Row(row) => self.row(row).and_then(|heaps| self.numbers(heaps, &mut bind)),
+            Source::Row(row) => self.holding(|this| this.row(row).and_then(|heaps| this.numbers(heaps, &mut bind))),
         }
     }
 
-    fn set_all(&mut self, slots: &[usize], values: &[Int]) {
+    pub(super) fn set_all(&mut self, slots: &[usize], values: &[Int]) {
         slots.iter().zip(values).for_each(|(&slot, value)| self.set(slot, value.clone()));
     }
 
     pub(crate) fn walk(&mut self, set: &Set, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        self.holding(|this| this.walk_members(set, visit))
+    }
+
+    fn walk_members(&mut self, set: &Set, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
         let naturals = || (1u64..).map(Int::from);
         match set {
             Set::Ranges(ranges) if are_constant(ranges) => {
@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a> {
                 self.numbers(bounds.into_iter().flat_map(upward), visit)
             }
             Set::Vectors(vectors) => {
-                let members = vectors.iter().map(|vector| self.ints(vector)).collect::<Result<_>>()?;
+                let members = vectors.iter().map(|vector| self.held(vector)).collect::<Result<_>>()?;
                 self.in_order(members, visit)
             }
             Set::Squares => self.numbers(naturals().map(|n| &n * &n), visit),
@@ -160,7 +160,7 @@ impl<'a> Evaluator<'a> {
             Set::Computed(computed) => {
                 let mut members = Vec::new();
                 self.for_each_turn(&computed.loops, &computed.filter, &mut |this| {
-                    members.push(this.ints(&computed.member)?);
+                    members.push(this.held(&computed.member)?);
                     check_members(members.len())
                 })?;
                 self.in_order(members, visit)
@@ -173,6 +173,7 @@ impl<'a> Evaluator<'a> {
     fn members(&mut self, members: impl IntoIterator<Item: AsRef<[Int]>>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
         for member in members {
             self.step()?;
+            self.heed_limits(member.as_ref().len())?;
             if visit(self, Step::Member(member.as_ref()))?.is_break() {
                 return Ok(Break(()));
             }
@@ -184,6 +185,12 @@ impl<'a> Evaluator<'a> {
         self.members(numbers.into_iter().map(|number| [number]), visit)
     }
 
+    /// A member that goes into a list.
+    fn held(&mut self, exprs: &[Expr]) -> Result<Member> {
+        self.hold(size_of::<Member>() - size_of::<Int>())?;
+        exprs.iter().map(|expr| self.held_int(expr)).collect()
+    }
+
     fn in_order(&mut self, mut members: Vec<Member>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
         members.sort_unstable();
         members.dedup();
@@ -191,9 +198,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<Bounds>> {
-        ranges
-            .map(|range| Ok((self.int(&range.first)?, range.last.as_ref().map(|last| self.int(last)).transpose()?)))
-            .collect()
+        let mut end = |expr| self.held_int(expr);
+        ranges.map(|range| Ok((end(&range.first)?, range.last.as_ref().map(&mut end).transpose()?))).collect()
     }
 
     fn natural(&mut self, expr: &Expr, function: &str) -> Result<Int> {
@@ -220,49 +226,6 @@ impl<'a> Evaluator<'a> {
         }
         divisors.sort_unstable();
         Ok(divisors.into_iter().map(Int::from).collect())
-    }
-
-    fn endless(&mut self, computed: &Comprehension, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
-        let source = &computed.loops[0];
-        let mut previous: Option<Member> = None;
-        let mut refused = 0;
-        self.run_loop(source, &mut |this, step| {
-            let is_member = matches!(step, Step::Member(_));
-            if is_member && this.holds(&computed.filter)? {
-                let member: Member = this.ints(&computed.member)?;
-                previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
-                refused = 0;
-                return visit(this, Step::Member(previous.insert(member)));
-            }
-            refused += 1;
-            if (!is_member || refused % BARREN_RUN == 0)
-                && let Some(floor) = this.floor_of(computed)
-            {
-                return visit(this, Step::Floor(&floor));
-            }
-            Ok(Continue(()))
-        })
-    }
-
-    /// The member expression here, if it provably never falls again.
-    fn floor_of(&mut self, computed: &Comprehension) -> Option<Member> {
-        let rises = |this: &mut Self, expr| {
-            let trend = Trend::of(expr, &computed.loops[0].slots)?.negated();
-            (trend.falls(this).ok()? && trend.has_settled(this).ok()?).then(|| this.int(expr).ok())?
-        };
-        computed.member.iter().map(|expr| rises(self, expr)).collect()
-    }
-
-    fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
-        let mut member: Member = self.ints(&recurrence.first)?;
-        while visit(self, Step::Member(&member))?.is_continue() {
-            self.step()?;
-            self.set_all(&recurrence.slots, &member);
-            let next: Member = self.ints(&recurrence.step)?;
-            check_increase(&member, &next)?;
-            member = next;
-        }
-        Ok(Break(()))
     }
 
     fn between(&mut self, low: &Row, high: &Row, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
@@ -299,16 +262,6 @@ pub(crate) fn merged(mut bounds: Vec<Bounds>) -> Vec<Bounds> {
         touches
     });
     bounds
-}
-
-fn check_increase(previous: &[Int], next: &[Int]) -> Result<()> {
-    match previous.iter().zip(next).find(|(previous, next)| next <= previous) {
-        None => Ok(()),
-        Some((previous, next)) => {
-            Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
-                .help("start the set later, or give its source an end"))
-        }
-    }
 }
 
 fn machine_word(n: &Int, task: &str) -> Result<u64> {

@@ -19,7 +19,7 @@ pub(super) struct Component {
 }
 
 pub(super) fn components(text: &str, context: &Context) -> Result<Vec<Component>> {
-    let mut reader = Reader { parser: Parser::new(text)?, context };
+    let mut reader = Reader { parser: Parser::new(text, context)?, context };
     let mut components = vec![reader.component()?];
     while reader.parser.peek().is("+") {
         reader.plus()?;

@@ -1,7 +1,8 @@
 //! Splits text into tokens, and finds where statements end.
 
-use mexly_context::{Error, Result, Span, byte_size};
+use mexly_context::{Context, Error, Result, Span, byte_size};
 use mexly_numbers::Int;
+use mexly_numbers::integer::bit_length;
 
 use crate::blank_index;
 use crate::limits::{MOST_TEXT_BYTES, check_bits};
@@ -30,12 +31,47 @@ const SYMBOLS: [&str; 23] = [
     ":",
 ];
 
-/// What word processors and papers put in place of our symbols.
-const TYPESET: [(&str, &str); 8] =
-    [("−", "-"), ("–", "-"), ("×", "*"), ("·", "*"), ("≤", "<="), ("≥", ">="), ("≠", "!="), ("…", "..")];
+/// What word processors and papers put in place of our symbols and words.
+const TYPESET: [(&str, &str); 12] = [
+    ("−–‐‑", "-"),
+    ("×·⋅∗", "*"),
+    ("÷∕", "/"),
+    ("≤⩽≦", "<="),
+    ("≥⩾≧", ">="),
+    ("≠", "!="),
+    ("…⋯", ".."),
+    ("∈∊", "in"),
+    ("∧", "and"),
+    ("∨", "or"),
+    ("¬", "not"),
+    ("⊕⊻", "xor"),
+];
+
+/// Signs of mathematics that have no one counterpart here, and how to spell them.
+const SPELT: [(&str, &str); 19] = [
+    ("!", "write `not`, or `!=`"),
+    ("⁰¹²³⁴⁵⁶⁷⁸⁹", "write a power as k^2"),
+    ("∉", "write `not in`"),
+    ("≡", "write a congruence as n % 3 == 1"),
+    ("≢", "write n % 3 != 1"),
+    ("∣", "write `n % d == 0` for \"d divides n\"; a computed set is {k^2 for k in 1..}"),
+    ("∤", "write `n % d != 0`"),
+    ("⌊⌋", "write floor(n*phi); between whole numbers, `/` already rounds down"),
+    ("⌈⌉", "write (a + b - 1)/b to round a/b up, or -floor(-x) for an irrational"),
+    ("√", "write sqrt(5) for an exact root, or isqrt(n) to round it down"),
+    ("∞", "an endless range has nothing after its dots, as in 1.."),
+    ("∅", "the empty set is {}"),
+    ("∪", "write one move for each set, or `k in A or k in B`"),
+    ("∩∖", "write `k in A and k in B`, or `k in A and k not in B`"),
+    ("∀", "write all(COND for k in SET)"),
+    ("∃", "write any(COND for k in SET)"),
+    ("∑", "write sum(EXPR for k in SET)"),
+    ("±", "write one move for each sign, or a loop over {-1, 1}"),
+    ("→↦⇒", "a move names only its result, as in move (n - 1)"),
+];
 
 /// Habits from other languages, longer ones first.
-const FOREIGN: [(&str, &str); 9] = [
+const FOREIGN: [(&str, &str); 8] = [
     ("...", "a range has two dots, as in 1..3"),
     ("//", "`/` already rounds down, and a comment starts with `#`"),
     ("&&", "write `and`"),
@@ -44,8 +80,12 @@ const FOREIGN: [(&str, &str); 9] = [
     (">>", "divide by a power of two, as in n / 2^k"),
     ("&", "write bitand(a, b), or `and` between conditions"),
     ("|", "write bitor(a, b), or `or` between conditions; a computed set is {k^2 for k in 1..}"),
-    ("⊕", "write `xor`"),
 ];
+
+/// Some programs show these as the end of a line, and others do not.
+const DOUBTFUL_BREAKS: [char; 6] = ['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+/// The memory of a token, and of the written term that it becomes.
+const BYTES_PER_TOKEN: usize = 200;
 
 impl Token {
     pub fn is_word(&self, word: &str) -> bool {
@@ -59,18 +99,20 @@ impl Token {
 }
 
 /// The last token is `End`.
-pub(super) fn tokenize(text: &str, blanks: usize) -> Result<Vec<Token>> {
+pub(super) fn tokenize(text: &str, blanks: usize, context: &Context) -> Result<Vec<Token>> {
     if text.len() > MOST_TEXT_BYTES {
         return Err(Error::input(format!("the text is longer than {}", byte_size(MOST_TEXT_BYTES as u128))));
     }
     let mut tokens: Vec<Token> = Vec::new();
     let mut open_brackets = 0usize;
     let mut line_break = None;
-    let mut at = 0;
+    let (mut at, mut bytes) = (0, 0);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         if first == '#' {
-            at += rest.find('\n').unwrap_or(rest.len());
+            let end = at + rest.find('\n').unwrap_or(rest.len());
+            check_comment(text[at..end].trim_end(), at)?;
+            at = end;
         } else if first.is_whitespace() || matches!(first, '\u{feff}' | '\u{200b}') {
             if first == '\n' && open_brackets == 0 {
                 line_break.get_or_insert(Span::new(at, at));
@@ -87,8 +129,14 @@ pub(super) fn tokenize(text: &str, blanks: usize) -> Result<Vec<Token>> {
             match token.kind {
                 Kind::Symbol("(" | "{" | "[") => open_brackets += 1,
                 Kind::Symbol(")" | "}" | "]") => open_brackets = open_brackets.saturating_sub(1),
+                Kind::Number(ref value) if bit_length(value) > 1024 => {
+                    bytes += bit_length(value) / 8;
+                    context.check()?;
+                }
                 _ => {}
             }
+            bytes += BYTES_PER_TOKEN;
+            context.check_memory(bytes as u128)?;
             if let Some(span) = line_break.take().filter(|_| !token.is("for") && !token.is("if")) {
                 tokens.push(Token { kind: Kind::Break, span });
             }
@@ -99,6 +147,16 @@ pub(super) fn tokenize(text: &str, blanks: usize) -> Result<Vec<Token>> {
     let end = tokens.last().map_or(0, |last| last.span.end);
     tokens.push(Token { kind: Kind::End, span: Span::new(end, end) });
     Ok(tokens)
+}
+
+/// What follows such a break may be meant as a statement, which the comment would swallow.
+fn check_comment(comment: &str, start: usize) -> Result<()> {
+    let Some((at, sign)) = comment.char_indices().find(|(_, sign)| DOUBTFUL_BREAKS.contains(sign)) else {
+        return Ok(());
+    };
+    Err(Error::input(format!("this comment holds U+{:04X}, which only some programs show as a new line", sign as u32))
+        .at(Span::new(start + at, start + at + sign.len_utf8()))
+        .help("replace it with an ordinary line end, or with a space if the comment goes on"))
 }
 
 fn read_token(rest: &str) -> Result<(Kind, usize)> {
@@ -116,15 +174,14 @@ fn read_token(rest: &str) -> Result<(Kind, usize)> {
     if let Some((typed, help)) = FOREIGN.iter().find(|(typed, _)| rest.starts_with(typed)) {
         return Err(Error::input(format!("`{typed}` has no meaning here")).help(*help));
     }
-    let mut spellings = SYMBOLS.iter().map(|symbol| (*symbol, *symbol)).chain(TYPESET);
-    match spellings.find(|(typed, _)| rest.starts_with(typed)) {
-        Some((typed, symbol)) => Ok((Kind::Symbol(symbol), typed.len())),
-        None => Err(Error::input(format!("unexpected character {first:?}")).help(match first {
-            '!' => "write `not`, or `!=`",
-            '²' | '³' => "write a power as k^2",
-            _ => "remove it, or start a comment with `#`",
-        })),
+    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+        return Ok((Kind::Symbol(symbol), symbol.len()));
     }
+    let look_up = |table: &[(&str, &'static str)]| table.iter().find(|row| row.0.contains(first)).map(|row| row.1);
+    look_up(&TYPESET).map(|symbol| (Kind::Symbol(symbol), first.len_utf8())).ok_or_else(|| {
+        let usual = "spell it with + - * / % ^, comparisons and names; a comment starts with `#`";
+        Error::input(format!("unexpected character {first:?}")).help(look_up(&SPELT).unwrap_or(usual))
+    })
 }
 
 fn prefix_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {

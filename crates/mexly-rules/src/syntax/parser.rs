@@ -1,6 +1,6 @@
 //! A cursor over tokens, and the messages for a token that is out of place.
 
-use mexly_context::{Error, Result, Span};
+use mexly_context::{Context, Error, Result, Span};
 
 use super::lexer::tokenize;
 use super::{Kind, Name, Token};
@@ -18,12 +18,12 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str) -> Result<Self> {
-        Self::with_blanks(text, 0)
+    pub fn new(text: &'a str, context: &Context) -> Result<Self> {
+        Self::with_blanks(text, 0, context)
     }
 
-    pub fn with_blanks(text: &'a str, blanks: usize) -> Result<Self> {
-        Ok(Self { text, tokens: tokenize(text, blanks)?, at: 0, depth: 0 })
+    pub fn with_blanks(text: &'a str, blanks: usize, context: &Context) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text, blanks, context)?, at: 0, depth: 0 })
     }
 
     pub fn peek(&self) -> &Token {

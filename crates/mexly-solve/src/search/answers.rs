@@ -94,15 +94,12 @@ pub fn by_stops(
     context: &Context,
     mut stops_of: impl FnMut(&Sum) -> Result<ByPlayer<Int>>,
 ) -> Result<Solution> {
-    let stops = stops_of(sum)?;
-    let mut solution =
-        Solution { first: ByPlayer::from_fn(|mover| Fate::from_lead(mover, &stops[mover])), ..Solution::default() };
+    let mut solution = Solution::of_stops(stops_of(sum)?);
     for mover in Player::BOTH {
         for option in sum_options(ruleset, sum, mover, context)? {
-            if for_player(mover, &option.score) + &stops_of(&option.to)?[mover.opponent()] == stops[mover] {
-                solution.add_move(mover, option.to.into());
-            }
+            let lead = for_player(mover, &option.score) + &stops_of(&option.to)?[mover.opponent()];
+            solution.add_scored_move(mover, option.to, &lead);
         }
     }
-    Ok(Solution { stops: Some(stops), ..solution })
+    Ok(solution)
 }

@@ -6,13 +6,13 @@ use mexly_rules::Ruleset;
 
 use super::Solver;
 
-const SUBJECT: &str = "search";
 /// A long search stops to save after about this many options.
 const FIRST_SLICE: u64 = 1 << 22;
 
 /// Without a checkpoint it is just the solver.
 pub struct KeptSolver<'a> {
     solver: Solver<'a>,
+    subject: &'static str,
     /// The effort that had been spent at the last save.
     effort_saved: u64,
     context: &'a Context,
@@ -26,8 +26,12 @@ impl<'a> KeptSolver<'a> {
         context: &'a Context,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut kept = Self { solver: Solver::new(ruleset), effort_saved: 0, context };
-        if let Some(mut saved) = Saved::open(SUBJECT, context)? {
+        // For these games, a part named "search" counts reordered options as one, so it must not be taken up.
+        let counts_orders =
+            ruleset.rules().is_some_and(|rules| rules.block > 0 && rules.row.as_ref().is_some_and(|row| row.sorted));
+        let subject = if counts_orders { "search in every order" } else { "search" };
+        let mut kept = Self { solver: Solver::new(ruleset), subject, effort_saved: 0, context };
+        if let Some(mut saved) = Saved::open(subject, context)? {
             kept.solver.read_findings(&mut saved, context)?;
         }
         let result = work(&mut kept);
@@ -56,7 +60,7 @@ impl<'a> KeptSolver<'a> {
     fn save(&mut self) {
         let effort = self.solver.effort_spent();
         if let Some(checkpoint) = self.context.checkpoint().filter(|_| effort > self.effort_saved) {
-            checkpoint.save(SUBJECT, &|out| self.solver.write_findings(out));
+            checkpoint.save(self.subject, &|out| self.solver.write_findings(out));
             self.effort_saved = effort;
         }
     }

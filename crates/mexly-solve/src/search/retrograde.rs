@@ -171,7 +171,8 @@ impl<'a> Retrograde<'a> {
                 return Err(Error::limit(Cause::Cancelled));
             }
             check_option_count(options.len())?;
-            self.count_work(1 + option.to.bytes() as u64 / 256, context)
+            // A whole is taken apart and sorted again for each option.
+            self.count_work(1 + option.to.bytes() as u64 / if space.of_wholes { 64 } else { 256 }, context)
         });
         if !is_won {
             walk?;

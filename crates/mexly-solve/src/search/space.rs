@@ -14,20 +14,24 @@ pub(super) struct Space<'a> {
 impl Space<'_> {
     /// The position that stands for `sum`, which has one component unless this is a space of wholes.
     pub fn encode(self, mut sum: Sum, context: &Context) -> Result<Position> {
-        sum.parts.iter_mut().for_each(|part| self.ruleset.normalize(&mut part.position));
-        if !self.of_wholes {
-            return if sum.single().is_some() { Ok(sum.parts.remove(0).position) } else { Err(undeclared_split()) };
+        sum = self.normal_parts(sum, context)?;
+        match (self.of_wholes, sum.single()) {
+            (true, _) => Ok(encode_whole(sum)),
+            (false, Some(_)) => Ok(sum.parts.remove(0).position),
+            (false, None) => Err(undeclared_split()),
         }
+    }
+
+    /// Each part in normal form. A whole also loses those that do not matter.
+    fn normal_parts(self, sum: Sum, context: &Context) -> Result<Sum> {
         let mut kept = Sum::default();
-        for part in sum.parts {
-            if !self.is_inert(&part.position, context)? {
+        for mut part in sum.parts {
+            self.ruleset.normalize(&mut part.position);
+            if !self.of_wholes || !self.is_inert(&part.position, context)? {
                 kept.parts.push(part);
             }
         }
-        kept.sort();
-        let numbers =
-            |Part { position, copies }| [Int::from(copies), Int::from(position.len())].into_iter().chain(position);
-        Ok(kept.parts.into_iter().flat_map(numbers).collect())
+        Ok(kept)
     }
 
     fn decode(self, mut numbers: &[Int]) -> Sum {
@@ -107,10 +111,8 @@ impl Space<'_> {
         for (index, part) in sum.parts.iter().enumerate() {
             if self.ruleset.ending(&part.position, context)?.is_none() {
                 self.ruleset.for_each_move(&part.position, player, context, &mut |option| {
-                    visit(Move {
-                        to: self.encode(sum.replacing(index, &option.to), context)?.into(),
-                        score: option.score,
-                    })
+                    let to = sum.replacing(index, &self.normal_parts(option.to, context)?);
+                    visit(Move { to: encode_whole(to).into(), score: option.score })
                 })?;
             }
         }
@@ -121,6 +123,13 @@ impl Space<'_> {
         let score = |part: &Part| Ok(self.ruleset.final_score(&part.position, stuck, context)? * part.copies);
         self.decode(position).parts.iter().map(score).sum()
     }
+}
+
+fn encode_whole(mut sum: Sum) -> Position {
+    sum.sort();
+    let numbers =
+        |Part { position, copies }| [Int::from(copies), Int::from(position.len())].into_iter().chain(position);
+    sum.parts.into_iter().flat_map(numbers).collect()
 }
 
 /// Outcomes and stops do not add, so sums may reach them only as wholes.

@@ -93,7 +93,7 @@ impl Valuer {
         self.terms(ruleset, sum, forms)?.map(|terms| forms.simplest_total(&terms)).transpose()
     }
 
-    /// [`Valuer::form`], with the stops and the best moves.
+    /// [`Valuer::form`], with the stops and the moves.
     pub fn solve_for_score(
         &mut self,
         ruleset: &dyn Ruleset,
@@ -101,18 +101,15 @@ impl Valuer {
         forms: &mut Forms,
     ) -> Result<Option<(Form, Solution)>> {
         let Some(whole) = self.form(ruleset, sum, forms)? else { return Ok(None) };
-        let stops = ByPlayer::from_fn(|starter| forms.stop(whole, starter).floor());
-        let first = ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]));
-        let mut solution = Solution { first, ..Solution::default() };
+        let mut solution = Solution::of_stops(ByPlayer::from_fn(|starter| forms.stop(whole, starter).floor()));
         for player in Player::BOTH {
             for option in sum_options(ruleset, sum, player, forms.context())? {
                 let Some(left) = self.form(ruleset, &option.to, forms)? else { continue };
-                if forms.stop(left, player.opponent()).floor() + favouring(player, option.score) == stops[player] {
-                    solution.add_move(player, option.to.into());
-                }
+                let lead = forms.stop(left, player.opponent()).floor() + favouring(player, option.score);
+                solution.add_scored_move(player, option.to, &lead);
             }
         }
-        Ok(Some((whole, Solution { stops: Some(stops), ..solution })))
+        Ok(Some((whole, solution)))
     }
 
     /// The canonical form of a sum, and who wins it by which moves.

@@ -1,0 +1,267 @@
+//! Bounds an expression over all the turns that are left of an endless loop.
+//!
+//! A loop variable that has reached 7 is written as `7 + t`, with `t >= 0`. An expression then becomes a polynomial:
+//! `k*k - k` is `42 + 13t + t^2`, which is never below 42. Whatever is not a polynomial is enclosed by one whose
+//! coefficients are intervals, so `k % 3` is `[0, 2]`. `None` always means that nothing could be shown.
+
+mod arithmetic;
+mod polynomial;
+#[cfg(test)]
+mod tests;
+
+use mexly_numbers::integer::{bit_length, is_negative};
+use mexly_numbers::{Int, Quadratic};
+
+use self::polynomial::{Enclosure, Unknown};
+use crate::walk::are_constant;
+use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Range, Real, Recurrence, Row, Set, Source};
+
+/// Encloses expressions in which some variables move. The position and all other variables are the evaluator's.
+pub(crate) struct Encloser<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    /// By slot, the innermost last.
+    moving: Vec<(usize, Enclosure)>,
+    unknowns: u32,
+    /// The binary places to which irrationals are taken.
+    places: usize,
+}
+
+impl<'e, 'a> Encloser<'e, 'a> {
+    /// For the turns in which each of the `slots` is at least its number in `start`.
+    pub fn from_turn(evaluator: &'e mut Evaluator<'a>, slots: &[usize], start: &[Int]) -> Self {
+        let places = 64 + start.iter().map(bit_length).sum::<usize>();
+        let mut encloser = Self { evaluator, moving: Vec::new(), unknowns: 0, places };
+        for (&slot, least) in slots.iter().zip(start) {
+            let variable = encloser.upward_from(least.clone().into());
+            encloser.moving.push((slot, variable.expect("two terms are few enough")));
+        }
+        encloser
+    }
+
+    /// A lower bound on the expression in all those turns.
+    pub fn least(&mut self, expr: &Expr) -> Option<Int> {
+        self.int(expr)?.least()
+    }
+
+    /// Whether the expression is negative in all those turns, whatever the `inner` loops do.
+    pub fn is_negative(&mut self, expr: &Expr, inner: &[Loop]) -> bool {
+        self.within(inner, |this| this.int(expr)?.greatest()).is_some_and(|greatest| is_negative(&greatest))
+    }
+
+    /// Whether no member after `member` is smaller in any coordinate: the step keeps every such bound.
+    pub fn stays_above(&mut self, recurrence: &Recurrence, member: &[Int]) -> bool {
+        // For a step such as (a, b) -> (b, 4*b - a), what it keeps is the gaps between the coordinates.
+        self.places += member.iter().map(bit_length).sum::<usize>();
+        [false, true].into_iter().any(|by_gaps| self.keeps_bounds(recurrence, member, by_gaps) == Some(true))
+    }
+
+    fn keeps_bounds(&mut self, recurrence: &Recurrence, member: &[Int], by_gaps: bool) -> Option<bool> {
+        let mut axes = Vec::from_iter(0..member.len());
+        axes.sort_by_key(|&axis| &member[axis]);
+        let below = |rank: usize| rank.checked_sub(1).filter(|_| by_gaps);
+        let gap = |rank: usize| &member[axes[rank]] - below(rank).map_or(&Int::ZERO, |lower| &member[axes[lower]]);
+        let base = |known: &[Enclosure], rank| below(rank).map_or(Int::ZERO.into(), |lower| known[lower].clone());
+        let mut before: Vec<Enclosure> = Vec::new();
+        for rank in 0..axes.len() {
+            before.push(self.upward_from(base(&before, rank).plus(gap(rank).into())?)?);
+        }
+        let after: Vec<Enclosure> = self.scoped(|this| {
+            this.moving.extend(axes.iter().map(|&axis| recurrence.slots[axis]).zip(before));
+            axes.iter().map(|&axis| this.int(&recurrence.step[axis])).collect()
+        })?;
+        (0..axes.len()).try_fold(true, |is_kept, rank| {
+            Some(is_kept && after[rank].clone().minus(base(&after, rank))?.least()? >= gap(rank))
+        })
+    }
+
+    fn upward_from(&mut self, least: Enclosure) -> Option<Enclosure> {
+        self.unknowns += 1;
+        least.plus(Unknown::Offset(self.unknowns).into())
+    }
+
+    fn at_least(&mut self, least: impl Into<Enclosure>) -> Option<Enclosure> {
+        self.unknowns += 1;
+        least.into().plus(Unknown::Slack(self.unknowns).into())
+    }
+
+    fn moves(&self, node: Node<'_>) -> bool {
+        node.reads_any(&Vec::from_iter(self.moving.iter().map(|(slot, _)| *slot)))
+    }
+
+    fn int(&mut self, expr: &Expr) -> Option<Enclosure> {
+        self.evaluator.step().ok()?;
+        let enclosure = match expr {
+            Expr::Variable(slot) if let Some((_, moving)) = self.moving.iter().rfind(|(known, _)| known == slot) => {
+                moving.clone()
+            }
+            Expr::Unary(function, a) => self.int(a).and_then(|a| self.unary(*function, a))?,
+            Expr::Binary(operator, a, b) => self.int(a).zip(self.int(b)).and_then(|ab| self.binary(*operator, ab))?,
+            Expr::If(test, a, b) => match self.truth(test) {
+                Some(holds) => self.int(if holds { a } else { b })?,
+                None => self.int(a)?.hull(self.int(b)?)?,
+            },
+            Expr::Floor(real) if self.moves(Node::Real(real)) => self.real(real)?.minus(Enclosure::fraction())?,
+            Expr::Fold(fold, row) if self.moves(Node::Row(row)) => self.fold(*fold, row)?,
+            Expr::Element(row, _) if self.moves(Node::Expr(expr)) => self.heap_of(row)?,
+            _ => self.evaluator.int(expr).ok()?.into(),
+        };
+        self.evaluator.heed_limits(enclosure.bits()).ok().map(|()| enclosure)
+    }
+
+    fn real(&mut self, real: &Real) -> Option<Enclosure> {
+        match real {
+            _ if !self.moves(Node::Real(real)) => self.evaluator.real(real).ok().and_then(|x| self.irrational(&x)),
+            Real::Integer(expr) => self.int(expr),
+            Real::Sqrt(expr) => {
+                self.int(expr).and_then(|a| self.unary(Function::Isqrt, a))?.plus(Enclosure::fraction())
+            }
+            Real::Add(a, b) => self.real(a)?.plus(self.real(b)?),
+            Real::Multiply(a, b) => self.real(a)?.times(&self.real(b)?),
+            Real::Power(base, exponent) if self.real(base)?.minus(Int::ONE.into())?.is_never_negative() => {
+                let lowest = Real::Power(base.clone(), self.least(exponent)?.into());
+                let lowest = (!self.moves(Node::Real(base))).then(|| self.real(&lowest))??;
+                self.at_least(lowest)
+            }
+            _ => None,
+        }
+    }
+
+    fn irrational(&self, number: &Quadratic) -> Option<Enclosure> {
+        let scale = Int::ONE << self.places;
+        let low = number.floor_times(&scale);
+        Enclosure::between(low.clone(), low + Int::ONE).over(&scale)
+    }
+
+    /// The truth of a condition, if it is the same in all turns.
+    fn truth(&mut self, condition: &Cond) -> Option<bool> {
+        match condition {
+            _ if !self.moves(Node::Cond(condition)) => self.evaluator.holds(condition).ok(),
+            Cond::Compare(relation, a, b) => {
+                let excess = self.int(a)?.minus(self.int(b)?)?;
+                let lowest = excess.least().map_or(-1, |least| least.cmp(&Int::ZERO) as i8);
+                let highest = excess.greatest().map_or(1, |greatest| greatest.cmp(&Int::ZERO) as i8);
+                let holds = |sign: i8| relation.accepts(sign.cmp(&0));
+                (lowest..=highest).all(|sign| holds(sign) == holds(lowest)).then(|| holds(lowest))
+            }
+            Cond::Not(inner) => self.truth(inner).map(|holds| !holds),
+            Cond::And(parts) | Cond::Or(parts) => {
+                let decisive = matches!(condition, Cond::Or(_));
+                let truths = Vec::from_iter(parts.iter().map(|part| self.truth(part)));
+                if truths.contains(&Some(decisive)) {
+                    Some(decisive)
+                } else {
+                    (!truths.contains(&None)).then_some(!decisive)
+                }
+            }
+            _ => None,
+        }
+    }
+
+    fn fold(&mut self, fold: Fold, row: &Row) -> Option<Enclosure> {
+        let heap = if fold == Fold::Len { Int::ONE.into() } else { self.heap_of(row)? };
+        match (fold, row) {
+            (Fold::Min | Fold::Max, _) => Some(heap),
+            _ if is_negative(&heap.least()?) => None,
+            (Fold::Sum | Fold::Len, Row::Computed { element, loops, filter }) => {
+                let element = if fold == Fold::Len { &Int::ONE.into() } else { element };
+                let certain = self.certain_sum(element, loops, filter).unwrap_or_default();
+                self.at_least(certain)
+            }
+            _ => self.at_least(Int::ZERO),
+        }
+    }
+
+    /// A lower bound on the terms that a sum over one range has in every turn.
+    fn certain_sum(&mut self, element: &Expr, loops: &[Loop], filter: &Cond) -> Option<Int> {
+        let [Loop { slots, source: Source::Set(Set::Ranges(ranges)) }] = loops else { return None };
+        let [Range { first, last: Some(last) }] = &ranges[..] else { return None };
+        let (mut index, last, mut sum) = (self.int(first)?.greatest()?, self.least(last)?, Int::ZERO);
+        while index <= last {
+            self.evaluator.step().ok()?;
+            self.evaluator.set(slots[0], index.clone());
+            if self.truth(filter) == Some(true) {
+                sum += self.least(element)?;
+            }
+            index += Int::ONE;
+        }
+        Some(sum)
+    }
+
+    /// Encloses every heap of a row.
+    fn heap_of(&mut self, row: &Row) -> Option<Enclosure> {
+        match row {
+            Row::Heaps => self.at_least(Int::ZERO),
+            Row::Listed(heaps) => self.hull(heaps.iter(), Self::int),
+            Row::Computed { element, loops, .. } => self.within(loops, |this| this.int(element)),
+            Row::Distinct(row) => self.heap_of(row),
+            Row::Variable(_) | Row::Adjusted { .. } => None,
+        }
+    }
+
+    /// Encloses each coordinate of a set's members.
+    fn member_of(&mut self, set: &Set) -> Option<Vec<Enclosure>> {
+        let number = match set {
+            Set::Ranges(ranges) if are_constant(ranges) => {
+                self.range(&Range { first: ranges.first()?.first.clone(), last: ranges.last()?.last.clone() })
+            }
+            Set::Ranges(ranges) => self.hull(ranges.iter(), Self::range),
+            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) => self.upward_from(Int::ONE.into()),
+            Set::Divisors(of) => self.int(of)?.hull(Int::ONE.into()),
+            Set::Digits(_) => Some(Enclosure::between(Int::ZERO, 9.into())),
+            Set::Vectors(vectors) => {
+                let axis = |axis| self.hull(vectors.iter().map(|vector| &vector[axis]), Self::int);
+                return (0..vectors.first()?.len()).map(axis).collect();
+            }
+            Set::Computed(computed) => {
+                return self
+                    .within(&computed.loops, |this| computed.member.iter().map(|expr| this.int(expr)).collect());
+            }
+            Set::Recurrence(recurrence) => {
+                // Gaps between lower bounds say nothing of the gaps in the first member.
+                let least: Vec<Int> = recurrence.first.iter().map(|expr| self.least(expr)).collect::<Option<_>>()?;
+                self.keeps_bounds(recurrence, &least, false)?.then_some(())?;
+                return least.into_iter().map(|least| self.upward_from(least.into())).collect();
+            }
+            Set::Between(..) => None,
+        };
+        Some(vec![number?])
+    }
+
+    fn range(&mut self, Range { first, last }: &Range) -> Option<Enclosure> {
+        let first = self.int(first)?;
+        match last {
+            Some(last) => first.hull(self.int(last)?),
+            None => self.upward_from(first),
+        }
+    }
+
+    fn hull<'t, T: 't>(
+        &mut self,
+        mut items: impl Iterator<Item = &'t T>,
+        enclose: impl Fn(&mut Self, &T) -> Option<Enclosure>,
+    ) -> Option<Enclosure> {
+        let first = enclose(self, items.next()?)?;
+        items.try_fold(first, |hull, item| hull.hull(enclose(self, item)?))
+    }
+
+    /// Runs `enclose` with the variables of `loops` moving too.
+    fn within<T>(&mut self, loops: &[Loop], enclose: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        self.scoped(|this| {
+            for Loop { slots, source } in loops {
+                let member = match source {
+                    Source::Set(set) => this.member_of(set)?,
+                    Source::Row(row) => vec![this.heap_of(row)?],
+                };
+                this.moving.extend(slots.iter().copied().zip(member));
+            }
+            enclose(this)
+        })
+    }
+
+    fn scoped<T>(&mut self, enclose: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let outer = self.moving.len();
+        let result = enclose(self);
+        self.moving.truncate(outer);
+        result
+    }
+}

@@ -1,0 +1,104 @@
+//! Lists endless computed sets and recurrences. A walk may stop only where it is shown that no smaller member follows.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use mexly_context::{Error, Result};
+use mexly_numbers::Int;
+
+use super::Evaluator;
+use super::sets::{Flow, Member, Step, Visit};
+use crate::enclosure::Encloser;
+use crate::{Comprehension, Recurrence};
+
+/// How many candidates a filter may refuse in a row before a `Floor` is looked for.
+const BARREN_RUN: u64 = 64;
+/// How many turns past the last member needed, beyond as many again as led to it, may go into showing that.
+const MOST_TURNS_AHEAD: u64 = 4096;
+
+/// The state of a walk, which goes on unseen after its visitor has had enough.
+#[derive(Default)]
+struct Ascent {
+    previous: Option<Member>,
+    turns: u64,
+    /// The member at which the visitor stopped, and the turn.
+    stop: Option<(Member, u64)>,
+}
+
+impl Ascent {
+    fn offer<'a>(&mut self, member: Member, evaluator: &mut Evaluator<'a>, visit: &mut Visit<'_, 'a>) -> Result<()> {
+        self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
+        if self.stop.is_none() && visit(evaluator, Step::Member(&member))?.is_break() {
+            self.stop = Some((member.clone(), self.turns));
+        }
+        self.previous = Some(member);
+        Ok(())
+    }
+
+    /// Ends a turn. `stays_above` says whether it can be shown here that no later member is below the given one.
+    fn end_turn(&mut self, stays_above: impl FnOnce(&[Int]) -> bool) -> Result<Flow> {
+        self.turns += 1;
+        let Some((last, turn)) = &self.stop else { return Ok(Continue(())) };
+        let ahead = self.turns - turn;
+        if (ahead <= 8 || ahead.is_power_of_two()) && stays_above(last) {
+            return Ok(Break(()));
+        } else if ahead > MOST_TURNS_AHEAD + turn {
+            return Err(Error::input("mexly cannot show that the members of this endless set keep increasing").help(
+                "give its source an end, as in {... for k in 1..100}; or write the members with sums, products and \
+                 powers of terms that grow",
+            ));
+        }
+        Ok(Continue(()))
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn endless(&mut self, computed: &Comprehension, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let source = &computed.loops[0];
+        let (mut ascent, mut refused) = (Ascent::default(), 0);
+        self.run_loop(source, &mut |this, step| {
+            let (Step::Member(turn) | Step::Floor(turn)) = step;
+            let floor = |this: &mut Self| -> Option<Member> {
+                let mut encloser = Encloser::from_turn(this, &source.slots, turn);
+                computed.member.iter().map(|expr| encloser.least(expr)).collect()
+            };
+            let is_turn = matches!(step, Step::Member(_));
+            if is_turn && this.holds(&computed.filter)? {
+                refused = 0;
+                ascent.offer(this.ints(&computed.member)?, this, visit)?;
+            } else if ascent.stop.is_none() {
+                refused += 1;
+                if (!is_turn || refused % BARREN_RUN == 0)
+                    && let Some(floor) = floor(this)
+                    && visit(this, Step::Floor(&floor))?.is_break()
+                {
+                    return Ok(Break(()));
+                }
+            }
+            ascent.end_turn(|last| floor(this).is_some_and(|floor| floor.iter().zip(last).all(|(a, b)| a >= b)))
+        })
+    }
+
+    pub(super) fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+        let mut ascent = Ascent::default();
+        let mut member: Member = self.ints(&recurrence.first)?;
+        loop {
+            ascent.offer(member.clone(), self, visit)?;
+            if ascent.end_turn(|_| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member))?.is_break() {
+                return Ok(Break(()));
+            }
+            self.step()?;
+            self.set_all(&recurrence.slots, &member);
+            member = self.ints(&recurrence.step)?;
+        }
+    }
+}
+
+fn check_increase(previous: &[Int], next: &[Int]) -> Result<()> {
+    match previous.iter().zip(next).find(|(previous, next)| next <= previous) {
+        None => Ok(()),
+        Some((previous, next)) => {
+            Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
+                .help("start the set later, or give its source an end, as in {... for k in 0..n}"))
+        }
+    }
+}
