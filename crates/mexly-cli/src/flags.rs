@@ -7,7 +7,7 @@ use std::time::Duration;
 use mexly::{Context, Game, Result, Settings};
 use mexly_run::games::open_game;
 
-use crate::{interrupt, progress};
+use crate::{interrupt, memory, progress};
 
 const MOST_THREADS: u64 = 1024;
 
@@ -64,6 +64,8 @@ impl Limits {
         if let Some(limit) = self.memory_limit {
             context = context.with_memory_limit(limit);
         }
+        let gauge = memory::Resident::within(context.memory_limit());
+        context = context.with_memory_gauge(Some(Arc::new(gauge)));
         if io::stderr().is_terminal() { context.with_progress(Arc::new(progress::Bar)) } else { context }
     }
 }

@@ -4,6 +4,7 @@ mod checkpoint;
 mod commands;
 mod flags;
 mod interrupt;
+mod memory;
 mod output;
 mod progress;
 

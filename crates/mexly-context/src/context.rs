@@ -11,6 +11,12 @@ pub trait Progress: Send + Sync {
     fn update(&self, task: &str, done: u64, total: Option<u64>);
 }
 
+/// Measures the memory that is really in use. It is asked from any thread and often, so it throttles its own readings.
+pub trait MemoryGauge: Send + Sync {
+    /// Fails while too much is in use.
+    fn check(&self) -> Result<()>;
+}
+
 /// A ceiling on the vector instructions that kernels may choose.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum VectorWidth {
@@ -25,6 +31,7 @@ pub struct Context {
     /// When time runs out, and the limit that set that moment.
     deadline: Option<(Instant, Duration)>,
     memory_limit: u64,
+    gauge: Option<Arc<dyn MemoryGauge>>,
     threads: Option<usize>,
     vector_width: VectorWidth,
     patient: bool,
@@ -40,6 +47,7 @@ impl Default for Context {
         Self {
             deadline: None,
             memory_limit: 4_000_000_000,
+            gauge: None,
             threads: None,
             vector_width: VectorWidth::Avx512,
             patient: false,
@@ -61,6 +69,11 @@ impl Context {
 
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = bytes;
+        self
+    }
+
+    pub fn with_memory_gauge(mut self, gauge: Option<Arc<dyn MemoryGauge>>) -> Self {
+        self.gauge = gauge;
         self
     }
 
@@ -86,9 +99,9 @@ impl Context {
         self
     }
 
-    /// Neither time nor cancellation stops it: for steps that are worth nothing when half done.
+    /// Nothing stops it once it has begun: for steps that are worth nothing when half done.
     pub fn uninterrupted(mut self) -> Self {
-        (self.deadline, self.cancelled) = (None, Arc::default());
+        (self.deadline, self.gauge, self.cancelled) = (None, None, Arc::default());
         self
     }
 
@@ -129,12 +142,12 @@ impl Context {
         self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
     }
 
-    /// Fails once the work is cancelled or out of time. Inner loops use a [`Ticker`] instead.
+    /// Fails once the work is cancelled, or out of time or memory. Inner loops use a [`Ticker`] instead.
     pub fn check(&self) -> Result<()> {
         let cause = match self.deadline {
             _ if self.cancelled.load(Ordering::Relaxed) => Cause::Cancelled,
             Some((end, limit)) if Instant::now() >= end => Cause::Time(limit),
-            _ => return Ok(()),
+            _ => return self.gauge.as_ref().map_or(Ok(()), |gauge| gauge.check()),
         };
         match self.grace.as_deref() {
             Some((grace, since)) if since.get_or_init(Instant::now).elapsed() < *grace => Ok(()),

@@ -8,7 +8,7 @@ pub mod saved;
 mod words;
 
 pub use checkpoint::Checkpoint;
-pub use context::{Context, Progress, Ticker, VectorWidth};
+pub use context::{Context, MemoryGauge, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use player::{ByPlayer, Player};
 pub use words::{byte_size, closest, latex_name};

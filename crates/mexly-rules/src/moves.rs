@@ -126,6 +126,14 @@ impl Rules {
         value.map(Some).map_err(|error| error.at(coordinate.span).in_text(&self.origin, &self.statement.text))
     }
 
+    /// Whether that coordinate is at its default, as far as a few steps can tell.
+    pub(crate) fn is_plainly_default(&self, index: usize, position: &[Int]) -> bool {
+        let (seen, context) = (self.as_seen(position), Context::default());
+        let mut evaluator = Evaluator::new(self, &seen, &context).within_steps(4096);
+        let default = self.coordinates[index].default.as_ref().and_then(|default| evaluator.int(default).ok());
+        default.as_ref() == Some(&position[index])
+    }
+
     fn test(&self, condition: &Cond, span: Span, position: &[Int], context: &Context) -> Result<bool> {
         Evaluator::new(self, position, context).holds(condition).map_err(|error| self.blame(error, span, position))
     }

@@ -41,10 +41,15 @@ impl Trend {
             }
             Expr::Binary(Operator::Power, base, exponent) if !moves(base) => {
                 let excess = Expr::binary(Operator::Subtract, (**base).clone(), Int::ONE.into());
-                let mut trend = Self::growing([&**exponent], slots)?.times(&at_least_zero(excess.clone()));
-                // The powers of a base below 1 follow no trend, so this one then never settles.
-                trend.settles.push(excess);
-                Some(trend)
+                let trend = Self::growing([&**exponent], slots)?.times(&at_least_zero(excess.clone()));
+                // The powers of a base below 1 follow no trend, so they count as a term that rises and one that falls.
+                let shortfall = at_least_zero(Expr::binary(Operator::Subtract, Int::ONE.into(), (**base).clone()));
+                let erratic = Self { rates: vec![(None, shortfall)], settles: Vec::new() };
+                Some(if excess.constant().is_some_and(|excess| !is_negative(excess)) {
+                    trend
+                } else {
+                    trend.plus(erratic.clone()).plus(erratic.negated())
+                })
             }
             Expr::Binary(Operator::Power, base, exponent) => {
                 let mut trend = Self::growing([&**base, &**exponent], slots)?;

@@ -90,6 +90,7 @@ fn options_follow_the_rules() {
         ("game g(n) # a\u{c}\nmove (n − k) for k ∈ 1… if k ⩽ 4 ∧ ¬(k ⊕ 1 == 0)", "9", "5 | 6 | 7"),
         ("game g(n); move (n - k) for k in {10 - 3, 2^3-1}", "9", "2"),
         ("game g(n); move (n - a**a) for a in 1..", "30", "3 | 26 | 29"),
+        ("game g(x, y); move (x - 2*k - (y - 2)**k, y) for k in 1..", "7 1", "2 1 | 6 1"),
         ("game g(n); def tri(j) = j*(j + 1)/2; move (n - tri(tri(k))) for k in 1..", "7", "1 | 6"),
         ("game g(x, y); set v = {(1, 2), (3, 1)}; move (x - a, y - b) for (a, b) in v", "3 3", "0 2 | 2 1"),
         (
@@ -312,7 +313,7 @@ fn endless_sets_that_rise_are_listed() {
     }
     for (set, expected) in [
         ("{s from 2 then s*s}", "84 | 96 | 98"),
-        ("{s from 30 then 3*s/2}", "33 | 55 | 70"),
+        ("{s from 30 then 3*s/2}", "0 | 33 | 55 | 70"),
         ("{s from 77 then s + sum(digits(s))}", "9 | 23"),
         ("{s from n/4 then (s + 1 if s % 2 == 1 else 2*s)}", "48 | 74 | 75"),
         ("{f for (f, i) in {(f, i) from (1, 2) then (f*i, i + 1)}}", "76 | 94 | 98 | 99"),

@@ -69,7 +69,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    // No game's row may depend on the memory that the others hold.
+    let context = Limits { time_limit: None, ..args.limits.clone() }.context().with_memory_gauge(None);
     let ask = match (args.solve, args.to) {
         (Some(position), _) => Ask::Solve { position },
         (_, Some(to)) => Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction },

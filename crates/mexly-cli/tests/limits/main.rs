@@ -13,7 +13,7 @@ use fastrand::Rng;
 
 const LIMIT_MB: u64 = 50;
 /// Beside the limit, the program has its own code, stacks and buffers.
-const MOST_MB: u64 = LIMIT_MB + 35;
+const MOST_MB: u64 = LIMIT_MB + 45;
 /// In hundredths of a second: when work should stop, and how long it may take to do so in an unoptimised build.
 const STOP_AFTER: u64 = 20;
 const MOST_TIME: u64 = STOP_AFTER + 250;
@@ -106,6 +106,8 @@ fn each_kind_of_large_work_is_stopped() {
     for line in [
         "solve 'game g(n); move (n - k) for k in {2^i for i in 0..n}' 1000000",
         "solve 'game g(n); move (n - k) for k in {k^3 for k in 1..4000000}' 10",
+        "solve 'game g(n); move (n - k) for k in {i*j for i in 1..10^5, j in 1..10^5 + n}' 3",
+        "solve 'game g(n); move (a) + (n - k - a) for k in {-10^12, 2}, a in 0..n - k' 3000",
         "solve 'game g(x, y); move (x - k, y + k) for k in -10^12..' 3 3",
         "solve 'game g(n); set s = {fib(4000000 + k) % 7 for k in 1..100000}; move (n - 1)' 3",
         "solve 'game g(n); move (n - 1) if gcd(3^2000000 + n, 5^1400000 + 1) > 0' 1",

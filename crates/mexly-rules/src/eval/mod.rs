@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::sets::{Step, merged};
 use crate::limits::{MOST_STEPS, check_members};
-use crate::{Cond, Expr, Fold, Real, Row, Rules};
+use crate::{Cond, Expr, Fold, Loop, Real, Row, Rules};
 
 /// Work on a number of this many binary digits, or on a row of this many heaps, is slow beside a look at the clock.
 const SLOW_SIZE: usize = 1024;
@@ -26,8 +26,11 @@ pub struct Evaluator<'a> {
     numbers: SmallVec<[Int; 8]>,
     rows: Vec<Vec<Int>>,
     ticker: Ticker<'a>,
-    /// The bytes in the lists that are being built or walked.
+    most_steps: u64,
+    /// The bytes in the lists that are in use.
     held: usize,
+    /// The bytes in the lists that loops are filling. These outlive the lists that the loops walk.
+    gathered: usize,
 }
 
 impl<'a> Evaluator<'a> {
@@ -43,8 +46,14 @@ impl<'a> Evaluator<'a> {
             numbers: SmallVec::new(),
             rows: Vec::new(),
             ticker: context.ticker(),
+            most_steps: MOST_STEPS,
             held: 0,
+            gathered: 0,
         }
+    }
+
+    pub(crate) fn within_steps(self, most_steps: u64) -> Self {
+        Self { most_steps, ..self }
     }
 
     /// Gives a loop variable its value. One that was given none is 0.
@@ -56,8 +65,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn step(&mut self) -> Result<()> {
-        if self.ticker.steps() >= MOST_STEPS {
-            return Err(Error::too_large(format!("the rules take more than {MOST_STEPS} steps at one position")));
+        if self.ticker.steps() >= self.most_steps {
+            return Err(Error::too_large(format!(
+                "the rules take more than {} steps at one position",
+                self.most_steps
+            )));
         }
         self.ticker.tick()
     }
@@ -71,7 +83,7 @@ impl<'a> Evaluator<'a> {
     fn hold(&mut self, bytes: usize) -> Result<()> {
         self.held += bytes;
         // Half of the memory is left to whoever asked.
-        self.ticker.context().check_memory(2 * self.held as u128)
+        self.ticker.context().check_memory(2 * (self.held + self.gathered) as u128)
     }
 
     /// Runs `work`, which drops the lists that it builds.
@@ -80,6 +92,19 @@ impl<'a> Evaluator<'a> {
         let result = work(self);
         self.held = outer;
         result
+    }
+
+    /// Lists an item for each turn of the loops.
+    fn gather<T>(&mut self, loops: &[Loop], filter: &Cond, item: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let (mut items, outer) = (Vec::new(), self.gathered);
+        let result = self.for_each_turn(loops, filter, &mut |this| {
+            let before = this.held;
+            items.push(item(this)?);
+            this.gathered += std::mem::replace(&mut this.held, before) - before;
+            check_members(items.len())
+        });
+        self.held += std::mem::replace(&mut self.gathered, outer) - outer;
+        result.map(|()| items)
     }
 
     /// A number that goes into a list.
@@ -166,14 +191,7 @@ impl<'a> Evaluator<'a> {
                 self.hold(heaps.iter().map(bytes_of).sum()).map(|()| heaps)?
             }
             Row::Listed(heaps) => heaps.iter().map(|heap| self.held_int(heap)).collect::<Result<_>>()?,
-            Row::Computed { element, loops, filter } => {
-                let mut heaps = Vec::new();
-                self.for_each_turn(loops, filter, &mut |this| {
-                    heaps.push(this.held_int(element)?);
-                    check_members(heaps.len())
-                })?;
-                heaps
-            }
+            Row::Computed { element, loops, filter } => self.gather(loops, filter, |this| this.held_int(element))?,
             Row::Adjusted { row, index, amount } => {
                 let mut heaps = self.row(row)?;
                 let at = offset(&self.int(index)?, heaps.len())?;

@@ -10,7 +10,6 @@ use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::arithmetic::of_negative;
-use crate::limits::check_members;
 use crate::walk::are_constant;
 use crate::{Cond, Expr, Loop, Range, Row, Set, Source};
 
@@ -158,11 +157,7 @@ impl<'a> Evaluator<'a> {
             }
             Set::Computed(computed) if set.is_endless() => self.endless(computed, visit),
             Set::Computed(computed) => {
-                let mut members = Vec::new();
-                self.for_each_turn(&computed.loops, &computed.filter, &mut |this| {
-                    members.push(this.held(&computed.member)?);
-                    check_members(members.len())
-                })?;
+                let members = self.gather(&computed.loops, &computed.filter, |this| this.held(&computed.member))?;
                 self.in_order(members, visit)
             }
             Set::Recurrence(recurrence) => self.recurrence(recurrence, visit),

@@ -1,6 +1,5 @@
 //! Prints positions so that they can be pasted back.
 
-use mexly_context::Context;
 use mexly_numbers::Int;
 
 use crate::{Part, Rules, Sum};
@@ -27,12 +26,9 @@ fn component(rules: &Rules, position: &[Int]) -> String {
             }
         }
         let Some((coordinate, value)) = rules.coordinates.get(index).zip(position.get(index)) else { continue };
-        let is_default = || {
-            rules.default_at(index, position, &Context::default()).is_ok_and(|default| default.as_ref() == Some(value))
-        };
         if coordinate.default.is_none() {
             bare.push(value.to_string());
-        } else if !has_bare || !is_default() {
+        } else if !has_bare || !rules.is_plainly_default(index, position) {
             named.push(format!("{}={value}", coordinate.name));
         }
     }

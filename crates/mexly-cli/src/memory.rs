@@ -1,0 +1,46 @@
+//! Measures the process against `--memory-limit`. Each method counts its own tables in advance, but only a measurement
+//! sees them all together, with whatever they overlook.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use mexly::{Cause, Error, MemoryGauge, Result};
+
+/// The program's code, stacks and buffers come on top of the limit.
+const OVERHEAD: u64 = 20_000_000;
+
+/// When the first gauge was made, and the memory that was in use then.
+static START: LazyLock<(Instant, u64)> = LazyLock::new(|| (Instant::now(), resident_bytes()));
+
+pub struct Resident {
+    limit: u64,
+    /// The last millisecond in which the process was seen to fit. A reading takes some microseconds.
+    fitted_at: AtomicU64,
+}
+
+impl Resident {
+    pub fn within(limit: u64) -> Self {
+        LazyLock::force(&START);
+        Self { limit, fitted_at: AtomicU64::new(0) }
+    }
+}
+
+impl MemoryGauge for Resident {
+    fn check(&self) -> Result<()> {
+        let (start, bytes_at_start) = *START;
+        let now = start.elapsed().as_millis() as u64;
+        if self.fitted_at.load(Ordering::Relaxed) < now {
+            let gained = resident_bytes().saturating_sub(bytes_at_start);
+            if gained.saturating_sub(OVERHEAD) > self.limit {
+                return Err(Error::limit(Cause::Memory { needed: gained.into(), limit: self.limit }));
+            }
+            self.fitted_at.store(now, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+}
+
+fn resident_bytes() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
