@@ -42,7 +42,8 @@ impl MoveRule {
     /// Whether such a turn comes, at this position and these turns of the outer loops.
     pub(crate) fn gets_spent(&self, depth: usize, evaluator: &mut Evaluator<'_>) -> bool {
         let turn = |bits: usize| vec![Int::ONE << bits; self.loops[depth].slots.len()];
-        let distances = (0..64).chain((6..20).map(|power| 1 << power));
+        let most_bits = 1024 + 4 * evaluator.position_bits();
+        let distances = (0..64).chain((6..20).map(|power| 1 << power).take_while(|&bits| bits <= most_bits));
         distances.map(turn).any(|turn| self.is_spent_from(depth, &turn, evaluator))
     }
 }

@@ -297,7 +297,7 @@ fn cutoffs_lose_no_move() {
 /// Each is listed as a set and as the amount of a move, and compared with a finite set that is long enough.
 #[test]
 fn endless_sets_that_rise_are_listed() {
-    let members = "floor(k*phi) + k; k**k; 3^k - 2^k; 2^(2*k) - 2^k; 2^k - k; k*k - k + 1; (3*k*k - k)/2; 3*k + k % 2; \
+    let members = "floor(k*phi) + k; k**k; 3^k - 2^k; 2^(2*k) - 2^k; 2^k - k; 2^(k + 4) - (k + 4)^2; k*k - k + 1; (3*k*k - k)/2; 3*k + k % 2; \
         sum(j*j for j in 1..k); k + isqrt(k); (1 if k == 1 else k*k); floor(k*sqrt(2)) + floor(k*sqrt(3)); \
         floor(phi**(2*k)); (k^4 - k^2)/12 + 1; 2^(k - 1)*(2^k - 1); 4*k + (-1)**k; k*bit_length(k); fib(k + 2) - 1; \
         2*k + count(bitand(k, 2^i) > 0 for i in 0..bit_length(k)) % 2; floor(k*sqrt(k)); (10^k - 1)/9; 2*k - k/3; \

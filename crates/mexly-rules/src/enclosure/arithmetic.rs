@@ -102,10 +102,12 @@ impl Encloser<'_, '_> {
 
     /// `base^t` for an offset `t`, as the sum of `j^t - (j - 1)^t` over `j` up to the base.
     fn exponential(&mut self, base: Int, offset: u32) -> Option<Enclosure> {
-        let linear =
-            Enclosure::from(Unknown::Offset(offset)).times(&(&base - Int::ONE).into())?.plus(Int::ONE.into())?;
+        let t = Enclosure::from(Unknown::Offset(offset));
+        let pairs = t.times(&t)?.minus(t.clone())?.over(&2.into())?;
+        let linear = t.times(&(&base - Int::ONE).into())?.plus(Int::ONE.into())?;
+        let start = if base.is_one() { linear } else { linear.plus(pairs)? };
         let mut shared = (2..=SMALL).take_while(|&small| Int::from(small) <= base);
-        let power = shared.try_fold(linear, |power, base| power.plus(Unknown::Surplus { offset, base }.into()))?;
+        let power = shared.try_fold(start, |power, base| power.plus(Unknown::Surplus { offset, base }.into()))?;
         if base > Int::from(SMALL) { self.at_least(power) } else { Some(power) }
     }
 }

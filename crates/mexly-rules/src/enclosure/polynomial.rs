@@ -16,7 +16,8 @@ pub(super) enum Unknown {
     Offset(u32),
     /// How far a term lies above a lower bound.
     Slack(u32),
-    /// `base^t - (base - 1)^t - t`, where `t` is that offset. Powers share these, so that they can cancel.
+    /// `base^t - (base - 1)^t - t`, where `t` is that offset; for base 2, less `t*(t - 1)/2` too. Powers share these, so
+    /// that they can cancel.
     Surplus { offset: u32, base: u8 },
     /// With `s` for that offset times the factor: `fib(s + 1) - 1`, or if `is_later` then `fib(s + 2) - 1 - s`.
     FibSurplus { offset: u32, factor: u8, is_later: bool },

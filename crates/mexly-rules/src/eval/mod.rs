@@ -56,6 +56,10 @@ impl<'a> Evaluator<'a> {
         Self { most_steps, ..self }
     }
 
+    pub(crate) fn position_bits(&self) -> usize {
+        self.position.iter().map(bit_length).sum()
+    }
+
     /// Gives a loop variable its value. One that was given none is 0.
     pub fn set(&mut self, slot: usize, value: Int) {
         if slot >= self.numbers.len() {
