@@ -123,7 +123,7 @@ class Game:
         limits: Limits = DEFAULT_LIMITS,
     ) -> Picture:
         """A picture of that table."""
-        return Picture(*self._native.plot(_cells(to, fixed, outcomes), limits))
+        return Picture(*self._native.plot(_cells(to, fixed, outcomes), limits), self._arguments[0])
 
     def analyze(
         self,

@@ -39,8 +39,9 @@ def sweep(
     >>> rows = sweep("subtraction:{a},{b}", {"a": range(1, 9), "b": "a+1..8"})
 
     Returns one row for each game, in order. `limits` are each game's own. With `output`, rows are
-    appended to that file as they come, and those already in it are not computed again. With
-    `client`, a `distributed.Client`, the games run on its workers.
+    appended to that file as they come, and those already in it are not computed again, unless
+    they fell short under lower limits. With `client`, a `distributed.Client`, the games run on
+    its workers.
     """
     ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about)}
     if solve is not None:
@@ -86,7 +87,7 @@ def sweep(
                 keep(line)
     finally:
         if results:
-            results.close()
+            results.close(plan)
     return [rows[member] for member in members]
 
 

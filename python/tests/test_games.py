@@ -123,3 +123,15 @@ def test_the_command_is_installed():
     done = subprocess.run([command, "analyze", "subtraction:1,4", "--claim", "n % 5 == 0"], capture_output=True)
     assert done.returncode == 1
     assert b"counterexample is 2" in done.stdout
+
+
+def test_a_picture_replaces_neither_its_rules_nor_a_protected_file(tmp_path):
+    rules, link, protected = (tmp_path / name for name in ("g.game", "link.svg", "kept.svg"))
+    rules.write_text("game g(n); move (n - 1)")
+    link.symlink_to(rules)
+    protected.touch(0o444)
+    picture = Game(rules).plot(3)
+    for path, reason in ((link, "would replace the rules"), (protected, "write-protected")):
+        with pytest.raises(mexly.InputError, match=reason):
+            picture.save(path)
+    assert (rules.read_text(), protected.read_text()) == ("game g(n); move (n - 1)", "")

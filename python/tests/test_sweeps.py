@@ -41,6 +41,14 @@ def test_python_and_the_command_share_a_file(tmp_path):
         mexly.sweep(TRIPLES, triples(6), output=path, misere=True)
 
 
+def test_rows_that_ran_out_of_time_are_tried_again(tmp_path):
+    path = tmp_path / "rows.jsonl"
+    question = {"game": "wythoff", "ranges": {"a": [1, 2]}, "summary_to": 300}
+    assert all(row["error"] for row in mexly.sweep(**question, output=path, limits=mexly.Limits(time=1e-9)))
+    assert mexly.sweep(**question, output=path) == mexly.sweep(**question)
+    assert [json.loads(line)["error"] for line in path.read_text().splitlines()] == [None, None]
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_serial_rows(tmp_path):
     path = tmp_path / "rows.jsonl"
     serial = mexly.sweep(TRIPLES, triples(28))

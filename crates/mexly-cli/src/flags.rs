@@ -1,15 +1,20 @@
 //! The flags that many commands share.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mexly::{Context, Game, Result, Settings};
+use mexly::rules::parse_number;
+use mexly::{Context, Game, Int, Result, Settings};
 use mexly_run::games::open_game;
 
 use crate::{interrupt, progress};
 
 const MOST_THREADS: u64 = 1024;
+/// Flags are read before the time limit is known.
+const LONGEST_READING: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct GameFlags {
@@ -29,7 +34,7 @@ pub struct GameFlags {
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
     /// Threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_THREADS))]
+    #[arg(long, value_name = "N", value_parser = count(1..=MOST_THREADS))]
     pub threads: Option<u64>,
 
     /// Stop after this long. Open-ended searches and proofs then use all of it
@@ -68,10 +73,24 @@ impl Limits {
     }
 }
 
+/// Reads a whole number in every spelling that `--to` takes, such as 10^3, 1e3 or 1_000.
+pub fn count<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: TryFrom<Int> + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let context = Context::default().with_time_limit(LONGEST_READING);
+        let number = parse_number(text.trim(), "", &context).ok().and_then(|number| T::try_from(number).ok());
+        let wanted = || format!("give a whole number from {} to {}", range.start(), range.end());
+        number.filter(|number| range.contains(number)).ok_or_else(wanted)
+    }
+}
+
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds =
-        text.trim().trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
+    let text = text.trim().trim_end_matches('s');
+    let decimal = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    decimal
+        .or_else(|| count(0..=u64::MAX)(text).ok().map(Duration::from_secs))
         .filter(|limit| !limit.is_zero())
         .ok_or_else(|| "give a positive number of seconds, such as 30 or 0.5".to_owned())
 }
@@ -79,6 +98,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 fn size(text: &str) -> Result<u64, String> {
     parse_size::parse_size(text)
         .ok()
+        .or_else(|| count(0..=u64::MAX)(text).ok())
         .filter(|&bytes| bytes > 0)
         .ok_or_else(|| "give a size such as 500MB, 8G or 2GiB".to_owned())
 }

@@ -9,6 +9,7 @@ mod progress;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::Ordering;
 
 use clap::Parser;
 use mexly::{Cause, Error};
@@ -60,6 +61,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn report(error: Error) -> Status {
+    let is_stopping = mexly_run::stop::flag().load(Ordering::Relaxed);
+    // A pipe that was given up on, or whose reader got the same signal, is not the cause.
+    let error = if is_stopping && matches!(error, Error::Io(_)) { Error::limit(Cause::Cancelled) } else { error };
     let (label, status) = match &error {
         // The reader has seen enough, as with `| head`.
         Error::Io(failure) if failure.1.kind() == ErrorKind::BrokenPipe => return Status::Answered,

@@ -1,16 +1,17 @@
 //! Standard output, buffered, and never mixed with a progress bar.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use mexly::{Error, Result};
+use mexly_run::output::Stream;
 
 use crate::progress;
 
 pub struct Output(BufWriter<Screen>);
 
 struct Screen {
-    stdout: Stdout,
+    stdout: Stream,
     is_terminal: bool,
 }
 
@@ -18,11 +19,17 @@ pub fn failure(error: io::Error) -> Error {
     Error::io("write the output", error)
 }
 
+/// A remark on standard error. With the terminal gone there is nobody left to tell.
+pub fn note(text: impl Display) {
+    progress::clear();
+    writeln!(io::stderr(), "{text}").ok();
+}
+
 impl Output {
     pub fn new() -> Self {
         Self(BufWriter::with_capacity(
             1 << 16,
-            Screen { stdout: io::stdout(), is_terminal: io::stdout().is_terminal() },
+            Screen { stdout: Stream::new(io::stdout()), is_terminal: io::stdout().is_terminal() },
         ))
     }
 

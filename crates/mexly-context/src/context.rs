@@ -1,6 +1,6 @@
 //! The one value through which limits, progress and cancellation reach a computation.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,8 @@ pub struct Context {
     /// When time runs out, and the limit that set that moment.
     deadline: Option<(Instant, Duration)>,
     memory_limit: u64,
+    /// See [`Context::with_memory_share`].
+    memory_share: Option<(u64, Arc<AtomicU64>)>,
     threads: Option<usize>,
     vector_width: VectorWidth,
     patient: bool,
@@ -40,6 +42,7 @@ impl Default for Context {
         Self {
             deadline: None,
             memory_limit: 4_000_000_000,
+            memory_share: None,
             threads: None,
             vector_width: VectorWidth::Avx512,
             patient: false,
@@ -61,6 +64,12 @@ impl Context {
 
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {
         self.memory_limit = bytes;
+        self
+    }
+
+    /// Work that would pass `bytes`, though not its limit, is cancelled, and leaves what it needs in `wanted`.
+    pub fn with_memory_share(mut self, bytes: u64, wanted: Arc<AtomicU64>) -> Self {
+        self.memory_share = Some((bytes, wanted));
         self
     }
 
@@ -146,6 +155,10 @@ impl Context {
     pub fn check_memory(&self, bytes: u128) -> Result<()> {
         if bytes > u128::from(self.memory_limit) {
             return Err(Error::limit(Cause::Memory { needed: bytes, limit: self.memory_limit }));
+        }
+        if let Some((_, wanted)) = self.memory_share.as_ref().filter(|(share, _)| bytes > u128::from(*share)) {
+            wanted.fetch_max(bytes as u64, Ordering::Relaxed);
+            return Err(Error::limit(Cause::Cancelled));
         }
         Ok(())
     }

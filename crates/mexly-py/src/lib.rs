@@ -8,12 +8,21 @@ mod sweep;
 mod values;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
+use mexly_run::output::Files;
 use pyo3::prelude::*;
 
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| mexly_cli::run(arguments))
+}
+
+#[pyfunction]
+fn save_picture(py: Python<'_>, path: PathBuf, contents: &[u8], game: &str) -> PyResult<()> {
+    let mut files = Files::default();
+    files.game(game);
+    py.detach(|| files.output("picture", &path)?.write_bytes(contents)).map_err(running::exception)
 }
 
 #[pymodule]
@@ -27,5 +36,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(game::check, module)?)?;
     module.add_function(wrap_pyfunction!(values::calculate, module)?)?;
     module.add_function(wrap_pyfunction!(values::draw_value, module)?)?;
+    module.add_function(wrap_pyfunction!(save_picture, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

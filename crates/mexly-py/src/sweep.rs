@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use mexly::sweep::{self, Definition, Member, Row, Shard};
-use mexly_run::sweep::Format;
+use mexly_run::sweep::{Format, share_memory};
 use pyo3::prelude::*;
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ pub struct Sweep(sweep::Sweep);
 #[pyclass(frozen, module = "mexly._native")]
 pub struct Results {
     file: Mutex<Option<mexly_run::sweep::Results>>,
-    /// The rows that it held when it was opened.
+    /// The rows that it held when it was opened, but for those that this run may improve on.
     #[pyo3(get)]
     earlier: Vec<String>,
 }
@@ -34,12 +34,12 @@ fn text(row: Row) -> String {
 impl Sweep {
     /// Completes a definition with each game's limits and with the text of its rules file.
     #[staticmethod]
-    fn define(definition: &str, limits: Limits) -> PyResult<String> {
-        let context = limits.context();
-        let memory_limit = limits.memory().unwrap_or(context.memory_limit() / context.threads() as u64);
+    fn define(py: Python<'_>, definition: &str, limits: Limits) -> PyResult<String> {
+        let (_, memory_limit) = share_memory(limits.context(), limits.memory());
         let definition = serde_json::from_str(definition).map_err(invalid)?;
-        let sweep = mexly_run::sweep::open(Definition { time_limit: limits.time(), memory_limit, ..definition });
-        serde_json::to_string(sweep.map_err(exception)?.definition()).map_err(invalid)
+        let definition = Definition { time_limit: limits.time(), memory_limit, ..definition };
+        let sweep = run(py, Limits::default(), |context| mexly_run::sweep::open(definition, context))?;
+        serde_json::to_string(sweep.definition()).map_err(invalid)
     }
 
     #[new]
@@ -63,8 +63,9 @@ impl Sweep {
     ) -> PyResult<Vec<String>> {
         let members: Vec<Member> = members.into_iter().map(Member::from).collect();
         run(py, limits.without_time(), |context| {
+            let (context, _) = share_memory(context.clone(), limits.memory());
             let mut rows = Vec::new();
-            mexly_run::sweep::run(&self.0, &members, Format::Json, context, &mut |lines| {
+            mexly_run::sweep::run(&self.0, &members, Format::Json, &context, &mut |lines| {
                 results.map(|results| results.add(lines)).transpose()?;
                 rows.extend(String::from_utf8_lossy(lines).lines().map(str::to_owned));
                 Ok(())
@@ -86,17 +87,19 @@ impl Results {
             return Err(invalid("from Python a sweep is saved as JSON lines; name a file such as rows.jsonl"));
         }
         let mut earlier = Vec::new();
-        let file =
-            py.detach(|| mexly_run::sweep::Results::open(&path, None, &sweep.0, &mut |row| earlier.push(text(row))));
-        Ok(Self { file: Mutex::new(Some(file.map_err(exception)?)), earlier })
+        let file = run(py, Limits::default(), |context| {
+            mexly_run::sweep::Results::open(&path, None, &sweep.0, context, &mut |row| earlier.push(text(row)))
+        })?;
+        Ok(Self { file: Mutex::new(Some(file)), earlier })
     }
 
     fn append(&self, row: &str) -> PyResult<()> {
         self.add(&Format::Json.line(&serde_json::from_str(row).map_err(invalid)?)).map_err(exception)
     }
 
-    fn close(&self) {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner).take();
+    fn close(&self, py: Python<'_>, sweep: &Sweep) -> PyResult<()> {
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner).take();
+        py.detach(|| file.map_or(Ok(()), |file| file.close(&sweep.0))).map_err(exception)
     }
 }
 

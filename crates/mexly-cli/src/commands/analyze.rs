@@ -1,18 +1,17 @@
 //! `mexly analyze`: find a game's pattern and prove it, or settle the user's own claim.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use mexly::analyze::{self, About, Analysis, Claim, Request};
 use mexly::catalog::n_heap::{Scope, analyze_layers};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
-use mexly_run::files::{resolve, write_atomically};
+use mexly_run::output::{Destination, Files};
 
+use crate::Status;
 use crate::checkpoint::CheckpointArgs;
-use crate::flags::{GameFlags, Limits};
-use crate::output::Output;
-use crate::{Status, progress};
+use crate::flags::{GameFlags, Limits, count};
+use crate::output::{Output, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,12 +38,12 @@ pub struct Args {
     walnut: Option<PathBuf>,
 
     /// Prove Fraenkel's conjectures for N-heap Wythoff, with the fixed heaps up to M
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", value_parser = count(0..=u32::MAX))]
     #[arg(conflicts_with_all = ["claim", "value", "restriction", "values", "walnut", "latex", "explain"])]
     layers: Option<u32>,
 
     /// The number of heaps, for --layers
-    #[arg(long, value_name = "N", default_value_t = 3, requires = "layers")]
+    #[arg(long, value_name = "N", default_value_t = 3, requires = "layers", value_parser = count(0..=usize::MAX))]
     heaps: usize,
 
     /// Print JSON
@@ -93,52 +92,41 @@ impl QuestionFlags {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    let context = args.checkpoint.attach(args.limits.context())?;
+    let mut files = Files::default();
+    files.game(&args.game.game);
+    let context = args.checkpoint.attach(args.limits.context(), &mut files)?;
+    let proof_file = args.certificate.as_ref().map(|path| files.output("certificate", path)).transpose()?;
+    let walnut = args.walnut.as_ref().map(|path| walnut_folder(path, &mut files)).transpose()?;
     // Whoever asks for a checkpoint means the search to be long.
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
-    if let Some(path) = &args.certificate {
-        check_destination(path, &args)?;
-    }
     if let Some(largest) = args.layers {
-        return layers(&args, &game, largest, &context, out);
+        return layers(&args, &game, largest, proof_file, &context, out);
     }
     let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
     // The time limit was for the search. What it found is reported in full.
     let context = Limits { time_limit: None, ..args.limits.clone() }.context();
     // The files come first, so that a reader who closes the output early does not lose them.
-    let saved =
-        save_certificate(&args, analysis.certificate()).and_then(|()| export(&args, &game, &analysis, &context));
+    let saved = save_certificate(proof_file, analysis.certificate())
+        .and_then(|()| walnut.map_or(Ok(()), |folder| export(&folder, files, &game, &analysis, &context)));
     print(&args, &game, &analysis, &context, out)?;
     saved?;
     Ok(if analysis.status == analyze::Status::Refuted { Status::False } else { Status::Answered })
 }
 
-fn layers(args: &Args, game: &Game, largest: u32, context: &Context, out: &mut Output) -> Result<Status> {
+fn layers(
+    args: &Args,
+    game: &Game,
+    largest: u32,
+    proof_file: Option<Destination>,
+    context: &Context,
+    out: &mut Output,
+) -> Result<Status> {
     let report = analyze_layers(game, Scope { heaps: args.heaps, largest, last_row: None }, context)?;
-    let saved = save_certificate(args, report.certificate());
+    let saved = save_certificate(proof_file, report.certificate());
     out.line(if args.json { report.to_json().to_string() } else { report.to_string() })?;
     saved?;
     report.into_limit().map_or(Ok(Status::Answered), Err)
-}
-
-/// Finds out before the work, not after it, that its result could not be kept or would replace other work.
-fn check_destination(path: &Path, args: &Args) -> Result<()> {
-    let refuse = |fault: &str, help| {
-        Err(Error::input(format!("the certificate cannot be saved as {}: {fault}", path.display())).help(help))
-    };
-    let Some(target) = resolve(path).filter(|target| !target.is_dir()) else {
-        return refuse("that is not a place for a file", "name a file in a folder that exists");
-    };
-    let spec = mexly::Spec::parse(&args.game.game)?;
-    let inputs = [
-        ("the rules file", spec.unknown_name().map(Path::new)),
-        ("the checkpoint", args.checkpoint.checkpoint.as_deref()),
-    ];
-    match inputs.iter().find(|(_, input)| input.and_then(resolve).as_ref() == Some(&target)) {
-        Some((name, _)) => refuse(&format!("it would replace {name}"), "name another file, such as proof.json"),
-        None => Ok(()),
-    }
 }
 
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
@@ -158,33 +146,40 @@ fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: 
     })
 }
 
-fn save_certificate(args: &Args, certificate: Option<&Certificate>) -> Result<()> {
-    let Some(path) = &args.certificate else { return Ok(()) };
-    certificate.map_or_else(|| not_written(path), |certificate| write(path, &certificate.to_json()))
+fn save_certificate(file: Option<Destination>, certificate: Option<&Certificate>) -> Result<()> {
+    let Some(file) = file else { return Ok(()) };
+    certificate.map_or_else(|| not_written(file.name()), |proof| file.write_bytes(proof.to_json().as_bytes()))
 }
 
-fn export(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
-    let Some(folder) = &args.walnut else { return Ok(()) };
-    let Some((pattern, rules)) = analysis.pattern().zip(game.rules()) else { return not_written(folder) };
+/// The names of the files depend on the proof, so those of any earlier export stand in for them.
+fn walnut_folder(path: &Path, files: &mut Files) -> Result<PathBuf> {
+    let folder = files.output_folder("folder for Walnut", path)?;
+    let inside = |folder: PathBuf| std::fs::read_dir(folder).into_iter().flatten().flatten();
+    for entry in inside(folder.clone()).flat_map(|part| inside(part.path())) {
+        if entry.file_name().to_string_lossy().starts_with("mexly") {
+            files.clone().output("file for Walnut", &entry.path())?;
+        }
+    }
+    Ok(folder)
+}
+
+fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
+    let Some((pattern, rules)) = analysis.pattern().zip(game.rules()) else { return not_written(folder.display()) };
     let files = pattern.walnut(rules, context)?.ok_or_else(|| {
         Error::input("Walnut cannot state this proof")
             .help("save it with --certificate FILE, and verify that with `mexly check`")
     })?;
-    files.iter().try_for_each(|(name, text)| {
-        let path = folder.join(name);
+    // No file is written unless all may be.
+    let mut places = Vec::new();
+    for path in files.iter().map(|(name, _)| folder.join(name)) {
         let parent = path.parent().unwrap_or(folder);
         std::fs::create_dir_all(parent).map_err(|error| Error::io(format!("create {}", parent.display()), error))?;
-        write(&path, text)
-    })
+        places.push(used.output("file for Walnut", &path)?);
+    }
+    places.iter().zip(&files).try_for_each(|(place, (_, text))| place.write_bytes(text.as_bytes()))
 }
 
-fn write(path: &Path, text: &str) -> Result<()> {
-    let failed = |error| Error::io(format!("write {}", path.display()), error);
-    write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failed))
-}
-
-fn not_written(path: &Path) -> Result<()> {
-    progress::clear();
-    writeln!(io::stderr(), "note: there is no proof, so {} was not written", path.display()).ok();
+fn not_written(name: impl std::fmt::Display) -> Result<()> {
+    note(format_args!("note: there is no proof, so {name} was not written"));
     Ok(())
 }

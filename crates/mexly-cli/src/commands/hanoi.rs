@@ -7,7 +7,7 @@ use mexly::{Context, Error, Game, Result, Settings};
 use serde_json::{Value, json};
 
 use crate::Status;
-use crate::flags::Limits;
+use crate::flags::{Limits, count};
 use crate::output::{Output, failure};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ pub struct Args {
     puzzle: bool,
 
     /// Print only the first K moves
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = count(0..=usize::MAX))]
     moves: Option<usize>,
 
     /// Whoever completes the tower loses

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use mexly::invent::{Invention, Wanted};
 use mexly::rules::parse_number;
 use mexly::{Context, Error, Result};
-use mexly_run::files::{read_text, write_atomically};
+use mexly_run::files::read_list;
+use mexly_run::output::Files;
 use serde_json::json;
 
 use crate::Status;
 use crate::flags::Limits;
 use crate::output::{Output, failure};
-
-const MOST_LIST_BYTES: u64 = 100_000_000;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("wanted").required(true))]
@@ -30,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     to: Option<String>,
 
-    /// Add no mirror images, even if the file has all its heaps in order
+    /// Take each line as one position: add no mirror images, and suspect no column of numbering the lines
     #[arg(long, conflicts_with = "slope")]
     as_listed: bool,
 
@@ -48,19 +47,24 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.limits.context();
+    let mut files = Files::default();
+    args.p_positions.iter().for_each(|path| files.input("list of P-positions", path));
+    let output = args.output.as_ref().map(|path| files.output("output", path)).transpose()?;
     let invention = wanted(&args, &context)?.invent(&context)?;
-    if let (Invention::Rules { text, .. }, Some(path)) = (&invention, &args.output) {
-        write_atomically(path, |file| file.write_all(text.as_bytes()).map_err(failure))?;
+    if let (Invention::Rules { text, .. }, Some(output)) = (&invention, &output) {
+        output.write_bytes(text.as_bytes())?;
     }
-    match (invention, args.json, &args.output) {
+    match (invention, args.json, &output) {
         (Invention::Rules { text, moves }, true, _) => {
             out.line(json!({"exists": true, "rules": text, "moves": moves.to_string(), "reason": null}))
         }
         (Invention::Impossible { reason }, true, _) => {
             out.line(json!({"exists": false, "rules": null, "moves": null, "reason": reason}))
         }
-        (Invention::Rules { moves, .. }, false, Some(path)) => {
-            out.line(format!("Wrote {}. Moves: {moves}.", path.display()))
+        // Any more would spoil the rules.
+        (Invention::Rules { .. }, false, Some(output)) if output.is_stdout() => Ok(()),
+        (Invention::Rules { moves, .. }, false, Some(output)) => {
+            out.line(format!("Wrote {}. Moves: {moves}.", output.name()))
         }
         (Invention::Rules { text, .. }, false, None) => out.write_all(text.as_bytes()).map_err(failure),
         (Invention::Impossible { reason }, false, _) => out.line(reason),
@@ -72,7 +76,7 @@ fn wanted(args: &Args, context: &Context) -> Result<Wanted> {
     let last = args.to.as_deref().map(|text| largest_heap(text, context)).transpose()?;
     match (&args.p_positions, args.slope.as_deref().zip(last)) {
         (Some(path), _) => {
-            Wanted::from_list(&read_text(path, MOST_LIST_BYTES)?, &path.display().to_string(), last, args.as_listed)
+            Wanted::from_list(&read_list(path, context)?, &path.display().to_string(), last, args.as_listed, context)
         }
         (None, Some((slope, last))) => Wanted::from_slope(slope, last, context),
         (None, None) => Err(Error::input("give --slope X --to N, or --p-positions FILE")),

@@ -62,6 +62,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         Session { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move, json: args.json };
     let is_terminal = io::stdin().is_terminal() && !args.json;
     if is_terminal {
+        interrupt::keep_prompt();
         out.line("Type `help` to see what you can say.")?;
     }
     session.show(opening, out, &args.limits.context())?;

@@ -1,17 +1,17 @@
 //! `mexly plot`: a picture as PNG or SVG.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ArgGroup;
 use mexly::plot::{self, Picture, Request, Sheet, Versus, View};
 use mexly::table::check_settled;
-use mexly::{Context, Error, Game, Result, Spec, eval};
-use mexly_run::files::{check_spared, write_atomically};
+use mexly::{Context, Error, Game, Result, eval};
 use mexly_run::games::open_game;
+use mexly_run::output::Files;
 
 use crate::Status;
-use crate::flags::{GameFlags, Limits};
+use crate::flags::{GameFlags, Limits, count};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub struct Args {
     palace_numbers: bool,
 
     /// Set one heap's sizes in rows of this length, so that a period shows as columns
-    #[arg(long, value_name = "PERIOD")]
+    #[arg(long, value_name = "PERIOD", value_parser = count(0..=u64::MAX))]
     fold: Option<u64>,
 
     /// Show where this second game agrees with the first
@@ -55,6 +55,7 @@ pub struct Args {
 
     /// Move the second game's board this far [default: what lines up two blocking games]
     #[arg(long, value_name = "DX,DY", requires = "versus", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(value_parser = count(i64::MIN..=i64::MAX))]
     shift: Option<Vec<i64>>,
 
     /// Turn the board upside down
@@ -78,7 +79,7 @@ pub struct Args {
     tree: bool,
 
     /// The chart's longer side, in the pixels of a PNG [default: about 1200]
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u16).range(100..=8000))]
+    #[arg(long, value_name = "PIXELS", value_parser = count(100..=8000u16))]
     size: Option<u16>,
 
     /// Leave out the title, as for a figure that will have a caption
@@ -99,11 +100,9 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         Some(extension) if extension == "png" || extension == "svg" => extension == "svg",
         _ => return Err(Error::input(format!("the name {} must end in .png or .svg", path.display()))),
     };
-    for spec in [Some(&args.game.game), args.versus.as_ref()].into_iter().flatten().flat_map(|game| Spec::parse(game)) {
-        check_spared(path, &[("rules", spec.unknown_name().map(Path::new))])?;
-    }
-    // The file is opened first, so that a bad path is found before the work and not after it.
-    let (picture, unknown) = write_atomically(path, |file| {
+    let mut files = Files::default();
+    args.versus.iter().chain([&args.game.game]).for_each(|game| files.game(game));
+    let (picture, unknown) = files.output("picture", path)?.write(|file| {
         let (picture, unknown) = args.draw(&context)?;
         let bytes = if is_svg { picture.to_svg()?.into_bytes() } else { picture.to_png(&context)? };
         file.write_all(&bytes).map_err(|error| Error::io(format!("write {}", path.display()), error))?;

@@ -6,8 +6,11 @@ use mexly::{Cause, Context, Error, Int, Result};
 use serde_json::{Value, json};
 
 use crate::Status;
-use crate::flags::Limits;
+use crate::flags::{Limits, count};
 use crate::output::Output;
+
+/// What a term takes in a JSON tree, beside its digits.
+const BYTES_PER_OBJECT: usize = 600;
 
 /// Prints A(n) and B(n) = A(n) + n, where A(n) is the least number that is neither in T nor an earlier A or B
 #[derive(clap::Args)]
@@ -25,11 +28,12 @@ pub struct Args {
     index: Option<String>,
 
     /// How many terms to print [default: 10, or 1 with --index]
-    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    #[arg(long, value_name = "K", value_parser = count(0..=1_000_000u32))]
     terms: Option<u32>,
 
     /// Instead list the P-positions of N-heap Wythoff that have these fixed heaps, as in 7 or 1,2
     #[arg(long, value_name = "HEAPS", value_delimiter = ',', conflicts_with_all = ["exclude", "n0", "index"])]
+    #[arg(value_parser = count(0..=u32::MAX))]
     layer: Vec<u32>,
 
     /// Print JSON
@@ -48,7 +52,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     }
     let pairs = (1u64..).zip(layer_pairs(&args.layer, count, &context)?);
     let rows = pairs.map(|(index, (x, y))| [index, x, y].map(Int::from));
-    print_table(json!({}), ["index", "x", "y"], rows, args.json, out)
+    print_table(json!({}), ["index", "x", "y"], rows, args.json, out, &context)
 }
 
 fn print_sequence(args: &Args, count: u32, out: &mut Output, context: &Context) -> Result<Status> {
@@ -80,24 +84,37 @@ fn print_sequence(args: &Args, count: u32, out: &mut Output, context: &Context) 
         "redundant": redundant,
     });
     let rows = terms.into_iter().zip(0u32..).map(|(term, step)| [&start + step, term.clone(), term + &start + step]);
-    print_table(fields, ["n", "A", "B"], rows, args.json, out)?;
+    print_table(fields, ["n", "A", "B"], rows, args.json, out, context)?;
     settled.map(|_| Status::Answered)
 }
 
 fn print_table(
     mut fields: Value,
     names: [&str; 3],
-    mut rows: impl Iterator<Item = [Int; 3]>,
+    rows: impl Iterator<Item = [Int; 3]>,
     as_json: bool,
     out: &mut Output,
+    context: &Context,
 ) -> Result<Status> {
-    if as_json {
-        let object = |row: [Int; 3]| Value::from_iter(names.into_iter().zip(row.map(|number| number.to_string())));
-        fields["terms"] = rows.map(object).collect();
-        out.line(fields)?;
-    } else {
+    let mut terms = Vec::new();
+    let mut bytes = 0;
+    if !as_json {
         out.line(names.join(" "))?;
-        rows.try_for_each(|[index, smaller, larger]| out.line(format_args!("{index} {smaller} {larger}")))?;
+    }
+    for row in rows {
+        context.check()?;
+        let row = row.map(|number| number.to_string());
+        if as_json {
+            bytes += BYTES_PER_OBJECT + 3 * row[2].len();
+            context.check_memory(bytes as u128)?;
+            terms.push(Value::from_iter(names.into_iter().zip(row)));
+        } else {
+            out.line(row.join(" "))?;
+        }
+    }
+    if as_json {
+        fields["terms"] = terms.into();
+        out.line(fields)?;
     }
     Ok(Status::Answered)
 }
@@ -115,7 +132,13 @@ fn parse_set(text: &str, context: &Context) -> Result<Vec<u64>> {
     let mut ranges = Vec::new();
     for item in text.trim().trim_matches(['{', '}']).split(',').filter(|item| !item.trim().is_empty()) {
         let (first, last) = item.split_once("..").unwrap_or((item, item));
-        ranges.push((small_number(first, "T", context)?, small_number(last, "T", context)?));
+        let (first, last) = (small_number(first, "T", context)?, small_number(last, "T", context)?);
+        if last < first {
+            return Err(
+                Error::input(format!("the range {item} is empty")).help(format!("did you mean {last}..{first}?"))
+            );
+        }
+        ranges.push((first, last));
     }
     ranges.sort_unstable();
     let mut members: Vec<u64> = Vec::new();

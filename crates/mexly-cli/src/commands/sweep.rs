@@ -1,16 +1,16 @@
 //! `mexly sweep`: one question over a family of games.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use mexly::Result;
 use mexly::sweep::{Ask, Definition, Shard};
-use mexly_run::sweep::{self, Format, Results};
+use mexly_run::sweep::{self, Failures, Format, Results};
 
 use super::analyze::QuestionFlags;
+use crate::Status;
 use crate::flags::{GameFlags, Limits};
-use crate::output::{Output, failure};
-use crate::{Status, progress};
+use crate::output::{Output, failure, note};
 
 const EXAMPLES: &str = "The limits of time and memory are each game's own.
 
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
-    /// Append the rows here, and skip the games that it already holds
+    /// Append the rows here, and skip the games that it holds, unless they fell short under lower limits
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -70,12 +70,13 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    let (context, memory_limit) = sweep::share_memory(context, args.limits.memory_limit);
     let ask = match (args.solve, args.to) {
         (Some(position), _) => Ask::Solve { position },
         (_, Some(to)) => Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction },
         _ => Ask::Analyze(args.question.request()),
     };
-    let sweep = sweep::open(Definition {
+    let definition = Definition {
         game: args.game.game,
         ranges: args.ranges,
         filter: args.filter,
@@ -83,24 +84,27 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         misere: args.game.misere,
         no_theorems: args.game.no_theorems,
         time_limit: args.limits.time_limit,
-        // By default the games that run at once share the usual limit.
-        memory_limit: args.limits.memory_limit.unwrap_or(context.memory_limit() / context.threads() as u64),
+        memory_limit,
         file_text: None,
-    })?;
+        files: Default::default(),
+    };
+    let sweep = sweep::open(definition, &context)?;
     let mut members = sweep.members(args.shard.unwrap_or_default(), &context)?;
     let format = args.format.or(args.json.then_some(Format::Json));
     let total = members.len();
+    let mut earlier = Failures::default();
     let failed = match &args.output {
         Some(path) => {
-            let mut results = Results::open(path, format, &sweep, &mut drop)?;
+            let mut results = Results::open(path, format, &sweep, &context, &mut drop)?;
+            members.iter().for_each(|member| earlier.add(results.failure(member)));
             members.retain(|member| !results.holds(member));
-            let failed = sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines))?;
-            note(format!(
-                "{} games were added to {}, and {} were there already.",
-                members.len(),
-                path.display(),
-                total - members.len()
-            ));
+            let retried = members.iter().filter(|member| results.has_weak_row(member)).count();
+            let failed = sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines));
+            let closed = results.close(&sweep);
+            let failed = failed.and_then(|failed| closed.map(|()| failed))?;
+            let (added, kept) = (members.len() - retried, total - members.len());
+            let again = if retried > 0 { format!(" {retried} were tried again,") } else { String::new() };
+            note(format!("{added} games were added to {},{again} and {kept} were there already.", path.display()));
             failed
         }
         None => {
@@ -110,13 +114,13 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             sweep::run(&sweep, &members, format, &context, &mut print)?
         }
     };
-    if failed > 0 {
-        note(format!("{failed} of {} games failed; the `error` field of their rows says why.", members.len()));
+    let count = failed.all + earlier.all;
+    if count > 0 {
+        note(format!("{count} of {total} games failed; the `error` field of their rows says why."));
     }
-    Ok(Status::Answered)
-}
-
-fn note(text: String) {
-    progress::clear();
-    writeln!(io::stderr(), "{text}").ok();
+    Ok(match failed.at_a_limit + earlier.at_a_limit {
+        _ if count == 0 || count < total => Status::Answered,
+        0 => Status::BadInput,
+        _ => Status::Limit,
+    })
 }

@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mexly::table::{Column, Format, Heaps, Reading, Request, Table, Terms, check_settled};
-use mexly::{Basis, Context, Error, Result, Spec};
-use mexly_run::files::{check_spared, read_text, write_atomically};
+use mexly::table::{Column, Format, Heaps, Reading, Request, Table, check_settled};
+use mexly::{Basis, Context, Error, Result};
+use mexly_run::files::read_list;
+use mexly_run::output::Files;
 
 use crate::Status;
 use crate::checkpoint::CheckpointArgs;
-use crate::flags::{GameFlags, Limits};
-use crate::output::{Output, failure};
-
-const MOST_TERM_BYTES: u64 = 100_000_000;
+use crate::flags::{GameFlags, Limits, count};
+use crate::output::{Output, failure, note};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("column")), group(ArgGroup::new("totals").multiple(true)))]
@@ -63,7 +62,7 @@ pub struct Args {
     sum: Option<String>,
 
     /// Count the P-positions among sums of K listed positions
-    #[arg(long, value_name = "K", group = "totals", conflicts_with = "sum")]
+    #[arg(long, value_name = "K", group = "totals", conflicts_with = "sum", value_parser = count(0..=u64::MAX))]
     heaps: Option<u64>,
 
     /// Count sums that differ only in order once
@@ -82,12 +81,13 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Report the first difference from a b-file or a list of terms
+    /// Report the first difference from a b-file, a list of terms, or a table saved as CSV
     #[arg(long, value_name = "FILE", conflicts_with = "totals")]
     compare: Option<String>,
 
     /// The index of the first term, for a b-file or --compare
     #[arg(long, value_name = "INDEX", allow_negative_numbers = true, conflicts_with = "totals")]
+    #[arg(value_parser = count(i64::MIN..=i64::MAX))]
     offset: Option<i64>,
 
     /// The term that each listed position gives, for a b-file or --compare
@@ -106,13 +106,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    args.check_output()?;
-    let context = args.checkpoint.attach(args.limits.context())?;
+    let mut files = Files::default();
+    files.game(&args.game.game);
+    args.compare.iter().for_each(|known| files.input("known terms", Path::new(known)));
+    let context = args.checkpoint.attach(args.limits.context(), &mut files)?;
+    let output = args.file().map(|path| files.output("output", path)).transpose()?;
     let game = args.game.open(&context)?;
     let table = Table::new(&game, &args.request(), &context)?;
     let format = args.format()?;
-    let (status, unknown) = match args.file() {
-        Some(path) => write_atomically(path, |file| args.answer(&table, format, file, &context))?,
+    let (status, unknown) = match output {
+        Some(output) => output.write(|file| args.answer(&table, format, file, &context))?,
         None => args.answer(&table, format, out, &context)?,
     };
     check_settled(unknown).map(|()| status)
@@ -133,17 +136,6 @@ impl Args {
 
     fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != "-")
-    }
-
-    fn check_output(&self) -> Result<()> {
-        let Some(output) = self.file() else { return Ok(()) };
-        let spec = Spec::parse(&self.game.game)?;
-        let inputs = [
-            ("rules", spec.unknown_name().map(Path::new)),
-            ("checkpoint", self.checkpoint.checkpoint.as_deref()),
-            ("known terms", self.compare.as_deref().map(Path::new)),
-        ];
-        check_spared(output, &inputs)
     }
 
     fn wants_totals(&self) -> bool {
@@ -180,7 +172,8 @@ impl Args {
     ) -> Result<(Status, u128)> {
         let reading = Reading { term: self.term.clone(), offset: self.offset };
         if let Some(known) = &self.compare {
-            let comparison = table.compare(&known_terms(known)?, &reading, context)?;
+            let (text, origin) = known_terms(known, context)?;
+            let comparison = table.compare_with_text(&text, origin, &reading, context)?;
             let text = if format == Format::Json { comparison.to_json().to_string() } else { comparison.to_string() };
             writeln!(out, "{text}").map_err(failure)?;
             return Ok((if comparison.difference.is_some() { Status::False } else { Status::Answered }, 0));
@@ -191,10 +184,12 @@ impl Args {
                 None => table.summary(self.sum.as_deref(), context)?,
             };
             summary.write(format, out)?;
+            summary.shortfall.iter().for_each(|shortfall| note(format_args!("note: {shortfall}")));
             // A summary from a proof says so itself.
             (Some(summary.method).filter(|_| summary.basis == Basis::Search), summary.unknown)
         } else {
             let report = table.write(format, &reading, out, context)?;
+            report.shortfall.iter().for_each(|shortfall| note(format_args!("note: {shortfall}")));
             (Some(report.method), report.unknown)
         };
         if let Some(method) = method.filter(|_| self.explain && format != Format::Json) {
@@ -207,11 +202,11 @@ impl Args {
     }
 }
 
-/// The terms in a file, or those typed in place of its name.
-fn known_terms(argument: &str) -> Result<Terms> {
+/// The text of a file, or the terms typed in place of its name, and what messages call it.
+fn known_terms<'a>(argument: &'a str, context: &Context) -> Result<(String, &'a str)> {
     let is_list = argument.contains([',', ' ']) && !argument.contains(char::is_alphabetic);
     if is_list && !Path::new(argument).exists() {
-        return Terms::parse(argument, "--compare");
+        return Ok((argument.to_owned(), "--compare"));
     }
-    Terms::parse(&read_text(Path::new(argument), MOST_TERM_BYTES)?, argument)
+    Ok((read_list(Path::new(argument), context)?, argument))
 }

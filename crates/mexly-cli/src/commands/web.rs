@@ -7,7 +7,7 @@ use mexly::{Context, Result};
 use mexly_web::Server;
 
 use crate::Status;
-use crate::flags::Limits;
+use crate::flags::{Limits, count};
 use crate::output::{Output, failure};
 
 const USUAL_PORT: u16 = 6395;
@@ -17,7 +17,7 @@ const USUAL_PORT: u16 = 6395;
 #[command(mut_arg("memory_limit", |arg| arg.help("Stop each request before it uses more memory than this [default: 1GB]")))]
 pub struct Args {
     /// The port on 127.0.0.1, or 0 for any free one [default: 6395, or a free one if that is taken]
-    #[arg(long)]
+    #[arg(long, value_parser = count(0..=u16::MAX))]
     port: Option<u16>,
 
     /// Print the address without opening a browser

@@ -299,7 +299,7 @@ fn work_that_cannot_resume_says_so_before_it_starts() {
     let folder = Folder::new();
     folder.assert_refused("table golden-nugget --to 5", "cannot be resumed");
     assert_eq!(folder.file_count(), 0);
-    for (path, reason) in [("missing/run.ckpt", "cannot keep a checkpoint"), (".", "not an ordinary file")] {
+    for (path, reason) in [("missing/run.ckpt", "cannot write the checkpoint"), (".", "not an ordinary file")] {
         let (status, out, errors) = folder.run_after("", &format!("table 0.6 --to 5 --checkpoint {path}"));
         assert!(status == 2 && out.is_empty() && errors.contains(reason), "{errors}");
     }

@@ -6,12 +6,15 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use mexly::{Checkpoint, Error, Result};
+
+use crate::output::{self, Destination};
+use crate::stop::{Temporary, UnsavedWork};
 
 const SIGNATURE: &str = "mexly checkpoint ";
 const VERSION: &str = "1\n";
@@ -24,10 +27,10 @@ const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 pub struct CheckpointFile {
     /// As the user gave it.
     name: String,
-    /// With links followed, so that a save replaces the file and not a link to it.
     path: PathBuf,
     /// Held to the end, so that two runs never overwrite each other's work.
     _lock: File,
+    _unsaved: UnsavedWork,
     interval: Option<Duration>,
     /// When the last save ended, and how long to work before the next.
     schedule: Mutex<(Instant, Duration)>,
@@ -35,15 +38,18 @@ pub struct CheckpointFile {
 }
 
 impl CheckpointFile {
-    /// Fails at once if nothing could be saved at `path`. Later failures go to `warn`, and the run goes on.
+    /// Fails at once if nothing could be saved there. Later failures go to `warn`, and the run goes on.
     /// Without an `interval` it saves each minute, or less often if saving is slow.
-    pub fn open(path: &Path, interval: Option<Duration>, warn: impl Fn(&str) + Send + Sync + 'static) -> Result<Self> {
-        let name = path.display().to_string();
+    pub fn open(
+        destination: &Destination,
+        interval: Option<Duration>,
+        warn: impl Fn(&str) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let name = destination.name().to_owned();
         let failed = |error| Error::io(format!("keep a checkpoint in {name}"), error);
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
-        if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) || name.ends_with(std::path::is_separator) {
+        let Some(path) = destination.file().map(Path::to_owned) else {
             return Err(Error::input(format!("the checkpoint {name} is not an ordinary file")).help("name a file"));
-        }
+        };
         let lock = File::create(beside(&path, "lock")).map_err(failed)?;
         // Some network file systems have no locks, which is no reason to refuse them.
         let began = Instant::now();
@@ -55,7 +61,8 @@ impl CheckpointFile {
             std::thread::sleep(LOCK_WAIT / 50);
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
-        let file = Self { name, path, _lock: lock, interval, schedule, warn: Box::new(warn) };
+        let file =
+            Self { name, path, _lock: lock, _unsaved: UnsavedWork::begin(), interval, schedule, warn: Box::new(warn) };
         file.remove_partial();
         Ok(file)
     }
@@ -90,17 +97,15 @@ impl CheckpointFile {
     fn replace(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let partial = beside(&self.path, "partial");
         self.remove_partial();
-        let file = File::create_new(&partial)?;
-        if let Ok(metadata) = fs::metadata(&self.path) {
-            file.set_permissions(metadata.permissions())?;
-        }
-        let mut out = Summed::new(BufWriter::new(&file));
-        writeln!(out, "{SIGNATURE}{VERSION}{subject}")?;
-        state(&mut out)?;
-        out.inner.write_all(&out.hasher.finalize().to_le_bytes())?;
-        out.inner.flush()?;
-        file.sync_all()?;
-        fs::rename(partial, &self.path)
+        let write = |out: &mut dyn Write| {
+            let mut out = Summed::new(out);
+            writeln!(out, "{SIGNATURE}{VERSION}{subject}")?;
+            state(&mut out)?;
+            out.inner.write_all(&out.hasher.finalize().to_le_bytes())
+        };
+        output::replace(&self.path, Temporary::new(|| Ok((File::create_new(&partial)?, partial)))?, write, |error| {
+            error
+        })
     }
 
     /// Nothing is lost if this fails: the next save starts the file afresh.
@@ -137,7 +142,6 @@ impl Checkpoint for CheckpointFile {
     fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
         let began = Instant::now();
         if let Err(error) = self.replace(subject, state) {
-            self.remove_partial();
             (self.warn)(&format!("cannot save the latest work in {}, which stays as it was: {error}", self.name));
         }
         let wait = self.interval.unwrap_or(USUAL_INTERVAL.max(began.elapsed() * WORK_PER_SAVE));

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use mexly::sweep::{Blank, Proved, Row, Sweep};
+use mexly::table::guard_field;
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,14 +65,6 @@ impl Format {
             Self::Csv => csv_line(row.values().map(cell)),
         }
     }
-
-    /// How every row of `sweep` begins.
-    pub(super) fn opening(self, sweep: &Sweep) -> String {
-        match self {
-            Self::Json => format!("{{\"sweep\":\"{}\"", sweep.id()),
-            Self::Csv => format!("{},", sweep.id()),
-        }
-    }
 }
 
 impl LineReader {
@@ -84,15 +77,39 @@ impl LineReader {
         let row: Row = match self.format {
             Format::Json => serde_json::from_slice(line).ok()?,
             Format::Csv => {
-                line.clone_into(self.csv.get_mut().get_mut());
-                self.csv.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
-                let record = self.csv.records().next()?.ok()?;
-                let fields = record.iter().map(|field| Some(field).filter(|field| !field.is_empty()).into());
-                (record.len() == sweep.columns().count())
+                let record = self.record(line)?;
+                let field = |bytes| str::from_utf8(bytes).ok().map(|text| (!text.is_empty()).then_some(text).into());
+                let fields = record.iter().map(field).collect::<Option<Vec<Value>>>()?;
+                (fields.len() == sweep.columns().count())
                     .then(|| sweep.columns().map(str::to_owned).zip(fields).collect())?
             }
         };
         sweep.columns().all(|column| row.contains_key(column)).then_some(row)
+    }
+
+    /// Whether the line is the start of a row or of the header, and less than the whole.
+    pub fn is_cut_short(&mut self, line: &[u8], sweep: &Sweep) -> bool {
+        let opens_with = |opening: String| opening.as_bytes().starts_with(line) || line.starts_with(opening.as_bytes());
+        if self.format == Format::Json {
+            return opens_with(format!("{{\"sweep\":\"{}", sweep.id()))
+                && serde_json::from_slice::<Value>(line).is_err_and(|error| error.is_eof());
+        }
+        let header = self.format.header(sweep);
+        if header.starts_with(line) {
+            return line != header.trim_ascii();
+        }
+        let Some(record) = self.record(line).filter(|_| opens_with(sweep.id().to_owned())) else { return false };
+        let is_in_quotes = line.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+        // A whole row has an answer or an error.
+        let says_nothing = record.iter().skip(2 + sweep.variables().len()).all(<[u8]>::is_empty);
+        let columns = sweep.columns().count();
+        record.len() < columns || record.len() == columns && (is_in_quotes || says_nothing)
+    }
+
+    fn record(&mut self, line: &[u8]) -> Option<csv::ByteRecord> {
+        line.clone_into(self.csv.get_mut().get_mut());
+        self.csv.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
+        self.csv.byte_records().next()?.ok()
     }
 }
 
@@ -125,17 +142,10 @@ impl Form {
 }
 
 fn cell(value: &Value) -> String {
-    let text = match value {
-        Value::Null => return String::new(),
-        Value::String(text) => text.replace(['\r', '\n'], " "),
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => guard_field(&text.replace(['\r', '\n'], " ")).into_owned(),
         other => other.to_string(),
-    };
-    // A spreadsheet would take these for formulas. A negative number or fraction is harmless.
-    let is_number = text.bytes().skip(1).all(|byte| byte.is_ascii_digit() || byte == b'/');
-    if text.starts_with(['=', '+', '@', '\t']) || (text.starts_with('-') && !is_number) {
-        format!("'{text}")
-    } else {
-        text
     }
 }
 

@@ -1,38 +1,94 @@
 //! Runs a sweep on all cores, and keeps its rows in a file from which it can resume.
 
 mod format;
+mod memory;
 mod queue;
 mod results;
+mod stored;
 
+use std::collections::btree_map::Entry;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use format::Format;
-use mexly::sweep::{Definition, Member, Shortcut, Sweep};
+use mexly::sweep::{Definition, Failure, Member, Shard, Shortcut, Sweep};
 use mexly::{Context, Result, Source, Spec};
 pub use results::Results;
 
 use self::format::Form;
+use self::memory::Pool;
 use self::queue::{Batch, Queue};
 
 /// How many games a thread takes at once while the shortcut proves them.
 const QUICK_BATCH: usize = 128;
 
+/// What the name of a rules file takes, with its place in a map.
+const BYTES_PER_FILE: usize = 200;
+
 /// Receives one or more whole lines.
 pub type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send + 'a;
 
-/// Reads the rules file, if the game is one. It is read once, so every row is of the same rules.
-pub fn open(mut definition: Definition) -> Result<Sweep> {
-    if Spec::parse(&definition.game)?.unknown_name().is_some_and(|name| !name.contains('{')) {
-        match crate::games::read_spec(&definition.game)?.source {
-            Source::Text { text, .. } => definition.file_text = Some(text),
-            Source::Name(name) => drop(mexly::catalog::find(&name)?),
+/// How many games have no answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Failures {
+    pub all: usize,
+    pub at_a_limit: usize,
+}
+
+impl Failures {
+    pub fn add(&mut self, failure: Option<Failure>) {
+        self.all += usize::from(failure.is_some());
+        self.at_a_limit += usize::from(failure == Some(Failure::Limit));
+    }
+}
+
+/// Reads the rules files, if the games have any. Each is read once, so no row is of other rules.
+pub fn open(mut definition: Definition, context: &Context) -> Result<Sweep> {
+    let rules_in = |name: &str| match crate::games::read_spec(name)?.source {
+        Source::Text { text, .. } => Ok(Some(text)),
+        Source::Name(name) => mexly::catalog::find(&name).map(|_| None),
+    };
+    match Spec::parse(&definition.game)?.unknown_name() {
+        Some(name) if !name.contains('{') => definition.file_text = rules_in(&definition.game)?,
+        Some(_) => {
+            let (sweep, mut bytes) = (Sweep::new(definition.clone())?, 0);
+            // Such a name may also be an octal code or a catalog name.
+            if sweep.file_name(&vec![0; sweep.variables().len()]).is_none() {
+                return Ok(sweep);
+            }
+            for name in sweep.members(Shard::default(), context)?.iter().filter_map(|member| sweep.file_name(member)) {
+                context.check()?;
+                if let Entry::Vacant(entry) = definition.files.entry(name) {
+                    let rules = rules_in(entry.key()).map(Option::unwrap_or_default);
+                    let (Ok(text) | Err(text)) = entry.insert(rules.map_err(|error| error.to_string()));
+                    bytes += text.len() + BYTES_PER_FILE;
+                    context.check_memory(bytes as u128)?;
+                }
+            }
         }
+        None => {}
     }
     Sweep::new(definition)
 }
 
-/// Gives `sink` the row of each member, in order, and returns how many games failed.
-pub fn run(sweep: &Sweep, members: &[Member], format: Format, context: &Context, sink: &mut Sink<'_>) -> Result<usize> {
+/// The context of a whole sweep, and the memory limit of each game. By default a game may have all
+/// the usual memory, which those that run at once share. A limit that is given is each game's own.
+pub fn share_memory(context: Context, each: Option<u64>) -> (Context, u64) {
+    let usual = Context::default().memory_limit();
+    let pool = each.map_or(usual, |each| each.saturating_mul(context.threads() as u64).max(usual));
+    (context.with_memory_limit(pool), each.unwrap_or(usual))
+}
+
+/// Gives `sink` the row of each member, in order. The games that run at once share the memory of `context`.
+pub fn run(
+    sweep: &Sweep,
+    members: &[Member],
+    format: Format,
+    context: &Context,
+    sink: &mut Sink<'_>,
+) -> Result<Failures> {
+    // With more games than cores, each would get less done within its time.
+    let threads = context.threads().min(Context::default().threads()).min(members.len()).max(1);
+    let pool = Pool::new(context.memory_limit(), sweep.definition().memory_limit, threads);
     let shortcut = guarded(|| sweep.shortcut(context)).flatten();
     let form = shortcut.as_ref().map(|shortcut| Form::new(format, shortcut.form()));
     let queue = Queue::new(members.len(), context, sink);
@@ -49,15 +105,17 @@ pub fn run(sweep: &Sweep, members: &[Member], format: Format, context: &Context,
             let slow = games.start + games.clone().take_while(is_quick).count();
             at_once = if slow == games.end { QUICK_BATCH.min(2 * at_once) } else { 1 };
             // Neither the rows before a slow game nor the games after it wait for it.
-            queue.hand_in(Batch { games: games.start..slow, failed: 0 }, &lines);
+            queue.hand_in(Batch { games: games.start..slow, failure: None }, &lines);
             queue.give_back(slow + 1..games.end);
             if slow < games.end {
                 let member = &members[slow];
                 let fault = || Ok(sweep.failed_row(member, "mexly failed on this game; please report it"));
-                match context.check().and_then(|()| guarded(|| sweep.row(member, context)).unwrap_or_else(fault)) {
+                let row = |context: &Context| {
+                    context.check().and_then(|()| guarded(|| sweep.row(member, context)).unwrap_or_else(fault))
+                };
+                match pool.run(context, row) {
                     Ok(row) => {
-                        let failed = usize::from(!row["error"].is_null());
-                        queue.hand_in(Batch { games: slow..slow + 1, failed }, &format.line(&row));
+                        queue.hand_in(Batch { games: slow..slow + 1, failure: Failure::of(&row) }, &format.line(&row))
                     }
                     Err(error) => queue.stop(error),
                 }
@@ -66,7 +124,7 @@ pub fn run(sweep: &Sweep, members: &[Member], format: Format, context: &Context,
     };
     std::thread::scope(|scope| {
         // A thread that the system refuses only makes the sweep slower.
-        for _ in 1..context.threads().min(members.len()) {
+        for _ in 1..threads {
             std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
         }
         work();

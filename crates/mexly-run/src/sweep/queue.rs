@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use mexly::sweep::Failure;
 use mexly::{Context, Error, Result};
 
-use super::Sink;
+use super::{Failures, Sink};
 
 /// How far past a slow game the others may run, since their rows wait in memory for its row.
 const MOST_AHEAD: usize = 20_000;
@@ -14,7 +15,7 @@ const MOST_AHEAD: usize = 20_000;
 /// Games in a row that are done.
 pub(super) struct Batch {
     pub games: Range<usize>,
-    pub failed: usize,
+    pub failure: Option<Failure>,
 }
 
 pub(super) struct Queue<'a, 'b> {
@@ -31,7 +32,7 @@ struct State<'a, 'b> {
     next: usize,
     waiting: BTreeMap<usize, (Batch, Vec<u8>)>,
     sink: &'a mut Sink<'b>,
-    failed: usize,
+    failed: Failures,
     error: Option<Error>,
     idle_threads: usize,
 }
@@ -39,7 +40,7 @@ struct State<'a, 'b> {
 impl<'a, 'b> Queue<'a, 'b> {
     pub fn new(games: usize, context: &'a Context, sink: &'a mut Sink<'b>) -> Self {
         let (free, waiting) = ([(0, games)].into(), BTreeMap::new());
-        let state = State { free, next: 0, waiting, sink, failed: 0, error: None, idle_threads: 0 };
+        let state = State { free, next: 0, waiting, sink, failed: Failures::default(), error: None, idle_threads: 0 };
         Self { state: Mutex::new(state), changed: Condvar::new(), games, context }
     }
 
@@ -84,8 +85,8 @@ impl<'a, 'b> Queue<'a, 'b> {
         self.change(|_| Err(error));
     }
 
-    /// Returns how many games failed.
-    pub fn finish(self) -> Result<usize> {
+    /// Returns the games that failed.
+    pub fn finish(self) -> Result<Failures> {
         let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         state.error.map_or(Ok(state.failed), Err)
     }
@@ -121,7 +122,8 @@ impl State<'_, '_> {
 
     fn write(&mut self, batch: &Batch, lines: &[u8]) -> Result<()> {
         (self.sink)(lines)?;
-        (self.next, self.failed) = (batch.games.end, self.failed + batch.failed);
+        self.next = batch.games.end;
+        self.failed.add(batch.failure);
         Ok(())
     }
 }

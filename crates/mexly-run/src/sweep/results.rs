@@ -1,54 +1,99 @@
-//! The file of a sweep's rows. It only ever grows, by whole lines.
+//! The file of a sweep's rows. It grows by whole lines, and a row goes only once a better one is in it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
 
-use mexly::sweep::{Member, Row, Sweep};
-use mexly::{Error, Result};
+use mexly::sweep::{Failure, Member, Row, Sweep, Worth};
+use mexly::{Context, Error, Result};
 
 use super::Format;
-use super::format::LineReader;
-
-/// Far longer than any row, so that a file of another kind is refused without being read whole.
-const LONGEST_LINE: u64 = 1 << 28;
+use super::stored::{self, Stored};
+use crate::output::{Destination, Files, Stream, sync_folder};
 
 pub struct Results {
-    file: File,
-    path: PathBuf,
+    destination: Destination,
+    store: Store,
     format: Format,
-    done: HashSet<Member>,
+    line_end: &'static [u8],
+    /// The games that need not be tried again, and how each failed if it did.
+    done: HashMap<Member, Option<Failure>>,
+    /// Where the rows are that later ones may replace.
+    weak: HashMap<Member, Vec<(Range<u64>, Worth)>>,
+}
+
+enum Store {
+    /// Locked, and at its end.
+    File(File),
+    /// It has no rows to resume from.
+    Stream(Stream),
 }
 
 impl Results {
-    /// Creates the file, or shows `visit` the rows that it holds. A last line that a crash cut short
-    /// is dropped. A file that holds anything but rows of this sweep is refused, and left as it is.
-    pub fn open(path: &Path, format: Option<Format>, sweep: &Sweep, visit: &mut dyn FnMut(Row)) -> Result<Self> {
-        let failed = |error| Error::io(format!("use {}", path.display()), error);
-        let file = File::options().read(true).append(true).create(true).open(path).map_err(failed)?;
-        let format = format.unwrap_or_else(|| Format::of_file(path));
-        let mut results = Self { file, path: path.to_owned(), format, done: HashSet::new() };
-        let mut kept = 0;
-        // A pipe or a device has no rows to resume from.
-        if results.file.metadata().map_err(failed)?.is_file() {
-            // Some cluster file systems have no locks, and there the shards' own files keep them apart.
-            if let Err(TryLockError::WouldBlock) = results.file.try_lock() {
-                return Err(Error::input(format!("another sweep is writing {}", path.display()))
-                    .help("give each shard a file of its own, and join them afterwards"));
+    /// Creates the file, or shows `visit` those of its rows that this run cannot improve on. A last line
+    /// that a crash cut short is dropped. A file that holds anything but rows of this sweep is refused,
+    /// and left as it is.
+    pub fn open(
+        path: &Path,
+        format: Option<Format>,
+        sweep: &Sweep,
+        context: &Context,
+        visit: &mut dyn FnMut(Row),
+    ) -> Result<Self> {
+        let mut files = Files::default();
+        files.game(&sweep.definition().game);
+        sweep.definition().files.keys().for_each(|name| files.input("rules", Path::new(name)));
+        let destination = files.output("output", path)?;
+        let (name, format) = (destination.name(), format.unwrap_or_else(|| Format::of_file(path)));
+        let failed = |error| destination.failure(error);
+        let (mut done, mut weak) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        let (mut start, mut line_end) = (format.header(sweep), &b"\n"[..]);
+        let store = match destination.file() {
+            None => Store::Stream(destination.stream()?),
+            Some(path) => {
+                // Not opened to append, since Windows would then refuse to shorten it.
+                let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
+                let mut file = opened.map_err(failed)?;
+                // Some cluster file systems have no locks, and there the shards' own files keep them apart.
+                if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                    return Err(Error::input(format!("another sweep is writing {name}"))
+                        .help("give each shard a file of its own, and join them afterwards"));
+                }
+                let shape = stored::read((&file, name), format, sweep, context, &mut |stored| {
+                    if stored.is_weak {
+                        weak.entry(stored.member).or_default().push((stored.place, Worth::of(&stored.row)));
+                    } else if done.insert(stored.member, Failure::of(&stored.row)).is_none() {
+                        visit(stored.row);
+                    }
+                })?;
+                file.set_len(shape.end).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+                if !shape.is_blank {
+                    start.clear();
+                }
+                start.splice(..0, shape.lacks_line_end.then_some(b'\n'));
+                line_end = shape.line_end;
+                sync_folder(path);
+                Store::File(file)
             }
-            let end;
-            (end, kept) = results.read(sweep, visit)?;
-            results.file.set_len(end).map_err(failed)?;
-        }
-        if kept == 0 {
-            results.append(&format.header(sweep))?;
-        }
-        Ok(results)
+        };
+        let mut results = Self { destination, store, format, line_end, done, weak };
+        results.append(&start).map(|()| results)
     }
 
     pub fn holds(&self, member: &Member) -> bool {
-        self.done.contains(member)
+        self.done.contains_key(member)
+    }
+
+    /// How a game that the file holds failed, if it did.
+    pub fn failure(&self, member: &Member) -> Option<Failure> {
+        *self.done.get(member)?
+    }
+
+    /// Whether the file has a row for the game that this run may improve on.
+    pub fn has_weak_row(&self, member: &Member) -> bool {
+        self.weak.contains_key(member)
     }
 
     pub fn format(&self) -> Format {
@@ -57,50 +102,53 @@ impl Results {
 
     /// Whole lines, in the file's format.
     pub fn append(&mut self, lines: &[u8]) -> Result<()> {
-        self.file.write_all(lines).map_err(|error| Error::io(format!("write {}", self.path.display()), error))
+        let written = match &mut self.store {
+            Store::File(file) if self.line_end == b"\n" => file.write_all(lines),
+            Store::File(file) => {
+                file.write_all(&Vec::from_iter(lines.split(|&byte| byte == b'\n')).join(self.line_end))
+            }
+            Store::Stream(stream) => stream.write_all(lines),
+        };
+        written.map_err(|error| self.destination.failure(error))
     }
 
-    /// Returns where the last whole line ends, and how many lines are not blank.
-    fn read(&mut self, sweep: &Sweep, visit: &mut dyn FnMut(Row)) -> Result<(u64, usize)> {
-        let failed = |error: io::Error| Error::io(format!("read {}", self.path.display()), error);
-        let mut rows = LineReader::new(self.format);
-        let header = rows.read(&self.format.header(sweep), sweep);
-        let openings = [self.format.opening(sweep).into_bytes(), self.format.header(sweep)];
-        let mut reader = BufReader::new(&self.file);
-        let (mut end, mut kept, mut bytes) = (0, 0, Vec::new());
-        for number in 1.. {
-            bytes.clear();
-            let len = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut bytes).map_err(failed)? as u64;
-            let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
-            let refuse = || {
-                Error::input(format!("line {number} of {} is not a row of this sweep", self.path.display())).help(
-                    "the file was left untouched; to resume, give the game, variables, question and format \
-                     that made it, or else name another file",
-                )
-            };
-            if !bytes.ends_with(b"\n") {
-                let starts_alike =
-                    |opening: &Vec<u8>| opening.starts_with(line) || (!opening.is_empty() && line.starts_with(opening));
-                if len == LONGEST_LINE || !openings.iter().any(starts_alike) {
-                    return Err(refuse());
-                }
-                break;
-            }
-            end += len;
-            if line.iter().all(|&byte| byte == b',') {
-                continue;
-            }
-            kept += 1;
-            let row = rows.read(line, sweep).ok_or_else(refuse)?;
-            // Shards that were joined bring their own headers.
-            if Some(&row) != header.as_ref() {
-                let member =
-                    sweep.variables().iter().map(|name| row[name].as_str()?.parse().ok()).collect::<Option<_>>();
-                if self.done.insert(member.filter(|_| row["sweep"] == sweep.id()).ok_or_else(refuse)?) {
-                    visit(row);
-                }
-            }
+    /// Of the rows of a game that was tried again, keeps the one that says most, in the place of the first.
+    pub fn close(mut self, sweep: &Sweep) -> Result<()> {
+        let Store::File(file) = &self.store else { return Ok(()) };
+        let failed = |error| self.destination.failure(error);
+        file.sync_all().map_err(failed)?;
+        if self.weak.is_empty() {
+            return Ok(());
         }
-        Ok((end, kept))
+        // By its start, where a line ends and what takes its place.
+        let mut changes = BTreeMap::new();
+        let mut replace = |Stored { member, place, row, .. }| {
+            if self.weak.get(&member).is_some_and(|old| old.iter().all(|(old, _)| old.start != place.start)) {
+                let mut lines = self.weak.remove(&member).unwrap_or_default();
+                lines.push((place, Worth::of(&row)));
+                let best = lines.iter().reduce(|best, next| if best.1.exceeds(next.1) { best } else { next });
+                let mut best = best.map(|(line, _)| line.clone());
+                lines.sort_by_key(|(line, _)| line.start);
+                changes.extend(lines.into_iter().map(|(line, _)| (line.start, (line.end, best.take()))));
+            }
+        };
+        let name = self.destination.name();
+        stored::read((file, name), self.format, sweep, &Context::default(), &mut replace)?;
+        if changes.is_empty() {
+            return Ok(());
+        }
+        self.destination.write(|out| {
+            let mut copy = |part: Range<u64>| {
+                let mut file = file;
+                file.seek(SeekFrom::Start(part.start))?;
+                io::copy(&mut file.take(part.end - part.start), out).map(drop)
+            };
+            let mut reached = 0;
+            for (start, (end, best)) in changes {
+                copy(reached..start).and_then(|()| best.map_or(Ok(()), &mut copy)).map_err(failed)?;
+                reached = end;
+            }
+            copy(reached..u64::MAX).map_err(failed)
+        })
     }
 }

@@ -4,6 +4,7 @@ mod shortcut;
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use mexly::analyze::Request;
 use mexly::sweep::{Ask, Definition};
@@ -14,6 +15,7 @@ fn definition(game: &str, most: u32) -> Definition {
     Definition {
         game: game.into(),
         file_text: None,
+        files: Default::default(),
         ranges: vec![format!("a=0..{most}"), format!("b=a+1..{most}")],
         filter: None,
         ask: Ask::Analyze(Request::default()),
@@ -28,12 +30,13 @@ const PAIRS: &str = "subtraction:{a},{b}";
 
 /// Returns how many rows were added.
 fn complete(path: &Path, definition: Definition, threads: usize) -> Result<usize> {
-    let (sweep, context) = (sweep::open(definition)?, Context::default().with_threads(threads));
-    let mut results = Results::open(path, None, &sweep, &mut drop)?;
+    let context = Context::default().with_threads(threads);
+    let sweep = sweep::open(definition, &context)?;
+    let mut results = Results::open(path, None, &sweep, &context, &mut drop)?;
     let mut members = sweep.members(Default::default(), &context)?;
     members.retain(|member| !results.holds(member));
     sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines))?;
-    Ok(members.len())
+    results.close(&sweep).map(|()| members.len())
 }
 
 #[test]
@@ -56,10 +59,13 @@ fn the_stored_samples_resume_however_they_were_saved() {
     let folder = tempfile::tempdir().unwrap();
     for (name, sample) in [("rows.csv", include_str!("pairs.csv")), ("rows.jsonl", include_str!("pairs.jsonl"))] {
         let path = folder.path().join(name);
-        for text in [sample.to_owned(), format!("\u{feff}{}\r\n", sample.replace('\n', "\r\n")), sample.repeat(2)] {
+        let (windows, old_mac) = (format!("\u{feff}{}\r\n", sample.replace('\n', "\r\n")), sample.replace('\n', "\r"));
+        for text in [sample, &windows, &sample.repeat(2), sample.trim_end(), &old_mac, old_mac.trim_end()] {
             fs::write(&path, text).unwrap();
             assert_eq!(complete(&path, definition(PAIRS, 2), 1).unwrap(), 0);
             assert_eq!(complete(&path, definition(PAIRS, 3), 1).unwrap(), 3);
+            assert_eq!(complete(&path, definition(PAIRS, 3), 1).unwrap(), 0);
+            assert!(fs::read_to_string(&path).unwrap().starts_with(text));
         }
     }
 }
@@ -69,12 +75,83 @@ fn other_files_are_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rows.jsonl");
     let sample = include_str!("pairs.jsonl");
-    for (text, game) in [(sample, "subtraction:{a},{b},9"), ("my notes", PAIRS), (&format!("{{}}\n{sample}"), PAIRS)] {
+    let (after_other, one_line) = (format!("{{}}\n{sample}"), sample.replace('\n', "\u{2028}"));
+    for (text, game) in
+        [(sample, "subtraction:{a},{b},9"), ("my notes", PAIRS), (&after_other, PAIRS), (&one_line, PAIRS)]
+    {
         fs::write(&path, text).unwrap();
         let message = complete(&path, definition(game, 2), 1).unwrap_err().to_string();
         assert!(message.contains("line 1 of"), "{message}");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }
+}
+
+#[test]
+fn rows_that_fell_short_are_replaced_in_place_under_higher_limits() {
+    let folder = tempfile::tempdir().unwrap();
+    let summary = Ask::Summary { to: "{a}*200 + {b}".into(), outcomes: false, condition: None };
+    let octal = Definition { ranges: vec!["a=7".into(), "b=5,7".into()], ..definition("0.{a}{b}", 0) };
+    for ample in [Definition { ask: summary, ..definition("wythoff", 2) }, octal] {
+        let ample = Definition { time_limit: Some(Duration::from_secs(600)), ..ample };
+        let hurried = Definition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
+        for (name, scarce) in [("csv", hurried), ("jsonl", Definition { memory_limit: 3000, ..ample.clone() })] {
+            let [path, fresh] =
+                ["rows", "fresh"].map(|stem| folder.path().join(format!("{stem}{}.{name}", ample.game)));
+            complete(&path, scarce.clone(), 1).unwrap();
+            let short = fs::read_to_string(&path).unwrap().matches("[limits: ").count();
+            assert_eq!(complete(&path, scarce, 1).unwrap(), 0);
+            assert!(short > 0 && complete(&path, ample.clone(), 2).unwrap() == short, "{name}");
+            complete(&fresh, ample.clone(), 1).unwrap();
+            assert_eq!(fs::read_to_string(path).unwrap(), fs::read_to_string(fresh).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_second_try_that_finds_less_leaves_the_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.jsonl");
+    let officers = Definition { ranges: vec!["a=6".into()], ..definition("0.{a}", 0) };
+    complete(&path, Definition { memory_limit: 200_000, ..officers.clone() }, 1).unwrap();
+    let first = fs::read_to_string(&path).unwrap();
+    assert!(first.contains(r#""status":"none""#), "{first}");
+    assert_eq!(complete(&path, Definition { time_limit: Some(Duration::from_nanos(1)), ..officers }, 1).unwrap(), 1);
+    assert_eq!(fs::read_to_string(&path).unwrap(), first);
+}
+
+#[test]
+fn rows_do_not_depend_on_the_threads_that_share_the_memory() {
+    let ask = Ask::Summary { to: "{a}*400 + {b}".into(), outcomes: false, condition: None };
+    let rows = |memory_limit, threads| {
+        let context = Context::default().with_threads(threads).with_memory_limit(memory_limit);
+        let sweep =
+            sweep::open(Definition { ask: ask.clone(), memory_limit, ..definition("euclid", 2) }, &context).unwrap();
+        let (members, mut text) = (sweep.members(Default::default(), &context).unwrap(), Vec::new());
+        let mut keep = |lines: &[u8]| {
+            text.extend_from_slice(lines);
+            Ok(())
+        };
+        (sweep::run(&sweep, &members, sweep::Format::Csv, &context, &mut keep).unwrap().all, text)
+    };
+    let failures = [16, 17, 18, 19, 20, 21, 22, 23].map(|bits| {
+        let alone = rows(1 << bits, 1);
+        assert_eq!(alone, rows(1 << bits, 64));
+        alone.0
+    });
+    assert!(failures[0] > 0 && failures[7] == 0, "{failures:?}");
+}
+
+#[test]
+fn totals_that_a_proof_of_outcomes_leaves_out_are_reported() {
+    let ask = Ask::Summary { to: "10^9".into(), outcomes: false, condition: None };
+    let context = Context::default();
+    let sweep =
+        sweep::open(Definition { ask, ranges: vec!["a=1".into()], ..definition("wythoff", 0) }, &context).unwrap();
+    let row = sweep.row(&[1], &context).unwrap();
+    assert!(
+        row["p_positions"].is_string() && row["error"].as_str().unwrap().contains("totals of values are missing"),
+        "{row:?}"
+    );
 }
 
 #[test]
@@ -87,7 +164,8 @@ fn changed_rules_and_a_second_writer_are_refused() {
     write_rules("{a + 1, b}").unwrap();
     assert_eq!(complete(&path, definition(), 1).unwrap(), 3);
     assert_eq!(fs::read_to_string(&path).unwrap().matches(",proved,").count(), 3);
-    let held = Results::open(&path, None, &sweep::open(definition()).unwrap(), &mut drop).unwrap();
+    let context = Context::default();
+    let held = Results::open(&path, None, &sweep::open(definition(), &context).unwrap(), &context, &mut drop).unwrap();
     assert!(complete(&path, definition(), 1).unwrap_err().to_string().contains("another sweep"));
     drop(held);
     write_rules("{a + 2, b}").unwrap();

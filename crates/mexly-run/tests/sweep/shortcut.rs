@@ -27,7 +27,7 @@ fn compare(definition: Definition, shard: &str, threads: usize) -> usize {
             Ok(())
         };
         let failed = sweep::run(&sweep, &members, format, &context, &mut sink).unwrap();
-        assert_eq!(failed, rows.iter().filter(|row| row["error"].is_string()).count());
+        assert_eq!(failed.all, rows.iter().filter(|row| row["error"].is_string()).count());
         assert_eq!(text.lines().count(), rows.len());
         for (line, row) in text.split_inclusive('\n').zip(&rows) {
             assert_eq!(line, String::from_utf8(format.line(row)).unwrap());

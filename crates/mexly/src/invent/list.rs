@@ -1,18 +1,21 @@
 //! Reads a list of wanted P-positions, as people type it and as `mexly table` writes it.
 
-use mexly_context::{Error, Result, Span};
+use mexly_context::{Context, Error, Result};
 
 use super::Wanted;
 use super::board::{Board, MOST_HEAPS, Point};
+use super::columns::{Columns, looks_like_heap};
+use crate::table::spreadsheet::{Heading, names_an_entry, span_in, without_comment};
 
 const FORM: &str = "write one position on each line, such as `3 5`, or put each in parentheses; `#` starts a comment";
+const BYTES_PER_ROW: usize = 100;
 
 impl Wanted {
     /// The board runs to `last` in every heap, or else as far as the list does. A list whose positions
     /// are all in increasing order, or all in decreasing order, stands for every order of the heaps,
     /// unless it is to be taken `as_listed`. Messages call the text `origin`.
-    pub fn from_list(text: &str, origin: &str, last: Option<u64>, as_listed: bool) -> Result<Self> {
-        let rows = read(text).map_err(|error| error.in_text(origin, text))?;
+    pub fn from_list(text: &str, origin: &str, last: Option<u64>, as_listed: bool, context: &Context) -> Result<Self> {
+        let rows = read(text, as_listed, context).map_err(|error| error.in_text(origin, text))?;
         let Some(heaps) = rows.first().map(Vec::len) else {
             return Err(Error::input(format!("{origin} lists no P-position")).help(FORM));
         };
@@ -26,6 +29,8 @@ impl Wanted {
         };
         let last: Vec<u64> = (0..heaps).map(reach).collect();
         let board = Board::new(&last)?;
+        let orders: usize = if unordered { (1..=heaps).product() } else { 1 };
+        context.check_memory((rows.len() * (BYTES_PER_ROW + 2 * orders * size_of::<Point>())) as u128)?;
         let on_board = rows.iter().filter(|row| row.iter().zip(&last).all(|(heap, last)| heap <= last));
         let points =
             on_board.map(|row| -> Point { std::array::from_fn(|heap| row.get(heap).map_or(0, |&n| n as u32)) });
@@ -45,15 +50,6 @@ fn fields(text: &str) -> Vec<&str> {
     text.split(is_separator).filter(|field| !field.is_empty()).collect()
 }
 
-/// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, starts no comment: it is a damaged position.
-fn without_comment(line: &str) -> &str {
-    let Some((before, after)) = line.split_once('#') else { return line };
-    let word = after.split(is_separator).next().unwrap_or(after);
-    let is_error =
-        word == "N/A" || (word.len() > 1 && word.ends_with(['!', '?']) && !word.contains(char::is_lowercase));
-    if is_error { line } else { before }
-}
-
 /// It is mostly words, unlike a damaged first position, and holds no position in brackets.
 fn is_heading(line: &str) -> bool {
     let opens_with_digit = |text: &str| text.trim_start().starts_with(|c: char| c.is_ascii_digit());
@@ -63,31 +59,92 @@ fn is_heading(line: &str) -> bool {
         && !line.split(['(', '[']).skip(1).any(opens_with_digit)
 }
 
-fn read(text: &str) -> Result<Vec<Vec<u64>>> {
-    let span = |part: &str| {
-        let start = part.as_ptr() as usize - text.as_ptr() as usize;
-        Span::new(start, start + part.len())
-    };
+/// A comment such as `# x y value`, which is how NumPy writes a heading.
+fn commented_heading(line: &str) -> Option<&str> {
+    let line = line.trim_start().strip_prefix('#')?;
+    let names = Heading::new(line).names;
+    let is_known = |name: &&str| names_an_entry(name) || looks_like_heap(name) && !name.starts_with(char::is_numeric);
+    (names.len() > 1 && names.iter().any(|name| names_an_entry(name)) && names.iter().all(is_known)).then_some(line)
+}
+
+/// One field for each name of the heading, however the row is punctuated.
+fn under<'a>(heading: &Heading<'_>, row: &'a str) -> Option<Vec<&'a str>> {
+    let is_bracketed = row.contains(['(', '[', '{']);
+    heading
+        .fields(row)
+        .filter(|_| !is_bracketed)
+        .or_else(|| Some(fields(row)).filter(|words| words.len() == heading.names.len()))
+}
+
+/// How the rows are laid out, by the last line of text above the first of them.
+enum Layout<'a> {
+    OnlyHeaps,
+    /// As in the text of `mexly table`, under `position  value`.
+    HeapsThenEntry,
+    Columns(Columns<'a>),
+}
+
+impl<'a> Layout<'a> {
+    fn new(heading: Option<&'a str>, first_row: &str, text: &str) -> Result<Self> {
+        let Some(heading) = heading.map(Heading::new) else { return Ok(Self::OnlyHeaps) };
+        let has_entry = |names: &[&str]| names.iter().any(|name| names_an_entry(name));
+        match heading.names[..] {
+            [first, last] if first.eq_ignore_ascii_case("position") && names_an_entry(last) => Ok(Self::HeapsThenEntry),
+            _ if under(&heading, first_row).is_some() => Columns::new(heading, text).map(Self::Columns),
+            [.., last] if names_an_entry(last) || heading.separator.is_some() && has_entry(&heading.names) => {
+                Err(Error::input("this heading names a column of values, but does not have the columns of the rows")
+                    .at(span_in(text, heading.line))
+                    .help("give each column one name, as in x,y,value; if this is a title, start it with #"))
+            }
+            _ => Ok(Self::OnlyHeaps),
+        }
+    }
+
+    /// The fields of a row that are heaps, and those that say whether it is wanted.
+    fn parts<'r>(&self, row: &'r str) -> Result<[Vec<&'r str>; 2]> {
+        let Self::Columns(Columns { heading, heaps, entries, blank }) = self else {
+            let mut heaps = fields(row);
+            let entry = heaps.pop_if(|_| matches!(self, Self::HeapsThenEntry));
+            return Ok([heaps, entry.into_iter().collect()]);
+        };
+        let fields = under(heading, row).filter(|fields| blank.iter().all(|&column| fields[column].is_empty()));
+        let fault =
+            || Error::input(format!("this row does not have the columns of the heading `{}`", heading.line.trim()));
+        let fields = fields.ok_or_else(|| fault().help("give each column a name, and each row a field for it"))?;
+        Ok([heaps, entries].map(|columns| columns.iter().map(|&column| fields[column]).collect()))
+    }
+}
+
+fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>> {
+    let at = |part| move |error: Error| error.at(span_in(text, part));
     let mut rows: Vec<Vec<u64>> = Vec::new();
-    // Under a header that ends with `value` or `outcome`, the last column says which rows are P.
-    let (mut judged, mut started) = (false, false);
-    for line in text.split(['\n', '\r']).map(without_comment) {
-        let words = fields(line);
-        if !started && is_heading(line) {
-            judged = words.last().is_some_and(|word| ["value", "outcome"].contains(&word.to_lowercase().as_str()));
+    let (mut heading, mut start, mut ticker) = (None, None, context.ticker());
+    for whole in text.split(['\n', '\r']) {
+        let line = without_comment(whole);
+        ticker.tick()?;
+        context.check_memory((text.len() + rows.len() * BYTES_PER_ROW + line.len() * size_of::<&str>()) as u128)?;
+        if start.is_none() && (is_heading(line) || commented_heading(whole).is_some()) {
+            heading = commented_heading(whole).or(Some(line));
+            continue;
+        } else if heading == Some(line) {
+            // Files that were joined bring their own headings.
             continue;
         }
-        for position in line.split_inclusive([')', ']']) {
-            let mut words = fields(position);
-            if words.is_empty() {
+        for position in line.split_inclusive([')', ']']).filter(|position| !position.chars().all(is_separator)) {
+            ticker.tick()?;
+            let (layout, _) = match &start {
+                Some(start) => start,
+                None => start.insert((Layout::new(heading, position, text)?, position)),
+            };
+            let [heaps, entries] = layout.parts(position).map_err(at(position.trim()))?;
+            let verdicts = entries.iter().map(|word| is_losing(word).map_err(at(word))).collect::<Result<Vec<_>>>()?;
+            if verdicts.contains(&false) && verdicts.contains(&true) {
+                let message = "the columns of values in this row disagree on who wins";
+                return Err(at(position.trim())(Error::input(message)).help("keep one of them"));
+            } else if verdicts.contains(&false) {
                 continue;
             }
-            started = true;
-            if judged && !words.pop().map_or(Ok(false), |word| is_losing(word).map_err(|error| error.at(span(word))))? {
-                continue;
-            }
-            let row = words.iter().map(|word| heap(word).map_err(|error| error.at(span(word))));
-            let row = row.collect::<Result<Vec<u64>>>()?;
+            let row = heaps.iter().map(|word| heap(word).map_err(at(word))).collect::<Result<Vec<u64>>>()?;
             let complaint = match rows.first() {
                 Some(first) if first.len() != row.len() => format!("the first has {}", first.len()),
                 None if !(1..=MOST_HEAPS).contains(&row.len()) => format!("there may be 1 to {MOST_HEAPS}"),
@@ -97,10 +154,30 @@ fn read(text: &str) -> Result<Vec<Vec<u64>>> {
                 }
             };
             let message = format!("the number of heaps in this position is {}, but {complaint}", row.len());
-            return Err(Error::input(message).at(span(position.trim())).help(FORM));
+            return Err(at(position.trim())(Error::input(message)).help(FORM));
         }
     }
-    Ok(rows)
+    let numbered = start.filter(|_| !as_listed && is_numbered(&rows)).filter(|(layout, first)| match layout {
+        Layout::OnlyHeaps => !first.contains(['(', '[']),
+        Layout::HeapsThenEntry => false,
+        Layout::Columns(columns) => columns.may_start_with_index(),
+    });
+    let Some((_, first)) = numbered else { return Ok(rows) };
+    Err(at(first.trim())(Error::input(
+        "the first column counts up, so it may number the lines, as in a b-file, or be a heap",
+    ))
+    .help("head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps; or add --as-listed"))
+}
+
+/// Whether the first of several columns counts up, other than in a list of pairs with their mirror images.
+fn is_numbered(rows: &[Vec<u64>]) -> bool {
+    // Two lines from 0, as in `0 0` and `1 2`, start too many lists of pairs.
+    let counts_up = (rows.len() > 2 || rows.len() == 2 && rows[0][0] == 1)
+        && rows[0].len() > 1
+        && rows.windows(2).all(|pair| pair[0][0].checked_add(1) == Some(pair[1][0]));
+    let partner = |row: &Vec<u64>| rows.get(usize::try_from(row[1].checked_sub(rows[0][0])?).ok()?);
+    let has_mirror = |row: &Vec<u64>| row.len() == 2 && partner(row).is_some_and(|other| other[1] == row[0]);
+    counts_up && !(rows.iter().all(has_mirror) && rows.iter().any(|row| row[0] != row[1]))
 }
 
 fn heap(word: &str) -> Result<u64> {
@@ -115,6 +192,6 @@ fn is_losing(word: &str) -> Result<bool> {
     match word {
         "P" | "p" => Ok(true),
         "N" | "n" => Ok(false),
-        _ => word.parse().map(|value: u64| value == 0).map_err(|_| Error::input("this is not P, N or a Grundy value")),
+        _ => heap(word).map(|value| value == 0).map_err(|_| Error::input("this is not P, N or a Grundy value")),
     }
 }

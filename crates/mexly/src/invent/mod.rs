@@ -1,6 +1,7 @@
 //! The inverse problem: invariant rules that have the wanted P-positions on a finite board.
 
 mod board;
+mod columns;
 mod list;
 mod moves;
 mod slope;

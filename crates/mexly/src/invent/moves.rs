@@ -33,9 +33,12 @@ pub(super) fn choose(wanted: &Wanted, context: &Context) -> Result<Result<Moves,
         }
     }
     let is_wanted = |point: &Point| points.binary_search(point).is_ok();
-    let symmetric = board.heaps > 1
-        && board.last[..board.heaps].iter().all(|&last| last == board.last[0])
-        && points.iter().all(|point| board.arrangements(point).iter().all(is_wanted));
+    let mut symmetric = board.heaps > 1 && board.last[..board.heaps].iter().all(|&last| last == board.last[0]);
+    let mut ticker = context.ticker();
+    for point in points {
+        ticker.tick()?;
+        symmetric = symmetric && board.arrangements(point).iter().all(is_wanted);
+    }
 
     let mut moves = Moves { vectors: Vec::new(), symmetric, by_star: true };
     for index in 0..board.size() {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set};
+use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set, parse_number};
 use smallvec::SmallVec;
 
 pub(super) const MOST_VARIABLES: usize = 16;
@@ -39,9 +39,9 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').map(|(index, count)| (index.trim().parse(), count.trim().parse()));
-        match numbers {
-            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
+        let number = |text: &str| u64::try_from(parse_number(text.trim(), "", &Context::default()).ok()?).ok();
+        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
             _ => Err("a shard is I/N with I from 1 to N, such as 3/8".into()),
         }
     }

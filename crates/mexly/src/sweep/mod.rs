@@ -2,7 +2,9 @@
 
 mod family;
 mod shortcut;
+mod standing;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mexly_context::{Cause, Context, Error, Result};
@@ -13,6 +15,7 @@ use serde_json::{Map, Value};
 use self::family::Family;
 pub use self::family::{Member, Shard};
 pub use self::shortcut::{Blank, Proved, Shortcut};
+pub use self::standing::{Failure, Worth};
 use crate::table::{self, Column, Table};
 use crate::{Game, Settings, Source, Spec, analyze};
 
@@ -28,6 +31,9 @@ pub struct Definition {
     pub game: String,
     /// The rules, if `game` names a file.
     pub file_text: Option<String>,
+    /// If the name of the file has a variable in it: each file's rules, or why it could not be read.
+    #[serde(default)]
+    pub files: BTreeMap<String, Result<String, String>>,
     /// Each is `NAME=SET`, where the set may use earlier names.
     pub ranges: Vec<String>,
     pub filter: Option<String>,
@@ -100,11 +106,8 @@ impl Sweep {
         let question = serde_json::json!([game, ask, family.names, misere, no_theorems]).to_string();
         let sets_parameter = family.names.iter().map(|name| !question.contains(&format!("{{{name}}}"))).collect();
         // Neither the ranges nor the limits count, so a sweep can be widened or moved to another machine.
-        let bytes =
-            question.bytes().chain(file_text.iter().flat_map(|text| text.bytes().filter(|&byte| byte != b'\r')));
-        let digest =
-            bytes.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        Ok(Self { definition, family, sets_parameter, id: format!("{VERSION}-{digest:016x}") })
+        let id = format!("{VERSION}-{}", digest(&question, file_text.as_deref().unwrap_or_default()));
+        Ok(Self { definition, family, sets_parameter, id })
     }
 
     pub fn definition(&self) -> &Definition {
@@ -114,6 +117,33 @@ impl Sweep {
     /// The format's version and a digest of the question. Rows with the same id belong together.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The game of a row, if the row is of this question and of the same rules.
+    pub fn member_of(&self, row: &Row) -> Option<Member> {
+        let number = |name: &String| row.get(name).and_then(|field| field.as_str()?.parse().ok());
+        let member: Member = self.variables().iter().map(number).collect::<Option<_>>()?;
+        let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&written(&member)));
+        // A game's own file may have been missing then, or be missing now.
+        (id == own || id == self.id || own == self.id && id.starts_with(&format!("{own}-"))).then_some(member)
+    }
+
+    /// The name of the game's rules file, if it has one.
+    pub fn file_name(&self, member: &[i64]) -> Option<String> {
+        self.file_name_for(&written(member))
+    }
+
+    fn file_name_for(&self, values: &[String]) -> Option<String> {
+        Some(Spec::parse(&self.fill(&self.definition.game, values)).ok()?.unknown_name()?.to_owned())
+    }
+
+    /// With a digest of the game's rules, if it has a file to itself.
+    fn row_id(&self, values: &[String]) -> String {
+        let files = &self.definition.files;
+        match (!files.is_empty()).then(|| files.get(&self.file_name_for(values)?)).flatten() {
+            Some(Ok(text)) => format!("{}-{}", self.id, digest("", text)),
+            _ => self.id.clone(),
+        }
     }
 
     pub fn variables(&self) -> &[String] {
@@ -136,8 +166,15 @@ impl Sweep {
         let values = written(member);
         match self.answer(&values, &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
+            Err(error @ Error::Limit(_)) => Ok(self.failed_row(member, &self.with_limits(&error.to_string()))),
             Err(error) => Ok(self.failed_row(member, &error.to_string())),
-            Ok(answer) => Ok(self.row_of(&values, answer)),
+            Ok(answer) => {
+                let mut row = self.row_of(&values, answer);
+                if standing::falls_short(&row) {
+                    row["obstacle"] = self.with_limits(row["obstacle"].as_str().unwrap_or_default()).into();
+                }
+                Ok(row)
+            }
         }
     }
 
@@ -158,15 +195,18 @@ impl Sweep {
     fn row_of(&self, values: &[String], mut answer: Value) -> Row {
         let mut game = self.fill(&self.definition.game, values);
         self.parameters(values).for_each(|(name, value)| game += &format!(":{name}={value}"));
-        let mut known = [self.id.clone(), game].into_iter().chain(values.iter().cloned()).map(Value::from);
+        let mut known = [self.row_id(values), game].into_iter().chain(values.iter().cloned()).map(Value::from);
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
         self.columns().map(|name| (name.to_owned(), field(name))).collect()
     }
 
     fn spec(&self, values: &[String]) -> Result<Spec> {
         let mut spec = Spec::parse(&self.fill(&self.definition.game, values))?;
-        if let (Some(text), Source::Name(name)) = (&self.definition.file_text, &spec.source) {
-            spec.source = Source::Text { text: text.clone(), origin: name.clone() };
+        if let Source::Name(name) = &spec.source {
+            let own = self.definition.files.get(name).cloned().transpose().map_err(Error::input)?;
+            if let Some(text) = own.or_else(|| self.definition.file_text.clone()) {
+                spec.source = Source::Text { text, origin: name.clone() };
+            }
         }
         let argument = |(name, value): (&String, &String)| Argument { name: Some(name.clone()), value: value.clone() };
         spec.arguments.extend(self.parameters(values).map(argument));
@@ -190,16 +230,25 @@ impl Sweep {
             }
             Ask::Solve { position } => {
                 let position = game.parse_position(&fill(position), context)?;
-                Ok(game.solve(&position, false, context)?.json(&game, &position))
+                let answer = game.solve(&position, false, context)?;
+                let unsettled = answer.solution.outcome().is_none().then_some("who wins could not be settled");
+                Ok(self.with_shortfall(answer.json(&game, &position), unsettled))
             }
             Ask::Summary { to, outcomes, condition } => {
                 let column = if *outcomes { Column::Outcomes } else { Column::Values };
                 let (to, condition) = (Some(fill(to)), condition.as_ref().map(fill));
                 let request = table::Request { to, column, condition, ..table::Request::default() };
                 let summary = Table::new(&game, &request, context)?.summary(None, context)?;
-                table::check_settled(summary.unknown).map(|()| summary.to_json())
+                table::check_settled(summary.unknown)
+                    .map(|()| self.with_shortfall(summary.to_json(), summary.shortfall))
             }
         }
+    }
+
+    /// An answer that lacks a part says so, and keeps the rest.
+    fn with_shortfall(&self, mut answer: Value, shortfall: Option<&str>) -> Value {
+        answer["error"] = shortfall.map(|shortfall| self.with_limits(shortfall)).into();
+        answer
     }
 
     fn parameters<'a>(&'a self, values: &'a [String]) -> impl Iterator<Item = (&'a String, &'a String)> {
@@ -229,6 +278,13 @@ impl Sweep {
         }
         filled + rest
     }
+}
+
+/// The same however the lines of `rules` end.
+fn digest(question: &str, rules: &str) -> String {
+    let bytes = question.bytes().chain(rules.bytes().filter(|&byte| byte != b'\r'));
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 fn written(member: &[i64]) -> Vec<String> {

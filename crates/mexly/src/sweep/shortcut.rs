@@ -66,7 +66,8 @@ impl Sweep {
         let definition = &self.definition;
         let Ask::Analyze(Request { claim: None, about }) = definition.ask else { return None };
         let has_blanks = |text: &String| text.chars().any(|letter| blank_index(letter).is_some());
-        if definition.memory_limit < AMPLE_MEMORY
+        if !definition.files.is_empty()
+            || definition.memory_limit < AMPLE_MEMORY
             || definition.time_limit.is_some_and(|limit| limit < AMPLE_TIME)
             || definition.file_text.iter().chain([&definition.game]).any(has_blanks)
         {

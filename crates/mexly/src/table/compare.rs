@@ -3,10 +3,10 @@
 use std::fmt;
 
 use mexly_context::{Cause, Context, Error, Result};
-use mexly_numbers::Int;
 use mexly_rules::Ruleset;
 use serde_json::{Value, json};
 
+use super::saved::SavedTable;
 use super::{Reading, Table, Terms};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,11 +22,36 @@ pub struct Comparison {
 pub struct Difference {
     pub index: i128,
     pub position: String,
-    pub computed: Int,
-    pub expected: Int,
+    pub computed: String,
+    pub expected: String,
 }
 
 impl Table<'_> {
+    /// Compares with known terms, or with a table that was saved with its coordinates. Messages call the text `origin`.
+    pub fn compare_with_text(
+        &self,
+        text: &str,
+        origin: &str,
+        reading: &Reading,
+        context: &Context,
+    ) -> Result<Comparison> {
+        let is_plain = reading.term.is_none() && reading.offset.is_none();
+        let saved = if is_plain { SavedTable::parse(self, text, context) } else { Ok(None) };
+        let Some(saved) = saved.map_err(|error| error.in_text(origin, text)).transpose() else {
+            return self.compare(&Terms::parse(text, origin, context)?, reading, context);
+        };
+        // Under the heading `n,value`, n may also number the terms of a filtered list.
+        let is_own_list = self.p_positions && saved.as_ref().is_ok_and(SavedTable::has_only_p_positions);
+        if self.is_filtered()
+            && !self.has_forms()
+            && !is_own_list
+            && let Ok(terms) = Terms::parse(text, origin, context)
+        {
+            return self.compare(&terms, reading, context);
+        }
+        self.compare_saved(saved?, context)
+    }
+
     /// Terms are matched by index where both sides have a natural one, and otherwise first with first.
     pub fn compare(&self, known: &Terms, reading: &Reading, context: &Context) -> Result<Comparison> {
         let has_own_index = reading.offset.is_some() || self.is_indexed_by_heap();
@@ -41,8 +66,8 @@ impl Table<'_> {
                     difference = Some(Difference {
                         index: known.offset.map_or(term.index, |offset| offset + place as i128),
                         position: self.rules.format_position(&position.into()),
-                        computed: term.value,
-                        expected: expected.clone(),
+                        computed: term.value.to_string(),
+                        expected: expected.to_string(),
                     });
                 }
                 None => {}
@@ -66,8 +91,7 @@ impl Table<'_> {
 impl Comparison {
     pub fn to_json(&self) -> Value {
         let difference = self.difference.as_ref().map(|Difference { index, position, computed, expected }| {
-            let [index, computed, expected] = [index.to_string(), computed.to_string(), expected.to_string()];
-            json!({"index": index, "position": position, "computed": computed, "expected": expected})
+            json!({"index": index.to_string(), "position": position, "computed": computed, "expected": expected})
         });
         json!({
             "agreeing": self.agreeing.to_string(),

@@ -115,7 +115,7 @@ impl Heaps {
             let part = |&(index, copies): &(usize, u64)| Part { position: heaps[index].clone(), copies };
             match outcome(&Sum { parts: chosen.iter().map(part).collect() })? {
                 Some(Outcome::P) if self.unordered => losing += Int::ONE,
-                Some(Outcome::P) => losing += arrangements(chosen.iter().map(|&(_, copies)| copies)),
+                Some(Outcome::P) => losing += arrangements(chosen.iter().map(|&(_, copies)| copies), context)?,
                 Some(_) => {}
                 None => unknown += 1,
             }
@@ -131,8 +131,10 @@ impl Heaps {
 }
 
 /// The multinomial coefficient.
-fn arrangements(copies: impl Iterator<Item = u64>) -> Int {
-    copies.flat_map(|copies| 1..=copies).zip(1u64..).fold(Int::ONE, |ways, (copy, placed)| ways * placed / copy)
+fn arrangements(copies: impl Iterator<Item = u64>, context: &Context) -> Result<Int> {
+    let mut ticker = context.ticker();
+    let mut steps = copies.flat_map(|copies| 1..=copies).zip(1u64..);
+    steps.try_fold(Int::ONE, |ways, (copy, placed)| ticker.tick().map(|()| ways * placed / copy))
 }
 
 #[cfg(test)]

@@ -18,10 +18,14 @@ mod cursor;
 mod entry;
 mod formula;
 mod heaps;
+mod interval;
 mod layout;
+mod lines;
 mod proof;
 mod rows;
+mod saved;
 mod sequence;
+pub(crate) mod spreadsheet;
 mod summary;
 mod sums;
 mod terms;
@@ -40,6 +44,7 @@ pub use self::heaps::Heaps;
 pub use self::layout::{Layout, Run};
 pub use self::rows::Rows;
 pub use self::sequence::Reading;
+pub use self::spreadsheet::guard_field;
 pub use self::summary::Summary;
 pub use self::terms::Terms;
 pub use self::write::Format;
@@ -104,6 +109,8 @@ pub struct Report {
     pub method: String,
     /// How many positions could not be settled, of those that are or might be listed.
     pub unknown: u128,
+    /// Why a sequence ends before the listed positions do.
+    pub shortfall: Option<String>,
 }
 
 impl<'a> Table<'a> {

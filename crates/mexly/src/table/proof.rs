@@ -97,6 +97,7 @@ impl Table<'_> {
                 unknown: 0,
                 basis: Basis::Proof,
                 method,
+                shortfall: None,
             };
             (counts, summary)
         }))

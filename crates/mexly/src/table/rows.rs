@@ -122,7 +122,7 @@ impl Rows<'_> {
             }
             None => self.search_forms(&mut |row| chooser.offer(row, context).map(drop))?,
         };
-        Ok(Report { method, unknown: chooser.unknown })
+        Ok(Report { method, unknown: chooser.unknown, shortfall: None })
     }
 
     fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {

@@ -2,10 +2,15 @@
 
 use mexly_context::{Context, Error, Player, Result};
 use mexly_numbers::Int;
+use mexly_numbers::integer::bit_length;
 use mexly_solve::Outcome;
 
 use super::formula::Formula;
+use super::lines::Lines;
 use super::{Entry, Report, Row, Table};
+
+/// Printing a term of more binary digits takes long enough to look at the clock.
+const LONG_TERM: usize = 1000;
 
 /// How a table becomes a sequence.
 #[derive(Debug, Clone, Default)]
@@ -30,6 +35,7 @@ impl Table<'_> {
     }
 
     /// Visits the terms in order: a whole two-coordinate table by antidiagonals, and any other by rows.
+    /// They are the first terms of what any larger bounds give.
     pub(super) fn for_each_term(
         &self,
         reading: &Reading,
@@ -62,34 +68,53 @@ impl Table<'_> {
                 [] => 0,
             });
             next_index = Some(index + 1);
+            if bit_length(&value) > LONG_TERM {
+                context.check()?;
+            }
             visit(Term { index, value, numbers })
         };
         let diagonals = match runs[..] {
             [down, across] if !self.is_filtered() => Some(down.count().min(across.count())),
             _ => None,
         };
-        if let Some(count) = diagonals {
-            context.check_memory(count.saturating_mul(count + 1) / 2 * size_of::<Option<Int>>() as u128)?;
-        }
+        let places = diagonals.map_or(0, |count| count.saturating_mul(count + 1) / 2);
+        let mut bytes = places.saturating_mul(size_of::<Option<Int>>() as u128);
+        context.check_memory(bytes)?;
         // The entry at offsets (i, j) waits at place i of diagonal i + j.
+        let diagonal = |length| context.check().map(|()| vec![None; length]);
         let mut triangle: Vec<Vec<Option<Int>>> =
-            (1..=diagonals.unwrap_or(0) as usize).map(|length| vec![None; length]).collect();
+            (1..=diagonals.unwrap_or(0) as usize).map(diagonal).collect::<Result<_>>()?;
+        let mut lines = Lines::new(self).filter(|_| diagonals.is_none());
+        let (wider, mut shortfall) = (lines.as_ref().and_then(Lines::wider_table), None);
         let mut numbers = self.layout.first_numbers();
-        let mut rows = self.rows(context)?;
+        let mut rows = wider.as_ref().unwrap_or(self).rows(context)?;
         rows.stops_at_unknown = true;
         let report = rows.for_each(&mut |row| {
-            if row.entry == Entry::Absent {
+            if row.entry == Entry::Absent || shortfall.is_some() {
                 return Ok(());
             }
             for (number, run) in numbers.iter_mut().zip(runs) {
                 *number = u64::try_from(&row.position[run.axis]).unwrap_or(run.first);
             }
-            if diagonals.is_none() {
+            if let Some(lines) = &mut lines {
+                lines.visit(&numbers, &row.entry, context)?;
+                if wider.is_some() && !self.lists(&row, &numbers, context)? {
+                    return Ok(());
+                }
+                shortfall = lines.obstacle()?;
+            }
+            if shortfall.is_some() {
+                return Ok(());
+            } else if diagonals.is_none() {
                 return emit(value_of(&row)?, &numbers);
             }
             let [i, j] = [0, 1].map(|run| (numbers[run] - runs[run].first) as usize);
             if let Some(diagonal) = triangle.get_mut(i.saturating_add(j)) {
-                diagonal[i] = Some(value_of(&row)?);
+                let length = bit_length(diagonal[i].insert(value_of(&row)?));
+                if length > 2 * u64::BITS as usize {
+                    bytes += length as u128 / 7;
+                    context.check_memory(bytes)?;
+                }
             }
             Ok(())
         })?;
@@ -99,6 +124,12 @@ impl Table<'_> {
                 value.map_or(Ok(()), |value| emit(value, &[runs[0].first + i, runs[1].first + (sum - i)]))?;
             }
         }
-        Ok(report)
+        Ok(Report { shortfall, ..report })
+    }
+
+    /// Whether a row of a wider table is one of this.
+    fn lists(&self, row: &Row<'_>, numbers: &[u64], context: &Context) -> Result<bool> {
+        let is_inside = self.layout.runs.iter().zip(numbers).all(|(run, &number)| number >= run.first);
+        Ok(is_inside && self.condition.as_ref().map_or(Ok(true), |own| own.holds(self.rules, row, context))?)
     }
 }

@@ -16,8 +16,11 @@ use serde_json::{Value, json};
 
 use super::formula::Formula;
 use super::sums::Sums;
-use super::{Content, Entry, Format, Heaps, Table};
+use super::{Content, Entry, Format, Heaps, Table, guard_field};
 use crate::Basis;
+
+const NO_VALUES: &str =
+    "the totals of values are missing, since only outcomes were proved and the table does not fit in memory";
 
 /// A total that does not apply to the table, or was not computed, is `None`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,6 +36,8 @@ pub struct Summary {
     pub basis: Basis,
     /// The kernel, or the proved statement.
     pub method: String,
+    /// Why totals that apply are missing.
+    pub shortfall: Option<&'static str>,
 }
 
 impl Table<'_> {
@@ -49,7 +54,9 @@ impl Table<'_> {
             false => self.totals(context),
         };
         let is_whole = |proved: &Summary| proved.max_value.is_some() || !self.has_numbers() || self.p_positions;
-        self.by_proof_or(has_formula, proof, is_whole, search, context)
+        let summary = self.by_proof_or(has_formula, proof, is_whole, search, context)?;
+        let lacks_values = summary.basis == Basis::Proof && !is_whole(&summary) && !summary.positions.is_zero();
+        Ok(Summary { shortfall: lacks_values.then_some(NO_VALUES), ..summary })
     }
 
     fn add_up_rows(&self, sum: Option<&Formula<Expr>>, context: &Context) -> Result<Summary> {
@@ -153,7 +160,17 @@ impl Table<'_> {
 impl Summary {
     fn searched(positions: Int, unknown: u128, method: impl fmt::Display) -> Self {
         let (basis, method) = (Basis::Search, method.to_string());
-        Self { positions, p_positions: None, max_value: None, sum_of_values: None, sum: None, unknown, basis, method }
+        Self {
+            positions,
+            p_positions: None,
+            max_value: None,
+            sum_of_values: None,
+            sum: None,
+            unknown,
+            basis,
+            method,
+            shortfall: None,
+        }
     }
 
     /// As JSON or CSV, and for any other format as text.
@@ -162,7 +179,7 @@ impl Summary {
             (Format::Json, json) => writeln!(out, "{json}"),
             (Format::Csv, Value::Object(fields)) => {
                 let mut csv = csv::Writer::from_writer(out);
-                let values = fields.values().map(|value| value.as_str().unwrap_or_default());
+                let values = fields.values().map(|value| guard_field(value.as_str().unwrap_or_default()).into_owned());
                 let held = csv.write_record(fields.keys()).and_then(|()| csv.write_record(values));
                 held.map_err(io::Error::from).and_then(|()| csv.flush())
             }

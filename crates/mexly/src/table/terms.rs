@@ -1,9 +1,13 @@
 //! Reads a known sequence: an OEIS b-file, or a list of terms as people type or paste it.
 
-use mexly_context::{Error, Result, Span};
+use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::Int;
 
+use super::spreadsheet::{span_in, without_comment};
+
 const LONGEST_TERM: usize = 10_000;
+/// What reading takes for a term on a line of its own.
+const BYTES_PER_WORD: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Terms {
@@ -20,8 +24,8 @@ struct Line {
 
 impl Terms {
     /// Lines that each hold an index and a term are a b-file. Anything else is a list of terms.
-    pub fn parse(text: &str, origin: &str) -> Result<Self> {
-        lines(text)
+    pub fn parse(text: &str, origin: &str, context: &Context) -> Result<Self> {
+        lines(text, context)
             .and_then(|(columns, lines)| Self::of_lines(columns, lines, origin))
             .map_err(|error| error.in_text(origin, text))
     }
@@ -55,16 +59,18 @@ impl Terms {
 }
 
 /// How many columns a header names, and the lines that hold numbers. Comments and other headings are dropped.
-fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
+fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
     let is_separator = |letter: char| letter.is_whitespace() || ",;[]{}()\"'`…\u{feff}".contains(letter);
-    let span_of = |part: &str| {
-        let start = part.as_ptr() as usize - text.as_ptr() as usize;
-        Span::new(start, start + part.len())
-    };
+    let span_of = |part| span_in(text, part);
+    let (mut bytes, mut ticker) = (text.len(), context.ticker());
     let (mut heading, mut columns, mut lines) = ("", 0, Vec::new());
     for line in text.split(['\n', '\r']).map(without_comment) {
         let words = line.split(is_separator).map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
-        let words: Vec<(&str, Option<Int>)> = words.map(|word| (word, integer(word))).collect();
+        let read = |word| {
+            bytes += BYTES_PER_WORD;
+            ticker.tick().and_then(|()| context.check_memory(bytes as u128)).map(|()| (word, integer(word)))
+        };
+        let words: Vec<(&str, Option<Int>)> = words.map(read).collect::<Result<_>>()?;
         let Some((first, _)) = words.first() else { continue };
         if lines.is_empty()
             && first.starts_with(char::is_alphabetic)
@@ -75,7 +81,7 @@ fn lines(text: &str) -> Result<(usize, Vec<Line>)> {
         } else if lines.is_empty() {
             columns = column_count(heading, line);
         }
-        let number = |(word, number): (&str, Option<Int>)| {
+        let number = |(word, number): (_, Option<Int>)| {
             number.ok_or_else(|| {
                 Error::input(format!("expected a whole number of at most {LONGEST_TERM} digits here"))
                     .at(span_of(word))
@@ -98,15 +104,6 @@ fn counts_up(lines: &[Line]) -> bool {
     lines.len() > 2 && lines.windows(2).all(|pair| &pair[0].numbers[0] + Int::ONE == pair[1].numbers[0])
 }
 
-/// A spreadsheet's error starts like a comment, but stands where a term should be.
-fn without_comment(line: &str) -> &str {
-    const ERRORS: [&str; 6] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NUM!", "NAME?"];
-    match line.split_once('#') {
-        Some((before, after)) if !ERRORS.iter().any(|error| after.starts_with(error)) => before,
-        _ => line,
-    }
-}
-
 /// How many columns `heading` stands over, or 0 if it is only a title.
 fn column_count(heading: &str, first_row: &str) -> usize {
     // The OEIS sets its columns two tabs apart, and spreadsheets may end each row with a separator.
@@ -124,7 +121,7 @@ fn column_count(heading: &str, first_row: &str) -> usize {
     }
 }
 
-fn integer(word: &str) -> Option<Int> {
+pub(super) fn integer(word: &str) -> Option<Int> {
     let digits = word.strip_prefix(['-', '−', '+']).unwrap_or(word);
     // Spreadsheets write whole numbers so.
     let digits = digits.strip_suffix(".0").unwrap_or(digits);
@@ -153,16 +150,16 @@ mod tests {
             "Kayles, small heaps, from a book\n0\n1\n-2",
             "n\n0\n1\n-2",
         ] {
-            assert_eq!(Terms::parse(text, "list").unwrap(), terms(None, &[0, 1, -2]), "{text}");
+            assert_eq!(Terms::parse(text, "list", &Context::default()).unwrap(), terms(None, &[0, 1, -2]), "{text}");
         }
     }
 
     #[test]
     fn indexed_lines_give_the_offset() {
         for text in ["# b-file\n1 5\n2 7\n3 7\n\n", "n,value\r\n1,5\r\n2,7\r\n3,7", "1\t5\r2\t7 # note\r\"3\";\"7\""] {
-            assert_eq!(Terms::parse(text, "b.txt").unwrap(), terms(Some(1), &[5, 7, 7]), "{text}");
+            assert_eq!(Terms::parse(text, "b.txt", &Context::default()).unwrap(), terms(Some(1), &[5, 7, 7]), "{text}");
         }
-        assert_eq!(Terms::parse("n,a(n),\n4,9,", "b.txt").unwrap(), terms(Some(4), &[9]));
+        assert_eq!(Terms::parse("n,a(n),\n4,9,", "b.txt", &Context::default()).unwrap(), terms(Some(4), &[9]));
     }
 
     #[test]
@@ -183,7 +180,7 @@ mod tests {
             ("1\n#N/A\n3", "b.txt:2:1"),
             ("0,\n1,1\n2,\n3,3", "b.txt:1:1"),
         ] {
-            let message = Terms::parse(text, "b.txt").unwrap_err().to_string();
+            let message = Terms::parse(text, "b.txt", &Context::default()).unwrap_err().to_string();
             assert!(message.contains(place), "{message}");
         }
     }

@@ -10,6 +10,7 @@ fn sweep(game: &str, ranges: &[&str], filter: Option<&str>, ask: Ask) -> Result<
     Sweep::new(Definition {
         game: game.into(),
         file_text: None,
+        files: Default::default(),
         ranges: ranges.iter().map(|range| (*range).into()).collect(),
         filter: filter.map(Into::into),
         ask,

@@ -35,7 +35,7 @@ fn p_positions(text: &str, heaps: usize, last: u32) -> Positions {
 }
 
 fn from_list(list: &str) -> Result<Wanted> {
-    Wanted::from_list(list, "wanted.txt", None, false)
+    Wanted::from_list(list, "wanted.txt", None, false, &Context::default())
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn rules_are_found_exactly_when_some_exist() {
         for mask in masks {
             let wanted: Positions = subset(mask).chain(&board[..1]).cloned().collect();
             let list: String = wanted.iter().map(|position| format!("{position:?}\n")).collect();
-            let text = text_of(Wanted::from_list(&list, "wanted.txt", Some(last.into()), true));
+            let text = text_of(Wanted::from_list(&list, "wanted.txt", Some(last.into()), true, &Context::default()));
             assert_eq!(text.is_some(), possible.contains(&wanted), "{list}");
             text.inspect(|text| assert_eq!(p_positions(text, heaps, last), wanted, "{text}"));
         }
@@ -105,7 +105,7 @@ fn the_p_positions_of_random_invariant_games_are_recovered() {
         let rules = format!("game g(x, y); {symmetry} move (x - a, y - b) for (a, b) in {{{}}}", moves.join(", "));
         let wanted = p_positions(&rules, 2, 14);
         let list: String = wanted.iter().map(|position| format!("{} {}\n", position[0], position[1])).collect();
-        let text = text_of(Wanted::from_list(&list, "wanted.txt", Some(14), true)).unwrap();
+        let text = text_of(Wanted::from_list(&list, "wanted.txt", Some(14), true, &Context::default())).unwrap();
         assert_eq!(p_positions(&text, 2, 14), wanted, "{rules}");
     }
 }
@@ -120,6 +120,15 @@ fn lists_read_alike_however_they_are_written() {
         "#!\n#Pairs!\n1 2 #OK\n#4 7\n3 5",
         "[[1.0, 2.0], [3.0, 5.0]]",
         "x,y,value\n0,0,0\n0,1,1\n1,2,0\n3,5,0\n",
+        "value,y,x\n0,0,0\n1,1,0\n0,2,1\n0,5,3\n",
+        "x,y,grundy\n1,2,0\n1,1,2\n3,5,0.0\n",
+        ",x,y\n0,1,2\n7,3,5\n",
+        "row,col,value\n1,2,0\n3,5,0\n",
+        "index_,value_,outcome\n1,2,P\n3,5,P\n",
+        "Unnamed: 0;Heap 1;Heap 2;Grundy value;\n0;1;2;0;\n1;3;5;0\n",
+        "# x y value\n1 2 0\n2 2 1\n3 5 0",
+        "position  value\n1 2  0\n2 2  1\n3 5  0",
+        "x,y\n1,2\nx,y\n3,5",
         "x\ty\tOutcome\n1\t1\tN\n1\t2\tP\n3\t5\tP\n",
     ] {
         assert_eq!(text_of(from_list(list)), clean, "{list}");
@@ -136,6 +145,17 @@ fn bad_lists_are_refused_at_the_place() {
         ("1,2\n#DIV/0!,5\n4,7", ":2:1"),
         ("x,y\n#N/A,#N/A\n3,5", ":2:1"),
         ("1\t#NAME?\n", ":1:3"),
+        ("x,y,remoteness\n1,2,2", ":1:5"),
+        ("x,y,g\n1,2,0", ":1:5"),
+        ("id,x,y,value\n7,1,2,0", ":1:1"),
+        ("x,grundy,outcome\n1,2,P", ":2:1"),
+        ("1 0\n2 2", ":1:1"),
+        ("x,y,\n1,2,0", ":2:1"),
+        ("x,y,value\n1,2,0\n3,5,", ":3:5"),
+        ("x,y,value\n1,2\n3,5", ":1:1"),
+        ("n,left_stop,right_stop,value\n1,0,0,0", ":1:3"),
+        ("1 0\n2 2\n3 5\n4 7", ":1:1"),
+        ("n A B\n0 0 0\n1 1 2\n2 3 5", ":2:1"),
         ("0, 2, 5, 7, 10", ":1:1"),
     ] {
         let message = from_list(list).err().unwrap().to_string();

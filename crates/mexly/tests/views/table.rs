@@ -197,7 +197,8 @@ fn sequences_match_the_oeis() {
 #[test]
 fn comparison_matches_heaps_by_index_and_lists_by_order() {
     let compare = |words, known, offset| {
-        let (known, reading) = (Terms::parse(known, "known").unwrap(), Reading { term: None, offset });
+        let (known, reading) =
+            (Terms::parse(known, "known", &Context::default()).unwrap(), Reading { term: None, offset });
         with_table("subtraction:1,4", words, |table, context| table.compare(&known, &reading, context))
     };
     let agreement = |words, known, offset| compare(words, known, offset).map(|found| (found.agreeing, found.unreached));
@@ -206,7 +207,7 @@ fn comparison_matches_heaps_by_index_and_lists_by_order() {
     assert_eq!(agreement("9 p", "1 2\n2 5", Some(0)).unwrap(), (2, 0));
     assert!(agreement("4", "8 1\n9 2", None).is_err());
     let difference = compare("9", "0, 1, 0, 1, 0", None).unwrap().difference.unwrap();
-    assert_eq!((difference.index, difference.computed, difference.expected), (4, 2.into(), 0.into()));
+    assert_eq!((difference.index, difference.computed, difference.expected), (4, "2".into(), "0".into()));
 }
 
 #[test]
@@ -233,5 +234,188 @@ fn bad_regions_say_what_to_try() {
     for (spec, words, advice) in cases {
         let message = with_table(spec, words, |_, _| Ok(())).unwrap_err().to_string();
         assert!(message.contains(advice), "{words}: {message}");
+    }
+}
+
+/// `None` if it is refused.
+fn bfile(spec: &str, words: &str, term: Option<&str>) -> Option<String> {
+    match bytes(spec, words, Format::Bfile, &Reading { term: term.map(str::to_owned), offset: None }) {
+        Err(error) if error.to_string().contains("endlessly many terms") => None,
+        written => Some(String::from_utf8(written.unwrap()).unwrap()),
+    }
+}
+
+#[test]
+fn a_sequence_stops_where_larger_bounds_might_put_another_term() {
+    let terms = |spec, words: &str, term| {
+        let text = bfile(spec, words, Some(term))?;
+        Some(Vec::from_iter(text.lines().map(|line| line.split_once(' ').unwrap().1)).join(","))
+    };
+    let [short, long] =
+        [12, 100].map(|to| terms("blocking-wythoff:k=2", &format!("{to} p where 0 < x < y"), "y").unwrap());
+    assert!(
+        long.starts_with(&short) && short.split(',').count() == 6 && long.split(',').nth(6) == Some("13"),
+        "{short}"
+    );
+    assert_eq!(terms("wythoff", "x=1..9 y=4..30 p where x < y", "y").unwrap(), "5,7,10,13,15");
+    assert_eq!(terms("wythoff", "4,9 where value == 1", "y").unwrap(), "1,0,2,6,8");
+    assert_eq!(terms("euclid", "4 where 0 < y <= x", "y").unwrap(), "1,1,2,1,2,3,1,2,3,4");
+    assert_eq!(terms("n-heap-wythoff", "h=1,0..30,0..30 p where h[2] <= h[3] and h[2] < 3", "h[3]").unwrap(), "2,4");
+    assert_eq!(terms("euclid", "9 p where 0 < x < y", "y"), None);
+}
+
+#[test]
+fn a_sequence_is_the_start_of_what_larger_bounds_give() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let moves = [
+        "move (x - k, y) for k in 1..",
+        "move (x, y - k) for k in 1..",
+        "move (x, y - k) for k in 1..y",
+        "move (x, y - k) for k in 2..",
+        "move (x, y - k) for k in 1.. if k != 3",
+        "move (x - k, y - k) for k in 1..",
+        "move (x - 1, y - 2)",
+        "move (x - k, y - 2*k) for k in 1..",
+    ];
+    let extras = [
+        "",
+        "",
+        "",
+        "; block 1",
+        "; block 2",
+        "; play misere",
+        "; require y <= 2*x + 1",
+        "; lose if y % 5 == 4",
+        "; require x != y",
+    ];
+    let tests = [
+        "x < y",
+        "y <= x",
+        "x == y",
+        "y == 2*x + 1",
+        "y < 4",
+        "abs(x - y) < 3",
+        "x + y < 14",
+        "y / 2 <= x",
+        "y * y < 9 * x",
+        "x == 2",
+        "y % 3 == 0",
+        "x % 2 == 0",
+        "y in {1..x, 11}",
+        "y in squares",
+        "x in primes",
+        "max(x, y) < 9",
+        "min(x, y) < 3",
+        "2^y < x * 99",
+        "x - y > -7",
+        "y != 12",
+        "value == 1",
+        "value < 3",
+        "value > x",
+    ];
+    let (mut compared, mut longer) = (0, 0);
+    for _ in 0..600 {
+        let mut pick = |options: &[&'static str]| options[random.usize(..options.len())];
+        let (has_row, extra) = (pick(&["row", "", "", "", ""]) == "row", pick(&extras));
+        let condition =
+            format!("{}({}) {} {}", pick(&["", "", "not "]), pick(&tests), pick(&["and", "and", "or"]), pick(&tests));
+        let mut spec = format!("game g(x, y); {}; {}; {}{extra}", pick(&moves), pick(&moves), pick(&moves));
+        let (filter, start) = (pick(&["p", ""]), pick(&["0", "0", "2"]));
+        if condition.contains("value") && (extra.contains(['b', 'p']) || extra.contains("lose")) {
+            continue;
+        }
+        let mut condition =
+            if pick(&["all", "", "", ""]) == "all" { String::new() } else { format!(" where {condition}") };
+        let mut term = "100*x + y".to_owned();
+        if has_row {
+            spec = format!(
+                "game g(x, h[]); {} move (x - 1, h); move (x, take(h, i, k)) for i in 1..len(h), k in 1..",
+                pick(&["", "sorted h;"])
+            );
+            condition = condition.replace('y', "h[2]").replace("where ", "where h[1] <= x and ");
+            term = "10000*x + 100*h[1] + h[2]".to_owned();
+        }
+        let (x, y) = (random.u64(2..9), random.u64(2..9));
+        let [short, long] = [(x, y), (x + random.u64(0..4), y + random.u64(1..14))].map(|(x, y)| {
+            let rest = if has_row { format!("h=0..{y},{start}..{y}") } else { format!("y={start}..{y}") };
+            bfile(&spec, &format!("x=0..{x} {rest} {filter}{condition}"), Some(&term))
+        });
+        if let Some((short, long)) = short.zip(long) {
+            assert!(long.starts_with(&short), "{spec}: {x},{y} {filter}{condition}\n{short}\n{long}");
+            (compared, longer) = (compared + 1, longer + usize::from(!short.is_empty() && long.len() > short.len()));
+        }
+    }
+    assert!(compared > 200 && longer > 100, "{compared}, {longer}");
+}
+
+#[test]
+fn a_table_agrees_with_its_own_csv_and_finds_a_changed_row() {
+    const SWITCH: &str = "game g(n); left (1) if n == 3; right (2) if n == 3; left (0) if n == 1; right (0) if n == 2";
+    assert!(written(SWITCH, "3", Format::Csv).ends_with("2,-1\n3,'+-1\n"));
+    for (spec, words) in [
+        ("kayles", "20 outcomes"),
+        ("kayles", "20"),
+        ("subtraction:1,4", "20 p"),
+        ("subtraction:2", "1 p"),
+        ("wythoff", "9 outcomes"),
+        ("wythoff", "19 p where x < y"),
+        ("fibonacci-nim", "9"),
+        ("golden-nugget", "12"),
+        ("golden-nugget", "12 outcomes"),
+        ("cumulative-subtraction", "9"),
+        (SWITCH, "3"),
+        (ROW_NIM, "2,3"),
+    ] {
+        let compare = |text: &str| {
+            with_table(spec, words, |table, context| {
+                table.compare_with_text(text, "t.csv", &Reading::default(), context)
+            })
+            .unwrap()
+        };
+        let csv = written(spec, words, Format::Csv);
+        let same = compare(&csv.replace('\n', "\r\n"));
+        assert_eq!(
+            (same.agreeing, same.unreached, same.difference),
+            (csv.lines().count() - 1, 0, None),
+            "{spec} {words}"
+        );
+        let (head, last) = csv.trim_end().rsplit_once('\n').unwrap();
+        let columns = csv.lines().next().unwrap().split(',').count() - if csv.contains("stop") { 3 } else { 1 };
+        let position = Vec::from_iter(last.split(',').take(columns)).join(",");
+        let entry = if csv.contains("stop") {
+            "77,77,77"
+        } else if csv.contains("outcome") {
+            "D"
+        } else {
+            "77"
+        };
+        assert!(compare(&format!("{head}\n{position},{entry}")).difference.is_some(), "{spec} {words}");
+    }
+}
+
+#[test]
+fn two_lists_of_p_positions_differ_where_one_lacks_a_row() {
+    let difference = |text: &str| {
+        let found = with_table("wythoff", "9 p where x < y", |table, context| {
+            table.compare_with_text(text, "t.csv", &Reading::default(), context)
+        });
+        found.unwrap().difference.map(|difference| difference.position)
+    };
+    assert_eq!(difference(",y,x,grundy\n0,2,1,0\n1,5,3,0\n2,10,6,0\n3,7,4,0"), None);
+    assert_eq!(difference("x,y,value\n1,2,0\n4,7,0").unwrap(), "3 5");
+    assert_eq!(difference("x,y,value\n1,2,0\n2,4,0\n3,5,0").unwrap(), "2 4");
+}
+
+#[test]
+fn no_coordinate_is_headed_like_a_column_of_another_kind() {
+    for (names, words, heading) in [
+        ("value, value_", "1", "value_,value__,value"),
+        ("value, Outcome", "1 outcomes", "value_,Outcome_,outcome"),
+        ("outcome, left_stop", "1", "outcome_,left_stop_,value"),
+        ("index, grundy", "1", "index_,grundy_,value"),
+    ] {
+        let first = names.split(',').next().unwrap();
+        let spec = format!("game g({names}); move ({})", names.replacen(first, &format!("{first} - 1"), 1));
+        assert_eq!(written(&spec, words, Format::Csv).lines().next(), Some(heading));
     }
 }

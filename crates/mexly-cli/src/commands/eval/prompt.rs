@@ -49,6 +49,7 @@ pub(super) fn run(session: &mut Session, out: &mut Output) -> Result<Status> {
     let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).max_history_size(1000);
     let mut editor: Editor<Names, FileHistory> =
         Editor::with_config(config.map_err(failure)?.build()).map_err(failure)?;
+    interrupt::keep_prompt();
     let history = history_file();
     // The prompt works without a history file: there is none at first, and the home folder may be read-only.
     history.iter().for_each(|path| drop(editor.load_history(path)));

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use serde_json::json;
 
 use super::failed;
-use crate::table::{Entry, Report, Row, Rows, Table};
+use crate::table::{Entry, Report, Row, Rows, Table, guard_field};
 
 /// Visits a row's fields. One that is unknown is `None`.
 fn for_each_field(
@@ -44,7 +44,7 @@ pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write)
         }
         record.clear();
         let filled = for_each_field(table, &row, |field| {
-            record.push_field(field.unwrap_or_default().as_bytes());
+            record.push_field(guard_field(field.unwrap_or_default()).as_bytes());
             Ok(())
         });
         filled.and_then(|()| writer.write_byte_record(&record).map_err(cause)).map_err(failed)

@@ -1,57 +1,162 @@
-//! A LaTeX `tabular` that needs no package but, for game values, amsmath.
+//! LaTeX that needs no package but, for game values, amsmath: one `tabular`, or as many as it takes to fit the page.
 
 use std::io::Write;
 
-use mexly_context::{Result, latex_name};
+use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 
 use super::failed;
+use super::latex_cell::Cell;
 use crate::table::{Entry, Report, Rows, Table};
 
+/// The text of the standard classes is at least this many hundredths of an em wide, after an indent.
+const PAGE_WIDTH: usize = 3150;
+/// It has room for this many lines, even if all have fractions.
+const PAGE_LINES: usize = 32;
+/// The space on both sides of a column, and that between two tabulars.
+const GAP: usize = 120;
+
 pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
-    let layout = &table.layout;
-    let mut put = |text: &str| out.write_all(text.as_bytes()).map_err(failed);
-    let report = if let Some([down, across]) = table.grid() {
-        let [rows_name, columns_name] = [down, across].map(|run| name(layout.name_of(run)));
-        put(&format!("\\begin{{tabular}}{{r|*{{{}}}{{r}}}}\n", across.count()))?;
-        put(&format!("{rows_name} $\\backslash$ {columns_name}"))?;
-        let mut ticker = rows.context.ticker();
-        (across.first..=across.last)
-            .try_for_each(|number| ticker.tick().and_then(|()| put(&format!(" & {number}"))))?;
-        put(" \\\\\n\\hline\n")?;
+    let (layout, context, grid) = (&table.layout, rows.context, table.grid());
+    let mut pages = Pages {
+        out,
+        context,
+        labels: if grid.is_some() { 1 } else { layout.names.len() },
+        repeats_labels: grid.is_some(),
+        heading: Vec::new(),
+        lines: Vec::new(),
+        line_width: None,
+    };
+    let mut cells = Vec::new();
+    let report = if let Some([down, across]) = grid {
+        context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * Cell::USUAL_BYTES))?;
+        let corner = Cell::names(&[layout.name_of(down), layout.name_of(across)]);
+        let numbers = (across.first..=across.last).map(|number| context.check().map(|()| Cell::plain(number)));
+        pages.heading = lines_of(std::iter::once(Ok(corner)).chain(numbers).collect::<Result<_>>()?);
         let [first, last] = [across.first, across.last].map(Int::from);
         rows.for_each(&mut |row| {
             if row.position[across.axis] == first {
-                put(&row.position[down.axis].to_string())?;
+                cells.push(Cell::plain(&row.position[down.axis]));
             }
-            let end = if row.position[across.axis] == last { " \\\\\n" } else { "" };
-            put(&format!(" & {}{end}", fields(table, &row.entry)))
-        })?
+            cells.push(if row.entry == Entry::Absent { Cell::plain("") } else { Cell::plain(&row.entry) });
+            if row.position[across.axis] == last { pages.add(std::mem::take(&mut cells)) } else { Ok(()) }
+        })
     } else {
-        let [coordinates, entries] = [layout.names.len(), table.entry_names().len()].map(|count| "r".repeat(count));
-        let names: Vec<String> = table.column_names().iter().map(|column| name(column)).collect();
-        put(&format!("\\begin{{tabular}}{{{coordinates}|{entries}}}\n{} \\\\\n\\hline\n", names.join(" & ")))?;
+        pages.heading = lines_of(table.column_names().iter().map(|name| Cell::names(&[name])).collect());
         rows.for_each(&mut |row| {
-            if row.entry == Entry::Absent {
-                return Ok(());
+            cells.extend(layout.declared.iter().map(|&axis| Cell::plain(&row.position[axis])));
+            match &row.entry {
+                Entry::Absent => cells.clear(),
+                Entry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| Cell::math(&stop.to_string()))),
+                Entry::Form(form) => cells.push(Cell::math(form)),
+                entry => cells.extend(table.entry_fields(entry).iter().map(Cell::plain)),
             }
-            layout.declared.iter().try_for_each(|&axis| put(&format!("{} & ", row.position[axis])))?;
-            put(&format!("{} \\\\\n", fields(table, &row.entry)))
-        })?
+            if cells.iter().any(Cell::is_too_wide) {
+                let position = mexly_rules::Ruleset::format_position(table.rules, &row.position.clone().into());
+                return Err(Error::too_large(format!(
+                    "the value of position {position} has a part that is wider than a page"
+                ))
+                .help("write the table as text or CSV"));
+            }
+            pages.add(std::mem::take(&mut cells))
+        })
     };
-    put("\\end{tabular}\n")?;
-    Ok(report)
+    // The rows that were reached before a limit are still worth seeing.
+    let finished = pages.finish();
+    report.and_then(|report| finished.map(|()| report))
 }
 
-fn name(name: &str) -> String {
-    if name.len() == 1 && name != "_" { format!("${name}$") } else { latex_name(name) }
+/// The text and width of each column's part of one printed line.
+type Line = Vec<(String, usize)>;
+
+fn lines_of(cells: Vec<Cell>) -> Vec<Line> {
+    let mut lines = vec![Line::new(); cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(0)];
+    for cell in cells {
+        let mut parts = cell.lines.into_iter();
+        lines.iter_mut().for_each(|line| line.push(parts.next().unwrap_or_default()));
+    }
+    lines
 }
 
-fn fields(table: &Table<'_>, entry: &Entry) -> String {
-    match entry {
-        Entry::Absent => String::new(),
-        Entry::Stops(stops) => format!("${}$ & ${}$", stops.0[0], stops.0[1]),
-        Entry::Form(form) => format!("${form}$"),
-        _ => table.entry_fields(entry).join(" & "),
+/// Holds one page's height of lines, and sets them as tabulars side by side and below each other.
+struct Pages<'a> {
+    out: &'a mut dyn Write,
+    context: &'a Context,
+    /// How many columns stand before the vertical rule.
+    labels: usize,
+    repeats_labels: bool,
+    heading: Vec<Line>,
+    lines: Vec<Line>,
+    /// How much of the page's width the tabulars side by side have taken. `None` before the first.
+    line_width: Option<usize>,
+}
+
+impl Pages<'_> {
+    fn add(&mut self, cells: Vec<Cell>) -> Result<()> {
+        let (lines, room) = (lines_of(cells), PAGE_LINES - self.heading.len());
+        if lines.len() <= room && self.lines.len() + lines.len() > room {
+            self.set(false)?;
+        }
+        for line in lines {
+            if self.lines.len() == room {
+                self.context.check()?;
+                self.set(false)?;
+            }
+            self.lines.push(line);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.set(true)?;
+        if self.line_width.is_some() { self.out.write_all(b"\\end{flushleft}\n").map_err(failed) } else { Ok(()) }
+    }
+
+    /// Writes the lines that are held, in as many bands of columns as they need.
+    fn set(&mut self, is_last: bool) -> Result<()> {
+        let lines = std::mem::take(&mut self.lines);
+        let width =
+            |column: usize| GAP + self.heading.iter().chain(&lines).map(|line| line[column].1).max().unwrap_or(0);
+        let widths = Vec::from_iter((0..self.heading[0].len()).map(width));
+        let mut next = usize::from(self.repeats_labels);
+        let is_only = is_last && self.line_width.is_none() && widths.iter().sum::<usize>() <= PAGE_WIDTH;
+        while next < widths.len() {
+            let mut band = Vec::from_iter(self.repeats_labels.then_some(0).into_iter().chain([next]));
+            let mut taken: usize = band.iter().map(|&column| widths[column]).sum();
+            next += 1;
+            while widths.get(next).is_some_and(|width| taken + width <= PAGE_WIDTH) {
+                band.push(next);
+                (taken, next) = (taken + widths[next], next + 1);
+            }
+            let opening = if is_only { "" } else { self.place(taken) };
+            let text = self.tabular(&band, &lines, if is_only { "" } else { "[t]" });
+            write!(self.out, "{opening}{text}").map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    /// What goes before a tabular of this width.
+    fn place(&mut self, width: usize) -> &'static str {
+        let (opening, taken) = match self.line_width {
+            None => ("\\begin{flushleft}\n", 0),
+            Some(taken) if taken + GAP + width <= PAGE_WIDTH && !self.repeats_labels => ("\\quad\n", taken + GAP),
+            Some(_) => ("\\par\\medskip\n", 0),
+        };
+        self.line_width = Some(taken + width);
+        opening
+    }
+
+    fn tabular(&self, band: &[usize], lines: &[Line], alignment: &str) -> String {
+        let labels = band.iter().filter(|&&column| column < self.labels).count();
+        let [before, after] = [labels, band.len() - labels].map(|count| "r".repeat(count));
+        let columns = match self.repeats_labels {
+            true => format!("r|*{{{}}}{{r}}", after.len()),
+            false if before.is_empty() || after.is_empty() => before + &after,
+            false => format!("{before}|{after}"),
+        };
+        let set =
+            |line: &Line| Vec::from_iter(band.iter().map(|&column| line[column].0.as_str())).join(" & ") + " \\\\\n";
+        let [heading, body] = [&self.heading[..], lines].map(|lines| String::from_iter(lines.iter().map(set)));
+        format!("\\begin{{tabular}}{alignment}{{{columns}}}\n{heading}\\hline\n{body}\\end{{tabular}}\n")
     }
 }

@@ -2,6 +2,7 @@
 
 mod delimited;
 mod latex;
+mod latex_cell;
 mod npy;
 mod text;
 
@@ -12,6 +13,7 @@ use std::str::FromStr;
 
 use mexly_context::{Context, Error, Result, closest};
 
+use super::spreadsheet::is_reserved;
 use super::{Column, Entry, Reading, Report, Run, Table};
 use crate::eval::Style;
 
@@ -107,12 +109,12 @@ impl Table<'_> {
         self.column_names().into_iter().chain(self.has_stops().then(|| "value".to_owned())).collect()
     }
 
-    /// A coordinate gets underscores after its name until no other column has that.
-    fn column_names(&self) -> Vec<String> {
+    /// A coordinate gets underscores after its name until that can mean no other column.
+    pub(super) fn column_names(&self) -> Vec<String> {
         let (entries, mut names) = (self.entry_names(), Vec::new());
         for &axis in &self.layout.declared {
             let mut name = self.layout.names[axis].clone();
-            while names.contains(&name) || entries.contains(&&*name) || self.has_stops() && name == "value" {
+            while names.contains(&name) || is_reserved(&name) {
                 name.push('_');
             }
             names.push(name);

@@ -1,0 +1,105 @@
+//! Reads the rows that a file holds, whichever way an editor has ended its lines.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek};
+use std::ops::Range;
+
+use mexly::sweep::{Member, Row, Sweep};
+use mexly::{Context, Error, Result};
+
+use super::Format;
+use super::format::LineReader;
+
+/// Far longer than any row, so that a file of another kind is refused without being read whole.
+const LONGEST_LINE: usize = 1 << 28;
+
+/// A line that holds a row.
+pub(super) struct Stored {
+    pub member: Member,
+    pub row: Row,
+    /// With its line end.
+    pub place: Range<u64>,
+    /// This run can do better, or a crash may have cut its message short.
+    pub is_weak: bool,
+}
+
+/// What a file is like, beside its rows.
+pub(super) struct Shape {
+    /// Where the rows end. After that comes at most the start of a row, which a crash cut short.
+    pub end: u64,
+    pub is_blank: bool,
+    pub line_end: &'static [u8],
+    pub lacks_line_end: bool,
+}
+
+/// Fails at a line that is not a row of `sweep`. Messages call the file `name`.
+pub(super) fn read(
+    (mut file, name): (&File, &str),
+    format: Format,
+    sweep: &Sweep,
+    context: &Context,
+    visit: &mut dyn FnMut(Stored),
+) -> Result<Shape> {
+    let failed = |error| Error::io(format!("read {name}"), error);
+    let mut rows = LineReader::new(format);
+    let header = rows.read(&format.header(sweep), sweep);
+    file.rewind().map_err(failed)?;
+    let (mut reader, mut bytes, mut ticker) = (BufReader::new(file), Vec::new(), context.ticker());
+    let mut shape = Shape { end: 0, is_blank: true, line_end: b"\n", lacks_line_end: false };
+    for number in 1u64.. {
+        ticker.tick()?;
+        let line_end = read_line(&mut reader, &mut bytes).map_err(failed)?;
+        let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+        let refuse = || {
+            Error::input(format!("line {number} of {name} is not a row of this sweep")).help(
+                "the file was left untouched; to resume, give the game, variables, question and format \
+                 that made it, or else name another file",
+            )
+        };
+        if bytes.len() >= LONGEST_LINE {
+            return Err(refuse());
+        } else if line_end.is_empty() && (line.is_empty() || rows.is_cut_short(line, sweep)) {
+            break;
+        }
+        let place = shape.end..shape.end + (bytes.len() + line_end.len()) as u64;
+        (shape.end, shape.lacks_line_end) = (place.end, line_end.is_empty());
+        if !line_end.is_empty() {
+            shape.line_end = line_end;
+        }
+        if line.iter().all(|byte| b",\"".contains(byte)) {
+            continue;
+        }
+        shape.is_blank = false;
+        let row = rows.read(line, sweep).ok_or_else(refuse)?;
+        // Shards that were joined bring their own headers.
+        if Some(&row) != header.as_ref() {
+            let member = sweep.member_of(&row).ok_or_else(refuse)?;
+            let may_be_cut = shape.lacks_line_end && format == Format::Csv && !row["error"].is_null();
+            visit(Stored { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
+        }
+    }
+    Ok(shape)
+}
+
+/// Returns what ends the line, which is nothing at the end of the file.
+fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<&'static [u8]> {
+    line.clear();
+    while line.len() < LONGEST_LINE {
+        let buffer = reader.fill_buf()?;
+        let length = buffer.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(buffer.len());
+        line.extend_from_slice(&buffer[..length]);
+        let mark = buffer.get(length).copied();
+        reader.consume(length + usize::from(mark.is_some()));
+        match mark {
+            Some(b'\n') => return Ok(b"\n"),
+            Some(_) if reader.fill_buf()?.starts_with(b"\n") => {
+                reader.consume(1);
+                return Ok(b"\r\n");
+            }
+            Some(_) => return Ok(b"\r"),
+            None if length == 0 => break,
+            None => {}
+        }
+    }
+    Ok(b"")
+}

@@ -1,0 +1,110 @@
+//! What a row says of the work behind it: whether that failed, and whether it is worth doing again.
+
+use mexly_context::byte_size;
+
+use super::{Ask, Row, Sweep};
+
+/// Opens the note that ends the `error` or `obstacle` of a row that higher limits might improve.
+const NOTE: &str = "[limits: ";
+const NO_TIME_LIMIT: &str = "none";
+/// What an analysis searches for when it has no time limit.
+const USUAL_SECONDS: f64 = 20.0;
+
+/// Why a game has an `error` in place of an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    Input,
+    Limit,
+}
+
+impl Failure {
+    pub fn of(row: &Row) -> Option<Self> {
+        let error = row.get("error")?.as_str().filter(|_| !has(row, "positions"))?;
+        let is_limit =
+            [NOTE, "the time limit of ", " of memory, and the limit is "].iter().any(|&words| error.contains(words));
+        Some(if is_limit { Self::Limit } else { Self::Input })
+    }
+}
+
+/// How much a row says, to choose between two rows of one game.
+#[derive(Debug, Clone, Copy)]
+pub struct Worth {
+    rank: [bool; 4],
+    checked_to: Option<u128>,
+}
+
+impl Worth {
+    pub fn of(row: &Row) -> Self {
+        let is_settled = row.get("status").is_some_and(|status| status == "proved" || status == "refuted");
+        Self {
+            rank: [!has(row, "error"), Failure::of(row).is_none(), is_settled, !falls_short(row)],
+            checked_to: row.get("checked_to").and_then(|last| last.as_str()?.parse().ok()),
+        }
+    }
+
+    pub fn exceeds(self, other: Self) -> bool {
+        let went_further = self.checked_to.zip(other.checked_to).is_some_and(|(own, other)| own > other);
+        self.rank > other.rank || self.rank == other.rank && went_further
+    }
+}
+
+fn has(row: &Row, field: &str) -> bool {
+    row.get(field).is_some_and(|value| !value.is_null())
+}
+
+/// Whether the row is of an analysis that found no proof, or a weaker one than it looked for.
+pub(super) fn falls_short(row: &Row) -> bool {
+    has(row, "obstacle") || row.get("status").is_some_and(|status| status == "none" || status == "observed")
+}
+
+impl Sweep {
+    /// `text`, followed by the limits under which it was found.
+    pub(super) fn with_limits(&self, text: &str) -> String {
+        let time = self.seconds().map_or(NO_TIME_LIMIT.to_owned(), |seconds| format!("{seconds} s"));
+        format!("{text} {NOTE}{time}, {} bytes]", self.definition.memory_limit).trim_start().to_owned()
+    }
+
+    /// Whether this run can do better than a row of an earlier one: it has more time or memory than
+    /// the row fell short with, or a rules file that was missing.
+    pub fn may_improve(&self, member: &[i64], row: &Row) -> bool {
+        let (error, obstacle) = (row["error"].as_str(), row.get("obstacle").and_then(|text| text.as_str()));
+        if error.is_none() && !falls_short(row) {
+            return false;
+        } else if row["sweep"] == self.id() && self.row_id(&super::written(member)) != self.id() {
+            return true;
+        }
+        let memory = self.definition.memory_limit;
+        match (error.or(obstacle).and_then(noted_limits), error) {
+            (Some((seconds, bytes)), _) => self.has_more_time_than(seconds) || memory > bytes,
+            // A row without the note tells its limit only if that is what stopped it.
+            (None, Some(error)) => {
+                let same_time =
+                    self.definition.time_limit.is_some_and(|limit| error.contains(&format!("of {limit:?} ")));
+                let same_memory = error.contains(&format!("limit is {}", byte_size(memory.into())));
+                Failure::of(row) == Some(Failure::Limit) && !same_time && !same_memory
+            }
+            (None, None) => self.definition.time_limit.is_some(),
+        }
+    }
+
+    fn has_more_time_than(&self, earlier: Option<f64>) -> bool {
+        let is_analysis = matches!(self.definition.ask, Ask::Analyze(_));
+        match (earlier, self.seconds()) {
+            (None, None) => false,
+            (Some(earlier), Some(now)) => now > earlier,
+            (Some(earlier), None) => !is_analysis || USUAL_SECONDS > earlier,
+            // Without a time limit, most searches give up early by themselves.
+            (None, Some(_)) => true,
+        }
+    }
+
+    fn seconds(&self) -> Option<f64> {
+        self.definition.time_limit.map(|limit| limit.as_secs_f64())
+    }
+}
+
+fn noted_limits(text: &str) -> Option<(Option<f64>, u64)> {
+    let (time, memory) = text.rsplit_once(NOTE)?.1.strip_suffix(" bytes]")?.split_once(", ")?;
+    let seconds = if time == NO_TIME_LIMIT { None } else { Some(time.strip_suffix(" s")?.parse().ok()?) };
+    Some((seconds, memory.parse().ok()?))
+}

@@ -1,0 +1,189 @@
+//! Holds a table against one that was saved with its coordinates, position by position.
+
+use foldhash::HashMap;
+use mexly_context::{Context, Error, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Position, Ruleset};
+use mexly_solve::Outcome;
+
+use super::spreadsheet::{Heading, names_an_entry, span_in, without_comment};
+use super::terms::integer;
+use super::{Comparison, Content, Difference, Entry, Row, Table};
+
+const OUTCOMES: [&str; 5] = ["P", "N", "L", "R", "D"];
+
+/// The entries of a saved table, as [`Entry`] prints them.
+pub(super) struct SavedTable {
+    entries: HashMap<Position, String>,
+}
+
+/// The columns of a saved table that are read.
+struct Columns<'a> {
+    heading: Heading<'a>,
+    /// In the order of the table's axes.
+    coordinates: Vec<usize>,
+    entry: Vec<usize>,
+}
+
+impl<'a> Columns<'a> {
+    /// Coordinates are found by name, or else by order if none has the game's name for it.
+    fn new(table: &Table<'_>, line: &'a str) -> Option<Self> {
+        let heading = Heading::new(line);
+        let names = &heading.names;
+        let find = |name: &str| {
+            names
+                .iter()
+                .position(|own| *own == name)
+                .or_else(|| names.iter().position(|own| own.eq_ignore_ascii_case(name)))
+        };
+        let entry = match find("left_stop").zip(find("right_stop")) {
+            Some(stops) => <[_; 2]>::from(stops).into(),
+            None => vec![names.iter().rposition(|name| names_an_entry(name))?],
+        };
+        let (own, declared) = (table.column_names(), &table.layout.declared);
+        let named = Vec::from_iter(
+            own[..declared.len()].iter().filter_map(|name| find(name)).filter(|column| !entry.contains(column)),
+        );
+        let others = (0..names.len()).filter(|&column| !names[column].is_empty() && !entry.contains(&column));
+        let columns = if named.is_empty() { others.collect() } else { named };
+        if columns.len() != declared.len() {
+            return None;
+        }
+        let mut coordinates = vec![0; declared.len()];
+        declared.iter().zip(columns).for_each(|(&axis, column)| coordinates[axis] = column);
+        Some(Self { heading, coordinates, entry })
+    }
+}
+
+impl SavedTable {
+    /// `None` unless a heading names the coordinates of `table` and an entry.
+    pub fn parse(table: &Table<'_>, text: &str, context: &Context) -> Result<Option<Self>> {
+        let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
+        let mut lines = text.split(['\n', '\r']).map(without_comment).filter(|line| !is_blank(line));
+        let heading = lines
+            .by_ref()
+            .take_while(|line| line.contains(char::is_alphabetic))
+            .take(100)
+            .find_map(|line| Columns::new(table, line));
+        let Some(Columns { heading, coordinates, entry }) = heading else { return Ok(None) };
+        let (mut entries, mut ticker) = (HashMap::default(), context.ticker());
+        let bytes_each = 3 * size_of::<(Position, String)>() + coordinates.len() * size_of::<Int>();
+        for line in lines.filter(|line| *line != heading.line) {
+            ticker.tick()?;
+            context.check_memory((2 * text.len() + entries.len() * bytes_each) as u128)?;
+            let refuse = |fault: &str, part| Error::input(fault).at(span_in(text, part));
+            let fields = heading
+                .fields(line)
+                .ok_or_else(|| refuse("this row does not have the columns of the heading", line))?;
+            let number = |&column: &usize| {
+                integer(fields[column]).ok_or_else(|| refuse("expected a whole number here", fields[column]))
+            };
+            let position = coordinates.iter().map(number).collect::<Result<Position>>()?;
+            let written = |&column: &usize| match fields[column] {
+                field if OUTCOMES.contains(&&*field.to_uppercase()) => Ok(field.to_uppercase()),
+                field if table.has_forms() || field.is_empty() => {
+                    Ok(integer(field).map_or(field.to_owned(), |number| number.to_string()))
+                }
+                _ => number(&column).map(|number| number.to_string()),
+            };
+            // An empty entry is unknown, and says nothing.
+            let parts = entry.iter().map(written).collect::<Result<Vec<_>>>()?;
+            if parts.iter().all(|part| !part.is_empty()) {
+                let new = parts.join(", ");
+                if *entries.entry(position).or_insert_with(|| new.clone()) != new {
+                    return Err(refuse("an earlier row gives this position another entry", line));
+                }
+            }
+        }
+        Ok(Some(Self { entries }))
+    }
+
+    pub fn has_only_p_positions(&self) -> bool {
+        self.entries.values().all(|entry| is_losing(entry))
+    }
+
+    fn has_only_outcomes(&self) -> bool {
+        self.entries.values().all(|entry| OUTCOMES.contains(&entry.as_str()))
+    }
+}
+
+fn is_losing(entry: &str) -> bool {
+    entry == "0" || entry == "P"
+}
+
+/// A Grundy value also tells who wins.
+fn agrees(row: &Row<'_>, expected: &str) -> bool {
+    match &row.entry {
+        entry if entry.to_string() == expected => true,
+        Entry::Outcome(Outcome::P) => is_losing(expected),
+        Entry::Outcome(Outcome::N) => expected.parse().is_ok_and(|value: u64| value > 0),
+        _ => row.outcome.is_some_and(|outcome| outcome.to_string() == expected),
+    }
+}
+
+impl Table<'_> {
+    /// Of the positions that differ, the least is reported. Two lists of P-positions differ also where one lacks a row.
+    pub(super) fn compare_saved(&self, mut saved: SavedTable, context: &Context) -> Result<Comparison> {
+        let content = if self.has_forms() && saved.has_only_outcomes() { Content::Outcomes } else { self.content };
+        let table = Table { content, ..self.clone() };
+        let (mut agreeing, mut first) = (Vec::new(), None::<(Position, String, String)>);
+        let widest =
+            |axis: usize| saved.entries.keys().map(|position| position[axis].clone()).max().unwrap_or_default();
+        let corner = Vec::from_iter((0..self.layout.names.len()).map(widest));
+        let least = saved.entries.keys().min().cloned().filter(|_| self.p_positions);
+        let report = table.rows(context)?.for_each(&mut |row| {
+            let is_covered = || {
+                least.as_ref().is_some_and(|least| row.position > least)
+                    && row.position.iter().zip(&corner).all(|(own, last)| own <= last)
+            };
+            match saved.entries.get(row.position) {
+                _ if first.is_some() || row.entry == Entry::Unknown => {}
+                Some(expected) if agrees(&row, expected) => {
+                    agreeing.extend(saved.entries.remove_entry(row.position).map(|(position, _)| position))
+                }
+                Some(expected) => first = Some((row.position.clone(), row.entry.to_string(), expected.clone())),
+                None if is_covered() => first = Some((row.position.clone(), "P".into(), "no P-position".into())),
+                None => {}
+            }
+            Ok(())
+        })?;
+        if self.p_positions {
+            super::check_settled(report.unknown)?;
+        }
+        let mut ticker = context.ticker();
+        for (position, expected) in saved.entries.iter().filter(|(_, entry)| self.p_positions && is_losing(entry)) {
+            ticker.tick()?;
+            if first.as_ref().is_none_or(|(least, ..)| position < least)
+                && self.would_list_if_lost(position, context)?
+            {
+                first = Some((position.clone(), "no P-position".into(), expected.clone()));
+            }
+        }
+        let Some((position, computed, expected)) = first else {
+            if agreeing.is_empty() {
+                return Err(
+                    Error::input("the table and the saved one have no position in common").help("widen the table")
+                );
+            }
+            return Ok(Comparison { agreeing: agreeing.len(), difference: None, unreached: saved.entries.len() });
+        };
+        let agreeing = agreeing.iter().filter(|&earlier| *earlier < position).count();
+        let index = if self.is_indexed_by_heap() {
+            i128::try_from(&position[self.layout.runs[0].axis]).unwrap_or_default()
+        } else {
+            agreeing as i128
+        };
+        let position = self.rules.format_position(&position.into());
+        Ok(Comparison { agreeing, difference: Some(Difference { index, position, computed, expected }), unreached: 0 })
+    }
+
+    fn would_list_if_lost(&self, position: &Position, context: &Context) -> Result<bool> {
+        let within = |run: &super::Run| {
+            u64::try_from(&position[run.axis]).ok().filter(|number| (run.first..=run.last).contains(number))
+        };
+        let Some(numbers) = self.layout.runs.iter().map(within).collect::<Option<Vec<_>>>() else { return Ok(false) };
+        let row = Row { position, entry: Entry::Number(0), outcome: Some(Outcome::P) };
+        Ok(self.layout.position(self.rules, &numbers, context)? == *position
+            && self.condition.as_ref().map_or(Ok(true), |condition| condition.holds(self.rules, &row, context))?)
+    }
+}

@@ -1,0 +1,128 @@
+//! The text of one cell of a LaTeX table, broken into lines that fit a page.
+//!
+//! Widths are in hundredths of an em, and are upper bounds for the standard fonts.
+
+use std::fmt::Display;
+
+use mexly_context::latex_name;
+
+/// Leaves room for a few coordinates beside a value.
+const WIDEST_VALUE: usize = 2300;
+/// Leaves room for a number of twenty digits beside a name.
+const WIDEST_NAME: usize = 1700;
+/// Only a name of a hundred letters or so is cut short.
+const MOST_NAME_LINES: usize = 8;
+
+pub(super) struct Cell {
+    /// Each with its width.
+    pub lines: Vec<(String, usize)>,
+}
+
+impl Cell {
+    pub const USUAL_BYTES: u128 = 80;
+
+    /// Digits, or an outcome.
+    pub fn plain(text: impl Display) -> Self {
+        let text = text.to_string();
+        Self::wrapped(text.split_inclusive(|_| true).map(|letter| (letter, text_width(letter))), WIDEST_VALUE)
+    }
+
+    /// A backslash parts the names.
+    pub fn names(names: &[&str]) -> Self {
+        let mut pieces = Vec::new();
+        for name in names {
+            pieces.extend((!pieces.is_empty()).then(|| (" $\\backslash$ ".to_owned(), 120)));
+            for letter in name.split_inclusive(|_| true) {
+                let text = if name.len() == 1 && letter != "_" { format!("${name}$") } else { latex_name(letter) };
+                let width = if text.contains("[U+") {
+                    600
+                } else if name.len() == 1 {
+                    110
+                } else {
+                    text_width(letter)
+                };
+                pieces.push((text, width));
+            }
+        }
+        let mut cell = Self::wrapped(pieces.iter().map(|(text, width)| (text.as_str(), *width)), WIDEST_NAME);
+        if cell.lines.len() > MOST_NAME_LINES {
+            cell.lines.splice(MOST_NAME_LINES - 1.., [("\\dots".to_owned(), 150)]);
+        }
+        cell
+    }
+
+    pub fn math(formula: &str) -> Self {
+        let mut rest = formula;
+        let pieces = std::iter::from_fn(|| {
+            (!rest.is_empty()).then(|| {
+                let (start, width) = (rest, take_atom(&mut rest));
+                (&start[..start.len() - rest.len()], width)
+            })
+        });
+        let mut cell = Self::wrapped(pieces, WIDEST_VALUE);
+        cell.lines.iter_mut().for_each(|(line, _)| *line = format!("${line}$"));
+        cell
+    }
+
+    pub fn is_too_wide(&self) -> bool {
+        self.lines.iter().any(|&(_, width)| width > WIDEST_VALUE)
+    }
+
+    fn wrapped<'a>(pieces: impl Iterator<Item = (&'a str, usize)>, widest: usize) -> Self {
+        let mut lines: Vec<(String, usize)> = Vec::new();
+        for (piece, width) in pieces {
+            match lines.last_mut() {
+                Some((line, taken)) if *taken + width <= widest => {
+                    line.push_str(piece);
+                    *taken += width;
+                }
+                _ => lines.push((piece.to_owned(), width)),
+            }
+        }
+        Self { lines }
+    }
+}
+
+fn text_width(letter: &str) -> usize {
+    match letter.as_bytes() {
+        [b'0'..=b'9'] => 50,
+        [b'm' | b'w' | b'P' | b'N' | b'L' | b'R' | b'D'] => 84,
+        [b'a'..=b'z' | b'_'] => 56,
+        _ => 125,
+    }
+}
+
+/// Takes what no line break may part, such as a fraction, or a symbol with its scripts. Returns its width.
+fn take_atom(rest: &mut &str) -> usize {
+    let mut width = take_symbol(rest);
+    while let Some(script) = rest.strip_prefix(['_', '^']) {
+        *rest = script;
+        width += take_symbol(rest) * 17 / 20 + 10;
+    }
+    width
+}
+
+fn take_symbol(rest: &mut &str) -> usize {
+    let first = rest.chars().next().map_or(0, char::len_utf8);
+    let word = rest[first..].bytes().take_while(u8::is_ascii_alphabetic).count().max(1);
+    let symbol;
+    (symbol, *rest) = rest.split_at(rest.ceil_char_boundary(if rest.starts_with('\\') { 1 + word } else { first }));
+    match symbol {
+        "{" => {
+            let mut width = 0;
+            while !rest.is_empty() && !rest.starts_with('}') {
+                width += take_atom(rest);
+            }
+            *rest = rest.strip_prefix('}').unwrap_or(rest);
+            width
+        }
+        "\\frac" => take_symbol(rest).max(take_symbol(rest)) * 17 / 20 + 25,
+        "\\boldsymbol" => take_symbol(rest),
+        " " => 0,
+        "," | ";" | "[" | "]" | "(" | ")" | "\\ " | "\\langle" | "\\rangle" => 45,
+        "\\{" | "\\}" | "\\ast" | "\\uparrow" | "\\downarrow" | "\\emptyset" | "g" => 52,
+        "\\mid" => 85,
+        _ if symbol.bytes().all(|byte| byte.is_ascii_digit()) => 50,
+        _ => 135,
+    }
+}
