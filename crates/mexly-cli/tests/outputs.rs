@@ -194,7 +194,10 @@ fn a_sweep_reads_each_games_file_and_fails_if_every_game_does() {
     assert!(folder.run("cp g.game g2.game", line).1.contains("1 were tried again"));
     assert_eq!(folder.read("rows.csv").matches(",N,").count(), 2);
     assert!(folder.run("echo '; move (n - 2)' >> g2.game", line).1.contains("not a row of this sweep"));
-    assert_eq!(folder.run("", "sweep euclid a=1 --summary --to '{a}*10^6' --memory-limit 1MB").0, 3);
+    assert_eq!(
+        folder.run("", "sweep 'subtraction:{a}' a=1 --summary --to 10^6 --where 'value > n' --time-limit 1e-9").0,
+        3
+    );
 }
 
 #[test]
@@ -202,7 +205,7 @@ fn every_count_is_read_as_a_bound_is() {
     for line in [
         "table nim --to 1 --heaps @ --threads @ --time-limit @ --memory-limit @*10^6",
         "table nim --to 1 --format bfile --offset @ --checkpoint run.ckpt --checkpoint-every @",
-        "plot nim --to 9 --fold @ --size @ -o a.svg",
+        "plot nim --to 200 --fold @ --size @ -o a.svg",
         "plot wythoff --versus wythoff --to 200 --shift @,@ -o a.svg",
         "sequence --terms @",
         "sequence --layer @/50",

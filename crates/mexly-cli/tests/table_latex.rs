@@ -26,6 +26,17 @@ fn the_parts_of_a_large_grid_hold_every_cell_once() {
 }
 
 #[test]
+fn a_long_value_breaks_only_between_options() {
+    let latex = table("cumulative-subtraction --to 14 --canonical", "latex");
+    let lines = Vec::from_iter(latex.lines());
+    let broken = Vec::from_iter(lines.windows(2).filter(|pair| pair[1].starts_with(" & ")).map(|pair| pair[0]));
+    assert!(
+        !broken.is_empty() && broken.iter().all(|line| line.ends_with(r",$ \\") || line.ends_with(r"\mid$ \\")),
+        "{latex}"
+    );
+}
+
+#[test]
 #[ignore = "needs pdflatex"]
 fn every_layout_compiles_and_fits_the_page() {
     let long = "W".repeat(150);

@@ -126,8 +126,8 @@ impl Results {
             if self.weak.get(&member).is_some_and(|old| old.iter().all(|(old, _)| old.start != place.start)) {
                 let mut lines = self.weak.remove(&member).unwrap_or_default();
                 lines.push((place, Worth::of(&row)));
-                let best = lines.iter().reduce(|best, next| if best.1.exceeds(next.1) { best } else { next });
-                let mut best = best.map(|(line, _)| line.clone());
+                // Among equals this is the last, which is the new one.
+                let mut best = lines.iter().max_by_key(|(_, worth)| *worth).map(|(line, _)| line.clone());
                 lines.sort_by_key(|(line, _)| line.start);
                 changes.extend(lines.into_iter().map(|(line, _)| (line.start, (line.end, best.take()))));
             }

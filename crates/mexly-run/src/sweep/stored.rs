@@ -50,14 +50,14 @@ pub(super) fn read(
         ticker.tick()?;
         let line_end = read_line(&mut reader, &mut bytes).map_err(failed)?;
         let line = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
-        let refuse = || {
-            Error::input(format!("line {number} of {name} is not a row of this sweep")).help(
+        let refuse = |cause: &str| {
+            Error::input(format!("line {number} of {name} is not a row of this sweep: {cause}")).help(
                 "the file was left untouched; to resume, give the game, variables, question and format \
-                 that made it, or else name another file",
+                 that made it, or undo the edit; or else name another file",
             )
         };
         if bytes.len() >= LONGEST_LINE {
-            return Err(refuse());
+            return Err(refuse("it is too long"));
         } else if line_end.is_empty() && (line.is_empty() || rows.is_cut_short(line, sweep)) {
             break;
         }
@@ -70,15 +70,32 @@ pub(super) fn read(
             continue;
         }
         shape.is_blank = false;
-        let row = rows.read(line, sweep).ok_or_else(refuse)?;
+        let row = rows.read(line, sweep).ok_or_else(|| refuse(&wrong_form(format, sweep)))?;
         // Shards that were joined bring their own headers.
         if Some(&row) != header.as_ref() {
-            let member = sweep.member_of(&row).ok_or_else(refuse)?;
+            let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep)))?;
             let may_be_cut = shape.lacks_line_end && format == Format::Csv && !row["error"].is_null();
             visit(Stored { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
         }
     }
     Ok(shape)
+}
+
+fn wrong_form(format: Format, sweep: &Sweep) -> String {
+    let columns = Vec::from_iter(sweep.columns()).join(",");
+    match format {
+        Format::Csv => format!("it must have just the columns {columns}, with commas between them"),
+        Format::Json => format!("it must be one JSON object with the fields {columns}"),
+    }
+}
+
+fn wrong_content(row: &Row, sweep: &Sweep) -> String {
+    let is_damaged = |name: &&String| row[*name].as_str().is_none_or(|text| text.parse::<i64>().is_err());
+    match (row["sweep"].as_str().unwrap_or_default(), sweep.variables().iter().find(is_damaged)) {
+        (id, Some(name)) if id.starts_with(sweep.id()) => format!("its `{name}` is not a whole number in plain digits"),
+        (id, None) if id.starts_with('v') => "it answers another question, or is of other rules".into(),
+        _ => format!("it is neither a row nor the heading {}", Vec::from_iter(sweep.columns()).join(",")),
+    }
 }
 
 /// Returns what ends the line, which is nothing at the end of the file.

@@ -87,6 +87,23 @@ fn other_files_are_refused_and_left_alone() {
 }
 
 #[test]
+fn a_file_that_a_spreadsheet_changed_is_refused_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.csv");
+    for (old, new, cause) in [
+        (",", ";", "with commas between them"),
+        ("sweep,", "Sweep,", "nor the heading sweep,game,a,b,"),
+        (",1,2,", ",1E+00,2,", "its `a` is not a whole number"),
+        ("v1-", "v1-0", "another question"),
+    ] {
+        let text = include_str!("pairs.csv").replace(old, new);
+        fs::write(&path, &text).unwrap();
+        let message = complete(&path, definition(PAIRS, 3), 1).unwrap_err().to_string();
+        assert!(message.contains(cause) && fs::read_to_string(&path).unwrap() == text, "{message}");
+    }
+}
+
+#[test]
 fn rows_that_fell_short_are_replaced_in_place_under_higher_limits() {
     let folder = tempfile::tempdir().unwrap();
     let summary = Ask::Summary { to: "{a}*200 + {b}".into(), outcomes: false, condition: None };
@@ -94,7 +111,7 @@ fn rows_that_fell_short_are_replaced_in_place_under_higher_limits() {
     for ample in [Definition { ask: summary, ..definition("wythoff", 2) }, octal] {
         let ample = Definition { time_limit: Some(Duration::from_secs(600)), ..ample };
         let hurried = Definition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
-        for (name, scarce) in [("csv", hurried), ("jsonl", Definition { memory_limit: 3000, ..ample.clone() })] {
+        for (name, scarce) in [("csv", hurried), ("jsonl", Definition { memory_limit: 500, ..ample.clone() })] {
             let [path, fresh] =
                 ["rows", "fresh"].map(|stem| folder.path().join(format!("{stem}{}.{name}", ample.game)));
             complete(&path, scarce.clone(), 1).unwrap();

@@ -6,6 +6,21 @@ use crate::table::spreadsheet::{Heading, names_an_entry, names_an_index, span_in
 
 /// These may number the rows, or be coordinates.
 const LABEL_NAMES: [&str; 6] = ["id", "row", "line", "no", "no.", "nr"];
+/// What people work out about a position.
+const MEASURE_NAMES: [&str; 12] = [
+    "left_stop",
+    "right_stop",
+    "remoteness",
+    "suspense",
+    "depth",
+    "mex",
+    "val",
+    "winner",
+    "sum",
+    "total",
+    "diff",
+    "difference",
+];
 /// The names of the invented game's heaps, so columns that have them are taken in this order.
 const HEAP_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 
@@ -20,10 +35,13 @@ pub(super) struct Columns<'a> {
 
 /// Such as `x`, `h2`, `a(n)` or `heap 1`.
 pub(super) fn looks_like_heap(name: &str) -> bool {
-    let stem = name.split(['(', '_']).next().unwrap_or(name).to_lowercase();
-    stem.chars().count() == 1
-        || name.ends_with(|last: char| last.is_ascii_digit())
-        || ["heap", "pile"].iter().any(|word| stem.contains(word))
+    name.split(['(', '_']).next().unwrap_or(name).chars().count() == 1 || is_surely_heap(name)
+}
+
+/// Such as `h2` or `left pile`, which can be nothing else.
+fn is_surely_heap(name: &str) -> bool {
+    name.ends_with(|last: char| last.is_ascii_digit())
+        || ["heap", "pile"].iter().any(|word| name.to_lowercase().contains(word))
 }
 
 impl<'a> Columns<'a> {
@@ -38,10 +56,12 @@ impl<'a> Columns<'a> {
         // mexly's own tables end in `value` or `outcome`, and their coordinates may have any names.
         let is_own = matches!(entries[..], [last] if last + 1 == names.len() && ["value", "outcome"].contains(&names[last].as_str()));
         let has_plain_heap = heaps.iter().any(|&column| looks_like_heap(&names[column]));
+        let has_x_and_y = ["x", "y"].iter().all(|own| names.iter().any(|name| name == own));
         // Two words may be a title.
         let is_table = heading.separator.is_some() || names.len() > 2;
         let is_doubtful = |name: &str| match name {
-            "left_stop" | "right_stop" => true,
+            _ if MEASURE_NAMES.contains(&name) && heaps.len() > 1 => true,
+            _ if has_x_and_y && !HEAP_NAMES.contains(&name) && !is_surely_heap(name) => true,
             _ if LABEL_NAMES.contains(&name) && has_plain_heap => true,
             _ if is_own => false,
             "g" | "v" => heaps.len() > 1,

@@ -5,7 +5,7 @@ use mexly_context::{Context, Error, Result};
 use super::Wanted;
 use super::board::{Board, MOST_HEAPS, Point};
 use super::columns::{Columns, looks_like_heap};
-use crate::table::spreadsheet::{Heading, names_an_entry, span_in, without_comment};
+use crate::table::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
 
 const FORM: &str = "write one position on each line, such as `3 5`, or put each in parentheses; `#` starts a comment";
 const BYTES_PER_ROW: usize = 100;
@@ -67,6 +67,16 @@ fn commented_heading(line: &str) -> Option<&str> {
     (names.len() > 1 && names.iter().any(|name| names_an_entry(name)) && names.iter().all(is_known)).then_some(line)
 }
 
+/// Whether a line of words, such as units or `NaN`, stands under a heading that it would hide the values of.
+fn is_row_of(heading: &str, line: &str) -> bool {
+    let (heading, has_entry) = (Heading::new(heading), |names: &[&str]| names.iter().any(|name| names_an_entry(name)));
+    heading.separator.is_some()
+        && has_entry(&heading.names)
+        && heading
+            .fields(line)
+            .is_some_and(|fields| !has_entry(&fields) && !fields.iter().all(|name| looks_like_heap(name)))
+}
+
 /// One field for each name of the heading, however the row is punctuated.
 fn under<'a>(heading: &Heading<'_>, row: &'a str) -> Option<Vec<&'a str>> {
     let is_bracketed = row.contains(['(', '[', '{']);
@@ -123,7 +133,8 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
         let line = without_comment(whole);
         ticker.tick()?;
         context.check_memory((text.len() + rows.len() * BYTES_PER_ROW + line.len() * size_of::<&str>()) as u128)?;
-        if start.is_none() && (is_heading(line) || commented_heading(whole).is_some()) {
+        let is_text = |line| is_heading(line) && !heading.is_some_and(|heading| is_row_of(heading, line));
+        if start.is_none() && (is_text(line) || commented_heading(whole).is_some()) {
             heading = commented_heading(whole).or(Some(line));
             continue;
         } else if heading == Some(line) {
@@ -181,11 +192,9 @@ fn is_numbered(rows: &[Vec<u64>]) -> bool {
 }
 
 fn heap(word: &str) -> Result<u64> {
-    // Data frames write whole numbers as 3.0.
-    word.strip_suffix(".0")
-        .unwrap_or(word)
-        .parse()
-        .map_err(|_| Error::input("a heap must be a whole number from 0 up, in at most 19 plain digits").help(FORM))
+    integer(word)
+        .and_then(|number| u64::try_from(number).ok())
+        .ok_or_else(|| Error::input("a heap must be a whole number from 0 up, in at most 19 plain digits").help(FORM))
 }
 
 fn is_losing(word: &str) -> Result<bool> {

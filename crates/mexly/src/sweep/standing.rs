@@ -27,24 +27,22 @@ impl Failure {
 }
 
 /// How much a row says, to choose between two rows of one game.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Worth {
-    rank: [bool; 4],
+    has_answer: bool,
+    is_settled: bool,
+    is_whole: bool,
     checked_to: Option<u128>,
 }
 
 impl Worth {
     pub fn of(row: &Row) -> Self {
-        let is_settled = row.get("status").is_some_and(|status| status == "proved" || status == "refuted");
         Self {
-            rank: [!has(row, "error"), Failure::of(row).is_none(), is_settled, !falls_short(row)],
+            has_answer: Failure::of(row).is_none(),
+            is_settled: row.get("status").is_some_and(|status| status == "proved" || status == "refuted"),
+            is_whole: !has(row, "error") && !falls_short(row),
             checked_to: row.get("checked_to").and_then(|last| last.as_str()?.parse().ok()),
         }
-    }
-
-    pub fn exceeds(self, other: Self) -> bool {
-        let went_further = self.checked_to.zip(other.checked_to).is_some_and(|(own, other)| own > other);
-        self.rank > other.rank || self.rank == other.rank && went_further
     }
 }
 

@@ -46,6 +46,8 @@ impl Table<'_> {
             && !self.has_forms()
             && !is_own_list
             && let Ok(terms) = Terms::parse(text, origin, context)
+            // Losing heaps rise, so a column that does not is one of values.
+            && (!self.p_positions || terms.values.is_sorted_by(|first, next| first < next))
         {
             return self.compare(&terms, reading, context);
         }

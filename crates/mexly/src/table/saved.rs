@@ -6,8 +6,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Position, Ruleset};
 use mexly_solve::Outcome;
 
-use super::spreadsheet::{Heading, names_an_entry, span_in, without_comment};
-use super::terms::integer;
+use super::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
 use super::{Comparison, Content, Difference, Entry, Row, Table};
 
 const OUTCOMES: [&str; 5] = ["P", "N", "L", "R", "D"];
@@ -94,6 +93,9 @@ impl SavedTable {
                     return Err(refuse("an earlier row gives this position another entry", line));
                 }
             }
+        }
+        if entries.is_empty() {
+            return Err(Error::input("there are no entries under this heading").at(span_in(text, heading.line)));
         }
         Ok(Some(Self { entries }))
     }

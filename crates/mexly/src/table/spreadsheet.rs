@@ -3,6 +3,11 @@
 use std::borrow::Cow;
 
 use mexly_context::Span;
+use mexly_numbers::Int;
+
+pub(super) const MOST_DIGITS: usize = 10_000;
+/// From 10^11 on, spreadsheets write an exponent and drop digits.
+const MOST_EXPONENT: usize = 10;
 
 /// A CSV field, with a leading `'` if it would be taken for a formula. A negative number or fraction is harmless.
 pub fn guard_field(text: &str) -> Cow<'_, str> {
@@ -36,6 +41,21 @@ impl<'a> Heading<'a> {
         fields.resize(count, &row[row.len()..]);
         fits.then_some(fields)
     }
+}
+
+/// A whole number, also as data frames and NumPy write it: `3.0` or `1.200e+01`.
+pub(crate) fn integer(word: &str) -> Option<Int> {
+    let unsigned = word.strip_prefix(['-', '−', '+']).unwrap_or(word);
+    let (decimal, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let exponent = exponent.parse().ok().filter(|&exponent: &usize| exponent <= MOST_EXPONENT)?;
+    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, ""));
+    // In some languages 1.000 is a thousand.
+    let may_be_thousands = decimal == unsigned && fraction.len() == 3;
+    let fraction = fraction.trim_end_matches('0');
+    let digits = [whole, fraction, &"0".repeat(exponent.checked_sub(fraction.len())?)].concat();
+    let is_plain = (1..=MOST_DIGITS).contains(&whole.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let size: Int = (is_plain && !may_be_thousands).then(|| digits.parse().ok())??;
+    Some(if word.starts_with(['-', '−']) { -size } else { size })
 }
 
 /// Whether a column of this name says who wins, or gives the value.

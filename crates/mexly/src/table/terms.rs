@@ -3,9 +3,8 @@
 use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::Int;
 
-use super::spreadsheet::{span_in, without_comment};
+use super::spreadsheet::{MOST_DIGITS, integer, span_in, without_comment};
 
-const LONGEST_TERM: usize = 10_000;
 /// What reading takes for a term on a line of its own.
 const BYTES_PER_WORD: usize = 200;
 
@@ -83,7 +82,7 @@ fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
         }
         let number = |(word, number): (_, Option<Int>)| {
             number.ok_or_else(|| {
-                Error::input(format!("expected a whole number of at most {LONGEST_TERM} digits here"))
+                Error::input(format!("expected a whole number of at most {MOST_DIGITS} digits here"))
                     .at(span_of(word))
                     .help("a line that starts with # is a comment")
             })
@@ -121,15 +120,6 @@ fn column_count(heading: &str, first_row: &str) -> usize {
     }
 }
 
-pub(super) fn integer(word: &str) -> Option<Int> {
-    let digits = word.strip_prefix(['-', '−', '+']).unwrap_or(word);
-    // Spreadsheets write whole numbers so.
-    let digits = digits.strip_suffix(".0").unwrap_or(digits);
-    let is_plain = digits.len() <= LONGEST_TERM && digits.bytes().all(|byte| byte.is_ascii_digit());
-    let size: Int = is_plain.then(|| digits.parse().ok())??;
-    Some(if word.starts_with(['-', '−']) { -size } else { size })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -146,6 +136,7 @@ mod tests {
             "0\r\n1\r\n\r\n-2\r\n",
             "A000001\n0; 1;\n-2.",
             "0 1 -2…",
+            "0.00 1.0E+00 -2e0",
             "Kayles, from a book\n0, 1, -2",
             "Kayles, small heaps, from a book\n0\n1\n-2",
             "n\n0\n1\n-2",
@@ -169,6 +160,8 @@ mod tests {
             ("1, 2\n3, x, 4", "b.txt:2:4"),
             ("1, 2.5", "b.txt:1:4"),
             ("0.5\n1", "b.txt:1:1"),
+            ("1\n2.55e1", "b.txt:2:1"),
+            ("1\n1.23457E+11", "b.txt:2:1"),
             ("0,0\n1,\n2,2\n3,3", "b.txt:2:1"),
             ("x,y,value\n0,0,0", "b.txt:2:1"),
             ("x,y,value\n0,0,\n0,1,1", "b.txt:2:1"),

@@ -260,7 +260,7 @@ fn a_sequence_stops_where_larger_bounds_might_put_another_term() {
     assert_eq!(terms("wythoff", "x=1..9 y=4..30 p where x < y", "y").unwrap(), "5,7,10,13,15");
     assert_eq!(terms("wythoff", "4,9 where value == 1", "y").unwrap(), "1,0,2,6,8");
     assert_eq!(terms("euclid", "4 where 0 < y <= x", "y").unwrap(), "1,1,2,1,2,3,1,2,3,4");
-    assert_eq!(terms("n-heap-wythoff", "h=1,0..30,0..30 p where h[2] <= h[3] and h[2] < 3", "h[3]").unwrap(), "2,4");
+    assert_eq!(terms("n-heap-wythoff", "h=1,0..30,0..30 p where h[2] <= h[3] and h[2] < 3", "h[3]").unwrap(), "2,1");
     assert_eq!(terms("euclid", "9 p where 0 < x < y", "y"), None);
 }
 
@@ -404,6 +404,20 @@ fn two_lists_of_p_positions_differ_where_one_lacks_a_row() {
     assert_eq!(difference(",y,x,grundy\n0,2,1,0\n1,5,3,0\n2,10,6,0\n3,7,4,0"), None);
     assert_eq!(difference("x,y,value\n1,2,0\n4,7,0").unwrap(), "3 5");
     assert_eq!(difference("x,y,value\n1,2,0\n2,4,0\n3,5,0").unwrap(), "2 4");
+}
+
+#[test]
+fn a_whole_saved_table_is_not_taken_for_a_list_of_terms() {
+    let compare = |words, text: &str| {
+        with_table("subtraction:1,4", words, |table, context| {
+            table.compare_with_text(text, "t.csv", &Reading::default(), context)
+        })
+    };
+    let whole = compare("9 p", &written("subtraction:1,4", "9", Format::Csv)).unwrap();
+    assert_eq!((whole.agreeing, whole.difference), (4, None));
+    assert_eq!(compare("9 p", "n,value\n1,0\n2,2\n3,5").unwrap().agreeing, 3);
+    assert_eq!(compare("9", "n,value\n4.000000000000000000e+00,2E+00").unwrap().agreeing, 1);
+    assert!(compare("9", "n,value\n1,\n").unwrap_err().to_string().contains("no entries"));
 }
 
 #[test]

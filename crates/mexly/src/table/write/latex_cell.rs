@@ -53,12 +53,7 @@ impl Cell {
 
     pub fn math(formula: &str) -> Self {
         let mut rest = formula;
-        let pieces = std::iter::from_fn(|| {
-            (!rest.is_empty()).then(|| {
-                let (start, width) = (rest, take_atom(&mut rest));
-                (&start[..start.len() - rest.len()], width)
-            })
-        });
+        let pieces = std::iter::from_fn(|| (!rest.is_empty()).then(|| take_option(&mut rest)));
         let mut cell = Self::wrapped(pieces, WIDEST_VALUE);
         cell.lines.iter_mut().for_each(|(line, _)| *line = format!("${line}$"));
         cell
@@ -89,6 +84,20 @@ fn text_width(letter: &str) -> usize {
         [b'm' | b'w' | b'P' | b'N' | b'L' | b'R' | b'D'] => 84,
         [b'a'..=b'z' | b'_'] => 56,
         _ => 125,
+    }
+}
+
+/// Takes as far as the next comma or bar, or as much of that as fits a line, so that a sign stays with its digits.
+fn take_option<'a>(rest: &mut &'a str) -> (&'a str, usize) {
+    let (start, mut width) = (*rest, 0);
+    loop {
+        let (taken, mut after) = (&start[..start.len() - rest.len()], *rest);
+        let more = take_atom(&mut after);
+        let ends = rest.is_empty() || taken.ends_with(',') || taken.ends_with("\\mid") || width + more > WIDEST_VALUE;
+        if ends && !taken.is_empty() {
+            return (taken, width);
+        }
+        (*rest, width) = (after, width + more);
     }
 }
 
