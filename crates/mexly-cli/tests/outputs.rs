@@ -201,6 +201,12 @@ fn a_sweep_reads_each_games_file_and_fails_if_every_game_does() {
 }
 
 #[test]
+fn many_threads_take_no_memory_from_a_game() {
+    let (status, text) = Folder::new().run("", "sweep wythoff a=1 --summary --to 13000 --threads 64");
+    assert!(status == 0 && text.contains(r#""basis":"search","error":null"#), "{text}");
+}
+
+#[test]
 fn every_count_is_read_as_a_bound_is() {
     for line in [
         "table nim --to 1 --heaps @ --threads @ --time-limit @ --memory-limit @*10^6",

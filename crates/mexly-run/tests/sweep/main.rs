@@ -125,6 +125,19 @@ fn rows_that_fell_short_are_replaced_in_place_under_higher_limits() {
 }
 
 #[test]
+fn stored_rows_without_a_note_of_their_limits_are_tried_again_under_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.csv");
+    fs::write(&path, include_str!("timed_out.csv")).unwrap();
+    let ask = Ask::Summary { to: "900".into(), outcomes: false, condition: None };
+    let ample = Definition { ask, ranges: vec!["a=1,2".into()], ..definition("wythoff", 0) };
+    let same = Definition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
+    assert_eq!([same, ample].map(|definition| complete(&path, definition, 1).unwrap()), [0, 2]);
+    let text = fs::read_to_string(path).unwrap();
+    assert_eq!((text.lines().count(), text.matches(",search,\n").count()), (3, 2));
+}
+
+#[test]
 fn a_second_try_that_finds_less_leaves_the_row() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rows.jsonl");
