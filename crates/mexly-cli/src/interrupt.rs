@@ -11,11 +11,6 @@ use signal_hook::low_level;
 
 use crate::Status;
 
-#[cfg(unix)]
-const SIGNALS: &[i32] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
-#[cfg(not(unix))]
-const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
-
 const TICK: Duration = Duration::from_millis(50);
 /// How long work may take to stop by itself.
 const GRACE: Duration = Duration::from_millis(700);
@@ -41,20 +36,20 @@ fn listen() {
     let received = Arc::new(AtomicUsize::new(0));
     let watched = Arc::clone(&received);
     if std::thread::Builder::new().spawn(move || watch(&watched)).is_ok() {
-        let ignored = ignored_signals();
-        for &signal in SIGNALS.iter().filter(|&&signal| ignored >> (signal - 1) & 1 == 0) {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(heeded_hangup()) {
             signal_hook::flag::register(signal, stop::flag()).ok();
             signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize).ok();
         }
     }
 }
 
-/// A bit for each signal that the caller had ignored, as `nohup` does. Only Linux tells, so elsewhere
-/// the first, SIGHUP, is left as it was.
-fn ignored_signals() -> u128 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    mask.unwrap_or(1)
+/// SIGHUP, unless the caller ignores it, as `nohup` does. Only Linux tells, so elsewhere it is left as it was.
+fn heeded_hangup() -> Option<i32> {
+    const SIGHUP: i32 = 1;
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let ignored =
+        status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())?;
+    (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
 }
 
 fn watch(received: &AtomicUsize) {

@@ -172,7 +172,7 @@ fn a_signal_ends_a_wait_for_the_reader_and_the_work_is_saved() {
 }
 
 #[test]
-fn a_signal_that_was_ignored_stays_so() {
+fn a_run_under_nohup_survives_a_hangup() {
     let folder = Folder::new();
     let mut child = folder.start("trap '' HUP", "table nim --to 3 --compare /dev/stdin -o out");
     wait_until(|| folder.has_hidden_file());

@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_numbers::integer::is_negative;
+use mexly_numbers::integer::{bit_length, is_negative};
 
 use crate::enclosure::Encloser;
 use crate::trend::Trend;
@@ -42,7 +42,7 @@ impl MoveRule {
     /// Whether such a turn comes, at this position and these turns of the outer loops.
     pub(crate) fn gets_spent(&self, depth: usize, evaluator: &mut Evaluator<'_>) -> bool {
         let turn = |bits: usize| vec![Int::ONE << bits; self.loops[depth].slots.len()];
-        let most_bits = 1024 + 4 * evaluator.position_bits();
+        let most_bits = 1024 + 4 * evaluator.position().iter().map(bit_length).sum::<usize>();
         let distances = (0..64).chain((6..20).map(|power| 1 << power).take_while(|&bits| bits <= most_bits));
         distances.map(turn).any(|turn| self.is_spent_from(depth, &turn, evaluator))
     }

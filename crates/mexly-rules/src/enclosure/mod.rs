@@ -1,10 +1,11 @@
-//! Bounds an expression over all the turns that are left of an endless loop.
+//! Bounds an expression over all the turns that are left of an endless loop, or over endlessly many positions.
 //!
 //! A loop variable that has reached 7 is written as `7 + t`, with `t >= 0`. An expression then becomes a polynomial:
 //! `k*k - k` is `42 + 13t + t^2`, which is never below 42. Whatever is not a polynomial is enclosed by one whose
 //! coefficients are intervals, so `k % 3` is `[0, 2]`. `None` always means that nothing could be shown.
 
 mod arithmetic;
+mod conditions;
 mod polynomial;
 #[cfg(test)]
 mod tests;
@@ -12,15 +13,18 @@ mod tests;
 use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::{Int, Quadratic};
 
+pub use self::conditions::Orthant;
 use self::polynomial::{Enclosure, Unknown};
 use crate::walk::are_constant;
-use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Range, Real, Recurrence, Row, Set, Source};
+use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Operator, Range, Real, Recurrence, Row, Set, Source};
 
-/// Encloses expressions in which some variables move. The position and all other variables are the evaluator's.
+/// Encloses expressions in which some numbers move. All the others are the evaluator's.
 pub(crate) struct Encloser<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
     /// By slot, the innermost last.
     moving: Vec<(usize, Enclosure)>,
+    /// For each number of the position, if it moves. Empty if none does.
+    moving_position: Vec<Option<Enclosure>>,
     unknowns: u32,
     /// The binary places to which irrationals are taken.
     places: usize,
@@ -30,7 +34,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
     /// For the turns in which each of the `slots` is at least its number in `start`.
     pub fn from_turn(evaluator: &'e mut Evaluator<'a>, slots: &[usize], start: &[Int]) -> Self {
         let places = 64 + start.iter().map(bit_length).sum::<usize>();
-        let mut encloser = Self { evaluator, moving: Vec::new(), unknowns: 0, places };
+        let mut encloser = Self { evaluator, moving: Vec::new(), moving_position: Vec::new(), unknowns: 0, places };
         for (&slot, least) in slots.iter().zip(start) {
             let variable = encloser.upward_from(least.clone().into());
             encloser.moving.push((slot, variable.expect("two terms are few enough")));
@@ -85,7 +89,18 @@ impl<'e, 'a> Encloser<'e, 'a> {
     }
 
     fn moves(&self, node: Node<'_>) -> bool {
+        let is_moving_part = |part: Node<'_>| match part {
+            Node::Expr(&Expr::Coordinate(index)) => self.moving_position[index].is_some(),
+            Node::Row(Row::Heaps) => self.moving_position[self.evaluator.row_places()].iter().any(Option::is_some),
+            _ => false,
+        };
         node.reads_any(&Vec::from_iter(self.moving.iter().map(|(slot, _)| *slot)))
+            || !self.moving_position.is_empty() && node.descendants().any(is_moving_part)
+    }
+
+    fn number_at(&self, place: usize) -> Enclosure {
+        let moving = self.moving_position.get(place).cloned().flatten();
+        moving.unwrap_or_else(|| self.evaluator.position()[place].clone().into())
     }
 
     fn int(&mut self, expr: &Expr) -> Option<Enclosure> {
@@ -94,6 +109,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
             Expr::Variable(slot) if let Some((_, moving)) = self.moving.iter().rfind(|(known, _)| known == slot) => {
                 moving.clone()
             }
+            Expr::Coordinate(index) => self.number_at(*index),
             Expr::Unary(function, a) => self.int(a).and_then(|a| self.unary(*function, a))?,
             Expr::Binary(operator, a, b) => self.int(a).zip(self.int(b)).and_then(|ab| self.binary(*operator, ab))?,
             Expr::If(test, a, b) => match self.truth(test) {
@@ -102,7 +118,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
             },
             Expr::Floor(real) if self.moves(Node::Real(real)) => self.real(real)?.minus(Enclosure::fraction())?,
             Expr::Fold(fold, row) if self.moves(Node::Row(row)) => self.fold(*fold, row)?,
-            Expr::Element(row, _) if self.moves(Node::Expr(expr)) => self.heap_of(row)?,
+            Expr::Element(row, index) if self.moves(Node::Expr(expr)) => self.element(row, index)?,
             _ => self.evaluator.int(expr).ok()?.into(),
         };
         self.evaluator.heed_limits(enclosure.bits()).ok().map(|()| enclosure)
@@ -132,32 +148,25 @@ impl<'e, 'a> Encloser<'e, 'a> {
         Enclosure::between(low.clone(), low + Int::ONE).over(&scale)
     }
 
-    /// The truth of a condition, if it is the same in all turns.
-    fn truth(&mut self, condition: &Cond) -> Option<bool> {
-        match condition {
-            _ if !self.moves(Node::Cond(condition)) => self.evaluator.holds(condition).ok(),
-            Cond::Compare(relation, a, b) => {
-                let excess = self.int(a)?.minus(self.int(b)?)?;
-                let lowest = excess.least().map_or(-1, |least| least.cmp(&Int::ZERO) as i8);
-                let highest = excess.greatest().map_or(1, |greatest| greatest.cmp(&Int::ZERO) as i8);
-                let holds = |sign: i8| relation.accepts(sign.cmp(&0));
-                (lowest..=highest).all(|sign| holds(sign) == holds(lowest)).then(|| holds(lowest))
-            }
-            Cond::Not(inner) => self.truth(inner).map(|holds| !holds),
-            Cond::And(parts) | Cond::Or(parts) => {
-                let decisive = matches!(condition, Cond::Or(_));
-                let truths = Vec::from_iter(parts.iter().map(|part| self.truth(part)));
-                if truths.contains(&Some(decisive)) {
-                    Some(decisive)
-                } else {
-                    (!truths.contains(&None)).then_some(!decisive)
-                }
-            }
-            _ => None,
+    fn element(&mut self, row: &Row, index: &Expr) -> Option<Enclosure> {
+        if *row != Row::Heaps || self.moves(Node::Expr(index)) {
+            return self.heap_of(row);
         }
+        let offset = usize::try_from(self.evaluator.int(index).ok()? - Int::ONE).ok()?;
+        self.evaluator.row_places().nth(offset).map(|place| self.number_at(place))
     }
 
     fn fold(&mut self, fold: Fold, row: &Row) -> Option<Enclosure> {
+        let operator = match fold {
+            Fold::Sum => Some(Operator::Add),
+            Fold::Max => Some(Operator::Max),
+            _ => None,
+        };
+        if let (Some(operator), Row::Heaps) = (operator, row) {
+            let mut places = self.evaluator.row_places();
+            return places
+                .try_fold(Int::ZERO.into(), |total, place| self.binary(operator, (total, self.number_at(place))));
+        }
         let heap = if fold == Fold::Len { Int::ONE.into() } else { self.heap_of(row)? };
         match (fold, row) {
             (Fold::Min | Fold::Max, _) => Some(heap),

@@ -56,8 +56,13 @@ impl<'a> Evaluator<'a> {
         Self { most_steps, ..self }
     }
 
-    pub(crate) fn position_bits(&self) -> usize {
-        self.position.iter().map(bit_length).sum()
+    pub(crate) fn position(&self) -> &[Int] {
+        self.position
+    }
+
+    /// Where the row's heaps stand in the position.
+    pub(crate) fn row_places(&self) -> std::ops::Range<usize> {
+        self.singles..self.position.len()
     }
 
     /// Gives a loop variable its value. One that was given none is 0.

@@ -180,7 +180,7 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
     .help("head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps; or add --as-listed"))
 }
 
-/// Whether the first of several columns counts up, other than in a list of pairs with their mirror images.
+/// Whether the first of several columns counts up, other than in a list that has each row's mirror image, as Nim's has.
 fn is_numbered(rows: &[Vec<u64>]) -> bool {
     // Two lines from 0, as in `0 0` and `1 2`, start too many lists of pairs.
     let counts_up = (rows.len() > 2 || rows.len() == 2 && rows[0][0] == 1)
@@ -188,7 +188,7 @@ fn is_numbered(rows: &[Vec<u64>]) -> bool {
         && rows.windows(2).all(|pair| pair[0][0].checked_add(1) == Some(pair[1][0]));
     let partner = |row: &Vec<u64>| rows.get(usize::try_from(row[1].checked_sub(rows[0][0])?).ok()?);
     let has_mirror = |row: &Vec<u64>| row.len() == 2 && partner(row).is_some_and(|other| other[1] == row[0]);
-    counts_up && !(rows.iter().all(has_mirror) && rows.iter().any(|row| row[0] != row[1]))
+    counts_up && !rows.iter().all(has_mirror)
 }
 
 fn heap(word: &str) -> Result<u64> {

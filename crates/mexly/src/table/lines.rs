@@ -8,10 +8,9 @@ use std::collections::BTreeSet;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Play, Row, Rules, Set, Source};
+use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Orthant, Play, Row, Rules, Set, Source};
 use mexly_solve::table::Axis;
 
-use super::interval::{Interval, Ranges};
 use super::{Content, Entry, Table};
 
 pub(super) struct Lines<'a> {
@@ -121,22 +120,22 @@ impl<'a> Lines<'a> {
         if self.table.p_positions && seen.is_some_and(|seen| seen.p_positions > rules.block) {
             return Ok(false);
         }
-        let of_axis = |axis: &Axis| {
-            if let Axis::Range { first, .. } = *axis { Interval::only(first) } else { Interval::at_least(0) }
+        let of_axis = |axis: &Axis| match *axis {
+            Axis::Range { first, .. } => (Int::from(first), false),
+            _ => (Int::ZERO, true),
         };
-        let mut position = Vec::from_iter(layout.region.axes.iter().map(of_axis));
+        let mut numbers = Vec::from_iter(layout.region.axes.iter().map(of_axis));
         for (index, each) in layout.runs.iter().enumerate() {
-            position[each.axis] =
-                if index < run { Interval::only(self.line[index]) } else { Interval::at_least(each.first) };
+            numbers[each.axis] = if index < run { (self.line[index].into(), false) } else { (each.first.into(), true) };
         }
-        position[layout.runs[run].axis] = Interval::at_least(start);
-        let value =
-            seen.filter(|_| !self.table.p_positions).map(|seen| Interval::at_least(seen.mex)).unwrap_or_default();
-        let ranges = Ranges { rules, position, value, context };
+        numbers[layout.runs[run].axis] = (start, true);
+        let (corner, is_open) = numbers.into_iter().unzip();
+        let least_value = seen.filter(|_| !self.table.p_positions).map(|seen| seen.mex.into());
+        let beyond = Orthant { corner, is_open, variable: (rules.slots, least_value) };
         // Requirements see a sorted row in another order.
         let requirements = rules.requirements.iter().filter(|_| rules.row.iter().all(|row| !row.sorted));
         for condition in condition.iter().map(|own| own.term()).chain(requirements.map(|each| &each.condition)) {
-            if !ranges.may_be(condition, true)? {
+            if !beyond.may_satisfy(condition, rules, context)? {
                 return Ok(false);
             }
         }

@@ -18,7 +18,6 @@ mod cursor;
 mod entry;
 mod formula;
 mod heaps;
-mod interval;
 mod layout;
 mod lines;
 mod proof;

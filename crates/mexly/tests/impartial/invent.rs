@@ -134,6 +134,7 @@ fn lists_read_alike_however_they_are_written() {
     ] {
         assert_eq!(text_of(from_list(list)), clean, "{list}");
     }
+    assert_eq!(text_of(from_list("0 0\n1 1\n2 2")), text_of(from_list("(0, 0), (1, 1), (2, 2)")));
 }
 
 #[test]

@@ -1,0 +1,82 @@
+//! Decides conditions that have the same truth wherever the unknowns lie.
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+
+use super::Encloser;
+use super::polynomial::Enclosure;
+use crate::{Cond, Evaluator, Expr, Node, Position, Range, Relation, Rules, Set};
+
+/// Endlessly many positions: `corner`, with any of its open numbers raised by any amount.
+pub struct Orthant {
+    pub corner: Position,
+    /// For each number of the corner.
+    pub is_open: Vec<bool>,
+    /// The slot of a further unknown number, and its least value if it has one.
+    pub variable: (usize, Option<Int>),
+}
+
+impl Orthant {
+    /// False only if the condition is shown to fail at all these positions.
+    pub fn may_satisfy(&self, condition: &Cond, rules: &Rules, context: &Context) -> Result<bool> {
+        let mut evaluator = Evaluator::new(rules, &self.corner, context);
+        let truth = self.truth(condition, &mut Encloser::from_turn(&mut evaluator, &[], &[]));
+        // An enclosure that a limit cut short shows nothing.
+        context.check().map(|()| truth != Some(false))
+    }
+
+    fn truth(&self, condition: &Cond, encloser: &mut Encloser<'_, '_>) -> Option<bool> {
+        for (least, &is_open) in self.corner.iter().zip(&self.is_open) {
+            let number = if is_open { Some(encloser.upward_from(least.clone().into())?) } else { None };
+            encloser.moving_position.push(number);
+        }
+        let (slot, least) = self.variable.clone();
+        let least = least.map(Enclosure::from).or_else(|| Some(encloser.at_least(Int::ZERO)?.negated()))?;
+        let variable = encloser.upward_from(least)?;
+        encloser.moving.push((slot, variable));
+        encloser.truth(condition)
+    }
+}
+
+impl Encloser<'_, '_> {
+    /// The truth of a condition, if it is the same in all turns.
+    pub(super) fn truth(&mut self, condition: &Cond) -> Option<bool> {
+        match condition {
+            _ if !self.moves(Node::Cond(condition)) => self.evaluator.holds(condition).ok(),
+            Cond::Compare(relation, a, b) => self.compare(a, *relation, b),
+            Cond::Sign(relation, real) => {
+                let real = self.real(real)?;
+                // `least` rounds up, and what rounds up to 1 or more is positive.
+                let is_positive = real.least().is_some_and(|least| least > Int::ZERO);
+                let is_negative = real.greatest().is_some_and(|greatest| greatest < Int::ZERO);
+                (is_positive || is_negative).then(|| relation.accepts(is_positive.cmp(&is_negative)))
+            }
+            Cond::Not(inner) => self.truth(inner).map(|holds| !holds),
+            Cond::And(parts) => joined(parts.iter().map(|part| self.truth(part)), false),
+            Cond::Or(parts) => joined(parts.iter().map(|part| self.truth(part)), true),
+            Cond::Member(member, Set::Ranges(ranges)) if member.len() == 1 => {
+                joined(ranges.iter().map(|range| self.is_within(&member[0], range)), true)
+            }
+            _ => None,
+        }
+    }
+
+    fn compare(&mut self, a: &Expr, relation: Relation, b: &Expr) -> Option<bool> {
+        let excess = self.int(a)?.minus(self.int(b)?)?;
+        let lowest = excess.least().map_or(-1, |least| least.cmp(&Int::ZERO) as i8);
+        let highest = excess.greatest().map_or(1, |greatest| greatest.cmp(&Int::ZERO) as i8);
+        let holds = |sign: i8| relation.accepts(sign.cmp(&0));
+        (lowest..=highest).all(|sign| holds(sign) == holds(lowest)).then(|| holds(lowest))
+    }
+
+    fn is_within(&mut self, number: &Expr, Range { first, last }: &Range) -> Option<bool> {
+        let ends = [(first, number)].into_iter().chain(last.as_ref().map(|last| (number, last)));
+        joined(ends.map(|(low, high)| self.compare(low, Relation::LessOrEqual, high)), false)
+    }
+}
+
+/// `or` if the decisive truth is true, and `and` if it is false.
+fn joined(truths: impl Iterator<Item = Option<bool>>, decisive: bool) -> Option<bool> {
+    let truths = Vec::from_iter(truths);
+    if truths.contains(&Some(decisive)) { Some(decisive) } else { (!truths.contains(&None)).then_some(!decisive) }
+}
