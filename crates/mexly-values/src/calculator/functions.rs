@@ -46,7 +46,12 @@ impl Function {
     fn is_called(&self, typed: &str) -> bool {
         let letters = |name: &'_ str| name.replace('_', "").to_ascii_lowercase();
         let typed = letters(typed);
-        let aliases = [("canonicalform", "canonical"), ("outcomeclass", "outcome"), ("rcf", "reduced")];
+        let aliases = [
+            ("canonicalform", "canonical"),
+            ("outcomeclass", "outcome"),
+            ("reducedcanonicalform", "reduced"),
+            ("rcf", "reduced"),
+        ];
         letters(self.name()) == aliases.iter().find(|alias| alias.0 == typed).map_or(&*typed, |alias| alias.1)
     }
 }
@@ -95,10 +100,7 @@ const FUNCTIONS: &[Function] = &[
         let tax = a.dyadic(&x[1])?;
         a.on_value(&x[0], |values, game| values.cool(game, &tax))
     }),
-    Function::new("freeze(G)", "G cooled by its own temperature", |a, x| {
-        let tax = a.thermograph(&x[0])?.mast().temperature.clone();
-        a.on_value(&x[0], |values, game| values.cool(game, &tax))
-    }),
+    Function::new("freeze(G)", "G cooled by its own temperature", |a, x| a.on_value(&x[0], Values::freeze)),
     Function::new("heat(G, T)", "G with a bonus of T for each move", |a, x| {
         let bonus = a.value(&x[1])?;
         a.on_value(&x[0], |values, game| values.heat(game, bonus))

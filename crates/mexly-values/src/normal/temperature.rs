@@ -20,20 +20,27 @@ impl Values {
         }
     }
 
-    /// The game with a tax on every move. Above its temperature it is its mean.
+    /// The game with a tax on every move, which must be more than -1. Above its temperature it is its mean.
     pub fn cool(&mut self, game: Value, tax: &Dyadic) -> Result<Value> {
-        if *tax < Dyadic::ZERO {
-            return Err(Error::input("a game cannot be cooled by a negative amount").help("use heat"));
+        if *tax <= Dyadic::from(-1) {
+            return Err(Error::input("cooling is defined for a tax of more than -1").help("use heat"));
         }
         if tax.is_zero() {
             return Ok(game);
         }
         let bonus = self.number(-tax)?;
         self.with_bonus(game, bonus, |values, game| {
-            let thermograph = values.thermograph(game)?;
-            let mast = thermograph.mast();
-            (*tax > mast.temperature).then(|| values.number(mast.value.clone())).transpose()
+            let is_frozen = *tax > values.temperature(game)?;
+            is_frozen.then(|| values.mean(game).and_then(|mean| values.number(mean))).transpose()
         })
+    }
+
+    /// The game cooled by its own temperature. An integer stays as it is.
+    pub fn freeze(&mut self, game: Value) -> Result<Value> {
+        match self.as_number(game).and_then(Dyadic::as_integer) {
+            Some(_) => Ok(game),
+            None => self.temperature(game).and_then(|tax| self.cool(game, &tax)),
+        }
     }
 
     /// The game with a bonus for every move that is made before it is a number.

@@ -10,6 +10,8 @@ use crate::store::{Id, Store, Theory};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct GameGraph {
     pub nodes: Vec<GraphNode>,
+    /// Around the options of a game: they tell a scoring game from a normal-play one.
+    pub brackets: [&'static str; 2],
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +64,6 @@ impl<T: Theory> Store<T> {
                 nodes.push(node);
             }
         }
-        Ok(GameGraph { nodes })
+        Ok(GameGraph { nodes, brackets: T::brackets(style) })
     }
 }

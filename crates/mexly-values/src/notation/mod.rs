@@ -1,5 +1,6 @@
 //! The notation of values, as CGSuite prints them: reading it and writing it.
 
+mod arithmetic;
 mod graph;
 mod program;
 mod read;

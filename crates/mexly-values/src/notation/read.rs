@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use mexly_context::{Error, Result, Span};
 
+use super::arithmetic::{POWER, PRODUCT, check_join, check_sequel};
 use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
 use super::{Bracket, Program, Relation, Step};
 
@@ -66,8 +67,13 @@ pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program
     };
     let mut expecting = Expecting::First;
     loop {
-        if expecting == Expecting::Part && reader.scanner.sees_joined_part() {
+        if expecting == Expecting::Part
+            && let Some(next) = reader.scanner.joined_part()?
+        {
+            reader.program.steps.last().map_or(Ok(()), |&(_, last)| check_join(line, last, next))?;
             expecting = reader.infix(Binding::Join, Step::Add, reader.scanner.here());
+        } else if matches!(expecting, Expecting::Part | Expecting::Operator) {
+            check_sequel(line, reader.scanner.at)?;
         }
         reader.scanner.skip_blank();
         expecting = match expecting {
@@ -295,9 +301,14 @@ impl<'a> Reader<'a> {
         let found = self.scanner.rest().chars().next().unwrap_or_default();
         let help = match (found, self.frame.bracket) {
             ('=', _) => "compare with ==; a single = defines a name, and v, vv and v2 are downs, not names".to_owned(),
-            ('*' | '×' | '·' | '{' | '(', _) => "add with +; n copies of G are written times(n, G)".to_owned(),
-            ('/' | '^', _) => "only whole numbers are divided, as in 3/4; a power is written pow(2, 10)".to_owned(),
             ('|', _) => "bars belong inside the brackets of a game, as in {1|0}".to_owned(),
+            ('/' | '÷', _) => "only whole numbers are divided, as in 3/4".to_owned(),
+            _ if matches!(found, '^' | '²' | '³') || self.scanner.previous() == Some('^') => {
+                format!("{POWER}, and an up is added with +")
+            }
+            _ if "*×·⋅{(".contains(found) || found.is_alphanumeric() || self.scanner.previous() == Some('*') => {
+                format!("add with +; {PRODUCT}, and n copies of G times(n, G)")
+            }
             (_, Some(bracket)) => format!("an operator, a comma or {} can come next", bracket.closing()),
             (_, None) => "an operator such as + or == can come next".to_owned(),
         };

@@ -37,6 +37,11 @@ impl<'a> Scanner<'a> {
         &self.text[self.at..]
     }
 
+    /// The last character before here that is no space.
+    pub fn previous(&self) -> Option<char> {
+        self.text[..self.at].trim_end().chars().next_back()
+    }
+
     pub fn since(&self, start: usize) -> Span {
         Span::new(start, self.at)
     }
@@ -145,9 +150,11 @@ impl<'a> Scanner<'a> {
         score.map(|score| Some(Literal::Atom(score))).ok_or_else(expected)
     }
 
-    /// Whether a part that can be joined to the one before starts here.
-    pub fn sees_joined_part(&self) -> bool {
-        !matches!(self.clone().infinitesimal(), Ok(None)) || self.clone().name().is_some_and(is_tiny)
+    /// The part that starts here, if it can be joined to the one before. Of a tiny, that is only its name.
+    pub fn joined_part(&self) -> Result<Option<Span>> {
+        let mut ahead = *self;
+        let is_part = ahead.infinitesimal()?.is_some() || ahead.name().is_some_and(is_tiny);
+        Ok(is_part.then(|| ahead.since(self.at)))
     }
 
     fn digits(&mut self) -> Option<Natural> {

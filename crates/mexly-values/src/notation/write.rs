@@ -43,7 +43,7 @@ impl<T: Theory> Store<T> {
         }
         let graph = self.graph(game, style)?;
         let shared = graph.worth_naming();
-        let mut writer = Writer { names: vec![None; graph.nodes.len()], graph, brackets: T::brackets(style), style };
+        let mut writer = Writer { names: vec![None; graph.nodes.len()], graph, style };
         let mut text = String::new();
         for (count, &place) in shared.iter().enumerate() {
             let name = style.pick(format!("g{}", count + 1), format!("g_{{{}}}", count + 1));
@@ -82,7 +82,6 @@ struct Writer {
     graph: GameGraph,
     /// The names given so far.
     names: Vec<Option<String>>,
-    brackets: [&'static str; 2],
     style: Style,
 }
 
@@ -107,8 +106,9 @@ impl Writer {
                 text.push_str(name);
                 continue;
             }
-            text.push_str(self.brackets[0]);
-            for (side, end) in node.options.iter().zip([self.style.pick("|", " \\mid "), self.brackets[1]]).rev() {
+            text.push_str(self.graph.brackets[0]);
+            for (side, end) in node.options.iter().zip([self.style.pick("|", " \\mid "), self.graph.brackets[1]]).rev()
+            {
                 for (count, &option) in side.iter().rev().enumerate() {
                     pending.push(Piece::Mark(if count == 0 { end } else { self.style.pick(",", ", ") }));
                     pending.push(Piece::Game(option));

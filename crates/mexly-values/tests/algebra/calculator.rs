@@ -109,6 +109,9 @@ fn functions_give_the_textbook_values() {
                 "Left wall (4, 0) (9/4, 7/4); Right wall (2, 0) (2, 3/2) (9/4, 7/4); mast from (9/4, 7/4)",
             ),
             ("freeze({3|1})", "2*"),
+            ("[freeze(3), freeze(1/2), freeze(^)]", "[3, 1/2*, ^]"),
+            ("[cool(1/4, -3/8), cool(1/4, -1/8), cool(2, -7/8), cool(*, -1/2)]", "[{3/8|1/8}, 1/4, 2, +-1/2]"),
+            ("[ReducedCanonicalForm({1|0}), {1,{1|0}|0}.ReducedCanonicalForm]", "[{1|0}, {1|0}]"),
             ("heat(^, 1)", "{1|{0|-2}}"),
             ("overheat(1/2, 1*, 1)", "{1|*}"),
             ("incentives(^)", "[^*]"),
@@ -159,6 +162,7 @@ fn bad_lines_name_their_cause_and_change_nothing() {
         ("atomic_weight({1|-1})", "no atomic weight"),
         ("temprature(1)", "did you mean temperature"),
         ("cool(1)", "cool(G, t)"),
+        ("cool(1/2, -1)", "more than -1"),
         ("<|1>", "neither options nor an atom"),
         ("<E^1,2|3>", "not an atom"),
         ("<1|2> + *", "embed"),
@@ -171,6 +175,42 @@ fn bad_lines_name_their_cause_and_change_nothing() {
         assert!(error.contains(cause), "{line}: {error}");
     }
     assert_eq!(prompt.ask("x"), "1");
+}
+
+#[test]
+fn arithmetic_is_refused_with_its_spelling() {
+    let mut prompt = Prompt::new(false);
+    let powers = "3^2^2^2 2^3^4 10^2 7^1 5^0 0^3 1.5^3 2^-1 2^(3) 2^{3} 2^x 2^10-1 1+2^3 3*2^4 Tiny(1)^3 (2)^3 3²";
+    let products = "2*3*4 7*1 7*0 0*5 0.5*4 6/2*3 2*-3 2*-(3) 2*3+4 10-2*3 2*v 2*Tiny(1) Tiny(1)*2 *2*3 2(3) 2x 2×3";
+    for (lines, spelling) in
+        [(powers, "pow(2, 10)"), (products, "times(2, 3)"), ("7//2", "7/2"), ("{1,000|0}", "commas")]
+    {
+        for line in lines.split(' ') {
+            let error = prompt.try_ask(line).expect_err(line).to_string();
+            assert!(error.contains(spelling), "{line}: {error}");
+        }
+    }
+    let sums = [("2*3 + 4", "6*3"), ("1* - 1", "*"), ("1*2+-1", "{2*2|*2}"), ("^2*", "^^*"), ("7 // 2 cases", "7")];
+    check(false, &sums);
+    check(false, &[("*^", "^*"), ("1*v", "1v*"), ("*2^^", "^^*2"), ("*2↑3", "^3*2"), ("^v", "0"), ("0.5*", "1/2*")]);
+}
+
+#[test]
+fn every_number_up_and_star_reads_as_it_prints() {
+    let mut prompt = Prompt::new(false);
+    for number in ["0", "1", "-1", "2", "10", "1/2", "-11/16"] {
+        let ups = (-4..=4).map(|count| format!("times({count}, ^)"));
+        for small in ups.chain(["^<2>", "v<3>", "^[2]", "v[3]", "Tiny(2)", "Miny(1/2)"].map(str::to_owned)) {
+            for star in [0, 1, 2, 3, 10] {
+                let sum = format!("{number} + {small} + *{star}");
+                let text = prompt.ask(&sum);
+                assert_eq!(
+                    prompt.ask(&format!("[({text}) == {sum}, {text} + {text} == times(2, {sum})]")),
+                    "[true, true]"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -209,6 +209,18 @@ fn thermographs_trace_the_stops_of_cooled_games() {
 }
 
 #[test]
+fn cooling_by_a_negative_tax_keeps_sums_and_means() {
+    let (mut values, mut random) = setup(8);
+    for _ in 0..200 {
+        let [a, b] = [2, 1].map(|depth| random_game(&mut values, &mut random, depth, false));
+        let (sum, tax) = (values.sum(a, b).unwrap(), Dyadic::new(random.i8(-7..0).into(), 3));
+        let [warm_a, warm_b, warm_sum] = [a, b, sum].map(|game| values.cool(game, &tax).unwrap());
+        assert_eq!(values.sum(warm_a, warm_b).unwrap(), warm_sum);
+        assert_eq!(values.mean(warm_sum).unwrap(), values.mean(sum).unwrap());
+    }
+}
+
+#[test]
 fn atomic_weights_add_up_and_two_ahead_wins() {
     let (mut values, mut random) = setup(5);
     let two = values.number(2.into()).unwrap();
