@@ -170,7 +170,7 @@ pub fn solve(game: &mexly::Game, position: &str, explain: bool, context: &Contex
 }
 
 pub fn images(picture: &Picture, context: &Context) -> Result<Images> {
-    Ok((picture.to_svg()?, picture.to_png(context)?))
+    Ok((picture.to_svg(context)?, picture.to_png(context)?))
 }
 
 /// Bytes in memory, within the memory limit.

@@ -86,7 +86,7 @@ impl Ruleset for Rules {
         crate::notation::write(self, sum)
     }
 
-    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
+    fn describe_move(&self, from: &Sum, to: &Sum, _mover: Player) -> Option<String> {
         crate::notation::describe(self, from, to)
     }
 

@@ -111,8 +111,8 @@ pub trait Ruleset: Any + Send + Sync {
     /// Writes a position so that [`Ruleset::parse_position`] reads it back.
     fn format_position(&self, sum: &Sum) -> String;
 
-    /// A move in words, such as "take 6 from the first heap", where the game can put it so.
-    fn describe_move(&self, _from: &Sum, _to: &Sum) -> Option<String> {
+    /// A move of `mover` in words, such as "take 6 from the first heap", where the game can put it so.
+    fn describe_move(&self, _from: &Sum, _to: &Sum, _mover: Player) -> Option<String> {
         None
     }
 

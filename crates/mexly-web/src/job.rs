@@ -11,8 +11,6 @@ use std::time::Duration;
 use mexly::{Context, Progress};
 use serde_json::{Value, json};
 
-use crate::http;
-
 /// How often progress is sent. A line that cannot be sent is also how a cancellation is noticed.
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// As much as the main thread has, for which the limits on nesting were chosen.
@@ -40,7 +38,6 @@ impl Latest {
 pub fn run(stream: &mut TcpStream, limits: Context, task: impl FnOnce(&Context) -> Value + Send) -> io::Result<()> {
     let (cancelled, latest) = (Arc::new(AtomicBool::new(false)), Arc::new(Latest::default()));
     let context = limits.with_cancellation(Arc::clone(&cancelled)).with_progress(latest.clone());
-    http::send(stream, "200 OK", "application/x-ndjson", "")?;
     let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES);

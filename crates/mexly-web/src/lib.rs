@@ -17,10 +17,11 @@ use std::time::Duration;
 
 use mexly::{Context, Error, Result};
 
-use crate::http::{Head, Refusal};
+use crate::http::{Connection, Refusal};
 
 const MOST_CONNECTIONS: usize = 128;
 const MOST_TASKS: usize = 12;
+const KNOWN_METHODS: [&str; 8] = ["GET", "HEAD", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "TRACE"];
 
 pub struct Server {
     listener: TcpListener,
@@ -83,29 +84,35 @@ impl Server {
     }
 }
 
-fn answer(mut stream: TcpStream, shared: &Shared) -> io::Result<()> {
-    match route(&mut stream, shared) {
-        Ok(()) => Ok(()),
-        Err(Refusal::Gone(error)) => Err(error),
-        Err(Refusal::Status(status, reason)) => http::refuse(stream, status, reason),
-    }
+fn answer(stream: TcpStream, shared: &Shared) -> io::Result<()> {
+    let mut connection = Connection::new(stream)?;
+    let outcome = route(&mut connection, shared);
+    connection.close(outcome)
 }
 
-fn route(stream: &mut TcpStream, shared: &Shared) -> Result<(), Refusal> {
-    let head = Head::read(stream)?;
+fn route(connection: &mut Connection, shared: &Shared) -> Result<(), Refusal> {
+    let head = connection.read_head()?;
+    head.check_framing()?;
     head.check_origin()?;
-    match (head.method.as_str(), head.path()) {
-        ("POST", "/api") => {
-            let body = head.read_json_body(stream)?;
+    match (head.method.as_str(), head.path(), page::file(head.path())) {
+        ("POST", "/api", _) => {
+            head.check_json()?;
+            let body = connection.read_body(&head)?;
             let busy =
                 Refusal::Status("503 Service Unavailable", "Too much is running at once. Cancel something first.");
             let _place = shared.tasks.enter(MOST_TASKS).ok_or(busy)?;
-            Ok(job::run(stream, (shared.limits)(), move |context| tasks::perform(&body, context))?)
+            let stream = connection.begin("200 OK", "application/x-ndjson", "").map_err(Refusal::Gone)?;
+            job::run(stream, (shared.limits)(), move |context| tasks::perform(&body, context)).map_err(Refusal::Gone)
         }
-        ("GET" | "HEAD", path) => {
-            let (kind, content) = page::file(path).ok_or(Refusal::Status("404 Not Found", "There is no such page."))?;
-            Ok(http::send(stream, "200 OK", kind, if head.method == "GET" { content } else { "" })?)
+        ("GET" | "HEAD", _, Some((kind, content))) => {
+            connection.read_body(&head)?;
+            connection.send("200 OK", kind, "", content).map_err(Refusal::Gone)
         }
-        _ => Err(Refusal::Status("405 Method Not Allowed", "Only the page and its tasks are served here.")),
+        (method, ..) if !KNOWN_METHODS.contains(&method) => {
+            Err(Refusal::Status("501 Not Implemented", "Only the page and its tasks are served here."))
+        }
+        (_, "/api", _) => Err(Refusal::Method("POST")),
+        (.., Some(_)) => Err(Refusal::Method("GET, HEAD")),
+        _ => Err(Refusal::Status("404 Not Found", "There is no such page.")),
     }
 }

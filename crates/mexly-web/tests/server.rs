@@ -1,7 +1,7 @@
 //! The server's guards and limits, over real connections to a server of the test's own.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{Shutdown, TcpStream};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -53,7 +53,7 @@ fn only_the_servers_own_page_is_answered() {
         (format!("GET / HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}"), 200),
         ("GET /main.js HTTP/1.1\r\nHost: localhost:8000".to_owned(), 200),
         ("GET / HTTP/1.1\r\nHost: localhost.example".to_owned(), 403),
-        ("GET / HTTP/1.1".to_owned(), 403),
+        ("GET / HTTP/1.1".to_owned(), 400),
         (format!("POST /api HTTP/1.1\r\nHost: {host}\r\nOrigin: http://site.example\r\n{task}: 0"), 403),
         (format!("POST /api HTTP/1.1\r\nHost: {host}\r\nOrigin: http://127.0.0.1:1\r\n{task}: 0"), 403),
         (format!("POST /api HTTP/1.1\r\nHost: {host}\r\nOrigin: null\r\n{task}: 0"), 403),
@@ -65,6 +65,116 @@ fn only_the_servers_own_page_is_answered() {
     for (head, status) in cases {
         let reply = reply(send(&host, &format!("{head}\r\n\r\n")));
         assert!(reply.starts_with(&format!("HTTP/1.1 {status} ")), "{head}\n{reply}");
+    }
+}
+
+/// The reply to a request after which nothing more is sent. `\n` stands for a line's end.
+fn exchange(host: &str, request: &str) -> String {
+    let stream = send(host, &request.replace('\n', "\r\n"));
+    stream.shutdown(Shutdown::Write).unwrap();
+    reply(stream)
+}
+
+#[test]
+fn a_body_ends_where_the_standard_says() {
+    let host = start(Context::default);
+    let (task, chunks) = (r#"{"task":"catalog"}"#, "8;note=1\n{\"task\":\nA\n\"catalog\"}\n0\nTrailing: field\n\n");
+    for (fields, body, status) in [
+        ("Content-Length: 18", task, 200),
+        ("Content-Length: 18, 18\nContent-Length: 018", task, 200),
+        ("Content-Length: 19", task, 400),
+        ("Content-Length: 18\nContent-Length: 17", task, 400),
+        ("Content-Length: +18", task, 400),
+        ("Content-Length:", task, 400),
+        ("Content-Length : 18", task, 400),
+        ("Content-Length: 99999999999999999999999", task, 413),
+        ("Content-Length: 18\nContent-Encoding: gzip", task, 415),
+        ("Accept: */*", task, 411),
+        ("Transfer-Encoding: Chunked", chunks, 200),
+        ("Transfer-Encoding: chunked", &chunks[..25], 400),
+        ("Transfer-Encoding: chunked", "1\nab\n0\n\n", 400),
+        ("Transfer-Encoding: chunked", "\n\n", 400),
+        ("Transfer-Encoding: chunked", "FFFFFFFF\n", 413),
+        ("Transfer-Encoding: chunked\nContent-Length: 18", chunks, 400),
+        ("Transfer-Encoding: chunked, gzip", chunks, 400),
+        ("Transfer-Encoding: gzip, chunked", chunks, 501),
+    ] {
+        let head =
+            format!("POST /api HTTP/1.1\nHost: {host}\nContent-Type: Application/JSON ; charset=UTF-8\n{fields}");
+        let reply = exchange(&host, &format!("{head}\n\n{body}"));
+        assert!(reply.starts_with(&format!("HTTP/1.1 {status} ")), "{fields}\n{body}\n{reply}");
+        assert_eq!(reply.contains("wythoff"), status == 200, "{fields}");
+    }
+}
+
+#[test]
+fn hosts_targets_and_methods_are_read_as_the_standard_says() {
+    let host = start(Context::default);
+    let long = "a".repeat(70_000);
+    for (head, status, field) in [
+        ("GET / HTTP/1.1\nHost: [::1]", 200, "Date: "),
+        ("GET / HTTP/1.1\nHost: [0::1]:81\nOrigin: http://[::1]:81", 200, "Content-Length: "),
+        ("\nGET /?a HTTP/1.1\nhost: LocalHost:\nOrigin: http://localhost", 200, ""),
+        ("GET / HTTP/1.0", 200, ""),
+        ("GET http://localhost:8000 HTTP/1.1\nHost: site.example", 200, "text/html"),
+        ("GET http://site.example/ HTTP/1.1\nHost: localhost", 403, ""),
+        ("GET / HTTP/1.1\nHost: localhost\nHost: localhost", 400, ""),
+        ("GET / HTTP/1.1\nHost: me@localhost", 400, ""),
+        ("GET / HTTP/1.1\nHost: localhost:+80", 400, ""),
+        ("GET / HTTP/1.1\nHost: localhost\nContent-Length: 5", 400, ""),
+        ("GET /api HTTP/1.1\nHost: localhost", 405, "Allow: POST\r"),
+        ("PUT / HTTP/1.1\nHost: localhost", 405, "Allow: GET, HEAD\r"),
+        ("BREW / HTTP/1.1\nHost: localhost", 501, ""),
+        ("GET / HTTP/2.0\nHost: localhost", 505, ""),
+        (&format!("GET /{long} HTTP/1.1\nHost: localhost"), 414, ""),
+        (&format!("GET / HTTP/1.1\nHost: localhost\nCookie: {long}"), 431, ""),
+    ] {
+        let reply = exchange(&host, &format!("{head}\n\n"));
+        assert!(reply.starts_with(&format!("HTTP/1.1 {status} ")) && reply.contains(field), "{head:.80}\n{reply}");
+    }
+}
+
+#[test]
+fn head_gets_the_fields_of_get_and_no_body() {
+    let host = start(Context::default);
+    for rest in ["/ HTTP/1.1\nHost: localhost", "/none HTTP/1.1\nHost: localhost", "/ HTTP/1.1", "/ HTTP/1.1\n?"] {
+        let [whole, bare] = ["GET", "HEAD"].map(|method| exchange(&host, &format!("{method} {rest}\n\n")));
+        let length = whole.split_once("\r\n\r\n").unwrap().1.len();
+        assert!(length > 0 && bare.contains(&format!("Content-Length: {length}\r")), "{bare}");
+        assert_eq!(bare.len(), whole.len() - length);
+    }
+}
+
+#[test]
+fn a_client_that_waits_is_told_to_continue() {
+    let host = start(Context::default);
+    let fields = "Content-Type: application/json\r\nContent-Length: 18\r\nExpect: 100-Continue";
+    let mut stream = send(&host, &format!("POST /api HTTP/1.1\r\nHost: {host}\r\n{fields}\r\n\r\n"));
+    let mut interim = [0; 25];
+    stream.read_exact(&mut interim).unwrap();
+    assert_eq!(&interim, b"HTTP/1.1 100 Continue\r\n\r\n");
+    stream.write_all(br#"{"task":"catalog"}"#).unwrap();
+    assert!(reply(stream).contains("wythoff"));
+}
+
+#[test]
+fn every_choice_offered_is_accepted_in_every_catalog_game() {
+    let host = start(Context::default);
+    for entry in outcome(&host, &json!({"task": "catalog"}))["result"].as_array().unwrap() {
+        let game = json!({"name": entry["name"]});
+        let start = outcome(&host, &json!({"task": "describe", "game": game}))["result"]["start"].take();
+        let opening = outcome(&host, &json!({"task": "play", "game": game, "position": start}))["result"].take();
+        let choices = opening["choices"].as_array().unwrap_or_else(|| panic!("{game}"));
+        assert!(!choices.is_empty(), "{game}");
+        for choice in choices.iter().step_by(choices.len().div_ceil(3)) {
+            let position = choice["position"].as_str().unwrap();
+            let task = json!({"task": "play", "game": game, "turn": opening["turn"], "line": format!("to {position}")});
+            let reply = outcome(&host, &task);
+            assert!(
+                reply["result"]["lines"][0].as_str().is_some_and(|line| line.contains(position)),
+                "{game}: {reply}"
+            );
+        }
     }
 }
 

@@ -69,7 +69,7 @@ impl Game {
                 let ruleset = match &entry.definition {
                     Definition::Rules(text) => Arc::new(compile(text, entry.name)?),
                     Definition::Native(native) => {
-                        (native.build)(&complete(native, entry.name, &spec.arguments)?, settings.misere)?
+                        (native.build)(&complete(native, entry.name, &spec.arguments)?, settings.misere, context)?
                     }
                 };
                 (entry.name.to_owned(), ruleset, Some(entry))

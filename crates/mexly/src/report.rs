@@ -37,7 +37,7 @@ impl Answer {
                 [_] => "Winning move".to_owned(),
                 _ => format!("{}'s {kind} move", player.name()),
             };
-            lines.extend(self.move_lines(&title, &self.solution.moves[player], game, position));
+            lines.extend(self.move_lines(&title, player, game, position));
         }
         lines.extend(self.details.iter().map(|detail| format!("{}: {}", detail.label, detail.value)));
         lines.extend(self.why.iter().map(|why| format!("Why: {why}")));
@@ -76,12 +76,13 @@ impl Answer {
         solution.grundy.iter().fold(verdict, |verdict, value| format!("{verdict} Grundy value {value}."))
     }
 
-    fn move_lines(&self, title: &str, moves: &[WinningMove], game: &Game, from: &Sum) -> Vec<String> {
+    fn move_lines(&self, title: &str, mover: Player, game: &Game, from: &Sum) -> Vec<String> {
+        let moves = &self.solution.moves[mover][..];
         let words = |winning: &WinningMove| {
             let to = game.format_position(&winning.to);
             let played = game
                 .ruleset()
-                .describe_move(from, &winning.to)
+                .describe_move(from, &winning.to, mover)
                 .map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
             let mut blocks: Vec<String> =
                 winning.block.iter().take(MOST_NAMED).map(|sum| format!("({})", game.format_position(sum))).collect();

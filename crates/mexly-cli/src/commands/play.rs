@@ -64,7 +64,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     if is_terminal {
         out.line("Type `help` to see what you can say.")?;
     }
-    session.show(opening, out, &args.limits.context())?;
+    session.show(opening, out, &context)?;
     let mut editor = DefaultEditor::new().map_err(unreadable)?;
     // At a terminal, a finished game can still be taken back.
     while session.stage != Stage::Over || is_terminal {
@@ -132,11 +132,11 @@ impl Session<'_> {
     fn undo(&mut self, out: &mut Output, context: &Context) -> Result<()> {
         let turn = self.earlier.pop().ok_or_else(|| Error::input("there is nothing to undo"))?;
         let lines = vec![self.play.sentence("Back to", &self.play.game.format_position(&turn.position))];
-        self.show(Reply { lines, turn, has_acted: true }, out, context)
+        let stage = self.play.stage(&turn, context)?;
+        self.show(Reply { lines, turn, stage, has_acted: true }, out, context)
     }
 
-    fn show(&mut self, Reply { lines, turn, .. }: Reply, out: &mut Output, context: &Context) -> Result<()> {
-        let stage = self.play.stage(&turn, context)?;
+    fn show(&mut self, Reply { lines, turn, stage, .. }: Reply, out: &mut Output, context: &Context) -> Result<()> {
         let drawing = if stage == Stage::Over { Vec::new() } else { self.play.draw(&turn, context)? };
         (self.turn, self.stage) = (turn, stage);
         self.print(&lines, &drawing, out)

@@ -105,7 +105,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     // The file is opened first, so that a bad path is found before the work and not after it.
     let (picture, unknown) = write_atomically(path, |file| {
         let (picture, unknown) = args.draw(&context)?;
-        let bytes = if is_svg { picture.to_svg()?.into_bytes() } else { picture.to_png(&context)? };
+        let bytes = if is_svg { picture.to_svg(&context)?.into_bytes() } else { picture.to_png(&context)? };
         file.write_all(&bytes).map_err(|error| Error::io(format!("write {}", path.display()), error))?;
         Ok((picture, unknown))
     })?;

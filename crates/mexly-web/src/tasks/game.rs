@@ -1,7 +1,9 @@
 //! The catalog, and what the page needs to know of one game.
 
+use std::collections::BTreeMap;
+
 use mexly::catalog::{self, Definition, Entry};
-use mexly::rules::{Argument, Play, Rules};
+use mexly::rules::{self, Argument, Play, Rules};
 use mexly::{Context, Game, Result, Settings, Source, Spec};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -68,6 +70,7 @@ impl GameChoice {
         ];
         Ok(json!({
             "parameters": self.parameters(&game),
+            "kinds": game.rules().iter().flat_map(|rules| &rules.parameters).map(kind).collect::<BTreeMap<_, _>>(),
             "ranges": game.rules().map(first_ranges).unwrap_or_default(),
             "views": views.iter().filter(|(applies, _)| *applies).map(|(_, view)| view).collect::<Vec<_>>(),
             "partizan": conventions.players().len() == 2,
@@ -84,6 +87,15 @@ impl GameChoice {
         }
         game.rules().iter().flat_map(|rules| &rules.parameters).map(|own| field(&own.name, &own.text)).collect()
     }
+}
+
+fn kind(parameter: &rules::Parameter) -> (&str, &'static str) {
+    let kind = match parameter.value {
+        rules::Value::Int(_) => "whole",
+        rules::Value::Real(_) => "real",
+        rules::Value::Set(_) => "set",
+    };
+    (&parameter.name, kind)
 }
 
 /// A first view: the first two heaps run and any others are fixed, so that it is one plane.

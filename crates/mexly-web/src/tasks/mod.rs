@@ -66,6 +66,6 @@ fn failure(error: Error) -> Value {
     }
 }
 
-fn figure(picture: &Picture) -> Result<Value> {
-    Ok(json!({"svg": picture.to_svg()?, "description": picture.description()}))
+fn figure(picture: &Picture, context: &Context) -> Result<Value> {
+    Ok(json!({"svg": picture.to_svg(context)?, "description": picture.description()}))
 }

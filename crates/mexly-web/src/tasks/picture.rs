@@ -4,14 +4,18 @@ use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mexly::plot::{self, Frame, Sheet, View};
-use mexly::table::{self, Column, Format, Reading, Table};
+use mexly::rules::Rules;
+use mexly::solve::table::Axis;
+use mexly::table::{self, Column, Format, Layout, Reading, Table};
 use mexly::{Context, Error, Game, Result, byte_size};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::game::GameChoice;
 
-const LARGEST_DOWNLOAD: usize = 64_000_000;
+const LARGEST_DOWNLOAD: u128 = 64_000_000;
+/// A file is held as it is, and three times in base 64 on its way into the reply.
+const COPIES_OF_A_FILE: u128 = 5;
 
 #[derive(Deserialize)]
 struct Board {
@@ -22,7 +26,7 @@ struct Board {
     fold: String,
 }
 
-#[derive(Deserialize, Clone, Copy)]
+#[derive(Serialize, Deserialize, Clone, Copy)]
 #[serde(rename_all = "kebab-case")]
 enum ViewName {
     Values,
@@ -73,7 +77,13 @@ impl Board {
 impl Chart {
     pub fn perform(self, context: &Context) -> Result<Value> {
         let sheet = Sheet { side: self.side, pixels: Some(self.pixels), has_heading: true };
-        let plot::Chart { picture, frame, .. } = self.board.chart(&self.board.game.open(context)?, sheet, context)?;
+        let game = self.board.game.open(context)?;
+        let plot::Chart { picture, frame, view, layout, .. } = self.board.chart(&game, sheet, context)?;
+        let view = match view {
+            View::Values => ViewName::Values,
+            View::Outcomes => ViewName::Outcomes,
+            View::PalaceNumbers => ViewName::PalaceNumbers,
+        };
         let page = picture.page();
         let frame = frame.map(|Frame { area, runs, fold, origin_at_top }| {
             let corner = [(area.left - page.left) / page.width, (area.top - page.top) / page.height];
@@ -81,9 +91,34 @@ impl Chart {
             let area = [corner[0], corner[1], area.width / page.width, area.height / page.height];
             json!({"area": area, "runs": runs, "fold": fold, "origin_at_top": origin_at_top})
         });
-        let png = BASE64_STANDARD.encode(picture.to_png(context)?);
-        Ok(json!({"png": png, "width": page.width, "description": picture.description(), "frame": frame}))
+        Ok(json!({
+            "png": encoded(&picture.to_png(context)?, context)?,
+            "width": page.width,
+            "description": picture.description(),
+            "frame": frame,
+            "view": view,
+            "settings": game.rules().map(|rules| settings_of(rules, &layout)),
+        }))
     }
+}
+
+/// The settings that cover exactly `layout`.
+fn settings_of(rules: &Rules, layout: &Layout) -> Vec<String> {
+    let extent = |axis: usize| match layout.region.axes[axis] {
+        Axis::Range { first, last } if layout.runs.iter().any(|run| run.axis == axis) => {
+            Some(format!("{first}..{last}"))
+        }
+        Axis::Range { first, .. } => Some(first.to_string()),
+        Axis::Fresh => None,
+    };
+    let singles = rules.coordinates.len();
+    let heaps: Vec<String> = (singles..layout.names.len()).filter_map(extent).collect();
+    let row = rules.row.iter().filter(|_| !heaps.is_empty()).map(|row| format!("{}={}", row.name, heaps.join(",")));
+    (0..singles).filter_map(|axis| Some(format!("{}={}", layout.names[axis], extent(axis)?))).chain(row).collect()
+}
+
+fn encoded(file: &[u8], context: &Context) -> Result<String> {
+    context.check_memory(COPIES_OF_A_FILE * file.len() as u128).map(|()| BASE64_STANDARD.encode(file))
 }
 
 impl Export {
@@ -92,34 +127,34 @@ impl Export {
         let picture = || self.board.chart(&game, Sheet::default(), context).map(|chart| chart.picture);
         let bytes = match self.format {
             FileKind::Png => picture()?.to_png(context)?,
-            FileKind::Svg => picture()?.to_svg()?.into_bytes(),
+            FileKind::Svg => picture()?.to_svg(context)?.into_bytes(),
             FileKind::Csv => {
                 let column = self.board.view().map(|(_, column)| column).unwrap_or_default();
                 let request = table::Request { settings: self.board.settings.clone(), column, ..Default::default() };
-                let mut download = Download(Vec::new());
-                Table::new(&game, &request, context)?.write(
-                    Format::Csv,
-                    &Reading::default(),
-                    &mut download,
-                    context,
-                )?;
-                download.0
+                let room = (u128::from(context.memory_limit()) / COPIES_OF_A_FILE).min(LARGEST_DOWNLOAD);
+                let mut download = Download { bytes: Vec::new(), room };
+                let rest = context.clone().with_memory_limit(context.memory_limit() - room as u64);
+                Table::new(&game, &request, &rest)?.write(Format::Csv, &Reading::default(), &mut download, &rest)?;
+                download.bytes
             }
         };
-        Ok(json!({"base64": BASE64_STANDARD.encode(bytes)}))
+        Ok(json!({"base64": encoded(&bytes, context)?}))
     }
 }
 
 /// A file in memory, of bounded size.
-struct Download(Vec<u8>);
+struct Download {
+    bytes: Vec<u8>,
+    room: u128,
+}
 
 impl Write for Download {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() + bytes.len() > LARGEST_DOWNLOAD {
-            let limit = byte_size(LARGEST_DOWNLOAD as u128);
+        if (self.bytes.len() + bytes.len()) as u128 > self.room {
+            let limit = byte_size(self.room);
             return Err(io::Error::other(format!("a download holds at most {limit}, and `mexly table` has no limit")));
         }
-        self.0.write(bytes)
+        self.bytes.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! One step of a game against the engine. The page holds the turn between steps.
 
 use mexly::play::{Match, Pieces, Reply, Turn};
-use mexly::rules::parse_number;
+use mexly::rules::{Move, parse_number};
 use mexly::{Context, Game, Player, Result, Sum};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -10,6 +10,9 @@ use super::position::Pointer;
 
 /// Further options can still be typed or clicked.
 const MOST_CHOICES: usize = 5000;
+/// What a position costs in a reply: its fields, and its digits as they are copied on the way out.
+const BYTES_PER_PLACE: u128 = 1000;
+const TEXT_PER_BYTE: u128 = 10;
 
 #[derive(Deserialize)]
 pub struct Play {
@@ -69,23 +72,31 @@ impl Play {
         let game = &plane.game;
         let play = Match { game, person: Player::BOTH[usize::from(self.plays_right)] };
         let clicked = || self.pointer.position(&plane).map(|to| format!("to {}", game.format_position(&to)));
-        let Reply { lines, turn, has_acted } = match (&self.turn, &self.line) {
+        let Reply { lines, turn, stage, has_acted } = match (&self.turn, &self.line) {
             (None, _) => play.start(self.pointer.position(&plane)?, self.engine_starts, context)?,
             (Some(turn), Some(line)) => play.respond(&turn.read(game, context)?, line, context)?,
             (Some(turn), None) if self.pointer.cell.is_some() => {
                 play.respond(&turn.read(game, context)?, &clicked()?, context)?
             }
-            (Some(turn), None) => Reply { lines: Vec::new(), turn: turn.read(game, context)?, has_acted: false },
+            (Some(turn), None) => {
+                let turn = turn.read(game, context)?;
+                Reply { lines: Vec::new(), stage: play.stage(&turn, context)?, turn, has_acted: false }
+            }
         };
-        let stage = play.stage(&turn, context)?;
-        let choice = |to: &Sum| {
-            let mut place = plane.place(to);
+        let choices = play.choices(&turn, context)?;
+        let mut bytes = 0;
+        let mut place = |sum: &Sum| {
+            bytes += BYTES_PER_PLACE + TEXT_PER_BYTE * sum.bytes() as u128;
+            context.check().and_then(|()| context.check_memory(bytes)).map(|()| plane.place(sum))
+        };
+        let choice = |one: &Move| {
+            let mut place = place(&one.to)?;
             // A native game's notation is harder to read than its words for a move.
-            place["label"] = game.ruleset().describe_move(&turn.position, to).filter(|_| game.rules().is_none()).into();
-            place
+            place["label"] = game.rules().is_none().then(|| play.action(&turn, &one.to)).flatten().into();
+            Ok(place)
         };
-        let choices: Value =
-            play.choices(&turn, context)?.iter().take(MOST_CHOICES).map(|one| choice(&one.to)).collect();
+        let choices = choices.iter().take(MOST_CHOICES).map(choice).collect::<Result<Value>>()?;
+        let forbidden = turn.forbidden.iter().flatten().map(place).collect::<Result<Value>>()?;
         let pieces = match play.pieces(&turn.position) {
             Pieces::Heaps(sizes) => json!({"heaps": sizes.iter().map(ToString::to_string).collect::<Value>()}),
             Pieces::Pegs(pegs) => json!({"pegs": pegs}),
@@ -99,7 +110,8 @@ impl Play {
             "prompt": play.standing(&turn).into_iter().chain([play.prompt(stage)]).collect::<Vec<_>>().join(" "),
             "at": plane.place(&turn.position),
             "choices": choices,
-            "forbidden": turn.forbidden.iter().flatten().map(|sum| plane.place(sum)).collect::<Value>(),
+            "forbidden": forbidden,
+            "most_blocks": game.ruleset().conventions().block,
             "pieces": pieces,
         }))
     }

@@ -29,7 +29,7 @@ impl Prove {
             "proved": analysis.status == Status::Proved,
             "text": analysis.to_string(),
             "certificate": analysis.certificate().map(Certificate::to_json),
-            "automaton": automaton.and_then(optional_figure),
+            "automaton": automaton.and_then(|picture| optional_figure(picture, context)),
         }))
     }
 }
@@ -41,11 +41,12 @@ pub fn calculate(expression: &str, context: &Context) -> Result<Value> {
         calculator.thermograph(&reply, context).and_then(|walls| plot::thermograph(&walls, &reply.text, SHEET));
     let tree = calculator.graph(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
     let figures = [("thermograph", thermograph), ("tree", tree)].into_iter();
-    let figures: Vec<_> = figures.filter_map(|(name, picture)| Some((name, optional_figure(picture)?))).collect();
+    let figures: Vec<_> =
+        figures.filter_map(|(name, picture)| Some((name, optional_figure(picture, context)?))).collect();
     Ok(json!({"value": reply.text, "figures": figures}))
 }
 
 /// A result stands without its picture, if it has none or that is too large to read.
-fn optional_figure(picture: Result<Picture>) -> Option<Value> {
-    figure(&picture.ok()?).ok()
+fn optional_figure(picture: Result<Picture>, context: &Context) -> Option<Value> {
+    figure(&picture.ok()?, context).ok()
 }

@@ -8,7 +8,7 @@ pub mod scoring;
 
 use std::sync::Arc;
 
-use mexly_context::{Error, Result, closest};
+use mexly_context::{Context, Error, Result, closest};
 use mexly_rules::{Argument, Ruleset};
 
 use crate::{Answer, Question};
@@ -50,7 +50,7 @@ pub struct Native {
 }
 
 /// Receives every parameter, named and in the declared order, and whether play is misere.
-pub type Build = fn(&[Argument], bool) -> Result<Arc<dyn Ruleset>>;
+pub type Build = fn(&[Argument], bool, &Context) -> Result<Arc<dyn Ruleset>>;
 
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     [impartial::ENTRIES, n_heap::ENTRIES, hanoi::ENTRIES, partizan::ENTRIES, scoring::ENTRIES].into_iter().flatten()

@@ -2,10 +2,9 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_rules::Play;
+use mexly_rules::{Conventions, Move, Play};
 use mexly_solve::Fate;
 
-use super::engine::Engine;
 use super::{Match, Stage, Turn, for_side};
 
 impl Match<'_> {
@@ -23,50 +22,44 @@ impl Match<'_> {
         vec![action.to_owned(), "Other words: hint, why, moves, undo, quit.".to_owned()]
     }
 
-    pub(super) fn list_moves(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
+    pub(super) fn list_moves(self, turn: &Turn, choices: &[Move], context: &Context) -> Result<Vec<String>> {
         const MOST_LISTED: usize = 40;
-        let choices = self.choices(turn, context)?;
-        let mut lines: Vec<String> = choices.iter().take(MOST_LISTED).map(|choice| self.tell(turn, choice)).collect();
+        let told = choices.iter().take(MOST_LISTED).map(|choice| context.check().map(|()| self.tell(turn, choice)));
+        let mut lines = told.collect::<Result<Vec<_>>>()?;
         lines.extend((choices.len() > MOST_LISTED).then(|| format!("and {} more", choices.len() - MOST_LISTED)));
         Ok(lines)
     }
 
-    pub(super) fn hint(self, turn: &Turn, stage: Stage, context: &Context) -> Result<Vec<String>> {
-        let (engine, choices) = (Engine { game: self.game, turn, context }, self.choices(turn, context)?);
+    pub(super) fn hint(self, turn: &Turn, stage: Stage, choices: Vec<Move>, context: &Context) -> Result<Vec<String>> {
+        let engine = self.engine(turn, context);
         if stage == Stage::Block {
-            return Ok(vec![format!("Block {}.", self.show_all(&engine.blocks(choices)?))]);
+            // All are named, so that the hint can be typed back.
+            let named: Vec<String> = engine.blocks(choices)?.iter().map(|option| self.show(option)).collect();
+            return Ok(vec![format!("Block {}.", if named.is_empty() { "nothing".into() } else { named.join("; ") })]);
         }
         let (best, fate) = engine.best(choices)?;
         let lead = match fate {
+            Fate::Unknown => "I could not settle this position. You might",
             _ if self.game.ruleset().conventions().play == Play::Scoring => "Your best move is to",
             Fate::Win => "To win,",
             Fate::Draw => "No move wins. To hold the draw,",
             Fate::Lose => "No move wins against best play. To make it hard for me,",
-            Fate::Unknown => "I could not settle this position. You might",
         };
         Ok(vec![self.sentence(lead, &self.tell(turn, &best))])
     }
 
-    pub(super) fn why(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
-        let choices = self.choices(turn, context)?;
+    pub(super) fn why(self, turn: &Turn, choices: Vec<Move>, context: &Context) -> Result<Vec<String>> {
         if choices.is_empty() {
             return Ok(vec![self.result(turn, context)?]);
         }
         let (mover, other) = if turn.mover == self.person { ("you", "I") } else { ("I", "you") };
         if self.game.ruleset().conventions().block > 0 {
-            let judged = Engine { game: self.game, turn, context }.judge(choices)?;
-            let good: Vec<_> = judged.iter().filter(|(_, fate)| *fate == Fate::Win).map(|(good, _)| &good.to).collect();
-            let block = self.game.ruleset().conventions().block;
-            return Ok(vec![
-                format!(
-                    "A player wins when more of their options are lost for the opponent than can be blocked, which is {block}."
-                ),
-                format!("Such options that {mover} can reach now: {}.", self.show_all(good)),
-            ]);
+            return self.why_with_blocks(turn, choices, mover, context);
         }
         let answer = self.game.solve(&turn.position, true, context)?;
         let verdict = match (&answer.solution.stops, answer.solution.first[turn.mover]) {
             (Some(stops), _) => match for_side(self.person, &turn.lead + &stops[turn.mover]) {
+                lead if lead.is_zero() => "With best play it ends in a tie.".to_owned(),
                 lead if lead < Int::ZERO => format!("With best play you end {} behind.", -lead),
                 lead => format!("With best play you end {lead} ahead."),
             },
@@ -83,5 +76,21 @@ impl Match<'_> {
         // How the answer was computed is no part of the reason.
         let worked = answer.explanation.into_iter().filter(|line| !line.starts_with("Kernel: "));
         Ok([verdict].into_iter().chain(grundy).chain(value).chain(answer.why).chain(worked).collect())
+    }
+
+    fn why_with_blocks(self, turn: &Turn, choices: Vec<Move>, mover: &str, context: &Context) -> Result<Vec<String>> {
+        let Conventions { block, play, .. } = self.game.ruleset().conventions();
+        let judged = self.engine(turn, context).judge(choices)?;
+        let with = |wanted| Vec::from_iter(judged.iter().filter(|(_, fate)| *fate == wanted).map(|(one, _)| &one.to));
+        let misere = if play == Play::Misere { ", or when all of them are" } else { "" };
+        let mut lines = vec![
+            format!(
+                "A player wins when more of their options are lost for the opponent than can be blocked, which is {block}{misere}."
+            ),
+            format!("Such options that {mover} can reach now: {}.", self.show_all(with(Fate::Win))),
+        ];
+        let unknown = with(Fate::Unknown);
+        lines.extend((!unknown.is_empty()).then(|| format!("I could not settle {}.", self.show_all(unknown))));
+        Ok(lines)
     }
 }

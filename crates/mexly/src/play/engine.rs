@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Play, Rules, Sum};
@@ -11,7 +12,7 @@ use mexly_solve::{Fate, Solution};
 
 use super::Turn;
 use super::lengths::lengths;
-use super::options::{drop_empty_heaps, heaps, is_same, listed, size};
+use super::options::{drop_empty_heaps, heaps, listed, size, sorted};
 use crate::solving::answer_without_values;
 use crate::{Game, Question};
 
@@ -77,11 +78,16 @@ impl Engine<'_> {
                 drop_empty_heaps(self.game.ruleset(), &mut best.to, self.context)?;
             }
             let fate = solution.first[mover];
-            let find = |to: &Sum| {
-                let same = choices.iter().filter(|choice| is_same(&choice.to, to));
-                same.max_by_key(|choice| &choice.score).cloned()
-            };
-            let found: Vec<Move> = solution.moves[mover].iter().filter_map(|best| find(&best.to)).collect();
+            let places: HashMap<Sum, usize> =
+                solution.moves[mover].iter().map(|best| sorted(&best.to)).zip(0..).collect();
+            let (mut found, mut ticker) = (vec![None::<&Move>; solution.moves[mover].len()], self.context.ticker());
+            for choice in &choices {
+                ticker.tick()?;
+                if let Some(&place) = places.get(&sorted(&choice.to)) {
+                    found[place] = found[place].into_iter().chain([choice]).max_by_key(|choice| &choice.score);
+                }
+            }
+            let found: Vec<Move> = found.into_iter().flatten().cloned().collect();
             let may_be_circling = is_partial
                 && conventions.play != Play::Scoring
                 && found.iter().all(|option| self.turn.recency(&option.to).is_some());
@@ -93,7 +99,10 @@ impl Engine<'_> {
         }
         let judged = self.judge(choices)?;
         let fate = judged.iter().map(|&(_, fate)| fate).min_by_key(|&fate| preference(fate)).unwrap_or_default();
-        Ok((judged.into_iter().filter(|&(_, own)| own == fate).map(|(option, _)| option).collect(), fate))
+        // An option that is not settled may be a win.
+        let is_open = fate == Fate::Draw && judged.iter().any(|&(_, own)| own == Fate::Unknown);
+        let best = judged.into_iter().filter(|&(_, own)| own == fate).map(|(option, _)| option);
+        Ok((best.collect(), if is_open { Fate::Unknown } else { fate }))
     }
 
     /// How the mover fares after each choice.
@@ -101,6 +110,7 @@ impl Engine<'_> {
         let grid = self.grid()?;
         let in_grid = |to: &Sum| grid.as_ref()?.get(&small_numbers(to)?);
         let judge = |option: Move| {
+            self.context.check()?;
             let reply = match in_grid(&option.to) {
                 Some(Cell::Fates(fates)) => fates,
                 _ => self.solve(&option.to, self.context)?.first,
@@ -130,8 +140,18 @@ impl Engine<'_> {
         }
     }
 
+    /// They only rank moves that are equally good, so they get half of the time that is left.
     fn lengths(&self, options: &[Move], budget: usize) -> Result<Vec<Option<u32>>> {
-        lengths(self.game.ruleset(), options, self.turn.mover.opponent(), budget, self.context)
+        let hurried = self.hurried(Duration::MAX);
+        let found = lengths(self.game.ruleset(), options, self.turn.mover.opponent(), budget, &hurried);
+        match found {
+            Err(error) if error.cause().is_some() => self.context.check().map(|()| vec![None; options.len()]),
+            found => found,
+        }
+    }
+
+    fn hurried(&self, most: Duration) -> Context {
+        self.context.clone().with_time_limit(self.context.time_left().map_or(most, |left| most.min(left / 2)))
     }
 
     fn quickest(&self, winning: &[Move]) -> Result<usize> {
@@ -175,7 +195,7 @@ impl Engine<'_> {
     /// The candidate after which the smallest share of the opponent's replies wins.
     fn best_trap(&self, options: &[Move], mut candidates: Vec<usize>) -> Result<usize> {
         candidates.sort_by_cached_key(|&index| Reverse(size(&options[index].to)));
-        let (replier, hurried) = (self.turn.mover.opponent(), self.context.clone().with_time_limit(TRAPS.1));
+        let (replier, hurried) = (self.turn.mover.opponent(), self.hurried(TRAPS.1));
         let counts = |index: usize| -> Result<(usize, usize)> {
             let to = &options[index].to;
             Ok((

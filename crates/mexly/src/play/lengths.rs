@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Ending, Move, Play, Ruleset, Sum};
 
-use super::options::listed;
+use super::options::{COPIES_OF_OPTIONS, bytes_of, listed};
 
 #[derive(Default)]
 struct Node {
@@ -34,15 +34,19 @@ pub(super) fn lengths(
     context: &Context,
 ) -> Result<Vec<Option<u32>>> {
     let mut search = Search { ruleset, ids: HashMap::default(), nodes: Vec::new(), unexplored: VecDeque::new() };
-    let roots: Vec<usize> = options.iter().map(|option| search.id(option.to.clone(), replier)).collect();
+    // Each node is held by the table and by the queue, and both double as they grow.
+    let mut bytes = u64::try_from(3 * bytes_of(options)).unwrap_or(u64::MAX);
+    context.check_memory(bytes.into())?;
+    let mut ticker = context.ticker();
+    let roots = options.iter().map(|option| ticker.tick().map(|()| search.id(option.to.clone(), replier)));
+    let roots = roots.collect::<Result<Vec<usize>>>()?;
     let conventions = ruleset.conventions();
     // Each decided node, with whether its mover wins, in order of length.
     let mut decided = VecDeque::new();
-    let mut bytes = 0;
     for id in 0.. {
         let Some((sum, mover)) = search.unexplored.pop_front().filter(|_| budget > 0) else { break };
         context.check()?;
-        let room = context.memory_limit().saturating_sub(bytes).min(256 * budget as u64);
+        let room = context.memory_limit().saturating_sub(bytes).min(256 * COPIES_OF_OPTIONS * budget as u64);
         let moves = match listed(ruleset, &sum, mover, &context.clone().with_memory_limit(room)) {
             Err(error) if error.is_out_of_reach() => break,
             moves => moves?,
@@ -50,9 +54,10 @@ pub(super) fn lengths(
         budget = budget.saturating_sub(1 + moves.len());
         let count = moves.len() as u64;
         for option in moves {
-            let size = option.to.bytes() as u64;
+            ticker.tick()?;
+            let size = 3 * bytes_of(std::slice::from_ref(&option)) as u64;
             let child = search.id(option.to, mover.opponent());
-            bytes += if search.nodes[child].parents.is_empty() { 4 * size } else { 16 };
+            bytes += if search.nodes[child].parents.is_empty() { size } else { 16 };
             search.nodes[child].parents.push(id);
         }
         let (to_win, to_lose) = (conventions.block.saturating_add(1), count.saturating_sub(conventions.block));
@@ -68,6 +73,7 @@ pub(super) fn lengths(
         }
     }
     while let Some((id, length, wins)) = decided.pop_front() {
+        ticker.tick()?;
         for parent in std::mem::take(&mut search.nodes[id].parents) {
             let node = &mut search.nodes[parent];
             if node.length.is_none() {

@@ -6,17 +6,20 @@ mod engine;
 mod lengths;
 mod options;
 mod phrase;
+mod printed;
 mod words;
 
+use foldhash::HashSet;
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Ending, Move, Play, Sum};
 
 pub use self::drawing::Pieces;
 use self::engine::Engine;
-pub(crate) use self::options::listed;
-use self::options::{is_same, size};
+pub(crate) use self::options::{COPIES_OF_OPTIONS, listed};
+use self::options::{bytes_of, is_same, size, sorted};
 use crate::Game;
+use crate::memory::beside;
 
 /// The state of play.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +48,7 @@ pub enum Stage {
 pub struct Reply {
     pub lines: Vec<String>,
     pub turn: Turn,
+    pub stage: Stage,
     /// False if the line only asked something, so that there is nothing to undo.
     pub has_acted: bool,
 }
@@ -56,7 +60,7 @@ pub struct Match<'a> {
     pub person: Player,
 }
 
-impl Match<'_> {
+impl<'a> Match<'a> {
     pub fn start(self, position: Sum, engine_starts: bool, context: &Context) -> Result<Reply> {
         let mover = if engine_starts { self.person.opponent() } else { self.person };
         let conventions = self.game.ruleset().conventions();
@@ -76,33 +80,39 @@ impl Match<'_> {
     /// Answers a line: a move, the options to block, or `hint`, `why`, `moves` or `help`.
     /// A line that is not understood, or an illegal move, is an input error that says why.
     pub fn respond(self, turn: &Turn, line: &str, context: &Context) -> Result<Reply> {
-        let stage = self.stage(turn, context)?;
+        let choices = self.choices(turn, context)?;
+        let stage = self.stage_with(turn, &choices);
+        let held = bytes_of(&choices);
         let lines = match (line.trim().to_lowercase().as_str(), stage) {
             ("help" | "?" | "", _) => self.help(stage),
-            ("why", _) => self.why(turn, context)?,
+            ("why", _) => beside(held, context, |context| self.why(turn, choices, context))?,
             (_, Stage::Over) => return Err(Error::input("the game is over").help("undo goes back a move")),
-            ("hint", _) => self.hint(turn, stage, context)?,
-            ("moves" | "options", _) => self.list_moves(turn, context)?,
+            ("hint", _) => beside(held, context, |context| self.hint(turn, stage, choices, context))?,
+            ("moves" | "options", _) => self.list_moves(turn, &choices, context)?,
             (_, Stage::Block) => {
-                let forbidden = self.read_blocks(turn, line, context)?;
+                let forbidden = beside(held, context, move |context| self.read_blocks(turn, &choices, line, context))?;
                 let said = vec![format!("You block {}.", self.show_all(&forbidden))];
                 return self.carry_on(Turn { forbidden: Some(forbidden), ..turn.clone() }, said, context);
             }
             (_, Stage::Move) => {
-                let chosen = self.read_move(turn, line, context)?;
-                let said = vec![self.sentence("You", &self.tell(turn, &chosen))];
-                return self.carry_on(self.after(turn, chosen), said, context);
+                let (chosen, told) =
+                    beside(held, context, move |context| self.read_move(turn, &choices, line, context))?;
+                return self.carry_on(self.after(turn, chosen), vec![self.sentence("You", &told)], context);
             }
         };
-        Ok(Reply { lines, turn: turn.clone(), has_acted: false })
+        Ok(Reply { lines, turn: turn.clone(), stage, has_acted: false })
     }
 
     pub fn stage(self, turn: &Turn, context: &Context) -> Result<Stage> {
-        Ok(match self.choices(turn, context)?.is_empty() {
-            true => Stage::Over,
-            false if turn.mover == self.person => Stage::Move,
-            false => Stage::Block,
-        })
+        Ok(self.stage_with(turn, &self.choices(turn, context)?))
+    }
+
+    fn stage_with(self, turn: &Turn, choices: &[Move]) -> Stage {
+        match choices {
+            [] => Stage::Over,
+            _ if turn.mover == self.person => Stage::Move,
+            _ => Stage::Block,
+        }
     }
 
     /// What to ask the person.
@@ -114,19 +124,18 @@ impl Match<'_> {
         }
     }
 
-    /// A sentence that may end in a position. After a picture of a board, a full stop would read as one more cell.
-    pub fn sentence(self, beginning: &str, end: &str) -> String {
-        let is_picture = self.game.rules().is_none() && !end.ends_with(|last: char| last.is_ascii_digit());
-        format!("{beginning} {end}{}", if is_picture { "" } else { "." })
-    }
-
     /// The mover's options that are not forbidden. There are none once play is over.
     pub fn choices(self, turn: &Turn, context: &Context) -> Result<Vec<Move>> {
         let mut choices = listed(self.game.ruleset(), &turn.position, turn.mover, context)?;
         if choices.len() == 1 && self.is_at_standstill(turn, context)? {
             choices.clear();
         }
-        choices.retain(|option| !turn.forbids(&option.to));
+        // Moves that differ only in their score are one choice, and nobody wants the lower score.
+        choices.reverse();
+        choices.dedup_by(|lower, higher| lower.to == higher.to);
+        choices.reverse();
+        let forbidden = turn.forbidden_set();
+        choices.retain(|option| forbidden.is_empty() || !forbidden.contains(&sorted(&option.to)));
         Ok(choices)
     }
 
@@ -141,25 +150,32 @@ impl Match<'_> {
     fn carry_on(self, mut turn: Turn, mut lines: Vec<String>, context: &Context) -> Result<Reply> {
         loop {
             let choices = self.choices(&turn, context)?;
-            let engine = Engine { game: self.game, turn: &turn, context };
+            let (stage, held) = (self.stage_with(&turn, &choices), bytes_of(&choices));
             match (turn.mover == self.person, turn.forbidden.is_some()) {
                 _ if choices.is_empty() => lines.push(self.result(&turn, context)?),
                 (true, false) => {
-                    let forbidden = engine.blocks(choices)?;
+                    let forbidden = beside(held, context, |context| self.engine(&turn, context).blocks(choices))?;
                     lines.push(format!("I block {}.", self.show_all(&forbidden)));
                     turn.forbidden = Some(forbidden);
                     continue;
                 }
                 (false, true) => {
-                    let (chosen, _) = engine.best(choices)?;
+                    let (chosen, _) = beside(held, context, |context| self.engine(&turn, context).best(choices))?;
                     lines.push(self.sentence("I", &self.tell(&turn, &chosen)));
                     turn = self.after(&turn, chosen);
                     continue;
                 }
                 _ => {}
             }
-            return Ok(Reply { lines, turn, has_acted: true });
+            return Ok(Reply { lines, turn, stage, has_acted: true });
         }
+    }
+
+    fn engine<'e>(self, turn: &'e Turn, context: &'e Context) -> Engine<'e>
+    where
+        'a: 'e,
+    {
+        Engine { game: self.game, turn, context }
     }
 
     fn turn(self, position: Sum, mover: Player, lead: Int) -> Turn {
@@ -218,16 +234,6 @@ impl Match<'_> {
         shown.extend((count > MOST_SHOWN).then(|| format!("and {} more", count - MOST_SHOWN)));
         if count == 0 { "nothing".to_owned() } else { shown.join("; ") }
     }
-
-    /// A move as it follows "I" or "You".
-    fn tell(self, turn: &Turn, chosen: &Move) -> String {
-        let to = self.show(&chosen.to);
-        let score = if chosen.score.is_zero() { String::new() } else { format!(", and score {}", chosen.score) };
-        match self.game.ruleset().describe_move(&turn.position, &chosen.to) {
-            Some(action) => format!("{action}, leaving {to}{score}"),
-            None => format!("move to {to}{score}"),
-        }
-    }
 }
 
 impl Stage {
@@ -246,8 +252,9 @@ impl Turn {
         self.reached[self.mover].iter().position(|earlier| is_same(earlier, option))
     }
 
-    fn forbids(&self, option: &Sum) -> bool {
-        self.forbidden.iter().flatten().any(|forbidden| is_same(forbidden, option))
+    /// Each is sorted.
+    fn forbidden_set(&self) -> HashSet<Sum> {
+        self.forbidden.iter().flatten().map(sorted).collect()
     }
 }
 

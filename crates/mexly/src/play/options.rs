@@ -1,14 +1,18 @@
 //! A position's heaps and options, as a player sees them.
 
-use mexly_context::{Context, Error, Player, Result};
+use mexly_context::{Cause, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Conventions, Move, Rules, Ruleset, Sum, distinct, options, sum_options};
+
+use crate::memory::scaled;
 
 /// Every move is checked against the list of options, which may take this much memory: about a million of them.
 const MOST_OPTION_BYTES: u64 = 200_000_000;
 const MOST_COMPONENTS: u64 = 1000;
+/// Sorting a list of options takes several copies of it, and an earlier list may still be held.
+pub(crate) const COPIES_OF_OPTIONS: u64 = 8;
 
-/// The distinct moves, without the empty heaps that would pile up where heaps split.
+/// The distinct moves in increasing order, without the empty heaps that would pile up where heaps split.
 pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &Context) -> Result<Vec<Move>> {
     let too_large = || {
         Error::too_large("this position is too large to play")
@@ -17,11 +21,27 @@ pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &
     if sum.parts.iter().map(|part| u128::from(part.copies)).sum::<u128>() > MOST_COMPONENTS.into() {
         return Err(too_large());
     }
-    let bounded = context.clone().with_memory_limit(context.memory_limit().min(MOST_OPTION_BYTES));
-    let moves = sum_options(ruleset, sum, mover, &bounded);
-    let mut moves = moves.map_err(|error| if error.is_out_of_reach() { too_large() } else { error })?;
-    moves.iter_mut().try_for_each(|option| drop_empty_heaps(ruleset, &mut option.to, context))?;
-    Ok(distinct(moves))
+    let mut moves = scaled(COPIES_OF_OPTIONS, context, |share| {
+        let is_capped = share.memory_limit() >= MOST_OPTION_BYTES;
+        let bounded = share.clone().with_memory_limit(share.memory_limit().min(MOST_OPTION_BYTES));
+        sum_options(ruleset, sum, mover, &bounded).map_err(|error| match error.cause() {
+            Some(Cause::Memory { .. }) if !is_capped => error,
+            _ if error.is_out_of_reach() => too_large(),
+            _ => error,
+        })
+    })?;
+    let (mut has_changed, mut ticker) = (false, context.ticker());
+    for option in &mut moves {
+        let parts = option.to.parts.len();
+        ticker.tick().and_then(|()| drop_empty_heaps(ruleset, &mut option.to, context))?;
+        has_changed |= option.to.parts.len() < parts;
+    }
+    Ok(if has_changed { distinct(moves) } else { moves })
+}
+
+/// The memory that a list of options holds, with the room that vectors keep spare.
+pub(super) fn bytes_of(options: &[Move]) -> u128 {
+    options.iter().map(|option| (size_of::<Move>() + 2 * option.to.bytes()) as u128).sum()
 }
 
 /// Drops the components that are all zeros and can play no further part, but never the last one.
@@ -51,10 +71,14 @@ pub(super) fn is_same(a: &Sum, b: &Sum) -> bool {
     if a.parts.len() <= 1 && b.parts.len() <= 1 {
         return a == b;
     }
-    let [mut a, mut b] = [a.clone(), b.clone()];
-    a.sort();
-    b.sort();
-    a == b
+    sorted(a) == sorted(b)
+}
+
+/// What all reorderings of a sum have in common.
+pub(super) fn sorted(sum: &Sum) -> Sum {
+    let mut sum = sum.clone();
+    sum.sort();
+    sum
 }
 
 /// The total of all a position's numbers.

@@ -33,9 +33,12 @@ pub(super) enum Place {
 
 /// The changes that `text` asks for, or `None` if it does not start with a verb. `names` has one for each heap.
 pub(super) fn clauses(text: &str, names: &[String], context: &Context) -> Result<Option<Vec<Clause>>> {
-    let spaced = text.replace(',', " and ");
+    // Names keep their letter case, since two may differ in nothing else.
+    let lower = |word: &str| if names.iter().any(|name| name == word) { word.to_owned() } else { word.to_lowercase() };
+    let spaced: Vec<String> = text.replace(',', " and ").split_whitespace().map(lower).collect();
     let is_name = |word: &str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-    let words: Vec<&str> = spaced.split_whitespace().filter(|word| !FILLERS.contains(word) || is_name(word)).collect();
+    let words: Vec<&str> =
+        spaced.iter().map(String::as_str).filter(|word| !FILLERS.contains(word) || is_name(word)).collect();
     let verb = |word: &str| match word {
         "take" | "remove" | "subtract" => Some(false),
         "add" | "put" | "give" => Some(true),
@@ -75,7 +78,8 @@ fn read_place(words: &[&str], names: &[String], context: &Context) -> Result<Pla
         [] => return Ok(Place::Unsaid),
         ["both" | "each" | "all" | "every", ..] => return Ok(Place::Every),
         [name] if names.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
-            names.iter().position(|known| known.eq_ignore_ascii_case(name))
+            let exact = names.iter().position(|known| known == name);
+            exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name)))
         }
         [heap] if is_heap(heap) => return Ok(Place::Unsaid),
         ["last", rest @ ..] if rest.iter().all(is_heap) => names.len().checked_sub(1),

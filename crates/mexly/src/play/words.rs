@@ -1,14 +1,19 @@
 //! Finds the move that a person's words mean, or explains why there is none.
 
-use mexly_context::{Context, Error, Player, Result};
+use foldhash::HashSet;
+use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Move, Rules, Sum, distinct};
+use mexly_rules::{MOST_TEXT_BYTES, Move, Rules, Sum, distinct};
 
-use super::options::{components, drop_empty_heaps, heap_indices, heaps, is_same, listed};
+use super::options::{bytes_of, components, drop_empty_heaps, heap_indices, heaps, is_same, listed, sorted};
 use super::phrase::{Clause, Place, clauses};
+use super::printed::Line;
 use super::{Match, Turn};
+use crate::catalog::partizan::domineering;
+use crate::memory::beside;
 
-const LONGEST_LINE: usize = 100_000;
+/// What reading a line can take, if it is all short words.
+const MOST_BYTES_PER_CHARACTER: u128 = 100;
 
 /// A move, and what it does to the heaps.
 struct Candidate {
@@ -26,26 +31,35 @@ enum Meaning {
         is_exact: bool,
     },
     Changes(Vec<Clause>, Option<Sum>),
-    Split(Sum),
+    Split(Sum, Option<Sum>),
     /// The last numbers of the game's own words for the move.
     Numbers(Vec<String>),
 }
 
 impl Match<'_> {
-    pub(super) fn read_blocks(self, turn: &Turn, line: &str, context: &Context) -> Result<Vec<Sum>> {
-        let line = line.trim().to_lowercase();
-        let list = ["block", "forbid"].iter().find_map(|verb| line.strip_prefix(verb)).unwrap_or(&line).trim();
-        if ["", "none", "nothing", "no", "pass"].contains(&list.trim_end_matches('.')) {
+    pub(super) fn read_blocks(self, turn: &Turn, choices: &[Move], line: &str, context: &Context) -> Result<Vec<Sum>> {
+        let (line, lower) = (line.trim(), line.trim().to_ascii_lowercase());
+        let verb = ["block", "forbid"].into_iter().find(|verb| lower.starts_with(verb));
+        let list = line[verb.map_or(0, str::len)..].trim().trim_end_matches('.');
+        if ["", "none", "nothing", "no", "pass"].iter().any(|word| list.eq_ignore_ascii_case(word)) {
             return Ok(Vec::new());
         }
         let mut list = list.replace("),", ");");
-        if !list.contains("take") {
+        if !["take ", "add ", "into "].iter().any(|word| lower.contains(word)) {
             list = list.replace(" and ", ";");
         }
-        let mut forbidden: Vec<Sum> = Vec::new();
-        for item in list.split(';').filter(|item| !item.trim().is_empty()) {
-            let option = self.read_move(turn, item, context)?.to;
-            forbidden.extend((!forbidden.iter().any(|other| is_same(other, &option))).then_some(option));
+        let (mut forbidden, mut seen) = (Vec::new(), HashSet::default());
+        for item in list.split(';').map(str::trim).filter(|item| !item.is_empty()) {
+            context.check()?;
+            // `solve` puts each in parentheses, in which a sum would otherwise be arithmetic.
+            let inside = item.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            let position = inside.filter(|inside| inside.contains(" + ") && !inside.contains('(')).unwrap_or(item);
+            // Positions are what is asked for, so a lone number is one if it can be.
+            let (option, _) = match self.read_move(turn, choices, &format!("to {position}"), context) {
+                Err(Error::Input(_)) => self.read_move(turn, choices, item, context),
+                read => read,
+            }?;
+            forbidden.extend(seen.insert(sorted(&option.to)).then_some(option.to));
         }
         let block = self.game.ruleset().conventions().block;
         if forbidden.len() as u64 > block {
@@ -54,91 +68,126 @@ impl Match<'_> {
         Ok(forbidden)
     }
 
-    pub(super) fn read_move(self, turn: &Turn, line: &str, context: &Context) -> Result<Move> {
-        if line.len() > LONGEST_LINE {
-            return Err(Error::input(format!("a move has at most {LONGEST_LINE} characters")));
+    /// The move, and how to tell of it.
+    pub(super) fn read_move(
+        self,
+        turn: &Turn,
+        choices: &[Move],
+        line: &str,
+        context: &Context,
+    ) -> Result<(Move, String)> {
+        if line.len() > MOST_TEXT_BYTES {
+            return Err(Error::input(format!("a move has at most {MOST_TEXT_BYTES} bytes")));
         }
-        let line = line.trim().trim_end_matches(['.', '!']).to_lowercase();
-        let meanings = self.meanings(&turn.position, &line, context)?;
-        let candidates = self.candidates(&turn.position, turn.mover, context)?;
-        let matching = |candidates: &[Candidate]| {
-            let each = meanings.iter().flat_map(|meaning| self.matching(&turn.position, meaning, candidates));
-            distinct(each.collect())
+        context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
+        let line = self.take_apart(line);
+        if let Some((to, action)) = self.domino(turn, &line) {
+            let chosen = Move::from(to);
+            return Ok((chosen.clone(), self.tell_as(Some(action), &chosen)));
+        }
+        let printed = self.by_position(turn, choices, &line, context);
+        let chosen = match printed.map_or_else(|| self.by_meaning(turn, choices, &line, context), Ok) {
+            Err(error @ Error::Input(_)) => self.by_action(turn, choices, &line, context)?.ok_or(error)?,
+            chosen => chosen?,
         };
+        let told = self.tell(turn, &chosen);
+        Ok((chosen, told))
+    }
+
+    /// The domino that `line` names. The choices hold only one of those that leave the same regions.
+    fn domino(self, turn: &Turn, line: &Line<'_>) -> Option<(Sum, String)> {
+        let numbers = Some(numbers_in(line.text)).filter(|numbers| numbers.len() >= 4 && line.result.is_none())?;
+        let placements = domineering::placements(self.game.ruleset(), &turn.position, turn.mover)?;
+        let mut named = placements.filter(|(_, words)| numbers_in(words).ends_with(&numbers));
+        named.next().filter(|_| named.next().is_none())
+    }
+
+    fn by_meaning(self, turn: &Turn, choices: &[Move], line: &Line<'_>, context: &Context) -> Result<Move> {
+        let meanings = self.meanings(&turn.position, line, context)?;
+        let matching = |turn: &Turn, candidates: &[Candidate]| {
+            let mut moves = Vec::new();
+            for meaning in &meanings {
+                moves.extend(self.matching(turn, meaning, candidates, context)?);
+            }
+            moves.retain(|option| line.allows_score(option));
+            Ok::<_, Error>(distinct(moves))
+        };
+        let candidates = self.candidates(turn, context)?;
+        let forbidden = turn.forbidden_set();
         let (blocked, open): (Vec<Move>, Vec<Move>) =
-            matching(&candidates).into_iter().partition(|option| turn.forbids(&option.to));
+            matching(turn, &candidates)?.into_iter().partition(|option| forbidden.contains(&sorted(&option.to)));
         // Moves that differ only in their score are one choice, and nobody wants the lower score.
         match open.last() {
             Some(best) if open.iter().all(|option| option.to == best.to) => return Ok(best.clone()),
             Some(_) => {
-                return Err(Error::input(format!("`{line}` could mean several moves"))
+                return Err(Error::input(format!("`{}` could mean several moves", line.text))
                     .help(format!("say `to` and one of: {}", self.show_all(open.iter().map(|option| &option.to)))));
             }
             None => {}
         }
-        let opponent = turn.mover.opponent();
+        let help = amounts(&candidates, turn).map(|amounts| format!("you can take {amounts}"));
+        drop(candidates);
+        let other = Turn { mover: turn.mover.opponent(), ..turn.clone() };
+        let is_partizan = self.game.ruleset().conventions().partizan;
         let reason = if !blocked.is_empty() {
             format!("I have blocked {} for this turn", self.show(&blocked[0].to))
-        } else if !matching(&self.candidates(&turn.position, opponent, context)?).is_empty() {
-            format!("only {} may make that move, and this is {}'s turn", opponent.name(), turn.mover.name())
+        } else if is_partizan && !matching(&other, &self.candidates(&other, context)?)?.is_empty() {
+            format!("only {} may make that move, and this is {}'s turn", other.mover.name(), turn.mover.name())
         } else {
             self.impossibility(&turn.position, &meanings)
-                .unwrap_or_else(|| format!("the rules do not allow `{line}` here"))
+                .unwrap_or_else(|| format!("the rules do not allow `{}` here", line.text))
         };
-        let choices = self.choices(turn, context)?;
-        let help = amounts(&candidates, turn).map(|amounts| format!("you can take {amounts}"));
         let choices = || format!("the options are: {}", self.show_all(choices.iter().map(|choice| &choice.to)));
         let help = help.or_else(|| self.game.rules().is_none().then(|| "`moves` lists the options".to_owned()));
         Err(Error::input(reason).help(help.unwrap_or_else(choices)))
     }
 
-    fn meanings(self, position: &Sum, line: &str, context: &Context) -> Result<Vec<Meaning>> {
-        let parse = |text: &str| self.game.ruleset().parse_position(text, context);
-        let exactly = |text: &str| Ok(Meaning::Position { sum: parse(text)?, is_exact: text.contains('=') });
-        let prefixes = ["move to ", "go to ", "to ", "leave ", "leaving "];
-        let stated = prefixes.iter().find_map(|prefix| line.strip_prefix(prefix));
-        let (action, result) = line.split_once("leaving ").map_or((line, None), |(action, to)| (action, Some(to)));
+    fn meanings(self, position: &Sum, line: &Line<'_>, context: &Context) -> Result<Vec<Meaning>> {
+        let &Line { text, action, result, .. } = line;
+        let ruleset = self.game.ruleset();
+        let parse = |text: &str| Ok(domineering::as_listed(ruleset, ruleset.parse_position(text, context)?));
+        let exactly = |text: &str| parse(text).map(|sum| Meaning::Position { sum, is_exact: text.contains('=') });
+        if let Some(stated) = result.filter(|_| action.is_empty()) {
+            return Ok(vec![exactly(stated)?]);
+        }
         let Some(rules) = self.game.rules() else {
-            let numbers = Meaning::Numbers(numbers_in(action));
-            return Ok(stated
-                .or(result)
-                .or(Some(line))
-                .and_then(|text| exactly(text).ok())
-                .into_iter()
-                .chain([numbers])
-                .collect());
+            let position = exactly(result.unwrap_or(text)).ok();
+            return Ok(position.into_iter().chain([Meaning::Numbers(numbers_in(action))]).collect());
         };
-        if let Some(text) = stated {
-            return Ok(vec![exactly(text)?]);
-        } else if let Some(pieces) = action.strip_prefix("split ").or(action.strip_prefix("turn ")) {
-            let pieces = pieces.rsplit_once("into ").map_or(pieces, |(_, pieces)| pieces);
-            return Ok(vec![Meaning::Split(parse(&pieces.trim_end_matches([',', ' ']).replace(" and ", " + "))?)]);
+        let lower = action.to_ascii_lowercase();
+        if let Some(verb) = ["split ", "turn "].into_iter().find(|verb| lower.starts_with(verb)) {
+            let pieces = &action[lower.rfind("into ").map_or(verb.len(), |at| at + "into ".len())..];
+            return Ok(vec![Meaning::Split(parse(&pieces.replace(" and ", " + "))?, result.map(parse).transpose()?)]);
         }
         let names = heap_names(rules, position);
         if let Some(changes) = clauses(action, &names, context)? {
             return Ok(vec![Meaning::Changes(changes, result.map(parse).transpose()?)]);
-        } else if line.starts_with(char::is_alphabetic) && !line.contains('=') {
-            return Err(Error::input(format!("I do not understand `{line}`")).help("`help` lists what you can say"));
+        } else if text.starts_with(char::is_alphabetic) && !text.contains('=') {
+            return Err(Error::input(format!("I do not understand `{text}`")).help("`help` lists what you can say"));
         }
         // A lone number may be what to take, or what to leave.
         let taken =
-            (names.len() == 1 && !line.contains(' ')).then(|| clauses(&format!("take {line}"), &names, context));
+            (names.len() == 1 && !text.contains(' ')).then(|| clauses(&format!("take {text}"), &names, context));
         let taken = taken.and_then(Result::ok).flatten().map(|changes| Meaning::Changes(changes, None));
-        match (exactly(line), taken) {
+        match (exactly(text), taken) {
             (Err(error), None) => Err(error),
             (position, taken) => Ok(taken.into_iter().chain(position).collect()),
         }
     }
 
     /// Every way to move, even those that are reorderings of each other, since people name a particular heap.
-    fn candidates(self, position: &Sum, mover: Player, context: &Context) -> Result<Vec<Candidate>> {
-        let spread: Sum = components(position).map(Into::into).collect();
+    fn candidates(self, turn: &Turn, context: &Context) -> Result<Vec<Candidate>> {
+        let spread: Sum = components(&turn.position).map(Into::into).collect();
         let heaps_of = |sum: &Sum| self.game.rules().map_or_else(Vec::new, |rules| heaps(rules, sum));
-        let (mut candidates, mut first_heap) = (Vec::new(), 0);
+        let (mut candidates, mut first_heap, mut bytes) = (Vec::new(), 0, 0);
+        let mut ticker = context.ticker();
         for (index, part) in spread.parts.iter().enumerate() {
             let alone = Sum::from(part.position.clone());
             let before = heaps_of(&alone);
-            for Move { to, score } in listed(self.game.ruleset(), &alone, mover, context)? {
+            let moves = beside(bytes, context, |context| listed(self.game.ruleset(), &alone, turn.mover, context))?;
+            bytes += bytes_of(&moves);
+            for Move { to, score } in moves {
+                ticker.tick()?;
                 let after = heaps_of(&to);
                 let mut changes: Vec<(usize, Int)> = match after.len() == before.len() {
                     true => (first_heap..).zip(after.iter().zip(&before).map(|(new, old)| new - old)).collect(),
@@ -147,8 +196,9 @@ impl Match<'_> {
                 changes.retain(|(_, change)| !change.is_zero());
                 let mut whole = spread.replacing(index, &to);
                 drop_empty_heaps(self.game.ruleset(), &mut whole, context)?;
+                bytes += 2 * (size_of::<Candidate>() + whole.bytes()) as u128;
+                context.check_memory(bytes)?;
                 candidates.push(Candidate { option: Move { to: whole, score }, changes, pieces: to });
-                context.check_memory((candidates.len() * spread.parts.len() * size_of::<Candidate>()) as u128)?;
             }
             first_heap += before.len();
         }
@@ -156,25 +206,34 @@ impl Match<'_> {
     }
 
     /// The moves that fit a meaning by the strictest test that any move passes.
-    fn matching(self, position: &Sum, meaning: &Meaning, candidates: &[Candidate]) -> Vec<Move> {
-        let sizes = self.game.rules().map_or_else(Vec::new, |rules| heaps(rules, position));
-        let closeness = |candidate: &Candidate| match meaning {
-            Meaning::Position { sum, is_exact } => {
-                self.likeness(sum, &candidate.option.to).filter(|&rank| rank <= 1 || !is_exact)
-            }
-            Meaning::Split(pieces) => self.likeness(pieces, &candidate.pieces),
-            Meaning::Changes(clauses, result) => {
-                let rank = result.as_ref().map_or(Some(0), |result| self.likeness(result, &candidate.option.to))?;
-                fit(clauses, &candidate.changes, &sizes).map(|fit| rank + fit)
-            }
-            Meaning::Numbers(numbers) => {
-                let words = self.game.ruleset().describe_move(position, &candidate.option.to)?;
-                (!numbers.is_empty() && numbers_in(&words).ends_with(numbers)).then_some(0)
+    fn matching(
+        self,
+        turn: &Turn,
+        meaning: &Meaning,
+        candidates: &[Candidate],
+        context: &Context,
+    ) -> Result<Vec<Move>> {
+        let sizes = self.game.rules().map_or_else(Vec::new, |rules| heaps(rules, &turn.position));
+        let closeness = |Candidate { option, changes, pieces }: &Candidate| {
+            let leaves = |result: &Option<Sum>| result.as_ref().map_or(Some(0), |sum| self.likeness(sum, &option.to));
+            match meaning {
+                Meaning::Position { sum, is_exact } => {
+                    self.likeness(sum, &option.to).filter(|&rank| rank <= 1 || !is_exact)
+                }
+                Meaning::Split(typed, result) => Some(self.likeness(typed, pieces)? + leaves(result)?),
+                Meaning::Changes(clauses, result) => Some(fit(clauses, changes, &sizes)? + leaves(result)?),
+                Meaning::Numbers(numbers) => {
+                    (!numbers.is_empty() && numbers_in(&self.action(turn, &option.to)?).ends_with(numbers)).then_some(0)
+                }
             }
         };
-        let ranked: Vec<(u8, &Candidate)> = candidates.iter().filter_map(|one| Some((closeness(one)?, one))).collect();
+        let mut ranked: Vec<(u8, &Candidate)> = Vec::new();
+        for one in candidates {
+            context.check()?;
+            ranked.extend(closeness(one).map(|rank| (rank, one)));
+        }
         let best = ranked.iter().map(|&(rank, _)| rank).min();
-        ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, one)| one.option.clone()).collect()
+        Ok(ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, one)| one.option.clone()).collect())
     }
 
     /// How loosely a typed position names an option: exactly, reordered, without its state or empty heaps, or sorted.
@@ -245,7 +304,8 @@ fn amounts(candidates: &[Candidate], turn: &Turn) -> Option<String> {
         [(0, change)] if *change < Int::ZERO && candidate.option.to.single().is_some() => Some(-change),
         _ => None,
     };
-    let open = candidates.iter().filter(|candidate| !turn.forbids(&candidate.option.to));
+    let forbidden = turn.forbidden_set();
+    let open = candidates.iter().filter(|candidate| !forbidden.contains(&sorted(&candidate.option.to)));
     let mut amounts: Vec<Int> = open.map(taken).collect::<Option<_>>()?;
     amounts.sort_unstable();
     amounts.dedup();

@@ -12,6 +12,7 @@ use super::marks::{Mark, Source};
 use super::scheme::Scheme;
 use super::tally::{Sample, Tally};
 use super::{Chart, Frame, Request, View, share_of, title};
+use crate::memory::beside;
 use crate::table::{Layout, Run};
 
 /// The least size of a cell that has lines around it, and of one that has a label.
@@ -49,7 +50,7 @@ pub fn draw(
         labels: Vec::new(),
         origin_at_top: (fold.is_some() || view == View::PalaceNumbers) != request.flip,
     };
-    if !board.fill(source, other, projection, context)? {
+    if !beside(board.tally.bytes(), context, |context| board.fill(source, other, projection, context))? {
         return Ok(None);
     }
 
@@ -64,9 +65,8 @@ pub fn draw(
             < 0.12 * geometry.size[0] * geometry.size[1] * captions.len() as f32
         && board.tally.losing_bins() <= MOST_DOTS;
     for (panel, caption) in captions.iter().enumerate() {
-        context.check()?;
         let area = geometry.area(panel);
-        board.draw_panel(&mut picture, panel, has_dots);
+        board.draw_panel(&mut picture, panel, has_dots, context)?;
         if !caption.is_empty() {
             picture.text(Text::new(caption, [area.left, area.top - 10.0], LABEL_SIZE, Anchor::Start).color(MUTED));
         }
@@ -82,7 +82,13 @@ pub fn draw(
     request.sheet.head(&mut picture, &title(game, Some(layout)), &subtitle, 0.0);
     let origin_at_top = board.origin_at_top;
     let frame = Frame { area: geometry.area(0), runs: layout.runs.clone(), fold, origin_at_top };
-    Ok(Some(Chart { picture, view, frame: (layout.runs.len() <= 2).then_some(frame), unknown: board.scheme.unknown }))
+    Ok(Some(Chart {
+        picture,
+        view,
+        layout: layout.clone(),
+        frame: (layout.runs.len() <= 2).then_some(frame),
+        unknown: board.scheme.unknown,
+    }))
 }
 
 impl Board<'_> {
@@ -127,21 +133,25 @@ impl Board<'_> {
         if let Projection::Folded { run, width } = *projection {
             let before = (0..run.first % width).map(|column| [column, 0]);
             let after = (run.last % width + 1..width).map(|column| [column, geometry.cells[1] - 1]);
+            let mut ticker = context.ticker();
             for place in before.chain(after) {
+                ticker.tick()?;
                 tally.add(0, place, Sample::Absent);
             }
         }
         Ok(true)
     }
 
-    fn draw_panel(&self, picture: &mut Picture, panel: usize, has_dots: bool) {
+    fn draw_panel(&self, picture: &mut Picture, panel: usize, has_dots: bool, context: &Context) -> Result<()> {
         let (area, [width, height]) = (self.geometry.area(panel), self.geometry.bins);
         let [across, down] = self.geometry.bin_size();
         let longest_label = self.labels.iter().map(|label| picture.width_of(label, 1.0)).fold(0.0, f32::max);
         let label_size = (0.45 * down).min(0.8 * across / longest_label).min(13.0);
         let mut pixels = Vec::with_capacity(width * height);
         let (mut dots, mut labels): (Vec<Point>, Vec<Text>) = (Vec::new(), Vec::new());
+        let mut ticker = context.ticker();
         for (line, column) in (0..height).flat_map(|line| (0..width).map(move |column| (line, column))) {
+            ticker.tick()?;
             let place = [column, if self.origin_at_top { line } else { height - 1 - line }];
             let centre = [area.left + (column as f32 + 0.5) * across, area.top + (line as f32 + 0.5) * down];
             let blend = self.tally.blend(panel, place);
@@ -162,6 +172,7 @@ impl Board<'_> {
             picture.dots(dots, DOT / 2.0, self.scheme.losing_color());
         }
         labels.into_iter().for_each(|label| picture.text(label));
+        Ok(())
     }
 }
 

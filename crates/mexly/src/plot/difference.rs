@@ -8,6 +8,7 @@ use mexly_context::{Cause, Context, Error, Result};
 use super::marks::{Mark, Source};
 use super::{Versus, View, choose_view};
 use crate::Game;
+use crate::memory::scaled;
 use crate::table::Layout;
 
 const BATCH: usize = 1 << 14;
@@ -59,9 +60,17 @@ impl<'a> Other<'a> {
         &self,
         first: &Source<'_>,
         context: &Context,
+        visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
+    ) -> Result<()> {
+        scaled(2, context, |context| self.side_by_side(first, context, visit))
+    }
+
+    fn side_by_side(
+        &self,
+        first: &Source<'_>,
+        context: &Context,
         mut visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
     ) -> Result<()> {
-        let context = &context.clone().with_memory_limit(context.memory_limit() / 2);
         let second = Source { game: self.game, layout: &self.layout, view: first.view };
         let (sender, receiver) = mpsc::sync_channel::<Result<Vec<Mark>>>(4);
         let abandoned = || Error::limit(Cause::Cancelled);

@@ -14,7 +14,7 @@ use super::draw::{Pen, Picture, Text};
 use super::scheme::{OUTCOMES, meaning, outcome_color};
 use super::{Sheet, title};
 use crate::Game;
-use crate::play::listed;
+use crate::play::{COPIES_OF_OPTIONS, listed};
 
 /// Right's arrows are dashed as well as warm, so that they survive printing in grey.
 pub(super) fn pen_of(player: Player) -> Pen {
@@ -98,13 +98,11 @@ struct Arrow {
 /// Reordered sums, and reordered rows where order does not matter, are one position.
 fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec<Arrow>)> {
     let ruleset = game.ruleset();
-    let bounded = context.clone().with_memory_limit(context.memory_limit().min(4096 * MOST_EDGES as u64));
+    let bounded =
+        context.clone().with_memory_limit(context.memory_limit().min(4096 * COPIES_OF_OPTIONS * MOST_EDGES as u64));
     let key = |sum: &Sum| {
         let mut key = sum.clone();
-        // Blocking counts options, so there they stay apart.
-        if ruleset.conventions().block == 0 {
-            key.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
-        }
+        key.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
         key.sort();
         key
     };

@@ -58,7 +58,9 @@ impl Source<'_> {
         };
         let threshold = self.threshold();
         let too_large = || Error::too_large("a number in this table is too large to draw");
+        let mut ticker = context.ticker();
         let mut visit_cell = |numbers: &[u64], cell: &Cell| {
+            ticker.tick()?;
             let mark = match cell {
                 Cell::Absent => Mark::Absent,
                 Cell::Grundy(value) if want == Want::Values => Mark::Grundy(*value),

@@ -12,14 +12,17 @@ mod tally;
 mod values;
 
 use mexly_context::{Context, Error, Result};
-use mexly_rules::Play;
+use mexly_rules::{Play, octal_rules};
 
+use self::draw::Text;
 pub use self::draw::{Area, Picture};
 use self::geometry::Projection;
 pub use self::graphs::{automaton, moves};
 use self::marks::Source;
 pub use self::values::{thermograph, tree};
 use crate::Game;
+use crate::catalog::hanoi::Hanoi;
+use crate::catalog::{self, Definition};
 use crate::table::{Layout, Run};
 
 /// Past this many cells a heat map shows no more than the P-positions do, and costs far more.
@@ -28,6 +31,8 @@ const MOST_CELLS_OF_A_HEAT_MAP: u128 = 2001 * 2001;
 const LEAST_BLOCK_FOR_PALACES: u64 = 9;
 /// Past this many cells, the colours of palace numbers blend into one.
 const MOST_CELLS_OF_PALACES: u128 = 5001 * 5001;
+/// A longer value is cut short in a title, so that what follows it still shows.
+const LONGEST_VALUE: usize = 48;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum View {
@@ -76,6 +81,8 @@ pub struct Sheet {
 pub struct Chart {
     pub picture: Picture,
     pub view: View,
+    /// The positions that are drawn, which may be fewer than were asked for.
+    pub layout: Layout,
     /// `None` for a picture of several layers.
     pub frame: Option<Frame>,
     /// How many positions could not be settled.
@@ -167,12 +174,29 @@ fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View
 
 /// The game's name with its parameters, and the coordinates that are held fixed.
 fn title(game: &Game, layout: Option<&Layout>) -> String {
-    let name = game.name().to_owned();
-    let parameters = game.rules().into_iter().flat_map(|rules| &rules.parameters);
-    let parameters = parameters.map(|parameter| format!("{} = {}", parameter.name, parameter.text));
+    let name = if is_edited(game) { format!("{} (edited)", game.name()) } else { game.name().to_owned() };
+    let parameters = game.rules().into_iter().flat_map(|rules| &rules.parameters).map(|own| (&*own.name, &*own.text));
+    let parameters = parameters.chain(Hanoi::of(game.ruleset()).into_iter().flat_map(Hanoi::parameters));
+    let parameters = parameters.map(|(name, value)| format!("{name} = {}", Text::shorten(value, LONGEST_VALUE)));
     let misere = game.settings().misere.then(|| "misère".to_owned());
     let fixed = layout.into_iter().flat_map(Layout::fixed_values);
     [name].into_iter().chain(parameters).chain(misere).chain(fixed).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether rules bear the name of a catalog game or an octal code, but do not read as that game's do.
+fn is_edited(game: &Game) -> bool {
+    let Some(rules) = game.rules() else { return false };
+    let code = rules.name.strip_prefix("octal_").map(|code| code.replace('_', "."));
+    let original = match catalog::find(&rules.name).map(|entry| &entry.definition) {
+        Ok(Definition::Rules(text)) => Some((*text).to_owned()),
+        Ok(Definition::Native(_)) => return true,
+        Err(_) => code.and_then(|code| octal_rules(&code).ok()),
+    };
+    let words = |text: &str| {
+        let statements = text.lines().filter_map(|line| line.split('#').next());
+        statements.flat_map(|line| line.split([' ', '\t', ';'])).collect::<String>()
+    };
+    original.is_some_and(|original| words(&original) != words(&rules.statement.text))
 }
 
 /// How far along a run's cells the middle of one lies, from 0 to 1.

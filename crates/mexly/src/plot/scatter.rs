@@ -9,6 +9,7 @@ use super::draw::{Area, Bitmap, Picture, Point};
 use super::marks::{Mark, Source};
 use super::scheme::LOSES;
 use super::{Chart, Frame, Sheet, View, share_of, title};
+use crate::memory::beside;
 
 /// Past this many points a series is drawn as pixels.
 const MOST_DOTS: usize = 12_000;
@@ -76,6 +77,8 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
     if dense.is_empty() {
         up.draw_levels(&mut picture, area);
     } else {
+        let held: usize = series.iter().map(|series| series.points().count() * size_of::<i128>()).sum();
+        context.check_memory((held + pixels[0] * pixels[1] * size_of::<Color>()) as u128)?;
         let points = dense.iter().flat_map(|&(series, color)| series.points().map(move |point| (place(point), color)));
         draw_cloud(&mut picture, area, pixels, points);
     }
@@ -93,7 +96,7 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
     draw_legend(&mut picture, &keys, 0.0);
     sheet.head(&mut picture, &title(game, Some(layout)), subject, 0.0);
     let frame = Frame { area, runs: vec![run], fold: None, origin_at_top: false };
-    Ok(Some(Chart { picture, view, frame: Some(frame), unknown: 0 }))
+    Ok(Some(Chart { picture, view, layout: layout.clone(), frame: Some(frame), unknown: 0 }))
 }
 
 /// The positive Grundy values and the zeros, or the stops when Left starts and when Right does.
@@ -101,9 +104,14 @@ fn gather(source: &Source<'_>, columns: usize, context: &Context) -> Result<Opti
     let run = source.layout.runs[0];
     let mut series = [(); 2].map(|()| Series(vec![Vec::new(); columns]));
     let (mut column, mut lacks_value) = (0, false);
-    let streamed = source.for_each(false, context, |numbers, mark| {
+    // The points may take a quarter of the memory, and the table has the rest.
+    let most = 2 * run.count().min(columns as u128 * (LEVELS as u128 + 1)) * size_of::<i128>() as u128;
+    let (room, mut held) = (most.min(u128::from(context.memory_limit()) / 4), 0);
+    let add = |numbers: &[u64], mark| {
         if u128::from(numbers[0] - run.first) * columns as u128 >= (column as u128 + 1) * run.count() {
             series.iter_mut().for_each(|series| series.thin(column));
+            held += series.iter().map(|series| size_of_val(&*series.0[column]) as u128).sum::<u128>();
+            context.check_memory(4 * held)?;
             column += 1;
         }
         match mark {
@@ -118,7 +126,8 @@ fn gather(source: &Source<'_>, columns: usize, context: &Context) -> Result<Opti
             Mark::Outcome(_) => lacks_value = true,
         }
         if lacks_value { Err(Error::limit(Cause::Cancelled)) } else { Ok(()) }
-    });
+    };
+    let streamed = beside(room, context, |context| source.for_each(false, context, add));
     series.iter_mut().for_each(|series| series.thin(column));
     if lacks_value { Ok(None) } else { streamed.map(|()| Some(series)) }
 }

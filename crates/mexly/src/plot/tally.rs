@@ -2,6 +2,7 @@
 
 use mexly_context::{Context, Result};
 
+use super::draw::color::Color;
 use super::geometry::Geometry;
 
 /// What one cell adds to its bin.
@@ -42,8 +43,13 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn new(geometry: &'a Geometry, context: &Context) -> Result<Self> {
         let count = geometry.panels * geometry.bins[0] * geometry.bins[1];
-        context.check_memory((count * size_of::<Bin>()) as u128)?;
+        // The picture has a colour for each bin.
+        context.check_memory((count * (size_of::<Bin>() + size_of::<Color>())) as u128)?;
         Ok(Self { geometry, bins: vec![Bin::default(); count] })
+    }
+
+    pub fn bytes(&self) -> u128 {
+        size_of_val(&*self.bins) as u128
     }
 
     pub fn len(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Pictures of a game value: its thermograph, and its tree with shared subgames.
 
 use mexly_context::{Context, Player, Result};
-use mexly_numbers::Rational;
 use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::integer::bit_length;
 use mexly_values::{Corner, GameGraph, Thermograph};
 
 use super::Sheet;
@@ -60,8 +60,11 @@ pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Resu
 
 /// How far `number` lies from `start` toward `end`, worked out exactly before it is rounded.
 fn share(number: &Dyadic, start: &Dyadic, end: &Dyadic) -> Option<f32> {
-    let from_start = |number: &Dyadic| -> Rational { number.to_rational() - start.to_rational() };
-    (start != end).then(|| (from_start(number) / from_start(end)).to_f32().value())
+    const BITS: usize = 24;
+    let (part, whole) = (number - start, end - start);
+    let exponent = part.exponent().max(whole.exponent());
+    (start != end)
+        .then(|| (part.scaled(exponent + BITS) / whole.scaled(exponent)).to_f32().value() / (1 << BITS) as f32)
 }
 
 fn label(number: &Dyadic) -> String {
@@ -76,12 +79,15 @@ fn ruler<'a>(
     room: impl Fn(usize) -> f32,
 ) -> Ruler {
     let mut ticks: Vec<Tick> = Vec::new();
-    for tick in numbers.map(|number| Tick { share: share_of(number), label: label(number) }) {
-        let touches =
-            |other: &Tick| 2.0 * (other.share - tick.share).abs() < room(other.label.len()) + room(tick.label.len());
-        if !ticks.iter().any(touches) {
-            ticks.push(tick);
-        }
+    for number in numbers {
+        let share = share_of(number);
+        let has_room = |length| {
+            ticks.iter().all(|other| 2.0 * (other.share - share).abs() >= room(other.label.len()) + room(length))
+        };
+        // Writing a huge number out is slow, so its least length is tried first.
+        let least = if bit_length(number.numerator()).max(number.exponent()) > 80 { 24 } else { 1 };
+        let label = has_room(least).then(|| label(number)).filter(|label| has_room(label.len()));
+        ticks.extend(label.map(|label| Tick { share, label }));
     }
     Ruler { name: name.to_owned(), ticks }
 }
@@ -93,7 +99,8 @@ pub fn tree(form: &GameGraph, title: &str, sheet: Sheet, context: &Context) -> R
     for node in &form.nodes {
         let [left, right] =
             node.options.each_ref().map(|side| side.iter().map(|&option| &*labels[option]).collect::<Vec<_>>());
-        let written = format!("{{{}|{}}}", left.join(","), right.join(","));
+        let [opening, closing] = form.brackets;
+        let written = format!("{opening}{}|{}{closing}", left.join(","), right.join(","));
         let is_legible = written.len() <= LONGEST_LABEL && !left.contains(&"") && !right.contains(&"");
         labels.push(node.name.clone().or(is_legible.then_some(written)).unwrap_or_default());
     }

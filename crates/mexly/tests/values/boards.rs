@@ -167,8 +167,10 @@ fn sums_of_konane_boards_are_solved_as_by_the_plain_solver() {
             .map(|(rows, columns)| written(&random_picture(&mut random, rows, columns, &['.', 'x', 'o'])));
         let (sum, answer) = (position(&game, &boards.join(" + ")), solve(&game, &boards.join(" + ")));
         assert_as_plain_solver(&game, &sum, &answer.solution);
-        for best in Player::BOTH.iter().flat_map(|&player| &answer.solution.moves[player]) {
-            assert!(game.ruleset().describe_move(&sum, &best.to).unwrap().contains("jump from row"));
+        for player in Player::BOTH {
+            for best in &answer.solution.moves[player] {
+                assert!(game.ruleset().describe_move(&sum, &best.to, player).unwrap().contains("jump from row"));
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod play;
 mod plot;
 mod table;
+mod typed_back;
 
 use mexly::{Context, Game, Settings};
 

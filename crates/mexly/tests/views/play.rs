@@ -1,6 +1,6 @@
 use mexly::play::{Match, Stage, Turn};
 use mexly::solve::search::Solver;
-use mexly::{Context, Fate, Player};
+use mexly::{Cause, Context, Fate, Player};
 
 use crate::game;
 
@@ -154,4 +154,43 @@ fn illegal_moves_are_explained() {
         let reply = last_reply(spec, start, &[line]);
         assert!(reply.contains(reason), "{line}: {reply}");
     }
+}
+
+#[test]
+fn a_board_is_typed_whole_or_in_regions_and_any_domino_can_be_named() {
+    for (start, line, told) in [
+        ("4x4", "to ..../.#../.#../....", "You cover row 2, column 2 and row 3, column 2"),
+        ("2x3", "to .#./.#.", "You cover row 1, column 2 and row 2, column 2, leaving ./. + ./."),
+        ("2x1", "to #", "You cover row 1, column 1 and row 2, column 1"),
+        ("2x2", "cover row 1, column 2 and row 2, column 2.", "You cover row 1, column 2 and row 2, column 2"),
+    ] {
+        let reply = last_reply("domineering", start, &[line]);
+        assert!(reply.starts_with(told), "{line}: {reply}");
+    }
+}
+
+#[test]
+fn a_move_is_told_with_the_movers_own_domino() {
+    let (game, context) = (game("domineering"), Context::default());
+    let corner = game.parse_position("../.#", &context).unwrap();
+    let text = game.solve(&corner, false, &context).unwrap().text(&game, &corner);
+    assert!(text.contains("Right's winning move: cover row 1, column 1 and row 1, column 2"), "{text}");
+}
+
+#[test]
+fn advice_claims_only_what_is_settled() {
+    let misere = "game g(n); move (n - 1); block 1; play misere";
+    assert!(last_reply(misere, "2", &["why"]).contains("or when all of them are"));
+    // From 0, one option is a draw, and play from the other grows past any search.
+    let open = "game g(n); move (k) for k in {1, 2} if n == 0; move (1) if n == 1 repeats; move (2**n) if n >= 2";
+    assert!(last_reply(open, "0", &["hint"]).starts_with("I could not settle"));
+}
+
+#[test]
+fn a_list_of_options_is_refused_by_the_users_own_memory_limit() {
+    let (game, context) = (game("nim"), Context::default().with_memory_limit(5_000_000));
+    let start =
+        |text| Match { game: &game, person: Player::Left }.start(game.parse_position(text, &context)?, true, &context);
+    assert!(matches!(start("10^4 10^4").unwrap_err().cause(), Some(Cause::Memory { limit: 5_000_000, .. })));
+    assert!(start("300 200").is_ok());
 }

@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use mexly::plot::{self, Chart, Request, Sheet, Versus, View};
 use mexly::solve::search::Solver;
-use mexly::{Context, Outcome, eval};
+use mexly::{Cause, Context, Outcome, eval};
 
 use crate::game;
 
@@ -95,7 +95,7 @@ fn blocking_games_are_lined_up_before_they_are_compared() {
 #[test]
 fn a_users_text_stays_text_in_svg() {
     let svg = chart("game g(n); param s = {k for k in 1..3 if k<2}; move (n - k) for k in s", "5", Request::default());
-    let svg = svg.picture.to_svg().unwrap();
+    let svg = svg.picture.to_svg(&Context::default()).unwrap();
     assert!(svg.contains("k&lt;2") && !svg.contains("k<2"));
 }
 
@@ -104,11 +104,11 @@ fn a_subgame_is_drawn_once() {
     let (mut calculator, context) = (eval::calculator(eval::Options::default()), Context::default());
     let reply = calculator.evaluate("{{5|1}|{1|-3}}", &context).unwrap();
     let tree = plot::tree(&calculator.graph(&reply, &context).unwrap(), "G", Sheet::default(), &context).unwrap();
-    assert_eq!(tree.to_svg().unwrap().matches(">1</text>").count(), 1);
+    assert_eq!(tree.to_svg(&Context::default()).unwrap().matches(">1</text>").count(), 1);
 
     let nim = game("nim");
     let moves = |heap| plot::moves(&nim, &nim.parse_position(heap, &context).unwrap(), Sheet::default(), &context);
-    assert_eq!(moves("4").unwrap().to_svg().unwrap().matches(">0</text>").count(), 1);
+    assert_eq!(moves("4").unwrap().to_svg(&Context::default()).unwrap().matches(">0</text>").count(), 1);
     assert!(moves("10^9").is_err_and(|error| error.is_out_of_reach()));
 }
 
@@ -118,10 +118,91 @@ fn a_thermograph_places_huge_values_exactly() {
     let mut svg = |expression: &str| {
         let reply = calculator.evaluate(expression, &context).unwrap();
         let picture = plot::thermograph(&calculator.thermograph(&reply, &context).unwrap(), "G", Sheet::default());
-        picture.unwrap().to_svg().unwrap()
+        picture.unwrap().to_svg(&Context::default()).unwrap()
     };
     let walls = |svg: String| svg.lines().filter(|line| line.contains("#0072b2")).take(1).collect::<String>();
     let (small, huge) = (svg("{4|{1|-3}}"), svg(&format!("{{4|{{1|-3}}}} + 1{}", "0".repeat(60))));
     assert!(small.contains("mean 3/2, temperature 5/2"));
     assert_eq!(walls(small), walls(huge));
+}
+
+/// The words of a picture, in the order in which they are drawn.
+fn words(picture: &plot::Picture) -> Vec<String> {
+    let svg = picture.to_svg(&Context::default()).unwrap();
+    let texts = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.split_once('>'));
+    texts.map(|(_, text)| text.replace("&lt;", "<").replace("&gt;", ">").replace('−', "-")).collect()
+}
+
+#[test]
+fn the_labels_of_a_tree_read_back_as_its_subgames() {
+    fn form(random: &mut fastrand::Rng, depth: u8, [opening, closing]: [char; 2]) -> String {
+        if depth == 0 || random.u8(..4) == 0 {
+            return format!("{}/2", random.i8(-4..=4));
+        }
+        let [left, right] = [(); 2].map(|()| form(random, depth - 1, [opening, closing]));
+        format!("{opening}{left}|{right}{closing}")
+    }
+    let (mut random, context, mut read) = (fastrand::Rng::with_seed(8), Context::default(), 0);
+    for round in 0..60 {
+        let mut calculator = eval::calculator(eval::Options { scoring: round % 2 == 1, ..Default::default() });
+        let reply = calculator.evaluate(&form(&mut random, 2, [['{', '}'], ['<', '>']][round % 2]), &context).unwrap();
+        let graph = calculator.graph(&reply, &context).unwrap();
+        let tree = plot::tree(&graph, "", Sheet { has_heading: false, ..Sheet::default() }, &context).unwrap();
+        let is_game = |label: &&String| !["", "G"].contains(&&***label) && !label.starts_with(['L', 'R', 'E']);
+        for label in words(&tree).iter().filter(is_game) {
+            assert_eq!(&calculator.evaluate(label, &context).unwrap().text, label);
+            assert!(reply.text.contains(label), "{label} in {}", reply.text);
+            read += 1;
+        }
+    }
+    assert!(read > 100);
+}
+
+#[test]
+fn the_labels_of_a_board_are_its_values() {
+    let (mut random, context) = (fastrand::Rng::with_seed(9), Context::default());
+    for _ in 0..5 {
+        let [a, b, c] = [(); 3].map(|()| random.u8(1..4));
+        let spec = format!("game g(x, y); move (x - k, y) for k in {a}..; move (x - {b}, y - {c}); move (x, y - {b})");
+        let (game, labels) = (game(&spec), words(&chart(&spec, "6,4", Request::default()).picture));
+        for (label, (x, y)) in labels.iter().zip((0..=4).rev().flat_map(|y| (0..=6).map(move |x| (x, y)))) {
+            let answer = game.solve(&game.parse_position(&format!("{x} {y}"), &context).unwrap(), false, &context);
+            assert_eq!(*label, answer.unwrap().solution.grundy.unwrap().to_string(), "{spec} at {x} {y}");
+        }
+        assert!(labels.len() > 35);
+    }
+}
+
+#[test]
+fn a_title_says_which_game_it_is() {
+    let title = |spec: &str| chart(spec, "5", Request::default()).picture.description().to_owned();
+    let nim = game("nim").rules().unwrap().statement.text.clone();
+    assert!(title(&format!("{nim}  # a note")).starts_with("nim. "));
+    assert!(title(&nim.replace("1..", "2..")).starts_with("nim (edited). "));
+    assert!(title("game octal_0_77(n); move (n - 1)").starts_with("octal_0_77 (edited). "));
+
+    let context = Context::default();
+    let long = format!("subtraction:{}", Vec::from_iter((1..60).map(|amount| amount.to_string())).join(","));
+    let misere = mexly::Game::new(&long, mexly::Settings { misere: true, no_theorems: false }, &context).unwrap();
+    let drawn = plot::chart(&misere, &Request { to: Some("5".into()), ..Request::default() }, &context).unwrap();
+    assert!(words(&drawn.picture).join(" ").contains("…, misère"));
+
+    let hanoi = game("hanoi:disks=2:ending=4");
+    let moves = plot::moves(&hanoi, &hanoi.parse_position("", &context).unwrap(), Sheet::default(), &context);
+    assert!(moves.unwrap().description().starts_with("hanoi, disks = 2, pegs = 3, ending = 4"));
+}
+
+#[test]
+fn a_picture_and_its_table_share_one_memory_limit() {
+    const LIMIT: u64 = 5_000_000;
+    let [smaller, larger] = [200, 400].map(|pixels| {
+        let sheet = Sheet { pixels: Some(pixels), ..Sheet::default() };
+        let request = Request { to: Some("19999".into()), sheet, ..small(View::Values) };
+        let drawn = plot::chart(&game("wythoff"), &request, &Context::default().with_memory_limit(LIMIT));
+        match drawn.err().unwrap().cause() {
+            Some(&Cause::Memory { needed, limit: LIMIT }) => needed,
+            cause => panic!("{cause:?}"),
+        }
+    });
+    assert!(larger > smaller + 1_000_000, "{smaller} {larger}");
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use mexly_numbers::Int;
+use mexly_rules::Argument;
 use smallvec::{SmallVec, smallvec};
 
 use super::weights::Weights;
@@ -15,6 +16,7 @@ pub struct Hanoi {
     /// Present in scoring play.
     pub(super) weights: Option<Weights>,
     pub(super) misere: bool,
+    pub(super) arguments: Vec<Argument>,
 }
 
 /// An ending condition. The proviso that the smallest disk has moved always holds when it completes a tower.

@@ -45,7 +45,7 @@ Whoever completes it wins. With weights=W12,W13,W23, a move earns the weight of 
 the higher total wins. Endless play is a draw.
 A position lists the disks of each peg, as in `2,3/0/1 last=1`; disk 1 is the smallest.",
         parameters: parameters::PARAMETERS,
-        build: |arguments, misere| Ok(Arc::new(Hanoi::new(arguments, misere)?)),
+        build: |arguments, misere, context| Ok(Arc::new(Hanoi::new(arguments, misere, context)?)),
         search: Some(answer::by_search),
     }),
     known: &[

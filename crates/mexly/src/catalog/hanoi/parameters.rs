@@ -15,10 +15,10 @@ pub const PARAMETERS: &[(&str, &str)] = &[("disks", "3"), ("pegs", "3"), ("endin
 
 impl Hanoi {
     /// `arguments` are those of [`PARAMETERS`], in that order.
-    pub(super) fn new(arguments: &[Argument], misere: bool) -> Result<Self> {
+    pub(super) fn new(arguments: &[Argument], misere: bool, context: &Context) -> Result<Self> {
         let [disks, pegs, ending, weights] = std::array::from_fn(|index| arguments[index].value.trim());
-        let disks = count("disks", disks, 1..=MOST_DISKS)?;
-        let pegs = count("pegs", pegs, 3..=MOST_PEGS)? as u8;
+        let disks = count("disks", disks, 1..=MOST_DISKS, context)?;
+        let pegs = count("pegs", pegs, 3..=MOST_PEGS, context)? as u8;
         let (peg, largest_must_move) = match ending.to_ascii_uppercase().trim_start_matches("EC") {
             "1" => (Some(3), false),
             "2" => (Some(1), true),
@@ -41,12 +41,17 @@ impl Hanoi {
         if weights.is_some() && misere {
             return Err(Error::input("a scoring game has no misere form").help("negate the weights instead"));
         }
-        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere })
+        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere, arguments: arguments.into() })
+    }
+
+    /// Each parameter's name, and its value as it was typed.
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        PARAMETERS.iter().zip(&self.arguments).map(|(&(name, _), given)| (name, given.value.trim()))
     }
 }
 
-fn count(name: &str, text: &str, allowed: RangeInclusive<usize>) -> Result<usize> {
-    let number = parse_number(text, name, &Context::default())?;
+fn count(name: &str, text: &str, allowed: RangeInclusive<usize>, context: &Context) -> Result<usize> {
+    let number = parse_number(text, name, context)?;
     if number < (*allowed.start()).into() {
         return Err(Error::input(format!("{name} must be at least {}, not {text}", allowed.start())));
     }

@@ -11,6 +11,9 @@ use mexly_rules::{Conventions, Ending, Move, Play, Position, Ruleset, Sum};
 
 use super::board::{Hanoi, State, Turn};
 
+/// What an answer holds for each disk: a position, two moves for each player, and the plans.
+const BYTES_PER_DISK: u128 = 7 * size_of::<Int>() as u128;
+
 /// A position is the last disk or 0, whether the largest must move, the mover's lead as its
 /// positive and negative parts, and then the peg of each disk.
 impl From<&Turn> for Sum {
@@ -75,7 +78,8 @@ impl Ruleset for Hanoi {
         self.moves(&turn.state).try_for_each(|(step, _)| visit(Sum::from(&self.play(&turn, step)).into()))
     }
 
-    fn parse_position(&self, text: &str, _context: &Context) -> Result<Sum> {
+    fn parse_position(&self, text: &str, context: &Context) -> Result<Sum> {
+        context.check_memory(self.disks as u128 * BYTES_PER_DISK)?;
         self.parse_turn(text).map(|turn| Sum::from(&turn)).map_err(|error| error.in_text("position", text))
     }
 
@@ -84,7 +88,7 @@ impl Ruleset for Hanoi {
         copies.map(|position| self.format_turn(&position.into())).collect::<Vec<_>>().join(" + ")
     }
 
-    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
+    fn describe_move(&self, from: &Sum, to: &Sum, _mover: Player) -> Option<String> {
         let (from, to) = (Turn::of(from)?.state, Turn::of(to)?.state);
         if from.is_over() {
             return Some("accept the tie".to_owned());

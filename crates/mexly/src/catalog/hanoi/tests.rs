@@ -14,7 +14,7 @@ use super::verdict::{Bound, Line, Verdict};
 
 fn game(disks: usize, pegs: usize, ending: usize, weights: &str, misere: bool) -> Hanoi {
     let values = [disks.to_string(), pegs.to_string(), ending.to_string(), weights.to_owned()];
-    Hanoi::new(&values.map(|value| Argument { name: None, value }), misere).unwrap()
+    Hanoi::new(&values.map(|value| Argument { name: None, value }), misere, &Context::default()).unwrap()
 }
 
 fn start(hanoi: &Hanoi) -> Turn {

@@ -231,10 +231,12 @@ impl<const KINDS: usize> Pictures<KINDS> {
     }
 }
 
-/// A move in words. `moves` lists those of one board, each with where it leads and its description.
-pub fn describe(from: &Sum, to: &Sum, moves: impl Fn(&Position) -> Vec<(Sum, String)>) -> Option<String> {
-    from.parts.iter().enumerate().find_map(|(index, part)| {
-        let (_, words) = moves(&part.position).into_iter().find(|(result, _)| from.replacing(index, result) == *to)?;
-        Some(if from.parts.len() == 1 { words } else { format!("on board {}, {words}", index + 1) })
+/// Each move in a sum, with where it leads and its words. `moves` lists those of one board.
+pub fn in_words(from: &Sum, moves: impl Fn(&Position) -> Vec<(Sum, String)>) -> impl Iterator<Item = (Sum, String)> {
+    from.parts.iter().enumerate().flat_map(move |(index, part)| {
+        moves(&part.position).into_iter().map(move |(result, words)| {
+            let words = if from.parts.len() == 1 { words } else { format!("on board {}, {words}", index + 1) };
+            (from.replacing(index, &result), words)
+        })
     })
 }

@@ -1,5 +1,6 @@
 //! Domineering. A move leaves the separate regions of free cells, and reflections of a region count as one.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use mexly_context::{Context, Player, Result};
@@ -18,7 +19,7 @@ struct Domineering {
     play: Play,
 }
 
-pub(super) fn build(_: &[Argument], misere: bool) -> Result<Arc<dyn Ruleset>> {
+pub(super) fn build(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
     Ok(Arc::new(Domineering { play: if misere { Play::Misere } else { Play::Normal } }))
 }
 
@@ -43,6 +44,31 @@ fn regions(board: Board, mut free: Cells) -> Sum {
         }
     }
     sum
+}
+
+/// Boards as play lists them: in their separate regions. The positions of any other game stay as they are.
+pub fn as_listed(ruleset: &dyn Ruleset, sum: Sum) -> Sum {
+    let split = |part: &Part| {
+        let (board, [free]) = Board::of(&part.position);
+        regions(board, free).parts
+    };
+    if is_domineering(ruleset) { Sum { parts: sum.parts.iter().flat_map(split).collect() } } else { sum }
+}
+
+/// Every domino that `mover` can lay, though several may leave the same regions. `None` for any other game.
+pub fn placements(ruleset: &dyn Ruleset, from: &Sum, mover: Player) -> Option<impl Iterator<Item = (Sum, String)>> {
+    is_domineering(ruleset).then(|| {
+        board::in_words(from, move |position| {
+            let (board, [free]) = Board::of(position);
+            let words = |domino| each(domino).map(|cell| board.place(cell)).collect::<Vec<_>>().join(" and ");
+            let placed = dominoes(board, free, mover);
+            placed.map(|domino| (regions(board, free ^ domino), format!("cover {}", words(domino)))).collect()
+        })
+    })
+}
+
+fn is_domineering(ruleset: &dyn Ruleset) -> bool {
+    (ruleset as &dyn Any).is::<Domineering>()
 }
 
 /// A connected region has no empty row inside it.
@@ -92,12 +118,7 @@ impl Ruleset for Domineering {
         PICTURES.write(sum)
     }
 
-    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
-        board::describe(from, to, |position| {
-            let (board, [free]) = Board::of(position);
-            let placed = Player::BOTH.into_iter().flat_map(|player| dominoes(board, free, player));
-            let words = |domino| each(domino).map(|cell| board.place(cell)).collect::<Vec<_>>().join(" and ");
-            placed.map(|domino| (regions(board, free ^ domino), format!("cover {}", words(domino)))).collect()
-        })
+    fn describe_move(&self, from: &Sum, to: &Sum, mover: Player) -> Option<String> {
+        placements(self, from, mover)?.find(|(result, _)| result == to).map(|(_, words)| words)
     }
 }

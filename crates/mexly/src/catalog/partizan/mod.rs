@@ -1,7 +1,7 @@
 //! The partizan games of the catalog.
 
 pub(super) mod board;
-mod domineering;
+pub(crate) mod domineering;
 pub mod nugget;
 mod nugget_theorem;
 

@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 use mexly_context::{ByPlayer, Player, Result};
-use mexly_numbers::fibonacci::zeckendorf;
+use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Play, Position, Sum};
 use mexly_solve::{Fate, Solution};
@@ -38,8 +38,9 @@ pub(super) fn answer(question: Question<'_>) -> Result<Option<Answer>> {
     answer.why = Some(why(position, answer.solution.first).to_owned());
     if let (Some([heap]), &[Nugget::Switch(n)]) = (position.single().map(Position::as_slice), forms.as_slice()) {
         let next = forms[0].heap(&(place_among_switches(heap, n) + 1), context)?;
-        // The largest Fibonacci number up to the heap is then F(k - 2).
-        let shift = zeckendorf(heap).last().map_or(0, |top| top + 2);
+        // The largest Fibonacci number up to the heap is then F(k - 2). It is the top digit's weight, or the next.
+        let top = 2 * digits[0].len();
+        let shift = top + usize::from(fibonacci(top + 1) <= *heap) + 2;
         answer.details.extend([
             Detail { key: "next_heap", label: "Next heap with this reduced form", value: next.to_string() },
             Detail { key: "least_shift", label: "Adding F(k) keeps it for every k from", value: shift.to_string() },
@@ -71,6 +72,9 @@ fn by_theorem(question: Question<'_>, forms: &[Nugget], values: &mut Values) -> 
             let mover = if is_lower(&amount) { Player::Left } else { Player::Right };
             let to = position.replacing(index, &Position::from_iter([heap - amount]).into());
             if !wins_first(&to)[mover.opponent()] {
+                let held: usize = solution.moves.0.iter().map(Vec::len).sum();
+                // The text of the answer takes as much again.
+                context.check_memory(2 * held as u128 * to.bytes() as u128)?;
                 solution.add_move(mover, to.into());
             }
         }

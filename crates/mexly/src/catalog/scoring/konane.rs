@@ -26,11 +26,11 @@ struct Konane {
     forfeits_insecure: bool,
 }
 
-pub(super) fn build_konane(_: &[Argument], misere: bool) -> Result<Arc<dyn Ruleset>> {
+pub(super) fn build_konane(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
     build(Konane { forfeits_insecure: false }, misere)
 }
 
-pub(super) fn build_diskonnect(_: &[Argument], misere: bool) -> Result<Arc<dyn Ruleset>> {
+pub(super) fn build_diskonnect(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
     build(Konane { forfeits_insecure: true }, misere)
 }
 
@@ -176,19 +176,18 @@ impl Ruleset for Konane {
         PICTURES.write(sum)
     }
 
-    fn describe_move(&self, from: &Sum, to: &Sum) -> Option<String> {
-        board::describe(from, to, |position| {
+    fn describe_move(&self, from: &Sum, to: &Sum, mover: Player) -> Option<String> {
+        let mut jumps = board::in_words(from, |position| {
             let (board, stones) = Board::of(position);
             let (stones, mut moves) = (ByPlayer(stones), Vec::new());
-            let listed = Player::BOTH.into_iter().try_for_each(|player| {
-                for_each_jump(board, stones, player, |after| {
-                    let [start, end] = [stones[player] & !after[player], after[player] & !stones[player]];
-                    let words = format!("jump from {} to {}", board.place(start), board.place(end));
-                    moves.push((board.position(after.0).into(), words));
-                    Ok(())
-                })
+            let listed = for_each_jump(board, stones, mover, |after| {
+                let [start, end] = [stones[mover] & !after[mover], after[mover] & !stones[mover]];
+                let words = format!("jump from {} to {}", board.place(start), board.place(end));
+                moves.push((board.position(after.0).into(), words));
+                Ok(())
             });
             listed.map(|()| moves).unwrap_or_default()
-        })
+        });
+        jumps.find(|(result, _)| result == to).map(|(_, words)| words)
     }
 }

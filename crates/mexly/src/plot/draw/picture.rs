@@ -10,6 +10,7 @@ pub type Point = [f32; 2];
 
 const MARGIN: f32 = 16.0;
 const LONGEST_TEXT: usize = 110;
+const LONGEST_HEADING: usize = 400;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Area {
@@ -136,7 +137,8 @@ impl Text {
     /// At most `most` characters, all of which XML allows.
     pub fn shorten(words: &str, most: usize) -> String {
         let printable = |letter: &char| !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}');
-        let mut letters: Vec<char> = words.chars().filter(printable).take(most + 1).collect();
+        let spaced = |letter: char| if letter.is_control() && letter.is_whitespace() { ' ' } else { letter };
+        let mut letters: Vec<char> = words.chars().map(spaced).filter(printable).take(most + 1).collect();
         if letters.len() > most {
             letters.splice(most - 1.., ['…']);
         }
@@ -252,24 +254,33 @@ impl Picture {
         self.add(Shape::Text(text), extent);
     }
 
-    /// Heads what is drawn so far, starting at `left`. The subtitle wraps at the width of the drawing.
+    /// The memory that its bitmaps hold.
+    pub(super) fn bytes(&self) -> usize {
+        let bytes = |shape: &Shape| if let Shape::Image(_, bitmap) = shape { size_of_val(&*bitmap.pixels) } else { 0 };
+        self.shapes.iter().map(bytes).sum()
+    }
+
+    /// Heads what is drawn so far, starting at `left`. The words wrap at the width of the drawing.
     pub(crate) fn heading(&mut self, title: &str, subtitle: &str, left: f32) {
         let room = (self.drawn.right() - left).max(280.0);
-        let mut lines: Vec<String> = Vec::new();
-        for word in Text::shorten(subtitle, 400).split(' ') {
-            match lines.last_mut() {
-                Some(line) if self.width_of(&format!("{line} {word}"), 12.0) <= room => *line += &format!(" {word}"),
-                _ => lines.push(word.to_owned()),
+        let mut y = self.drawn.top - 4.0;
+        for (words, size, pitch, color) in [(subtitle, 12.0, 17.0, MUTED), (title, 16.0, 21.0, INK)] {
+            let mut lines: Vec<String> = Vec::new();
+            for word in Text::shorten(words, LONGEST_HEADING).split(' ') {
+                let fits = |line: &str| line.len() <= LONGEST_TEXT && self.width_of(line, size) <= room;
+                match lines.last_mut() {
+                    Some(line) if fits(&format!("{line} {word}")) => *line += &format!(" {word}"),
+                    _ => lines.push(word.to_owned()),
+                }
+            }
+            y -= pitch * lines.len() as f32;
+            for (index, line) in lines.iter().enumerate() {
+                self.text(Text::new(line, [left, y + pitch * index as f32], size, Anchor::Start).color(color));
             }
         }
-        let top = self.drawn.top - 4.0 - 17.0 * lines.len() as f32;
-        for (index, line) in lines.iter().enumerate() {
-            self.text(Text::new(line, [left, top + 17.0 * index as f32], 12.0, Anchor::Start).color(MUTED));
-        }
-        self.text(Text::new(Text::shorten(title, 64), [left, top - 21.0], 16.0, Anchor::Start));
     }
 
     pub(crate) fn describe(&mut self, title: &str, subtitle: &str) {
-        self.description = format!("{}. {}", Text::shorten(title, 100), Text::shorten(subtitle, 400));
+        self.description = [title, subtitle].map(|words| Text::shorten(words, LONGEST_HEADING)).join(". ");
     }
 }

@@ -1,6 +1,6 @@
 //! Pictures as PNG.
 
-use std::io;
+use std::io::{self, Write};
 
 use mexly_context::{Context, Error, Result};
 use zeno::{Cap, Command, Fill, Join, Mask, Stroke, Style, Transform};
@@ -13,8 +13,8 @@ impl Picture {
     pub fn to_png(&self, context: &Context) -> Result<Vec<u8>> {
         let page = self.page();
         let [width, height] = [page.width, page.height].map(|length| (length * self.density).round() as usize);
-        // The pixels, their copy for the encoder, and one mask.
-        context.check_memory(width as u128 * height as u128 * 7)?;
+        // The pixels, the file at its largest, and one mask.
+        context.check_memory(self.bytes() as u128 + width as u128 * height as u128 * 7)?;
         let mut canvas = Canvas {
             bitmap: Bitmap { width, height, pixels: vec![WHITE; width * height] },
             onto: Transform::translation(-page.left, -page.top).then_scale(self.density, self.density),
@@ -40,23 +40,25 @@ impl Picture {
                 Shape::Image(area, bitmap) => canvas.stretch(*area, bitmap),
             }
         }
-        canvas.bitmap.to_png()
+        canvas.bitmap.to_png(context)
     }
 }
 
 impl Bitmap {
-    pub(super) fn to_png(&self) -> Result<Vec<u8>> {
-        let bytes: Vec<u8> = self.pixels.iter().flat_map(|color| color.0).collect();
+    pub(super) fn to_png(&self, context: &Context) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);
         // Figures have few colours, and filters would only multiply them.
         encoder.set_filter(png::Filter::NoFilter);
-        let written = encoder.write_header().and_then(|mut writer| {
-            writer.write_image_data(&bytes)?;
-            writer.finish()
-        });
-        written.map_err(|error| Error::io("encode the picture", io::Error::other(error)))?;
+        let failed = |error: io::Error| Error::io("encode the picture", error);
+        let mut writer = encoder.write_header().map_err(|error| failed(error.into()))?;
+        let mut rows = writer.stream_writer_with_size(1 << 16).map_err(|error| failed(error.into()))?;
+        for row in self.pixels.chunks(self.width) {
+            context.check()?;
+            rows.write_all(&row.iter().flat_map(|color| color.0).collect::<Vec<u8>>()).map_err(failed)?;
+        }
+        rows.finish().and_then(|()| writer.finish()).map_err(|error| failed(error.into()))?;
         Ok(file)
     }
 }

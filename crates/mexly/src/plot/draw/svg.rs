@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use mexly_context::Result;
+use mexly_context::{Context, Result};
 use zeno::Command;
 
 use super::picture::Shape;
@@ -13,7 +13,9 @@ use super::{Area, Bitmap, Pen, Picture, Text};
 const MOST_VECTOR_PIXELS: usize = 128 * 128;
 
 impl Picture {
-    pub fn to_svg(&self) -> Result<String> {
+    pub fn to_svg(&self, context: &Context) -> Result<String> {
+        // A bitmap that does not compress is held as a file, and twice in base 64.
+        context.check_memory(5 * self.bytes() as u128)?;
         let Area { left, top, width, height } = self.page();
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" role=\"img\" \
@@ -24,6 +26,7 @@ impl Picture {
             placement(self.page()),
         );
         for shape in &self.shapes {
+            context.check()?;
             svg += &match shape {
                 Shape::Fill(path, color) => format!("<path d=\"{}\" fill=\"{color}\"/>", path_data(path)),
                 Shape::Stroke(path, pen) => stroke(&path_data(path), *pen),
@@ -38,7 +41,7 @@ impl Picture {
                     "<image {} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" \
                      style=\"image-rendering:pixelated\" xlink:href=\"data:image/png;base64,{}\"/>",
                     placement(*area),
-                    BASE64_STANDARD.encode(bitmap.to_png()?)
+                    BASE64_STANDARD.encode(bitmap.to_png(context)?)
                 ),
             };
             svg.push('\n');

@@ -1,0 +1,31 @@
+//! Divides one memory limit among the things that are held at the same time.
+
+use mexly_context::{Cause, Context, Error, Result};
+
+/// Runs `work` in what the limit leaves beside `held` bytes. A failure still names the user's own limit.
+pub(crate) fn beside<T>(held: u128, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    context.check_memory(held)?;
+    within(context.memory_limit() - held as u64, context, work, |needed| needed.saturating_add(held))
+}
+
+/// Runs `work`, which in the end costs `factor` times the memory that it counts.
+pub(crate) fn scaled<T>(factor: u64, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    within(context.memory_limit() / factor, context, work, |needed| needed.saturating_mul(factor.into()))
+}
+
+fn within<T>(
+    room: u64,
+    context: &Context,
+    work: impl FnOnce(&Context) -> Result<T>,
+    in_all: impl FnOnce(u128) -> u128,
+) -> Result<T> {
+    work(&context.clone().with_memory_limit(room)).map_err(|mut error| {
+        if let Error::Limit(reached) = &mut error
+            && let Cause::Memory { needed, limit } = &mut reached.cause
+            && *limit == room
+        {
+            (*needed, *limit) = (in_all(*needed), context.memory_limit());
+        }
+        error
+    })
+}

@@ -1,0 +1,108 @@
+//! Moves as mexly prints them, and how they are recognised when they are typed back.
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use mexly_rules::{Move, Sum};
+
+use super::options::is_same;
+use super::{Match, Turn};
+
+const SCORE: &str = ", and score ";
+
+/// A typed move, taken apart. Letter case is kept, since the names of coordinates have one.
+pub(super) struct Line<'a> {
+    /// Without its score and its full stop.
+    pub text: &'a str,
+    /// What precedes the position. It is empty in `to 3 5`.
+    pub action: &'a str,
+    /// The position after `to` or `leaving`.
+    pub result: Option<&'a str>,
+    score: Option<Int>,
+}
+
+impl Line<'_> {
+    pub fn allows_score(&self, option: &Move) -> bool {
+        self.score.as_ref().is_none_or(|score| *score == option.score)
+    }
+}
+
+impl Match<'_> {
+    /// A sentence that may end in a position.
+    pub fn sentence(self, beginning: &str, end: &str) -> String {
+        format!("{beginning} {end}{}", if self.ends_in_picture(end) { "" } else { "." })
+    }
+
+    /// After a picture of a board, a full stop is one more cell.
+    fn ends_in_picture(self, text: &str) -> bool {
+        self.game.rules().is_none() && !text.ends_with(|last: char| last.is_ascii_digit())
+    }
+
+    /// A move as it follows "I" or "You".
+    pub(super) fn tell(self, turn: &Turn, chosen: &Move) -> String {
+        self.tell_as(self.action(turn, &chosen.to), chosen)
+    }
+
+    pub(super) fn tell_as(self, action: Option<String>, chosen: &Move) -> String {
+        let to = self.show(&chosen.to);
+        let score = if chosen.score.is_zero() { String::new() } else { format!("{SCORE}{}", chosen.score) };
+        match action {
+            Some(action) => format!("{action}, leaving {to}{score}"),
+            None => format!("move to {to}{score}"),
+        }
+    }
+
+    /// The game's own words for the move to `option`.
+    pub fn action(self, turn: &Turn, option: &Sum) -> Option<String> {
+        self.game.ruleset().describe_move(&turn.position, option, turn.mover)
+    }
+
+    pub(super) fn take_apart(self, line: &str) -> Line<'_> {
+        let line = line.trim().trim_end_matches('!');
+        let bare = line.trim_end_matches('.');
+        let line = if self.ends_in_picture(bare) { line } else { bare };
+        let scored = line.rsplit_once(SCORE).and_then(|(text, score)| Some((text, Some(score.parse().ok()?))));
+        let (text, score) = scored.unwrap_or((line, None));
+        let lower = text.to_ascii_lowercase();
+        let prefix = ["move to ", "go to ", "to ", "leave "].into_iter().find(|prefix| lower.starts_with(prefix));
+        let (action, result) = match (prefix, lower.find("leaving ")) {
+            (Some(prefix), _) => ("", Some(&text[prefix.len()..])),
+            (_, Some(at)) => (text[..at].trim_end_matches([',', ' ']), Some(&text[at + "leaving ".len()..])),
+            _ => (text, None),
+        };
+        Line { text, action, result, score }
+    }
+
+    /// The choice whose position `line` gives as it is printed, after the printed words or none.
+    pub(super) fn by_position(self, turn: &Turn, choices: &[Move], line: &Line<'_>, context: &Context) -> Option<Move> {
+        let to = self.game.parse_position(line.result?, context).ok()?;
+        if line.action.is_empty() {
+            let found = choices.binary_search_by(|choice| choice.to.cmp(&to)).ok()?;
+            return Some(choices[found].clone()).filter(|choice| line.allows_score(choice));
+        }
+        let choice = choices.iter().rfind(|choice| line.allows_score(choice) && is_same(&choice.to, &to))?;
+        let to = [to, choice.to.clone()].into_iter().find(|to| self.is_worded(turn, to, line))?;
+        Some(Move { to, score: choice.score.clone() })
+    }
+
+    /// The one choice whose printed words are the whole of `line`.
+    pub(super) fn by_action(
+        self,
+        turn: &Turn,
+        choices: &[Move],
+        line: &Line<'_>,
+        context: &Context,
+    ) -> Result<Option<Move>> {
+        let mut found: Option<&Move> = None;
+        for choice in choices.iter().filter(|choice| line.result.is_none() && line.allows_score(choice)) {
+            context.check()?;
+            if self.is_worded(turn, &choice.to, line) && found.replace(choice).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(found.cloned())
+    }
+
+    fn is_worded(self, turn: &Turn, option: &Sum, line: &Line<'_>) -> bool {
+        self.action(turn, option).is_some_and(|action| action.eq_ignore_ascii_case(line.action.trim_end_matches('.')))
+    }
+}
