@@ -1,6 +1,6 @@
 // The canvas: paints a chart with marks on it, and turns pointers and keys into moves of its viewport.
 
-import { bytesOf, find } from "./dom.js";
+import { find } from "./dom.js";
 import { paintGrid, paintMarks } from "./marks.js";
 import { Viewport } from "./viewport.js";
 
@@ -59,9 +59,21 @@ export class Board {
     };
   }
 
-  /** @param {import("./types.js").Chart} chart */
-  async show({ png, width, description, frame }) {
-    const image = await createImageBitmap(new Blob([bytesOf(png)]));
+  /** Takes the chart away, and keeps its room. */
+  clear() {
+    this.#chart?.image.close();
+    [this.#chart, this.#wanted, this.#cursor] = [null, null, null];
+    this.canvas.getContext("2d")?.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    this.canvas.ariaLabel = "No picture";
+    this.canvas.classList.add("stale");
+  }
+
+  /**
+   * @param {import("./types.js").Chart} chart
+   * @param {ImageBitmap} image
+   */
+  show({ width, description, frame }, image) {
+    this.canvas.classList.remove("stale");
     this.#chart?.image.close();
     this.#chart = { image, pixelsPerUnit: image.width / width, shown: frame && new Viewport(frame) };
     if (!frame || this.#pointers.size === 0) this.#wanted = frame && new Viewport(frame);

@@ -44,10 +44,60 @@ export function onSubmit(id, action) {
  */
 export function debounced(milliseconds, action) {
   let timer = 0;
-  return () => {
-    clearTimeout(timer);
+  const cancel = () => clearTimeout(timer);
+  const call = () => {
+    cancel();
     timer = setTimeout(action, milliseconds);
   };
+  return Object.assign(call, { cancel });
+}
+
+/**
+ * Shows a labelled input for each field. One that is there already stays, and so does what is being typed in it.
+ * @param {string} id
+ * @param {import("./types.js").Field[]} fields
+ * @param {(input: HTMLInputElement) => void} prepare Called for each new input.
+ */
+export function showFields(id, fields, prepare) {
+  const parent = find(id, HTMLElement);
+  const old = new Map([...parent.querySelectorAll("input")].map((input) => [input.name, input]));
+  const inputs = fields.map(({ name, value }) => {
+    const input = old.get(name) ?? make("input", { name, autocomplete: "off" });
+    if (!old.has(name)) prepare(input);
+    if (input !== document.activeElement) input.value = value;
+    return input;
+  });
+  if (String([...old.keys()]) !== String(fields.map(({ name }) => name))) {
+    const focused = inputs.find((input) => input === document.activeElement);
+    parent.replaceChildren(...inputs.map((input) => make("label", {}, input.name, input)));
+    focused?.focus();
+  }
+  return inputs;
+}
+
+/**
+ * What the tab's storage holds. A browser may deny a page its storage, and the address then has to do.
+ * @param {string} key
+ */
+export function recall(key) {
+  try {
+    return sessionStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string | null} value
+ */
+export function store(key, value) {
+  try {
+    if (value === null) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, value);
+  } catch {
+    // As for `recall`.
+  }
 }
 
 /** @param {string} base64 */

@@ -1,117 +1,127 @@
-// Choosing a game and editing its rules.
+// Choosing a game, and changing its parameters and rules.
 
-import { debounced, find, make } from "./dom.js";
+import { debounced, find, make, showFields } from "./dom.js";
+import * as drafts from "./drafts.js";
+import { editor, highlight } from "./editor.js";
+import { declared, rewritten } from "./parameters.js";
 import * as state from "./state.js";
 import { Lane } from "./work.js";
 
 /** @typedef {import("./types.js").Description} Description */
 
-const TOKENS = /(#.*)|\b(game|param|set|def|symmetric|sorted|require|move|left|right|lose|win|wins|play|block|score|end|expect|for|in|if|else|and|or|not|xor|repeats)\b|\b(\d+)\b/g;
 const OWN_RULES = "Your own rules";
 
 const catalog = find("catalog", HTMLSelectElement);
 const misere = find("misere", HTMLInputElement);
-const rules = find("rules", HTMLTextAreaElement);
 const lane = new Lane("rules-status");
+const describeSoon = debounced(350, describe);
+/** @type {import("./types.js").Entry[]} */
+let entries = [];
+/** @type {Description | null} The last that was given of this game, with whatever parameters. */
+let latest = null;
+/** @type {(description: Description | null) => void} */
+let onChange = () => {};
 
-/** @param {string} text */
-function colored(text) {
-  /** @type {(Node | string)[]} */
-  const pieces = [];
-  let done = 0;
-  for (const match of text.matchAll(TOKENS)) {
-    const className = match[1] ? "comment" : match[2] ? "keyword" : "number";
-    pieces.push(text.slice(done, match.index), make("span", { className }, match[0]));
-    done = match.index + match[0].length;
-  }
-  const fragment = new DocumentFragment();
-  for (const piece of [...pieces, text.slice(done)]) fragment.append(piece);
-  return fragment;
+const entry = () => (state.get("rules") ? undefined : entries.find(({ name }) => name === state.game().name));
+
+function showPicker() {
+  const kept = drafts.list();
+  find("drafts", HTMLElement).replaceChildren(...kept.map(({ label, snapshot }) => new Option(label, snapshot)));
+  find("drafts", HTMLElement).hidden = kept.length === 0;
+  const { name, summary, known = [] } = entry() ?? {};
+  catalog.value = name ?? kept.find(({ isCurrent }) => isCurrent)?.snapshot ?? "";
+  document.title = `${name ?? OWN_RULES} · mexly`;
+  find("summary", HTMLElement).textContent = summary ?? "If you choose another game, these rules stay in the list above.";
+  find("known-list", HTMLElement).replaceChildren(...known.map((fact) => make("li", {}, fact)));
+  find("known-heading", HTMLElement).textContent = misere.checked ? "Known results of the usual game" : "Known results";
+  find("known", HTMLElement).hidden = known.length === 0;
 }
 
-/** Paints the rules behind the transparent text area, with the fault underlined. */
-function highlight() {
-  // The space gives a fault at the very end something to underline, and a last empty line its height.
-  const text = `${rules.value} `;
-  const place = lane.failure?.place;
-  const lengthOf = (/** @type {number} */ bytes) => new TextDecoder().decode(new TextEncoder().encode(text).slice(0, bytes)).length;
-  const [start, end] = place ? [lengthOf(place.start), lengthOf(Math.max(place.end, place.start + 1))] : [0, 0];
-  const fault = make("span", { className: "fault" }, colored(text.slice(start, end)));
-  const painted = rules.readOnly ? [text] : [colored(text.slice(0, start)), fault, colored(text.slice(end))];
-  find("highlighted", HTMLElement).replaceChildren(...painted);
-  rules.ariaInvalid = String(lane.failure !== null);
+/** Fills the editor and the fields from the address. */
+function showRules() {
+  const given = state.fields("param");
+  editor.readOnly = entry()?.is_native ?? false;
+  // An octal code has no entry, so its rules come from the server.
+  const plain = state.get("rules") || (entry()?.rules ?? latest?.rules ?? "");
+  const text = given.reduce((text, field) => rewritten(text, field, latest?.kinds ?? {}) ?? text, plain);
+  // Setting the same text again would lose the caret and the history of edits.
+  if (editor.value !== text && (editor.value || text !== " ")) editor.value = text;
+  highlight(text === plain ? lane.failure?.place : null);
+  editor.ariaInvalid = String(lane.failure !== null);
+  const stated = editor.readOnly ? (latest?.parameters ?? []) : declared(text);
+  const values = new Map([...stated, ...given].map(({ name, value }) => [name, value]));
+  const fields = [...values].map(([name, value]) => ({ name, value }));
+  showFields("parameters", fields, (input) => {
+    input.oninput = () => setParameter({ name: input.name, value: input.value.trim() });
+    // An emptied field shows its default again.
+    input.onblur = () => setTimeout(showRules);
+  });
+}
+
+async function describe() {
+  describeSoon.cancel();
+  const description = await lane.run("describe", { game: state.game() });
+  latest = description ?? latest;
+  showRules();
+  if (description) onChange(description);
+}
+
+/** Nothing that was worked out for the old game may outlive this moment. */
+function changed() {
+  lane.cancel();
+  onChange(null);
+  showPicker();
+  showRules();
+  describeSoon();
+}
+
+/** @param {string} text */
+function setRules(text) {
+  drafts.takeUp();
+  // An empty text would mean the catalog's.
+  state.set("rules", text || " ");
 }
 
 /**
- * @param {(description: Description | null) => void} onChange Gets null while the rules are faulty.
+ * A catalog game keeps its name, and with it its theorems. In typed rules the text alone says what a parameter is.
+ * @param {import("./types.js").Field} field
  */
-export async function start(onChange) {
-  const entries = (await lane.run("catalog", {})) ?? [];
-  const parameters = find("parameters", HTMLElement);
+function setParameter(field) {
+  const text = state.get("rules") ? rewritten(state.get("rules"), field, latest?.kinds ?? {}) : null;
+  if (text) setRules(text);
+  state.set(`param.${field.name}`, text ? "" : field.value);
+  changed();
+}
 
-  /** @param {import("./types.js").Field[]} fields */
-  const showParameters = (fields) => {
-    const labels = fields.map(({ name, value }) => {
-      const input = make("input", { value, name });
-      input.onchange = () => {
-        state.set(`param.${name}`, input.value.trim());
-        describe();
-      };
-      return make("label", {}, name, input);
-    });
-    const focused = parameters.querySelector(":focus")?.getAttribute("name");
-    parameters.replaceChildren(...labels);
-    labels[fields.findIndex(({ name }) => name === focused)]?.control?.focus();
-  };
+function load() {
+  latest = null;
+  find("parameters", HTMLElement).replaceChildren();
+  misere.checked = state.game().misere;
+  changed();
+  describe();
+}
 
-  const describe = async () => {
-    const description = await lane.run("describe", { game: state.game() });
-    // An octal code in the address has no entry, so its rules come from the server.
-    if (!rules.value && !state.get("rules")) rules.value = description?.rules ?? "";
-    highlight();
-    if (description) showParameters(description.parameters);
-    if (description || lane.failure) onChange(description);
-  };
-
-  const showEntry = () => {
-    const entry = state.get("rules") ? undefined : entries.find(({ name }) => name === state.game().name);
-    catalog.value = entry?.name ?? "";
-    document.title = `${entry?.name ?? OWN_RULES} · mexly`;
-    find("summary", HTMLElement).textContent = entry?.summary ?? "Choose a game above to start again from its rules.";
-    find("known-list", HTMLElement).replaceChildren(...(entry?.known ?? []).map((fact) => make("li", {}, fact)));
-    find("known", HTMLElement).hidden = !entry?.known.length;
-    return entry;
-  };
-
-  const load = () => {
-    const entry = showEntry();
-    rules.value = entry?.rules ?? state.get("rules");
-    rules.readOnly = entry?.is_native ?? false;
-    misere.checked = state.game().misere;
-    showParameters(state.fields("param"));
-    highlight();
-    return describe();
-  };
-
-  catalog.append(...entries.map(({ name }) => new Option(name)), make("option", { value: "", hidden: true }, OWN_RULES));
+/** @param {typeof onChange} listener Gets null at each change, and a description once the new game has one. */
+export async function start(listener) {
+  onChange = listener;
+  entries = (await lane.run("catalog", {})) ?? [];
+  catalog.prepend(...entries.map(({ name }) => new Option(name)));
   catalog.onchange = () => {
-    state.forget("rules", "param", "range", "view", "fold", "position", "claim", "misere");
-    state.set("game", catalog.value);
+    const isDraft = !entries.some(({ name }) => name === catalog.value);
+    drafts.keep();
+    state.open(isDraft ? catalog.value : String(new URLSearchParams({ game: catalog.value })));
     load();
   };
   misere.onchange = () => {
     state.set("misere", misere.checked ? "yes" : "");
+    changed();
     describe();
   };
-  const describeSoon = debounced(350, describe);
-  rules.oninput = () => {
-    lane.cancel();
-    // From here on the text alone says what the parameters are.
+  editor.oninput = () => {
+    // The text already holds the parameters' values.
     state.forget("param");
-    state.set("rules", rules.value || " ");
-    showEntry();
-    highlight();
-    describeSoon();
+    setRules(editor.value);
+    changed();
   };
-  await load();
+  load();
 }

@@ -14,7 +14,8 @@ import * as state from "./state.js";
  * @property {import("./marks.js").Marks} marks
  * @property {() => void} onMarks Called when the marks have changed.
  * @property {(cell: number[]) => unknown} choose
- * @property {(description: import("./types.js").Description | null) => void} setGame
+ * @property {(description: import("./types.js").Description | null) => void} setGame Gets null the moment that the game
+ *   changes, and a description later. What was asked in between is about the new game.
  */
 
 const TABS = ["solve", "play", "prove", "calculate"];
@@ -62,9 +63,9 @@ picture.onNewPlane(() => {
 openTab(currentTab());
 calculate(state.get("expression"));
 await game.start((next) => {
+  if (!next) forgetTheorem();
   description = next;
   picture.setGame(next);
   solve.setGame(next);
   play.setGame(next);
-  forgetTheorem();
 });

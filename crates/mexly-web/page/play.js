@@ -1,12 +1,12 @@
 // Playing against the engine. The page keeps the turns, and the server judges each line.
 
 import { find, make, onSubmit } from "./dom.js";
-import { settings } from "./picture.js";
+import { plane, settings } from "./picture.js";
 import { cellsOf } from "./solve.js";
 import * as state from "./state.js";
 import { Lane } from "./work.js";
 
-/** @typedef {import("./types.js").PlayReply} PlayReply */
+/** @typedef {import("./types.js").PlayReply & {plane: string, playsRight: boolean}} PlayReply Its cells are on that plane. */
 
 /** Larger heaps are shown as numbers, and further choices are typed or clicked on the board. */
 const MOST_TOKENS = 60;
@@ -21,7 +21,6 @@ const lane = new Lane("play-status");
 let turns = [];
 /** @type {Set<string>} The options picked so far for blocking. */
 const picked = new Set();
-let playsRight = false;
 
 /** @type {import("./main.js").Tool} */
 export const play = {
@@ -30,41 +29,64 @@ export const play = {
   choose(cell) {
     const turn = turns.at(-1);
     if (!turn || turn.stage === "over") return begin({ cell });
-    const choice = turn.choices.find((choice) => String(choice.cell) === String(cell));
+    const choice = turn.choices.find((choice) => turn.plane === plane() && String(choice.cell) === String(cell));
     return choice ? take(choice.position) : say({ cell });
   },
   setGame(description) {
-    lane.cancel();
-    turns = [];
-    start.value = state.get("position") || (description?.start ?? "");
-    find("side-field", HTMLElement).hidden = !description?.partizan;
+    start.value = state.get("start") || state.get("position") || (description?.start ?? "");
+    if (!description) {
+      lane.cancel();
+      return showGame([], []);
+    }
+    find("side-field", HTMLElement).hidden = !description.partizan;
     // Without a board, the pieces get the room that it would have.
-    find(description?.ranges.length === 0 ? "no-board" : "start-form", HTMLElement).after(find("table-top", HTMLElement));
-    log.replaceChildren();
-    show();
+    find(description.ranges.length === 0 ? "no-board" : "start-form", HTMLElement).after(find("table-top", HTMLElement));
+    return refreshCells();
   },
 };
 
-/** @param {object} details */
-function ask(details) {
-  return lane.run("play", { game: state.game(), settings: settings(), plays_right: playsRight, ...details });
+/**
+ * @param {object} details
+ * @returns {Promise<PlayReply | null>}
+ */
+async function ask(details, playsRight = turns.at(-1)?.playsRight ?? false) {
+  const own = { plane: plane(), playsRight };
+  const reply = await lane.run("play", { game: state.game(), settings: settings(), plays_right: playsRight, ...details });
+  return reply && { ...reply, ...own };
+}
+
+/**
+ * @param {PlayReply[]} played
+ * @param {Element[]} said
+ */
+function showGame(played, said) {
+  turns = played;
+  log.replaceChildren(...said);
+  picked.clear();
+  move.value = "";
+  show();
 }
 
 /** @param {{position: string} | {cell: number[]}} from */
 async function begin(from) {
-  playsRight = find("side", HTMLSelectElement).value === "Right";
-  const reply = await ask({ ...from, engine_starts: find("engine-starts", HTMLInputElement).checked });
-  if (!reply) return;
-  turns = [];
-  log.replaceChildren();
-  advance(reply);
+  const [played, said] = [turns, [...log.children]];
+  showGame([], []);
+  const playsRight = find("side", HTMLSelectElement).value === "Right";
+  const reply = await ask({ ...from, engine_starts: find("engine-starts", HTMLInputElement).checked }, playsRight);
+  if (reply) advance(reply);
+  // A start that is refused does not cost the game in hand.
+  else if (lane.failure) showGame(played, said);
 }
 
 /** @param {{line: string} | {cell: number[]}} action */
 async function say(action) {
+  const typed = move.value;
   const reply = await ask({ turn: turns.at(-1)?.turn, ...action });
-  if (reply?.has_acted) advance(reply);
-  else if (reply) note(reply.lines);
+  if (!reply) return;
+  if (reply.has_acted && move.value === typed) move.value = "";
+  if (reply.has_acted) return advance(reply);
+  note(reply.lines);
+  refreshCells();
 }
 
 /** @param {PlayReply} reply */
@@ -72,8 +94,8 @@ function advance(reply) {
   turns.push(reply);
   note(reply.lines);
   picked.clear();
-  move.value = "";
   show();
+  refreshCells();
 }
 
 /** @param {string[]} lines */
@@ -85,10 +107,14 @@ function note(lines) {
 
 /** Finds the present turn's cells again, on a board that shows another plane. */
 export async function refreshCells() {
-  const reply = turns.length > 0 && (await ask({ turn: turns.at(-1)?.turn }));
+  const turn = turns.at(-1);
+  showPicks();
+  // A move that is on its way comes first.
+  if (!turn || turn.plane === plane() || lane.isBusy) return;
+  const reply = await ask({ turn: turn.turn });
   if (!reply) return;
   turns.splice(-1, 1, reply);
-  showPicks();
+  refreshCells();
 }
 
 function undo() {
@@ -96,6 +122,7 @@ function undo() {
   lane.cancel();
   turns.pop();
   picked.clear();
+  move.value = "";
   note([`Back to ${turns.at(-1)?.at.position}`]);
   show();
   refreshCells();
@@ -106,8 +133,11 @@ function undo() {
  * @param {string} position
  */
 function take(position) {
-  if (turns.at(-1)?.stage === "move") return say({ line: `to ${position}` });
+  const turn = turns.at(-1);
+  if (turn?.stage === "move") return say({ line: `to ${position}` });
   if (!picked.delete(position)) picked.add(position);
+  // One pick too many takes the place of the first.
+  if (picked.size > (turn?.most_blocks ?? 0)) picked.delete([...picked][0]);
   move.value = [...picked].join("; ");
   return showPicks();
 }
@@ -118,7 +148,8 @@ function showPicks() {
   const crossed = [...(turn?.forbidden ?? []), ...choices.filter(({ position }) => picked.has(position))];
   const open = choices.filter(({ position }) => !picked.has(position));
   const isBlank = turn && turn.stage !== "over" && !reveal.checked;
-  play.marks = { at: turn?.at.cell ?? null, dots: cellsOf(open), crosses: cellsOf(crossed), isBlank };
+  const cells = turn?.plane === plane() && { at: turn.at.cell, dots: cellsOf(open), crosses: cellsOf(crossed) };
+  play.marks = { at: null, ...cells, isBlank };
   play.onMarks();
   for (const chip of find("choices", HTMLElement).querySelectorAll("button")) {
     chip.ariaPressed = turn?.stage === "block" ? String(picked.has(chip.value)) : null;
@@ -161,6 +192,7 @@ function pieces({ heaps = [], pegs, rows }) {
   });
 }
 
+start.oninput = () => state.set("start", start.value);
 onSubmit("start-form", () => begin({ position: start.value }));
 onSubmit("move-form", () => {
   const line = move.value.trim();

@@ -8,16 +8,20 @@ const claim = find("claim", HTMLInputElement);
 const output = find("theorem", HTMLElement);
 const lane = new Lane("prove-status");
 
-/** A theorem must never be left beside rules that it is not about. */
+/** A theorem must never be left beside rules, or a claim, that it is not about. */
 export function forgetTheorem() {
   lane.cancel();
   output.replaceChildren();
-  claim.value = state.get("claim");
+  if (claim.value.trim() !== state.get("claim")) claim.value = state.get("claim");
 }
 
-onSubmit("prove-form", async () => {
+claim.oninput = () => {
   state.set("claim", claim.value.trim());
-  output.replaceChildren();
+  forgetTheorem();
+};
+
+onSubmit("prove-form", async () => {
+  forgetTheorem();
   const analysis = await lane.run("prove", { game: state.game(), claim: state.get("claim") || null });
   if (!analysis) return;
   const { proved, text, certificate, automaton } = analysis;

@@ -22,22 +22,35 @@ export const solve = {
   onMarks: () => {},
   choose: (cell) => ask({ cell }),
   setGame(description) {
+    forgetAnswer();
     position.value = state.get("position") || (description?.start ?? "");
-    show(null);
-    lane.cancel();
-    if (description && position.value) ask({ position: position.value }, false);
+    if (description && position.value) ask({ position: position.value });
   },
 };
 
-/**
- * @param {{position: string} | {cell: number[]}} question
- * @param {boolean} isChosen Whether the user chose the position, so that it belongs in the address.
- */
-async function ask(question, isChosen = true) {
+function forgetAnswer() {
+  lane.cancel();
+  show(null);
+}
+
+/** @param {{position: string} | {cell: number[]}} question */
+async function ask(question) {
+  forgetAnswer();
   const answer = await lane.run("solve", { game: state.game(), settings: settings(), ...question });
-  if (answer) position.value = answer.at.position;
-  if (answer && isChosen) state.set("position", answer.at.position);
-  show(answer);
+  if (answer && "cell" in question) setPosition(answer.at.position);
+  if (answer) show(answer);
+}
+
+/** @param {string} text */
+function setPosition(text) {
+  position.value = text;
+  state.set("position", text);
+}
+
+/** @param {string} text */
+function follow(text) {
+  setPosition(text);
+  ask({ position: text });
 }
 
 /** @param {import("./types.js").Answer | null} answer */
@@ -50,7 +63,7 @@ function show(answer) {
   const [verdict, ...rest] = answer.text.trim().replace(/(?<=\d) (?=\d)/g, "\u00a0").split(/\n(?! )/);
   output.append(make("p", { className: "verdict" }, verdict), ...rest.map((line) => make("p", {}, line)));
   for (const { heading, to } of answer.moves.filter(({ to }) => to.length > 0)) {
-    const chips = to.map(({ position }) => make("button", { onclick: () => ask({ position }) }, position));
+    const chips = to.map(({ position }) => make("button", { onclick: () => follow(position) }, position));
     output.append(make("h3", {}, heading), make("div", { className: "chips" }, ...chips));
   }
   if (answer.explanation.length > 0) {
@@ -58,4 +71,8 @@ function show(answer) {
   }
 }
 
-onSubmit("solve-form", () => ask({ position: position.value }));
+position.oninput = () => {
+  state.set("position", position.value);
+  forgetAnswer();
+};
+onSubmit("solve-form", () => follow(position.value));

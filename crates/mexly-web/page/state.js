@@ -1,10 +1,27 @@
 // The state of the page lives in its address, so that any view can be bookmarked.
 
-import { debounced } from "./dom.js";
+import { debounced, recall, store } from "./dom.js";
 
-const address = new URLSearchParams(location.hash.slice(1));
-const publish = debounced(100, () => history.replaceState(null, "", `#${address}`));
+/** The keys, or groups of keys, that belong to one game. */
+const GAME_KEYS = ["game", "rules", "param", "misere", "range", "view", "fold", "position", "start", "claim"];
+
+// Browsers limit how often an address may change. Until it has, the tab's storage holds what it is about to be.
+let published = location.hash;
+const address = new URLSearchParams(recall(`after ${published}`) ?? published.slice(1));
+const publishSoon = debounced(100, publish);
+/** The game as the picker last set it. */
+let picked = "";
+
 addEventListener("hashchange", () => location.reload());
+if (recall(`after ${published}`) !== null) publish();
+
+function publish() {
+  // After Back, the entry of the history is another's.
+  if (location.hash !== published) return;
+  history.replaceState(null, "", `#${address}`);
+  store(`after ${published}`, null);
+  published = location.hash;
+}
 
 /** @param {string} key */
 export function get(key) {
@@ -18,7 +35,8 @@ export function get(key) {
 export function set(key, value) {
   if (value) address.set(key, value);
   else address.delete(key);
-  publish();
+  store(`after ${published}`, String(address));
+  publishSoon();
 }
 
 /**
@@ -30,9 +48,34 @@ export function fields(group) {
   return entries.map(([key, value]) => ({ name: key.slice(group.length + 1), value }));
 }
 
-/** @param {...string} keys Each also stands for the group of that name. */
+/** @param {string[]} keys Each also stands for the group of that name. */
+function entriesOf(keys) {
+  return [...address].filter(([key]) => keys.includes(key.split(".")[0]));
+}
+
+/** @param {...string} keys */
 export function forget(...keys) {
-  for (const key of [...address.keys()].filter((key) => keys.includes(key.split(".")[0]))) set(key, "");
+  for (const [key] of entriesOf(keys)) set(key, "");
+}
+
+/** The game with all that was typed about it, in a form that `open` takes. */
+export function snapshot() {
+  return String(new URLSearchParams(entriesOf(GAME_KEYS)));
+}
+
+/**
+ * Turns to another game. Back returns to this one, unless it was only passed on the way through the picker.
+ * @param {string} next
+ */
+export function open(next) {
+  if (snapshot() !== picked || !picked) {
+    publish();
+    history.pushState(null, "", location.href);
+  }
+  forget(...GAME_KEYS);
+  for (const [key, value] of new URLSearchParams(next)) set(key, value);
+  picked = snapshot();
+  publish();
 }
 
 /** The game, as the server takes it. */

@@ -12,6 +12,7 @@
  *
  * @typedef {object} Description
  * @property {Field[]} parameters
+ * @property {Record<string, "whole" | "real" | "set">} kinds Those of the parameters in the rules.
  * @property {Field[]} ranges Each coordinate's part in the first view. None if the game has no board.
  * @property {Field[]} views
  * @property {boolean} partizan
@@ -24,7 +25,13 @@
  * @property {number | null} fold
  * @property {boolean} origin_at_top
  *
- * @typedef {{png: string, width: number, description: string, frame: Frame | null}} Chart
+ * @typedef {object} Chart
+ * @property {string} png
+ * @property {number} width
+ * @property {string} description
+ * @property {Frame | null} frame
+ * @property {string} view The one that was drawn, if the choice was left open or could not be met.
+ * @property {string[]} settings The positions that were drawn.
  *
  * @typedef {object} Place A position, and its cell if it is on the board.
  * @property {string} position
@@ -45,6 +52,7 @@
  * @property {Place} at
  * @property {(Place & {label: string | null})[]} choices
  * @property {Place[]} forbidden
+ * @property {number} most_blocks
  * @property {{heaps?: string[], pegs?: number[][], rows?: string[]}} pieces One of the three.
  *
  * @typedef {{proved: boolean, text: string, certificate: string | null, automaton: Figure | null}} Analysis

@@ -15,6 +15,7 @@ export class Lane {
   #status;
   /** @type {Failure | null} */
   failure = null;
+  isBusy = false;
 
   /** @param {string} statusId The element in which progress and failures appear. */
   constructor(statusId) {
@@ -26,6 +27,7 @@ export class Lane {
     this.#controller.abort();
     this.#status.replaceChildren();
     this.failure = null;
+    this.isBusy = false;
   }
 
   /**
@@ -37,6 +39,7 @@ export class Lane {
   async run(task, details) {
     this.cancel();
     this.#controller = new AbortController();
+    this.isBusy = true;
     const { signal } = this.#controller;
     const [label, bar] = [make("span", {}, "Working"), make("progress", { ariaLabel: "Progress" })];
     const stop = () => {
@@ -56,6 +59,7 @@ export class Lane {
     }));
     clearTimeout(timer);
     if (signal.aborted) return null;
+    this.isBusy = false;
     this.#status.replaceChildren();
     if ("result" in outcome) return /** @type {Replies[K]} */ (outcome.result);
     this.#fail(outcome.error);
