@@ -7,6 +7,14 @@ use mexly_solve::Fate;
 
 use super::{Match, Stage, Turn, for_side};
 
+const UNSETTLED: &str = "I could not settle this position. You might";
+const BEST: &str = "Your best move is to";
+const WINNING: &str = "To win,";
+const DRAWING: &str = "No move wins. To hold the draw,";
+const LOSING: &str = "No move wins against best play. To make it hard for me,";
+/// What a hint says before its move.
+pub(super) const HINT_LEADS: [&str; 5] = [UNSETTLED, BEST, WINNING, DRAWING, LOSING];
+
 impl Match<'_> {
     pub(super) fn help(self, stage: Stage) -> Vec<String> {
         let action = match stage {
@@ -39,11 +47,11 @@ impl Match<'_> {
         }
         let (best, fate) = engine.best(choices)?;
         let lead = match fate {
-            Fate::Unknown => "I could not settle this position. You might",
-            _ if self.game.ruleset().conventions().play == Play::Scoring => "Your best move is to",
-            Fate::Win => "To win,",
-            Fate::Draw => "No move wins. To hold the draw,",
-            Fate::Lose => "No move wins against best play. To make it hard for me,",
+            Fate::Unknown => UNSETTLED,
+            _ if self.game.ruleset().conventions().play == Play::Scoring => BEST,
+            Fate::Win => WINNING,
+            Fate::Draw => DRAWING,
+            Fate::Lose => LOSING,
         };
         Ok(vec![self.sentence(lead, &self.tell(turn, &best))])
     }

@@ -4,6 +4,7 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Sum};
 
+use super::advice::HINT_LEADS;
 use super::options::is_same;
 use super::{Match, Turn};
 
@@ -57,7 +58,9 @@ impl Match<'_> {
     }
 
     pub(super) fn take_apart(self, line: &str) -> Line<'_> {
-        let line = line.trim().trim_end_matches('!');
+        let line = HINT_LEADS.iter().find_map(|lead| line.trim().strip_prefix(lead)).unwrap_or(line);
+        // `solve` also names the blocks, which are asked for once the move is made.
+        let line = line.split_once("; then block ").map_or(line, |(played, _)| played).trim().trim_end_matches('!');
         let bare = line.trim_end_matches('.');
         let line = if self.ends_in_picture(bare) { line } else { bare };
         let scored = line.rsplit_once(SCORE).and_then(|(text, score)| Some((text, Some(score.parse().ok()?))));

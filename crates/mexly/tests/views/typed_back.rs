@@ -6,7 +6,7 @@ use mexly::{Context, Game, Player, catalog};
 use crate::game;
 
 /// Shapes of rules that the catalog lacks, each with a start.
-const OWN: [(&str, &str); 8] = [
+const OWN: [(&str, &str); 10] = [
     ("game g(n); block 2; move (n - k) for k in 1..", "7"),
     ("game g(n); block 1; move (a) + (n - a) for a in 1..n-1", "6"),
     ("game g(n, N = 0, Ход = 1); move (n - k, N + 1, k) for k in 1..2", "6"),
@@ -14,6 +14,8 @@ const OWN: [(&str, &str); 8] = [
     ("game g(x, y); move (x - 1, y) + (y - 1, 0); move 0 * (x, y) if x == 1", "2 2 + 1 3"),
     ("game g(n); play scoring; move (n - 1) score k for k in -1..1; move (n - 2) score 3", "6"),
     ("game g(n); move k * (n - 1) for k in {2, 9} if n == 2; move (0) if n == 1", "2 + 1"),
+    ("game g(h[]); sorted h; block 1; move (take(h, i, k)) for i in 1..len(h), k in 1..", "3 2 2"),
+    ("game g(c[]); play scoring; move ([c[i] for i in 2..len(c)]) score c[1] if len(c) > 0", "3 9 1"),
     ("hanoi:disks=2:weights=1,0,-1/2", ""),
 ];
 
@@ -65,10 +67,14 @@ fn in_every_catalog_game() {
             for told in random.choose_multiple(listed.iter().take(40), 3) {
                 assert_eq!(echo(play, turn, &play.sentence("", told)), play.sentence("You", told));
             }
+            let hint = echo(play, turn, "hint");
+            assert!(hint.ends_with(&echo(play, turn, &hint)["You ".len()..]), "{hint}");
             let answer = game.solve(&turn.position, false, &context).unwrap().text(&game, &turn.position);
             let advised = answer.lines().filter_map(|line| line.strip_prefix("Winning move: "));
-            for line in advised.filter(|_| game.ruleset().conventions().block == 0) {
-                assert!(echo(play, turn, line).starts_with("You "));
+            // `solve` knows nothing of this turn's blocks.
+            let unblocked = Turn { forbidden: Some(Vec::new()), ..turn.clone() };
+            for line in advised {
+                assert!(echo(play, &unblocked, line).starts_with("You "));
             }
             reply = play.respond(turn, &format!("to {position}"), &context).unwrap();
             assert!(reply.lines[0].contains(&position), "{:?}", reply.lines);
