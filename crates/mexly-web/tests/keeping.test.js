@@ -93,7 +93,7 @@ onPage("a value keeps its kind when it is written into the rules", { game: "subt
 /** Addresses as version 0.1.0 wrote them: the picture that each opens, and what else shows. */
 const BOOKMARKS = [
   ["game=blocking-wythoff&param.k=3&range.x=0..9&range.y=5..30&view=palace-numbers&position=4+3", "k = 3. Palace", "#answer", "wins"],
-  ["game=kayles&misere=yes&range.n=0..119&fold=12&tab=prove&claim=n+%3D%3D+1", "misère. Who wins, in rows of 12", "#tab-prove[aria-selected=true]", "Prove"],
+  ["game=subtraction&misere=yes&range.n=0..119&fold=12&tab=prove&claim=n+%3D%3D+1", "misère. Who wins, in rows of 12", "#tab-prove[aria-selected=true]", "Prove"],
   ["game=nim&rules=game+g%28n%29%0Aparam+s+%3D+%7B1%7D%0Amove+%28n+-+k%29+for+k+in+s&param.s=2%2C5&position=7", "g, s = 2,5", ".verdict", "loses"],
   ["game=0.77&position=5&tab=calculate&expression=%7B3%7C1%7D+%2B+1", "0.77. Grundy", "#value", "{4|2}"],
   ["game=fibonacci-nim&range.n=0..59&range.limit=+&position=13+limit%3D2", "fibonacci-nim", ".verdict", "loses"],
