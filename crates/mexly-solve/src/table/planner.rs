@@ -60,12 +60,18 @@ impl<'a, 'c> Planner<'a, 'c> {
 
     fn offer(&mut self, method: Option<impl Method + 'a>) {
         let Some(method) = method.filter(|method| self.allowed.contains(&method.kernel())) else { return };
-        let memory = method.memory();
-        if self.context.check_memory(memory).is_err() {
-            self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
-        } else if self.can_gain(self.cost(&method)) {
+        if self.admits(method.memory()) && self.can_gain(self.cost(&method)) {
             self.best = Some(Box::new(method));
         }
+    }
+
+    /// Whether `memory` is within the limit. A refusal is remembered.
+    fn admits(&mut self, memory: u128) -> bool {
+        let fits = self.context.check_memory(memory).is_ok();
+        if !fits {
+            self.refused_memory = Some(memory.min(self.refused_memory.unwrap_or(memory)));
+        }
+        fits
     }
 
     fn can_gain(&self, work: u128) -> bool {
@@ -99,6 +105,9 @@ impl<'a, 'c> Planner<'a, 'c> {
     fn offer_rays(&mut self, amounts: &Amounts, board: &Board) -> Result<()> {
         // Misere play must know how many options a position has, and requirements hide that.
         if self.rules.play == Play::Misere && !self.rules.requirements.is_empty() {
+            return Ok(());
+        }
+        if !Moves::memory_to_split(amounts).is_some_and(|memory| self.admits(memory)) {
             return Ok(());
         }
         if let Some(moves) = Moves::new(amounts, board, self.context)?.map(Arc::new) {

@@ -179,7 +179,7 @@ impl Algebra {
             && positions.len() == 1
             && copies.is_one()
             && known == self.values.zero()?
-            && let Some(winners) = self.games.wins_first(position, self.values.context())?
+            && let Some(winners) = self.games.wins_first(position, &self.values)?
         {
             return Ok(Some(winners));
         }

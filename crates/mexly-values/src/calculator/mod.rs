@@ -38,7 +38,7 @@ pub trait Games: Send {
     fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value>;
 
     /// Whether each player wins by moving first, if that is found more cheaply than the value.
-    fn wins_first(&mut self, position: usize, context: &Context) -> Result<Option<ByPlayer<bool>>>;
+    fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>>;
 }
 
 pub enum Operand {

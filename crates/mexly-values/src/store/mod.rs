@@ -192,15 +192,23 @@ impl<T: Theory> Store<T> {
         if self.budget() == Some(0) {
             return Err(Error::too_large("the value takes too long to work out").help("set a --time-limit to go on"));
         }
-        let tables = self.nodes.capacity() * size_of::<Node<T>>()
+        // A table that doubles holds its old and its new memory for a moment.
+        self.context.check_memory((2 * (self.table_bytes() + passing_bytes) + self.other_bytes) as u128)
+    }
+
+    /// The memory that it holds, with what callers have had it count.
+    pub fn bytes(&self) -> usize {
+        self.table_bytes() + self.other_bytes
+    }
+
+    fn table_bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node<T>>()
             + self.edges.capacity() * size_of::<Id<T>>()
             + self.leaves.capacity() * size_of::<T::Leaf>()
             + self.nodes_by_options.allocation_size()
             + self.nodes_by_leaf.allocation_size()
             + self.comparisons.bytes()
-            + self.results.iter().map(walk::map_bytes).sum::<usize>();
-        // A table that doubles holds its old and its new memory for a moment.
-        self.context.check_memory((2 * (tables + passing_bytes) + self.other_bytes) as u128)
+            + self.results.iter().map(walk::map_bytes).sum::<usize>()
     }
 
     /// The options that are stored for `game`. Those of a leaf may not be yet.

@@ -35,7 +35,7 @@ impl Games for NoGames {
         unreachable!()
     }
 
-    fn wins_first(&mut self, _: usize, _: &Context) -> Result<Option<ByPlayer<bool>>> {
+    fn wins_first(&mut self, _: usize, _: &Values) -> Result<Option<ByPlayer<bool>>> {
         unreachable!()
     }
 }

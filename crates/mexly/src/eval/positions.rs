@@ -13,6 +13,7 @@ use mexly_values::{Forms, Value, Values};
 use super::Options;
 use crate::catalog::partizan::GOLDEN_NUGGET;
 use crate::catalog::partizan::nugget::{self, Nugget};
+use crate::memory::beside;
 use crate::solving::answer_without_values;
 use crate::{Game, Question, Settings, catalog};
 
@@ -83,7 +84,8 @@ impl Positions {
             }
         } else {
             // A theorem, a proof or a kernel may tell who wins and no more, so this need not mean endless play.
-            let grundy = self.grundy(position, values.context())?.ok_or_else(|| {
+            let grundy = beside(values.bytes() as u128, values.context(), |context| self.grundy(position, context))?;
+            let grundy = grundy.ok_or_else(|| {
                 Error::too_large("no value was found: the position is too large, or play from it can go on for ever")
                     .help("outcome(...) or `mexly solve` may still tell who wins")
             })?;
@@ -135,15 +137,17 @@ impl Games for Positions {
         self.evaluate(position, false, values)
     }
 
-    fn wins_first(&mut self, position: usize, context: &Context) -> Result<Option<ByPlayer<bool>>> {
+    fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>> {
         let (game, sum) = &self.positions[position];
-        let question = Question { game: &self.games[*game].game, position: sum, explain: false, context };
-        let conventions = question.game.ruleset().conventions();
+        let game = &self.games[*game].game;
+        let conventions = game.ruleset().conventions();
         // Without values, a partizan sum has to be searched as a whole.
         if conventions.partizan && (conventions.splits || sum.single().is_none()) {
             return Ok(None);
         }
-        let first = answer_without_values(question)?.solution.first;
+        let solve =
+            |context: &Context| answer_without_values(Question { game, position: sum, explain: false, context });
+        let first = beside(values.bytes() as u128, values.context(), solve)?.solution.first;
         ByPlayer::try_from_fn(|player| match first[player] {
             Fate::Win | Fate::Lose => Ok(first[player] == Fate::Win),
             Fate::Draw => Err(endless()),

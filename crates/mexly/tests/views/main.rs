@@ -1,5 +1,6 @@
 //! Tables, pictures and play, through the public API.
 
+mod limits;
 mod play;
 mod plot;
 mod table;

@@ -194,7 +194,7 @@ fn a_title_says_which_game_it_is() {
 
 #[test]
 fn a_picture_and_its_table_share_one_memory_limit() {
-    const LIMIT: u64 = 5_000_000;
+    const LIMIT: u64 = 10_000_000;
     let [smaller, larger] = [200, 400].map(|pixels| {
         let sheet = Sheet { pixels: Some(pixels), ..Sheet::default() };
         let request = Request { to: Some("19999".into()), sheet, ..small(View::Values) };

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use mexly_context::{Context, Result};
 
-use crate::table::batch::gcd;
+use crate::table::batch::{MOST_LISTED, gcd};
 use crate::table::board::{Board, Point, fits};
 use crate::table::invariant::Amounts;
 
@@ -44,6 +44,12 @@ impl Moves {
     const MOST_DIRECTIONS: usize = 32;
     /// After this many amounts that start no ray, new directions are no longer sought.
     const PATIENCE: usize = 2000;
+
+    /// What [`Moves::new`] holds while it works: the amounts in three lists and a hash table. `None` if there are
+    /// too many to list.
+    pub fn memory_to_split(amounts: &Amounts) -> Option<u128> {
+        (amounts.count() <= MOST_LISTED as u128).then(|| 48 * amounts.count())
+    }
 
     pub fn new(amounts: &Amounts, board: &Board, context: &Context) -> Result<Option<Self>> {
         let Some(listed) = amounts.listed().filter(|_| u32::try_from(board.width()).is_ok()) else { return Ok(None) };
