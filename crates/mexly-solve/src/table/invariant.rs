@@ -10,6 +10,9 @@ use super::batch::{MOST_LISTED, Run, Walker, conjuncts, inequalities, only_range
 use super::board::Board;
 use super::linear::Linear;
 
+/// A run, and its copies in the lists from which kernels are planned.
+const BYTES_PER_RUN: u128 = 80;
+
 /// What can be subtracted within a board. An amount is named by the cell with its coordinates.
 pub struct Amounts {
     /// They may overlap.
@@ -18,7 +21,7 @@ pub struct Amounts {
 
 impl Amounts {
     /// `None` unless the game is impartial and every move subtracts, without errors, a vector that
-    /// does not depend on the position.
+    /// does not depend on the position, and the amounts fit in memory.
     pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
         if rules.conventions().players().len() > 1 || !rules.moves.iter().all(|rule| is_invariant(rule).is_some()) {
             return Ok(None);
@@ -27,6 +30,9 @@ impl Amounts {
             (!rules.requirements.is_empty()).then(|| Rules { requirements: Vec::new(), ..rules.clone() });
         let mut walker = Walker::new(unrestricted.as_ref().unwrap_or(rules), board, false, context);
         let Some(lots) = walker.options_at(&board.corner(), Player::Left)? else { return Ok(None) };
+        if context.check_memory(lots.iter().map(|lot| lot.listed() as u128 * BYTES_PER_RUN).sum()).is_err() {
+            return Ok(None);
+        }
         let singles = lots
             .iter()
             .flat_map(|lot| &lot.cells)

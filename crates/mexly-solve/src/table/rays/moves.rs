@@ -56,15 +56,25 @@ impl Moves {
         let (near, others) = listed.split_at(listed.partition_point(|&amount| amount < board.width()));
         let near = Group::new(near, board);
         let mut moves = Self { board: board.clone(), directions: Vec::new(), rays: Vec::new(), near, far: Vec::new() };
-        let mut uncovered: HashSet<usize> = others.iter().copied().collect();
-        let mut by_size: Vec<(usize, usize)> =
-            others.iter().map(|&amount| (board.point(amount).iter().sum(), amount)).collect();
-        by_size.sort_unstable();
         let (hints, mut ticker, mut left_over) = (hints(amounts, board), context.ticker(), Vec::new());
+        let mut uncovered: HashSet<usize> = HashSet::with_capacity(others.len());
+        let mut by_size: Vec<(usize, usize)> = Vec::with_capacity(others.len());
+        for &amount in others {
+            ticker.tick()?;
+            uncovered.insert(amount);
+            by_size.push((board.point(amount).iter().sum(), amount));
+        }
+        by_size.sort_unstable();
         for (_, amount) in by_size {
             ticker.tick()?;
             let is_patient = left_over.len() < Self::PATIENCE && moves.directions.len() < Self::MOST_DIRECTIONS;
-            if uncovered.contains(&amount) && !moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
+            if !uncovered.contains(&amount) {
+                continue;
+            }
+            if moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
+                // Finding a ray walks many lines across the board.
+                context.check()?;
+            } else {
                 left_over.push(amount);
             }
         }
