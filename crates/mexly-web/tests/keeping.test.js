@@ -97,11 +97,13 @@ const BOOKMARKS = [
   ["game=nim&rules=game+g%28n%29%0Aparam+s+%3D+%7B1%7D%0Amove+%28n+-+k%29+for+k+in+s&param.s=2%2C5&position=7", "g, s = 2,5", ".verdict", "loses"],
   ["game=0.77&position=5&tab=calculate&expression=%7B3%7C1%7D+%2B+1", "0.77. Grundy", "#value", "{4|2}"],
   ["game=fibonacci-nim&range.n=0..59&range.limit=+&position=13+limit%3D2", "fibonacci-nim", ".verdict", "loses"],
+  ["rules=%23+%C3%A9+%26+%2B%0Agame+g%28n%29%0Aparam+s+%3D+%7B1%7D%0Aparam+r+%3D+phi%0Amove+%28n+-+k%29+for+k+in+s+if+n+%3E+r&param.s=5&param.r=sqrt%2850%29&position=9+%2B+8", "g, s = 5, r = sqrt(50)", ".verdict", "loses"],
+  ["game=n-heap-wythoff&range.h=0..8%2C0..8%2C0..3&position=3+4+5&tab=play", "n-heap-wythoff", "#tab-play[aria-selected=true]", "Play"],
   ["game=hanoi&param.disks=4&position=1..4%2F0%2F0", null, "#answer", "15"],
 ];
 
 for (const [address, picture, selector, text] of BOOKMARKS) {
-  onPage(`the bookmark ${address.split("&")[0]} opens`, address, async (page) => {
+  onPage(`the bookmark ${address.slice(0, 24)} opens`, address, async (page) => {
     if (picture) await drawn(page, picture);
     await page.locator(selector).filter({ hasText: text }).waitFor({ state: "attached" });
     const inputs = { position: "#position", claim: "#claim", fold: "#fold", "param.k": field("k"), "param.s": field("s"), "range.y": "#ranges [name=y]" };
