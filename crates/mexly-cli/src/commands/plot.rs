@@ -104,7 +104,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     args.versus.iter().chain([&args.game.game]).for_each(|game| files.game(game));
     let (picture, unknown) = files.output("picture", path)?.write(|file| {
         let (picture, unknown) = args.draw(&context)?;
-        let bytes = if is_svg { picture.to_svg()?.into_bytes() } else { picture.to_png(&context)? };
+        let bytes = if is_svg { picture.to_svg(&context)?.into_bytes() } else { picture.to_png(&context)? };
         file.write_all(&bytes).map_err(|error| Error::io(format!("write {}", path.display()), error))?;
         Ok((picture, unknown))
     })?;

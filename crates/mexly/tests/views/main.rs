@@ -1,8 +1,10 @@
 //! Tables, pictures and play, through the public API.
 
+mod limits;
 mod play;
 mod plot;
 mod table;
+mod typed_back;
 
 use mexly::{Context, Game, Settings};
 

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use mexly_context::{Context, Result};
 
-use crate::table::batch::gcd;
+use crate::table::batch::{MOST_LISTED, gcd};
 use crate::table::board::{Board, Point, fits};
 use crate::table::invariant::Amounts;
 
@@ -45,20 +45,36 @@ impl Moves {
     /// After this many amounts that start no ray, new directions are no longer sought.
     const PATIENCE: usize = 2000;
 
+    /// What [`Moves::new`] holds while it works: the amounts in three lists and a hash table. `None` if there are
+    /// too many to list.
+    pub fn memory_to_split(amounts: &Amounts) -> Option<u128> {
+        (amounts.count() <= MOST_LISTED as u128).then(|| 48 * amounts.count())
+    }
+
     pub fn new(amounts: &Amounts, board: &Board, context: &Context) -> Result<Option<Self>> {
         let Some(listed) = amounts.listed().filter(|_| u32::try_from(board.width()).is_ok()) else { return Ok(None) };
         let (near, others) = listed.split_at(listed.partition_point(|&amount| amount < board.width()));
         let near = Group::new(near, board);
         let mut moves = Self { board: board.clone(), directions: Vec::new(), rays: Vec::new(), near, far: Vec::new() };
-        let mut uncovered: HashSet<usize> = others.iter().copied().collect();
-        let mut by_size: Vec<(usize, usize)> =
-            others.iter().map(|&amount| (board.point(amount).iter().sum(), amount)).collect();
-        by_size.sort_unstable();
         let (hints, mut ticker, mut left_over) = (hints(amounts, board), context.ticker(), Vec::new());
+        let mut uncovered: HashSet<usize> = HashSet::with_capacity(others.len());
+        let mut by_size: Vec<(usize, usize)> = Vec::with_capacity(others.len());
+        for &amount in others {
+            ticker.tick()?;
+            uncovered.insert(amount);
+            by_size.push((board.point(amount).iter().sum(), amount));
+        }
+        by_size.sort_unstable();
         for (_, amount) in by_size {
             ticker.tick()?;
             let is_patient = left_over.len() < Self::PATIENCE && moves.directions.len() < Self::MOST_DIRECTIONS;
-            if uncovered.contains(&amount) && !moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
+            if !uncovered.contains(&amount) {
+                continue;
+            }
+            if moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
+                // Finding a ray walks many lines across the board.
+                context.check()?;
+            } else {
                 left_over.push(amount);
             }
         }
