@@ -23,7 +23,7 @@ mod options;
 mod rules;
 mod ruleset;
 mod subtraction;
-mod syntax;
+pub mod syntax;
 mod trend;
 mod walk;
 

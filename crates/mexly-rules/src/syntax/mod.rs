@@ -6,6 +6,33 @@ mod parser;
 mod statement;
 mod tree;
 
+use mexly_context::Result;
+
 pub(crate) use lexer::{Kind, Token};
 pub(crate) use parser::Parser;
-pub(crate) use tree::*;
+pub use tree::*;
+
+pub fn parse_rules(text: &str) -> Result<(Header, Vec<Line>)> {
+    Parser::new(text)?.rules()
+}
+
+/// One formula, or several with commas between them.
+pub fn parse_terms(text: &str) -> Result<Vec<Term>> {
+    let mut parser = Parser::new(text)?;
+    let terms = parser.separated(Parser::choice)?;
+    parser.expect_end().map(|()| terms)
+}
+
+/// A formula as the parser sees it: without comments, and with one space for any run of spaces.
+pub fn on_one_line(text: &str) -> Result<String> {
+    let (mut line, mut end) = (String::new(), 0);
+    for Token { span, .. } in lexer::tokenize(text, 0)?.into_iter().filter(|token| token.span.start < token.span.end) {
+        let gap = &text[end..span.start];
+        if !line.is_empty() {
+            line += if gap.contains(char::is_whitespace) { " " } else { gap };
+        }
+        line += &text[span.start..span.end];
+        end = span.end;
+    }
+    Ok(line)
+}

@@ -6,19 +6,19 @@ use mexly_numbers::Int;
 use crate::{Operator, Play, Relation};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Name {
+pub struct Name {
     pub text: String,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) struct Term {
+pub struct Term {
     pub form: Form,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) enum Form {
+pub enum Form {
     Number(Int),
     Blank(usize),
     Name(String),
@@ -46,39 +46,39 @@ pub(crate) enum Form {
 }
 
 #[derive(Debug)]
-pub(crate) struct Generator {
+pub struct Generator {
     pub element: Term,
     pub clauses: Clauses,
 }
 
 /// `for a in A, b in B if filter`, where either half may be absent.
 #[derive(Debug)]
-pub(crate) struct Clauses {
+pub struct Clauses {
     pub loops: Vec<(Vec<Name>, Term)>,
     pub filter: Option<Term>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Header {
+pub struct Header {
     pub name: Name,
     pub coordinates: Vec<Declared>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Declared {
+pub struct Declared {
     pub name: Name,
     pub is_row: bool,
     pub default: Option<Term>,
 }
 
 #[derive(Debug)]
-pub(crate) struct Line {
+pub struct Line {
     pub says: Says,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub(crate) enum Says {
+pub enum Says {
     Param(Name, Term),
     Set(Name, Term),
     Def(Name, Vec<Name>, Term),
@@ -94,14 +94,14 @@ pub(crate) enum Says {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Verdict {
+pub enum Verdict {
     MoverWins,
     MoverLoses,
     Winner(Player),
 }
 
 #[derive(Debug)]
-pub(crate) struct WrittenMove {
+pub struct WrittenMove {
     pub player: Option<Player>,
     pub parts: Vec<WrittenPart>,
     pub score: Option<Term>,
@@ -110,7 +110,7 @@ pub(crate) struct WrittenMove {
 }
 
 #[derive(Debug)]
-pub(crate) struct WrittenPart {
+pub struct WrittenPart {
     pub copies: Option<Term>,
     pub coordinates: Vec<Term>,
     pub span: Span,
