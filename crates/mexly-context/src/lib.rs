@@ -3,6 +3,7 @@
 mod checkpoint;
 mod context;
 mod error;
+mod latex;
 mod player;
 pub mod saved;
 mod words;
@@ -10,5 +11,6 @@ mod words;
 pub use checkpoint::Checkpoint;
 pub use context::{Context, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
+pub use latex::latex_name;
 pub use player::{ByPlayer, Player};
-pub use words::{byte_size, closest, latex_name};
+pub use words::{byte_size, closest};

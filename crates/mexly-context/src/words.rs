@@ -25,20 +25,6 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .map(|(_, name)| name)
 }
 
-/// A name of the rule language as LaTeX text. Greek letters, which LaTeX has only in formulas, become commands.
-pub fn latex_name(name: &str) -> String {
-    const LETTERS: &str = "αβγδεζηθικλμνξοπρςστυφχψωϑϕϖϱϵµΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ";
-    const SYMBOLS: &str = r"\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi o \pi
-        \rho \varsigma \sigma \tau \upsilon \varphi \chi \psi \omega \vartheta \phi \varpi \varrho \epsilon \mu
-        A B \Gamma \Delta E Z H \Theta I K \Lambda M N \Xi O \Pi P \Sigma T \Upsilon \Phi X \Psi \Omega";
-    let set = |letter: char| match LETTERS.chars().zip(SYMBOLS.split_whitespace()).find(|pair| pair.0 == letter) {
-        Some((_, symbol)) => format!("\\ensuremath{{{symbol}}}"),
-        None if letter == '_' => "\\_".to_owned(),
-        None => letter.to_string(),
-    };
-    name.chars().map(set).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
