@@ -102,12 +102,17 @@ class Analysis(_Text):
     about: str
     kind: str | None
     statement: str | None
+    """With its hypotheses: the parameters, the helpers that it names, and the convention."""
     period: int | None
     preperiod: int | None
     saltus: int | None
     exceptions: list[int] | None = field(repr=False)
     checked_to: int | None
+    tested: int | None
+    """The number of positions that an observation rests on."""
     counterexample: str | None
+    least: bool | None
+    """Whether the counterexample is known to be the least of all."""
     obstacle: str | None
     latex: str | None = field(repr=False)
     certificate: str | None = field(repr=False)
@@ -124,6 +129,8 @@ class Analysis(_Text):
             preperiod=optional_integer(fields["preperiod"]),
             saltus=optional_integer(fields["saltus"]),
             checked_to=optional_integer(fields["checked_to"]),
+            tested=optional_integer(fields["tested"]),
+            least=fields["least"],
             exceptions=fields["exceptions"] and [int(heap) for heap in fields["exceptions"]],
             latex=native.latex(),
             certificate=native.certificate(),
@@ -149,8 +156,12 @@ class Analysis(_Text):
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_proof": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update({"tested": None, "least": None, **state})
+
     def _repr_latex_(self) -> str | None:
-        return self.latex
+        # A notebook sets the formulas, and knows no environment for text.
+        return self.latex and self.latex.removeprefix("\\begin{flushleft}\n").removesuffix("\n\\end{flushleft}")
 
 
 @dataclass(frozen=True)

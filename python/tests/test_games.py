@@ -61,6 +61,8 @@ def test_analysis_and_its_certificate(tmp_path):
     assert not mexly.check(analysis.certificate.replace('"period":12', '"period":6'))
     assert "<svg" in Game("wythoff").analyze().automaton().svg
     assert Game("subtraction:1,4").analyze(claim="n % 5 == 0").counterexample == "2"
+    observed = Game("0.6").analyze(value="1", where="n == 2")
+    assert (observed.status, observed.tested, observed.least) == ("observed", 1, None)
 
 
 def test_pictures(tmp_path):

@@ -1,7 +1,10 @@
 //! The envelope of every proof: the rules, the statement, and the evidence.
 
+use std::io::{self, BufReader, Read};
+
 use mexly_context::{Context, Error, Result};
 use mexly_rules::{Argument, Rules, Statement};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Claim, Failure, Theorem, Verdict, automatic, ensure, layers, periodic};
@@ -62,8 +65,13 @@ impl Proof {
 }
 
 impl Certificate {
-    /// Reads a certificate without judging it. `origin` is what messages call the text.
+    /// [`Certificate::read`], within the default limits.
     pub fn from_json(text: &str, origin: &str) -> Result<Self> {
+        Self::read(text, origin, &Context::default())
+    }
+
+    /// Reads a certificate without judging it. `origin` is what messages call the text.
+    pub fn read(text: &str, origin: &str, context: &Context) -> Result<Self> {
         #[derive(Deserialize)]
         struct Header {
             format: String,
@@ -73,7 +81,7 @@ impl Certificate {
             Error::input(format!("{origin} is not a readable certificate: {cause}"))
                 .help("write one with `mexly analyze GAME --certificate FILE`")
         };
-        let Header { format, version } = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        let Header { format, version } = parse(text, context)?.map_err(|error| unreadable(&error))?;
         if format != FORMAT {
             return Err(unreadable(&format_args!("its format is not \"{FORMAT}\"")));
         }
@@ -83,7 +91,8 @@ impl Certificate {
             ))
             .help("check it with the mexly that wrote it, or prove the game again"));
         }
-        serde_json::from_str(text).map_err(|error| unreadable(&error))
+        context.check_memory(bytes_once_parsed(text, context)?)?;
+        parse(text, context)?.map_err(|error| unreadable(&error))
     }
 
     /// One line for each top-level field, so that a large proof stays compact.
@@ -106,13 +115,38 @@ impl Certificate {
         })?;
         let proved = checked.theorem();
         ensure!(
-            *proved == self.theorem,
+            (proved.about, &proved.statement) == (self.theorem.about, &self.theorem.statement),
             "it does not state what its proof shows about the {}, which is:\n{}",
             proved.about.name(),
             proved.statement
         );
         Ok((checked, rules))
     }
+}
+
+/// The outer error is a limit, and the inner one is about the text.
+fn parse<T: DeserializeOwned>(text: &str, context: &Context) -> Result<serde_json::Result<T>> {
+    struct Watched<'a>(&'a [u8], &'a Context);
+    impl Read for Watched<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.1.check().map_err(|_| io::ErrorKind::Other)?;
+            self.0.read(buffer)
+        }
+    }
+    let parsed = serde_json::from_reader(BufReader::new(Watched(text.as_bytes(), context)));
+    context.check().map(|()| parsed)
+}
+
+/// At most what the text and the certificate take together: each list, string and number has a mark in the text.
+fn bytes_once_parsed(text: &str, context: &Context) -> Result<u128> {
+    let cost = |byte: &u8| match byte {
+        b'{' | b'[' => 160,
+        b'"' => 32,
+        b',' => 16,
+        _ => 3u64,
+    };
+    let add = |total, chunk: &[u8]| context.check().map(|()| total + u128::from(chunk.iter().map(cost).sum::<u64>()));
+    text.as_bytes().chunks(1 << 20).try_fold(0, add)
 }
 
 impl Checked {

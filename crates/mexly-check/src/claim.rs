@@ -2,6 +2,7 @@
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
+use mexly_rules::syntax::on_one_line;
 use mexly_rules::{Cond, Evaluator, Expr, Position, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
@@ -42,20 +43,27 @@ impl Claim {
     /// The claim as a sentence. `value` names what the formula gives, such as "the Grundy value".
     pub fn sentence(&self, value: &str) -> String {
         // Without its comments, which would hide the next line or pass for part of the theorem.
-        let one_line = |text: &String| {
-            let code = text.lines().map(|line| line.split('#').next().unwrap_or(line));
-            code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
-        };
-        let losing = self.losing.iter().map(|text| format!("the player to move loses exactly when {}", one_line(text)));
-        let formula = self.value.iter().map(|text| format!("{value} is {}", one_line(text)));
-        let scope = self.restriction.as_ref().map(|text| format!("Wherever {}", one_line(text)));
+        self.sentence_with(value, &|text| on_one_line(text).unwrap_or_else(|_| text.to_owned()))
+    }
+
+    /// The same, with each formula as `set` writes it.
+    pub fn sentence_with(&self, value: &str, set: &dyn Fn(&str) -> String) -> String {
+        let losing = self.losing.iter().map(|text| format!("the player to move loses exactly when {}", set(text)));
+        let formula = self.value.iter().map(|text| format!("{value} is {}", set(text)));
+        let scope = self.restriction.as_ref().map(|text| format!("Wherever {}", set(text)));
         let clauses = losing.chain(formula).collect::<Vec<_>>().join(", and ");
         format!("{}, {clauses}.", scope.as_deref().unwrap_or("In every position"))
     }
 }
 
 impl Conjecture {
-    /// How the claim goes wrong at a position that is `losing` or not, and has `value`, called `noun`.
+    /// Whether the claim says anything about a position.
+    pub fn covers(&self, rules: &Rules, position: &[Int], context: &Context) -> Result<bool> {
+        let Some(restriction) = &self.restriction else { return Ok(true) };
+        Evaluator::new(rules, position, context).holds(restriction).map_err(|error| senseless(error, rules, position))
+    }
+
+    /// How the claim goes wrong at a position that it covers, which is `losing` or not, and has `value`, called `noun`.
     pub fn fault_at(
         &self,
         rules: &Rules,
@@ -66,11 +74,6 @@ impl Conjecture {
     ) -> Result<Option<String>> {
         let mut evaluator = Evaluator::new(rules, position, context);
         let fault = || {
-            if let Some(restriction) = &self.restriction
-                && !evaluator.holds(restriction)?
-            {
-                return Ok(None);
-            }
             if let Some(condition) = &self.losing
                 && evaluator.holds(condition)? != losing
             {
@@ -81,13 +84,13 @@ impl Conjecture {
             let claimed = evaluator.int(formula)?;
             Ok((claimed != value).then(|| format!("the {noun} is {value}, but the formula gives {claimed}")))
         };
-        fault().map_err(|error| match error {
-            Error::Input(bad) => {
-                let position = rules.format_position(&Position::from(position).into());
-                Error::input(format!("the claim has no meaning at {position}: {}", bad.message))
-                    .help("leave such positions out with --where")
-            }
-            error => error,
-        })
+        fault().map_err(|error| senseless(error, rules, position))
     }
+}
+
+fn senseless(error: Error, rules: &Rules, position: &[Int]) -> Error {
+    let Error::Input(bad) = error else { return error };
+    let position = rules.format_position(&Position::from(position).into());
+    Error::input(format!("the claim has no meaning at {position}: {}", bad.message))
+        .help("leave such positions out with --where")
 }

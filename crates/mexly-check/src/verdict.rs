@@ -26,8 +26,11 @@ pub enum About {
 #[serde(deny_unknown_fields)]
 pub struct Theorem {
     pub about: About,
-    /// Whole sentences, perhaps on several lines, that are true as they stand.
+    /// Whole sentences, perhaps on several lines, that are true of the rules with their parameters.
     pub statement: String,
+    /// Whether it is about no position at all. The checker finds that out anew, and no certificate says it.
+    #[serde(skip)]
+    pub is_vacuous: bool,
 }
 
 impl Failure {

@@ -42,6 +42,60 @@ fn a_certificate_never_replaces_other_work() {
     assert_eq!(fs::read_to_string(folder.path().join("my.game")).unwrap(), rules);
 }
 
+fn printed(folder: &Path, line: &str) -> String {
+    let output = command(folder, line).output().unwrap();
+    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+}
+
+#[test]
+fn a_walnut_export_says_how_many_answers_to_expect() {
+    let folder = tempfile::tempdir().unwrap();
+    let said = printed(folder.path(), "analyze wythoff --outcomes --walnut out");
+    let script = fs::read_to_string(folder.path().join("out/Command Files/mexly.txt")).unwrap();
+    assert!(said.contains(&format!("TRUE {} times", script.matches("\neval ").count())), "{said}");
+    assert!(!script.contains('#'), "{script}");
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn theorems_in_latex_compile_and_fit_the_page() {
+    let (long_name, long_sum) = ("W".repeat(90), vec!["n/2"; 60].join(" - n/2 + "));
+    let many = Vec::from_iter((0..300).map(|member| (7 * member).to_string())).join(", ");
+    let questions = [
+        "kayles".to_owned(),
+        "0.156".into(),
+        "subtraction:2.. --explain".into(),
+        "subtraction:1,3,4 --misere".into(),
+        "subtraction:2,4,7,19,50".into(),
+        "subtraction:10^17,3*10^17".into(),
+        "wythoff-stopping:3 --outcomes".into(),
+        "fibonacci-nim --outcomes".into(),
+        "blocking-wythoff:3".into(),
+        "'game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (0, 4)}' --outcomes".into(),
+        "'game g(n); left (n - k) for k in {1, 5}; right (n - k) for k in {2, 3}'".into(),
+        "'game g(n); play scoring; move (n - k) score k for k in {5, 7}'".into(),
+        "'game g(куча_1); param größe = 3; param φ = 2; param 堆 = 1; move (куча_1 - k) for k in 堆..größe'".into(),
+        "'game g(x_1, α); symmetric x_1, α; move (x_1 - k, α) for k in 1..; move (x_1 - k, α - k) for k in 1..'".into(),
+        "'game g(_); def G(a) = a; move (_ - k) for k in 1..; move (a) + (_ - a) for a in 1.._ - 1'".into(),
+        format!("'game g({long_name}); move ({long_name} - k) for k in {{1, 4}}'"),
+        format!("'game g(n); param big = {}; move (n - 1)' --value 'n % 2' --where 'n < 9'", "9".repeat(400)),
+        format!("'game g(n); set many = {{{many}}}; move (n - 1)' --value 'n % 2' --where 'n in many'"),
+        format!("'game g(n); move (n - 1)' --value 'n % 2' --where 'n < 3 and 2^({}) > 0'", &long_sum[..123]),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let mut document = "\\documentclass{article}\n\\usepackage{amsmath}\n\\begin{document}\n".to_owned();
+    for question in questions {
+        let latex = printed(folder.path(), &format!("analyze {question} --latex --time-limit 100"));
+        assert!(latex.starts_with("\\begin{flushleft}"), "{question}: {latex}");
+        document += &latex;
+    }
+    fs::write(folder.path().join("all.tex"), document + "\\end{document}\n").unwrap();
+    let mut pdflatex = Command::new("pdflatex");
+    let run = pdflatex.args(["-interaction=nonstopmode", "all.tex"]).current_dir(&folder).output().unwrap();
+    let log = String::from_utf8_lossy(&fs::read(folder.path().join("all.log")).unwrap()).into_owned();
+    assert!(run.status.success() && !log.contains("Overfull") && !log.contains("Missing character"), "{log}");
+}
+
 #[test]
 fn a_killed_sweep_resumes_to_the_same_rows() {
     let folder = tempfile::tempdir().unwrap();

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mexly_check::{About, Claim, Proof};
+use mexly_check::{About, Claim, Conjecture, Proof};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Position, Rules, Sum};
+use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::Region;
+
+use crate::statement::Typesetter;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Goal<'a> {
@@ -25,29 +27,39 @@ pub struct Goal<'a> {
 #[derive(Clone)]
 pub enum Finding {
     /// A proof that the checker has yet to see, and what to fall back on if it cannot finish.
-    Proof {
-        proof: Proof,
-        pattern: Arc<dyn Pattern>,
-        checked_to: u64,
-    },
+    Proof { proof: Proof, pattern: Arc<dyn Pattern>, checked_to: u64 },
     /// A pattern that fits every position whose coordinates are at most `checked_to`.
     Observed {
         kind: &'static str,
         statement: String,
         period: Option<Period>,
         checked_to: u64,
+        /// How many such positions there are.
+        tested: u128,
         /// Why there is no proof: a sentence that names the part of the rules, or the limit.
         obstacle: String,
     },
-    /// The claim fails here, and at no smaller position.
-    Refuted {
-        counterexample: Position,
-        reason: String,
-    },
+    /// The claim fails here, and at no position that is less by [`counted_axes`].
+    Refuted { counterexample: Position, reason: String },
     Nothing {
+        /// `None` unless a pattern was looked for up to there.
         checked_to: Option<u64>,
         obstacle: Option<String>,
     },
+}
+
+/// The least counterexample has the least total over these coordinates, and then comes first in dictionary order.
+/// They are all but those that the claim keeps at their defaults.
+pub fn counted_axes(rules: &Rules, claim: &Conjecture) -> Vec<bool> {
+    let conditions = match &claim.restriction {
+        Some(Cond::And(all)) => all,
+        other => other.as_slice(),
+    };
+    let keeps = |axis, default: &Expr| {
+        conditions.contains(&Cond::Compare(Relation::Equal, Expr::Coordinate(axis), default.clone()))
+    };
+    let axes = rules.coordinates.iter().enumerate();
+    axes.map(|(axis, coordinate)| coordinate.default.as_ref().is_none_or(|default| !keeps(axis, default))).collect()
 }
 
 /// G(n + period) = G(n) + saltus for every n >= preperiod, with the least such period and preperiod.
@@ -60,8 +72,8 @@ pub struct Period {
 
 /// The uses of a proof. Callers turn to these only after the checker has accepted it.
 pub trait Pattern: Send + Sync {
-    /// The theorem as a LaTeX paragraph that needs only amsmath.
-    fn latex(&self, rules: &Rules) -> String;
+    /// The pattern in LaTeX, without its hypotheses.
+    fn latex(&self, rules: &Rules, typesetter: &Typesetter<'_>) -> String;
 
     /// The argument worked through, line by line.
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>>;
@@ -70,7 +82,7 @@ pub trait Pattern: Send + Sync {
         None
     }
 
-    /// The heaps before the preperiod that break the pattern of a plain period, in order.
+    /// The heaps before the preperiod that break the pattern of a plain period, in order: over 10,000 if not all.
     fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {
         Box::new(std::iter::empty())
     }

@@ -7,5 +7,6 @@ mod formula;
 pub mod layers;
 mod learn;
 pub mod periodic;
+pub mod statement;
 
-pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period};
+pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period, counted_axes};

@@ -128,12 +128,13 @@ impl Shop<'_> {
     /// Moore's algorithm: splits classes of states until all in a class behave alike.
     fn minimal(self, states: Vec<State>) -> Result<Vec<State>> {
         let (mut class, mut count) = (vec![0; states.len()], 0);
-        let mut behaviour = State::default();
+        let (mut behaviour, mut ticker) = (State::default(), self.context.ticker());
         loop {
             self.context.check()?;
             let mut classes: HashMap<State, u32> = HashMap::default();
             let mut refined = Vec::with_capacity(states.len());
             for state in &states {
+                ticker.tick()?;
                 behaviour.accepts = state.accepts;
                 behaviour.edges.clear();
                 behaviour.edges.extend(state.edges.iter().map(|&(letter, target)| (letter, class[target as usize])));

@@ -25,7 +25,7 @@ pub use self::proof::{Automaton, Case, Description, Formula, LastDigits, Period,
 use self::reader::{Linear, Reader};
 use self::statements::Truth;
 pub use self::statements::index_game;
-pub use self::wording::{Wording, index_name};
+pub use self::wording::{Notation, Wording, index_name, index_names};
 use crate::{About, Claim, Failure, Theorem, Verdict, ensure};
 
 pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
@@ -64,14 +64,14 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
 
     let graph = has_values.then_some((&automaton, value));
     let truth = Truth { reader: &reader, rules, here: &here, domain: &game.domain, losing: &losing, graph };
-    let statement = if let Some(claim) = claim {
-        truth.check_claim(claim)?;
-        claim.sentence("the Grundy value")
+    let (statement, is_vacuous) = if let Some(claim) = claim {
+        (claim.sentence("the Grundy value"), truth.check_claim(claim)?.is_empty())
     } else {
         truth.check_description(&proof.description)?;
-        Wording::plain(rules, system).statement(proof.about, &proof.automaton, &proof.description)
+        let wording = Wording::plain(rules, system);
+        (wording.statement(proof.about, &proof.automaton, &proof.description), game.domain.is_empty())
     };
-    Ok(Theorem { about: proof.about, statement })
+    Ok(Theorem { about: proof.about, statement, is_vacuous })
 }
 
 /// Puts a stored automaton on the first tracks, provided that it has every property of a [`Machine`].
@@ -85,7 +85,9 @@ fn load(stored: &Automaton, shop: Shop<'_>) -> Verdict<Machine> {
         digits.chars().zip(&tracks).map(digit).sum::<Option<u64>>().filter(|_| digits.len() == tracks.len())
     };
     let mut states = Vec::new();
+    shop.check_size(stored.states.iter().map(|state| 32 + 16 * state.edges.len()).sum())?;
     for state in &stored.states {
+        shop.context.check()?;
         let edges = state.edges.iter().map(|(digits, target)| Some((letter(digits)?, *target)));
         let mut edges = edges.collect::<Option<Vec<_>>>().ok_or_else(|| Failure::rejected("an edge has bad digits"))?;
         edges.sort_unstable();

@@ -30,12 +30,13 @@ fn compiled<T>(text: &str, compile: impl FnOnce(&str) -> Result<T, Error>) -> Ve
 }
 
 pub fn expression(rules: &Rules, text: &str, context: &Context) -> Verdict<Expr> {
+    context.check()?;
     compiled(text, |text| rules.compile_expression(text, "formula", &[], context)).map(|formula| formula.term)
 }
 
 /// A game whose only coordinate is the index of families, so that the compiler can read them.
-pub fn index_game(rules: &Rules, context: &Context) -> Result<Rules, Error> {
-    let index = index_name(rules);
+pub fn index_game(rules: &Rules, families: &[Vec<String>], context: &Context) -> Result<Rules, Error> {
+    let index = index_name(rules, families);
     let text = format!("game family({index})\nmove ({index} - 1)");
     Rules::compile(Statement { text, ..Statement::default() }, "formula", context)
 }
@@ -73,7 +74,8 @@ impl Truth<'_> {
         Ok(self.reader.shop.is_within(&self.reader.shop.and(scope, graph)?, &stated)?)
     }
 
-    pub fn check_claim(&self, claim: &Claim) -> Verdict<()> {
+    /// Returns the positions that the claim is about.
+    pub fn check_claim(&self, claim: &Claim) -> Verdict<Machine> {
         let (reader, shop) = (self.reader, self.reader.shop);
         let claim = claim.compile(self.rules, shop.context)?;
         let read = |condition| reader.condition(condition, &Scope::at(self.here));
@@ -87,7 +89,7 @@ impl Truth<'_> {
         if let Some(value) = &claim.value {
             ensure!(self.is_value(&scope, value)?, "the claimed values are wrong");
         }
-        Ok(())
+        Ok(scope)
     }
 
     pub fn check_description(&self, description: &Description) -> Verdict<()> {
@@ -144,7 +146,10 @@ impl Truth<'_> {
         // Any two periods have their greatest common divisor as a period too.
         let is_period =
             |step: usize| (start..start + period).all(|n| at(n + step) - at(n) == at(start + step) - at(start));
-        ensure!(!(1..period).any(|step| period.is_multiple_of(step) && is_period(step)), "there is a shorter period");
+        for step in (1..period).filter(|&step| period.is_multiple_of(step)) {
+            shop.context.check()?;
+            ensure!(!is_period(step), "there is a shorter period");
+        }
         Ok(())
     }
 
@@ -169,7 +174,7 @@ impl Truth<'_> {
 
     fn families(&self, families: &[Vec<String>]) -> Verdict<Machine> {
         let (reader, context) = (self.reader, self.reader.shop.context);
-        let indexed = index_game(self.rules, context)?;
+        let indexed = index_game(self.rules, families, context)?;
         reader.union(families, |family| {
             let exprs = family.iter().map(|text| expression(&indexed, text, context)).collect::<Verdict<Vec<_>>>()?;
             reader.with_counter(&mut |index| {

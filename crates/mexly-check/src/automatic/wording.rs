@@ -16,22 +16,61 @@ const MOST_PRINTED_VALUES: usize = 200;
 pub struct Wording<'a> {
     pub rules: &'a Rules,
     pub system: Numeration,
-    /// Sets a formula of the rule language.
-    pub math: fn(&str) -> String,
-    /// Sets lines whose layout must be kept.
-    pub verbatim: fn(&str) -> String,
+    pub notation: &'a dyn Notation,
 }
 
-/// The name of the index of families, which is no coordinate's.
-pub fn index_name(rules: &Rules) -> String {
-    let names = ["n", "k", "i", "j"].map(String::from).into_iter().chain((1..).map(|number| format!("n{number}")));
-    let mut unused = names.filter(|name| rules.coordinates.iter().all(|coordinate| coordinate.name != *name));
-    unused.next().expect("there are finitely many coordinates")
+/// How formulas and automata are set among the words.
+pub trait Notation {
+    /// A formula in the names of the rules, or an equation between two.
+    fn formula(&self, text: &str) -> String;
+
+    /// A formula in an index, in which no name is the rules' own; perhaps as the value of a coordinate.
+    fn family(&self, coordinate: Option<&str>, text: &str) -> String;
+
+    /// The states and their edges.
+    fn listing(&self, states: &[State]) -> String;
+}
+
+/// As the rule language writes them.
+struct Plain;
+
+impl Notation for Plain {
+    fn formula(&self, text: &str) -> String {
+        text.to_owned()
+    }
+
+    fn family(&self, coordinate: Option<&str>, text: &str) -> String {
+        coordinate.map_or(text.to_owned(), |coordinate| format!("{coordinate} = {text}"))
+    }
+
+    fn listing(&self, states: &[State]) -> String {
+        let lines = states.iter().enumerate().map(|(number, state)| {
+            let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
+            format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
+        });
+        Vec::from_iter(lines).join("\n")
+    }
+}
+
+/// The names that an index of families may have. None is a coordinate's.
+pub fn index_names(rules: &Rules) -> impl Iterator<Item = String> {
+    let names = ["n", "k", "i", "j"].map(String::from).into_iter().chain((1..100).map(|number| format!("n{number}")));
+    names.filter(|name| rules.coordinates.iter().all(|coordinate| coordinate.name != *name))
+}
+
+/// The first of those names that the families use, or else the first of all.
+pub fn index_name(rules: &Rules, families: &[Vec<String>]) -> String {
+    let used = index_names(rules).find(|name| mentions(families, name));
+    used.or(index_names(rules).next()).expect("there are more names than coordinates")
+}
+
+fn mentions(families: &[Vec<String>], name: &str) -> bool {
+    families.iter().flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric())).any(|word| word == name)
 }
 
 impl<'a> Wording<'a> {
     pub fn plain(rules: &'a Rules, system: Numeration) -> Self {
-        Self { rules, system, math: str::to_owned, verbatim: str::to_owned }
+        Self { rules, system, notation: &Plain }
     }
 
     /// What the descriptions say; and the automaton itself, if they leave something unsaid.
@@ -57,15 +96,16 @@ impl<'a> Wording<'a> {
     }
 
     fn formula(self, formula: &Formula) -> String {
-        let math = self.math;
+        let notation = self.notation;
         match formula {
             Formula::Families { families, .. } if families.is_empty() => "nowhere".into(),
             Formula::Families { families, mirrored } => {
-                let index = index_name(self.rules);
-                let mut words = families.iter().flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
-                let range = words.any(|word| word == index).then(|| format!(", {}", math(&format!("{index} >= 0"))));
-                let name = if self.rules.coordinates.len() == 1 { self.position() + " = " } else { String::new() };
-                let listed = Vec::from_iter(families.iter().map(|family| math(&(name.clone() + &tuple(family)))));
+                let index = index_name(self.rules, families);
+                let range = mentions(families, &index)
+                    .then(|| format!(", {}", notation.family(None, &format!("{index} >= 0"))));
+                let name = (self.rules.coordinates.len() == 1).then(|| self.position());
+                let listed =
+                    Vec::from_iter(families.iter().map(|family| notation.family(name.as_deref(), &tuple(family))));
                 let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
                 let mirror = if *mirrored { ", and their mirror images" } else { "" };
                 format!("exactly at{gap}{}{}{mirror}", listed.join(&format!(",{gap}")), range.unwrap_or_default())
@@ -80,13 +120,13 @@ impl<'a> Wording<'a> {
     }
 
     fn case(self, case: &Case) -> String {
-        let condition = case.condition.as_deref().map(self.math);
+        let condition = case.condition.as_deref().map(|text| self.notation.formula(text));
         let digits = case.digits.as_ref().map(|test| self.last_digits(test));
         Vec::from_iter(condition.into_iter().chain(digits)).join(", and ")
     }
 
     fn last_digits(self, test: &LastDigits) -> String {
-        let Self { system, math, .. } = self;
+        let (system, math) = (self.system, |text| self.notation.formula(text));
         match test {
             LastDigits::PlaceAbove { number, bound } => {
                 let place = match system.base() {
@@ -106,7 +146,11 @@ impl<'a> Wording<'a> {
     fn values(self, values: &Values) -> String {
         match values {
             Values::Expression(text) => {
-                format!("The Grundy value of {} is {}.", (self.math)(&self.position()), (self.math)(text))
+                format!(
+                    "The Grundy value of {} is {}.",
+                    self.notation.formula(&self.position()),
+                    self.notation.formula(text)
+                )
             }
             Values::Classes(classes) => {
                 let class = |(value, class)| format!("The Grundy value is {value} {}.\n", self.formula(class));
@@ -119,7 +163,7 @@ impl<'a> Wording<'a> {
         let (n, rise) = (self.position(), if *saltus == 0 { String::new() } else { format!(" + {saltus}") });
         let [law, range, zero] =
             [format!("G({n} + {period}) = G({n}){rise}"), format!("{n} >= {preperiod}"), format!("{n} = 0")]
-                .map(|text| (self.math)(&text));
+                .map(|text| self.notation.formula(&text));
         let shown = Vec::from_iter(first.iter().take(MOST_PRINTED_VALUES).map(u32::to_string)).join(", ");
         format!(
             "The Grundy values obey {law} for every {range}, with the least such period and start.\n\
@@ -128,7 +172,8 @@ impl<'a> Wording<'a> {
     }
 
     fn automaton(self, about: About, automaton: &Automaton) -> String {
-        let (position, value, count) = ((self.math)(&self.position()), (self.math)("G"), automaton.states.len());
+        let (position, value, count) =
+            (self.notation.formula(&self.position()), self.notation.formula("G"), automaton.states.len());
         let (fact, read) = match about {
             About::Outcomes => (format!("The player to move loses at {position}"), position),
             About::Values => (format!("The Grundy value of {position} is {value}"), format!("{position} and {value}")),
@@ -149,11 +194,7 @@ impl<'a> Wording<'a> {
         if count > MOST_PRINTED_STATES || edges > MOST_PRINTED_EDGES {
             return text;
         }
-        let lines = automaton.states.iter().enumerate().map(|(number, state)| {
-            let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
-            format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
-        });
-        let listing = (self.verbatim)(&Vec::from_iter(lines).join("\n"));
+        let listing = self.notation.listing(&automaton.states);
         format!(
             "{text}\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{listing}"
         )

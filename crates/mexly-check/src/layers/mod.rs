@@ -85,7 +85,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
         ensure!(index.insert(fixed.clone(), proved.len()).is_none(), "layer {name} is listed twice");
         proved.push(layer);
     }
-    Ok(Theorem { about: About::Outcomes, statement: statement(proof.heaps, &index) })
+    Ok(Theorem { about: About::Outcomes, statement: statement(proof.heaps, &index), is_vacuous: false })
 }
 
 /// One entry for every way to take something from the fixed heaps.

@@ -23,6 +23,14 @@ pub struct Horizon {
     pub period: u64,
 }
 
+/// How a conjecture fares at all heaps.
+pub enum Trial {
+    /// It is vacuous if its restriction leaves no heap.
+    Holds { is_vacuous: bool },
+    /// The least such heap, and how it fails there.
+    FailsAt(u64, String),
+}
+
 impl Sequence {
     pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
         let classes = by_class(rules, context, |tail| {
@@ -45,25 +53,23 @@ impl Sequence {
         }
     }
 
-    /// The least heap at which the conjecture fails, and how. `None` proves it for all heaps.
-    pub fn counterexample(
-        &self,
-        rules: &Rules,
-        conjecture: &Conjecture,
-        context: &Context,
-    ) -> Verdict<Option<(u64, String)>> {
+    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Trial> {
         let horizon = self.horizon(rules, conjecture, context);
         // Two points of each progression pin a linear formula down.
         let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);
-        let mut ticker = context.ticker();
+        let (mut is_vacuous, mut ticker) = (true, context.ticker());
         for heap in 0..end {
             ticker.tick()?;
+            if !conjecture.covers(rules, &[heap.into()], context)? {
+                continue;
+            }
+            is_vacuous = false;
             let number = self.get(heap);
             let (losing, value) = (self.measure.is_losing(number), (self.measure.noun(), number.into()));
             if let Some(fault) = conjecture.fault_at(rules, &[heap.into()], losing, Some(value), context)? {
-                return Ok(Some((heap, fault)));
+                return Ok(Trial::FailsAt(heap, fault));
             }
         }
-        horizon.map(|_| None)
+        horizon.map(|_| Trial::Holds { is_vacuous })
     }
 }

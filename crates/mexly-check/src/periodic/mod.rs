@@ -17,7 +17,7 @@ use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
-pub use horizon::Horizon;
+pub use horizon::{Horizon, Trial};
 pub use sequence::{Measure, Sequence, Table};
 pub use shape::{Shape, Split, Take};
 pub use short::{ShortChecker, ShortProof};
@@ -51,21 +51,24 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
 
     let table = numbers::table(rules, &shape, measure, end + period, context)?;
     let noun = measure.noun();
-    ensure!(table.repeats(preperiod..end, period), "the {noun} does not have period {period} from heap {preperiod} on");
+    ensure!(
+        table.repeats(preperiod..end, period, context)?,
+        "the {noun} does not have period {period} from heap {preperiod} on"
+    );
     let sequence = Sequence { measure, table, preperiod, period };
-    let (start, shortest) = sequence.least();
+    let (start, shortest) = sequence.least(context)?;
     ensure!((start, shortest) == (preperiod, period), "the least period is {shortest}, from heap {start} on");
-    ensure!(sequence.digest() == proof.digest, "its digest is not that of the {noun} of each heap");
+    ensure!(sequence.digest(context)? == proof.digest, "its digest is not that of the {noun} of each heap");
 
-    let statement = match claim {
-        None => sequence.statement(&rules.coordinates[0].name, rules.conventions().partizan),
-        Some(claim) => {
-            ensure!(claim.value.is_none() || about == About::Values, "outcomes do not prove a formula for values");
-            if let Some((heap, fault)) = sequence.counterexample(rules, &claim.compile(rules, context)?, context)? {
-                return Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}")));
-            }
-            claim.sentence(&format!("the {noun}"))
-        }
+    let Some(claim) = claim else {
+        let statement = sequence.statement(&rules.coordinates[0].name, rules.conventions().partizan, context)?;
+        return Ok(Theorem { about, statement, is_vacuous: false });
     };
-    Ok(Theorem { about, statement })
+    ensure!(claim.value.is_none() || about == About::Values, "outcomes do not prove a formula for values");
+    match sequence.test(rules, &claim.compile(rules, context)?, context)? {
+        Trial::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
+        Trial::Holds { is_vacuous } => {
+            Ok(Theorem { about, statement: claim.sentence(&format!("the {noun}")), is_vacuous })
+        }
+    }
 }

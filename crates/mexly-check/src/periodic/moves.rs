@@ -1,14 +1,18 @@
 //! Lists what one move rule allows at every large heap of a class.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Loop, MoveRule, Play, Relation, Set, Source};
+use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Range, Relation, Set, Source};
 
 use super::shape::{LARGEST_TAKE, Split, Take};
-use super::tail::{Line, NOT_LINEAR, Step, Stop, Tail};
+use super::tail::{LONG_LOOP, Line, Step, Stop, Tail, UNREAD};
 
 /// The most turns of loops that are made one by one, for one rule.
 const MOST_TURNS: u64 = 2_000_000;
 
+/// A test that a variable is in none of this many ranges cuts its span into pieces.
+const MOST_GAPS: usize = 64;
+
+const MANY_PARTS: Stop = Stop::Beyond("leaves more than two heaps");
 const UNBOUNDED: Stop = Stop::Beyond("can take ever more tokens as the heap grows");
 const GROWS: Stop = Stop::Beyond("does not always make the heap smaller");
 const RESTRICTED: Stop = Stop::Beyond("splits the heap, but not into every pair of sizes");
@@ -34,16 +38,29 @@ struct Walk<'t, 'c> {
 
 pub(super) fn moves_of(rule: &MoveRule, tail: &mut Tail<'_>) -> Step<(Vec<Take>, Vec<Split>)> {
     let mut walk = Walk { tail, takes: Vec::new(), splits: Vec::new(), turns: 0 };
-    walk.each(&rule.loops, None, &mut |walk, domain| {
+    let walked = walk.each(&rule.loops, None, &mut |walk, domain| {
         walk.narrow(&rule.guard, true, domain)?.into_iter().try_for_each(|domain| walk.record(rule, domain))
-    })?;
-    Ok((walk.takes, walk.splits))
+    });
+    match walked {
+        // That is the cause, whichever of its loops stopped the walk.
+        Err(Stop::Beyond(_)) if rule.result.len() > 2 => Err(MANY_PARTS),
+        Err(Stop::Beyond(_)) if takes_any_member(rule) => Err(UNBOUNDED),
+        walked => walked.map(|()| (walk.takes, walk.splits)),
+    }
+}
+
+/// Whether the rule is `move (n - k) for k in SET`, and the set is endless.
+fn takes_any_member(rule: &MoveRule) -> bool {
+    let ([only], [part], Cond::Constant(true)) = (&rule.loops[..], &rule.result[..], &rule.guard) else { return false };
+    let taken = Expr::Binary(Operator::Subtract, Expr::Coordinate(0).into(), Expr::Variable(only.slots[0]).into());
+    let is_filtered = matches!(&only.source, Source::Set(Set::Computed(set)) if set.filter != Cond::Constant(true));
+    only.is_endless() && !is_filtered && part.coordinates[0] == taken
 }
 
 impl<'t, 'c> Walk<'t, 'c> {
     fn each<'a>(&mut self, loops: &'a [Loop], domain: Domain<'a>, body: &mut Body<'_, 'a, 't, 'c>) -> Step<()> {
         let Some((Loop { slots, source }, inner)) = loops.split_first() else { return body(self, domain) };
-        let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(NOT_LINEAR) };
+        let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
         let mut turn = |walk: &mut Self, value: Line, domain: Domain<'a>| {
             walk.count_turn()?;
             // Two loops over one named set share its slots, so the outer value is put back.
@@ -59,7 +76,7 @@ impl<'t, 'c> Walk<'t, 'c> {
                 let last = range.last.as_ref().map(|last| self.tail.value(last)).transpose()?;
                 let extent = last.as_ref().and_then(|last| last.minus(&first).as_constant().cloned());
                 // A whole range at once if that works, and otherwise its members one by one.
-                let mut obstacle = UNBOUNDED;
+                let mut obstacle = LONG_LOOP;
                 if domain.is_none() && extent.as_ref().is_none_or(|extent| *extent > Int::ZERO) {
                     let before = (self.takes.len(), self.splits.len(), self.tail.from.clone());
                     match turn(self, unknown(), Some(Span { first: first.clone(), last, within: None })) {
@@ -70,9 +87,7 @@ impl<'t, 'c> Walk<'t, 'c> {
                     self.splits.truncate(before.1);
                     self.tail.from = before.2;
                 }
-                let Some(extent) = extent.filter(|extent| *extent < Int::from(MOST_TURNS)) else {
-                    return Err(obstacle);
-                };
+                let extent = extent.filter(|extent| *extent < Int::from(MOST_TURNS)).ok_or(obstacle)?;
                 steps(extent).try_for_each(|step| turn(self, first.plus(&step), domain.clone()))
             }),
             Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => {
@@ -86,7 +101,7 @@ impl<'t, 'c> Walk<'t, 'c> {
                     })
                 })
             }
-            _ => Err(if set.is_endless() { UNBOUNDED } else { NOT_LINEAR }),
+            _ => Err(UNREAD),
         }
     }
 
@@ -94,6 +109,7 @@ impl<'t, 'c> Walk<'t, 'c> {
         self.turns += 1;
         if self.turns.is_multiple_of(1024) {
             self.tail.context.check()?;
+            self.tail.context.check_memory(2 * size_of_val(self.takes.as_slice()) as u128)?;
         }
         if self.turns > MOST_TURNS { Err(Stop::Beyond("has more than two million cases")) } else { Ok(()) }
     }
@@ -142,8 +158,18 @@ impl<'t, 'c> Walk<'t, 'c> {
                     pieces.extend(self.keep_non_negative(&lines, span.clone())?.map(Some));
                 }
             }
+            (Cond::Member(member, Set::Ranges(ranges)), Some(_)) if member.len() == 1 && ranges.len() <= MOST_GAPS => {
+                let outside = |range: &Range| {
+                    let below = Cond::Compare(Relation::Less, member[0].clone(), range.first.clone());
+                    let above =
+                        range.last.clone().map(|last| Cond::Compare(Relation::Greater, member[0].clone(), last));
+                    Cond::Or([below].into_iter().chain(above).collect())
+                };
+                return self.narrow(&Cond::And(ranges.iter().map(outside).collect()), true, domain);
+            }
             _ => pieces.extend((self.tail.holds(cond)? == truth).then_some(domain)),
         }
+        self.tail.context.check_memory(4 * size_of_val(pieces.as_slice()) as u128)?;
         Ok(pieces)
     }
 
@@ -181,7 +207,7 @@ impl<'t, 'c> Walk<'t, 'c> {
             ([_], Some(span)) => self.record_takes(&taken, &score, span),
             ([_, _], Some(span)) => self.record_splits(&parts, &taken, span),
             ([_, _], None) => Err(RESTRICTED),
-            _ => Err(Stop::Beyond("leaves more than two heaps")),
+            _ => Err(MANY_PARTS),
         }
     }
 
@@ -195,11 +221,12 @@ impl<'t, 'c> Walk<'t, 'c> {
 
     fn record_takes(&mut self, taken: &Line, score: &Line, span: Span<'_>) -> Step<()> {
         let Some(span) = self.keep_non_negative(&[], span)? else { return Ok(()) };
-        let last = span.last.ok_or(UNBOUNDED)?;
+        let no_end = || if taken.free.is_zero() { LONG_LOOP } else { UNBOUNDED };
+        let last = span.last.ok_or_else(no_end)?;
         if is_unit(&taken.free) && span.within.is_none() && self.tail.rules.play != Play::Scoring {
             return self.record_take(&taken.at(&span.first), &taken.at(&last), score);
         }
-        for step in steps(last.minus(&span.first).as_constant().ok_or(UNBOUNDED)?.clone()) {
+        for step in steps(last.minus(&span.first).as_constant().ok_or_else(no_end)?.clone()) {
             self.count_turn()?;
             let value = span.first.plus(&step);
             if span.within.map_or(Ok(true), |set| self.tail.is_member(&value, set))? {

@@ -17,7 +17,7 @@ pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, 
     if shape.splits.is_empty() {
         return Ok(subtracting(shape, measure, rules.play, &opening, heaps, context)?);
     }
-    context.check_memory(heaps.into())?;
+    context.check_memory(u128::from(heaps) + 64 * u128::from(shape.settled))?;
     if let Some(digits) = octal_digits(shape, &opening) {
         // From `settled` on the two games have options of the same values, so only the opening can differ.
         let start = sparse::octal_values(&digits, opening.len(), context)?;
@@ -62,7 +62,7 @@ fn from_the_rules(rules: &Rules, measure: Measure, heap: u64, earlier: &[i64], c
                 }
             }
             options[player].push((sum, option.score));
-            Ok(())
+            context.check_memory(4 * size_of_val(options[player].as_slice()) as u128)
         })?;
     }
     let partizan = rules.conventions().partizan;
@@ -197,7 +197,12 @@ fn heap_by_heap(
     context: &Context,
 ) -> Result<Table> {
     let mut numbers = Vec::with_capacity(heaps);
-    known.runs(0..known.heaps()).for_each(|(run, number)| numbers.resize(run.end as usize, number as u8));
+    for (run, number) in known.runs(0..known.heaps()) {
+        while numbers.len() < run.end as usize {
+            context.check()?;
+            numbers.resize((run.end as usize).min(numbers.len() + (1 << 24)), number as u8);
+        }
+    }
     drop(known);
     // For each set of the four outcomes, the outcome of a heap whose options have those.
     let outcomes: [u8; 16] =
@@ -251,14 +256,13 @@ fn splitting(shape: &Shape, opening: &[i64], heaps: u64, context: &Context) -> R
     context.check_memory(4 * u128::from(heaps))?;
     let mut values: Vec<u32> = opening.iter().map(|&value| value as u32).collect();
     let mut bound = values.iter().max().map_or(1, |&value| (value as usize + 1).next_power_of_two());
-    let mut ticker = context.ticker();
     for heap in values.len()..heaps as usize {
         let mut seen = vec![false; bound + 1];
         for amount in shape.takes[Player::Left].iter().flat_map(|take| take.first..=take.last) {
             seen[values[heap - amount as usize] as usize] = true;
         }
         for split in &shape.splits {
-            ticker.tick()?;
+            context.check()?;
             let rest = heap - split.taken as usize;
             for part in split.least_part as usize..=rest / 2 {
                 seen[(values[part] ^ values[rest - part]) as usize] = true;

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use mexly_context::{ByPlayer, Player};
+use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use crate::About;
+
+/// How many bytes are compared between two looks at the clock.
+const STRIDE: usize = 1 << 24;
 
 /// What the number of a heap means.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -129,21 +132,36 @@ impl Table {
     }
 
     /// Whether each of `heaps` has the same number as the heap `shift` above it.
-    pub fn repeats(&self, heaps: Range<u64>, shift: u64) -> bool {
+    pub fn repeats(&self, heaps: Range<u64>, shift: u64, context: &Context) -> Result<bool> {
         if let Self::Bytes(numbers) = self {
-            let (start, end) = (heaps.start as usize, heaps.end as usize);
-            return numbers[start..end] == numbers[shift as usize..][start..end];
+            let heaps = heaps.start as usize..heaps.end as usize;
+            let later = numbers[shift as usize..][heaps.clone()].chunks(STRIDE);
+            for (these, those) in numbers[heaps].chunks(STRIDE).zip(later) {
+                context.check()?;
+                if these != those {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
         }
-        let later = self.runs(heaps.start + shift..heaps.end + shift);
-        self.runs(heaps).map(|(run, number)| (run.end + shift, number)).eq(later.map(|(run, number)| (run.end, number)))
+        let (mut later, mut ticker) = (self.runs(heaps.start + shift..heaps.end + shift), context.ticker());
+        for (run, number) in self.runs(heaps) {
+            ticker.tick()?;
+            if later.next() != Some((run.start + shift..run.end + shift, number)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The least heap from which the table repeats with `period` up to `end`.
-    pub fn repeats_from(&self, mut end: u64, period: u64) -> u64 {
+    pub fn repeats_from(&self, mut end: u64, period: u64, context: &Context) -> Result<u64> {
+        let mut ticker = context.ticker();
         while end > 0 && self.get(end - 1) == self.get(end - 1 + period) {
+            ticker.tick()?;
             end -= self.steady_below(end).min(self.steady_below(end + period));
         }
-        end
+        Ok(end)
     }
 
     /// How many heaps just below `end` are known to have one number: at least 1.
@@ -181,65 +199,79 @@ impl Sequence {
         })
     }
 
-    /// The heaps whose number is not that of their remainder, with the number that they have.
-    pub fn exceptions(&self) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+    /// The first `most` stretches of heaps whose number is `wanted` and is not that of their remainder.
+    pub fn exceptions(
+        &self,
+        most: usize,
+        wanted: impl Fn(i64) -> bool,
+        context: &Context,
+    ) -> Result<Vec<(Range<u64>, i64)>> {
         let mut usual = std::iter::repeat_with(|| self.by_remainder()).flatten();
-        let mut actual = self.table.runs(0..self.preperiod).peekable();
         let (mut at, mut usual_end, mut usual_number) = (0, 0, 0);
-        std::iter::from_fn(move || {
-            loop {
-                let (run, number) = actual.peek()?.clone();
+        let (mut found, mut ticker) = (Vec::new(), context.ticker());
+        for (run, number) in self.table.runs(0..self.preperiod) {
+            while at < run.end {
+                if found.len() == most {
+                    return Ok(found);
+                }
+                ticker.tick()?;
                 if at == usual_end {
-                    let (stretch, number) = usual.next()?;
+                    let (stretch, number) = usual.next().expect("a period has some heap");
                     usual_end = if self.period == 1 { u64::MAX } else { at + (stretch.end - stretch.start) };
                     usual_number = number;
                 }
                 let piece = at..run.end.min(usual_end);
                 at = piece.end;
-                actual.next_if(|_| at == run.end);
-                if number != usual_number {
-                    return Some((piece, number));
+                if number != usual_number && wanted(number) {
+                    found.push((piece, number));
                 }
             }
-        })
+        }
+        Ok(found)
     }
 
     /// The least preperiod and the least period of the same sequence.
-    pub fn least(&self) -> (u64, u64) {
-        let Range { start, end } = self.cycle();
-        let runs = self.table.runs(start..end).count() as u64;
-        let changes = runs - u64::from(self.table.get(start) == self.table.get(end - 1));
-        let period = least_period(self.period, changes, |shift| self.table.repeats(start..end - shift, shift));
-        (self.table.repeats_from(start, period), period)
+    pub fn least(&self, context: &Context) -> Result<(u64, u64)> {
+        let (Range { start, end }, mut ticker) = (self.cycle(), context.ticker());
+        self.table.runs(start..end).try_for_each(|_| ticker.tick())?;
+        let changes = ticker.steps() - u64::from(self.table.get(start) == self.table.get(end - 1));
+        let period =
+            least_period(self.period, changes, |shift| self.table.repeats(start..end - shift, shift, context))?;
+        Ok((self.table.repeats_from(start, period, context)?, period))
     }
 
     /// Who wins an impartial game with these Grundy values, unless that changes more than `most` times.
-    pub fn outcomes(&self, most: usize) -> Option<Self> {
-        let mut runs = Vec::new();
+    pub fn outcomes(&self, most: usize, context: &Context) -> Result<Option<Self>> {
+        let (mut runs, mut ticker) = (Vec::new(), context.ticker());
         for (run, number) in self.table.runs(0..self.cycle().end) {
+            ticker.tick()?;
             Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(number != 0)));
             if runs.len() > most {
-                return None;
+                return Ok(None);
             }
         }
         let mut outcomes = Self { measure: Measure::Outcome, table: Table::Runs(runs), ..*self };
-        (outcomes.preperiod, outcomes.period) = outcomes.least();
-        Some(outcomes)
+        (outcomes.preperiod, outcomes.period) = outcomes.least(context)?;
+        Ok(Some(outcomes))
     }
 
     /// A digest of the numbers up to the end of the first period. It exposes slips, not forgery.
-    pub fn digest(&self) -> String {
+    pub fn digest(&self, context: &Context) -> Result<String> {
         let mix = |digest: u64, word: u64| (digest ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-        let runs = self.table.runs(0..self.cycle().end);
-        format!("{:016x}", runs.fold(0, |digest, (run, number)| mix(mix(digest, run.end), number as u64)))
+        let (mut digest, mut ticker) = (0, context.ticker());
+        for (run, number) in self.table.runs(0..self.cycle().end) {
+            ticker.tick()?;
+            digest = mix(mix(digest, run.end), number as u64);
+        }
+        Ok(format!("{digest:016x}"))
     }
 }
 
 /// The least period of a cycle that is `period` long and holds `marks` of something, such as changes of
 /// number. A shorter period divides this one, in as many parts as it divides the marks.
-pub(super) fn least_period(mut period: u64, mut marks: u64, is_period: impl Fn(u64) -> bool) -> u64 {
+pub(super) fn least_period(mut period: u64, mut marks: u64, is_period: impl Fn(u64) -> Result<bool>) -> Result<u64> {
     if marks == 0 {
-        return 1;
+        return Ok(1);
     }
     let mut factor = 2;
     while marks > 1 {
@@ -251,9 +283,9 @@ pub(super) fn least_period(mut period: u64, mut marks: u64, is_period: impl Fn(u
             continue;
         }
         marks /= factor;
-        if period.is_multiple_of(factor) && is_period(period / factor) {
+        if period.is_multiple_of(factor) && is_period(period / factor)? {
             period /= factor;
         }
     }
-    period
+    Ok(period)
 }

@@ -60,8 +60,16 @@ impl Shape {
             !conventions.splits || conventions.has_grundy_values(),
             "the rules split heaps, and such a game is decided heap by heap only in impartial normal play"
         );
-        let mut place = None;
-        let classes = by_class(rules, context, |tail| Self::in_class(tail, &mut place)).map_err(|stop| match stop {
+        let (mut place, mut shape) = (None, Self::default());
+        let is_like_the_first = |tail: &mut Tail<'_>| {
+            let own = Self::in_class(tail, &mut place)?;
+            if tail.heap.offset.is_zero() {
+                shape = own;
+                return Ok(true);
+            }
+            Ok(own == shape)
+        };
+        let classes = by_class(rules, context, is_like_the_first).map_err(|stop| match stop {
             Stop::Error(error) => Failure::Error(error),
             Stop::Beyond(fault) if let Some(span) = place => {
                 let text = rules.text_of(span).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -69,9 +77,7 @@ impl Shape {
             }
             _ => Failure::rejected("the rules divide the heap by too large a number"),
         })?;
-        let mut shapes = classes.results.into_iter();
-        let mut shape = shapes.next().unwrap_or_default();
-        ensure!(shapes.all(|other| other == shape), "the moves depend on a remainder of the heap");
+        ensure!(!classes.results.contains(&false), "the moves depend on a remainder of the heap");
         shape.settled = u64::try_from(classes.start).unwrap_or(u64::MAX);
         if !shape.splits.is_empty() {
             shape.settled = shape.settled.max(shape.reach() + 1);
@@ -97,6 +103,8 @@ impl Shape {
                 shape.takes[player].extend(&takes);
             }
             shape.splits.extend(splits);
+            let count = shape.takes.0.iter().map(Vec::len).sum::<usize>() + shape.splits.len();
+            tail.context.check_memory((4 * count * size_of::<Take>()) as u128)?;
         }
         for takes in &mut shape.takes.0 {
             takes.sort_unstable();

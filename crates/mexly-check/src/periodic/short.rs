@@ -77,11 +77,11 @@ impl ShortChecker {
         (self.outline.measure, self.outline.preperiod, self.outline.period) =
             (measure, preperiod as u64, period as u64);
         self.extend_cycle(reach, preperiod, period);
-        let losing_period = self.list_losers(reach, preperiod, period);
+        let losing_period = self.list_losers(reach, preperiod, period)?;
         // Any period of the numbers is one of who wins.
         let cycle = &self.usual[reach..][..period];
-        let is_period = |shift| cycle[shift as usize..] == cycle[..period - shift as usize];
-        if least_period(period as u64, (period / losing_period) as u64, is_period) != period as u64 {
+        let is_period = |shift| Ok(cycle[shift as usize..] == cycle[..period - shift as usize]);
+        if least_period(period as u64, (period / losing_period) as u64, is_period).ok()? != period as u64 {
             return None;
         }
         if measure == Measure::Grundy {
@@ -102,7 +102,7 @@ impl ShortChecker {
     }
 
     /// Returns the least period of who wins.
-    fn list_losers(&mut self, margin: usize, preperiod: usize, period: usize) -> usize {
+    fn list_losers(&mut self, margin: usize, preperiod: usize, period: usize) -> Option<usize> {
         let (actual, usual, outline) = (&self.actual[margin..], &self.usual[margin..], &mut self.outline);
         let losing = |numbers: &[u8], base: usize| equal(word(numbers, base), u8x64::ZERO);
         self.usually_losing.clear();
@@ -116,17 +116,18 @@ impl ShortChecker {
         }
         let shortest = least_period(period as u64, stretches_in_cycle.into(), |shift| {
             let end = period - shift as usize;
-            (0..end)
+            Ok((0..end)
                 .step_by(WORD)
-                .all(|base| (usually(base) ^ losing(usual, base + shift as usize)) & below(end, base) == 0)
-        }) as usize;
+                .all(|base| (usually(base) ^ losing(usual, base + shift as usize)) & below(end, base) == 0))
+        })
+        .ok()? as usize;
 
         let seam = seam(shortest, (usual[0] == 0) == (usual[shortest - 1] == 0));
         outline.losing_period = Some(shortest as u64);
         stretches(shortest, None, &mut outline.losing, |base| (usually(base), 0));
         stretches(preperiod, seam, &mut outline.also_losing, |base| (losing(actual, base) & !usually(base), 0));
         stretches(preperiod, seam, &mut outline.not_losing, |base| (!losing(actual, base) & usually(base), 0));
-        shortest
+        Some(shortest)
     }
 
     fn list_values(&mut self, margin: usize, preperiod: usize, period: usize) {

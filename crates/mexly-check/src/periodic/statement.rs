@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use mexly_context::{Context, Result};
+
 use super::text::Text;
 use super::{Measure, Sequence};
 
@@ -36,21 +38,25 @@ pub(super) struct List {
 
 impl Sequence {
     /// `heap` is the name of the coordinate.
-    pub fn statement(&self, heap: &str, partizan: bool) -> String {
+    pub fn statement(&self, heap: &str, partizan: bool, context: &Context) -> Result<String> {
         let Self { measure, preperiod, period, .. } = *self;
         let mut outline = Outline { measure, preperiod, period, ..Outline::default() };
         let mut text = Vec::new();
         match measure {
             Measure::Outcome if partizan => {
-                if let Some(lines) = self.winners(heap) {
+                if let Some(lines) = self.winners(heap, context)? {
                     text.words(&lines);
-                    outline.exceptions = listed(self.exceptions());
+                    outline.exceptions = self.exceptions_with(|_| true, context)?;
                     outline.write_exceptions("\n", &mut text);
                     text.words("\n");
                 }
             }
-            Measure::Outcome => self.list_losers(&mut outline),
-            Measure::Grundy => self.outcomes(1 << 16).iter().for_each(|outcomes| outcomes.list_losers(&mut outline)),
+            Measure::Outcome => self.list_losers(&mut outline, context)?,
+            Measure::Grundy => {
+                if let Some(outcomes) = self.outcomes(1 << 16, context)? {
+                    outcomes.list_losers(&mut outline, context)?;
+                }
+            }
             Measure::Lead => {}
         }
         if period <= MOST_LISTED as u64 {
@@ -59,22 +65,23 @@ impl Sequence {
             outline.cycle = listed(self.by_remainder());
         }
         if outline.lists_values() {
-            outline.exceptions = listed(self.exceptions());
+            outline.exceptions = self.exceptions_with(|_| true, context)?;
         }
         outline.write(heap, "\n", &mut text);
-        String::from_utf8_lossy(&text).into_owned()
+        Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
-    fn list_losers(&self, outline: &mut Outline) {
-        outline.losing = self.remainders_with(0);
+    fn list_losers(&self, outline: &mut Outline, context: &Context) -> Result<()> {
+        outline.losing = self.remainders_with(0, context)?;
         if outline.losing.len() <= MOST_LISTED {
-            let exceptions = |losing: bool| listed(self.exceptions().filter(|run| (run.1 == 0) == losing)).stretches;
-            (outline.also_losing, outline.not_losing) = (exceptions(true), exceptions(false));
+            outline.also_losing = self.exceptions_with(|number| number == 0, context)?.stretches;
+            outline.not_losing = self.exceptions_with(|number| number != 0, context)?.stretches;
             outline.losing_period = Some(self.period);
         }
+        Ok(())
     }
 
-    fn winners(&self, heap: &str) -> Option<String> {
+    fn winners(&self, heap: &str, context: &Context) -> Result<Option<String>> {
         let mut lines = Vec::new();
         let from = if self.preperiod > 0 { format!(", from heap {} on", self.preperiod) } else { String::new() };
         for (outcome, words) in [
@@ -83,18 +90,30 @@ impl Sequence {
             (3, "The player to move wins (N)"),
             (0, "The player to move loses (P)"),
         ] {
-            match (self.remainders_with(outcome).as_slice(), self.period) {
+            match (self.remainders_with(outcome, context)?.as_slice(), self.period) {
                 ([], _) => {}
-                (usual, _) if usual.len() > MOST_LISTED => return None,
+                (usual, _) if usual.len() > MOST_LISTED => return Ok(None),
                 (_, 1) => lines.push(format!("{words} at every heap{from}.")),
                 (usual, period) => lines.push(format!("{words} when {heap} % {period} is {}{from}.", either(usual))),
             }
         }
-        Some(lines.join("\n"))
+        Ok(Some(lines.join("\n")))
     }
 
-    fn remainders_with(&self, number: i64) -> Vec<Range<u64>> {
-        listed(self.by_remainder().filter(|run| run.1 == number)).stretches
+    fn exceptions_with(&self, wanted: impl Fn(i64) -> bool, context: &Context) -> Result<List> {
+        Ok(listed(self.exceptions(MOST_LISTED + 1, wanted, context)?.into_iter()))
+    }
+
+    fn remainders_with(&self, wanted: i64, context: &Context) -> Result<Vec<Range<u64>>> {
+        let (mut stretches, mut ticker) = (Vec::new(), context.ticker());
+        for (run, number) in self.by_remainder() {
+            ticker.tick()?;
+            stretches.extend((number == wanted).then_some(run));
+            if stretches.len() > MOST_LISTED {
+                break;
+            }
+        }
+        Ok(stretches)
     }
 }
 

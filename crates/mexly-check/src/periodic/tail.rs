@@ -31,7 +31,11 @@ pub(super) enum Stop {
 
 pub(super) type Step<T> = Result<T, Stop>;
 
-pub(super) const NOT_LINEAR: Stop = Stop::Beyond("depends on the heap in a way that is not linear");
+const NOT_LINEAR: Stop = Stop::Beyond("depends on the heap in a way that is not linear");
+pub(super) const UNREAD: Stop = Stop::Beyond("uses a kind of set or number that the reader of these theorems lacks");
+pub(super) const LONG_LOOP: Stop = Stop::Beyond(
+    "has an endless or very long loop, whose variable is not simply an amount to take or a part to split off",
+);
 
 pub(super) struct Tail<'a> {
     pub rules: &'a Rules,
@@ -66,6 +70,11 @@ impl Line {
         (self.slope.is_zero() && self.free.is_zero()).then_some(&self.offset)
     }
 
+    /// For an operation that needs this to be constant, and finds that it is not.
+    fn obstacle(&self) -> Stop {
+        if self.free.is_zero() { NOT_LINEAR } else { LONG_LOOP }
+    }
+
     pub fn plus(&self, other: &Self) -> Self {
         Self { slope: &self.slope + &other.slope, offset: &self.offset + &other.offset, free: &self.free + &other.free }
     }
@@ -85,10 +94,13 @@ impl Line {
 
     /// The quotient rounded down.
     pub fn over(&self, divisor: &Int) -> Step<Self> {
-        let (true, Some((slope, left)), Some((offset, _))) =
-            (self.free.is_zero(), floor_div_rem(&self.slope, divisor), floor_div_rem(&self.offset, divisor))
+        if !self.free.is_zero() {
+            return Err(LONG_LOOP);
+        }
+        let (Some((slope, left)), Some((offset, _))) =
+            (floor_div_rem(&self.slope, divisor), floor_div_rem(&self.offset, divisor))
         else {
-            return Err(NOT_LINEAR);
+            return Err(Stop::Beyond("divides by zero"));
         };
         if !left.is_zero() {
             return Err(Stop::Finer(divisor.abs() / gcd(&self.slope, divisor)));
@@ -131,7 +143,7 @@ impl Tail<'_> {
     pub fn compare(&mut self, left: &Line, right: &Line) -> Step<Ordering> {
         let difference = left.minus(right);
         if !difference.free.is_zero() {
-            return Err(NOT_LINEAR);
+            return Err(LONG_LOOP);
         }
         let Some((crossing, _)) = floor_div_rem(&-&difference.offset, &difference.slope) else {
             return Ok(difference.offset.cmp(&Int::ZERO));
@@ -154,7 +166,7 @@ impl Tail<'_> {
         match expr {
             Expr::Int(value) => Ok(Line::constant(value.clone())),
             Expr::Coordinate(_) => Ok(self.heap.clone()),
-            Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(NOT_LINEAR),
+            Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(UNREAD),
             Expr::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };
                 self.value(branch)
@@ -165,7 +177,7 @@ impl Tail<'_> {
                 match function {
                     Function::Negate => Ok(negated),
                     Function::Abs => self.max(operand, negated),
-                    _ => Ok(Line::constant(function.apply(operand.as_constant().ok_or(NOT_LINEAR)?.clone())?)),
+                    _ => Ok(Line::constant(function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?)),
                 }
             }
             Expr::Binary(operator, left, right) => {
@@ -180,10 +192,10 @@ impl Tail<'_> {
                     (Operator::Multiply, _, Some(factor)) => Ok(left.times(factor)),
                     (Operator::Divide, _, Some(divisor)) => left.over(divisor),
                     (Operator::Remainder, _, Some(divisor)) => Ok(left.minus(&left.over(divisor)?.times(divisor))),
-                    _ => Err(NOT_LINEAR),
+                    _ => Err(if left.free.is_zero() { right.obstacle() } else { LONG_LOOP }),
                 }
             }
-            Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => Err(NOT_LINEAR),
+            Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => Err(UNREAD),
         }
     }
 
@@ -208,15 +220,16 @@ impl Tail<'_> {
                 let member = self.value(&member[0])?;
                 self.is_member(&member, set)
             }
-            Cond::Member(..) | Cond::Sign(..) => Err(NOT_LINEAR),
+            Cond::Member(..) | Cond::Sign(..) => Err(UNREAD),
         }
     }
 
     pub fn is_member(&mut self, member: &Line, set: &Set) -> Step<bool> {
         match set {
             Set::Ranges(ranges) => {
-                let mut found = false;
+                let (mut found, mut ticker) = (false, self.context.ticker());
                 for range in ranges.iter() {
+                    ticker.tick()?;
                     let first = self.value(&range.first)?;
                     let last = range.last.as_ref().map_or(Ok(member.clone()), |last| self.value(last))?;
                     found |= self.compare(member, &first)?.is_ge() && self.compare(member, &last)?.is_le();
@@ -224,10 +237,10 @@ impl Tail<'_> {
                 Ok(found)
             }
             Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) => {
-                let member = member.as_constant().ok_or(NOT_LINEAR)?;
+                let member = member.as_constant().ok_or(member.obstacle())?;
                 Ok(Evaluator::closed(self.context).contains(set, std::slice::from_ref(member))?)
             }
-            _ => Err(NOT_LINEAR),
+            _ => Err(UNREAD),
         }
     }
 }

@@ -104,8 +104,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         return layers(&args, &game, largest, &context, out);
     }
     let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
-    // The time limit was for the search. What it found is reported in full.
-    let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    // The search may have used all its time, and what it found is still to be written.
+    let context = args.limits.context();
     // The files come first, so that a reader who closes the output early does not lose them.
     let saved =
         save_certificate(&args, analysis.certificate()).and_then(|()| export(&args, &game, &analysis, &context));
@@ -175,7 +175,11 @@ fn export(args: &Args, game: &Game, analysis: &Analysis, context: &Context) -> R
         let parent = path.parent().unwrap_or(folder);
         std::fs::create_dir_all(parent).map_err(|error| Error::io(format!("create {}", parent.display()), error))?;
         write(&path, text)
-    })
+    })?;
+    let evals = files.iter().flat_map(|(_, text)| text.lines()).filter(|line| line.starts_with("eval ")).count();
+    progress::clear();
+    writeln!(io::stderr(), "note: in Walnut, `load mexly.txt;` must print TRUE {evals} times, and never FALSE").ok();
+    Ok(())
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {

@@ -26,8 +26,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    let text = read_text(&args.file, LARGEST_CERTIFICATE)?;
-    let ruling = check_certificate(&text, &args.file.display().to_string(), &args.limits.context())?;
+    let context = args.limits.context();
+    // Reading holds the text twice over.
+    let size = std::fs::metadata(&args.file).map_or(0, |file| file.len());
+    context.check_memory(if size <= LARGEST_CERTIFICATE { 2 * u128::from(size) } else { 0 })?;
+    let text = read_text(&args.file, LARGEST_CERTIFICATE.min(context.memory_limit() / 2))?;
+    let ruling = check_certificate(&text, &args.file.display().to_string(), &context)?;
     out.line(if args.json { ruling.to_json().to_string() } else { ruling.to_string() })?;
     Ok(if ruling.is_accepted() { Status::Answered } else { Status::False })
 }

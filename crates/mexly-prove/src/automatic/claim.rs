@@ -97,10 +97,11 @@ fn least(model: &Model<'_>, logic: &Logic, var: Var) -> Result<Option<Int>> {
     Ok(model.engine.example(&values).and_then(|mut numbers| numbers.pop()))
 }
 
-/// The position with the least sum, and of those the first in dictionary order.
-pub fn least_position(model: &Model<'_>, positions: Logic) -> Result<Option<Position>> {
+/// The position with the least sum over the `counted` axes, and of those the first in dictionary order.
+pub fn least_position(model: &Model<'_>, positions: Logic, counted: &[bool]) -> Result<Option<Position>> {
     let total = model.translator.var();
-    let sum = model.here.iter().fold(Form::default(), |sum, &var| &sum + &Form::var(var));
+    let terms = model.here.iter().zip(counted).filter(|(_, is_counted)| **is_counted);
+    let sum = terms.fold(Form::default(), |sum, (&var, _)| &sum + &Form::var(var));
     let mut positions = model.named("errors", positions) & Logic::equal(&Form::var(total), &sum);
     let mut numbers = Vec::new();
     for var in [total].into_iter().chain(model.here.iter().copied()) {

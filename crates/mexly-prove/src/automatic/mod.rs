@@ -4,6 +4,7 @@ mod answer;
 mod census;
 mod claim;
 mod faults;
+mod first_fault;
 mod line;
 mod model;
 mod rank;
@@ -22,6 +23,7 @@ pub(crate) use self::faults::Candidate;
 pub(crate) use self::model::{Model, define};
 use self::search::Search;
 pub(crate) use self::translate::{Barrier, Bindings, Translation};
+use crate::periodic::limit_clause;
 use crate::{Finding, Goal};
 
 /// Rules that split are proved by their values, whichever the goal asks for.
@@ -53,9 +55,7 @@ pub(crate) fn half_of(context: &Context) -> Context {
 fn limit_reached(error: Error) -> Result<String> {
     match error.cause() {
         None | Some(Cause::Cancelled) => Err(error),
-        Some(Cause::Time(_)) => Ok("The search by automata ran out of time.".into()),
-        Some(_) => {
-            Ok(format!("The search by automata stopped: {}.", error.to_string().lines().next().unwrap_or_default()))
-        }
+        Some(Cause::Time(_)) => Ok("The search by automata ran out of time (--time-limit SECONDS allows more).".into()),
+        Some(_) => Ok(format!("The search by automata stopped: {}.", limit_clause(error)?)),
     }
 }

@@ -10,7 +10,7 @@ use mexly_context::{Context, Error, Result};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
-use super::claim::{least_position, refutation};
+use super::claim::{Claimed, least_position, refutation};
 use super::faults::Candidate;
 use super::line::Line;
 use super::systems::{Setting, distinct_systems, settings};
@@ -20,7 +20,7 @@ use super::{Model, half_of, limit_reached};
 use crate::automata::{Dfa, Engine};
 use crate::formula::{carry_over, describe};
 use crate::learn::{Guess, Table};
-use crate::{Finding, Goal};
+use crate::{Finding, Goal, counted_axes};
 
 const FIRST_CELLS: u64 = 256;
 const MOST_CELLS: u64 = 1 << 37;
@@ -31,6 +31,8 @@ const CERTAIN_CELLS: u64 = 2500;
 const BRIEF_EFFORT: Duration = Duration::from_millis(100);
 const MEDIUM_EFFORT: Duration = Duration::from_secs(3);
 const FULL_EFFORT: Duration = Duration::from_secs(15);
+/// The bytes that one construction may take in looking for the first fault of a claim.
+const FIRST_FAULT_ALLOWANCE: usize = 64 << 20;
 /// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
 const WATCHED_SYSTEMS: usize = 4;
 const WATCHING_EFFORT: Duration = Duration::from_secs(1);
@@ -41,14 +43,32 @@ pub struct Search<'a> {
     claim: Option<Conjecture>,
     ranks: Vec<String>,
     checked_to: Option<u64>,
-    /// An automaton that two tables agreed on and that nothing has refuted, and how far it fits.
-    observed: Option<(Numeration, Dfa, u64)>,
+    observed: Option<Observation>,
     obstacle: Option<String>,
+    /// Whether the learning ended because the default effort was spent.
+    is_tired: bool,
+}
+
+/// An automaton that two tables agreed on, and that nothing has refuted.
+struct Observation {
+    system: Numeration,
+    dfa: Dfa,
+    checked_to: u64,
+    tested: u128,
 }
 
 impl<'a> Search<'a> {
     pub fn new(goal: Goal<'a>, context: &'a Context) -> Self {
-        Self { goal, context, claim: None, ranks: Vec::new(), checked_to: None, observed: None, obstacle: None }
+        Self {
+            goal,
+            context,
+            claim: None,
+            ranks: Vec::new(),
+            checked_to: None,
+            observed: None,
+            obstacle: None,
+            is_tired: false,
+        }
     }
 
     pub fn run(&mut self) -> Result<Option<Finding>> {
@@ -91,12 +111,18 @@ impl<'a> Search<'a> {
                 (true, true) => WATCHING_EFFORT,
                 (false, _) => effort,
             };
-            if side > LONGEST_SIDE || cells > MOST_CELLS || started.elapsed() >= allowed {
+            if side > LONGEST_SIDE || cells > MOST_CELLS {
+                break;
+            } else if started.elapsed() >= allowed {
+                self.is_tired = true;
                 break;
             }
             let table_context = self.context.clone().with_time_limit(allowed.saturating_sub(started.elapsed()));
             let table = match Table::compute(rules, about, side as u32, bounds, &table_context) {
-                Err(error) if table_context.check().is_err() && error.cause().is_some() => break,
+                Err(error) if table_context.check().is_err() && error.cause().is_some() => {
+                    self.is_tired = true;
+                    break;
+                }
                 table => table?,
             };
             self.checked_to = Some(side - 1);
@@ -107,7 +133,7 @@ impl<'a> Search<'a> {
                 } else if line.setting.is_some() && is_needed && line.is_worth_testing(&guess) {
                     effort = effort.max(MEDIUM_EFFORT);
                 }
-                if let Some(finding) = self.consider(line, guess, settings.first())? {
+                if let Some(finding) = self.consider(line, guess, &table, settings.first())? {
                     return Ok(Some(finding));
                 }
             }
@@ -122,7 +148,7 @@ impl<'a> Search<'a> {
         for (index, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.can_use(table)) {
             let guess = line.learn(table)?;
             let is_outdated = |dfa: &Dfa| guess.as_ref().is_none_or(|guess| guess.dfa != *dfa);
-            self.observed.take_if(|(system, dfa, _)| *system == line.engine.system && is_outdated(dfa));
+            self.observed.take_if(|observed| observed.system == line.engine.system && is_outdated(&observed.dfa));
             guesses.extend(guess.map(|guess| (index, guess)));
         }
         guesses.sort_by_key(|(_, guess)| (!guess.is_confirmed, guess.dfa.edge_count()));
@@ -166,8 +192,31 @@ impl<'a> Search<'a> {
         let candidate = Candidate::new(self.goal.about, dfa);
         match test(model, &candidate, trust)? {
             Test::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
+            Test::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
+                Err(error) => limit_reached(error).map(|_| None),
+                finding => finding,
+            },
             Test::WrongAt(_) | Test::Undecided(_) => Ok(None),
         }
+    }
+
+    fn refute_at_first_fault(&self, model: &Model<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
+        let Some(claim) = self.claim.as_ref().filter(|_| claimed.about == About::Outcomes) else { return Ok(None) };
+        if model.takes_multiples() || counted_axes(model.rules, claim).contains(&false) {
+            return Ok(None);
+        }
+        let context = half_of(self.context);
+        let engine = Engine { allowance: FIRST_FAULT_ALLOWANCE, ..Engine::new(model.engine.system, &context) };
+        let Ok(whole) = Model::new(model.rules, engine, &model.bounds) else { return Ok(None) };
+        let Some((rules, mended)) = whole.up_to_first_fault(claimed)? else { return Ok(None) };
+        let Ok(model) = Model::new(&rules, engine, &model.bounds) else { return Ok(None) };
+        let mended = Candidate::new(About::Outcomes, mended);
+        let (Ok(claimed), Test::Passed(_)) = (Claimed::new(claim, &model), test(&model, &mended, Trust::Full)?) else {
+            return Ok(None);
+        };
+        // A proof would be about the smaller game only.
+        let finding = self.conclude(&Setting { model, claimed: Some(claimed) }, &mended, 0)?;
+        Ok(matches!(finding, Finding::Refuted { .. }).then_some(finding))
     }
 
     /// A guess in a system that the rules do not fit is carried over to `likeliest` by a formula.
@@ -175,11 +224,15 @@ impl<'a> Search<'a> {
         &mut self,
         line: &mut Line<'_>,
         guess: Guess,
+        table: &Table,
         likeliest: Option<&Setting<'_>>,
     ) -> Result<Option<Finding>> {
         let (system, Goal { rules, about, .. }) = (line.engine.system, self.goal);
-        if guess.is_confirmed && self.observed.as_ref().is_none_or(|observed| observed.0 == system) {
-            self.observed = Some((system, guess.dfa.clone(), line.reach()));
+        if guess.is_confirmed && self.observed.as_ref().is_none_or(|observed| observed.system == system) {
+            let (dfa, checked_to) = (guess.dfa.clone(), line.reach());
+            let fits = table.has_large_values_of(line.engine, &dfa, checked_to)?;
+            self.observed =
+                fits.then(|| Observation { system, dfa, checked_to, tested: table.positions_within(checked_to) });
         }
         let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(likeliest)) else { return Ok(None) };
         let dfa = if line.setting.is_some() {
@@ -200,7 +253,7 @@ impl<'a> Search<'a> {
                     self.obstacle =
                         Some("The table has a pattern, which provably breaks too far out to learn from.".into());
                 }
-                self.observed.take_if(|observed| observed.0 == system);
+                self.observed.take_if(|observed| observed.system == system);
             }
             Test::Undecided(obstacle) if guess.is_confirmed => self.obstacle = Some(obstacle),
             Test::Undecided(_) => {}
@@ -231,7 +284,9 @@ impl<'a> Search<'a> {
         };
         drop(orbits);
         if let Some((claim, claimed)) = self.claim.as_ref().zip(claimed.as_ref()) {
-            if let Some(counterexample) = least_position(model, claimed.errors(model, candidate))? {
+            if let Some(counterexample) =
+                least_position(model, claimed.errors(model, candidate), &counted_axes(model.rules, claim))?
+            {
                 let (reason, truth) = refutation(claim, model, candidate, &counterexample)?;
                 return match Checked::new(
                     model.rules,
@@ -254,9 +309,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn give_up(self, limit: Option<String>) -> Result<Finding> {
-        let obstacle = self.obstacle.or(limit);
-        let Some((system, dfa, checked_to)) = self.observed.filter(|_| self.goal.claim.is_none()) else {
-            let unlearned = || "No small automaton fits the table, in any numeration system that was tried.".into();
+        let tired = "The search by automata spent its default effort (--time-limit SECONDS allows more).";
+        let obstacle = self.obstacle.or(limit).or(self.is_tired.then(|| tired.into()));
+        let Some(Observation { system, dfa, checked_to, tested }) = self.observed.filter(|_| self.goal.claim.is_none())
+        else {
+            let unlearned = || "No small automaton fits the largest table that can be learned from.".into();
             return Ok(Finding::Nothing {
                 checked_to: self.checked_to,
                 obstacle: Some(obstacle.unwrap_or_else(unlearned)),
@@ -273,6 +330,7 @@ impl<'a> Search<'a> {
             statement: Wording::plain(rules, system).statement(about, &automaton, &description),
             period: Theorem::period_of(&description),
             checked_to,
+            tested,
             obstacle: obstacle.unwrap_or_else(|| "The search ended before the pattern could be tested.".into()),
         })
     }

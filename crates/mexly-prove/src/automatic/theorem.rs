@@ -11,7 +11,7 @@ use mexly_solve::Solution;
 
 use super::{Barrier, Candidate, Model, walnut};
 use crate::automata::{Dfa, Engine};
-use crate::formula::latex;
+use crate::statement::Typesetter;
 use crate::{Census, Counts, Diagram, Pattern, Period};
 
 pub struct Theorem {
@@ -91,13 +91,9 @@ impl Theorem {
 }
 
 impl Pattern for Theorem {
-    fn latex(&self, rules: &Rules) -> String {
-        let Some(Claim { losing, value, restriction }) = &self.claim else {
-            let wording = Wording { rules, system: self.system, math: latex::math, verbatim: latex::verbatim };
-            return wording.statement(self.proof.about, &self.proof.automaton, &self.proof.description);
-        };
-        let [losing, value, restriction] = [losing, value, restriction].map(|text| text.as_deref().map(latex::math));
-        Claim { losing, value, restriction }.sentence("the Grundy value")
+    fn latex(&self, rules: &Rules, notation: &Typesetter<'_>) -> String {
+        let Proof { about, automaton, description, .. } = &self.proof;
+        Wording { rules, system: self.system, notation }.statement(*about, automaton, description)
     }
 
     fn explain(&self, rules: &Rules, _context: &Context) -> Result<Vec<String>> {

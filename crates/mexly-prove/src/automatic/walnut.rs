@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use mexly_context::Result;
+use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
 use mexly_numbers::ostrowski::Numeration;
@@ -24,6 +24,8 @@ struct Export<'a> {
     system: String,
     files: BTreeMap<String, String>,
     defined: Vec<String>,
+    /// Those that have an automaton.
+    constants: Vec<Int>,
     script: String,
 }
 
@@ -71,8 +73,8 @@ fn name_of(var: Var) -> String {
 
 impl<'a> Export<'a> {
     fn new(engine: Engine<'a>) -> Result<Self> {
-        let script = "# Written by mexly. Every eval must print TRUE.\n".into();
-        let mut export = Self { engine, system: String::new(), files: BTreeMap::new(), defined: Vec::new(), script };
+        let (system, files, defined, constants, script) = Default::default();
+        let mut export = Self { engine, system, files, defined, constants, script };
         export.system = match (engine.system.base(), engine.system.recurrence()) {
             (Some(base), _) => format!("msd_{base}"),
             _ if engine.system == Numeration::ZECKENDORF => "msd_fib".into(),
@@ -120,9 +122,10 @@ impl<'a> Export<'a> {
     fn formula(&mut self, logic: &Logic, name: &dyn Fn(Var) -> String) -> Result<String> {
         let listed =
             |vars: &[Var], name: &dyn Fn(Var) -> String| Vec::from_iter(vars.iter().map(|&var| name(var))).join(",");
+        self.engine.context.check()?;
         Ok(match logic {
             Logic::Truth(truth) => format!("(E t t{}0)", if *truth { "=" } else { "<" }),
-            Logic::Compare(form, relation) => comparison(form, *relation, name),
+            Logic::Compare(form, relation) => self.comparison(form, *relation, name)?,
             Logic::Call(predicate, arguments) => format!("${}({})", self.define(predicate)?, listed(arguments, name)),
             Logic::Not(inner) => format!("(~{})", self.formula(inner, name)?),
             Logic::And(parts) | Logic::Or(parts) => {
@@ -145,6 +148,27 @@ impl<'a> Export<'a> {
                 format!("(E {} {})", all.join(","), parts.join(" & "))
             }
         })
+    }
+
+    /// A constant that Walnut cannot read is given to it as an automaton.
+    fn comparison(&mut self, form: &Form, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
+        let is_readable = |n: &Int| i32::try_from(n.abs()).is_ok();
+        if !form.terms().iter().all(|term| is_readable(&term.1)) {
+            return Err(Error::too_large("Walnut cannot multiply by 2^31 or more"));
+        }
+        let constant = form.constant();
+        if is_readable(constant) {
+            return Ok(comparison(form, relation, name));
+        }
+        let number = self.constants.iter().position(|known| *known == constant.abs()).unwrap_or_else(|| {
+            self.constants.push(constant.abs());
+            self.constants.len() - 1
+        });
+        let dfa = self.engine.comparison(&(&Form::var(0) - &Form::int(constant.abs())), Relation::Equal)?;
+        let is_constant = self.define(&Predicate::new(format!("constant{number}"), Meaning::Automaton(dfa)))?;
+        let form = &(form - &Form::int(constant.clone())) + &(&Form::var(Var::MAX) * &constant.signum());
+        let compared = comparison(&form, relation, &|var| if var == Var::MAX { "k".into() } else { name(var) });
+        Ok(format!("(E k (${is_constant}(k) & {compared}))"))
     }
 }
 

@@ -2,15 +2,16 @@
 //! ratios and last digits.
 
 use hashbrown::{HashMap, HashSet};
-use mexly_check::automatic::{Case, LastDigits, index_name};
+use mexly_check::automatic::{Case, LastDigits};
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 
 use super::Point;
-use super::terms::{Term, factor, offset, slopes, terms};
+use super::terms::{Term, factor, free_index, offset, slopes, terms};
 use crate::automata::Engine;
+use crate::statement::Glossary;
 
 const MOST_CASES: usize = 6;
 const MOST_TESTS_IN_A_CASE: usize = 4;
@@ -84,7 +85,13 @@ fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
 }
 
 /// Greedily takes the case that covers the most members and no other point.
-pub fn fit(rules: &Rules, engine: Engine<'_>, sample: &[Point], members: &HashSet<Point>) -> Result<Option<Vec<Case>>> {
+pub fn fit(
+    rules: &Rules,
+    glossary: &Glossary,
+    engine: Engine<'_>,
+    sample: &[Point],
+    members: &HashSet<Point>,
+) -> Result<Option<Vec<Case>>> {
     let mut pool = Pool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
     pool.inside = pool.passing(|point| members.contains(point));
     let outside = pool.passing(|point| !members.contains(point));
@@ -97,8 +104,9 @@ pub fn fit(rules: &Rules, engine: Engine<'_>, sample: &[Point], members: &HashSe
         pool.add_comparisons(term);
         pool.add_residues(term, if rules.coordinates.len() == 1 { 64 } else { 10 });
     }
-    pool.add_pairs(rules, engine);
-    pool.add_last_digits(rules, &terms, engine);
+    pool.add_pairs(rules, glossary, engine);
+    engine.context.check()?;
+    pool.add_last_digits(rules, glossary, &terms, engine);
     let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
     while let left @ 1.. = count(&uncovered, &uncovered) {
         engine.context.check()?;
@@ -189,7 +197,7 @@ impl Pool<'_> {
     }
 
     /// Ratios of two heaps, and their residues compared.
-    fn add_pairs(&mut self, rules: &Rules, engine: Engine<'_>) {
+    fn add_pairs(&mut self, rules: &Rules, glossary: &Glossary, engine: Engine<'_>) {
         let names = || rules.coordinates.iter().map(|coordinate| &coordinate.name).enumerate();
         let slopes = slopes(engine.system);
         for ((i, x), (j, y)) in names().flat_map(|x| names().map(move |y| (x, y))).filter(|(x, y)| x.0 != y.0) {
@@ -198,7 +206,7 @@ impl Pool<'_> {
                 let sizes: HashSet<i64> = self.sample.iter().map(|point| point[j]).collect();
                 let floors: HashMap<i64, Int> = sizes.into_iter().map(|y| (y, slope.floor_times(&y.into()))).collect();
                 let passes = self.passing(|point| point[j] > 0 && floors[&point[j]] >= point[i].into());
-                let slope = factor(&slope);
+                let slope = factor(&slope, glossary);
                 let product = if slope.contains('/') { format!("{y}*{slope}") } else { format!("{slope}*{y}") };
                 self.add_both(["<", ">="].map(|symbol| format!("{x} {symbol} {product}")), passes);
             }
@@ -211,7 +219,7 @@ impl Pool<'_> {
         }
     }
 
-    fn add_last_digits(&mut self, rules: &Rules, terms: &[Term], engine: Engine<'_>) {
+    fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Term], engine: Engine<'_>) {
         let (size, system) = (rules.coordinates.len(), engine.system);
         let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
         let others =
@@ -225,7 +233,7 @@ impl Pool<'_> {
             let passes = self.passing(|point| places.contains(&value(point)));
             match system.base() {
                 Some(base) => {
-                    let index = index_name(rules);
+                    let index = free_index(rules, glossary);
                     self.add(Says::Condition(format!("{number} in {{{base}^{index} for {index} in 0..}}")), passes);
                 }
                 None if system == Numeration::ZECKENDORF => {

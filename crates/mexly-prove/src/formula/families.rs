@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashSet;
-use mexly_check::automatic::{Formula, index_name};
-use mexly_context::Result;
+use mexly_check::automatic::Formula;
+use mexly_context::{Context, Result};
 use mexly_numbers::{Int, Quadratic};
 
-use super::terms::{factor, offset, slopes, times};
+use super::terms::{factor, free_index, offset, slopes, times};
 use super::{Fitter, Point};
 use crate::automata::Dfa;
+use crate::statement::Glossary;
 
 /// The set is sampled up to at least this size of heap.
 const REACH: i64 = 500;
@@ -23,13 +24,14 @@ const MOST_SHIFT: i64 = 4;
 const FEWEST_MEMBERS: usize = 8;
 
 /// The sampled members.
-struct Thin {
+struct Thin<'a> {
     /// By their largest coordinate.
     members: Vec<Point>,
     set: HashSet<Point>,
     /// Every member whose coordinates are all below this is there.
     side: i64,
     index: String,
+    glossary: &'a Glossary,
 }
 
 /// floor((n + shift) * slope), for n from 0 to the sample's side.
@@ -51,9 +53,9 @@ impl Beatty {
         Self { slope, shift, terms }
     }
 
-    fn text(&self, index: &str) -> String {
-        let index = if self.shift == 0 { index.into() } else { format!("({})", offset(index, self.shift)) };
-        format!("floor({index}*{})", factor(&self.slope))
+    fn text(&self, Thin { index, glossary, .. }: &Thin<'_>) -> String {
+        let index = if self.shift == 0 { index.clone() } else { format!("({})", offset(index, self.shift)) };
+        format!("floor({index}*{})", factor(&self.slope, glossary))
     }
 }
 
@@ -74,19 +76,20 @@ impl Fitter<'_> {
             && members.iter().any(|at| at[0] != at[1]);
         members.retain(|at| !mirrored || at[0] <= at[1]);
         members.sort_by_cached_key(|at| (at.iter().copied().max(), at.clone()));
-        let thin = Thin { set: members.iter().cloned().collect(), members, side, index: index_name(self.model.rules) };
+        let (glossary, index) = (&self.glossary, free_index(self.model.rules, &self.glossary));
+        let thin = Thin { set: members.iter().cloned().collect(), members, side, index, glossary };
         let slopes = slopes(self.engine.system);
         let cover = |slopes: &[Quadratic]| {
             let shifted = |slope: &Quadratic| {
                 Vec::from_iter((0..=MOST_SHIFT).map(|shift| Beatty::new(slope.clone(), shift, side)))
             };
-            thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)))
+            thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)), self.engine.context)
         };
-        let first_cover = cover(&slopes[..slopes.len().min(1)]);
+        let first_cover = cover(&slopes[..slopes.len().min(1)])?;
         let tuples = slopes.first().and_then(|slope| thin.beatty_tuples(slope)).map(|family| vec![family]);
         let mut found = Vec::from_iter(first_cover.into_iter().chain(tuples));
         if found.is_empty() && !slopes.is_empty() {
-            found.extend(cover(&slopes));
+            found.extend(cover(&slopes)?);
         }
         found.sort_by_key(Vec::len);
         let formula = |families: Vec<Family>| {
@@ -101,11 +104,12 @@ impl Fitter<'_> {
     }
 }
 
-impl Thin {
+impl Thin<'_> {
     /// Takes, for the least member that is left, the family from it that covers the most of the others.
-    fn cover(&self, sequences: &[Beatty]) -> Option<Vec<Family>> {
+    fn cover(&self, sequences: &[Beatty], context: &Context) -> Result<Option<Vec<Family>>> {
         let (mut covered, mut families) = (HashSet::new(), Vec::new());
         while let Some(start) = self.members.iter().find(|&member| !covered.contains(member)) {
+            context.check()?;
             let gain = |family: &Family| family.members.iter().filter(|&member| !covered.contains(member)).count();
             let awkwardness = |family: &Family| (Reverse(gain(family)), family.texts.concat().len());
             let best = self.families_from(start, sequences).into_iter().min_by_key(awkwardness);
@@ -113,7 +117,7 @@ impl Thin {
             covered.extend(family.members.iter().cloned());
             families.push(family);
             if families.len() > MOST_FAMILIES {
-                return None;
+                return Ok(None);
             }
         }
         // A later family may have taken over all, or all but one, of an earlier one's members.
@@ -129,7 +133,7 @@ impl Thin {
             }
         }
         families.sort_by_key(|family| family.members.len() > 1);
-        Some(families)
+        Ok(Some(families))
     }
 
     /// The steps from `point` to the next few members that are at least as large in every coordinate.
@@ -175,12 +179,12 @@ impl Thin {
             sampled.map(|member| self.set.contains(&member).then_some(member)).collect::<Option<_>>()?;
         let text = |axis: usize| match sequence {
             Some(Beatty { slope, shift: 0, .. })
-                if (start.len(), floors[0], linear[0]) == (1, 1, 1) && *slope == Quadratic::phi() =>
+                if (start.len(), floors[0], linear[0]) == (1, 1, 1) && self.glossary.spell(slope) == "phi" =>
             {
                 offset(&format!("floor({}*phi^2)", self.index), constant(axis))
             }
             _ => {
-                let floor = sequence.map(|sequence| (floors[axis], sequence.text(&self.index)));
+                let floor = sequence.map(|sequence| (floors[axis], sequence.text(self)));
                 sum(floor.into_iter().chain([(linear[axis], self.index.clone())]), constant(axis))
             }
         };
@@ -212,7 +216,7 @@ impl Thin {
             let slope = (1..=12)
                 .flat_map(|denominator| [1, -1, 2, -2, 3, -3].map(|surd| (surd, denominator)))
                 .find_map(slope_with)?;
-            Some(offset(&Beatty::new(slope, 0, 0).text(&self.index), self.members[0][axis]))
+            Some(offset(&Beatty::new(slope, 0, 0).text(self), self.members[0][axis]))
         };
         let texts = (0..self.members[0].len()).map(coordinate).collect::<Option<_>>()?;
         Some(Family { texts, members: self.members.clone(), is_beatty: true })

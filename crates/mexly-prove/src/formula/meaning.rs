@@ -71,7 +71,8 @@ fn expression(model: &Model<'_>, names: &Rules, text: &str) -> Translation<Expr>
 }
 
 fn families(model: &Model<'_>, families: &[Vec<String>], mirrored: bool) -> Translation<Logic> {
-    let (translator, indexed) = (model.translator.restarted(), index_game(model.rules, model.engine.context)?);
+    let (translator, indexed) =
+        (model.translator.restarted(), index_game(model.rules, families, model.engine.context)?);
     let mut members = Logic::Truth(false);
     for family in families {
         let exprs = family.iter().map(|text| expression(model, &indexed, text)).collect::<Translation<Vec<_>>>()?;

@@ -4,7 +4,6 @@
 
 mod cases;
 mod families;
-pub(crate) mod latex;
 mod meaning;
 mod terms;
 mod values;
@@ -17,6 +16,7 @@ use mexly_context::{Cause, Error, Result};
 pub(crate) use self::meaning::misdescribed;
 use crate::automata::{Dfa, Engine, Logic};
 use crate::automatic::{Barrier, Candidate, Model, Translation, half_of};
+use crate::statement::Glossary;
 
 /// About how many positions formulas are fitted to.
 const SAMPLE_SIZE: u64 = 4096;
@@ -30,6 +30,7 @@ type Point = Vec<i64>;
 struct Fitter<'a> {
     model: &'a Model<'a>,
     engine: Engine<'a>,
+    glossary: Glossary,
     /// The digits of the sampled positions.
     length: usize,
     positions: Vec<Point>,
@@ -77,7 +78,7 @@ impl<'a> Fitter<'a> {
     fn new(model: &'a Model<'a>, engine: Engine<'a>) -> Result<Self> {
         let longest = (1..=LONGEST_SIDE).take_while(|side| side.pow(model.here.len() as u32) <= SAMPLE_SIZE).count();
         let length = engine.system.places().skip(1).take_while(|place| *place <= longest.into()).count().max(1);
-        let mut fitter = Self { model, engine, length, positions: Vec::new() };
+        let mut fitter = Self { model, engine, glossary: Glossary::of(model.rules)?, length, positions: Vec::new() };
         fitter.positions =
             fitter.points(&engine.compile_over(&model.domain, &model.here)?, length, 4 * SAMPLE_SIZE as usize)?;
         Ok(fitter)
@@ -133,7 +134,9 @@ impl<'a> Fitter<'a> {
         let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
         let mut sample = self.positions.clone();
         for _ in 0..MOST_CORRECTIONS {
-            let Some(cases) = cases::fit(self.model.rules, self.engine, &sample, &members)? else { break };
+            let Some(cases) = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)? else {
+                break;
+            };
             let formula = Formula::Cases(cases);
             match self.judge(meaning::differences(self.model, set, &formula))? {
                 Verdict::Right => return Ok(Some(formula)),

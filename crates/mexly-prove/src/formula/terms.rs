@@ -1,8 +1,11 @@
 //! The quantities that formulas are built from.
 
+use mexly_check::automatic::index_names;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::Rules;
+
+use crate::statement::Glossary;
 
 /// Sums and differences of pairs use multipliers up to this.
 const LARGEST_MULTIPLIER: i64 = 3;
@@ -51,9 +54,14 @@ pub fn times(factor: i64, text: &str) -> String {
 }
 
 /// An irrational as a factor of a product.
-pub fn factor(number: &Quadratic) -> String {
-    let text = number.to_string();
+pub fn factor(number: &Quadratic, glossary: &Glossary) -> String {
+    let text = glossary.spell(number);
     if text.contains(' ') && !text.starts_with('(') { format!("({text})") } else { text }
+}
+
+/// A name for an index that is none of the rules' own, if one is left.
+pub fn free_index(rules: &Rules, glossary: &Glossary) -> String {
+    index_names(rules).find(|name| !glossary.has(name)).or(index_names(rules).next()).unwrap_or_default()
 }
 
 /// The irrationals between 1 and 2 that go most naturally with a system.

@@ -7,7 +7,7 @@
 mod table;
 
 use hashbrown::HashMap;
-use mexly_context::Result;
+use mexly_context::{Result, Ticker};
 use mexly_numbers::Int;
 
 pub(crate) use self::table::Table;
@@ -61,21 +61,22 @@ struct Suffixes {
 
 impl Suffixes {
     /// The node for the last `length` letters of `words`, which agree on the others.
-    fn node(&mut self, words: &[u128], length: usize) -> u32 {
+    fn node(&mut self, words: &[u128], length: usize, ticker: &mut Ticker<'_>) -> Result<u32> {
+        ticker.tick()?;
         if words.is_empty() || length == 0 {
-            return u32::from(!words.is_empty());
+            return Ok(u32::from(!words.is_empty()));
         }
         let (unit, mut rest, mut children) = (self.letters.pow(length as u32 - 1), words, Vec::new());
         while let Some(first) = rest.first() {
             let prefix = first / unit;
             let same;
             (same, rest) = rest.split_at(rest.partition_point(|&word| word < (prefix + 1) * unit));
-            children.push(((prefix % self.letters) as u32, self.node(same, length - 1)));
+            children.push(((prefix % self.letters) as u32, self.node(same, length - 1, ticker)?));
         }
-        *self.numbers.entry(children).or_insert_with_key(|children| {
+        Ok(*self.numbers.entry(children).or_insert_with_key(|children| {
             self.children.push(children.clone());
             self.children.len() as u32 - 1
-        })
+        }))
     }
 
     fn child(&self, node: u32, letter: u32) -> u32 {
@@ -116,7 +117,7 @@ impl<'a> Sample<'a> {
     pub fn learn(&self) -> Result<Option<Guess>> {
         let letters = self.engine.letter_count(self.tracks)?.into();
         let mut suffixes = Suffixes { children: vec![Vec::new(); 2], numbers: HashMap::new(), letters };
-        let root = suffixes.node(&self.words, self.length);
+        let root = suffixes.node(&self.words, self.length, &mut self.engine.context.ticker())?;
         let mut start: Vec<u32> =
             std::iter::successors(Some(root), |&node| Some(suffixes.child(node, 0))).take(self.length + 1).collect();
         start.reverse();
@@ -136,6 +137,7 @@ impl<'a> Sample<'a> {
         let mut known: HashMap<Vec<u32>, usize> = (1..=start.len()).map(|end| (start[..end].to_vec(), 0)).collect();
         let mut rows = Vec::new();
         while let Some(nodes) = states.get(rows.len()).cloned() {
+            self.engine.context.check()?;
             if states.len() > MOST_STATES {
                 return Ok(None);
             }

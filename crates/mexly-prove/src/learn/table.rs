@@ -7,7 +7,7 @@ use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells, Plan, Region, Want};
 
 use super::Sample;
-use crate::automata::Engine;
+use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
 
 /// Sets with more members than this take too long to sort and merge.
 const MOST_MEMBERS: usize = 1 << 22;
@@ -18,6 +18,10 @@ pub(crate) struct Table {
     tracks: usize,
     /// The P-positions, or every position followed by its value, end to end.
     numbers: Vec<u32>,
+    /// The largest number on each axis.
+    lasts: Vec<u64>,
+    /// How many positions do not exist, by their largest coordinate.
+    absent: Vec<u128>,
 }
 
 impl Table {
@@ -29,7 +33,7 @@ impl Table {
             About::Values => (Want::Values, lasts.len() + 1),
             About::Outcomes => (Want::Outcomes, lasts.len()),
         };
-        let (mut numbers, mut passed) = (Vec::new(), 0);
+        let (mut numbers, mut absent, mut passed) = (Vec::new(), vec![0; side as usize], 0);
         let mut keep = |cells: Cells<'_>| {
             let mut push = |offset: usize, value: Option<u32>| {
                 let (first, mut index) = (numbers.len(), passed + offset as u64);
@@ -50,7 +54,12 @@ impl Table {
             } else {
                 for (offset, cell) in cells.iter().enumerate() {
                     match cell {
-                        Cell::Absent => {}
+                        Cell::Absent => {
+                            let peel = |(index, largest): (u64, u64), last: &u64| {
+                                (index / (last + 1), largest.max(index % (last + 1)))
+                            };
+                            absent[lasts.iter().rev().fold((passed + offset as u64, 0), peel).1 as usize] += 1;
+                        }
                         Cell::Grundy(value) if about == About::Values => {
                             push(offset, Some(value.min(u32::MAX.into()) as u32))
                         }
@@ -72,7 +81,38 @@ impl Table {
             context.check_memory((numbers.len() * 8 + numbers.len() / tracks * 96) as u128)
         };
         Plan::new(rules, &Region::up_to(&lasts), want, context)?.stream(&mut keep, context)?;
-        Ok(Self { side: side.into(), tracks, numbers })
+        Ok(Self { side: side.into(), tracks, numbers, lasts, absent })
+    }
+
+    /// How many of its positions have no coordinate above `reach`.
+    pub fn positions_within(&self, reach: u64) -> u128 {
+        let cells: u128 = self.lasts.iter().map(|&last| u128::from(last.min(reach)) + 1).product();
+        cells - self.absent.iter().take(reach as usize + 1).sum::<u128>()
+    }
+
+    /// A guess fits its sample, but that leaves out the values above `reach`. Whether it has those right too.
+    pub fn has_large_values_of(&self, engine: Engine<'_>, guess: &Dfa, reach: u64) -> Result<bool> {
+        let axes = self.lasts.len() as Var;
+        if self.tracks == self.lasts.len() {
+            return Ok(true);
+        }
+        let is_small = |var| Logic::at_most(&Form::var(var), &Form::int(reach));
+        let (graph, [large, other]) = (Predicate::new("guess", Meaning::Automaton(guess.clone())), [axes, axes + 1]);
+        let gives = |value| graph.of(&Vec::from_iter((0..axes).chain([value])));
+        let gives_large = engine.compile(&(gives(large) & Logic::all((0..axes).map(is_small)) & !is_small(large)))?;
+        let differs = !Logic::equal(&Form::var(large), &Form::var(other));
+        if engine.is_satisfiable(&(Logic::from(gives_large) & gives(other) & differs))? {
+            return Ok(false);
+        }
+        let mut ticker = engine.context.ticker();
+        for member in self.numbers.chunks(self.tracks) {
+            ticker.tick()?;
+            let is_unsampled = member.iter().position(|&n| u64::from(n) > reach) == Some(self.lasts.len());
+            if is_unsampled && !engine.accepts(guess, &Vec::from_iter(member.iter().map(|&n| n.into()))) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// How many digits the table covers in full.

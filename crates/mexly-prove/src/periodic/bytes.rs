@@ -47,7 +47,7 @@ impl SubtractionSet<'_> {
             // `reach` heaps in a row decide all later ones.
             if let Some(start) = earlier_copy(numbers, reach, || progress(heaps))? {
                 let period = heaps - reach - start;
-                return Ok(Some((repeats_from(numbers, start, period), period)));
+                return Ok(Some((repeats_from(numbers, start, period, || progress(heaps))?, period)));
             } else if heaps == most {
                 return Ok(None);
             }
@@ -114,7 +114,13 @@ fn earlier_copy(numbers: &[u8], len: usize, check: impl Fn() -> Result<()>) -> R
     let wanted = &numbers[end..];
     let weight = (0..usize::BITS - len.leading_zeros())
         .rfold(1u64, |power, bit| power.wrapping_mul(power).wrapping_mul(if len >> bit & 1 == 1 { BASE } else { 1 }));
-    let own = wanted.iter().rfold(0u64, |hash, &number| hash.wrapping_mul(BASE).wrapping_add(number.into()));
+    let mut own = 0u64;
+    for (chunk, index) in wanted.rchunks(STRIDE).zip(0..) {
+        if index > 0 {
+            check()?;
+        }
+        own = chunk.iter().rfold(own, |hash, &number| hash.wrapping_mul(BASE).wrapping_add(number.into()));
+    }
     let mut hash = own;
     while end > 0 {
         let start = end.saturating_sub(STRIDE);
@@ -134,13 +140,16 @@ fn earlier_copy(numbers: &[u8], len: usize, check: impl Fn() -> Result<()>) -> R
 }
 
 /// The least heap from which the numbers have `period`, given that they do from `start`.
-fn repeats_from(numbers: &[u8], mut start: usize, period: usize) -> usize {
+fn repeats_from(numbers: &[u8], mut start: usize, period: usize, check: impl Fn() -> Result<()>) -> Result<usize> {
     let before = |end: usize| numbers[..end].last_chunk().map(|&eight| u64::from_le_bytes(eight));
     while let Some((these, those)) = before(start).zip(before(start + period)) {
         if these != those {
-            return start - (these ^ those).leading_zeros() as usize / 8;
+            return Ok(start - (these ^ those).leading_zeros() as usize / 8);
         }
         start -= 8;
+        if start % STRIDE >= STRIDE - 8 {
+            check()?;
+        }
     }
-    (0..start).rfind(|&heap| numbers[heap] != numbers[heap + period]).map_or(0, |last| last + 1)
+    Ok((0..start).rfind(|&heap| numbers[heap] != numbers[heap + period]).map_or(0, |last| last + 1))
 }

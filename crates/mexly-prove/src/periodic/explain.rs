@@ -1,9 +1,9 @@
-//! The proof of a period as a student would write it, and its statement in LaTeX.
+//! The proof of a period as a student would write it.
 
 use std::ops::Range;
 
 use mexly_check::periodic::{Measure, Sequence, Take, either};
-use mexly_context::Player;
+use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::Periodic;
@@ -14,22 +14,24 @@ const MOST_CLASSES: u64 = 400;
 const MOST_MOVES: u64 = 24;
 
 impl Periodic {
-    pub(super) fn induction(&self, rules: &Rules) -> Vec<String> {
+    pub(super) fn induction(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
         if !self.shape.splits.is_empty() {
-            return self.by_the_larger_part(n);
+            return Ok(self.by_the_larger_part(n));
         }
         let mut lines = Vec::new();
-        if let Some(outcomes) = sequence.outcomes(1 << 16).filter(|_| sequence.measure == Measure::Grundy) {
-            lines.extend(self.by_classes(&outcomes, rules));
+        if sequence.measure == Measure::Grundy
+            && let Some(outcomes) = sequence.outcomes(1 << 16, context)?
+        {
+            lines.extend(self.by_classes(&outcomes, rules, context)?);
             lines.push(String::new());
         }
-        lines.extend(self.by_classes(sequence, rules));
-        lines
+        lines.extend(self.by_classes(sequence, rules, context)?);
+        Ok(lines)
     }
 
     /// An induction on the heap, with one step for each remainder.
-    fn by_classes(&self, sequence: &Sequence, rules: &Rules) -> Vec<String> {
+    fn by_classes(&self, sequence: &Sequence, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (n, &Sequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
         let base = self.shape.window_end(preperiod, period).max(1);
         let mut lines = vec![match measure {
@@ -62,9 +64,10 @@ impl Periodic {
                 "Each of the {period} remainders is a finite check, which the heaps up to {} make.",
                 base + period - 1
             ));
-            return lines;
+            return Ok(lines);
         }
         for remainder in 0..period {
+            context.check()?;
             let class = Class { sequence, remainder };
             let reasons = match measure {
                 Measure::Outcome if rules.conventions().partizan => Player::BOTH
@@ -79,7 +82,7 @@ impl Periodic {
             let case = if period > 1 { format!("{n} % {period} = {remainder}") } else { format!("Every such {n}") };
             lines.push(format!("  {case}: {reasons}. So {verdict} {number}."));
         }
-        lines
+        Ok(lines)
     }
 
     /// The argument of Guy and Smith, with this game's numbers.
@@ -187,46 +190,4 @@ fn stretches(numbers: impl Iterator<Item = u64>) -> Vec<Range<u64>> {
     let mut numbers: Vec<u64> = numbers.collect();
     numbers.sort_unstable();
     numbers.chunk_by(|a, b| a + 1 >= *b).map(|chunk| chunk[0]..chunk[chunk.len() - 1] + 1).collect()
-}
-
-pub(super) fn latex(sequence: &Sequence) -> String {
-    let &Sequence { measure, preperiod, period, .. } = sequence;
-    let f = match measure {
-        Measure::Grundy => r"\mathcal{G}",
-        Measure::Outcome => "o",
-        Measure::Lead => r"\operatorname{lead}",
-    };
-    let show = |number| match measure {
-        Measure::Outcome => format!(r"\mathcal{{{}}}", measure.show(number)),
-        _ => number.to_string(),
-    };
-    let mut text = format!(
-        "Let ${f}(n)$ be the {} of a heap of $n$. Then ${f}(n + {period}) = {f}(n)$ for all $n \\ge {preperiod}$.",
-        measure.noun()
-    );
-    let mut classes: Vec<_> = sequence.by_remainder().take(MOST_CLASSES as usize + 1).collect();
-    if classes.len() as u64 > MOST_CLASSES / 4 {
-        return text;
-    }
-    let span = |run: &Range<u64>| match run.end - run.start {
-        1 => run.start.to_string(),
-        2 => format!("{}, {}", run.start, run.start + 1),
-        _ => format!(r"{}, \dots, {}", run.start, run.end - 1),
-    };
-    classes.sort_by_key(|class| class.1);
-    let cases = classes.chunk_by(|a, b| a.1 == b.1).map(|same| {
-        let remainders: Vec<_> = same.iter().map(|class| span(&class.0)).collect();
-        format!(r"  {} & \text{{if }} n \equiv {} \pmod{{{period}}}", show(same[0].1), remainders.join(", "))
-    });
-    let cases = cases.collect::<Vec<_>>().join(", \\\\\n");
-    text += &format!(" For those $n$,\n\\[\n{f}(n) = \\begin{{cases}}\n{cases}.\n\\end{{cases}}\n\\]");
-    let exceptions: Vec<_> = sequence.exceptions().take(MOST_CLASSES as usize).collect();
-    if (1..MOST_CLASSES as usize).contains(&exceptions.len()) {
-        let entries = exceptions.iter().map(|(run, number)| match run.end - run.start {
-            1 => format!("${f}({}) = {}$", run.start, show(*number)),
-            _ => format!("${f}(n) = {}$ for $n = {}$", show(*number), span(run)),
-        });
-        text += &format!("\nThe same holds for smaller $n$, except that {}.", entries.collect::<Vec<_>>().join("; "));
-    }
-    text
 }

@@ -4,15 +4,17 @@ mod bytes;
 mod count;
 mod explain;
 mod guess;
+mod latex;
 mod play;
 mod subtraction;
 mod tabulate;
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
-use mexly_check::Failure;
-use mexly_check::periodic::{Measure, Proof, Sequence, Shape, Table};
+use mexly_check::periodic::{Measure, Proof, Sequence, Shape, Table, Trial};
+use mexly_check::{Failure, Verdict};
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_rules::{Rules, Sum};
 use mexly_solve::Solution;
@@ -20,12 +22,18 @@ use mexly_solve::Solution;
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use guess::observe;
 
+use crate::statement::Typesetter;
 use crate::{Census, Counts, Finding, Goal, Pattern, Period};
+
+/// How many stretches of exceptions are kept.
+const MOST_EXCEPTIONS: usize = 10_001;
 
 /// A sequence, and the moves that make it repeat.
 struct Periodic {
     sequence: Sequence,
     shape: Shape,
+    /// The first stretches of heaps that break the pattern, with their numbers.
+    exceptions: Vec<(Range<u64>, i64)>,
 }
 
 /// What computing heaps came to.
@@ -39,67 +47,78 @@ enum Search {
 
 /// Proves the period of a game whose rules have `shape`, or refutes or proves a claim by it.
 pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding> {
-    let Goal { rules, about, claim } = goal;
+    let Goal { rules, about, .. } = goal;
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
+    let searching = &before_guessing(context);
     let search = match subtraction::Subtraction::recognise(rules) {
-        Some(game) => game.search(measure, shape, context),
-        None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, context),
-        None => tabulate::search_splitting(rules, shape, context)?,
+        Some(game) => game.search(measure, shape, searching),
+        None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, searching),
+        None => tabulate::search_splitting(rules, shape, searching)?,
     };
-    let sequence = match search {
-        Search::Repeats(table, start, period) => {
-            let preperiod = if let Table::Runs(_) = table { table.repeats_from(start, period) } else { start };
-            Sequence { measure, table, preperiod, period }
-        }
+    let (table, start, period) = match search {
+        Search::Repeats(table, start, period) => (table, start, period),
         Search::Stopped(table, error) => {
             let obstacle =
                 format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error)?);
-            return Ok(guess::finding(rules, measure, table, obstacle));
+            // Until every move has been made, a table shows nothing of the game.
+            if table.heaps() <= shape.reach() {
+                return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
+            }
+            return guess::finding(rules, measure, table, obstacle, context);
         }
     };
-    let checked_to = shape.window_end(sequence.preperiod, sequence.period) + sequence.period - 1;
-    if let Some(claim) = claim {
-        match sequence.counterexample(rules, &claim.compile(rules, context)?, context) {
-            Ok(None) => {}
-            Ok(Some((heap, reason))) => {
-                return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
-            }
-            Err(failure) => {
-                let clause = match failure {
-                    Failure::Rejected(clause) => clause,
-                    Failure::Error(error) => limit_clause(error)?,
-                };
-                return Ok(Finding::Nothing {
-                    checked_to: None,
-                    obstacle: Some(format!("The game repeats, but {clause}.")),
-                });
-            }
-        }
+    conclude(goal, Sequence { measure, table, preperiod: start, period }, shape, context).or_else(|failure| {
+        let clause = match failure {
+            Failure::Rejected(clause) => clause,
+            Failure::Error(error) => limit_clause(error)?,
+        };
+        Ok(Finding::Nothing { checked_to: None, obstacle: Some(format!("The game repeats, but {clause}.")) })
+    })
+}
+
+/// Turns a sequence that repeats over its window into a proof, or into the refutation of the claim.
+fn conclude(goal: Goal<'_>, mut sequence: Sequence, shape: &Shape, context: &Context) -> Verdict<Finding> {
+    let Goal { rules, about, claim } = goal;
+    if let Table::Runs(_) = sequence.table {
+        sequence.preperiod = sequence.table.repeats_from(sequence.preperiod, sequence.period, context)?;
+    }
+    if let Some(claim) = claim
+        && let Trial::FailsAt(heap, reason) = sequence.test(rules, &claim.compile(rules, context)?, context)?
+    {
+        return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
     }
     let Sequence { preperiod, period, .. } = sequence;
-    let proof = mexly_check::Proof::Periodic(Proof { about, preperiod, period, digest: sequence.digest() });
-    Ok(Finding::Proof { proof, pattern: Arc::new(Periodic { sequence, shape: shape.clone() }), checked_to })
+    let proof = mexly_check::Proof::Periodic(Proof { about, preperiod, period, digest: sequence.digest(context)? });
+    let exceptions = sequence.exceptions(MOST_EXCEPTIONS, |_| true, context)?;
+    let pattern = Arc::new(Periodic { sequence, shape: shape.clone(), exceptions });
+    Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
+}
+
+/// The context for making a table, which leaves some time for reading it.
+fn before_guessing(context: &Context) -> Context {
+    let reserve = |left: Duration| (left / 4).min(Duration::from_secs(1));
+    context.time_left().map_or(context.clone(), |left| context.clone().with_time_limit(left - reserve(left)))
 }
 
 /// A limit of time, memory or size as a clause. Any other error is passed on.
 pub fn limit_clause(error: Error) -> Result<String> {
     match error.cause() {
-        Some(Cause::Time(_)) => Ok("time ran out".into()),
-        Some(Cause::Memory { .. }) => Ok("the memory limit was reached".into()),
+        Some(Cause::Time(_)) => Ok("time ran out (--time-limit SECONDS allows more)".into()),
+        Some(Cause::Memory { .. }) => Ok("the memory limit was reached (--memory-limit SIZE allows more)".into()),
         Some(Cause::Size(clause)) => Ok(clause.clone()),
         Some(Cause::Cancelled) | None => Err(error),
     }
 }
 
 impl Pattern for Periodic {
-    fn latex(&self, _: &Rules) -> String {
-        explain::latex(&self.sequence)
+    fn latex(&self, rules: &Rules, _: &Typesetter<'_>) -> String {
+        self.in_latex(rules)
     }
 
-    fn explain(&self, rules: &Rules, _: &Context) -> Result<Vec<String>> {
-        Ok(self.induction(rules))
+    fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        self.induction(rules, context)
     }
 
     fn period(&self) -> Option<Period> {
@@ -107,7 +126,7 @@ impl Pattern for Periodic {
     }
 
     fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {
-        Box::new(self.sequence.exceptions().map(|(heaps, _)| heaps))
+        Box::new(self.exceptions.iter().map(|(heaps, _)| heaps.clone()))
     }
 
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {

@@ -41,6 +41,7 @@ impl Periodic {
             let mut seen = BTreeSet::new();
             for (index, part) in sum.parts.iter().enumerate().filter(|(_, part)| seen.insert(&part.position)) {
                 let heap = &part.position[0];
+                context.check()?;
                 let target = total ^ self.number(heap);
                 let wanted = |number: i64, score: &Int| match measure {
                     Measure::Grundy => number == target,
@@ -87,7 +88,7 @@ impl Periodic {
             );
         } else {
             for take in &self.shape.takes[player] {
-                let lefts = self.wanted_remains(heap, take, wanted).take(room + 1 - found.len().min(room));
+                let lefts = self.wanted_remains(heap, take, wanted, context).take(room + 1 - found.len().min(room));
                 found.extend(lefts.map(|left| heaps([left])));
                 context.check()?;
             }
@@ -111,8 +112,15 @@ impl Periodic {
         Ok((found, more))
     }
 
-    /// The wanted heaps that `take` can leave, a stretch of equal numbers at a time.
-    fn wanted_remains<'a>(&'a self, heap: &Int, take: &Take, wanted: Wanted<'a>) -> impl Iterator<Item = Int> + 'a {
+    /// The wanted heaps that `take` can leave, a stretch of equal numbers at a time. A limit cuts the
+    /// list short, so the caller checks the limits afterwards.
+    fn wanted_remains<'a>(
+        &'a self,
+        heap: &Int,
+        take: &Take,
+        wanted: Wanted<'a>,
+        context: &'a Context,
+    ) -> impl Iterator<Item = Int> + 'a {
         let sequence = &self.sequence;
         let lowest = (heap - take.last).max(Int::ZERO);
         let count = u64::try_from(heap - take.first - &lowest + Int::ONE).unwrap_or(0);
@@ -124,7 +132,9 @@ impl Periodic {
         let cycle = sequence.cycle();
         let stretches = move |heaps| {
             let score = score.clone();
-            sequence.table.runs(heaps).map(move |(run, number)| (run.end - run.start, wanted(number, &score)))
+            let mut ticker = context.ticker();
+            let runs = sequence.table.runs(heaps).take_while(move |_| ticker.tick().is_ok());
+            runs.map(move |(run, number)| (run.end - run.start, wanted(number, &score)))
         };
         let opening = stretches(first..cycle.end);
         // Going round again is pointless once a whole period has shown nothing.
@@ -132,7 +142,7 @@ impl Periodic {
             std::iter::repeat_n(cycle.clone(), usize::try_from(count / sequence.period + 1).unwrap_or(usize::MAX));
         let rounds = rounds.take_while({
             let stretches = stretches.clone();
-            move |cycle| stretches(cycle.clone()).any(|(_, wanted)| wanted)
+            move |cycle| context.check().is_ok() && stretches(cycle.clone()).any(|(_, wanted)| wanted)
         });
         opening
             .chain(rounds.flat_map(stretches))

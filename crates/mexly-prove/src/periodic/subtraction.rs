@@ -123,7 +123,7 @@ impl Subtraction {
                 continue;
             }
             next_look = count + count / 2;
-            if let Some(found) = proved_period(runs, shape) {
+            if let Some(found) = proved_period(runs, shape, context)? {
                 return Ok(Some(found));
             }
             if heap == HEAP_BOUND {

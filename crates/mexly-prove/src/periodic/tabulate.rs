@@ -18,8 +18,8 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &C
     let mut found = None;
     let first = shape.window_end(0, 1).saturating_mul(4).max(64);
     let (table, stop) = growing(rules, measure, first, 1 << 40, context, |runs| {
-        found = proved_period(runs, shape);
-        found.is_some()
+        found = proved_period(runs, shape, context)?;
+        Ok(found.is_some())
     });
     match found {
         Some((preperiod, period)) => Search::Repeats(table, preperiod, period),
@@ -65,7 +65,7 @@ pub(super) fn growing(
     first: u64,
     most: u64,
     context: &Context,
-    mut enough: impl FnMut(&[(u64, i64)]) -> bool,
+    mut enough: impl FnMut(&[(u64, i64)]) -> Result<bool>,
 ) -> (Table, Option<Error>) {
     let (mut heaps, mut longest) = (first.min(most), Vec::new());
     loop {
@@ -74,8 +74,9 @@ pub(super) fn growing(
         if runs.last() > longest.last() {
             longest = runs;
         }
-        if enough(&longest) || stop.is_some() || heaps == most {
-            return (Table::Runs(longest), stop);
+        let is_enough = enough(&longest);
+        if stop.is_some() || heaps == most || !matches!(is_enough, Ok(false)) {
+            return (Table::Runs(longest), stop.or(is_enough.err()));
         }
         heaps = heaps.saturating_mul(4).min(most);
     }

@@ -1,8 +1,6 @@
 //! Whole games. The formulas for catalog games are the published ones. The automaton for blocking
 //! Wythoff with k = 4 was compared with an independent program on heaps below 3000.
 
-use std::time::Duration;
-
 use mexly_check::About;
 use mexly_context::Context;
 use mexly_prove::Finding;
@@ -93,23 +91,32 @@ fn exceptions_are_listed_plainly() {
 
 #[test]
 fn patternless_games_are_not_proved_and_the_cause_is_named() {
-    let briefly = || Context::default().with_threads(1).with_time_limit(Duration::from_millis(400));
-    let octal = |code| mexly_rules::octal_rules(code).unwrap();
     for (game, cause) in [
         ("subtract-a-square".into(), "the squares, in line"),
         (
             "game g(n); move (n - p + 1) for p in primes".into(),
             "the primes, in line 1 (`move (n - p + 1) for p in primes`)",
         ),
-        ("grundys-game".into(), ""),
-        (octal("0.007"), ""),
-        (octal("0.6"), ""),
         ("game g(n); move (n - k) for k in fibonacci if k xor n > 1".into(), "together with an operation on bits"),
         ("game g(n); move (n - 2); move (n + 1) if n < 9".into(), "Play is not shown to end"),
     ] {
-        let finding = find(&rules(&game), About::Outcomes, None, &briefly());
+        let finding = find(&rules(&game), About::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Nothing { .. } | Finding::Observed { .. }), "{game}");
         assert!(obstacle(&finding).contains(cause), "{game}: {}", obstacle(&finding));
+    }
+}
+
+#[test]
+fn games_that_translate_but_have_no_pattern_use_up_the_effort() {
+    let octal = |code| mexly_rules::octal_rules(code).unwrap();
+    for game in ["grundys-game".into(), octal("0.007"), octal("0.6")] {
+        let finding = find(&rules(&game), About::Outcomes, None, &Context::default());
+        assert!(matches!(finding, Finding::Nothing { checked_to: Some(255..), .. }), "{game}");
+        assert!(
+            obstacle(&finding).contains("spent its default effort (--time-limit"),
+            "{game}: {}",
+            obstacle(&finding)
+        );
     }
 }
 
@@ -145,7 +152,7 @@ fn names_that_hide_built_in_ones_do_no_harm() {
         (
             "game g(x, y); param phi = 2; symmetric x, y; lose if x*phi == 0; move (x - k*y, y) for k in 1..",
             About::Outcomes,
-            "Zeckendorf",
+            "x < y*(1 + sqrt(5))/2",
         ),
         (
             "game g(min, max); symmetric min, max; move (min - 2*k, max + k) for k in 1..",

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mexly_check::{About, Certificate, Checked};
+use mexly_check::{About, Certificate, Checked, Claim};
 use mexly_context::{Context, Result};
+use mexly_prove::statement::{self, Hypotheses};
 use mexly_prove::{Diagram, Pattern, Period};
+use mexly_rules::Rules;
 use serde_json::{Value, json};
 
 use crate::Game;
@@ -31,10 +33,18 @@ pub struct Analysis {
     pub kind: Option<&'static str>,
     /// The theorem, the pattern, or how the claim fails. Empty if nothing was found.
     pub statement: String,
+    /// What the statement takes for granted. Text and JSON put these after it.
+    pub hypotheses: Hypotheses,
     pub period: Option<Period>,
     /// Short of a proof, the largest coordinate up to which every position was computed.
     pub checked_to: Option<u64>,
+    /// The positions that were looked at, in words, where `checked_to` does not say it all.
+    pub(super) reach: Option<String>,
+    /// How many positions an observation rests on. It is never 0.
+    pub tested: Option<u128>,
     pub counterexample: Option<String>,
+    /// Whether the counterexample is the least within that reach.
+    pub(super) is_least: bool,
     /// Why there is no proof, or no stronger one.
     pub obstacle: Option<String>,
     /// Present exactly when the status is `Proved`.
@@ -59,12 +69,25 @@ impl Analysis {
             about,
             kind: None,
             statement: String::new(),
+            hypotheses: Hypotheses::default(),
             period: None,
             checked_to,
+            reach: None,
+            tested: None,
             counterexample: None,
+            is_least: true,
             obstacle,
             proof: None,
         }
+    }
+
+    pub(super) fn with_hypotheses(self, rules: &Rules, claim: Option<&Claim>) -> Result<Self> {
+        let hypotheses = match &self.proof {
+            Some((checked, _)) => Hypotheses::of_theorem(rules, checked)?,
+            None if self.status == Status::None => Hypotheses::default(),
+            None => Hypotheses::of(rules, claim)?,
+        };
+        Ok(Self { hypotheses, ..self })
     }
 
     pub fn certificate(&self) -> Option<&Certificate> {
@@ -77,7 +100,8 @@ impl Analysis {
     }
 
     pub fn latex(&self, game: &Game) -> Option<String> {
-        Some(self.pattern()?.latex(game.rules()?))
+        let (checked, pattern) = self.proof.as_ref()?;
+        statement::latex(game.rules()?, checked, pattern.as_ref()).ok()
     }
 
     /// The proof worked through, line by line.
@@ -102,12 +126,14 @@ impl Analysis {
             "status": self.status.name(),
             "about": self.about.name(),
             "kind": self.kind,
-            "statement": Some(&self.statement).filter(|statement| !statement.is_empty()),
+            "statement": Some(self.hypotheses.after(&self.statement)).filter(|statement| !statement.is_empty()),
             "period": of_period(|period| period.period.to_string()),
             "preperiod": of_period(|period| period.preperiod.to_string()),
             "saltus": of_period(|period| period.saltus.to_string()),
             "checked_to": self.checked_to.map(|heap| heap.to_string()),
+            "tested": self.tested.map(|count| count.to_string()),
             "counterexample": self.counterexample,
+            "least": self.counterexample.as_ref().map(|_| self.is_least && self.checked_to.is_none() && self.reach.is_none()),
             "exceptions": self.exceptions().map(|heaps| heaps.iter().map(u64::to_string).collect::<Vec<_>>()),
             "obstacle": self.obstacle,
         })
@@ -116,14 +142,22 @@ impl Analysis {
 
 impl fmt::Display for Analysis {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reach = self.checked_to.map_or(String::new(), |heap| format!(" for heaps up to {heap}"));
+        let reach = self.reach.clone().or(self.checked_to.map(|heap| format!("heaps up to {heap}")));
+        let reach = reach.map_or(String::new(), |reach| format!(" for {reach}"));
         match (self.status, &self.counterexample) {
             (Status::Proved, _) => write!(out, "Proved for all heap sizes:")?,
             (Status::Observed, _) => write!(out, "Observed{reach}, but not proved:")?,
+            (Status::Refuted, Some(position)) if !self.is_least => {
+                write!(out, "False. A counterexample is {position}:")?
+            }
             (Status::Refuted, Some(position)) => write!(out, "False. The least counterexample{reach} is {position}:")?,
+            _ if self.checked_to.is_none() => write!(out, "No result.")?,
             (Status::Refuted | Status::None, _) => write!(out, "No pattern found{reach}.")?,
         }
-        self.statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        self.hypotheses.after(&self.statement).lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        if let Some(count) = self.tested {
+            write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
+        }
         self.obstacle.iter().try_for_each(|obstacle| write!(out, "\n{obstacle}"))
     }
 }

@@ -6,7 +6,7 @@ use mexly_check::periodic::{Measure, Shape};
 use mexly_check::{About, Checked, Claim, Failure};
 use mexly_context::Result;
 use mexly_prove::periodic::{self, limit_clause};
-use mexly_prove::{Finding, Goal, automatic};
+use mexly_prove::{Finding, Goal, Period, automatic};
 use mexly_rules::{Play, Rules, Ruleset, Sum};
 
 use super::effort::{Effort, share};
@@ -114,23 +114,22 @@ impl Prover<'_> {
                         Analysis { obstacle: Some(obstacle), ..nothing }
                     }
                     Err(Failure::Error(error)) => {
-                        let statement = period.map_or("The positions follow a pattern.".into(), |period| {
-                            format!(
-                                "The {} have period {} from heap {} on.",
-                                about.name(),
-                                period.period,
-                                period.preperiod
-                            )
-                        });
                         let obstacle = Some(format!("A proof was found, but in checking it {}.", limit_clause(error)?));
-                        let checked_to = Some(checked_to);
-                        Analysis { status: Status::Observed, kind, statement, period, checked_to, obstacle, ..nothing }
+                        // Only a periodic proof has a table behind it that shows what it says.
+                        let Some(found) = period.filter(|_| kind == Some("periodic")) else {
+                            return Ok(Analysis { obstacle, ..nothing });
+                        };
+                        let statement = format!("{}.", period_in_words(about, found));
+                        let (checked_to, tested) = (Some(checked_to), Some(u128::from(checked_to) + 1));
+                        let status = Status::Observed;
+                        Analysis { status, kind, statement, period, checked_to, tested, obstacle, ..nothing }
                     }
                 }
             }
-            Finding::Observed { kind, statement, period, checked_to, obstacle } => {
-                let (kind, checked_to, obstacle) = (Some(kind), Some(checked_to), Some(obstacle));
-                Analysis { status: Status::Observed, kind, statement, period, checked_to, obstacle, ..nothing }
+            Finding::Observed { tested: 0, obstacle, .. } => Analysis { obstacle: Some(obstacle), ..nothing },
+            Finding::Observed { kind, statement, period, checked_to, tested, obstacle } => {
+                let (kind, checked_to, tested, obstacle) = (Some(kind), Some(checked_to), Some(tested), Some(obstacle));
+                Analysis { status: Status::Observed, kind, statement, period, checked_to, tested, obstacle, ..nothing }
             }
             Finding::Refuted { counterexample, reason } => {
                 let counterexample = Some(self.rules.format_position(&Sum::from(counterexample)));
@@ -160,6 +159,10 @@ impl Analysis {
         });
         self
     }
+}
+
+pub(super) fn period_in_words(about: About, Period { preperiod, period, .. }: Period) -> String {
+    format!("The {} have period {period} from heap {preperiod} on", about.name())
 }
 
 fn clause(failure: Failure) -> Result<String> {

@@ -13,10 +13,12 @@
 //! ```
 
 mod analysis;
+mod bounds;
 mod claim;
 mod effort;
 mod methods;
 mod ruling;
+mod scan;
 mod uses;
 
 pub use analysis::{Analysis, Status};
@@ -24,6 +26,7 @@ use mexly_check::layers::is_n_heap_wythoff;
 use mexly_check::periodic::Measure;
 pub use mexly_check::{About, Claim};
 use mexly_context::{Context, Error, Result};
+pub use mexly_prove::statement::Hypotheses;
 use mexly_rules::Rules;
 use mexly_solve::long::Splitting;
 use mexly_solve::resume::begin_parts;
@@ -65,7 +68,7 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     let effort = Effort::of_analysis(context);
     match &request.claim {
         Some(claim) => claim::settle(rules, claim, &effort),
-        None => Prover { rules, claim: None, effort: &effort }.find(request.about, true),
+        None => Prover { rules, claim: None, effort: &effort }.find(request.about, true)?.with_hypotheses(rules, None),
     }
 }
 

@@ -4,18 +4,23 @@ use std::fmt;
 
 use mexly_check::{Certificate, Checked, Failure};
 use mexly_context::{Context, Result};
+use mexly_prove::statement::Hypotheses;
 use mexly_rules::Rules;
 use serde_json::{Value, json};
 
 pub enum Ruling {
-    Accepted(Box<(Checked, Rules)>),
+    /// With the statement and its hypotheses.
+    Accepted(Box<(Checked, Rules)>, String),
     Rejected(String),
 }
 
 /// Text that is no certificate is an error, and so is a limit: neither says that a proof is wrong.
 pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<Ruling> {
-    match Certificate::from_json(text, origin)?.check(context) {
-        Ok(accepted) => Ok(Ruling::Accepted(Box::new(accepted))),
+    match Certificate::read(text, origin, context)?.check(context) {
+        Ok((checked, rules)) => {
+            let statement = Hypotheses::of_theorem(&rules, &checked)?.after(&checked.theorem().statement);
+            Ok(Ruling::Accepted(Box::new((checked, rules)), statement))
+        }
         Err(Failure::Rejected(reason)) => Ok(Ruling::Rejected(reason)),
         Err(Failure::Error(error)) => Err(error),
     }
@@ -23,13 +28,13 @@ pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<
 
 impl Ruling {
     pub fn is_accepted(&self) -> bool {
-        matches!(self, Self::Accepted(_))
+        matches!(self, Self::Accepted(..))
     }
 
     pub fn to_json(&self) -> Value {
-        let (accepted, reason) = match self {
-            Self::Accepted(accepted) => (Some(&**accepted), None),
-            Self::Rejected(reason) => (None, Some(reason)),
+        let (accepted, statement, reason) = match self {
+            Self::Accepted(accepted, statement) => (Some(&**accepted), Some(statement), None),
+            Self::Rejected(reason) => (None, None, Some(reason)),
         };
         let parameters = |rules: &Rules| -> Value {
             rules.parameters.iter().map(|parameter| (&parameter.name, parameter.text.as_str())).collect()
@@ -39,7 +44,7 @@ impl Ruling {
             "reason": reason,
             "about": accepted.map(|(checked, _)| checked.theorem().about.name()),
             "kind": accepted.map(|(checked, _)| checked.certificate().proof.kind()),
-            "statement": accepted.map(|(checked, _)| &checked.theorem().statement),
+            "statement": statement,
             "rules": accepted.map(|(_, rules)| &rules.statement.text),
             "parameters": accepted.map(|(_, rules)| parameters(rules)),
             "misere": accepted.map(|(_, rules)| rules.statement.misere),
@@ -49,8 +54,8 @@ impl Ruling {
 
 impl fmt::Display for Ruling {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (checked, rules) = match self {
-            Self::Accepted(accepted) => &**accepted,
+        let (rules, statement) = match self {
+            Self::Accepted(accepted, statement) => (&accepted.1, statement),
             Self::Rejected(reason) => return write!(out, "The certificate is rejected: {}", visible(reason)),
         };
         write!(out, "The certificate is accepted. For the rules")?;
@@ -62,11 +67,12 @@ impl fmt::Display for Ruling {
             write!(out, "\nin misere play")?;
         }
         write!(out, "\nit proves, for all heap sizes:")?;
-        visible(&checked.theorem().statement).lines().try_for_each(|line| write!(out, "\n  {line}"))
+        visible(statement).lines().try_for_each(|line| write!(out, "\n  {line}"))
     }
 }
 
 /// A comment in someone else's rules must not be able to redraw the terminal and hide a rule.
 fn visible(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
+    let reorders = |letter| matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|letter: char| reorders(letter) || letter.is_control() && !matches!(letter, '\n' | '\t'), "\u{fffd}")
 }

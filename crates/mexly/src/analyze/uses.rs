@@ -1,15 +1,17 @@
 //! Proofs as a means to answers that no search or table reaches.
 
-use mexly_check::About;
 use mexly_check::periodic::Measure;
+use mexly_check::{About, Proof};
 use mexly_context::{Context, Result};
 use mexly_prove::{Census, Counts};
 use mexly_rules::Rules;
 
 use super::Analysis;
 use super::effort::Effort;
-use super::methods::Prover;
+use super::methods::{Prover, period_in_words};
 use crate::{Answer, Basis, Game, Question};
+
+const LONGEST_HEADLINE: usize = 105;
 
 /// Proves the game and answers from that. Without patience, it gives up after a few seconds.
 pub fn answer_by_proof(question: Question<'_>) -> Result<Option<Answer>> {
@@ -21,7 +23,7 @@ pub fn answer_by_proof(question: Question<'_>) -> Result<Option<Answer>> {
     let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(None) };
     let mut answer = Answer::new(solution, Basis::Proof, headline(&analysis));
     if explain {
-        answer.explanation.extend(analysis.statement.lines().map(str::to_owned));
+        answer.explanation.extend(analysis.hypotheses.after(&analysis.statement).lines().map(str::to_owned));
         answer.explanation.extend(pattern.explain(rules, context)?);
     }
     Ok(Some(answer))
@@ -47,15 +49,21 @@ fn prove(rules: &Rules, wanted: Option<About>, context: &Context) -> Result<Opti
         return Ok(None);
     }
     let effort = Effort::of_shortcut(&context.clone().without_checkpoint());
-    Prover { rules, claim: None, effort: &effort }.find(wanted, false).map(Some)
+    Prover { rules, claim: None, effort: &effort }.find(wanted, false)?.with_hypotheses(rules, None).map(Some)
 }
 
-/// The statement on one line, and for a long periodic one only its period.
+/// The statement if it fits on a line, and otherwise what kind of proof there is.
 fn headline(analysis: &Analysis) -> String {
-    match analysis.period.filter(|_| analysis.kind == Some("periodic")) {
-        Some(period) => {
-            format!("The {} have period {} from heap {} on", analysis.about.name(), period.period, period.preperiod)
+    let statement = analysis.statement.split_whitespace().collect::<Vec<_>>().join(" ");
+    match (analysis.certificate().map(|certificate| &certificate.proof), analysis.period) {
+        (Some(Proof::Periodic(_)), Some(period)) => period_in_words(analysis.about, period),
+        (Some(Proof::Automatic(proof)), _)
+            if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
+        {
+            let (states, about) = (proof.automaton.states.len(), proof.about.name());
+            let plural = if states == 1 { "" } else { "s" };
+            format!("The {about} are read from {} digits by an automaton of {states} state{plural}", proof.numeration)
         }
-        None => analysis.statement.split_whitespace().collect::<Vec<_>>().join(" "),
+        _ => statement,
     }
 }

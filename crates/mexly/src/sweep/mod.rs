@@ -186,7 +186,10 @@ impl Sweep {
                     .iter_mut()
                     .flat_map(|claim| [&mut claim.losing, &mut claim.value, &mut claim.restriction]);
                 texts.flatten().for_each(|text| *text = fill(text));
-                Ok(analyze::analyze(&game, &request, context)?.to_json())
+                let mut analysis = analyze::analyze(&game, &request, context)?;
+                // The row has the game and its parameters in fields of their own.
+                analysis.hypotheses.definitions = None;
+                Ok(analysis.to_json())
             }
             Ask::Solve { position } => {
                 let position = game.parse_position(&fill(position), context)?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
+use mexly_prove::statement::MISERE_HEAP;
 use mexly_rules::{Play, Statement, SubtractionFamily, blank, blank_index};
 
 use super::family::MOST_VARIABLES;
@@ -89,6 +90,8 @@ impl Sweep {
             _ => return None,
         };
         let [preperiod, period, statement] = [0, 1, 2].map(|other| blank(MOST_VARIABLES + other));
+        let statement =
+            if family.play == Play::Misere { format!("{statement}\n{MISERE_HEAP}") } else { statement.into() };
         let answer = serde_json::json!({
             "status": Status::Proved.name(),
             "about": about.name(),

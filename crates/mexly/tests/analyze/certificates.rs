@@ -1,7 +1,9 @@
 //! Certificates read back, and fail once any meaningful part is changed.
 
+use std::collections::BTreeSet;
+
 use mexly::Context;
-use mexly::analyze::{Claim, Request, analyze};
+use mexly::analyze::{Claim, Request, analyze, check_certificate};
 use mexly::check::{Certificate, Failure};
 use serde_json::{Value, json};
 
@@ -35,6 +37,20 @@ fn the_stored_sample_is_accepted() {
     let sample = Certificate::from_json(include_str!("kayles.certificate.json"), "sample").unwrap();
     let (checked, _) = sample.check(&Context::default()).unwrap();
     assert!(checked.theorem().statement.contains("period 12 from heap 71"));
+}
+
+/// Each line is a certificate of version 1, as the first release wrote it.
+#[test]
+fn stored_certificates_of_every_kind_are_accepted() {
+    let mut kinds = BTreeSet::new();
+    for line in include_str!("certificates-1.jsonl").lines() {
+        let stored: Value = serde_json::from_str(line).unwrap();
+        let ruling = check_certificate(line, "sample", &Context::default()).unwrap().to_json();
+        assert_eq!(ruling["status"], "accepted", "{}: {}", stored["rules"], ruling["reason"]);
+        assert!(ruling["statement"].as_str().unwrap().starts_with(stored["theorem"]["statement"].as_str().unwrap()));
+        kinds.insert((ruling["kind"].to_string(), stored["claim"].is_null()));
+    }
+    assert_eq!(kinds.len(), 5, "{kinds:?}");
 }
 
 #[test]

@@ -1,18 +1,12 @@
 //! Users' own conjectures.
 
-use mexly::analyze::{Analysis, Claim, Request, Status, analyze};
-use mexly::{Context, Result};
+use mexly::Context;
+use mexly::analyze::Status;
 
-use crate::{game, subtraction, within};
+use crate::{settle, subtraction, within};
 
 const QUEEN: &str = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..";
 const FIBONACCI_NIM: &str = "game g(n, limit = max(n - 1, 0)); move (n - k, 2*k) for k in 1..limit";
-
-fn settle(spec: &str, [losing, value, restriction]: [&str; 3], context: &Context) -> Result<Analysis> {
-    let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-    let claim = Claim { losing: given(losing), value: given(value), restriction: given(restriction) };
-    analyze(&game(spec), &Request { claim: Some(claim), ..Request::default() }, context)
-}
 
 #[test]
 fn false_claims_get_their_least_counterexample() {
@@ -49,10 +43,72 @@ fn true_claims_are_proved_and_stated() {
     }
 }
 
+/// No method proves anything of it.
+const SQUARES: &str = "game g(x, y); move (x - k, y) for k in squares; move (x, y - 1)";
+
 #[test]
-fn a_claim_out_of_reach_is_only_observed() {
-    let found = settle("0.6", ["", "0", "n*n < 0"], &within(1200)).unwrap();
-    assert!(found.status == Status::Observed && found.checked_to > Some(10), "{found}");
+fn an_observation_counts_its_positions() {
+    let found = settle(SQUARES, ["y % 2 == 0", "", "x == 5 and 100 <= y < 130"], &Context::default()).unwrap();
+    assert_eq!((found.status, found.tested), (Status::Observed, Some(30)), "{found}");
+    assert!(found.to_string().contains("for x = 5, y = 100..129") && found.to_string().contains("on 30 positions"));
+    assert_eq!(found.to_json()["tested"], "30");
+}
+
+#[test]
+fn no_position_is_no_observation() {
+    for restriction in ["x*x < 0", "x == 10^30", "x in primes and x % 4 == 0"] {
+        let found = settle(SQUARES, ["", "0", restriction], &within(300)).unwrap();
+        assert_eq!((found.status, found.tested), (Status::None, None), "{found}");
+        assert!(found.to_string().starts_with("No result.\nThe claim was tested on no position"), "{found}");
+    }
+}
+
+#[test]
+fn a_theorem_about_no_position_says_so() {
+    for (spec, restriction, is_vacuous) in [
+        ("0.77", "n < 0", true),
+        ("0.77", "n == 0", false),
+        (QUEEN, "2*x == 2*y + 1", true),
+        (QUEEN, "x + y < 1", false),
+    ] {
+        let found = settle(spec, ["0 == 0", "", restriction], &Context::default()).unwrap();
+        assert_eq!((found.status, found.to_string().contains("vacuously")), (Status::Proved, is_vacuous), "{found}");
+    }
+}
+
+#[test]
+fn a_restriction_steers_the_table() {
+    for (restriction, least) in [("x == 5000", "5000 0"), ("y > 700 and x == y", "701 701"), ("x/7 == 300", "2100 0")] {
+        let found = settle("wythoff", ["", "0", restriction], &Context::default()).unwrap();
+        assert_eq!(found.counterexample.as_deref(), Some(least), "{found}");
+    }
+}
+
+#[test]
+fn every_method_has_one_order_of_counterexamples() {
+    let falling = "game g(x, y = max(0, 3000000 - 2*x)); move (x - 1, y)";
+    let rows = "game g(h[]); move (take(h, i, k)) for i in 1..len(h), k in 1..";
+    for (spec, losing, least) in [
+        (falling, "x % 2 == 0 and x != 1000000 and x != 1400000", "1000000"),
+        (falling, "x % 2 == 0 and x != 10 and x != 14", "10"),
+        // The product keeps automata out.
+        (falling, "x % 2 == 0 and x*x != 100 and x != 14", "10"),
+        (rows, "len(h) > 0 and nim_sum(h) == 0", "[]"),
+        (rows, "len(h) != 3 and nim_sum(h) == 0", "0 0 0"),
+    ] {
+        let found = settle(spec, [losing, "", ""], &Context::default()).unwrap();
+        assert_eq!(found.counterexample.as_deref(), Some(least), "{losing}: {found}");
+        assert_eq!(found.to_json()["least"], true, "{losing}: {found}");
+    }
+}
+
+#[test]
+fn a_claim_is_refuted_where_it_first_goes_against_the_rules() {
+    let late = "game g(n); move (n - 1); move (n - 2) if n == 10^9";
+    let found = settle(late, ["n % 2 == 0", "", ""], &Context::default()).unwrap();
+    assert_eq!(found.counterexample.as_deref(), Some("1000000000"), "{found}");
+    let found = settle(late, ["n % 2 == (0 if n < 10^9 else 1)", "", ""], &Context::default()).unwrap();
+    assert_eq!(found.status, Status::Proved, "{found}");
 }
 
 #[test]

@@ -3,15 +3,21 @@
 mod bytes;
 mod certificates;
 mod claims;
+mod latex_reader;
+mod limits;
 mod never;
 mod periods;
+mod printers;
 mod random;
+mod statements;
 mod sweeps;
+mod walnut;
 
 use std::time::Duration;
 
-use mexly::analyze::{Analysis, Request, analyze};
-use mexly::{Context, Game, Settings};
+use fastrand::Rng;
+use mexly::analyze::{Analysis, Claim, Request, analyze};
+use mexly::{Context, Game, Result, Settings};
 
 fn game(spec: &str) -> Game {
     Game::new(spec, Settings::default(), &Context::default()).unwrap()
@@ -19,6 +25,40 @@ fn game(spec: &str) -> Game {
 
 fn analysis(spec: &str) -> Analysis {
     analyze(&game(spec), &Request::default(), &Context::default()).unwrap()
+}
+
+/// An empty text is a part that the claim lacks.
+fn settle(spec: &str, [losing, value, restriction]: [&str; 3], context: &Context) -> Result<Analysis> {
+    let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+    let claim = Claim { losing: given(losing), value: given(value), restriction: given(restriction) };
+    analyze(&game(spec), &Request { claim: Some(claim), ..Request::default() }, context)
+}
+
+/// Forms of random formulas, in which `@` is a number, `?` a condition and `#` a digit.
+struct Grammar<'a> {
+    leaves: &'a [&'a str],
+    numbers: &'a [&'a str],
+    conditions: &'a [&'a str],
+}
+
+impl Grammar<'_> {
+    /// Half of the parts are not bracketed, so that precedence decides what they mean.
+    fn fill(&self, form: &str, depth: u32, rng: &mut Rng) -> String {
+        let fill = |letter| {
+            let forms = match letter {
+                '#' => return rng.u32(1..10).to_string(),
+                '@' if depth == 0 => self.leaves,
+                '?' if depth == 0 => &["@ < @"][..],
+                '@' => self.numbers,
+                '?' => self.conditions,
+                _ => return letter.to_string(),
+            };
+            let (form, depth) = (forms[rng.usize(..forms.len())], rng.u32(..depth.max(1)));
+            let part = self.fill(form, depth, rng);
+            if rng.bool() { part } else { format!("({part})") }
+        };
+        form.chars().map(fill).collect()
+    }
 }
 
 fn within(milliseconds: u64) -> Context {

@@ -1,11 +1,11 @@
 //! Games without a known pattern, and periods that only seem to last.
 
 use mexly::Context;
-use mexly::analyze::{About, Request, Status, analyze};
+use mexly::analyze::{About, Analysis, Request, Status, analyze};
 use mexly::check::periodic::Proof;
 use mexly::check::{self, Checked, Failure};
 
-use crate::{game, subtraction, within};
+use crate::{analysis, game, subtraction, within};
 
 const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) for a in 1..n - 2 if 2*a != n - 1";
 
@@ -17,23 +17,49 @@ fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
     }
 }
 
+/// Allows ever more time until the search has come that far, so that running out of time passes no test.
+fn searched_to(spec: &str, heap: u64) -> Analysis {
+    let attempt = |doubling: u32| analyze(&game(spec), &Request::default(), &within(300 << doubling)).unwrap();
+    let has_ended = |found: &Analysis| found.status == Status::Proved || found.checked_to >= Some(heap);
+    (0..8).map(attempt).find(has_ended).unwrap_or_else(|| panic!("{spec} was never searched to {heap}"))
+}
+
 #[test]
 fn patternless_games_are_never_proved() {
     let grundy = "game g(n); move (a) + (n - a) for a in 1..n - 1 if 2*a != n";
     let prime_less_one = "game g(n); move (n - p + 1) for p in primes";
     for spec in [&subtraction("squares"), prime_less_one, grundy, "0.007", "0.6"] {
-        let found = analyze(&game(spec), &Request::default(), &within(300)).unwrap();
-        assert!(matches!(found.status, Status::None | Status::Observed), "{spec}: {found}");
+        let found = searched_to(spec, 2000);
         assert!(found.obstacle.is_some() && found.certificate().is_none(), "{spec}: {found}");
     }
+}
+
+#[test]
+fn the_obstacle_is_the_true_one() {
+    let three_ways = "game g(n); move (a) + (b) + (n - a - b) for a in 1..n, b in 1..n - a - 1";
+    for (spec, cause) in [
+        (three_ways, "leaves more than two heaps"),
+        (&subtraction("1.. if k not in {8, 21, 29}"), "can take ever more tokens"),
+        (&subtraction("{k*k for k in 1..}"), "can take ever more tokens"),
+        ("game g(n); move (n - 1) if n*n > 5", "not linear"),
+    ] {
+        assert!(rejection(spec, 0, 1).contains(cause), "{spec}: {}", rejection(spec, 0, 1));
+    }
+    let out_of_time = analyze(&game("0.6"), &Request::default(), &within(100)).unwrap().to_string();
+    assert!(out_of_time.contains("--time-limit"), "{out_of_time}");
+    let out_of_memory = Context::default().with_memory_limit(1_000_000);
+    let found = analyze(&game("subtraction:1,2,10^8"), &Request::default(), &out_of_memory).unwrap().to_string();
+    assert!(found.starts_with("No result.") && found.contains("--memory-limit"), "{found}");
+    let unsearched = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();
+    assert!(unsearched.starts_with("No result.\nThe position has any number of heaps"), "{unsearched}");
 }
 
 #[test]
 fn the_period_987_is_not_proved() {
     let spec = subtraction("{fib(2*i + 1) - 1 for i in 1..}");
     assert!(rejection(&spec, 1599, 987).contains("can take ever more tokens"));
-    let found = analyze(&game(&spec), &Request::default(), &within(600)).unwrap();
-    assert!(found.status != Status::Proved || found.period.is_none(), "{found}");
+    let found = analyze(&game(&spec), &Request::default(), &Context::default().with_patience(true)).unwrap();
+    assert_eq!((found.status, found.kind, found.period), (Status::Proved, Some("automatic"), None), "{found}");
 }
 
 #[test]
@@ -44,7 +70,7 @@ fn a_window_from_heap_0_is_too_short() {
 #[test]
 fn the_window_does_not_cover_unequal_splits() {
     assert!(rejection(UNEQUAL, 2, 3).contains("line 1 splits the heap, but not into every pair of sizes"));
-    let found = analyze(&game(UNEQUAL), &Request::default(), &within(300)).unwrap();
+    let found = searched_to(UNEQUAL, 2000);
     assert_ne!(found.period.map(|found| found.period), Some(3), "{found}");
 }
 

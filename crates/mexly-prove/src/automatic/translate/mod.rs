@@ -106,6 +106,7 @@ impl<'a> Translator<'a> {
 
     fn nested<T>(&self, work: impl FnOnce() -> Translation<T>) -> Translation<T> {
         self.spend(1)?;
+        self.engine.context.check()?;
         if self.depth.get() == DEEPEST_TRANSLATION {
             return Err(Barrier::Always("very deep nesting"));
         }

@@ -170,12 +170,14 @@ const BLOCKING_WYTHOFF: Entry = Entry {
     known: &[
         "A position is P, a palace, when fewer than k of its options are palaces.",
         "For k = 2 the palaces are (0, 0), (n, 2n + 1) and (2*floor(n*phi) + 2, 2*floor(n*phi^2) + 2), n >= 0, and their mirror images.",
-        "For k = 3 they are (0, 0), (n, 2n + 1) and (n, 2n + 2), and their mirror images. No formula is known for k >= 4.",
+        "For k = 3 they are (0, 0), (n, 2n + 1) and (n, 2n + 2), and their mirror images.",
+        "For k = 4 an automaton of 26 states accepts them, as `mexly analyze blocking-wythoff:4 --time-limit 120` proves. No formula is known for k >= 4.",
         "One cellular automaton computes the game for every k.",
     ],
     sources: &[
         "Larsson, Blocking Wythoff Nim, arXiv:1010.5816",
         "Cook, Larsson and Neary, A cellular automaton for blocking queen games, arXiv:1506.01431",
+        "Renard and Rigo, Variants of Wythoff game with terminal positions or blocking maneuvers, arXiv:2512.11601",
     ],
     examples: &["blocking-wythoff 8 10", "blocking-wythoff:k=3 10^100 10^99", "blocking-wythoff:k=5 6 2"],
     theorem: Some(blocking::answer),

@@ -1,0 +1,42 @@
+//! Refutes a claim where it first goes against the rules, however far out that is and whatever the game does beyond.
+//!
+//! Suppose that no move raises the total of a position. Then the positions up to some total are a game of their own.
+//! Take the least total at which the claim breaks a condition, and reverse the claim at those places. If that
+//! passes for the smaller game, it is the truth there, and any lesser counterexample would lie there too.
+
+use mexly_context::Result;
+use mexly_numbers::Int;
+use mexly_rules::{Rules, Statement};
+
+use super::claim::least_position;
+use super::{Candidate, Model};
+use crate::automata::{Dfa, Form, Logic, Var};
+
+fn total(position: &[Var]) -> Form {
+    position.iter().fold(Form::default(), |sum, &var| &sum + &Form::var(var))
+}
+
+impl Model<'_> {
+    /// The rules cut off after the first fault of a candidate for the outcomes, and the candidate as mended there.
+    pub fn up_to_first_fault(&self, candidate: &Candidate) -> Result<Option<(Rules, Dfa)>> {
+        let engine = self.engine;
+        for (relation, part) in self.steps() {
+            if engine.is_satisfiable(&(relation.clone() & Logic::less(&total(&self.here), &total(part))))? {
+                return Ok(None);
+            }
+        }
+        let faults = self.faults(candidate, 0).into_iter().map(|fault| fault.1);
+        let faulty = self.named("faulty", Logic::any(faults).hiding(&|var| !self.here.contains(&var)));
+        let every_axis = vec![true; self.here.len()];
+        let Some(first) = least_position(self, faulty.clone(), &every_axis)? else { return Ok(None) };
+        let most: Int = first.iter().sum();
+        let mended = self.is_losing(candidate, &self.here).differs_from(faulty);
+        let mended = engine
+            .compile_over(&(mended & Logic::at_most(&total(&self.here), &Form::int(most.clone()))), &self.here)?;
+
+        let Statement { text, .. } = &self.rules.statement;
+        let sum = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.as_str())).join(" + ");
+        let statement = Statement { text: format!("{text}\nrequire {sum} <= {most}"), ..self.rules.statement.clone() };
+        Ok(Some((Rules::compile(statement, &self.rules.origin, engine.context)?, mended)))
+    }
+}
