@@ -92,15 +92,15 @@ fn exceptions_are_listed_plainly() {
 #[test]
 fn patternless_games_are_not_proved_and_the_cause_is_named() {
     for (game, cause) in [
-        ("subtract-a-square".into(), "the squares, in line"),
+        ("subtract-a-square", "the squares, in line"),
         (
-            "game g(n); move (n - p + 1) for p in primes".into(),
+            "game g(n); move (n - p + 1) for p in primes",
             "the primes, in line 1 (`move (n - p + 1) for p in primes`)",
         ),
-        ("game g(n); move (n - k) for k in fibonacci if k xor n > 1".into(), "together with an operation on bits"),
-        ("game g(n); move (n - 2); move (n + 1) if n < 9".into(), "Play is not shown to end"),
+        ("game g(n); move (n - k) for k in fibonacci if k xor n > 1", "together with an operation on bits"),
+        ("game g(n); move (n - 2); move (n + 1) if n < 9", "Play is not shown to end"),
     ] {
-        let finding = find(&rules(&game), About::Outcomes, None, &Context::default());
+        let finding = find(&rules(game), About::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Nothing { .. } | Finding::Observed { .. }), "{game}");
         assert!(obstacle(&finding).contains(cause), "{game}: {}", obstacle(&finding));
     }
