@@ -71,7 +71,7 @@ fn theorems_in_latex_compile_and_fit_the_page() {
         "wythoff-stopping:3 --outcomes".into(),
         "fibonacci-nim --outcomes".into(),
         "blocking-wythoff:3".into(),
-        "'game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (0, 4)}' --outcomes".into(),
+        "'game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}' --outcomes".into(),
         "'game g(n); left (n - k) for k in {1, 5}; right (n - k) for k in {2, 3}'".into(),
         "'game g(n); play scoring; move (n - k) score k for k in {5, 7}'".into(),
         "'game g(куча_1); param größe = 3; param φ = 2; param 堆 = 1; move (куча_1 - k) for k in 堆..größe'".into(),

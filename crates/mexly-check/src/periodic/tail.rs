@@ -32,7 +32,7 @@ pub(super) enum Stop {
 pub(super) type Step<T> = Result<T, Stop>;
 
 const NOT_LINEAR: Stop = Stop::Beyond("depends on the heap in a way that is not linear");
-pub(super) const UNREAD: Stop = Stop::Beyond("uses a kind of set or number that the reader of these theorems lacks");
+pub(super) const UNREAD: Stop = Stop::Beyond("uses a kind of set or number that these theorems do not cover");
 pub(super) const LONG_LOOP: Stop = Stop::Beyond(
     "has an endless or very long loop, whose variable is not simply an amount to take or a part to split off",
 );

@@ -11,6 +11,8 @@ use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
 
 /// Sets with more members than this take too long to sort and merge.
 const MOST_MEMBERS: usize = 1 << 22;
+/// A sample lists the numeral of every number on an axis.
+const BYTES_PER_NUMERAL: u128 = 80;
 
 pub(crate) struct Table {
     /// Coordinates without a bound of their own are below this.
@@ -21,7 +23,7 @@ pub(crate) struct Table {
     /// The largest number on each axis.
     lasts: Vec<u64>,
     /// How many positions do not exist, by their largest coordinate.
-    absent: Vec<u128>,
+    absent: Vec<u64>,
 }
 
 impl Table {
@@ -33,6 +35,8 @@ impl Table {
             About::Values => (Want::Values, lasts.len() + 1),
             About::Outcomes => (Want::Outcomes, lasts.len()),
         };
+        let for_numerals = BYTES_PER_NUMERAL * u128::from(side);
+        context.check_memory(for_numerals)?;
         let (mut numbers, mut absent, mut passed) = (Vec::new(), vec![0; side as usize], 0);
         let mut keep = |cells: Cells<'_>| {
             let mut push = |offset: usize, value: Option<u32>| {
@@ -78,7 +82,7 @@ impl Table {
                 return Err(Error::too_large("the table is too large to learn from"));
             }
             // A sample adds a word for each member, and its suffixes at worst several times that.
-            context.check_memory((numbers.len() * 8 + numbers.len() / tracks * 96) as u128)
+            context.check_memory(for_numerals + (numbers.len() * 8 + numbers.len() / tracks * 96) as u128)
         };
         Plan::new(rules, &Region::up_to(&lasts), want, context)?.stream(&mut keep, context)?;
         Ok(Self { side: side.into(), tracks, numbers, lasts, absent })
@@ -87,7 +91,7 @@ impl Table {
     /// How many of its positions have no coordinate above `reach`.
     pub fn positions_within(&self, reach: u64) -> u128 {
         let cells: u128 = self.lasts.iter().map(|&last| u128::from(last.min(reach)) + 1).product();
-        cells - self.absent.iter().take(reach as usize + 1).sum::<u128>()
+        cells - self.absent.iter().take(reach as usize + 1).map(|&count| u128::from(count)).sum::<u128>()
     }
 
     /// A guess fits its sample, but that leaves out the values above `reach`. Whether it has those right too.

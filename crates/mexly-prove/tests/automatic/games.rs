@@ -93,10 +93,7 @@ fn exceptions_are_listed_plainly() {
 fn patternless_games_are_not_proved_and_the_cause_is_named() {
     for (game, cause) in [
         ("subtract-a-square", "the squares, in line"),
-        (
-            "game g(n); move (n - p + 1) for p in primes",
-            "the primes, in line 1 (`move (n - p + 1) for p in primes`)",
-        ),
+        ("game g(n); move (n - p + 1) for p in primes", "the primes, in line 1 (`move (n - p + 1) for p in primes`)"),
         ("game g(n); move (n - k) for k in fibonacci if k xor n > 1", "together with an operation on bits"),
         ("game g(n); move (n - 2); move (n + 1) if n < 9", "Play is not shown to end"),
     ] {

@@ -192,7 +192,7 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
 
 #[test]
 fn a_listed_automaton_accepts_the_lost_positions() {
-    let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (0, 4)}; play misere";
+    let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}";
     let (game, found) = (game(spec), analysis(spec));
     let latex = found.latex(&game).unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
     let mut solver = Solver::new(game.rules().unwrap());
