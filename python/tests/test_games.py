@@ -61,8 +61,9 @@ def test_analysis_and_its_certificate(tmp_path):
     assert not mexly.check(analysis.certificate.replace('"period":12', '"period":6'))
     assert "<svg" in Game("wythoff").analyze().automaton().svg
     assert Game("subtraction:1,4").analyze(claim="n % 5 == 0").counterexample == "2"
-    observed = Game("0.6").analyze(value="1", where="n == 2")
-    assert (observed.status, observed.tested, observed.least) == ("observed", 1, None)
+    unprovable = Game("game g(x, y); move (x - k, y) for k in squares; move (x, y - 1)")
+    observed = unprovable.analyze(claim="y % 2 == 0", where="x == 5 and 100 <= y < 130")
+    assert (observed.status, observed.tested, observed.least) == ("observed", 30, None)
 
 
 def test_pictures(tmp_path):

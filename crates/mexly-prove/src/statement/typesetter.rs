@@ -47,14 +47,24 @@ enum Level {
     Atom,
 }
 
-/// A helper's place in the glossary, and which of its arguments are irrational.
-type Call = (usize, Vec<bool>);
+/// What the language takes a term for, as far as that changes how it is set.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Whole,
+    /// A number that may be irrational.
+    Real,
+    /// Within braces it stands for its members.
+    Set,
+}
+
+/// A helper's place in the glossary, and the kinds of its arguments.
+type Call = (usize, Vec<Kind>);
 
 /// What names mean at one place in a formula.
 #[derive(Clone)]
 struct Scope {
-    /// Loop variables and arguments, each with whether it is irrational.
-    locals: Vec<(String, bool)>,
+    /// Loop variables and arguments.
+    locals: Vec<(String, Kind)>,
     /// The rules' definitions before this place are in sight. `None` hides their coordinates too.
     horizon: Option<usize>,
     /// Whether [`GRUNDY`] is the statement's own, whatever the rules mean by it.
@@ -75,9 +85,9 @@ pub struct Typesetter<'a> {
     bodies: Vec<Option<Term>>,
     /// The definitions that were used and are not yet written out.
     used: RefCell<Vec<Call>>,
-    /// For each one used, the primes that set it apart from the same helper on other kinds of number.
+    /// For each one used, the primes that set it apart from the same helper on other kinds of argument.
     primes: RefCell<BTreeMap<Call, usize>>,
-    is_real: RefCell<BTreeMap<Call, bool>>,
+    kinds: RefCell<BTreeMap<Call, Kind>>,
     depth: Cell<usize>,
     legend: RefCell<BTreeSet<usize>>,
 }
@@ -89,11 +99,11 @@ fn tree(text: &str) -> Option<Term> {
 impl Scope {
     fn with<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> Self {
         let mut inner = self.clone();
-        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), false)));
+        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), Kind::Whole)));
         inner
     }
 
-    fn local(&self, name: &str) -> Option<bool> {
+    fn local(&self, name: &str) -> Option<Kind> {
         self.locals.iter().find(|local| local.0 == name).map(|local| local.1)
     }
 }
@@ -101,8 +111,8 @@ impl Scope {
 impl<'a> Typesetter<'a> {
     pub(super) fn new(glossary: &'a Glossary) -> Self {
         let bodies = glossary.definitions.iter().map(|definition| tree(&definition.text)).collect();
-        let (used, primes, is_real, depth, legend) = Default::default();
-        Self { glossary, bodies, used, primes, is_real, depth, legend }
+        let (used, primes, kinds, depth, legend) = Default::default();
+        Self { glossary, bodies, used, primes, kinds, depth, legend }
     }
 
     /// Whatever the text holds, the result runs no command of its choosing.
@@ -150,9 +160,9 @@ impl<'a> Typesetter<'a> {
         if count == 0 { name } else { name + Math::symbol(&"'".repeat(count)) }
     }
 
-    fn inside(&self, (place, reals): &Call) -> Scope {
+    fn inside(&self, (place, kinds): &Call) -> Scope {
         let definition = &self.glossary.definitions[*place];
-        let locals = definition.formals.iter().cloned().zip(reals.iter().copied()).collect();
+        let locals = definition.formals.iter().cloned().zip(kinds.iter().copied()).collect();
         let horizon = Some(if definition.sort == Sort::Helper { usize::MAX } else { *place });
         Scope { locals, horizon, owns_grundy: false }
     }
@@ -174,41 +184,51 @@ impl<'a> Typesetter<'a> {
     fn helper(&self, name: &Name, arguments: &[Term], scope: &Scope) -> Option<Call> {
         let is_helper = |&place: &usize| self.glossary.definitions[place].sort == Sort::Helper;
         let place = self.place_of(&name.text, scope).filter(is_helper)?;
-        Some((place, arguments.iter().map(|argument| self.is_real(argument, scope)).collect()))
+        Some((place, arguments.iter().map(|argument| self.kind(argument, scope)).collect()))
     }
 
-    fn gives_real(&self, call: Call) -> bool {
-        if let Some(&known) = self.is_real.borrow().get(&call) {
+    fn kind_given(&self, call: Call) -> Kind {
+        if let Some(&known) = self.kinds.borrow().get(&call) {
             return known;
         }
         // An unused argument may name the helper itself.
-        self.is_real.borrow_mut().insert(call.clone(), false);
-        let is_real = self.glossary.definitions[call.0].sort == Sort::RealParameter
-            || self.bodies[call.0].as_ref().is_some_and(|body| self.is_real(body, &self.inside(&call)));
-        self.is_real.borrow_mut().insert(call, is_real);
-        is_real
+        self.kinds.borrow_mut().insert(call.clone(), Kind::Whole);
+        let kind = match self.glossary.definitions[call.0].sort {
+            Sort::RealParameter => Kind::Real,
+            Sort::Set => Kind::Set,
+            _ => self.bodies[call.0].as_ref().map_or(Kind::Whole, |body| self.kind(body, &self.inside(&call))),
+        };
+        self.kinds.borrow_mut().insert(call, kind);
+        kind
     }
 
-    /// Whether the language takes the term for a number that may be irrational.
-    fn is_real(&self, term: &Term, scope: &Scope) -> bool {
+    fn kind(&self, term: &Term, scope: &Scope) -> Kind {
         use Operator::{Add, Divide, Multiply, Power, Subtract};
         let depth = self.depth.replace(self.depth.get() + 1);
-        let is_real = match &term.form {
-            _ if depth > DEEPEST_TYPING => false,
+        let real_if = |is_real| if is_real { Kind::Real } else { Kind::Whole };
+        let kind = match &term.form {
+            _ if depth > DEEPEST_TYPING => Kind::Whole,
             Form::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
-                Some(place) => self.gives_real((place, Vec::new())),
-                None => self.built_in(name, scope).is_some_and(|name| name == "phi"),
+                Some(place) => self.kind_given((place, Vec::new())),
+                None => real_if(self.built_in(name, scope).is_some_and(|name| name == "phi")),
             }),
             Form::Call(name, arguments) => match self.helper(name, arguments, scope) {
-                Some(call) => self.gives_real(call),
-                None => name.text.eq_ignore_ascii_case("sqrt"),
+                Some(call) => self.kind_given(call),
+                None => real_if(name.text.eq_ignore_ascii_case("sqrt")),
             },
-            Form::Negate(only) | Form::Binary(Power, only, _) => self.is_real(only, scope),
-            Form::Binary(Add | Subtract | Multiply | Divide, a, b) => self.is_real(a, scope) || self.is_real(b, scope),
-            _ => false,
+            Form::Negate(only) | Form::Binary(Power, only, _) => self.kind(only, scope),
+            Form::Binary(Add | Subtract | Multiply | Divide, a, b) => {
+                real_if(self.is_real(a, scope) || self.is_real(b, scope))
+            }
+            Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) => Kind::Set,
+            _ => Kind::Whole,
         };
         self.depth.set(depth);
-        is_real
+        kind
+    }
+
+    fn is_real(&self, term: &Term, scope: &Scope) -> bool {
+        self.kind(term, scope) == Kind::Real
     }
 
     /// Bracketed unless it is at least as tight as `least`.
@@ -371,10 +391,7 @@ impl<'a> Typesetter<'a> {
 
     /// Each range has braces of its own, so that no neighbour suggests another step for its dots.
     fn listed_set(&self, terms: &[Term], scope: &Scope) -> (Math, Level) {
-        let is_set = |term: &Term| match &term.form {
-            Form::Name(name) => self.holds_a_set(name, scope),
-            form => matches!(form, Form::Range(..) | Form::SetOf(_)),
-        };
+        let is_set = |term: &Term| self.kind(term, scope) == Kind::Set;
         let part = |terms: &[Term]| match terms {
             [Term { form: Form::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
             [only] if is_set(only) => self.set(only, scope, false).0,
@@ -384,14 +401,6 @@ impl<'a> Typesetter<'a> {
         let all =
             if parts.is_empty() { Math::symbol(r"\emptyset") } else { Math::joined(parts, &Math::operator(r"\cup")) };
         (all, Level::Union)
-    }
-
-    fn holds_a_set(&self, name: &str, scope: &Scope) -> bool {
-        let body = self
-            .place_of(name, scope)
-            .filter(|_| scope.local(name).is_none())
-            .map(|place| (self.glossary.definitions[place].sort, self.bodies[place].as_ref().map(|body| &body.form)));
-        matches!(body, Some((Sort::Set, _) | (_, Some(Form::Range(..) | Form::SetOf(_)))))
     }
 
     fn range(&self, first: &Term, last: Option<&Term>, scope: &Scope) -> Math {

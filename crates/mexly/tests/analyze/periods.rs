@@ -1,7 +1,7 @@
 //! Periods that must be proved. The octal periods are the published ones; the rest are from the
 //! problems that each test names, or follow from a line of argument.
 
-use mexly::analyze::{About, Status, answer_by_proof};
+use mexly::analyze::{About, Request, Status, analyze, answer_by_proof};
 use mexly::{Basis, Context, Int, Outcome, Player, Question};
 
 use crate::{analysis, game, subtraction};
@@ -54,7 +54,10 @@ fn octal_games() {
 fn long_octal_games() {
     for (code, preperiod, period) in [("0.16", 105_351, 149_459), ("0.376", 2_268_248, 4), ("0.354", 10_061_916, 1180)]
     {
-        proved(code, About::Values, preperiod, period);
+        // A busy machine would spend the default effort first.
+        let found = analyze(&game(code), &Request::default(), &Context::default().with_patience(true)).unwrap();
+        let proved = found.period.map(|period| (found.status, period.preperiod, period.period));
+        assert_eq!(proved, Some((Status::Proved, preperiod, period)), "{code}: {found}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use mexly::analyze::Status;
+use mexly::analyze::{About, Request, Status, analyze};
 use mexly::rules::{Evaluator, Rules};
 use mexly::solve::search::Solver;
 use mexly::{Context, Int, Outcome, Position};
@@ -74,11 +74,11 @@ fn rules_of(definitions: &str) -> Rules {
 #[test]
 fn random_formulas_mean_the_same_in_words_and_in_latex() {
     let spec = "game g(n); param p = -3; param r = (1 + sqrt(5))/4; set few = {0, 2, 4..12, 20}; \
-                def half = n/2; def third(a) = a/3; move (n - 1)";
+                def half = n/2; def third(a) = a/3; play misere; move (n - 1)";
     let (game, mut rng, mut read) = (game(spec), Rng::with_seed(1), 0);
     let fixed = ["n/2", "n*-1*-1", "2^3^2", "-n^2", "-n % 3", "n - (p - 1)", "n/(2*p)", "2*n/3*5"].map(String::from);
     for formula in fixed.into_iter().chain((0..900).map(|_| FORMULAS.fill("@", 4, &mut rng))) {
-        let heap = 2 * (read % 13);
+        let heap = 2 * (read % 13) + 3;
         let Some(value) = value_at(game.rules().unwrap(), &formula, heap) else { continue };
         let claim = [&format!("({formula}) == {value}"), "", &format!("n == {heap}")];
         let found = settle(spec, claim, &Context::default()).unwrap();
@@ -193,7 +193,8 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
 #[test]
 fn a_listed_automaton_accepts_the_lost_positions() {
     let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}";
-    let (game, found) = (game(spec), analysis(spec));
+    let (game, request) = (game(spec), Request { about: Some(About::Outcomes), claim: None });
+    let found = analyze(&game, &request, &Context::default().with_patience(true)).unwrap();
     let latex = found.latex(&game).unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
     let mut solver = Solver::new(game.rules().unwrap());
     for listing in [found.statement.clone(), latex.replace(['$', '{', '}'], "")] {

@@ -42,6 +42,14 @@ fn the_helpers_that_a_claim_names_are_written_out() {
 }
 
 #[test]
+fn a_set_within_braces_is_a_union() {
+    let spec = "game g(n); def near(a) = a..a + 1; def with_nine(s) = {s, 9}; move (n - 1)";
+    let found = settle(spec, ["", "n % 2", "n in {with_nine(near(1)), 30}"], &Context::default()).unwrap();
+    let latex = found.latex(&game(spec)).unwrap().replace(r"\allowbreak", "");
+    assert!(latex.contains(r"\cup \{30\}$") && latex.contains(r"s \cup \{9\}$"), "{latex}");
+}
+
+#[test]
 fn misere_play_is_stated() {
     for (spec, remark) in [("nim", "Play is misere, and this is about one heap"), ("wythoff", "Play is misere.")] {
         let game = Game::new(spec, Settings { misere: true, ..Settings::default() }, &Context::default()).unwrap();
