@@ -119,7 +119,7 @@ impl Math {
         self.width() <= WIDEST_PIECE
     }
 
-    pub fn to_the(mut self, exponent: &Self) -> Self {
+    pub fn raised(mut self, exponent: &Self) -> Self {
         if let Some(last) = self.0.last_mut() {
             last.latex += &format!("^{{{}}}", exponent.bare());
             last.width += exponent.width();

@@ -326,7 +326,7 @@ impl<'a> Typesetter<'a> {
             Operator::Power => {
                 let (base, (exponent, _)) = (self.operand(a, scope, is_exact, Level::Atom), self.set(b, scope, false));
                 if exponent.is_narrow() {
-                    return (base.to_the(&exponent), Level::Power);
+                    return (base.raised(&exponent), Level::Power);
                 }
                 self.explain("pow");
                 (Math::function("pow") + Math::listed([base, exponent]).bracketed(), Level::Atom)
