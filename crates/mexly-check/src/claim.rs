@@ -2,7 +2,6 @@
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::syntax::on_one_line;
 use mexly_rules::{Cond, Evaluator, Expr, Position, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +42,10 @@ impl Claim {
     /// The claim as a sentence. `value` names what the formula gives, such as "the Grundy value".
     pub fn sentence(&self, value: &str) -> String {
         // Without its comments, which would hide the next line or pass for part of the theorem.
-        self.sentence_with(value, &|text| on_one_line(text).unwrap_or_else(|_| text.to_owned()))
+        self.sentence_with(value, &|text| {
+            let code = text.lines().map(|line| line.split('#').next().unwrap_or(line));
+            code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        })
     }
 
     /// The same, with each formula as `set` writes it.

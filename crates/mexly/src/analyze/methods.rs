@@ -90,6 +90,9 @@ impl Prover<'_> {
         if observed.status == Status::None && abouts.len() > 1 {
             observed = observed.or(observe(abouts[1])?);
         }
+        if observed.status == Status::None {
+            observed.checked_to = observed.checked_to.max(automatic.checked_to);
+        }
         Ok(observed.or(automatic))
     }
 
