@@ -48,6 +48,7 @@ pub struct Proved<'a> {
     preperiod: usize,
     period: usize,
     heap: &'a str,
+    play: Play,
     outline: &'a Outline,
 }
 
@@ -90,8 +91,6 @@ impl Sweep {
             _ => return None,
         };
         let [preperiod, period, statement] = [0, 1, 2].map(|other| blank(MOST_VARIABLES + other));
-        let statement =
-            if family.play == Play::Misere { format!("{statement}\n{MISERE_HEAP}") } else { statement.into() };
         let answer = serde_json::json!({
             "status": Status::Proved.name(),
             "about": about.name(),
@@ -131,7 +130,7 @@ impl Shortcut {
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
         let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(Proved { member, preperiod, period, heap: &family.heap, outline })
+        Some(Proved { member, preperiod, period, heap: &family.heap, play, outline })
     }
 }
 
@@ -143,7 +142,13 @@ impl Proved<'_> {
             Blank::Variable(index) => self.member[index] as u64,
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
-            Blank::Statement => return self.outline.write(self.heap, line_break, text),
+            Blank::Statement => {
+                self.outline.write(self.heap, line_break, text);
+                if self.play == Play::Misere {
+                    text.name(line_break).words(MISERE_HEAP);
+                }
+                return;
+            }
         };
         text.number(number);
     }
