@@ -24,7 +24,7 @@ mod options;
 mod rules;
 mod ruleset;
 mod subtraction;
-mod syntax;
+pub mod syntax;
 mod trend;
 mod walk;
 

@@ -104,8 +104,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         return layers(&args, &game, largest, proof_file, &context, out);
     }
     let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
-    // The time limit was for the search. What it found is reported in full.
-    let context = Limits { time_limit: None, ..args.limits.clone() }.context();
+    // The search may have used all its time, and what it found is still to be written.
+    let context = args.limits.context();
     // The files come first, so that a reader who closes the output early does not lose them.
     let saved = save_certificate(proof_file, analysis.certificate())
         .and_then(|()| walnut.map_or(Ok(()), |folder| export(&folder, files, &game, &analysis, &context)));
@@ -176,7 +176,10 @@ fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, cont
         std::fs::create_dir_all(parent).map_err(|error| Error::io(format!("create {}", parent.display()), error))?;
         places.push(used.output("file for Walnut", &path)?);
     }
-    places.iter().zip(&files).try_for_each(|(place, (_, text))| place.write_bytes(text.as_bytes()))
+    places.iter().zip(&files).try_for_each(|(place, (_, text))| place.write_bytes(text.as_bytes()))?;
+    let evals = files.iter().flat_map(|(_, text)| text.lines()).filter(|line| line.starts_with("eval ")).count();
+    note(format_args!("note: in Walnut, `load mexly.txt;` must print TRUE {evals} times, and never FALSE"));
+    Ok(())
 }
 
 fn not_written(name: impl std::fmt::Display) -> Result<()> {

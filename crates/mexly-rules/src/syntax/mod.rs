@@ -6,6 +6,35 @@ mod parser;
 mod statement;
 mod tree;
 
+use mexly_context::{Context, Result};
+
 pub(crate) use lexer::{Kind, Token};
 pub(crate) use parser::Parser;
-pub(crate) use tree::*;
+pub use tree::*;
+
+/// This and the next two are for printers, whose text has been compiled within the user's limits already.
+pub fn parse_rules(text: &str) -> Result<(Header, Vec<Line>)> {
+    Parser::new(text, &Context::default())?.rules()
+}
+
+/// One formula, or several with commas between them.
+pub fn parse_terms(text: &str) -> Result<Vec<Term>> {
+    let mut parser = Parser::new(text, &Context::default())?;
+    let terms = parser.separated(Parser::choice)?;
+    parser.expect_end().map(|()| terms)
+}
+
+/// A formula as the parser sees it: without comments, and with one space for any run of spaces.
+pub fn on_one_line(text: &str) -> Result<String> {
+    let (mut line, mut end) = (String::new(), 0);
+    let tokens = lexer::tokenize(text, 0, &Context::default())?;
+    for Token { span, .. } in tokens.into_iter().filter(|token| token.span.start < token.span.end) {
+        let gap = &text[end..span.start];
+        if !line.is_empty() {
+            line += if gap.contains(char::is_whitespace) { " " } else { gap };
+        }
+        line += &text[span.start..span.end];
+        end = span.end;
+    }
+    Ok(line)
+}

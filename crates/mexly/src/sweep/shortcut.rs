@@ -7,6 +7,7 @@ use std::time::Duration;
 use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
+use mexly_prove::statement::MISERE_HEAP;
 use mexly_rules::{Play, Statement, SubtractionFamily, blank, blank_index};
 
 use super::family::MOST_VARIABLES;
@@ -47,6 +48,7 @@ pub struct Proved<'a> {
     preperiod: usize,
     period: usize,
     heap: &'a str,
+    play: Play,
     outline: &'a Outline,
 }
 
@@ -129,7 +131,7 @@ impl Shortcut {
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
         let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(Proved { member, preperiod, period, heap: &family.heap, outline })
+        Some(Proved { member, preperiod, period, heap: &family.heap, play, outline })
     }
 }
 
@@ -141,7 +143,13 @@ impl Proved<'_> {
             Blank::Variable(index) => self.member[index] as u64,
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
-            Blank::Statement => return self.outline.write(self.heap, line_break, text),
+            Blank::Statement => {
+                self.outline.write(self.heap, line_break, text);
+                if self.play == Play::Misere {
+                    text.name(line_break).words(MISERE_HEAP);
+                }
+                return;
+            }
         };
         text.number(number);
     }
