@@ -30,6 +30,12 @@ fn exit_statuses_tell_false_from_bad_input_and_limits() {
     assert_eq!(status(folder, "check proof.json"), 2);
 }
 
+/// The first release cut this set off at its first member, and certified that the player to move always loses.
+#[test]
+fn a_stored_proof_of_a_false_theorem_is_rejected() {
+    assert_eq!(status(Path::new("tests"), "check false-theorem.json"), 1);
+}
+
 #[test]
 fn a_certificate_never_replaces_other_work() {
     let folder = tempfile::tempdir().unwrap();

@@ -181,7 +181,8 @@ impl fmt::Display for Limit {
             }
             Cause::Memory { needed, limit } => {
                 let (needed, limit) = (byte_size(*needed), byte_size(u128::from(*limit)));
-                write!(out, "this needs at least {needed} of memory, and the limit is {limit}")?;
+                let floor = if needed == limit { "more than" } else { "at least" };
+                write!(out, "this needs {floor} {needed} of memory, and the limit is {limit}")?;
                 Some("raise --memory-limit, or ask a smaller question")
             }
             Cause::Cancelled => write!(out, "interrupted").map(|()| None)?,

@@ -30,7 +30,7 @@ mod walk;
 
 pub use check::{Formula, parse_number};
 pub use cutoff::Cutoff;
-pub use enclosure::Orthant;
+pub use enclosure::PositionBox;
 pub use eval::Evaluator;
 pub use expr::*;
 pub use limits::{MOST_BITS, MOST_OPTIONS, MOST_TEXT_BYTES};

@@ -48,10 +48,9 @@ impl Checker<'_> {
     fn fold_set(&mut self, set: &mut Set, evaluator: &mut Evaluator<'_>) -> Result<()> {
         let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
         match set {
+            Set::Ranges(ranges) if are_merged(ranges) => {}
             Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
-                if !are_merged(ranges) {
-                    *ranges = merged(evaluator.bounds(ranges.iter())?).into_iter().map(constant).collect();
-                }
+                *ranges = merged(evaluator.bounds(ranges.iter())?).into_iter().map(constant).collect();
             }
             Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
             Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
@@ -84,7 +83,7 @@ fn are_merged(ranges: &[Range]) -> bool {
         reach.zip(pair[1].first.constant()).is_some_and(|(reach, next)| reach + Int::ONE < *next)
     };
     let is_filled = |range: &Range| range.last.as_ref().is_none_or(|last| range.first.constant() <= last.constant());
-    ranges.iter().all(is_filled) && ranges.windows(2).all(is_apart)
+    ranges.iter().all(|range| range.is_constant() && is_filled(range)) && ranges.windows(2).all(is_apart)
 }
 
 fn fold_cond(condition: &mut Cond, evaluator: &mut Evaluator<'_>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Encloses the result of each operator and function, from enclosures of its arguments.
 
 use mexly_numbers::Int;
-use mexly_numbers::integer::is_negative;
+use mexly_numbers::integer::{floor_div_rem, is_negative};
 use mexly_numbers::ops::Abs;
 
 use super::Encloser;
@@ -62,7 +62,7 @@ impl Encloser<'_, '_> {
             Operator::Divide if b.exact().is_some_and(is_negative) => quotient(a.negated(), b.negated()),
             Operator::Divide => quotient(a, b),
             Operator::Remainder if b.exact().is_some_and(is_negative) => Some(remainder(b.negated())?.negated()),
-            Operator::Remainder => remainder(b),
+            Operator::Remainder => b.exact().and_then(|modulus| unwrapped(&a, modulus)).or_else(|| remainder(b)),
             Operator::Power => self.power(a, b),
             Operator::BitAnd => common_bits(&a, &b),
             Operator::BitOr => common_bits(&a, &b)?.negated().plus(a)?.plus(b),
@@ -138,6 +138,12 @@ fn quotient(a: Enclosure, b: Enclosure) -> Option<Enclosure> {
 fn remainder(modulus: Enclosure) -> Option<Enclosure> {
     let largest = modulus.minus(Int::ONE.into())?;
     natural_least(&largest).and_then(|_| Enclosure::fraction().times(&largest))
+}
+
+/// The remainder of `a`, if that passes no multiple of the modulus.
+fn unwrapped(a: &Enclosure, modulus: &Int) -> Option<Enclosure> {
+    let [low, high] = [a.least()?, a.greatest()?].map(|end| floor_div_rem(&end, modulus).map(|(quotient, _)| quotient));
+    a.clone().minus((low.filter(|low| Some(low) == high.as_ref())? * modulus).into())
 }
 
 /// `bitand(a, b)` lies between 0 and either of them.

@@ -7,33 +7,40 @@ use super::Encloser;
 use super::polynomial::Enclosure;
 use crate::{Cond, Evaluator, Expr, Node, Position, Range, Relation, Rules, Set};
 
-/// Endlessly many positions: `corner`, with any of its open numbers raised by any amount.
-pub struct Orthant {
-    pub corner: Position,
-    /// For each number of the corner.
-    pub is_open: Vec<bool>,
+/// The positions whose numbers each lie in a range, which may be endless.
+pub struct PositionBox {
+    /// The first and perhaps the last value of each number.
+    pub ranges: Vec<(Int, Option<Int>)>,
+    /// The ranges are those of the single coordinates only, and the row may be any.
+    pub has_any_row: bool,
     /// The slot of a further unknown number, and its least value if it has one.
-    pub variable: (usize, Option<Int>),
+    pub variable: Option<(usize, Option<Int>)>,
 }
 
-impl Orthant {
+impl PositionBox {
     /// False only if the condition is shown to fail at all these positions.
     pub fn may_satisfy(&self, condition: &Cond, rules: &Rules, context: &Context) -> Result<bool> {
-        let mut evaluator = Evaluator::new(rules, &self.corner, context);
+        let corner: Position = self.ranges.iter().map(|(first, _)| first.clone()).collect();
+        let mut evaluator = Evaluator::new(rules, &corner, context);
         let truth = self.truth(condition, &mut Encloser::from_turn(&mut evaluator, &[], &[]));
         // An enclosure that a limit cut short shows nothing.
         context.check().map(|()| truth != Some(false))
     }
 
     fn truth(&self, condition: &Cond, encloser: &mut Encloser<'_, '_>) -> Option<bool> {
-        for (least, &is_open) in self.corner.iter().zip(&self.is_open) {
-            let number = if is_open { Some(encloser.upward_from(least.clone().into())?) } else { None };
+        encloser.has_any_row = self.has_any_row;
+        for (first, last) in self.ranges.iter().cloned() {
+            let number = match last {
+                Some(last) => (last != first).then(|| Enclosure::between(first, last)),
+                None => Some(encloser.upward_from(first.into())?),
+            };
             encloser.moving_position.push(number);
         }
-        let (slot, least) = self.variable.clone();
-        let least = least.map(Enclosure::from).or_else(|| Some(encloser.at_least(Int::ZERO)?.negated()))?;
-        let variable = encloser.upward_from(least)?;
-        encloser.moving.push((slot, variable));
+        if let Some((slot, least)) = self.variable.clone() {
+            let least = least.map(Enclosure::from).or_else(|| Some(encloser.at_least(Int::ZERO)?.negated()))?;
+            let variable = encloser.upward_from(least)?;
+            encloser.moving.push((slot, variable));
+        }
         encloser.truth(condition)
     }
 }
@@ -56,6 +63,12 @@ impl Encloser<'_, '_> {
             Cond::Or(parts) => joined(parts.iter().map(|part| self.truth(part)), true),
             Cond::Member(member, Set::Ranges(ranges)) if member.len() == 1 => {
                 joined(ranges.iter().map(|range| self.is_within(&member[0], range)), true)
+            }
+            Cond::Member(member, Set::Vectors(vectors)) => {
+                let is_equal = |vector: &Vec<Expr>| {
+                    joined(member.iter().zip(vector).map(|(a, b)| self.compare(a, Relation::Equal, b)), false)
+                };
+                joined(vectors.iter().map(is_equal), true)
             }
             _ => None,
         }

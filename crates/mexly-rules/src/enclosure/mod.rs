@@ -1,4 +1,4 @@
-//! Bounds an expression over all the turns that are left of an endless loop, or over endlessly many positions.
+//! Bounds an expression over all the turns that are left of an endless loop, or over a box of positions.
 //!
 //! A loop variable that has reached 7 is written as `7 + t`, with `t >= 0`. An expression then becomes a polynomial:
 //! `k*k - k` is `42 + 13t + t^2`, which is never below 42. Whatever is not a polynomial is enclosed by one whose
@@ -13,7 +13,7 @@ mod tests;
 use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::{Int, Quadratic};
 
-pub use self::conditions::Orthant;
+pub use self::conditions::PositionBox;
 use self::polynomial::{Enclosure, Unknown};
 use crate::walk::are_constant;
 use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Operator, Range, Real, Recurrence, Row, Set, Source};
@@ -25,6 +25,8 @@ pub(crate) struct Encloser<'e, 'a> {
     moving: Vec<(usize, Enclosure)>,
     /// For each number of the position, if it moves. Empty if none does.
     moving_position: Vec<Option<Enclosure>>,
+    /// Nothing is known of the position's row, not even its length.
+    has_any_row: bool,
     unknowns: u32,
     /// The binary places to which irrationals are taken.
     places: usize,
@@ -34,7 +36,14 @@ impl<'e, 'a> Encloser<'e, 'a> {
     /// For the turns in which each of the `slots` is at least its number in `start`.
     pub fn from_turn(evaluator: &'e mut Evaluator<'a>, slots: &[usize], start: &[Int]) -> Self {
         let places = 64 + start.iter().map(bit_length).sum::<usize>();
-        let mut encloser = Self { evaluator, moving: Vec::new(), moving_position: Vec::new(), unknowns: 0, places };
+        let mut encloser = Self {
+            evaluator,
+            moving: Vec::new(),
+            moving_position: Vec::new(),
+            has_any_row: false,
+            unknowns: 0,
+            places,
+        };
         for (&slot, least) in slots.iter().zip(start) {
             let variable = encloser.upward_from(least.clone().into());
             encloser.moving.push((slot, variable.expect("two terms are few enough")));
@@ -91,11 +100,12 @@ impl<'e, 'a> Encloser<'e, 'a> {
     fn moves(&self, node: Node<'_>) -> bool {
         let is_moving_part = |part: Node<'_>| match part {
             Node::Expr(&Expr::Coordinate(index)) => self.moving_position[index].is_some(),
+            Node::Row(Row::Heaps) if self.has_any_row => true,
             Node::Row(Row::Heaps) => self.moving_position[self.evaluator.row_places()].iter().any(Option::is_some),
             _ => false,
         };
         node.reads_any(&Vec::from_iter(self.moving.iter().map(|(slot, _)| *slot)))
-            || !self.moving_position.is_empty() && node.descendants().any(is_moving_part)
+            || (self.has_any_row || !self.moving_position.is_empty()) && node.descendants().any(is_moving_part)
     }
 
     fn number_at(&self, place: usize) -> Enclosure {
@@ -149,7 +159,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
     }
 
     fn element(&mut self, row: &Row, index: &Expr) -> Option<Enclosure> {
-        if *row != Row::Heaps || self.moves(Node::Expr(index)) {
+        if *row != Row::Heaps || self.has_any_row || self.moves(Node::Expr(index)) {
             return self.heap_of(row);
         }
         let offset = usize::try_from(self.evaluator.int(index).ok()? - Int::ONE).ok()?;
@@ -162,7 +172,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
             Fold::Max => Some(Operator::Max),
             _ => None,
         };
-        if let (Some(operator), Row::Heaps) = (operator, row) {
+        if let (Some(operator), Row::Heaps, false) = (operator, row, self.has_any_row) {
             let mut places = self.evaluator.row_places();
             return places
                 .try_fold(Int::ZERO.into(), |total, place| self.binary(operator, (total, self.number_at(place))));

@@ -65,11 +65,10 @@ impl<'a> Scan<'a> {
     ) -> Result<Self> {
         let counted = counted_axes(rules, &conjecture);
         let fresh = fresh.iter().zip(&counted).map(|(&is_fresh, &is_counted)| is_fresh || !is_counted).collect();
-        let bounds =
-            match bounds(conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true)), counted.len(), context) {
-                Err(error) => limit_clause(error).map(|_| Some(vec![(0, None); counted.len()]))?,
-                Ok(bounds) => bounds,
-            };
+        let bounds = match bounds(conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true)), rules, context) {
+            Err(error) => limit_clause(error).map(|_| Some(vec![(0, None); counted.len()]))?,
+            Ok(bounds) => bounds,
+        };
         let (side, shortest_row, tested, least, stop) = Default::default();
         Ok(Self { rules, conjecture, about, fresh, counted, bounds, side, shortest_row, tested, least, stop })
     }
@@ -139,7 +138,12 @@ impl<'a> Scan<'a> {
         while !self.is_certain() && !self.is_complete() && self.side < Some(u64::MAX) {
             let side = self.side.map_or(1, |side| side.saturating_add(side / 2 + 1));
             let extents = self.extents(side);
-            if self.conjecture.restriction.as_ref().is_none_or(|restriction| may_hold(restriction, &extents)) {
+            let restriction = self.conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true));
+            let may_test = match may_hold(restriction, &extents, self.rules, context) {
+                Err(error) => return limit_clause(error).map(|clause| self.stop = Some(clause)),
+                Ok(may_test) => may_test,
+            };
+            if may_test {
                 let longest = if self.rules.row.is_some() { LONGEST_ROW } else { 0 };
                 let below = Vec::from_iter(extents.iter().map(|extent| (0, extent.1)));
                 if self.tested > 0 && region(&extents, side, longest).cell_count() > budget.cells

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Orthant, Play, Row, Rules, Set, Source};
+use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Play, PositionBox, Row, Rules, Set, Source};
 use mexly_solve::table::Axis;
 
 use super::{Content, Entry, Table};
@@ -120,18 +120,15 @@ impl<'a> Lines<'a> {
         if self.table.p_positions && seen.is_some_and(|seen| seen.p_positions > rules.block) {
             return Ok(false);
         }
-        let of_axis = |axis: &Axis| match *axis {
-            Axis::Range { first, .. } => (Int::from(first), false),
-            _ => (Int::ZERO, true),
-        };
-        let mut numbers = Vec::from_iter(layout.region.axes.iter().map(of_axis));
+        let only = |number: u64| (Int::from(number), Some(Int::from(number)));
+        let of_axis = |axis: &Axis| if let Axis::Range { first, .. } = *axis { only(first) } else { (Int::ZERO, None) };
+        let mut ranges = Vec::from_iter(layout.region.axes.iter().map(of_axis));
         for (index, each) in layout.runs.iter().enumerate() {
-            numbers[each.axis] = if index < run { (self.line[index].into(), false) } else { (each.first.into(), true) };
+            ranges[each.axis] = if index < run { only(self.line[index]) } else { (each.first.into(), None) };
         }
-        numbers[layout.runs[run].axis] = (start, true);
-        let (corner, is_open) = numbers.into_iter().unzip();
+        ranges[layout.runs[run].axis] = (start, None);
         let least_value = seen.filter(|_| !self.table.p_positions).map(|seen| seen.mex.into());
-        let beyond = Orthant { corner, is_open, variable: (rules.slots, least_value) };
+        let beyond = PositionBox { ranges, has_any_row: false, variable: Some((rules.slots, least_value)) };
         // Requirements see a sorted row in another order.
         let requirements = rules.requirements.iter().filter(|_| rules.row.iter().all(|row| !row.sorted));
         for condition in condition.iter().map(|own| own.term()).chain(requirements.map(|each| &each.condition)) {
