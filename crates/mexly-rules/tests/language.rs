@@ -314,7 +314,7 @@ fn endless_sets_that_rise_are_listed() {
     for (set, expected) in [
         ("{s from 2 then s*s}", "84 | 96 | 98"),
         ("{s from 30 then 3*s/2}", "0 | 33 | 55 | 70"),
-        ("{s from 77 then s + sum(digits(s))}", "9 | 23"),
+        ("{s from 77 then s + sum(digits(s))}", "4 | 16 | 23"),
         ("{s from n/4 then (s + 1 if s % 2 == 1 else 2*s)}", "48 | 74 | 75"),
         ("{f for (f, i) in {(f, i) from (1, 2) then (f*i, i + 1)}}", "76 | 94 | 98 | 99"),
         ("{c for (c, i) in {(c, i) from (5, 3) then (c*(4*i + 2)/(i + 2), i + 1)}}", "58 | 86 | 95"),

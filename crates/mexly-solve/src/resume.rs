@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::sync::Arc;
 
 use mexly_context::saved::{Saved, write_list, write_number};
-use mexly_context::{Checkpoint, Context, Result};
+use mexly_context::{Checkpoint, Context, Error, Result};
 use mexly_rules::{Argument, Rules, Ruleset, Statement};
 
 const SUBJECT: &str = "tables";
@@ -24,7 +24,7 @@ pub fn in_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<Context> {
 /// For a kernel that takes a new checkpoint for itself, but only a part of one that has parts.
 pub fn in_parts_if_any(ruleset: &dyn Ruleset, context: &Context) -> Result<Context> {
     // Any other file is for the kernel to take or refuse.
-    if has_parts(ruleset, context).unwrap_or(false) { in_parts(ruleset, context) } else { Ok(context.clone()) }
+    if has_parts(ruleset, context)?.unwrap_or(false) { in_parts(ruleset, context) } else { Ok(context.clone()) }
 }
 
 /// Makes a new checkpoint one of parts, so that no kernel takes it for itself. Refuses any other.
@@ -37,9 +37,14 @@ pub fn begin_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Whether the checkpoint holds parts, or else nothing. Fails if it holds anything else.
-pub(crate) fn has_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<bool> {
-    Parts::of(ruleset, context)?.map_or(Ok(false), |parts| Ok(parts.open()?.is_some()))
+/// Whether the checkpoint holds parts, or else nothing. The inner error says that it holds something else. The outer
+/// one is a limit, which says nothing of the file.
+pub(crate) fn has_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<Result<bool>> {
+    let found = Parts::of(ruleset, context).and_then(|parts| parts.map_or(Ok(false), |own| Ok(own.open()?.is_some())));
+    match found {
+        Err(limit @ Error::Limit(_)) => Err(limit),
+        found => Ok(found),
+    }
 }
 
 struct Parts {

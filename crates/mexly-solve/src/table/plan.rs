@@ -34,7 +34,7 @@ impl<'a> Plan<'a> {
     /// Refuses a table that cannot fit in memory.
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
         if context.checkpoint().is_some()
-            && let has_parts @ (Ok(false) | Err(_)) = has_parts(ruleset, context)
+            && let has_parts @ (Ok(false) | Err(_)) = has_parts(ruleset, context)?
         {
             // Their file must be taken up again at any size, even where another kernel would be quicker.
             let (plan, refused_memory) = Self::fit(ruleset, region, want, &SELF_SAVING, context)?;

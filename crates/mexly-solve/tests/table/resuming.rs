@@ -111,7 +111,10 @@ fn compare(family: Family, scale: u64, count: u64, kernels: &[Kernel]) {
             for chances in [random.u64(..4), random.u64(..30), NEVER] {
                 match answer(&plan, is_totalled, &stopper.context(chances).with_threads(random.usize(1..=3))) {
                     Err(error) if error.cause() == Some(&Cause::Cancelled) => stops[index] += 1,
-                    found => assert!(found.map_err(|error| error.to_string()) == truth, "{text}\n{history:?}"),
+                    found => {
+                        let found = found.map_err(|error| error.to_string());
+                        assert!(found == truth, "{text}\n{history:?}\n{:.300}", format!("{found:?}"));
+                    }
                 }
             }
         }
