@@ -165,6 +165,8 @@ pub struct Comprehension {
     pub member: Vec<Expr>,
     pub loops: Vec<Loop>,
     pub filter: Cond,
+    /// It was shown, when the rules were read, that a walk may stop at any of this many first members.
+    pub safe_stops: u64,
 }
 
 /// `{(f, g) from first then step}`: endless, and it is an error if a coordinate fails to increase.
@@ -174,6 +176,8 @@ pub struct Recurrence {
     pub slots: Vec<usize>,
     pub first: Vec<Expr>,
     pub step: Vec<Expr>,
+    /// As in [`Comprehension`].
+    pub safe_stops: u64,
 }
 
 /// `for v in source`.

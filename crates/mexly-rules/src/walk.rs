@@ -52,7 +52,7 @@ macro_rules! node_type {
                         .collect(),
                     Self::Set(Set::Vectors(vectors)) => $open(vectors).into_iter().flatten().map(Self::Expr).collect(),
                     Self::Set(Set::Computed(computed)) => {
-                        let crate::Comprehension { member, loops, filter } = $open(computed);
+                        let crate::Comprehension { member, loops, filter, .. } = $open(computed);
                         Self::sources(loops).chain([Self::Cond(filter)]).chain(Self::exprs(member)).collect()
                     }
                     Self::Set(Set::Recurrence(recurrence)) => {

@@ -331,6 +331,7 @@ fn an_endless_set_is_never_cut_off_on_trust() {
         ("(k) for k in 0..n-1 if k in {n - 2*j for j in 0..}", "2", "0 follows 2"),
         ("(k) for k in 0..n-1 if k in {s from n then s/2}", "2", "1 follows 2"),
         ("(n - k) for k in {j xor 256 for j in 1..} if k > 0", "5", "0 follows 511"),
+        ("(n - k) for k in {(j if j != 9000 else 1) for j in 1..} if k % 2 == 0", "5", "cannot show"),
         ("(n - k) for k in {j xor 2^40 for j in 1..} if k > 0", "5", "cannot show"),
         ("(n - k) for k in {(j if j < 10^9 else 1) for j in 10..}", "5", "cannot show"),
         ("(n - k) for k in {j*(10^9 - j) + 1 for j in 1..}", "5", "cannot show"),

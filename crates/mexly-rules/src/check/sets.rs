@@ -16,9 +16,9 @@ use crate::{
     Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Operator, Range, Recurrence, Relation, Row, Set, Source,
 };
 
-/// How many of an endless set's members are listed when the rules are read, so that a set that fails to increase is
-/// refused at its place in the text. No answer rests on this: each walk shows for itself that it may stop.
-const MEMBERS_TRIED: usize = 200;
+/// How many of an endless set's members are listed when the rules are read, with a proof that no smaller one
+/// follows. A set that fails is then refused at its place in the text, and shorter walks need no proof of their own.
+const MEMBERS_TRIED: u64 = 200;
 
 /// How many coordinates its members have. `None` for a set of rows.
 pub(super) fn width(set: &Set) -> Option<usize> {
@@ -143,7 +143,10 @@ impl<'t> Checker<'t> {
                 .at(generator.clauses.loops[endless].1.span)
                 .help("give the source an end, or put the loops in the move itself"));
         }
-        self.increasing(Set::Computed(Arc::new(Comprehension { member, loops, filter })), generator.element.span)
+        self.increasing(
+            Set::Computed(Arc::new(Comprehension { member, loops, filter, safe_stops: 0 })),
+            generator.element.span,
+        )
     }
 
     pub(super) fn computed_row(
@@ -168,7 +171,7 @@ impl<'t> Checker<'t> {
             _ => Err(Error::input(format!("expected {} coordinates, one for each name", names.len())).at(term.span)),
         };
         let (first, step) = (member(&terms[0], scope)?, member(&terms[1], &inside)?);
-        self.increasing(Set::Recurrence(Arc::new(Recurrence { slots, first, step })), terms[1].span)
+        self.increasing(Set::Recurrence(Arc::new(Recurrence { slots, first, step, safe_stops: 0 })), terms[1].span)
     }
 
     fn increasing(&mut self, mut set: Set, span: Span) -> Result<Set> {
@@ -176,16 +179,19 @@ impl<'t> Checker<'t> {
             return Ok(set);
         }
         self.fold(NodeMut::Set(&mut set))?;
-        let mut tried = 0;
+        let (mut tried, mut ends_at_member) = (0, false);
         let walk = Evaluator::closed(self.context).walk(&set, &mut |_, step| {
-            tried += 1;
+            (tried, ends_at_member) = (tried + 1, matches!(step, Step::Member(_)));
             let goes_on = matches!(step, Step::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
             Ok(if goes_on { Continue(()) } else { Break(()) })
         });
-        match walk {
-            Err(error) if !error.is_out_of_reach() => Err(error.at(span)),
-            _ => Ok(set),
+        match (walk, &mut set) {
+            (Err(error), _) if !error.is_out_of_reach() => return Err(error.at(span)),
+            (Ok(_), Set::Computed(computed)) if ends_at_member => Arc::make_mut(computed).safe_stops = tried,
+            (Ok(_), Set::Recurrence(recurrence)) => Arc::make_mut(recurrence).safe_stops = tried,
+            _ => {}
         }
+        Ok(set)
     }
 
     pub(super) fn membership(&mut self, member: &'t Term, set: &'t Term, scope: &Scope<'t>) -> Result<Cond> {

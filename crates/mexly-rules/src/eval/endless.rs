@@ -20,6 +20,8 @@ const MOST_TURNS_AHEAD: u64 = 4096;
 struct Ascent {
     previous: Option<Member>,
     turns: u64,
+    /// At how many more members it is already known that the walk may stop.
+    safe_stops: u64,
     /// The member at which the visitor stopped, and the turn.
     stop: Option<(Member, u64)>,
 }
@@ -27,8 +29,11 @@ struct Ascent {
 impl Ascent {
     fn offer<'a>(&mut self, member: Member, evaluator: &mut Evaluator<'a>, visit: &mut Visit<'_, 'a>) -> Result<()> {
         self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
-        if self.stop.is_none() && visit(evaluator, Step::Member(&member))?.is_break() {
-            self.stop = Some((member.clone(), self.turns));
+        if self.stop.is_none() {
+            match visit(evaluator, Step::Member(&member))? {
+                Break(()) => self.stop = Some((member.clone(), self.turns)),
+                Continue(()) => self.safe_stops = self.safe_stops.saturating_sub(1),
+            }
         }
         self.previous = Some(member);
         Ok(())
@@ -39,7 +44,7 @@ impl Ascent {
         self.turns += 1;
         let Some((last, turn)) = &self.stop else { return Ok(Continue(())) };
         let ahead = self.turns - turn;
-        if (ahead <= 8 || ahead.is_power_of_two()) && stays_above(last) {
+        if self.safe_stops > 0 || (ahead <= 8 || ahead.is_power_of_two()) && stays_above(last) {
             return Ok(Break(()));
         } else if ahead > MOST_TURNS_AHEAD + turn {
             return Err(Error::input("mexly cannot show that the members of this endless set keep increasing").help(
@@ -54,7 +59,7 @@ impl Ascent {
 impl<'a> Evaluator<'a> {
     pub(super) fn endless(&mut self, computed: &Comprehension, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
         let source = &computed.loops[0];
-        let (mut ascent, mut refused) = (Ascent::default(), 0);
+        let (mut ascent, mut refused) = (Ascent { safe_stops: computed.safe_stops, ..Ascent::default() }, 0);
         self.run_loop(source, &mut |this, step| {
             let (Step::Member(turn) | Step::Floor(turn)) = step;
             let floor = |this: &mut Self| -> Option<Member> {
@@ -79,7 +84,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
-        let mut ascent = Ascent::default();
+        let mut ascent = Ascent { safe_stops: recurrence.safe_stops, ..Ascent::default() };
         let mut member: Member = self.ints(&recurrence.first)?;
         loop {
             ascent.offer(member.clone(), self, visit)?;
