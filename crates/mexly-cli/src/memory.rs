@@ -1,8 +1,8 @@
 //! Measures the process against `--memory-limit`. Each method counts its own tables in advance, but only a measurement
 //! sees them all together, with whatever they overlook.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, OnceLock};
 use std::time::Instant;
 
 use mexly::{Cause, Error, MemoryGauge, Result};
@@ -15,14 +15,16 @@ static START: LazyLock<(Instant, u64)> = LazyLock::new(|| (Instant::now(), resid
 
 pub struct Resident {
     limit: u64,
-    /// The last millisecond in which the process was seen to fit. A reading takes some microseconds.
-    fitted_at: AtomicU64,
+    /// The last millisecond in which there was a reading. A reading takes some microseconds.
+    read_at: AtomicU64,
+    /// The first reading that was too large.
+    excess: OnceLock<u64>,
 }
 
 impl Resident {
     pub fn within(limit: u64) -> Self {
         LazyLock::force(&START);
-        Self { limit, fitted_at: AtomicU64::new(0) }
+        Self { limit, read_at: AtomicU64::new(0), excess: OnceLock::new() }
     }
 }
 
@@ -30,14 +32,15 @@ impl MemoryGauge for Resident {
     fn check(&self) -> Result<()> {
         let (start, bytes_at_start) = *START;
         let now = start.elapsed().as_millis() as u64;
-        if self.fitted_at.load(Ordering::Relaxed) < now {
+        if self.read_at.load(Ordering::Relaxed) < now {
+            self.read_at.store(now, Ordering::Relaxed);
             let gained = resident_bytes().saturating_sub(bytes_at_start);
             if gained.saturating_sub(OVERHEAD) > self.limit {
-                return Err(Error::limit(Cause::Memory { needed: gained.into(), limit: self.limit }));
+                self.excess.get_or_init(|| gained);
             }
-            self.fitted_at.store(now, Ordering::Relaxed);
         }
-        Ok(())
+        let failure = |&gained: &u64| Err(Error::limit(Cause::Memory { needed: gained.into(), limit: self.limit }));
+        self.excess.get().map_or(Ok(()), failure)
     }
 }
 

@@ -97,6 +97,9 @@ fn every_move_that_wins_on_points_is_a_winning_move() {
     let expectation = "expect 3: left moves 0 or 1, right best moves 0'";
     assert_eq!(run(&format!("test {}; {expectation}", game.trim_end_matches('\''))).0, 0);
 
+    let many_wins = "game g(n, t); lose if t == 0; move (n - k, 0) score k for k in 1..; play scoring";
+    assert_eq!(run(&format!("test '{many_wins}; expect 10002 1: left best moves 0 0'")).0, 0);
+
     // By scoring forms, by a kernel and by a proof, a heap that ends in 5 has the same answers.
     let game = "'game g(n); move (n - k) score k for k in {3, 4, 5}; play scoring'";
     for heap in [15u64, 100_005, 1_000_000_000_000_005] {

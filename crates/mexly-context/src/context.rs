@@ -13,7 +13,7 @@ pub trait Progress: Send + Sync {
 
 /// Measures the memory that is really in use. It is asked from any thread and often, so it throttles its own readings.
 pub trait MemoryGauge: Send + Sync {
-    /// Fails while too much is in use.
+    /// Once it has failed it must always fail, as the clock does: work that drops a part relies on the next check.
     fn check(&self) -> Result<()>;
 }
 

@@ -2,9 +2,9 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_numbers::integer::{bit_length, is_negative};
+use mexly_numbers::integer::is_negative;
 
-use crate::enclosure::Encloser;
+use crate::enclosure::{Encloser, probe_bits};
 use crate::trend::Trend;
 use crate::walk::are_constant;
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
 
 /// Substituting loop bounds into each other can grow an expression exponentially.
 const LARGEST_CEILING: usize = 400;
+/// For finding out whether a loop without a cutoff ends.
+const MOST_PROBING_STEPS: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Cutoff {
@@ -35,16 +37,18 @@ impl Cutoff {
 impl MoveRule {
     /// For a loop without a [`Cutoff`]: whether every turn from `turn` on gives a negative coordinate.
     pub(crate) fn is_spent_from(&self, depth: usize, turn: &[Int], evaluator: &mut Evaluator<'_>) -> bool {
-        let mut encloser = Encloser::from_turn(evaluator, &self.loops[depth].slots, turn);
+        let mut encloser = Encloser::from_turn(evaluator, &self.loops[depth].slots, turn).probing();
         coordinates_of(self).iter().any(|coordinate| encloser.is_negative(coordinate, &self.loops[depth + 1..]))
     }
 
     /// Whether such a turn comes, at this position and these turns of the outer loops.
     pub(crate) fn gets_spent(&self, depth: usize, evaluator: &mut Evaluator<'_>) -> bool {
         let turn = |bits: usize| vec![Int::ONE << bits; self.loops[depth].slots.len()];
-        let most_bits = 1024 + 4 * evaluator.position().iter().map(bit_length).sum::<usize>();
+        let most_bits = probe_bits(evaluator);
         let distances = (0..64).chain((6..20).map(|power| 1 << power).take_while(|&bits| bits <= most_bits));
-        distances.map(turn).any(|turn| self.is_spent_from(depth, &turn, evaluator))
+        evaluator.within_steps(MOST_PROBING_STEPS, |evaluator| {
+            distances.map(turn).any(|turn| self.is_spent_from(depth, &turn, evaluator))
+        })
     }
 }
 

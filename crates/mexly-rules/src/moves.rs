@@ -129,9 +129,9 @@ impl Rules {
     /// Whether that coordinate is at its default, as far as a few steps can tell.
     pub(crate) fn is_plainly_default(&self, index: usize, position: &[Int]) -> bool {
         let (seen, context) = (self.as_seen(position), Context::default());
-        let mut evaluator = Evaluator::new(self, &seen, &context).within_steps(4096);
-        let default = self.coordinates[index].default.as_ref().and_then(|default| evaluator.int(default).ok());
-        default.as_ref() == Some(&position[index])
+        let Some(default) = &self.coordinates[index].default else { return false };
+        let value = Evaluator::new(self, &seen, &context).within_steps(4096, |evaluator| evaluator.int(default));
+        value.is_ok_and(|value| value == position[index])
     }
 
     fn test(&self, condition: &Cond, span: Span, position: &[Int], context: &Context) -> Result<bool> {

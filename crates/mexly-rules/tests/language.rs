@@ -89,6 +89,7 @@ fn options_follow_the_rules() {
         ("\u{feff}Game g(n)\r\n\r\nMOVE (n − k) For k In Squares\r\n", "5", "1 | 4"),
         ("game g(n) # a\u{c}\nmove (n − k) for k ∈ 1… if k ⩽ 4 ∧ ¬(k ⊕ 1 == 0)", "9", "5 | 6 | 7"),
         ("game g(n); move (n - k) for k in {10 - 3, 2^3-1}", "9", "2"),
+        ("game g(n); move (n - 1) if 2^2000000 in squares", "1", "0"),
         ("game g(n); move (n - a**a) for a in 1..", "30", "3 | 26 | 29"),
         ("game g(x, y); move (x - 2*k - (y - 2)**k, y) for k in 1..", "7 1", "2 1 | 6 1"),
         ("game g(n); def tri(j) = j*(j + 1)/2; move (n - tri(tri(k))) for k in 1..", "7", "1 | 6"),
@@ -298,7 +299,7 @@ fn cutoffs_lose_no_move() {
 #[test]
 fn endless_sets_that_rise_are_listed() {
     let members = "floor(k*phi) + k; k**k; 3^k - 2^k; 2^(2*k) - 2^k; 2^k - k; 2^(k + 4) - (k + 4)^2; k*k - k + 1; (3*k*k - k)/2; 3*k + k % 2; \
-        sum(j*j for j in 1..k); k + isqrt(k); (1 if k == 1 else k*k); floor(k*sqrt(2)) + floor(k*sqrt(3)); \
+        sum(j*j for j in 1..k); sum(i*j for j in 1..min(k, 9), i in 1..j) + k; k + isqrt(k); (1 if k == 1 else k*k); floor(k*sqrt(2)) + floor(k*sqrt(3)); \
         floor(phi**(2*k)); (k^4 - k^2)/12 + 1; 2^(k - 1)*(2^k - 1); 4*k + (-1)**k; k*bit_length(k); fib(k + 2) - 1; \
         2*k + count(bitand(k, 2^i) > 0 for i in 0..bit_length(k)) % 2; floor(k*sqrt(k)); (10^k - 1)/9; 2*k - k/3; \
         k + count(j in primes for j in 1..k); floor(k*phi^2) - k; max(k*k, 5*k); bitor(2*k, 1); k*(n/50 + 1); \
@@ -337,6 +338,9 @@ fn an_endless_set_is_never_cut_off_on_trust() {
         ("(n - k) for k in {j*(10^9 - j) + 1 for j in 1..}", "5", "cannot show"),
         ("(n - k) for k in {s from 10 then (s + 1) % 10^9}", "5", "cannot show"),
         ("(n - k) for k in {a for a in 1..4 if a in {2*a - j for j in 0..}}", "1", "1 follows 2"),
+        ("(n - k) for k in {2*j*j - sum(i % 2 for i in 1..j, l in 1..j) for j in 1..}", "5", "cannot show"),
+        ("(n + sum(i for i in 1..k)) for k in 1..", "5", "drives no coordinate"),
+        ("(n + isqrt(2^k)) for k in 1..", "5", "drives no coordinate"),
         ("(n - 1) if 3 in {10^6 - j for j in 0..}", "1", "999999 follows"),
         ("(n - a - b) for a in 1.., b in {s from n then s/2}", "4", "give it a bound"),
         ("(n - k*(n*n - 4*n + 5) - k % 2 + k*k*(n - 2)) for k in 1..", "3", "drives no coordinate"),

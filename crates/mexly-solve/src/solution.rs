@@ -49,8 +49,10 @@ pub struct Solution {
     pub moves: ByPlayer<Vec<WinningMove>>,
     /// In scoring play, the moves that win, whether or not they are the best.
     pub wins_on_points: ByPlayer<Vec<Sum>>,
-    /// There may be winning moves besides those listed.
+    /// There may be more `moves` than are listed.
     pub more_moves: bool,
+    /// The same for `wins_on_points`.
+    pub more_wins_on_points: bool,
 }
 
 impl Fate {
@@ -127,7 +129,7 @@ impl Solution {
     pub fn add_scored_move(&mut self, player: Player, to: Sum, lead: &Int) {
         let wins = &mut self.wins_on_points[player];
         if Fate::from_lead(player, lead) == Fate::Win && wins.last() != Some(&to) {
-            self.more_moves |= wins.len() == Self::MOST_MOVES;
+            self.more_wins_on_points |= wins.len() == Self::MOST_MOVES;
             wins.extend((wins.len() < Self::MOST_MOVES).then(|| to.clone()));
         }
         if self.stops.as_ref().is_some_and(|stops| stops[player] == *lead) {

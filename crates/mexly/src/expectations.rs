@@ -40,16 +40,16 @@ impl Game {
         for player in Player::BOTH {
             let is_impartial = self.ruleset().conventions().players().len() == 1;
             let name = player.name();
-            let (list, found) = if let Some(value) = after(&format!("{name} stop ")) {
+            let (list, found, is_partial) = if let Some(value) = after(&format!("{name} stop ")) {
                 return Ok((number(value)?, solution.stops.iter().map(|stops| stops[player].to_string()).collect()));
             } else if let Some(list) = after(&format!("{name} moves ")).or(after("moves ").filter(|_| is_impartial)) {
-                (list, solution.winning_moves(player))
+                (list, solution.winning_moves(player), solution.more_moves || solution.more_wins_on_points)
             } else if let Some(list) = after(&format!("{name} best moves ")).filter(|_| solution.stops.is_some()) {
-                (list, solution.moves[player].iter().map(|best| &best.to).collect())
+                (list, solution.moves[player].iter().map(|best| &best.to).collect(), solution.more_moves)
             } else {
                 continue;
             };
-            if solution.more_moves {
+            if is_partial {
                 return Err(Error::too_large(format!("`{claim}` cannot be tested, since not all the moves are known")));
             }
             let list = list.replace(" OR ", " or ").replace(" Or ", " or ");

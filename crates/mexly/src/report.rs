@@ -138,7 +138,7 @@ impl Answer {
             "winning_moves": per_player(&winning),
             "basis": is_answered.then(|| self.basis.name()),
             "method": is_answered.then_some(&self.method),
-            "more_moves": solution.more_moves,
+            "more_moves": solution.more_moves || solution.more_wins_on_points,
             "block": (conventions.block > 0).then(|| per_player(&blocks)),
             "value": self.value,
             "reduced": self.reduced,

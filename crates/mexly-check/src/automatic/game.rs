@@ -7,6 +7,9 @@ use super::machine::{Machine, Track};
 use super::reader::{Linear, Reader, Scope, unreadable};
 use crate::{Verdict, ensure};
 
+/// A reason for rejection that lies in the rules, whatever the proof.
+pub const RUNAWAY_LOOP: &str = "at some position, an endless loop is never cut off";
+
 const MOST_PARTS: usize = 4;
 
 /// The moves of one rule.
@@ -119,7 +122,7 @@ impl<'a> Game<'a> {
     }
 
     /// An endless loop must drive some coordinate below zero. Compiling the rules has shown that,
-    /// unless the rate is itself a variable.
+    /// unless the rate is itself a variable, or they give the loop no cutoff.
     fn check_cutoffs(&self, rule: &MoveRule) -> Verdict<()> {
         let (reader, shop) = (self.reader, self.reader.shop);
         let varies = |node| match node {
@@ -129,7 +132,8 @@ impl<'a> Game<'a> {
             Node::Expr(Expr::Binary(Operator::Divide, _, divisor)) => divisor.constant().is_none(),
             _ => false,
         };
-        if !Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(varies) {
+        let has_cutoffs = rule.loops.iter().zip(&rule.cutoffs).all(|(each, own)| !each.is_endless() || !own.is_empty());
+        if has_cutoffs && !Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(varies) {
             return Ok(());
         }
         for depth in (0..rule.loops.len()).filter(|&depth| rule.loops[depth].is_endless()) {
@@ -150,7 +154,7 @@ impl<'a> Game<'a> {
                 })?;
                 reader.provided(&has_floor, || self.guard_before(rule, depth, outer))
             })?;
-            ensure!(shop.and(&self.open, &runaway)?.is_empty(), "an endless loop is never cut off");
+            ensure!(shop.and(&self.open, &runaway)?.is_empty(), "{RUNAWAY_LOOP}");
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Relation, Rules, Ruleset};
 
 use self::game::Game;
+pub use self::game::RUNAWAY_LOOP;
 use self::machine::{Machine, Shop, Track};
 pub use self::proof::{Automaton, Case, Description, Formula, LastDigits, Period, Proof, State, Values};
 use self::reader::{Linear, Reader};

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mexly_check::automatic::{Description, Proof, Wording};
 use mexly_check::{About, Checked, Conjecture, Failure};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Result};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
@@ -119,7 +119,8 @@ impl<'a> Search<'a> {
             }
             let table_context = self.context.clone().with_time_limit(allowed.saturating_sub(started.elapsed()));
             let table = match Table::compute(rules, about, side as u32, bounds, &table_context) {
-                Err(error) if table_context.check().is_err() && error.cause().is_some() => {
+                Err(error) if matches!(error.cause(), Some(Cause::Time(_))) => {
+                    self.context.check()?;
                     self.is_tired = true;
                     break;
                 }

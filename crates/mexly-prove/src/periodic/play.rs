@@ -59,7 +59,7 @@ impl Periodic {
                     let wins = |number: i64, score: &Int| *score > number.into();
                     let (found, more) = self.moves(rules, heap, player, &wins, room, context)?;
                     solution.wins_on_points[player] = BTreeSet::from_iter(found).into_iter().collect();
-                    solution.more_moves |= more;
+                    solution.more_wins_on_points |= more;
                 }
             }
             solution.moves[player] = mexly_rules::distinct(moves).into_iter().map(|option| option.to.into()).collect();

@@ -1,7 +1,7 @@
 //! Encloses the result of each operator and function, from enclosures of its arguments.
 
 use mexly_numbers::Int;
-use mexly_numbers::integer::{floor_div_rem, is_negative};
+use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
 use mexly_numbers::ops::Abs;
 
 use super::Encloser;
@@ -34,7 +34,7 @@ impl Encloser<'_, '_> {
 
     /// By fib(m + s) = fib(m - 1)*fib(s + 2) + fib(m - 2)*fib(s + 1), where fib(s + 2) > s and fib(s + 1) > 0.
     fn fibonacci(&mut self, index: Enclosure) -> Option<Enclosure> {
-        let least = natural_least(&index)?;
+        let least = self.affordable(natural_least(&index)?, 1);
         if least < Int::from(2) {
             return self.at_least(least);
         }
@@ -89,6 +89,7 @@ impl Encloser<'_, '_> {
         if least.is_zero() {
             return self.at_least(Int::ZERO);
         }
+        let lowest = self.affordable(lowest, bit_length(&least) - 1);
         let first = Enclosure::from(Operator::Power.apply(least.clone(), lowest.clone()).ok()?);
         let further = rise(exponent, &lowest)?;
         if let (Some(base), Some((factor, offset))) = (base.exact(), further.multiple_of_offset()) {

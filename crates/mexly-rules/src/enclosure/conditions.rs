@@ -7,6 +7,9 @@ use super::Encloser;
 use super::polynomial::Enclosure;
 use crate::{Cond, Evaluator, Expr, Node, Position, Range, Relation, Rules, Set};
 
+/// For the loops in a condition. Callers try many boxes, most of which lie far out.
+const SPARE_STEPS: u64 = 2000;
+
 /// The positions whose numbers each lie in a range, which may be endless.
 pub struct PositionBox {
     /// The first and perhaps the last value of each number.
@@ -21,8 +24,10 @@ impl PositionBox {
     /// False only if the condition is shown to fail at all these positions.
     pub fn may_satisfy(&self, condition: &Cond, rules: &Rules, context: &Context) -> Result<bool> {
         let corner: Position = self.ranges.iter().map(|(first, _)| first.clone()).collect();
-        let mut evaluator = Evaluator::new(rules, &corner, context);
-        let truth = self.truth(condition, &mut Encloser::from_turn(&mut evaluator, &[], &[]));
+        let steps = SPARE_STEPS + 4 * Node::Cond(condition).descendants().count() as u64;
+        let truth = Evaluator::new(rules, &corner, context).within_steps(steps, |evaluator| {
+            self.truth(condition, &mut Encloser::from_turn(evaluator, &[], &[]).probing())
+        });
         // An enclosure that a limit cut short shows nothing.
         context.check().map(|()| truth != Some(false))
     }

@@ -15,6 +15,7 @@ use mexly_numbers::{Int, Quadratic};
 
 pub use self::conditions::PositionBox;
 use self::polynomial::{Enclosure, Unknown};
+use crate::limits::MOST_BITS;
 use crate::walk::are_constant;
 use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Operator, Range, Real, Recurrence, Row, Set, Source};
 
@@ -30,6 +31,13 @@ pub(crate) struct Encloser<'e, 'a> {
     unknowns: u32,
     /// The binary places to which irrationals are taken.
     places: usize,
+    /// No power or Fibonacci number with more binary digits is worked out.
+    most_bits: usize,
+}
+
+/// The length of numbers that is worth following in a guess at where a bound lies.
+pub(crate) fn probe_bits(evaluator: &Evaluator<'_>) -> usize {
+    4096 + 4 * evaluator.position().iter().map(bit_length).sum::<usize>()
 }
 
 impl<'e, 'a> Encloser<'e, 'a> {
@@ -43,12 +51,23 @@ impl<'e, 'a> Encloser<'e, 'a> {
             has_any_row: false,
             unknowns: 0,
             places,
+            most_bits: MOST_BITS,
         };
         for (&slot, least) in slots.iter().zip(start) {
             let variable = encloser.upward_from(least.clone().into());
             encloser.moving.push((slot, variable.expect("two terms are few enough")));
         }
         encloser
+    }
+
+    /// For turns that play may never reach, whose powers could be far too long.
+    pub fn probing(self) -> Self {
+        Self { most_bits: probe_bits(self.evaluator), ..self }
+    }
+
+    /// The exponent, or a lesser one if the power of a number with `base_bits` would be too long.
+    fn affordable(&self, exponent: Int, base_bits: usize) -> Int {
+        exponent.min((self.most_bits / base_bits.max(1)).max(2).into())
     }
 
     /// A lower bound on the expression in all those turns.
@@ -144,7 +163,8 @@ impl<'e, 'a> Encloser<'e, 'a> {
             Real::Add(a, b) => self.real(a)?.plus(self.real(b)?),
             Real::Multiply(a, b) => self.real(a)?.times(&self.real(b)?),
             Real::Power(base, exponent) if self.real(base)?.minus(Int::ONE.into())?.is_never_negative() => {
-                let lowest = Real::Power(base.clone(), self.least(exponent)?.into());
+                let lowest =
+                    Real::Power(base.clone(), self.least(exponent).map(|least| self.affordable(least, 2))?.into());
                 let lowest = (!self.moves(Node::Real(base))).then(|| self.real(&lowest))??;
                 self.at_least(lowest)
             }
@@ -183,27 +203,33 @@ impl<'e, 'a> Encloser<'e, 'a> {
             _ if is_negative(&heap.least()?) => None,
             (Fold::Sum | Fold::Len, Row::Computed { element, loops, filter }) => {
                 let element = if fold == Fold::Len { &Int::ONE.into() } else { element };
-                let certain = self.certain_sum(element, loops, filter).unwrap_or_default();
+                // No term is negative, so any of them add up to a lower bound.
+                let mut certain = Int::ZERO;
+                self.add_certain_terms(element, loops, filter, &mut certain);
                 self.at_least(certain)
             }
             _ => self.at_least(Int::ZERO),
         }
     }
 
-    /// A lower bound on the terms that a sum over one range has in every turn.
-    fn certain_sum(&mut self, element: &Expr, loops: &[Loop], filter: &Cond) -> Option<Int> {
-        let [Loop { slots, source: Source::Set(Set::Ranges(ranges)) }] = loops else { return None };
+    /// Adds lower bounds on the terms that a sum over ranges has in every turn, for as long as it finds them.
+    fn add_certain_terms(&mut self, element: &Expr, loops: &[Loop], filter: &Cond, sum: &mut Int) -> Option<()> {
+        let Some((Loop { slots, source }, inner)) = loops.split_first() else {
+            if self.truth(filter) == Some(true) {
+                *sum += self.least(element)?;
+            }
+            return Some(());
+        };
+        let Source::Set(Set::Ranges(ranges)) = source else { return None };
         let [Range { first, last: Some(last) }] = &ranges[..] else { return None };
-        let (mut index, last, mut sum) = (self.int(first)?.greatest()?, self.least(last)?, Int::ZERO);
+        let (mut index, last) = (self.int(first)?.greatest()?, self.least(last)?);
         while index <= last {
             self.evaluator.step().ok()?;
             self.evaluator.set(slots[0], index.clone());
-            if self.truth(filter) == Some(true) {
-                sum += self.least(element)?;
-            }
+            self.add_certain_terms(element, inner, filter, sum)?;
             index += Int::ONE;
         }
-        Some(sum)
+        Some(())
     }
 
     /// Encloses every heap of a row.

@@ -18,7 +18,7 @@ fn term(random: &mut Rng, names: &[&str], depth: u32) -> String {
         (fib(X + 3) - fib(X)); fib(2*X + 1); (2^X - 9*X*X); (A / (X + 1)); \
         floor(floor(A)*phi); floor(sqrt(floor(A))*3); floor(phi**X); floor(floor(A)*(1 - sqrt(2))); \
         (A if X < 30 else B); (A if X % 2 == 0 or X > 9 else B); (A if not (X != 25 and X >= n) else B); \
-        sum(I*X - 3 for I in 1..X); sum(I for I in X/2..X if I in primes); count(X % I == 0 for I in 1..X); \
+        sum(I*X - 3 for I in 1..X); sum(I*Ij for I in 1..X/4, Ij in I..X % 7 + 3); sum(I for I in X/2..X if I in primes); count(X % I == 0 for I in 1..X); \
         sum(digits(A)); max([X, A, 4]); len(divisors(X)); min(I + X for I in {1..3, 8}); [A, 5, X][X % 3 + 1]";
     let mut text = random.choice(Vec::from_iter(forms.split(';'))).unwrap().trim().replace('I', &format!("i{depth}"));
     text = text.replace('X', names[random.usize(..names.len())]);
@@ -38,7 +38,10 @@ fn bounds_hold_in_later_turns() {
         let (slots, expr) = (&rules.moves[0].loops[0].slots, &rules.moves[0].result[0].coordinates[0]);
         let (position, start) = ([Int::from(random.u8(..9))], random.i32(-3..40));
         let mut evaluator = Evaluator::new(&rules, &position, &context);
-        let Some(least) = Encloser::from_turn(&mut evaluator, slots, &[start.into()]).least(expr) else { continue };
+        // Some powers are then too long to be worked out in full.
+        let most_bits = [20, MOST_BITS][random.usize(..2)];
+        let mut encloser = Encloser { most_bits, ..Encloser::from_turn(&mut evaluator, slots, &[start.into()]) };
+        let Some(least) = encloser.least(expr) else { continue };
         shown += 1;
         for turn in (start..start + 45).chain([128, 257]) {
             evaluator.set(slots[0], turn.into());

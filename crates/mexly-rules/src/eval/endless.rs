@@ -14,6 +14,8 @@ use crate::{Comprehension, Recurrence};
 const BARREN_RUN: u64 = 64;
 /// How many turns past the last member needed, beyond as many again as led to it, may go into showing that.
 const MOST_TURNS_AHEAD: u64 = 4096;
+/// The same in steps, beyond some times as many as led to it.
+const MOST_STEPS_AHEAD: u64 = 1 << 20;
 
 /// The state of a walk, which goes on unseen after its visitor has had enough.
 #[derive(Default)]
@@ -22,8 +24,14 @@ struct Ascent {
     turns: u64,
     /// At how many more members it is already known that the walk may stop.
     safe_stops: u64,
-    /// The member at which the visitor stopped, and the turn.
-    stop: Option<(Member, u64)>,
+    stop: Option<Stop>,
+}
+
+/// Where the visitor stopped.
+struct Stop {
+    member: Member,
+    turn: u64,
+    steps: u64,
 }
 
 impl Ascent {
@@ -31,7 +39,9 @@ impl Ascent {
         self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
         if self.stop.is_none() {
             match visit(evaluator, Step::Member(&member))? {
-                Break(()) => self.stop = Some((member.clone(), self.turns)),
+                Break(()) => {
+                    self.stop = Some(Stop { member: member.clone(), turn: self.turns, steps: evaluator.steps() })
+                }
                 Continue(()) => self.safe_stops = self.safe_stops.saturating_sub(1),
             }
         }
@@ -40,13 +50,13 @@ impl Ascent {
     }
 
     /// Ends a turn. `stays_above` says whether it can be shown here that no later member is below the given one.
-    fn end_turn(&mut self, stays_above: impl FnOnce(&[Int]) -> bool) -> Result<Flow> {
+    fn end_turn(&mut self, steps_now: u64, stays_above: impl FnOnce(&[Int]) -> bool) -> Result<Flow> {
         self.turns += 1;
-        let Some((last, turn)) = &self.stop else { return Ok(Continue(())) };
+        let Some(Stop { member: last, turn, steps }) = &self.stop else { return Ok(Continue(())) };
         let ahead = self.turns - turn;
         if self.safe_stops > 0 || (ahead <= 8 || ahead.is_power_of_two()) && stays_above(last) {
             return Ok(Break(()));
-        } else if ahead > MOST_TURNS_AHEAD + turn {
+        } else if ahead > MOST_TURNS_AHEAD + turn || steps_now > MOST_STEPS_AHEAD + 16 * steps {
             return Err(Error::input("mexly cannot show that the members of this endless set keep increasing").help(
                 "give its source an end, as in {... for k in 1..100}; or write the members with sums, products and \
                  powers of terms that grow",
@@ -79,7 +89,9 @@ impl<'a> Evaluator<'a> {
                     return Ok(Break(()));
                 }
             }
-            ascent.end_turn(|last| floor(this).is_some_and(|floor| floor.iter().zip(last).all(|(a, b)| a >= b)))
+            ascent.end_turn(this.steps(), |last| {
+                floor(this).is_some_and(|floor| floor.iter().zip(last).all(|(a, b)| a >= b))
+            })
         })
     }
 
@@ -88,7 +100,10 @@ impl<'a> Evaluator<'a> {
         let mut member: Member = self.ints(&recurrence.first)?;
         loop {
             ascent.offer(member.clone(), self, visit)?;
-            if ascent.end_turn(|_| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member))?.is_break() {
+            if ascent
+                .end_turn(self.steps(), |_| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member))?
+                .is_break()
+            {
                 return Ok(Break(()));
             }
             self.step()?;

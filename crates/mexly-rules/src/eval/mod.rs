@@ -52,8 +52,17 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(crate) fn within_steps(self, most_steps: u64) -> Self {
-        Self { most_steps, ..self }
+    /// Runs `work`, in which evaluation fails after this many more steps.
+    pub(crate) fn within_steps<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.most_steps;
+        self.most_steps = outer.min(self.steps() + steps);
+        let result = work(self);
+        self.most_steps = outer;
+        result
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.ticker.steps()
     }
 
     pub(crate) fn position(&self) -> &[Int] {

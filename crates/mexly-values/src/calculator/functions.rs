@@ -160,8 +160,8 @@ fn power(base: &Rational, exponent: &Int) -> Result<Item> {
         // The powers of 0, 1 and -1 repeat.
         times = (2 - u8::from(times.bit(0))).into();
     }
-    let times = usize::try_from(times).unwrap_or(usize::MAX);
-    check_bits(times.saturating_mul(bits - 1))?;
+    let times = isize::try_from(times).unwrap_or(isize::MAX);
+    check_bits(times.unsigned_abs().saturating_mul(bits - 1))?;
     match (*exponent < Int::ZERO, base.is_zero()) {
         (true, true) => Err(Error::input("0 has no negative power")),
         (true, false) => Ok(Item::Number(Rational::ONE / base.pow(times))),

@@ -29,8 +29,10 @@ pub(super) fn bounds(condition: &Cond, rules: &Rules, context: &Context) -> Resu
 
 /// The least number in the range from which on `holds`, or else `last`.
 fn least(mut first: u64, mut last: u64, holds: impl Fn(u64) -> Result<bool>) -> Result<u64> {
+    // The answer is mostly small, and large numbers are slow to try.
+    let start = first;
     while first < last {
-        let middle = first.midpoint(last);
+        let middle = first.midpoint(last).min(first.saturating_add(first - start));
         if holds(middle)? { last = middle } else { first = middle + 1 }
     }
     Ok(first)

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use mexly_check::automatic::RUNAWAY_LOOP;
 use mexly_check::periodic::{Measure, Shape};
 use mexly_check::{About, Checked, Claim, Failure};
 use mexly_context::Result;
@@ -111,6 +112,9 @@ impl Prover<'_> {
                         let (about, statement) = (checked.theorem().about, checked.theorem().statement.clone());
                         let proof = Some((checked, pattern));
                         Analysis { status: Status::Proved, about, kind, statement, period, proof, ..nothing }
+                    }
+                    Err(Failure::Rejected(reason)) if reason == RUNAWAY_LOOP => {
+                        Analysis { obstacle: Some(sentence(&reason)), ..nothing }
                     }
                     Err(Failure::Rejected(reason)) => {
                         let obstacle = format!("The checker rejected a proof, which is a fault in mexly: {reason}.");

@@ -139,6 +139,7 @@ impl Table<'_> {
         // The table below refuses a file of other rules, and takes one that its kernel has to itself.
         let kept = match begin_parts(self.rules, context) {
             Ok(()) => in_parts(self.rules, context)?,
+            Err(limit @ Error::Limit(_)) => return Err(limit),
             Err(_) => context.clone().without_checkpoint(),
         };
         let mut listed: Vec<Position> = Vec::new();

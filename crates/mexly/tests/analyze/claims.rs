@@ -15,6 +15,7 @@ fn false_claims_get_their_least_counterexample() {
         (&subtraction("{1, 4}"), ["n % 5 in {0, 2} or n == 100001", "", ""], "100001"),
         (&subtraction("1..3"), ["", "n", ""], "4"),
         (&subtraction("1..3"), ["", "n % 4 + n / 70000", "n > 2"], "70000"),
+        (&subtraction("1..2"), ["n % 3 == 0 and n != 6000", "", "sum(i for i in 1..n) > 20"], "6000"),
         (&subtraction("squares"), ["n % 5 in {0, 2}", "", ""], "25"),
         (QUEEN, ["x == y and x == 0 or x + y == 3 and x*y == 2", "", ""], "3 5"),
         (FIBONACCI_NIM, ["n <= 3 or n == 5", "", ""], "8"),

@@ -7,7 +7,7 @@ use mexly_rules::{Cutoff, Evaluator, Loop, Node, Range, Set, Source};
 
 use super::machine::{LANES, Machine};
 use super::term::{Members, Term};
-use super::{MOST_LISTED, too_many};
+use super::{room_to_list, too_many};
 
 pub struct Turns {
     /// The machine's slots for the loop's variables.
@@ -45,7 +45,7 @@ impl Turns {
         if matches!(set, Set::Between(..)) || is_endless && !is_number {
             return None;
         }
-        let most = if is_number { few } else { MOST_LISTED };
+        let most = if is_number { few } else { room_to_list(machine.context) };
         let fixed =
             (is_closed && !is_endless).then(|| list(&mut Evaluator::closed(machine.context), set, most)).flatten();
         let source = match (fixed, only_range(each)) {
@@ -137,7 +137,8 @@ impl Turns {
             }
             Numbers::Varying(set) => {
                 machine.single();
-                let numbers = machine.exactly(0, |evaluator| list(evaluator, set, MOST_LISTED))?;
+                let room = room_to_list(machine.context);
+                let numbers = machine.exactly(0, |evaluator| list(evaluator, set, room))?;
                 body(machine, &numbers)
             }
             Numbers::Range(..) => unreachable!("a range is never listed"),

@@ -10,7 +10,7 @@ mod strided;
 mod term;
 mod walker;
 
-use mexly_context::{Cause, Error, Result};
+use mexly_context::{Cause, Context, Error, Result};
 use mexly_rules::{Cond, Expr, Operator};
 
 pub use arithmetic::gcd;
@@ -24,6 +24,11 @@ pub use walker::Walker;
 
 /// The most members of a set, or options of a position, that are listed one by one.
 pub const MOST_LISTED: usize = 1 << 23;
+
+/// How many numbers or options one such list may have. It takes a quarter of the memory at most.
+fn room_to_list(context: &Context) -> usize {
+    usize::try_from(context.memory_limit() / 64).map_or(MOST_LISTED, |room| room.min(MOST_LISTED))
+}
 
 fn too_many() -> Error {
     Error::too_large("too many numbers to list")

@@ -8,7 +8,7 @@ use super::loops::{Turns, only_range};
 use super::machine::{Active, Machine, Value};
 use super::options::{Matrix, Options};
 use super::strided::Strided;
-use super::{MOST_LISTED, Term, least_of};
+use super::{Term, least_of, room_to_list};
 use crate::table::board::Board;
 
 /// Added to a cell's number for each coordinate past the board.
@@ -105,6 +105,7 @@ impl Program {
     pub fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut Options) -> Option<()> {
         let options = std::slice::from_mut(options);
         let (mut turns, mut sweep_at, mut ticker) = (0, 1 << 16, machine.context.ticker());
+        let room = room_to_list(machine.context);
         let mut account = |machine: &Machine<'_>, options: &mut Options| {
             turns += machine.len();
             // Turns that make no move are cheaper to read than to remove, until they are very many.
@@ -112,7 +113,7 @@ impl Program {
                 options.cells.retain(|&cell| cell != board.nowhere());
                 sweep_at = sweep_at.max(2 * options.cells.len());
             }
-            let is_sound = !machine.has_faults() && turns <= MOST_TURNS && options.listed() <= MOST_LISTED;
+            let is_sound = !machine.has_faults() && turns <= MOST_TURNS && options.listed() <= room;
             (is_sound && ticker.tick().is_ok()).then_some(())
         };
         self.turns(0, machine, &mut |machine| {

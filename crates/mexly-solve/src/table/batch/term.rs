@@ -6,7 +6,7 @@ use mexly_context::Context;
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Expr, Function, Node, Operator, Relation, Rules, Set};
 
-use super::MOST_LISTED;
+use super::room_to_list;
 use crate::table::bits;
 
 pub enum Term {
@@ -118,7 +118,7 @@ impl Members {
     fn list(&self, reach: i64, context: &Context) -> Option<Listing> {
         let mut listing = Listing { numbers: Vec::new(), marks: Vec::new(), reach: Some(reach), is_final: false };
         let keep = |member: &[Int]| {
-            let number = i64::try_from(&member[0]).ok().filter(|_| listing.numbers.len() < MOST_LISTED);
+            let number = i64::try_from(&member[0]).ok().filter(|_| listing.numbers.len() < room_to_list(context));
             listing.numbers.push(number.ok_or_else(super::too_many)?);
             Ok(())
         };

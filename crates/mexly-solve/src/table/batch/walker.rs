@@ -6,7 +6,7 @@ use mexly_rules::{Rules, Ruleset};
 use super::machine::Machine;
 use super::options::{Lots, Matrix, Options};
 use super::program::Program;
-use super::unless_failed;
+use super::{room_to_list, too_many, unless_failed};
 use crate::table::board::{Board, Point, ahead, position_of};
 
 pub struct Walker<'a> {
@@ -120,7 +120,14 @@ impl<'a> Walker<'a> {
     fn list(&mut self, only_rest: bool, lane: usize, player: Player) -> Result<Option<[&Options; 2]>> {
         if let Some(rules) = if only_rest { self.rest.as_ref() } else { Some(self.machine.rules) } {
             let position = position_of(&ahead(&self.first, lane));
-            let mut add = |option| self.narrow.add(option, self.scored, self.board);
+            let room = room_to_list(self.machine.context);
+            let mut add = |option| {
+                if self.narrow.listed() < room {
+                    self.narrow.add(option, self.scored, self.board)
+                } else {
+                    Err(too_many())
+                }
+            };
             if unless_failed(rules.for_each_move(&position, player, self.machine.context, &mut add))?.is_none() {
                 return Ok(None);
             }
