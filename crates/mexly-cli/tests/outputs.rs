@@ -93,8 +93,9 @@ fn no_output_replaces_an_input_by_any_of_its_names() {
         "analyze wythoff --certificate new --walnut new",
         "analyze wythoff --certificate new > new",
         "sweep 'g{a}.game' a=1 --solve 3 -o g1.game",
+        "plot --tree '\"p.svg\"(3)' -o p.svg",
     ] {
-        let (status, text) = Folder::new().run("cp g.game g1.game", line);
+        let (status, text) = Folder::new().run("cp g.game g1.game; cp g.game p.svg", line);
         assert!(status == 2 && text.contains("would replace the"), "{line}: {text}");
     }
 }

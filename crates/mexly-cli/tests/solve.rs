@@ -68,6 +68,7 @@ fn other_conventions_have_their_own_fields() {
     );
     assert_answer("cumulative-subtraction.game 7", json!({"left_stop": "1", "right_stop": "-1", "grundy": null}));
     assert_answer("epstein.game 2", json!({"outcome": "D", "grundy": null, "winning_moves": []}));
+    assert_answer("nim 3^9 copies of 3", json!({"grundy": "3"}));
     assert_answer("matches.game:amounts=1,4 9", json!({"grundy": "2"}));
 }
 

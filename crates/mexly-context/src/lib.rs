@@ -13,4 +13,4 @@ pub use context::{Context, MemoryGauge, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use latex::latex_name;
 pub use player::{ByPlayer, Player};
-pub use words::{byte_size, closest};
+pub use words::{LINE_ENDS, byte_size, closest};

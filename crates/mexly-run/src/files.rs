@@ -26,10 +26,11 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
         let limit = byte_size(most_bytes.into());
         return Err(Error::input(format!("{} is larger than the limit of {limit} for such a file", path.display())));
     }
-    let text = String::from_utf8(bytes).map_err(|error| {
+    let mut text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = valid.split(|&byte| byte == b'\n').count();
         Error::input(format!("line {line} of {} is not UTF-8 text", path.display())).help("save the file as UTF-8")
     })?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(text)
 }

@@ -151,8 +151,14 @@ impl Args {
 
     fn draw_value(&self, sheet: Sheet, context: &Context) -> Result<Picture> {
         let (expression, no_theorems) = (&self.game.game, self.game.no_theorems);
-        let mut calculator =
-            eval::calculator(eval::Options { scoring: false, no_theorems, open_game: Arc::new(open_game) });
+        let output = self.output.clone();
+        // An expression names its rules files only as it is worked out.
+        let open_game = Arc::new(move |name: &str, settings, context: &Context| {
+            let mut files = Files::default();
+            files.game(name);
+            files.output("picture", &output).and_then(|_| open_game(name, settings, context))
+        });
+        let mut calculator = eval::calculator(eval::Options { scoring: false, no_theorems, open_game });
         let reply = calculator.evaluate(expression, context)?;
         match self.tree {
             true => plot::tree(&calculator.graph(&reply, context)?, expression, sheet, context),

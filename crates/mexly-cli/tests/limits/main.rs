@@ -110,6 +110,7 @@ fn each_kind_of_large_work_is_stopped() {
         "solve 'game g(n); move (a) + (n - k - a) for k in {-10^12, 2}, a in 0..n - k' 3000",
         "solve 'game g(x, y); move (x - k, y + k) for k in -10^12..' 3 3",
         "solve 'game g(n); set s = {fib(4000000 + k) % 7 for k in 1..100000}; move (n - 1)' 3",
+        "solve 'game g(n); move (n - 1) if floor(phi**(5000000 + n)) % 2 == 0' 5",
         "solve 'game g(n); move (n - 1) if gcd(3^2000000 + n, 5^1400000 + 1) > 0' 1",
         "solve 'game g(n); move (n - 1) if 3^2000000 + n not in fibonacci' 10^6",
         "solve 'game g(n); move (n - 1) if floor(sqrt(2^400001)) > n + sum([n for i in 1..4000000])' 10^6",

@@ -197,7 +197,12 @@ impl<'a> Evaluator<'a> {
                 let reciprocal = arithmetic::checked_real(Some(self.real(a)?))?.reciprocal();
                 reciprocal.ok_or_else(arithmetic::division_by_zero)
             }
-            Real::Power(base, exponent) => arithmetic::real_power(self.real(base)?, &self.int(exponent)?),
+            Real::Power(base, exponent) => {
+                let (base, exponent) = (self.real(base)?, self.int(exponent)?);
+                // One that is too long is slow to fail.
+                self.heed_limits(usize::try_from(&exponent).unwrap_or(usize::MAX))?;
+                arithmetic::real_power(base, &exponent)
+            }
         }?;
         self.heed_limits(value.parts().into_iter().map(bit_length).sum()).map(|()| value)
     }

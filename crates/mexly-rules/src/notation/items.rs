@@ -53,7 +53,8 @@ impl Reader<'_> {
         let span = self.parser.peek().span;
         let mut component =
             Component { copies: 1, bare: Vec::new(), named: Vec::new(), row: None, digit_groups: None, span };
-        if self.parser.ahead(1).is("copies") && self.parser.ahead(2).is("of") {
+        let length = if self.parser.ahead(1).is("^") || self.parser.ahead(1).is("**") { 3 } else { 1 };
+        if self.parser.ahead(length).is("copies") && self.parser.ahead(length + 1).is("of") {
             let copies = u64::try_from(self.number()?).ok().filter(|&copies| copies > 0);
             component.copies = copies.ok_or_else(|| Error::input("there can be from 1 to 2^64 - 1 copies").at(span))?;
             self.parser.at += 2;

@@ -1,6 +1,6 @@
 //! Splits text into tokens, and finds where statements end.
 
-use mexly_context::{Context, Error, Result, Span, byte_size};
+use mexly_context::{Context, Error, LINE_ENDS, Result, Span, byte_size};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
@@ -82,8 +82,6 @@ const FOREIGN: [(&str, &str); 8] = [
     ("|", "write bitor(a, b), or `or` between conditions; a computed set is {k^2 for k in 1..}"),
 ];
 
-/// Some programs show these as the end of a line, and others do not.
-const DOUBTFUL_BREAKS: [char; 6] = ['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 /// The memory of a token, and of the written term that it becomes.
 const BYTES_PER_TOKEN: usize = 200;
 
@@ -149,9 +147,9 @@ pub(super) fn tokenize(text: &str, blanks: usize, context: &Context) -> Result<V
     Ok(tokens)
 }
 
-/// What follows such a break may be meant as a statement, which the comment would swallow.
+/// What follows an unusual line end may be meant as a statement, which the comment would swallow.
 fn check_comment(comment: &str, start: usize) -> Result<()> {
-    let Some((at, sign)) = comment.char_indices().find(|(_, sign)| DOUBTFUL_BREAKS.contains(sign)) else {
+    let Some((at, sign)) = comment.char_indices().find(|(_, sign)| LINE_ENDS.contains(sign)) else {
         return Ok(());
     };
     Err(Error::input(format!("this comment holds U+{:04X}, which only some programs show as a new line", sign as u32))

@@ -201,3 +201,21 @@ fn changed_rules_and_a_second_writer_are_refused() {
     write_rules("{a + 2, b}").unwrap();
     assert!(complete(&path, definition(), 1).unwrap_err().to_string().contains("not a row of this sweep"));
 }
+
+#[test]
+fn stored_rows_that_the_first_release_got_wrong_are_worked_out_again() {
+    let blocking = "game g(h[]); param b = 1; sorted h; move (take(h, i, k)) for i in 1..len(h), k in 1..; block b";
+    for (game, range, position, sample, right) in [
+        (blocking, "b=1", "1 1", include_str!("sorted_blocking.csv"), ",N,"),
+        ("cumulative-subtraction:1,2,3", "a=3", "{a}", include_str!("scoring.csv"), r#"[""0"",""1""]"#),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("rows.csv");
+        fs::write(&path, sample).unwrap();
+        let ask = Ask::Solve { position: position.into() };
+        let definition = Definition { ranges: vec![range.into()], ask, ..definition(game, 0) };
+        assert_eq!([(); 2].map(|()| complete(&path, definition.clone(), 1).unwrap()), [1, 0]);
+        let rows = fs::read_to_string(&path).unwrap();
+        assert!(!sample.contains(right) && rows.contains(right) && rows.lines().count() == 2, "{rows}");
+    }
+}

@@ -1,6 +1,6 @@
 //! The words and literals of a line. What a character means depends on where it stands, so the reader asks.
 
-use mexly_context::{Error, Player, Result, Span};
+use mexly_context::{Error, LINE_ENDS, Player, Result, Span};
 use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural, Rational};
 
@@ -55,7 +55,7 @@ impl<'a> Scanner<'a> {
     pub fn skip_blank(&mut self) {
         self.take_while(|character| character.is_whitespace() || character == '\u{feff}');
         while self.eat(&["#", "//"]) {
-            self.take_while(|character| character != '\n');
+            self.take_while(|character| !LINE_ENDS.contains(&character));
             self.take_while(char::is_whitespace);
         }
     }

@@ -47,6 +47,8 @@ pub struct Analysis {
     pub(super) is_least: bool,
     /// Why there is no proof, or no stronger one.
     pub obstacle: Option<String>,
+    /// Why automata proved the outcomes and not the values.
+    pub(super) values_obstacle: Option<String>,
     /// Present exactly when the status is `Proved`.
     pub(super) proof: Option<(Checked, Arc<dyn Pattern>)>,
 }
@@ -77,6 +79,7 @@ impl Analysis {
             counterexample: None,
             is_least: true,
             obstacle,
+            values_obstacle: None,
             proof: None,
         }
     }

@@ -70,8 +70,9 @@ fn report(scan: &Scan<'_>, prover: Prover<'_>, claim: &Claim, nothing: Analysis)
     }
     let cause = match (&scan.stop, reach) {
         _ if scan.is_complete() => "there is none that it is about".into(),
+        // Longer rows are never tried, so more time may not help.
+        (_, Some(reach)) if scan.rows().is_some() => format!("it is about none with {reach}"),
         (Some(clause), _) => format!("before the table reached one that it is about, {clause}"),
-        (None, Some(reach)) if scan.rows().is_some() => format!("it is about none with {reach}"),
         (None, _) => "no table reaches one that it is about".into(),
     };
     let untested = format!("The claim was tested on no position: {cause}.");

@@ -73,13 +73,17 @@ impl Prover<'_> {
             return Ok(first);
         }
         let values = attempt(About::Values, &self.effort.briefly(1, 2, Duration::from_secs(2)))?;
-        Ok(if values.status == Status::Proved { values } else { first })
+        Ok(if values.status == Status::Proved {
+            values
+        } else {
+            Analysis { values_obstacle: values.obstacle, ..first }
+        })
     }
 
     /// Adds what a long table of a one-heap game suggests to what automata made of it.
     fn with_observation(&self, automatic: Analysis, abouts: &[About], no_theorem: &str) -> Result<Analysis> {
         let mut obstacle = format!("No periodicity theorem applies: {no_theorem}.");
-        automatic.obstacle.iter().for_each(|other| obstacle += &format!("\n{other}"));
+        automatic.obstacle.iter().chain(&automatic.values_obstacle).for_each(|other| obstacle += &format!("\n{other}"));
         let observe = |about| {
             let context = self.effort.afterwards(Duration::from_secs(1));
             self.judge(about, periodic::observe(self.rules, about, obstacle.clone(), &context)?)

@@ -1,6 +1,6 @@
 //! Reads a list of wanted P-positions, as people type it and as `mexly table` writes it.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, LINE_ENDS, Result};
 
 use super::Wanted;
 use super::board::{Board, MOST_HEAPS, Point};
@@ -98,6 +98,7 @@ impl<'a> Layout<'a> {
     fn new(heading: Option<&'a str>, first_row: &str, text: &str) -> Result<Self> {
         let Some(heading) = heading.map(Heading::new) else { return Ok(Self::OnlyHeaps) };
         let has_entry = |names: &[&str]| names.iter().any(|name| names_an_entry(name));
+        let is_short_heap = |name: &str| name.len() <= 2 && looks_like_heap(name);
         match heading.names[..] {
             [first, last] if first.eq_ignore_ascii_case("position") && names_an_entry(last) => Ok(Self::HeapsThenEntry),
             _ if under(&heading, first_row).is_some() => Columns::new(heading, text).map(Self::Columns),
@@ -106,6 +107,12 @@ impl<'a> Layout<'a> {
                     .at(span_in(text, heading.line))
                     .help("give each column one name, as in x,y,value; if this is a title, start it with #"))
             }
+            // Pandas prints an index without a name.
+            ref names if names.iter().all(|name| is_short_heap(name)) && fields(first_row).len() == names.len() + 1 => {
+                Err(Error::input("the rows have one column more than this heading names")
+                    .at(span_in(text, heading.line))
+                    .help("if the first column numbers the rows, put `index` in front of the heading"))
+            }
             _ => Ok(Self::OnlyHeaps),
         }
     }
@@ -113,6 +120,11 @@ impl<'a> Layout<'a> {
     /// The fields of a row that are heaps, and those that say whether it is wanted.
     fn parts<'r>(&self, row: &'r str) -> Result<[Vec<&'r str>; 2]> {
         let Self::Columns(Columns { heading, heaps, entries, blank }) = self else {
+            let before_brackets = row.split_once(['(', '[']).map_or("", |(before, _)| before);
+            if matches!(self, Self::OnlyHeaps) && !fields(before_brackets).is_empty() {
+                return Err(Error::input("this has something in front of a position in brackets")
+                    .help("remove the numbers of the lines, and put every heap inside the brackets"));
+            }
             let mut heaps = fields(row);
             let entry = heaps.pop_if(|_| matches!(self, Self::HeapsThenEntry));
             return Ok([heaps, entry.into_iter().collect()]);
@@ -129,7 +141,7 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
     let at = |part| move |error: Error| error.at(span_in(text, part));
     let mut rows: Vec<Vec<u64>> = Vec::new();
     let (mut heading, mut start, mut ticker) = (None, None, context.ticker());
-    for whole in text.split(['\n', '\r']) {
+    for whole in text.split(LINE_ENDS) {
         let line = without_comment(whole);
         ticker.tick()?;
         context.check_memory((text.len() + rows.len() * BYTES_PER_ROW + line.len() * size_of::<&str>()) as u128)?;

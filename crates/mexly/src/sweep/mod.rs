@@ -124,6 +124,7 @@ impl Sweep {
         let number = |name: &String| row.get(name).and_then(|field| field.as_str()?.parse().ok());
         let member: Member = self.variables().iter().map(number).collect::<Option<_>>()?;
         let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&written(&member)));
+        let id = id.strip_suffix(standing::REVISED).unwrap_or(id);
         // A game's own file may have been missing then, or be missing now.
         (id == own || id == self.id || own == self.id && id.starts_with(&format!("{own}-"))).then_some(member)
     }
@@ -197,7 +198,11 @@ impl Sweep {
         self.parameters(values).for_each(|(name, value)| game += &format!(":{name}={value}"));
         let mut known = [self.row_id(values), game].into_iter().chain(values.iter().cloned()).map(Value::from);
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
-        self.columns().map(|name| (name.to_owned(), field(name))).collect()
+        let mut row: Row = self.columns().map(|name| (name.to_owned(), field(name))).collect();
+        if self.needs_revision(&row) {
+            row["sweep"] = (self.row_id(values) + standing::REVISED).into();
+        }
+        row
     }
 
     fn spec(&self, values: &[String]) -> Result<Spec> {
@@ -227,8 +232,10 @@ impl Sweep {
                     .flat_map(|claim| [&mut claim.losing, &mut claim.value, &mut claim.restriction]);
                 texts.flatten().for_each(|text| *text = fill(text));
                 let mut analysis = analyze::analyze(&game, &request, context)?;
-                // The row has the game and its parameters in fields of their own.
-                analysis.hypotheses.definitions = None;
+                // As in the shortcut, the `game` field alone names the amounts of a subtraction game.
+                if request.claim.is_none() && game.rules().is_some_and(|rules| rules.subtraction_ranges().is_some()) {
+                    analysis.hypotheses.definitions = None;
+                }
                 Ok(analysis.to_json())
             }
             Ask::Solve { position } => {

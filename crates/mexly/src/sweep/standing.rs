@@ -2,13 +2,15 @@
 
 use mexly_context::byte_size;
 
-use super::{Ask, Row, Sweep};
+use super::{Ask, Definition, Row, Sweep};
 
 /// Opens the note that ends the `error` or `obstacle` of a row that higher limits might improve.
 const NOTE: &str = "[limits: ";
 const NO_TIME_LIMIT: &str = "none";
 /// What an analysis searches for when it has no time limit.
 const USUAL_SECONDS: f64 = 20.0;
+/// Ends the `sweep` field of a row of a kind that the first release could get wrong, to tell it from one of those.
+pub(super) const REVISED: &str = "-r2";
 
 /// Why a game has an `error` in place of an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,11 +64,23 @@ impl Sweep {
         format!("{text} {NOTE}{time}, {} bytes]", self.definition.memory_limit).trim_start().to_owned()
     }
 
-    /// Whether this run can do better than a row of an earlier one: it has more time or memory than
-    /// the row fell short with, or a rules file that was missing.
+    /// The first release listed only the best of a scoring game's winning moves, and merged the options of a sorted
+    /// row under `block`.
+    pub(super) fn needs_revision(&self, row: &Row) -> bool {
+        let Definition { game, file_text, .. } = &self.definition;
+        let rules = file_text.as_ref().unwrap_or(game);
+        let says =
+            |keyword: &str| rules.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(keyword));
+        has(row, "left_stop") || says("sorted") && says("block")
+    }
+
+    /// Whether this run can do better than a row of an earlier one: that may be wrong, or this has more time or memory
+    /// than it fell short with, or a rules file that was missing.
     pub fn may_improve(&self, member: &[i64], row: &Row) -> bool {
         let (error, obstacle) = (row["error"].as_str(), row.get("obstacle").and_then(|text| text.as_str()));
-        if error.is_none() && !falls_short(row) {
+        if row["sweep"] == self.id() && self.needs_revision(row) {
+            return true;
+        } else if error.is_none() && !falls_short(row) {
             return false;
         } else if row["sweep"] == self.id() && self.row_id(&super::written(member)) != self.id() {
             return true;

@@ -1,7 +1,7 @@
 //! Holds a table against one that was saved with its coordinates, position by position.
 
 use foldhash::HashMap;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, LINE_ENDS, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Position, Ruleset};
 use mexly_solve::Outcome;
@@ -58,7 +58,7 @@ impl SavedTable {
     /// `None` unless a heading names the coordinates of `table` and an entry.
     pub fn parse(table: &Table<'_>, text: &str, context: &Context) -> Result<Option<Self>> {
         let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
-        let mut lines = text.split(['\n', '\r']).map(without_comment).filter(|line| !is_blank(line));
+        let mut lines = text.split(LINE_ENDS).map(without_comment).filter(|line| !is_blank(line));
         let heading = lines
             .by_ref()
             .take_while(|line| line.contains(char::is_alphabetic))
@@ -126,6 +126,10 @@ fn agrees(row: &Row<'_>, expected: &str) -> bool {
 impl Table<'_> {
     /// Of the positions that differ, the least is reported. Two lists of P-positions differ also where one lacks a row.
     pub(super) fn compare_saved(&self, mut saved: SavedTable, context: &Context) -> Result<Comparison> {
+        if self.rules.block > 0 && self.content == Content::Outcomes && !saved.has_only_outcomes() {
+            return Err(Error::input("the saved table has numbers, and a blocking game has no Grundy values")
+                .help("if they are palace numbers, compare with --palace-numbers"));
+        }
         let content = if self.has_forms() && saved.has_only_outcomes() { Content::Outcomes } else { self.content };
         let table = Table { content, ..self.clone() };
         let (mut agreeing, mut first) = (Vec::new(), None::<(Position, String, String)>);

@@ -1,6 +1,6 @@
 //! Reads a known sequence: an OEIS b-file, or a list of terms as people type or paste it.
 
-use mexly_context::{Context, Error, Result, Span};
+use mexly_context::{Context, Error, LINE_ENDS, Result, Span};
 use mexly_numbers::Int;
 
 use super::spreadsheet::{MOST_DIGITS, integer, span_in, without_comment};
@@ -63,7 +63,7 @@ fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
     let span_of = |part| span_in(text, part);
     let (mut bytes, mut ticker) = (text.len(), context.ticker());
     let (mut heading, mut columns, mut lines) = ("", 0, Vec::new());
-    for line in text.split(['\n', '\r']).map(without_comment) {
+    for line in text.split(LINE_ENDS).map(without_comment) {
         let words = line.split(is_separator).map(|word| word.trim_end_matches('.')).filter(|word| !word.is_empty());
         let read = |word| {
             bytes += BYTES_PER_WORD;
@@ -136,6 +136,7 @@ mod tests {
             "0\r\n1\r\n\r\n-2\r\n",
             "A000001\n0; 1;\n-2.",
             "0 1 -2…",
+            "0 # zero\u{2028}1 # one\u{b}-2",
             "0.00 1.0E+00 -2e0",
             "Kayles, from a book\n0, 1, -2",
             "Kayles, small heaps, from a book\n0\n1\n-2",

@@ -130,6 +130,7 @@ fn lists_read_alike_however_they_are_written() {
         "# x y value\n1 2 0\n2 2 1\n3 5 0",
         "position  value\n1 2  0\n2 2  1\n3 5  0",
         "x,y\n1,2\nx,y\n3,5",
+        "1 2 # first\u{b}3 5",
         "x\ty\tOutcome\n1\t1\tN\n1\t2\tP\n3\t5\tP\n",
     ] {
         assert_eq!(text_of(from_list(list)), clean, "{list}");
@@ -157,6 +158,8 @@ fn bad_lists_are_refused_at_the_place() {
         ("id,x,y,value\n7,1,2,0", ":1:1"),
         ("x,grundy,outcome\n1,2,P", ":2:1"),
         ("1 0\n2 2", ":1:1"),
+        ("1. (0,0)\n2. (1,2)", ":1:1"),
+        ("    x  y\n0   0  0\n8   1  2", ":1:1"),
         ("x,y,\n1,2,0", ":2:1"),
         ("x,y,value\n1,2,0\n3,5,", ":3:5"),
         ("x,y,value\n1,2\n3,5", ":1:1"),
