@@ -63,7 +63,7 @@ impl Results {
                 }
                 let shape = stored::read((&file, name), format, sweep, context, &mut |stored| {
                     if stored.is_weak {
-                        weak.entry(stored.member).or_default().push((stored.place, Worth::of(&stored.row)));
+                        weak.entry(stored.member).or_default().push((stored.place, sweep.worth(&stored.row)));
                     } else if done.insert(stored.member, Failure::of(&stored.row)).is_none() {
                         visit(stored.row);
                     }
@@ -125,7 +125,7 @@ impl Results {
         let mut replace = |Stored { member, place, row, .. }| {
             if self.weak.get(&member).is_some_and(|old| old.iter().all(|(old, _)| old.start != place.start)) {
                 let mut lines = self.weak.remove(&member).unwrap_or_default();
-                lines.push((place, Worth::of(&row)));
+                lines.push((place, sweep.worth(&row)));
                 // Among equals this is the last, which is the new one.
                 let mut best = lines.iter().max_by_key(|(_, worth)| *worth).map(|(line, _)| line.clone());
                 lines.sort_by_key(|(line, _)| line.start);

@@ -214,6 +214,9 @@ fn stored_rows_that_the_first_release_got_wrong_are_worked_out_again() {
         fs::write(&path, sample).unwrap();
         let ask = Ask::Solve { position: position.into() };
         let definition = Definition { ranges: vec![range.into()], ask, ..definition(game, 0) };
+        // A wrong row gives way even to a failure. One that only lacks some moves does not.
+        complete(&path, Definition { memory_limit: 1, ..definition.clone() }, 1).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap() == sample, game != blocking);
         assert_eq!([(); 2].map(|()| complete(&path, definition.clone(), 1).unwrap()), [1, 0]);
         let rows = fs::read_to_string(&path).unwrap();
         assert!(!sample.contains(right) && rows.contains(right) && rows.lines().count() == 2, "{rows}");

@@ -98,7 +98,7 @@ impl<'a> Layout<'a> {
     fn new(heading: Option<&'a str>, first_row: &str, text: &str) -> Result<Self> {
         let Some(heading) = heading.map(Heading::new) else { return Ok(Self::OnlyHeaps) };
         let has_entry = |names: &[&str]| names.iter().any(|name| names_an_entry(name));
-        let is_short_heap = |name: &str| name.len() <= 2 && looks_like_heap(name);
+        let is_short_heap = |name: &str| name.len() <= 2 && looks_like_heap(name) && name != "P";
         match heading.names[..] {
             [first, last] if first.eq_ignore_ascii_case("position") && names_an_entry(last) => Ok(Self::HeapsThenEntry),
             _ if under(&heading, first_row).is_some() => Columns::new(heading, text).map(Self::Columns),

@@ -3,6 +3,7 @@
 use mexly_context::byte_size;
 
 use super::{Ask, Definition, Row, Sweep};
+use crate::analyze::Request;
 
 /// Opens the note that ends the `error` or `obstacle` of a row that higher limits might improve.
 const NOTE: &str = "[limits: ";
@@ -31,21 +32,11 @@ impl Failure {
 /// How much a row says, to choose between two rows of one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Worth {
+    is_sound: bool,
     has_answer: bool,
     is_settled: bool,
     is_whole: bool,
     checked_to: Option<u128>,
-}
-
-impl Worth {
-    pub fn of(row: &Row) -> Self {
-        Self {
-            has_answer: Failure::of(row).is_none(),
-            is_settled: row.get("status").is_some_and(|status| status == "proved" || status == "refuted"),
-            is_whole: !has(row, "error") && !falls_short(row),
-            checked_to: row.get("checked_to").and_then(|last| last.as_str()?.parse().ok()),
-        }
-    }
 }
 
 fn has(row: &Row, field: &str) -> bool {
@@ -64,14 +55,29 @@ impl Sweep {
         format!("{text} {NOTE}{time}, {} bytes]", self.definition.memory_limit).trim_start().to_owned()
     }
 
-    /// The first release listed only the best of a scoring game's winning moves, and merged the options of a sorted
-    /// row under `block`.
+    pub fn worth(&self, row: &Row) -> Worth {
+        Worth {
+            is_sound: row["sweep"] != self.id() || !self.was_unsound(row),
+            has_answer: Failure::of(row).is_none(),
+            is_settled: row.get("status").is_some_and(|status| status == "proved" || status == "refuted"),
+            is_whole: !has(row, "error") && !falls_short(row),
+            checked_to: row.get("checked_to").and_then(|last| last.as_str()?.parse().ok()),
+        }
+    }
+
+    /// In a scoring game, the first release listed only the best of the winning moves.
     pub(super) fn needs_revision(&self, row: &Row) -> bool {
-        let Definition { game, file_text, .. } = &self.definition;
-        let rules = file_text.as_ref().unwrap_or(game);
-        let says =
-            |keyword: &str| rules.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case(keyword));
-        has(row, "left_stop") || says("sorted") && says("block")
+        has(row, "left_stop") || self.was_unsound(row)
+    }
+
+    /// The first release merged the options of a sorted row under `block`, and could observe a claim on no position.
+    fn was_unsound(&self, row: &Row) -> bool {
+        let Definition { game, file_text, ask, .. } = &self.definition;
+        let words = || file_text.as_ref().unwrap_or(game).split(|letter: char| !letter.is_alphabetic());
+        let says = |keyword: &str| words().any(|word| word.eq_ignore_ascii_case(keyword));
+        let is_restricted =
+            matches!(ask, Ask::Analyze(Request { claim: Some(claim), .. }) if claim.restriction.is_some());
+        says("sorted") && says("block") || is_restricted && row["status"] == "observed"
     }
 
     /// Whether this run can do better than a row of an earlier one: that may be wrong, or this has more time or memory
