@@ -115,7 +115,8 @@ class Bench:
         """Reports how many times faster mexly is. A target of 0.5 allows twice the rival's time."""
         ratio = theirs.seconds / ours.seconds
         over = "over " if theirs.timed_out else ""
-        figure = f"{ours.seconds:.3f} s, {rival} {over}{theirs.seconds:.3f} s: {over}{ratio:.1f}x"
+        times = f"{ratio:.1f}" if ratio >= 1 else f"{ratio:.2g}"
+        figure = f"{ours.seconds:.3f} s, {rival} {over}{theirs.seconds:.3f} s: {over}{times}x"
         self.report(work, figure, None if target is None else f"{target:g}x", target is None or ratio >= target)
 
     def report(self, work: str, figure: str, target: str | None = None, met: bool = True) -> None:

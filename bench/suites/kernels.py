@@ -47,8 +47,8 @@ RACES = [
     Race("A condition in two heaps, values", GUARDED_HEAPS, 1000, "guarded_heaps", "plain loop", 0.5),
     Race("Euclid values", EUCLID, 4000, "euclid", "plain loop", None),
     Race("Fibonacci nim, fresh heaps", FIBONACCI_NIM, 20_000, "fibonacci_nim", "table loop", None),
-    Race("Take 2i and put i on the other heap, values", TRANSFER, 300, "transfer", "plain loop", None),
-    Race("Discard a heap and cut the other, values", DIVIDE, 500, "divide", "plain loop", None),
+    Race("Take 2i and put i on the other heap, values", TRANSFER, 200, "transfer", "plain loop", None),
+    Race("Discard a heap and cut the other, values", DIVIDE, 250, "divide", "plain loop", None),
 ]
 
 

@@ -122,6 +122,13 @@ fn explanations_give_the_rule_that_decides() {
 }
 
 #[test]
+#[ignore = "takes 20 seconds"]
+fn a_search_of_ever_longer_sums_gives_up_by_itself() {
+    let (status, out, _) = run("solve 'game g(n); move (n) + (1) repeats; move (n - 1)' 2");
+    assert!(status == 3 && out.starts_with("The result is unknown."), "{out}");
+}
+
+#[test]
 fn bad_input_names_its_cause() {
     for (line, words) in [
         ("solve wytoff 1 2", "did you mean `wythoff`"),
