@@ -4,6 +4,7 @@ mod checkpoint;
 mod context;
 mod error;
 mod latex;
+pub mod memory;
 mod player;
 pub mod saved;
 mod words;

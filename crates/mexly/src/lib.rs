@@ -8,7 +8,6 @@ mod expectations;
 mod explanation;
 mod game;
 pub mod invent;
-mod memory;
 pub mod play;
 pub mod plot;
 mod report;

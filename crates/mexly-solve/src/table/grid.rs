@@ -1,6 +1,7 @@
 //! A whole table in memory, for those who look at its cells in any order.
 
 use hashbrown::HashMap;
+use mexly_context::memory::beside;
 use mexly_context::{ByPlayer, Context, Result};
 use mexly_rules::{Play, Ruleset};
 
@@ -43,22 +44,23 @@ impl Grid {
         };
         let bytes = region.cell_count().saturating_mul(bits_per_cell) / 8;
         check_room(bytes, context)?;
-        let context = &context.clone().with_memory_limit(context.memory_limit() - bytes as u64);
-        let plan = Plan::new(ruleset, region, want, context)?;
-        let mut grid = Self {
-            region: region.clone(),
-            kernel: plan.kernel(),
-            len: 0,
-            store: allocate(region.cell_count() as usize),
-            absent: Vec::new(),
-            unusual: HashMap::new(),
-        };
-        let mut keep = |cells: Cells<'_>| {
-            grid.extend(cells);
-            Ok(())
-        };
-        let kernel = plan.stream(&mut keep, context)?;
-        Ok(Self { kernel, ..grid })
+        beside(bytes, context, |context| {
+            let plan = Plan::new(ruleset, region, want, context)?;
+            let mut grid = Self {
+                region: region.clone(),
+                kernel: plan.kernel(),
+                len: 0,
+                store: allocate(region.cell_count() as usize),
+                absent: Vec::new(),
+                unusual: HashMap::new(),
+            };
+            let mut keep = |cells: Cells<'_>| {
+                grid.extend(cells);
+                Ok(())
+            };
+            let kernel = plan.stream(&mut keep, context)?;
+            Ok(Self { kernel, ..grid })
+        })
     }
 
     pub fn region(&self) -> &Region {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use mexly::memory::beside;
 use mexly::plot::{self, Frame, Sheet, View};
 use mexly::rules::Rules;
 use mexly::solve::table::Axis;
@@ -133,8 +134,9 @@ impl Export {
                 let request = table::Request { settings: self.board.settings.clone(), column, ..Default::default() };
                 let room = (u128::from(context.memory_limit()) / COPIES_OF_A_FILE).min(LARGEST_DOWNLOAD);
                 let mut download = Download { bytes: Vec::new(), room };
-                let rest = context.clone().with_memory_limit(context.memory_limit() - room as u64);
-                Table::new(&game, &request, &rest)?.write(Format::Csv, &Reading::default(), &mut download, &rest)?;
+                beside(room, context, |rest| {
+                    Table::new(&game, &request, rest)?.write(Format::Csv, &Reading::default(), &mut download, rest)
+                })?;
                 download.bytes
             }
         };

@@ -1,15 +1,15 @@
 //! Divides one memory limit among the things that are held at the same time.
 
-use mexly_context::{Cause, Context, Error, Result};
+use crate::{Cause, Context, Error, Result};
 
 /// Runs `work` in what the limit leaves beside `held` bytes. A failure still names the user's own limit.
-pub(crate) fn beside<T>(held: u128, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+pub fn beside<T>(held: u128, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     context.check_memory(held)?;
     within(context.memory_limit() - held as u64, context, work, |needed| needed.saturating_add(held))
 }
 
 /// Runs `work`, which in the end costs `factor` times the memory that it counts.
-pub(crate) fn scaled<T>(factor: u64, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+pub fn scaled<T>(factor: u64, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     within(context.memory_limit() / factor, context, work, |needed| needed.saturating_mul(factor.into()))
 }
 
