@@ -166,7 +166,7 @@ pub fn check(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<(Str
 pub fn solve(game: &mexly::Game, position: &str, explain: bool, context: &Context) -> Result<(String, String)> {
     let position = game.parse_position(position, context)?;
     let answer = game.solve(&position, explain, context)?;
-    Ok((answer.json(game, &position).to_string(), answer.text(game, &position)))
+    Ok((answer.json(game, &position, context)?.to_string(), answer.text(game, &position, context)?))
 }
 
 pub fn images(picture: &Picture, context: &Context) -> Result<Images> {

@@ -1,12 +1,13 @@
 //! Answers in words and in JSON.
 
-use mexly_context::Player;
+use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Sum};
 use mexly_solve::{Fate, Outcome, WinningMove};
 use serde_json::{Map, Value, json};
 
 use crate::{Answer, Basis, Game};
 
+const LONG_POSITION_BYTES: usize = 10_000;
 /// Words name this many moves or blocks. JSON has them all.
 const MOST_NAMED: usize = 10;
 
@@ -22,7 +23,7 @@ impl Basis {
 
 impl Answer {
     /// The answer about `position` in `game`, as lines of text.
-    pub fn text(&self, game: &Game, position: &Sum) -> String {
+    pub fn text(&self, game: &Game, position: &Sum, context: &Context) -> Result<String> {
         let conventions = game.ruleset().conventions();
         let mut lines = vec![self.headline(game)];
         if let Some(stops) = &self.solution.stops {
@@ -37,7 +38,7 @@ impl Answer {
                 [_] => "Winning move".to_owned(),
                 _ => format!("{}'s {kind} move", player.name()),
             };
-            lines.extend(self.move_lines(&title, player, game, position));
+            lines.extend(self.move_lines(&title, player, game, position, context)?);
         }
         lines.extend(self.details.iter().map(|detail| format!("{}: {}", detail.label, detail.value)));
         lines.extend(self.why.iter().map(|why| format!("Why: {why}")));
@@ -52,7 +53,7 @@ impl Answer {
             lines.push(String::new());
             lines.extend(self.explanation.iter().cloned());
         }
-        lines.join("\n")
+        Ok(lines.join("\n"))
     }
 
     fn headline(&self, game: &Game) -> String {
@@ -76,57 +77,67 @@ impl Answer {
         solution.grundy.iter().fold(verdict, |verdict, value| format!("{verdict} Grundy value {value}."))
     }
 
-    fn move_lines(&self, title: &str, mover: Player, game: &Game, from: &Sum) -> Vec<String> {
+    fn move_lines(
+        &self,
+        title: &str,
+        mover: Player,
+        game: &Game,
+        from: &Sum,
+        context: &Context,
+    ) -> Result<Vec<String>> {
         let moves = &self.solution.moves[mover][..];
         let words = |winning: &WinningMove| {
-            let to = game.format_position(&winning.to);
+            let to = written(game, &winning.to, context)?;
             let played = game
                 .ruleset()
                 .describe_move(from, &winning.to, mover)
                 .map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
-            let mut blocks: Vec<String> =
-                winning.block.iter().take(MOST_NAMED).map(|sum| format!("({})", game.format_position(sum))).collect();
+            let bracketed = |sum| written(game, sum, context).map(|text| format!("({text})"));
+            let mut blocks = winning.block.iter().take(MOST_NAMED).map(bracketed).collect::<Result<Vec<_>>>()?;
             blocks.extend(remainder(winning.block.len()));
-            if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) }
+            Ok(if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) })
         };
         let others = self.solution.more_moves.then(|| "There may be others.".to_owned());
         let mut lines = match moves {
-            [] => return Vec::new(),
+            [] => return Ok(Vec::new()),
             [only] => {
-                let words = words(only);
+                let words = words(only)?;
                 // After a picture of a board, a full stop would read as one more cell.
                 let stop = if words.ends_with(|last: char| last.is_ascii_digit() || last == ')') { "." } else { "" };
                 vec![format!("{title}: {words}{stop}")]
             }
             _ => {
-                let named = moves.iter().take(MOST_NAMED).map(words).chain(remainder(moves.len()));
+                let named = moves.iter().take(MOST_NAMED).map(words).collect::<Result<Vec<_>>>()?;
+                let named = named.into_iter().chain(remainder(moves.len()));
                 [format!("{title}s:")].into_iter().chain(named.map(|line| format!("  {line}"))).collect()
             }
         };
         lines.extend(others);
-        lines
+        Ok(lines)
     }
 
     /// The answer as `solve --json` prints it.
-    pub fn json(&self, game: &Game, position: &Sum) -> Value {
+    pub fn json(&self, game: &Game, position: &Sum, context: &Context) -> Result<Value> {
         let (solution, conventions) = (&self.solution, game.ruleset().conventions());
         let is_scoring = conventions.play == Play::Scoring;
-        let per_player = |value: &dyn Fn(Player) -> Value| match conventions.players() {
+        let per_player = |value: &dyn Fn(Player) -> Result<Value>| match conventions.players() {
             [only] => value(*only),
-            _ => json!({"left": value(Player::Left), "right": value(Player::Right)}),
+            _ => Ok(json!({"left": value(Player::Left)?, "right": value(Player::Right)?})),
         };
-        let positions =
-            |sums: &mut dyn Iterator<Item = &Sum>| sums.map(|sum| game.format_position(sum)).collect::<Value>();
+        let positions = |sums: &mut dyn Iterator<Item = &Sum>| {
+            sums.map(|sum| written(game, sum, context)).collect::<Result<Value>>()
+        };
         let moves = |player| positions(&mut solution.moves[player].iter().map(|winning| &winning.to));
         let winning = |player| match solution.first[player] {
             Fate::Win => positions(&mut solution.winning_moves(player).into_iter()),
-            Fate::Unknown => Value::Null,
-            Fate::Lose | Fate::Draw => json!([]),
+            Fate::Unknown => Ok(Value::Null),
+            Fate::Lose | Fate::Draw => Ok(json!([])),
         };
         let blocks = |player| {
-            let entry =
-                |winning: &WinningMove| (game.format_position(&winning.to), positions(&mut winning.block.iter()));
-            Value::Object(solution.moves[player].iter().map(entry).collect::<Map<_, _>>())
+            let entry = |winning: &WinningMove| {
+                Ok((written(game, &winning.to, context)?, positions(&mut winning.block.iter())?))
+            };
+            solution.moves[player].iter().map(entry).collect::<Result<Map<_, _>>>().map(Value::Object)
         };
         let first = |player| (conventions.players().len() > 1).then(|| solution.first[player].name());
         let stop = |player: Player| solution.stops.as_ref().map(|stops| stops[player].to_string());
@@ -135,25 +146,33 @@ impl Answer {
             "position": game.format_position(position),
             "outcome": solution.outcome().map(|outcome| outcome.to_string()),
             "grundy": solution.grundy.as_ref().map(ToString::to_string),
-            "winning_moves": per_player(&winning),
+            "winning_moves": per_player(&winning)?,
             "basis": is_answered.then(|| self.basis.name()),
             "method": is_answered.then_some(&self.method),
             "more_moves": solution.more_moves || solution.more_wins_on_points,
-            "block": (conventions.block > 0).then(|| per_player(&blocks)),
+            "block": (conventions.block > 0).then(|| per_player(&blocks)).transpose()?,
             "value": self.value,
             "reduced": self.reduced,
             "left_first": first(Player::Left),
             "right_first": first(Player::Right),
             "left_stop": stop(Player::Left),
             "right_stop": stop(Player::Right),
-            "best_moves": is_scoring.then(|| per_player(&moves)),
+            "best_moves": is_scoring.then(|| per_player(&moves)).transpose()?,
             "splits": conventions.splits,
             "why": self.why,
             "explanation": (!self.explanation.is_empty()).then_some(&self.explanation),
         });
         self.details.iter().for_each(|detail| object[detail.key] = detail.value.clone().into());
-        object
+        Ok(object)
     }
+}
+
+/// Only a long position is slow to write, so a short answer that was found at the last moment is still given.
+fn written(game: &Game, sum: &Sum, context: &Context) -> Result<String> {
+    if sum.bytes() > LONG_POSITION_BYTES {
+        context.check()?;
+    }
+    Ok(game.format_position(sum))
 }
 
 fn remainder(count: usize) -> Option<String> {

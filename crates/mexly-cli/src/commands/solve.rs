@@ -31,14 +31,19 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.limits.context();
     let game = args.game.open(&context)?;
     let position = game.parse_position(&args.position.join(" "), &context)?;
-    let answer = match game.solve(&position, args.explain, &context) {
+    let written = |answer: &Answer| match args.json {
+        true => answer.json(&game, &position, &context).map(|json| json.to_string()),
+        false => answer.text(&game, &position, &context),
+    };
+    let found = game.solve(&position, args.explain, &context).and_then(|answer| Ok((written(&answer)?, answer)));
+    let (text, answer) = match found {
         Err(limit @ Error::Limit(_)) if args.json => {
-            out.line(Answer::new(Solution::default(), Basis::Search, "").json(&game, &position))?;
+            out.line(written(&Answer::new(Solution::default(), Basis::Search, ""))?)?;
             return Err(limit);
         }
         result => result?,
     };
-    out.line(if args.json { answer.json(&game, &position).to_string() } else { answer.text(&game, &position) })?;
+    out.line(text)?;
     match answer.solution.outcome() {
         Some(_) => Ok(Status::Answered),
         None if answer.basis == Basis::Search => {

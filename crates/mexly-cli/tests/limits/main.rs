@@ -66,7 +66,7 @@ fn run(arguments: &[String], stop: Stop) -> Result<i32, String> {
 fn question(rules: String, numbers: usize, random: &mut Rng) -> Vec<String> {
     let size = *random.choice(&["3", "12", "100", "3000", "10^5", "10^7", "10^12", "10^30"]).unwrap();
     let position = vec![size; numbers].join(" ");
-    let line = match random.u8(..12) {
+    let line = match random.u8(..14) {
         0..4 => format!("solve @ {position}"),
         4 => format!("solve @ '{position} + {position}' --explain"),
         5 => format!("table @ --to {size}"),
@@ -74,6 +74,8 @@ fn question(rules: String, numbers: usize, random: &mut Rng) -> Vec<String> {
         7 => format!("table @ --to {size} --outcomes --summary"),
         8 | 9 => "analyze @".to_owned(),
         10 => format!("plot @ --to {size} -o picture.png"),
+        11 => format!("sweep @ 'last=min({size}, 10^12)' --summary --to {{last}}"),
+        12 => format!("sweep @ 'last=min({size}, 10^12)' --solve '{}'", vec!["{last}"; numbers].join(" ")),
         _ => format!("play @ {position} --first engine"),
     };
     shlex::split(&line).unwrap().into_iter().map(|word| if word == "@" { rules.clone() } else { word }).collect()
@@ -111,6 +113,8 @@ fn each_kind_of_large_work_is_stopped() {
         "solve 'game g(x, y); move (x - k, y + k) for k in -10^12..' 3 3",
         "solve 'game g(n); set s = {fib(4000000 + k) % 7 for k in 1..100000}; move (n - 1)' 3",
         "solve 'game g(n); move (n - 1) if floor(phi**(5000000 + n)) % 2 == 0' 5",
+        "solve kayles 10^1200000",
+        "solve wythoff 10^1000000 10^1200000 --json",
         "solve 'game g(n); move (n - 1) if gcd(3^2000000 + n, 5^1400000 + 1) > 0' 1",
         "solve 'game g(n); move (n - 1) if 3^2000000 + n not in fibonacci' 10^6",
         "solve 'game g(n); move (n - 1) if floor(sqrt(2^400001)) > n + sum([n for i in 1..4000000])' 10^6",

@@ -2,7 +2,7 @@
 
 use mexly_context::Result;
 use mexly_numbers::Int;
-use mexly_rules::{Move, Part, check_option_count};
+use mexly_rules::{Move, Part};
 use smallvec::SmallVec;
 
 use super::{LANES, Run, too_many};
@@ -53,7 +53,7 @@ impl Options {
                 self.sums.push(option.to.parts.iter().flat_map(cells).collect());
             }
         }
-        check_option_count(self.listed() / 2)
+        Ok(())
     }
 }
 

@@ -54,9 +54,14 @@ impl<'a> Moves<'a> {
         self.seen.clear();
     }
 
+    /// For steps that are slow on long heaps.
+    pub fn check_limits(&self) -> Result<()> {
+        self.question.context.check()
+    }
+
     /// To be asked before each candidate in a long loop, which ends if the answer is yes.
     pub fn are_enough(&mut self) -> Result<bool> {
-        self.question.context.check()?;
+        self.check_limits()?;
         self.effort += self.candidate_words;
         let enough = self.is_full() || (self.effort > MOST_EFFORT && !self.found.is_empty());
         self.incomplete |= enough;

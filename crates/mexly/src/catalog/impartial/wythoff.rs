@@ -150,7 +150,8 @@ impl Valued for Queen {
 
     fn moves_to(&self, position: &[Int], _: &Int, moves: &mut Moves) -> Result<()> {
         let (x, y) = (&position[0], &position[1]);
-        let ((_, with_x), (_, with_y)) = (self.losing.partner(x), self.losing.partner(y));
+        let partner = |heap| moves.check_limits().map(|()| self.losing.partner(heap).1);
+        let (with_x, with_y) = (partner(x)?, partner(y)?);
         if with_x < *y {
             moves.add([x.clone(), with_x]);
         }
@@ -158,6 +159,7 @@ impl Valued for Queen {
             moves.add([with_y, y.clone()]);
         }
         for [smaller, larger] in self.losing.near_difference(&(x - y).abs()) {
+            moves.check_limits()?;
             for (to_x, to_y) in [(&smaller, &larger), (&larger, &smaller)] {
                 if to_x < x && to_y < y && ((x - to_x) - (y - to_y)).abs() < self.band {
                     moves.add([to_x.clone(), to_y.clone()]);
