@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read};
 
 use mexly_context::{Context, Error, Result};
-use mexly_rules::{Argument, Rules, Statement};
+use mexly_rules::{Argument, Rules, RulesSource};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -106,7 +106,7 @@ impl Certificate {
     pub fn check(self, context: &Context) -> Verdict<(Checked, Rules)> {
         let StoredRules { text, arguments, misere } = self.rules;
         let arguments = arguments.into_iter().map(|(name, value)| Argument { name, value }).collect();
-        let checked = Rules::compile(Statement { text, arguments, misere }, "the certificate's rules", context)
+        let checked = Rules::compile(RulesSource { text, arguments, misere }, "the certificate's rules", context)
             .map_err(Failure::from)
             .and_then(|rules| Ok((Checked::new(&rules, self.claim.as_ref(), self.proof, context)?, rules)));
         let (checked, rules) = checked.map_err(|failure| match failure {
@@ -154,7 +154,7 @@ impl Checked {
     pub fn new(rules: &Rules, claim: Option<&Claim>, proof: Proof, context: &Context) -> Verdict<Self> {
         ensure!(claim.is_none_or(|claim| claim.losing.is_some() || claim.value.is_some()), "the claim is empty");
         let theorem = proof.verify(rules, claim, context)?;
-        let Statement { text, arguments, misere } = rules.statement.clone();
+        let RulesSource { text, arguments, misere } = rules.source.clone();
         let arguments = arguments.into_iter().map(|argument| (argument.name, argument.value)).collect();
         let rules = StoredRules { text, arguments, misere };
         Ok(Self(Certificate { format: FORMAT.into(), version: VERSION, rules, claim: claim.cloned(), theorem, proof }))

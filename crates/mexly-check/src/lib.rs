@@ -13,4 +13,4 @@ mod verdict;
 
 pub use certificate::{Certificate, Checked, Proof};
 pub use claim::{Claim, Conjecture};
-pub use verdict::{About, Failure, Theorem, Verdict};
+pub use verdict::{Failure, ProvedQuantity, Theorem, Verdict};

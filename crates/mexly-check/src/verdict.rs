@@ -15,7 +15,7 @@ pub enum Failure {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum About {
+pub enum ProvedQuantity {
     /// Grundy values, or the lead in a scoring game.
     Values,
     Outcomes,
@@ -25,7 +25,7 @@ pub enum About {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Theorem {
-    pub about: About,
+    pub about: ProvedQuantity,
     /// Whole sentences, perhaps on several lines, that are true of the rules with their parameters.
     pub statement: String,
     /// Whether it is about no position at all. The checker finds that out anew, and no certificate says it.
@@ -45,7 +45,7 @@ impl From<Error> for Failure {
     }
 }
 
-impl About {
+impl ProvedQuantity {
     pub fn name(self) -> &'static str {
         match self {
             Self::Values => "values",

@@ -1,9 +1,8 @@
 //! The hook through which a long run keeps its work, without doing any I/O itself.
 
 use std::io::{self, Read, Write};
-use std::sync::Arc;
 
-use crate::{Context, Error, Result};
+use crate::{Error, Result};
 
 /// A place that holds the state of one computation between runs.
 ///
@@ -39,28 +38,5 @@ pub trait Checkpoint: Send + Sync {
     fn damaged(&self, symptom: &str) -> Error {
         Error::input(format!("the checkpoint {} is damaged: {symptom}", self.name()))
             .help("it was left untouched; restore a copy of it, or name another file to start afresh")
-    }
-}
-
-impl Context {
-    /// Long runs resume from `checkpoint`, and save to it now and then and when they stop.
-    pub fn with_checkpoint(mut self, checkpoint: Arc<dyn Checkpoint>) -> Self {
-        self.checkpoint = Some(checkpoint);
-        self
-    }
-
-    /// For side computations, which must not touch the state of the main one.
-    pub fn without_checkpoint(mut self) -> Self {
-        self.checkpoint = None;
-        self
-    }
-
-    pub fn checkpoint(&self) -> Option<&dyn Checkpoint> {
-        self.checkpoint.as_deref()
-    }
-
-    /// For a checkpoint that is built on this one.
-    pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
-        self.checkpoint.clone()
     }
 }

@@ -4,7 +4,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::{Cause, Error, Result};
+use crate::{Cause, Checkpoint, Error, Result, Work};
+
+/// What a check of the limits and a tick stand for, so that every loop that heeds the limits also spends work.
+const WORK_PER_CHECK: Work = Work(100);
+const WORK_PER_TICK: Work = Work(10);
+const TICKS_PER_CHECK: u64 = 1024;
 
 /// Receives progress, from any thread and often: an implementation throttles its own drawing.
 pub trait Progress: Send + Sync {
@@ -30,6 +35,8 @@ pub enum VectorWidth {
 pub struct Context {
     /// When time runs out, and the limit that set that moment.
     deadline: Option<(Instant, Duration)>,
+    /// The work that has been spent, and the most that may be.
+    meter: Option<(Arc<AtomicU64>, Work)>,
     memory_limit: u64,
     gauge: Option<Arc<dyn MemoryGauge>>,
     /// See [`Context::with_memory_share`].
@@ -41,13 +48,14 @@ pub struct Context {
     /// How long work may go on once it should stop, and when that was first seen.
     grace: Option<Arc<(Duration, OnceLock<Instant>)>>,
     progress: Option<Arc<dyn Progress>>,
-    pub(crate) checkpoint: Option<Arc<dyn crate::Checkpoint>>,
+    checkpoint: Option<Arc<dyn Checkpoint>>,
 }
 
 impl Default for Context {
     fn default() -> Self {
         Self {
             deadline: None,
+            meter: None,
             memory_limit: 4_000_000_000,
             gauge: None,
             memory_share: None,
@@ -68,6 +76,29 @@ impl Context {
         let proposed = Instant::now().checked_add(limit).map(|end| (end, limit));
         self.deadline = self.deadline.into_iter().chain(proposed).min();
         self
+    }
+
+    /// Stops after `limit` more work, or at the existing limit if that comes sooner. Clones share what is spent.
+    pub fn with_work_limit(mut self, limit: Work) -> Self {
+        let end = Work(self.work_spent().0.saturating_add(limit.0));
+        self.meter.get_or_insert_with(|| (Arc::default(), end)).1 = self.work_end().min(end);
+        self
+    }
+
+    /// For work that was paid for in advance. Threads need this, since they share out a job differently in each run.
+    pub fn unmetered(mut self) -> Self {
+        self.meter = None;
+        self
+    }
+
+    /// Gets `parts` in `whole` of the work and of the time that are left, so that later steps have the rest.
+    pub fn share(&self, parts: u32, whole: u32) -> Self {
+        let mut share =
+            self.time_left().into_iter().fold(self.clone(), |all, left| all.with_time_limit(left / whole * parts));
+        if let Some(left) = self.work_left() {
+            share = share.with_work_limit(left / whole.into() * parts.into());
+        }
+        share
     }
 
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {
@@ -110,7 +141,7 @@ impl Context {
 
     /// Nothing stops it once it has begun: for steps that are worth nothing when half done.
     pub fn uninterrupted(mut self) -> Self {
-        (self.deadline, self.gauge, self.cancelled) = (None, None, Arc::default());
+        (self.deadline, self.meter, self.gauge, self.cancelled) = (None, None, None, Arc::default());
         self
     }
 
@@ -128,6 +159,27 @@ impl Context {
     pub fn without_progress(mut self) -> Self {
         self.progress = None;
         self
+    }
+
+    /// Long runs resume from `checkpoint`, and save to it now and then and when they stop.
+    pub fn with_checkpoint(mut self, checkpoint: Arc<dyn Checkpoint>) -> Self {
+        self.checkpoint = Some(checkpoint);
+        self
+    }
+
+    /// For side computations, which must not touch the state of the main one.
+    pub fn without_checkpoint(mut self) -> Self {
+        self.checkpoint = None;
+        self
+    }
+
+    pub fn checkpoint(&self) -> Option<&dyn Checkpoint> {
+        self.checkpoint.as_deref()
+    }
+
+    /// For a checkpoint that is built on this one.
+    pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
+        self.checkpoint.clone()
     }
 
     pub fn memory_limit(&self) -> u64 {
@@ -151,11 +203,45 @@ impl Context {
         self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
     }
 
-    /// Fails once the work is cancelled, or out of time or memory. Inner loops use a [`Ticker`] instead.
+    /// Since the first limit on work was set.
+    pub fn work_spent(&self) -> Work {
+        Work(self.meter.as_ref().map_or(0, |(spent, _)| spent.load(Ordering::Relaxed)))
+    }
+
+    /// `None` if there is no limit.
+    pub fn work_left(&self) -> Option<Work> {
+        (self.work_end() < Work::UNLIMITED).then(|| Work(self.work_end().0.saturating_sub(self.work_spent().0)))
+    }
+
+    fn work_end(&self) -> Work {
+        self.meter.as_ref().map_or(Work::UNLIMITED, |&(_, end)| end)
+    }
+
+    /// Counts work that has been done. The next check fails if it was too much.
+    #[inline]
+    pub fn count(&self, work: Work) {
+        // One thread at a time holds a meter, so this needs no lock.
+        if let Some((spent, _)) = &self.meter {
+            spent.store(spent.load(Ordering::Relaxed).saturating_add(work.0), Ordering::Relaxed);
+        }
+    }
+
+    /// Pays for a job in advance, and returns the context in which to do it. One that is too dear costs nothing.
+    pub fn prepay(&self, work: Work) -> Result<Self> {
+        if self.work_left().is_some_and(|left| work > left) {
+            return Err(Error::limit(Cause::Effort));
+        }
+        self.count(work);
+        Ok(self.clone().unmetered())
+    }
+
+    /// Fails once the work is cancelled, or out of time, effort or memory. Inner loops use a [`Ticker`] instead.
     pub fn check(&self) -> Result<()> {
+        self.count(WORK_PER_CHECK);
         let cause = match self.deadline {
             _ if self.cancelled.load(Ordering::Relaxed) => Cause::Cancelled,
             Some((end, limit)) if Instant::now() >= end => Cause::Time(limit),
+            _ if self.work_spent() > self.work_end() => return Err(Error::limit(Cause::Effort)),
             _ => return self.gauge.as_ref().map_or(Ok(()), |gauge| gauge.check()),
         };
         match self.grace.as_deref() {
@@ -188,7 +274,12 @@ impl Context {
     }
 
     pub fn ticker(&self) -> Ticker<'_> {
-        Ticker { context: self, steps: 0 }
+        self.ticker_of(WORK_PER_TICK)
+    }
+
+    /// For steps that each take about `each`.
+    pub fn ticker_of(&self, each: Work) -> Ticker<'_> {
+        Ticker { context: self, steps: 0, each }
     }
 }
 
@@ -208,17 +299,19 @@ impl VectorWidth {
     }
 }
 
-/// Counts small steps, and looks at the clock only once in a while.
+/// Counts small steps as work, and checks the limits only once in a while.
 pub struct Ticker<'a> {
     context: &'a Context,
     steps: u64,
+    each: Work,
 }
 
 impl<'a> Ticker<'a> {
     /// A step that fails is not counted, so the next fails too: a caller that drops the error cannot lose the stop.
     #[inline]
     pub fn tick(&mut self) -> Result<()> {
-        if (self.steps + 1).is_multiple_of(1024) {
+        if (self.steps + 1).is_multiple_of(TICKS_PER_CHECK) {
+            self.context.count(self.each * TICKS_PER_CHECK);
             self.context.check()?;
         }
         self.steps += 1;

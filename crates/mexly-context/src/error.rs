@@ -61,6 +61,8 @@ pub enum Cause {
         limit: u64,
     },
     Cancelled,
+    /// A method spent the work that it was allowed.
+    Effort,
     /// A stated bound on size, or the reach of a method, in a full clause.
     Size(String),
 }
@@ -153,9 +155,9 @@ impl Error {
         }
     }
 
-    /// Whether another method might still succeed: the failure is one of size or memory.
+    /// Whether another method might still succeed: the failure is one of size, effort or memory.
     pub fn is_out_of_reach(&self) -> bool {
-        matches!(self.cause(), Some(Cause::Size(_) | Cause::Memory { .. }))
+        matches!(self.cause(), Some(Cause::Size(_) | Cause::Effort | Cause::Memory { .. }))
     }
 }
 
@@ -184,6 +186,10 @@ impl fmt::Display for Limit {
                 let floor = if needed == limit { "more than" } else { "at least" };
                 write!(out, "this needs {floor} {needed} of memory, and the limit is {limit}")?;
                 Some("raise --memory-limit, or ask a smaller question")
+            }
+            Cause::Effort => {
+                write!(out, "the default effort was spent")?;
+                Some("set --time-limit to work for longer")
             }
             Cause::Cancelled => write!(out, "interrupted").map(|()| None)?,
             Cause::Size(message) => write!(out, "{message}").map(|()| None)?,

@@ -8,6 +8,7 @@ pub mod memory;
 mod player;
 pub mod saved;
 mod words;
+mod work;
 
 pub use checkpoint::Checkpoint;
 pub use context::{Context, MemoryGauge, Progress, Ticker, VectorWidth};
@@ -15,3 +16,4 @@ pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use latex::latex_name;
 pub use player::{ByPlayer, Player};
 pub use words::{LINE_ENDS, byte_size, closest};
+pub use work::Work;

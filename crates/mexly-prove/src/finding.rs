@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mexly_check::{About, Claim, Conjecture, Proof};
+use mexly_check::{Claim, Conjecture, Proof, ProvedQuantity};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
@@ -18,7 +18,7 @@ pub struct Goal<'a> {
     pub rules: &'a Rules,
     /// `Values` is asked only of games that have them. A method proves this or reports that it
     /// cannot: the caller decides whether to settle for outcomes.
-    pub about: About,
+    pub about: ProvedQuantity,
     /// What to prove or refute, instead of looking for a statement.
     pub claim: Option<&'a Claim>,
 }
@@ -91,7 +91,7 @@ pub trait Pattern: Send + Sync {
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>>;
 
     /// `None` if the theorem does not give these counts.
-    fn count(&self, rules: &Rules, census: &Census<'_>, context: &Context) -> Result<Option<Counts>>;
+    fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>>;
 
     /// Each file's relative path and text, if Walnut can check this proof.
     fn walnut(&self, _rules: &Rules, _context: &Context) -> Result<Option<Vec<(String, String)>>> {
@@ -119,7 +119,7 @@ pub struct Diagram {
 
 /// Which positions to count: those of `region` that exist and pass `filter`.
 #[derive(Debug, Clone, Copy)]
-pub struct Census<'a> {
+pub struct CountQuery<'a> {
     pub region: &'a Region,
     pub filter: Option<&'a Cond>,
     /// Leaves out the other positions, as a filter would.
@@ -137,6 +137,6 @@ pub struct Counts {
     pub sum_of_values: Option<Int>,
     /// How many positions have each Grundy value, if there are finitely many values.
     pub by_value: Option<BTreeMap<u64, Int>>,
-    /// The total of [`Census::sum`].
+    /// The total of [`CountQuery::sum`].
     pub sum: Option<Int>,
 }

@@ -9,4 +9,4 @@ mod learn;
 pub mod periodic;
 pub mod statement;
 
-pub use finding::{Census, Counts, Diagram, Finding, Goal, Pattern, Period, counted_axes};
+pub use finding::{CountQuery, Counts, Diagram, Finding, Goal, Pattern, Period, counted_axes};

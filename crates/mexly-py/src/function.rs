@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mexly::rules::{Conventions, Move, Play};
-use mexly::solve::table::{Cell, Cells, Plan, Region, Want};
+use mexly::solve::table::{Cell, Cells, Plan, Quantity, Region};
 use mexly::{Cause, Context, Error, Int, Outcome, Player, Position, Result, Ruleset, Sum};
 use pyo3::prelude::*;
 
@@ -55,7 +55,7 @@ impl Function {
                         .ok_or_else(|| unsettled().help("ask for outcomes, or use solve"))
                 })
             };
-            let want = if numbers { Want::Values } else { Want::Outcomes };
+            let want = if numbers { Quantity::Values } else { Quantity::Outcomes };
             Plan::new(ruleset, &region, want, context)?.stream(&mut sink, context)?;
             Ok(entries)
         })

@@ -76,7 +76,7 @@ impl Game {
 
     #[getter]
     fn rules(&self) -> Option<&str> {
-        self.game.rules().map(|rules| rules.statement.text.as_str())
+        self.game.rules().map(|rules| rules.source.text.as_str())
     }
 
     fn solve(&self, py: Python<'_>, position: &str, explain: bool, limits: Limits) -> PyResult<(String, String)> {

@@ -123,7 +123,7 @@ impl Rules {
         let coordinate = &self.coordinates[index];
         let Some(default) = &coordinate.default else { return Ok(None) };
         let value = Evaluator::new(self, &self.as_seen(position), context).int(default);
-        value.map(Some).map_err(|error| error.at(coordinate.span).in_text(&self.origin, &self.statement.text))
+        value.map(Some).map_err(|error| error.at(coordinate.span).in_text(&self.origin, &self.source.text))
     }
 
     /// Whether that coordinate is at its default, as far as a few steps can tell.
@@ -159,7 +159,7 @@ impl Rules {
             let position = self.format_position(&Position::from(position).into());
             bad.message = format!("{} at position {position}", bad.message);
         }
-        error.at(span).in_text(&self.origin, &self.statement.text)
+        error.at(span).in_text(&self.origin, &self.source.text)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Cond, Ending, Expr, Loop, Play, Row, Set};
 
 /// Everything needed to compile the same game again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Statement {
+pub struct RulesSource {
     pub text: String,
     /// Values for parameters, as typed. An argument without a name fills the first parameter.
     pub arguments: Vec<Argument>,
@@ -24,7 +24,7 @@ pub struct Argument {
 
 #[derive(Debug, Clone)]
 pub struct Rules {
-    pub statement: Statement,
+    pub source: RulesSource,
     /// What messages call the text: a file name, or a catalog name.
     pub origin: String,
     pub name: String,
@@ -41,7 +41,7 @@ pub struct Rules {
     /// The first that holds decides.
     pub endings: Vec<EndingRule>,
     pub moves: Vec<MoveRule>,
-    /// With `statement.misere` applied.
+    /// With `source.misere` applied.
     pub play: Play,
     pub block: u64,
     /// `end score`: what a component adds to Left's lead when play ends.
@@ -139,11 +139,11 @@ impl Rules {
 
     /// The line of the text on which `span` starts, counted from 1.
     pub fn line_of(&self, span: Span) -> usize {
-        self.statement.text[..span.start].matches('\n').count() + 1
+        self.source.text[..span.start].matches('\n').count() + 1
     }
 
     /// The words of the text at `span`.
     pub fn text_of(&self, span: Span) -> &str {
-        &self.statement.text[span.start..span.end]
+        &self.source.text[span.start..span.end]
     }
 }

@@ -2,7 +2,7 @@
 
 use mexly_context::Context;
 
-use crate::{Cond, Evaluator, Expr, Loop, MoveRule, Node, Operator, Play, Rules, Ruleset, Set, Source, Statement};
+use crate::{Cond, Evaluator, Expr, Loop, MoveRule, Node, Operator, Play, Rules, RulesSource, Ruleset, Set, Source};
 
 /// Unicode keeps the 32 characters from here on for a program's own use.
 const FIRST_BLANK: u32 = 0xfdd0;
@@ -66,7 +66,7 @@ fn amounts(rule: &MoveRule) -> Option<Vec<(Expr, Expr)>> {
 impl SubtractionFamily {
     /// The text and the arguments may have the first `blanks` of the [`blank`]s in place of numbers.
     /// `None` unless the rules have this shape whatever the numbers are.
-    pub fn compile(statement: Statement, blanks: usize, context: &Context) -> Option<Self> {
+    pub fn compile(statement: RulesSource, blanks: usize, context: &Context) -> Option<Self> {
         let (rules, postponed) = Rules::compile_with_blanks(statement, blanks, "rules", context).ok()?;
         let ranges = rules.subtraction_ranges()?;
         Some(Self { heap: rules.coordinates[0].name.clone(), play: rules.play, postponed, ranges })

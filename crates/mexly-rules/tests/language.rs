@@ -1,7 +1,7 @@
 //! The rule language and the position notation, as tables of input and answer.
 
 use mexly_context::{Context, Error, Player, Result};
-use mexly_rules::{Argument, Rules, Ruleset, Statement, octal_rules, parse_number, sum_options};
+use mexly_rules::{Argument, Rules, RulesSource, Ruleset, octal_rules, parse_number, sum_options};
 
 fn options_of(rules: &Rules, position: &str) -> Result<String> {
     let context = Context::default();
@@ -15,7 +15,7 @@ fn options(text: &str, position: &str) -> Result<String> {
 
 fn with_argument(text: &str, name: Option<&str>, value: &str) -> Result<Rules> {
     let arguments = vec![Argument { name: name.map(str::to_owned), value: value.to_owned() }];
-    Rules::compile(Statement { text: text.to_owned(), arguments, misere: false }, "rules", &Context::default())
+    Rules::compile(RulesSource { text: text.to_owned(), arguments, misere: false }, "rules", &Context::default())
 }
 
 #[track_caller]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use mexly_context::saved::{Saved, write_list, write_number};
 use mexly_context::{Checkpoint, Context, Error, Result};
-use mexly_rules::{Argument, Rules, Ruleset, Statement};
+use mexly_rules::{Argument, Rules, RulesSource, Ruleset};
 
 const SUBJECT: &str = "tables";
 
@@ -58,7 +58,7 @@ impl Parts {
     /// `None` without a checkpoint.
     fn of(ruleset: &dyn Ruleset, context: &Context) -> Result<Option<Self>> {
         let Some(file) = context.shared_checkpoint() else { return Ok(None) };
-        let is_as_written = |rules: &Rules| compiles_to(rules.statement.clone(), rules, context);
+        let is_as_written = |rules: &Rules| compiles_to(rules.source.clone(), rules, context);
         match ruleset.rules() {
             Some(rules) if is_as_written(rules)? => {
                 Ok(Some(Self { rules: rules.clone(), file, context: context.clone().uninterrupted() }))
@@ -76,15 +76,15 @@ impl Parts {
             let name = Some(read_text(&mut saved)?).filter(|name| !name.is_empty());
             arguments.push(Argument { name, value: read_text(&mut saved)? });
         }
-        let statement = Statement { text, arguments, misere };
-        if statement != self.rules.statement && !compiles_to(statement, &self.rules, &self.context)? {
+        let statement = RulesSource { text, arguments, misere };
+        if statement != self.rules.source && !compiles_to(statement, &self.rules, &self.context)? {
             return Err(self.file.of_other_work());
         }
         Ok(Some(saved))
     }
 
     fn write_statement(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Statement { text, arguments, misere } = &self.rules.statement;
+        let RulesSource { text, arguments, misere } = &self.rules.source;
         write_text(out, text)?;
         write_number(out, usize::from(*misere))?;
         write_number(out, arguments.len())?;
@@ -174,7 +174,7 @@ impl Write for Length {
     }
 }
 
-fn compiles_to(statement: Statement, rules: &Rules, context: &Context) -> Result<bool> {
+fn compiles_to(statement: RulesSource, rules: &Rules, context: &Context) -> Result<bool> {
     match Rules::compile(statement, &rules.origin, context) {
         Ok(compiled) => Ok(meaning(&compiled) == meaning(rules)),
         Err(error) if error.cause().is_some() => Err(error),
@@ -195,7 +195,7 @@ fn meaning(rules: &Rules) -> impl PartialEq + '_ {
         play,
         block,
         final_score,
-        statement: _,
+        source: _,
         origin: _,
         name: _,
         parameters: _,

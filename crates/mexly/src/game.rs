@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mexly_context::{Context, Result};
-use mexly_rules::{Argument, Rules, Ruleset, Statement, Sum, is_octal_code, octal_rules};
+use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
 
 use crate::catalog::{self, Definition, Entry, Native};
 use crate::{Answer, Source, Spec};
@@ -54,7 +54,7 @@ impl Game {
     pub fn from_spec(spec: &Spec, settings: Settings, context: &Context) -> Result<Self> {
         let compile = |text: &str, origin: &str| -> Result<Rules> {
             let statement =
-                Statement { text: text.to_owned(), arguments: spec.arguments.clone(), misere: settings.misere };
+                RulesSource { text: text.to_owned(), arguments: spec.arguments.clone(), misere: settings.misere };
             Rules::compile(statement, origin, context)
         };
         let (name, ruleset, entry): (_, Arc<dyn Ruleset>, _) = match &spec.source {

@@ -3,7 +3,7 @@
 use mexly_context::{Cause, Result};
 use mexly_rules::Sum;
 use mexly_solve::search::Solver;
-use mexly_solve::table::{Kernel, Want, solve_by_kernel};
+use mexly_solve::table::{Kernel, Quantity, solve_by_kernel};
 
 use crate::catalog::{Definition, Method, n_heap};
 use crate::{Answer, Basis, Question, analyze, eval, explanation};
@@ -16,15 +16,15 @@ struct Budget {
     /// Options looked at by the plain solver.
     plain: u64,
     /// The least that a kernel's answer must give.
-    least: Want,
+    least: Quantity,
 }
 
 /// For a Grundy value that a theorem leaves out.
-const TOP_UP: Budget = Budget { kernel: 1_000_000_000, plain: 100_000, least: Want::Values };
+const TOP_UP: Budget = Budget { kernel: 1_000_000_000, plain: 100_000, least: Quantity::Values };
 /// Before a proof is tried, and after.
 const USUAL: [Budget; 2] = [
-    Budget { kernel: 5_000_000_000, plain: 1_000_000, least: Want::Outcomes },
-    Budget { kernel: u64::MAX, plain: u64::MAX, least: Want::Outcomes },
+    Budget { kernel: 5_000_000_000, plain: 1_000_000, least: Quantity::Outcomes },
+    Budget { kernel: u64::MAX, plain: u64::MAX, least: Quantity::Outcomes },
 ];
 /// The plain solver settles a huge position only if play reaches few others, so it need not try long.
 const HUGE: [Budget; 2] = [Budget { plain: 50_000, ..USUAL[0] }, Budget { plain: 2_000_000, ..USUAL[1] }];

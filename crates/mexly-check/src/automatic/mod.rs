@@ -27,13 +27,13 @@ use self::reader::{Linear, Reader};
 use self::statements::Truth;
 pub use self::statements::index_game;
 pub use self::wording::{Notation, Wording, index_name, index_names};
-use crate::{About, Claim, Failure, Theorem, Verdict, ensure};
+use crate::{Claim, Failure, ProvedQuantity, Theorem, Verdict, ensure};
 
 pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     let conventions = rules.conventions();
     ensure!(!conventions.partizan && rules.play != Play::Scoring, "automatic proofs are for impartial games");
     ensure!(rules.row.is_none(), "automatic proofs are for a fixed number of heaps");
-    let has_values = proof.about == About::Values;
+    let has_values = proof.about == ProvedQuantity::Values;
     ensure!(!has_values || conventions.has_grundy_values(), "the game has no Grundy values");
     ensure!(claim.is_some() || proof.bounds.is_empty(), "only a claim can be proved within bounds");
     ensure!(claim.is_none() || proof.description == Description::default(), "a claim needs no description");

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::About;
+use crate::ProvedQuantity;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Proof {
     /// The name of the numeration system.
     pub numeration: String,
-    pub about: About,
+    pub about: ProvedQuantity,
     /// Reads the coordinates and accepts the P-positions; or reads them and then the Grundy value.
     pub automaton: Automaton,
     /// The members of the sets that the rules give by recurrences.
@@ -102,10 +102,10 @@ pub struct Period {
 
 impl Description {
     /// Whether it says all that the automaton does.
-    pub fn is_complete(&self, about: About) -> bool {
+    pub fn is_complete(&self, about: ProvedQuantity) -> bool {
         match about {
-            About::Outcomes => self.losing.is_some(),
-            About::Values => self.values.is_some() || self.period.is_some(),
+            ProvedQuantity::Outcomes => self.losing.is_some(),
+            ProvedQuantity::Values => self.values.is_some() || self.period.is_some(),
         }
     }
 }

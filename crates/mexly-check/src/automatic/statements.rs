@@ -1,7 +1,7 @@
 //! Compares descriptions and claims with an automaton that is known to be right.
 
 use mexly_context::{Context, Error};
-use mexly_rules::{Expr, Relation, Rules, Statement};
+use mexly_rules::{Expr, Relation, Rules, RulesSource};
 
 use super::game::existing;
 use super::machine::{Machine, Track};
@@ -38,7 +38,7 @@ pub fn expression(rules: &Rules, text: &str, context: &Context) -> Verdict<Expr>
 pub fn index_game(rules: &Rules, families: &[Vec<String>], context: &Context) -> Result<Rules, Error> {
     let index = index_name(rules, families);
     let text = format!("game family({index})\nmove ({index} - 1)");
-    Rules::compile(Statement { text, ..Statement::default() }, "formula", context)
+    Rules::compile(RulesSource { text, ..RulesSource::default() }, "formula", context)
 }
 
 /// The positions to which `graph` gives this value.

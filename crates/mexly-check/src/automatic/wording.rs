@@ -4,7 +4,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 
 use super::{Automaton, Case, Description, Formula, LastDigits, Period, State, Values};
-use crate::About;
+use crate::ProvedQuantity;
 
 /// A larger automaton is left to the certificate and to pictures.
 const MOST_PRINTED_STATES: usize = 50;
@@ -74,7 +74,7 @@ impl<'a> Wording<'a> {
     }
 
     /// What the descriptions say; and the automaton itself, if they leave something unsaid.
-    pub fn statement(self, about: About, automaton: &Automaton, description: &Description) -> String {
+    pub fn statement(self, about: ProvedQuantity, automaton: &Automaton, description: &Description) -> String {
         let mut sentences = Vec::new();
         if let Some(losing) = &description.losing {
             sentences.push(format!("The player to move loses {}.", self.formula(losing)));
@@ -171,12 +171,14 @@ impl<'a> Wording<'a> {
         )
     }
 
-    fn automaton(self, about: About, automaton: &Automaton) -> String {
+    fn automaton(self, about: ProvedQuantity, automaton: &Automaton) -> String {
         let (position, value, count) =
             (self.notation.formula(&self.position()), self.notation.formula("G"), automaton.states.len());
         let (fact, read) = match about {
-            About::Outcomes => (format!("The player to move loses at {position}"), position),
-            About::Values => (format!("The Grundy value of {position} is {value}"), format!("{position} and {value}")),
+            ProvedQuantity::Outcomes => (format!("The player to move loses at {position}"), position),
+            ProvedQuantity::Values => {
+                (format!("The Grundy value of {position} is {value}"), format!("{position} and {value}"))
+            }
         };
         if let [State { accepts: true, edges }] = &automaton.states[..] {
             let columns = Vec::from_iter(edges.iter().map(|edge| edge.0.as_str())).join(", ");

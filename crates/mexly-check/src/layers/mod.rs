@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use self::lower::{Board, Lower};
 pub use self::shape::is_n_heap_wythoff;
-use crate::{About, Claim, Theorem, Verdict, ensure};
+use crate::{Claim, ProvedQuantity, Theorem, Verdict, ensure};
 
 pub const MOST_HEAPS: usize = 100;
 
@@ -85,7 +85,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
         ensure!(index.insert(fixed.clone(), proved.len()).is_none(), "layer {name} is listed twice");
         proved.push(layer);
     }
-    Ok(Theorem { about: About::Outcomes, statement: statement(proof.heaps, &index), is_vacuous: false })
+    Ok(Theorem { about: ProvedQuantity::Outcomes, statement: statement(proof.heaps, &index), is_vacuous: false })
 }
 
 /// One entry for every way to take something from the fixed heaps.

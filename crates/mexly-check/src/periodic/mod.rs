@@ -24,7 +24,7 @@ pub use short::{ShortChecker, ShortProof};
 pub use statement::{Outline, either};
 pub use text::Text;
 
-use crate::{About, Claim, Failure, Theorem, Verdict, ensure};
+use crate::{Claim, Failure, ProvedQuantity, Theorem, Verdict, ensure};
 
 /// No table reaches this heap, so adding two heaps or a move never overflows.
 pub const HEAP_BOUND: u64 = 1 << 63;
@@ -32,7 +32,7 @@ pub const HEAP_BOUND: u64 = 1 << 63;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Proof {
-    pub about: About,
+    pub about: ProvedQuantity,
     pub preperiod: u64,
     pub period: u64,
     /// Of the prover's numbers. It is no part of the argument: it shows that two programs agree.
@@ -64,7 +64,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
         let statement = sequence.statement(&rules.coordinates[0].name, rules.conventions().partizan, context)?;
         return Ok(Theorem { about, statement, is_vacuous: false });
     };
-    ensure!(claim.value.is_none() || about == About::Values, "outcomes do not prove a formula for values");
+    ensure!(claim.value.is_none() || about == ProvedQuantity::Values, "outcomes do not prove a formula for values");
     match sequence.test(rules, &claim.compile(rules, context)?, context)? {
         Trial::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
         Trial::Holds { is_vacuous } => {

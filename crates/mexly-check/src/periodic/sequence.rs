@@ -5,7 +5,7 @@ use std::ops::Range;
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use crate::About;
+use crate::ProvedQuantity;
 
 /// How many bytes are compared between two looks at the clock.
 const STRIDE: usize = 1 << 24;
@@ -41,12 +41,12 @@ pub struct Sequence {
 
 impl Measure {
     /// `None` if the game has no such numbers.
-    pub fn of(rules: &Rules, about: About) -> Option<Self> {
+    pub fn of(rules: &Rules, about: ProvedQuantity) -> Option<Self> {
         match (about, rules.play) {
-            (About::Values, Play::Scoring) => Some(Self::Lead),
-            (About::Outcomes, Play::Scoring) => None,
-            (About::Values, _) => rules.conventions().has_grundy_values().then_some(Self::Grundy),
-            (About::Outcomes, _) => Some(Self::Outcome),
+            (ProvedQuantity::Values, Play::Scoring) => Some(Self::Lead),
+            (ProvedQuantity::Outcomes, Play::Scoring) => None,
+            (ProvedQuantity::Values, _) => rules.conventions().has_grundy_values().then_some(Self::Grundy),
+            (ProvedQuantity::Outcomes, _) => Some(Self::Outcome),
         }
     }
 

@@ -6,7 +6,7 @@ use mexly_rules::{Play, Rules, Ruleset};
 use super::moves::moves_of;
 use super::tail::{Step, Stop, Tail, by_class};
 use super::{Measure, numbers};
-use crate::{About, Failure, Verdict, ensure};
+use crate::{Failure, ProvedQuantity, Verdict, ensure};
 
 pub(super) const LARGEST_TAKE: u64 = 1_000_000_000_000_000_000;
 
@@ -42,7 +42,7 @@ impl Shape {
     /// Rejects, with the part of the rules that is the cause, unless a theorem applies.
     pub fn of(rules: &Rules, context: &Context) -> Verdict<Self> {
         let shape = Self::of_large_heaps(rules, context)?;
-        let measure = Measure::of(rules, About::Values).unwrap_or(Measure::Outcome);
+        let measure = Measure::of(rules, ProvedQuantity::Values).unwrap_or(Measure::Outcome);
         numbers::opening(rules, &shape, measure, context).map(|_| shape)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mexly::analyze::{self, About, Analysis, Claim, Request};
+use mexly::analyze::{self, Analysis, Claim, ProvedQuantity, Request};
 use mexly::catalog::n_heap::{Scope, analyze_layers};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
@@ -86,7 +86,11 @@ impl QuestionFlags {
             Claim { losing: self.claim.clone(), value: self.value.clone(), restriction: self.restriction.clone() };
         Request {
             claim: (claim != Claim::default()).then_some(claim),
-            about: if self.outcomes { Some(About::Outcomes) } else { self.values.then_some(About::Values) },
+            about: if self.outcomes {
+                Some(ProvedQuantity::Outcomes)
+            } else {
+                self.values.then_some(ProvedQuantity::Values)
+            },
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
                 {
                     bad.span = None;
                 }
-                error.at(expectation.span).in_text(&rules.origin, &rules.statement.text)
+                error.at(expectation.span).in_text(&rules.origin, &rules.source.text)
             })?;
             *if faults.is_empty() { &mut true_count } else { &mut false_count } += 1;
             for fault in faults {

@@ -1,6 +1,6 @@
 //! Answers positions of any size from a proved automaton.
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
@@ -25,14 +25,14 @@ impl Model<'_> {
         let most = Solution::MOST_MOVES.min(MOST_LISTED_BITS / bits.max(1));
         let (grundy, loses, mut options) = match (candidate.about, sum.single()) {
             _ if !sum.parts.iter().all(is_bounded) => return Ok(None),
-            (About::Outcomes, None) => return Ok(None),
-            (About::Outcomes, Some(position)) => {
+            (ProvedQuantity::Outcomes, None) => return Ok(None),
+            (ProvedQuantity::Outcomes, Some(position)) => {
                 let loses = self.engine.accepts(self.engine.automaton_of(&candidate.automaton)?, position);
                 let options =
                     if loses { Vec::new() } else { self.losing_options(candidate, multiples, position, most + 1)? };
                 (None, loses, options)
             }
-            (About::Values, _) => {
+            (ProvedQuantity::Values, _) => {
                 let Some((value, options)) = self.zero_options(candidate, sum, most + 1)? else { return Ok(None) };
                 (Some(value.clone()), value.is_zero(), options)
             }

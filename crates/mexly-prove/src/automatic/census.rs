@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_rules::Relation;
@@ -10,14 +10,14 @@ use mexly_solve::table::Axis;
 
 use super::{Barrier, Bindings, Candidate, Model, Translation};
 use crate::automata::{Form, Logic, Tally, Var};
-use crate::{Census, Counts};
+use crate::{CountQuery, Counts};
 
 /// Positions are counted by value only when all values are below this.
 const MOST_CLASSES: usize = 256;
 
 impl Model<'_> {
     /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.
-    pub fn count(&self, candidate: &Candidate, census: &Census<'_>) -> Result<Option<Counts>> {
+    pub fn count(&self, candidate: &Candidate, census: &CountQuery<'_>) -> Result<Option<Counts>> {
         let range = |(&var, axis): (&Var, &Axis)| match *axis {
             Axis::Range { first, last } => Some((var, first, last)),
             Axis::Fresh => None,
@@ -49,7 +49,7 @@ impl Model<'_> {
         if let Some([gains, losses]) = sums {
             counts.sum = Some(tally(gains, Some(term))?.total - tally(losses, Some(term))?.total);
         }
-        if candidate.about == About::Values {
+        if candidate.about == ProvedQuantity::Values {
             let graph = candidate.has_value(&self.here, self.value);
             let Tally { count, total, largest, .. } = tally(graph.clone(), Some(self.value))?;
             if !self
@@ -72,7 +72,7 @@ impl Model<'_> {
     }
 
     /// The positions to count; and where `term` is the summed expression, and where its negative.
-    fn census_formulas(&self, census: &Census<'_>, term: Var) -> Translation<(Logic, Option<[Logic; 2]>)> {
+    fn census_formulas(&self, census: &CountQuery<'_>, term: Var) -> Translation<(Logic, Option<[Logic; 2]>)> {
         let (translator, bindings) = (self.translator.restarted(), Bindings::at(&self.here));
         let known_orbits = translator.orbits.borrow().len();
         let mut counted = self.domain.clone();

@@ -1,6 +1,6 @@
 //! A user's own conjecture, compared with a proved automaton.
 
-use mexly_check::{About, Claim, Conjecture};
+use mexly_check::{Claim, Conjecture, ProvedQuantity};
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Position};
@@ -31,8 +31,8 @@ pub fn refutation(
     let Model { rules, engine, .. } = *model;
     let dfa = engine.automaton_of(&candidate.automaton)?;
     let value = match candidate.about {
-        About::Values => engine.completions(dfa, &model.here, position, 1)?.concat().pop(),
-        About::Outcomes => None,
+        ProvedQuantity::Values => engine.completions(dfa, &model.here, position, 1)?.concat().pop(),
+        ProvedQuantity::Outcomes => None,
     };
     let loses = value.as_ref().map_or_else(|| engine.accepts(dfa, position), Int::is_zero);
     let reason =

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Play;
 
@@ -18,7 +18,7 @@ const LISTED_VALUES: u8 = 16;
 /// What an automaton is proposed to be.
 #[derive(Clone)]
 pub struct Candidate {
-    pub about: About,
+    pub about: ProvedQuantity,
     pub automaton: Arc<Predicate>,
 }
 
@@ -26,8 +26,8 @@ pub struct Candidate {
 pub type Fault = (&'static str, Logic);
 
 impl Candidate {
-    pub fn new(about: About, dfa: Dfa) -> Self {
-        let name = if about == About::Values { "grundy" } else { "losing" };
+    pub fn new(about: ProvedQuantity, dfa: Dfa) -> Self {
+        let name = if about == ProvedQuantity::Values { "grundy" } else { "losing" };
         Self { about, automaton: Predicate::new(name, Meaning::Automaton(dfa)) }
     }
 
@@ -39,8 +39,8 @@ impl Candidate {
 impl Model<'_> {
     pub fn is_losing(&self, candidate: &Candidate, position: &[Var]) -> Logic {
         match candidate.about {
-            About::Outcomes => candidate.automaton.of(position),
-            About::Values => self.has_constant_value(candidate, position, 0),
+            ProvedQuantity::Outcomes => candidate.automaton.of(position),
+            ProvedQuantity::Values => self.has_constant_value(candidate, position, 0),
         }
     }
 
@@ -53,8 +53,8 @@ impl Model<'_> {
     /// `multiples` is K in the lemma for moves like Euclid's.
     pub fn faults(&self, candidate: &Candidate, multiples: u8) -> Vec<Fault> {
         match candidate.about {
-            About::Outcomes => self.outcome_faults(candidate, multiples),
-            About::Values => self.value_faults(candidate),
+            ProvedQuantity::Outcomes => self.outcome_faults(candidate, multiples),
+            ProvedQuantity::Values => self.value_faults(candidate),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use mexly_context::Result;
 use mexly_numbers::Int;
-use mexly_rules::{Rules, Statement};
+use mexly_rules::{Rules, RulesSource};
 
 use super::claim::least_position;
 use super::{Candidate, Model};
@@ -34,9 +34,9 @@ impl Model<'_> {
         let mended = engine
             .compile_over(&(mended & Logic::at_most(&total(&self.here), &Form::int(most.clone()))), &self.here)?;
 
-        let Statement { text, .. } = &self.rules.statement;
+        let RulesSource { text, .. } = &self.rules.source;
         let sum = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.as_str())).join(" + ");
-        let statement = Statement { text: format!("{text}\nrequire {sum} <= {most}"), ..self.rules.statement.clone() };
+        let statement = RulesSource { text: format!("{text}\nrequire {sum} <= {most}"), ..self.rules.source.clone() };
         Ok(Some((Rules::compile(statement, &self.rules.origin, engine.context)?, mended)))
     }
 }

@@ -15,7 +15,7 @@ mod translate;
 mod trial;
 mod walnut;
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_rules::Ruleset;
 
@@ -30,9 +30,9 @@ use crate::{Finding, Goal};
 pub fn prove(goal: Goal<'_>, context: &Context) -> Result<Finding> {
     let Goal { rules, about, claim } = goal;
     let about = match claim {
-        _ if rules.conventions().splits => About::Values,
-        Some(claim) if claim.value.is_some() => About::Values,
-        Some(_) => About::Outcomes,
+        _ if rules.conventions().splits => ProvedQuantity::Values,
+        Some(claim) if claim.value.is_some() => ProvedQuantity::Values,
+        Some(_) => ProvedQuantity::Outcomes,
         None => about,
     };
     if let Some(obstacle) = systems::unsuitable(rules, about) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mexly_check::automatic::{Description, Proof, Wording};
-use mexly_check::{About, Checked, Conjecture, Failure};
+use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity};
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
             lines.push(Line::new(Engine::new(system, self.context), None, 0));
         }
         // Values are a bonus once outcomes are proved, and their first guesses say little.
-        let is_needed = about == About::Outcomes || claim.is_some() || rules.conventions().splits;
+        let is_needed = about == ProvedQuantity::Outcomes || claim.is_some() || rules.conventions().splits;
         let bounds = settings.first().map_or(&[][..], |setting| &setting.model.bounds);
         let free_axes = (rules.coordinates.len() - bounds.len()).max(1) as u32;
         let root = |cells: u64| (1..).take_while(|side: &u64| side.pow(free_axes) <= cells).last().unwrap_or(1);
@@ -185,8 +185,8 @@ impl<'a> Search<'a> {
     fn try_claim(&self, settings: &[Setting<'_>], trust: Trust) -> Result<Option<Finding>> {
         let [setting @ Setting { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
         let (stated, vars) = match self.goal.about {
-            About::Outcomes => (&claimed.losing, model.here.clone()),
-            About::Values => (&claimed.value, [model.here.as_slice(), &[model.value]].concat()),
+            ProvedQuantity::Outcomes => (&claimed.losing, model.here.clone()),
+            ProvedQuantity::Values => (&claimed.value, [model.here.as_slice(), &[model.value]].concat()),
         };
         let Some(stated) = stated else { return Ok(None) };
         let dfa = model.engine.compile_over(&(stated.clone() & model.domain.clone()), &vars)?;
@@ -202,7 +202,9 @@ impl<'a> Search<'a> {
     }
 
     fn refute_at_first_fault(&self, model: &Model<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
-        let Some(claim) = self.claim.as_ref().filter(|_| claimed.about == About::Outcomes) else { return Ok(None) };
+        let Some(claim) = self.claim.as_ref().filter(|_| claimed.about == ProvedQuantity::Outcomes) else {
+            return Ok(None);
+        };
         if model.takes_multiples() || counted_axes(model.rules, claim).contains(&false) {
             return Ok(None);
         }
@@ -211,7 +213,7 @@ impl<'a> Search<'a> {
         let Ok(whole) = Model::new(model.rules, engine, &model.bounds) else { return Ok(None) };
         let Some((rules, mended)) = whole.up_to_first_fault(claimed)? else { return Ok(None) };
         let Ok(model) = Model::new(&rules, engine, &model.bounds) else { return Ok(None) };
-        let mended = Candidate::new(About::Outcomes, mended);
+        let mended = Candidate::new(ProvedQuantity::Outcomes, mended);
         let (Ok(claimed), Test::Passed(_)) = (Claimed::new(claim, &model), test(&model, &mended, Trust::Full)?) else {
             return Ok(None);
         };
@@ -238,7 +240,7 @@ impl<'a> Search<'a> {
         let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(likeliest)) else { return Ok(None) };
         let dfa = if line.setting.is_some() {
             Some(guess.dfa)
-        } else if let (About::Outcomes, Trust::Full, Ok(watched)) =
+        } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
             (about, trust, Model::without_moves(rules, line.engine))
         {
             carry_over(guess.dfa, &watched, &setting.model)?

@@ -1,7 +1,7 @@
 //! Picks the numeration systems in which a game's rules can be stated, or says why there is none.
 
 use hashbrown::HashSet;
-use mexly_check::{About, Conjecture};
+use mexly_check::{Conjecture, ProvedQuantity};
 use mexly_context::{Context, Result, Span};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
@@ -33,7 +33,7 @@ pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
 }
 
 /// Why no automaton could describe this game, whatever its moves are.
-pub fn unsuitable(rules: &Rules, about: About) -> Option<String> {
+pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
     let conventions = rules.conventions();
     let reason = if conventions.partizan || rules.play == Play::Scoring {
         "Automata are used only for impartial games without scores.".into()
@@ -47,7 +47,7 @@ pub fn unsuitable(rules: &Rules, about: About) -> Option<String> {
         > if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES }
     {
         "The rules have too many moves and endings for automata.".into()
-    } else if about == About::Values && !conventions.has_grundy_values() {
+    } else if about == ProvedQuantity::Values && !conventions.has_grundy_values() {
         let needs = if conventions.splits { "A move splits the position" } else { "Values are asked for" };
         format!("{needs}, and this game has no Grundy values to add up.")
     } else {
@@ -59,7 +59,7 @@ pub fn unsuitable(rules: &Rules, about: About) -> Option<String> {
 /// The settings to try, or a sentence that names what stands in the way.
 pub fn settings<'a>(
     rules: &'a Rules,
-    about: About,
+    about: ProvedQuantity,
     claim: Option<&Conjecture>,
     bounds: &[(usize, u32)],
     context: &'a Context,
@@ -94,7 +94,7 @@ pub fn settings<'a>(
     };
     let multiplying = rules.moves.iter().zip(&model.moves).find(|(_, moves)| moves.multiple.is_some());
     Ok(match multiplying {
-        Some((rule, _)) if about == About::Values || rules.block > 0 => Err(format!(
+        Some((rule, _)) if about == ProvedQuantity::Values || rules.block > 0 => Err(format!(
             "Automata cannot express the product of two variables in {}, and the lemma that avoids it gives only \
              outcomes, without blocking.",
             quote(rules, rule.span)

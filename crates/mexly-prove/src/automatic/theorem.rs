@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mexly_check::automatic::{Automaton, Description, Proof, State, Wording};
-use mexly_check::{About, Claim};
+use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Sum};
@@ -12,7 +12,7 @@ use mexly_solve::Solution;
 use super::{Barrier, Candidate, Model, walnut};
 use crate::automata::{Dfa, Engine};
 use crate::statement::Typesetter;
-use crate::{Census, Counts, Diagram, Pattern, Period};
+use crate::{CountQuery, Counts, Diagram, Pattern, Period};
 
 pub struct Theorem {
     pub system: Numeration,
@@ -52,11 +52,11 @@ impl Theorem {
     /// What the automaton reads.
     fn tracks(&self, rules: &Rules) -> String {
         let position = Wording::plain(rules, self.system).position();
-        if self.proof.about == About::Values { format!("{position} and the Grundy value") } else { position }
+        if self.proof.about == ProvedQuantity::Values { format!("{position} and the Grundy value") } else { position }
     }
 
     fn conditions(&self, rules: &Rules) -> Vec<String> {
-        if self.proof.about == About::Values {
+        if self.proof.about == ProvedQuantity::Values {
             return [
                 "It gives every position a value.",
                 "No move keeps the value. The value of a split is the xor of its parts' values.",
@@ -130,7 +130,7 @@ impl Pattern for Theorem {
         self.model(rules, context)?.answer(&self.candidate, self.proof.multiples, position)
     }
 
-    fn count(&self, rules: &Rules, census: &Census<'_>, context: &Context) -> Result<Option<Counts>> {
+    fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {
         self.model(rules, context)?.count(&self.candidate, census)
     }
 
@@ -144,7 +144,8 @@ impl Pattern for Theorem {
         for (from, state) in states.iter().enumerate() {
             state.edges.iter().for_each(|(digits, to)| letters.entry((from, *to as usize)).or_default().push(digits));
         }
-        let accepted = if self.proof.about == About::Values { "the right value" } else { "the losing positions" };
+        let accepted =
+            if self.proof.about == ProvedQuantity::Values { "the right value" } else { "the losing positions" };
         Some(Diagram {
             states: (0..states.len()).map(|state| state.to_string()).collect(),
             accepting: states.iter().map(|state| state.accepts).collect(),

@@ -9,7 +9,7 @@ mod terms;
 mod values;
 
 use hashbrown::HashSet;
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_check::automatic::{Description, Formula, Values};
 use mexly_context::{Cause, Error, Result};
 
@@ -49,7 +49,7 @@ pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Descr
     let mut description = Description::default();
     let mut fill = || {
         let fitter = Fitter::new(model, engine)?;
-        if candidate.about == About::Values {
+        if candidate.about == ProvedQuantity::Values {
             description.period = fitter.period(candidate)?;
             description.values = fitter.values(candidate, description.period.is_some())?;
         }
@@ -66,7 +66,7 @@ pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Descr
 
 /// The same set of positions in the system of `to`, if a formula describes it there too.
 pub(crate) fn carry_over(losing: Dfa, from: &Model<'_>, to: &Model<'_>) -> Result<Option<Dfa>> {
-    let formula = describe(from, &Candidate::new(About::Outcomes, losing))?.losing;
+    let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
     let Some(Ok(stated)) = formula.map(|formula| meaning::members(to, &formula)) else { return Ok(None) };
     match (Engine { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
         Err(error) if error.is_out_of_reach() => Ok(None),

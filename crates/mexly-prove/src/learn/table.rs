@@ -1,10 +1,10 @@
 //! The data that automata are learned from: a game's P-positions, or its values, in a box.
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
-use mexly_solve::table::{Cell, Cells, Plan, Region, Want};
+use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Sample;
 use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
@@ -28,12 +28,18 @@ pub(crate) struct Table {
 
 impl Table {
     /// `bounds` limits some coordinates further.
-    pub fn compute(rules: &Rules, about: About, side: u32, bounds: &[(usize, u32)], context: &Context) -> Result<Self> {
+    pub fn compute(
+        rules: &Rules,
+        about: ProvedQuantity,
+        side: u32,
+        bounds: &[(usize, u32)],
+        context: &Context,
+    ) -> Result<Self> {
         let mut lasts = vec![u64::from(side) - 1; rules.coordinates.len()];
         bounds.iter().for_each(|&(axis, bound)| lasts[axis] = lasts[axis].min(bound.into()));
         let (want, tracks) = match about {
-            About::Values => (Want::Values, lasts.len() + 1),
-            About::Outcomes => (Want::Outcomes, lasts.len()),
+            ProvedQuantity::Values => (Quantity::Values, lasts.len() + 1),
+            ProvedQuantity::Outcomes => (Quantity::Outcomes, lasts.len()),
         };
         let for_numerals = BYTES_PER_NUMERAL * u128::from(side);
         context.check_memory(for_numerals)?;
@@ -64,11 +70,11 @@ impl Table {
                             };
                             absent[lasts.iter().rev().fold((passed + offset as u64, 0), peel).1 as usize] += 1;
                         }
-                        Cell::Grundy(value) if about == About::Values => {
+                        Cell::Grundy(value) if about == ProvedQuantity::Values => {
                             push(offset, Some(value.min(u32::MAX.into()) as u32))
                         }
                         Cell::Fates(fates)
-                            if about == About::Values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) =>
+                            if about == ProvedQuantity::Values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) =>
                         {
                             return Err(Error::too_large("play need not end"));
                         }

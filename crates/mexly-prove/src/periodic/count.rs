@@ -9,12 +9,12 @@ use mexly_numbers::Int;
 use mexly_rules::{Evaluator, Rules};
 use mexly_solve::table::Axis;
 
-use crate::{Census, Counts};
+use crate::{CountQuery, Counts};
 
 pub(super) fn count(
     sequence: &Sequence,
     rules: &Rules,
-    census: &Census<'_>,
+    census: &CountQuery<'_>,
     context: &Context,
 ) -> Result<Option<Counts>> {
     let &[Axis::Range { first, last }] = census.region.axes.as_slice() else { return Ok(None) };

@@ -1,6 +1,6 @@
 //! Finds the period that the end of a table suggests.
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_check::periodic::{Measure, Sequence, Shape, Table};
 use mexly_context::{Context, Result};
 use mexly_rules::{Rules, Ruleset};
@@ -144,7 +144,7 @@ fn runs_of(table: &Table, entry: impl Fn(i64, i64) -> i64, context: &Context) ->
 }
 
 /// Tabulates a one-heap game for as long as `context` allows, and reports the period that shows.
-pub fn observe(rules: &Rules, about: About, obstacle: String, context: &Context) -> Result<Finding> {
+pub fn observe(rules: &Rules, about: ProvedQuantity, obstacle: String, context: &Context) -> Result<Finding> {
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
     };

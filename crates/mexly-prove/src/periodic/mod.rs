@@ -23,7 +23,7 @@ pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use guess::observe;
 
 use crate::statement::Typesetter;
-use crate::{Census, Counts, Finding, Goal, Pattern, Period};
+use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period};
 
 /// How many stretches of exceptions are kept.
 const MOST_EXCEPTIONS: usize = 10_001;
@@ -106,6 +106,7 @@ fn before_guessing(context: &Context) -> Context {
 pub fn limit_clause(error: Error) -> Result<String> {
     match error.cause() {
         Some(Cause::Time(_)) => Ok("time ran out (--time-limit SECONDS allows more)".into()),
+        Some(Cause::Effort) => Ok("the default effort was spent (--time-limit SECONDS allows more)".into()),
         Some(Cause::Memory { .. }) => Ok("the memory limit was reached (--memory-limit SIZE allows more)".into()),
         Some(Cause::Size(clause)) => Ok(clause.clone()),
         Some(Cause::Cancelled) | None => Err(error),
@@ -133,7 +134,7 @@ impl Pattern for Periodic {
         self.solution(rules, position, context)
     }
 
-    fn count(&self, rules: &Rules, census: &Census<'_>, context: &Context) -> Result<Option<Counts>> {
+    fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {
         count::count(&self.sequence, rules, census, context)
     }
 }

@@ -6,7 +6,7 @@ use mexly_rules::Rules;
 use mexly_solve::Fate;
 use mexly_solve::long::{Run, Splitting, Values};
 use mexly_solve::resume::in_parts_if_any;
-use mexly_solve::table::{Cell, Cells, Plan, Region, Want};
+use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Search;
 use super::guess::proved_period;
@@ -83,7 +83,7 @@ pub(super) fn growing(
 }
 
 fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)>, context: &Context) -> Result<()> {
-    let want = if measure == Measure::Outcome { Want::Outcomes } else { Want::Values };
+    let want = if measure == Measure::Outcome { Quantity::Outcomes } else { Quantity::Values };
     let mut end = 0;
     let mut sink = |cells: Cells<'_>| {
         for cell in cells.iter() {

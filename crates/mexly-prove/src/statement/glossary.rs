@@ -33,7 +33,7 @@ pub struct Glossary {
 
 impl Glossary {
     pub fn of(rules: &Rules) -> Result<Self> {
-        let (header, lines) = parse_rules(&rules.statement.text)?;
+        let (header, lines) = parse_rules(&rules.source.text)?;
         let mut glossary = Self::default();
         glossary.places.extend(header.coordinates.into_iter().map(|declared| (declared.name.text, None)));
         let written = |term: &Term| on_one_line(rules.text_of(term.span));

@@ -6,7 +6,7 @@ mod math;
 mod typesetter;
 
 use mexly_check::periodic::Measure;
-use mexly_check::{About, Checked};
+use mexly_check::{Checked, ProvedQuantity};
 use mexly_context::Result;
 use mexly_rules::Rules;
 
@@ -23,7 +23,7 @@ pub fn latex(rules: &Rules, checked: &Checked, pattern: &dyn Pattern) -> Result<
     let theorem = match &checked.certificate().claim {
         None => pattern.latex(rules, &typesetter),
         Some(claim) => {
-            let noun = Measure::of(rules, About::Values).map_or("value", Measure::noun);
+            let noun = Measure::of(rules, ProvedQuantity::Values).map_or("value", Measure::noun);
             claim.sentence_with(&format!("the {noun}"), &|text| typesetter.formula(text))
         }
     };

@@ -1,4 +1,4 @@
-use mexly_check::{About, Claim};
+use mexly_check::{Claim, ProvedQuantity};
 use mexly_prove::Finding;
 
 use crate::{checked, find, obstacle, patient, position, rules};
@@ -24,7 +24,8 @@ fn true_claims_are_proved_as_stated() {
         ("subtraction", claim("", "n % 4", "n > 10^30")),
     ] {
         let rules = rules(game);
-        let (checked, _) = checked(&rules, Some(&claim), find(&rules, About::Outcomes, Some(&claim), &patient()));
+        let (checked, _) =
+            checked(&rules, Some(&claim), find(&rules, ProvedQuantity::Outcomes, Some(&claim), &patient()));
         assert_eq!(checked.theorem().statement, claim.sentence("the Grundy value"));
     }
 }
@@ -37,7 +38,7 @@ fn false_claims_fail_at_their_least_counterexample() {
         ("laskers-nim", claim("", "n", "n > 10^15"), &[1_000_000_000_000_003]),
         ("wythoff", claim("", "y", "x == 1 and y > 1000"), &[1, 1001]),
     ] {
-        match find(&rules(game), About::Outcomes, Some(&claim), &patient()) {
+        match find(&rules(game), ProvedQuantity::Outcomes, Some(&claim), &patient()) {
             Finding::Refuted { counterexample, .. } => assert_eq!(Some(&counterexample), position(least).single()),
             other => panic!("{claim:?} is not refuted: {}", obstacle(&other)),
         }
@@ -46,6 +47,6 @@ fn false_claims_fail_at_their_least_counterexample() {
 
 #[test]
 fn a_claim_out_of_reach_is_named() {
-    let finding = find(&rules("wythoff"), About::Outcomes, Some(&claim("x*y == 2", "", "")), &patient());
+    let finding = find(&rules("wythoff"), ProvedQuantity::Outcomes, Some(&claim("x*y == 2", "", "")), &patient());
     assert_eq!(obstacle(&finding), "Automata cannot express a product of two variables, in the claim.");
 }

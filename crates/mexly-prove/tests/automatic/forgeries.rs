@@ -1,7 +1,7 @@
 //! The checker must reject a certificate in which anything that matters has changed.
 
 use mexly_check::automatic::{Automaton, Description, Proof, State};
-use mexly_check::{About, Certificate, Checked, Claim, Failure};
+use mexly_check::{Certificate, Checked, Claim, Failure, ProvedQuantity};
 use mexly_context::Context;
 use serde_json::{Value, json};
 
@@ -11,7 +11,7 @@ fn is_accepted(certificate: &Value) -> bool {
     Certificate::from_json(&certificate.to_string(), "forgery").is_ok_and(|read| read.check(&patient()).is_ok())
 }
 
-fn certificate(game: &str, about: About) -> Value {
+fn certificate(game: &str, about: ProvedQuantity) -> Value {
     let certificate = serde_json::to_value(prove(&rules(game), about).0.certificate()).unwrap();
     assert!(is_accepted(&certificate));
     certificate
@@ -51,12 +51,12 @@ fn altered(automaton: &Automaton, random: &mut fastrand::Rng) -> Automaton {
 fn every_change_to_an_automaton_is_rejected() {
     let mut random = fastrand::Rng::with_seed(4);
     for (game, about) in [
-        ("wythoff", About::Outcomes),
-        ("wythoff:misere", About::Outcomes),
-        ("blocking-wythoff:3", About::Outcomes),
-        ("euclid", About::Outcomes),
-        ("laskers-nim", About::Values),
-        ("game g(n); move (n - k) for k in {f from 1 then 2*f + 1}", About::Values),
+        ("wythoff", ProvedQuantity::Outcomes),
+        ("wythoff:misere", ProvedQuantity::Outcomes),
+        ("blocking-wythoff:3", ProvedQuantity::Outcomes),
+        ("euclid", ProvedQuantity::Outcomes),
+        ("laskers-nim", ProvedQuantity::Values),
+        ("game g(n); move (n - k) for k in {f from 1 then 2*f + 1}", ProvedQuantity::Values),
     ] {
         let proof = Proof { description: Description::default(), ..automatic(&certificate(game, about)) };
         assert_eq!(rejection(game, None, proof.clone()), None);
@@ -71,9 +71,9 @@ fn every_change_to_an_automaton_is_rejected() {
 
 #[test]
 fn changed_rules_statements_and_fields_are_rejected() {
-    let wythoff = certificate("wythoff", About::Outcomes);
-    let lasker = certificate("laskers-nim", About::Values);
-    let euclid = certificate("euclid", About::Outcomes);
+    let wythoff = certificate("wythoff", ProvedQuantity::Outcomes);
+    let lasker = certificate("laskers-nim", ProvedQuantity::Values);
+    let euclid = certificate("euclid", ProvedQuantity::Outcomes);
     let more_rules = |line: &str| json!(format!("{}\n{line}", wythoff["rules"]["text"].as_str().unwrap()));
     for (original, path, value) in [
         (&wythoff, "/rules/text", more_rules("move (x - 1, y - 2)")),
@@ -119,7 +119,7 @@ fn wrong_descriptions_are_rejected() {
     let cases = [
         (
             "wythoff",
-            About::Outcomes,
+            ProvedQuantity::Outcomes,
             vec![
                 (pairs("floor(n*phi) + n", true), true),
                 (pairs("floor(n*phi) + n", false), false),
@@ -130,7 +130,7 @@ fn wrong_descriptions_are_rejected() {
         ),
         (
             "larsson-fox",
-            About::Values,
+            ProvedQuantity::Values,
             vec![
                 (json!({"losing": zeros(true)}), true),
                 (json!({"losing": zeros(false)}), false),
@@ -139,7 +139,7 @@ fn wrong_descriptions_are_rejected() {
         ),
         (
             "laskers-nim",
-            About::Values,
+            ProvedQuantity::Values,
             vec![
                 (period(1, 4, 4, &[0, 1, 2, 4, 3]), true),
                 (period(0, 4, 4, &[0, 1, 2, 4]), false),
@@ -166,7 +166,7 @@ fn wrong_descriptions_are_rejected() {
 #[test]
 fn rules_that_fail_at_run_time_prove_nothing() {
     let nim = "game g(n); move (n - k) for k in 1..";
-    let proof = Proof { description: Description::default(), ..automatic(&certificate(nim, About::Outcomes)) };
+    let proof = Proof { description: Description::default(), ..automatic(&certificate(nim, ProvedQuantity::Outcomes)) };
     for (extra, reason) in [
         ("move (n) if n == 10^9", "does not lower the rank"),
         ("move (n + 1) if n > 10^9", "raises the rank"),
@@ -179,7 +179,8 @@ fn rules_that_fail_at_run_time_prove_nothing() {
         let found = rejection(&format!("{nim}; {extra}"), None, proof.clone());
         assert!(found.as_ref().is_some_and(|found| found.contains(reason)), "{extra}: {found:?}");
     }
-    let euclid = Proof { description: Description::default(), ..automatic(&certificate("euclid", About::Outcomes)) };
+    let euclid =
+        Proof { description: Description::default(), ..automatic(&certificate("euclid", ProvedQuantity::Outcomes)) };
     let unended = "game g(x, y); symmetric x, y; move (x - k*y, y) for k in 1.. if k*y > 0";
     assert_eq!(rejection(unended, None, euclid).as_deref(), Some("a move subtracts multiples of 0"));
 }
@@ -193,7 +194,7 @@ fn bounds_must_hold_the_claim_and_the_moves() {
         automaton: Automaton { tracks: 1, states },
         bounds: vec![(0, 1)],
         description: Description::default(),
-        ..automatic(&certificate(game, About::Outcomes))
+        ..automatic(&certificate(game, ProvedQuantity::Outcomes))
     };
     let claim =
         |restriction: &str| Claim { losing: Some("n == 0".into()), value: None, restriction: Some(restriction.into()) };
@@ -208,7 +209,7 @@ fn bounds_must_hold_the_claim_and_the_moves() {
 
 #[test]
 fn checking_stays_within_the_memory_limit() {
-    let proof = prove(&rules("blocking-wythoff:3"), About::Outcomes).0.certificate().clone();
+    let proof = prove(&rules("blocking-wythoff:3"), ProvedQuantity::Outcomes).0.certificate().clone();
     assert!(matches!(proof.check(&Context::default().with_memory_limit(20_000)), Err(Failure::Error(_))));
 }
 

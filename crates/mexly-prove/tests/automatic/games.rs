@@ -1,13 +1,13 @@
 //! Whole games. The formulas for catalog games are the published ones. The automaton for blocking
 //! Wythoff with k = 4 was compared with an independent program on heaps below 3000.
 
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::Context;
 use mexly_prove::Finding;
 
 use crate::{assert_agrees, find, obstacle, position, prove, rules};
 
-fn assert_proved(games: &[(&str, About, &str)]) {
+fn assert_proved(games: &[(&str, ProvedQuantity, &str)]) {
     let mut random = fastrand::Rng::with_seed(1);
     for &(game, about, words) in games {
         let rules = rules(game);
@@ -26,20 +26,20 @@ fn assert_proved(games: &[(&str, About, &str)]) {
 #[test]
 fn published_theorems_are_found_and_proved() {
     assert_proved(&[
-        ("wythoff", About::Outcomes, "(floor(n*phi), floor(n*phi) + n), n >= 0, and their mirror images"),
-        ("wythoff:2", About::Outcomes, "(floor(n*sqrt(2)), floor(n*sqrt(2)) + 2*n)"),
-        ("wythoff-stopping:1", About::Outcomes, "(floor((n + 1)*phi) - 1, floor((n + 1)*phi) + n)"),
-        ("wythoff-stopping:2", About::Outcomes, "Zeckendorf"),
-        ("wythoff-stopping:3", About::Outcomes, "Zeckendorf"),
-        ("wythoff-stopping:4", About::Outcomes, "Zeckendorf"),
-        ("blocking-wythoff:3", About::Outcomes, "(0, 0), (n, 2*n + 1), (n, 2*n + 2)"),
-        ("fibonacci-nim", About::Outcomes, "its least Zeckendorf part is above limit"),
-        ("larsson-fox", About::Outcomes, "floor(k*phi^2), k >= 0"),
-        ("larsson-fox", About::Values, "2 exactly at n = 2*floor((k + 1)*phi) + k + 2"),
-        ("distinct-nim", About::Outcomes, "(a + 1) xor (b + 1) xor (c + 1) == 0"),
-        ("laskers-nim", About::Values, "G(n + 4) = G(n) + 4 for every n >= 1"),
-        ("euclid", About::Outcomes, "x != y and x < phi*y and y < phi*x"),
-        ("grossman-euclid", About::Outcomes, "when x < phi*y and y < phi*x."),
+        ("wythoff", ProvedQuantity::Outcomes, "(floor(n*phi), floor(n*phi) + n), n >= 0, and their mirror images"),
+        ("wythoff:2", ProvedQuantity::Outcomes, "(floor(n*sqrt(2)), floor(n*sqrt(2)) + 2*n)"),
+        ("wythoff-stopping:1", ProvedQuantity::Outcomes, "(floor((n + 1)*phi) - 1, floor((n + 1)*phi) + n)"),
+        ("wythoff-stopping:2", ProvedQuantity::Outcomes, "Zeckendorf"),
+        ("wythoff-stopping:3", ProvedQuantity::Outcomes, "Zeckendorf"),
+        ("wythoff-stopping:4", ProvedQuantity::Outcomes, "Zeckendorf"),
+        ("blocking-wythoff:3", ProvedQuantity::Outcomes, "(0, 0), (n, 2*n + 1), (n, 2*n + 2)"),
+        ("fibonacci-nim", ProvedQuantity::Outcomes, "its least Zeckendorf part is above limit"),
+        ("larsson-fox", ProvedQuantity::Outcomes, "floor(k*phi^2), k >= 0"),
+        ("larsson-fox", ProvedQuantity::Values, "2 exactly at n = 2*floor((k + 1)*phi) + k + 2"),
+        ("distinct-nim", ProvedQuantity::Outcomes, "(a + 1) xor (b + 1) xor (c + 1) == 0"),
+        ("laskers-nim", ProvedQuantity::Values, "G(n + 4) = G(n) + 4 for every n >= 1"),
+        ("euclid", ProvedQuantity::Outcomes, "x != y and x < phi*y and y < phi*x"),
+        ("grossman-euclid", ProvedQuantity::Outcomes, "when x < phi*y and y < phi*x."),
     ]);
 }
 
@@ -47,43 +47,43 @@ fn published_theorems_are_found_and_proved() {
 #[ignore = "takes some seconds"]
 fn harder_theorems_are_found_and_proved() {
     assert_proved(&[
-        ("wythoff:3", About::Outcomes, "floor(n*(-1 + sqrt(13))/2) + 3*n"),
-        ("blocking-wythoff:2", About::Outcomes, "(2*floor(n*phi) + 2, 2*floor(n*phi) + 2*n + 2)"),
-        ("beatty-invariant:2", About::Outcomes, "(floor(n*(1 + sqrt(3))/2), floor(n*(2 + sqrt(3))))"),
-        ("blocking-wythoff:4", About::Outcomes, "26 states accepts the Ostrowski [0; 2, 2, ...] digits"),
-        ("fraenkel-ozery:2", About::Outcomes, "(4*n + 1, 12*n + 4)"),
-        ("global-fibonacci-nim", About::Outcomes, "Zeckendorf"),
+        ("wythoff:3", ProvedQuantity::Outcomes, "floor(n*(-1 + sqrt(13))/2) + 3*n"),
+        ("blocking-wythoff:2", ProvedQuantity::Outcomes, "(2*floor(n*phi) + 2, 2*floor(n*phi) + 2*n + 2)"),
+        ("beatty-invariant:2", ProvedQuantity::Outcomes, "(floor(n*(1 + sqrt(3))/2), floor(n*(2 + sqrt(3))))"),
+        ("blocking-wythoff:4", ProvedQuantity::Outcomes, "26 states accepts the Ostrowski [0; 2, 2, ...] digits"),
+        ("fraenkel-ozery:2", ProvedQuantity::Outcomes, "(4*n + 1, 12*n + 4)"),
+        ("global-fibonacci-nim", ProvedQuantity::Outcomes, "Zeckendorf"),
     ]);
 }
 
 #[test]
 fn unlisted_games_are_proved() {
     assert_proved(&[
-        ("wythoff-misere", About::Outcomes, "(0, 1),\n  (2, 2),"),
-        ("wythoff-short-diagonal", About::Outcomes, "(4*n, 4*n)"),
-        ("wythoff-larger-heap", About::Outcomes, "(floor(n*phi), floor(n*phi) + n)"),
-        ("nim-misere", About::Outcomes, "a xor b xor c == 0"),
-        ("nim-moore", About::Outcomes, "0000, 0111, 1011, 1101, 1110"),
-        ("nim-greedy", About::Outcomes, "a == b and a > c"),
-        ("fibonacci-nim-no-more", About::Outcomes, "the largest power of 2 that divides it is above limit"),
-        ("fibonacci-nim-misere", About::Outcomes, "n - 1 is positive and its least Zeckendorf part"),
-        ("halve-or-take-one", About::Outcomes, "ends in an odd number of zeros"),
-        ("halve-at-most", About::Outcomes, "n + 1 in {2^k for k in 0..}"),
-        ("pass-down-the-stairs", About::Values, "is a xor c."),
-        ("pass-half", About::Outcomes, "abs(x - y) < 2"),
-        ("nim-up-to-four", About::Outcomes, "(a % 5) xor (b % 5) xor (c % 5) == 0"),
-        ("vectors-three", About::Outcomes, "an automaton of 43 states"),
-        ("vectors-knight", About::Outcomes, "x % 4 in {0, 1} and y % 4 in {0, 1}"),
+        ("wythoff-misere", ProvedQuantity::Outcomes, "(0, 1),\n  (2, 2),"),
+        ("wythoff-short-diagonal", ProvedQuantity::Outcomes, "(4*n, 4*n)"),
+        ("wythoff-larger-heap", ProvedQuantity::Outcomes, "(floor(n*phi), floor(n*phi) + n)"),
+        ("nim-misere", ProvedQuantity::Outcomes, "a xor b xor c == 0"),
+        ("nim-moore", ProvedQuantity::Outcomes, "0000, 0111, 1011, 1101, 1110"),
+        ("nim-greedy", ProvedQuantity::Outcomes, "a == b and a > c"),
+        ("fibonacci-nim-no-more", ProvedQuantity::Outcomes, "the largest power of 2 that divides it is above limit"),
+        ("fibonacci-nim-misere", ProvedQuantity::Outcomes, "n - 1 is positive and its least Zeckendorf part"),
+        ("halve-or-take-one", ProvedQuantity::Outcomes, "ends in an odd number of zeros"),
+        ("halve-at-most", ProvedQuantity::Outcomes, "n + 1 in {2^k for k in 0..}"),
+        ("pass-down-the-stairs", ProvedQuantity::Values, "is a xor c."),
+        ("pass-half", ProvedQuantity::Outcomes, "abs(x - y) < 2"),
+        ("nim-up-to-four", ProvedQuantity::Outcomes, "(a % 5) xor (b % 5) xor (c % 5) == 0"),
+        ("vectors-three", ProvedQuantity::Outcomes, "an automaton of 43 states"),
+        ("vectors-knight", ProvedQuantity::Outcomes, "x % 4 in {0, 1} and y % 4 in {0, 1}"),
     ]);
 }
 
 #[test]
 fn exceptions_are_listed_plainly() {
     assert_proved(&[
-        ("game g(n); move (n - 1) if n > 1", About::Outcomes, "n == 0; or\n  n % 2 == 1."),
+        ("game g(n); move (n - 1) if n > 1", ProvedQuantity::Outcomes, "n == 0; or\n  n % 2 == 1."),
         (
             "game g(x, y); require x <= 3; symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..",
-            About::Outcomes,
+            ProvedQuantity::Outcomes,
             "(0, 0), (1, 2), (2, 1), (3, 5).",
         ),
     ]);
@@ -97,7 +97,7 @@ fn patternless_games_are_not_proved_and_the_cause_is_named() {
         ("game g(n); move (n - k) for k in fibonacci if k xor n > 1", "together with an operation on bits"),
         ("game g(n); move (n - 2); move (n + 1) if n < 9", "Play is not shown to end"),
     ] {
-        let finding = find(&rules(game), About::Outcomes, None, &Context::default());
+        let finding = find(&rules(game), ProvedQuantity::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Nothing { .. } | Finding::Observed { .. }), "{game}");
         assert!(obstacle(&finding).contains(cause), "{game}: {}", obstacle(&finding));
     }
@@ -107,7 +107,7 @@ fn patternless_games_are_not_proved_and_the_cause_is_named() {
 fn games_that_translate_but_have_no_pattern_use_up_the_effort() {
     let octal = |code| mexly_rules::octal_rules(code).unwrap();
     for game in ["grundys-game".into(), octal("0.007"), octal("0.6")] {
-        let finding = find(&rules(&game), About::Outcomes, None, &Context::default());
+        let finding = find(&rules(&game), ProvedQuantity::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Nothing { checked_to: Some(255..), .. }), "{game}");
         assert!(
             obstacle(&finding).contains("spent its default effort (--time-limit"),
@@ -120,13 +120,15 @@ fn games_that_translate_but_have_no_pattern_use_up_the_effort() {
 #[test]
 fn a_pattern_that_breaks_far_out_is_neither_proved_nor_observed() {
     let game = rules("game g(n); move (n - 1); move (n - 2) if n == 10^12");
-    assert!(matches!(find(&game, About::Outcomes, None, &Context::default()), Finding::Nothing { .. }));
+    assert!(matches!(find(&game, ProvedQuantity::Outcomes, None, &Context::default()), Finding::Nothing { .. }));
 }
 
 #[test]
 fn rules_out_of_reach_leave_a_pattern_observed() {
     let game = rules("game g(n); move (n - k) for k in divisors(n) if k < n");
-    let Finding::Observed { statement, obstacle, .. } = find(&game, About::Outcomes, None, &Context::default()) else {
+    let Finding::Observed { statement, obstacle, .. } =
+        find(&game, ProvedQuantity::Outcomes, None, &Context::default())
+    else {
         panic!()
     };
     assert!(statement.contains("n % 2 == 1") && obstacle.contains("divisors"), "{statement} {obstacle}");
@@ -136,7 +138,7 @@ fn rules_out_of_reach_leave_a_pattern_observed() {
 fn a_blow_up_ends_in_observed() {
     let game = rules("game g(n); move (n - 1); move (n - 3) if n % 997 == n % 991");
     let Finding::Observed { statement, obstacle, .. } =
-        find(&game, About::Outcomes, None, &Context::default().with_memory_limit(20_000_000))
+        find(&game, ProvedQuantity::Outcomes, None, &Context::default().with_memory_limit(20_000_000))
     else {
         panic!()
     };
@@ -148,12 +150,12 @@ fn names_that_hide_built_in_ones_do_no_harm() {
     assert_proved(&[
         (
             "game g(x, y); param phi = 2; symmetric x, y; lose if x*phi == 0; move (x - k*y, y) for k in 1..",
-            About::Outcomes,
+            ProvedQuantity::Outcomes,
             "x < y*(1 + sqrt(5))/2",
         ),
         (
             "game g(min, max); symmetric min, max; move (min - 2*k, max + k) for k in 1..",
-            About::Outcomes,
+            ProvedQuantity::Outcomes,
             "abs(min - max) < 2",
         ),
     ]);
@@ -170,9 +172,9 @@ fn the_deepest_rules_fit_on_the_stack() {
         .chain((1..200).rev().map(long))
         .map(|term| format!("game g(n); move (n - 1) if {term} >= 0"));
     let compiled = Vec::from_iter(games.filter_map(|game| mexly_rules::Rules::parse(&game).ok()));
-    let is_sum = |rules: &&mexly_rules::Rules| !rules.statement.text.contains("else");
+    let is_sum = |rules: &&mexly_rules::Rules| !rules.source.text.contains("else");
     for rules in [&compiled[0], compiled.iter().find(is_sum).unwrap()] {
-        match find(rules, About::Outcomes, None, &Context::default()) {
+        match find(rules, ProvedQuantity::Outcomes, None, &Context::default()) {
             finding @ Finding::Proof { .. } => drop(crate::checked(rules, None, finding)),
             other => assert!(obstacle(&other).starts_with("Automata cannot express"), "{}", obstacle(&other)),
         }

@@ -9,11 +9,11 @@ mod uses;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mexly_check::{About, Checked, Claim};
+use mexly_check::{Checked, Claim, ProvedQuantity};
 use mexly_context::{Context, Player};
 use mexly_numbers::Int;
 use mexly_prove::{Finding, Goal, Pattern, automatic};
-use mexly_rules::{Argument, Position, Rules, Statement, Sum};
+use mexly_rules::{Argument, Position, Rules, RulesSource, Sum};
 use mexly_solve::search::Solver;
 
 /// Takes rules, or the name of a file among the examples or in the catalog, perhaps with `:argument`.
@@ -23,7 +23,7 @@ fn rules(game: &str) -> Rules {
     let text = ["../../examples/proofs", "../../examples/unlisted", "../mexly/games"].into_iter().find_map(read);
     let misere = argument == Some("misere");
     let arguments = argument.filter(|_| !misere).map(|value| Argument { name: None, value: value.into() });
-    let statement = Statement { text: text.unwrap_or(name.into()), arguments: Vec::from_iter(arguments), misere };
+    let statement = RulesSource { text: text.unwrap_or(name.into()), arguments: Vec::from_iter(arguments), misere };
     Rules::compile(statement, name, &Context::default()).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -32,12 +32,12 @@ fn patient() -> Context {
     Context::default().with_threads(1).with_patience(true).with_time_limit(Duration::from_secs(300))
 }
 
-fn find(rules: &Rules, about: About, claim: Option<&Claim>, context: &Context) -> Finding {
+fn find(rules: &Rules, about: ProvedQuantity, claim: Option<&Claim>, context: &Context) -> Finding {
     automatic::prove(Goal { rules, about, claim }, context).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn checked(rules: &Rules, claim: Option<&Claim>, finding: Finding) -> (Checked, Arc<dyn Pattern>) {
-    let text = &rules.statement.text;
+    let text = &rules.source.text;
     match finding {
         Finding::Proof { proof, pattern, .. } => (
             Checked::new(rules, claim, proof, &patient()).unwrap_or_else(|failure| panic!("{text}\n{failure:?}")),
@@ -47,7 +47,7 @@ fn checked(rules: &Rules, claim: Option<&Claim>, finding: Finding) -> (Checked, 
     }
 }
 
-fn prove(rules: &Rules, about: About) -> (Checked, Arc<dyn Pattern>) {
+fn prove(rules: &Rules, about: ProvedQuantity) -> (Checked, Arc<dyn Pattern>) {
     checked(rules, None, find(rules, about, None, &patient()))
 }
 
@@ -71,7 +71,7 @@ fn assert_agrees(rules: &Rules, pattern: &dyn Pattern, sums: impl IntoIterator<I
     {
         let (proved, searched) =
             (pattern.solve(rules, &sum, &context).unwrap().unwrap(), solver.solve(&sum, &context).unwrap());
-        let place = format!("{}\nat {sum:?}", rules.statement.text);
+        let place = format!("{}\nat {sum:?}", rules.source.text);
         assert_eq!(proved.first, searched.first, "{place}");
         assert!(proved.grundy.is_none() || proved.grundy == searched.grundy, "{place}");
         let [proved_moves, searched_moves] = [&proved, &searched].map(|solution| {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use mexly_check::{About, Checked, Claim};
+use mexly_check::{Checked, Claim, ProvedQuantity};
 use mexly_context::Context;
-use mexly_prove::{Census, Finding};
+use mexly_prove::{CountQuery, Finding};
 use mexly_rules::{Ruleset, Sum};
-use mexly_solve::table::{Cell, Grid, Region, Want};
+use mexly_solve::table::{Cell, Grid, Quantity, Region};
 
 use crate::{assert_agrees, checked, find, position, prove, rules};
 
@@ -68,8 +68,11 @@ fn proofs_agree_with_search(seeds: std::ops::Range<u64>, time: Duration) -> usiz
     for seed in seeds {
         let mut random = Rng::with_seed(seed);
         let rules = rules(&random_rules(&mut random));
-        let about =
-            if rules.conventions().has_grundy_values() && random.bool() { About::Values } else { About::Outcomes };
+        let about = if rules.conventions().has_grundy_values() && random.bool() {
+            ProvedQuantity::Values
+        } else {
+            ProvedQuantity::Outcomes
+        };
         let context = Context::default().with_threads(1);
         let finding = find(&rules, about, None, &context.clone().with_time_limit(time));
         let Finding::Proof { checked_to, .. } = finding else { continue };
@@ -81,7 +84,8 @@ fn proofs_agree_with_search(seeds: std::ops::Range<u64>, time: Duration) -> usiz
         // Well beyond the table that the automaton was learned from.
         let last = (4 * checked_to).min(if size == 1 { 4000 } else { 250 });
         let region = Region::up_to(&vec![last; size]);
-        let want = if checked.theorem().about == About::Values { Want::Values } else { Want::Outcomes };
+        let want =
+            if checked.theorem().about == ProvedQuantity::Values { Quantity::Values } else { Quantity::Outcomes };
         let grid = Grid::compute(&rules, &region, want, &context).unwrap();
         let cells =
             || (0..grid.len()).map(|index| (index as u64, grid.at(index))).filter(|(_, cell)| *cell != Cell::Absent);
@@ -91,17 +95,17 @@ fn proofs_agree_with_search(seeds: std::ops::Range<u64>, time: Duration) -> usiz
             &[],
             &context,
         );
-        let census = Census { region: &region, filter: None, p_positions_only: false, sum: None };
+        let census = CountQuery { region: &region, filter: None, p_positions_only: false, sum: None };
         let all = pattern.count(&rules, &census, &context).unwrap().unwrap();
-        let losing = Census { p_positions_only: true, sum: Some(&index.unwrap().term), ..census };
-        let text = &rules.statement.text;
+        let losing = CountQuery { p_positions_only: true, sum: Some(&index.unwrap().term), ..census };
+        let text = &rules.source.text;
         assert_eq!(all.positions, cells().count().into(), "{text}");
         assert_eq!(all.p_positions, cells().filter(|(_, cell)| cell.is_losing()).count().into(), "{text}");
         if size == 1 {
             let total: u64 = cells().filter(|(_, cell)| cell.is_losing()).map(|(index, _)| index).sum();
             assert_eq!(pattern.count(&rules, &losing, &context).unwrap().unwrap().sum, Some(total.into()), "{text}");
         }
-        if want == Want::Values {
+        if want == Quantity::Values {
             let values = || cells().filter_map(|(_, cell)| cell.number());
             assert_eq!(
                 (all.sum_of_values, all.max_value),
@@ -187,10 +191,10 @@ fn both_translations_agree_with_the_evaluator() {
         let rules = rules(&format!("game g(n); lose if n == 0 or {condition}; move (0)"));
         let claim = Claim { losing: Some(format!("n == 0 or {condition}")), ..Claim::default() };
         let (_, pattern): (Checked, _) =
-            checked(&rules, Some(&claim), find(&rules, About::Outcomes, Some(&claim), &context));
+            checked(&rules, Some(&claim), find(&rules, ProvedQuantity::Outcomes, Some(&claim), &context));
         let last = random.u64(200..400);
         let losing = (0..=last).filter(|&n| rules.ending(&[n.into()], &context).unwrap().is_some());
-        let census = Census {
+        let census = CountQuery {
             region: &Region::up_to(&[last]),
             filter: None,
             p_positions_only: true,
@@ -206,6 +210,6 @@ fn both_translations_agree_with_the_evaluator() {
 
 #[test]
 fn a_game_without_moves_is_lost_everywhere() {
-    let (checked, _) = prove(&rules("game g(n); move (n - 1) if n < 0"), About::Outcomes);
+    let (checked, _) = prove(&rules("game g(n); move (n - 1) if n < 0"), ProvedQuantity::Outcomes);
     assert_eq!(checked.theorem().statement, "The player to move loses everywhere.");
 }

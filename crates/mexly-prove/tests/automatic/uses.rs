@@ -1,7 +1,7 @@
-use mexly_check::About;
+use mexly_check::ProvedQuantity;
 use mexly_context::Player;
 use mexly_numbers::{Int, Quadratic};
-use mexly_prove::{Census, Period};
+use mexly_prove::{CountQuery, Period};
 use mexly_rules::{Position, Ruleset, Sum};
 use mexly_solve::Outcome;
 use mexly_solve::table::{Axis, Region};
@@ -11,7 +11,7 @@ use crate::{assert_agrees, patient, position, prove, rules};
 #[test]
 fn thousand_digit_heaps_get_their_winning_moves() {
     let (game, context) = (rules("wythoff"), patient());
-    let (_, pattern) = prove(&game, About::Outcomes);
+    let (_, pattern) = prove(&game, ProvedQuantity::Outcomes);
     let gap = Int::from(10).pow(1000);
     let pair = |more: i32| {
         let smaller = Quadratic::phi().floor_times(&gap) + more;
@@ -23,7 +23,7 @@ fn thousand_digit_heaps_get_their_winning_moves() {
 
     let game = rules("euclid");
     let from = game.parse_position("(10^1000 + 1) 10^500", &context).unwrap();
-    let solution = prove(&game, About::Outcomes).1.solve(&game, &from, &context).unwrap().unwrap();
+    let solution = prove(&game, ProvedQuantity::Outcomes).1.solve(&game, &from, &context).unwrap().unwrap();
     let targets = Vec::from_iter(solution.moves[Player::Left].iter().map(|winning| winning.to.clone()));
     assert_eq!(targets, [game.parse_position("(10^500 + 1) 10^500", &context).unwrap()]);
 }
@@ -31,7 +31,7 @@ fn thousand_digit_heaps_get_their_winning_moves() {
 #[test]
 fn values_answer_sums_and_splits() {
     let game = rules("laskers-nim");
-    let (_, pattern) = prove(&game, About::Values);
+    let (_, pattern) = prove(&game, ProvedQuantity::Values);
     assert_eq!(pattern.period(), Some(Period { preperiod: 1, period: 4, saltus: 4 }));
     let sums = ["3", "2 + 5 + 7", "4 + 4", "11 + 11 + 11 + 6", "1 + 2 + 4"];
     assert_agrees(&game, &*pattern, sums.map(|text| game.parse_position(text, &patient()).unwrap()));
@@ -41,20 +41,24 @@ fn values_answer_sums_and_splits() {
 fn outcomes_do_not_answer_sums() {
     let game = rules("wythoff");
     let sum = game.parse_position("1 2 + 3 4", &patient()).unwrap();
-    assert!(prove(&game, About::Outcomes).1.solve(&game, &sum, &patient()).unwrap().is_none());
+    assert!(prove(&game, ProvedQuantity::Outcomes).1.solve(&game, &sum, &patient()).unwrap().is_none());
 }
 
 #[test]
 fn blocking_moves_name_the_options_to_forbid() {
     let game = rules("blocking-wythoff:3");
-    assert_agrees(&game, &*prove(&game, About::Outcomes).1, [[3, 3], [9, 20], [14, 5], [0, 7]].map(|at| position(&at)));
+    assert_agrees(
+        &game,
+        &*prove(&game, ProvedQuantity::Outcomes).1,
+        [[3, 3], [9, 20], [14, 5], [0, 7]].map(|at| position(&at)),
+    );
 }
 
 #[test]
 fn huge_boxes_are_counted_and_summed() {
     let (game, context, last) = (rules("wythoff"), patient(), 10u64.pow(18));
-    let (_, pattern) = prove(&game, About::Outcomes);
-    let whole = Census { region: &Region::up_to(&[last, last]), filter: None, p_positions_only: false, sum: None };
+    let (_, pattern) = prove(&game, ProvedQuantity::Outcomes);
+    let whole = CountQuery { region: &Region::up_to(&[last, last]), filter: None, p_positions_only: false, sum: None };
     let counts = pattern.count(&game, &whole, &context).unwrap().unwrap();
     // The n-th pair has the gap n, and fits when floor(n * phi^2) <= last.
     let pairs =
@@ -62,24 +66,28 @@ fn huge_boxes_are_counted_and_summed() {
     assert_eq!((counts.positions, counts.p_positions), (Int::from(last + 1).pow(2), &pairs * 2 + 1));
     let filter = game.compile_condition("x > y", "filter", &[], &context).unwrap().term;
     let gap = game.compile_expression("y - x", "sum", &[], &context).unwrap().term;
-    let gaps = Census { filter: Some(&filter), p_positions_only: true, sum: Some(&gap), ..whole };
+    let gaps = CountQuery { filter: Some(&filter), p_positions_only: true, sum: Some(&gap), ..whole };
     assert_eq!(pattern.count(&game, &gaps, &context).unwrap().unwrap().sum, Some(-&pairs * (&pairs + 1) / 2));
 
     // A fresh heap loses exactly at the Fibonacci numbers, of which F(7) = 13 to F(87) lie in this range.
     let game = rules("fibonacci-nim");
-    let fresh = Census { region: &Region { axes: vec![Axis::Range { first: 9, last }, Axis::Fresh] }, ..whole };
-    assert_eq!(prove(&game, About::Outcomes).1.count(&game, &fresh, &context).unwrap().unwrap().p_positions, 81.into());
+    let fresh = CountQuery { region: &Region { axes: vec![Axis::Range { first: 9, last }, Axis::Fresh] }, ..whole };
+    assert_eq!(
+        prove(&game, ProvedQuantity::Outcomes).1.count(&game, &fresh, &context).unwrap().unwrap().p_positions,
+        81.into()
+    );
 
     let game = rules("subtraction");
-    let heaps = Census { region: &Region::up_to(&[last]), ..whole };
-    let classes = prove(&game, About::Values).1.count(&game, &heaps, &context).unwrap().unwrap().by_value.unwrap();
+    let heaps = CountQuery { region: &Region::up_to(&[last]), ..whole };
+    let classes =
+        prove(&game, ProvedQuantity::Values).1.count(&game, &heaps, &context).unwrap().unwrap().by_value.unwrap();
     assert_eq!(Vec::from_iter(classes.into_values()), [last / 4 + 1, last / 4, last / 4, last / 4].map(Int::from));
 }
 
 #[test]
 fn the_walnut_export_is_stable() {
     let game = rules("game g(n); move (n - k) for k in 1..2");
-    let files = prove(&game, About::Outcomes).1.walnut(&game, &patient()).unwrap().unwrap();
+    let files = prove(&game, ProvedQuantity::Outcomes).1.walnut(&game, &patient()).unwrap().unwrap();
     let text: String = files.iter().map(|(path, text)| format!("== {path}\n{text}")).collect();
     assert_eq!(text, include_str!("walnut.txt"));
 }

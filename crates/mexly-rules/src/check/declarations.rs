@@ -8,7 +8,7 @@ use super::sets::width;
 use super::typed::Typed;
 use crate::limits::MOST_COORDINATES;
 use crate::syntax::{Header, Line, Name, Parser, Says, Term};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Range, Real, Row, Set, Statement, Value};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Range, Real, Row, RulesSource, Set, Value};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -48,7 +48,7 @@ impl<'t> Checker<'t> {
         &mut self,
         header: &'t Header,
         lines: &'t [Line],
-        statement: &Statement,
+        statement: &RulesSource,
     ) -> Result<Vec<Parameter>> {
         self.declare_coordinates(header)?;
         let names: Vec<&str> = lines

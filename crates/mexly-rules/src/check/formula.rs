@@ -51,14 +51,14 @@ impl Rules {
         context: &Context,
         check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
     ) -> Result<Formula<T>> {
-        let (header, lines) = Parser::new(&self.statement.text, context)?.rules()?;
+        let (header, lines) = Parser::new(&self.source.text, context)?.rules()?;
         let slots = self.slots..self.slots + extras.len();
         let compile = || {
             let mut parser = Parser::new(text, context)?;
             let written = parser.choice()?;
             parser.expect_end()?;
             let mut checker = Checker::new(context);
-            checker.declare(&header, &lines, &self.statement)?;
+            checker.declare(&header, &lines, &self.source)?;
             checker.slots = slots.end;
             for (name, slot) in extras.iter().zip(slots.clone()) {
                 let extra = Global::Value { value: Typed::Int(Expr::Variable(slot)), depth: 0, nodes: 0 };

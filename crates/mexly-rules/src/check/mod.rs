@@ -19,7 +19,7 @@ use mexly_numbers::Int;
 pub use self::formula::Formula;
 use self::names::{Global, Scope};
 use crate::syntax::{Parser, Term};
-use crate::{Evaluator, Expr, NodeMut, Rules, Statement};
+use crate::{Evaluator, Expr, NodeMut, Rules, RulesSource};
 
 type Postponed = Vec<(usize, Expr)>;
 
@@ -60,13 +60,13 @@ impl<'t> Checker<'t> {
 
 impl Rules {
     /// Parses and checks a game. Messages call the text `origin`.
-    pub fn compile(statement: Statement, origin: &str, context: &Context) -> Result<Self> {
+    pub fn compile(statement: RulesSource, origin: &str, context: &Context) -> Result<Self> {
         Self::compile_with_blanks(statement, 0, origin, context).map(|(rules, _)| rules)
     }
 
     /// With any blanks, the rules can be read but not played.
     pub(crate) fn compile_with_blanks(
-        mut statement: Statement,
+        mut statement: RulesSource,
         blanks: usize,
         origin: &str,
         context: &Context,
@@ -90,7 +90,7 @@ impl Rules {
     /// # Ok::<(), mexly_context::Error>(())
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
-        Self::compile(Statement { text: text.to_owned(), ..Statement::default() }, "rules", &Context::default())
+        Self::compile(RulesSource { text: text.to_owned(), ..RulesSource::default() }, "rules", &Context::default())
     }
 }
 

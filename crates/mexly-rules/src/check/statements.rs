@@ -13,7 +13,7 @@ use crate::syntax::{Header, Line, Name, Says, Term, Verdict, WrittenMove, Writte
 use crate::walk::slots_of;
 use crate::{
     Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
-    Requirement, Row, RowCoordinate, Rules, Statement,
+    Requirement, Row, RowCoordinate, Rules, RulesSource,
 };
 
 impl<'t> Checker<'t> {
@@ -21,12 +21,12 @@ impl<'t> Checker<'t> {
         &mut self,
         header: &'t Header,
         lines: &'t [Line],
-        statement: &Statement,
+        statement: &RulesSource,
         origin: &str,
     ) -> Result<Rules> {
         let mut rules = Rules {
             parameters: self.declare(header, lines, statement)?,
-            statement: statement.clone(),
+            source: statement.clone(),
             origin: origin.to_owned(),
             name: header.name.text.clone(),
             coordinates: Vec::new(),

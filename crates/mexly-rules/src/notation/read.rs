@@ -115,8 +115,7 @@ fn with_defaults(
             && let Some(default) = &declared.default
         {
             let heaps = Evaluator::new(rules, &position, context).row(default);
-            position
-                .extend(heaps.map_err(|error| error.at(declared.span).in_text(&rules.origin, &rules.statement.text))?);
+            position.extend(heaps.map_err(|error| error.at(declared.span).in_text(&rules.origin, &rules.source.text))?);
         }
         if singles.get(index) == Some(&None) {
             position[index] = rules.default_at(index, &position, context)?.unwrap_or_default();

@@ -132,7 +132,7 @@ impl Form {
             lines.extend_from_slice(before.as_bytes());
             let start = lines.len();
             game.write(*blank, line_break, lines);
-            if self.format == Format::Csv && *blank == Blank::Statement && lines[start..].contains(&b',') {
+            if self.format == Format::Csv && *blank == Blank::RulesSource && lines[start..].contains(&b',') {
                 lines.insert(start, b'"');
                 lines.push(b'"');
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fastrand::Rng;
-use mexly::analyze::{About, Request};
+use mexly::analyze::{ProvedQuantity, Request};
 use mexly::sweep::{Ask, Definition, Sweep};
 use mexly::{Cause, Context};
 use mexly_run::sweep::{self, Format};
@@ -51,7 +51,8 @@ fn random_families_have_the_rows_of_their_games() {
         let game = format!("subtraction:{{a}},{{b}}{}", members.map(|member| format!(",{member}")).collect::<String>());
         let range = |name| format!("{name}={}", [(); 4].map(|()| rng.u32(1..most).to_string()).join(","));
         let [a, b] = ["a", "b"].map(range);
-        let about = rng.choice([None, None, None, Some(About::Values), Some(About::Outcomes)]).unwrap();
+        let about =
+            rng.choice([None, None, None, Some(ProvedQuantity::Values), Some(ProvedQuantity::Outcomes)]).unwrap();
         let ask = Ask::Analyze(Request { claim: None, about });
         let definition = Definition { misere: rng.u32(0..4) == 0, ask, ..family(&game, &[&a, &b]) };
         quick += compare(definition, rng.choice(["1/1", "1/1", "2/3"]).unwrap(), rng.usize(1..4));

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use mexly_context::{Context, Result};
 
-use super::census::Census;
+use super::census::SparseSpaceStats;
 use super::direct::{Kernel, first_gap};
 use super::rare::{GROUP, Marker, RarePart, nearer};
 use super::values::{Frontier, Value};
@@ -44,7 +44,7 @@ enum Job<'a> {
 /// What the blocks of one step share. It changes only between them.
 #[derive(Clone, Copy)]
 struct Shared<'a> {
-    census: &'a Census,
+    census: &'a SparseSpaceStats,
     witnesses: &'a Witnesses,
 }
 
@@ -67,7 +67,7 @@ impl Kernel<'_> {
         &self,
         values: &mut Vec<T>,
         end: usize,
-        census: &mut Census,
+        census: &mut SparseSpaceStats,
         context: &Context,
     ) -> Result<bool> {
         let mut known = values.len();
@@ -113,7 +113,7 @@ impl Kernel<'_> {
     }
 
     /// Long blocks synchronise less often, but leave more rare parts to the thread that settles.
-    fn block_length(&self, heaps: usize, census: &Census) -> usize {
+    fn block_length(&self, heaps: usize, census: &SparseSpaceStats) -> usize {
         let share = 32 + census.rare.len() / (4 * self.workers.threads());
         let mut length = if census.is_sparse() { longest_block(heaps, self.bound) } else { LANES };
         while length > LANES && (nearer(&census.rare, 2 * length) > share || length * census.rare.len() > 1 << 24) {

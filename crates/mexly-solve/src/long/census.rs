@@ -32,7 +32,7 @@ impl Colouring {
 }
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct SparseSpaceStats {
     /// How many heaps of each parity have each value, among the first `counted`.
     counts: Vec<[usize; 2]>,
     counted: usize,
@@ -46,7 +46,7 @@ pub(super) struct Census {
     listed: usize,
 }
 
-impl Census {
+impl SparseSpaceStats {
     /// Takes in the new values and chooses the colouring. Returns how many rare parts it has.
     pub fn count<T: Value>(&mut self, splitting: &Splitting, values: &[T], bound: usize, width: VectorWidth) -> usize {
         self.counts.resize(bound, [0; 2]);

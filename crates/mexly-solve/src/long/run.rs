@@ -5,7 +5,7 @@ use mexly_context::{Context, Error, Result};
 
 use super::Splitting;
 use super::ahead::Ahead;
-use super::census::Census;
+use super::census::SparseSpaceStats;
 use super::direct::Kernel;
 use super::period::{Period, apparent_period};
 use super::values::{Value, Values, extend_converted, reserve, with_list};
@@ -26,7 +26,7 @@ pub struct Run<'a> {
     values: Values,
     /// A power of two above all the values, from 64 on.
     bound: usize,
-    census: Census,
+    census: SparseSpaceStats,
     /// While it lasts, it settles the heaps and the census stands still.
     ahead: Option<Ahead>,
     /// Once it is proved, values are copied.
@@ -80,7 +80,8 @@ impl<'a> Run<'a> {
         let bound =
             splitting.opening.iter().map(|&value| (value as usize + 1).next_power_of_two()).fold(64, usize::max);
         let values = Values::below(bound);
-        let mut run = Self { splitting, values, bound, census: Census::default(), ahead: None, period: None, saved: 0 };
+        let mut run =
+            Self { splitting, values, bound, census: SparseSpaceStats::default(), ahead: None, period: None, saved: 0 };
         match Saved::open(&splitting.subject(), context)? {
             Some(saved) => run.restore(saved)?,
             None => run.values.append(&splitting.opening)?,

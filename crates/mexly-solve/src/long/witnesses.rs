@@ -12,7 +12,7 @@ use std::ops::Range;
 use mexly_context::VectorWidth;
 
 use super::Splitting;
-use super::census::Census;
+use super::census::SparseSpaceStats;
 use super::values::Value;
 use crate::table::bits;
 
@@ -87,7 +87,7 @@ impl Witnesses {
         splitting: &Splitting,
         values: &[T],
         bound: usize,
-        census: &Census,
+        census: &SparseSpaceStats,
         heaps: Range<usize>,
         lag: usize,
     ) -> Self {

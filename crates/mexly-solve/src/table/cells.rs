@@ -7,7 +7,7 @@ use super::bits;
 use crate::Fate;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Want {
+pub enum Quantity {
     /// Grundy values or stops where the game has them, and otherwise outcomes.
     Values,
     Outcomes,

@@ -6,7 +6,7 @@ use mexly_context::{ByPlayer, Context, Result};
 use mexly_rules::{Play, Ruleset};
 
 use super::kernel::check_room;
-use super::{Cell, Cells, Kernel, Plan, Region, Want, bits};
+use super::{Cell, Cells, Kernel, Plan, Quantity, Region, bits};
 use crate::Fate;
 
 #[derive(Debug, Clone)]
@@ -31,12 +31,12 @@ enum Store {
 }
 
 impl Grid {
-    pub fn compute(ruleset: &dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
+    pub fn compute(ruleset: &dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         let conventions = ruleset.conventions();
         let (bits_per_cell, allocate): (u128, fn(usize) -> Store) = match want {
-            Want::LosingOptions => (32, |len| Store::LosingOptions(vec![0; len])),
-            Want::Values if conventions.has_grundy_values() => (32, |len| Store::Grundy(vec![0; len])),
-            Want::Values if conventions.play == Play::Scoring => {
+            Quantity::LosingOptions => (32, |len| Store::LosingOptions(vec![0; len])),
+            Quantity::Values if conventions.has_grundy_values() => (32, |len| Store::Grundy(vec![0; len])),
+            Quantity::Values if conventions.play == Play::Scoring => {
                 (128, |len| Store::Stops(vec![ByPlayer::default(); len]))
             }
             _ if conventions.players().len() == 2 => (16, |len| Store::Fates(vec![ByPlayer::default(); len])),

@@ -27,7 +27,7 @@ pub(crate) mod threads;
 pub(crate) mod vectors;
 mod windows;
 
-pub use cells::{Cell, Cells, Sink, Totals, Want};
+pub use cells::{Cell, Cells, Quantity, Sink, Totals};
 pub use grid::Grid;
 pub use kernel::Kernel;
 pub use plan::Plan;

@@ -6,7 +6,7 @@ use mexly_context::{Context, Result};
 
 use super::keep::{Bookmark, Record};
 use super::tally::Receiver;
-use super::{Cell, Cells, Totals, Want, bits};
+use super::{Cell, Cells, Quantity, Totals, bits};
 
 /// Wanted cells that follow each other.
 pub enum Span {
@@ -20,7 +20,7 @@ pub struct Output<'a, 's> {
     spans: Box<dyn Iterator<Item = Result<Span>> + 'a>,
     /// What is left of the current span. It is empty only when all is sent.
     pending: Range<usize>,
-    want: Want,
+    want: Quantity,
     pub receiver: &'a mut Receiver<'s>,
     sent: u128,
     words: Vec<u64>,
@@ -32,7 +32,7 @@ pub struct Output<'a, 's> {
 impl<'a, 's> Output<'a, 's> {
     pub fn new(
         spans: impl Iterator<Item = Result<Span>> + 'a,
-        want: Want,
+        want: Quantity,
         receiver: &'a mut Receiver<'s>,
         context: &'a Context,
     ) -> Result<Self> {
@@ -108,7 +108,7 @@ impl<'a, 's> Output<'a, 's> {
     fn send(&mut self, cells: Cells<'_>, range: Range<usize>) -> Result<()> {
         self.sent += range.len() as u128;
         match cells {
-            Cells::Grundy(values) if self.want == Want::Outcomes => {
+            Cells::Grundy(values) if self.want == Quantity::Outcomes => {
                 let word =
                     |values: &[u32]| values.iter().rev().fold(0, |word, &value| word << 1 | u64::from(value == 0));
                 self.words.clear();

@@ -5,7 +5,7 @@ use mexly_numbers::integer::is_negative;
 use mexly_rules::{Play, Position, Rules, Ruleset, options};
 
 use super::kernel::{Method, TASK};
-use super::{Cell, Cells, Region, Sink, Want};
+use super::{Cell, Cells, Quantity, Region, Sink};
 use crate::Fate;
 use crate::search::{KeptSolver, Solver};
 
@@ -20,7 +20,7 @@ pub fn effort_beside(method: &dyn Method) -> u64 {
 /// Sends the region's cells from number `first` on.
 pub fn stream(
     ruleset: &dyn Ruleset,
-    (region, want): (&Region, Want),
+    (region, want): (&Region, Quantity),
     first: u128,
     sink: &mut Sink<'_>,
     context: &Context,
@@ -40,7 +40,7 @@ pub fn cell(
     solver: &mut Solver<'_>,
     ruleset: &dyn Ruleset,
     position: Position,
-    want: Want,
+    want: Quantity,
     context: &Context,
 ) -> Result<Cell> {
     let exists = |rules: &Rules| rules.exists(&position, context);
@@ -48,12 +48,12 @@ pub fn cell(
         return Ok(Cell::Absent);
     }
     match want {
-        Want::Values if ruleset.conventions().play == Play::Scoring => {
+        Quantity::Values if ruleset.conventions().play == Play::Scoring => {
             solver.stops(&position.into(), context).map(Cell::Stops)
         }
-        Want::Values if let Some(value) = solver.grundy(&position, context)? => Ok(Cell::Grundy(value)),
-        Want::Values | Want::Outcomes => solver.fates(&position.into(), context).map(Cell::Fates),
-        Want::LosingOptions => {
+        Quantity::Values if let Some(value) = solver.grundy(&position, context)? => Ok(Cell::Grundy(value)),
+        Quantity::Values | Quantity::Outcomes => solver.fates(&position.into(), context).map(Cell::Fates),
+        Quantity::LosingOptions => {
             let mut count = 0;
             for option in options(ruleset, &position, Player::Left, context)? {
                 match solver.fate(&option.to, Player::Left, context)? {

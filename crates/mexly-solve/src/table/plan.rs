@@ -11,7 +11,7 @@ use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::{Receiver, Totalling};
 use super::vectors::Vectors;
-use super::{Cells, Kernel, Region, Sink, Tally, Totals, Want, plain};
+use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::{has_parts, in_parts};
 use crate::search::Solver;
 
@@ -21,7 +21,7 @@ const SELF_SAVING: [Kernel; 2] = [Kernel::Sieve, Kernel::Splitting];
 pub struct Plan<'a> {
     ruleset: &'a dyn Ruleset,
     region: Region,
-    want: Want,
+    want: Quantity,
     /// `None` leaves everything to the plain solver.
     method: Option<Box<dyn Method + 'a>>,
     /// The kernel was asked for by name, so it uses its threads on the smallest table too.
@@ -32,7 +32,7 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// Refuses a table that cannot fit in memory.
-    pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
+    pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         if context.checkpoint().is_some()
             && let has_parts @ (Ok(false) | Err(_)) = has_parts(ruleset, context)?
         {
@@ -60,7 +60,7 @@ impl<'a> Plan<'a> {
         kernel: Kernel,
         ruleset: &'a dyn Ruleset,
         region: &Region,
-        want: Want,
+        want: Quantity,
         context: &Context,
     ) -> Result<Option<Self>> {
         let (plan, _) = Self::fit(ruleset, region, want, &[kernel], context)?;
@@ -71,12 +71,12 @@ impl<'a> Plan<'a> {
     fn fit(
         ruleset: &'a dyn Ruleset,
         region: &Region,
-        want: Want,
+        want: Quantity,
         allowed: &[Kernel],
         context: &Context,
     ) -> Result<(Self, Option<u128>)> {
         region.check(ruleset)?;
-        if want == Want::LosingOptions && ruleset.conventions().players().len() > 1 {
+        if want == Quantity::LosingOptions && ruleset.conventions().players().len() > 1 {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
         let want = attainable(want, ruleset);
@@ -204,9 +204,9 @@ impl<'a> Plan<'a> {
         let mut totalling = Totalling(Totals::default(), Vectors::new(context));
         let kernel = self.tally(&mut totalling, context)?;
         let mut totals = totalling.0;
-        if self.want == Want::LosingOptions {
+        if self.want == Quantity::LosingOptions {
             // The count alone does not decide an ending, or misere play.
-            let outcomes = Plan::new(self.ruleset, &self.region, Want::Outcomes, context)?;
+            let outcomes = Plan::new(self.ruleset, &self.region, Quantity::Outcomes, context)?;
             totals.p_positions = outcomes.totals(context)?.0.p_positions;
         }
         Ok((totals, kernel))

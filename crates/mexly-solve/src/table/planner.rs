@@ -16,13 +16,13 @@ use super::nested::{Nested, Shape};
 use super::rays::{Counters, Moves, RaySieve};
 use super::subtraction::Subtraction;
 use super::windows::Windows;
-use super::{Kernel, Want};
+use super::{Kernel, Quantity};
 use crate::long::{Sieve, Splitting};
 
 pub struct Planner<'a, 'c> {
     rules: &'a Rules,
     /// `Values` only if the game has some.
-    want: Want,
+    want: Quantity,
     allowed: &'c [Kernel],
     context: &'c Context,
     pub best: Option<Box<dyn Method + 'a>>,
@@ -35,7 +35,7 @@ impl<'a, 'c> Planner<'a, 'c> {
     pub fn run(
         rules: &'a Rules,
         board: &Board,
-        want: Want,
+        want: Quantity,
         allowed: &'c [Kernel],
         context: &'c Context,
     ) -> Result<Self> {
@@ -46,7 +46,7 @@ impl<'a, 'c> Planner<'a, 'c> {
                 planner.offer_rays(&amounts, board)?;
             }
         }
-        if rules.conventions().splits && want != Want::LosingOptions {
+        if rules.conventions().splits && want != Quantity::LosingOptions {
             let splitting = Splitting::recognise(rules, context)?;
             planner.offer(splitting.map(|splitting| LongRun { board: board.clone(), way: Way::Splitting(splitting) }));
         }
@@ -88,13 +88,13 @@ impl<'a, 'c> Planner<'a, 'c> {
     fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {
         let rules = self.rules;
         let is_bare = rules.block == 0 && rules.endings.is_empty() && rules.requirements.is_empty();
-        if board.sizes().len() > 1 || !is_bare || self.want == Want::LosingOptions {
+        if board.sizes().len() > 1 || !is_bare || self.want == Quantity::LosingOptions {
             return;
         }
         let is_misere = rules.play == Play::Misere;
         self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::new(ranges, board)));
         let Some(listed) = self.can_gain(amounts.count() * 50).then(|| amounts.listed()).flatten() else { return };
-        if self.want == Want::Outcomes {
+        if self.want == Quantity::Outcomes {
             let sieve =
                 Sieve::new(listed.iter().map(|&amount| amount as u64).collect(), is_misere, board.cells() as u64 - 1);
             self.offer(Some(LongRun { board: board.clone(), way: Way::Sieve(sieve) }));
@@ -119,7 +119,7 @@ impl<'a, 'c> Planner<'a, 'c> {
 
     fn offer_general(&mut self, board: &Board) -> Result<()> {
         let Some(closure) = Closure::of(self.rules, board, self.context)? else { return Ok(()) };
-        let shape = Shape::of(self.rules).filter(|_| self.want != Want::LosingOptions);
+        let shape = Shape::of(self.rules).filter(|_| self.want != Quantity::LosingOptions);
         let nested = shape.map(|shape| Nested::new(shape, closure.clone(), self.want));
         self.offer(nested.filter(|nested| self.context.checkpoint().is_none() || nested.can_resume(self.context)));
         self.offer(Some(Dense::new(self.rules, closure, self.want)));
@@ -133,10 +133,10 @@ pub fn numeric_rules(ruleset: &dyn Ruleset) -> Option<&Rules> {
 }
 
 /// Outcomes stand in for values where the game has none.
-pub fn attainable(want: Want, ruleset: &dyn Ruleset) -> Want {
+pub fn attainable(want: Quantity, ruleset: &dyn Ruleset) -> Quantity {
     let conventions = ruleset.conventions();
     let has_values = conventions.has_grundy_values() || conventions.play == Play::Scoring;
-    if want == Want::Values && !has_values { Want::Outcomes } else { want }
+    if want == Quantity::Values && !has_values { Quantity::Outcomes } else { want }
 }
 
 /// Starting threads takes longer than a small job.

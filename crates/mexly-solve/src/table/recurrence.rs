@@ -7,7 +7,7 @@ use super::batch::{LANES, Lots};
 use super::board::{Board, position_of};
 use super::keep::{Form, Record};
 use super::output::Output;
-use super::{Cell, Cells, Want, bits};
+use super::{Cell, Cells, Quantity, bits};
 use crate::Fate;
 
 pub const UNKNOWN: u32 = 0;
@@ -134,7 +134,7 @@ impl Recurrence for Grundy {
 /// A player's part is 1 if they lose when they start.
 pub struct Fates {
     conventions: Conventions,
-    want: Want,
+    want: Quantity,
     /// Where options must be counted, marks those that already were.
     counted: Vec<u64>,
     /// How many options lose, for the latest cells, by cell number modulo `LANES`.
@@ -145,8 +145,8 @@ pub struct Fates {
 }
 
 impl Fates {
-    pub fn new(conventions: Conventions, board: &Board, want: Want) -> Self {
-        let counts = conventions.block > 0 || want == Want::LosingOptions;
+    pub fn new(conventions: Conventions, board: &Board, want: Quantity) -> Self {
+        let counts = conventions.block > 0 || want == Quantity::LosingOptions;
         let counted = vec![0; if counts { board.nowhere() / 64 + 1 } else { 0 }];
         Self { conventions, want, counted, counts: [0; LANES], numbers: Vec::new(), words: [0; _], general: Vec::new() }
     }
@@ -184,7 +184,7 @@ impl Recurrence for Fates {
 
     fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_> {
         let loses = |code: u32, player: Player| code.saturating_sub(FIRST_CODE) >> player as u32 & 1 == 1;
-        if self.want == Want::LosingOptions {
+        if self.want == Quantity::LosingOptions {
             self.numbers.clear();
             self.numbers.extend((start..start + codes.len()).map(|cell| self.counts[cell % LANES]));
             Cells::LosingOptions(&self.numbers)
@@ -202,16 +202,16 @@ impl Recurrence for Fates {
     }
 
     fn form(&self) -> (Form, u64) {
-        if self.want == Want::LosingOptions { (Form::LosingOptions, 1 << 33) } else { (Form::Outcomes, 5) }
+        if self.want == Quantity::LosingOptions { (Form::LosingOptions, 1 << 33) } else { (Form::Outcomes, 5) }
     }
 
     fn recorded(&self, cell: usize, code: u32) -> [u64; 2] {
-        let count = if self.want == Want::LosingOptions { self.counts[cell % LANES] } else { 0 };
+        let count = if self.want == Quantity::LosingOptions { self.counts[cell % LANES] } else { 0 };
         [u64::from(code) + 2 * u64::from(count); 2]
     }
 
     fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32 {
-        let count = if self.want == Want::LosingOptions { (recorded[0] - u64::from(FIRST_CODE)) / 2 } else { 0 };
+        let count = if self.want == Quantity::LosingOptions { (recorded[0] - u64::from(FIRST_CODE)) / 2 } else { 0 };
         self.counts[cell % LANES] = count as u32;
         (recorded[0] - 2 * count) as u32
     }
@@ -226,7 +226,7 @@ pub fn loses(conventions: Conventions, good: u64, all: impl FnOnce() -> u64) -> 
 pub struct Stops<'a> {
     rules: &'a Rules,
     board: &'a Board,
-    want: Want,
+    want: Quantity,
     context: &'a Context,
     /// The starter's own final lead.
     leads: Vec<[i64; 2]>,
@@ -234,7 +234,7 @@ pub struct Stops<'a> {
 }
 
 impl<'a> Stops<'a> {
-    pub fn new(rules: &'a Rules, board: &'a Board, want: Want, context: &'a Context) -> Self {
+    pub fn new(rules: &'a Rules, board: &'a Board, want: Quantity, context: &'a Context) -> Self {
         Self { rules, board, want, context, leads: vec![[0; 2]; board.cells()], general: Vec::new() }
     }
 
@@ -261,7 +261,7 @@ impl Recurrence for Stops<'_> {
 
     fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_> {
         let cell = |&[left, right]: &[i64; 2]| match self.want {
-            Want::Values => Cell::Stops(ByPlayer([left.into(), (-i128::from(right)).into()])),
+            Quantity::Values => Cell::Stops(ByPlayer([left.into(), (-i128::from(right)).into()])),
             _ => Cell::Fates(ByPlayer(
                 [left, right].map(|lead| if lead == 0 { Fate::Draw } else { Fate::from_win(lead > 0) }),
             )),

@@ -11,7 +11,7 @@ use super::nested::Shape;
 use super::output::{Output, Span};
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::Receiver;
-use super::{Cell, Cells, Grid, Kernel, Region, Want, plain};
+use super::{Cell, Cells, Grid, Kernel, Quantity, Region, plain};
 use crate::Solution;
 use crate::search::{Solver, by_fates, by_stops, by_values};
 
@@ -27,7 +27,7 @@ const MOST_WORK: u128 = 300_000_000_000;
 pub fn solve_by_kernel(
     ruleset: &dyn Ruleset,
     sum: &Sum,
-    least: Want,
+    least: Quantity,
     most_work: u64,
     context: &Context,
 ) -> Result<Option<(Solution, Kernel)>> {
@@ -40,16 +40,16 @@ pub fn solve_by_kernel(
 
     let patience = context.time_left().filter(|_| context.is_patient()).map_or(0, |left| 10 * left.as_nanos());
     let most_work = MOST_WORK.max(patience).min(most_work.into());
-    let mut want = attainable(Want::Values, ruleset);
+    let mut want = attainable(Quantity::Values, ruleset);
     let mut method = within(most_work, rules, &board, want, context)?;
     let work = method.as_ref().map_or(u128::MAX, |method| method.work());
-    if least != Want::Values
+    if least != Quantity::Values
         && is_single
         && conventions.has_grundy_values()
         && work > MOST_WORK_FOR_VALUES.max(patience / 10)
-        && let Some(outcomes) = within(most_work.min(work / 4), rules, &board, Want::Outcomes, context)?
+        && let Some(outcomes) = within(most_work.min(work / 4), rules, &board, Quantity::Outcomes, context)?
     {
-        (want, method) = (Want::Outcomes, Some(outcomes));
+        (want, method) = (Quantity::Outcomes, Some(outcomes));
     }
     let Some(method) = method else { return Ok(None) };
 
@@ -71,14 +71,14 @@ fn within<'a>(
     most_work: u128,
     rules: &'a Rules,
     board: &Board,
-    want: Want,
+    want: Quantity,
     context: &Context,
 ) -> Result<Option<Box<dyn Method + 'a>>> {
     // Even choosing a kernel takes time, so first comes the least that any of them spends.
     let cells = if Shape::of(rules).is_some() { 0 } else { board.cells() as u128 };
     let least_work = board.width() as u128 / 2
         + 100 * board.rows() as u128
-        + if want == Want::Values { 6 * cells } else { cells / 32 };
+        + if want == Quantity::Values { 6 * cells } else { cells / 32 };
     if least_work > most_work {
         return Ok(None);
     }
@@ -86,13 +86,13 @@ fn within<'a>(
 }
 
 /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
-fn from_grid(rules: &Rules, sum: &Sum, board: &Board, want: Want, context: &Context) -> Result<Solution> {
+fn from_grid(rules: &Rules, sum: &Sum, board: &Board, want: Quantity, context: &Context) -> Result<Solution> {
     let grid = Grid::compute(rules, &Region::of(board), want, context)?;
     by_cells(rules, sum, want, context, |position| board.locate(position).map(|cell| grid.at(cell)))
 }
 
 /// Keeps only the cells of the position's parts and of their options.
-fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Want, context: &Context) -> Result<Solution> {
+fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Quantity, context: &Context) -> Result<Solution> {
     let board = method.board();
     check_room(method.memory(), context)?;
     let mut wanted = Vec::new();
@@ -128,17 +128,17 @@ fn from_picks(rules: &Rules, sum: &Sum, method: &dyn Method, want: Want, context
 fn by_cells(
     rules: &Rules,
     sum: &Sum,
-    want: Want,
+    want: Quantity,
     context: &Context,
     cell_at: impl Fn(&[Int]) -> Option<Cell>,
 ) -> Result<Solution> {
     let cell_of = |sum: &Sum| cell_at(sum.single()?);
     match want {
-        Want::Values if rules.play == Play::Scoring => by_stops(rules, sum, context, |sum| match cell_of(sum) {
+        Quantity::Values if rules.play == Play::Scoring => by_stops(rules, sum, context, |sum| match cell_of(sum) {
             Some(Cell::Stops(stops)) => Ok(stops),
             _ => Err(out_of_reach()),
         }),
-        Want::Values => by_values(rules, sum, context, |position| {
+        Quantity::Values => by_values(rules, sum, context, |position| {
             cell_at(position).and_then(|cell| cell.number()).map(Int::from).ok_or_else(out_of_reach)
         }),
         _ => by_fates(rules, sum, context, |sum, mover| match cell_of(sum) {

@@ -5,14 +5,14 @@ use std::time::Duration;
 use mexly_context::{Cause, Context};
 use mexly_rules::{Rules, Ruleset};
 use mexly_solve::Outcome;
-use mexly_solve::table::{Axis, Grid, Kernel, Plan, Region, Want, solve_by_kernel};
+use mexly_solve::table::{Axis, Grid, Kernel, Plan, Quantity, Region, solve_by_kernel};
 
 const WYTHOFF: &str = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..";
 const FIBONACCI: &str = "game g(n, limit = max(n - 1, 0)); move (n - k, 2*k) for k in 1..limit";
 const EUCLID: &str = "game g(x, y); symmetric x, y; lose if x == 0 or y == 0; move (x - k*y, y) for k in 1..";
 
 /// P-positions, the largest value and the sum of values, with the kernel that found them.
-fn totals(text: &str, lasts: &[u64], want: Want) -> (u128, Option<u64>, Option<u128>, Kernel) {
+fn totals(text: &str, lasts: &[u64], want: Quantity) -> (u128, Option<u64>, Option<u128>, Kernel) {
     let (rules, context) = (Rules::parse(text).unwrap(), Context::default());
     let (totals, kernel) = Plan::new(&rules, &Region::up_to(lasts), want, &context).unwrap().totals(&context).unwrap();
     (totals.p_positions, totals.max_value, totals.sum_of_values, kernel)
@@ -21,11 +21,11 @@ fn totals(text: &str, lasts: &[u64], want: Want) -> (u128, Option<u64>, Option<u
 /// The expected totals come from independent programs.
 #[test]
 fn totals_match_independent_programs() {
-    assert_eq!(totals(WYTHOFF, &[1200, 1200], Want::Values), (917, Some(1817), Some(1079269150), Kernel::Rays));
-    assert_eq!(totals(WYTHOFF, &[8000, 8000], Want::Outcomes), (6113, None, None, Kernel::Rays));
+    assert_eq!(totals(WYTHOFF, &[1200, 1200], Quantity::Values), (917, Some(1817), Some(1079269150), Kernel::Rays));
+    assert_eq!(totals(WYTHOFF, &[8000, 8000], Quantity::Outcomes), (6113, None, None, Kernel::Rays));
     let blocking = |k: u32| format!("{WYTHOFF}; block {k} - 1");
-    assert_eq!(totals(&blocking(500), &[1499, 1499], Want::Outcomes), (414940, None, None, Kernel::Counters));
-    let (palaces, _, sum, kernel) = totals(&blocking(100), &[299, 299], Want::LosingOptions);
+    assert_eq!(totals(&blocking(500), &[1499, 1499], Quantity::Outcomes), (414940, None, None, Kernel::Counters));
+    let (palaces, _, sum, kernel) = totals(&blocking(100), &[299, 299], Quantity::LosingOptions);
     assert_eq!((palaces, sum, kernel), (16670, Some(8898180), Kernel::Counters));
 }
 
@@ -34,7 +34,7 @@ fn totals_match_independent_programs() {
 fn fibonacci_nim_values_first_occur_where_they_should() {
     let rules = Rules::parse(&FIBONACCI.replace("max(n - 1, 0)", "n")).unwrap();
     let region = Region { axes: vec![Axis::Range { first: 0, last: 20_000 }, Axis::Fresh] };
-    let grid = Grid::compute(&rules, &region, Want::Values, &Context::default()).unwrap();
+    let grid = Grid::compute(&rules, &region, Quantity::Values, &Context::default()).unwrap();
     let first = |value| grid.numbers().unwrap().iter().position(|&found| found == value);
     assert_eq!([5, 17, 28, 36, 37].map(first), [Some(8), Some(310), Some(3197), Some(16073), None]);
     assert_eq!(grid.kernel(), Kernel::Nested);
@@ -45,7 +45,7 @@ fn fibonacci_nim_values_first_occur_where_they_should() {
 fn flat_and_tall_boards_mirror_each_other() {
     for extra in ["", "; move (x - 1, y - 2)"] {
         let text = format!("{WYTHOFF}{extra}");
-        assert_eq!(totals(&text, &[5, 9000], Want::Values), totals(&text, &[9000, 5], Want::Values));
+        assert_eq!(totals(&text, &[5, 9000], Quantity::Values), totals(&text, &[9000, 5], Quantity::Values));
     }
 }
 
@@ -73,7 +73,7 @@ fn each_shape_gets_its_kernel() {
     for (text, lasts, kernel) in cases {
         let rules = Rules::parse(&text).unwrap();
         assert_eq!(
-            Plan::new(&rules, &Region::up_to(lasts), Want::Values, &Context::default()).unwrap().kernel(),
+            Plan::new(&rules, &Region::up_to(lasts), Quantity::Values, &Context::default()).unwrap().kernel(),
             kernel,
             "{text}"
         );
@@ -85,7 +85,7 @@ fn a_table_too_big_for_memory_is_refused_with_its_size() {
     for (text, last) in [(WYTHOFF, 200_000), (WYTHOFF, u64::MAX), (EUCLID, 1_000_000)] {
         let rules = Rules::parse(text).unwrap();
         let refusal =
-            Plan::new(&rules, &Region::up_to(&[last, last]), Want::Values, &Context::default()).err().unwrap();
+            Plan::new(&rules, &Region::up_to(&[last, last]), Quantity::Values, &Context::default()).err().unwrap();
         assert!(matches!(refusal.cause(), Some(Cause::Memory { needed, .. }) if *needed > 4_000_000_000), "{refusal}");
     }
 }
@@ -104,7 +104,7 @@ fn every_kernel_stops_at_the_time_limit() {
     ];
     for (text, lasts) in cases {
         let rules = Rules::parse(text).unwrap();
-        let plan = Plan::new(&rules, &Region::up_to(lasts), Want::Values, &Context::default()).unwrap();
+        let plan = Plan::new(&rules, &Region::up_to(lasts), Quantity::Values, &Context::default()).unwrap();
         let error = plan.totals(&Context::default().with_time_limit(Duration::from_millis(30))).unwrap_err();
         assert!(matches!(error.cause(), Some(Cause::Time(_))), "{text}: {error}");
     }
@@ -115,7 +115,7 @@ fn every_kernel_stops_at_the_time_limit() {
 fn the_ray_pipeline_can_be_stopped_at_any_moment() {
     let rules = Rules::parse("game g(a, b, c); symmetric a, b, c; move (a - k, b, c) for k in 1..4").unwrap();
     let (region, context) = (Region::up_to(&[400; 3]), Context::default().with_threads(3));
-    let plan = Plan::with_kernel(Kernel::Rays, &rules, &region, Want::Values, &context).unwrap().unwrap();
+    let plan = Plan::with_kernel(Kernel::Rays, &rules, &region, Quantity::Values, &context).unwrap().unwrap();
     for moment in 1..=40 {
         let error = plan.totals(&context.clone().with_time_limit(Duration::from_micros(500 * moment))).unwrap_err();
         assert!(matches!(error.cause(), Some(Cause::Time(_))), "{error}");
@@ -129,7 +129,7 @@ fn one_position_takes_a_kernel_only_where_that_pays() {
         let found = solve_by_kernel(
             &rules,
             &rules.parse_position(position, &context).unwrap(),
-            Want::Outcomes,
+            Quantity::Outcomes,
             u64::MAX,
             &context,
         )

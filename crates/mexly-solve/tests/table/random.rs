@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mexly_context::{Context, VectorWidth};
 use mexly_rules::{Rules, Ruleset, Sum};
 use mexly_solve::search::solve;
-use mexly_solve::table::{Cell, Cells, Grid, Kernel, Plan, Totals, Want, solve_by_kernel};
+use mexly_solve::table::{Cell, Cells, Grid, Kernel, Plan, Quantity, Totals, solve_by_kernel};
 
 use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
@@ -33,7 +33,8 @@ fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: 
     let mut finished: HashMap<Kernel, u64> = HashMap::new();
     let modest = Context::default().with_memory_limit(30_000_000);
     for (rules, Case { text, region }, mut random) in games(family, scale, count) {
-        let want = [Want::Values, Want::Values, Want::Values, Want::Outcomes, Want::LosingOptions][random.usize(..5)];
+        let want = [Quantity::Values, Quantity::Values, Quantity::Values, Quantity::Outcomes, Quantity::LosingOptions]
+            [random.usize(..5)];
         let plan = |kernel| Plan::with_kernel(kernel, &rules, &region, want, &modest).ok().flatten();
         let Some(judge) = judges.iter().find_map(|&judge| plan(judge)) else { continue };
         let (truth, verdict) = cells_of(&judge, &modest);
@@ -122,7 +123,7 @@ const FAMILIES: [Family; 4] = [Family::Vectors, Family::OneHeap, Family::Limited
 fn grids_and_totals_hold_what_streams() {
     let context = Context::default().with_memory_limit(30_000_000);
     for (rules, Case { text, region }, mut random) in FAMILIES.into_iter().flat_map(|family| games(family, 1, 20)) {
-        let want = [Want::Values, Want::Outcomes][random.usize(..2)];
+        let want = [Quantity::Values, Quantity::Outcomes][random.usize(..2)];
         let plan = Plan::new(&rules, &region, want, &context).unwrap();
         let (cells, Ok(_)) = cells_of(&plan, &context) else { continue };
         let grid = Grid::compute(&rules, &region, want, &context).unwrap();
@@ -143,7 +144,7 @@ fn single_positions_match_the_plain_solver() {
         let sum: Sum =
             indices[..parts].iter().map(|&index| region.position(index, &rules, &context).unwrap()).collect();
         let Ok(sum) = rules.parse_position(&rules.format_position(&sum), &context) else { continue };
-        if let Some((found, kernel)) = solve_by_kernel(&rules, &sum, Want::Values, u64::MAX, &context).unwrap() {
+        if let Some((found, kernel)) = solve_by_kernel(&rules, &sum, Quantity::Values, u64::MAX, &context).unwrap() {
             let truth = solve(&rules, &sum, &context).unwrap();
             assert_eq!(format!("{found:?}"), format!("{truth:?}"), "{kernel}, {sum:?}\n{text}");
             by_kernel += usize::from(kernel != Kernel::Plain);

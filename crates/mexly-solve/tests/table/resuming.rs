@@ -9,7 +9,7 @@ use fastrand::Rng;
 use mexly_context::{Cause, Checkpoint, Context, Result};
 use mexly_rules::Rules;
 use mexly_solve::resume::begin_parts;
-use mexly_solve::table::{Axis, Cell, Kernel, Plan, Region, Totals, Want};
+use mexly_solve::table::{Axis, Cell, Kernel, Plan, Quantity, Region, Totals};
 
 use crate::cells_of;
 use crate::random::games;
@@ -91,7 +91,7 @@ fn compare(family: Family, scale: u64, count: u64, kernels: &[Kernel]) {
     for (rules, Case { text, region }, mut random) in games(family, scale, count) {
         let (stopper, mut history) = (Arc::<Stopper>::default(), Vec::new());
         begin_parts(&rules, &stopper.context(NEVER)).unwrap();
-        let wants = [Want::Values, Want::Values, Want::Outcomes, Want::LosingOptions];
+        let wants = [Quantity::Values, Quantity::Values, Quantity::Outcomes, Quantity::LosingOptions];
         let (mut want, mut is_totalled) = (wants[random.usize(..4)], random.u8(..3) == 0);
         for _ in 0..4 {
             want = if random.u8(..6) == 0 { wants[random.usize(..4)] } else { want };
@@ -146,7 +146,7 @@ fn guarded_moves_resume() {
 
 fn run(text: &str, kernel: Kernel, lasts: &[u64], is_totalled: bool, context: &Context) -> Result<Answer> {
     let rules = Rules::parse(text).unwrap();
-    let plan = Plan::with_kernel(kernel, &rules, &Region::up_to(lasts), Want::Values, context)?;
+    let plan = Plan::with_kernel(kernel, &rules, &Region::up_to(lasts), Quantity::Values, context)?;
     answer(&plan.unwrap_or_else(|| panic!("{kernel} declines {text}")), is_totalled, context)
 }
 
@@ -213,7 +213,8 @@ fn a_checkpoint_belongs_to_what_the_rules_mean() {
 fn the_plain_solver_saves_within_a_cell() {
     let rules = Rules::parse("game g(n); move (n - k) for k in 1..n if k % 3 > 0").unwrap();
     let region = Region { axes: vec![Axis::Range { first: 5000, last: 5000 }] };
-    let plan = Plan::with_kernel(Kernel::Plain, &rules, &region, Want::Values, &Context::default()).unwrap().unwrap();
+    let plan =
+        Plan::with_kernel(Kernel::Plain, &rules, &region, Quantity::Values, &Context::default()).unwrap().unwrap();
     let stopper = Arc::<Stopper>::default();
     let context = |chances| stopper.context(chances).with_memory_limit(4_000_000_000);
     assert!(answer(&plan, false, &context(0)).is_err());

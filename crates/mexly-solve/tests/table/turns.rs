@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Error};
 use mexly_rules::Rules;
-use mexly_solve::table::{Cells, Kernel, Plan, Region, Want};
+use mexly_solve::table::{Cells, Kernel, Plan, Quantity, Region};
 
 use crate::cells_of;
 
@@ -19,7 +19,7 @@ fn threads_that_take_turns_match_the_plain_solver() {
         ),
     ] {
         let (rules, region, context) = (Rules::parse(&text).unwrap(), Region::up_to(lasts), Context::default());
-        let plan = |kernel| Plan::with_kernel(kernel, &rules, &region, Want::Values, &context).unwrap().unwrap();
+        let plan = |kernel| Plan::with_kernel(kernel, &rules, &region, Quantity::Values, &context).unwrap().unwrap();
         let (truth, verdict) = cells_of(&plan(Kernel::Plain), &context);
         assert!(truth.len() >= 40_000, "{text}");
         for threads in 2..=4 {
@@ -37,7 +37,8 @@ fn every_thread_stops_when_the_receiver_does() {
     let rules = Rules::parse("game g(n); move (n - k) for k in 1..200 if gcd(n, k) == 1").unwrap();
     for threads in 2..=4 {
         let (context, mut received) = (Context::default().with_threads(threads), 0);
-        let plan = Plan::with_kernel(Kernel::Batched, &rules, &Region::up_to(&[500_000_000]), Want::Values, &context);
+        let plan =
+            Plan::with_kernel(Kernel::Batched, &rules, &Region::up_to(&[500_000_000]), Quantity::Values, &context);
         let mut sink = |cells: Cells<'_>| {
             received += cells.len();
             if received < 5000 { Ok(()) } else { Err(Error::input("enough")) }

@@ -75,7 +75,7 @@ impl GameChoice {
             "views": views.iter().filter(|(applies, _)| *applies).map(|(_, view)| view).collect::<Vec<_>>(),
             "partizan": conventions.players().len() == 2,
             "start": first_position(&game, context),
-            "rules": game.rules().map(|rules| &rules.statement.text),
+            "rules": game.rules().map(|rules| &rules.source.text),
         }))
     }
 

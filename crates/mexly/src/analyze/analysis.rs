@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mexly_check::{About, Certificate, Checked, Claim};
+use mexly_check::{Certificate, Checked, Claim, ProvedQuantity};
 use mexly_context::{Context, Result};
 use mexly_prove::statement::{self, Hypotheses};
 use mexly_prove::{Diagram, Pattern, Period};
@@ -28,7 +28,7 @@ pub enum Status {
 #[derive(Clone)]
 pub struct Analysis {
     pub status: Status,
-    pub about: About,
+    pub about: ProvedQuantity,
     /// The kind of proof or pattern, such as `periodic` or `automatic`.
     pub kind: Option<&'static str>,
     /// The theorem, the pattern, or how the claim fails. Empty if nothing was found.
@@ -65,7 +65,7 @@ impl Status {
 }
 
 impl Analysis {
-    pub(super) fn nothing(about: About, checked_to: Option<u64>, obstacle: Option<String>) -> Self {
+    pub(super) fn nothing(about: ProvedQuantity, checked_to: Option<u64>, obstacle: Option<String>) -> Self {
         Self {
             status: Status::None,
             about,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mexly_check::periodic::Measure;
-use mexly_check::{About, Claim, Conjecture};
+use mexly_check::{Claim, Conjecture, ProvedQuantity};
 use mexly_context::{Error, Result};
 use mexly_prove::Finding;
 use mexly_rules::{Expr, Node, Rules};
@@ -23,7 +23,7 @@ pub(super) fn settle(rules: &Rules, claim: &Claim, effort: &Effort) -> Result<An
     }
     let fresh = unmentioned_defaults(rules, &claim.compile(rules, &effort.check)?);
     let claim = &restricted(rules, claim, &fresh);
-    let about = if claim.value.is_some() { About::Values } else { About::Outcomes };
+    let about = if claim.value.is_some() { ProvedQuantity::Values } else { ProvedQuantity::Outcomes };
     let prover = Prover { rules, claim: Some(claim), effort };
     let mut scan = Scan::new(rules, claim.compile(rules, &effort.check)?, about, &fresh, &effort.search)?;
 
@@ -64,7 +64,7 @@ fn report(scan: &Scan<'_>, prover: Prover<'_>, claim: &Claim, nothing: Analysis)
         });
     }
     if scan.tested > 0 {
-        let noun = Measure::of(prover.rules, About::Values).map_or("value", Measure::noun);
+        let noun = Measure::of(prover.rules, ProvedQuantity::Values).map_or("value", Measure::noun);
         let (kind, statement, tested) = (Some("claim"), claim.sentence(&format!("the {noun}")), Some(scan.tested));
         return Ok(Analysis { status: Status::Observed, kind, statement, checked_to, reach, tested, ..nothing });
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use mexly_check::automatic::RUNAWAY_LOOP;
 use mexly_check::periodic::{Measure, Shape};
-use mexly_check::{About, Checked, Claim, Failure};
+use mexly_check::{Checked, Claim, Failure, ProvedQuantity};
 use mexly_context::Result;
 use mexly_prove::periodic::{self, limit_clause};
 use mexly_prove::{Finding, Goal, Period, automatic};
@@ -22,16 +22,16 @@ pub(super) struct Prover<'a> {
 
 impl Prover<'_> {
     /// With `observe`, a game that resists proof is still searched for a period.
-    pub fn find(&self, wanted: Option<About>, observe: bool) -> Result<Analysis> {
+    pub fn find(&self, wanted: Option<ProvedQuantity>, observe: bool) -> Result<Analysis> {
         let (rules, search) = (self.rules, &self.effort.search);
-        let has_values = Measure::of(rules, About::Values).is_some();
+        let has_values = Measure::of(rules, ProvedQuantity::Values).is_some();
         // Sums and scores cannot be reasoned about by outcomes alone.
         let needs_values = has_values && (rules.conventions().splits || rules.play == Play::Scoring);
-        let abouts: &[About] = match wanted {
-            _ if needs_values => &[About::Values],
-            Some(About::Values) => &[About::Values],
-            None if has_values => &[About::Values, About::Outcomes],
-            _ => &[About::Outcomes],
+        let abouts: &[ProvedQuantity] = match wanted {
+            _ if needs_values => &[ProvedQuantity::Values],
+            Some(ProvedQuantity::Values) => &[ProvedQuantity::Values],
+            None if has_values => &[ProvedQuantity::Values, ProvedQuantity::Outcomes],
+            _ => &[ProvedQuantity::Outcomes],
         };
         match Shape::of(rules, search) {
             Ok(shape) => {
@@ -54,7 +54,7 @@ impl Prover<'_> {
     }
 
     /// The first of `abouts` that can be proved.
-    fn by_period(&self, shape: &Shape, abouts: &[About]) -> Result<Analysis> {
+    fn by_period(&self, shape: &Shape, abouts: &[ProvedQuantity]) -> Result<Analysis> {
         let attempt = |about, context: &_| self.judge(about, periodic::prove(self.goal(about), shape, context)?);
         let &[first, second] = abouts else { return attempt(abouts[0], &self.effort.search) };
         let values = attempt(first, &share(&self.effort.search, 1, 2))?;
@@ -66,13 +66,13 @@ impl Prover<'_> {
     }
 
     /// Outcomes come first: if they have no automaton, the values have none.
-    fn by_automaton(&self, abouts: &[About]) -> Result<Analysis> {
+    fn by_automaton(&self, abouts: &[ProvedQuantity]) -> Result<Analysis> {
         let attempt = |about, context: &_| self.judge(about, automatic::prove(self.goal(about), context)?);
         let first = attempt(abouts[abouts.len() - 1], &self.effort.briefly(7, 8, Duration::from_secs(60)))?;
         if abouts.len() == 1 || first.status != Status::Proved {
             return Ok(first);
         }
-        let values = attempt(About::Values, &self.effort.briefly(1, 2, Duration::from_secs(2)))?;
+        let values = attempt(ProvedQuantity::Values, &self.effort.briefly(1, 2, Duration::from_secs(2)))?;
         Ok(if values.status == Status::Proved {
             values
         } else {
@@ -81,7 +81,7 @@ impl Prover<'_> {
     }
 
     /// Adds what a long table of a one-heap game suggests to what automata made of it.
-    fn with_observation(&self, automatic: Analysis, abouts: &[About], no_theorem: &str) -> Result<Analysis> {
+    fn with_observation(&self, automatic: Analysis, abouts: &[ProvedQuantity], no_theorem: &str) -> Result<Analysis> {
         let mut obstacle = format!("No periodicity theorem applies: {no_theorem}.");
         automatic.obstacle.iter().chain(&automatic.values_obstacle).for_each(|other| obstacle += &format!("\n{other}"));
         let observe = |about| {
@@ -101,12 +101,12 @@ impl Prover<'_> {
         Ok(observed.or(automatic))
     }
 
-    fn goal(&self, about: About) -> Goal<'_> {
+    fn goal(&self, about: ProvedQuantity) -> Goal<'_> {
         Goal { rules: self.rules, about, claim: self.claim }
     }
 
     /// The only place where anything becomes "proved".
-    pub fn judge(&self, about: About, finding: Finding) -> Result<Analysis> {
+    pub fn judge(&self, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
         let nothing = Analysis::nothing(about, None, None);
         Ok(match finding {
             Finding::Proof { proof, pattern, checked_to } => {
@@ -172,7 +172,7 @@ impl Analysis {
     }
 }
 
-pub(super) fn period_in_words(about: About, Period { preperiod, period, .. }: Period) -> String {
+pub(super) fn period_in_words(about: ProvedQuantity, Period { preperiod, period, .. }: Period) -> String {
     format!("The {} have period {period} from heap {preperiod} on", about.name())
 }
 

@@ -24,7 +24,7 @@ mod uses;
 pub use analysis::{Analysis, Status};
 use mexly_check::layers::is_n_heap_wythoff;
 use mexly_check::periodic::Measure;
-pub use mexly_check::{About, Claim};
+pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result};
 pub use mexly_prove::statement::Hypotheses;
 use mexly_rules::Rules;
@@ -43,7 +43,7 @@ pub struct Request {
     /// What to prove or refute, instead of looking for a pattern.
     pub claim: Option<Claim>,
     /// `None` looks for values, and settles for outcomes.
-    pub about: Option<About>,
+    pub about: Option<ProvedQuantity>,
 }
 
 /// Takes about half a minute at most, or with a patient `context` as long as that allows. Running
@@ -51,15 +51,16 @@ pub struct Request {
 pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Analysis> {
     let Some(rules) = game.rules() else {
         let obstacle = "This game is not written in the rule language, which is what proofs are made from.";
-        return Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())));
+        return Ok(Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into())));
     };
-    let wants_values = request.about == Some(About::Values) || request.claim.iter().any(|claim| claim.value.is_some());
-    if wants_values && Measure::of(rules, About::Values).is_none() {
+    let wants_values =
+        request.about == Some(ProvedQuantity::Values) || request.claim.iter().any(|claim| claim.value.is_some());
+    if wants_values && Measure::of(rules, ProvedQuantity::Values).is_none() {
         return Err(no_values(rules));
     }
     if request.claim.is_none() && is_n_heap_wythoff(rules) {
         let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
-        return Ok(Analysis::nothing(About::Outcomes, None, Some(obstacle.into())));
+        return Ok(Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into())));
     }
     // The splitting kernel has the file to itself, so that `table` can share it.
     if context.checkpoint().is_some() && Splitting::recognise(rules, context)?.is_none() {

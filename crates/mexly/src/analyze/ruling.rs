@@ -45,9 +45,9 @@ impl Ruling {
             "about": accepted.map(|(checked, _)| checked.theorem().about.name()),
             "kind": accepted.map(|(checked, _)| checked.certificate().proof.kind()),
             "statement": statement,
-            "rules": accepted.map(|(_, rules)| &rules.statement.text),
+            "rules": accepted.map(|(_, rules)| &rules.source.text),
             "parameters": accepted.map(|(_, rules)| parameters(rules)),
-            "misere": accepted.map(|(_, rules)| rules.statement.misere),
+            "misere": accepted.map(|(_, rules)| rules.source.misere),
         })
     }
 }
@@ -59,11 +59,11 @@ impl fmt::Display for Ruling {
             Self::Rejected(reason) => return write!(out, "The certificate is rejected: {}", visible(reason)),
         };
         write!(out, "The certificate is accepted. For the rules")?;
-        visible(&rules.statement.text).trim_end().lines().try_for_each(|line| write!(out, "\n  {line}"))?;
-        for parameter in rules.parameters.iter().filter(|_| !rules.statement.arguments.is_empty()) {
+        visible(&rules.source.text).trim_end().lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        for parameter in rules.parameters.iter().filter(|_| !rules.source.arguments.is_empty()) {
             write!(out, "\nwith {} = {}", parameter.name, visible(&parameter.text).replace('\n', "\n  "))?;
         }
-        if rules.statement.misere {
+        if rules.source.misere {
             write!(out, "\nin misere play")?;
         }
         write!(out, "\nit proves, for all heap sizes:")?;

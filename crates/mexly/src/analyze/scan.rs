@@ -1,14 +1,14 @@
 //! Tests a claim on tables: in ever larger boxes, which start where its restriction does.
 
 use mexly_check::periodic::Measure;
-use mexly_check::{About, Conjecture};
+use mexly_check::{Conjecture, ProvedQuantity};
 use mexly_context::{Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_prove::counted_axes;
 use mexly_prove::periodic::limit_clause;
 use mexly_rules::{Cond, Position, Rules};
 use mexly_solve::Fate;
-use mexly_solve::table::{Axis, Cell, Cells, Plan, Region, Want};
+use mexly_solve::table::{Axis, Cell, Cells, Plan, Quantity, Region};
 
 use super::bounds::{Bound, bounds, may_hold};
 
@@ -38,7 +38,7 @@ pub(super) struct Counterexample {
 pub(super) struct Scan<'a> {
     rules: &'a Rules,
     conjecture: Conjecture,
-    about: About,
+    about: ProvedQuantity,
     /// Whether each coordinate keeps its default, and whether it counts towards a total.
     fresh: Vec<bool>,
     counted: Vec<bool>,
@@ -59,7 +59,7 @@ impl<'a> Scan<'a> {
     pub fn new(
         rules: &'a Rules,
         conjecture: Conjecture,
-        about: About,
+        about: ProvedQuantity,
         fresh: &[bool],
         context: &Context,
     ) -> Result<Self> {
@@ -174,8 +174,8 @@ impl<'a> Scan<'a> {
 
     fn try_all(&mut self, region: &Region, context: &Context) -> Result<u128> {
         let (rules, singles) = (self.rules, self.fresh.len());
-        let noun = Measure::of(rules, About::Values).map_or("value", Measure::noun);
-        let want = if self.about == About::Values { Want::Values } else { Want::Outcomes };
+        let noun = Measure::of(rules, ProvedQuantity::Values).map_or("value", Measure::noun);
+        let want = if self.about == ProvedQuantity::Values { Quantity::Values } else { Quantity::Outcomes };
         let is_sorted = rules.row.as_ref().is_some_and(|row| row.sorted);
         let (mut positions, mut tested, mut ticker) = (region.positions(rules, context), 0, context.ticker());
         let mut sink = |cells: Cells<'_>| {
@@ -195,7 +195,7 @@ impl<'a> Scan<'a> {
                         let leads = [stops[Player::Left].clone(), -&stops[Player::Right]];
                         (leads.iter().all(|lead| *lead < Int::ZERO), leads.map(Some))
                     }
-                    Cell::Fates(fates) if want == Want::Outcomes && !fates.0.contains(&Fate::Unknown) => {
+                    Cell::Fates(fates) if want == Quantity::Outcomes && !fates.0.contains(&Fate::Unknown) => {
                         (cell.is_losing(), [None, None])
                     }
                     _ => return Err(Error::too_large("a position could not be settled")),

@@ -1,9 +1,9 @@
 //! Proofs as a means to answers that no search or table reaches.
 
 use mexly_check::periodic::Measure;
-use mexly_check::{About, Proof};
+use mexly_check::{Proof, ProvedQuantity};
 use mexly_context::{Context, Result};
-use mexly_prove::{Census, Counts};
+use mexly_prove::{CountQuery, Counts};
 use mexly_rules::Rules;
 
 use super::Analysis;
@@ -17,7 +17,7 @@ const LONGEST_HEADLINE: usize = 105;
 pub fn answer_by_proof(question: Question<'_>) -> Result<Option<Answer>> {
     let Question { game, position, explain, context } = question;
     let Some(rules) = game.rules() else { return Ok(None) };
-    let wanted = position.single().is_none().then_some(About::Values);
+    let wanted = position.single().is_none().then_some(ProvedQuantity::Values);
     let Some(analysis) = prove(rules, wanted, context)? else { return Ok(None) };
     let Some(pattern) = analysis.pattern() else { return Ok(None) };
     let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(None) };
@@ -33,19 +33,21 @@ pub fn answer_by_proof(question: Question<'_>) -> Result<Option<Answer>> {
 /// With `want_values`, the totals of Grundy values are included where they too can be proved.
 pub fn count_by_proof(
     game: &Game,
-    census: &Census<'_>,
+    census: &CountQuery<'_>,
     want_values: bool,
     context: &Context,
 ) -> Result<Option<(Counts, String)>> {
     let Some(rules) = game.rules() else { return Ok(None) };
-    let Some(analysis) = prove(rules, (!want_values).then_some(About::Outcomes), context)? else { return Ok(None) };
+    let Some(analysis) = prove(rules, (!want_values).then_some(ProvedQuantity::Outcomes), context)? else {
+        return Ok(None);
+    };
     let Some(pattern) = analysis.pattern() else { return Ok(None) };
     Ok(pattern.count(rules, census, context)?.map(|counts| (counts, headline(&analysis))))
 }
 
 /// `None` if the game cannot have the wanted kind of theorem.
-fn prove(rules: &Rules, wanted: Option<About>, context: &Context) -> Result<Option<Analysis>> {
-    if wanted == Some(About::Values) && Measure::of(rules, About::Values) != Some(Measure::Grundy) {
+fn prove(rules: &Rules, wanted: Option<ProvedQuantity>, context: &Context) -> Result<Option<Analysis>> {
+    if wanted == Some(ProvedQuantity::Values) && Measure::of(rules, ProvedQuantity::Values) != Some(Measure::Grundy) {
         return Ok(None);
     }
     let effort = Effort::of_shortcut(&context.clone().without_checkpoint());

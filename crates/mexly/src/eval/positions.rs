@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use mexly_context::{ByPlayer, Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::UnsignedAbs;
-use mexly_rules::{Play, Statement, Sum};
+use mexly_rules::{Play, RulesSource, Sum};
 use mexly_solve::Fate;
 use mexly_solve::values::Valuer;
 use mexly_values::calculator::{Algebra, Function, Games, Item, Operand};
@@ -30,7 +30,7 @@ pub struct Positions {
     options: Options,
     games: Vec<Opened>,
     /// By the name as it was typed, and for a game from outside the catalog also by its rules: a file may change.
-    game_places: HashMap<(String, Option<Statement>), usize>,
+    game_places: HashMap<(String, Option<RulesSource>), usize>,
     positions: Vec<(usize, Sum)>,
     position_places: HashMap<(usize, Sum), usize>,
 }
@@ -53,7 +53,7 @@ impl Positions {
         }
         let settings = Settings { no_theorems: self.options.no_theorems, ..Settings::default() };
         let game = (self.options.open_game)(name, settings, context).map_err(|error| error.in_text("game", name))?;
-        let statement = game.rules().filter(|_| game.entry().is_none()).map(|rules| rules.statement.clone());
+        let statement = game.rules().filter(|_| game.entry().is_none()).map(|rules| rules.source.clone());
         Ok(*self.game_places.entry((name.to_owned(), statement)).or_insert_with(|| {
             self.games.push(Opened { name: name.to_owned(), game, valuer: Valuer::default() });
             self.games.len() - 1

@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::{Int, Quadratic};
-use mexly_rules::{Argument, Rules, Statement, Value};
+use mexly_rules::{Argument, Rules, RulesSource, Value};
 
 use super::Wanted;
 use super::board::{Board, Point};
@@ -49,7 +49,7 @@ fn decimal_bounds(text: &str) -> Option<[Quadratic; 2]> {
 }
 
 fn exact(text: &str, context: &Context) -> Result<Quadratic> {
-    let statement = Statement {
+    let statement = RulesSource {
         text: "game beatty(n); param slope = phi; move (n - 1)".into(),
         arguments: vec![Argument { name: None, value: text.into() }],
         misere: false,

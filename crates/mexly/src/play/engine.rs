@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Play, Rules, Sum};
-use mexly_solve::table::{Cell, Grid, Region, Want};
+use mexly_solve::table::{Cell, Grid, Quantity, Region};
 use mexly_solve::{Fate, Solution};
 
 use super::Turn;
@@ -134,7 +134,7 @@ impl Engine<'_> {
         else {
             return Ok(None);
         };
-        match Grid::compute(self.game.ruleset(), &region, Want::Outcomes, self.context) {
+        match Grid::compute(self.game.ruleset(), &region, Quantity::Outcomes, self.context) {
             Err(error) if error.is_out_of_reach() => Ok(None),
             grid => grid.map(Some),
         }

@@ -2,7 +2,7 @@
 
 use mexly_context::{ByPlayer, Context, Error, Result};
 use mexly_solve::Outcome;
-use mexly_solve::table::{Cell, Want};
+use mexly_solve::table::{Cell, Quantity};
 
 use super::View;
 use crate::Game;
@@ -52,9 +52,9 @@ impl Source<'_> {
         mut visit: impl FnMut(&[u64], Mark) -> Result<()>,
     ) -> Result<()> {
         let want = match self.view {
-            View::Values => Want::Values,
-            View::Outcomes => Want::Outcomes,
-            View::PalaceNumbers => Want::LosingOptions,
+            View::Values => Quantity::Values,
+            View::Outcomes => Quantity::Outcomes,
+            View::PalaceNumbers => Quantity::LosingOptions,
         };
         let threshold = self.threshold();
         let too_large = || Error::too_large("a number in this table is too large to draw");
@@ -63,8 +63,8 @@ impl Source<'_> {
             ticker.tick()?;
             let mark = match cell {
                 Cell::Absent => Mark::Absent,
-                Cell::Grundy(value) if want == Want::Values => Mark::Grundy(*value),
-                Cell::Stops(stops) if want == Want::Values => {
+                Cell::Grundy(value) if want == Quantity::Values => Mark::Grundy(*value),
+                Cell::Stops(stops) if want == Quantity::Values => {
                     Mark::Stops(ByPlayer::try_from_fn(|player| i64::try_from(&stops[player]).map_err(|_| too_large()))?)
                 }
                 Cell::LosingOptions(count) => {

@@ -196,7 +196,7 @@ fn is_edited(game: &Game) -> bool {
         let statements = text.lines().filter_map(|line| line.split('#').next());
         statements.flat_map(|line| line.split([' ', '\t', ';'])).collect::<String>()
     };
-    original.is_some_and(|original| words(&original) != words(&rules.statement.text))
+    original.is_some_and(|original| words(&original) != words(&rules.source.text))
 }
 
 /// How far along a run's cells the middle of one lies, from 0 to 1.

@@ -8,11 +8,11 @@ use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
 use mexly_prove::statement::MISERE_HEAP;
-use mexly_rules::{Play, Statement, SubtractionFamily, blank, blank_index};
+use mexly_rules::{Play, RulesSource, SubtractionFamily, blank, blank_index};
 
 use super::family::MOST_VARIABLES;
 use super::{Ask, Row, Sweep};
-use crate::analyze::{About, Request, Status};
+use crate::analyze::{ProvedQuantity, Request, Status};
 use crate::{Source, catalog};
 
 /// A game that needs a longer table is worth the time that compiling it takes.
@@ -28,7 +28,7 @@ pub enum Blank {
     Variable(usize),
     Preperiod,
     Period,
-    Statement,
+    RulesSource,
 }
 
 /// Keeps its memory from game to game, so each thread takes a clone.
@@ -53,7 +53,7 @@ pub struct Proved<'a> {
 }
 
 impl Blank {
-    const OTHERS: [Self; 3] = [Self::Preperiod, Self::Period, Self::Statement];
+    const OTHERS: [Self; 3] = [Self::Preperiod, Self::Period, Self::RulesSource];
 
     /// The blank that a character of [`Shortcut::form`] stands for, if any.
     pub fn of(letter: char) -> Option<Self> {
@@ -84,11 +84,11 @@ impl Sweep {
                 catalog::Definition::Native(_) => return None,
             },
         };
-        let statement = Statement { text, arguments: spec.arguments, misere: definition.misere };
+        let statement = RulesSource { text, arguments: spec.arguments, misere: definition.misere };
         let family = SubtractionFamily::compile(statement, blanks.len(), &self.limited(context))?;
         let (about, measure) = match (about, family.play) {
-            (None | Some(About::Values), Play::Normal) => (About::Values, Measure::Grundy),
-            (None | Some(About::Outcomes), _) => (About::Outcomes, Measure::Outcome),
+            (None | Some(ProvedQuantity::Values), Play::Normal) => (ProvedQuantity::Values, Measure::Grundy),
+            (None | Some(ProvedQuantity::Outcomes), _) => (ProvedQuantity::Outcomes, Measure::Outcome),
             _ => return None,
         };
         let [preperiod, period, statement] = [0, 1, 2].map(|other| blank(MOST_VARIABLES + other));
@@ -143,7 +143,7 @@ impl Proved<'_> {
             Blank::Variable(index) => self.member[index] as u64,
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
-            Blank::Statement => {
+            Blank::RulesSource => {
                 self.outline.write(self.heap, line_break, text);
                 if self.play == Play::Misere {
                     text.name(line_break).words(MISERE_HEAP);

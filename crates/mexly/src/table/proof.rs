@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mexly_context::{Cause, Context, Result};
-use mexly_prove::{Census, Counts};
+use mexly_prove::{CountQuery, Counts};
 use mexly_rules::Expr;
 use mexly_solve::long::Splitting;
 use mexly_solve::table::Axis;
@@ -80,7 +80,7 @@ impl Table<'_> {
         if reads_value || self.content == Content::PalaceNumbers {
             return Ok(None);
         }
-        let census = Census {
+        let census = CountQuery {
             region: &self.layout.region,
             filter: condition.map(Formula::term),
             p_positions_only: self.p_positions,

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use mexly_context::{Context, Error, Result};
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
-use mexly_solve::table::{Tally, Want};
+use mexly_solve::table::{Quantity, Tally};
 
 use super::sums::Sums;
 use super::walk::Walk;
@@ -63,10 +63,10 @@ impl Table<'_> {
     /// Plans the least that a kernel must compute.
     pub(super) fn plan(&self, context: &Context) -> Result<TablePlan<'_>> {
         let want = match self.content {
-            Content::PalaceNumbers => Want::LosingOptions,
-            Content::Stops => Want::Values,
-            Content::Grundy if !self.p_positions => Want::Values,
-            _ => Want::Outcomes,
+            Content::PalaceNumbers => Quantity::LosingOptions,
+            Content::Stops => Quantity::Values,
+            Content::Grundy if !self.p_positions => Quantity::Values,
+            _ => Quantity::Outcomes,
         };
         TablePlan::new(self.rules, &self.layout.region, want, context)
     }

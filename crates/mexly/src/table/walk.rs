@@ -97,7 +97,7 @@ impl Tally for Walk<'_, '_> {
             Target::Visit(_) => ("rows", None),
             Target::Sums(sums) => ("sums", sums.sum.as_ref().map(|sum| &sum.text)),
         };
-        let (condition, statement) = (table.condition.as_ref().map(|own| &own.text), &table.rules.statement);
+        let (condition, statement) = (table.condition.as_ref().map(|own| &own.text), &table.rules.source);
         let arguments = Vec::from_iter(statement.arguments.iter().map(|each| (&each.name, &each.value)));
         let names = (condition.is_some() || sum.is_some()).then_some((&statement.text, arguments));
         let runs = Vec::from_iter(table.layout.runs.iter().map(|run| run.axis));

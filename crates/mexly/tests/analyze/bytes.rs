@@ -1,7 +1,7 @@
 //! Subtraction sets in tables of one byte a heap: the search, and both checks.
 
 use fastrand::Rng;
-use mexly::analyze::{About, Request, Status, analyze};
+use mexly::analyze::{ProvedQuantity, Request, Status, analyze};
 use mexly::check::periodic::{Measure, ShortChecker, ShortProof};
 use mexly::prove::periodic::SubtractionSet;
 use mexly::rules::Play;
@@ -62,9 +62,9 @@ fn tables_agree_with_search_and_no_other_proof_is_accepted() {
 fn values_that_change_often_take_a_byte_a_heap() {
     let context = Context::default().with_memory_limit(4_000_000);
     for (set, about, period) in [
-        ("{1, 2, 600000}", About::Values, 600_001),
-        ("{1, 2, 600000}", About::Outcomes, 600_001),
-        ("{40, 80, 1200000}", About::Values, 1_200_040),
+        ("{1, 2, 600000}", ProvedQuantity::Values, 600_001),
+        ("{1, 2, 600000}", ProvedQuantity::Outcomes, 600_001),
+        ("{40, 80, 1200000}", ProvedQuantity::Values, 1_200_040),
     ] {
         let found = analyze(&game(&subtraction(set)), &Request { claim: None, about: Some(about) }, &context).unwrap();
         assert_eq!(found.status, Status::Proved, "{set}: {found}");

@@ -1,7 +1,7 @@
 //! Games without a known pattern, and periods that only seem to last.
 
 use mexly::Context;
-use mexly::analyze::{About, Analysis, Request, Status, analyze};
+use mexly::analyze::{Analysis, ProvedQuantity, Request, Status, analyze};
 use mexly::check::periodic::Proof;
 use mexly::check::{self, Checked, Failure};
 
@@ -10,7 +10,8 @@ use crate::{analysis, game, subtraction, within};
 const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) for a in 1..n - 2 if 2*a != n - 1";
 
 fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
-    let proof = check::Proof::Periodic(Proof { about: About::Values, preperiod, period, digest: String::new() });
+    let proof =
+        check::Proof::Periodic(Proof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
     match Checked::new(game(spec).rules().unwrap(), None, proof, &Context::default()) {
         Err(Failure::Rejected(reason)) => reason,
         other => panic!("{spec}: {other:?}"),
@@ -51,7 +52,7 @@ fn the_obstacle_is_the_true_one() {
     let found = analyze(&game("subtraction:1,2,10^8"), &Request::default(), &out_of_memory).unwrap().to_string();
     assert!(found.starts_with("No result.") && found.contains("--memory-limit"), "{found}");
     let gaps = analysis(&subtraction("1.. if k not in {8, 21, 29}"));
-    assert!(gaps.about == About::Values || gaps.to_string().contains("--time-limit"), "{gaps}");
+    assert!(gaps.about == ProvedQuantity::Values || gaps.to_string().contains("--time-limit"), "{gaps}");
     let runaway = analysis("game g(x, y); move (x - 1, y); move ((-k if x < 10^9 else x - 1), y) for k in 1..");
     assert!(runaway.certificate().is_none() && runaway.to_string().contains("never cut off"), "{runaway}");
     let unsearched = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();
@@ -100,7 +101,8 @@ fn rules_that_change_late_are_not_taken_for_plain() {
 #[test]
 fn an_arithmetic_period_is_observed_as_such() {
     let lasker = game("game g(n); move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1");
-    let finding = mexly::prove::periodic::observe(lasker.rules().unwrap(), About::Values, String::new(), &within(400));
+    let finding =
+        mexly::prove::periodic::observe(lasker.rules().unwrap(), ProvedQuantity::Values, String::new(), &within(400));
     let mexly::prove::Finding::Observed { period: Some(period), .. } = finding.unwrap() else { panic!("no period") };
     assert_eq!((period.preperiod, period.period, period.saltus), (1, 4, 4));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use mexly::analyze::{About, Request, Status, analyze};
+use mexly::analyze::{ProvedQuantity, Request, Status, analyze};
 use mexly::rules::{Evaluator, Rules};
 use mexly::solve::search::Solver;
 use mexly::{Context, Int, Outcome, Position};
@@ -193,7 +193,7 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
 #[test]
 fn a_listed_automaton_accepts_the_lost_positions() {
     let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}";
-    let (game, request) = (game(spec), Request { about: Some(About::Outcomes), claim: None });
+    let (game, request) = (game(spec), Request { about: Some(ProvedQuantity::Outcomes), claim: None });
     let found = analyze(&game, &request, &Context::default().with_patience(true)).unwrap();
     let latex = found.latex(&game).unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
     let mut solver = Solver::new(game.rules().unwrap());

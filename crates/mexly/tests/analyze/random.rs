@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use mexly::analyze::{Analysis, Request, Status, analyze};
-use mexly::prove::Census;
+use mexly::prove::CountQuery;
 use mexly::rules::{Evaluator, Rules};
 use mexly::solve::search::solve;
 use mexly::solve::table::{Axis, Region};
@@ -74,11 +74,11 @@ fn agrees(rules: &Rules, found: &Analysis, heaps: &[u64]) {
     };
     let by_search = solve(rules, &position, &context).unwrap();
     let facts = |solution: &Solution| (solution.first, solution.grundy.clone(), solution.stops.clone());
-    assert_eq!(facts(&by_proof), facts(&by_search), "{} at {heaps:?}", rules.statement.text);
+    assert_eq!(facts(&by_proof), facts(&by_search), "{} at {heaps:?}", rules.source.text);
     for player in Player::BOTH {
         let (listed, all) = (moves(&by_proof, player), moves(&by_search, player));
         let is_right = listed == all || (by_proof.more_moves && !listed.is_empty() && listed.is_subset(&all));
-        assert!(is_right, "{} at {heaps:?}: {listed:?} against {all:?}", rules.statement.text);
+        assert!(is_right, "{} at {heaps:?}: {listed:?} against {all:?}", rules.source.text);
     }
 }
 
@@ -89,7 +89,7 @@ fn subtraction_games_agree_with_search() {
         let game = game(&subtraction_rules(&mut rng));
         let rules = game.rules().unwrap();
         let found = analyze(&game, &Request::default(), &Context::default()).unwrap();
-        assert_eq!(found.status, Status::Proved, "{}: {found}", rules.statement.text);
+        assert_eq!(found.status, Status::Proved, "{}: {found}", rules.source.text);
         let far = found.period.map_or(0, |found| 3 * (found.preperiod + found.period)) + 150;
         for heaps in [&[rng.u64(0..12)][..], &[rng.u64(0..40)], &[far + rng.u64(0..50)], &[far, rng.u64(0..30), 7, 7]] {
             if heaps.len() == 1 || mexly::Ruleset::conventions(rules).has_grundy_values() {
@@ -106,7 +106,7 @@ fn splitting_games_agree_with_search() {
     for _ in 0..60 {
         let game = game(&splitting_rules(&mut rng));
         let found = analyze(&game, &Request::default(), &within(120)).unwrap();
-        assert!(!found.to_string().contains("fault in mexly"), "{}: {found}", game.rules().unwrap().statement.text);
+        assert!(!found.to_string().contains("fault in mexly"), "{}: {found}", game.rules().unwrap().source.text);
         let Some(period) = found.period.filter(|found| found.preperiod + found.period < 70) else { continue };
         if found.status == Status::Proved {
             proved += 1;
@@ -146,7 +146,7 @@ fn counts_agree_with_counting() {
         let filter = rules.compile_condition("n % 3 != 1 or n < 20", "filter", &[], &context).unwrap().term;
         let sum = rules.compile_expression("n / 2 + max(n, 30)", "sum", &[], &context).unwrap().term;
         let (first, last) = (rng.u64(0..60), rng.u64(60..700));
-        let census = Census {
+        let census = CountQuery {
             region: &Region { axes: vec![Axis::Range { first, last }] },
             filter: (turn % 3 == 1).then_some(&filter),
             p_positions_only: rng.bool(),

@@ -22,7 +22,7 @@ fn compare(game: &Game, positions: impl IntoIterator<Item = String>) -> Coverage
         let sum = position(game, &text);
         let Some(answer) = by_theorem(game, &sum) else { continue };
         let (claimed, searched) = (answer.solution, solver.solve(&sum, &Context::default()).unwrap());
-        let place = format!("{text} in {:?}", game.rules().unwrap().statement);
+        let place = format!("{text} in {:?}", game.rules().unwrap().source);
         assert_eq!(claimed.outcome(), searched.outcome(), "{place}");
         assert!(claimed.grundy.is_none() || claimed.grundy == searched.grundy, "{place}");
         assert!(answer.why.is_some() && !answer.explanation.is_empty(), "{place}");
@@ -212,7 +212,7 @@ fn theorems_decline_other_games() {
     ];
     let games = normal.map(|(spec, text)| (game(spec), text)).into_iter();
     for (game, text) in games.chain(reversed.map(|(spec, text)| (misere(spec), text))) {
-        assert!(by_theorem(&game, &position(&game, text)).is_none(), "{text} in {:?}", game.rules().unwrap().statement);
+        assert!(by_theorem(&game, &position(&game, text)).is_none(), "{text} in {:?}", game.rules().unwrap().source);
     }
 }
 

@@ -15,7 +15,7 @@ fn is_consistent(game: &Game, sum: &Sum) -> bool {
     let solution = by_theorem(game, sum).unwrap().solution;
     let moves = &solution.moves[Player::Left];
     let wins = solution.outcome() == Some(Outcome::N);
-    assert_eq!(moves.is_empty(), !wins, "{:?}", game.rules().unwrap().statement);
+    assert_eq!(moves.is_empty(), !wins, "{:?}", game.rules().unwrap().source);
     for one in moves.first().into_iter().chain(moves.last()) {
         assert_eq!(by_theorem(game, &one.to).unwrap().solution.outcome(), Some(Outcome::P));
     }

@@ -1,7 +1,7 @@
 //! The catalog's rules and theorems reproduce the sequences of `oeis.tsv`.
 
 use mexly::catalog::impartial::studies::wythoff_row_periods;
-use mexly::solve::table::{Grid, Region, Want};
+use mexly::solve::table::{Grid, Quantity, Region};
 use mexly::{Context, Int, Outcome, Player};
 
 use crate::{by_theorem, game, position};
@@ -17,7 +17,7 @@ fn assert_starts(id: &str, computed: impl IntoIterator<Item = u64>) {
     assert_eq!(computed.into_iter().take(published.len()).collect::<Vec<_>>(), published, "{id}");
 }
 
-fn grid(spec: &str, lasts: &[u64], want: Want) -> Grid {
+fn grid(spec: &str, lasts: &[u64], want: Quantity) -> Grid {
     Grid::compute(game(spec).ruleset(), &Region::up_to(lasts), want, &Context::default()).unwrap()
 }
 
@@ -49,7 +49,7 @@ fn beatty_pairs() {
 #[test]
 fn wythoff_values() {
     let last = terms("A047708").len().max(terms("A004485").len()) as u64;
-    let grid = &grid("wythoff", &[last, last], Want::Values);
+    let grid = &grid("wythoff", &[last, last], Quantity::Values);
     assert_starts("A004481", (0..).flat_map(|total| (0..=total).map(move |x| value(grid, &[x, total - x]))));
     assert_starts("A004484", (0..).map(|y| value(grid, &[3, y])));
     assert_starts("A004485", (0..).map(|y| value(grid, &[4, y])));
@@ -77,7 +77,7 @@ fn wythoff_row_periods_as_far_as_published() {
 #[test]
 fn larsson_fox() {
     for spec in ["larsson-fox", "fox"] {
-        let grid = &grid(spec, &[400], Want::Values);
+        let grid = &grid(spec, &[400], Quantity::Values);
         let with_value = |wanted| (0..).filter(move |&n| value(grid, &[n]) == wanted);
         assert_starts("A242082", (0..).map(|n| value(grid, &[n])));
         assert_starts("A001950", with_value(0).skip(1));

@@ -2,7 +2,7 @@
 
 use mexly::catalog::impartial::studies::{BuildingSearch, automaton_mismatch, complementary_values, fibonacci_growth};
 use mexly::solve::search::Solver;
-use mexly::solve::table::{Grid, Region, Want};
+use mexly::solve::table::{Grid, Quantity, Region};
 use mexly::{Context, Fate, Outcome, Player};
 
 use crate::{by_theorem, game, position};
@@ -17,7 +17,7 @@ fn the_automaton_is_the_game() {
 #[test]
 fn palaces_for_a_hundred_blocks() {
     let (game, region) = (game("blocking-wythoff:k=100"), Region::up_to(&[299, 299]));
-    let grid = Grid::compute(game.ruleset(), &region, Want::LosingOptions, &Context::default()).unwrap();
+    let grid = Grid::compute(game.ruleset(), &region, Quantity::LosingOptions, &Context::default()).unwrap();
     let numbers = grid.numbers().unwrap();
     assert_eq!(numbers.iter().filter(|&&number| number < 100).count(), 16_670);
     assert_eq!(numbers.iter().sum::<u32>(), 8_898_180);

@@ -38,7 +38,7 @@ fn assert_as_plain_solver(game: &Game, sum: &Sum, solution: &Solution) {
             sums
         })
     };
-    let place = format!("{} in {:?}", game.format_position(sum), game.rules().map(|rules| &rules.statement));
+    let place = format!("{} in {:?}", game.format_position(sum), game.rules().map(|rules| &rules.source));
     assert_eq!(
         (solution.first, &solution.stops, moves(solution)),
         (plain.first, &plain.stops, moves(&plain)),

@@ -176,7 +176,7 @@ fn the_labels_of_a_board_are_its_values() {
 #[test]
 fn a_title_says_which_game_it_is() {
     let title = |spec: &str| chart(spec, "5", Request::default()).picture.description().to_owned();
-    let nim = game("nim").rules().unwrap().statement.text.clone();
+    let nim = game("nim").rules().unwrap().source.text.clone();
     assert!(title(&format!("{nim}  # a note")).starts_with("nim. "));
     assert!(title(&nim.replace("1..", "2..")).starts_with("nim (edited). "));
     assert!(title("game octal_0_77(n); move (n - 1)").starts_with("octal_0_77 (edited). "));

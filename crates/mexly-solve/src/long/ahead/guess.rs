@@ -6,7 +6,7 @@
 
 use mexly_context::{Context, VectorWidth};
 
-use crate::long::census::{Census, Colouring};
+use crate::long::census::{Colouring, SparseSpaceStats};
 use crate::long::direct::{Kernel, first_gap};
 use crate::long::rare::{GROUP, Marker, RarePart, nearer};
 use crate::long::values::Value;
@@ -82,7 +82,7 @@ impl Guesser {
     /// `None` while another rare heap seems likely.
     pub fn new<T: Value>(
         kernel: &Kernel,
-        census: &Census,
+        census: &SparseSpaceStats,
         halving: &Halving,
         values: &[T],
         heaps: usize,

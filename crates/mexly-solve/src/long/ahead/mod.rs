@@ -14,7 +14,7 @@ use mexly_context::{Context, Result};
 
 use self::guess::{Guesser, Halving};
 use self::verify::Verifier;
-use super::census::Census;
+use super::census::SparseSpaceStats;
 use super::direct::Kernel;
 use super::values::Value;
 use super::witnesses::LANES;
@@ -52,7 +52,7 @@ impl Drop for Joined {
 
 impl Ahead {
     /// At most, besides the values.
-    pub fn memory(bound: usize, census: &Census, context: &Context) -> usize {
+    pub fn memory(bound: usize, census: &SparseSpaceStats, context: &Context) -> usize {
         let reach = census.rare.last().map_or(0, |part| part.distance);
         Verifier::memory(bound) + (most_waiting(context) + 2) * guess::LONGEST_BATCH + 4 * reach
     }
@@ -60,7 +60,7 @@ impl Ahead {
     /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
     pub fn start<T: Value>(
         kernel: &Kernel,
-        census: &Census,
+        census: &SparseSpaceStats,
         values: &[T],
         heaps: usize,
         context: &Context,

@@ -21,22 +21,22 @@ use super::keep::{Form, Keeping};
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::recurrence::{ABSENT, Fates, Grundy, Recurrence, Stops, UNKNOWN, keep, recall};
-use super::{Kernel, Want, bits};
+use super::{Kernel, Quantity, bits};
 
 pub struct Dense<'a> {
     rules: &'a Rules,
     closure: Closure,
-    want: Want,
+    want: Quantity,
 }
 
 impl<'a> Dense<'a> {
     /// Sums are solved only by their Grundy values, which do not tell which options are the same.
-    pub fn fits(rules: &Rules, want: Want) -> bool {
+    pub fn fits(rules: &Rules, want: Quantity) -> bool {
         let conventions = rules.conventions();
-        !conventions.splits || conventions.has_grundy_values() && want != Want::LosingOptions
+        !conventions.splits || conventions.has_grundy_values() && want != Quantity::LosingOptions
     }
 
-    pub fn new(rules: &'a Rules, closure: Closure, want: Want) -> Self {
+    pub fn new(rules: &'a Rules, closure: Closure, want: Quantity) -> Self {
         Self { rules, closure, want }
     }
 
@@ -67,7 +67,7 @@ impl<'a> Dense<'a> {
         let mut table = Table { codes: vec![UNKNOWN; board.nowhere() + 1], recurrence };
         table.codes[board.nowhere()] = ABSENT;
         // Counts of losing options last only until the next batch.
-        let can_relay = threads > 1 && filler.lists_ahead() && self.want != Want::LosingOptions;
+        let can_relay = threads > 1 && filler.lists_ahead() && self.want != Quantity::LosingOptions;
         let mut start = 0;
         while output.wanted().is_some() {
             context.advance(TASK, start as u64, Some(board.cells() as u64))?;

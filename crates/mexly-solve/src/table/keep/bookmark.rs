@@ -6,7 +6,7 @@ use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
 use super::{Form, Frontier};
-use crate::table::{Axis, Region, Tally, Want};
+use crate::table::{Axis, Quantity, Region, Tally};
 
 pub struct Bookmark<'a> {
     subject: String,
@@ -24,7 +24,7 @@ impl<'a> Bookmark<'a> {
     pub const GRACE: Duration = Duration::from_secs(2);
 
     /// Brings `tally` to where it was saved, if it was.
-    pub fn open(region: &Region, want: Want, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
+    pub fn open(region: &Region, want: Quantity, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
         let mut bookmark = Self {
             subject: String::new(),
             can_extend: false,
@@ -78,7 +78,7 @@ impl<'a> Bookmark<'a> {
     }
 }
 
-fn subject(region: &Region, want: Want, tally: &dyn Tally, can_extend: bool) -> String {
+fn subject(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bool) -> String {
     let axis = |axis: &Axis| match *axis {
         Axis::Range { first, .. } if can_extend => format!("{first}.."),
         Axis::Range { first, last } => format!("{first}..{last}"),

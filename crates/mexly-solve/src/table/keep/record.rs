@@ -6,7 +6,7 @@ use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
 use super::sheet::Sheet;
-use crate::table::Want;
+use crate::table::Quantity;
 use crate::table::board::{Board, Point};
 use crate::table::recurrence::ABSENT;
 
@@ -35,11 +35,11 @@ pub struct Record {
 
 impl Form {
     /// For a game without scores.
-    pub fn of(want: Want) -> Self {
+    pub fn of(want: Quantity) -> Self {
         match want {
-            Want::Values => Self::Values,
-            Want::Outcomes => Self::Outcomes,
-            Want::LosingOptions => Self::LosingOptions,
+            Quantity::Values => Self::Values,
+            Quantity::Outcomes => Self::Outcomes,
+            Quantity::LosingOptions => Self::LosingOptions,
         }
     }
 

@@ -22,16 +22,16 @@ use super::keep::{Form, Keeping};
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::recurrence::{ABSENT, FIRST_CODE, UNKNOWN};
-use super::{Cell, Cells, Kernel, Want};
+use super::{Cell, Cells, Kernel, Quantity};
 
 pub struct Nested {
     shape: Shape,
     closure: Closure,
-    want: Want,
+    want: Quantity,
 }
 
 impl Nested {
-    pub fn new(shape: Shape, closure: Closure, want: Want) -> Self {
+    pub fn new(shape: Shape, closure: Closure, want: Quantity) -> Self {
         Self { shape, closure, want }
     }
 
@@ -97,7 +97,7 @@ impl Method for Nested {
         let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
         let mut intervals = Intervals::new(&self.shape, board, &limits, context);
         let (mut walker, mut statuses) = (Walker::new(rules, board, true, context), Statuses::new(rules, context));
-        let mut stairs = Stairs::new(self.want == Want::Values, rules.play == Play::Misere);
+        let mut stairs = Stairs::new(self.want == Quantity::Values, rules.play == Play::Misere);
         let mut recorded = Recorded::new(&self.shape, &limits, self.want);
         for row in 0..board.rows() {
             if output.wanted().is_none() {

@@ -4,7 +4,7 @@ use mexly_context::Result;
 
 use super::Shape;
 use super::stairs::Step;
-use crate::table::Want;
+use crate::table::Quantity;
 use crate::table::output::Output;
 use crate::table::recurrence::{FIRST_CODE, UNKNOWN};
 
@@ -18,9 +18,9 @@ pub struct Recorded<'a> {
 }
 
 impl<'a> Recorded<'a> {
-    pub fn new(shape: &Shape, limits: &'a [i64], want: Want) -> Self {
+    pub fn new(shape: &Shape, limits: &'a [i64], want: Quantity) -> Self {
         let (is_sorted, thresholds_are_amounts) = (limits.is_sorted(), shape.thresholds_are_amounts());
-        Self { limits, is_sorted, thresholds_are_amounts, has_values: want == Want::Values, steps: Vec::new() }
+        Self { limits, is_sorted, thresholds_are_amounts, has_values: want == Quantity::Values, steps: Vec::new() }
     }
 
     /// The steps of the row through `point`, if its known cells decide them all.

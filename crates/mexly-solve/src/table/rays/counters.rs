@@ -16,17 +16,17 @@ use crate::table::keep::{Form, Keeping};
 use crate::table::kernel::{Method, TASK};
 use crate::table::output::Output;
 use crate::table::recurrence::{ABSENT, FIRST_CODE, loses};
-use crate::table::{Cells, Kernel, Want, bits};
+use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct Counters<'a> {
     rules: &'a Rules,
     moves: Arc<Moves>,
-    want: Want,
+    want: Quantity,
 }
 
 impl<'a> Counters<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Want) -> Option<Self> {
-        (rules.block > 0 || want == Want::LosingOptions).then_some(Self { rules, moves, want })
+    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Quantity) -> Option<Self> {
+        (rules.block > 0 || want == Quantity::LosingOptions).then_some(Self { rules, moves, want })
     }
 
     /// The bound that [`palaces::find`] needs, if the game is plain enough for it.
@@ -37,7 +37,7 @@ impl<'a> Counters<'a> {
         i16::try_from(u128::from(rules.block + 1) * self.moves.directions.len() as u128).ok()?;
         i16::try_from(rules.block + 1)
             .ok()
-            .filter(|_| is_plain && self.moves.are_lines() && self.want != Want::LosingOptions)
+            .filter(|_| is_plain && self.moves.are_lines() && self.want != Quantity::LosingOptions)
     }
 
     /// A position has fewer than 2^32 options, since the amounts were listed.
@@ -116,7 +116,7 @@ impl<'a> Counters<'a> {
             }
             history.close(number);
             let cells = match self.want {
-                Want::LosingOptions => Cells::LosingOptions(row.counts),
+                Quantity::LosingOptions => Cells::LosingOptions(row.counts),
                 _ => Cells::Losing { words: losing, len: width },
             };
             match (cells, output.recording()) {

@@ -18,7 +18,7 @@ use crate::table::output::Output;
 use crate::table::recurrence::{ABSENT, FIRST_CODE};
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
-use crate::table::{Cells, Kernel, Want, bits};
+use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct RaySieve<'a> {
     rules: &'a Rules,
@@ -40,9 +40,9 @@ struct Stage {
 }
 
 impl<'a> RaySieve<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Want) -> Option<Self> {
-        let has_values = want == Want::Values && rules.conventions().has_grundy_values();
-        (rules.block == 0 && want != Want::LosingOptions).then_some(Self { rules, moves, has_values })
+    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Quantity) -> Option<Self> {
+        let has_values = want == Quantity::Values && rules.conventions().has_grundy_values();
+        (rules.block == 0 && want != Quantity::LosingOptions).then_some(Self { rules, moves, has_values })
     }
 
     /// Tall tiles keep a value's marks in the cache for long. A flat board is one tile, and keeps no marks.

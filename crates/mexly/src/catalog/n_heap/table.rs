@@ -5,7 +5,7 @@ use mexly_context::{Cause, Context, Result};
 use mexly_prove::layers::for_each_p_position;
 use mexly_rules::Ruleset;
 use mexly_solve::resume::in_parts;
-use mexly_solve::table::{Axis, Cells, Kernel, Plan, Region, Sink, Totals, Want};
+use mexly_solve::table::{Axis, Cells, Kernel, Plan, Quantity, Region, Sink, Totals};
 
 /// Cells sent to a sink at a time.
 const BATCH: usize = 1 << 16;
@@ -22,10 +22,10 @@ pub enum TablePlan<'a> {
 }
 
 impl<'a> TablePlan<'a> {
-    pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Want, context: &Context) -> Result<Self> {
+    pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Some(last) } else { None };
         let lasts = region.axes.iter().map(last).collect::<Option<Vec<u64>>>().unwrap_or_default();
-        if want != Want::Outcomes || lasts.len() < 2 || !ruleset.rules().is_some_and(is_n_heap_wythoff) {
+        if want != Quantity::Outcomes || lasts.len() < 2 || !ruleset.rules().is_some_and(is_n_heap_wythoff) {
             return Plan::new(ruleset, region, want, context).map(Self::Planned);
         }
         let mut losing = Vec::new();
@@ -79,8 +79,9 @@ mod tests {
         let game = Game::new("n-heap-wythoff", Settings::default(), &context).unwrap();
         for ranges in [&[(0, 12), (0, 20)][..], &[(2, 11), (0, 9), (1, 4)], &[(1, 2), (0, 6), (3, 3), (0, 5)]] {
             let region = Region { axes: ranges.iter().map(|&(first, last)| Axis::Range { first, last }).collect() };
-            let plain = Plan::with_kernel(Kernel::Plain, game.ruleset(), &region, Want::Outcomes, &context).unwrap();
-            let layered = TablePlan::new(game.ruleset(), &region, Want::Outcomes, &context).unwrap();
+            let plain =
+                Plan::with_kernel(Kernel::Plain, game.ruleset(), &region, Quantity::Outcomes, &context).unwrap();
+            let layered = TablePlan::new(game.ruleset(), &region, Quantity::Outcomes, &context).unwrap();
             let [expected, found] = [TablePlan::Planned(plain.unwrap()), layered].map(|plan| {
                 let mut losing = Vec::new();
                 let mut keep = |cells: Cells<'_>| {

@@ -1,7 +1,7 @@
 //! The cellular automaton of Cook, Larsson and Neary, which computes blocking Wythoff for every k.
 
 use mexly_context::{Context, Result};
-use mexly_solve::table::{Cells, Plan, Region, Want};
+use mexly_solve::table::{Cells, Plan, Quantity, Region};
 
 use crate::{Game, Settings};
 
@@ -18,7 +18,7 @@ pub fn automaton_mismatch(k: u32, last: u16, context: &Context) -> Result<Option
             mismatch.or_else(|| pairs.find(|(cell, (number, _))| cell.number() != *number).map(|(_, (_, at))| at));
         Ok(())
     };
-    Plan::new(game.ruleset(), &region, Want::LosingOptions, context)?.stream(&mut compare, context)?;
+    Plan::new(game.ruleset(), &region, Quantity::LosingOptions, context)?.stream(&mut compare, context)?;
     Ok(mismatch.map(|at: usize| [at / width, at % width]))
 }
 

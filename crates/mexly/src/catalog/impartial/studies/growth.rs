@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_solve::table::{Axis, Grid, Region, Want};
+use mexly_solve::table::{Axis, Grid, Quantity, Region};
 
 use crate::{Game, Settings};
 
@@ -23,7 +23,7 @@ pub fn fibonacci_growth(last: u32, context: &Context) -> Result<Growth> {
     let rules = "game whole_heap_allowed(n, limit = n); move (n - k, 2*k) for k in 1..limit";
     let game = Game::new(rules, Settings::default(), context)?;
     let region = Region { axes: vec![Axis::Range { first: 0, last: last.into() }, Axis::Fresh] };
-    let grid = Grid::compute(game.ruleset(), &region, Want::Values, context)?;
+    let grid = Grid::compute(game.ruleset(), &region, Quantity::Values, context)?;
     let g: Vec<usize> = (0..grid.len()).map(|n| grid.at(n).number().expect("play always ends") as usize).collect();
 
     let claim = |statement, holds: &dyn Fn(usize) -> bool| Claim {
