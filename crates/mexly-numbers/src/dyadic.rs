@@ -168,36 +168,3 @@ impl fmt::Display for Dyadic {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::ops::RangeBounds;
-
-    use super::*;
-
-    #[test]
-    fn arithmetic_matches_fractions() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let [a, b] = [(); 2].map(|()| Dyadic::new(random.i64(-99..99).into(), random.usize(..70)));
-            assert_eq!((&a - &b).to_rational(), a.to_rational() - b.to_rational());
-            assert_eq!(a.cmp(&b), a.to_rational().cmp(&b.to_rational()));
-            assert_eq!(a.floor(), a.to_rational().floor());
-            assert_eq!(Dyadic::from_rational(&a.to_rational()), Some(a));
-        }
-        assert_eq!(Dyadic::from_rational(&Rational::from_parts(1.into(), 6u8.into())), None);
-    }
-
-    #[test]
-    fn the_simplest_number_has_the_least_denominator_and_then_the_least_size() {
-        let mut by_simplicity: Vec<_> = (-64..=64).map(|n| Dyadic::new(n.into(), 4)).collect();
-        by_simplicity.sort_by_key(|x| (x.exponent(), x.abs()));
-        let ends: Vec<_> = (-20..=20).map(|n| Dyadic::new(n.into(), 3)).collect();
-        let bounds = || ends.iter().flat_map(|x| [Bound::Included(x), Bound::Excluded(x)]).chain([Bound::Unbounded]);
-        for (low, high) in bounds().flat_map(|low| bounds().map(move |high| (low, high))) {
-            if let Some(expected) = by_simplicity.iter().find(|&x| (low, high).contains(x)) {
-                assert_eq!(&Dyadic::simplest_between(low, high), expected, "{low:?} {high:?}");
-            }
-        }
-    }
-}

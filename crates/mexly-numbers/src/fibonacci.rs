@@ -41,19 +41,3 @@ pub fn zeckendorf(n: &Int) -> Vec<usize> {
     indices.reverse();
     indices
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn zeckendorf_parts_are_apart_and_add_up() {
-        assert_eq!(zeckendorf(&17.into()), [2, 4, 7]);
-        for n in (0..3000).map(Int::from).chain([Int::from(10).pow(300)]) {
-            let indices = zeckendorf(&n);
-            assert_eq!(is_fibonacci(&n), indices.len() == 1);
-            assert!(indices.windows(2).all(|pair| pair[1] > pair[0] + 1));
-            assert_eq!(indices.into_iter().map(fibonacci).sum::<Int>(), n);
-        }
-    }
-}

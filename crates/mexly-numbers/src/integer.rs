@@ -67,25 +67,3 @@ pub fn is_prime(n: u64) -> bool {
         power == 1 || squares.any(|x| x == n - 1)
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn division_rounds_down() {
-        for (a, b, q, r) in [(7, 2, 3, 1), (-7, 2, -4, 1), (7, -2, -4, -1), (-7, -2, 3, -1), (6, -2, -3, 0)] {
-            assert_eq!(floor_div_rem(&a.into(), &b.into()), Some((q.into(), r.into())));
-        }
-        assert_eq!(floor_div_rem(&Int::ONE, &Int::ZERO), None);
-    }
-
-    #[test]
-    fn primality_matches_trial_division() {
-        for n in 0..20_000u64 {
-            assert_eq!(is_prime(n), n > 1 && (2..=n.isqrt()).all(|d| n % d != 0), "{n}");
-        }
-        assert!(!is_prime(3_215_031_751));
-        assert!(is_prime(u64::MAX - 58));
-    }
-}

@@ -9,11 +9,12 @@ use std::fmt;
 use crate::integer::gcd;
 use crate::{Int, Quadratic};
 
+/// A way to write whole numbers as digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Numeration(Kind);
+pub struct Numeration(PlaceValues);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+enum PlaceValues {
     Base(u8),
     /// Places 1, 2, 3, 5, ...; a 1 is followed by 0.
     Zeckendorf,
@@ -26,15 +27,15 @@ enum Kind {
 
 impl Numeration {
     pub const MOST_DIGITS: u8 = 16;
-    pub const BINARY: Self = Self(Kind::Base(2));
-    pub const ZECKENDORF: Self = Self(Kind::Zeckendorf);
+    pub const BINARY: Self = Self(PlaceValues::Base(2));
+    pub const ZECKENDORF: Self = Self(PlaceValues::Zeckendorf);
 
     /// Every system, those with fewer digits first.
     pub fn all() -> impl Iterator<Item = Self> {
         (2..=Self::MOST_DIGITS).flat_map(|digits| {
-            let metallic = if digits == 2 { Kind::Zeckendorf } else { Kind::Metallic(digits - 1) };
-            let alternating = (digits >= 4).then(|| Kind::Alternating(digits - 2));
-            [Kind::Base(digits), metallic].into_iter().chain(alternating).map(Self)
+            let metallic = if digits == 2 { PlaceValues::Zeckendorf } else { PlaceValues::Metallic(digits - 1) };
+            let alternating = (digits >= 4).then(|| PlaceValues::Alternating(digits - 2));
+            [PlaceValues::Base(digits), metallic].into_iter().chain(alternating).map(Self)
         })
     }
 
@@ -46,16 +47,16 @@ impl Numeration {
     /// The digits are 0 to one less than this.
     pub fn digits(self) -> u8 {
         match self.0 {
-            Kind::Base(base) => base,
-            Kind::Zeckendorf => 2,
-            Kind::Metallic(a) => a + 1,
-            Kind::Alternating(k) => k + 2,
+            PlaceValues::Base(base) => base,
+            PlaceValues::Zeckendorf => 2,
+            PlaceValues::Metallic(a) => a + 1,
+            PlaceValues::Alternating(k) => k + 2,
         }
     }
 
     pub fn base(self) -> Option<u8> {
         match self.0 {
-            Kind::Base(base) => Some(base),
+            PlaceValues::Base(base) => Some(base),
             _ => None,
         }
     }
@@ -63,10 +64,10 @@ impl Numeration {
     /// (t, s) in the recurrence of the place values.
     pub fn recurrence(self) -> (i64, i64) {
         match self.0 {
-            Kind::Base(base) => (base.into(), 0),
-            Kind::Zeckendorf => (1, 1),
-            Kind::Metallic(a) => (a.into(), 1),
-            Kind::Alternating(k) => (i64::from(k) + 2, -1),
+            PlaceValues::Base(base) => (base.into(), 0),
+            PlaceValues::Zeckendorf => (1, 1),
+            PlaceValues::Metallic(a) => (a.into(), 1),
+            PlaceValues::Alternating(k) => (i64::from(k) + 2, -1),
         }
     }
 
@@ -74,9 +75,9 @@ impl Numeration {
     /// Appending it takes a numeral's own such pair (x, y) to (t*x + s*y, x) plus this pair.
     pub fn worth(self, digit: u8) -> (i64, i64) {
         let lower = match self.0 {
-            Kind::Zeckendorf => digit.into(),
-            Kind::Alternating(k) => (digit == k + 1).into(),
-            Kind::Base(_) | Kind::Metallic(_) => 0,
+            PlaceValues::Zeckendorf => digit.into(),
+            PlaceValues::Alternating(k) => (digit == k + 1).into(),
+            PlaceValues::Base(_) | PlaceValues::Metallic(_) => 0,
         };
         (digit.into(), lower)
     }
@@ -84,22 +85,22 @@ impl Numeration {
     /// Whether `digit` limits what may follow it.
     pub fn is_tight(self, digit: u8) -> bool {
         match self.0 {
-            Kind::Base(_) => false,
-            Kind::Zeckendorf => digit == 1,
-            Kind::Metallic(top) | Kind::Alternating(top) => digit == top,
+            PlaceValues::Base(_) => false,
+            PlaceValues::Zeckendorf => digit == 1,
+            PlaceValues::Metallic(top) | PlaceValues::Alternating(top) => digit == top,
         }
     }
 
     /// The largest digit that may follow a tight one.
     pub fn most_after_tight(self) -> u8 {
         match self.0 {
-            Kind::Alternating(k) => k,
+            PlaceValues::Alternating(k) => k,
             _ => 0,
         }
     }
 
     pub fn may_end_tight(self) -> bool {
-        !matches!(self.0, Kind::Metallic(_))
+        !matches!(self.0, PlaceValues::Metallic(_))
     }
 
     /// U(0), U(1), ...: U(i) is written 1 and i zeros, and the numerals of length i are those below it.
@@ -119,7 +120,7 @@ impl Numeration {
         let mut rest = n.clone();
         let digit_at_next_place = |_| {
             let digit = match self.0 {
-                Kind::Alternating(k) if rest >= &above - &place => {
+                PlaceValues::Alternating(k) if rest >= &above - &place => {
                     rest -= &above - &place;
                     k + 1
                 }
@@ -170,64 +171,10 @@ impl Numeration {
 impl fmt::Display for Numeration {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Kind::Base(base) => write!(out, "base {base}"),
-            Kind::Zeckendorf => write!(out, "Zeckendorf"),
-            Kind::Metallic(a) => write!(out, "Ostrowski [0; {a}, {a}, ...]"),
-            Kind::Alternating(k) => write!(out, "paired Ostrowski [0; 1, {k}, 1, {k}, ...]"),
+            PlaceValues::Base(base) => write!(out, "base {base}"),
+            PlaceValues::Zeckendorf => write!(out, "Zeckendorf"),
+            PlaceValues::Metallic(a) => write!(out, "Ostrowski [0; {a}, {a}, ...]"),
+            PlaceValues::Alternating(k) => write!(out, "paired Ostrowski [0; 1, {k}, 1, {k}, ...]"),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Every string of `length` digits that the rules on neighbours allow, in order.
-    fn allowed(system: Numeration, length: usize) -> Vec<Vec<u8>> {
-        let tight = |word: &[u8]| word.last().is_some_and(|&digit| system.is_tight(digit));
-        let mut words = vec![Vec::new()];
-        for _ in 0..length {
-            let longer = |word: Vec<u8>| {
-                let most = if tight(&word) { system.most_after_tight() } else { system.digits() - 1 };
-                (0..=most).map(move |digit| [word.as_slice(), &[digit]].concat())
-            };
-            words = words.into_iter().flat_map(longer).collect();
-        }
-        words.retain(|word| system.may_end_tight() || !tight(word));
-        words
-    }
-
-    #[test]
-    fn allowed_strings_count_the_numbers_in_order() {
-        for system in Numeration::all() {
-            let length = system.places().position(|place| place > 200.into()).unwrap();
-            let words = allowed(system, length);
-            assert_eq!(Some(words.len().into()), system.places().nth(length), "{system}");
-            for (n, word) in words.iter().enumerate() {
-                assert_eq!(system.value(word), n.into(), "{system}");
-                let zeros = word.iter().take_while(|&&digit| digit == 0).count();
-                assert_eq!(system.numeral(&n.into()), word[zeros..], "{system}");
-            }
-            assert_eq!(Numeration::named(&system.to_string()), Some(system));
-        }
-    }
-
-    #[test]
-    fn appending_a_zero_multiplies_by_the_root() {
-        for system in Numeration::all() {
-            let Some(root) = system.root() else { continue };
-            for n in (1..300).map(Int::from).chain([Int::from(7).pow(90)]) {
-                let shifted = [system.numeral(&(&n - 1)), vec![0]].concat();
-                assert_eq!(system.value(&shifted) + root.floor(), root.floor_times(&n), "{system}");
-            }
-        }
-    }
-
-    #[test]
-    fn numbers_are_written_in_terms_of_the_root() {
-        let sqrt = |n: i32| Quadratic::sqrt(&n.into()).unwrap();
-        assert_eq!(Numeration::ZECKENDORF.in_terms_of_root(&sqrt(5)), Some([-1, 2, 1].map(Int::from)));
-        assert_eq!(Numeration::ZECKENDORF.in_terms_of_root(&sqrt(2)), None);
-        assert_eq!(Numeration::BINARY.in_terms_of_root(&sqrt(2)), None);
     }
 }

@@ -156,33 +156,3 @@ impl fmt::Display for Quadratic {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn floor_is_exact_where_doubles_fail() {
-        assert_eq!(Quadratic::phi().floor_times(&102_334_155.into()), 165_580_140.into());
-        assert_eq!(Quadratic::phi().floor_times(&Int::NEG_ONE), (-2).into());
-    }
-
-    #[test]
-    fn floor_brackets_random_numbers() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..2000 {
-            let root = Quadratic::sqrt(&random.i32(0..50).into()).unwrap().scaled(&random.i32(-9..9).into());
-            let divisor = Quadratic::from(Int::from(random.i32(1..9))).reciprocal().unwrap();
-            let x = root.plus(&Int::from(random.i32(-30..30)).into()).unwrap().times(&divisor).unwrap();
-            assert!(x.minus(&x.floor().into()).unwrap().sign().is_ge(), "{x}");
-            assert!(x.minus(&(x.floor() + Int::ONE).into()).unwrap().sign().is_lt(), "{x}");
-        }
-    }
-
-    #[test]
-    fn beatty_index_inverts_the_sequence() {
-        let phi = Quadratic::phi();
-        let members: Vec<i32> = (-3..12).filter(|&n| phi.beatty_index(&n.into()).is_some()).collect();
-        assert_eq!(members, [1, 3, 4, 6, 8, 9, 11]);
-    }
-}

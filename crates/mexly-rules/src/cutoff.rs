@@ -5,23 +5,16 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
 use crate::enclosure::{Encloser, probe_bits};
-use crate::trend::Trend;
 use crate::walk::are_constant;
 use crate::{
-    Cond, Evaluator, Expr, Fold, Function, Loop, MoveRule, Node, NodeMut, Operator, Real, Relation, Row, Set, Source,
+    Cond, Cutoff, Evaluator, Expr, Fold, Function, Loop, MoveRule, Node, NodeMut, Operator, Real, Relation, Row, Set,
+    Source, Trend,
 };
 
 /// Substituting loop bounds into each other can grow an expression exponentially.
 const LARGEST_CEILING: usize = 400;
 /// For finding out whether a loop without a cutoff ends.
 const MOST_PROBING_STEPS: u64 = 1 << 20;
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Cutoff {
-    /// At least some coordinate of the result, whatever the inner loops do.
-    pub ceiling: Expr,
-    pub trend: Trend,
-}
 
 impl Cutoff {
     /// Whether, at this position and these turns of the outer loops, the cutoff will come.
@@ -131,7 +124,7 @@ impl<'a> Signs<'a> {
             Expr::Variable(slot) => self.naturals.contains(slot),
             Expr::Element(row, _) | Expr::Fold(_, row) => **row == Row::Heaps,
             Expr::Unary(function, _) => *function != Function::Negate,
-            Expr::Binary(Operator::Subtract, ..) | Expr::Floor(_) => false,
+            Expr::Binary(Operator::Subtract, ..) | Expr::Floor(_) | Expr::Unknown(_) => false,
             Expr::Binary(Operator::Max, a, b) => self.is_natural(a) || self.is_natural(b),
             Expr::Binary(_, a, b) | Expr::If(_, a, b) => self.is_natural(a) && self.is_natural(b),
         }

@@ -22,6 +22,8 @@ pub enum Expr {
     /// A heap of a row, counted from 1.
     Element(Box<Row>, Box<Expr>),
     Fold(Fold, Box<Row>),
+    /// An index into [`Rules::unknowns`](crate::Rules::unknowns). Only a family of games has any.
+    Unknown(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -208,6 +210,12 @@ impl Relation {
     }
 }
 
+impl From<Int> for Expr {
+    fn from(value: Int) -> Self {
+        Self::Int(value)
+    }
+}
+
 impl Expr {
     pub fn constant(&self) -> Option<&Int> {
         match self {
@@ -230,6 +238,14 @@ impl Set {
 }
 
 impl Loop {
+    /// The range, if the loop runs over just one.
+    pub fn only_range(&self) -> Option<&Range> {
+        match &self.source {
+            Source::Set(Set::Ranges(ranges)) if ranges.len() == 1 => ranges.first(),
+            _ => None,
+        }
+    }
+
     pub fn is_endless(&self) -> bool {
         matches!(&self.source, Source::Set(set) if set.is_endless())
     }

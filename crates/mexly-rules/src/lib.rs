@@ -12,11 +12,14 @@
 //! ```
 
 mod check;
+mod conventions;
 mod cutoff;
 mod enclosure;
 mod eval;
 mod expr;
+mod fixed_amounts;
 mod limits;
+mod linear;
 mod moves;
 mod notation;
 mod octal;
@@ -26,18 +29,20 @@ mod ruleset;
 mod subtraction;
 pub mod syntax;
 mod trend;
+mod unknowns;
 mod walk;
 
-pub use check::{Formula, parse_number};
-pub use cutoff::Cutoff;
+pub use check::{Formula, RulesFamily, parse_number};
+pub use conventions::*;
 pub use enclosure::PositionBox;
 pub use eval::Evaluator;
 pub use expr::*;
-pub use limits::{MOST_BITS, MOST_OPTIONS, MOST_TEXT_BYTES};
+pub use limits::{MOST_BITS, MOST_TEXT_BYTES};
+pub use linear::LinearExpr;
 pub use octal::{is_octal_code, octal_rules};
 pub use options::{check_option_count, distinct, options, sum_options};
 pub use rules::*;
 pub use ruleset::*;
-pub use subtraction::{SubtractionFamily, blank, blank_index};
-pub use trend::Trend;
+pub use subtraction::SubtractionFamily;
+pub use unknowns::{Unknowns, fill_unknowns};
 pub use walk::{Node, NodeMut};

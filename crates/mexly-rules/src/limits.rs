@@ -17,7 +17,7 @@ pub(crate) const MOST_COORDINATES: usize = 64;
 pub(crate) const MOST_MEMBERS: usize = 1 << 22;
 /// Loop turns and other steps, in listing the options of one position.
 pub(crate) const MOST_STEPS: u64 = 1 << 27;
-pub const MOST_OPTIONS: usize = 1 << 22;
+pub(crate) const MOST_OPTIONS: usize = 1 << 22;
 
 pub(crate) fn check_bits(bits: usize) -> Result<()> {
     if bits > MOST_BITS {

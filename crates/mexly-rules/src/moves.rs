@@ -8,7 +8,7 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 use smallvec::SmallVec;
 
-use crate::eval::Step;
+use crate::eval::SetStep;
 use crate::walk::slots_of;
 use crate::{Cond, Conventions, Ending, Evaluator, Move, MoveRule, Node, Part, Position, Rules, Ruleset, Sum};
 
@@ -50,7 +50,7 @@ impl Ruleset for Rules {
         }
         let mut evaluator = Evaluator::new(self, &seen, context);
         for rule in self.moves.iter().filter(|rule| rule.player.is_none_or(|owner| owner == player)) {
-            let mut walk = Walk {
+            let mut walk = RuleWalk {
                 rules: self,
                 rule,
                 seen: &seen,
@@ -164,7 +164,7 @@ impl Rules {
 }
 
 /// The moves of one rule from one position.
-struct Walk<'a> {
+struct RuleWalk<'a> {
     rules: &'a Rules,
     rule: &'a MoveRule,
     seen: &'a [Int],
@@ -177,7 +177,7 @@ struct Walk<'a> {
     foreign: bool,
 }
 
-impl Walk<'_> {
+impl RuleWalk<'_> {
     fn turns(&mut self, evaluator: &mut Evaluator<'_>, depth: usize) -> Result<()> {
         let rule = self.rule;
         let Some(each) = rule.loops.get(depth) else { return self.attempt(evaluator) };
@@ -190,10 +190,10 @@ impl Walk<'_> {
         evaluator
             .run_loop(each, &mut |evaluator, step| {
                 let moves_before = self.moves;
-                let turn = if let Step::Member(_) = step { self.turns(evaluator, depth + 1) } else { Ok(()) };
+                let turn = if let SetStep::Member(_) = step { self.turns(evaluator, depth + 1) } else { Ok(()) };
                 // A turn that made a move cannot be past the cutoff, so most turns skip the test.
                 // One that is past it does not count, even if it failed.
-                let (Step::Member(values) | Step::Floor(values)) = step;
+                let (SetStep::Member(values) | SetStep::Floor(values)) = step;
                 let is_over = self.moves == moves_before
                     && !matches!(turn, Err(Error::Limit(_)))
                     && (cutoffs.iter().any(|cutoff| cutoff.is_reached(evaluator).unwrap_or(false))
@@ -207,9 +207,7 @@ impl Walk<'_> {
     /// its turns can be shown to run out all the same.
     fn runs_without_cutoff(&self, evaluator: &mut Evaluator<'_>, depth: usize) -> Result<bool> {
         let unbound = slots_of(&self.rule.loops[depth..]);
-        let conditions =
-            if let Cond::And(all) = &self.rule.guard { all } else { std::slice::from_ref(&self.rule.guard) };
-        for condition in conditions.iter().filter(|condition| !Node::Cond(condition).reads_any(&unbound)) {
+        for condition in self.rule.guard.conjuncts().into_iter().filter(|it| !Node::Cond(it).reads_any(&unbound)) {
             if !evaluator.holds(condition)? {
                 return Ok(false);
             }

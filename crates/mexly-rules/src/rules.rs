@@ -3,8 +3,7 @@
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Quadratic};
 
-use crate::cutoff::Cutoff;
-use crate::{Cond, Ending, Expr, Loop, Play, Row, Set};
+use crate::{Cond, Ending, Expr, Loop, Play, Row, Set, Unknowns};
 
 /// Everything needed to compile the same game again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -16,15 +15,18 @@ pub struct RulesSource {
     pub misere: bool,
 }
 
+/// `a=2` in `wythoff:a=2`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub name: Option<String>,
     pub value: String,
 }
 
+/// A game in the rule language, checked, with its constants folded and its mirror images written out.
 #[derive(Debug, Clone)]
 pub struct Rules {
     pub source: RulesSource,
+    pub unknowns: Unknowns,
     /// What messages call the text: a file name, or a catalog name.
     pub origin: String,
     pub name: String,
@@ -86,12 +88,14 @@ pub enum Value {
     Set(Set),
 }
 
+/// `require CONDITION`.
 #[derive(Debug, Clone)]
 pub struct Requirement {
     pub condition: Cond,
     pub span: Span,
 }
 
+/// `lose if CONDITION` and its like.
 #[derive(Debug, Clone)]
 pub struct EndingRule {
     pub condition: Cond,
@@ -116,6 +120,25 @@ pub struct MoveRule {
     pub cutoffs: Vec<Vec<Cutoff>>,
 }
 
+/// A loop may stop once `ceiling` is negative and can only fall.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Cutoff {
+    /// At least some coordinate of the result, whatever the inner loops do.
+    pub ceiling: Expr,
+    pub trend: Trend,
+}
+
+/// How an expression moves as a loop goes on. It is a constant plus a sum of `rate * u`, where each `u` never falls and grows
+/// without bound as the loop's variables do, once every expression in `settles` has reached 0.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Trend {
+    /// Each rate, with the slot if its `u` is that variable itself, so that like terms can cancel.
+    pub rates: Vec<(Option<usize>, Expr)>,
+    /// These never fall, so they stay at 0 or above once there.
+    pub settles: Vec<Expr>,
+}
+
+/// One term of a move's result: `copies * (coordinates)`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct PartRule {
     /// It is an error if this is negative.

@@ -6,7 +6,7 @@ use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
 use smallvec::{SmallVec, smallvec};
 
-use crate::Rules;
+use crate::{Conventions, Ending, Rules};
 
 /// One component of play, as non-negative integers. Compiled rules store their single coordinates
 /// in the declared order, then the heaps of their row. Other games choose their own encoding.
@@ -31,44 +31,6 @@ pub struct Sum {
 pub struct Move {
     pub to: Sum,
     pub score: Int,
-}
-
-/// What becomes of a player who has no move.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Play {
-    /// They lose.
-    #[default]
-    Normal,
-    /// They win.
-    Misere,
-    /// The game ends with the score as it stands.
-    Scoring,
-}
-
-/// How play is over at a position. The first two do not change when `--misere` reverses a game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Ending {
-    /// This component has no moves: `lose if` in normal play, `win if` under `play misere`.
-    Exhausted,
-    /// The whole sum ends, and the player to move gets the opposite of what having no move brings:
-    /// `win if` in normal play, `lose if` under `play misere`.
-    Sudden,
-    /// The whole sum ends, and this player has won.
-    Winner(Player),
-}
-
-/// The facts about a game that decide which theory applies to it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Conventions {
-    pub play: Play,
-    /// The players may have different moves or endings.
-    pub partizan: bool,
-    /// How many options the opponent may forbid before each move.
-    pub block: u64,
-    /// Some move may lead to a sum other than one single position.
-    pub splits: bool,
-    /// Some position may have an ending other than [`Ending::Exhausted`].
-    pub ends_whole_sum: bool,
 }
 
 /// A game. Compiled [`Rules`] implement it, and so do games that the language cannot state.
@@ -119,34 +81,6 @@ pub trait Ruleset: Any + Send + Sync {
     /// The statement of the game in the rule language, which kernels and proofs analyse.
     fn rules(&self) -> Option<&Rules> {
         None
-    }
-}
-
-impl Conventions {
-    /// Whether a position has a value that decides every sum it is in, provided that play ends.
-    pub fn has_additive_values(self) -> bool {
-        self.play == Play::Normal && self.block == 0 && !self.ends_whole_sum
-    }
-
-    /// Whether those values are Grundy values.
-    pub fn has_grundy_values(self) -> bool {
-        self.has_additive_values() && !self.partizan
-    }
-
-    /// The players whose turns must be told apart.
-    pub fn players(self) -> &'static [Player] {
-        if self.partizan || self.play == Play::Scoring { &Player::BOTH } else { &[Player::Left] }
-    }
-}
-
-impl Ending {
-    /// Whether `mover` has won, when a game of one component ends so on their turn.
-    pub fn is_win_for(self, mover: Player, play: Play) -> bool {
-        match self {
-            Self::Exhausted => play == Play::Misere,
-            Self::Sudden => play != Play::Misere,
-            Self::Winner(winner) => winner == mover,
-        }
     }
 }
 

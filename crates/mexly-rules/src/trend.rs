@@ -4,17 +4,7 @@ use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
-use crate::{Evaluator, Expr, Function, Node, Operator, Real};
-
-/// The expression is a constant plus a sum of `rate * u`, where each `u` never falls and grows
-/// without bound as the loop's variables do, once every expression in `settles` has reached 0.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Trend {
-    /// Each rate, with the slot if its `u` is that variable itself, so that like terms can cancel.
-    pub rates: Vec<(Option<usize>, Expr)>,
-    /// These never fall, so they stay at 0 or above once there.
-    pub settles: Vec<Expr>,
-}
+use crate::{Evaluator, Expr, Function, Node, Operator, Real, Trend};
 
 impl Trend {
     /// `None` if the expression is not of that form.
@@ -147,19 +137,5 @@ fn factors(expr: &Expr) -> Vec<&Expr> {
     match expr {
         Expr::Binary(Operator::Multiply, a, b) => [factors(a), factors(b)].concat(),
         _ => vec![expr],
-    }
-}
-
-impl From<Int> for Expr {
-    fn from(value: Int) -> Self {
-        Self::Int(value)
-    }
-}
-
-impl Expr {
-    /// `a operator b`, worked out at once if both are constant.
-    pub fn binary(operator: Operator, a: Self, b: Self) -> Self {
-        let folded = a.constant().zip(b.constant()).and_then(|(a, b)| operator.apply(a.clone(), b.clone()).ok());
-        folded.map_or_else(|| Self::Binary(operator, Box::new(a), Box::new(b)), Self::Int)
     }
 }

@@ -20,7 +20,7 @@ macro_rules! node_type {
             /// The nodes directly below this one. Constant ranges are left out.
             pub fn children(self) -> Vec<Self> {
                 match self {
-                    Self::Expr(Expr::Int(_) | Expr::Coordinate(_) | Expr::Variable(_))
+                    Self::Expr(Expr::Int(_) | Expr::Coordinate(_) | Expr::Variable(_) | Expr::Unknown(_))
                     | Self::Cond(Cond::Constant(_))
                     | Self::Real(Real::Constant(_))
                     | Self::Row(Row::Heaps | Row::Variable(_))
@@ -123,9 +123,12 @@ impl<'a> Node<'a> {
         self.descendants().filter_map(Self::slot_read).any(|slot| slots.contains(&slot))
     }
 
-    /// Whether it depends neither on the position nor on a loop outside it.
+    /// Whether it depends neither on the position, nor on an unknown, nor on a loop outside it.
     pub fn is_closed(self) -> bool {
-        if self.reads_position() {
+        if self
+            .descendants()
+            .any(|node| matches!(node, Self::Expr(Expr::Coordinate(_) | Expr::Unknown(_)) | Self::Row(Row::Heaps)))
+        {
             return false;
         }
         let mut bound: Vec<usize> = self.descendants().flat_map(Self::slots_bound).collect();

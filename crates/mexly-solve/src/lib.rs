@@ -1,6 +1,7 @@
 //! The plain reference solver, the fast kernels, and the planner that picks among them.
 
 pub mod long;
+pub mod repeat;
 pub mod resume;
 pub mod search;
 mod solution;

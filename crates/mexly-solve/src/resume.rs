@@ -196,6 +196,7 @@ fn meaning(rules: &Rules) -> impl PartialEq + '_ {
         block,
         final_score,
         source: _,
+        unknowns: _,
         origin: _,
         name: _,
         parameters: _,

@@ -88,6 +88,7 @@ impl Reader<'_> {
                 self.refine(vec![(self.shop.not(&holds)?, no), (holds, yes)], |branch| self.cases(branch, scope))
             }
             Expr::Floor(real) => self.floor_of(real, 1, scope),
+            Expr::Unknown(_) => Err(unreadable("an unknown parameter")),
             Expr::Element(..) | Expr::Fold(..) => Err(unreadable("a row")),
         })
     }

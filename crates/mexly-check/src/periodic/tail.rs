@@ -167,6 +167,7 @@ impl Tail<'_> {
             Expr::Int(value) => Ok(Line::constant(value.clone())),
             Expr::Coordinate(_) => Ok(self.heap.clone()),
             Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(UNREAD),
+            Expr::Unknown(_) => Err(UNREAD),
             Expr::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };
                 self.value(branch)

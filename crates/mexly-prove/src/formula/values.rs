@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mexly_check::automatic::{Case, Formula, Period, Values};
 use mexly_context::Result;
+use mexly_solve::repeat::{Repeat, find_repeat};
 
 use super::terms::{Term, offset, terms};
 use super::{Fitter, Point, meaning};
@@ -34,15 +35,15 @@ impl Fitter<'_> {
         let graph = self.graph(candidate, self.length + 2)?;
         let values: Vec<i64> =
             graph.iter().zip(0..).map_while(|(point, n)| (point[0] == n).then_some(point[1])).collect();
-        let with_period = |period: usize| {
-            let rise = |n: usize| values[n + period] - values[n];
-            let last = values.len() - period - 1;
-            let preperiod = (0..last).rev().find(|&n| rise(n) != rise(last)).map_or(0, |n| n + 1);
-            let first = values.get(..preperiod + period).filter(|_| preperiod < values.len() / 3)?;
+        let (rises, third) = (Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0])), values.len() / 3);
+        let described = |Repeat { preperiod, period }| {
+            let first = values.get(..preperiod + period).filter(|_| preperiod.max(period) < third)?;
             let first = first.iter().map(|&value| u32::try_from(value).ok()).collect::<Option<_>>()?;
-            Some(Period { preperiod, period, saltus: u32::try_from(rise(last)).ok()?, first })
+            let saltus = u32::try_from(values[preperiod + period] - values[preperiod]).ok()?;
+            Some(Period { preperiod, period, saltus, first })
         };
-        let Some(period) = (1..values.len() / 3).find_map(with_period) else { return Ok(None) };
+        let found = find_repeat(&rises, |rise| rise as u64, third, 0, || Ok(()))?;
+        let Some(period) = found.and_then(described) else { return Ok(None) };
         Ok(self.is_right(Ok(meaning::breaks(self.model, candidate, &period)))?.then_some(period))
     }
 

@@ -3,6 +3,7 @@
 use mexly_check::periodic::Measure;
 use mexly_context::Result;
 use mexly_rules::Play;
+use mexly_solve::repeat::find_repeat;
 use wide::u8x16;
 
 /// With no more amounts than this, a word has a bit for each value.
@@ -11,7 +12,7 @@ pub const MOST_AMOUNTS: usize = 63;
 /// How many heaps are computed side by side, where none is an option of another.
 const LANES: usize = 16;
 
-/// How many heaps are computed or searched between two looks at the clock.
+/// How many heaps are computed between two looks at the clock.
 const STRIDE: usize = 1 << 22;
 
 /// The outcome of a heap that the player to move wins.
@@ -45,9 +46,8 @@ impl SubtractionSet<'_> {
                 self.extend(numbers, heaps.min(numbers.len() + STRIDE));
             }
             // `reach` heaps in a row decide all later ones.
-            if let Some(start) = earlier_copy(numbers, reach, || progress(heaps))? {
-                let period = heaps - reach - start;
-                return Ok(Some((repeats_from(numbers, start, period, || progress(heaps))?, period)));
+            if let Some(found) = find_repeat(numbers, u64::from, reach, 0, || progress(heaps))? {
+                return Ok(Some((found.preperiod, found.period)));
             } else if heaps == most {
                 return Ok(None);
             }
@@ -105,51 +105,4 @@ fn fill(amounts: &[usize], measure: Measure, numbers: &mut [u8], start: usize, e
         numbers[heap..][..LANES].copy_from_slice(mex.as_array());
         heap += step;
     }
-}
-
-/// The last place before the end at which the final `len` numbers also stand, by a rolling hash.
-fn earlier_copy(numbers: &[u8], len: usize, check: impl Fn() -> Result<()>) -> Result<Option<usize>> {
-    const BASE: u64 = 9;
-    let Some(mut end) = numbers.len().checked_sub(len) else { return Ok(None) };
-    let wanted = &numbers[end..];
-    let weight = (0..usize::BITS - len.leading_zeros())
-        .rfold(1u64, |power, bit| power.wrapping_mul(power).wrapping_mul(if len >> bit & 1 == 1 { BASE } else { 1 }));
-    let mut own = 0u64;
-    for (chunk, index) in wanted.rchunks(STRIDE).zip(0..) {
-        if index > 0 {
-            check()?;
-        }
-        own = chunk.iter().rfold(own, |hash, &number| hash.wrapping_mul(BASE).wrapping_add(number.into()));
-    }
-    let mut hash = own;
-    while end > 0 {
-        let start = end.saturating_sub(STRIDE);
-        let found = numbers[start..end].iter().zip(&numbers[start + len..end + len]).rposition(|(&enters, &leaves)| {
-            hash = hash
-                .wrapping_mul(BASE)
-                .wrapping_add(u64::from(enters).wrapping_sub(weight.wrapping_mul(leaves.into())));
-            hash == own
-        });
-        end = start + found.unwrap_or(0);
-        if found.is_some() && numbers[end..][..len] == *wanted {
-            return Ok(Some(end));
-        }
-        check()?;
-    }
-    Ok(None)
-}
-
-/// The least heap from which the numbers have `period`, given that they do from `start`.
-fn repeats_from(numbers: &[u8], mut start: usize, period: usize, check: impl Fn() -> Result<()>) -> Result<usize> {
-    let before = |end: usize| numbers[..end].last_chunk().map(|&eight| u64::from_le_bytes(eight));
-    while let Some((these, those)) = before(start).zip(before(start + period)) {
-        if these != those {
-            return Ok(start - (these ^ those).leading_zeros() as usize / 8);
-        }
-        start -= 8;
-        if start % STRIDE >= STRIDE - 8 {
-            check()?;
-        }
-    }
-    Ok((0..start).rfind(|&heap| numbers[heap] != numbers[heap + period]).map_or(0, |last| last + 1))
 }

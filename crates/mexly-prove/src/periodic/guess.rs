@@ -2,8 +2,9 @@
 
 use mexly_check::ProvedQuantity;
 use mexly_check::periodic::{Measure, Sequence, Shape, Table};
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, Work};
 use mexly_rules::{Rules, Ruleset};
+use mexly_solve::repeat::{Repeat, find_repeat};
 
 use super::tabulate::{self, BYTES_PER_RUN};
 use super::{before_guessing, limit_clause};
@@ -12,35 +13,26 @@ use crate::{Finding, Period};
 /// The most heaps that are searched for a period that cannot be proved anyway.
 const MOST_OBSERVED: u64 = 1 << 22;
 const FEWEST_OBSERVED: u64 = 32;
+const WORK_PER_RUN: Work = Work(10);
 
-/// For each shift, how many of the last items equal the items that far before them.
-fn matches_from_end<T: PartialEq>(len: usize, item: impl Fn(usize) -> T, context: &Context) -> Result<Vec<usize>> {
-    let mut matches = vec![0; len];
-    let (mut from, mut to, mut ticker) = (0, 0, context.ticker());
-    for shift in 1..len {
-        ticker.tick()?;
-        let mut count = if shift < to { matches[shift - from].min(to - shift) } else { 0 };
-        while shift + count < len && item(len - 1 - count) == item(len - 1 - shift - count) {
-            ticker.tick()?;
-            count += 1;
-        }
-        matches[shift] = count;
-        if shift + count > to {
-            (from, to) = (shift, shift + count);
-        }
-    }
-    Ok(matches)
-}
-
-/// Each period that the end of the table has, from the shortest, with a heap from which it holds.
+/// The periods that the end of the table has, from the shortest, each with a heap from which it holds. One is left out
+/// if a shorter period explains as many of the last runs.
 fn candidates(runs: &[(u64, i64)], context: &Context) -> Result<impl Iterator<Item = (u64, u64)>> {
     let start = |index: usize| index.checked_sub(1).map_or(0, |before| runs[before].0);
     // The last run may go on, so it is left out of the comparison.
     let whole = runs.len().saturating_sub(1);
-    let matches = matches_from_end(whole, |index| (runs[index].0 - start(index), runs[index].1), context)?;
-    let longer = matches.into_iter().enumerate().filter(|&(_, count)| count > 0);
-    let longer = longer.map(move |(shift, count)| (start(whole - shift - count), start(whole) - start(whole - shift)));
-    Ok(std::iter::once((start(whole), 1)).chain(longer))
+    let items = Vec::from_iter((0..whole).map(|index| (runs[index].0 - start(index), runs[index].1)));
+    let code = |(length, number): (u64, i64)| {
+        length.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ (number as u64).wrapping_mul(0x1_0001)
+    };
+    let (mut found, mut window, mut tried) = (vec![(start(whole), 1)], 1, 0);
+    context.count(WORK_PER_RUN * whole as u64);
+    while let Some(Repeat { preperiod, period }) = find_repeat(&items, code, window, tried, || context.check())? {
+        context.check()?;
+        found.push((start(preperiod), start(whole) - start(whole - period)));
+        (window, tried) = (whole - period - preperiod + 1, period);
+    }
+    Ok(found.into_iter())
 }
 
 /// A heap from which the runs repeat, and their least period, if they do so over the window that proves it.

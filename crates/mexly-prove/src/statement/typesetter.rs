@@ -265,7 +265,7 @@ impl<'a> Typesetter<'a> {
             Form::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
             Form::SetOf(terms) => return self.listed_set(terms, scope),
             Form::Number(number) => Math::number(number),
-            Form::Blank(_) => Math::symbol("?"),
+            Form::Unknown(_) => Math::symbol("?"),
             Form::Name(name) => self.name(name, scope),
             Form::Call(name, arguments) => self.call(name, arguments, scope),
             Form::If(terms) => {

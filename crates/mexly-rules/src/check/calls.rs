@@ -4,7 +4,8 @@ use mexly_context::{Error, Result, closest};
 use mexly_numbers::{Int, Quadratic};
 
 use super::Checker;
-use super::names::{Scope, wrong_count};
+use super::names::wrong_count;
+use super::scope::Scope;
 use super::typed::{Typed, sealed};
 use crate::syntax::{Form, Name, Term};
 use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, NodeMut, Operator, Real, Relation, Row, Set, Source};

@@ -3,12 +3,13 @@
 use mexly_context::{Error, Result, Span, closest};
 
 use super::Checker;
-use super::names::{Global, Scope, taken};
+use super::names::taken;
+use super::scope::{Global, Scope};
 use super::sets::width;
-use super::typed::Typed;
+use super::typed::{Typed, sealed};
 use crate::limits::MOST_COORDINATES;
 use crate::syntax::{Header, Line, Name, Parser, Says, Term};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Range, Real, Row, RulesSource, Set, Value};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Real, Row, RulesSource, Set, Value};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -48,14 +49,14 @@ impl<'t> Checker<'t> {
         &mut self,
         header: &'t Header,
         lines: &'t [Line],
-        statement: &RulesSource,
+        source: &RulesSource,
     ) -> Result<Vec<Parameter>> {
         self.declare_coordinates(header)?;
         let names: Vec<&str> = lines
             .iter()
             .filter_map(|line| if let Says::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None })
             .collect();
-        let mut given = Argument::assign(&statement.arguments, &names, &header.name.text)?.into_iter();
+        let mut given = Argument::assign(&source.arguments, &names, &header.name.text)?.into_iter();
         let mut parameters = Vec::new();
         for (order, line) in lines.iter().enumerate() {
             match &line.says {
@@ -65,7 +66,7 @@ impl<'t> Checker<'t> {
                         let default = this.constant(term)?;
                         given.map_or(Ok(default.clone()), |text| this.argument(name, &default, text))
                     })?;
-                    let text = given.unwrap_or(&statement.text[term.span.start..term.span.end]).to_owned();
+                    let text = given.unwrap_or(&source.text[term.span.start..term.span.end]).to_owned();
                     parameters.extend(value.map(|value| Parameter { name: name.text.clone(), value, text }));
                 }
                 Says::Set(name, term) => {
@@ -111,7 +112,7 @@ impl<'t> Checker<'t> {
         })
     }
 
-    /// Returns the value, unless it is a number that depends on a blank.
+    /// Returns the value, unless it is a number that depends on an unknown.
     fn named_constant(
         &mut self,
         name: &Name,
@@ -119,10 +120,12 @@ impl<'t> Checker<'t> {
     ) -> Result<Option<Value>> {
         self.deepest = 0;
         let value = compute(self)?;
+        let size = |node: Node<'_>| node.descendants().count() - 1;
         let (constant, nodes) = match &value {
-            Typed::Int(Expr::Int(value)) => (Some(Value::Int(value.clone())), 0),
+            Typed::Int(expr) => (expr.constant().cloned().map(Value::Int), size(Node::Expr(expr))),
             Typed::Real(Real::Constant(value)) => (Some(Value::Real(value.clone())), 0),
-            Typed::Set(set) => (Some(Value::Set(set.clone())), Node::Set(set).descendants().count() - 1),
+            Typed::Real(real) => (None, size(Node::Real(real))),
+            Typed::Set(set) => (Some(Value::Set(set.clone())), size(Node::Set(set))),
             _ => (None, 0),
         };
         let depth = if nodes == 0 { 0 } else { self.deepest };
@@ -148,8 +151,9 @@ impl<'t> Checker<'t> {
                 .help("write it in the move itself, or name it with `def`"));
         }
         self.fold(node)?;
-        if self.blanks > 0 && !is_closed {
-            return self.postpone(typed).ok_or_else(|| Error::input("this cannot be left blank").at(span));
+        if !is_closed {
+            self.deferred.push(typed.clone());
+            return Ok(if let Typed::Int(expr) = typed { Typed::Int(sealed(expr)) } else { typed });
         }
         let mut evaluator = Evaluator::closed(self.context);
         let value = match typed {
@@ -164,31 +168,10 @@ impl<'t> Checker<'t> {
         value.map_err(|error| error.at(span))
     }
 
-    /// Gives a slot to each number of a constant that depends on a blank.
-    fn postpone(&mut self, typed: Typed) -> Option<Typed> {
-        let mut in_slot = |expr: &Expr| {
-            if let Expr::Int(_) | Expr::Variable(_) = expr {
-                return expr.clone();
-            }
-            let slot = self.new_slot();
-            self.postponed.push((slot, expr.clone()));
-            Expr::Variable(slot)
-        };
-        match &typed {
-            Typed::Int(expr) => Some(Typed::Int(in_slot(expr))),
-            Typed::Set(Set::Ranges(ranges)) => {
-                let range =
-                    |range: &Range| Range { first: in_slot(&range.first), last: range.last.as_ref().map(&mut in_slot) };
-                Some(Typed::Set(Set::Ranges(ranges.iter().map(range).collect())))
-            }
-            _ => None,
-        }
-    }
-
     /// The value typed for a parameter, which keeps the kind of its default.
     fn argument(&mut self, name: &Name, default: &Typed, text: &str) -> Result<Typed> {
         let mut read = || {
-            let mut parser = Parser::with_blanks(text, self.blanks, self.context)?;
+            let mut parser = Parser::with_unknowns(text, self.unknowns, self.context)?;
             let start = parser.peek().span;
             let terms = parser.separated(Parser::expression)?;
             parser.expect_end()?;
@@ -206,7 +189,7 @@ impl<'t> Checker<'t> {
             let value = inner.evaluate(typed, span)?;
             (self.slots, self.deepest) = (inner.slots, inner.deepest);
             self.constant_bytes += inner.constant_bytes;
-            self.postponed.append(&mut inner.postponed);
+            self.deferred.append(&mut inner.deferred);
             let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
             match (default, &value) {
                 (Typed::Set(default), Typed::Set(set))
@@ -233,6 +216,6 @@ impl<'t> Checker<'t> {
                 Some((name.clone(), Global::Value { value: value.clone(), depth, nodes }))
             }
         });
-        Checker { globals: constants.collect(), slots: self.slots, blanks: self.blanks, ..Checker::new(self.context) }
+        Checker { globals: constants.collect(), slots: self.slots, ..Checker::new(self.unknowns, self.context) }
     }
 }

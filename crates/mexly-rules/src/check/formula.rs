@@ -6,12 +6,12 @@ use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::Int;
 
 use super::Checker;
-use super::names::Global;
+use super::scope::Global;
 use super::typed::Typed;
 use crate::syntax::{Parser, Term};
 use crate::{Cond, Evaluator, Expr, Node, Position, Rules, Ruleset};
 
-/// A term over a game's coordinates, parameters, sets and functions, and perhaps some extra names.
+/// A term over a game's coordinates, parameters, unknowns, sets and functions, and perhaps some extra names.
 #[derive(Debug, Clone)]
 pub struct Formula<T> {
     pub term: T,
@@ -51,18 +51,19 @@ impl Rules {
         context: &Context,
         check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
     ) -> Result<Formula<T>> {
-        let (header, lines) = Parser::new(&self.source.text, context)?.rules()?;
+        let (header, lines) = Parser::with_unknowns(&self.source.text, self.unknowns.of_text(), context)?.rules()?;
         let slots = self.slots..self.slots + extras.len();
         let compile = || {
             let mut parser = Parser::new(text, context)?;
             let written = parser.choice()?;
             parser.expect_end()?;
-            let mut checker = Checker::new(context);
+            let mut checker = Checker::new(&self.unknowns.names, context);
             checker.declare(&header, &lines, &self.source)?;
             checker.slots = slots.end;
-            for (name, slot) in extras.iter().zip(slots.clone()) {
-                let extra = Global::Value { value: Typed::Int(Expr::Variable(slot)), depth: 0, nodes: 0 };
-                checker.globals.entry((*name).to_owned()).or_insert(extra);
+            let unknowns = self.unknowns.names.iter().map(String::as_str).zip((0..).map(Expr::Unknown));
+            for (name, expr) in unknowns.chain(extras.iter().copied().zip(slots.clone().map(Expr::Variable))) {
+                let global = Global::Value { value: Typed::Int(expr), depth: 0, nodes: 0 };
+                checker.globals.entry(name.to_owned()).or_insert(global);
             }
             check(&mut checker, &written)
         };

@@ -4,7 +4,8 @@ use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 
 use super::Checker;
-use super::names::{Scope, nodes_in};
+use super::names::nodes_in;
+use super::scope::Scope;
 use super::typed::{Typed, combine, negated};
 use crate::syntax::{Form, Term};
 use crate::{Cond, Expr, Fold, Function, Loop, Operator, Range, Real, Relation, Row, Set, Source};
@@ -43,7 +44,7 @@ impl<'t> Checker<'t> {
             Form::Number(value) => {
                 self.charge(0, nodes_in(value), term.span).map(|()| Typed::Int(value.clone().into()))
             }
-            Form::Blank(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
+            Form::Unknown(index) => Ok(Typed::Int(Expr::Unknown(*index))),
             Form::Name(name) => self.look_up(name, term.span, scope),
             Form::Negate(inner) => self.negation(inner, scope),
             Form::Not(inner) => self.cond(inner, scope).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),

@@ -1,12 +1,11 @@
-//! What names mean, and where.
-
-use std::rc::Rc;
+//! Gives names their meanings, and looks them up.
 
 use mexly_context::{Error, Result, Span, closest};
 use mexly_numbers::integer::bytes_of;
 use mexly_numbers::{Int, Quadratic};
 
 use super::Checker;
+use super::scope::{Binding, Global, Scope};
 use super::typed::{Typed, sealed};
 use crate::limits::{DEEPEST_NESTING, MOST_NODES, nested_too_deeply};
 use crate::syntax::{Name, Term};
@@ -16,47 +15,6 @@ const CONSTANTS: [&str; 6] = ["squares", "primes", "fibonacci", "phi", "true", "
 
 /// Checked rules may fill one part in this many of the memory: kernels copy them, and the checker compiles its own.
 const RULES_SHARE: u128 = 4;
-
-pub(super) enum Global<'t> {
-    /// A coordinate, a parameter or a named set, with the depth and size that each use adds.
-    Value { value: Typed, depth: usize, nodes: usize },
-    /// Its body sees only globals of a lower `order`, so no function can call itself.
-    Function { formals: &'t [Name], body: &'t Term, order: usize },
-}
-
-/// The loop variables and function arguments in sight.
-#[derive(Clone, Default)]
-pub(super) struct Scope<'t> {
-    innermost: Option<Rc<Local<'t>>>,
-    /// Inside a helper function, its order.
-    function: Option<usize>,
-}
-
-struct Local<'t> {
-    name: &'t str,
-    meaning: Meaning<'t>,
-    outer: Option<Rc<Local<'t>>>,
-}
-
-enum Meaning<'t> {
-    Number(usize),
-    Row(usize),
-    /// Checked anew at each use, so that the limits on depth and size see the expanded rules.
-    Argument(&'t Term, Scope<'t>),
-}
-
-impl<'t> Scope<'t> {
-    fn with(&self, name: &'t str, meaning: Meaning<'t>) -> Self {
-        Self {
-            innermost: Some(Rc::new(Local { name, meaning, outer: self.innermost.clone() })),
-            function: self.function,
-        }
-    }
-
-    fn locals(&self) -> impl Iterator<Item = &Local<'t>> {
-        std::iter::successors(self.innermost.as_deref(), |local| local.outer.as_deref())
-    }
-}
 
 /// As how many terms the digits of a number count.
 pub(super) fn nodes_in(number: &Int) -> usize {
@@ -86,7 +44,7 @@ impl<'t> Checker<'t> {
                 return Err(nested_too_deeply().at(name.span));
             }
             let slot = self.new_slot();
-            *scope = scope.with(&name.text, if are_rows { Meaning::Row(slot) } else { Meaning::Number(slot) });
+            *scope = scope.with(&name.text, if are_rows { Binding::Row(slot) } else { Binding::Number(slot) });
             Ok(slot)
         };
         names.iter().map(bind_one).collect()
@@ -116,10 +74,10 @@ impl<'t> Checker<'t> {
 
     pub(super) fn look_up(&mut self, name: &str, span: Span, scope: &Scope<'t>) -> Result<Typed> {
         if let Some(local) = scope.locals().find(|local| local.name == name) {
-            return match &local.meaning {
-                Meaning::Number(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
-                Meaning::Row(slot) => Ok(Typed::Row(Row::Variable(*slot))),
-                Meaning::Argument(term, scope) => self.lower_sealed(term, scope),
+            return match &local.binding {
+                Binding::Number(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
+                Binding::Row(slot) => Ok(Typed::Row(Row::Variable(*slot))),
+                Binding::Argument(term, scope) => self.lower_sealed(term, scope),
             };
         }
         if let Some(Global::Value { value, depth, nodes }) = self.globals.get(name) {
@@ -161,7 +119,7 @@ impl<'t> Checker<'t> {
             .iter()
             .zip(arguments)
             .fold(Scope { innermost: None, function: Some(order) }, |inside, (formal, term)| {
-                inside.with(&formal.text, Meaning::Argument(term, scope.clone()))
+                inside.with(&formal.text, Binding::Argument(term, scope.clone()))
             });
         Some(self.lower_sealed(body, &inside))
     }

@@ -7,10 +7,10 @@ use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::integer::bit_length;
 
 use super::lower::some_turn;
-use super::names::Scope;
+use super::scope::Scope;
 use super::typed::Typed;
 use super::{Checker, number};
-use crate::eval::Step;
+use crate::eval::SetStep;
 use crate::syntax::{Clauses, Form, Generator, Name, Term};
 use crate::{
     Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Operator, Range, Recurrence, Relation, Row, Set, Source,
@@ -181,8 +181,9 @@ impl<'t> Checker<'t> {
         self.fold(NodeMut::Set(&mut set))?;
         let (mut tried, mut ends_at_member) = (0, false);
         let walk = Evaluator::closed(self.context).walk(&set, &mut |_, step| {
-            (tried, ends_at_member) = (tried + 1, matches!(step, Step::Member(_)));
-            let goes_on = matches!(step, Step::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
+            (tried, ends_at_member) = (tried + 1, matches!(step, SetStep::Member(_)));
+            let goes_on =
+                matches!(step, SetStep::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
             Ok(if goes_on { Continue(()) } else { Break(()) })
         });
         match (walk, &mut set) {

@@ -4,7 +4,7 @@ use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
 
 use super::Checker;
-use super::names::{Global, Scope};
+use super::scope::{Global, Scope};
 use super::symmetry::add_class;
 use super::typed::Typed;
 use crate::cutoff::cutoffs;
@@ -13,20 +13,23 @@ use crate::syntax::{Header, Line, Name, Says, Term, Verdict, WrittenMove, Writte
 use crate::walk::slots_of;
 use crate::{
     Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
-    Requirement, Row, RowCoordinate, Rules, RulesSource,
+    Requirement, Row, RowCoordinate, Rules, RulesSource, Unknowns,
 };
 
 impl<'t> Checker<'t> {
+    /// The rules, and how many options may be blocked.
     pub(super) fn rules(
         &mut self,
         header: &'t Header,
         lines: &'t [Line],
-        statement: &RulesSource,
+        source: &RulesSource,
+        unknowns: Unknowns,
         origin: &str,
-    ) -> Result<Rules> {
+    ) -> Result<(Rules, Expr)> {
         let mut rules = Rules {
-            parameters: self.declare(header, lines, statement)?,
-            source: statement.clone(),
+            parameters: self.declare(header, lines, source)?,
+            source: source.clone(),
+            unknowns,
             origin: origin.to_owned(),
             name: header.name.text.clone(),
             coordinates: Vec::new(),
@@ -59,12 +62,13 @@ impl<'t> Checker<'t> {
                 _ => {}
             }
         }
-        lines.iter().try_for_each(|line| self.statement(line, &mut rules))?;
-        if statement.misere {
+        let mut block = Int::ZERO.into();
+        lines.iter().try_for_each(|line| self.statement(line, &mut rules, &mut block))?;
+        if source.misere {
             reverse(&mut rules)?;
         }
         rules.slots = self.slots;
-        Ok(rules)
+        Ok((rules, block))
     }
 
     fn coordinates(&mut self, header: &'t Header, rules: &mut Rules) -> Result<()> {
@@ -124,7 +128,7 @@ impl<'t> Checker<'t> {
         self.fold(NodeMut::Cond(&mut condition)).map(|()| condition)
     }
 
-    fn statement(&mut self, line: &'t Line, rules: &mut Rules) -> Result<()> {
+    fn statement(&mut self, line: &'t Line, rules: &mut Rules, block: &mut Expr) -> Result<()> {
         let (span, nodes_before) = (line.span, self.nodes);
         check_convention(line, rules.play)?;
         match &line.says {
@@ -151,7 +155,10 @@ impl<'t> Checker<'t> {
                     rules.moves.push(image);
                 }
             }
-            Says::Block(term) => rules.block = self.block(term)?,
+            Says::Block(term) => {
+                *block = self.folded_int(term)?;
+                rules.block = self.blocked_count(block, term)?;
+            }
             Says::EndScore(term) => rules.final_score = Some((self.folded_int(term)?, span)),
             Says::Expect { position, claim } => {
                 let [position, claim] = [position, claim].map(|span| rules.text_of(*span).to_owned());
@@ -162,14 +169,15 @@ impl<'t> Checker<'t> {
         Ok(())
     }
 
-    fn block(&mut self, term: &'t Term) -> Result<u64> {
-        let count = self.folded_int(term)?;
-        if !Node::Expr(&count).is_closed() {
+    fn blocked_count(&self, count: &Expr, term: &Term) -> Result<u64> {
+        if Node::Expr(count).reads_position() {
             return Err(Error::input("`block` cannot depend on the position")
                 .at(term.span)
                 .help("use a number or a parameter"));
+        } else if !Node::Expr(count).is_closed() {
+            return Ok(u64::MAX);
         }
-        let count = Evaluator::closed(self.context).int(&count).map_err(|error| error.at(term.span))?;
+        let count = Evaluator::closed(self.context).int(count).map_err(|error| error.at(term.span))?;
         u64::try_from(&count).ok().filter(|&count| count < 1 << 63).ok_or_else(|| {
             Error::input(format!("cannot block {count} options"))
                 .at(term.span)
@@ -194,7 +202,9 @@ impl<'t> Checker<'t> {
         let lacks_cutoff = |&depth: &usize| rule.loops[depth].is_endless() && rule.cutoffs[depth].is_empty();
         for depth in (0..rule.loops.len()).filter(lacks_cutoff) {
             let trial = vec![Int::from(2); rules.coordinates.len() + MOST_LOOPS];
+            let unknowns = vec![Int::from(2); self.unknowns.len()];
             let mut evaluator = Evaluator::new(rules, &trial, self.context);
+            evaluator.unknowns = &unknowns;
             slots_of(&rule.loops[..depth]).into_iter().for_each(|slot| evaluator.set(slot, 2.into()));
             if !rule.gets_spent(depth, &mut evaluator) {
                 self.context.check()?;
@@ -267,7 +277,7 @@ fn check_convention(line: &Line, play: Play) -> Result<()> {
     }
 }
 
-/// Applies `--misere`.
+/// Turns normal play into misere play.
 fn reverse(rules: &mut Rules) -> Result<()> {
     match rules.play {
         Play::Scoring => {

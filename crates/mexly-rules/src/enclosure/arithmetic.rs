@@ -5,7 +5,7 @@ use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
 use mexly_numbers::ops::Abs;
 
 use super::Encloser;
-use super::polynomial::{Enclosure, Unknown};
+use super::polynomial::{Enclosure, Indeterminate};
 use crate::{Function, Operator};
 
 /// Powers up to this exponent are multiplied out, and powers up to this base share their surplus.
@@ -43,7 +43,7 @@ impl Encloser<'_, '_> {
             further.multiple_of_offset().and_then(|(factor, offset)| Some((u8::try_from(factor).ok()?, offset)));
         let mut term = |back: u8, bound: Enclosure, is_later| {
             let factor = match shared {
-                Some((factor, offset)) => bound.plus(Unknown::FibSurplus { offset, factor, is_later }.into()),
+                Some((factor, offset)) => bound.plus(Indeterminate::FibSurplus { offset, factor, is_later }.into()),
                 None => self.at_least(bound),
             };
             factor?.times(&Function::Fib.apply(&least - back).ok()?.into())
@@ -103,12 +103,12 @@ impl Encloser<'_, '_> {
 
     /// `base^t` for an offset `t`, as the sum of `j^t - (j - 1)^t` over `j` up to the base.
     fn exponential(&mut self, base: Int, offset: u32) -> Option<Enclosure> {
-        let t = Enclosure::from(Unknown::Offset(offset));
+        let t = Enclosure::from(Indeterminate::Offset(offset));
         let pairs = t.times(&t)?.minus(t.clone())?.over(&2.into())?;
         let linear = t.times(&(&base - Int::ONE).into())?.plus(Int::ONE.into())?;
         let start = if base.is_one() { linear } else { linear.plus(pairs)? };
         let mut shared = (2..=SMALL).take_while(|&small| Int::from(small) <= base);
-        let power = shared.try_fold(start, |power, base| power.plus(Unknown::Surplus { offset, base }.into()))?;
+        let power = shared.try_fold(start, |power, base| power.plus(Indeterminate::Surplus { offset, base }.into()))?;
         if base > Int::from(SMALL) { self.at_least(power) } else { Some(power) }
     }
 }

@@ -1,4 +1,4 @@
-//! Decides conditions that have the same truth wherever the unknowns lie.
+//! Decides conditions that have the same truth wherever the indeterminates lie.
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;

@@ -14,7 +14,7 @@ use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::{Int, Quadratic};
 
 pub use self::conditions::PositionBox;
-use self::polynomial::{Enclosure, Unknown};
+use self::polynomial::{Enclosure, Indeterminate};
 use crate::limits::MOST_BITS;
 use crate::walk::are_constant;
 use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Operator, Range, Real, Recurrence, Row, Set, Source};
@@ -28,7 +28,7 @@ pub(crate) struct Encloser<'e, 'a> {
     moving_position: Vec<Option<Enclosure>>,
     /// Nothing is known of the position's row, not even its length.
     has_any_row: bool,
-    unknowns: u32,
+    indeterminates: u32,
     /// The binary places to which irrationals are taken.
     places: usize,
     /// No power or Fibonacci number with more binary digits is worked out.
@@ -49,7 +49,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
             moving: Vec::new(),
             moving_position: Vec::new(),
             has_any_row: false,
-            unknowns: 0,
+            indeterminates: 0,
             places,
             most_bits: MOST_BITS,
         };
@@ -107,13 +107,13 @@ impl<'e, 'a> Encloser<'e, 'a> {
     }
 
     fn upward_from(&mut self, least: Enclosure) -> Option<Enclosure> {
-        self.unknowns += 1;
-        least.plus(Unknown::Offset(self.unknowns).into())
+        self.indeterminates += 1;
+        least.plus(Indeterminate::Offset(self.indeterminates).into())
     }
 
     fn at_least(&mut self, least: impl Into<Enclosure>) -> Option<Enclosure> {
-        self.unknowns += 1;
-        least.into().plus(Unknown::Slack(self.unknowns).into())
+        self.indeterminates += 1;
+        least.into().plus(Indeterminate::Slack(self.indeterminates).into())
     }
 
     fn moves(&self, node: Node<'_>) -> bool {

@@ -1,4 +1,4 @@
-//! Polynomials whose coefficients are intervals, and whose unknowns are never negative.
+//! Polynomials whose coefficients are intervals, and whose indeterminates are never negative.
 
 use mexly_numbers::Int;
 use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
@@ -11,7 +11,7 @@ const MOST_TERMS: usize = 256;
 
 /// Some number that is at least 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Unknown {
+pub(super) enum Indeterminate {
     /// A whole number: how far a loop variable lies above its least value.
     Offset(u32),
     /// How far a term lies above a lower bound.
@@ -23,10 +23,10 @@ pub(super) enum Unknown {
     FibSurplus { offset: u32, factor: u8, is_later: bool },
 }
 
-/// A sorted product of unknowns.
-type Monomial = SmallVec<[Unknown; 2]>;
+/// A sorted product of indeterminates.
+type Monomial = SmallVec<[Indeterminate; 2]>;
 
-/// It encloses an expression if each of its values comes from some unknowns and some coefficients in the intervals.
+/// It encloses an expression if each of its values comes from some indeterminates and coefficients in the intervals.
 #[derive(Debug, Clone)]
 pub(super) struct Enclosure {
     /// Each with its least and greatest coefficient. The constant term comes first.
@@ -41,10 +41,10 @@ impl From<Int> for Enclosure {
     }
 }
 
-impl From<Unknown> for Enclosure {
-    fn from(unknown: Unknown) -> Self {
+impl From<Indeterminate> for Enclosure {
+    fn from(indeterminate: Indeterminate) -> Self {
         let mut enclosure = Self::from(Int::ZERO);
-        enclosure.terms.push((Monomial::from_elem(unknown, 1), [Int::ONE, Int::ONE]));
+        enclosure.terms.push((Monomial::from_elem(indeterminate, 1), [Int::ONE, Int::ONE]));
         enclosure
     }
 }
@@ -70,7 +70,7 @@ impl Enclosure {
     /// The factor and the offset, if this is exactly their product.
     pub fn multiple_of_offset(&self) -> Option<(&Int, u32)> {
         let [(_, constant), (monomial, [low, high])] = &self.terms[..] else { return None };
-        let [Unknown::Offset(offset)] = monomial[..] else { return None };
+        let [Indeterminate::Offset(offset)] = monomial[..] else { return None };
         (constant.iter().all(Int::is_zero) && low == high && self.denominator.is_one()).then_some((low, offset))
     }
 

@@ -7,7 +7,7 @@ use mexly_numbers::ops::{Abs, BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Quadratic};
 
 use crate::limits::{MOST_GCD_BITS, check_bits};
-use crate::{Function, Operator};
+use crate::{Expr, Function, Operator};
 
 pub(super) fn division_by_zero() -> Error {
     Error::input("division by zero").help("rule the case out with `if`, or end play there with `lose if`")
@@ -19,6 +19,14 @@ pub(super) fn of_negative(function: &str) -> Error {
 
 fn saturating(n: &Int) -> usize {
     usize::try_from(n).unwrap_or(usize::MAX)
+}
+
+impl Expr {
+    /// `a operator b`, worked out at once if both are constant.
+    pub fn binary(operator: Operator, a: Self, b: Self) -> Self {
+        let folded = a.constant().zip(b.constant()).and_then(|(a, b)| operator.apply(a.clone(), b.clone()).ok());
+        folded.map_or_else(|| Self::Binary(operator, Box::new(a), Box::new(b)), Self::Int)
+    }
 }
 
 impl Function {

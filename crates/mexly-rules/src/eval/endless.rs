@@ -6,7 +6,7 @@ use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 
 use super::Evaluator;
-use super::sets::{Flow, Member, Step, Visit};
+use super::sets::{Flow, SetMember, SetStep, SetVisitor};
 use crate::enclosure::Encloser;
 use crate::{Comprehension, Recurrence};
 
@@ -20,27 +20,32 @@ const MOST_STEPS_AHEAD: u64 = 1 << 20;
 /// The state of a walk, which goes on unseen after its visitor has had enough.
 #[derive(Default)]
 struct Ascent {
-    previous: Option<Member>,
+    previous: Option<SetMember>,
     turns: u64,
     /// At how many more members it is already known that the walk may stop.
     safe_stops: u64,
-    stop: Option<Stop>,
+    stop: Option<LastWanted>,
 }
 
 /// Where the visitor stopped.
-struct Stop {
-    member: Member,
+struct LastWanted {
+    member: SetMember,
     turn: u64,
     steps: u64,
 }
 
 impl Ascent {
-    fn offer<'a>(&mut self, member: Member, evaluator: &mut Evaluator<'a>, visit: &mut Visit<'_, 'a>) -> Result<()> {
+    fn offer<'a>(
+        &mut self,
+        member: SetMember,
+        evaluator: &mut Evaluator<'a>,
+        visit: &mut SetVisitor<'_, 'a>,
+    ) -> Result<()> {
         self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
         if self.stop.is_none() {
-            match visit(evaluator, Step::Member(&member))? {
+            match visit(evaluator, SetStep::Member(&member))? {
                 Break(()) => {
-                    self.stop = Some(Stop { member: member.clone(), turn: self.turns, steps: evaluator.steps() })
+                    self.stop = Some(LastWanted { member: member.clone(), turn: self.turns, steps: evaluator.steps() })
                 }
                 Continue(()) => self.safe_stops = self.safe_stops.saturating_sub(1),
             }
@@ -52,7 +57,7 @@ impl Ascent {
     /// Ends a turn. `stays_above` says whether it can be shown here that no later member is below the given one.
     fn end_turn(&mut self, steps_now: u64, stays_above: impl FnOnce(&[Int]) -> bool) -> Result<Flow> {
         self.turns += 1;
-        let Some(Stop { member: last, turn, steps }) = &self.stop else { return Ok(Continue(())) };
+        let Some(LastWanted { member: last, turn, steps }) = &self.stop else { return Ok(Continue(())) };
         let ahead = self.turns - turn;
         if self.safe_stops > 0 || (ahead <= 8 || ahead.is_power_of_two()) && stays_above(last) {
             return Ok(Break(()));
@@ -67,16 +72,16 @@ impl Ascent {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn endless(&mut self, computed: &Comprehension, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    pub(super) fn endless(&mut self, computed: &Comprehension, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let source = &computed.loops[0];
         let (mut ascent, mut refused) = (Ascent { safe_stops: computed.safe_stops, ..Ascent::default() }, 0);
         self.run_loop(source, &mut |this, step| {
-            let (Step::Member(turn) | Step::Floor(turn)) = step;
-            let floor = |this: &mut Self| -> Option<Member> {
+            let (SetStep::Member(turn) | SetStep::Floor(turn)) = step;
+            let floor = |this: &mut Self| -> Option<SetMember> {
                 let mut encloser = Encloser::from_turn(this, &source.slots, turn);
                 computed.member.iter().map(|expr| encloser.least(expr)).collect()
             };
-            let is_turn = matches!(step, Step::Member(_));
+            let is_turn = matches!(step, SetStep::Member(_));
             if is_turn && this.holds(&computed.filter)? {
                 refused = 0;
                 ascent.offer(this.ints(&computed.member)?, this, visit)?;
@@ -84,7 +89,7 @@ impl<'a> Evaluator<'a> {
                 refused += 1;
                 if (!is_turn || refused % BARREN_RUN == 0)
                     && let Some(floor) = floor(this)
-                    && visit(this, Step::Floor(&floor))?.is_break()
+                    && visit(this, SetStep::Floor(&floor))?.is_break()
                 {
                     return Ok(Break(()));
                 }
@@ -95,9 +100,9 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub(super) fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    pub(super) fn recurrence(&mut self, recurrence: &Recurrence, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let mut ascent = Ascent { safe_stops: recurrence.safe_stops, ..Ascent::default() };
-        let mut member: Member = self.ints(&recurrence.first)?;
+        let mut member: SetMember = self.ints(&recurrence.first)?;
         loop {
             ascent.offer(member.clone(), self, visit)?;
             if ascent

@@ -11,7 +11,7 @@ use mexly_numbers::integer::{bit_length, bytes_of};
 use mexly_numbers::{Int, Quadratic};
 use smallvec::SmallVec;
 
-pub(crate) use self::sets::{Step, merged};
+pub(crate) use self::sets::{SetStep, merged};
 use crate::limits::{MOST_STEPS, check_members};
 use crate::{Cond, Expr, Fold, Loop, Real, Row, Rules};
 
@@ -23,6 +23,8 @@ pub struct Evaluator<'a> {
     position: &'a [Int],
     /// Where the position's row starts.
     singles: usize,
+    /// The value of each [`Expr::Unknown`].
+    pub(crate) unknowns: &'a [Int],
     numbers: SmallVec<[Int; 8]>,
     rows: Vec<Vec<Int>>,
     ticker: Ticker<'a>,
@@ -43,6 +45,7 @@ impl<'a> Evaluator<'a> {
         Self {
             position: &[],
             singles: 0,
+            unknowns: &[],
             numbers: SmallVec::new(),
             rows: Vec::new(),
             ticker: context.ticker(),
@@ -142,6 +145,9 @@ impl<'a> Evaluator<'a> {
             Expr::Int(value) => Ok(value.clone()),
             Expr::Coordinate(index) => Ok(self.position[*index].clone()),
             Expr::Variable(slot) => Ok(self.numbers.get(*slot).cloned().unwrap_or_default()),
+            Expr::Unknown(index) => {
+                self.unknowns.get(*index).cloned().ok_or_else(|| Error::input("an unknown has no value"))
+            }
             Expr::Unary(function, a) => function.apply(self.int(a)?),
             Expr::Binary(operator, a, b) => {
                 self.step()?;

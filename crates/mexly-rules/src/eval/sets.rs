@@ -14,23 +14,24 @@ use crate::walk::are_constant;
 use crate::{Cond, Expr, Loop, Range, Row, Set, Source};
 
 pub(crate) type Flow = ControlFlow<()>;
-pub(super) type Member = SmallVec<[Int; 2]>;
+pub(super) type SetMember = SmallVec<[Int; 2]>;
 
+/// What a walk over a set comes to next.
 #[derive(Clone, Copy)]
-pub(crate) enum Step<'a> {
+pub(crate) enum SetStep<'a> {
     Member(&'a [Int]),
     /// No member, but no later member is smaller in any coordinate. A filter that never holds again
     /// would otherwise keep a loop from reaching its cutoff.
     Floor(&'a [Int]),
 }
 
-pub(super) type Visit<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, Step<'_>) -> Result<Flow> + 'v;
+pub(super) type SetVisitor<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, SetStep<'_>) -> Result<Flow> + 'v;
 
 impl<'a> Evaluator<'a> {
     /// Visits the members in increasing order, until `visit` returns false.
     pub fn for_each_member(&mut self, set: &Set, mut visit: impl FnMut(&[Int]) -> Result<bool>) -> Result<()> {
         self.walk(set, &mut |_, step| match step {
-            Step::Member(member) if !visit(member)? => Ok(Break(())),
+            SetStep::Member(member) if !visit(member)? => Ok(Break(())),
             _ => Ok(Continue(())),
         })
         .map(drop)
@@ -44,9 +45,9 @@ impl<'a> Evaluator<'a> {
         mut visit: impl FnMut(&[Int]) -> Result<()>,
     ) -> Result<()> {
         self.walk(set, &mut |_, step| match step {
-            Step::Member([first, ..]) | Step::Floor([first, ..]) if first > last => Ok(Break(())),
-            Step::Member(member) => visit(member).map(Continue),
-            Step::Floor(_) => Ok(Continue(())),
+            SetStep::Member([first, ..]) | SetStep::Floor([first, ..]) if first > last => Ok(Break(())),
+            SetStep::Member(member) => visit(member).map(Continue),
+            SetStep::Floor(_) => Ok(Continue(())),
         })
         .map(drop)
     }
@@ -100,10 +101,10 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Walks a loop's source, with its variables set for each step.
-    pub(crate) fn run_loop(&mut self, each: &Loop, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    pub(crate) fn run_loop(&mut self, each: &Loop, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let holds_rows = matches!(each.source, Source::Set(Set::Between(..)));
-        let mut bind = |this: &mut Self, step: Step<'_>| {
-            let (Step::Member(values) | Step::Floor(values)) = step;
+        let mut bind = |this: &mut Self, step: SetStep<'_>| {
+            let (SetStep::Member(values) | SetStep::Floor(values)) = step;
             if holds_rows {
                 this.rows.resize(this.rows.len().max(each.slots[0] + 1), Vec::new());
                 values.clone_into(&mut this.rows[each.slots[0]]);
@@ -122,11 +123,11 @@ impl<'a> Evaluator<'a> {
         slots.iter().zip(values).for_each(|(&slot, value)| self.set(slot, value.clone()));
     }
 
-    pub(crate) fn walk(&mut self, set: &Set, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    pub(crate) fn walk(&mut self, set: &Set, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         self.holding(|this| this.walk_members(set, visit))
     }
 
-    fn walk_members(&mut self, set: &Set, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    fn walk_members(&mut self, set: &Set, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let naturals = || (1u64..).map(Int::from);
         match set {
             Set::Ranges(ranges) if are_constant(ranges) => {
@@ -165,34 +166,38 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn members(&mut self, members: impl IntoIterator<Item: AsRef<[Int]>>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    fn members(
+        &mut self,
+        members: impl IntoIterator<Item: AsRef<[Int]>>,
+        visit: &mut SetVisitor<'_, 'a>,
+    ) -> Result<Flow> {
         for member in members {
             self.step()?;
             self.heed_limits(member.as_ref().len())?;
-            if visit(self, Step::Member(member.as_ref()))?.is_break() {
+            if visit(self, SetStep::Member(member.as_ref()))?.is_break() {
                 return Ok(Break(()));
             }
         }
         Ok(Continue(()))
     }
 
-    fn numbers(&mut self, numbers: impl IntoIterator<Item = Int>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = Int>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         self.members(numbers.into_iter().map(|number| [number]), visit)
     }
 
     /// A member that goes into a list.
-    fn held(&mut self, exprs: &[Expr]) -> Result<Member> {
-        self.hold(size_of::<Member>() - size_of::<Int>())?;
+    fn held(&mut self, exprs: &[Expr]) -> Result<SetMember> {
+        self.hold(size_of::<SetMember>() - size_of::<Int>())?;
         exprs.iter().map(|expr| self.held_int(expr)).collect()
     }
 
-    fn in_order(&mut self, mut members: Vec<Member>, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    fn in_order(&mut self, mut members: Vec<SetMember>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         members.sort_unstable();
         members.dedup();
         self.members(members, visit)
     }
 
-    pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<Bounds>> {
+    pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<RangeEnds>> {
         let mut end = |expr| self.held_int(expr);
         ranges.map(|range| Ok((end(&range.first)?, range.last.as_ref().map(&mut end).transpose()?))).collect()
     }
@@ -223,7 +228,7 @@ impl<'a> Evaluator<'a> {
         Ok(divisors.into_iter().map(Int::from).collect())
     }
 
-    fn between(&mut self, low: &Row, high: &Row, visit: &mut Visit<'_, 'a>) -> Result<Flow> {
+    fn between(&mut self, low: &Row, high: &Row, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let (low, high) = (self.row(low)?, self.row(high)?);
         if low.len() != high.len() {
             return Err(Error::input(format!("`between` got rows of {} and {} heaps", low.len(), high.len())));
@@ -238,15 +243,15 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The first and last member of a range.
-type Bounds = (Int, Option<Int>);
+type RangeEnds = (Int, Option<Int>);
 
-fn upward((first, last): Bounds) -> impl Iterator<Item = Int> {
+fn upward((first, last): RangeEnds) -> impl Iterator<Item = Int> {
     std::iter::successors(Some(first), |n| Some(n + Int::ONE))
         .take_while(move |n| last.as_ref().is_none_or(|last| n <= last))
 }
 
 /// The same numbers, as sorted ranges that are not empty and do not touch.
-pub(crate) fn merged(mut bounds: Vec<Bounds>) -> Vec<Bounds> {
+pub(crate) fn merged(mut bounds: Vec<RangeEnds>) -> Vec<RangeEnds> {
     bounds.retain(|(first, last)| last.as_ref().is_none_or(|last| first <= last));
     bounds.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     bounds.dedup_by(|(first, last), (_, reach)| {

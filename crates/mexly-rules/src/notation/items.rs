@@ -4,7 +4,7 @@ use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::Int;
 
 use crate::check::number;
-use crate::syntax::{Form, Kind, Name, Parser, Term};
+use crate::syntax::{Form, Name, Parser, Term, TokenKind};
 
 /// What was typed for one component of a sum.
 pub(super) struct Component {
@@ -19,7 +19,7 @@ pub(super) struct Component {
 }
 
 pub(super) fn components(text: &str, context: &Context) -> Result<Vec<Component>> {
-    let mut reader = Reader { parser: Parser::new(text, context)?, context };
+    let mut reader = PositionReader { parser: Parser::new(text, context)?, context };
     let mut components = vec![reader.component()?];
     while reader.parser.peek().is("+") {
         reader.plus()?;
@@ -28,17 +28,17 @@ pub(super) fn components(text: &str, context: &Context) -> Result<Vec<Component>
     reader.parser.expect_end().map(|()| components)
 }
 
-struct Reader<'a> {
+struct PositionReader<'a> {
     parser: Parser<'a>,
     context: &'a Context,
 }
 
-impl Reader<'_> {
+impl PositionReader<'_> {
     fn plus(&mut self) -> Result<()> {
         let (before, plus, after) = (self.parser.previous(), self.parser.peek().span, self.parser.ahead(1));
         let is_spaced = before.span.end < plus.start && plus.end < after.span.start;
         let joins_brackets = (before.is(")") || before.is("]")) && (after.is("(") || after.is("["));
-        if matches!(after.kind, Kind::End | Kind::Break) || after.is("+") || self.parser.at == 0 {
+        if matches!(after.kind, TokenKind::End | TokenKind::Break) || after.is("+") || self.parser.at == 0 {
             return Err(Error::input("`+` needs a position on each side").at(plus));
         } else if !is_spaced && !joins_brackets {
             let [a, b] = self.parser.words_around(plus);
@@ -69,7 +69,8 @@ impl Reader<'_> {
 
     fn items(&mut self, component: &mut Component, is_bracketed: bool) -> Result<()> {
         loop {
-            while self.parser.peek().kind == Kind::Break && self.parser.peek().span.start == self.parser.peek().span.end
+            while self.parser.peek().kind == TokenKind::Break
+                && self.parser.peek().span.start == self.parser.peek().span.end
             {
                 self.parser.at += 1;
             }
@@ -142,12 +143,12 @@ impl Reader<'_> {
 
     fn number(&mut self) -> Result<Int> {
         let start = self.parser.peek().span;
-        if self.parser.peek().is("-") && matches!(self.parser.ahead(1).kind, Kind::Number(_)) {
+        if self.parser.peek().is("-") && matches!(self.parser.ahead(1).kind, TokenKind::Number(_)) {
             return Err(negative().at(start.to(self.parser.ahead(1).span)));
         }
         let term = match self.parser.peek().kind.clone() {
             // Read here, since the parser would take `3[` for an index.
-            Kind::Number(value) if !self.parser.ahead(1).is("^") && !self.parser.ahead(1).is("**") => {
+            TokenKind::Number(value) if !self.parser.ahead(1).is("^") && !self.parser.ahead(1).is("**") => {
                 self.parser.at += 1;
                 Term { form: Form::Number(value), span: start }
             }
@@ -161,7 +162,7 @@ impl Reader<'_> {
             return Err(Error::input("arithmetic in a position goes in parentheses")
                 .at(next.span)
                 .help("as in (10^100-1)"));
-        } else if touches && (next.is("(") || matches!(next.kind, Kind::Word(_))) {
+        } else if touches && (next.is("(") || matches!(next.kind, TokenKind::Word(_))) {
             return Err(self
                 .parser
                 .unexpected("a space")

@@ -3,13 +3,13 @@
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
 
-use super::{Clauses, Form, Generator, Kind, Name, Parser, Term};
+use super::{Clauses, Form, Generator, Name, Parser, Term, TokenKind};
 use crate::limits::MOST_LOOPS;
 use crate::{Operator, Relation};
 
 /// From loose to tight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Or,
     And,
     Not,
@@ -22,13 +22,13 @@ enum Level {
 }
 
 /// Each operator, its level, and the level of its right operand.
-const ARITHMETIC: [(&str, Operator, Level, Level); 6] = [
-    ("xor", Operator::Xor, Level::Xor, Level::Sum),
-    ("+", Operator::Add, Level::Sum, Level::Product),
-    ("-", Operator::Subtract, Level::Sum, Level::Product),
-    ("*", Operator::Multiply, Level::Product, Level::Sign),
-    ("/", Operator::Divide, Level::Product, Level::Sign),
-    ("%", Operator::Remainder, Level::Product, Level::Sign),
+const ARITHMETIC: [(&str, Operator, Precedence, Precedence); 6] = [
+    ("xor", Operator::Xor, Precedence::Xor, Precedence::Sum),
+    ("+", Operator::Add, Precedence::Sum, Precedence::Product),
+    ("-", Operator::Subtract, Precedence::Sum, Precedence::Product),
+    ("*", Operator::Multiply, Precedence::Product, Precedence::Sign),
+    ("/", Operator::Divide, Precedence::Product, Precedence::Sign),
+    ("%", Operator::Remainder, Precedence::Product, Precedence::Sign),
 ];
 
 const RELATIONS: [(&str, Relation); 6] = [
@@ -43,7 +43,7 @@ const RELATIONS: [(&str, Relation); 6] = [
 impl Parser<'_> {
     /// An expression that a following `if` does not belong to.
     pub fn expression(&mut self) -> Result<Term> {
-        self.operand(Level::Or)
+        self.operand(Precedence::Or)
     }
 
     /// An expression, or `A if COND else B`.
@@ -73,8 +73,8 @@ impl Parser<'_> {
         if !self.accept("^") && !self.accept("**") {
             return Ok(base);
         }
-        let exponent = self.operand(Level::Sign)?;
-        let is_plain = matches!(base.form, Form::Number(_) | Form::Blank(_))
+        let exponent = self.operand(Precedence::Sign)?;
+        let is_plain = matches!(base.form, Form::Number(_) | Form::Unknown(_))
             || matches!(&exponent.form, Form::Number(value) if *value >= Int::from(2));
         if caret && !is_plain {
             let (base, exponent) = (self.text_of(base.span), self.text_of(exponent.span));
@@ -114,14 +114,14 @@ impl Parser<'_> {
     }
 
     /// An expression whose operators are all at least as tight as `loosest`.
-    fn operand(&mut self, loosest: Level) -> Result<Term> {
+    fn operand(&mut self, loosest: Precedence) -> Result<Term> {
         self.nested(|parser| {
             let start = parser.peek().span;
-            let mut left = if loosest <= Level::Not && parser.accept("not") {
-                let negated = parser.operand(Level::Not)?;
+            let mut left = if loosest <= Precedence::Not && parser.accept("not") {
+                let negated = parser.operand(Precedence::Not)?;
                 parser.term(start, Form::Not(Box::new(negated)))
             } else if parser.accept("-") {
-                let negated = parser.operand(Level::Sign)?;
+                let negated = parser.operand(Precedence::Sign)?;
                 parser.term(start, Form::Negate(Box::new(negated)))
             } else {
                 parser.power()?
@@ -135,14 +135,19 @@ impl Parser<'_> {
         })
     }
 
-    fn next_level(&self) -> Option<Level> {
+    fn next_level(&self) -> Option<Precedence> {
         let token = self.peek();
-        let others = [("or", Level::Or), ("and", Level::And), ("in", Level::Comparison), ("..", Level::Range)];
+        let others = [
+            ("or", Precedence::Or),
+            ("and", Precedence::And),
+            ("in", Precedence::Comparison),
+            ("..", Precedence::Range),
+        ];
         let mut levels = (ARITHMETIC.iter().map(|&(text, _, level, _)| (text, level)))
-            .chain(RELATIONS.iter().map(|&(text, _)| (text, Level::Comparison)))
+            .chain(RELATIONS.iter().map(|&(text, _)| (text, Precedence::Comparison)))
             .chain(others);
         let is_not_in = token.is("not") && self.ahead(1).is("in");
-        levels.find(|(text, _)| token.is(text)).map(|(_, level)| level).or(is_not_in.then_some(Level::Comparison))
+        levels.find(|(text, _)| token.is(text)).map(|(_, level)| level).or(is_not_in.then_some(Precedence::Comparison))
     }
 
     /// The operator that comes next, with `left` as its left operand.
@@ -151,11 +156,11 @@ impl Parser<'_> {
             return Ok(Form::Binary(operator, Box::new(left), Box::new(self.operand(level)?)));
         }
         match self.next_level() {
-            Some(Level::Or) => self.series(left, "or", Level::And).map(Form::Or),
-            Some(Level::And) => self.series(left, "and", Level::Not).map(Form::And),
-            Some(Level::Range) => {
+            Some(Precedence::Or) => self.series(left, "or", Precedence::And).map(Form::Or),
+            Some(Precedence::And) => self.series(left, "and", Precedence::Not).map(Form::And),
+            Some(Precedence::Range) => {
                 self.at += 1;
-                let last = self.at_range_end().then(|| self.operand(Level::Xor)).transpose()?;
+                let last = self.at_range_end().then(|| self.operand(Precedence::Xor)).transpose()?;
                 Ok(Form::Range(Box::new(left), last.map(Box::new)))
             }
             _ => self.comparison(left),
@@ -163,12 +168,12 @@ impl Parser<'_> {
     }
 
     fn at_range_end(&self) -> bool {
-        let ends_move = self.peek().is("repeats") && matches!(self.ahead(1).kind, Kind::Break | Kind::End);
-        matches!(self.peek().kind, Kind::Number(_) | Kind::Blank(_) | Kind::Symbol("(" | "-"))
+        let ends_move = self.peek().is("repeats") && matches!(self.ahead(1).kind, TokenKind::Break | TokenKind::End);
+        matches!(self.peek().kind, TokenKind::Number(_) | TokenKind::Unknown(_) | TokenKind::Symbol("(" | "-"))
             || self.at_name() && !ends_move
     }
 
-    fn series(&mut self, first: Term, word: &str, level: Level) -> Result<Vec<Term>> {
+    fn series(&mut self, first: Term, word: &str, level: Precedence) -> Result<Vec<Term>> {
         let mut terms = vec![first];
         while self.accept(word) {
             terms.push(self.operand(level)?);
@@ -179,25 +184,25 @@ impl Parser<'_> {
     fn comparison(&mut self, left: Term) -> Result<Form> {
         let (start, negated) = (left.span, self.accept("not"));
         if self.accept("in") {
-            let test = Form::In(Box::new(left), Box::new(self.operand(Level::Range)?));
+            let test = Form::In(Box::new(left), Box::new(self.operand(Precedence::Range)?));
             return Ok(if negated { Form::Not(Box::new(self.term(start, test))) } else { test });
         }
         let (mut terms, mut relations) = (vec![left], Vec::new());
         while let Some(&(_, relation)) = RELATIONS.iter().find(|(text, _)| self.accept(text)) {
             relations.push(relation);
-            terms.push(self.operand(Level::Range)?);
+            terms.push(self.operand(Precedence::Range)?);
         }
         Ok(Form::Chain(terms, relations))
     }
 
     fn atom(&mut self) -> Result<Term> {
         let start = self.peek().span;
-        let form = if let Kind::Number(value) = self.peek().kind.clone() {
+        let form = if let TokenKind::Number(value) = self.peek().kind.clone() {
             self.at += 1;
             Form::Number(value)
-        } else if let Kind::Blank(index) = self.peek().kind {
+        } else if let TokenKind::Unknown(index) = self.peek().kind {
             self.at += 1;
-            Form::Blank(index)
+            Form::Unknown(index)
         } else if self.accept("(") {
             match <[Term; 1]>::try_from(self.listed(")", Self::choice)?) {
                 Ok([only]) => only.form,

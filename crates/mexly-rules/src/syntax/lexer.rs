@@ -4,14 +4,14 @@ use mexly_context::{Context, Error, LINE_ENDS, Result, Span, byte_size};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
-use crate::blank_index;
 use crate::limits::{MOST_TEXT_BYTES, check_bits};
+use crate::unknowns::strip_unknown;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Number(Int),
-    /// A number that is not known yet.
-    Blank(usize),
+    /// `{k}`, by the index of its name.
+    Unknown(usize),
     Word(String),
     Symbol(&'static str),
     /// A `;`, or a line break that ends a statement.
@@ -21,7 +21,7 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
@@ -87,17 +87,17 @@ const BYTES_PER_TOKEN: usize = 200;
 
 impl Token {
     pub fn is_word(&self, word: &str) -> bool {
-        matches!(&self.kind, Kind::Word(text) if text.eq_ignore_ascii_case(word))
+        matches!(&self.kind, TokenKind::Word(text) if text.eq_ignore_ascii_case(word))
     }
 
     /// Whether this is the given symbol, or the given word in any letter case.
     pub fn is(&self, text: &str) -> bool {
-        matches!(self.kind, Kind::Symbol(symbol) if symbol == text) || self.is_word(text)
+        matches!(self.kind, TokenKind::Symbol(symbol) if symbol == text) || self.is_word(text)
     }
 }
 
 /// The last token is `End`.
-pub(super) fn tokenize(text: &str, blanks: usize, context: &Context) -> Result<Vec<Token>> {
+pub(super) fn tokenize(text: &str, unknowns: &[String], context: &Context) -> Result<Vec<Token>> {
     if text.len() > MOST_TEXT_BYTES {
         return Err(Error::input(format!("the text is longer than {}", byte_size(MOST_TEXT_BYTES as u128))));
     }
@@ -117,17 +117,23 @@ pub(super) fn tokenize(text: &str, blanks: usize, context: &Context) -> Result<V
             }
             at += first.len_utf8();
         } else {
-            // Digits would join a word that ends here.
-            let joins = || tokens.last().is_some_and(|last| last.span.end == at && matches!(last.kind, Kind::Word(_)));
-            let (kind, length) = match blank_index(first) {
-                Some(index) if index < blanks && !joins() => (Kind::Blank(index), first.len_utf8()),
-                _ => read_token(rest).map_err(|error| error.at(Span::new(at, at + first.len_utf8())))?,
+            let here = Span::new(at, at + first.len_utf8());
+            let (kind, length) = match strip_unknown(rest, unknowns) {
+                Some(_)
+                    if tokens
+                        .last()
+                        .is_some_and(|last| last.span.end == at && matches!(last.kind, TokenKind::Word(_))) =>
+                {
+                    return Err(Error::input("the digits of this unknown would join the word before it").at(here));
+                }
+                Some((index, after)) => (TokenKind::Unknown(index), rest.len() - after.len()),
+                None => read_token(rest).map_err(|error| error.at(here))?,
             };
             let token = Token { kind, span: Span::new(at, at + length) };
             match token.kind {
-                Kind::Symbol("(" | "{" | "[") => open_brackets += 1,
-                Kind::Symbol(")" | "}" | "]") => open_brackets = open_brackets.saturating_sub(1),
-                Kind::Number(ref value) if bit_length(value) > 1024 => {
+                TokenKind::Symbol("(" | "{" | "[") => open_brackets += 1,
+                TokenKind::Symbol(")" | "}" | "]") => open_brackets = open_brackets.saturating_sub(1),
+                TokenKind::Number(ref value) if bit_length(value) > 1024 => {
                     bytes += bit_length(value) / 8;
                     context.check()?;
                 }
@@ -136,14 +142,14 @@ pub(super) fn tokenize(text: &str, blanks: usize, context: &Context) -> Result<V
             bytes += BYTES_PER_TOKEN;
             context.check_memory(bytes as u128)?;
             if let Some(span) = line_break.take().filter(|_| !token.is("for") && !token.is("if")) {
-                tokens.push(Token { kind: Kind::Break, span });
+                tokens.push(Token { kind: TokenKind::Break, span });
             }
             tokens.push(token);
             at += length;
         }
     }
     let end = tokens.last().map_or(0, |last| last.span.end);
-    tokens.push(Token { kind: Kind::End, span: Span::new(end, end) });
+    tokens.push(Token { kind: TokenKind::End, span: Span::new(end, end) });
     Ok(tokens)
 }
 
@@ -157,26 +163,26 @@ fn check_comment(comment: &str, start: usize) -> Result<()> {
         .help("replace it with an ordinary line end, or with a space if the comment goes on"))
 }
 
-fn read_token(rest: &str) -> Result<(Kind, usize)> {
+fn read_token(rest: &str) -> Result<(TokenKind, usize)> {
     let first = rest.chars().next().unwrap_or_default();
     if first.is_ascii_digit() {
         return read_number(rest);
     }
     if first.is_alphabetic() || first == '_' {
         let length = prefix_length(rest, |next| next.is_alphabetic() || next.is_ascii_digit() || next == '_');
-        return Ok((Kind::Word(rest[..length].to_owned()), length));
+        return Ok((TokenKind::Word(rest[..length].to_owned()), length));
     }
     if first == ';' {
-        return Ok((Kind::Break, 1));
+        return Ok((TokenKind::Break, 1));
     }
     if let Some((typed, help)) = FOREIGN.iter().find(|(typed, _)| rest.starts_with(typed)) {
         return Err(Error::input(format!("`{typed}` has no meaning here")).help(*help));
     }
     if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
-        return Ok((Kind::Symbol(symbol), symbol.len()));
+        return Ok((TokenKind::Symbol(symbol), symbol.len()));
     }
     let look_up = |table: &[(&str, &'static str)]| table.iter().find(|row| row.0.contains(first)).map(|row| row.1);
-    look_up(&TYPESET).map(|symbol| (Kind::Symbol(symbol), first.len_utf8())).ok_or_else(|| {
+    look_up(&TYPESET).map(|symbol| (TokenKind::Symbol(symbol), first.len_utf8())).ok_or_else(|| {
         let usual = "spell it with + - * / % ^, comparisons and names; a comment starts with `#`";
         Error::input(format!("unexpected character {first:?}")).help(look_up(&SPELT).unwrap_or(usual))
     })
@@ -186,7 +192,7 @@ fn prefix_length(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|next| !belongs(next)).unwrap_or(text.len())
 }
 
-fn read_number(rest: &str) -> Result<(Kind, usize)> {
+fn read_number(rest: &str) -> Result<(TokenKind, usize)> {
     let starts_with_digit = |text: &str| text.starts_with(|next: char| next.is_ascii_digit());
     let mut length = prefix_length(rest, |next| next.is_ascii_digit() || next == '_');
     let digits = rest[..length].replace('_', "");
@@ -202,5 +208,5 @@ fn read_number(rest: &str) -> Result<(Kind, usize)> {
     }
     check_bits(exponent.saturating_add(digits.len()).saturating_mul(3))?;
     let value: Int = digits.parse().map_err(|_| Error::input("this is not a number"))?;
-    Ok((Kind::Number(value * Int::from(10).pow(exponent)), length))
+    Ok((TokenKind::Number(value * Int::from(10).pow(exponent)), length))
 }

@@ -8,7 +8,7 @@ mod tree;
 
 use mexly_context::{Context, Result};
 
-pub(crate) use lexer::{Kind, Token};
+pub(crate) use lexer::{Token, TokenKind};
 pub(crate) use parser::Parser;
 pub use tree::*;
 
@@ -27,7 +27,7 @@ pub fn parse_terms(text: &str) -> Result<Vec<Term>> {
 /// A formula as the parser sees it: without comments, and with one space for any run of spaces.
 pub fn on_one_line(text: &str) -> Result<String> {
     let (mut line, mut end) = (String::new(), 0);
-    let tokens = lexer::tokenize(text, 0, &Context::default())?;
+    let tokens = lexer::tokenize(text, &[], &Context::default())?;
     for Token { span, .. } in tokens.into_iter().filter(|token| token.span.start < token.span.end) {
         let gap = &text[end..span.start];
         if !line.is_empty() {

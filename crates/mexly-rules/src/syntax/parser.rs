@@ -3,7 +3,7 @@
 use mexly_context::{Context, Error, Result, Span};
 
 use super::lexer::tokenize;
-use super::{Kind, Name, Token};
+use super::{Name, Token, TokenKind};
 use crate::limits::{DEEPEST_NESTING, nested_too_deeply};
 
 const RESERVED: [&str; 8] = ["for", "if", "else", "in", "not", "and", "or", "xor"];
@@ -19,11 +19,11 @@ pub(crate) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, context: &Context) -> Result<Self> {
-        Self::with_blanks(text, 0, context)
+        Self::with_unknowns(text, &[], context)
     }
 
-    pub fn with_blanks(text: &'a str, blanks: usize, context: &Context) -> Result<Self> {
-        Ok(Self { text, tokens: tokenize(text, blanks, context)?, at: 0, depth: 0 })
+    pub fn with_unknowns(text: &'a str, unknowns: &[String], context: &Context) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text, unknowns, context)?, at: 0, depth: 0 })
     }
 
     pub fn peek(&self) -> &Token {
@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
     /// The number just read, if at most a comma has been read since.
     pub fn number_before(&self) -> Option<Span> {
         let token = &self.tokens[self.at.checked_sub(1 + usize::from(self.previous().is(",")))?];
-        matches!(token.kind, Kind::Number(_)).then_some(token.span)
+        matches!(token.kind, TokenKind::Number(_)).then_some(token.span)
     }
 
     /// From `start` to the end of the last token read.
@@ -60,7 +60,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn at_break(&self) -> bool {
-        matches!(self.peek().kind, Kind::Break | Kind::End)
+        matches!(self.peek().kind, TokenKind::Break | TokenKind::End)
     }
 
     /// Reads the symbol or keyword if it is next.
@@ -75,11 +75,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect_end(&self) -> Result<()> {
-        if self.peek().kind == Kind::End { Ok(()) } else { Err(self.unexpected("nothing more")) }
+        if self.peek().kind == TokenKind::End { Ok(()) } else { Err(self.unexpected("nothing more")) }
     }
 
     pub fn at_name(&self) -> bool {
-        matches!(self.peek().kind, Kind::Word(_)) && !RESERVED.iter().any(|word| self.peek().is(word))
+        matches!(self.peek().kind, TokenKind::Word(_)) && !RESERVED.iter().any(|word| self.peek().is(word))
     }
 
     pub fn name(&mut self) -> Result<Name> {
@@ -135,12 +135,12 @@ impl<'a> Parser<'a> {
     pub fn unexpected(&self, wanted: &str) -> Error {
         let token = self.peek();
         let found = match token.kind {
-            Kind::End => "the end".to_owned(),
-            Kind::Break => "the end of the statement".to_owned(),
+            TokenKind::End => "the end".to_owned(),
+            TokenKind::Break => "the end of the statement".to_owned(),
             _ => format!("`{:.40}`", self.text_of(token.span)),
         };
         let error = Error::input(format!("expected {wanted}, found {found}")).at(token.span);
-        let follows_number = matches!(self.previous().kind, Kind::Number(_)) && self.at > 0;
+        let follows_number = matches!(self.previous().kind, TokenKind::Number(_)) && self.at > 0;
         if token.is("=") {
             error.help("write `==` to compare")
         } else if token.is("mod") {

@@ -2,7 +2,7 @@
 
 use mexly_context::{Error, Player, Result, closest};
 
-use super::{Declared, Form, Header, Kind, Line, Name, Parser, Says, Term, Verdict, WrittenMove, WrittenPart};
+use super::{Declared, Form, Header, Line, Name, Parser, Says, Term, TokenKind, Verdict, WrittenMove, WrittenPart};
 use crate::{Operator, Play};
 
 const STATEMENT_WORDS: [&str; 16] = [
@@ -34,7 +34,7 @@ impl Parser<'_> {
                 return Err(self.unexpected("the end of the statement"));
             }
             self.skip_breaks();
-            if self.peek().kind == Kind::End {
+            if self.peek().kind == TokenKind::End {
                 return Ok((header, lines));
             }
             let start = self.peek().span;
@@ -44,7 +44,7 @@ impl Parser<'_> {
     }
 
     fn skip_breaks(&mut self) {
-        while self.peek().kind == Kind::Break {
+        while self.peek().kind == TokenKind::Break {
             self.at += 1;
         }
     }
@@ -54,7 +54,7 @@ impl Parser<'_> {
         self.expect("game").map_err(example)?;
         let mut name = self.name().map_err(example)?;
         // Catalog names have hyphens, so users will copy them.
-        while self.peek().is("-") && matches!(self.ahead(1).kind, Kind::Word(_) | Kind::Number(_)) {
+        while self.peek().is("-") && matches!(self.ahead(1).kind, TokenKind::Word(_) | TokenKind::Number(_)) {
             self.at += 2;
             name.span = self.since(name.span);
         }

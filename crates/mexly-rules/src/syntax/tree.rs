@@ -11,6 +11,7 @@ pub struct Name {
     pub span: Span,
 }
 
+/// An expression of any type.
 #[derive(Debug)]
 pub struct Term {
     pub form: Form,
@@ -20,7 +21,8 @@ pub struct Term {
 #[derive(Debug)]
 pub enum Form {
     Number(Int),
-    Blank(usize),
+    /// `{k}` in a family of games, by the index of its name.
+    Unknown(usize),
     Name(String),
     Negate(Box<Term>),
     Not(Box<Term>),
@@ -45,6 +47,7 @@ pub enum Form {
     Recurrence(Vec<Name>, Box<[Term; 2]>),
 }
 
+/// `element for ... if ...`.
 #[derive(Debug)]
 pub struct Generator {
     pub element: Term,
@@ -58,6 +61,7 @@ pub struct Clauses {
     pub filter: Option<Term>,
 }
 
+/// `game NAME(COORDINATES)`.
 #[derive(Debug)]
 pub struct Header {
     pub name: Name,

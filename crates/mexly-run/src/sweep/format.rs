@@ -4,7 +4,7 @@ use std::io::{Cursor, SeekFrom};
 use std::path::Path;
 use std::str::FromStr;
 
-use mexly::sweep::{Blank, Proved, Row, Sweep};
+use mexly::sweep::{Blank, Proved, Row, Shortcut, Sweep};
 use mexly::table::guard_field;
 use serde_json::Value;
 
@@ -15,11 +15,11 @@ pub enum Format {
 }
 
 /// A line that is formatted once, and then filled in for game after game.
-pub(super) struct Form {
+pub(super) struct LineTemplate {
     format: Format,
     /// What comes before each blank.
-    parts: Vec<(String, Blank)>,
-    ending: String,
+    parts: Vec<(Vec<u8>, Blank)>,
+    ending: Vec<u8>,
 }
 
 /// Reads line after line, since making a CSV parser takes far longer than a line does.
@@ -113,13 +113,18 @@ impl LineReader {
     }
 }
 
-impl Form {
-    pub fn new(format: Format, row: &Row) -> Self {
-        let (mut parts, mut ending) = (Vec::new(), String::new());
-        for letter in String::from_utf8_lossy(&format.line(row)).chars() {
-            match Blank::of(letter) {
-                Some(blank) => parts.push((std::mem::take(&mut ending), blank)),
-                None => ending.push(letter),
+impl LineTemplate {
+    /// Finds each blank as the places where a line changes with it, so that [`Format::line`] alone does the escaping.
+    pub fn new(format: Format, sweep: &Sweep, shortcut: &Shortcut) -> Self {
+        let line = |marked| format.line(&shortcut.sample_row(sweep, marked));
+        let variables = (0..sweep.variables().len()).map(Blank::Variable);
+        let blanks = variables.chain([Blank::Preperiod, Blank::Period, Blank::Statement]);
+        let marked = Vec::from_iter(blanks.map(|blank| (blank, line(Some(blank)))));
+        let (mut parts, mut ending) = (Vec::new(), Vec::new());
+        for (at, byte) in line(None).into_iter().enumerate() {
+            match marked.iter().find(|(_, line)| line[at] != byte) {
+                Some(&(blank, _)) => parts.push((std::mem::take(&mut ending), blank)),
+                None => ending.push(byte),
             }
         }
         Self { format, parts, ending }
@@ -129,15 +134,15 @@ impl Form {
     pub fn fill(&self, game: &Proved<'_>, lines: &mut Vec<u8>) {
         let line_break = if self.format == Format::Json { "\\n" } else { " " };
         for (before, blank) in &self.parts {
-            lines.extend_from_slice(before.as_bytes());
+            lines.extend_from_slice(before);
             let start = lines.len();
             game.write(*blank, line_break, lines);
-            if self.format == Format::Csv && *blank == Blank::RulesSource && lines[start..].contains(&b',') {
+            if self.format == Format::Csv && *blank == Blank::Statement && lines[start..].contains(&b',') {
                 lines.insert(start, b'"');
                 lines.push(b'"');
             }
         }
-        lines.extend_from_slice(self.ending.as_bytes());
+        lines.extend_from_slice(&self.ending);
     }
 }
 

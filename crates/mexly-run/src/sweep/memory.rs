@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use mexly::Context;
 
-pub(super) struct Pool {
+pub(super) struct MemoryPool {
     free: Mutex<u64>,
     returned: Condvar,
     /// Held by the game that is next, so that small games do not keep a large one waiting.
@@ -17,7 +17,7 @@ pub(super) struct Pool {
     game_limit: u64,
 }
 
-impl Pool {
+impl MemoryPool {
     pub fn new(bytes: u64, game_limit: u64, threads: usize) -> Self {
         let bytes = bytes.max(game_limit);
         let first_share = game_limit.min(bytes / threads as u64);
@@ -53,7 +53,7 @@ mod tests {
 
     #[test]
     fn each_game_gets_its_whole_limit_and_together_they_stay_within_the_pool() {
-        let (pool, in_use) = (Pool::new(1000, 1000, 8), AtomicU64::new(0));
+        let (pool, in_use) = (MemoryPool::new(1000, 1000, 8), AtomicU64::new(0));
         let context = Context::default().with_memory_limit(1000);
         let play = |bytes: u64| {
             let (fits, total) = pool.run(&context, |context| {

@@ -12,34 +12,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use format::Format;
 use mexly::sweep::{Definition, Failure, Member, Shard, Shortcut, Sweep};
 use mexly::{Context, Result, Source, Spec};
+pub use queue::{Failures, Sink};
 pub use results::Results;
 
-use self::format::Form;
-use self::memory::Pool;
-use self::queue::{Batch, Queue};
+use self::format::LineTemplate;
+use self::memory::MemoryPool;
+use self::queue::{FinishedGames, GameQueue};
 
 /// How many games a thread takes at once while the shortcut proves them.
 const QUICK_BATCH: usize = 128;
 
 /// What the name of a rules file takes, with its place in a map.
 const BYTES_PER_FILE: usize = 200;
-
-/// Receives one or more whole lines.
-pub type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send + 'a;
-
-/// How many games have no answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Failures {
-    pub all: usize,
-    pub at_a_limit: usize,
-}
-
-impl Failures {
-    pub fn add(&mut self, failure: Option<Failure>) {
-        self.all += usize::from(failure.is_some());
-        self.at_a_limit += usize::from(failure == Some(Failure::Limit));
-    }
-}
 
 /// Reads the rules files, if the games have any. Each is read once, so no row is of other rules.
 pub fn open(mut definition: Definition, context: &Context) -> Result<Sweep> {
@@ -88,24 +72,24 @@ pub fn run(
 ) -> Result<Failures> {
     // With more games than cores, each would get less done within its time.
     let threads = context.threads().min(Context::default().threads()).min(members.len()).max(1);
-    let pool = Pool::new(context.memory_limit(), sweep.definition().memory_limit, threads);
+    let pool = MemoryPool::new(context.memory_limit(), sweep.definition().memory_limit, threads);
     let shortcut = guarded(|| sweep.shortcut(context)).flatten();
-    let form = shortcut.as_ref().map(|shortcut| Form::new(format, shortcut.form()));
-    let queue = Queue::new(members.len(), context, sink);
+    let template = shortcut.as_ref().map(|shortcut| LineTemplate::new(format, sweep, shortcut));
+    let queue = GameQueue::new(members.len(), context, sink);
     let work = || {
-        let mut shortcut = shortcut.clone().zip(form.as_ref());
+        let mut shortcut = shortcut.clone().zip(template.as_ref());
         let (mut lines, mut at_once) = (Vec::new(), 1);
         while let Some(games) = queue.take(at_once) {
             lines.clear();
             let is_quick = |&game: &usize| {
-                shortcut
-                    .as_mut()
-                    .is_some_and(|(shortcut, form)| write_quickly(shortcut, form, &members[game], context, &mut lines))
+                shortcut.as_mut().is_some_and(|(shortcut, template)| {
+                    write_quickly(shortcut, template, &members[game], context, &mut lines)
+                })
             };
             let slow = games.start + games.clone().take_while(is_quick).count();
             at_once = if slow == games.end { QUICK_BATCH.min(2 * at_once) } else { 1 };
             // Neither the rows before a slow game nor the games after it wait for it.
-            queue.hand_in(Batch { games: games.start..slow, failure: None }, &lines);
+            queue.hand_in(FinishedGames { games: games.start..slow, failure: None }, &lines);
             queue.give_back(slow + 1..games.end);
             if slow < games.end {
                 let member = &members[slow];
@@ -114,9 +98,10 @@ pub fn run(
                     context.check().and_then(|()| guarded(|| sweep.row(member, context)).unwrap_or_else(fault))
                 };
                 match pool.run(context, row) {
-                    Ok(row) => {
-                        queue.hand_in(Batch { games: slow..slow + 1, failure: Failure::of(&row) }, &format.line(&row))
-                    }
+                    Ok(row) => queue.hand_in(
+                        FinishedGames { games: slow..slow + 1, failure: Failure::of(&row) },
+                        &format.line(&row),
+                    ),
                     Err(error) => queue.stop(error),
                 }
             }
@@ -133,9 +118,15 @@ pub fn run(
 }
 
 /// Appends the game's line if the shortcut proves it.
-fn write_quickly(shortcut: &mut Shortcut, form: &Form, member: &[i64], context: &Context, lines: &mut Vec<u8>) -> bool {
+fn write_quickly(
+    shortcut: &mut Shortcut,
+    template: &LineTemplate,
+    member: &[i64],
+    context: &Context,
+    lines: &mut Vec<u8>,
+) -> bool {
     let start = lines.len();
-    let written = guarded(|| shortcut.prove(member, context).map(|game| form.fill(&game, lines))).flatten();
+    let written = guarded(|| shortcut.prove(member, context).map(|game| template.fill(&game, lines))).flatten();
     if written.is_none() {
         lines.truncate(start);
     }

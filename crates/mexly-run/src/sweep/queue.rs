@@ -7,40 +7,56 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use mexly::sweep::Failure;
 use mexly::{Context, Error, Result};
 
-use super::{Failures, Sink};
-
 /// How far past a slow game the others may run, since their rows wait in memory for its row.
 const MOST_AHEAD: usize = 20_000;
 
+/// Receives one or more whole lines.
+pub type Sink<'a> = dyn FnMut(&[u8]) -> Result<()> + Send + 'a;
+
+/// How many games have no answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Failures {
+    pub all: usize,
+    pub at_a_limit: usize,
+}
+
+impl Failures {
+    pub fn add(&mut self, failure: Option<Failure>) {
+        self.all += usize::from(failure.is_some());
+        self.at_a_limit += usize::from(failure == Some(Failure::Limit));
+    }
+}
+
 /// Games in a row that are done.
-pub(super) struct Batch {
+pub(super) struct FinishedGames {
     pub games: Range<usize>,
     pub failure: Option<Failure>,
 }
 
-pub(super) struct Queue<'a, 'b> {
-    state: Mutex<State<'a, 'b>>,
+pub(super) struct GameQueue<'a, 'b> {
+    state: Mutex<QueueState<'a, 'b>>,
     changed: Condvar,
     games: usize,
     context: &'a Context,
 }
 
-struct State<'a, 'b> {
+struct QueueState<'a, 'b> {
     /// The games that no thread has, as the end of each range by its start.
     free: BTreeMap<usize, usize>,
     /// The first game whose row the sink has not had.
     next: usize,
-    waiting: BTreeMap<usize, (Batch, Vec<u8>)>,
+    waiting: BTreeMap<usize, (FinishedGames, Vec<u8>)>,
     sink: &'a mut Sink<'b>,
     failed: Failures,
     error: Option<Error>,
     idle_threads: usize,
 }
 
-impl<'a, 'b> Queue<'a, 'b> {
+impl<'a, 'b> GameQueue<'a, 'b> {
     pub fn new(games: usize, context: &'a Context, sink: &'a mut Sink<'b>) -> Self {
         let (free, waiting) = ([(0, games)].into(), BTreeMap::new());
-        let state = State { free, next: 0, waiting, sink, failed: Failures::default(), error: None, idle_threads: 0 };
+        let state =
+            QueueState { free, next: 0, waiting, sink, failed: Failures::default(), error: None, idle_threads: 0 };
         Self { state: Mutex::new(state), changed: Condvar::new(), games, context }
     }
 
@@ -72,7 +88,7 @@ impl<'a, 'b> Queue<'a, 'b> {
         }
     }
 
-    pub fn hand_in(&self, batch: Batch, lines: &[u8]) {
+    pub fn hand_in(&self, batch: FinishedGames, lines: &[u8]) {
         if !batch.games.is_empty() {
             self.change(|state| {
                 state.add(batch, lines)?;
@@ -91,7 +107,7 @@ impl<'a, 'b> Queue<'a, 'b> {
         state.error.map_or(Ok(state.failed), Err)
     }
 
-    fn change(&self, change: impl FnOnce(&mut State<'a, 'b>) -> Result<()>) {
+    fn change(&self, change: impl FnOnce(&mut QueueState<'a, 'b>) -> Result<()>) {
         let mut state = self.lock();
         if state.error.is_none() {
             state.error = change(&mut state).err();
@@ -102,13 +118,13 @@ impl<'a, 'b> Queue<'a, 'b> {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<'a, 'b>> {
+    fn lock(&self) -> MutexGuard<'_, QueueState<'a, 'b>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State<'_, '_> {
-    fn add(&mut self, batch: Batch, lines: &[u8]) -> Result<()> {
+impl QueueState<'_, '_> {
+    fn add(&mut self, batch: FinishedGames, lines: &[u8]) -> Result<()> {
         if batch.games.start != self.next {
             self.waiting.insert(batch.games.start, (batch, lines.to_vec()));
             return Ok(());
@@ -120,7 +136,7 @@ impl State<'_, '_> {
         Ok(())
     }
 
-    fn write(&mut self, batch: &Batch, lines: &[u8]) -> Result<()> {
+    fn write(&mut self, batch: &FinishedGames, lines: &[u8]) -> Result<()> {
         (self.sink)(lines)?;
         self.next = batch.games.end;
         self.failed.add(batch.failure);

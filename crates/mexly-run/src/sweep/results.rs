@@ -10,12 +10,13 @@ use mexly::sweep::{Failure, Member, Row, Sweep, Worth};
 use mexly::{Context, Error, Result};
 
 use super::Format;
-use super::stored::{self, Stored};
+use super::stored::{self, StoredRow};
 use crate::output::{Destination, Files, Stream, sync_folder};
 
+/// The open file of a sweep, and what its rows say of each game.
 pub struct Results {
     destination: Destination,
-    store: Store,
+    target: RowTarget,
     format: Format,
     line_end: &'static [u8],
     /// The games that need not be tried again, and how each failed if it did.
@@ -24,7 +25,7 @@ pub struct Results {
     weak: HashMap<Member, Vec<(Range<u64>, Worth)>>,
 }
 
-enum Store {
+enum RowTarget {
     /// Locked, and at its end.
     File(File),
     /// It has no rows to resume from.
@@ -50,8 +51,8 @@ impl Results {
         let failed = |error| destination.failure(error);
         let (mut done, mut weak) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let (mut start, mut line_end) = (format.header(sweep), &b"\n"[..]);
-        let store = match destination.file() {
-            None => Store::Stream(destination.stream()?),
+        let target = match destination.file() {
+            None => RowTarget::Stream(destination.stream()?),
             Some(path) => {
                 // Not opened to append, since Windows would then refuse to shorten it.
                 let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
@@ -61,24 +62,24 @@ impl Results {
                     return Err(Error::input(format!("another sweep is writing {name}"))
                         .help("give each shard a file of its own, and join them afterwards"));
                 }
-                let shape = stored::read((&file, name), format, sweep, context, &mut |stored| {
+                let layout = stored::read((&file, name), format, sweep, context, &mut |stored| {
                     if stored.is_weak {
                         weak.entry(stored.member).or_default().push((stored.place, sweep.worth(&stored.row)));
                     } else if done.insert(stored.member, Failure::of(&stored.row)).is_none() {
                         visit(stored.row);
                     }
                 })?;
-                file.set_len(shape.end).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
-                if !shape.is_blank {
+                file.set_len(layout.end).and_then(|()| file.seek(SeekFrom::End(0))).map_err(failed)?;
+                if !layout.is_blank {
                     start.clear();
                 }
-                start.splice(..0, shape.lacks_line_end.then_some(b'\n'));
-                line_end = shape.line_end;
+                start.splice(..0, layout.lacks_line_end.then_some(b'\n'));
+                line_end = layout.line_end;
                 sync_folder(path);
-                Store::File(file)
+                RowTarget::File(file)
             }
         };
-        let mut results = Self { destination, store, format, line_end, done, weak };
+        let mut results = Self { destination, target, format, line_end, done, weak };
         results.append(&start).map(|()| results)
     }
 
@@ -102,19 +103,19 @@ impl Results {
 
     /// Whole lines, in the file's format.
     pub fn append(&mut self, lines: &[u8]) -> Result<()> {
-        let written = match &mut self.store {
-            Store::File(file) if self.line_end == b"\n" => file.write_all(lines),
-            Store::File(file) => {
+        let written = match &mut self.target {
+            RowTarget::File(file) if self.line_end == b"\n" => file.write_all(lines),
+            RowTarget::File(file) => {
                 file.write_all(&Vec::from_iter(lines.split(|&byte| byte == b'\n')).join(self.line_end))
             }
-            Store::Stream(stream) => stream.write_all(lines),
+            RowTarget::Stream(stream) => stream.write_all(lines),
         };
         written.map_err(|error| self.destination.failure(error))
     }
 
     /// Of the rows of a game that was tried again, keeps the one that says most, in the place of the first.
     pub fn close(mut self, sweep: &Sweep) -> Result<()> {
-        let Store::File(file) = &self.store else { return Ok(()) };
+        let RowTarget::File(file) = &self.target else { return Ok(()) };
         let failed = |error| self.destination.failure(error);
         file.sync_all().map_err(failed)?;
         if self.weak.is_empty() {
@@ -122,7 +123,7 @@ impl Results {
         }
         // By its start, where a line ends and what takes its place.
         let mut changes = BTreeMap::new();
-        let mut replace = |Stored { member, place, row, .. }| {
+        let mut replace = |StoredRow { member, place, row, .. }| {
             if self.weak.get(&member).is_some_and(|old| old.iter().all(|(old, _)| old.start != place.start)) {
                 let mut lines = self.weak.remove(&member).unwrap_or_default();
                 lines.push((place, sweep.worth(&row)));

@@ -14,7 +14,7 @@ use super::format::LineReader;
 const LONGEST_LINE: usize = 1 << 28;
 
 /// A line that holds a row.
-pub(super) struct Stored {
+pub(super) struct StoredRow {
     pub member: Member,
     pub row: Row,
     /// With its line end.
@@ -24,7 +24,7 @@ pub(super) struct Stored {
 }
 
 /// What a file is like, beside its rows.
-pub(super) struct Shape {
+pub(super) struct FileLayout {
     /// Where the rows end. After that comes at most the start of a row, which a crash cut short.
     pub end: u64,
     pub is_blank: bool,
@@ -38,14 +38,14 @@ pub(super) fn read(
     format: Format,
     sweep: &Sweep,
     context: &Context,
-    visit: &mut dyn FnMut(Stored),
-) -> Result<Shape> {
+    visit: &mut dyn FnMut(StoredRow),
+) -> Result<FileLayout> {
     let failed = |error| Error::io(format!("read {name}"), error);
     let mut rows = LineReader::new(format);
     let header = rows.read(&format.header(sweep), sweep);
     file.rewind().map_err(failed)?;
     let (mut reader, mut bytes, mut ticker) = (BufReader::new(file), Vec::new(), context.ticker());
-    let mut shape = Shape { end: 0, is_blank: true, line_end: b"\n", lacks_line_end: false };
+    let mut layout = FileLayout { end: 0, is_blank: true, line_end: b"\n", lacks_line_end: false };
     for number in 1u64.. {
         ticker.tick()?;
         let line_end = read_line(&mut reader, &mut bytes).map_err(failed)?;
@@ -61,24 +61,24 @@ pub(super) fn read(
         } else if line_end.is_empty() && (line.is_empty() || rows.is_cut_short(line, sweep)) {
             break;
         }
-        let place = shape.end..shape.end + (bytes.len() + line_end.len()) as u64;
-        (shape.end, shape.lacks_line_end) = (place.end, line_end.is_empty());
+        let place = layout.end..layout.end + (bytes.len() + line_end.len()) as u64;
+        (layout.end, layout.lacks_line_end) = (place.end, line_end.is_empty());
         if !line_end.is_empty() {
-            shape.line_end = line_end;
+            layout.line_end = line_end;
         }
         if line.iter().all(|byte| b",\"".contains(byte)) {
             continue;
         }
-        shape.is_blank = false;
+        layout.is_blank = false;
         let row = rows.read(line, sweep).ok_or_else(|| refuse(&wrong_form(format, sweep)))?;
         // Shards that were joined bring their own headers.
         if Some(&row) != header.as_ref() {
             let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep)))?;
-            let may_be_cut = shape.lacks_line_end && format == Format::Csv && !row["error"].is_null();
-            visit(Stored { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
+            let may_be_cut = layout.lacks_line_end && format == Format::Csv && !row["error"].is_null();
+            visit(StoredRow { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
         }
     }
-    Ok(shape)
+    Ok(layout)
 }
 
 fn wrong_form(format: Format, sweep: &Sweep) -> String {

@@ -4,6 +4,7 @@ use mexly_context::{Context, Result};
 
 use super::Splitting;
 use super::values::Value;
+use crate::repeat::find_repeat;
 
 /// G(n + period) = G(n) for every n from `preperiod` on. Both are the least that will do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,27 +31,7 @@ impl Splitting {
 /// The least shift at which the last eighth of `values` occurs earlier, and how far back it holds.
 ///
 /// A true period shows this way well before the values can prove it, at about half the length.
-/// A rolling hash keeps the time linear however nearly the values repeat, and needs no memory.
 pub(super) fn apparent_period<T: Value>(values: &[T], context: &Context) -> Result<Option<Period>> {
-    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
-    let window = values.len().div_ceil(8);
-    let start = values.len() - window;
-    let shifted_in = |hash: u64, value: &T| hash.wrapping_mul(BASE).wrapping_add(value.index() as u64);
-    let (wanted, weight) = (values[start..].iter().rev())
-        .fold((0, 1u64), |(hash, weight), value| (shifted_in(hash, value), weight.wrapping_mul(BASE)));
-    let mut hash = wanted;
-    for (shift, (entering, leaving)) in (1..).zip(values[..start].iter().rev().zip(values.iter().rev())) {
-        let change = (entering.index() as u64).wrapping_sub(weight.wrapping_mul(leaving.index() as u64));
-        hash = hash.wrapping_mul(BASE).wrapping_add(change);
-        if hash == wanted || shift % (1 << 22) == 0 {
-            context.check()?;
-            let pairs = values[shift..].iter().rev().zip(values[..values.len() - shift].iter().rev());
-            let repeated = pairs.take_while(|(later, earlier)| later == earlier).count();
-            if repeated >= window {
-                let preperiod = (values.len() - shift - repeated) as u64;
-                return Ok(Some(Period { preperiod, period: shift as u64 }));
-            }
-        }
-    }
-    Ok(None)
+    let found = find_repeat(values, |value| value.index() as u64, values.len().div_ceil(8), 0, || context.check())?;
+    Ok(found.map(|found| Period { preperiod: found.preperiod as u64, period: found.period as u64 }))
 }

@@ -10,7 +10,6 @@ mod grid;
 mod invariant;
 mod keep;
 mod kernel;
-mod linear;
 mod long_runs;
 mod nested;
 mod output;

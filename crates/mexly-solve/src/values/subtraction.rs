@@ -3,7 +3,7 @@
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Loop, MoveRule, Node, Operator, Position, Range, Rules, Ruleset, Set, Source};
+use mexly_rules::{Position, Rules, Ruleset};
 use mexly_values::{Normal, Reduction, Value, Values};
 
 use super::Measure;
@@ -57,7 +57,7 @@ impl<M> Default for Subtraction<M> {
 impl<M: Indexed> Subtraction<M> {
     /// `None` if the rules have another shape.
     pub fn measure(&mut self, ruleset: &dyn Ruleset, position: &Position, values: &mut Values) -> Result<Option<M>> {
-        if !*self.applies.get_or_insert_with(|| ruleset.rules().is_some_and(has_fixed_amounts)) {
+        if !*self.applies.get_or_insert_with(|| ruleset.rules().is_some_and(Rules::is_subtraction_game)) {
             return Ok(None);
         }
         let heap = usize::try_from(&position[0]).ok().filter(|&heap| heap <= LARGEST_HEAP);
@@ -151,29 +151,4 @@ fn check_cost(moves: u64, heaps: usize, values: &Values) -> Result<()> {
 fn out_of_reach(reach: String) -> Error {
     Error::too_large(format!("values are found by search only {reach}"))
         .help("`mexly solve` may still tell who wins, and a theorem may give the reduced form")
-}
-
-fn has_fixed_amounts(rules: &Rules) -> bool {
-    let is_one_free_heap = rules.coordinates.len() == 1 && rules.row.is_none() && rules.requirements.is_empty();
-    is_one_free_heap && rules.endings.is_empty() && rules.moves.iter().all(takes_fixed_amounts)
-}
-
-fn takes_fixed_amounts(rule: &MoveRule) -> bool {
-    const HEAP: Expr = Expr::Coordinate(0);
-    if rule.splits() {
-        return false;
-    }
-    let Expr::Binary(Operator::Subtract, heap, amount) = &rule.result[0].coordinates[0] else { return false };
-    let is_fixed = |each: &Loop| match &each.source {
-        Source::Row(row) => !Node::Row(row).reads_position(),
-        Source::Set(set) if !Node::Set(set).reads_position() => true,
-        // In `n - k for k in a..n` the upper end only says what the rules imply.
-        Source::Set(Set::Ranges(ranges)) => {
-            let fits = |Range { first, last }: &Range| *last == Some(HEAP) && !Node::Expr(first).reads_position();
-            **amount == Expr::Variable(each.slots[0]) && ranges.iter().all(fits)
-        }
-        Source::Set(_) => false,
-    };
-    let reads_heap = [Node::Expr(amount), Node::Cond(&rule.guard)].into_iter().any(Node::reads_position);
-    **heap == HEAP && !reads_heap && rule.loops.iter().all(is_fixed)
 }

@@ -1,5 +1,6 @@
 //! The long-run kernels, held to the plain solver and to loops written from the definitions.
 
+mod repeats;
 mod resuming;
 mod sieve;
 mod spellings;

@@ -1,29 +1,28 @@
 //! One question, asked of every game in a family. Each game gives one [`Row`].
 
-mod family;
+mod row;
 mod shortcut;
 mod standing;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mexly_context::{Cause, Context, Error, Result};
-use mexly_rules::Argument;
+use mexly_rules::{Argument, fill_unknowns};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use self::family::Family;
-pub use self::family::{Member, Shard};
+pub use self::row::{Failure, Row};
 pub use self::shortcut::{Blank, Proved, Shortcut};
-pub use self::standing::{Failure, Worth};
+pub use self::standing::Worth;
+use self::variables::Variables;
+pub use self::variables::{Member, Shard};
 use crate::table::{self, Column, Table};
 use crate::{Game, Settings, Source, Spec, analyze};
 
 /// Starts the `sweep` field of every row.
 const VERSION: &str = "v1";
-
-/// A field for each of [`Sweep::columns`], in that order.
-pub type Row = Map<String, Value>;
 
 /// All that it takes to compute any row, on any machine. In each text, `{NAME}` stands for a variable.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -45,6 +44,7 @@ pub struct Definition {
     pub memory_limit: u64,
 }
 
+/// What is asked of each game.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ask {
@@ -53,9 +53,10 @@ pub enum Ask {
     Summary { to: String, outcomes: bool, condition: Option<String> },
 }
 
+/// A definition whose ranges have been checked.
 pub struct Sweep {
     definition: Definition,
-    family: Family,
+    variables: Variables,
     /// For each variable, whether it sets a parameter because no text mentions it.
     sets_parameter: Vec<bool>,
     id: String,
@@ -95,19 +96,19 @@ impl Ask {
 
 impl Sweep {
     pub fn new(definition: Definition) -> Result<Self> {
-        let family = Family::new(&definition.ranges, definition.filter.as_deref())?;
+        let variables = Variables::new(&definition.ranges, definition.filter.as_deref())?;
         let Definition { game, file_text, ask, misere, no_theorems, .. } = &definition;
         let reserved =
             |name: &&String| ["sweep", "game", "error"].iter().chain(ask.fields()).any(|field| field == name);
-        if let Some(name) = family.names.iter().find(reserved) {
+        if let Some(name) = variables.names.iter().find(reserved) {
             return Err(Error::input(format!("`{name}` is the name of a field in the results"))
                 .help(format!("give the variable another name, as in GAME:{name}={{x}} x=1..9")));
         }
-        let question = serde_json::json!([game, ask, family.names, misere, no_theorems]).to_string();
-        let sets_parameter = family.names.iter().map(|name| !question.contains(&format!("{{{name}}}"))).collect();
+        let question = serde_json::json!([game, ask, variables.names, misere, no_theorems]).to_string();
+        let sets_parameter = variables.names.iter().map(|name| !question.contains(&format!("{{{name}}}"))).collect();
         // Neither the ranges nor the limits count, so a sweep can be widened or moved to another machine.
         let id = format!("{VERSION}-{}", digest(&question, file_text.as_deref().unwrap_or_default()));
-        Ok(Self { definition, family, sets_parameter, id })
+        Ok(Self { definition, variables, sets_parameter, id })
     }
 
     pub fn definition(&self) -> &Definition {
@@ -124,7 +125,7 @@ impl Sweep {
         let number = |name: &String| row.get(name).and_then(|field| field.as_str()?.parse().ok());
         let member: Member = self.variables().iter().map(number).collect::<Option<_>>()?;
         let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&written(&member)));
-        let id = id.strip_suffix(standing::REVISED).unwrap_or(id);
+        let id = id.strip_suffix(row::REVISED).unwrap_or(id);
         // A game's own file may have been missing then, or be missing now.
         (id == own || id == self.id || own == self.id && id.starts_with(&format!("{own}-"))).then_some(member)
     }
@@ -148,7 +149,7 @@ impl Sweep {
     }
 
     pub fn variables(&self) -> &[String] {
-        &self.family.names
+        &self.variables.names
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &str> {
@@ -159,7 +160,7 @@ impl Sweep {
 
     /// The games of one shard, in order, with the last variable running fastest.
     pub fn members(&self, shard: Shard, context: &Context) -> Result<Vec<Member>> {
-        self.family.members(shard, context)
+        self.variables.members(shard, context)
     }
 
     /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
@@ -171,7 +172,7 @@ impl Sweep {
             Err(error) => Ok(self.failed_row(member, &error.to_string())),
             Ok(answer) => {
                 let mut row = self.row_of(&values, answer);
-                if standing::falls_short(&row) {
+                if row::falls_short(&row) {
                     row["obstacle"] = self.with_limits(row["obstacle"].as_str().unwrap_or_default()).into();
                 }
                 Ok(row)
@@ -200,7 +201,7 @@ impl Sweep {
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
         let mut row: Row = self.columns().map(|name| (name.to_owned(), field(name))).collect();
         if self.needs_revision(&row) {
-            row["sweep"] = (self.row_id(values) + standing::REVISED).into();
+            row["sweep"] = (self.row_id(values) + row::REVISED).into();
         }
         row
     }
@@ -267,26 +268,7 @@ impl Sweep {
     }
 
     fn fill(&self, text: &str, values: &[String]) -> String {
-        let mut filled = String::new();
-        let mut rest = text;
-        while let Some(open) = rest.find('{') {
-            filled += &rest[..open];
-            rest = &rest[open + 1..];
-            let named = self
-                .variables()
-                .iter()
-                .zip(values)
-                .find_map(|(name, value)| Some((value, rest.strip_prefix(name.as_str())?.strip_prefix('}')?)));
-            match named {
-                // In parentheses, so that `n - {k}` and `{k}^2` mean what they say.
-                Some((value, after)) if value.starts_with('-') => {
-                    (filled, rest) = (format!("{filled}({value})"), after)
-                }
-                Some((value, after)) => (filled, rest) = (filled + value, after),
-                None => filled.push('{'),
-            }
-        }
-        filled + rest
+        fill_unknowns(text, self.variables(), values)
     }
 }
 

@@ -8,12 +8,11 @@ use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
 use mexly_prove::statement::MISERE_HEAP;
-use mexly_rules::{Play, RulesSource, SubtractionFamily, blank, blank_index};
+use mexly_rules::{Play, RulesFamily, RulesSource, SubtractionFamily, Unknowns};
 
-use super::family::MOST_VARIABLES;
 use super::{Ask, Row, Sweep};
 use crate::analyze::{ProvedQuantity, Request, Status};
-use crate::{Source, catalog};
+use crate::{Source, Spec, catalog};
 
 /// A game that needs a longer table is worth the time that compiling it takes.
 const MOST_HEAPS: usize = 1 << 15;
@@ -28,15 +27,17 @@ pub enum Blank {
     Variable(usize),
     Preperiod,
     Period,
-    RulesSource,
+    Statement,
 }
 
-/// Keeps its memory from game to game, so each thread takes a clone.
+/// Proves the games of one sweep. It keeps its memory from game to game, so each thread takes a clone.
 #[derive(Clone)]
 pub struct Shortcut {
     family: SubtractionFamily,
+    heap: String,
+    play: Play,
+    about: ProvedQuantity,
     measure: Measure,
-    form: Row,
     amounts: Vec<usize>,
     numbers: Vec<u8>,
     checker: ShortChecker,
@@ -52,31 +53,21 @@ pub struct Proved<'a> {
     outline: &'a Outline,
 }
 
-impl Blank {
-    const OTHERS: [Self; 3] = [Self::Preperiod, Self::Period, Self::RulesSource];
-
-    /// The blank that a character of [`Shortcut::form`] stands for, if any.
-    pub fn of(letter: char) -> Option<Self> {
-        let index = blank_index(letter)?;
-        index.checked_sub(MOST_VARIABLES).map_or(Some(Self::Variable(index)), |other| Self::OTHERS.get(other).copied())
-    }
-}
-
 impl Sweep {
     /// `None` unless the question is a plain analysis, and the rules show that every game is a subtraction set.
     pub fn shortcut(&self, context: &Context) -> Option<Shortcut> {
         let definition = &self.definition;
         let Ask::Analyze(Request { claim: None, about }) = definition.ask else { return None };
-        let has_blanks = |text: &String| text.chars().any(|letter| blank_index(letter).is_some());
         if !definition.files.is_empty()
             || definition.memory_limit < AMPLE_MEMORY
             || definition.time_limit.is_some_and(|limit| limit < AMPLE_TIME)
-            || definition.file_text.iter().chain([&definition.game]).any(has_blanks)
         {
             return None;
         }
-        let blanks: Vec<String> = (0..self.variables().len()).map(|index| blank(index).into()).collect();
-        let spec = self.spec(&blanks).ok()?;
+        let names = self.variables().to_vec();
+        let spec = self.spec(&Vec::from_iter(names.iter().map(|name| format!("{{{name}}}")))).ok()?;
+        let unknowns =
+            Unknowns { names, in_text: matches!(Spec::parse(&definition.game).ok()?.source, Source::Text { .. }) };
         let text = match spec.source {
             Source::Text { text, .. } => text,
             Source::Name(name) => match catalog::find(&name).ok()?.definition {
@@ -84,28 +75,20 @@ impl Sweep {
                 catalog::Definition::Native(_) => return None,
             },
         };
-        let statement = RulesSource { text, arguments: spec.arguments, misere: definition.misere };
-        let family = SubtractionFamily::compile(statement, blanks.len(), &self.limited(context))?;
-        let (about, measure) = match (about, family.play) {
+        let source = RulesSource { text, arguments: spec.arguments, misere: definition.misere };
+        let family = RulesFamily::compile_braced(source, unknowns, "rules", &self.limited(context)).ok()?;
+        let play = family.symbolic.play;
+        let (about, measure) = match (about, play) {
             (None | Some(ProvedQuantity::Values), Play::Normal) => (ProvedQuantity::Values, Measure::Grundy),
             (None | Some(ProvedQuantity::Outcomes), _) => (ProvedQuantity::Outcomes, Measure::Outcome),
             _ => return None,
         };
-        let [preperiod, period, statement] = [0, 1, 2].map(|other| blank(MOST_VARIABLES + other));
-        let answer = serde_json::json!({
-            "status": Status::Proved.name(),
-            "about": about.name(),
-            "kind": "periodic",
-            "period": period,
-            "preperiod": preperiod,
-            "saltus": "0",
-            "statement": statement,
-        });
-        let form = self.row_of(&blanks, answer);
         Some(Shortcut {
-            family,
+            family: SubtractionFamily::of(&family)?,
+            heap: family.symbolic.coordinates[0].name.clone(),
+            play,
+            about,
             measure,
-            form,
             amounts: Vec::new(),
             numbers: Vec::new(),
             checker: ShortChecker::default(),
@@ -114,9 +97,19 @@ impl Sweep {
 }
 
 impl Shortcut {
-    /// The row of every game that is proved here, with one character for each [`Blank`].
-    pub fn form(&self) -> &Row {
-        &self.form
+    /// The row of every game that is proved here, with 1 in the `marked` blank and 0 in the others.
+    pub fn sample_row(&self, sweep: &Sweep, marked: Option<Blank>) -> Row {
+        let digit = |blank| u8::from(Some(blank) == marked).to_string();
+        let answer = serde_json::json!({
+            "status": Status::Proved.name(),
+            "about": self.about.name(),
+            "kind": "periodic",
+            "period": digit(Blank::Period),
+            "preperiod": digit(Blank::Preperiod),
+            "saltus": "0",
+            "statement": digit(Blank::Statement),
+        });
+        sweep.row_of(&Vec::from_iter((0..sweep.variables().len()).map(Blank::Variable).map(digit)), answer)
     }
 
     /// `None` leaves the game to [`Sweep::row`].
@@ -127,11 +120,11 @@ impl Shortcut {
         if member.iter().any(|&number| number < 0) || *amounts.last()? >= MOST_HEAPS / 2 {
             return None;
         }
-        let (play, measure) = (family.play, self.measure);
+        let (play, measure) = (self.play, self.measure);
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
         let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(Proved { member, preperiod, period, heap: &family.heap, play, outline })
+        Some(Proved { member, preperiod, period, heap: &self.heap, play, outline })
     }
 }
 
@@ -143,7 +136,7 @@ impl Proved<'_> {
             Blank::Variable(index) => self.member[index] as u64,
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
-            Blank::RulesSource => {
+            Blank::Statement => {
                 self.outline.write(self.heap, line_break, text);
                 if self.play == Play::Misere {
                     text.name(line_break).words(MISERE_HEAP);

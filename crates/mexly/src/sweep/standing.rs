@@ -1,33 +1,14 @@
-//! What a row says of the work behind it: whether that failed, and whether it is worth doing again.
+//! What a row says of the work behind it, and whether that is worth doing again.
 
 use mexly_context::byte_size;
 
-use super::{Ask, Definition, Row, Sweep};
+use super::row::{NOTE, falls_short, has};
+use super::{Ask, Definition, Failure, Row, Sweep};
 use crate::analyze::Request;
 
-/// Opens the note that ends the `error` or `obstacle` of a row that higher limits might improve.
-const NOTE: &str = "[limits: ";
 const NO_TIME_LIMIT: &str = "none";
 /// What an analysis searches for when it has no time limit.
 const USUAL_SECONDS: f64 = 20.0;
-/// Ends the `sweep` field of a row of a kind that the first release could get wrong, to tell it from one of those.
-pub(super) const REVISED: &str = "-r2";
-
-/// Why a game has an `error` in place of an answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Failure {
-    Input,
-    Limit,
-}
-
-impl Failure {
-    pub fn of(row: &Row) -> Option<Self> {
-        let error = row.get("error")?.as_str().filter(|_| !has(row, "positions"))?;
-        let is_limit =
-            [NOTE, "the time limit of ", " of memory, and the limit is "].iter().any(|&words| error.contains(words));
-        Some(if is_limit { Self::Limit } else { Self::Input })
-    }
-}
 
 /// How much a row says, to choose between two rows of one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,15 +18,6 @@ pub struct Worth {
     is_settled: bool,
     is_whole: bool,
     checked_to: Option<u128>,
-}
-
-fn has(row: &Row, field: &str) -> bool {
-    row.get(field).is_some_and(|value| !value.is_null())
-}
-
-/// Whether the row is of an analysis that found no proof, or a weaker one than it looked for.
-pub(super) fn falls_short(row: &Row) -> bool {
-    has(row, "obstacle") || row.get("status").is_some_and(|status| status == "none" || status == "observed")
 }
 
 impl Sweep {

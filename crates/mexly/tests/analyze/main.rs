@@ -3,6 +3,7 @@
 mod bytes;
 mod certificates;
 mod claims;
+mod families;
 mod latex_reader;
 mod limits;
 mod never;

@@ -82,6 +82,7 @@ impl Translator<'_> {
                 self.bind(vec![(test.clone(), a), (!test, b)], |branch| self.integer(branch, bindings))
             }
             Expr::Floor(real) => self.floor(real, bindings),
+            Expr::Unknown(_) => Err(Barrier::Always("an unknown parameter")),
             Expr::Element(..) | Expr::Fold(..) => Err(Barrier::Always("a row, or a count or sum over a loop")),
         })
     }

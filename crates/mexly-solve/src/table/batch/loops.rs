@@ -48,7 +48,7 @@ impl Turns {
         let most = if is_number { few } else { room_to_list(machine.context) };
         let fixed =
             (is_closed && !is_endless).then(|| list(&mut Evaluator::closed(machine.context), set, most)).flatten();
-        let source = match (fixed, only_range(each)) {
+        let source = match (fixed, each.only_range()) {
             (Some(numbers), _) => Numbers::Fixed(numbers),
             (_, Some(Range { first, last })) => {
                 Numbers::Range(Term::new(first, rules), last.as_ref().map(|last| Term::new(last, rules)))
@@ -191,14 +191,6 @@ impl Stop {
         }
         self.hint.set(before);
         Some(before)
-    }
-}
-
-/// The range, if the loop runs over just one.
-pub fn only_range(each: &Loop) -> Option<&Range> {
-    match &each.source {
-        Source::Set(Set::Ranges(ranges)) if ranges.len() == 1 => ranges.first(),
-        _ => None,
     }
 }
 

@@ -11,14 +11,13 @@ mod term;
 mod walker;
 
 use mexly_context::{Cause, Context, Error, Result};
-use mexly_rules::{Cond, Expr, Operator};
+use mexly_rules::{Expr, Operator};
 
 pub use arithmetic::gcd;
-pub use loops::only_range;
 pub use machine::{LANES, Machine};
 pub use options::{Lots, Matrix, Options};
 pub use status::{Status, Statuses};
-pub use strided::{Run, inequalities};
+pub use strided::Run;
 pub use term::Term;
 pub use walker::Walker;
 
@@ -40,15 +39,6 @@ pub fn unless_failed<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(error) if matches!(error.cause(), Some(Cause::Time(_) | Cause::Cancelled)) => Err(error),
         result => Ok(result.ok()),
-    }
-}
-
-/// The conditions that must all hold for `condition` to hold.
-pub fn conjuncts(condition: &Cond) -> Vec<&Cond> {
-    match condition {
-        Cond::And(all) => all.iter().flat_map(conjuncts).collect(),
-        Cond::Constant(true) => Vec::new(),
-        _ => vec![condition],
     }
 }
 

@@ -4,7 +4,7 @@ use mexly_context::Player;
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, MoveRule, Operator, Range, Relation, Set, Source};
 
-use super::loops::{Turns, only_range};
+use super::loops::Turns;
 use super::machine::{Active, Machine, Value};
 use super::options::{Matrix, Options};
 use super::strided::Strided;
@@ -222,7 +222,7 @@ fn locate(coordinates: &[Term], machine: &mut Machine<'_>, board: &Board, active
 /// Rewrites a last loop `for k in 1..min(9, n)` as `for k in 1..9 if k <= n`, whose turns are fixed.
 fn with_fixed_range(rule: &MoveRule, few: usize) -> Option<MoveRule> {
     let each = rule.loops.last()?;
-    let Range { first, last: Some(last @ Expr::Binary(Operator::Min, ..)) } = only_range(each)? else { return None };
+    let Range { first, last: Some(last @ Expr::Binary(Operator::Min, ..)) } = each.only_range()? else { return None };
     let (least, most) = (first.constant()?, least_of(last).into_iter().find_map(Expr::constant)?);
     usize::try_from(most - least).ok().filter(|&steps| steps < few)?;
     let within = Cond::Compare(Relation::LessOrEqual, Expr::Variable(each.slots[0]), last.clone());

@@ -2,12 +2,11 @@
 //! evaluated: the line is clipped, and the table is read in strides.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Function, MoveRule, Node, Operator, Relation, Rules};
+use mexly_rules::{Expr, Function, MoveRule, Node, Operator, Rules};
 use smallvec::SmallVec;
 
-use super::loops::only_range;
 use super::machine::{Active, Machine, Value};
-use super::{Options, Term, conjuncts};
+use super::{Options, Term};
 use crate::table::board::Board;
 
 /// The cells `first`, `first + stride` and so on.
@@ -41,12 +40,12 @@ impl Run {
 impl Strided {
     pub fn new(rule: &MoveRule, rules: &Rules) -> Option<Self> {
         let each = rule.loops.last().filter(|_| !rule.splits())?;
-        let (range, slot) = (only_range(each)?, each.slots[0]);
+        let (range, slot) = (each.only_range()?, each.slots[0]);
         let (moving, gate): (Vec<_>, Vec<_>) =
-            conjuncts(&rule.guard).into_iter().partition(|condition| Node::Cond(condition).reads_any(&[slot]));
+            rule.guard.conjuncts().into_iter().partition(|condition| Node::Cond(condition).reads_any(&[slot]));
         let mut naturals = rule.result[0].coordinates.clone();
         for condition in moving {
-            naturals.extend(inequalities(condition)?.into_iter().map(|[big, small]| minus(big, small)));
+            naturals.extend(condition.inequalities()?.into_iter().map(|[big, small]| minus(big, small)));
         }
         let line = |expr| Some(affine(expr, slot)?.map(|part| Term::new(&part, rules)));
         Some(Self {
@@ -109,21 +108,6 @@ fn clip(
     let least = start.min(start + stride * steps);
     options.runs.push(Run { first: least as usize, stride: stride.unsigned_abs() as usize, count: steps as usize + 1 });
     Some(())
-}
-
-/// Pairs `[big, small]` such that the condition says `big >= small` of each.
-pub fn inequalities(condition: &Cond) -> Option<Vec<[Expr; 2]>> {
-    let Cond::Compare(relation, a, b) = condition else { return None };
-    let (a, b) = (a.clone(), b.clone());
-    let above = |small| Expr::binary(Operator::Add, small, Int::ONE.into());
-    Some(match relation {
-        Relation::GreaterOrEqual => vec![[a, b]],
-        Relation::LessOrEqual => vec![[b, a]],
-        Relation::Greater => vec![[a, above(b)]],
-        Relation::Less => vec![[b, above(a)]],
-        Relation::Equal => vec![[a.clone(), b.clone()], [b, a]],
-        Relation::NotEqual => return None,
-    })
 }
 
 /// `[base, slope]` such that the expression is `base + slope * k`. Between them they evaluate every

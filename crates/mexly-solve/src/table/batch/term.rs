@@ -41,7 +41,7 @@ impl Term {
             }
             Expr::Binary(operator, a, b) => Self::Binary(*operator, Box::new([term(a), term(b)])),
             Expr::If(test, a, b) => Self::If(Box::new([Self::condition(test, rules), term(a), term(b)])),
-            Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => exact(),
+            Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) | Expr::Unknown(_) => exact(),
         }
     }
 

@@ -1,10 +1,9 @@
 //! Recognises rules that read their last coordinate only as a limit.
 
 use mexly_numbers::Int;
-use mexly_rules::{Expr, MoveRule, Node, Operator, Rules, Ruleset};
+use mexly_rules::{Expr, LinearExpr, MoveRule, Node, Operator, Rules, Ruleset};
 
-use crate::table::batch::{conjuncts, inequalities, least_of, only_range};
-use crate::table::linear::Linear;
+use crate::table::batch::least_of;
 
 pub struct Shape {
     /// The game, with each move's threshold as its score: the move is allowed where `limit` reaches it.
@@ -64,8 +63,8 @@ impl Shape {
     pub fn thresholds_are_amounts(&self) -> bool {
         self.rules.moves.iter().all(|rule| {
             let is_taken = |(axis, left): (usize, &Expr)| {
-                let taken = Linear::atom(Expr::Coordinate(axis)).minus(&Linear::of(left)?);
-                Some(taken.minus(&Linear::of(&rule.score)?).is_zero())
+                let taken = LinearExpr::atom(Expr::Coordinate(axis)).minus(&LinearExpr::of(left)?);
+                Some(taken.minus(&LinearExpr::of(&rule.score)?).is_zero())
             };
             let heaps = rule.result.iter().flat_map(|part| part.coordinates.iter().enumerate());
             rule.score.constant() == Some(&i64::MIN.into())
@@ -79,16 +78,18 @@ impl NextState {
         let [rule] = &rules.moves[..] else { return None };
         let ([each], [heap, state]) = (&rule.loops[..], &rule.result[0].coordinates[..]) else { return None };
         let (slot, whole) = (each.slots[0], Expr::Coordinate(0));
-        let least_amount = u32::try_from(only_range(each)?.first.constant()?).ok().filter(|&least| least > 0)?;
-        let left = Linear::atom(whole.clone()).minus(&Linear::atom(Expr::Variable(slot)));
-        let is_left = |expr: &Expr| Linear::of(expr).is_some_and(|linear| linear.minus(&left).is_zero());
+        let least_amount = u32::try_from(each.only_range()?.first.constant()?).ok().filter(|&least| least > 0)?;
+        let left = LinearExpr::atom(whole.clone()).minus(&LinearExpr::atom(Expr::Variable(slot)));
+        let is_left = |expr: &Expr| LinearExpr::of(expr).is_some_and(|linear| linear.minus(&left).is_zero());
         let is_usual = |[big, small]: &[Expr; 2]| (big == limit || *big == whole) && *small == Expr::Variable(slot);
         // A loop has a cutoff only if no turn past the heap can raise an error.
         let is_plain = is_left(heap)
             && !rule.cutoffs[0].is_empty()
-            && conjuncts(&rule.guard)
+            && rule
+                .guard
+                .conjuncts()
                 .into_iter()
-                .all(|condition| inequalities(condition).is_some_and(|pairs| pairs.len() == 1))
+                .all(|condition| condition.inequalities().is_some_and(|pairs| pairs.len() == 1))
             && bounds(rule).iter().all(is_usual);
         let (caps, others): (Vec<_>, Vec<_>) =
             least_of(state).into_iter().partition(|arm| is_left(arm) || **arm == whole);
@@ -102,8 +103,14 @@ impl NextState {
 /// Pairs `[big, small]` such that the ends of the rule's ranges, and its guard, demand `big >= small`.
 fn bounds(rule: &MoveRule) -> Vec<[Expr; 2]> {
     let ends =
-        rule.loops.iter().filter_map(|each| Some([only_range(each)?.last.clone()?, Expr::Variable(each.slots[0])]));
-    let guards = conjuncts(&rule.guard).into_iter().filter_map(inequalities).filter(|pairs| pairs.len() == 1).flatten();
+        rule.loops.iter().filter_map(|each| Some([each.only_range()?.last.clone()?, Expr::Variable(each.slots[0])]));
+    let guards = rule
+        .guard
+        .conjuncts()
+        .into_iter()
+        .filter_map(mexly_rules::Cond::inequalities)
+        .filter(|pairs| pairs.len() == 1)
+        .flatten();
     let split = |[big, small]: [Expr; 2]| {
         least_of(&big).into_iter().map(|arm| [arm.clone(), small.clone()]).collect::<Vec<_>>()
     };

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use mexly_context::{Context, Result};
+use mexly_solve::repeat::{Repeat, find_repeat};
 
 /// G(x, y + period) = G(x, y) + period for every y >= preperiod, and both numbers are least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,7 +70,7 @@ pub fn wythoff_row_periods(last_row: u16, context: &Context) -> Result<Vec<Addit
         offsets.iter_mut().zip(frontier.advance()).for_each(|(row, &offset)| row.push(offset));
         columns += 1;
         if frontier == saved {
-            return Ok(offsets.iter().map(|row| least_period(row, saved_at)).collect());
+            return offsets.iter().map(|row| least_period(row, saved_at, context)).collect();
         }
         if columns.is_power_of_two() {
             (saved, saved_at) = (frontier.clone(), columns);
@@ -78,11 +79,8 @@ pub fn wythoff_row_periods(last_row: u16, context: &Context) -> Result<Vec<Addit
 }
 
 /// For a sequence that goes on by repeating `row[start..]`.
-fn least_period(row: &[i32], start: usize) -> AdditivePeriod {
-    let cycle = &row[start..];
-    let repeats =
-        |&period: &usize| cycle.len().is_multiple_of(period) && cycle[period..] == cycle[..cycle.len() - period];
-    let period = (1..cycle.len()).find(repeats).unwrap_or(cycle.len());
-    let preperiod = (0..start).rfind(|&y| row[y] != row[y + period]).map_or(0, |y| y + 1);
-    AdditivePeriod { preperiod, period }
+fn least_period(row: &[i32], start: usize, context: &Context) -> Result<AdditivePeriod> {
+    let (cycle, code) = (&row[start..], |offset| offset as u64);
+    let found = find_repeat(&[row, cycle].concat(), code, cycle.len(), 0, || context.check())?;
+    Ok(found.map(|Repeat { preperiod, period }| AdditivePeriod { preperiod, period }).expect("the cycle stands twice"))
 }

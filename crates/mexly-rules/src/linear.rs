@@ -1,18 +1,19 @@
-//! Expressions as sums of multiples, so that unlike spellings can be compared.
+//! Expressions as sums of multiples and conditions as inequalities, so that unlike spellings can be compared.
 
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
-use mexly_rules::{Expr, Function, Node, Operator};
+
+use crate::{Cond, Expr, Function, Node, Operator, Relation};
 
 /// A constant plus multiples of coordinates and of expressions that do not read the position.
 #[derive(Debug, Clone, Default)]
-pub struct Linear {
+pub struct LinearExpr {
     constant: Int,
     /// Distinct, and none has the factor 0.
     terms: Vec<(Expr, Int)>,
 }
 
-impl Linear {
+impl LinearExpr {
     /// `None` if the expression reads the position in any other way. So evaluating it fails at all
     /// positions or at none.
     pub fn of(expr: &Expr) -> Option<Self> {
@@ -34,7 +35,7 @@ impl Linear {
     }
 
     /// Adds `factor` times `other`.
-    pub fn plus(mut self, other: &Self, factor: &Int) -> Self {
+    pub(crate) fn plus(mut self, other: &Self, factor: &Int) -> Self {
         self.constant += &other.constant * factor;
         for (atom, times) in &other.terms {
             match self.terms.iter_mut().find(|(known, _)| known == atom) {
@@ -50,7 +51,7 @@ impl Linear {
         self.plus(other, &Int::NEG_ONE)
     }
 
-    pub fn terms(&self) -> &[(Expr, Int)] {
+    pub(crate) fn terms(&self) -> &[(Expr, Int)] {
         &self.terms
     }
 
@@ -58,19 +59,45 @@ impl Linear {
         self.constant.is_zero() && self.terms.is_empty()
     }
 
-    pub fn reads_position(&self) -> bool {
+    pub(crate) fn reads_position(&self) -> bool {
         self.terms.iter().any(|(atom, _)| matches!(atom, Expr::Coordinate(_)))
     }
 
     /// Whether it is no smaller at a larger position.
-    pub fn rises(&self) -> bool {
+    pub(crate) fn rises(&self) -> bool {
         self.terms.iter().all(|(atom, factor)| !matches!(atom, Expr::Coordinate(_)) || !is_negative(factor))
     }
 
     /// Whether it is evidently never negative.
-    pub fn is_natural(&self) -> bool {
+    pub(crate) fn is_natural(&self) -> bool {
         !is_negative(&self.constant)
             && self.rises()
             && self.terms.iter().all(|(atom, _)| matches!(atom, Expr::Coordinate(_)))
+    }
+}
+
+impl Cond {
+    /// The conditions that must all hold for this one to hold.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match self {
+            Self::And(all) => all.iter().flat_map(Self::conjuncts).collect(),
+            Self::Constant(true) => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    /// Pairs `[big, small]` such that the condition says `big >= small` of each.
+    pub fn inequalities(&self) -> Option<Vec<[Expr; 2]>> {
+        let Self::Compare(relation, a, b) = self else { return None };
+        let (a, b) = (a.clone(), b.clone());
+        let above = |small| Expr::binary(Operator::Add, small, Int::ONE.into());
+        Some(match relation {
+            Relation::GreaterOrEqual => vec![[a, b]],
+            Relation::LessOrEqual => vec![[b, a]],
+            Relation::Greater => vec![[a, above(b)]],
+            Relation::Less => vec![[b, above(a)]],
+            Relation::Equal => vec![[a.clone(), b.clone()], [b, a]],
+            Relation::NotEqual => return None,
+        })
     }
 }

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set, parse_number};
 use smallvec::SmallVec;
 
-pub(super) const MOST_VARIABLES: usize = 16;
+const MOST_VARIABLES: usize = 16;
 const MOST_GAMES: usize = 20_000_000;
 const MOST_TURNS: u64 = 1_000_000_000;
 
@@ -21,7 +21,7 @@ pub struct Shard {
     count: u64,
 }
 
-pub(super) struct Family {
+pub(super) struct Variables {
     pub names: Vec<String>,
     /// A game with the variables as its coordinates, so that sets and conditions use the rule language.
     scope: Rules,
@@ -47,7 +47,7 @@ impl FromStr for Shard {
     }
 }
 
-impl Family {
+impl Variables {
     pub fn new(ranges: &[String], filter: Option<&str>) -> Result<Self> {
         let mut pairs: Vec<(&str, &str)> = Vec::new();
         for range in ranges {
