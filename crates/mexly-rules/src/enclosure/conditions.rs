@@ -1,4 +1,4 @@
-//! Decides conditions that have the same truth wherever the indeterminates lie.
+//! Decides conditions that have the same truth at all the positions of a box, or in all the turns of a loop.
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;

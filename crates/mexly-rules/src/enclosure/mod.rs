@@ -8,6 +8,7 @@ mod arithmetic;
 mod conditions;
 mod polynomial;
 #[cfg(test)]
+#[path = "../../tests/unit/enclosure.rs"]
 mod tests;
 
 use mexly_numbers::integer::{bit_length, is_negative};

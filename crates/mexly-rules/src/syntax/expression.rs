@@ -9,7 +9,7 @@ use crate::{Operator, Relation};
 
 /// From loose to tight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
+enum Level {
     Or,
     And,
     Not,
@@ -22,13 +22,13 @@ enum Precedence {
 }
 
 /// Each operator, its level, and the level of its right operand.
-const ARITHMETIC: [(&str, Operator, Precedence, Precedence); 6] = [
-    ("xor", Operator::Xor, Precedence::Xor, Precedence::Sum),
-    ("+", Operator::Add, Precedence::Sum, Precedence::Product),
-    ("-", Operator::Subtract, Precedence::Sum, Precedence::Product),
-    ("*", Operator::Multiply, Precedence::Product, Precedence::Sign),
-    ("/", Operator::Divide, Precedence::Product, Precedence::Sign),
-    ("%", Operator::Remainder, Precedence::Product, Precedence::Sign),
+const ARITHMETIC: [(&str, Operator, Level, Level); 6] = [
+    ("xor", Operator::Xor, Level::Xor, Level::Sum),
+    ("+", Operator::Add, Level::Sum, Level::Product),
+    ("-", Operator::Subtract, Level::Sum, Level::Product),
+    ("*", Operator::Multiply, Level::Product, Level::Sign),
+    ("/", Operator::Divide, Level::Product, Level::Sign),
+    ("%", Operator::Remainder, Level::Product, Level::Sign),
 ];
 
 const RELATIONS: [(&str, Relation); 6] = [
@@ -43,7 +43,7 @@ const RELATIONS: [(&str, Relation); 6] = [
 impl Parser<'_> {
     /// An expression that a following `if` does not belong to.
     pub fn expression(&mut self) -> Result<Term> {
-        self.operand(Precedence::Or)
+        self.operand(Level::Or)
     }
 
     /// An expression, or `A if COND else B`.
@@ -73,7 +73,7 @@ impl Parser<'_> {
         if !self.accept("^") && !self.accept("**") {
             return Ok(base);
         }
-        let exponent = self.operand(Precedence::Sign)?;
+        let exponent = self.operand(Level::Sign)?;
         let is_plain = matches!(base.form, Form::Number(_) | Form::Unknown(_))
             || matches!(&exponent.form, Form::Number(value) if *value >= Int::from(2));
         if caret && !is_plain {
@@ -114,14 +114,14 @@ impl Parser<'_> {
     }
 
     /// An expression whose operators are all at least as tight as `loosest`.
-    fn operand(&mut self, loosest: Precedence) -> Result<Term> {
+    fn operand(&mut self, loosest: Level) -> Result<Term> {
         self.nested(|parser| {
             let start = parser.peek().span;
-            let mut left = if loosest <= Precedence::Not && parser.accept("not") {
-                let negated = parser.operand(Precedence::Not)?;
+            let mut left = if loosest <= Level::Not && parser.accept("not") {
+                let negated = parser.operand(Level::Not)?;
                 parser.term(start, Form::Not(Box::new(negated)))
             } else if parser.accept("-") {
-                let negated = parser.operand(Precedence::Sign)?;
+                let negated = parser.operand(Level::Sign)?;
                 parser.term(start, Form::Negate(Box::new(negated)))
             } else {
                 parser.power()?
@@ -135,19 +135,14 @@ impl Parser<'_> {
         })
     }
 
-    fn next_level(&self) -> Option<Precedence> {
+    fn next_level(&self) -> Option<Level> {
         let token = self.peek();
-        let others = [
-            ("or", Precedence::Or),
-            ("and", Precedence::And),
-            ("in", Precedence::Comparison),
-            ("..", Precedence::Range),
-        ];
+        let others = [("or", Level::Or), ("and", Level::And), ("in", Level::Comparison), ("..", Level::Range)];
         let mut levels = (ARITHMETIC.iter().map(|&(text, _, level, _)| (text, level)))
-            .chain(RELATIONS.iter().map(|&(text, _)| (text, Precedence::Comparison)))
+            .chain(RELATIONS.iter().map(|&(text, _)| (text, Level::Comparison)))
             .chain(others);
         let is_not_in = token.is("not") && self.ahead(1).is("in");
-        levels.find(|(text, _)| token.is(text)).map(|(_, level)| level).or(is_not_in.then_some(Precedence::Comparison))
+        levels.find(|(text, _)| token.is(text)).map(|(_, level)| level).or(is_not_in.then_some(Level::Comparison))
     }
 
     /// The operator that comes next, with `left` as its left operand.
@@ -156,11 +151,11 @@ impl Parser<'_> {
             return Ok(Form::Binary(operator, Box::new(left), Box::new(self.operand(level)?)));
         }
         match self.next_level() {
-            Some(Precedence::Or) => self.series(left, "or", Precedence::And).map(Form::Or),
-            Some(Precedence::And) => self.series(left, "and", Precedence::Not).map(Form::And),
-            Some(Precedence::Range) => {
+            Some(Level::Or) => self.series(left, "or", Level::And).map(Form::Or),
+            Some(Level::And) => self.series(left, "and", Level::Not).map(Form::And),
+            Some(Level::Range) => {
                 self.at += 1;
-                let last = self.at_range_end().then(|| self.operand(Precedence::Xor)).transpose()?;
+                let last = self.at_range_end().then(|| self.operand(Level::Xor)).transpose()?;
                 Ok(Form::Range(Box::new(left), last.map(Box::new)))
             }
             _ => self.comparison(left),
@@ -173,7 +168,7 @@ impl Parser<'_> {
             || self.at_name() && !ends_move
     }
 
-    fn series(&mut self, first: Term, word: &str, level: Precedence) -> Result<Vec<Term>> {
+    fn series(&mut self, first: Term, word: &str, level: Level) -> Result<Vec<Term>> {
         let mut terms = vec![first];
         while self.accept(word) {
             terms.push(self.operand(level)?);
@@ -184,13 +179,13 @@ impl Parser<'_> {
     fn comparison(&mut self, left: Term) -> Result<Form> {
         let (start, negated) = (left.span, self.accept("not"));
         if self.accept("in") {
-            let test = Form::In(Box::new(left), Box::new(self.operand(Precedence::Range)?));
+            let test = Form::In(Box::new(left), Box::new(self.operand(Level::Range)?));
             return Ok(if negated { Form::Not(Box::new(self.term(start, test))) } else { test });
         }
         let (mut terms, mut relations) = (vec![left], Vec::new());
         while let Some(&(_, relation)) = RELATIONS.iter().find(|(text, _)| self.accept(text)) {
             relations.push(relation);
-            terms.push(self.operand(Precedence::Range)?);
+            terms.push(self.operand(Level::Range)?);
         }
         Ok(Form::Chain(terms, relations))
     }
