@@ -306,6 +306,13 @@ pub struct Ticker<'a> {
     each: Work,
 }
 
+impl Drop for Ticker<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.context.count(self.each * (self.steps % TICKS_PER_CHECK));
+    }
+}
+
 impl<'a> Ticker<'a> {
     /// A step that fails is not counted, so the next fails too: a caller that drops the error cannot lose the stop.
     #[inline]

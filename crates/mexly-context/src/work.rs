@@ -1,7 +1,7 @@
 //! Effort, counted by the methods themselves, so that no default result depends on the clock.
 
 use std::fmt;
-use std::ops::{Div, Mul};
+use std::ops::{Add, Div, Mul};
 
 /// An amount of computation. One unit is about a nanosecond on one core of a desktop machine, but a method counts the
 /// same units for the same job on every machine, under any load and with any number of threads.
@@ -22,6 +22,14 @@ impl Work {
     /// Saturates, since an estimate may be of a table that could never be made.
     pub fn of_estimate(units: u128) -> Self {
         Self(units.try_into().unwrap_or(u64::MAX))
+    }
+}
+
+impl Add for Work {
+    type Output = Self;
+
+    fn add(self, more: Self) -> Self {
+        Self(self.0.saturating_add(more.0))
     }
 }
 

@@ -9,7 +9,7 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
 use mexly_solve::Solution;
-use mexly_solve::table::Region;
+use mexly_solve::table::{Cell, Region};
 
 use crate::statement::Typesetter;
 
@@ -23,7 +23,7 @@ pub struct Goal<'a> {
     pub claim: Option<&'a Claim>,
 }
 
-/// Running out of time or memory is a finding too. Only cancellation and bad rules are errors.
+/// Running out of effort, time or memory is a finding too. Only cancellation and bad rules are errors.
 #[derive(Clone)]
 pub enum Finding {
     /// A proof that the checker has yet to see, and what to fall back on if it cannot finish.
@@ -89,6 +89,9 @@ pub trait Pattern: Send + Sync {
 
     /// Answers a position of any size, with its winning moves. `None` if the theorem does not decide it.
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>>;
+
+    /// The value of one position that exists, or else who wins it. `None` if the theorem does not decide it.
+    fn cell(&self, position: &[Int], context: &Context) -> Result<Option<Cell>>;
 
     /// `None` if the theorem does not give these counts.
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>>;

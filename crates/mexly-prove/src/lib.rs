@@ -6,7 +6,9 @@ mod finding;
 mod formula;
 pub mod layers;
 mod learn;
+mod limits;
 pub mod periodic;
 pub mod statement;
 
 pub use finding::{CountQuery, Counts, Diagram, Finding, Goal, Pattern, Period, counted_axes};
+pub use limits::limit_clause;

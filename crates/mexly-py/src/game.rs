@@ -136,7 +136,7 @@ impl Analysis {
     }
 
     fn latex(&self) -> Option<String> {
-        self.analysis.latex(&self.game)
+        self.analysis.latex(self.game.ruleset())
     }
 
     fn certificate(&self) -> Option<String> {
@@ -144,11 +144,11 @@ impl Analysis {
     }
 
     fn explanation(&self, py: Python<'_>) -> PyResult<Option<Vec<String>>> {
-        run(py, Limits::default(), |context| self.analysis.explanation(&self.game, context))
+        run(py, Limits::default(), |context| self.analysis.explanation(self.game.ruleset(), context))
     }
 
     fn automaton(&self, py: Python<'_>) -> PyResult<Option<Images>> {
-        let Some(diagram) = self.analysis.diagram(&self.game) else { return Ok(None) };
+        let Some(diagram) = self.analysis.diagram(self.game.ruleset()) else { return Ok(None) };
         let draw =
             |context: &Context| images(&plot::automaton(&self.game, &diagram, Sheet::default(), context)?, context);
         run(py, Limits::default(), draw).map(Some)
@@ -166,7 +166,7 @@ pub fn check(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<(Str
 pub fn solve(game: &mexly::Game, position: &str, explain: bool, context: &Context) -> Result<(String, String)> {
     let position = game.parse_position(position, context)?;
     let answer = game.solve(&position, explain, context)?;
-    Ok((answer.json(game, &position, context)?.to_string(), answer.text(game, &position, context)?))
+    Ok((answer.json(game.ruleset(), &position, context)?.to_string(), answer.text(game.ruleset(), &position, context)?))
 }
 
 pub fn images(picture: &Picture, context: &Context) -> Result<Images> {

@@ -109,6 +109,11 @@ impl Rules {
         Ok(self.broken_requirement(position, context)?.is_none())
     }
 
+    /// The same for any numbers, since a default may be negative.
+    pub fn has_position(&self, position: &[Int], context: &Context) -> Result<bool> {
+        Ok(!position.iter().any(is_negative) && self.exists(position, context)?)
+    }
+
     pub(crate) fn broken_requirement(&self, position: &[Int], context: &Context) -> Result<Option<Span>> {
         for requirement in &self.requirements {
             if !self.test(&requirement.condition, requirement.span, &self.as_seen(position), context)? {

@@ -181,7 +181,7 @@ fn every_choice_offered_is_accepted_in_every_catalog_game() {
 #[test]
 fn a_name_is_never_taken_for_a_file() {
     let host = start(Context::default);
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../mexly/games/nim.game");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../mexly-games/games/nim.game");
     assert!(std::path::Path::new(path).exists());
     let message = outcome(&host, &json!({"task": "describe", "game": {"name": path}}))["error"]["message"].take();
     assert!(message.as_str().unwrap().starts_with("there is no game"), "{message}");

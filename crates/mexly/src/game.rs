@@ -1,14 +1,19 @@
 //! A game that is ready for questions.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use mexly_context::{Context, Result};
+use mexly_engine::{Answer, FormQuery, Need, Question, Session};
+use mexly_games::Entry;
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
+use mexly_solve::Solution;
+use mexly_solve::values::Valuer;
+use mexly_values::{Value, Values};
 
-use crate::catalog::{self, Definition, Entry, Native};
-use crate::{Answer, Source, Spec};
+use crate::{Source, Spec};
 
-/// Cheap to clone.
+/// Cheap to clone. Clones share what has been proved.
 ///
 /// ```
 /// use mexly::{Context, Game, Outcome, Settings};
@@ -22,27 +27,18 @@ use crate::{Answer, Source, Spec};
 #[derive(Clone)]
 pub struct Game {
     name: String,
-    ruleset: Arc<dyn Ruleset>,
+    session: Session,
     entry: Option<&'static Entry>,
     settings: Settings,
 }
 
+/// How a game is opened.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Settings {
     /// Reverses every ending.
     pub misere: bool,
     /// Ignores what the catalog knows, and works from the rules.
     pub no_theorems: bool,
-}
-
-/// One position to be solved.
-#[derive(Clone, Copy)]
-pub struct Question<'a> {
-    pub game: &'a Game,
-    pub position: &'a Sum,
-    /// Whether the answer should carry its explanation.
-    pub explain: bool,
-    pub context: &'a Context,
 }
 
 impl Game {
@@ -52,35 +48,53 @@ impl Game {
     }
 
     pub fn from_spec(spec: &Spec, settings: Settings, context: &Context) -> Result<Self> {
-        let compile = |text: &str, origin: &str| -> Result<Rules> {
-            let statement =
-                RulesSource { text: text.to_owned(), arguments: spec.arguments.clone(), misere: settings.misere };
-            Rules::compile(statement, origin, context)
+        let compile = |text: String, origin: &str| {
+            Rules::compile(
+                RulesSource { text, arguments: spec.arguments.clone(), misere: settings.misere },
+                origin,
+                context,
+            )
         };
-        let (name, ruleset, entry): (_, Arc<dyn Ruleset>, _) = match &spec.source {
-            Source::Text { text, origin } => {
-                compile(text, origin).map(|rules| (rules.name.clone(), Arc::new(rules) as _, None))?
-            }
-            Source::Name(code) if is_octal_code(code) => {
-                (code.clone(), Arc::new(compile(&octal_rules(code)?, code)?), None)
-            }
+        let (name, rules) = match &spec.source {
+            Source::Text { text, origin } => compile(text.clone(), origin).map(|rules| (rules.name.clone(), rules))?,
+            Source::Name(code) if is_octal_code(code) => (code.clone(), compile(octal_rules(code)?, code)?),
             Source::Name(name) => {
-                let entry = catalog::find(name)?;
-                let ruleset = match &entry.definition {
-                    Definition::Rules(text) => Arc::new(compile(text, entry.name)?),
-                    Definition::Native(native) => {
-                        (native.build)(&complete(native, entry.name, &spec.arguments)?, settings.misere, context)?
-                    }
-                };
-                (entry.name.to_owned(), ruleset, Some(entry))
+                return Self::from_entry(mexly_games::find(name)?, &spec.arguments, settings, context);
             }
         };
-        Ok(Self { name, ruleset, entry, settings })
+        Ok(Self::with_strategies(name, Arc::new(rules), None, settings))
+    }
+
+    /// From an entry of the catalog, or one that another crate has written.
+    pub fn from_entry(
+        entry: &'static Entry,
+        arguments: &[Argument],
+        settings: Settings,
+        context: &Context,
+    ) -> Result<Self> {
+        let ruleset = entry.ruleset(arguments, settings.misere, context)?;
+        Ok(Self::with_strategies(entry.name.to_owned(), ruleset, Some(entry), settings))
     }
 
     /// For a game that the rule language cannot state.
     pub fn from_ruleset(name: &str, ruleset: Arc<dyn Ruleset>) -> Self {
-        Self { name: name.to_owned(), ruleset, entry: None, settings: Settings::default() }
+        Self::with_strategies(name.to_owned(), ruleset, None, Settings::default())
+    }
+
+    fn with_strategies(
+        name: String,
+        ruleset: Arc<dyn Ruleset>,
+        entry: Option<&'static Entry>,
+        settings: Settings,
+    ) -> Self {
+        let own = entry.into_iter().flat_map(|entry| entry.strategies(!settings.no_theorems));
+        let general = mexly_games::STRATEGIES.iter().chain(mexly_engine::STRATEGIES).copied();
+        Self { name, session: Session::new(ruleset, own.chain(general)), entry, settings }
+    }
+
+    /// What answers the questions about this game, and remembers its proofs.
+    pub fn session(&self) -> &Session {
+        &self.session
     }
 
     /// The catalog name, the octal code, or the name in the rules.
@@ -89,11 +103,11 @@ impl Game {
     }
 
     pub fn ruleset(&self) -> &dyn Ruleset {
-        self.ruleset.as_ref()
+        self.session.ruleset()
     }
 
     pub fn rules(&self) -> Option<&Rules> {
-        self.ruleset.rules()
+        self.ruleset().rules()
     }
 
     pub fn entry(&self) -> Option<&'static Entry> {
@@ -105,27 +119,35 @@ impl Game {
     }
 
     pub fn parse_position(&self, text: &str, context: &Context) -> Result<Sum> {
-        self.ruleset.parse_position(text, context)
+        self.ruleset().parse_position(text, context)
     }
 
     pub fn format_position(&self, sum: &Sum) -> String {
-        self.ruleset.format_position(sum)
+        self.ruleset().format_position(sum)
     }
 
     /// Who wins, and how. A limit is an error; a position that endless play leaves unsettled is an
     /// answer with no outcome.
     pub fn solve(&self, position: &Sum, explain: bool, context: &Context) -> Result<Answer> {
-        crate::solving::answer(Question { game: self, position, explain, context })
+        self.session.position(Question { game: self.ruleset(), position, need: Need::Usual, explain, context })
     }
-}
 
-/// Every parameter of a native game, by name and in order.
-fn complete(native: &Native, game: &str, given: &[Argument]) -> Result<Vec<Argument>> {
-    let names: Vec<&str> = native.parameters.iter().map(|&(name, _)| name).collect();
-    let values = Argument::assign(given, &names, game)?;
-    let argument = |(&(name, default), value): (&(&str, &str), Option<&str>)| Argument {
-        name: Some(name.to_owned()),
-        value: value.unwrap_or(default).to_owned(),
-    };
-    Ok(native.parameters.iter().zip(values).map(argument).collect())
+    /// The canonical or the reduced form, in `values`. `None` if play need not end. Every call about this game with
+    /// one `valuer` must pass the same store.
+    pub fn form(
+        &self,
+        position: &Sum,
+        is_reduced: bool,
+        values: &mut Values,
+        valuer: &mut Valuer,
+    ) -> Result<Option<Value>> {
+        let (context, store) = (&values.context().clone(), &RefCell::new((values, valuer)));
+        self.session.form(FormQuery { game: self.ruleset(), position, is_reduced, store, context })
+    }
+
+    /// Builds no partizan or scoring value, which is far cheaper when only the winner and the moves are wanted.
+    pub fn winner(&self, position: &Sum, context: &Context) -> Result<Solution> {
+        let question = Question { game: self.ruleset(), position, need: Need::Winner, explain: false, context };
+        self.session.position(question).map(|answer| answer.solution)
+    }
 }

@@ -1,25 +1,21 @@
 //! A workbench for combinatorial games on heaps.
 
 pub mod analyze;
-mod answer;
-pub mod catalog;
 pub mod eval;
 mod expectations;
-mod explanation;
 mod game;
 pub mod invent;
 pub mod play;
 pub mod plot;
-mod report;
-mod solving;
 mod spec;
 pub mod sweep;
 pub mod table;
 
-pub use answer::{Answer, Basis, Detail};
-pub use game::{Game, Question, Settings};
+pub use game::{Game, Settings};
 pub use mexly_check as check;
 pub use mexly_context::*;
+pub use mexly_engine::{self as engine, Answer, Basis, Detail, Need, Question};
+pub use mexly_games as catalog;
 pub use mexly_numbers::{self as numbers, Int};
 pub use mexly_prove as prove;
 pub use mexly_rules::{self as rules, Position, Ruleset, Sum};

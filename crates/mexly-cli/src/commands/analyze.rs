@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mexly::analyze::{self, Analysis, Claim, ProvedQuantity, Request};
-use mexly::catalog::n_heap::{Scope, analyze_layers};
+use mexly::analyze::{self, Analysis, Claim, ProvedQuantity, Request, Scope};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::output::{Destination, Files};
@@ -91,6 +90,7 @@ impl QuestionFlags {
             } else {
                 self.values.then_some(ProvedQuantity::Values)
             },
+            layers: None,
         }
     }
 }
@@ -104,10 +104,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     // Whoever asks for a checkpoint means the search to be long.
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
-    if let Some(largest) = args.layers {
-        return layers(&args, &game, largest, proof_file, &context, out);
-    }
-    let analysis = analyze::analyze(&game, &args.question.request(), &context)?;
+    let layers = args.layers.map(|largest| Scope { heaps: args.heaps, largest, last_row: None });
+    let analysis = analyze::analyze(&game, &Request { layers, ..args.question.request() }, &context)?;
     // The search may have used all its time, and what it found is still to be written.
     let context = args.limits.context();
     // The files come first, so that a reader who closes the output early does not lose them.
@@ -115,27 +113,13 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         .and_then(|()| walnut.map_or(Ok(()), |folder| export(&folder, files, &game, &analysis, &context)));
     print(&args, &game, &analysis, &context, out)?;
     saved?;
+    analysis.report.iter().find_map(|report| report.limit()).map_or(Ok(()), Err)?;
     Ok(if analysis.status == analyze::Status::Refuted { Status::False } else { Status::Answered })
 }
 
-fn layers(
-    args: &Args,
-    game: &Game,
-    largest: u32,
-    proof_file: Option<Destination>,
-    context: &Context,
-    out: &mut Output,
-) -> Result<Status> {
-    let report = analyze_layers(game, Scope { heaps: args.heaps, largest, last_row: None }, context)?;
-    let saved = save_certificate(proof_file, report.certificate());
-    out.line(if args.json { report.to_json().to_string() } else { report.to_string() })?;
-    saved?;
-    report.into_limit().map_or(Ok(Status::Answered), Err)
-}
-
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
-    let latex = analysis.latex(game).filter(|_| args.latex);
-    let explanation = if args.explain { analysis.explanation(game, context)? } else { None };
+    let latex = analysis.latex(game.ruleset()).filter(|_| args.latex);
+    let explanation = if args.explain { analysis.explanation(game.ruleset(), context)? } else { None };
     if args.json {
         let mut object = analysis.to_json();
         (object["latex"], object["explanation"]) = (latex.into(), explanation.into());

@@ -168,7 +168,7 @@ impl Args {
 
     fn draw_automaton(&self, game: &Game, sheet: Sheet, context: &Context) -> Result<Picture> {
         let analysis = mexly::analyze::analyze(game, &Default::default(), context)?;
-        let Some(diagram) = analysis.diagram(game) else {
+        let Some(diagram) = analysis.diagram(game.ruleset()) else {
             return Err(Error::too_large("no proof with an automaton was found").help(analysis.to_string()));
         };
         // The time limit was for the proof.

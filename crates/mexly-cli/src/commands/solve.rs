@@ -32,8 +32,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let game = args.game.open(&context)?;
     let position = game.parse_position(&args.position.join(" "), &context)?;
     let written = |answer: &Answer| match args.json {
-        true => answer.json(&game, &position, &context).map(|json| json.to_string()),
-        false => answer.text(&game, &position, &context),
+        true => answer.json(game.ruleset(), &position, &context).map(|json| json.to_string()),
+        false => answer.text(game.ruleset(), &position, &context),
     };
     let found = game.solve(&position, args.explain, &context).and_then(|answer| Ok((written(&answer)?, answer)));
     let (text, answer) = match found {

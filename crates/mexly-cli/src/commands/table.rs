@@ -183,20 +183,25 @@ impl Args {
                 Some(count) => table.count_sums(Heaps { count, unordered: self.unordered }, context)?,
                 None => table.summary(self.sum.as_deref(), context)?,
             };
-            summary.write(format, out)?;
+            format.write_summary(&summary, out)?;
             summary.shortfall.iter().for_each(|shortfall| note(format_args!("note: {shortfall}")));
             // A summary from a proof says so itself.
-            (Some(summary.method).filter(|_| summary.basis == Basis::Search), summary.unknown)
+            ((summary.basis == Basis::Search).then(|| format!("Kernel: {}", summary.method)), summary.unknown)
         } else {
             let report = table.write(format, &reading, out, context)?;
             report.shortfall.iter().for_each(|shortfall| note(format_args!("note: {shortfall}")));
-            (Some(report.method), report.unknown)
+            let label = if report.basis == Basis::Search {
+                "Kernel".into()
+            } else {
+                format!("Read from a {}", report.basis.name())
+            };
+            (Some(format!("{label}: {}", report.method)), report.unknown)
         };
         if let Some(method) = method.filter(|_| self.explain && format != Format::Json) {
             // A file, or a format that programs read, has no room for a remark.
             let is_for_people = format == Format::Text && self.file().is_none();
             let remarks: &mut dyn Write = if is_for_people { out } else { &mut io::stderr() };
-            writeln!(remarks, "Kernel: {method}").map_err(failure)?;
+            writeln!(remarks, "{method}").map_err(failure)?;
         }
         Ok((Status::Answered, unknown))
     }

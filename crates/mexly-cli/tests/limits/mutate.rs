@@ -61,7 +61,7 @@ const LINES: [&str; 14] = [
 /// The catalog's rules and the examples, without comments and expectations.
 pub fn seeds() -> Vec<String> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = ["../mexly/games", "../../examples", "../../examples/unlisted"].map(|folder| root.join(folder));
+    let folders = ["../mexly-games/games", "../../examples", "../../examples/unlisted"].map(|folder| root.join(folder));
     let mut paths =
         Vec::from_iter(folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|x| x.unwrap().path()));
     paths.retain(|path| path.is_file());

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use hashbrown::HashMap;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 
 /// Stands for a natural number.
@@ -42,6 +42,10 @@ pub struct Engine<'a> {
     /// The bytes past which a construction counts as a blow-up, even if memory remains.
     pub allowance: usize,
 }
+
+/// What a construction takes for each state and each edge that it makes, with trimming and numbering them.
+const STATE_WORK: usize = 150;
+const EDGE_WORK: usize = 40;
 
 /// The edges of the state that [`Engine::crawl`] is visiting.
 pub struct Row<K> {
@@ -141,7 +145,13 @@ impl<'a> Engine<'a> {
             let unit = to.iter().position(|other| other == var).map_or(0, |track| self.radix().pow(track as u32));
             table = (0..self.radix()).flat_map(|digit| table.iter().map(move |low| low + digit * unit)).collect();
         }
+        self.count(2 * table.len());
         Ok(table)
+    }
+
+    /// Counts so many nanoseconds of work.
+    pub fn count(self, work: usize) {
+        self.context.count(Work(work as u64));
     }
 
     pub fn check_bytes(self, bytes: usize) -> Result<()> {
@@ -163,6 +173,7 @@ impl<'a> Engine<'a> {
         let (mut draft, mut checked_at) = (Dfa::blank(vars), 0);
         while let Some(&key) = row.keys.get(draft.state_count()) {
             let accepts = visit(key, &mut row)?;
+            self.count(STATE_WORK + row.edges.len() * EDGE_WORK);
             draft.push(accepts, row.edges.drain(..));
             let bytes = size_of_val(draft.edges.as_slice()) + row.keys.len() * BYTES_PER_STATE;
             if bytes > checked_at + (1 << 14) || draft.state_count().is_multiple_of(256) {

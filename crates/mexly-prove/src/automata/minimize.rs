@@ -44,6 +44,7 @@ impl Engine<'_> {
         let mut leader = vec![0u32; dfa.state_count()];
         let mut leaders: HashTable<(u64, u32)> = HashTable::new();
         loop {
+            self.count(20 * dfa.state_count() + 3 * dfa.edge_count());
             self.context.check()?;
             let behaviour = |state| {
                 dfa.edges(state).iter().map(|edge| u64::from(edge.letter) << 32 | u64::from(leader[edge.to as usize]))

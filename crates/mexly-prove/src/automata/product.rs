@@ -29,6 +29,7 @@ impl Engine<'_> {
         let (left, right) = (self.halves(a, &shared, &vars)?, self.halves(b, &shared, &only_b)?);
         self.crawl(vars, (0, 0), |(p, q): (u32, u32), row| {
             let mut others = &right[q as usize][..];
+            self.count(left[p as usize].len() + others.len());
             for half in &left[p as usize] {
                 while others.first().is_some_and(|other| other.shared < half.shared) {
                     others = &others[1..];
@@ -43,6 +44,7 @@ impl Engine<'_> {
 
     fn halves(self, dfa: &Dfa, shared: &[Var], into: &[Var]) -> Result<Vec<Vec<Half>>> {
         let (keys, letters) = (self.relettering(&dfa.vars, shared)?, self.relettering(&dfa.vars, into)?);
+        self.count(30 * dfa.state_count() + 15 * dfa.edge_count());
         let halve = |&Edge { letter, to }| Half {
             shared: keys[letter as usize],
             edge: Edge { letter: letters[letter as usize], to },

@@ -38,6 +38,7 @@ impl Engine<'_> {
     pub fn project(self, dfa: &Dfa, hidden: &[Var], count: usize) -> Result<Dfa> {
         let kept: Vec<Var> = dfa.vars.iter().copied().filter(|var| !hidden.contains(var)).collect();
         let letters = self.relettering(&dfa.vars, &kept)?;
+        self.count(15 * dfa.edge_count());
         let mut blurred = Dfa::blank(Vec::new());
         for state in dfa.states() {
             let mut edges: Vec<Edge> = dfa
@@ -74,6 +75,7 @@ impl Engine<'_> {
             }
             for letter in touched.drain(..) {
                 let bucket = &mut targets[letter as usize];
+                self.count(20 + 8 * bucket.len());
                 cap_repeats(bucket, count);
                 row.add(letter, lists.intern(bucket));
                 bucket.clear();

@@ -2,51 +2,74 @@
 //! counterexample say how large the next table must be.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use mexly_check::automatic::{Description, Proof, Wording};
 use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity};
-use mexly_context::{Cause, Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
+use super::Model;
 use super::claim::{Claimed, least_position, refutation};
 use super::faults::Candidate;
 use super::line::Line;
-use super::systems::{Setting, distinct_systems, settings};
+use super::systems::{Setting, distinct_systems, settings, unsuitable};
 use super::theorem::{Theorem, stored};
 use super::trial::{Test, Trust, test};
-use super::{Model, half_of, limit_reached};
 use crate::automata::{Dfa, Engine};
 use crate::formula::{carry_over, describe};
 use crate::learn::{Guess, Table};
+use crate::limits::limit_reached;
 use crate::{Finding, Goal, counted_axes};
 
 const FIRST_CELLS: u64 = 256;
 const MOST_CELLS: u64 = 1 << 37;
 const LONGEST_SIDE: u64 = 1 << 20;
-/// Tables up to this size are computed however long they take, so that easy proofs never depend on the clock.
+/// Tables up to this size are computed even by a search that is in a hurry.
 const CERTAIN_CELLS: u64 = 2500;
-/// How long to go on: by default, while some guess is small, and once one shows signs of settling.
-const BRIEF_EFFORT: Duration = Duration::from_millis(100);
-const MEDIUM_EFFORT: Duration = Duration::from_secs(3);
-const FULL_EFFORT: Duration = Duration::from_secs(15);
 /// The bytes that one construction may take in looking for the first fault of a claim.
 const FIRST_FAULT_ALLOWANCE: usize = 64 << 20;
 /// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
 const WATCHED_SYSTEMS: usize = 4;
-const WATCHING_EFFORT: Duration = Duration::from_secs(1);
 
-pub struct Search<'a> {
+/// How much of the context's work the learning may take while it has little to go on.
+#[derive(Debug, Clone, Copy)]
+pub struct Persistence {
+    /// While no guess shows promise.
+    pub blind: Work,
+    /// For rules that no automaton can state, whose patterns can only be observed.
+    pub watching: Work,
+}
+
+/// Rules that split are proved by their values, whichever the goal asks for.
+pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Result<Finding> {
+    let Goal { rules, about, claim } = goal;
+    let about = match claim {
+        _ if rules.conventions().splits => ProvedQuantity::Values,
+        Some(claim) if claim.value.is_some() => ProvedQuantity::Values,
+        Some(_) => ProvedQuantity::Outcomes,
+        None => about,
+    };
+    if let Some(obstacle) = unsuitable(rules, about) {
+        return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
+    }
+    let mut search = Search::new(Goal { about, ..goal }, persistence, context);
+    match search.run() {
+        Ok(Some(finding)) => Ok(finding),
+        Ok(None) => search.give_up(None),
+        Err(error) => search.give_up(Some(limit_reached(error)?)),
+    }
+}
+
+struct Search<'a> {
     goal: Goal<'a>,
+    persistence: Persistence,
     context: &'a Context,
     claim: Option<Conjecture>,
     ranks: Vec<String>,
     checked_to: Option<u64>,
     observed: Option<Observation>,
     obstacle: Option<String>,
-    /// Whether the learning ended because the default effort was spent.
-    is_tired: bool,
 }
 
 /// An automaton that two tables agreed on, and that nothing has refuted.
@@ -58,20 +81,20 @@ struct Observation {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(goal: Goal<'a>, context: &'a Context) -> Self {
+    fn new(goal: Goal<'a>, persistence: Persistence, context: &'a Context) -> Self {
         Self {
             goal,
+            persistence,
             context,
             claim: None,
             ranks: Vec::new(),
             checked_to: None,
             observed: None,
             obstacle: None,
-            is_tired: false,
         }
     }
 
-    pub fn run(&mut self) -> Result<Option<Finding>> {
+    fn run(&mut self) -> Result<Option<Finding>> {
         let Goal { rules, claim, .. } = self.goal;
         self.claim = claim.map(|claim| claim.compile(rules, self.context)).transpose()?;
         let settings = match self.provable_settings() {
@@ -82,14 +105,20 @@ impl<'a> Search<'a> {
             Ok(settings) => settings,
         };
         // A claim about every position is itself a candidate, and needs no table.
-        let mut finding = self.try_claim(&settings, Trust::Promising)?;
-        if finding.is_none() && (claim.is_none() || !settings.is_empty()) {
-            finding = self.learn(&settings)?;
+        let finding = self.try_claim(&settings, Trust::Promising)?;
+        if finding.is_some() || settings.is_empty() && (claim.is_some() || self.persistence.watching == Work(0)) {
+            return Ok(finding);
         }
-        if finding.is_none() { self.try_claim(&settings, Trust::Full) } else { Ok(finding) }
+        // A wrong claim may blow up in its full trial, so that comes last, and the learning leaves it some work.
+        let most = self.context.work_left().filter(|_| claim.is_some()).map_or(Work::UNLIMITED, |left| left / 8);
+        match self.learn(&settings, most) {
+            Ok(Some(finding)) => Ok(Some(finding)),
+            Err(error) if error.cause() != Some(&Cause::Effort) => Err(error),
+            learned => self.try_claim(&settings, Trust::Full)?.map_or(learned, |finding| Ok(Some(finding))),
+        }
     }
 
-    fn learn(&mut self, settings: &[Setting<'_>]) -> Result<Option<Finding>> {
+    fn learn(&mut self, settings: &[Setting<'_>], most_blind: Work) -> Result<Option<Finding>> {
         let Goal { rules, about, claim } = self.goal;
         let provable = settings.iter().enumerate().map(|(rank, each)| Line::new(each.model.engine, Some(each), rank));
         let mut lines = Vec::from_iter(provable);
@@ -102,37 +131,23 @@ impl<'a> Search<'a> {
         let bounds = settings.first().map_or(&[][..], |setting| &setting.model.bounds);
         let free_axes = (rules.coordinates.len() - bounds.len()).max(1) as u32;
         let root = |cells: u64| (1..).take_while(|side: &u64| side.pow(free_axes) <= cells).last().unwrap_or(1);
-        let (started, mut effort, mut least_side) = (Instant::now(), BRIEF_EFFORT, root(FIRST_CELLS));
+        let Persistence { blind, watching } = self.persistence;
+        let (started, mut least_side) = (self.context.work_spent(), root(FIRST_CELLS));
+        let mut effort = if settings.is_empty() { watching } else { blind.min(most_blind) };
         while let Some(side) = lines.iter().filter_map(|line| line.next_side(least_side)).min() {
             let cells = side.saturating_pow(free_axes);
-            let allowed = match (cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2, settings.is_empty()) {
-                _ if self.context.is_patient() => Duration::MAX,
-                (true, false) => FULL_EFFORT,
-                (true, true) => WATCHING_EFFORT,
-                (false, _) => effort,
-            };
             if side > LONGEST_SIDE || cells > MOST_CELLS {
                 break;
-            } else if started.elapsed() >= allowed {
-                self.is_tired = true;
-                break;
             }
-            let table_context = self.context.clone().with_time_limit(allowed.saturating_sub(started.elapsed()));
-            let table = match Table::compute(rules, about, side as u32, bounds, &table_context) {
-                Err(error) if matches!(error.cause(), Some(Cause::Time(_))) => {
-                    self.context.check()?;
-                    self.is_tired = true;
-                    break;
-                }
-                table => table?,
-            };
+            let is_certain = cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2 && !settings.is_empty();
+            let end = if is_certain { Work::UNLIMITED } else { started + effort };
+            let left = Work(end.0.saturating_sub(self.context.work_spent().0));
+            let table = Table::compute(rules, about, side as u32, bounds, &self.context.clone().with_work_limit(left))?;
             self.checked_to = Some(side - 1);
             for (index, guess) in self.guess(&mut lines, &table)? {
                 let line = &mut lines[index];
-                if line.setting.is_some() && guess.is_promising() && (is_needed || guess.is_confirmed) {
-                    effort = FULL_EFFORT;
-                } else if line.setting.is_some() && is_needed && line.is_worth_testing(&guess) {
-                    effort = effort.max(MEDIUM_EFFORT);
+                if line.setting.is_some() && (guess.is_confirmed || is_needed && line.is_worth_testing(&guess)) {
+                    effort = Work::UNLIMITED;
                 }
                 if let Some(finding) = self.consider(line, guess, &table, settings.first())? {
                     return Ok(Some(finding));
@@ -170,7 +185,7 @@ impl<'a> Search<'a> {
             Err(obstacle) => obstacle,
             Ok(settings) => match settings[0]
                 .model
-                .find_ranks(Engine::new(settings[0].model.engine.system, &half_of(self.context)))?
+                .find_ranks(Engine::new(settings[0].model.engine.system, &self.context.share(1, 2)))?
             {
                 None => "Play is not shown to end: no rank was found that every move lowers.".into(),
                 Some(ranks) => {
@@ -208,7 +223,7 @@ impl<'a> Search<'a> {
         if model.takes_multiples() || counted_axes(model.rules, claim).contains(&false) {
             return Ok(None);
         }
-        let context = half_of(self.context);
+        let context = self.context.share(1, 2);
         let engine = Engine { allowance: FIRST_FAULT_ALLOWANCE, ..Engine::new(model.engine.system, &context) };
         let Ok(whole) = Model::new(model.rules, engine, &model.bounds) else { return Ok(None) };
         let Some((rules, mended)) = whole.up_to_first_fault(claimed)? else { return Ok(None) };
@@ -311,9 +326,8 @@ impl<'a> Search<'a> {
         Ok(Finding::Proof { proof, pattern: Arc::new(pattern), checked_to: self.checked_to.unwrap_or(0) })
     }
 
-    pub fn give_up(self, limit: Option<String>) -> Result<Finding> {
-        let tired = "The search by automata spent its default effort (--time-limit SECONDS allows more).";
-        let obstacle = self.obstacle.or(limit).or(self.is_tired.then(|| tired.into()));
+    fn give_up(self, limit: Option<String>) -> Result<Finding> {
+        let obstacle = self.obstacle.or(limit);
         let Some(Observation { system, dfa, checked_to, tested }) = self.observed.filter(|_| self.goal.claim.is_none())
         else {
             let unlearned = || "No small automaton fits the largest table that can be learned from.".into();

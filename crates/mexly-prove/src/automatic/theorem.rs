@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use mexly_check::automatic::{Automaton, Description, Proof, State, Wording};
 use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result};
+use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Sum};
 use mexly_solve::Solution;
+use mexly_solve::table::Cell;
 
 use super::{Barrier, Candidate, Model, walnut};
 use crate::automata::{Dfa, Engine};
@@ -128,6 +130,19 @@ impl Pattern for Theorem {
 
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
         self.model(rules, context)?.answer(&self.candidate, self.proof.multiples, position)
+    }
+
+    fn cell(&self, position: &[Int], context: &Context) -> Result<Option<Cell>> {
+        if self.proof.bounds.iter().any(|&(axis, bound)| position[axis] > bound.into()) {
+            return Ok(None);
+        }
+        let engine = Engine::new(self.system, context);
+        let dfa = engine.automaton_of(&self.candidate.automaton)?;
+        if self.proof.about == ProvedQuantity::Outcomes {
+            return Ok(Some(Cell::from_losing(engine.accepts(dfa, position))));
+        }
+        let value = engine.completions(dfa, &dfa.vars[..position.len()], position, 1)?.concat().pop();
+        Ok(value.and_then(|value| value.try_into().ok()).map(Cell::Grundy))
     }
 
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {

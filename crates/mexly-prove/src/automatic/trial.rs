@@ -2,8 +2,9 @@
 
 use mexly_context::Result;
 
-use super::{Candidate, Model, half_of, limit_reached};
+use super::{Candidate, Model};
 use crate::automata::{Engine, Logic};
+use crate::limits::limit_reached;
 
 /// A wrong automaton blows up far more often than a right one, so one that is in doubt gets only
 /// this many bytes for each construction, and a few more for each edge of the moves' automata.
@@ -30,7 +31,7 @@ pub enum Test {
 }
 
 pub fn test(model: &Model<'_>, candidate: &Candidate, trust: Trust) -> Result<Test> {
-    let context = half_of(model.engine.context);
+    let context = model.engine.context.share(1, 2);
     let full = Engine::new(model.engine.system, &context);
     let decide = || {
         let for_moves = if trust == Trust::Doubtful { Engine { allowance: BASE_ALLOWANCE, ..full } } else { full };

@@ -15,7 +15,8 @@ use mexly_context::{Cause, Error, Result};
 
 pub(crate) use self::meaning::misdescribed;
 use crate::automata::{Dfa, Engine, Logic};
-use crate::automatic::{Barrier, Candidate, Model, Translation, half_of};
+use crate::automatic::{Barrier, Candidate, Model, Translation};
+use crate::limits::for_wording;
 use crate::statement::Glossary;
 
 /// About how many positions formulas are fitted to.
@@ -44,7 +45,7 @@ enum Verdict {
 
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
 pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Description> {
-    let context = half_of(model.engine.context);
+    let context = for_wording(model.engine.context);
     let engine = Engine { context: &context, allowance: ALLOWANCE, ..model.engine };
     let mut description = Description::default();
     let mut fill = || {

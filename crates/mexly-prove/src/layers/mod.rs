@@ -18,6 +18,6 @@ mod taken;
 
 pub use layer::Failure;
 pub use listing::{for_each_p_position, layer_pairs};
-pub use moves::{Reading, read_position};
+pub use moves::{AcceptedLayers, Reading, read_position};
 pub use sequence::Sequence;
 pub use survey::{Scope, Survey, Unproved};

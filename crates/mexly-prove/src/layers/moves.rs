@@ -4,7 +4,7 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
-use mexly_check::layers::Proof;
+use mexly_check::layers::{LayerClaim, Proof};
 
 use super::rays::submasks;
 use super::stack::{Layers, amounts, below};
@@ -20,12 +20,21 @@ pub struct Reading {
     pub pair: [Int; 2],
     /// The smaller heap of the layer's P-position with the same difference, if one is known.
     pub balanced: Option<Int>,
-    /// If the layer passed the finite test on the way, the proof of all up to it, which comes last.
-    pub proof: Option<Proof>,
+    /// What is proved of the layer, if it and all below it passed the finite test on the way.
+    pub claim: Option<LayerClaim>,
 }
 
-/// Each layer is computed until it is proved or has passed the second largest heap.
-pub fn read_position(heaps: &[Int], context: &Context) -> Result<Reading> {
+/// Layers whose proof has been accepted, and which need not be computed again.
+#[derive(Default)]
+pub struct AcceptedLayers(Option<Layers>);
+
+/// Each layer is computed until it is proved or has passed the second largest heap. A new proof goes to `check`.
+pub fn read_position(
+    heaps: &[Int],
+    accepted: &mut AcceptedLayers,
+    check: impl FnOnce(Proof) -> Result<()>,
+    context: &Context,
+) -> Result<Reading> {
     // Empty heaps change nothing, so they are added or dropped to leave a pair and as few fixed heaps as can be.
     let padded: Vec<Int> = heaps.iter().cloned().chain([Int::ZERO; 3]).take(heaps.len().max(3)).collect();
     let mut order: Vec<usize> = (0..padded.len()).collect();
@@ -36,7 +45,9 @@ pub fn read_position(heaps: &[Int], context: &Context) -> Result<Reading> {
     let fixed: Vec<u32> = small.iter().map(|&place| u32::try_from(&padded[place]).unwrap_or(u32::MAX)).collect();
     let (x, y) = (&padded[pair[0]], &padded[pair[1]]);
 
-    let mut layers = Layers::up_to_row(u64::try_from(x).unwrap_or(u64::MAX));
+    let remembered = accepted.0.take_if(|layers| layers.has(&fixed));
+    let is_new = remembered.is_none();
+    let mut layers = remembered.unwrap_or_else(|| Layers::up_to_row(u64::try_from(x).unwrap_or(u64::MAX)));
     layers.compute_below(&fixed, context)?;
     let difference = y - x;
     let mut winning_moves = Vec::new();
@@ -71,7 +82,12 @@ pub fn read_position(heaps: &[Int], context: &Context) -> Result<Reading> {
         }));
     }
     winning_moves.sort();
-    let proof = layers.claims().map(|layers| Proof { heaps: order.len(), layers });
     let balanced = layers.layer(&fixed).rows_around(&difference, 0, context)?.pop().flatten();
-    Ok(Reading { winning_moves, fixed, pair: [x.clone(), y.clone()], balanced, proof })
+    let claims = layers.claims();
+    let claim = claims.iter().flatten().find(|claim| claim.fixed == fixed).cloned();
+    if let Some(claims) = claims {
+        is_new.then(|| check(Proof { heaps: order.len(), layers: claims })).transpose()?;
+        accepted.0 = Some(layers);
+    }
+    Ok(Reading { winning_moves, fixed, pair: [x.clone(), y.clone()], balanced, claim })
 }

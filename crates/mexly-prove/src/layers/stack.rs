@@ -42,6 +42,11 @@ impl Layers {
         sorted_below(fixed)?.into_iter().try_for_each(|lower| self.compute(lower, context).map(drop))
     }
 
+    /// Whether the layer of `fixed`, which is sorted, has been computed.
+    pub fn has(&self, fixed: &[u32]) -> bool {
+        self.index.contains_key(fixed)
+    }
+
     /// A layer that has been computed.
     pub fn layer(&mut self, fixed: &[u32]) -> &mut Layer {
         &mut self.layers[self.index[&key(fixed)]]

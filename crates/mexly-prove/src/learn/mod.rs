@@ -7,7 +7,7 @@
 mod table;
 
 use hashbrown::HashMap;
-use mexly_context::{Result, Ticker};
+use mexly_context::{Result, Ticker, Work};
 use mexly_numbers::Int;
 
 pub(crate) use self::table::Table;
@@ -117,7 +117,7 @@ impl<'a> Sample<'a> {
     pub fn learn(&self) -> Result<Option<Guess>> {
         let letters = self.engine.letter_count(self.tracks)?.into();
         let mut suffixes = Suffixes { children: vec![Vec::new(); 2], numbers: HashMap::new(), letters };
-        let root = suffixes.node(&self.words, self.length, &mut self.engine.context.ticker())?;
+        let root = suffixes.node(&self.words, self.length, &mut self.engine.context.ticker_of(Work(60)))?;
         let mut start: Vec<u32> =
             std::iter::successors(Some(root), |&node| Some(suffixes.child(node, 0))).take(self.length + 1).collect();
         start.reverse();
@@ -145,6 +145,7 @@ impl<'a> Sample<'a> {
                 nodes.iter().flat_map(|&node| &suffixes.children[node as usize]).map(|child| child.0).collect();
             letters.sort_unstable();
             letters.dedup();
+            self.engine.count(letters.len() * (60 + 20 * nodes.len()));
             let edge = |letter| {
                 let after: Vec<u32> = nodes[1..].iter().map(|&node| suffixes.child(node, letter)).collect();
                 let state = known.get(&after).copied().unwrap_or_else(|| {

@@ -1,7 +1,7 @@
 //! The data that automata are learned from: a game's P-positions, or its values, in a box.
 
 use mexly_check::ProvedQuantity;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
@@ -83,6 +83,9 @@ impl Table {
                     }
                 }
             }
+            context.count(Work(
+                if let Cells::Losing { words, .. } = cells { words.len() } else { 10 * cells.len() } as u64
+            ));
             passed += cells.len() as u64;
             if numbers.len() > MOST_MEMBERS * tracks {
                 return Err(Error::too_large("the table is too large to learn from"));
@@ -148,6 +151,7 @@ impl Table {
         let word = |member: &[u32]| {
             member.iter().rev().try_fold(0, |word, &n| Some(word * radix + numerals.get(n as usize)?.0))
         };
+        engine.count(20 * self.numbers.len() + 20 * numerals.len());
         let mut words: Vec<u128> = self.numbers.chunks(self.tracks).filter_map(word).collect();
         words.sort_unstable();
         Sample { engine, tracks: self.tracks, length, words }

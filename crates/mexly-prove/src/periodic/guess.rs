@@ -1,17 +1,30 @@
 //! Finds the period that the end of a table suggests.
 
-use mexly_check::ProvedQuantity;
 use mexly_check::periodic::{Measure, Sequence, Shape, Table};
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Error, Result};
 use mexly_rules::{Rules, Ruleset};
 
-use super::tabulate::{self, BYTES_PER_RUN};
-use super::{before_guessing, limit_clause};
-use crate::{Finding, Period};
+use crate::{Finding, Period, limit_clause};
 
 /// The most heaps that are searched for a period that cannot be proved anyway.
-const MOST_OBSERVED: u64 = 1 << 22;
+pub(super) const MOST_OBSERVED: u64 = 1 << 22;
 const FEWEST_OBSERVED: u64 = 32;
+/// What a run of equal numbers costs while a period is sought, with room for the table to grow.
+pub(super) const BYTES_PER_RUN: u128 = 56;
+
+/// What computing heaps came to.
+pub(super) enum Search {
+    /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
+    /// table the heap is the least such.
+    Repeats(Table, u64, u64),
+    /// The heaps so far, and the limit that stopped the work.
+    Stopped(Table, Error),
+}
+
+/// The context for making a table, which leaves some time for reading it.
+pub(super) fn before_guessing(context: &Context) -> Context {
+    context.share(7, 8)
+}
 
 /// For each shift, how many of the last items equal the items that far before them.
 fn matches_from_end<T: PartialEq>(len: usize, item: impl Fn(usize) -> T, context: &Context) -> Result<Vec<usize>> {
@@ -73,7 +86,8 @@ pub(super) fn finding(
     obstacle: String,
     context: &Context,
 ) -> Result<Finding> {
-    let heaps = table.heaps();
+    // The table may have taken more than its share, and is no longer than this can read in a moment.
+    let (heaps, context) = (table.heaps(), &context.clone().unmetered());
     let pattern = match heaps {
         ..FEWEST_OBSERVED => return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }),
         // The search for a proof has looked at so long a table for itself.
@@ -141,21 +155,4 @@ fn runs_of(table: &Table, entry: impl Fn(i64, i64) -> i64, context: &Context) ->
         before = number;
     }
     Ok(Table::Runs(runs))
-}
-
-/// Tabulates a one-heap game for as long as `context` allows, and reports the period that shows.
-pub fn observe(rules: &Rules, about: ProvedQuantity, obstacle: String, context: &Context) -> Result<Finding> {
-    let Some(measure) = Measure::of(rules, about) else {
-        return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
-    };
-    let most = if context.is_patient() { MOST_OBSERVED } else { MOST_OBSERVED / 4 };
-    // The rises need as much room again as the table.
-    let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
-    let (table, stop) = tabulate::growing(rules, measure, 256, most, &making, |_| Ok(false));
-    let stop = stop.map(limit_clause).transpose()?;
-    let mut finding = finding(rules, measure, table, obstacle, context)?;
-    if let (Finding::Nothing { obstacle: Some(obstacle), .. }, Some(clause)) = (&mut finding, stop) {
-        *obstacle += &format!("\nThe table for a period ended when {clause}.");
-    }
-    Ok(finding)
 }

@@ -11,19 +11,21 @@ mod tabulate;
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
 use mexly_check::periodic::{Measure, Proof, Sequence, Shape, Table, Trial};
 use mexly_check::{Failure, Verdict};
-use mexly_context::{Cause, Context, Error, Result};
+use mexly_context::{ByPlayer, Context, Result};
+use mexly_numbers::Int;
 use mexly_rules::{Rules, Sum};
-use mexly_solve::Solution;
+use mexly_solve::table::Cell;
+use mexly_solve::{Fate, Solution};
 
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
-pub use guess::observe;
+pub use tabulate::observe;
 
+use self::guess::Search;
 use crate::statement::Typesetter;
-use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period};
+use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period, limit_clause};
 
 /// How many stretches of exceptions are kept.
 const MOST_EXCEPTIONS: usize = 10_001;
@@ -36,22 +38,13 @@ struct Periodic {
     exceptions: Vec<(Range<u64>, i64)>,
 }
 
-/// What computing heaps came to.
-enum Search {
-    /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
-    /// table the heap is the least such.
-    Repeats(Table, u64, u64),
-    /// The heaps so far, and the limit that stopped the work.
-    Stopped(Table, Error),
-}
-
 /// Proves the period of a game whose rules have `shape`, or refutes or proves a claim by it.
 pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding> {
     let Goal { rules, about, .. } = goal;
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
-    let searching = &before_guessing(context);
+    let searching = &guess::before_guessing(context);
     let search = match subtraction::Subtraction::recognise(rules) {
         Some(game) => game.search(measure, shape, searching),
         None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, searching),
@@ -96,23 +89,6 @@ fn conclude(goal: Goal<'_>, mut sequence: Sequence, shape: &Shape, context: &Con
     Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
 }
 
-/// The context for making a table, which leaves some time for reading it.
-fn before_guessing(context: &Context) -> Context {
-    let reserve = |left: Duration| (left / 4).min(Duration::from_secs(1));
-    context.time_left().map_or(context.clone(), |left| context.clone().with_time_limit(left - reserve(left)))
-}
-
-/// A limit of time, memory or size as a clause. Any other error is passed on.
-pub fn limit_clause(error: Error) -> Result<String> {
-    match error.cause() {
-        Some(Cause::Time(_)) => Ok("time ran out (--time-limit SECONDS allows more)".into()),
-        Some(Cause::Effort) => Ok("the default effort was spent (--time-limit SECONDS allows more)".into()),
-        Some(Cause::Memory { .. }) => Ok("the memory limit was reached (--memory-limit SIZE allows more)".into()),
-        Some(Cause::Size(clause)) => Ok(clause.clone()),
-        Some(Cause::Cancelled) | None => Err(error),
-    }
-}
-
 impl Pattern for Periodic {
     fn latex(&self, rules: &Rules, _: &Typesetter<'_>) -> String {
         self.in_latex(rules)
@@ -132,6 +108,17 @@ impl Pattern for Periodic {
 
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
         self.solution(rules, position, context)
+    }
+
+    fn cell(&self, position: &[Int], _: &Context) -> Result<Option<Cell>> {
+        let number = self.number(&position[0]);
+        Ok(Some(match self.sequence.measure {
+            Measure::Grundy => Cell::Grundy(number.unsigned_abs()),
+            Measure::Outcome => {
+                Cell::Fates(ByPlayer::from_fn(|player| Fate::from_win(Measure::wins_first(number, player))))
+            }
+            Measure::Lead => Cell::Stops(ByPlayer([number.into(), -Int::from(number)])),
+        }))
     }
 
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {

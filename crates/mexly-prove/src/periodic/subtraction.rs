@@ -1,16 +1,16 @@
 //! Plain subtraction sets at the two extremes that the table kernels do not serve well: sets with
 //! few members, and amounts too large for one entry a heap.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use mexly_check::periodic::{HEAP_BOUND, Measure, Shape, Table};
-use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_context::{ByPlayer, Context, Error, Result, Work};
 use mexly_rules::{Expr, Play, Rules};
 
-use super::guess::proved_period;
-use super::tabulate::BYTES_PER_RUN;
-use super::{MOST_AMOUNTS, Search, SubtractionSet};
+use super::guess::{BYTES_PER_RUN, Search, proved_period};
+use super::{MOST_AMOUNTS, SubtractionSet};
 
 /// Up to this amount, changes of value are not worth following.
 const LARGE_AMOUNT: u64 = 4096;
@@ -96,7 +96,7 @@ impl Subtraction {
         let mut options = Options::default();
         // The heap at which a value comes into reach (+1) or goes out of it (-1).
         let mut events = BinaryHeap::<Reverse<(u64, usize, i64)>>::new();
-        let mut ticker = context.ticker();
+        let mut ticker = context.ticker_of(Work(60 + 60 * self.ranges.len() as u64));
         let (mut heap, mut previous, mut next_look) = (0, None, 16);
         loop {
             while let Some(&Reverse((at, value, change))) = events.peek()
@@ -145,7 +145,12 @@ fn number(measure: Measure, value: usize) -> i64 {
 
 fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> Search {
     let (most, mut numbers) = (room(context).min(isize::MAX as u128 / 2) as usize, Vec::new());
-    let error = match set.find_period(most, &mut numbers, |heaps| context.advance("heaps", heaps as u64, None)) {
+    let (paid, each) = (Cell::new(0), Work(2 + set.amounts.len() as u64 / 2));
+    let progress = |heaps: usize| {
+        context.count(each * (heaps - paid.replace(heaps)) as u64);
+        context.advance("heaps", heaps as u64, None)
+    };
+    let error = match set.find_period(most, &mut numbers, progress) {
         Ok(Some((preperiod, period))) => {
             // Only one period is kept, since the checker is about to compute a table of its own.
             numbers.truncate(preperiod + period);

@@ -1,18 +1,19 @@
 //! Gets the numbers of the heaps from the solver, which recognises the rules for itself.
 
+use mexly_check::ProvedQuantity;
 use mexly_check::periodic::{Measure, Shape, Table};
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
 use mexly_solve::long::{Run, Splitting, Values};
 use mexly_solve::resume::in_parts_if_any;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
-use super::Search;
-use super::guess::proved_period;
+use super::guess::{BYTES_PER_RUN, MOST_OBSERVED, Search, before_guessing, finding, proved_period};
+use crate::{Finding, limit_clause};
 
-/// What a run of equal numbers costs while a period is sought, with room for the table to grow.
-pub(super) const BYTES_PER_RUN: u128 = 56;
+/// Adding a heap to the runs.
+const WORK_PER_HEAP: Work = Work(10);
 
 pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &Context) -> Search {
     let mut found = None;
@@ -59,7 +60,7 @@ fn flat<T: Copy + Into<u32> + Send + Sync + 'static>(mut values: Vec<T>, len: us
 
 /// Makes ever longer tables until one is `enough` or has `most` heaps. Returns the longest, and
 /// what stopped the work early.
-pub(super) fn growing(
+fn growing(
     rules: &Rules,
     measure: Measure,
     first: u64,
@@ -86,6 +87,7 @@ fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)
     let want = if measure == Measure::Outcome { Quantity::Outcomes } else { Quantity::Values };
     let mut end = 0;
     let mut sink = |cells: Cells<'_>| {
+        context.count(WORK_PER_HEAP * cells.len() as u64);
         for cell in cells.iter() {
             end += 1;
             Table::extend_runs(runs, end, number(&cell, measure).ok_or_else(|| undecided(end - 1))?);
@@ -111,4 +113,20 @@ fn number(cell: &Cell, measure: Measure) -> Option<i64> {
 
 fn undecided(heap: u64) -> Error {
     Error::too_large(format!("heap {heap} has no single number to repeat"))
+}
+
+/// Tabulates a one-heap game for as long as `context` allows, and reports the period that shows.
+pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Result<Finding> {
+    let Some(measure) = Measure::of(rules, about) else {
+        return Ok(Finding::Nothing { checked_to: None, obstacle: None });
+    };
+    let most = if context.is_patient() { MOST_OBSERVED } else { MOST_OBSERVED / 4 };
+    // The rises need as much room again as the table.
+    let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
+    let (table, stop) = growing(rules, measure, 256, most, &making, |_| Ok(false));
+    let obstacle = match stop.map(limit_clause).transpose()? {
+        Some(clause) => format!("The table for a period ended when {clause}."),
+        None => "A table can show a period, but not prove it.".into(),
+    };
+    finding(rules, measure, table, obstacle, context)
 }

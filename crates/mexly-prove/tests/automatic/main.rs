@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mexly_check::{Checked, Claim, ProvedQuantity};
-use mexly_context::{Context, Player};
+use mexly_context::{Context, Player, Work};
 use mexly_numbers::Int;
 use mexly_prove::{Finding, Goal, Pattern, automatic};
 use mexly_rules::{Argument, Position, Rules, RulesSource, Sum};
@@ -20,7 +20,7 @@ use mexly_solve::search::Solver;
 fn rules(game: &str) -> Rules {
     let (name, argument) = game.split_once(':').map_or((game, None), |(name, argument)| (name, Some(argument)));
     let read = |folder| std::fs::read_to_string(format!("{}/{folder}/{name}.game", env!("CARGO_MANIFEST_DIR"))).ok();
-    let text = ["../../examples/proofs", "../../examples/unlisted", "../mexly/games"].into_iter().find_map(read);
+    let text = ["../../examples/proofs", "../../examples/unlisted", "../mexly-games/games"].into_iter().find_map(read);
     let misere = argument == Some("misere");
     let arguments = argument.filter(|_| !misere).map(|value| Argument { name: None, value: value.into() });
     let statement = RulesSource { text: text.unwrap_or(name.into()), arguments: Vec::from_iter(arguments), misere };
@@ -33,7 +33,8 @@ fn patient() -> Context {
 }
 
 fn find(rules: &Rules, about: ProvedQuantity, claim: Option<&Claim>, context: &Context) -> Finding {
-    automatic::prove(Goal { rules, about, claim }, context).unwrap_or_else(|error| panic!("{error}"))
+    let persistence = automatic::Persistence { blind: Work::millis(300), watching: Work::millis(300) };
+    automatic::prove(Goal { rules, about, claim }, persistence, context).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn checked(rules: &Rules, claim: Option<&Claim>, finding: Finding) -> (Checked, Arc<dyn Pattern>) {

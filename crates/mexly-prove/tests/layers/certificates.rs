@@ -79,7 +79,13 @@ fn a_window_of_any_size_passes_only_with_its_own_start_and_numbers() {
         let mut proof = sound.clone();
         for layer in 2..8 {
             let heaps = [Int::from(layer), Int::from(4 * last), Int::from(5 * last)];
-            let row = i64::try_from(read_position(&heaps, &Context::default()).unwrap().balanced.unwrap()).unwrap();
+            let row = i64::try_from(
+                read_position(&heaps, &mut Default::default(), |_| Ok(()), &Context::default())
+                    .unwrap()
+                    .balanced
+                    .unwrap(),
+            )
+            .unwrap();
             proof.layers[layer].window = [(row - proof.layers[layer].alpha) as u64 - last, last];
         }
         assert_eq!(check(RULES, &proof), check(RULES, &sound), "{last}");

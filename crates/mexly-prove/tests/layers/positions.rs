@@ -9,7 +9,7 @@ use mexly_solve::search::Solver;
 type Cells = Vec<(usize, usize)>;
 
 fn winning_moves(heaps: &[Int]) -> Vec<Vec<Int>> {
-    read_position(heaps, &Context::default()).unwrap().winning_moves
+    read_position(heaps, &mut Default::default(), |_| Ok(()), &Context::default()).unwrap().winning_moves
 }
 
 fn is_move(from: &[Int], to: &[Int]) -> bool {

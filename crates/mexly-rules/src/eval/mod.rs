@@ -6,7 +6,7 @@ mod sets;
 
 use std::borrow::Cow;
 
-use mexly_context::{Context, Error, Result, Ticker};
+use mexly_context::{Context, Error, Result, Ticker, Work};
 use mexly_numbers::integer::{bit_length, bytes_of};
 use mexly_numbers::{Int, Quadratic};
 use smallvec::SmallVec;
@@ -14,6 +14,9 @@ use smallvec::SmallVec;
 pub(crate) use self::sets::{Step, merged};
 use crate::limits::{MOST_STEPS, check_members};
 use crate::{Cond, Expr, Fold, Loop, Real, Row, Rules};
+
+/// One turn of a loop, with what is evaluated in it.
+const WORK_PER_STEP: Work = Work(40);
 
 /// Work on a number of this many binary digits, or on a row of this many heaps, is slow beside a look at the clock.
 const SLOW_SIZE: usize = 1024;
@@ -45,7 +48,7 @@ impl<'a> Evaluator<'a> {
             singles: 0,
             numbers: SmallVec::new(),
             rows: Vec::new(),
-            ticker: context.ticker(),
+            ticker: context.ticker_of(WORK_PER_STEP),
             most_steps: MOST_STEPS,
             held: 0,
             gathered: 0,

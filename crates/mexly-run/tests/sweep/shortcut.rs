@@ -53,7 +53,7 @@ fn random_families_have_the_rows_of_their_games() {
         let [a, b] = ["a", "b"].map(range);
         let about =
             rng.choice([None, None, None, Some(ProvedQuantity::Values), Some(ProvedQuantity::Outcomes)]).unwrap();
-        let ask = Ask::Analyze(Request { claim: None, about });
+        let ask = Ask::Analyze(Request { about, ..Request::default() });
         let definition = Definition { misere: rng.u32(0..4) == 0, ask, ..family(&game, &[&a, &b]) };
         quick += compare(definition, rng.choice(["1/1", "1/1", "2/3"]).unwrap(), rng.usize(1..4));
     }

@@ -1,7 +1,7 @@
 //! A run of a splitting game: its values so far, extended step by step, saved and resumed.
 
 use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, VectorWidth, Work};
 
 use super::Splitting;
 use super::ahead::Ahead;
@@ -112,6 +112,8 @@ impl<'a> Run<'a> {
         context: &Context,
         observe: &mut dyn FnMut(&Values) -> Result<()>,
     ) -> Result<()> {
+        let (meter, context) = (context, &context.clone().unmetered());
+        let mut bill = SparseSpaceStats::default();
         let total = (goal == Goal::Heaps).then_some(heaps as u64);
         let is_due = || context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due());
         let should_stop = |known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
@@ -123,6 +125,9 @@ impl<'a> Run<'a> {
             observe(&self.values)?;
             if known >= next_look && (known < heaps || goal == Goal::Period) {
                 next_look = self.look_for_period(goal, context)?.min(heaps);
+                if self.period.is_none() && known < heaps {
+                    next_look = self.pay_for(next_look, &mut bill, meter)?;
+                }
             }
             if known >= heaps || (goal == Goal::Period && self.period.is_some()) {
                 return Ok(());
@@ -144,6 +149,18 @@ impl<'a> Run<'a> {
             self.save(context);
         }
         result.map_err(|error| with_resume_hint(error, context))
+    }
+
+    /// Pays for the heaps up to `end`, or as many as the work that is left allows, and returns where those end. The
+    /// price depends on the values alone, and not on the threads or vectors that will do the work.
+    fn pay_for(&self, end: usize, stats: &mut SparseSpaceStats, meter: &Context) -> Result<usize> {
+        let (Some(left), known) = (meter.work_left(), self.values.len()) else { return Ok(end) };
+        let rare =
+            with_list!(&self.values, list => stats.count(self.splitting, list, self.bound, VectorWidth::Portable));
+        let splits = if stats.is_sparse() { rare / 10 } else { known * self.splitting.splits.len() / 50 };
+        let each = (10 + stats.ceiling / 8 + splits) as u64;
+        let heaps = ((end - known) as u64).min(left.0 / each).max(1);
+        meter.prepay(Work(heaps * each)).map(|_| known + heaps as usize)
     }
 
     /// Returns how many values to have before looking again.

@@ -1,6 +1,8 @@
 //! Keeps a search within its limits.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
+
+const WORK_PER_OPTION: Work = Work(200);
 
 /// Counts work in options looked at.
 pub(super) struct Effort {
@@ -29,6 +31,7 @@ impl Effort {
     pub fn spend(&mut self, work: u64, positions: usize, bytes: usize, context: &Context) -> Result<()> {
         let before = self.spent;
         self.spent += work;
+        context.count(WORK_PER_OPTION * work);
         if self.is_used_up() {
             return Err(Error::too_large("this is too large for a quick search"));
         } else if before / 1024 != self.spent / 1024 {

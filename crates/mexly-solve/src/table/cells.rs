@@ -54,13 +54,22 @@ pub struct Totals {
 }
 
 impl Cell {
-    pub(super) fn from_losing(losing: bool) -> Self {
+    pub fn from_losing(losing: bool) -> Self {
         Self::Fates(ByPlayer::both(Fate::from_win(!losing)))
     }
 
     /// Whether this is a P-position. Stops and counts of options do not say.
     pub fn is_losing(&self) -> bool {
         *self == Self::Grundy(0) || *self == Self::from_losing(true)
+    }
+
+    /// Who wins, in place of a value.
+    pub fn into_outcome(self) -> Self {
+        match self {
+            Self::Grundy(value) => Self::from_losing(value == 0),
+            Self::Stops(stops) => Self::Fates(ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]))),
+            cell => cell,
+        }
     }
 
     pub fn number(&self) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! Enlarges a board so that it holds the positions that moves lead to.
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, Work};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::batch::Walker;
@@ -14,6 +14,8 @@ pub struct Closure {
     pub options: usize,
     /// How many of those lie in strided runs.
     pub strided: usize,
+    /// What listing them takes, in nanoseconds. A loop may turn far more often than it gives an option.
+    pub work: usize,
 }
 
 impl Closure {
@@ -23,11 +25,13 @@ impl Closure {
     /// `None` if the moves evidently do not lead to earlier cells.
     pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
         let Some(roomy) = roomy(board) else { return Ok(None) };
+        let context = &context.clone().unmetered().with_work_limit(Work::UNLIMITED);
         let mut walker = Walker::new(rules, &roomy, rules.play == Play::Scoring, context);
         let mut corner = board.corner();
         let mut first_counts = None;
         for _ in 0..Self::MOST_ROUNDS {
             let (mut reach, mut counts) = (corner.clone(), (0, 0));
+            let work_before = walker.work();
             for &player in rules.conventions().players() {
                 for lot in walker.options_at(&corner, player)?.into_iter().flatten() {
                     counts = (counts.0 + lot.count(), counts.1 + lot.runs.iter().map(|run| run.count).sum::<usize>());
@@ -47,6 +51,7 @@ impl Closure {
                     }
                 }
             }
+            let counts = (counts.0, counts.1, walker.work() - work_before);
             if reach == corner {
                 return Ok(Self::new(&corner, counts));
             }
@@ -62,8 +67,8 @@ impl Closure {
         ))
     }
 
-    fn new(corner: &[usize], (options, strided): (usize, usize)) -> Option<Self> {
-        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided })
+    fn new(corner: &[usize], (options, strided, work): (usize, usize, usize)) -> Option<Self> {
+        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided, work })
     }
 }
 

@@ -29,12 +29,9 @@ pub enum Kernel {
     /// Any other moves that lead to earlier cells.
     Batched,
     Plain,
-    /// Outcomes of N-heap Wythoff, which its prover streams. The planner never picks it.
-    Layers,
 }
 
 impl Kernel {
-    /// Those that the planner picks from.
     pub const ALL: [Self; 10] = [
         Self::Rays,
         Self::Counters,
@@ -60,7 +57,6 @@ impl Kernel {
             Self::Strided => "strided loops",
             Self::Batched => "batched evaluation",
             Self::Plain => "plain solver",
-            Self::Layers => "Wythoff layers",
         }
     }
 }
@@ -83,7 +79,7 @@ pub(super) trait Method: Send + Sync {
     /// Bytes that it is sure to need. What may grow past that is checked as it grows.
     fn memory(&self) -> u128;
 
-    /// Nanoseconds on one core, roughly.
+    /// Nanoseconds on one core, roughly. It is the same on every machine, since it is what a run pays as its work.
     fn work(&self) -> u128;
 
     /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch

@@ -1,21 +1,17 @@
 //! A table by the plain solver, which takes any game.
 
 use mexly_context::{Context, Error, Player, Result};
-use mexly_numbers::integer::is_negative;
-use mexly_rules::{Play, Position, Rules, Ruleset, options};
+use mexly_rules::{Play, Position, Ruleset, options};
 
-use super::kernel::{Method, TASK};
+use super::kernel::TASK;
 use super::{Cell, Cells, Quantity, Region, Sink};
 use crate::Fate;
 use crate::search::{KeptSolver, Solver};
 
 /// The least that the solver keeps for a position.
 pub const BYTES_PER_CELL: u128 = 40;
-
-/// How many options the plain solver may try first, in about a tenth of the kernel's time.
-pub fn effort_beside(method: &dyn Method) -> u64 {
-    (method.work() / 4000).min(1 << 21) as u64
-}
+/// Roughly what it spends on one, in nanoseconds.
+pub const WORK_PER_CELL: u128 = 3000;
 
 /// Sends the region's cells from number `first` on.
 pub fn stream(
@@ -29,22 +25,22 @@ pub fn stream(
     KeptSolver::run(ruleset, context, |kept| {
         (first..count).try_for_each(|index| {
             context.advance(TASK, index as u64, count.try_into().ok())?;
-            let cell =
-                kept.ask(|solver| cell(solver, ruleset, region.position(index, ruleset, context)?, want, context));
+            let cell = kept
+                .ask(|solver| plain_cell(solver, ruleset, region.position(index, ruleset, context)?, want, context));
             sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))
         })
     })
 }
 
-pub fn cell(
+/// One cell, by the plain solver.
+pub fn plain_cell(
     solver: &mut Solver<'_>,
     ruleset: &dyn Ruleset,
     position: Position,
     want: Quantity,
     context: &Context,
 ) -> Result<Cell> {
-    let exists = |rules: &Rules| rules.exists(&position, context);
-    if position.iter().any(is_negative) || !ruleset.rules().map_or(Ok(true), exists)? {
+    if !ruleset.rules().map_or(Ok(true), |rules| rules.has_position(&position, context))? {
         return Ok(Cell::Absent);
     }
     match want {

@@ -1,7 +1,7 @@
 //! A table that is ready to run.
 
 use mexly_context::saved::with_resume_hint;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Ruleset;
 
 use super::batch::unless_failed;
@@ -13,7 +13,6 @@ use super::tally::{Receiver, Totalling};
 use super::vectors::Vectors;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::{has_parts, in_parts};
-use crate::search::Solver;
 
 /// The kernels that save a state of their own. That is the whole checkpoint, unless it has parts already.
 const SELF_SAVING: [Kernel; 2] = [Kernel::Sieve, Kernel::Splitting];
@@ -43,11 +42,8 @@ impl<'a> Plan<'a> {
             }
             has_parts.or_else(|refusal| context.check_memory(refused_memory.unwrap_or(0)).and(Err(refusal)))?;
         }
-        let (mut plan, refused_memory) = Self::fit(ruleset, region, want, &Kernel::ALL, context)?;
+        let (plan, refused_memory) = Self::fit(ruleset, region, want, &Kernel::ALL, context)?;
         let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
-        if context.check_memory(plain_memory).is_ok() && plan.is_quicker_plainly(context)? {
-            plan.method = None;
-        }
         match &plan.method {
             Some(method) => check_room(method.memory(), context)?,
             None => context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?,
@@ -89,20 +85,10 @@ impl<'a> Plan<'a> {
         Ok((plan, planner.refused_memory))
     }
 
-    /// A kernel computes its whole board, but a few far positions may reach little of it.
-    fn is_quicker_plainly(&self, context: &Context) -> Result<bool> {
-        let Some(method) = &self.method else { return Ok(false) };
-        let (count, effort) = (self.region.cell_count(), plain::effort_beside(&**method));
-        if count.saturating_mul(64) > method.board().cells() as u128 || count > effort.into() {
-            return Ok(false);
-        }
-        let mut solver = Solver::new(self.ruleset);
-        solver.limit_effort(effort);
-        let attempt = self
-            .region
-            .positions(self.ruleset, context)
-            .try_for_each(|position| plain::cell(&mut solver, self.ruleset, position?, self.want, context).map(drop));
-        Ok(unless_failed(attempt)?.is_some())
+    /// What the table is expected to take. The plain solver, like a kernel, mostly works up from the origin.
+    pub fn work(&self) -> Work {
+        let plainly = || self.region.cells_from_origin().saturating_mul(plain::WORK_PER_CELL);
+        Work::of_estimate(self.method.as_ref().map_or_else(plainly, |method| method.work()))
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -146,6 +132,7 @@ impl<'a> Plan<'a> {
         (record, bookmark): (Option<&mut Record>, Option<Bookmark<'_>>),
         context: &Context,
     ) -> Result<u128> {
+        let context = &context.prepay(Work::of_estimate(method.work()))?;
         let spans =
             self.region.spans(self.ruleset, method.board(), bookmark.as_ref().map_or(0, Bookmark::sent), context);
         let mut output = Output::new(spans, self.want, receiver, context)?.resumed(record, bookmark);

@@ -43,6 +43,12 @@ impl Region {
         self.count_from(0)
     }
 
+    /// The cells of the box from the origin to the region's far corner, but for the axes of defaults.
+    pub fn cells_from_origin(&self) -> u128 {
+        let side = |axis: &Axis| if let Axis::Range { last, .. } = *axis { u128::from(last) + 1 } else { 1 };
+        self.axes.iter().map(side).fold(1, u128::saturating_mul)
+    }
+
     /// The positions in the order in which their cells stream, with defaults filled in.
     pub fn positions<'a>(
         &'a self,

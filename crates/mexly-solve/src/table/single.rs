@@ -1,6 +1,6 @@
 //! Solves one position from the few cells of a table that it needs.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset, Sum};
 
@@ -11,60 +11,59 @@ use super::nested::Shape;
 use super::output::{Output, Span};
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::Receiver;
-use super::{Cell, Cells, Grid, Kernel, Quantity, Region, plain};
+use super::{Cell, Cells, Grid, Kernel, Quantity, Region};
 use crate::Solution;
-use crate::search::{Solver, by_fates, by_stops, by_values};
+use crate::search::{by_fates, by_stops, by_values};
 
 /// The plain solver is done with a board this small before a kernel has been chosen.
 const FEWEST_CELLS: usize = 64;
-/// In nanoseconds. Past this, a Grundy value is given up if the outcome is much cheaper.
-const MOST_WORK_FOR_VALUES: u128 = 10_000_000_000;
-/// In nanoseconds. Past this a position is hopeless, unless the user has set a time limit.
-const MOST_WORK: u128 = 300_000_000_000;
 
-/// `None` if the position is better left to the plain solver, or no kernel reaches it in about
-/// `most_work` nanoseconds. Unless `least` is `Values`, a costly Grundy value may be left out.
-pub fn solve_by_kernel(
-    ruleset: &dyn Ruleset,
-    sum: &Sum,
-    least: Quantity,
-    most_work: u64,
-    context: &Context,
-) -> Result<Option<(Solution, Kernel)>> {
-    let (conventions, Some(rules)) = (ruleset.conventions(), numeric_rules(ruleset)) else { return Ok(None) };
-    let is_single = sum.single().is_some() && !conventions.splits;
-    let mut corner = position_of(&vec![0; rules.coordinates.len()]);
-    sum.parts.iter().for_each(|part| raise(&mut corner, &part.position));
-    let board = Board::up_to(&corner).filter(|board| board.cells() >= FEWEST_CELLS);
-    let Some(board) = board.filter(|_| is_single || conventions.has_grundy_values()) else { return Ok(None) };
+/// A kernel that reaches one position.
+pub struct Lookup<'a> {
+    rules: &'a Rules,
+    sum: &'a Sum,
+    quantity: Quantity,
+    method: Box<dyn Method + 'a>,
+}
 
-    let patience = context.time_left().filter(|_| context.is_patient()).map_or(0, |left| 10 * left.as_nanos());
-    let most_work = MOST_WORK.max(patience).min(most_work.into());
-    let mut want = attainable(Quantity::Values, ruleset);
-    let mut method = within(most_work, rules, &board, want, context)?;
-    let work = method.as_ref().map_or(u128::MAX, |method| method.work());
-    if least != Quantity::Values
-        && is_single
-        && conventions.has_grundy_values()
-        && work > MOST_WORK_FOR_VALUES.max(patience / 10)
-        && let Some(outcomes) = within(most_work.min(work / 4), rules, &board, Quantity::Outcomes, context)?
-    {
-        (want, method) = (Quantity::Outcomes, Some(outcomes));
+impl<'a> Lookup<'a> {
+    /// `None` if the position is better left to the plain solver, or no kernel reaches it with `most` work.
+    pub fn plan(
+        ruleset: &'a dyn Ruleset,
+        sum: &'a Sum,
+        quantity: Quantity,
+        most: Work,
+        context: &Context,
+    ) -> Result<Option<Self>> {
+        let (conventions, Some(rules)) = (ruleset.conventions(), numeric_rules(ruleset)) else { return Ok(None) };
+        let quantity = attainable(quantity, ruleset);
+        let is_single = sum.single().is_some() && !conventions.splits;
+        let adds = quantity == Quantity::Values && conventions.has_grundy_values();
+        let mut corner = position_of(&vec![0; rules.coordinates.len()]);
+        sum.parts.iter().for_each(|part| raise(&mut corner, &part.position));
+        let board = Board::up_to(&corner).filter(|board| board.cells() >= FEWEST_CELLS);
+        let Some(board) = board.filter(|_| is_single || adds) else { return Ok(None) };
+        Ok(within(most.0.into(), rules, &board, quantity, context)?.map(|method| Self { rules, sum, quantity, method }))
     }
-    let Some(method) = method else { return Ok(None) };
 
-    let mut solver = Solver::new(ruleset);
-    solver.limit_effort(plain::effort_beside(&*method));
-    match unless_failed(solver.solve(sum, context))? {
-        Some(solution) if solution.outcome().is_some() => return Ok(Some((solution, Kernel::Plain))),
-        _ => drop(solver),
+    pub fn work(&self) -> Work {
+        Work::of_estimate(self.method.work())
     }
-    let solution = if conventions.block > 0 || conventions.splits && board.sizes().len() == 1 {
-        from_grid(rules, sum, method.board(), want, context)
-    } else {
-        from_picks(rules, sum, &*method, want, context)
-    };
-    Ok(unless_failed(solution)?.map(|solution| (solution, method.kernel())))
+
+    pub fn kernel(&self) -> Kernel {
+        self.method.kernel()
+    }
+
+    /// `None` if the kernel met a cell that it could not vouch for.
+    pub fn solve(&self, context: &Context) -> Result<Option<Solution>> {
+        let Self { rules, sum, quantity, ref method } = *self;
+        let (conventions, context) = (rules.conventions(), &context.prepay(self.work())?);
+        unless_failed(if conventions.block > 0 || conventions.splits && method.board().sizes().len() == 1 {
+            from_grid(rules, sum, method.board(), quantity, context)
+        } else {
+            from_picks(rules, sum, &**method, quantity, context)
+        })
+    }
 }
 
 fn within<'a>(

@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use mexly_context::{Cause, Context};
-use mexly_rules::{Rules, Ruleset};
-use mexly_solve::Outcome;
-use mexly_solve::table::{Axis, Grid, Kernel, Plan, Quantity, Region, solve_by_kernel};
+use mexly_rules::Rules;
+use mexly_solve::table::{Axis, Grid, Kernel, Plan, Quantity, Region};
 
 const WYTHOFF: &str = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..";
 const FIBONACCI: &str = "game g(n, limit = max(n - 1, 0)); move (n - k, 2*k) for k in 1..limit";
@@ -120,28 +119,4 @@ fn the_ray_pipeline_can_be_stopped_at_any_moment() {
         let error = plan.totals(&context.clone().with_time_limit(Duration::from_micros(500 * moment))).unwrap_err();
         assert!(matches!(error.cause(), Some(Cause::Time(_))), "{error}");
     }
-}
-
-#[test]
-fn one_position_takes_a_kernel_only_where_that_pays() {
-    let solve = |text: &str, position: &str| {
-        let (rules, context) = (Rules::parse(text).unwrap(), Context::default().with_memory_limit(500_000_000));
-        let found = solve_by_kernel(
-            &rules,
-            &rules.parse_position(position, &context).unwrap(),
-            Quantity::Outcomes,
-            u64::MAX,
-            &context,
-        )
-        .unwrap();
-        found.map(|(solution, kernel)| (solution.outcome().unwrap(), solution.grundy.is_some(), kernel))
-    };
-    assert_eq!(solve(WYTHOFF, "3 5"), None);
-    assert_eq!(solve(WYTHOFF, "161 261"), Some((Outcome::P, true, Kernel::Rays)));
-    assert_eq!(solve(WYTHOFF, "32360 52360"), Some((Outcome::P, false, Kernel::Rays)));
-    assert_eq!(solve(FIBONACCI, "10946"), Some((Outcome::P, true, Kernel::Nested)));
-    assert_eq!(solve(EUCLID, "4181 6765"), Some((Outcome::P, true, Kernel::Plain)));
-    assert_eq!(solve(WYTHOFF, "10^12 10^12"), None);
-    assert_eq!(solve("game g(n); move (a) + (n - k - a) for k in {1, 2}, a in 0..n - k", "10^12"), None);
-    assert_eq!(solve("game g(n); move (n - 4000000000)", "10^12"), None);
 }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mexly_context::{Context, VectorWidth};
 use mexly_rules::{Rules, Ruleset, Sum};
 use mexly_solve::search::solve;
-use mexly_solve::table::{Cell, Cells, Grid, Kernel, Plan, Quantity, Totals, solve_by_kernel};
+use mexly_solve::table::{Cell, Cells, Grid, Kernel, Lookup, Plan, Quantity, Totals};
 
 use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
@@ -144,7 +144,10 @@ fn single_positions_match_the_plain_solver() {
         let sum: Sum =
             indices[..parts].iter().map(|&index| region.position(index, &rules, &context).unwrap()).collect();
         let Ok(sum) = rules.parse_position(&rules.format_position(&sum), &context) else { continue };
-        if let Some((found, kernel)) = solve_by_kernel(&rules, &sum, Quantity::Values, u64::MAX, &context).unwrap() {
+        if let Some(lookup) =
+            Lookup::plan(&rules, &sum, Quantity::Values, mexly_context::Work::UNLIMITED, &context).unwrap()
+            && let (Some(found), kernel) = (lookup.solve(&context).unwrap(), lookup.kernel())
+        {
             let truth = solve(&rules, &sum, &context).unwrap();
             assert_eq!(format!("{found:?}"), format!("{truth:?}"), "{kernel}, {sum:?}\n{text}");
             by_kernel += usize::from(kernel != Kernel::Plain);

@@ -81,7 +81,7 @@ impl Solve {
                 answer.solution.moves[player].iter().take(MOST_MOVES).map(|win| plane.place(&win.to)).collect();
             json!({"heading": heading, "to": to})
         });
-        let (text, moves) = (answer.text(game, &position, context)?, moves.collect::<Value>());
+        let (text, moves) = (answer.text(game.ruleset(), &position, context)?, moves.collect::<Value>());
         Ok(json!({"at": plane.place(&position), "text": text, "moves": moves, "explanation": explanation}))
     }
 }

@@ -24,7 +24,8 @@ impl Prove {
         let game = self.game.open(context)?;
         let claim = self.claim.map(|losing| Claim { losing: Some(losing), ..Claim::default() });
         let analysis = analyze::analyze(&game, &analyze::Request { claim, ..Default::default() }, context)?;
-        let automaton = analysis.diagram(&game).map(|diagram| plot::automaton(&game, &diagram, SHEET, context));
+        let automaton =
+            analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(&game, &diagram, SHEET, context));
         Ok(json!({
             "proved": analysis.status == Status::Proved,
             "text": analysis.to_string(),

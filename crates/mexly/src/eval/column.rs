@@ -3,9 +3,8 @@
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Position, Sum};
 use mexly_solve::values::Valuer;
-use mexly_values::{Forms, Style, Value, Values};
+use mexly_values::{Forms, Style, Values};
 
-use super::positions::nugget_by_theorem;
 use crate::Game;
 
 /// Remembers what it has worked out, so it is quickest when small positions come first.
@@ -39,16 +38,7 @@ impl Column {
             let form = form.filter(|&form| self.forms.is_guaranteed(form));
             return form.map(|form| self.forms.write(form, style)).transpose();
         }
-        self.normal_value(&sum)?.map(|value| self.values.write(value, style)).transpose()
-    }
-
-    fn normal_value(&mut self, sum: &Sum) -> Result<Option<Value>> {
-        if !self.reduced {
-            return self.valuer.value(self.game.ruleset(), sum, &mut self.values);
-        }
-        match nugget_by_theorem(&self.game, sum, false, &mut self.values)? {
-            None => self.valuer.reduced(self.game.ruleset(), sum, &mut self.values),
-            known => Ok(known),
-        }
+        let value = self.game.form(&sum, self.reduced, &mut self.values, &mut self.valuer)?;
+        value.map(|value| self.values.write(value, style)).transpose()
     }
 }

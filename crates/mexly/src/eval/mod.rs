@@ -1,6 +1,5 @@
 //! Game values for front ends: the calculator, and the values of positions in answers and tables.
 
-mod answer;
 mod column;
 mod positions;
 
@@ -11,8 +10,6 @@ pub use mexly_values::calculator::{Calculator, Reply};
 pub use mexly_values::{Corner, GameGraph, GraphNode, Style, Thermograph};
 
 use crate::{Game, Settings};
-pub use answer::answer;
-pub(crate) use answer::within_budget;
 pub use column::Column;
 
 /// Opens a game by its name, as [`Game::new`] does. A front end that may read files passes its own.

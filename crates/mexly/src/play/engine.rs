@@ -1,25 +1,23 @@
 //! Chooses moves and blocks: the quickest way to win, and the most stubborn way to lose.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use foldhash::HashMap;
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, Work};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Play, Rules, Sum};
+use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Grid, Quantity, Region};
-use mexly_solve::{Fate, Solution};
 
 use super::Turn;
 use super::lengths::lengths;
 use super::options::{drop_empty_heaps, heaps, listed, size, sorted};
-use crate::solving::answer_without_values;
-use crate::{Game, Question};
+use crate::Game;
 
 /// How many moves are looked at to learn how long the game lasts: usually, and to win a game that may not end.
 const BUDGETS: [usize; 2] = [100_000, 4_000_000];
-/// How many of the longest-lasting losing moves are searched for a trap, and for how long in all.
-const TRAPS: (usize, Duration) = (12, Duration::from_millis(500));
+/// How many of the longest-lasting losing moves are searched for a trap, and with how much work in all.
+const TRAPS: (usize, Work) = (12, Work::millis(500));
 /// Of several winning moves, how many are compared for speed.
 const MOST_COMPARED: usize = 256;
 const MOST_GRID_CELLS: u128 = 1 << 28;
@@ -31,10 +29,6 @@ pub(super) struct Engine<'a> {
 }
 
 impl Engine<'_> {
-    fn solve(&self, position: &Sum, context: &Context) -> Result<Solution> {
-        Ok(answer_without_values(Question { game: self.game, position, explain: false, context })?.solution)
-    }
-
     /// The best of `choices`, which is not empty, and how the mover then fares.
     pub fn best(&self, choices: Vec<Move>) -> Result<(Move, Fate)> {
         let (mut best, fate) = self.equally_good(choices)?;
@@ -71,7 +65,7 @@ impl Engine<'_> {
         let conventions = self.game.ruleset().conventions();
         // What the solver says of a blocking game assumes the best blocks, which a person may not have made.
         if conventions.block == 0 {
-            let mut solution = self.solve(&self.turn.position, self.context)?;
+            let mut solution = self.game.winner(&self.turn.position, self.context)?;
             let is_partial = solution.more_moves || solution.moves[mover].len() > MOST_COMPARED;
             solution.moves[mover].truncate(MOST_COMPARED);
             for best in &mut solution.moves[mover] {
@@ -113,7 +107,7 @@ impl Engine<'_> {
             self.context.check()?;
             let reply = match in_grid(&option.to) {
                 Some(Cell::Fates(fates)) => fates,
-                _ => self.solve(&option.to, self.context)?.first,
+                _ => self.game.winner(&option.to, self.context)?.first,
             };
             let fate = match reply[self.turn.mover.opponent()] {
                 Fate::Win => Fate::Lose,
@@ -142,16 +136,12 @@ impl Engine<'_> {
 
     /// They only rank moves that are equally good, so they get half of the time that is left.
     fn lengths(&self, options: &[Move], budget: usize) -> Result<Vec<Option<u32>>> {
-        let hurried = self.hurried(Duration::MAX);
+        let hurried = self.context.share(1, 2);
         let found = lengths(self.game.ruleset(), options, self.turn.mover.opponent(), budget, &hurried);
         match found {
             Err(error) if error.cause().is_some() => self.context.check().map(|()| vec![None; options.len()]),
             found => found,
         }
-    }
-
-    fn hurried(&self, most: Duration) -> Context {
-        self.context.clone().with_time_limit(self.context.time_left().map_or(most, |left| most.min(left / 2)))
     }
 
     fn quickest(&self, winning: &[Move]) -> Result<usize> {
@@ -195,11 +185,11 @@ impl Engine<'_> {
     /// The candidate after which the smallest share of the opponent's replies wins.
     fn best_trap(&self, options: &[Move], mut candidates: Vec<usize>) -> Result<usize> {
         candidates.sort_by_cached_key(|&index| Reverse(size(&options[index].to)));
-        let (replier, hurried) = (self.turn.mover.opponent(), self.hurried(TRAPS.1));
+        let (replier, hurried) = (self.turn.mover.opponent(), self.context.share(1, 2).with_work_limit(TRAPS.1));
         let counts = |index: usize| -> Result<(usize, usize)> {
             let to = &options[index].to;
             Ok((
-                self.solve(to, &hurried)?.moves[replier].len(),
+                self.game.winner(to, &hurried)?.moves[replier].len(),
                 listed(self.game.ruleset(), to, replier, &hurried)?.len(),
             ))
         };

@@ -1,13 +1,13 @@
 //! What a picture needs to know of each cell.
 
 use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_engine::RowsQuery;
 use mexly_solve::Outcome;
 use mexly_solve::table::{Cell, Quantity};
 
 use super::View;
 use crate::Game;
-use crate::catalog::n_heap::TablePlan;
-use crate::table::{Cursor, Layout, outcome_of};
+use crate::table::{Cursor, Layout, outcome_of, rules_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
@@ -74,7 +74,8 @@ impl Source<'_> {
             };
             visit(numbers, mark)
         };
-        let plan = TablePlan::new(self.game.ruleset(), &self.layout.region, want, context)?;
+        let query = RowsQuery { rules: rules_of(self.game)?, region: &self.layout.region, quantity: want, context };
+        let plan = self.game.session().rows(query)?;
         let mut cursor = Cursor::new(self.layout, skips_wins);
         plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context).map(drop)
     }

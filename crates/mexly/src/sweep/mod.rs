@@ -242,7 +242,7 @@ impl Sweep {
                 let position = game.parse_position(&fill(position), context)?;
                 let answer = game.solve(&position, false, context)?;
                 let unsettled = answer.solution.outcome().is_none().then_some("who wins could not be settled");
-                Ok(self.with_shortfall(answer.json(&game, &position, context)?, unsettled))
+                Ok(self.with_shortfall(answer.json(game.ruleset(), &position, context)?, unsettled))
             }
             Ask::Summary { to, outcomes, condition } => {
                 let column = if *outcomes { Column::Outcomes } else { Column::Values };

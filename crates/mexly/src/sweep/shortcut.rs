@@ -66,7 +66,7 @@ impl Sweep {
     /// `None` unless the question is a plain analysis, and the rules show that every game is a subtraction set.
     pub fn shortcut(&self, context: &Context) -> Option<Shortcut> {
         let definition = &self.definition;
-        let Ask::Analyze(Request { claim: None, about }) = definition.ask else { return None };
+        let Ask::Analyze(Request { claim: None, about, .. }) = definition.ask else { return None };
         let has_blanks = |text: &String| text.chars().any(|letter| blank_index(letter).is_some());
         if !definition.files.is_empty()
             || definition.memory_limit < AMPLE_MEMORY

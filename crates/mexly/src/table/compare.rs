@@ -3,6 +3,7 @@
 use std::fmt;
 
 use mexly_context::{Cause, Context, Error, Result};
+use mexly_engine::Basis;
 use mexly_rules::Ruleset;
 use serde_json::{Value, json};
 
@@ -16,6 +17,7 @@ pub struct Comparison {
     pub difference: Option<Difference>,
     /// How many known terms lie outside the table.
     pub unreached: usize,
+    pub basis: Basis,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,8 +60,9 @@ impl Table<'_> {
     pub fn compare(&self, known: &Terms, reading: &Reading, context: &Context) -> Result<Comparison> {
         let has_own_index = reading.offset.is_some() || self.is_indexed_by_heap();
         let mut start = known.offset.filter(|_| has_own_index);
-        let (mut agreeing, mut difference, mut is_decided) = (0, None, false);
+        let (mut agreeing, mut difference, mut is_decided, mut basis) = (0, None, false, Basis::Search);
         let walk = self.for_each_term(reading, context, &mut |term| {
+            basis = term.basis;
             let Ok(place) = usize::try_from(term.index - *start.get_or_insert(term.index)) else { return Ok(()) };
             match known.values.get(place) {
                 Some(expected) if *expected == term.value => agreeing += 1,
@@ -86,7 +89,7 @@ impl Table<'_> {
                 .help("widen the table, or number its first term with --offset"));
         }
         let unreached = if difference.is_some() { 0 } else { known.values.len() - agreeing };
-        Ok(Comparison { agreeing, difference, unreached })
+        Ok(Comparison { agreeing, difference, unreached, basis })
     }
 }
 
@@ -99,7 +102,7 @@ impl Comparison {
             "agreeing": self.agreeing.to_string(),
             "unreached": difference.is_none().then(|| self.unreached.to_string()),
             "difference": difference,
-            "basis": "search",
+            "basis": self.basis.name(),
         })
     }
 }

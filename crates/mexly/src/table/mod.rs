@@ -20,7 +20,6 @@ mod formula;
 mod heaps;
 mod layout;
 mod lines;
-mod proof;
 mod rows;
 mod saved;
 mod sequence;
@@ -32,6 +31,8 @@ mod walk;
 mod write;
 
 use mexly_context::{Context, Error, Result};
+use mexly_engine::Basis;
+pub use mexly_engine::Summary;
 use mexly_rules::{Cond, Conventions, Play, Rules};
 
 pub use self::compare::{Comparison, Difference};
@@ -44,7 +45,6 @@ pub use self::layout::{Layout, Run};
 pub use self::rows::Rows;
 pub use self::sequence::Reading;
 pub use self::spreadsheet::guard_field;
-pub use self::summary::Summary;
 pub use self::terms::Terms;
 pub use self::write::Format;
 use crate::Game;
@@ -104,7 +104,8 @@ pub struct Table<'a> {
 /// How a table was computed.
 #[derive(Debug, Clone)]
 pub struct Report {
-    /// The kernel.
+    pub basis: Basis,
+    /// The kernel, the theorem or the proved statement.
     pub method: String,
     /// How many positions could not be settled, of those that are or might be listed.
     pub unknown: u128,

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use mexly_context::{Context, Error, Result};
+use mexly_engine::{Basis, CellStream, RowsQuery};
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
 use mexly_solve::table::{Quantity, Tally};
@@ -10,17 +11,16 @@ use mexly_solve::table::{Quantity, Tally};
 use super::sums::Sums;
 use super::walk::Walk;
 use super::{Content, Entry, Report, Row, Table};
-use crate::catalog::n_heap::TablePlan;
 use crate::eval::{self, Style};
 
 /// The search remembers every position, with its form.
 const LEAST_BYTES_PER_FORM: u128 = 32;
 
-/// A table whose kernel is chosen, and which is known to fit in memory.
+/// A table whose method is chosen, and which is known to fit in memory.
 pub struct Rows<'a> {
     table: &'a Table<'a>,
-    /// Canonical forms have no kernel.
-    plan: Option<TablePlan<'a>>,
+    /// `None` for canonical forms, which are found one by one.
+    cells: Option<CellStream<'a>>,
     pub(super) context: &'a Context,
     pub(super) style: Style,
     /// A sequence cannot go on past a gap.
@@ -56,19 +56,19 @@ impl Table<'_> {
             }
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
         }
-        let plan = (!self.has_forms()).then(|| self.plan(context)).transpose()?;
-        Ok(Rows { table: self, plan, context, style: Style::Text, stops_at_unknown: false, has_begun: false.into() })
+        let cells = (!self.has_forms()).then(|| self.game.session().rows(self.rows_query(context)));
+        Ok(Rows::new(self, cells.transpose()?, context))
     }
 
-    /// Plans the least that a kernel must compute.
-    pub(super) fn plan(&self, context: &Context) -> Result<TablePlan<'_>> {
-        let want = match self.content {
+    /// Asks for the least that the table needs.
+    pub(super) fn rows_query<'a>(&'a self, context: &'a Context) -> RowsQuery<'a> {
+        let quantity = match self.content {
             Content::PalaceNumbers => Quantity::LosingOptions,
             Content::Stops => Quantity::Values,
             Content::Grundy if !self.p_positions => Quantity::Values,
             _ => Quantity::Outcomes,
         };
-        TablePlan::new(self.rules, &self.layout.region, want, context)
+        RowsQuery { rules: self.rules, region: &self.layout.region, quantity, context }
     }
 }
 
@@ -98,7 +98,15 @@ impl Chooser<'_> {
     }
 }
 
-impl Rows<'_> {
+impl<'r> Rows<'r> {
+    pub(super) fn new(table: &'r Table<'r>, cells: Option<CellStream<'r>>, context: &'r Context) -> Self {
+        Self { table, cells, context, style: Style::Text, stops_at_unknown: false, has_begun: false.into() }
+    }
+
+    pub fn basis(&self) -> Basis {
+        self.cells.as_ref().map_or(Basis::Search, |cells| cells.basis)
+    }
+
     /// Visits the listed positions in order. A table without a filter has its absent rows too.
     pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<Report> {
         self.send(Target::Visit(&mut |row| visit(row)))
@@ -112,17 +120,15 @@ impl Rows<'_> {
         let Self { table, context, stops_at_unknown, .. } = *self;
         let is_brief = table.is_filtered() || matches!(target, Target::Sums(_));
         let mut chooser = Chooser { table, target, stops_at_unknown, has_begun: &self.has_begun, unknown: 0 };
-        let method = match &self.plan {
-            Some(TablePlan::Planned(plan)) if is_brief => {
-                plan.tally(&mut Walk::new(&mut chooser), context)?.to_string()
-            }
-            Some(plan) => {
+        let method = match &self.cells {
+            Some(cells) if is_brief => cells.tally(&mut Walk::new(&mut chooser), context)?,
+            Some(cells) => {
                 let mut walk = Walk::new(&mut chooser);
-                plan.stream(&mut |cells| walk.add(cells, context), context)?.to_string()
+                cells.stream(&mut |cells| walk.add(cells, context), context)?
             }
             None => self.search_forms(&mut |row| chooser.offer(row, context).map(drop))?,
         };
-        Ok(Report { method, unknown: chooser.unknown, shortfall: None })
+        Ok(Report { basis: self.basis(), method, unknown: chooser.unknown, shortfall: None })
     }
 
     fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {

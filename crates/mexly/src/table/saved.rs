@@ -171,7 +171,8 @@ impl Table<'_> {
                     Error::input("the table and the saved one have no position in common").help("widen the table")
                 );
             }
-            return Ok(Comparison { agreeing: agreeing.len(), difference: None, unreached: saved.entries.len() });
+            let (agreeing, unreached) = (agreeing.len(), saved.entries.len());
+            return Ok(Comparison { agreeing, difference: None, unreached, basis: report.basis });
         };
         let agreeing = agreeing.iter().filter(|&earlier| *earlier < position).count();
         let index = if self.is_indexed_by_heap() {
@@ -180,7 +181,8 @@ impl Table<'_> {
             agreeing as i128
         };
         let position = self.rules.format_position(&position.into());
-        Ok(Comparison { agreeing, difference: Some(Difference { index, position, computed, expected }), unreached: 0 })
+        let difference = Some(Difference { index, position, computed, expected });
+        Ok(Comparison { agreeing, difference, unreached: 0, basis: report.basis })
     }
 
     fn would_list_if_lost(&self, position: &Position, context: &Context) -> Result<bool> {

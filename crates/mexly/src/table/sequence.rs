@@ -1,6 +1,7 @@
 //! A table read as one sequence of integers, in the manner of the OEIS.
 
 use mexly_context::{Context, Error, Player, Result};
+use mexly_engine::Basis;
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_solve::Outcome;
@@ -26,6 +27,7 @@ pub(super) struct Term<'a> {
     pub value: Int,
     /// The value of each run at the position that gave the term.
     pub numbers: &'a [u64],
+    pub basis: Basis,
 }
 
 impl Table<'_> {
@@ -61,7 +63,7 @@ impl Table<'_> {
         };
 
         let mut next_index = reading.offset.map(i128::from);
-        let mut emit = |value: Int, numbers: &[u64]| {
+        let mut emit = |value: Int, numbers: &[u64], basis| {
             let index = next_index.unwrap_or_else(|| match numbers {
                 _ if self.p_positions || formula.is_some() && self.is_filtered() => 1,
                 [first, ..] => (*first).into(),
@@ -71,7 +73,7 @@ impl Table<'_> {
             if bit_length(&value) > LONG_TERM {
                 context.check()?;
             }
-            visit(Term { index, value, numbers })
+            visit(Term { index, value, numbers, basis })
         };
         let diagonals = match runs[..] {
             [down, across] if !self.is_filtered() => Some(down.count().min(across.count())),
@@ -106,7 +108,7 @@ impl Table<'_> {
             if shortfall.is_some() {
                 return Ok(());
             } else if diagonals.is_none() {
-                return emit(value_of(&row)?, &numbers);
+                return emit(value_of(&row)?, &numbers, rows.basis());
             }
             let [i, j] = [0, 1].map(|run| (numbers[run] - runs[run].first) as usize);
             if let Some(diagonal) = triangle.get_mut(i.saturating_add(j)) {
@@ -121,7 +123,9 @@ impl Table<'_> {
         for (sum, diagonal) in (0..).zip(triangle) {
             context.check()?;
             for (i, value) in (0..).zip(diagonal) {
-                value.map_or(Ok(()), |value| emit(value, &[runs[0].first + i, runs[1].first + (sum - i)]))?;
+                value.map_or(Ok(()), |value| {
+                    emit(value, &[runs[0].first + i, runs[1].first + (sum - i)], report.basis)
+                })?;
             }
         }
         Ok(Report { shortfall, ..report })

@@ -66,7 +66,8 @@ fn values_that_change_often_take_a_byte_a_heap() {
         ("{1, 2, 600000}", ProvedQuantity::Outcomes, 600_001),
         ("{40, 80, 1200000}", ProvedQuantity::Values, 1_200_040),
     ] {
-        let found = analyze(&game(&subtraction(set)), &Request { claim: None, about: Some(about) }, &context).unwrap();
+        let found =
+            analyze(&game(&subtraction(set)), &Request { about: Some(about), ..Request::default() }, &context).unwrap();
         assert_eq!(found.status, Status::Proved, "{set}: {found}");
         assert_eq!(found.period.map(|found| (found.preperiod, found.period)), Some((0, period)), "{set}");
     }

@@ -1,7 +1,7 @@
 //! Periods that must be proved. The octal periods are the published ones; the rest are from the
 //! problems that each test names, or follow from a line of argument.
 
-use mexly::analyze::{ProvedQuantity, Request, Status, analyze, answer_by_proof};
+use mexly::analyze::{ProvedQuantity, Request, Status, analyze};
 use mexly::{Basis, Context, Int, Outcome, Player, Question};
 
 use crate::{analysis, game, subtraction};
@@ -127,8 +127,15 @@ fn a_proof_answers_heaps_of_a_thousand_digits() {
     let answer = |spec: &str, position: &str| {
         let game = game(spec);
         let position = game.ruleset().parse_position(position, &context).unwrap();
-        let answer = answer_by_proof(Question { game: &game, position: &position, explain: true, context: &context });
-        let answer = answer.unwrap().unwrap();
+        let question = Question {
+            game: game.ruleset(),
+            position: &position,
+            need: mexly::Need::Usual,
+            explain: true,
+            context: &context,
+        };
+        let answer =
+            game.session().with_strategies(mexly::engine::STRATEGIES.iter().copied()).position(question).unwrap();
         assert_eq!(answer.basis, Basis::Proof);
         answer.solution
     };

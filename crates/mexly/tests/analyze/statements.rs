@@ -10,7 +10,7 @@ fn forms(game: &Game, found: &Analysis) -> [String; 4] {
     let certificate = found.certificate().unwrap_or_else(|| panic!("{found}")).to_json();
     let ruling = check_certificate(&certificate, "test", &Context::default()).unwrap();
     let json = found.to_json()["statement"].as_str().unwrap().to_owned();
-    [found.to_string(), json, ruling.to_string(), found.latex(game).unwrap()]
+    [found.to_string(), json, ruling.to_string(), found.latex(game.ruleset()).unwrap()]
 }
 
 #[track_caller]
@@ -45,7 +45,7 @@ fn the_helpers_that_a_claim_names_are_written_out() {
 fn a_set_within_braces_is_a_union() {
     let spec = "game g(n); def near(a) = a..a + 1; def with_nine(s) = {s, 9}; move (n - 1)";
     let found = settle(spec, ["", "n % 2", "n in {with_nine(near(1)), 30}"], &Context::default()).unwrap();
-    let latex = found.latex(&game(spec)).unwrap().replace(r"\allowbreak", "");
+    let latex = found.latex(game(spec).ruleset()).unwrap().replace(r"\allowbreak", "");
     assert!(latex.contains(r"\cup \{30\}$") && latex.contains(r"s \cup \{9\}$"), "{latex}");
 }
 
@@ -69,7 +69,7 @@ fn the_users_names_are_not_taken_for_mexlys() {
     assert_says(spec, &analysis(spec), "(floor(k*(1 + sqrt(5))/2),", r"\lfloor k \cdot (1 + \sqrt{5})/2\rfloor");
 
     let spec = "game g(n); def G(a) = 7; move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1";
-    let latex = analysis(spec).latex(&game(spec)).unwrap();
+    let latex = analysis(spec).latex(game(spec).ruleset()).unwrap();
     assert!(latex.contains("$G(n + 4) = G(n) + 4$") && !latex.contains('7'), "{latex}");
 }
 
@@ -83,7 +83,6 @@ fn the_basis_of_an_answer_is_one_short_line() {
     let game = game("game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (0, 4)}; play misere");
     let context = Context::default().with_patience(true);
     let position = game.parse_position("10^30 10^29", &context).unwrap();
-    let question = mexly::Question { game: &game, position: &position, explain: false, context: &context };
-    let basis = mexly::analyze::answer_by_proof(question).unwrap().unwrap().method;
+    let basis = game.solve(&position, false, &context).unwrap().method;
     assert!(basis.len() < 100 && basis.contains("by an automaton of"), "{basis}");
 }

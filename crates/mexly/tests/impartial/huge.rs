@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use mexly::numbers::Quadratic;
-use mexly::{Context, Game, Int, Outcome, Player, Question, Sum};
+use mexly::{Game, Int, Outcome, Player, Sum};
 
 use crate::{by_theorem, game, misere, position};
 
@@ -90,18 +90,14 @@ fn a_long_sum_lists_some_moves_and_says_so() {
 #[test]
 fn zeckendorf_sums_have_a_stated_limit() {
     let game = game("fibonacci-nim");
-    let question =
-        Question { game: &game, position: &position(&game, "10^20001"), explain: false, context: &Context::default() };
-    assert!(game.entry().unwrap().theorem.unwrap()(question).unwrap_err().is_out_of_reach());
+    assert!(crate::try_theorem(&game, &position(&game, "10^20001")).unwrap_err().is_out_of_reach());
 }
 
 #[test]
 fn a_hopeless_building_stage_is_refused_at_once() {
     let ask = |spec: &str, text: &str| {
         let game = game(spec);
-        let position = position(&game, text);
-        let question = Question { game: &game, position: &position, explain: false, context: &Context::default() };
-        game.entry().unwrap().theorem.unwrap()(question)
+        crate::try_theorem(&game, &position(&game, text))
     };
     for size in ["tokens=10^20:stacks=20001", "tokens=30000:stacks=20001", "tokens=1000:stacks=7"] {
         assert!(ask(&format!("building-nim:{size}"), "").unwrap_err().is_out_of_reach(), "{size}");

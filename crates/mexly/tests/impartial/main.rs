@@ -6,7 +6,7 @@ mod invent;
 mod oeis;
 mod studies;
 
-use mexly::{Answer, Context, Game, Question, Settings, Sum};
+use mexly::{Answer, Context, Game, Need, Question, Result, Settings, Sum};
 
 fn game(spec: &str) -> Game {
     Game::new(spec, Settings::default(), &Context::default()).unwrap()
@@ -21,7 +21,15 @@ fn position(game: &Game, text: &str) -> Sum {
 }
 
 /// What the entry's theorem says, with no search behind it.
+fn try_theorem(game: &Game, position: &Sum) -> Result<Option<Answer>> {
+    let question =
+        Question { game: game.ruleset(), position, need: Need::Usual, explain: true, context: &Context::default() };
+    match game.session().with_strategies(game.entry().unwrap().theorem).position(question) {
+        Err(error) if error.to_string() == "no method reaches this far" => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
 fn by_theorem(game: &Game, position: &Sum) -> Option<Answer> {
-    let theorem = game.entry().unwrap().theorem.unwrap();
-    theorem(Question { game, position, explain: true, context: &Context::default() }).unwrap()
+    try_theorem(game, position).unwrap()
 }

@@ -22,7 +22,13 @@ fn random_rules(random: &mut Rng, owners: [&str; 2], scored: bool) -> String {
 fn assert_hook_agrees(game: &Game, random: &mut Rng) {
     let heaps: Vec<_> = (0..random.usize(1..4)).map(|place| random.usize(..10 - 2 * place).to_string()).collect();
     let position = position(game, &heaps.join(" + "));
-    let answer = eval::answer(Question { game, position: &position, explain: true, context: &Context::default() });
+    let answer = mexly::engine::strategies::answer_by_forms(Question {
+        game: game.ruleset(),
+        position: &position,
+        need: mexly::Need::Usual,
+        explain: true,
+        context: &Context::default(),
+    });
     assert_as_plain_solver(game, &position, &answer.unwrap().unwrap().solution);
 }
 

@@ -173,7 +173,7 @@ fn a_board_is_typed_whole_or_in_regions_and_any_domino_can_be_named() {
 fn a_move_is_told_with_the_movers_own_domino() {
     let (game, context) = (game("domineering"), Context::default());
     let corner = game.parse_position("../.#", &context).unwrap();
-    let text = game.solve(&corner, false, &context).unwrap().text(&game, &corner, &context).unwrap();
+    let text = game.solve(&corner, false, &context).unwrap().text(game.ruleset(), &corner, &context).unwrap();
     assert!(text.contains("Right's winning move: cover row 1, column 1 and row 1, column 2"), "{text}");
 }
 

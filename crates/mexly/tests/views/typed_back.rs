@@ -69,8 +69,11 @@ fn in_every_catalog_game() {
             }
             let hint = echo(play, turn, "hint");
             assert!(hint.ends_with(&echo(play, turn, &hint)["You ".len()..]), "{hint}");
-            let answer =
-                game.solve(&turn.position, false, &context).unwrap().text(&game, &turn.position, &context).unwrap();
+            let answer = game
+                .solve(&turn.position, false, &context)
+                .unwrap()
+                .text(game.ruleset(), &turn.position, &context)
+                .unwrap();
             let advised = answer.lines().filter_map(|line| line.strip_prefix("Winning move: "));
             // `solve` knows nothing of this turn's blocks.
             let unblocked = Turn { forbidden: Some(Vec::new()), ..turn.clone() };

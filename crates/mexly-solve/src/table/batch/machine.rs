@@ -42,6 +42,8 @@ pub struct Machine<'a> {
     pub vectors: Vectors,
     /// The value of each slot but the varying one.
     pub slots: Vec<i64>,
+    /// What its batches have taken so far, in nanoseconds, roughly.
+    pub work: usize,
     varying: Option<(usize, Bounds)>,
     input: Rc<Column>,
     len: usize,
@@ -83,6 +85,7 @@ impl<'a> Machine<'a> {
             context,
             vectors: Vectors::new(context),
             slots: vec![0; rules.coordinates.len() + rules.slots],
+            work: 0,
             varying: None,
             input: Rc::new(Column([0; LANES])),
             len: 1,
@@ -124,6 +127,7 @@ impl<'a> Machine<'a> {
     }
 
     fn start(&mut self, slot: Option<usize>, len: usize) {
+        self.work = self.work.saturating_add(10 + len);
         self.varying = slot.map(|slot| (slot, (self.input.0[0], self.input.0[len - 1])));
         self.len = len;
         if std::mem::take(&mut self.has_faults) {

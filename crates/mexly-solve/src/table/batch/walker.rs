@@ -75,6 +75,11 @@ impl<'a> Walker<'a> {
         (self.is_all_matrix && !wide.has_faults).then_some(&wide.matrix)
     }
 
+    /// What listing has taken so far, in nanoseconds, roughly. Only a metered context counts the plain evaluator's part.
+    pub fn work(&self) -> usize {
+        self.machine.work.saturating_add(self.machine.context.work_spent().0 as usize)
+    }
+
     /// Whether [`Walker::matrix`] has all the options wherever the rules raise no error.
     pub fn is_all_matrix(&self) -> bool {
         self.is_all_matrix

@@ -134,7 +134,9 @@ impl Method for Dense<'_> {
     }
 
     fn work(&self) -> u128 {
-        self.board().cells() as u128 * (30 + self.closure.options - self.closure.strided / 2) as u128
+        // The far corner has about twice the turns of the average cell.
+        let each = (self.closure.options - self.closure.strided / 2).max(self.closure.work / 2);
+        self.board().cells() as u128 * (30 + each as u128)
     }
 
     fn keeping(&self) -> Option<Keeping> {

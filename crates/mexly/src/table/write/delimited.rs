@@ -69,7 +69,7 @@ pub(super) fn write_json(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write
         opening = ",\n[";
         filled.and_then(|()| out.write_all(&line)).map_err(failed)
     })?;
-    let (unknown, kernel) = (report.unknown, json!(report.method));
-    writeln!(out, "\n],\"unknown\":\"{unknown}\",\"basis\":\"search\",\"method\":{kernel}}}").map_err(failed)?;
+    let (unknown, basis, method) = (report.unknown, report.basis.name(), json!(report.method));
+    writeln!(out, "\n],\"unknown\":\"{unknown}\",\"basis\":\"{basis}\",\"method\":{method}}}").map_err(failed)?;
     Ok(report)
 }

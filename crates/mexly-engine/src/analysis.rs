@@ -1,0 +1,247 @@
+//! The result of an analysis, in words and in JSON.
+
+use std::fmt;
+use std::sync::Arc;
+
+use mexly_check::{Certificate, Checked, Claim, ProvedQuantity};
+use mexly_context::{Context, Error, Result};
+use mexly_prove::statement::{self, Hypotheses};
+use mexly_prove::{Diagram, Pattern, Period};
+use mexly_rules::{Rules, Ruleset};
+use serde_json::{Value, json};
+
+use crate::Tried;
+use crate::schedule::Reply;
+
+/// The most exceptions that JSON lists.
+const MOST_EXCEPTIONS: usize = 10_000;
+
+/// How firmly a statement stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    None,
+    /// True as far as [`Analysis::checked_to`], and perhaps no farther.
+    Observed,
+    /// For all sizes, and the checker has agreed.
+    Proved,
+    /// It comes last, since nothing may overrule a counterexample.
+    Refuted,
+}
+
+/// The words of a theorem that is too large for one statement, such as one with a row for each layer.
+pub trait Report: fmt::Display + Send + Sync {
+    fn to_json(&self) -> Value;
+
+    /// The limit that ended the work early, to be raised after the report is shown.
+    fn limit(&self) -> Option<Error>;
+}
+
+/// What the search for a theorem came to.
+#[derive(Clone)]
+pub struct Analysis {
+    pub status: Status,
+    pub about: ProvedQuantity,
+    /// The kind of proof or pattern, such as `periodic` or `automatic`.
+    pub kind: Option<&'static str>,
+    /// The theorem, the pattern, or how the claim fails. Empty if nothing was found.
+    pub statement: String,
+    /// What the statement takes for granted. Text and JSON put these after it.
+    pub hypotheses: Hypotheses,
+    pub period: Option<Period>,
+    /// Short of a proof, the largest coordinate up to which every position was computed.
+    pub checked_to: Option<u64>,
+    /// The positions that were looked at, in words, where `checked_to` does not say it all.
+    pub(crate) reach: Option<String>,
+    /// How many positions an observation rests on. It is never 0.
+    pub tested: Option<u128>,
+    pub counterexample: Option<String>,
+    /// Whether the counterexample is the least within that reach.
+    pub(crate) is_least: bool,
+    /// Why there is no proof, or no stronger one.
+    pub obstacle: Option<String>,
+    /// The methods that were tried, in order.
+    pub tried: Vec<Tried>,
+    /// Takes the place of the usual text and JSON.
+    pub report: Option<Arc<dyn Report>>,
+    /// Present exactly when the status is `Proved`.
+    pub(crate) checked: Option<Arc<Checked>>,
+    pub(crate) pattern: Option<Arc<dyn Pattern>>,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Observed => "observed",
+            Self::Refuted => "refuted",
+            Self::None => "none",
+        }
+    }
+}
+
+impl Analysis {
+    pub fn nothing(about: ProvedQuantity, checked_to: Option<u64>, obstacle: Option<String>) -> Self {
+        Self {
+            status: Status::None,
+            about,
+            kind: None,
+            statement: String::new(),
+            hypotheses: Hypotheses::default(),
+            period: None,
+            checked_to,
+            reach: None,
+            tested: None,
+            counterexample: None,
+            is_least: true,
+            obstacle,
+            tried: Vec::new(),
+            report: None,
+            checked: None,
+            pattern: None,
+        }
+    }
+
+    /// The only way for anything to become "proved": by a certificate that the checker has accepted.
+    pub fn proved(checked: Checked, pattern: Option<Arc<dyn Pattern>>) -> Self {
+        let (theorem, kind) = (checked.theorem().clone(), Some(checked.certificate().proof.kind()));
+        let (period, checked) = (pattern.as_ref().and_then(|pattern| pattern.period()), Some(Arc::new(checked)));
+        let nothing = Self::nothing(theorem.about, None, None);
+        Self { status: Status::Proved, kind, statement: theorem.statement, period, checked, pattern, ..nothing }
+    }
+
+    pub(crate) fn observed(self, kind: &'static str, statement: String, tested: u128) -> Self {
+        Self { status: Status::Observed, kind: Some(kind), statement, tested: Some(tested), ..self }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        matches!(self.status, Status::Proved | Status::Refuted)
+    }
+
+    /// With its hypotheses, and with what kept each method from settling the question.
+    pub(crate) fn concluded(self, tried: Vec<Tried>, rules: &Rules, claim: Option<&Claim>) -> Result<Self> {
+        let reasons = Vec::from_iter(tried.iter().filter_map(|each| each.reason.as_deref()));
+        let obstacle =
+            if self.is_settled() || reasons.is_empty() { self.obstacle.clone() } else { Some(reasons.join("\n")) };
+        let hypotheses = match &self.checked {
+            Some(checked) => Hypotheses::of_theorem(rules, checked)?,
+            None if self.status == Status::None => Hypotheses::default(),
+            None => Hypotheses::of(rules, claim)?,
+        };
+        Ok(Self { hypotheses, obstacle, tried, ..self })
+    }
+
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.checked.as_deref().map(Checked::certificate)
+    }
+
+    /// The proved pattern, which explains itself, draws itself and answers positions.
+    pub fn pattern(&self) -> Option<&dyn Pattern> {
+        self.pattern.as_deref()
+    }
+
+    pub fn latex(&self, game: &dyn Ruleset) -> Option<String> {
+        statement::latex(game.rules()?, self.checked.as_ref()?, self.pattern()?).ok()
+    }
+
+    /// The proof worked through, line by line.
+    pub fn explanation(&self, game: &dyn Ruleset, context: &Context) -> Result<Option<Vec<String>>> {
+        self.pattern().zip(game.rules()).map(|(pattern, rules)| pattern.explain(rules, context)).transpose()
+    }
+
+    pub fn diagram(&self, game: &dyn Ruleset) -> Option<Diagram> {
+        self.pattern()?.diagram(game.rules()?)
+    }
+
+    /// The heaps that break a proved plain period, unless there are too many to list.
+    pub fn exceptions(&self) -> Option<Vec<u64>> {
+        let pattern = self.pattern().filter(|_| self.kind == Some("periodic"))?;
+        let heaps: Vec<u64> = pattern.exceptions().flatten().take(MOST_EXCEPTIONS + 1).collect();
+        (heaps.len() <= MOST_EXCEPTIONS).then_some(heaps)
+    }
+
+    pub fn to_json(&self) -> Value {
+        if let Some(report) = &self.report {
+            return report.to_json();
+        }
+        let attempt =
+            |each: &Tried| json!({"method": each.method, "work": each.work.to_string(), "reason": each.reason});
+        let of_period = |field: fn(Period) -> String| self.period.map(field);
+        json!({
+            "status": self.status.name(),
+            "about": self.about.name(),
+            "kind": self.kind,
+            "statement": Some(self.hypotheses.after(&self.statement)).filter(|statement| !statement.is_empty()),
+            "period": of_period(|period| period.period.to_string()),
+            "preperiod": of_period(|period| period.preperiod.to_string()),
+            "saltus": of_period(|period| period.saltus.to_string()),
+            "checked_to": self.checked_to.map(|heap| heap.to_string()),
+            "tested": self.tested.map(|count| count.to_string()),
+            "counterexample": self.counterexample,
+            "least": self.counterexample.as_ref().map(|_| self.is_least && self.checked_to.is_none() && self.reach.is_none()),
+            "exceptions": self.exceptions().map(|heaps| heaps.iter().map(u64::to_string).collect::<Vec<_>>()),
+            "obstacle": self.obstacle,
+            "attempts": self.tried.iter().map(attempt).collect::<Value>(),
+        })
+    }
+}
+
+impl Reply for Analysis {
+    /// The one that says more. Where that is a proof of the outcomes, it notes what became of the values.
+    fn merge(self, later: Self) -> Self {
+        let rank = |each: &Self| {
+            // A long table tells more than the short ones from which automata are learned.
+            (each.status, each.about == ProvedQuantity::Values, each.kind != Some("automatic"))
+        };
+        let is_later = (rank(&later), later.tested) > (rank(&self), self.tested) || later.status == Status::Refuted;
+        let (mut better, other) = if is_later { (later, self) } else { (self, later) };
+        let is_short = better.status == Status::Proved && better.about != other.about && !other.is_settled();
+        match (other.status, &other.obstacle) {
+            _ if better.status == Status::None => better.checked_to = better.checked_to.or(other.checked_to),
+            _ if !is_short || better.about == ProvedQuantity::Values => {}
+            (Status::Observed, _) => better.obstacle = Some(format!("As for the values: {other}")),
+            (_, Some(obstacle)) if better.kind == Some("periodic") => {
+                better.obstacle = Some(format!("The values are not proved. {obstacle}"));
+            }
+            _ => {}
+        }
+        better
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(report) = &self.report {
+            return report.fmt(out);
+        }
+        let reach = self.reach.clone().or(self.checked_to.map(|heap| format!("heaps up to {heap}")));
+        let reach = reach.map_or(String::new(), |reach| format!(" for {reach}"));
+        match (self.status, &self.counterexample) {
+            (Status::Proved, _) => write!(out, "Proved for all heap sizes:")?,
+            (Status::Observed, _) => write!(out, "Observed{reach}, but not proved:")?,
+            (Status::Refuted, Some(position)) if !self.is_least => {
+                write!(out, "False. A counterexample is {position}:")?
+            }
+            (Status::Refuted, Some(position)) => write!(out, "False. The least counterexample{reach} is {position}:")?,
+            _ if self.checked_to.is_none() => write!(out, "No result.")?,
+            (Status::Refuted | Status::None, _) => write!(out, "No pattern found{reach}.")?,
+        }
+        self.hypotheses.after(&self.statement).lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        if let Some(count) = self.tested {
+            write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
+        }
+        if self.is_settled() || self.tried.is_empty() {
+            return self.obstacle.iter().try_for_each(|obstacle| write!(out, "\n{obstacle}"));
+        }
+        write!(out, "\nTried:")?;
+        self.tried.iter().try_for_each(|Tried { method, reason, .. }| {
+            let reason = reason.as_deref().unwrap_or("It went as far as it may.");
+            write!(out, "\n  - {method}. {}", reason.replace('\n', "\n    "))
+        })
+    }
+}
+
+impl fmt::Debug for Analysis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

@@ -1,0 +1,227 @@
+//! Decides which offers are taken up, in which order and with how much work.
+
+use mexly_context::{Cause, Context, Error, Result, Work};
+
+use crate::tunables::PARTS_OF_RIVAL;
+
+/// What a method expects to take.
+#[derive(Debug, Clone, Copy)]
+pub enum Cost {
+    /// It is tried at once, before later strategies are asked. It gets `usual`, which patience lifts, and at most
+    /// `share` (parts, whole) of the work and the time that are left. Its errors end the question.
+    InTurn { usual: Work, share: (u32, u32) },
+    /// It will finish, in about this much. The cheapest such offer is taken first.
+    About(Work),
+    /// It cannot tell: it may finish at once, or never. It is no use with less than `least`. It gets `first`, and then
+    /// four times as much in each turn, up to `most`. The smallest turn is taken first.
+    Open { least: Work, first: Work, most: Work },
+}
+
+/// What came of trying a method.
+pub enum Attempt<T> {
+    Done(T),
+    /// The rest of the answer is `worth` so much more work.
+    Partial {
+        reply: T,
+        worth: Work,
+        reason: Option<String>,
+    },
+    /// With the reason, as a sentence.
+    GaveUp(String),
+    /// It turned out to have nothing to try.
+    Declined,
+}
+
+type Run<'a, T> = dyn FnMut(&Context, Option<&T>) -> Result<Attempt<T>> + 'a;
+
+/// One thing that a strategy could try.
+pub struct Offer<'a, T> {
+    method: &'static str,
+    cost: Cost,
+    run: Box<Run<'a, T>>,
+}
+
+/// Empty if the strategy does not apply. A limit means that it would apply, but cannot reach this far.
+pub type Offers<'a, T> = Result<Vec<Offer<'a, T>>>;
+
+/// One line of the schedule's record.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tried {
+    pub method: &'static str,
+    pub work: Work,
+    /// Why it gave no whole answer, if that needs saying.
+    pub reason: Option<String>,
+}
+
+/// An answer that may come in parts.
+pub(crate) trait Reply: Sized {
+    /// All that this partial answer and a later one say.
+    fn merge(self, later: Self) -> Self {
+        later
+    }
+}
+
+impl Cost {
+    /// For a method that no other can beat where it applies, such as a formula.
+    pub const FOREMOST: Self = Self::InTurn { usual: Work::UNLIMITED, share: (1, 1) };
+}
+
+impl<T> From<Option<T>> for Attempt<T> {
+    fn from(reply: Option<T>) -> Self {
+        reply.map_or(Self::Declined, Self::Done)
+    }
+}
+
+impl<'a, T: 'a> Offer<'a, T> {
+    /// `run` gets a context that holds its budget, and the partial answer so far. It may be called again with more.
+    pub fn new(
+        method: &'static str,
+        cost: Cost,
+        run: impl FnMut(&Context, Option<&T>) -> Result<Attempt<T>> + 'a,
+    ) -> Self {
+        Self { method, cost, run: Box::new(run) }
+    }
+
+    /// Puts on record why a method does not apply.
+    pub fn refusal(method: &'static str, reason: String) -> Self {
+        Self::new(method, Cost::FOREMOST, move |_, _| Ok(Attempt::GaveUp(reason.clone())))
+    }
+
+    /// The same method, followed by a step that is sure to take about `work`.
+    pub(crate) fn then<U: 'a>(mut self, work: Work, step: impl Fn(T) -> Result<U> + 'a) -> Offer<'a, U> {
+        let cost = match self.cost {
+            Cost::About(own) => Cost::About(own + work),
+            other => other,
+        };
+        Offer::new(self.method, cost, move |budget, _| {
+            Ok(match (self.run)(budget, None)? {
+                Attempt::Done(reply) => Attempt::Done(step(reply)?),
+                Attempt::GaveUp(reason) => Attempt::GaveUp(reason),
+                Attempt::Partial { .. } | Attempt::Declined => Attempt::Declined,
+            })
+        })
+    }
+}
+
+/// The state of one question.
+pub(crate) struct Schedule<'c, T> {
+    pub reply: Option<T>,
+    pub tried: Vec<Tried>,
+    /// The limit that stopped the surest method.
+    failure: Option<Error>,
+    /// What more work on the question is worth. Nothing is, once it is settled.
+    worth: Option<Work>,
+    context: &'c Context,
+}
+
+impl<'c, T: Reply> Schedule<'c, T> {
+    /// `offers` is drawn on only as far as is needed, since an estimate takes time too.
+    pub fn run<'a>(mut offers: impl Iterator<Item = Offers<'a, T>>, context: &'c Context) -> Result<Self> {
+        let mut schedule =
+            Self { reply: None, tried: Vec::new(), failure: None, worth: Some(Work::UNLIMITED), context };
+        let (mut sure, mut open) = (Vec::new(), Vec::new());
+        while let Some(made) = schedule.worth.and_then(|_| offers.next()) {
+            for mut offer in made.or_else(|limit| schedule.note(limit).map(|()| Vec::new()))? {
+                match offer.cost {
+                    Cost::InTurn { usual, share: (parts, whole) } => {
+                        let usual = if context.is_patient() { Work::UNLIMITED } else { usual };
+                        schedule.attempt(&mut offer, &context.share(parts, whole).with_work_limit(usual))?;
+                    }
+                    Cost::About(work) => sure.push((work, offer)),
+                    Cost::Open { .. } => open.push((Work(0), offer)),
+                }
+            }
+        }
+        sure.sort_by_key(|&(work, _)| work);
+        for (work, mut offer) in sure {
+            schedule.take_turns(&mut open, work)?;
+            if schedule.worth >= Some(work) {
+                schedule.attempt(&mut offer, context)?;
+            }
+        }
+        schedule.take_turns(&mut open, Work::UNLIMITED)?;
+        Ok(schedule)
+    }
+
+    /// Tries the open offers, each listed with the work that it last had, while they could beat `rival`.
+    fn take_turns(&mut self, open: &mut [(Work, Offer<'_, T>)], rival: Work) -> Result<()> {
+        while let Some(worth) = self.worth {
+            let helping = |(had, offer): &(Work, Offer<'_, T>)| {
+                let Cost::Open { least, first, most } = offer.cost else { return None };
+                let work = first.max(least).max(*had * 4).min(most).min(rival.min(worth) / PARTS_OF_RIVAL);
+                (work >= least && work > *had * 2).then_some(work)
+            };
+            let next = open.iter_mut().filter_map(|entry| Some((helping(entry)?, entry))).min_by_key(|&(work, _)| work);
+            let Some((work, (had, offer))) = next else { break };
+            // A sure method needs its time, and most of all one that resumes in run after run.
+            let whole = match rival {
+                Work::UNLIMITED => 1,
+                _ if self.context.checkpoint().is_some() => 8,
+                _ => 2,
+            };
+            let may_gain = self.attempt(offer, &self.context.share(1, whole).with_work_limit(work))?;
+            *had = if may_gain { work } else { Work::UNLIMITED };
+        }
+        Ok(())
+    }
+
+    /// Returns whether more work might take the method further.
+    fn attempt(&mut self, offer: &mut Offer<'_, T>, budget: &Context) -> Result<bool> {
+        if self.worth.is_none() {
+            return Ok(false);
+        }
+        let before = budget.work_spent();
+        let (may_gain, reason) = match (offer.run)(budget, self.reply.as_ref()) {
+            Ok(Attempt::Declined) => return Ok(false),
+            Ok(Attempt::Done(reply)) => {
+                self.keep(reply, None);
+                (false, None)
+            }
+            Ok(Attempt::Partial { reply, worth, reason }) => {
+                self.keep(reply, Some(worth));
+                (false, reason)
+            }
+            Ok(Attempt::GaveUp(reason)) => (true, Some(reason)),
+            Err(error) if matches!(offer.cost, Cost::InTurn { .. }) && self.reply.is_none() => return Err(error),
+            Err(error) => {
+                let (is_effort, reason) = (error.cause() == Some(&Cause::Effort), error.to_string());
+                self.note(error)?;
+                (is_effort, reason.lines().next().map(str::to_owned))
+            }
+        };
+        let work = if let Cost::About(work) = offer.cost { work } else { Work(budget.work_spent().0 - before.0) };
+        self.tried.push(Tried { method: offer.method, work, reason });
+        Ok(may_gain)
+    }
+
+    fn keep(&mut self, reply: T, worth: Option<Work>) {
+        self.reply = Some(match self.reply.take() {
+            Some(partial) => partial.merge(reply),
+            None => reply,
+        });
+        self.worth = self.worth.min(worth);
+    }
+
+    /// A limit leaves room for other methods, unless it is the user's time. Any other error ends the question.
+    fn note(&mut self, error: Error) -> Result<()> {
+        match error.cause() {
+            None | Some(Cause::Cancelled) => return Err(error),
+            Some(Cause::Time(_)) if self.context.check().is_err() => self.worth = None,
+            // The end of a share says less than any limit that the user can change.
+            Some(Cause::Time(_) | Cause::Effort) if self.failure.is_some() => return Ok(()),
+            Some(_) => {}
+        }
+        self.failure = Some(error);
+        Ok(())
+    }
+
+    /// The reply, even if it is partial, or else why there is none.
+    pub fn into_reply(self) -> Result<T> {
+        let Self { reply, failure, context, .. } = self;
+        reply.ok_or_else(|| match (failure, context.check()) {
+            (Some(failure), Err(stop)) if failure.cause() == Some(&Cause::Effort) => stop,
+            (Some(failure), _) | (None, Err(failure)) => failure,
+            (None, Ok(())) => Error::too_large("no method reaches this far"),
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! A game, the strategies that may answer questions about it, and what they remember.
+
+use std::sync::Arc;
+
+use mexly_context::{Cause, Result, Work};
+use mexly_rules::Ruleset;
+use mexly_values::Value;
+
+use crate::schedule::{Offer, Offers, Reply, Schedule};
+use crate::tunables::ROW_BY_FORMULA;
+use crate::{Analysis, Answer, CellStream, FormQuery, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery};
+
+/// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
+///
+/// A method of proof needs only [`Strategy::theorem`]: its proofs then answer positions, rows and totals too.
+#[allow(unused_variables)]
+pub trait Strategy: Send + Sync {
+    fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
+        Ok(Vec::new())
+    }
+
+    /// `None` in a reply says that play need not end, so that there is no value.
+    fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, Option<Value>> {
+        Ok(Vec::new())
+    }
+
+    fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
+        Ok(Vec::new())
+    }
+
+    /// Unless a strategy knows better, it adds up its rows.
+    fn totals<'a>(&'a self, session: &'a Session, query: TotalsQuery<'a>) -> Offers<'a, Summary> {
+        Ok(added_up(self.rows(session, query.rows)?, query))
+    }
+
+    fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        Ok(Vec::new())
+    }
+}
+
+/// Cheap to clone. Clones share what is remembered.
+#[derive(Clone)]
+pub struct Session {
+    ruleset: Arc<dyn Ruleset>,
+    strategies: Arc<[&'static dyn Strategy]>,
+    memory: Arc<Memory>,
+}
+
+impl Reply for Option<Value> {}
+
+/// Each query must be about the session's own game.
+impl Session {
+    /// Strategies are asked in this order. Most games want their own first, and then [`crate::STRATEGIES`].
+    pub fn new(ruleset: Arc<dyn Ruleset>, strategies: impl IntoIterator<Item = &'static dyn Strategy>) -> Self {
+        Self { ruleset, strategies: strategies.into_iter().collect(), memory: Arc::default() }
+    }
+
+    /// The same game with other strategies, and nothing remembered.
+    pub fn with_strategies(&self, strategies: impl IntoIterator<Item = &'static dyn Strategy>) -> Self {
+        Self::new(self.ruleset.clone(), strategies)
+    }
+
+    pub fn ruleset(&self) -> &dyn Ruleset {
+        self.ruleset.as_ref()
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// A limit is an error. A position that endless play leaves unsettled is an answer with no outcome.
+    pub fn position(&self, question: Question<'_>) -> Result<Answer> {
+        let mut schedule = Schedule::run(self.ask(|each| each.position(self, question)), question.context)?;
+        let tried = std::mem::take(&mut schedule.tried);
+        let answer = schedule.into_reply().map_err(|error| match error.cause() {
+            Some(Cause::Size(_) | Cause::Effort) if tried.iter().any(|each| each.method == BY_PROOF) => error.help(
+                "no pattern was proved either; try a smaller position, `mexly analyze`, or --time-limit SECONDS to work for longer",
+            ),
+            _ => error,
+        })?;
+        Ok(Answer { tried, ..answer })
+    }
+
+    /// `None` if play need not end.
+    pub fn form(&self, query: FormQuery<'_, '_>) -> Result<Option<Value>> {
+        Schedule::run(self.ask(|each| each.form(self, query)), query.context)?.into_reply()
+    }
+
+    /// Refuses a region that no method can reach, before a kernel computes anything.
+    pub fn rows<'a>(&'a self, query: RowsQuery<'a>) -> Result<CellStream<'a>> {
+        Schedule::run(self.ask(|each| each.rows(self, query)), query.context)?.into_reply()
+    }
+
+    pub fn totals<'a>(&'a self, query: TotalsQuery<'a>) -> Result<Summary> {
+        Schedule::run(self.ask(|each| each.totals(self, query)), query.rows.context)?.into_reply()
+    }
+
+    /// Running out of effort, time or memory is no error: the analysis says how far each method got.
+    pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
+        let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
+        reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(
+            tried,
+            query.rules,
+            query.claim,
+        )
+    }
+
+    fn ask<'a, T>(&'a self, offers: impl FnMut(&'a dyn Strategy) -> T) -> impl Iterator<Item = T> {
+        self.strategies.iter().map(|&strategy| strategy as &dyn Strategy).map(offers)
+    }
+}
+
+/// What the record calls an answer from a proof.
+pub(crate) const BY_PROOF: &str = "A proof";
+
+/// Offers of rows, as offers of their totals.
+pub(crate) fn added_up<'a>(rows: Vec<Offer<'a, CellStream<'a>>>, query: TotalsQuery<'a>) -> Vec<Offer<'a, Summary>> {
+    let formulas = if query.has_formula { query.rows.cost(ROW_BY_FORMULA) } else { Work(0) };
+    rows.into_iter().map(|offer| offer.then(formulas, query.add_up)).collect()
+}

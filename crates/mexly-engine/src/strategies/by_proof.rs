@@ -1,0 +1,173 @@
+//! Any proof as a means to any answer: a position, rows or totals.
+
+use mexly_check::periodic::Measure;
+use mexly_check::{Proof, ProvedQuantity};
+use mexly_context::{Context, Error, Player, Result, Work};
+use mexly_prove::{Counts, Pattern};
+use mexly_rules::{Position, Rules, Ruleset, options};
+use mexly_solve::table::{Cell, Cells, Quantity};
+
+use super::formula::as_attempt;
+use crate::session::BY_PROOF;
+use crate::theorems::{has_proof, period_in_words};
+use crate::tunables::{HURRIED_PROOF, ROW_BY_PROOF, THEOREM, VALUE_BESIDE_OUTCOME};
+use crate::{
+    Analysis, Answer, Attempt, Basis, CellStream, Cost, Need, Offer, Offers, Purpose, Question, RowsQuery, Session,
+    Strategy, Summary, TheoremQuery, TotalsQuery,
+};
+
+const LONGEST_HEADLINE: usize = 105;
+const NO_VALUES: &str =
+    "the totals of values are missing, since only outcomes were proved and the table does not fit in memory";
+
+pub struct ByProof;
+
+impl Strategy for ByProof {
+    fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
+        let Question { game, position, need, explain, context } = question;
+        let Some(rules) = game.rules() else { return Ok(Vec::new()) };
+        let about = match need {
+            _ if position.single().is_none() => Some(ProvedQuantity::Values),
+            Need::Winner => Some(ProvedQuantity::Outcomes),
+            Need::Usual => None,
+            Need::Grundy => Some(ProvedQuantity::Values),
+        };
+        if about == Some(ProvedQuantity::Values) && Measure::of(rules, ProvedQuantity::Values) != Some(Measure::Grundy)
+        {
+            return Ok(Vec::new());
+        }
+        Ok(offers(session, (rules, about), Work(0), context, move |analysis, pattern| {
+            let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(Attempt::Declined) };
+            let mut answer = Answer::new(solution, Basis::Proof, headline(analysis));
+            if explain {
+                answer.explanation.extend(analysis.hypotheses.after(&analysis.statement).lines().map(str::to_owned));
+                answer.explanation.extend(pattern.explain(rules, context)?);
+            }
+            Ok(as_attempt(answer, question, VALUE_BESIDE_OUTCOME))
+        }))
+    }
+
+    fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
+        let wanted = (query.rules, Some(about(query)));
+        Ok(offers(session, wanted, query.cost(ROW_BY_PROOF), query.context, move |analysis, _| rows(analysis, query)))
+    }
+
+    fn totals<'a>(&'a self, session: &'a Session, query: TotalsQuery<'a>) -> Offers<'a, Summary> {
+        let RowsQuery { rules, quantity, context, .. } = query.rows;
+        let has_values = about(query.rows) == ProvedQuantity::Values && rules.conventions().has_grundy_values();
+        let count = query.count.filter(|_| quantity != Quantity::LosingOptions);
+        let listing = query.rows.cost(ROW_BY_PROOF);
+        let wanted = if has_values && !query.by_value && count.is_some() { None } else { Some(about(query.rows)) };
+        Ok(offers(
+            session,
+            (rules, wanted),
+            if count.is_some() { Work(0) } else { listing },
+            context,
+            move |analysis, pattern| {
+                let counts = count.map(|count| pattern.count(rules, &count, context)).transpose()?.flatten();
+                let Some(counts) = counts.filter(|counts| !query.by_value || counts.by_value.is_some()) else {
+                    let cells = if listing <= THEOREM { rows(analysis, query.rows)? } else { Attempt::Declined };
+                    let Attempt::Done(cells) = cells else { return Ok(Attempt::Declined) };
+                    return (query.add_up)(cells).map(Attempt::Done);
+                };
+                let Counts { positions, p_positions, max_value, sum_of_values, by_value, sum } = counts;
+                let shortfall = (has_values && max_value.is_none() && !positions.is_zero()).then_some(NO_VALUES);
+                let (p_positions, rest) =
+                    (Some(p_positions), Summary::new(positions, 0, Basis::Proof, headline(analysis)));
+                let reply = Summary { p_positions, max_value, sum_of_values, by_value, sum, shortfall, ..rest };
+                Ok(match shortfall {
+                    Some(_) => Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None },
+                    None => Attempt::Done(reply),
+                })
+            },
+        ))
+    }
+}
+
+/// A hurried search for a proof, and a full one if all else is slow. `apply` then takes about `reading`.
+fn offers<'a, T: 'a>(
+    session: &'a Session,
+    (rules, about): (&'a Rules, Option<ProvedQuantity>),
+    reading: Work,
+    context: &Context,
+    apply: impl Fn(&Analysis, &dyn Pattern) -> Result<Attempt<T>> + Copy + 'a,
+) -> Vec<Offer<'a, T>> {
+    let [least, first, most] = HURRIED_PROOF;
+    let least = if has_proof(session) { least / 100 } else { least };
+    let hurried = Cost::Open { least: least + reading, first, most };
+    // The methods of proof keep to their own budgets, which need some room to be shared out.
+    let most = if context.is_patient() { Work::UNLIMITED } else { THEOREM * 2 };
+    let full = Cost::Open { least: THEOREM.max(reading), first: THEOREM * 2, most };
+    let offer = |(cost, purpose)| {
+        Offer::new(BY_PROOF, cost, move |budget: &Context, _| {
+            // The search for a proof is no part of a long run, whose checkpoint it would otherwise fill.
+            let context = &budget.clone().without_checkpoint();
+            let analysis =
+                session.theorem(TheoremQuery { rules, about, claim: None, layers: None, purpose, context })?;
+            match analysis.pattern() {
+                Some(pattern) => apply(&analysis, pattern),
+                None => Ok(Attempt::GaveUp(analysis.obstacle.unwrap_or_default())),
+            }
+        })
+    };
+    [(hurried, Purpose::HurriedAnswer), (full, Purpose::Answer)].map(offer).into()
+}
+
+/// What must be proved to fill the rows.
+fn about(query: RowsQuery<'_>) -> ProvedQuantity {
+    let has_values = Measure::of(query.rules, ProvedQuantity::Values).is_some();
+    if query.quantity == Quantity::Values && has_values { ProvedQuantity::Values } else { ProvedQuantity::Outcomes }
+}
+
+fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>) -> Result<Attempt<CellStream<'a>>> {
+    let RowsQuery { rules, region, quantity, context } = query;
+    let Some(pattern) = analysis.pattern.clone() else { return Ok(Attempt::Declined) };
+    if about(query) == ProvedQuantity::Values && analysis.about != ProvedQuantity::Values {
+        return Ok(Attempt::Declined);
+    }
+    let cell = move |position: Position, context: &Context| {
+        let undecided = || Error::too_large("the proof does not reach every position of the table");
+        if !rules.has_position(&position, context)? {
+            return Ok(Cell::Absent);
+        }
+        Ok(match (quantity, pattern.cell(&position, context)?.ok_or_else(undecided)?) {
+            (Quantity::LosingOptions, _) => {
+                let mut count = 0;
+                for option in options(rules, &position, Player::Left, context)? {
+                    let solution = pattern.solve(rules, &option.to, context)?.ok_or_else(undecided)?;
+                    count += u64::from(solution.outcome() == Some(mexly_solve::Outcome::P));
+                }
+                Cell::LosingOptions(count)
+            }
+            (Quantity::Outcomes, cell) => cell.into_outcome(),
+            (Quantity::Values, cell) => cell,
+        })
+    };
+    // What cannot be read is refused before any row is written.
+    if let Some(last) = region.cell_count().checked_sub(1) {
+        cell(region.position(last, rules, context)?, context)?;
+    }
+    Ok(Attempt::Done(CellStream::new(Basis::Proof, headline(analysis), move |sink, context| {
+        let mut ticker = context.ticker();
+        region.positions(rules, context).try_for_each(|position| {
+            ticker.tick()?;
+            sink(Cells::General(&[cell(position?, context)?]))
+        })
+    })))
+}
+
+/// The statement if it fits on a line, and otherwise what kind of proof there is.
+fn headline(analysis: &Analysis) -> String {
+    let statement = analysis.statement.split_whitespace().collect::<Vec<_>>().join(" ");
+    match (analysis.certificate().map(|certificate| &certificate.proof), analysis.period) {
+        (Some(Proof::Periodic(_)), Some(period)) => period_in_words(analysis.about, period),
+        (Some(Proof::Automatic(proof)), _)
+            if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
+        {
+            let (states, about) = (proof.automaton.states.len(), proof.about.name());
+            let plural = if states == 1 { "" } else { "s" };
+            format!("The {about} are read from {} digits by an automaton of {states} state{plural}", proof.numeration)
+        }
+        _ => statement,
+    }
+}

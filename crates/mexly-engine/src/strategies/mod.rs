@@ -1,0 +1,14 @@
+//! The ways to answer positions, rows and totals.
+
+mod by_proof;
+mod explanation;
+mod forms;
+mod formula;
+mod kernels;
+mod plain_search;
+
+pub use by_proof::ByProof;
+pub use forms::{Forms, answer_by_forms, within_budget};
+pub use formula::{Published, offer_position, offer_rows};
+pub use kernels::Kernels;
+pub use plain_search::PlainSearch;

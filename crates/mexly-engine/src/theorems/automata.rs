@@ -1,0 +1,54 @@
+//! Proofs by automata.
+
+use mexly_check::ProvedQuantity;
+use mexly_context::Work;
+use mexly_prove::Goal;
+use mexly_prove::automatic::{self, Persistence};
+
+use super::judge::search;
+use super::periods::shape;
+use crate::tunables::{BLIND_SEARCH_FOR_VALUES, OBSERVATION, PARTS_OF_BLIND_SEARCH, THEOREM, VALUES_BY_AUTOMATA};
+use crate::{Analysis, Attempt, Cost, Offer, Offers, Purpose, Session, Strategy, TheoremQuery};
+
+pub struct Automata;
+
+impl Strategy for Automata {
+    /// Outcomes come first: if they have no automaton, the values have none.
+    fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        // A period that is out of reach has too many states, but a claim may need few.
+        if query.claim.is_none() && shape(session, query)?.is_ok() {
+            return Ok(Vec::new());
+        }
+        let offer = |(turn, &about)| {
+            let is_bonus = turn > 0;
+            let method =
+                if about == ProvedQuantity::Values { "Automata for the values" } else { "Automata for the outcomes" };
+            let (usual, share) = match is_bonus {
+                false => (Work(THEOREM.0 - VALUES_BY_AUTOMATA.0), (3, 5)),
+                true => (VALUES_BY_AUTOMATA, (1, 3)),
+            };
+            Offer::new(method, Cost::InTurn { usual, share }, move |budget, known: Option<&Analysis>| {
+                // Patience without a time limit is for tables that resume, and learning does not.
+                let is_endless = budget.is_patient() && budget.time_left().is_none();
+                let budget = &budget.clone().with_work_limit(if is_endless { usual * 3 } else { Work::UNLIMITED });
+                if is_bonus && !known.is_some_and(Analysis::is_settled) {
+                    return Ok(Attempt::Declined);
+                }
+                let blind = match (query.purpose, budget.work_left()) {
+                    (_, Some(left)) if is_bonus => BLIND_SEARCH_FOR_VALUES.min(left),
+                    (Purpose::HurriedAnswer, Some(left)) => left / PARTS_OF_BLIND_SEARCH,
+                    _ => Work::UNLIMITED,
+                };
+                let watching = match query.purpose {
+                    Purpose::Analysis if budget.work_left().is_none() => Work::UNLIMITED,
+                    Purpose::Analysis => OBSERVATION / 2,
+                    Purpose::Answer | Purpose::HurriedAnswer => Work(0),
+                };
+                let (goal, persistence) =
+                    (Goal { rules: query.rules, about, claim: query.claim }, Persistence { blind, watching });
+                search(session, query, (method, about), budget, || automatic::prove(goal, persistence, budget))
+            })
+        };
+        Ok(query.quantities().iter().rev().enumerate().map(offer).collect())
+    }
+}

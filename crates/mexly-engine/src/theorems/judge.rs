@@ -1,0 +1,129 @@
+//! Lets the checker judge what a method of proof has found, and remembers the result.
+
+use mexly_check::automatic::RUNAWAY_LOOP;
+use mexly_check::{Checked, Claim, Failure, ProvedQuantity};
+use mexly_context::{Context, Result, Work};
+use mexly_prove::{Finding, Period, limit_clause};
+use mexly_rules::{Ruleset, Sum};
+
+use crate::tunables::CHECK;
+use crate::{Analysis, Attempt, Purpose, Session, Status, TheoremQuery};
+
+/// The most searches that a session remembers. The oldest that settled nothing goes first.
+const MOST_REMEMBERED: usize = 32;
+
+#[derive(Default)]
+struct Searches(Vec<Search>);
+
+/// One finished search for a theorem.
+struct Search {
+    method: &'static str,
+    claim: Option<Claim>,
+    purpose: Purpose,
+    /// The work and the memory that it had. `None` if only the clock could have stopped it.
+    limits: Option<(Work, u64)>,
+    analysis: Analysis,
+}
+
+/// Whether the session has proved some pattern of its game.
+pub fn has_proof(session: &Session) -> bool {
+    session
+        .memory()
+        .with(|all: &mut Searches| all.0.iter().any(|each| each.claim.is_none() && each.analysis.is_settled()))
+}
+
+/// Runs `find` within `budget`, unless the session has settled the question by this method, or has failed with as much.
+pub fn search(
+    session: &Session,
+    query: TheoremQuery<'_>,
+    (method, about): (&'static str, ProvedQuantity),
+    budget: &Context,
+    find: impl FnOnce() -> Result<Finding>,
+) -> Result<Attempt<Analysis>> {
+    let (claim, purpose) = (query.claim.cloned(), query.purpose);
+    let limits = budget.work_left().map(|work| (work, budget.memory_limit()));
+    let is_same = |each: &Search| each.method == method && each.claim == claim;
+    let had_as_much = |each: &Search| {
+        let is_ample = each.limits.zip(limits).is_some_and(|(had, has)| had.0 >= has.0 && had.1 == has.1);
+        is_ample && each.purpose <= purpose
+    };
+    let remembered = session.memory().with(|all: &mut Searches| {
+        let serves = |each: &&Search| is_same(each) && (each.analysis.is_settled() || had_as_much(each));
+        all.0.iter().rfind(serves).map(|each| each.analysis.clone())
+    });
+    let reply = match remembered {
+        Some(analysis) => analysis,
+        None => {
+            let analysis = judge(query, about, find()?)?;
+            let limits = limits.filter(|_| budget.time_left().is_none_or(|left| !left.is_zero()));
+            session.memory().with(|Searches(all): &mut Searches| {
+                if all.len() == MOST_REMEMBERED {
+                    let is_kept = |each: &Search| each.claim.is_none() && each.analysis.is_settled();
+                    all.remove(all.iter().position(|each| !is_kept(each)).unwrap_or(0));
+                }
+                all.push(Search { method, claim, purpose, limits, analysis: analysis.clone() });
+            });
+            analysis
+        }
+    };
+    Ok(if reply.is_settled() && (query.claim.is_some() || reply.about == query.quantities()[0]) {
+        Attempt::Done(reply)
+    } else if query.claim.is_some() {
+        // A pattern that was only observed says nothing of the claim.
+        Attempt::GaveUp(reply.obstacle.unwrap_or_default())
+    } else {
+        Attempt::Partial { reason: reply.obstacle.clone(), reply, worth: Work::UNLIMITED }
+    })
+}
+
+pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
+    let nothing = |checked_to, obstacle| Analysis::nothing(about, checked_to, Some(obstacle));
+    Ok(match finding {
+        Finding::Proof { proof, pattern, checked_to } => {
+            // A proof that was found with the last of its budget is still worth checking.
+            let checking = query.context.clone().unmetered();
+            let checking = if checking.is_patient() { checking } else { checking.with_work_limit(CHECK) };
+            let kind = proof.kind();
+            match Checked::new(query.rules, query.claim, proof, &checking) {
+                Ok(checked) => Analysis::proved(checked, Some(pattern)),
+                Err(Failure::Rejected(reason)) if reason == RUNAWAY_LOOP => nothing(None, sentence(&reason)),
+                Err(Failure::Rejected(reason)) => {
+                    nothing(None, format!("The checker rejected a proof, which is a fault in mexly: {reason}."))
+                }
+                Err(Failure::Error(error)) => {
+                    let obstacle = format!("A proof was found, but in checking it {}.", limit_clause(error)?);
+                    // Only a periodic proof has a table behind it that shows what it says.
+                    let Some(period) = pattern.period().filter(|_| kind == "periodic") else {
+                        return Ok(nothing(None, obstacle));
+                    };
+                    let (statement, tested) =
+                        (format!("{}.", period_in_words(about, period)), u128::from(checked_to) + 1);
+                    Analysis {
+                        period: Some(period),
+                        ..nothing(Some(checked_to), obstacle).observed(kind, statement, tested)
+                    }
+                }
+            }
+        }
+        Finding::Observed { tested: 0, obstacle, .. } => nothing(None, obstacle),
+        Finding::Observed { kind, statement, period, checked_to, tested, obstacle } => {
+            Analysis { period, ..nothing(Some(checked_to), obstacle).observed(kind, statement, tested) }
+        }
+        Finding::Refuted { counterexample, reason } => Analysis {
+            status: Status::Refuted,
+            statement: sentence(&reason),
+            counterexample: Some(query.rules.format_position(&Sum::from(counterexample))),
+            ..Analysis::nothing(about, None, None)
+        },
+        Finding::Nothing { checked_to, obstacle } => Analysis::nothing(about, checked_to, obstacle),
+    })
+}
+
+pub fn period_in_words(about: ProvedQuantity, Period { preperiod, period, .. }: Period) -> String {
+    format!("The {} have period {period} from heap {preperiod} on", about.name())
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

@@ -1,0 +1,13 @@
+//! The ways to find what holds for all positions.
+
+mod automata;
+mod bounds;
+mod claim_table;
+mod judge;
+mod periods;
+mod scan;
+
+pub use automata::Automata;
+pub use claim_table::ClaimTable;
+pub use judge::{has_proof, period_in_words};
+pub use periods::{LongTable, Periodicity};

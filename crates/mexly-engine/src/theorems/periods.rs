@@ -1,0 +1,89 @@
+//! Periods of one-heap games: proved where a periodicity theorem applies, and otherwise only observed.
+
+use mexly_check::periodic::Shape;
+use mexly_check::{Failure, ProvedQuantity};
+use mexly_context::{Result, Work};
+use mexly_prove::{Goal, limit_clause, periodic};
+
+use super::judge::search;
+use crate::tunables::{OBSERVATION, THEOREM};
+use crate::{Analysis, Attempt, Cost, Offer, Offers, Purpose, Session, Status, Strategy, TheoremQuery};
+
+pub struct Periodicity;
+
+/// Looks for a period that no theorem could prove.
+pub struct LongTable;
+
+/// The moves of large heaps, or why no periodicity theorem applies, once that is known.
+#[derive(Default)]
+struct KnownShape(Option<Result<Shape, String>>);
+
+pub(super) fn shape(session: &Session, query: TheoremQuery<'_>) -> Result<Result<Shape, String>> {
+    if let Some(known) = session.memory().with(|known: &mut KnownShape| known.0.clone()) {
+        return Ok(known);
+    }
+    let usual = if query.context.is_patient() { Work::UNLIMITED } else { THEOREM / 2 };
+    let shape = match Shape::of(query.rules, &query.context.share(1, 2).with_work_limit(usual)) {
+        Ok(shape) => Ok(shape),
+        Err(Failure::Rejected(clause)) => Err(clause),
+        Err(Failure::Error(error)) => return limit_clause(error).map(Err),
+    };
+    session.memory().with(|known: &mut KnownShape| known.0 = Some(shape.clone()));
+    Ok(shape)
+}
+
+fn is_one_heap(query: TheoremQuery<'_>) -> bool {
+    query.rules.coordinates.len() == 1 && query.rules.row.is_none()
+}
+
+impl Strategy for Periodicity {
+    fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        let shape = match shape(session, query)? {
+            _ if !is_one_heap(query) => return Ok(Vec::new()),
+            Err(clause) => {
+                return Ok(vec![Offer::refusal("A period", format!("No periodicity theorem applies: {clause}."))]);
+            }
+            Ok(shape) => shape,
+        };
+        let quantities = query.quantities();
+        // Each leaves time for the checker, which goes over the same heaps.
+        let shares: &[_] = if quantities.len() == 1 { &[(2, 3)] } else { &[(1, 3), (1, 2)] };
+        let offer = |(&about, &share)| {
+            let method =
+                if about == ProvedQuantity::Values { "A period of the values" } else { "A period of the outcomes" };
+            let (shape, usual) = (shape.clone(), THEOREM / quantities.len() as u64);
+            Offer::new(method, Cost::InTurn { usual, share }, move |budget, _| {
+                let goal = Goal { rules: query.rules, about, claim: query.claim };
+                search(session, query, (method, about), budget, || periodic::prove(goal, &shape, budget))
+            })
+        };
+        Ok(quantities.iter().zip(shares).map(offer).collect())
+    }
+}
+
+impl Strategy for LongTable {
+    fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        let is_wanted = query.purpose == Purpose::Analysis && query.claim.is_none() && is_one_heap(query);
+        if !is_wanted || shape(session, query)?.is_ok() {
+            return Ok(Vec::new());
+        }
+        let offer = |&about| {
+            let is_values = about == ProvedQuantity::Values;
+            let method = if is_values { "A long table of values" } else { "A long table of outcomes" };
+            Offer::new(
+                method,
+                Cost::InTurn { usual: OBSERVATION, share: (1, 2) },
+                move |budget, known: Option<&Analysis>| {
+                    let is_needless = |known: &Analysis| {
+                        known.is_settled() || known.status == Status::Observed && known.about == ProvedQuantity::Values
+                    };
+                    if !is_values && known.is_some_and(is_needless) {
+                        return Ok(Attempt::Declined);
+                    }
+                    search(session, query, (method, about), budget, || periodic::observe(query.rules, about, budget))
+                },
+            )
+        };
+        Ok(query.quantities().iter().map(offer).collect())
+    }
+}

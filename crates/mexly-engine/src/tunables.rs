@@ -1,0 +1,44 @@
+//! How much work each method gets when the user sets no time limit.
+
+use mexly_context::Work;
+
+/// A method that may fail gets one part in this many of what a sure one would take.
+pub const PARTS_OF_RIVAL: u64 = 16;
+
+/// The search for a theorem, shared among its methods.
+pub const THEOREM: Work = Work::seconds(20);
+/// Of that, the search for the values of a game whose outcomes automata have proved.
+pub const VALUES_BY_AUTOMATA: Work = Work::seconds(2);
+/// The same while no guess shows promise, since few such games have an automaton for their values.
+pub const BLIND_SEARCH_FOR_VALUES: Work = Work::millis(100);
+/// A hurried proof, as a means to an answer: the least that is any use, its first turn, and its last.
+pub const HURRIED_PROOF: [Work; 3] = [Work::millis(100), Work::seconds(1), Work::seconds(4)];
+/// It goes on without promise for one part in this many of its work.
+pub const PARTS_OF_BLIND_SEARCH: u64 = 4;
+/// Checking one proof.
+pub const CHECK: Work = Work::seconds(60);
+/// A table that can only suggest a pattern.
+pub const OBSERVATION: Work = Work::seconds(2);
+/// Tables on which a claim is tested: before a proof is sought, and if there is none.
+pub const CLAIM_TABLES: [Work; 2] = [Work::seconds(1), Work::seconds(4)];
+
+/// A Grundy value, once a theorem has told who wins.
+pub const VALUE_AFTER_THEOREM: Work = Work::seconds(1);
+/// A Grundy value, where the outcome alone is far cheaper.
+pub const VALUE_BESIDE_OUTCOME: Work = Work::seconds(5);
+/// Past this, a kernel is not started for one position.
+pub const KERNEL_FOR_POSITION: Work = Work::seconds(300);
+/// The first turn of the plain solver, and the same where heaps are huge.
+pub const FIRST_SEARCH: [Work; 2] = [Work::millis(300), Work::millis(15)];
+/// The plain solver where play must reach few positions to be searched at all, as with huge heaps or a far region.
+pub const SPARSE_SEARCH: Work = Work::millis(600);
+/// The options that `explain` goes through.
+pub const EXPLANATION: Work = Work::millis(150);
+
+/// Canonical forms: where the outcome is what counts, usually, and where any other method must search whole sums.
+pub const FORMS: [Work; 3] = [Work::millis(200), Work::seconds(3), Work::seconds(30)];
+
+/// What one row costs: read from a proof, answered as a position, and tested or totalled by a user's formula.
+pub const ROW_BY_PROOF: Work = Work(300);
+pub const ROW_BY_POSITION: Work = Work(20_000);
+pub const ROW_BY_FORMULA: Work = Work(30);

@@ -1,0 +1,74 @@
+//! What the catalog holds for one game.
+
+use std::sync::Arc;
+
+use mexly_context::{Context, Result};
+use mexly_engine::Strategy;
+use mexly_rules::{Argument, Rules, RulesSource, Ruleset};
+
+/// A game by name. Another crate can write its own, and open it with `Game::from_entry`.
+pub struct Entry {
+    /// In lower case, with hyphens.
+    pub name: &'static str,
+    /// One line.
+    pub summary: &'static str,
+    pub definition: Definition,
+    /// Known results, a sentence each.
+    pub known: &'static [&'static str],
+    pub sources: &'static [&'static str],
+    /// Words that may follow `mexly solve`.
+    pub examples: &'static [&'static str],
+    /// Answers from published results. Settings may leave it out.
+    pub theorem: Option<&'static dyn Strategy>,
+}
+
+/// How a game's moves are given.
+pub enum Definition {
+    /// Text in the rule language.
+    Rules(&'static str),
+    /// A game that the language cannot state well.
+    Native(Native),
+}
+
+/// A game that is written in Rust.
+pub struct Native {
+    /// The rules in words.
+    pub description: &'static str,
+    /// Each parameter's name and default. Other names are refused before `build` is called.
+    pub parameters: &'static [(&'static str, &'static str)],
+    pub build: Build,
+    /// The game's own search, tried before the plain solver, with or without theorems.
+    pub search: Option<&'static dyn Strategy>,
+}
+
+/// Receives every parameter, named and in the declared order, and whether play is misere.
+pub type Build = fn(&[Argument], bool, &Context) -> Result<Arc<dyn Ruleset>>;
+
+impl Entry {
+    pub fn ruleset(&self, arguments: &[Argument], misere: bool, context: &Context) -> Result<Arc<dyn Ruleset>> {
+        match &self.definition {
+            Definition::Rules(text) => {
+                let source = RulesSource { text: (*text).to_owned(), arguments: arguments.to_vec(), misere };
+                Ok(Arc::new(Rules::compile(source, self.name, context)?))
+            }
+            Definition::Native(native) => (native.build)(&complete(native, self.name, arguments)?, misere, context),
+        }
+    }
+
+    /// The game's own methods, in the order in which they are tried.
+    pub fn strategies(&self, with_theorem: bool) -> impl Iterator<Item = &'static dyn Strategy> + use<> {
+        let search = if let Definition::Native(native) = &self.definition { native.search } else { None };
+        self.theorem.filter(|_| with_theorem).into_iter().chain(search)
+    }
+}
+
+/// Every parameter of a native game, by name and in order.
+fn complete(native: &Native, game: &str, given: &[Argument]) -> Result<Vec<Argument>> {
+    let names: Vec<&str> = native.parameters.iter().map(|&(name, _)| name).collect();
+    let values = Argument::assign(given, &names, game)?;
+    let argument = |(&(name, default), value): (&(&str, &str), Option<&str>)| Argument {
+        name: Some(name.to_owned()),
+        value: value.unwrap_or(default).to_owned(),
+    };
+    Ok(native.parameters.iter().zip(values).map(argument).collect())
+}

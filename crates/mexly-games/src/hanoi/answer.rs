@@ -1,0 +1,125 @@
+//! Picks the theorem or search that fits a position, and puts its verdict into words.
+
+use mexly_context::{Context, Result};
+use mexly_numbers::Int;
+use mexly_rules::Sum;
+use mexly_solve::{Fate, Solution};
+
+use super::board::{Hanoi, Turn};
+use super::scoring::Scoring;
+use super::verdict::{Bound, Line, Verdict};
+use super::{normal, retrograde};
+use mexly_engine::strategies::offer_position;
+use mexly_engine::{Answer, Basis, Detail, Offers, Question, Session, Strategy};
+
+/// An explanation shows at most this much of the line of play.
+const MOVES_SHOWN: usize = 64;
+
+pub fn by_theorem(question: Question<'_>) -> Result<Option<Answer>> {
+    let Some((hanoi, turn)) = read(question) else { return Ok(None) };
+    let Some(verdict) = hanoi.by_theorem(&turn, question.context)? else { return Ok(None) };
+    let extent = if turn.state == hanoi.start() { "" } else { ", extended to every position" };
+    let method = format!("Chappelon, Larsson and Matsuura's theorems on two-player Hanoi{extent}");
+    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, &method, question.explain);
+    answer.why = (!turn.state.is_over()).then(|| format!("{}.", hanoi.reason()));
+    Ok(Some(answer))
+}
+
+/// Needs no theorem, and is far quicker than the plain solver.
+pub struct HanoiSearch;
+
+impl Strategy for HanoiSearch {
+    fn position<'a>(&'a self, _: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
+        Ok(vec![offer_position("A search of the pegs", question, by_search)])
+    }
+}
+
+fn by_search(question: Question<'_>) -> Result<Option<Answer>> {
+    let Some((hanoi, turn)) = read(question) else { return Ok(None) };
+    let verdict = hanoi.by_search(&turn, question.context)?;
+    Ok(Some(hanoi.answer(&turn, verdict, Basis::Search, "Hanoi search", question.explain)))
+}
+
+fn read(question: Question<'_>) -> Option<(&Hanoi, Turn)> {
+    Hanoi::of(question.game).zip(Turn::of(question.position))
+}
+
+impl Hanoi {
+    /// Best play from a position to the end: the winner hurries and the loser delays. `None` if it is endless.
+    pub fn best_line(&self, position: &[Int], use_theorems: bool, context: &Context) -> Result<Option<Line>> {
+        let turn = Turn::from(position);
+        if let Some(scoring) = self.scoring(use_theorems && self.disks >= 3, context) {
+            return scoring.line(&turn, scoring.fate(&turn)?);
+        }
+        match use_theorems.then(|| self.by_theorem(&turn, context)).transpose()?.flatten() {
+            Some(verdict) => Ok(verdict.line),
+            None => Ok(self.by_search(&turn, context)?.line),
+        }
+    }
+
+    fn scoring<'a>(&'a self, by_theorem: bool, context: &'a Context) -> Option<Scoring<'a>> {
+        self.weights.as_ref().map(|weights| Scoring { hanoi: self, weights, by_theorem, context })
+    }
+
+    pub(super) fn by_theorem(&self, turn: &Turn, context: &Context) -> Result<Option<Verdict>> {
+        match self.scoring(true, context) {
+            Some(scoring) => (self.disks >= 3).then(|| scoring.verdict(turn)).transpose(),
+            None if self.misere => Ok(None),
+            None if self.pegs == 3 => Ok(Some(normal::three_pegs(self, &turn.state))),
+            None => Ok(normal::more_pegs(self, &turn.state)),
+        }
+    }
+
+    pub(super) fn by_search(&self, turn: &Turn, context: &Context) -> Result<Verdict> {
+        match self.scoring(false, context) {
+            Some(scoring) => scoring.verdict(turn),
+            None => retrograde::search(self, &turn.state, context),
+        }
+    }
+
+    fn reason(&self) -> &'static str {
+        match self.weights.as_ref().map(|weights| weights.common()) {
+            Some(None) => {
+                "whoever moves the smallest disk forces every reply, and can repeat a cycle that gains points"
+            }
+            Some(Some(_)) => "whoever moves the smallest disk makes one move more, and ends the game only if that wins",
+            None if self.pegs == 3 => "whoever moves the smallest disk forces every reply, and so completes the tower",
+            None => "with a spare peg, each player can always keep the other from completing the tower",
+        }
+    }
+
+    fn answer(&self, turn: &Turn, verdict: Verdict, basis: Basis, method: &str, explain: bool) -> Answer {
+        let Verdict { fate, winning, mut line, best_lead } = verdict;
+        let moves = winning.into_iter().map(|step| Sum::from(&self.play(turn, step)).into()).collect();
+        let mut answer = Answer::new(Solution::impartial(fate, None, moves), basis, method);
+        let mut detail = |key, label, value: String| answer.details.push(Detail { key, label, value });
+        match &mut line {
+            Some(line) => {
+                detail("length", "Moves to the end, with best play", line.length.to_string());
+                line.first().into_iter().for_each(|step| detail("next_move", "Next move", step.to_string()));
+                if fate == Fate::Draw {
+                    detail("tie", "The game ends level", "true".to_owned());
+                }
+            }
+            None if fate == Fate::Draw => {}
+            None => {
+                detail("note", "Note", "the shortest winning line was not found; --time-limit searches longer".into())
+            }
+        }
+        if let Some((best, weights)) = best_lead.zip(self.weights.as_ref()) {
+            let value = match best {
+                Bound::At(units) => weights.value(&units).to_string(),
+                Bound::Unbounded => "unbounded".to_owned(),
+            };
+            detail("best_lead", "Best final lead of the player to move", value);
+        }
+        if let Some(line) = line.filter(|_| explain) {
+            let steps = (1..).zip(line.steps.take(MOVES_SHOWN));
+            answer.explanation.extend(steps.map(|(number, step)| format!("Move {number}: {step}.")));
+            if line.length > MOVES_SHOWN.into() {
+                answer.explanation.push("`mexly hanoi` prints the rest.".to_owned());
+            }
+        }
+        answer
+    }
+}
