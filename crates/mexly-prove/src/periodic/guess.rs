@@ -1,19 +1,32 @@
 //! Finds the period that the end of a table suggests.
 
-use mexly_check::ProvedQuantity;
 use mexly_check::periodic::{Measure, Sequence, Shape, Table};
-use mexly_context::{Context, Result, Work};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::{Rules, Ruleset};
 use mexly_solve::repeat::{Repeat, find_repeat};
 
-use super::tabulate::{self, BYTES_PER_RUN};
-use super::{before_guessing, limit_clause};
-use crate::{Finding, Period};
+use crate::{Finding, Period, limit_clause};
 
 /// The most heaps that are searched for a period that cannot be proved anyway.
-const MOST_OBSERVED: u64 = 1 << 22;
+pub(super) const MOST_OBSERVED: u64 = 1 << 22;
 const FEWEST_OBSERVED: u64 = 32;
 const WORK_PER_RUN: Work = Work(10);
+/// What a run of equal numbers costs while a period is sought, with room for the table to grow.
+pub(super) const BYTES_PER_RUN: u128 = 56;
+
+/// What computing heaps came to.
+pub(super) enum Search {
+    /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
+    /// table the heap is the least such.
+    Repeats(Table, u64, u64),
+    /// The heaps so far, and the limit that stopped the work.
+    Stopped(Table, Error),
+}
+
+/// The context for making a table, which leaves some time for reading it.
+pub(super) fn before_guessing(context: &Context) -> Context {
+    context.share(7, 8)
+}
 
 /// The periods that the end of the table has, from the shortest, each with a heap from which it holds. One is left out
 /// if a shorter period explains as many of the last runs.
@@ -65,7 +78,8 @@ pub(super) fn finding(
     obstacle: String,
     context: &Context,
 ) -> Result<Finding> {
-    let heaps = table.heaps();
+    // The table may have taken more than its share, and is no longer than this can read in a moment.
+    let (heaps, context) = (table.heaps(), &context.clone().unmetered());
     let pattern = match heaps {
         ..FEWEST_OBSERVED => return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }),
         // The search for a proof has looked at so long a table for itself.
@@ -133,21 +147,4 @@ fn runs_of(table: &Table, entry: impl Fn(i64, i64) -> i64, context: &Context) ->
         before = number;
     }
     Ok(Table::Runs(runs))
-}
-
-/// Tabulates a one-heap game for as long as `context` allows, and reports the period that shows.
-pub fn observe(rules: &Rules, about: ProvedQuantity, obstacle: String, context: &Context) -> Result<Finding> {
-    let Some(measure) = Measure::of(rules, about) else {
-        return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
-    };
-    let most = if context.is_patient() { MOST_OBSERVED } else { MOST_OBSERVED / 4 };
-    // The rises need as much room again as the table.
-    let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
-    let (table, stop) = tabulate::growing(rules, measure, 256, most, &making, |_| Ok(false));
-    let stop = stop.map(limit_clause).transpose()?;
-    let mut finding = finding(rules, measure, table, obstacle, context)?;
-    if let (Finding::Nothing { obstacle: Some(obstacle), .. }, Some(clause)) = (&mut finding, stop) {
-        *obstacle += &format!("\nThe table for a period ended when {clause}.");
-    }
-    Ok(finding)
 }

@@ -57,7 +57,7 @@ impl Sweep {
     /// `None` unless the question is a plain analysis, and the rules show that every game is a subtraction set.
     pub fn shortcut(&self, context: &Context) -> Option<Shortcut> {
         let definition = &self.definition;
-        let Ask::Analyze(Request { claim: None, about }) = definition.ask else { return None };
+        let Ask::Analyze(Request { claim: None, about, .. }) = definition.ask else { return None };
         if !definition.files.is_empty()
             || definition.memory_limit < AMPLE_MEMORY
             || definition.time_limit.is_some_and(|limit| limit < AMPLE_TIME)
