@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use mexly::sweep::{self, Definition, Member, Row, Shard};
-use mexly_run::sweep::{Format, share_memory};
+use mexly::sweep::{self, Member, Shard, SweepDefinition, SweepRow};
+use mexly_run::sweep::{RowFormat, share_memory};
 use pyo3::prelude::*;
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ pub struct Sweep(sweep::Sweep);
 /// The file of a sweep's rows, which is locked until it is closed.
 #[pyclass(frozen, module = "mexly._native")]
 pub struct Results {
-    file: Mutex<Option<mexly_run::sweep::Results>>,
+    file: Mutex<Option<mexly_run::sweep::ResultsFile>>,
     /// The rows that it held when it was opened, but for those that this run may improve on.
     #[pyo3(get)]
     earlier: Vec<String>,
@@ -26,7 +26,7 @@ fn invalid(error: impl ToString) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
-fn text(row: Row) -> String {
+fn text(row: SweepRow) -> String {
     Value::Object(row).to_string()
 }
 
@@ -37,7 +37,7 @@ impl Sweep {
     fn define(py: Python<'_>, definition: &str, limits: Limits) -> PyResult<String> {
         let (_, memory_limit) = share_memory(limits.context(), limits.memory());
         let definition = serde_json::from_str(definition).map_err(invalid)?;
-        let definition = Definition { time_limit: limits.time(), memory_limit, ..definition };
+        let definition = SweepDefinition { time_limit: limits.time(), memory_limit, ..definition };
         let sweep = run(py, Limits::default(), |context| mexly_run::sweep::open(definition, context))?;
         serde_json::to_string(sweep.definition()).map_err(invalid)
     }
@@ -65,7 +65,7 @@ impl Sweep {
         run(py, limits.without_time(), |context| {
             let (context, _) = share_memory(context.clone(), limits.memory());
             let mut rows = Vec::new();
-            mexly_run::sweep::run(&self.0, &members, Format::Json, &context, &mut |lines| {
+            mexly_run::sweep::run(&self.0, &members, RowFormat::Json, &context, &mut |lines| {
                 results.map(|results| results.add(lines)).transpose()?;
                 rows.extend(String::from_utf8_lossy(lines).lines().map(str::to_owned));
                 Ok(())
@@ -83,18 +83,18 @@ impl Sweep {
 impl Results {
     #[new]
     fn new(py: Python<'_>, path: PathBuf, sweep: &Sweep) -> PyResult<Self> {
-        if Format::of_file(&path) != Format::Json {
+        if RowFormat::of_file(&path) != RowFormat::Json {
             return Err(invalid("from Python a sweep is saved as JSON lines; name a file such as rows.jsonl"));
         }
         let mut earlier = Vec::new();
         let file = run(py, Limits::default(), |context| {
-            mexly_run::sweep::Results::open(&path, None, &sweep.0, context, &mut |row| earlier.push(text(row)))
+            mexly_run::sweep::ResultsFile::open(&path, None, &sweep.0, context, &mut |row| earlier.push(text(row)))
         })?;
         Ok(Self { file: Mutex::new(Some(file)), earlier })
     }
 
     fn append(&self, row: &str) -> PyResult<()> {
-        self.add(&Format::Json.line(&serde_json::from_str(row).map_err(invalid)?)).map_err(exception)
+        self.add(&RowFormat::Json.line(&serde_json::from_str(row).map_err(invalid)?)).map_err(exception)
     }
 
     fn close(&self, py: Python<'_>, sweep: &Sweep) -> PyResult<()> {

@@ -7,8 +7,8 @@ use mexly_numbers::integer::is_negative;
 use crate::enclosure::{Encloser, probe_bits};
 use crate::walk::are_constant;
 use crate::{
-    Cond, Cutoff, Evaluator, Expr, Fold, Function, Loop, MoveRule, Node, NodeMut, Operator, Real, Relation, Row, Set,
-    Source, Trend,
+    Cond, Cutoff, Evaluator, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Real, Relation,
+    RowExpr, Set, Trend,
 };
 
 /// Substituting loop bounds into each other can grow an expression exponentially.
@@ -52,7 +52,7 @@ pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
     let coordinates = coordinates_of(rule);
     let for_loop = |(depth, each): (usize, &Loop)| {
         let is_ordered =
-            each.slots.len() == 1 && !matches!(each.source, Source::Row(_) | Source::Set(Set::Between(..)));
+            each.slots.len() == 1 && !matches!(each.source, LoopSource::Row(_) | LoopSource::Set(Set::Between(..)));
         if !each.is_endless() && (may_fail || !is_ordered) {
             return Vec::new();
         }
@@ -71,8 +71,8 @@ pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
 
 /// The numbers in a move's result that can be written as one expression each.
 fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
-    let heaps = |row: &Row| match row {
-        Row::Listed(heaps) => heaps.clone(),
+    let heaps = |row: &RowExpr| match row {
+        RowExpr::Listed(heaps) => heaps.clone(),
         _ => adjusted_heaps(row),
     };
     let rows = rule.result.iter().filter_map(|part| part.row.as_ref()).flat_map(heaps);
@@ -80,9 +80,9 @@ fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
 }
 
 /// The heaps that a chain of `take` and `give` changes.
-fn adjusted_heaps(mut row: &Row) -> Vec<Expr> {
+fn adjusted_heaps(mut row: &RowExpr) -> Vec<Expr> {
     let mut changes = Vec::new();
-    while let Row::Adjusted { row: inner, index, amount } = row {
+    while let RowExpr::Adjusted { row: inner, index, amount } = row {
         changes.push((index, amount));
         row = inner;
     }
@@ -122,7 +122,7 @@ impl<'a> Signs<'a> {
             Expr::Int(value) => !is_negative(value),
             Expr::Coordinate(_) | Expr::Fold(Fold::Len, _) => true,
             Expr::Variable(slot) => self.naturals.contains(slot),
-            Expr::Element(row, _) | Expr::Fold(_, row) => **row == Row::Heaps,
+            Expr::Element(row, _) | Expr::Fold(_, row) => **row == RowExpr::Heaps,
             Expr::Unary(function, _) => *function != Function::Negate,
             Expr::Binary(Operator::Subtract, ..) | Expr::Floor(_) | Expr::Unknown(_) => false,
             Expr::Binary(Operator::Max, a, b) => self.is_natural(a) || self.is_natural(b),
@@ -189,7 +189,7 @@ impl<'a> Signs<'a> {
 
     /// A lower bound on one coordinate of a loop's members.
     fn least(&self, each: &Loop, axis: usize) -> Option<Expr> {
-        let Source::Set(set) = &each.source else { return None };
+        let LoopSource::Set(set) = &each.source else { return None };
         match set {
             Set::Ranges(ranges) if are_constant(ranges) => Some(ranges.first()?.first.clone()),
             Set::Ranges(ranges) => extreme(Operator::Min, ranges.iter().map(|range| Some(&range.first))),
@@ -210,9 +210,9 @@ impl<'a> Signs<'a> {
 /// An upper bound on a loop's numbers.
 fn greatest(each: &Loop) -> Option<Expr> {
     match &each.source {
-        Source::Set(Set::Ranges(ranges)) => extreme(Operator::Max, ranges.iter().map(|range| range.last.as_ref())),
-        Source::Set(Set::Divisors(of)) => Some((**of).clone()),
-        Source::Set(Set::Digits(_)) => Some(Int::from(9).into()),
+        LoopSource::Set(Set::Ranges(ranges)) => extreme(Operator::Max, ranges.iter().map(|range| range.last.as_ref())),
+        LoopSource::Set(Set::Divisors(of)) => Some((**of).clone()),
+        LoopSource::Set(Set::Digits(_)) => Some(Int::from(9).into()),
         _ => None,
     }
 }

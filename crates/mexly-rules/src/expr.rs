@@ -20,8 +20,8 @@ pub enum Expr {
     If(Box<Cond>, Box<Expr>, Box<Expr>),
     Floor(Box<Real>),
     /// A heap of a row, counted from 1.
-    Element(Box<Row>, Box<Expr>),
-    Fold(Fold, Box<Row>),
+    Element(Box<RowExpr>, Box<Expr>),
+    Fold(Fold, Box<RowExpr>),
     /// An index into [`Rules::unknowns`](crate::Rules::unknowns). Only a family of games has any.
     Unknown(usize),
 }
@@ -108,7 +108,7 @@ pub enum Real {
 
 /// A list of integers.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Row {
+pub enum RowExpr {
     /// The position's own row.
     Heaps,
     /// A loop variable, by its slot.
@@ -122,12 +122,12 @@ pub enum Row {
     },
     /// The row with the heap at `index` changed by `amount`.
     Adjusted {
-        row: Box<Row>,
+        row: Box<RowExpr>,
         index: Expr,
         amount: Expr,
     },
     /// Sorted, without repeats.
-    Distinct(Box<Row>),
+    Distinct(Box<RowExpr>),
 }
 
 /// A set of integers, of vectors or of rows. Its members are visited in increasing order, once each.
@@ -149,7 +149,7 @@ pub enum Set {
     Computed(Arc<Comprehension>),
     Recurrence(Arc<Recurrence>),
     /// The rows that lie between two rows of equal length, heap by heap.
-    Between(Box<Row>, Box<Row>),
+    Between(Box<RowExpr>, Box<RowExpr>),
 }
 
 /// Both ends are included. Without `last` the range is endless.
@@ -187,14 +187,14 @@ pub struct Recurrence {
 pub struct Loop {
     /// One slot for a number or a row, several for a vector.
     pub slots: Vec<usize>,
-    pub source: Source,
+    pub source: LoopSource,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Source {
+pub enum LoopSource {
     Set(Set),
     /// The heaps of a row, in order and with repeats.
-    Row(Row),
+    Row(RowExpr),
 }
 
 impl Relation {
@@ -241,12 +241,12 @@ impl Loop {
     /// The range, if the loop runs over just one.
     pub fn only_range(&self) -> Option<&Range> {
         match &self.source {
-            Source::Set(Set::Ranges(ranges)) if ranges.len() == 1 => ranges.first(),
+            LoopSource::Set(Set::Ranges(ranges)) if ranges.len() == 1 => ranges.first(),
             _ => None,
         }
     }
 
     pub fn is_endless(&self) -> bool {
-        matches!(&self.source, Source::Set(set) if set.is_endless())
+        matches!(&self.source, LoopSource::Set(set) if set.is_endless())
     }
 }

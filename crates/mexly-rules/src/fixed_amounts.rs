@@ -2,7 +2,7 @@
 
 use mexly_numbers::Int;
 
-use crate::{Cond, Expr, LinearExpr, Loop, MoveRule, Node, NodeMut, Operator, Play, Rules, Ruleset, Set, Source};
+use crate::{Cond, Expr, LinearExpr, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Play, Rules, Ruleset, Set};
 
 impl Rules {
     /// Whether each player's moves subtract vectors that do not depend on the position. The options of a large
@@ -38,7 +38,7 @@ fn stated_amount(rule: &MoveRule) -> Option<&Expr> {
 fn listed_amounts(rule: &MoveRule) -> Option<Vec<(Expr, Expr)>> {
     match (stated_amount(rule).filter(|_| rule.guard == Cond::Constant(true))?, &rule.loops[..]) {
         (amount, []) => Some(vec![(amount.clone(), amount.clone())]),
-        (&Expr::Variable(slot), [Loop { slots, source: Source::Set(set @ Set::Ranges(ranges)) }])
+        (&Expr::Variable(slot), [Loop { slots, source: LoopSource::Set(set @ Set::Ranges(ranges)) }])
             if *slots == [slot] && !Node::Set(set).reads_position() =>
         {
             ranges.iter().map(|range| Some((range.first.clone(), range.last.clone()?))).collect()
@@ -76,9 +76,9 @@ fn is_invariant(rule: &MoveRule) -> Option<()> {
     for each in &rule.loops {
         let variable = Expr::Variable(each.slots[0]);
         match (&each.source, as_taken(&variable)) {
-            (Source::Set(set), None) if !Node::Set(set).reads_position() => {}
-            (Source::Row(row), _) if !Node::Row(row).reads_position() => {}
-            (Source::Set(Set::Ranges(ranges)), taken) => {
+            (LoopSource::Set(set), None) if !Node::Set(set).reads_position() => {}
+            (LoopSource::Row(row), _) if !Node::Row(row).reads_position() => {}
+            (LoopSource::Set(Set::Ranges(ranges)), taken) => {
                 let variable = taken.unwrap_or(variable);
                 for range in ranges.iter() {
                     bounds.push([variable.clone(), range.first.clone()]);

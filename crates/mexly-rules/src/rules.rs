@@ -3,7 +3,7 @@
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Quadratic};
 
-use crate::{Cond, Ending, Expr, Loop, Play, Row, Set, Unknowns};
+use crate::{Cond, Ending, Expr, Loop, Play, RowExpr, Set, Unknowns};
 
 /// Everything needed to compile the same game again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -69,20 +69,20 @@ pub struct RowCoordinate {
     pub place: usize,
     /// The rules see the heaps in increasing order, however they were given.
     pub sorted: bool,
-    pub default: Option<Row>,
+    pub default: Option<RowExpr>,
     pub span: Span,
 }
 
 #[derive(Debug, Clone)]
 pub struct Parameter {
     pub name: String,
-    pub value: Value,
+    pub value: ParameterValue,
     /// The value as it was written.
     pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Value {
+pub enum ParameterValue {
     Int(Int),
     Real(Quadratic),
     Set(Set),
@@ -144,7 +144,7 @@ pub struct PartRule {
     /// It is an error if this is negative.
     pub copies: Expr,
     pub coordinates: Vec<Expr>,
-    pub row: Option<Row>,
+    pub row: Option<RowExpr>,
 }
 
 /// `expect POSITION: CLAIM`, an answer kept in the rules so that an example is a test.
@@ -156,7 +156,7 @@ pub struct Expectation {
 }
 
 impl Rules {
-    pub fn parameter(&self, name: &str) -> Option<&Value> {
+    pub fn parameter(&self, name: &str) -> Option<&ParameterValue> {
         self.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| &parameter.value)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Cond, Expr, Loop, MoveRule, Range, Real, Row, Set, Source};
+use crate::{Cond, Expr, Loop, LoopSource, MoveRule, Range, Real, RowExpr, Set};
 
 /// Writes the walk once, for shared and for mutable references.
 macro_rules! node_type {
@@ -12,7 +12,7 @@ macro_rules! node_type {
             Expr(&'a $($mutable)? Expr),
             Cond(&'a $($mutable)? Cond),
             Real(&'a $($mutable)? Real),
-            Row(&'a $($mutable)? Row),
+            Row(&'a $($mutable)? RowExpr),
             Set(&'a $($mutable)? Set),
         }
 
@@ -23,14 +23,14 @@ macro_rules! node_type {
                     Self::Expr(Expr::Int(_) | Expr::Coordinate(_) | Expr::Variable(_) | Expr::Unknown(_))
                     | Self::Cond(Cond::Constant(_))
                     | Self::Real(Real::Constant(_))
-                    | Self::Row(Row::Heaps | Row::Variable(_))
+                    | Self::Row(RowExpr::Heaps | RowExpr::Variable(_))
                     | Self::Set(Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_)) => Vec::new(),
                     Self::Expr(Expr::Unary(_, a)) | Self::Set(Set::Divisors(a) | Set::Digits(a)) => vec![Self::Expr(a)],
                     Self::Expr(Expr::Binary(_, a, b)) => vec![Self::Expr(a), Self::Expr(b)],
                     Self::Expr(Expr::If(test, a, b)) => vec![Self::Cond(test), Self::Expr(a), Self::Expr(b)],
                     Self::Expr(Expr::Floor(a)) | Self::Real(Real::Reciprocal(a)) => vec![Self::Real(a)],
                     Self::Expr(Expr::Element(row, index)) => vec![Self::Row(row), Self::Expr(index)],
-                    Self::Expr(Expr::Fold(_, row)) | Self::Row(Row::Distinct(row)) => vec![Self::Row(row)],
+                    Self::Expr(Expr::Fold(_, row)) | Self::Row(RowExpr::Distinct(row)) => vec![Self::Row(row)],
                     Self::Cond(Cond::Compare(_, a, b)) => vec![Self::Expr(a), Self::Expr(b)],
                     Self::Cond(Cond::Sign(_, a)) => vec![Self::Real(a)],
                     Self::Cond(Cond::Member(member, set)) => Self::exprs(member).chain([Self::Set(set)]).collect(),
@@ -39,11 +39,11 @@ macro_rules! node_type {
                     Self::Real(Real::Integer(a) | Real::Sqrt(a)) => vec![Self::Expr(a)],
                     Self::Real(Real::Add(a, b) | Real::Multiply(a, b)) => vec![Self::Real(a), Self::Real(b)],
                     Self::Real(Real::Power(a, b)) => vec![Self::Real(a), Self::Expr(b)],
-                    Self::Row(Row::Listed(heaps)) => Self::exprs(heaps).collect(),
-                    Self::Row(Row::Computed { element, loops, filter }) => {
+                    Self::Row(RowExpr::Listed(heaps)) => Self::exprs(heaps).collect(),
+                    Self::Row(RowExpr::Computed { element, loops, filter }) => {
                         Self::sources(loops).chain([Self::Cond(filter), Self::Expr(element)]).collect()
                     }
-                    Self::Row(Row::Adjusted { row, index, amount }) => {
+                    Self::Row(RowExpr::Adjusted { row, index, amount }) => {
                         vec![Self::Row(row), Self::Expr(index), Self::Expr(amount)]
                     }
                     Self::Set(Set::Ranges(ranges)) if are_constant(ranges) => Vec::new(),
@@ -78,8 +78,8 @@ macro_rules! node_type {
 
             fn sources(loops: &'a $($mutable)? [Loop]) -> impl Iterator<Item = Self> {
                 loops.into_iter().map(|Loop { source, .. }| match source {
-                    Source::Set(set) => Self::Set(set),
-                    Source::Row(row) => Self::Row(row),
+                    LoopSource::Set(set) => Self::Set(set),
+                    LoopSource::Row(row) => Self::Row(row),
                 })
             }
         }
@@ -116,7 +116,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn reads_position(self) -> bool {
-        self.descendants().any(|node| matches!(node, Self::Expr(Expr::Coordinate(_)) | Self::Row(Row::Heaps)))
+        self.descendants().any(|node| matches!(node, Self::Expr(Expr::Coordinate(_)) | Self::Row(RowExpr::Heaps)))
     }
 
     pub fn reads_any(self, slots: &[usize]) -> bool {
@@ -127,7 +127,7 @@ impl<'a> Node<'a> {
     pub fn is_closed(self) -> bool {
         if self
             .descendants()
-            .any(|node| matches!(node, Self::Expr(Expr::Coordinate(_) | Expr::Unknown(_)) | Self::Row(Row::Heaps)))
+            .any(|node| matches!(node, Self::Expr(Expr::Coordinate(_) | Expr::Unknown(_)) | Self::Row(RowExpr::Heaps)))
         {
             return false;
         }
@@ -138,14 +138,14 @@ impl<'a> Node<'a> {
 
     fn slot_read(self) -> Option<usize> {
         match self {
-            Self::Expr(Expr::Variable(slot)) | Self::Row(Row::Variable(slot)) => Some(*slot),
+            Self::Expr(Expr::Variable(slot)) | Self::Row(RowExpr::Variable(slot)) => Some(*slot),
             _ => None,
         }
     }
 
     fn slots_bound(self) -> Vec<usize> {
         match self {
-            Self::Row(Row::Computed { loops, .. }) => slots_of(loops),
+            Self::Row(RowExpr::Computed { loops, .. }) => slots_of(loops),
             Self::Set(Set::Computed(computed)) => slots_of(&computed.loops),
             Self::Set(Set::Recurrence(recurrence)) => recurrence.slots.clone(),
             _ => Vec::new(),

@@ -1,7 +1,7 @@
 //! A game's positions and moves as automata, and the proof that its play ends.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules, Set, Source};
+use mexly_rules::{Cond, Ending, Expr, LoopSource, MoveRule, Node, Operator, Play, Relation, Rules, Set};
 
 use super::machine::{Machine, Track};
 use super::reader::{Linear, Reader, Scope, unreadable};
@@ -206,7 +206,7 @@ struct Multiples<'r> {
 impl<'r> Multiples<'r> {
     fn of(rule: &'r MoveRule) -> Option<Self> {
         let ([each], [part]) = (&rule.loops[..], &rule.result[..]) else { return None };
-        let (&[slot], Source::Set(Set::Ranges(ranges))) = (&each.slots[..], &each.source) else { return None };
+        let (&[slot], LoopSource::Set(Set::Ranges(ranges))) = (&each.slots[..], &each.source) else { return None };
         let [range] = &ranges[..] else { return None };
         let (falling, unit) = part.coordinates.iter().enumerate().find_map(|(falling, expr)| {
             let Expr::Binary(Operator::Subtract, from, amount) = expr else { return None };

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use mexly_numbers::Int;
 use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::ops::Abs;
-use mexly_rules::{Cond, Expr, Fold, Relation, Row};
+use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
 use super::machine::{Machine, Shop, Track};
 use crate::{Failure, Verdict, ensure};
@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
             Cond::Or(any) => self.union(any, |each| self.condition(each, scope)),
             // How `any` and `all` are compiled: a sum of zeros and ones is compared with 0.
             Cond::Compare(relation, Expr::Fold(Fold::Sum, row), Expr::Int(zero)) if zero.is_zero() => {
-                let Row::Computed { element, loops, filter } = &**row else { return Err(unreadable("a row")) };
+                let RowExpr::Computed { element, loops, filter } = &**row else { return Err(unreadable("a row")) };
                 let some_term = |relation| {
                     self.with_turns(loops, scope, &mut |turn| {
                         self.provided(&self.condition(filter, turn)?, || {

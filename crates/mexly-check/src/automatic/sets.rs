@@ -1,7 +1,7 @@
 //! Reads sets and loops: "for some member" is all that automata need of them.
 
 use mexly_numbers::ostrowski::Numeration;
-use mexly_rules::{Comprehension, Loop, Range, Recurrence, Relation, Set, Source};
+use mexly_rules::{Comprehension, Loop, LoopSource, Range, Recurrence, Relation, Set};
 
 use super::machine::{Machine, Track};
 use super::reader::{Body, Counter, Linear, Reader, Scope, unreadable};
@@ -19,7 +19,7 @@ impl Reader<'_> {
         body: &mut dyn FnMut(&Scope) -> Verdict<Machine>,
     ) -> Verdict<Machine> {
         let Some((outer, inner)) = loops.split_first() else { return body(scope) };
-        let Source::Set(set) = &outer.source else { return Err(unreadable("a row")) };
+        let LoopSource::Set(set) = &outer.source else { return Err(unreadable("a row")) };
         self.with_members(set, scope, &mut |member| self.with_turns(inner, &scope.with(&outer.slots, member), body))
     }
 
@@ -104,7 +104,7 @@ impl Reader<'_> {
         let [source] = &computed.loops[..] else { return Ok(false) };
         let Some(slot) = source.slots.first() else { return Ok(false) };
         // Comparing neighbours also serves for exponents, which cannot be compared with each other.
-        if matches!(&source.source, Source::Set(Set::Ranges(ranges)) if ranges.len() == 1) {
+        if matches!(&source.source, LoopSource::Set(Set::Ranges(ranges)) if ranges.len() == 1) {
             let stalling = self.with_turns(&computed.loops, scope, &mut |turn| {
                 let next = turn.with(&[*slot], &[turn.variables[slot].offset(1)]);
                 self.with_values(&computed.member, turn, &mut |earlier| {

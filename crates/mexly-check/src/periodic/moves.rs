@@ -1,7 +1,7 @@
 //! Lists what one move rule allows at every large heap of a class.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Range, Relation, Set, Source};
+use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, Operator, Play, Range, Relation, Set};
 
 use super::shape::{LARGEST_TAKE, Split, Take};
 use super::tail::{LONG_LOOP, Line, Step, Stop, Tail, UNREAD};
@@ -53,14 +53,14 @@ pub(super) fn moves_of(rule: &MoveRule, tail: &mut Tail<'_>) -> Step<(Vec<Take>,
 fn takes_any_member(rule: &MoveRule) -> bool {
     let ([only], [part], Cond::Constant(true)) = (&rule.loops[..], &rule.result[..], &rule.guard) else { return false };
     let taken = Expr::Binary(Operator::Subtract, Expr::Coordinate(0).into(), Expr::Variable(only.slots[0]).into());
-    let is_filtered = matches!(&only.source, Source::Set(Set::Computed(set)) if set.filter != Cond::Constant(true));
+    let is_filtered = matches!(&only.source, LoopSource::Set(Set::Computed(set)) if set.filter != Cond::Constant(true));
     only.is_endless() && !is_filtered && part.coordinates[0] == taken
 }
 
 impl<'t, 'c> Walk<'t, 'c> {
     fn each<'a>(&mut self, loops: &'a [Loop], domain: Domain<'a>, body: &mut Body<'_, 'a, 't, 'c>) -> Step<()> {
         let Some((Loop { slots, source }, inner)) = loops.split_first() else { return body(self, domain) };
-        let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
+        let (&[slot], LoopSource::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
         let mut turn = |walk: &mut Self, value: Line, domain: Domain<'a>| {
             walk.count_turn()?;
             // Two loops over one named set share its slots, so the outer value is put back.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use mexly::Result;
-use mexly::sweep::{Ask, Definition, Shard};
-use mexly_run::sweep::{self, Failures, Format, Results};
+use mexly::sweep::{Ask, Shard, SweepDefinition};
+use mexly_run::sweep::{self, Failures, ResultsFile, RowFormat};
 
 use super::analyze::QuestionFlags;
 use crate::Status;
@@ -58,7 +58,7 @@ pub struct Args {
 
     /// json (one object a line) or csv [default: by the file's name, or json]
     #[arg(long, value_name = "FORMAT")]
-    format: Option<Format>,
+    format: Option<RowFormat>,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -77,7 +77,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         (_, Some(to)) => Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction },
         _ => Ask::Analyze(args.question.request()),
     };
-    let definition = Definition {
+    let definition = SweepDefinition {
         game: args.game.game,
         ranges: args.ranges,
         filter: args.filter,
@@ -91,12 +91,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     };
     let sweep = sweep::open(definition, &context)?;
     let mut members = sweep.members(args.shard.unwrap_or_default(), &context)?;
-    let format = args.format.or(args.json.then_some(Format::Json));
+    let format = args.format.or(args.json.then_some(RowFormat::Json));
     let total = members.len();
     let mut earlier = Failures::default();
     let failed = match &args.output {
         Some(path) => {
-            let mut results = Results::open(path, format, &sweep, &context, &mut drop)?;
+            let mut results = ResultsFile::open(path, format, &sweep, &context, &mut drop)?;
             members.iter().for_each(|member| earlier.add(results.failure(member)));
             members.retain(|member| !results.holds(member));
             let retried = members.iter().filter(|member| results.has_weak_row(member)).count();
@@ -109,7 +109,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             failed
         }
         None => {
-            let format = format.unwrap_or(Format::Json);
+            let format = format.unwrap_or(RowFormat::Json);
             let mut print = |lines: &[u8]| out.write_all(lines).and_then(|()| out.flush()).map_err(failure);
             print(&format.header(&sweep))?;
             sweep::run(&sweep, &members, format, &context, &mut print)?

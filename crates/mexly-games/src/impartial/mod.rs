@@ -20,13 +20,13 @@ mod zeckendorf;
 
 pub(super) use entries::ENTRIES;
 use mexly_numbers::Int;
-use mexly_rules::Value;
+use mexly_rules::ParameterValue;
 
 use mexly_engine::Question;
 
 fn integer_parameter<'a>(question: Question<'a>, name: &str) -> Option<&'a Int> {
     match question.game.rules()?.parameter(name)? {
-        Value::Int(value) => Some(value),
+        ParameterValue::Int(value) => Some(value),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Play, Set, Value};
+use mexly_rules::{ParameterValue, Play, Set};
 
 use super::moves::{Moves, Verdict};
 use super::valued::{self, Valued, explain_xor, kinds};
@@ -17,7 +17,8 @@ pub(super) fn nim(question: Question) -> Result<Option<Answer>> {
 }
 
 pub(super) fn subtraction(question: Question) -> Result<Option<Answer>> {
-    let Some(Value::Set(Set::Ranges(ranges))) = question.game.rules().and_then(|rules| rules.parameter("amounts"))
+    let Some(ParameterValue::Set(Set::Ranges(ranges))) =
+        question.game.rules().and_then(|rules| rules.parameter("amounts"))
     else {
         return Ok(None);
     };

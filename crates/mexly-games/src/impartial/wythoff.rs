@@ -3,7 +3,7 @@
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
-use mexly_rules::{Set, Value};
+use mexly_rules::{ParameterValue, Set};
 
 use super::integer_parameter;
 use super::moves::Moves;
@@ -67,7 +67,7 @@ impl Queen {
 
     fn fraenkel_ozery(question: Question) -> Option<Self> {
         let a = positive_parameter(question, "a").filter(|a| !a.is_one())?;
-        let Value::Set(Set::Ranges(ranges)) = question.game.rules()?.parameter("pairs")? else { return None };
+        let ParameterValue::Set(Set::Ranges(ranges)) = question.game.rules()?.parameter("pairs")? else { return None };
         let [range] = &ranges[..] else { return None };
         let extra = match &range.last {
             _ if range.first.constant() != Some(&Int::ONE) => return None,

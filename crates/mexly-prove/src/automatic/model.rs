@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
-use mexly_rules::{EndingRule, Expr, MoveRule, Operator, Range, Relation, Rules, Set, Source};
+use mexly_rules::{EndingRule, Expr, LoopSource, MoveRule, Operator, Range, Relation, Rules, Set};
 
 use super::translate::{Barrier, Bindings, Translation, Translator};
 use crate::automata::{Engine, Form, Logic, Meaning, Predicate, Var};
@@ -174,7 +174,7 @@ fn translate_moves(
 /// In a move `x - k*y for k in RANGE`, unless the range is listed: k*y, the coordinates, and the range.
 fn find_multiples(rule: &MoveRule) -> Option<(&Expr, (usize, usize), &Range)> {
     let ([only_loop], [part]) = (&rule.loops[..], &rule.result[..]) else { return None };
-    let Source::Set(Set::Ranges(ranges)) = &only_loop.source else { return None };
+    let LoopSource::Set(Set::Ranges(ranges)) = &only_loop.source else { return None };
     let [range] = &ranges[..] else { return None };
     let k = Expr::Variable(only_loop.slots[0]);
     let mut products = part.coordinates.iter().enumerate().filter_map(|(x, expr)| match expr {

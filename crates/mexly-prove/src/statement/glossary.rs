@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use mexly_context::Result;
 use mexly_numbers::Quadratic;
-use mexly_rules::syntax::{Form, Says, Term, on_one_line, parse_rules, parse_terms};
-use mexly_rules::{Parameter, Rules, Value};
+use mexly_rules::syntax::{StatementKind, Term, TermKind, on_one_line, parse_rules, parse_terms};
+use mexly_rules::{Parameter, ParameterValue, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sort {
@@ -39,9 +39,9 @@ impl Glossary {
         let written = |term: &Term| on_one_line(rules.text_of(term.span));
         for says in lines.into_iter().map(|line| line.says) {
             let (name, sort, formals, text) = match says {
-                Says::Param(name, _) => (name, Sort::Parameter, Vec::new(), String::new()),
-                Says::Set(name, term) => (name, Sort::Set, Vec::new(), written(&term)?),
-                Says::Def(name, formals, body) => (name, Sort::Helper, formals, written(&body)?),
+                StatementKind::Param(name, _) => (name, Sort::Parameter, Vec::new(), String::new()),
+                StatementKind::Set(name, term) => (name, Sort::Set, Vec::new(), written(&term)?),
+                StatementKind::Def(name, formals, body) => (name, Sort::Helper, formals, written(&body)?),
                 _ => continue,
             };
             glossary.places.insert(name.text.clone(), Some(glossary.definitions.len()));
@@ -52,7 +52,7 @@ impl Glossary {
             let (place, text) = (glossary.place_of(&parameter.name), glossary.value_of(parameter, rules)?);
             let definition = &mut glossary.definitions[place.expect("every parameter is declared")];
             definition.text = text;
-            if let Value::Real(_) = parameter.value {
+            if let ParameterValue::Real(_) = parameter.value {
                 definition.sort = Sort::RealParameter;
             }
         }
@@ -93,18 +93,24 @@ impl Glossary {
     fn value_of(&self, parameter: &Parameter, rules: &Rules) -> Result<String> {
         let text = on_one_line(&parameter.text)?;
         Ok(match &parameter.value {
-            Value::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => text,
-            Value::Int(number) => number.to_string(),
-            Value::Real(number) => self.spell(number),
-            Value::Set(_) => {
+            ParameterValue::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => text,
+            ParameterValue::Int(number) => number.to_string(),
+            ParameterValue::Real(number) => self.spell(number),
+            ParameterValue::Set(_) => {
                 let terms = parse_terms(&text)?;
                 let is_set = |term: &Term| match &term.form {
-                    Form::Name(name) => !matches!(rules.parameter(name), Some(Value::Int(_))),
-                    Form::Call(name, _) => {
+                    TermKind::Name(name) => !matches!(rules.parameter(name), Some(ParameterValue::Int(_))),
+                    TermKind::Call(name, _) => {
                         self.has(&name.text) || ["beatty", "divisors", "digits"].contains(&&*name.text.to_lowercase())
                     }
                     form => {
-                        matches!(form, Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) | Form::Recurrence(..))
+                        matches!(
+                            form,
+                            TermKind::Range(..)
+                                | TermKind::SetOf(_)
+                                | TermKind::ComputedSet(_)
+                                | TermKind::Recurrence(..)
+                        )
                     }
                 };
                 let members = Vec::from_iter(terms.iter().map(|term| &text[term.span.start..term.span.end])).join(", ");

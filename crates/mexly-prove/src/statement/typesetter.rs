@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mexly_check::automatic::{Notation, State};
 use mexly_numbers::Int;
-use mexly_rules::syntax::{Clauses, Form, Generator, Name, Term, parse_terms};
+use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind, parse_terms};
 use mexly_rules::{Operator, Relation};
 
 use super::glossary::{Glossary, Sort};
@@ -208,19 +208,19 @@ impl<'a> Typesetter<'a> {
         let real_if = |is_real| if is_real { Kind::Real } else { Kind::Whole };
         let kind = match &term.form {
             _ if depth > DEEPEST_TYPING => Kind::Whole,
-            Form::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
+            TermKind::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
                 Some(place) => self.kind_given((place, Vec::new())),
                 None => real_if(self.built_in(name, scope).is_some_and(|name| name == "phi")),
             }),
-            Form::Call(name, arguments) => match self.helper(name, arguments, scope) {
+            TermKind::Call(name, arguments) => match self.helper(name, arguments, scope) {
                 Some(call) => self.kind_given(call),
                 None => real_if(name.text.eq_ignore_ascii_case("sqrt")),
             },
-            Form::Negate(only) | Form::Binary(Power, only, _) => self.kind(only, scope),
-            Form::Binary(Add | Subtract | Multiply | Divide, a, b) => {
+            TermKind::Negate(only) | TermKind::Binary(Power, only, _) => self.kind(only, scope),
+            TermKind::Binary(Add | Subtract | Multiply | Divide, a, b) => {
                 real_if(self.is_real(a, scope) || self.is_real(b, scope))
             }
-            Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) => Kind::Set,
+            TermKind::Range(..) | TermKind::SetOf(_) | TermKind::ComputedSet(_) => Kind::Set,
             _ => Kind::Whole,
         };
         self.depth.set(depth);
@@ -250,34 +250,38 @@ impl<'a> Typesetter<'a> {
         };
         let membership = |member, symbol, set| (whole(member) + Math::operator(symbol) + whole(set), Level::Relation);
         let atom = match &term.form {
-            Form::Binary(operator, a, b) => {
+            TermKind::Binary(operator, a, b) => {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
             }
-            Form::Negate(only) => {
+            TermKind::Negate(only) => {
                 return (Math::symbol("-") + self.operand(only, scope, is_exact, Level::Product), Level::Sum);
             }
-            Form::And(terms) => return series(terms, " and "),
-            Form::Or(terms) => return series(terms, " or "),
-            Form::Chain(terms, relations) => return self.chain(terms, relations, scope),
-            Form::In(member, set) => return membership(member, r"\in", set),
-            Form::Not(only) if let Form::In(member, set) = &only.form => return membership(member, r"\notin", set),
-            Form::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Level::Relation),
-            Form::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
-            Form::SetOf(terms) => return self.listed_set(terms, scope),
-            Form::Number(number) => Math::number(number),
-            Form::Unknown(_) => Math::symbol("?"),
-            Form::Name(name) => self.name(name, scope),
-            Form::Call(name, arguments) => self.call(name, arguments, scope),
-            Form::If(terms) => {
+            TermKind::And(terms) => return series(terms, " and "),
+            TermKind::Or(terms) => return series(terms, " or "),
+            TermKind::Chain(terms, relations) => return self.chain(terms, relations, scope),
+            TermKind::In(member, set) => return membership(member, r"\in", set),
+            TermKind::Not(only) if let TermKind::In(member, set) = &only.form => {
+                return membership(member, r"\notin", set);
+            }
+            TermKind::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Level::Relation),
+            TermKind::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
+            TermKind::SetOf(terms) => return self.listed_set(terms, scope),
+            TermKind::Number(number) => Math::number(number),
+            TermKind::Unknown(_) => Math::symbol("?"),
+            TermKind::Name(name) => self.name(name, scope),
+            TermKind::Call(name, arguments) => self.call(name, arguments, scope),
+            TermKind::If(terms) => {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            Form::Index(row, index) => self.operand(row, scope, false, Level::Atom) + whole(index).between("[", "]"),
-            Form::Tuple(terms) => self.listed(terms, scope).bracketed(),
-            Form::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
-            Form::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
-            Form::ComputedRow(generator) => self.generator(generator, scope).between("[", "]"),
-            Form::Recurrence(names, terms) => {
+            TermKind::Index(row, index) => {
+                self.operand(row, scope, false, Level::Atom) + whole(index).between("[", "]")
+            }
+            TermKind::Tuple(terms) => self.listed(terms, scope).bracketed(),
+            TermKind::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
+            TermKind::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
+            TermKind::ComputedRow(generator) => self.generator(generator, scope).between("[", "]"),
+            TermKind::Recurrence(names, terms) => {
                 let (first, step) = (whole(&terms[0]), self.set(&terms[1], &scope.with(names), false).0);
                 let orbit = Math::words("the orbit of ") + first + Math::words(" under ");
                 (orbit + pattern(names) + Math::operator(r"\mapsto") + step).between(r"\{", r"\}")
@@ -305,8 +309,8 @@ impl<'a> Typesetter<'a> {
             Operator::Multiply => {
                 // As in 2n and n\varphi. Between other factors no sign could read as a call or as one name.
                 let is_plain = match (&a.form, &b.form) {
-                    (Form::Number(_), Form::Name(_) | Form::Call(..)) => true,
-                    (_, Form::Name(name)) => self.built_in(name, scope).is_some(),
+                    (TermKind::Number(_), TermKind::Name(_) | TermKind::Call(..)) => true,
+                    (_, TermKind::Name(name)) => self.built_in(name, scope).is_some(),
                     _ => false,
                 };
                 let link = if is_plain { Math::default() } else { Math::operator(r"\cdot") };
@@ -334,7 +338,7 @@ impl<'a> Typesetter<'a> {
             // The others are written as calls.
             _ => {
                 self.explain("xor");
-                let left = if let Form::Binary(Operator::Xor, ..) = a.form { Level::Xor } else { Level::Product };
+                let left = if let TermKind::Binary(Operator::Xor, ..) = a.form { Level::Xor } else { Level::Product };
                 (infix(left, Math::operator(r"\oplus"), Level::Product, false), Level::Xor)
             }
         }
@@ -373,12 +377,14 @@ impl<'a> Typesetter<'a> {
         let name = name.text.to_lowercase();
         self.explain(&name);
         let inside = match arguments {
-            [Term { form: Form::ComputedRow(generator), .. }] => self.generator(generator, scope),
+            [Term { form: TermKind::ComputedRow(generator), .. }] => self.generator(generator, scope),
             [only] => self.set(only, scope, name == "beatty").0,
             several => self.listed(several, scope),
         };
         match (&*name, arguments) {
-            ("floor", [only @ Term { form: Form::Binary(Operator::Divide, ..), .. }]) if !self.is_real(only, scope) => {
+            ("floor", [only @ Term { form: TermKind::Binary(Operator::Divide, ..), .. }])
+                if !self.is_real(only, scope) =>
+            {
                 inside
             }
             ("floor", _) => inside.between(r"\lfloor", r"\rfloor"),
@@ -393,7 +399,7 @@ impl<'a> Typesetter<'a> {
     fn listed_set(&self, terms: &[Term], scope: &Scope) -> (Math, Level) {
         let is_set = |term: &Term| self.kind(term, scope) == Kind::Set;
         let part = |terms: &[Term]| match terms {
-            [Term { form: Form::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
+            [Term { form: TermKind::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
             [only] if is_set(only) => self.set(only, scope, false).0,
             members => self.listed(members, scope).between(r"\{", r"\}"),
         };
@@ -404,8 +410,9 @@ impl<'a> Typesetter<'a> {
     }
 
     fn range(&self, first: &Term, last: Option<&Term>, scope: &Scope) -> Math {
-        let small =
-            |term: &Term| if let Form::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None };
+        let small = |term: &Term| {
+            if let TermKind::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None }
+        };
         let (whole, dots) = (|term| self.set(term, scope, false).0, Math::symbol(r"\dots"));
         let members = match (&first.form, last) {
             (_, Some(last)) => match small(first).zip(small(last)) {
@@ -413,7 +420,9 @@ impl<'a> Typesetter<'a> {
                 Some((first, last)) => Math::run(&(first..last + 1)),
                 None => Math::listed([whole(first), dots, whole(last)]),
             },
-            (Form::Number(first), None) => Math::listed([Math::number(first), Math::number(first + Int::ONE), dots]),
+            (TermKind::Number(first), None) => {
+                Math::listed([Math::number(first), Math::number(first + Int::ONE), dots])
+            }
             (_, None) => Math::words("the integers from ") + whole(first) + Math::words(" on"),
         };
         members.between(r"\{", r"\}")

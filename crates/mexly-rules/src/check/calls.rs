@@ -7,8 +7,10 @@ use super::Checker;
 use super::names::wrong_count;
 use super::scope::Scope;
 use super::typed::{Typed, sealed};
-use crate::syntax::{Form, Name, Term};
-use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, NodeMut, Operator, Real, Relation, Row, Set, Source};
+use crate::syntax::{Name, Term, TermKind};
+use crate::{
+    Cond, Evaluator, Expr, Fold, Function, Loop, LoopSource, Node, NodeMut, Operator, Real, Relation, RowExpr, Set,
+};
 
 #[derive(Clone, Copy)]
 enum Builtin {
@@ -96,7 +98,7 @@ impl<'t> Checker<'t> {
             Builtin::SetOf(set) => self.int(first, scope).map(|of| Typed::Set(set(Box::new(of)))),
             Builtin::Count | Builtin::Any | Builtin::All => self.quantifier(builtin, first, scope),
             Builtin::Take | Builtin::Give => self.adjusted(builtin, arguments, scope).map(Typed::Row),
-            Builtin::Distinct => self.row(first, scope).map(|row| Typed::Row(Row::Distinct(Box::new(row)))),
+            Builtin::Distinct => self.row(first, scope).map(|row| Typed::Row(RowExpr::Distinct(Box::new(row)))),
             Builtin::Below | Builtin::Between => self.rows_between(arguments, scope).map(Typed::Set),
         }
     }
@@ -105,8 +107,8 @@ impl<'t> Checker<'t> {
         let row = match self.lower(term, scope)? {
             Typed::Set(set) if !set.is_endless() && super::sets::width(&set) == Some(1) => {
                 let slot = self.new_slot();
-                let loops = vec![Loop { slots: vec![slot], source: Source::Set(set) }];
-                Row::Computed { element: Expr::Variable(slot), loops, filter: Cond::Constant(true) }
+                let loops = vec![Loop { slots: vec![slot], source: LoopSource::Set(set) }];
+                RowExpr::Computed { element: Expr::Variable(slot), loops, filter: Cond::Constant(true) }
             }
             other => other.row(term.span)?,
         };
@@ -156,7 +158,7 @@ impl<'t> Checker<'t> {
     }
 
     fn quantifier(&mut self, builtin: Builtin, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
-        let Form::ComputedRow(generator) = &term.form else {
+        let TermKind::ComputedRow(generator) = &term.form else {
             return Err(Error::input("expected a condition and a loop")
                 .at(term.span)
                 .help("as in all(x > 0 for x in h)"));
@@ -174,18 +176,18 @@ impl<'t> Checker<'t> {
         })
     }
 
-    fn adjusted(&mut self, builtin: Builtin, arguments: &'t [Term], scope: &Scope<'t>) -> Result<Row> {
+    fn adjusted(&mut self, builtin: Builtin, arguments: &'t [Term], scope: &Scope<'t>) -> Result<RowExpr> {
         let (row, index) = (Box::new(self.row(&arguments[0], scope)?), self.int(&arguments[1], scope)?);
         let amount = self.int(&arguments[2], scope)?;
         let amount = if let Builtin::Take = builtin { Expr::Unary(Function::Negate, Box::new(amount)) } else { amount };
-        Ok(Row::Adjusted { row, index, amount })
+        Ok(RowExpr::Adjusted { row, index, amount })
     }
 
     fn rows_between(&mut self, arguments: &'t [Term], scope: &Scope<'t>) -> Result<Set> {
         let mut low = self.row(&arguments[0], scope)?;
         if arguments.len() == 1 {
-            let loops = vec![Loop { slots: vec![self.new_slot()], source: Source::Row(low) }];
-            low = Row::Computed { element: Int::ZERO.into(), loops, filter: Cond::Constant(true) };
+            let loops = vec![Loop { slots: vec![self.new_slot()], source: LoopSource::Row(low) }];
+            low = RowExpr::Computed { element: Int::ZERO.into(), loops, filter: Cond::Constant(true) };
         }
         Ok(Set::Between(Box::new(low), Box::new(self.row(&arguments[arguments.len() - 1], scope)?)))
     }

@@ -8,8 +8,8 @@ use super::scope::{Global, Scope};
 use super::sets::width;
 use super::typed::{Typed, sealed};
 use crate::limits::MOST_COORDINATES;
-use crate::syntax::{Header, Line, Name, Parser, Says, Term};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Real, Row, RulesSource, Set, Value};
+use crate::syntax::{Header, Name, Parser, StatementKind, Term, WrittenStatement};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, ParameterValue, Real, RowExpr, RulesSource, Set};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -48,19 +48,21 @@ impl<'t> Checker<'t> {
     pub(super) fn declare(
         &mut self,
         header: &'t Header,
-        lines: &'t [Line],
+        lines: &'t [WrittenStatement],
         source: &RulesSource,
     ) -> Result<Vec<Parameter>> {
         self.declare_coordinates(header)?;
         let names: Vec<&str> = lines
             .iter()
-            .filter_map(|line| if let Says::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None })
+            .filter_map(
+                |line| if let StatementKind::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None },
+            )
             .collect();
         let mut given = Argument::assign(&source.arguments, &names, &header.name.text)?.into_iter();
         let mut parameters = Vec::new();
         for (order, line) in lines.iter().enumerate() {
             match &line.says {
-                Says::Param(name, term) => {
+                StatementKind::Param(name, term) => {
                     let given = given.next().flatten();
                     let value = self.named_constant(name, |this| {
                         let default = this.constant(term)?;
@@ -69,7 +71,7 @@ impl<'t> Checker<'t> {
                     let text = given.unwrap_or(&source.text[term.span.start..term.span.end]).to_owned();
                     parameters.extend(value.map(|value| Parameter { name: name.text.clone(), value, text }));
                 }
-                Says::Set(name, term) => {
+                StatementKind::Set(name, term) => {
                     self.named_constant(name, |this| match this.constant(term)? {
                         set @ Typed::Set(_) => Ok(set),
                         _ => Err(Error::input("expected a set")
@@ -77,7 +79,7 @@ impl<'t> Checker<'t> {
                             .help("name a number with `param` or `def`")),
                     })?;
                 }
-                Says::Def(name, formals, body) => {
+                StatementKind::Def(name, formals, body) => {
                     if formals.len() > MOST_COORDINATES {
                         return Err(Error::input(format!("a function takes at most {MOST_COORDINATES} arguments"))
                             .at(name.span));
@@ -107,7 +109,7 @@ impl<'t> Checker<'t> {
         let mut singles = 0..;
         header.coordinates.iter().try_for_each(|declared| {
             let index = if declared.is_row { None } else { singles.next() };
-            let value = index.map_or(Typed::Row(Row::Heaps), |index| Typed::Int(Expr::Coordinate(index)));
+            let value = index.map_or(Typed::Row(RowExpr::Heaps), |index| Typed::Int(Expr::Coordinate(index)));
             self.define(&declared.name, Global::Value { value, depth: 0, nodes: 0 })
         })
     }
@@ -117,15 +119,15 @@ impl<'t> Checker<'t> {
         &mut self,
         name: &Name,
         compute: impl FnOnce(&mut Self) -> Result<Typed>,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<ParameterValue>> {
         self.deepest = 0;
         let value = compute(self)?;
         let size = |node: Node<'_>| node.descendants().count() - 1;
         let (constant, nodes) = match &value {
-            Typed::Int(expr) => (expr.constant().cloned().map(Value::Int), size(Node::Expr(expr))),
-            Typed::Real(Real::Constant(value)) => (Some(Value::Real(value.clone())), 0),
+            Typed::Int(expr) => (expr.constant().cloned().map(ParameterValue::Int), size(Node::Expr(expr))),
+            Typed::Real(Real::Constant(value)) => (Some(ParameterValue::Real(value.clone())), 0),
             Typed::Real(real) => (None, size(Node::Real(real))),
-            Typed::Set(set) => (Some(Value::Set(set.clone())), size(Node::Set(set))),
+            Typed::Set(set) => (Some(ParameterValue::Set(set.clone())), size(Node::Set(set))),
             _ => (None, 0),
         };
         let depth = if nodes == 0 { 0 } else { self.deepest };

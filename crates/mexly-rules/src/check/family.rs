@@ -5,8 +5,8 @@ use mexly_numbers::Int;
 
 use super::Checker;
 use super::typed::Typed;
-use crate::syntax::{Line, Parser, Says};
-use crate::{Argument, Expr, Rules, RulesSource, Set, Unknowns, Value, fill_unknowns};
+use crate::syntax::{Parser, StatementKind, WrittenStatement};
+use crate::{Argument, Expr, ParameterValue, Rules, RulesSource, Set, Unknowns, fill_unknowns};
 
 /// Rules that are checked once for all values of their unknowns.
 ///
@@ -40,7 +40,7 @@ impl RulesFamily {
         let parsed = Parser::new(&source.text, context).and_then(|mut parser| parser.rules());
         let (header, lines) = parsed.map_err(|error| error.in_text(origin, &source.text))?;
         let is_parameter =
-            |name: &str| lines.iter().any(|line| matches!(&line.says, Says::Param(it, _) if it.text == name));
+            |name: &str| lines.iter().any(|line| matches!(&line.says, StatementKind::Param(it, _) if it.text == name));
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let mut unmentioned = names.to_vec();
         for argument in &mut source.arguments {
@@ -58,10 +58,10 @@ impl RulesFamily {
         let unknowns = Unknowns { names: names.iter().map(|&name| name.to_owned()).collect(), in_text: false };
         let family = Self::compile_braced(source, unknowns, origin, context)?;
         let is_taken = |name: &&&str| {
-            let defines = |line: &Line| matches!(&line.says, Says::Set(it, _) | Says::Def(it, ..) if it.text == **name);
+            let defines = |line: &WrittenStatement| matches!(&line.says, StatementKind::Set(it, _) | StatementKind::Def(it, ..) if it.text == **name);
             header.coordinates.iter().any(|declared| declared.name.text == **name)
                 || lines.iter().any(defines)
-                || matches!(family.symbolic.parameter(name), Some(Value::Set(_)))
+                || matches!(family.symbolic.parameter(name), Some(ParameterValue::Set(_)))
         };
         match names.iter().find(is_taken) {
             None => Ok(family),

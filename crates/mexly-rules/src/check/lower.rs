@@ -7,8 +7,8 @@ use super::Checker;
 use super::names::nodes_in;
 use super::scope::Scope;
 use super::typed::{Typed, combine, negated};
-use crate::syntax::{Form, Term};
-use crate::{Cond, Expr, Fold, Function, Loop, Operator, Range, Real, Relation, Row, Set, Source};
+use crate::syntax::{Term, TermKind};
+use crate::{Cond, Expr, Fold, Function, Loop, LoopSource, Operator, Range, Real, Relation, RowExpr, Set};
 
 impl<'t> Checker<'t> {
     pub(super) fn lower(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
@@ -27,7 +27,7 @@ impl<'t> Checker<'t> {
         self.lower(term, scope)?.cond(term.span)
     }
 
-    pub(super) fn row(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Row> {
+    pub(super) fn row(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<RowExpr> {
         self.lower(term, scope)?.row(term.span)
     }
 
@@ -41,28 +41,28 @@ impl<'t> Checker<'t> {
 
     fn lower_form(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
         match &term.form {
-            Form::Number(value) => {
+            TermKind::Number(value) => {
                 self.charge(0, nodes_in(value), term.span).map(|()| Typed::Int(value.clone().into()))
             }
-            Form::Unknown(index) => Ok(Typed::Int(Expr::Unknown(*index))),
-            Form::Name(name) => self.look_up(name, term.span, scope),
-            Form::Negate(inner) => self.negation(inner, scope),
-            Form::Not(inner) => self.cond(inner, scope).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),
-            Form::Binary(operator, a, b) => self.arithmetic(*operator, a, b, scope),
-            Form::And(terms) => self.conds(terms, scope).map(Cond::And).map(Typed::Cond),
-            Form::Or(terms) => self.conds(terms, scope).map(Cond::Or).map(Typed::Cond),
-            Form::Chain(terms, relations) => self.chain(terms, relations, scope).map(Typed::Cond),
-            Form::In(member, set) => self.membership(member, set, scope).map(Typed::Cond),
-            Form::Range(first, last) => self.range(first, last.as_deref(), scope).map(Typed::Set),
-            Form::If(terms) => self.choice(terms, scope),
-            Form::Call(name, arguments) => self.call(name, arguments, scope),
-            Form::Index(row, index) => self.element(row, index, scope).map(Typed::Int),
-            Form::Tuple(terms) => self.ints(terms, scope).map(Typed::Vector),
-            Form::SetOf(terms) => self.listed_set(terms, scope).map(Typed::Set),
-            Form::RowOf(terms) => self.ints(terms, scope).map(Row::Listed).map(Typed::Row),
-            Form::ComputedSet(generator) => self.computed_set(generator, scope).map(Typed::Set),
-            Form::ComputedRow(generator) => self.computed_row(generator, scope, Self::int).map(Typed::Row),
-            Form::Recurrence(names, terms) => self.recurrence(names, terms, scope).map(Typed::Set),
+            TermKind::Unknown(index) => Ok(Typed::Int(Expr::Unknown(*index))),
+            TermKind::Name(name) => self.look_up(name, term.span, scope),
+            TermKind::Negate(inner) => self.negation(inner, scope),
+            TermKind::Not(inner) => self.cond(inner, scope).map(|inner| Typed::Cond(Cond::Not(Box::new(inner)))),
+            TermKind::Binary(operator, a, b) => self.arithmetic(*operator, a, b, scope),
+            TermKind::And(terms) => self.conds(terms, scope).map(Cond::And).map(Typed::Cond),
+            TermKind::Or(terms) => self.conds(terms, scope).map(Cond::Or).map(Typed::Cond),
+            TermKind::Chain(terms, relations) => self.chain(terms, relations, scope).map(Typed::Cond),
+            TermKind::In(member, set) => self.membership(member, set, scope).map(Typed::Cond),
+            TermKind::Range(first, last) => self.range(first, last.as_deref(), scope).map(Typed::Set),
+            TermKind::If(terms) => self.choice(terms, scope),
+            TermKind::Call(name, arguments) => self.call(name, arguments, scope),
+            TermKind::Index(row, index) => self.element(row, index, scope).map(Typed::Int),
+            TermKind::Tuple(terms) => self.ints(terms, scope).map(Typed::Vector),
+            TermKind::SetOf(terms) => self.listed_set(terms, scope).map(Typed::Set),
+            TermKind::RowOf(terms) => self.ints(terms, scope).map(RowExpr::Listed).map(Typed::Row),
+            TermKind::ComputedSet(generator) => self.computed_set(generator, scope).map(Typed::Set),
+            TermKind::ComputedRow(generator) => self.computed_row(generator, scope, Self::int).map(Typed::Row),
+            TermKind::Recurrence(names, terms) => self.recurrence(names, terms, scope).map(Typed::Set),
         }
     }
 
@@ -90,7 +90,7 @@ impl<'t> Checker<'t> {
                 let longer = Expr::Binary(Operator::Max, Box::new(length(x)), Box::new(length(y)));
                 let (loops, [x, y]) = self.heap_by_heap(longer, [a, b], scope)?;
                 let element = Expr::Binary(operator, Box::new(x), Box::new(y));
-                Typed::Row(Row::Computed { element, loops, filter: Cond::Constant(true) })
+                Typed::Row(RowExpr::Computed { element, loops, filter: Cond::Constant(true) })
             }
             (_, x, y) => Typed::Int(Expr::Binary(operator, Box::new(x.int(a.span)?), Box::new(y.int(b.span)?))),
         })
@@ -103,7 +103,7 @@ impl<'t> Checker<'t> {
         let mut heap = |row| Ok(Expr::Element(Box::new(self.row(row, scope)?), Box::new(Expr::Variable(slot))));
         let heaps: [Result<Expr>; 2] = rows.map(&mut heap);
         let [a, b] = heaps;
-        Ok((vec![Loop { slots: vec![slot], source: Source::Set(indices) }], [a?, b?]))
+        Ok((vec![Loop { slots: vec![slot], source: LoopSource::Set(indices) }], [a?, b?]))
     }
 
     fn chain(&mut self, terms: &'t [Term], relations: &[Relation], scope: &Scope<'t>) -> Result<Cond> {
@@ -150,12 +150,12 @@ impl<'t> Checker<'t> {
     }
 }
 
-fn length(row: Row) -> Expr {
+fn length(row: RowExpr) -> Expr {
     Expr::Fold(Fold::Len, Box::new(row))
 }
 
 /// Whether `filter` holds in some turn of the loops.
 pub(super) fn some_turn(loops: Vec<Loop>, filter: Cond) -> Cond {
-    let turns = Row::Computed { element: Int::ZERO.into(), loops, filter };
+    let turns = RowExpr::Computed { element: Int::ZERO.into(), loops, filter };
     Cond::Compare(Relation::Greater, length(turns), Int::ZERO.into())
 }

@@ -9,7 +9,7 @@ use super::scope::{Binding, Global, Scope};
 use super::typed::{Typed, sealed};
 use crate::limits::{DEEPEST_NESTING, MOST_NODES, nested_too_deeply};
 use crate::syntax::{Name, Term};
-use crate::{Cond, Expr, Real, Row, Set};
+use crate::{Cond, Expr, Real, RowExpr, Set};
 
 const CONSTANTS: [&str; 6] = ["squares", "primes", "fibonacci", "phi", "true", "false"];
 
@@ -76,7 +76,7 @@ impl<'t> Checker<'t> {
         if let Some(local) = scope.locals().find(|local| local.name == name) {
             return match &local.binding {
                 Binding::Number(slot) => Ok(Typed::Int(Expr::Variable(*slot))),
-                Binding::Row(slot) => Ok(Typed::Row(Row::Variable(*slot))),
+                Binding::Row(slot) => Ok(Typed::Row(RowExpr::Variable(*slot))),
                 Binding::Argument(term, scope) => self.lower_sealed(term, scope),
             };
         }

@@ -11,9 +11,10 @@ use super::scope::Scope;
 use super::typed::Typed;
 use super::{Checker, number};
 use crate::eval::SetStep;
-use crate::syntax::{Clauses, Form, Generator, Name, Term};
+use crate::syntax::{Clauses, Generator, Name, Term, TermKind};
 use crate::{
-    Comprehension, Cond, Evaluator, Expr, Loop, Node, NodeMut, Operator, Range, Recurrence, Relation, Row, Set, Source,
+    Comprehension, Cond, Evaluator, Expr, Loop, LoopSource, Node, NodeMut, Operator, Range, Recurrence, Relation,
+    RowExpr, Set,
 };
 
 /// How many of an endless set's members are listed when the rules are read, with a proof that no smaller one
@@ -46,10 +47,12 @@ fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
 /// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
 fn refuse_dashed_range(term: &Term, context: &Context) -> Result<()> {
     let is_literal = |term: &Term| match &term.form {
-        Form::Binary(Operator::Power, a, b) => matches!((&a.form, &b.form), (Form::Number(_), Form::Number(_))),
-        form => matches!(form, Form::Number(_)),
+        TermKind::Binary(Operator::Power, a, b) => {
+            matches!((&a.form, &b.form), (TermKind::Number(_), TermKind::Number(_)))
+        }
+        form => matches!(form, TermKind::Number(_)),
     };
-    let Form::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
+    let TermKind::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
     if !is_literal(first) || !is_literal(last) {
         return Ok(());
     }
@@ -105,11 +108,11 @@ impl<'t> Checker<'t> {
         let mut loops = Vec::new();
         for (names, term) in &clauses.loops {
             let source = match self.lower(term, scope)? {
-                Typed::Row(row) if names.len() == 1 => Source::Row(row),
-                other => Source::Set(other.set(term.span)?),
+                Typed::Row(row) if names.len() == 1 => LoopSource::Row(row),
+                other => LoopSource::Set(other.set(term.span)?),
             };
-            let are_rows = matches!(source, Source::Set(Set::Between(..))) && names.len() == 1;
-            if let (Source::Set(set), false) = (&source, are_rows) {
+            let are_rows = matches!(source, LoopSource::Set(Set::Between(..))) && names.len() == 1;
+            if let (LoopSource::Set(set), false) = (&source, are_rows) {
                 check_width(set, names.len(), term.span)?;
             }
             loops.push(Loop { slots: self.bind(names, are_rows, scope)?, source });
@@ -154,13 +157,13 @@ impl<'t> Checker<'t> {
         generator: &'t Generator,
         scope: &Scope<'t>,
         element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<Expr>,
-    ) -> Result<Row> {
+    ) -> Result<RowExpr> {
         let (loops, filter, element) = self.generator(generator, scope, element)?;
         if let Some(endless) = loops.iter().position(Loop::is_endless) {
             let error = Error::input("this loop would never end").at(generator.clauses.loops[endless].1.span);
             return Err(error.help("give the set an end, as in 1..n"));
         }
-        Ok(Row::Computed { element, loops, filter })
+        Ok(RowExpr::Computed { element, loops, filter })
     }
 
     pub(super) fn recurrence(&mut self, names: &'t [Name], terms: &'t [Term; 2], scope: &Scope<'t>) -> Result<Set> {
@@ -201,7 +204,7 @@ impl<'t> Checker<'t> {
             Typed::Row(row) => {
                 let slot = self.new_slot();
                 let is_it = Cond::Compare(Relation::Equal, Expr::Variable(slot), value.int(member.span)?);
-                Ok(some_turn(vec![Loop { slots: vec![slot], source: Source::Row(row) }], is_it))
+                Ok(some_turn(vec![Loop { slots: vec![slot], source: LoopSource::Row(row) }], is_it))
             }
             other => {
                 let (coordinates, members) = (value.member(member.span)?, other.set(set.span)?);

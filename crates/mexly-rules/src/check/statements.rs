@@ -9,11 +9,11 @@ use super::symmetry::add_class;
 use super::typed::Typed;
 use crate::cutoff::cutoffs;
 use crate::limits::MOST_LOOPS;
-use crate::syntax::{Header, Line, Name, Says, Term, Verdict, WrittenMove, WrittenPart};
+use crate::syntax::{Header, Name, StatementKind, Term, WrittenEnding, WrittenMove, WrittenPart, WrittenStatement};
 use crate::walk::slots_of;
 use crate::{
     Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
-    Requirement, Row, RowCoordinate, Rules, RulesSource, Unknowns,
+    Requirement, RowCoordinate, RowExpr, Rules, RulesSource, Unknowns,
 };
 
 impl<'t> Checker<'t> {
@@ -21,7 +21,7 @@ impl<'t> Checker<'t> {
     pub(super) fn rules(
         &mut self,
         header: &'t Header,
-        lines: &'t [Line],
+        lines: &'t [WrittenStatement],
         source: &RulesSource,
         unknowns: Unknowns,
         origin: &str,
@@ -49,9 +49,9 @@ impl<'t> Checker<'t> {
         // These change what every other statement means, wherever they stand.
         for line in lines {
             match &line.says {
-                Says::Play(play) => rules.play = *play,
-                Says::Symmetric(names) => add_class(&mut rules.symmetry, self.symmetric(names)?),
-                Says::Sorted(name) => match &mut rules.row {
+                StatementKind::Play(play) => rules.play = *play,
+                StatementKind::Symmetric(names) => add_class(&mut rules.symmetry, self.symmetric(names)?),
+                StatementKind::Sorted(name) => match &mut rules.row {
                     Some(row) if row.name == name.text => row.sorted = true,
                     _ => {
                         return Err(Error::input("only a row can be sorted")
@@ -77,7 +77,7 @@ impl<'t> Checker<'t> {
             let has_row = rules.row.is_some();
             let looks_ahead = |node: Node<'_>| match node {
                 Node::Expr(Expr::Coordinate(index)) => *index >= place,
-                Node::Row(Row::Heaps) => !has_row,
+                Node::Row(RowExpr::Heaps) => !has_row,
                 _ => false,
             };
             let is_circular = if declared.is_row {
@@ -128,26 +128,27 @@ impl<'t> Checker<'t> {
         self.fold(NodeMut::Cond(&mut condition)).map(|()| condition)
     }
 
-    fn statement(&mut self, line: &'t Line, rules: &mut Rules, block: &mut Expr) -> Result<()> {
+    fn statement(&mut self, line: &'t WrittenStatement, rules: &mut Rules, block: &mut Expr) -> Result<()> {
         let (span, nodes_before) = (line.span, self.nodes);
         check_convention(line, rules.play)?;
         match &line.says {
-            Says::Require(term) => rules.requirements.push(Requirement { condition: self.folded_cond(term)?, span }),
-            Says::Over(verdict, term) => {
+            StatementKind::Require(term) => {
+                rules.requirements.push(Requirement { condition: self.folded_cond(term)?, span })
+            }
+            StatementKind::Over(verdict, term) => {
                 let condition = self.folded_cond(term)?;
                 let mut condition =
                     Cond::Or(self.images(condition, &rules.symmetry, self.nodes - nodes_before, span)?);
                 self.fold(NodeMut::Cond(&mut condition))?;
                 let ending = match (*verdict, rules.play) {
-                    (Verdict::Winner(player), _) => Ending::Winner(player),
-                    (Verdict::MoverWins, Play::Misere) | (Verdict::MoverLoses, Play::Normal | Play::Scoring) => {
-                        Ending::Exhausted
-                    }
+                    (WrittenEnding::Winner(player), _) => Ending::Winner(player),
+                    (WrittenEnding::MoverWins, Play::Misere)
+                    | (WrittenEnding::MoverLoses, Play::Normal | Play::Scoring) => Ending::Exhausted,
                     _ => Ending::Sudden,
                 };
                 rules.endings.push(EndingRule { condition, ending, span });
             }
-            Says::Move(written) => {
+            StatementKind::Move(written) => {
                 let rule = self.move_rule(written, rules, span)?;
                 for mut image in self.images(rule, &rules.symmetry, self.nodes - nodes_before, span)? {
                     image.cutoffs = cutoffs(&image, self.context);
@@ -155,16 +156,21 @@ impl<'t> Checker<'t> {
                     rules.moves.push(image);
                 }
             }
-            Says::Block(term) => {
+            StatementKind::Block(term) => {
                 *block = self.folded_int(term)?;
                 rules.block = self.blocked_count(block, term)?;
             }
-            Says::EndScore(term) => rules.final_score = Some((self.folded_int(term)?, span)),
-            Says::Expect { position, claim } => {
+            StatementKind::EndScore(term) => rules.final_score = Some((self.folded_int(term)?, span)),
+            StatementKind::Expect { position, claim } => {
                 let [position, claim] = [position, claim].map(|span| rules.text_of(*span).to_owned());
                 rules.expectations.push(Expectation { position, claim, span });
             }
-            Says::Param(..) | Says::Set(..) | Says::Def(..) | Says::Symmetric(_) | Says::Sorted(_) | Says::Play(_) => {}
+            StatementKind::Param(..)
+            | StatementKind::Set(..)
+            | StatementKind::Def(..)
+            | StatementKind::Symmetric(_)
+            | StatementKind::Sorted(_)
+            | StatementKind::Play(_) => {}
         }
         Ok(())
     }
@@ -245,13 +251,13 @@ impl<'t> Checker<'t> {
     }
 }
 
-fn refuse_repeats(lines: &[Line]) -> Result<()> {
+fn refuse_repeats(lines: &[WrittenStatement]) -> Result<()> {
     let mut seen = Vec::new();
     for line in lines {
         let word = match line.says {
-            Says::Play(_) => "play",
-            Says::Block(_) => "block",
-            Says::EndScore(_) => "end score",
+            StatementKind::Play(_) => "play",
+            StatementKind::Block(_) => "block",
+            StatementKind::EndScore(_) => "end score",
             _ => continue,
         };
         if seen.contains(&word) {
@@ -262,10 +268,13 @@ fn refuse_repeats(lines: &[Line]) -> Result<()> {
     Ok(())
 }
 
-fn check_convention(line: &Line, play: Play) -> Result<()> {
-    let scores =
-        matches!(&line.says, Says::Move(written) if written.score.is_some()) || matches!(line.says, Says::EndScore(_));
-    let decides = matches!(line.says, Says::Block(_) | Says::Over(Verdict::MoverWins | Verdict::Winner(_), _));
+fn check_convention(line: &WrittenStatement, play: Play) -> Result<()> {
+    let scores = matches!(&line.says, StatementKind::Move(written) if written.score.is_some())
+        || matches!(line.says, StatementKind::EndScore(_));
+    let decides = matches!(
+        line.says,
+        StatementKind::Block(_) | StatementKind::Over(WrittenEnding::MoverWins | WrittenEnding::Winner(_), _)
+    );
     if scores && play != Play::Scoring {
         Err(Error::input("`score` counts only in scoring play").at(line.span).help("add the line `play scoring`"))
     } else if decides && play == Play::Scoring {

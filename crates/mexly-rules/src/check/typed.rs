@@ -3,7 +3,7 @@
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
 
-use crate::{Cond, Expr, Function, Node, Operator, Real, Row, Set};
+use crate::{Cond, Expr, Function, Node, Operator, Real, RowExpr, Set};
 
 #[derive(Clone)]
 pub(super) enum Typed {
@@ -11,7 +11,7 @@ pub(super) enum Typed {
     Cond(Cond),
     Real(Real),
     Set(Set),
-    Row(Row),
+    Row(RowExpr),
     Vector(Vec<Expr>),
 }
 
@@ -54,7 +54,7 @@ impl Typed {
         }
     }
 
-    pub fn row(self, span: Span) -> Result<Row> {
+    pub fn row(self, span: Span) -> Result<RowExpr> {
         match self {
             Self::Row(row) => Ok(row),
             _ => Err(self.mismatch("a row", span).help("write one as [a, b], or as [k for k in SET]")),

@@ -18,7 +18,9 @@ pub use self::conditions::PositionBox;
 use self::polynomial::{Enclosure, Indeterminate};
 use crate::limits::MOST_BITS;
 use crate::walk::are_constant;
-use crate::{Cond, Evaluator, Expr, Fold, Function, Loop, Node, Operator, Range, Real, Recurrence, Row, Set, Source};
+use crate::{
+    Cond, Evaluator, Expr, Fold, Function, Loop, LoopSource, Node, Operator, Range, Real, Recurrence, RowExpr, Set,
+};
 
 /// Encloses expressions in which some numbers move. All the others are the evaluator's.
 pub(crate) struct Encloser<'e, 'a> {
@@ -120,8 +122,8 @@ impl<'e, 'a> Encloser<'e, 'a> {
     fn moves(&self, node: Node<'_>) -> bool {
         let is_moving_part = |part: Node<'_>| match part {
             Node::Expr(&Expr::Coordinate(index)) => self.moving_position[index].is_some(),
-            Node::Row(Row::Heaps) if self.has_any_row => true,
-            Node::Row(Row::Heaps) => self.moving_position[self.evaluator.row_places()].iter().any(Option::is_some),
+            Node::Row(RowExpr::Heaps) if self.has_any_row => true,
+            Node::Row(RowExpr::Heaps) => self.moving_position[self.evaluator.row_places()].iter().any(Option::is_some),
             _ => false,
         };
         node.reads_any(&Vec::from_iter(self.moving.iter().map(|(slot, _)| *slot)))
@@ -179,21 +181,21 @@ impl<'e, 'a> Encloser<'e, 'a> {
         Enclosure::between(low.clone(), low + Int::ONE).over(&scale)
     }
 
-    fn element(&mut self, row: &Row, index: &Expr) -> Option<Enclosure> {
-        if *row != Row::Heaps || self.has_any_row || self.moves(Node::Expr(index)) {
+    fn element(&mut self, row: &RowExpr, index: &Expr) -> Option<Enclosure> {
+        if *row != RowExpr::Heaps || self.has_any_row || self.moves(Node::Expr(index)) {
             return self.heap_of(row);
         }
         let offset = usize::try_from(self.evaluator.int(index).ok()? - Int::ONE).ok()?;
         self.evaluator.row_places().nth(offset).map(|place| self.number_at(place))
     }
 
-    fn fold(&mut self, fold: Fold, row: &Row) -> Option<Enclosure> {
+    fn fold(&mut self, fold: Fold, row: &RowExpr) -> Option<Enclosure> {
         let operator = match fold {
             Fold::Sum => Some(Operator::Add),
             Fold::Max => Some(Operator::Max),
             _ => None,
         };
-        if let (Some(operator), Row::Heaps, false) = (operator, row, self.has_any_row) {
+        if let (Some(operator), RowExpr::Heaps, false) = (operator, row, self.has_any_row) {
             let mut places = self.evaluator.row_places();
             return places
                 .try_fold(Int::ZERO.into(), |total, place| self.binary(operator, (total, self.number_at(place))));
@@ -202,7 +204,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
         match (fold, row) {
             (Fold::Min | Fold::Max, _) => Some(heap),
             _ if is_negative(&heap.least()?) => None,
-            (Fold::Sum | Fold::Len, Row::Computed { element, loops, filter }) => {
+            (Fold::Sum | Fold::Len, RowExpr::Computed { element, loops, filter }) => {
                 let element = if fold == Fold::Len { &Int::ONE.into() } else { element };
                 // No term is negative, so any of them add up to a lower bound.
                 let mut certain = Int::ZERO;
@@ -221,7 +223,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
             }
             return Some(());
         };
-        let Source::Set(Set::Ranges(ranges)) = source else { return None };
+        let LoopSource::Set(Set::Ranges(ranges)) = source else { return None };
         let [Range { first, last: Some(last) }] = &ranges[..] else { return None };
         let (mut index, last) = (self.int(first)?.greatest()?, self.least(last)?);
         while index <= last {
@@ -234,13 +236,13 @@ impl<'e, 'a> Encloser<'e, 'a> {
     }
 
     /// Encloses every heap of a row.
-    fn heap_of(&mut self, row: &Row) -> Option<Enclosure> {
+    fn heap_of(&mut self, row: &RowExpr) -> Option<Enclosure> {
         match row {
-            Row::Heaps => self.at_least(Int::ZERO),
-            Row::Listed(heaps) => self.hull(heaps.iter(), Self::int),
-            Row::Computed { element, loops, .. } => self.within(loops, |this| this.int(element)),
-            Row::Distinct(row) => self.heap_of(row),
-            Row::Variable(_) | Row::Adjusted { .. } => None,
+            RowExpr::Heaps => self.at_least(Int::ZERO),
+            RowExpr::Listed(heaps) => self.hull(heaps.iter(), Self::int),
+            RowExpr::Computed { element, loops, .. } => self.within(loops, |this| this.int(element)),
+            RowExpr::Distinct(row) => self.heap_of(row),
+            RowExpr::Variable(_) | RowExpr::Adjusted { .. } => None,
         }
     }
 
@@ -295,8 +297,8 @@ impl<'e, 'a> Encloser<'e, 'a> {
         self.scoped(|this| {
             for Loop { slots, source } in loops {
                 let member = match source {
-                    Source::Set(set) => this.member_of(set)?,
-                    Source::Row(row) => vec![this.heap_of(row)?],
+                    LoopSource::Set(set) => this.member_of(set)?,
+                    LoopSource::Row(row) => vec![this.heap_of(row)?],
                 };
                 this.moving.extend(slots.iter().copied().zip(member));
             }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::sets::{SetStep, merged};
 use crate::limits::{MOST_STEPS, check_members};
-use crate::{Cond, Expr, Fold, Loop, Real, Row, Rules};
+use crate::{Cond, Expr, Fold, Loop, Real, RowExpr, Rules};
 
 /// One turn of a loop, with what is evaluated in it.
 const WORK_PER_STEP: Work = Work(40);
@@ -216,21 +216,23 @@ impl<'a> Evaluator<'a> {
         self.heed_limits(value.parts().into_iter().map(bit_length).sum()).map(|()| value)
     }
 
-    pub fn row(&mut self, row: &Row) -> Result<Vec<Int>> {
+    pub fn row(&mut self, row: &RowExpr) -> Result<Vec<Int>> {
         Ok(match row {
-            Row::Heaps | Row::Variable(_) => {
+            RowExpr::Heaps | RowExpr::Variable(_) => {
                 let heaps = self.borrow_row(row)?.into_owned();
                 self.hold(heaps.iter().map(bytes_of).sum()).map(|()| heaps)?
             }
-            Row::Listed(heaps) => heaps.iter().map(|heap| self.held_int(heap)).collect::<Result<_>>()?,
-            Row::Computed { element, loops, filter } => self.gather(loops, filter, |this| this.held_int(element))?,
-            Row::Adjusted { row, index, amount } => {
+            RowExpr::Listed(heaps) => heaps.iter().map(|heap| self.held_int(heap)).collect::<Result<_>>()?,
+            RowExpr::Computed { element, loops, filter } => {
+                self.gather(loops, filter, |this| this.held_int(element))?
+            }
+            RowExpr::Adjusted { row, index, amount } => {
                 let mut heaps = self.row(row)?;
                 let at = offset(&self.int(index)?, heaps.len())?;
                 heaps[at] += self.int(amount)?;
                 heaps
             }
-            Row::Distinct(row) => {
+            RowExpr::Distinct(row) => {
                 let mut heaps = self.row(row)?;
                 heaps.sort_unstable();
                 heaps.dedup();
@@ -239,10 +241,10 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn borrow_row(&mut self, row: &Row) -> Result<Cow<'_, [Int]>> {
+    fn borrow_row(&mut self, row: &RowExpr) -> Result<Cow<'_, [Int]>> {
         let heaps = match row {
-            Row::Heaps => &self.position[self.singles..],
-            Row::Variable(slot) => self.rows.get(*slot).map_or(&[][..], Vec::as_slice),
+            RowExpr::Heaps => &self.position[self.singles..],
+            RowExpr::Variable(slot) => self.rows.get(*slot).map_or(&[][..], Vec::as_slice),
             _ => return self.row(row).map(Cow::Owned),
         };
         self.heed_limits(heaps.len()).map(|()| Cow::Borrowed(heaps))

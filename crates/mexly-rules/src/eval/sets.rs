@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::Evaluator;
 use super::arithmetic::of_negative;
 use crate::walk::are_constant;
-use crate::{Cond, Expr, Loop, Range, Row, Set, Source};
+use crate::{Cond, Expr, Loop, LoopSource, Range, RowExpr, Set};
 
 pub(crate) type Flow = ControlFlow<()>;
 pub(super) type SetMember = SmallVec<[Int; 2]>;
@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
 
     /// Walks a loop's source, with its variables set for each step.
     pub(crate) fn run_loop(&mut self, each: &Loop, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
-        let holds_rows = matches!(each.source, Source::Set(Set::Between(..)));
+        let holds_rows = matches!(each.source, LoopSource::Set(Set::Between(..)));
         let mut bind = |this: &mut Self, step: SetStep<'_>| {
             let (SetStep::Member(values) | SetStep::Floor(values)) = step;
             if holds_rows {
@@ -114,8 +114,8 @@ impl<'a> Evaluator<'a> {
             visit(this, step)
         };
         match &each.source {
-            Source::Set(set) => self.walk(set, &mut bind),
-            Source::Row(row) => self.holding(|this| this.row(row).and_then(|heaps| this.numbers(heaps, &mut bind))),
+            LoopSource::Set(set) => self.walk(set, &mut bind),
+            LoopSource::Row(row) => self.holding(|this| this.row(row).and_then(|heaps| this.numbers(heaps, &mut bind))),
         }
     }
 
@@ -228,7 +228,7 @@ impl<'a> Evaluator<'a> {
         Ok(divisors.into_iter().map(Int::from).collect())
     }
 
-    fn between(&mut self, low: &Row, high: &Row, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
+    fn between(&mut self, low: &RowExpr, high: &RowExpr, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         let (low, high) = (self.row(low)?, self.row(high)?);
         if low.len() != high.len() {
             return Err(Error::input(format!("`between` got rows of {} and {} heaps", low.len(), high.len())));

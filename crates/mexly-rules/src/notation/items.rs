@@ -4,7 +4,7 @@ use mexly_context::{Context, Error, Result, Span};
 use mexly_numbers::Int;
 
 use crate::check::number;
-use crate::syntax::{Form, Name, Parser, Term, TokenKind};
+use crate::syntax::{Name, Parser, Term, TermKind, TokenKind};
 
 /// What was typed for one component of a sum.
 pub(super) struct Component {
@@ -101,7 +101,7 @@ impl PositionReader<'_> {
             component.row = Some(heaps);
         } else if self.parser.peek().is("(") {
             match self.parser.power() {
-                Ok(Term { form: Form::Tuple(terms), .. }) => {
+                Ok(Term { form: TermKind::Tuple(terms), .. }) => {
                     for (index, term) in terms.iter().enumerate() {
                         self.note_digit_groups(
                             component,
@@ -150,7 +150,7 @@ impl PositionReader<'_> {
             // Read here, since the parser would take `3[` for an index.
             TokenKind::Number(value) if !self.parser.ahead(1).is("^") && !self.parser.ahead(1).is("**") => {
                 self.parser.at += 1;
-                Term { form: Form::Number(value), span: start }
+                Term { form: TermKind::Number(value), span: start }
             }
             _ => self.parser.power()?,
         };

@@ -3,7 +3,7 @@
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
 
-use super::{Clauses, Form, Generator, Name, Parser, Term, TokenKind};
+use super::{Clauses, Generator, Name, Parser, Term, TermKind, TokenKind};
 use crate::limits::MOST_LOOPS;
 use crate::{Operator, Relation};
 
@@ -55,7 +55,7 @@ impl Parser<'_> {
         let (start, condition) = (chosen.span, self.expression()?);
         self.expect("else")?;
         let otherwise = self.nested(Self::choice)?;
-        Ok(self.term(start, Form::If(Box::new([condition, chosen, otherwise]))))
+        Ok(self.term(start, TermKind::If(Box::new([condition, chosen, otherwise]))))
     }
 
     /// An atom, perhaps raised to a power.
@@ -67,21 +67,21 @@ impl Parser<'_> {
             self.at += 1;
             let index = self.choice()?;
             self.close(opener, "]")?;
-            base = self.term(start, Form::Index(Box::new(base), Box::new(index)));
+            base = self.term(start, TermKind::Index(Box::new(base), Box::new(index)));
         }
         let (caret, operator) = (self.peek().is("^"), self.peek().span);
         if !self.accept("^") && !self.accept("**") {
             return Ok(base);
         }
         let exponent = self.operand(Level::Sign)?;
-        let is_plain = matches!(base.form, Form::Number(_) | Form::Unknown(_))
-            || matches!(&exponent.form, Form::Number(value) if *value >= Int::from(2));
+        let is_plain = matches!(base.form, TermKind::Number(_) | TermKind::Unknown(_))
+            || matches!(&exponent.form, TermKind::Number(value) if *value >= Int::from(2));
         if caret && !is_plain {
             let (base, exponent) = (self.text_of(base.span), self.text_of(exponent.span));
             let help = format!("write `{base} xor {exponent}` for the nim sum, or `{base}**{exponent}` for a power");
             return Err(Error::input("`^` could mean a power or xor here").at(operator).help(help));
         }
-        Ok(self.term(start, Form::Binary(Operator::Power, Box::new(base), Box::new(exponent))))
+        Ok(self.term(start, TermKind::Binary(Operator::Power, Box::new(base), Box::new(exponent))))
     }
 
     pub(super) fn clauses(&mut self) -> Result<Clauses> {
@@ -109,7 +109,7 @@ impl Parser<'_> {
         self.expect(")").map(|()| names)
     }
 
-    fn term(&self, start: Span, form: Form) -> Term {
+    fn term(&self, start: Span, form: TermKind) -> Term {
         Term { form, span: self.since(start) }
     }
 
@@ -119,10 +119,10 @@ impl Parser<'_> {
             let start = parser.peek().span;
             let mut left = if loosest <= Level::Not && parser.accept("not") {
                 let negated = parser.operand(Level::Not)?;
-                parser.term(start, Form::Not(Box::new(negated)))
+                parser.term(start, TermKind::Not(Box::new(negated)))
             } else if parser.accept("-") {
                 let negated = parser.operand(Level::Sign)?;
-                parser.term(start, Form::Negate(Box::new(negated)))
+                parser.term(start, TermKind::Negate(Box::new(negated)))
             } else {
                 parser.power()?
             };
@@ -146,17 +146,17 @@ impl Parser<'_> {
     }
 
     /// The operator that comes next, with `left` as its left operand.
-    fn continuation(&mut self, left: Term) -> Result<Form> {
+    fn continuation(&mut self, left: Term) -> Result<TermKind> {
         if let Some(&(_, operator, _, level)) = ARITHMETIC.iter().find(|(text, ..)| self.accept(text)) {
-            return Ok(Form::Binary(operator, Box::new(left), Box::new(self.operand(level)?)));
+            return Ok(TermKind::Binary(operator, Box::new(left), Box::new(self.operand(level)?)));
         }
         match self.next_level() {
-            Some(Level::Or) => self.series(left, "or", Level::And).map(Form::Or),
-            Some(Level::And) => self.series(left, "and", Level::Not).map(Form::And),
+            Some(Level::Or) => self.series(left, "or", Level::And).map(TermKind::Or),
+            Some(Level::And) => self.series(left, "and", Level::Not).map(TermKind::And),
             Some(Level::Range) => {
                 self.at += 1;
                 let last = self.at_range_end().then(|| self.operand(Level::Xor)).transpose()?;
-                Ok(Form::Range(Box::new(left), last.map(Box::new)))
+                Ok(TermKind::Range(Box::new(left), last.map(Box::new)))
             }
             _ => self.comparison(left),
         }
@@ -176,46 +176,46 @@ impl Parser<'_> {
         Ok(terms)
     }
 
-    fn comparison(&mut self, left: Term) -> Result<Form> {
+    fn comparison(&mut self, left: Term) -> Result<TermKind> {
         let (start, negated) = (left.span, self.accept("not"));
         if self.accept("in") {
-            let test = Form::In(Box::new(left), Box::new(self.operand(Level::Range)?));
-            return Ok(if negated { Form::Not(Box::new(self.term(start, test))) } else { test });
+            let test = TermKind::In(Box::new(left), Box::new(self.operand(Level::Range)?));
+            return Ok(if negated { TermKind::Not(Box::new(self.term(start, test))) } else { test });
         }
         let (mut terms, mut relations) = (vec![left], Vec::new());
         while let Some(&(_, relation)) = RELATIONS.iter().find(|(text, _)| self.accept(text)) {
             relations.push(relation);
             terms.push(self.operand(Level::Range)?);
         }
-        Ok(Form::Chain(terms, relations))
+        Ok(TermKind::Chain(terms, relations))
     }
 
     fn atom(&mut self) -> Result<Term> {
         let start = self.peek().span;
         let form = if let TokenKind::Number(value) = self.peek().kind.clone() {
             self.at += 1;
-            Form::Number(value)
+            TermKind::Number(value)
         } else if let TokenKind::Unknown(index) = self.peek().kind {
             self.at += 1;
-            Form::Unknown(index)
+            TermKind::Unknown(index)
         } else if self.accept("(") {
             match <[Term; 1]>::try_from(self.listed(")", Self::choice)?) {
                 Ok([only]) => only.form,
-                Err(terms) => Form::Tuple(terms),
+                Err(terms) => TermKind::Tuple(terms),
             }
         } else if self.accept("{") {
-            self.collection("}", Form::SetOf, Form::ComputedSet)?
+            self.collection("}", TermKind::SetOf, TermKind::ComputedSet)?
         } else if self.accept("[") {
-            self.collection("]", Form::RowOf, Form::ComputedRow)?
+            self.collection("]", TermKind::RowOf, TermKind::ComputedRow)?
         } else if self.at_name() {
             let name = self.name()?;
             if self.accept("(") {
-                match self.collection(")", Form::Tuple, Form::ComputedRow)? {
-                    Form::Tuple(arguments) => Form::Call(name, arguments),
-                    computed => Form::Call(name, vec![self.term(start, computed)]),
+                match self.collection(")", TermKind::Tuple, TermKind::ComputedRow)? {
+                    TermKind::Tuple(arguments) => TermKind::Call(name, arguments),
+                    computed => TermKind::Call(name, vec![self.term(start, computed)]),
                 }
             } else {
-                Form::Name(name.text)
+                TermKind::Name(name.text)
             }
         } else {
             return Err(self.unexpected("a number, a name or a bracket"));
@@ -227,9 +227,9 @@ impl Parser<'_> {
     fn collection(
         &mut self,
         closer: &str,
-        listed: fn(Vec<Term>) -> Form,
-        computed: fn(Box<Generator>) -> Form,
-    ) -> Result<Form> {
+        listed: fn(Vec<Term>) -> TermKind,
+        computed: fn(Box<Generator>) -> TermKind,
+    ) -> Result<TermKind> {
         let opener = self.previous().span;
         let terms = if self.peek().is(closer) { Vec::new() } else { self.separated(Self::choice)? };
         let form = match <[Term; 1]>::try_from(terms) {
@@ -243,17 +243,17 @@ impl Parser<'_> {
         self.close(opener, closer).map(|()| form)
     }
 
-    fn recurrence(&mut self, names: Term) -> Result<Form> {
+    fn recurrence(&mut self, names: Term) -> Result<TermKind> {
         let names = match names.form {
-            Form::Tuple(terms) if !terms.is_empty() => terms,
+            TermKind::Tuple(terms) if !terms.is_empty() => terms,
             _ => vec![names],
         };
         let names = names.into_iter().map(|term| match term.form {
-            Form::Name(text) => Ok(Name { text, span: term.span }),
+            TermKind::Name(text) => Ok(Name { text, span: term.span }),
             _ => Err(Error::input("expected a name").at(term.span).help("a recurrence is {s from 1 then 2*s + 1}")),
         });
         let (names, first) = (names.collect::<Result<_>>()?, self.expression()?);
         self.expect("then")?;
-        Ok(Form::Recurrence(names, Box::new([first, self.choice()?])))
+        Ok(TermKind::Recurrence(names, Box::new([first, self.choice()?])))
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use parser::Parser;
 pub use tree::*;
 
 /// This and the next two are for printers, whose text has been compiled within the user's limits already.
-pub fn parse_rules(text: &str) -> Result<(Header, Vec<Line>)> {
+pub fn parse_rules(text: &str) -> Result<(Header, Vec<WrittenStatement>)> {
     Parser::new(text, &Context::default())?.rules()
 }
 

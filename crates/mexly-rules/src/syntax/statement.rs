@@ -2,7 +2,10 @@
 
 use mexly_context::{Error, Player, Result, closest};
 
-use super::{Declared, Form, Header, Line, Name, Parser, Says, Term, TokenKind, Verdict, WrittenMove, WrittenPart};
+use super::{
+    Declared, Header, Name, Parser, StatementKind, Term, TermKind, TokenKind, WrittenEnding, WrittenMove, WrittenPart,
+    WrittenStatement,
+};
 use crate::{Operator, Play};
 
 const STATEMENT_WORDS: [&str; 16] = [
@@ -25,7 +28,7 @@ const STATEMENT_WORDS: [&str; 16] = [
 ];
 
 impl Parser<'_> {
-    pub fn rules(&mut self) -> Result<(Header, Vec<Line>)> {
+    pub fn rules(&mut self) -> Result<(Header, Vec<WrittenStatement>)> {
         self.skip_breaks();
         let header = self.header()?;
         let mut lines = Vec::new();
@@ -39,7 +42,7 @@ impl Parser<'_> {
             }
             let start = self.peek().span;
             let says = self.statement()?;
-            lines.push(Line { says, span: self.since(start) });
+            lines.push(WrittenStatement { says, span: self.since(start) });
         }
     }
 
@@ -71,7 +74,7 @@ impl Parser<'_> {
         Ok(Header { name, coordinates })
     }
 
-    fn statement(&mut self) -> Result<Says> {
+    fn statement(&mut self) -> Result<StatementKind> {
         let Some(word) = STATEMENT_WORDS.into_iter().find(|word| self.accept(word)) else {
             let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS) {
                 Some(meant) => format!("did you mean `{meant}`?"),
@@ -83,17 +86,17 @@ impl Parser<'_> {
             "move" => self.move_for(None)?,
             "left" => self.for_player(Player::Left)?,
             "right" => self.for_player(Player::Right)?,
-            "lose" => self.ending(Verdict::MoverLoses)?,
-            "win" => self.ending(Verdict::MoverWins)?,
-            "param" => Says::Param(self.name()?, self.definition()?),
-            "set" => Says::Set(self.name()?, self.definition()?),
-            "def" => Says::Def(self.name()?, self.formal_parameters()?, self.definition()?),
-            "symmetric" => Says::Symmetric(self.separated(Self::name)?),
-            "sorted" => Says::Sorted(self.name()?),
-            "require" => Says::Require(self.expression()?),
-            "play" => Says::Play(self.convention()?),
-            "block" => Says::Block(self.expression()?),
-            "end" => self.expect("score").and_then(|()| self.choice()).map(Says::EndScore)?,
+            "lose" => self.ending(WrittenEnding::MoverLoses)?,
+            "win" => self.ending(WrittenEnding::MoverWins)?,
+            "param" => StatementKind::Param(self.name()?, self.definition()?),
+            "set" => StatementKind::Set(self.name()?, self.definition()?),
+            "def" => StatementKind::Def(self.name()?, self.formal_parameters()?, self.definition()?),
+            "symmetric" => StatementKind::Symmetric(self.separated(Self::name)?),
+            "sorted" => StatementKind::Sorted(self.name()?),
+            "require" => StatementKind::Require(self.expression()?),
+            "play" => StatementKind::Play(self.convention()?),
+            "block" => StatementKind::Block(self.expression()?),
+            "end" => self.expect("score").and_then(|()| self.choice()).map(StatementKind::EndScore)?,
             "expect" => self.expectation()?,
             _ => {
                 let error = Error::input("a text of rules states one game").at(self.previous().span);
@@ -122,19 +125,19 @@ impl Parser<'_> {
         found.map(|(_, play)| play).ok_or_else(|| self.unexpected("`normal`, `misere` or `scoring`"))
     }
 
-    fn ending(&mut self, verdict: Verdict) -> Result<Says> {
+    fn ending(&mut self, verdict: WrittenEnding) -> Result<StatementKind> {
         self.expect("if")?;
-        Ok(Says::Over(verdict, self.expression()?))
+        Ok(StatementKind::Over(verdict, self.expression()?))
     }
 
-    fn for_player(&mut self, player: Player) -> Result<Says> {
+    fn for_player(&mut self, player: Player) -> Result<StatementKind> {
         if self.ahead(1).is("if") && self.accept("wins") {
-            return self.ending(Verdict::Winner(player));
+            return self.ending(WrittenEnding::Winner(player));
         }
         self.move_for(Some(player))
     }
 
-    fn move_for(&mut self, player: Option<Player>) -> Result<Says> {
+    fn move_for(&mut self, player: Option<Player>) -> Result<StatementKind> {
         let mut parts = vec![self.part()?];
         while self.accept("+") {
             parts.push(self.part()?);
@@ -144,7 +147,13 @@ impl Parser<'_> {
         }
         let score = self.accept("score").then(|| self.expression()).transpose()?;
         let clauses = self.clauses()?;
-        Ok(Says::Move(Box::new(WrittenMove { player, parts, score, clauses, repeats: self.accept("repeats") })))
+        Ok(StatementKind::Move(Box::new(WrittenMove {
+            player,
+            parts,
+            score,
+            clauses,
+            repeats: self.accept("repeats"),
+        })))
     }
 
     /// `(e, ...)`, after any number of factors that count its copies.
@@ -159,7 +168,7 @@ impl Parser<'_> {
                         return Err(parser.misplaced_arithmetic());
                     }
                     let span = factor.span;
-                    let coordinates = if let Form::Tuple(terms) = factor.form { terms } else { vec![factor] };
+                    let coordinates = if let TermKind::Tuple(terms) = factor.form { terms } else { vec![factor] };
                     return Ok(WrittenPart { copies, coordinates, span });
                 }
                 parser.descend()?;
@@ -167,7 +176,7 @@ impl Parser<'_> {
                     None => factor,
                     Some(earlier) => Term {
                         span: earlier.span.to(factor.span),
-                        form: Form::Binary(Operator::Multiply, Box::new(earlier), Box::new(factor)),
+                        form: TermKind::Binary(Operator::Multiply, Box::new(earlier), Box::new(factor)),
                     },
                 });
             }
@@ -180,7 +189,7 @@ impl Parser<'_> {
             .help("arithmetic goes inside the parentheses: move (n - k), move (x - 1, y), move (a) + (n - a)")
     }
 
-    fn expectation(&mut self) -> Result<Says> {
+    fn expectation(&mut self) -> Result<StatementKind> {
         let mut position = self.peek().span;
         position.end = position.start;
         while !self.at_break() && !self.peek().is(":") {
@@ -196,6 +205,6 @@ impl Parser<'_> {
         while !self.at_break() {
             self.at += 1;
         }
-        Ok(Says::Expect { position, claim: self.since(claim) })
+        Ok(StatementKind::Expect { position, claim: self.since(claim) })
     }
 }

@@ -14,12 +14,12 @@ pub struct Name {
 /// An expression of any type.
 #[derive(Debug)]
 pub struct Term {
-    pub form: Form,
+    pub form: TermKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Form {
+pub enum TermKind {
     Number(Int),
     /// `{k}` in a family of games, by the index of its name.
     Unknown(usize),
@@ -76,13 +76,13 @@ pub struct Declared {
 }
 
 #[derive(Debug)]
-pub struct Line {
-    pub says: Says,
+pub struct WrittenStatement {
+    pub says: StatementKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Says {
+pub enum StatementKind {
     Param(Name, Term),
     Set(Name, Term),
     Def(Name, Vec<Name>, Term),
@@ -90,7 +90,7 @@ pub enum Says {
     Sorted(Name),
     Require(Term),
     Move(Box<WrittenMove>),
-    Over(Verdict, Term),
+    Over(WrittenEnding, Term),
     Play(Play),
     Block(Term),
     EndScore(Term),
@@ -98,7 +98,7 @@ pub enum Says {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Verdict {
+pub enum WrittenEnding {
     MoverWins,
     MoverLoses,
     Winner(Player),

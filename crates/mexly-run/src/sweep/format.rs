@@ -4,19 +4,19 @@ use std::io::{Cursor, SeekFrom};
 use std::path::Path;
 use std::str::FromStr;
 
-use mexly::sweep::{Blank, Proved, Row, Shortcut, Sweep};
+use mexly::sweep::{Blank, ProvedGame, Shortcut, Sweep, SweepRow};
 use mexly::table::guard_field;
 use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum RowFormat {
     Json,
     Csv,
 }
 
 /// A line that is formatted once, and then filled in for game after game.
 pub(super) struct LineTemplate {
-    format: Format,
+    format: RowFormat,
     /// What comes before each blank.
     parts: Vec<(Vec<u8>, Blank)>,
     ending: Vec<u8>,
@@ -24,11 +24,11 @@ pub(super) struct LineTemplate {
 
 /// Reads line after line, since making a CSV parser takes far longer than a line does.
 pub(super) struct LineReader {
-    format: Format,
+    format: RowFormat,
     csv: csv::Reader<Cursor<Vec<u8>>>,
 }
 
-impl FromStr for Format {
+impl FromStr for RowFormat {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
@@ -40,7 +40,7 @@ impl FromStr for Format {
     }
 }
 
-impl Format {
+impl RowFormat {
     pub fn of_file(path: &Path) -> Self {
         path.extension().and_then(|extension| extension.to_str()?.parse().ok()).unwrap_or(Self::Json)
     }
@@ -54,7 +54,7 @@ impl Format {
     }
 
     /// With its line break, and with none inside it.
-    pub fn line(self, row: &Row) -> Vec<u8> {
+    pub fn line(self, row: &SweepRow) -> Vec<u8> {
         match self {
             Self::Json => {
                 let mut line = Vec::with_capacity(1024);
@@ -68,15 +68,15 @@ impl Format {
 }
 
 impl LineReader {
-    pub fn new(format: Format) -> Self {
+    pub fn new(format: RowFormat) -> Self {
         Self { format, csv: csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(Cursor::default()) }
     }
 
     /// The row on a line, if the line has every column. From CSV each field is text, or null if empty.
-    pub fn read(&mut self, line: &[u8], sweep: &Sweep) -> Option<Row> {
-        let row: Row = match self.format {
-            Format::Json => serde_json::from_slice(line).ok()?,
-            Format::Csv => {
+    pub fn read(&mut self, line: &[u8], sweep: &Sweep) -> Option<SweepRow> {
+        let row: SweepRow = match self.format {
+            RowFormat::Json => serde_json::from_slice(line).ok()?,
+            RowFormat::Csv => {
                 let record = self.record(line)?;
                 let field = |bytes| str::from_utf8(bytes).ok().map(|text| (!text.is_empty()).then_some(text).into());
                 let fields = record.iter().map(field).collect::<Option<Vec<Value>>>()?;
@@ -90,7 +90,7 @@ impl LineReader {
     /// Whether the line is the start of a row or of the header, and less than the whole.
     pub fn is_cut_short(&mut self, line: &[u8], sweep: &Sweep) -> bool {
         let opens_with = |opening: String| opening.as_bytes().starts_with(line) || line.starts_with(opening.as_bytes());
-        if self.format == Format::Json {
+        if self.format == RowFormat::Json {
             return opens_with(format!("{{\"sweep\":\"{}", sweep.id()))
                 && serde_json::from_slice::<Value>(line).is_err_and(|error| error.is_eof());
         }
@@ -114,8 +114,8 @@ impl LineReader {
 }
 
 impl LineTemplate {
-    /// Finds each blank as the places where a line changes with it, so that [`Format::line`] alone does the escaping.
-    pub fn new(format: Format, sweep: &Sweep, shortcut: &Shortcut) -> Self {
+    /// Finds each blank as the places where a line changes with it, so that [`RowFormat::line`] alone does the escaping.
+    pub fn new(format: RowFormat, sweep: &Sweep, shortcut: &Shortcut) -> Self {
         let line = |marked| format.line(&shortcut.sample_row(sweep, marked));
         let variables = (0..sweep.variables().len()).map(Blank::Variable);
         let blanks = variables.chain([Blank::Preperiod, Blank::Period, Blank::Statement]);
@@ -130,14 +130,14 @@ impl LineTemplate {
         Self { format, parts, ending }
     }
 
-    /// Appends what [`Format::line`] would make of the game's row.
-    pub fn fill(&self, game: &Proved<'_>, lines: &mut Vec<u8>) {
-        let line_break = if self.format == Format::Json { "\\n" } else { " " };
+    /// Appends what [`RowFormat::line`] would make of the game's row.
+    pub fn fill(&self, game: &ProvedGame<'_>, lines: &mut Vec<u8>) {
+        let line_break = if self.format == RowFormat::Json { "\\n" } else { " " };
         for (before, blank) in &self.parts {
             lines.extend_from_slice(before);
             let start = lines.len();
             game.write(*blank, line_break, lines);
-            if self.format == Format::Csv && *blank == Blank::Statement && lines[start..].contains(&b',') {
+            if self.format == RowFormat::Csv && *blank == Blank::Statement && lines[start..].contains(&b',') {
                 lines.insert(start, b'"');
                 lines.push(b'"');
             }

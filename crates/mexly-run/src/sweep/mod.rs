@@ -9,11 +9,11 @@ mod stored;
 use std::collections::btree_map::Entry;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use format::Format;
-use mexly::sweep::{Definition, Failure, Member, Shard, Shortcut, Sweep};
+pub use format::RowFormat;
+use mexly::sweep::{Member, RowFailure, Shard, Shortcut, Sweep, SweepDefinition};
 use mexly::{Context, Result, Source, Spec};
 pub use queue::{Failures, Sink};
-pub use results::Results;
+pub use results::ResultsFile;
 
 use self::format::LineTemplate;
 use self::memory::MemoryPool;
@@ -26,7 +26,7 @@ const QUICK_BATCH: usize = 128;
 const BYTES_PER_FILE: usize = 200;
 
 /// Reads the rules files, if the games have any. Each is read once, so no row is of other rules.
-pub fn open(mut definition: Definition, context: &Context) -> Result<Sweep> {
+pub fn open(mut definition: SweepDefinition, context: &Context) -> Result<Sweep> {
     let rules_in = |name: &str| match crate::games::read_spec(name)?.source {
         Source::Text { text, .. } => Ok(Some(text)),
         Source::Name(name) => mexly::catalog::find(&name).map(|_| None),
@@ -66,7 +66,7 @@ pub fn share_memory(context: Context, each: Option<u64>) -> (Context, u64) {
 pub fn run(
     sweep: &Sweep,
     members: &[Member],
-    format: Format,
+    format: RowFormat,
     context: &Context,
     sink: &mut Sink<'_>,
 ) -> Result<Failures> {
@@ -99,7 +99,7 @@ pub fn run(
                 };
                 match pool.run(context, row) {
                     Ok(row) => queue.hand_in(
-                        FinishedGames { games: slow..slow + 1, failure: Failure::of(&row) },
+                        FinishedGames { games: slow..slow + 1, failure: RowFailure::of(&row) },
                         &format.line(&row),
                     ),
                     Err(error) => queue.stop(error),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use mexly::sweep::Failure;
+use mexly::sweep::RowFailure;
 use mexly::{Context, Error, Result};
 
 /// How far past a slow game the others may run, since their rows wait in memory for its row.
@@ -21,16 +21,16 @@ pub struct Failures {
 }
 
 impl Failures {
-    pub fn add(&mut self, failure: Option<Failure>) {
+    pub fn add(&mut self, failure: Option<RowFailure>) {
         self.all += usize::from(failure.is_some());
-        self.at_a_limit += usize::from(failure == Some(Failure::Limit));
+        self.at_a_limit += usize::from(failure == Some(RowFailure::Limit));
     }
 }
 
 /// Games in a row that are done.
 pub(super) struct FinishedGames {
     pub games: Range<usize>,
-    pub failure: Option<Failure>,
+    pub failure: Option<RowFailure>,
 }
 
 pub(super) struct GameQueue<'a, 'b> {

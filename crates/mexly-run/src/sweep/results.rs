@@ -6,23 +6,23 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use mexly::sweep::{Failure, Member, Row, Sweep, Worth};
+use mexly::sweep::{Member, RowFailure, RowWorth, Sweep, SweepRow};
 use mexly::{Context, Error, Result};
 
-use super::Format;
+use super::RowFormat;
 use super::stored::{self, StoredRow};
 use crate::output::{Destination, Files, Stream, sync_folder};
 
 /// The open file of a sweep, and what its rows say of each game.
-pub struct Results {
+pub struct ResultsFile {
     destination: Destination,
     target: RowTarget,
-    format: Format,
+    format: RowFormat,
     line_end: &'static [u8],
     /// The games that need not be tried again, and how each failed if it did.
-    done: HashMap<Member, Option<Failure>>,
+    done: HashMap<Member, Option<RowFailure>>,
     /// Where the rows are that later ones may replace.
-    weak: HashMap<Member, Vec<(Range<u64>, Worth)>>,
+    weak: HashMap<Member, Vec<(Range<u64>, RowWorth)>>,
 }
 
 enum RowTarget {
@@ -32,22 +32,22 @@ enum RowTarget {
     Stream(Stream),
 }
 
-impl Results {
+impl ResultsFile {
     /// Creates the file, or shows `visit` those of its rows that this run cannot improve on. A last line
     /// that a crash cut short is dropped. A file that holds anything but rows of this sweep is refused,
     /// and left as it is.
     pub fn open(
         path: &Path,
-        format: Option<Format>,
+        format: Option<RowFormat>,
         sweep: &Sweep,
         context: &Context,
-        visit: &mut dyn FnMut(Row),
+        visit: &mut dyn FnMut(SweepRow),
     ) -> Result<Self> {
         let mut files = Files::default();
         files.game(&sweep.definition().game);
         sweep.definition().files.keys().for_each(|name| files.input("rules", Path::new(name)));
         let destination = files.output("output", path)?;
-        let (name, format) = (destination.name(), format.unwrap_or_else(|| Format::of_file(path)));
+        let (name, format) = (destination.name(), format.unwrap_or_else(|| RowFormat::of_file(path)));
         let failed = |error| destination.failure(error);
         let (mut done, mut weak) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let (mut start, mut line_end) = (format.header(sweep), &b"\n"[..]);
@@ -65,7 +65,7 @@ impl Results {
                 let layout = stored::read((&file, name), format, sweep, context, &mut |stored| {
                     if stored.is_weak {
                         weak.entry(stored.member).or_default().push((stored.place, sweep.worth(&stored.row)));
-                    } else if done.insert(stored.member, Failure::of(&stored.row)).is_none() {
+                    } else if done.insert(stored.member, RowFailure::of(&stored.row)).is_none() {
                         visit(stored.row);
                     }
                 })?;
@@ -88,7 +88,7 @@ impl Results {
     }
 
     /// How a game that the file holds failed, if it did.
-    pub fn failure(&self, member: &Member) -> Option<Failure> {
+    pub fn failure(&self, member: &Member) -> Option<RowFailure> {
         *self.done.get(member)?
     }
 
@@ -97,7 +97,7 @@ impl Results {
         self.weak.contains_key(member)
     }
 
-    pub fn format(&self) -> Format {
+    pub fn format(&self) -> RowFormat {
         self.format
     }
 

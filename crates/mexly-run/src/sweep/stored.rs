@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::ops::Range;
 
-use mexly::sweep::{Member, Row, Sweep};
+use mexly::sweep::{Member, Sweep, SweepRow};
 use mexly::{Context, Error, Result};
 
-use super::Format;
+use super::RowFormat;
 use super::format::LineReader;
 
 /// Far longer than any row, so that a file of another kind is refused without being read whole.
@@ -16,7 +16,7 @@ const LONGEST_LINE: usize = 1 << 28;
 /// A line that holds a row.
 pub(super) struct StoredRow {
     pub member: Member,
-    pub row: Row,
+    pub row: SweepRow,
     /// With its line end.
     pub place: Range<u64>,
     /// This run can do better, or a crash may have cut its message short.
@@ -35,7 +35,7 @@ pub(super) struct FileLayout {
 /// Fails at a line that is not a row of `sweep`. Messages call the file `name`.
 pub(super) fn read(
     (mut file, name): (&File, &str),
-    format: Format,
+    format: RowFormat,
     sweep: &Sweep,
     context: &Context,
     visit: &mut dyn FnMut(StoredRow),
@@ -74,22 +74,22 @@ pub(super) fn read(
         // Shards that were joined bring their own headers.
         if Some(&row) != header.as_ref() {
             let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep)))?;
-            let may_be_cut = layout.lacks_line_end && format == Format::Csv && !row["error"].is_null();
+            let may_be_cut = layout.lacks_line_end && format == RowFormat::Csv && !row["error"].is_null();
             visit(StoredRow { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
         }
     }
     Ok(layout)
 }
 
-fn wrong_form(format: Format, sweep: &Sweep) -> String {
+fn wrong_form(format: RowFormat, sweep: &Sweep) -> String {
     let columns = Vec::from_iter(sweep.columns()).join(",");
     match format {
-        Format::Csv => format!("it must have just the columns {columns}, with commas between them"),
-        Format::Json => format!("it must be one JSON object with the fields {columns}"),
+        RowFormat::Csv => format!("it must have just the columns {columns}, with commas between them"),
+        RowFormat::Json => format!("it must be one JSON object with the fields {columns}"),
     }
 }
 
-fn wrong_content(row: &Row, sweep: &Sweep) -> String {
+fn wrong_content(row: &SweepRow, sweep: &Sweep) -> String {
     let is_damaged = |name: &&String| row[*name].as_str().is_none_or(|text| text.parse::<i64>().is_err());
     match (row["sweep"].as_str().unwrap_or_default(), sweep.variables().iter().find(is_damaged)) {
         (id, Some(name)) if id.starts_with(sweep.id()) => format!("its `{name}` is not a whole number in plain digits"),

@@ -7,12 +7,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use mexly::analyze::Request;
-use mexly::sweep::{Ask, Definition};
+use mexly::sweep::{Ask, SweepDefinition};
 use mexly::{Context, Result};
-use mexly_run::sweep::{self, Results};
+use mexly_run::sweep::{self, ResultsFile};
 
-fn definition(game: &str, most: u32) -> Definition {
-    Definition {
+fn definition(game: &str, most: u32) -> SweepDefinition {
+    SweepDefinition {
         game: game.into(),
         file_text: None,
         files: Default::default(),
@@ -29,10 +29,10 @@ fn definition(game: &str, most: u32) -> Definition {
 const PAIRS: &str = "subtraction:{a},{b}";
 
 /// Returns how many rows were added.
-fn complete(path: &Path, definition: Definition, threads: usize) -> Result<usize> {
+fn complete(path: &Path, definition: SweepDefinition, threads: usize) -> Result<usize> {
     let context = Context::default().with_threads(threads);
     let sweep = sweep::open(definition, &context)?;
-    let mut results = Results::open(path, None, &sweep, &context, &mut drop)?;
+    let mut results = ResultsFile::open(path, None, &sweep, &context, &mut drop)?;
     let mut members = sweep.members(Default::default(), &context)?;
     members.retain(|member| !results.holds(member));
     sweep::run(&sweep, &members, results.format(), &context, &mut |lines| results.append(lines))?;
@@ -107,11 +107,11 @@ fn a_file_that_a_spreadsheet_changed_is_refused_with_the_cause() {
 fn rows_that_fell_short_are_replaced_in_place_under_higher_limits() {
     let folder = tempfile::tempdir().unwrap();
     let summary = Ask::Summary { to: "{a}*200 + {b}".into(), outcomes: false, condition: None };
-    let octal = Definition { ranges: vec!["a=7".into(), "b=5,7".into()], ..definition("0.{a}{b}", 0) };
-    for ample in [Definition { ask: summary, ..definition("wythoff", 2) }, octal] {
-        let ample = Definition { time_limit: Some(Duration::from_secs(600)), ..ample };
-        let hurried = Definition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
-        for (name, scarce) in [("csv", hurried), ("jsonl", Definition { memory_limit: 500, ..ample.clone() })] {
+    let octal = SweepDefinition { ranges: vec!["a=7".into(), "b=5,7".into()], ..definition("0.{a}{b}", 0) };
+    for ample in [SweepDefinition { ask: summary, ..definition("wythoff", 2) }, octal] {
+        let ample = SweepDefinition { time_limit: Some(Duration::from_secs(600)), ..ample };
+        let hurried = SweepDefinition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
+        for (name, scarce) in [("csv", hurried), ("jsonl", SweepDefinition { memory_limit: 500, ..ample.clone() })] {
             let [path, fresh] =
                 ["rows", "fresh"].map(|stem| folder.path().join(format!("{stem}{}.{name}", ample.game)));
             complete(&path, scarce.clone(), 1).unwrap();
@@ -130,8 +130,8 @@ fn stored_rows_without_a_note_of_their_limits_are_tried_again_under_another() {
     let path = folder.path().join("rows.csv");
     fs::write(&path, include_str!("timed_out.csv")).unwrap();
     let ask = Ask::Summary { to: "900".into(), outcomes: false, condition: None };
-    let ample = Definition { ask, ranges: vec!["a=1,2".into()], ..definition("wythoff", 0) };
-    let same = Definition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
+    let ample = SweepDefinition { ask, ranges: vec!["a=1,2".into()], ..definition("wythoff", 0) };
+    let same = SweepDefinition { time_limit: Some(Duration::from_nanos(1)), ..ample.clone() };
     assert_eq!([same, ample].map(|definition| complete(&path, definition, 1).unwrap()), [0, 2]);
     let text = fs::read_to_string(path).unwrap();
     assert_eq!((text.lines().count(), text.matches(",search,\n").count()), (3, 2));
@@ -141,11 +141,14 @@ fn stored_rows_without_a_note_of_their_limits_are_tried_again_under_another() {
 fn a_second_try_that_finds_less_leaves_the_row() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rows.jsonl");
-    let officers = Definition { ranges: vec!["a=6".into()], ..definition("0.{a}", 0) };
-    complete(&path, Definition { memory_limit: 200_000, ..officers.clone() }, 1).unwrap();
+    let officers = SweepDefinition { ranges: vec!["a=6".into()], ..definition("0.{a}", 0) };
+    complete(&path, SweepDefinition { memory_limit: 200_000, ..officers.clone() }, 1).unwrap();
     let first = fs::read_to_string(&path).unwrap();
     assert!(first.contains(r#""status":"none""#), "{first}");
-    assert_eq!(complete(&path, Definition { time_limit: Some(Duration::from_nanos(1)), ..officers }, 1).unwrap(), 1);
+    assert_eq!(
+        complete(&path, SweepDefinition { time_limit: Some(Duration::from_nanos(1)), ..officers }, 1).unwrap(),
+        1
+    );
     assert_eq!(fs::read_to_string(&path).unwrap(), first);
 }
 
@@ -155,13 +158,14 @@ fn rows_do_not_depend_on_the_threads_that_share_the_memory() {
     let rows = |memory_limit, threads| {
         let context = Context::default().with_threads(threads).with_memory_limit(memory_limit);
         let sweep =
-            sweep::open(Definition { ask: ask.clone(), memory_limit, ..definition("euclid", 2) }, &context).unwrap();
+            sweep::open(SweepDefinition { ask: ask.clone(), memory_limit, ..definition("euclid", 2) }, &context)
+                .unwrap();
         let (members, mut text) = (sweep.members(Default::default(), &context).unwrap(), Vec::new());
         let mut keep = |lines: &[u8]| {
             text.extend_from_slice(lines);
             Ok(())
         };
-        (sweep::run(&sweep, &members, sweep::Format::Csv, &context, &mut keep).unwrap().all, text)
+        (sweep::run(&sweep, &members, sweep::RowFormat::Csv, &context, &mut keep).unwrap().all, text)
     };
     let failures = [16, 17, 18, 19, 20, 21, 22, 23].map(|bits| {
         let alone = rows(1 << bits, 1);
@@ -176,7 +180,7 @@ fn totals_that_a_proof_of_outcomes_leaves_out_are_reported() {
     let ask = Ask::Summary { to: "10^9".into(), outcomes: false, condition: None };
     let context = Context::default();
     let sweep =
-        sweep::open(Definition { ask, ranges: vec!["a=1".into()], ..definition("wythoff", 0) }, &context).unwrap();
+        sweep::open(SweepDefinition { ask, ranges: vec!["a=1".into()], ..definition("wythoff", 0) }, &context).unwrap();
     let row = sweep.row(&[1], &context).unwrap();
     assert!(
         row["p_positions"].is_string() && row["error"].as_str().unwrap().contains("totals of values are missing"),
@@ -195,7 +199,8 @@ fn changed_rules_and_a_second_writer_are_refused() {
     assert_eq!(complete(&path, definition(), 1).unwrap(), 3);
     assert_eq!(fs::read_to_string(&path).unwrap().matches(",proved,").count(), 3);
     let context = Context::default();
-    let held = Results::open(&path, None, &sweep::open(definition(), &context).unwrap(), &context, &mut drop).unwrap();
+    let held =
+        ResultsFile::open(&path, None, &sweep::open(definition(), &context).unwrap(), &context, &mut drop).unwrap();
     assert!(complete(&path, definition(), 1).unwrap_err().to_string().contains("another sweep"));
     drop(held);
     write_rules("{a + 2, b}").unwrap();
@@ -213,9 +218,9 @@ fn stored_rows_that_the_first_release_got_wrong_are_worked_out_again() {
         let path = folder.path().join("rows.csv");
         fs::write(&path, sample).unwrap();
         let ask = Ask::Solve { position: position.into() };
-        let definition = Definition { ranges: vec![range.into()], ask, ..definition(game, 0) };
+        let definition = SweepDefinition { ranges: vec![range.into()], ask, ..definition(game, 0) };
         // A wrong row gives way even to a failure. One that only lacks some moves does not.
-        complete(&path, Definition { memory_limit: 1, ..definition.clone() }, 1).unwrap();
+        complete(&path, SweepDefinition { memory_limit: 1, ..definition.clone() }, 1).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap() == sample, game != blocking);
         assert_eq!([(); 2].map(|()| complete(&path, definition.clone(), 1).unwrap()), [1, 0]);
         let rows = fs::read_to_string(&path).unwrap();

@@ -5,22 +5,22 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use fastrand::Rng;
 use mexly::analyze::{ProvedQuantity, Request};
-use mexly::sweep::{Ask, Definition, Sweep};
+use mexly::sweep::{Ask, Sweep, SweepDefinition};
 use mexly::{Cause, Context};
-use mexly_run::sweep::{self, Format};
+use mexly_run::sweep::{self, RowFormat};
 
 use crate::definition;
 
-fn family(game: &str, ranges: &[&str]) -> Definition {
-    Definition { ranges: ranges.iter().map(|&range| range.into()).collect(), ..definition(game, 0) }
+fn family(game: &str, ranges: &[&str]) -> SweepDefinition {
+    SweepDefinition { ranges: ranges.iter().map(|&range| range.into()).collect(), ..definition(game, 0) }
 }
 
 /// Compares with the rows of games compiled one by one, and returns how many games took the shortcut.
-fn compare(definition: Definition, shard: &str, threads: usize) -> usize {
+fn compare(definition: SweepDefinition, shard: &str, threads: usize) -> usize {
     let (sweep, context) = (Sweep::new(definition).unwrap(), Context::default().with_threads(threads));
     let members = sweep.members(shard.parse().unwrap(), &context).unwrap();
     let rows: Vec<_> = members.iter().map(|member| sweep.row(member, &context).unwrap()).collect();
-    for format in [Format::Json, Format::Csv] {
+    for format in [RowFormat::Json, RowFormat::Csv] {
         let mut text = String::new();
         let mut sink = |lines: &[u8]| {
             text += str::from_utf8(lines).unwrap();
@@ -54,7 +54,7 @@ fn random_families_have_the_rows_of_their_games() {
         let about =
             rng.choice([None, None, None, Some(ProvedQuantity::Values), Some(ProvedQuantity::Outcomes)]).unwrap();
         let ask = Ask::Analyze(Request { about, ..Request::default() });
-        let definition = Definition { misere: rng.u32(0..4) == 0, ask, ..family(&game, &[&a, &b]) };
+        let definition = SweepDefinition { misere: rng.u32(0..4) == 0, ask, ..family(&game, &[&a, &b]) };
         quick += compare(definition, rng.choice(["1/1", "1/1", "2/3"]).unwrap(), rng.usize(1..4));
     }
     assert!(quick > 800, "{quick}");
@@ -67,7 +67,7 @@ fn games_that_the_shortcut_declines_keep_their_places() {
     assert_eq!(compare(family("subtraction:{a},{b}", &["a=0..20", "b=-1..20"]), "1/1", 3), 400);
     assert_eq!(compare(family("subtraction:{a}..{b}", &["a=1,2", "b=1,63,64,65"]), "1/1", 1), 4);
     assert_eq!(compare(family("subtraction:{a}+9", &["a=-2..2"]), "1/1", 1), 3);
-    assert_eq!(compare(Definition { memory_limit: 20, ..definition("subtraction:{a},{b}", 9) }, "1/1", 1), 0);
+    assert_eq!(compare(SweepDefinition { memory_limit: 20, ..definition("subtraction:{a},{b}", 9) }, "1/1", 1), 0);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn the_shape_of_the_rules_decides() {
         assert_eq!(compare(inline(rules), "1/1", 1), quick, "{rules}");
     }
     let file_text = Some("game g(n)\nparam a = 1\nparam b = 2\nmove (n - k) for k in {a, b}\n".into());
-    assert_eq!(compare(Definition { file_text, ..definition("=my \"own\".game", 4) }, "1/1", 1), 6);
+    assert_eq!(compare(SweepDefinition { file_text, ..definition("=my \"own\".game", 4) }, "1/1", 1), 6);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn rows_do_not_wait_for_a_later_slow_game() {
     let mut members = sweep.members(Default::default(), &context).unwrap();
     members.extend_from_within(..50);
     let mut rows = 0;
-    let stopped = sweep::run(&sweep, &members, Format::Json, &context, &mut |lines| {
+    let stopped = sweep::run(&sweep, &members, RowFormat::Json, &context, &mut |lines| {
         rows += lines.iter().filter(|&&byte| byte == b'\n').count();
         cancelled.store(rows >= 200, Ordering::Relaxed);
         Ok(())

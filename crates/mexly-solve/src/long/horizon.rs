@@ -5,7 +5,7 @@
 //! 2m, then a larger m merely stretches the gaps between those three places. One heap of each parity
 //! beyond the horizon then shows the moves of them all.
 
-use mexly_rules::{Cond, Expr, Function, Loop, MoveRule, Operator, Relation, Rules, Set, Source};
+use mexly_rules::{Cond, Expr, Function, Loop, LoopSource, MoveRule, Operator, Relation, Rules, Set};
 
 /// The largest distance allowed: the heaps below the horizon are left to the plain move generator.
 const MOST_REACH: i64 = 1100;
@@ -151,7 +151,9 @@ impl Walk {
             return None;
         }
         let Some((outer, inner)) = loops.split_first() else { return self.inspect(rule, free) };
-        let (Source::Set(Set::Ranges(ranges)), &[slot]) = (&outer.source, outer.slots.as_slice()) else { return None };
+        let (LoopSource::Set(Set::Ranges(ranges)), &[slot]) = (&outer.source, outer.slots.as_slice()) else {
+            return None;
+        };
         for range in ranges.iter() {
             let first = self.affine(&range.first)?;
             let last = range.last.as_ref().map_or(Some(None), |last| self.affine(last).map(Some))?;

@@ -91,9 +91,9 @@ impl GameChoice {
 
 fn kind(parameter: &rules::Parameter) -> (&str, &'static str) {
     let kind = match parameter.value {
-        rules::Value::Int(_) => "whole",
-        rules::Value::Real(_) => "real",
-        rules::Value::Set(_) => "set",
+        rules::ParameterValue::Int(_) => "whole",
+        rules::ParameterValue::Real(_) => "real",
+        rules::ParameterValue::Set(_) => "set",
     };
     (&parameter.name, kind)
 }

@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::{Int, Quadratic};
-use mexly_rules::{Argument, Rules, RulesSource, Value};
+use mexly_rules::{Argument, ParameterValue, Rules, RulesSource};
 
 use super::Wanted;
 use super::board::{Board, Point};
@@ -56,7 +56,7 @@ fn exact(text: &str, context: &Context) -> Result<Quadratic> {
     };
     let rules = Rules::compile(statement, "--slope", context).map_err(|error| error.help(FORMS))?;
     match rules.parameter("slope") {
-        Some(Value::Real(slope)) if !slope.is_rational() => Ok(slope.clone()),
+        Some(ParameterValue::Real(slope)) if !slope.is_rational() => Ok(slope.clone()),
         _ => {
             Err(Error::input(format!("the slope {text} is rational, so its two Beatty sequences overlap")).help(FORMS))
         }

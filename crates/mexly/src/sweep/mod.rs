@@ -1,4 +1,4 @@
-//! One question, asked of every game in a family. Each game gives one [`Row`].
+//! One question, asked of every game in a family. Each game gives one [`SweepRow`].
 
 mod row;
 mod shortcut;
@@ -13,9 +13,9 @@ use mexly_rules::{Argument, fill_unknowns};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use self::row::{Failure, Row};
-pub use self::shortcut::{Blank, Proved, Shortcut};
-pub use self::standing::Worth;
+pub use self::row::{RowFailure, SweepRow};
+pub use self::shortcut::{Blank, ProvedGame, Shortcut};
+pub use self::standing::RowWorth;
 use self::variables::Variables;
 pub use self::variables::{Member, Shard};
 use crate::table::{self, Column, Table};
@@ -26,7 +26,7 @@ const VERSION: &str = "v1";
 
 /// All that it takes to compute any row, on any machine. In each text, `{NAME}` stands for a variable.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Definition {
+pub struct SweepDefinition {
     pub game: String,
     /// The rules, if `game` names a file.
     pub file_text: Option<String>,
@@ -55,7 +55,7 @@ pub enum Ask {
 
 /// A definition whose ranges have been checked.
 pub struct Sweep {
-    definition: Definition,
+    definition: SweepDefinition,
     variables: Variables,
     /// For each variable, whether it sets a parameter because no text mentions it.
     sets_parameter: Vec<bool>,
@@ -95,9 +95,9 @@ impl Ask {
 }
 
 impl Sweep {
-    pub fn new(definition: Definition) -> Result<Self> {
+    pub fn new(definition: SweepDefinition) -> Result<Self> {
         let variables = Variables::new(&definition.ranges, definition.filter.as_deref())?;
-        let Definition { game, file_text, ask, misere, no_theorems, .. } = &definition;
+        let SweepDefinition { game, file_text, ask, misere, no_theorems, .. } = &definition;
         let reserved =
             |name: &&String| ["sweep", "game", "error"].iter().chain(ask.fields()).any(|field| field == name);
         if let Some(name) = variables.names.iter().find(reserved) {
@@ -111,7 +111,7 @@ impl Sweep {
         Ok(Self { definition, variables, sets_parameter, id })
     }
 
-    pub fn definition(&self) -> &Definition {
+    pub fn definition(&self) -> &SweepDefinition {
         &self.definition
     }
 
@@ -121,7 +121,7 @@ impl Sweep {
     }
 
     /// The game of a row, if the row is of this question and of the same rules.
-    pub fn member_of(&self, row: &Row) -> Option<Member> {
+    pub fn member_of(&self, row: &SweepRow) -> Option<Member> {
         let number = |name: &String| row.get(name).and_then(|field| field.as_str()?.parse().ok());
         let member: Member = self.variables().iter().map(number).collect::<Option<_>>()?;
         let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&written(&member)));
@@ -164,7 +164,7 @@ impl Sweep {
     }
 
     /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
-    pub fn row(&self, member: &[i64], context: &Context) -> Result<Row> {
+    pub fn row(&self, member: &[i64], context: &Context) -> Result<SweepRow> {
         let values = written(member);
         match self.answer(&values, &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
@@ -180,7 +180,7 @@ impl Sweep {
         }
     }
 
-    pub fn failed_row(&self, member: &[i64], error: &str) -> Row {
+    pub fn failed_row(&self, member: &[i64], error: &str) -> SweepRow {
         self.row_of(&written(member), serde_json::json!({"error": error}))
     }
 
@@ -194,12 +194,12 @@ impl Sweep {
         }
     }
 
-    fn row_of(&self, values: &[String], mut answer: Value) -> Row {
+    fn row_of(&self, values: &[String], mut answer: Value) -> SweepRow {
         let mut game = self.fill(&self.definition.game, values);
         self.parameters(values).for_each(|(name, value)| game += &format!(":{name}={value}"));
         let mut known = [self.row_id(values), game].into_iter().chain(values.iter().cloned()).map(Value::from);
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
-        let mut row: Row = self.columns().map(|name| (name.to_owned(), field(name))).collect();
+        let mut row: SweepRow = self.columns().map(|name| (name.to_owned(), field(name))).collect();
         if self.needs_revision(&row) {
             row["sweep"] = (self.row_id(values) + row::REVISED).into();
         }
@@ -220,7 +220,7 @@ impl Sweep {
     }
 
     fn answer(&self, values: &[String], context: &Context) -> Result<Value> {
-        let Definition { ask, misere, no_theorems, .. } = &self.definition;
+        let SweepDefinition { ask, misere, no_theorems, .. } = &self.definition;
         let fill = |text: &String| self.fill(text, values);
         let game =
             Game::from_spec(&self.spec(values)?, Settings { misere: *misere, no_theorems: *no_theorems }, context)?;

@@ -8,17 +8,17 @@ pub(super) const NOTE: &str = "[limits: ";
 pub(super) const REVISED: &str = "-r2";
 
 /// A field for each of [`Sweep::columns`](super::Sweep::columns), in that order.
-pub type Row = Map<String, Value>;
+pub type SweepRow = Map<String, Value>;
 
 /// Why a game has an `error` in place of an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Failure {
+pub enum RowFailure {
     Input,
     Limit,
 }
 
-impl Failure {
-    pub fn of(row: &Row) -> Option<Self> {
+impl RowFailure {
+    pub fn of(row: &SweepRow) -> Option<Self> {
         let error = row.get("error")?.as_str().filter(|_| !has(row, "positions"))?;
         let is_limit =
             [NOTE, "the time limit of ", " of memory, and the limit is "].iter().any(|&words| error.contains(words));
@@ -26,11 +26,11 @@ impl Failure {
     }
 }
 
-pub(super) fn has(row: &Row, field: &str) -> bool {
+pub(super) fn has(row: &SweepRow, field: &str) -> bool {
     row.get(field).is_some_and(|value| !value.is_null())
 }
 
 /// Whether the row is of an analysis that found no proof, or a weaker one than it looked for.
-pub(super) fn falls_short(row: &Row) -> bool {
+pub(super) fn falls_short(row: &SweepRow) -> bool {
     has(row, "obstacle") || row.get("status").is_some_and(|status| status == "none" || status == "observed")
 }

@@ -10,7 +10,7 @@ use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
 use mexly_prove::statement::MISERE_HEAP;
 use mexly_rules::{Play, RulesFamily, RulesSource, SubtractionFamily, Unknowns};
 
-use super::{Ask, Row, Sweep};
+use super::{Ask, Sweep, SweepRow};
 use crate::analyze::{ProvedQuantity, Request, Status};
 use crate::{Source, Spec, catalog};
 
@@ -44,7 +44,7 @@ pub struct Shortcut {
 }
 
 /// A game whose period the checker has accepted.
-pub struct Proved<'a> {
+pub struct ProvedGame<'a> {
     member: &'a [i64],
     preperiod: usize,
     period: usize,
@@ -98,7 +98,7 @@ impl Sweep {
 
 impl Shortcut {
     /// The row of every game that is proved here, with 1 in the `marked` blank and 0 in the others.
-    pub fn sample_row(&self, sweep: &Sweep, marked: Option<Blank>) -> Row {
+    pub fn sample_row(&self, sweep: &Sweep, marked: Option<Blank>) -> SweepRow {
         let digit = |blank| u8::from(Some(blank) == marked).to_string();
         let answer = serde_json::json!({
             "status": Status::Proved.name(),
@@ -113,7 +113,7 @@ impl Shortcut {
     }
 
     /// `None` leaves the game to [`Sweep::row`].
-    pub fn prove<'a>(&'a mut self, member: &'a [i64], context: &Context) -> Option<Proved<'a>> {
+    pub fn prove<'a>(&'a mut self, member: &'a [i64], context: &Context) -> Option<ProvedGame<'a>> {
         let Self { family, amounts, numbers, checker, .. } = self;
         family.amounts(member, MOST_AMOUNTS, amounts, context)?;
         // A negative number is written in two ways, and so fills no one blank.
@@ -124,11 +124,11 @@ impl Shortcut {
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
         let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(Proved { member, preperiod, period, heap: &self.heap, play, outline })
+        Some(ProvedGame { member, preperiod, period, heap: &self.heap, play, outline })
     }
 }
 
-impl Proved<'_> {
+impl ProvedGame<'_> {
     /// Appends what fills a blank. Beside `line_break`, it has no quote, backslash or control character.
     #[inline]
     pub fn write(&self, blank: Blank, line_break: &str, text: &mut Vec<u8>) {

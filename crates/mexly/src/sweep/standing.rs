@@ -3,7 +3,7 @@
 use mexly_context::byte_size;
 
 use super::row::{NOTE, falls_short, has};
-use super::{Ask, Definition, Failure, Row, Sweep};
+use super::{Ask, RowFailure, Sweep, SweepDefinition, SweepRow};
 use crate::analyze::Request;
 
 const NO_TIME_LIMIT: &str = "none";
@@ -12,7 +12,7 @@ const USUAL_SECONDS: f64 = 20.0;
 
 /// How much a row says, to choose between two rows of one game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Worth {
+pub struct RowWorth {
     is_sound: bool,
     has_answer: bool,
     is_settled: bool,
@@ -27,10 +27,10 @@ impl Sweep {
         format!("{text} {NOTE}{time}, {} bytes]", self.definition.memory_limit).trim_start().to_owned()
     }
 
-    pub fn worth(&self, row: &Row) -> Worth {
-        Worth {
+    pub fn worth(&self, row: &SweepRow) -> RowWorth {
+        RowWorth {
             is_sound: row["sweep"] != self.id() || !self.was_unsound(row),
-            has_answer: Failure::of(row).is_none(),
+            has_answer: RowFailure::of(row).is_none(),
             is_settled: row.get("status").is_some_and(|status| status == "proved" || status == "refuted"),
             is_whole: !has(row, "error") && !falls_short(row),
             checked_to: row.get("checked_to").and_then(|last| last.as_str()?.parse().ok()),
@@ -38,13 +38,13 @@ impl Sweep {
     }
 
     /// In a scoring game, the first release listed only the best of the winning moves.
-    pub(super) fn needs_revision(&self, row: &Row) -> bool {
+    pub(super) fn needs_revision(&self, row: &SweepRow) -> bool {
         has(row, "left_stop") || self.was_unsound(row)
     }
 
     /// The first release merged the options of a sorted row under `block`, and could observe a claim on no position.
-    fn was_unsound(&self, row: &Row) -> bool {
-        let Definition { game, file_text, ask, .. } = &self.definition;
+    fn was_unsound(&self, row: &SweepRow) -> bool {
+        let SweepDefinition { game, file_text, ask, .. } = &self.definition;
         let words = || file_text.as_ref().unwrap_or(game).split(|letter: char| !letter.is_alphabetic());
         let says = |keyword: &str| words().any(|word| word.eq_ignore_ascii_case(keyword));
         let is_restricted =
@@ -54,7 +54,7 @@ impl Sweep {
 
     /// Whether this run can do better than a row of an earlier one: that may be wrong, or this has more time or memory
     /// than it fell short with, or a rules file that was missing.
-    pub fn may_improve(&self, member: &[i64], row: &Row) -> bool {
+    pub fn may_improve(&self, member: &[i64], row: &SweepRow) -> bool {
         let (error, obstacle) = (row["error"].as_str(), row.get("obstacle").and_then(|text| text.as_str()));
         if row["sweep"] == self.id() && self.needs_revision(row) {
             return true;
@@ -71,7 +71,7 @@ impl Sweep {
                 let same_time =
                     self.definition.time_limit.is_some_and(|limit| error.contains(&format!("of {limit:?} ")));
                 let same_memory = error.contains(&format!("limit is {}", byte_size(memory.into())));
-                Failure::of(row) == Some(Failure::Limit) && !same_time && !same_memory
+                RowFailure::of(row) == Some(RowFailure::Limit) && !same_time && !same_memory
             }
             (None, None) => self.definition.time_limit.is_some(),
         }

@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Play, PositionBox, Row, Rules, Set, Source};
+use mexly_rules::{
+    Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Operator, Play, PositionBox, RowExpr, Rules, Set,
+};
 use mexly_solve::table::Axis;
 
 use super::{Content, Entry, Table};
@@ -150,16 +152,16 @@ fn is_nim_heap(rules: &Rules, axis: usize) -> bool {
 fn takes_any_amount(rule: &MoveRule, axis: usize) -> Option<bool> {
     let [part] = &rule.result[..] else { return None };
     let mut coordinates = Vec::from_iter((0..part.coordinates.len()).map(Expr::Coordinate));
-    let mut row = part.row.as_ref().map(|_| Row::Heaps);
+    let mut row = part.row.as_ref().map(|_| RowExpr::Heaps);
     match (&rule.loops[..], coordinates.get_mut(axis)) {
         ([amounts], Some(heap)) => {
             *heap = Expr::binary(Operator::Subtract, heap.clone(), counter_up_to(amounts, heap)?)
         }
         ([places, amounts], None) => {
-            let index = counter_up_to(places, &Expr::Fold(Fold::Len, Box::new(Row::Heaps)))?;
-            let taken = counter_up_to(amounts, &Expr::Element(Box::new(Row::Heaps), Box::new(index.clone())))?;
+            let index = counter_up_to(places, &Expr::Fold(Fold::Len, Box::new(RowExpr::Heaps)))?;
+            let taken = counter_up_to(amounts, &Expr::Element(Box::new(RowExpr::Heaps), Box::new(index.clone())))?;
             let amount = Expr::Unary(Function::Negate, Box::new(taken));
-            row = Some(Row::Adjusted { row: Box::new(Row::Heaps), index, amount });
+            row = Some(RowExpr::Adjusted { row: Box::new(RowExpr::Heaps), index, amount });
         }
         _ => return None,
     }
@@ -169,7 +171,7 @@ fn takes_any_amount(rule: &MoveRule, axis: usize) -> Option<bool> {
 
 /// The loop's variable, if it runs from 1 to `last`, or without end.
 fn counter_up_to(each: &Loop, last: &Expr) -> Option<Expr> {
-    let (&[slot], Source::Set(Set::Ranges(ranges))) = (&each.slots[..], &each.source) else { return None };
+    let (&[slot], LoopSource::Set(Set::Ranges(ranges))) = (&each.slots[..], &each.source) else { return None };
     let covers =
         |range: &mexly_rules::Range| range.first == Int::ONE.into() && range.last.iter().all(|own| own == last);
     ranges.iter().any(covers).then_some(Expr::Variable(slot))

@@ -4,7 +4,9 @@ use fastrand::Rng;
 use mexly::catalog::{self, Definition};
 use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Argument, Expr, NodeMut, Rules, RulesFamily, RulesSource, Ruleset, Unknowns, Value, options};
+use mexly_rules::{
+    Argument, Expr, NodeMut, ParameterValue, Rules, RulesFamily, RulesSource, Ruleset, Unknowns, options,
+};
 
 fn source(text: &str, arguments: &[(&str, &str)]) -> RulesSource {
     let argument = |&(name, value): &(&str, &str)| Argument { name: Some(name.into()), value: value.into() };
@@ -63,7 +65,7 @@ fn catalog_games_are_members_of_their_families() {
         for parameter in Rules::parse(text).unwrap().parameters {
             let name = parameter.name.as_str();
             let (family, prefix) = match parameter.value {
-                Value::Int(_) => (family(text, &[], &[name]), ""),
+                ParameterValue::Int(_) => (family(text, &[], &[name]), ""),
                 _ => (family(text, &[(name, "2..K")], &["K"]), "2.."),
             };
             let family = family.unwrap_or_else(|error| panic!("{text}\n{error}"));

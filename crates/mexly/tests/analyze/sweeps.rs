@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use mexly::analyze::Request;
-use mexly::sweep::{Ask, Definition, Row, Sweep};
+use mexly::sweep::{Ask, Sweep, SweepDefinition, SweepRow};
 use mexly::{Context, Result};
 
 fn sweep(game: &str, ranges: &[&str], filter: Option<&str>, ask: Ask) -> Result<Sweep> {
-    Sweep::new(Definition {
+    Sweep::new(SweepDefinition {
         game: game.into(),
         file_text: None,
         files: Default::default(),
@@ -26,7 +26,7 @@ fn members(ranges: &[&str], filter: Option<&str>, shard: &str) -> Result<Vec<Vec
     Ok(sweep.members(shard.parse().unwrap(), &Context::default())?.iter().map(|member| member.to_vec()).collect())
 }
 
-fn rows(sweep: &Sweep) -> Vec<Row> {
+fn rows(sweep: &Sweep) -> Vec<SweepRow> {
     let context = Context::default();
     sweep
         .members(Default::default(), &context)

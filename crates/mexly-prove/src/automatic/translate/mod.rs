@@ -8,7 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use mexly_context::Error;
-use mexly_rules::{Cond, Expr, Fold, Relation, Row};
+use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
 use crate::automata::{Engine, Form, Logic, Predicate, Var};
 
@@ -170,10 +170,12 @@ impl<'a> Translator<'a> {
     }
 
     /// `any` and `all` arrive as a sum of zeros and ones that is compared with 0.
-    fn quantifier(&self, relation: Relation, row: &Row, bindings: &Bindings) -> Translation<Logic> {
+    fn quantifier(&self, relation: Relation, row: &RowExpr, bindings: &Bindings) -> Translation<Logic> {
         let is_natural = |expr: &Expr| expr.constant().is_some_and(|n| n.as_ubig().is_some());
         match row {
-            Row::Computed { element: element @ Expr::If(_, a, b), loops, filter } if is_natural(a) && is_natural(b) => {
+            RowExpr::Computed { element: element @ Expr::If(_, a, b), loops, filter }
+                if is_natural(a) && is_natural(b) =>
+            {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
                     Self::given(self.condition(filter, turn)?, || {
                         self.compared(element, turn, Relation::Greater, &Form::int(0))

@@ -1,7 +1,7 @@
 //! Sets and loops, as existential quantifiers.
 
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Loop, Range, Recurrence, Set, Source};
+use mexly_rules::{Expr, Loop, LoopSource, Range, Recurrence, Set};
 
 use super::{Barrier, Bindings, Orbit, Then, Translation, Translator};
 use crate::automata::{Digits, Form, Logic, Meaning, Predicate, Var};
@@ -20,7 +20,7 @@ impl Translator<'_> {
     ) -> Translation<Logic> {
         match loops {
             [] => then(bindings),
-            [Loop { slots, source: Source::Set(set) }, inner @ ..] => {
+            [Loop { slots, source: LoopSource::Set(set) }, inner @ ..] => {
                 self.of_some_member(set, bindings, &mut |member| {
                     self.in_some_turn(inner, &bindings.with(slots, member), then)
                 })

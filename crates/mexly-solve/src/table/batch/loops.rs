@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use mexly_numbers::Int;
-use mexly_rules::{Cutoff, Evaluator, Loop, Node, Range, Set, Source};
+use mexly_rules::{Cutoff, Evaluator, Loop, LoopSource, Node, Range, Set};
 
 use super::machine::{LANES, Machine};
 use super::term::{Members, Term};
@@ -40,7 +40,7 @@ impl Turns {
     /// `None` for the loops that are left to the plain evaluator. Up to `few` numbers count as fixed.
     pub fn new(each: &Loop, cutoffs: &[Cutoff], few: usize, machine: &Machine<'_>) -> Option<Self> {
         let rules = machine.rules;
-        let Source::Set(set) = &each.source else { return None };
+        let LoopSource::Set(set) = &each.source else { return None };
         let (is_closed, is_endless, is_number) = (Node::Set(set).is_closed(), set.is_endless(), each.slots.len() == 1);
         if matches!(set, Set::Between(..)) || is_endless && !is_number {
             return None;

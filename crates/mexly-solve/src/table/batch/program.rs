@@ -2,7 +2,7 @@
 
 use mexly_context::Player;
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, MoveRule, Operator, Range, Relation, Set, Source};
+use mexly_rules::{Cond, Expr, LoopSource, MoveRule, Operator, Range, Relation, Set};
 
 use super::loops::Turns;
 use super::machine::{Active, Machine, Value};
@@ -228,6 +228,6 @@ fn with_fixed_range(rule: &MoveRule, few: usize) -> Option<MoveRule> {
     let within = Cond::Compare(Relation::LessOrEqual, Expr::Variable(each.slots[0]), last.clone());
     let mut fixed = MoveRule { guard: Cond::And(vec![within, rule.guard.clone()]), ..rule.clone() };
     let range = Range { first: first.clone(), last: Some(most.clone().into()) };
-    fixed.loops.last_mut()?.source = Source::Set(Set::Ranges([range].into()));
+    fixed.loops.last_mut()?.source = LoopSource::Set(Set::Ranges([range].into()));
     Some(fixed)
 }
