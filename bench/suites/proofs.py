@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harness import ROOT, Bench, BenchError
 
-CATALOG = ROOT / "crates" / "mexly" / "games"
+CATALOG = ROOT / "crates" / "mexly-games" / "games"
 EXAMPLES = ROOT / "examples" / "proofs"
 UNLISTED = ROOT / "examples" / "unlisted"
 

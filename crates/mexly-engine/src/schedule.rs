@@ -219,7 +219,7 @@ impl<'c, T: Reply> Schedule<'c, T> {
     pub fn into_reply(self) -> Result<T> {
         let Self { reply, failure, context, .. } = self;
         reply.ok_or_else(|| match (failure, context.check()) {
-            (Some(failure), Err(stop)) if failure.cause() == Some(&Cause::Effort) => stop,
+            (Some(failure), Err(stop)) if failure.cause() != stop.cause() => stop,
             (Some(failure), _) | (None, Err(failure)) => failure,
             (None, Ok(())) => Error::too_large("no method reaches this far"),
         })

@@ -92,12 +92,15 @@ fn offers<'a, T: 'a>(
     context: &Context,
     apply: impl Fn(&Analysis, &dyn Pattern) -> Result<Attempt<T>> + Copy + 'a,
 ) -> Vec<Offer<'a, T>> {
+    if reading > THEOREM {
+        return Vec::new();
+    }
     let [least, first, most] = HURRIED_PROOF;
     let least = if has_proof(session) { least / 100 } else { least };
     let hurried = Cost::Open { least: least + reading, first, most };
     // The methods of proof keep to their own budgets, which need some room to be shared out.
     let most = if context.is_patient() { Work::UNLIMITED } else { THEOREM * 2 };
-    let full = Cost::Open { least: THEOREM.max(reading), first: THEOREM * 2, most };
+    let full = Cost::Open { least: THEOREM, first: THEOREM * 2, most };
     let offer = |(cost, purpose)| {
         Offer::new(BY_PROOF, cost, move |budget: &Context, _| {
             // The search for a proof is no part of a long run, whose checkpoint it would otherwise fill.

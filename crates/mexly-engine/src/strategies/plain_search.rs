@@ -22,9 +22,6 @@ impl Strategy for PlainSearch {
         let offer = |cost| {
             let mut solver = Solver::new(question.game);
             Offer::new(METHOD, cost, move |budget: &Context, known: Option<&Answer>| {
-                if known.is_some() && question.is_huge() {
-                    return Ok(Attempt::Declined);
-                }
                 let solution = solver.solve(question.position, budget)?;
                 // The moves may have been cut short.
                 if solution.more_moves || solution.outcome().is_none() {
