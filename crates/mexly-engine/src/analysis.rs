@@ -119,7 +119,9 @@ impl Analysis {
 
     /// With its hypotheses, and with what kept each method from settling the question.
     pub(crate) fn concluded(self, tried: Vec<Tried>, rules: &Rules, claim: Option<&Claim>) -> Result<Self> {
-        let reasons = Vec::from_iter(tried.iter().filter_map(|each| each.reason.as_deref()));
+        let mut reasons = Vec::from_iter(tried.iter().filter_map(|each| each.reason.as_deref()));
+        reasons.dedup();
+        reasons.retain(|reason| !reason.is_empty());
         let obstacle =
             if self.is_settled() || reasons.is_empty() { self.obstacle.clone() } else { Some(reasons.join("\n")) };
         let hypotheses = match &self.checked {
@@ -229,14 +231,10 @@ impl fmt::Display for Analysis {
         if let Some(count) = self.tested {
             write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
         }
-        if self.is_settled() || self.tried.is_empty() {
-            return self.obstacle.iter().try_for_each(|obstacle| write!(out, "\n{obstacle}"));
+        if !self.is_settled() && !self.tried.is_empty() {
+            write!(out, "\nTried: {}.", Vec::from_iter(self.tried.iter().map(|each| each.method)).join("; "))?;
         }
-        write!(out, "\nTried:")?;
-        self.tried.iter().try_for_each(|Tried { method, reason, .. }| {
-            let reason = reason.as_deref().unwrap_or("It went as far as it may.");
-            write!(out, "\n  - {method}. {}", reason.replace('\n', "\n    "))
-        })
+        self.obstacle.iter().try_for_each(|obstacle| write!(out, "\n{obstacle}"))
     }
 }
 

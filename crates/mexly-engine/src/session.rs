@@ -111,7 +111,7 @@ impl Session {
 }
 
 /// What the record calls an answer from a proof.
-pub(crate) const BY_PROOF: &str = "A proof";
+pub(crate) const BY_PROOF: &str = "a proof";
 
 /// Offers of rows, as offers of their totals.
 pub(crate) fn added_up<'a>(rows: Vec<Offer<'a, CellStream<'a>>>, query: TotalsQuery<'a>) -> Vec<Offer<'a, Summary>> {

@@ -11,7 +11,7 @@ use mexly_values::{Store, Style, Theory, Value, Values};
 use crate::tunables::FORMS;
 use crate::{Answer, Attempt, Basis, Cost, Detail, FormQuery, Need, Offer, Offers, Question, Session, Strategy};
 
-const METHOD: &str = "A search for values";
+const METHOD: &str = "a search for values";
 /// What one of a store's steps takes.
 const WORK_PER_STEP: u64 = 10;
 

@@ -7,7 +7,7 @@ use mexly_solve::table::{Cell, Cells, Quantity};
 use crate::tunables::{HURRIED_PROOF, ROW_BY_POSITION, THEOREM, VALUE_AFTER_THEOREM};
 use crate::{Answer, Attempt, Basis, CellStream, Cost, Need, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
-const PUBLISHED: &str = "A published theorem";
+const PUBLISHED: &str = "a published theorem";
 
 /// A published theorem, as a function. It returns `None` where it does not apply, which it must check for itself: the
 /// parameters, the play convention, and whether the position is a sum.

@@ -8,7 +8,7 @@ use super::explanation::searched;
 use crate::tunables::{KERNEL_FOR_POSITION, VALUE_BESIDE_OUTCOME};
 use crate::{Answer, Attempt, CellStream, Cost, Need, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
-const METHOD: &str = "A table";
+const METHOD: &str = "a table";
 
 pub struct Kernels;
 

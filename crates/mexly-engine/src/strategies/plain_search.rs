@@ -9,7 +9,7 @@ use super::formula::held;
 use crate::tunables::{FIRST_SEARCH, SPARSE_SEARCH};
 use crate::{Answer, Attempt, Basis, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
-const METHOD: &str = "A plain search";
+const METHOD: &str = "a plain search";
 /// The least that the plain solver spends on a cell.
 const LEAST_PER_CELL: Work = Work(300);
 /// A region that has one in this many of the positions below it is better filled from the origin.

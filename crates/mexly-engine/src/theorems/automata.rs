@@ -22,7 +22,7 @@ impl Strategy for Automata {
         let offer = |(turn, &about)| {
             let is_bonus = turn > 0;
             let method =
-                if about == ProvedQuantity::Values { "Automata for the values" } else { "Automata for the outcomes" };
+                if about == ProvedQuantity::Values { "automata for the values" } else { "automata for the outcomes" };
             let (usual, share) = match is_bonus {
                 false => (Work(THEOREM.0 - VALUES_BY_AUTOMATA.0), (3, 5)),
                 true => (VALUES_BY_AUTOMATA, (1, 3)),

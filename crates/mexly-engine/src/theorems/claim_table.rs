@@ -25,7 +25,7 @@ impl Strategy for ClaimTable {
     fn theorem<'a>(&'a self, _: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         let (TheoremQuery { rules, context, .. }, is_last) = (query, *self == Self::Last);
         let Some(claim) = query.claim else { return Ok(Vec::new()) };
-        let (method, share) = if is_last { ("A large table", (1, 2)) } else { ("A small table", (1, 3)) };
+        let (method, share) = if is_last { ("a large table", (1, 2)) } else { ("a small table", (1, 3)) };
         let cost = Cost::InTurn { usual: CLAIM_TABLES[usize::from(is_last)], share };
         let large = if context.is_patient() { BoxLimit { cells: u64::MAX.into(), ..LARGE } } else { LARGE };
         Ok(vec![Offer::new(method, cost, move |budget, _| {

@@ -77,7 +77,7 @@ pub fn search(
 }
 
 pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
-    let nothing = |checked_to, obstacle| Analysis::nothing(about, checked_to, Some(obstacle));
+    let nothing = |checked_to, obstacle| Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()));
     Ok(match finding {
         Finding::Proof { proof, pattern, checked_to } => {
             // A proof that was found with the last of its budget is still worth checking.
@@ -115,7 +115,7 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
             counterexample: Some(query.rules.format_position(&Sum::from(counterexample))),
             ..Analysis::nothing(about, None, None)
         },
-        Finding::Nothing { checked_to, obstacle } => Analysis::nothing(about, checked_to, obstacle),
+        Finding::Nothing { checked_to, obstacle } => nothing(checked_to, obstacle.unwrap_or_default()),
     })
 }
 

@@ -41,7 +41,7 @@ impl Strategy for Periodicity {
         let shape = match shape(session, query)? {
             _ if !is_one_heap(query) => return Ok(Vec::new()),
             Err(clause) => {
-                return Ok(vec![Offer::refusal("A period", format!("No periodicity theorem applies: {clause}."))]);
+                return Ok(vec![Offer::refusal("a period", format!("No periodicity theorem applies: {clause}."))]);
             }
             Ok(shape) => shape,
         };
@@ -50,7 +50,7 @@ impl Strategy for Periodicity {
         let shares: &[_] = if quantities.len() == 1 { &[(2, 3)] } else { &[(1, 3), (1, 2)] };
         let offer = |(&about, &share)| {
             let method =
-                if about == ProvedQuantity::Values { "A period of the values" } else { "A period of the outcomes" };
+                if about == ProvedQuantity::Values { "a period of the values" } else { "a period of the outcomes" };
             let (shape, usual) = (shape.clone(), THEOREM / quantities.len() as u64);
             Offer::new(method, Cost::InTurn { usual, share }, move |budget, _| {
                 let goal = Goal { rules: query.rules, about, claim: query.claim };
@@ -69,7 +69,7 @@ impl Strategy for LongTable {
         }
         let offer = |&about| {
             let is_values = about == ProvedQuantity::Values;
-            let method = if is_values { "A long table of values" } else { "A long table of outcomes" };
+            let method = if is_values { "a long table of values" } else { "a long table of outcomes" };
             Offer::new(
                 method,
                 Cost::InTurn { usual: OBSERVATION, share: (1, 2) },

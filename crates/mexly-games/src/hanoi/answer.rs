@@ -30,7 +30,7 @@ pub struct HanoiSearch;
 
 impl Strategy for HanoiSearch {
     fn position<'a>(&'a self, _: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
-        Ok(vec![offer_position("A search of the pegs", question, by_search)])
+        Ok(vec![offer_position("a search of the pegs", question, by_search)])
     }
 }
 

@@ -13,7 +13,7 @@ use super::answer::{answer_by_layers, is_small};
 use super::report::analyze_layers;
 use super::table;
 
-const METHOD: &str = "Layers";
+const METHOD: &str = "layers";
 
 pub struct Layers;
 

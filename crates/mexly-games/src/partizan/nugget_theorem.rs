@@ -26,7 +26,7 @@ const LARGEST_FULLY_LISTED: usize = 10_000;
 const FEW: usize = 8;
 const MOST_EXPLAINED_HEAPS: usize = 20;
 
-const METHOD: &str = "The reduced forms of Golden Nugget";
+const METHOD: &str = "the reduced forms of Golden Nugget";
 
 pub(super) struct NuggetTheorem;
 

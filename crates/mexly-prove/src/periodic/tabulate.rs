@@ -126,7 +126,7 @@ pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Resul
     let (table, stop) = growing(rules, measure, 256, most, &making, |_| Ok(false));
     let obstacle = match stop.map(limit_clause).transpose()? {
         Some(clause) => format!("The table for a period ended when {clause}."),
-        None => "A table can show a period, but not prove it.".into(),
+        None => String::new(),
     };
     finding(rules, measure, table, obstacle, context)
 }

@@ -60,7 +60,7 @@ fn no_position_is_no_observation() {
     for restriction in ["x*x < 0", "x == 10^30", "x in primes and x % 4 == 0"] {
         let found = settle(SQUARES, ["", "0", restriction], &within(300)).unwrap();
         assert_eq!((found.status, found.tested), (Status::None, None), "{found}");
-        assert!(found.to_string().starts_with("No result.\nThe claim was tested on no position"), "{found}");
+        assert!(found.to_string().contains("\nThe claim was tested on no position"), "{found}");
     }
 }
 

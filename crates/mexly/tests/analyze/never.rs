@@ -56,7 +56,7 @@ fn the_obstacle_is_the_true_one() {
     let runaway = analysis("game g(x, y); move (x - 1, y); move ((-k if x < 10^9 else x - 1), y) for k in 1..");
     assert!(runaway.certificate().is_none() && runaway.to_string().contains("never cut off"), "{runaway}");
     let unsearched = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();
-    assert!(unsearched.starts_with("No result.\nThe position has any number of heaps"), "{unsearched}");
+    assert!(unsearched.contains("outcomes.\nThe position has any number of heaps"), "{unsearched}");
 }
 
 #[test]

@@ -46,14 +46,14 @@ fn one_position_takes_a_kernel_only_where_that_pays() {
         let found = (answer.solution.outcome(), answer.solution.grundy.is_some(), answer.method.as_str());
         assert_eq!(found, (Some(Outcome::P), has_value, method), "{spec} {position}");
     }
-    assert_eq!(methods(&solve(&open("game g(n); move (n - 4000000000)", true), "10^12")), ["A plain search"]);
+    assert_eq!(methods(&solve(&open("game g(n); move (n - 4000000000)", true), "10^12")), ["a plain search"]);
 }
 
 #[test]
 fn no_method_gets_much_beside_a_sure_one() {
     let answer = solve(&open("0.106", true), "300000");
     let (table, others) = answer.tried.split_last().unwrap();
-    assert_eq!(table.method, "A table");
+    assert_eq!(table.method, "a table");
     assert!(others.iter().fold(Work(0), |sum, tried| sum + tried.work) < table.work / 7, "{:?}", answer.tried);
 }
 
@@ -101,7 +101,7 @@ fn rows_from_a_proof_are_those_of_a_search() {
         let text = match turn % 6 {
             0 => format!("game g(n); move (n - k) for k in {first}; play misere"),
             1 => format!("game g(n); left (n - k) for k in {first}; right (n - k) for k in {second}"),
-            2 => format!("game g(n); move (n - k) for k in {first} score k; play scoring"),
+            2 => format!("game g(n); move (n - k) score k for k in {first}; play scoring"),
             3 => format!("game g(x, y); move (x - k, y) for k in {first}; move (x, y - k) for k in {second}"),
             4 => format!("game g(x, y); require x >= y; move (x - k, y) for k in {first}; move (x, y - 1)"),
             _ => format!("game g(n); move (n - k) for k in {first}; move (n - k) for k in {second}"),
@@ -187,7 +187,7 @@ fn a_session_proves_a_game_once() {
     for (spec, [first, second]) in [("0.16", ["10^30", "10^40"]), ("wythoff", ["10^30 10^31", "10^40 10^30"])] {
         let game = open(spec, true);
         let spent_on_proofs = |position| {
-            let proofs = solve(&game, position).tried.into_iter().filter(|tried| tried.method == "A proof");
+            let proofs = solve(&game, position).tried.into_iter().filter(|tried| tried.method == "a proof");
             proofs.fold(Work(0), |sum, tried| sum + tried.work)
         };
         let [first, second] = [first, second].map(spent_on_proofs);
@@ -206,9 +206,12 @@ fn an_analysis_says_why_each_method_stopped() {
     let methods = Vec::from_iter(analysis.tried.iter().map(|tried| tried.method));
     assert_eq!(
         methods,
-        ["A period", "Automata for the outcomes", "A long table of values", "A long table of outcomes"]
+        ["a period", "automata for the outcomes", "a long table of values", "a long table of outcomes"]
     );
     for tried in &analysis.tried {
-        assert!(analysis.to_string().contains(&format!("{}. {}", tried.method, tried.reason.as_ref().unwrap())));
+        let text = analysis.to_string();
+        assert!(text.contains(tried.method) && text.contains(tried.reason.as_deref().unwrap_or_default()), "{text}");
     }
+    assert!(analysis.tried[1].reason.as_ref().unwrap().contains("cannot express the squares"));
+    assert!(analysis.tried[2].reason.as_ref().unwrap().contains("effort was spent"));
 }
