@@ -103,6 +103,9 @@ class Analysis(_Text):
     kind: str | None
     statement: str | None
     """With its hypotheses: the parameters, the helpers that it names, and the convention."""
+    formula: str | None = field(repr=False)
+    """The P-positions, as a condition in the rule language."""
+    value_formula: str | None = field(repr=False)
     period: int | None
     preperiod: int | None
     saltus: int | None
@@ -122,7 +125,8 @@ class Analysis(_Text):
     @classmethod
     def _read(cls, native: _native.Analysis) -> "Analysis":
         fields = json.loads(native.json())
-        words = {name: fields[name] for name in ("status", "about", "kind", "statement", "counterexample", "obstacle")}
+        names = ("status", "about", "kind", "statement", "formula", "value_formula", "counterexample", "obstacle")
+        words = {name: fields[name] for name in names}
         return cls(
             text=native.text(),
             period=optional_integer(fields["period"]),

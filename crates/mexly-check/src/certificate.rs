@@ -7,10 +7,10 @@ use mexly_rules::{Argument, Rules, RulesSource};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, Failure, Theorem, Verdict, automatic, ensure, layers, periodic};
+use crate::{Claim, Failure, Statement, Theorem, Verdict, automatic, ensure, layers, periodic};
 
 const FORMAT: &str = "mexly certificate";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// The evidence for a theorem. None of it is believed before it is verified.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -21,14 +21,15 @@ pub enum Proof {
     Automatic(Box<automatic::Proof>),
 }
 
+/// A file that holds a proof. Its statement `S` is a tree, or in version 1 a sentence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Certificate {
+pub struct Certificate<S = Statement> {
     format: String,
     version: u64,
     rules: StoredRules,
     pub claim: Option<Claim>,
-    pub theorem: Theorem,
+    pub theorem: Theorem<S>,
     pub proof: Proof,
 }
 
@@ -44,6 +45,14 @@ struct StoredRules {
 /// A certificate that the checker has accepted. There is no other way to get one.
 #[derive(Debug, Clone)]
 pub struct Checked(Certificate);
+
+/// A file whose proof the checker has accepted.
+pub struct Opened {
+    pub checked: Checked,
+    pub rules: Rules,
+    /// What a file of version 1 says that it proves. The checker has no words, so the caller must compare this.
+    pub unchecked_sentence: Option<Theorem<String>>,
+}
 
 impl Proof {
     pub fn kind(&self) -> &'static str {
@@ -65,34 +74,32 @@ impl Proof {
 }
 
 impl Certificate {
-    /// [`Certificate::read`], within the default limits.
-    pub fn from_json(text: &str, origin: &str) -> Result<Self> {
-        Self::read(text, origin, &Context::default())
-    }
-
-    /// Reads a certificate without judging it. `origin` is what messages call the text.
-    pub fn read(text: &str, origin: &str, context: &Context) -> Result<Self> {
+    /// Reads a file, verifies its proof, and compares the trees. `origin` is what messages call the text.
+    pub fn open(text: &str, origin: &str, context: &Context) -> Verdict<Opened> {
         #[derive(Deserialize)]
         struct Header {
             format: String,
             version: u64,
         }
-        let unreadable = |cause: &dyn std::fmt::Display| {
-            Error::input(format!("{origin} is not a readable certificate: {cause}"))
-                .help("write one with `mexly analyze GAME --certificate FILE`")
-        };
-        let Header { format, version } = parse(text, context)?.map_err(|error| unreadable(&error))?;
+        let Header { format, version } = parse(text, origin, context)?;
         if format != FORMAT {
-            return Err(unreadable(&format_args!("its format is not \"{FORMAT}\"")));
+            return Err(unreadable(origin, &format_args!("its format is not \"{FORMAT}\"")).into());
         }
-        if version != VERSION {
-            return Err(Error::input(format!(
-                "{origin} has version {version}, and this mexly reads version {VERSION}"
-            ))
-            .help("check it with the mexly that wrote it, or prove the game again"));
+        if !(1..=VERSION).contains(&version) {
+            let error = Error::input(format!("{origin} has version {version}, and this mexly reads 1 and {VERSION}"));
+            return Err(error.help("check it with the mexly that wrote it, or prove the game again").into());
         }
         context.check_memory(bytes_once_parsed(text, context)?)?;
-        parse(text, context)?.map_err(|error| unreadable(&error))
+        if version == 1 {
+            let (sentence, opened) = parse::<Certificate<String>>(text, origin, context)?.verify(context)?;
+            return Ok(Opened { unchecked_sentence: Some(sentence), ..opened });
+        }
+        // The stored formulas stay text, since nothing but a comparison is asked of them.
+        let (stored, opened) = parse::<Certificate<Statement<String>>>(text, origin, context)?.verify(context)?;
+        let proved = opened.checked.theorem();
+        let is_same = matches!((serde_json::to_vec(&stored), serde_json::to_vec(proved)), (Ok(a), Ok(b)) if a == b);
+        ensure!(is_same, "it does not state what its proof shows about the {}", proved.about.name());
+        Ok(opened)
     }
 
     /// One line for each top-level field, so that a large proof stays compact.
@@ -101,31 +108,30 @@ impl Certificate {
         let lines = fields.as_object().into_iter().flatten().map(|(name, value)| format!("  \"{name}\": {value}"));
         format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"))
     }
+}
 
-    /// Compiles the stored rules, verifies the proof against them, and compares the statement.
-    pub fn check(self, context: &Context) -> Verdict<(Checked, Rules)> {
+impl<S> Certificate<S> {
+    /// Compiles the stored rules, and verifies the proof against them. The stored theorem is only handed back.
+    fn verify(self, context: &Context) -> Verdict<(Theorem<S>, Opened)> {
         let StoredRules { text, arguments, misere } = self.rules;
         let arguments = arguments.into_iter().map(|(name, value)| Argument { name, value }).collect();
         let checked = Rules::compile(RulesSource { text, arguments, misere }, "the certificate's rules", context)
             .map_err(Failure::from)
             .and_then(|rules| Ok((Checked::new(&rules, self.claim.as_ref(), self.proof, context)?, rules)));
-        let (checked, rules) = checked.map_err(|failure| match failure {
-            Failure::Error(Error::Input(bad)) => Failure::Rejected(bad.to_string()),
-            failure => failure,
-        })?;
-        let proved = checked.theorem();
-        ensure!(
-            (proved.about, &proved.statement) == (self.theorem.about, &self.theorem.statement),
-            "it does not state what its proof shows about the {}, which is:\n{}",
-            proved.about.name(),
-            proved.statement
-        );
-        Ok((checked, rules))
+        match checked {
+            Ok((checked, rules)) => Ok((self.theorem, Opened { checked, rules, unchecked_sentence: None })),
+            Err(Failure::Error(Error::Input(bad))) => Err(Failure::Rejected(bad.to_string())),
+            Err(failure) => Err(failure),
+        }
     }
 }
 
-/// The outer error is a limit, and the inner one is about the text.
-fn parse<T: DeserializeOwned>(text: &str, context: &Context) -> Result<serde_json::Result<T>> {
+fn unreadable(origin: &str, cause: &dyn std::fmt::Display) -> Error {
+    Error::input(format!("{origin} is not a readable certificate: {cause}"))
+        .help("write one with `mexly analyze GAME --certificate FILE`")
+}
+
+fn parse<T: DeserializeOwned>(text: &str, origin: &str, context: &Context) -> Result<T> {
     struct Watched<'a>(&'a [u8], &'a Context);
     impl Read for Watched<'_> {
         fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -134,7 +140,7 @@ fn parse<T: DeserializeOwned>(text: &str, context: &Context) -> Result<serde_jso
         }
     }
     let parsed = serde_json::from_reader(BufReader::new(Watched(text.as_bytes(), context)));
-    context.check().map(|()| parsed)
+    context.check().and_then(|()| parsed.map_err(|error| unreadable(origin, &error)))
 }
 
 /// At most what the text and the certificate take together: each list, string and number has a mark in the text.

@@ -5,17 +5,19 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Expr, Position, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
+use crate::Formula;
+
 /// A user's own conjecture, in the rule language. It has `losing`, `value` or both.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Claim {
+pub struct Claim<F = String> {
     /// A condition that holds exactly at the P-positions.
-    pub losing: Option<String>,
+    pub losing: Option<F>,
     /// A formula for the Grundy value, or for the first player's lead in a scoring game.
-    pub value: Option<String>,
+    pub value: Option<F>,
     /// Restricts both to the positions that meet this condition.
     #[serde(rename = "where")]
-    pub restriction: Option<String>,
+    pub restriction: Option<F>,
 }
 
 /// A claim, compiled against its rules.
@@ -26,35 +28,30 @@ pub struct Conjecture {
     pub restriction: Option<Cond>,
 }
 
-impl Claim {
+impl<F: AsRef<str>> Claim<F> {
     pub fn compile(&self, rules: &Rules, context: &Context) -> Result<Conjecture> {
-        let condition = |text: &Option<String>, origin| -> Result<_> {
-            text.as_deref().map(|text| Ok(rules.compile_condition(text, origin, &[], context)?.term)).transpose()
+        let condition = |text: &Option<F>, origin| -> Result<_> {
+            text.as_ref().map(|text| Ok(rules.compile_condition(text.as_ref(), origin, &[], context)?.term)).transpose()
         };
-        let formula = |text: &str| rules.compile_expression(text, "--value", &[], context).map(|formula| formula.term);
+        let formula = |text: &F| rules.compile_expression(text.as_ref(), "--value", &[], context);
         Ok(Conjecture {
             losing: condition(&self.losing, "--claim")?,
-            value: self.value.as_deref().map(formula).transpose()?,
+            value: self.value.as_ref().map(formula).transpose()?.map(|formula| formula.term),
             restriction: condition(&self.restriction, "--where")?,
         })
     }
+}
 
-    /// The claim as a sentence. `value` names what the formula gives, such as "the Grundy value".
-    pub fn sentence(&self, value: &str) -> String {
-        // Without its comments, which would hide the next line or pass for part of the theorem.
-        self.sentence_with(value, &|text| {
+impl Claim {
+    /// For a claim that compiles. Comments are dropped, since they would hide a line or pass for part of a theorem.
+    pub fn parsed(&self) -> Result<Claim<Formula>> {
+        let parse = |text: &String| {
             let code = text.lines().map(|line| line.split('#').next().unwrap_or(line));
-            code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
-        })
-    }
-
-    /// The same, with each formula as `set` writes it.
-    pub fn sentence_with(&self, value: &str, set: &dyn Fn(&str) -> String) -> String {
-        let losing = self.losing.iter().map(|text| format!("the player to move loses exactly when {}", set(text)));
-        let formula = self.value.iter().map(|text| format!("{value} is {}", set(text)));
-        let scope = self.restriction.as_ref().map(|text| format!("Wherever {}", set(text)));
-        let clauses = losing.chain(formula).collect::<Vec<_>>().join(", and ");
-        format!("{}, {clauses}.", scope.as_deref().unwrap_or("In every position"))
+            Formula::parse(&Vec::from_iter(code.flat_map(str::split_whitespace)).join(" "))
+        };
+        let [losing, value, restriction] =
+            [&self.losing, &self.value, &self.restriction].map(|text| text.as_ref().map(parse).transpose());
+        Ok(Claim { losing: losing?, value: value?, restriction: restriction? })
     }
 }
 

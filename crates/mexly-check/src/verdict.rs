@@ -3,8 +3,10 @@
 use mexly_context::Error;
 use serde::{Deserialize, Serialize};
 
+/// The result of a step of checking.
 pub type Verdict<T> = Result<T, Failure>;
 
+/// Why there is no theorem.
 #[derive(Debug)]
 pub enum Failure {
     /// The proof is wrong, for the reason that this clause gives.
@@ -13,24 +15,13 @@ pub enum Failure {
     Error(Error),
 }
 
+/// What a theorem gives for each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ProvedQuantity {
     /// Grundy values, or the lead in a scoring game.
     Values,
     Outcomes,
-}
-
-/// What a proof establishes about its rules.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Theorem {
-    pub about: ProvedQuantity,
-    /// Whole sentences, perhaps on several lines, that are true of the rules with their parameters.
-    pub statement: String,
-    /// Whether it is about no position at all. The checker finds that out anew, and no certificate says it.
-    #[serde(skip)]
-    pub is_vacuous: bool,
 }
 
 impl Failure {

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mexly_check::{Certificate, Checked, Claim, ProvedQuantity};
+use mexly_check::{Certificate, Checked, ProvedQuantity, Statement};
 use mexly_context::{Context, Error, Result};
-use mexly_prove::statement::{self, Hypotheses};
+use mexly_prove::statement::{FullStatement, Sentences};
 use mexly_prove::{Diagram, Pattern, Period};
 use mexly_rules::{Rules, Ruleset};
 use serde_json::{Value, json};
@@ -43,10 +43,10 @@ pub struct Analysis {
     pub about: ProvedQuantity,
     /// The kind of proof or pattern, such as `periodic` or `automatic`.
     pub kind: Option<&'static str>,
-    /// The theorem, the pattern, or how the claim fails. Empty if nothing was found.
-    pub statement: String,
-    /// What the statement takes for granted. Text and JSON put these after it.
-    pub hypotheses: Hypotheses,
+    /// What was proved, observed or refuted.
+    pub statement: Option<Arc<FullStatement>>,
+    /// How a refuted claim fails at its counterexample.
+    pub(crate) fault: Option<String>,
     pub period: Option<Period>,
     /// Short of a proof, the largest coordinate up to which every position was computed.
     pub checked_to: Option<u64>,
@@ -85,8 +85,8 @@ impl Analysis {
             status: Status::None,
             about,
             kind: None,
-            statement: String::new(),
-            hypotheses: Hypotheses::default(),
+            statement: None,
+            fault: None,
             period: None,
             checked_to,
             reach: None,
@@ -102,32 +102,30 @@ impl Analysis {
     }
 
     /// The only way for anything to become "proved": by a certificate that the checker has accepted.
-    pub fn proved(checked: Checked, pattern: Option<Arc<dyn Pattern>>) -> Self {
-        let (theorem, kind) = (checked.theorem().clone(), Some(checked.certificate().proof.kind()));
+    pub fn proved(rules: &Rules, checked: Checked, pattern: Option<Arc<dyn Pattern>>) -> Result<Self> {
+        let (theorem, kind) = (checked.theorem(), Some(checked.certificate().proof.kind()));
+        let (statement, nothing) =
+            (Some(FullStatement::of_theorem(rules, theorem)?.into()), Self::nothing(theorem.about, None, None));
         let (period, checked) = (pattern.as_ref().and_then(|pattern| pattern.period()), Some(Arc::new(checked)));
-        let nothing = Self::nothing(theorem.about, None, None);
-        Self { status: Status::Proved, kind, statement: theorem.statement, period, checked, pattern, ..nothing }
+        Ok(Self { status: Status::Proved, kind, statement, period, checked, pattern, ..nothing })
     }
 
-    pub(crate) fn observed(self, kind: &'static str, statement: String, tested: u128) -> Self {
-        Self { status: Status::Observed, kind: Some(kind), statement, tested: Some(tested), ..self }
+    pub(crate) fn observed(self, rules: &Rules, statement: Statement, tested: u128) -> Result<Self> {
+        let (kind, period) = (Some(statement.kind()), Period::of(&statement));
+        let statement = Some(FullStatement::new(rules, statement)?.into());
+        Ok(Self { status: Status::Observed, kind, statement, period, tested: Some(tested), ..self })
     }
 
     pub fn is_settled(&self) -> bool {
         matches!(self.status, Status::Proved | Status::Refuted)
     }
 
-    /// With its hypotheses, and with what kept each method from settling the question.
-    pub(crate) fn concluded(self, tried: Vec<Tried>, rules: &Rules, claim: Option<&Claim>) -> Result<Self> {
+    /// With what kept each method from settling the question.
+    pub(crate) fn concluded(self, tried: Vec<Tried>) -> Self {
         let reasons = Vec::from_iter(tried.iter().filter_map(|each| each.reason.as_deref()));
         let obstacle =
             if self.is_settled() || reasons.is_empty() { self.obstacle.clone() } else { Some(reasons.join("\n")) };
-        let hypotheses = match &self.checked {
-            Some(checked) => Hypotheses::of_theorem(rules, checked)?,
-            None if self.status == Status::None => Hypotheses::default(),
-            None => Hypotheses::of(rules, claim)?,
-        };
-        Ok(Self { hypotheses, obstacle, tried, ..self })
+        Self { obstacle, tried, ..self }
     }
 
     pub fn certificate(&self) -> Option<&Certificate> {
@@ -139,8 +137,15 @@ impl Analysis {
         self.pattern.as_deref()
     }
 
-    pub fn latex(&self, game: &dyn Ruleset) -> Option<String> {
-        statement::latex(game.rules()?, self.checked.as_ref()?, self.pattern()?).ok()
+    /// The statement in English, or how the claim fails, with the hypotheses.
+    pub fn sentences(&self) -> Option<Sentences> {
+        let english = self.statement.as_ref()?.english();
+        Some(Sentences { statement: self.fault.clone().unwrap_or(english.statement), ..english })
+    }
+
+    /// Only a theorem has it.
+    pub fn latex(&self) -> Option<String> {
+        self.checked.as_ref().and(self.statement.as_ref())?.latex()
     }
 
     /// The proof worked through, line by line.
@@ -160,6 +165,15 @@ impl Analysis {
     }
 
     pub fn to_json(&self) -> Value {
+        let (mut json, holds) = (self.json_with(self.sentences()), self.status != Status::Refuted);
+        let statement = self.statement.as_deref().filter(|_| holds);
+        json["formula"] = statement.and_then(FullStatement::formula).into();
+        json["value_formula"] = statement.and_then(FullStatement::value_formula).into();
+        json
+    }
+
+    /// The JSON without its formulas, and with these sentences as its statement.
+    pub fn json_with(&self, sentences: Option<Sentences>) -> Value {
         if let Some(report) = &self.report {
             return report.to_json();
         }
@@ -170,7 +184,7 @@ impl Analysis {
             "status": self.status.name(),
             "about": self.about.name(),
             "kind": self.kind,
-            "statement": Some(self.hypotheses.after(&self.statement)).filter(|statement| !statement.is_empty()),
+            "statement": sentences.map(|all| all.to_string()),
             "period": of_period(|period| period.period.to_string()),
             "preperiod": of_period(|period| period.preperiod.to_string()),
             "saltus": of_period(|period| period.saltus.to_string()),
@@ -225,7 +239,11 @@ impl fmt::Display for Analysis {
             _ if self.checked_to.is_none() => write!(out, "No result.")?,
             (Status::Refuted | Status::None, _) => write!(out, "No pattern found{reach}.")?,
         }
-        self.hypotheses.after(&self.statement).lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        self.sentences()
+            .map(|all| all.to_string())
+            .unwrap_or_default()
+            .lines()
+            .try_for_each(|line| write!(out, "\n  {line}"))?;
         if let Some(count) = self.tested {
             write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
         }

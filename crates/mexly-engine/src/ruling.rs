@@ -2,28 +2,33 @@
 
 use std::fmt;
 
-use mexly_check::{Certificate, Checked, Failure};
+use mexly_check::{Certificate, Checked, Failure, Opened};
 use mexly_context::{Context, Result};
-use mexly_prove::statement::Hypotheses;
+use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
 use serde_json::{Value, json};
 
 pub enum Ruling {
     /// With the statement and its hypotheses.
-    Accepted(Box<(Checked, Rules)>, String),
+    Accepted(Box<(Checked, Rules)>, Box<FullStatement>),
     Rejected(String),
 }
 
 /// Text that is no certificate is an error, and so is a limit: neither says that a proof is wrong.
 pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<Ruling> {
-    match Certificate::read(text, origin, context)?.check(context) {
-        Ok((checked, rules)) => {
-            let statement = Hypotheses::of_theorem(&rules, &checked)?.after(&checked.theorem().statement);
-            Ok(Ruling::Accepted(Box::new((checked, rules)), statement))
-        }
-        Err(Failure::Rejected(reason)) => Ok(Ruling::Rejected(reason)),
-        Err(Failure::Error(error)) => Err(error),
+    let Opened { checked, rules, unchecked_sentence } = match Certificate::open(text, origin, context) {
+        Ok(opened) => opened,
+        Err(Failure::Rejected(reason)) => return Ok(Ruling::Rejected(reason)),
+        Err(Failure::Error(error)) => return Err(error),
+    };
+    let (statement, about) = (FullStatement::of_theorem(&rules, checked.theorem())?, checked.theorem().about);
+    let sentence = statement.english().statement;
+    if unchecked_sentence.is_some_and(|stored| (stored.about, &stored.statement) != (about, &sentence)) {
+        let reason =
+            format!("it does not state what its proof shows about the {}, which is:\n{sentence}", about.name());
+        return Ok(Ruling::Rejected(reason));
     }
+    Ok(Ruling::Accepted(Box::new((checked, rules)), Box::new(statement)))
 }
 
 impl Ruling {
@@ -33,7 +38,7 @@ impl Ruling {
 
     pub fn to_json(&self) -> Value {
         let (accepted, statement, reason) = match self {
-            Self::Accepted(accepted, statement) => (Some(&**accepted), Some(statement), None),
+            Self::Accepted(accepted, statement) => (Some(&**accepted), Some(statement.english().to_string()), None),
             Self::Rejected(reason) => (None, None, Some(reason)),
         };
         let parameters = |rules: &Rules| -> Value {
@@ -55,7 +60,7 @@ impl Ruling {
 impl fmt::Display for Ruling {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (rules, statement) = match self {
-            Self::Accepted(accepted, statement) => (&accepted.1, statement),
+            Self::Accepted(accepted, statement) => (&accepted.1, statement.english().to_string()),
             Self::Rejected(reason) => return write!(out, "The certificate is rejected: {}", visible(reason)),
         };
         write!(out, "The certificate is accepted. For the rules")?;
@@ -67,7 +72,7 @@ impl fmt::Display for Ruling {
             write!(out, "\nin misere play")?;
         }
         write!(out, "\nit proves, for all heap sizes:")?;
-        visible(statement).lines().try_for_each(|line| write!(out, "\n  {line}"))
+        visible(&statement).lines().try_for_each(|line| write!(out, "\n  {line}"))
     }
 }
 

@@ -98,11 +98,7 @@ impl Session {
     /// Running out of effort, time or memory is no error: the analysis says how far each method got.
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
         let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
-        reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(
-            tried,
-            query.rules,
-            query.claim,
-        )
+        Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
     }
 
     fn ask<'a, T>(&'a self, offers: impl FnMut(&'a dyn Strategy) -> T) -> impl Iterator<Item = T> {

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mexly_check::{Claim, Conjecture, Proof, ProvedQuantity};
+use mexly_check::automatic::ArithmeticPeriod;
+use mexly_check::{Claim, Conjecture, Proof, ProvedQuantity, Statement};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::{Cell, Region};
 
-use crate::statement::Typesetter;
-
+/// What a method is asked to prove.
 #[derive(Debug, Clone, Copy)]
 pub struct Goal<'a> {
     pub rules: &'a Rules,
@@ -30,9 +30,7 @@ pub enum Finding {
     Proof { proof: Proof, pattern: Arc<dyn Pattern>, checked_to: u64 },
     /// A pattern that fits every position whose coordinates are at most `checked_to`.
     Observed {
-        kind: &'static str,
-        statement: String,
-        period: Option<Period>,
+        statement: Statement,
         checked_to: u64,
         /// How many such positions there are.
         tested: u128,
@@ -70,11 +68,27 @@ pub struct Period {
     pub saltus: i64,
 }
 
+impl Period {
+    /// The period that a statement gives, if any.
+    pub fn of(statement: &Statement) -> Option<Self> {
+        match statement {
+            Statement::Periodic(plain) => Some(Self { preperiod: plain.preperiod, period: plain.period, saltus: 0 }),
+            &Statement::Repeats { preperiod, period, .. } => Some(Self { preperiod, period, saltus: 0 }),
+            Statement::ArithmeticPeriodic(rising) => Some(rising.into()),
+            Statement::Automatic { description, .. } => description.period.as_ref().map(Self::from),
+            Statement::Claim(_) | Statement::Layers { .. } => None,
+        }
+    }
+}
+
+impl From<&ArithmeticPeriod> for Period {
+    fn from(&ArithmeticPeriod { preperiod, period, saltus, .. }: &ArithmeticPeriod) -> Self {
+        Self { preperiod, period, saltus }
+    }
+}
+
 /// The uses of a proof. Callers turn to these only after the checker has accepted it.
 pub trait Pattern: Send + Sync {
-    /// The pattern in LaTeX, without its hypotheses.
-    fn latex(&self, rules: &Rules, typesetter: &Typesetter<'_>) -> String;
-
     /// The argument worked through, line by line.
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>>;
 
@@ -96,8 +110,13 @@ pub trait Pattern: Send + Sync {
     /// `None` if the theorem does not give these counts.
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>>;
 
-    /// Each file's relative path and text, if Walnut can check this proof.
-    fn walnut(&self, _rules: &Rules, _context: &Context) -> Result<Option<Vec<(String, String)>>> {
+    /// Each file's relative path and text, if Walnut can check this proof of the statement.
+    fn walnut(
+        &self,
+        _rules: &Rules,
+        _statement: &Statement,
+        _context: &Context,
+    ) -> Result<Option<Vec<(String, String)>>> {
         Ok(None)
     }
 
@@ -131,6 +150,7 @@ pub struct CountQuery<'a> {
     pub sum: Option<&'a Expr>,
 }
 
+/// The answer to a [`CountQuery`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Counts {
     pub positions: Int,

@@ -136,7 +136,7 @@ impl Analysis {
     }
 
     fn latex(&self) -> Option<String> {
-        self.analysis.latex(self.game.ruleset())
+        self.analysis.latex()
     }
 
     fn certificate(&self) -> Option<String> {

@@ -8,7 +8,7 @@
 //! let game = Game::new("game g(n); move (n - k) for k in {1, 4}", Default::default(), &context)?;
 //! let analysis = analyze(&game, &Request::default(), &context)?;
 //! assert_eq!(analysis.status, Status::Proved);
-//! assert!(analysis.statement.starts_with("The player to move loses exactly when n % 5 is 0 or 2."));
+//! assert_eq!(analysis.statement.unwrap().formula().unwrap(), "n % 5 in {0, 2}");
 //! # Ok::<(), mexly::Error>(())
 //! ```
 
@@ -19,7 +19,7 @@ use mexly_context::{Context, Error, Result};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
 use mexly_engine::{Purpose, TheoremQuery};
 pub use mexly_prove::layers::Scope;
-pub use mexly_prove::statement::Hypotheses;
+pub use mexly_prove::statement::FullStatement;
 use mexly_rules::{Expr, Node, Rules};
 use mexly_solve::long::Splitting;
 use mexly_solve::resume::begin_parts;

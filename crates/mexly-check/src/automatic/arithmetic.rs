@@ -6,18 +6,18 @@ use foldhash::HashMap;
 use mexly_context::Result;
 use mexly_rules::Relation;
 
-use super::machine::{Letter, Machine, Shop, Track};
+use super::machine::{AutomatonBuilder, Letter, Machine, Track};
 
 /// The value of a linear form on the digits read so far.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Total {
+enum PartialValue {
     /// As the digits stand, and with each one place lower.
     Open(i64, i64),
     /// The comparison holds, whatever follows.
     Holds,
 }
 
-impl Shop<'_> {
+impl AutomatonBuilder<'_> {
     /// An automaton over valid numerals on distinct `tracks`, from a rule that sees their digits in
     /// that order. The rule must ignore leading zeros.
     pub fn reading<K: Clone + Eq + Hash>(
@@ -79,24 +79,24 @@ impl Shop<'_> {
             let (now, next) = (x - losses, t * x + s * y - losses * second_place);
             0 <= now && now <= next && x + constant > 0
         };
-        let step = |total: &Total, digits: &[u8]| {
-            let &Total::Open(old_x, old_y) = total else { return Some(Total::Holds) };
+        let step = |total: &PartialValue, digits: &[u8]| {
+            let &PartialValue::Open(old_x, old_y) = total else { return Some(PartialValue::Holds) };
             let (mut x, mut y) = (t * old_x + s * old_y, if s == 0 { 0 } else { old_x });
             for (&(_, coefficient), &digit) in terms.iter().zip(digits) {
                 let (last, lower) = self.system.worth(digit);
                 (x, y) = (x + coefficient * last, y + coefficient * lower);
             }
             if stays_positive(x, y, losses, constant) || stays_positive(-x, -y, gains, -constant) {
-                return relation.accepts((x + constant).cmp(&0)).then_some(Total::Holds);
+                return relation.accepts((x + constant).cmp(&0)).then_some(PartialValue::Holds);
             }
-            Some(Total::Open(x, y))
+            Some(PartialValue::Open(x, y))
         };
-        let accepts = |total: &Total| match *total {
-            Total::Open(x, _) => relation.accepts((x + constant).cmp(&0)),
-            Total::Holds => true,
+        let accepts = |total: &PartialValue| match *total {
+            PartialValue::Open(x, _) => relation.accepts((x + constant).cmp(&0)),
+            PartialValue::Holds => true,
         };
         let tracks: Vec<Track> = terms.iter().map(|term| term.0).collect();
-        self.reading(&tracks, Total::Open(0, 0), step, accepts)
+        self.reading(&tracks, PartialValue::Open(0, 0), step, accepts)
     }
 
     /// `track` holds exactly this numeral, which has no leading zero.

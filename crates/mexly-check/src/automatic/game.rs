@@ -4,7 +4,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules, Set, Source};
 
 use super::machine::{Machine, Track};
-use super::reader::{Linear, Reader, Scope, unreadable};
+use super::reader::{ExprReader, TrackScope, TrackSum, unreadable};
 use crate::{Verdict, ensure};
 
 /// A reason for rejection that lies in the rules, whatever the proof.
@@ -13,7 +13,7 @@ pub const RUNAWAY_LOOP: &str = "at some position, an endless loop is never cut o
 const MOST_PARTS: usize = 4;
 
 /// The moves of one rule.
-pub struct Moves {
+pub struct MoveRelation {
     /// Relates a position to its parts. For a move like Euclid's, any amount may stand for k*y.
     pub relation: Machine,
     /// Each part's tracks, and whether it has an odd number of copies.
@@ -22,8 +22,9 @@ pub struct Moves {
     pub multiple: Option<(usize, usize)>,
 }
 
-pub struct Game<'a> {
-    pub reader: &'a Reader<'a>,
+/// The positions, endings and moves of a game, as automata.
+pub struct GameAutomata<'a> {
+    pub reader: &'a ExprReader<'a>,
     pub rules: &'a Rules,
     pub here: &'a [Track],
     /// The tracks of a result's first part.
@@ -34,23 +35,23 @@ pub struct Game<'a> {
     pub open: Machine,
     /// Those where an ending has made the player to move lose.
     pub lost: Machine,
-    pub moves: Vec<Moves>,
+    pub moves: Vec<MoveRelation>,
 }
 
-impl<'a> Game<'a> {
+impl<'a> GameAutomata<'a> {
     /// `bounded` holds the positions to which the proof limits itself.
-    pub fn new(reader: &'a Reader<'a>, rules: &'a Rules, here: &'a [Track], bounded: &Machine) -> Verdict<Self> {
-        let shop = reader.shop;
-        let scope = Scope::at(here);
+    pub fn new(reader: &'a ExprReader<'a>, rules: &'a Rules, here: &'a [Track], bounded: &Machine) -> Verdict<Self> {
+        let builder = reader.builder;
+        let scope = TrackScope::at(here);
         let existing = existing(reader, rules, here)?;
-        let domain = shop.and(&existing, bounded)?;
+        let domain = builder.and(&existing, bounded)?;
         let (mut open, mut lost) = (domain.clone(), Machine::constant(false));
         for rule in &rules.endings {
-            let ended = shop.and(&open, &reader.condition(&rule.condition, &scope)?)?;
+            let ended = builder.and(&open, &reader.condition(&rule.condition, &scope)?)?;
             if (rule.ending == Ending::Exhausted) == (rules.play == Play::Normal) {
-                lost = shop.or(&lost, &ended)?;
+                lost = builder.or(&lost, &ended)?;
             }
-            open = shop.minus(&open, &ended)?;
+            open = builder.minus(&open, &ended)?;
         }
         let most_parts = rules.moves.iter().map(|rule| rule.result.len()).max().unwrap_or(1);
         ensure!((1..=MOST_PARTS).contains(&most_parts), "a move leaves more than {MOST_PARTS} parts");
@@ -58,12 +59,12 @@ impl<'a> Game<'a> {
         let mut game = Self { reader, rules, here, there: parts[0].clone(), domain, open, lost, moves: Vec::new() };
         for rule in &rules.moves {
             let mut moves = game.read_moves(rule, &parts)?;
-            moves.relation = shop.and(&moves.relation, &game.open)?;
+            moves.relation = builder.and(&moves.relation, &game.open)?;
             for (part, _) in &moves.parts {
-                moves.relation = shop.and(&moves.relation, &shop.moved(&existing, here, part))?;
+                moves.relation = builder.and(&moves.relation, &builder.moved(&existing, here, part))?;
             }
             for (part, _) in &moves.parts {
-                let stays = shop.is_within(&moves.relation, &shop.moved(bounded, here, part))?;
+                let stays = builder.is_within(&moves.relation, &builder.moved(bounded, here, part))?;
                 ensure!(stays, "a move leaves the bounds within which the proof works");
             }
             game.moves.push(moves);
@@ -75,7 +76,7 @@ impl<'a> Game<'a> {
         self.moves.iter().any(|moves| moves.multiple.is_some())
     }
 
-    fn read_moves(&self, rule: &MoveRule, tracks: &[Vec<Track>]) -> Verdict<Moves> {
+    fn read_moves(&self, rule: &MoveRule, tracks: &[Vec<Track>]) -> Verdict<MoveRelation> {
         let reader = self.reader;
         let mut parts = Vec::new();
         for (part, tracks) in rule.result.iter().zip(tracks) {
@@ -83,38 +84,38 @@ impl<'a> Game<'a> {
                 part.copies.constant().and_then(|copies| u32::try_from(copies).ok()).filter(|&copies| copies > 0);
             parts.push((tracks.clone(), copies.ok_or_else(|| unreadable("a varying number of copies"))? % 2 == 1));
         }
-        let mut leads_to_parts = |turn: &Scope| {
+        let mut leads_to_parts = |turn: &TrackScope| {
             let results =
                 rule.result.iter().zip(&parts).flat_map(|(part, (tracks, _))| part.coordinates.iter().zip(tracks));
             reader.provided(&reader.condition(&rule.guard, turn)?, || {
                 // Play computes every coordinate, even beside one that is negative, so all must be readable.
                 let coordinates =
-                    results.map(|(expr, &track)| reader.relate(expr, turn, Relation::Equal, &Linear::of(track)));
+                    results.map(|(expr, &track)| reader.relate(expr, turn, Relation::Equal, &TrackSum::of(track)));
                 reader.intersection(coordinates.collect::<Verdict<Vec<_>>>()?, Ok)
             })
         };
-        let mut scope = Scope::at(self.here);
+        let mut scope = TrackScope::at(self.here);
         let Some(Multiples { slot, falling, unit, least, most }) = Multiples::of(rule) else {
             self.check_cutoffs(rule)?;
             let relation = reader.with_turns(&rule.loops, &scope, &mut leads_to_parts)?;
-            return Ok(Moves { relation, parts, multiple: None });
+            return Ok(MoveRelation { relation, parts, multiple: None });
         };
         let y = scope.position[unit].clone();
         let loop_runs = if most.is_none() { self.guard_before(rule, 0, &scope)? } else { Machine::constant(true) };
-        let stuck = reader.shop.and(&loop_runs, &reader.compare(&y, Relation::Equal, &Linear::default())?)?;
-        ensure!(reader.shop.and(&self.open, &stuck)?.is_empty(), "a move subtracts multiples of 0");
-        let amount = scope.position[falling].minus(&Linear::of(self.there[falling]));
+        let stuck = reader.builder.and(&loop_runs, &reader.compare(&y, Relation::Equal, &TrackSum::default())?)?;
+        ensure!(reader.builder.and(&self.open, &stuck)?.is_empty(), "a move subtracts multiples of 0");
+        let amount = scope.position[falling].minus(&TrackSum::of(self.there[falling]));
         let enough = reader.compare(&amount, Relation::GreaterOrEqual, &y.times(least.clone()))?;
         let in_range = reader.provided(&enough, || {
             reader.intersection(most, |most| reader.relate(most, &scope, Relation::GreaterOrEqual, &amount))
         })?;
         scope.multiple = Some((slot, unit, amount));
         let relation = reader.provided(&in_range, || leads_to_parts(&scope))?;
-        Ok(Moves { relation, parts, multiple: Some((falling, unit)) })
+        Ok(MoveRelation { relation, parts, multiple: Some((falling, unit)) })
     }
 
     /// The parts of a guard that can be tested before the loop at `depth` starts.
-    fn guard_before(&self, rule: &MoveRule, depth: usize, scope: &Scope) -> Verdict<Machine> {
+    fn guard_before(&self, rule: &MoveRule, depth: usize, scope: &TrackScope) -> Verdict<Machine> {
         let unbound: Vec<usize> = rule.loops[depth..].iter().flat_map(|each| each.slots.iter().copied()).collect();
         let conditions = if let Cond::And(all) = &rule.guard { all } else { std::slice::from_ref(&rule.guard) };
         let known = conditions.iter().filter(|condition| !Node::Cond(condition).reads_any(&unbound));
@@ -124,7 +125,7 @@ impl<'a> Game<'a> {
     /// An endless loop must drive some coordinate below zero. Compiling the rules has shown that,
     /// unless the rate is itself a variable, or they give the loop no cutoff.
     fn check_cutoffs(&self, rule: &MoveRule) -> Verdict<()> {
-        let (reader, shop) = (self.reader, self.reader.shop);
+        let (reader, builder) = (self.reader, self.reader.builder);
         let varies = |node| match node {
             Node::Expr(Expr::Binary(Operator::Multiply | Operator::Power, a, b)) => {
                 a.constant().or(b.constant()).is_none()
@@ -138,9 +139,9 @@ impl<'a> Game<'a> {
         }
         for depth in (0..rule.loops.len()).filter(|&depth| rule.loops[depth].is_endless()) {
             let (endless, inner) = rule.loops[depth..].split_at(1);
-            let runaway = reader.with_turns(&rule.loops[..depth], &Scope::at(self.here), &mut |outer| {
+            let runaway = reader.with_turns(&rule.loops[..depth], &TrackScope::at(self.here), &mut |outer| {
                 let has_floor = reader.locally(|| {
-                    let floor = Linear::of(reader.fresh()?).times(-1);
+                    let floor = TrackSum::of(reader.fresh()?).times(-1);
                     let sinks = reader.with_turns(endless, outer, &mut |turn| {
                         let stays_above = reader.with_turns(inner, turn, &mut |turn| {
                             let results = rule.result.iter().flat_map(|part| &part.coordinates);
@@ -148,13 +149,13 @@ impl<'a> Game<'a> {
                                 reader.relate(expr, turn, Relation::GreaterOrEqual, &floor)
                             })
                         })?;
-                        Ok(shop.not(&stays_above)?)
+                        Ok(builder.not(&stays_above)?)
                     })?;
-                    Ok(shop.not(&sinks)?)
+                    Ok(builder.not(&sinks)?)
                 })?;
                 reader.provided(&has_floor, || self.guard_before(rule, depth, outer))
             })?;
-            ensure!(shop.and(&self.open, &runaway)?.is_empty(), "{RUNAWAY_LOOP}");
+            ensure!(builder.and(&self.open, &runaway)?.is_empty(), "{RUNAWAY_LOOP}");
         }
         Ok(())
     }
@@ -162,17 +163,17 @@ impl<'a> Game<'a> {
     /// Play ends, and no move leaves a position unchanged, if every part of every result comes
     /// before the position in the dictionary order of `ranks`, which are natural numbers.
     pub fn check_termination(&self, ranks: &[Expr]) -> Verdict<()> {
-        let (reader, shop) = (self.reader, self.reader.shop);
-        let before = Scope::at(self.here);
+        let (reader, builder) = (self.reader, self.reader.builder);
+        let before = TrackScope::at(self.here);
         for rank in ranks {
-            let negative = reader.relate(rank, &before, Relation::Less, &Linear::default())?;
-            ensure!(shop.and(&negative, &self.domain)?.is_empty(), "a rank can be negative");
+            let negative = reader.relate(rank, &before, Relation::Less, &TrackSum::default())?;
+            ensure!(builder.and(&negative, &self.domain)?.is_empty(), "a rank can be negative");
         }
         for moves in &self.moves {
             for (part, _) in &moves.parts {
                 let change = |rank, relation| {
                     reader.with_values([rank], &before, &mut |old| {
-                        reader.relate(rank, &Scope::at(part), relation, &old[0])
+                        reader.relate(rank, &TrackScope::at(part), relation, &old[0])
                     })
                 };
                 let mut level = moves.relation.clone();
@@ -189,8 +190,8 @@ impl<'a> Game<'a> {
 }
 
 /// The positions that meet the requirements.
-pub fn existing(reader: &Reader<'_>, rules: &Rules, here: &[Track]) -> Verdict<Machine> {
-    let scope = Scope::at(here);
+pub fn existing(reader: &ExprReader<'_>, rules: &Rules, here: &[Track]) -> Verdict<Machine> {
+    let scope = TrackScope::at(here);
     reader.intersection(&rules.requirements, |requirement| reader.condition(&requirement.condition, &scope))
 }
 

@@ -20,11 +20,11 @@ const MEMORY_SHARES: u128 = 6;
 pub struct Machine {
     /// The bits of the tracks that it reads.
     pub mask: Letter,
-    pub states: Vec<State>,
+    pub states: Vec<MachineState>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct MachineState {
     pub accepts: bool,
     /// Sorted by letter.
     pub edges: Vec<(Letter, u32)>,
@@ -32,14 +32,17 @@ pub struct State {
 
 /// Makes and combines the automata of one numeration system.
 #[derive(Clone, Copy)]
-pub struct Shop<'a> {
+pub struct AutomatonBuilder<'a> {
     pub system: Numeration,
     pub context: &'a Context,
 }
 
 impl Machine {
     pub fn constant(truth: bool) -> Self {
-        Self { mask: 0, states: vec![State { accepts: truth, edges: if truth { vec![(0, 0)] } else { Vec::new() } }] }
+        Self {
+            mask: 0,
+            states: vec![MachineState { accepts: truth, edges: if truth { vec![(0, 0)] } else { Vec::new() } }],
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,7 +63,7 @@ impl Machine {
     }
 }
 
-impl Shop<'_> {
+impl AutomatonBuilder<'_> {
     fn width(self) -> u32 {
         u32::from(self.system.digits()).next_power_of_two().ilog2()
     }
@@ -115,7 +118,7 @@ impl Shop<'_> {
             edges.sort_unstable();
             bytes += size_of_val(edges.as_slice());
             self.check_size(bytes)?;
-            states.push(State { accepts, edges });
+            states.push(MachineState { accepts, edges });
         }
         drop((numbers, keys));
         Ok(Machine { mask, states: self.minimal(without_dead_ends(states))? })
@@ -126,12 +129,12 @@ impl Shop<'_> {
     }
 
     /// Moore's algorithm: splits classes of states until all in a class behave alike.
-    fn minimal(self, states: Vec<State>) -> Result<Vec<State>> {
+    fn minimal(self, states: Vec<MachineState>) -> Result<Vec<MachineState>> {
         let (mut class, mut count) = (vec![0; states.len()], 0);
-        let (mut behaviour, mut ticker) = (State::default(), self.context.ticker());
+        let (mut behaviour, mut ticker) = (MachineState::default(), self.context.ticker());
         loop {
             self.context.check()?;
-            let mut classes: HashMap<State, u32> = HashMap::default();
+            let mut classes: HashMap<MachineState, u32> = HashMap::default();
             let mut refined = Vec::with_capacity(states.len());
             for state in &states {
                 ticker.tick()?;
@@ -146,7 +149,7 @@ impl Shop<'_> {
             }
             // Classes are numbered by their first state, so a round that splits none renumbers none.
             if classes.len() == count {
-                let mut merged = vec![State::default(); count];
+                let mut merged = vec![MachineState::default(); count];
                 classes.into_iter().for_each(|(state, number)| merged[number as usize] = state);
                 return Ok(merged);
             }
@@ -281,7 +284,7 @@ impl Shop<'_> {
 }
 
 /// Drops the states from which nothing is accepted, but keeps the start.
-fn without_dead_ends(states: Vec<State>) -> Vec<State> {
+fn without_dead_ends(states: Vec<MachineState>) -> Vec<MachineState> {
     let mut sources = vec![Vec::new(); states.len()];
     for (source, state) in states.iter().enumerate() {
         state.edges.iter().for_each(|edge| sources[edge.1 as usize].push(source as u32));
@@ -296,11 +299,12 @@ fn without_dead_ends(states: Vec<State>) -> Vec<State> {
         }
     }
     if !alive[0] {
-        return vec![State::default()];
+        return vec![MachineState::default()];
     }
     let alive_before = |count: &mut u32, &alive: &bool| Some(std::mem::replace(count, *count + u32::from(alive)));
     let numbers: Vec<u32> = alive.iter().scan(0, alive_before).collect();
-    let mut kept: Vec<State> = states.into_iter().zip(&alive).filter(|pair| *pair.1).map(|pair| pair.0).collect();
+    let mut kept: Vec<MachineState> =
+        states.into_iter().zip(&alive).filter(|pair| *pair.1).map(|pair| pair.0).collect();
     for state in &mut kept {
         state.edges.retain(|edge| alive[edge.1 as usize]);
         state.edges.iter_mut().for_each(|edge| edge.1 = numbers[edge.1 as usize]);

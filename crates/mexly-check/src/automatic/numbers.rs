@@ -8,23 +8,23 @@ use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Expr, Function, Operator, Real, Relation};
 
 use super::machine::{Machine, Track};
-use super::reader::{Linear, MOST_CONSTANT_BITS, Reader, Scope, unreadable};
+use super::reader::{ExprReader, MOST_CONSTANT_BITS, TrackScope, TrackSum, unreadable};
 use crate::{Verdict, ensure};
 
 /// Exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
-pub type Cases<T> = Vec<(Machine, T)>;
+pub type Alternatives<T> = Vec<(Machine, T)>;
 
 const MOST_CASES: usize = 1024;
 
 /// (plain + rooted * the system's root) / denominator, with a positive denominator.
 #[derive(Clone)]
 struct Surd {
-    plain: Linear,
-    rooted: Linear,
+    plain: TrackSum,
+    rooted: TrackSum,
     denominator: Int,
 }
 
-fn always<T>(value: T) -> Verdict<Cases<T>> {
+fn always<T>(value: T) -> Verdict<Alternatives<T>> {
     Ok(vec![(Machine::constant(true), value)])
 }
 
@@ -35,13 +35,17 @@ fn small(n: &Int) -> Verdict<usize> {
         .ok_or_else(|| unreadable("a negative or huge exponent"))
 }
 
-impl Reader<'_> {
+impl ExprReader<'_> {
     /// Splits each case further, and drops those that never hold.
-    fn refine<A, B>(&self, cases: Cases<A>, split: impl Fn(A) -> Verdict<Cases<B>>) -> Verdict<Cases<B>> {
+    fn refine<A, B>(
+        &self,
+        cases: Alternatives<A>,
+        split: impl Fn(A) -> Verdict<Alternatives<B>>,
+    ) -> Verdict<Alternatives<B>> {
         let mut refined = Vec::new();
         for (when, value) in cases.into_iter().filter(|case| !case.0.is_empty()) {
             for (also, value) in split(value)? {
-                refined.extend(Some((self.shop.and(&when, &also)?, value)).filter(|case| !case.0.is_empty()));
+                refined.extend(Some((self.builder.and(&when, &also)?, value)).filter(|case| !case.0.is_empty()));
             }
             ensure!(refined.len() <= MOST_CASES, "an expression has more than {MOST_CASES} cases");
         }
@@ -51,21 +55,22 @@ impl Reader<'_> {
     pub fn joint_cases<'e>(
         &self,
         exprs: impl IntoIterator<Item = &'e Expr>,
-        scope: &Scope,
-    ) -> Verdict<Cases<Vec<Linear>>> {
+        scope: &TrackScope,
+    ) -> Verdict<Alternatives<Vec<TrackSum>>> {
         exprs.into_iter().try_fold(always(Vec::new())?, |joint, expr| {
             let cases = self.cases(expr, scope)?;
-            self.refine(joint, |earlier: Vec<Linear>| {
-                let longer = |value: &Linear| earlier.iter().chain([value]).cloned().collect();
+            self.refine(joint, |earlier: Vec<TrackSum>| {
+                let longer = |value: &TrackSum| earlier.iter().chain([value]).cloned().collect();
                 Ok(cases.iter().map(|(when, value)| (when.clone(), longer(value))).collect())
             })
         })
     }
 
-    fn cases(&self, expr: &Expr, scope: &Scope) -> Verdict<Cases<Linear>> {
-        let known = |value: Option<&Linear>| always(value.ok_or_else(|| unreadable("this use of a variable"))?.clone());
+    fn cases(&self, expr: &Expr, scope: &TrackScope) -> Verdict<Alternatives<TrackSum>> {
+        let known =
+            |value: Option<&TrackSum>| always(value.ok_or_else(|| unreadable("this use of a variable"))?.clone());
         self.deeper(|| match expr {
-            Expr::Int(value) => always(Linear::number(value.clone())),
+            Expr::Int(value) => always(TrackSum::number(value.clone())),
             Expr::Coordinate(index) => known(scope.position.get(*index)),
             Expr::Variable(slot) => known(scope.variables.get(slot)),
             Expr::Unary(function, a) => self.refine(self.cases(a, scope)?, |a| match function {
@@ -85,15 +90,15 @@ impl Reader<'_> {
             }
             Expr::If(condition, yes, no) => {
                 let holds = self.condition(condition, scope)?;
-                self.refine(vec![(self.shop.not(&holds)?, no), (holds, yes)], |branch| self.cases(branch, scope))
+                self.refine(vec![(self.builder.not(&holds)?, no), (holds, yes)], |branch| self.cases(branch, scope))
             }
             Expr::Floor(real) => self.floor_of(real, 1, scope),
             Expr::Element(..) | Expr::Fold(..) => Err(unreadable("a row")),
         })
     }
 
-    fn apply(&self, operator: Operator, a: &Linear, b: &Linear) -> Verdict<Cases<Linear>> {
-        let negated = |cases| self.refine(cases, |value: Linear| always(value.times(-1)));
+    fn apply(&self, operator: Operator, a: &TrackSum, b: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+        let negated = |cases| self.refine(cases, |value: TrackSum| always(value.times(-1)));
         match (operator, a.as_number(), b.as_number()) {
             (Operator::Add, ..) => always(a.plus(b)),
             (Operator::Subtract, ..) => always(a.minus(b)),
@@ -116,28 +121,28 @@ impl Reader<'_> {
         }
     }
 
-    fn greater(&self, a: &Linear, b: &Linear) -> Verdict<Cases<Linear>> {
+    fn greater(&self, a: &TrackSum, b: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         let first = self.compare(a, Relation::GreaterOrEqual, b)?;
-        Ok(vec![(self.shop.not(&first)?, b.clone()), (first, a.clone())])
+        Ok(vec![(self.builder.not(&first)?, b.clone()), (first, a.clone())])
     }
 
     /// The quotient, rounded down, or the remainder.
-    fn divided(&self, dividend: &Linear, divisor: &Int, wants_remainder: bool) -> Verdict<Cases<Linear>> {
+    fn divided(&self, dividend: &TrackSum, divisor: &Int, wants_remainder: bool) -> Verdict<Alternatives<TrackSum>> {
         ensure!(!divisor.is_zero(), "the rules may divide by zero");
         if let Some((quotient, remainder)) = dividend.as_number().and_then(|n| floor_div_rem(n, divisor)) {
-            return always(Linear::number(if wants_remainder { remainder } else { quotient }));
+            return always(TrackSum::number(if wants_remainder { remainder } else { quotient }));
         }
         let (dividend, size) = (dividend.times(divisor.signum()), divisor.abs());
         if size.is_one() {
-            return always(if wants_remainder { Linear::default() } else { dividend });
+            return always(if wants_remainder { TrackSum::default() } else { dividend });
         }
-        let kept = Linear::of(self.fresh()?);
+        let kept = TrackSum::of(self.fresh()?);
         let case = |negative: bool| {
-            let signed = |track: &Linear| if negative { track.inverted() } else { track.clone() };
+            let signed = |track: &TrackSum| if negative { track.inverted() } else { track.clone() };
             let when = self.locally(|| {
-                let other = Linear::of(self.fresh()?);
+                let other = TrackSum::of(self.fresh()?);
                 let (quotient, remainder) = if wants_remainder { (&other, &kept) } else { (&kept, &other) };
-                let proper = self.compare(remainder, Relation::Less, &Linear::number(size.clone()))?;
+                let proper = self.compare(remainder, Relation::Less, &TrackSum::number(size.clone()))?;
                 let total = signed(quotient).times(size.clone()).plus(remainder);
                 self.provided(&proper, || self.compare(&dividend, Relation::Equal, &total))
             })?;
@@ -147,23 +152,24 @@ impl Reader<'_> {
     }
 
     /// In two's complement: a negative number has the inverted bits of a natural one.
-    fn bitwise(&self, a: &Linear, b: &Linear, rule: fn(u8, u8) -> u8) -> Verdict<Cases<Linear>> {
+    fn bitwise(&self, a: &TrackSum, b: &TrackSum, rule: fn(u8, u8) -> u8) -> Verdict<Alternatives<TrackSum>> {
         if let Some((a, b)) = a.as_number().zip(b.as_number()) {
             let where_bits = |bits: Int, x, y| if rule(x, y) == 1 { bits } else { Int::ZERO };
-            return always(Linear::number(where_bits(a & b, 1, 1) | where_bits(a ^ b, 1, 0)));
+            return always(TrackSum::number(where_bits(a & b, 1, 1) | where_bits(a ^ b, 1, 0)));
         }
-        if self.shop.system != Numeration::BINARY {
+        if self.builder.system != Numeration::BINARY {
             return Err(unreadable("an operation on bits"));
         }
         let result = self.fresh()?;
-        let signed = |track: Track, sign: u8| if sign == 1 { Linear::of(track).inverted() } else { Linear::of(track) };
+        let signed =
+            |track: Track, sign: u8| if sign == 1 { TrackSum::of(track).inverted() } else { TrackSum::of(track) };
         let case = |(sign_a, sign_b)| {
             let sign = rule(sign_a, sign_b);
             let when = self.locally(|| {
                 let [x, y] = [self.fresh()?, self.fresh()?];
                 let operands = self.equal(&[a.clone(), b.clone()], &[signed(x, sign_a), signed(y, sign_b)])?;
                 self.provided(&operands, || {
-                    Ok(self.shop.bitwise([x, y, result], |x, y| rule(x ^ sign_a, y ^ sign_b) ^ sign)?)
+                    Ok(self.builder.bitwise([x, y, result], |x, y| rule(x ^ sign_a, y ^ sign_b) ^ sign)?)
                 })
             })?;
             Ok((when, signed(result, sign)))
@@ -172,7 +178,7 @@ impl Reader<'_> {
     }
 
     /// For an exponent a*j + b over a counter j: the track that holds U(digits * a * j), and b.
-    fn counted_place(&self, exponent: &Linear, digits: usize) -> Verdict<(Track, usize)> {
+    fn counted_place(&self, exponent: &TrackSum, digits: usize) -> Verdict<(Track, usize)> {
         let mut counters = self.counters.borrow_mut();
         let counter = counters.iter_mut().find(|counter| exponent.terms.keys().eq([&counter.plain]));
         let counter = counter.ok_or_else(|| unreadable("an exponent that does not count through an endless range"))?;
@@ -183,78 +189,78 @@ impl Reader<'_> {
         Ok((counter.place, small(&exponent.constant)?))
     }
 
-    fn power(&self, base: &Int, exponent: &Linear) -> Verdict<Cases<Linear>> {
+    fn power(&self, base: &Int, exponent: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         let raised = |exponent: usize| small(&(exponent * bit_length(base)).into()).map(|_| base.pow(exponent));
         if let Some(exponent) = exponent.as_number() {
-            return always(Linear::number(raised(small(exponent)?)?));
+            return always(TrackSum::number(raised(small(exponent)?)?));
         }
-        let places = self.shop.system.base().map(|_| self.shop.system.places().take(64));
+        let places = self.builder.system.base().map(|_| self.builder.system.places().take(64));
         let digits = places.and_then(|mut places| places.position(|place| place == *base)).filter(|&digits| digits > 0);
         let (place, start) = self.counted_place(exponent, digits.ok_or_else(|| unreadable("powers of this base"))?)?;
-        always(Linear::of(place).times(raised(start)?))
+        always(TrackSum::of(place).times(raised(start)?))
     }
 
-    fn fibonacci_number(&self, index: &Linear) -> Verdict<Cases<Linear>> {
+    fn fibonacci_number(&self, index: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         if let Some(index) = index.as_number() {
-            return always(Linear::number(fibonacci(small(index)?)));
+            return always(TrackSum::number(fibonacci(small(index)?)));
         }
-        if self.shop.system != Numeration::ZECKENDORF {
+        if self.builder.system != Numeration::ZECKENDORF {
             return Err(unreadable("Fibonacci numbers"));
         }
         let (place, start) = self.counted_place(index, 1)?;
         let next = self.fresh()?;
         // The place U(m) is F(m + 2). Step back to F(m), then on to F(m + start).
-        let (second, third) = (Linear::of(place), Linear::of(next));
+        let (second, third) = (TrackSum::of(place), TrackSum::of(next));
         let first = third.minus(&second);
         let (value, _) = (0..start).fold((second.minus(&first), first), |(a, b), _| (b.clone(), a.plus(&b)));
-        Ok(vec![(self.shop.shifted(place, next)?, value)])
+        Ok(vec![(self.builder.shifted(place, next)?, value)])
     }
 
     /// floor(factor * real).
-    pub fn floor_of(&self, real: &Real, factor: i32, scope: &Scope) -> Verdict<Cases<Linear>> {
+    pub fn floor_of(&self, real: &Real, factor: i32, scope: &TrackScope) -> Verdict<Alternatives<TrackSum>> {
         self.refine(self.surds(real, scope)?, |Surd { plain, rooted, denominator }| {
             self.floor(Surd { plain: plain.times(factor), rooted: rooted.times(factor), denominator })
         })
     }
 
-    pub fn beatty_term(&self, slope: &Quadratic, index: &Linear) -> Verdict<Cases<Linear>> {
+    pub fn beatty_term(&self, slope: &Quadratic, index: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         let [plain, rooted, denominator] = self.in_terms_of_root(slope)?;
         self.floor(Surd { plain: index.times(plain), rooted: index.times(rooted), denominator })
     }
 
     fn in_terms_of_root(&self, number: &Quadratic) -> Verdict<[Int; 3]> {
-        self.shop.system.in_terms_of_root(number).ok_or_else(|| unreadable(&number.to_string()))
+        self.builder.system.in_terms_of_root(number).ok_or_else(|| unreadable(&number.to_string()))
     }
 
-    fn floor(&self, surd: Surd) -> Verdict<Cases<Linear>> {
+    fn floor(&self, surd: Surd) -> Verdict<Alternatives<TrackSum>> {
         self.refine(self.floor_of_root_times(&surd.rooted)?, |floor| {
             self.divided(&surd.plain.plus(&floor), &surd.denominator, false)
         })
     }
 
-    fn floor_of_root_times(&self, n: &Linear) -> Verdict<Cases<Linear>> {
+    fn floor_of_root_times(&self, n: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         // Without a root, nothing has a part that multiplies it.
-        let Some(root) = self.shop.system.root() else { return always(Linear::default()) };
+        let Some(root) = self.builder.system.root() else { return always(TrackSum::default()) };
         if let Some(n) = n.as_number() {
-            return always(Linear::number(root.floor_times(n)));
+            return always(TrackSum::number(root.floor_times(n)));
         }
         let shifted = self.fresh()?;
-        let is_positive = |size: &Linear| {
+        let is_positive = |size: &TrackSum| {
             self.locally(|| {
                 let before = self.fresh()?;
-                let is_before = self.compare(&Linear::of(before).offset(1), Relation::Equal, size)?;
-                self.provided(&is_before, || Ok(self.shop.shifted(before, shifted)?))
+                let is_before = self.compare(&TrackSum::of(before).offset(1), Relation::Equal, size)?;
+                self.provided(&is_before, || Ok(self.builder.shifted(before, shifted)?))
             })
         };
-        let floor = Linear::of(shifted).offset(root.floor());
+        let floor = TrackSum::of(shifted).offset(root.floor());
         Ok(vec![
-            (self.compare(n, Relation::Equal, &Linear::default())?, Linear::default()),
+            (self.compare(n, Relation::Equal, &TrackSum::default())?, TrackSum::default()),
             (is_positive(&n.times(-1))?, floor.inverted()),
             (is_positive(n)?, floor),
         ])
     }
 
-    fn surds(&self, real: &Real, scope: &Scope) -> Verdict<Cases<Surd>> {
+    fn surds(&self, real: &Real, scope: &TrackScope) -> Verdict<Alternatives<Surd>> {
         let combine = |a: &Real, b: &Real, operation: &dyn Fn(&Surd, &Surd) -> Verdict<Surd>| {
             let seconds = self.surds(b, scope)?;
             self.refine(self.surds(a, scope)?, |a| self.refine(seconds.clone(), |b| always(operation(&a, &b)?)))
@@ -262,13 +268,14 @@ impl Reader<'_> {
         self.deeper(|| match real {
             Real::Constant(number) => {
                 let [plain, rooted, denominator] = self.in_terms_of_root(number)?;
-                always(Surd { plain: Linear::number(plain), rooted: Linear::number(rooted), denominator })
+                always(Surd { plain: TrackSum::number(plain), rooted: TrackSum::number(rooted), denominator })
             }
             Real::Integer(expr) => self.refine(self.cases(expr, scope)?, |plain| {
-                always(Surd { plain, rooted: Linear::default(), denominator: Int::ONE })
+                always(Surd { plain, rooted: TrackSum::default(), denominator: Int::ONE })
             }),
             Real::Add(a, b) => combine(a, b, &|a, b| {
-                let sum = |x: &Linear, y: &Linear| x.times(b.denominator.clone()).plus(&y.times(a.denominator.clone()));
+                let sum =
+                    |x: &TrackSum, y: &TrackSum| x.times(b.denominator.clone()).plus(&y.times(a.denominator.clone()));
                 let denominator = &a.denominator * &b.denominator;
                 Ok(Surd { plain: sum(&a.plain, &b.plain), rooted: sum(&a.rooted, &b.rooted), denominator })
             }),
@@ -282,7 +289,7 @@ impl Reader<'_> {
     /// `None` unless `factor` is constant. The root's square is t * root + s.
     fn product(&self, factor: &Surd, other: &Surd) -> Option<Surd> {
         let (p, q) = (factor.plain.as_number()?, factor.rooted.as_number()?);
-        let (t, s) = self.shop.system.recurrence();
+        let (t, s) = self.builder.system.recurrence();
         Some(Surd {
             plain: other.plain.times(p.clone()).plus(&other.rooted.times(q * s)),
             rooted: other.plain.times(q.clone()).plus(&other.rooted.times(p + q * t)),

@@ -10,7 +10,7 @@ use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::ops::Abs;
 use mexly_rules::{Cond, Expr, Fold, Relation, Row};
 
-use super::machine::{Machine, Shop, Track};
+use super::machine::{AutomatonBuilder, Machine, Track};
 use crate::{Failure, Verdict, ensure};
 
 const LARGEST_COEFFICIENT: i64 = 1 << 16;
@@ -21,18 +21,18 @@ const DEEPEST_READING: u32 = 200;
 
 /// A constant plus multiples of tracks.
 #[derive(Debug, Clone, Default)]
-pub struct Linear {
+pub struct TrackSum {
     pub terms: BTreeMap<Track, Int>,
     pub constant: Int,
 }
 
 /// What the names in an expression stand for.
 #[derive(Debug, Clone, Default)]
-pub struct Scope {
-    pub position: Vec<Linear>,
-    pub variables: BTreeMap<usize, Linear>,
+pub struct TrackScope {
+    pub position: Vec<TrackSum>,
+    pub variables: BTreeMap<usize, TrackSum>,
     /// In a move like Euclid's: the slot of k, the coordinate y, and what stands for k*y.
-    pub multiple: Option<(usize, usize, Linear)>,
+    pub multiple: Option<(usize, usize, TrackSum)>,
 }
 
 /// An endless range's counter j, which may be read either on its own track or as an exponent.
@@ -44,8 +44,9 @@ pub struct Counter {
     pub stride: Option<u32>,
 }
 
-pub struct Reader<'a> {
-    pub shop: Shop<'a>,
+/// Turns the rules' expressions into automata.
+pub struct ExprReader<'a> {
+    pub builder: AutomatonBuilder<'a>,
     /// The certificate's automata for sets given by recurrences, with their numbers of tracks.
     pub offered_sets: Vec<(usize, Machine)>,
     pub counters: RefCell<Vec<Counter>>,
@@ -53,13 +54,13 @@ pub struct Reader<'a> {
     depth: Cell<u32>,
 }
 
-pub type Body<'b> = dyn FnMut(&[Linear]) -> Verdict<Machine> + 'b;
+pub type MemberTest<'b> = dyn FnMut(&[TrackSum]) -> Verdict<Machine> + 'b;
 
 pub fn unreadable(what: &str) -> Failure {
     Failure::rejected(format!("automata in this numeration system cannot express {what}"))
 }
 
-impl Linear {
+impl TrackSum {
     pub fn of(track: Track) -> Self {
         Self { terms: BTreeMap::from([(track, Int::ONE)]), constant: Int::ZERO }
     }
@@ -103,27 +104,27 @@ impl Linear {
     }
 }
 
-impl Scope {
+impl TrackScope {
     pub fn at(position: &[Track]) -> Self {
-        Self { position: Linear::all(position), ..Self::default() }
+        Self { position: TrackSum::all(position), ..Self::default() }
     }
 
-    pub fn with(&self, slots: &[usize], values: &[Linear]) -> Self {
+    pub fn with(&self, slots: &[usize], values: &[TrackSum]) -> Self {
         let mut scope = self.clone();
         scope.variables.extend(slots.iter().copied().zip(values.iter().cloned()));
         scope
     }
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(shop: Shop<'a>, offered_sets: Vec<(usize, Machine)>) -> Self {
-        Self { shop, offered_sets, counters: RefCell::default(), free_track: Cell::new(0), depth: Cell::new(0) }
+impl<'a> ExprReader<'a> {
+    pub fn new(builder: AutomatonBuilder<'a>, offered_sets: Vec<(usize, Machine)>) -> Self {
+        Self { builder, offered_sets, counters: RefCell::default(), free_track: Cell::new(0), depth: Cell::new(0) }
     }
 
-    /// An unused track, which lasts until the innermost [`Reader::locally`] ends.
+    /// An unused track, which lasts until the innermost [`ExprReader::locally`] ends.
     pub fn fresh(&self) -> Verdict<Track> {
         let track = self.free_track.get();
-        ensure!(track < self.shop.capacity(), "the rules need more than {track} numbers at once");
+        ensure!(track < self.builder.capacity(), "the rules need more than {track} numbers at once");
         self.free_track.set(track + 1);
         Ok(track)
     }
@@ -142,7 +143,7 @@ impl<'a> Reader<'a> {
 
     pub fn deeper<T>(&self, work: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
         ensure!(self.depth.get() < DEEPEST_READING, "the rules are nested too deeply");
-        self.shop.context.check()?;
+        self.builder.context.check()?;
         self.depth.set(self.depth.get() + 1);
         let done = work();
         self.depth.set(self.depth.get() - 1);
@@ -150,7 +151,7 @@ impl<'a> Reader<'a> {
     }
 
     fn hiding_from(&self, first: Track, machine: &Machine) -> Verdict<Machine> {
-        Ok(self.shop.exists(&Vec::from_iter(first..self.shop.capacity()), machine)?)
+        Ok(self.builder.exists(&Vec::from_iter(first..self.builder.capacity()), machine)?)
     }
 
     pub fn union<T>(
@@ -158,7 +159,7 @@ impl<'a> Reader<'a> {
         items: impl IntoIterator<Item = T>,
         mut make: impl FnMut(T) -> Verdict<Machine>,
     ) -> Verdict<Machine> {
-        items.into_iter().try_fold(Machine::constant(false), |union, item| Ok(self.shop.or(&union, &make(item)?)?))
+        items.into_iter().try_fold(Machine::constant(false), |union, item| Ok(self.builder.or(&union, &make(item)?)?))
     }
 
     /// Stops early, as `and` does.
@@ -172,11 +173,11 @@ impl<'a> Reader<'a> {
 
     /// `condition` and the automaton from `make`, which is not asked for if the condition never holds.
     pub fn provided(&self, condition: &Machine, make: impl FnOnce() -> Verdict<Machine>) -> Verdict<Machine> {
-        if condition.is_empty() { Ok(Machine::constant(false)) } else { Ok(self.shop.and(condition, &make()?)?) }
+        if condition.is_empty() { Ok(Machine::constant(false)) } else { Ok(self.builder.and(condition, &make()?)?) }
     }
 
-    pub fn compare(&self, a: &Linear, relation: Relation, b: &Linear) -> Verdict<Machine> {
-        let Linear { terms, constant } = a.minus(b);
+    pub fn compare(&self, a: &TrackSum, relation: Relation, b: &TrackSum) -> Verdict<Machine> {
+        let TrackSum { terms, constant } = a.minus(b);
         if terms.is_empty() {
             return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
         }
@@ -184,18 +185,18 @@ impl<'a> Reader<'a> {
         let terms = terms.iter().map(|(&track, coefficient)| Some((track, within(coefficient, LARGEST_COEFFICIENT)?)));
         let mut terms = terms.collect::<Option<Vec<_>>>().ok_or_else(|| unreadable("so large a multiplier"))?;
         if let Some(constant) = within(&constant, LARGEST_PLAIN_CONSTANT) {
-            return Ok(self.shop.linear(&terms, constant, relation)?);
+            return Ok(self.builder.linear(&terms, constant, relation)?);
         }
         ensure!(bit_length(&constant) <= MOST_CONSTANT_BITS, "a constant has over {MOST_CONSTANT_BITS} bits");
         self.locally(|| {
             let track = self.fresh()?;
             terms.push((track, if is_negative(&constant) { -1 } else { 1 }));
-            let spelled = self.shop.spelling(track, &self.shop.system.numeral(&constant.abs()))?;
-            Ok(self.shop.and(&spelled, &self.shop.linear(&terms, 0, relation)?)?)
+            let spelled = self.builder.spelling(track, &self.builder.system.numeral(&constant.abs()))?;
+            Ok(self.builder.and(&spelled, &self.builder.linear(&terms, 0, relation)?)?)
         })
     }
 
-    pub fn equal(&self, a: &[Linear], b: &[Linear]) -> Verdict<Machine> {
+    pub fn equal(&self, a: &[TrackSum], b: &[TrackSum]) -> Verdict<Machine> {
         ensure!(a.len() == b.len(), "vectors of unlike lengths are compared");
         self.intersection(a.iter().zip(b), |(a, b)| self.compare(a, Relation::Equal, b))
     }
@@ -204,8 +205,8 @@ impl<'a> Reader<'a> {
     pub fn with_values<'e>(
         &self,
         exprs: impl IntoIterator<Item = &'e Expr>,
-        scope: &Scope,
-        body: &mut Body<'_>,
+        scope: &TrackScope,
+        body: &mut MemberTest<'_>,
     ) -> Verdict<Machine> {
         let first = self.free_track.get();
         self.locally(|| {
@@ -216,14 +217,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Holds where `expr` stands in `relation` to `other`.
-    pub fn relate(&self, expr: &Expr, scope: &Scope, relation: Relation, other: &Linear) -> Verdict<Machine> {
+    pub fn relate(&self, expr: &Expr, scope: &TrackScope, relation: Relation, other: &TrackSum) -> Verdict<Machine> {
         self.with_values([expr], scope, &mut |value| self.compare(&value[0], relation, other))
     }
 
-    pub fn condition(&self, condition: &Cond, scope: &Scope) -> Verdict<Machine> {
+    pub fn condition(&self, condition: &Cond, scope: &TrackScope) -> Verdict<Machine> {
         self.deeper(|| match condition {
             Cond::Constant(truth) => Ok(Machine::constant(*truth)),
-            Cond::Not(inner) => Ok(self.shop.not(&self.condition(inner, scope)?)?),
+            Cond::Not(inner) => Ok(self.builder.not(&self.condition(inner, scope)?)?),
             Cond::And(all) => self.intersection(all, |each| self.condition(each, scope)),
             Cond::Or(any) => self.union(any, |each| self.condition(each, scope)),
             // How `any` and `all` are compiled: a sum of zeros and ones is compared with 0.
@@ -232,7 +233,7 @@ impl<'a> Reader<'a> {
                 let some_term = |relation| {
                     self.with_turns(loops, scope, &mut |turn| {
                         self.provided(&self.condition(filter, turn)?, || {
-                            self.relate(element, turn, relation, &Linear::default())
+                            self.relate(element, turn, relation, &TrackSum::default())
                         })
                     })
                 };
@@ -247,7 +248,7 @@ impl<'a> Reader<'a> {
                 let has_sign = |sign: i32| {
                     self.locally(|| {
                         self.union(self.floor_of(real, -sign, scope)?, |(when, floor)| {
-                            self.provided(&when, || self.compare(&floor, Relation::Less, &Linear::default()))
+                            self.provided(&when, || self.compare(&floor, Relation::Less, &TrackSum::default()))
                         })
                     })
                 };
@@ -264,10 +265,10 @@ impl<'a> Reader<'a> {
         Ok(match relation {
             Relation::Less => negative.clone(),
             Relation::Greater => positive.clone(),
-            Relation::LessOrEqual => self.shop.not(positive)?,
-            Relation::GreaterOrEqual => self.shop.not(negative)?,
-            Relation::NotEqual => self.shop.or(negative, positive)?,
-            Relation::Equal => self.shop.not(&self.shop.or(negative, positive)?)?,
+            Relation::LessOrEqual => self.builder.not(positive)?,
+            Relation::GreaterOrEqual => self.builder.not(negative)?,
+            Relation::NotEqual => self.builder.or(negative, positive)?,
+            Relation::Equal => self.builder.not(&self.builder.or(negative, positive)?)?,
         })
     }
 }

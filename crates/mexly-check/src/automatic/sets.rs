@@ -4,19 +4,19 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Comprehension, Loop, Range, Recurrence, Relation, Set, Source};
 
 use super::machine::{Machine, Track};
-use super::reader::{Body, Counter, Linear, Reader, Scope, unreadable};
+use super::reader::{Counter, ExprReader, MemberTest, TrackScope, TrackSum, unreadable};
 use crate::{Failure, Verdict, ensure};
 
 /// A shorter range of constants is read member by member, so that its variable may multiply or divide.
 const LONGEST_LISTED_RANGE: i32 = 16;
 
-impl Reader<'_> {
+impl ExprReader<'_> {
     /// Holds where `body` does in some turn of the loops.
     pub fn with_turns(
         &self,
         loops: &[Loop],
-        scope: &Scope,
-        body: &mut dyn FnMut(&Scope) -> Verdict<Machine>,
+        scope: &TrackScope,
+        body: &mut dyn FnMut(&TrackScope) -> Verdict<Machine>,
     ) -> Verdict<Machine> {
         let Some((outer, inner)) = loops.split_first() else { return body(scope) };
         let Source::Set(set) = &outer.source else { return Err(unreadable("a row")) };
@@ -24,17 +24,17 @@ impl Reader<'_> {
     }
 
     /// Holds where `body` does for some member of the set.
-    pub fn with_members(&self, set: &Set, scope: &Scope, body: &mut Body<'_>) -> Verdict<Machine> {
+    pub fn with_members(&self, set: &Set, scope: &TrackScope, body: &mut MemberTest<'_>) -> Verdict<Machine> {
         self.locally(|| match set {
             Set::Ranges(ranges) => self.union(ranges.iter(), |range| self.with_range(range, scope, body)),
             Set::Vectors(vectors) => self.union(vectors.iter(), |vector| self.with_values(vector, scope, body)),
-            Set::Fibonacci if self.shop.system == Numeration::ZECKENDORF => {
+            Set::Fibonacci if self.builder.system == Numeration::ZECKENDORF => {
                 let track = self.fresh()?;
-                self.provided(&self.shop.place_value(track, 1)?, || body(&[Linear::of(track)]))
+                self.provided(&self.builder.place_value(track, 1)?, || body(&[TrackSum::of(track)]))
             }
             Set::Beatty(slope) => {
                 let index = self.fresh()?;
-                self.union(self.beatty_term(slope, &Linear::of(index).offset(1))?, |(when, term)| {
+                self.union(self.beatty_term(slope, &TrackSum::of(index).offset(1))?, |(when, term)| {
                     self.provided(&when, || body(&[term]))
                 })
             }
@@ -44,48 +44,48 @@ impl Reader<'_> {
             }
             Set::Recurrence(recurrence) => {
                 let tracks = self.fresh_tracks(recurrence.slots.len())?;
-                self.provided(&self.orbit(recurrence, &tracks, scope)?, || body(&Linear::all(&tracks)))
+                self.provided(&self.orbit(recurrence, &tracks, scope)?, || body(&TrackSum::all(&tracks)))
             }
             _ => Err(unreadable("one of the sets")),
         })
     }
 
-    fn with_range(&self, range: &Range, scope: &Scope, body: &mut Body<'_>) -> Verdict<Machine> {
+    fn with_range(&self, range: &Range, scope: &TrackScope, body: &mut MemberTest<'_>) -> Verdict<Machine> {
         self.with_values([&range.first].into_iter().chain(&range.last), scope, &mut |ends| {
             let [first, last] = ends else { return self.with_counter(&mut |count| body(&[ends[0].plus(&count[0])])) };
             let span = last.minus(first).as_number().and_then(|span| i32::try_from(span).ok());
             if let Some(span) = span.filter(|&span| span < LONGEST_LISTED_RANGE) {
                 return self.union(0..=span, |step| body(&[first.offset(step)]));
             }
-            let member = first.plus(&Linear::of(self.fresh()?));
+            let member = first.plus(&TrackSum::of(self.fresh()?));
             self.provided(&self.compare(&member, Relation::LessOrEqual, last)?, || body(&[member]))
         })
     }
 
     /// Holds where `body` does for some natural number, which it may use as an exponent instead.
-    pub fn with_counter(&self, body: &mut Body<'_>) -> Verdict<Machine> {
+    pub fn with_counter(&self, body: &mut MemberTest<'_>) -> Verdict<Machine> {
         self.locally(|| {
             let (plain, place) = (self.fresh()?, self.fresh()?);
             self.counters.borrow_mut().push(Counter { plain, place, stride: None });
-            let machine = body(&[Linear::of(plain)]);
+            let machine = body(&[TrackSum::of(plain)]);
             let stride = self.counters.borrow_mut().pop().and_then(|counter| counter.stride);
             let machine = machine?;
             match stride {
                 None => Ok(machine),
-                Some(_) if machine.mask & self.shop.mask(&[plain]) != 0 => {
+                Some(_) if machine.mask & self.builder.mask(&[plain]) != 0 => {
                     Err(unreadable("a variable that is both an exponent and a term"))
                 }
-                Some(stride) => Ok(self.shop.and(&machine, &self.shop.place_value(place, stride)?)?),
+                Some(stride) => Ok(self.builder.and(&machine, &self.builder.place_value(place, stride)?)?),
             }
         })
     }
 
-    /// As [`Reader::with_members`], but `body` also sees the loops' variables.
+    /// As [`ExprReader::with_members`], but `body` also sees the loops' variables.
     fn with_computed(
         &self,
         computed: &Comprehension,
-        scope: &Scope,
-        body: &mut dyn FnMut(&Scope, &[Linear]) -> Verdict<Machine>,
+        scope: &TrackScope,
+        body: &mut dyn FnMut(&TrackScope, &[TrackSum]) -> Verdict<Machine>,
     ) -> Verdict<Machine> {
         self.with_turns(&computed.loops, scope, &mut |turn| {
             self.provided(&self.condition(&computed.filter, turn)?, || {
@@ -95,12 +95,12 @@ impl Reader<'_> {
     }
 
     /// Where some coordinate of `later` is no larger than in `earlier`.
-    fn stalls(&self, earlier: &[Linear], later: &[Linear]) -> Verdict<Machine> {
+    fn stalls(&self, earlier: &[TrackSum], later: &[TrackSum]) -> Verdict<Machine> {
         self.union(earlier.iter().zip(later), |(earlier, later)| self.compare(later, Relation::LessOrEqual, earlier))
     }
 
     /// Whether the members of a set with an endless source increase, as the language requires.
-    fn increases(&self, computed: &Comprehension, scope: &Scope) -> Verdict<bool> {
+    fn increases(&self, computed: &Comprehension, scope: &TrackScope) -> Verdict<bool> {
         let [source] = &computed.loops[..] else { return Ok(false) };
         let Some(slot) = source.slots.first() else { return Ok(false) };
         // Comparing neighbours also serves for exponents, which cannot be compared with each other.
@@ -126,29 +126,29 @@ impl Reader<'_> {
 
     /// The offered automaton that accepts exactly a recurrence's members, on `tracks`. It holds the
     /// first, the step leads from each member to a larger one, and every other member is so reached.
-    fn orbit(&self, recurrence: &Recurrence, tracks: &[Track], scope: &Scope) -> Verdict<Machine> {
-        let shop = self.shop;
+    fn orbit(&self, recurrence: &Recurrence, tracks: &[Track], scope: &TrackScope) -> Verdict<Machine> {
+        let builder = self.builder;
         let next = self.fresh_tracks(tracks.len())?;
-        let (member, successor) = (Linear::all(tracks), Linear::all(&next));
+        let (member, successor) = (TrackSum::all(tracks), TrackSum::all(&next));
         let first = self.with_values(&recurrence.first, scope, &mut |first| self.equal(first, &member))?;
         let before = scope.with(&recurrence.slots, &member);
         let step_of = |(expr, value)| self.relate(expr, &before, Relation::Equal, value);
         let steps = recurrence.step.iter().zip(&successor).map(step_of).collect::<Verdict<Vec<_>>>()?;
         let masks = steps.iter().fold(first.mask, |mask, step| mask | step.mask);
-        if masks & !shop.mask(tracks) & !shop.mask(&next) != 0 {
+        if masks & !builder.mask(tracks) & !builder.mask(&next) != 0 {
             return Err(unreadable("a recurrence that varies"));
         }
         let stalls = self.stalls(&member, &successor)?;
         for (_, offered) in self.offered_sets.iter().filter(|offered| offered.0 == tracks.len()) {
-            let set = shop.moved(offered, &Vec::from_iter(0..tracks.len() as Track), tracks);
-            if first.is_empty() || !shop.is_within(&first, &set)? {
+            let set = builder.moved(offered, &Vec::from_iter(0..tracks.len() as Track), tracks);
+            if first.is_empty() || !builder.is_within(&first, &set)? {
                 continue;
             }
-            let pairs = steps.iter().try_fold(set.clone(), |pairs, step| shop.and(&pairs, step))?;
-            let reached = shop.moved(&shop.exists(tracks, &pairs)?, &next, tracks);
-            if shop.is_same(&shop.exists(&next, &pairs)?, &set)?
-                && shop.and(&pairs, &stalls)?.is_empty()
-                && shop.is_same(&shop.or(&first, &reached)?, &set)?
+            let pairs = steps.iter().try_fold(set.clone(), |pairs, step| builder.and(&pairs, step))?;
+            let reached = builder.moved(&builder.exists(tracks, &pairs)?, &next, tracks);
+            if builder.is_same(&builder.exists(&next, &pairs)?, &set)?
+                && builder.and(&pairs, &stalls)?.is_empty()
+                && builder.is_same(&builder.or(&first, &reached)?, &set)?
             {
                 return Ok(set);
             }

@@ -5,23 +5,23 @@ use std::ops::Range;
 use mexly_numbers::{Int, Quadratic};
 
 use super::cell::{Cell, Extremes};
-use super::lower::{Board, Proved};
-use super::recompute::{Cells, recompute};
-use super::store::Store;
+use super::lower::{LowerLayers, ProvedLayer};
+use super::recompute::{LayerCells, recompute};
+use super::store::RowStore;
 use super::{LayerClaim, layer_name};
 use crate::{Failure, Verdict, ensure};
 
-pub fn apply(claim: &LayerClaim, board: Board<'_>) -> Verdict<Proved> {
-    test(claim, board).map_err(|failure| match failure {
+pub fn apply(claim: &LayerClaim, below: LowerLayers<'_>) -> Verdict<ProvedLayer> {
+    test(claim, below).map_err(|failure| match failure {
         Failure::Rejected(reason) => Failure::Rejected(format!("in layer {}, {reason}", layer_name(&claim.fixed))),
         error => error,
     })
 }
 
-fn test(claim: &LayerClaim, mut board: Board<'_>) -> Verdict<Proved> {
+fn test(claim: &LayerClaim, mut below: LowerLayers<'_>) -> Verdict<ProvedLayer> {
     ensure!(claim.window[0] < claim.window[1] && claim.window[1] >= 5, "the window is too short");
     let [first, last] = claim.window.map(|diagonal| diagonal as i64);
-    let cells = recompute(&mut board, last)?;
+    let cells = recompute(&mut below, last)?;
 
     ensure!(cells.run_start <= first, "condition (b) fails: the differences are not in order from {first}");
     let [k, after_k, n] = [first, first + 1, last].map(|c| cells.store.cell(c).expect(NO_GAP));
@@ -36,26 +36,26 @@ fn test(claim: &LayerClaim, mut board: Board<'_>) -> Verdict<Proved> {
     let distances = [golden(top.x - alpha, -top.c), golden(alpha - 1 - bottom.x, bottom.c)];
     let error = distances.into_iter().fold(golden(0, 0), |most, next| if exceeds(&next, &most) { next } else { most });
 
-    for lower in &board.lower {
+    for lower in &below.lower {
         let ceiling = sum(&golden(alpha, lower.xor), &error);
-        let is_clear = last > lower.xor && exceeds(&floor_from(&board.proved[lower.layer], last - lower.xor), &ceiling);
+        let is_clear = last > lower.xor && exceeds(&floor_from(&below.proved[lower.layer], last - lower.xor), &ceiling);
         ensure!(is_clear, "condition (d) fails: a lower layer is near enough to interfere");
     }
 
     let found = describe(&claim.fixed, &cells, [first, last], alpha)?;
     ensure!(found.alpha == claim.alpha, "alpha is {alpha}, not {}", claim.alpha);
     ensure!(found == *claim, "T, S, N1 or N2 is not what the rules give");
-    Ok(Proved { store: cells.store, first, last, alpha, error, at_hand: Default::default() })
+    Ok(ProvedLayer { store: cells.store, first, last, alpha, error, at_hand: Default::default() })
 }
 
 /// Some cell on `diagonals` that is more than 1 from floor(c * phi) + alpha.
-fn stray_in(store: &Store, diagonals: Range<i64>, alpha: i64) -> Option<Cell> {
+fn stray_in(store: &RowStore, diagonals: Range<i64>, alpha: i64) -> Option<Cell> {
     let Extremes { top, bottom } = store.extremes(diagonals)?;
     [top, bottom].into_iter().find(|cell| cell.offset().abs_diff(alpha) > 1)
 }
 
 /// A lower bound on x(c) - c*phi for all c >= `start`.
-fn floor_from(layer: &Proved, start: i64) -> Quadratic {
+fn floor_from(layer: &ProvedLayer, start: i64) -> Quadratic {
     if start < layer.first {
         let before = layer.store.extremes(start..layer.first).map(|extremes| extremes.bottom.offset());
         return golden(before.into_iter().fold(layer.alpha - 1, i64::min) - 1, 0);
@@ -66,7 +66,7 @@ fn floor_from(layer: &Proved, start: i64) -> Quadratic {
 }
 
 /// The layer's entry in the published table, which lists the cells from the row of the largest fixed heap on.
-fn describe(fixed: &[u32], cells: &Cells, [first, last]: [i64; 2], alpha: i64) -> Verdict<LayerClaim> {
+fn describe(fixed: &[u32], cells: &LayerCells, [first, last]: [i64; 2], alpha: i64) -> Verdict<LayerClaim> {
     let largest = fixed.iter().max().map_or(0, |&heap| i64::from(heap));
     let row = |diagonal: i64| cells.store.cell(diagonal).map(|cell| cell.x);
     ensure!(row(first) >= Some(largest), "the window starts below the fixed heaps");

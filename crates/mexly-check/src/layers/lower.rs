@@ -4,11 +4,11 @@ use mexly_context::Context;
 use mexly_numbers::Quadratic;
 
 use super::cell::Cell;
-use super::store::{NO_CELL, Store};
+use super::store::{NO_CELL, RowStore};
 
 /// A layer that has passed the finite test, on the diagonals `first..=last`.
-pub struct Proved {
-    pub store: Store,
+pub struct ProvedLayer {
+    pub store: RowStore,
     pub first: i64,
     pub last: i64,
     pub alpha: i64,
@@ -17,7 +17,7 @@ pub struct Proved {
     pub at_hand: (i64, Vec<i64>),
 }
 
-impl Proved {
+impl ProvedLayer {
     /// The cell on a diagonal, which is negative in the mirror half.
     #[inline(always)]
     fn cell(&mut self, diagonal: i64) -> Option<Cell> {
@@ -46,7 +46,7 @@ impl Proved {
 }
 
 /// A way to take something from the fixed heaps.
-pub struct Lower {
+pub struct WayDown {
     /// The index of the layer that it leads to.
     pub layer: usize,
     /// Of the amounts taken.
@@ -56,17 +56,18 @@ pub struct Lower {
     pub reach: i64,
 }
 
-pub struct Board<'a> {
-    pub proved: &'a mut [Proved],
+/// The proved layers that moves from one layer reach.
+pub struct LowerLayers<'a> {
+    pub proved: &'a mut [ProvedLayer],
     /// In order of reach.
-    pub lower: Vec<Lower>,
+    pub lower: Vec<WayDown>,
     /// A power of two above every xor.
     period: i64,
     pub context: &'a Context,
 }
 
-impl<'a> Board<'a> {
-    pub fn new(proved: &'a mut [Proved], lower: Vec<Lower>, context: &'a Context) -> Self {
+impl<'a> LowerLayers<'a> {
+    pub fn new(proved: &'a mut [ProvedLayer], lower: Vec<WayDown>, context: &'a Context) -> Self {
         let widest = lower.iter().map(|lower| lower.xor as u64).max().unwrap_or(0);
         Self { proved, lower, period: (widest + 1).next_power_of_two() as i64, context }
     }
@@ -76,8 +77,8 @@ impl<'a> Board<'a> {
     /// A move ends at most `xor` diagonals away, over which floor(c * phi) falls by at most twice that.
     /// Mirror cells have offsets above 0.
     pub fn prepare(&mut self, start: i64, end: i64) {
-        for Lower { layer, xor, reach, .. } in &mut self.lower {
-            let Proved { store, alpha, .. } = &self.proved[*layer];
+        for WayDown { layer, xor, reach, .. } in &mut self.lower {
+            let ProvedLayer { store, alpha, .. } = &self.proved[*layer];
             let stored = store.spans(start - *xor..end + *xor).map(|span| span.extremes.bottom.offset());
             let unstored = (end + *xor > store.len()).then_some(alpha - 1);
             let mirrored = (start < *xor).then_some(0);
@@ -89,7 +90,7 @@ impl<'a> Board<'a> {
     /// Whether amounts with xor 0, some of them from the fixed heaps, lead from a cell to a P-position.
     pub fn has_xor_move(&mut self, from: Cell) -> bool {
         let offset = from.offset();
-        for &Lower { layer, xor, .. } in self.lower.iter().take_while(|lower| lower.reach <= offset) {
+        for &WayDown { layer, xor, .. } in self.lower.iter().take_while(|lower| lower.reach <= offset) {
             // Taking b from x and (b xor d) from y lowers the diagonal by d - 2(b and d).
             let mut shared = 0;
             loop {
@@ -125,7 +126,7 @@ impl<'a> Board<'a> {
     ///
     /// Such a move raises no row, and ends at most `xor` diagonals back.
     pub fn clear_until(&mut self, start: i64, mut end: i64, top: Cell) -> i64 {
-        for &Lower { layer, xor, .. } in self.lower.iter().take_while(|lower| lower.reach <= top.offset()) {
+        for &WayDown { layer, xor, .. } in self.lower.iter().take_while(|lower| lower.reach <= top.offset()) {
             if start < xor {
                 return start;
             }

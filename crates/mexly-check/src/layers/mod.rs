@@ -4,10 +4,11 @@
 //! `docs/games/n-heap-wythoff.md`.
 
 mod cell;
+mod claim;
 mod finite_test;
 mod lower;
+mod recognise;
 mod recompute;
-mod shape;
 mod store;
 
 use std::collections::BTreeMap;
@@ -16,9 +17,10 @@ use mexly_context::Context;
 use mexly_rules::Rules;
 use serde::{Deserialize, Serialize};
 
-use self::lower::{Board, Lower};
-pub use self::shape::is_n_heap_wythoff;
-use crate::{Claim, ProvedQuantity, Theorem, Verdict, ensure};
+pub use self::claim::{LayerClaim, layer_name};
+use self::lower::{LowerLayers, WayDown};
+pub use self::recognise::is_n_heap_wythoff;
+use crate::{Claim, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 pub const MOST_HEAPS: usize = 100;
 
@@ -28,41 +30,13 @@ pub const MOST_DESCENTS: u64 = 100_000;
 /// Rows and columns are at most a few times this, which leaves all the arithmetic on them far from wrapping.
 const MOST_DIAGONALS: u64 = 1 << 50;
 
+/// The layers of the game on so many heaps.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Proof {
     pub heaps: usize,
     /// Each layer comes after all those below it.
     pub layers: Vec<LayerClaim>,
-}
-
-/// What is claimed about the P-positions (fixed heaps, x, y) with m <= x <= y, listed by increasing
-/// x and counted from 1, where m is the largest fixed heap.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LayerClaim {
-    /// In increasing order.
-    pub fixed: Vec<u32>,
-    /// The first and last differences, k and n, of the window that passes the finite test.
-    pub window: [u64; 2],
-    pub alpha: i64,
-    /// The numbers v - m, for each v >= m that is never an x or a y.
-    #[serde(rename = "T")]
-    pub missing_heaps: Vec<u64>,
-    /// The differences y - x that never occur.
-    #[serde(rename = "S")]
-    pub missing_differences: Vec<u64>,
-    /// The least index from which the differences rise by 1.
-    #[serde(rename = "N1")]
-    pub in_order_from: u64,
-    /// The least index, from N1 on, from which x is within 1 of floor((y - x) * phi) + alpha.
-    #[serde(rename = "N2")]
-    pub within_one_from: u64,
-}
-
-/// The fixed heaps as messages name a layer, such as `7` or `1,2`.
-pub fn layer_name(fixed: &[u32]) -> String {
-    fixed.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
 pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
@@ -81,7 +55,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
         );
         ensure!(claim.window[1] <= MOST_DIAGONALS, "the window of layer {name} is beyond 2^50");
         let lower = lower_layers(fixed, &index)?;
-        let layer = finite_test::apply(claim, Board::new(&mut proved, lower, context))?;
+        let layer = finite_test::apply(claim, LowerLayers::new(&mut proved, lower, context))?;
         ensure!(index.insert(fixed.clone(), proved.len()).is_none(), "layer {name} is listed twice");
         proved.push(layer);
     }
@@ -89,7 +63,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
 }
 
 /// One entry for every way to take something from the fixed heaps.
-fn lower_layers(fixed: &[u32], index: &BTreeMap<Vec<u32>, usize>) -> Verdict<Vec<Lower>> {
+fn lower_layers(fixed: &[u32], index: &BTreeMap<Vec<u32>, usize>) -> Verdict<Vec<WayDown>> {
     let name = layer_name(fixed);
     let ways = fixed.iter().fold(1u64, |ways, &heap| ways.saturating_mul(u64::from(heap) + 1));
     ensure!(ways <= MOST_DESCENTS, "layer {name} has more than {MOST_DESCENTS} layers below it");
@@ -105,13 +79,13 @@ fn lower_layers(fixed: &[u32], index: &BTreeMap<Vec<u32>, usize>) -> Verdict<Vec
             }
             left.sort_unstable();
             ensure!(index.contains_key(&left), "layer {name} comes before layer {}", layer_name(&left));
-            Ok(Lower { layer: index[&left], xor, one_heap: changed == 1, reach: i64::MIN })
+            Ok(WayDown { layer: index[&left], xor, one_heap: changed == 1, reach: i64::MIN })
         })
         .collect()
 }
 
 /// The layers are closed downwards, so the highest ones describe them all.
-fn statement(heaps: usize, layers: &BTreeMap<Vec<u32>, usize>) -> String {
+fn statement(heaps: usize, layers: &BTreeMap<Vec<u32>, usize>) -> Statement {
     let is_highest = |fixed: &&Vec<u32>| {
         (0..fixed.len()).all(|place| {
             let mut higher = fixed.to_vec();
@@ -119,18 +93,5 @@ fn statement(heaps: usize, layers: &BTreeMap<Vec<u32>, usize>) -> String {
             !layers.contains_key(&higher)
         })
     };
-    let highest = layers.keys().filter(is_highest).map(|fixed| layer_name(fixed));
-    let range = if heaps == 3 {
-        format!("the smallest heap is at most {}", highest.collect::<String>())
-    } else {
-        let bounds: Vec<String> = highest.map(|name| format!("({name})")).collect();
-        format!("the {} smallest heaps, in increasing order, are at most {}", heaps - 2, bounds.join(" or "))
-    };
-    format!(
-        "Both of Fraenkel's conjectures hold for Wythoff's game on {heaps} heaps whenever {range}.\n\
-         Fix all heaps but the two largest, x <= y, and list the P-positions by increasing x.\n\
-         From index N1 on, y - x rises by 1 at each step.\n\
-         From index N2 on, x is within 1 of floor((y - x)*phi) + alpha.\n\
-         The certificate lists alpha, N1 and N2 for each layer, with its missing heaps T and differences S."
-    )
+    Statement::Layers { heaps, highest: layers.keys().filter(is_highest).cloned().collect() }
 }

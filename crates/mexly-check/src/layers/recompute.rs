@@ -6,14 +6,14 @@ use foldhash::HashSet;
 use mexly_context::Result;
 
 use super::cell::Cell;
-use super::lower::Board;
-use super::store::{NO_CELL, Span, Store, cells};
+use super::lower::LowerLayers;
+use super::store::{DiagonalSpan, NO_CELL, RowStore, cells};
 use crate::{Verdict, ensure};
 
 /// The cells (x, y) with x <= y, up to the one on the window's last diagonal.
 #[derive(Default)]
-pub struct Cells {
-    pub store: Store,
+pub struct LayerCells {
+    pub store: RowStore,
     /// The diagonals that were passed over for good.
     pub dead: Vec<i64>,
     /// The diagonals from this one on were taken in order, by consecutive free rows.
@@ -23,11 +23,11 @@ pub struct Cells {
 }
 
 /// Computes the layer until diagonal `last` is taken, and establishes condition (a).
-pub fn recompute(board: &mut Board<'_>, last: i64) -> Verdict<Cells> {
-    let mut work = Work {
-        board,
+pub fn recompute(below: &mut LowerLayers<'_>, last: i64) -> Verdict<LayerCells> {
+    let mut work = LayerScan {
+        below,
         last,
-        cells: Cells::default(),
+        cells: LayerCells::default(),
         latest: Cell { c: -2, x: -1 },
         highest: -1,
         prepared: 0,
@@ -49,10 +49,10 @@ pub fn recompute(board: &mut Board<'_>, last: i64) -> Verdict<Cells> {
 }
 
 /// Spans end only where no diagonal is open. So all cells of a later span have a greater x and a greater y.
-struct Work<'a, 'b> {
-    board: &'a mut Board<'b>,
+struct LayerScan<'a, 'b> {
+    below: &'a mut LowerLayers<'b>,
     last: i64,
-    cells: Cells,
+    cells: LayerCells,
     latest: Cell,
     /// The greatest y so far.
     highest: i64,
@@ -72,7 +72,7 @@ struct Work<'a, 'b> {
     leapt_to: i64,
 }
 
-impl Work<'_, '_> {
+impl LayerScan<'_, '_> {
     /// Adds a span cell by cell.
     fn list(&mut self) -> Verdict<()> {
         let start = self.cells.store.len();
@@ -94,7 +94,7 @@ impl Work<'_, '_> {
             }
         }
         for Cell { c, .. } in self.open.drain(..) {
-            let is_dead = self.board.first_unblocked(Cell { c, x: self.latest.x + 1 }).is_none();
+            let is_dead = self.below.first_unblocked(Cell { c, x: self.latest.x + 1 }).is_none();
             ensure!(is_dead, "condition (a) fails: difference {c} may still occur");
             self.cells.dead.push(c);
         }
@@ -120,12 +120,12 @@ impl Work<'_, '_> {
                 place += 1;
                 continue;
             }
-            match self.board.first_unblocked(cell) {
+            match self.below.first_unblocked(cell) {
                 None => {
                     self.cells.dead.push(self.open.remove(place).c);
-                    self.board.context.check()?;
+                    self.below.context.check()?;
                 }
-                Some(row) if row == x && !self.board.has_single_move(cell) => {
+                Some(row) if row == x && !self.below.has_single_move(cell) => {
                     self.open.remove(place);
                     return Ok(cell);
                 }
@@ -137,7 +137,7 @@ impl Work<'_, '_> {
     /// Adds a ruled span, if the y's ahead are in order and the next row can take the next diagonal.
     fn leap(&mut self) -> Result<bool> {
         let Some(from) = self.cells.store.last().filter(|&last| last == self.latest) else { return Ok(false) };
-        let is_quiet = |store: &Store, c: i64| store.spans(c..c + 1).any(|span| span.is_quiet);
+        let is_quiet = |store: &RowStore, c: i64| store.spans(c..c + 1).any(|span| span.is_quiet);
         let Some(next) = self.next_column(from.x + 1).filter(|next| is_quiet(&self.cells.store, next.c)) else {
             return Ok(false);
         };
@@ -157,16 +157,16 @@ impl Work<'_, '_> {
     }
 
     /// The first diagonal of a span whose cell has a move to a lower P-position, or else where to end it.
-    fn unblocked_until(&mut self, span: &Span) -> Result<i64> {
+    fn unblocked_until(&mut self, span: &DiagonalSpan) -> Result<i64> {
         let (mut c, end) = (span.start, span.end().min(self.last + 1));
         while c < end {
-            self.board.context.check()?;
+            self.below.context.check()?;
             self.prepare(c)?;
             let stop = end.min(self.prepared);
-            c = self.board.clear_until(c, stop, span.extremes.top);
+            c = self.below.clear_until(c, stop, span.extremes.top);
             let batch = (c - span.start).clamp(32, 2048);
             for cell in cells(c, &self.cells.store.rows_in(span, c..stop.min(c + batch))) {
-                if self.board.has_xor_move(cell) || self.board.has_single_move(cell) {
+                if self.below.has_xor_move(cell) || self.below.has_single_move(cell) {
                     return Ok(c);
                 }
                 c += 1;
@@ -204,14 +204,14 @@ impl Work<'_, '_> {
             return Ok(());
         }
         self.prepared = fresh + (fresh / 16).max(64);
-        self.board.prepare(self.open.first().map_or(fresh, |cell| cell.c), self.prepared);
-        self.lower_bytes = self.board.bytes();
+        self.below.prepare(self.open.first().map_or(fresh, |cell| cell.c), self.prepared);
+        self.lower_bytes = self.below.bytes();
         self.check_limits()
     }
 
     fn check_limits(&self) -> Result<()> {
         let own_bytes = self.cells.store.bytes() + 24 * self.recent.len() + size_of_val(&self.upcoming[..]);
-        self.board.context.check_memory((self.lower_bytes + own_bytes) as u128)?;
-        self.board.context.check()
+        self.below.context.check_memory((self.lower_bytes + own_bytes) as u128)?;
+        self.below.context.check()
     }
 }

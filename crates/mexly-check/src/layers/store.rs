@@ -10,47 +10,48 @@ use super::cell::{Cell, Extremes, floor_phi};
 pub const NO_CELL: i64 = i64::MAX;
 
 /// Some consecutive diagonals, of which the last has a cell.
-pub struct Span {
+pub struct DiagonalSpan {
     pub start: i64,
     pub last: Cell,
     /// Exact, over the cells of this span alone.
     pub extremes: Extremes,
     /// No diagonal was passed over. So its y's increase, and no other y lies among them.
     pub is_quiet: bool,
-    form: Form,
+    form: SpanStorage,
 }
 
-enum Form {
+enum SpanStorage {
     /// Each offset's excess over the lowest, or 255 for no cell.
     Narrow(Box<[u8]>),
     Wide(Box<[i64]>),
-    Ruled(Rule),
+    Ruled(RowRule),
 }
 
 /// x(c) = c + j + `shift`. Here j starts at `least`, and rises past each later diagonal of the span `parent`
 /// whose row is below c + `shift`.
 #[derive(Clone, Copy)]
-struct Rule {
+struct RowRule {
     parent: usize,
     least: i64,
     shift: i64,
 }
 
-impl Span {
+impl DiagonalSpan {
     pub fn end(&self) -> i64 {
         self.last.c + 1
     }
 }
 
+/// The row of each diagonal's cell, in one layer.
 #[derive(Default)]
-pub struct Store {
-    spans: Vec<Span>,
+pub struct RowStore {
+    spans: Vec<DiagonalSpan>,
     listed_bytes: usize,
 }
 
-impl Store {
+impl RowStore {
     pub fn len(&self) -> i64 {
-        self.spans.last().map_or(0, Span::end)
+        self.spans.last().map_or(0, DiagonalSpan::end)
     }
 
     pub fn last(&self) -> Option<Cell> {
@@ -58,7 +59,7 @@ impl Store {
     }
 
     pub fn bytes(&self) -> usize {
-        self.listed_bytes + self.spans.capacity() * size_of::<Span>()
+        self.listed_bytes + self.spans.capacity() * size_of::<DiagonalSpan>()
     }
 
     /// Adds the next diagonals, given the row of each. The last must have one.
@@ -69,30 +70,30 @@ impl Store {
         let form = if extremes.top.offset() - lowest < 255 {
             let excess = |(c, &x)| if x == NO_CELL { u8::MAX } else { (Cell { c, x }.offset() - lowest) as u8 };
             self.listed_bytes += rows.len();
-            Form::Narrow((start..).zip(rows).map(excess).collect())
+            SpanStorage::Narrow((start..).zip(rows).map(excess).collect())
         } else {
             self.listed_bytes += size_of_val(rows);
-            Form::Wide(rows.into())
+            SpanStorage::Wide(rows.into())
         };
         let last = Cell { c: start + rows.len() as i64 - 1, x: rows[rows.len() - 1] };
-        self.spans.push(Span { start, last, extremes, is_quiet, form });
+        self.spans.push(DiagonalSpan { start, last, extremes, is_quiet, form });
     }
 
     /// The span in which the free rows after `from`, the last cell, take the next diagonals in order.
     ///
     /// `next` is the cell with the least y above that row. The y's from there on must be those of the rest of
     /// its span, in order. The result ends in the row after the last of them.
-    pub fn follow(&self, from: Cell, next: Cell) -> Span {
+    pub fn follow(&self, from: Cell, next: Cell) -> DiagonalSpan {
         let parent = self.spans.partition_point(|span| span.end() <= next.c);
-        let rule = Rule { parent, least: next.c - 1, shift: from.x - from.c - (next.c - 1) };
+        let rule = RowRule { parent, least: next.c - 1, shift: from.x - from.c - (next.c - 1) };
         let first = Cell { c: from.c + 1, x: from.x + 1 + i64::from(next.y() == from.x + 1) };
         let last = after_column(self.spans[parent].last, rule.shift);
         let extremes = self.ruled_extremes([first, last], rule);
-        Span { start: first.c, last, extremes, is_quiet: true, form: Form::Ruled(rule) }
+        DiagonalSpan { start: first.c, last, extremes, is_quiet: true, form: SpanStorage::Ruled(rule) }
     }
 
-    /// Adds the diagonals below `end` of what [`Store::follow`] gave. There must be some.
-    pub fn append(&mut self, mut span: Span, end: i64) {
+    /// Adds the diagonals below `end` of what [`RowStore::follow`] gave. There must be some.
+    pub fn append(&mut self, mut span: DiagonalSpan, end: i64) {
         if end < span.end() {
             let last = Cell { c: end - 1, x: self.rows_in(&span, end - 1..end)[0] };
             (span.extremes, span.last) = (self.extremes_in(&span, span.start..end).expect("it has cells"), last);
@@ -101,7 +102,7 @@ impl Store {
     }
 
     /// The spans that hold any of `diagonals`.
-    pub fn spans(&self, diagonals: Range<i64>) -> impl Iterator<Item = &Span> {
+    pub fn spans(&self, diagonals: Range<i64>) -> impl Iterator<Item = &DiagonalSpan> {
         let first = self.spans.partition_point(|span| span.end() <= diagonals.start);
         self.spans[first..].iter().take_while(move |span| span.start < diagonals.end)
     }
@@ -118,7 +119,7 @@ impl Store {
     }
 
     /// The rows on those of `diagonals` that are in `span`.
-    pub fn rows_in(&self, span: &Span, diagonals: Range<i64>) -> Vec<i64> {
+    pub fn rows_in(&self, span: &DiagonalSpan, diagonals: Range<i64>) -> Vec<i64> {
         let (start, end) = (diagonals.start.max(span.start), diagonals.end.min(span.end()));
         if start >= end {
             return Vec::new();
@@ -126,12 +127,12 @@ impl Store {
         let places = || (start - span.start) as usize..(end - span.start) as usize;
         let lowest = span.extremes.bottom.offset();
         match span.form {
-            Form::Wide(ref rows) => rows[places()].to_vec(),
-            Form::Narrow(ref excesses) => {
+            SpanStorage::Wide(ref rows) => rows[places()].to_vec(),
+            SpanStorage::Narrow(ref excesses) => {
                 let row = |(c, &more)| if more == u8::MAX { NO_CELL } else { floor_phi(c) + lowest + i64::from(more) };
                 (start..end).zip(&excesses[places()]).map(row).collect()
             }
-            Form::Ruled(Rule { parent, least, shift }) => {
+            SpanStorage::Ruled(RowRule { parent, least, shift }) => {
                 // j = x - c - shift, so the extreme offsets tell which j to expect.
                 let j_at = |c: i64, offset: i64| floor_phi(c) + offset - c - shift;
                 let parent = &self.spans[parent];
@@ -154,13 +155,13 @@ impl Store {
         self.spans(diagonals.clone()).filter_map(|span| self.extremes_in(span, diagonals.clone())).reduce(Extremes::and)
     }
 
-    fn extremes_in(&self, span: &Span, diagonals: Range<i64>) -> Option<Extremes> {
+    fn extremes_in(&self, span: &DiagonalSpan, diagonals: Range<i64>) -> Option<Extremes> {
         if diagonals.contains(&span.extremes.top.c) && diagonals.contains(&span.extremes.bottom.c) {
             return Some(span.extremes);
         }
         let (start, end) = (diagonals.start.max(span.start), diagonals.end.min(span.end()));
         match span.form {
-            Form::Ruled(rule) if start < end => {
+            SpanStorage::Ruled(rule) if start < end => {
                 let ends = [start, end - 1].map(|c| Cell { c, x: self.rows_in(span, c..c + 1)[0] });
                 Some(self.ruled_extremes(ends, rule))
             }
@@ -170,7 +171,7 @@ impl Store {
 
     /// Along consecutive rows x - c*phi falls. So its extremes are at the ends or beside a y, where it is the
     /// higher, the lower the cell of that y.
-    fn ruled_extremes(&self, [first, last]: [Cell; 2], Rule { parent, shift, .. }: Rule) -> Extremes {
+    fn ruled_extremes(&self, [first, last]: [Cell; 2], RowRule { parent, shift, .. }: RowRule) -> Extremes {
         let ends = Extremes { top: first, bottom: last };
         let between = first.x - first.c - shift + 1..last.x - last.c - shift + 1;
         self.extremes_in(&self.spans[parent], between).map_or(ends, |Extremes { top, bottom }| {
@@ -210,7 +211,7 @@ mod tests {
                 used.insert(x + c);
                 rows.push(x);
             }
-            let mut store = Store::default();
+            let mut store = RowStore::default();
             // Only what follows the next y has to be in order.
             store.list(&rows[..rows.iter().position(|&x| x != NO_CELL && x > rows[40] + 40).unwrap() + 1], false);
             while store.len() < 30_000 {

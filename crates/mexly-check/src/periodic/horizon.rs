@@ -6,7 +6,7 @@ use mexly_numbers::integer::gcd;
 use mexly_rules::Rules;
 
 use super::Sequence;
-use super::tail::{Stop, by_class};
+use super::large_heaps::{Obstruction, by_class};
 use crate::{Conjecture, Failure, Verdict};
 
 /// The most heaps at which a question is evaluated one by one.
@@ -33,17 +33,17 @@ pub enum Trial {
 
 impl Sequence {
     pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
-        let classes = by_class(rules, context, |tail| {
-            if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| tail.holds(restriction))? {
-                conjecture.losing.as_ref().map(|losing| tail.holds(losing)).transpose()?;
-                conjecture.value.as_ref().map(|value| tail.value(value)).transpose()?;
+        let classes = by_class(rules, context, |large| {
+            if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| large.holds(restriction))? {
+                conjecture.losing.as_ref().map(|losing| large.holds(losing)).transpose()?;
+                conjecture.value.as_ref().map(|value| large.value(value)).transpose()?;
             }
             Ok(())
         });
         let classes = classes.map_err(|stop| match stop {
-            Stop::Error(error) => Failure::Error(error),
-            Stop::Beyond(fault) => Failure::Rejected(format!("the claim {fault}")),
-            Stop::Finer(_) => Failure::rejected("the claim divides the heap by too large a number"),
+            Obstruction::Error(error) => Failure::Error(error),
+            Obstruction::Beyond(fault) => Failure::Rejected(format!("the claim {fault}")),
+            Obstruction::Finer(_) => Failure::rejected("the claim divides the heap by too large a number"),
         })?;
         let (modulus, period) = (Int::from(classes.results.len()), Int::from(self.period));
         let common = &modulus * &period / gcd(&modulus, &period);

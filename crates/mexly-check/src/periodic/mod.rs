@@ -4,31 +4,31 @@
 //! sees that they repeat over the window that [`Shape::window_end`] proves to be enough.
 
 mod horizon;
+mod large_heaps;
 mod moves;
 mod numbers;
+mod periodicity;
+mod recognise;
 mod sequence;
 mod shape;
 mod short;
-mod statement;
-mod tail;
-mod text;
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
 pub use horizon::{Horizon, Trial};
+pub use periodicity::{LONGEST_CYCLE, LosingHeaps, PeriodStatement, Stretches};
 pub use sequence::{Measure, Sequence, Table};
 pub use shape::{Shape, Split, Take};
-pub use short::{ShortChecker, ShortProof};
-pub use statement::{Outline, either};
-pub use text::Text;
+pub use short::{FEW_CLASSES, MOST_LISTED, ShortChecker, ShortProof};
 
-use crate::{Claim, Failure, ProvedQuantity, Theorem, Verdict, ensure};
+use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 /// No table reaches this heap, so adding two heaps or a move never overflows.
 pub const HEAP_BOUND: u64 = 1 << 63;
 
+/// The least preperiod and period. The checker computes the numbers again.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Proof {
@@ -61,14 +61,12 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
     ensure!(sequence.digest(context)? == proof.digest, "its digest is not that of the {noun} of each heap");
 
     let Some(claim) = claim else {
-        let statement = sequence.statement(&rules.coordinates[0].name, rules.conventions().partizan, context)?;
+        let statement = Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?);
         return Ok(Theorem { about, statement, is_vacuous: false });
     };
     ensure!(claim.value.is_none() || about == ProvedQuantity::Values, "outcomes do not prove a formula for values");
     match sequence.test(rules, &claim.compile(rules, context)?, context)? {
         Trial::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
-        Trial::Holds { is_vacuous } => {
-            Ok(Theorem { about, statement: claim.sentence(&format!("the {noun}")), is_vacuous })
-        }
+        Trial::Holds { is_vacuous } => Ok(Theorem { about, statement: Statement::Claim(claim.parsed()?), is_vacuous }),
     }
 }

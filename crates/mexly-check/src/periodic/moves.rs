@@ -3,8 +3,8 @@
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Range, Relation, Set, Source};
 
+use super::large_heaps::{ForLargeHeaps, LONG_LOOP, LargeHeaps, LinearInHeap, Obstruction, UNREAD};
 use super::shape::{LARGEST_TAKE, Split, Take};
-use super::tail::{LONG_LOOP, Line, Step, Stop, Tail, UNREAD};
 
 /// The most turns of loops that are made one by one, for one rule.
 const MOST_TURNS: u64 = 2_000_000;
@@ -12,39 +12,40 @@ const MOST_TURNS: u64 = 2_000_000;
 /// A test that a variable is in none of this many ranges cuts its span into pieces.
 const MOST_GAPS: usize = 64;
 
-const MANY_PARTS: Stop = Stop::Beyond("leaves more than two heaps");
-const UNBOUNDED: Stop = Stop::Beyond("can take ever more tokens as the heap grows");
-const GROWS: Stop = Stop::Beyond("does not always make the heap smaller");
-const RESTRICTED: Stop = Stop::Beyond("splits the heap, but not into every pair of sizes");
+const MANY_PARTS: Obstruction = Obstruction::Beyond("leaves more than two heaps");
+const UNBOUNDED: Obstruction = Obstruction::Beyond("can take ever more tokens as the heap grows");
+const GROWS: Obstruction = Obstruction::Beyond("does not always make the heap smaller");
+const RESTRICTED: Obstruction = Obstruction::Beyond("splits the heap, but not into every pair of sizes");
 
 /// The values of the unknown loop variable: `first..=last`, and only members of `within`.
 #[derive(Clone)]
-struct Span<'a> {
-    first: Line,
-    last: Option<Line>,
+struct VariableRange<'a> {
+    first: LinearInHeap,
+    last: Option<LinearInHeap>,
     within: Option<&'a Set>,
 }
 
 /// `None` while every loop variable has a known value.
-type Domain<'a> = Option<Span<'a>>;
-type Body<'f, 'a, 't, 'c> = dyn FnMut(&mut Walk<'t, 'c>, Domain<'a>) -> Step<()> + 'f;
+type Domain<'a> = Option<VariableRange<'a>>;
+type LoopBody<'f, 'a, 't, 'c> = dyn FnMut(&mut MoveReader<'t, 'c>, Domain<'a>) -> ForLargeHeaps<()> + 'f;
 
-struct Walk<'t, 'c> {
-    tail: &'t mut Tail<'c>,
+/// Goes through a rule's loops, and gathers what it takes and splits.
+struct MoveReader<'t, 'c> {
+    large: &'t mut LargeHeaps<'c>,
     takes: Vec<Take>,
     splits: Vec<Split>,
     turns: u64,
 }
 
-pub(super) fn moves_of(rule: &MoveRule, tail: &mut Tail<'_>) -> Step<(Vec<Take>, Vec<Split>)> {
-    let mut walk = Walk { tail, takes: Vec::new(), splits: Vec::new(), turns: 0 };
+pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> ForLargeHeaps<(Vec<Take>, Vec<Split>)> {
+    let mut walk = MoveReader { large, takes: Vec::new(), splits: Vec::new(), turns: 0 };
     let walked = walk.each(&rule.loops, None, &mut |walk, domain| {
         walk.narrow(&rule.guard, true, domain)?.into_iter().try_for_each(|domain| walk.record(rule, domain))
     });
     match walked {
         // That is the cause, whichever of its loops stopped the walk.
-        Err(Stop::Beyond(_)) if rule.result.len() > 2 => Err(MANY_PARTS),
-        Err(Stop::Beyond(_)) if takes_any_member(rule) => Err(UNBOUNDED),
+        Err(Obstruction::Beyond(_)) if rule.result.len() > 2 => Err(MANY_PARTS),
+        Err(Obstruction::Beyond(_)) if takes_any_member(rule) => Err(UNBOUNDED),
         walked => walked.map(|()| (walk.takes, walk.splits)),
     }
 }
@@ -57,46 +58,53 @@ fn takes_any_member(rule: &MoveRule) -> bool {
     only.is_endless() && !is_filtered && part.coordinates[0] == taken
 }
 
-impl<'t, 'c> Walk<'t, 'c> {
-    fn each<'a>(&mut self, loops: &'a [Loop], domain: Domain<'a>, body: &mut Body<'_, 'a, 't, 'c>) -> Step<()> {
+impl<'t, 'c> MoveReader<'t, 'c> {
+    fn each<'a>(
+        &mut self,
+        loops: &'a [Loop],
+        domain: Domain<'a>,
+        body: &mut LoopBody<'_, 'a, 't, 'c>,
+    ) -> ForLargeHeaps<()> {
         let Some((Loop { slots, source }, inner)) = loops.split_first() else { return body(self, domain) };
         let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
-        let mut turn = |walk: &mut Self, value: Line, domain: Domain<'a>| {
+        let mut turn = |walk: &mut Self, value: LinearInHeap, domain: Domain<'a>| {
             walk.count_turn()?;
             // Two loops over one named set share its slots, so the outer value is put back.
-            let outer = std::mem::replace(&mut walk.tail.variables[slot], value);
+            let outer = std::mem::replace(&mut walk.large.variables[slot], value);
             let done = walk.each(inner, domain, body);
-            walk.tail.variables[slot] = outer;
+            walk.large.variables[slot] = outer;
             done
         };
-        let unknown = || Line { free: Int::ONE, ..Line::default() };
+        let unknown = || LinearInHeap { free: Int::ONE, ..LinearInHeap::default() };
         match set {
             Set::Ranges(ranges) => ranges.iter().try_for_each(|range| {
-                let first = self.tail.value(&range.first)?;
-                let last = range.last.as_ref().map(|last| self.tail.value(last)).transpose()?;
+                let first = self.large.value(&range.first)?;
+                let last = range.last.as_ref().map(|last| self.large.value(last)).transpose()?;
                 let extent = last.as_ref().and_then(|last| last.minus(&first).as_constant().cloned());
                 // A whole range at once if that works, and otherwise its members one by one.
                 let mut obstacle = LONG_LOOP;
                 if domain.is_none() && extent.as_ref().is_none_or(|extent| *extent > Int::ZERO) {
-                    let before = (self.takes.len(), self.splits.len(), self.tail.from.clone());
-                    match turn(self, unknown(), Some(Span { first: first.clone(), last, within: None })) {
-                        Err(stop @ Stop::Beyond(_)) => obstacle = stop,
+                    let before = (self.takes.len(), self.splits.len(), self.large.from.clone());
+                    match turn(self, unknown(), Some(VariableRange { first: first.clone(), last, within: None })) {
+                        Err(stop @ Obstruction::Beyond(_)) => obstacle = stop,
                         done => return done,
                     }
                     self.takes.truncate(before.0);
                     self.splits.truncate(before.1);
-                    self.tail.from = before.2;
+                    self.large.from = before.2;
                 }
                 let extent = extent.filter(|extent| *extent < Int::from(MOST_TURNS)).ok_or(obstacle)?;
                 steps(extent).try_for_each(|step| turn(self, first.plus(&step), domain.clone()))
             }),
-            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => {
-                turn(self, unknown(), Some(Span { first: Line::constant(1), last: None, within: Some(set) }))
-            }
+            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => turn(
+                self,
+                unknown(),
+                Some(VariableRange { first: LinearInHeap::constant(1), last: None, within: Some(set) }),
+            ),
             Set::Computed(computed) if !set.is_endless() && computed.member.len() == 1 => {
                 self.each(&computed.loops, domain, &mut |walk, domain| {
                     walk.narrow(&computed.filter, true, domain)?.into_iter().try_for_each(|domain| {
-                        let member = walk.tail.value(&computed.member[0])?;
+                        let member = walk.large.value(&computed.member[0])?;
                         turn(walk, member, domain)
                     })
                 })
@@ -105,17 +113,17 @@ impl<'t, 'c> Walk<'t, 'c> {
         }
     }
 
-    fn count_turn(&mut self) -> Step<()> {
+    fn count_turn(&mut self) -> ForLargeHeaps<()> {
         self.turns += 1;
         if self.turns.is_multiple_of(1024) {
-            self.tail.context.check()?;
-            self.tail.context.check_memory(2 * size_of_val(self.takes.as_slice()) as u128)?;
+            self.large.context.check()?;
+            self.large.context.check_memory(2 * size_of_val(self.takes.as_slice()) as u128)?;
         }
-        if self.turns > MOST_TURNS { Err(Stop::Beyond("has more than two million cases")) } else { Ok(()) }
+        if self.turns > MOST_TURNS { Err(Obstruction::Beyond("has more than two million cases")) } else { Ok(()) }
     }
 
     /// The parts of `domain` on which `cond` has the value `truth`. They may overlap.
-    fn narrow<'a>(&mut self, cond: &Cond, truth: bool, domain: Domain<'a>) -> Step<Vec<Domain<'a>>> {
+    fn narrow<'a>(&mut self, cond: &Cond, truth: bool, domain: Domain<'a>) -> ForLargeHeaps<Vec<Domain<'a>>> {
         self.count_turn()?;
         let mut pieces = Vec::new();
         match (cond, &domain) {
@@ -134,8 +142,8 @@ impl<'t, 'c> Walk<'t, 'c> {
                 }
             }
             (Cond::Compare(relation, left, right), Some(span)) => {
-                let excess = self.tail.value(left)?.minus(&self.tail.value(right)?);
-                let (one, lack) = (Line::constant(1), excess.times(&Int::NEG_ONE));
+                let excess = self.large.value(left)?.minus(&self.large.value(right)?);
+                let (one, lack) = (LinearInHeap::constant(1), excess.times(&Int::NEG_ONE));
                 let at_least_zero = match if truth { *relation } else { opposite(*relation) } {
                     Relation::GreaterOrEqual => vec![vec![excess]],
                     Relation::Greater => vec![vec![excess.minus(&one)]],
@@ -149,11 +157,11 @@ impl<'t, 'c> Walk<'t, 'c> {
                 }
             }
             (Cond::Member(member, Set::Ranges(ranges)), Some(span)) if truth && member.len() == 1 => {
-                let member = self.tail.value(&member[0])?;
+                let member = self.large.value(&member[0])?;
                 for range in ranges.iter() {
-                    let mut lines = vec![member.minus(&self.tail.value(&range.first)?)];
+                    let mut lines = vec![member.minus(&self.large.value(&range.first)?)];
                     if let Some(last) = &range.last {
-                        lines.push(self.tail.value(last)?.minus(&member));
+                        lines.push(self.large.value(last)?.minus(&member));
                     }
                     pieces.extend(self.keep_non_negative(&lines, span.clone())?.map(Some));
                 }
@@ -167,41 +175,45 @@ impl<'t, 'c> Walk<'t, 'c> {
                 };
                 return self.narrow(&Cond::And(ranges.iter().map(outside).collect()), true, domain);
             }
-            _ => pieces.extend((self.tail.holds(cond)? == truth).then_some(domain)),
+            _ => pieces.extend((self.large.holds(cond)? == truth).then_some(domain)),
         }
-        self.tail.context.check_memory(4 * size_of_val(pieces.as_slice()) as u128)?;
+        self.large.context.check_memory(4 * size_of_val(pieces.as_slice()) as u128)?;
         Ok(pieces)
     }
 
     /// The part of `span` on which no line is negative, unless it is empty.
-    fn keep_non_negative<'a>(&mut self, lines: &[Line], mut span: Span<'a>) -> Step<Option<Span<'a>>> {
+    fn keep_non_negative<'a>(
+        &mut self,
+        lines: &[LinearInHeap],
+        mut span: VariableRange<'a>,
+    ) -> ForLargeHeaps<Option<VariableRange<'a>>> {
         for line in lines {
-            let rest = line.at(&Line::default());
+            let rest = line.at(&LinearInHeap::default());
             if line.free > Int::ZERO {
-                span.first = self.tail.max(span.first, rest.over(&line.free)?.times(&Int::NEG_ONE))?;
+                span.first = self.large.max(span.first, rest.over(&line.free)?.times(&Int::NEG_ONE))?;
             } else if line.free < Int::ZERO {
                 let bound = rest.over(&-&line.free)?;
-                span.last = Some(self.tail.min(span.last.unwrap_or_else(|| bound.clone()), bound)?);
-            } else if self.tail.compare(&rest, &Line::default())?.is_lt() {
+                span.last = Some(self.large.min(span.last.unwrap_or_else(|| bound.clone()), bound)?);
+            } else if self.large.compare(&rest, &LinearInHeap::default())?.is_lt() {
                 return Ok(None);
             }
         }
         match &span.last {
-            Some(last) if self.tail.compare(&span.first, last)?.is_gt() => Ok(None),
+            Some(last) if self.large.compare(&span.first, last)?.is_gt() => Ok(None),
             _ => Ok(Some(span)),
         }
     }
 
-    fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> Step<()> {
+    fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> ForLargeHeaps<()> {
         let mut parts = Vec::new();
         for part in &rule.result {
-            if self.tail.value(&part.copies)? != Line::constant(1) {
-                return Err(Stop::Beyond("leaves several copies of a heap"));
+            if self.large.value(&part.copies)? != LinearInHeap::constant(1) {
+                return Err(Obstruction::Beyond("leaves several copies of a heap"));
             }
-            parts.push(self.tail.value(&part.coordinates[0])?);
+            parts.push(self.large.value(&part.coordinates[0])?);
         }
-        let score = self.tail.value(&rule.score)?;
-        let taken = parts.iter().fold(self.tail.heap.clone(), |rest, part| rest.minus(part));
+        let score = self.large.value(&rule.score)?;
+        let taken = parts.iter().fold(self.large.heap.clone(), |rest, part| rest.minus(part));
         match (parts.as_slice(), domain) {
             ([_], None) => self.record_take(&taken, &taken, &score),
             ([_], Some(span)) => self.record_takes(&taken, &score, span),
@@ -211,25 +223,35 @@ impl<'t, 'c> Walk<'t, 'c> {
         }
     }
 
-    fn record_take(&mut self, one_end: &Line, other_end: &Line, score: &Line) -> Step<()> {
+    fn record_take(
+        &mut self,
+        one_end: &LinearInHeap,
+        other_end: &LinearInHeap,
+        score: &LinearInHeap,
+    ) -> ForLargeHeaps<()> {
         let (one_end, other_end) = (amount(one_end, 1)?, amount(other_end, 1)?);
-        let score = score.as_constant().ok_or(Stop::Beyond("has a score that depends on the heap"))?;
-        let score = i32::try_from(score).map_err(|_| Stop::Beyond("has a score beyond two billion"))?.into();
+        let score = score.as_constant().ok_or(Obstruction::Beyond("has a score that depends on the heap"))?;
+        let score = i32::try_from(score).map_err(|_| Obstruction::Beyond("has a score beyond two billion"))?.into();
         self.takes.push(Take { first: one_end.min(other_end), last: one_end.max(other_end), score });
         Ok(())
     }
 
-    fn record_takes(&mut self, taken: &Line, score: &Line, span: Span<'_>) -> Step<()> {
+    fn record_takes(
+        &mut self,
+        taken: &LinearInHeap,
+        score: &LinearInHeap,
+        span: VariableRange<'_>,
+    ) -> ForLargeHeaps<()> {
         let Some(span) = self.keep_non_negative(&[], span)? else { return Ok(()) };
         let no_end = || if taken.free.is_zero() { LONG_LOOP } else { UNBOUNDED };
         let last = span.last.ok_or_else(no_end)?;
-        if is_unit(&taken.free) && span.within.is_none() && self.tail.rules.play != Play::Scoring {
+        if is_unit(&taken.free) && span.within.is_none() && self.large.rules.play != Play::Scoring {
             return self.record_take(&taken.at(&span.first), &taken.at(&last), score);
         }
         for step in steps(last.minus(&span.first).as_constant().ok_or_else(no_end)?.clone()) {
             self.count_turn()?;
             let value = span.first.plus(&step);
-            if span.within.map_or(Ok(true), |set| self.tail.is_member(&value, set))? {
+            if span.within.map_or(Ok(true), |set| self.large.is_member(&value, set))? {
                 self.record_take(&taken.at(&value), &taken.at(&value), &score.at(&value))?;
             }
         }
@@ -237,22 +259,29 @@ impl<'t, 'c> Walk<'t, 'c> {
     }
 
     /// Accepts only the splits of n - k into all pairs whose smaller part is at least some constant.
-    fn record_splits(&mut self, parts: &[Line], taken: &Line, span: Span<'_>) -> Step<()> {
+    fn record_splits(
+        &mut self,
+        parts: &[LinearInHeap],
+        taken: &LinearInHeap,
+        span: VariableRange<'_>,
+    ) -> ForLargeHeaps<()> {
         if !taken.free.is_zero() {
             return Err(UNBOUNDED);
         }
         if !is_unit(&parts[0].free) || span.within.is_some() {
             return Err(RESTRICTED);
         }
-        let Some(Span { first, last: Some(last), .. }) = self.keep_non_negative(parts, span)? else { return Ok(()) };
+        let Some(VariableRange { first, last: Some(last), .. }) = self.keep_non_negative(parts, span)? else {
+            return Ok(());
+        };
         let total = parts[0].plus(&parts[1]);
         let half = total.over(&Int::from(2))?;
         for part in parts {
             let (low, high) = if part.free.is_one() { (&first, &last) } else { (&last, &first) };
             let (low, high) = (part.at(low), part.at(high));
             if low.as_constant().is_some()
-                && self.tail.compare(&high, &half)?.is_ge()
-                && self.tail.compare(&total.minus(&high), &low)?.is_ge()
+                && self.large.compare(&high, &half)?.is_ge()
+                && self.large.compare(&total.minus(&high), &low)?.is_ge()
             {
                 let least_part = amount(&low, 0)?;
                 self.splits.push(Split { taken: amount(taken, u64::from(least_part == 0))?, least_part });
@@ -263,14 +292,17 @@ impl<'t, 'c> Walk<'t, 'c> {
     }
 }
 
-fn amount(line: &Line, least: u64) -> Step<u64> {
+fn amount(line: &LinearInHeap, least: u64) -> ForLargeHeaps<u64> {
     let Some(amount) = line.as_constant() else {
         return Err(if line.slope < Int::ZERO { GROWS } else { UNBOUNDED });
     };
     if *amount < Int::from(least) {
         return Err(GROWS);
     }
-    u64::try_from(amount).ok().filter(|&amount| amount <= LARGEST_TAKE).ok_or(Stop::Beyond("takes more than 10^18"))
+    u64::try_from(amount)
+        .ok()
+        .filter(|&amount| amount <= LARGEST_TAKE)
+        .ok_or(Obstruction::Beyond("takes more than 10^18"))
 }
 
 fn is_unit(n: &Int) -> bool {
@@ -278,8 +310,8 @@ fn is_unit(n: &Int) -> bool {
 }
 
 /// 0 to `extent`, both included.
-fn steps(extent: Int) -> impl Iterator<Item = Line> {
-    (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(Line::constant)
+fn steps(extent: Int) -> impl Iterator<Item = LinearInHeap> {
+    (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(LinearInHeap::constant)
 }
 
 fn opposite(relation: Relation) -> Relation {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
+use serde::{Deserialize, Serialize};
 
 use crate::ProvedQuantity;
 
@@ -11,7 +12,8 @@ use crate::ProvedQuantity;
 const STRIDE: usize = 1 << 24;
 
 /// What the number of a heap means.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Measure {
     #[default]
     Grundy,
@@ -67,22 +69,6 @@ impl Measure {
             Self::Grundy => "Grundy value",
             Self::Outcome => "outcome",
             Self::Lead => "first player's lead",
-        }
-    }
-
-    /// The name of the function in formulas.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Grundy => "G",
-            Self::Outcome => "o",
-            Self::Lead => "lead",
-        }
-    }
-
-    pub fn show(self, number: i64) -> String {
-        match self {
-            Self::Outcome => ["P", "L", "R", "N"][number as usize & 3].to_owned(),
-            _ => number.to_string(),
         }
     }
 }
@@ -240,12 +226,12 @@ impl Sequence {
         Ok((self.table.repeats_from(start, period, context)?, period))
     }
 
-    /// Who wins an impartial game with these Grundy values, unless that changes more than `most` times.
+    /// Whether the player to move loses, unless that changes more than `most` times.
     pub fn outcomes(&self, most: usize, context: &Context) -> Result<Option<Self>> {
         let (mut runs, mut ticker) = (Vec::new(), context.ticker());
         for (run, number) in self.table.runs(0..self.cycle().end) {
             ticker.tick()?;
-            Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(number != 0)));
+            Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(!self.measure.is_losing(number))));
             if runs.len() > most {
                 return Ok(None);
             }

@@ -1,4 +1,4 @@
-//! Checks a short proof about a subtraction set, and outlines its statement, in under a microsecond.
+//! Checks a short proof about a subtraction set, and lists what its sentences need, in under a microsecond.
 //!
 //! The proof comes with its table. A table in which each heap has the number that its options give
 //! it is the true one, by induction, and the heaps can be tested side by side.
@@ -9,11 +9,16 @@ use mexly_rules::Play;
 use wide::u8x64;
 
 use super::sequence::least_period;
-use super::statement::MOST_LISTED;
-use super::{Measure, Outline};
+use super::{LONGEST_CYCLE, Measure, PeriodStatement};
 
 /// Heaps are taken this many at a time, often as the bits of a word.
 const WORD: usize = 64;
+
+/// No sentence lists more stretches than this.
+pub const MOST_LISTED: usize = 120;
+
+/// With more classes than this, a sentence lists neither them nor their exceptions.
+pub const FEW_CLASSES: usize = 20;
 
 /// In place of a number, at the heaps below 0.
 const NO_HEAP: u8 = u8::MAX;
@@ -42,12 +47,13 @@ pub struct ShortChecker {
     usual: Vec<u8>,
     /// One bit for each heap whose remainder loses.
     usually_losing: Vec<u64>,
-    outline: Outline,
+    statement: PeriodStatement,
 }
 
 impl ShortChecker {
-    /// `None` rejects the proof.
-    pub fn verify(&mut self, proof: ShortProof<'_>) -> Option<&Outline> {
+    /// `None` rejects the proof. For speed, the statement has no classes where it has a cycle, and for outcomes it
+    /// lists only the losing heaps.
+    pub fn verify(&mut self, proof: ShortProof<'_>) -> Option<&PeriodStatement> {
         let ShortProof { amounts, play, measure, numbers, preperiod, period } = proof;
         let (&least, &reach) = amounts.iter().min().zip(amounts.iter().max())?;
         // The window is that of `Shape::window_end`.
@@ -74,8 +80,9 @@ impl ShortChecker {
         {
             return None;
         }
-        (self.outline.measure, self.outline.preperiod, self.outline.period) =
-            (measure, preperiod as u64, period as u64);
+        let statement = &mut self.statement;
+        (statement.measure, statement.most_listed) = (measure, MOST_LISTED);
+        (statement.preperiod, statement.period) = (preperiod as u64, period as u64);
         self.extend_cycle(reach, preperiod, period);
         let losing_period = self.list_losers(reach, preperiod, period)?;
         // Any period of the numbers is one of who wins.
@@ -87,7 +94,7 @@ impl ShortChecker {
         if measure == Measure::Grundy {
             self.list_values(reach, preperiod, period);
         }
-        Some(&self.outline)
+        Some(&self.statement)
     }
 
     /// Continues the period down to heap 0, which is at `margin`.
@@ -103,7 +110,7 @@ impl ShortChecker {
 
     /// Returns the least period of who wins.
     fn list_losers(&mut self, margin: usize, preperiod: usize, period: usize) -> Option<usize> {
-        let (actual, usual, outline) = (&self.actual[margin..], &self.usual[margin..], &mut self.outline);
+        let (actual, usual, heaps) = (&self.actual[margin..], &self.usual[margin..], &mut self.statement.losing);
         let losing = |numbers: &[u8], base: usize| equal(word(numbers, base), u8x64::ZERO);
         self.usually_losing.clear();
         self.usually_losing.extend((0..=preperiod.max(period)).step_by(WORD).map(|base| losing(usual, base)));
@@ -123,35 +130,36 @@ impl ShortChecker {
         .ok()? as usize;
 
         let seam = seam(shortest, (usual[0] == 0) == (usual[shortest - 1] == 0));
-        outline.losing_period = Some(shortest as u64);
-        stretches(shortest, None, &mut outline.losing, |base| (usually(base), 0));
-        stretches(preperiod, seam, &mut outline.also_losing, |base| (losing(actual, base) & !usually(base), 0));
-        stretches(preperiod, seam, &mut outline.not_losing, |base| (!losing(actual, base) & usually(base), 0));
+        heaps.period = Some(shortest as u64);
+        stretches(shortest, None, &mut heaps.remainders, |base| (usually(base), 0));
+        stretches(preperiod, seam, &mut heaps.also, |base| (losing(actual, base) & !usually(base), 0));
+        stretches(preperiod, seam, &mut heaps.except, |base| (!losing(actual, base) & usually(base), 0));
         Some(shortest)
     }
 
     fn list_values(&mut self, margin: usize, preperiod: usize, period: usize) {
-        let (actual, usual, outline) = (&self.actual, &self.usual, &mut self.outline);
+        let (actual, usual, PeriodStatement { cycle, classes, exceptions, .. }) =
+            (&self.actual, &self.usual, &mut self.statement);
         let changes = |numbers: &[u8], base| !equal(word(numbers, margin + base), word(numbers, margin + base - 1));
         let first = |numbers: &[u8], stretch: &Range<u64>| i64::from(numbers[margin + stretch.start as usize]);
-        let cycle = &mut outline.cycle;
-        cycle.numbers.clear();
-        if period <= MOST_LISTED {
-            cycle.stretches.clear();
-            cycle.numbers.extend(usual[margin..][..period].iter().map(|&number| i64::from(number)));
+        cycle.clear();
+        classes.numbers.clear();
+        if period <= LONGEST_CYCLE {
+            classes.ranges.clear();
+            cycle.extend(usual[margin..][..period].iter().map(|&number| i64::from(number)));
         } else {
-            stretches(period, None, &mut cycle.stretches, |base| (u64::MAX, changes(usual, base)));
-            cycle.numbers.extend(cycle.stretches.iter().map(|stretch| first(usual, stretch)));
+            stretches(period, None, &mut classes.ranges, |base| (u64::MAX, changes(usual, base)));
+            classes.numbers.extend(classes.ranges.iter().map(|stretch| first(usual, stretch)));
         }
-        if outline.lists_values() {
-            let (exceptions, seam) =
-                (&mut outline.exceptions, seam(period, usual[margin] == usual[margin + period - 1]));
-            stretches(preperiod, seam, &mut exceptions.stretches, |base| {
+        exceptions.ranges.clear();
+        exceptions.numbers.clear();
+        if classes.ranges.len() <= FEW_CLASSES {
+            let seam = seam(period, usual[margin] == usual[margin + period - 1]);
+            stretches(preperiod, seam, &mut exceptions.ranges, |base| {
                 let exceptional = !equal(word(actual, margin + base), word(usual, margin + base));
                 (exceptional, changes(actual, base) | changes(usual, base))
             });
-            exceptions.numbers.clear();
-            exceptions.numbers.extend(exceptions.stretches.iter().map(|stretch| first(actual, stretch)));
+            exceptions.numbers.extend(exceptions.ranges.iter().map(|stretch| first(actual, stretch)));
         }
     }
 }

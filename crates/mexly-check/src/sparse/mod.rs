@@ -10,30 +10,30 @@ mod space;
 
 use mexly_context::{Context, Error, Result};
 
-use space::Space;
+use space::{OctalMoves, SparseSpace, SplitPart};
 
 /// The values of heaps 0, 1, 2 and so on, in as few bytes as hold them.
-pub struct Values(List);
+pub struct OctalValues(ValuesByWidth);
 
-enum List {
+enum ValuesByWidth {
     Bytes(Vec<u8>),
     Pairs(Vec<u16>),
     Words(Vec<u32>),
 }
 
-impl Values {
+impl OctalValues {
     /// Panics unless `heap` is below the count that was asked for.
     pub fn get(&self, heap: usize) -> u32 {
         match &self.0 {
-            List::Bytes(list) => list[heap].into(),
-            List::Pairs(list) => list[heap].into(),
-            List::Words(list) => list[heap],
+            ValuesByWidth::Bytes(list) => list[heap].into(),
+            ValuesByWidth::Pairs(list) => list[heap].into(),
+            ValuesByWidth::Words(list) => list[heap],
         }
     }
 }
 
 /// The values of the first `count` heaps. Each digit comes with the number of tokens that it is for.
-pub fn octal_values(digits: &[(u64, u8)], count: usize, context: &Context) -> Result<Values> {
+pub fn octal_values(digits: &[(u64, u8)], count: usize, context: &Context) -> Result<OctalValues> {
     if digits.iter().any(|&(removed, digit)| digit > 7 || (removed == 0 && digit % 4 != 0)) {
         return Err(Error::input("an octal digit is at most 7, and a move that removes nothing must split the heap"));
     }
@@ -41,36 +41,22 @@ pub fn octal_values(digits: &[(u64, u8)], count: usize, context: &Context) -> Re
         let amounts = digits.iter().filter(|&&(_, digit)| digit & bit != 0);
         amounts.filter_map(|&(removed, _)| usize::try_from(removed).ok().filter(|&removed| removed < count)).collect()
     };
-    let game = Octal { leave_none: with_bit(1), leave_one: with_bit(2), leave_two: with_bit(4) };
+    let game = OctalMoves { leave_none: with_bit(1), leave_one: with_bit(2), leave_two: with_bit(4) };
     let (bytes, is_done) = game.extend::<u8, u8>(Vec::new(), count, context)?;
     if is_done {
-        return Ok(Values(List::Bytes(bytes)));
+        return Ok(OctalValues(ValuesByWidth::Bytes(bytes)));
     }
     let (pairs, is_done) = game.extend::<u8, u16>(bytes, count, context)?;
     if is_done {
-        return Ok(Values(List::Pairs(pairs)));
+        return Ok(OctalValues(ValuesByWidth::Pairs(pairs)));
     }
     match game.extend::<u16, u32>(pairs, count, context)? {
-        (words, true) => Ok(Values(List::Words(words))),
+        (words, true) => Ok(OctalValues(ValuesByWidth::Words(words))),
         _ => Err(Error::too_large("a Grundy value has passed 2^32")),
     }
 }
 
-/// The amounts that a move may remove, by how many heaps it leaves.
-struct Octal {
-    leave_none: Vec<usize>,
-    leave_one: Vec<usize>,
-    leave_two: Vec<usize>,
-}
-
-/// One part of a split, with its value. The other part is `gap` tokens smaller than the whole.
-#[derive(Clone, Copy)]
-struct Part {
-    gap: usize,
-    value: u32,
-}
-
-impl Octal {
+impl OctalMoves {
     /// Goes on from `known` in a wider type. The flag is false if a value outgrew that too.
     fn extend<Old, New>(&self, known: Vec<Old>, count: usize, context: &Context) -> Result<(Vec<New>, bool)>
     where
@@ -83,7 +69,7 @@ impl Octal {
             .map_err(|_| Error::too_large("this machine has too little memory for the check"))?;
         values.extend(known.into_iter().map(New::from));
         while values.len() < count {
-            let mut space = Space::choose(self, &values, context)?;
+            let mut space = SparseSpace::choose(self, &values, context)?;
             let mut scratch = Scratch::default();
             for heap in values.len()..count.min(2 * values.len() + 16) {
                 if heap % 64 == 0 {
@@ -99,10 +85,10 @@ impl Octal {
     }
 
     /// The value of the heap that follows `values`.
-    fn mex<T: Copy + Into<u32>>(&self, values: &[T], space: &Space, scratch: &mut Scratch) -> usize {
+    fn mex<T: Copy + Into<u32>>(&self, values: &[T], space: &SparseSpace, scratch: &mut Scratch) -> usize {
         let heap = values.len();
         let value_of = |heap: usize| values[heap].into() as usize;
-        let sum = |part: Part| value_of(heap - part.gap) ^ part.value as usize;
+        let sum = |part: SplitPart| value_of(heap - part.gap) ^ part.value as usize;
         let common = space.common_values(heap);
         scratch.open.clear();
         scratch.open.resize(common.len(), true);
@@ -130,7 +116,7 @@ impl Octal {
                 break;
             }
             for &removed in self.leave_two.iter().filter(|&&removed| 2 * smaller + removed <= heap) {
-                let part = Part { gap: smaller + removed, value: value.into() };
+                let part = SplitPart { gap: smaller + removed, value: value.into() };
                 if std::mem::take(&mut open[sum(part)]) {
                     wanted -= 1;
                     scratch.helpful.push(part);
@@ -149,60 +135,5 @@ struct Scratch {
     /// The values that could be the mex, and to which no move has been found yet.
     open: Vec<bool>,
     /// Parts that once reached a value when none before them had. They tend to do so again.
-    helpful: Vec<Part>,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn by_definition(digits: &[(u64, u8)], count: usize) -> Vec<u32> {
-        let mut values: Vec<u32> = Vec::new();
-        for heap in 0..count {
-            let mut reached = vec![false; 1 << 12];
-            for &(removed, digit) in digits {
-                let Some(left) = heap.checked_sub(removed as usize) else { continue };
-                if digit & if left == 0 { 1 } else { 2 } != 0 {
-                    reached[values[left] as usize] = true;
-                }
-                for part in (1..=left / 2).filter(|_| digit & 4 != 0) {
-                    reached[(values[part] ^ values[left - part]) as usize] = true;
-                }
-            }
-            values.push(reached.iter().take_while(|&&reached| reached).count() as u32);
-        }
-        values
-    }
-
-    fn recomputed(digits: &[(u64, u8)], count: usize) -> Vec<u32> {
-        let values = octal_values(digits, count, &Context::default()).unwrap();
-        (0..count).map(|heap| values.get(heap)).collect()
-    }
-
-    #[test]
-    fn random_codes_agree_with_the_definition() {
-        let mut random = fastrand::Rng::with_seed(8);
-        for _ in 0..150 {
-            let mut digits: Vec<_> = (1..=random.u64(1..6)).map(|removed| (removed, random.u8(0..8))).collect();
-            digits.push((0, [0, 0, 4][random.usize(0..3)]));
-            digits.push((random.u64(6..900), random.u8(0..8)));
-            assert_eq!(recomputed(&digits, 700), by_definition(&digits, 700), "{digits:?}");
-        }
-    }
-
-    #[test]
-    fn values_may_outgrow_a_byte() {
-        let digits: Vec<_> = (1..=300).map(|removed| (removed, 3)).chain([(0, 4)]).collect();
-        let values = recomputed(&digits, 900);
-        assert!(values.iter().any(|&value| value > 255));
-        assert_eq!(values, by_definition(&digits, 900));
-    }
-
-    #[test]
-    fn impossible_requests_are_refused() {
-        let context = Context::default();
-        assert!(octal_values(&[(0, 2)], 10, &context).is_err());
-        assert!(octal_values(&[(1, 8)], 10, &context).is_err());
-        assert!(octal_values(&[(1, 7)], usize::MAX, &context).is_err_and(|error| error.is_out_of_reach()));
-    }
+    helpful: Vec<SplitPart>,
 }

@@ -2,9 +2,22 @@
 
 use mexly_context::{Context, Result};
 
-use super::{Octal, Part};
+/// The amounts that a move may remove, by how many heaps it leaves.
+pub(super) struct OctalMoves {
+    pub leave_none: Vec<usize>,
+    pub leave_one: Vec<usize>,
+    pub leave_two: Vec<usize>,
+}
 
-pub(super) struct Space {
+/// One part of a split, with its value. The other part is `gap` tokens smaller than the whole.
+#[derive(Clone, Copy)]
+pub(super) struct SplitPart {
+    pub gap: usize,
+    pub value: u32,
+}
+
+/// A test on the bits of a value, by which few heaps are rare.
+pub(super) struct SparseSpace {
     mask: usize,
     /// What n - k adds to the sum of bits, for even n and for odd.
     offsets: [u32; 2],
@@ -12,12 +25,12 @@ pub(super) struct Space {
     /// power of two above every value so far, and hence above every xor of two.
     common: [Vec<bool>; 2],
     /// Every rare heap but 0, once for each amount that a split may remove.
-    rare_parts: Vec<Part>,
+    rare_parts: Vec<SplitPart>,
 }
 
-impl Space {
+impl SparseSpace {
     /// The space in which the fewest of the heaps so far are rare.
-    pub fn choose<T: Copy + Into<u32>>(game: &Octal, values: &[T], context: &Context) -> Result<Self> {
+    pub fn choose<T: Copy + Into<u32>>(game: &OctalMoves, values: &[T], context: &Context) -> Result<Self> {
         let bound = values.iter().map(|&value| value.into() as usize + 1).max().unwrap_or(1).next_power_of_two();
         let mut counts = vec![[0; 2]; bound];
         for (heap, &value) in values.iter().enumerate() {
@@ -38,7 +51,7 @@ impl Space {
         }
         let (rare, mask, offsets) = best;
         let parts = (rare as u128 + values.len() as u128 / 8) * game.leave_two.len() as u128;
-        context.check_memory(size_of_val(values) as u128 + parts * size_of::<Part>() as u128)?;
+        context.check_memory(size_of_val(values) as u128 + parts * size_of::<SplitPart>() as u128)?;
         let mut space = Self { mask, offsets, common: Default::default(), rare_parts: Vec::new() };
         space.widen(bound);
         for (heap, &value) in values.iter().enumerate() {
@@ -49,12 +62,12 @@ impl Space {
 
     /// Takes note of a heap's value.
     #[inline]
-    pub fn admit(&mut self, game: &Octal, heap: usize, value: u32) {
+    pub fn admit(&mut self, game: &OctalMoves, heap: usize, value: u32) {
         if value as usize >= self.common[0].len() {
             self.widen((value as usize + 1).next_power_of_two());
         }
         if !self.common[heap % 2][value as usize] && heap > 0 {
-            self.rare_parts.extend(game.leave_two.iter().map(|removed| Part { gap: heap + removed, value }));
+            self.rare_parts.extend(game.leave_two.iter().map(|removed| SplitPart { gap: heap + removed, value }));
         }
     }
 
@@ -66,7 +79,7 @@ impl Space {
         &self.common[heap % 2]
     }
 
-    pub fn rare_parts(&self) -> &[Part] {
+    pub fn rare_parts(&self) -> &[SplitPart] {
         &self.rare_parts
     }
 }

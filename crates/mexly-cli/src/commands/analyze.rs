@@ -118,7 +118,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 }
 
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
-    let latex = analysis.latex(game.ruleset()).filter(|_| args.latex);
+    let latex = args.latex.then(|| analysis.latex()).flatten();
     let explanation = if args.explain { analysis.explanation(game.ruleset(), context)? } else { None };
     if args.json {
         let mut object = analysis.to_json();
@@ -152,8 +152,10 @@ fn walnut_folder(path: &Path, files: &mut Files) -> Result<PathBuf> {
 }
 
 fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
-    let Some((pattern, rules)) = analysis.pattern().zip(game.rules()) else { return not_written(folder.display()) };
-    let files = pattern.walnut(rules, context)?.ok_or_else(|| {
+    let (Some(pattern), Some(full), Some(rules)) = (analysis.pattern(), &analysis.statement, game.rules()) else {
+        return not_written(folder.display());
+    };
+    let files = pattern.walnut(rules, &full.statement, context)?.ok_or_else(|| {
         Error::input("Walnut cannot state this proof")
             .help("save it with --certificate FILE, and verify that with `mexly check`")
     })?;

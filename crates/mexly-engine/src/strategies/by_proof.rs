@@ -1,7 +1,7 @@
 //! Any proof as a means to any answer: a position, rows or totals.
 
+use mexly_check::ProvedQuantity;
 use mexly_check::periodic::Measure;
-use mexly_check::{Proof, ProvedQuantity};
 use mexly_context::{Context, Error, Player, Result, Work};
 use mexly_prove::{Counts, Pattern};
 use mexly_rules::{Position, Rules, Ruleset, options};
@@ -9,14 +9,13 @@ use mexly_solve::table::{Cell, Cells, Quantity};
 
 use super::formula::as_attempt;
 use crate::session::BY_PROOF;
-use crate::theorems::{has_proof, period_in_words};
+use crate::theorems::has_proof;
 use crate::tunables::{HURRIED_PROOF, ROW_BY_PROOF, THEOREM, VALUE_BESIDE_OUTCOME};
 use crate::{
     Analysis, Answer, Attempt, Basis, CellStream, Cost, Need, Offer, Offers, Purpose, Question, RowsQuery, Session,
     Strategy, Summary, TheoremQuery, TotalsQuery,
 };
 
-const LONGEST_HEADLINE: usize = 105;
 const NO_VALUES: &str =
     "the totals of values are missing, since only outcomes were proved and the table does not fit in memory";
 
@@ -40,7 +39,8 @@ impl Strategy for ByProof {
             let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(Attempt::Declined) };
             let mut answer = Answer::new(solution, Basis::Proof, headline(analysis));
             if explain {
-                answer.explanation.extend(analysis.hypotheses.after(&analysis.statement).lines().map(str::to_owned));
+                let statement = analysis.sentences().map(|all| all.to_string()).unwrap_or_default();
+                answer.explanation.extend(statement.lines().map(str::to_owned));
                 answer.explanation.extend(pattern.explain(rules, context)?);
             }
             Ok(as_attempt(answer, question, VALUE_BESIDE_OUTCOME))
@@ -156,18 +156,7 @@ fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>) -> Result<Attempt<CellStr
     })))
 }
 
-/// The statement if it fits on a line, and otherwise what kind of proof there is.
 fn headline(analysis: &Analysis) -> String {
-    let statement = analysis.statement.split_whitespace().collect::<Vec<_>>().join(" ");
-    match (analysis.certificate().map(|certificate| &certificate.proof), analysis.period) {
-        (Some(Proof::Periodic(_)), Some(period)) => period_in_words(analysis.about, period),
-        (Some(Proof::Automatic(proof)), _)
-            if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
-        {
-            let (states, about) = (proof.automaton.states.len(), proof.about.name());
-            let plural = if states == 1 { "" } else { "s" };
-            format!("The {about} are read from {} digits by an automaton of {states} state{plural}", proof.numeration)
-        }
-        _ => statement,
-    }
+    let proved = analysis.statement.as_ref().zip(analysis.certificate());
+    proved.map(|(statement, certificate)| statement.headline(&certificate.proof)).unwrap_or_default()
 }

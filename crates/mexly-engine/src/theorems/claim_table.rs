@@ -1,7 +1,6 @@
 //! Tests a user's own conjecture on tables, which refute most false ones at once.
 
-use mexly_check::periodic::Measure;
-use mexly_check::{Claim, ProvedQuantity};
+use mexly_check::{Claim, ProvedQuantity, Statement};
 use mexly_context::{Result, Work};
 use mexly_prove::Finding;
 
@@ -61,12 +60,11 @@ fn report(scan: &Scan<'_>, query: TheoremQuery<'_>, claim: &Claim) -> Result<Ana
         });
     }
     if scan.tested > 0 {
-        let noun = Measure::of(query.rules, ProvedQuantity::Values).map_or("value", Measure::noun);
         let obstacle = Some(match &scan.stop {
             Some(clause) => format!("The table has no counterexample, and ended when {clause}."),
             None => "The table has no counterexample.".into(),
         });
-        let observed = nothing.observed("claim", claim.sentence(&format!("the {noun}")), scan.tested);
+        let observed = nothing.observed(query.rules, Statement::Claim(claim.parsed()?), scan.tested)?;
         return Ok(Analysis { checked_to, reach, obstacle, ..observed });
     }
     let cause = match (&scan.stop, reach) {

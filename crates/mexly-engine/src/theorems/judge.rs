@@ -1,8 +1,9 @@
 //! Lets the checker judge what a method of proof has found, and remembers the result.
 
 use mexly_check::automatic::RUNAWAY_LOOP;
-use mexly_check::{Checked, Claim, Failure, ProvedQuantity};
+use mexly_check::{Checked, Claim, Failure, ProvedQuantity, Statement};
 use mexly_context::{Context, Result, Work};
+use mexly_prove::statement::FullStatement;
 use mexly_prove::{Finding, Period, limit_clause};
 use mexly_rules::{Ruleset, Sum};
 
@@ -85,7 +86,7 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
             let checking = if checking.is_patient() { checking } else { checking.with_work_limit(CHECK) };
             let kind = proof.kind();
             match Checked::new(query.rules, query.claim, proof, &checking) {
-                Ok(checked) => Analysis::proved(checked, Some(pattern)),
+                Ok(checked) => Analysis::proved(query.rules, checked, Some(pattern))?,
                 Err(Failure::Rejected(reason)) if reason == RUNAWAY_LOOP => nothing(None, sentence(&reason)),
                 Err(Failure::Rejected(reason)) => {
                     nothing(None, format!("The checker rejected a proof, which is a fault in mexly: {reason}."))
@@ -93,34 +94,31 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
                 Err(Failure::Error(error)) => {
                     let obstacle = format!("A proof was found, but in checking it {}.", limit_clause(error)?);
                     // Only a periodic proof has a table behind it that shows what it says.
-                    let Some(period) = pattern.period().filter(|_| kind == "periodic") else {
+                    let Some(Period { preperiod, period, .. }) = pattern.period().filter(|_| kind == "periodic") else {
                         return Ok(nothing(None, obstacle));
                     };
-                    let (statement, tested) =
-                        (format!("{}.", period_in_words(about, period)), u128::from(checked_to) + 1);
-                    Analysis {
-                        period: Some(period),
-                        ..nothing(Some(checked_to), obstacle).observed(kind, statement, tested)
-                    }
+                    let statement = Statement::Repeats { about, preperiod, period };
+                    nothing(Some(checked_to), obstacle).observed(query.rules, statement, u128::from(checked_to) + 1)?
                 }
             }
         }
         Finding::Observed { tested: 0, obstacle, .. } => nothing(None, obstacle),
-        Finding::Observed { kind, statement, period, checked_to, tested, obstacle } => {
-            Analysis { period, ..nothing(Some(checked_to), obstacle).observed(kind, statement, tested) }
+        Finding::Observed { statement, checked_to, tested, obstacle } => {
+            nothing(Some(checked_to), obstacle).observed(query.rules, statement, tested)?
         }
         Finding::Refuted { counterexample, reason } => Analysis {
             status: Status::Refuted,
-            statement: sentence(&reason),
+            statement: query
+                .claim
+                .map(|claim| FullStatement::new(query.rules, Statement::Claim(claim.parsed()?)))
+                .transpose()?
+                .map(Into::into),
+            fault: Some(sentence(&reason)),
             counterexample: Some(query.rules.format_position(&Sum::from(counterexample))),
             ..Analysis::nothing(about, None, None)
         },
         Finding::Nothing { checked_to, obstacle } => Analysis::nothing(about, checked_to, obstacle),
     })
-}
-
-pub fn period_in_words(about: ProvedQuantity, Period { preperiod, period, .. }: Period) -> String {
-    format!("The {} have period {period} from heap {preperiod} on", about.name())
 }
 
 fn sentence(clause: &str) -> String {

@@ -9,5 +9,5 @@ mod scan;
 
 pub use automata::Automata;
 pub use claim_table::ClaimTable;
-pub use judge::{has_proof, period_in_words};
+pub use judge::has_proof;
 pub use periods::{LongTable, Periodicity};

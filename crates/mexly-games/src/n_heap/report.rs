@@ -7,15 +7,16 @@ use mexly_check::layers::{self, LayerClaim, layer_name};
 use mexly_check::{Checked, Failure, Proof, ProvedQuantity};
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_prove::layers::{Scope, Survey, Unproved};
+use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
 use serde_json::{Value, json};
 
-use mexly_engine::{Analysis, Report, Status};
+use mexly_engine::{Analysis, Report};
 
 /// Every layer that it calls proved has been through the checker.
 struct LayerReport {
     survey: Survey,
-    statement: Option<String>,
+    statement: Option<Arc<FullStatement>>,
     /// What to do about a limit.
     advice: String,
 }
@@ -39,10 +40,10 @@ pub fn analyze_layers(rules: &Rules, scope: Scope, context: &Context) -> Result<
         }
     };
     let mut analysis = match checked {
-        Some(checked) => Analysis::proved(checked, None),
+        Some(checked) => Analysis::proved(rules, checked, None)?,
         None => Analysis::nothing(ProvedQuantity::Outcomes, None, None),
     };
-    let statement = (analysis.status == Status::Proved).then(|| analysis.statement.clone());
+    let statement = analysis.statement.clone();
     analysis.report = Some(Arc::new(LayerReport { survey, statement, advice }));
     Ok(analysis)
 }
@@ -80,7 +81,7 @@ impl Report for LayerReport {
             "status": status,
             "about": "outcomes",
             "kind": "layers",
-            "statement": self.statement,
+            "statement": self.statement.as_ref().map(|full| full.english().statement),
             "period": null,
             "preperiod": null,
             "saltus": null,
@@ -122,7 +123,7 @@ impl fmt::Display for LayerReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(statement) = &self.statement else { return write!(out, "No layer was proved.") };
         write!(out, "Proved for all sizes of the two largest heaps:")?;
-        statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        statement.english().statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
 
         let label = if self.survey.heaps == 3 { "m" } else { "fixed" };
         let mut rows = vec![([label, "alpha", "N1", "N2"].map(str::to_owned), "T; S".to_owned())];

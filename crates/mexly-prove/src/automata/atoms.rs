@@ -7,8 +7,8 @@ use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
 use mexly_rules::Relation;
 
-use super::Form;
-use super::dfa::{Dfa, Edge, Engine, Var};
+use super::LinearForm;
+use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
 const LARGEST_COEFFICIENT: u64 = 1 << 16;
 /// A comparison needs states in proportion to its constant, so a larger one gets a track of its own.
@@ -29,7 +29,7 @@ pub enum Digits {
     Bitwise(u8),
 }
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// Accepts every valid numeral.
     pub fn numerals(self, var: Var) -> Result<Dfa> {
         let system = self.system;
@@ -96,7 +96,7 @@ impl Engine<'_> {
     }
 
     /// Holds where `form` stands in `relation` to 0.
-    pub fn comparison(self, form: &Form, relation: Relation) -> Result<Dfa> {
+    pub fn comparison(self, form: &LinearForm, relation: Relation) -> Result<Dfa> {
         let small = |n: &Int, most| i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= most);
         let terms = form.terms().iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
         let mut terms: Vec<(Var, i64)> = terms

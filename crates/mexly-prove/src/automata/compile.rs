@@ -4,7 +4,7 @@
 use mexly_context::Result;
 
 use super::product::merged;
-use super::{Dfa, Engine, Logic, Meaning, Predicate, Var};
+use super::{Dfa, DfaBuilder, Logic, Meaning, Predicate, Var};
 
 /// One part of a conjunction. A negated part is subtracted, which is cheaper than complementing it.
 struct Factor {
@@ -12,7 +12,7 @@ struct Factor {
     is_negated: bool,
 }
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// Reads the formula's free variables, or only some of them if it never holds.
     pub fn compile(self, logic: &Logic) -> Result<Dfa> {
         match logic {

@@ -21,7 +21,7 @@ pub struct Edge {
     pub to: u32,
 }
 
-/// Starts at state 0, and rejects where it has no edge. Those that an [`Engine`] hands out are
+/// Starts at state 0, and rejects where it has no edge. Those that an [`DfaBuilder`] hands out are
 /// minimal, have no dead state, accept only valid numerals and ignore leading zeros.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Dfa {
@@ -36,7 +36,7 @@ pub struct Dfa {
 
 /// Builds automata in one system, within limits.
 #[derive(Clone, Copy)]
-pub struct Engine<'a> {
+pub struct DfaBuilder<'a> {
     pub system: Numeration,
     pub context: &'a Context,
     /// The bytes past which a construction counts as a blow-up, even if memory remains.
@@ -47,8 +47,8 @@ pub struct Engine<'a> {
 const STATE_WORK: usize = 150;
 const EDGE_WORK: usize = 40;
 
-/// The edges of the state that [`Engine::crawl`] is visiting.
-pub struct Row<K> {
+/// The edges of the state that [`DfaBuilder::crawl`] is visiting.
+pub struct NewEdges<K> {
     numbers: HashMap<K, u32>,
     keys: Vec<K>,
     edges: Vec<Edge>,
@@ -104,7 +104,7 @@ impl Dfa {
     }
 }
 
-impl<K: Copy + Eq + Hash> Row<K> {
+impl<K: Copy + Eq + Hash> NewEdges<K> {
     /// Each letter may be added once.
     pub fn add(&mut self, letter: u32, target: K) {
         let to = *self.numbers.entry(target).or_insert_with(|| {
@@ -115,7 +115,7 @@ impl<K: Copy + Eq + Hash> Row<K> {
     }
 }
 
-impl<'a> Engine<'a> {
+impl<'a> DfaBuilder<'a> {
     pub fn new(system: Numeration, context: &'a Context) -> Self {
         Self { system, context, allowance: u32::MAX as usize }
     }
@@ -167,9 +167,9 @@ impl<'a> Engine<'a> {
         self,
         vars: Vec<Var>,
         start: K,
-        mut visit: impl FnMut(K, &mut Row<K>) -> Result<bool>,
+        mut visit: impl FnMut(K, &mut NewEdges<K>) -> Result<bool>,
     ) -> Result<Dfa> {
-        let mut row = Row { numbers: HashMap::from([(start, 0)]), keys: vec![start], edges: Vec::new() };
+        let mut row = NewEdges { numbers: HashMap::from([(start, 0)]), keys: vec![start], edges: Vec::new() };
         let (mut draft, mut checked_at) = (Dfa::blank(vars), 0);
         while let Some(&key) = row.keys.get(draft.state_count()) {
             let accepts = visit(key, &mut row)?;

@@ -6,14 +6,15 @@ use mexly_numbers::Int;
 
 use super::Var;
 
+/// A constant plus multiples of variables.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct LinearForm {
     /// In order of variable, without zero factors.
     terms: Vec<(Var, Int)>,
     constant: Int,
 }
 
-impl Form {
+impl LinearForm {
     pub fn var(var: Var) -> Self {
         Self { terms: vec![(var, Int::ONE)], constant: Int::ZERO }
     }
@@ -39,47 +40,47 @@ impl Form {
     }
 }
 
-impl Add<&Form> for &Form {
-    type Output = Form;
+impl Add<&LinearForm> for &LinearForm {
+    type Output = LinearForm;
 
-    fn add(self, other: &Form) -> Form {
+    fn add(self, other: &LinearForm) -> LinearForm {
         let mut terms = [self.terms.as_slice(), &other.terms].concat();
         terms.sort_by_key(|term| term.0);
         terms.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += &later.1).is_some());
         terms.retain(|term| !term.1.is_zero());
-        Form { terms, constant: &self.constant + &other.constant }
+        LinearForm { terms, constant: &self.constant + &other.constant }
     }
 }
 
-impl Add<i32> for &Form {
-    type Output = Form;
+impl Add<i32> for &LinearForm {
+    type Output = LinearForm;
 
-    fn add(self, amount: i32) -> Form {
-        self + &Form::int(amount)
+    fn add(self, amount: i32) -> LinearForm {
+        self + &LinearForm::int(amount)
     }
 }
 
-impl Mul<&Int> for &Form {
-    type Output = Form;
+impl Mul<&Int> for &LinearForm {
+    type Output = LinearForm;
 
-    fn mul(self, factor: &Int) -> Form {
+    fn mul(self, factor: &Int) -> LinearForm {
         let scaled = self.terms.iter().map(|(var, old)| (*var, old * factor));
-        Form { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
+        LinearForm { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
     }
 }
 
-impl Neg for &Form {
-    type Output = Form;
+impl Neg for &LinearForm {
+    type Output = LinearForm;
 
-    fn neg(self) -> Form {
+    fn neg(self) -> LinearForm {
         self * &Int::NEG_ONE
     }
 }
 
-impl Sub<&Form> for &Form {
-    type Output = Form;
+impl Sub<&LinearForm> for &LinearForm {
+    type Output = LinearForm;
 
-    fn sub(self, other: &Form) -> Form {
+    fn sub(self, other: &LinearForm) -> LinearForm {
         self + &-other
     }
 }

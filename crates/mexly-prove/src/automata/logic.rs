@@ -9,13 +9,14 @@ use std::sync::{Arc, OnceLock};
 use mexly_numbers::Int;
 use mexly_rules::Relation;
 
-use super::{Dfa, Digits, Form, Var};
+use super::{Dfa, Digits, LinearForm, Var};
 
+/// A first-order formula.
 #[derive(Debug, Clone)]
 pub enum Logic {
     Truth(bool),
     /// Compares the form with 0.
-    Compare(Form, Relation),
+    Compare(LinearForm, Relation),
     /// The arguments are distinct.
     Call(Arc<Predicate>, Vec<Var>),
     Not(Box<Logic>),
@@ -76,7 +77,7 @@ impl Digits {
 
 impl Logic {
     /// Comes out as a truth value where the signs of the terms decide it.
-    pub fn compare(a: &Form, relation: Relation, b: &Form) -> Self {
+    pub fn compare(a: &LinearForm, relation: Relation, b: &LinearForm) -> Self {
         let form = a - b;
         let sign = |n: &Int| n.cmp(&Int::ZERO);
         let start = sign(form.constant());
@@ -93,19 +94,19 @@ impl Logic {
         }
     }
 
-    pub fn equal(a: &Form, b: &Form) -> Self {
+    pub fn equal(a: &LinearForm, b: &LinearForm) -> Self {
         Self::compare(a, Relation::Equal, b)
     }
 
-    pub fn less(a: &Form, b: &Form) -> Self {
+    pub fn less(a: &LinearForm, b: &LinearForm) -> Self {
         Self::compare(a, Relation::Less, b)
     }
 
-    pub fn at_most(a: &Form, b: &Form) -> Self {
+    pub fn at_most(a: &LinearForm, b: &LinearForm) -> Self {
         Self::compare(a, Relation::LessOrEqual, b)
     }
 
-    pub fn all_equal(a: &[Form], b: &[Form]) -> Self {
+    pub fn all_equal(a: &[LinearForm], b: &[LinearForm]) -> Self {
         Self::all(a.iter().zip(b).map(|(a, b)| Self::equal(a, b)))
     }
 

@@ -6,11 +6,11 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use mexly_context::Result;
 
-use super::dfa::{Dfa, Edge, Engine};
+use super::dfa::{Dfa, DfaBuilder, Edge};
 
 const UNSEEN: u32 = u32::MAX;
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// States are numbered breadth first, so equal relations give equal automata.
     pub fn minimize(self, draft: &Dfa) -> Result<Dfa> {
         let useful = useful_states(draft);

@@ -12,7 +12,7 @@ mod query;
 mod tally;
 
 pub(crate) use atoms::Digits;
-pub(crate) use dfa::{Dfa, Engine, Var};
-pub(crate) use form::Form;
+pub(crate) use dfa::{Dfa, DfaBuilder, Var};
+pub(crate) use form::LinearForm;
 pub(crate) use logic::{Logic, Meaning, Predicate};
 pub(crate) use tally::Tally;

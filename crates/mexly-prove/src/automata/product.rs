@@ -2,14 +2,14 @@
 
 use mexly_context::Result;
 
-use super::dfa::{Dfa, Edge, Engine, Var};
+use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
 /// Stands for the state that rejects everything.
 const DEAD: u32 = u32::MAX;
 
 /// An edge, with its letter split into the digits that both operands read and those that it contributes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Half {
+struct SplitEdge {
     shared: u32,
     edge: Edge,
 }
@@ -21,7 +21,7 @@ pub fn merged(a: &[Var], b: &[Var]) -> Vec<Var> {
     vars
 }
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     pub fn and(self, a: &Dfa, b: &Dfa) -> Result<Dfa> {
         let vars = merged(&a.vars, &b.vars);
         let shared: Vec<Var> = a.vars.iter().copied().filter(|var| b.vars.contains(var)).collect();
@@ -42,15 +42,15 @@ impl Engine<'_> {
         })
     }
 
-    fn halves(self, dfa: &Dfa, shared: &[Var], into: &[Var]) -> Result<Vec<Vec<Half>>> {
+    fn halves(self, dfa: &Dfa, shared: &[Var], into: &[Var]) -> Result<Vec<Vec<SplitEdge>>> {
         let (keys, letters) = (self.relettering(&dfa.vars, shared)?, self.relettering(&dfa.vars, into)?);
         self.count(30 * dfa.state_count() + 15 * dfa.edge_count());
-        let halve = |&Edge { letter, to }| Half {
+        let halve = |&Edge { letter, to }| SplitEdge {
             shared: keys[letter as usize],
             edge: Edge { letter: letters[letter as usize], to },
         };
         let row = |state| {
-            let mut row: Vec<Half> = dfa.edges(state).iter().map(halve).collect();
+            let mut row: Vec<SplitEdge> = dfa.edges(state).iter().map(halve).collect();
             row.sort_unstable();
             row
         };

@@ -6,16 +6,16 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use mexly_context::Result;
 
-use super::dfa::{Dfa, Edge, Engine, Var};
+use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
 /// Sorted lists of states, each stored once. A state is listed once for each path that reaches it.
 #[derive(Default)]
-struct Lists {
+struct StateLists {
     states: Vec<u32>,
     spans: HashTable<(u32, u32)>,
 }
 
-impl Lists {
+impl StateLists {
     fn get(&self, (start, end): (u32, u32)) -> &[u32] {
         &self.states[start as usize..end as usize]
     }
@@ -32,7 +32,7 @@ impl Lists {
     }
 }
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// Holds where at least `count` choices of the `hidden` variables satisfy `dfa`. Distinct choices
     /// take distinct paths, so counting needs no copies of those variables.
     pub fn project(self, dfa: &Dfa, hidden: &[Var], count: usize) -> Result<Dfa> {
@@ -62,7 +62,7 @@ impl Engine<'_> {
             }
             start = longer;
         }
-        let mut lists = Lists::default();
+        let mut lists = StateLists::default();
         let mut targets = vec![Vec::new(); self.letter_count(kept.len())? as usize];
         let mut touched = Vec::new();
         self.crawl(kept, lists.intern(&start), |span, row| {

@@ -3,9 +3,9 @@
 use mexly_context::Result;
 use mexly_numbers::Int;
 
-use super::{Dfa, Engine, Var};
+use super::{Dfa, DfaBuilder, Var};
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// The letters that spell `numbers` side by side.
     fn word(self, numbers: &[Int]) -> Vec<u32> {
         let mut word = Vec::new();

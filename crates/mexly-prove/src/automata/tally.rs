@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use mexly_context::Result;
 use mexly_numbers::Int;
 
-use super::{Dfa, Engine, Var};
+use super::{Dfa, DfaBuilder, Var};
 
 /// How many tuples there are, and the total and the largest of one variable.
 #[derive(Debug, Clone, Default)]
@@ -18,7 +18,7 @@ pub struct Tally {
     lower: [Int; 2],
 }
 
-impl Engine<'_> {
+impl DfaBuilder<'_> {
     /// `limits` gives variables their least and greatest values, which must bound the others too.
     pub fn tally(self, dfa: &Dfa, limits: &[(Var, u64, u64)], summed: Option<Var>) -> Result<Tally> {
         let track_of = |var| dfa.vars.iter().position(|&other| other == var);

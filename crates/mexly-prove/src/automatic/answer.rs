@@ -7,15 +7,15 @@ use mexly_numbers::integer::bit_length;
 use mexly_rules::{Move, Part, Position, Sum, distinct};
 use mexly_solve::{Fate, Solution, WinningMove};
 
-use super::model::Moves;
-use super::{Candidate, Model};
+use super::model::MoveFormula;
+use super::{Candidate, GameFormulas};
 use crate::automata::{Logic, Var};
 
 const MOST_DIGITS: usize = 20_000;
 /// Fewer moves are listed when the heaps are so large that they would take more bits than this.
 const MOST_LISTED_BITS: usize = 1 << 21;
 
-impl Model<'_> {
+impl GameFormulas<'_> {
     pub fn answer(&self, candidate: &Candidate, multiples: u8, sum: &Sum) -> Result<Option<Solution>> {
         let is_bounded = |part: &Part| self.bounds.iter().all(|&(axis, bound)| part.position[axis] <= bound.into());
         let bits = sum.parts.iter().flat_map(|part| &part.position).map(bit_length).max().unwrap_or(0);
@@ -57,7 +57,7 @@ impl Model<'_> {
     }
 
     /// Up to `most` results of `moves` that satisfy `logic`, once the variables from 0 have `values`.
-    fn results(&self, moves: &Moves, logic: &Logic, values: &[Int], most: usize) -> Result<Vec<Sum>> {
+    fn results(&self, moves: &MoveFormula, logic: &Logic, values: &[Int], most: usize) -> Result<Vec<Sum>> {
         let fixed = Vec::from_iter(0..values.len() as Var);
         let found = self.engine.completions(&self.engine.compile(logic)?, &fixed, values, most)?;
         let part = |(numbers, part): (&[Int], &(_, u64))| Part { position: numbers.into(), copies: part.1 };

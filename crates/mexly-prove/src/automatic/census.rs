@@ -8,14 +8,14 @@ use mexly_numbers::Int;
 use mexly_rules::Relation;
 use mexly_solve::table::Axis;
 
-use super::{Barrier, Bindings, Candidate, Model, Translation};
-use crate::automata::{Form, Logic, Tally, Var};
+use super::{Bindings, Candidate, GameFormulas, Translation, UnsupportedSyntax};
+use crate::automata::{LinearForm, Logic, Tally, Var};
 use crate::{CountQuery, Counts};
 
 /// Positions are counted by value only when all values are below this.
 const MOST_CLASSES: usize = 256;
 
-impl Model<'_> {
+impl GameFormulas<'_> {
     /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.
     pub fn count(&self, candidate: &Candidate, census: &CountQuery<'_>) -> Result<Option<Counts>> {
         let range = |(&var, axis): (&Var, &Axis)| match *axis {
@@ -28,7 +28,7 @@ impl Model<'_> {
         };
         let term = self.translator.var();
         let (mut counted, sums) = match self.census_formulas(census, term) {
-            Err(Barrier::Limit(error)) => return Err(error),
+            Err(UnsupportedSyntax::Limit(error)) => return Err(error),
             Ok(formulas) if self.bounds.iter().all(is_inside) => formulas,
             _ => return Ok(None),
         };
@@ -52,10 +52,9 @@ impl Model<'_> {
         if candidate.about == ProvedQuantity::Values {
             let graph = candidate.has_value(&self.here, self.value);
             let Tally { count, total, largest, .. } = tally(graph.clone(), Some(self.value))?;
-            if !self
-                .engine
-                .is_satisfiable(&(graph & Logic::at_most(&Form::int(MOST_CLASSES), &Form::var(self.value))))?
-            {
+            if !self.engine.is_satisfiable(
+                &(graph & Logic::at_most(&LinearForm::int(MOST_CLASSES), &LinearForm::var(self.value))),
+            )? {
                 let mut classes = BTreeMap::new();
                 for value in (0..MOST_CLASSES).take_while(|&value| Int::from(value) <= largest) {
                     classes.insert(
@@ -78,20 +77,22 @@ impl Model<'_> {
         let mut counted = self.domain.clone();
         for ((coordinate, &var), axis) in self.rules.coordinates.iter().zip(&self.here).zip(&census.region.axes) {
             if *axis == Axis::Fresh {
-                let default = coordinate.default.as_ref().ok_or(Barrier::Always("a coordinate without a default"))?;
+                let default =
+                    coordinate.default.as_ref().ok_or(UnsupportedSyntax::Always("a coordinate without a default"))?;
                 counted = counted & translator.equals(default, &bindings, var)?;
             }
         }
         if let Some(filter) = census.filter {
             counted = counted & translator.condition(filter, &bindings)?;
         }
-        let signed = |expr, form: Form| translator.compared(expr, &bindings, Relation::Equal, &form);
-        let sums =
-            census.sum.map(|expr| Translation::Ok([signed(expr, Form::var(term))?, signed(expr, -&Form::var(term))?]));
+        let signed = |expr, form: LinearForm| translator.compared(expr, &bindings, Relation::Equal, &form);
+        let sums = census.sum.map(|expr| {
+            Translation::Ok([signed(expr, LinearForm::var(term))?, signed(expr, -&LinearForm::var(term))?])
+        });
         let sums = sums.transpose()?;
         for fault in translator.orbits.borrow()[known_orbits..].iter().flat_map(|orbit| &orbit.faults) {
             if self.engine.is_satisfiable(fault)? {
-                return Err(Barrier::InThisSystem("a recurrence".into()));
+                return Err(UnsupportedSyntax::InThisSystem("a recurrence".into()));
             }
         }
         Ok((counted, sums))

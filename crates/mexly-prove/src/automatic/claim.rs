@@ -6,9 +6,9 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Position};
 
 use super::faults::Candidate;
-use super::model::{Model, define, within};
+use super::model::{GameFormulas, define, within};
 use super::translate::{Bindings, Translation};
-use crate::automata::{Form, Logic, Var};
+use crate::automata::{LinearForm, Logic, Var};
 
 /// A claim that keeps a coordinate this small is tried on that part of the game alone.
 const LARGEST_BOUND: u32 = 64;
@@ -24,11 +24,11 @@ pub struct Claimed {
 /// Why the claim fails at `position`, and a claim of what is true there, for the checker to confirm.
 pub fn refutation(
     claim: &Conjecture,
-    model: &Model<'_>,
+    model: &GameFormulas<'_>,
     candidate: &Candidate,
     position: &Position,
 ) -> Result<(String, Claim)> {
-    let Model { rules, engine, .. } = *model;
+    let GameFormulas { rules, engine, .. } = *model;
     let dfa = engine.automaton_of(&candidate.automaton)?;
     let value = match candidate.about {
         ProvedQuantity::Values => engine.completions(dfa, &model.here, position, 1)?.concat().pop(),
@@ -47,7 +47,7 @@ pub fn refutation(
 }
 
 impl Claimed {
-    pub fn new(claim: &Conjecture, model: &Model<'_>) -> Translation<Self> {
+    pub fn new(claim: &Conjecture, model: &GameFormulas<'_>) -> Translation<Self> {
         let (translator, here) = (model.translator.restarted(), &model.here);
         let bindings = Bindings::at(here);
         let condition = |condition: &Option<Cond>, name| {
@@ -64,18 +64,19 @@ impl Claimed {
     }
 
     /// The positions where the claim disagrees with the candidate.
-    pub fn errors(&self, model: &Model<'_>, candidate: &Candidate) -> Logic {
+    pub fn errors(&self, model: &GameFormulas<'_>, candidate: &Candidate) -> Logic {
         let losing = self.losing.clone().map(|claimed| claimed.differs_from(model.is_losing(candidate, &model.here)));
         let value = self.value.clone().map(|claimed| candidate.has_value(&model.here, model.value) & !claimed);
         self.scope.clone() & Logic::any(losing.into_iter().chain(value)).for_some(&[model.value])
     }
 
     /// Small bounds that the claim puts on coordinates, if no move leaves them.
-    pub fn bounds(&self, model: &Model<'_>) -> Result<Vec<(usize, u32)>> {
+    pub fn bounds(&self, model: &GameFormulas<'_>) -> Result<Vec<(usize, u32)>> {
         let mut bounds = Vec::new();
         for (axis, &var) in model.here.iter().enumerate() {
             let reach = model.translator.var();
-            let passes = (self.scope.clone() & Logic::less(&Form::var(reach), &Form::var(var))).for_some(&model.here);
+            let passes = (self.scope.clone() & Logic::less(&LinearForm::var(reach), &LinearForm::var(var)))
+                .for_some(&model.here);
             let least_bound = least(model, &!passes, reach)?.and_then(|bound| u32::try_from(bound).ok());
             bounds.extend(least_bound.filter(|&bound| bound <= LARGEST_BOUND).map(|bound| (axis, bound)));
         }
@@ -92,21 +93,21 @@ impl Claimed {
 }
 
 /// The least value of `var` with which the formula can be satisfied.
-fn least(model: &Model<'_>, logic: &Logic, var: Var) -> Result<Option<Int>> {
+fn least(model: &GameFormulas<'_>, logic: &Logic, var: Var) -> Result<Option<Int>> {
     let values = model.engine.compile_over(&logic.clone().hiding(&|other| other != var), &[var])?;
     Ok(model.engine.example(&values).and_then(|mut numbers| numbers.pop()))
 }
 
 /// The position with the least sum over the `counted` axes, and of those the first in dictionary order.
-pub fn least_position(model: &Model<'_>, positions: Logic, counted: &[bool]) -> Result<Option<Position>> {
+pub fn least_position(model: &GameFormulas<'_>, positions: Logic, counted: &[bool]) -> Result<Option<Position>> {
     let total = model.translator.var();
     let terms = model.here.iter().zip(counted).filter(|(_, is_counted)| **is_counted);
-    let sum = terms.fold(Form::default(), |sum, (&var, _)| &sum + &Form::var(var));
-    let mut positions = model.named("errors", positions) & Logic::equal(&Form::var(total), &sum);
+    let sum = terms.fold(LinearForm::default(), |sum, (&var, _)| &sum + &LinearForm::var(var));
+    let mut positions = model.named("errors", positions) & Logic::equal(&LinearForm::var(total), &sum);
     let mut numbers = Vec::new();
     for var in [total].into_iter().chain(model.here.iter().copied()) {
         let Some(number) = least(model, &positions, var)? else { return Ok(None) };
-        positions = positions & Logic::equal(&Form::var(var), &Form::int(number.clone()));
+        positions = positions & Logic::equal(&LinearForm::var(var), &LinearForm::int(number.clone()));
         numbers.push(number);
     }
     Ok(Some(numbers.into_iter().skip(1).collect()))

@@ -9,8 +9,8 @@ use mexly_check::ProvedQuantity;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Play;
 
-use super::model::{Model, Moves, define};
-use crate::automata::{Dfa, Digits, Form, Logic, Meaning, Predicate, Var};
+use super::model::{GameFormulas, MoveFormula, define};
+use crate::automata::{Dfa, Digits, LinearForm, Logic, Meaning, Predicate, Var};
 
 /// Outside base 2, xor is spelled out for the values below this.
 const LISTED_VALUES: u8 = 16;
@@ -36,7 +36,7 @@ impl Candidate {
     }
 }
 
-impl Model<'_> {
+impl GameFormulas<'_> {
     pub fn is_losing(&self, candidate: &Candidate, position: &[Var]) -> Logic {
         match candidate.about {
             ProvedQuantity::Outcomes => candidate.automaton.of(position),
@@ -46,7 +46,7 @@ impl Model<'_> {
 
     pub fn has_constant_value(&self, candidate: &Candidate, position: &[Var], constant: usize) -> Logic {
         let value = self.translator.var();
-        (candidate.has_value(position, value) & Logic::equal(&Form::var(value), &Form::int(constant)))
+        (candidate.has_value(position, value) & Logic::equal(&LinearForm::var(value), &LinearForm::int(constant)))
             .for_some(&[value])
     }
 
@@ -112,9 +112,9 @@ impl Model<'_> {
     }
 
     /// In a move like Euclid's: the amount taken, what is left, and the unit y.
-    pub fn multiple_forms(&self, (x, y): (usize, usize)) -> [Form; 3] {
-        let left = Form::var(self.there[x]);
-        [&Form::var(self.here[x]) - &left, left, Form::var(self.here[y])]
+    pub fn multiple_forms(&self, (x, y): (usize, usize)) -> [LinearForm; 3] {
+        let left = LinearForm::var(self.there[x]);
+        [&LinearForm::var(self.here[x]) - &left, left, LinearForm::var(self.here[y])]
     }
 
     fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Logic {
@@ -123,7 +123,7 @@ impl Model<'_> {
     }
 
     /// Holds for every real move.
-    fn perhaps_legal(&self, moves: &Moves, multiples: u8) -> Logic {
+    fn perhaps_legal(&self, moves: &MoveFormula, multiples: u8) -> Logic {
         let Some(multiple) = moves.multiple else { return moves.relation.clone() };
         let [amount, _, unit] = self.multiple_forms(multiple);
         moves.relation.clone()
@@ -136,24 +136,28 @@ impl Model<'_> {
             let good = moves.relation.clone() & target.clone();
             let Some(multiple) = moves.multiple else { return good.for_some(&self.there) };
             let ([_, left, unit], remainder) = (self.multiple_forms(multiple), self.translator.var());
-            let leaves = |j: u8| Logic::equal(&left, &(&Form::var(remainder) + &(&unit * &j.into())));
+            let leaves = |j: u8| Logic::equal(&left, &(&LinearForm::var(remainder) + &(&unit * &j.into())));
             let served = Logic::any((0..multiples).map(|j| (good.clone() & leaves(j)).for_some(&self.there)));
-            let unserved = (Logic::less(&Form::var(remainder), &unit) & !served).for_some(&[remainder]);
+            let unserved = (Logic::less(&LinearForm::var(remainder), &unit) & !served).for_some(&[remainder]);
             (good & self.takes_few(multiple, multiples)).for_some(&self.there)
-                | Logic::less(&Form::int(0), &unit) & !unserved
+                | Logic::less(&LinearForm::int(0), &unit) & !unserved
         }))
     }
 
     fn value_faults(&self, candidate: &Candidate) -> Vec<Fault> {
         let (value, larger) = (self.value, self.translator.var());
         let graph = candidate.has_value(&self.here, value);
-        let below_own = candidate.has_value(&self.here, larger) & Logic::less(&Form::var(value), &Form::var(larger));
+        let below_own =
+            candidate.has_value(&self.here, larger) & Logic::less(&LinearForm::var(value), &LinearForm::var(larger));
         let mut faults = vec![
             ("total", graph.clone().for_some(&[value]).differs_from(self.domain.clone())),
             ("single", graph.clone() & below_own.clone()),
         ];
         if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
-            faults.push(("large", graph.clone() & Logic::at_most(&Form::int(LISTED_VALUES), &Form::var(value))));
+            faults.push((
+                "large",
+                graph.clone() & Logic::at_most(&LinearForm::int(LISTED_VALUES), &LinearForm::var(value)),
+            ));
         }
         let xor = self.xor();
         let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));
@@ -166,15 +170,15 @@ impl Model<'_> {
     pub fn xor(&self) -> Arc<Predicate> {
         let vars = [0, 1, 2];
         let pairs = (0..LISTED_VALUES).map(|a| {
-            let with = |b: u8| Logic::all_equal(&Form::vars(&vars[1..]), &[b, a ^ b].map(Form::int));
-            Logic::equal(&Form::var(0), &Form::int(a)) & Logic::any((0..LISTED_VALUES).map(with))
+            let with = |b: u8| Logic::all_equal(&LinearForm::vars(&vars[1..]), &[b, a ^ b].map(LinearForm::int));
+            Logic::equal(&LinearForm::var(0), &LinearForm::int(a)) & Logic::any((0..LISTED_VALUES).map(with))
         });
         let is_binary = self.engine.system == Numeration::BINARY;
         define("nimsum", &vars, if is_binary { Digits::Bitwise(0b0110).of(&vars) } else { Logic::any(pairs) })
     }
 
     /// Relates the position to the parts of a result, and to that result's value.
-    pub fn option_value(&self, candidate: &Candidate, moves: &Moves, xor: &Arc<Predicate>) -> Logic {
+    pub fn option_value(&self, candidate: &Candidate, moves: &MoveFormula, xor: &Arc<Predicate>) -> Logic {
         let mut counted = moves.parts.iter().filter(|part| part.1 % 2 == 1).map(|part| &part.0).peekable();
         let (mut valued, mut total, mut hidden) = (moves.relation.clone(), self.value, Vec::new());
         while let Some(part) = counted.next() {
@@ -186,6 +190,6 @@ impl Model<'_> {
             hidden.extend([own, rest]);
             total = rest;
         }
-        valued & Logic::equal(&Form::var(total), &Form::int(0))
+        valued & Logic::equal(&LinearForm::var(total), &LinearForm::int(0))
     }
 }

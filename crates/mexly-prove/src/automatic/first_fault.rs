@@ -9,14 +9,14 @@ use mexly_numbers::Int;
 use mexly_rules::{Rules, RulesSource};
 
 use super::claim::least_position;
-use super::{Candidate, Model};
-use crate::automata::{Dfa, Form, Logic, Var};
+use super::{Candidate, GameFormulas};
+use crate::automata::{Dfa, LinearForm, Logic, Var};
 
-fn total(position: &[Var]) -> Form {
-    position.iter().fold(Form::default(), |sum, &var| &sum + &Form::var(var))
+fn total(position: &[Var]) -> LinearForm {
+    position.iter().fold(LinearForm::default(), |sum, &var| &sum + &LinearForm::var(var))
 }
 
-impl Model<'_> {
+impl GameFormulas<'_> {
     /// The rules cut off after the first fault of a candidate for the outcomes, and the candidate as mended there.
     pub fn up_to_first_fault(&self, candidate: &Candidate) -> Result<Option<(Rules, Dfa)>> {
         let engine = self.engine;
@@ -32,7 +32,7 @@ impl Model<'_> {
         let most: Int = first.iter().sum();
         let mended = self.is_losing(candidate, &self.here).differs_from(faulty);
         let mended = engine
-            .compile_over(&(mended & Logic::at_most(&total(&self.here), &Form::int(most.clone()))), &self.here)?;
+            .compile_over(&(mended & Logic::at_most(&total(&self.here), &LinearForm::int(most.clone()))), &self.here)?;
 
         let RulesSource { text, .. } = &self.rules.source;
         let sum = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.as_str())).join(" + ");

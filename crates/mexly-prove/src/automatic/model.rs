@@ -6,19 +6,19 @@ use mexly_context::{Player, Span};
 use mexly_numbers::Int;
 use mexly_rules::{EndingRule, Expr, MoveRule, Operator, Range, Relation, Rules, Set, Source};
 
-use super::translate::{Barrier, Bindings, Translation, Translator};
-use crate::automata::{Engine, Form, Logic, Meaning, Predicate, Var};
+use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
+use crate::automata::{DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
 
 const MOST_PARTS: usize = 4;
 
 /// A barrier, and the statement of the rules that it lies in.
 pub struct Obstacle {
-    pub barrier: Barrier,
+    pub barrier: UnsupportedSyntax,
     pub span: Option<Span>,
 }
 
 /// The moves of one rule.
-pub struct Moves {
+pub struct MoveFormula {
     /// Relates the position to the parts of the result.
     pub relation: Logic,
     /// Each part's variables, and its number of copies.
@@ -28,9 +28,10 @@ pub struct Moves {
     pub multiple: Option<(usize, usize)>,
 }
 
-pub struct Model<'a> {
+/// The positions, endings and moves of a game, as formulas.
+pub struct GameFormulas<'a> {
     pub rules: &'a Rules,
-    pub engine: Engine<'a>,
+    pub engine: DfaBuilder<'a>,
     pub translator: Translator<'a>,
     /// The position's coordinates: the variables from 0.
     pub here: Vec<Var>,
@@ -43,7 +44,7 @@ pub struct Model<'a> {
     /// Those of them where play goes on, and those where an ending makes the player to move lose.
     pub open: Logic,
     pub lost: Logic,
-    pub moves: Vec<Moves>,
+    pub moves: Vec<MoveFormula>,
     pub bounds: Vec<(usize, u32)>,
 }
 
@@ -52,19 +53,19 @@ pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
     Predicate::new(name, Meaning::Formula(vars.to_vec(), body))
 }
 
-impl<'a> Model<'a> {
-    pub fn new(rules: &'a Rules, engine: Engine<'a>, bounds: &[(usize, u32)]) -> Result<Self, Obstacle> {
+impl<'a> GameFormulas<'a> {
+    pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &[(usize, u32)]) -> Result<Self, Obstacle> {
         Self::build(rules, engine, bounds, &rules.endings, &rules.moves)
     }
 
     /// Enough to describe a set of positions, even if the moves cannot be translated.
-    pub fn without_moves(rules: &'a Rules, engine: Engine<'a>) -> Result<Self, Obstacle> {
+    pub fn without_moves(rules: &'a Rules, engine: DfaBuilder<'a>) -> Result<Self, Obstacle> {
         Self::build(rules, engine, &[], &[], &[])
     }
 
     fn build(
         rules: &'a Rules,
-        engine: Engine<'a>,
+        engine: DfaBuilder<'a>,
         bounds: &[(usize, u32)],
         endings: &'a [EndingRule],
         move_rules: &[MoveRule],
@@ -130,7 +131,9 @@ impl<'a> Model<'a> {
 }
 
 pub fn within(bounds: &[(usize, u32)], position: &[Var]) -> Logic {
-    Logic::all(bounds.iter().map(|&(axis, bound)| Logic::at_most(&Form::var(position[axis]), &Form::int(bound))))
+    Logic::all(
+        bounds.iter().map(|&(axis, bound)| Logic::at_most(&LinearForm::var(position[axis]), &LinearForm::int(bound))),
+    )
 }
 
 fn translate_moves(
@@ -138,13 +141,13 @@ fn translate_moves(
     rule: &MoveRule,
     start: &Bindings,
     vars: &[Vec<Var>],
-) -> Translation<Moves> {
+) -> Translation<MoveFormula> {
     if rule.result.len() > vars.len() {
-        return Err(Barrier::Always("a result of more than four parts"));
+        return Err(UnsupportedSyntax::Always("a result of more than four parts"));
     }
     let copies = |expr: &Expr| u32::try_from(expr.constant()?).ok().filter(|&copies| copies > 0).map(u64::from);
     let parts = rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(&part.copies)?)));
-    let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(Barrier::Always("a varying number of copies"))?;
+    let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(UnsupportedSyntax::Always("a varying number of copies"))?;
     let mut one_turn = |turn: &Bindings| {
         let coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());
         coordinates.into_iter().try_fold(translator.condition(&rule.guard, turn)?, |so_far, (expr, &var)| {
@@ -153,11 +156,11 @@ fn translate_moves(
     };
     let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
         let relation = translator.in_some_turn(&rule.loops, start, &mut one_turn)?;
-        return Ok(Moves { relation, parts, multiple: None });
+        return Ok(MoveFormula { relation, parts, multiple: None });
     };
-    let amount = &start.position[x] - &Form::var(vars[0][x]);
+    let amount = &start.position[x] - &LinearForm::var(vars[0][x]);
     let least = range.first.constant().filter(|&least| *least > Int::ZERO);
-    let unsupported = || Barrier::Always("a product of two variables");
+    let unsupported = || UnsupportedSyntax::Always("a product of two variables");
     let mut relation = Logic::at_most(&(&start.position[y] * least.ok_or_else(unsupported)?), &amount);
     match &range.last {
         None => {}
@@ -168,7 +171,7 @@ fn translate_moves(
     }
     let mut turn = start.clone();
     turn.product = Some((product.clone(), amount));
-    Ok(Moves { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
+    Ok(MoveFormula { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
 }
 
 /// In a move `x - k*y for k in RANGE`, unless the range is listed: k*y, the coordinates, and the range.

@@ -3,16 +3,16 @@
 use mexly_context::Result;
 use mexly_rules::{Expr, Relation};
 
-use super::model::Model;
+use super::model::GameFormulas;
 use super::translate::Bindings;
-use crate::automata::{Engine, Logic, Var};
+use crate::automata::{DfaBuilder, Logic, Var};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
 
-impl Model<'_> {
+impl GameFormulas<'_> {
     /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
-    pub fn find_ranks(&self, engine: Engine<'_>) -> Result<Option<Vec<String>>> {
+    pub fn find_ranks(&self, engine: DfaBuilder<'_>) -> Result<Option<Vec<String>>> {
         let mut level: Vec<(Logic, &[Var])> = self.steps().map(|(relation, part)| (relation.clone(), part)).collect();
         let (mut ranks, mut unused) = (Vec::new(), self.possible_ranks());
         loop {
@@ -37,7 +37,7 @@ impl Model<'_> {
 
     fn next_rank(
         &self,
-        engine: Engine<'_>,
+        engine: DfaBuilder<'_>,
         texts: &[String],
         remaining: &[(Logic, &[Var])],
     ) -> Result<Option<(usize, Expr)>> {

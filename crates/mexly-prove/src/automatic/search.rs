@@ -3,22 +3,22 @@
 
 use std::sync::Arc;
 
-use mexly_check::automatic::{Description, Proof, Wording};
-use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity};
+use mexly_check::automatic::{Description, Proof};
+use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity, Statement};
 use mexly_context::{Cause, Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
-use super::Model;
+use super::GameFormulas;
 use super::claim::{Claimed, least_position, refutation};
 use super::faults::Candidate;
-use super::line::Line;
-use super::systems::{Setting, distinct_systems, settings, unsuitable};
-use super::theorem::{Theorem, stored};
-use super::trial::{Test, Trust, test};
-use crate::automata::{Dfa, Engine};
+use super::proved::{ProvedAutomaton, stored};
+use super::system_search::SystemSearch;
+use super::systems::{TranslatedGoal, distinct_systems, settings, unsuitable};
+use super::trial::{TestResult, Trust, test};
+use crate::automata::{Dfa, DfaBuilder};
 use crate::formula::{carry_over, describe};
-use crate::learn::{Guess, Table};
+use crate::learn::{Guess, LearningTable};
 use crate::limits::limit_reached;
 use crate::{Finding, Goal, counted_axes};
 
@@ -53,7 +53,7 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Res
     if let Some(obstacle) = unsuitable(rules, about) {
         return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
     }
-    let mut search = Search::new(Goal { about, ..goal }, persistence, context);
+    let mut search = AutomatonSearch::new(Goal { about, ..goal }, persistence, context);
     match search.run() {
         Ok(Some(finding)) => Ok(finding),
         Ok(None) => search.give_up(None),
@@ -61,7 +61,7 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Res
     }
 }
 
-struct Search<'a> {
+struct AutomatonSearch<'a> {
     goal: Goal<'a>,
     persistence: Persistence,
     context: &'a Context,
@@ -80,7 +80,7 @@ struct Observation {
     tested: u128,
 }
 
-impl<'a> Search<'a> {
+impl<'a> AutomatonSearch<'a> {
     fn new(goal: Goal<'a>, persistence: Persistence, context: &'a Context) -> Self {
         Self {
             goal,
@@ -118,13 +118,14 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn learn(&mut self, settings: &[Setting<'_>], most_blind: Work) -> Result<Option<Finding>> {
+    fn learn(&mut self, settings: &[TranslatedGoal<'_>], most_blind: Work) -> Result<Option<Finding>> {
         let Goal { rules, about, claim } = self.goal;
-        let provable = settings.iter().enumerate().map(|(rank, each)| Line::new(each.model.engine, Some(each), rank));
+        let provable =
+            settings.iter().enumerate().map(|(rank, each)| SystemSearch::new(each.model.engine, Some(each), rank));
         let mut lines = Vec::from_iter(provable);
         let watched = distinct_systems().take(if settings.is_empty() { WATCHED_SYSTEMS } else { 1 });
         for system in watched.filter(|&system| settings.iter().all(|setting| setting.model.engine.system != system)) {
-            lines.push(Line::new(Engine::new(system, self.context), None, 0));
+            lines.push(SystemSearch::new(DfaBuilder::new(system, self.context), None, 0));
         }
         // Values are a bonus once outcomes are proved, and their first guesses say little.
         let is_needed = about == ProvedQuantity::Outcomes || claim.is_some() || rules.conventions().splits;
@@ -142,7 +143,8 @@ impl<'a> Search<'a> {
             let is_certain = cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2 && !settings.is_empty();
             let end = if is_certain { Work::UNLIMITED } else { started + effort };
             let left = Work(end.0.saturating_sub(self.context.work_spent().0));
-            let table = Table::compute(rules, about, side as u32, bounds, &self.context.clone().with_work_limit(left))?;
+            let table =
+                LearningTable::compute(rules, about, side as u32, bounds, &self.context.clone().with_work_limit(left))?;
             self.checked_to = Some(side - 1);
             for (index, guess) in self.guess(&mut lines, &table)? {
                 let line = &mut lines[index];
@@ -159,7 +161,7 @@ impl<'a> Search<'a> {
     }
 
     /// The guess of each line to which the table is news, the likeliest first.
-    fn guess(&mut self, lines: &mut [Line<'_>], table: &Table) -> Result<Vec<(usize, Guess)>> {
+    fn guess(&mut self, lines: &mut [SystemSearch<'_>], table: &LearningTable) -> Result<Vec<(usize, Guess)>> {
         let mut guesses = Vec::new();
         for (index, line) in lines.iter_mut().enumerate().filter(|(_, line)| line.can_use(table)) {
             let guess = line.learn(table)?;
@@ -172,10 +174,10 @@ impl<'a> Search<'a> {
     }
 
     /// None, with the obstacle noted, if no proof is possible.
-    fn provable_settings(&mut self) -> Result<Vec<Setting<'a>>> {
+    fn provable_settings(&mut self) -> Result<Vec<TranslatedGoal<'a>>> {
         let Goal { rules, about, .. } = self.goal;
         let mut found = settings(rules, about, self.claim.as_ref(), &[], self.context)?;
-        if let Ok([Setting { model, claimed: Some(claimed) }, ..]) = found.as_deref() {
+        if let Ok([TranslatedGoal { model, claimed: Some(claimed) }, ..]) = found.as_deref() {
             let bounds = claimed.bounds(model)?;
             if !bounds.is_empty() {
                 found = settings(rules, about, self.claim.as_ref(), &bounds, self.context)?;
@@ -185,7 +187,7 @@ impl<'a> Search<'a> {
             Err(obstacle) => obstacle,
             Ok(settings) => match settings[0]
                 .model
-                .find_ranks(Engine::new(settings[0].model.engine.system, &self.context.share(1, 2)))?
+                .find_ranks(DfaBuilder::new(settings[0].model.engine.system, &self.context.share(1, 2)))?
             {
                 None => "Play is not shown to end: no rank was found that every move lowers.".into(),
                 Some(ranks) => {
@@ -197,8 +199,8 @@ impl<'a> Search<'a> {
         Ok(Vec::new())
     }
 
-    fn try_claim(&self, settings: &[Setting<'_>], trust: Trust) -> Result<Option<Finding>> {
-        let [setting @ Setting { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
+    fn try_claim(&self, settings: &[TranslatedGoal<'_>], trust: Trust) -> Result<Option<Finding>> {
+        let [setting @ TranslatedGoal { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
         let (stated, vars) = match self.goal.about {
             ProvedQuantity::Outcomes => (&claimed.losing, model.here.clone()),
             ProvedQuantity::Values => (&claimed.value, [model.here.as_slice(), &[model.value]].concat()),
@@ -207,16 +209,16 @@ impl<'a> Search<'a> {
         let dfa = model.engine.compile_over(&(stated.clone() & model.domain.clone()), &vars)?;
         let candidate = Candidate::new(self.goal.about, dfa);
         match test(model, &candidate, trust)? {
-            Test::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
-            Test::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
+            TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
+            TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
                 Err(error) => limit_reached(error).map(|_| None),
                 finding => finding,
             },
-            Test::WrongAt(_) | Test::Undecided(_) => Ok(None),
+            TestResult::WrongAt(_) | TestResult::Undecided(_) => Ok(None),
         }
     }
 
-    fn refute_at_first_fault(&self, model: &Model<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
+    fn refute_at_first_fault(&self, model: &GameFormulas<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
         let Some(claim) = self.claim.as_ref().filter(|_| claimed.about == ProvedQuantity::Outcomes) else {
             return Ok(None);
         };
@@ -224,26 +226,27 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let context = self.context.share(1, 2);
-        let engine = Engine { allowance: FIRST_FAULT_ALLOWANCE, ..Engine::new(model.engine.system, &context) };
-        let Ok(whole) = Model::new(model.rules, engine, &model.bounds) else { return Ok(None) };
+        let engine = DfaBuilder { allowance: FIRST_FAULT_ALLOWANCE, ..DfaBuilder::new(model.engine.system, &context) };
+        let Ok(whole) = GameFormulas::new(model.rules, engine, &model.bounds) else { return Ok(None) };
         let Some((rules, mended)) = whole.up_to_first_fault(claimed)? else { return Ok(None) };
-        let Ok(model) = Model::new(&rules, engine, &model.bounds) else { return Ok(None) };
+        let Ok(model) = GameFormulas::new(&rules, engine, &model.bounds) else { return Ok(None) };
         let mended = Candidate::new(ProvedQuantity::Outcomes, mended);
-        let (Ok(claimed), Test::Passed(_)) = (Claimed::new(claim, &model), test(&model, &mended, Trust::Full)?) else {
+        let (Ok(claimed), TestResult::Passed(_)) = (Claimed::new(claim, &model), test(&model, &mended, Trust::Full)?)
+        else {
             return Ok(None);
         };
         // A proof would be about the smaller game only.
-        let finding = self.conclude(&Setting { model, claimed: Some(claimed) }, &mended, 0)?;
+        let finding = self.conclude(&TranslatedGoal { model, claimed: Some(claimed) }, &mended, 0)?;
         Ok(matches!(finding, Finding::Refuted { .. }).then_some(finding))
     }
 
     /// A guess in a system that the rules do not fit is carried over to `likeliest` by a formula.
     fn consider(
         &mut self,
-        line: &mut Line<'_>,
+        line: &mut SystemSearch<'_>,
         guess: Guess,
-        table: &Table,
-        likeliest: Option<&Setting<'_>>,
+        table: &LearningTable,
+        likeliest: Option<&TranslatedGoal<'_>>,
     ) -> Result<Option<Finding>> {
         let (system, Goal { rules, about, .. }) = (line.engine.system, self.goal);
         if guess.is_confirmed && self.observed.as_ref().is_none_or(|observed| observed.system == system) {
@@ -256,7 +259,7 @@ impl<'a> Search<'a> {
         let dfa = if line.setting.is_some() {
             Some(guess.dfa)
         } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
-            (about, trust, Model::without_moves(rules, line.engine))
+            (about, trust, GameFormulas::without_moves(rules, line.engine))
         {
             carry_over(guess.dfa, &watched, &setting.model)?
         } else {
@@ -264,8 +267,8 @@ impl<'a> Search<'a> {
         };
         let Some(candidate) = dfa.map(|dfa| Candidate::new(about, dfa)) else { return Ok(None) };
         match test(&setting.model, &candidate, trust)? {
-            Test::Passed(multiples) => return self.conclude(setting, &candidate, multiples).map(Some),
-            Test::WrongAt(size) => {
+            TestResult::Passed(multiples) => return self.conclude(setting, &candidate, multiples).map(Some),
+            TestResult::WrongAt(size) => {
                 line.wrong_at = if trust == Trust::Full { size } else { 0 };
                 if line.wrong_at > LONGEST_SIDE {
                     self.obstacle =
@@ -273,8 +276,8 @@ impl<'a> Search<'a> {
                 }
                 self.observed.take_if(|observed| observed.system == system);
             }
-            Test::Undecided(obstacle) if guess.is_confirmed => self.obstacle = Some(obstacle),
-            Test::Undecided(_) => {}
+            TestResult::Undecided(obstacle) if guess.is_confirmed => self.obstacle = Some(obstacle),
+            TestResult::Undecided(_) => {}
         }
         Ok(None)
     }
@@ -282,7 +285,7 @@ impl<'a> Search<'a> {
     /// Turns a candidate that has passed into a proof, or into the refutation of the claim.
     fn conclude(
         &self,
-        Setting { model, claimed }: &Setting<'_>,
+        TranslatedGoal { model, claimed }: &TranslatedGoal<'_>,
         candidate: &Candidate,
         multiples: u8,
     ) -> Result<Finding> {
@@ -320,8 +323,9 @@ impl<'a> Search<'a> {
         } else {
             proof.description = describe(model, candidate)?;
         }
-        let claim = self.goal.claim.cloned();
-        let pattern = Theorem { system: engine.system, candidate: candidate.clone(), proof: proof.clone(), claim };
+        let has_claim = self.goal.claim.is_some();
+        let pattern =
+            ProvedAutomaton { system: engine.system, candidate: candidate.clone(), proof: proof.clone(), has_claim };
         let proof = mexly_check::Proof::Automatic(Box::new(proof));
         Ok(Finding::Proof { proof, pattern: Arc::new(pattern), checked_to: self.checked_to.unwrap_or(0) })
     }
@@ -337,15 +341,13 @@ impl<'a> Search<'a> {
             });
         };
         let Goal { rules, about, .. } = self.goal;
-        let engine = Engine::new(system, self.context);
+        let engine = DfaBuilder::new(system, self.context);
         let automaton = stored(engine, &dfa);
         let described =
-            Model::without_moves(rules, engine).ok().map(|model| describe(&model, &Candidate::new(about, dfa)));
+            GameFormulas::without_moves(rules, engine).ok().map(|model| describe(&model, &Candidate::new(about, dfa)));
         let description = described.transpose()?.unwrap_or_default();
         Ok(Finding::Observed {
-            kind: "automatic",
-            statement: Wording::plain(rules, system).statement(about, &automaton, &description),
-            period: Theorem::period_of(&description),
+            statement: Statement::automatic(about, system, &automaton, &description)?,
             checked_to,
             tested,
             obstacle: obstacle.unwrap_or_else(|| "The search ended before the pattern could be tested.".into()),

@@ -7,9 +7,9 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::claim::Claimed;
-use super::model::{Model, Obstacle};
-use super::translate::Barrier;
-use crate::automata::Engine;
+use super::model::{GameFormulas, Obstacle};
+use super::translate::UnsupportedSyntax;
+use crate::automata::DfaBuilder;
 
 const MOST_COORDINATES: usize = 6;
 const MOST_STATEMENTS: usize = 1000;
@@ -18,8 +18,8 @@ const MOST_BLOCKED: u64 = 100;
 const LONGEST_QUOTE: usize = 100;
 
 /// The rules, and the claim if there is one, in one system.
-pub struct Setting<'a> {
-    pub model: Model<'a>,
+pub struct TranslatedGoal<'a> {
+    pub model: GameFormulas<'a>,
     pub claimed: Option<Claimed>,
 }
 
@@ -63,28 +63,30 @@ pub fn settings<'a>(
     claim: Option<&Conjecture>,
     bounds: &[(usize, u32)],
     context: &'a Context,
-) -> Result<Result<Vec<Setting<'a>>, String>> {
+) -> Result<Result<Vec<TranslatedGoal<'a>>, String>> {
     let (mut settings, mut needs) = (Vec::new(), Vec::new());
     for system in distinct_systems() {
         context.check()?;
-        let setting = Model::new(rules, Engine::new(system, context), bounds).and_then(|model| {
+        let setting = GameFormulas::new(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
             let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
-            Ok(Setting { claimed: claimed.map_err(|barrier| Obstacle { barrier, span: None })?, model })
+            Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| Obstacle { barrier, span: None })?, model })
         });
         match setting {
             Ok(setting) => settings.push(setting),
             Err(Obstacle { barrier, span }) => {
                 let place = span.map_or("the claim".into(), |span| quote(rules, span));
                 match barrier {
-                    Barrier::Limit(error) => return Err(error),
-                    Barrier::Always(_) if !settings.is_empty() => {}
-                    Barrier::Always(what) => return Ok(Err(format!("Automata cannot express {what}, in {place}."))),
-                    Barrier::InThisSystem(what) => needs.push(format!("{what}, in {place}")),
+                    UnsupportedSyntax::Limit(error) => return Err(error),
+                    UnsupportedSyntax::Always(_) if !settings.is_empty() => {}
+                    UnsupportedSyntax::Always(what) => {
+                        return Ok(Err(format!("Automata cannot express {what}, in {place}.")));
+                    }
+                    UnsupportedSyntax::InThisSystem(what) => needs.push(format!("{what}, in {place}")),
                 }
             }
         }
     }
-    let Some(Setting { model, .. }) = settings.first() else {
+    let Some(TranslatedGoal { model, .. }) = settings.first() else {
         let other = needs.iter().find(|&need| *need != needs[0]).map(|need| format!(", together with {need}"));
         return Ok(Err(format!(
             "No numeration system of mexly's can express {}{}.",

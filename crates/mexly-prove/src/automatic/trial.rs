@@ -2,8 +2,8 @@
 
 use mexly_context::Result;
 
-use super::{Candidate, Model};
-use crate::automata::{Engine, Logic};
+use super::{Candidate, GameFormulas};
+use crate::automata::{DfaBuilder, Logic};
 use crate::limits::limit_reached;
 
 /// A wrong automaton blows up far more often than a right one, so one that is in doubt gets only
@@ -13,6 +13,7 @@ const ALLOWANCE_PER_EDGE: usize = 128;
 /// The largest K tried in the lemma for moves like Euclid's.
 const MOST_MULTIPLES: u8 = 5;
 
+/// How much a guess is believed, and so how much its test may cost.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
     /// Not worth the moves' automata, if those are large.
@@ -22,7 +23,7 @@ pub enum Trust {
     Full,
 }
 
-pub enum Test {
+pub enum TestResult {
     /// With this K for the lemma on multiples.
     Passed(u8),
     /// The largest number in a counterexample.
@@ -30,14 +31,14 @@ pub enum Test {
     Undecided(String),
 }
 
-pub fn test(model: &Model<'_>, candidate: &Candidate, trust: Trust) -> Result<Test> {
+pub fn test(model: &GameFormulas<'_>, candidate: &Candidate, trust: Trust) -> Result<TestResult> {
     let context = model.engine.context.share(1, 2);
-    let full = Engine::new(model.engine.system, &context);
+    let full = DfaBuilder::new(model.engine.system, &context);
     let decide = || {
-        let for_moves = if trust == Trust::Doubtful { Engine { allowance: BASE_ALLOWANCE, ..full } } else { full };
+        let for_moves = if trust == Trust::Doubtful { DfaBuilder { allowance: BASE_ALLOWANCE, ..full } } else { full };
         let edges = model.moves.iter().map(|moves| Ok(for_moves.compile(&moves.relation)?.edge_count()));
         let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_EDGE * edges.sum::<Result<usize>>()?).min(full.allowance);
-        let engine = if trust == Trust::Full { full } else { Engine { allowance, ..full } };
+        let engine = if trust == Trust::Full { full } else { DfaBuilder { allowance, ..full } };
         let size_of_fault = |fault: &Logic| {
             let example = engine.example(&engine.compile(fault)?);
             let largest = example.map(|numbers| numbers.into_iter().take(model.here.len()).max().unwrap_or_default());
@@ -45,22 +46,24 @@ pub fn test(model: &Model<'_>, candidate: &Candidate, trust: Trust) -> Result<Te
         };
         for fault in model.translator.orbits.borrow().iter().flat_map(|orbit| &orbit.faults) {
             if full.is_satisfiable(fault)? {
-                return Ok(Test::Undecided("The automaton that was learned for a recurrence is wrong.".into()));
+                return Ok(TestResult::Undecided("The automaton that was learned for a recurrence is wrong.".into()));
             }
         }
         for multiples in if model.takes_multiples() { 2..=MOST_MULTIPLES } else { 0..=0 } {
             let faults = model.faults(candidate, multiples);
             let mut sizes = faults.iter().filter_map(|fault| size_of_fault(&fault.1).transpose());
             match sizes.next().transpose()? {
-                None => return Ok(Test::Passed(multiples)),
+                None => return Ok(TestResult::Passed(multiples)),
                 Some(_) if model.takes_multiples() => {}
-                Some(first) if trust < Trust::Full => return Ok(Test::WrongAt(first)),
-                Some(first) => return Ok(Test::WrongAt(sizes.map(|size| size.unwrap_or(0)).fold(first, u64::min))),
+                Some(first) if trust < Trust::Full => return Ok(TestResult::WrongAt(first)),
+                Some(first) => {
+                    return Ok(TestResult::WrongAt(sizes.map(|size| size.unwrap_or(0)).fold(first, u64::min)));
+                }
             }
         }
-        Ok(Test::Undecided(
+        Ok(TestResult::Undecided(
             "A move multiplies two variables, and the lemma that avoids the product does not apply.".into(),
         ))
     };
-    decide().or_else(|error| limit_reached(error).map(Test::Undecided))
+    decide().or_else(|error| limit_reached(error).map(TestResult::Undecided))
 }

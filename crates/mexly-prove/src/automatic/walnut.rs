@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+use mexly_check::Statement;
+use mexly_check::automatic::Proof;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
@@ -11,15 +13,14 @@ use mexly_rules::Relation;
 
 use super::claim::Claimed;
 use super::model::within;
-use super::theorem::Theorem;
-use super::{Barrier, Model};
-use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
+use super::{Candidate, GameFormulas, UnsupportedSyntax};
+use crate::automata::{Dfa, DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
 use crate::formula::misdescribed;
 
 const SCRIPT: &str = "Command Files/mexly.txt";
 
 struct Export<'a> {
-    engine: Engine<'a>,
+    engine: DfaBuilder<'a>,
     /// Walnut's name for the system.
     system: String,
     files: BTreeMap<String, String>,
@@ -30,15 +31,20 @@ struct Export<'a> {
 }
 
 /// Each file's path within Walnut's folder, and its text.
-pub fn export(model: &Model<'_>, theorem: &Theorem) -> Result<Vec<(String, String)>> {
-    let Theorem { candidate, proof, .. } = theorem;
-    let claim = theorem.claim.as_ref().map(|claim| claim.compile(model.rules, model.engine.context)).transpose()?;
-    let stated = match claim {
-        Some(claim) => Claimed::new(&claim, model).map(|claimed| vec![claimed.errors(model, candidate)]),
-        None => misdescribed(model, candidate, &proof.description),
+pub fn export(
+    model: &GameFormulas<'_>,
+    candidate: &Candidate,
+    proof: &Proof,
+    statement: &Statement,
+) -> Result<Vec<(String, String)>> {
+    let stated = match statement {
+        Statement::Claim(claim) => Claimed::new(&claim.compile(model.rules, model.engine.context)?, model)
+            .map(|claimed| vec![claimed.errors(model, candidate)]),
+        Statement::Automatic { description, .. } => misdescribed(model, candidate, description),
+        _ => return Err(Error::input("no automaton proves this statement")),
     };
     let stated = match stated {
-        Err(Barrier::Limit(error)) => return Err(error),
+        Err(UnsupportedSyntax::Limit(error)) => return Err(error),
         stated => stated.expect("the statement was translated when it was proved"),
     };
     let orbits = model.translator.orbits.borrow();
@@ -72,7 +78,7 @@ fn name_of(var: Var) -> String {
 }
 
 impl<'a> Export<'a> {
-    fn new(engine: Engine<'a>) -> Result<Self> {
+    fn new(engine: DfaBuilder<'a>) -> Result<Self> {
         let (system, files, defined, constants, script) = Default::default();
         let mut export = Self { engine, system, files, defined, constants, script };
         export.system = match (engine.system.base(), engine.system.recurrence()) {
@@ -86,8 +92,10 @@ impl<'a> Export<'a> {
             (_, (t, _)) => {
                 let name = format!("msd_paired{}", t - 2);
                 let digits = Vec::from_iter((0..engine.radix()).map(|digit| digit.to_string())).join(",");
-                let addition =
-                    engine.comparison(&(&(&Form::var(0) + &Form::var(1)) - &Form::var(2)), Relation::Equal)?;
+                let addition = engine.comparison(
+                    &(&(&LinearForm::var(0) + &LinearForm::var(1)) - &LinearForm::var(2)),
+                    Relation::Equal,
+                )?;
                 for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {
                     export.files.insert(
                         format!("Custom Bases/{name}{suffix}.txt"),
@@ -151,7 +159,7 @@ impl<'a> Export<'a> {
     }
 
     /// A constant that Walnut cannot read is given to it as an automaton.
-    fn comparison(&mut self, form: &Form, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
+    fn comparison(&mut self, form: &LinearForm, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
         let is_readable = |n: &Int| i32::try_from(n.abs()).is_ok();
         if !form.terms().iter().all(|term| is_readable(&term.1)) {
             return Err(Error::too_large("Walnut cannot multiply by 2^31 or more"));
@@ -164,16 +172,16 @@ impl<'a> Export<'a> {
             self.constants.push(constant.abs());
             self.constants.len() - 1
         });
-        let dfa = self.engine.comparison(&(&Form::var(0) - &Form::int(constant.abs())), Relation::Equal)?;
+        let dfa = self.engine.comparison(&(&LinearForm::var(0) - &LinearForm::int(constant.abs())), Relation::Equal)?;
         let is_constant = self.define(&Predicate::new(format!("constant{number}"), Meaning::Automaton(dfa)))?;
-        let form = &(form - &Form::int(constant.clone())) + &(&Form::var(Var::MAX) * &constant.signum());
+        let form = &(form - &LinearForm::int(constant.clone())) + &(&LinearForm::var(Var::MAX) * &constant.signum());
         let compared = comparison(&form, relation, &|var| if var == Var::MAX { "k".into() } else { name(var) });
         Ok(format!("(E k (${is_constant}(k) & {compared}))"))
     }
 }
 
 /// Walnut's numbers are natural, so each term goes to the side on which it is added.
-fn comparison(form: &Form, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
+fn comparison(form: &LinearForm, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
     let side = |sign: i32| {
         let is_here = |n: &Int| n * sign > Int::ZERO;
         let term = |(var, factor): &(Var, Int)| {
@@ -196,7 +204,7 @@ fn comparison(form: &Form, relation: Relation, name: &dyn Fn(Var) -> String) -> 
     format!("({}{symbol}{})", side(1), side(-1))
 }
 
-fn automaton(engine: Engine<'_>, dfa: &Dfa, alphabet: &str) -> String {
+fn automaton(engine: DfaBuilder<'_>, dfa: &Dfa, alphabet: &str) -> String {
     let mut text = vec![alphabet; dfa.vars.len()].join(" ") + "\n";
     for state in dfa.states() {
         _ = writeln!(text, "\n{state} {}", u8::from(dfa.accepts_at(state)));

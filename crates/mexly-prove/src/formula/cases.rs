@@ -8,9 +8,8 @@ use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 
-use super::Point;
-use super::terms::{Term, factor, free_index, offset, slopes, terms};
-use crate::automata::Engine;
+use super::terms::{Feature, Point, factor, free_index, offset, slopes, terms};
+use crate::automata::DfaBuilder;
 use crate::statement::Glossary;
 
 const MOST_CASES: usize = 6;
@@ -26,20 +25,20 @@ const LARGEST_CONSTANT: i64 = 12;
 /// A set of the sample's points.
 type Bits = Vec<u64>;
 
-enum Says {
+enum TestWording {
     Condition(String),
     Digits(LastDigits),
 }
 
-struct Test {
-    says: Says,
+struct SampleTest {
+    says: TestWording,
     passes: Bits,
     /// Roughly how hard it is to read.
     cost: usize,
 }
 
 /// A conjunction of tests, which covers `good` of the wanted points.
-struct Draft {
+struct DraftCase {
     tests: Vec<usize>,
     passes: Bits,
     good: u32,
@@ -47,7 +46,7 @@ struct Draft {
 }
 
 /// One more test for a draft, and how many wanted and outside points would still pass.
-struct Step {
+struct Extension {
     parent: usize,
     test: usize,
     good: u32,
@@ -55,10 +54,11 @@ struct Step {
     cost: usize,
 }
 
-struct Pool<'a> {
+/// The tests from which cases are built.
+struct TestPool<'a> {
     sample: &'a [Point],
     inside: Bits,
-    tests: Vec<Test>,
+    tests: Vec<SampleTest>,
     /// Tests that the sample cannot tell apart are kept once.
     known: HashMap<Bits, usize>,
 }
@@ -88,11 +88,11 @@ fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
 pub fn fit(
     rules: &Rules,
     glossary: &Glossary,
-    engine: Engine<'_>,
+    engine: DfaBuilder<'_>,
     sample: &[Point],
     members: &HashSet<Point>,
 ) -> Result<Option<Vec<Case>>> {
-    let mut pool = Pool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
+    let mut pool = TestPool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
     pool.inside = pool.passing(|point| members.contains(point));
     let outside = pool.passing(|point| !members.contains(point));
     if count(&outside, &outside) == 0 && !members.is_empty() {
@@ -110,7 +110,7 @@ pub fn fit(
     let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
     while let left @ 1.. = count(&uncovered, &uncovered) {
         engine.context.check()?;
-        let Some(Draft { tests, passes, .. }) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
+        let Some(DraftCase { tests, passes, .. }) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
         // No later case will cover more than this one.
         if (count(&passes, &uncovered) as usize) * (MOST_CASES - chosen.len()) < left as usize {
             return Ok(None);
@@ -123,7 +123,7 @@ pub fn fit(
     Ok(Some(chosen))
 }
 
-impl Pool<'_> {
+impl TestPool<'_> {
     fn passing(&self, holds: impl Fn(&Point) -> bool) -> Bits {
         self.classes(2, |point| holds(point).into()).swap_remove(1)
     }
@@ -138,28 +138,28 @@ impl Pool<'_> {
         classes
     }
 
-    fn add(&mut self, says: Says, passes: Bits) {
+    fn add(&mut self, says: TestWording, passes: Bits) {
         let cost = match &says {
-            Says::Condition(text) => text.replace("==", "").len() + 5,
-            Says::Digits(_) => 40,
+            TestWording::Condition(text) => text.replace("==", "").len() + 5,
+            TestWording::Digits(_) => 40,
         };
         match self.known.get(&passes) {
-            Some(&index) if self.tests[index].cost > cost => self.tests[index] = Test { says, passes, cost },
+            Some(&index) if self.tests[index].cost > cost => self.tests[index] = SampleTest { says, passes, cost },
             Some(_) => {}
             None => {
                 self.known.insert(passes.clone(), self.tests.len());
-                self.tests.push(Test { says, passes, cost });
+                self.tests.push(SampleTest { says, passes, cost });
             }
         }
     }
 
     /// Adds a test, and its opposite.
     fn add_both(&mut self, [text, opposite]: [String; 2], passes: Bits) {
-        self.add(Says::Condition(opposite), passes.iter().map(|word| !word).collect());
-        self.add(Says::Condition(text), passes);
+        self.add(TestWording::Condition(opposite), passes.iter().map(|word| !word).collect());
+        self.add(TestWording::Condition(text), passes);
     }
 
-    fn add_comparisons(&mut self, term: &Term) {
+    fn add_comparisons(&mut self, term: &Feature) {
         let edge = LARGEST_CONSTANT + 1;
         let classes = self.classes(2 * edge + 1, |point| (term.value)(point).clamp(-edge, edge) + edge);
         let mut at_most = classes[0].clone();
@@ -173,12 +173,12 @@ impl Pool<'_> {
         }
     }
 
-    fn add_residues(&mut self, term: &Term, largest_modulus: i64) {
+    fn add_residues(&mut self, term: &Feature, largest_modulus: i64) {
         for modulus in (2..=largest_modulus).filter(|_| !term.is_xor()) {
             let classes = self.classes(modulus, |point| (term.value)(point).rem_euclid(modulus));
             let residue = format!("{} % {modulus}", term.operand());
             for (each, class) in classes.iter().enumerate() {
-                self.add(Says::Condition(format!("{residue} == {each}")), class.clone());
+                self.add(TestWording::Condition(format!("{residue} == {each}")), class.clone());
             }
             // The residues that hold any members at all, a fair share of them, or mostly members.
             let fullest = classes.iter().map(|class| count(class, &self.inside)).max().unwrap_or(0);
@@ -191,13 +191,13 @@ impl Pool<'_> {
                     continue;
                 };
                 let listed = Vec::from_iter(listed.iter().map(usize::to_string)).join(", ");
-                self.add(Says::Condition(format!("{residue} in {{{listed}}}")), passes);
+                self.add(TestWording::Condition(format!("{residue} in {{{listed}}}")), passes);
             }
         }
     }
 
     /// Ratios of two heaps, and their residues compared.
-    fn add_pairs(&mut self, rules: &Rules, glossary: &Glossary, engine: Engine<'_>) {
+    fn add_pairs(&mut self, rules: &Rules, glossary: &Glossary, engine: DfaBuilder<'_>) {
         let names = || rules.coordinates.iter().map(|coordinate| &coordinate.name).enumerate();
         let slopes = slopes(engine.system);
         for ((i, x), (j, y)) in names().flat_map(|x| names().map(move |y| (x, y))).filter(|(x, y)| x.0 != y.0) {
@@ -214,12 +214,12 @@ impl Pool<'_> {
                 (2..=8).flat_map(|a| (a + 1..=8).map(move |b| (a, b))).filter(|_| rules.coordinates.len() == 2)
             {
                 let passes = self.passing(|point| point[i] % a == point[j] % b);
-                self.add(Says::Condition(format!("{x} % {a} == {y} % {b}")), passes);
+                self.add(TestWording::Condition(format!("{x} % {a} == {y} % {b}")), passes);
             }
         }
     }
 
-    fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Term], engine: Engine<'_>) {
+    fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Feature], engine: DfaBuilder<'_>) {
         let (size, system) = (rules.coordinates.len(), engine.system);
         let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
         let others =
@@ -233,23 +233,29 @@ impl Pool<'_> {
             let passes = self.passing(|point| places.contains(&value(point)));
             match system.base() {
                 Some(base) => {
-                    let index = free_index(rules, glossary);
-                    self.add(Says::Condition(format!("{number} in {{{base}^{index} for {index} in 0..}}")), passes);
+                    let index = free_index(glossary);
+                    self.add(
+                        TestWording::Condition(format!("{number} in {{{base}^{index} for {index} in 0..}}")),
+                        passes,
+                    );
                 }
                 None if system == Numeration::ZECKENDORF => {
-                    self.add(Says::Condition(format!("{number} in fibonacci")), passes)
+                    self.add(TestWording::Condition(format!("{number} in fibonacci")), passes)
                 }
                 None => {}
             }
             for odd in [false, true] {
                 let passes = self.passing(|point| zeros[&value(point)].is_some_and(|zeros| (zeros % 2 == 1) == odd));
-                self.add(Says::Digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
+                self.add(TestWording::Digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
             }
             for (axis, coordinate) in rules.coordinates.iter().enumerate() {
                 let passes =
                     self.passing(|point| zeros[&value(point)].is_some_and(|zeros| places[zeros] > point[axis]));
                 self.add(
-                    Says::Digits(LastDigits::PlaceAbove { number: number.clone(), bound: coordinate.name.clone() }),
+                    TestWording::Digits(LastDigits::PlaceAbove {
+                        number: number.clone(),
+                        bound: coordinate.name.clone(),
+                    }),
                     passes,
                 );
             }
@@ -257,22 +263,22 @@ impl Pool<'_> {
     }
 
     /// The case that covers most of `wanted`, for its length, and none of `outside`.
-    fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<Draft> {
+    fn best_case(&self, wanted: &[u64], outside: &[u64]) -> Option<DraftCase> {
         let purity = |good: u32, bad: u32| (f64::from(good) / f64::from(good + bad)).ln();
         let first_purity = purity(count(wanted, wanted), count(outside, outside));
-        let gain = |step: &Step| f64::from(step.good) * (purity(step.good, step.bad) - first_purity);
+        let gain = |step: &Extension| f64::from(step.good) * (purity(step.good, step.bad) - first_purity);
         let per_character = i64::from(count(wanted, wanted));
         let merit = |good: u32, cost: usize| i64::from(good) * CHARACTERS_FOR_ALL - cost as i64 * per_character;
-        let is_beaten = |best: &Option<Draft>, good, cost| {
+        let is_beaten = |best: &Option<DraftCase>, good, cost| {
             best.as_ref().is_some_and(|best| merit(good, cost) <= merit(best.good, best.cost))
         };
-        let is_digits = |&index: &usize| matches!(self.tests[index].says, Says::Digits(_));
-        let mut beam = vec![Draft { tests: Vec::new(), passes: vec![u64::MAX; wanted.len()], good: 0, cost: 0 }];
-        let mut best: Option<Draft> = None;
+        let is_digits = |&index: &usize| matches!(self.tests[index].says, TestWording::Digits(_));
+        let mut beam = vec![DraftCase { tests: Vec::new(), passes: vec![u64::MAX; wanted.len()], good: 0, cost: 0 }];
+        let mut best: Option<DraftCase> = None;
         for _ in 0..MOST_TESTS_IN_A_CASE {
-            let extended = |&Step { parent, test, good, cost, .. }: &Step| {
-                let Draft { tests, passes, .. } = &beam[parent];
-                Draft {
+            let extended = |&Extension { parent, test, good, cost, .. }: &Extension| {
+                let DraftCase { tests, passes, .. } = &beam[parent];
+                DraftCase {
                     tests: [tests.as_slice(), &[test]].concat(),
                     passes: both(passes, &self.tests[test].passes),
                     good,
@@ -284,12 +290,12 @@ impl Pool<'_> {
                 let (wanted, outside) = (both(wanted, &draft.passes), both(outside, &draft.passes));
                 let (has_digits, bad_before) = (draft.tests.iter().any(is_digits), count(&outside, &outside));
                 for test in (0..self.tests.len()).filter(|test| !(has_digits && is_digits(test))) {
-                    let Test { passes, cost, .. } = &self.tests[test];
+                    let SampleTest { passes, cost, .. } = &self.tests[test];
                     let (good, cost) = (count(passes, &wanted), draft.cost + cost);
                     if good == 0 || is_beaten(&best, good, cost) {
                         continue;
                     }
-                    let step = Step { parent, test, good, bad: count(passes, &outside), cost };
+                    let step = Extension { parent, test, good, bad: count(passes, &outside), cost };
                     if step.bad == 0 {
                         best = Some(extended(&step));
                     } else if step.bad < bad_before {
@@ -324,8 +330,8 @@ impl Pool<'_> {
         let (mut conditions, mut digits) = (Vec::new(), None);
         for index in tests {
             match &self.tests[index].says {
-                Says::Condition(text) => conditions.push(text.as_str()),
-                Says::Digits(test) => digits = Some(test.clone()),
+                TestWording::Condition(text) => conditions.push(text.as_str()),
+                TestWording::Digits(test) => digits = Some(test.clone()),
             }
         }
         Case { condition: (!conditions.is_empty()).then(|| conditions.join(" and ")), digits }

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use hashbrown::HashSet;
-use mexly_check::automatic::Formula;
+use mexly_check::automatic::PositionSet;
 use mexly_context::{Context, Result};
 use mexly_numbers::{Int, Quadratic};
 
-use super::terms::{factor, free_index, offset, slopes, times};
-use super::{Fitter, Point};
+use super::Fitter;
+use super::terms::{Point, factor, free_index, offset, slopes, times};
 use crate::automata::Dfa;
 use crate::statement::Glossary;
 
@@ -24,7 +24,7 @@ const MOST_SHIFT: i64 = 4;
 const FEWEST_MEMBERS: usize = 8;
 
 /// The sampled members.
-struct Thin<'a> {
+struct ThinSet<'a> {
     /// By their largest coordinate.
     members: Vec<Point>,
     set: HashSet<Point>,
@@ -53,7 +53,7 @@ impl Beatty {
         Self { slope, shift, terms }
     }
 
-    fn text(&self, Thin { index, glossary, .. }: &Thin<'_>) -> String {
+    fn text(&self, ThinSet { index, glossary, .. }: &ThinSet<'_>) -> String {
         let index = if self.shift == 0 { index.clone() } else { format!("({})", offset(index, self.shift)) };
         format!("floor({index}*{})", factor(&self.slope, glossary))
     }
@@ -61,7 +61,7 @@ impl Beatty {
 
 impl Fitter<'_> {
     /// Lists of families that fit the sample, the shortest first, each with whether no cases could be plainer.
-    pub(super) fn families(&self, dfa: &Dfa) -> Result<Vec<(Formula, bool)>> {
+    pub(super) fn families(&self, dfa: &Dfa) -> Result<Vec<(PositionSet, bool)>> {
         let places = self.engine.system.places().map_while(|place| i64::try_from(place).ok());
         let (length, side) = places.enumerate().find(|&(_, place)| place >= REACH).expect("places grow");
         let most = MOST_DENSITY * side as usize;
@@ -76,8 +76,8 @@ impl Fitter<'_> {
             && members.iter().any(|at| at[0] != at[1]);
         members.retain(|at| !mirrored || at[0] <= at[1]);
         members.sort_by_cached_key(|at| (at.iter().copied().max(), at.clone()));
-        let (glossary, index) = (&self.glossary, free_index(self.model.rules, &self.glossary));
-        let thin = Thin { set: members.iter().cloned().collect(), members, side, index, glossary };
+        let (glossary, index) = (&self.glossary, free_index(&self.glossary));
+        let thin = ThinSet { set: members.iter().cloned().collect(), members, side, index, glossary };
         let slopes = slopes(self.engine.system);
         let cover = |slopes: &[Quadratic]| {
             let shifted = |slope: &Quadratic| {
@@ -96,7 +96,7 @@ impl Fitter<'_> {
             let is_finite = is_pair && families.len() > 1 && families.iter().all(|family| family.members.len() == 1);
             let is_plainest = is_finite || families.iter().any(|family| family.is_beatty);
             (
-                Formula::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
+                PositionSet::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
                 is_plainest,
             )
         };
@@ -104,7 +104,7 @@ impl Fitter<'_> {
     }
 }
 
-impl Thin<'_> {
+impl ThinSet<'_> {
     /// Takes, for the least member that is left, the family from it that covers the most of the others.
     fn cover(&self, sequences: &[Beatty], context: &Context) -> Result<Option<Vec<Family>>> {
         let (mut covered, mut families) = (HashSet::new(), Vec::new());

@@ -1,16 +1,17 @@
 //! What a description says, as logic: where it would be wrong about an automaton.
 
-use mexly_check::automatic::{Case, Description, Formula, LastDigits, Period, Values, index_game};
+use mexly_check::Formula;
+use mexly_check::automatic::{ArithmeticPeriod, Case, Description, LastDigits, PositionSet, ValueFormula, index_game};
 use mexly_rules::{Expr, Relation, Rules};
 
-use crate::automata::{Digits, Form, Logic};
-use crate::automatic::{Bindings, Candidate, Model, Translation, define};
+use crate::automata::{Digits, LinearForm, Logic};
+use crate::automatic::{Bindings, Candidate, GameFormulas, Translation, define};
 
 /// Formulas that nothing satisfies if the description is true of the candidate.
 pub(crate) fn misdescribed(
-    model: &Model<'_>,
+    model: &GameFormulas<'_>,
     candidate: &Candidate,
-    description: &Description,
+    description: &Description<Formula>,
 ) -> Translation<Vec<Logic>> {
     let mut errors = Vec::from_iter(description.period.iter().map(|period| breaks(model, candidate, period)));
     if let Some(formula) = &description.losing {
@@ -18,8 +19,8 @@ pub(crate) fn misdescribed(
     }
     match &description.values {
         None => {}
-        Some(Values::Expression(text)) => errors.push(other_values(model, candidate, text)?),
-        Some(Values::Classes(classes)) => {
+        Some(ValueFormula::Expression(text)) => errors.push(other_values(model, candidate, text)?),
+        Some(ValueFormula::Classes(classes)) => {
             for (value, class) in classes.iter().enumerate() {
                 errors.push(differences(model, &model.has_constant_value(candidate, &model.here, value), class)?);
             }
@@ -29,22 +30,26 @@ pub(crate) fn misdescribed(
     Ok(errors)
 }
 
-pub fn differences(model: &Model<'_>, set: &Logic, formula: &Formula) -> Translation<Logic> {
+pub fn differences(
+    model: &GameFormulas<'_>,
+    set: &Logic,
+    formula: &PositionSet<impl AsRef<str>>,
+) -> Translation<Logic> {
     Ok(members(model, formula)?.differs_from(set.clone()))
 }
 
-pub fn members(model: &Model<'_>, formula: &Formula) -> Translation<Logic> {
+pub fn members(model: &GameFormulas<'_>, formula: &PositionSet<impl AsRef<str>>) -> Translation<Logic> {
     let stated = match formula {
-        Formula::Cases(cases) => {
+        PositionSet::Cases(cases) => {
             Logic::any(cases.iter().map(|each| case(model, each)).collect::<Translation<Vec<_>>>()?)
         }
-        Formula::Families { families: listed, mirrored } => families(model, listed, *mirrored)?,
+        PositionSet::Families { families: listed, mirrored } => families(model, listed, *mirrored)?,
     };
     let name = format!("stated{}", model.translator.var());
     Ok(model.named(&name, stated & model.domain.clone()))
 }
 
-pub fn other_values(model: &Model<'_>, candidate: &Candidate, text: &str) -> Translation<Logic> {
+pub fn other_values(model: &GameFormulas<'_>, candidate: &Candidate, text: impl AsRef<str>) -> Translation<Logic> {
     let stated = model.translator.restarted().equals(
         &expression(model, model.rules, text)?,
         &Bindings::at(&model.here),
@@ -53,24 +58,27 @@ pub fn other_values(model: &Model<'_>, candidate: &Candidate, text: &str) -> Tra
     Ok(candidate.has_value(&model.here, model.value) & !stated)
 }
 
-pub fn values_from(model: &Model<'_>, candidate: &Candidate, least: usize) -> Logic {
-    candidate.has_value(&model.here, model.value) & Logic::at_most(&Form::int(least), &Form::var(model.value))
+pub fn values_from(model: &GameFormulas<'_>, candidate: &Candidate, least: usize) -> Logic {
+    candidate.has_value(&model.here, model.value)
+        & Logic::at_most(&LinearForm::int(least), &LinearForm::var(model.value))
 }
 
-pub fn breaks(model: &Model<'_>, candidate: &Candidate, period: &Period) -> Logic {
-    let (heap, later) = (Form::var(model.here[0]), [model.translator.var(), model.translator.var()]);
-    let predicted = [&heap + &Form::int(period.period), &Form::var(model.value) + &Form::int(period.saltus)];
-    let holds_later = Logic::all_equal(&Form::vars(&later), &predicted) & candidate.has_value(&later[..1], later[1]);
+pub fn breaks(model: &GameFormulas<'_>, candidate: &Candidate, period: &ArithmeticPeriod) -> Logic {
+    let (heap, later) = (LinearForm::var(model.here[0]), [model.translator.var(), model.translator.var()]);
+    let predicted =
+        [&heap + &LinearForm::int(period.period), &LinearForm::var(model.value) + &LinearForm::int(period.saltus)];
+    let holds_later =
+        Logic::all_equal(&LinearForm::vars(&later), &predicted) & candidate.has_value(&later[..1], later[1]);
     candidate.has_value(&model.here, model.value)
-        & Logic::at_most(&Form::int(period.preperiod), &heap)
+        & Logic::at_most(&LinearForm::int(period.preperiod), &heap)
         & !holds_later.for_some(&later)
 }
 
-fn expression(model: &Model<'_>, names: &Rules, text: &str) -> Translation<Expr> {
-    Ok(names.compile_expression(text, "formula", &[], model.engine.context)?.term)
+fn expression(model: &GameFormulas<'_>, names: &Rules, text: impl AsRef<str>) -> Translation<Expr> {
+    Ok(names.compile_expression(text.as_ref(), "formula", &[], model.engine.context)?.term)
 }
 
-fn families(model: &Model<'_>, families: &[Vec<String>], mirrored: bool) -> Translation<Logic> {
+fn families(model: &GameFormulas<'_>, families: &[Vec<impl AsRef<str>>], mirrored: bool) -> Translation<Logic> {
     let (translator, indexed) =
         (model.translator.restarted(), index_game(model.rules, families, model.engine.context)?);
     let mut members = Logic::Truth(false);
@@ -79,8 +87,9 @@ fn families(model: &Model<'_>, families: &[Vec<String>], mirrored: bool) -> Tran
         members = members
             | translator.closed(|| {
                 let index = Bindings::at(&[translator.var()]);
-                translator
-                    .of_values(&exprs, &index, &mut |member| Ok(Logic::all_equal(member, &Form::vars(&model.here))))
+                translator.of_values(&exprs, &index, &mut |member| {
+                    Ok(Logic::all_equal(member, &LinearForm::vars(&model.here)))
+                })
             })?;
     }
     let members = define(&format!("families{}", translator.var()), &model.here, members);
@@ -88,12 +97,14 @@ fn families(model: &Model<'_>, families: &[Vec<String>], mirrored: bool) -> Tran
     Ok(Logic::any(mirror.into_iter().chain([members.of(&model.here)])))
 }
 
-fn case(model: &Model<'_>, Case { condition, digits }: &Case) -> Translation<Logic> {
+fn case(model: &GameFormulas<'_>, Case { condition, digits }: &Case<impl AsRef<str>>) -> Translation<Logic> {
     let (translator, bindings) = (model.translator.restarted(), Bindings::at(&model.here));
     let mut holds = Logic::Truth(true);
     if let Some(text) = condition {
-        holds = translator
-            .condition(&model.rules.compile_condition(text, "formula", &[], model.engine.context)?.term, &bindings)?;
+        holds = translator.condition(
+            &model.rules.compile_condition(text.as_ref(), "formula", &[], model.engine.context)?.term,
+            &bindings,
+        )?;
     }
     let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
         return Ok(holds);
@@ -104,7 +115,7 @@ fn case(model: &Model<'_>, Case { condition, digits }: &Case) -> Translation<Log
             &expression(model, model.rules, bound)?,
             &bindings,
             Relation::Less,
-            &Form::var(place),
+            &LinearForm::var(place),
         )?,
         LastDigits::Zeros { odd: true, .. } => !Digits::Place(2).of(&[place]),
         LastDigits::Zeros { odd: false, .. } => Digits::Place(2).of(&[place]),

@@ -10,12 +10,13 @@ mod values;
 
 use hashbrown::HashSet;
 use mexly_check::ProvedQuantity;
-use mexly_check::automatic::{Description, Formula, Values};
+use mexly_check::automatic::{Description, PositionSet, ValueFormula};
 use mexly_context::{Cause, Error, Result};
 
 pub(crate) use self::meaning::misdescribed;
-use crate::automata::{Dfa, Engine, Logic};
-use crate::automatic::{Barrier, Candidate, Model, Translation};
+use self::terms::Point;
+use crate::automata::{Dfa, DfaBuilder, Logic};
+use crate::automatic::{Candidate, GameFormulas, Translation, UnsupportedSyntax};
 use crate::limits::for_wording;
 use crate::statement::Glossary;
 
@@ -26,27 +27,26 @@ const MOST_CORRECTIONS: usize = 8;
 /// The bytes that one construction may take to test a formula.
 const ALLOWANCE: usize = 64 << 20;
 
-type Point = Vec<i64>;
-
+/// Fits formulas to a sample of positions, and tests them against the automaton.
 struct Fitter<'a> {
-    model: &'a Model<'a>,
-    engine: Engine<'a>,
+    model: &'a GameFormulas<'a>,
+    engine: DfaBuilder<'a>,
     glossary: Glossary,
     /// The digits of the sampled positions.
     length: usize,
     positions: Vec<Point>,
 }
 
-enum Verdict {
+enum Fit {
     Right,
     WrongAt(Point),
     Unknown,
 }
 
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
-pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Description> {
+pub(crate) fn describe(model: &GameFormulas<'_>, candidate: &Candidate) -> Result<Description> {
     let context = for_wording(model.engine.context);
-    let engine = Engine { context: &context, allowance: ALLOWANCE, ..model.engine };
+    let engine = DfaBuilder { context: &context, allowance: ALLOWANCE, ..model.engine };
     let mut description = Description::default();
     let mut fill = || {
         let fitter = Fitter::new(model, engine)?;
@@ -54,7 +54,7 @@ pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Descr
             description.period = fitter.period(candidate)?;
             description.values = fitter.values(candidate, description.period.is_some())?;
         }
-        if !matches!(description.values, Some(Values::Classes(_))) {
+        if !matches!(description.values, Some(ValueFormula::Classes(_))) {
             description.losing = fitter.formula(&model.is_losing(candidate, &model.here))?;
         }
         Result::<()>::Ok(())
@@ -66,17 +66,17 @@ pub(crate) fn describe(model: &Model<'_>, candidate: &Candidate) -> Result<Descr
 }
 
 /// The same set of positions in the system of `to`, if a formula describes it there too.
-pub(crate) fn carry_over(losing: Dfa, from: &Model<'_>, to: &Model<'_>) -> Result<Option<Dfa>> {
+pub(crate) fn carry_over(losing: Dfa, from: &GameFormulas<'_>, to: &GameFormulas<'_>) -> Result<Option<Dfa>> {
     let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
     let Some(Ok(stated)) = formula.map(|formula| meaning::members(to, &formula)) else { return Ok(None) };
-    match (Engine { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
+    match (DfaBuilder { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
         Err(error) if error.is_out_of_reach() => Ok(None),
         compiled => compiled.map(Some),
     }
 }
 
 impl<'a> Fitter<'a> {
-    fn new(model: &'a Model<'a>, engine: Engine<'a>) -> Result<Self> {
+    fn new(model: &'a GameFormulas<'a>, engine: DfaBuilder<'a>) -> Result<Self> {
         let longest = (1..=LONGEST_SIDE).take_while(|side| side.pow(model.here.len() as u32) <= SAMPLE_SIZE).count();
         let length = engine.system.places().skip(1).take_while(|place| *place <= longest.into()).count().max(1);
         let mut fitter = Self { model, engine, glossary: Glossary::of(model.rules)?, length, positions: Vec::new() };
@@ -92,27 +92,27 @@ impl<'a> Fitter<'a> {
     }
 
     /// Whether nothing satisfies `errors`.
-    fn judge(&self, errors: Translation<Logic>) -> Result<Verdict> {
+    fn judge(&self, errors: Translation<Logic>) -> Result<Fit> {
         let compiled = match errors {
             Ok(errors) => self.engine.compile_over(&errors, &self.model.here),
-            Err(Barrier::Limit(error)) if error.cause().is_some() => Err(error),
+            Err(UnsupportedSyntax::Limit(error)) if error.cause().is_some() => Err(error),
             // The rules may have given a name such as `phi` another meaning.
-            Err(_) => return Ok(Verdict::Unknown),
+            Err(_) => return Ok(Fit::Unknown),
         };
         if compiled.as_ref().is_err_and(Error::is_out_of_reach) {
-            return Ok(Verdict::Unknown);
+            return Ok(Fit::Unknown);
         }
-        let Some(example) = self.engine.example(&compiled?) else { return Ok(Verdict::Right) };
+        let Some(example) = self.engine.example(&compiled?) else { return Ok(Fit::Right) };
         let point = example.iter().take(self.model.here.len()).map(|n| i32::try_from(n).ok().map(i64::from));
-        Ok(point.collect::<Option<_>>().map_or(Verdict::Unknown, Verdict::WrongAt))
+        Ok(point.collect::<Option<_>>().map_or(Fit::Unknown, Fit::WrongAt))
     }
 
     fn is_right(&self, errors: Translation<Logic>) -> Result<bool> {
-        Ok(matches!(self.judge(errors)?, Verdict::Right))
+        Ok(matches!(self.judge(errors)?, Fit::Right))
     }
 
     /// Families or cases that describe `set`.
-    fn formula(&self, set: &Logic) -> Result<Option<Formula>> {
+    fn formula(&self, set: &Logic) -> Result<Option<PositionSet>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
         let mut families = None;
         for (formula, is_plainest) in self.families(&dfa)? {
@@ -126,23 +126,23 @@ impl<'a> Fitter<'a> {
         }
         let cases = self.cases(&dfa, set)?;
         let is_plainer =
-            matches!(&cases, Some(Formula::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1);
+            matches!(&cases, Some(PositionSet::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1);
         Ok(if is_plainer { cases } else { families.or(cases) })
     }
 
     /// Each counterexample joins the sample, and the fit is made again.
-    fn cases(&self, dfa: &Dfa, set: &Logic) -> Result<Option<Formula>> {
+    fn cases(&self, dfa: &Dfa, set: &Logic) -> Result<Option<PositionSet>> {
         let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
         let mut sample = self.positions.clone();
         for _ in 0..MOST_CORRECTIONS {
             let Some(cases) = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)? else {
                 break;
             };
-            let formula = Formula::Cases(cases);
+            let formula = PositionSet::Cases(cases);
             match self.judge(meaning::differences(self.model, set, &formula))? {
-                Verdict::Right => return Ok(Some(formula)),
-                Verdict::Unknown => break,
-                Verdict::WrongAt(point) => {
+                Fit::Right => return Ok(Some(formula)),
+                Fit::Unknown => break,
+                Fit::WrongAt(point) => {
                     if self.engine.accepts(dfa, &Vec::from_iter(point.iter().map(|&n| n.into()))) {
                         members.insert(point.clone());
                     }

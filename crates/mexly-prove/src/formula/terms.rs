@@ -10,16 +10,20 @@ use crate::statement::Glossary;
 /// Sums and differences of pairs use multipliers up to this.
 const LARGEST_MULTIPLIER: i64 = 3;
 
+/// A sampled position.
+pub type Point = Vec<i64>;
+
 type Evaluate = dyn Fn(&[i64]) -> i64;
 
-pub struct Term {
+/// A number made from the coordinates, with its formula.
+pub struct Feature {
     /// The term is `text`, less `less` if there is one. Comparisons put the two on opposite sides.
     pub text: String,
     pub less: Option<String>,
     pub value: Box<Evaluate>,
 }
 
-impl Term {
+impl Feature {
     fn new(text: String, value: impl Fn(&[i64]) -> i64 + 'static) -> Self {
         Self { text, less: None, value: Box::new(value) }
     }
@@ -60,8 +64,9 @@ pub fn factor(number: &Quadratic, glossary: &Glossary) -> String {
 }
 
 /// A name for an index that is none of the rules' own, if one is left.
-pub fn free_index(rules: &Rules, glossary: &Glossary) -> String {
-    index_names(rules).find(|name| !glossary.has(name)).or(index_names(rules).next()).unwrap_or_default()
+pub fn free_index(glossary: &Glossary) -> String {
+    let names = || index_names(&glossary.coordinates);
+    names().find(|name| !glossary.has(name)).or(names().next()).unwrap_or_default()
 }
 
 /// The irrationals between 1 and 2 that go most naturally with a system.
@@ -75,30 +80,33 @@ pub fn slopes(system: Numeration) -> Vec<Quadratic> {
 }
 
 /// The plainest first.
-pub fn terms(rules: &Rules, system: Numeration) -> Vec<Term> {
+pub fn terms(rules: &Rules, system: Numeration) -> Vec<Feature> {
     let names = Vec::from_iter(rules.coordinates.iter().map(|coordinate| coordinate.name.as_str()));
     let size = names.len();
-    let mut terms: Vec<Term> = (0..size).map(|i| Term::new(names[i].into(), move |at| at[i])).collect();
+    let mut terms: Vec<Feature> = (0..size).map(|i| Feature::new(names[i].into(), move |at| at[i])).collect();
     if size == 1 {
-        terms.extend([2, 3].map(|by| Term::new(format!("{}/{by}", names[0]), move |at| at[0] / by)));
+        terms.extend([2, 3].map(|by| Feature::new(format!("{}/{by}", names[0]), move |at| at[0] / by)));
         return terms;
     }
-    terms.push(Term::new(names.join(" + "), |at| at.iter().sum()));
-    terms.push(Term::new(format!("min({})", names.join(", ")), |at| at.iter().fold(i64::MAX, |a, &b| a.min(b))));
-    terms.push(Term::new(format!("max({})", names.join(", ")), |at| at.iter().fold(0, |a, &b| a.max(b))));
+    terms.push(Feature::new(names.join(" + "), |at| at.iter().sum()));
+    terms.push(Feature::new(format!("min({})", names.join(", ")), |at| at.iter().fold(i64::MAX, |a, &b| a.min(b))));
+    terms.push(Feature::new(format!("max({})", names.join(", ")), |at| at.iter().fold(0, |a, &b| a.max(b))));
     let largest = if size == 2 { LARGEST_MULTIPLIER } else { 2 };
     for (i, j) in (0..size).flat_map(|i| (i + 1..size).map(move |j| (i, j))) {
         let (x, y) = (names[i], names[j]);
         for (a, b) in (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b))).filter(|&(a, b)| a != b || a == 1)
         {
-            terms.push(Term { less: Some(times(b, y)), ..Term::new(times(a, x), move |at| a * at[i] - b * at[j]) });
-            terms.push(Term::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
+            terms.push(Feature {
+                less: Some(times(b, y)),
+                ..Feature::new(times(a, x), move |at| a * at[i] - b * at[j])
+            });
+            terms.push(Feature::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
         }
-        terms.push(Term::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
+        terms.push(Feature::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
         for k in (0..size).filter(|&k| k != i && k != j && size == 3) {
-            terms.push(Term {
+            terms.push(Feature {
                 less: Some(names[k].into()),
-                ..Term::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k])
+                ..Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k])
             });
         }
     }
@@ -109,15 +117,15 @@ pub fn terms(rules: &Rules, system: Numeration) -> Vec<Term> {
 }
 
 /// The xor of some heaps, and of all heaps after the same change to each.
-fn nim_sums(names: &[&str]) -> Vec<Term> {
+fn nim_sums(names: &[&str]) -> Vec<Feature> {
     let xor = |chosen: usize, text: &dyn Fn(&str) -> String, change: Box<dyn Fn(i64) -> i64>| {
         let is_chosen = move |axis: &usize| chosen >> axis & 1 == 1;
         let text = Vec::from_iter((0..names.len()).filter(is_chosen).map(|axis| text(names[axis]))).join(" xor ");
-        Term::new(text, move |at| (0..at.len()).filter(is_chosen).fold(0, |sum, axis| sum ^ change(at[axis])))
+        Feature::new(text, move |at| (0..at.len()).filter(is_chosen).fold(0, |sum, axis| sum ^ change(at[axis])))
     };
     let all = (1 << names.len()) - 1;
     let subsets = (1..=all).rev().filter(|chosen: &usize| chosen.count_ones() > 1);
-    let mut terms: Vec<Term> = subsets.map(|chosen| xor(chosen, &str::to_owned, Box::new(|n| n))).collect();
+    let mut terms: Vec<Feature> = subsets.map(|chosen| xor(chosen, &str::to_owned, Box::new(|n| n))).collect();
     terms.extend([1, 2, -1].map(|by| xor(all, &|name| format!("({})", offset(name, by)), Box::new(move |n| n + by))));
     terms.extend((2..=4).map(|by| xor(all, &|name| format!("({name}/{by})"), Box::new(move |n| n / by))));
     terms.extend((3..=11).map(|by| xor(all, &|name| format!("({name} % {by})"), Box::new(move |n| n % by))));

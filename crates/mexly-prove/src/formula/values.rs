@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::automatic::{Case, Formula, Period, Values};
+use mexly_check::automatic::{ArithmeticPeriod, Case, PositionSet, ValueFormula};
 use mexly_context::Result;
 
-use super::terms::{Term, offset, terms};
-use super::{Fitter, Point, meaning};
-use crate::automata::{Form, Logic};
+use super::terms::{Feature, Point, offset, terms};
+use super::{Fitter, meaning};
+use crate::automata::{LinearForm, Logic};
 use crate::automatic::{Bindings, Candidate};
 
 const MOST_CLASSES: usize = 8;
@@ -19,15 +19,16 @@ impl Fitter<'_> {
     /// Small positions, each followed by its value. The extra digit lets values outgrow their heaps.
     fn graph(&self, candidate: &Candidate, length: usize) -> Result<Vec<Point>> {
         let side = self.engine.system.places().nth(length).expect("places go on");
-        let is_small =
-            Logic::all(self.model.here.iter().map(|&var| Logic::less(&Form::var(var), &Form::int(side.clone()))));
+        let is_small = Logic::all(
+            self.model.here.iter().map(|&var| Logic::less(&LinearForm::var(var), &LinearForm::int(side.clone()))),
+        );
         let graph = self.engine.compile(&(candidate.has_value(&self.model.here, self.model.value) & is_small))?;
         let mut points = self.points(&graph, length + 4, 1 << 15)?;
         points.sort_unstable();
         Ok(points)
     }
 
-    pub(super) fn period(&self, candidate: &Candidate) -> Result<Option<Period>> {
+    pub(super) fn period(&self, candidate: &Candidate) -> Result<Option<ArithmeticPeriod>> {
         if self.model.here.len() > 1 || !self.model.rules.requirements.is_empty() {
             return Ok(None);
         }
@@ -39,15 +40,15 @@ impl Fitter<'_> {
             let last = values.len() - period - 1;
             let preperiod = (0..last).rev().find(|&n| rise(n) != rise(last)).map_or(0, |n| n + 1);
             let first = values.get(..preperiod + period).filter(|_| preperiod < values.len() / 3)?;
-            let first = first.iter().map(|&value| u32::try_from(value).ok()).collect::<Option<_>>()?;
-            Some(Period { preperiod, period, saltus: u32::try_from(rise(last)).ok()?, first })
+            let (preperiod, period, saltus) = (preperiod as u64, period as u64, u32::try_from(rise(last)).ok()?.into());
+            Some(ArithmeticPeriod { preperiod, period, saltus, first: first.into() })
         };
         let Some(period) = (1..values.len() / 3).find_map(with_period) else { return Ok(None) };
         Ok(self.is_right(Ok(meaning::breaks(self.model, candidate, &period)))?.then_some(period))
     }
 
     /// Classes add little to a period.
-    pub(super) fn values(&self, candidate: &Candidate, has_period: bool) -> Result<Option<Values>> {
+    pub(super) fn values(&self, candidate: &Candidate, has_period: bool) -> Result<Option<ValueFormula>> {
         let (graph, size) = (self.graph(candidate, self.length)?, self.model.here.len());
         let terms = terms(self.model.rules, self.engine.system);
         for term in &terms {
@@ -60,25 +61,25 @@ impl Fitter<'_> {
             if let Some(text) = text
                 && self.is_right(meaning::other_values(self.model, candidate, &text))?
             {
-                return Ok(Some(Values::Expression(text)));
+                return Ok(Some(ValueFormula::Expression(text)));
             }
         }
         let count = graph.iter().map(|point| point[size] + 1).max().map_or(0, |count| count as usize);
         if count <= MOST_CLASSES && self.is_right(Ok(meaning::values_from(self.model, candidate, count)))? {
             let class = |value| self.formula(&self.model.has_constant_value(candidate, &self.model.here, value));
             let classes = if has_period { None } else { (0..count).map(class).collect::<Result<_>>()? };
-            return Ok(classes.map(Values::Classes));
+            return Ok(classes.map(ValueFormula::Classes));
         }
         for term in &terms {
             if let Some(text) = self.piecewise(candidate, term, &graph)? {
-                return Ok(Some(Values::Expression(text)));
+                return Ok(Some(ValueFormula::Expression(text)));
             }
         }
         Ok(None)
     }
 
     /// The term plus a constant that depends on conditions.
-    fn piecewise(&self, candidate: &Candidate, term: &Term, graph: &[Point]) -> Result<Option<String>> {
+    fn piecewise(&self, candidate: &Candidate, term: &Feature, graph: &[Point]) -> Result<Option<String>> {
         let (model, mut counts) = (self.model, BTreeMap::new());
         for (value, position) in graph.iter().filter_map(|point| point.split_last()) {
             *counts.entry(value - (term.value)(position)).or_insert(0) += 1;
@@ -97,7 +98,8 @@ impl Fitter<'_> {
                 return Ok(None);
             };
             let set = (candidate.has_value(&model.here, model.value) & is_shifted).for_some(&[model.value]);
-            let Some(Formula::Cases(cases)) = self.cases(&self.engine.compile_over(&set, &model.here)?, &set)? else {
+            let Some(PositionSet::Cases(cases)) = self.cases(&self.engine.compile_over(&set, &model.here)?, &set)?
+            else {
                 return Ok(None);
             };
             let conditions = cases.into_iter().map(|Case { condition, digits }| condition.filter(|_| digits.is_none()));

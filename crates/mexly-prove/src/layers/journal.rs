@@ -10,7 +10,7 @@ use mexly_context::{Context, Result};
 
 /// On the pair of the current free row and one diagonal. The diagonals are tried in increasing order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Verdict {
+pub enum PairVerdict {
     #[default]
     Cell = 0,
     NotInThisRow = 1,
@@ -19,12 +19,12 @@ pub enum Verdict {
 
 /// Some equal verdicts in succession.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Run {
-    pub verdict: Verdict,
+pub struct VerdictRun {
+    pub verdict: PairVerdict,
     pub count: i64,
 }
 
-impl Run {
+impl VerdictRun {
     /// Writes 4 * count + verdict in base 128, from the lowest digit on, with 128 added to all but the last.
     fn write(self, bytes: &mut Vec<u8>) {
         let mut number = self.count << 2 | self.verdict as i64;
@@ -38,7 +38,7 @@ impl Run {
     fn read(bytes: &[u8]) -> Option<(Self, usize)> {
         let digits = &bytes[..=bytes.iter().take(8).position(|&byte| byte < 128)?];
         let number = digits.iter().rfold(0, |number, digit| number << 7 | i64::from(digit & 127));
-        let verdict = *[Verdict::Cell, Verdict::NotInThisRow, Verdict::Dead].get((number & 3) as usize)?;
+        let verdict = *[PairVerdict::Cell, PairVerdict::NotInThisRow, PairVerdict::Dead].get((number & 3) as usize)?;
         (number >= 4).then_some((Self { verdict, count: number >> 2 }, digits.len()))
     }
 }
@@ -57,9 +57,9 @@ pub struct Journal {
     runs: Vec<u8>,
     /// The runs from this byte on are still to be read back, after what is left of `unread`.
     next_byte: usize,
-    unread: Run,
+    unread: VerdictRun,
     /// Comes after `runs`, and may still grow.
-    latest: Run,
+    latest: VerdictRun,
 }
 
 impl Journal {
@@ -72,7 +72,7 @@ impl Journal {
                 saved.list(&mut fixed, usize::MAX)?;
                 saved.list(&mut runs, usize::MAX)?;
                 let mut rest = &runs[..];
-                while let Some((_, length)) = Run::read(rest) {
+                while let Some((_, length)) = VerdictRun::read(rest) {
                     rest = &rest[length..];
                 }
                 journal.other_bytes += runs.len();
@@ -93,7 +93,7 @@ impl Journal {
     pub fn begin(&mut self, fixed: &[u32]) {
         self.runs = self.layers.remove(fixed).unwrap_or_default();
         self.other_bytes -= self.runs.len();
-        (self.fixed, self.next_byte, self.unread) = (fixed.to_vec(), 0, Run::default());
+        (self.fixed, self.next_byte, self.unread) = (fixed.to_vec(), 0, VerdictRun::default());
     }
 
     pub fn end(&mut self) {
@@ -106,9 +106,9 @@ impl Journal {
 
     /// The verdicts that come next, if an earlier run got further than this one has.
     #[inline]
-    pub fn ahead(&mut self) -> Option<Run> {
+    pub fn ahead(&mut self) -> Option<VerdictRun> {
         if self.unread.count == 0 && self.next_byte < self.runs.len() {
-            let (run, length) = Run::read(&self.runs[self.next_byte..])?;
+            let (run, length) = VerdictRun::read(&self.runs[self.next_byte..])?;
             (self.unread, self.next_byte) = (run, self.next_byte + length);
             if self.next_byte == self.runs.len() {
                 self.next_byte -= length;
@@ -121,12 +121,12 @@ impl Journal {
 
     /// Passes some of the verdicts that are [ahead](Self::ahead), or else records new ones.
     #[inline]
-    pub fn advance(&mut self, verdict: Verdict, count: i64) {
+    pub fn advance(&mut self, verdict: PairVerdict, count: i64) {
         if self.unread.count > 0 {
             self.unread.count -= count;
         } else if self.subject.is_some() {
             if verdict != self.latest.verdict {
-                std::mem::replace(&mut self.latest, Run { verdict, count: 0 }).write(&mut self.runs);
+                std::mem::replace(&mut self.latest, VerdictRun { verdict, count: 0 }).write(&mut self.runs);
                 self.next_byte = self.runs.len();
             }
             self.latest.count += count;

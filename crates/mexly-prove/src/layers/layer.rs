@@ -7,8 +7,8 @@ use mexly_context::{Context, Result};
 use mexly_numbers::{Int, Quadratic};
 
 use super::golden::Golden;
-use super::rows::Rows;
-use super::tail::Tail;
+use super::rows::LayerRows;
+use super::tail::RegularWindow;
 
 /// The condition of the finite test that a layer failed, in its last window.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,15 +54,15 @@ impl fmt::Display for Failure {
 #[derive(Debug)]
 pub struct Layer {
     pub fixed: Vec<u32>,
-    pub rows: Rows,
+    pub rows: LayerRows,
     /// Without a proof, the layer is known only up to the last row that was asked for.
-    pub proof: Result<(Tail, LayerClaim), Failure>,
+    pub proof: Result<(RegularWindow, LayerClaim), Failure>,
     /// At index t, a lower bound on the offsets of the cells from diagonal 2^t on.
     floors: Vec<i64>,
 }
 
 impl Layer {
-    pub fn new(fixed: Vec<u32>, mut rows: Rows, proof: Result<(Tail, LayerClaim), Failure>) -> Self {
+    pub fn new(fixed: Vec<u32>, mut rows: LayerRows, proof: Result<(RegularWindow, LayerClaim), Failure>) -> Self {
         rows.finish();
         let mut layer = Self { fixed, rows, proof, floors: Vec::new() };
         let starts = (0..).map(|power| 1 << power).take_while(|&start| start <= layer.rows.len());
@@ -80,7 +80,7 @@ impl Layer {
         })
     }
 
-    pub fn tail(&self) -> Option<Tail> {
+    pub fn tail(&self) -> Option<RegularWindow> {
         self.proof.as_ref().ok().map(|(tail, _)| *tail)
     }
 

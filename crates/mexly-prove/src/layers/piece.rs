@@ -18,11 +18,11 @@ pub struct Piece {
     /// Bounds on x(c) - c * phi.
     pub lowest: Golden,
     pub highest: Golden,
-    pub source: Source,
+    pub source: PieceSource,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum PieceSource {
     /// The first cell is stored at index `at`. In order, every diagonal has a cell and the rows increase.
     Stored { at: usize, in_order: bool },
     /// x(c) = c + j + `shift`, where j is the last diagonal of the piece `parent` with x(j) < c + `shift`.
@@ -43,7 +43,7 @@ pub fn reflected([lowest, highest]: [Golden; 2], shift: i64) -> [Golden; 2] {
 
 impl Piece {
     pub fn is_in_order(&self) -> bool {
-        !matches!(self.source, Source::Stored { in_order: false, .. })
+        !matches!(self.source, PieceSource::Stored { in_order: false, .. })
     }
 
     /// Bounds on x(c) - floor(c * phi).

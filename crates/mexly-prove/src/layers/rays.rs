@@ -9,8 +9,8 @@ use mexly_context::{Context, Result};
 use super::golden::{Golden, floor_phi};
 use super::layer::{Failure, Layer};
 use super::piece::{Piece, SHORT_PIECE};
-use super::rows::Rows;
-use super::tail::Tail;
+use super::rows::LayerRows;
+use super::tail::RegularWindow;
 
 /// One way down to a lower layer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,6 +45,7 @@ fn steps_on_ray(first: i64, xor: i64, part: i64) -> u64 {
     ((high << 64 | low) >> (first & 63)) as u64
 }
 
+/// Finds which pairs of a layer have a move to a P-position of a lower one.
 pub struct Rays<'a> {
     layers: &'a mut [Layer],
     /// Each descent with the least offset that it can block in the covered span, lowest first.
@@ -83,7 +84,7 @@ impl<'a> Rays<'a> {
     }
 
     /// How far towards `end` the cells of a continuation are unblocked. If that takes long to tell, it may say less.
-    pub fn unblocked_until(&mut self, rows: &Rows, piece: &Piece, end: i64) -> Result<i64> {
+    pub fn unblocked_until(&mut self, rows: &LayerRows, piece: &Piece, end: i64) -> Result<i64> {
         const MOST_BATCHES: usize = 64;
         self.prepare();
         let (mut start, mut batch) = (piece.start, 32);
@@ -162,7 +163,7 @@ impl<'a> Rays<'a> {
     }
 
     /// Condition (d): past the window, every lower layer stays too high to block.
-    pub fn stay_clear_of(&self, window: &Tail) -> Result<(), Failure> {
+    pub fn stay_clear_of(&self, window: &RegularWindow) -> Result<(), Failure> {
         self.descents.iter().try_for_each(|&(_, Descent { layer, xor, .. })| {
             let fixed = || self.layers[layer].fixed.clone();
             let nearest = window.last - xor;

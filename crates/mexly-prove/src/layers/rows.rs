@@ -9,7 +9,7 @@ use mexly_context::{Error, Result};
 
 use super::golden::{Golden, floor_phi};
 use super::packed::Packed;
-use super::piece::{Piece, Source, delta, reflected};
+use super::piece::{Piece, PieceSource, delta, reflected};
 
 /// The row of a diagonal without a cell. It is beyond every other.
 const NO_ROW: i64 = i64::MAX;
@@ -20,7 +20,7 @@ const PAGES: usize = 4;
 
 /// Cells are pushed and set, then sealed. Only sealed ones can be read.
 #[derive(Debug, Default)]
-pub struct Rows {
+pub struct LayerRows {
     pieces: Vec<Piece>,
     /// x(c) - floor(c * phi), for the diagonals that are stored.
     offsets: Packed,
@@ -30,7 +30,7 @@ pub struct Rows {
     pages: [(i64, Vec<i64>); PAGES],
 }
 
-impl Rows {
+impl LayerRows {
     #[inline]
     pub fn len(&self) -> i64 {
         self.offsets.len() as i64 + self.derived
@@ -69,7 +69,7 @@ impl Rows {
         }
         let at = (start - self.derived) as usize;
         let rows = self.stored(at, start..end);
-        let source = Source::Stored { at, in_order: rows.is_sorted() };
+        let source = PieceSource::Stored { at, in_order: rows.is_sorted() };
         let last_row = rows[rows.len() - 1];
         let last = delta(end - 1, last_row);
         let mut piece = Piece { start, end, first_row: last_row, last_row, lowest: last, highest: last, source };
@@ -116,7 +116,7 @@ impl Rows {
             last_row: edge_row + edge - 1,
             lowest,
             highest,
-            source: Source::Derived { parent, shift },
+            source: PieceSource::Derived { parent, shift },
         })
     }
 
@@ -148,8 +148,8 @@ impl Rows {
         let Range { start, end } = diagonals;
         match piece.source {
             _ if start >= end => Vec::new(),
-            Source::Stored { at, .. } => self.stored(at + (start - piece.start) as usize, diagonals),
-            Source::Derived { parent, shift } => {
+            PieceSource::Stored { at, .. } => self.stored(at + (start - piece.start) as usize, diagonals),
+            PieceSource::Derived { parent, shift } => {
                 let parent = &self.pieces[parent];
                 let near = parent.near_rows(start + shift..end + shift);
                 let mut bounds = self.read_in(parent, near.clone());
@@ -223,7 +223,7 @@ impl Rows {
     pub fn extremes(&self, piece: &Piece, diagonals: Range<i64>) -> Option<[Golden; 2]> {
         let Range { start, end } = Some(piece.clip(diagonals)).filter(|part| !part.is_empty())?;
         let widest = |a: [Golden; 2], b: [Golden; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        let Source::Derived { parent, shift } = piece.source else {
+        let PieceSource::Derived { parent, shift } = piece.source else {
             return (start..).zip(self.read_in(piece, start..end)).map(|(c, x)| [delta(c, x); 2]).reduce(widest);
         };
         let [first_row, last_row] = [start, end - 1].map(|c| self.read_in(piece, c..c + 1)[0]);

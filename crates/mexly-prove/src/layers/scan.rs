@@ -6,12 +6,12 @@ use mexly_check::layers::{LayerClaim, layer_name};
 use mexly_context::{Context, Error, Result};
 
 use super::golden::MOST_DIAGONALS;
-use super::journal::{Journal, Verdict};
+use super::journal::{Journal, PairVerdict};
 use super::layer::{Failure, Layer};
 use super::piece::SHORT_PIECE;
 use super::rays::Rays;
-use super::rows::Rows;
-use super::tail::Tail;
+use super::rows::LayerRows;
+use super::tail::RegularWindow;
 use super::taken::Columns;
 
 /// A diagonal that has been passed over, and is not known to be dead.
@@ -21,14 +21,14 @@ struct Waiting {
     gap: i64,
 }
 
-pub struct Scan<'a> {
+pub struct LayerSearch<'a> {
     fixed: Vec<u32>,
     /// What progress and limits call the work.
     task: String,
     rays: Rays<'a>,
     /// The rays are prepared for the diagonals below this.
     covered: i64,
-    rows: Rows,
+    rows: LayerRows,
     /// On these diagonals, each row searches for its cell.
     search: Range<i64>,
     columns: Columns,
@@ -52,7 +52,7 @@ pub struct Scan<'a> {
     context: &'a Context,
 }
 
-impl<'a> Scan<'a> {
+impl<'a> LayerSearch<'a> {
     pub fn new(fixed: Vec<u32>, rays: Rays<'a>, journal: &'a mut Journal, context: &'a Context) -> Self {
         Self {
             first_listed_row: fixed.last().map_or(0, |&heap| heap.into()),
@@ -60,7 +60,7 @@ impl<'a> Scan<'a> {
             fixed,
             rays,
             covered: 0,
-            rows: Rows::default(),
+            rows: LayerRows::default(),
             search: 0..0,
             columns: Columns::default(),
             highest_column: -1,
@@ -131,14 +131,14 @@ impl<'a> Scan<'a> {
             end = end.min(near.start + within as i64);
         }
         end = match self.journal.ahead() {
-            Some(run) if run.verdict == Verdict::Cell => end.min(piece.start + run.count),
+            Some(run) if run.verdict == PairVerdict::Cell => end.min(piece.start + run.count),
             Some(_) => piece.start,
             None => self.rays.unblocked_until(&self.rows, &piece, end)?,
         };
         if end == piece.start {
             return Ok(false);
         }
-        self.journal.advance(Verdict::Cell, end - piece.start);
+        self.journal.advance(PairVerdict::Cell, end - piece.start);
         (self.next_row, self.latest_diagonal) = (self.rows.adopt(piece, end), end - 1);
         self.highest_column = self.rows.columns_end() - 1;
         self.columns.forget(&self.rows);
@@ -162,25 +162,29 @@ impl<'a> Scan<'a> {
             };
             self.journal.advance(verdict, 1);
             self.steps += 1;
-            if verdict == Verdict::Dead || self.steps >= 1024 {
+            if verdict == PairVerdict::Dead || self.steps >= 1024 {
                 self.attend()?;
             }
             match verdict {
-                Verdict::Cell => return Ok(self.waiting.remove(index).diagonal),
-                Verdict::NotInThisRow => index += 1,
-                Verdict::Dead => self.dead.push(self.waiting.remove(index).diagonal),
+                PairVerdict::Cell => return Ok(self.waiting.remove(index).diagonal),
+                PairVerdict::NotInThisRow => index += 1,
+                PairVerdict::Dead => self.dead.push(self.waiting.remove(index).diagonal),
             }
         }
     }
 
-    fn judge(&mut self, index: usize, row: i64) -> Result<Verdict> {
+    fn judge(&mut self, index: usize, row: i64) -> Result<PairVerdict> {
         let Waiting { diagonal, gap } = self.waiting[index];
         if gap > row || self.columns.unsealed.contains(row + diagonal) {
-            return Ok(Verdict::NotInThisRow);
+            return Ok(PairVerdict::NotInThisRow);
         }
-        let Some(gap) = self.rays.next_gap(diagonal, row)? else { return Ok(Verdict::Dead) };
+        let Some(gap) = self.rays.next_gap(diagonal, row)? else { return Ok(PairVerdict::Dead) };
         self.waiting[index].gap = gap;
-        Ok(if gap == row && !self.rays.is_shadowed(diagonal, row)? { Verdict::Cell } else { Verdict::NotInThisRow })
+        Ok(if gap == row && !self.rays.is_shadowed(diagonal, row)? {
+            PairVerdict::Cell
+        } else {
+            PairVerdict::NotInThisRow
+        })
     }
 
     fn cover_more(&mut self) -> Result<()> {
@@ -221,14 +225,14 @@ impl<'a> Scan<'a> {
     }
 
     /// The finite test, on the window that ends with the latest cell.
-    fn test(&mut self) -> Result<Tail, Failure> {
+    fn test(&mut self) -> Result<RegularWindow, Failure> {
         if let Some(waiting) = self.waiting.first() {
             return Err(Failure::Open(waiting.diagonal as u64));
         }
         self.seal();
         let is_in_order = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
         let window = is_in_order
-            .then(|| Tail::ending(&self.rows, self.run_start))
+            .then(|| RegularWindow::ending(&self.rows, self.run_start))
             .flatten()
             .filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first)
             .ok_or(Failure::Disorder(self.run_start as u64))?;
@@ -246,7 +250,7 @@ impl<'a> Scan<'a> {
         self.rows.len() - (self.unlisted.len() + self.dead.len() + self.waiting.len()) as i64
     }
 
-    fn claim(&self, tail: &Tail) -> LayerClaim {
+    fn claim(&self, tail: &RegularWindow) -> LayerClaim {
         let sorted = |numbers: &mut dyn Iterator<Item = i64>| {
             let mut numbers: Vec<u64> = numbers.filter_map(|number| number.try_into().ok()).collect();
             numbers.sort_unstable();

@@ -7,8 +7,8 @@ use mexly_numbers::integer::bit_length;
 
 use super::golden::MOST_DIAGONALS;
 use super::piece::SHORT_PIECE;
-use super::rows::Rows;
-use super::tail::Tail;
+use super::rows::LayerRows;
+use super::tail::RegularWindow;
 use super::taken::Taken;
 
 /// ```
@@ -23,8 +23,8 @@ use super::taken::Taken;
 /// ```
 pub struct Sequence {
     first_index: i64,
-    rows: Rows,
-    tail: Tail,
+    rows: LayerRows,
+    tail: RegularWindow,
     /// The members of T that are also some B(n), and so make no difference.
     pub redundant: Vec<u64>,
 }
@@ -39,7 +39,7 @@ impl Sequence {
             return Err(Error::too_large("the first index and the members of T can be at most 1,000,000"));
         }
         let first_index = first_index as i64;
-        let (mut rows, mut taken, mut redundant) = (Rows::default(), Taken::default(), Vec::new());
+        let (mut rows, mut taken, mut redundant) = (LayerRows::default(), Taken::default(), Vec::new());
         excluded.iter().for_each(|&number| taken.insert(number as i64));
         (0..first_index).for_each(|_| rows.push_empty());
         let mut smaller = -1;
@@ -56,7 +56,7 @@ impl Sequence {
                 }
             }
             rows.seal();
-            if let Some(window) = Tail::ending(&rows, first_index).filter(|_| smaller as u64 > highest) {
+            if let Some(window) = RegularWindow::ending(&rows, first_index).filter(|_| smaller as u64 > highest) {
                 return Ok(Self { first_index, tail: window.measured(&rows), rows, redundant });
             }
         }
@@ -72,7 +72,7 @@ impl Sequence {
     pub fn within_one_from(&mut self, context: &Context) -> Result<u64> {
         let reach = if context.is_patient() { MOST_DIAGONALS } else { 1 << 27 };
         while self.rows.len() <= reach {
-            let window = Tail::ending(&self.rows, self.first_index).expect("a later window exists too");
+            let window = RegularWindow::ending(&self.rows, self.first_index).expect("a later window exists too");
             match window.last_stray(&self.rows, self.first_index) {
                 Some(stray) if stray >= window.first => {
                     context.advance("terms", self.rows.len() as u64, None)?;

@@ -8,7 +8,7 @@ use mexly_context::{Context, Error, Result};
 use super::journal::Journal;
 use super::layer::{Failure, Layer};
 use super::rays::{Descent, Rays};
-use super::scan::Scan;
+use super::scan::LayerSearch;
 
 pub struct Layers {
     layers: Vec<Layer>,
@@ -74,7 +74,7 @@ impl Layers {
         self.latest_failure = None;
         let rays = Rays::new(&mut self.layers, descents, context);
         self.journal.begin(&fixed);
-        let scan = Scan::new(fixed.clone(), rays, &mut self.journal, context);
+        let scan = LayerSearch::new(fixed.clone(), rays, &mut self.journal, context);
         let layer = scan.run(self.last_row, &mut self.latest_failure);
         self.journal.end();
         self.layers.push(layer?);

@@ -17,6 +17,7 @@ pub struct Scope {
     pub last_row: Option<u64>,
 }
 
+/// Which layers of a range passed the finite test, and why the others did not.
 #[derive(Debug)]
 pub struct Survey {
     pub heaps: usize,

@@ -9,7 +9,7 @@ use mexly_numbers::{Int, Quadratic};
 
 use super::golden::{Golden, MOST_DIAGONALS};
 use super::piece::SHORT_PIECE;
-use super::rows::Rows;
+use super::rows::LayerRows;
 
 /// The least last diagonal of a window for which the error bounds hold.
 pub const SHORTEST_WINDOW: i64 = 5;
@@ -19,7 +19,7 @@ const MOST_INDEX_BITS: usize = 333_000;
 
 /// The diagonals `first..=last` were taken in order, and y(first) < x(last) < y(first + 1).
 #[derive(Debug, Clone, Copy)]
-pub struct Tail {
+pub struct RegularWindow {
     pub first: i64,
     pub last: i64,
     pub alpha: i64,
@@ -27,10 +27,10 @@ pub struct Tail {
     pub error: Golden,
 }
 
-impl Tail {
+impl RegularWindow {
     /// The window that ends on the last stored diagonal, if it starts within the run of diagonals
-    /// that were taken in order from `run_start`. Its error is left at 0 for [`Tail::measured`].
-    pub fn ending(rows: &Rows, run_start: i64) -> Option<Self> {
+    /// that were taken in order from `run_start`. Its error is left at 0 for [`RegularWindow::measured`].
+    pub fn ending(rows: &LayerRows, run_start: i64) -> Option<Self> {
         let last = rows.len() - 1;
         let row = rows.taken(last);
         let first = last_where(run_start, last, |diagonal| rows.taken(diagonal) + diagonal < row)?;
@@ -38,7 +38,7 @@ impl Tail {
     }
 
     /// The last diagonal from `start` to the window's end on which x(c) - floor(c * phi) is not alpha ± 1.
-    pub fn last_stray(&self, rows: &Rows, start: i64) -> Option<i64> {
+    pub fn last_stray(&self, rows: &LayerRows, start: i64) -> Option<i64> {
         let strays = |bounds: [Golden; 2]| bounds.iter().any(|bound| bound.ceiling().abs_diff(self.alpha) > 1);
         let pieces = rows.pieces_in(start..self.last + 1).iter().rev();
         pieces.filter(|piece| strays([piece.lowest, piece.highest])).find_map(|piece| {
@@ -47,7 +47,7 @@ impl Tail {
         })
     }
 
-    pub fn measured(mut self, rows: &Rows) -> Self {
+    pub fn measured(mut self, rows: &LayerRows) -> Self {
         let (bottom, top) = (Golden::new(self.alpha - 1, 0), Golden::new(self.alpha, 0));
         let error = |[lowest, highest]: [Golden; 2]| (bottom - lowest).max(highest - top);
         for piece in rows.pieces_in(self.first..self.last + 1) {
@@ -73,7 +73,7 @@ impl Tail {
     }
 
     /// Adds at least the diagonals below `end`.
-    pub fn extend(&self, rows: &mut Rows, end: i64, context: &Context) -> Result<()> {
+    pub fn extend(&self, rows: &mut LayerRows, end: i64, context: &Context) -> Result<()> {
         let below = last_where(self.first, rows.len() - 1, |j| rows.taken(j) < rows.len() + self.alpha);
         let mut row = rows.len() + below.expect("the window reaches back this far") + self.alpha;
         while rows.len() < end {
@@ -103,7 +103,7 @@ impl Tail {
     /// So the rows near diagonal u(t) follow from those near u(t + 1), and relative to u(t - 1) all are small.
     pub fn rows_around(
         &self,
-        rows: &mut Rows,
+        rows: &mut LayerRows,
         center: &Int,
         radius: i64,
         context: &Context,

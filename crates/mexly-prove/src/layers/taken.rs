@@ -1,6 +1,6 @@
 //! The rows and columns that cells have taken.
 
-use super::rows::Rows;
+use super::rows::LayerRows;
 
 /// A set of numbers, none of them below its base.
 #[derive(Debug, Default)]
@@ -57,13 +57,13 @@ impl Columns {
     }
 
     /// To be called when all of `rows` is sealed.
-    pub fn forget(&mut self, rows: &Rows) {
+    pub fn forget(&mut self, rows: &LayerRows) {
         self.unsealed.restart(rows.columns_end());
     }
 
     /// The least row from `row` on that is no y. Calls must not go backwards.
     #[inline]
-    pub fn next_free(&mut self, mut row: i64, rows: &Rows) -> i64 {
+    pub fn next_free(&mut self, mut row: i64, rows: &LayerRows) -> i64 {
         const STRETCH: i64 = 2048;
         while row < self.unsealed.base {
             if row >= self.known {

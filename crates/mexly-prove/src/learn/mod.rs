@@ -10,8 +10,8 @@ use hashbrown::HashMap;
 use mexly_context::{Result, Ticker, Work};
 use mexly_numbers::Int;
 
-pub(crate) use self::table::Table;
-use crate::automata::{Dfa, Engine};
+pub(crate) use self::table::LearningTable;
+use crate::automata::{Dfa, DfaBuilder};
 
 /// Beyond this a guess is a copy of the table, not a pattern.
 const MOST_STATES: usize = 3000;
@@ -19,13 +19,14 @@ const MOST_DOUBTFUL_STATES: usize = 300;
 
 /// Every member of a set of tuples whose numerals have at most `length` digits.
 pub(crate) struct Sample<'a> {
-    engine: Engine<'a>,
+    engine: DfaBuilder<'a>,
     tracks: usize,
     length: usize,
     /// Each is a word, as a number whose digits are letters. Sorted.
     words: Vec<u128>,
 }
 
+/// An automaton that fits a sample, and how good the evidence for it is.
 pub(crate) struct Guess {
     pub dfa: Dfa,
     /// How many digits of the sample were left over after every state had been reached.
@@ -87,12 +88,12 @@ impl Suffixes {
 
 impl<'a> Sample<'a> {
     /// The longest numerals, up to `length`, whose words fit in a number.
-    fn fitting(engine: Engine<'_>, tracks: usize, length: usize) -> usize {
+    fn fitting(engine: DfaBuilder<'_>, tracks: usize, length: usize) -> usize {
         length.min(u128::MAX.ilog(engine.radix().into()) as usize / tracks)
     }
 
     /// From the first members of a sequence that increases in every coordinate.
-    pub fn of_sequence(engine: Engine<'a>, members: &[Vec<Int>]) -> Self {
+    pub fn of_sequence(engine: DfaBuilder<'a>, members: &[Vec<Int>]) -> Self {
         let (system, last) = (engine.system, members.last().expect("a sequence has a first member"));
         let longest = last.iter().map(|n| system.numeral(n).len()).max().unwrap_or(0);
         let (tracks, radix) = (last.len(), u128::from(engine.radix()));

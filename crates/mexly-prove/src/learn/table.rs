@@ -7,14 +7,15 @@ use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Sample;
-use crate::automata::{Dfa, Engine, Form, Logic, Meaning, Predicate, Var};
+use crate::automata::{Dfa, DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
 
 /// Sets with more members than this take too long to sort and merge.
 const MOST_MEMBERS: usize = 1 << 22;
 /// A sample lists the numeral of every number on an axis.
 const BYTES_PER_NUMERAL: u128 = 80;
 
-pub(crate) struct Table {
+/// The solved positions of a box, from which automata are learned.
+pub(crate) struct LearningTable {
     /// Coordinates without a bound of their own are below this.
     pub side: u64,
     tracks: usize,
@@ -26,7 +27,7 @@ pub(crate) struct Table {
     absent: Vec<u64>,
 }
 
-impl Table {
+impl LearningTable {
     /// `bounds` limits some coordinates further.
     pub fn compute(
         rules: &Rules,
@@ -104,16 +105,16 @@ impl Table {
     }
 
     /// A guess fits its sample, but that leaves out the values above `reach`. Whether it has those right too.
-    pub fn has_large_values_of(&self, engine: Engine<'_>, guess: &Dfa, reach: u64) -> Result<bool> {
+    pub fn has_large_values_of(&self, engine: DfaBuilder<'_>, guess: &Dfa, reach: u64) -> Result<bool> {
         let axes = self.lasts.len() as Var;
         if self.tracks == self.lasts.len() {
             return Ok(true);
         }
-        let is_small = |var| Logic::at_most(&Form::var(var), &Form::int(reach));
+        let is_small = |var| Logic::at_most(&LinearForm::var(var), &LinearForm::int(reach));
         let (graph, [large, other]) = (Predicate::new("guess", Meaning::Automaton(guess.clone())), [axes, axes + 1]);
         let gives = |value| graph.of(&Vec::from_iter((0..axes).chain([value])));
         let gives_large = engine.compile(&(gives(large) & Logic::all((0..axes).map(is_small)) & !is_small(large)))?;
-        let differs = !Logic::equal(&Form::var(large), &Form::var(other));
+        let differs = !Logic::equal(&LinearForm::var(large), &LinearForm::var(other));
         if engine.is_satisfiable(&(Logic::from(gives_large) & gives(other) & differs))? {
             return Ok(false);
         }
@@ -129,12 +130,12 @@ impl Table {
     }
 
     /// How many digits the table covers in full.
-    pub fn length(&self, engine: Engine<'_>) -> usize {
+    pub fn length(&self, engine: DfaBuilder<'_>) -> usize {
         let length = engine.system.places().skip(1).take_while(|place| *place <= self.side.into()).count();
         Sample::fitting(engine, self.tracks, length)
     }
 
-    pub fn sample<'a>(&self, engine: Engine<'a>) -> Sample<'a> {
+    pub fn sample<'a>(&self, engine: DfaBuilder<'a>) -> Sample<'a> {
         let (system, radix, length) = (engine.system, u128::from(engine.radix()), self.length(engine));
         // Valid numerals come in the order of their values. Each is spread out to make room for the other tracks.
         let mut numerals = vec![(0, false)];

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use mexly_check::periodic::{Measure, Sequence, Take, either};
+use mexly_check::periodic::{Measure, Sequence, Take};
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::Periodic;
+use crate::statement::{either, function_name, number_name};
 
 /// The most heaps in a table, the most classes, and the most moves in a class, that are written out.
 const MOST_HEAPS: u64 = 2000;
@@ -68,7 +69,7 @@ impl Periodic {
         }
         for remainder in 0..period {
             context.check()?;
-            let class = Class { sequence, remainder };
+            let class = ResidueClass { sequence, remainder };
             let reasons = match measure {
                 Measure::Outcome if rules.conventions().partizan => Player::BOTH
                     .map(|player| format!("for {}, {}", player.name(), class.reply(&self.shape.takes[player], player)))
@@ -77,7 +78,7 @@ impl Periodic {
                 Measure::Grundy => class.option_values(&self.shape.takes[Player::Left]),
                 Measure::Lead => class.leads(&self.shape.takes[Player::Left]),
             };
-            let (number, f) = (measure.show(class.after(0).1), measure.symbol());
+            let (number, f) = (number_name(measure, class.after(0).1), function_name(measure));
             let verdict = if measure == Measure::Outcome { format!("{n} is") } else { format!("{f}({n}) =") };
             let case = if period > 1 { format!("{n} % {period} = {remainder}") } else { format!("Every such {n}") };
             lines.push(format!("  {case}: {reasons}. So {verdict} {number}."));
@@ -116,7 +117,7 @@ fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
         return vec![format!("{opening}; `mexly table` prints these heaps.")];
     }
     let width = if (8..=40).contains(&sequence.period) { sequence.period } else { 20 };
-    let entries: Vec<_> = (0..heaps).map(|heap| sequence.measure.show(sequence.get(heap))).collect();
+    let entries: Vec<_> = (0..heaps).map(|heap| number_name(sequence.measure, sequence.get(heap))).collect();
     let digits = entries.iter().map(String::len).max().unwrap_or(1);
     let rows = (0..).step_by(width as usize).zip(entries.chunks(width as usize)).map(|(first, row)| {
         format!("{first:>6}:{}", row.iter().map(|entry| format!(" {entry:>digits$}")).collect::<String>())
@@ -125,12 +126,12 @@ fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
 }
 
 /// The large heaps with one remainder.
-struct Class<'a> {
+struct ResidueClass<'a> {
     sequence: &'a Sequence,
     remainder: u64,
 }
 
-impl Class<'_> {
+impl ResidueClass<'_> {
     /// The remainder and the number of the heap that taking `amount` leaves.
     fn after(&self, amount: u64) -> (u64, i64) {
         let period = self.sequence.period;
@@ -146,7 +147,7 @@ impl Class<'_> {
 
     fn reply(&self, takes: &[Take], player: Player) -> String {
         let wins = |&amount: &u64| !Measure::wins_first(self.after(amount).1, player.opponent());
-        let show = |number| self.sequence.measure.show(number);
+        let show = |number| number_name(self.sequence.measure, number);
         let heap = |remainders: String| match self.sequence.period {
             1 => "a heap that".to_owned(),
             _ => format!("remainder {remainders}, which"),

@@ -1,10 +1,12 @@
 //! Finds the period that the end of a table suggests.
 
-use mexly_check::periodic::{Measure, Sequence, Shape, Table};
+use mexly_check::Statement;
+use mexly_check::automatic::ArithmeticPeriod;
+use mexly_check::periodic::{LONGEST_CYCLE, Measure, Sequence, Shape, Table};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::{Rules, Ruleset};
 
-use crate::{Finding, Period, limit_clause};
+use crate::{Finding, limit_clause};
 
 /// The most heaps that are searched for a period that cannot be proved anyway.
 pub(super) const MOST_OBSERVED: u64 = 1 << 22;
@@ -95,10 +97,7 @@ pub(super) fn finding(
         _ => pattern(rules, measure, table, context),
     };
     Ok(match pattern {
-        Ok(Some((kind, statement, period))) => {
-            let (period, tested) = (Some(period), heaps.into());
-            Finding::Observed { kind, statement, period, checked_to: heaps - 1, tested, obstacle }
-        }
+        Ok(Some(statement)) => Finding::Observed { statement, checked_to: heaps - 1, tested: heaps.into(), obstacle },
         Ok(None) => Finding::Nothing { checked_to: Some(heaps - 1), obstacle: Some(obstacle) },
         Err(error) => {
             let obstacle = format!("{obstacle}\nThe table was not searched to the end: {}.", limit_clause(error)?);
@@ -107,19 +106,11 @@ pub(super) fn finding(
     })
 }
 
-/// Its kind, its statement and its period.
-fn pattern(
-    rules: &Rules,
-    measure: Measure,
-    table: Table,
-    context: &Context,
-) -> Result<Option<(&'static str, String, Period)>> {
-    let heap = &rules.coordinates[0].name;
+fn pattern(rules: &Rules, measure: Measure, table: Table, context: &Context) -> Result<Option<Statement>> {
     let table = if let Table::Runs(_) = table { table } else { runs_of(&table, |_, number| number, context)? };
     if let Some((preperiod, period)) = likely_period(&table, context)? {
         let sequence = Sequence { measure, table, preperiod, period };
-        let statement = sequence.statement(heap, rules.conventions().partizan, context)?;
-        return Ok(Some(("periodic", statement, Period { preperiod, period, saltus: 0 })));
+        return Ok(Some(Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?)));
     }
     if measure == Measure::Outcome {
         return Ok(None);
@@ -129,16 +120,9 @@ fn pattern(
     let Some((start, period)) = likely_period(&rises, context)? else { return Ok(None) };
     let preperiod = start.saturating_sub(1);
     let saltus = table.get(preperiod + period).saturating_sub(table.get(preperiod));
-    let (noun, f) = (measure.noun(), measure.symbol());
-    let mut statement = format!(
-        "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
-         {f}({heap} + {period}) = {f}({heap}) + {saltus} for all {heap} >= {preperiod}."
-    );
-    if preperiod + period <= 120 {
-        let values: Vec<_> = (0..preperiod + period).map(|heap| table.get(heap).to_string()).collect();
-        statement += &format!("\nFrom heap 0 it is {}, and so on.", values.join(", "));
-    }
-    Ok(Some(("arithmetic-periodic", statement, Period { preperiod, period, saltus })))
+    let listed = Some(preperiod + period).filter(|&count| count <= LONGEST_CYCLE as u64).unwrap_or(0);
+    let first = (0..listed).map(|heap| table.get(heap)).collect();
+    Ok(Some(Statement::ArithmeticPeriodic(ArithmeticPeriod { preperiod, period, saltus, first })))
 }
 
 /// `entry` makes each heap's entry from the number of the heap before, or 0, and its own.

@@ -4,7 +4,6 @@ mod bytes;
 mod count;
 mod explain;
 mod guess;
-mod latex;
 mod play;
 mod subtraction;
 mod tabulate;
@@ -24,7 +23,6 @@ pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
 
 use self::guess::Search;
-use crate::statement::Typesetter;
 use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period, limit_clause};
 
 /// How many stretches of exceptions are kept.
@@ -90,10 +88,6 @@ fn conclude(goal: Goal<'_>, mut sequence: Sequence, shape: &Shape, context: &Con
 }
 
 impl Pattern for Periodic {
-    fn latex(&self, rules: &Rules, _: &Typesetter<'_>) -> String {
-        self.in_latex(rules)
-    }
-
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         self.induction(rules, context)
     }

@@ -1,13 +1,15 @@
 //! The names that a game's rules define, and what each stands for.
 
 use hashbrown::HashMap;
+use mexly_check::periodic::Measure;
+use mexly_check::{Formula, ProvedQuantity};
 use mexly_context::Result;
 use mexly_numbers::Quadratic;
 use mexly_rules::syntax::{Form, Says, Term, on_one_line, parse_rules, parse_terms};
 use mexly_rules::{Parameter, Rules, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sort {
+pub enum DefinitionKind {
     Parameter,
     /// A parameter that may be irrational, so that `/` is exact beside it.
     RealParameter,
@@ -15,48 +17,81 @@ pub enum Sort {
     Helper,
 }
 
+/// A `param` with its value, a `set` or a `def`.
+#[derive(Clone)]
 pub struct Definition {
     pub name: String,
-    pub sort: Sort,
+    pub kind: DefinitionKind,
     pub formals: Vec<String>,
-    /// In the rule language, on one line.
-    pub text: String,
+    pub body: Formula,
 }
 
-#[derive(Default)]
+/// What a printer needs to know of a game.
+#[derive(Clone)]
 pub struct Glossary {
+    pub coordinates: Vec<String>,
+    /// What the game's values are, if it has any.
+    pub values: Measure,
+    pub has_requirements: bool,
     /// In the order of the rules.
     pub definitions: Vec<Definition>,
     /// Each name's place among the definitions. A coordinate has none.
     places: HashMap<String, Option<usize>>,
 }
 
+impl Definition {
+    pub fn is_parameter(&self) -> bool {
+        matches!(self.kind, DefinitionKind::Parameter | DefinitionKind::RealParameter)
+    }
+}
+
 impl Glossary {
+    pub fn without_definitions(rules: &Rules) -> Self {
+        Self {
+            coordinates: rules.coordinates.iter().map(|coordinate| coordinate.name.clone()).collect(),
+            values: Measure::of(rules, ProvedQuantity::Values).unwrap_or_default(),
+            has_requirements: !rules.requirements.is_empty(),
+            definitions: Vec::new(),
+            places: HashMap::new(),
+        }
+    }
+
+    /// Checked rules have their names substituted, so the definitions come from the text.
     pub fn of(rules: &Rules) -> Result<Self> {
         let (header, lines) = parse_rules(&rules.source.text)?;
-        let mut glossary = Self::default();
+        let mut glossary = Self::without_definitions(rules);
         glossary.places.extend(header.coordinates.into_iter().map(|declared| (declared.name.text, None)));
-        let written = |term: &Term| on_one_line(rules.text_of(term.span));
         for says in lines.into_iter().map(|line| line.says) {
-            let (name, sort, formals, text) = match says {
-                Says::Param(name, _) => (name, Sort::Parameter, Vec::new(), String::new()),
-                Says::Set(name, term) => (name, Sort::Set, Vec::new(), written(&term)?),
-                Says::Def(name, formals, body) => (name, Sort::Helper, formals, written(&body)?),
+            let (name, kind, formals, term) = match says {
+                Says::Param(name, default) => (name, DefinitionKind::Parameter, Vec::new(), default),
+                Says::Set(name, term) => (name, DefinitionKind::Set, Vec::new(), term),
+                Says::Def(name, formals, body) => (name, DefinitionKind::Helper, formals, body),
                 _ => continue,
             };
             glossary.places.insert(name.text.clone(), Some(glossary.definitions.len()));
             let formals = formals.into_iter().map(|formal| formal.text).collect();
-            glossary.definitions.push(Definition { name: name.text, sort, formals, text });
+            let body = Formula { text: on_one_line(rules.text_of(term.span))?, term: term.into() };
+            glossary.definitions.push(Definition { name: name.text, kind, formals, body });
         }
         for parameter in &rules.parameters {
-            let (place, text) = (glossary.place_of(&parameter.name), glossary.value_of(parameter, rules)?);
+            let (place, value) = (glossary.place_of(&parameter.name), glossary.value_of(parameter, rules)?);
             let definition = &mut glossary.definitions[place.expect("every parameter is declared")];
-            definition.text = text;
+            definition.body = value;
             if let Value::Real(_) = parameter.value {
-                definition.sort = Sort::RealParameter;
+                definition.kind = DefinitionKind::RealParameter;
             }
         }
         Ok(glossary)
+    }
+
+    /// The name of the first coordinate.
+    pub fn heap(&self) -> &str {
+        self.coordinates.first().map_or("", String::as_str)
+    }
+
+    /// Whether families, which see none of the rules' names, use one for something else.
+    pub fn clashes(&self, families: &[Vec<Formula>]) -> bool {
+        families.iter().flatten().flat_map(Formula::names).any(|name| self.has(name))
     }
 
     /// Whether the rules give the name a meaning of their own.
@@ -74,15 +109,14 @@ impl Glossary {
     }
 
     /// Every parameter, and whatever those or `formulas` name, in the order of the rules.
-    pub fn needed_by(&self, formulas: &[String]) -> Vec<&Definition> {
-        let is_parameter = |definition: &Definition| matches!(definition.sort, Sort::Parameter | Sort::RealParameter);
-        let mut is_needed = Vec::from_iter(self.definitions.iter().map(is_parameter));
-        let parameters = self.definitions.iter().filter(|&definition| is_parameter(definition));
-        let mut unread = Vec::from_iter(formulas.iter().chain(parameters.map(|definition| &definition.text)));
-        while let Some(text) = unread.pop() {
-            for place in words(text).filter_map(|word| self.place_of(word)) {
+    pub fn needed_by(&self, formulas: &[Formula]) -> Vec<&Definition> {
+        let mut is_needed = Vec::from_iter(self.definitions.iter().map(Definition::is_parameter));
+        let parameters = self.definitions.iter().filter(|definition| definition.is_parameter());
+        let mut unread = Vec::from_iter(formulas.iter().chain(parameters.map(|definition| &definition.body)));
+        while let Some(formula) = unread.pop() {
+            for place in formula.names().into_iter().filter_map(|name| self.place_of(name)) {
                 if !std::mem::replace(&mut is_needed[place], true) {
-                    unread.push(&self.definitions[place].text);
+                    unread.push(&self.definitions[place].body);
                 }
             }
         }
@@ -90,30 +124,28 @@ impl Glossary {
     }
 
     /// A number is worked out, and the members of a set get the braces that a command line leaves out.
-    fn value_of(&self, parameter: &Parameter, rules: &Rules) -> Result<String> {
+    fn value_of(&self, parameter: &Parameter, rules: &Rules) -> Result<Formula> {
         let text = on_one_line(&parameter.text)?;
-        Ok(match &parameter.value {
-            Value::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => text,
-            Value::Int(number) => number.to_string(),
-            Value::Real(number) => self.spell(number),
-            Value::Set(_) => {
-                let terms = parse_terms(&text)?;
-                let is_set = |term: &Term| match &term.form {
-                    Form::Name(name) => !matches!(rules.parameter(name), Some(Value::Int(_))),
-                    Form::Call(name, _) => {
-                        self.has(&name.text) || ["beatty", "divisors", "digits"].contains(&&*name.text.to_lowercase())
-                    }
-                    form => {
-                        matches!(form, Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) | Form::Recurrence(..))
-                    }
-                };
-                let members = Vec::from_iter(terms.iter().map(|term| &text[term.span.start..term.span.end])).join(", ");
-                if matches!(&terms[..], [only] if is_set(only)) { members } else { format!("{{{members}}}") }
+        let terms = match &parameter.value {
+            Value::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => {
+                return Formula::parse(&text);
             }
-        })
+            Value::Int(number) => return Formula::parse(&number.to_string()),
+            Value::Real(number) => return Formula::parse(&self.spell(number)),
+            Value::Set(_) => parse_terms(&text)?,
+        };
+        let is_set = |term: &Term| match &term.form {
+            Form::Name(name) => !matches!(rules.parameter(name), Some(Value::Int(_))),
+            Form::Call(name, _) => {
+                self.has(&name.text) || ["beatty", "divisors", "digits"].contains(&&*name.text.to_lowercase())
+            }
+            form => matches!(form, Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) | Form::Recurrence(..)),
+        };
+        let members = Vec::from_iter(terms.iter().map(|term| &text[term.span.start..term.span.end])).join(", ");
+        if matches!(&terms[..], [only] if is_set(only)) {
+            return Formula::parse(&members);
+        }
+        let term = Term { form: Form::SetOf(terms), span: Default::default() };
+        Ok(Formula { term: term.into(), text: format!("{{{members}}}") })
     }
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
 }

@@ -13,7 +13,7 @@ const WIDEST_PIECE: usize = 19;
 const SHORTEST_DOTTED: u64 = 6;
 
 #[derive(Clone)]
-struct Piece {
+struct MathPiece {
     latex: String,
     width: usize,
     after: Break,
@@ -30,11 +30,11 @@ enum Break {
 
 /// Displays between dollar signs.
 #[derive(Clone, Default)]
-pub struct Math(Vec<Piece>);
+pub struct Math(Vec<MathPiece>);
 
 impl Math {
     fn piece(latex: impl Into<String>, width: usize, after: Break) -> Self {
-        Self(vec![Piece { latex: latex.into(), width, after }])
+        Self(vec![MathPiece { latex: latex.into(), width, after }])
     }
 
     /// A bracket or a letter.
@@ -102,6 +102,11 @@ impl Math {
         Self::joined(items, &Self::comma())
     }
 
+    /// The only item, or all in brackets.
+    pub fn tuple(items: impl ExactSizeIterator<Item = Self>) -> Self {
+        if items.len() == 1 { Self::listed(items) } else { Self::listed(items).bracketed() }
+    }
+
     pub fn between(self, open: &str, close: &str) -> Self {
         Self::symbol(open) + self + Self::symbol(close)
     }
@@ -135,7 +140,7 @@ impl Math {
     pub fn bare(&self) -> String {
         let is_long = self.width() > WIDEST_STRETCH;
         let (mut text, mut stretch, mut line_start, mut before) = (String::new(), 0, 0, Break::Natural);
-        for Piece { latex, width, after } in &self.0 {
+        for MathPiece { latex, width, after } in &self.0 {
             if is_long && (before != Break::IfNeeded || stretch + width > WIDEST_STRETCH) {
                 text += if before == Break::Natural { "" } else { r"\allowbreak " };
                 stretch = 0;

@@ -1,33 +1,147 @@
-//! A theorem as it is published: with its hypotheses, in words or in LaTeX.
+//! The printers of a [`Statement`]: in English, in LaTeX and in the rule language.
 
 mod glossary;
-mod hypotheses;
 mod math;
+mod period_latex;
+mod period_words;
+mod prose;
+mod rule_language;
+mod text;
 mod typesetter;
 
-use mexly_check::periodic::Measure;
-use mexly_check::{Checked, ProvedQuantity};
+use std::fmt;
+
+use mexly_check::automatic::{PositionSet, ValueFormula};
+use mexly_check::{Proof, Statement, Theorem};
 use mexly_context::Result;
-use mexly_rules::Rules;
+use mexly_rules::{Play, Rules, Ruleset};
 
 pub(crate) use self::glossary::Glossary;
-pub use self::hypotheses::{Hypotheses, MISERE_HEAP};
-pub(crate) use self::math::Math;
-pub use self::typesetter::Typesetter;
-use crate::Pattern;
+pub use self::period_words::write_periodicity;
+pub(crate) use self::period_words::{either, function_name, number_name};
+pub(crate) use self::prose::tuple;
+use self::prose::{Notation, Plain, Prose, REQUIREMENTS, repeats};
+use self::rule_language::RuleLanguage;
+pub use self::text::Text;
+use self::typesetter::Typesetter;
 
-/// The theorem and its hypotheses as LaTeX that needs only amsmath. Lines are ragged, so that any formula fits.
-pub fn latex(rules: &Rules, checked: &Checked, pattern: &dyn Pattern) -> Result<String> {
-    let glossary = Glossary::of(rules)?;
-    let typesetter = Typesetter::new(&glossary);
-    let theorem = match &checked.certificate().claim {
-        None => pattern.latex(rules, &typesetter),
-        Some(claim) => {
-            let noun = Measure::of(rules, ProvedQuantity::Values).map_or("value", Measure::noun);
-            claim.sentence_with(&format!("the {noun}"), &|text| typesetter.formula(text))
+/// The remark on a game of one heap in misere play.
+pub const MISERE_HEAP: &str = "Play is misere, and this is about one heap, not about sums of heaps.";
+
+const FOREIGN_NAMES: &str =
+    "The list of positions uses none of the rules' own names: phi there is the golden ratio, and the index is free.";
+
+const LONGEST_HEADLINE: usize = 105;
+
+/// A statement with its hypotheses: all that it takes for granted about its game, and so must say.
+#[derive(Clone)]
+pub struct FullStatement {
+    pub statement: Statement,
+    glossary: Glossary,
+    /// Plain words, which are LaTeX too.
+    remarks: Vec<&'static str>,
+}
+
+/// A printed statement, and then its hypotheses.
+pub struct Sentences {
+    /// In English, this is what a certificate of version 1 holds. Any new wording must keep the old for those.
+    pub statement: String,
+    /// The value of each parameter, and each set and helper that is named.
+    pub definitions: Option<String>,
+    pub remarks: Vec<&'static str>,
+}
+
+impl fmt::Display for Sentences {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.statement)?;
+        self.definitions.as_deref().iter().chain(&self.remarks).try_for_each(|line| write!(out, "\n{line}"))
+    }
+}
+
+impl FullStatement {
+    pub fn new(rules: &Rules, statement: Statement) -> Result<Self> {
+        let has_formulas = matches!(statement, Statement::Claim(_) | Statement::Automatic { .. });
+        let is_plain = rules.parameters.is_empty() && !has_formulas;
+        let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
+        let mut remarks = Vec::from_iter(remark_on_play(rules));
+        match &statement {
+            Statement::Claim(_) if glossary.has_requirements => remarks.push(REQUIREMENTS),
+            Statement::Automatic { description, .. } => {
+                let classes =
+                    if let Some(ValueFormula::Classes(classes)) = &description.values { &classes[..] } else { &[] };
+                let is_foreign =
+                    |set| matches!(set, &PositionSet::Families { ref families, .. } if glossary.clashes(families));
+                remarks.extend(description.losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
+            }
+            _ => {}
         }
-    };
-    let remarks = Hypotheses::of_theorem(rules, checked)?.remarks;
-    let lines = [theorem].into_iter().chain(typesetter.definitions()).chain(remarks);
-    Ok(format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", Vec::from_iter(lines).join("\n").trim_end()))
+        Ok(Self { statement, glossary, remarks })
+    }
+
+    pub fn of_theorem(rules: &Rules, theorem: &Theorem) -> Result<Self> {
+        let mut full = Self::new(rules, theorem.statement.clone())?;
+        full.remarks.extend(theorem.is_vacuous.then_some("There is no such position, so this is true only vacuously."));
+        Ok(full)
+    }
+
+    pub fn english(&self) -> Sentences {
+        self.in_notation(&Plain::new(&self.glossary))
+    }
+
+    /// LaTeX that needs only amsmath, for a period, an automaton or a claim. Lines are ragged, so that any formula fits.
+    pub fn latex(&self) -> Option<String> {
+        matches!(self.statement, Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_)).then(
+            || {
+                let lines = self.in_notation(&Typesetter::new(&self.glossary)).to_string();
+                format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", lines.trim_end())
+            },
+        )
+    }
+
+    fn in_notation(&self, notation: &dyn Notation) -> Sentences {
+        let statement = Prose { glossary: &self.glossary, notation }.statement(&self.statement);
+        Sentences { statement, definitions: notation.definitions(), remarks: self.remarks.clone() }
+    }
+
+    /// The statement in English if it fits on a line, and otherwise what kind of proof it has.
+    pub fn headline(&self, proof: &Proof) -> String {
+        let statement = Vec::from_iter(self.english().statement.split_whitespace()).join(" ");
+        match proof {
+            Proof::Periodic(proof) => repeats(proof.about, proof.preperiod, proof.period),
+            Proof::Automatic(proof)
+                if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
+            {
+                let (states, about) = (proof.automaton.states.len(), proof.about.name());
+                let plural = if states == 1 { "" } else { "s" };
+                format!(
+                    "The {about} are read from {} digits by an automaton of {states} state{plural}",
+                    proof.numeration
+                )
+            }
+            _ => statement,
+        }
+    }
+
+    /// A condition in the rule language that holds exactly at the P-positions, if the statement gives one.
+    pub fn formula(&self) -> Option<String> {
+        RuleLanguage(&self.glossary).losing(&self.statement)
+    }
+
+    /// Likewise for the Grundy value, or the first player's lead.
+    pub fn value_formula(&self) -> Option<String> {
+        RuleLanguage(&self.glossary).value(&self.statement)
+    }
+}
+
+/// Without Grundy values, what is known of each heap does not decide a sum.
+fn remark_on_play(rules: &Rules) -> Option<&'static str> {
+    let is_one_heap = rules.coordinates.len() == 1 && rules.row.is_none();
+    match (rules.play, is_one_heap) {
+        (Play::Misere, true) => Some(MISERE_HEAP),
+        (Play::Misere, false) => Some("Play is misere."),
+        (_, true) if !rules.conventions().has_grundy_values() => {
+            Some("This is about one heap, not about sums of heaps.")
+        }
+        _ => None,
+    }
 }

@@ -6,13 +6,17 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use mexly_check::automatic::{Notation, State};
+use mexly_check::Formula;
+use mexly_check::automatic::{ArithmeticPeriod, State};
+use mexly_check::periodic::PeriodStatement;
 use mexly_numbers::Int;
-use mexly_rules::syntax::{Clauses, Form, Generator, Name, Term, parse_terms};
+use mexly_rules::syntax::{Clauses, Form, Generator, Name, Term};
 use mexly_rules::{Operator, Relation};
 
-use super::glossary::{Glossary, Sort};
+use super::glossary::{DefinitionKind, Glossary};
 use super::math::Math;
+use super::period_latex;
+use super::prose::Notation;
 
 /// No helper that the rules really expand lies deeper than this. One in an unused argument may.
 const DEEPEST_TYPING: usize = 200;
@@ -34,7 +38,7 @@ const LEGEND: [(&str, &str); 10] = [
 /// How tightly a formula holds together, from loose to tight. Readers disagree on where `mod` and
 /// the nim sum belong, so those are bracketed beside any sum.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Tightness {
     Logic,
     Relation,
     Union,
@@ -49,7 +53,7 @@ enum Level {
 
 /// What the language takes a term for, as far as that changes how it is set.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
+enum TermKind {
     Whole,
     /// A number that may be irrational.
     Real,
@@ -58,90 +62,48 @@ enum Kind {
 }
 
 /// A helper's place in the glossary, and the kinds of its arguments.
-type Call = (usize, Vec<Kind>);
+type Call = (usize, Vec<TermKind>);
 
 /// What names mean at one place in a formula.
 #[derive(Clone)]
-struct Scope {
+struct NameScope {
     /// Loop variables and arguments.
-    locals: Vec<(String, Kind)>,
+    locals: Vec<(String, TermKind)>,
     /// The rules' definitions before this place are in sight. `None` hides their coordinates too.
     horizon: Option<usize>,
-    /// Whether [`GRUNDY`] is the statement's own, whatever the rules mean by it.
-    owns_grundy: bool,
 }
 
-/// The name of the Grundy value in a pattern.
-const GRUNDY: &str = "G";
-
-const IN_THE_RULES: Scope = Scope { locals: Vec::new(), horizon: Some(usize::MAX), owns_grundy: false };
-const IN_A_PATTERN: Scope = Scope { locals: Vec::new(), horizon: Some(usize::MAX), owns_grundy: true };
-const IN_A_FAMILY: Scope = Scope { locals: Vec::new(), horizon: None, owns_grundy: false };
+const IN_THE_RULES: NameScope = NameScope { locals: Vec::new(), horizon: Some(usize::MAX) };
+const IN_A_FAMILY: NameScope = NameScope { locals: Vec::new(), horizon: None };
 
 /// Sets the formulas of one theorem, and remembers which names they need explained.
 pub struct Typesetter<'a> {
     glossary: &'a Glossary,
-    /// The tree of each definition.
-    bodies: Vec<Option<Term>>,
     /// The definitions that were used and are not yet written out.
     used: RefCell<Vec<Call>>,
     /// For each one used, the primes that set it apart from the same helper on other kinds of argument.
     primes: RefCell<BTreeMap<Call, usize>>,
-    kinds: RefCell<BTreeMap<Call, Kind>>,
+    kinds: RefCell<BTreeMap<Call, TermKind>>,
     depth: Cell<usize>,
     legend: RefCell<BTreeSet<usize>>,
 }
 
-fn tree(text: &str) -> Option<Term> {
-    parse_terms(text).ok()?.pop()
-}
-
-impl Scope {
+impl NameScope {
     fn with<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> Self {
         let mut inner = self.clone();
-        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), Kind::Whole)));
+        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), TermKind::Whole)));
         inner
     }
 
-    fn local(&self, name: &str) -> Option<Kind> {
+    fn local(&self, name: &str) -> Option<TermKind> {
         self.locals.iter().find(|local| local.0 == name).map(|local| local.1)
     }
 }
 
 impl<'a> Typesetter<'a> {
     pub(super) fn new(glossary: &'a Glossary) -> Self {
-        let bodies = glossary.definitions.iter().map(|definition| tree(&definition.text)).collect();
         let (used, primes, kinds, depth, legend) = Default::default();
-        Self { glossary, bodies, used, primes, kinds, depth, legend }
-    }
-
-    /// Whatever the text holds, the result runs no command of its choosing.
-    pub(super) fn formula(&self, text: &str) -> String {
-        self.text(text, &IN_THE_RULES).to_string()
-    }
-
-    fn text(&self, text: &str, scope: &Scope) -> Math {
-        self.set(&tree(text).expect("the checker has read this formula"), scope, false).0
-    }
-
-    /// The sentence that gives every parameter, and all that the formulas so far have named.
-    pub(super) fn definitions(&self) -> Option<String> {
-        let definitions = &self.glossary.definitions;
-        let is_parameter = |&place: &usize| matches!(definitions[place].sort, Sort::Parameter | Sort::RealParameter);
-        (0..definitions.len()).filter(is_parameter).for_each(|place| drop(self.defined((place, Vec::new()))));
-        let mut equations = BTreeMap::new();
-        let next = || self.used.borrow_mut().pop();
-        while let Some(call) = next() {
-            let definition = &definitions[call.0];
-            let formals = definition.formals.iter().map(|formal| Math::name(formal));
-            let formals = if call.1.is_empty() { Math::default() } else { Math::listed(formals).bracketed() };
-            let Some(body) = &self.bodies[call.0] else { continue };
-            let (body, _) = self.set(body, &self.inside(&call), definition.sort == Sort::RealParameter);
-            equations.insert(call.clone(), (self.defined(call) + formals + Math::operator("=") + body).to_string());
-        }
-        let legend = self.legend.take().into_iter().map(|entry| LEGEND[entry].1.to_owned());
-        let clauses = Vec::from_iter(equations.into_values().chain(legend));
-        (!clauses.is_empty()).then(|| format!("Here {}.", clauses.join(";\n")))
+        Self { glossary, used, primes, kinds, depth, legend }
     }
 
     fn explain(&self, name: &str) {
@@ -160,20 +122,19 @@ impl<'a> Typesetter<'a> {
         if count == 0 { name } else { name + Math::symbol(&"'".repeat(count)) }
     }
 
-    fn inside(&self, (place, kinds): &Call) -> Scope {
+    fn inside(&self, (place, kinds): &Call) -> NameScope {
         let definition = &self.glossary.definitions[*place];
         let locals = definition.formals.iter().cloned().zip(kinds.iter().copied()).collect();
-        let horizon = Some(if definition.sort == Sort::Helper { usize::MAX } else { *place });
-        Scope { locals, horizon, owns_grundy: false }
+        let horizon = Some(if definition.kind == DefinitionKind::Helper { usize::MAX } else { *place });
+        NameScope { locals, horizon }
     }
 
-    fn place_of(&self, name: &str, scope: &Scope) -> Option<usize> {
-        let is_hidden = scope.owns_grundy && name == GRUNDY;
-        self.glossary.place_of(name).filter(|&place| Some(place) < scope.horizon && !is_hidden)
+    fn place_of(&self, name: &str, scope: &NameScope) -> Option<usize> {
+        self.glossary.place_of(name).filter(|&place| Some(place) < scope.horizon)
     }
 
     /// The built-in name that this is, unless the user has given it a meaning.
-    fn built_in(&self, name: &str, scope: &Scope) -> Option<String> {
+    fn built_in(&self, name: &str, scope: &NameScope) -> Option<String> {
         let is_coordinate =
             scope.horizon.is_some() && self.glossary.has(name) && self.glossary.place_of(name).is_none();
         let is_own = is_coordinate || scope.local(name).is_some() || self.place_of(name, scope).is_some();
@@ -181,33 +142,33 @@ impl<'a> Typesetter<'a> {
         (!is_own && ["phi", "squares", "primes", "fibonacci", "true", "false"].contains(&&*name)).then_some(name)
     }
 
-    fn helper(&self, name: &Name, arguments: &[Term], scope: &Scope) -> Option<Call> {
-        let is_helper = |&place: &usize| self.glossary.definitions[place].sort == Sort::Helper;
+    fn helper(&self, name: &Name, arguments: &[Term], scope: &NameScope) -> Option<Call> {
+        let is_helper = |&place: &usize| self.glossary.definitions[place].kind == DefinitionKind::Helper;
         let place = self.place_of(&name.text, scope).filter(is_helper)?;
         Some((place, arguments.iter().map(|argument| self.kind(argument, scope)).collect()))
     }
 
-    fn kind_given(&self, call: Call) -> Kind {
+    fn kind_given(&self, call: Call) -> TermKind {
         if let Some(&known) = self.kinds.borrow().get(&call) {
             return known;
         }
         // An unused argument may name the helper itself.
-        self.kinds.borrow_mut().insert(call.clone(), Kind::Whole);
-        let kind = match self.glossary.definitions[call.0].sort {
-            Sort::RealParameter => Kind::Real,
-            Sort::Set => Kind::Set,
-            _ => self.bodies[call.0].as_ref().map_or(Kind::Whole, |body| self.kind(body, &self.inside(&call))),
+        self.kinds.borrow_mut().insert(call.clone(), TermKind::Whole);
+        let kind = match self.glossary.definitions[call.0].kind {
+            DefinitionKind::RealParameter => TermKind::Real,
+            DefinitionKind::Set => TermKind::Set,
+            _ => self.kind(&self.glossary.definitions[call.0].body.term, &self.inside(&call)),
         };
         self.kinds.borrow_mut().insert(call, kind);
         kind
     }
 
-    fn kind(&self, term: &Term, scope: &Scope) -> Kind {
+    fn kind(&self, term: &Term, scope: &NameScope) -> TermKind {
         use Operator::{Add, Divide, Multiply, Power, Subtract};
         let depth = self.depth.replace(self.depth.get() + 1);
-        let real_if = |is_real| if is_real { Kind::Real } else { Kind::Whole };
+        let real_if = |is_real| if is_real { TermKind::Real } else { TermKind::Whole };
         let kind = match &term.form {
-            _ if depth > DEEPEST_TYPING => Kind::Whole,
+            _ if depth > DEEPEST_TYPING => TermKind::Whole,
             Form::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
                 Some(place) => self.kind_given((place, Vec::new())),
                 None => real_if(self.built_in(name, scope).is_some_and(|name| name == "phi")),
@@ -220,48 +181,49 @@ impl<'a> Typesetter<'a> {
             Form::Binary(Add | Subtract | Multiply | Divide, a, b) => {
                 real_if(self.is_real(a, scope) || self.is_real(b, scope))
             }
-            Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) => Kind::Set,
-            _ => Kind::Whole,
+            Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) => TermKind::Set,
+            _ => TermKind::Whole,
         };
         self.depth.set(depth);
         kind
     }
 
-    fn is_real(&self, term: &Term, scope: &Scope) -> bool {
-        self.kind(term, scope) == Kind::Real
+    fn is_real(&self, term: &Term, scope: &NameScope) -> bool {
+        self.kind(term, scope) == TermKind::Real
     }
 
     /// Bracketed unless it is at least as tight as `least`.
-    fn operand(&self, term: &Term, scope: &Scope, is_exact: bool, least: Level) -> Math {
+    fn operand(&self, term: &Term, scope: &NameScope, is_exact: bool, least: Tightness) -> Math {
         let (math, level) = self.set(term, scope, is_exact);
         if level >= least { math } else { math.bracketed() }
     }
 
-    fn listed(&self, terms: &[Term], scope: &Scope) -> Math {
+    fn listed(&self, terms: &[Term], scope: &NameScope) -> Math {
         Math::listed(terms.iter().map(|term| self.set(term, scope, false).0))
     }
 
     /// With `is_exact`, the term stands beside an irrational.
-    fn set(&self, term: &Term, scope: &Scope, is_exact: bool) -> (Math, Level) {
+    fn set(&self, term: &Term, scope: &NameScope, is_exact: bool) -> (Math, Tightness) {
         let whole = |term| self.set(term, scope, false).0;
         let series = |terms: &[Term], word| {
-            let terms = terms.iter().map(|term| self.operand(term, scope, false, Level::Relation));
-            (Math::joined(terms, &Math::words(word)), Level::Logic)
+            let terms = terms.iter().map(|term| self.operand(term, scope, false, Tightness::Relation));
+            (Math::joined(terms, &Math::words(word)), Tightness::Logic)
         };
-        let membership = |member, symbol, set| (whole(member) + Math::operator(symbol) + whole(set), Level::Relation);
+        let membership =
+            |member, symbol, set| (whole(member) + Math::operator(symbol) + whole(set), Tightness::Relation);
         let atom = match &term.form {
             Form::Binary(operator, a, b) => {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
             }
             Form::Negate(only) => {
-                return (Math::symbol("-") + self.operand(only, scope, is_exact, Level::Product), Level::Sum);
+                return (Math::symbol("-") + self.operand(only, scope, is_exact, Tightness::Product), Tightness::Sum);
             }
             Form::And(terms) => return series(terms, " and "),
             Form::Or(terms) => return series(terms, " or "),
             Form::Chain(terms, relations) => return self.chain(terms, relations, scope),
             Form::In(member, set) => return membership(member, r"\in", set),
             Form::Not(only) if let Form::In(member, set) = &only.form => return membership(member, r"\notin", set),
-            Form::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Level::Relation),
+            Form::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Tightness::Relation),
             Form::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
             Form::SetOf(terms) => return self.listed_set(terms, scope),
             Form::Number(number) => Math::number(number),
@@ -272,7 +234,9 @@ impl<'a> Typesetter<'a> {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            Form::Index(row, index) => self.operand(row, scope, false, Level::Atom) + whole(index).between("[", "]"),
+            Form::Index(row, index) => {
+                self.operand(row, scope, false, Tightness::Atom) + whole(index).between("[", "]")
+            }
             Form::Tuple(terms) => self.listed(terms, scope).bracketed(),
             Form::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
             Form::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
@@ -283,10 +247,10 @@ impl<'a> Typesetter<'a> {
                 (orbit + pattern(names) + Math::operator(r"\mapsto") + step).between(r"\{", r"\}")
             }
         };
-        (atom, Level::Atom)
+        (atom, Tightness::Atom)
     }
 
-    fn name(&self, name: &str, scope: &Scope) -> Math {
+    fn name(&self, name: &str, scope: &NameScope) -> Math {
         if let Some(name) = self.built_in(name, scope) {
             self.explain(&name);
             return if name == "phi" { Math::symbol(r"\varphi") } else { Math::function(&name) };
@@ -295,13 +259,23 @@ impl<'a> Typesetter<'a> {
         place.map_or_else(|| Math::name(name), |place| self.defined((place, Vec::new())))
     }
 
-    fn arithmetic(&self, operator: Operator, [a, b]: [&Term; 2], scope: &Scope, is_exact: bool) -> (Math, Level) {
+    fn arithmetic(
+        &self,
+        operator: Operator,
+        [a, b]: [&Term; 2],
+        scope: &NameScope,
+        is_exact: bool,
+    ) -> (Math, Tightness) {
         let infix = |left, link, right, is_exact| {
             self.operand(a, scope, is_exact, left) + link + self.operand(b, scope, is_exact, right)
         };
         match operator {
-            Operator::Add => (infix(Level::Sum, Math::operator("+"), Level::Quotient, is_exact), Level::Sum),
-            Operator::Subtract => (infix(Level::Sum, Math::operator("-"), Level::Quotient, is_exact), Level::Sum),
+            Operator::Add => {
+                (infix(Tightness::Sum, Math::operator("+"), Tightness::Quotient, is_exact), Tightness::Sum)
+            }
+            Operator::Subtract => {
+                (infix(Tightness::Sum, Math::operator("-"), Tightness::Quotient, is_exact), Tightness::Sum)
+            }
             Operator::Multiply => {
                 // As in 2n and n\varphi. Between other factors no sign could read as a call or as one name.
                 let is_plain = match (&a.form, &b.form) {
@@ -310,41 +284,43 @@ impl<'a> Typesetter<'a> {
                     _ => false,
                 };
                 let link = if is_plain { Math::default() } else { Math::operator(r"\cdot") };
-                (infix(Level::Product, link, Level::Power, is_exact), Level::Product)
+                (infix(Tightness::Product, link, Tightness::Power, is_exact), Tightness::Product)
             }
             Operator::Divide => {
-                let quotient = infix(Level::Product, Math::symbol("/"), Level::Power, is_exact);
+                let quotient = infix(Tightness::Product, Math::symbol("/"), Tightness::Power, is_exact);
                 if is_exact {
-                    (quotient, Level::Quotient)
+                    (quotient, Tightness::Quotient)
                 } else {
-                    (quotient.between(r"\lfloor", r"\rfloor"), Level::Atom)
+                    (quotient.between(r"\lfloor", r"\rfloor"), Tightness::Atom)
                 }
             }
             Operator::Remainder => {
-                (infix(Level::Product, Math::operator(r"\bmod"), Level::Power, false), Level::Remainder)
+                (infix(Tightness::Product, Math::operator(r"\bmod"), Tightness::Power, false), Tightness::Remainder)
             }
             Operator::Power => {
-                let (base, (exponent, _)) = (self.operand(a, scope, is_exact, Level::Atom), self.set(b, scope, false));
+                let (base, (exponent, _)) =
+                    (self.operand(a, scope, is_exact, Tightness::Atom), self.set(b, scope, false));
                 if exponent.is_narrow() {
-                    return (base.raised(&exponent), Level::Power);
+                    return (base.raised(&exponent), Tightness::Power);
                 }
                 self.explain("pow");
-                (Math::function("pow") + Math::listed([base, exponent]).bracketed(), Level::Atom)
+                (Math::function("pow") + Math::listed([base, exponent]).bracketed(), Tightness::Atom)
             }
             // The others are written as calls.
             _ => {
                 self.explain("xor");
-                let left = if let Form::Binary(Operator::Xor, ..) = a.form { Level::Xor } else { Level::Product };
-                (infix(left, Math::operator(r"\oplus"), Level::Product, false), Level::Xor)
+                let left =
+                    if let Form::Binary(Operator::Xor, ..) = a.form { Tightness::Xor } else { Tightness::Product };
+                (infix(left, Math::operator(r"\oplus"), Tightness::Product, false), Tightness::Xor)
             }
         }
     }
 
-    fn chain(&self, terms: &[Term], relations: &[Relation], scope: &Scope) -> (Math, Level) {
+    fn chain(&self, terms: &[Term], relations: &[Relation], scope: &NameScope) -> (Math, Tightness) {
         let exact = Vec::from_iter(terms.windows(2).map(|pair| pair.iter().any(|term| self.is_real(term, scope))));
         let mut math = Math::default();
         for (link, relation) in relations.iter().enumerate() {
-            let side = |place: usize| self.operand(&terms[place], scope, exact[link], Level::Union);
+            let side = |place: usize| self.operand(&terms[place], scope, exact[link], Tightness::Union);
             // A quotient between a whole number and an irrational rounds in one comparison only.
             if link == 0 || exact[link] != exact[link - 1] {
                 math = if link == 0 { side(link) } else { math + Math::words(" and ") + side(link) };
@@ -359,16 +335,13 @@ impl<'a> Typesetter<'a> {
             };
             math = math + Math::operator(symbol) + side(link + 1);
         }
-        (math, if exact.iter().all(|&each| each == exact[0]) { Level::Relation } else { Level::Logic })
+        (math, if exact.iter().all(|&each| each == exact[0]) { Tightness::Relation } else { Tightness::Logic })
     }
 
-    fn call(&self, name: &Name, arguments: &[Term], scope: &Scope) -> Math {
+    fn call(&self, name: &Name, arguments: &[Term], scope: &NameScope) -> Math {
         if let Some(call) = self.helper(name, arguments, scope) {
             let listed = if arguments.is_empty() { Math::default() } else { self.listed(arguments, scope).bracketed() };
             return self.defined(call) + listed;
-        }
-        if name.text == GRUNDY {
-            return Math::symbol(GRUNDY) + self.listed(arguments, scope).bracketed();
         }
         let name = name.text.to_lowercase();
         self.explain(&name);
@@ -390,8 +363,8 @@ impl<'a> Typesetter<'a> {
     }
 
     /// Each range has braces of its own, so that no neighbour suggests another step for its dots.
-    fn listed_set(&self, terms: &[Term], scope: &Scope) -> (Math, Level) {
-        let is_set = |term: &Term| self.kind(term, scope) == Kind::Set;
+    fn listed_set(&self, terms: &[Term], scope: &NameScope) -> (Math, Tightness) {
+        let is_set = |term: &Term| self.kind(term, scope) == TermKind::Set;
         let part = |terms: &[Term]| match terms {
             [Term { form: Form::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
             [only] if is_set(only) => self.set(only, scope, false).0,
@@ -400,10 +373,10 @@ impl<'a> Typesetter<'a> {
         let parts = Vec::from_iter(terms.chunk_by(|a, b| !is_set(a) && !is_set(b)).map(part));
         let all =
             if parts.is_empty() { Math::symbol(r"\emptyset") } else { Math::joined(parts, &Math::operator(r"\cup")) };
-        (all, Level::Union)
+        (all, Tightness::Union)
     }
 
-    fn range(&self, first: &Term, last: Option<&Term>, scope: &Scope) -> Math {
+    fn range(&self, first: &Term, last: Option<&Term>, scope: &NameScope) -> Math {
         let small =
             |term: &Term| if let Form::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None };
         let (whole, dots) = (|term| self.set(term, scope, false).0, Math::symbol(r"\dots"));
@@ -419,30 +392,72 @@ impl<'a> Typesetter<'a> {
         members.between(r"\{", r"\}")
     }
 
-    fn generator(&self, Generator { element, clauses: Clauses { loops, filter } }: &Generator, scope: &Scope) -> Math {
+    fn generator(
+        &self,
+        Generator { element, clauses: Clauses { loops, filter } }: &Generator,
+        scope: &NameScope,
+    ) -> Math {
         let (mut scope, mut clauses) = (scope.clone(), Vec::new());
         for (names, source) in loops {
             clauses.push(pattern(names) + Math::operator(r"\in") + self.set(source, &scope, false).0);
             scope = scope.with(names);
         }
-        clauses.extend(filter.iter().map(|filter| self.operand(filter, &scope, false, Level::Relation)));
+        clauses.extend(filter.iter().map(|filter| self.operand(filter, &scope, false, Tightness::Relation)));
         self.set(element, &scope, false).0 + Math::operator(":") + Math::listed(clauses)
     }
 }
 
 fn pattern(names: &[Name]) -> Math {
-    let listed = Math::listed(names.iter().map(|name| Math::name(&name.text)));
-    if names.len() == 1 { listed } else { listed.bracketed() }
+    Math::tuple(names.iter().map(|name| Math::name(&name.text)))
 }
 
+/// Whatever a formula holds, the result runs no command of its choosing.
 impl Notation for Typesetter<'_> {
-    fn formula(&self, text: &str) -> String {
-        Math::joined(text.split(" = ").map(|side| self.text(side, &IN_A_PATTERN)), &Math::operator("=")).to_string()
+    fn formula(&self, formula: &Formula) -> String {
+        self.set(&formula.term, &IN_THE_RULES, false).0.to_string()
     }
 
-    fn family(&self, coordinate: Option<&str>, text: &str) -> String {
-        let name = coordinate.map(|name| Math::name(name) + Math::operator("="));
-        (name.unwrap_or_default() + self.text(text, &IN_A_FAMILY)).to_string()
+    fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {
+        let name = coordinate.map(|name| Math::name(name) + Math::operator("=")).unwrap_or_default();
+        (name + Math::tuple(position.iter().map(|each| self.set(&each.term, &IN_A_FAMILY, false).0))).to_string()
+    }
+
+    fn names(&self, names: &[String]) -> String {
+        Math::tuple(names.iter().map(|name| Math::name(name))).to_string()
+    }
+
+    fn bound(&self, name: &str, number: u64, or_more: bool) -> String {
+        (Math::name(name) + Math::operator(if or_more { r"\ge" } else { "=" }) + Math::number(number)).to_string()
+    }
+
+    fn law(&self, heap: &str, &ArithmeticPeriod { period, saltus, .. }: &ArithmeticPeriod) -> String {
+        let (grundy, plus) = (|heap: Math| Math::symbol("G") + heap.bracketed(), Math::operator("+"));
+        let later = grundy(Math::name(heap) + plus.clone() + Math::number(period));
+        let rise = if saltus == 0 { Math::default() } else { plus + Math::number(saltus) };
+        (later + Math::operator("=") + grundy(Math::name(heap)) + rise).to_string()
+    }
+
+    fn periodicity(&self, heap: &str, periodicity: &PeriodStatement) -> String {
+        period_latex::periodicity(heap, periodicity)
+    }
+
+    fn definitions(&self) -> Option<String> {
+        let definitions = &self.glossary.definitions;
+        let is_parameter = |&place: &usize| definitions[place].is_parameter();
+        (0..definitions.len()).filter(is_parameter).for_each(|place| drop(self.defined((place, Vec::new()))));
+        let mut equations = BTreeMap::new();
+        let next = || self.used.borrow_mut().pop();
+        while let Some(call) = next() {
+            let definition = &definitions[call.0];
+            let formals = definition.formals.iter().map(|formal| Math::name(formal));
+            let formals = if call.1.is_empty() { Math::default() } else { Math::listed(formals).bracketed() };
+            let (body, _) =
+                self.set(&definition.body.term, &self.inside(&call), definition.kind == DefinitionKind::RealParameter);
+            equations.insert(call.clone(), (self.defined(call) + formals + Math::operator("=") + body).to_string());
+        }
+        let legend = self.legend.take().into_iter().map(|entry| LEGEND[entry].1.to_owned());
+        let clauses = Vec::from_iter(equations.into_values().chain(legend));
+        (!clauses.is_empty()).then(|| format!("Here {}.", clauses.join(";\n")))
     }
 
     fn listing(&self, states: &[State]) -> String {

@@ -26,7 +26,7 @@ fn true_claims_are_proved_as_stated() {
         let rules = rules(game);
         let (checked, _) =
             checked(&rules, Some(&claim), find(&rules, ProvedQuantity::Outcomes, Some(&claim), &patient()));
-        assert_eq!(checked.theorem().statement, claim.sentence("the Grundy value"));
+        assert_eq!(serde_json::json!(checked.theorem().statement), serde_json::json!({"claim": claim}));
     }
 }
 

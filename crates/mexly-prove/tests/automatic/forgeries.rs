@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{patient, prove, rules};
 
 fn is_accepted(certificate: &Value) -> bool {
-    Certificate::from_json(&certificate.to_string(), "forgery").is_ok_and(|read| read.check(&patient()).is_ok())
+    Certificate::open(&certificate.to_string(), "forgery", &patient()).is_ok()
 }
 
 fn certificate(game: &str, about: ProvedQuantity) -> Value {
@@ -84,7 +84,7 @@ fn changed_rules_statements_and_fields_are_rejected() {
         (&wythoff, "/rules/text", more_rules("left (x - 1, y)")),
         (&wythoff, "/rules/misere", json!(true)),
         (&wythoff, "/rules/arguments", json!([["a", "2"]])),
-        (&wythoff, "/theorem/statement", json!("The player to move loses exactly when x == y.")),
+        (&wythoff, "/theorem/statement/automatic/description/losing", json!({"cases": [{"condition": "x == y"}]})),
         (&wythoff, "/theorem/about", json!("values")),
         (&wythoff, "/claim", json!({"losing": "x == y"})),
         (&wythoff, "/proof/automatic/numeration", json!("base 2")),
@@ -209,8 +209,10 @@ fn bounds_must_hold_the_claim_and_the_moves() {
 
 #[test]
 fn checking_stays_within_the_memory_limit() {
-    let proof = prove(&rules("blocking-wythoff:3"), ProvedQuantity::Outcomes).0.certificate().clone();
-    assert!(matches!(proof.check(&Context::default().with_memory_limit(20_000)), Err(Failure::Error(_))));
+    let proof = prove(&rules("blocking-wythoff:3"), ProvedQuantity::Outcomes).0.certificate().proof.clone();
+    let verdict =
+        Checked::new(&rules("blocking-wythoff:3"), None, proof, &Context::default().with_memory_limit(20_000));
+    assert!(matches!(verdict, Err(Failure::Error(_))));
 }
 
 #[test]

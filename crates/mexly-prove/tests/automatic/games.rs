@@ -5,14 +5,14 @@ use mexly_check::ProvedQuantity;
 use mexly_context::Context;
 use mexly_prove::Finding;
 
-use crate::{assert_agrees, find, obstacle, position, prove, rules};
+use crate::{assert_agrees, find, in_words, obstacle, position, prove, rules};
 
 fn assert_proved(games: &[(&str, ProvedQuantity, &str)]) {
     let mut random = fastrand::Rng::with_seed(1);
     for &(game, about, words) in games {
         let rules = rules(game);
         let (checked, pattern) = prove(&rules, about);
-        let statement = &checked.theorem().statement;
+        let statement = in_words(&rules, &checked.theorem().statement);
         assert!(statement.contains(words), "{game}: {statement}");
         let (size, mut heap) = (rules.coordinates.len(), |most| random.u64(1..most));
         assert_agrees(
@@ -131,6 +131,7 @@ fn rules_out_of_reach_leave_a_pattern_observed() {
     else {
         panic!()
     };
+    let statement = in_words(&game, &statement);
     assert!(statement.contains("n % 2 == 1") && obstacle.contains("divisors"), "{statement} {obstacle}");
 }
 
@@ -142,6 +143,7 @@ fn a_blow_up_ends_in_observed() {
     else {
         panic!()
     };
+    let statement = in_words(&game, &statement);
     assert!(statement.contains("n % 2 == 0") && obstacle.contains("memory"), "{statement} {obstacle}");
 }
 

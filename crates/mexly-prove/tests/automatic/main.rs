@@ -9,9 +9,10 @@ mod uses;
 use std::sync::Arc;
 use std::time::Duration;
 
-use mexly_check::{Checked, Claim, ProvedQuantity};
+use mexly_check::{Checked, Claim, ProvedQuantity, Statement};
 use mexly_context::{Context, Player, Work};
 use mexly_numbers::Int;
+use mexly_prove::statement::FullStatement;
 use mexly_prove::{Finding, Goal, Pattern, automatic};
 use mexly_rules::{Argument, Position, Rules, RulesSource, Sum};
 use mexly_solve::search::Solver;
@@ -50,6 +51,10 @@ fn checked(rules: &Rules, claim: Option<&Claim>, finding: Finding) -> (Checked, 
 
 fn prove(rules: &Rules, about: ProvedQuantity) -> (Checked, Arc<dyn Pattern>) {
     checked(rules, None, find(rules, about, None, &patient()))
+}
+
+fn in_words(rules: &Rules, statement: &Statement) -> String {
+    FullStatement::new(rules, statement.clone()).unwrap().english().statement
 }
 
 fn obstacle(finding: &Finding) -> &str {

@@ -210,6 +210,7 @@ fn both_translations_agree_with_the_evaluator() {
 
 #[test]
 fn a_game_without_moves_is_lost_everywhere() {
-    let (checked, _) = prove(&rules("game g(n); move (n - 1) if n < 0"), ProvedQuantity::Outcomes);
-    assert_eq!(checked.theorem().statement, "The player to move loses everywhere.");
+    let rules = rules("game g(n); move (n - 1) if n < 0");
+    let (checked, _) = prove(&rules, ProvedQuantity::Outcomes);
+    assert_eq!(crate::in_words(&rules, &checked.theorem().statement), "The player to move loses everywhere.");
 }

@@ -87,7 +87,8 @@ fn huge_boxes_are_counted_and_summed() {
 #[test]
 fn the_walnut_export_is_stable() {
     let game = rules("game g(n); move (n - k) for k in 1..2");
-    let files = prove(&game, ProvedQuantity::Outcomes).1.walnut(&game, &patient()).unwrap().unwrap();
+    let (checked, pattern) = prove(&game, ProvedQuantity::Outcomes);
+    let files = pattern.walnut(&game, &checked.theorem().statement, &patient()).unwrap().unwrap();
     let text: String = files.iter().map(|(path, text)| format!("== {path}\n{text}")).collect();
     assert_eq!(text, include_str!("walnut.txt"));
 }

@@ -2,14 +2,19 @@ use mexly_check::{Certificate, Checked, Failure, Proof, layers};
 use mexly_context::Context;
 use mexly_numbers::Int;
 use mexly_prove::layers::read_position;
+use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
 
 use super::{RULES, survey};
 
+fn in_words(rules: &Rules, checked: &Checked) -> String {
+    FullStatement::of_theorem(rules, checked.theorem()).unwrap().english().statement
+}
+
 /// The reason for rejecting a proof, or the statement that it proves.
 fn check(rules: &str, proof: &layers::Proof) -> Result<String, String> {
     match Checked::new(&Rules::parse(rules).unwrap(), None, Proof::Layers(proof.clone()), &Context::default()) {
-        Ok(checked) => Ok(checked.theorem().statement.clone()),
+        Ok(checked) => Ok(in_words(&Rules::parse(rules).unwrap(), &checked)),
         Err(Failure::Rejected(reason)) => Err(reason),
         Err(Failure::Error(error)) => panic!("{error}"),
     }
@@ -24,8 +29,8 @@ fn the_checker_accepts_what_the_prover_proves() {
 
 #[test]
 fn a_stored_certificate_still_checks() {
-    let certificate = Certificate::from_json(include_str!("version-1.json"), "sample").unwrap();
-    assert!(certificate.check(&Context::default()).unwrap().0.theorem().statement.contains("at most 2."));
+    let opened = Certificate::open(include_str!("version-1.json"), "sample", &Context::default()).unwrap();
+    assert!(in_words(&opened.rules, &opened.checked).contains("at most 2."));
 }
 
 #[test]
@@ -142,7 +147,7 @@ fn rules_are_known_by_their_moves_and_not_their_name() {
     assert!(check(renamed, &proof).is_ok());
     let mut impostors =
         vec![RULES.replace("== 0", "== 1"), RULES.replace("k in 1..", "k in 2.."), RULES.replace("move (t", "left (t")];
-    let extras = ["play misere", "block 1", "lose if sum(h) == 999", "require sum(h) != 999", "move (take(h, 1, 1))"];
+    let extras = ["play misere", "block 1", "lose if sum(h) == 999", "require sum(h) != 999", "move (give(h, 1, 1))"];
     impostors.extend(extras.map(|extra| format!("{RULES}\n{extra}")));
     for impostor in impostors {
         assert!(check(&impostor, &proof).unwrap_err().contains("not those of N-heap Wythoff"), "{impostor}");

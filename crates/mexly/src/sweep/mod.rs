@@ -231,12 +231,13 @@ impl Sweep {
                     .iter_mut()
                     .flat_map(|claim| [&mut claim.losing, &mut claim.value, &mut claim.restriction]);
                 texts.flatten().for_each(|text| *text = fill(text));
-                let mut analysis = analyze::analyze(&game, &request, context)?;
+                let analysis = analyze::analyze(&game, &request, context)?;
+                let mut sentences = analysis.sentences();
                 // As in the shortcut, the `game` field alone names the amounts of a subtraction game.
                 if request.claim.is_none() && game.rules().is_some_and(|rules| rules.subtraction_ranges().is_some()) {
-                    analysis.hypotheses.definitions = None;
+                    sentences.iter_mut().for_each(|all| all.definitions = None);
                 }
-                Ok(analysis.to_json())
+                Ok(analysis.json_with(sentences))
             }
             Ask::Solve { position } => {
                 let position = game.parse_position(&fill(position), context)?;

@@ -4,10 +4,10 @@
 
 use std::time::Duration;
 
-use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
+use mexly_check::periodic::{Measure, PeriodStatement, ShortChecker, ShortProof};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
-use mexly_prove::statement::MISERE_HEAP;
+use mexly_prove::statement::{MISERE_HEAP, Text, write_periodicity};
 use mexly_rules::{Play, RulesSource, SubtractionFamily, blank, blank_index};
 
 use super::family::MOST_VARIABLES;
@@ -49,7 +49,7 @@ pub struct Proved<'a> {
     period: usize,
     heap: &'a str,
     play: Play,
-    outline: &'a Outline,
+    statement: &'a PeriodStatement,
 }
 
 impl Blank {
@@ -130,8 +130,8 @@ impl Shortcut {
         let (play, measure) = (family.play, self.measure);
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
-        let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(Proved { member, preperiod, period, heap: &family.heap, play, outline })
+        let statement = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
+        Some(Proved { member, preperiod, period, heap: &family.heap, play, statement })
     }
 }
 
@@ -144,7 +144,7 @@ impl Proved<'_> {
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
             Blank::RulesSource => {
-                self.outline.write(self.heap, line_break, text);
+                write_periodicity(self.statement, self.heap, line_break, text);
                 if self.play == Play::Misere {
                     text.name(line_break).words(MISERE_HEAP);
                 }

@@ -40,7 +40,7 @@ fn true_claims_are_proved_and_stated() {
         (cumulative, ["", "2", "n % 4 == 2"], "the first player's lead is 2."),
     ] {
         let found = settle(spec, claim, &Context::default()).unwrap();
-        assert!(found.status == Status::Proved && found.statement.contains(statement), "{claim:?}: {found}");
+        assert!(found.status == Status::Proved && crate::words(&found).contains(statement), "{claim:?}: {found}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use mexly::check::Certificate;
+use mexly::analyze::check_certificate;
 use mexly::check::periodic::{Measure, Sequence, Table};
 use mexly::{Cause, Context, Result};
 
@@ -22,7 +22,7 @@ fn every_pass_over_a_period_can_be_cancelled() {
             &|context| sequence.digest(context).map(drop),
             &|context| sequence.outcomes(usize::MAX, context).map(drop),
             &|context| sequence.exceptions(1, |_| true, context).map(drop),
-            &|context| sequence.statement("n", false, context).map(drop),
+            &|context| sequence.periodicity(false, context).map(drop),
         ];
         for (index, pass) in passes.iter().enumerate() {
             assert!(pass(&Context::default()).is_ok(), "{index}");
@@ -35,8 +35,8 @@ fn every_pass_over_a_period_can_be_cancelled() {
 fn a_certificate_is_read_within_the_limits() {
     let long = include_str!("kayles.certificate.json")
         .replace("[]", &format!("[{}[null,\"1\"]]", "[null,\"1\"],".repeat(9999)));
-    let cause = |context: Context| Certificate::read(&long, "test", &context).unwrap_err().cause().cloned();
-    assert!(Certificate::read(&long, "test", &Context::default()).is_ok());
+    let cause = |context: Context| check_certificate(&long, "test", &context).err().unwrap().cause().cloned();
+    assert!(check_certificate(&long, "test", &Context::default()).is_ok());
     assert!(matches!(cause(Context::default().with_memory_limit(500_000)), Some(Cause::Memory { .. })));
     assert!(matches!(cause(Context::default().with_cancellation(Arc::new(true.into()))), Some(Cause::Cancelled)));
 }

@@ -3,6 +3,7 @@
 mod bytes;
 mod certificates;
 mod claims;
+mod formulas;
 mod latex_reader;
 mod layers;
 mod limits;
@@ -27,6 +28,11 @@ fn game(spec: &str) -> Game {
 
 fn analysis(spec: &str) -> Analysis {
     analyze(&game(spec), &Request::default(), &Context::default()).unwrap()
+}
+
+/// The statement without its hypotheses.
+fn words(found: &Analysis) -> String {
+    found.sentences().map(|all| all.statement).unwrap_or_default()
 }
 
 /// An empty text is a part that the claim lacks.

@@ -102,6 +102,7 @@ fn rules_that_change_late_are_not_taken_for_plain() {
 fn an_arithmetic_period_is_observed_as_such() {
     let lasker = game("game g(n); move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1");
     let finding = mexly::prove::periodic::observe(lasker.rules().unwrap(), ProvedQuantity::Values, &within(400));
-    let mexly::prove::Finding::Observed { period: Some(period), .. } = finding.unwrap() else { panic!("no period") };
+    let mexly::prove::Finding::Observed { statement, .. } = finding.unwrap() else { panic!("no period") };
+    let period = mexly::prove::Period::of(&statement).unwrap();
     assert_eq!((period.preperiod, period.period, period.saltus), (1, 4, 4));
 }

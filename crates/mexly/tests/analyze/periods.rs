@@ -11,7 +11,7 @@ fn proved(spec: &str, about: ProvedQuantity, preperiod: u64, period: u64) -> Str
     let found = analysis(spec);
     assert_eq!((found.status, found.about, found.kind), (Status::Proved, about, Some("periodic")), "{spec}: {found}");
     assert_eq!(found.period.map(|found| (found.preperiod, found.period)), Some((preperiod, period)), "{spec}");
-    found.statement
+    crate::words(&found)
 }
 
 #[test]

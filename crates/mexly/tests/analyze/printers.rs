@@ -84,11 +84,12 @@ fn random_formulas_mean_the_same_in_words_and_in_latex() {
         let found = settle(spec, claim, &Context::default()).unwrap();
         assert_eq!(found.status, Status::Proved, "{formula}: {found}");
 
-        let stated = found.statement.split_once("exactly when ").unwrap().1.rsplit_once(" == ").unwrap().0;
-        let definitions = found.hypotheses.definitions.as_deref().unwrap();
+        let sentences = found.sentences().unwrap();
+        let stated = sentences.statement.split_once("exactly when ").unwrap().1.rsplit_once(" == ").unwrap().0;
+        let definitions = sentences.definitions.as_deref().unwrap();
         assert_eq!(value_at(&rules_of(definitions), stated, heap), Some(value), "{found}");
 
-        let (latex, mut names) = (found.latex(game.ruleset()).unwrap(), Names::default());
+        let (latex, mut names) = (found.latex().unwrap(), Names::default());
         formulas(&latex).skip(2).for_each(|equation| names.define(equation));
         names.values.insert("n".into(), number(heap));
         assert_eq!(names.value(formulas(&latex).nth(1).unwrap()), number(1), "{formula}\n{latex}");
@@ -175,13 +176,13 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
         let spec = format!("game g(n); play {play}; move (n - k) for k in {{{set}}}");
         let (game, found) = (game(&spec), analysis(&spec));
         let Some(period) = found.period.filter(|found| found.preperiod <= 120 && found.period <= 100) else { continue };
-        let (heaps, latex) = (period.preperiod + 2 * period.period, found.latex(game.ruleset()).unwrap());
+        let (heaps, latex) = (period.preperiod + 2 * period.period, found.latex().unwrap());
         let by_latex = values_by_latex(&latex, heaps);
         for ((value, loses), heap) in solved(game.rules().unwrap(), heaps).into_iter().zip(0..) {
             assert_eq!(by_latex[&heap], value, "heap {heap}: {latex}");
-            assert_eq!(loses_by_words(&found.statement, heap), loses, "heap {heap}: {found}");
+            assert_eq!(loses_by_words(&crate::words(&found), heap), loses, "heap {heap}: {found}");
             if play == "normal" {
-                assert_eq!(value_by_words(&found.statement, period.period, heap), value, "heap {heap}: {found}");
+                assert_eq!(value_by_words(&crate::words(&found), period.period, heap), value, "heap {heap}: {found}");
             }
         }
         with_dots += u32::from(latex.contains(r"\dots"));
@@ -195,10 +196,9 @@ fn a_listed_automaton_accepts_the_lost_positions() {
     let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}";
     let (game, request) = (game(spec), Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() });
     let found = analyze(&game, &request, &Context::default().with_patience(true)).unwrap();
-    let latex =
-        found.latex(game.ruleset()).unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
+    let latex = found.latex().unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
     let mut solver = Solver::new(game.rules().unwrap());
-    for listing in [found.statement.clone(), latex.replace(['$', '{', '}'], "")] {
+    for listing in [crate::words(&found), latex.replace(['$', '{', '}'], "")] {
         assert!(listing.contains("base 2 digits"), "{listing}");
         let states = Vec::from_iter(listing.split_once("not listed:\n").unwrap().1.lines());
         for (x, y) in (0..32u32).flat_map(|x| (0..32).map(move |y| (x, y))) {

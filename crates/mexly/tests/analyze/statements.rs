@@ -6,16 +6,16 @@ use mexly::{Context, Game, Settings};
 use crate::{analysis, game, settle};
 
 /// In words, in JSON, from the certificate, and last in LaTeX.
-fn forms(game: &Game, found: &Analysis) -> [String; 4] {
+fn forms(found: &Analysis) -> [String; 4] {
     let certificate = found.certificate().unwrap_or_else(|| panic!("{found}")).to_json();
     let ruling = check_certificate(&certificate, "test", &Context::default()).unwrap();
     let json = found.to_json()["statement"].as_str().unwrap().to_owned();
-    [found.to_string(), json, ruling.to_string(), found.latex(game.ruleset()).unwrap()]
+    [found.to_string(), json, ruling.to_string(), found.latex().unwrap()]
 }
 
 #[track_caller]
-fn assert_says(spec: &str, found: &Analysis, words: &str, latex: &str) {
-    for (form, wanted) in forms(&game(spec), found).iter().zip([words, words, words, latex]) {
+fn assert_says(found: &Analysis, words: &str, latex: &str) {
+    for (form, wanted) in forms(found).iter().zip([words, words, words, latex]) {
         assert!(form.contains(wanted), "{form}");
     }
 }
@@ -28,7 +28,7 @@ fn every_parameter_is_given() {
         ("subtraction:2..", "Here amounts = 2...", r"$\textit{amounts} = \{2, 3, \dots\}$"),
         ("wythoff:a=1+1", "Here a = 2.", "$a = 2$"),
     ] {
-        assert_says(spec, &analysis(spec), words, latex);
+        assert_says(&analysis(spec), words, latex);
     }
 }
 
@@ -38,14 +38,14 @@ fn the_helpers_that_a_claim_names_are_written_out() {
                 move (n - k) for k in {1, 4}";
     let found = settle(spec, ["lost", "", ""], &Context::default()).unwrap();
     let latex = "$\\textit{few} = \\{0, 2\\}$;\n$r(m) = m \\bmod 5$;\n$\\textit{lost} = r(n) \\in \\textit{few}$.";
-    assert_says(spec, &found, "Here few = {0, 2}; r(m) = m % 5; lost = r(n) in few.", latex);
+    assert_says(&found, "Here few = {0, 2}; r(m) = m % 5; lost = r(n) in few.", latex);
 }
 
 #[test]
 fn a_set_within_braces_is_a_union() {
     let spec = "game g(n); def near(a) = a..a + 1; def with_nine(s) = {s, 9}; move (n - 1)";
     let found = settle(spec, ["", "n % 2", "n in {with_nine(near(1)), 30}"], &Context::default()).unwrap();
-    let latex = found.latex(game(spec).ruleset()).unwrap().replace(r"\allowbreak", "");
+    let latex = found.latex().unwrap().replace(r"\allowbreak", "");
     assert!(latex.contains(r"\cup \{30\}$") && latex.contains(r"s \cup \{9\}$"), "{latex}");
 }
 
@@ -54,7 +54,7 @@ fn misere_play_is_stated() {
     for (spec, remark) in [("nim", "Play is misere, and this is about one heap"), ("wythoff", "Play is misere.")] {
         let game = Game::new(spec, Settings { misere: true, ..Settings::default() }, &Context::default()).unwrap();
         let found = mexly::analyze::analyze(&game, &Request::default(), &Context::default()).unwrap();
-        assert!(forms(&game, &found).iter().all(|form| form.contains(remark)), "{found}");
+        assert!(forms(&found).iter().all(|form| form.contains(remark)), "{found}");
     }
 }
 
@@ -62,20 +62,20 @@ fn misere_play_is_stated() {
 fn the_users_names_are_not_taken_for_mexlys() {
     let spec = "game g(n); param phi = 2; move (n - 1)";
     let found = settle(spec, ["n % phi == 0", "", ""], &Context::default()).unwrap();
-    assert_says(spec, &found, "Here phi = 2.", r"$n \bmod \textit{phi} = 0$");
+    assert_says(&found, "Here phi = 2.", r"$n \bmod \textit{phi} = 0$");
 
     let spec = "game g(x, y); param phi = 1; param n = 1; symmetric x, y; \
                 move (x - k, y) for k in phi..; move (x - k, y - k) for k in n..";
-    assert_says(spec, &analysis(spec), "(floor(k*(1 + sqrt(5))/2),", r"\lfloor k \cdot (1 + \sqrt{5})/2\rfloor");
+    assert_says(&analysis(spec), "(floor(k*(1 + sqrt(5))/2),", r"\lfloor k \cdot (1 + \sqrt{5})/2\rfloor");
 
     let spec = "game g(n); def G(a) = 7; move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1";
-    let latex = analysis(spec).latex(game(spec).ruleset()).unwrap();
+    let latex = analysis(spec).latex().unwrap();
     assert!(latex.contains("$G(n + 4) = G(n) + 4$") && !latex.contains('7'), "{latex}");
 }
 
 #[test]
 fn a_formula_that_is_found_keeps_its_floors() {
-    assert_says("subtraction:2..", &analysis("subtraction:2.."), "is n/2.", r"is $\lfloor n/2\rfloor$.");
+    assert_says(&analysis("subtraction:2.."), "is n/2.", r"is $\lfloor n/2\rfloor$.");
 }
 
 #[test]

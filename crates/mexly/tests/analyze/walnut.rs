@@ -174,7 +174,8 @@ fn export_where(restriction: &str, numbers: impl Iterator<Item = i64>) -> Export
     let (game, context) = (game(NIM), Context::default().with_patience(true));
     let found = settle(NIM, ["x == y", "", restriction], &context).unwrap();
     let pattern = found.pattern().unwrap_or_else(|| panic!("{restriction}: {found}"));
-    Export::read(pattern.walnut(game.rules().unwrap(), &context).unwrap().unwrap(), numbers.collect())
+    let statement = &found.statement.as_ref().unwrap().statement;
+    Export::read(pattern.walnut(game.rules().unwrap(), statement, &context).unwrap().unwrap(), numbers.collect())
 }
 
 #[test]

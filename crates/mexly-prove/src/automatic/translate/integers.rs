@@ -6,8 +6,8 @@ use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Expr, Function, Operator};
 
-use super::{Barrier, Bindings, Pieces, Translation, Translator};
-use crate::automata::{Digits, Form, Logic, Var};
+use super::{Bindings, Pieces, Translation, Translator, UnsupportedSyntax};
+use crate::automata::{Digits, LinearForm, Logic, Var};
 
 const MOST_CONSTANT_BITS: usize = 2048;
 
@@ -16,12 +16,15 @@ pub(super) fn whole<T>(value: T) -> Translation<Pieces<T>> {
 }
 
 /// `form`, or the number whose bits in two's complement are its inverse.
-fn signed(form: Form, is_negative: bool) -> Form {
+fn signed(form: LinearForm, is_negative: bool) -> LinearForm {
     if is_negative { &-&form + -1 } else { form }
 }
 
 fn exponent(n: &Int) -> Translation<usize> {
-    usize::try_from(n).ok().filter(|&n| n <= MOST_CONSTANT_BITS).ok_or(Barrier::Always("a negative or huge exponent"))
+    usize::try_from(n)
+        .ok()
+        .filter(|&n| n <= MOST_CONSTANT_BITS)
+        .ok_or(UnsupportedSyntax::Always("a negative or huge exponent"))
 }
 
 impl Translator<'_> {
@@ -44,7 +47,7 @@ impl Translator<'_> {
         &self,
         exprs: impl IntoIterator<Item = &'e Expr>,
         bindings: &Bindings,
-    ) -> Translation<Pieces<Vec<Form>>> {
+    ) -> Translation<Pieces<Vec<LinearForm>>> {
         let mut lists = whole(Vec::new())?;
         for expr in exprs {
             let pieces = self.integer(expr, bindings)?;
@@ -54,25 +57,27 @@ impl Translator<'_> {
         Ok(lists)
     }
 
-    pub(super) fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<Form>> {
+    pub(super) fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<LinearForm>> {
         if let Some((_, stand_in)) = bindings.product.as_ref().filter(|(product, _)| product == expr) {
             return whole(stand_in.clone());
         }
         self.nested(|| match expr {
-            Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => Err(Barrier::Always("a huge constant")),
-            Expr::Int(value) => whole(Form::int(value.clone())),
+            Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => {
+                Err(UnsupportedSyntax::Always("a huge constant"))
+            }
+            Expr::Int(value) => whole(LinearForm::int(value.clone())),
             Expr::Coordinate(index) => whole(bindings.position[*index].clone()),
             Expr::Variable(slot) => {
-                whole(bindings.slot(*slot).ok_or(Barrier::Always("a multiplier on its own"))?.clone())
+                whole(bindings.slot(*slot).ok_or(UnsupportedSyntax::Always("a multiplier on its own"))?.clone())
             }
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
                 Function::Negate => whole(-&a),
                 Function::Abs => {
-                    Ok(vec![(Logic::less(&a, &Form::int(0)), -&a), (Logic::at_most(&Form::int(0), &a), a)])
+                    Ok(vec![(Logic::less(&a, &LinearForm::int(0)), -&a), (Logic::at_most(&LinearForm::int(0), &a), a)])
                 }
                 Function::Fib => self.fib(&a),
-                Function::Isqrt => Err(Barrier::Always("a square root")),
-                Function::BitLength => Err(Barrier::Always("the length of a numeral")),
+                Function::Isqrt => Err(UnsupportedSyntax::Always("a square root")),
+                Function::BitLength => Err(UnsupportedSyntax::Always("the length of a numeral")),
             }),
             Expr::Binary(operator, a, b) => {
                 self.bind(self.list([&**a, &**b], bindings)?, |both| self.operation(*operator, &both[0], &both[1]))
@@ -82,12 +87,14 @@ impl Translator<'_> {
                 self.bind(vec![(test.clone(), a), (!test, b)], |branch| self.integer(branch, bindings))
             }
             Expr::Floor(real) => self.floor(real, bindings),
-            Expr::Element(..) | Expr::Fold(..) => Err(Barrier::Always("a row, or a count or sum over a loop")),
+            Expr::Element(..) | Expr::Fold(..) => {
+                Err(UnsupportedSyntax::Always("a row, or a count or sum over a loop"))
+            }
         })
     }
 
-    fn operation(&self, operator: Operator, a: &Form, b: &Form) -> Translation<Pieces<Form>> {
-        let ordered = |if_less: &Form, otherwise: &Form| {
+    fn operation(&self, operator: Operator, a: &LinearForm, b: &LinearForm) -> Translation<Pieces<LinearForm>> {
+        let ordered = |if_less: &LinearForm, otherwise: &LinearForm| {
             Ok(vec![(Logic::less(a, b), if_less.clone()), (Logic::at_most(b, a), otherwise.clone())])
         };
         let is_modest = |n: &&Int| bit_length(n) <= MOST_CONSTANT_BITS;
@@ -97,10 +104,10 @@ impl Translator<'_> {
             Operator::Multiply => {
                 let product =
                     a.as_int().filter(is_modest).map(|a| b * a).or_else(|| Some(a * b.as_int().filter(is_modest)?));
-                whole(product.ok_or(Barrier::Always("a product of two variables"))?)
+                whole(product.ok_or(UnsupportedSyntax::Always("a product of two variables"))?)
             }
             Operator::Divide | Operator::Remainder => {
-                let divisor = b.as_int().ok_or(Barrier::Always("division by a variable"))?;
+                let divisor = b.as_int().ok_or(UnsupportedSyntax::Always("division by a variable"))?;
                 self.bind(self.division(a, divisor)?, |[quotient, remainder]| {
                     whole(if operator == Operator::Divide { quotient } else { remainder })
                 })
@@ -110,30 +117,30 @@ impl Translator<'_> {
             Operator::Xor => self.bits(0b0110, a, b),
             Operator::BitAnd => self.bits(0b1000, a, b),
             Operator::BitOr => self.bits(0b1110, a, b),
-            Operator::Power => self.power(a.as_int().ok_or(Barrier::Always("a power of a variable"))?, b),
-            Operator::Gcd => Err(Barrier::Always("a greatest common divisor")),
-            Operator::Valuation => Err(Barrier::Always("a valuation")),
+            Operator::Power => self.power(a.as_int().ok_or(UnsupportedSyntax::Always("a power of a variable"))?, b),
+            Operator::Gcd => Err(UnsupportedSyntax::Always("a greatest common divisor")),
+            Operator::Valuation => Err(UnsupportedSyntax::Always("a valuation")),
         }
     }
 
     /// The quotient, rounded down, and the remainder.
-    pub(super) fn division(&self, dividend: &Form, divisor: &Int) -> Translation<Pieces<[Form; 2]>> {
-        let (known_quotient, known_remainder) =
-            floor_div_rem(dividend.constant(), divisor).ok_or(Barrier::Always("a divisor that can be zero"))?;
+    pub(super) fn division(&self, dividend: &LinearForm, divisor: &Int) -> Translation<Pieces<[LinearForm; 2]>> {
+        let (known_quotient, known_remainder) = floor_div_rem(dividend.constant(), divisor)
+            .ok_or(UnsupportedSyntax::Always("a divisor that can be zero"))?;
         if dividend.as_int().is_some() {
-            return whole([Form::int(known_quotient), Form::int(known_remainder)]);
+            return whole([LinearForm::int(known_quotient), LinearForm::int(known_remainder)]);
         } else if divisor.is_one() {
-            return whole([dividend.clone(), Form::int(0)]);
+            return whole([dividend.clone(), LinearForm::int(0)]);
         }
-        let (quotient, size) = (Form::var(self.var()), Form::var(self.var()));
+        let (quotient, size) = (LinearForm::var(self.var()), LinearForm::var(self.var()));
         let remainder = &size * &divisor.signum();
         let piece = |is_negative| {
             let quotient = signed(quotient.clone(), is_negative);
             let divides = Logic::equal(dividend, &(&(&quotient * divisor) + &remainder));
-            let signs_fit = Logic::less(&(dividend * &divisor.signum()), &Form::int(0));
+            let signs_fit = Logic::less(&(dividend * &divisor.signum()), &LinearForm::int(0));
             let is_possible = Logic::Truth(!is_negative || !signs_fit.is_false());
             (
-                is_possible & divides & Logic::less(&size, &Form::int(divisor * divisor.signum())),
+                is_possible & divides & Logic::less(&size, &LinearForm::int(divisor * divisor.signum())),
                 [quotient, remainder.clone()],
             )
         };
@@ -141,15 +148,15 @@ impl Translator<'_> {
     }
 
     /// `table` has the result for the bits i and j at its bit 2i + j.
-    fn bits(&self, table: u8, a: &Form, b: &Form) -> Translation<Pieces<Form>> {
+    fn bits(&self, table: u8, a: &LinearForm, b: &LinearForm) -> Translation<Pieces<LinearForm>> {
         let bit = |i: bool, j: bool| table >> (2 * u8::from(i) + u8::from(j)) & 1 == 1;
         if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
             let [both, one] =
                 [(a & b, bit(true, true)), (a ^ b, bit(true, false))].map(|(bits, kept)| bits * u8::from(kept));
-            return whole(Form::int(both | one));
+            return whole(LinearForm::int(both | one));
         }
         if self.engine.system != Numeration::BINARY {
-            return Err(Barrier::InThisSystem("an operation on bits".into()));
+            return Err(UnsupportedSyntax::InThisSystem("an operation on bits".into()));
         }
         let vars = [self.var(), self.var(), self.var()];
         let pairs = [(false, false), (false, true), (true, false), (true, true)];
@@ -157,54 +164,55 @@ impl Translator<'_> {
             let sign = bit(a_sign, b_sign);
             let natural_table =
                 (0..).zip(pairs).map(|(at, (i, j))| u8::from(bit(i ^ a_sign, j ^ b_sign) ^ sign) << at).sum();
-            let operands = [signed(Form::var(vars[0]), a_sign), signed(Form::var(vars[1]), b_sign)];
+            let operands = [signed(LinearForm::var(vars[0]), a_sign), signed(LinearForm::var(vars[1]), b_sign)];
             let holds = Logic::all_equal(&operands, &[a.clone(), b.clone()]) & Digits::Bitwise(natural_table).of(&vars);
-            (holds.for_some(&vars[..2]), signed(Form::var(vars[2]), sign))
+            (holds.for_some(&vars[..2]), signed(LinearForm::var(vars[2]), sign))
         };
         Ok(pairs.map(piece).into())
     }
 
     /// For `index` = a*j + b with a counter j: the variable that holds U(width * a * j), and b.
-    fn place(&self, index: &Form, width: usize) -> Translation<(Var, usize)> {
+    fn place(&self, index: &LinearForm, width: usize) -> Translation<(Var, usize)> {
         let mut counters = self.counters.borrow_mut();
-        let not_counted = || Barrier::Always("an exponent or index that is not the variable of an endless range");
+        let not_counted =
+            || UnsupportedSyntax::Always("an exponent or index that is not the variable of an endless range");
         let [(var, rate)] = index.terms() else { return Err(not_counted()) };
         let (_, stride) = counters.iter_mut().find(|counter| counter.0 == *var).ok_or_else(not_counted)?;
         let wanted = exponent(&(rate * width))? as u32;
         if stride.replace(wanted).is_some_and(|earlier| earlier != wanted) {
-            return Err(Barrier::Always("one variable in powers that grow at different rates"));
+            return Err(UnsupportedSyntax::Always("one variable in powers that grow at different rates"));
         }
         Ok((var + 1, exponent(index.constant())?))
     }
 
-    fn power(&self, base: &Int, index: &Form) -> Translation<Pieces<Form>> {
+    fn power(&self, base: &Int, index: &LinearForm) -> Translation<Pieces<LinearForm>> {
         let power = |n: usize| exponent(&(n * bit_length(base)).into()).map(|_| base.pow(n));
         if let Some(n) = index.as_int() {
-            return whole(Form::int(power(exponent(n)?)?));
+            return whole(LinearForm::int(power(exponent(n)?)?));
         } else if is_negative(&(base - 2)) {
-            return Err(Barrier::Always("powers of a number below 2"));
+            return Err(UnsupportedSyntax::Always("powers of a number below 2"));
         }
         let width = self.engine.system.base().and_then(|own| (1..32).find(|&width| Int::from(own).pow(width) == *base));
         let (place, start) =
-            self.place(index, width.ok_or_else(|| Barrier::InThisSystem(format!("powers of {base}")))?)?;
-        whole(&Form::var(place) * &power(start)?)
+            self.place(index, width.ok_or_else(|| UnsupportedSyntax::InThisSystem(format!("powers of {base}")))?)?;
+        whole(&LinearForm::var(place) * &power(start)?)
     }
 
-    fn fib(&self, index: &Form) -> Translation<Pieces<Form>> {
+    fn fib(&self, index: &LinearForm) -> Translation<Pieces<LinearForm>> {
         if let Some(n) = index.as_int() {
-            return whole(Form::int(fibonacci(exponent(n)?)));
+            return whole(LinearForm::int(fibonacci(exponent(n)?)));
         }
         self.need_zeckendorf()?;
         let ((place, start), above) = (self.place(index, 1)?, self.var());
         // F(m + b) = F(b - 3)*F(m + 2) + F(b - 2)*F(m + 3), and the place U(m) is F(m + 2).
         let before =
             |back: usize| start.checked_sub(back).map_or_else(|| [1, -1, 2][back - start - 1].into(), fibonacci);
-        let value = &(&Form::var(place) * &before(3)) + &(&Form::var(above) * &before(2));
+        let value = &(&LinearForm::var(place) * &before(3)) + &(&LinearForm::var(above) * &before(2));
         Ok(vec![(Digits::Shift.of(&[place, above]), value)])
     }
 
     pub(super) fn need_zeckendorf(&self) -> Translation<()> {
         let is_zeckendorf = self.engine.system == Numeration::ZECKENDORF;
-        is_zeckendorf.then_some(()).ok_or_else(|| Barrier::InThisSystem("Fibonacci numbers".into()))
+        is_zeckendorf.then_some(()).ok_or_else(|| UnsupportedSyntax::InThisSystem("Fibonacci numbers".into()))
     }
 }

@@ -10,14 +10,14 @@ use std::sync::Arc;
 use mexly_context::Error;
 use mexly_rules::{Cond, Expr, Fold, Relation, Row};
 
-use crate::automata::{Engine, Form, Logic, Predicate, Var};
+use crate::automata::{DfaBuilder, LinearForm, Logic, Predicate, Var};
 
 const MOST_STEPS: usize = 200_000;
 const DEEPEST_TRANSLATION: usize = 150;
 
 /// What keeps a part of the rules from being translated. Each text can follow "uses".
 #[derive(Debug)]
-pub enum Barrier {
+pub enum UnsupportedSyntax {
     /// No numeration system would help.
     Always(&'static str),
     /// Another numeration system might.
@@ -25,21 +25,21 @@ pub enum Barrier {
     Limit(Error),
 }
 
-pub type Translation<T> = Result<T, Barrier>;
+pub type Translation<T> = Result<T, UnsupportedSyntax>;
 
 /// Each value that an expression may take, and the formula that picks it and defines its new variables.
 type Pieces<T> = Vec<(Logic, T)>;
 
 /// What to say of a list of values.
-type Then<'t> = dyn FnMut(&[Form]) -> Translation<Logic> + 't;
+type Then<'t> = dyn FnMut(&[LinearForm]) -> Translation<Logic> + 't;
 
 /// The values of the names in an expression.
 #[derive(Debug, Clone, Default)]
 pub struct Bindings {
-    pub position: Vec<Form>,
-    slots: Vec<(usize, Form)>,
+    pub position: Vec<LinearForm>,
+    slots: Vec<(usize, LinearForm)>,
     /// A product of a loop variable and a coordinate, and what stands for it.
-    pub product: Option<(Expr, Form)>,
+    pub product: Option<(Expr, LinearForm)>,
 }
 
 /// A set given by a recurrence, with the automaton that was learned for it.
@@ -49,8 +49,9 @@ pub struct Orbit {
     pub faults: Vec<Logic>,
 }
 
+/// Turns the rules' expressions into formulas.
 pub struct Translator<'a> {
-    pub engine: Engine<'a>,
+    pub engine: DfaBuilder<'a>,
     pub orbits: RefCell<Vec<Orbit>>,
     /// The counters of the endless ranges being translated, each with the stride of its powers once
     /// it has been an exponent. The next variable then holds the place value U(stride * counter).
@@ -60,7 +61,7 @@ pub struct Translator<'a> {
     depth: Cell<usize>,
 }
 
-impl From<Error> for Barrier {
+impl From<Error> for UnsupportedSyntax {
     fn from(error: Error) -> Self {
         Self::Limit(error)
     }
@@ -68,23 +69,23 @@ impl From<Error> for Barrier {
 
 impl Bindings {
     pub fn at(position: &[Var]) -> Self {
-        Self { position: Form::vars(position), ..Self::default() }
+        Self { position: LinearForm::vars(position), ..Self::default() }
     }
 
-    pub fn with(&self, slots: &[usize], values: &[Form]) -> Self {
+    pub fn with(&self, slots: &[usize], values: &[LinearForm]) -> Self {
         let mut inner = self.clone();
         inner.slots.extend(slots.iter().copied().zip(values.iter().cloned()));
         inner
     }
 
-    fn slot(&self, slot: usize) -> Option<&Form> {
+    fn slot(&self, slot: usize) -> Option<&LinearForm> {
         self.slots.iter().rev().find(|bound| bound.0 == slot).map(|bound| &bound.1)
     }
 }
 
 impl<'a> Translator<'a> {
     /// Leaves the variables below `first_var` to the caller.
-    pub fn new(engine: Engine<'a>, first_var: Var) -> Self {
+    pub fn new(engine: DfaBuilder<'a>, first_var: Var) -> Self {
         let (orbits, counters) = Default::default();
         Self { engine, orbits, counters, next_var: Cell::new(first_var), steps: Cell::new(0), depth: Cell::new(0) }
     }
@@ -101,14 +102,14 @@ impl<'a> Translator<'a> {
 
     fn spend(&self, steps: usize) -> Translation<()> {
         self.steps.set(self.steps.get() + steps);
-        if self.steps.get() > MOST_STEPS { Err(Barrier::Always("too many separate cases")) } else { Ok(()) }
+        if self.steps.get() > MOST_STEPS { Err(UnsupportedSyntax::Always("too many separate cases")) } else { Ok(()) }
     }
 
     fn nested<T>(&self, work: impl FnOnce() -> Translation<T>) -> Translation<T> {
         self.spend(1)?;
         self.engine.context.check()?;
         if self.depth.get() == DEEPEST_TRANSLATION {
-            return Err(Barrier::Always("very deep nesting"));
+            return Err(UnsupportedSyntax::Always("very deep nesting"));
         }
         self.depth.set(self.depth.get() + 1);
         let result = work();
@@ -140,12 +141,18 @@ impl<'a> Translator<'a> {
         self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| Self::given(when, || then(&values))))
     }
 
-    pub fn compared(&self, expr: &Expr, bindings: &Bindings, relation: Relation, other: &Form) -> Translation<Logic> {
+    pub fn compared(
+        &self,
+        expr: &Expr,
+        bindings: &Bindings,
+        relation: Relation,
+        other: &LinearForm,
+    ) -> Translation<Logic> {
         self.of_values([expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
     }
 
     pub fn equals(&self, expr: &Expr, bindings: &Bindings, var: Var) -> Translation<Logic> {
-        self.compared(expr, bindings, Relation::Equal, &Form::var(var))
+        self.compared(expr, bindings, Relation::Equal, &LinearForm::var(var))
     }
 
     pub fn condition(&self, condition: &Cond, bindings: &Bindings) -> Translation<Logic> {
@@ -176,12 +183,12 @@ impl<'a> Translator<'a> {
             Row::Computed { element: element @ Expr::If(_, a, b), loops, filter } if is_natural(a) && is_natural(b) => {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
                     Self::given(self.condition(filter, turn)?, || {
-                        self.compared(element, turn, Relation::Greater, &Form::int(0))
+                        self.compared(element, turn, Relation::Greater, &LinearForm::int(0))
                     })
                 })?;
                 Ok(from_signs(relation, Logic::Truth(false), some))
             }
-            _ => Err(Barrier::Always("a sum over a row")),
+            _ => Err(UnsupportedSyntax::Always("a sum over a row")),
         }
     }
 }

@@ -4,16 +4,16 @@ use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Real, Relation};
 
 use super::integers::whole;
-use super::{Barrier, Bindings, Pieces, Translation, Translator, from_signs};
-use crate::automata::{Digits, Form, Logic};
+use super::{Bindings, Pieces, Translation, Translator, UnsupportedSyntax, from_signs};
+use crate::automata::{Digits, LinearForm, Logic};
 
 /// A sum of integer forms, each times an exact constant.
-type Combination = Vec<(Quadratic, Form)>;
+type Combination = Vec<(Quadratic, LinearForm)>;
 
 impl Translator<'_> {
     fn real(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Combination>> {
         self.nested(|| match real {
-            Real::Constant(number) => whole(vec![(number.clone(), Form::int(1))]),
+            Real::Constant(number) => whole(vec![(number.clone(), LinearForm::int(1))]),
             Real::Integer(expr) => {
                 self.bind(self.integer(expr, bindings)?, |form| whole(vec![(Int::ONE.into(), form)]))
             }
@@ -26,13 +26,13 @@ impl Translator<'_> {
                     })
                 })
             }
-            Real::Sqrt(_) => Err(Barrier::Always("the square root of a variable")),
-            Real::Reciprocal(_) => Err(Barrier::Always("division by a variable")),
-            Real::Power(..) => Err(Barrier::Always("varying powers of an irrational")),
+            Real::Sqrt(_) => Err(UnsupportedSyntax::Always("the square root of a variable")),
+            Real::Reciprocal(_) => Err(UnsupportedSyntax::Always("division by a variable")),
+            Real::Power(..) => Err(UnsupportedSyntax::Always("varying powers of an irrational")),
         })
     }
 
-    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Form>> {
+    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<LinearForm>> {
         self.bind(self.real(real, bindings)?, |combination| self.floor_of(&combination))
     }
 
@@ -43,18 +43,21 @@ impl Translator<'_> {
                 let floors = self.bind(self.real(real, bindings)?, |terms| {
                     self.floor_of(&terms.into_iter().map(|(number, form)| (number, &form * &factor)).collect())
                 })?;
-                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &Form::int(0)))))
+                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &LinearForm::int(0)))))
             })
         };
         Ok(from_signs(relation, is_negative(Int::ONE)?, is_negative(Int::NEG_ONE)?))
     }
 
-    pub(super) fn floor_of(&self, combination: &Combination) -> Translation<Pieces<Form>> {
+    pub(super) fn floor_of(&self, combination: &Combination) -> Translation<Pieces<LinearForm>> {
         // The combination is (rational + root * irrational) / denominator.
-        let (mut rational, mut irrational, mut denominator) = (Form::default(), Form::default(), Int::ONE);
+        let (mut rational, mut irrational, mut denominator) = (LinearForm::default(), LinearForm::default(), Int::ONE);
         for (number, form) in combination {
-            let [p, q, r] =
-                self.engine.system.in_terms_of_root(number).ok_or_else(|| Barrier::InThisSystem(number.to_string()))?;
+            let [p, q, r] = self
+                .engine
+                .system
+                .in_terms_of_root(number)
+                .ok_or_else(|| UnsupportedSyntax::InThisSystem(number.to_string()))?;
             rational = &(&rational * &r) + &(form * &(p * &denominator));
             irrational = &(&irrational * &r) + &(form * &(q * &denominator));
             denominator *= r;
@@ -65,25 +68,30 @@ impl Translator<'_> {
     }
 
     /// floor(root * n).
-    fn floor_of_root(&self, n: &Form) -> Translation<Pieces<Form>> {
+    fn floor_of_root(&self, n: &LinearForm) -> Translation<Pieces<LinearForm>> {
         let root = self.engine.system.root().unwrap_or_else(|| Int::ZERO.into());
         if let Some(n) = n.as_int() {
-            return whole(Form::int(root.floor_times(n)));
+            return whole(LinearForm::int(root.floor_times(n)));
         }
         let [before, shifted] = [self.var(), self.var()];
-        let has_size = |size: &Form| {
-            (Logic::equal(&(&Form::var(before) + 1), size) & Digits::Shift.of(&[before, shifted])).for_some(&[before])
+        let has_size = |size: &LinearForm| {
+            (Logic::equal(&(&LinearForm::var(before) + 1), size) & Digits::Shift.of(&[before, shifted]))
+                .for_some(&[before])
         };
-        let floor = &Form::var(shifted) + &Form::int(root.floor());
-        Ok(vec![(has_size(&-n), &-&floor + -1), (has_size(n), floor), (Logic::equal(n, &Form::int(0)), Form::int(0))])
+        let floor = &LinearForm::var(shifted) + &LinearForm::int(root.floor());
+        Ok(vec![
+            (has_size(&-n), &-&floor + -1),
+            (has_size(n), floor),
+            (Logic::equal(n, &LinearForm::int(0)), LinearForm::int(0)),
+        ])
     }
 }
 
 fn product(a: &Combination, b: &Combination) -> Translation<Combination> {
-    let term = |(x, f): &(Quadratic, Form), (y, g): &(Quadratic, Form)| {
+    let term = |(x, f): &(Quadratic, LinearForm), (y, g): &(Quadratic, LinearForm)| {
         let form = f.as_int().map(|f| g * f).or_else(|| Some(f * g.as_int()?));
-        let number = x.times(y).ok_or(Barrier::Always("unlike square roots"))?;
-        Ok((number, form.ok_or(Barrier::Always("a product of two variables"))?))
+        let number = x.times(y).ok_or(UnsupportedSyntax::Always("unlike square roots"))?;
+        Ok((number, form.ok_or(UnsupportedSyntax::Always("a product of two variables"))?))
     };
     a.iter().flat_map(|first| b.iter().map(move |second| term(first, second))).collect()
 }

@@ -3,8 +3,8 @@
 use mexly_numbers::Int;
 use mexly_rules::{Expr, Loop, Range, Recurrence, Set, Source};
 
-use super::{Barrier, Bindings, Orbit, Then, Translation, Translator};
-use crate::automata::{Digits, Form, Logic, Meaning, Predicate, Var};
+use super::{Bindings, Orbit, Then, Translation, Translator, UnsupportedSyntax};
+use crate::automata::{Digits, LinearForm, Logic, Meaning, Predicate, Var};
 use crate::learn::Sample;
 
 /// A range of at most this many members is unrolled, so that its variable counts as a constant.
@@ -25,7 +25,7 @@ impl Translator<'_> {
                     self.in_some_turn(inner, &bindings.with(slots, member), then)
                 })
             }
-            _ => Err(Barrier::Always("a loop over a row")),
+            _ => Err(UnsupportedSyntax::Always("a loop over a row")),
         }
     }
 
@@ -35,10 +35,10 @@ impl Translator<'_> {
             Set::Vectors(vectors) => Self::either(vectors.iter(), |vector| self.of_values(vector, bindings, then)),
             Set::Fibonacci => {
                 let place = self.need_zeckendorf().map(|()| self.var())?;
-                Ok(Digits::Place(1).of(&[place]) & then(&[Form::var(place)])?)
+                Ok(Digits::Place(1).of(&[place]) & then(&[LinearForm::var(place)])?)
             }
             Set::Beatty(slope) => {
-                let terms = self.floor_of(&vec![(slope.clone(), &Form::var(self.var()) + 1)])?;
+                let terms = self.floor_of(&vec![(slope.clone(), &LinearForm::var(self.var()) + 1)])?;
                 Self::either(terms, |(when, term)| Self::given(when, || then(&[term])))
             }
             Set::Computed(computed) => self.in_some_turn(&computed.loops, bindings, &mut |turn| {
@@ -46,13 +46,13 @@ impl Translator<'_> {
             }),
             Set::Recurrence(recurrence) => {
                 let member: Vec<Var> = recurrence.slots.iter().map(|_| self.var()).collect();
-                Ok(self.in_orbit(recurrence, &member, bindings)? & then(&Form::vars(&member))?)
+                Ok(self.in_orbit(recurrence, &member, bindings)? & then(&LinearForm::vars(&member))?)
             }
-            Set::Squares => Err(Barrier::Always("the squares")),
-            Set::Primes => Err(Barrier::Always("the primes")),
-            Set::Divisors(_) => Err(Barrier::Always("the divisors of a number")),
-            Set::Digits(_) => Err(Barrier::Always("the decimal digits of a number")),
-            Set::Between(..) => Err(Barrier::Always("a set of rows")),
+            Set::Squares => Err(UnsupportedSyntax::Always("the squares")),
+            Set::Primes => Err(UnsupportedSyntax::Always("the primes")),
+            Set::Divisors(_) => Err(UnsupportedSyntax::Always("the divisors of a number")),
+            Set::Digits(_) => Err(UnsupportedSyntax::Always("the decimal digits of a number")),
+            Set::Between(..) => Err(UnsupportedSyntax::Always("a set of rows")),
         })
     }
 
@@ -61,7 +61,7 @@ impl Translator<'_> {
             [first, last] => match (last - first).as_int().and_then(|gap| i32::try_from(gap).ok()) {
                 Some(gap) if gap < LONGEST_UNROLLED => Self::either(0..=gap, |step| then(&[first + step])),
                 _ => {
-                    let member = first + &Form::var(self.var());
+                    let member = first + &LinearForm::var(self.var());
                     Self::given(Logic::at_most(&member, last), || then(&[member]))
                 }
             },
@@ -74,11 +74,11 @@ impl Translator<'_> {
         self.closed(|| {
             let [counter, place] = [self.var(), self.var()];
             self.counters.borrow_mut().push((counter, None));
-            let body = then(&[Form::var(counter)]);
+            let body = then(&[LinearForm::var(counter)]);
             let Some((_, Some(stride))) = self.counters.borrow_mut().pop() else { return body };
             match body? {
                 body if body.free_vars().contains(&counter) => {
-                    Err(Barrier::Always("one variable as both exponent and term"))
+                    Err(UnsupportedSyntax::Always("one variable as both exponent and term"))
                 }
                 body => Ok(Digits::Place(stride).of(&[place]) & body),
             }
@@ -90,35 +90,36 @@ impl Translator<'_> {
             [(Logic::Truth(true), forms)] => forms.iter().map(|form| form.as_int().cloned()).collect(),
             _ => None,
         };
-        constants.ok_or(Barrier::Always("a recurrence that depends on a variable"))
+        constants.ok_or(UnsupportedSyntax::Always("a recurrence that depends on a variable"))
     }
 
     /// Learns the automaton of a recurrence from its first members, and notes what must be proved of it.
     fn in_orbit(&self, recurrence: &Recurrence, member: &[Var], bindings: &Bindings) -> Translation<Logic> {
-        let forms = |numbers: &[Int]| Vec::from_iter(numbers.iter().cloned().map(Form::int));
+        let forms = |numbers: &[Int]| Vec::from_iter(numbers.iter().cloned().map(LinearForm::int));
         let mut members = vec![self.constants(&recurrence.first, bindings)?];
         while let Some(last) =
             members.last().filter(|last| members.len() < MOST_ORBIT_MEMBERS && last[0] < u64::MAX.into())
         {
             let next = self.constants(&recurrence.step, &bindings.with(&recurrence.slots, &forms(last)))?;
             if last.iter().zip(&next).any(|(last, next)| next <= last || *last < Int::ZERO) {
-                return Err(Barrier::Always("a recurrence whose members are negative or fail to increase"));
+                return Err(UnsupportedSyntax::Always("a recurrence whose members are negative or fail to increase"));
             }
             members.push(next);
         }
         let guess = Sample::of_sequence(self.engine, &members).learn()?.filter(|guess| guess.is_confirmed);
-        let dfa = guess.ok_or_else(|| Barrier::InThisSystem("a recurrence".into()))?.dfa;
+        let dfa = guess.ok_or_else(|| UnsupportedSyntax::InThisSystem("a recurrence".into()))?.dfa;
         let is_known = |orbit: &&Orbit| matches!(&orbit.members.meaning, Meaning::Automaton(known) if *known == dfa);
         if let Some(orbit) = self.orbits.borrow().iter().find(is_known) {
             return Ok(orbit.members.of(member));
         }
         let set = Predicate::new(format!("set{}", self.orbits.borrow().len() + 1), Meaning::Automaton(dfa));
         let next: Vec<Var> = member.iter().map(|_| self.var()).collect();
-        let before = bindings.with(&recurrence.slots, &Form::vars(member));
+        let before = bindings.with(&recurrence.slots, &LinearForm::vars(member));
         let steps = recurrence.step.iter().zip(&next).map(|(expr, &var)| self.equals(expr, &before, var));
         let step = set.of(member) & Logic::all(steps.collect::<Translation<Vec<_>>>()?);
-        let grows = Logic::all(member.iter().zip(&next).map(|(&a, &b)| Logic::less(&Form::var(a), &Form::var(b))));
-        let reached = step.clone().for_some(member) | Logic::all_equal(&Form::vars(&next), &forms(&members[0]));
+        let grows =
+            Logic::all(member.iter().zip(&next).map(|(&a, &b)| Logic::less(&LinearForm::var(a), &LinearForm::var(b))));
+        let reached = step.clone().for_some(member) | Logic::all_equal(&LinearForm::vars(&next), &forms(&members[0]));
         let faults = vec![set.of(&next).differs_from(reached), set.of(member) & !(step & grows).for_some(&next)];
         self.orbits.borrow_mut().push(Orbit { members: set.clone(), faults });
         Ok(set.of(member))

@@ -15,13 +15,14 @@ const LARGEST_MODULUS: u64 = 1 << 20;
 
 /// `slope*q + offset + free*a`, where `a` is the one loop variable that is left unknown.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Line {
+pub(super) struct LinearInHeap {
     pub slope: Int,
     pub offset: Int,
     pub free: Int,
 }
 
-pub(super) enum Stop {
+/// Why an evaluation does not hold for all large heaps of a class.
+pub(super) enum Obstruction {
     /// The modulus must grow by this factor.
     Finer(Int),
     /// What the text does that is beyond this method, as a predicate.
@@ -29,30 +30,32 @@ pub(super) enum Stop {
     Error(Error),
 }
 
-pub(super) type Step<T> = Result<T, Stop>;
+pub(super) type ForLargeHeaps<T> = Result<T, Obstruction>;
 
-const NOT_LINEAR: Stop = Stop::Beyond("depends on the heap in a way that is not linear");
-pub(super) const UNREAD: Stop = Stop::Beyond("uses a kind of set or number that these theorems do not cover");
-pub(super) const LONG_LOOP: Stop = Stop::Beyond(
+const NOT_LINEAR: Obstruction = Obstruction::Beyond("depends on the heap in a way that is not linear");
+pub(super) const UNREAD: Obstruction =
+    Obstruction::Beyond("uses a kind of set or number that these theorems do not cover");
+pub(super) const LONG_LOOP: Obstruction = Obstruction::Beyond(
     "has an endless or very long loop, whose variable is not simply an amount to take or a part to split off",
 );
 
-pub(super) struct Tail<'a> {
+/// Evaluates expressions at all the large heaps of one class.
+pub(super) struct LargeHeaps<'a> {
     pub rules: &'a Rules,
     pub context: &'a Context,
-    pub heap: Line,
-    pub variables: Vec<Line>,
+    pub heap: LinearInHeap,
+    pub variables: Vec<LinearInHeap>,
     /// Everything concluded so far holds for q >= this.
     pub from: Int,
 }
 
 /// One result for each class, valid for every heap from `start` on.
-pub(super) struct Classes<T> {
+pub(super) struct ByResidue<T> {
     pub start: Int,
     pub results: Vec<T>,
 }
 
-impl From<Error> for Stop {
+impl From<Error> for Obstruction {
     fn from(error: Error) -> Self {
         match error {
             Error::Input(_) => Self::Beyond("cannot be evaluated at large heaps"),
@@ -61,7 +64,7 @@ impl From<Error> for Stop {
     }
 }
 
-impl Line {
+impl LinearInHeap {
     pub fn constant(offset: impl Into<Int>) -> Self {
         Self { offset: offset.into(), ..Self::default() }
     }
@@ -71,7 +74,7 @@ impl Line {
     }
 
     /// For an operation that needs this to be constant, and finds that it is not.
-    fn obstacle(&self) -> Stop {
+    fn obstacle(&self) -> Obstruction {
         if self.free.is_zero() { NOT_LINEAR } else { LONG_LOOP }
     }
 
@@ -93,17 +96,17 @@ impl Line {
     }
 
     /// The quotient rounded down.
-    pub fn over(&self, divisor: &Int) -> Step<Self> {
+    pub fn over(&self, divisor: &Int) -> ForLargeHeaps<Self> {
         if !self.free.is_zero() {
             return Err(LONG_LOOP);
         }
         let (Some((slope, left)), Some((offset, _))) =
             (floor_div_rem(&self.slope, divisor), floor_div_rem(&self.offset, divisor))
         else {
-            return Err(Stop::Beyond("divides by zero"));
+            return Err(Obstruction::Beyond("divides by zero"));
         };
         if !left.is_zero() {
-            return Err(Stop::Finer(divisor.abs() / gcd(&self.slope, divisor)));
+            return Err(Obstruction::Finer(divisor.abs() / gcd(&self.slope, divisor)));
         }
         Ok(Self { slope, offset, free: Int::ZERO })
     }
@@ -113,25 +116,26 @@ impl Line {
 pub(super) fn by_class<T>(
     rules: &Rules,
     context: &Context,
-    mut work: impl FnMut(&mut Tail<'_>) -> Step<T>,
-) -> Step<Classes<T>> {
+    mut work: impl FnMut(&mut LargeHeaps<'_>) -> ForLargeHeaps<T>,
+) -> ForLargeHeaps<ByResidue<T>> {
     let mut modulus = 1u64;
-    let mut classes = Classes { start: Int::ZERO, results: Vec::new() };
+    let mut classes = ByResidue { start: Int::ZERO, results: Vec::new() };
     while (classes.results.len() as u64) < modulus {
         context.check()?;
-        let heap = Line { slope: modulus.into(), offset: classes.results.len().into(), free: Int::ZERO };
-        let mut tail = Tail { rules, context, heap, variables: vec![Line::default(); rules.slots], from: Int::ZERO };
-        match work(&mut tail) {
+        let heap = LinearInHeap { slope: modulus.into(), offset: classes.results.len().into(), free: Int::ZERO };
+        let mut large =
+            LargeHeaps { rules, context, heap, variables: vec![LinearInHeap::default(); rules.slots], from: Int::ZERO };
+        match work(&mut large) {
             Ok(result) => {
                 // The last heap of the class that the result may not cover is one modulus lower.
-                let first = (tail.from - Int::ONE) * modulus + tail.heap.offset + Int::ONE;
+                let first = (large.from - Int::ONE) * modulus + large.heap.offset + Int::ONE;
                 classes.start = first.max(classes.start);
                 classes.results.push(result);
             }
-            Err(Stop::Finer(factor)) => {
+            Err(Obstruction::Finer(factor)) => {
                 let finer = u64::try_from(factor * modulus).ok().filter(|&finer| finer <= LARGEST_MODULUS);
-                modulus = finer.ok_or(Stop::Beyond("divides the heap by too large a number"))?;
-                classes = Classes { start: Int::ZERO, results: Vec::new() };
+                modulus = finer.ok_or(Obstruction::Beyond("divides the heap by too large a number"))?;
+                classes = ByResidue { start: Int::ZERO, results: Vec::new() };
             }
             Err(stop) => return Err(stop),
         }
@@ -139,8 +143,8 @@ pub(super) fn by_class<T>(
     Ok(classes)
 }
 
-impl Tail<'_> {
-    pub fn compare(&mut self, left: &Line, right: &Line) -> Step<Ordering> {
+impl LargeHeaps<'_> {
+    pub fn compare(&mut self, left: &LinearInHeap, right: &LinearInHeap) -> ForLargeHeaps<Ordering> {
         let difference = left.minus(right);
         if !difference.free.is_zero() {
             return Err(LONG_LOOP);
@@ -154,17 +158,17 @@ impl Tail<'_> {
         Ok(difference.slope.cmp(&Int::ZERO))
     }
 
-    pub fn min(&mut self, a: Line, b: Line) -> Step<Line> {
+    pub fn min(&mut self, a: LinearInHeap, b: LinearInHeap) -> ForLargeHeaps<LinearInHeap> {
         Ok(if self.compare(&a, &b)?.is_le() { a } else { b })
     }
 
-    pub fn max(&mut self, a: Line, b: Line) -> Step<Line> {
+    pub fn max(&mut self, a: LinearInHeap, b: LinearInHeap) -> ForLargeHeaps<LinearInHeap> {
         Ok(if self.compare(&a, &b)?.is_ge() { a } else { b })
     }
 
-    pub fn value(&mut self, expr: &Expr) -> Step<Line> {
+    pub fn value(&mut self, expr: &Expr) -> ForLargeHeaps<LinearInHeap> {
         match expr {
-            Expr::Int(value) => Ok(Line::constant(value.clone())),
+            Expr::Int(value) => Ok(LinearInHeap::constant(value.clone())),
             Expr::Coordinate(_) => Ok(self.heap.clone()),
             Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(UNREAD),
             Expr::If(test, then, otherwise) => {
@@ -177,7 +181,9 @@ impl Tail<'_> {
                 match function {
                     Function::Negate => Ok(negated),
                     Function::Abs => self.max(operand, negated),
-                    _ => Ok(Line::constant(function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?)),
+                    _ => Ok(LinearInHeap::constant(
+                        function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?,
+                    )),
                 }
             }
             Expr::Binary(operator, left, right) => {
@@ -187,7 +193,7 @@ impl Tail<'_> {
                     (Operator::Subtract, ..) => Ok(left.minus(&right)),
                     (Operator::Min, ..) => self.min(left, right),
                     (Operator::Max, ..) => self.max(left, right),
-                    (_, Some(a), Some(b)) => Ok(Line::constant(operator.apply(a.clone(), b.clone())?)),
+                    (_, Some(a), Some(b)) => Ok(LinearInHeap::constant(operator.apply(a.clone(), b.clone())?)),
                     (Operator::Multiply, Some(factor), _) => Ok(right.times(factor)),
                     (Operator::Multiply, _, Some(factor)) => Ok(left.times(factor)),
                     (Operator::Divide, _, Some(divisor)) => left.over(divisor),
@@ -199,7 +205,7 @@ impl Tail<'_> {
         }
     }
 
-    pub fn holds(&mut self, cond: &Cond) -> Step<bool> {
+    pub fn holds(&mut self, cond: &Cond) -> ForLargeHeaps<bool> {
         match cond {
             Cond::Constant(truth) => Ok(*truth),
             Cond::Compare(relation, left, right) => {
@@ -224,7 +230,7 @@ impl Tail<'_> {
         }
     }
 
-    pub fn is_member(&mut self, member: &Line, set: &Set) -> Step<bool> {
+    pub fn is_member(&mut self, member: &LinearInHeap, set: &Set) -> ForLargeHeaps<bool> {
         match set {
             Set::Ranges(ranges) => {
                 let (mut found, mut ticker) = (false, self.context.ticker());

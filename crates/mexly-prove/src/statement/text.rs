@@ -18,6 +18,7 @@ static SMALL: [[u8; 4]; 1000] = {
     table
 };
 
+/// Each method appends, and returns the bytes for the next.
 pub trait Text {
     fn words(&mut self, words: &str) -> &mut Self;
     /// The same, for what is seldom more than a letter or two.

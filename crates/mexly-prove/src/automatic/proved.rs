@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::automatic::{Automaton, Description, Proof, State, Wording};
-use mexly_check::{Claim, ProvedQuantity};
+use mexly_check::automatic::{Automaton, Description, Proof, State};
+use mexly_check::{ProvedQuantity, Statement};
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
@@ -11,20 +11,21 @@ use mexly_rules::{Play, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::Cell;
 
-use super::{Barrier, Candidate, Model, walnut};
-use crate::automata::{Dfa, Engine};
-use crate::statement::Typesetter;
+use super::{Candidate, GameFormulas, UnsupportedSyntax, walnut};
+use crate::automata::{Dfa, DfaBuilder};
+use crate::statement::tuple;
 use crate::{CountQuery, Counts, Diagram, Pattern, Period};
 
-pub struct Theorem {
+/// An automaton that has passed the test, with its proof.
+pub struct ProvedAutomaton {
     pub system: Numeration,
     pub candidate: Candidate,
     pub proof: Proof,
-    pub claim: Option<Claim>,
+    pub has_claim: bool,
 }
 
 /// An automaton as a certificate holds it.
-pub fn stored(engine: Engine<'_>, dfa: &Dfa) -> Automaton {
+pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
     let tracks = dfa.vars.len();
     let digits = |letter| (0..tracks).map(|track| format!("{:x}", engine.digit(letter, track))).collect();
     let state = |state| {
@@ -36,16 +37,11 @@ pub fn stored(engine: Engine<'_>, dfa: &Dfa) -> Automaton {
     Automaton { tracks, states: dfa.states().map(state).collect() }
 }
 
-impl Theorem {
-    pub fn period_of(description: &Description) -> Option<Period> {
-        let stated = description.period.as_ref()?;
-        Some(Period { preperiod: stated.preperiod as u64, period: stated.period as u64, saltus: stated.saltus.into() })
-    }
-
-    fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<Model<'a>> {
-        Model::new(rules, Engine::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
+impl ProvedAutomaton {
+    fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameFormulas<'a>> {
+        GameFormulas::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
             match obstacle.barrier {
-                Barrier::Limit(error) => error,
+                UnsupportedSyntax::Limit(error) => error,
                 _ => Error::input("the proof is about other rules"),
             }
         })
@@ -53,7 +49,7 @@ impl Theorem {
 
     /// What the automaton reads.
     fn tracks(&self, rules: &Rules) -> String {
-        let position = Wording::plain(rules, self.system).position();
+        let position = tuple(rules.coordinates.iter().map(|coordinate| &coordinate.name));
         if self.proof.about == ProvedQuantity::Values { format!("{position} and the Grundy value") } else { position }
     }
 
@@ -92,12 +88,7 @@ impl Theorem {
     }
 }
 
-impl Pattern for Theorem {
-    fn latex(&self, rules: &Rules, notation: &Typesetter<'_>) -> String {
-        let Proof { about, automaton, description, .. } = &self.proof;
-        Wording { rules, system: self.system, notation }.statement(*about, automaton, description)
-    }
-
+impl Pattern for ProvedAutomaton {
     fn explain(&self, rules: &Rules, _context: &Context) -> Result<Vec<String>> {
         let (count, tracks) = (self.proof.automaton.states.len(), self.tracks(rules));
         let mut lines = vec![
@@ -118,14 +109,14 @@ impl Pattern for Theorem {
             several => format!("Every move lowers ({}) in dictionary order, so play ends.", several.join(", ")),
         });
         lines.push("By induction from the end of play, the automaton is right everywhere.".into());
-        if self.claim.is_some() || self.proof.description != Description::default() {
+        if self.has_claim || self.proof.description != Description::default() {
             lines.push("The statement was made into an automaton too, and agrees with it.".into());
         }
         Ok(lines)
     }
 
     fn period(&self) -> Option<Period> {
-        Self::period_of(&self.proof.description)
+        self.proof.description.period.as_ref().map(Period::from)
     }
 
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
@@ -136,7 +127,7 @@ impl Pattern for Theorem {
         if self.proof.bounds.iter().any(|&(axis, bound)| position[axis] > bound.into()) {
             return Ok(None);
         }
-        let engine = Engine::new(self.system, context);
+        let engine = DfaBuilder::new(self.system, context);
         let dfa = engine.automaton_of(&self.candidate.automaton)?;
         if self.proof.about == ProvedQuantity::Outcomes {
             return Ok(Some(Cell::from_losing(engine.accepts(dfa, position))));
@@ -149,8 +140,8 @@ impl Pattern for Theorem {
         self.model(rules, context)?.count(&self.candidate, census)
     }
 
-    fn walnut(&self, rules: &Rules, context: &Context) -> Result<Option<Vec<(String, String)>>> {
-        walnut::export(&self.model(rules, context)?, self).map(Some)
+    fn walnut(&self, rules: &Rules, statement: &Statement, context: &Context) -> Result<Option<Vec<(String, String)>>> {
+        walnut::export(&self.model(rules, context)?, &self.candidate, &self.proof, statement).map(Some)
     }
 
     fn diagram(&self, rules: &Rules) -> Option<Diagram> {

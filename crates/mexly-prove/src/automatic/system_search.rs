@@ -2,18 +2,18 @@
 
 use mexly_context::Result;
 
-use super::systems::Setting;
+use super::systems::TranslatedGoal;
 use super::trial::Trust;
-use crate::automata::{Dfa, Engine};
-use crate::learn::{Guess, Table};
+use crate::automata::{Dfa, DfaBuilder};
+use crate::learn::{Guess, LearningTable};
 
 /// Systems past this many are seldom the answer, and costly to test in. They wait for good evidence.
 const COMMON_SYSTEMS: usize = 6;
 
-pub struct Line<'a> {
-    pub engine: Engine<'a>,
+pub struct SystemSearch<'a> {
+    pub engine: DfaBuilder<'a>,
     /// Absent if the rules cannot be stated in this system, so that its patterns can only be watched.
-    pub setting: Option<&'a Setting<'a>>,
+    pub setting: Option<&'a TranslatedGoal<'a>>,
     is_common: bool,
     /// The digits of the last sample.
     length: usize,
@@ -22,9 +22,9 @@ pub struct Line<'a> {
     pub wrong_at: u64,
 }
 
-impl<'a> Line<'a> {
+impl<'a> SystemSearch<'a> {
     /// `rank` is the system's place in the order of likelihood.
-    pub fn new(engine: Engine<'a>, setting: Option<&'a Setting<'a>>, rank: usize) -> Self {
+    pub fn new(engine: DfaBuilder<'a>, setting: Option<&'a TranslatedGoal<'a>>, rank: usize) -> Self {
         let is_common = rank < COMMON_SYSTEMS;
         Self { engine, setting, is_common, length: if is_common { 1 } else { 3 }, last_guess: None, wrong_at: 0 }
     }
@@ -35,11 +35,11 @@ impl<'a> Line<'a> {
         places.find(|&place| place >= least && place > self.wrong_at)
     }
 
-    pub fn can_use(&self, table: &Table) -> bool {
+    pub fn can_use(&self, table: &LearningTable) -> bool {
         table.length(self.engine) > self.length && table.side > self.wrong_at
     }
 
-    pub fn learn(&mut self, table: &Table) -> Result<Option<Guess>> {
+    pub fn learn(&mut self, table: &LearningTable) -> Result<Option<Guess>> {
         self.engine.context.check()?;
         self.length = table.length(self.engine);
         table.sample(self.engine).learn()

@@ -1,0 +1,62 @@
+//! The formulas in a statement.
+
+use std::sync::Arc;
+
+use mexly_context::{Error, Result};
+use mexly_rules::syntax::{Form, Term, parse_terms};
+use serde::{Serialize, Serializer};
+
+/// A formula of the rule language: its syntax tree, and how its author spelled it. A file holds only the spelling.
+#[derive(Debug, Clone)]
+pub struct Formula {
+    pub term: Arc<Term>,
+    pub text: String,
+}
+
+impl Formula {
+    /// For text that has been compiled already, within the user's limits.
+    pub fn parse(text: &str) -> Result<Self> {
+        let [term] = <[Term; 1]>::try_from(parse_terms(text)?).map_err(|_| Error::input("expected one formula"))?;
+        Ok(Self { term: term.into(), text: text.into() })
+    }
+
+    /// Every name that it reads or calls.
+    pub fn names(&self) -> Vec<&str> {
+        let (mut names, mut unread) = (Vec::new(), vec![&*self.term]);
+        while let Some(term) = unread.pop() {
+            match &term.form {
+                Form::Number(_) | Form::Blank(_) => {}
+                Form::Name(name) => names.push(name.as_str()),
+                Form::Call(name, terms) => {
+                    names.push(&name.text);
+                    unread.extend(terms);
+                }
+                Form::Negate(a) | Form::Not(a) | Form::Range(a, None) => unread.push(a),
+                Form::Binary(_, a, b) | Form::In(a, b) | Form::Index(a, b) | Form::Range(a, Some(b)) => {
+                    unread.extend([&**a, &**b])
+                }
+                Form::And(terms) | Form::Or(terms) | Form::Chain(terms, _) => unread.extend(terms),
+                Form::Tuple(terms) | Form::SetOf(terms) | Form::RowOf(terms) => unread.extend(terms),
+                Form::If(terms) => unread.extend(terms.iter()),
+                Form::Recurrence(_, terms) => unread.extend(terms.iter()),
+                Form::ComputedSet(each) | Form::ComputedRow(each) => {
+                    let sources = each.clauses.loops.iter().map(|(_, source)| source);
+                    unread.extend(sources.chain(&each.clauses.filter).chain([&each.element]));
+                }
+            }
+        }
+        names
+    }
+}
+
+impl AsRef<str> for Formula {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+impl Serialize for Formula {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}

@@ -1,0 +1,71 @@
+//! What is proved or observed of a game, as a tree. The words for it are in `mexly-prove`.
+
+use mexly_context::Result;
+use mexly_numbers::ostrowski::Numeration;
+use serde::{Deserialize, Serialize};
+
+use crate::automatic::{ArithmeticPeriod, Automaton, Description};
+use crate::periodic::PeriodStatement;
+use crate::{Claim, Formula, ProvedQuantity};
+
+/// What a proof establishes about its rules. Only a certificate that is being read has another `S`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Theorem<S = Statement> {
+    pub about: ProvedQuantity,
+    pub statement: S,
+    /// Whether it is about no position at all. The checker finds that out anew, and no certificate says it.
+    #[serde(skip)]
+    pub is_vacuous: bool,
+}
+
+/// Something that may be true of some rules with their parameters. In a file, each formula `F` is a string.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum Statement<F = Formula> {
+    Periodic(Box<PeriodStatement>),
+    /// A period alone, where the checker ran out before it could list the numbers. Never a theorem.
+    Repeats {
+        about: ProvedQuantity,
+        preperiod: u64,
+        period: u64,
+    },
+    /// Of the values of one heap, as a table shows them. Never a theorem.
+    ArithmeticPeriodic(ArithmeticPeriod),
+    /// Formulas for the P-positions or the values; and their automaton, if the formulas leave something unsaid.
+    Automatic {
+        about: ProvedQuantity,
+        numeration: String,
+        description: Description<F>,
+        automaton: Option<Automaton>,
+    },
+    Claim(Claim<F>),
+    /// Fraenkel's conjectures for N-heap Wythoff, wherever the fixed heaps are at most one of `highest`.
+    Layers {
+        heaps: usize,
+        highest: Vec<Vec<u32>>,
+    },
+}
+
+impl Statement {
+    /// What an automaton and its description say. The description's formulas must have been compiled.
+    pub fn automatic(
+        about: ProvedQuantity,
+        system: Numeration,
+        automaton: &Automaton,
+        description: &Description,
+    ) -> Result<Self> {
+        let automaton = (!description.is_complete(about)).then(|| automaton.clone());
+        Ok(Self::Automatic { about, numeration: system.to_string(), description: description.parsed()?, automaton })
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Periodic(_) | Self::Repeats { .. } => "periodic",
+            Self::ArithmeticPeriodic(_) => "arithmetic-periodic",
+            Self::Automatic { .. } => "automatic",
+            Self::Claim(_) => "claim",
+            Self::Layers { .. } => "layers",
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! The sentences of a statement. English and LaTeX share this walk, and differ in their [`Notation`].
+
+use std::cell::RefCell;
+
+use mexly_check::automatic::{
+    ArithmeticPeriod, Automaton, Case, Description, LastDigits, PositionSet, State, ValueFormula, index_name,
+};
+use mexly_check::layers::layer_name;
+use mexly_check::periodic::PeriodStatement;
+use mexly_check::{Claim, Formula, ProvedQuantity, Statement};
+use mexly_numbers::ostrowski::Numeration;
+
+use super::glossary::{Definition, Glossary};
+use super::period_words::{function_name, write_periodicity};
+
+/// A larger automaton is left to the certificate and to pictures.
+const MOST_PRINTED_STATES: usize = 50;
+const MOST_PRINTED_EDGES: usize = 250;
+const MOST_PRINTED_VALUES: usize = 200;
+
+pub const REQUIREMENTS: &str = "Only positions that meet the rules' requirements are meant.";
+
+/// How mathematics is set among the words. It remembers which of the rules' names it has set.
+pub trait Notation {
+    /// A formula in the names of the rules.
+    fn formula(&self, formula: &Formula) -> String;
+
+    /// A position in terms of an index, where no name is the rules' own; perhaps as the value of a coordinate.
+    fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String;
+
+    /// One name, or a tuple of them.
+    fn names(&self, names: &[String]) -> String;
+
+    /// That a name equals a number; or with `or_more`, is at least that.
+    fn bound(&self, name: &str, number: u64, or_more: bool) -> String;
+
+    /// The equation that the Grundy values of a heap obey.
+    fn law(&self, heap: &str, period: &ArithmeticPeriod) -> String;
+
+    /// The states and their edges.
+    fn listing(&self, states: &[State]) -> String;
+
+    /// The two notations lay a period out quite differently.
+    fn periodicity(&self, heap: &str, periodicity: &PeriodStatement) -> String;
+
+    /// The sentence that gives every parameter, and all that the formulas so far have named.
+    fn definitions(&self) -> Option<String>;
+}
+
+/// Words the statements about one game.
+#[derive(Clone, Copy)]
+pub struct Prose<'a> {
+    pub glossary: &'a Glossary,
+    pub notation: &'a dyn Notation,
+}
+
+impl Prose<'_> {
+    pub fn statement(self, statement: &Statement) -> String {
+        match statement {
+            Statement::Periodic(periodicity) => self.notation.periodicity(self.glossary.heap(), periodicity),
+            &Statement::Repeats { about, preperiod, period } => repeats(about, preperiod, period) + ".",
+            Statement::ArithmeticPeriodic(period) => self.observed_saltus(period),
+            Statement::Automatic { about, numeration, description, automaton } => {
+                let Description { losing, values, period } = description;
+                let losing =
+                    losing.iter().map(|set| format!("The player to move loses {}.", self.set(set, numeration)));
+                let sentences = losing
+                    .chain(values.iter().map(|values| self.values(values, numeration)))
+                    .chain(period.iter().map(|period| self.period(period)))
+                    .chain(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)))
+                    .chain(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
+                Vec::from_iter(sentences).join("\n")
+            }
+            Statement::Claim(claim) => self.claim(claim),
+            Statement::Layers { heaps, highest } => layers(*heaps, highest),
+        }
+    }
+
+    fn claim(self, Claim { losing, value, restriction }: &Claim<Formula>) -> String {
+        let (math, noun) = (|formula| self.notation.formula(formula), self.glossary.values.noun());
+        let losing =
+            losing.iter().map(|condition| format!("the player to move loses exactly when {}", math(condition)));
+        let clauses = Vec::from_iter(losing.chain(value.iter().map(|value| format!("the {noun} is {}", math(value)))));
+        let scope = restriction.as_ref().map(|condition| format!("Wherever {}", math(condition)));
+        format!("{}, {}.", scope.as_deref().unwrap_or("In every position"), clauses.join(", and "))
+    }
+
+    fn position(self) -> String {
+        self.notation.names(&self.glossary.coordinates)
+    }
+
+    fn set(self, set: &PositionSet<Formula>, system: &str) -> String {
+        match set {
+            PositionSet::Families { families, .. } if families.is_empty() => "nowhere".into(),
+            PositionSet::Families { families, mirrored } => {
+                let index = index_name(&self.glossary.coordinates, families);
+                let range = index.map(|index| format!(", {}", self.notation.bound(&index, 0, true)));
+                let name = (self.glossary.coordinates.len() == 1).then(|| self.glossary.heap());
+                let listed = Vec::from_iter(families.iter().map(|family| self.notation.family(name, family)));
+                let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
+                let mirror = if *mirrored { ", and their mirror images" } else { "" };
+                format!("exactly at{gap}{}{}{mirror}", listed.join(&format!(",{gap}")), range.unwrap_or_default())
+            }
+            PositionSet::Cases(cases) => match &Vec::from_iter(cases.iter().map(|case| self.case(case, system)))[..] {
+                [] => "nowhere".into(),
+                [only] if only.is_empty() => "everywhere".into(),
+                [only] => format!("exactly when {only}"),
+                several => format!("exactly when\n  {}", several.join("; or\n  ")),
+            },
+        }
+    }
+
+    fn case(self, Case { condition, digits }: &Case<Formula>, system: &str) -> String {
+        let math = |formula| self.notation.formula(formula);
+        let digits = digits.iter().map(|test| match test {
+            LastDigits::PlaceAbove { number, bound } => {
+                let place = match Numeration::named(system) {
+                    Some(Numeration::ZECKENDORF) => "its least Zeckendorf part".into(),
+                    Some(known) if let Some(base) = known.base() => {
+                        format!("the largest power of {base} that divides it")
+                    }
+                    _ => format!("the place value of its last non-zero {system} digit"),
+                };
+                format!("{} is positive and {place} is above {}", math(number), math(bound))
+            }
+            LastDigits::Zeros { number, odd } => {
+                let parity = if *odd { "odd" } else { "even" };
+                format!("{} is positive and its {system} numeral ends in an {parity} number of zeros", math(number))
+            }
+        });
+        Vec::from_iter(condition.iter().map(math).chain(digits)).join(", and ")
+    }
+
+    fn values(self, values: &ValueFormula<Formula>, system: &str) -> String {
+        match values {
+            ValueFormula::Expression(value) => {
+                format!("The Grundy value of {} is {}.", self.position(), self.notation.formula(value))
+            }
+            ValueFormula::Classes(classes) => {
+                let class = |(value, class)| format!("The Grundy value is {value} {}.\n", self.set(class, system));
+                classes.iter().enumerate().map(class).collect::<String>() + "There are no other values."
+            }
+        }
+    }
+
+    fn period(self, period: &ArithmeticPeriod) -> String {
+        let (notation, heap) = (self.notation, self.glossary.heap());
+        let (law, range) = (notation.law(heap, period), notation.bound(heap, period.preperiod, true));
+        let (zero, shown) = (notation.bound(heap, 0, false), first_values(period));
+        format!(
+            "The Grundy values obey {law} for every {range}, with the least such period and start.\n\
+             From {zero} they begin {shown}."
+        )
+    }
+
+    fn observed_saltus(
+        self,
+        whole @ ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod,
+    ) -> String {
+        let (noun, f, heap) = (self.glossary.values.noun(), function_name(self.glossary.values), self.glossary.heap());
+        let law = format!(
+            "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
+             {f}({heap} + {period}) = {f}({heap}) + {saltus} for all {heap} >= {preperiod}."
+        );
+        if first.is_empty() { law } else { format!("{law}\nFrom heap 0 it is {}, and so on.", first_values(whole)) }
+    }
+
+    fn automaton(self, about: ProvedQuantity, Automaton { states, .. }: &Automaton, system: &str) -> String {
+        let (position, value, count) = (self.position(), self.notation.names(&["G".into()]), states.len());
+        let (fact, read) = match about {
+            ProvedQuantity::Outcomes => (format!("The player to move loses at {position}"), position),
+            ProvedQuantity::Values => {
+                (format!("The Grundy value of {position} is {value}"), format!("{position} and {value}"))
+            }
+        };
+        if let [State { accepts: true, edges }] = &states[..] {
+            let columns = Vec::from_iter(edges.iter().map(|edge| edge.0.as_str())).join(", ");
+            return format!("{fact} exactly when the {system} digits of {read} in each place are one of {columns}.");
+        }
+        let text = format!(
+            "{fact} exactly when an automaton of {count} states accepts the {system} digits of {read}, read side by \
+             side from the most significant."
+        );
+        let edges: usize = states.iter().map(|state| state.edges.len()).sum();
+        if count > MOST_PRINTED_STATES || edges > MOST_PRINTED_EDGES {
+            return text;
+        }
+        let listing = self.notation.listing(states);
+        format!(
+            "{text}\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{listing}"
+        )
+    }
+}
+
+pub fn repeats(about: ProvedQuantity, preperiod: u64, period: u64) -> String {
+    format!("The {} have period {period} from heap {preperiod} on", about.name())
+}
+
+fn first_values(period: &ArithmeticPeriod) -> String {
+    Vec::from_iter(period.first.iter().take(MOST_PRINTED_VALUES).map(i64::to_string)).join(", ")
+}
+
+fn layers(heaps: usize, highest: &[Vec<u32>]) -> String {
+    let highest = Vec::from_iter(highest.iter().map(|fixed| layer_name(fixed))).join(") or (");
+    let range = match heaps {
+        3 => format!("the smallest heap is at most {highest}"),
+        _ => format!("the {} smallest heaps, in increasing order, are at most ({highest})", heaps - 2),
+    };
+    format!(
+        "Both of Fraenkel's conjectures hold for Wythoff's game on {heaps} heaps whenever {range}.\n\
+         Fix all heaps but the two largest, x <= y, and list the P-positions by increasing x.\n\
+         From index N1 on, y - x rises by 1 at each step.\n\
+         From index N2 on, x is within 1 of floor((y - x)*phi) + alpha.\n\
+         The certificate lists alpha, N1 and N2 for each layer, with its missing heaps T and differences S."
+    )
+}
+
+/// The only item, or all in brackets.
+pub fn tuple(items: impl IntoIterator<Item: AsRef<str>>) -> String {
+    match &Vec::from_iter(items.into_iter().map(|item| item.as_ref().to_owned()))[..] {
+        [only] => only.clone(),
+        several => format!("({})", several.join(", ")),
+    }
+}
+
+/// Sets formulas as their authors spelled them.
+pub struct Plain<'a> {
+    glossary: &'a Glossary,
+    used: RefCell<Vec<Formula>>,
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(glossary: &'a Glossary) -> Self {
+        Self { glossary, used: RefCell::default() }
+    }
+}
+
+impl Notation for Plain<'_> {
+    fn formula(&self, formula: &Formula) -> String {
+        self.used.borrow_mut().push(formula.clone());
+        formula.text.clone()
+    }
+
+    fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {
+        coordinate.map(|coordinate| format!("{coordinate} = ")).unwrap_or_default() + &tuple(position)
+    }
+
+    fn names(&self, names: &[String]) -> String {
+        tuple(names)
+    }
+
+    fn bound(&self, name: &str, number: u64, or_more: bool) -> String {
+        format!("{name} {} {number}", if or_more { ">=" } else { "=" })
+    }
+
+    fn law(&self, heap: &str, ArithmeticPeriod { period, saltus, .. }: &ArithmeticPeriod) -> String {
+        format!("G({heap} + {period}) = G({heap})") + &if *saltus == 0 { String::new() } else { format!(" + {saltus}") }
+    }
+
+    fn listing(&self, states: &[State]) -> String {
+        let lines = states.iter().enumerate().map(|(number, state)| {
+            let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
+            format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
+        });
+        Vec::from_iter(lines).join("\n")
+    }
+
+    fn periodicity(&self, heap: &str, periodicity: &PeriodStatement) -> String {
+        let mut text = Vec::new();
+        write_periodicity(periodicity, heap, "\n", &mut text);
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    fn definitions(&self) -> Option<String> {
+        let equation = |Definition { name, formals, body, .. }: &Definition| match &formals[..] {
+            [] => format!("{name} = {}", body.text),
+            _ => format!("{name}({}) = {}", formals.join(", "), body.text),
+        };
+        let needed = Vec::from_iter(self.glossary.needed_by(&self.used.borrow()).into_iter().map(equation));
+        (!needed.is_empty()).then(|| format!("Here {}.", needed.join("; ")))
+    }
+}

@@ -1,0 +1,170 @@
+//! A statement as formulas of the rule language, which can be claimed or tabulated as they stand.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use mexly_check::automatic::{ArithmeticPeriod, Case, LastDigits, PositionSet, ValueFormula, index_name};
+use mexly_check::periodic::{LosingHeaps, Measure, Stretches};
+use mexly_check::{Claim, Formula, Statement};
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Rules;
+use mexly_rules::syntax::Form;
+
+use super::glossary::Glossary;
+use super::prose::tuple;
+
+/// Each branch of a formula is a level of nesting, of which the language allows 100.
+const MOST_BRANCHES: usize = 40;
+
+/// Writes formulas in the names of one game. `None` means that the language cannot say it.
+#[derive(Clone, Copy)]
+pub struct RuleLanguage<'a>(pub &'a Glossary);
+
+impl RuleLanguage<'_> {
+    pub fn losing(self, statement: &Statement) -> Option<String> {
+        match statement {
+            Statement::Periodic(periodic) => {
+                let (n, LosingHeaps { remainders, also, except, .. }) = (self.0.heap(), &periodic.losing);
+                let usual = match periodic.losing.period_within(periodic.most_listed)? {
+                    _ if remainders.is_empty() => None,
+                    1 => Some(format!("{n} >= 0")),
+                    period => Some(member(&format!("{n} % {period}"), remainders)),
+                };
+                let except = if except.is_empty() { String::new() } else { format!(" and not {}", member(n, except)) };
+                Some(
+                    self.any(
+                        usual.map(|usual| usual + &except).into_iter().chain(also.first().map(|_| member(n, also))),
+                    ),
+                )
+            }
+            Statement::Automatic { description, numeration, .. } => match (&description.losing, &description.values) {
+                (Some(set), _) => self.set(set, numeration),
+                (_, Some(ValueFormula::Classes(classes))) => self.set(classes.first()?, numeration),
+                _ => None,
+            },
+            Statement::Claim(Claim { losing: Some(condition), restriction: None, .. }) => Some(condition.text.clone()),
+            _ => None,
+        }
+        .or_else(|| {
+            let test = if self.0.values == Measure::Lead { "<" } else { "==" };
+            Some(format!("({}) {test} 0", self.value(statement)?))
+        })
+    }
+
+    pub fn value(self, statement: &Statement) -> Option<String> {
+        match statement {
+            Statement::Periodic(periodic) if periodic.measure != Measure::Outcome => {
+                let is_whole = |list: &Stretches| list.ranges.len() <= periodic.most_listed;
+                (is_whole(&periodic.classes) && is_whole(&periodic.exceptions)).then_some(())?;
+                let remainder = format!("{} % {}", self.0.heap(), periodic.period);
+                let usual =
+                    if periodic.classes.iter().all(|(class, number)| class == (number as u64..(number + 1) as u64)) {
+                        remainder
+                    } else {
+                        look_up(&remainder, periodic.classes.iter(), None)?
+                    };
+                look_up(self.0.heap(), periodic.exceptions.iter(), Some(usual))
+            }
+            Statement::ArithmeticPeriodic(period) => self.rising(period),
+            Statement::Automatic { description, numeration, .. } => match &description.values {
+                Some(ValueFormula::Expression(value)) => Some(value.text.clone()),
+                Some(ValueFormula::Classes(classes)) => {
+                    let (_, tested) = classes.split_last()?;
+                    let branch = |(class, value)| Some((value, self.set(class, numeration)?));
+                    choice(tested.iter().zip(0..).map(branch).collect::<Option<_>>()?, tested.len().to_string())
+                }
+                None => self.rising(description.period.as_ref()?),
+            },
+            Statement::Claim(Claim { value: Some(value), restriction: None, .. }) => Some(value.text.clone()),
+            _ => None,
+        }
+    }
+
+    /// The values before the preperiod one by one, and then those of the first period, raised for each period since.
+    fn rising(self, ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod) -> Option<String> {
+        let (n, (early, cycle)) = (self.0.heap(), first.split_at_checked(*preperiod as usize)?);
+        let past = if *preperiod == 0 { n.to_owned() } else { format!("({n} - {preperiod})") };
+        let listed = |values: &[i64]| Vec::from_iter((0..).zip(values).map(|(at, &value)| (at..at + 1, value)));
+        let base = look_up(&format!("{past} % {period}"), listed(cycle), None)?;
+        look_up(
+            n,
+            listed(early),
+            Some(if *saltus == 0 { base } else { format!("{base} + {saltus}*({past}/{period})") }),
+        )
+    }
+
+    fn any(self, conditions: impl IntoIterator<Item = String>) -> String {
+        let any = conditions.into_iter().reduce(|any, condition| format!("{any} or {condition}"));
+        any.unwrap_or(format!("{} < 0", self.0.heap()))
+    }
+
+    fn set(self, set: &PositionSet<Formula>, system: &str) -> Option<String> {
+        let (families, mirrored) = match set {
+            PositionSet::Cases(cases) => {
+                return Some(self.any(cases.iter().map(|case| self.case(case, system)).collect::<Option<Vec<_>>>()?));
+            }
+            PositionSet::Families { families, .. } if self.0.clashes(families) => return None,
+            PositionSet::Families { families, mirrored } => (families, *mirrored),
+        };
+        let (names, index) = (&self.0.coordinates, index_name(&self.0.coordinates, families).unwrap_or_default());
+        let family = |names: &[String], family: &[Formula]| {
+            let (moving, fixed): (Vec<_>, _) =
+                names.iter().zip(family).partition(|pair| pair.1.names().contains(&&*index));
+            let (position, member) = (tuple(moving.iter().map(|pair| pair.0)), tuple(moving.iter().map(|pair| pair.1)));
+            let listed = moving.first().map(|_| format!("{position} in {{{member} for {index} in 0..}}"));
+            let fixed = fixed.iter().map(|(name, number)| format!("{name} == {}", operand(number)));
+            Vec::from_iter(fixed.chain(listed)).join(" and ")
+        };
+        let mirror = Vec::from_iter(names.iter().rev().cloned());
+        let orders = [names, &mirror].into_iter().take(1 + usize::from(mirrored));
+        let condition = self.any(orders.flat_map(|names| families.iter().map(|each| family(names, each))));
+        // The language refuses an endless set unless each of its coordinates is seen to increase.
+        Rules::parse(&format!("game g({}); require {condition}", names.join(", "))).ok().map(|_| condition)
+    }
+
+    fn case(self, Case { condition, digits }: &Case<Formula>, system: &str) -> Option<String> {
+        let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
+            return Some(condition.as_ref().map_or(format!("{} >= 0", self.0.heap()), operand));
+        };
+        let (base, number) = (Numeration::named(system)?.base().filter(|_| !self.0.has("valuation"))?, operand(number));
+        let test = match test {
+            LastDigits::PlaceAbove { bound, .. } => format!("{base}^valuation({number}, {base}) > {}", operand(bound)),
+            LastDigits::Zeros { odd, .. } => format!("valuation({number}, {base}) % 2 == {}", u8::from(*odd)),
+        };
+        Some(Vec::from_iter(condition.iter().map(operand).chain([format!("{number} > 0"), test])).join(" and "))
+    }
+}
+
+/// Fit to stand beside `and`, or if it is a number, beside a comparison.
+fn operand(Formula { term, text }: &Formula) -> String {
+    if matches!(term.form, Form::Or(_) | Form::If(_)) { format!("({text})") } else { text.clone() }
+}
+
+fn member(number: &str, ranges: &[Range<u64>]) -> String {
+    let range = |range: &Range<u64>| match range.end - range.start {
+        1 => range.start.to_string(),
+        _ => format!("{}..{}", range.start, range.end - 1),
+    };
+    match ranges {
+        [only] if only.end - only.start == 1 => format!("{number} == {}", only.start),
+        _ => format!("{number} in {{{}}}", Vec::from_iter(ranges.iter().map(range)).join(", ")),
+    }
+}
+
+/// The value beside the range that holds `number`. Without `otherwise`, some range does.
+fn look_up(
+    number: &str,
+    table: impl IntoIterator<Item = (Range<u64>, i64)>,
+    otherwise: Option<String>,
+) -> Option<String> {
+    let mut ranges = BTreeMap::<i64, Vec<_>>::new();
+    table.into_iter().for_each(|(range, value)| ranges.entry(value).or_default().push(range));
+    let otherwise = otherwise.or_else(|| Some(ranges.pop_last()?.0.to_string()))?;
+    choice(ranges.iter().map(|(&value, ranges)| (value, member(number, ranges))).collect(), otherwise)
+}
+
+fn choice(branches: Vec<(i64, String)>, otherwise: String) -> Option<String> {
+    let tests = String::from_iter(branches.iter().map(|(value, condition)| format!("{value} if {condition} else ")));
+    (branches.len() <= MOST_BRANCHES)
+        .then(|| if tests.is_empty() { otherwise } else { format!("({tests}{otherwise})") })
+}
