@@ -16,9 +16,9 @@ const VERSION: u64 = 2;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Proof {
-    Periodic(periodic::Proof),
-    Layers(layers::Proof),
-    Automatic(Box<automatic::Proof>),
+    Periodic(periodic::PeriodProof),
+    Layers(layers::LayersProof),
+    Automatic(Box<automatic::AutomatonProof>),
 }
 
 /// A file that holds a proof. Its statement `S` is a tree, or in version 1 a sentence.

@@ -197,3 +197,15 @@ fn rules_with_too_many_cases_are_refused_at_once() {
     let holes = Vec::from_iter((0..20_000).map(|hole| format!("sum(a) != {}", 2 * hole + 1))).join(" and ");
     assert!(!is_n_heap_wythoff(&rules(&format!("{ONE_HEAP}; {SEVERAL} and {holes}")).unwrap()));
 }
+
+#[test]
+fn the_deepest_rules_are_read_within_the_stack() {
+    for (open, close) in [("take(", ", i, 0)"), ("[x for x in ", "]")] {
+        let nested = |depth: usize| {
+            let row = format!("{}h{}", open.repeat(depth), close.repeat(depth));
+            rules(&format!("{SEVERAL}; move (take({row}, i, k)) for i in 1..len(h), k in 1..h[i]"))
+        };
+        let (depth, rules) = (1..100).rev().find_map(|depth| Some((depth, nested(depth)?))).unwrap();
+        assert!(depth > 30 && is_n_heap_wythoff(&rules), "{open} {depth} times");
+    }
+}

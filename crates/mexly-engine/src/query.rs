@@ -6,7 +6,7 @@ use mexly_check::periodic::Measure;
 use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Result, Work};
 use mexly_prove::CountQuery;
-use mexly_prove::layers::Scope;
+use mexly_prove::layers::LayerRange;
 use mexly_rules::{Play, Rules, Ruleset, Sum};
 use mexly_solve::table::{Quantity, Region};
 use mexly_solve::values::Valuer;
@@ -68,7 +68,7 @@ pub struct TheoremQuery<'a> {
     /// What to prove or refute, instead of looking for a pattern.
     pub claim: Option<&'a Claim>,
     /// For a theorem that is proved layer by layer: which layers.
-    pub layers: Option<Scope>,
+    pub layers: Option<LayerRange>,
     pub purpose: Purpose,
     pub context: &'a Context,
 }

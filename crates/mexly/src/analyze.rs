@@ -18,7 +18,7 @@ pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
 use mexly_engine::{Purpose, TheoremQuery};
-pub use mexly_prove::layers::Scope;
+pub use mexly_prove::layers::LayerRange;
 pub use mexly_prove::statement::FullStatement;
 use mexly_rules::{Expr, Node, Rules};
 use mexly_solve::long::Splitting;
@@ -36,7 +36,7 @@ pub struct Request {
     pub about: Option<ProvedQuantity>,
     /// For a game that is proved layer by layer: which layers.
     #[serde(skip)]
-    pub layers: Option<Scope>,
+    pub layers: Option<LayerRange>,
 }
 
 /// Does about 20 seconds' work at most, or with a patient `context` as much as that allows. Running

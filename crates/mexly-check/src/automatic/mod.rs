@@ -23,13 +23,18 @@ pub use self::description::*;
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
 use self::machine::{AutomatonBuilder, Machine, Track};
-pub use self::proof::{Automaton, Proof, State};
+pub use self::proof::{Automaton, AutomatonProof, State};
 use self::reader::{ExprReader, TrackSum};
 use self::statements::ProvedAnswer;
 pub use self::statements::index_game;
 use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
-pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
+pub(crate) fn verify(
+    proof: &AutomatonProof,
+    rules: &Rules,
+    claim: Option<&Claim>,
+    context: &Context,
+) -> Verdict<Theorem> {
     let conventions = rules.conventions();
     ensure!(!conventions.partizan && rules.play != Play::Scoring, "automatic proofs are for impartial games");
     ensure!(rules.row.is_none(), "automatic proofs are for a fixed number of heaps");

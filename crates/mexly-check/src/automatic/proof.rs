@@ -8,7 +8,7 @@ use crate::ProvedQuantity;
 /// An automaton for the answer, and what the checker needs to see that it is right.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Proof {
+pub struct AutomatonProof {
     /// The name of the numeration system.
     pub numeration: String,
     pub about: ProvedQuantity,

@@ -33,13 +33,13 @@ const MOST_DIAGONALS: u64 = 1 << 50;
 /// The layers of the game on so many heaps.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Proof {
+pub struct LayersProof {
     pub heaps: usize,
     /// Each layer comes after all those below it.
     pub layers: Vec<LayerClaim>,
 }
 
-pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
+pub(crate) fn verify(proof: &LayersProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     ensure!(is_n_heap_wythoff(rules), "its rules are not those of N-heap Wythoff in normal play");
     ensure!(claim.is_none(), "a proof of layers establishes no claim but its own");
     ensure!((3..=MOST_HEAPS).contains(&proof.heaps), "layers need from 3 to {MOST_HEAPS} heaps");

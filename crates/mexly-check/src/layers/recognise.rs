@@ -53,7 +53,7 @@ enum Role {
 }
 
 /// The answer depends on whether this sum is negative; or with `None`, the rule is not understood.
-type Known<T> = Result<T, Option<LinearSum>>;
+type Known<T> = Result<T, Option<Box<LinearSum>>>;
 
 /// Evaluates one rule in one class.
 #[derive(Clone, Copy)]
@@ -100,10 +100,11 @@ fn compare_moves(moves: &[MoveRule]) -> Option<()> {
         match moves.iter().try_fold(false, |some, rule| Known::Ok(some | allows(rule)?)) {
             Ok(is_allowed) if class.is_move == Some(!is_allowed) => return None,
             Ok(_) => {}
-            Err(open) => classes.extend(
-                [open?, ZERO - ONE - open?]
-                    .map(|fact| MoveClass { facts: [&class.facts[..], &[fact]].concat(), ..class.clone() }),
-            ),
+            Err(open) => {
+                let (open, facts) = (*open?, &class.facts[..]);
+                let given = |fact| MoveClass { facts: [facts, &[fact]].concat(), ..class };
+                classes.extend([open, ZERO - ONE - open].map(given));
+            }
         }
     }
     Some(())
@@ -179,7 +180,9 @@ impl MoveClass {
 
     fn at_least(&self, a: LinearSum, b: LinearSum) -> Known<bool> {
         match (self.shows_natural(a - b), self.shows_natural(b - a - ONE)) {
-            (false, false) => Err(Some(a - b).filter(|open| open.0[OF_ONE_HEAP..] == ZERO.0[OF_ONE_HEAP..])),
+            (false, false) => {
+                Err(Some(a - b).filter(|open| open.0[OF_ONE_HEAP..] == ZERO.0[OF_ONE_HEAP..]).map(Box::new))
+            }
             (holds, _) => Ok(holds),
         }
     }

@@ -5,7 +5,7 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::gcd;
 use mexly_rules::Rules;
 
-use super::Sequence;
+use super::PeriodicSequence;
 use super::large_heaps::{Obstruction, by_class};
 use crate::{Conjecture, Failure, Verdict};
 
@@ -24,14 +24,14 @@ pub struct Horizon {
 }
 
 /// How a conjecture fares at all heaps.
-pub enum Trial {
+pub enum ClaimTest {
     /// It is vacuous if its restriction leaves no heap.
     Holds { is_vacuous: bool },
     /// The least such heap, and how it fails there.
     FailsAt(u64, String),
 }
 
-impl Sequence {
+impl PeriodicSequence {
     pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
         let classes = by_class(rules, context, |large| {
             if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| large.holds(restriction))? {
@@ -53,7 +53,7 @@ impl Sequence {
         }
     }
 
-    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Trial> {
+    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<ClaimTest> {
         let horizon = self.horizon(rules, conjecture, context);
         // Two points of each progression pin a linear formula down.
         let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);
@@ -67,9 +67,9 @@ impl Sequence {
             let number = self.get(heap);
             let (losing, value) = (self.measure.is_losing(number), (self.measure.noun(), number.into()));
             if let Some(fault) = conjecture.fault_at(rules, &[heap.into()], losing, Some(value), context)? {
-                return Ok(Trial::FailsAt(heap, fault));
+                return Ok(ClaimTest::FailsAt(heap, fault));
             }
         }
-        horizon.map(|_| Trial::Holds { is_vacuous })
+        horizon.map(|_| ClaimTest::Holds { is_vacuous })
     }
 }

@@ -1,8 +1,9 @@
 //! Proofs that a one-heap game repeats for good.
 //!
-//! The checker reads the [`Shape`] of the rules, computes the numbers of the heaps for itself, and
-//! sees that they repeat over the window that [`Shape::window_end`] proves to be enough.
+//! The checker reads the [`HeapMoves`] of the rules, computes the numbers of the heaps for itself, and
+//! sees that they repeat over the window that [`HeapMoves::window_end`] proves to be enough.
 
+mod heap_moves;
 mod horizon;
 mod large_heaps;
 mod moves;
@@ -10,17 +11,16 @@ mod numbers;
 mod periodicity;
 mod recognise;
 mod sequence;
-mod shape;
 mod short;
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
-pub use horizon::{Horizon, Trial};
+pub use heap_moves::{HeapMoves, Split, Take};
+pub use horizon::{ClaimTest, Horizon};
 pub use periodicity::{LONGEST_CYCLE, LosingHeaps, PeriodStatement, Stretches};
-pub use sequence::{Measure, Sequence, Table};
-pub use shape::{Shape, Split, Take};
+pub use sequence::{HeapNumbers, Measure, PeriodicSequence};
 pub use short::{FEW_CLASSES, MOST_LISTED, ShortChecker, ShortProof};
 
 use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
@@ -31,7 +31,7 @@ pub const HEAP_BOUND: u64 = 1 << 63;
 /// The least preperiod and period. The checker computes the numbers again.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Proof {
+pub struct PeriodProof {
     pub about: ProvedQuantity,
     pub preperiod: u64,
     pub period: u64,
@@ -39,9 +39,9 @@ pub struct Proof {
     pub digest: String,
 }
 
-pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
-    let &Proof { about, preperiod, period, .. } = proof;
-    let shape = Shape::of_large_heaps(rules, context)?;
+pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
+    let &PeriodProof { about, preperiod, period, .. } = proof;
+    let shape = HeapMoves::of_large_heaps(rules, context)?;
     let measure =
         Measure::of(rules, about).filter(|&measure| measure == Measure::Grundy || !rules.conventions().splits);
     let measure =
@@ -55,7 +55,7 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
         table.repeats(preperiod..end, period, context)?,
         "the {noun} does not have period {period} from heap {preperiod} on"
     );
-    let sequence = Sequence { measure, table, preperiod, period };
+    let sequence = PeriodicSequence { measure, table, preperiod, period };
     let (start, shortest) = sequence.least(context)?;
     ensure!((start, shortest) == (preperiod, period), "the least period is {shortest}, from heap {start} on");
     ensure!(sequence.digest(context)? == proof.digest, "its digest is not that of the {noun} of each heap");
@@ -66,7 +66,9 @@ pub(crate) fn verify(proof: &Proof, rules: &Rules, claim: Option<&Claim>, contex
     };
     ensure!(claim.value.is_none() || about == ProvedQuantity::Values, "outcomes do not prove a formula for values");
     match sequence.test(rules, &claim.compile(rules, context)?, context)? {
-        Trial::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
-        Trial::Holds { is_vacuous } => Ok(Theorem { about, statement: Statement::Claim(claim.parsed()?), is_vacuous }),
+        ClaimTest::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
+        ClaimTest::Holds { is_vacuous } => {
+            Ok(Theorem { about, statement: Statement::Claim(claim.parsed()?), is_vacuous })
+        }
     }
 }

@@ -3,8 +3,8 @@
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Range, Relation, Set, Source};
 
+use super::heap_moves::{LARGEST_TAKE, Split, Take};
 use super::large_heaps::{ForLargeHeaps, LONG_LOOP, LargeHeaps, LinearInHeap, Obstruction, UNREAD};
-use super::shape::{LARGEST_TAKE, Split, Take};
 
 /// The most turns of loops that are made one by one, for one rule.
 const MOST_TURNS: u64 = 2_000_000;

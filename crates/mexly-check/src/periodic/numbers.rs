@@ -6,13 +6,19 @@ use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::{Measure, Shape, Table, Take};
+use super::{HeapMoves, HeapNumbers, Measure, Take};
 use crate::{Failure, Verdict, ensure, sparse};
 
 const TASK: &str = "checking heaps";
 
 /// The numbers of the first `heaps` heaps, which include all that come before the rules settle.
-pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, context: &Context) -> Verdict<Table> {
+pub(super) fn table(
+    rules: &Rules,
+    shape: &HeapMoves,
+    measure: Measure,
+    heaps: u64,
+    context: &Context,
+) -> Verdict<HeapNumbers> {
     let opening = opening(rules, shape, measure, context)?;
     if shape.splits.is_empty() {
         return Ok(subtracting(shape, measure, rules.play, &opening, heaps, context)?);
@@ -23,14 +29,14 @@ pub(super) fn table(rules: &Rules, shape: &Shape, measure: Measure, heaps: u64, 
         let start = sparse::octal_values(&digits, opening.len(), context)?;
         if (0..).zip(&opening).all(|(heap, &value)| i64::from(start.get(heap)) == value) {
             let values = sparse::octal_values(&digits, heaps as usize, context)?;
-            return Ok(Table::Flat(heaps, Box::new(move |heap| values.get(heap))));
+            return Ok(HeapNumbers::Flat(heaps, Box::new(move |heap| values.get(heap))));
         }
     }
     Ok(splitting(shape, &opening, heaps, context)?)
 }
 
 /// The numbers of the heaps before the rules settle.
-pub(super) fn opening(rules: &Rules, shape: &Shape, measure: Measure, context: &Context) -> Verdict<Vec<i64>> {
+pub(super) fn opening(rules: &Rules, shape: &HeapMoves, measure: Measure, context: &Context) -> Verdict<Vec<i64>> {
     let mut opening = Vec::new();
     for heap in 0..shape.settled {
         context.check()?;
@@ -105,15 +111,15 @@ struct Reach {
 
 /// Goes from one change in the reachable runs to the next, so that large amounts cost nothing.
 fn subtracting(
-    shape: &Shape,
+    shape: &HeapMoves,
     measure: Measure,
     play: Play,
     opening: &[i64],
     heaps: u64,
     context: &Context,
-) -> Result<Table> {
+) -> Result<HeapNumbers> {
     let mut runs = Vec::new();
-    (1..).zip(opening).for_each(|(end, &number)| Table::extend_runs(&mut runs, end, number));
+    (1..).zip(opening).for_each(|(end, &number)| HeapNumbers::extend_runs(&mut runs, end, number));
     let players = if measure == Measure::Outcome { &Player::BOTH[..] } else { &[Player::Left] };
     let reaches = |&player| shape.takes[player].iter().map(move |&take| Reach { take, player, left: 0, entered: 0 });
     let mut reaches: Vec<Reach> = players.iter().flat_map(reaches).collect();
@@ -152,7 +158,7 @@ fn subtracting(
                 i32::try_from(lead).map_err(|_| Error::too_large("a lead is beyond two billion"))?.into()
             }
         };
-        Table::extend_runs(&mut runs, heap + 1, number);
+        HeapNumbers::extend_runs(&mut runs, heap + 1, number);
         let last = runs.len() - 1;
         heap = reaches.iter().fold(heaps, |next, Reach { take, left, entered, .. }| {
             let enters = if *entered <= last { start_of(&runs, *entered) + take.first } else { next };
@@ -169,18 +175,18 @@ fn subtracting(
                 && let Some(amounts) = few_amounts(shape, measure)
                 && opening.iter().all(|&number| number < 64)
             {
-                let known = Table::Runs(runs);
+                let known = HeapNumbers::Runs(runs);
                 return heap_by_heap(&amounts, measure, play, known, heaps as usize, context);
             }
             context.check_memory(bytes)?;
             context.advance(TASK, heap, Some(heaps))?;
         }
     }
-    Ok(Table::Runs(runs))
+    Ok(HeapNumbers::Runs(runs))
 }
 
 /// The amounts in increasing order, if both players have the same ones, and a word has a bit for each value.
-fn few_amounts(shape: &Shape, measure: Measure) -> Option<Vec<usize>> {
+fn few_amounts(shape: &HeapMoves, measure: Measure) -> Option<Vec<usize>> {
     let takes = &shape.takes[Player::Left];
     let amounts = takes.iter().flat_map(|take| take.first..=take.last).take(64).map(usize::try_from);
     let amounts: Vec<usize> = amounts.collect::<Result<_, _>>().ok()?;
@@ -192,10 +198,10 @@ fn heap_by_heap(
     amounts: &[usize],
     measure: Measure,
     play: Play,
-    known: Table,
+    known: HeapNumbers,
     heaps: usize,
     context: &Context,
-) -> Result<Table> {
+) -> Result<HeapNumbers> {
     let mut numbers = Vec::with_capacity(heaps);
     for (run, number) in known.runs(0..known.heaps()) {
         while numbers.len() < run.end as usize {
@@ -219,7 +225,7 @@ fn heap_by_heap(
             outcomes[reached as usize]
         });
     }
-    Ok(Table::Bytes(numbers))
+    Ok(HeapNumbers::Bytes(numbers))
 }
 
 /// The outcome of a heap, from whether a player can move to a heap with an outcome.
@@ -236,7 +242,7 @@ fn start_of(runs: &[(u64, i64)], index: usize) -> u64 {
 }
 
 /// The octal game whose large heaps have options of the same values, if heap 0 has value 0.
-fn octal_digits(shape: &Shape, opening: &[i64]) -> Option<Vec<(u64, u8)>> {
+fn octal_digits(shape: &HeapMoves, opening: &[i64]) -> Option<Vec<(u64, u8)>> {
     let mut digits = BTreeMap::<u64, u8>::new();
     for amount in shape.takes[Player::Left].iter().flat_map(|take| take.first..=take.last) {
         *digits.entry(amount).or_default() |= 2;
@@ -252,7 +258,7 @@ fn octal_digits(shape: &Shape, opening: &[i64]) -> Option<Vec<(u64, u8)>> {
 }
 
 /// Every split of every heap, for the games that are not quite octal.
-fn splitting(shape: &Shape, opening: &[i64], heaps: u64, context: &Context) -> Result<Table> {
+fn splitting(shape: &HeapMoves, opening: &[i64], heaps: u64, context: &Context) -> Result<HeapNumbers> {
     context.check_memory(4 * u128::from(heaps))?;
     let mut values: Vec<u32> = opening.iter().map(|&value| value as u32).collect();
     let mut bound = values.iter().max().map_or(1, |&value| (value as usize + 1).next_power_of_two());
@@ -272,5 +278,5 @@ fn splitting(shape: &Shape, opening: &[i64], heaps: u64, context: &Context) -> R
         bound = bound.max((value + 1).next_power_of_two());
         values.push(value as u32);
     }
-    Ok(Table::Flat(heaps, Box::new(move |heap| values[heap])))
+    Ok(HeapNumbers::Flat(heaps, Box::new(move |heap| values[heap])))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mexly_context::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Measure, Sequence};
+use super::{Measure, PeriodicSequence};
 
 /// The longest period whose numbers are listed one by one.
 pub const LONGEST_CYCLE: usize = 120;
@@ -70,7 +70,7 @@ impl Stretches {
     }
 }
 
-impl Sequence {
+impl PeriodicSequence {
     pub fn periodicity(&self, partizan: bool, context: &Context) -> Result<Box<PeriodStatement>> {
         let Self { measure, preperiod, period, .. } = *self;
         let losing = if measure == Measure::Outcome && !partizan {

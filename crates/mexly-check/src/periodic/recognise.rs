@@ -5,13 +5,13 @@ use mexly_rules::{Play, Rules, Ruleset};
 
 use super::large_heaps::{ForLargeHeaps, LargeHeaps, Obstruction, by_class};
 use super::moves::moves_of;
-use super::{Measure, Shape, Take, numbers};
+use super::{HeapMoves, Measure, Take, numbers};
 use crate::{Failure, ProvedQuantity, Verdict, ensure};
 
 /// The most heaps whose options are listed straight from the rules.
 const LONGEST_OPENING: u64 = 1_000_000;
 
-impl Shape {
+impl HeapMoves {
     /// Rejects, with the part of the rules that is the cause, unless a theorem applies.
     pub fn of(rules: &Rules, context: &Context) -> Verdict<Self> {
         let shape = Self::of_large_heaps(rules, context)?;

@@ -24,7 +24,7 @@ pub enum Measure {
 }
 
 /// The numbers of the heaps from 0 up.
-pub enum Table {
+pub enum HeapNumbers {
     /// For each longest stretch of equal numbers, the heap after it and the number.
     Runs(Vec<(u64, i64)>),
     /// Where numbers are small and change often.
@@ -34,9 +34,9 @@ pub enum Table {
 }
 
 /// A table that repeats. It holds at least `preperiod + period` heaps.
-pub struct Sequence {
+pub struct PeriodicSequence {
     pub measure: Measure,
-    pub table: Table,
+    pub table: HeapNumbers,
     pub preperiod: u64,
     pub period: u64,
 }
@@ -73,7 +73,7 @@ impl Measure {
     }
 }
 
-impl Table {
+impl HeapNumbers {
     /// Makes `runs` reach up to `end`, with `number` at the new heaps.
     pub fn extend_runs(runs: &mut Vec<(u64, i64)>, end: u64, number: i64) {
         match runs.last_mut() {
@@ -157,7 +157,7 @@ impl Table {
     }
 }
 
-impl Sequence {
+impl PeriodicSequence {
     /// The heaps of the first full period.
     pub fn cycle(&self) -> Range<u64> {
         self.preperiod..self.preperiod + self.period
@@ -231,12 +231,16 @@ impl Sequence {
         let (mut runs, mut ticker) = (Vec::new(), context.ticker());
         for (run, number) in self.table.runs(0..self.cycle().end) {
             ticker.tick()?;
-            Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(!self.measure.is_losing(number))));
+            HeapNumbers::extend_runs(
+                &mut runs,
+                run.end,
+                Measure::outcome(ByPlayer::both(!self.measure.is_losing(number))),
+            );
             if runs.len() > most {
                 return Ok(None);
             }
         }
-        let mut outcomes = Self { measure: Measure::Outcome, table: Table::Runs(runs), ..*self };
+        let mut outcomes = Self { measure: Measure::Outcome, table: HeapNumbers::Runs(runs), ..*self };
         (outcomes.preperiod, outcomes.period) = outcomes.least(context)?;
         Ok(Some(outcomes))
     }

@@ -56,7 +56,7 @@ impl ShortChecker {
     pub fn verify(&mut self, proof: ShortProof<'_>) -> Option<&PeriodStatement> {
         let ShortProof { amounts, play, measure, numbers, preperiod, period } = proof;
         let (&least, &reach) = amounts.iter().min().zip(amounts.iter().max())?;
-        // The window is that of `Shape::window_end`.
+        // The window is that of `HeapMoves::window_end`.
         let numbers = numbers.get(..preperiod.checked_add(reach)?.checked_add(period)?)?;
         let is_covered = matches!(
             (play, measure),
@@ -199,7 +199,7 @@ fn below(end: usize, base: usize) -> u64 {
     !u64::MAX.unbounded_shl(end.saturating_sub(base).min(WORD) as u32)
 }
 
-/// An exception ends with its period, as in `Sequence::exceptions`, even if the next one starts alike.
+/// An exception ends with its period, as in `PeriodicSequence::exceptions`, even if the next one starts alike.
 fn seam(period: usize, starts_alike: bool) -> Option<usize> {
     (period > 1 && starts_alike).then_some(period)
 }

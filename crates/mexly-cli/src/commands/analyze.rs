@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mexly::analyze::{self, Analysis, Claim, ProvedQuantity, Request, Scope};
+use mexly::analyze::{self, Analysis, Claim, LayerRange, ProvedQuantity, Request};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::output::{Destination, Files};
@@ -104,7 +104,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     // Whoever asks for a checkpoint means the search to be long.
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
-    let layers = args.layers.map(|largest| Scope { heaps: args.heaps, largest, last_row: None });
+    let layers = args.layers.map(|largest| LayerRange { heaps: args.heaps, largest, last_row: None });
     let analysis = analyze::analyze(&game, &Request { layers, ..args.question.request() }, &context)?;
     // The search may have used all its time, and what it found is still to be written.
     let context = args.limits.context();

@@ -1,6 +1,6 @@
 //! `mexly sequence`: a Wythoff's sequence, or the pairs of one layer of N-heap Wythoff.
 
-use mexly::catalog::n_heap::{Sequence, layer_pairs};
+use mexly::catalog::n_heap::{WythoffSequence, layer_pairs};
 use mexly::rules::parse_number;
 use mexly::{Cause, Context, Error, Int, Result};
 use serde_json::{Value, json};
@@ -59,7 +59,7 @@ fn print_sequence(args: &Args, count: u32, out: &mut Output, context: &Context) 
     let first_index = small_number(&args.n0, "--n0", context)?;
     let excluded = parse_set(args.exclude.as_deref().unwrap_or(""), context)?;
     let start = args.index.as_deref().map_or(Ok(first_index.into()), |text| parse_number(text, "--index", context))?;
-    let mut sequence = Sequence::new(&excluded, first_index, context)?;
+    let mut sequence = WythoffSequence::new(&excluded, first_index, context)?;
     let terms = sequence.terms(&start, count, context)?;
     let settled = match sequence.within_one_from(context) {
         Err(error) if error.cause() == Some(&Cause::Cancelled) => return Err(error),
@@ -124,8 +124,8 @@ fn small_number(text: &str, origin: &str, context: &Context) -> Result<u64> {
     if number < Int::ZERO {
         return Err(Error::input(format!("{origin} cannot be negative, as {text} is")));
     }
-    let small = u64::try_from(number).ok().filter(|&number| number <= Sequence::LARGEST_INPUT);
-    small.ok_or_else(|| Error::too_large(format!("{origin} can go up to {}", Sequence::LARGEST_INPUT)))
+    let small = u64::try_from(number).ok().filter(|&number| number <= WythoffSequence::LARGEST_INPUT);
+    small.ok_or_else(|| Error::too_large(format!("{origin} can go up to {}", WythoffSequence::LARGEST_INPUT)))
 }
 
 fn parse_set(text: &str, context: &Context) -> Result<Vec<u64>> {

@@ -1,6 +1,6 @@
 //! Periods of one-heap games: proved where a periodicity theorem applies, and otherwise only observed.
 
-use mexly_check::periodic::Shape;
+use mexly_check::periodic::HeapMoves;
 use mexly_check::{Failure, ProvedQuantity};
 use mexly_context::{Result, Work};
 use mexly_prove::{Goal, limit_clause, periodic};
@@ -16,14 +16,14 @@ pub struct LongTable;
 
 /// The moves of large heaps, or why no periodicity theorem applies, once that is known.
 #[derive(Default)]
-struct KnownShape(Option<Result<Shape, String>>);
+struct KnownShape(Option<Result<HeapMoves, String>>);
 
-pub(super) fn shape(session: &Session, query: TheoremQuery<'_>) -> Result<Result<Shape, String>> {
+pub(super) fn shape(session: &Session, query: TheoremQuery<'_>) -> Result<Result<HeapMoves, String>> {
     if let Some(known) = session.memory().with(|known: &mut KnownShape| known.0.clone()) {
         return Ok(known);
     }
     let usual = if query.context.is_patient() { Work::UNLIMITED } else { THEOREM / 2 };
-    let shape = match Shape::of(query.rules, &query.context.share(1, 2).with_work_limit(usual)) {
+    let shape = match HeapMoves::of(query.rules, &query.context.share(1, 2).with_work_limit(usual)) {
         Ok(shape) => Ok(shape),
         Err(Failure::Rejected(clause)) => Err(clause),
         Err(Failure::Error(error)) => return limit_clause(error).map(Err),

@@ -5,7 +5,7 @@ mod report;
 mod strategy;
 mod table;
 
-pub use mexly_prove::layers::{Sequence, layer_pairs};
+pub use mexly_prove::layers::{WythoffSequence, layer_pairs};
 pub(crate) use strategy::Layers;
 
 use super::{Definition, Entry};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mexly_check::layers::{self, LayerClaim, layer_name};
 use mexly_check::{Checked, Failure, Proof, ProvedQuantity};
 use mexly_context::{Cause, Context, Error, Result};
-use mexly_prove::layers::{Scope, Survey, Unproved};
+use mexly_prove::layers::{LayerRange, Survey, Unproved};
 use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ struct LayerReport {
 
 /// Proves Fraenkel's conjectures for a range of layers. What is proved before a limit is kept.
 /// The prover resumes from the checkpoint of `context`. The checker never reads it.
-pub fn analyze_layers(rules: &Rules, scope: Scope, context: &Context) -> Result<Analysis> {
+pub fn analyze_layers(rules: &Rules, scope: LayerRange, context: &Context) -> Result<Analysis> {
     // The checker goes over the same ground afterwards, and needs somewhat more of both.
     let mut survey = Survey::run(scope, &context.share(1, 4).with_memory_limit(context.memory_limit() / 10 * 7))?;
     let mut advice =
@@ -48,7 +48,7 @@ pub fn analyze_layers(rules: &Rules, scope: Scope, context: &Context) -> Result<
     Ok(analysis)
 }
 
-pub(super) fn certify(rules: &Rules, proof: layers::Proof, context: &Context) -> Result<Checked> {
+pub(super) fn certify(rules: &Rules, proof: layers::LayersProof, context: &Context) -> Result<Checked> {
     let checkpoint = context.checkpoint().map(|checkpoint| checkpoint.name());
     Checked::new(rules, None, Proof::Layers(proof), context).map_err(|failure| match (failure, checkpoint) {
         (Failure::Error(error), None) => error,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::automatic::{Automaton, Description, Proof, State};
+use mexly_check::automatic::{Automaton, AutomatonProof, Description, State};
 use mexly_check::{ProvedQuantity, Statement};
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
@@ -20,7 +20,7 @@ use crate::{CountQuery, Counts, Diagram, Pattern, Period};
 pub struct ProvedAutomaton {
     pub system: Numeration,
     pub candidate: Candidate,
-    pub proof: Proof,
+    pub proof: AutomatonProof,
     pub has_claim: bool,
 }
 

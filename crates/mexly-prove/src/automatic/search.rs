@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use mexly_check::automatic::{Description, Proof};
+use mexly_check::automatic::{AutomatonProof, Description};
 use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity, Statement};
 use mexly_context::{Cause, Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
@@ -293,7 +293,7 @@ impl<'a> AutomatonSearch<'a> {
         let dfa = engine.automaton_of(&candidate.automaton)?;
         let orbits = model.translator.orbits.borrow();
         let sets = orbits.iter().map(|orbit| Ok(stored(engine, engine.automaton_of(&orbit.members)?)));
-        let mut proof = Proof {
+        let mut proof = AutomatonProof {
             numeration: engine.system.to_string(),
             about: candidate.about,
             automaton: stored(engine, dfa),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use mexly_check::Statement;
-use mexly_check::automatic::Proof;
+use mexly_check::automatic::AutomatonProof;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
@@ -34,7 +34,7 @@ struct Export<'a> {
 pub fn export(
     model: &GameFormulas<'_>,
     candidate: &Candidate,
-    proof: &Proof,
+    proof: &AutomatonProof,
     statement: &Statement,
 ) -> Result<Vec<(String, String)>> {
     let stated = match statement {

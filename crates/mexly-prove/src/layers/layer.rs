@@ -12,7 +12,7 @@ use super::tail::RegularWindow;
 
 /// The condition of the finite test that a layer failed, in its last window.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Failure {
+pub enum FailedCondition {
     /// (a) This diagonal is behind the latest one, and neither taken nor dead.
     Open(u64),
     /// (b) The diagonals are in order only from this one on.
@@ -25,7 +25,7 @@ pub enum Failure {
     TooClose(Vec<u32>),
 }
 
-impl Failure {
+impl FailedCondition {
     /// The condition's letter in the proof.
     pub fn condition(&self) -> char {
         match self {
@@ -37,7 +37,7 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for FailedCondition {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "condition ({}) fails: ", self.condition())?;
         match self {
@@ -56,13 +56,17 @@ pub struct Layer {
     pub fixed: Vec<u32>,
     pub rows: LayerRows,
     /// Without a proof, the layer is known only up to the last row that was asked for.
-    pub proof: Result<(RegularWindow, LayerClaim), Failure>,
+    pub proof: Result<(RegularWindow, LayerClaim), FailedCondition>,
     /// At index t, a lower bound on the offsets of the cells from diagonal 2^t on.
     floors: Vec<i64>,
 }
 
 impl Layer {
-    pub fn new(fixed: Vec<u32>, mut rows: LayerRows, proof: Result<(RegularWindow, LayerClaim), Failure>) -> Self {
+    pub fn new(
+        fixed: Vec<u32>,
+        mut rows: LayerRows,
+        proof: Result<(RegularWindow, LayerClaim), FailedCondition>,
+    ) -> Self {
         rows.finish();
         let mut layer = Self { fixed, rows, proof, floors: Vec::new() };
         let starts = (0..).map(|power| 1 << power).take_while(|&start| start <= layer.rows.len());

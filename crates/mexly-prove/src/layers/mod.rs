@@ -16,8 +16,8 @@ mod survey;
 mod tail;
 mod taken;
 
-pub use layer::Failure;
+pub use layer::FailedCondition;
 pub use listing::{for_each_p_position, layer_pairs};
 pub use moves::{AcceptedLayers, Reading, read_position};
-pub use sequence::Sequence;
-pub use survey::{Scope, Survey, Unproved};
+pub use sequence::WythoffSequence;
+pub use survey::{LayerRange, Survey, Unproved};

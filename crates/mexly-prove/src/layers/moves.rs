@@ -4,7 +4,7 @@ use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
-use mexly_check::layers::{LayerClaim, Proof};
+use mexly_check::layers::{LayerClaim, LayersProof};
 
 use super::rays::submasks;
 use super::stack::{Layers, amounts, below};
@@ -32,7 +32,7 @@ pub struct AcceptedLayers(Option<Layers>);
 pub fn read_position(
     heaps: &[Int],
     accepted: &mut AcceptedLayers,
-    check: impl FnOnce(Proof) -> Result<()>,
+    check: impl FnOnce(LayersProof) -> Result<()>,
     context: &Context,
 ) -> Result<Reading> {
     // Empty heaps change nothing, so they are added or dropped to leave a pair and as few fixed heaps as can be.
@@ -86,7 +86,7 @@ pub fn read_position(
     let claims = layers.claims();
     let claim = claims.iter().flatten().find(|claim| claim.fixed == fixed).cloned();
     if let Some(claims) = claims {
-        is_new.then(|| check(Proof { heaps: order.len(), layers: claims })).transpose()?;
+        is_new.then(|| check(LayersProof { heaps: order.len(), layers: claims })).transpose()?;
         accepted.0 = Some(layers);
     }
     Ok(Reading { winning_moves, fixed, pair: [x.clone(), y.clone()], balanced, claim })

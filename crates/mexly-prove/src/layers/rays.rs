@@ -7,7 +7,7 @@
 use mexly_context::{Context, Result};
 
 use super::golden::{Golden, floor_phi};
-use super::layer::{Failure, Layer};
+use super::layer::{FailedCondition, Layer};
 use super::piece::{Piece, SHORT_PIECE};
 use super::rows::LayerRows;
 use super::tail::RegularWindow;
@@ -163,13 +163,14 @@ impl<'a> Rays<'a> {
     }
 
     /// Condition (d): past the window, every lower layer stays too high to block.
-    pub fn stay_clear_of(&self, window: &RegularWindow) -> Result<(), Failure> {
+    pub fn stay_clear_of(&self, window: &RegularWindow) -> Result<(), FailedCondition> {
         self.descents.iter().try_for_each(|&(_, Descent { layer, xor, .. })| {
             let fixed = || self.layers[layer].fixed.clone();
             let nearest = window.last - xor;
-            let floor = self.layers[layer].floor_from(nearest.max(1)).ok_or_else(|| Failure::LowerUnproved(fixed()))?;
+            let floor =
+                self.layers[layer].floor_from(nearest.max(1)).ok_or_else(|| FailedCondition::LowerUnproved(fixed()))?;
             let is_clear = nearest >= 1 && floor > Golden::new(window.alpha, xor) + window.error;
-            if is_clear { Ok(()) } else { Err(Failure::TooClose(fixed())) }
+            if is_clear { Ok(()) } else { Err(FailedCondition::TooClose(fixed())) }
         })
     }
 }

@@ -7,7 +7,7 @@ use mexly_context::{Context, Error, Result};
 
 use super::golden::MOST_DIAGONALS;
 use super::journal::{Journal, PairVerdict};
-use super::layer::{Failure, Layer};
+use super::layer::{FailedCondition, Layer};
 use super::piece::SHORT_PIECE;
 use super::rays::Rays;
 use super::rows::LayerRows;
@@ -80,7 +80,7 @@ impl<'a> LayerSearch<'a> {
 
     /// Goes on until the layer is proved, or known up to `last_row`. If a limit stops it sooner,
     /// `latest_failure` says what was still in the way.
-    pub fn run(mut self, last_row: i64, latest_failure: &mut Option<Failure>) -> Result<Layer> {
+    pub fn run(mut self, last_row: i64, latest_failure: &mut Option<FailedCondition>) -> Result<Layer> {
         let mut pause = 32;
         loop {
             self.fill_to(pause.min(last_row))?;
@@ -225,9 +225,9 @@ impl<'a> LayerSearch<'a> {
     }
 
     /// The finite test, on the window that ends with the latest cell.
-    fn test(&mut self) -> Result<RegularWindow, Failure> {
+    fn test(&mut self) -> Result<RegularWindow, FailedCondition> {
         if let Some(waiting) = self.waiting.first() {
-            return Err(Failure::Open(waiting.diagonal as u64));
+            return Err(FailedCondition::Open(waiting.diagonal as u64));
         }
         self.seal();
         let is_in_order = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
@@ -235,9 +235,9 @@ impl<'a> LayerSearch<'a> {
             .then(|| RegularWindow::ending(&self.rows, self.run_start))
             .flatten()
             .filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first)
-            .ok_or(Failure::Disorder(self.run_start as u64))?;
+            .ok_or(FailedCondition::Disorder(self.run_start as u64))?;
         if let Some(diagonal) = window.last_stray(&self.rows, window.first) {
-            return Err(Failure::Stray(diagonal as u64));
+            return Err(FailedCondition::Stray(diagonal as u64));
         }
         // Tried first without the error, which takes a pass over the window to measure.
         self.rays.stay_clear_of(&window)?;

@@ -13,15 +13,15 @@ use super::taken::Taken;
 
 /// ```
 /// use mexly_context::Context;
-/// use mexly_prove::layers::Sequence;
+/// use mexly_prove::layers::WythoffSequence;
 ///
 /// let context = Context::default();
-/// let mut sequence = Sequence::new(&[0], 1, &context)?;
+/// let mut sequence = WythoffSequence::new(&[0], 1, &context)?;
 /// assert_eq!(sequence.alpha(), 0);
 /// assert_eq!(sequence.terms(&1.into(), 4, &context)?, [1, 3, 4, 6].map(Into::into));
 /// # Ok::<(), mexly_context::Error>(())
 /// ```
-pub struct Sequence {
+pub struct WythoffSequence {
     first_index: i64,
     rows: LayerRows,
     tail: RegularWindow,
@@ -29,7 +29,7 @@ pub struct Sequence {
     pub redundant: Vec<u64>,
 }
 
-impl Sequence {
+impl WythoffSequence {
     /// The greatest first index, and the greatest member of T.
     pub const LARGEST_INPUT: u64 = 1_000_000;
 

@@ -6,7 +6,7 @@ use mexly_check::layers::{LayerClaim, MOST_DESCENTS};
 use mexly_context::{Context, Error, Result};
 
 use super::journal::Journal;
-use super::layer::{Failure, Layer};
+use super::layer::{FailedCondition, Layer};
 use super::rays::{Descent, Rays};
 use super::scan::LayerSearch;
 
@@ -17,7 +17,7 @@ pub struct Layers {
     /// Replace it before the first layer, and save it after the last, to make the work resumable.
     pub journal: Journal,
     /// After a limit, the condition that the unfinished layer had last failed.
-    pub latest_failure: Option<Failure>,
+    pub latest_failure: Option<FailedCondition>,
 }
 
 impl Layers {
@@ -28,10 +28,10 @@ impl Layers {
     }
 
     /// Tests a layer, unless one below it is unproved. All those must have been offered before.
-    pub fn prove(&mut self, fixed: &[u32], context: &Context) -> Result<Result<LayerClaim, Failure>> {
+    pub fn prove(&mut self, fixed: &[u32], context: &Context) -> Result<Result<LayerClaim, FailedCondition>> {
         let is_proved = |lower: &[u32]| self.index.get(lower).is_some_and(|&index| self.layers[index].proof.is_ok());
         if let Some(lower) = below(fixed).map(|lower| key(&lower)).find(|lower| lower != fixed && !is_proved(lower)) {
-            return Ok(Err(Failure::LowerUnproved(lower)));
+            return Ok(Err(FailedCondition::LowerUnproved(lower)));
         }
         let index = self.compute(fixed.to_vec(), context)?;
         Ok(self.layers[index].proof.clone().map(|(_, claim)| claim))

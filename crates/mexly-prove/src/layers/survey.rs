@@ -1,16 +1,16 @@
 //! Puts a whole range of layers to the finite test.
 
-use mexly_check::layers::{LayerClaim, MOST_HEAPS, Proof};
+use mexly_check::layers::{LayerClaim, LayersProof, MOST_HEAPS};
 use mexly_context::saved::with_resume_hint;
 use mexly_context::{Cause, Context, Error, Result};
 
 use super::journal::Journal;
-use super::layer::Failure;
+use super::layer::FailedCondition;
 use super::stack::{Layers, sorted_below};
 
 /// The layers of `heaps` heaps whose fixed heaps are all at most `largest`.
 #[derive(Debug, Clone, Copy)]
-pub struct Scope {
+pub struct LayerRange {
     pub heaps: usize,
     pub largest: u32,
     /// A layer that has not passed the test when x gets here is unproved. `None` leaves it to the limits.
@@ -32,13 +32,13 @@ pub struct Survey {
 pub struct Unproved {
     pub fixed: Vec<u32>,
     /// `None` if a limit came before the layer was first tested, or before it was checked.
-    pub failure: Option<Failure>,
+    pub failure: Option<FailedCondition>,
 }
 
 impl Survey {
     /// Keeps what it has proved when time or memory runs out. Resumes from the checkpoint of `context`.
-    pub fn run(scope: Scope, context: &Context) -> Result<Self> {
-        let Scope { heaps, largest, last_row } = scope;
+    pub fn run(scope: LayerRange, context: &Context) -> Result<Self> {
+        let LayerRange { heaps, largest, last_row } = scope;
         if !(3..=MOST_HEAPS).contains(&heaps) {
             return Err(Error::input(format!("layers need from 3 to {MOST_HEAPS} heaps, not {heaps}")));
         }
@@ -50,7 +50,7 @@ impl Survey {
             if survey.limit.is_some() {
                 let is_lower = |lower: &&Unproved| lower.fixed.iter().zip(&fixed).all(|(low, high)| low <= high);
                 let lower = survey.unproved.iter().find(is_lower);
-                let failure = lower.map(|lower| Failure::LowerUnproved(lower.fixed.clone()));
+                let failure = lower.map(|lower| FailedCondition::LowerUnproved(lower.fixed.clone()));
                 survey.unproved.push(Unproved { fixed, failure });
                 continue;
             }
@@ -80,7 +80,7 @@ impl Survey {
     }
 
     /// For the checker. `None` if nothing was proved.
-    pub fn proof(&self) -> Option<Proof> {
-        (!self.proved.is_empty()).then(|| Proof { heaps: self.heaps, layers: self.proved.clone() })
+    pub fn proof(&self) -> Option<LayersProof> {
+        (!self.proved.is_empty()).then(|| LayersProof { heaps: self.heaps, layers: self.proved.clone() })
     }
 }

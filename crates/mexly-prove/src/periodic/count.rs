@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::periodic::{Measure, Sequence};
+use mexly_check::periodic::{Measure, PeriodicSequence};
 use mexly_check::{Conjecture, Failure};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
@@ -12,7 +12,7 @@ use mexly_solve::table::Axis;
 use crate::{CountQuery, Counts};
 
 pub(super) fn count(
-    sequence: &Sequence,
+    sequence: &PeriodicSequence,
     rules: &Rules,
     census: &CountQuery<'_>,
     context: &Context,

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use mexly_check::periodic::{Measure, Sequence, Take};
+use mexly_check::periodic::{Measure, PeriodicSequence, Take};
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::Periodic;
+use super::ProvedPeriod;
 use crate::statement::{either, function_name, number_name};
 
 /// The most heaps in a table, the most classes, and the most moves in a class, that are written out.
@@ -14,7 +14,7 @@ const MOST_HEAPS: u64 = 2000;
 const MOST_CLASSES: u64 = 400;
 const MOST_MOVES: u64 = 24;
 
-impl Periodic {
+impl ProvedPeriod {
     pub(super) fn induction(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
         if !self.shape.splits.is_empty() {
@@ -32,8 +32,8 @@ impl Periodic {
     }
 
     /// An induction on the heap, with one step for each remainder.
-    fn by_classes(&self, sequence: &Sequence, rules: &Rules, context: &Context) -> Result<Vec<String>> {
-        let (n, &Sequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
+    fn by_classes(&self, sequence: &PeriodicSequence, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        let (n, &PeriodicSequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
         let base = self.shape.window_end(preperiod, period).max(1);
         let mut lines = vec![match measure {
             Measure::Outcome if rules.conventions().partizan => format!(
@@ -88,7 +88,7 @@ impl Periodic {
 
     /// The argument of Guy and Smith, with this game's numbers.
     fn by_the_larger_part(&self, n: &str) -> Vec<String> {
-        let Sequence { preperiod, period, .. } = self.sequence;
+        let PeriodicSequence { preperiod, period, .. } = self.sequence;
         let (end, reach) = (self.shape.window_end(preperiod, period), self.shape.reach());
         let larger = (end - reach - period) / 2;
         let mut lines = vec![format!(
@@ -111,7 +111,7 @@ impl Periodic {
     }
 }
 
-fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
+fn base_case(sequence: &PeriodicSequence, heaps: u64) -> Vec<String> {
     let opening = format!("Base. Working up from heap 0 by the rules gives the pattern up to heap {}", heaps - 1);
     if heaps > MOST_HEAPS {
         return vec![format!("{opening}; `mexly table` prints these heaps.")];
@@ -127,7 +127,7 @@ fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
 
 /// The large heaps with one remainder.
 struct ResidueClass<'a> {
-    sequence: &'a Sequence,
+    sequence: &'a PeriodicSequence,
     remainder: u64,
 }
 

@@ -2,7 +2,7 @@
 
 use mexly_check::Statement;
 use mexly_check::automatic::ArithmeticPeriod;
-use mexly_check::periodic::{LONGEST_CYCLE, Measure, Sequence, Shape, Table};
+use mexly_check::periodic::{HeapMoves, HeapNumbers, LONGEST_CYCLE, Measure, PeriodicSequence};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::{Rules, Ruleset};
 
@@ -15,12 +15,12 @@ const FEWEST_OBSERVED: u64 = 32;
 pub(super) const BYTES_PER_RUN: u128 = 56;
 
 /// What computing heaps came to.
-pub(super) enum Search {
+pub(super) enum PeriodSearch {
     /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
     /// table the heap is the least such.
-    Repeats(Table, u64, u64),
+    Repeats(HeapNumbers, u64, u64),
     /// The heaps so far, and the limit that stopped the work.
-    Stopped(Table, Error),
+    Stopped(HeapNumbers, Error),
 }
 
 /// The context for making a table, which leaves some time for reading it.
@@ -59,7 +59,7 @@ fn candidates(runs: &[(u64, i64)], context: &Context) -> Result<impl Iterator<It
 }
 
 /// A heap from which the runs repeat, and their least period, if they do so over the window that proves it.
-pub(super) fn proved_period(runs: &[(u64, i64)], shape: &Shape, context: &Context) -> Result<Option<(u64, u64)>> {
+pub(super) fn proved_period(runs: &[(u64, i64)], shape: &HeapMoves, context: &Context) -> Result<Option<(u64, u64)>> {
     let Some(&(heaps, _)) = runs.last() else { return Ok(None) };
     let settled_heaps = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
     Ok(candidates(runs, context)?.find(|&(start, period)| {
@@ -69,8 +69,8 @@ pub(super) fn proved_period(runs: &[(u64, i64)], shape: &Shape, context: &Contex
 }
 
 /// The period that starts soonest, if it fills the later half of the table three times over.
-fn likely_period(table: &Table, context: &Context) -> Result<Option<(u64, u64)>> {
-    let (Table::Runs(runs), heaps) = (table, table.heaps()) else { return Ok(None) };
+fn likely_period(table: &HeapNumbers, context: &Context) -> Result<Option<(u64, u64)>> {
+    let (HeapNumbers::Runs(runs), heaps) = (table, table.heaps()) else { return Ok(None) };
     let often = |&(start, period): &(u64, u64)| start <= heaps / 2 && period <= (heaps - start) / 3;
     let Some((start, period)) = candidates(runs, context)?.filter(often).min() else { return Ok(None) };
     let last = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
@@ -84,7 +84,7 @@ fn likely_period(table: &Table, context: &Context) -> Result<Option<(u64, u64)>>
 pub(super) fn finding(
     rules: &Rules,
     measure: Measure,
-    table: Table,
+    table: HeapNumbers,
     obstacle: String,
     context: &Context,
 ) -> Result<Finding> {
@@ -106,10 +106,10 @@ pub(super) fn finding(
     })
 }
 
-fn pattern(rules: &Rules, measure: Measure, table: Table, context: &Context) -> Result<Option<Statement>> {
-    let table = if let Table::Runs(_) = table { table } else { runs_of(&table, |_, number| number, context)? };
+fn pattern(rules: &Rules, measure: Measure, table: HeapNumbers, context: &Context) -> Result<Option<Statement>> {
+    let table = if let HeapNumbers::Runs(_) = table { table } else { runs_of(&table, |_, number| number, context)? };
     if let Some((preperiod, period)) = likely_period(&table, context)? {
-        let sequence = Sequence { measure, table, preperiod, period };
+        let sequence = PeriodicSequence { measure, table, preperiod, period };
         return Ok(Some(Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?)));
     }
     if measure == Measure::Outcome {
@@ -126,17 +126,18 @@ fn pattern(rules: &Rules, measure: Measure, table: Table, context: &Context) -> 
 }
 
 /// `entry` makes each heap's entry from the number of the heap before, or 0, and its own.
-fn runs_of(table: &Table, entry: impl Fn(i64, i64) -> i64, context: &Context) -> Result<Table> {
-    let held = if let Table::Runs(runs) = table { size_of_val(runs.as_slice()) as u128 } else { table.heaps().into() };
+fn runs_of(table: &HeapNumbers, entry: impl Fn(i64, i64) -> i64, context: &Context) -> Result<HeapNumbers> {
+    let held =
+        if let HeapNumbers::Runs(runs) = table { size_of_val(runs.as_slice()) as u128 } else { table.heaps().into() };
     let (mut runs, mut before, mut ticker) = (Vec::new(), 0, context.ticker());
     for (run, number) in table.runs(0..table.heaps()) {
         ticker.tick()?;
         context.check_memory(held + BYTES_PER_RUN * runs.len() as u128)?;
-        Table::extend_runs(&mut runs, run.start + 1, entry(before, number));
+        HeapNumbers::extend_runs(&mut runs, run.start + 1, entry(before, number));
         if run.end > run.start + 1 {
-            Table::extend_runs(&mut runs, run.end, entry(number, number));
+            HeapNumbers::extend_runs(&mut runs, run.end, entry(number, number));
         }
         before = number;
     }
-    Ok(Table::Runs(runs))
+    Ok(HeapNumbers::Runs(runs))
 }

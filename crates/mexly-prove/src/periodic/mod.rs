@@ -11,7 +11,7 @@ mod tabulate;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mexly_check::periodic::{Measure, Proof, Sequence, Shape, Table, Trial};
+use mexly_check::periodic::{ClaimTest, HeapMoves, HeapNumbers, Measure, PeriodProof, PeriodicSequence};
 use mexly_check::{Failure, Verdict};
 use mexly_context::{ByPlayer, Context, Result};
 use mexly_numbers::Int;
@@ -22,22 +22,22 @@ use mexly_solve::{Fate, Solution};
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
 
-use self::guess::Search;
+use self::guess::PeriodSearch;
 use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period, limit_clause};
 
 /// How many stretches of exceptions are kept.
 const MOST_EXCEPTIONS: usize = 10_001;
 
 /// A sequence, and the moves that make it repeat.
-struct Periodic {
-    sequence: Sequence,
-    shape: Shape,
+struct ProvedPeriod {
+    sequence: PeriodicSequence,
+    shape: HeapMoves,
     /// The first stretches of heaps that break the pattern, with their numbers.
     exceptions: Vec<(Range<u64>, i64)>,
 }
 
 /// Proves the period of a game whose rules have `shape`, or refutes or proves a claim by it.
-pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding> {
+pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Finding> {
     let Goal { rules, about, .. } = goal;
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
@@ -49,8 +49,8 @@ pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding
         None => tabulate::search_splitting(rules, shape, searching)?,
     };
     let (table, start, period) = match search {
-        Search::Repeats(table, start, period) => (table, start, period),
-        Search::Stopped(table, error) => {
+        PeriodSearch::Repeats(table, start, period) => (table, start, period),
+        PeriodSearch::Stopped(table, error) => {
             let obstacle =
                 format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error)?);
             // Until every move has been made, a table shows nothing of the game.
@@ -60,7 +60,7 @@ pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding
             return guess::finding(rules, measure, table, obstacle, context);
         }
     };
-    conclude(goal, Sequence { measure, table, preperiod: start, period }, shape, context).or_else(|failure| {
+    conclude(goal, PeriodicSequence { measure, table, preperiod: start, period }, shape, context).or_else(|failure| {
         let clause = match failure {
             Failure::Rejected(clause) => clause,
             Failure::Error(error) => limit_clause(error)?,
@@ -70,24 +70,25 @@ pub fn prove(goal: Goal<'_>, shape: &Shape, context: &Context) -> Result<Finding
 }
 
 /// Turns a sequence that repeats over its window into a proof, or into the refutation of the claim.
-fn conclude(goal: Goal<'_>, mut sequence: Sequence, shape: &Shape, context: &Context) -> Verdict<Finding> {
+fn conclude(goal: Goal<'_>, mut sequence: PeriodicSequence, shape: &HeapMoves, context: &Context) -> Verdict<Finding> {
     let Goal { rules, about, claim } = goal;
-    if let Table::Runs(_) = sequence.table {
+    if let HeapNumbers::Runs(_) = sequence.table {
         sequence.preperiod = sequence.table.repeats_from(sequence.preperiod, sequence.period, context)?;
     }
     if let Some(claim) = claim
-        && let Trial::FailsAt(heap, reason) = sequence.test(rules, &claim.compile(rules, context)?, context)?
+        && let ClaimTest::FailsAt(heap, reason) = sequence.test(rules, &claim.compile(rules, context)?, context)?
     {
         return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
     }
-    let Sequence { preperiod, period, .. } = sequence;
-    let proof = mexly_check::Proof::Periodic(Proof { about, preperiod, period, digest: sequence.digest(context)? });
+    let PeriodicSequence { preperiod, period, .. } = sequence;
+    let proof =
+        mexly_check::Proof::Periodic(PeriodProof { about, preperiod, period, digest: sequence.digest(context)? });
     let exceptions = sequence.exceptions(MOST_EXCEPTIONS, |_| true, context)?;
-    let pattern = Arc::new(Periodic { sequence, shape: shape.clone(), exceptions });
+    let pattern = Arc::new(ProvedPeriod { sequence, shape: shape.clone(), exceptions });
     Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
 }
 
-impl Pattern for Periodic {
+impl Pattern for ProvedPeriod {
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         self.induction(rules, context)
     }

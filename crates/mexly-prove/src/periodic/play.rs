@@ -8,12 +8,12 @@ use mexly_numbers::Int;
 use mexly_rules::{Move, Position, Rules, Sum, options};
 use mexly_solve::{Fate, Solution};
 
-use super::Periodic;
+use super::ProvedPeriod;
 
 /// Judges an option by its number and its score.
 type Wanted<'a> = &'a dyn Fn(i64, &Int) -> bool;
 
-impl Periodic {
+impl ProvedPeriod {
     pub(super) fn number(&self, heap: &Int) -> i64 {
         let sequence = &self.sequence;
         match u64::try_from(heap) {

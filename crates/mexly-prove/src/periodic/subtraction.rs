@@ -5,11 +5,11 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use mexly_check::periodic::{HEAP_BOUND, Measure, Shape, Table};
+use mexly_check::periodic::{HEAP_BOUND, HeapMoves, HeapNumbers, Measure};
 use mexly_context::{ByPlayer, Context, Error, Result, Work};
 use mexly_rules::{Expr, Play, Rules};
 
-use super::guess::{BYTES_PER_RUN, Search, proved_period};
+use super::guess::{BYTES_PER_RUN, PeriodSearch, proved_period};
 use super::{MOST_AMOUNTS, SubtractionSet};
 
 /// Up to this amount, changes of value are not worth following.
@@ -55,7 +55,7 @@ impl Subtraction {
         self.ranges.iter().map(|&(_, last)| last).max().unwrap_or(0)
     }
 
-    pub fn search(&self, measure: Measure, shape: &Shape, context: &Context) -> Search {
+    pub fn search(&self, measure: Measure, shape: &HeapMoves, context: &Context) -> PeriodSearch {
         let set = self.members.as_ref().map(|amounts| SubtractionSet { amounts, play: self.play, measure });
         // No losing stretch is longer than the least amount, and each makes one winning stretch for each amount.
         let has_short_runs = |amounts: &[usize]| amounts[0] as u128 * amounts.len() as u128 <= BYTES_PER_RUN;
@@ -65,12 +65,12 @@ impl Subtraction {
         }
         let mut runs = Vec::new();
         match self.follow_changes(measure, shape, &mut runs, context) {
-            Ok(Some((preperiod, period))) => Search::Repeats(Table::Runs(runs), preperiod, period),
+            Ok(Some((preperiod, period))) => PeriodSearch::Repeats(HeapNumbers::Runs(runs), preperiod, period),
             Ok(None) => {
                 drop(runs);
                 follow_heaps(set.expect("only a set of few members gives way to bytes"), context)
             }
-            Err(error) => Search::Stopped(Table::Runs(runs), error),
+            Err(error) => PeriodSearch::Stopped(HeapNumbers::Runs(runs), error),
         }
     }
 
@@ -84,7 +84,7 @@ impl Subtraction {
     fn follow_changes(
         &self,
         measure: Measure,
-        shape: &Shape,
+        shape: &HeapMoves,
         runs: &mut Runs,
         context: &Context,
     ) -> Result<Option<(u64, u64)>> {
@@ -116,7 +116,7 @@ impl Subtraction {
             }
             previous = Some(value);
             heap = events.peek().map_or(HEAP_BOUND, |event| event.0.0).min(HEAP_BOUND);
-            Table::extend_runs(runs, heap, number(measure, value));
+            HeapNumbers::extend_runs(runs, heap, number(measure, value));
             let count = runs.len();
             ticker.tick()?;
             if count < next_look && heap < HEAP_BOUND {
@@ -143,7 +143,7 @@ fn number(measure: Measure, value: usize) -> i64 {
     if measure == Measure::Outcome { Measure::outcome(ByPlayer::both(value > 0)) } else { value as i64 }
 }
 
-fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> Search {
+fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> PeriodSearch {
     let (most, mut numbers) = (room(context).min(isize::MAX as u128 / 2) as usize, Vec::new());
     let (paid, each) = (Cell::new(0), Work(2 + set.amounts.len() as u64 / 2));
     let progress = |heaps: usize| {
@@ -155,14 +155,14 @@ fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> Search {
             // Only one period is kept, since the checker is about to compute a table of its own.
             numbers.truncate(preperiod + period);
             numbers.shrink_to_fit();
-            return Search::Repeats(Table::Bytes(numbers), preperiod as u64, period as u64);
+            return PeriodSearch::Repeats(HeapNumbers::Bytes(numbers), preperiod as u64, period as u64);
         }
         Ok(None) => {
             check_room(2 * most as u128 + 1, context).err().unwrap_or_else(|| Error::too_large("no table is that long"))
         }
         Err(error) => error,
     };
-    Search::Stopped(Table::Bytes(numbers), error)
+    PeriodSearch::Stopped(HeapNumbers::Bytes(numbers), error)
 }
 
 /// The most bytes that a table may take.

@@ -1,7 +1,7 @@
 //! Gets the numbers of the heaps from the solver, which recognises the rules for itself.
 
 use mexly_check::ProvedQuantity;
-use mexly_check::periodic::{Measure, Shape, Table};
+use mexly_check::periodic::{HeapMoves, HeapNumbers, Measure};
 use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
@@ -9,13 +9,13 @@ use mexly_solve::long::{Run, Splitting, Values};
 use mexly_solve::resume::in_parts_if_any;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
-use super::guess::{BYTES_PER_RUN, MOST_OBSERVED, Search, before_guessing, finding, proved_period};
+use super::guess::{BYTES_PER_RUN, MOST_OBSERVED, PeriodSearch, before_guessing, finding, proved_period};
 use crate::{Finding, limit_clause};
 
 /// Adding a heap to the runs.
 const WORK_PER_HEAP: Work = Work(10);
 
-pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &Context) -> Search {
+pub(super) fn search(rules: &Rules, measure: Measure, shape: &HeapMoves, context: &Context) -> PeriodSearch {
     let mut found = None;
     let first = shape.window_end(0, 1).saturating_mul(4).max(64);
     let (table, stop) = growing(rules, measure, first, 1 << 40, context, |runs| {
@@ -23,12 +23,12 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: &Shape, context: &C
         Ok(found.is_some())
     });
     match found {
-        Some((preperiod, period)) => Search::Repeats(table, preperiod, period),
-        None => Search::Stopped(table, stop.unwrap_or_else(|| Error::too_large("no table is that long"))),
+        Some((preperiod, period)) => PeriodSearch::Repeats(table, preperiod, period),
+        None => PeriodSearch::Stopped(table, stop.unwrap_or_else(|| Error::too_large("no table is that long"))),
     }
 }
 
-pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) -> Result<Search> {
+pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Context) -> Result<PeriodSearch> {
     let Some(game) = Splitting::recognise(rules, context)? else {
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
@@ -46,16 +46,16 @@ pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) 
         Values::Wide(values) => flat(values, kept),
     };
     Ok(match found {
-        Ok(Some(found)) => Search::Repeats(table, found.preperiod, found.period),
+        Ok(Some(found)) => PeriodSearch::Repeats(table, found.preperiod, found.period),
         Ok(None) => search(rules, Measure::Grundy, shape, context),
-        Err(error) => Search::Stopped(table, error),
+        Err(error) => PeriodSearch::Stopped(table, error),
     })
 }
 
-fn flat<T: Copy + Into<u32> + Send + Sync + 'static>(mut values: Vec<T>, len: usize) -> Table {
+fn flat<T: Copy + Into<u32> + Send + Sync + 'static>(mut values: Vec<T>, len: usize) -> HeapNumbers {
     values.truncate(len);
     values.shrink_to_fit();
-    Table::Flat(values.len() as u64, Box::new(move |heap| values[heap].into()))
+    HeapNumbers::Flat(values.len() as u64, Box::new(move |heap| values[heap].into()))
 }
 
 /// Makes ever longer tables until one is `enough` or has `most` heaps. Returns the longest, and
@@ -67,7 +67,7 @@ fn growing(
     most: u64,
     context: &Context,
     mut enough: impl FnMut(&[(u64, i64)]) -> Result<bool>,
-) -> (Table, Option<Error>) {
+) -> (HeapNumbers, Option<Error>) {
     let (mut heaps, mut longest) = (first.min(most), Vec::new());
     loop {
         let mut runs = Vec::new();
@@ -77,7 +77,7 @@ fn growing(
         }
         let is_enough = enough(&longest);
         if stop.is_some() || heaps == most || !matches!(is_enough, Ok(false)) {
-            return (Table::Runs(longest), stop.or(is_enough.err()));
+            return (HeapNumbers::Runs(longest), stop.or(is_enough.err()));
         }
         heaps = heaps.saturating_mul(4).min(most);
     }
@@ -90,7 +90,7 @@ fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)
         context.count(WORK_PER_HEAP * cells.len() as u64);
         for cell in cells.iter() {
             end += 1;
-            Table::extend_runs(runs, end, number(&cell, measure).ok_or_else(|| undecided(end - 1))?);
+            HeapNumbers::extend_runs(runs, end, number(&cell, measure).ok_or_else(|| undecided(end - 1))?);
         }
         context.check_memory(BYTES_PER_RUN * runs.len() as u128)
     };

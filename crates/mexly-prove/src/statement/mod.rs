@@ -69,8 +69,10 @@ impl FullStatement {
             Statement::Automatic { description, .. } => {
                 let classes =
                     if let Some(ValueFormula::Classes(classes)) = &description.values { &classes[..] } else { &[] };
-                let is_foreign =
-                    |set| matches!(set, &PositionSet::Families { ref families, .. } if glossary.clashes(families));
+                let is_foreign = |set: &PositionSet<_>| match set {
+                    PositionSet::Families { families, .. } => glossary.clashes(families),
+                    PositionSet::Cases(_) => false,
+                };
                 remarks.extend(description.losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
             }
             _ => {}

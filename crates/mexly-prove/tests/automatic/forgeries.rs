@@ -1,6 +1,6 @@
 //! The checker must reject a certificate in which anything that matters has changed.
 
-use mexly_check::automatic::{Automaton, Description, Proof, State};
+use mexly_check::automatic::{Automaton, AutomatonProof, Description, State};
 use mexly_check::{Certificate, Checked, Claim, Failure, ProvedQuantity};
 use mexly_context::Context;
 use serde_json::{Value, json};
@@ -17,12 +17,12 @@ fn certificate(game: &str, about: ProvedQuantity) -> Value {
     certificate
 }
 
-fn automatic(certificate: &Value) -> Proof {
+fn automatic(certificate: &Value) -> AutomatonProof {
     serde_json::from_value(certificate["proof"]["automatic"].clone()).unwrap()
 }
 
 /// The checker derives the statement here, so only the proof itself can be at fault.
-fn rejection(game: &str, claim: Option<&Claim>, proof: Proof) -> Option<String> {
+fn rejection(game: &str, claim: Option<&Claim>, proof: AutomatonProof) -> Option<String> {
     match Checked::new(&rules(game), claim, mexly_check::Proof::Automatic(Box::new(proof)), &patient()) {
         Ok(_) => None,
         Err(Failure::Rejected(reason)) => Some(reason),
@@ -58,7 +58,7 @@ fn every_change_to_an_automaton_is_rejected() {
         ("laskers-nim", ProvedQuantity::Values),
         ("game g(n); move (n - k) for k in {f from 1 then 2*f + 1}", ProvedQuantity::Values),
     ] {
-        let proof = Proof { description: Description::default(), ..automatic(&certificate(game, about)) };
+        let proof = AutomatonProof { description: Description::default(), ..automatic(&certificate(game, about)) };
         assert_eq!(rejection(game, None, proof.clone()), None);
         for _ in 0..25 {
             let mut forged = proof.clone();
@@ -155,7 +155,8 @@ fn wrong_descriptions_are_rejected() {
     for (game, about, descriptions) in cases {
         let proof = automatic(&certificate(game, about));
         for (description, is_true) in descriptions {
-            let forged = Proof { description: serde_json::from_value(description.clone()).unwrap(), ..proof.clone() };
+            let forged =
+                AutomatonProof { description: serde_json::from_value(description.clone()).unwrap(), ..proof.clone() };
             assert_eq!(rejection(game, None, forged).is_none(), is_true, "{description}");
         }
     }
@@ -166,7 +167,10 @@ fn wrong_descriptions_are_rejected() {
 #[test]
 fn rules_that_fail_at_run_time_prove_nothing() {
     let nim = "game g(n); move (n - k) for k in 1..";
-    let proof = Proof { description: Description::default(), ..automatic(&certificate(nim, ProvedQuantity::Outcomes)) };
+    let proof = AutomatonProof {
+        description: Description::default(),
+        ..automatic(&certificate(nim, ProvedQuantity::Outcomes))
+    };
     for (extra, reason) in [
         ("move (n) if n == 10^9", "does not lower the rank"),
         ("move (n + 1) if n > 10^9", "raises the rank"),
@@ -179,8 +183,10 @@ fn rules_that_fail_at_run_time_prove_nothing() {
         let found = rejection(&format!("{nim}; {extra}"), None, proof.clone());
         assert!(found.as_ref().is_some_and(|found| found.contains(reason)), "{extra}: {found:?}");
     }
-    let euclid =
-        Proof { description: Description::default(), ..automatic(&certificate("euclid", ProvedQuantity::Outcomes)) };
+    let euclid = AutomatonProof {
+        description: Description::default(),
+        ..automatic(&certificate("euclid", ProvedQuantity::Outcomes))
+    };
     let unended = "game g(x, y); symmetric x, y; move (x - k*y, y) for k in 1.. if k*y > 0";
     assert_eq!(rejection(unended, None, euclid).as_deref(), Some("a move subtracts multiples of 0"));
 }
@@ -189,7 +195,7 @@ fn rules_that_fail_at_run_time_prove_nothing() {
 fn bounds_must_hold_the_claim_and_the_moves() {
     let game = "game g(n); move (n - 1)";
     let states = vec![State { accepts: true, edges: vec![("0".into(), 0)] }];
-    let proof = Proof {
+    let proof = AutomatonProof {
         numeration: "base 2".into(),
         automaton: Automaton { tracks: 1, states },
         bounds: vec![(0, 1)],

@@ -12,7 +12,7 @@ fn in_words(rules: &Rules, checked: &Checked) -> String {
 }
 
 /// The reason for rejecting a proof, or the statement that it proves.
-fn check(rules: &str, proof: &layers::Proof) -> Result<String, String> {
+fn check(rules: &str, proof: &layers::LayersProof) -> Result<String, String> {
     match Checked::new(&Rules::parse(rules).unwrap(), None, Proof::Layers(proof.clone()), &Context::default()) {
         Ok(checked) => Ok(in_words(&Rules::parse(rules).unwrap(), &checked)),
         Err(Failure::Rejected(reason)) => Err(reason),
@@ -36,7 +36,7 @@ fn a_stored_certificate_still_checks() {
 #[test]
 fn every_altered_number_is_rejected() {
     let sound = survey(3, 4).proof().unwrap();
-    let alterations: [fn(&mut layers::Proof); 13] = [
+    let alterations: [fn(&mut layers::LayersProof); 13] = [
         |proof| proof.heaps = 4,
         |proof| proof.layers.clear(),
         |proof| drop(proof.layers.remove(2)),

@@ -7,14 +7,14 @@ mod sequences;
 
 use mexly_context::{Cause, Context};
 use mexly_numbers::{Int, Quadratic};
-use mexly_prove::layers::{Failure, Scope, Survey, layer_pairs};
+use mexly_prove::layers::{FailedCondition, LayerRange, Survey, layer_pairs};
 
 const RULES: &str = "game n_heap_wythoff(h[]); sorted h
     move (take(h, i, k)) for i in 1..len(h), k in 1..h[i]
     move (h - a) for a in below(h) if nim_sum(a) == 0 and sum(a) > 0";
 
 fn survey(heaps: usize, largest: u32) -> Survey {
-    Survey::run(Scope { heaps, largest, last_row: None }, &Context::default()).unwrap()
+    Survey::run(LayerRange { heaps, largest, last_row: None }, &Context::default()).unwrap()
 }
 
 /// The table is Sun and Zeilberger's, as recomputed from the rules by an independent program.
@@ -65,13 +65,13 @@ fn the_indices_are_the_least_that_fit_the_listed_pairs() {
 #[test]
 fn a_layer_that_fails_names_its_condition_and_stops_those_above() {
     let cut_short =
-        |last_row| Survey::run(Scope { heaps: 3, largest: 9, last_row: Some(last_row) }, &Context::default());
+        |last_row| Survey::run(LayerRange { heaps: 3, largest: 9, last_row: Some(last_row) }, &Context::default());
     let survey = cut_short(700).unwrap();
     let failures: Vec<_> =
         survey.unproved.iter().map(|layer| (layer.fixed[0], layer.failure.clone().unwrap())).collect();
     // The published N2 is 343, and 26 differences are missing before it.
-    assert_eq!(failures[0], (7, Failure::Stray(367)));
-    assert_eq!(failures[1..], [8, 9].map(|m| (m, Failure::LowerUnproved(vec![7]))));
+    assert_eq!(failures[0], (7, FailedCondition::Stray(367)));
+    assert_eq!(failures[1..], [8, 9].map(|m| (m, FailedCondition::LowerUnproved(vec![7]))));
     let conditions = (0..1500).step_by(13).filter_map(|last_row| {
         cut_short(last_row).unwrap().unproved.first().map(|layer| layer.failure.as_ref().unwrap().condition())
     });
@@ -81,7 +81,7 @@ fn a_layer_that_fails_names_its_condition_and_stops_those_above() {
 #[test]
 fn a_limit_keeps_what_was_proved() {
     let context = Context::default().with_memory_limit(100_000);
-    let survey = Survey::run(Scope { heaps: 3, largest: 99, last_row: None }, &context).unwrap();
+    let survey = Survey::run(LayerRange { heaps: 3, largest: 99, last_row: None }, &context).unwrap();
     assert!(matches!(survey.limit.unwrap().cause(), Some(Cause::Memory { .. })));
     assert!((1..60).contains(&survey.proved.len()));
     assert_eq!(survey.proved.len() + survey.unproved.len(), 100);

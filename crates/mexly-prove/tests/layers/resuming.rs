@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use mexly_check::layers::LayerClaim;
 use mexly_context::{Cause, Checkpoint, Context, Progress, Result};
-use mexly_prove::layers::{Scope, Survey, for_each_p_position};
+use mexly_prove::layers::{LayerRange, Survey, for_each_p_position};
 
 use super::survey;
 
@@ -70,7 +70,7 @@ fn context(saves: &Arc<Saves>, reports: u64) -> Context {
 }
 
 fn prove(heaps: usize, largest: u32, saves: &Arc<Saves>, reports: u64) -> Result<Vec<LayerClaim>> {
-    Survey::run(Scope { heaps, largest, last_row: None }, &context(saves, reports)).map(|survey| survey.proved)
+    Survey::run(LayerRange { heaps, largest, last_row: None }, &context(saves, reports)).map(|survey| survey.proved)
 }
 
 fn finish(heaps: usize, largest: u32, saves: &Arc<Saves>) -> Vec<LayerClaim> {

@@ -1,7 +1,7 @@
 use mexly_context::Context;
 use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::{Int, Quadratic};
-use mexly_prove::layers::Sequence;
+use mexly_prove::layers::WythoffSequence;
 
 fn by_mex(excluded: &[u64], first_index: u64, count: u64) -> Vec<u64> {
     let mut taken: std::collections::HashSet<u64> = excluded.iter().copied().collect();
@@ -23,7 +23,7 @@ fn terms_constant_and_threshold_follow_the_definition() {
         excluded.dedup();
         let first = random.u64(..25);
         let expected = by_mex(&excluded, first, 20_000);
-        let mut sequence = Sequence::new(&excluded, first, &context).unwrap();
+        let mut sequence = WythoffSequence::new(&excluded, first, &context).unwrap();
         for skip in (0..30).map(|_| random.usize(..19_000) >> random.u32(..8)).chain([0]).collect::<Vec<_>>() {
             let count = random.u32(1..40);
             let terms = sequence.terms(&(first + skip as u64).into(), count, &context).unwrap();
@@ -43,11 +43,11 @@ fn huge_terms_obey_the_mex_rule() {
     let phi = Quadratic::phi();
     let indices = [Int::from(10).pow(100), fibonacci(480), fibonacci(481) - 1, fibonacci(55), Int::from(1) << 39];
     for index in indices {
-        let mut classic = Sequence::new(&[], 0, &context).unwrap();
+        let mut classic = WythoffSequence::new(&[], 0, &context).unwrap();
         assert_eq!(classic.terms(&index, 1, &context).unwrap(), [phi.floor_times(&index)]);
         for (excluded, first) in [(&[1, 5, 6][..], 9), (&[], 3000)] {
             // Around B(index), the numbers are shared out between the A's and the B's.
-            let mut sequence = Sequence::new(excluded, first, &context).unwrap();
+            let mut sequence = WythoffSequence::new(excluded, first, &context).unwrap();
             let smaller = sequence.terms(&index, 20, &context).unwrap();
             let larger: Vec<Int> = smaller.iter().zip(0..).map(|(term, step)| term + &index + step).collect();
             let between = sequence.terms(&(&smaller[0] - sequence.alpha()), 60, &context).unwrap();

@@ -1,6 +1,6 @@
 //! N-heap Wythoff through the engine.
 
-use mexly::analyze::{Request, Scope, analyze};
+use mexly::analyze::{LayerRange, Request, analyze};
 use mexly::engine::RowsQuery;
 use mexly::solve::table::{Axis, Cells, Plan, Quantity, Region};
 use mexly::{Context, Game, Settings};
@@ -9,7 +9,7 @@ use mexly::{Context, Game, Settings};
 #[test]
 fn running_out_of_memory_loses_only_the_highest_layers() {
     let game = Game::new("n-heap-wythoff", Settings::default(), &Context::default()).unwrap();
-    let request = Request { layers: Some(Scope { heaps: 3, largest: 40, last_row: None }), ..Request::default() };
+    let request = Request { layers: Some(LayerRange { heaps: 3, largest: 40, last_row: None }), ..Request::default() };
     let mut was_withdrawn = false;
     for bytes in [20_000, 100_000, 200_000] {
         let analysis = analyze(&game, &request, &Context::default().with_memory_limit(bytes)).unwrap();

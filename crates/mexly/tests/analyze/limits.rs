@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use mexly::analyze::check_certificate;
-use mexly::check::periodic::{Measure, Sequence, Table};
+use mexly::check::periodic::{HeapNumbers, Measure, PeriodicSequence};
 use mexly::{Cause, Context, Result};
 
 type Pass<'a> = &'a dyn Fn(&Context) -> Result<()>;
@@ -12,9 +12,9 @@ type Pass<'a> = &'a dyn Fn(&Context) -> Result<()>;
 #[test]
 fn every_pass_over_a_period_can_be_cancelled() {
     let cancelled = Context::default().with_cancellation(Arc::new(AtomicBool::new(true)));
-    let runs = Table::Runs((1..=300_000).map(|end| (end, end as i64 % 2)).collect());
-    for table in [Table::Bytes([0, 1].repeat(150_000)), runs] {
-        let sequence = Sequence { measure: Measure::Grundy, table, preperiod: 100_000, period: 100_000 };
+    let runs = HeapNumbers::Runs((1..=300_000).map(|end| (end, end as i64 % 2)).collect());
+    for table in [HeapNumbers::Bytes([0, 1].repeat(150_000)), runs] {
+        let sequence = PeriodicSequence { measure: Measure::Grundy, table, preperiod: 100_000, period: 100_000 };
         let passes: [Pass<'_>; 7] = [
             &|context| sequence.table.repeats(0..100_000, 2, context).map(drop),
             &|context| sequence.table.repeats_from(100_000, 2, context).map(drop),

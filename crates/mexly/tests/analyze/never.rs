@@ -2,7 +2,7 @@
 
 use mexly::Context;
 use mexly::analyze::{Analysis, ProvedQuantity, Request, Status, analyze};
-use mexly::check::periodic::Proof;
+use mexly::check::periodic::PeriodProof;
 use mexly::check::{self, Checked, Failure};
 
 use crate::{analysis, game, subtraction, within};

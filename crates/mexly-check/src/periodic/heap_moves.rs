@@ -21,7 +21,7 @@ pub struct Split {
 
 /// All the moves of every heap from `settled` on. No such heap has an ending.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Shape {
+pub struct HeapMoves {
     pub settled: u64,
     /// Sorted. Outside scoring play the ranges do not touch; in it, each has one member.
     pub takes: ByPlayer<Vec<Take>>,
@@ -29,7 +29,7 @@ pub struct Shape {
     pub splits: Vec<Split>,
 }
 
-impl Shape {
+impl HeapMoves {
     /// The most that one move takes.
     pub fn reach(&self) -> u64 {
         let takes = self.takes.0.iter().flatten().map(|take| take.last);
