@@ -11,7 +11,7 @@ const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) 
 
 fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
     let proof =
-        check::Proof::Periodic(Proof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
+        check::Proof::Periodic(PeriodProof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
     match Checked::new(game(spec).rules().unwrap(), None, proof, &Context::default()) {
         Err(Failure::Rejected(reason)) => reason,
         other => panic!("{spec}: {other:?}"),
