@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mexly_context::{Error, Result};
-use mexly_rules::syntax::{Form, Term, parse_terms};
+use mexly_rules::syntax::{Term, TermKind, parse_terms};
 use serde::{Serialize, Serializer};
 
 /// A formula of the rule language: its syntax tree, and how its author spelled it. A file holds only the spelling.
@@ -25,21 +25,22 @@ impl Formula {
         let (mut names, mut unread) = (Vec::new(), vec![&*self.term]);
         while let Some(term) = unread.pop() {
             match &term.form {
-                Form::Number(_) | Form::Blank(_) => {}
-                Form::Name(name) => names.push(name.as_str()),
-                Form::Call(name, terms) => {
+                TermKind::Number(_) | TermKind::Unknown(_) => {}
+                TermKind::Name(name) => names.push(name.as_str()),
+                TermKind::Call(name, terms) => {
                     names.push(&name.text);
                     unread.extend(terms);
                 }
-                Form::Negate(a) | Form::Not(a) | Form::Range(a, None) => unread.push(a),
-                Form::Binary(_, a, b) | Form::In(a, b) | Form::Index(a, b) | Form::Range(a, Some(b)) => {
-                    unread.extend([&**a, &**b])
-                }
-                Form::And(terms) | Form::Or(terms) | Form::Chain(terms, _) => unread.extend(terms),
-                Form::Tuple(terms) | Form::SetOf(terms) | Form::RowOf(terms) => unread.extend(terms),
-                Form::If(terms) => unread.extend(terms.iter()),
-                Form::Recurrence(_, terms) => unread.extend(terms.iter()),
-                Form::ComputedSet(each) | Form::ComputedRow(each) => {
+                TermKind::Negate(a) | TermKind::Not(a) | TermKind::Range(a, None) => unread.push(a),
+                TermKind::Binary(_, a, b)
+                | TermKind::In(a, b)
+                | TermKind::Index(a, b)
+                | TermKind::Range(a, Some(b)) => unread.extend([&**a, &**b]),
+                TermKind::And(terms) | TermKind::Or(terms) | TermKind::Chain(terms, _) => unread.extend(terms),
+                TermKind::Tuple(terms) | TermKind::SetOf(terms) | TermKind::RowOf(terms) => unread.extend(terms),
+                TermKind::If(terms) => unread.extend(terms.iter()),
+                TermKind::Recurrence(_, terms) => unread.extend(terms.iter()),
+                TermKind::ComputedSet(each) | TermKind::ComputedRow(each) => {
                     let sources = each.clauses.loops.iter().map(|(_, source)| source);
                     unread.extend(sources.chain(&each.clauses.filter).chain([&each.element]));
                 }

@@ -93,6 +93,7 @@ impl ExprReader<'_> {
                 self.refine(vec![(self.builder.not(&holds)?, no), (holds, yes)], |branch| self.cases(branch, scope))
             }
             Expr::Floor(real) => self.floor_of(real, 1, scope),
+            Expr::Unknown(_) => Err(unreadable("an unknown parameter")),
             Expr::Element(..) | Expr::Fold(..) => Err(unreadable("a row")),
         })
     }

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::{Add, Sub};
 
-use mexly_rules::{Cond, Expr, Fold, Function, Loop, MoveRule, Operator, Play, Range, Row, Rules, Set, Source};
+use mexly_rules::{Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Operator, Play, Range, RowExpr, Rules, Set};
 
 /// Rules that take more steps than this to read are refused.
 const MOST_STEPS: u32 = 50_000;
@@ -210,11 +210,11 @@ impl ClassEvaluator<'_> {
         if self.rule.loops.len() != self.roles.len() || !self.is_reached() {
             return Ok(self.rule.loops.len() == self.roles.len());
         }
-        for (Loop { source, .. }, role) in self.rule.loops.iter().zip(self.roles) {
-            let fits = match (role, source) {
-                (Role::Index, _) => self.is_every_index(source)?,
-                (Role::Amount | Role::Remainder, Source::Set(Set::Ranges(_))) => true,
-                (Role::Amounts | Role::Remainders, Source::Set(Set::Between(low, high))) => {
+        for (each, role) in self.rule.loops.iter().zip(self.roles) {
+            let fits = match (role, &each.source) {
+                (Role::Index, _) => self.is_every_index(each)?,
+                (Role::Amount | Role::Remainder, LoopSource::Set(Set::Ranges(_))) => true,
+                (Role::Amounts | Role::Remainders, LoopSource::Set(Set::Between(low, high))) => {
                     (self.row(low)?, self.row(high)?) == ([ZERO; 3], self.class.heaps)
                 }
                 _ => false,
@@ -232,7 +232,7 @@ impl ClassEvaluator<'_> {
     fn allows(&self) -> Known<bool> {
         let mut allows = self.is_reached();
         for each in &self.rule.loops {
-            if let Source::Set(Set::Ranges(ranges)) = &each.source {
+            if let LoopSource::Set(Set::Ranges(ranges)) = &each.source {
                 allows = allows && self.is_member(self.variable(each.slots[0])?[0], ranges)?;
             }
         }
@@ -259,9 +259,8 @@ impl ClassEvaluator<'_> {
         })
     }
 
-    fn is_every_index(&self, source: &Source) -> Known<bool> {
-        let Source::Set(Set::Ranges(ranges)) = source else { return Ok(false) };
-        let [Range { first, last: Some(last) }] = &ranges[..] else { return Ok(false) };
+    fn is_every_index(&self, each: &Loop) -> Known<bool> {
+        let Some(Range { first, last: Some(last) }) = each.only_range() else { return Ok(false) };
         Ok((self.number(first)?, self.number(last)?) == (ONE, self.class.count(|_| true)))
     }
 
@@ -338,25 +337,25 @@ impl ClassEvaluator<'_> {
         })
     }
 
-    fn row(&self, row: &Row) -> Known<ByKind> {
+    fn row(&self, row: &RowExpr) -> Known<ByKind> {
         let [Some(chosen), Some(a), Some(b)] = self.filtered(row)? else { return Err(None) };
         Ok([chosen, a, b])
     }
 
     /// A row that may leave out the heaps of some kinds.
-    fn filtered(&self, row: &Row) -> Known<[Option<LinearSum>; 3]> {
+    fn filtered(&self, row: &RowExpr) -> Known<[Option<LinearSum>; 3]> {
         Ok(match row {
-            Row::Heaps => self.class.heaps.map(Some),
-            Row::Variable(slot) => self.variable(*slot)?.map(Some),
-            Row::Adjusted { row, index, amount } if self.number(index)? == self.class.indices[0] => {
+            RowExpr::Heaps => self.class.heaps.map(Some),
+            RowExpr::Variable(slot) => self.variable(*slot)?.map(Some),
+            RowExpr::Adjusted { row, index, amount } if self.number(index)? == self.class.indices[0] => {
                 let [chosen, a, b] = self.row(row)?;
                 [chosen + self.number(amount)?, a, b].map(Some)
             }
-            Row::Computed { element, loops, filter } if let [Loop { slots, source }] = &loops[..] => {
+            RowExpr::Computed { element, loops, filter } if let [each @ Loop { slots, source }] = &loops[..] => {
                 let outside = Self { inner: None, ..*self };
                 let members = match source {
-                    Source::Row(row) => outside.row(row)?,
-                    _ if outside.is_every_index(source)? => self.class.indices,
+                    LoopSource::Row(row) => outside.row(row)?,
+                    _ if outside.is_every_index(each)? => self.class.indices,
                     _ => return Err(None),
                 };
                 let [chosen, a, b] = members.map(|member| {

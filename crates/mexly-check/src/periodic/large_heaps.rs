@@ -15,7 +15,7 @@ const LARGEST_MODULUS: u64 = 1 << 20;
 
 /// `slope*q + offset + free*a`, where `a` is the one loop variable that is left unknown.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct LinearInHeap {
+pub(super) struct Affine {
     pub slope: Int,
     pub offset: Int,
     pub free: Int,
@@ -30,7 +30,7 @@ pub(super) enum Obstruction {
     Error(Error),
 }
 
-pub(super) type ForLargeHeaps<T> = Result<T, Obstruction>;
+pub(super) type Eventually<T> = Result<T, Obstruction>;
 
 const NOT_LINEAR: Obstruction = Obstruction::Beyond("depends on the heap in a way that is not linear");
 pub(super) const UNREAD: Obstruction =
@@ -43,8 +43,8 @@ pub(super) const LONG_LOOP: Obstruction = Obstruction::Beyond(
 pub(super) struct LargeHeaps<'a> {
     pub rules: &'a Rules,
     pub context: &'a Context,
-    pub heap: LinearInHeap,
-    pub variables: Vec<LinearInHeap>,
+    pub heap: Affine,
+    pub variables: Vec<Affine>,
     /// Everything concluded so far holds for q >= this.
     pub from: Int,
 }
@@ -64,7 +64,7 @@ impl From<Error> for Obstruction {
     }
 }
 
-impl LinearInHeap {
+impl Affine {
     pub fn constant(offset: impl Into<Int>) -> Self {
         Self { offset: offset.into(), ..Self::default() }
     }
@@ -96,7 +96,7 @@ impl LinearInHeap {
     }
 
     /// The quotient rounded down.
-    pub fn over(&self, divisor: &Int) -> ForLargeHeaps<Self> {
+    pub fn over(&self, divisor: &Int) -> Eventually<Self> {
         if !self.free.is_zero() {
             return Err(LONG_LOOP);
         }
@@ -116,15 +116,15 @@ impl LinearInHeap {
 pub(super) fn by_class<T>(
     rules: &Rules,
     context: &Context,
-    mut work: impl FnMut(&mut LargeHeaps<'_>) -> ForLargeHeaps<T>,
-) -> ForLargeHeaps<ByResidue<T>> {
+    mut work: impl FnMut(&mut LargeHeaps<'_>) -> Eventually<T>,
+) -> Eventually<ByResidue<T>> {
     let mut modulus = 1u64;
     let mut classes = ByResidue { start: Int::ZERO, results: Vec::new() };
     while (classes.results.len() as u64) < modulus {
         context.check()?;
-        let heap = LinearInHeap { slope: modulus.into(), offset: classes.results.len().into(), free: Int::ZERO };
+        let heap = Affine { slope: modulus.into(), offset: classes.results.len().into(), free: Int::ZERO };
         let mut large =
-            LargeHeaps { rules, context, heap, variables: vec![LinearInHeap::default(); rules.slots], from: Int::ZERO };
+            LargeHeaps { rules, context, heap, variables: vec![Affine::default(); rules.slots], from: Int::ZERO };
         match work(&mut large) {
             Ok(result) => {
                 // The last heap of the class that the result may not cover is one modulus lower.
@@ -144,7 +144,7 @@ pub(super) fn by_class<T>(
 }
 
 impl LargeHeaps<'_> {
-    pub fn compare(&mut self, left: &LinearInHeap, right: &LinearInHeap) -> ForLargeHeaps<Ordering> {
+    pub fn compare(&mut self, left: &Affine, right: &Affine) -> Eventually<Ordering> {
         let difference = left.minus(right);
         if !difference.free.is_zero() {
             return Err(LONG_LOOP);
@@ -158,19 +158,20 @@ impl LargeHeaps<'_> {
         Ok(difference.slope.cmp(&Int::ZERO))
     }
 
-    pub fn min(&mut self, a: LinearInHeap, b: LinearInHeap) -> ForLargeHeaps<LinearInHeap> {
+    pub fn min(&mut self, a: Affine, b: Affine) -> Eventually<Affine> {
         Ok(if self.compare(&a, &b)?.is_le() { a } else { b })
     }
 
-    pub fn max(&mut self, a: LinearInHeap, b: LinearInHeap) -> ForLargeHeaps<LinearInHeap> {
+    pub fn max(&mut self, a: Affine, b: Affine) -> Eventually<Affine> {
         Ok(if self.compare(&a, &b)?.is_ge() { a } else { b })
     }
 
-    pub fn value(&mut self, expr: &Expr) -> ForLargeHeaps<LinearInHeap> {
+    pub fn value(&mut self, expr: &Expr) -> Eventually<Affine> {
         match expr {
-            Expr::Int(value) => Ok(LinearInHeap::constant(value.clone())),
+            Expr::Int(value) => Ok(Affine::constant(value.clone())),
             Expr::Coordinate(_) => Ok(self.heap.clone()),
             Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(UNREAD),
+            Expr::Unknown(_) => Err(UNREAD),
             Expr::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };
                 self.value(branch)
@@ -181,9 +182,9 @@ impl LargeHeaps<'_> {
                 match function {
                     Function::Negate => Ok(negated),
                     Function::Abs => self.max(operand, negated),
-                    _ => Ok(LinearInHeap::constant(
-                        function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?,
-                    )),
+                    _ => {
+                        Ok(Affine::constant(function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?))
+                    }
                 }
             }
             Expr::Binary(operator, left, right) => {
@@ -193,7 +194,7 @@ impl LargeHeaps<'_> {
                     (Operator::Subtract, ..) => Ok(left.minus(&right)),
                     (Operator::Min, ..) => self.min(left, right),
                     (Operator::Max, ..) => self.max(left, right),
-                    (_, Some(a), Some(b)) => Ok(LinearInHeap::constant(operator.apply(a.clone(), b.clone())?)),
+                    (_, Some(a), Some(b)) => Ok(Affine::constant(operator.apply(a.clone(), b.clone())?)),
                     (Operator::Multiply, Some(factor), _) => Ok(right.times(factor)),
                     (Operator::Multiply, _, Some(factor)) => Ok(left.times(factor)),
                     (Operator::Divide, _, Some(divisor)) => left.over(divisor),
@@ -205,7 +206,7 @@ impl LargeHeaps<'_> {
         }
     }
 
-    pub fn holds(&mut self, cond: &Cond) -> ForLargeHeaps<bool> {
+    pub fn holds(&mut self, cond: &Cond) -> Eventually<bool> {
         match cond {
             Cond::Constant(truth) => Ok(*truth),
             Cond::Compare(relation, left, right) => {
@@ -230,7 +231,7 @@ impl LargeHeaps<'_> {
         }
     }
 
-    pub fn is_member(&mut self, member: &LinearInHeap, set: &Set) -> ForLargeHeaps<bool> {
+    pub fn is_member(&mut self, member: &Affine, set: &Set) -> Eventually<bool> {
         match set {
             Set::Ranges(ranges) => {
                 let (mut found, mut ticker) = (false, self.context.ticker());

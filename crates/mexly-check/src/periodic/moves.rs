@@ -1,10 +1,10 @@
 //! Lists what one move rule allows at every large heap of a class.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Loop, MoveRule, Operator, Play, Range, Relation, Set, Source};
+use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, Operator, Play, Range, Relation, Set};
 
 use super::heap_moves::{LARGEST_TAKE, Split, Take};
-use super::large_heaps::{ForLargeHeaps, LONG_LOOP, LargeHeaps, LinearInHeap, Obstruction, UNREAD};
+use super::large_heaps::{Affine, Eventually, LONG_LOOP, LargeHeaps, Obstruction, UNREAD};
 
 /// The most turns of loops that are made one by one, for one rule.
 const MOST_TURNS: u64 = 2_000_000;
@@ -20,14 +20,14 @@ const RESTRICTED: Obstruction = Obstruction::Beyond("splits the heap, but not in
 /// The values of the unknown loop variable: `first..=last`, and only members of `within`.
 #[derive(Clone)]
 struct VariableRange<'a> {
-    first: LinearInHeap,
-    last: Option<LinearInHeap>,
+    first: Affine,
+    last: Option<Affine>,
     within: Option<&'a Set>,
 }
 
 /// `None` while every loop variable has a known value.
 type Domain<'a> = Option<VariableRange<'a>>;
-type LoopBody<'f, 'a, 't, 'c> = dyn FnMut(&mut MoveReader<'t, 'c>, Domain<'a>) -> ForLargeHeaps<()> + 'f;
+type LoopBody<'f, 'a, 't, 'c> = dyn FnMut(&mut MoveReader<'t, 'c>, Domain<'a>) -> Eventually<()> + 'f;
 
 /// Goes through a rule's loops, and gathers what it takes and splits.
 struct MoveReader<'t, 'c> {
@@ -37,7 +37,7 @@ struct MoveReader<'t, 'c> {
     turns: u64,
 }
 
-pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> ForLargeHeaps<(Vec<Take>, Vec<Split>)> {
+pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> Eventually<(Vec<Take>, Vec<Split>)> {
     let mut walk = MoveReader { large, takes: Vec::new(), splits: Vec::new(), turns: 0 };
     let walked = walk.each(&rule.loops, None, &mut |walk, domain| {
         walk.narrow(&rule.guard, true, domain)?.into_iter().try_for_each(|domain| walk.record(rule, domain))
@@ -54,7 +54,7 @@ pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> ForLargeH
 fn takes_any_member(rule: &MoveRule) -> bool {
     let ([only], [part], Cond::Constant(true)) = (&rule.loops[..], &rule.result[..], &rule.guard) else { return false };
     let taken = Expr::Binary(Operator::Subtract, Expr::Coordinate(0).into(), Expr::Variable(only.slots[0]).into());
-    let is_filtered = matches!(&only.source, Source::Set(Set::Computed(set)) if set.filter != Cond::Constant(true));
+    let is_filtered = matches!(&only.source, LoopSource::Set(Set::Computed(set)) if set.filter != Cond::Constant(true));
     only.is_endless() && !is_filtered && part.coordinates[0] == taken
 }
 
@@ -64,10 +64,10 @@ impl<'t, 'c> MoveReader<'t, 'c> {
         loops: &'a [Loop],
         domain: Domain<'a>,
         body: &mut LoopBody<'_, 'a, 't, 'c>,
-    ) -> ForLargeHeaps<()> {
+    ) -> Eventually<()> {
         let Some((Loop { slots, source }, inner)) = loops.split_first() else { return body(self, domain) };
-        let (&[slot], Source::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
-        let mut turn = |walk: &mut Self, value: LinearInHeap, domain: Domain<'a>| {
+        let (&[slot], LoopSource::Set(set)) = (slots.as_slice(), source) else { return Err(UNREAD) };
+        let mut turn = |walk: &mut Self, value: Affine, domain: Domain<'a>| {
             walk.count_turn()?;
             // Two loops over one named set share its slots, so the outer value is put back.
             let outer = std::mem::replace(&mut walk.large.variables[slot], value);
@@ -75,7 +75,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
             walk.large.variables[slot] = outer;
             done
         };
-        let unknown = || LinearInHeap { free: Int::ONE, ..LinearInHeap::default() };
+        let unknown = || Affine { free: Int::ONE, ..Affine::default() };
         match set {
             Set::Ranges(ranges) => ranges.iter().try_for_each(|range| {
                 let first = self.large.value(&range.first)?;
@@ -96,11 +96,9 @@ impl<'t, 'c> MoveReader<'t, 'c> {
                 let extent = extent.filter(|extent| *extent < Int::from(MOST_TURNS)).ok_or(obstacle)?;
                 steps(extent).try_for_each(|step| turn(self, first.plus(&step), domain.clone()))
             }),
-            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => turn(
-                self,
-                unknown(),
-                Some(VariableRange { first: LinearInHeap::constant(1), last: None, within: Some(set) }),
-            ),
+            Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) if domain.is_none() => {
+                turn(self, unknown(), Some(VariableRange { first: Affine::constant(1), last: None, within: Some(set) }))
+            }
             Set::Computed(computed) if !set.is_endless() && computed.member.len() == 1 => {
                 self.each(&computed.loops, domain, &mut |walk, domain| {
                     walk.narrow(&computed.filter, true, domain)?.into_iter().try_for_each(|domain| {
@@ -113,7 +111,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
         }
     }
 
-    fn count_turn(&mut self) -> ForLargeHeaps<()> {
+    fn count_turn(&mut self) -> Eventually<()> {
         self.turns += 1;
         if self.turns.is_multiple_of(1024) {
             self.large.context.check()?;
@@ -123,7 +121,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
     }
 
     /// The parts of `domain` on which `cond` has the value `truth`. They may overlap.
-    fn narrow<'a>(&mut self, cond: &Cond, truth: bool, domain: Domain<'a>) -> ForLargeHeaps<Vec<Domain<'a>>> {
+    fn narrow<'a>(&mut self, cond: &Cond, truth: bool, domain: Domain<'a>) -> Eventually<Vec<Domain<'a>>> {
         self.count_turn()?;
         let mut pieces = Vec::new();
         match (cond, &domain) {
@@ -143,7 +141,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
             }
             (Cond::Compare(relation, left, right), Some(span)) => {
                 let excess = self.large.value(left)?.minus(&self.large.value(right)?);
-                let (one, lack) = (LinearInHeap::constant(1), excess.times(&Int::NEG_ONE));
+                let (one, lack) = (Affine::constant(1), excess.times(&Int::NEG_ONE));
                 let at_least_zero = match if truth { *relation } else { opposite(*relation) } {
                     Relation::GreaterOrEqual => vec![vec![excess]],
                     Relation::Greater => vec![vec![excess.minus(&one)]],
@@ -184,17 +182,17 @@ impl<'t, 'c> MoveReader<'t, 'c> {
     /// The part of `span` on which no line is negative, unless it is empty.
     fn keep_non_negative<'a>(
         &mut self,
-        lines: &[LinearInHeap],
+        lines: &[Affine],
         mut span: VariableRange<'a>,
-    ) -> ForLargeHeaps<Option<VariableRange<'a>>> {
+    ) -> Eventually<Option<VariableRange<'a>>> {
         for line in lines {
-            let rest = line.at(&LinearInHeap::default());
+            let rest = line.at(&Affine::default());
             if line.free > Int::ZERO {
                 span.first = self.large.max(span.first, rest.over(&line.free)?.times(&Int::NEG_ONE))?;
             } else if line.free < Int::ZERO {
                 let bound = rest.over(&-&line.free)?;
                 span.last = Some(self.large.min(span.last.unwrap_or_else(|| bound.clone()), bound)?);
-            } else if self.large.compare(&rest, &LinearInHeap::default())?.is_lt() {
+            } else if self.large.compare(&rest, &Affine::default())?.is_lt() {
                 return Ok(None);
             }
         }
@@ -204,10 +202,10 @@ impl<'t, 'c> MoveReader<'t, 'c> {
         }
     }
 
-    fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> ForLargeHeaps<()> {
+    fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> Eventually<()> {
         let mut parts = Vec::new();
         for part in &rule.result {
-            if self.large.value(&part.copies)? != LinearInHeap::constant(1) {
+            if self.large.value(&part.copies)? != Affine::constant(1) {
                 return Err(Obstruction::Beyond("leaves several copies of a heap"));
             }
             parts.push(self.large.value(&part.coordinates[0])?);
@@ -223,12 +221,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
         }
     }
 
-    fn record_take(
-        &mut self,
-        one_end: &LinearInHeap,
-        other_end: &LinearInHeap,
-        score: &LinearInHeap,
-    ) -> ForLargeHeaps<()> {
+    fn record_take(&mut self, one_end: &Affine, other_end: &Affine, score: &Affine) -> Eventually<()> {
         let (one_end, other_end) = (amount(one_end, 1)?, amount(other_end, 1)?);
         let score = score.as_constant().ok_or(Obstruction::Beyond("has a score that depends on the heap"))?;
         let score = i32::try_from(score).map_err(|_| Obstruction::Beyond("has a score beyond two billion"))?.into();
@@ -236,12 +229,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
         Ok(())
     }
 
-    fn record_takes(
-        &mut self,
-        taken: &LinearInHeap,
-        score: &LinearInHeap,
-        span: VariableRange<'_>,
-    ) -> ForLargeHeaps<()> {
+    fn record_takes(&mut self, taken: &Affine, score: &Affine, span: VariableRange<'_>) -> Eventually<()> {
         let Some(span) = self.keep_non_negative(&[], span)? else { return Ok(()) };
         let no_end = || if taken.free.is_zero() { LONG_LOOP } else { UNBOUNDED };
         let last = span.last.ok_or_else(no_end)?;
@@ -259,12 +247,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
     }
 
     /// Accepts only the splits of n - k into all pairs whose smaller part is at least some constant.
-    fn record_splits(
-        &mut self,
-        parts: &[LinearInHeap],
-        taken: &LinearInHeap,
-        span: VariableRange<'_>,
-    ) -> ForLargeHeaps<()> {
+    fn record_splits(&mut self, parts: &[Affine], taken: &Affine, span: VariableRange<'_>) -> Eventually<()> {
         if !taken.free.is_zero() {
             return Err(UNBOUNDED);
         }
@@ -292,7 +275,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
     }
 }
 
-fn amount(line: &LinearInHeap, least: u64) -> ForLargeHeaps<u64> {
+fn amount(line: &Affine, least: u64) -> Eventually<u64> {
     let Some(amount) = line.as_constant() else {
         return Err(if line.slope < Int::ZERO { GROWS } else { UNBOUNDED });
     };
@@ -310,8 +293,8 @@ fn is_unit(n: &Int) -> bool {
 }
 
 /// 0 to `extent`, both included.
-fn steps(extent: Int) -> impl Iterator<Item = LinearInHeap> {
-    (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(LinearInHeap::constant)
+fn steps(extent: Int) -> impl Iterator<Item = Affine> {
+    (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(Affine::constant)
 }
 
 fn opposite(relation: Relation) -> Relation {

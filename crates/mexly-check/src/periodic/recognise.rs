@@ -3,7 +3,7 @@
 use mexly_context::{Context, Player};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::large_heaps::{ForLargeHeaps, LargeHeaps, Obstruction, by_class};
+use super::large_heaps::{Eventually, LargeHeaps, Obstruction, by_class};
 use super::moves::moves_of;
 use super::{HeapMoves, Measure, Take, numbers};
 use crate::{Failure, ProvedQuantity, Verdict, ensure};
@@ -60,7 +60,7 @@ impl HeapMoves {
     }
 
     /// Keeps `place` at the statement that is being read.
-    fn in_class(large: &mut LargeHeaps<'_>, place: &mut Option<mexly_context::Span>) -> ForLargeHeaps<Self> {
+    fn in_class(large: &mut LargeHeaps<'_>, place: &mut Option<mexly_context::Span>) -> Eventually<Self> {
         let rules = large.rules;
         let mut shape = Self::default();
         for ending in &rules.endings {

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
 use mexly_rules::Relation;
 
-use super::LinearForm;
+use super::Linear;
 use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
 const LARGEST_COEFFICIENT: u64 = 1 << 16;
@@ -96,7 +96,7 @@ impl DfaBuilder<'_> {
     }
 
     /// Holds where `form` stands in `relation` to 0.
-    pub fn comparison(self, form: &LinearForm, relation: Relation) -> Result<Dfa> {
+    pub fn comparison(self, form: &Linear, relation: Relation) -> Result<Dfa> {
         let small = |n: &Int, most| i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= most);
         let terms = form.terms().iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
         let mut terms: Vec<(Var, i64)> = terms

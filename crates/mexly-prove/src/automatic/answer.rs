@@ -8,14 +8,14 @@ use mexly_rules::{Move, Part, Position, Sum, distinct};
 use mexly_solve::{Fate, Solution, WinningMove};
 
 use super::model::MoveFormula;
-use super::{Candidate, GameFormulas};
+use super::{Candidate, GameLogic};
 use crate::automata::{Logic, Var};
 
 const MOST_DIGITS: usize = 20_000;
 /// Fewer moves are listed when the heaps are so large that they would take more bits than this.
 const MOST_LISTED_BITS: usize = 1 << 21;
 
-impl GameFormulas<'_> {
+impl GameLogic<'_> {
     pub fn answer(&self, candidate: &Candidate, multiples: u8, sum: &Sum) -> Result<Option<Solution>> {
         let is_bounded = |part: &Part| self.bounds.iter().all(|&(axis, bound)| part.position[axis] <= bound.into());
         let bits = sum.parts.iter().flat_map(|part| &part.position).map(bit_length).max().unwrap_or(0);

@@ -8,14 +8,14 @@ use mexly_numbers::Int;
 use mexly_rules::Relation;
 use mexly_solve::table::Axis;
 
-use super::{Bindings, Candidate, GameFormulas, Translation, UnsupportedSyntax};
-use crate::automata::{LinearForm, Logic, Tally, Var};
+use super::{Bindings, Candidate, GameLogic, Translation, UnsupportedSyntax};
+use crate::automata::{Linear, Logic, Tally, Var};
 use crate::{CountQuery, Counts};
 
 /// Positions are counted by value only when all values are below this.
 const MOST_CLASSES: usize = 256;
 
-impl GameFormulas<'_> {
+impl GameLogic<'_> {
     /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.
     pub fn count(&self, candidate: &Candidate, census: &CountQuery<'_>) -> Result<Option<Counts>> {
         let range = |(&var, axis): (&Var, &Axis)| match *axis {
@@ -52,9 +52,10 @@ impl GameFormulas<'_> {
         if candidate.about == ProvedQuantity::Values {
             let graph = candidate.has_value(&self.here, self.value);
             let Tally { count, total, largest, .. } = tally(graph.clone(), Some(self.value))?;
-            if !self.engine.is_satisfiable(
-                &(graph & Logic::at_most(&LinearForm::int(MOST_CLASSES), &LinearForm::var(self.value))),
-            )? {
+            if !self
+                .engine
+                .is_satisfiable(&(graph & Logic::at_most(&Linear::int(MOST_CLASSES), &Linear::var(self.value))))?
+            {
                 let mut classes = BTreeMap::new();
                 for value in (0..MOST_CLASSES).take_while(|&value| Int::from(value) <= largest) {
                     classes.insert(
@@ -85,10 +86,10 @@ impl GameFormulas<'_> {
         if let Some(filter) = census.filter {
             counted = counted & translator.condition(filter, &bindings)?;
         }
-        let signed = |expr, form: LinearForm| translator.compared(expr, &bindings, Relation::Equal, &form);
-        let sums = census.sum.map(|expr| {
-            Translation::Ok([signed(expr, LinearForm::var(term))?, signed(expr, -&LinearForm::var(term))?])
-        });
+        let signed = |expr, form: Linear| translator.compared(expr, &bindings, Relation::Equal, &form);
+        let sums = census
+            .sum
+            .map(|expr| Translation::Ok([signed(expr, Linear::var(term))?, signed(expr, -&Linear::var(term))?]));
         let sums = sums.transpose()?;
         for fault in translator.orbits.borrow()[known_orbits..].iter().flat_map(|orbit| &orbit.faults) {
             if self.engine.is_satisfiable(fault)? {

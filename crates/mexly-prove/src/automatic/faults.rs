@@ -9,8 +9,8 @@ use mexly_check::ProvedQuantity;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Play;
 
-use super::model::{GameFormulas, MoveFormula, define};
-use crate::automata::{Dfa, Digits, LinearForm, Logic, Meaning, Predicate, Var};
+use super::model::{GameLogic, MoveFormula, define};
+use crate::automata::{Dfa, Digits, Linear, Logic, Meaning, Predicate, Var};
 
 /// Outside base 2, xor is spelled out for the values below this.
 const LISTED_VALUES: u8 = 16;
@@ -36,7 +36,7 @@ impl Candidate {
     }
 }
 
-impl GameFormulas<'_> {
+impl GameLogic<'_> {
     pub fn is_losing(&self, candidate: &Candidate, position: &[Var]) -> Logic {
         match candidate.about {
             ProvedQuantity::Outcomes => candidate.automaton.of(position),
@@ -46,7 +46,7 @@ impl GameFormulas<'_> {
 
     pub fn has_constant_value(&self, candidate: &Candidate, position: &[Var], constant: usize) -> Logic {
         let value = self.translator.var();
-        (candidate.has_value(position, value) & Logic::equal(&LinearForm::var(value), &LinearForm::int(constant)))
+        (candidate.has_value(position, value) & Logic::equal(&Linear::var(value), &Linear::int(constant)))
             .for_some(&[value])
     }
 
@@ -112,9 +112,9 @@ impl GameFormulas<'_> {
     }
 
     /// In a move like Euclid's: the amount taken, what is left, and the unit y.
-    pub fn multiple_forms(&self, (x, y): (usize, usize)) -> [LinearForm; 3] {
-        let left = LinearForm::var(self.there[x]);
-        [&LinearForm::var(self.here[x]) - &left, left, LinearForm::var(self.here[y])]
+    pub fn multiple_forms(&self, (x, y): (usize, usize)) -> [Linear; 3] {
+        let left = Linear::var(self.there[x]);
+        [&Linear::var(self.here[x]) - &left, left, Linear::var(self.here[y])]
     }
 
     fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Logic {
@@ -136,11 +136,11 @@ impl GameFormulas<'_> {
             let good = moves.relation.clone() & target.clone();
             let Some(multiple) = moves.multiple else { return good.for_some(&self.there) };
             let ([_, left, unit], remainder) = (self.multiple_forms(multiple), self.translator.var());
-            let leaves = |j: u8| Logic::equal(&left, &(&LinearForm::var(remainder) + &(&unit * &j.into())));
+            let leaves = |j: u8| Logic::equal(&left, &(&Linear::var(remainder) + &(&unit * &j.into())));
             let served = Logic::any((0..multiples).map(|j| (good.clone() & leaves(j)).for_some(&self.there)));
-            let unserved = (Logic::less(&LinearForm::var(remainder), &unit) & !served).for_some(&[remainder]);
+            let unserved = (Logic::less(&Linear::var(remainder), &unit) & !served).for_some(&[remainder]);
             (good & self.takes_few(multiple, multiples)).for_some(&self.there)
-                | Logic::less(&LinearForm::int(0), &unit) & !unserved
+                | Logic::less(&Linear::int(0), &unit) & !unserved
         }))
     }
 
@@ -148,16 +148,13 @@ impl GameFormulas<'_> {
         let (value, larger) = (self.value, self.translator.var());
         let graph = candidate.has_value(&self.here, value);
         let below_own =
-            candidate.has_value(&self.here, larger) & Logic::less(&LinearForm::var(value), &LinearForm::var(larger));
+            candidate.has_value(&self.here, larger) & Logic::less(&Linear::var(value), &Linear::var(larger));
         let mut faults = vec![
             ("total", graph.clone().for_some(&[value]).differs_from(self.domain.clone())),
             ("single", graph.clone() & below_own.clone()),
         ];
         if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
-            faults.push((
-                "large",
-                graph.clone() & Logic::at_most(&LinearForm::int(LISTED_VALUES), &LinearForm::var(value)),
-            ));
+            faults.push(("large", graph.clone() & Logic::at_most(&Linear::int(LISTED_VALUES), &Linear::var(value))));
         }
         let xor = self.xor();
         let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));
@@ -170,8 +167,8 @@ impl GameFormulas<'_> {
     pub fn xor(&self) -> Arc<Predicate> {
         let vars = [0, 1, 2];
         let pairs = (0..LISTED_VALUES).map(|a| {
-            let with = |b: u8| Logic::all_equal(&LinearForm::vars(&vars[1..]), &[b, a ^ b].map(LinearForm::int));
-            Logic::equal(&LinearForm::var(0), &LinearForm::int(a)) & Logic::any((0..LISTED_VALUES).map(with))
+            let with = |b: u8| Logic::all_equal(&Linear::vars(&vars[1..]), &[b, a ^ b].map(Linear::int));
+            Logic::equal(&Linear::var(0), &Linear::int(a)) & Logic::any((0..LISTED_VALUES).map(with))
         });
         let is_binary = self.engine.system == Numeration::BINARY;
         define("nimsum", &vars, if is_binary { Digits::Bitwise(0b0110).of(&vars) } else { Logic::any(pairs) })
@@ -190,6 +187,6 @@ impl GameFormulas<'_> {
             hidden.extend([own, rest]);
             total = rest;
         }
-        valued & Logic::equal(&LinearForm::var(total), &LinearForm::int(0))
+        valued & Logic::equal(&Linear::var(total), &Linear::int(0))
     }
 }

@@ -16,6 +16,6 @@ mod trial;
 mod walnut;
 
 pub(crate) use self::faults::Candidate;
-pub(crate) use self::model::{GameFormulas, define};
+pub(crate) use self::model::{GameLogic, define};
 pub use self::search::{Persistence, prove};
 pub(crate) use self::translate::{Bindings, Translation, UnsupportedSyntax};

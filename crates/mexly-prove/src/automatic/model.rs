@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
-use mexly_rules::{EndingRule, Expr, MoveRule, Operator, Range, Relation, Rules, Set, Source};
+use mexly_rules::{EndingRule, Expr, LoopSource, MoveRule, Operator, Range, Relation, Rules, Set};
 
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
-use crate::automata::{DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
+use crate::automata::{DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 const MOST_PARTS: usize = 4;
 
@@ -29,7 +29,7 @@ pub struct MoveFormula {
 }
 
 /// The positions, endings and moves of a game, as formulas.
-pub struct GameFormulas<'a> {
+pub struct GameLogic<'a> {
     pub rules: &'a Rules,
     pub engine: DfaBuilder<'a>,
     pub translator: Translator<'a>,
@@ -53,7 +53,7 @@ pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
     Predicate::new(name, Meaning::Formula(vars.to_vec(), body))
 }
 
-impl<'a> GameFormulas<'a> {
+impl<'a> GameLogic<'a> {
     pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &[(usize, u32)]) -> Result<Self, Obstacle> {
         Self::build(rules, engine, bounds, &rules.endings, &rules.moves)
     }
@@ -131,9 +131,7 @@ impl<'a> GameFormulas<'a> {
 }
 
 pub fn within(bounds: &[(usize, u32)], position: &[Var]) -> Logic {
-    Logic::all(
-        bounds.iter().map(|&(axis, bound)| Logic::at_most(&LinearForm::var(position[axis]), &LinearForm::int(bound))),
-    )
+    Logic::all(bounds.iter().map(|&(axis, bound)| Logic::at_most(&Linear::var(position[axis]), &Linear::int(bound))))
 }
 
 fn translate_moves(
@@ -158,7 +156,7 @@ fn translate_moves(
         let relation = translator.in_some_turn(&rule.loops, start, &mut one_turn)?;
         return Ok(MoveFormula { relation, parts, multiple: None });
     };
-    let amount = &start.position[x] - &LinearForm::var(vars[0][x]);
+    let amount = &start.position[x] - &Linear::var(vars[0][x]);
     let least = range.first.constant().filter(|&least| *least > Int::ZERO);
     let unsupported = || UnsupportedSyntax::Always("a product of two variables");
     let mut relation = Logic::at_most(&(&start.position[y] * least.ok_or_else(unsupported)?), &amount);
@@ -177,7 +175,7 @@ fn translate_moves(
 /// In a move `x - k*y for k in RANGE`, unless the range is listed: k*y, the coordinates, and the range.
 fn find_multiples(rule: &MoveRule) -> Option<(&Expr, (usize, usize), &Range)> {
     let ([only_loop], [part]) = (&rule.loops[..], &rule.result[..]) else { return None };
-    let Source::Set(Set::Ranges(ranges)) = &only_loop.source else { return None };
+    let LoopSource::Set(Set::Ranges(ranges)) = &only_loop.source else { return None };
     let [range] = &ranges[..] else { return None };
     let k = Expr::Variable(only_loop.slots[0]);
     let mut products = part.coordinates.iter().enumerate().filter_map(|(x, expr)| match expr {

@@ -11,7 +11,7 @@ use mexly_rules::{Play, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::Cell;
 
-use super::{Candidate, GameFormulas, UnsupportedSyntax, walnut};
+use super::{Candidate, GameLogic, UnsupportedSyntax, walnut};
 use crate::automata::{Dfa, DfaBuilder};
 use crate::statement::tuple;
 use crate::{CountQuery, Counts, Diagram, Pattern, Period};
@@ -38,8 +38,8 @@ pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
 }
 
 impl ProvedAutomaton {
-    fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameFormulas<'a>> {
-        GameFormulas::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
+    fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameLogic<'a>> {
+        GameLogic::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
             match obstacle.barrier {
                 UnsupportedSyntax::Limit(error) => error,
                 _ => Error::input("the proof is about other rules"),

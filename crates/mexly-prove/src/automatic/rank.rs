@@ -3,14 +3,14 @@
 use mexly_context::Result;
 use mexly_rules::{Expr, Relation};
 
-use super::model::GameFormulas;
+use super::model::GameLogic;
 use super::translate::Bindings;
 use crate::automata::{DfaBuilder, Logic, Var};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
 
-impl GameFormulas<'_> {
+impl GameLogic<'_> {
     /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
     pub fn find_ranks(&self, engine: DfaBuilder<'_>) -> Result<Option<Vec<String>>> {
         let mut level: Vec<(Logic, &[Var])> = self.steps().map(|(relation, part)| (relation.clone(), part)).collect();

@@ -9,7 +9,7 @@ use mexly_context::{Cause, Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
-use super::GameFormulas;
+use super::GameLogic;
 use super::claim::{Claimed, least_position, refutation};
 use super::faults::Candidate;
 use super::proved::{ProvedAutomaton, stored};
@@ -218,7 +218,7 @@ impl<'a> AutomatonSearch<'a> {
         }
     }
 
-    fn refute_at_first_fault(&self, model: &GameFormulas<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
+    fn refute_at_first_fault(&self, model: &GameLogic<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
         let Some(claim) = self.claim.as_ref().filter(|_| claimed.about == ProvedQuantity::Outcomes) else {
             return Ok(None);
         };
@@ -227,9 +227,9 @@ impl<'a> AutomatonSearch<'a> {
         }
         let context = self.context.share(1, 2);
         let engine = DfaBuilder { allowance: FIRST_FAULT_ALLOWANCE, ..DfaBuilder::new(model.engine.system, &context) };
-        let Ok(whole) = GameFormulas::new(model.rules, engine, &model.bounds) else { return Ok(None) };
+        let Ok(whole) = GameLogic::new(model.rules, engine, &model.bounds) else { return Ok(None) };
         let Some((rules, mended)) = whole.up_to_first_fault(claimed)? else { return Ok(None) };
-        let Ok(model) = GameFormulas::new(&rules, engine, &model.bounds) else { return Ok(None) };
+        let Ok(model) = GameLogic::new(&rules, engine, &model.bounds) else { return Ok(None) };
         let mended = Candidate::new(ProvedQuantity::Outcomes, mended);
         let (Ok(claimed), TestResult::Passed(_)) = (Claimed::new(claim, &model), test(&model, &mended, Trust::Full)?)
         else {
@@ -259,7 +259,7 @@ impl<'a> AutomatonSearch<'a> {
         let dfa = if line.setting.is_some() {
             Some(guess.dfa)
         } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
-            (about, trust, GameFormulas::without_moves(rules, line.engine))
+            (about, trust, GameLogic::without_moves(rules, line.engine))
         {
             carry_over(guess.dfa, &watched, &setting.model)?
         } else {
@@ -344,7 +344,7 @@ impl<'a> AutomatonSearch<'a> {
         let engine = DfaBuilder::new(system, self.context);
         let automaton = stored(engine, &dfa);
         let described =
-            GameFormulas::without_moves(rules, engine).ok().map(|model| describe(&model, &Candidate::new(about, dfa)));
+            GameLogic::without_moves(rules, engine).ok().map(|model| describe(&model, &Candidate::new(about, dfa)));
         let description = described.transpose()?.unwrap_or_default();
         Ok(Finding::Observed {
             statement: Statement::automatic(about, system, &automaton, &description)?,

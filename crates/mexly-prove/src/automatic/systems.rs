@@ -7,7 +7,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::claim::Claimed;
-use super::model::{GameFormulas, Obstacle};
+use super::model::{GameLogic, Obstacle};
 use super::translate::UnsupportedSyntax;
 use crate::automata::DfaBuilder;
 
@@ -19,7 +19,7 @@ const LONGEST_QUOTE: usize = 100;
 
 /// The rules, and the claim if there is one, in one system.
 pub struct TranslatedGoal<'a> {
-    pub model: GameFormulas<'a>,
+    pub model: GameLogic<'a>,
     pub claimed: Option<Claimed>,
 }
 
@@ -67,7 +67,7 @@ pub fn settings<'a>(
     let (mut settings, mut needs) = (Vec::new(), Vec::new());
     for system in distinct_systems() {
         context.check()?;
-        let setting = GameFormulas::new(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
+        let setting = GameLogic::new(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
             let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
             Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| Obstacle { barrier, span: None })?, model })
         });

@@ -2,7 +2,7 @@
 
 use mexly_context::Result;
 
-use super::{Candidate, GameFormulas};
+use super::{Candidate, GameLogic};
 use crate::automata::{DfaBuilder, Logic};
 use crate::limits::limit_reached;
 
@@ -31,7 +31,7 @@ pub enum TestResult {
     Undecided(String),
 }
 
-pub fn test(model: &GameFormulas<'_>, candidate: &Candidate, trust: Trust) -> Result<TestResult> {
+pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Result<TestResult> {
     let context = model.engine.context.share(1, 2);
     let full = DfaBuilder::new(model.engine.system, &context);
     let decide = || {

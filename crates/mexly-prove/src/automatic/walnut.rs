@@ -13,8 +13,8 @@ use mexly_rules::Relation;
 
 use super::claim::Claimed;
 use super::model::within;
-use super::{Candidate, GameFormulas, UnsupportedSyntax};
-use crate::automata::{Dfa, DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
+use super::{Candidate, GameLogic, UnsupportedSyntax};
+use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 use crate::formula::misdescribed;
 
 const SCRIPT: &str = "Command Files/mexly.txt";
@@ -32,7 +32,7 @@ struct Export<'a> {
 
 /// Each file's path within Walnut's folder, and its text.
 pub fn export(
-    model: &GameFormulas<'_>,
+    model: &GameLogic<'_>,
     candidate: &Candidate,
     proof: &AutomatonProof,
     statement: &Statement,
@@ -92,10 +92,8 @@ impl<'a> Export<'a> {
             (_, (t, _)) => {
                 let name = format!("msd_paired{}", t - 2);
                 let digits = Vec::from_iter((0..engine.radix()).map(|digit| digit.to_string())).join(",");
-                let addition = engine.comparison(
-                    &(&(&LinearForm::var(0) + &LinearForm::var(1)) - &LinearForm::var(2)),
-                    Relation::Equal,
-                )?;
+                let addition =
+                    engine.comparison(&(&(&Linear::var(0) + &Linear::var(1)) - &Linear::var(2)), Relation::Equal)?;
                 for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {
                     export.files.insert(
                         format!("Custom Bases/{name}{suffix}.txt"),
@@ -159,7 +157,7 @@ impl<'a> Export<'a> {
     }
 
     /// A constant that Walnut cannot read is given to it as an automaton.
-    fn comparison(&mut self, form: &LinearForm, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
+    fn comparison(&mut self, form: &Linear, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
         let is_readable = |n: &Int| i32::try_from(n.abs()).is_ok();
         if !form.terms().iter().all(|term| is_readable(&term.1)) {
             return Err(Error::too_large("Walnut cannot multiply by 2^31 or more"));
@@ -172,16 +170,16 @@ impl<'a> Export<'a> {
             self.constants.push(constant.abs());
             self.constants.len() - 1
         });
-        let dfa = self.engine.comparison(&(&LinearForm::var(0) - &LinearForm::int(constant.abs())), Relation::Equal)?;
+        let dfa = self.engine.comparison(&(&Linear::var(0) - &Linear::int(constant.abs())), Relation::Equal)?;
         let is_constant = self.define(&Predicate::new(format!("constant{number}"), Meaning::Automaton(dfa)))?;
-        let form = &(form - &LinearForm::int(constant.clone())) + &(&LinearForm::var(Var::MAX) * &constant.signum());
+        let form = &(form - &Linear::int(constant.clone())) + &(&Linear::var(Var::MAX) * &constant.signum());
         let compared = comparison(&form, relation, &|var| if var == Var::MAX { "k".into() } else { name(var) });
         Ok(format!("(E k (${is_constant}(k) & {compared}))"))
     }
 }
 
 /// Walnut's numbers are natural, so each term goes to the side on which it is added.
-fn comparison(form: &LinearForm, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
+fn comparison(form: &Linear, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
     let side = |sign: i32| {
         let is_here = |n: &Int| n * sign > Int::ZERO;
         let term = |(var, factor): &(Var, Int)| {

@@ -4,12 +4,12 @@ use mexly_check::Formula;
 use mexly_check::automatic::{ArithmeticPeriod, Case, Description, LastDigits, PositionSet, ValueFormula, index_game};
 use mexly_rules::{Expr, Relation, Rules};
 
-use crate::automata::{Digits, LinearForm, Logic};
-use crate::automatic::{Bindings, Candidate, GameFormulas, Translation, define};
+use crate::automata::{Digits, Linear, Logic};
+use crate::automatic::{Bindings, Candidate, GameLogic, Translation, define};
 
 /// Formulas that nothing satisfies if the description is true of the candidate.
 pub(crate) fn misdescribed(
-    model: &GameFormulas<'_>,
+    model: &GameLogic<'_>,
     candidate: &Candidate,
     description: &Description<Formula>,
 ) -> Translation<Vec<Logic>> {
@@ -30,15 +30,11 @@ pub(crate) fn misdescribed(
     Ok(errors)
 }
 
-pub fn differences(
-    model: &GameFormulas<'_>,
-    set: &Logic,
-    formula: &PositionSet<impl AsRef<str>>,
-) -> Translation<Logic> {
+pub fn differences(model: &GameLogic<'_>, set: &Logic, formula: &PositionSet<impl AsRef<str>>) -> Translation<Logic> {
     Ok(members(model, formula)?.differs_from(set.clone()))
 }
 
-pub fn members(model: &GameFormulas<'_>, formula: &PositionSet<impl AsRef<str>>) -> Translation<Logic> {
+pub fn members(model: &GameLogic<'_>, formula: &PositionSet<impl AsRef<str>>) -> Translation<Logic> {
     let stated = match formula {
         PositionSet::Cases(cases) => {
             Logic::any(cases.iter().map(|each| case(model, each)).collect::<Translation<Vec<_>>>()?)
@@ -49,7 +45,7 @@ pub fn members(model: &GameFormulas<'_>, formula: &PositionSet<impl AsRef<str>>)
     Ok(model.named(&name, stated & model.domain.clone()))
 }
 
-pub fn other_values(model: &GameFormulas<'_>, candidate: &Candidate, text: impl AsRef<str>) -> Translation<Logic> {
+pub fn other_values(model: &GameLogic<'_>, candidate: &Candidate, text: impl AsRef<str>) -> Translation<Logic> {
     let stated = model.translator.restarted().equals(
         &expression(model, model.rules, text)?,
         &Bindings::at(&model.here),
@@ -58,27 +54,24 @@ pub fn other_values(model: &GameFormulas<'_>, candidate: &Candidate, text: impl 
     Ok(candidate.has_value(&model.here, model.value) & !stated)
 }
 
-pub fn values_from(model: &GameFormulas<'_>, candidate: &Candidate, least: usize) -> Logic {
-    candidate.has_value(&model.here, model.value)
-        & Logic::at_most(&LinearForm::int(least), &LinearForm::var(model.value))
+pub fn values_from(model: &GameLogic<'_>, candidate: &Candidate, least: usize) -> Logic {
+    candidate.has_value(&model.here, model.value) & Logic::at_most(&Linear::int(least), &Linear::var(model.value))
 }
 
-pub fn breaks(model: &GameFormulas<'_>, candidate: &Candidate, period: &ArithmeticPeriod) -> Logic {
-    let (heap, later) = (LinearForm::var(model.here[0]), [model.translator.var(), model.translator.var()]);
-    let predicted =
-        [&heap + &LinearForm::int(period.period), &LinearForm::var(model.value) + &LinearForm::int(period.saltus)];
-    let holds_later =
-        Logic::all_equal(&LinearForm::vars(&later), &predicted) & candidate.has_value(&later[..1], later[1]);
+pub fn breaks(model: &GameLogic<'_>, candidate: &Candidate, period: &ArithmeticPeriod) -> Logic {
+    let (heap, later) = (Linear::var(model.here[0]), [model.translator.var(), model.translator.var()]);
+    let predicted = [&heap + &Linear::int(period.period), &Linear::var(model.value) + &Linear::int(period.saltus)];
+    let holds_later = Logic::all_equal(&Linear::vars(&later), &predicted) & candidate.has_value(&later[..1], later[1]);
     candidate.has_value(&model.here, model.value)
-        & Logic::at_most(&LinearForm::int(period.preperiod), &heap)
+        & Logic::at_most(&Linear::int(period.preperiod), &heap)
         & !holds_later.for_some(&later)
 }
 
-fn expression(model: &GameFormulas<'_>, names: &Rules, text: impl AsRef<str>) -> Translation<Expr> {
+fn expression(model: &GameLogic<'_>, names: &Rules, text: impl AsRef<str>) -> Translation<Expr> {
     Ok(names.compile_expression(text.as_ref(), "formula", &[], model.engine.context)?.term)
 }
 
-fn families(model: &GameFormulas<'_>, families: &[Vec<impl AsRef<str>>], mirrored: bool) -> Translation<Logic> {
+fn families(model: &GameLogic<'_>, families: &[Vec<impl AsRef<str>>], mirrored: bool) -> Translation<Logic> {
     let (translator, indexed) =
         (model.translator.restarted(), index_game(model.rules, families, model.engine.context)?);
     let mut members = Logic::Truth(false);
@@ -87,9 +80,8 @@ fn families(model: &GameFormulas<'_>, families: &[Vec<impl AsRef<str>>], mirrore
         members = members
             | translator.closed(|| {
                 let index = Bindings::at(&[translator.var()]);
-                translator.of_values(&exprs, &index, &mut |member| {
-                    Ok(Logic::all_equal(member, &LinearForm::vars(&model.here)))
-                })
+                translator
+                    .of_values(&exprs, &index, &mut |member| Ok(Logic::all_equal(member, &Linear::vars(&model.here))))
             })?;
     }
     let members = define(&format!("families{}", translator.var()), &model.here, members);
@@ -97,7 +89,7 @@ fn families(model: &GameFormulas<'_>, families: &[Vec<impl AsRef<str>>], mirrore
     Ok(Logic::any(mirror.into_iter().chain([members.of(&model.here)])))
 }
 
-fn case(model: &GameFormulas<'_>, Case { condition, digits }: &Case<impl AsRef<str>>) -> Translation<Logic> {
+fn case(model: &GameLogic<'_>, Case { condition, digits }: &Case<impl AsRef<str>>) -> Translation<Logic> {
     let (translator, bindings) = (model.translator.restarted(), Bindings::at(&model.here));
     let mut holds = Logic::Truth(true);
     if let Some(text) = condition {
@@ -115,7 +107,7 @@ fn case(model: &GameFormulas<'_>, Case { condition, digits }: &Case<impl AsRef<s
             &expression(model, model.rules, bound)?,
             &bindings,
             Relation::Less,
-            &LinearForm::var(place),
+            &Linear::var(place),
         )?,
         LastDigits::Zeros { odd: true, .. } => !Digits::Place(2).of(&[place]),
         LastDigits::Zeros { odd: false, .. } => Digits::Place(2).of(&[place]),

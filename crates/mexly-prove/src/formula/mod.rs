@@ -16,7 +16,7 @@ use mexly_context::{Cause, Error, Result};
 pub(crate) use self::meaning::misdescribed;
 use self::terms::Point;
 use crate::automata::{Dfa, DfaBuilder, Logic};
-use crate::automatic::{Candidate, GameFormulas, Translation, UnsupportedSyntax};
+use crate::automatic::{Candidate, GameLogic, Translation, UnsupportedSyntax};
 use crate::limits::for_wording;
 use crate::statement::Glossary;
 
@@ -29,7 +29,7 @@ const ALLOWANCE: usize = 64 << 20;
 
 /// Fits formulas to a sample of positions, and tests them against the automaton.
 struct Fitter<'a> {
-    model: &'a GameFormulas<'a>,
+    model: &'a GameLogic<'a>,
     engine: DfaBuilder<'a>,
     glossary: Glossary,
     /// The digits of the sampled positions.
@@ -44,7 +44,7 @@ enum Fit {
 }
 
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
-pub(crate) fn describe(model: &GameFormulas<'_>, candidate: &Candidate) -> Result<Description> {
+pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<Description> {
     let context = for_wording(model.engine.context);
     let engine = DfaBuilder { context: &context, allowance: ALLOWANCE, ..model.engine };
     let mut description = Description::default();
@@ -66,7 +66,7 @@ pub(crate) fn describe(model: &GameFormulas<'_>, candidate: &Candidate) -> Resul
 }
 
 /// The same set of positions in the system of `to`, if a formula describes it there too.
-pub(crate) fn carry_over(losing: Dfa, from: &GameFormulas<'_>, to: &GameFormulas<'_>) -> Result<Option<Dfa>> {
+pub(crate) fn carry_over(losing: Dfa, from: &GameLogic<'_>, to: &GameLogic<'_>) -> Result<Option<Dfa>> {
     let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
     let Some(Ok(stated)) = formula.map(|formula| meaning::members(to, &formula)) else { return Ok(None) };
     match (DfaBuilder { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
@@ -76,7 +76,7 @@ pub(crate) fn carry_over(losing: Dfa, from: &GameFormulas<'_>, to: &GameFormulas
 }
 
 impl<'a> Fitter<'a> {
-    fn new(model: &'a GameFormulas<'a>, engine: DfaBuilder<'a>) -> Result<Self> {
+    fn new(model: &'a GameLogic<'a>, engine: DfaBuilder<'a>) -> Result<Self> {
         let longest = (1..=LONGEST_SIDE).take_while(|side| side.pow(model.here.len() as u32) <= SAMPLE_SIZE).count();
         let length = engine.system.places().skip(1).take_while(|place| *place <= longest.into()).count().max(1);
         let mut fitter = Self { model, engine, glossary: Glossary::of(model.rules)?, length, positions: Vec::new() };

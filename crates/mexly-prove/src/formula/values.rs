@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use mexly_check::automatic::{ArithmeticPeriod, Case, PositionSet, ValueFormula};
 use mexly_context::Result;
+use mexly_solve::repeat::{Repeat, find_repeat};
 
 use super::terms::{Feature, Point, offset, terms};
 use super::{Fitter, meaning};
-use crate::automata::{LinearForm, Logic};
+use crate::automata::{Linear, Logic};
 use crate::automatic::{Bindings, Candidate};
 
 const MOST_CLASSES: usize = 8;
@@ -19,9 +20,8 @@ impl Fitter<'_> {
     /// Small positions, each followed by its value. The extra digit lets values outgrow their heaps.
     fn graph(&self, candidate: &Candidate, length: usize) -> Result<Vec<Point>> {
         let side = self.engine.system.places().nth(length).expect("places go on");
-        let is_small = Logic::all(
-            self.model.here.iter().map(|&var| Logic::less(&LinearForm::var(var), &LinearForm::int(side.clone()))),
-        );
+        let is_small =
+            Logic::all(self.model.here.iter().map(|&var| Logic::less(&Linear::var(var), &Linear::int(side.clone()))));
         let graph = self.engine.compile(&(candidate.has_value(&self.model.here, self.model.value) & is_small))?;
         let mut points = self.points(&graph, length + 4, 1 << 15)?;
         points.sort_unstable();
@@ -35,15 +35,14 @@ impl Fitter<'_> {
         let graph = self.graph(candidate, self.length + 2)?;
         let values: Vec<i64> =
             graph.iter().zip(0..).map_while(|(point, n)| (point[0] == n).then_some(point[1])).collect();
-        let with_period = |period: usize| {
-            let rise = |n: usize| values[n + period] - values[n];
-            let last = values.len() - period - 1;
-            let preperiod = (0..last).rev().find(|&n| rise(n) != rise(last)).map_or(0, |n| n + 1);
-            let first = values.get(..preperiod + period).filter(|_| preperiod < values.len() / 3)?;
-            let (preperiod, period, saltus) = (preperiod as u64, period as u64, u32::try_from(rise(last)).ok()?.into());
-            Some(ArithmeticPeriod { preperiod, period, saltus, first: first.into() })
+        let (rises, third) = (Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0])), values.len() / 3);
+        let described = |Repeat { preperiod, period }| {
+            let first = values.get(..preperiod + period).filter(|_| preperiod.max(period) < third)?;
+            let saltus = u32::try_from(values[preperiod + period] - values[preperiod]).ok()?.into();
+            Some(ArithmeticPeriod { preperiod: preperiod as u64, period: period as u64, saltus, first: first.into() })
         };
-        let Some(period) = (1..values.len() / 3).find_map(with_period) else { return Ok(None) };
+        let found = find_repeat(&rises, |rise| rise as u64, third, 0, || Ok(()))?;
+        let Some(period) = found.and_then(described) else { return Ok(None) };
         Ok(self.is_right(Ok(meaning::breaks(self.model, candidate, &period)))?.then_some(period))
     }
 

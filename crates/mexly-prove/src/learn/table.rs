@@ -7,7 +7,7 @@ use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Sample;
-use crate::automata::{Dfa, DfaBuilder, LinearForm, Logic, Meaning, Predicate, Var};
+use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 /// Sets with more members than this take too long to sort and merge.
 const MOST_MEMBERS: usize = 1 << 22;
@@ -110,11 +110,11 @@ impl LearningTable {
         if self.tracks == self.lasts.len() {
             return Ok(true);
         }
-        let is_small = |var| Logic::at_most(&LinearForm::var(var), &LinearForm::int(reach));
+        let is_small = |var| Logic::at_most(&Linear::var(var), &Linear::int(reach));
         let (graph, [large, other]) = (Predicate::new("guess", Meaning::Automaton(guess.clone())), [axes, axes + 1]);
         let gives = |value| graph.of(&Vec::from_iter((0..axes).chain([value])));
         let gives_large = engine.compile(&(gives(large) & Logic::all((0..axes).map(is_small)) & !is_small(large)))?;
-        let differs = !Logic::equal(&LinearForm::var(large), &LinearForm::var(other));
+        let differs = !Logic::equal(&Linear::var(large), &Linear::var(other));
         if engine.is_satisfiable(&(Logic::from(gives_large) & gives(other) & differs))? {
             return Ok(false);
         }

@@ -5,8 +5,8 @@ use mexly_check::periodic::Measure;
 use mexly_check::{Formula, ProvedQuantity};
 use mexly_context::Result;
 use mexly_numbers::Quadratic;
-use mexly_rules::syntax::{Form, Says, Term, on_one_line, parse_rules, parse_terms};
-use mexly_rules::{Parameter, Rules, Value};
+use mexly_rules::syntax::{StatementKind, Term, TermKind, on_one_line, parse_rules, parse_terms};
+use mexly_rules::{Parameter, ParameterValue, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DefinitionKind {
@@ -63,9 +63,9 @@ impl Glossary {
         glossary.places.extend(header.coordinates.into_iter().map(|declared| (declared.name.text, None)));
         for says in lines.into_iter().map(|line| line.says) {
             let (name, kind, formals, term) = match says {
-                Says::Param(name, default) => (name, DefinitionKind::Parameter, Vec::new(), default),
-                Says::Set(name, term) => (name, DefinitionKind::Set, Vec::new(), term),
-                Says::Def(name, formals, body) => (name, DefinitionKind::Helper, formals, body),
+                StatementKind::Param(name, default) => (name, DefinitionKind::Parameter, Vec::new(), default),
+                StatementKind::Set(name, term) => (name, DefinitionKind::Set, Vec::new(), term),
+                StatementKind::Def(name, formals, body) => (name, DefinitionKind::Helper, formals, body),
                 _ => continue,
             };
             glossary.places.insert(name.text.clone(), Some(glossary.definitions.len()));
@@ -77,7 +77,7 @@ impl Glossary {
             let (place, value) = (glossary.place_of(&parameter.name), glossary.value_of(parameter, rules)?);
             let definition = &mut glossary.definitions[place.expect("every parameter is declared")];
             definition.body = value;
-            if let Value::Real(_) = parameter.value {
+            if let ParameterValue::Real(_) = parameter.value {
                 definition.kind = DefinitionKind::RealParameter;
             }
         }
@@ -127,25 +127,28 @@ impl Glossary {
     fn value_of(&self, parameter: &Parameter, rules: &Rules) -> Result<Formula> {
         let text = on_one_line(&parameter.text)?;
         let terms = match &parameter.value {
-            Value::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => {
+            ParameterValue::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => {
                 return Formula::parse(&text);
             }
-            Value::Int(number) => return Formula::parse(&number.to_string()),
-            Value::Real(number) => return Formula::parse(&self.spell(number)),
-            Value::Set(_) => parse_terms(&text)?,
+            ParameterValue::Int(number) => return Formula::parse(&number.to_string()),
+            ParameterValue::Real(number) => return Formula::parse(&self.spell(number)),
+            ParameterValue::Set(_) => parse_terms(&text)?,
         };
         let is_set = |term: &Term| match &term.form {
-            Form::Name(name) => !matches!(rules.parameter(name), Some(Value::Int(_))),
-            Form::Call(name, _) => {
+            TermKind::Name(name) => !matches!(rules.parameter(name), Some(ParameterValue::Int(_))),
+            TermKind::Call(name, _) => {
                 self.has(&name.text) || ["beatty", "divisors", "digits"].contains(&&*name.text.to_lowercase())
             }
-            form => matches!(form, Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) | Form::Recurrence(..)),
+            form => matches!(
+                form,
+                TermKind::Range(..) | TermKind::SetOf(_) | TermKind::ComputedSet(_) | TermKind::Recurrence(..)
+            ),
         };
         let members = Vec::from_iter(terms.iter().map(|term| &text[term.span.start..term.span.end])).join(", ");
         if matches!(&terms[..], [only] if is_set(only)) {
             return Formula::parse(&members);
         }
-        let term = Term { form: Form::SetOf(terms), span: Default::default() };
+        let term = Term { form: TermKind::SetOf(terms), span: Default::default() };
         Ok(Formula { term: term.into(), text: format!("{{{members}}}") })
     }
 }

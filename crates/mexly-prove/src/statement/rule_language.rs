@@ -8,7 +8,7 @@ use mexly_check::periodic::{LosingHeaps, Measure, Stretches};
 use mexly_check::{Claim, Formula, Statement};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
-use mexly_rules::syntax::Form;
+use mexly_rules::syntax::TermKind;
 
 use super::glossary::Glossary;
 use super::prose::tuple;
@@ -137,7 +137,7 @@ impl RuleLanguage<'_> {
 
 /// Fit to stand beside `and`, or if it is a number, beside a comparison.
 fn operand(Formula { term, text }: &Formula) -> String {
-    if matches!(term.form, Form::Or(_) | Form::If(_)) { format!("({text})") } else { text.clone() }
+    if matches!(term.form, TermKind::Or(_) | TermKind::If(_)) { format!("({text})") } else { text.clone() }
 }
 
 fn member(number: &str, ranges: &[Range<u64>]) -> String {

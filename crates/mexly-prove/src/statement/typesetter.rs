@@ -10,7 +10,7 @@ use mexly_check::Formula;
 use mexly_check::automatic::{ArithmeticPeriod, State};
 use mexly_check::periodic::PeriodStatement;
 use mexly_numbers::Int;
-use mexly_rules::syntax::{Clauses, Form, Generator, Name, Term};
+use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
 
 use super::glossary::{DefinitionKind, Glossary};
@@ -53,7 +53,7 @@ enum Tightness {
 
 /// What the language takes a term for, as far as that changes how it is set.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum TermKind {
+enum Sort {
     Whole,
     /// A number that may be irrational.
     Real,
@@ -62,13 +62,13 @@ enum TermKind {
 }
 
 /// A helper's place in the glossary, and the kinds of its arguments.
-type Call = (usize, Vec<TermKind>);
+type Call = (usize, Vec<Sort>);
 
 /// What names mean at one place in a formula.
 #[derive(Clone)]
 struct NameScope {
     /// Loop variables and arguments.
-    locals: Vec<(String, TermKind)>,
+    locals: Vec<(String, Sort)>,
     /// The rules' definitions before this place are in sight. `None` hides their coordinates too.
     horizon: Option<usize>,
 }
@@ -83,7 +83,7 @@ pub struct Typesetter<'a> {
     used: RefCell<Vec<Call>>,
     /// For each one used, the primes that set it apart from the same helper on other kinds of argument.
     primes: RefCell<BTreeMap<Call, usize>>,
-    kinds: RefCell<BTreeMap<Call, TermKind>>,
+    kinds: RefCell<BTreeMap<Call, Sort>>,
     depth: Cell<usize>,
     legend: RefCell<BTreeSet<usize>>,
 }
@@ -91,11 +91,11 @@ pub struct Typesetter<'a> {
 impl NameScope {
     fn with<'n>(&self, names: impl IntoIterator<Item = &'n Name>) -> Self {
         let mut inner = self.clone();
-        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), TermKind::Whole)));
+        inner.locals.extend(names.into_iter().map(|name| (name.text.clone(), Sort::Whole)));
         inner
     }
 
-    fn local(&self, name: &str) -> Option<TermKind> {
+    fn local(&self, name: &str) -> Option<Sort> {
         self.locals.iter().find(|local| local.0 == name).map(|local| local.1)
     }
 }
@@ -148,48 +148,48 @@ impl<'a> Typesetter<'a> {
         Some((place, arguments.iter().map(|argument| self.kind(argument, scope)).collect()))
     }
 
-    fn kind_given(&self, call: Call) -> TermKind {
+    fn kind_given(&self, call: Call) -> Sort {
         if let Some(&known) = self.kinds.borrow().get(&call) {
             return known;
         }
         // An unused argument may name the helper itself.
-        self.kinds.borrow_mut().insert(call.clone(), TermKind::Whole);
+        self.kinds.borrow_mut().insert(call.clone(), Sort::Whole);
         let kind = match self.glossary.definitions[call.0].kind {
-            DefinitionKind::RealParameter => TermKind::Real,
-            DefinitionKind::Set => TermKind::Set,
+            DefinitionKind::RealParameter => Sort::Real,
+            DefinitionKind::Set => Sort::Set,
             _ => self.kind(&self.glossary.definitions[call.0].body.term, &self.inside(&call)),
         };
         self.kinds.borrow_mut().insert(call, kind);
         kind
     }
 
-    fn kind(&self, term: &Term, scope: &NameScope) -> TermKind {
+    fn kind(&self, term: &Term, scope: &NameScope) -> Sort {
         use Operator::{Add, Divide, Multiply, Power, Subtract};
         let depth = self.depth.replace(self.depth.get() + 1);
-        let real_if = |is_real| if is_real { TermKind::Real } else { TermKind::Whole };
+        let real_if = |is_real| if is_real { Sort::Real } else { Sort::Whole };
         let kind = match &term.form {
-            _ if depth > DEEPEST_TYPING => TermKind::Whole,
-            Form::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
+            _ if depth > DEEPEST_TYPING => Sort::Whole,
+            TermKind::Name(name) => scope.local(name).unwrap_or_else(|| match self.place_of(name, scope) {
                 Some(place) => self.kind_given((place, Vec::new())),
                 None => real_if(self.built_in(name, scope).is_some_and(|name| name == "phi")),
             }),
-            Form::Call(name, arguments) => match self.helper(name, arguments, scope) {
+            TermKind::Call(name, arguments) => match self.helper(name, arguments, scope) {
                 Some(call) => self.kind_given(call),
                 None => real_if(name.text.eq_ignore_ascii_case("sqrt")),
             },
-            Form::Negate(only) | Form::Binary(Power, only, _) => self.kind(only, scope),
-            Form::Binary(Add | Subtract | Multiply | Divide, a, b) => {
+            TermKind::Negate(only) | TermKind::Binary(Power, only, _) => self.kind(only, scope),
+            TermKind::Binary(Add | Subtract | Multiply | Divide, a, b) => {
                 real_if(self.is_real(a, scope) || self.is_real(b, scope))
             }
-            Form::Range(..) | Form::SetOf(_) | Form::ComputedSet(_) => TermKind::Set,
-            _ => TermKind::Whole,
+            TermKind::Range(..) | TermKind::SetOf(_) | TermKind::ComputedSet(_) => Sort::Set,
+            _ => Sort::Whole,
         };
         self.depth.set(depth);
         kind
     }
 
     fn is_real(&self, term: &Term, scope: &NameScope) -> bool {
-        self.kind(term, scope) == TermKind::Real
+        self.kind(term, scope) == Sort::Real
     }
 
     /// Bracketed unless it is at least as tight as `least`.
@@ -212,36 +212,38 @@ impl<'a> Typesetter<'a> {
         let membership =
             |member, symbol, set| (whole(member) + Math::operator(symbol) + whole(set), Tightness::Relation);
         let atom = match &term.form {
-            Form::Binary(operator, a, b) => {
+            TermKind::Binary(operator, a, b) => {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
             }
-            Form::Negate(only) => {
+            TermKind::Negate(only) => {
                 return (Math::symbol("-") + self.operand(only, scope, is_exact, Tightness::Product), Tightness::Sum);
             }
-            Form::And(terms) => return series(terms, " and "),
-            Form::Or(terms) => return series(terms, " or "),
-            Form::Chain(terms, relations) => return self.chain(terms, relations, scope),
-            Form::In(member, set) => return membership(member, r"\in", set),
-            Form::Not(only) if let Form::In(member, set) = &only.form => return membership(member, r"\notin", set),
-            Form::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Tightness::Relation),
-            Form::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
-            Form::SetOf(terms) => return self.listed_set(terms, scope),
-            Form::Number(number) => Math::number(number),
-            Form::Blank(_) => Math::symbol("?"),
-            Form::Name(name) => self.name(name, scope),
-            Form::Call(name, arguments) => self.call(name, arguments, scope),
-            Form::If(terms) => {
+            TermKind::And(terms) => return series(terms, " and "),
+            TermKind::Or(terms) => return series(terms, " or "),
+            TermKind::Chain(terms, relations) => return self.chain(terms, relations, scope),
+            TermKind::In(member, set) => return membership(member, r"\in", set),
+            TermKind::Not(only) if let TermKind::In(member, set) = &only.form => {
+                return membership(member, r"\notin", set);
+            }
+            TermKind::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Tightness::Relation),
+            TermKind::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
+            TermKind::SetOf(terms) => return self.listed_set(terms, scope),
+            TermKind::Number(number) => Math::number(number),
+            TermKind::Unknown(_) => Math::symbol("?"),
+            TermKind::Name(name) => self.name(name, scope),
+            TermKind::Call(name, arguments) => self.call(name, arguments, scope),
+            TermKind::If(terms) => {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            Form::Index(row, index) => {
+            TermKind::Index(row, index) => {
                 self.operand(row, scope, false, Tightness::Atom) + whole(index).between("[", "]")
             }
-            Form::Tuple(terms) => self.listed(terms, scope).bracketed(),
-            Form::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
-            Form::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
-            Form::ComputedRow(generator) => self.generator(generator, scope).between("[", "]"),
-            Form::Recurrence(names, terms) => {
+            TermKind::Tuple(terms) => self.listed(terms, scope).bracketed(),
+            TermKind::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
+            TermKind::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
+            TermKind::ComputedRow(generator) => self.generator(generator, scope).between("[", "]"),
+            TermKind::Recurrence(names, terms) => {
                 let (first, step) = (whole(&terms[0]), self.set(&terms[1], &scope.with(names), false).0);
                 let orbit = Math::words("the orbit of ") + first + Math::words(" under ");
                 (orbit + pattern(names) + Math::operator(r"\mapsto") + step).between(r"\{", r"\}")
@@ -279,8 +281,8 @@ impl<'a> Typesetter<'a> {
             Operator::Multiply => {
                 // As in 2n and n\varphi. Between other factors no sign could read as a call or as one name.
                 let is_plain = match (&a.form, &b.form) {
-                    (Form::Number(_), Form::Name(_) | Form::Call(..)) => true,
-                    (_, Form::Name(name)) => self.built_in(name, scope).is_some(),
+                    (TermKind::Number(_), TermKind::Name(_) | TermKind::Call(..)) => true,
+                    (_, TermKind::Name(name)) => self.built_in(name, scope).is_some(),
                     _ => false,
                 };
                 let link = if is_plain { Math::default() } else { Math::operator(r"\cdot") };
@@ -310,7 +312,7 @@ impl<'a> Typesetter<'a> {
             _ => {
                 self.explain("xor");
                 let left =
-                    if let Form::Binary(Operator::Xor, ..) = a.form { Tightness::Xor } else { Tightness::Product };
+                    if let TermKind::Binary(Operator::Xor, ..) = a.form { Tightness::Xor } else { Tightness::Product };
                 (infix(left, Math::operator(r"\oplus"), Tightness::Product, false), Tightness::Xor)
             }
         }
@@ -346,12 +348,14 @@ impl<'a> Typesetter<'a> {
         let name = name.text.to_lowercase();
         self.explain(&name);
         let inside = match arguments {
-            [Term { form: Form::ComputedRow(generator), .. }] => self.generator(generator, scope),
+            [Term { form: TermKind::ComputedRow(generator), .. }] => self.generator(generator, scope),
             [only] => self.set(only, scope, name == "beatty").0,
             several => self.listed(several, scope),
         };
         match (&*name, arguments) {
-            ("floor", [only @ Term { form: Form::Binary(Operator::Divide, ..), .. }]) if !self.is_real(only, scope) => {
+            ("floor", [only @ Term { form: TermKind::Binary(Operator::Divide, ..), .. }])
+                if !self.is_real(only, scope) =>
+            {
                 inside
             }
             ("floor", _) => inside.between(r"\lfloor", r"\rfloor"),
@@ -364,9 +368,9 @@ impl<'a> Typesetter<'a> {
 
     /// Each range has braces of its own, so that no neighbour suggests another step for its dots.
     fn listed_set(&self, terms: &[Term], scope: &NameScope) -> (Math, Tightness) {
-        let is_set = |term: &Term| self.kind(term, scope) == TermKind::Set;
+        let is_set = |term: &Term| self.kind(term, scope) == Sort::Set;
         let part = |terms: &[Term]| match terms {
-            [Term { form: Form::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
+            [Term { form: TermKind::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
             [only] if is_set(only) => self.set(only, scope, false).0,
             members => self.listed(members, scope).between(r"\{", r"\}"),
         };
@@ -377,8 +381,9 @@ impl<'a> Typesetter<'a> {
     }
 
     fn range(&self, first: &Term, last: Option<&Term>, scope: &NameScope) -> Math {
-        let small =
-            |term: &Term| if let Form::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None };
+        let small = |term: &Term| {
+            if let TermKind::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None }
+        };
         let (whole, dots) = (|term| self.set(term, scope, false).0, Math::symbol(r"\dots"));
         let members = match (&first.form, last) {
             (_, Some(last)) => match small(first).zip(small(last)) {
@@ -386,7 +391,9 @@ impl<'a> Typesetter<'a> {
                 Some((first, last)) => Math::run(&(first..last + 1)),
                 None => Math::listed([whole(first), dots, whole(last)]),
             },
-            (Form::Number(first), None) => Math::listed([Math::number(first), Math::number(first + Int::ONE), dots]),
+            (TermKind::Number(first), None) => {
+                Math::listed([Math::number(first), Math::number(first + Int::ONE), dots])
+            }
             (_, None) => Math::words("the integers from ") + whole(first) + Math::words(" on"),
         };
         members.between(r"\{", r"\}")

@@ -4,19 +4,19 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::ops::Range;
 
-use mexly::sweep::{Member, Row, Sweep};
+use mexly::sweep::{Member, Sweep, SweepRow};
 use mexly::{Context, Error, Result};
 
-use super::Format;
+use super::RowFormat;
 use super::format::LineReader;
 
 /// Far longer than any row, so that a file of another kind is refused without being read whole.
 const LONGEST_LINE: usize = 1 << 28;
 
 /// A line that holds a row.
-pub(super) struct Stored {
+pub(super) struct StoredRow {
     pub member: Member,
-    pub row: Row,
+    pub row: SweepRow,
     /// With its line end.
     pub place: Range<u64>,
     /// This run can do better, or a crash may have cut its message short.
@@ -24,7 +24,7 @@ pub(super) struct Stored {
 }
 
 /// What a file is like, beside its rows.
-pub(super) struct Shape {
+pub(super) struct FileLayout {
     /// Where the rows end. After that comes at most the start of a row, which a crash cut short.
     pub end: u64,
     pub is_blank: bool,
@@ -35,17 +35,17 @@ pub(super) struct Shape {
 /// Fails at a line that is not a row of `sweep`. Messages call the file `name`.
 pub(super) fn read(
     (mut file, name): (&File, &str),
-    format: Format,
+    format: RowFormat,
     sweep: &Sweep,
     context: &Context,
-    visit: &mut dyn FnMut(Stored),
-) -> Result<Shape> {
+    visit: &mut dyn FnMut(StoredRow),
+) -> Result<FileLayout> {
     let failed = |error| Error::io(format!("read {name}"), error);
     let mut rows = LineReader::new(format);
     let header = rows.read(&format.header(sweep), sweep);
     file.rewind().map_err(failed)?;
     let (mut reader, mut bytes, mut ticker) = (BufReader::new(file), Vec::new(), context.ticker());
-    let mut shape = Shape { end: 0, is_blank: true, line_end: b"\n", lacks_line_end: false };
+    let mut layout = FileLayout { end: 0, is_blank: true, line_end: b"\n", lacks_line_end: false };
     for number in 1u64.. {
         ticker.tick()?;
         let line_end = read_line(&mut reader, &mut bytes).map_err(failed)?;
@@ -61,35 +61,35 @@ pub(super) fn read(
         } else if line_end.is_empty() && (line.is_empty() || rows.is_cut_short(line, sweep)) {
             break;
         }
-        let place = shape.end..shape.end + (bytes.len() + line_end.len()) as u64;
-        (shape.end, shape.lacks_line_end) = (place.end, line_end.is_empty());
+        let place = layout.end..layout.end + (bytes.len() + line_end.len()) as u64;
+        (layout.end, layout.lacks_line_end) = (place.end, line_end.is_empty());
         if !line_end.is_empty() {
-            shape.line_end = line_end;
+            layout.line_end = line_end;
         }
         if line.iter().all(|byte| b",\"".contains(byte)) {
             continue;
         }
-        shape.is_blank = false;
+        layout.is_blank = false;
         let row = rows.read(line, sweep).ok_or_else(|| refuse(&wrong_form(format, sweep)))?;
         // Shards that were joined bring their own headers.
         if Some(&row) != header.as_ref() {
             let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep)))?;
-            let may_be_cut = shape.lacks_line_end && format == Format::Csv && !row["error"].is_null();
-            visit(Stored { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
+            let may_be_cut = layout.lacks_line_end && format == RowFormat::Csv && !row["error"].is_null();
+            visit(StoredRow { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
         }
     }
-    Ok(shape)
+    Ok(layout)
 }
 
-fn wrong_form(format: Format, sweep: &Sweep) -> String {
+fn wrong_form(format: RowFormat, sweep: &Sweep) -> String {
     let columns = Vec::from_iter(sweep.columns()).join(",");
     match format {
-        Format::Csv => format!("it must have just the columns {columns}, with commas between them"),
-        Format::Json => format!("it must be one JSON object with the fields {columns}"),
+        RowFormat::Csv => format!("it must have just the columns {columns}, with commas between them"),
+        RowFormat::Json => format!("it must be one JSON object with the fields {columns}"),
     }
 }
 
-fn wrong_content(row: &Row, sweep: &Sweep) -> String {
+fn wrong_content(row: &SweepRow, sweep: &Sweep) -> String {
     let is_damaged = |name: &&String| row[*name].as_str().is_none_or(|text| text.parse::<i64>().is_err());
     match (row["sweep"].as_str().unwrap_or_default(), sweep.variables().iter().find(is_damaged)) {
         (id, Some(name)) if id.starts_with(sweep.id()) => format!("its `{name}` is not a whole number in plain digits"),

@@ -7,7 +7,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Expr, Function, Operator};
 
 use super::{Bindings, Pieces, Translation, Translator, UnsupportedSyntax};
-use crate::automata::{Digits, LinearForm, Logic, Var};
+use crate::automata::{Digits, Linear, Logic, Var};
 
 const MOST_CONSTANT_BITS: usize = 2048;
 
@@ -16,7 +16,7 @@ pub(super) fn whole<T>(value: T) -> Translation<Pieces<T>> {
 }
 
 /// `form`, or the number whose bits in two's complement are its inverse.
-fn signed(form: LinearForm, is_negative: bool) -> LinearForm {
+fn signed(form: Linear, is_negative: bool) -> Linear {
     if is_negative { &-&form + -1 } else { form }
 }
 
@@ -47,7 +47,7 @@ impl Translator<'_> {
         &self,
         exprs: impl IntoIterator<Item = &'e Expr>,
         bindings: &Bindings,
-    ) -> Translation<Pieces<Vec<LinearForm>>> {
+    ) -> Translation<Pieces<Vec<Linear>>> {
         let mut lists = whole(Vec::new())?;
         for expr in exprs {
             let pieces = self.integer(expr, bindings)?;
@@ -57,7 +57,7 @@ impl Translator<'_> {
         Ok(lists)
     }
 
-    pub(super) fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<LinearForm>> {
+    pub(super) fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<Linear>> {
         if let Some((_, stand_in)) = bindings.product.as_ref().filter(|(product, _)| product == expr) {
             return whole(stand_in.clone());
         }
@@ -65,7 +65,7 @@ impl Translator<'_> {
             Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => {
                 Err(UnsupportedSyntax::Always("a huge constant"))
             }
-            Expr::Int(value) => whole(LinearForm::int(value.clone())),
+            Expr::Int(value) => whole(Linear::int(value.clone())),
             Expr::Coordinate(index) => whole(bindings.position[*index].clone()),
             Expr::Variable(slot) => {
                 whole(bindings.slot(*slot).ok_or(UnsupportedSyntax::Always("a multiplier on its own"))?.clone())
@@ -73,7 +73,7 @@ impl Translator<'_> {
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
                 Function::Negate => whole(-&a),
                 Function::Abs => {
-                    Ok(vec![(Logic::less(&a, &LinearForm::int(0)), -&a), (Logic::at_most(&LinearForm::int(0), &a), a)])
+                    Ok(vec![(Logic::less(&a, &Linear::int(0)), -&a), (Logic::at_most(&Linear::int(0), &a), a)])
                 }
                 Function::Fib => self.fib(&a),
                 Function::Isqrt => Err(UnsupportedSyntax::Always("a square root")),
@@ -87,14 +87,15 @@ impl Translator<'_> {
                 self.bind(vec![(test.clone(), a), (!test, b)], |branch| self.integer(branch, bindings))
             }
             Expr::Floor(real) => self.floor(real, bindings),
+            Expr::Unknown(_) => Err(UnsupportedSyntax::Always("an unknown parameter")),
             Expr::Element(..) | Expr::Fold(..) => {
                 Err(UnsupportedSyntax::Always("a row, or a count or sum over a loop"))
             }
         })
     }
 
-    fn operation(&self, operator: Operator, a: &LinearForm, b: &LinearForm) -> Translation<Pieces<LinearForm>> {
-        let ordered = |if_less: &LinearForm, otherwise: &LinearForm| {
+    fn operation(&self, operator: Operator, a: &Linear, b: &Linear) -> Translation<Pieces<Linear>> {
+        let ordered = |if_less: &Linear, otherwise: &Linear| {
             Ok(vec![(Logic::less(a, b), if_less.clone()), (Logic::at_most(b, a), otherwise.clone())])
         };
         let is_modest = |n: &&Int| bit_length(n) <= MOST_CONSTANT_BITS;
@@ -124,23 +125,23 @@ impl Translator<'_> {
     }
 
     /// The quotient, rounded down, and the remainder.
-    pub(super) fn division(&self, dividend: &LinearForm, divisor: &Int) -> Translation<Pieces<[LinearForm; 2]>> {
+    pub(super) fn division(&self, dividend: &Linear, divisor: &Int) -> Translation<Pieces<[Linear; 2]>> {
         let (known_quotient, known_remainder) = floor_div_rem(dividend.constant(), divisor)
             .ok_or(UnsupportedSyntax::Always("a divisor that can be zero"))?;
         if dividend.as_int().is_some() {
-            return whole([LinearForm::int(known_quotient), LinearForm::int(known_remainder)]);
+            return whole([Linear::int(known_quotient), Linear::int(known_remainder)]);
         } else if divisor.is_one() {
-            return whole([dividend.clone(), LinearForm::int(0)]);
+            return whole([dividend.clone(), Linear::int(0)]);
         }
-        let (quotient, size) = (LinearForm::var(self.var()), LinearForm::var(self.var()));
+        let (quotient, size) = (Linear::var(self.var()), Linear::var(self.var()));
         let remainder = &size * &divisor.signum();
         let piece = |is_negative| {
             let quotient = signed(quotient.clone(), is_negative);
             let divides = Logic::equal(dividend, &(&(&quotient * divisor) + &remainder));
-            let signs_fit = Logic::less(&(dividend * &divisor.signum()), &LinearForm::int(0));
+            let signs_fit = Logic::less(&(dividend * &divisor.signum()), &Linear::int(0));
             let is_possible = Logic::Truth(!is_negative || !signs_fit.is_false());
             (
-                is_possible & divides & Logic::less(&size, &LinearForm::int(divisor * divisor.signum())),
+                is_possible & divides & Logic::less(&size, &Linear::int(divisor * divisor.signum())),
                 [quotient, remainder.clone()],
             )
         };
@@ -148,12 +149,12 @@ impl Translator<'_> {
     }
 
     /// `table` has the result for the bits i and j at its bit 2i + j.
-    fn bits(&self, table: u8, a: &LinearForm, b: &LinearForm) -> Translation<Pieces<LinearForm>> {
+    fn bits(&self, table: u8, a: &Linear, b: &Linear) -> Translation<Pieces<Linear>> {
         let bit = |i: bool, j: bool| table >> (2 * u8::from(i) + u8::from(j)) & 1 == 1;
         if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
             let [both, one] =
                 [(a & b, bit(true, true)), (a ^ b, bit(true, false))].map(|(bits, kept)| bits * u8::from(kept));
-            return whole(LinearForm::int(both | one));
+            return whole(Linear::int(both | one));
         }
         if self.engine.system != Numeration::BINARY {
             return Err(UnsupportedSyntax::InThisSystem("an operation on bits".into()));
@@ -164,15 +165,15 @@ impl Translator<'_> {
             let sign = bit(a_sign, b_sign);
             let natural_table =
                 (0..).zip(pairs).map(|(at, (i, j))| u8::from(bit(i ^ a_sign, j ^ b_sign) ^ sign) << at).sum();
-            let operands = [signed(LinearForm::var(vars[0]), a_sign), signed(LinearForm::var(vars[1]), b_sign)];
+            let operands = [signed(Linear::var(vars[0]), a_sign), signed(Linear::var(vars[1]), b_sign)];
             let holds = Logic::all_equal(&operands, &[a.clone(), b.clone()]) & Digits::Bitwise(natural_table).of(&vars);
-            (holds.for_some(&vars[..2]), signed(LinearForm::var(vars[2]), sign))
+            (holds.for_some(&vars[..2]), signed(Linear::var(vars[2]), sign))
         };
         Ok(pairs.map(piece).into())
     }
 
     /// For `index` = a*j + b with a counter j: the variable that holds U(width * a * j), and b.
-    fn place(&self, index: &LinearForm, width: usize) -> Translation<(Var, usize)> {
+    fn place(&self, index: &Linear, width: usize) -> Translation<(Var, usize)> {
         let mut counters = self.counters.borrow_mut();
         let not_counted =
             || UnsupportedSyntax::Always("an exponent or index that is not the variable of an endless range");
@@ -185,29 +186,29 @@ impl Translator<'_> {
         Ok((var + 1, exponent(index.constant())?))
     }
 
-    fn power(&self, base: &Int, index: &LinearForm) -> Translation<Pieces<LinearForm>> {
+    fn power(&self, base: &Int, index: &Linear) -> Translation<Pieces<Linear>> {
         let power = |n: usize| exponent(&(n * bit_length(base)).into()).map(|_| base.pow(n));
         if let Some(n) = index.as_int() {
-            return whole(LinearForm::int(power(exponent(n)?)?));
+            return whole(Linear::int(power(exponent(n)?)?));
         } else if is_negative(&(base - 2)) {
             return Err(UnsupportedSyntax::Always("powers of a number below 2"));
         }
         let width = self.engine.system.base().and_then(|own| (1..32).find(|&width| Int::from(own).pow(width) == *base));
         let (place, start) =
             self.place(index, width.ok_or_else(|| UnsupportedSyntax::InThisSystem(format!("powers of {base}")))?)?;
-        whole(&LinearForm::var(place) * &power(start)?)
+        whole(&Linear::var(place) * &power(start)?)
     }
 
-    fn fib(&self, index: &LinearForm) -> Translation<Pieces<LinearForm>> {
+    fn fib(&self, index: &Linear) -> Translation<Pieces<Linear>> {
         if let Some(n) = index.as_int() {
-            return whole(LinearForm::int(fibonacci(exponent(n)?)));
+            return whole(Linear::int(fibonacci(exponent(n)?)));
         }
         self.need_zeckendorf()?;
         let ((place, start), above) = (self.place(index, 1)?, self.var());
         // F(m + b) = F(b - 3)*F(m + 2) + F(b - 2)*F(m + 3), and the place U(m) is F(m + 2).
         let before =
             |back: usize| start.checked_sub(back).map_or_else(|| [1, -1, 2][back - start - 1].into(), fibonacci);
-        let value = &(&LinearForm::var(place) * &before(3)) + &(&LinearForm::var(above) * &before(2));
+        let value = &(&Linear::var(place) * &before(3)) + &(&Linear::var(above) * &before(2));
         Ok(vec![(Digits::Shift.of(&[place, above]), value)])
     }
 

@@ -8,9 +8,9 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use mexly_context::Error;
-use mexly_rules::{Cond, Expr, Fold, Relation, Row};
+use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
-use crate::automata::{DfaBuilder, LinearForm, Logic, Predicate, Var};
+use crate::automata::{DfaBuilder, Linear, Logic, Predicate, Var};
 
 const MOST_STEPS: usize = 200_000;
 const DEEPEST_TRANSLATION: usize = 150;
@@ -31,15 +31,15 @@ pub type Translation<T> = Result<T, UnsupportedSyntax>;
 type Pieces<T> = Vec<(Logic, T)>;
 
 /// What to say of a list of values.
-type Then<'t> = dyn FnMut(&[LinearForm]) -> Translation<Logic> + 't;
+type Then<'t> = dyn FnMut(&[Linear]) -> Translation<Logic> + 't;
 
 /// The values of the names in an expression.
 #[derive(Debug, Clone, Default)]
 pub struct Bindings {
-    pub position: Vec<LinearForm>,
-    slots: Vec<(usize, LinearForm)>,
+    pub position: Vec<Linear>,
+    slots: Vec<(usize, Linear)>,
     /// A product of a loop variable and a coordinate, and what stands for it.
-    pub product: Option<(Expr, LinearForm)>,
+    pub product: Option<(Expr, Linear)>,
 }
 
 /// A set given by a recurrence, with the automaton that was learned for it.
@@ -69,16 +69,16 @@ impl From<Error> for UnsupportedSyntax {
 
 impl Bindings {
     pub fn at(position: &[Var]) -> Self {
-        Self { position: LinearForm::vars(position), ..Self::default() }
+        Self { position: Linear::vars(position), ..Self::default() }
     }
 
-    pub fn with(&self, slots: &[usize], values: &[LinearForm]) -> Self {
+    pub fn with(&self, slots: &[usize], values: &[Linear]) -> Self {
         let mut inner = self.clone();
         inner.slots.extend(slots.iter().copied().zip(values.iter().cloned()));
         inner
     }
 
-    fn slot(&self, slot: usize) -> Option<&LinearForm> {
+    fn slot(&self, slot: usize) -> Option<&Linear> {
         self.slots.iter().rev().find(|bound| bound.0 == slot).map(|bound| &bound.1)
     }
 }
@@ -141,18 +141,12 @@ impl<'a> Translator<'a> {
         self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| Self::given(when, || then(&values))))
     }
 
-    pub fn compared(
-        &self,
-        expr: &Expr,
-        bindings: &Bindings,
-        relation: Relation,
-        other: &LinearForm,
-    ) -> Translation<Logic> {
+    pub fn compared(&self, expr: &Expr, bindings: &Bindings, relation: Relation, other: &Linear) -> Translation<Logic> {
         self.of_values([expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
     }
 
     pub fn equals(&self, expr: &Expr, bindings: &Bindings, var: Var) -> Translation<Logic> {
-        self.compared(expr, bindings, Relation::Equal, &LinearForm::var(var))
+        self.compared(expr, bindings, Relation::Equal, &Linear::var(var))
     }
 
     pub fn condition(&self, condition: &Cond, bindings: &Bindings) -> Translation<Logic> {
@@ -177,13 +171,15 @@ impl<'a> Translator<'a> {
     }
 
     /// `any` and `all` arrive as a sum of zeros and ones that is compared with 0.
-    fn quantifier(&self, relation: Relation, row: &Row, bindings: &Bindings) -> Translation<Logic> {
+    fn quantifier(&self, relation: Relation, row: &RowExpr, bindings: &Bindings) -> Translation<Logic> {
         let is_natural = |expr: &Expr| expr.constant().is_some_and(|n| n.as_ubig().is_some());
         match row {
-            Row::Computed { element: element @ Expr::If(_, a, b), loops, filter } if is_natural(a) && is_natural(b) => {
+            RowExpr::Computed { element: element @ Expr::If(_, a, b), loops, filter }
+                if is_natural(a) && is_natural(b) =>
+            {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
                     Self::given(self.condition(filter, turn)?, || {
-                        self.compared(element, turn, Relation::Greater, &LinearForm::int(0))
+                        self.compared(element, turn, Relation::Greater, &Linear::int(0))
                     })
                 })?;
                 Ok(from_signs(relation, Logic::Truth(false), some))

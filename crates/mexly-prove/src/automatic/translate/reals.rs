@@ -5,15 +5,15 @@ use mexly_rules::{Real, Relation};
 
 use super::integers::whole;
 use super::{Bindings, Pieces, Translation, Translator, UnsupportedSyntax, from_signs};
-use crate::automata::{Digits, LinearForm, Logic};
+use crate::automata::{Digits, Linear, Logic};
 
 /// A sum of integer forms, each times an exact constant.
-type Combination = Vec<(Quadratic, LinearForm)>;
+type Combination = Vec<(Quadratic, Linear)>;
 
 impl Translator<'_> {
     fn real(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Combination>> {
         self.nested(|| match real {
-            Real::Constant(number) => whole(vec![(number.clone(), LinearForm::int(1))]),
+            Real::Constant(number) => whole(vec![(number.clone(), Linear::int(1))]),
             Real::Integer(expr) => {
                 self.bind(self.integer(expr, bindings)?, |form| whole(vec![(Int::ONE.into(), form)]))
             }
@@ -32,7 +32,7 @@ impl Translator<'_> {
         })
     }
 
-    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<LinearForm>> {
+    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Linear>> {
         self.bind(self.real(real, bindings)?, |combination| self.floor_of(&combination))
     }
 
@@ -43,15 +43,15 @@ impl Translator<'_> {
                 let floors = self.bind(self.real(real, bindings)?, |terms| {
                     self.floor_of(&terms.into_iter().map(|(number, form)| (number, &form * &factor)).collect())
                 })?;
-                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &LinearForm::int(0)))))
+                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &Linear::int(0)))))
             })
         };
         Ok(from_signs(relation, is_negative(Int::ONE)?, is_negative(Int::NEG_ONE)?))
     }
 
-    pub(super) fn floor_of(&self, combination: &Combination) -> Translation<Pieces<LinearForm>> {
+    pub(super) fn floor_of(&self, combination: &Combination) -> Translation<Pieces<Linear>> {
         // The combination is (rational + root * irrational) / denominator.
-        let (mut rational, mut irrational, mut denominator) = (LinearForm::default(), LinearForm::default(), Int::ONE);
+        let (mut rational, mut irrational, mut denominator) = (Linear::default(), Linear::default(), Int::ONE);
         for (number, form) in combination {
             let [p, q, r] = self
                 .engine
@@ -68,27 +68,26 @@ impl Translator<'_> {
     }
 
     /// floor(root * n).
-    fn floor_of_root(&self, n: &LinearForm) -> Translation<Pieces<LinearForm>> {
+    fn floor_of_root(&self, n: &Linear) -> Translation<Pieces<Linear>> {
         let root = self.engine.system.root().unwrap_or_else(|| Int::ZERO.into());
         if let Some(n) = n.as_int() {
-            return whole(LinearForm::int(root.floor_times(n)));
+            return whole(Linear::int(root.floor_times(n)));
         }
         let [before, shifted] = [self.var(), self.var()];
-        let has_size = |size: &LinearForm| {
-            (Logic::equal(&(&LinearForm::var(before) + 1), size) & Digits::Shift.of(&[before, shifted]))
-                .for_some(&[before])
+        let has_size = |size: &Linear| {
+            (Logic::equal(&(&Linear::var(before) + 1), size) & Digits::Shift.of(&[before, shifted])).for_some(&[before])
         };
-        let floor = &LinearForm::var(shifted) + &LinearForm::int(root.floor());
+        let floor = &Linear::var(shifted) + &Linear::int(root.floor());
         Ok(vec![
             (has_size(&-n), &-&floor + -1),
             (has_size(n), floor),
-            (Logic::equal(n, &LinearForm::int(0)), LinearForm::int(0)),
+            (Logic::equal(n, &Linear::int(0)), Linear::int(0)),
         ])
     }
 }
 
 fn product(a: &Combination, b: &Combination) -> Translation<Combination> {
-    let term = |(x, f): &(Quadratic, LinearForm), (y, g): &(Quadratic, LinearForm)| {
+    let term = |(x, f): &(Quadratic, Linear), (y, g): &(Quadratic, Linear)| {
         let form = f.as_int().map(|f| g * f).or_else(|| Some(f * g.as_int()?));
         let number = x.times(y).ok_or(UnsupportedSyntax::Always("unlike square roots"))?;
         Ok((number, form.ok_or(UnsupportedSyntax::Always("a product of two variables"))?))

@@ -1,10 +1,10 @@
 //! Sets and loops, as existential quantifiers.
 
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Loop, Range, Recurrence, Set, Source};
+use mexly_rules::{Expr, Loop, LoopSource, Range, Recurrence, Set};
 
 use super::{Bindings, Orbit, Then, Translation, Translator, UnsupportedSyntax};
-use crate::automata::{Digits, LinearForm, Logic, Meaning, Predicate, Var};
+use crate::automata::{Digits, Linear, Logic, Meaning, Predicate, Var};
 use crate::learn::Sample;
 
 /// A range of at most this many members is unrolled, so that its variable counts as a constant.
@@ -20,7 +20,7 @@ impl Translator<'_> {
     ) -> Translation<Logic> {
         match loops {
             [] => then(bindings),
-            [Loop { slots, source: Source::Set(set) }, inner @ ..] => {
+            [Loop { slots, source: LoopSource::Set(set) }, inner @ ..] => {
                 self.of_some_member(set, bindings, &mut |member| {
                     self.in_some_turn(inner, &bindings.with(slots, member), then)
                 })
@@ -35,10 +35,10 @@ impl Translator<'_> {
             Set::Vectors(vectors) => Self::either(vectors.iter(), |vector| self.of_values(vector, bindings, then)),
             Set::Fibonacci => {
                 let place = self.need_zeckendorf().map(|()| self.var())?;
-                Ok(Digits::Place(1).of(&[place]) & then(&[LinearForm::var(place)])?)
+                Ok(Digits::Place(1).of(&[place]) & then(&[Linear::var(place)])?)
             }
             Set::Beatty(slope) => {
-                let terms = self.floor_of(&vec![(slope.clone(), &LinearForm::var(self.var()) + 1)])?;
+                let terms = self.floor_of(&vec![(slope.clone(), &Linear::var(self.var()) + 1)])?;
                 Self::either(terms, |(when, term)| Self::given(when, || then(&[term])))
             }
             Set::Computed(computed) => self.in_some_turn(&computed.loops, bindings, &mut |turn| {
@@ -46,7 +46,7 @@ impl Translator<'_> {
             }),
             Set::Recurrence(recurrence) => {
                 let member: Vec<Var> = recurrence.slots.iter().map(|_| self.var()).collect();
-                Ok(self.in_orbit(recurrence, &member, bindings)? & then(&LinearForm::vars(&member))?)
+                Ok(self.in_orbit(recurrence, &member, bindings)? & then(&Linear::vars(&member))?)
             }
             Set::Squares => Err(UnsupportedSyntax::Always("the squares")),
             Set::Primes => Err(UnsupportedSyntax::Always("the primes")),
@@ -61,7 +61,7 @@ impl Translator<'_> {
             [first, last] => match (last - first).as_int().and_then(|gap| i32::try_from(gap).ok()) {
                 Some(gap) if gap < LONGEST_UNROLLED => Self::either(0..=gap, |step| then(&[first + step])),
                 _ => {
-                    let member = first + &LinearForm::var(self.var());
+                    let member = first + &Linear::var(self.var());
                     Self::given(Logic::at_most(&member, last), || then(&[member]))
                 }
             },
@@ -74,7 +74,7 @@ impl Translator<'_> {
         self.closed(|| {
             let [counter, place] = [self.var(), self.var()];
             self.counters.borrow_mut().push((counter, None));
-            let body = then(&[LinearForm::var(counter)]);
+            let body = then(&[Linear::var(counter)]);
             let Some((_, Some(stride))) = self.counters.borrow_mut().pop() else { return body };
             match body? {
                 body if body.free_vars().contains(&counter) => {
@@ -95,7 +95,7 @@ impl Translator<'_> {
 
     /// Learns the automaton of a recurrence from its first members, and notes what must be proved of it.
     fn in_orbit(&self, recurrence: &Recurrence, member: &[Var], bindings: &Bindings) -> Translation<Logic> {
-        let forms = |numbers: &[Int]| Vec::from_iter(numbers.iter().cloned().map(LinearForm::int));
+        let forms = |numbers: &[Int]| Vec::from_iter(numbers.iter().cloned().map(Linear::int));
         let mut members = vec![self.constants(&recurrence.first, bindings)?];
         while let Some(last) =
             members.last().filter(|last| members.len() < MOST_ORBIT_MEMBERS && last[0] < u64::MAX.into())
@@ -114,12 +114,11 @@ impl Translator<'_> {
         }
         let set = Predicate::new(format!("set{}", self.orbits.borrow().len() + 1), Meaning::Automaton(dfa));
         let next: Vec<Var> = member.iter().map(|_| self.var()).collect();
-        let before = bindings.with(&recurrence.slots, &LinearForm::vars(member));
+        let before = bindings.with(&recurrence.slots, &Linear::vars(member));
         let steps = recurrence.step.iter().zip(&next).map(|(expr, &var)| self.equals(expr, &before, var));
         let step = set.of(member) & Logic::all(steps.collect::<Translation<Vec<_>>>()?);
-        let grows =
-            Logic::all(member.iter().zip(&next).map(|(&a, &b)| Logic::less(&LinearForm::var(a), &LinearForm::var(b))));
-        let reached = step.clone().for_some(member) | Logic::all_equal(&LinearForm::vars(&next), &forms(&members[0]));
+        let grows = Logic::all(member.iter().zip(&next).map(|(&a, &b)| Logic::less(&Linear::var(a), &Linear::var(b))));
+        let reached = step.clone().for_some(member) | Logic::all_equal(&Linear::vars(&next), &forms(&members[0]));
         let faults = vec![set.of(&next).differs_from(reached), set.of(member) & !(step & grows).for_some(&next)];
         self.orbits.borrow_mut().push(Orbit { members: set.clone(), faults });
         Ok(set.of(member))

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use mexly_numbers::Int;
-use mexly_rules::{Cutoff, Evaluator, Loop, Node, Range, Set, Source};
+use mexly_rules::{Cutoff, Evaluator, Loop, LoopSource, Node, Range, Set};
 
 use super::machine::{LANES, Machine};
 use super::term::{Members, Term};
@@ -40,7 +40,7 @@ impl Turns {
     /// `None` for the loops that are left to the plain evaluator. Up to `few` numbers count as fixed.
     pub fn new(each: &Loop, cutoffs: &[Cutoff], few: usize, machine: &Machine<'_>) -> Option<Self> {
         let rules = machine.rules;
-        let Source::Set(set) = &each.source else { return None };
+        let LoopSource::Set(set) = &each.source else { return None };
         let (is_closed, is_endless, is_number) = (Node::Set(set).is_closed(), set.is_endless(), each.slots.len() == 1);
         if matches!(set, Set::Between(..)) || is_endless && !is_number {
             return None;
@@ -48,7 +48,7 @@ impl Turns {
         let most = if is_number { few } else { room_to_list(machine.context) };
         let fixed =
             (is_closed && !is_endless).then(|| list(&mut Evaluator::closed(machine.context), set, most)).flatten();
-        let source = match (fixed, only_range(each)) {
+        let source = match (fixed, each.only_range()) {
             (Some(numbers), _) => Numbers::Fixed(numbers),
             (_, Some(Range { first, last })) => {
                 Numbers::Range(Term::new(first, rules), last.as_ref().map(|last| Term::new(last, rules)))
@@ -191,14 +191,6 @@ impl Stop {
         }
         self.hint.set(before);
         Some(before)
-    }
-}
-
-/// The range, if the loop runs over just one.
-pub fn only_range(each: &Loop) -> Option<&Range> {
-    match &each.source {
-        Source::Set(Set::Ranges(ranges)) if ranges.len() == 1 => ranges.first(),
-        _ => None,
     }
 }
 

@@ -8,13 +8,13 @@ use super::Var;
 
 /// A constant plus multiples of variables.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct LinearForm {
+pub struct Linear {
     /// In order of variable, without zero factors.
     terms: Vec<(Var, Int)>,
     constant: Int,
 }
 
-impl LinearForm {
+impl Linear {
     pub fn var(var: Var) -> Self {
         Self { terms: vec![(var, Int::ONE)], constant: Int::ZERO }
     }
@@ -40,47 +40,47 @@ impl LinearForm {
     }
 }
 
-impl Add<&LinearForm> for &LinearForm {
-    type Output = LinearForm;
+impl Add<&Linear> for &Linear {
+    type Output = Linear;
 
-    fn add(self, other: &LinearForm) -> LinearForm {
+    fn add(self, other: &Linear) -> Linear {
         let mut terms = [self.terms.as_slice(), &other.terms].concat();
         terms.sort_by_key(|term| term.0);
         terms.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += &later.1).is_some());
         terms.retain(|term| !term.1.is_zero());
-        LinearForm { terms, constant: &self.constant + &other.constant }
+        Linear { terms, constant: &self.constant + &other.constant }
     }
 }
 
-impl Add<i32> for &LinearForm {
-    type Output = LinearForm;
+impl Add<i32> for &Linear {
+    type Output = Linear;
 
-    fn add(self, amount: i32) -> LinearForm {
-        self + &LinearForm::int(amount)
+    fn add(self, amount: i32) -> Linear {
+        self + &Linear::int(amount)
     }
 }
 
-impl Mul<&Int> for &LinearForm {
-    type Output = LinearForm;
+impl Mul<&Int> for &Linear {
+    type Output = Linear;
 
-    fn mul(self, factor: &Int) -> LinearForm {
+    fn mul(self, factor: &Int) -> Linear {
         let scaled = self.terms.iter().map(|(var, old)| (*var, old * factor));
-        LinearForm { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
+        Linear { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
     }
 }
 
-impl Neg for &LinearForm {
-    type Output = LinearForm;
+impl Neg for &Linear {
+    type Output = Linear;
 
-    fn neg(self) -> LinearForm {
+    fn neg(self) -> Linear {
         self * &Int::NEG_ONE
     }
 }
 
-impl Sub<&LinearForm> for &LinearForm {
-    type Output = LinearForm;
+impl Sub<&Linear> for &Linear {
+    type Output = Linear;
 
-    fn sub(self, other: &LinearForm) -> LinearForm {
+    fn sub(self, other: &Linear) -> Linear {
         self + &-other
     }
 }
