@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
+use serde::{Deserialize, Serialize};
 
 use crate::ProvedQuantity;
 
@@ -11,7 +12,8 @@ use crate::ProvedQuantity;
 const STRIDE: usize = 1 << 24;
 
 /// What the number of a heap means.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Measure {
     #[default]
     Grundy,
@@ -22,7 +24,7 @@ pub enum Measure {
 }
 
 /// The numbers of the heaps from 0 up.
-pub enum Table {
+pub enum HeapNumbers {
     /// For each longest stretch of equal numbers, the heap after it and the number.
     Runs(Vec<(u64, i64)>),
     /// Where numbers are small and change often.
@@ -32,9 +34,9 @@ pub enum Table {
 }
 
 /// A table that repeats. It holds at least `preperiod + period` heaps.
-pub struct Sequence {
+pub struct PeriodicSequence {
     pub measure: Measure,
-    pub table: Table,
+    pub table: HeapNumbers,
     pub preperiod: u64,
     pub period: u64,
 }
@@ -69,25 +71,9 @@ impl Measure {
             Self::Lead => "first player's lead",
         }
     }
-
-    /// The name of the function in formulas.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Grundy => "G",
-            Self::Outcome => "o",
-            Self::Lead => "lead",
-        }
-    }
-
-    pub fn show(self, number: i64) -> String {
-        match self {
-            Self::Outcome => ["P", "L", "R", "N"][number as usize & 3].to_owned(),
-            _ => number.to_string(),
-        }
-    }
 }
 
-impl Table {
+impl HeapNumbers {
     /// Makes `runs` reach up to `end`, with `number` at the new heaps.
     pub fn extend_runs(runs: &mut Vec<(u64, i64)>, end: u64, number: i64) {
         match runs.last_mut() {
@@ -171,7 +157,7 @@ impl Table {
     }
 }
 
-impl Sequence {
+impl PeriodicSequence {
     /// The heaps of the first full period.
     pub fn cycle(&self) -> Range<u64> {
         self.preperiod..self.preperiod + self.period
@@ -240,17 +226,21 @@ impl Sequence {
         Ok((self.table.repeats_from(start, period, context)?, period))
     }
 
-    /// Who wins an impartial game with these Grundy values, unless that changes more than `most` times.
+    /// Whether the player to move loses, unless that changes more than `most` times.
     pub fn outcomes(&self, most: usize, context: &Context) -> Result<Option<Self>> {
         let (mut runs, mut ticker) = (Vec::new(), context.ticker());
         for (run, number) in self.table.runs(0..self.cycle().end) {
             ticker.tick()?;
-            Table::extend_runs(&mut runs, run.end, Measure::outcome(ByPlayer::both(number != 0)));
+            HeapNumbers::extend_runs(
+                &mut runs,
+                run.end,
+                Measure::outcome(ByPlayer::both(!self.measure.is_losing(number))),
+            );
             if runs.len() > most {
                 return Ok(None);
             }
         }
-        let mut outcomes = Self { measure: Measure::Outcome, table: Table::Runs(runs), ..*self };
+        let mut outcomes = Self { measure: Measure::Outcome, table: HeapNumbers::Runs(runs), ..*self };
         (outcomes.preperiod, outcomes.period) = outcomes.least(context)?;
         Ok(Some(outcomes))
     }

@@ -2,7 +2,7 @@
 
 use mexly::Context;
 use mexly::analyze::{Analysis, ProvedQuantity, Request, Status, analyze};
-use mexly::check::periodic::Proof;
+use mexly::check::periodic::PeriodProof;
 use mexly::check::{self, Checked, Failure};
 
 use crate::{analysis, game, subtraction, within};
@@ -11,7 +11,7 @@ const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) 
 
 fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
     let proof =
-        check::Proof::Periodic(Proof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
+        check::Proof::Periodic(PeriodProof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
     match Checked::new(game(spec).rules().unwrap(), None, proof, &Context::default()) {
         Err(Failure::Rejected(reason)) => reason,
         other => panic!("{spec}: {other:?}"),
@@ -102,6 +102,7 @@ fn rules_that_change_late_are_not_taken_for_plain() {
 fn an_arithmetic_period_is_observed_as_such() {
     let lasker = game("game g(n); move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1");
     let finding = mexly::prove::periodic::observe(lasker.rules().unwrap(), ProvedQuantity::Values, &within(400));
-    let mexly::prove::Finding::Observed { period: Some(period), .. } = finding.unwrap() else { panic!("no period") };
+    let mexly::prove::Finding::Observed { statement, .. } = finding.unwrap() else { panic!("no period") };
+    let period = mexly::prove::Period::of(&statement).unwrap();
     assert_eq!((period.preperiod, period.period, period.saltus), (1, 4, 4));
 }

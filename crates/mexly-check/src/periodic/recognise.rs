@@ -1,44 +1,17 @@
-//! The rules that the periodicity theorems cover, and the window that each theorem needs.
+//! Reads the moves of large heaps from the rules, or says why no periodicity theorem covers them.
 
-use mexly_context::{ByPlayer, Context, Player};
+use mexly_context::{Context, Player};
 use mexly_rules::{Play, Rules, Ruleset};
 
+use super::large_heaps::{Eventually, LargeHeaps, Obstruction, by_class};
 use super::moves::moves_of;
-use super::tail::{Step, Stop, Tail, by_class};
-use super::{Measure, numbers};
+use super::{HeapMoves, Measure, Take, numbers};
 use crate::{Failure, ProvedQuantity, Verdict, ensure};
-
-pub(super) const LARGEST_TAKE: u64 = 1_000_000_000_000_000_000;
 
 /// The most heaps whose options are listed straight from the rules.
 const LONGEST_OPENING: u64 = 1_000_000;
 
-/// Take any amount from `first` to `last` that the heap has.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Take {
-    pub first: u64,
-    pub last: u64,
-    pub score: i64,
-}
-
-/// Take `taken`, and split the rest into any two heaps of at least `least_part`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Split {
-    pub taken: u64,
-    pub least_part: u64,
-}
-
-/// All the moves of every heap from `settled` on. No such heap has an ending.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Shape {
-    pub settled: u64,
-    /// Sorted. Outside scoring play the ranges do not touch; in it, each has one member.
-    pub takes: ByPlayer<Vec<Take>>,
-    /// Sorted, with one entry for each amount taken. Only games with Grundy values have any.
-    pub splits: Vec<Split>,
-}
-
-impl Shape {
+impl HeapMoves {
     /// Rejects, with the part of the rules that is the cause, unless a theorem applies.
     pub fn of(rules: &Rules, context: &Context) -> Verdict<Self> {
         let shape = Self::of_large_heaps(rules, context)?;
@@ -61,17 +34,17 @@ impl Shape {
             "the rules split heaps, and such a game is decided heap by heap only in impartial normal play"
         );
         let (mut place, mut shape) = (None, Self::default());
-        let is_like_the_first = |tail: &mut Tail<'_>| {
-            let own = Self::in_class(tail, &mut place)?;
-            if tail.heap.offset.is_zero() {
+        let is_like_the_first = |large: &mut LargeHeaps<'_>| {
+            let own = Self::in_class(large, &mut place)?;
+            if large.heap.offset.is_zero() {
                 shape = own;
                 return Ok(true);
             }
             Ok(own == shape)
         };
         let classes = by_class(rules, context, is_like_the_first).map_err(|stop| match stop {
-            Stop::Error(error) => Failure::Error(error),
-            Stop::Beyond(fault) if let Some(span) = place => {
+            Obstruction::Error(error) => Failure::Error(error),
+            Obstruction::Beyond(fault) if let Some(span) = place => {
                 let text = rules.text_of(span).split_whitespace().collect::<Vec<_>>().join(" ");
                 Failure::Rejected(format!("`{text}` on line {} {fault}", rules.line_of(span)))
             }
@@ -87,24 +60,24 @@ impl Shape {
     }
 
     /// Keeps `place` at the statement that is being read.
-    fn in_class(tail: &mut Tail<'_>, place: &mut Option<mexly_context::Span>) -> Step<Self> {
-        let rules = tail.rules;
+    fn in_class(large: &mut LargeHeaps<'_>, place: &mut Option<mexly_context::Span>) -> Eventually<Self> {
+        let rules = large.rules;
         let mut shape = Self::default();
         for ending in &rules.endings {
             *place = Some(ending.span);
-            if tail.holds(&ending.condition)? {
-                return Err(Stop::Beyond("ends play at infinitely many heaps"));
+            if large.holds(&ending.condition)? {
+                return Err(Obstruction::Beyond("ends play at infinitely many heaps"));
             }
         }
         for rule in &rules.moves {
             *place = Some(rule.span);
-            let (takes, splits) = moves_of(rule, tail)?;
+            let (takes, splits) = moves_of(rule, large)?;
             for player in Player::BOTH.into_iter().filter(|&player| rule.player.is_none_or(|only| only == player)) {
                 shape.takes[player].extend(&takes);
             }
             shape.splits.extend(splits);
             let count = shape.takes.0.iter().map(Vec::len).sum::<usize>() + shape.splits.len();
-            tail.context.check_memory((4 * count * size_of::<Take>()) as u128)?;
+            large.context.check_memory((4 * count * size_of::<Take>()) as u128)?;
         }
         for takes in &mut shape.takes.0 {
             takes.sort_unstable();
@@ -119,24 +92,5 @@ impl Shape {
         shape.splits.sort_unstable();
         shape.splits.dedup_by_key(|split| split.taken);
         Ok(shape)
-    }
-
-    /// The most that one move takes.
-    pub fn reach(&self) -> u64 {
-        let takes = self.takes.0.iter().flatten().map(|take| take.last);
-        takes.chain(self.splits.iter().map(|split| split.taken)).max().unwrap_or(0)
-    }
-
-    /// If f(n + period) = f(n) for `preperiod <= n <` this, then it holds for all larger n.
-    ///
-    /// By induction on n. Beyond this bound, adding the period to the only or the larger part turns
-    /// the options of n into exactly those of n + period, and that part is at least the preperiod
-    /// and below n. With splits it must also be at least 1 and at least the least part allowed.
-    pub fn window_end(&self, preperiod: u64, period: u64) -> u64 {
-        let before_taking = match self.splits.iter().map(|split| split.least_part).max() {
-            None => preperiod,
-            Some(least_part) => preperiod.max(least_part).max(1).saturating_mul(2).saturating_add(period),
-        };
-        before_taking.saturating_add(self.reach()).max(self.settled)
     }
 }
