@@ -117,6 +117,12 @@ class Analysis(_Text):
     least: bool | None
     """Whether the counterexample is known to be the least of all."""
     obstacle: str | None
+    formula: str | None = field(repr=False)
+    """The proved condition for the P-positions, in the rule language."""
+    value_formula: str | None = field(repr=False)
+    """The proved formula for the value, in the rule language."""
+    attempts: list[dict[str, Any]] = field(repr=False, compare=False)
+    """Each `method` that was tried, its `work` in seconds' worth, and the `reason` why it stopped short."""
     latex: str | None = field(repr=False)
     certificate: str | None = field(repr=False)
     """The proof as JSON, for `mexly.check` or the `mexly check` command."""
@@ -136,6 +142,9 @@ class Analysis(_Text):
             tested=optional_integer(fields["tested"]),
             least=fields["least"],
             exceptions=fields["exceptions"] and [int(heap) for heap in fields["exceptions"]],
+            formula=fields.get("formula"),
+            value_formula=fields.get("value_formula"),
+            attempts=[{**attempt, "work": float(attempt["work"])} for attempt in fields["attempts"]],
             latex=native.latex(),
             certificate=native.certificate(),
             _proof=native,
@@ -161,7 +170,8 @@ class Analysis(_Text):
         return {**self.__dict__, "_proof": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update({"tested": None, "least": None, **state})
+        later_fields = dict.fromkeys(("tested", "least", "formula", "value_formula"))
+        self.__dict__.update({**later_fields, "attempts": [], **state})
 
     def _repr_latex_(self) -> str | None:
         # A notebook sets the formulas, and knows no environment for text.

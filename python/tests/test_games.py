@@ -138,3 +138,23 @@ def test_a_picture_replaces_neither_its_rules_nor_a_protected_file(tmp_path):
         with pytest.raises(mexly.InputError, match=reason):
             picture.save(path)
     assert (rules.read_text(), protected.read_text()) == ("game g(n); move (n - 1)", "")
+
+
+def test_a_game_is_proved_once():
+    game = mexly.Game("0.16")
+    first, second = (sum(attempt["work"] for attempt in game.analyze().attempts) for _ in range(2))
+    assert first > 0 and second == 0
+
+
+def test_an_analysis_gives_its_formulas():
+    analysis = mexly.Game("subtraction:1..3").analyze()
+    assert mexly.Game("subtraction:1..3").analyze(claim=analysis.formula).status == "proved"
+    assert mexly.Game("subtraction:1..3").analyze(value=analysis.value_formula).status == "proved"
+    assert analysis.formula and analysis.value_formula
+
+
+def test_messages_name_keywords_and_leave_typed_text_alone():
+    with pytest.raises(mexly.InputError, match="add claim= or value="):
+        mexly.Game("nim").analyze(where="n > 0")
+    with pytest.raises(mexly.InputError, match="no game `--time-limit`"):
+        mexly.Game("--time-limit")

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read};
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_rules::{Argument, Rules, RulesSource};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -127,8 +127,7 @@ impl<S> Certificate<S> {
 }
 
 fn unreadable(origin: &str, cause: &dyn std::fmt::Display) -> Error {
-    Error::input(format!("{origin} is not a readable certificate: {cause}"))
-        .help("write one with `mexly analyze GAME --certificate FILE`")
+    Error::input(format!("{origin} is not a readable certificate: {cause}")).help(message!("write one with {Certify}"))
 }
 
 fn parse<T: DeserializeOwned>(text: &str, origin: &str, context: &Context) -> Result<T> {

@@ -1,6 +1,6 @@
 //! What a user conjectures about a game.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Control, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Expr, Position, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
@@ -33,11 +33,12 @@ impl<F: AsRef<str>> Claim<F> {
         let condition = |text: &Option<F>, origin| -> Result<_> {
             text.as_ref().map(|text| Ok(rules.compile_condition(text.as_ref(), origin, &[], context)?.term)).transpose()
         };
-        let formula = |text: &F| rules.compile_expression(text.as_ref(), "--value", &[], context);
+        let formula =
+            |text: &F| rules.compile_expression(text.as_ref(), context.name(Control::ValueClaim), &[], context);
         Ok(Conjecture {
-            losing: condition(&self.losing, "--claim")?,
+            losing: condition(&self.losing, context.name(Control::Claim))?,
             value: self.value.as_ref().map(formula).transpose()?.map(|formula| formula.term),
-            restriction: condition(&self.restriction, "--where")?,
+            restriction: condition(&self.restriction, context.name(Control::Filter))?,
         })
     }
 }
@@ -91,5 +92,5 @@ fn senseless(error: Error, rules: &Rules, position: &[Int]) -> Error {
     let Error::Input(bad) = error else { return error };
     let position = rules.format_position(&Position::from(position).into());
     Error::input(format!("the claim has no meaning at {position}: {}", bad.message))
-        .help("leave such positions out with --where")
+        .help(message!("leave such positions out with {Filter}"))
 }

@@ -10,7 +10,7 @@ use mexly::rules::parse_number;
 use mexly::{Context, Game, Int, Result, Settings};
 use mexly_run::games::open_game;
 
-use crate::{interrupt, memory, progress};
+use crate::{interrupt, memory, progress, spelling};
 
 const MOST_THREADS: u64 = 1024;
 /// Flags are read before the time limit is known.
@@ -59,7 +59,7 @@ impl GameFlags {
 impl Limits {
     /// A context whose clock starts now, and which obeys Ctrl-C and shows progress on a terminal.
     pub fn context(&self) -> Context {
-        let mut context = Context::default().with_cancellation(interrupt::flag());
+        let mut context = Context::default().with_cancellation(interrupt::flag()).with_spelling(spelling::flags);
         if let Some(threads) = self.threads {
             context = context.with_threads(threads as usize);
         }

@@ -9,7 +9,7 @@ use mexly_run::stop;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
-use crate::Status;
+use crate::status::Status;
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long work may take to stop by itself.

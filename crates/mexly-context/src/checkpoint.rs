@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use crate::{Error, Result};
+use crate::{Error, Result, message};
 
 /// A place that holds the state of one computation between runs.
 ///
@@ -31,7 +31,7 @@ pub trait Checkpoint: Send + Sync {
     /// The refusal of `work` that cannot resume, so that nobody relies on a file that is never written.
     fn of_no_use(&self, work: &str) -> Error {
         Error::input(format!("{work} cannot be resumed, so nothing would be saved in {}", self.name()))
-            .help("leave out --checkpoint")
+            .help(message!("leave out {Checkpoint}"))
     }
 
     /// The refusal of a state that cannot be read.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::{Cause, Checkpoint, Error, Result, Work};
+use crate::{Cause, Checkpoint, Control, Error, Message, Result, Spelling, Work};
 
 /// What a check of the limits and a tick stand for, so that every loop that heeds the limits also spends work.
 const WORK_PER_CHECK: Work = Work(100);
@@ -49,6 +49,7 @@ pub struct Context {
     grace: Option<Arc<(Duration, OnceLock<Instant>)>>,
     progress: Option<Arc<dyn Progress>>,
     checkpoint: Option<Arc<dyn Checkpoint>>,
+    spelling: Spelling,
 }
 
 impl Default for Context {
@@ -66,6 +67,7 @@ impl Default for Context {
             grace: None,
             progress: None,
             checkpoint: None,
+            spelling: Control::words,
         }
     }
 }
@@ -99,6 +101,26 @@ impl Context {
             share = share.with_work_limit(left / whole.into() * parts.into());
         }
         share
+    }
+
+    /// The front end's words for what results name, such as the limit that stopped a proof. It passes the same to
+    /// [`Error::spelled`].
+    pub fn with_spelling(mut self, spelling: Spelling) -> Self {
+        self.spelling = spelling;
+        self
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        self.spelling
+    }
+
+    pub fn name(&self, control: Control) -> &'static str {
+        (self.spelling)(control)
+    }
+
+    /// A message as it goes into a result.
+    pub fn say(&self, message: Message) -> String {
+        message.spelled(self.spelling)
     }
 
     pub fn with_memory_limit(mut self, bytes: u64) -> Self {

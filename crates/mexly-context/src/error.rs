@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::byte_size;
+use crate::{Message, Spelling, byte_size, message};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,13 +19,14 @@ pub enum Error {
     Io(Box<(String, io::Error)>),
 }
 
+/// What is wrong with the input, where, and what to try.
 #[derive(Debug, Clone)]
 pub struct BadInput {
-    pub message: String,
+    pub message: Message,
     pub span: Option<Span>,
     /// The text that `span` points into, once a caller who knows it has attached it.
     pub place: Option<Place>,
-    pub help: Option<String>,
+    pub help: Option<Message>,
 }
 
 /// A range of bytes in some text.
@@ -45,12 +46,13 @@ pub struct Place {
     in_line: Span,
 }
 
+/// Why work stopped short of an answer.
 #[derive(Debug, Clone)]
 pub struct Limit {
     pub cause: Cause,
     /// How far the work got.
     pub reached: Option<String>,
-    pub help: Option<String>,
+    pub help: Option<Message>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -95,12 +97,18 @@ impl Place {
 }
 
 impl Error {
-    pub fn input(message: impl Into<String>) -> Self {
+    pub fn input(message: impl Into<Message>) -> Self {
         Self::Input(Box::new(BadInput { message: message.into(), span: None, place: None, help: None }))
     }
 
     pub fn limit(cause: Cause) -> Self {
-        Self::Limit(Box::new(Limit { cause, reached: None, help: None }))
+        let help = match cause {
+            Cause::Time(_) => Some("raise {TimeLimit}, or ask a smaller question"),
+            Cause::Memory { .. } => Some("raise {MemoryLimit}, or ask a smaller question"),
+            Cause::Effort => Some("set {MoreTime} to work for longer"),
+            Cause::Cancelled | Cause::Size(_) => None,
+        };
+        Self::Limit(Box::new(Limit { cause, reached: None, help: help.map(|help| message!(help)) }))
     }
 
     /// A stated bound on size was passed, or no method reaches this far.
@@ -113,7 +121,7 @@ impl Error {
     }
 
     /// Says what to try.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<Message>) -> Self {
         match &mut self {
             Self::Input(bad) => bad.help = Some(help.into()),
             Self::Limit(limit) => limit.help = Some(help.into()),
@@ -148,6 +156,17 @@ impl Error {
         self
     }
 
+    /// The same error in the words of a front end.
+    pub fn spelled(mut self, spelling: Spelling) -> Self {
+        let spell = |message: &mut Message| *message = message.spelled(spelling).into();
+        match &mut self {
+            Self::Input(bad) => bad.help.iter_mut().chain([&mut bad.message]).for_each(spell),
+            Self::Limit(limit) => limit.help.iter_mut().for_each(spell),
+            Self::Io(_) => {}
+        }
+        self
+    }
+
     pub fn cause(&self) -> Option<&Cause> {
         match self {
             Self::Limit(limit) => Some(&limit.cause),
@@ -163,7 +182,7 @@ impl Error {
 
 impl fmt::Display for BadInput {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut group = annotate_snippets::Group::with_title(Level::ERROR.no_name().primary_title(&self.message));
+        let mut group = annotate_snippets::Group::with_title(Level::ERROR.no_name().primary_title(&*self.message));
         if let Some(place) = &self.place {
             let marked = AnnotationKind::Primary.span(place.in_line.start..place.in_line.end);
             let snippet = Snippet::source(&place.line_text).line_start(place.line);
@@ -176,28 +195,21 @@ impl fmt::Display for BadInput {
 
 impl fmt::Display for Limit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let usual_help = match &self.cause {
-            Cause::Time(limit) => {
-                write!(out, "the time limit of {limit:?} was reached")?;
-                Some("raise --time-limit, or ask a smaller question")
-            }
+        match &self.cause {
+            Cause::Time(limit) => write!(out, "the time limit of {limit:?} was reached"),
             Cause::Memory { needed, limit } => {
                 let (needed, limit) = (byte_size(*needed), byte_size(u128::from(*limit)));
                 let floor = if needed == limit { "more than" } else { "at least" };
-                write!(out, "this needs {floor} {needed} of memory, and the limit is {limit}")?;
-                Some("raise --memory-limit, or ask a smaller question")
+                write!(out, "this needs {floor} {needed} of memory, and the limit is {limit}")
             }
-            Cause::Effort => {
-                write!(out, "the default effort was spent")?;
-                Some("set --time-limit to work for longer")
-            }
-            Cause::Cancelled => write!(out, "interrupted").map(|()| None)?,
-            Cause::Size(message) => write!(out, "{message}").map(|()| None)?,
-        };
+            Cause::Effort => write!(out, "the default effort was spent"),
+            Cause::Cancelled => write!(out, "interrupted"),
+            Cause::Size(message) => write!(out, "{message}"),
+        }?;
         if let Some(reached) = &self.reached {
             write!(out, " ({reached})")?;
         }
-        self.help.as_deref().or(usual_help).iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
+        self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
     }
 }
 

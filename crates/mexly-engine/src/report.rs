@@ -1,6 +1,6 @@
 //! Answers in words and in JSON.
 
-use mexly_context::{Context, Player, Result};
+use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Ruleset, Sum};
 use mexly_solve::{Fate, Outcome, WinningMove};
 use serde_json::{Map, Value, json};
@@ -93,7 +93,7 @@ impl Answer {
                 .map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
             let bracketed = |sum| written(game, sum, context).map(|text| format!("({text})"));
             let mut blocks = winning.block.iter().take(MOST_NAMED).map(bracketed).collect::<Result<Vec<_>>>()?;
-            blocks.extend(remainder(winning.block.len()));
+            blocks.extend(remainder(winning.block.len(), context));
             Ok(if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) })
         };
         let others = self.solution.more_moves.then(|| "There may be others.".to_owned());
@@ -107,7 +107,7 @@ impl Answer {
             }
             _ => {
                 let named = moves.iter().take(MOST_NAMED).map(words).collect::<Result<Vec<_>>>()?;
-                let named = named.into_iter().chain(remainder(moves.len()));
+                let named = named.into_iter().chain(remainder(moves.len(), context));
                 [format!("{title}s:")].into_iter().chain(named.map(|line| format!("  {line}"))).collect()
             }
         };
@@ -174,6 +174,6 @@ fn written(game: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<String> {
     Ok(game.format_position(sum))
 }
 
-fn remainder(count: usize) -> Option<String> {
-    (count > MOST_NAMED).then(|| format!("and {} more (see --json)", count - MOST_NAMED))
+fn remainder(count: usize, context: &Context) -> Option<String> {
+    (count > MOST_NAMED).then(|| context.say(message!("and {} more (see {Json})", count - MOST_NAMED)))
 }

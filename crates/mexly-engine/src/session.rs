@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mexly_context::{Cause, Result, Work};
+use mexly_context::{Cause, Result, Work, message};
 use mexly_rules::Ruleset;
 use mexly_values::Value;
 
@@ -60,6 +60,10 @@ impl Session {
         Self::new(self.ruleset.clone(), strategies)
     }
 
+    pub fn strategies(&self) -> impl Iterator<Item = &'static dyn Strategy> {
+        self.strategies.iter().copied()
+    }
+
     pub fn ruleset(&self) -> &dyn Ruleset {
         self.ruleset.as_ref()
     }
@@ -73,9 +77,11 @@ impl Session {
         let mut schedule = Schedule::run(self.ask(|each| each.position(self, question)), question.context)?;
         let tried = std::mem::take(&mut schedule.tried);
         let answer = schedule.into_reply().map_err(|error| match error.cause() {
-            Some(Cause::Size(_) | Cause::Effort) if tried.iter().any(|each| each.method == BY_PROOF) => error.help(
-                "no pattern was proved either; try a smaller position, `mexly analyze`, or --time-limit SECONDS to work for longer",
-            ),
+            Some(Cause::Size(_) | Cause::Effort) if tried.iter().any(|each| each.method == BY_PROOF) => {
+                error.help(message!(
+                    "no pattern was proved either; try a smaller position, {Analyze}, or {MoreTime} to work for longer"
+                ))
+            }
             _ => error,
         })?;
         Ok(Answer { tried, ..answer })

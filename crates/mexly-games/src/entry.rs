@@ -13,10 +13,10 @@ pub struct Entry {
     /// One line.
     pub summary: &'static str,
     pub definition: Definition,
-    /// Known results, a sentence each.
+    /// Known results, a sentence each. These and the examples are templates for a [`mexly_context::Message`].
     pub known: &'static [&'static str],
     pub sources: &'static [&'static str],
-    /// Words that may follow `mexly solve`.
+    /// Questions to try: the game with its parameters, then a position.
     pub examples: &'static [&'static str],
     /// Answers from published results. Settings may leave it out.
     pub theorem: Option<&'static dyn Strategy>,
@@ -45,14 +45,34 @@ pub struct Native {
 pub type Build = fn(&[Argument], bool, &Context) -> Result<Arc<dyn Ruleset>>;
 
 impl Entry {
-    pub fn ruleset(&self, arguments: &[Argument], misere: bool, context: &Context) -> Result<Arc<dyn Ruleset>> {
-        match &self.definition {
+    /// An entry with nothing but its game. Set the other fields with `Entry { theorem, ..Entry::new(name, rules) }`.
+    pub const fn new(name: &'static str, definition: Definition) -> Self {
+        Self { name, summary: "", definition, known: &[], sources: &[], examples: &[], theorem: None }
+    }
+
+    /// The game, and the arguments that it was built from.
+    pub fn open(
+        &self,
+        given: &[Argument],
+        misere: bool,
+        context: &Context,
+    ) -> Result<(Arc<dyn Ruleset>, Vec<Argument>)> {
+        Ok(match &self.definition {
             Definition::Rules(text) => {
-                let source = RulesSource { text: (*text).to_owned(), arguments: arguments.to_vec(), misere };
-                Ok(Arc::new(Rules::compile(source, self.name, context)?))
+                let source = RulesSource { text: (*text).to_owned(), arguments: given.to_vec(), misere };
+                (Arc::new(Rules::compile(source, self.name, context)?), given.to_vec())
             }
-            Definition::Native(native) => (native.build)(&complete(native, self.name, arguments)?, misere, context),
-        }
+            Definition::Native(native) => {
+                let arguments = native.complete(self.name, given)?;
+                ((native.build)(&arguments, misere, context)?, arguments)
+            }
+        })
+    }
+
+    /// In the rule language, or else in words.
+    pub fn rules(&self) -> &'static str {
+        let (Definition::Rules(text) | Definition::Native(Native { description: text, .. })) = self.definition;
+        text.trim_end()
     }
 
     /// The game's own methods, in the order in which they are tried.
@@ -62,13 +82,20 @@ impl Entry {
     }
 }
 
-/// Every parameter of a native game, by name and in order.
-fn complete(native: &Native, game: &str, given: &[Argument]) -> Result<Vec<Argument>> {
-    let names: Vec<&str> = native.parameters.iter().map(|&(name, _)| name).collect();
-    let values = Argument::assign(given, &names, game)?;
-    let argument = |(&(name, default), value): (&(&str, &str), Option<&str>)| Argument {
-        name: Some(name.to_owned()),
-        value: value.unwrap_or(default).to_owned(),
-    };
-    Ok(native.parameters.iter().zip(values).map(argument).collect())
+impl Native {
+    /// A game with no parameters and no search of its own.
+    pub const fn new(description: &'static str, build: Build) -> Self {
+        Self { description, parameters: &[], build, search: None }
+    }
+
+    /// Every parameter, by name and in order.
+    fn complete(&self, game: &str, given: &[Argument]) -> Result<Vec<Argument>> {
+        let names: Vec<&str> = self.parameters.iter().map(|&(name, _)| name).collect();
+        let values = Argument::assign(given, &names, game)?;
+        let argument = |(&(name, default), value): (&(&str, &str), Option<&str>)| Argument {
+            name: Some(name.to_owned()),
+            value: value.unwrap_or(default).to_owned(),
+        };
+        Ok(self.parameters.iter().zip(values).map(argument).collect())
+    }
 }

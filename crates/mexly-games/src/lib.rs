@@ -6,11 +6,17 @@ pub mod impartial;
 pub mod n_heap;
 pub mod partizan;
 pub mod scoring;
+mod simple;
 
 pub use entry::{Build, Definition, Entry, Native};
-use mexly_context::{Error, Result, closest};
+use mexly_context::{Error, Result, closest, message};
 use mexly_engine::Strategy;
+use mexly_rules::{Rules, octal_rules};
 pub use partizan::functions::FUNCTIONS;
+pub use simple::SimpleGame;
+
+/// The game that a front end shows first, and a position of the catalog to try in the calculator.
+pub const SHOWCASE: [&str; 2] = ["wythoff", "golden_nugget(7)"];
 
 /// Methods for games of the catalog that know their game by its moves, and so serve a user's own rules too.
 pub const STRATEGIES: &[&dyn Strategy] = &[&n_heap::Layers];
@@ -27,11 +33,26 @@ pub fn find(name: &str) -> Result<&'static Entry> {
         let meant =
             closest(&wanted, names()).or_else(|| names().find(|known| wanted.len() > 3 && known.contains(&wanted)));
         let help = match meant {
-            Some(meant) => format!("did you mean `{meant}`?"),
+            Some(meant) => format!("did you mean `{meant}`?").into(),
             None => {
-                "`mexly games` lists the catalog; a game can also be an octal code, a rules file or rules".to_owned()
+                message!("{Catalog} lists the catalog; a game can also be an octal code, a rules file or rules")
             }
         };
         Error::input(format!("there is no game `{name}`")).help(help)
     })
+}
+
+/// Whether rules bear the name of a catalog game or an octal code, but do not read as that game's do.
+pub fn is_edited(rules: &Rules) -> bool {
+    let code = rules.name.strip_prefix("octal_").map(|code| code.replace('_', "."));
+    let original = match find(&rules.name).map(|entry| &entry.definition) {
+        Ok(Definition::Rules(text)) => Some((*text).to_owned()),
+        Ok(Definition::Native(_)) => return true,
+        Err(_) => code.and_then(|code| octal_rules(&code).ok()),
+    };
+    let words = |text: &str| {
+        let statements = text.lines().filter_map(|line| line.split('#').next());
+        statements.flat_map(|line| line.split([' ', '\t', ';'])).collect::<String>()
+    };
+    original.is_some_and(|original| words(&original) != words(&rules.source.text))
 }

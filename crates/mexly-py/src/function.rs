@@ -16,7 +16,7 @@ pub struct Function {
     raised: Arc<Mutex<Option<PyErr>>>,
 }
 
-struct Options {
+struct PythonRuleset {
     /// Takes a position and whether Left is to move, and yields positions.
     function: Py<PyAny>,
     conventions: Conventions,
@@ -31,7 +31,7 @@ impl Function {
         let play = if misere { Play::Misere } else { Play::Normal };
         let conventions = Conventions { play, partizan, splits, ..Conventions::default() };
         let raised = Arc::default();
-        let options = Options { function, conventions, raised: Arc::clone(&raised) };
+        let options = PythonRuleset { function, conventions, raised: Arc::clone(&raised) };
         Self { game: mexly::Game::from_ruleset("function", Arc::new(options)), raised }
     }
 
@@ -89,7 +89,7 @@ fn outcome_code(cell: &Cell) -> Option<u64> {
         .map(|(_, code)| code)
 }
 
-impl Ruleset for Options {
+impl Ruleset for PythonRuleset {
     fn conventions(&self) -> Conventions {
         self.conventions
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use mexly::analyze::{self, check_certificate};
 use mexly::plot::{self, Picture, Sheet};
-use mexly::table::{self, Column, Format, Reading, Table};
+use mexly::table::{self, Bounds, Column, Format, Reading, Table, TableRequest};
 use mexly::{Context, Error, Result, Settings, Source};
 use mexly_run::games::read_spec;
 use pyo3::prelude::*;
@@ -26,10 +26,10 @@ pub struct Analysis {
     analysis: analyze::Analysis,
 }
 
-/// The arguments of `mexly table`, as a dictionary.
+/// The arguments of `Game.table`, as a dictionary.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Cells {
+struct TableArguments {
     to: Option<String>,
     settings: Vec<String>,
     outcomes: bool,
@@ -84,7 +84,7 @@ impl Game {
     }
 
     /// In NumPy's file format.
-    fn table<'py>(&self, py: Python<'py>, cells: Cells, limits: Limits) -> PyResult<Bound<'py, PyByteArray>> {
+    fn table<'py>(&self, py: Python<'py>, cells: TableArguments, limits: Limits) -> PyResult<Bound<'py, PyByteArray>> {
         let bytes = run(py, limits, |context| {
             let mut buffer = Buffer { bytes: Vec::new(), context, refusal: None };
             let written = self.cells(cells, context)?.write(Format::Npy, &Reading::default(), &mut buffer, context);
@@ -97,17 +97,20 @@ impl Game {
         })
     }
 
-    fn summary(&self, py: Python<'_>, cells: Cells, sum: Option<&str>, limits: Limits) -> PyResult<String> {
+    fn summary(&self, py: Python<'_>, cells: TableArguments, sum: Option<&str>, limits: Limits) -> PyResult<String> {
         run(py, limits, |context| {
             let summary = self.cells(cells, context)?.summary(sum, context)?;
             table::check_settled(summary.unknown).map(|()| summary.to_json().to_string())
         })
     }
 
-    fn plot(&self, py: Python<'_>, cells: Cells, limits: Limits) -> PyResult<Images> {
+    fn plot(&self, py: Python<'_>, cells: TableArguments, limits: Limits) -> PyResult<Images> {
         let view = cells.outcomes.then_some(plot::View::Outcomes);
-        let request = plot::Request { to: cells.to, settings: cells.settings, view, ..plot::Request::default() };
-        run(py, limits, |context| images(&plot::chart(&self.game, &request, context)?.picture, context))
+        run(py, limits, |context| {
+            let bounds = Bounds::parse(&self.game, cells.to.as_deref(), &cells.settings, context)?;
+            let request = plot::ChartRequest { bounds, view, ..Default::default() };
+            images(&plot::chart(&self.game, &request, context)?.picture, context)
+        })
     }
 
     fn analyze(&self, py: Python<'_>, request: &str, limits: Limits) -> PyResult<Analysis> {
@@ -118,10 +121,11 @@ impl Game {
 }
 
 impl Game {
-    fn cells(&self, cells: Cells, context: &Context) -> Result<Table<'_>> {
-        let Cells { to, settings, outcomes, p_positions, condition } = cells;
+    fn cells(&self, cells: TableArguments, context: &Context) -> Result<Table<'_>> {
+        let TableArguments { to, settings, outcomes, p_positions, condition } = cells;
         let column = if outcomes { Column::Outcomes } else { Column::Values };
-        Table::new(&self.game, &table::Request { to, settings, column, p_positions, condition }, context)
+        let bounds = Bounds::parse(&self.game, to.as_deref(), &settings, context)?;
+        Table::new(&self.game, &TableRequest { bounds, column, p_positions, condition }, context)
     }
 }
 

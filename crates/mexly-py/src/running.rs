@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use mexly::{Context, Error, Result};
+use mexly::{Context, Control, Error, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -41,7 +41,7 @@ impl Limits {
     }
 
     pub fn context(self) -> Context {
-        let mut context = Context::default();
+        let mut context = Context::default().with_spelling(keywords);
         if let Some(limit) = self.time() {
             context = context.with_time_limit(limit).with_patience(true);
         }
@@ -75,9 +75,35 @@ pub fn run<T: Send>(py: Python<'_>, limits: Limits, work: impl FnOnce(&Context) 
     })
 }
 
+/// What Python calls the settings and commands that messages name.
+fn keywords(control: Control) -> &'static str {
+    match control {
+        Control::TimeLimit | Control::MoreTime => "Limits(time=...)",
+        Control::MemoryLimit | Control::MoreMemory => "Limits(memory=...)",
+        Control::Misere => "misere=True",
+        Control::Scoring => "scoring=True",
+        Control::Outcomes => "outcomes=True",
+        Control::Json => "`winning_moves` and `fields`",
+        Control::Bound => "to=",
+        Control::Filter => "where=",
+        Control::Sum => "sum=",
+        Control::Claim => "claim=",
+        Control::ValueClaim => "value=",
+        Control::GameFilter => "only=",
+        Control::Shard => "shard=",
+        Control::Solve => "`Game.solve`",
+        Control::Table => "`Game.table`",
+        Control::Analyze | Control::Certify => "`Game.analyze`",
+        // The package installs the command too.
+        Control::Catalog => "`mexly games`",
+        Control::Layers => "`mexly analyze --layers M`",
+        _ => control.words(),
+    }
+}
+
 pub fn exception(error: Error) -> PyErr {
-    let message =
-        error.to_string().replace("--time-limit", "Limits(time=...)").replace("--memory-limit", "Limits(memory=...)");
+    let error = error.spelled(keywords);
+    let message = error.to_string();
     match error {
         Error::Input(_) => InputError::new_err(message),
         Error::Limit(_) => LimitError::new_err(message),

@@ -1,13 +1,18 @@
 //! The value calculator.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use mexly::eval::{self, Options};
 use mexly::plot::{self, Sheet};
+use mexly::{Context, RecentGames};
+use mexly_run::games::read_spec;
 use pyo3::prelude::*;
 
 use crate::game::{Images, images};
 use crate::running::{Limits, run};
+
+/// Each call has a new calculator, so the games and their proofs are kept here.
+static GAMES: LazyLock<RecentGames> = LazyLock::new(RecentGames::default);
 
 /// Evaluates `expression` with each variable set to the value of its text. The reply is text, or LaTeX.
 #[pyfunction]
@@ -20,7 +25,8 @@ pub fn calculate(
     limits: Limits,
 ) -> PyResult<String> {
     run(py, limits, |context| {
-        let open_game = Arc::new(mexly_run::games::open_game);
+        let open_game =
+            Arc::new(|name: &str, settings, context: &Context| GAMES.open(read_spec(name)?, settings, context));
         let mut calculator = eval::calculator(Options { scoring, open_game, ..Options::default() });
         // A large value is printed with names for its subgames, which must not be taken for the user's.
         for (index, (_, text)) in variables.iter().enumerate() {

@@ -162,7 +162,7 @@ impl Rules {
             && bad.place.is_none()
         {
             let position = self.format_position(&Position::from(position).into());
-            bad.message = format!("{} at position {position}", bad.message);
+            bad.message.push_str(&format!(" at position {position}"));
         }
         error.at(span).in_text(&self.origin, &self.source.text)
     }

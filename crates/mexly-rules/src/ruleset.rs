@@ -33,6 +33,16 @@ pub struct Move {
     pub score: Int,
 }
 
+/// What there is to draw of a position.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Pieces {
+    Heaps(Vec<Int>),
+    /// Each peg's disks by size, bottom first.
+    Pegs(Vec<Vec<usize>>),
+    /// Lines of text, to be set in a fixed width.
+    Rows(Vec<String>),
+}
+
 /// A game. Compiled [`Rules`] implement it, and so do games that the language cannot state.
 pub trait Ruleset: Any + Send + Sync {
     fn conventions(&self) -> Conventions;
@@ -76,6 +86,22 @@ pub trait Ruleset: Any + Send + Sync {
     /// A move of `mover` in words, such as "take 6 from the first heap", where the game can put it so.
     fn describe_move(&self, _from: &Sum, _to: &Sum, _mover: Player) -> Option<String> {
         None
+    }
+
+    /// The move that `text` names in the game's own shorthand, with its words. Play understands positions and
+    /// the words of [`Ruleset::describe_move`] without this. It must be a legal move of `mover`.
+    fn read_move(&self, _from: &Sum, _mover: Player, _text: &str) -> Option<(Move, String)> {
+        None
+    }
+
+    /// A typed position as a move would leave it, such as a board in its separate regions.
+    fn as_option(&self, sum: Sum) -> Sum {
+        sum
+    }
+
+    /// How play draws a position of a game that is not in the rule language.
+    fn pieces(&self, sum: &Sum) -> Pieces {
+        Pieces::Rows(vec![self.format_position(sum)])
     }
 
     /// The statement of the game in the rule language, which kernels and proofs analyse.

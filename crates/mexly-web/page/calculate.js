@@ -4,7 +4,8 @@ import { figureOf, find, make, onSubmit } from "./dom.js";
 import * as state from "./state.js";
 import { Lane } from "./work.js";
 
-const EXAMPLES = ["{4|{1|-3}}", "^ + ^ + *", "{0|*} > 0", "temperature(3+-1)", "golden_nugget(7)"];
+const CATALOG_VALUE = String(document.documentElement.dataset["catalogValue"]);
+const EXAMPLES = ["{4|{1|-3}}", "^ + ^ + *", "{0|*} > 0", "temperature(3+-1)", CATALOG_VALUE];
 
 const expression = find("expression", HTMLInputElement);
 const output = find("value", HTMLElement);

@@ -80,6 +80,6 @@ export function open(next) {
 
 /** The game, as the server takes it. */
 export function game() {
-  const name = get("game") || "wythoff";
+  const name = get("game") || String(document.documentElement.dataset["firstGame"]);
   return { name, rules: get("rules") || null, parameters: fields("param"), misere: get("misere") !== "" };
 }

@@ -1,7 +1,7 @@
 //! The workbench: one embedded page, and a server on loopback that does its work.
 //!
-//! The server keeps no state and touches no file. Each task is one request, whose reply streams
-//! progress until the result is ready. Closing the connection cancels it.
+//! The server touches no file, and keeps nothing but the last few games, for their proofs. Each task is one request,
+//! whose reply streams progress until the result is ready. Closing the connection cancels it.
 
 mod http;
 mod job;
@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use mexly::{Context, Error, Result};
+use mexly::{Context, Error, RecentGames, Result};
 
 use crate::http::{Connection, Refusal};
 
@@ -28,27 +28,29 @@ pub struct Server {
     address: SocketAddr,
 }
 
+/// What all connections have in common.
 struct Shared {
     /// Makes the limits of one task, with its clock starting.
     limits: Box<dyn Fn() -> Context + Send + Sync>,
     connections: Counter,
     tasks: Counter,
+    games: Arc<RecentGames>,
 }
 
 #[derive(Default)]
 struct Counter(Arc<AtomicUsize>);
 
 /// Counts for as long as it lives.
-struct Place(Arc<AtomicUsize>);
+struct Ticket(Arc<AtomicUsize>);
 
 impl Counter {
-    fn enter(&self, most: usize) -> Option<Place> {
+    fn enter(&self, most: usize) -> Option<Ticket> {
         let has_room = self.0.fetch_add(1, Ordering::Relaxed) < most;
-        Some(Place(Arc::clone(&self.0))).filter(|_| has_room)
+        Some(Ticket(Arc::clone(&self.0))).filter(|_| has_room)
     }
 }
 
-impl Drop for Place {
+impl Drop for Ticket {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }
@@ -68,8 +70,8 @@ impl Server {
 
     /// Answers requests for as long as the process lives. `limits` is called once for each task.
     pub fn serve(self, limits: impl Fn() -> Context + Send + Sync + 'static) -> ! {
-        let shared =
-            Arc::new(Shared { limits: Box::new(limits), connections: Counter::default(), tasks: Counter::default() });
+        let (connections, tasks, games) = Default::default();
+        let shared = Arc::new(Shared { limits: Box::new(limits), connections, tasks, games });
         loop {
             let Ok((stream, _)) = self.listener.accept() else {
                 // The system is short of something, such as file handles, that finished requests give back.
@@ -102,7 +104,8 @@ fn route(connection: &mut Connection, shared: &Shared) -> Result<(), Refusal> {
                 Refusal::Status("503 Service Unavailable", "Too much is running at once. Cancel something first.");
             let _place = shared.tasks.enter(MOST_TASKS).ok_or(busy)?;
             let stream = connection.begin("200 OK", "application/x-ndjson", "").map_err(Refusal::Gone)?;
-            job::run(stream, (shared.limits)(), move |context| tasks::perform(&body, context)).map_err(Refusal::Gone)
+            let limits = (shared.limits)().with_spelling(tasks::page_words);
+            job::run(stream, limits, |context| tasks::perform(&body, &shared.games, context)).map_err(Refusal::Gone)
         }
         ("GET" | "HEAD", _, Some((kind, content))) => {
             connection.read_body(&head)?;

@@ -1,5 +1,7 @@
 //! The files of the page, built into the program.
 
+use std::sync::LazyLock;
+
 macro_rules! files {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../page/", $name)))),*] };
 }
@@ -12,7 +14,6 @@ const FILES: &[(&str, &str)] = files![
     "editor.js",
     "game.js",
     "icon.svg",
-    "index.html",
     "main.js",
     "marks.js",
     "parameters.js",
@@ -26,12 +27,19 @@ const FILES: &[(&str, &str)] = files![
     "work.js"
 ];
 
+/// The catalog says which of its games the page shows first.
+static INDEX: LazyLock<String> = LazyLock::new(|| {
+    let [game, value] = mexly::catalog::SHOWCASE;
+    include_str!("../page/index.html").replacen("FIRST_GAME", game, 1).replacen("CATALOG_VALUE", value, 1)
+});
+
 /// The media type and content of the file at `path`.
 pub fn file(path: &str) -> Option<(&'static str, &'static str)> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, content) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    if ["/", "/index.html"].contains(&path) {
+        return Some(("text/html", &INDEX));
+    }
+    let (name, content) = FILES.iter().find(|(name, _)| path.strip_prefix('/') == Some(name))?;
     let kind = match name.rsplit_once('.')?.1 {
-        "html" => "text/html",
         "css" => "text/css",
         "svg" => "image/svg+xml",
         _ => "text/javascript",

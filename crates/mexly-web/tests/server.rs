@@ -219,3 +219,26 @@ fn closing_a_connection_stops_its_task() {
         thread::sleep(Duration::from_millis(50));
     }
 }
+
+#[test]
+fn a_second_request_about_a_game_does_not_prove_it_again() {
+    let host = start(Context::default);
+    let work =
+        |game: Value| outcome(&host, &json!({"task": "prove", "game": game}))["result"]["work"].as_u64().unwrap();
+    let first = work(json!({"name": "0.16"}));
+    assert!(work(json!({"name": "0.16"})) < first / 100);
+    let statement = |amounts: &str, misere: bool| {
+        let game =
+            json!({"name": "subtraction", "parameters": [{"name": "amounts", "value": amounts}], "misere": misere});
+        outcome(&host, &json!({"task": "prove", "game": game}))["result"]["text"].as_str().unwrap().to_owned()
+    };
+    let texts = [statement("1,4", false), statement("1,4", true), statement("1,3", false)];
+    assert!(texts[0] != texts[1] && texts[0] != texts[2] && texts[0] == statement("1,4", false), "{texts:?}");
+}
+
+#[test]
+fn the_page_opens_on_the_game_that_the_catalog_shows_first() {
+    let host = start(Context::default);
+    let page = reply(send(&host, &format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n")));
+    assert!(page.contains(r#"data-first-game="wythoff" data-catalog-value="golden_nugget(7)""#));
+}

@@ -15,7 +15,7 @@
 use mexly_check::Conjecture;
 use mexly_check::periodic::Measure;
 pub use mexly_check::{Claim, ProvedQuantity};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
 use mexly_engine::{Purpose, TheoremQuery};
 pub use mexly_prove::layers::LayerRange;
@@ -48,7 +48,8 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     };
     let about = match &request.claim {
         Some(Claim { losing: None, value: None, .. }) => {
-            return Err(Error::input("--where restricts a claim, and there is none").help("add --claim or --value"));
+            return Err(Error::input(message!("{Filter} restricts a claim, and there is none"))
+                .help(message!("add {Claim} or {ValueClaim}")));
         }
         Some(Claim { value: Some(_), .. }) => Some(ProvedQuantity::Values),
         Some(_) => Some(ProvedQuantity::Outcomes),

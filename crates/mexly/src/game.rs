@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use mexly_context::{Context, Result};
-use mexly_engine::{Answer, FormQuery, Need, Question, Session};
+use mexly_engine::{Answer, FormQuery, Need, Question, Session, Strategy};
 use mexly_games::Entry;
+use mexly_numbers::Int;
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
 use mexly_solve::Solution;
 use mexly_solve::values::Valuer;
@@ -20,7 +21,7 @@ use crate::{Source, Spec};
 ///
 /// let context = Context::default();
 /// let game = Game::new("euclid", Settings::default(), &context)?;
-/// let answer = game.solve(&game.parse_position("8 3", &context)?, false, &context)?;
+/// let answer = game.solve(&game.position([8, 3], &context)?, false, &context)?;
 /// assert_eq!(answer.solution.outcome(), Some(Outcome::N));
 /// # Ok::<(), mexly::Error>(())
 /// ```
@@ -29,6 +30,8 @@ pub struct Game {
     name: String,
     session: Session,
     entry: Option<&'static Entry>,
+    /// Every parameter of a game that is written in Rust.
+    arguments: Vec<Argument>,
     settings: Settings,
 }
 
@@ -62,7 +65,7 @@ impl Game {
                 return Self::from_entry(mexly_games::find(name)?, &spec.arguments, settings, context);
             }
         };
-        Ok(Self::with_strategies(name, Arc::new(rules), None, settings))
+        Ok(Self::assemble(name, Arc::new(rules), None, settings))
     }
 
     /// From an entry of the catalog, or one that another crate has written.
@@ -72,24 +75,26 @@ impl Game {
         settings: Settings,
         context: &Context,
     ) -> Result<Self> {
-        let ruleset = entry.ruleset(arguments, settings.misere, context)?;
-        Ok(Self::with_strategies(entry.name.to_owned(), ruleset, Some(entry), settings))
+        let (ruleset, mut arguments) = entry.open(arguments, settings.misere, context)?;
+        arguments.retain(|_| ruleset.rules().is_none());
+        Ok(Self { arguments, ..Self::assemble(entry.name.to_owned(), ruleset, Some(entry), settings) })
     }
 
     /// For a game that the rule language cannot state.
     pub fn from_ruleset(name: &str, ruleset: Arc<dyn Ruleset>) -> Self {
-        Self::with_strategies(name.to_owned(), ruleset, None, Settings::default())
+        Self::assemble(name.to_owned(), ruleset, None, Settings::default())
     }
 
-    fn with_strategies(
-        name: String,
-        ruleset: Arc<dyn Ruleset>,
-        entry: Option<&'static Entry>,
-        settings: Settings,
-    ) -> Self {
+    fn assemble(name: String, ruleset: Arc<dyn Ruleset>, entry: Option<&'static Entry>, settings: Settings) -> Self {
         let own = entry.into_iter().flat_map(|entry| entry.strategies(!settings.no_theorems));
         let general = mexly_games::STRATEGIES.iter().chain(mexly_engine::STRATEGIES).copied();
-        Self { name, session: Session::new(ruleset, own.chain(general)), entry, settings }
+        Self { name, session: Session::new(ruleset, own.chain(general)), entry, arguments: Vec::new(), settings }
+    }
+
+    /// The same game with one more method, which is asked first. What was remembered is forgotten.
+    pub fn with_strategy(self, strategy: &'static dyn Strategy) -> Self {
+        let session = self.session.with_strategies([strategy].into_iter().chain(self.session.strategies()));
+        Self { session, ..self }
     }
 
     /// What answers the questions about this game, and remembers its proofs.
@@ -116,6 +121,23 @@ impl Game {
 
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    /// Each parameter's name, and its value as it was written.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        let declared = self.rules().into_iter().flat_map(|rules| &rules.parameters).map(|own| (&*own.name, &*own.text));
+        declared.chain(self.arguments.iter().filter_map(|own| Some((own.name.as_deref()?, own.value.trim()))))
+    }
+
+    /// Whether it has the name of a catalog game or an octal code, but other rules.
+    pub fn is_edited(&self) -> bool {
+        self.entry.is_none() && self.rules().is_some_and(mexly_games::is_edited)
+    }
+
+    /// The position that these numbers would give if they were typed, so it is checked in the same way.
+    pub fn position(&self, numbers: impl IntoIterator<Item: Into<Int>>, context: &Context) -> Result<Sum> {
+        let words: Vec<String> = numbers.into_iter().map(|number| number.into().to_string()).collect();
+        self.parse_position(&words.join(" "), context)
     }
 
     pub fn parse_position(&self, text: &str, context: &Context) -> Result<Sum> {

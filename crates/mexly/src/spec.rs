@@ -3,7 +3,7 @@
 use mexly_context::{Error, Result};
 use mexly_rules::{Argument, is_octal_code};
 
-/// A game as it was named, such as `wythoff:a=2`.
+/// A game as it was named, such as `NAME:a=2`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Spec {
     pub source: Source,
@@ -58,7 +58,7 @@ fn argument(text: &str) -> Result<Argument> {
         _ => (None, text.trim()),
     };
     if value.is_empty() {
-        return Err(Error::input("a parameter has no value").help("write it as in wythoff:a=2; the empty set is {}"));
+        return Err(Error::input("a parameter has no value").help("write it as in GAME:a=2; the empty set is {}"));
     }
     Ok(Argument { name, value: value.to_owned() })
 }

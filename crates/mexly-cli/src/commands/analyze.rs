@@ -7,10 +7,10 @@ use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::output::{Destination, Files};
 
-use crate::Status;
 use crate::checkpoint::CheckpointArgs;
 use crate::flags::{GameFlags, Limits, count};
 use crate::output::{Output, note};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {

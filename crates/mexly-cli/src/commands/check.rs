@@ -6,9 +6,9 @@ use mexly::Result;
 use mexly::analyze::check_certificate;
 use mexly_run::files::read_text;
 
-use crate::Status;
 use crate::flags::Limits;
 use crate::output::Output;
+use crate::status::Status;
 
 const LARGEST_CERTIFICATE: u64 = 500_000_000;
 

@@ -1,12 +1,13 @@
 //! `mexly games`: the catalog.
 
-use mexly::catalog::{self, Definition, Entry};
+use mexly::catalog::{self, Entry};
 use mexly::rules::{is_octal_code, octal_rules};
-use mexly::{Context, Game, Result, Settings};
+use mexly::{Context, Game, Result, Settings, message};
 use serde_json::{Value, json};
 
-use crate::Status;
 use crate::output::Output;
+use crate::spelling::flags;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +33,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         }
         Some(code) if is_octal_code(code) => octal_rules(code)?.trim_end().to_owned(),
         Some(name) if args.json => json(catalog::find(name)?)?.to_string(),
-        Some(name) if args.rules => rules(catalog::find(name)?).to_owned(),
+        Some(name) if args.rules => catalog::find(name)?.rules().to_owned(),
         Some(name) => page(catalog::find(name)?)?,
     })?;
     Ok(Status::Answered)
@@ -46,51 +47,39 @@ fn listing() -> String {
     lines + "\n`mexly games NAME` shows a game's rules, parameters, known results and sources."
 }
 
-fn rules(entry: &Entry) -> &'static str {
-    match &entry.definition {
-        Definition::Rules(text) => text,
-        Definition::Native(native) => native.description,
-    }
-    .trim_end()
+/// The game with its default parameters.
+fn open(entry: &'static Entry) -> Result<Game> {
+    Game::from_entry(entry, &[], Settings::default(), &Context::default())
 }
 
-/// Each parameter's name and default.
-fn parameters(entry: &Entry) -> Result<Vec<(String, String)>> {
-    if let Definition::Native(native) = &entry.definition {
-        return Ok(native.parameters.iter().map(|&(name, default)| (name.to_owned(), default.to_owned())).collect());
-    }
-    let game = Game::new(entry.name, Settings::default(), &Context::default())?;
-    let declared = game.rules().into_iter().flat_map(|rules| &rules.parameters);
-    Ok(declared.map(|parameter| (parameter.name.clone(), parameter.text.clone())).collect())
+fn spelled(sentences: &[&'static str]) -> Vec<String> {
+    sentences.iter().map(|sentence| message!(sentence).spelled(flags)).collect()
 }
 
-fn page(entry: &Entry) -> Result<String> {
-    let owned = |lines: &[&str], prefix: &str| lines.iter().map(|line| format!("{prefix}{line}")).collect::<Vec<_>>();
+fn page(entry: &'static Entry) -> Result<String> {
+    let prefixed = |lines, prefix: &str| Vec::from_iter(spelled(lines).iter().map(|line| format!("{prefix}{line}")));
     let sections = [
-        ("Rules", rules(entry).lines().map(str::to_owned).collect()),
-        (
-            "Parameters",
-            parameters(entry)?.iter().map(|(name, default)| format!("{name} (default {default})")).collect(),
-        ),
-        ("Known results", owned(entry.known, "- ")),
-        ("Sources", owned(entry.sources, "- ")),
-        ("Examples", owned(entry.examples, "mexly solve ")),
+        ("Rules", entry.rules().lines().map(str::to_owned).collect()),
+        ("Parameters", open(entry)?.parameters().map(|(name, value)| format!("{name} (default {value})")).collect()),
+        ("Known results", prefixed(entry.known, "- ")),
+        ("Sources", prefixed(entry.sources, "- ")),
+        ("Examples", prefixed(entry.examples, "mexly solve ")),
     ];
     let sections = sections.iter().filter(|(_, lines)| !lines.is_empty());
     let body: String = sections.map(|(title, lines)| format!("\n\n{title}:\n  {}", lines.join("\n  "))).collect();
     Ok(format!("{}: {}{body}", entry.name, entry.summary))
 }
 
-fn json(entry: &Entry) -> Result<Value> {
+fn json(entry: &'static Entry) -> Result<Value> {
     let parameters: Value =
-        parameters(entry)?.iter().map(|(name, default)| json!({"name": name, "default": default})).collect();
+        open(entry)?.parameters().map(|(name, default)| json!({"name": name, "default": default})).collect();
     Ok(json!({
         "name": entry.name,
         "summary": entry.summary,
-        "rules": rules(entry),
+        "rules": entry.rules(),
         "parameters": parameters,
-        "known": entry.known,
+        "known": spelled(entry.known),
         "sources": entry.sources,
-        "examples": entry.examples,
+        "examples": spelled(entry.examples),
     }))
 }

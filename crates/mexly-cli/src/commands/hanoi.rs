@@ -6,9 +6,9 @@ use mexly::catalog::hanoi::{Hanoi, Line, Step};
 use mexly::{Context, Error, Game, Result, Settings};
 use serde_json::{Value, json};
 
-use crate::Status;
 use crate::flags::{Limits, count};
 use crate::output::{Output, failure};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -10,9 +10,9 @@ use mexly_run::files::read_list;
 use mexly_run::output::Files;
 use serde_json::json;
 
-use crate::Status;
 use crate::flags::Limits;
 use crate::output::{Output, failure};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("wanted").required(true))]
@@ -78,7 +78,7 @@ fn wanted(args: &Args, context: &Context) -> Result<Wanted> {
         (Some(path), _) => {
             Wanted::from_list(&read_list(path, context)?, &path.display().to_string(), last, args.as_listed, context)
         }
-        (None, Some((slope, last))) => Wanted::from_slope(slope, last, context),
+        (None, Some((slope, last))) => Wanted::from_slope_text(slope, last, context),
         (None, None) => Err(Error::input("give --slope X --to N, or --p-positions FILE")),
     }
 }

@@ -16,12 +16,20 @@ mod table;
 mod test;
 mod web;
 
+use clap::CommandFactory;
 use mexly::Result;
 
-use crate::Status;
 use crate::output::Output;
+use crate::status::Status;
 
-#[derive(clap::Subcommand)]
+const EXAMPLES: &str = "Examples:
+  mexly solve euclid 8 3
+  mexly table wythoff --to 12
+  mexly analyze 'game g(n); move (n - k) for k in {1, 4}'";
+
+/// Combinatorial games on heaps: rules in, theorem out.
+#[derive(clap::Parser)]
+#[command(name = "mexly", version, after_help = EXAMPLES)]
 pub enum Command {
     /// Who wins a position, its value, the winning moves, and why
     Solve(Box<solve::Args>),
@@ -72,7 +80,7 @@ impl Command {
             Self::Hanoi(args) => hanoi::run(*args, out),
             Self::Games(args) => games::run(*args, out),
             Self::Test(args) => test::run(*args, out),
-            Self::Completions(args) => completions::run(*args, out),
+            Self::Completions(args) => completions::run(*args, Self::command(), out),
         }
     }
 }

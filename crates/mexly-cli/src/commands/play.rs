@@ -11,7 +11,8 @@ use serde_json::json;
 
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, failure};
-use crate::{Status, interrupt, progress};
+use crate::status::Status;
+use crate::{interrupt, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,7 +60,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let start = game.parse_position(&args.position.join(" "), &context)?;
     let opening = play.start(start, args.first == Starter::Engine, &context)?;
     let mut session =
-        Session { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move, json: args.json };
+        PlaySession { play, turn: opening.turn.clone(), earlier: Vec::new(), stage: Stage::Move, json: args.json };
     let is_terminal = io::stdin().is_terminal() && !args.json;
     if is_terminal {
         interrupt::keep_prompt();
@@ -98,7 +99,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             "undo" | "back" => session.undo(out, &context),
             _ => session.say(&line, out, &context),
         };
-        match answered {
+        match answered.map_err(|error| error.spelled(context.spelling())) {
             Err(error @ Error::Input(_)) => session.refuse(&error, out)?,
             Err(error @ Error::Limit(_)) if is_terminal => out.line(format!("Stopped: {error}"))?,
             answered => answered?,
@@ -107,7 +108,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     Ok(Status::Answered)
 }
 
-struct Session<'a> {
+/// A game in progress, and the turns that `undo` goes back to.
+struct PlaySession<'a> {
     play: Match<'a>,
     turn: Turn,
     stage: Stage,
@@ -116,7 +118,7 @@ struct Session<'a> {
     json: bool,
 }
 
-impl Session<'_> {
+impl PlaySession<'_> {
     fn say(&mut self, line: &str, out: &mut Output, context: &Context) -> Result<()> {
         let reply = self.play.respond(&self.turn, line, context)?;
         if !reply.has_acted {

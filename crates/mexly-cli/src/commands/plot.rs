@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ArgGroup;
-use mexly::plot::{self, Picture, Request, Sheet, Versus, View};
-use mexly::table::check_settled;
+use mexly::plot::{self, ChartRequest, Picture, Sheet, Versus, View};
+use mexly::table::{Bounds, check_settled};
 use mexly::{Context, Error, Game, Result, eval};
 use mexly_run::games::open_game;
 use mexly_run::output::Files;
 
-use crate::Status;
 use crate::flags::{GameFlags, Limits, count};
 use crate::output::Output;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("view")))]
@@ -127,19 +127,16 @@ impl Args {
         }
         let game = self.game.open(context)?;
         if self.moves {
-            return Ok((
-                plot::moves(&game, &game.parse_position(&self.settings.join(" "), context)?, sheet, context)?,
-                0,
-            ));
+            let start = game.parse_position(&self.settings.join(" "), context)?;
+            return Ok((plot::moves(&game, &start, sheet, context)?, 0));
         } else if self.automaton {
             return Ok((self.draw_automaton(&game, sheet, context)?, 0));
         }
         let views =
             [(self.values, View::Values), (self.outcomes, View::Outcomes), (self.palace_numbers, View::PalaceNumbers)];
         let other = self.versus.as_ref().map(|spec| open_game(spec, self.game.settings(), context)).transpose()?;
-        let request = Request {
-            to: self.to.clone(),
-            settings: self.settings.clone(),
+        let request = ChartRequest {
+            bounds: Bounds::parse(&game, self.to.as_deref(), &self.settings, context)?,
             view: views.into_iter().find_map(|(is_asked, view)| is_asked.then_some(view)),
             fold: self.fold,
             flip: self.flip,

@@ -5,9 +5,9 @@ use mexly::rules::parse_number;
 use mexly::{Cause, Context, Error, Int, Result};
 use serde_json::{Value, json};
 
-use crate::Status;
 use crate::flags::{Limits, count};
 use crate::output::Output;
+use crate::status::Status;
 
 /// What a term takes in a JSON tree, beside its digits.
 const BYTES_PER_OBJECT: usize = 600;

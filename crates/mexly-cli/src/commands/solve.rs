@@ -2,9 +2,9 @@
 
 use mexly::{Answer, Basis, Error, Result, Solution};
 
-use crate::Status;
 use crate::flags::{GameFlags, Limits};
 use crate::output::Output;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,9 +8,9 @@ use mexly::sweep::{Ask, Shard, SweepDefinition};
 use mexly_run::sweep::{self, Failures, ResultsFile, RowFormat};
 
 use super::analyze::QuestionFlags;
-use crate::Status;
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, failure, note};
+use crate::status::Status;
 
 const EXAMPLES: &str = "The limits of time and memory are each game's own.
 

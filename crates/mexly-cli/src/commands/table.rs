@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mexly::table::{Column, Format, Heaps, Reading, Request, Table, check_settled};
-use mexly::{Basis, Context, Error, Result};
+use mexly::table::{Bounds, Column, Format, Heaps, Reading, Table, TableRequest, check_settled};
+use mexly::{Basis, Context, Error, Game, Result};
 use mexly_run::files::read_list;
 use mexly_run::output::Files;
 
-use crate::Status;
 use crate::checkpoint::CheckpointArgs;
 use crate::flags::{GameFlags, Limits, count};
 use crate::output::{Output, failure, note};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("column")), group(ArgGroup::new("totals").multiple(true)))]
@@ -112,7 +112,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.checkpoint.attach(args.limits.context(), &mut files)?;
     let output = args.file().map(|path| files.output("output", path)).transpose()?;
     let game = args.game.open(&context)?;
-    let table = Table::new(&game, &args.request(), &context)?;
+    let table = Table::new(&game, &args.request(&game, &context)?, &context)?;
     let format = args.format()?;
     let (status, unknown) = match output {
         Some(output) => output.write(|file| args.answer(&table, format, file, &context))?,
@@ -122,7 +122,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 }
 
 impl Args {
-    fn request(&self) -> Request {
+    fn request(&self, game: &Game, context: &Context) -> Result<TableRequest> {
         let columns = [
             (self.outcomes, Column::Outcomes),
             (self.palace_numbers, Column::PalaceNumbers),
@@ -130,8 +130,8 @@ impl Args {
             (self.reduced, Column::Reduced),
         ];
         let column = columns.into_iter().find_map(|(is_asked, column)| is_asked.then_some(column)).unwrap_or_default();
-        let (to, settings, condition) = (self.to.clone(), self.settings.clone(), self.condition.clone());
-        Request { to, settings, column, p_positions: self.p_positions, condition }
+        let bounds = Bounds::parse(game, self.to.as_deref(), &self.settings, context)?;
+        Ok(TableRequest { bounds, column, p_positions: self.p_positions, condition: self.condition.clone() })
     }
 
     fn file(&self) -> Option<&Path> {

@@ -3,9 +3,9 @@
 use mexly::{Error, Result, Settings};
 use mexly_run::games::open_game;
 
-use crate::Status;
 use crate::flags::Limits;
 use crate::output::Output;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {

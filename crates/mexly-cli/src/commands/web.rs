@@ -6,9 +6,9 @@ use std::time::Duration;
 use mexly::{Context, Result};
 use mexly_web::Server;
 
-use crate::Status;
 use crate::flags::{Limits, count};
 use crate::output::{Output, failure};
+use crate::status::Status;
 
 const USUAL_PORT: u16 = 6395;
 

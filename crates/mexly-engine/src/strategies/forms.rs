@@ -1,7 +1,7 @@
 //! Solves partizan and scoring positions through their values, where those come at a fair price.
 
 use mexly_context::memory::beside;
-use mexly_context::{Cause, Error, Player, Result, Work};
+use mexly_context::{Cause, Error, Player, Result, Work, message};
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::UnsignedAbs;
 use mexly_rules::Play;
@@ -39,7 +39,7 @@ impl Strategy for Forms {
                 Some(grundy) => values.nimber(grundy.unsigned_abs()).map(Some),
                 None if answer.basis == Basis::Search => Ok(None),
                 None => Err(Error::too_large("no value was found: the position is too large")
-                    .help("outcome(...) or `mexly solve` may still tell who wins")),
+                    .help(message!("outcome(...) or {Solve} may still tell who wins"))),
             }
             .map(Attempt::Done)
         })])

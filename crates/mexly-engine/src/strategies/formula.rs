@@ -1,8 +1,10 @@
 //! Turns a function that answers single positions, such as a published theorem, into offers.
 
-use mexly_context::{Context, Result, Work};
-use mexly_rules::{Position, Ruleset, Sum};
+use mexly_context::{Context, Player, Result, Work};
+use mexly_numbers::Int;
+use mexly_rules::{Position, Ruleset, Sum, sum_options};
 use mexly_solve::table::{Cell, Cells, Quantity};
+use mexly_solve::{Fate, Solution};
 
 use crate::tunables::{HURRIED_PROOF, ROW_BY_POSITION, THEOREM, VALUE_AFTER_THEOREM};
 use crate::{Answer, Attempt, Basis, CellStream, Cost, Need, Offer, Offers, Question, RowsQuery, Session, Strategy};
@@ -20,6 +22,29 @@ impl Strategy for Published {
 
     fn rows<'a>(&'a self, _: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
         Ok(vec![offer_rows(PUBLISHED, query, self.0)])
+    }
+}
+
+impl Question<'_> {
+    /// The answer from a theorem that gives the Grundy `value` of every position. The winning moves are found by
+    /// listing the options, so those must be few. `None` if the game has no Grundy values, as in misere play.
+    pub fn by_grundy_values(self, theorem: &str, value: impl Fn(&[Int]) -> Int) -> Result<Option<Answer>> {
+        if !self.game.conventions().has_grundy_values() {
+            return Ok(None);
+        }
+        let of_sum = |sum: &Sum| {
+            let unpaired = sum.parts.iter().filter(|part| part.copies % 2 == 1);
+            unpaired.fold(Int::ZERO, |total, part| total ^ value(&part.position))
+        };
+        let grundy = of_sum(self.position);
+        let mut solution = Solution::impartial(Fate::from_win(!grundy.is_zero()), Some(grundy), Vec::new());
+        for option in sum_options(self.game, self.position, Player::Left, self.context)? {
+            self.context.check()?;
+            if of_sum(&option.to).is_zero() {
+                Player::BOTH.into_iter().for_each(|player| solution.add_move(player, option.to.clone().into()));
+            }
+        }
+        Ok(Some(Answer::new(solution, Basis::Theorem, theorem)))
     }
 }
 

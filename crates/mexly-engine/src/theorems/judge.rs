@@ -78,7 +78,9 @@ pub fn search(
 }
 
 pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
-    let nothing = |checked_to, obstacle| Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()));
+    let nothing = |checked_to, obstacle| {
+        Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()))
+    };
     Ok(match finding {
         Finding::Proof { proof, pattern, checked_to } => {
             // A proof that was found with the last of its budget is still worth checking.
@@ -92,7 +94,8 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
                     nothing(None, format!("The checker rejected a proof, which is a fault in mexly: {reason}."))
                 }
                 Err(Failure::Error(error)) => {
-                    let obstacle = format!("A proof was found, but in checking it {}.", limit_clause(error)?);
+                    let obstacle =
+                        format!("A proof was found, but in checking it {}.", limit_clause(error, query.context)?);
                     // Only a periodic proof has a table behind it that shows what it says.
                     let Some(Period { preperiod, period, .. }) = pattern.period().filter(|_| kind == "periodic") else {
                         return Ok(nothing(None, obstacle));

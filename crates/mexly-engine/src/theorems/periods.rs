@@ -26,7 +26,7 @@ pub(super) fn shape(session: &Session, query: TheoremQuery<'_>) -> Result<Result
     let shape = match HeapMoves::of(query.rules, &query.context.share(1, 2).with_work_limit(usual)) {
         Ok(shape) => Ok(shape),
         Err(Failure::Rejected(clause)) => Err(clause),
-        Err(Failure::Error(error)) => return limit_clause(error).map(Err),
+        Err(Failure::Error(error)) => return limit_clause(error, query.context).map(Err),
     };
     session.memory().with(|known: &mut KnownShape| known.0 = Some(shape.clone()));
     Ok(shape)

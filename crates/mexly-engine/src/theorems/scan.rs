@@ -61,7 +61,7 @@ impl<'a> Scan<'a> {
         let counted = counted_axes(rules, &conjecture);
         let fresh = counted.iter().map(|is_counted| !is_counted).collect();
         let bounds = match bounds(conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true)), rules, context) {
-            Err(error) => limit_clause(error).map(|_| Some(vec![(0, None); counted.len()]))?,
+            Err(error) => limit_clause(error, context).map(|_| Some(vec![(0, None); counted.len()]))?,
             Ok(bounds) => bounds,
         };
         let (side, shortest_row, tested, least, stop) = Default::default();
@@ -135,7 +135,7 @@ impl<'a> Scan<'a> {
             let extents = self.extents(side);
             let restriction = self.conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true));
             let may_test = match may_hold(restriction, &extents, self.rules, context) {
-                Err(error) => return limit_clause(error).map(|clause| self.stop = Some(clause)),
+                Err(error) => return limit_clause(error, context).map(|clause| self.stop = Some(clause)),
                 Ok(may_test) => may_test,
             };
             if may_test {
@@ -148,7 +148,7 @@ impl<'a> Scan<'a> {
                 }
                 match (0..=longest).map(|row| self.try_row(&region(&extents, side, row), context)).sum() {
                     Ok(tested) => self.tested = tested,
-                    Err(error) => return limit_clause(error).map(|clause| self.stop = Some(clause)),
+                    Err(error) => return limit_clause(error, context).map(|clause| self.stop = Some(clause)),
                 }
                 self.least.iter_mut().for_each(|least| least.is_stray = false);
             }

@@ -1,6 +1,6 @@
 //! Picks the theorem or search that fits a position, and puts its verdict into words.
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::Sum;
 use mexly_solve::{Fate, Solution};
@@ -20,7 +20,7 @@ pub fn by_theorem(question: Question<'_>) -> Result<Option<Answer>> {
     let Some(verdict) = hanoi.by_theorem(&turn, question.context)? else { return Ok(None) };
     let extent = if turn.state == hanoi.start() { "" } else { ", extended to every position" };
     let method = format!("Chappelon, Larsson and Matsuura's theorems on two-player Hanoi{extent}");
-    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, &method, question.explain);
+    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, &method, question);
     answer.why = (!turn.state.is_over()).then(|| format!("{}.", hanoi.reason()));
     Ok(Some(answer))
 }
@@ -37,7 +37,7 @@ impl Strategy for HanoiSearch {
 fn by_search(question: Question<'_>) -> Result<Option<Answer>> {
     let Some((hanoi, turn)) = read(question) else { return Ok(None) };
     let verdict = hanoi.by_search(&turn, question.context)?;
-    Ok(Some(hanoi.answer(&turn, verdict, Basis::Search, "Hanoi search", question.explain)))
+    Ok(Some(hanoi.answer(&turn, verdict, Basis::Search, "Hanoi search", question)))
 }
 
 fn read(question: Question<'_>) -> Option<(&Hanoi, Turn)> {
@@ -88,7 +88,8 @@ impl Hanoi {
         }
     }
 
-    fn answer(&self, turn: &Turn, verdict: Verdict, basis: Basis, method: &str, explain: bool) -> Answer {
+    fn answer(&self, turn: &Turn, verdict: Verdict, basis: Basis, method: &str, question: Question<'_>) -> Answer {
+        let Question { explain, context, .. } = question;
         let Verdict { fate, winning, mut line, best_lead } = verdict;
         let moves = winning.into_iter().map(|step| Sum::from(&self.play(turn, step)).into()).collect();
         let mut answer = Answer::new(Solution::impartial(fate, None, moves), basis, method);
@@ -102,9 +103,11 @@ impl Hanoi {
                 }
             }
             None if fate == Fate::Draw => {}
-            None => {
-                detail("note", "Note", "the shortest winning line was not found; --time-limit searches longer".into())
-            }
+            None => detail(
+                "note",
+                "Note",
+                context.say(message!("the shortest winning line was not found; {MoreTime} searches longer")),
+            ),
         }
         if let Some((best, weights)) = best_lead.zip(self.weights.as_ref()) {
             let value = match best {
@@ -117,7 +120,7 @@ impl Hanoi {
             let steps = (1..).zip(line.steps.take(MOVES_SHOWN));
             answer.explanation.extend(steps.map(|(number, step)| format!("Move {number}: {step}.")));
             if line.length > MOVES_SHOWN.into() {
-                answer.explanation.push("`mexly hanoi` prints the rest.".to_owned());
+                answer.explanation.push(context.say(message!("{LineOfPlay} prints the rest.")));
             }
         }
         answer

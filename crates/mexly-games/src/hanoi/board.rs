@@ -3,11 +3,11 @@
 use std::fmt;
 
 use mexly_numbers::Int;
-use mexly_rules::Argument;
 use smallvec::{SmallVec, smallvec};
 
 use super::weights::Weights;
 
+/// One game of the family, with its parameters read.
 #[derive(Debug, Clone)]
 pub struct Hanoi {
     pub(super) disks: usize,
@@ -16,7 +16,6 @@ pub struct Hanoi {
     /// Present in scoring play.
     pub(super) weights: Option<Weights>,
     pub(super) misere: bool,
-    pub(super) arguments: Vec<Argument>,
 }
 
 /// An ending condition. The proviso that the smallest disk has moved always holds when it completes a tower.
@@ -27,6 +26,7 @@ pub struct Goal {
     pub largest_must_move: bool,
 }
 
+/// Where the disks are, and what the rules remember of earlier moves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct State {
     /// The peg of each disk.
@@ -56,11 +56,6 @@ impl fmt::Display for Step {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "disk {} from peg {} to peg {}", self.disk, self.from, self.to)
     }
-}
-
-/// The remaining one of three pegs.
-pub fn third(a: u8, b: u8) -> u8 {
-    6 - a - b
 }
 
 impl State {

@@ -21,7 +21,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use board::{Hanoi, Step};
-use mexly_numbers::Int;
 use mexly_rules::Ruleset;
 pub use puzzle::Transfer;
 pub use verdict::Line;
@@ -53,7 +52,7 @@ A position lists the disks of each peg, as in `2,3/0/1 last=1`; disk 1 is the sm
         "On three pegs the first player wins under every ending; under ending 1 it takes 2^n - 1 moves.",
         "On more pegs, every game with at least three disks is a draw.",
         "With at least three disks and weights that are not all equal, the first player can win by any margin.",
-        "`mexly hanoi` prints the whole line of best play, and solves the one-player puzzle.",
+        "{LineOfPlay} prints the whole line of best play, and solves the one-player puzzle.",
     ],
     sources: &["Chappelon, Larsson and Matsuura, Two-player Tower of Hanoi (2018)"],
     examples: &["hanoi:disks=64", "hanoi:disks=4:pegs=4:ending=5", "hanoi:disks=3:weights=-5,-5,-4"],
@@ -65,11 +64,4 @@ impl Hanoi {
     pub fn of(ruleset: &dyn Ruleset) -> Option<&Self> {
         (ruleset as &dyn Any).downcast_ref()
     }
-}
-
-/// For drawing: the disks on each peg, bottom first, with 1 for the smallest. `None` for any other game.
-pub fn stacks(ruleset: &dyn Ruleset, position: &[Int]) -> Option<Vec<Vec<usize>>> {
-    let pegs = Hanoi::of(ruleset)?.pegs;
-    let stacks = board::Turn::from(position).state.stacks(pegs);
-    Some(stacks.into_iter().map(|stack| stack.into_iter().map(|disk| disk as usize).collect()).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_rules::{Argument, parse_number};
 
 use super::board::{Goal, Hanoi};
@@ -27,7 +27,7 @@ impl Hanoi {
             "5" => (None, false),
             _ => {
                 return Err(Error::input(format!("there is no ending `{ending}`"))
-                    .help("the endings are 1 to 5; `mexly games hanoi` describes them"));
+                    .help(message!("the endings are 1 to 5; {GamePage} describes them")));
             }
         };
         if disks == 1 && peg == Some(1) {
@@ -41,12 +41,7 @@ impl Hanoi {
         if weights.is_some() && misere {
             return Err(Error::input("a scoring game has no misere form").help("negate the weights instead"));
         }
-        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere, arguments: arguments.into() })
-    }
-
-    /// Each parameter's name, and its value as it was typed.
-    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
-        PARAMETERS.iter().zip(&self.arguments).map(|(&(name, _), given)| (name, given.value.trim()))
+        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere })
     }
 }
 

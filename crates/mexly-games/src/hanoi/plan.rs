@@ -6,8 +6,9 @@
 use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural};
 
-use super::board::{Hanoi, State, Step, third};
+use super::board::{Hanoi, State, Step};
 use super::weights::Weights;
+use super::weights::third;
 
 /// 2^`doublings` visits that go round the pegs in one direction.
 #[derive(Debug, Clone, Copy)]

@@ -4,9 +4,10 @@ use mexly_context::{Context, Result};
 use mexly_numbers::integer::is_negative;
 use mexly_numbers::{Int, Rational};
 
-use super::board::{Hanoi, Step, third};
+use super::board::{Hanoi, Step};
 use super::verdict::Line;
 use super::weights::Weights;
+use super::weights::third;
 
 pub struct Transfer {
     pub line: Line,

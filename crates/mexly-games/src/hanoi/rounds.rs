@@ -1,6 +1,6 @@
 //! Searches of scoring play. A round is a move of the smallest disk together with its forced reply.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 use smallvec::SmallVec;
 
@@ -112,7 +112,7 @@ pub fn shortest_win(
 ) -> Result<Vec<Step>> {
     let too_long = || {
         Error::too_large("the shortest winning line is too long to find quickly")
-            .help("give a --time-limit to search for longer")
+            .help(message!("give {MoreTime} to search for longer"))
     };
     let mut rounds = Rounds::new(hanoi, States::new(hanoi), &turn.state, context)?;
     let mut remaining = vec![least_moves(&turn.state)];

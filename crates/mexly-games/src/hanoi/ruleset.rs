@@ -7,12 +7,15 @@ use std::cmp::Ordering;
 
 use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Conventions, Ending, Move, Play, Position, Ruleset, Sum};
+use mexly_rules::{Conventions, Ending, Move, Pieces, Play, Position, Ruleset, Sum};
 
 use super::board::{Hanoi, State, Turn};
 
 /// What an answer holds for each disk: a position, two moves for each player, and the plans.
 const BYTES_PER_DISK: u128 = 7 * size_of::<Int>() as u128;
+
+/// A taller tower is shown in its notation.
+const MOST_DISKS_DRAWN: usize = 12;
 
 /// A position is the last disk or 0, whether the largest must move, the mover's lead as its
 /// positive and negative parts, and then the peg of each disk.
@@ -86,6 +89,14 @@ impl Ruleset for Hanoi {
     fn format_position(&self, sum: &Sum) -> String {
         let copies = sum.parts.iter().flat_map(|part| (0..part.copies).map(|_| part.position.as_slice()));
         copies.map(|position| self.format_turn(&position.into())).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn pieces(&self, sum: &Sum) -> Pieces {
+        let sizes = |stack: Vec<u32>| stack.into_iter().map(|disk| disk as usize).collect();
+        match Turn::of(sum).filter(|_| self.disks <= MOST_DISKS_DRAWN) {
+            Some(turn) => Pieces::Pegs(turn.state.stacks(self.pegs).into_iter().map(sizes).collect()),
+            None => Pieces::Rows(vec![self.format_position(sum)]),
+        }
     }
 
     fn describe_move(&self, from: &Sum, to: &Sum, _mover: Player) -> Option<String> {

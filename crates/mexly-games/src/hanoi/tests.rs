@@ -63,7 +63,7 @@ fn essence(hanoi: &Hanoi, turn: &Turn, verdict: Verdict) -> Essence {
 #[test]
 fn search_and_theorems_give_the_expected_table() {
     let context = Context::default();
-    for row in include_str!("expected.tsv").lines().skip(1) {
+    for row in include_str!("../../tests/hanoi.tsv").lines().skip(1) {
         let fields: Vec<&str> = row.split('\t').collect();
         let weights = if fields[0] == "scoring" { fields[4..7].join(",") } else { "none".to_owned() };
         let [pegs, disks, ending] = [fields[1], fields[2], &fields[3][2..]].map(|field| field.parse().unwrap());

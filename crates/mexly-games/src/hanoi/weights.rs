@@ -4,16 +4,20 @@ use mexly_context::{Error, Result};
 use mexly_numbers::integer::gcd;
 use mexly_numbers::{Int, Rational};
 
-use super::board::third;
-
 const MOST_CHARACTERS: usize = 1000;
 
+/// What a move between each two pegs earns.
 #[derive(Debug, Clone)]
 pub struct Weights {
     /// Of the pair that leaves out peg 1, peg 2 and peg 3.
     opposite: [Int; 3],
     /// How many units make 1.
     scale: Int,
+}
+
+/// The remaining one of three pegs.
+pub fn third(a: u8, b: u8) -> u8 {
+    6 - a - b
 }
 
 impl Weights {

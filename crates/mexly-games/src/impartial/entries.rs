@@ -35,7 +35,7 @@ const NIM: Entry = Entry {
         "Misere play has the same winner, unless no heap is above 1; then the winner is reversed.",
     ],
     sources: &["Bouton, Nim, a game with a complete mathematical theory (1901)"],
-    examples: &["nim 3 5 7", "nim 1 1 1 --misere", "nim 10^100 10^99 12345"],
+    examples: &["nim 3 5 7", "nim 1 1 1 {Misere}", "nim 10^100 10^99 12345"],
     theorem: Some(&Published(nim::nim)),
 };
 
@@ -46,7 +46,7 @@ const SUBTRACTION: Entry = Entry {
     known: &[
         "With the amounts 1..K, a heap of n has Grundy value n mod (K + 1); in misere play it is lost exactly when that remainder is 1.",
         "With 1, 3, 7 the even heaps are lost. With 1, 4 the heaps that are 0 or 2 mod 5 are lost.",
-        "The values of every finite set are eventually periodic; `mexly analyze` proves the period.",
+        "The values of every finite set are eventually periodic; {Analyze} proves the period.",
     ],
     sources: &["Bachet, Problemes plaisants et delectables (1612), for the amounts 1..K"],
     examples: &["subtraction:1..3 15", "subtraction:1,3,7 20", "subtraction:1,4 12", "subtraction:1..10^20 10^100"],
@@ -95,7 +95,7 @@ const KAYLES: Entry = Entry {
     summary: "Knock down one pin or two neighbours in a row",
     definition: Definition::Rules(include_str!("../../games/kayles.game")),
     known: &[
-        "The Grundy values have period 12 from a row of 71 on; `mexly analyze` proves it.",
+        "The Grundy values have period 12 from a row of 71 on; {Analyze} proves it.",
         "Kayles is the octal game 0.77.",
     ],
     sources: &["Guy and Smith, The G-values of various games (1956)", "OEIS A002186"],
@@ -172,7 +172,7 @@ pub(super) const BLOCKING_WYTHOFF: Entry = Entry {
         "A position is P, a palace, when fewer than k of its options are palaces.",
         "For k = 2 the palaces are (0, 0), (n, 2n + 1) and (2*floor(n*phi) + 2, 2*floor(n*phi^2) + 2), n >= 0, and their mirror images.",
         "For k = 3 they are (0, 0), (n, 2n + 1) and (n, 2n + 2), and their mirror images.",
-        "For k = 4 an automaton of 26 states accepts them, as `mexly analyze blocking-wythoff:4 --time-limit 120` proves. No formula is known for k >= 4.",
+        "For k = 4 an automaton of 26 states accepts them, as {Analyze} proves for blocking-wythoff:4 when {TimeLimit} is 120 seconds. No formula is known for k >= 4.",
         "One cellular automaton computes the game for every k.",
     ],
     sources: &[
@@ -254,7 +254,7 @@ const BEATTY_INVARIANT: Entry = Entry {
     definition: Definition::Rules(include_str!("../../games/beatty-invariant.game")),
     known: &[
         "The P-positions are (floor(n*alpha), floor(n*(k*alpha + 1))), n >= 0, and their mirror images, where alpha = (k + sqrt(k^2 + 4*k))/(2*k).",
-        "For other slopes no closed-formula rules are known; `mexly invent` writes rules for a finite board.",
+        "For other slopes no closed-formula rules are known; {Invent} writes rules for a finite board.",
     ],
     sources: &[
         "Larsson and Weimerskirch, Impartial games whose rulesets produce given continued fractions, arXiv:1302.0271",

@@ -17,7 +17,7 @@ pub(super) const ENTRIES: &[Entry] = &[Entry {
     known: &[
         "With two heaps this is Wythoff's game.",
         "Fraenkel conjectured that, with all heaps but the two largest fixed, the P-positions end as a shifted copy of Wythoff's pairs.",
-        "Sun and Zeilberger proved this for three heaps whose smallest is at most 10; `mexly analyze n-heap-wythoff --layers M` proves it up to M.",
+        "Sun and Zeilberger proved this for three heaps whose smallest is at most 10; {Analyze} with {Layers} proves it up to M.",
     ],
     sources: &[
         "Sun and Zeilberger, On Fraenkel's N-heap Wythoff's conjectures (2004)",

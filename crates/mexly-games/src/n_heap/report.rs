@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mexly_check::layers::{self, LayerClaim, layer_name};
 use mexly_check::{Checked, Failure, Proof, ProvedQuantity};
-use mexly_context::{Cause, Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Message, Result, message};
 use mexly_prove::layers::{LayerRange, Survey, Unproved};
 use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
@@ -18,7 +18,7 @@ struct LayerReport {
     survey: Survey,
     statement: Option<Arc<FullStatement>>,
     /// What to do about a limit.
-    advice: String,
+    advice: Message,
 }
 
 /// Proves Fraenkel's conjectures for a range of layers. What is proved before a limit is kept.
@@ -26,12 +26,12 @@ struct LayerReport {
 pub fn analyze_layers(rules: &Rules, scope: LayerRange, context: &Context) -> Result<Analysis> {
     // The checker goes over the same ground afterwards, and needs somewhat more of both.
     let mut survey = Survey::run(scope, &context.share(1, 4).with_memory_limit(context.memory_limit() / 10 * 7))?;
-    let mut advice =
-        "the prover may use 70% of --memory-limit and 25% of --time-limit, which leaves room to check its \
+    let mut advice = message!(
+        "the prover may use 70% of {MemoryLimit} and 25% of {TimeLimit}, which leaves room to check its \
                       work; raise them, or ask for fewer layers"
-            .to_owned();
+    );
     if let Some(checkpoint) = context.checkpoint() {
-        advice += &format!("; the next run resumes from {}", checkpoint.name());
+        advice.push_str(&format!("; the next run resumes from {}", checkpoint.name()));
     }
     let checked = loop {
         match survey.proof().map(|proof| certify(rules, proof, context)).transpose() {
@@ -67,7 +67,7 @@ impl Report for LayerReport {
     fn limit(&self) -> Option<Error> {
         let Some(Error::Limit(limit)) = &self.survey.limit else { return None };
         let count = self.survey.proved.len();
-        Some(Error::Limit(limit.clone()).reached(format!("{count} layers proved")).help(&self.advice))
+        Some(Error::Limit(limit.clone()).reached(format!("{count} layers proved")).help(self.advice.clone()))
     }
 
     fn to_json(&self) -> Value {

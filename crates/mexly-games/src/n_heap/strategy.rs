@@ -2,7 +2,7 @@
 
 use mexly_check::ProvedQuantity;
 use mexly_check::layers::is_n_heap_wythoff;
-use mexly_context::Error;
+use mexly_context::{Error, message};
 use mexly_engine::strategies::{offer_position, offer_rows};
 use mexly_engine::{
     Analysis, Answer, Attempt, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy, TheoremQuery,
@@ -36,7 +36,9 @@ impl Strategy for Layers {
     fn theorem<'a>(&'a self, _: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         let run = move |_: &_, _: Option<&_>| {
             let Some(scope) = query.layers else {
-                let obstacle = "No one pattern is known for N-heap Wythoff. `--layers M` proves it layer by layer.";
+                let obstacle = query
+                    .context
+                    .say(message!("No one pattern is known for N-heap Wythoff. {Layers} proves it layer by layer."));
                 let reply = Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into()));
                 return Ok(Attempt::Partial { reason: reply.obstacle.clone(), reply, worth: Default::default() });
             };
@@ -47,7 +49,7 @@ impl Strategy for Layers {
             false if query.layers.is_some() => Err(Error::input(
                 "layers are proved only for N-heap Wythoff in normal play, and these rules are not that",
             )
-            .help("use n-heap-wythoff, or state the moves as `mexly games n-heap-wythoff` shows them")),
+            .help(message!("use n-heap-wythoff, or state the moves as {GamePage} shows them"))),
             _ => Ok(Vec::new()),
         }
     }

@@ -2,7 +2,7 @@
 
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
-use mexly_rules::{Part, Position, Sum};
+use mexly_rules::{Part, Pieces, Position, Sum};
 
 /// Bit `row * width + column`, counted from the top left.
 pub type Cells = u128;
@@ -239,4 +239,10 @@ pub fn in_words(from: &Sum, moves: impl Fn(&Position) -> Vec<(Sum, String)>) -> 
             (from.replacing(index, &result), words)
         })
     })
+}
+
+/// Boards in their own notation, with a row to a line and an empty line between two boards.
+pub fn drawn(notation: &str) -> Pieces {
+    let spaced = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
+    Pieces::Rows(notation.replace(" + ", "//").split('/').map(spaced).collect())
 }

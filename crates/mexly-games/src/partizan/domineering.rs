@@ -1,11 +1,10 @@
 //! Domineering. A move leaves the separate regions of free cells, and reflections of a region count as one.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use mexly_context::{Context, Player, Result};
+use mexly_context::{Context, Player, Result, numbers_in};
 use mexly_numbers::Int;
-use mexly_rules::{Argument, Conventions, Move, Part, Play, Position, Ruleset, Sum};
+use mexly_rules::{Argument, Conventions, Move, Part, Pieces, Play, Position, Ruleset, Sum};
 
 use super::board::{self, Board, Cells, Direction, Pictures, each};
 
@@ -46,29 +45,14 @@ fn regions(board: Board, mut free: Cells) -> Sum {
     sum
 }
 
-/// Boards as play lists them: in their separate regions. The positions of any other game stay as they are.
-pub fn as_listed(ruleset: &dyn Ruleset, sum: Sum) -> Sum {
-    let split = |part: &Part| {
-        let (board, [free]) = Board::of(&part.position);
-        regions(board, free).parts
-    };
-    if is_domineering(ruleset) { Sum { parts: sum.parts.iter().flat_map(split).collect() } } else { sum }
-}
-
-/// Every domino that `mover` can lay, though several may leave the same regions. `None` for any other game.
-pub fn placements(ruleset: &dyn Ruleset, from: &Sum, mover: Player) -> Option<impl Iterator<Item = (Sum, String)>> {
-    is_domineering(ruleset).then(|| {
-        board::in_words(from, move |position| {
-            let (board, [free]) = Board::of(position);
-            let words = |domino| each(domino).map(|cell| board.place(cell)).collect::<Vec<_>>().join(" and ");
-            let placed = dominoes(board, free, mover);
-            placed.map(|domino| (regions(board, free ^ domino), format!("cover {}", words(domino)))).collect()
-        })
+/// Every domino that `mover` can lay, though several may leave the same regions.
+fn placements(from: &Sum, mover: Player) -> impl Iterator<Item = (Sum, String)> {
+    board::in_words(from, move |position| {
+        let (board, [free]) = Board::of(position);
+        let words = |domino| each(domino).map(|cell| board.place(cell)).collect::<Vec<_>>().join(" and ");
+        let placed = dominoes(board, free, mover);
+        placed.map(|domino| (regions(board, free ^ domino), format!("cover {}", words(domino)))).collect()
     })
-}
-
-fn is_domineering(ruleset: &dyn Ruleset) -> bool {
-    (ruleset as &dyn Any).is::<Domineering>()
 }
 
 /// A connected region has no empty row inside it.
@@ -118,7 +102,26 @@ impl Ruleset for Domineering {
         PICTURES.write(sum)
     }
 
+    fn pieces(&self, sum: &Sum) -> Pieces {
+        board::drawn(&self.format_position(sum))
+    }
+
     fn describe_move(&self, from: &Sum, to: &Sum, mover: Player) -> Option<String> {
-        placements(self, from, mover)?.find(|(result, _)| result == to).map(|(_, words)| words)
+        placements(from, mover).find(|(result, _)| result == to).map(|(_, words)| words)
+    }
+
+    /// The rows and columns of a domino's two cells.
+    fn read_move(&self, from: &Sum, mover: Player, text: &str) -> Option<(Move, String)> {
+        let numbers = Some(numbers_in(text)).filter(|numbers| numbers.len() >= 4)?;
+        let mut named = placements(from, mover).filter(|(_, words)| numbers_in(words).ends_with(&numbers));
+        named.next().filter(|_| named.next().is_none()).map(|(to, words)| (to.into(), words))
+    }
+
+    fn as_option(&self, sum: Sum) -> Sum {
+        let split = |part: &Part| {
+            let (board, [free]) = Board::of(&part.position);
+            regions(board, free).parts
+        };
+        Sum { parts: sum.parts.iter().flat_map(split).collect() }
     }
 }

@@ -6,18 +6,16 @@ pub(crate) mod functions;
 pub mod nugget;
 mod nugget_theorem;
 
+use self::nugget_theorem::NUGGET_PAPER;
 use super::{Definition, Entry, Native};
 
 pub(super) const ENTRIES: &[Entry] = &[PARTIZAN_SUBTRACTION, COMPLEMENTARY_SUBTRACTION, GOLDEN_NUGGET, DOMINEERING];
-
-const NUGGET_PAPER: &str =
-    "Larsson, McKay, Nowakowski and Siegel, Finding Golden Nuggets by Reduction (arXiv:1510.07155)";
 
 const PARTIZAN_SUBTRACTION: Entry = Entry {
     name: "partizan-subtraction",
     summary: "Left and Right each take their own amounts from a heap",
     definition: Definition::Rules(include_str!("../../games/partizan-subtraction.game")),
-    known: &["With finite sets the outcomes are eventually periodic; `mexly analyze` proves the period."],
+    known: &["With finite sets the outcomes are eventually periodic; {Analyze} proves the period."],
     sources: &["Fraenkel and Kotzig, Partizan octal games: partizan subtraction games (1987)"],
     examples: &["partizan-subtraction 9", "partizan-subtraction:left=1,3,7:right=2,4,5 12 + 5"],
     theorem: None,
@@ -44,7 +42,7 @@ const GOLDEN_NUGGET: Entry = Entry {
         "If a heap h reduces to a switch and F(k - 1) > h, then h + F(k) reduces to the same switch.",
     ],
     sources: &[NUGGET_PAPER],
-    examples: &["golden-nugget 13", "golden-nugget 116 --explain", "golden-nugget 10^100 + 7"],
+    examples: &["golden-nugget 13", "golden-nugget 116 {Explain}", "golden-nugget 10^100 + 7"],
     theorem: Some(&nugget_theorem::NuggetTheorem),
 };
 

@@ -14,6 +14,9 @@ use mexly_values::{Style, Value, Values};
 use super::nugget::{
     Nugget, are_exact, bit_groups, of_sum, place_among_switches, reduced_sum, right_stop, ternary_digits,
 };
+
+pub(super) const NUGGET_PAPER: &str =
+    "Larsson, McKay, Nowakowski and Siegel, Finding Golden Nuggets by Reduction (arXiv:1510.07155)";
 use mexly_engine::strategies::{answer_by_forms, offer_position, offer_rows, within_budget};
 use mexly_engine::{
     Answer, Attempt, Basis, CellStream, Cost, Detail, FormQuery, Offer, Offers, Question, RowsQuery, Session, Strategy,
@@ -111,7 +114,7 @@ fn by_theorem(question: Question<'_>, forms: &[Nugget], values: &mut Values) -> 
         }
     }
     solution.first = ByPlayer(wins_first(position).0.map(Fate::from_win));
-    let mut answer = Answer::new(solution, Basis::Theorem, super::NUGGET_PAPER);
+    let mut answer = Answer::new(solution, Basis::Theorem, NUGGET_PAPER);
     answer.reduced = within_budget(values, |values| {
         reduced_sum(position, forms, values).and_then(|total| values.write(total, Style::Text))
     })?;

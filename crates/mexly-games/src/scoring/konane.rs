@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
-use mexly_rules::{Argument, Conventions, Move, Play, Position, Ruleset, Sum};
+use mexly_rules::{Argument, Conventions, Move, Pieces, Play, Position, Ruleset, Sum};
 use mexly_values::favouring;
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ pub(super) fn build_diskonnect(_: &[Argument], misere: bool, _: &Context) -> Res
 
 fn build(game: Konane, misere: bool) -> Result<Arc<dyn Ruleset>> {
     if misere {
-        return Err(Error::input("a scoring game has no misere form").help("leave out --misere"));
+        return Err(Error::input("a scoring game has no misere form").help(message!("leave out {Misere}")));
     }
     Ok(Arc::new(game))
 }
@@ -174,6 +174,10 @@ impl Ruleset for Konane {
 
     fn format_position(&self, sum: &Sum) -> String {
         PICTURES.write(sum)
+    }
+
+    fn pieces(&self, sum: &Sum) -> Pieces {
+        board::drawn(&self.format_position(sum))
     }
 
     fn describe_move(&self, from: &Sum, to: &Sum, mover: Player) -> Option<String> {

@@ -13,7 +13,7 @@ const CUMULATIVE_SUBTRACTION: Entry = Entry {
     name: "cumulative-subtraction",
     summary: "Take one of the allowed amounts from a heap, and score it",
     definition: Definition::Rules(include_str!("../../games/cumulative-subtraction.game")),
-    known: &["The starter's lead eventually repeats with twice the largest amount; `mexly analyze` proves the period."],
+    known: &["The starter's lead eventually repeats with twice the largest amount; {Analyze} proves the period."],
     sources: &["Cohensius, Larsson, Meir and Wahlstedt, Cumulative subtraction games (2019)"],
     examples: &["cumulative-subtraction 7", "cumulative-subtraction:5,7 31"],
     theorem: None,

@@ -57,7 +57,7 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Res
     match search.run() {
         Ok(Some(finding)) => Ok(finding),
         Ok(None) => search.give_up(None),
-        Err(error) => search.give_up(Some(limit_reached(error)?)),
+        Err(error) => search.give_up(Some(limit_reached(error, context)?)),
     }
 }
 
@@ -99,7 +99,7 @@ impl<'a> AutomatonSearch<'a> {
         self.claim = claim.map(|claim| claim.compile(rules, self.context)).transpose()?;
         let settings = match self.provable_settings() {
             Err(error) => {
-                self.obstacle = Some(limit_reached(error)?);
+                self.obstacle = Some(limit_reached(error, self.context)?);
                 Vec::new()
             }
             Ok(settings) => settings,
@@ -211,7 +211,7 @@ impl<'a> AutomatonSearch<'a> {
         match test(model, &candidate, trust)? {
             TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
             TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
-                Err(error) => limit_reached(error).map(|_| None),
+                Err(error) => limit_reached(error, self.context).map(|_| None),
                 finding => finding,
             },
             TestResult::WrongAt(_) | TestResult::Undecided(_) => Ok(None),

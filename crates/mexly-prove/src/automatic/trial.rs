@@ -65,5 +65,5 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
             "A move multiplies two variables, and the lemma that avoids the product does not apply.".into(),
         ))
     };
-    decide().or_else(|error| limit_reached(error).map(TestResult::Undecided))
+    decide().or_else(|error| limit_reached(error, &context).map(TestResult::Undecided))
 }

@@ -1,7 +1,7 @@
 //! Wythoff's sequences: from index n0 on, A(n) is the least number that is neither in T nor an
 //! earlier A or B, and B(n) = A(n) + n.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
@@ -82,7 +82,7 @@ impl WythoffSequence {
             }
         }
         Err(Error::too_large(format!("the error still exceeds 1 near index {reach}"))
-            .help("give a --time-limit to look further"))
+            .help(message!("give {MoreTime} to look further")))
     }
 
     /// A(start) and the terms after it, `count` in all, without the terms before them.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mexly_check::periodic::{Measure, PeriodicSequence, Take};
-use mexly_context::{Context, Player, Result};
+use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::ProvedPeriod;
@@ -18,7 +18,7 @@ impl ProvedPeriod {
     pub(super) fn induction(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
         if !self.shape.splits.is_empty() {
-            return Ok(self.by_the_larger_part(n));
+            return Ok(self.by_the_larger_part(n, context));
         }
         let mut lines = Vec::new();
         if sequence.measure == Measure::Grundy
@@ -52,7 +52,7 @@ impl ProvedPeriod {
                 "The lead, by induction on {n}. The mover picks the greatest score less the opponent's lead after it."
             ),
         }];
-        lines.extend(base_case(sequence, base));
+        lines.extend(base_case(sequence, base, context));
         let left =
             if preperiod > 0 { format!("a smaller heap of at least {preperiod}") } else { "a smaller heap".into() };
         let cases =
@@ -87,7 +87,7 @@ impl ProvedPeriod {
     }
 
     /// The argument of Guy and Smith, with this game's numbers.
-    fn by_the_larger_part(&self, n: &str) -> Vec<String> {
+    fn by_the_larger_part(&self, n: &str, context: &Context) -> Vec<String> {
         let PeriodicSequence { preperiod, period, .. } = self.sequence;
         let (end, reach) = (self.shape.window_end(preperiod, period), self.shape.reach());
         let larger = (end - reach - period) / 2;
@@ -95,7 +95,7 @@ impl ProvedPeriod {
             "We show G({n} + {period}) = G({n}) for all {n} >= {preperiod}, by induction on {n}. \
              G({n}) is the least value that no option of {n} has, and two heaps a and b have the value G(a) xor G(b)."
         )];
-        lines.extend(base_case(&self.sequence, end + period));
+        lines.extend(base_case(&self.sequence, end + period, context));
         lines.push(format!("That settles every {n} below {end}."));
         lines.push(format!(
             "Step. Let {n} >= {end}. A move takes at most {reach}. So a move from {n} leaves a heap b >= {larger}, \
@@ -111,10 +111,10 @@ impl ProvedPeriod {
     }
 }
 
-fn base_case(sequence: &PeriodicSequence, heaps: u64) -> Vec<String> {
+fn base_case(sequence: &PeriodicSequence, heaps: u64, context: &Context) -> Vec<String> {
     let opening = format!("Base. Working up from heap 0 by the rules gives the pattern up to heap {}", heaps - 1);
     if heaps > MOST_HEAPS {
-        return vec![format!("{opening}; `mexly table` prints these heaps.")];
+        return vec![context.say(message!("{}; {Table} prints these heaps.", opening))];
     }
     let width = if (8..=40).contains(&sequence.period) { sequence.period } else { 20 };
     let entries: Vec<_> = (0..heaps).map(|heap| number_name(sequence.measure, sequence.get(heap))).collect();

@@ -92,7 +92,8 @@ pub(super) fn finding(
         Ok(Some(statement)) => Finding::Observed { statement, checked_to: heaps - 1, tested: heaps.into(), obstacle },
         Ok(None) => Finding::Nothing { checked_to: Some(heaps - 1), obstacle: Some(obstacle) },
         Err(error) => {
-            let obstacle = format!("{obstacle}\nThe table was not searched to the end: {}.", limit_clause(error)?);
+            let obstacle =
+                format!("{obstacle}\nThe table was not searched to the end: {}.", limit_clause(error, context)?);
             Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }
         }
     })

@@ -52,7 +52,7 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
         PeriodSearch::Repeats(table, start, period) => (table, start, period),
         PeriodSearch::Stopped(table, error) => {
             let obstacle =
-                format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error)?);
+                format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error, context)?);
             // Until every move has been made, a table shows nothing of the game.
             if table.heaps() <= shape.reach() {
                 return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
@@ -63,7 +63,7 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
     conclude(goal, PeriodicSequence { measure, table, preperiod: start, period }, shape, context).or_else(|failure| {
         let clause = match failure {
             Failure::Rejected(clause) => clause,
-            Failure::Error(error) => limit_clause(error)?,
+            Failure::Error(error) => limit_clause(error, context)?,
         };
         Ok(Finding::Nothing { checked_to: None, obstacle: Some(format!("The game repeats, but {clause}.")) })
     })

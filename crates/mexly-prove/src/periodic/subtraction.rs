@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use mexly_check::periodic::{HEAP_BOUND, HeapMoves, HeapNumbers, Measure};
-use mexly_context::{ByPlayer, Context, Error, Result, Work};
+use mexly_context::{ByPlayer, Context, Error, Result, Work, message};
 use mexly_rules::{Expr, Play, Rules};
 
 use super::guess::{BYTES_PER_RUN, PeriodSearch, proved_period};
@@ -173,7 +173,7 @@ fn room(context: &Context) -> u128 {
 
 fn check_room(bytes: u128, context: &Context) -> Result<()> {
     if bytes > USUAL_BYTES && !context.is_patient() && u128::from(context.memory_limit()) > USUAL_BYTES {
-        return Err(Error::too_large("a table that long is made only under a --time-limit"));
+        return Err(Error::too_large(context.say(message!("a table that long is made only with {MoreTime}"))));
     }
     context.check_memory(bytes)
 }

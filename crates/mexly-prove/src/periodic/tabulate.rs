@@ -124,7 +124,7 @@ pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Resul
     // The rises need as much room again as the table.
     let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
     let (table, stop) = growing(rules, measure, 256, most, &making, |_| Ok(false));
-    let obstacle = match stop.map(limit_clause).transpose()? {
+    let obstacle = match stop.map(|error| limit_clause(error, context)).transpose()? {
         Some(clause) => format!("The table for a period ended when {clause}."),
         None => String::new(),
     };

@@ -85,7 +85,8 @@ impl<T> Formula<T> {
         self.extras.clone().zip(extras).for_each(|(slot, value)| evaluator.set(slot, value.clone()));
         run(&mut evaluator).map_err(|mut error| {
             if let Error::Input(bad) = &mut error {
-                bad.message += &format!(" at position {}", rules.format_position(&Position::from(position).into()));
+                bad.message
+                    .push_str(&format!(" at position {}", rules.format_position(&Position::from(position).into())));
             }
             error.at(Span::new(0, self.text.len())).in_text(&self.origin, &self.text)
         })

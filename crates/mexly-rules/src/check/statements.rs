@@ -1,6 +1,6 @@
 //! Checks the statements that say how a game is played.
 
-use mexly_context::{Error, Result, Span};
+use mexly_context::{Error, Result, Span, message};
 use mexly_numbers::Int;
 
 use super::Checker;
@@ -290,9 +290,8 @@ fn check_convention(line: &WrittenStatement, play: Play) -> Result<()> {
 fn reverse(rules: &mut Rules) -> Result<()> {
     match rules.play {
         Play::Scoring => {
-            return Err(
-                Error::input("a scoring game has no misere version").help("leave out --misere, or negate the scores")
-            );
+            return Err(Error::input("a scoring game has no misere version")
+                .help(message!("leave out {Misere}, or negate the scores")));
         }
         Play::Misere => return Ok(()),
         Play::Normal => rules.play = Play::Misere,

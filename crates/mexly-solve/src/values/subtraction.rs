@@ -1,7 +1,7 @@
 //! One heap, from which each player may take amounts that do not depend on its size. The amounts are listed
 //! once and the heaps are filled in order, which costs about a nanosecond a move instead of a hundred.
 
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Position, Rules, Ruleset};
 use mexly_values::{Normal, Reduction, Value, Values};
@@ -150,5 +150,5 @@ fn check_cost(moves: u64, heaps: usize, values: &Values) -> Result<()> {
 
 fn out_of_reach(reach: String) -> Error {
     Error::too_large(format!("values are found by search only {reach}"))
-        .help("`mexly solve` may still tell who wins, and a theorem may give the reduced form")
+        .help(message!("{Solve} may still tell who wins, and a theorem may give the reduced form"))
 }

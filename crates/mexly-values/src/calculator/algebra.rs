@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
@@ -66,7 +66,7 @@ impl Algebra {
         let number = self.number(item)?;
         Dyadic::from_rational(&number).ok_or_else(|| {
             Error::input(format!("{number} is no normal-play value, since its denominator is not a power of 2"))
-                .help("to read plain numbers as scores, use --scoring")
+                .help(message!("to read plain numbers as scores, use {Scoring}"))
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use mexly_context::Player::{self, Left, Right};
-use mexly_context::{ByPlayer, Error, Result, closest};
+use mexly_context::{ByPlayer, Error, Result, closest, message};
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::{BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Rational};
@@ -210,9 +210,9 @@ impl Algebra {
         }
         let known = self.callable_names();
         let help = match closest(name, known.iter().map(String::as_str)) {
-            Some(known) if known == name => format!("put no space before the position, as in {name}(...)"),
-            Some(known) => format!("did you mean {known}?"),
-            None => "`help` lists the functions, and `mexly games` the games".to_owned(),
+            Some(known) if known == name => format!("put no space before the position, as in {name}(...)").into(),
+            Some(known) => format!("did you mean {known}?").into(),
+            None => message!("`help` lists the functions, and {Catalog} the games"),
         };
         Err(Error::input(format!("there is no function called {name}")).help(help))
     }

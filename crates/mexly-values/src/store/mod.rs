@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use smallvec::SmallVec;
 
 use crate::Style;
@@ -190,7 +190,9 @@ impl<T: Theory> Store<T> {
         self.next_check = self.steps + 4096;
         self.context.check()?;
         if self.budget() == Some(0) {
-            return Err(Error::too_large("the value takes too long to work out").help("set a --time-limit to go on"));
+            return Err(
+                Error::too_large("the value takes too long to work out").help(message!("set {MoreTime} to go on"))
+            );
         }
         // A table that doubles holds its old and its new memory for a moment.
         self.context.check_memory((2 * (self.table_bytes() + passing_bytes) + self.other_bytes) as u128)

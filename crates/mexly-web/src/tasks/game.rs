@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mexly::catalog::{self, Definition, Entry};
 use mexly::rules::{self, Argument, Play, Rules};
-use mexly::{Context, Game, Result, Settings, Source, Spec};
+use mexly::{Context, Game, RecentGames, Result, Settings, Source, Spec, message};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -17,16 +17,15 @@ struct Field {
     value: String,
 }
 
-#[derive(Deserialize)]
+/// All that defines the game on the page.
+#[derive(Deserialize, Default)]
+#[serde(default)]
 pub struct GameChoice {
     /// A catalog name or an octal code. It is never taken for a file.
-    #[serde(default)]
     name: String,
     /// Edited rules, which take the place of the name.
     rules: Option<String>,
-    #[serde(default)]
     parameters: Vec<Field>,
-    #[serde(default)]
     misere: bool,
 }
 
@@ -34,13 +33,11 @@ fn field(name: &str, value: &str) -> Field {
     Field { name: name.to_owned(), value: value.to_owned() }
 }
 
-pub fn catalog() -> Value {
+pub fn catalog(context: &Context) -> Value {
     let describe = |entry: &Entry| {
-        let (rules, is_native) = match &entry.definition {
-            Definition::Rules(text) => (text.trim_end(), false),
-            Definition::Native(native) => (native.description, true),
-        };
-        json!({"name": entry.name, "summary": entry.summary, "rules": rules, "is_native": is_native, "known": entry.known})
+        let is_native = matches!(entry.definition, Definition::Native(_));
+        let known = Vec::from_iter(entry.known.iter().map(|sentence| context.say(message!(sentence))));
+        json!({"name": entry.name, "summary": entry.summary, "rules": entry.rules(), "is_native": is_native, "known": known})
     };
     let mut entries: Vec<&Entry> = catalog::entries().collect();
     entries.sort_by_key(|entry| entry.name);
@@ -48,45 +45,35 @@ pub fn catalog() -> Value {
 }
 
 impl GameChoice {
-    pub fn open(&self, context: &Context) -> Result<Game> {
+    pub fn open(&self, games: &RecentGames, context: &Context) -> Result<Game> {
         let source = match &self.rules {
             Some(text) => Source::Text { text: text.clone(), origin: EDITOR.to_owned() },
             None => Source::Name(self.name.clone()),
         };
         let argument = |Field { name, value }: &Field| Argument { name: Some(name.clone()), value: value.clone() };
         let spec = Spec { source, arguments: self.parameters.iter().map(argument).collect() };
-        Game::from_spec(&spec, Settings { misere: self.misere, ..Settings::default() }, context)
+        games.open(spec, Settings { misere: self.misere, ..Settings::default() }, context)
     }
+}
 
-    pub fn describe(&self, context: &Context) -> Result<Value> {
-        let game = self.open(context)?;
-        let conventions = game.ruleset().conventions();
-        let is_scoring = conventions.play == Play::Scoring;
-        let views = [
-            (conventions.has_grundy_values(), field("Grundy values", "values")),
-            (is_scoring, field("Stops", "values")),
-            (true, field("Who wins", "outcomes")),
-            (conventions.block > 0 && !conventions.partizan, field("Palace numbers", "palace-numbers")),
-        ];
-        Ok(json!({
-            "parameters": self.parameters(&game),
-            "kinds": game.rules().iter().flat_map(|rules| &rules.parameters).map(kind).collect::<BTreeMap<_, _>>(),
-            "ranges": game.rules().map(first_ranges).unwrap_or_default(),
-            "views": views.iter().filter(|(applies, _)| *applies).map(|(_, view)| view).collect::<Vec<_>>(),
-            "partizan": conventions.players().len() == 2,
-            "start": first_position(&game, context),
-            "rules": game.rules().map(|rules| &rules.source.text),
-        }))
-    }
-
-    fn parameters(&self, game: &Game) -> Vec<Field> {
-        if let Some(Definition::Native(native)) = game.entry().map(|entry| &entry.definition) {
-            let given = |name: &str| self.parameters.iter().find(|given| given.name == name);
-            let with_value = |&(name, default)| field(name, given(name).map_or(default, |given| &given.value));
-            return native.parameters.iter().map(with_value).collect();
-        }
-        game.rules().iter().flat_map(|rules| &rules.parameters).map(|own| field(&own.name, &own.text)).collect()
-    }
+pub fn describe(game: &Game, context: &Context) -> Value {
+    let conventions = game.ruleset().conventions();
+    let is_scoring = conventions.play == Play::Scoring;
+    let views = [
+        (conventions.has_grundy_values(), field("Grundy values", "values")),
+        (is_scoring, field("Stops", "values")),
+        (true, field("Who wins", "outcomes")),
+        (conventions.block > 0 && !conventions.partizan, field("Palace numbers", "palace-numbers")),
+    ];
+    json!({
+        "parameters": Vec::from_iter(game.parameters().map(|(name, value)| field(name, value))),
+        "kinds": game.rules().iter().flat_map(|rules| &rules.parameters).map(kind).collect::<BTreeMap<_, _>>(),
+        "ranges": game.rules().map(first_ranges).unwrap_or_default(),
+        "views": views.iter().filter(|(applies, _)| *applies).map(|(_, view)| view).collect::<Vec<_>>(),
+        "partizan": conventions.players().len() == 2,
+        "start": first_position(game, context),
+        "rules": game.rules().map(|rules| &rules.source.text),
+    })
 }
 
 fn kind(parameter: &rules::Parameter) -> (&str, &'static str) {

@@ -4,49 +4,39 @@ use std::io::{self, Write};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mexly::memory::beside;
-use mexly::plot::{self, Frame, Sheet, View};
+use mexly::plot::{self, ChartRequest, Frame, Sheet, View};
 use mexly::rules::Rules;
 use mexly::solve::table::Axis;
-use mexly::table::{self, Column, Format, Layout, Reading, Table};
+use mexly::table::{Bounds, Column, Format, Layout, Reading, Table, TableRequest};
 use mexly::{Context, Error, Game, Result, byte_size};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
-
-use super::game::GameChoice;
 
 const LARGEST_DOWNLOAD: u128 = 64_000_000;
 /// A file is held as it is, and three times in base 64 on its way into the reply.
 const COPIES_OF_A_FILE: u128 = 5;
 
+/// The part of the game that the page shows, and how.
 #[derive(Deserialize)]
-struct Board {
-    game: GameChoice,
+struct Viewport {
     settings: Vec<String>,
-    view: Option<ViewName>,
+    view: Option<View>,
     #[serde(default)]
     fold: String,
 }
 
-#[derive(Serialize, Deserialize, Clone, Copy)]
-#[serde(rename_all = "kebab-case")]
-enum ViewName {
-    Values,
-    Outcomes,
-    PalaceNumbers,
-}
-
 #[derive(Deserialize)]
-pub struct Chart {
+pub struct ChartTask {
     #[serde(flatten)]
-    board: Board,
+    viewport: Viewport,
     side: u16,
     pixels: u16,
 }
 
 #[derive(Deserialize)]
-pub struct Export {
+pub struct ExportTask {
     #[serde(flatten)]
-    board: Board,
+    viewport: Viewport,
     format: FileKind,
 }
 
@@ -58,33 +48,23 @@ enum FileKind {
     Csv,
 }
 
-impl Board {
-    fn view(&self) -> Option<(View, Column)> {
-        self.view.map(|name| match name {
-            ViewName::Values => (View::Values, Column::Values),
-            ViewName::Outcomes => (View::Outcomes, Column::Outcomes),
-            ViewName::PalaceNumbers => (View::PalaceNumbers, Column::PalaceNumbers),
-        })
+impl Viewport {
+    fn bounds(&self, game: &Game, context: &Context) -> Result<Bounds> {
+        Bounds::parse(game, None, &self.settings, context)
     }
 
     fn chart(&self, game: &Game, sheet: Sheet, context: &Context) -> Result<plot::Chart> {
         let fold = Some(self.fold.trim()).filter(|fold| !fold.is_empty()).map(str::parse).transpose();
         let fold = fold.map_err(|_| Error::input("the length of a row must be a whole number"))?;
-        let (settings, view) = (self.settings.clone(), self.view().map(|(view, _)| view));
-        plot::chart(game, &plot::Request { settings, view, fold, sheet, ..plot::Request::default() }, context)
+        let (bounds, view) = (self.bounds(game, context)?, self.view);
+        plot::chart(game, &ChartRequest { bounds, view, fold, sheet, ..Default::default() }, context)
     }
 }
 
-impl Chart {
-    pub fn perform(self, context: &Context) -> Result<Value> {
+impl ChartTask {
+    pub fn perform(self, game: &Game, context: &Context) -> Result<Value> {
         let sheet = Sheet { side: self.side, pixels: Some(self.pixels), has_heading: true };
-        let game = self.board.game.open(context)?;
-        let plot::Chart { picture, frame, view, layout, .. } = self.board.chart(&game, sheet, context)?;
-        let view = match view {
-            View::Values => ViewName::Values,
-            View::Outcomes => ViewName::Outcomes,
-            View::PalaceNumbers => ViewName::PalaceNumbers,
-        };
+        let plot::Chart { picture, frame, view, layout, .. } = self.viewport.chart(game, sheet, context)?;
         let page = picture.page();
         let frame = frame.map(|Frame { area, runs, fold, origin_at_top }| {
             let corner = [(area.left - page.left) / page.width, (area.top - page.top) / page.height];
@@ -122,20 +102,19 @@ fn encoded(file: &[u8], context: &Context) -> Result<String> {
     context.check_memory(COPIES_OF_A_FILE * file.len() as u128).map(|()| BASE64_STANDARD.encode(file))
 }
 
-impl Export {
-    pub fn perform(self, context: &Context) -> Result<Value> {
-        let game = self.board.game.open(context)?;
-        let picture = || self.board.chart(&game, Sheet::default(), context).map(|chart| chart.picture);
+impl ExportTask {
+    pub fn perform(self, game: &Game, context: &Context) -> Result<Value> {
+        let picture = || self.viewport.chart(game, Sheet::default(), context).map(|chart| chart.picture);
         let bytes = match self.format {
             FileKind::Png => picture()?.to_png(context)?,
             FileKind::Svg => picture()?.to_svg(context)?.into_bytes(),
             FileKind::Csv => {
-                let column = self.board.view().map(|(_, column)| column).unwrap_or_default();
-                let request = table::Request { settings: self.board.settings.clone(), column, ..Default::default() };
+                let column = self.viewport.view.map(Column::from).unwrap_or_default();
+                let request = TableRequest { column, ..self.viewport.bounds(game, context)?.into() };
                 let room = (u128::from(context.memory_limit()) / COPIES_OF_A_FILE).min(LARGEST_DOWNLOAD);
                 let mut download = Download { bytes: Vec::new(), room };
                 beside(room, context, |rest| {
-                    Table::new(&game, &request, rest)?.write(Format::Csv, &Reading::default(), &mut download, rest)
+                    Table::new(game, &request, rest)?.write(Format::Csv, &Reading::default(), &mut download, rest)
                 })?;
                 download.bytes
             }

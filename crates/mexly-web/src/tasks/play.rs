@@ -15,7 +15,7 @@ const BYTES_PER_PLACE: u128 = 1000;
 const TEXT_PER_BYTE: u128 = 10;
 
 #[derive(Deserialize)]
-pub struct Play {
+pub struct PlayTask {
     #[serde(flatten)]
     pointer: Pointer,
     /// `None` starts a game at the pointer's position.
@@ -27,6 +27,7 @@ pub struct Play {
     engine_starts: bool,
 }
 
+/// A [`Turn`] as text, which the page sends back with the next step.
 #[derive(Serialize, Deserialize)]
 struct HeldTurn {
     position: String,
@@ -66,10 +67,9 @@ impl HeldTurn {
     }
 }
 
-impl Play {
-    pub fn perform(self, context: &Context) -> Result<Value> {
-        let plane = self.pointer.open(context)?;
-        let game = &plane.game;
+impl PlayTask {
+    pub fn perform(self, game: &Game, context: &Context) -> Result<Value> {
+        let plane = self.pointer.open(game, context);
         let play = Match { game, person: Player::BOTH[usize::from(self.plays_right)] };
         let clicked = || self.pointer.position(&plane).map(|to| format!("to {}", game.format_position(&to)));
         let Reply { lines, turn, stage, has_acted } = match (&self.turn, &self.line) {

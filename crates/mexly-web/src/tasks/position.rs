@@ -1,38 +1,36 @@
 //! Positions and their cells on the board, and the answer for one of them.
 
 use mexly::rules::Play;
-use mexly::table::Layout;
+use mexly::table::{Bounds, Layout};
 use mexly::{Context, Error, Game, Player, Result, Sum};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::game::GameChoice;
-
 /// The page shows at most this many of a player's winning moves.
 const MOST_MOVES: usize = 60;
 
-/// A game, the board that the page shows, and perhaps a position, typed or clicked.
+/// The board that the page shows, and perhaps a position, typed or clicked.
 #[derive(Deserialize)]
 pub struct Pointer {
-    game: GameChoice,
     #[serde(default)]
     settings: Vec<String>,
     position: Option<String>,
     pub cell: Option<Vec<u64>>,
 }
 
+/// Turns cells of the board into positions, and back.
 pub struct Plane<'a> {
-    pub game: Game,
+    game: &'a Game,
     /// A board that cannot be drawn must not keep positions from being solved.
     layout: Option<Layout>,
     context: &'a Context,
 }
 
 impl Pointer {
-    pub fn open<'a>(&self, context: &'a Context) -> Result<Plane<'a>> {
-        let game = self.game.open(context)?;
-        let layout = game.rules().and_then(|rules| Layout::new(rules, None, &self.settings, context).ok());
-        Ok(Plane { game, layout, context })
+    pub fn open<'a>(&self, game: &'a Game, context: &'a Context) -> Plane<'a> {
+        let bounds = Bounds::parse(game, None, &self.settings, context).ok();
+        let layout = game.rules().zip(bounds).and_then(|(rules, bounds)| Layout::new(rules, &bounds, context).ok());
+        Plane { game, layout, context }
     }
 
     pub fn position(&self, plane: &Plane<'_>) -> Result<Sum> {
@@ -46,28 +44,10 @@ impl Pointer {
         // Reading it as text checks that the position exists.
         plane.game.parse_position(&text, plane.context)
     }
-}
 
-impl Plane<'_> {
-    pub fn place(&self, sum: &Sum) -> Value {
-        json!({"position": self.game.format_position(sum), "cell": self.cell(sum)})
-    }
-
-    fn cell(&self, sum: &Sum) -> Option<Vec<u64>> {
-        let (rules, layout, position) = (self.game.rules()?, self.layout.as_ref()?, sum.single()?);
-        let numbers = layout.runs.iter().map(|run| u64::try_from(position.get(run.axis)?).ok());
-        let cell: Vec<u64> = numbers.collect::<Option<_>>()?;
-        (!cell.is_empty() && layout.position(rules, &cell, self.context).ok()? == *position).then_some(cell)
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Solve(Pointer);
-
-impl Solve {
-    pub fn perform(self, context: &Context) -> Result<Value> {
-        let plane = self.0.open(context)?;
-        let (game, position) = (&plane.game, self.0.position(&plane)?);
+    pub fn solve(&self, game: &Game, context: &Context) -> Result<Value> {
+        let plane = self.open(game, context);
+        let position = self.position(&plane)?;
         let mut answer = game.solve(&position, true, context)?;
         let explanation = std::mem::take(&mut answer.explanation);
         let conventions = game.ruleset().conventions();
@@ -83,5 +63,18 @@ impl Solve {
         });
         let (text, moves) = (answer.text(game.ruleset(), &position, context)?, moves.collect::<Value>());
         Ok(json!({"at": plane.place(&position), "text": text, "moves": moves, "explanation": explanation}))
+    }
+}
+
+impl Plane<'_> {
+    pub fn place(&self, sum: &Sum) -> Value {
+        json!({"position": self.game.format_position(sum), "cell": self.cell(sum)})
+    }
+
+    fn cell(&self, sum: &Sum) -> Option<Vec<u64>> {
+        let (rules, layout, position) = (self.game.rules()?, self.layout.as_ref()?, sum.single()?);
+        let numbers = layout.runs.iter().map(|run| u64::try_from(position.get(run.axis)?).ok());
+        let cell: Vec<u64> = numbers.collect::<Option<_>>()?;
+        (!cell.is_empty() && layout.position(rules, &cell, self.context).ok()? == *position).then_some(cell)
     }
 }

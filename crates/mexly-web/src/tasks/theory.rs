@@ -1,42 +1,33 @@
 //! Proofs, and the calculator.
 
+use std::sync::Arc;
+
 use mexly::analyze::{self, Claim, Status};
 use mexly::check::Certificate;
 use mexly::plot::{self, Picture, Sheet};
-use mexly::{Context, Result};
-use serde::Deserialize;
+use mexly::{Context, Game, RecentGames, Result, Spec, eval};
 use serde_json::{Value, json};
-
-use super::figure;
-use super::game::GameChoice;
 
 /// Figures stand in a narrow column, under headings of the page's own.
 const SHEET: Sheet = Sheet { side: 320, pixels: None, has_heading: false };
 
-#[derive(Deserialize)]
-pub struct Prove {
-    game: GameChoice,
-    claim: Option<String>,
+pub fn prove(game: &Game, claim: Option<String>, context: &Context) -> Result<Value> {
+    let claim = claim.map(|losing| Claim { losing: Some(losing), ..Claim::default() });
+    let analysis = analyze::analyze(game, &analyze::Request { claim, ..Default::default() }, context)?;
+    let automaton = analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(game, &diagram, SHEET, context));
+    Ok(json!({
+        "proved": analysis.status == Status::Proved,
+        "text": analysis.to_string(),
+        "certificate": analysis.certificate().map(Certificate::to_json),
+        "automaton": automaton.and_then(|picture| optional_figure(picture, context)),
+        "work": analysis.tried.iter().map(|tried| tried.work.0).fold(0, u64::saturating_add),
+    }))
 }
 
-impl Prove {
-    pub fn perform(self, context: &Context) -> Result<Value> {
-        let game = self.game.open(context)?;
-        let claim = self.claim.map(|losing| Claim { losing: Some(losing), ..Claim::default() });
-        let analysis = analyze::analyze(&game, &analyze::Request { claim, ..Default::default() }, context)?;
-        let automaton =
-            analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(&game, &diagram, SHEET, context));
-        Ok(json!({
-            "proved": analysis.status == Status::Proved,
-            "text": analysis.to_string(),
-            "certificate": analysis.certificate().map(Certificate::to_json),
-            "automaton": automaton.and_then(|picture| optional_figure(picture, context)),
-        }))
-    }
-}
-
-pub fn calculate(expression: &str, context: &Context) -> Result<Value> {
-    let mut calculator = mexly::eval::calculator(Default::default());
+pub fn calculate(expression: &str, games: Arc<RecentGames>, context: &Context) -> Result<Value> {
+    let open_game =
+        Arc::new(move |name: &str, settings, context: &Context| games.open(Spec::parse(name)?, settings, context));
+    let mut calculator = eval::calculator(eval::Options { open_game, ..Default::default() });
     let reply = calculator.evaluate(expression, context)?;
     let thermograph =
         calculator.thermograph(&reply, context).and_then(|walls| plot::thermograph(&walls, &reply.text, SHEET));
@@ -49,5 +40,6 @@ pub fn calculate(expression: &str, context: &Context) -> Result<Value> {
 
 /// A result stands without its picture, if it has none or that is too large to read.
 fn optional_figure(picture: Result<Picture>, context: &Context) -> Option<Value> {
-    figure(&picture.ok()?, context).ok()
+    let picture = picture.ok()?;
+    Some(json!({"svg": picture.to_svg(context).ok()?, "description": picture.description()}))
 }

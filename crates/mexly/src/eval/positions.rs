@@ -1,7 +1,7 @@
 //! The positions of games as operands of the calculator.
 
 use foldhash::HashMap;
-use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_context::{ByPlayer, Context, Error, Result, message};
 use mexly_rules::{Play, RulesSource, Sum};
 use mexly_solve::Fate;
 use mexly_solve::values::Valuer;
@@ -77,7 +77,7 @@ impl Games for Positions {
         if !conventions.has_additive_values() {
             let reason = "misere play, blocking and endings that stop a whole sum admit none";
             let message = format!("the positions of {} have no values: {reason}", game.name());
-            return Err(Error::input(message).help("`mexly solve` tells who wins"));
+            return Err(Error::input(message).help(message!("{Solve} tells who wins")));
         }
         sum.sort();
         Ok(Operand::Position(*self.position_places.entry((place, sum)).or_insert_with_key(|position| {
@@ -113,5 +113,6 @@ impl Games for Positions {
 }
 
 fn endless() -> Error {
-    Error::input("play from this position can go on for ever, so it has no value").help("`mexly solve` tells who wins")
+    Error::input("play from this position can go on for ever, so it has no value")
+        .help(message!("{Solve} tells who wins"))
 }

@@ -1,6 +1,6 @@
 //! The box of positions on which invented rules are exact.
 
-use mexly_context::{Error, Result};
+use mexly_context::{Error, Result, message};
 
 pub(super) const MOST_HEAPS: usize = 4;
 const MOST_POSITIONS: u128 = 100_000_000;
@@ -9,7 +9,7 @@ const MOST_POSITIONS: u128 = 100_000_000;
 pub(super) type Point = [u32; MOST_HEAPS];
 
 #[derive(Clone, Copy)]
-pub(super) struct Board {
+pub(super) struct HeapBox {
     pub heaps: usize,
     pub last: Point,
 }
@@ -19,12 +19,12 @@ pub(super) fn minus(from: &Point, taken: &Point) -> Option<Point> {
     from.iter().zip(taken).all(|(a, b)| a >= b).then(|| std::array::from_fn(|heap| from[heap] - taken[heap]))
 }
 
-impl Board {
+impl HeapBox {
     /// The board on which each heap runs from 0 to its entry in `last`.
     pub fn new(last: &[u64]) -> Result<Self> {
         if last.iter().fold(1u128, |count, &last| count.saturating_mul(u128::from(last) + 1)) > MOST_POSITIONS {
             let message = format!("rules are invented for boards of at most {MOST_POSITIONS} positions");
-            return Err(Error::too_large(message).help("choose a smaller board with --to"));
+            return Err(Error::too_large(message).help(message!("choose a smaller board with {Bound}")));
         }
         Ok(Self { heaps: last.len(), last: std::array::from_fn(|heap| last.get(heap).map_or(0, |&last| last as u32)) })
     }

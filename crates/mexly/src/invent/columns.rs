@@ -24,7 +24,7 @@ const MEASURE_NAMES: [&str; 12] = [
 /// The names of the invented game's heaps, so columns that have them are taken in this order.
 const HEAP_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 
-pub(super) struct Columns<'a> {
+pub(super) struct ListColumns<'a> {
     pub heading: Heading<'a>,
     pub heaps: Vec<usize>,
     /// These say whether the row is wanted.
@@ -44,7 +44,7 @@ fn is_surely_heap(name: &str) -> bool {
         || ["heap", "pile"].iter().any(|word| name.to_lowercase().contains(word))
 }
 
-impl<'a> Columns<'a> {
+impl<'a> ListColumns<'a> {
     /// Refuses a column that may not be a heap. The heading is a slice of `text`.
     pub fn new(heading: Heading<'a>, text: &str) -> Result<Self> {
         let names = Vec::from_iter(heading.names.iter().map(|name| name.to_lowercase()));

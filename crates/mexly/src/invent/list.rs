@@ -1,44 +1,22 @@
-//! Reads a list of wanted P-positions, as people type it and as `mexly table` writes it.
+//! Reads a list of wanted P-positions, as people type it and as tables are written.
 
-use mexly_context::{Context, Error, LINE_ENDS, Result};
+use mexly_context::{Context, Error, LINE_ENDS, Result, message};
 
-use super::Wanted;
-use super::board::{Board, MOST_HEAPS, Point};
-use super::columns::{Columns, looks_like_heap};
+use super::board::MOST_HEAPS;
+use super::columns::{ListColumns, looks_like_heap};
+use super::wanted::{BYTES_PER_ROW, Wanted};
 use crate::table::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
 
 const FORM: &str = "write one position on each line, such as `3 5`, or put each in parentheses; `#` starts a comment";
-const BYTES_PER_ROW: usize = 100;
 
 impl Wanted {
-    /// The board runs to `last` in every heap, or else as far as the list does. A list whose positions
-    /// are all in increasing order, or all in decreasing order, stands for every order of the heaps,
-    /// unless it is to be taken `as_listed`. Messages call the text `origin`.
+    /// Reads the list for [`Wanted::from_positions`]. Messages call the text `origin`.
     pub fn from_list(text: &str, origin: &str, last: Option<u64>, as_listed: bool, context: &Context) -> Result<Self> {
         let rows = read(text, as_listed, context).map_err(|error| error.in_text(origin, text))?;
-        let Some(heaps) = rows.first().map(Vec::len) else {
+        if rows.is_empty() {
             return Err(Error::input(format!("{origin} lists no P-position")).help(FORM));
-        };
-        let increasing = rows.iter().all(|row| row.is_sorted());
-        let decreasing = rows.iter().all(|row| row.is_sorted_by(|a, b| a >= b));
-        let unordered = !as_listed && increasing != decreasing;
-
-        let reach = |heap: usize| {
-            let heaps = rows.iter().flat_map(|row| if unordered { &row[..] } else { &row[heap..=heap] });
-            last.or(heaps.max().copied()).unwrap_or(0)
-        };
-        let last: Vec<u64> = (0..heaps).map(reach).collect();
-        let board = Board::new(&last)?;
-        let orders: usize = if unordered { (1..=heaps).product() } else { 1 };
-        context.check_memory((rows.len() * (BYTES_PER_ROW + 2 * orders * size_of::<Point>())) as u128)?;
-        let on_board = rows.iter().filter(|row| row.iter().zip(&last).all(|(heap, last)| heap <= last));
-        let points =
-            on_board.map(|row| -> Point { std::array::from_fn(|heap| row.get(heap).map_or(0, |&n| n as u32)) });
-        let (points, order) = match unordered {
-            true => (points.flat_map(|point| board.arrangements(&point)).collect(), ", with the heaps in any order"),
-            false => (points.collect(), ""),
-        };
-        Ok(Self::new(board, points, format!("{} and the listed positions{order}", board.show(&Point::default()))))
+        }
+        Self::from_positions(&rows, last, as_listed, context)
     }
 }
 
@@ -87,21 +65,21 @@ fn under<'a>(heading: &Heading<'_>, row: &'a str) -> Option<Vec<&'a str>> {
 }
 
 /// How the rows are laid out, by the last line of text above the first of them.
-enum Layout<'a> {
+enum ListFormat<'a> {
     OnlyHeaps,
-    /// As in the text of `mexly table`, under `position  value`.
+    /// As in a table in text, under `position  value`.
     HeapsThenEntry,
-    Columns(Columns<'a>),
+    ListColumns(ListColumns<'a>),
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ListFormat<'a> {
     fn new(heading: Option<&'a str>, first_row: &str, text: &str) -> Result<Self> {
         let Some(heading) = heading.map(Heading::new) else { return Ok(Self::OnlyHeaps) };
         let has_entry = |names: &[&str]| names.iter().any(|name| names_an_entry(name));
         let is_short_heap = |name: &str| name.len() <= 2 && looks_like_heap(name) && name != "P";
         match heading.names[..] {
             [first, last] if first.eq_ignore_ascii_case("position") && names_an_entry(last) => Ok(Self::HeapsThenEntry),
-            _ if under(&heading, first_row).is_some() => Columns::new(heading, text).map(Self::Columns),
+            _ if under(&heading, first_row).is_some() => ListColumns::new(heading, text).map(Self::ListColumns),
             [.., last] if names_an_entry(last) || heading.separator.is_some() && has_entry(&heading.names) => {
                 Err(Error::input("this heading names a column of values, but does not have the columns of the rows")
                     .at(span_in(text, heading.line))
@@ -119,7 +97,7 @@ impl<'a> Layout<'a> {
 
     /// The fields of a row that are heaps, and those that say whether it is wanted.
     fn parts<'r>(&self, row: &'r str) -> Result<[Vec<&'r str>; 2]> {
-        let Self::Columns(Columns { heading, heaps, entries, blank }) = self else {
+        let Self::ListColumns(ListColumns { heading, heaps, entries, blank }) = self else {
             let before_brackets = row.split_once(['(', '[']).map_or("", |(before, _)| before);
             if matches!(self, Self::OnlyHeaps) && !fields(before_brackets).is_empty() {
                 return Err(Error::input("this has something in front of a position in brackets")
@@ -157,7 +135,7 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
             ticker.tick()?;
             let (layout, _) = match &start {
                 Some(start) => start,
-                None => start.insert((Layout::new(heading, position, text)?, position)),
+                None => start.insert((ListFormat::new(heading, position, text)?, position)),
             };
             let [heaps, entries] = layout.parts(position).map_err(at(position.trim()))?;
             let verdicts = entries.iter().map(|word| is_losing(word).map_err(at(word))).collect::<Result<Vec<_>>>()?;
@@ -181,15 +159,17 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
         }
     }
     let numbered = start.filter(|_| !as_listed && is_numbered(&rows)).filter(|(layout, first)| match layout {
-        Layout::OnlyHeaps => !first.contains(['(', '[']),
-        Layout::HeapsThenEntry => false,
-        Layout::Columns(columns) => columns.may_start_with_index(),
+        ListFormat::OnlyHeaps => !first.contains(['(', '[']),
+        ListFormat::HeapsThenEntry => false,
+        ListFormat::ListColumns(columns) => columns.may_start_with_index(),
     });
     let Some((_, first)) = numbered else { return Ok(rows) };
     Err(at(first.trim())(Error::input(
         "the first column counts up, so it may number the lines, as in a b-file, or be a heap",
     ))
-    .help("head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps; or add --as-listed"))
+    .help(message!(
+        "head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps; or add {AsListed}"
+    )))
 }
 
 /// Whether the first of several columns counts up, other than in a list that has each row's mirror image, as Nim's has.

@@ -6,21 +6,14 @@ mod list;
 mod moves;
 mod slope;
 mod text;
+mod wanted;
 
-use mexly_context::{Context, Error, Result, byte_size};
+use mexly_context::{Context, Error, Result, byte_size, message};
 use mexly_rules::MOST_TEXT_BYTES;
 
-use self::board::{Board, Point};
+pub use self::wanted::Wanted;
 
-/// The positions that are to be P. All others on the board are to be N.
-pub struct Wanted {
-    board: Board,
-    /// In increasing order, from the origin.
-    points: Vec<Point>,
-    /// What they are, to end the sentence "The P-positions are exactly ...".
-    description: String,
-}
-
+/// Rules that have the wanted P-positions, or the reason why none do.
 pub enum Invention {
     /// A rules file, and how many vectors are moves in it, mirror images included.
     Rules { text: String, moves: usize },
@@ -29,14 +22,6 @@ pub enum Invention {
 }
 
 impl Wanted {
-    fn new(board: Board, mut points: Vec<Point>, description: String) -> Self {
-        // The origin has no move, so it is P in every invariant game.
-        points.push(Point::default());
-        points.sort_unstable();
-        points.dedup();
-        Self { board, points, description }
-    }
-
     pub fn invent(&self, context: &Context) -> Result<Invention> {
         let moves = match moves::choose(self, context)? {
             Ok(moves) => moves,
@@ -46,7 +31,7 @@ impl Wanted {
         if text.len() > MOST_TEXT_BYTES {
             let most = byte_size(MOST_TEXT_BYTES as u128);
             let message = format!("the invented rules are longer than the {most} that a rules file may have");
-            return Err(Error::too_large(message).help("choose a smaller board with --to"));
+            return Err(Error::too_large(message).help(message!("choose a smaller board with {Bound}")));
         }
         Ok(Invention::Rules { text, moves: moves.vectors.len() })
     }

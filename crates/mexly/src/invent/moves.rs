@@ -10,7 +10,7 @@ use mexly_context::{Context, Result};
 use super::Wanted;
 use super::board::{Point, minus};
 
-pub(super) struct Moves {
+pub(super) struct InvariantMoves {
     /// In increasing order.
     pub vectors: Vec<Point>,
     /// The order of the heaps matters neither to the wanted positions nor to the moves.
@@ -20,7 +20,7 @@ pub(super) struct Moves {
 }
 
 /// The moves, or else an unwanted position that cannot be given a winning move.
-pub(super) fn choose(wanted: &Wanted, context: &Context) -> Result<Result<Moves, Point>> {
+pub(super) fn choose(wanted: &Wanted, context: &Context) -> Result<Result<InvariantMoves, Point>> {
     let Wanted { board, points, .. } = wanted;
     context.check_memory(2 * board.size() as u128)?;
     let mut ruled_out = vec![false; board.size()];
@@ -40,7 +40,7 @@ pub(super) fn choose(wanted: &Wanted, context: &Context) -> Result<Result<Moves,
         symmetric = symmetric && board.arrangements(point).iter().all(is_wanted);
     }
 
-    let mut moves = Moves { vectors: Vec::new(), symmetric, by_star: true };
+    let mut moves = InvariantMoves { vectors: Vec::new(), symmetric, by_star: true };
     for index in 0..board.size() {
         if settled[index] {
             continue;

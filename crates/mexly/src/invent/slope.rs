@@ -1,42 +1,55 @@
 //! The Beatty pairs of a slope, given exactly or as a decimal.
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Control, Error, Result, message};
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Argument, ParameterValue, Rules, RulesSource};
 
 use super::Wanted;
-use super::board::{Board, Point};
+use super::board::{HeapBox, Point};
 
 const MOST_CHARACTERS: usize = 1000;
 const FORMS: &str = "write a quadratic irrational exactly, as in phi or (1 + sqrt(3))/2, and any other as a decimal, \
                      as in 1.5707963268 for pi/2";
 
 impl Wanted {
-    /// The pairs (floor(n*alpha), floor(n*beta)) with 1/alpha + 1/beta = 1, in both orders, for heaps up
-    /// to `last`. A decimal stands for any irrational that starts with, or rounds to, its digits.
-    pub fn from_slope(slope: &str, last: u64, context: &Context) -> Result<Self> {
-        let board = Board::new(&[last, last])?;
+    /// The pairs (floor(n*alpha), floor(n*beta)) with 1/alpha + 1/beta = 1, in both orders, for heaps up to `last`.
+    pub fn from_slope(alpha: &Quadratic, last: u64) -> Result<Self> {
+        if alpha.is_rational() {
+            return Err(rational(&alpha.to_string()));
+        }
+        Self::of_slopes([alpha, alpha], &alpha.to_string(), last)
+    }
+
+    /// Reads a slope in the rule language, or a decimal, which stands for any irrational that starts with, or rounds
+    /// to, its digits.
+    pub fn from_slope_text(slope: &str, last: u64, context: &Context) -> Result<Self> {
         let slope = slope.split_whitespace().collect::<Vec<_>>().join(" ");
         if slope.len() > MOST_CHARACTERS {
             return Err(Error::input(format!("a slope has at most {MOST_CHARACTERS} characters")));
         }
-        let (points, name) = match decimal_bounds(&slope) {
-            Some([low, high]) => {
-                let (low, high) = (beatty_pairs(&low, last)?, beatty_pairs(&high, last)?);
-                if low != high {
-                    let message = format!("the digits of {slope} do not settle the Beatty pairs of heaps up to {last}");
-                    return Err(Error::input(message).help("give more digits of the irrational slope, or lower --to"));
-                }
-                (low, format!("{slope}..."))
-            }
-            None => {
-                let exact = exact(&slope, context)?;
-                (beatty_pairs(&exact, last)?, exact.to_string())
-            }
-        };
+        match decimal_bounds(&slope) {
+            Some([low, high]) => Self::of_slopes([&low, &high], &format!("{slope}..."), last),
+            None => Self::from_slope(&exact(&slope, context)?, last),
+        }
+    }
+
+    /// The pairs that all slopes from `low` to `high` share.
+    fn of_slopes([low, high]: [&Quadratic; 2], name: &str, last: u64) -> Result<Self> {
+        let (board, points) = (HeapBox::new(&[last, last])?, beatty_pairs(low, last)?);
+        if points != beatty_pairs(high, last)? {
+            let digits = name.trim_end_matches('.');
+            let message = format!("the digits of {digits} do not settle the Beatty pairs of heaps up to {last}");
+            return Err(
+                Error::input(message).help(message!("give more digits of the irrational slope, or lower {Bound}"))
+            );
+        }
         let points = points.iter().flat_map(|point| board.arrangements(point)).collect();
         Ok(Self::new(board, points, format!("(0, 0) and the Beatty pairs of the slope {name}, in either order")))
     }
+}
+
+fn rational(slope: &str) -> Error {
+    Error::input(format!("the slope {slope} is rational, so its two Beatty sequences overlap")).help(FORMS)
 }
 
 /// The least and the greatest number that `text` can stand for, if it is a decimal.
@@ -54,12 +67,10 @@ fn exact(text: &str, context: &Context) -> Result<Quadratic> {
         arguments: vec![Argument { name: None, value: text.into() }],
         misere: false,
     };
-    let rules = Rules::compile(statement, "--slope", context).map_err(|error| error.help(FORMS))?;
+    let rules = Rules::compile(statement, context.name(Control::Slope), context).map_err(|error| error.help(FORMS))?;
     match rules.parameter("slope") {
         Some(ParameterValue::Real(slope)) if !slope.is_rational() => Ok(slope.clone()),
-        _ => {
-            Err(Error::input(format!("the slope {text} is rational, so its two Beatty sequences overlap")).help(FORMS))
-        }
+        _ => Err(rational(text)),
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::Wanted;
 use super::board::{Point, minus};
-use super::moves::Moves;
+use super::moves::InvariantMoves;
 
 const LINE_WIDTH: usize = 100;
 const MOST_REASONS: usize = 10;
 
-pub(super) fn rules(wanted: &Wanted, moves: &Moves) -> String {
+pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
     let board = &wanted.board;
     let (heaps, amounts) = match board.heaps {
         1 => (&["n"][..], &["k"][..]),

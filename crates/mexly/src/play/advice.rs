@@ -39,13 +39,13 @@ impl Match<'_> {
     }
 
     pub(super) fn hint(self, turn: &Turn, stage: Stage, choices: Vec<Move>, context: &Context) -> Result<Vec<String>> {
-        let engine = self.engine(turn, context);
+        let chooser = self.chooser(turn, context);
         if stage == Stage::Block {
             // All are named, so that the hint can be typed back.
-            let named: Vec<String> = engine.blocks(choices)?.iter().map(|option| self.show(option)).collect();
+            let named: Vec<String> = chooser.blocks(choices)?.iter().map(|option| self.show(option)).collect();
             return Ok(vec![format!("Block {}.", if named.is_empty() { "nothing".into() } else { named.join("; ") })]);
         }
-        let (best, fate) = engine.best(choices)?;
+        let (best, fate) = chooser.best(choices)?;
         let lead = match fate {
             Fate::Unknown => UNSETTLED,
             _ if self.game.ruleset().conventions().play == Play::Scoring => BEST,
@@ -88,7 +88,7 @@ impl Match<'_> {
 
     fn why_with_blocks(self, turn: &Turn, choices: Vec<Move>, mover: &str, context: &Context) -> Result<Vec<String>> {
         let Conventions { block, play, .. } = self.game.ruleset().conventions();
-        let judged = self.engine(turn, context).judge(choices)?;
+        let judged = self.chooser(turn, context).judge(choices)?;
         let with = |wanted| Vec::from_iter(judged.iter().filter(|(_, fate)| *fate == wanted).map(|(one, _)| &one.to));
         let misere = if play == Play::Misere { ", or when all of them are" } else { "" };
         let mut lines = vec![

@@ -2,42 +2,20 @@
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Play, Rules, Sum};
+use mexly_rules::{Expr, Pieces, Play, Rules, Sum};
 
 use super::options::heaps;
 use super::words::heap_names;
 use super::{Match, Turn, for_side};
-use crate::catalog::hanoi;
-use crate::table::rules_of;
 
 const MOST_TOKENS: usize = 60;
 const LARGEST_BOARD: [usize; 2] = [24, 20];
-const MOST_DISKS: usize = 12;
-
-/// What there is to draw of a position.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Pieces {
-    Heaps(Vec<Int>),
-    /// Each peg's disks by size, bottom first.
-    Pegs(Vec<Vec<usize>>),
-    /// The lines of the position's own notation, in which `/` ends a row of a board. An empty one parts two boards.
-    Rows(Vec<String>),
-}
 
 impl Match<'_> {
     pub fn pieces(self, position: &Sum) -> Pieces {
-        if let Some(rules) = self.game.rules() {
-            return Pieces::Heaps(heaps(rules, position));
-        }
-        let notation = self.show(position);
-        match position.parts.first().and_then(|part| hanoi::stacks(self.game.ruleset(), &part.position)) {
-            Some(pegs) if position.single().is_some() && pegs.concat().len() <= MOST_DISKS => Pieces::Pegs(pegs),
-            Some(_) => Pieces::Rows(vec![notation]),
-            None => {
-                let spaced = |row: &str| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
-                Pieces::Rows(notation.replace(" + ", "//").split('/').map(spaced).collect())
-            }
-        }
+        self.game
+            .rules()
+            .map_or_else(|| self.game.ruleset().pieces(position), |rules| Pieces::Heaps(heaps(rules, position)))
     }
 
     /// The score so far, in scoring play.
@@ -53,13 +31,13 @@ impl Match<'_> {
 
     pub fn draw(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
         let mut lines = match self.pieces(&turn.position) {
-            Pieces::Heaps(sizes) => {
-                let rules = rules_of(self.game)?;
-                match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
+            Pieces::Heaps(sizes) => match self.game.rules() {
+                Some(rules) => match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
                     Some(queen) => self.draw_board(rules, turn, queen, context)?,
                     None => draw_heaps(&sizes, &heap_names(rules, &turn.position)),
-                }
-            }
+                },
+                None => draw_heaps(&sizes, &vec![String::new(); sizes.len()]),
+            },
             Pieces::Pegs(pegs) => draw_pegs(&pegs),
             Pieces::Rows(rows) => rows,
         };

@@ -1,38 +1,26 @@
 //! A game between a person and the engine. Front ends keep the [`Turn`]s, so undoing is theirs to do.
 
 mod advice;
+mod chooser;
 mod drawing;
-mod engine;
 mod lengths;
 mod options;
 mod phrase;
 mod printed;
+mod turn;
 mod words;
 
-use foldhash::HashSet;
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Ending, Move, Play, Sum};
+pub use mexly_rules::Pieces;
+use mexly_rules::{Ending, Move, Play, Sum, distinct};
 
-pub use self::drawing::Pieces;
-use self::engine::Engine;
+use self::chooser::MoveChooser;
 pub(crate) use self::options::{COPIES_OF_OPTIONS, listed};
 use self::options::{bytes_of, is_same, size, sorted};
+pub use self::turn::Turn;
 use crate::Game;
 use crate::memory::beside;
-
-/// The state of play.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Turn {
-    pub position: Sum,
-    pub mover: Player,
-    /// The options that the mover may not take. `None` until the opponent has chosen them.
-    pub forbidden: Option<Vec<Sum>>,
-    /// In scoring play, Left's total so far less Right's.
-    pub lead: Int,
-    /// Where each player has moved since they last reached their smallest position yet, the latest last.
-    pub reached: ByPlayer<Vec<Sum>>,
-}
 
 /// What the person has to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +41,7 @@ pub struct Reply {
     pub has_acted: bool,
 }
 
+/// A game, and who plays which side of it.
 #[derive(Clone, Copy)]
 pub struct Match<'a> {
     pub game: &'a Game,
@@ -91,8 +80,7 @@ impl<'a> Match<'a> {
             ("moves" | "options", _) => self.list_moves(turn, &choices, context)?,
             (_, Stage::Block) => {
                 let forbidden = beside(held, context, move |context| self.read_blocks(turn, &choices, line, context))?;
-                let said = vec![format!("You block {}.", self.show_all(&forbidden))];
-                return self.carry_on(Turn { forbidden: Some(forbidden), ..turn.clone() }, said, context);
+                return self.forbid(turn, forbidden, context);
             }
             (_, Stage::Move) => {
                 let (chosen, told) =
@@ -101,6 +89,42 @@ impl<'a> Match<'a> {
             }
         };
         Ok(Reply { lines, turn: turn.clone(), stage, has_acted: false })
+    }
+
+    /// Makes the person's move, to one of the [`Match::choices`], and lets the engine reply.
+    pub fn move_to(self, turn: &Turn, to: &Sum, context: &Context) -> Result<Reply> {
+        let chosen = self.options_among(turn, Stage::Move, std::slice::from_ref(to), context)?.remove(0);
+        let said = vec![self.sentence("You", &self.tell(turn, &chosen))];
+        self.carry_on(self.after(turn, chosen), said, context)
+    }
+
+    /// Forbids some of the engine's [`Match::choices`], and lets it move.
+    pub fn block(self, turn: &Turn, options: &[Sum], context: &Context) -> Result<Reply> {
+        let named = distinct(self.options_among(turn, Stage::Block, options, context)?);
+        self.forbid(turn, named.into_iter().map(|option| option.to).collect(), context)
+    }
+
+    /// The choice that leads to each of `wanted`, provided that play is at `stage`.
+    fn options_among(self, turn: &Turn, stage: Stage, wanted: &[Sum], context: &Context) -> Result<Vec<Move>> {
+        let choices = self.choices(turn, context)?;
+        if self.stage_with(turn, &choices) != stage {
+            return Err(Error::input(format!("it is not your turn to {}", stage.name())));
+        }
+        let find = |to: &Sum| {
+            context.check()?;
+            let found = choices.iter().find(|choice| is_same(&choice.to, to));
+            found.cloned().ok_or_else(|| Error::input("that position is not one of the options"))
+        };
+        wanted.iter().map(find).collect()
+    }
+
+    fn forbid(self, turn: &Turn, forbidden: Vec<Sum>, context: &Context) -> Result<Reply> {
+        let block = self.game.ruleset().conventions().block;
+        if forbidden.len() as u64 > block {
+            return Err(Error::input(format!("that is {} options, and you may block {block}", forbidden.len())));
+        }
+        let said = vec![format!("You block {}.", self.show_all(&forbidden))];
+        self.carry_on(Turn { forbidden: Some(forbidden), ..turn.clone() }, said, context)
     }
 
     pub fn stage(self, turn: &Turn, context: &Context) -> Result<Stage> {
@@ -154,13 +178,13 @@ impl<'a> Match<'a> {
             match (turn.mover == self.person, turn.forbidden.is_some()) {
                 _ if choices.is_empty() => lines.push(self.result(&turn, context)?),
                 (true, false) => {
-                    let forbidden = beside(held, context, |context| self.engine(&turn, context).blocks(choices))?;
+                    let forbidden = beside(held, context, |context| self.chooser(&turn, context).blocks(choices))?;
                     lines.push(format!("I block {}.", self.show_all(&forbidden)));
                     turn.forbidden = Some(forbidden);
                     continue;
                 }
                 (false, true) => {
-                    let (chosen, _) = beside(held, context, |context| self.engine(&turn, context).best(choices))?;
+                    let (chosen, _) = beside(held, context, |context| self.chooser(&turn, context).best(choices))?;
                     lines.push(self.sentence("I", &self.tell(&turn, &chosen)));
                     turn = self.after(&turn, chosen);
                     continue;
@@ -171,11 +195,11 @@ impl<'a> Match<'a> {
         }
     }
 
-    fn engine<'e>(self, turn: &'e Turn, context: &'e Context) -> Engine<'e>
+    fn chooser<'e>(self, turn: &'e Turn, context: &'e Context) -> MoveChooser<'e>
     where
         'a: 'e,
     {
-        Engine { game: self.game, turn, context }
+        MoveChooser { game: self.game, turn, context }
     }
 
     fn turn(self, position: Sum, mover: Player, lead: Int) -> Turn {
@@ -243,18 +267,6 @@ impl Stage {
             Self::Block => "block",
             Self::Over => "over",
         }
-    }
-}
-
-impl Turn {
-    /// How lately the mover has moved to `option`: higher is later, and `None` is before any.
-    fn recency(&self, option: &Sum) -> Option<usize> {
-        self.reached[self.mover].iter().position(|earlier| is_same(earlier, option))
-    }
-
-    /// Each is sorted.
-    fn forbidden_set(&self) -> HashSet<Sum> {
-        self.forbidden.iter().flatten().map(sorted).collect()
     }
 }
 

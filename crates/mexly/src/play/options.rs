@@ -1,6 +1,6 @@
 //! A position's heaps and options, as a player sees them.
 
-use mexly_context::{Cause, Context, Error, Player, Result};
+use mexly_context::{Cause, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Conventions, Move, Rules, Ruleset, Sum, distinct, options, sum_options};
 
@@ -16,7 +16,7 @@ pub(crate) const COPIES_OF_OPTIONS: u64 = 8;
 pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &Context) -> Result<Vec<Move>> {
     let too_large = || {
         Error::too_large("this position is too large to play")
-            .help("`mexly solve` finds the winning moves of larger ones")
+            .help(message!("{Solve} finds the winning moves of larger ones"))
     };
     if sum.parts.iter().map(|part| u128::from(part.copies)).sum::<u128>() > MOST_COMPONENTS.into() {
         return Err(too_large());

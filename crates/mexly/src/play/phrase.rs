@@ -18,11 +18,12 @@ pub(super) struct Clause {
     pub adds: bool,
     /// `None` is the whole heap.
     pub amount: Option<Int>,
-    pub place: Place,
+    pub place: NamedHeap,
 }
 
+/// Which heap a clause is about.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum NamedHeap {
     Unsaid,
     Every,
     /// Counted from 0.
@@ -72,28 +73,28 @@ fn number(word: &str, context: &Context) -> Result<Int> {
     }
 }
 
-fn read_place(words: &[&str], names: &[String], context: &Context) -> Result<Place> {
+fn read_place(words: &[&str], names: &[String], context: &Context) -> Result<NamedHeap> {
     let is_heap = |word: &&str| ["heap", "pile", "row", "stack"].contains(word);
     let index = match words {
-        [] => return Ok(Place::Unsaid),
-        ["both" | "each" | "all" | "every", ..] => return Ok(Place::Every),
+        [] => return Ok(NamedHeap::Unsaid),
+        ["both" | "each" | "all" | "every", ..] => return Ok(NamedHeap::Every),
         [name] if names.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
             let exact = names.iter().position(|known| known == name);
             exact.or_else(|| names.iter().position(|known| known.eq_ignore_ascii_case(name)))
         }
-        [heap] if is_heap(heap) => return Ok(Place::Unsaid),
+        [heap] if is_heap(heap) => return Ok(NamedHeap::Unsaid),
         ["last", rest @ ..] if rest.iter().all(is_heap) => names.len().checked_sub(1),
         [ordinal, rest @ ..] if rest.iter().all(is_heap) && ORDINALS.contains(ordinal) => {
             ORDINALS.iter().position(|known| known == ordinal)
         }
         [heap, index] if is_heap(heap) => usize::try_from(number(index, context)? - Int::ONE).ok(),
         [size] => match number(size, context) {
-            Ok(size) => return Ok(Place::Size(size)),
+            Ok(size) => return Ok(NamedHeap::Size(size)),
             Err(_) => None,
         },
         _ => None,
     };
-    index.filter(|&index| index < names.len()).map(Place::Index).ok_or_else(|| {
+    index.filter(|&index| index < names.len()).map(NamedHeap::Index).ok_or_else(|| {
         Error::input(format!("there is no heap `{}`", words.join(" ")))
             .help(format!("say `the first heap`, or `heap 1` up to `heap {}`, or `both`", names.len()))
     })
@@ -107,7 +108,7 @@ impl Clause {
     }
 }
 
-impl Place {
+impl NamedHeap {
     pub fn covers(&self, index: usize, size: &Int) -> bool {
         match self {
             Self::Unsaid | Self::Every => true,

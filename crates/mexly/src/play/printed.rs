@@ -11,7 +11,7 @@ use super::{Match, Turn};
 const SCORE: &str = ", and score ";
 
 /// A typed move, taken apart. Letter case is kept, since the names of coordinates have one.
-pub(super) struct Line<'a> {
+pub(super) struct TypedMove<'a> {
     /// Without its score and its full stop.
     pub text: &'a str,
     /// What precedes the position. It is empty in `to 3 5`.
@@ -21,7 +21,7 @@ pub(super) struct Line<'a> {
     score: Option<Int>,
 }
 
-impl Line<'_> {
+impl TypedMove<'_> {
     pub fn allows_score(&self, option: &Move) -> bool {
         self.score.as_ref().is_none_or(|score| *score == option.score)
     }
@@ -57,7 +57,7 @@ impl Match<'_> {
         self.game.ruleset().describe_move(&turn.position, option, turn.mover)
     }
 
-    pub(super) fn take_apart(self, line: &str) -> Line<'_> {
+    pub(super) fn take_apart(self, line: &str) -> TypedMove<'_> {
         let line = HINT_LEADS.iter().find_map(|lead| line.trim().strip_prefix(lead)).unwrap_or(line);
         // `solve` also names the blocks, which are asked for once the move is made.
         let line = line.split_once("; then block ").map_or(line, |(played, _)| played).trim().trim_end_matches('!');
@@ -72,11 +72,17 @@ impl Match<'_> {
             (_, Some(at)) => (text[..at].trim_end_matches([',', ' ']), Some(&text[at + "leaving ".len()..])),
             _ => (text, None),
         };
-        Line { text, action, result, score }
+        TypedMove { text, action, result, score }
     }
 
     /// The choice whose position `line` gives as it is printed, after the printed words or none.
-    pub(super) fn by_position(self, turn: &Turn, choices: &[Move], line: &Line<'_>, context: &Context) -> Option<Move> {
+    pub(super) fn by_position(
+        self,
+        turn: &Turn,
+        choices: &[Move],
+        line: &TypedMove<'_>,
+        context: &Context,
+    ) -> Option<Move> {
         let to = self.game.parse_position(line.result?, context).ok()?;
         if line.action.is_empty() {
             let found = choices.binary_search_by(|choice| choice.to.cmp(&to)).ok()?;
@@ -92,7 +98,7 @@ impl Match<'_> {
         self,
         turn: &Turn,
         choices: &[Move],
-        line: &Line<'_>,
+        line: &TypedMove<'_>,
         context: &Context,
     ) -> Result<Option<Move>> {
         let mut found: Option<&Move> = None;
@@ -105,7 +111,7 @@ impl Match<'_> {
         Ok(found.cloned())
     }
 
-    fn is_worded(self, turn: &Turn, option: &Sum, line: &Line<'_>) -> bool {
+    fn is_worded(self, turn: &Turn, option: &Sum, line: &TypedMove<'_>) -> bool {
         self.action(turn, option).is_some_and(|action| action.eq_ignore_ascii_case(line.action.trim_end_matches('.')))
     }
 }

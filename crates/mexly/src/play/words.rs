@@ -1,15 +1,14 @@
 //! Finds the move that a person's words mean, or explains why there is none.
 
 use foldhash::HashSet;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, numbers_in};
 use mexly_numbers::Int;
 use mexly_rules::{MOST_TEXT_BYTES, Move, Rules, Sum, distinct};
 
 use super::options::{bytes_of, components, drop_empty_heaps, heap_indices, heaps, is_same, listed, sorted};
-use super::phrase::{Clause, Place, clauses};
-use super::printed::Line;
+use super::phrase::{Clause, NamedHeap, clauses};
+use super::printed::TypedMove;
 use super::{Match, Turn};
-use crate::catalog::partizan::domineering;
 use crate::memory::beside;
 
 /// What reading a line can take, if it is all short words.
@@ -61,10 +60,6 @@ impl Match<'_> {
             }?;
             forbidden.extend(seen.insert(sorted(&option.to)).then_some(option.to));
         }
-        let block = self.game.ruleset().conventions().block;
-        if forbidden.len() as u64 > block {
-            return Err(Error::input(format!("that is {} options, and you may block {block}", forbidden.len())));
-        }
         Ok(forbidden)
     }
 
@@ -81,8 +76,11 @@ impl Match<'_> {
         }
         context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
         let line = self.take_apart(line);
-        if let Some((to, action)) = self.domino(turn, &line) {
-            let chosen = Move::from(to);
+        // The choices hold only one of the moves that lead to the same position.
+        let own = line.result.is_none().then(|| self.game.ruleset().read_move(&turn.position, turn.mover, line.text));
+        if let Some((chosen, action)) =
+            own.flatten().filter(|(own, _)| !turn.forbidden_set().contains(&sorted(&own.to)))
+        {
             return Ok((chosen.clone(), self.tell_as(Some(action), &chosen)));
         }
         let printed = self.by_position(turn, choices, &line, context);
@@ -94,15 +92,7 @@ impl Match<'_> {
         Ok((chosen, told))
     }
 
-    /// The domino that `line` names. The choices hold only one of those that leave the same regions.
-    fn domino(self, turn: &Turn, line: &Line<'_>) -> Option<(Sum, String)> {
-        let numbers = Some(numbers_in(line.text)).filter(|numbers| numbers.len() >= 4 && line.result.is_none())?;
-        let placements = domineering::placements(self.game.ruleset(), &turn.position, turn.mover)?;
-        let mut named = placements.filter(|(_, words)| numbers_in(words).ends_with(&numbers));
-        named.next().filter(|_| named.next().is_none())
-    }
-
-    fn by_meaning(self, turn: &Turn, choices: &[Move], line: &Line<'_>, context: &Context) -> Result<Move> {
+    fn by_meaning(self, turn: &Turn, choices: &[Move], line: &TypedMove<'_>, context: &Context) -> Result<Move> {
         let meanings = self.meanings(&turn.position, line, context)?;
         let matching = |turn: &Turn, candidates: &[Candidate]| {
             let mut moves = Vec::new();
@@ -142,10 +132,10 @@ impl Match<'_> {
         Err(Error::input(reason).help(help.unwrap_or_else(choices)))
     }
 
-    fn meanings(self, position: &Sum, line: &Line<'_>, context: &Context) -> Result<Vec<Meaning>> {
-        let &Line { text, action, result, .. } = line;
+    fn meanings(self, position: &Sum, line: &TypedMove<'_>, context: &Context) -> Result<Vec<Meaning>> {
+        let &TypedMove { text, action, result, .. } = line;
         let ruleset = self.game.ruleset();
-        let parse = |text: &str| Ok(domineering::as_listed(ruleset, ruleset.parse_position(text, context)?));
+        let parse = |text: &str| ruleset.parse_position(text, context).map(|sum| ruleset.as_option(sum));
         let exactly = |text: &str| parse(text).map(|sum| Meaning::Position { sum, is_exact: text.contains('=') });
         if let Some(stated) = result.filter(|_| action.is_empty()) {
             return Ok(vec![exactly(stated)?]);
@@ -269,7 +259,7 @@ impl Match<'_> {
         let sizes = heaps(self.game.rules()?, position);
         clauses.iter().find_map(|Clause { adds, amount, place }| {
             let named = (0..).zip(&sizes).filter(|&(index, size)| place.covers(index, size)).map(|(_, size)| size);
-            match (if *place == Place::Every { named.min() } else { named.max() }, amount) {
+            match (if *place == NamedHeap::Every { named.min() } else { named.max() }, amount) {
                 (None, _) => Some("no heap has that size".to_owned()),
                 (Some(most), Some(amount)) if !adds && amount > most => {
                     Some(format!("you cannot take {amount} from {most}"))
@@ -289,11 +279,11 @@ fn fit(clauses: &[Clause], changes: &[(usize, Int)], sizes: &[Int]) -> Option<u8
     let mut unclaimed: Vec<&(usize, Int)> = changes.iter().collect();
     let mut claim = |clause| unclaimed.iter().position(|change| fits(clause, change)).map(|at| unclaimed.remove(at));
     match clauses {
-        [clause @ Clause { place: Place::Every, .. }] => {
+        [clause @ Clause { place: NamedHeap::Every, .. }] => {
             (changes.len() == sizes.len() && fits_all(clause)).then_some(0)
         }
         _ if clauses.len() == changes.len() && clauses.iter().all(|clause| claim(clause).is_some()) => Some(0),
-        [clause @ Clause { place: Place::Unsaid, .. }] => fits_all(clause).then_some(1),
+        [clause @ Clause { place: NamedHeap::Unsaid, .. }] => fits_all(clause).then_some(1),
         _ => None,
     }
 }
@@ -326,8 +316,4 @@ pub(super) fn heap_names(rules: &Rules, sum: &Sum) -> Vec<String> {
         |index: usize| rules.coordinates.get(index).filter(|_| sum.single().is_some()).map(|single| &single.name);
     let indices = components(sum).flat_map(|position| heap_indices(rules, position));
     indices.map(|index| name(index).cloned().unwrap_or_default()).collect()
-}
-
-fn numbers_in(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty()).map(str::to_owned).collect()
 }

@@ -2,18 +2,18 @@
 
 use mexly_context::{Cause, Context, Error, Result};
 
-use super::difference::Other;
-use super::draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, numeral};
-use super::draw::color::{MUTED, WHITE};
-use super::draw::legend::draw_legend;
-use super::draw::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
+use super::bins::{Bins, Sample};
+use super::difference::SecondBoard;
 use super::geometry::{Geometry, Projection};
-use super::marks::{Mark, Source};
-use super::scheme::Scheme;
-use super::tally::{Sample, Tally};
-use super::{Chart, Frame, Request, View, share_of, title};
+use super::marks::{Mark, MarkSource};
+use super::scheme::ColorScheme;
+use super::{Chart, ChartRequest, Frame, View, share_of, title};
 use crate::memory::beside;
 use crate::table::{Layout, Run};
+use mexly_draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, numeral};
+use mexly_draw::color::{MUTED, WHITE};
+use mexly_draw::legend::draw_legend;
+use mexly_draw::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
 
 /// The least size of a cell that has lines around it, and of one that has a label.
 const RULED_CELL: f32 = 9.0;
@@ -22,10 +22,11 @@ const LABELLED_CELL: f32 = 16.0;
 const DOT: f32 = 2.4;
 const MOST_DOTS: usize = 20_000;
 
-struct Board<'a> {
+/// A board on its way from cells to pixels.
+struct BoardPainter<'a> {
     geometry: &'a Geometry,
-    scheme: Scheme,
-    tally: Tally<'a>,
+    scheme: ColorScheme,
+    bins: Bins<'a>,
     /// For each bin, or empty if cells are too small for labels.
     labels: Vec<String>,
     origin_at_top: bool,
@@ -33,24 +34,24 @@ struct Board<'a> {
 
 /// `None` if a cell lacks the number that the view needs.
 pub fn draw(
-    source: &Source<'_>,
-    other: Option<&Other<'_>>,
+    source: &MarkSource<'_>,
+    other: Option<&SecondBoard<'_>>,
     projection: &Projection,
-    request: &Request,
+    request: &ChartRequest,
     context: &Context,
 ) -> Result<Option<Chart>> {
-    let Source { game, layout, view } = *source;
+    let MarkSource { game, layout, view } = *source;
     let captions = projection.captions(layout);
     let geometry = Geometry::new(projection.counts(layout), captions.len(), request.sheet);
     let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
-    let mut board = Board {
+    let mut board = BoardPainter {
         geometry: &geometry,
-        scheme: Scheme::new(view, game.ruleset().conventions(), other.is_some()),
-        tally: Tally::new(&geometry, context)?,
+        scheme: ColorScheme::new(view, game.ruleset().conventions(), other.is_some()),
+        bins: Bins::new(&geometry, context)?,
         labels: Vec::new(),
         origin_at_top: (fold.is_some() || view == View::PalaceNumbers) != request.flip,
     };
-    if !beside(board.tally.bytes(), context, |context| board.fill(source, other, projection, context))? {
+    if !beside(board.bins.bytes(), context, |context| board.fill(source, other, projection, context))? {
         return Ok(None);
     }
 
@@ -61,9 +62,9 @@ pub fn draw(
     }
     let has_dots = (view != View::PalaceNumbers || geometry.is_scaled_down())
         && geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
-        && board.tally.losing_bins() as f32 * DOT * DOT
+        && board.bins.losing_bins() as f32 * DOT * DOT
             < 0.12 * geometry.size[0] * geometry.size[1] * captions.len() as f32
-        && board.tally.losing_bins() <= MOST_DOTS;
+        && board.bins.losing_bins() <= MOST_DOTS;
     for (panel, caption) in captions.iter().enumerate() {
         let area = geometry.area(panel);
         board.draw_panel(&mut picture, panel, has_dots, context)?;
@@ -91,19 +92,19 @@ pub fn draw(
     }))
 }
 
-impl Board<'_> {
+impl BoardPainter<'_> {
     /// Computes the table. Returns false if a cell lacks the number that the view needs.
     fn fill(
         &mut self,
-        source: &Source<'_>,
-        other: Option<&Other<'_>>,
+        source: &MarkSource<'_>,
+        other: Option<&SecondBoard<'_>>,
         projection: &Projection,
         context: &Context,
     ) -> Result<bool> {
-        let Self { geometry, scheme, tally, labels, .. } = self;
+        let Self { geometry, scheme, bins, labels, .. } = self;
         let runs = &source.layout.runs;
         if other.is_none() && geometry.bin_size().iter().all(|&size| size >= LABELLED_CELL) {
-            labels.resize(tally.len(), String::new());
+            labels.resize(bins.len(), String::new());
         }
         let mut lacks_number = false;
         let mut add = |numbers: &[u64], mark: Mark, second: Option<Mark>| {
@@ -117,7 +118,7 @@ impl Board<'_> {
                 None => scheme.sample(mark),
             };
             let (panel, place) = projection.place(runs, numbers);
-            if let Some(label) = labels.get_mut(tally.add(panel, place, sample)) {
+            if let Some(label) = labels.get_mut(bins.add(panel, place, sample)) {
                 *label = scheme.label(mark);
             }
             Ok(())
@@ -136,7 +137,7 @@ impl Board<'_> {
             let mut ticker = context.ticker();
             for place in before.chain(after) {
                 ticker.tick()?;
-                tally.add(0, place, Sample::Absent);
+                bins.add(0, place, Sample::Absent);
             }
         }
         Ok(true)
@@ -154,11 +155,11 @@ impl Board<'_> {
             ticker.tick()?;
             let place = [column, if self.origin_at_top { line } else { height - 1 - line }];
             let centre = [area.left + (column as f32 + 0.5) * across, area.top + (line as f32 + 0.5) * down];
-            let blend = self.tally.blend(panel, place);
+            let blend = self.bins.blend(panel, place);
             let color = self.scheme.color(&blend);
             pixels.push(color);
             dots.extend((has_dots && blend.losing > 0.0).then_some(centre));
-            let label = self.labels.get(self.tally.index(panel, place));
+            let label = self.labels.get(self.bins.index(panel, place));
             if let Some(label) = label.filter(|label| !label.is_empty() && label_size >= 6.5) {
                 labels.push(Text::new(label, centre, label_size, Anchor::Middle).color(color.contrasting()));
             }
@@ -210,7 +211,7 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
     }
 }
 
-fn subtitle(board: &Board<'_>, other: Option<&Other<'_>>, projection: &Projection) -> String {
+fn subtitle(board: &BoardPainter<'_>, other: Option<&SecondBoard<'_>>, projection: &Projection) -> String {
     let mut subtitle = board.scheme.subject();
     match projection {
         Projection::Folded { width, .. } => subtitle += &format!(", in rows of {width}"),

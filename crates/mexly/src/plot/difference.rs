@@ -3,10 +3,10 @@
 use std::sync::mpsc;
 use std::thread;
 
-use mexly_context::{Cause, Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Result, message};
 
-use super::marks::{Mark, Source};
-use super::{Versus, View, choose_view};
+use super::Versus;
+use super::marks::{Mark, MarkSource};
 use crate::Game;
 use crate::memory::scaled;
 use crate::table::Layout;
@@ -14,28 +14,31 @@ use crate::table::Layout;
 const BATCH: usize = 1 << 14;
 
 /// The second game, whose cell at `numbers - shift` lies under the first game's at `numbers`.
-pub struct Other<'a> {
+pub struct SecondBoard<'a> {
     pub game: &'a Game,
     pub shift: Vec<i64>,
     layout: Layout,
 }
 
-impl<'a> Other<'a> {
-    /// Trims `layout` to the part that both boards cover.
-    pub fn align(game: &Game, versus: &'a Versus, layout: &mut Layout, view: View) -> Result<Self> {
+impl<'a> SecondBoard<'a> {
+    pub fn check_coordinates(first: &Game, second: &Game) -> Result<()> {
         let shape = |game: &Game| {
             let rules = game.rules()?;
             let defaults: Vec<bool> = rules.coordinates.iter().map(|single| single.default.is_some()).collect();
             Some((defaults, rules.row.as_ref().map(|row| row.default.is_some())))
         };
-        if shape(game) != shape(&versus.game) {
+        if shape(first) != shape(second) {
             return Err(Error::input("the two games must have the same coordinates"));
         }
-        choose_view(&versus.game, Some(view), layout)?;
+        Ok(())
+    }
+
+    /// Trims `layout` to the part that both boards cover.
+    pub fn align(game: &Game, versus: &'a Versus, layout: &mut Layout) -> Result<Self> {
         let runs = layout.runs.len();
         let shift = versus.shift.clone().unwrap_or_else(|| natural_shift(game, &versus.game, runs));
         if shift.len() != runs {
-            return Err(Error::input(format!("--shift needs one number for each coordinate that runs, so {runs}")));
+            return Err(Error::input(message!("{Shift} needs one number for each coordinate that runs, so {}", runs)));
         }
         for (index, &shift) in shift.iter().enumerate() {
             let run = layout.runs[index];
@@ -58,7 +61,7 @@ impl<'a> Other<'a> {
     /// Visits each cell with both its marks. The two tables stream side by side, so neither is held.
     pub fn for_each_pair(
         &self,
-        first: &Source<'_>,
+        first: &MarkSource<'_>,
         context: &Context,
         visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
     ) -> Result<()> {
@@ -67,11 +70,11 @@ impl<'a> Other<'a> {
 
     fn side_by_side(
         &self,
-        first: &Source<'_>,
+        first: &MarkSource<'_>,
         context: &Context,
         mut visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
     ) -> Result<()> {
-        let second = Source { game: self.game, layout: &self.layout, view: first.view };
+        let second = MarkSource { game: self.game, layout: &self.layout, view: first.view };
         let (sender, receiver) = mpsc::sync_channel::<Result<Vec<Mark>>>(4);
         let abandoned = || Error::limit(Cause::Cancelled);
         thread::scope(|scope| {

@@ -1,10 +1,10 @@
 //! Where each position goes on a board, and how many cells share a pixel.
 
-use mexly_context::{Error, Result};
+use mexly_context::{Error, Result, message};
 
 use super::Sheet;
-use super::draw::Area;
 use crate::table::{Layout, Run};
+use mexly_draw::Area;
 
 const MOST_LAYERS: u128 = 25;
 /// By default a board is scaled down until it has at most this many pixels to a side.
@@ -30,17 +30,18 @@ impl Projection {
         match (&layout.runs[..], fold) {
             ([], _) => Err(Error::input("a picture needs a coordinate that runs over a range")),
             (&[run], _) => {
-                let rounded = super::draw::axes::round_numbers(0, run.count() as i128, run.count().isqrt() as usize);
+                let rounded = mexly_draw::axes::round_numbers(0, run.count() as i128, run.count().isqrt() as usize);
                 let width = fold.unwrap_or_else(|| rounded.skip(1).map(|step| step as u64).next().unwrap_or(1).max(10));
                 if width == 0 || fold.is_some() && u128::from(width) > run.count() {
                     let count = run.count();
-                    return Err(Error::input(format!(
-                        "--fold must be from 1 to the number of heaps, which is {count}"
+                    return Err(Error::input(message!(
+                        "{Fold} must be from 1 to the number of heaps, which is {}",
+                        count
                     )));
                 }
                 Ok(Self::Folded { run, width })
             }
-            (_, Some(_)) => Err(Error::input("--fold is for pictures in which one coordinate runs")),
+            (_, Some(_)) => Err(Error::input(message!("{Fold} is for pictures in which one coordinate runs"))),
             (runs, None) => {
                 let mut layers: Vec<usize> = (0..runs.len()).collect();
                 layers.sort_by_key(|&index| runs[index].count());

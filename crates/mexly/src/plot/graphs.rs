@@ -7,14 +7,14 @@ use mexly_rules::{Move, Play, Sum};
 use mexly_solve::search::Solver;
 use mexly_solve::{Fate, Outcome};
 
-use super::draw::color::{BLUE, INK, MUTED, PAPER, RULE, SKY, VERMILION, WHITE};
-use super::draw::graph::{Edge, Graph, MOST_EDGES, Node};
-use super::draw::legend::{Key, draw_legend};
-use super::draw::{Pen, Picture, Text};
 use super::scheme::{OUTCOMES, meaning, outcome_color};
-use super::{Sheet, title};
+use super::title;
 use crate::Game;
 use crate::play::{COPIES_OF_OPTIONS, listed};
+use mexly_draw::color::{BLUE, INK, MUTED, PAPER, RULE, SKY, VERMILION, WHITE};
+use mexly_draw::graph::{Graph, GraphEdge, GraphNode, MOST_EDGES};
+use mexly_draw::legend::LegendKey;
+use mexly_draw::{Pen, Picture, Sheet, Text};
 
 /// Right's arrows are dashed as well as warm, so that they survive printing in grey.
 pub(super) fn pen_of(player: Player) -> Pen {
@@ -24,23 +24,8 @@ pub(super) fn pen_of(player: Player) -> Pen {
     }
 }
 
-pub(super) fn player_keys() -> [Key; 2] {
-    Player::BOTH.map(|player| Key::Line(pen_of(player), format!("{}'s move", player.name())))
-}
-
-pub(super) fn finish(
-    graph: Graph,
-    keys: &[Key],
-    [title, subtitle]: [&str; 2],
-    sheet: Sheet,
-    context: &Context,
-) -> Result<Picture> {
-    let mut picture = sheet.picture()?;
-    graph.draw(&mut picture, context)?;
-    let left = picture.drawn().left;
-    draw_legend(&mut picture, keys, left);
-    sheet.head(&mut picture, title, subtitle, left);
-    Ok(picture)
+pub(super) fn player_keys() -> [LegendKey; 2] {
+    Player::BOTH.map(|player| LegendKey::Line(pen_of(player), format!("{}'s move", player.name())))
 }
 
 /// Every position that play can reach from `start`, each drawn once.
@@ -56,7 +41,7 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     let (winning, other) = (Pen::new(VERMILION, 1.7), Pen::new(RULE, 1.0));
     let is_impartial = conventions.players().len() == 1;
     let is_winning = |arrow: &Arrow| is_impartial && fates[arrow.to][arrow.player] == Fate::Lose;
-    let edge = |arrow: &Arrow| Edge {
+    let edge = |arrow: &Arrow| GraphEdge {
         from: arrow.from,
         to: arrow.to,
         label: if conventions.play == Play::Scoring { arrow.score.clone() } else { String::new() },
@@ -70,7 +55,7 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     };
     // The winning moves are drawn last, on top.
     let (wins, others): (Vec<&Arrow>, Vec<&Arrow>) = arrows.iter().partition(|arrow| is_winning(arrow));
-    let node = |(position, &outcome)| Node {
+    let node = |(position, &outcome)| GraphNode {
         label: game.format_position(position),
         fill: outcome_color(outcome),
         ringed: false,
@@ -79,15 +64,17 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     let graph = Graph { nodes, edges: others.into_iter().chain(wins).map(edge).collect(), sideways: false };
 
     let seen = OUTCOMES.into_iter().filter(|outcome| outcomes.contains(outcome));
-    let mut keys: Vec<Key> = seen.map(|outcome| Key::swatch(outcome_color(outcome), meaning(outcome))).collect();
+    let mut keys: Vec<LegendKey> =
+        seen.map(|outcome| LegendKey::swatch(outcome_color(outcome), meaning(outcome))).collect();
     match is_impartial {
-        true => keys.push(Key::Line(winning, "move to a P-position".to_owned())),
+        true => keys.push(LegendKey::Line(winning, "move to a P-position".to_owned())),
         false => keys.extend(player_keys()),
     }
     let subtitle = format!("The moves from {}", game.format_position(start));
-    finish(graph, &keys, [&title(game, None), &subtitle], sheet, context)
+    graph.picture(&keys, [&title(game, None), &subtitle], sheet, context)
 }
 
+/// A move between the positions with these numbers.
 struct Arrow {
     from: usize,
     to: usize,
@@ -144,9 +131,13 @@ pub fn automaton(game: &Game, diagram: &Diagram, sheet: Sheet, context: &Context
     };
     let node = |state: usize| {
         let ringed = diagram.accepting[state];
-        Node { label: diagram.states[state].clone(), fill: if ringed { SKY.mix(WHITE, 0.5) } else { PAPER }, ringed }
+        GraphNode {
+            label: diagram.states[state].clone(),
+            fill: if ringed { SKY.mix(WHITE, 0.5) } else { PAPER },
+            ringed,
+        }
     };
-    let edge = |(from, to, letters): &(usize, usize, String)| Edge {
+    let edge = |(from, to, letters): &(usize, usize, String)| GraphEdge {
         from: swapped(*from),
         to: swapped(*to),
         label: wrapped(letters),
@@ -154,13 +145,13 @@ pub fn automaton(game: &Game, diagram: &Diagram, sheet: Sheet, context: &Context
     };
     let nodes = (0..diagram.states.len()).map(swapped).map(node).collect();
     let graph = Graph { nodes, edges: diagram.edges.iter().map(edge).collect(), sideways: true };
-    let keys: Vec<Key> = diagram
+    let keys: Vec<LegendKey> = diagram
         .accepting
         .contains(&true)
-        .then(|| Key::swatch(SKY.mix(WHITE, 0.5), "accepting state"))
+        .then(|| LegendKey::swatch(SKY.mix(WHITE, 0.5), "accepting state"))
         .into_iter()
         .collect();
-    finish(graph, &keys, [&title(game, None), &diagram.caption], sheet, context)
+    graph.picture(&keys, [&title(game, None), &diagram.caption], sheet, context)
 }
 
 /// A long list of letters, in short lines.

@@ -9,6 +9,7 @@ use super::View;
 use crate::Game;
 use crate::table::{Cursor, Layout, outcome_of, rules_of};
 
+/// One cell, as it is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Absent,
@@ -20,8 +21,9 @@ pub enum Mark {
     Surplus(i64),
 }
 
+/// The table behind a picture.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct MarkSource<'a> {
     pub game: &'a Game,
     pub layout: &'a Layout,
     pub view: View,
@@ -38,7 +40,7 @@ impl Mark {
     }
 }
 
-impl Source<'_> {
+impl MarkSource<'_> {
     /// How many of its options must be P-positions for a position to be won.
     pub fn threshold(&self) -> i128 {
         i128::from(self.game.ruleset().conventions().block) + 1

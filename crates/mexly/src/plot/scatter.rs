@@ -2,14 +2,14 @@
 
 use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result};
 
-use super::draw::axes::{Ruler, draw_frame};
-use super::draw::color::{BLUE, Color, VERMILION, WHITE};
-use super::draw::legend::{Key, draw_legend};
-use super::draw::{Area, Bitmap, Picture, Point};
-use super::marks::{Mark, Source};
+use super::marks::{Mark, MarkSource};
 use super::scheme::LOSES;
 use super::{Chart, Frame, Sheet, View, share_of, title};
 use crate::memory::beside;
+use mexly_draw::axes::{Ruler, draw_frame};
+use mexly_draw::color::{BLUE, Color, VERMILION, WHITE};
+use mexly_draw::legend::{LegendKey, draw_legend};
+use mexly_draw::{Area, Bitmap, Picture, Point};
 
 /// Past this many points a series is drawn as pixels.
 const MOST_DOTS: usize = 12_000;
@@ -45,8 +45,8 @@ impl Series {
 }
 
 /// `None` if a heap has no value.
-pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Option<Chart>> {
-    let Source { game, layout, view } = *source;
+pub fn draw(source: &MarkSource<'_>, sheet: Sheet, context: &Context) -> Result<Option<Chart>> {
+    let MarkSource { game, layout, view } = *source;
     let run = layout.runs[0];
     let mut picture = sheet.picture()?;
     let area = Area::new(0.0, 0.0, sheet.side.into(), (0.55 * f32::from(sheet.side)).round());
@@ -92,7 +92,7 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
     across.draw_below(&mut picture, area);
     up.draw_beside(&mut picture, area);
     let used = (0..2).filter(|&index| series[index].points().next().is_some());
-    let keys: Vec<Key> = used.map(|index| Key::Dot(colors[index], meanings[index].to_owned())).collect();
+    let keys: Vec<LegendKey> = used.map(|index| LegendKey::Dot(colors[index], meanings[index].to_owned())).collect();
     draw_legend(&mut picture, &keys, 0.0);
     sheet.head(&mut picture, &title(game, Some(layout)), subject, 0.0);
     let frame = Frame { area, runs: vec![run], fold: None, origin_at_top: false };
@@ -100,7 +100,7 @@ pub fn draw(source: &Source<'_>, sheet: Sheet, context: &Context) -> Result<Opti
 }
 
 /// The positive Grundy values and the zeros, or the stops when Left starts and when Right does.
-fn gather(source: &Source<'_>, columns: usize, context: &Context) -> Result<Option<[Series; 2]>> {
+fn gather(source: &MarkSource<'_>, columns: usize, context: &Context) -> Result<Option<[Series; 2]>> {
     let run = source.layout.runs[0];
     let mut series = [(); 2].map(|()| Series(vec![Vec::new(); columns]));
     let (mut column, mut lacks_value) = (0, false);

@@ -4,11 +4,11 @@ use mexly_rules::{Conventions, Play};
 use mexly_solve::Outcome;
 
 use super::View;
-use super::draw::axes::numeral;
-use super::draw::color::{BALANCE, BLUE, Color, DEPTH, ORANGE, PAPER, PINK, RULE, SKY, VERMILION, WHITE};
-use super::draw::legend::Key;
+use super::bins::{Blend, Sample};
 use super::marks::Mark;
-use super::tally::{Blend, Sample};
+use mexly_draw::axes::numeral;
+use mexly_draw::color::{BALANCE, BLUE, Color, DEPTH, ORANGE, PAPER, PINK, RULE, SKY, VERMILION, WHITE};
+use mexly_draw::legend::LegendKey;
 
 pub const LOSES: &str = "player to move loses (P)";
 /// In the order of a legend.
@@ -22,7 +22,7 @@ const PALACES: &[Color] = &[Color::hex(0xb0621b), Color::hex(0xf0a830), Color::h
 const COURTS: [Color; 4] = [Color::hex(0x0d0d16), Color::hex(0x2b63c9), Color::hex(0xa98bf0), Color::hex(0xe6ddff)];
 
 /// Learns the range of a board's marks as they pass.
-pub struct Scheme {
+pub struct ColorScheme {
     view: View,
     conventions: Conventions,
     is_difference: bool,
@@ -32,7 +32,7 @@ pub struct Scheme {
     pub unknown: u128,
 }
 
-impl Scheme {
+impl ColorScheme {
     pub fn new(view: View, conventions: Conventions, is_difference: bool) -> Self {
         Self { view, conventions, is_difference, range: None, outcomes: vec![Some(Outcome::N)], unknown: 0 }
     }
@@ -153,36 +153,38 @@ impl Scheme {
         }
     }
 
-    pub fn legend(&self) -> Vec<Key> {
+    pub fn legend(&self) -> Vec<LegendKey> {
         let [least, most] = self.range.unwrap_or_default();
         let mut keys = Vec::new();
         match self.view {
             View::Values if self.is_difference => {
                 let meanings = [(PAPER, "equal"), (BLUE, "larger in the first"), (VERMILION, "larger in the second")];
-                keys.extend(meanings.map(|(color, meaning)| Key::swatch(color, meaning)));
+                keys.extend(meanings.map(|(color, meaning)| LegendKey::swatch(color, meaning)));
             }
             View::Values if self.conventions.play == Play::Scoring => {
-                keys.push(Key::bar("leads", self.heat_range(), |number| self.heat_color(number as f32)));
+                keys.push(LegendKey::bar("leads", self.heat_range(), |number| self.heat_color(number as f32)));
             }
             View::Values => {
-                keys.extend((least == 0).then(|| Key::swatch(VERMILION, &format!("0: {LOSES}"))));
-                keys.extend((most > 0).then(|| Key::bar("values", self.heat_range(), |n| self.heat_color(n as f32))));
+                keys.extend((least == 0).then(|| LegendKey::swatch(VERMILION, &format!("0: {LOSES}"))));
+                keys.extend(
+                    (most > 0).then(|| LegendKey::bar("values", self.heat_range(), |n| self.heat_color(n as f32))),
+                );
             }
             View::Outcomes => {
                 let seen = OUTCOMES.into_iter().filter(|outcome| self.outcomes.contains(outcome));
-                keys.extend(seen.map(|outcome| Key::swatch(outcome_color(outcome), meaning(outcome))));
-                keys.extend(self.is_difference.then(|| Key::swatch(VERMILION, "the games differ")));
+                keys.extend(seen.map(|outcome| LegendKey::swatch(outcome_color(outcome), meaning(outcome))));
+                keys.extend(self.is_difference.then(|| LegendKey::swatch(VERMILION, "the games differ")));
             }
             View::PalaceNumbers => {
                 for surplus in least.max(-4)..=most.min(3) {
                     let (color, number) = (self.palace_color(surplus), self.label(Mark::Surplus(surplus as i64)));
                     keys.push(match surplus {
-                        -4 => Key::swatch(self.palace_color((least + surplus) / 2), &format!("≤ {number}")),
-                        3 => Key::swatch(color, &format!("≥ {number}")),
-                        _ => Key::swatch(color, &number),
+                        -4 => LegendKey::swatch(self.palace_color((least + surplus) / 2), &format!("≤ {number}")),
+                        3 => LegendKey::swatch(color, &format!("≥ {number}")),
+                        _ => LegendKey::swatch(color, &number),
                     });
                 }
-                keys.extend(self.is_difference.then(|| Key::swatch(WHITE, "the games differ")));
+                keys.extend(self.is_difference.then(|| LegendKey::swatch(WHITE, "the games differ")));
             }
         }
         keys

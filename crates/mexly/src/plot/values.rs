@@ -6,12 +6,12 @@ use mexly_numbers::integer::bit_length;
 use mexly_values::{Corner, GameGraph, Thermograph};
 
 use super::Sheet;
-use super::draw::axes::{Ruler, Tick};
-use super::draw::color::{INK, MUTED, PAPER, WHITE};
-use super::draw::graph::{Edge, Graph, Node};
-use super::draw::legend::{Key, draw_legend};
-use super::draw::{Area, Pen, Picture, Point, Text};
-use super::graphs::{finish, pen_of, player_keys};
+use super::graphs::{pen_of, player_keys};
+use mexly_draw::axes::{Ruler, Tick};
+use mexly_draw::color::{INK, MUTED, PAPER, WHITE};
+use mexly_draw::graph::{Graph, GraphEdge, GraphNode};
+use mexly_draw::legend::{LegendKey, draw_legend};
+use mexly_draw::{Area, Pen, Picture, Point, Text};
 
 /// A subgame is labelled with its notation if that is no longer than this.
 const LONGEST_LABEL: usize = 26;
@@ -47,9 +47,13 @@ pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Resu
     values.draw_below(&mut picture, area);
     temperatures.draw_beside(&mut picture, area);
 
-    let wall_keys = Player::BOTH.map(|player| Key::Line(wall_pen(player), format!("{}'s wall", player.name())));
+    let wall_keys = Player::BOTH.map(|player| LegendKey::Line(wall_pen(player), format!("{}'s wall", player.name())));
     let keys = wall_keys.into_iter().filter(|_| !mast.temperature.is_zero());
-    draw_legend(&mut picture, &keys.chain([Key::Line(Pen::new(INK, 2.4), "mast".to_owned())]).collect::<Vec<_>>(), 0.0);
+    draw_legend(
+        &mut picture,
+        &keys.chain([LegendKey::Line(Pen::new(INK, 2.4), "mast".to_owned())]).collect::<Vec<_>>(),
+        0.0,
+    );
     let mut subtitle = format!("Thermograph: mean {}", label(&mast.value));
     if !mast.temperature.is_zero() {
         subtitle += &format!(", temperature {}", label(&mast.temperature));
@@ -109,11 +113,12 @@ pub fn tree(form: &GameGraph, title: &str, sheet: Sheet, context: &Context) -> R
     let mut graph = Graph { nodes: Vec::new(), edges: Vec::new(), sideways: false };
     for (from, (node, label)) in form.nodes.iter().zip(labels).rev().enumerate() {
         let label = if from == 0 && label.is_empty() { "G".to_owned() } else { label };
-        graph.nodes.push(Node { label, fill: if node.name.is_some() { PAPER } else { WHITE }, ringed: false });
+        graph.nodes.push(GraphNode { label, fill: if node.name.is_some() { PAPER } else { WHITE }, ringed: false });
         for (player, side) in Player::BOTH.into_iter().zip(&node.options) {
-            let edge = |&option: &usize| Edge { from, to: reversed(option), label: String::new(), pen: pen_of(player) };
+            let edge =
+                |&option: &usize| GraphEdge { from, to: reversed(option), label: String::new(), pen: pen_of(player) };
             graph.edges.extend(side.iter().map(edge));
         }
     }
-    finish(graph, &player_keys(), [title, "Its subgames, each drawn once"], sheet, context)
+    graph.picture(&player_keys(), [title, "Its subgames, each drawn once"], sheet, context)
 }

@@ -168,8 +168,10 @@ impl Sweep {
         let values = written(member);
         match self.answer(&values, &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
-            Err(error @ Error::Limit(_)) => Ok(self.failed_row(member, &self.with_limits(&error.to_string()))),
-            Err(error) => Ok(self.failed_row(member, &error.to_string())),
+            Err(error @ Error::Limit(_)) => {
+                Ok(self.failed_row(member, &self.with_limits(&error.spelled(context.spelling()).to_string())))
+            }
+            Err(error) => Ok(self.failed_row(member, &error.spelled(context.spelling()).to_string())),
             Ok(answer) => {
                 let mut row = self.row_of(&values, answer);
                 if row::falls_short(&row) {
@@ -248,8 +250,8 @@ impl Sweep {
             }
             Ask::Summary { to, outcomes, condition } => {
                 let column = if *outcomes { Column::Outcomes } else { Column::Values };
-                let (to, condition) = (Some(fill(to)), condition.as_ref().map(fill));
-                let request = table::Request { to, column, condition, ..table::Request::default() };
+                let bounds = table::Bounds::parse(&game, Some(&fill(to)), &[], context)?;
+                let request = table::TableRequest { column, condition: condition.as_ref().map(fill), ..bounds.into() };
                 let summary = Table::new(&game, &request, context)?.summary(None, context)?;
                 table::check_settled(summary.unknown)
                     .map(|()| self.with_shortfall(summary.to_json(), summary.shortfall))

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Control, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set, parse_number};
 use smallvec::SmallVec;
@@ -78,7 +78,9 @@ impl Variables {
             .zip(pairs)
             .map(|(index, (name, set))| compile_set(&scope, index, name, set))
             .collect::<Result<_>>()?;
-        let filter = filter.map(|text| scope.compile_condition(text, "--if", &[], &Context::default())).transpose()?;
+        let filter = filter
+            .map(|text| scope.compile_condition(text, Control::GameFilter.words(), &[], &Context::default()))
+            .transpose()?;
         Ok(Self { names, scope, sets, filter })
     }
 
@@ -123,7 +125,7 @@ impl Variables {
 
 fn too_many() -> Error {
     Error::too_large(format!("a sweep may have {MOST_GAMES} games in a shard, chosen from {MOST_TURNS}"))
-        .help("narrow the ranges, or divide the work with --shard")
+        .help(message!("narrow the ranges, or divide the work with {Shard}"))
 }
 
 /// A set of the rule language, whose outer braces may be left out.
@@ -131,14 +133,19 @@ fn compile_set(scope: &Rules, index: usize, name: &str, text: &str) -> Result<Se
     let compile =
         |set: &str| scope.compile_condition(&format!("{name} in {set}"), "the range", &[], &Context::default());
     let member = compile(text).or_else(|error| compile(&format!("{{{text}}}")).map_err(|_| error))?.term;
-    let refuse = |fault: &str, help: &str| Err(Error::input(format!("the range of `{name}` {fault}")).help(help));
-    let Cond::Member(_, set) = member else { return refuse("is not a set of numbers", "write one like 1..100") };
+    let refuse = |fault: &str, help| Err(Error::input(format!("the range of `{name}` {fault}")).help(help));
+    let Cond::Member(_, set) = member else {
+        return refuse("is not a set of numbers", message!("write one like 1..100"));
+    };
     let is_later = |node: Node<'_>| matches!(node, Node::Expr(mexly_rules::Expr::Coordinate(read)) if *read >= index);
     if Node::Set(&set).descendants().any(is_later) {
-        return refuse("uses a variable that has no value yet", "a range may use only the variables before it");
+        return refuse(
+            "uses a variable that has no value yet",
+            message!("a range may use only the variables before it"),
+        );
     }
     if set.is_endless() {
-        return refuse("has no end", "bound it, as in k=1..100 --if 'k in primes'");
+        return refuse("has no end", message!("bound it, as in k=1..100 with {GameFilter} 'k in primes'"));
     }
     Ok(set)
 }

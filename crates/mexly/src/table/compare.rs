@@ -1,32 +1,11 @@
 //! Holds a table against a known sequence.
 
-use std::fmt;
-
-use mexly_context::{Cause, Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Result, message};
 use mexly_engine::Basis;
 use mexly_rules::Ruleset;
-use serde_json::{Value, json};
 
 use super::saved::SavedTable;
-use super::{Reading, Table, Terms};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Comparison {
-    /// How many terms agree, before the first difference if there is one.
-    pub agreeing: usize,
-    pub difference: Option<Difference>,
-    /// How many known terms lie outside the table.
-    pub unreached: usize,
-    pub basis: Basis,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Difference {
-    pub index: i128,
-    pub position: String,
-    pub computed: String,
-    pub expected: String,
-}
+use super::{Comparison, Difference, Reading, Table, Terms};
 
 impl Table<'_> {
     /// Compares with known terms, or with a table that was saved with its coordinates. Messages call the text `origin`.
@@ -86,38 +65,9 @@ impl Table<'_> {
         }
         if agreeing == 0 && difference.is_none() {
             return Err(Error::input("the table and the known terms have no index in common")
-                .help("widen the table, or number its first term with --offset"));
+                .help(message!("widen the table, or number its first term with {Offset}")));
         }
         let unreached = if difference.is_some() { 0 } else { known.values.len() - agreeing };
         Ok(Comparison { agreeing, difference, unreached, basis })
-    }
-}
-
-impl Comparison {
-    pub fn to_json(&self) -> Value {
-        let difference = self.difference.as_ref().map(|Difference { index, position, computed, expected }| {
-            json!({"index": index.to_string(), "position": position, "computed": computed, "expected": expected})
-        });
-        json!({
-            "agreeing": self.agreeing.to_string(),
-            "unreached": difference.is_none().then(|| self.unreached.to_string()),
-            "difference": difference,
-            "basis": self.basis.name(),
-        })
-    }
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { agreeing, unreached, .. } = *self;
-        match &self.difference {
-            Some(Difference { index, position, computed, expected }) => write!(
-                out,
-                "First difference at index {index} (position {position}): computed {computed}, expected {expected}.\n\
-                 Terms that agree before it: {agreeing}."
-            ),
-            None if unreached == 0 => write!(out, "All terms agree ({agreeing} compared)."),
-            None => write!(out, "No difference ({agreeing} compared). Known terms outside the table: {unreached}."),
-        }
     }
 }

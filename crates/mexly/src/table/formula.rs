@@ -1,6 +1,6 @@
 //! Users' conditions and expressions about a row, in which `value` names its entry.
 
-use mexly_context::{Context, Player, Result};
+use mexly_context::{Context, Control, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Rules};
 
@@ -30,7 +30,7 @@ impl<T> Formula<T> {
 
 impl Formula<Cond> {
     pub fn condition(rules: &Rules, text: &str, context: &Context) -> Result<Self> {
-        let compiled = rules.compile_condition(text, "--where", &["value"], context)?;
+        let compiled = rules.compile_condition(text, context.name(Control::Filter), &["value"], context)?;
         Ok(Self { reads_value: compiled.reads(0), compiled, text: text.to_owned() })
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{
     Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Operator, Play, PositionBox, RowExpr, Rules, Set,
@@ -92,8 +92,10 @@ impl<'a> Lines<'a> {
         Err(Error::input(format!(
             "the positions with {line} may give endlessly many terms, so no later one has an index"
         ))
-        .help(format!(
-            "bound {name} in --where, by a number or by the coordinates before it, or fix it as in {name}=3"
+        .help(message!(
+            "bound {} in {Filter}, by a number or by the coordinates before it, or fix it as in {}=3",
+            name,
+            name
         )))
     }
 

@@ -1,19 +1,22 @@
 //! Tables of every position in a region: listed, totalled, or held against a known sequence.
 //!
 //! ```
-//! use mexly::table::{Format, Reading, Request, Table};
+//! use mexly::table::{Bounds, Format, Reading, Table};
 //! use mexly::{Context, Game, Settings};
 //!
 //! let context = Context::default();
 //! let game = Game::new("kayles", Settings::default(), &context)?;
-//! let table = Table::new(&game, &Request { to: Some("4".into()), ..Request::default() }, &context)?;
+//! let table = Table::new(&game, &Bounds::up_to([4]).into(), &context)?;
 //! let mut csv = Vec::new();
 //! table.write(Format::Csv, &Reading::default(), &mut csv, &context)?;
 //! assert_eq!(csv, b"n,value\n0,0\n1,1\n2,2\n3,3\n4,1\n");
 //! # Ok::<(), mexly::Error>(())
 //! ```
 
+mod bounds;
+mod chooser;
 mod compare;
+mod comparison;
 mod cursor;
 mod entry;
 mod formula;
@@ -30,12 +33,14 @@ mod terms;
 mod walk;
 mod write;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_engine::Basis;
 pub use mexly_engine::Summary;
 use mexly_rules::{Cond, Conventions, Play, Rules};
 
-pub use self::compare::{Comparison, Difference};
+pub(crate) use self::bounds::rules_of;
+pub use self::bounds::{Bounds, Extent};
+pub use self::comparison::{Comparison, Difference};
 pub(crate) use self::cursor::Cursor;
 pub(crate) use self::entry::outcome_of;
 pub use self::entry::{Entry, Row};
@@ -75,17 +80,14 @@ enum Content {
     Reduced,
 }
 
-/// A table, in the words of the command line.
+/// Which positions a table lists, and what it says of each.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
-    /// `N`, or one bound for each coordinate that has no default and no setting, as in `N,M`.
-    pub to: Option<String>,
-    /// Each is `NAME=VALUE` or `NAME=A..B`.
-    pub settings: Vec<String>,
+pub struct TableRequest {
+    pub bounds: Bounds,
     pub column: Column,
     /// Lists only the P-positions.
     pub p_positions: bool,
-    /// Lists only the positions at which this holds. It may read `value`.
+    /// Lists only the positions at which this condition, in the rule language, holds. It may read `value`.
     pub condition: Option<String>,
 }
 
@@ -113,18 +115,24 @@ pub struct Report {
     pub shortfall: Option<String>,
 }
 
+impl From<Bounds> for TableRequest {
+    fn from(bounds: Bounds) -> Self {
+        Self { bounds, ..Self::default() }
+    }
+}
+
 impl<'a> Table<'a> {
-    pub fn new(game: &'a Game, request: &Request, context: &Context) -> Result<Self> {
+    pub fn new(game: &'a Game, request: &TableRequest, context: &Context) -> Result<Self> {
         let rules = rules_of(game)?;
         if request.column == Column::PalaceNumbers && request.p_positions {
             return Err(Error::input("a table of palace numbers cannot be limited to its P-positions")
-                .help("choose by the number itself, as in --where 'value < 5'"));
+                .help(message!("choose by the number itself, as in {Filter} 'value < 5'")));
         }
         let condition = request.condition.as_deref().map(|text| Formula::condition(rules, text, context));
         Ok(Self {
             game,
             rules,
-            layout: Layout::new(rules, request.to.as_deref(), &request.settings, context)?,
+            layout: Layout::new(rules, &request.bounds, context)?,
             column: request.column,
             content: Content::of(request.column, game.ruleset().conventions())?,
             p_positions: request.p_positions,
@@ -178,15 +186,8 @@ pub fn check_settled(unknown: u128) -> Result<()> {
     match unknown {
         0 => Ok(()),
         _ => Err(Error::too_large(format!("{unknown} of the positions could not be settled, and are unknown"))
-            .help("play from them can reach endlessly many positions; a higher --time-limit searches further")),
+            .help(message!("play from them can reach endlessly many positions; {MoreTime} searches further"))),
     }
-}
-
-pub(crate) fn rules_of(game: &Game) -> Result<&Rules> {
-    game.rules().ok_or_else(|| {
-        Error::input("the positions of this game have no coordinates to run over")
-            .help("`mexly solve` answers each one")
-    })
 }
 
 pub(crate) fn check_palace_numbers(conventions: Conventions) -> Result<()> {

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_engine::{Basis, CellStream, RowsQuery};
 use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
 use mexly_solve::table::{Quantity, Tally};
 
+use super::chooser::{Chooser, Target, Visit};
 use super::sums::Sums;
 use super::walk::Walk;
 use super::{Content, Entry, Report, Row, Table};
@@ -29,30 +30,13 @@ pub struct Rows<'a> {
     pub(super) has_begun: Cell<bool>,
 }
 
-type Visit<'v> = dyn FnMut(Row<'_>) -> Result<()> + 'v;
-
-/// Where the listed rows go.
-pub(super) enum Target<'a> {
-    Visit(&'a mut Visit<'a>),
-    Sums(&'a mut Sums),
-}
-
-/// Chooses the rows that are listed.
-pub(super) struct Chooser<'a> {
-    pub table: &'a Table<'a>,
-    pub target: Target<'a>,
-    stops_at_unknown: bool,
-    has_begun: &'a Cell<bool>,
-    unknown: u128,
-}
-
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
         if self.has_forms() {
             if let Some(checkpoint) = context.checkpoint() {
                 let refusal = checkpoint.of_no_use("a table of canonical forms");
-                return Err(refusal.help("leave out --checkpoint, or ask for --outcomes"));
+                return Err(refusal.help(message!("leave out {Checkpoint}, or ask for {Outcomes}")));
             }
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
         }
@@ -69,32 +53,6 @@ impl Table<'_> {
             _ => Quantity::Outcomes,
         };
         RowsQuery { rules: self.rules, region: &self.layout.region, quantity, context }
-    }
-}
-
-impl Chooser<'_> {
-    /// Whether the row is listed.
-    #[inline]
-    pub fn offer(&mut self, row: Row<'_>, context: &Context) -> Result<bool> {
-        self.has_begun.set(true);
-        let (table, is_unknown) = (self.table, row.entry == Entry::Unknown);
-        let holds = match &table.condition {
-            Some(condition) if is_unknown && condition.reads_value => None,
-            Some(condition) => Some(condition.holds(table.rules, &row, context)?),
-            None => Some(true),
-        };
-        self.unknown += u128::from(is_unknown && holds != Some(false));
-        if self.stops_at_unknown && self.unknown > 0 {
-            return Err(row.unfit(table.rules, "a term of a sequence"));
-        }
-        if holds != Some(true) || is_unknown && table.p_positions {
-            return Ok(false);
-        }
-        match &mut self.target {
-            Target::Visit(visit) => visit(row)?,
-            Target::Sums(sums) => sums.add(table.rules, &row, context)?,
-        }
-        Ok(true)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Holds a table against one that was saved with its coordinates, position by position.
 
 use foldhash::HashMap;
-use mexly_context::{Context, Error, LINE_ENDS, Result};
+use mexly_context::{Context, Error, LINE_ENDS, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Position, Ruleset};
 use mexly_solve::Outcome;
@@ -128,7 +128,7 @@ impl Table<'_> {
     pub(super) fn compare_saved(&self, mut saved: SavedTable, context: &Context) -> Result<Comparison> {
         if self.rules.block > 0 && self.content == Content::Outcomes && !saved.has_only_outcomes() {
             return Err(Error::input("the saved table has numbers, and a blocking game has no Grundy values")
-                .help("if they are palace numbers, compare with --palace-numbers"));
+                .help(message!("if they are palace numbers, compare with {PalaceNumbers}")));
         }
         let content = if self.has_forms() && saved.has_only_outcomes() { Content::Outcomes } else { self.content };
         let table = Table { content, ..self.clone() };

@@ -1,6 +1,6 @@
 //! A table read as one sequence of integers, in the manner of the OEIS.
 
-use mexly_context::{Context, Error, Player, Result};
+use mexly_context::{Context, Control, Error, Player, Result, message};
 use mexly_engine::Basis;
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
@@ -45,12 +45,13 @@ impl Table<'_> {
         visit: &mut dyn FnMut(Term<'_>) -> Result<()>,
     ) -> Result<Report> {
         let (rules, runs) = (self.rules, &self.layout.runs);
-        let formula = reading.term.as_deref().map(|text| Formula::expression(rules, text, "--term", context));
+        let formula =
+            reading.term.as_deref().map(|text| Formula::expression(rules, text, context.name(Control::Term), context));
         let formula = formula.transpose()?;
         if formula.is_none() && self.p_positions && runs.len() != 1 {
             let name = self.layout.names.first().map_or("x", String::as_str);
             return Err(Error::input("each of these P-positions has several numbers, and a term is one")
-                .help(format!("say which with --term, as in --term {name}")));
+                .help(message!("say which with {Term}, as in {Term} {}", name)));
         }
         let value_of = |row: &Row<'_>| match (&formula, &row.entry) {
             (Some(formula), _) => formula.evaluate(rules, row, context),
@@ -59,7 +60,9 @@ impl Table<'_> {
             (_, Entry::Stops(stops)) => Ok(stops[Player::Left].clone()),
             (_, Entry::Outcome(Outcome::P)) if !self.has_numbers() => Ok(Int::ZERO),
             (_, Entry::Outcome(Outcome::N)) if !self.has_numbers() => Ok(Int::ONE),
-            _ => Err(row.unfit(rules, "a term of a sequence").help("--p-positions lists the P-positions as terms")),
+            _ => Err(row
+                .unfit(rules, "a term of a sequence")
+                .help(message!("{PPositions} lists the P-positions as terms"))),
         };
 
         let mut next_index = reading.offset.map(i128::from);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use foldhash::HashMap;
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Control, Error, Result, message};
 use mexly_engine::{Basis, CellStream, Summary, TotalsQuery};
 use mexly_numbers::Int;
 use mexly_prove::CountQuery;
@@ -23,7 +23,8 @@ impl Table<'_> {
         if self.has_forms() {
             return Table { content: Content::Outcomes, ..self.clone() }.summary(sum, context);
         }
-        let sum = sum.map(|text| Formula::expression(self.rules, text, "--sum", context)).transpose()?;
+        let sum =
+            sum.map(|text| Formula::expression(self.rules, text, context.name(Control::Sum), context)).transpose()?;
         let add_up = |cells: CellStream<'_>| match sum.is_some() || self.condition.is_some() || self.has_stops() {
             true => self.add_up_rows(Rows::new(self, Some(cells), context), sum.as_ref()),
             false => self.totals(&cells, context),
@@ -87,11 +88,11 @@ impl Table<'_> {
     /// Counts the sums of listed positions, and the P-positions among them.
     pub fn count_sums(&self, heaps: Heaps, context: &Context) -> Result<Summary> {
         if heaps.count == 0 {
-            return Err(Error::input("--heaps must be at least 1"));
+            return Err(Error::input(message!("{HeapCount} must be at least 1")));
         }
         if self.p_positions || self.content == Content::PalaceNumbers {
-            return Err(Error::input("--heaps counts the P-positions among all sums")
-                .help("leave out --p-positions and --palace-numbers; --where chooses the heaps"));
+            return Err(Error::input(message!("{HeapCount} counts the P-positions among all sums"))
+                .help(message!("leave out {PPositions} and {PalaceNumbers}; {Filter} chooses the heaps")));
         }
         let content =
             if self.game.ruleset().conventions().has_grundy_values() { Content::Grundy } else { Content::Outcomes };

@@ -10,7 +10,7 @@ use mexly_solve::table::{Axis, Cell, Cells, Tally};
 use mexly_solve::{Fate, Outcome};
 use serde_json::json;
 
-use super::rows::{Chooser, Target};
+use super::chooser::{Chooser, Target};
 use super::{Content, Cursor, Entry, Row, outcome_of};
 
 pub(super) struct Walk<'c, 'a> {

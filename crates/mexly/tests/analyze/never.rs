@@ -47,12 +47,12 @@ fn the_obstacle_is_the_true_one() {
         assert!(rejection(spec, 0, 1).contains(cause), "{spec}: {}", rejection(spec, 0, 1));
     }
     let out_of_time = analyze(&game("0.6"), &Request::default(), &within(100)).unwrap().to_string();
-    assert!(out_of_time.contains("--time-limit"), "{out_of_time}");
+    assert!(out_of_time.contains("an ample time limit"), "{out_of_time}");
     let out_of_memory = Context::default().with_memory_limit(1_000_000);
     let found = analyze(&game("subtraction:1,2,10^8"), &Request::default(), &out_of_memory).unwrap().to_string();
-    assert!(found.starts_with("No result.") && found.contains("--memory-limit"), "{found}");
+    assert!(found.starts_with("No result.") && found.contains("a higher memory limit"), "{found}");
     let gaps = analysis(&subtraction("1.. if k not in {8, 21, 29}"));
-    assert!(gaps.about == ProvedQuantity::Values || gaps.to_string().contains("--time-limit"), "{gaps}");
+    assert!(gaps.about == ProvedQuantity::Values || gaps.to_string().contains("an ample time limit"), "{gaps}");
     let runaway = analysis("game g(x, y); move (x - 1, y); move ((-k if x < 10^9 else x - 1), y) for k in 1..");
     assert!(runaway.certificate().is_none() && runaway.to_string().contains("never cut off"), "{runaway}");
     let unsearched = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();

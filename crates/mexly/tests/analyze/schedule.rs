@@ -26,8 +26,9 @@ fn methods(answer: &Answer) -> Vec<&str> {
 /// The entries of a table, and its basis.
 fn entries(game: &Game, settings: &[&str], column: Column) -> (String, Basis) {
     let (context, mut csv) = (Context::default(), Vec::new());
+    let settings = Vec::from_iter(settings.iter().map(|&text| text.into()));
     let request =
-        table::Request { settings: settings.iter().map(|&text| text.into()).collect(), column, ..Default::default() };
+        table::TableRequest { column, ..table::Bounds::parse(game, None, &settings, &context).unwrap().into() };
     let report =
         Table::new(game, &request, &context).unwrap().write(Format::Csv, &Reading::default(), &mut csv, &context);
     let csv = String::from_utf8(csv).unwrap();

@@ -44,7 +44,7 @@ fn slopes_give_their_beatty_pairs() {
     let context = Context::default();
     let slopes = [("sqrt(2)", SQRT_2), ("2 + sqrt(2)", SQRT_2), ("1.5707963", FRAC_PI_2), ("1.718281...", E - 1.0)];
     for (slope, alpha) in slopes {
-        let text = text_of(Wanted::from_slope(slope, 30, &context)).unwrap();
+        let text = text_of(Wanted::from_slope_text(slope, 30, &context)).unwrap();
         let pairs = (0..30).map(|n| [alpha, alpha / (alpha - 1.0)].map(|slope| (f64::from(n) * slope) as u32));
         let expected = pairs.filter(|[_, y]| *y <= 30).flat_map(|[x, y]| [vec![x, y], vec![y, x]]);
         assert_eq!(p_positions(&text, 2, 30), expected.collect(), "{slope}");
@@ -55,16 +55,16 @@ fn slopes_give_their_beatty_pairs() {
 
 #[test]
 fn the_star_of_the_wythoff_pairs_is_the_known_one() {
-    let text = text_of(Wanted::from_slope("phi", 12, &Context::default())).unwrap();
+    let text = text_of(Wanted::from_slope_text("phi", 12, &Context::default())).unwrap();
     assert!(text.contains("(1, 1), (3, 3), (3, 4), (4, 4), (6, 6), (8, 8), (8, 9), (8, 12),"), "{text}");
 }
 
 #[test]
 fn unusable_slopes_are_refused() {
     for slope in ["3/2", "2", "1.5", "1.41", "sqrt(4)", "phi - 1", "0.7071", "-1.5", "pi/2", "", "1.2.3"] {
-        assert!(Wanted::from_slope(slope, 100, &Context::default()).is_err(), "{slope}");
+        assert!(Wanted::from_slope_text(slope, 100, &Context::default()).is_err(), "{slope}");
     }
-    assert!(Wanted::from_slope("phi", u64::MAX, &Context::default()).is_err());
+    assert!(Wanted::from_slope_text("phi", u64::MAX, &Context::default()).is_err());
 }
 
 /// On a tiny board every set of moves can be tried, which shows exactly what is possible.

@@ -6,7 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use mexly::play::Match;
-use mexly::plot::{self, Request};
+use mexly::plot::{self, ChartRequest};
+use mexly::table::Bounds;
 use mexly::{Cause, Context, Player, Result, eval};
 
 use crate::game;
@@ -19,7 +20,9 @@ fn play(spec: &str, start: &str, context: &Context) -> Result<()> {
 }
 
 fn draw(spec: &str, to: &str, context: &Context) -> Result<()> {
-    plot::chart(&game(spec), &Request { to: Some(to.to_owned()), ..Request::default() }, context).map(drop)
+    let game = game(spec);
+    let bounds = Bounds::parse(&game, Some(to), &[], context)?;
+    plot::chart(&game, &ChartRequest { bounds, ..ChartRequest::default() }, context).map(drop)
 }
 
 fn calculate(line: &str, context: &Context) -> Result<()> {

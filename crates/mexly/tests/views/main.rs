@@ -1,9 +1,12 @@
 //! Tables, pictures and play, through the public API.
 
 mod limits;
+mod messages;
 mod play;
 mod plot;
+mod requests;
 mod table;
+mod terms;
 mod typed_back;
 
 use mexly::{Context, Game, Settings};

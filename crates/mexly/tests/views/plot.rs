@@ -1,7 +1,8 @@
 use std::io::Cursor;
 
-use mexly::plot::{self, Chart, Request, Sheet, Versus, View};
+use mexly::plot::{self, Chart, ChartRequest, Sheet, Versus, View};
 use mexly::solve::search::Solver;
+use mexly::table::Bounds;
 use mexly::{Cause, Context, Outcome, eval};
 
 use crate::game;
@@ -9,12 +10,17 @@ use crate::game;
 const NAVY: [u8; 3] = [0x16, 0x1c, 0x4f];
 const PAPER: [u8; 3] = [0xf5, 0xf3, 0xed];
 
-fn chart(spec: &str, to: &str, request: Request) -> Chart {
-    plot::chart(&game(spec), &Request { to: Some(to.to_owned()), ..request }, &Context::default()).unwrap()
+fn chart(spec: &str, to: &str, request: ChartRequest) -> Chart {
+    let bounds = Bounds::up_to(Vec::from_iter(to.split(',').map(|bound| bound.parse().unwrap())));
+    plot::chart(&game(spec), &ChartRequest { bounds, ..request }, &Context::default()).unwrap()
 }
 
-fn small(view: View) -> Request {
-    Request { view: Some(view), sheet: Sheet { side: 200, pixels: Some(200), has_heading: true }, ..Request::default() }
+fn small(view: View) -> ChartRequest {
+    ChartRequest {
+        view: Some(view),
+        sheet: Sheet { side: 200, pixels: Some(200), has_heading: true },
+        ..ChartRequest::default()
+    }
 }
 
 /// Decodes a chart's PNG, and gives the colour at any share of the way across and down its frame.
@@ -37,7 +43,7 @@ fn each_cell_has_its_outcomes_color_where_the_frame_says() {
     let (game, context) = (game(spec), Context::default());
     let mut solver = Solver::new(game.ruleset());
     for flip in [false, true] {
-        let color_at = colors(&chart(spec, "29,19", Request { flip, ..small(View::Outcomes) }));
+        let color_at = colors(&chart(spec, "29,19", ChartRequest { flip, ..small(View::Outcomes) }));
         for (x, y) in (0..30u8).flat_map(|x| (0..20u8).map(move |y| (x, y))) {
             let fates = solver.fates(&game.parse_position(&format!("{x} {y}"), &context).unwrap(), &context).unwrap();
             let up = (f32::from(y) + 0.5) / 20.0;
@@ -49,7 +55,7 @@ fn each_cell_has_its_outcomes_color_where_the_frame_says() {
 
 #[test]
 fn a_fold_by_the_period_has_even_columns() {
-    let color_at = colors(&chart("subtraction:1,4", "199", Request { fold: Some(5), ..small(View::Outcomes) }));
+    let color_at = colors(&chart("subtraction:1,4", "199", ChartRequest { fold: Some(5), ..small(View::Outcomes) }));
     for row in 0..40u8 {
         let colors = [0.1, 0.3, 0.5, 0.7, 0.9].map(|across| color_at(across, (f32::from(row) + 0.5) / 40.0));
         assert_eq!(colors, [NAVY, PAPER, NAVY, PAPER, PAPER]);
@@ -77,7 +83,7 @@ fn the_view_suits_the_game() {
         (loopy, View::Outcomes),
     ];
     for (spec, view) in cases {
-        assert_eq!(chart(spec, "12", Request::default()).view, view, "{spec}");
+        assert_eq!(chart(spec, "12", ChartRequest::default()).view, view, "{spec}");
     }
 }
 
@@ -86,7 +92,8 @@ fn the_view_suits_the_game() {
 fn blocking_games_are_lined_up_before_they_are_compared() {
     let white_cells = |shift| {
         let versus = Some(Versus { game: game("blocking-wythoff:k=60"), shift });
-        let color_at = colors(&chart("blocking-wythoff:k=63", "15", Request { versus, ..small(View::PalaceNumbers) }));
+        let color_at =
+            colors(&chart("blocking-wythoff:k=63", "15", ChartRequest { versus, ..small(View::PalaceNumbers) }));
         [0.1, 0.3, 0.5, 0.9].iter().filter(|&&share| color_at(share + 0.003, share + 0.003) == [255; 3]).count()
     };
     assert_eq!((white_cells(None), white_cells(Some(vec![0, 0]))), (0, 4));
@@ -94,7 +101,8 @@ fn blocking_games_are_lined_up_before_they_are_compared() {
 
 #[test]
 fn a_users_text_stays_text_in_svg() {
-    let svg = chart("game g(n); param s = {k for k in 1..3 if k<2}; move (n - k) for k in s", "5", Request::default());
+    let svg =
+        chart("game g(n); param s = {k for k in 1..3 if k<2}; move (n - k) for k in s", "5", ChartRequest::default());
     let svg = svg.picture.to_svg(&Context::default()).unwrap();
     assert!(svg.contains("k&lt;2") && !svg.contains("k<2"));
 }
@@ -164,7 +172,7 @@ fn the_labels_of_a_board_are_its_values() {
     for _ in 0..5 {
         let [a, b, c] = [(); 3].map(|()| random.u8(1..4));
         let spec = format!("game g(x, y); move (x - k, y) for k in {a}..; move (x - {b}, y - {c}); move (x, y - {b})");
-        let (game, labels) = (game(&spec), words(&chart(&spec, "6,4", Request::default()).picture));
+        let (game, labels) = (game(&spec), words(&chart(&spec, "6,4", ChartRequest::default()).picture));
         for (label, (x, y)) in labels.iter().zip((0..=4).rev().flat_map(|y| (0..=6).map(move |x| (x, y)))) {
             let answer = game.solve(&game.parse_position(&format!("{x} {y}"), &context).unwrap(), false, &context);
             assert_eq!(*label, answer.unwrap().solution.grundy.unwrap().to_string(), "{spec} at {x} {y}");
@@ -175,7 +183,7 @@ fn the_labels_of_a_board_are_its_values() {
 
 #[test]
 fn a_title_says_which_game_it_is() {
-    let title = |spec: &str| chart(spec, "5", Request::default()).picture.description().to_owned();
+    let title = |spec: &str| chart(spec, "5", ChartRequest::default()).picture.description().to_owned();
     let nim = game("nim").rules().unwrap().source.text.clone();
     assert!(title(&format!("{nim}  # a note")).starts_with("nim. "));
     assert!(title(&nim.replace("1..", "2..")).starts_with("nim (edited). "));
@@ -184,7 +192,8 @@ fn a_title_says_which_game_it_is() {
     let context = Context::default();
     let long = format!("subtraction:{}", Vec::from_iter((1..60).map(|amount| amount.to_string())).join(","));
     let misere = mexly::Game::new(&long, mexly::Settings { misere: true, no_theorems: false }, &context).unwrap();
-    let drawn = plot::chart(&misere, &Request { to: Some("5".into()), ..Request::default() }, &context).unwrap();
+    let drawn = plot::chart(&misere, &ChartRequest { bounds: Bounds::up_to([5]), ..ChartRequest::default() }, &context)
+        .unwrap();
     assert!(words(&drawn.picture).join(" ").contains("…, misère"));
 
     let hanoi = game("hanoi:disks=2:ending=4");
@@ -197,7 +206,7 @@ fn a_picture_and_its_table_share_one_memory_limit() {
     const LIMIT: u64 = 10_000_000;
     let [smaller, larger] = [200, 400].map(|pixels| {
         let sheet = Sheet { pixels: Some(pixels), ..Sheet::default() };
-        let request = Request { to: Some("19999".into()), sheet, ..small(View::Values) };
+        let request = ChartRequest { bounds: Bounds::up_to([19999]), sheet, ..small(View::Values) };
         let drawn = plot::chart(&game("wythoff"), &request, &Context::default().with_memory_limit(LIMIT));
         match drawn.err().unwrap().cause() {
             Some(&Cause::Memory { needed, limit: LIMIT }) => needed,

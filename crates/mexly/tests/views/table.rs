@@ -1,29 +1,30 @@
 use mexly::solve::search::Solver;
-use mexly::table::{Column, Entry, Format, Heaps, Reading, Request, Table, Terms};
-use mexly::{Context, Error, Int, Outcome, Result};
+use mexly::table::{Bounds, Column, Entry, Format, Heaps, Reading, Table, TableRequest, Terms};
+use mexly::{Context, Error, Game, Int, Outcome, Result};
 use serde_json::{Value, json};
 
 use crate::game;
 
 /// Words as on the command line: a bound, settings, `p`, `outcomes`, `reduced`, and a condition after `where`.
-fn request(words: &str) -> Request {
+fn request(game: &Game, words: &str) -> Result<TableRequest> {
+    let (mut to, mut settings) = (None, Vec::new());
     let (words, condition) = words.split_once(" where ").map_or((words, None), |(words, text)| (words, Some(text)));
-    let mut request = Request { condition: condition.map(str::to_owned), ..Request::default() };
+    let mut request = TableRequest { condition: condition.map(str::to_owned), ..TableRequest::default() };
     for word in words.split_whitespace() {
         match word {
             "p" => request.p_positions = true,
             "outcomes" => request.column = Column::Outcomes,
             "reduced" => request.column = Column::Reduced,
-            _ if word.contains('=') => request.settings.push(word.to_owned()),
-            _ => request.to = Some(word.to_owned()),
+            _ if word.contains('=') => settings.push(word.to_owned()),
+            _ => to = Some(word),
         }
     }
-    request
+    Ok(TableRequest { bounds: Bounds::parse(game, to, &settings, &Context::default())?, ..request })
 }
 
 fn with_table<T>(spec: &str, words: &str, work: impl FnOnce(&Table<'_>, &Context) -> Result<T>) -> Result<T> {
     let (game, context) = (game(spec), Context::default());
-    work(&Table::new(&game, &request(words), &context)?, &context)
+    work(&Table::new(&game, &request(&game, words)?, &context)?, &context)
 }
 
 fn bytes(spec: &str, words: &str, format: Format, reading: &Reading) -> Result<Vec<u8>> {
@@ -73,7 +74,7 @@ fn every_row_agrees_with_the_plain_solver() {
                 }
             }
             let mut found = Vec::new();
-            let table = Table::new(&game, &request(&words), &context).unwrap();
+            let table = Table::new(&game, &request(&game, &words).unwrap(), &context).unwrap();
             let mut keep = |row: mexly::table::Row<'_>| {
                 found.push((row.position.clone().into(), row.entry));
                 Ok(())
@@ -221,8 +222,8 @@ fn unknown_positions_are_counted_and_never_become_terms() {
 #[test]
 fn bad_regions_say_what_to_try() {
     let cases = [
-        ("nim", "1,500", "--to 1500"),
-        ("wythoff", "1,000", "--to 1000"),
+        ("nim", "1,500", "write the bound 1500"),
+        ("wythoff", "1,000", "write the bound 1000"),
         ("wythoff", "x=3", "no bound for y"),
         ("wythoff", "5 a=2", "GAME:a=2"),
         ("wythoff", "5 x=9..2", "2..9"),

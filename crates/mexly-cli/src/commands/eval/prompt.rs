@@ -13,9 +13,10 @@ use rustyline::history::FileHistory;
 use rustyline::validate::Validator;
 use rustyline::{CompletionType, Config, Editor, Helper};
 
-use super::Session;
+use super::session::EvalSession;
+use crate::interrupt;
 use crate::output::{self, Output};
-use crate::{Status, interrupt};
+use crate::status::Status;
 
 /// The names that Tab can complete.
 struct Names(Vec<String>);
@@ -44,7 +45,7 @@ impl Validator for Names {}
 
 impl Helper for Names {}
 
-pub(super) fn run(session: &mut Session, out: &mut Output) -> Result<Status> {
+pub(super) fn run(session: &mut EvalSession, out: &mut Output) -> Result<Status> {
     let failure = |error: ReadlineError| Error::io("read from the terminal", io::Error::other(error));
     let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).max_history_size(1000);
     let mut editor: Editor<Names, FileHistory> =

@@ -6,7 +6,7 @@ use mexly_context::{ByPlayer, Result};
 use mexly_numbers::Int;
 use serde_json::json;
 
-use super::failed;
+use super::sink::failed;
 use crate::table::{Entry, Report, Row, Rows, Table, guard_field};
 
 /// Visits a row's fields. One that is unknown is `None`.

@@ -5,8 +5,8 @@ use std::io::Write;
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 
-use super::failed;
 use super::latex_cell::Cell;
+use super::sink::failed;
 use crate::table::{Entry, Report, Rows, Table};
 
 /// The text of the standard classes is at least this many hundredths of an em wide, after an indent.

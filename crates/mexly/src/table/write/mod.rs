@@ -4,15 +4,16 @@ mod delimited;
 mod latex;
 mod latex_cell;
 mod npy;
+mod sink;
 mod text;
 
-use std::cell::Cell;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
 use mexly_context::{Context, Error, Result, closest};
 
+use self::sink::{Held, failed};
 use super::spreadsheet::is_reserved;
 use super::{Column, Entry, Reading, Report, Run, Table};
 use crate::eval::Style;
@@ -121,37 +122,4 @@ impl Table<'_> {
         }
         names.into_iter().chain(entries.iter().map(|&name| name.to_owned())).collect()
     }
-}
-
-/// Holds a heading back until there is a position, so that work which is refused at its start, as
-/// with another game's checkpoint, prints nothing.
-struct Held<'a> {
-    out: &'a mut dyn Write,
-    heading: Vec<u8>,
-    has_begun: &'a Cell<bool>,
-}
-
-impl Held<'_> {
-    const MOST_BYTES: usize = 1 << 20;
-
-    fn release(&mut self) -> io::Result<()> {
-        if self.heading.is_empty() { Ok(()) } else { self.out.write_all(&std::mem::take(&mut self.heading)) }
-    }
-}
-
-impl Write for Held<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.has_begun.get() && self.heading.len() < Self::MOST_BYTES {
-            return self.heading.write(bytes);
-        }
-        self.release().and_then(|()| self.out.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-}
-
-fn failed(error: io::Error) -> Error {
-    Error::io("write the table", error)
 }

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use mexly_context::{Error, Result};
+use mexly_context::{Error, Result, message};
 use mexly_numbers::Int;
 use mexly_solve::Outcome;
 
-use super::failed;
+use super::sink::failed;
 use crate::table::{Entry, Report, Row, Rows, Table};
 
 /// An outcome's code is its place here.
@@ -60,7 +60,7 @@ fn put_entry(table: &Table<'_>, row: &Row<'_>, put: &mut impl FnMut(i64) -> Resu
         Entry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
             put(OUTCOMES.iter().take_while(|&other| other != outcome).count() as i64)
         }
-        _ => Err(row.unfit(table.rules, "put in an array of integers").help("ask for --outcomes")),
+        _ => Err(row.unfit(table.rules, "put in an array of integers").help(message!("ask for {Outcomes}"))),
     }
 }
 

@@ -6,7 +6,7 @@ use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_rules::Ruleset;
 
-use super::failed;
+use super::sink::failed;
 use crate::table::{Entry, Report, Rows, Table};
 
 /// Fields are held back, to learn their widths, until there are this many bytes of them.

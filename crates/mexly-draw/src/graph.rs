@@ -3,10 +3,11 @@
 use mexly_context::{Context, Error, Result};
 use zeno::{PathBuilder, Vector};
 
-use super::axes::LABEL_SIZE;
-use super::color::{Color, INK, WHITE};
-use super::layering::{Layering, Link};
-use super::{Anchor, Area, Pen, Picture, Point, Text};
+use crate::axes::LABEL_SIZE;
+use crate::color::{Color, INK, WHITE};
+use crate::layering::{Layering, Link};
+use crate::legend::{LegendKey, draw_legend};
+use crate::{Anchor, Area, Pen, Picture, Point, Sheet, Text};
 
 const MOST_NODES: usize = 120;
 pub const MOST_EDGES: usize = 600;
@@ -16,14 +17,14 @@ const NODE_TEXT: f32 = 12.0;
 const LOOP_HEIGHT: f32 = 24.0;
 const ARROW: f32 = 7.0;
 
-pub struct Node {
+pub struct GraphNode {
     pub label: String,
     pub fill: Color,
     /// Has a second outline, as an accepting state does.
     pub ringed: bool,
 }
 
-pub struct Edge {
+pub struct GraphEdge {
     pub from: usize,
     pub to: usize,
     pub label: String,
@@ -32,8 +33,8 @@ pub struct Edge {
 
 /// Node 0 is the root.
 pub struct Graph {
-    pub nodes: Vec<Node>,
-    pub edges: Vec<Edge>,
+    pub nodes: Vec<GraphNode>,
+    pub edges: Vec<GraphEdge>,
     /// Runs from left to right with an arrow into the root, as automata do, instead of downward.
     pub sideways: bool,
 }
@@ -48,10 +49,20 @@ impl Graph {
         if nodes > MOST_NODES || edges > MOST_EDGES { Err(Self::too_large()) } else { Ok(()) }
     }
 
-    pub fn draw(mut self, picture: &mut Picture, context: &Context) -> Result<()> {
+    /// The whole picture: the graph, its legend, and its title and subtitle.
+    pub fn picture(self, keys: &[LegendKey], heading: [&str; 2], sheet: Sheet, context: &Context) -> Result<Picture> {
+        let mut picture = sheet.picture()?;
+        self.draw(&mut picture, context)?;
+        let left = picture.drawn().left;
+        draw_legend(&mut picture, keys, left);
+        sheet.head(&mut picture, heading[0], heading[1], left);
+        Ok(picture)
+    }
+
+    fn draw(mut self, picture: &mut Picture, context: &Context) -> Result<()> {
         Self::check_size(self.nodes.len(), self.edges.len())?;
         self.nodes.iter_mut().for_each(|node| node.label = Text::shorten(&node.label, 28));
-        let width_of = |node: &Node| (picture.width_of(&node.label, NODE_TEXT) + 16.0).max(NODE_HEIGHT);
+        let width_of = |node: &GraphNode| (picture.width_of(&node.label, NODE_TEXT) + 16.0).max(NODE_HEIGHT);
         let sizes: Vec<Point> = self.nodes.iter().map(|node| [width_of(node), NODE_HEIGHT]).collect();
         let labels: Vec<Point> = self.edges.iter().map(|edge| label_size(picture, &edge.label)).collect();
         // The index, in a point, of the direction along a layer.
@@ -60,7 +71,7 @@ impl Graph {
         for (edge, label) in self.edges.iter().zip(&labels).filter(|(edge, _)| edge.from == edge.to) {
             breadths[edge.from] = sizes[edge.from][along] + 2.0 * (LOOP_HEIGHT + label[along]);
         }
-        let link = |(edge, label): (&Edge, &Point)| Link { from: edge.from, to: edge.to, breadth: label[along] };
+        let link = |(edge, label): (&GraphEdge, &Point)| Link { from: edge.from, to: edge.to, breadth: label[along] };
         let layering =
             Layering::new(&breadths, &self.edges.iter().zip(&labels).map(link).collect::<Vec<_>>(), context)?;
 

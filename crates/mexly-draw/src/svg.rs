@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use mexly_context::{Context, Result};
 use zeno::Command;
 
-use super::picture::Shape;
-use super::{Area, Bitmap, Pen, Picture, Text};
+use crate::picture::Element;
+use crate::{Area, Bitmap, Pen, Picture, Text};
 
 /// A bitmap of up to this many pixels is written as shapes, which no viewer blurs.
 const MOST_VECTOR_PIXELS: usize = 128 * 128;
@@ -28,16 +28,16 @@ impl Picture {
         for shape in &self.shapes {
             context.check()?;
             svg += &match shape {
-                Shape::Fill(path, color) => format!("<path d=\"{}\" fill=\"{color}\"/>", path_data(path)),
-                Shape::Stroke(path, pen) => stroke(&path_data(path), *pen),
+                Element::Fill(path, color) => format!("<path d=\"{}\" fill=\"{color}\"/>", path_data(path)),
+                Element::Stroke(path, pen) => stroke(&path_data(path), *pen),
                 // A round cap on a line of almost no length is the shortest way to write a dot.
-                Shape::Dots { centres, radius, color } => {
+                Element::Dots { centres, radius, color } => {
                     let dots: String = centres.iter().map(|[x, y]| format!("M{x:.2} {y:.2}h.01")).collect();
                     stroke(&dots, Pen::new(*color, 2.0 * radius))
                 }
-                Shape::Text(text) => text_element(text),
-                Shape::Image(area, bitmap) if bitmap.pixels.len() <= MOST_VECTOR_PIXELS => squares(*area, bitmap),
-                Shape::Image(area, bitmap) => format!(
+                Element::Text(text) => text_element(text),
+                Element::Image(area, bitmap) if bitmap.pixels.len() <= MOST_VECTOR_PIXELS => squares(*area, bitmap),
+                Element::Image(area, bitmap) => format!(
                     "<image {} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" \
                      style=\"image-rendering:pixelated\" xlink:href=\"data:image/png;base64,{}\"/>",
                     placement(*area),

@@ -1,12 +1,12 @@
 //! The key to a picture's colours, in rows beneath it.
 
-use super::axes::{LABEL_SIZE, draw_frame, numeral};
-use super::color::{Color, MUTED, RULE};
-use super::{Anchor, Area, Bitmap, Pen, Picture, Text};
+use crate::axes::{LABEL_SIZE, draw_frame, numeral};
+use crate::color::{Color, MUTED, RULE};
+use crate::{Anchor, Area, Bitmap, Pen, Picture, Text};
 
 const BAR_WIDTH: f32 = 132.0;
 
-pub enum Key {
+pub enum LegendKey {
     Swatch(Color, String),
     Dot(Color, String),
     Line(Pen, String),
@@ -18,7 +18,7 @@ pub enum Key {
     },
 }
 
-impl Key {
+impl LegendKey {
     pub fn swatch(color: Color, label: &str) -> Self {
         Self::Swatch(color, label.to_owned())
     }
@@ -58,7 +58,7 @@ impl Key {
 }
 
 /// Sets the keys side by side below what is drawn, from `left`, in as many rows as they need.
-pub fn draw_legend(picture: &mut Picture, keys: &[Key], left: f32) {
+pub fn draw_legend(picture: &mut Picture, keys: &[LegendKey], left: f32) {
     const GAP: f32 = 6.0;
     let right = picture.drawn().right().max(left + 280.0);
     let (mut x, mut y) = (left, picture.drawn().bottom() + 20.0);

@@ -2,15 +2,15 @@
 
 use zeno::{Command, Fill, PathBuilder};
 
-use super::color::{Color, INK, MUTED};
-use super::font::Font;
+use crate::color::{Color, INK, MUTED};
+use crate::font::Font;
 
 /// In the picture's units, which are CSS pixels, with y growing downward.
 pub type Point = [f32; 2];
 
 const MARGIN: f32 = 16.0;
 const LONGEST_TEXT: usize = 110;
-const LONGEST_HEADING: usize = 400;
+pub(crate) const LONGEST_HEADING: usize = 400;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Area {
@@ -34,6 +34,7 @@ pub struct Pen {
     pub dashed: bool,
 }
 
+/// Which point of a line of text is placed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Anchor {
     Start,
@@ -42,18 +43,19 @@ pub enum Anchor {
 }
 
 pub struct Text {
-    pub(super) words: String,
+    pub(crate) words: String,
     /// The point of the baseline that `anchor` names.
-    pub(super) at: Point,
-    pub(super) size: f32,
-    pub(super) color: Color,
-    pub(super) anchor: Anchor,
-    pub(super) italic: bool,
+    pub(crate) at: Point,
+    pub(crate) size: f32,
+    pub(crate) color: Color,
+    pub(crate) anchor: Anchor,
+    pub(crate) italic: bool,
     /// Reads from bottom to top.
-    pub(super) upright: bool,
+    pub(crate) upright: bool,
 }
 
-pub(super) enum Shape {
+/// One thing that is drawn. Later ones cover earlier ones.
+pub(crate) enum Element {
     Fill(Vec<Command>, Color),
     Stroke(Vec<Command>, Pen),
     Dots { centres: Vec<Point>, radius: f32, color: Color },
@@ -63,11 +65,11 @@ pub(super) enum Shape {
 
 /// A finished figure, which can be written as PNG or SVG.
 pub struct Picture {
-    pub(super) shapes: Vec<Shape>,
-    pub(super) description: String,
+    pub(crate) shapes: Vec<Element>,
+    pub(crate) description: String,
     /// PNG pixels to one unit.
-    pub(super) density: f32,
-    pub(super) font: Font,
+    pub(crate) density: f32,
+    pub(crate) font: Font,
     drawn: Area,
 }
 
@@ -92,7 +94,7 @@ impl Area {
         [self.left + self.width / 2.0, self.top + self.height / 2.0]
     }
 
-    pub(super) fn outline(self, corner_radius: f32) -> Vec<Command> {
+    pub(crate) fn outline(self, corner_radius: f32) -> Vec<Command> {
         let mut path = Vec::new();
         if corner_radius > 0.0 {
             path.add_round_rect([self.left, self.top], self.width, self.height, corner_radius, corner_radius);
@@ -109,7 +111,7 @@ impl Area {
 }
 
 impl Pen {
-    pub(super) const DASHES: [f32; 2] = [4.0, 4.0];
+    pub(crate) const DASHES: [f32; 2] = [4.0, 4.0];
 
     pub fn new(color: Color, width: f32) -> Self {
         Self { color, width, dashed: false }
@@ -122,7 +124,7 @@ impl Pen {
 
 impl Anchor {
     /// How much of the text's width lies before the anchor.
-    pub(super) fn share(self) -> f32 {
+    pub(crate) fn share(self) -> f32 {
         f32::from(self as u8) / 2.0
     }
 }
@@ -159,7 +161,8 @@ impl Text {
 }
 
 impl Picture {
-    pub(crate) fn new(density: f32) -> Self {
+    /// An empty picture, with `density` pixels of a PNG to one unit.
+    pub fn new(density: f32) -> Self {
         Self { shapes: Vec::new(), description: String::new(), density, font: Font::new(), drawn: Area::default() }
     }
 
@@ -176,19 +179,19 @@ impl Picture {
     }
 
     /// The least area that holds the origin and all that is drawn so far.
-    pub(crate) fn drawn(&self) -> Area {
+    pub fn drawn(&self) -> Area {
         self.drawn
     }
 
-    pub(crate) fn density(&self) -> f32 {
+    pub fn density(&self) -> f32 {
         self.density
     }
 
-    pub(crate) fn width_of(&self, words: &str, size: f32) -> f32 {
+    pub fn width_of(&self, words: &str, size: f32) -> f32 {
         self.font.width(words, size)
     }
 
-    fn add(&mut self, shape: Shape, extent: Area) {
+    fn add(&mut self, shape: Element, extent: Area) {
         self.drawn = self.drawn.union(extent);
         self.shapes.push(shape);
     }
@@ -200,12 +203,12 @@ impl Picture {
 
     pub(crate) fn fill(&mut self, path: Vec<Command>, color: Color) {
         let extent = Self::extent(&path);
-        self.add(Shape::Fill(path, color), extent);
+        self.add(Element::Fill(path, color), extent);
     }
 
     pub(crate) fn stroke(&mut self, path: Vec<Command>, pen: Pen) {
         let extent = Self::extent(&path);
-        self.add(Shape::Stroke(path, pen), extent);
+        self.add(Element::Stroke(path, pen), extent);
     }
 
     fn through(points: &[Point]) -> Vec<Command> {
@@ -216,17 +219,17 @@ impl Picture {
         points.iter().enumerate().map(step).collect()
     }
 
-    pub(crate) fn line(&mut self, points: &[Point], pen: Pen) {
+    pub fn line(&mut self, points: &[Point], pen: Pen) {
         self.stroke(Self::through(points), pen);
     }
 
-    pub(crate) fn polygon(&mut self, points: &[Point], color: Color) {
+    pub fn polygon(&mut self, points: &[Point], color: Color) {
         let mut path = Self::through(points);
         path.close();
         self.fill(path, color);
     }
 
-    pub(crate) fn rectangle(&mut self, area: Area, corner_radius: f32, fill: Option<Color>, edge: Option<Pen>) {
+    pub fn rectangle(&mut self, area: Area, corner_radius: f32, fill: Option<Color>, edge: Option<Pen>) {
         if let Some(color) = fill {
             self.fill(area.outline(corner_radius), color);
         }
@@ -236,27 +239,28 @@ impl Picture {
     }
 
     /// The centres lie within what is already drawn.
-    pub(crate) fn dots(&mut self, centres: Vec<Point>, radius: f32, color: Color) {
-        self.shapes.push(Shape::Dots { centres, radius, color });
+    pub fn dots(&mut self, centres: Vec<Point>, radius: f32, color: Color) {
+        self.shapes.push(Element::Dots { centres, radius, color });
     }
 
-    pub(crate) fn image(&mut self, area: Area, bitmap: Bitmap) {
-        self.add(Shape::Image(area, bitmap), area);
+    pub fn image(&mut self, area: Area, bitmap: Bitmap) {
+        self.add(Element::Image(area, bitmap), area);
     }
 
-    pub(crate) fn text(&mut self, text: Text) {
+    pub fn text(&mut self, text: Text) {
         let ([x, y], width) = (text.at, self.width_of(&text.words, text.size));
         let (before, ascent) = (width * text.anchor.share(), 0.8 * text.size);
         let extent = match text.upright {
             false => Area::new(x - before, y - ascent, width, text.size),
             true => Area::new(x - ascent, y + before - width, text.size, width),
         };
-        self.add(Shape::Text(text), extent);
+        self.add(Element::Text(text), extent);
     }
 
     /// The memory that its bitmaps hold.
-    pub(super) fn bytes(&self) -> usize {
-        let bytes = |shape: &Shape| if let Shape::Image(_, bitmap) = shape { size_of_val(&*bitmap.pixels) } else { 0 };
+    pub(crate) fn bytes(&self) -> usize {
+        let bytes =
+            |shape: &Element| if let Element::Image(_, bitmap) = shape { size_of_val(&*bitmap.pixels) } else { 0 };
         self.shapes.iter().map(bytes).sum()
     }
 
@@ -278,9 +282,5 @@ impl Picture {
                 self.text(Text::new(line, [left, y + pitch * index as f32], size, Anchor::Start).color(color));
             }
         }
-    }
-
-    pub(crate) fn describe(&mut self, title: &str, subtitle: &str) {
-        self.description = [title, subtitle].map(|words| Text::shorten(words, LONGEST_HEADING)).join(". ");
     }
 }

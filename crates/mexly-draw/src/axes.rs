@@ -1,7 +1,7 @@
 //! Axes with round ticks.
 
-use super::color::{FAINT, MUTED, RULE};
-use super::{Anchor, Area, Pen, Picture, Text};
+use crate::color::{FAINT, MUTED, RULE};
+use crate::{Anchor, Area, Pen, Picture, Text};
 
 pub const LABEL_SIZE: f32 = 11.0;
 

@@ -2,8 +2,8 @@
 
 use mexly_context::{Context, Result};
 
-use super::draw::color::Color;
 use super::geometry::Geometry;
+use mexly_draw::color::Color;
 
 /// What one cell adds to its bin.
 #[derive(Debug, Clone, Copy)]
@@ -34,13 +34,14 @@ pub struct Blend {
     pub amounts: [f32; 3],
 }
 
-pub struct Tally<'a> {
+/// One bin for each point of a board.
+pub struct Bins<'a> {
     geometry: &'a Geometry,
     /// By panel, then column, then row, which is the order in which cells usually come.
     bins: Vec<Bin>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Bins<'a> {
     pub fn new(geometry: &'a Geometry, context: &Context) -> Result<Self> {
         let count = geometry.panels * geometry.bins[0] * geometry.bins[1];
         // The picture has a colour for each bin.

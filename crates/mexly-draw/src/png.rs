@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use mexly_context::{Context, Error, Result};
 use zeno::{Cap, Command, Fill, Join, Mask, Stroke, Style, Transform};
 
-use super::color::{Color, WHITE};
-use super::picture::Shape;
-use super::{Area, Bitmap, Pen, Picture, Point};
+use crate::color::{Color, WHITE};
+use crate::picture::Element;
+use crate::{Area, Bitmap, Pen, Picture, Point};
 
 impl Picture {
     pub fn to_png(&self, context: &Context) -> Result<Vec<u8>> {
@@ -22,12 +22,12 @@ impl Picture {
         for shape in &self.shapes {
             context.check()?;
             match shape {
-                Shape::Fill(path, color) => canvas.paint(path, Fill::NonZero.into(), canvas.onto, *color),
-                Shape::Stroke(path, pen) => canvas.stroke(path, *pen),
-                Shape::Dots { centres, radius, color } => {
+                Element::Fill(path, color) => canvas.paint(path, Fill::NonZero.into(), canvas.onto, *color),
+                Element::Stroke(path, pen) => canvas.stroke(path, *pen),
+                Element::Dots { centres, radius, color } => {
                     centres.iter().for_each(|&centre| canvas.dot(centre, radius * self.density, *color));
                 }
-                Shape::Text(text) => {
+                Element::Text(text) => {
                     let before = self.width_of(&text.words, text.size) * text.anchor.share();
                     let [x, y] = text.at;
                     let placed = match text.upright {
@@ -37,7 +37,7 @@ impl Picture {
                     let outline = self.font.outline(&text.words, text.size, text.italic);
                     canvas.paint(&outline, Fill::NonZero.into(), placed.then(&canvas.onto), text.color);
                 }
-                Shape::Image(area, bitmap) => canvas.stretch(*area, bitmap),
+                Element::Image(area, bitmap) => canvas.stretch(*area, bitmap),
             }
         }
         canvas.bitmap.to_png(context)
@@ -45,7 +45,7 @@ impl Picture {
 }
 
 impl Bitmap {
-    pub(super) fn to_png(&self, context: &Context) -> Result<Vec<u8>> {
+    pub(crate) fn to_png(&self, context: &Context) -> Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
         encoder.set_color(png::ColorType::Rgb);

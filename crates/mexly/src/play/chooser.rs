@@ -22,13 +22,14 @@ const TRAPS: (usize, Work) = (12, Work::millis(500));
 const MOST_COMPARED: usize = 256;
 const MOST_GRID_CELLS: u128 = 1 << 28;
 
-pub(super) struct Engine<'a> {
+/// Finds the best that the mover can do at one turn.
+pub(super) struct MoveChooser<'a> {
     pub game: &'a Game,
     pub turn: &'a Turn,
     pub context: &'a Context,
 }
 
-impl Engine<'_> {
+impl MoveChooser<'_> {
     /// The best of `choices`, which is not empty, and how the mover then fares.
     pub fn best(&self, choices: Vec<Move>) -> Result<(Move, Fate)> {
         let (mut best, fate) = self.equally_good(choices)?;
