@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use mexly::catalog::hanoi::{Hanoi, Line, Step};
+use mexly::catalog::hanoi::{DiskMove, Hanoi, LineOfPlay};
 use mexly::{Context, Error, Game, Result, Settings};
 use serde_json::{Value, json};
 
@@ -69,7 +69,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     } else {
         out.line(heading.text)?;
     }
-    for (number, step @ Step { disk, from, to }) in (1u64..).zip(steps) {
+    for (number, step @ DiskMove { disk, from, to }) in (1u64..).zip(steps) {
         ticker.tick().map_err(|limit| limit.reached(format!("{} moves printed", number - 1)))?;
         let comma = if number == 1 { "" } else { "," };
         let written = if args.json {
@@ -85,11 +85,11 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     Ok(Status::Answered)
 }
 
-fn counted(line: &Line) -> String {
+fn counted(line: &LineOfPlay) -> String {
     format!("{} {}", line.length, if line.length.is_one() { "move" } else { "moves" })
 }
 
-fn best_play(line: Option<Line>) -> (Heading, Option<Line>) {
+fn best_play(line: Option<LineOfPlay>) -> (Heading, Option<LineOfPlay>) {
     let text = match &line {
         Some(line) => format!("With best play the game ends in {}.", counted(line)),
         None => "With best play the game never ends: it is a draw.".to_owned(),
@@ -97,7 +97,7 @@ fn best_play(line: Option<Line>) -> (Heading, Option<Line>) {
     (Heading { text, json: json!({"length": line.as_ref().map(|line| line.length.to_string())}) }, line)
 }
 
-fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<(Heading, Option<Line>)> {
+fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<(Heading, Option<LineOfPlay>)> {
     let Some(transfer) = hanoi.puzzle(context)? else {
         let text = "No transfer is cheapest: a disk can go back and forth over a negative weight.".to_owned();
         return Ok((Heading { text, json: json!({"length": null, "cost": "unbounded", "proved_best": null}) }, None));

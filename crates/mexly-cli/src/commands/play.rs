@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::Ordering;
 
-use mexly::play::{Match, Reply, Stage, Turn};
+use mexly::play::{Match, PlayReply, Stage, Turn};
 use mexly::{Context, Error, Player, Result};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
@@ -136,10 +136,15 @@ impl PlaySession<'_> {
         let turn = self.earlier.pop().ok_or_else(|| Error::input("there is nothing to undo"))?;
         let lines = vec![self.play.sentence("Back to", &self.play.game.format_position(&turn.position))];
         let stage = self.play.stage(&turn, context)?;
-        self.show(Reply { lines, turn, stage, has_acted: true }, out, context)
+        self.show(PlayReply { lines, turn, stage, has_acted: true }, out, context)
     }
 
-    fn show(&mut self, Reply { lines, turn, stage, .. }: Reply, out: &mut Output, context: &Context) -> Result<()> {
+    fn show(
+        &mut self,
+        PlayReply { lines, turn, stage, .. }: PlayReply,
+        out: &mut Output,
+        context: &Context,
+    ) -> Result<()> {
         let drawing = if stage == Stage::Over { Vec::new() } else { self.play.draw(&turn, context)? };
         (self.turn, self.stage) = (turn, stage);
         self.print(&lines, &drawing, out)

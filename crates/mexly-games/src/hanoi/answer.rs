@@ -5,9 +5,9 @@ use mexly_numbers::Int;
 use mexly_rules::Sum;
 use mexly_solve::{Fate, Solution};
 
-use super::board::{Hanoi, Turn};
+use super::board::{Hanoi, HanoiPosition};
 use super::scoring::Scoring;
-use super::verdict::{Bound, Line, Verdict};
+use super::verdict::{Bound, HanoiVerdict, LineOfPlay};
 use super::{normal, retrograde};
 use mexly_engine::strategies::offer_position;
 use mexly_engine::{Answer, Basis, Detail, Offers, Question, Session, Strategy};
@@ -40,14 +40,14 @@ fn by_search(question: Question<'_>) -> Result<Option<Answer>> {
     Ok(Some(hanoi.answer(&turn, verdict, Basis::Search, "Hanoi search", question)))
 }
 
-fn read(question: Question<'_>) -> Option<(&Hanoi, Turn)> {
-    Hanoi::of(question.game).zip(Turn::of(question.position))
+fn read(question: Question<'_>) -> Option<(&Hanoi, HanoiPosition)> {
+    Hanoi::of(question.game).zip(HanoiPosition::of(question.position))
 }
 
 impl Hanoi {
     /// Best play from a position to the end: the winner hurries and the loser delays. `None` if it is endless.
-    pub fn best_line(&self, position: &[Int], use_theorems: bool, context: &Context) -> Result<Option<Line>> {
-        let turn = Turn::from(position);
+    pub fn best_line(&self, position: &[Int], use_theorems: bool, context: &Context) -> Result<Option<LineOfPlay>> {
+        let turn = HanoiPosition::from(position);
         if let Some(scoring) = self.scoring(use_theorems && self.disks >= 3, context) {
             return scoring.line(&turn, scoring.fate(&turn)?);
         }
@@ -61,7 +61,7 @@ impl Hanoi {
         self.weights.as_ref().map(|weights| Scoring { hanoi: self, weights, by_theorem, context })
     }
 
-    pub(super) fn by_theorem(&self, turn: &Turn, context: &Context) -> Result<Option<Verdict>> {
+    pub(super) fn by_theorem(&self, turn: &HanoiPosition, context: &Context) -> Result<Option<HanoiVerdict>> {
         match self.scoring(true, context) {
             Some(scoring) => (self.disks >= 3).then(|| scoring.verdict(turn)).transpose(),
             None if self.misere => Ok(None),
@@ -70,7 +70,7 @@ impl Hanoi {
         }
     }
 
-    pub(super) fn by_search(&self, turn: &Turn, context: &Context) -> Result<Verdict> {
+    pub(super) fn by_search(&self, turn: &HanoiPosition, context: &Context) -> Result<HanoiVerdict> {
         match self.scoring(false, context) {
             Some(scoring) => scoring.verdict(turn),
             None => retrograde::search(self, &turn.state, context),
@@ -88,9 +88,16 @@ impl Hanoi {
         }
     }
 
-    fn answer(&self, turn: &Turn, verdict: Verdict, basis: Basis, method: &str, question: Question<'_>) -> Answer {
+    fn answer(
+        &self,
+        turn: &HanoiPosition,
+        verdict: HanoiVerdict,
+        basis: Basis,
+        method: &str,
+        question: Question<'_>,
+    ) -> Answer {
         let Question { explain, context, .. } = question;
-        let Verdict { fate, winning, mut line, best_lead } = verdict;
+        let HanoiVerdict { fate, winning, mut line, best_lead } = verdict;
         let moves = winning.into_iter().map(|step| Sum::from(&self.play(turn, step)).into()).collect();
         let mut answer = Answer::new(Solution::impartial(fate, None, moves), basis, method);
         let mut detail = |key, label, value: String| answer.details.push(Detail { key, label, value });

@@ -28,7 +28,7 @@ pub struct Goal {
 
 /// Where the disks are, and what the rules remember of earlier moves.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct DiskState {
     /// The peg of each disk.
     pub pegs: SmallVec<[u8; 16]>,
     /// The disk that was just moved, and so may not move now.
@@ -39,26 +39,26 @@ pub struct State {
 
 /// A state with the lead of the player to move, in the unit of the weights.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Turn {
-    pub state: State,
+pub struct HanoiPosition {
+    pub state: DiskState,
     pub lead: Int,
 }
 
 /// One move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Step {
+pub struct DiskMove {
     pub disk: u32,
     pub from: u8,
     pub to: u8,
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for DiskMove {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "disk {} from peg {} to peg {}", self.disk, self.from, self.to)
     }
 }
 
-impl State {
+impl DiskState {
     pub fn is_tower(&self) -> bool {
         self.pegs.iter().all(|&peg| peg == self.pegs[0])
     }
@@ -72,7 +72,7 @@ impl State {
         self.last == Some(1) && !self.is_tower()
     }
 
-    pub fn after(&self, step: Step) -> Self {
+    pub fn after(&self, step: DiskMove) -> Self {
         let mut pegs = self.pegs.clone();
         pegs[step.disk as usize - 1] = step.to;
         let largest_must_move = self.largest_must_move && step.disk as usize != pegs.len();
@@ -90,31 +90,35 @@ impl State {
 }
 
 impl Hanoi {
-    pub(super) fn start(&self) -> State {
-        State { pegs: smallvec![1; self.disks], last: None, largest_must_move: self.goal.largest_must_move }
+    pub(super) fn start(&self) -> DiskState {
+        DiskState { pegs: smallvec![1; self.disks], last: None, largest_must_move: self.goal.largest_must_move }
     }
 
     /// Whether a tower may be completed like this.
-    pub(super) fn may_end(&self, tower: &State) -> bool {
+    pub(super) fn may_end(&self, tower: &DiskState) -> bool {
         !tower.largest_must_move && self.goal.peg.is_none_or(|peg| peg == tower.pegs[0])
     }
 
     /// Every shift of a top disk to an empty peg or onto a larger disk.
-    pub(super) fn shifts(&self, state: &State) -> SmallVec<[Step; 8]> {
+    pub(super) fn shifts(&self, state: &DiskState) -> SmallVec<[DiskMove; 8]> {
         let mut shifts = SmallVec::new();
         // A bit for each peg that holds a smaller disk.
         let mut covered = 0u128;
         for (disk, &from) in (1..).zip(&state.pegs) {
             if covered >> from & 1 == 0 {
                 covered |= 1 << from;
-                shifts.extend((1..=self.pegs).filter(|to| covered >> to & 1 == 0).map(|to| Step { disk, from, to }));
+                shifts.extend((1..=self.pegs).filter(|to| covered >> to & 1 == 0).map(|to| DiskMove {
+                    disk,
+                    from,
+                    to,
+                }));
             }
         }
         shifts
     }
 
     /// The legal moves, each with the state that it leads to.
-    pub(super) fn moves<'a>(&'a self, state: &'a State) -> impl Iterator<Item = (Step, State)> + 'a {
+    pub(super) fn moves<'a>(&'a self, state: &'a DiskState) -> impl Iterator<Item = (DiskMove, DiskState)> + 'a {
         let shifts = if state.is_over() { SmallVec::new() } else { self.shifts(state) };
         shifts
             .into_iter()
@@ -123,11 +127,11 @@ impl Hanoi {
             .filter(|(_, next)| !next.is_tower() || self.may_end(next))
     }
 
-    pub(super) fn score(&self, step: Step) -> Int {
+    pub(super) fn score(&self, step: DiskMove) -> Int {
         self.weights.as_ref().map_or(Int::ZERO, |weights| weights.between(step.from, step.to).clone())
     }
 
-    pub(super) fn play(&self, turn: &Turn, step: Step) -> Turn {
-        Turn { state: turn.state.after(step), lead: -(&turn.lead + self.score(step)) }
+    pub(super) fn play(&self, turn: &HanoiPosition, step: DiskMove) -> HanoiPosition {
+        HanoiPosition { state: turn.state.after(step), lead: -(&turn.lead + self.score(step)) }
     }
 }

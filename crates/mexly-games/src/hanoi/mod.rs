@@ -20,10 +20,10 @@ mod weights;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use board::{Hanoi, Step};
+pub use board::{DiskMove, Hanoi};
 use mexly_rules::Ruleset;
 pub use puzzle::Transfer;
-pub use verdict::Line;
+pub use verdict::LineOfPlay;
 
 use super::{Definition, Entry, Native};
 use mexly_engine::strategies::Published;

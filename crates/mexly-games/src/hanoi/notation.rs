@@ -3,12 +3,12 @@
 use mexly_context::{Error, Result, Span};
 use mexly_numbers::Int;
 
-use super::board::{Hanoi, State, Turn};
+use super::board::{DiskState, Hanoi, HanoiPosition};
 
 const EXAMPLE: &str = "list the disks of each peg, with 0 for none, as in `2,3/0/1 last=1`; disk 1 is the smallest";
 
 impl Hanoi {
-    pub(super) fn format_turn(&self, Turn { state, lead }: &Turn) -> String {
+    pub(super) fn format_turn(&self, HanoiPosition { state, lead }: &HanoiPosition) -> String {
         let stacks: Vec<String> = state.stacks(self.pegs).iter().map(|stack| format_stack(stack)).collect();
         let mut words = vec![stacks.join("/")];
         words.extend(state.last.map(|disk| format!("last={disk}")));
@@ -21,7 +21,7 @@ impl Hanoi {
         words.join(" ")
     }
 
-    pub(super) fn parse_turn(&self, text: &str) -> Result<Turn> {
+    pub(super) fn parse_turn(&self, text: &str) -> Result<HanoiPosition> {
         let place = |part: &str| {
             let start = part.as_ptr().addr() - text.as_ptr().addr();
             Span::new(start, start + part.len())
@@ -29,7 +29,7 @@ impl Hanoi {
         let settings_start =
             text.split_whitespace().find(|word| word.contains('=')).map_or(text.len(), |word| place(word).start);
         let (stacks, settings) = text.split_at(settings_start);
-        let mut turn = Turn { state: self.start(), lead: Int::ZERO };
+        let mut turn = HanoiPosition { state: self.start(), lead: Int::ZERO };
         if !stacks.trim().is_empty() {
             self.place_disks(stacks, &mut turn.state, place).map_err(|error| error.at(place(stacks.trim())))?;
         }
@@ -46,7 +46,7 @@ impl Hanoi {
         Ok(turn)
     }
 
-    fn place_disks(&self, stacks: &str, state: &mut State, place: impl Fn(&str) -> Span) -> Result<()> {
+    fn place_disks(&self, stacks: &str, state: &mut DiskState, place: impl Fn(&str) -> Span) -> Result<()> {
         let count = stacks.split(['/', '|']).count();
         if count != usize::from(self.pegs) {
             return Err(
@@ -77,7 +77,7 @@ impl Hanoi {
         disk.ok_or_else(|| Error::input(format!("`{text}` is not one of the disks 1 to {}", self.disks)).help(EXAMPLE))
     }
 
-    fn apply_setting(&self, name: &str, value: &str, turn: &mut Turn) -> Result<()> {
+    fn apply_setting(&self, name: &str, value: &str, turn: &mut HanoiPosition) -> Result<()> {
         match (name, value, &self.weights) {
             ("last", ..) => turn.state.last = Some(self.parse_disk(value)?),
             ("largest", "moved", _) => turn.state.largest_must_move = false,
@@ -91,7 +91,7 @@ impl Hanoi {
     }
 
     /// Fills in what the disks imply, and refuses what play cannot produce.
-    fn settle(&self, state: &mut State) -> Result<()> {
+    fn settle(&self, state: &mut DiskState) -> Result<()> {
         state.largest_must_move &= state.pegs.last() == Some(&1) && state.last != Some(self.disks as u32);
         if state.is_tower() && state.pegs[0] != 1 {
             state.last.get_or_insert(1);

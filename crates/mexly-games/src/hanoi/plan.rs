@@ -6,7 +6,7 @@
 use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural};
 
-use super::board::{Hanoi, State, Step};
+use super::board::{DiskMove, DiskState, Hanoi};
 use super::weights::Weights;
 use super::weights::third;
 
@@ -35,7 +35,7 @@ pub struct Plan {
 
 impl Plan {
     /// For a player who may move the smallest disk.
-    pub fn quickest(hanoi: &Hanoi, state: &State) -> Self {
+    pub fn quickest(hanoi: &Hanoi, state: &DiskState) -> Self {
         let finishes = |pegs: &[u8]| {
             let allowed = (1..=3).filter(|&peg| hanoi.goal.peg.is_none_or(|goal| goal == peg));
             allowed.filter_map(|peg| gather(pegs, peg)).collect::<Vec<_>>()
@@ -72,7 +72,7 @@ impl Plan {
     }
 
     /// What the line adds to the mover's lead. A full round of the pegs adds nothing, and 2^k mod 3 is 1 or 2.
-    pub fn gain(&self, state: &State, weights: &Weights) -> Int {
+    pub fn gain(&self, state: &DiskState, weights: &Weights) -> Int {
         let visits = self.legs.iter().flat_map(|leg| leg.round().take(1 + leg.doublings % 2));
         let (gain, end) = visits.fold((Int::ZERO, state.pegs[0]), |(gain, from), to| {
             (gain + weights.between(from, to) - weights.opposite(to), to)
@@ -81,18 +81,19 @@ impl Plan {
         gain + weights.opposite(end)
     }
 
-    pub fn steps(self, state: &State) -> impl Iterator<Item = Step> + use<> {
+    pub fn steps(self, state: &DiskState) -> impl Iterator<Item = DiskMove> + use<> {
         let mut stacks = state.stacks(3);
         let mut at = state.pegs[0];
         stacks[usize::from(at) - 1].pop();
         // No leg of 2^127 visits is ever read to its end.
         let visits = self.legs.into_iter().flat_map(|leg| leg.round().zip(0..1u128 << leg.doublings.min(127)));
         visits.flat_map(move |(to, _)| {
-            let visit = Step { disk: 1, from: std::mem::replace(&mut at, to), to };
+            let visit = DiskMove { disk: 1, from: std::mem::replace(&mut at, to), to };
             let others = [visit.from, third(visit.from, to)];
             let tops = others.map(|peg| stacks[usize::from(peg) - 1].last().map(|&disk| (disk, peg)));
-            let reply = tops.into_iter().flatten().min().map(|(disk, from)| Step { disk, from, to: third(from, to) });
-            if let Some(Step { disk, from, to }) = reply {
+            let reply =
+                tops.into_iter().flatten().min().map(|(disk, from)| DiskMove { disk, from, to: third(from, to) });
+            if let Some(DiskMove { disk, from, to }) = reply {
                 stacks[usize::from(from) - 1].pop();
                 stacks[usize::from(to) - 1].push(disk);
             }

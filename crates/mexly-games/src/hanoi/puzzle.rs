@@ -4,13 +4,13 @@ use mexly_context::{Context, Result};
 use mexly_numbers::integer::is_negative;
 use mexly_numbers::{Int, Rational};
 
-use super::board::{Hanoi, Step};
-use super::verdict::Line;
+use super::board::{DiskMove, Hanoi};
+use super::verdict::LineOfPlay;
 use super::weights::Weights;
 use super::weights::third;
 
 pub struct Transfer {
-    pub line: Line,
+    pub line: LineOfPlay,
     /// The total weight, if moves have weights.
     pub cost: Option<Rational>,
     /// False where Frame and Stewart's method is only conjectured to be the shortest.
@@ -22,7 +22,8 @@ impl Hanoi {
     pub fn puzzle(&self, context: &Context) -> Result<Option<Transfer>> {
         let whole = Task { smallest: 1, count: self.disks as u32, from: 1, to: 3, pegs: (1 << (self.pegs + 1)) - 2 };
         let Some(weights) = &self.weights else {
-            let line = Line { length: frame_stewart_length(whole.count, self.pegs), steps: whole.steps(Vec::new()) };
+            let line =
+                LineOfPlay { length: frame_stewart_length(whole.count, self.pegs), steps: whole.steps(Vec::new()) };
             // With a peg for each disk, all but the largest move just twice.
             let is_proved_best = self.pegs <= 4 || self.disks < self.pegs.into();
             return Ok(Some(Transfer { line, cost: None, is_proved_best }));
@@ -31,7 +32,7 @@ impl Hanoi {
             return Ok(None);
         }
         let (detours, [_, (cost, length), _]) = cheapest(self.disks, weights, context)?;
-        let line = Line { length, steps: whole.steps(detours) };
+        let line = LineOfPlay { length, steps: whole.steps(detours) };
         Ok(Some(Transfer { line, cost: Some(weights.value(&cost)), is_proved_best: true }))
     }
 }
@@ -90,7 +91,7 @@ struct Task {
 
 impl Task {
     /// `detours` is as [`cheapest`] gives it, or empty.
-    fn steps(self, detours: Vec<[bool; 3]>) -> Box<dyn Iterator<Item = Step>> {
+    fn steps(self, detours: Vec<[bool; 3]>) -> Box<dyn Iterator<Item = DiskMove>> {
         // The latest task is the next one.
         let mut tasks = vec![self];
         Box::new(std::iter::from_fn(move || {
@@ -107,7 +108,7 @@ impl Task {
                     let (spare, back) = (third(from, to), Task { from: to, to: from, ..upper });
                     tasks.extend([upper, Task { from: spare, ..largest }, back, Task { to: spare, ..largest }, upper]);
                 } else if count == 1 {
-                    return Some(Step { disk: smallest, from, to });
+                    return Some(DiskMove { disk: smallest, from, to });
                 } else {
                     let spare = (pegs & !(1 << from | 1 << to)).trailing_zeros() as u8;
                     let upper = Task { count: task.set_aside(), ..task };

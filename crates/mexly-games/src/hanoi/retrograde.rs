@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use mexly_context::{Context, Result};
 use mexly_solve::Fate;
 
-use super::board::{Hanoi, State, Step};
+use super::board::{DiskMove, DiskState, Hanoi};
 use super::states::States;
-use super::verdict::{Line, Verdict};
+use super::verdict::{HanoiVerdict, LineOfPlay};
 
 /// How the player to move fares, and after how many moves: the winner hurries and the loser delays.
 type Prospect = (Fate, u32);
 
-pub fn search(hanoi: &Hanoi, start: &State, context: &Context) -> Result<Verdict> {
+pub fn search(hanoi: &Hanoi, start: &DiskState, context: &Context) -> Result<HanoiVerdict> {
     let mut states = if start.is_over() { States::new(hanoi) } else { States::for_all(hanoi, context)? };
     states.number(start.clone(), context)?;
     let graph = Graph::explore(hanoi, &mut states, context)?;
@@ -21,7 +21,7 @@ pub fn search(hanoi: &Hanoi, start: &State, context: &Context) -> Result<Verdict
         hanoi.moves(states.get(number)).zip(graph.options(number)).map(|((step, _), &next)| (step, next as usize))
     };
 
-    let mut winning: Vec<(Step, usize)> = options(0).filter(|&(_, next)| prospects[next].0 == Fate::Lose).collect();
+    let mut winning: Vec<(DiskMove, usize)> = options(0).filter(|&(_, next)| prospects[next].0 == Fate::Lose).collect();
     winning.sort_by_key(|&(_, next)| prospects[next].1);
     let best = |number: usize| {
         let (fate, length) = prospects[number];
@@ -30,8 +30,8 @@ pub fn search(hanoi: &Hanoi, start: &State, context: &Context) -> Result<Verdict
     };
     let steps = std::iter::successors(best(0), |&(_, next)| best(next)).map(|(step, _)| step);
     let fate = prospects[0].0;
-    let line = (fate != Fate::Draw).then(|| Line::listed(steps.collect()));
-    Ok(Verdict { fate, winning: winning.into_iter().map(|(step, _)| step).collect(), line, best_lead: None })
+    let line = (fate != Fate::Draw).then(|| LineOfPlay::listed(steps.collect()));
+    Ok(HanoiVerdict { fate, winning: winning.into_iter().map(|(step, _)| step).collect(), line, best_lead: None })
 }
 
 struct Graph {

@@ -4,7 +4,7 @@ use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 use smallvec::SmallVec;
 
-use super::board::{Hanoi, State, Step, Turn};
+use super::board::{DiskMove, DiskState, Hanoi, HanoiPosition};
 use super::states::States;
 use super::verdict::Bound;
 
@@ -13,9 +13,9 @@ const USUAL_EFFORT: u64 = 10_000_000;
 
 #[derive(Clone)]
 struct Round {
-    step: Step,
+    step: DiskMove,
     /// With the state that follows. `None` if `step` ends the game.
-    reply: Option<(Step, usize)>,
+    reply: Option<(DiskMove, usize)>,
     gain: Int,
 }
 
@@ -28,7 +28,7 @@ struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    fn new(hanoi: &'a Hanoi, mut states: States, start: &State, context: &'a Context) -> Result<Self> {
+    fn new(hanoi: &'a Hanoi, mut states: States, start: &DiskState, context: &'a Context) -> Result<Self> {
         states.number(start.clone(), context)?;
         Ok(Self { hanoi, states, known: vec![None], context })
     }
@@ -54,7 +54,7 @@ impl<'a> Rounds<'a> {
 }
 
 /// The most that the player of the smallest disk can add to their lead by the end of the game.
-pub fn best_gain(hanoi: &Hanoi, start: &State, context: &Context) -> Result<Bound> {
+pub fn best_gain(hanoi: &Hanoi, start: &DiskState, context: &Context) -> Result<Bound> {
     let mut rounds = Rounds::new(hanoi, States::for_all(hanoi, context)?, start, context)?;
     // Bellman and Ford's method: for each state, the best gain so far and the state that it goes through.
     let mut best: Vec<Option<(Int, Option<usize>)>> = Vec::new();
@@ -106,10 +106,10 @@ fn has_cycle(count: usize, next: impl Fn(usize) -> Option<usize>) -> bool {
 /// `least_moves` may not overestimate how soon a game can end. It keeps the search near the quickest endings.
 pub fn shortest_win(
     hanoi: &Hanoi,
-    turn: &Turn,
-    least_moves: impl Fn(&State) -> u64,
+    turn: &HanoiPosition,
+    least_moves: impl Fn(&DiskState) -> u64,
     context: &Context,
-) -> Result<Vec<Step>> {
+) -> Result<Vec<DiskMove>> {
     let too_long = || {
         Error::too_large("the shortest winning line is too long to find quickly")
             .help(message!("give {MoreTime} to search for longer"))
@@ -129,7 +129,7 @@ pub fn shortest_win(
         // The best lead with which each state has been reached. Coming later with no more is useless.
         let mut best = vec![Some(turn.lead.clone())];
         // Each round that was tried, with the index of the one before it.
-        let mut trail: Vec<(Option<usize>, [Step; 2])> = Vec::new();
+        let mut trail: Vec<(Option<usize>, [DiskMove; 2])> = Vec::new();
         let mut frontier = vec![(0, turn.lead.clone(), None)];
         let mut moves = 0;
         while !frontier.is_empty() {
@@ -165,7 +165,7 @@ pub fn shortest_win(
     }
 }
 
-fn retrace(trail: &[(Option<usize>, [Step; 2])], latest: Option<usize>, last: Step) -> Vec<Step> {
+fn retrace(trail: &[(Option<usize>, [DiskMove; 2])], latest: Option<usize>, last: DiskMove) -> Vec<DiskMove> {
     let indices: Vec<usize> = std::iter::successors(latest, |&index| trail[index].0).collect();
     indices.into_iter().rev().flat_map(|index| trail[index].1).chain([last]).collect()
 }

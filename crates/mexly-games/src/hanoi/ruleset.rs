@@ -9,7 +9,7 @@ use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Conventions, Ending, Move, Pieces, Play, Position, Ruleset, Sum};
 
-use super::board::{Hanoi, State, Turn};
+use super::board::{DiskState, Hanoi, HanoiPosition};
 
 /// What an answer holds for each disk: a position, two moves for each player, and the plans.
 const BYTES_PER_DISK: u128 = 7 * size_of::<Int>() as u128;
@@ -19,8 +19,8 @@ const MOST_DISKS_DRAWN: usize = 12;
 
 /// A position is the last disk or 0, whether the largest must move, the mover's lead as its
 /// positive and negative parts, and then the peg of each disk.
-impl From<&Turn> for Sum {
-    fn from(Turn { state, lead }: &Turn) -> Self {
+impl From<&HanoiPosition> for Sum {
+    fn from(HanoiPosition { state, lead }: &HanoiPosition) -> Self {
         let head = [
             state.last.unwrap_or(0).into(),
             state.largest_must_move.into(),
@@ -31,11 +31,11 @@ impl From<&Turn> for Sum {
     }
 }
 
-impl From<&[Int]> for Turn {
+impl From<&[Int]> for HanoiPosition {
     fn from(position: &[Int]) -> Self {
         const OWN: &str = "a Hanoi position comes from its own ruleset";
         let ([last, largest_must_move, ahead, behind], pegs) = position.split_first_chunk().expect(OWN);
-        let state = State {
+        let state = DiskState {
             pegs: pegs.iter().map(|peg| peg.try_into().expect(OWN)).collect(),
             last: last.try_into().ok().filter(|&disk| disk > 0),
             largest_must_move: largest_must_move.is_one(),
@@ -44,7 +44,7 @@ impl From<&[Int]> for Turn {
     }
 }
 
-impl Turn {
+impl HanoiPosition {
     pub(super) fn of(sum: &Sum) -> Option<Self> {
         sum.single().map(|position| position.as_slice().into())
     }
@@ -57,7 +57,7 @@ impl Ruleset for Hanoi {
     }
 
     fn ending(&self, position: &[Int], _context: &Context) -> Result<Option<Ending>> {
-        let Turn { state, lead } = position.into();
+        let HanoiPosition { state, lead } = position.into();
         let ending = match lead.cmp(&Int::ZERO) {
             Ordering::Equal if self.weights.is_some() => None,
             Ordering::Greater => Some(Ending::Sudden),
@@ -73,7 +73,7 @@ impl Ruleset for Hanoi {
         _context: &Context,
         visit: &mut dyn FnMut(Move) -> Result<()>,
     ) -> Result<()> {
-        let turn = Turn::from(position);
+        let turn = HanoiPosition::from(position);
         if turn.state.is_over() {
             // A tie. No ending says that nobody has won, so the position repeats, which is a draw.
             return visit(Sum::from(&turn).into());
@@ -93,14 +93,14 @@ impl Ruleset for Hanoi {
 
     fn pieces(&self, sum: &Sum) -> Pieces {
         let sizes = |stack: Vec<u32>| stack.into_iter().map(|disk| disk as usize).collect();
-        match Turn::of(sum).filter(|_| self.disks <= MOST_DISKS_DRAWN) {
+        match HanoiPosition::of(sum).filter(|_| self.disks <= MOST_DISKS_DRAWN) {
             Some(turn) => Pieces::Pegs(turn.state.stacks(self.pegs).into_iter().map(sizes).collect()),
             None => Pieces::Rows(vec![self.format_position(sum)]),
         }
     }
 
     fn describe_move(&self, from: &Sum, to: &Sum, _mover: Player) -> Option<String> {
-        let (from, to) = (Turn::of(from)?.state, Turn::of(to)?.state);
+        let (from, to) = (HanoiPosition::of(from)?.state, HanoiPosition::of(to)?.state);
         if from.is_over() {
             return Some("accept the tie".to_owned());
         }

@@ -9,10 +9,10 @@ use mexly_context::{Cause, Context, Result};
 use mexly_numbers::Int;
 use mexly_solve::Fate;
 
-use super::board::{Hanoi, State, Step, Turn};
+use super::board::{DiskMove, DiskState, Hanoi, HanoiPosition};
 use super::plan::Plan;
 use super::rounds::{best_gain, shortest_win};
-use super::verdict::{Bound, Line, Verdict};
+use super::verdict::{Bound, HanoiVerdict, LineOfPlay};
 use super::weights::Weights;
 
 pub struct Scoring<'a> {
@@ -25,7 +25,7 @@ pub struct Scoring<'a> {
 
 impl Scoring<'_> {
     /// The verdict stands without its line, if the search for that meets a limit.
-    pub fn verdict(&self, turn: &Turn) -> Result<Verdict> {
+    pub fn verdict(&self, turn: &HanoiPosition) -> Result<HanoiVerdict> {
         let fate = self.fate(turn)?;
         let mut line = match self.line(turn, fate) {
             Err(error) if error.cause() != Some(&Cause::Cancelled) => None,
@@ -37,13 +37,13 @@ impl Scoring<'_> {
                 winning.push(step);
             }
         }
-        let quickest = line.as_mut().and_then(Line::first);
+        let quickest = line.as_mut().and_then(LineOfPlay::first);
         winning.sort_by_key(|&step| Some(step) != quickest);
         let best_lead = (turn.state.last != Some(1)).then(|| self.best_lead(turn)).transpose()?;
-        Ok(Verdict { fate, winning, line, best_lead })
+        Ok(HanoiVerdict { fate, winning, line, best_lead })
     }
 
-    fn best_lead(&self, turn: &Turn) -> Result<Bound> {
+    fn best_lead(&self, turn: &HanoiPosition) -> Result<Bound> {
         let gain = if self.by_theorem {
             self.weights.common().cloned().map_or(Bound::Unbounded, Bound::At)
         } else {
@@ -52,11 +52,11 @@ impl Scoring<'_> {
         Ok(gain.plus(&turn.lead))
     }
 
-    fn forced_step(&self, state: &State) -> Option<Step> {
+    fn forced_step(&self, state: &DiskState) -> Option<DiskMove> {
         self.hanoi.moves(state).next().filter(|_| state.is_forced()).map(|(step, _)| step)
     }
 
-    pub fn fate(&self, turn: &Turn) -> Result<Fate> {
+    pub fn fate(&self, turn: &HanoiPosition) -> Result<Fate> {
         if let Some(step) = self.forced_step(&turn.state) {
             return Ok(opposite(self.fate(&self.hanoi.play(turn, step))?));
         }
@@ -70,11 +70,11 @@ impl Scoring<'_> {
     }
 
     /// `None` if best play is endless.
-    pub fn line(&self, turn: &Turn, fate: Fate) -> Result<Option<Line>> {
+    pub fn line(&self, turn: &HanoiPosition, fate: Fate) -> Result<Option<LineOfPlay>> {
         let hanoi = self.hanoi;
         if turn.state.is_over() || hanoi.disks == 1 {
             let best = hanoi.moves(&turn.state).map(|(step, _)| step).min_by_key(|&step| -hanoi.score(step));
-            return Ok(Some(Line::listed(best.into_iter().collect())));
+            return Ok(Some(LineOfPlay::listed(best.into_iter().collect())));
         }
         if fate == Fate::Draw {
             return Ok(None);
@@ -83,14 +83,14 @@ impl Scoring<'_> {
             return Ok(self.line(&hanoi.play(turn, step), Fate::Win)?.map(|line| line.preceded_by(step)));
         }
         if !self.by_theorem {
-            return shortest_win(hanoi, turn, |_| 0, self.context).map(|steps| Some(Line::listed(steps)));
+            return shortest_win(hanoi, turn, |_| 0, self.context).map(|steps| Some(LineOfPlay::listed(steps)));
         }
         let plan = Plan::quickest(hanoi, &turn.state);
         if &turn.lead + plan.gain(&turn.state, self.weights) > Int::ZERO {
-            return Ok(Some(Line::planned(plan, &turn.state)));
+            return Ok(Some(LineOfPlay::planned(plan, &turn.state)));
         }
-        let least_moves = |state: &State| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
-        shortest_win(hanoi, turn, least_moves, self.context).map(|steps| Some(Line::listed(steps)))
+        let least_moves = |state: &DiskState| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
+        shortest_win(hanoi, turn, least_moves, self.context).map(|steps| Some(LineOfPlay::listed(steps)))
     }
 }
 

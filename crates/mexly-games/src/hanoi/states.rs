@@ -6,10 +6,10 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use mexly_context::{Context, Error, Result};
 
-use super::board::{Hanoi, State};
+use super::board::{DiskState, Hanoi};
 
 pub struct States {
-    list: Vec<State>,
+    list: Vec<DiskState>,
     table: HashTable<u32>,
     /// What one state costs a search, its moves included.
     bytes_each: u128,
@@ -18,7 +18,7 @@ pub struct States {
 impl States {
     pub fn new(hanoi: &Hanoi) -> Self {
         let moves = usize::from(hanoi.pegs) * hanoi.disks.min(hanoi.pegs.into());
-        let bytes_each = (4 * size_of::<State>() + hanoi.disks + 8 * moves) as u128;
+        let bytes_each = (4 * size_of::<DiskState>() + hanoi.disks + 8 * moves) as u128;
         Self { list: Vec::new(), table: HashTable::new(), bytes_each }
     }
 
@@ -34,13 +34,13 @@ impl States {
         self.list.len()
     }
 
-    pub fn get(&self, number: usize) -> &State {
+    pub fn get(&self, number: usize) -> &DiskState {
         &self.list[number]
     }
 
     /// New states are numbered in order from 0.
-    pub fn number(&mut self, state: State, context: &Context) -> Result<usize> {
-        let hash = |state: &State| FixedState::default().hash_one(state);
+    pub fn number(&mut self, state: DiskState, context: &Context) -> Result<usize> {
+        let hash = |state: &DiskState| FixedState::default().hash_one(state);
         if let Some(&number) = self.table.find(hash(&state), |&number| self.list[number as usize] == state) {
             return Ok(number as usize);
         }

@@ -9,23 +9,23 @@ use mexly_rules::{Argument, Ruleset, Sum};
 use mexly_solve::Fate;
 use mexly_solve::search::Solver;
 
-use super::board::{Hanoi, State, Step, Turn};
-use super::verdict::{Bound, Line, Verdict};
+use super::board::{DiskMove, DiskState, Hanoi, HanoiPosition};
+use super::verdict::{Bound, HanoiVerdict, LineOfPlay};
 
 fn game(disks: usize, pegs: usize, ending: usize, weights: &str, misere: bool) -> Hanoi {
     let values = [disks.to_string(), pegs.to_string(), ending.to_string(), weights.to_owned()];
     Hanoi::new(&values.map(|value| Argument { name: None, value }), misere, &Context::default()).unwrap()
 }
 
-fn start(hanoi: &Hanoi) -> Turn {
-    Turn { state: hanoi.start(), lead: Int::ZERO }
+fn start(hanoi: &Hanoi) -> HanoiPosition {
+    HanoiPosition { state: hanoi.start(), lead: Int::ZERO }
 }
 
 /// Every state that play reaches, and each of them again with no disk just moved.
-fn all_states(hanoi: &Hanoi) -> Vec<State> {
+fn all_states(hanoi: &Hanoi) -> Vec<DiskState> {
     let (mut states, mut seen, mut done) = (vec![hanoi.start()], HashSet::new(), 0);
     while let Some(state) = states.get(done).cloned() {
-        let fresh = (!state.is_tower()).then(|| State { last: None, ..state.clone() });
+        let fresh = (!state.is_tower()).then(|| DiskState { last: None, ..state.clone() });
         states.extend(hanoi.moves(&state).map(|(_, next)| next).chain(fresh).filter(|next| seen.insert(next.clone())));
         done += 1;
     }
@@ -33,7 +33,7 @@ fn all_states(hanoi: &Hanoi) -> Vec<State> {
 }
 
 /// Plays a line out, to see that it is legal, as long as it says, and ends as `fate` says.
-fn replay(hanoi: &Hanoi, turn: &Turn, line: Line, fate: Fate) -> usize {
+fn replay(hanoi: &Hanoi, turn: &HanoiPosition, line: LineOfPlay, fate: Fate) -> usize {
     let (mut turn, mut length) = (turn.clone(), 0);
     for step in line.steps {
         assert!(hanoi.moves(&turn.state).any(|(legal, _)| legal == step), "{step} at {turn:?}");
@@ -49,9 +49,9 @@ fn replay(hanoi: &Hanoi, turn: &Turn, line: Line, fate: Fate) -> usize {
 /// What two correct methods must agree on: the fate, the length, the best lead and the winning moves.
 type Essence = (Fate, Option<usize>, Option<Bound>, Vec<(u8, u8)>);
 
-fn essence(hanoi: &Hanoi, turn: &Turn, verdict: Verdict) -> Essence {
-    let Verdict { fate, winning, mut line, best_lead } = verdict;
-    if let (Fate::Win, Some(first)) = (fate, line.as_mut().and_then(Line::first)) {
+fn essence(hanoi: &Hanoi, turn: &HanoiPosition, verdict: HanoiVerdict) -> Essence {
+    let HanoiVerdict { fate, winning, mut line, best_lead } = verdict;
+    if let (Fate::Win, Some(first)) = (fate, line.as_mut().and_then(LineOfPlay::first)) {
         assert_eq!(first, winning[0]);
     }
     let mut moves: Vec<_> = winning.iter().map(|step| (step.from, step.to)).collect();
@@ -96,7 +96,10 @@ fn the_theorems_hold_from_every_position_on_three_pegs() {
             let mut states = all_states(&hanoi);
             random.shuffle(&mut states);
             for state in states.into_iter().take(if weights == "none" { 150 } else { 25 }) {
-                let turn = Turn { state, lead: if weights == "none" { Int::ZERO } else { random.i32(-6..=6).into() } };
+                let turn = HanoiPosition {
+                    state,
+                    lead: if weights == "none" { Int::ZERO } else { random.i32(-6..=6).into() },
+                };
                 let Some(theorem) = hanoi.by_theorem(&turn, &context).unwrap() else { continue };
                 let search = hanoi.by_search(&turn, &context).unwrap();
                 assert_eq!(essence(&hanoi, &turn, theorem), essence(&hanoi, &turn, search), "{hanoi:?} {turn:?}");
@@ -118,7 +121,7 @@ fn the_search_agrees_with_the_plain_solver() {
             let hanoi = game(disks, pegs, ending, weights, misere);
             let mut solver = Solver::new(&hanoi);
             for state in all_states(&hanoi).into_iter().step_by(disks) {
-                let turn = Turn { state, lead: Int::ZERO };
+                let turn = HanoiPosition { state, lead: Int::ZERO };
                 let plain = solver.solve(&Sum::from(&turn), &context).unwrap();
                 let (fate, _, _, winning) = essence(&hanoi, &turn, hanoi.by_search(&turn, &context).unwrap());
                 assert_eq!(
@@ -153,7 +156,7 @@ fn lengths_and_leads_follow_the_published_formulas() {
 fn positions_read_back_and_impossible_ones_are_refused() {
     let (hanoi, context) = (game(4, 3, 2, "1/2,0.25,-3", false), Context::default());
     for (state, lead) in all_states(&hanoi).into_iter().zip(-20..) {
-        let sum = Sum::from(&Turn { state, lead: lead.into() });
+        let sum = Sum::from(&HanoiPosition { state, lead: lead.into() });
         assert_eq!(hanoi.parse_position(&hanoi.format_position(&sum), &context).unwrap(), sum);
     }
     let read = |text: &str| hanoi.parse_position(text, &context).map(|sum| hanoi.format_position(&sum));
@@ -185,8 +188,8 @@ fn cheapest_by_search(hanoi: &Hanoi) -> (Int, usize) {
             return (cost, length);
         }
         if seen.insert(pegs.clone()) {
-            let state = State { pegs, ..hanoi.start() };
-            let after = |step: Step| Reverse((&cost + hanoi.score(step), length + 1, state.after(step).pegs));
+            let state = DiskState { pegs, ..hanoi.start() };
+            let after = |step: DiskMove| Reverse((&cost + hanoi.score(step), length + 1, state.after(step).pegs));
             queue.extend(hanoi.shifts(&state).into_iter().map(after));
         }
     }

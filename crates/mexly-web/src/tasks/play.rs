@@ -1,6 +1,6 @@
 //! One step of a game against the engine. The page holds the turn between steps.
 
-use mexly::play::{Match, Pieces, Reply, Turn};
+use mexly::play::{Match, Pieces, PlayReply, Turn};
 use mexly::rules::{Move, parse_number};
 use mexly::{Context, Game, Player, Result, Sum};
 use serde::{Deserialize, Serialize};
@@ -72,7 +72,7 @@ impl PlayTask {
         let plane = self.pointer.open(game, context);
         let play = Match { game, person: Player::BOTH[usize::from(self.plays_right)] };
         let clicked = || self.pointer.position(&plane).map(|to| format!("to {}", game.format_position(&to)));
-        let Reply { lines, turn, stage, has_acted } = match (&self.turn, &self.line) {
+        let PlayReply { lines, turn, stage, has_acted } = match (&self.turn, &self.line) {
             (None, _) => play.start(self.pointer.position(&plane)?, self.engine_starts, context)?,
             (Some(turn), Some(line)) => play.respond(&turn.read(game, context)?, line, context)?,
             (Some(turn), None) if self.pointer.cell.is_some() => {
@@ -80,7 +80,7 @@ impl PlayTask {
             }
             (Some(turn), None) => {
                 let turn = turn.read(game, context)?;
-                Reply { lines: Vec::new(), stage: play.stage(&turn, context)?, turn, has_acted: false }
+                PlayReply { lines: Vec::new(), stage: play.stage(&turn, context)?, turn, has_acted: false }
             }
         };
         let choices = play.choices(&turn, context)?;

@@ -33,7 +33,7 @@ pub enum Stage {
 
 /// What was said, and the next turn at which the person acts or play is over.
 #[derive(Debug, Clone)]
-pub struct Reply {
+pub struct PlayReply {
     pub lines: Vec<String>,
     pub turn: Turn,
     pub stage: Stage,
@@ -50,7 +50,7 @@ pub struct Match<'a> {
 }
 
 impl<'a> Match<'a> {
-    pub fn start(self, position: Sum, engine_starts: bool, context: &Context) -> Result<Reply> {
+    pub fn start(self, position: Sum, engine_starts: bool, context: &Context) -> Result<PlayReply> {
         let mover = if engine_starts { self.person.opponent() } else { self.person };
         let conventions = self.game.ruleset().conventions();
         let side =
@@ -68,7 +68,7 @@ impl<'a> Match<'a> {
 
     /// Answers a line: a move, the options to block, or `hint`, `why`, `moves` or `help`.
     /// A line that is not understood, or an illegal move, is an input error that says why.
-    pub fn respond(self, turn: &Turn, line: &str, context: &Context) -> Result<Reply> {
+    pub fn respond(self, turn: &Turn, line: &str, context: &Context) -> Result<PlayReply> {
         let choices = self.choices(turn, context)?;
         let stage = self.stage_with(turn, &choices);
         let held = bytes_of(&choices);
@@ -88,18 +88,18 @@ impl<'a> Match<'a> {
                 return self.carry_on(self.after(turn, chosen), vec![self.sentence("You", &told)], context);
             }
         };
-        Ok(Reply { lines, turn: turn.clone(), stage, has_acted: false })
+        Ok(PlayReply { lines, turn: turn.clone(), stage, has_acted: false })
     }
 
     /// Makes the person's move, to one of the [`Match::choices`], and lets the engine reply.
-    pub fn move_to(self, turn: &Turn, to: &Sum, context: &Context) -> Result<Reply> {
+    pub fn move_to(self, turn: &Turn, to: &Sum, context: &Context) -> Result<PlayReply> {
         let chosen = self.options_among(turn, Stage::Move, std::slice::from_ref(to), context)?.remove(0);
         let said = vec![self.sentence("You", &self.tell(turn, &chosen))];
         self.carry_on(self.after(turn, chosen), said, context)
     }
 
     /// Forbids some of the engine's [`Match::choices`], and lets it move.
-    pub fn block(self, turn: &Turn, options: &[Sum], context: &Context) -> Result<Reply> {
+    pub fn block(self, turn: &Turn, options: &[Sum], context: &Context) -> Result<PlayReply> {
         let named = distinct(self.options_among(turn, Stage::Block, options, context)?);
         self.forbid(turn, named.into_iter().map(|option| option.to).collect(), context)
     }
@@ -118,7 +118,7 @@ impl<'a> Match<'a> {
         wanted.iter().map(find).collect()
     }
 
-    fn forbid(self, turn: &Turn, forbidden: Vec<Sum>, context: &Context) -> Result<Reply> {
+    fn forbid(self, turn: &Turn, forbidden: Vec<Sum>, context: &Context) -> Result<PlayReply> {
         let block = self.game.ruleset().conventions().block;
         if forbidden.len() as u64 > block {
             return Err(Error::input(format!("that is {} options, and you may block {block}", forbidden.len())));
@@ -171,7 +171,7 @@ impl<'a> Match<'a> {
     }
 
     /// Lets the engine act until the person must.
-    fn carry_on(self, mut turn: Turn, mut lines: Vec<String>, context: &Context) -> Result<Reply> {
+    fn carry_on(self, mut turn: Turn, mut lines: Vec<String>, context: &Context) -> Result<PlayReply> {
         loop {
             let choices = self.choices(&turn, context)?;
             let (stage, held) = (self.stage_with(&turn, &choices), bytes_of(&choices));
@@ -191,7 +191,7 @@ impl<'a> Match<'a> {
                 }
                 _ => {}
             }
-            return Ok(Reply { lines, turn, stage, has_acted: true });
+            return Ok(PlayReply { lines, turn, stage, has_acted: true });
         }
     }
 

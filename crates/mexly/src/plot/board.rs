@@ -9,7 +9,7 @@ use super::marks::{Mark, MarkSource};
 use super::scheme::ColorScheme;
 use super::{Chart, ChartRequest, Frame, View, share_of, title};
 use crate::memory::beside;
-use crate::table::{Layout, Run};
+use crate::table::{Layout, RunningAxis};
 use mexly_draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, numeral};
 use mexly_draw::color::{MUTED, WHITE};
 use mexly_draw::legend::draw_legend;
@@ -188,7 +188,7 @@ fn draw_rules(picture: &mut Picture, area: Area, [columns, rows]: [usize; 2]) {
 }
 
 fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Ruler; 2] {
-    let ruler = |name: &str, run: Run, axis: usize| {
+    let ruler = |name: &str, run: RunningAxis, axis: usize| {
         let ends = [run.first, run.last].map(i128::from);
         Ruler::of_integers(name, ends, geometry.size[axis], axis == 0, |number| share_of(run, number))
     };
@@ -199,14 +199,14 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
         }),
         Projection::Folded { run, width } => {
             let name = layout.name_of(run);
-            let rows = Run { first: run.first / width, last: run.last / width, ..run };
+            let rows = RunningAxis { first: run.first / width, last: run.last / width, ..run };
             let ends = [rows.first, rows.last].map(i128::from);
             let tick = |row| Tick { share: share_of(rows, row), label: numeral(row * i128::from(width)) };
             let down = Ruler {
                 name: name.to_owned(),
                 ticks: fitting_numbers(ends, geometry.size[1], false).map(tick).collect(),
             };
-            [ruler(&format!("{name} mod {width}"), Run { first: 0, last: width - 1, ..run }, 0), down]
+            [ruler(&format!("{name} mod {width}"), RunningAxis { first: 0, last: width - 1, ..run }, 0), down]
         }
     }
 }

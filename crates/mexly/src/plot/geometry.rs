@@ -3,7 +3,7 @@
 use mexly_context::{Error, Result, message};
 
 use super::Sheet;
-use crate::table::{Layout, Run};
+use crate::table::{Layout, RunningAxis};
 use mexly_draw::Area;
 
 const MOST_LAYERS: u128 = 25;
@@ -16,7 +16,7 @@ const GUTTER: [f32; 2] = [14.0, 28.0];
 /// The map from the values of the runs to a panel, a column and a row.
 pub enum Projection {
     /// One run, set in rows of `width` heaps.
-    Folded { run: Run, width: u64 },
+    Folded { run: RunningAxis, width: u64 },
     /// The indices of the runs that give the column and the row. Each value of the others has a panel.
     Plane { sides: [usize; 2], layers: Vec<usize>, is_cut: bool },
 }
@@ -52,7 +52,7 @@ impl Projection {
                 let is_cut = panel_count(layout, &layers) > MOST_LAYERS;
                 let kept = if layers.len() == 1 { 12 } else { 3 };
                 for (&index, kept) in layers.iter().rev().zip([kept, 4].into_iter().chain(std::iter::repeat(1))) {
-                    let Run { first, last, .. } = layout.runs[index];
+                    let RunningAxis { first, last, .. } = layout.runs[index];
                     if is_cut {
                         layout.set_run(index, first, last.min(first.saturating_add(kept - 1)));
                     }
@@ -71,7 +71,7 @@ impl Projection {
     }
 
     #[inline]
-    pub fn place(&self, runs: &[Run], numbers: &[u64]) -> (usize, [u64; 2]) {
+    pub fn place(&self, runs: &[RunningAxis], numbers: &[u64]) -> (usize, [u64; 2]) {
         let offset = |index: usize| numbers[index] - runs[index].first;
         match self {
             Self::Folded { run, width } => (0, [numbers[0] % width, numbers[0] / width - run.first / width]),

@@ -19,7 +19,7 @@ pub use self::choose::chart;
 pub use self::graphs::{automaton, moves};
 pub use self::values::{thermograph, tree};
 use crate::Game;
-use crate::table::{Bounds, Column, Layout, Run};
+use crate::table::{Bounds, Column, Layout, RunningAxis};
 
 /// A longer value is cut short in a title, so that what follows it still shows.
 const LONGEST_VALUE: usize = 48;
@@ -75,7 +75,7 @@ pub struct Frame {
     /// Columns of equal width fill this area, and so do rows.
     pub area: Area,
     /// The one across and, if there are two, the one up.
-    pub runs: Vec<Run>,
+    pub runs: Vec<RunningAxis>,
     /// Each row holds this many heaps, and starts at a multiple of it.
     pub fold: Option<u64>,
     pub origin_at_top: bool,
@@ -101,6 +101,6 @@ fn title(game: &Game, layout: Option<&Layout>) -> String {
 }
 
 /// How far along a run's cells the middle of one lies, from 0 to 1.
-fn share_of(run: Run, number: i128) -> f32 {
+fn share_of(run: RunningAxis, number: i128) -> f32 {
     (((number - i128::from(run.first)) as f64 + 0.5) / run.count() as f64) as f32
 }

@@ -40,7 +40,7 @@ impl Table<'_> {
         let has_own_index = reading.offset.is_some() || self.is_indexed_by_heap();
         let mut start = known.offset.filter(|_| has_own_index);
         let (mut agreeing, mut difference, mut is_decided, mut basis) = (0, None, false, Basis::Search);
-        let walk = self.for_each_term(reading, context, &mut |term| {
+        let compared = self.for_each_term(reading, context, &mut |term| {
             basis = term.basis;
             let Ok(place) = usize::try_from(term.index - *start.get_or_insert(term.index)) else { return Ok(()) };
             match known.values.get(place) {
@@ -61,7 +61,7 @@ impl Table<'_> {
             if is_decided { Err(Error::limit(Cause::Cancelled)) } else { Ok(()) }
         });
         if !is_decided {
-            walk?;
+            compared?;
         }
         if agreeing == 0 && difference.is_none() {
             return Err(Error::input("the table and the known terms have no index in common")

@@ -4,10 +4,10 @@ use mexly_context::{ByPlayer, Result};
 use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells};
 
-use super::{Layout, Run};
+use super::{Layout, RunningAxis};
 
 pub(crate) struct Cursor<'a> {
-    runs: &'a [Run],
+    runs: &'a [RunningAxis],
     /// The value of each run at the next cell.
     numbers: Vec<u64>,
     skips_wins: bool,

@@ -9,7 +9,7 @@ use mexly_solve::table::Cell;
 use mexly_solve::{Fate, Outcome};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Entry {
+pub enum TableEntry {
     /// The position fails a requirement.
     Absent,
     /// A limit kept it from being settled.
@@ -23,9 +23,10 @@ pub enum Entry {
     Form(String),
 }
 
-pub struct Row<'a> {
+/// One position of a table, with its entry.
+pub struct TableRow<'a> {
     pub position: &'a Position,
-    pub entry: Entry,
+    pub entry: TableEntry,
     /// `None` if it is unknown, or was not needed for the entry.
     pub outcome: Option<Outcome>,
 }
@@ -41,19 +42,21 @@ pub(crate) fn outcome_of(cell: &Cell) -> Option<Outcome> {
     }
 }
 
-impl Row<'_> {
+impl TableRow<'_> {
     /// Says that this row cannot be what `wanted` describes, such as "a term of a sequence".
     pub(super) fn unfit(&self, rules: &Rules, wanted: &str) -> Error {
         let position = rules.format_position(&self.position.clone().into());
         match &self.entry {
-            Entry::Unknown => Error::too_large(format!("position {position} could not be settled")),
-            Entry::Form(_) => Error::input(format!("position {position} has a game value, which cannot be {wanted}")),
+            TableEntry::Unknown => Error::too_large(format!("position {position} could not be settled")),
+            TableEntry::Form(_) => {
+                Error::input(format!("position {position} has a game value, which cannot be {wanted}"))
+            }
             entry => Error::input(format!("position {position} has the entry {entry}, which cannot be {wanted}")),
         }
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for TableEntry {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => out.write_str("-"),

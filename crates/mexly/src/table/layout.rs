@@ -16,18 +16,18 @@ pub struct Layout {
     /// The axes in the order in which the game declares them.
     pub declared: Vec<usize>,
     /// The coordinates that were given a range rather than one value, slowest first.
-    pub runs: Vec<Run>,
+    pub runs: Vec<RunningAxis>,
 }
 
 /// A coordinate that runs over a range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Run {
+pub struct RunningAxis {
     pub axis: usize,
     pub first: u64,
     pub last: u64,
 }
 
-impl Run {
+impl RunningAxis {
     pub fn count(self) -> u128 {
         u128::from(self.last - self.first) + 1
     }
@@ -90,20 +90,20 @@ impl Layout {
             None => Axis::Fresh,
         });
         let runs = extents.iter().enumerate().filter_map(|(axis, extent)| match *extent {
-            Some(Extent::Range(first, last)) => Some(Run { axis, first, last }),
+            Some(Extent::Range(first, last)) => Some(RunningAxis { axis, first, last }),
             _ => None,
         });
         Self { region: Region { axes: axes.collect() }, names, declared, runs: runs.collect() }
     }
 
-    pub fn name_of(&self, run: Run) -> &str {
+    pub fn name_of(&self, run: RunningAxis) -> &str {
         &self.names[run.axis]
     }
 
     /// Narrows or moves the run at `index`.
     pub(crate) fn set_run(&mut self, index: usize, first: u64, last: u64) {
         let axis = self.runs[index].axis;
-        self.runs[index] = Run { axis, first, last };
+        self.runs[index] = RunningAxis { axis, first, last };
         self.region.axes[axis] = Axis::Range { first, last };
     }
 

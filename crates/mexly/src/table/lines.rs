@@ -13,7 +13,7 @@ use mexly_rules::{
 };
 use mexly_solve::table::Axis;
 
-use super::{Content, Entry, Table};
+use super::{Content, Table, TableEntry};
 
 pub(super) struct Lines<'a> {
     table: &'a Table<'a>,
@@ -61,7 +61,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Takes the next row, at which the runs have these `numbers`.
-    pub fn visit(&mut self, numbers: &[u64], entry: &Entry, context: &Context) -> Result<()> {
+    pub fn visit(&mut self, numbers: &[u64], entry: &TableEntry, context: &Context) -> Result<()> {
         while self.cut.is_none() && !numbers.starts_with(&self.line) {
             context.check()?;
             self.leave_line(context)?;
@@ -69,7 +69,7 @@ impl<'a> Lines<'a> {
         let Some(seen) = self.seen.as_mut().filter(|_| self.cut.is_none()) else { return Ok(()) };
         if self.table.p_positions {
             seen.p_positions += 1;
-        } else if let Entry::Number(value) = entry {
+        } else if let TableEntry::Number(value) = entry {
             seen.above_mex.insert(*value);
             while seen.above_mex.remove(&seen.mex) {
                 seen.mex += 1;

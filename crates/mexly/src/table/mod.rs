@@ -14,15 +14,16 @@
 //! ```
 
 mod bounds;
-mod chooser;
 mod compare;
 mod comparison;
 mod cursor;
 mod entry;
+mod filter;
 mod formula;
 mod heaps;
 mod layout;
 mod lines;
+mod row_tally;
 mod rows;
 mod saved;
 mod sequence;
@@ -30,7 +31,6 @@ pub(crate) mod spreadsheet;
 mod summary;
 mod sums;
 mod terms;
-mod walk;
 mod write;
 
 use mexly_context::{Context, Error, Result, message};
@@ -43,10 +43,10 @@ pub use self::bounds::{Bounds, Extent};
 pub use self::comparison::{Comparison, Difference};
 pub(crate) use self::cursor::Cursor;
 pub(crate) use self::entry::outcome_of;
-pub use self::entry::{Entry, Row};
-use self::formula::Formula;
+pub use self::entry::{TableEntry, TableRow};
+use self::formula::RowFormula;
 pub use self::heaps::Heaps;
-pub use self::layout::{Layout, Run};
+pub use self::layout::{Layout, RunningAxis};
 pub use self::rows::Rows;
 pub use self::sequence::Reading;
 pub use self::spreadsheet::guard_field;
@@ -100,12 +100,12 @@ pub struct Table<'a> {
     column: Column,
     content: Content,
     p_positions: bool,
-    condition: Option<Formula<Cond>>,
+    condition: Option<RowFormula<Cond>>,
 }
 
 /// How a table was computed.
 #[derive(Debug, Clone)]
-pub struct Report {
+pub struct TableReport {
     pub basis: Basis,
     /// The kernel, the theorem or the proved statement.
     pub method: String,
@@ -128,7 +128,7 @@ impl<'a> Table<'a> {
             return Err(Error::input("a table of palace numbers cannot be limited to its P-positions")
                 .help(message!("choose by the number itself, as in {Filter} 'value < 5'")));
         }
-        let condition = request.condition.as_deref().map(|text| Formula::condition(rules, text, context));
+        let condition = request.condition.as_deref().map(|text| RowFormula::condition(rules, text, context));
         Ok(Self {
             game,
             rules,

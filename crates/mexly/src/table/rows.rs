@@ -8,10 +8,10 @@ use mexly_solve::Outcome;
 use mexly_solve::search::Solver;
 use mexly_solve::table::{Quantity, Tally};
 
-use super::chooser::{Chooser, Target, Visit};
-use super::sums::Sums;
-use super::walk::Walk;
-use super::{Content, Entry, Report, Row, Table};
+use super::filter::{RowFilter, RowSink, Visit};
+use super::row_tally::RowTally;
+use super::sums::RunningTotals;
+use super::{Content, Table, TableEntry, TableReport, TableRow};
 use crate::eval::{self, Style};
 
 /// The search remembers every position, with its form.
@@ -66,27 +66,27 @@ impl<'r> Rows<'r> {
     }
 
     /// Visits the listed positions in order. A table without a filter has its absent rows too.
-    pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<Report> {
-        self.send(Target::Visit(&mut |row| visit(row)))
+    pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<TableReport> {
+        self.send(RowSink::Visit(&mut |row| visit(row)))
     }
 
-    pub(super) fn add_to(&self, sums: &mut Sums) -> Result<Report> {
-        self.send(Target::Sums(sums))
+    pub(super) fn add_to(&self, sums: &mut RunningTotals) -> Result<TableReport> {
+        self.send(RowSink::RunningTotals(sums))
     }
 
-    fn send<'a>(&'a self, target: Target<'a>) -> Result<Report> {
+    fn send<'a>(&'a self, target: RowSink<'a>) -> Result<TableReport> {
         let Self { table, context, stops_at_unknown, .. } = *self;
-        let is_brief = table.is_filtered() || matches!(target, Target::Sums(_));
-        let mut chooser = Chooser { table, target, stops_at_unknown, has_begun: &self.has_begun, unknown: 0 };
+        let is_brief = table.is_filtered() || matches!(target, RowSink::RunningTotals(_));
+        let mut filter = RowFilter { table, target, stops_at_unknown, has_begun: &self.has_begun, unknown: 0 };
         let method = match &self.cells {
-            Some(cells) if is_brief => cells.tally(&mut Walk::new(&mut chooser), context)?,
+            Some(cells) if is_brief => cells.tally(&mut RowTally::new(&mut filter), context)?,
             Some(cells) => {
-                let mut walk = Walk::new(&mut chooser);
-                cells.stream(&mut |cells| walk.add(cells, context), context)?
+                let mut tally = RowTally::new(&mut filter);
+                cells.stream(&mut |cells| tally.add(cells, context), context)?
             }
-            None => self.search_forms(&mut |row| chooser.offer(row, context).map(drop))?,
+            None => self.search_forms(&mut |row| filter.offer(row, context).map(drop))?,
         };
-        Ok(Report { basis: self.basis(), method, unknown: chooser.unknown, shortfall: None })
+        Ok(TableReport { basis: self.basis(), method, unknown: filter.unknown, shortfall: None })
     }
 
     fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {
@@ -100,14 +100,14 @@ impl<'r> Rows<'r> {
             let mut outcome = || solver.fates(&position.clone().into(), context).map(Outcome::from_fates);
             let entry = match table.rules.exists(position, context)? {
                 false if table.is_filtered() => continue,
-                false => Entry::Absent,
+                false => TableEntry::Absent,
                 true if table.p_positions && outcome()?.is_some_and(|outcome| outcome != Outcome::P) => continue,
                 true => match forms.value(position, self.style)? {
-                    Some(form) => Entry::Form(form),
-                    None => outcome()?.map_or(Entry::Unknown, Entry::Outcome),
+                    Some(form) => TableEntry::Form(form),
+                    None => outcome()?.map_or(TableEntry::Unknown, TableEntry::Outcome),
                 },
             };
-            offer(Row { position, entry, outcome: None })?;
+            offer(TableRow { position, entry, outcome: None })?;
         }
         Ok("search of canonical forms".to_owned())
     }

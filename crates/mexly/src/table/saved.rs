@@ -7,24 +7,24 @@ use mexly_rules::{Position, Ruleset};
 use mexly_solve::Outcome;
 
 use super::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
-use super::{Comparison, Content, Difference, Entry, Row, Table};
+use super::{Comparison, Content, Difference, Table, TableEntry, TableRow};
 
 const OUTCOMES: [&str; 5] = ["P", "N", "L", "R", "D"];
 
-/// The entries of a saved table, as [`Entry`] prints them.
+/// The entries of a saved table, as [`TableEntry`] prints them.
 pub(super) struct SavedTable {
     entries: HashMap<Position, String>,
 }
 
 /// The columns of a saved table that are read.
-struct Columns<'a> {
+struct SavedColumns<'a> {
     heading: Heading<'a>,
     /// In the order of the table's axes.
     coordinates: Vec<usize>,
     entry: Vec<usize>,
 }
 
-impl<'a> Columns<'a> {
+impl<'a> SavedColumns<'a> {
     /// Coordinates are found by name, or else by order if none has the game's name for it.
     fn new(table: &Table<'_>, line: &'a str) -> Option<Self> {
         let heading = Heading::new(line);
@@ -63,8 +63,8 @@ impl SavedTable {
             .by_ref()
             .take_while(|line| line.contains(char::is_alphabetic))
             .take(100)
-            .find_map(|line| Columns::new(table, line));
-        let Some(Columns { heading, coordinates, entry }) = heading else { return Ok(None) };
+            .find_map(|line| SavedColumns::new(table, line));
+        let Some(SavedColumns { heading, coordinates, entry }) = heading else { return Ok(None) };
         let (mut entries, mut ticker) = (HashMap::default(), context.ticker());
         let bytes_each = 3 * size_of::<(Position, String)>() + coordinates.len() * size_of::<Int>();
         for line in lines.filter(|line| *line != heading.line) {
@@ -114,11 +114,11 @@ fn is_losing(entry: &str) -> bool {
 }
 
 /// A Grundy value also tells who wins.
-fn agrees(row: &Row<'_>, expected: &str) -> bool {
+fn agrees(row: &TableRow<'_>, expected: &str) -> bool {
     match &row.entry {
         entry if entry.to_string() == expected => true,
-        Entry::Outcome(Outcome::P) => is_losing(expected),
-        Entry::Outcome(Outcome::N) => expected.parse().is_ok_and(|value: u64| value > 0),
+        TableEntry::Outcome(Outcome::P) => is_losing(expected),
+        TableEntry::Outcome(Outcome::N) => expected.parse().is_ok_and(|value: u64| value > 0),
         _ => row.outcome.is_some_and(|outcome| outcome.to_string() == expected),
     }
 }
@@ -143,7 +143,7 @@ impl Table<'_> {
                     && row.position.iter().zip(&corner).all(|(own, last)| own <= last)
             };
             match saved.entries.get(row.position) {
-                _ if first.is_some() || row.entry == Entry::Unknown => {}
+                _ if first.is_some() || row.entry == TableEntry::Unknown => {}
                 Some(expected) if agrees(&row, expected) => {
                     agreeing.extend(saved.entries.remove_entry(row.position).map(|(position, _)| position))
                 }
@@ -186,11 +186,11 @@ impl Table<'_> {
     }
 
     fn would_list_if_lost(&self, position: &Position, context: &Context) -> Result<bool> {
-        let within = |run: &super::Run| {
+        let within = |run: &super::RunningAxis| {
             u64::try_from(&position[run.axis]).ok().filter(|number| (run.first..=run.last).contains(number))
         };
         let Some(numbers) = self.layout.runs.iter().map(within).collect::<Option<Vec<_>>>() else { return Ok(false) };
-        let row = Row { position, entry: Entry::Number(0), outcome: Some(Outcome::P) };
+        let row = TableRow { position, entry: TableEntry::Number(0), outcome: Some(Outcome::P) };
         Ok(self.layout.position(self.rules, &numbers, context)? == *position
             && self.condition.as_ref().map_or(Ok(true), |condition| condition.holds(self.rules, &row, context))?)
     }

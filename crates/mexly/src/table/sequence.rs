@@ -6,9 +6,9 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_solve::Outcome;
 
-use super::formula::Formula;
+use super::formula::RowFormula;
 use super::lines::Lines;
-use super::{Entry, Report, Row, Table};
+use super::{Table, TableEntry, TableReport, TableRow};
 
 /// Printing a term of more binary digits takes long enough to look at the clock.
 const LONG_TERM: usize = 1000;
@@ -43,23 +43,25 @@ impl Table<'_> {
         reading: &Reading,
         context: &Context,
         visit: &mut dyn FnMut(Term<'_>) -> Result<()>,
-    ) -> Result<Report> {
+    ) -> Result<TableReport> {
         let (rules, runs) = (self.rules, &self.layout.runs);
-        let formula =
-            reading.term.as_deref().map(|text| Formula::expression(rules, text, context.name(Control::Term), context));
+        let formula = reading
+            .term
+            .as_deref()
+            .map(|text| RowFormula::expression(rules, text, context.name(Control::Term), context));
         let formula = formula.transpose()?;
         if formula.is_none() && self.p_positions && runs.len() != 1 {
             let name = self.layout.names.first().map_or("x", String::as_str);
             return Err(Error::input("each of these P-positions has several numbers, and a term is one")
                 .help(message!("say which with {Term}, as in {Term} {}", name)));
         }
-        let value_of = |row: &Row<'_>| match (&formula, &row.entry) {
+        let value_of = |row: &TableRow<'_>| match (&formula, &row.entry) {
             (Some(formula), _) => formula.evaluate(rules, row, context),
             _ if self.p_positions => Ok(row.position[runs[0].axis].clone()),
-            (_, Entry::Number(number)) => Ok((*number).into()),
-            (_, Entry::Stops(stops)) => Ok(stops[Player::Left].clone()),
-            (_, Entry::Outcome(Outcome::P)) if !self.has_numbers() => Ok(Int::ZERO),
-            (_, Entry::Outcome(Outcome::N)) if !self.has_numbers() => Ok(Int::ONE),
+            (_, TableEntry::Number(number)) => Ok((*number).into()),
+            (_, TableEntry::Stops(stops)) => Ok(stops[Player::Left].clone()),
+            (_, TableEntry::Outcome(Outcome::P)) if !self.has_numbers() => Ok(Int::ZERO),
+            (_, TableEntry::Outcome(Outcome::N)) if !self.has_numbers() => Ok(Int::ONE),
             _ => Err(row
                 .unfit(rules, "a term of a sequence")
                 .help(message!("{PPositions} lists the P-positions as terms"))),
@@ -95,7 +97,7 @@ impl Table<'_> {
         let mut rows = wider.as_ref().unwrap_or(self).rows(context)?;
         rows.stops_at_unknown = true;
         let report = rows.for_each(&mut |row| {
-            if row.entry == Entry::Absent || shortfall.is_some() {
+            if row.entry == TableEntry::Absent || shortfall.is_some() {
                 return Ok(());
             }
             for (number, run) in numbers.iter_mut().zip(runs) {
@@ -131,11 +133,11 @@ impl Table<'_> {
                 })?;
             }
         }
-        Ok(Report { shortfall, ..report })
+        Ok(TableReport { shortfall, ..report })
     }
 
     /// Whether a row of a wider table is one of this.
-    fn lists(&self, row: &Row<'_>, numbers: &[u64], context: &Context) -> Result<bool> {
+    fn lists(&self, row: &TableRow<'_>, numbers: &[u64], context: &Context) -> Result<bool> {
         let is_inside = self.layout.runs.iter().zip(numbers).all(|(run, &number)| number >= run.first);
         Ok(is_inside && self.condition.as_ref().map_or(Ok(true), |own| own.holds(self.rules, row, context))?)
     }

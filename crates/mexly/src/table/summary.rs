@@ -13,9 +13,9 @@ use mexly_solve::resume::{begin_parts, in_parts};
 use mexly_solve::search::KeptSolver;
 use serde_json::Value;
 
-use super::formula::Formula;
-use super::sums::Sums;
-use super::{Content, Entry, Format, Heaps, Rows, Table, guard_field};
+use super::formula::RowFormula;
+use super::sums::RunningTotals;
+use super::{Content, Format, Heaps, Rows, Table, TableEntry, guard_field};
 
 impl Table<'_> {
     /// Totals over the listed positions, and the total of the expression `sum` over them.
@@ -23,8 +23,9 @@ impl Table<'_> {
         if self.has_forms() {
             return Table { content: Content::Outcomes, ..self.clone() }.summary(sum, context);
         }
-        let sum =
-            sum.map(|text| Formula::expression(self.rules, text, context.name(Control::Sum), context)).transpose()?;
+        let sum = sum
+            .map(|text| RowFormula::expression(self.rules, text, context.name(Control::Sum), context))
+            .transpose()?;
         let add_up = |cells: CellStream<'_>| match sum.is_some() || self.condition.is_some() || self.has_stops() {
             true => self.add_up_rows(Rows::new(self, Some(cells), context), sum.as_ref()),
             false => self.totals(&cells, context),
@@ -37,7 +38,7 @@ impl Table<'_> {
 
     fn totals_query<'a>(
         &'a self,
-        sum: Option<&'a Formula<Expr>>,
+        sum: Option<&'a RowFormula<Expr>>,
         add_up: &'a dyn Fn(CellStream<'a>) -> Result<Summary>,
         context: &'a Context,
     ) -> TotalsQuery<'a> {
@@ -45,19 +46,19 @@ impl Table<'_> {
         let reads_value = condition.is_some_and(|own| own.reads_value) || sum.is_some_and(|own| own.reads_value);
         let count = CountQuery {
             region: &self.layout.region,
-            filter: condition.map(Formula::term),
+            filter: condition.map(RowFormula::term),
             p_positions_only: self.p_positions,
-            sum: sum.map(Formula::term),
+            sum: sum.map(RowFormula::term),
         };
         let (count, has_formula) = ((!reads_value).then_some(count), condition.is_some() || sum.is_some());
         TotalsQuery { rows: self.rows_query(context), count, by_value: false, has_formula, add_up }
     }
 
-    fn add_up_rows(&self, rows: Rows<'_>, sum: Option<&Formula<Expr>>) -> Result<Summary> {
+    fn add_up_rows(&self, rows: Rows<'_>, sum: Option<&RowFormula<Expr>>) -> Result<Summary> {
         let numbers = self.has_numbers().then_some((0, 0));
-        let mut sums = Sums { sum: sum.cloned(), positions: 0, p_positions: 0, total: Int::ZERO, numbers };
+        let mut sums = RunningTotals { sum: sum.cloned(), positions: 0, p_positions: 0, total: Int::ZERO, numbers };
         let report = rows.add_to(&mut sums)?;
-        let Sums { positions, p_positions, total, numbers, .. } = sums;
+        let RunningTotals { positions, p_positions, total, numbers, .. } = sums;
         let numbers = numbers.filter(|_| positions > 0);
         Ok(Summary {
             p_positions: (self.content != Content::PalaceNumbers).then(|| p_positions.into()),
@@ -116,7 +117,7 @@ impl Table<'_> {
         };
         let mut listed: Vec<Position> = Vec::new();
         let report = self.rows(context)?.for_each(&mut |row| {
-            listed.extend((row.entry != Entry::Absent).then(|| row.position.clone()));
+            listed.extend((row.entry != TableEntry::Absent).then(|| row.position.clone()));
             context.check_memory((listed.len() * size_of::<Position>()) as u128)
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
@@ -136,8 +137,8 @@ fn histogram(rows: Rows<'_>, context: &Context) -> Result<Summary> {
     let (mut counts, mut is_whole) = (HashMap::<u64, u128>::default(), true);
     let report = rows.for_each(&mut |row| {
         match row.entry {
-            Entry::Absent => {}
-            Entry::Number(value) => *counts.entry(value).or_default() += 1,
+            TableEntry::Absent => {}
+            TableEntry::Number(value) => *counts.entry(value).or_default() += 1,
             _ => is_whole = false,
         }
         context.check_memory(128 * counts.len() as u128)

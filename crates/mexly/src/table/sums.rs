@@ -8,11 +8,11 @@ use mexly_numbers::Int;
 use mexly_rules::{Expr, Rules};
 use mexly_solve::Outcome;
 
-use super::formula::Formula;
-use super::{Entry, Row};
+use super::formula::RowFormula;
+use super::{TableEntry, TableRow};
 
-pub(super) struct Sums {
-    pub sum: Option<Formula<Expr>>,
+pub(super) struct RunningTotals {
+    pub sum: Option<RowFormula<Expr>>,
     pub positions: u128,
     pub p_positions: u128,
     /// Of `sum`.
@@ -21,17 +21,17 @@ pub(super) struct Sums {
     pub numbers: Option<(u64, u128)>,
 }
 
-impl Sums {
+impl RunningTotals {
     #[inline]
-    pub fn add(&mut self, rules: &Rules, row: &Row<'_>, context: &Context) -> Result<()> {
+    pub fn add(&mut self, rules: &Rules, row: &TableRow<'_>, context: &Context) -> Result<()> {
         self.numbers = match row.entry {
-            Entry::Absent => return Ok(()),
-            Entry::Number(number) => self.numbers.map(|(max, sum)| (number.max(max), sum + u128::from(number))),
+            TableEntry::Absent => return Ok(()),
+            TableEntry::Number(number) => self.numbers.map(|(max, sum)| (number.max(max), sum + u128::from(number))),
             _ => None,
         };
         self.positions += 1;
         self.p_positions += u128::from(row.outcome == Some(Outcome::P));
-        if let Some(sum) = self.sum.as_ref().filter(|sum| row.entry != Entry::Unknown || !sum.reads_value) {
+        if let Some(sum) = self.sum.as_ref().filter(|sum| row.entry != TableEntry::Unknown || !sum.reads_value) {
             self.total += sum.evaluate(rules, row, context)?;
         }
         Ok(())

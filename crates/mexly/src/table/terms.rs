@@ -16,7 +16,7 @@ pub struct Terms {
 }
 
 /// The numbers of one line, and where it is.
-struct Line {
+struct TermLine {
     numbers: Vec<Int>,
     span: Span,
 }
@@ -29,8 +29,8 @@ impl Terms {
             .map_err(|error| error.in_text(origin, text))
     }
 
-    fn of_lines(columns: usize, lines: Vec<Line>, origin: &str) -> Result<Self> {
-        let index_of = |line: &Line| i64::try_from(&line.numbers[0]).ok().map(i128::from);
+    fn of_lines(columns: usize, lines: Vec<TermLine>, origin: &str) -> Result<Self> {
+        let index_of = |line: &TermLine| i64::try_from(&line.numbers[0]).ok().map(i128::from);
         let has_pairs = lines.windows(2).any(|pair| pair.iter().all(|line| line.numbers.len() == 2));
         // Rows whose terms are blank, as unknown ones are in a CSV file, may leave no two pairs together.
         let has_gaps = lines.iter().map(|line| line.numbers.len()).max() == Some(2) && counts_up(&lines);
@@ -58,7 +58,7 @@ impl Terms {
 }
 
 /// How many columns a header names, and the lines that hold numbers. Comments and other headings are dropped.
-fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
+fn lines(text: &str, context: &Context) -> Result<(usize, Vec<TermLine>)> {
     let is_separator = |letter: char| letter.is_whitespace() || ",;[]{}()\"'`…\u{feff}".contains(letter);
     let span_of = |part| span_in(text, part);
     let (mut bytes, mut ticker) = (text.len(), context.ticker());
@@ -87,7 +87,7 @@ fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
                     .help("a line that starts with # is a comment")
             })
         };
-        lines.push(Line { numbers: words.into_iter().map(number).collect::<Result<_>>()?, span: span_of(line) });
+        lines.push(TermLine { numbers: words.into_iter().map(number).collect::<Result<_>>()?, span: span_of(line) });
     }
     let is_index = heading.trim_matches(is_separator).eq_ignore_ascii_case("n");
     if is_index && counts_up(&lines) && lines.iter().all(|line| line.numbers.len() == 1) {
@@ -99,7 +99,7 @@ fn lines(text: &str, context: &Context) -> Result<(usize, Vec<Line>)> {
 }
 
 /// Whether several lines start with consecutive numbers.
-fn counts_up(lines: &[Line]) -> bool {
+fn counts_up(lines: &[TermLine]) -> bool {
     lines.len() > 2 && lines.windows(2).all(|pair| &pair[0].numbers[0] + Int::ONE == pair[1].numbers[0])
 }
 

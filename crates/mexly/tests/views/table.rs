@@ -1,5 +1,5 @@
 use mexly::solve::search::Solver;
-use mexly::table::{Bounds, Column, Entry, Format, Heaps, Reading, Table, TableRequest, Terms};
+use mexly::table::{Bounds, Column, Format, Heaps, Reading, Table, TableEntry, TableRequest, Terms};
 use mexly::{Context, Error, Game, Int, Outcome, Result};
 use serde_json::{Value, json};
 
@@ -70,12 +70,12 @@ fn every_row_agrees_with_the_plain_solver() {
                 let outcome = Outcome::from_fates(solver.fates(&sum, &context).unwrap()).unwrap();
                 let value = solver.grundy_of_sum(&sum, &context).unwrap().filter(|_| outcomes.is_empty());
                 if only_p.is_empty() || outcome == Outcome::P {
-                    expected.push((sum, value.map_or(Entry::Outcome(outcome), Entry::Number)));
+                    expected.push((sum, value.map_or(TableEntry::Outcome(outcome), TableEntry::Number)));
                 }
             }
             let mut found = Vec::new();
             let table = Table::new(&game, &request(&game, &words).unwrap(), &context).unwrap();
-            let mut keep = |row: mexly::table::Row<'_>| {
+            let mut keep = |row: mexly::table::TableRow<'_>| {
                 found.push((row.position.clone().into(), row.entry));
                 Ok(())
             };

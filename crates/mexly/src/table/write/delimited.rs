@@ -7,12 +7,12 @@ use mexly_numbers::Int;
 use serde_json::json;
 
 use super::sink::failed;
-use crate::table::{Entry, Report, Row, Rows, Table, guard_field};
+use crate::table::{Rows, Table, TableEntry, TableReport, TableRow, guard_field};
 
 /// Visits a row's fields. One that is unknown is `None`.
 fn for_each_field(
     table: &Table<'_>,
-    row: &Row<'_>,
+    row: &TableRow<'_>,
     mut visit: impl FnMut(Option<&str>) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut digits = itoa::Buffer::new();
@@ -22,14 +22,16 @@ fn for_each_field(
     };
     table.layout.declared.iter().try_for_each(|&axis| integer(&row.position[axis]))?;
     match &row.entry {
-        Entry::Number(number) => integer(&(*number).into()),
-        Entry::Stops(ByPlayer([left, right])) => [left, right, left].into_iter().try_for_each(integer),
-        Entry::Unknown => (0..table.entry_names().len() + usize::from(table.has_stops())).try_for_each(|_| visit(None)),
+        TableEntry::Number(number) => integer(&(*number).into()),
+        TableEntry::Stops(ByPlayer([left, right])) => [left, right, left].into_iter().try_for_each(integer),
+        TableEntry::Unknown => {
+            (0..table.entry_names().len() + usize::from(table.has_stops())).try_for_each(|_| visit(None))
+        }
         entry => visit(Some(&entry.to_string())),
     }
 }
 
-pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     let mut writer = csv::Writer::from_writer(out);
     // The kind of a failure must survive, so that a closed pipe is recognised.
     let cause = |error: csv::Error| match error.into_kind() {
@@ -39,7 +41,7 @@ pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write)
     writer.write_record(table.record_names()).map_err(cause).map_err(failed)?;
     let mut record = csv::ByteRecord::new();
     let report = rows.for_each(&mut |row| {
-        if row.entry == Entry::Absent {
+        if row.entry == TableEntry::Absent {
             return Ok(());
         }
         record.clear();
@@ -53,11 +55,11 @@ pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write)
     Ok(report)
 }
 
-pub(super) fn write_json(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+pub(super) fn write_json(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     write!(out, "{{\"columns\":{},\"rows\":[", json!(table.record_names())).map_err(failed)?;
     let (mut line, mut opening) = (Vec::new(), "\n[");
     let report = rows.for_each(&mut |row| {
-        if row.entry == Entry::Absent {
+        if row.entry == TableEntry::Absent {
             return Ok(());
         }
         line.clear();

@@ -5,9 +5,9 @@ use std::io::Write;
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 
-use super::latex_cell::Cell;
+use super::latex_cell::LatexCell;
 use super::sink::failed;
-use crate::table::{Entry, Report, Rows, Table};
+use crate::table::{Rows, Table, TableEntry, TableReport};
 
 /// The text of the standard classes is at least this many hundredths of an em wide, after an indent.
 const PAGE_WIDTH: usize = 3150;
@@ -16,7 +16,7 @@ const PAGE_LINES: usize = 32;
 /// The space on both sides of a column, and that between two tabulars.
 const GAP: usize = 120;
 
-pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     let (layout, context, grid) = (&table.layout, rows.context, table.grid());
     let mut pages = Pages {
         out,
@@ -29,29 +29,33 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
     };
     let mut cells = Vec::new();
     let report = if let Some([down, across]) = grid {
-        context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * Cell::USUAL_BYTES))?;
-        let corner = Cell::names(&[layout.name_of(down), layout.name_of(across)]);
-        let numbers = (across.first..=across.last).map(|number| context.check().map(|()| Cell::plain(number)));
+        context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * LatexCell::USUAL_BYTES))?;
+        let corner = LatexCell::names(&[layout.name_of(down), layout.name_of(across)]);
+        let numbers = (across.first..=across.last).map(|number| context.check().map(|()| LatexCell::plain(number)));
         pages.heading = lines_of(std::iter::once(Ok(corner)).chain(numbers).collect::<Result<_>>()?);
         let [first, last] = [across.first, across.last].map(Int::from);
         rows.for_each(&mut |row| {
             if row.position[across.axis] == first {
-                cells.push(Cell::plain(&row.position[down.axis]));
+                cells.push(LatexCell::plain(&row.position[down.axis]));
             }
-            cells.push(if row.entry == Entry::Absent { Cell::plain("") } else { Cell::plain(&row.entry) });
+            cells.push(if row.entry == TableEntry::Absent {
+                LatexCell::plain("")
+            } else {
+                LatexCell::plain(&row.entry)
+            });
             if row.position[across.axis] == last { pages.add(std::mem::take(&mut cells)) } else { Ok(()) }
         })
     } else {
-        pages.heading = lines_of(table.column_names().iter().map(|name| Cell::names(&[name])).collect());
+        pages.heading = lines_of(table.column_names().iter().map(|name| LatexCell::names(&[name])).collect());
         rows.for_each(&mut |row| {
-            cells.extend(layout.declared.iter().map(|&axis| Cell::plain(&row.position[axis])));
+            cells.extend(layout.declared.iter().map(|&axis| LatexCell::plain(&row.position[axis])));
             match &row.entry {
-                Entry::Absent => cells.clear(),
-                Entry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| Cell::math(&stop.to_string()))),
-                Entry::Form(form) => cells.push(Cell::math(form)),
-                entry => cells.extend(table.entry_fields(entry).iter().map(Cell::plain)),
+                TableEntry::Absent => cells.clear(),
+                TableEntry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| LatexCell::math(&stop.to_string()))),
+                TableEntry::Form(form) => cells.push(LatexCell::math(form)),
+                entry => cells.extend(table.entry_fields(entry).iter().map(LatexCell::plain)),
             }
-            if cells.iter().any(Cell::is_too_wide) {
+            if cells.iter().any(LatexCell::is_too_wide) {
                 let position = mexly_rules::Ruleset::format_position(table.rules, &row.position.clone().into());
                 return Err(Error::too_large(format!(
                     "the value of position {position} has a part that is wider than a page"
@@ -67,10 +71,10 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
 }
 
 /// The text and width of each column's part of one printed line.
-type Line = Vec<(String, usize)>;
+type LatexLine = Vec<(String, usize)>;
 
-fn lines_of(cells: Vec<Cell>) -> Vec<Line> {
-    let mut lines = vec![Line::new(); cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(0)];
+fn lines_of(cells: Vec<LatexCell>) -> Vec<LatexLine> {
+    let mut lines = vec![LatexLine::new(); cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(0)];
     for cell in cells {
         let mut parts = cell.lines.into_iter();
         lines.iter_mut().for_each(|line| line.push(parts.next().unwrap_or_default()));
@@ -85,14 +89,14 @@ struct Pages<'a> {
     /// How many columns stand before the vertical rule.
     labels: usize,
     repeats_labels: bool,
-    heading: Vec<Line>,
-    lines: Vec<Line>,
+    heading: Vec<LatexLine>,
+    lines: Vec<LatexLine>,
     /// How much of the page's width the tabulars side by side have taken. `None` before the first.
     line_width: Option<usize>,
 }
 
 impl Pages<'_> {
-    fn add(&mut self, cells: Vec<Cell>) -> Result<()> {
+    fn add(&mut self, cells: Vec<LatexCell>) -> Result<()> {
         let (lines, room) = (lines_of(cells), PAGE_LINES - self.heading.len());
         if lines.len() <= room && self.lines.len() + lines.len() > room {
             self.set(false)?;
@@ -146,7 +150,7 @@ impl Pages<'_> {
         opening
     }
 
-    fn tabular(&self, band: &[usize], lines: &[Line], alignment: &str) -> String {
+    fn tabular(&self, band: &[usize], lines: &[LatexLine], alignment: &str) -> String {
         let labels = band.iter().filter(|&&column| column < self.labels).count();
         let [before, after] = [labels, band.len() - labels].map(|count| "r".repeat(count));
         let columns = match self.repeats_labels {
@@ -154,8 +158,9 @@ impl Pages<'_> {
             false if before.is_empty() || after.is_empty() => before + &after,
             false => format!("{before}|{after}"),
         };
-        let set =
-            |line: &Line| Vec::from_iter(band.iter().map(|&column| line[column].0.as_str())).join(" & ") + " \\\\\n";
+        let set = |line: &LatexLine| {
+            Vec::from_iter(band.iter().map(|&column| line[column].0.as_str())).join(" & ") + " \\\\\n"
+        };
         let [heading, body] = [&self.heading[..], lines].map(|lines| String::from_iter(lines.iter().map(set)));
         format!("\\begin{{tabular}}{alignment}{{{columns}}}\n{heading}\\hline\n{body}\\end{{tabular}}\n")
     }

@@ -13,12 +13,12 @@ const WIDEST_NAME: usize = 1700;
 /// Only a name of a hundred letters or so is cut short.
 const MOST_NAME_LINES: usize = 8;
 
-pub(super) struct Cell {
+pub(super) struct LatexCell {
     /// Each with its width.
     pub lines: Vec<(String, usize)>,
 }
 
-impl Cell {
+impl LatexCell {
     pub const USUAL_BYTES: u128 = 80;
 
     /// Digits, or an outcome.

@@ -15,7 +15,7 @@ use mexly_context::{Context, Error, Result, closest};
 
 use self::sink::{Held, failed};
 use super::spreadsheet::is_reserved;
-use super::{Column, Entry, Reading, Report, Run, Table};
+use super::{Column, Reading, RunningAxis, Table, TableEntry, TableReport};
 use crate::eval::Style;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -60,7 +60,13 @@ impl FromStr for Format {
 
 impl Table<'_> {
     /// Only a b-file makes use of `reading`.
-    pub fn write(&self, format: Format, reading: &Reading, out: &mut dyn Write, context: &Context) -> Result<Report> {
+    pub fn write(
+        &self,
+        format: Format,
+        reading: &Reading,
+        out: &mut dyn Write,
+        context: &Context,
+    ) -> Result<TableReport> {
         let write = match format {
             Format::Text => text::write,
             Format::Csv => delimited::write_csv,
@@ -83,7 +89,7 @@ impl Table<'_> {
     }
 
     /// The runs down and across, if the table reads best as a grid.
-    fn grid(&self) -> Option<[Run; 2]> {
+    fn grid(&self) -> Option<[RunningAxis; 2]> {
         let has_short_entries = !self.has_stops() && !self.has_forms();
         self.layout.runs[..].try_into().ok().filter(|_| has_short_entries && !self.is_filtered())
     }
@@ -98,9 +104,9 @@ impl Table<'_> {
     }
 
     /// An entry's fields, one for each of [`Table::entry_names`].
-    fn entry_fields(&self, entry: &Entry) -> Vec<String> {
+    fn entry_fields(&self, entry: &TableEntry) -> Vec<String> {
         match entry {
-            Entry::Stops(stops) => stops.0.iter().map(ToString::to_string).collect(),
+            TableEntry::Stops(stops) => stops.0.iter().map(ToString::to_string).collect(),
             _ => vec![entry.to_string(); self.entry_names().len()],
         }
     }

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_solve::Outcome;
 
 use super::sink::failed;
-use crate::table::{Entry, Report, Row, Rows, Table};
+use crate::table::{Rows, Table, TableEntry, TableReport, TableRow};
 
 /// An outcome's code is its place here.
 const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
@@ -15,7 +15,7 @@ const ABSENT: i64 = -1;
 const UNKNOWN: i64 = -2;
 
 /// A whole table has one dimension for each run. A filtered one is a list of coordinates and entries.
-pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     let is_list = table.is_filtered();
     let mut shape: Vec<u128> = table.layout.runs.iter().map(|run| run.count()).collect();
     if is_list {
@@ -49,15 +49,15 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
     Ok(report)
 }
 
-fn put_entry(table: &Table<'_>, row: &Row<'_>, put: &mut impl FnMut(i64) -> Result<()>) -> Result<()> {
+fn put_entry(table: &Table<'_>, row: &TableRow<'_>, put: &mut impl FnMut(i64) -> Result<()>) -> Result<()> {
     match &row.entry {
-        Entry::Number(number) => put(narrow(&(*number).into())?),
-        Entry::Stops(stops) => stops.0.iter().try_for_each(|stop| put(narrow(stop)?)),
+        TableEntry::Number(number) => put(narrow(&(*number).into())?),
+        TableEntry::Stops(stops) => stops.0.iter().try_for_each(|stop| put(narrow(stop)?)),
         // Any small number could be a stop.
-        Entry::Absent | Entry::Unknown if table.has_stops() => (0..2).try_for_each(|_| put(i64::MIN)),
-        Entry::Absent => put(ABSENT),
-        Entry::Unknown => put(UNKNOWN),
-        Entry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
+        TableEntry::Absent | TableEntry::Unknown if table.has_stops() => (0..2).try_for_each(|_| put(i64::MIN)),
+        TableEntry::Absent => put(ABSENT),
+        TableEntry::Unknown => put(UNKNOWN),
+        TableEntry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
             put(OUTCOMES.iter().take_while(|&other| other != outcome).count() as i64)
         }
         _ => Err(row.unfit(table.rules, "put in an array of integers").help(message!("ask for {Outcomes}"))),

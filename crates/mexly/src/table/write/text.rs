@@ -7,12 +7,12 @@ use mexly_numbers::Int;
 use mexly_rules::Ruleset;
 
 use super::sink::failed;
-use crate::table::{Entry, Report, Rows, Table};
+use crate::table::{Rows, Table, TableEntry, TableReport};
 
 /// Fields are held back, to learn their widths, until there are this many bytes of them.
 const HELD_BYTES: usize = 1 << 16;
 
-pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<Report> {
+pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     let (layout, grid) = (&table.layout, table.grid());
     let mut page = Page { out, is_grid: grid.is_some(), held: String::new(), widths: [0; 2], starts_line: [true; 2] };
     let report = if let Some([down, across]) = grid {
@@ -37,7 +37,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             page.add_line(heading, table.entry_names()).map_err(failed)?;
         }
         rows.for_each(&mut |row| {
-            if row.entry == Entry::Absent {
+            if row.entry == TableEntry::Absent {
                 return Ok(());
             }
             let fields = if is_bare { Vec::new() } else { table.entry_fields(&row.entry) };

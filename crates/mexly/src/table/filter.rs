@@ -4,31 +4,32 @@ use std::cell::Cell;
 
 use mexly_context::{Context, Result};
 
-use super::sums::Sums;
-use super::{Entry, Row, Table};
+use super::sums::RunningTotals;
+use super::{Table, TableEntry, TableRow};
 
-pub(super) type Visit<'v> = dyn FnMut(Row<'_>) -> Result<()> + 'v;
+pub(super) type Visit<'v> = dyn FnMut(TableRow<'_>) -> Result<()> + 'v;
 
 /// Where the listed rows go.
-pub(super) enum Target<'a> {
+pub(super) enum RowSink<'a> {
     Visit(&'a mut Visit<'a>),
-    Sums(&'a mut Sums),
+    RunningTotals(&'a mut RunningTotals),
 }
 
-pub(super) struct Chooser<'a> {
+/// Passes on the rows that are listed, and counts those that are unknown.
+pub(super) struct RowFilter<'a> {
     pub table: &'a Table<'a>,
-    pub target: Target<'a>,
+    pub target: RowSink<'a>,
     pub stops_at_unknown: bool,
     pub has_begun: &'a Cell<bool>,
     pub unknown: u128,
 }
 
-impl Chooser<'_> {
+impl RowFilter<'_> {
     /// Whether the row is listed.
     #[inline]
-    pub fn offer(&mut self, row: Row<'_>, context: &Context) -> Result<bool> {
+    pub fn offer(&mut self, row: TableRow<'_>, context: &Context) -> Result<bool> {
         self.has_begun.set(true);
-        let (table, is_unknown) = (self.table, row.entry == Entry::Unknown);
+        let (table, is_unknown) = (self.table, row.entry == TableEntry::Unknown);
         let holds = match &table.condition {
             Some(condition) if is_unknown && condition.reads_value => None,
             Some(condition) => Some(condition.holds(table.rules, &row, context)?),
@@ -42,8 +43,8 @@ impl Chooser<'_> {
             return Ok(false);
         }
         match &mut self.target {
-            Target::Visit(visit) => visit(row)?,
-            Target::Sums(sums) => sums.add(table.rules, &row, context)?,
+            RowSink::Visit(visit) => visit(row)?,
+            RowSink::RunningTotals(sums) => sums.add(table.rules, &row, context)?,
         }
         Ok(true)
     }

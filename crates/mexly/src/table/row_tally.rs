@@ -10,16 +10,17 @@ use mexly_solve::table::{Axis, Cell, Cells, Tally};
 use mexly_solve::{Fate, Outcome};
 use serde_json::json;
 
-use super::chooser::{Chooser, Target};
-use super::{Content, Cursor, Entry, Row, outcome_of};
+use super::filter::{RowFilter, RowSink};
+use super::{Content, Cursor, TableEntry, TableRow, outcome_of};
 
-pub(super) struct Walk<'c, 'a> {
+/// Takes the cells of a kernel, and offers each to the filter as a row.
+pub(super) struct RowTally<'c, 'a> {
     cursor: Cursor<'a>,
     maker: RowMaker<'c, 'a>,
 }
 
 struct RowMaker<'c, 'a> {
-    chooser: &'c mut Chooser<'a>,
+    filter: &'c mut RowFilter<'a>,
     has_defaults: bool,
     position: Position,
     /// Whether the numbers of `position` that never change are in it.
@@ -28,12 +29,12 @@ struct RowMaker<'c, 'a> {
     listed: Option<Vec<u8>>,
 }
 
-impl<'c, 'a> Walk<'c, 'a> {
-    pub fn new(chooser: &'c mut Chooser<'a>) -> Self {
-        let table = chooser.table;
+impl<'c, 'a> RowTally<'c, 'a> {
+    pub fn new(filter: &'c mut RowFilter<'a>) -> Self {
+        let table = filter.table;
         let has_defaults = table.layout.region.axes.contains(&Axis::Fresh);
         let position = Position::from_elem(Int::ZERO, table.layout.names.len());
-        let maker = RowMaker { chooser, has_defaults, position, is_filled: false, listed: None };
+        let maker = RowMaker { filter, has_defaults, position, is_filled: false, listed: None };
         Self { cursor: Cursor::new(&table.layout, table.p_positions), maker }
     }
 }
@@ -41,23 +42,25 @@ impl<'c, 'a> Walk<'c, 'a> {
 impl RowMaker<'_, '_> {
     #[inline]
     fn offer(&mut self, numbers: &[u64], cell: &Cell, context: &Context) -> Result<()> {
-        let (table, outcome) = (self.chooser.table, outcome_of(cell));
+        let (table, outcome) = (self.filter.table, outcome_of(cell));
         let entry = match (cell, outcome) {
             (Cell::Absent, _) if table.is_filtered() => return Ok(()),
             (_, Some(outcome)) if table.p_positions && outcome != Outcome::P => return Ok(()),
-            (Cell::Absent, _) => Entry::Absent,
-            (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => Entry::Number(*number),
-            (Cell::Stops(stops), _) if table.content == Content::Stops => Entry::Stops(stops.clone()),
-            (_, Some(_)) if table.p_positions && table.has_numbers() => Entry::Number(0),
-            (_, Some(outcome)) => Entry::Outcome(outcome),
-            (_, None) => Entry::Unknown,
+            (Cell::Absent, _) => TableEntry::Absent,
+            (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => {
+                TableEntry::Number(*number)
+            }
+            (Cell::Stops(stops), _) if table.content == Content::Stops => TableEntry::Stops(stops.clone()),
+            (_, Some(_)) if table.p_positions && table.has_numbers() => TableEntry::Number(0),
+            (_, Some(outcome)) => TableEntry::Outcome(outcome),
+            (_, None) => TableEntry::Unknown,
         };
         let (layout, position) = (&table.layout, &mut self.position);
-        if entry != Entry::Absent && (self.has_defaults || !self.is_filled) {
+        if entry != TableEntry::Absent && (self.has_defaults || !self.is_filled) {
             (*position, self.is_filled) = (layout.position(table.rules, numbers, context)?, true);
         }
         layout.runs.iter().zip(numbers).for_each(|(run, &number)| position[run.axis] = number.into());
-        if self.chooser.offer(Row { position, entry, outcome }, context)?
+        if self.filter.offer(TableRow { position, entry, outcome }, context)?
             && let Some(listed) = &mut self.listed
         {
             numbers.iter().chain([&code_of(cell)]).for_each(|&number| push_short(listed, number));
@@ -84,7 +87,7 @@ fn cell_of(code: u64) -> Cell {
     }
 }
 
-impl Tally for Walk<'_, '_> {
+impl Tally for RowTally<'_, '_> {
     fn add(&mut self, cells: Cells<'_>, context: &Context) -> Result<()> {
         let mut ticker = context.ticker();
         self.cursor.visit(cells, |numbers, cell| ticker.tick().and_then(|()| self.maker.offer(numbers, cell, context)))
@@ -92,10 +95,10 @@ impl Tally for Walk<'_, '_> {
 
     /// A formula may use any name in the rules, so their very text counts.
     fn name(&self) -> String {
-        let Chooser { table, target, .. } = &*self.maker.chooser;
+        let RowFilter { table, target, .. } = &*self.maker.filter;
         let (kind, sum) = match target {
-            Target::Visit(_) => ("rows", None),
-            Target::Sums(sums) => ("sums", sums.sum.as_ref().map(|sum| &sum.text)),
+            RowSink::Visit(_) => ("rows", None),
+            RowSink::RunningTotals(sums) => ("sums", sums.sum.as_ref().map(|sum| &sum.text)),
         };
         let (condition, statement) = (table.condition.as_ref().map(|own| &own.text), &table.rules.source);
         let arguments = Vec::from_iter(statement.arguments.iter().map(|each| (&each.name, &each.value)));
@@ -105,21 +108,21 @@ impl Tally for Walk<'_, '_> {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        match &self.maker.chooser.target {
-            Target::Visit(_) => write_list(out, self.maker.listed.as_deref().unwrap_or_default()),
-            Target::Sums(sums) => sums.write(out),
+        match &self.maker.filter.target {
+            RowSink::Visit(_) => write_list(out, self.maker.listed.as_deref().unwrap_or_default()),
+            RowSink::RunningTotals(sums) => sums.write(out),
         }
     }
 
     fn resume(&mut self, saved: Option<(&mut Saved<'_>, u64)>, context: &Context) -> Result<()> {
-        self.maker.listed = matches!(self.maker.chooser.target, Target::Visit(_)).then(Vec::new);
+        self.maker.listed = matches!(self.maker.filter.target, RowSink::Visit(_)).then(Vec::new);
         let Some((saved, cells)) = saved else { return Ok(()) };
         self.cursor.advance(cells);
-        if let Target::Sums(sums) = &mut self.maker.chooser.target {
+        if let RowSink::RunningTotals(sums) = &mut self.maker.filter.target {
             return sums.read(saved);
         }
         let (listed, mut ticker) = (saved.whole_list()?, context.ticker());
-        let (mut rest, mut numbers) = (&listed[..], vec![0; self.maker.chooser.table.layout.runs.len()]);
+        let (mut rest, mut numbers) = (&listed[..], vec![0; self.maker.filter.table.layout.runs.len()]);
         self.maker.listed = None;
         while !rest.is_empty() {
             ticker.tick()?;
