@@ -7,4 +7,4 @@ mod solution;
 pub mod table;
 pub mod values;
 
-pub use solution::{Fate, Outcome, Solution, WinningMove};
+pub use solution::{Fate, Outcome, Solution, ValueKind, WinningMove};

@@ -4,7 +4,36 @@ use std::fmt;
 
 use mexly_context::{ByPlayer, Player};
 use mexly_numbers::Int;
-use mexly_rules::Sum;
+use mexly_rules::{Conventions, Play, Sum};
+
+/// What a game's positions are worth, beyond who wins. Whatever must choose a theory for a game asks here.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ValueKind {
+    /// Grundy values, in impartial normal play.
+    Grundy,
+    /// Canonical forms, in partizan normal play.
+    Canonical,
+    /// Stops and scoring forms.
+    Score,
+    /// Nothing more, in misere play, under `block`, and where an ending stops a whole sum.
+    OutcomeOnly,
+}
+
+impl ValueKind {
+    pub fn of(conventions: Conventions) -> Self {
+        match conventions.has_additive_values() {
+            true if conventions.partizan => Self::Canonical,
+            true => Self::Grundy,
+            false if conventions.play == Play::Scoring => Self::Score,
+            false => Self::OutcomeOnly,
+        }
+    }
+
+    /// Whether the values are numbers, which a kernel can tabulate.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Grundy | Self::Score)
+    }
+}
 
 /// How the player to move fares under best play. In scoring play, a tie is a draw.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -16,6 +45,7 @@ pub enum Fate {
     Unknown,
 }
 
+/// Who wins a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// The player to move loses.

@@ -1,18 +1,21 @@
 //! The algebra of game values, in normal play and in scoring play, and its notation.
 //!
-//! A [`Store`] interns every game once and hands out small [`Id`]s, so equal forms are equal ids and
-//! every operation can be memoised. Nothing here recurses on the depth of a game.
+//! A [`GameStore`] interns every game once and hands out small [`Id`]s, so equal forms are equal ids and
+//! every operation can be memoised. A [`GameValue`] is one game outside any store. Nothing here recurses on the
+//! depth of a game.
 
 pub mod calculator;
 mod normal;
 mod notation;
 mod scoring;
 mod store;
+mod universe;
 
-pub use normal::{Corner, Normal, Reduction, Thermograph, Value, Values};
-pub use notation::{GameGraph, GraphNode, Style};
-pub use scoring::{Class, Form, Forms, Scoring};
-pub use store::{Id, Options, Side, Store, Theory};
+pub use normal::{Corner, Reduction, Simple, Thermograph};
+pub use notation::{GameValue, Infinitesimal, Name, Style, Subgame};
+pub use scoring::Class;
+pub use store::{GameStore, Id, Side, Sides, Universe};
+pub use universe::{Normal, Scoring, ScoringForm, ScoringForms, Value, Values};
 
 /// Orders a pair so that "the first is at least the second" says that `player` likes `a` no less than `b`.
 fn as_seen_by<T>(player: mexly_context::Player, a: T, b: T) -> (T, T) {

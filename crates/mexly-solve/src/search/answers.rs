@@ -1,11 +1,11 @@
 //! Finds a position's winning moves, given any way to look up its options.
 
 use foldhash::HashSet;
-use mexly_context::{ByPlayer, Context, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Ruleset, Sum, distinct, sum_options};
+use mexly_values::favouring;
 
-use super::algebras::for_player;
 use crate::{Fate, Solution, WinningMove};
 
 /// Under `block`, every winning move needs all of its own options looked up. Listing stops here.
@@ -97,9 +97,14 @@ pub fn by_stops(
     let mut solution = Solution::of_stops(stops_of(sum)?);
     for mover in Player::BOTH {
         for option in sum_options(ruleset, sum, mover, context)? {
-            let lead = for_player(mover, &option.score) + &stops_of(&option.to)?[mover.opponent()];
+            let lead = favouring(mover, option.score) + &stops_of(&option.to)?[mover.opponent()];
             solution.add_scored_move(mover, option.to, &lead);
         }
     }
     Ok(solution)
+}
+
+/// An option has no value although its position has one, which only moves that are computed outside mexly can cause.
+pub(crate) fn moves_changed() -> Error {
+    Error::input("the game's moves changed between two looks at a position")
 }

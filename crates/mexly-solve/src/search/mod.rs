@@ -1,17 +1,24 @@
-//! The plain reference solver. It knows nothing but the moves, and every faster method is tested against it.
+//! Searches that know nothing but the moves, and the plain solver, against which every faster method is tested.
 
-mod algebras;
 mod answers;
-mod effort;
-mod findings;
-mod fold;
-mod kept;
+mod checkpointed;
+mod depth_first;
+mod loopy;
+pub(crate) mod memo_table;
+mod position_ids;
+mod position_map;
 mod retrograde;
 mod solver;
 mod space;
-mod store;
+mod theories;
+mod theory;
+mod usage;
 
+pub(crate) use answers::moves_changed;
 pub use answers::{by_fates, by_stops, by_values};
-pub use fold::{Algebra, Fold, Options};
-pub use kept::KeptSolver;
-pub use solver::{Solver, solve};
+pub use checkpointed::{Checkpointed, Resumable};
+pub use depth_first::DepthFirst;
+pub use retrograde::{Quota, Retrograde};
+pub use solver::{Solver, SolverMemory, solve};
+pub use theory::{Ends, Theory, ValueStore};
+pub use usage::WORK_PER_OPTION;

@@ -1,101 +1,82 @@
 //! Chooses the theory that fits a game's conventions, and remembers what it has found.
 
+use std::io::{self, Write};
+
+use mexly_context::saved::Saved;
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Play, Ruleset, Sum};
+use mexly_rules::{Ruleset, Sum};
 
-use super::algebras::{Grundy, Stops, Wins};
-use super::effort::Effort;
-use super::findings::Findings;
-use super::retrograde::Retrograde;
-use super::space::Space;
-use super::{Algebra, Fold, by_fates, by_stops, by_values};
-use crate::{Fate, Solution};
+use super::loopy::LoopySearch;
+use super::memo_table::MemoTable;
+use super::space::{Grain, PositionSpace};
+use super::theories::{Grundy, Stops, Wins};
+use super::{DepthFirst, Resumable, Theory, WORK_PER_OPTION, by_fates, by_stops, by_values, moves_changed};
+use crate::{Fate, Solution, ValueKind};
 
-const LEAST_EFFORT_FOR_MOVES: u64 = 1 << 20;
+const LEAST_OPTIONS_FOR_MOVES: u64 = 1 << 20;
 
 /// Solves one position from the rules alone.
 pub fn solve(ruleset: &dyn Ruleset, sum: &Sum, context: &Context) -> Result<Solution> {
     Solver::new(ruleset).solve(sum, context)
 }
 
-/// Solves many positions of one game, and keeps only those that play reaches.
+/// Solves many positions of one game, and keeps only those that play reaches. When a limit stops it, it keeps what it
+/// has found by then.
 pub struct Solver<'a> {
-    ruleset: &'a dyn Ruleset,
-    grundy: Fold<Grundy>,
-    /// For single components, and for whole sums.
-    searches: [Searches<'a>; 2],
+    pub ruleset: &'a dyn Ruleset,
+    pub memory: SolverMemory,
 }
 
-struct Searches<'a> {
-    space: Space<'a>,
-    wins: Fold<Wins>,
-    stops: Fold<Stops<'a>>,
-    loopy: Retrograde<'a>,
+/// What a [`Solver`] has found. It may be kept for a later solver of the same game.
+#[derive(Default)]
+pub struct SolverMemory {
+    grundy: DepthFirst<Grundy>,
+    /// For single components, and for whole sums.
+    by_grain: [OutcomeSearches; 2],
+}
+
+/// The searches for values that do not add.
+#[derive(Default)]
+struct OutcomeSearches {
+    wins: DepthFirst<Wins>,
+    stops: DepthFirst<Stops>,
+    loopy: LoopySearch,
+}
+
+impl SolverMemory {
+    pub fn bytes(&self) -> usize {
+        self.tables().iter().map(|table| table.bytes()).sum()
+    }
+
+    /// Whether it has given up on play that seemed endless. It then gives up sooner than a new solver would.
+    pub fn has_given_up(&self) -> bool {
+        let gave_up =
+            |own: &OutcomeSearches| own.wins.has_given_up() || own.stops.has_given_up() || own.loopy.has_given_up();
+        self.grundy.has_given_up() || self.by_grain.iter().any(gave_up)
+    }
+
+    /// In the order in which they are saved.
+    fn tables(&self) -> [&dyn MemoTable; 7] {
+        let [one, whole] = &self.by_grain;
+        [&self.grundy, &one.wins, &one.stops, &one.loopy, &whole.wins, &whole.stops, &whole.loopy]
+    }
 }
 
 impl<'a> Solver<'a> {
     pub fn new(ruleset: &'a dyn Ruleset) -> Self {
-        let searches = [false, true].map(|of_wholes| {
-            let space = Space { ruleset, of_wholes };
-            let (wins, stops) = (Wins(ruleset.conventions()), Stops { space, context: Context::default() });
-            Searches { space, wins: Fold::new(wins), stops: Fold::new(stops), loopy: Retrograde::new(space) }
-        });
-        Self { ruleset, grundy: Fold::new(Grundy), searches }
+        Self { ruleset, memory: SolverMemory::default() }
     }
 
-    /// Makes each search fail as too large once it has looked at this many more options.
-    /// What it has found by then is kept.
-    pub fn limit_effort(&mut self, options: u64) {
-        self.efforts().for_each(|(effort, _)| effort.limit(options));
-    }
-
-    /// Whether a search has reached that limit.
-    pub(super) fn is_effort_used_up(&mut self) -> bool {
-        self.efforts().any(|(effort, _)| effort.is_used_up())
-    }
-
-    /// How many options all searches have looked at.
-    pub(super) fn effort_spent(&mut self) -> u64 {
-        self.efforts().map(|(effort, _)| effort.spent).sum()
-    }
-
-    pub(super) fn bytes(&mut self) -> usize {
-        self.efforts().map(|(_, bytes)| bytes).sum()
-    }
-
-    /// In the order in which they are saved.
-    pub(super) fn findings(&self) -> [&dyn Findings; 7] {
-        let [one, whole] = &self.searches;
-        [&self.grundy, &one.wins, &one.stops, &one.loopy, &whole.wins, &whole.stops, &whole.loopy]
-    }
-
-    pub(super) fn findings_mut(&mut self) -> [&mut dyn Findings; 7] {
-        let Self { grundy, searches: [one, whole], .. } = self;
-        [grundy, &mut one.wins, &mut one.stops, &mut one.loopy, &mut whole.wins, &mut whole.stops, &mut whole.loopy]
-    }
-
-    fn efforts(&mut self) -> impl Iterator<Item = (&mut Effort, usize)> {
-        fn of<A: Algebra>(fold: &mut Fold<A>) -> (&mut Effort, usize) {
-            let bytes = fold.bytes();
-            (&mut fold.effort, bytes)
-        }
-        let searches = self.searches.iter_mut().flat_map(|Searches { wins, stops, loopy, .. }| {
-            let bytes = loopy.bytes();
-            [of(wins), of(stops), (&mut loopy.effort, bytes)]
-        });
-        searches.chain([of(&mut self.grundy)])
-    }
-
-    /// Tells each search how much memory the others hold.
-    fn share_memory(&mut self) {
-        let total = self.bytes();
-        self.efforts().for_each(|(effort, bytes)| effort.other_bytes = total - bytes);
-    }
-
-    fn searches_for(&mut self, sum: &Sum) -> &mut Searches<'a> {
-        self.share_memory();
-        &mut self.searches[usize::from(self.ruleset.conventions().splits || sum.single().is_none())]
+    /// The searches for a sum, each of which is told how much memory the others hold.
+    fn searches_for(&mut self, sum: &Sum) -> (PositionSpace<'a>, &mut OutcomeSearches) {
+        let (is_whole, bytes) = (self.ruleset.conventions().splits || sum.single().is_none(), self.memory.bytes());
+        let own = &mut self.memory.by_grain[usize::from(is_whole)];
+        own.wins.usage.other_bytes = bytes - own.wins.bytes();
+        own.stops.usage.other_bytes = bytes - own.stops.bytes();
+        own.loopy.usage.other_bytes = bytes - own.loopy.bytes();
+        self.memory.grundy.usage.other_bytes = bytes - self.memory.grundy.bytes();
+        (PositionSpace { ruleset: self.ruleset, grain: if is_whole { Grain::WholeSum } else { Grain::Component } }, own)
     }
 
     /// `None` where there is no Grundy value: the conventions allow none, or play may not end.
@@ -103,7 +84,7 @@ impl<'a> Solver<'a> {
         if !self.ruleset.conventions().has_grundy_values() {
             return Ok(None);
         }
-        self.grundy.value(self.ruleset, position, context)
+        self.memory.grundy.value(self.ruleset, position, &mut (), context)
     }
 
     pub fn grundy_of_sum(&mut self, sum: &Sum, context: &Context) -> Result<Option<u64>> {
@@ -112,7 +93,7 @@ impl<'a> Solver<'a> {
             let Some(value) = self.grundy(&part.position, context)? else { return Ok(None) };
             parts.push((value, part.copies));
         }
-        self.ruleset.conventions().has_grundy_values().then(|| Grundy.of_sum(&parts)).transpose()
+        self.ruleset.conventions().has_grundy_values().then(|| Grundy::of_sum(&mut (), parts.into_iter())).transpose()
     }
 
     /// How each player fares when they start.
@@ -125,26 +106,25 @@ impl<'a> Solver<'a> {
 
     pub fn fate(&mut self, sum: &Sum, mover: Player, context: &Context) -> Result<Fate> {
         let conventions = self.ruleset.conventions();
-        if conventions.play == Play::Scoring {
+        if ValueKind::of(conventions) == ValueKind::Score {
             return Ok(Fate::from_lead(mover, &self.stops(sum, context)?[mover]));
         } else if let Some(value) = self.grundy_of_sum(sum, context)? {
             return Ok(Fate::from_win(value != 0));
         }
-        let Searches { space, wins, loopy, .. } = self.searches_for(sum);
+        let (space, OutcomeSearches { wins, loopy, .. }) = self.searches_for(sum);
         let position = space.encode(sum.clone(), context)?;
         if !conventions.has_grundy_values()
-            && let Some(wins) = wins.value_in(*space, &position, context)?
+            && let Some(wins) = wins.value_of_encoded(space, &position, &mut (), context)?
         {
             return Ok(Fate::from_win(wins[mover]));
         }
-        loopy.fate(&position, mover, context)
+        loopy.fate(space, &position, mover, context)
     }
 
     /// Left's final lead when each player starts.
     pub fn stops(&mut self, sum: &Sum, context: &Context) -> Result<ByPlayer<Int>> {
-        let Searches { space, stops, .. } = self.searches_for(sum);
-        stops.algebra.context = context.clone();
-        let found = stops.value_in(*space, &space.encode(sum.clone(), context)?, context)?;
+        let (space, OutcomeSearches { stops, .. }) = self.searches_for(sum);
+        let found = stops.value_of_encoded(space, &space.encode(sum.clone(), context)?, &mut (), context)?;
         found.ok_or_else(|| {
             Error::too_large("play may go on for ever from here, and scores are computed only where it ends")
         })
@@ -152,14 +132,14 @@ impl<'a> Solver<'a> {
 
     pub fn solve(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
         let ruleset = self.ruleset;
-        if ruleset.conventions().play == Play::Scoring {
+        if ValueKind::of(ruleset.conventions()) == ValueKind::Score {
             return by_stops(ruleset, sum, context, |sum| self.stops(sum, context));
         } else if self.grundy_of_sum(sum, context)?.is_none() {
             return self.solve_by_fates(sum, context);
         }
         by_values(ruleset, sum, context, |position| {
             let value = self.grundy(position, context)?;
-            value.map(Int::from).ok_or_else(|| Error::input("the game's moves changed between two looks at a position"))
+            value.map(Int::from).ok_or_else(moves_changed)
         })
     }
 
@@ -167,17 +147,51 @@ impl<'a> Solver<'a> {
     /// options then get a bounded effort, and those that it leaves open count as unknown.
     fn solve_by_fates(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
         self.fates(sum, context)?;
-        let spent = self.effort_spent();
-        let limits: Vec<u64> = self.efforts().map(|(effort, _)| effort.most).collect();
-        self.limit_effort(LEAST_EFFORT_FOR_MOVES.max(2 * spent));
-        let solution = by_fates(self.ruleset, sum, context, |sum, mover| match self.fate(sum, mover, context) {
+        // The bound is the same whatever work the caller has left, so that it cannot change the answer.
+        let (options, free) = (LEAST_OPTIONS_FOR_MOVES.max(2 * self.progress()), context.clone().unmetered());
+        let bounded = free.clone().with_work_limit(WORK_PER_OPTION * options);
+        let solution = by_fates(self.ruleset, sum, &free, |sum, mover| match self.fate(sum, mover, &bounded) {
             Err(error) if error.is_out_of_reach() => {
-                let Searches { space, loopy, .. } = self.searches_for(sum);
-                loopy.settled(&space.encode(sum.clone(), context)?, mover, context)
+                let (space, OutcomeSearches { loopy, .. }) = self.searches_for(sum);
+                loopy.settled(space, &space.encode(sum.clone(), &free)?, mover, &free)
             }
             result => result,
         });
-        self.efforts().zip(limits).for_each(|((effort, _), most)| effort.most = most);
+        context.count(bounded.work_spent());
         solution
+    }
+}
+
+impl Resumable for Solver<'_> {
+    fn subject(&self) -> &'static str {
+        // For these games, a part named "search" counts reordered options as one, so it must not be taken up.
+        let counts_orders =
+            |rules: &mexly_rules::Rules| rules.block > 0 && rules.row.as_ref().is_some_and(|row| row.sorted);
+        if self.ruleset.rules().is_some_and(counts_orders) { "search in every order" } else { "search" }
+    }
+
+    /// How many options it has looked at.
+    fn progress(&self) -> u64 {
+        let options =
+            |own: &OutcomeSearches| own.wins.usage.options + own.stops.usage.options + own.loopy.usage.options;
+        self.memory.grundy.usage.options + self.memory.by_grain.iter().map(options).sum::<u64>()
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.memory.tables().iter().try_for_each(|table| table.write_table(out))
+    }
+
+    fn read(&mut self, saved: &mut Saved<'_>, context: &Context) -> Result<()> {
+        let (SolverMemory { grundy, by_grain: [one, whole] }, mut held) = (&mut self.memory, 0);
+        let tables: [&mut dyn MemoTable; 7] = [
+            grundy,
+            &mut one.wins,
+            &mut one.stops,
+            &mut one.loopy,
+            &mut whole.wins,
+            &mut whole.stops,
+            &mut whole.loopy,
+        ];
+        tables.into_iter().try_for_each(|table| table.read_table(&(), saved, &mut held, context))
     }
 }

@@ -1,21 +1,45 @@
-//! What the solver treats as one position: a component, or a whole sum where values do not add.
+//! What a search treats as one position: a component, or a whole sum where values do not add.
 
 use mexly_context::{Cause, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Ending, Move, Part, Position, Ruleset, Sum};
 
-#[derive(Clone, Copy)]
-pub(super) struct Space<'a> {
-    pub ruleset: &'a dyn Ruleset,
-    /// A position is then a sorted list of parts, each stored as its copies, its length and its numbers.
-    pub of_wholes: bool,
+/// What one position of a search is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Grain {
+    Component,
+    /// A component without what play can never touch.
+    StrippedComponent,
+    /// A sorted list of parts, each stored as its copies, its length and its numbers.
+    WholeSum,
 }
 
-impl Space<'_> {
+/// A game, as a search sees it.
+#[derive(Clone, Copy)]
+pub(super) struct PositionSpace<'a> {
+    pub ruleset: &'a dyn Ruleset,
+    pub grain: Grain,
+}
+
+impl PositionSpace<'_> {
+    pub fn is_of_wholes(self) -> bool {
+        self.grain == Grain::WholeSum
+    }
+
+    /// Brings one component to its normal form.
+    #[inline]
+    pub fn normalize(self, position: &mut Position) {
+        if self.grain == Grain::StrippedComponent {
+            self.ruleset.strip(position)
+        } else {
+            self.ruleset.normalize(position)
+        }
+    }
+
     /// The position that stands for `sum`, which has one component unless this is a space of wholes.
     pub fn encode(self, mut sum: Sum, context: &Context) -> Result<Position> {
         sum = self.normal_parts(sum, context)?;
-        match (self.of_wholes, sum.single()) {
+        match (self.is_of_wholes(), sum.single()) {
             (true, _) => Ok(encode_whole(sum)),
             (false, Some(_)) => Ok(sum.parts.remove(0).position),
             (false, None) => Err(undeclared_split()),
@@ -27,17 +51,14 @@ impl Space<'_> {
         let mut kept = Sum::default();
         for mut part in sum.parts {
             self.ruleset.normalize(&mut part.position);
-            if !self.of_wholes || !self.is_inert(&part.position, context)? {
+            if !self.is_of_wholes() || !self.is_inert(&part.position, context)? {
                 kept.parts.push(part);
             }
         }
         Ok(kept)
     }
 
-    fn decode(self, mut numbers: &[Int]) -> Sum {
-        if !self.of_wholes {
-            return Position::from(numbers).into();
-        }
+    fn decode(mut numbers: &[Int]) -> Sum {
         let mut sum = Sum::default();
         while let [copies, length, rest @ ..] = numbers {
             let (position, after) = rest.split_at(length.try_into().unwrap_or(0));
@@ -76,11 +97,12 @@ impl Space<'_> {
         if found { Ok(true) } else { walk.map(|()| false) }
     }
 
+    #[inline]
     pub fn ending(self, position: &[Int], context: &Context) -> Result<Option<Ending>> {
-        if !self.of_wholes {
+        if !self.is_of_wholes() {
             return self.ruleset.ending(position, context);
         }
-        let (sum, mut decisive) = (self.decode(position), None);
+        let (sum, mut decisive) = (Self::decode(position), None);
         for part in &sum.parts {
             let ending = self.ruleset.ending(&part.position, context)?.filter(|&ending| ending != Ending::Exhausted);
             if ending.is_some() && decisive.is_some() && ending != decisive {
@@ -94,25 +116,26 @@ impl Space<'_> {
     }
 
     /// As [`Ruleset::for_each_move`], but every position reached is in normal form.
+    #[inline]
     pub fn for_each_move(
         self,
         position: &[Int],
         player: Player,
         context: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
+        mut visit: impl FnMut(&mut Move) -> Result<()>,
     ) -> Result<()> {
-        if !self.of_wholes {
+        if !self.is_of_wholes() {
             return self.ruleset.for_each_move(position, player, context, &mut |mut option| {
-                option.to.parts.iter_mut().for_each(|part| self.ruleset.normalize(&mut part.position));
-                visit(option)
+                option.to.parts.iter_mut().for_each(|part| self.normalize(&mut part.position));
+                visit(&mut option)
             });
         }
-        let sum = self.decode(position);
+        let sum = Self::decode(position);
         for (index, part) in sum.parts.iter().enumerate() {
             if self.ruleset.ending(&part.position, context)?.is_none() {
                 self.ruleset.for_each_move(&part.position, player, context, &mut |option| {
                     let to = sum.replacing(index, &self.normal_parts(option.to, context)?);
-                    visit(Move { to: encode_whole(to).into(), score: option.score })
+                    visit(&mut Move { to: encode_whole(to).into(), score: option.score })
                 })?;
             }
         }
@@ -120,8 +143,11 @@ impl Space<'_> {
     }
 
     pub fn final_score(self, position: &[Int], stuck: Player, context: &Context) -> Result<Int> {
+        if !self.is_of_wholes() {
+            return self.ruleset.final_score(position, stuck, context);
+        }
         let score = |part: &Part| Ok(self.ruleset.final_score(&part.position, stuck, context)? * part.copies);
-        self.decode(position).parts.iter().map(score).sum()
+        Self::decode(position).parts.iter().map(score).sum()
     }
 }
 

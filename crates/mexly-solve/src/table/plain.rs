@@ -7,7 +7,7 @@ use mexly_rules::{Play, Position, Rules, Ruleset, options};
 use super::kernel::{Method, TASK};
 use super::{Cell, Cells, Quantity, Region, Sink};
 use crate::Fate;
-use crate::search::{KeptSolver, Solver};
+use crate::search::{Checkpointed, Solver};
 
 /// The least that the solver keeps for a position.
 pub const BYTES_PER_CELL: u128 = 40;
@@ -26,11 +26,11 @@ pub fn stream(
     context: &Context,
 ) -> Result<()> {
     let count = region.cell_count();
-    KeptSolver::run(ruleset, context, |kept| {
+    Checkpointed::run(Solver::new(ruleset), context, |kept| {
         (first..count).try_for_each(|index| {
             context.advance(TASK, index as u64, count.try_into().ok())?;
-            let cell =
-                kept.ask(|solver| cell(solver, ruleset, region.position(index, ruleset, context)?, want, context));
+            let cell = kept
+                .ask(|solver, context| cell(solver, ruleset, region.position(index, ruleset, context)?, want, context));
             sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))
         })
     })

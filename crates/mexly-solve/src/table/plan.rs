@@ -13,7 +13,7 @@ use super::tally::{Receiver, Totalling};
 use super::vectors::Vectors;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::{has_parts, in_parts};
-use crate::search::Solver;
+use crate::search::{Solver, WORK_PER_OPTION};
 
 /// The kernels that save a state of their own. That is the whole checkpoint, unless it has parts already.
 const SELF_SAVING: [Kernel; 2] = [Kernel::Sieve, Kernel::Splitting];
@@ -97,7 +97,7 @@ impl<'a> Plan<'a> {
             return Ok(false);
         }
         let mut solver = Solver::new(self.ruleset);
-        solver.limit_effort(effort);
+        let context = &context.clone().with_work_limit(WORK_PER_OPTION * effort);
         let attempt = self
             .region
             .positions(self.ruleset, context)

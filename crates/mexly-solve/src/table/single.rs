@@ -13,7 +13,7 @@ use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::Receiver;
 use super::{Cell, Cells, Grid, Kernel, Quantity, Region, plain};
 use crate::Solution;
-use crate::search::{Solver, by_fates, by_stops, by_values};
+use crate::search::{Solver, WORK_PER_OPTION, by_fates, by_stops, by_values};
 
 /// The plain solver is done with a board this small before a kernel has been chosen.
 const FEWEST_CELLS: usize = 64;
@@ -54,8 +54,8 @@ pub fn solve_by_kernel(
     let Some(method) = method else { return Ok(None) };
 
     let mut solver = Solver::new(ruleset);
-    solver.limit_effort(plain::effort_beside(&*method));
-    match unless_failed(solver.solve(sum, context))? {
+    let brief = context.clone().with_work_limit(WORK_PER_OPTION * plain::effort_beside(&*method));
+    match unless_failed(solver.solve(sum, &brief))? {
         Some(solution) if solution.outcome().is_some() => return Ok(Some((solution, Kernel::Plain))),
         _ => drop(solver),
     }

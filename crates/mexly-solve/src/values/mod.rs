@@ -1,21 +1,23 @@
 //! The values of positions, by search: canonical forms, reduced forms and scoring forms.
 
-mod keys;
-mod measure;
 mod subtraction;
-mod walk;
+mod theories;
 
-use mexly_context::{ByPlayer, Player, Result};
-use mexly_rules::{Play, Position, Ruleset, Sum, options, sum_options};
-use mexly_values::{Form, Forms, Reduction, Scoring, Side, Value, Values, favouring};
+use std::io::{self, Write};
 
-use crate::{Fate, Solution};
-use measure::{Measure, push_copies};
-use subtraction::Subtraction;
-use walk::Walk;
+use mexly_context::saved::Saved;
+use mexly_context::{ByPlayer, Context, Player, Result, Work};
+use mexly_rules::{Position, Ruleset, Sum, options};
+use mexly_values::{GameStore, Scoring, ScoringForm, ScoringForms, Side, Universe, Value, Values};
 
-/// What looking up a part of a sum costs, in the steps of a store's budget.
-const STEPS_PER_PART: u64 = 8;
+use crate::search::memo_table::MemoTable;
+use crate::search::{DepthFirst, Resumable, Theory, by_stops, moves_changed};
+use crate::{Fate, Solution, ValueKind};
+use subtraction::{HeapForms, Indexed};
+use theories::{Canonical, Reduced, push_copies};
+
+/// What it costs to look up a part of a sum.
+const WORK_PER_PART: Work = Work(80);
 
 /// Remembers the values of one game's positions. Every call must pass the same ruleset and the same stores.
 ///
@@ -23,39 +25,56 @@ const STEPS_PER_PART: u64 = 8;
 /// conventions of the game do not admit one.
 #[derive(Default)]
 pub struct Valuer {
-    canonical: Search<Value>,
-    reduced: Search<Reduction>,
-    scoring: Walk<Form>,
+    canonical: (HeapForms<Canonical>, DepthFirst<Canonical>),
+    reduced: (HeapForms<Reduced>, DepthFirst<Reduced>),
+    scoring: DepthFirst<Scoring>,
 }
 
-/// The fastest search that the shape of the rules allows.
-struct Search<M> {
-    subtraction: Subtraction<M>,
-    walk: Walk<M>,
+/// A valuer with stores of its own.
+#[derive(Default)]
+pub struct FormSearch {
+    pub valuer: Valuer,
+    pub values: Values,
+    pub forms: ScoringForms,
 }
 
-impl<M> Default for Search<M> {
-    fn default() -> Self {
-        Self { subtraction: Subtraction::default(), walk: Walk::default() }
+/// By the fastest search that the shape of the rules allows.
+fn normal_form<T: Indexed>(
+    (heaps, general): &mut (HeapForms<T>, DepthFirst<T>),
+    ruleset: &dyn Ruleset,
+    position: &Position,
+    values: &mut Values,
+) -> Result<Option<T::Value>> {
+    if !ruleset.conventions().has_additive_values() {
+        return Ok(None);
+    }
+    match heaps.value(ruleset, position, values)? {
+        None => searched(general, ruleset, position, values),
+        known => Ok(known),
     }
 }
 
-impl<M: subtraction::Indexed> Search<M> {
-    fn measure(&mut self, ruleset: &dyn Ruleset, position: &Position, values: &mut Values) -> Result<Option<M>> {
-        if !ruleset.conventions().has_additive_values() {
-            return Ok(None);
+/// Searches within the limits of the store.
+#[inline]
+fn searched<U: Universe, T: Theory<Store = GameStore<U>>>(
+    search: &mut DepthFirst<T>,
+    ruleset: &dyn Ruleset,
+    position: &Position,
+    store: &mut GameStore<U>,
+) -> Result<Option<T::Value>> {
+    match search.known(ruleset, position)? {
+        None => {
+            let context = store.context().clone();
+            search.value(ruleset, position, store, &context)
         }
-        match self.subtraction.measure(ruleset, position, values)? {
-            None => self.walk.measure(ruleset, position, values),
-            result => Ok(result),
-        }
+        known => Ok(known),
     }
 }
 
 impl Valuer {
     /// The canonical form.
     pub fn value(&mut self, ruleset: &dyn Ruleset, sum: &Sum, values: &mut Values) -> Result<Option<Value>> {
-        total(sum, values, |position, values| self.canonical.measure(ruleset, position, values))
+        total(sum, values, |position, values| normal_form(&mut self.canonical, ruleset, position, values))
     }
 
     /// The reduced canonical form. Unless moves split positions, no canonical form is worked out.
@@ -63,32 +82,39 @@ impl Valuer {
         let rough = total(sum, values, |position, values| {
             // The reduced forms of two components do not tell on which side of its stops their sum lies.
             if ruleset.conventions().splits {
-                self.canonical.measure(ruleset, position, values)?.map(|value| values.reduced(value)).transpose()
+                normal_form(&mut self.canonical, ruleset, position, values)?
+                    .map(|value| values.reduced(value))
+                    .transpose()
             } else {
-                Ok(self.reduced.measure(ruleset, position, values)?.map(|reduction| reduction.form))
+                Ok(normal_form(&mut self.reduced, ruleset, position, values)?.map(|reduction| reduction.form))
             }
         })?;
         rough.map(|value| values.reduced(value)).transpose()
     }
 
     /// The form of each component of a scoring position, with nothing simplified. They need not be guaranteed.
-    pub fn terms(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut Forms) -> Result<Option<Side<Scoring>>> {
-        if ruleset.conventions().play != Play::Scoring {
+    pub fn terms(
+        &mut self,
+        ruleset: &dyn Ruleset,
+        sum: &Sum,
+        forms: &mut ScoringForms,
+    ) -> Result<Option<Side<Scoring>>> {
+        if ValueKind::of(ruleset.conventions()) != ValueKind::Score {
             return Ok(None);
         }
-        forms.spend(STEPS_PER_PART * sum.parts.len() as u64)?;
+        forms.spend(WORK_PER_PART * sum.parts.len() as u64)?;
         let mut terms = Side::new();
         for part in &sum.parts {
-            let Some(form) = self.scoring.measure(ruleset, &part.position, forms)? else { return Ok(None) };
+            let Some(form) = searched(&mut self.scoring, ruleset, &part.position, forms)? else { return Ok(None) };
             push_copies(&mut terms, form, part.copies)?;
         }
         Ok(Some(terms))
     }
 
     /// The reduced form of a scoring position that is guaranteed, and the form of any other.
-    pub fn form(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut Forms) -> Result<Option<Form>> {
-        if let Some(position) = sum.single().filter(|_| ruleset.conventions().play == Play::Scoring) {
-            return self.scoring.measure(ruleset, position, forms)?.map(|form| forms.simplest(form)).transpose();
+    pub fn form(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut ScoringForms) -> Result<Option<ScoringForm>> {
+        if let Some(position) = sum.single().filter(|_| ValueKind::of(ruleset.conventions()) == ValueKind::Score) {
+            return searched(&mut self.scoring, ruleset, position, forms)?.map(|form| forms.simplest(form)).transpose();
         }
         self.terms(ruleset, sum, forms)?.map(|terms| forms.simplest_total(&terms)).transpose()
     }
@@ -98,17 +124,14 @@ impl Valuer {
         &mut self,
         ruleset: &dyn Ruleset,
         sum: &Sum,
-        forms: &mut Forms,
-    ) -> Result<Option<(Form, Solution)>> {
+        forms: &mut ScoringForms,
+    ) -> Result<Option<(ScoringForm, Solution)>> {
         let Some(whole) = self.form(ruleset, sum, forms)? else { return Ok(None) };
-        let mut solution = Solution::of_stops(ByPlayer::from_fn(|starter| forms.stop(whole, starter).floor()));
-        for player in Player::BOTH {
-            for option in sum_options(ruleset, sum, player, forms.context())? {
-                let Some(left) = self.form(ruleset, &option.to, forms)? else { continue };
-                let lead = forms.stop(left, player.opponent()).floor() + favouring(player, option.score);
-                solution.add_scored_move(player, option.to, &lead);
-            }
-        }
+        let context = forms.context().clone();
+        let solution = by_stops(ruleset, sum, &context, |sum| {
+            let form = self.form(ruleset, sum, forms)?.ok_or_else(moves_changed)?;
+            Ok(ByPlayer::from_fn(|starter| forms.stop(form, starter).floor()))
+        })?;
         Ok(Some((whole, solution)))
     }
 
@@ -142,16 +165,63 @@ impl Valuer {
     }
 }
 
+impl FormSearch {
+    /// Sets the limits of the work that follows.
+    pub fn set_context(&mut self, context: &Context) {
+        self.values.set_context(context);
+        self.forms.set_context(context);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.values.bytes() + self.forms.bytes()
+    }
+}
+
+/// The two stores, and then each search with its values as places in them.
+impl Resumable for FormSearch {
+    fn subject(&self) -> &'static str {
+        "forms 1"
+    }
+
+    fn progress(&self) -> u64 {
+        let Valuer { canonical, reduced, scoring } = &self.valuer;
+        let options = canonical.1.usage.options + reduced.1.usage.options + scoring.usage.options;
+        options + (canonical.0.len() + reduced.0.len()) as u64
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Valuer { canonical, reduced, scoring } = &self.valuer;
+        self.values.write_table(out)?;
+        self.forms.write_table(out)?;
+        let normal: [&dyn MemoTable<Values>; 4] = [&canonical.0, &canonical.1, &reduced.0, &reduced.1];
+        normal.iter().try_for_each(|table| table.write_table(out))?;
+        scoring.write_table(out)
+    }
+
+    fn read(&mut self, saved: &mut Saved<'_>, context: &Context) -> Result<()> {
+        self.set_context(context);
+        let (Valuer { canonical, reduced, scoring }, held) = (&mut self.valuer, &mut 0);
+        self.values.read_table(&(), saved, held, context)?;
+        self.forms.read_table(&(), saved, held, context)?;
+        let normal: [&mut dyn MemoTable<Values>; 4] =
+            [&mut canonical.0, &mut canonical.1, &mut reduced.0, &mut reduced.1];
+        normal.into_iter().try_for_each(|table| table.read_table(&self.values, saved, held, context))?;
+        scoring.read_table(&self.forms, saved, held, context)?;
+        // A depth-first search tells its store of its memory when it next grows, but these only of new heaps.
+        self.values.hold(canonical.0.bytes() + reduced.0.bytes())
+    }
+}
+
 fn total(
     sum: &Sum,
     values: &mut Values,
     mut value_of: impl FnMut(&Position, &mut Values) -> Result<Option<Value>>,
 ) -> Result<Option<Value>> {
-    values.spend(STEPS_PER_PART * sum.parts.len() as u64)?;
+    values.spend(WORK_PER_PART * sum.parts.len() as u64)?;
     let mut parts = Vec::with_capacity(sum.parts.len());
     for part in &sum.parts {
         let Some(value) = value_of(&part.position, values)? else { return Ok(None) };
         parts.push((value, part.copies));
     }
-    Value::sum(values, parts.into_iter()).map(Some)
+    Canonical::of_sum(values, parts.into_iter()).map(Some)
 }

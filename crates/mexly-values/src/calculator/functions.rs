@@ -9,8 +9,8 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::{BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Rational};
 
-use super::algebra::check_bits;
-use super::{Algebra, Item};
+use super::workspace::check_bits;
+use super::{Function, Item, Workspace};
 use crate::{Class, Style, Value, Values, favouring};
 
 const NOTATION: &str = "\
@@ -21,23 +21,7 @@ G + H  G - H  G : H  G == H  G <= H  G || H                    sums and comparis
 x = {2|0}                                                      a variable; ans is the last value
 ";
 
-pub struct Function {
-    /// The name and the parameters, as in `cool(G, t)`.
-    pub usage: &'static str,
-    pub summary: &'static str,
-    /// Receives as many arguments as `usage` shows.
-    pub run: fn(&mut Algebra, &[Item]) -> Result<Item>,
-}
-
 impl Function {
-    pub const fn new(
-        usage: &'static str,
-        summary: &'static str,
-        run: fn(&mut Algebra, &[Item]) -> Result<Item>,
-    ) -> Self {
-        Self { usage, summary, run }
-    }
-
     fn name(&self) -> &'static str {
         self.usage.split('(').next().unwrap_or_default()
     }
@@ -169,7 +153,7 @@ fn power(base: &Rational, exponent: &Int) -> Result<Item> {
     }
 }
 
-impl Algebra {
+impl Workspace {
     pub(super) fn call(&mut self, name: &str, arguments: &[Item]) -> Result<Item> {
         let named = self.functions_called(name)?;
         match named.iter().find(|function| function.usage.split(',').count() == arguments.len()) {

@@ -1,4 +1,4 @@
-//! What an expression comes to.
+//! The things that the calculator works with.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,8 +7,9 @@ use mexly_context::Error;
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::{Int, Rational};
 
-use crate::{Form, Scoring, Theory, Thermograph, Value};
+use crate::{Scoring, ScoringForm, Thermograph, Universe, Value};
 
+/// What an expression comes to.
 #[derive(Debug, Clone)]
 pub enum Item {
     /// A plain number: a normal-play value or a score, as its neighbours require.
@@ -16,8 +17,8 @@ pub enum Item {
     /// A value plus copies of positions that have not been worked out yet.
     Normal(Value, Arc<BTreeMap<usize, Int>>),
     /// A sum of forms. It stays unsummed because its terms may be reduced only if all that they meet is guaranteed.
-    Scoring(Arc<Vec<Form>>),
-    Atom(Form),
+    Scoring(Arc<Vec<ScoringForm>>),
+    Atom(ScoringForm),
     /// `true`, `false`, an outcome or a comparison.
     Word(&'static str),
     /// Lists do not nest.
@@ -35,7 +36,7 @@ impl Item {
             + match self {
                 Self::Number(number) => Scoring::leaf_bytes(number),
                 Self::Normal(_, positions) => positions.len() * 2 * size_of::<(usize, Int)>(),
-                Self::Scoring(terms) => terms.capacity() * size_of::<Form>(),
+                Self::Scoring(terms) => terms.capacity() * size_of::<ScoringForm>(),
                 Self::List(items) => items.iter().map(Self::bytes).sum(),
                 Self::Atom(_) | Self::Word(_) | Self::Thermograph(_) => 0,
             }
@@ -64,8 +65,8 @@ impl From<Value> for Item {
     }
 }
 
-impl From<Form> for Item {
-    fn from(form: Form) -> Self {
+impl From<ScoringForm> for Item {
+    fn from(form: ScoringForm) -> Self {
         Self::Scoring(vec![form].into())
     }
 }

@@ -1,55 +1,26 @@
 //! A calculator with variables: one line in, one value out.
 
-mod algebra;
 mod functions;
 mod item;
 mod run;
+mod workspace;
 
 use std::sync::Arc;
 
-use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_context::{Context, Error, Result};
 
-use crate::notation::{Step, read};
-use crate::{Forms, GameGraph, Scoring, Side, Style, Thermograph, Value, Values};
-pub use algebra::Algebra;
-pub use functions::Function;
+use crate::notation::{Action, read};
+use crate::{GameValue, Style, Thermograph};
 pub use item::Item;
 use run::Variables;
+pub use workspace::{Function, Games, Operand, Workspace};
 
 /// What reading a line can take, if all of it is open brackets.
 const MOST_BYTES_PER_CHARACTER: u128 = 200;
 
-/// The games whose positions can stand in an expression.
-pub trait Games: Send {
-    /// Whether `name(...)` is a position.
-    fn knows(&self, name: &str) -> bool;
-
-    /// The names to suggest and complete.
-    fn names(&self) -> Vec<String>;
-
-    /// Functions that belong to particular games.
-    fn functions(&self) -> &'static [Function];
-
-    fn position(&mut self, game: &str, position: &str, forms: &mut Forms) -> Result<Operand>;
-
-    fn value(&mut self, position: usize, values: &mut Values) -> Result<Value>;
-
-    /// The reduced form, which may be known where the value is out of reach.
-    fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value>;
-
-    /// Whether each player wins by moving first, if that is found more cheaply than the value.
-    fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>>;
-}
-
-pub enum Operand {
-    /// A normal-play position, to be worked out as far as the question needs. Equal positions have one number.
-    Position(usize),
-    /// The terms of a sum.
-    Scoring(Side<Scoring>),
-}
-
+/// Reads lines, and keeps their variables.
 pub struct Calculator {
-    algebra: Algebra,
+    workspace: Workspace,
     variables: Variables,
 }
 
@@ -66,7 +37,7 @@ impl Calculator {
 
     /// With `scoring`, plain numbers are scores.
     pub fn new(games: Box<dyn Games>, scoring: bool) -> Self {
-        Self { algebra: Algebra::new(games, scoring), variables: Variables::default() }
+        Self { workspace: Workspace::new(games, scoring), variables: Variables::default() }
     }
 
     /// A line that fails changes no variable.
@@ -78,7 +49,7 @@ impl Calculator {
         context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
         let words: Vec<_> = line.split_whitespace().take(3).collect();
         if let ["help" | "?", topic @ ..] = words.as_slice() {
-            return Ok(Reply { text: self.algebra.help(topic.first().copied())?, item: None });
+            return Ok(Reply { text: self.workspace.help(topic.first().copied())?, item: None });
         }
         self.limited(context, |calculator| calculator.reply(line)).map_err(|error| error.in_text("input", line))
     }
@@ -86,25 +57,25 @@ impl Calculator {
     /// The reply for math mode.
     pub fn latex(&mut self, reply: &Reply, context: &Context) -> Result<String> {
         let Some(item) = &reply.item else { return Ok(reply.text.clone()) };
-        self.limited(context, |calculator| calculator.algebra.write(item, Style::Latex))
+        self.limited(context, |calculator| calculator.workspace.write(item, Style::Latex))
     }
 
     /// The thermograph of a normal-play value, or the one that `thermograph(...)` gave.
     pub fn thermograph(&mut self, reply: &Reply, context: &Context) -> Result<Arc<Thermograph>> {
         match reply.item()? {
             Item::Thermograph(thermograph) => Ok(Arc::clone(thermograph)),
-            item => self.limited(context, |calculator| calculator.algebra.thermograph(item)),
+            item => self.limited(context, |calculator| calculator.workspace.thermograph(item)),
         }
     }
 
-    /// The distinct subgames of a canonical or reduced form.
-    pub fn graph(&mut self, reply: &Reply, context: &Context) -> Result<GameGraph> {
-        self.limited(context, |calculator| calculator.algebra.graph(reply.item()?))
+    /// The canonical form, or the simplest form of a scoring game.
+    pub fn value(&mut self, reply: &Reply, context: &Context) -> Result<GameValue> {
+        self.limited(context, |calculator| calculator.workspace.export(reply.item()?))
     }
 
     /// The variables, functions and games, for completion. The last two end in `(`.
     pub fn names(&self) -> Vec<String> {
-        let called = self.algebra.callable_names().into_iter().map(|name| name + "(");
+        let called = self.workspace.callable_names().into_iter().map(|name| name + "(");
         let mut names: Vec<_> = self.variables.names().map(str::to_owned).chain(called).collect();
         names.sort();
         names.dedup();
@@ -112,11 +83,11 @@ impl Calculator {
     }
 
     fn reply(&mut self, line: &str) -> Result<Reply> {
-        let program = read(line, &|name| self.algebra.is_game(name))?;
-        let (quiet, assigns) = (program.quiet, matches!(program.steps.last(), Some((Step::Assign(_), _))));
-        let (item, assigned) = run::run(program, &mut self.algebra, &self.variables)?;
+        let program = read(line, &|name| self.workspace.is_game(name))?;
+        let (quiet, assigns) = (program.quiet, matches!(program.steps.last(), Some((Action::Assign(_), _))));
+        let (item, assigned) = run::run(program, &mut self.workspace, &self.variables)?;
         let item = item.filter(|_| !quiet);
-        let text = match item.as_ref().map(|item| self.algebra.write(item, Style::Text)) {
+        let text = match item.as_ref().map(|item| self.workspace.write(item, Style::Text)) {
             // A position whose value is out of reach can still be named, and asked for its reduced form.
             Some(Err(error)) if assigns && error.is_out_of_reach() => line.trim().to_owned(),
             text => text.transpose()?.unwrap_or_default(),
@@ -127,13 +98,13 @@ impl Calculator {
     }
 
     fn limited<T>(&mut self, context: &Context, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.algebra.values.set_context(context);
-        self.algebra.forms.set_context(context);
+        self.workspace.values.set_context(context);
+        self.workspace.forms.set_context(context);
         work(self).inspect_err(|error| {
             // Later lines should not find the memory taken by the work that was given up.
             if error.cause().is_some() {
-                self.algebra.values.forget();
-                self.algebra.forms.forget();
+                self.workspace.values.forget();
+                self.workspace.forms.forget();
             }
         })
     }

@@ -9,9 +9,9 @@ use mexly_numbers::Int;
 use mexly_numbers::ops::UnsignedAbs;
 use smallvec::smallvec;
 
-use super::{Algebra, Item, Operand};
+use super::{Item, Operand, Workspace};
 use crate::Side;
-use crate::notation::{Bracket, Literal, Program, Relation, Step};
+use crate::notation::{Action, Bracket, Literal, Program, Relation};
 
 /// Items by name, and the memory that they hold.
 #[derive(Default)]
@@ -35,8 +35,9 @@ impl Variables {
     }
 }
 
-struct Machine<'a> {
-    algebra: &'a mut Algebra,
+/// One line as it runs.
+struct StackMachine<'a> {
+    workspace: &'a mut Workspace,
     variables: &'a Variables,
     assigned: Variables,
     locals: Vec<Item>,
@@ -46,68 +47,76 @@ struct Machine<'a> {
 }
 
 /// The last item of the line, and the variables that it assigns.
-pub fn run(program: Program<'_>, algebra: &mut Algebra, variables: &Variables) -> Result<(Option<Item>, Variables)> {
+pub fn run(
+    program: Program<'_>,
+    workspace: &mut Workspace,
+    variables: &Variables,
+) -> Result<(Option<Item>, Variables)> {
     let (assigned, locals, stack, bytes) = Default::default();
-    let mut machine = Machine { algebra, variables, assigned, locals, stack, bytes };
+    let mut machine = StackMachine { workspace, variables, assigned, locals, stack, bytes };
     for (step, span) in program.steps {
         machine.step(step).map_err(|error| error.at(span))?;
     }
     Ok((machine.stack.pop(), machine.assigned))
 }
 
-impl Machine<'_> {
-    fn step(&mut self, step: Step<'_>) -> Result<()> {
+impl StackMachine<'_> {
+    fn step(&mut self, step: Action<'_>) -> Result<()> {
         let needed = match step {
-            Step::Literal(_) | Step::Variable(_) | Step::Local(_) | Step::Position { .. } => 0,
-            Step::Assign(_) | Step::Bind | Step::Drop | Step::Negate => 1,
-            Step::Add | Step::Relate(_) => 2,
-            Step::Call { arguments: count, .. } | Step::Switch(count) | Step::List(count) => count,
-            Step::Game(_, [left, right]) => left + right,
+            Action::Literal(_) | Action::Variable(_) | Action::Local(_) | Action::Position { .. } => 0,
+            Action::Assign(_) | Action::Bind | Action::Drop | Action::Negate => 1,
+            Action::Add | Action::Relate(_) => 2,
+            Action::Call { arguments: count, .. } | Action::Switch(count) | Action::List(count) => count,
+            Action::Game(_, [left, right]) => left + right,
         };
         let mut operands = self.stack.split_off(self.stack.len() - needed);
         self.bytes -= operands.iter().map(Item::bytes).sum::<usize>();
-        let algebra = &mut *self.algebra;
+        let workspace = &mut *self.workspace;
         let result = match step {
-            Step::Drop => return Ok(()),
-            Step::Literal(literal) => algebra.literal(literal)?,
-            Step::Variable(name) => self.variable(name)?,
-            Step::Local(slot) => self.locals[slot].clone(),
-            Step::Assign(name) => {
+            Action::Drop => return Ok(()),
+            Action::Literal(literal) => workspace.literal(literal)?,
+            Action::Variable(name) => self.variable(name)?,
+            Action::Local(slot) => self.locals[slot].clone(),
+            Action::Assign(name) => {
                 self.assigned.set(name.to_owned(), operands[0].clone());
                 operands[0].clone()
             }
-            Step::Bind => {
+            Action::Bind => {
                 self.bytes += operands[0].bytes();
                 self.locals.push(operands[0].clone());
                 operands[0].clone()
             }
-            Step::Position { game, position } => match algebra.games.position(game, position, &mut algebra.forms)? {
-                Operand::Position(place) => Item::Normal(algebra.values.zero()?, Arc::new([(place, Int::ONE)].into())),
-                Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
-            },
-            Step::Call { name, .. } => algebra.call(name, &operands)?,
-            Step::Game(bracket, [left, _]) => algebra.game(bracket, ByPlayer(operands.split_at(left).into()))?,
-            Step::Switch(_) => algebra.switch(&operands)?,
-            Step::List(_) => match operands.iter().find(|item| matches!(item, Item::List(_))) {
+            Action::Position { game, position } => {
+                match workspace.games.position(game, position, &mut workspace.forms)? {
+                    Operand::Position(place) => {
+                        Item::Normal(workspace.values.zero()?, Arc::new([(place, Int::ONE)].into()))
+                    }
+                    Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
+                }
+            }
+            Action::Call { name, .. } => workspace.call(name, &operands)?,
+            Action::Game(bracket, [left, _]) => workspace.game(bracket, ByPlayer(operands.split_at(left).into()))?,
+            Action::Switch(_) => workspace.switch(&operands)?,
+            Action::List(_) => match operands.iter().find(|item| matches!(item, Item::List(_))) {
                 Some(list) => return Err(list.is_not("a single value")),
                 None => Item::List(operands.into()),
             },
-            Step::Add => algebra.add(operands.remove(0), operands.remove(0))?,
-            Step::Negate => algebra.negate(&operands[0])?,
-            Step::Relate(relation) => algebra.relate(relation, &operands[0], &operands[1])?.into(),
+            Action::Add => workspace.add(operands.remove(0), operands.remove(0))?,
+            Action::Negate => workspace.negate(&operands[0])?,
+            Action::Relate(relation) => workspace.relate(relation, &operands[0], &operands[1])?.into(),
         };
         let bytes = result.bytes();
         self.stack.push(result);
         self.bytes += bytes;
         // A step with a large result may have taken long.
-        self.algebra.values.spend_holding(bytes as u64, self.bytes + self.assigned.bytes + self.variables.bytes)
+        self.workspace.values.count_steps_holding(bytes as u64, self.bytes + self.assigned.bytes + self.variables.bytes)
     }
 
     fn variable(&self, name: &str) -> Result<Item> {
         let word = || Item::WORDS.into_iter().find(|&word| word == name).map(Item::Word);
         self.assigned.items.get(name).or_else(|| self.variables.items.get(name)).cloned().or_else(word).ok_or_else(
             || {
-                let callable = self.algebra.callable_names();
+                let callable = self.workspace.callable_names();
                 let help = if callable.iter().any(|known| known == name) {
                     format!("write {name}(...)")
                 } else if let Some(known) = closest(name, self.variables.names()) {
@@ -121,7 +130,7 @@ impl Machine<'_> {
     }
 }
 
-impl Algebra {
+impl Workspace {
     fn literal(&mut self, literal: Literal) -> Result<Item> {
         let values = &mut self.values;
         Ok(match literal {

@@ -9,7 +9,7 @@ use mexly_numbers::dyadic::Dyadic;
 
 use super::{Normal, Simple, Value, Values};
 use crate::favouring;
-use crate::store::Options;
+use crate::store::Sides;
 
 impl Values {
     pub fn atomic_weight(&mut self, game: Value) -> Result<Value> {
@@ -50,7 +50,7 @@ impl Values {
         self.number(low.into())
     }
 
-    fn weight_from_options(&mut self, game: Value, mut weights: Options<Normal>) -> Result<Value> {
+    fn weight_from_options(&mut self, game: Value, mut weights: Sides<Normal>) -> Result<Value> {
         for player in Player::BOTH {
             let two_ahead = self.number(favouring(player, -2).into())?;
             for weight in &mut weights[player] {

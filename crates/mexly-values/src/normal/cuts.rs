@@ -34,6 +34,15 @@ impl Cut {
     }
 }
 
+/// What is worked out once for each value.
+#[derive(Clone, Copy, Default)]
+pub struct NormalFacts {
+    pub(super) cuts: ByPlayer<Cut>,
+    /// From this nimber up, all compare alike with the game, whatever numbers and ups they carry. It is even, or
+    /// `u32::MAX` where it would be more.
+    pub(super) remote_star: u32,
+}
+
 /// Where the cuts of its options put a game.
 pub(super) enum Placement {
     Number(Value),

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod atomic_weight;
 mod cuts;
+mod leaves;
 mod measures;
 mod names;
 mod order;
@@ -14,75 +15,70 @@ mod thermograph;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use mexly_context::{ByPlayer, Result};
+use mexly_context::{ByPlayer, Player, Result};
 use mexly_numbers::integer::bit_length;
 
-use crate::Style;
-use crate::store::{Id, Options, Question, Slack, Store, Theory};
-use cuts::Cut;
-pub(crate) use simple::Simple;
+use crate::store::{Comparison, Sides, Slack, Universe};
+use crate::{Name, Normal, Value, Values};
+use cuts::NormalFacts;
+pub use simple::Simple;
 pub use simplify::Reduction;
 pub use thermograph::{Corner, Thermograph};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Normal;
-
-/// A game in canonical form: two values of one store are equal exactly when their ids are.
-pub type Value = Id<Normal>;
-pub type Values = Store<Normal>;
-
-#[derive(Clone, Copy, Default)]
-pub struct Facts {
-    cuts: ByPlayer<Cut>,
-    /// From this nimber up, all compare alike with the game, whatever numbers and ups they carry. It is even, or
-    /// `u32::MAX` where it would be more.
-    remote_star: u32,
-}
-
-impl Theory for Normal {
+impl Universe for Normal {
     type Leaf = Simple;
-    type Facts = Facts;
+    type Facts = NormalFacts;
     type Cache = HashMap<Value, Arc<Thermograph>>;
 
     /// Only games that are not numbers are stored by their options, so both players have some.
-    fn facts(values: &Values, options: &Options<Self>) -> Facts {
+    fn facts(values: &Values, options: &Sides<Self>) -> NormalFacts {
         let best = |player| values.best_cut(player, options[player].iter().map(|&option| values.facts(option).cuts));
-        Facts {
+        NormalFacts {
             cuts: ByPlayer::from_fn(|player| best(player).unwrap_or_default()),
             remote_star: options.0.iter().flatten().map(|&option| values.facts(option).remote_star).max().unwrap_or(0),
         }
     }
 
     #[inline]
-    fn at_sight(values: &Values, question: Question<Self>) -> Option<bool> {
+    fn at_sight(values: &Values, question: Comparison<Self>) -> Option<bool> {
         values.at_sight(question)
     }
 
     /// Games of like height have few subpositions to compare, since their options have been compared before.
     #[inline]
-    fn promise(values: &Values, question: Question<Self>) -> i64 {
+    fn promise(values: &Values, question: Comparison<Self>) -> i64 {
         -i64::from(values.height(question.first).abs_diff(values.height(question.second)))
     }
 
     #[inline]
-    fn before_play(values: &mut Values, Question { first, second, slack }: Question<Self>) -> Result<Question<Self>> {
+    fn before_play(
+        values: &mut Values,
+        Comparison { first, second, slack }: Comparison<Self>,
+    ) -> Result<Comparison<Self>> {
         let slack = match slack {
             Slack::Positive => Slack::Negative,
             Slack::Negative => Slack::Positive,
             other => other,
         };
-        Ok(Question { first: values.stand_in(first, second)?, second: values.stand_in(second, first)?, slack })
+        Ok(Comparison { first: values.stand_in(first, second)?, second: values.stand_in(second, first)?, slack })
     }
 
     fn leaf_bytes(leaf: &Simple) -> usize {
         [leaf.number.numerator(), &leaf.ups, &leaf.star].into_iter().map(bit_length).sum::<usize>() / 8
     }
 
-    fn name(values: &Values, game: Value, style: Style) -> Option<String> {
-        values.name(game, style)
+    fn name(values: &Values, game: Value) -> Option<Name> {
+        values.name(game)
     }
 
-    fn brackets(style: Style) -> [&'static str; 2] {
-        style.pick(["{", "}"], ["\\{", "\\}"])
+    fn named(values: &mut Values, name: &Name) -> Result<Option<Value>> {
+        values.named(name)
+    }
+
+    /// The game must not be a number.
+    fn admits(values: &Values, options: &Sides<Self>) -> bool {
+        let [left, right] = Self::facts(values, options).cuts.0;
+        Player::BOTH.iter().all(|&player| !options[player].is_empty())
+            && values.compare_cuts(left, right, Slack::None).is_ge()
     }
 }

@@ -2,11 +2,9 @@
 
 use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_numbers::dyadic::Dyadic;
-use mexly_numbers::ops::Abs;
 
 use super::{Simple, Value, Values};
-use crate::{Style, as_seen_by, favouring};
+use crate::{Infinitesimal, Name, favouring};
 
 /// The highest power of up that is read, and the highest that is written by name.
 const MOST_POWER: usize = 1000;
@@ -43,29 +41,41 @@ impl Values {
         self.game(ByPlayer([&[zero], &[reply]]))
     }
 
-    pub(super) fn name(&self, game: Value, style: Style) -> Option<String> {
+    pub(super) fn named(&mut self, name: &Name) -> Result<Option<Value>> {
+        let (number, player, infinitesimal) = match name {
+            Name::Simple(simple) => return self.simple(simple.clone()).map(Some),
+            Name::Switch(stop) => return self.number(stop.clone()).and_then(|stop| self.switch(&[stop])).map(Some),
+            Name::Near(number, player, infinitesimal) => (Simple::from(number.clone()), *player, infinitesimal),
+            Name::Score(_) | Name::Atom(_) => return Ok(None),
+        };
+        let (small, starred) = match infinitesimal {
+            Infinitesimal::Power(exponent) => (self.up_power(*exponent)?, false),
+            Infinitesimal::Powers { count, starred } => (self.up_powers(*count)?, *starred),
+            Infinitesimal::Tiny(size) => (self.number(size.clone()).and_then(|size| self.tiny(size))?, false),
+        };
+        let rest = self.simple(number.with(0, u8::from(starred)))?;
+        if player == Player::Left { self.sum(rest, small) } else { self.difference(rest, small) }.map(Some)
+    }
+
+    pub(super) fn name(&self, game: Value) -> Option<Name> {
         if let Some(simple) = self.leaf(game) {
-            return Some(simple_name(simple, style));
+            return Some(Name::Simple(simple.clone()));
         }
         let stop = self.stop(game, Player::Left);
         if self.is_hot(game) {
             let [gain, loss] = Player::BOTH.map(|player| self.as_number(self.only_option(game, player)?));
-            let is_switch = gain? == &-loss?;
-            return is_switch.then(|| format!("{}{}", style.pick("+-", "\\pm "), style.number(&stop.to_rational())));
+            return (gain? == &-loss?).then(|| Name::Switch(stop.clone()));
         }
-        let small = Player::BOTH.into_iter().find_map(|player| self.infinitesimal_name(game, player, style))?;
-        Some(joined(stop, &small, style))
+        let near = |player| self.infinitesimal(game, player).map(|small| Name::Near(stop.clone(), player, small));
+        Player::BOTH.into_iter().find_map(near)
     }
 
-    /// The name of what `game` adds to its stop, among the names of games that lean towards `player`.
-    fn infinitesimal_name(&self, game: Value, player: Player, style: Style) -> Option<String> {
-        let (arrow, star) = (arrow(player, style), style.pick("*", "{\\ast}"));
-        let powers = |count: usize| format!("{arrow}{}", style.pick(format!("[{count}]"), format!("^{{[{count}]}}")));
-        if let Some(count) = self.count_powers(game, player, false) {
-            return Some(powers(count));
-        }
-        if let Some(count) = self.count_powers(game, player, true) {
-            return Some(powers(count) + star);
+    /// What `game` adds to its stop, among the named games that lean towards `player`.
+    fn infinitesimal(&self, game: Value, player: Player) -> Option<Infinitesimal> {
+        for starred in [false, true] {
+            if let Some(count) = self.count_powers(game, player, starred) {
+                return Some(Infinitesimal::Powers { count, starred });
+            }
         }
         let stop = self.facts(game).cuts[player].stop;
         let reply = self.only_option(game, player.opponent())?;
@@ -73,16 +83,11 @@ impl Values {
             return None;
         }
         if let Some(count) = self.count_powers(reply, player.opponent(), true) {
-            let exponent = count + 1;
-            return Some(format!("{arrow}{}", style.pick(format!("<{exponent}>"), format!("^{{{exponent}}}"))));
+            return Some(Infinitesimal::Power(count + 1));
         }
         let threat = self.as_number(self.only_option(reply, player.opponent())?)?;
-        if self.only_option(reply, player)? != stop || !self.is_hot(reply) {
-            return None;
-        }
-        let size = style.number(&(self.stop(game, player) - threat).abs().to_rational());
-        let ((word, sign), _) = as_seen_by(player, ("Tiny", '+'), ("Miny", '-'));
-        Some(style.pick(format!("{word}({size})"), format!("{{\\boldsymbol{{{sign}}}}}_{{{size}}}")))
+        let is_tiny = self.only_option(reply, player)? == stop && self.is_hot(reply);
+        is_tiny.then(|| Infinitesimal::Tiny((self.stop(game, player) - threat).abs()))
     }
 
     /// The n for which `game` is its stop plus the first n powers of up (or down), with or without a star.
@@ -114,26 +119,4 @@ impl Values {
             _ => None,
         }
     }
-}
-
-fn arrow(player: Player, style: Style) -> &'static str {
-    as_seen_by(player, style.pick("^", "{\\uparrow}"), style.pick("v", "{\\downarrow}")).0
-}
-
-fn simple_name(Simple { number, ups, star }: &Simple, style: Style) -> String {
-    let counted = |sign: &str, count: Int| match u8::try_from(&count) {
-        Ok(0) => String::new(),
-        Ok(1) => sign.to_owned(),
-        _ => format!("{sign}{count}"),
-    };
-    let arrow = arrow(if *ups > Int::ZERO { Player::Left } else { Player::Right }, style);
-    let ups = if ups.abs() == Int::from(2) { arrow.repeat(2) } else { counted(arrow, ups.abs()) };
-    joined(number, &(ups + &counted(style.pick("*", "{\\ast}"), star.clone())), style)
-}
-
-fn joined(number: &Dyadic, infinitesimal: &str, style: Style) -> String {
-    if number.is_zero() && !infinitesimal.is_empty() {
-        return infinitesimal.to_owned();
-    }
-    style.number(&number.to_rational()) + infinitesimal
 }

@@ -6,11 +6,11 @@ use mexly_context::Player::{Left, Right};
 use mexly_context::Result;
 
 use super::{Normal, Value, Values};
-use crate::store::{Question, Slack};
+use crate::store::{Comparison, Slack};
 
 impl Values {
     pub fn at_least(&mut self, first: Value, second: Value) -> Result<bool> {
-        self.answer(Question::exact(first, second))
+        self.answer(Comparison::exact(first, second))
     }
 
     /// `None` if the games are confused with each other.
@@ -20,8 +20,8 @@ impl Values {
 
     /// The cuts settle every question about a number, so those are never played out.
     #[inline]
-    pub(super) fn at_sight(&self, question: Question<Normal>) -> Option<bool> {
-        let Question { first, second, slack } = question;
+    pub(super) fn at_sight(&self, question: Comparison<Normal>) -> Option<bool> {
+        let Comparison { first, second, slack } = question;
         if first == second {
             return Some(slack != Slack::Negative);
         }

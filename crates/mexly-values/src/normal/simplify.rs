@@ -4,7 +4,7 @@ use mexly_context::{ByPlayer, Player, Result};
 
 use super::cuts::{Cut, Placement};
 use super::{Normal, Value, Values};
-use crate::store::{Operation, Options, Question, Side, Slack};
+use crate::store::{Comparison, Operation, Side, Sides, Slack};
 
 /// A game's reduced canonical form, with the little else that the reduced forms of its parents depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +19,11 @@ impl Reduction {
     pub fn index(self) -> usize {
         self.form.index() * 4 + usize::from(self.above[0]) * 2 + usize::from(self.above[1])
     }
+
+    /// The reduction with this [`Reduction::index`], if `values` has its form.
+    pub fn at(index: usize, values: &Values) -> Option<Self> {
+        Some(Self { form: values.game_at(&(index / 4).into())?, above: [index & 2 != 0, index & 1 != 0] })
+    }
 }
 
 impl Values {
@@ -31,7 +36,7 @@ impl Values {
         }
     }
 
-    pub(crate) fn game_of(&mut self, options: &Options<Normal>) -> Result<Value> {
+    pub(crate) fn game_of(&mut self, options: &Sides<Normal>) -> Result<Value> {
         self.game(ByPlayer::from_fn(|player| options[player].as_slice()))
     }
 
@@ -54,7 +59,7 @@ impl Values {
                 (cuts[Player::Left].stop, cuts)
             }
             Placement::Cuts(cuts) => {
-                let forms: Options<Normal> = ByPlayer(options.0.map(|side| side.iter().map(|o| o.form).collect()));
+                let forms: Sides<Normal> = ByPlayer(options.0.map(|side| side.iter().map(|o| o.form).collect()));
                 (self.simplify(ByPlayer::from_fn(|player| &*forms[player]), Slack::Positive)?, cuts)
             }
         };
@@ -71,7 +76,7 @@ impl Values {
 
     /// The game must not be a number, and with slack it must be hot.
     fn simplify(&mut self, options: ByPlayer<&[Value]>, slack: Slack) -> Result<Value> {
-        let as_good = |player| move |values: &mut Self, a, b| values.answer(Question::by(player, a, b, slack));
+        let as_good = |player| move |values: &mut Self, a, b| values.answer(Comparison::by(player, a, b, slack));
         let mut options = ByPlayer::try_from_fn(|player| self.undominated(options[player], as_good(player)))?;
         if let Some(simple) = self.recognize(&options) {
             return self.simple(simple);
@@ -100,7 +105,7 @@ impl Values {
         }
         for place in 0..self.side(option, opponent).len() {
             let reply = self.side(option, opponent)[place];
-            if self.answer(Question::by(player, Value::DRAFT, reply, slack))? {
+            if self.answer(Comparison::by(player, Value::DRAFT, reply, slack))? {
                 if self.as_number(reply).is_some() {
                     return Ok(Some(Side::new()));
                 }

@@ -1,13 +1,35 @@
 //! Mean, temperature, cooling and heating.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::integer::bit_length;
 
-use super::{Value, Values};
+use super::{Corner, Thermograph, Value, Values};
 
 impl Values {
+    pub fn thermograph(&mut self, game: Value) -> Result<Arc<Thermograph>> {
+        let mut known = std::mem::take(&mut self.cache);
+        let result = self.fold(
+            &mut known,
+            game,
+            |values, game| {
+                Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph::upright(values.stop(game, Player::Left)))))
+            },
+            |values, _, options| {
+                let thermograph = Thermograph::from_options(ByPlayer::from_fn(|player| &*options[player]));
+                let bytes = |corner: &Corner| size_of::<Corner>() + bit_length(corner.value.numerator()) / 4;
+                values.hold(thermograph.walls.0.iter().flatten().map(bytes).sum())?;
+                Ok(Arc::new(thermograph))
+            },
+        );
+        self.cache = known;
+        result
+    }
+
     pub fn mean(&mut self, game: Value) -> Result<Dyadic> {
         Ok(self.thermograph(game)?.mast().value.clone())
     }

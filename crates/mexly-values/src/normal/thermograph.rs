@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use mexly_context::{ByPlayer, Player, Result};
+use mexly_context::{ByPlayer, Player};
 use mexly_numbers::dyadic::Dyadic;
-use mexly_numbers::integer::bit_length;
 
-use super::{Value, Values};
+use crate::Style;
 
+/// A point at which a wall begins, bends or ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Corner {
     pub temperature: Dyadic,
@@ -26,11 +26,22 @@ impl Thermograph {
         self.walls[Player::Left].last().expect("a wall has a corner")
     }
 
-    fn upright(value: &Dyadic) -> Self {
+    /// The mast, and each wall as its corners from the ground up.
+    pub(crate) fn write(&self, style: Style) -> String {
+        let words = |words: &str| style.pick(words.to_owned(), format!("\\text{{{words}}}"));
+        let point = |at: &Corner| format!("({}, {})", style.dyadic(&at.value), style.dyadic(&at.temperature));
+        let walls = Player::BOTH.map(|player| {
+            let corners: Vec<_> = self.walls[player].iter().map(point).collect();
+            words(&format!("{} wall ", player.name())) + &corners.join(" ")
+        });
+        format!("{}; {}; {}{}", walls[0], walls[1], words("mast from "), point(self.mast()))
+    }
+
+    pub(super) fn upright(value: &Dyadic) -> Self {
         Self { walls: ByPlayer::both(vec![Corner { temperature: Dyadic::ZERO, value: value.clone() }]) }
     }
 
-    fn from_options(options: ByPlayer<&[Arc<Self>]>) -> Self {
+    pub(super) fn from_options(options: ByPlayer<&[Arc<Self>]>) -> Self {
         // What each player can get before the tax, in their own favour: it rises with slope 0 or 1.
         let gains = ByPlayer::from_fn(|player| {
             let walls = options[player].iter().map(|option| seen_by(player, &option.walls[player.opponent()]));
@@ -109,25 +120,4 @@ fn straightened(points: impl Iterator<Item = Corner>) -> Vec<Corner> {
         corners.push(point);
     }
     corners
-}
-
-impl Values {
-    pub fn thermograph(&mut self, game: Value) -> Result<Arc<Thermograph>> {
-        let mut known = std::mem::take(&mut self.cache);
-        let result = self.fold(
-            &mut known,
-            game,
-            |values, game| {
-                Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph::upright(values.stop(game, Player::Left)))))
-            },
-            |values, _, options| {
-                let thermograph = Thermograph::from_options(ByPlayer::from_fn(|player| &*options[player]));
-                let bytes = |corner: &Corner| size_of::<Corner>() + bit_length(corner.value.numerator()) / 4;
-                values.hold(thermograph.walls.0.iter().flatten().map(bytes).sum())?;
-                Ok(Arc::new(thermograph))
-            },
-        );
-        self.cache = known;
-        result
-    }
 }

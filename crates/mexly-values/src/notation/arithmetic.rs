@@ -9,7 +9,7 @@ pub const POWER: &str = "a power is written pow(2, 10)";
 
 /// What joined parts can be. Printed values have them in this order.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part<'a> {
+enum JoinedPart<'a> {
     Number(&'a str),
     /// With the count, as it was typed.
     Ups(&'a str),
@@ -18,7 +18,7 @@ enum Part<'a> {
     Star(&'a str),
 }
 
-impl<'a> Part<'a> {
+impl<'a> JoinedPart<'a> {
     fn of(text: &'a str) -> Self {
         let count = &text[text.trim_end_matches(is_digit).len()..];
         match text.chars().next() {
@@ -40,20 +40,21 @@ fn is_digit(character: char) -> bool {
 pub fn check_join(line: &str, last: Span, next: Span) -> Result<()> {
     let (before, after) = (&line[..last.start], &line[next.end..]);
     let [first, second] = [last, next].map(|span| &line[span.start..span.end]);
-    let is_arithmetic = match (Part::of(first), Part::of(second)) {
+    let is_arithmetic = match (JoinedPart::of(first), JoinedPart::of(second)) {
         // Nobody means a product of 1, or of nothing.
-        (Part::Star(""), Part::Small | Part::Ups(_)) => {
+        (JoinedPart::Star(""), JoinedPart::Small | JoinedPart::Ups(_)) => {
             !["", "1"].contains(&&before[before.trim_end_matches(|c| is_digit(c) || c == '/' || c == '.').len()..])
         }
-        (Part::Number(_) | Part::Star(_), Part::Ups("") | Part::Star("")) => {
+        (JoinedPart::Number(_) | JoinedPart::Star(_), JoinedPart::Ups("") | JoinedPart::Star("")) => {
             ["^", "*", "∗"].contains(&second) && starts_with_negative(after.trim_start())
         }
         // The other arrows are no signs of arithmetic.
-        (_, Part::Ups(count)) if count.is_empty() || !second.starts_with('^') => false,
-        (Part::Star(_), Part::Ups(_) | Part::Star(_)) | (Part::Ups(_) | Part::Small, Part::Ups(_)) => true,
-        (_, Part::Star(count)) if count == "1" || count.starts_with('0') => true,
-        (Part::Small, Part::Star(count)) => !count.is_empty() && first.ends_with(')'),
-        (Part::Number(number), Part::Ups(count) | Part::Star(count)) => {
+        (_, JoinedPart::Ups(count)) if count.is_empty() || !second.starts_with('^') => false,
+        (JoinedPart::Star(_), JoinedPart::Ups(_) | JoinedPart::Star(_))
+        | (JoinedPart::Ups(_) | JoinedPart::Small, JoinedPart::Ups(_)) => true,
+        (_, JoinedPart::Star(count)) if count == "1" || count.starts_with('0') => true,
+        (JoinedPart::Small, JoinedPart::Star(count)) => !count.is_empty() && first.ends_with(')'),
+        (JoinedPart::Number(number), JoinedPart::Ups(count) | JoinedPart::Star(count)) => {
             let is_spelled_out = second.starts_with('^') && (["1", "2"].contains(&count) || count.starts_with('0'));
             is_spelled_out || !is_printed(number) || is_in_formula(before, after)
         }

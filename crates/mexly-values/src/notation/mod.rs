@@ -1,13 +1,13 @@
 //! The notation of values, as CGSuite prints them: reading it and writing it.
 
 mod arithmetic;
-mod graph;
+mod game_value;
+mod name;
 mod program;
 mod read;
 mod scan;
-mod write;
 
-pub use graph::{GameGraph, GraphNode};
-pub(crate) use program::{Bracket, Literal, Program, Relation, Step};
+pub use game_value::{GameValue, Subgame};
+pub use name::{Infinitesimal, Name, Style};
+pub(crate) use program::{Action, Bracket, Literal, Program, Relation};
 pub(crate) use read::read;
-pub use write::Style;

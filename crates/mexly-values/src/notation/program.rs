@@ -7,17 +7,17 @@ use mexly_numbers::{Int, Rational};
 
 #[derive(Default)]
 pub struct Program<'a> {
-    pub steps: Vec<(Step<'a>, Span)>,
+    pub steps: Vec<(Action<'a>, Span)>,
     /// The line ends in `;`, which asks for no output.
     pub quiet: bool,
 }
 
-pub enum Step<'a> {
+pub enum Action<'a> {
     Literal(Literal),
     Variable(&'a str),
     /// Keeps the top of the stack in a variable.
     Assign(&'a str),
-    /// A name given inside parentheses, numbered in the order of the [`Step::Bind`] steps.
+    /// A name given inside parentheses, numbered in the order of the [`Action::Bind`] steps.
     Local(usize),
     Bind,
     Drop,

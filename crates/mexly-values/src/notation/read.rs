@@ -5,7 +5,7 @@ use mexly_context::{Error, Result, Span};
 
 use super::arithmetic::{POWER, PRODUCT, check_join, check_sequel};
 use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
-use super::{Bracket, Program, Relation, Step};
+use super::{Action, Bracket, Program, Relation};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,13 +19,13 @@ enum Binding {
 
 /// An open bracket, or the line itself.
 #[derive(Default)]
-struct Frame<'a> {
+struct OpenBracket<'a> {
     bracket: Option<Bracket>,
     opening: Span,
     /// The function whose arguments these are.
     function: Option<&'a str>,
     /// Operators that wait for their last operand.
-    operators: Vec<(Binding, Step<'a>, Span)>,
+    operators: Vec<(Binding, Action<'a>, Span)>,
     /// The finished items since the last bar.
     items: usize,
     /// Runs of bars that wait for their right side, longest first: the length, and the options on the left.
@@ -45,11 +45,11 @@ enum Expecting {
     Part,
 }
 
-struct Reader<'a> {
+struct LineReader<'a> {
     scanner: Scanner<'a>,
     program: Program<'a>,
-    frame: Frame<'a>,
-    outer: Vec<Frame<'a>>,
+    frame: OpenBracket<'a>,
+    outer: Vec<OpenBracket<'a>>,
     /// For each local name, its slots from the outermost to the innermost.
     scopes: HashMap<&'a str, Vec<usize>>,
     slots: usize,
@@ -57,10 +57,10 @@ struct Reader<'a> {
 
 /// `is_game` says which names take a position in their parentheses.
 pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program<'a>> {
-    let mut reader = Reader {
+    let mut reader = LineReader {
         scanner: Scanner::new(line),
         program: Program::default(),
-        frame: Frame::default(),
+        frame: OpenBracket::default(),
         outer: Vec::new(),
         scopes: HashMap::default(),
         slots: 0,
@@ -71,7 +71,7 @@ pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program
             && let Some(next) = reader.scanner.joined_part()?
         {
             reader.program.steps.last().map_or(Ok(()), |&(_, last)| check_join(line, last, next))?;
-            expecting = reader.infix(Binding::Join, Step::Add, reader.scanner.here());
+            expecting = reader.infix(Binding::Join, Action::Add, reader.scanner.here());
         } else if matches!(expecting, Expecting::Part | Expecting::Operator) {
             check_sequel(line, reader.scanner.at)?;
         }
@@ -85,21 +85,22 @@ pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     fn operand(&mut self, expecting: Expecting, is_game: &dyn Fn(&str) -> bool) -> Result<Expecting> {
         let start = self.scanner.at;
         if let Some((game, position)) = self.scanner.position(is_game)? {
-            self.emit(Step::Position { game, position }, self.scanner.since(start));
+            self.emit(Action::Position { game, position }, self.scanner.since(start));
             return Ok(Expecting::Operator);
         }
         if let Some(literal) = self.scanner.literal()? {
-            self.emit(Step::Literal(literal), self.scanner.since(start));
+            self.emit(Action::Literal(literal), self.scanner.since(start));
             return Ok(Expecting::Part);
         }
         if let Some(name) = self.scanner.name() {
             return Ok(self.named(name, self.scanner.since(start), expecting));
         }
-        for (spellings, step) in [(PLUS_MINUS, Some(Step::Switch(1))), (MINUS, Some(Step::Negate)), (&["+"], None)] {
+        for (spellings, step) in [(PLUS_MINUS, Some(Action::Switch(1))), (MINUS, Some(Action::Negate)), (&["+"], None)]
+        {
             if self.scanner.eat(spellings) {
                 self.frame.operators.extend(step.map(|step| (Binding::Prefix, step, self.scanner.since(start))));
                 return Ok(Expecting::Operand);
@@ -132,7 +133,7 @@ impl<'a> Reader<'a> {
             return Expecting::Operand;
         }
         let slot = self.scopes.get(name).and_then(|slots| slots.last());
-        self.emit(slot.map_or(Step::Variable(name), |&slot| Step::Local(slot)), span);
+        self.emit(slot.map_or(Action::Variable(name), |&slot| Action::Local(slot)), span);
         Expecting::Operator
     }
 
@@ -140,15 +141,15 @@ impl<'a> Reader<'a> {
         let span = self.scanner.here();
         // In `3+-1` the sign is both the sum and the start of the switch.
         if self.scanner.sees(PLUS_MINUS) || self.scanner.eat(&["+"]) {
-            return Ok(self.infix(Binding::Sum, Step::Add, span));
+            return Ok(self.infix(Binding::Sum, Action::Add, span));
         }
         if self.scanner.eat(MINUS) {
-            self.infix(Binding::Sum, Step::Add, span);
-            self.frame.operators.push((Binding::Sum, Step::Negate, span));
+            self.infix(Binding::Sum, Action::Add, span);
+            self.frame.operators.push((Binding::Sum, Action::Negate, span));
             return Ok(Expecting::Operand);
         }
         if !self.scanner.sees(&[":="]) && self.scanner.eat(&[":"]) {
-            return Ok(self.infix(Binding::OrdinalSum, Step::Call { name: "ordinal_sum", arguments: 2 }, span));
+            return Ok(self.infix(Binding::OrdinalSum, Action::Call { name: "ordinal_sum", arguments: 2 }, span));
         }
         if let Some(name) = self.scanner.attempt(|scanner| scanner.eat(&["."]).then(|| scanner.name())?) {
             self.apply_operators(Binding::Join);
@@ -156,13 +157,13 @@ impl<'a> Reader<'a> {
             if self.scanner.eat(&["("]) {
                 return Ok(self.open(Bracket::Round, span, Some(name), 1));
             }
-            self.emit(Step::Call { name, arguments: 1 }, span);
+            self.emit(Action::Call { name, arguments: 1 }, span);
             return Ok(Expecting::Operator);
         }
         if !self.is_in_game()
             && let Some(&(_, relation)) = Relation::SPELLINGS.iter().find(|(spellings, _)| self.scanner.eat(spellings))
         {
-            return Ok(self.infix(Binding::Relation, Step::Relate(relation), self.scanner.since(span.start)));
+            return Ok(self.infix(Binding::Relation, Action::Relate(relation), self.scanner.since(span.start)));
         }
         self.punctuation(true)
     }
@@ -173,7 +174,7 @@ impl<'a> Reader<'a> {
         self.apply_operators(Binding::Relation);
         if self.holds_statements() && self.scanner.eat(&[";"]) {
             self.define(span);
-            self.emit(Step::Drop, span);
+            self.emit(Action::Drop, span);
             return Ok(Expecting::First);
         }
         self.frame.items += usize::from(after_item);
@@ -200,7 +201,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, bracket: Bracket, opening: Span, function: Option<&'a str>, items: usize) -> Expecting {
-        let frame = Frame { bracket: Some(bracket), opening, function, items, ..Frame::default() };
+        let frame = OpenBracket { bracket: Some(bracket), opening, function, items, ..OpenBracket::default() };
         self.outer.push(std::mem::replace(&mut self.frame, frame));
         Expecting::First
     }
@@ -210,18 +211,18 @@ impl<'a> Reader<'a> {
         let had_bars = !self.frame.bars.is_empty();
         self.apply_bars(bracket, usize::MAX);
         self.define(span);
-        let Frame { function, items, locals, .. } =
+        let OpenBracket { function, items, locals, .. } =
             std::mem::replace(&mut self.frame, self.outer.pop().unwrap_or_default());
         for name in locals {
             self.scopes.get_mut(name).and_then(Vec::pop);
         }
         match (function, bracket, self.frame.operators.last_mut()) {
-            (Some(name), ..) => self.emit(Step::Call { name, arguments: items }, span),
-            (_, Bracket::Square, _) => self.emit(Step::List(items), span),
+            (Some(name), ..) => self.emit(Action::Call { name, arguments: items }, span),
+            (_, Bracket::Square, _) => self.emit(Action::List(items), span),
             _ if had_bars || bracket == Bracket::Round && items == 1 => {}
-            (_, Bracket::Curly | Bracket::Round, Some((_, Step::Switch(_), _))) => {
+            (_, Bracket::Curly | Bracket::Round, Some((_, Action::Switch(_), _))) => {
                 self.frame.operators.pop();
-                self.emit(Step::Switch(items), span);
+                self.emit(Action::Switch(items), span);
             }
             (_, Bracket::Round, _) => return Err(Error::input("these parentheses must hold one value").at(span)),
             _ => {
@@ -246,7 +247,7 @@ impl<'a> Reader<'a> {
         Ok(self.program)
     }
 
-    fn infix(&mut self, binding: Binding, step: Step<'a>, span: Span) -> Expecting {
+    fn infix(&mut self, binding: Binding, step: Action<'a>, span: Span) -> Expecting {
         self.apply_operators(binding);
         self.frame.operators.push((binding, step, span));
         Expecting::Operand
@@ -263,7 +264,7 @@ impl<'a> Reader<'a> {
     fn apply_bars(&mut self, bracket: Bracket, length: usize) {
         while let Some((_, left)) = self.frame.bars.pop_if(|(bars, _)| *bars < length) {
             let right = std::mem::replace(&mut self.frame.items, 1);
-            self.emit(Step::Game(bracket, [left, right]), self.scanner.since(self.frame.opening.start));
+            self.emit(Action::Game(bracket, [left, right]), self.scanner.since(self.frame.opening.start));
         }
     }
 
@@ -271,15 +272,15 @@ impl<'a> Reader<'a> {
     fn define(&mut self, span: Span) {
         let Some(name) = self.frame.defining.take() else { return };
         if self.frame.bracket.is_none() {
-            return self.emit(Step::Assign(name), span);
+            return self.emit(Action::Assign(name), span);
         }
         self.scopes.entry(name).or_default().push(self.slots);
         self.slots += 1;
         self.frame.locals.push(name);
-        self.emit(Step::Bind, span);
+        self.emit(Action::Bind, span);
     }
 
-    fn emit(&mut self, step: Step<'a>, span: Span) {
+    fn emit(&mut self, step: Action<'a>, span: Span) {
         self.program.steps.push((step, span));
     }
 
@@ -288,7 +289,7 @@ impl<'a> Reader<'a> {
     }
 
     fn holds_statements(&self) -> bool {
-        matches!(self.frame, Frame { bracket: None | Some(Bracket::Round), function: None, items: 0, .. })
+        matches!(self.frame, OpenBracket { bracket: None | Some(Bracket::Round), function: None, items: 0, .. })
     }
 
     fn missing_value(&self) -> Error {

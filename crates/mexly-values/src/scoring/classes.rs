@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use mexly_context::{Player, Result};
 
-use super::{Form, Forms};
+use super::{ScoringForm, ScoringForms};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Class {
@@ -15,8 +15,8 @@ pub enum Class {
     Johnson,
 }
 
-impl Forms {
-    pub fn is_in_class(&mut self, game: Form, class: Class) -> Result<bool> {
+impl ScoringForms {
+    pub fn is_in_class(&mut self, game: ScoringForm, class: Class) -> Result<bool> {
         let fits = |forms: &mut Self, game| {
             let is_even = |game| forms.birthday(game).is_multiple_of(2);
             let mut options = Player::BOTH.into_iter().flat_map(|player| forms.side(game, player));

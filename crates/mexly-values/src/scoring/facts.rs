@@ -6,9 +6,9 @@ use mexly_context::Player::{Left, Right};
 use mexly_context::{ByPlayer, Player};
 use mexly_numbers::{Int, Rational};
 
-use super::{Form, Forms, Scoring};
+use super::{Scoring, ScoringForm, ScoringForms};
 use crate::as_seen_by;
-use crate::store::Options;
+use crate::store::Sides;
 
 /// The grid of scores has this many steps to a point, so it holds halves, thirds, hundredths and the like.
 const STEPS_PER_POINT: i32 = 1200;
@@ -21,11 +21,11 @@ pub(super) struct Score {
     /// Never decreases as the score grows. An even rank is exact: it counts half steps of the grid. An odd one
     /// stands for every score between its neighbours.
     pub rank: i32,
-    pub atom: Form,
+    pub atom: ScoringForm,
 }
 
 impl Score {
-    pub fn new(score: &Rational, atom: Form) -> Self {
+    pub fn new(score: &Rational, atom: ScoringForm) -> Self {
         let steps = score * Int::from(STEPS_PER_POINT);
         let rank =
             (steps.floor() * 2u8 + u8::from(!steps.is_int())).clamp((-GREATEST_RANK).into(), GREATEST_RANK.into());
@@ -59,7 +59,7 @@ impl Probes {
     }
 
     /// Indexed by embedded game, by starter, and by the player who must not run out of moves.
-    fn new(forms: &Forms, options: &Options<Scoring>) -> Self {
+    fn new(forms: &ScoringForms, options: &Sides<Scoring>) -> Self {
         let mut stops = [ByPlayer::from_fn(|starter| ByPlayer::both(Self::ruin(starter))); 4];
         let improve = |starter: Player, stops: &mut ByPlayer<i32>, offered: ByPlayer<i32>| {
             let best = if starter == Left { i32::max } else { i32::min };
@@ -95,8 +95,9 @@ impl Probes {
     }
 }
 
+/// What is worked out once for each scoring form.
 #[derive(Clone, Copy, Default)]
-pub struct Facts {
+pub struct ScoringFacts {
     /// By starter. An atom has its own score here and below.
     pub(super) stops: ByPlayer<Score>,
     /// By the player who may not pass, while the opponent may; then by starter.
@@ -105,17 +106,17 @@ pub struct Facts {
     pub(super) worst: ByPlayer<Score>,
     pub(super) probes: Probes,
     /// The first form that was made with this shape, if every score is on the grid.
-    pub(super) shape: Option<Form>,
+    pub(super) shape: Option<ScoringForm>,
     pub(super) guaranteed: bool,
     /// Whether the form is known to be reduced.
     pub(super) reduced: bool,
 }
 
-impl Facts {
+impl ScoringFacts {
     pub(super) fn of_atom(score: Score) -> Self {
         let both = ByPlayer::both(score);
         // All atoms have one shape, which needs no form to stand for it.
-        let shape = (score.rank % 2 == 0).then_some(Form::DRAFT);
+        let shape = (score.rank % 2 == 0).then_some(ScoringForm::DRAFT);
         Self {
             stops: both,
             guarded_stops: ByPlayer::both(both),
@@ -133,7 +134,7 @@ impl Facts {
         [&self.stops, &self.guarded_stops[Left], &self.guarded_stops[Right], &self.worst].into_iter().map(sum).sum()
     }
 
-    pub(super) fn new(forms: &Forms, options: &Options<Scoring>) -> Self {
+    pub(super) fn new(forms: &ScoringForms, options: &Sides<Scoring>) -> Self {
         let offers = ByPlayer::from_fn(|mover| Offer::best(forms, mover, &options[mover]));
         let worst = forms.worse_of_each(offers[Left].worst, offers[Right].worst);
         let guarded_stops = ByPlayer::from_fn(|player| {
@@ -154,7 +155,7 @@ impl Facts {
     }
 }
 
-/// What one player's side adds to the [`Facts`] of a game. The stops are those that follow the player's move.
+/// What one player's side adds to the [`ScoringFacts`] of a game. The stops are those that follow the player's move.
 struct Offer {
     stop: Score,
     guarded_stops: ByPlayer<Score>,
@@ -164,7 +165,7 @@ struct Offer {
 
 impl Offer {
     #[inline]
-    fn best(forms: &Forms, mover: Player, side: &[Form]) -> Self {
+    fn best(forms: &ScoringForms, mover: Player, side: &[ScoringForm]) -> Self {
         let offers = side.iter().map(|&option| forms.facts(option)).map(|facts| Self {
             stop: facts.stops[mover.opponent()],
             guarded_stops: ByPlayer::from_fn(|guard| facts.guarded_stops[guard][mover.opponent()]),
@@ -183,7 +184,7 @@ impl Offer {
     }
 }
 
-impl Forms {
+impl ScoringForms {
     pub(super) fn score(&self, score: Score) -> &Rational {
         self.leaf(score.atom).expect("a score is an atom")
     }

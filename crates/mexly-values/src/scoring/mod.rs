@@ -14,91 +14,91 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 use smallvec::smallvec;
 
-use crate::Style;
-use crate::store::{Id, Options, Placed, Question, Side, Slack, Store, Theory};
+use crate::store::{Comparison, Placed, Side, Sides, Slack, Universe};
+use crate::{Name, Scoring, ScoringForm, ScoringForms};
 pub use classes::Class;
-use facts::{Facts, Score};
-use shape::Shapes;
+use facts::{Score, ScoringFacts};
+use shape::Translates;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Scoring;
-
-/// A scoring game as it was given, or an atom: the one "option" of a player who cannot move.
-pub type Form = Id<Scoring>;
-pub type Forms = Store<Scoring>;
-
+/// What a store of scoring games remembers besides the games.
 #[derive(Default)]
-pub struct Cache {
-    shapes: Shapes,
+pub struct ScoringCache {
+    shapes: Translates,
     /// The numbers that moves score, by their last byte.
-    small_integers: Vec<Option<Form>>,
+    small_integers: Vec<Option<ScoringForm>>,
 }
 
-impl Theory for Scoring {
+impl Universe for Scoring {
     type Leaf = Rational;
-    type Facts = Facts;
-    type Cache = Cache;
+    type Facts = ScoringFacts;
+    type Cache = ScoringCache;
 
-    fn facts(forms: &Forms, options: &Options<Self>) -> Facts {
-        Facts::new(forms, options)
+    fn facts(forms: &ScoringForms, options: &Sides<Self>) -> ScoringFacts {
+        ScoringFacts::new(forms, options)
     }
 
-    fn welcome(forms: &mut Forms, game: Form) -> Result<()> {
+    fn welcome(forms: &mut ScoringForms, game: ScoringForm) -> Result<()> {
         forms.find_shape(game)
     }
 
     #[inline]
-    fn placed(forms: &Forms, game: Form) -> Option<Placed<Self>> {
+    fn placed(forms: &ScoringForms, game: ScoringForm) -> Option<Placed<Self>> {
         forms.placed(game)
     }
 
     #[inline]
-    fn at_sight(forms: &Forms, question: Question<Self>) -> Option<bool> {
+    fn at_sight(forms: &ScoringForms, question: Comparison<Self>) -> Option<bool> {
         forms.at_sight(question)
     }
 
     /// A wide lead is likely to hold, and soon leads to shapes that have been compared at a narrower one.
     #[inline]
-    fn promise(forms: &Forms, question: Question<Self>) -> i64 {
+    fn promise(forms: &ScoringForms, question: Comparison<Self>) -> i64 {
         forms.facts(question.first).standing() - forms.facts(question.second).standing()
     }
 
     #[inline]
-    fn before_play(_: &mut Forms, question: Question<Self>) -> Result<Question<Self>> {
-        Ok(Question { slack: if question.slack == Slack::None { Slack::Unscored } else { Slack::None }, ..question })
+    fn before_play(_: &mut ScoringForms, question: Comparison<Self>) -> Result<Comparison<Self>> {
+        Ok(Comparison { slack: if question.slack == Slack::None { Slack::Unscored } else { Slack::None }, ..question })
     }
 
     fn leaf_bytes(score: &Rational) -> usize {
         (bit_length(score.numerator()) + bit_length(score.denominator().as_ibig())) / 8
     }
 
-    fn name(forms: &Forms, game: Form, style: Style) -> Option<String> {
-        match forms.leaf(game).map(|score| style.number(score)) {
-            Some(score) => Some(style.pick(format!("E^{score}"), format!("\\emptyset^{{{score}}}"))),
-            None => forms.as_number(game).map(|score| style.number(score)),
+    fn name(forms: &ScoringForms, game: ScoringForm) -> Option<Name> {
+        forms.leaf(game).cloned().map(Name::Atom).or_else(|| forms.as_number(game).cloned().map(Name::Score))
+    }
+
+    fn named(forms: &mut ScoringForms, name: &Name) -> Result<Option<ScoringForm>> {
+        match name {
+            Name::Atom(score) => forms.atom(score.clone()).map(Some),
+            Name::Score(score) => forms.number(score.clone()).map(Some),
+            _ => Ok(None),
         }
     }
 
-    fn brackets(style: Style) -> [&'static str; 2] {
-        style.pick(["<", ">"], ["\\langle ", "\\rangle "])
+    fn admits(forms: &ScoringForms, options: &Sides<Self>) -> bool {
+        let are_games = |side: &Side<Self>| side.iter().all(|&game| !forms.is_atom(game));
+        options.0.iter().all(|side| side.len() == 1 || side.len() > 1 && are_games(side))
     }
 }
 
-impl Forms {
+impl ScoringForms {
     /// What stands for the options of a player who has none: the game ends with `score` on their turn.
-    pub fn atom(&mut self, score: Rational) -> Result<Form> {
-        self.intern_leaf(score, |score, atom| Facts::of_atom(Score::new(score, atom)))
+    pub fn atom(&mut self, score: Rational) -> Result<ScoringForm> {
+        self.intern_leaf(score, |score, atom| ScoringFacts::of_atom(Score::new(score, atom)))
     }
 
     /// The game that is over, with this score whoever is to move.
-    pub fn number(&mut self, score: Rational) -> Result<Form> {
+    pub fn number(&mut self, score: Rational) -> Result<ScoringForm> {
         let atom = self.atom(score)?;
         self.intern(ByPlayer::both(smallvec![atom]))
     }
 
-    /// [`Forms::number`], quickly for the small integers that a search meets at every move.
+    /// [`ScoringForms::number`], quickly for the small integers that a search meets at every move.
     #[inline]
-    pub fn integer(&mut self, score: Int) -> Result<Form> {
+    pub fn integer(&mut self, score: Int) -> Result<ScoringForm> {
         let small = i8::try_from(&score).ok().map(|small| usize::from(small.cast_unsigned()));
         if let Some(&Some(known)) = small.and_then(|small| self.cache.small_integers.get(small)) {
             return Ok(known);
@@ -111,61 +111,62 @@ impl Forms {
         Ok(number)
     }
 
-    /// [`Forms::atom`], as quickly.
+    /// [`ScoringForms::atom`], as quickly.
     #[inline]
-    pub fn integer_atom(&mut self, score: Int) -> Result<Form> {
+    pub fn integer_atom(&mut self, score: Int) -> Result<ScoringForm> {
         self.integer(score).map(|number| self.side(number, Player::Left)[0])
     }
 
     /// The form with these sides. Each must be one atom, or one or more games.
-    pub fn form(&mut self, sides: Options<Scoring>) -> Result<Form> {
-        let is_side = |side: &Side<Scoring>| {
-            side.len() == 1 || side.len() > 1 && side.iter().all(|&game| self.leaf(game).is_none())
-        };
-        if !sides.0.iter().all(is_side) {
+    pub fn form(&mut self, sides: Sides<Scoring>) -> Result<ScoringForm> {
+        if !Scoring::admits(self, &sides) {
             return Err(Error::input("each side of a scoring game must be one atom, or one or more games"));
         }
         self.intern(sides)
     }
 
-    pub fn as_number(&self, game: Form) -> Option<&Rational> {
+    pub fn is_atom(&self, form: ScoringForm) -> bool {
+        self.leaf(form).is_some()
+    }
+
+    pub fn as_number(&self, game: ScoringForm) -> Option<&Rational> {
         let [left, right] = Player::BOTH.map(|player| self.atom_of(game, player));
         self.leaf(left.filter(|_| left == right)?)
     }
 
     /// The games that `player` can move to.
     #[inline]
-    pub fn moves(&self, game: Form, player: Player) -> &[Form] {
+    pub fn moves(&self, game: ScoringForm, player: Player) -> &[ScoringForm] {
         if self.atom_of(game, player).is_some() { &[] } else { self.side(game, player) }
     }
 
     /// The final score under best play, if `starter` moves first.
-    pub fn stop(&self, game: Form, starter: Player) -> &Rational {
+    pub fn stop(&self, game: ScoringForm, starter: Player) -> &Rational {
         self.score(self.facts(game).stops[starter])
     }
 
     /// The stop of a guaranteed game in which `passer` may pass, any finite number of times.
-    pub fn pass_allowed_stop(&self, game: Form, starter: Player, passer: Player) -> &Rational {
+    pub fn pass_allowed_stop(&self, game: ScoringForm, starter: Player, passer: Player) -> &Rational {
         self.score(self.facts(game).guarded_stops[passer.opponent()][starter])
     }
 
     /// Whether no player can ever gain by having no move.
-    pub fn is_guaranteed(&self, game: Form) -> bool {
+    pub fn is_guaranteed(&self, game: ScoringForm) -> bool {
         self.facts(game).guaranteed
     }
 
     /// The height of the form.
-    pub fn birthday(&self, game: Form) -> u32 {
+    pub fn birthday(&self, game: ScoringForm) -> u32 {
         self.height(game).saturating_sub(1)
     }
 
     #[inline]
-    fn atom_of(&self, game: Form, player: Player) -> Option<Form> {
+    fn atom_of(&self, game: ScoringForm, player: Player) -> Option<ScoringForm> {
         self.atom_among(self.side(game, player))
     }
 
     #[inline]
-    fn atom_among(&self, side: &[Form]) -> Option<Form> {
+    fn atom_among(&self, side: &[ScoringForm]) -> Option<ScoringForm> {
         match *side {
             [only] if self.leaf(only).is_some() => Some(only),
             _ => None,

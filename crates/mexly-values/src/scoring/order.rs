@@ -5,32 +5,32 @@ use std::cmp::Ordering;
 use mexly_context::{Error, Player, Result};
 use mexly_numbers::Rational;
 
-use super::{Form, Forms, Scoring};
+use super::{Scoring, ScoringForm, ScoringForms};
 use crate::Style;
-use crate::store::{Question, Slack};
+use crate::store::{Comparison, Slack};
 
-impl Forms {
+impl ScoringForms {
     /// Whether `first` is at least as good for Left as `second` in every sum of guaranteed games.
-    pub fn at_least(&mut self, first: Form, second: Form) -> Result<bool> {
+    pub fn at_least(&mut self, first: ScoringForm, second: ScoringForm) -> Result<bool> {
         let (first, second) = (self.reduced(first)?, self.reduced(second)?);
         self.as_good(Player::Left, first, second)
     }
 
     /// `None` if neither game is at least the other.
-    pub fn compare(&mut self, first: Form, second: Form) -> Result<Option<Ordering>> {
+    pub fn compare(&mut self, first: ScoringForm, second: ScoringForm) -> Result<Option<Ordering>> {
         let (first, second) = (self.reduced(first)?, self.reduced(second)?);
         self.compare_simplest(first, second)
     }
 
     /// Fails with the subposition that breaks the guarantee, if there is one.
-    pub fn require_guaranteed(&mut self, game: Form) -> Result<()> {
+    pub fn require_guaranteed(&mut self, game: ScoringForm) -> Result<()> {
         let Some(offence) = self.offence(game)? else { return Ok(()) };
         Err(Error::input(format!("the game is not guaranteed: {offence}"))
             .help("only guaranteed games can be compared or reduced; this one still has stops and sums"))
     }
 
     /// Why a game is not guaranteed, in words.
-    pub fn offence(&mut self, mut game: Form) -> Result<Option<String>> {
+    pub fn offence(&mut self, mut game: ScoringForm) -> Result<Option<String>> {
         let options = |game| Player::BOTH.into_iter().flat_map(|player| self.side(game, player)).collect::<Vec<_>>();
         while let Some(&lower) = options(game).into_iter().find(|&&option| !self.is_guaranteed(option)) {
             game = lower;
@@ -50,15 +50,15 @@ impl Forms {
 
     /// Whether `player` likes the guaranteed game `a` at least as much as `b`.
     #[inline]
-    pub(super) fn as_good(&mut self, player: Player, a: Form, b: Form) -> Result<bool> {
-        self.answer(Question::by(player, a, b, Slack::None))
+    pub(super) fn as_good(&mut self, player: Player, a: ScoringForm, b: ScoringForm) -> Result<bool> {
+        self.answer(Comparison::by(player, a, b, Slack::None))
     }
 
     /// G >= H when the pass-allowed stops allow it, every Left option of H is answered by a Left option of G that is
     /// as good or by a reply that G is as good as, and likewise for Right. That is the recursion of normal play, with
     /// the stops tested after every second move.
     #[inline]
-    pub(super) fn at_sight(&self, Question { first, second, slack }: Question<Scoring>) -> Option<bool> {
+    pub(super) fn at_sight(&self, Comparison { first, second, slack }: Comparison<Scoring>) -> Option<bool> {
         // An atom is no move, so it never wins.
         if self.height(first) == 0 || self.height(second) == 0 {
             return Some(false);

@@ -3,12 +3,12 @@
 use mexly_context::{ByPlayer, Player, Result};
 use smallvec::smallvec;
 
-use super::{Form, Forms, Scoring};
-use crate::store::{Operation, Options, Side};
+use super::{Scoring, ScoringForm, ScoringForms};
+use crate::store::{Operation, Side, Sides};
 
-impl Forms {
+impl ScoringForms {
     /// Equal games have the same reduced form. It is an error if the game is not guaranteed.
-    pub fn reduced(&mut self, game: Form) -> Result<Form> {
+    pub fn reduced(&mut self, game: ScoringForm) -> Result<ScoringForm> {
         if !self.is_guaranteed(game) {
             self.require_guaranteed(game)?;
         }
@@ -21,7 +21,7 @@ impl Forms {
     }
 
     /// Reduces a guaranteed game whose options are reduced.
-    pub(super) fn reduce_root(&mut self, options: Options<Scoring>) -> Result<Form> {
+    pub(super) fn reduce_root(&mut self, options: Sides<Scoring>) -> Result<ScoringForm> {
         let as_good = |player| move |forms: &mut Self, a, b| forms.as_good(player, a, b);
         let mut options = ByPlayer::try_from_fn(|player| self.undominated(&options[player], as_good(player)))?;
         // No reduction changes the value, so the draft can stay as it is now.
@@ -50,15 +50,15 @@ impl Forms {
     }
 
     /// Adding a number to every atom leaves a reduced form reduced, so the first of a shape tells for all.
-    fn is_plainly_reduced(&self, game: Form) -> bool {
+    fn is_plainly_reduced(&self, game: ScoringForm) -> bool {
         self.birthday(game) == 0 || self.facts(self.facts(game).shape.unwrap_or(game)).reduced
     }
 
     /// A reply to `option` that the draft is as good as, and in which `player` has an atom or has not.
-    fn reversing_reply(&mut self, player: Player, option: Form, atomic: bool) -> Result<Option<Form>> {
+    fn reversing_reply(&mut self, player: Player, option: ScoringForm, atomic: bool) -> Result<Option<ScoringForm>> {
         for place in 0..self.moves(option, player.opponent()).len() {
             let reply = self.side(option, player.opponent())[place];
-            if self.atom_of(reply, player).is_some() == atomic && self.as_good(player, Form::DRAFT, reply)? {
+            if self.atom_of(reply, player).is_some() == atomic && self.as_good(player, ScoringForm::DRAFT, reply)? {
                 return Ok(Some(reply));
             }
         }
@@ -66,9 +66,9 @@ impl Forms {
     }
 
     /// The side of `player` after one deletion or substitution of an option that reverses through an atom.
-    fn atomic_step(&mut self, player: Player, options: &Options<Scoring>) -> Result<Option<Side<Scoring>>> {
+    fn atomic_step(&mut self, player: Player, options: &Sides<Scoring>) -> Result<Option<Side<Scoring>>> {
         let opponent = player.opponent();
-        let secured = self.facts(Form::DRAFT).guarded_stops[player][player];
+        let secured = self.facts(ScoringForm::DRAFT).guarded_stops[player][player];
         for &option in &options[player] {
             if self.reversing_reply(player, option, true)?.is_none() {
                 continue;
@@ -78,7 +78,8 @@ impl Forms {
                 return Ok(Some(others));
             }
             // Only this option secures the player's stop, so that stop is the atom that it reverses through.
-            let is_no_worse = |&reply: &Form| self.preference(player, self.facts(reply).worst[player], secured).is_ge();
+            let is_no_worse =
+                |&reply: &ScoringForm| self.preference(player, self.facts(reply).worst[player], secured).is_ge();
             if others.is_empty() && options[opponent].iter().all(is_no_worse) {
                 return Ok(Some(smallvec![secured.atom]));
             }
@@ -92,11 +93,11 @@ impl Forms {
     }
 
     /// The score `atom` with one more waiting move for the opponent than the draft needs to be as good as it.
-    fn shortest_wait(&mut self, player: Player, atom: Form) -> Result<Form> {
+    fn shortest_wait(&mut self, player: Player, atom: ScoringForm) -> Result<ScoringForm> {
         let mut wait = self.intern(ByPlayer::both(smallvec![atom]))?;
         loop {
             let longer = self.with_waiting_move(player.opponent(), wait, atom)?;
-            if self.as_good(player, Form::DRAFT, wait)? {
+            if self.as_good(player, ScoringForm::DRAFT, wait)? {
                 return Ok(longer);
             }
             wait = longer;

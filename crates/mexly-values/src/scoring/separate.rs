@@ -6,17 +6,17 @@ use mexly_numbers::Rational;
 use mexly_numbers::ops::Abs;
 use smallvec::smallvec;
 
-use super::{Form, Forms};
-use crate::store::{Lookup, Question, Side, Slack};
+use super::{ScoringForm, ScoringForms};
+use crate::store::{Comparison, Lookup, Side, Slack};
 use crate::{as_seen_by, favouring};
 
 /// For each starter, a game that makes the stop of one game negative and that of another positive.
-type Separators = ByPlayer<Form>;
+type Separators = ByPlayer<ScoringForm>;
 
-impl Forms {
+impl ScoringForms {
     /// `None` if `first` is at least `second`. Otherwise a guaranteed game X such that the Left stop of
     /// `first` + X is negative and that of `second` + X is positive.
-    pub fn separate(&mut self, first: Form, second: Form) -> Result<Option<Form>> {
+    pub fn separate(&mut self, first: ScoringForm, second: ScoringForm) -> Result<Option<ScoringForm>> {
         if self.at_least(first, second)? {
             return Ok(None);
         }
@@ -37,10 +37,10 @@ impl Forms {
     /// A player whose half of the comparison fails, and the separator for when they start.
     fn separator(
         &mut self,
-        (first, second): (Form, Form),
-        decisive: ByPlayer<Form>,
-        known: &mut Lookup<(Form, Form), Separators>,
-    ) -> Result<Option<(Player, Form)>> {
+        (first, second): (ScoringForm, ScoringForm),
+        decisive: ByPlayer<ScoringForm>,
+        known: &mut Lookup<(ScoringForm, ScoringForm), Separators>,
+    ) -> Result<Option<(Player, ScoringForm)>> {
         for player in Player::BOTH {
             let (better, worse) = as_seen_by(player, first, second);
             let [secured, needed] = [better, worse].map(|game| self.facts(game).guarded_stops[player][player]);
@@ -67,11 +67,11 @@ impl Forms {
         self.reduce_root(options).map(|game| Some((player, game)))
     }
 
-    fn unanswered_challenge(&mut self, first: Form, second: Form) -> Result<(Player, Form)> {
+    fn unanswered_challenge(&mut self, first: ScoringForm, second: ScoringForm) -> Result<(Player, ScoringForm)> {
         for player in Player::BOTH {
             let (better, worse) = as_seen_by(player, first, second);
             for challenge in Side::from_slice(self.moves(worse, player)) {
-                if self.answer(Question::by(player, challenge, better, Slack::Unscored))? {
+                if self.answer(Comparison::by(player, challenge, better, Slack::Unscored))? {
                     return Ok((player, challenge));
                 }
             }

@@ -10,31 +10,31 @@ use mexly_context::{Player, Result};
 use smallvec::SmallVec;
 
 use super::facts::{GREATEST_RANK, Score};
-use super::{Form, Forms, Scoring};
+use super::{Scoring, ScoringForm, ScoringForms};
 use crate::store::{Placed, map_bytes};
 
 /// The first form of each shape, with its hash.
 #[derive(Default)]
-pub struct Shapes {
-    firsts: HashTable<(u64, Form)>,
+pub struct Translates {
+    firsts: HashTable<(u64, ScoringForm)>,
     hasher: RandomState,
     /// By shape and offset, the forms that have been made by adding a number.
-    shifted: HashMap<(Form, i32), Form>,
+    shifted: HashMap<(ScoringForm, i32), ScoringForm>,
 }
 
 /// Each option's owner and shape, and its offset from the game's, packed so that they sort quickly.
 type Outline = SmallVec<[u64; 16]>;
 
-impl Forms {
+impl ScoringForms {
     /// The offset is the rank of the least atom.
     #[inline]
-    pub(super) fn placed(&self, game: Form) -> Option<Placed<Scoring>> {
+    pub(super) fn placed(&self, game: ScoringForm) -> Option<Placed<Scoring>> {
         let facts = self.facts(game);
         Some(Placed { shape: facts.shape?, offset: facts.worst[Player::Left].rank })
     }
 
     /// Gives a new form its shape.
-    pub(super) fn find_shape(&mut self, game: Form) -> Result<()> {
+    pub(super) fn find_shape(&mut self, game: ScoringForm) -> Result<()> {
         let Some(outline) = self.outline(game) else { return Ok(()) };
         let hash = self.cache.shapes.hasher.hash_one(outline.as_slice());
         let is_alike = |&(other_hash, other): &_| other_hash == hash && self.outline(other).as_ref() == Some(&outline);
@@ -42,28 +42,28 @@ impl Forms {
         self.facts_mut(game).shape = Some(known.unwrap_or(game));
         if known.is_none() {
             self.cache.shapes.firsts.insert_unique(hash, (hash, game), |&(hash, _)| hash);
-            self.hold(3 * size_of::<(u64, Form)>())?;
+            self.hold(3 * size_of::<(u64, ScoringForm)>())?;
         }
         Ok(())
     }
 
     /// The shape and offset of `game` plus `number`, if that is a number and all scores stay on the grid.
     #[inline]
-    pub(super) fn shift_of(&self, game: Form, number: Form) -> Option<(Form, i32)> {
+    pub(super) fn shift_of(&self, game: ScoringForm, number: ScoringForm) -> Option<(ScoringForm, i32)> {
         let (Placed { shape, offset }, by) = (self.placed(game)?, self.placed(number)?.offset);
         let fits = self.facts(game).worst.0.iter().all(|score| (score.rank + by).abs() < GREATEST_RANK);
         (fits && self.as_number(number).is_some()).then_some((shape, offset + by))
     }
 
     /// The form with this shape and offset. It is made once, by whichever sums lead to it.
-    pub(super) fn shifted(&mut self, goal: (Form, i32)) -> Result<Form> {
+    pub(super) fn shifted(&mut self, goal: (ScoringForm, i32)) -> Result<ScoringForm> {
         if let Some(&known) = self.cache.shapes.shifted.get(&goal) {
             return Ok(known);
         }
         let mut known = std::mem::take(&mut self.cache.shapes.shifted);
         let bytes_before = map_bytes(&known);
         let result = self.resolve(&mut known, goal, |forms, (shape, offset), known| {
-            if shape == Form::DRAFT {
+            if shape == ScoringForm::DRAFT {
                 return forms.atom(Score::of_rank(offset)).map(Some);
             }
             let least = forms.facts(shape).worst[Player::Left].rank;
@@ -78,7 +78,7 @@ impl Forms {
         self.hold(growth).and(result)
     }
 
-    fn outline(&self, game: Form) -> Option<Outline> {
+    fn outline(&self, game: ScoringForm) -> Option<Outline> {
         let least = self.facts(game).worst[Player::Left].rank;
         let mut outline = Outline::new();
         for player in Player::BOTH {

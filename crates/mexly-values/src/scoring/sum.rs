@@ -7,14 +7,14 @@ use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::{Int, Rational};
 use smallvec::smallvec;
 
-use super::{Form, Forms, Scoring};
-use crate::store::{Operation, Options};
+use super::{Scoring, ScoringForm, ScoringForms};
+use crate::store::{Operation, Sides};
 use crate::{Value, Values};
 
 const MOST_TERMS: usize = 100_000;
 const MOST_WAITING_MOVES: i64 = 1_000_000;
 
-impl Forms {
+impl ScoringForms {
     /// Fails if a sum would have too many terms to list.
     pub fn check_term_count(count: usize) -> Result<()> {
         if count > MOST_TERMS {
@@ -24,12 +24,12 @@ impl Forms {
     }
 
     /// The game with the players exchanged. It is the negative where there is one.
-    pub fn conjugate(&mut self, game: Form) -> Result<Form> {
+    pub fn conjugate(&mut self, game: ScoringForm) -> Result<ScoringForm> {
         self.mirror(game, |forms, game| forms.leaf(game).map(|score| -score).map(|score| forms.atom(score)).transpose())
     }
 
     /// The sum of any two forms, with nothing simplified.
-    pub fn sum(&mut self, a: Form, b: Form) -> Result<Form> {
+    pub fn sum(&mut self, a: ScoringForm, b: ScoringForm) -> Result<ScoringForm> {
         if let Some(shift) = self.shift_of(a, b) {
             return self.shifted(shift);
         }
@@ -37,7 +37,7 @@ impl Forms {
     }
 
     /// The reduced form of the sum of two guaranteed games, reduced at every step.
-    pub fn reduced_sum(&mut self, a: Form, b: Form) -> Result<Form> {
+    pub fn reduced_sum(&mut self, a: ScoringForm, b: ScoringForm) -> Result<ScoringForm> {
         let (a, b) = (self.reduced(a)?, self.reduced(b)?);
         // Adding a number to every atom leaves a reduced form reduced.
         self.add(
@@ -51,13 +51,13 @@ impl Forms {
     }
 
     /// The sum of any forms, with nothing simplified.
-    pub fn total(&mut self, terms: &[Form]) -> Result<Form> {
+    pub fn total(&mut self, terms: &[ScoringForm]) -> Result<ScoringForm> {
         let Some((&first, rest)) = terms.split_first() else { return self.number(Rational::ZERO) };
         rest.iter().try_fold(first, |total, &term| self.sum(total, term))
     }
 
     /// The reduced form of a sum that is guaranteed, and any other sum as it is.
-    pub fn simplest_total(&mut self, terms: &[Form]) -> Result<Form> {
+    pub fn simplest_total(&mut self, terms: &[ScoringForm]) -> Result<ScoringForm> {
         // A reduced term need not act like the original beside a game that is not guaranteed.
         if terms.len() > 1 && terms.iter().all(|&term| self.is_guaranteed(term)) {
             let terms = self.reduced_by_size(terms)?;
@@ -68,19 +68,19 @@ impl Forms {
 
     /// The reduced form of a game that is guaranteed, and any other game as it is.
     #[inline]
-    pub fn simplest(&mut self, game: Form) -> Result<Form> {
+    pub fn simplest(&mut self, game: ScoringForm) -> Result<ScoringForm> {
         if self.is_guaranteed(game) { self.reduced(game) } else { Ok(game) }
     }
 
     /// Whether some game added to this guaranteed one gives 0.
-    pub fn is_invertible(&mut self, game: Form) -> Result<bool> {
+    pub fn is_invertible(&mut self, game: ScoringForm) -> Result<bool> {
         let conjugate = self.reduced(game).and_then(|game| self.conjugate(game))?;
         let total = self.reduced_sum(game, conjugate)?;
         Ok(self.as_number(total).is_some_and(Rational::is_zero))
     }
 
     /// `count` moves for Left, or as many for Right if it is negative, that score nothing.
-    pub fn waiting(&mut self, count: &Int) -> Result<Form> {
+    pub fn waiting(&mut self, count: &Int) -> Result<ScoringForm> {
         let count =
             i64::try_from(count).ok().filter(|count| (-MOST_WAITING_MOVES..=MOST_WAITING_MOVES).contains(count));
         let count = count.ok_or_else(|| Error::too_large(format!("the most waiting moves is {MOST_WAITING_MOVES}")))?;
@@ -88,7 +88,7 @@ impl Forms {
     }
 
     /// The canonical form of a normal-play game, with the atom 0 wherever a player has no move.
-    pub fn embed(&mut self, values: &mut Values, game: Value) -> Result<Form> {
+    pub fn embed(&mut self, values: &mut Values, game: Value) -> Result<ScoringForm> {
         let zero = self.atom(Rational::ZERO)?;
         values.fold(
             &mut HashMap::default(),
@@ -100,18 +100,23 @@ impl Forms {
         )
     }
 
-    pub(super) fn waiting_at(&mut self, player: Player, count: u64, score: Rational) -> Result<Form> {
+    pub(super) fn waiting_at(&mut self, player: Player, count: u64, score: Rational) -> Result<ScoringForm> {
         let atom = self.atom(score.clone())?;
         (0..count).try_fold(self.number(score)?, |wait, _| self.with_waiting_move(player, wait, atom))
     }
 
     /// The game in which `player` can move to `rest` and the opponent has `atom`.
-    pub(super) fn with_waiting_move(&mut self, player: Player, rest: Form, atom: Form) -> Result<Form> {
+    pub(super) fn with_waiting_move(
+        &mut self,
+        player: Player,
+        rest: ScoringForm,
+        atom: ScoringForm,
+    ) -> Result<ScoringForm> {
         self.intern(ByPlayer::from_fn(|mover| smallvec![if mover == player { rest } else { atom }]))
     }
 
     /// The reduced forms of the terms, the smallest first: a large sum is then built once, not after every term.
-    pub(super) fn reduced_by_size(&mut self, terms: &[Form]) -> Result<Vec<Form>> {
+    pub(super) fn reduced_by_size(&mut self, terms: &[ScoringForm]) -> Result<Vec<ScoringForm>> {
         let mut terms = terms.iter().map(|&term| self.reduced(term)).collect::<Result<Vec<_>>>()?;
         let mut sizes = HashMap::default();
         for &term in &terms {
@@ -124,7 +129,7 @@ impl Forms {
     }
 
     /// The distinct subpositions and atoms.
-    pub(super) fn node_count(&mut self, game: Form) -> Result<usize> {
+    pub(super) fn node_count(&mut self, game: ScoringForm) -> Result<usize> {
         let mut seen = HashMap::default();
         self.fold(&mut seen, game, |_, _| Ok(None), |_, _, _| Ok(()))?;
         Ok(seen.len())
@@ -134,10 +139,10 @@ impl Forms {
     fn add(
         &mut self,
         operation: Operation,
-        a: Form,
-        b: Form,
-        finish: impl Fn(&mut Self, Options<Scoring>, bool) -> Result<Form>,
-    ) -> Result<Form> {
+        a: ScoringForm,
+        b: ScoringForm,
+        finish: impl Fn(&mut Self, Sides<Scoring>, bool) -> Result<ScoringForm>,
+    ) -> Result<ScoringForm> {
         self.resolve_kept(operation, (a.min(b), a.max(b)), |forms, (a, b), sums| {
             if let (Some(a), Some(b)) = (forms.leaf(a), forms.leaf(b)) {
                 return forms.atom(a + b).map(Some);

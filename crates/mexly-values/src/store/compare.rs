@@ -1,4 +1,4 @@
-//! Comparison by playing out a difference. The theories differ only in what they can tell without play.
+//! Comparison by playing out a difference. The universes differ only in what they can tell without play.
 
 use std::cmp::Ordering;
 
@@ -6,21 +6,34 @@ use mexly_context::Player::{Left, Right};
 use mexly_context::Result;
 use smallvec::SmallVec;
 
-use super::{Id, Question, Store, Theory};
+use super::comparisons::Leads;
+use super::{Comparison, GameStore, Id, Slack, Universe};
+
+/// A [`Slack::Unscored`] question with at most this many moves is not remembered. The answers to its moves are, so
+/// asking again costs a few look-ups, and the table is a third of the size.
+const MOST_REPLAYED_MOVES: usize = 12;
+
+/// Where an answer is remembered.
+enum Slot {
+    Nowhere,
+    Tile { key: u64, shift: u32 },
+    Draft { other: usize, shift: u32 },
+    Shapes { key: u64, lead: i32 },
+}
 
 /// A question that is being played out.
-struct Open<T> {
-    asked: Question<T>,
+struct OpenQuestion<T> {
+    asked: Comparison<T>,
     /// Where its untried moves start on the stack of moves.
     first_move: usize,
 }
 
 /// Right's moves, each as the question whether it wins.
-type Moves<T> = SmallVec<[Question<T>; 32]>;
+type RightMoves<T> = SmallVec<[Comparison<T>; 32]>;
 
-impl<T: Theory> Store<T> {
+impl<T: Universe> GameStore<T> {
     #[inline]
-    pub(crate) fn answer(&mut self, question: Question<T>) -> Result<bool> {
+    pub(crate) fn answer(&mut self, question: Comparison<T>) -> Result<bool> {
         self.known(question).map_or_else(|| self.play_out(question), Ok)
     }
 
@@ -28,25 +41,25 @@ impl<T: Theory> Store<T> {
     pub(crate) fn compare_simplest(&mut self, first: Id<T>, second: Id<T>) -> Result<Option<Ordering>> {
         Ok(if first == second {
             Some(Ordering::Equal)
-        } else if self.answer(Question::exact(first, second))? {
+        } else if self.answer(Comparison::exact(first, second))? {
             Some(Ordering::Greater)
         } else {
-            self.answer(Question::exact(second, first))?.then_some(Ordering::Less)
+            self.answer(Comparison::exact(second, first))?.then_some(Ordering::Less)
         })
     }
 
     #[inline]
-    fn known(&self, question: Question<T>) -> Option<bool> {
+    fn known(&self, question: Comparison<T>) -> Option<bool> {
         T::at_sight(self, question).or_else(|| self.recall(question))
     }
 
     /// The first game is at least the second unless Right has a winning move in their difference.
-    fn play_out(&mut self, question: Question<T>) -> Result<bool> {
-        let (mut stack, mut moves) = (SmallVec::<[Open<T>; 16]>::new(), Moves::new());
+    fn play_out(&mut self, question: Comparison<T>) -> Result<bool> {
+        let (mut stack, mut moves) = (SmallVec::<[OpenQuestion<T>; 16]>::new(), RightMoves::new());
         let (mut next, mut right_wins) = (Some(question), false);
         loop {
             if let Some(asked) = next.take() {
-                stack.push(Open { asked, first_move: moves.len() });
+                stack.push(OpenQuestion { asked, first_move: moves.len() });
                 right_wins = self.list_moves(asked, &mut moves)?;
             }
             let top = stack.last().expect("the loop ends with the last question");
@@ -72,17 +85,19 @@ impl<T: Theory> Store<T> {
 
     /// How many moves Right has in the difference.
     #[inline]
-    pub(super) fn move_count(&self, question: Question<T>) -> usize {
+    fn move_count(&self, question: Comparison<T>) -> usize {
         self.side(question.first, Right).len() + self.side(question.second, Left).len()
     }
 
     /// Whether Right has a move that is known to win. If not, lists those that may, the most promising last.
     #[inline]
-    fn list_moves(&mut self, asked: Question<T>, moves: &mut Moves<T>) -> Result<bool> {
-        let played @ Question { first, second, slack } = T::before_play(self, asked)?;
-        self.spend(2 + self.move_count(played) as u64)?;
-        let in_first = self.side(first, Right).iter().map(|&option| Question { first: second, second: option, slack });
-        let in_second = self.side(second, Left).iter().map(|&option| Question { first: option, second: first, slack });
+    fn list_moves(&mut self, asked: Comparison<T>, moves: &mut RightMoves<T>) -> Result<bool> {
+        let played @ Comparison { first, second, slack } = T::before_play(self, asked)?;
+        self.count_steps(2 + self.move_count(played) as u64)?;
+        let in_first =
+            self.side(first, Right).iter().map(|&option| Comparison { first: second, second: option, slack });
+        let in_second =
+            self.side(second, Left).iter().map(|&option| Comparison { first: option, second: first, slack });
         let start = moves.len();
         for wins in in_first.chain(in_second) {
             match self.known(wins) {
@@ -93,5 +108,59 @@ impl<T: Theory> Store<T> {
         }
         moves[start..].sort_unstable_by_key(|&wins| T::promise(self, wins));
         Ok(false)
+    }
+
+    #[inline]
+    fn slot(&self, question: Comparison<T>) -> Slot {
+        if question.slack == Slack::Unscored && self.move_count(question) <= MOST_REPLAYED_MOVES {
+            return Slot::Nowhere;
+        }
+        let (first, second, slack) = (question.first.0, question.second.0, question.slack as u32);
+        if question.first == Id::DRAFT || question.second == Id::DRAFT {
+            return Slot::Draft { other: (first | second) as usize, shift: slack * 4 + u32::from(first == 0) * 2 };
+        }
+        if let (Some(first), Some(second)) = (T::placed(self, question.first), T::placed(self, question.second)) {
+            let key = u64::from(first.shape.0) << 33 | u64::from(second.shape.0) << 2 | u64::from(slack);
+            return Slot::Shapes { key, lead: first.offset - second.offset };
+        }
+        let key = u64::from(first >> 2) << 32 | u64::from(second >> 3 << 2 | slack);
+        Slot::Tile { key, shift: (first & 3) * 16 + (second & 7) * 2 }
+    }
+
+    #[inline]
+    fn recall(&self, question: Comparison<T>) -> Option<bool> {
+        let bits = match self.slot(question) {
+            Slot::Nowhere => return None,
+            Slot::Tile { key, shift } => self.comparisons.tiles.get(&key)? >> shift,
+            Slot::Draft { other, shift } => u64::from(self.comparisons.with_draft.get(other)? >> shift),
+            Slot::Shapes { key, lead } => {
+                let leads = self.comparisons.leads.get(&key)?;
+                let holds = lead >= leads.least_holding;
+                return (holds || lead <= leads.greatest_failing).then_some(holds);
+            }
+        };
+        (bits & 1 == 1).then_some(bits & 2 == 2)
+    }
+
+    #[inline]
+    fn remember(&mut self, question: Comparison<T>, answer: bool) {
+        let bits = 1 | u16::from(answer) << 1;
+        let (slot, known) = (self.slot(question), &mut self.comparisons);
+        match slot {
+            Slot::Nowhere => {}
+            Slot::Shapes { key, lead } => {
+                let leads =
+                    known.leads.entry(key).or_insert(Leads { greatest_failing: i32::MIN, least_holding: i32::MAX });
+                *(if answer { &mut leads.least_holding } else { &mut leads.greatest_failing }) = lead;
+            }
+            Slot::Tile { key, shift } => *known.tiles.entry(key).or_default() |= u64::from(bits) << shift,
+            Slot::Draft { other, shift } => {
+                if other >= known.with_draft.len() {
+                    known.with_draft.resize(self.nodes.len(), 0);
+                }
+                known.with_draft[other] |= bits << shift;
+                known.touched_by_draft.push(other);
+            }
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! Interning: what normal play and scoring play share.
 
 mod compare;
-mod order;
-mod walk;
+mod comparisons;
+mod dominance;
+mod export;
+mod id;
+mod recursion;
 
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -11,16 +14,21 @@ use std::marker::PhantomData;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
-use smallvec::SmallVec;
+use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 
-use crate::Style;
-use order::Comparisons;
-pub(crate) use order::{Placed, Question, Slack};
-pub(crate) use walk::{Lookup, Operation, map_bytes};
+use crate::Name;
+use comparisons::Comparisons;
+pub(crate) use comparisons::{Comparison, Placed, Slack, map_bytes};
+use id::Pair;
+pub use id::{Id, Side, Sides};
+pub(crate) use recursion::Lookup;
 
-/// What sets one kind of game apart from the other.
-pub trait Theory: Debug + Copy + Ord + Hash + Default {
+/// A step is about as much as a look-up in a table.
+const WORK_PER_STEP: u64 = 10;
+const WORK_BETWEEN_CHECKS: u64 = 4096 * WORK_PER_STEP;
+
+/// What sets one kind of game apart from another, as far as storing and comparing go.
+pub trait Universe: Debug + Copy + Ord + Hash + Default {
     /// What is stored by name instead of by its options.
     type Leaf: Eq + Hash;
     /// What is worked out once for each node, when it is made.
@@ -29,95 +37,95 @@ pub trait Theory: Debug + Copy + Ord + Hash + Default {
     type Cache: Default;
 
     /// The facts of a node with these options.
-    fn facts(store: &Store<Self>, options: &Options<Self>) -> Self::Facts;
+    fn facts(store: &GameStore<Self>, options: &Sides<Self>) -> Self::Facts;
 
     /// Completes the facts of a node that has just been stored with its options.
-    fn welcome(_store: &mut Store<Self>, _game: Id<Self>) -> Result<()> {
+    fn welcome(_store: &mut GameStore<Self>, _game: Id<Self>) -> Result<()> {
         Ok(())
     }
 
     /// Where a game stands among those that differ from it by a number, if that is known. For a draft it is not.
-    fn placed(_store: &Store<Self>, _game: Id<Self>) -> Option<Placed<Self>> {
+    fn placed(_store: &GameStore<Self>, _game: Id<Self>) -> Option<Placed<Self>> {
         None
     }
 
     /// The answer to a question, if it is plain without play.
-    fn at_sight(store: &Store<Self>, question: Question<Self>) -> Option<bool>;
+    fn at_sight(store: &GameStore<Self>, question: Comparison<Self>) -> Option<bool>;
 
     /// Of several questions that would settle another, the most promising is played out first.
-    fn promise(store: &Store<Self>, question: Question<Self>) -> i64;
+    fn promise(store: &GameStore<Self>, question: Comparison<Self>) -> i64;
 
     /// The games to play out in place of those asked about, with their options stored, and the slack after one move.
-    fn before_play(store: &mut Store<Self>, question: Question<Self>) -> Result<Question<Self>>;
+    fn before_play(store: &mut GameStore<Self>, question: Comparison<Self>) -> Result<Comparison<Self>>;
 
     /// The memory that a leaf holds.
     fn leaf_bytes(leaf: &Self::Leaf) -> usize;
 
     /// The name of a game that is written without its options. Every leaf has one.
-    fn name(store: &Store<Self>, game: Id<Self>, style: Style) -> Option<String>;
+    fn name(store: &GameStore<Self>, game: Id<Self>) -> Option<Name>;
 
-    fn brackets(style: Style) -> [&'static str; 2];
+    /// The game with this name, if it is in this universe.
+    fn named(store: &mut GameStore<Self>, name: &Name) -> Result<Option<Id<Self>>>;
+
+    /// Whether a node with these options would have what every operation takes for granted.
+    fn admits(store: &GameStore<Self>, options: &Sides<Self>) -> bool;
 }
 
-/// A game in the [`Store`] that made it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id<T>(u32, PhantomData<T>);
-
-/// One player's options.
-pub type Side<T> = SmallVec<[Id<T>; 8]>;
-pub type Options<T> = ByPlayer<Side<T>>;
-pub(crate) type Pair<T> = (Id<T>, Id<T>);
-
-impl<T> Id<T> {
-    /// The form that is being simplified. It can be compared, but is no option of anything.
-    pub(crate) const DRAFT: Self = Self(0, PhantomData);
-
-    /// Small and dense, for tables that are indexed by game.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+/// The operations whose results a store keeps. None may be called from within itself.
+#[derive(Clone, Copy)]
+pub(crate) enum Operation {
+    Sum,
+    Negative,
+    Reduced,
+    ReducedSum,
 }
 
-/// A run of [`Store::edges`].
+/// A stretch of [`GameStore::edges`].
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct EdgeRange {
     start: u32,
     end: u32,
 }
 
+/// A stored game.
 #[derive(Default)]
-struct Node<T: Theory> {
+struct Node<T: Universe> {
     /// Sorted by id. Those of a leaf are empty until something needs them.
-    options: ByPlayer<Run>,
-    /// The place in [`Store::leaves`].
+    options: ByPlayer<EdgeRange>,
+    /// The place in [`GameStore::leaves`].
     leaf: Option<u32>,
     /// The longest way down to a leaf.
     height: u32,
     facts: T::Facts,
 }
 
-/// Games of one theory, each stored once, with the results that are known about them.
-pub struct Store<T: Theory> {
+/// Games of one universe, each stored once, with the results that are known about them.
+pub struct GameStore<T: Universe> {
     nodes: Vec<Node<T>>,
     edges: Vec<Id<T>>,
     leaves: Vec<T::Leaf>,
-    draft: Options<T>,
+    draft: Sides<T>,
     hasher: RandomState,
     /// Each node with half of its hash, so that the table can grow without reading nodes.
     nodes_by_options: HashTable<(u32, Id<T>)>,
     nodes_by_leaf: HashTable<(u32, Id<T>)>,
     comparisons: Comparisons,
-    results: [HashMap<Pair<T>, Id<T>>; Operation::COUNT],
+    results: [HashMap<Pair<T>, Id<T>>; Operation::ReducedSum as usize + 1],
     pub(crate) cache: T::Cache,
     context: Context,
     /// Memory that the tables point to, and memory that the caller holds for the same job.
     other_bytes: usize,
-    steps: u64,
-    next_check: u64,
-    last_step: Option<u64>,
+    /// Work that the context has not been told of yet, which keeps a step as cheap as an addition.
+    uncounted: u64,
 }
 
-impl<T: Theory> Store<T> {
+impl<T: Universe> Default for GameStore<T> {
+    fn default() -> Self {
+        Self::new(&Context::default())
+    }
+}
+
+impl<T: Universe> GameStore<T> {
     /// The most games, and the most options of all games together.
     const CAPACITY: usize = 1 << 31;
 
@@ -126,7 +134,7 @@ impl<T: Theory> Store<T> {
             nodes: vec![Node::default()],
             edges: Vec::new(),
             leaves: Vec::new(),
-            draft: Options::default(),
+            draft: Sides::default(),
             hasher: RandomState::default(),
             nodes_by_options: HashTable::new(),
             nodes_by_leaf: HashTable::new(),
@@ -135,9 +143,7 @@ impl<T: Theory> Store<T> {
             cache: T::Cache::default(),
             context: context.clone(),
             other_bytes: 0,
-            steps: 0,
-            next_check: 0,
-            last_step: None,
+            uncounted: 0,
         }
     }
 
@@ -150,33 +156,28 @@ impl<T: Theory> Store<T> {
         self.context = context.clone();
     }
 
-    /// Makes work fail as too large after about `steps` more steps, each the size of a table look-up.
-    pub fn set_budget(&mut self, steps: Option<u64>) {
-        self.last_step = steps.map(|steps| self.steps.saturating_add(steps));
-    }
-
-    /// The steps that remain of the budget, if there is one.
-    pub fn budget(&self) -> Option<u64> {
-        self.last_step.map(|last| last.saturating_sub(self.steps))
-    }
-
     /// Counts work, and checks the limits once in a while.
     #[inline]
-    pub fn spend(&mut self, steps: u64) -> Result<()> {
-        self.spend_holding(steps, 0)
+    pub fn spend(&mut self, work: Work) -> Result<()> {
+        self.count_steps(work.0 / WORK_PER_STEP)
     }
 
-    /// [`Store::spend`] by a caller that holds `passing_bytes` for now.
     #[inline]
-    pub(crate) fn spend_holding(&mut self, steps: u64, passing_bytes: usize) -> Result<()> {
-        self.steps += steps;
-        if self.steps < self.next_check { Ok(()) } else { self.check_limits(passing_bytes) }
+    pub(crate) fn count_steps(&mut self, steps: u64) -> Result<()> {
+        self.count_steps_holding(steps, 0)
+    }
+
+    /// For a caller that holds `passing_bytes` for now.
+    #[inline]
+    pub(crate) fn count_steps_holding(&mut self, steps: u64, passing_bytes: usize) -> Result<()> {
+        self.uncounted += steps * WORK_PER_STEP;
+        if self.uncounted < WORK_BETWEEN_CHECKS { Ok(()) } else { self.check_limits(passing_bytes) }
     }
 
     /// Counts memory that lives as long as the store does against its limit.
     pub fn hold(&mut self, bytes: usize) -> Result<()> {
         self.other_bytes += bytes;
-        self.spend(bytes as u64 / 64)
+        self.count_steps(bytes as u64 / 64)
     }
 
     /// Frees the remembered comparisons and results. All ids stay valid.
@@ -187,11 +188,8 @@ impl<T: Theory> Store<T> {
 
     #[cold]
     fn check_limits(&mut self, passing_bytes: usize) -> Result<()> {
-        self.next_check = self.steps + 4096;
+        self.context.count(Work(std::mem::take(&mut self.uncounted)));
         self.context.check()?;
-        if self.budget() == Some(0) {
-            return Err(Error::too_large("the value takes too long to work out").help("set a --time-limit to go on"));
-        }
         // A table that doubles holds its old and its new memory for a moment.
         self.context.check_memory((2 * (self.table_bytes() + passing_bytes) + self.other_bytes) as u128)
     }
@@ -208,7 +206,7 @@ impl<T: Theory> Store<T> {
             + self.nodes_by_options.allocation_size()
             + self.nodes_by_leaf.allocation_size()
             + self.comparisons.bytes()
-            + self.results.iter().map(walk::map_bytes).sum::<usize>()
+            + self.results.iter().map(map_bytes).sum::<usize>()
     }
 
     /// The options that are stored for `game`. Those of a leaf may not be yet.
@@ -221,7 +219,7 @@ impl<T: Theory> Store<T> {
         &self.edges[run.start as usize..run.end as usize]
     }
 
-    pub(crate) fn sides(&self, game: Id<T>) -> Options<T> {
+    pub(crate) fn sides(&self, game: Id<T>) -> Sides<T> {
         ByPlayer::from_fn(|player| Side::from_slice(self.side(game, player)))
     }
 
@@ -245,7 +243,7 @@ impl<T: Theory> Store<T> {
     }
 
     /// The node with exactly these options.
-    pub(crate) fn intern(&mut self, mut options: Options<T>) -> Result<Id<T>> {
+    pub(crate) fn intern(&mut self, mut options: Sides<T>) -> Result<Id<T>> {
         for side in &mut options.0 {
             side.sort_unstable();
             side.dedup();
@@ -262,8 +260,9 @@ impl<T: Theory> Store<T> {
         if let Some(&(_, known)) = self.nodes_by_options.find(spread(half_hash), is_alike) {
             return Ok(known);
         }
-        let game = self.push(self.node_with(&options))?;
-        self.store_options(game, &options)?;
+        // The node comes last, so that a limit never leaves one without its options.
+        let ranges = self.push_edges(&options)?;
+        let game = self.push(Node { options: ranges, ..self.node_with(&options) })?;
         self.nodes_by_options.insert_unique(spread(half_hash), (half_hash, game), |&(half, _)| spread(half));
         T::welcome(self, game).map(|()| game)
     }
@@ -288,20 +287,23 @@ impl<T: Theory> Store<T> {
         Ok(game)
     }
 
-    pub(crate) fn store_options(&mut self, game: Id<T>, options: &Options<T>) -> Result<()> {
+    pub(crate) fn store_options(&mut self, leaf: Id<T>, options: &Sides<T>) -> Result<()> {
+        self.push_edges(options).map(|ranges| self.nodes[leaf.index()].options = ranges)
+    }
+
+    fn push_edges(&mut self, options: &Sides<T>) -> Result<ByPlayer<EdgeRange>> {
         let count = options.0.iter().map(Side::len).sum::<usize>();
         Self::check_capacity(self.edges.len() + count)?;
-        self.spend(count as u64)?;
-        self.nodes[game.index()].options = ByPlayer::from_fn(|player| {
+        self.count_steps(count as u64)?;
+        Ok(ByPlayer::from_fn(|player| {
             let start = self.edges.len() as u32;
             self.edges.extend_from_slice(&options[player]);
-            Run { start, end: self.edges.len() as u32 }
-        });
-        Ok(())
+            EdgeRange { start, end: self.edges.len() as u32 }
+        }))
     }
 
     /// Makes [`Id::DRAFT`] the game with these options.
-    pub(crate) fn set_draft(&mut self, options: &Options<T>) {
+    pub(crate) fn set_draft(&mut self, options: &Sides<T>) {
         self.nodes[0] = self.node_with(options);
         for player in Player::BOTH {
             self.draft[player].clear();
@@ -310,14 +312,14 @@ impl<T: Theory> Store<T> {
         self.comparisons.forget_draft();
     }
 
-    fn node_with(&self, options: &Options<T>) -> Node<T> {
+    fn node_with(&self, options: &Sides<T>) -> Node<T> {
         let height = options.0.iter().flatten().map(|&option| self.height(option) + 1).max().unwrap_or(0);
         Node { height, facts: T::facts(self, options), ..Node::default() }
     }
 
     fn push(&mut self, node: Node<T>) -> Result<Id<T>> {
         Self::check_capacity(self.nodes.len() + 1)?;
-        self.spend(4)?;
+        self.count_steps(4)?;
         self.nodes.push(node);
         Ok(Id(self.nodes.len() as u32 - 1, PhantomData))
     }

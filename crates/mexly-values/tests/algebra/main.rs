@@ -1,12 +1,13 @@
 //! The algebra against its definitions, against other programs' answers, and through the calculator.
 
 mod calculator;
+mod exported;
 mod normal;
 mod scoring;
 
 use mexly_context::{ByPlayer, Context, Result};
 use mexly_values::calculator::{Calculator, Function, Games, Operand};
-use mexly_values::{Forms, Value, Values};
+use mexly_values::{ScoringForms, Value, Values};
 
 struct NoGames;
 
@@ -23,7 +24,7 @@ impl Games for NoGames {
         &[]
     }
 
-    fn position(&mut self, _: &str, _: &str, _: &mut Forms) -> Result<Operand> {
+    fn position(&mut self, _: &str, _: &str, _: &mut ScoringForms) -> Result<Operand> {
         Err(mexly_context::Error::input("there are no games"))
     }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mexly_context::Player::{Left, Right};
 use mexly_context::{ByPlayer, Context, Player};
 use mexly_numbers::Rational;
-use mexly_values::{Form, Forms, Side, Style, Values, favouring};
+use mexly_values::{ScoringForm, ScoringForms, Side, Style, Values, favouring};
 
 use crate::Prompt;
 
@@ -126,11 +126,11 @@ impl Tree {
         }))
     }
 
-    fn stored(&self, forms: &mut Forms) -> Form {
+    fn stored(&self, forms: &mut ScoringForms) -> ScoringForm {
         self.scaled(forms, &Rational::ONE)
     }
 
-    fn scaled(&self, forms: &mut Forms, unit: &Rational) -> Form {
+    fn scaled(&self, forms: &mut ScoringForms, unit: &Rational) -> ScoringForm {
         let sides = self.0.each_ref().map(|(options, score)| match options.is_empty() {
             true => Side::from_slice(&[forms.atom(Rational::from(*score) * unit).unwrap()]),
             false => options.iter().map(|option| option.scaled(forms, unit)).collect(),
@@ -139,8 +139,8 @@ impl Tree {
     }
 }
 
-fn setup(seed: u64) -> (Forms, Rng) {
-    (Forms::new(&Context::default()), Rng::with_seed(seed))
+fn setup(seed: u64) -> (ScoringForms, Rng) {
+    (ScoringForms::new(&Context::default()), Rng::with_seed(seed))
 }
 
 /// Scores in these units are on the store's grid, off it, partly on it, too close to rank, partly too large to rank,
@@ -151,7 +151,7 @@ fn units() -> [Rational; 7] {
     [over(1), over(7), over(2400), over(1 << 40), 200_000.into(), (1i64 << 49).into(), ten.pow(40)]
 }
 
-fn stops_beside(forms: &mut Forms, game: Form, other: Form) -> [Rational; 2] {
+fn stops_beside(forms: &mut ScoringForms, game: ScoringForm, other: ScoringForm) -> [Rational; 2] {
     let sum = forms.sum(game, other).unwrap();
     Player::BOTH.map(|starter| forms.stop(sum, starter).clone())
 }
@@ -225,7 +225,7 @@ fn sums_reduce_alike_and_an_extra_pass_never_hurts() {
 fn the_stops_of_a_sum_need_no_sum() {
     let mut random = Rng::with_seed(7);
     for round in 0..1500 {
-        let mut forms = Forms::new(&Context::default());
+        let mut forms = ScoringForms::new(&Context::default());
         let depths: &[u32] = [&[][..], &[3], &[3, 3], &[2, 3, 1], &[2, 2, 2, 1], &[1, 1, 0, 1, 2, 1]][round % 6];
         let mut trees: Vec<_> = depths.iter().map(|&depth| Tree::random(&mut random, depth)).collect();
         if round % 100 == 0 {
@@ -295,7 +295,12 @@ fn long_sums_reduce_alike_with_and_without_shortcuts() {
     }
 }
 
-fn rescaled(forms: &mut Forms, game: Form, unit: &Rational, known: &mut HashMap<Form, Form>) -> Form {
+fn rescaled(
+    forms: &mut ScoringForms,
+    game: ScoringForm,
+    unit: &Rational,
+    known: &mut HashMap<ScoringForm, ScoringForm>,
+) -> ScoringForm {
     if !known.contains_key(&game) {
         let sides = ByPlayer::from_fn(|player| match Side::from_slice(forms.moves(game, player)) {
             options if options.is_empty() => Side::from_slice(&[forms.atom(forms.stop(game, player) * unit).unwrap()]),

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use crate::scoring::facts::Probes;
 use crate::store::map_bytes;
-use crate::{Form, Forms, favouring};
+use crate::{ScoringForm, ScoringForms, favouring};
 
 /// No amount in a search is 2^8 times the span, so a span of this size leaves `i64` enough room.
 pub const MOST_BITS_IN_A_WORD: usize = 54;
@@ -33,7 +33,7 @@ impl Amount for Int {}
 
 /// A node plus a number.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Game<A> {
+pub struct Shifted<A> {
     pub node: u32,
     pub offset: A,
 }
@@ -46,7 +46,8 @@ pub struct Secured<A> {
     pub guarded: A,
 }
 
-pub struct Node<A> {
+/// A game, up to a number.
+pub struct SumNode<A> {
     moves: ByPlayer<(u32, u32)>,
     /// By starter. Left's is 0.
     pub stops: ByPlayer<A>,
@@ -54,15 +55,16 @@ pub struct Node<A> {
     pub secured: ByPlayer<ByPlayer<Secured<A>>>,
 }
 
-type Moves<A> = ByPlayer<SmallVec<[Game<A>; 8]>>;
+type ShiftedSides<A> = ByPlayer<SmallVec<[Shifted<A>; 8]>>;
 
-pub struct Graph<A> {
-    nodes: Vec<Node<A>>,
-    edges: Vec<Game<A>>,
+/// The subgames of the two halves of a sum.
+pub struct SumGraph<A> {
+    nodes: Vec<SumNode<A>>,
+    edges: Vec<Shifted<A>>,
     /// Each node with its hash.
     index: HashTable<(u64, u32)>,
     hasher: RandomState,
-    loaded: HashMap<Form, Game<A>>,
+    loaded: HashMap<ScoringForm, Shifted<A>>,
     scale: Int,
     /// What a player gets for running out of moves. No gains elsewhere make it as good as a real score.
     ruin: A,
@@ -71,7 +73,7 @@ pub struct Graph<A> {
     pub guaranteed: bool,
 }
 
-impl<A: Amount> Graph<A> {
+impl<A: Amount> SumGraph<A> {
     /// `span` must exceed every scaled score of every sum that is formed.
     pub fn new(scale: &Int, span: &Int, guaranteed: bool) -> Self {
         let (nodes, edges, index, hasher, loaded) = Default::default();
@@ -80,12 +82,12 @@ impl<A: Amount> Graph<A> {
     }
 
     #[inline]
-    pub fn node(&self, node: u32) -> &Node<A> {
+    pub fn node(&self, node: u32) -> &SumNode<A> {
         &self.nodes[node as usize]
     }
 
     #[inline]
-    fn moves(&self, node: u32, player: Player) -> &[Game<A>] {
+    fn moves(&self, node: u32, player: Player) -> &[Shifted<A>] {
         let (start, end) = self.node(node).moves[player];
         &self.edges[start as usize..end as usize]
     }
@@ -105,22 +107,22 @@ impl<A: Amount> Graph<A> {
     }
 
     pub fn bytes(&self) -> usize {
-        let amounts = self.nodes.len() * size_of::<Node<A>>() / size_of::<A>() + self.edges.len();
-        self.nodes.capacity() * size_of::<Node<A>>()
-            + self.edges.capacity() * size_of::<Game<A>>()
+        let amounts = self.nodes.len() * size_of::<SumNode<A>>() / size_of::<A>() + self.edges.len();
+        self.nodes.capacity() * size_of::<SumNode<A>>()
+            + self.edges.capacity() * size_of::<Shifted<A>>()
             + self.index.allocation_size()
             + map_bytes(&self.loaded)
             + amounts * self.digit_bytes
     }
 
     /// The sum of one or more forms.
-    pub fn total(&mut self, forms: &mut Forms, terms: &[Form]) -> Result<Game<A>> {
+    pub fn total(&mut self, forms: &mut ScoringForms, terms: &[ScoringForm]) -> Result<Shifted<A>> {
         let (mut total, mut sums) = (self.load(forms, terms[0])?, HashMap::default());
         for &term in &terms[1..] {
             let term = self.load(forms, term)?;
             let sum = forms.resolve(&mut sums, [total.node, term.node], |forms, pair, sums| {
                 let options = sums.sides(|player| self.moves_in(pair, player).map(|(pair, _)| pair));
-                let Some(mut options): Option<Moves<A>> = options else { return Ok(None) };
+                let Some(mut options): Option<ShiftedSides<A>> = options else { return Ok(None) };
                 for player in Player::BOTH {
                     for (option, (_, gain)) in options[player].iter_mut().zip(self.moves_in(pair, player)) {
                         option.offset = option.offset.clone() + gain.clone();
@@ -128,12 +130,12 @@ impl<A: Amount> Graph<A> {
                 }
                 self.game(forms, options, ByPlayer::from_fn(|player| self.ending(pair, player))).map(Some)
             })?;
-            total = Game { node: sum.node, offset: sum.offset + total.offset + term.offset };
+            total = Shifted { node: sum.node, offset: sum.offset + total.offset + term.offset };
         }
         Ok(total)
     }
 
-    fn load(&mut self, forms: &mut Forms, game: Form) -> Result<Game<A>> {
+    fn load(&mut self, forms: &mut ScoringForms, game: ScoringForm) -> Result<Shifted<A>> {
         let mut loaded = std::mem::take(&mut self.loaded);
         let result = forms.resolve(&mut loaded, game, |forms, game, known| {
             let Some(options) = known.sides(|player| forms.moves(game, player).iter().copied()) else {
@@ -148,10 +150,15 @@ impl<A: Amount> Graph<A> {
     }
 
     /// Each player has either options or an atom.
-    fn game(&mut self, forms: &mut Forms, mut options: Moves<A>, atoms: ByPlayer<Option<A>>) -> Result<Game<A>> {
+    fn game(
+        &mut self,
+        forms: &mut ScoringForms,
+        mut options: ShiftedSides<A>,
+        atoms: ByPlayer<Option<A>>,
+    ) -> Result<Shifted<A>> {
         let stops = ByPlayer::from_fn(|player| {
             let stop =
-                |option: &Game<A>| option.offset.clone() + self.node(option.node).stops[player.opponent()].clone();
+                |option: &Shifted<A>| option.offset.clone() + self.node(option.node).stops[player.opponent()].clone();
             let best = options[player].iter().map(|option| favouring(player, stop(option))).max();
             best.map(|best| favouring(player, best)).or(atoms[player].clone()).expect("a side is never empty")
         });
@@ -171,27 +178,27 @@ impl<A: Amount> Graph<A> {
                 && Player::BOTH.iter().all(|&player| self.moves(node, player) == &*options[player])
         };
         if let Some(&(_, node)) = self.index.find(hash, is_alike) {
-            return Ok(Game { node, offset });
+            return Ok(Shifted { node, offset });
         }
         let count = options.0.iter().map(SmallVec::len).sum::<usize>();
         if self.nodes.len().max(self.edges.len() + count) >= u32::MAX as usize {
             return Err(Error::too_large("half of the sum has more than 2^32 subgames or options"));
         }
         let node = self.nodes.len() as u32;
-        forms.spend_holding((8 + self.digit_bytes as u64) * count as u64, self.bytes())?;
+        forms.count_steps_holding((8 + self.digit_bytes as u64) * count as u64, self.bytes())?;
         let secured = ByPlayer::from_fn(|player| self.secured(player, &options, &stops));
         let moves = ByPlayer::from_fn(|player| {
             let start = self.edges.len() as u32;
             self.edges.extend(options[player].drain(..));
             (start, self.edges.len() as u32)
         });
-        self.nodes.push(Node { moves, stops, secured });
+        self.nodes.push(SumNode { moves, stops, secured });
         self.index.insert_unique(hash, (hash, node), |&(hash, _)| hash);
-        Ok(Game { node, offset })
+        Ok(Shifted { node, offset })
     }
 
     /// By starter.
-    fn secured(&self, player: Player, options: &Moves<A>, stops: &ByPlayer<A>) -> ByPlayer<Secured<A>> {
+    fn secured(&self, player: Player, options: &ShiftedSides<A>, stops: &ByPlayer<A>) -> ByPlayer<Secured<A>> {
         let opponent = player.opponent();
         let choose = |mover: Player, a: A, b: A| if mover == player { a.max(b) } else { a.min(b) };
         let mut secured = ByPlayer::from_fn(|mover| {

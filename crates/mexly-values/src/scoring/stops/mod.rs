@@ -10,17 +10,17 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::Abs;
 use mexly_numbers::{Int, Rational};
 
-use super::{Form, Forms};
-use graph::{Amount, Graph};
+use super::{ScoringForm, ScoringForms};
+use graph::{Amount, SumGraph};
 
 /// A half of more terms is reduced as it grows, whatever that costs: many terms are tractable only if they cancel.
 const MOST_UNREDUCED_TERMS: usize = 6;
 /// Past this many pairs of subpositions, reducing a sum costs more than it saves.
 const MOST_REDUCED_PAIRS: usize = 2000;
 
-impl Forms {
+impl ScoringForms {
     /// The final score of a sum of any forms under best play, if `starter` moves first.
-    pub fn stop_of_sum(&mut self, terms: &[Form], starter: Player) -> Result<Rational> {
+    pub fn stop_of_sum(&mut self, terms: &[ScoringForm], starter: Player) -> Result<Rational> {
         if terms.len() < 2 {
             return self.total(terms).map(|total| self.stop(total, starter).clone());
         }
@@ -34,25 +34,30 @@ impl Forms {
         let halves = [half(0)?, half(1)?];
         let parts = halves.concat();
         let scale = self.common_denominator(&parts)?;
-        let size = |&part: &Form| self.facts(part).worst.0.map(|score| self.score(score).clone().abs());
+        let size = |&part: &ScoringForm| self.facts(part).worst.0.map(|score| self.score(score).clone().abs());
         let span = parts.iter().flat_map(size).fold(Rational::ONE, |span, size| span + size * &scale).floor();
         let stop = if bit_length(&span) <= graph::MOST_BITS_IN_A_WORD {
-            self.scaled_stop::<i64>(&halves, starter, Graph::new(&scale, &span, guaranteed))?
+            self.scaled_stop::<i64>(&halves, starter, SumGraph::new(&scale, &span, guaranteed))?
         } else {
-            self.scaled_stop::<Int>(&halves, starter, Graph::new(&scale, &span, guaranteed))?
+            self.scaled_stop::<Int>(&halves, starter, SumGraph::new(&scale, &span, guaranteed))?
         };
         Ok(Rational::from(stop) / Rational::from(scale))
     }
 
-    fn scaled_stop<A: Amount>(&mut self, halves: &[Vec<Form>; 2], starter: Player, mut graph: Graph<A>) -> Result<Int> {
+    fn scaled_stop<A: Amount>(
+        &mut self,
+        halves: &[Vec<ScoringForm>; 2],
+        starter: Player,
+        mut graph: SumGraph<A>,
+    ) -> Result<Int> {
         let (a, b) = (graph.total(self, &halves[0])?, graph.total(self, &halves[1])?);
         let stop = search::stop(self, &graph, [a.node, b.node], starter)?;
         Ok((stop + a.offset + b.offset).into())
     }
 
     /// Games with the same sum as these reduced ones.
-    fn partly_added(&mut self, terms: &[Form]) -> Result<Vec<Form>> {
-        let mut parts: Vec<Form> = Vec::new();
+    fn partly_added(&mut self, terms: &[ScoringForm]) -> Result<Vec<ScoringForm>> {
+        let mut parts: Vec<ScoringForm> = Vec::new();
         for &term in terms {
             match parts.last_mut() {
                 Some(last)
@@ -67,13 +72,13 @@ impl Forms {
         Ok(parts)
     }
 
-    fn common_denominator(&mut self, games: &[Form]) -> Result<Int> {
+    fn common_denominator(&mut self, games: &[ScoringForm]) -> Result<Int> {
         let (mut scale, mut seen) = (Int::ONE, HashMap::default());
         for &game in games {
             let mut include = |forms: &mut Self, game| {
                 let Some(score) = forms.leaf(game) else { return Ok(None) };
                 scale *= (score * &scale).into_parts().1;
-                forms.spend(bit_length(&scale) as u64).map(Some)
+                forms.count_steps(bit_length(&scale) as u64).map(Some)
             };
             self.fold(&mut seen, game, &mut include, |_, _, _| Ok(()))?;
         }

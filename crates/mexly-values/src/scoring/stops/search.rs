@@ -3,22 +3,23 @@
 use foldhash::HashMap;
 use mexly_context::{Player, Result};
 
-use super::graph::{Amount, Graph};
+use super::graph::{Amount, SumGraph};
 use crate::scoring::facts::Probes;
 use crate::store::map_bytes;
-use crate::{Forms, favouring};
+use crate::{ScoringForms, favouring};
 
 /// The two halves, and the player to move.
 type Turn = ([u32; 2], Player);
 
 /// On the score that is still to come, in favour of the player to move.
 #[derive(Clone)]
-struct Bounds<A> {
+struct ScoreBounds<A> {
     low: A,
     high: A,
 }
 
-struct Move<A> {
+/// A move in one of the halves.
+struct HalfMove<A> {
     promise: A,
     halves: [u32; 2],
     /// In the mover's favour.
@@ -26,27 +27,27 @@ struct Move<A> {
 }
 
 /// A turn on the line of play.
-struct Frame<A> {
+struct OpenTurn<A> {
     turn: Turn,
     target: A,
-    known: Bounds<A>,
+    known: ScoreBounds<A>,
     /// Once it reaches the target, the mover secures it. Otherwise none of the moves tried gives more.
     best: A,
     /// Where its untried moves start. The move that is being tried is the last.
     first_move: usize,
 }
 
-struct Search<'a, A> {
-    graph: &'a Graph<A>,
-    proved: HashMap<Turn, Bounds<A>>,
-    line: Vec<Frame<A>>,
-    moves: Vec<Move<A>>,
+struct StopSearch<'a, A> {
+    graph: &'a SumGraph<A>,
+    proved: HashMap<Turn, ScoreBounds<A>>,
+    line: Vec<OpenTurn<A>>,
+    moves: Vec<HalfMove<A>>,
 }
 
-pub fn stop<A: Amount>(forms: &mut Forms, graph: &Graph<A>, halves: [u32; 2], starter: Player) -> Result<A> {
-    let mut search = Search { graph, proved: HashMap::default(), line: Vec::new(), moves: Vec::new() };
+pub fn stop<A: Amount>(forms: &mut ScoringForms, graph: &SumGraph<A>, halves: [u32; 2], starter: Player) -> Result<A> {
+    let mut search = StopSearch { graph, proved: HashMap::default(), line: Vec::new(), moves: Vec::new() };
     loop {
-        let Bounds { low, high } = search.bounds((halves, starter));
+        let ScoreBounds { low, high } = search.bounds((halves, starter));
         if low == high {
             return Ok(favouring(starter, low));
         }
@@ -55,9 +56,9 @@ pub fn stop<A: Amount>(forms: &mut Forms, graph: &Graph<A>, halves: [u32; 2], st
     }
 }
 
-impl<A: Amount> Search<'_, A> {
+impl<A: Amount> StopSearch<'_, A> {
     /// Proves bounds that leave `target` on one side.
-    fn decide(&mut self, forms: &mut Forms, turn: Turn, target: A) -> Result<()> {
+    fn decide(&mut self, forms: &mut ScoringForms, turn: Turn, target: A) -> Result<()> {
         let mut result = self.open(forms, turn, target)?;
         while let Some(frame) = self.line.last_mut() {
             if let Some(reply) = result.take() {
@@ -78,7 +79,7 @@ impl<A: Amount> Search<'_, A> {
     }
 
     /// A bound that decides the target, if one is known. Otherwise the turn joins the line of play.
-    fn open(&mut self, forms: &mut Forms, turn: Turn, target: A) -> Result<Option<A>> {
+    fn open(&mut self, forms: &mut ScoringForms, turn: Turn, target: A) -> Result<Option<A>> {
         let known = self.bounds(turn);
         if known.low >= target || known.high < target {
             return Ok(Some(if known.low >= target { known.low } else { known.high }));
@@ -97,17 +98,17 @@ impl<A: Amount> Search<'_, A> {
                 let stops = halves.iter().flat_map(|&half| self.graph.node(half).stops.0.clone());
                 let sure = least + gain.clone();
                 let promise = stops.fold(sure.clone() + sure, |promise, stop| promise + favouring(mover, stop));
-                self.moves.push(Move { promise, halves, gain });
+                self.moves.push(HalfMove { promise, halves, gain });
             }
         }
         self.moves[first_move..].sort_unstable_by(|a, b| a.promise.cmp(&b.promise));
-        self.line.push(Frame { turn, target, known, best, first_move });
-        forms.spend_holding(64 + self.graph.digit_bytes as u64, self.bytes())?;
+        self.line.push(OpenTurn { turn, target, known, best, first_move });
+        forms.count_steps_holding(64 + self.graph.digit_bytes as u64, self.bytes())?;
         Ok(None)
     }
 
     fn close(&mut self) -> Option<A> {
-        let Frame { turn, target, mut known, best, first_move } = self.line.pop()?;
+        let OpenTurn { turn, target, mut known, best, first_move } = self.line.pop()?;
         self.moves.truncate(first_move);
         *(if best >= target { &mut known.low } else { &mut known.high }) = best.clone();
         self.proved.insert(turn, known);
@@ -115,15 +116,15 @@ impl<A: Amount> Search<'_, A> {
     }
 
     #[inline]
-    fn bounds(&self, turn @ (halves, mover): Turn) -> Bounds<A> {
+    fn bounds(&self, turn @ (halves, mover): Turn) -> ScoreBounds<A> {
         if let Some(ending) = self.graph.ending(halves, mover) {
             let score = favouring(mover, ending);
-            return Bounds { low: score.clone(), high: score };
+            return ScoreBounds { low: score.clone(), high: score };
         }
         self.proved.get(&turn).cloned().unwrap_or_else(|| {
             let ([a, b], opponent) = (halves, mover.opponent());
             let starting = |halves| self.secured(halves, mover, mover);
-            Bounds { low: starting([a, b]).max(starting([b, a])), high: -self.secured(halves, opponent, mover) }
+            ScoreBounds { low: starting([a, b]).max(starting([b, a])), high: -self.secured(halves, opponent, mover) }
         })
     }
 
@@ -146,8 +147,8 @@ impl<A: Amount> Search<'_, A> {
         let amounts = 2 * self.proved.len() + 4 * self.line.len() + 2 * self.moves.len();
         self.graph.bytes()
             + map_bytes(&self.proved)
-            + self.line.capacity() * size_of::<Frame<A>>()
-            + self.moves.capacity() * size_of::<Move<A>>()
+            + self.line.capacity() * size_of::<OpenTurn<A>>()
+            + self.moves.capacity() * size_of::<HalfMove<A>>()
             + amounts * self.graph.digit_bytes
     }
 }

@@ -1,8 +1,11 @@
 //! The plain solver, against known results and against literal play.
 
+mod resumed_forms;
+mod theories;
+
 use std::collections::{BTreeSet, HashMap};
 
-use mexly_context::{Context, Player};
+use mexly_context::{Cause, Context, Player, Work};
 use mexly_rules::{Play, Rules, Ruleset, Sum, sum_options};
 use mexly_solve::search::{Solver, solve};
 use mexly_solve::{Fate, Solution};
@@ -160,4 +163,38 @@ fn random_graphs_agree_with_literal_play() {
         }
     }
     assert_eq!(seen.len(), 3);
+}
+
+#[test]
+fn work_is_counted_in_the_context_and_what_was_found_outlives_the_solver() {
+    let rules = Rules::parse(&format!("{KAYLES}; play misere")).unwrap();
+    let sum = rules.parse_position("14", &Context::default()).unwrap();
+    let work_of = |solver: &mut Solver<'_>, limit| {
+        let context = Context::default().with_work_limit(limit);
+        solver.solve(&sum, &context).map(|solution| (solution.moves, context.work_spent()))
+    };
+    let (moves, whole) = work_of(&mut Solver::new(&rules), Work::UNLIMITED).unwrap();
+    assert_eq!(work_of(&mut Solver::new(&rules), whole).unwrap(), (moves.clone(), whole));
+    let mut stopped = Solver::new(&rules);
+    assert_eq!(work_of(&mut stopped, whole / 2).unwrap_err().cause(), Some(&Cause::Effort));
+    let memory = stopped.memory;
+    let memory = std::thread::spawn(move || memory).join().unwrap();
+    let (resumed, rest) = work_of(&mut Solver { ruleset: &rules, memory }, whole).unwrap();
+    assert!(resumed == moves && rest < whole / 4 * 3, "{rest:?} of {whole:?}");
+}
+
+#[test]
+fn a_stop_while_an_ending_is_tested_leaves_the_position_open() {
+    let rules = Rules::parse(
+        "game g(n); block 1; win if count(k == n for k in 1..3000) == 0; move ((n + k) % 4) for k in 1..2",
+    );
+    let (rules, free) = (rules.unwrap(), Context::default());
+    let sum = rules.parse_position("1", &free).unwrap();
+    let expected = Solver::new(&rules).fates(&sum, &free).unwrap();
+    assert_ne!(expected[Player::Left], Fate::Unknown);
+    for limit in (0..400_000).step_by(5000) {
+        let mut solver = Solver::new(&rules);
+        solver.fates(&sum, &free.clone().with_work_limit(Work(limit))).ok();
+        assert_eq!(solver.fates(&sum, &free).unwrap(), expected, "{limit}");
+    }
 }

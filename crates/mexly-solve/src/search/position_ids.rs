@@ -10,25 +10,26 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_rules::Position;
 
-pub(super) type Id = u32;
+pub(super) type PositionId = u32;
 
 /// Leaves room to number both players' turns at each position.
-const MOST_POSITIONS: usize = (Id::MAX / 2) as usize;
+const MOST_POSITIONS: usize = (PositionId::MAX / 2) as usize;
 
+/// The positions that a search has met.
 #[derive(Default)]
-pub(super) struct Store {
+pub(super) struct PositionIds {
     packed: Vec<u8>,
     /// Where each position ends in `packed`.
     ends: Vec<usize>,
-    table: HashTable<Id>,
+    table: HashTable<PositionId>,
 }
 
-fn bytes_of<'a>(packed: &'a [u8], ends: &[usize], id: Id) -> &'a [u8] {
+fn bytes_of<'a>(packed: &'a [u8], ends: &[usize], id: PositionId) -> &'a [u8] {
     let id = id as usize;
     &packed[id.checked_sub(1).map_or(0, |before| ends[before])..ends[id]]
 }
 
-impl Store {
+impl PositionIds {
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -38,7 +39,7 @@ impl Store {
     }
 
     /// Ids count up from 0 in order of first sight.
-    pub fn intern(&mut self, position: &[Int]) -> Result<Id> {
+    pub fn intern(&mut self, position: &[Int]) -> Result<PositionId> {
         if self.len() == MOST_POSITIONS {
             return Err(Error::too_large(format!("the search has met {MOST_POSITIONS} positions")));
         }
@@ -51,13 +52,13 @@ impl Store {
             packed.truncate(start);
             return Ok(known);
         }
-        let id = ends.len() as Id;
+        let id = ends.len() as PositionId;
         ends.push(packed.len());
         table.insert_unique(hash, id, |&id| hash_of(bytes_of(packed, ends, id)));
         Ok(id)
     }
 
-    pub fn position(&self, id: Id) -> Position {
+    pub fn position(&self, id: PositionId) -> Position {
         unpack(bytes_of(&self.packed, &self.ends, id))
     }
 }
@@ -96,22 +97,4 @@ pub(super) fn magnitude(position: &[Int]) -> u64 {
 /// Positions above this size have left the start far behind, and perhaps there is no end to them.
 pub(super) fn horizon(start: &[Int]) -> u64 {
     magnitude(start).saturating_mul(4).saturating_add(64)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn positions_come_back_whole() {
-        let numbers = [0.into(), 63.into(), 64.into(), i64::MAX.into(), u64::MAX.into(), Int::from(10).pow(400)];
-        let mut store = Store::default();
-        for length in 0..=numbers.len() {
-            assert_eq!(store.intern(&numbers[..length]).unwrap(), length as Id);
-        }
-        for length in 0..=numbers.len() {
-            assert_eq!(store.intern(&numbers[..length]).unwrap(), length as Id);
-            assert_eq!(store.position(length as Id)[..], numbers[..length]);
-        }
-    }
 }

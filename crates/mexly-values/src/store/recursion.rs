@@ -6,20 +6,7 @@ use foldhash::HashMap;
 use mexly_context::{ByPlayer, Player, Result};
 use smallvec::SmallVec;
 
-use super::{Id, Options, Pair, Store, Theory};
-
-/// The operations whose results a store keeps. None may be called from within itself.
-#[derive(Clone, Copy)]
-pub(crate) enum Operation {
-    Sum,
-    Negative,
-    Reduced,
-    ReducedSum,
-}
-
-impl Operation {
-    pub(super) const COUNT: usize = Self::ReducedSum as usize + 1;
-}
+use super::{GameStore, Id, Operation, Pair, Sides, Universe, map_bytes};
 
 /// The results so far. Asking for one that is missing has it worked out before the next try.
 pub(crate) struct Lookup<'a, K, V> {
@@ -45,11 +32,7 @@ impl<K: Copy + Eq + Hash, V: Clone> Lookup<'_, K, V> {
     }
 }
 
-pub(crate) fn map_bytes<K, V>(map: &HashMap<K, V>) -> usize {
-    map.capacity() * (size_of::<(K, V)>() + 1) / 7 * 8
-}
-
-impl<T: Theory> Store<T> {
+impl<T: Universe> GameStore<T> {
     /// Works out `goal`. `step` returns `None` only after it has asked for a result that is missing.
     pub(crate) fn resolve<K: Copy + Eq + Hash, V: Clone>(
         &mut self,
@@ -64,7 +47,7 @@ impl<T: Theory> Store<T> {
             if turns.is_multiple_of(1024) {
                 self.check_limits(map_bytes(known) + wanted.capacity() * size_of::<K>())?;
             }
-            self.spend(4)?;
+            self.count_steps(4)?;
             if known.contains_key(&key) {
                 wanted.pop();
             } else if let Some(result) = step(self, key, &mut Lookup { known, wanted: &mut wanted })? {
@@ -74,7 +57,7 @@ impl<T: Theory> Store<T> {
         Ok(known[&goal].clone())
     }
 
-    /// [`Store::resolve`] for an operation on two games whose results are kept.
+    /// [`GameStore::resolve`] for an operation on two games whose results are kept.
     #[inline]
     pub(crate) fn resolve_kept(
         &mut self,
@@ -109,13 +92,13 @@ impl<T: Theory> Store<T> {
         })
     }
 
-    /// [`Store::fold`] for an operation on one game whose results are kept.
+    /// [`GameStore::fold`] for an operation on one game whose results are kept.
     pub(crate) fn fold_kept(
         &mut self,
         operation: Operation,
         game: Id<T>,
         mut direct: impl FnMut(&mut Self, Id<T>) -> Result<Option<Id<T>>>,
-        mut combine: impl FnMut(&mut Self, Id<T>, Options<T>) -> Result<Id<T>>,
+        mut combine: impl FnMut(&mut Self, Id<T>, Sides<T>) -> Result<Id<T>>,
     ) -> Result<Id<T>> {
         self.resolve_kept(operation, (game, game), |store, (game, _), lookup| {
             if let Some(result) = direct(store, game)? {

@@ -1,33 +1,82 @@
-//! Arithmetic on items: which theory each belongs to, and how little of it must be worked out.
+//! Arithmetic on items: which universe each belongs to, and how little of it must be worked out.
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 
-use super::{Games, Item};
-use crate::{Form, Forms, GameGraph, Style, Thermograph, Value, Values};
+use super::Item;
+use crate::{GameValue, Scoring, ScoringForm, ScoringForms, Side, Style, Thermograph, Value, Values};
 
 /// Keeps a short line from asking for an enormous number.
 const MOST_BITS: usize = 1_000_000;
 
-pub struct Algebra {
+/// The games whose positions can stand in an expression.
+pub trait Games: Send {
+    /// Whether `name(...)` is a position.
+    fn knows(&self, name: &str) -> bool;
+
+    /// The names to suggest and complete.
+    fn names(&self) -> Vec<String>;
+
+    /// Functions that belong to particular games.
+    fn functions(&self) -> &'static [Function];
+
+    fn position(&mut self, game: &str, position: &str, forms: &mut ScoringForms) -> Result<Operand>;
+
+    fn value(&mut self, position: usize, values: &mut Values) -> Result<Value>;
+
+    /// The reduced form, which may be known where the value is out of reach.
+    fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value>;
+
+    /// Whether each player wins by moving first, if that is found more cheaply than the value.
+    fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>>;
+}
+
+/// What a position in a line stands for.
+pub enum Operand {
+    /// A normal-play position, to be worked out as far as the question needs. Equal positions have one number.
+    Position(usize),
+    /// The terms of a sum.
+    Scoring(Side<Scoring>),
+}
+
+/// A function that can be called in a line.
+pub struct Function {
+    /// The name and the parameters, as in `cool(G, t)`.
+    pub usage: &'static str,
+    pub summary: &'static str,
+    /// Receives as many arguments as `usage` shows.
+    pub run: fn(&mut Workspace, &[Item]) -> Result<Item>,
+}
+
+impl Function {
+    pub const fn new(
+        usage: &'static str,
+        summary: &'static str,
+        run: fn(&mut Workspace, &[Item]) -> Result<Item>,
+    ) -> Self {
+        Self { usage, summary, run }
+    }
+}
+
+/// The stores and the games in which a line is worked out.
+pub struct Workspace {
     pub values: Values,
-    pub forms: Forms,
+    pub forms: ScoringForms,
     pub(super) games: Box<dyn Games>,
     numbers_are_scores: bool,
 }
 
 type Positions = Arc<BTreeMap<usize, Int>>;
 
-impl Algebra {
+impl Workspace {
     pub(super) fn new(games: Box<dyn Games>, numbers_are_scores: bool) -> Self {
-        let context = Context::default();
-        Self { values: Values::new(&context), forms: Forms::new(&context), games, numbers_are_scores }
+        Self { values: Values::default(), forms: ScoringForms::default(), games, numbers_are_scores }
     }
 
     pub(super) fn is_scoring(&self, item: &Item) -> bool {
@@ -71,15 +120,15 @@ impl Algebra {
     }
 
     /// The scoring game exactly as it was given.
-    pub(super) fn form(&mut self, item: &Item) -> Result<Form> {
+    pub(super) fn form(&mut self, item: &Item) -> Result<ScoringForm> {
         self.terms(item).and_then(|terms| self.forms.total(&terms))
     }
 
-    pub(super) fn simplest_form(&mut self, item: &Item) -> Result<Form> {
+    pub(super) fn simplest_form(&mut self, item: &Item) -> Result<ScoringForm> {
         self.terms(item).and_then(|terms| self.forms.simplest_total(&terms))
     }
 
-    pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<Vec<Form>>> {
+    pub(super) fn terms(&mut self, item: &Item) -> Result<Arc<Vec<ScoringForm>>> {
         match item {
             Item::Number(score) => Ok(vec![self.forms.number(score.clone())?].into()),
             Item::Scoring(terms) => Ok(Arc::clone(terms)),
@@ -96,7 +145,7 @@ impl Algebra {
                 drop((a, b));
                 sums.sort_by_key(|terms| Reverse(terms.len()));
                 let [mut terms, more] = sums;
-                Forms::check_term_count(terms.len() + more.len())?;
+                ScoringForms::check_term_count(terms.len() + more.len())?;
                 Arc::make_mut(&mut terms).extend_from_slice(&more);
                 Ok(Item::Scoring(terms))
             }
@@ -134,7 +183,7 @@ impl Algebra {
             Item::Scoring(_) if *count < Int::ZERO => self.negate(item).and_then(|item| self.multiple(&item, &-count)),
             Item::Scoring(terms) => {
                 let copies = usize::try_from(count).unwrap_or(usize::MAX);
-                Forms::check_term_count(terms.len().saturating_mul(copies))
+                ScoringForms::check_term_count(terms.len().saturating_mul(copies))
                     .map(|()| Item::Scoring(terms.repeat(copies).into()))
             }
             _ => self.normal_multiple(item, count),
@@ -172,7 +221,7 @@ impl Algebra {
         Ok(ByPlayer::from_fn(|player| self.values.wins_first(value, player)))
     }
 
-    /// [`Algebra::wins_first`], where that needs no canonical form of a position.
+    /// [`Workspace::wins_first`], where that needs no canonical form of a position.
     fn winners_without_values(&mut self, item: &Item) -> Result<Option<ByPlayer<bool>>> {
         let (known, positions) = self.normal(item)?;
         if let Some((&position, copies)) = positions.first_key_value()
@@ -202,11 +251,12 @@ impl Algebra {
         self.values.thermograph(game)
     }
 
-    pub(super) fn graph(&mut self, item: &Item) -> Result<GameGraph> {
+    /// The canonical form, or the simplest form of a scoring game.
+    pub(super) fn export(&mut self, item: &Item) -> Result<GameValue> {
         if self.is_scoring(item) {
-            self.simplest_form(item).and_then(|form| self.forms.graph(form, Style::Text))
+            self.simplest_form(item).and_then(|form| self.forms.export(form))
         } else {
-            self.value(item).and_then(|value| self.values.graph(value, Style::Text))
+            self.value(item).and_then(|value| self.values.export(value))
         }
     }
 
@@ -219,8 +269,7 @@ impl Algebra {
             Item::Word(word) => Ok((*word).to_owned()),
             Item::List(items) => Ok(format!("[{}]", self.write_each(items, style)?.join(", "))),
             Item::Thermograph(thermograph) => Ok(thermograph.write(style)),
-            _ if self.is_scoring(item) => self.simplest_form(item).and_then(|form| self.forms.write(form, style)),
-            _ => self.value(item).and_then(|value| self.values.write(value, style)),
+            _ => self.export(item).map(|value| value.write(style)),
         }
     }
 
@@ -229,7 +278,7 @@ impl Algebra {
         for item in items {
             let text = self.write(item, style)?;
             bytes += text.len() + size_of::<String>();
-            self.values.spend_holding(text.len() as u64, bytes)?;
+            self.values.count_steps_holding(text.len() as u64, bytes)?;
             texts.push(text);
         }
         Ok(texts)

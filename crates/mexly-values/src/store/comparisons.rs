@@ -1,0 +1,81 @@
+//! Comparisons, and the tables that remember them.
+
+use foldhash::HashMap;
+use mexly_context::Player;
+
+use super::Id;
+use crate::as_seen_by;
+
+/// How a comparison is eased or tightened.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slack {
+    None,
+    /// A positive number, as small as need be, is added to the first game.
+    Positive,
+    Negative,
+    /// The stops of these two scoring games do not count, though those of their options do.
+    Unscored,
+}
+
+/// Is `first`, with the slack added, at least `second`?
+#[derive(Clone, Copy)]
+pub struct Comparison<T> {
+    pub first: Id<T>,
+    pub second: Id<T>,
+    pub slack: Slack,
+}
+
+/// Games of one shape differ by a number, which is in proportion to the difference of their offsets.
+#[derive(Clone, Copy)]
+pub struct Placed<T> {
+    pub shape: Id<T>,
+    /// Less than 2^30 in size.
+    pub offset: i32,
+}
+
+/// What is known of two shapes. The more the first game leads by in offset, the sooner a question holds.
+#[derive(Clone, Copy)]
+pub(super) struct Leads {
+    pub greatest_failing: i32,
+    pub least_holding: i32,
+}
+
+/// Two bits for each question: whether it is answered, and the answer.
+#[derive(Default)]
+pub(super) struct Comparisons {
+    /// Games that were made together are compared together, so a word holds 4 by 8 neighbours.
+    pub tiles: HashMap<u64, u64>,
+    /// In place of the tiles, for games that are [`Placed`].
+    pub leads: HashMap<u64, Leads>,
+    /// By the index of the game that the draft was compared with.
+    pub with_draft: Vec<u16>,
+    pub touched_by_draft: Vec<usize>,
+}
+
+impl<T> Comparison<T> {
+    pub fn exact(first: Id<T>, second: Id<T>) -> Self {
+        Self { first, second, slack: Slack::None }
+    }
+
+    /// Does `player` like `a` at least as much as `b`?
+    pub fn by(player: Player, a: Id<T>, b: Id<T>, slack: Slack) -> Self {
+        let (first, second) = as_seen_by(player, a, b);
+        Self { first, second, slack }
+    }
+}
+
+impl Comparisons {
+    pub fn bytes(&self) -> usize {
+        map_bytes(&self.tiles) + map_bytes(&self.leads) + self.with_draft.capacity() * size_of::<u16>()
+    }
+
+    pub fn forget_draft(&mut self) {
+        for other in self.touched_by_draft.drain(..) {
+            self.with_draft[other] = 0;
+        }
+    }
+}
+
+pub(crate) fn map_bytes<K, V>(map: &HashMap<K, V>) -> usize {
+    map.capacity() * (size_of::<(K, V)>() + 1) / 7 * 8
+}
