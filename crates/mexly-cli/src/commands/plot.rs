@@ -158,17 +158,17 @@ impl Args {
             files.game(name);
             files.output("picture", &output).and_then(|_| open_game(name, settings, context))
         });
-        let mut calculator = eval::calculator(eval::Options { scoring: false, no_theorems, open_game });
+        let mut calculator = eval::calculator(eval::CalculatorSettings { scoring: false, no_theorems, open_game });
         let reply = calculator.evaluate(expression, context)?;
         match self.tree {
-            true => plot::tree(&calculator.graph(&reply, context)?, expression, sheet, context),
+            true => plot::tree(&calculator.value(&reply, context)?, expression, sheet, context),
             false => plot::thermograph(&*calculator.thermograph(&reply, context)?, expression, sheet),
         }
     }
 
     fn draw_automaton(&self, game: &Game, sheet: Sheet, context: &Context) -> Result<Picture> {
         let analysis = mexly::analyze::analyze(game, &Default::default(), context)?;
-        let Some(diagram) = analysis.diagram(game) else {
+        let Some(diagram) = analysis.diagram(game.ruleset()) else {
             return Err(Error::too_large("no proof with an automaton was found").help(analysis.to_string()));
         };
         // The time limit was for the proof.

@@ -21,4 +21,3 @@ pub use depth_first::DepthFirst;
 pub use retrograde::{Quota, Retrograde};
 pub use solver::{Solver, SolverMemory, solve};
 pub use theory::{Ends, Theory, ValueStore};
-pub use usage::WORK_PER_OPTION;

@@ -11,7 +11,8 @@ use super::loopy::LoopySearch;
 use super::memo_table::MemoTable;
 use super::space::{Grain, PositionSpace};
 use super::theories::{Grundy, Stops, Wins};
-use super::{DepthFirst, Resumable, Theory, WORK_PER_OPTION, by_fates, by_stops, by_values, moves_changed};
+use super::usage::WORK_PER_OPTION;
+use super::{DepthFirst, Resumable, Theory, by_fates, by_stops, by_values, moves_changed};
 use crate::{Fate, Solution, ValueKind};
 
 const LEAST_OPTIONS_FOR_MOVES: u64 = 1 << 20;

@@ -3,7 +3,7 @@
 use mexly_context::{Cause, Context, Error, Result, Work};
 
 /// What it costs a search to look at one option.
-pub const WORK_PER_OPTION: Work = Work(300);
+pub(super) const WORK_PER_OPTION: Work = Work(300);
 pub(super) const OPTIONS_BETWEEN_CHECKS: u64 = 1024;
 
 /// What one search has used.

@@ -17,6 +17,7 @@ use super::rays::{Counters, Moves, RaySieve};
 use super::subtraction::Subtraction;
 use super::windows::Windows;
 use super::{Kernel, Quantity};
+use crate::ValueKind;
 use crate::long::{Sieve, Splitting};
 
 pub struct Planner<'a, 'c> {
@@ -134,8 +135,7 @@ pub fn numeric_rules(ruleset: &dyn Ruleset) -> Option<&Rules> {
 
 /// Outcomes stand in for values where the game has none.
 pub fn attainable(want: Quantity, ruleset: &dyn Ruleset) -> Quantity {
-    let conventions = ruleset.conventions();
-    let has_values = conventions.has_grundy_values() || conventions.play == Play::Scoring;
+    let has_values = ValueKind::of(ruleset.conventions()).is_numeric();
     if want == Quantity::Values && !has_values { Quantity::Outcomes } else { want }
 }
 

@@ -134,35 +134,35 @@ impl Valuer {
         })?;
         Ok(Some((whole, solution)))
     }
+}
 
-    /// The canonical form of a sum, and who wins it by which moves.
-    pub fn solve(
-        &mut self,
-        ruleset: &dyn Ruleset,
-        sum: &Sum,
-        values: &mut Values,
-    ) -> Result<Option<(Value, Solution)>> {
-        let Some(whole) = self.value(ruleset, sum, values)? else { return Ok(None) };
-        let first = ByPlayer::from_fn(|player| Fate::from_win(values.wins_first(whole, player)));
-        let mut solution = Solution { first, ..Solution::default() };
-        let context = values.context().clone();
-        let mut seen = foldhash::HashSet::default();
-        for (index, part) in sum.parts.iter().enumerate().filter(|(_, part)| seen.insert(&part.position)) {
-            let Some(rest) = self.value(ruleset, &sum.replacing(index, &Sum::default()), values)? else { continue };
-            // A move wins if it leaves at least this, as the mover sees it. No further sum is needed.
-            let needed = values.negative(rest)?;
-            for player in Player::BOTH.into_iter().filter(|&player| first[player] == Fate::Win) {
-                for option in options(ruleset, &part.position, player, &context)? {
-                    let Some(left) = self.value(ruleset, &option.to, values)? else { continue };
-                    let (high, low) = if player == Player::Left { (left, needed) } else { (needed, left) };
-                    if values.at_least(high, low)? {
-                        solution.add_move(player, sum.replacing(index, &option.to).into());
-                    }
+/// The canonical form of a sum, and who wins it by which moves, from the canonical form of any sum.
+pub fn by_canonical_forms(
+    ruleset: &dyn Ruleset,
+    sum: &Sum,
+    values: &mut Values,
+    mut value_of: impl FnMut(&Sum, &mut Values) -> Result<Option<Value>>,
+) -> Result<Option<(Value, Solution)>> {
+    let Some(whole) = value_of(sum, values)? else { return Ok(None) };
+    let first = ByPlayer::from_fn(|player| Fate::from_win(values.wins_first(whole, player)));
+    let mut solution = Solution { first, ..Solution::default() };
+    let context = values.context().clone();
+    let mut seen = foldhash::HashSet::default();
+    for (index, part) in sum.parts.iter().enumerate().filter(|(_, part)| seen.insert(&part.position)) {
+        let Some(rest) = value_of(&sum.replacing(index, &Sum::default()), values)? else { continue };
+        // A move wins if it leaves at least this, as the mover sees it. No further sum is needed.
+        let needed = values.negative(rest)?;
+        for player in Player::BOTH.into_iter().filter(|&player| first[player] == Fate::Win) {
+            for option in options(ruleset, &part.position, player, &context)? {
+                let Some(left) = value_of(&option.to, values)? else { continue };
+                let (high, low) = if player == Player::Left { (left, needed) } else { (needed, left) };
+                if values.at_least(high, low)? {
+                    solution.add_move(player, sum.replacing(index, &option.to).into());
                 }
             }
         }
-        Ok(Some((whole, solution)))
     }
+    Ok(Some((whole, solution)))
 }
 
 impl FormSearch {
@@ -170,10 +170,6 @@ impl FormSearch {
     pub fn set_context(&mut self, context: &Context) {
         self.values.set_context(context);
         self.forms.set_context(context);
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.values.bytes() + self.forms.bytes()
     }
 }
 

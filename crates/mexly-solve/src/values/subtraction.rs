@@ -167,7 +167,7 @@ fn check_cost(moves: u64, heaps: usize, values: &Values) -> Result<()> {
     if moves > MOST_MOVES {
         return Err(out_of_reach(format!("while the smaller heaps have at most {MOST_MOVES} moves in all")));
     }
-    let work = Work((WORK_PER_EIGHT_MOVES * (moves / 8)).0 + (WORK_PER_HEAP * heaps as u64).0);
+    let work = WORK_PER_EIGHT_MOVES * (moves / 8) + WORK_PER_HEAP * heaps as u64;
     if values.context().work_left().is_some_and(|left| work > left) { Err(Error::limit(Cause::Effort)) } else { Ok(()) }
 }
 

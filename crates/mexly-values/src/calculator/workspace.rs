@@ -28,10 +28,8 @@ pub trait Games: Send {
 
     fn position(&mut self, game: &str, position: &str, forms: &mut ScoringForms) -> Result<Operand>;
 
-    fn value(&mut self, position: usize, values: &mut Values) -> Result<Value>;
-
-    /// The reduced form, which may be known where the value is out of reach.
-    fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value>;
+    /// The canonical form, or the reduced form, which may be known where the other is out of reach.
+    fn value(&mut self, position: usize, is_reduced: bool, values: &mut Values) -> Result<Value>;
 
     /// Whether each player wins by moving first, if that is found more cheaply than the value.
     fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>>;
@@ -86,13 +84,13 @@ impl Workspace {
     /// The canonical form.
     pub fn value(&mut self, item: &Item) -> Result<Value> {
         let (known, positions) = self.normal(item)?;
-        self.total(known, &positions, |games, position, values| games.value(position, values))
+        self.total(known, &positions, false)
     }
 
     pub fn reduced_value(&mut self, item: &Item) -> Result<Value> {
         let (known, positions) = self.normal(item)?;
         let known = self.values.reduced(known)?;
-        let total = self.total(known, &positions, |games, position, values| games.reduced(position, values))?;
+        let total = self.total(known, &positions, true)?;
         self.values.reduced(total)
     }
 
@@ -305,18 +303,13 @@ impl Workspace {
         self.values.compare(a, b)
     }
 
-    fn total(
-        &mut self,
-        known: Value,
-        positions: &Positions,
-        evaluate: impl Fn(&mut dyn Games, usize, &mut Values) -> Result<Value>,
-    ) -> Result<Value> {
+    fn total(&mut self, known: Value, positions: &Positions, is_reduced: bool) -> Result<Value> {
         positions.iter().try_fold(known, |total, (&position, copies)| {
             if copies.is_zero() {
                 // A position cancels its negative only if play from it ends, which its reduced form shows.
-                return self.games.reduced(position, &mut self.values).map(|_| total);
+                return self.games.value(position, true, &mut self.values).map(|_| total);
             }
-            let one = evaluate(self.games.as_mut(), position, &mut self.values)?;
+            let one = self.games.value(position, is_reduced, &mut self.values)?;
             let all = self.values.multiple(one, copies)?;
             self.values.sum(total, all)
         })

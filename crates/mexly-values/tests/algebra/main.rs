@@ -28,11 +28,7 @@ impl Games for NoGames {
         Err(mexly_context::Error::input("there are no games"))
     }
 
-    fn value(&mut self, _: usize, _: &mut Values) -> Result<Value> {
-        unreachable!()
-    }
-
-    fn reduced(&mut self, _: usize, _: &mut Values) -> Result<Value> {
+    fn value(&mut self, _: usize, _: bool, _: &mut Values) -> Result<Value> {
         unreachable!()
     }
 

@@ -24,7 +24,8 @@ impl Prove {
         let game = self.game.open(context)?;
         let claim = self.claim.map(|losing| Claim { losing: Some(losing), ..Claim::default() });
         let analysis = analyze::analyze(&game, &analyze::Request { claim, ..Default::default() }, context)?;
-        let automaton = analysis.diagram(&game).map(|diagram| plot::automaton(&game, &diagram, SHEET, context));
+        let automaton =
+            analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(&game, &diagram, SHEET, context));
         Ok(json!({
             "proved": analysis.status == Status::Proved,
             "text": analysis.to_string(),
@@ -39,7 +40,7 @@ pub fn calculate(expression: &str, context: &Context) -> Result<Value> {
     let reply = calculator.evaluate(expression, context)?;
     let thermograph =
         calculator.thermograph(&reply, context).and_then(|walls| plot::thermograph(&walls, &reply.text, SHEET));
-    let tree = calculator.graph(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
+    let tree = calculator.value(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
     let figures = [("thermograph", thermograph), ("tree", tree)].into_iter();
     let figures: Vec<_> =
         figures.filter_map(|(name, picture)| Some((name, optional_figure(picture, context)?))).collect();

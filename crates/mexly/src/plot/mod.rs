@@ -12,7 +12,8 @@ mod tally;
 mod values;
 
 use mexly_context::{Context, Error, Result};
-use mexly_rules::{Play, octal_rules};
+use mexly_rules::octal_rules;
+use mexly_solve::ValueKind;
 
 use self::draw::Text;
 pub use self::draw::{Area, Picture};
@@ -153,7 +154,7 @@ pub fn chart(game: &Game, request: &Request, context: &Context) -> Result<Chart>
 
 fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View> {
     let conventions = game.ruleset().conventions();
-    let has_values = conventions.has_grundy_values() || conventions.play == Play::Scoring;
+    let has_values = ValueKind::of(conventions).is_numeric();
     let is_small = layout.runs.len() == 1 || layout.region.cell_count() <= MOST_CELLS_OF_A_HEAT_MAP;
     match asked {
         Some(View::Values) if !has_values => {

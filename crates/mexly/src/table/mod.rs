@@ -16,11 +16,11 @@
 mod compare;
 mod cursor;
 mod entry;
+mod forms;
 mod formula;
 mod heaps;
 mod layout;
 mod lines;
-mod proof;
 mod rows;
 mod saved;
 mod sequence;
@@ -32,7 +32,10 @@ mod walk;
 mod write;
 
 use mexly_context::{Context, Error, Result};
+use mexly_engine::Basis;
+pub use mexly_engine::Summary;
 use mexly_rules::{Cond, Conventions, Play, Rules};
+use mexly_solve::ValueKind;
 
 pub use self::compare::{Comparison, Difference};
 pub(crate) use self::cursor::Cursor;
@@ -44,7 +47,6 @@ pub use self::layout::{Layout, Run};
 pub use self::rows::Rows;
 pub use self::sequence::Reading;
 pub use self::spreadsheet::guard_field;
-pub use self::summary::Summary;
 pub use self::terms::Terms;
 pub use self::write::Format;
 use crate::Game;
@@ -104,7 +106,8 @@ pub struct Table<'a> {
 /// How a table was computed.
 #[derive(Debug, Clone)]
 pub struct Report {
-    /// The kernel.
+    pub basis: Basis,
+    /// The kernel, the theorem or the proved statement.
     pub method: String,
     /// How many positions could not be settled, of those that are or might be listed.
     pub unknown: u128,
@@ -155,19 +158,17 @@ impl<'a> Table<'a> {
 
 impl Content {
     fn of(column: Column, conventions: Conventions) -> Result<Self> {
-        let is_scoring = conventions.play == Play::Scoring;
-        Ok(match column {
-            Column::Values if conventions.has_grundy_values() => Self::Grundy,
-            Column::Values if conventions.has_additive_values() => Self::Canonical,
-            Column::Values if is_scoring => Self::Stops,
-            Column::Values | Column::Outcomes => Self::Outcomes,
-            Column::PalaceNumbers => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
-            _ if !conventions.has_additive_values() && !is_scoring => {
+        Ok(match (column, ValueKind::of(conventions)) {
+            (Column::Values, ValueKind::Grundy) => Self::Grundy,
+            (Column::Values, ValueKind::Score) => Self::Stops,
+            (Column::Values, ValueKind::OutcomeOnly) | (Column::Outcomes, _) => Self::Outcomes,
+            (Column::PalaceNumbers, _) => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
+            (_, ValueKind::OutcomeOnly) => {
                 return Err(Error::input("the positions of this game have no canonical forms")
                     .help("those exist in scoring play, and in normal play without `win if` or `block`"));
             }
-            Column::Canonical => Self::Canonical,
-            Column::Reduced => Self::Reduced,
+            (Column::Values | Column::Canonical, _) => Self::Canonical,
+            (Column::Reduced, _) => Self::Reduced,
         })
     }
 }

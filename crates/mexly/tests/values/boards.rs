@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use mexly::solve::values::Valuer;
-use mexly::values::{Form, Forms};
+use mexly::values::{ScoringForm, ScoringForms};
 use mexly::{Context, Player};
 use mexly_context::ByPlayer;
 
@@ -40,7 +40,7 @@ fn splitting_and_reflecting_change_no_domineering_value() {
         let mut picture = random_picture(&mut random, rows, columns, &['.', '.', '#']);
         let text = written(&picture);
         let answer = solve(&domineering, &text);
-        assert_eq!(answer.value.unwrap(), ask(&spelled_out(&mut picture)), "{text}");
+        assert_eq!(answer.value.unwrap().to_string(), ask(&spelled_out(&mut picture)), "{text}");
         assert_as_plain_solver(&domineering, &position(&domineering, &text), &answer.solution);
         assert_eq!(domineering.format_position(&position(&domineering, &text)), text);
     }
@@ -94,7 +94,7 @@ fn konane_boards_have_the_forms_of_their_rules() {
 }
 
 /// The form of a row of Diskonnect, straight from the rules, once Left leads by `lead`.
-fn row_form(row: &[char], lead: i64, forms: &mut Forms) -> Form {
+fn row_form(row: &[char], lead: i64, forms: &mut ScoringForms) -> ScoringForm {
     fn jumps(row: &[char], own: char, enemy: char) -> Vec<(Vec<char>, i64)> {
         let mut results = Vec::new();
         for (start, step) in (0..row.len()).flat_map(|start| [(start, 1), (start, -1)]) {
@@ -125,7 +125,8 @@ fn row_form(row: &[char], lead: i64, forms: &mut Forms) -> Form {
 
 #[test]
 fn dropping_the_ends_of_a_line_changes_no_form() {
-    let (diskonnect, mut valuer, mut forms) = (game("diskonnect"), Valuer::default(), Forms::new(&Context::default()));
+    let (diskonnect, mut valuer, mut forms) =
+        (game("diskonnect"), Valuer::default(), ScoringForms::new(&Context::default()));
     let mut random = Rng::with_seed(3);
     for round in 0..1200 {
         // Pairs of stones make long chains of jumps likely.
@@ -144,7 +145,8 @@ fn dropping_the_ends_of_a_line_changes_no_form() {
 /// The counts come from an independent program.
 #[test]
 fn a_few_diskonnect_boards_are_not_guaranteed() {
-    let (diskonnect, mut valuer, mut forms) = (game("diskonnect"), Valuer::default(), Forms::new(&Context::default()));
+    let (diskonnect, mut valuer, mut forms) =
+        (game("diskonnect"), Valuer::default(), ScoringForms::new(&Context::default()));
     for (rows, columns, expected) in [(1, 8, 8), (3, 3, 16)] {
         let boards = (0..3usize.pow(rows * columns)).map(|board| {
             let mark = |cell| ['.', 'x', 'o'][board / 3usize.pow(cell) % 3];

@@ -101,9 +101,9 @@ fn a_users_text_stays_text_in_svg() {
 
 #[test]
 fn a_subgame_is_drawn_once() {
-    let (mut calculator, context) = (eval::calculator(eval::Options::default()), Context::default());
+    let (mut calculator, context) = (eval::calculator(eval::CalculatorSettings::default()), Context::default());
     let reply = calculator.evaluate("{{5|1}|{1|-3}}", &context).unwrap();
-    let tree = plot::tree(&calculator.graph(&reply, &context).unwrap(), "G", Sheet::default(), &context).unwrap();
+    let tree = plot::tree(&calculator.value(&reply, &context).unwrap(), "G", Sheet::default(), &context).unwrap();
     assert_eq!(tree.to_svg(&Context::default()).unwrap().matches(">1</text>").count(), 1);
 
     let nim = game("nim");
@@ -114,7 +114,7 @@ fn a_subgame_is_drawn_once() {
 
 #[test]
 fn a_thermograph_places_huge_values_exactly() {
-    let (mut calculator, context) = (eval::calculator(eval::Options::default()), Context::default());
+    let (mut calculator, context) = (eval::calculator(eval::CalculatorSettings::default()), Context::default());
     let mut svg = |expression: &str| {
         let reply = calculator.evaluate(expression, &context).unwrap();
         let picture = plot::thermograph(&calculator.thermograph(&reply, &context).unwrap(), "G", Sheet::default());
@@ -144,9 +144,9 @@ fn the_labels_of_a_tree_read_back_as_its_subgames() {
     }
     let (mut random, context, mut read) = (fastrand::Rng::with_seed(8), Context::default(), 0);
     for round in 0..60 {
-        let mut calculator = eval::calculator(eval::Options { scoring: round % 2 == 1, ..Default::default() });
+        let mut calculator = eval::calculator(eval::CalculatorSettings { scoring: round % 2 == 1, ..Default::default() });
         let reply = calculator.evaluate(&form(&mut random, 2, [['{', '}'], ['<', '>']][round % 2]), &context).unwrap();
-        let graph = calculator.graph(&reply, &context).unwrap();
+        let graph = calculator.value(&reply, &context).unwrap();
         let tree = plot::tree(&graph, "", Sheet { has_heading: false, ..Sheet::default() }, &context).unwrap();
         let is_game = |label: &&String| !["", "G"].contains(&&***label) && !label.starts_with(['L', 'R', 'E']);
         for label in words(&tree).iter().filter(is_game) {

@@ -59,7 +59,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         );
     }
     let options =
-        eval::Options { scoring: args.scoring, no_theorems: args.no_theorems, open_game: Arc::new(open_game) };
+        eval::CalculatorSettings { scoring: args.scoring, no_theorems: args.no_theorems, open_game: Arc::new(open_game) };
     let words: Vec<&str> = args.expression.iter().chain(&args.rest).map(String::as_str).collect();
     let expression = (!words.is_empty()).then(|| words.join(" "));
     let mut session = Session { calculator: eval::calculator(options), args };
