@@ -21,7 +21,8 @@ pub fn calculate(
 ) -> PyResult<String> {
     run(py, limits, |context| {
         let open_game = Arc::new(mexly_run::games::open_game);
-        let mut calculator = eval::calculator(CalculatorSettings { scoring, open_game, ..CalculatorSettings::default() });
+        let mut calculator =
+            eval::calculator(CalculatorSettings { scoring, open_game, ..CalculatorSettings::default() });
         // A large value is printed with names for its subgames, which must not be taken for the user's.
         for (index, (_, text)) in variables.iter().enumerate() {
             calculator.evaluate(text, context)?;

@@ -47,13 +47,9 @@ struct StackMachine<'a> {
 }
 
 /// The last item of the line, and the variables that it assigns.
-pub fn run(
-    program: Program<'_>,
-    workspace: &mut Workspace,
-    variables: &Variables,
-) -> Result<(Option<Item>, Variables)> {
+pub fn run(program: Program<'_>, workspace: &mut Workspace, earlier: &Variables) -> Result<(Option<Item>, Variables)> {
     let (assigned, locals, stack, bytes) = Default::default();
-    let mut machine = StackMachine { workspace, variables, assigned, locals, stack, bytes };
+    let mut machine = StackMachine { workspace, variables: earlier, assigned, locals, stack, bytes };
     for (step, span) in program.steps {
         machine.step(step).map_err(|error| error.at(span))?;
     }

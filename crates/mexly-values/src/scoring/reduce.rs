@@ -78,8 +78,7 @@ impl ScoringForms {
                 return Ok(Some(others));
             }
             // Only this option secures the player's stop, so that stop is the atom that it reverses through.
-            let is_no_worse =
-                |&reply: &ScoringForm| self.preference(player, self.facts(reply).worst[player], secured).is_ge();
+            let is_no_worse = |&reply: &_| self.preference(player, self.facts(reply).worst[player], secured).is_ge();
             if others.is_empty() && options[opponent].iter().all(is_no_worse) {
                 return Ok(Some(smallvec![secured.atom]));
             }
@@ -96,7 +95,7 @@ impl ScoringForms {
     fn shortest_wait(&mut self, player: Player, atom: ScoringForm) -> Result<ScoringForm> {
         let mut wait = self.intern(ByPlayer::both(smallvec![atom]))?;
         loop {
-            let longer = self.with_waiting_move(player.opponent(), wait, atom)?;
+            let longer = self.with_wait(player.opponent(), wait, atom)?;
             if self.as_good(player, ScoringForm::DRAFT, wait)? {
                 return Ok(longer);
             }

@@ -102,16 +102,11 @@ impl ScoringForms {
 
     pub(super) fn waiting_at(&mut self, player: Player, count: u64, score: Rational) -> Result<ScoringForm> {
         let atom = self.atom(score.clone())?;
-        (0..count).try_fold(self.number(score)?, |wait, _| self.with_waiting_move(player, wait, atom))
+        (0..count).try_fold(self.number(score)?, |wait, _| self.with_wait(player, wait, atom))
     }
 
     /// The game in which `player` can move to `rest` and the opponent has `atom`.
-    pub(super) fn with_waiting_move(
-        &mut self,
-        player: Player,
-        rest: ScoringForm,
-        atom: ScoringForm,
-    ) -> Result<ScoringForm> {
+    pub(super) fn with_wait(&mut self, player: Player, rest: ScoringForm, atom: ScoringForm) -> Result<ScoringForm> {
         self.intern(ByPlayer::from_fn(|mover| smallvec![if mover == player { rest } else { atom }]))
     }
 

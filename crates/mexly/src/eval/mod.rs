@@ -4,7 +4,7 @@ mod positions;
 
 pub use mexly_values::calculator::{Calculator, Reply};
 pub use mexly_values::{Corner, GameValue, Style, Thermograph};
-pub use positions::{OpenGame, CalculatorSettings};
+pub use positions::{CalculatorSettings, OpenGame};
 
 /// A calculator in which the positions of games are values too.
 ///

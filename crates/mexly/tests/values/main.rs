@@ -34,7 +34,8 @@ fn tabulated(game: &Game, column: Column, last: u32) -> Vec<String> {
 }
 
 fn try_ask(line: &str, no_theorems: bool) -> mexly::Result<String> {
-    let mut calculator = eval::calculator(eval::CalculatorSettings { no_theorems, ..eval::CalculatorSettings::default() });
+    let mut calculator =
+        eval::calculator(eval::CalculatorSettings { no_theorems, ..eval::CalculatorSettings::default() });
     calculator.evaluate(line, &Context::default()).map(|reply| reply.text)
 }
 

@@ -25,7 +25,8 @@ fn the_theorem_the_search_and_an_independent_program_agree() {
 #[test]
 fn canonical_forms_grow_as_known_and_numbers_are_exact() {
     let context = Context::default();
-    let mut calculator = mexly::eval::calculator(mexly::eval::CalculatorSettings { no_theorems: true, ..Default::default() });
+    let mut calculator =
+        mexly::eval::calculator(mexly::eval::CalculatorSettings { no_theorems: true, ..Default::default() });
     let mut sizes = Vec::new();
     for heap in 0..=500 {
         let mut ask = |line: String| calculator.evaluate(&line, &context).unwrap().text;

@@ -59,8 +59,9 @@ fn earlier_questions_change_no_answer() {
         let remembering = game(&spec);
         for _ in 0..6 {
             let text = Vec::from_iter((0..random.u8(1..3)).map(|_| random.u8(..14).to_string())).join(" + ");
-            let [again, fresh] = [&remembering, &game(&spec)]
-                .map(|game| with_work(game, &text, &context).0.json(game.ruleset(), &position(game, &text), &context).unwrap());
+            let [again, fresh] = [&remembering, &game(&spec)].map(|game| {
+                with_work(game, &text, &context).0.json(game.ruleset(), &position(game, &text), &context).unwrap()
+            });
             assert_eq!(again, fresh, "{spec} at {text}");
         }
     }

@@ -144,7 +144,8 @@ fn the_labels_of_a_tree_read_back_as_its_subgames() {
     }
     let (mut random, context, mut read) = (fastrand::Rng::with_seed(8), Context::default(), 0);
     for round in 0..60 {
-        let mut calculator = eval::calculator(eval::CalculatorSettings { scoring: round % 2 == 1, ..Default::default() });
+        let mut calculator =
+            eval::calculator(eval::CalculatorSettings { scoring: round % 2 == 1, ..Default::default() });
         let reply = calculator.evaluate(&form(&mut random, 2, [['{', '}'], ['<', '>']][round % 2]), &context).unwrap();
         let graph = calculator.value(&reply, &context).unwrap();
         let tree = plot::tree(&graph, "", Sheet { has_heading: false, ..Sheet::default() }, &context).unwrap();

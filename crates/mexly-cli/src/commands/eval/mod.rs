@@ -58,8 +58,11 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
             Error::input("eval has no misere values").help("`mexly solve GAME POSITION --misere` tells who wins")
         );
     }
-    let options =
-        eval::CalculatorSettings { scoring: args.scoring, no_theorems: args.no_theorems, open_game: Arc::new(open_game) };
+    let options = eval::CalculatorSettings {
+        scoring: args.scoring,
+        no_theorems: args.no_theorems,
+        open_game: Arc::new(open_game),
+    };
     let words: Vec<&str> = args.expression.iter().chain(&args.rest).map(String::as_str).collect();
     let expression = (!words.is_empty()).then(|| words.join(" "));
     let mut session = Session { calculator: eval::calculator(options), args };

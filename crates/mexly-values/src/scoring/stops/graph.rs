@@ -55,7 +55,7 @@ pub struct SumNode<A> {
     pub secured: ByPlayer<ByPlayer<Secured<A>>>,
 }
 
-type ShiftedSides<A> = ByPlayer<SmallVec<[Shifted<A>; 8]>>;
+type MoveLists<A> = ByPlayer<SmallVec<[Shifted<A>; 8]>>;
 
 /// The subgames of the two halves of a sum.
 pub struct SumGraph<A> {
@@ -122,7 +122,7 @@ impl<A: Amount> SumGraph<A> {
             let term = self.load(forms, term)?;
             let sum = forms.resolve(&mut sums, [total.node, term.node], |forms, pair, sums| {
                 let options = sums.sides(|player| self.moves_in(pair, player).map(|(pair, _)| pair));
-                let Some(mut options): Option<ShiftedSides<A>> = options else { return Ok(None) };
+                let Some(mut options): Option<MoveLists<A>> = options else { return Ok(None) };
                 for player in Player::BOTH {
                     for (option, (_, gain)) in options[player].iter_mut().zip(self.moves_in(pair, player)) {
                         option.offset = option.offset.clone() + gain.clone();
@@ -153,7 +153,7 @@ impl<A: Amount> SumGraph<A> {
     fn game(
         &mut self,
         forms: &mut ScoringForms,
-        mut options: ShiftedSides<A>,
+        mut options: MoveLists<A>,
         atoms: ByPlayer<Option<A>>,
     ) -> Result<Shifted<A>> {
         let stops = ByPlayer::from_fn(|player| {
@@ -198,7 +198,7 @@ impl<A: Amount> SumGraph<A> {
     }
 
     /// By starter.
-    fn secured(&self, player: Player, options: &ShiftedSides<A>, stops: &ByPlayer<A>) -> ByPlayer<Secured<A>> {
+    fn secured(&self, player: Player, options: &MoveLists<A>, stops: &ByPlayer<A>) -> ByPlayer<Secured<A>> {
         let opponent = player.opponent();
         let choose = |mover: Player, a: A, b: A| if mover == player { a.max(b) } else { a.min(b) };
         let mut secured = ByPlayer::from_fn(|mover| {

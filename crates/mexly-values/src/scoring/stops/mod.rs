@@ -18,6 +18,8 @@ const MOST_UNREDUCED_TERMS: usize = 6;
 /// Past this many pairs of subpositions, reducing a sum costs more than it saves.
 const MOST_REDUCED_PAIRS: usize = 2000;
 
+type Halves = [Vec<ScoringForm>; 2];
+
 impl ScoringForms {
     /// The final score of a sum of any forms under best play, if `starter` moves first.
     pub fn stop_of_sum(&mut self, terms: &[ScoringForm], starter: Player) -> Result<Rational> {
@@ -44,12 +46,7 @@ impl ScoringForms {
         Ok(Rational::from(stop) / Rational::from(scale))
     }
 
-    fn scaled_stop<A: Amount>(
-        &mut self,
-        halves: &[Vec<ScoringForm>; 2],
-        starter: Player,
-        mut graph: SumGraph<A>,
-    ) -> Result<Int> {
+    fn scaled_stop<A: Amount>(&mut self, halves: &Halves, starter: Player, mut graph: SumGraph<A>) -> Result<Int> {
         let (a, b) = (graph.total(self, &halves[0])?, graph.total(self, &halves[1])?);
         let stop = search::stop(self, &graph, [a.node, b.node], starter)?;
         Ok((stop + a.offset + b.offset).into())
