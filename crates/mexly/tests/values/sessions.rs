@@ -41,10 +41,9 @@ fn a_search_is_forgotten_if_it_is_large_or_a_limit_stopped_it() {
 fn what_is_remembered_does_not_take_the_room_that_a_question_needs() {
     let (kayles, context) = (game(MISERE_KAYLES), Context::default());
     with_work(&kayles, "24", &context);
-    let small = context.with_memory_limit(100_000);
-    let [again, fresh] = [&kayles, &game(MISERE_KAYLES)]
-        .map(|game| with_work(game, &["1"; 26].join(" + ").replacen("1", "6", 1), &small).0);
-    assert_eq!(again.solution.moves, fresh.solution.moves);
+    let (small, sum) = (context.with_memory_limit(100_000), ["3"; 9].join(" + "));
+    let [(again, more), (fresh, less)] = [&kayles, &game(MISERE_KAYLES)].map(|game| with_work(game, &sum, &small));
+    assert!(again.solution.moves == fresh.solution.moves && more > less, "{more:?} and {less:?}");
 }
 
 #[test]
