@@ -22,9 +22,6 @@ impl Strategy for PlainSearch {
         let offer = |cost| {
             let mut unfinished = None;
             Offer::new(METHOD, cost, move |budget: &Context, known: Option<&Answer>| {
-                if known.is_some() && question.is_huge() {
-                    return Ok(Attempt::Declined);
-                }
                 let question = Question { explain: question.explain && known.is_none(), ..question };
                 let bytes = |memory: &SolverMemory| (!memory.has_given_up()).then(|| memory.bytes());
                 let reply = session.memory().search(&mut unfinished, bytes, budget, |memory| {

@@ -3,12 +3,13 @@
 use mexly_context::{Error, Result, Span, closest};
 
 use super::Checker;
-use super::names::{Global, Scope, taken};
+use super::names::taken;
+use super::scope::{Global, Scope};
 use super::sets::width;
-use super::typed::Typed;
+use super::typed::{Typed, sealed};
 use crate::limits::MOST_COORDINATES;
-use crate::syntax::{Header, Line, Name, Parser, Says, Term};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, Range, Real, Row, RulesSource, Set, Value};
+use crate::syntax::{Header, Name, Parser, StatementKind, Term, WrittenStatement};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, ParameterValue, Real, RowExpr, RulesSource, Set};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -47,28 +48,30 @@ impl<'t> Checker<'t> {
     pub(super) fn declare(
         &mut self,
         header: &'t Header,
-        lines: &'t [Line],
-        statement: &RulesSource,
+        lines: &'t [WrittenStatement],
+        source: &RulesSource,
     ) -> Result<Vec<Parameter>> {
         self.declare_coordinates(header)?;
         let names: Vec<&str> = lines
             .iter()
-            .filter_map(|line| if let Says::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None })
+            .filter_map(
+                |line| if let StatementKind::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None },
+            )
             .collect();
-        let mut given = Argument::assign(&statement.arguments, &names, &header.name.text)?.into_iter();
+        let mut given = Argument::assign(&source.arguments, &names, &header.name.text)?.into_iter();
         let mut parameters = Vec::new();
         for (order, line) in lines.iter().enumerate() {
             match &line.says {
-                Says::Param(name, term) => {
+                StatementKind::Param(name, term) => {
                     let given = given.next().flatten();
                     let value = self.named_constant(name, |this| {
                         let default = this.constant(term)?;
                         given.map_or(Ok(default.clone()), |text| this.argument(name, &default, text))
                     })?;
-                    let text = given.unwrap_or(&statement.text[term.span.start..term.span.end]).to_owned();
+                    let text = given.unwrap_or(&source.text[term.span.start..term.span.end]).to_owned();
                     parameters.extend(value.map(|value| Parameter { name: name.text.clone(), value, text }));
                 }
-                Says::Set(name, term) => {
+                StatementKind::Set(name, term) => {
                     self.named_constant(name, |this| match this.constant(term)? {
                         set @ Typed::Set(_) => Ok(set),
                         _ => Err(Error::input("expected a set")
@@ -76,7 +79,7 @@ impl<'t> Checker<'t> {
                             .help("name a number with `param` or `def`")),
                     })?;
                 }
-                Says::Def(name, formals, body) => {
+                StatementKind::Def(name, formals, body) => {
                     if formals.len() > MOST_COORDINATES {
                         return Err(Error::input(format!("a function takes at most {MOST_COORDINATES} arguments"))
                             .at(name.span));
@@ -106,23 +109,25 @@ impl<'t> Checker<'t> {
         let mut singles = 0..;
         header.coordinates.iter().try_for_each(|declared| {
             let index = if declared.is_row { None } else { singles.next() };
-            let value = index.map_or(Typed::Row(Row::Heaps), |index| Typed::Int(Expr::Coordinate(index)));
+            let value = index.map_or(Typed::Row(RowExpr::Heaps), |index| Typed::Int(Expr::Coordinate(index)));
             self.define(&declared.name, Global::Value { value, depth: 0, nodes: 0 })
         })
     }
 
-    /// Returns the value, unless it is a number that depends on a blank.
+    /// Returns the value, unless it is a number that depends on an unknown.
     fn named_constant(
         &mut self,
         name: &Name,
         compute: impl FnOnce(&mut Self) -> Result<Typed>,
-    ) -> Result<Option<Value>> {
+    ) -> Result<Option<ParameterValue>> {
         self.deepest = 0;
         let value = compute(self)?;
+        let size = |node: Node<'_>| node.descendants().count() - 1;
         let (constant, nodes) = match &value {
-            Typed::Int(Expr::Int(value)) => (Some(Value::Int(value.clone())), 0),
-            Typed::Real(Real::Constant(value)) => (Some(Value::Real(value.clone())), 0),
-            Typed::Set(set) => (Some(Value::Set(set.clone())), Node::Set(set).descendants().count() - 1),
+            Typed::Int(expr) => (expr.constant().cloned().map(ParameterValue::Int), size(Node::Expr(expr))),
+            Typed::Real(Real::Constant(value)) => (Some(ParameterValue::Real(value.clone())), 0),
+            Typed::Real(real) => (None, size(Node::Real(real))),
+            Typed::Set(set) => (Some(ParameterValue::Set(set.clone())), size(Node::Set(set))),
             _ => (None, 0),
         };
         let depth = if nodes == 0 { 0 } else { self.deepest };
@@ -148,8 +153,9 @@ impl<'t> Checker<'t> {
                 .help("write it in the move itself, or name it with `def`"));
         }
         self.fold(node)?;
-        if self.blanks > 0 && !is_closed {
-            return self.postpone(typed).ok_or_else(|| Error::input("this cannot be left blank").at(span));
+        if !is_closed {
+            self.deferred.push(typed.clone());
+            return Ok(if let Typed::Int(expr) = typed { Typed::Int(sealed(expr)) } else { typed });
         }
         let mut evaluator = Evaluator::closed(self.context);
         let value = match typed {
@@ -164,31 +170,10 @@ impl<'t> Checker<'t> {
         value.map_err(|error| error.at(span))
     }
 
-    /// Gives a slot to each number of a constant that depends on a blank.
-    fn postpone(&mut self, typed: Typed) -> Option<Typed> {
-        let mut in_slot = |expr: &Expr| {
-            if let Expr::Int(_) | Expr::Variable(_) = expr {
-                return expr.clone();
-            }
-            let slot = self.new_slot();
-            self.postponed.push((slot, expr.clone()));
-            Expr::Variable(slot)
-        };
-        match &typed {
-            Typed::Int(expr) => Some(Typed::Int(in_slot(expr))),
-            Typed::Set(Set::Ranges(ranges)) => {
-                let range =
-                    |range: &Range| Range { first: in_slot(&range.first), last: range.last.as_ref().map(&mut in_slot) };
-                Some(Typed::Set(Set::Ranges(ranges.iter().map(range).collect())))
-            }
-            _ => None,
-        }
-    }
-
     /// The value typed for a parameter, which keeps the kind of its default.
     fn argument(&mut self, name: &Name, default: &Typed, text: &str) -> Result<Typed> {
         let mut read = || {
-            let mut parser = Parser::with_blanks(text, self.blanks, self.context)?;
+            let mut parser = Parser::with_unknowns(text, self.unknowns, self.context)?;
             let start = parser.peek().span;
             let terms = parser.separated(Parser::expression)?;
             parser.expect_end()?;
@@ -206,7 +191,7 @@ impl<'t> Checker<'t> {
             let value = inner.evaluate(typed, span)?;
             (self.slots, self.deepest) = (inner.slots, inner.deepest);
             self.constant_bytes += inner.constant_bytes;
-            self.postponed.append(&mut inner.postponed);
+            self.deferred.append(&mut inner.deferred);
             let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
             match (default, &value) {
                 (Typed::Set(default), Typed::Set(set))
@@ -233,6 +218,6 @@ impl<'t> Checker<'t> {
                 Some((name.clone(), Global::Value { value: value.clone(), depth, nodes }))
             }
         });
-        Checker { globals: constants.collect(), slots: self.slots, blanks: self.blanks, ..Checker::new(self.context) }
+        Checker { globals: constants.collect(), slots: self.slots, ..Checker::new(self.unknowns, self.context) }
     }
 }

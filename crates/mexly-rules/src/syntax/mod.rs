@@ -8,12 +8,12 @@ mod tree;
 
 use mexly_context::{Context, Result};
 
-pub(crate) use lexer::{Kind, Token};
+pub(crate) use lexer::{Token, TokenKind};
 pub(crate) use parser::Parser;
 pub use tree::*;
 
 /// This and the next two are for printers, whose text has been compiled within the user's limits already.
-pub fn parse_rules(text: &str) -> Result<(Header, Vec<Line>)> {
+pub fn parse_rules(text: &str) -> Result<(Header, Vec<WrittenStatement>)> {
     Parser::new(text, &Context::default())?.rules()
 }
 
@@ -27,7 +27,7 @@ pub fn parse_terms(text: &str) -> Result<Vec<Term>> {
 /// A formula as the parser sees it: without comments, and with one space for any run of spaces.
 pub fn on_one_line(text: &str) -> Result<String> {
     let (mut line, mut end) = (String::new(), 0);
-    let tokens = lexer::tokenize(text, 0, &Context::default())?;
+    let tokens = lexer::tokenize(text, &[], &Context::default())?;
     for Token { span, .. } in tokens.into_iter().filter(|token| token.span.start < token.span.end) {
         let gap = &text[end..span.start];
         if !line.is_empty() {
