@@ -5,8 +5,8 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::gcd;
 use mexly_rules::Rules;
 
-use super::Sequence;
-use super::tail::{Stop, by_class};
+use super::PeriodicSequence;
+use super::large_heaps::{Obstruction, by_class};
 use crate::{Conjecture, Failure, Verdict};
 
 /// The most heaps at which a question is evaluated one by one.
@@ -24,26 +24,26 @@ pub struct Horizon {
 }
 
 /// How a conjecture fares at all heaps.
-pub enum Trial {
+pub enum ClaimTest {
     /// It is vacuous if its restriction leaves no heap.
     Holds { is_vacuous: bool },
     /// The least such heap, and how it fails there.
     FailsAt(u64, String),
 }
 
-impl Sequence {
+impl PeriodicSequence {
     pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
-        let classes = by_class(rules, context, |tail| {
-            if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| tail.holds(restriction))? {
-                conjecture.losing.as_ref().map(|losing| tail.holds(losing)).transpose()?;
-                conjecture.value.as_ref().map(|value| tail.value(value)).transpose()?;
+        let classes = by_class(rules, context, |large| {
+            if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| large.holds(restriction))? {
+                conjecture.losing.as_ref().map(|losing| large.holds(losing)).transpose()?;
+                conjecture.value.as_ref().map(|value| large.value(value)).transpose()?;
             }
             Ok(())
         });
         let classes = classes.map_err(|stop| match stop {
-            Stop::Error(error) => Failure::Error(error),
-            Stop::Beyond(fault) => Failure::Rejected(format!("the claim {fault}")),
-            Stop::Finer(_) => Failure::rejected("the claim divides the heap by too large a number"),
+            Obstruction::Error(error) => Failure::Error(error),
+            Obstruction::Beyond(fault) => Failure::Rejected(format!("the claim {fault}")),
+            Obstruction::Finer(_) => Failure::rejected("the claim divides the heap by too large a number"),
         })?;
         let (modulus, period) = (Int::from(classes.results.len()), Int::from(self.period));
         let common = &modulus * &period / gcd(&modulus, &period);
@@ -53,7 +53,7 @@ impl Sequence {
         }
     }
 
-    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Trial> {
+    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<ClaimTest> {
         let horizon = self.horizon(rules, conjecture, context);
         // Two points of each progression pin a linear formula down.
         let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);
@@ -67,9 +67,9 @@ impl Sequence {
             let number = self.get(heap);
             let (losing, value) = (self.measure.is_losing(number), (self.measure.noun(), number.into()));
             if let Some(fault) = conjecture.fault_at(rules, &[heap.into()], losing, Some(value), context)? {
-                return Ok(Trial::FailsAt(heap, fault));
+                return Ok(ClaimTest::FailsAt(heap, fault));
             }
         }
-        horizon.map(|_| Trial::Holds { is_vacuous })
+        horizon.map(|_| ClaimTest::Holds { is_vacuous })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mexly::analyze::{self, Analysis, Claim, ProvedQuantity, Request, Scope};
+use mexly::analyze::{self, Analysis, Claim, LayerRange, ProvedQuantity, Request};
 use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::output::{Destination, Files};
@@ -104,7 +104,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     // Whoever asks for a checkpoint means the search to be long.
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
-    let layers = args.layers.map(|largest| Scope { heaps: args.heaps, largest, last_row: None });
+    let layers = args.layers.map(|largest| LayerRange { heaps: args.heaps, largest, last_row: None });
     let analysis = analyze::analyze(&game, &Request { layers, ..args.question.request() }, &context)?;
     // The search may have used all its time, and what it found is still to be written.
     let context = args.limits.context();
@@ -118,7 +118,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 }
 
 fn print(args: &Args, game: &Game, analysis: &Analysis, context: &Context, out: &mut Output) -> Result<()> {
-    let latex = analysis.latex(game.ruleset()).filter(|_| args.latex);
+    let latex = args.latex.then(|| analysis.latex()).flatten();
     let explanation = if args.explain { analysis.explanation(game.ruleset(), context)? } else { None };
     if args.json {
         let mut object = analysis.to_json();
@@ -152,8 +152,10 @@ fn walnut_folder(path: &Path, files: &mut Files) -> Result<PathBuf> {
 }
 
 fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
-    let Some((pattern, rules)) = analysis.pattern().zip(game.rules()) else { return not_written(folder.display()) };
-    let files = pattern.walnut(rules, context)?.ok_or_else(|| {
+    let (Some(pattern), Some(full), Some(rules)) = (analysis.pattern(), &analysis.statement, game.rules()) else {
+        return not_written(folder.display());
+    };
+    let files = pattern.walnut(rules, &full.statement, context)?.ok_or_else(|| {
         Error::input("Walnut cannot state this proof")
             .help("save it with --certificate FILE, and verify that with `mexly check`")
     })?;

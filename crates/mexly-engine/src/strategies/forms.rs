@@ -17,7 +17,7 @@ use crate::{
     Answer, Attempt, Basis, Cost, Detail, FormQuery, FoundForm, Need, Offer, Offers, Question, Session, Strategy,
 };
 
-const METHOD: &str = "A search for values";
+const METHOD: &str = "a search for values";
 const NO_VALUE: &str = "No value, as it is not guaranteed";
 
 /// Canonical, reduced and scoring forms from the rules.

@@ -6,23 +6,24 @@ use std::sync::Arc;
 use mexly_check::layers::{self, LayerClaim, layer_name};
 use mexly_check::{Checked, Failure, Proof, ProvedQuantity};
 use mexly_context::{Cause, Context, Error, Result};
-use mexly_prove::layers::{Scope, Survey, Unproved};
+use mexly_prove::layers::{LayerRange, Survey, Unproved};
+use mexly_prove::statement::FullStatement;
 use mexly_rules::Rules;
 use serde_json::{Value, json};
 
-use mexly_engine::{Analysis, Report, Status};
+use mexly_engine::{Analysis, Report};
 
 /// Every layer that it calls proved has been through the checker.
 struct LayerReport {
     survey: Survey,
-    statement: Option<String>,
+    statement: Option<Arc<FullStatement>>,
     /// What to do about a limit.
     advice: String,
 }
 
 /// Proves Fraenkel's conjectures for a range of layers. What is proved before a limit is kept.
 /// The prover resumes from the checkpoint of `context`. The checker never reads it.
-pub fn analyze_layers(rules: &Rules, scope: Scope, context: &Context) -> Result<Analysis> {
+pub fn analyze_layers(rules: &Rules, scope: LayerRange, context: &Context) -> Result<Analysis> {
     // The checker goes over the same ground afterwards, and needs somewhat more of both.
     let mut survey = Survey::run(scope, &context.share(1, 4).with_memory_limit(context.memory_limit() / 10 * 7))?;
     let mut advice =
@@ -39,15 +40,15 @@ pub fn analyze_layers(rules: &Rules, scope: Scope, context: &Context) -> Result<
         }
     };
     let mut analysis = match checked {
-        Some(checked) => Analysis::proved(checked, None),
+        Some(checked) => Analysis::proved(rules, checked, None)?,
         None => Analysis::nothing(ProvedQuantity::Outcomes, None, None),
     };
-    let statement = (analysis.status == Status::Proved).then(|| analysis.statement.clone());
+    let statement = analysis.statement.clone();
     analysis.report = Some(Arc::new(LayerReport { survey, statement, advice }));
     Ok(analysis)
 }
 
-pub(super) fn certify(rules: &Rules, proof: layers::Proof, context: &Context) -> Result<Checked> {
+pub(super) fn certify(rules: &Rules, proof: layers::LayersProof, context: &Context) -> Result<Checked> {
     let checkpoint = context.checkpoint().map(|checkpoint| checkpoint.name());
     Checked::new(rules, None, Proof::Layers(proof), context).map_err(|failure| match (failure, checkpoint) {
         (Failure::Error(error), None) => error,
@@ -80,7 +81,7 @@ impl Report for LayerReport {
             "status": status,
             "about": "outcomes",
             "kind": "layers",
-            "statement": self.statement,
+            "statement": self.statement.as_ref().map(|full| full.english().statement),
             "period": null,
             "preperiod": null,
             "saltus": null,
@@ -122,7 +123,7 @@ impl fmt::Display for LayerReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(statement) = &self.statement else { return write!(out, "No layer was proved.") };
         write!(out, "Proved for all sizes of the two largest heaps:")?;
-        statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        statement.english().statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
 
         let label = if self.survey.heaps == 3 { "m" } else { "fixed" };
         let mut rows = vec![([label, "alpha", "N1", "N2"].map(str::to_owned), "T; S".to_owned())];

@@ -1,11 +1,13 @@
 //! Finds the period that the end of a table suggests.
 
-use mexly_check::periodic::{Measure, Sequence, Shape, Table};
+use mexly_check::Statement;
+use mexly_check::automatic::ArithmeticPeriod;
+use mexly_check::periodic::{HeapMoves, HeapNumbers, LONGEST_CYCLE, Measure, PeriodicSequence};
 use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::{Rules, Ruleset};
 use mexly_solve::repeat::{Repeat, find_repeat};
 
-use crate::{Finding, Period, limit_clause};
+use crate::{Finding, limit_clause};
 
 /// The most heaps that are searched for a period that cannot be proved anyway.
 pub(super) const MOST_OBSERVED: u64 = 1 << 22;
@@ -15,12 +17,12 @@ const WORK_PER_RUN: Work = Work(10);
 pub(super) const BYTES_PER_RUN: u128 = 56;
 
 /// What computing heaps came to.
-pub(super) enum Search {
+pub(super) enum PeriodSearch {
     /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
     /// table the heap is the least such.
-    Repeats(Table, u64, u64),
+    Repeats(HeapNumbers, u64, u64),
     /// The heaps so far, and the limit that stopped the work.
-    Stopped(Table, Error),
+    Stopped(HeapNumbers, Error),
 }
 
 /// The context for making a table, which leaves some time for reading it.
@@ -49,7 +51,7 @@ fn candidates(runs: &[(u64, i64)], context: &Context) -> Result<impl Iterator<It
 }
 
 /// A heap from which the runs repeat, and their least period, if they do so over the window that proves it.
-pub(super) fn proved_period(runs: &[(u64, i64)], shape: &Shape, context: &Context) -> Result<Option<(u64, u64)>> {
+pub(super) fn proved_period(runs: &[(u64, i64)], shape: &HeapMoves, context: &Context) -> Result<Option<(u64, u64)>> {
     let Some(&(heaps, _)) = runs.last() else { return Ok(None) };
     let settled_heaps = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
     Ok(candidates(runs, context)?.find(|&(start, period)| {
@@ -59,8 +61,8 @@ pub(super) fn proved_period(runs: &[(u64, i64)], shape: &Shape, context: &Contex
 }
 
 /// The period that starts soonest, if it fills the later half of the table three times over.
-fn likely_period(table: &Table, context: &Context) -> Result<Option<(u64, u64)>> {
-    let (Table::Runs(runs), heaps) = (table, table.heaps()) else { return Ok(None) };
+fn likely_period(table: &HeapNumbers, context: &Context) -> Result<Option<(u64, u64)>> {
+    let (HeapNumbers::Runs(runs), heaps) = (table, table.heaps()) else { return Ok(None) };
     let often = |&(start, period): &(u64, u64)| start <= heaps / 2 && period <= (heaps - start) / 3;
     let Some((start, period)) = candidates(runs, context)?.filter(often).min() else { return Ok(None) };
     let last = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
@@ -74,7 +76,7 @@ fn likely_period(table: &Table, context: &Context) -> Result<Option<(u64, u64)>>
 pub(super) fn finding(
     rules: &Rules,
     measure: Measure,
-    table: Table,
+    table: HeapNumbers,
     obstacle: String,
     context: &Context,
 ) -> Result<Finding> {
@@ -87,10 +89,7 @@ pub(super) fn finding(
         _ => pattern(rules, measure, table, context),
     };
     Ok(match pattern {
-        Ok(Some((kind, statement, period))) => {
-            let (period, tested) = (Some(period), heaps.into());
-            Finding::Observed { kind, statement, period, checked_to: heaps - 1, tested, obstacle }
-        }
+        Ok(Some(statement)) => Finding::Observed { statement, checked_to: heaps - 1, tested: heaps.into(), obstacle },
         Ok(None) => Finding::Nothing { checked_to: Some(heaps - 1), obstacle: Some(obstacle) },
         Err(error) => {
             let obstacle = format!("{obstacle}\nThe table was not searched to the end: {}.", limit_clause(error)?);
@@ -99,19 +98,11 @@ pub(super) fn finding(
     })
 }
 
-/// Its kind, its statement and its period.
-fn pattern(
-    rules: &Rules,
-    measure: Measure,
-    table: Table,
-    context: &Context,
-) -> Result<Option<(&'static str, String, Period)>> {
-    let heap = &rules.coordinates[0].name;
-    let table = if let Table::Runs(_) = table { table } else { runs_of(&table, |_, number| number, context)? };
+fn pattern(rules: &Rules, measure: Measure, table: HeapNumbers, context: &Context) -> Result<Option<Statement>> {
+    let table = if let HeapNumbers::Runs(_) = table { table } else { runs_of(&table, |_, number| number, context)? };
     if let Some((preperiod, period)) = likely_period(&table, context)? {
-        let sequence = Sequence { measure, table, preperiod, period };
-        let statement = sequence.statement(heap, rules.conventions().partizan, context)?;
-        return Ok(Some(("periodic", statement, Period { preperiod, period, saltus: 0 })));
+        let sequence = PeriodicSequence { measure, table, preperiod, period };
+        return Ok(Some(Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?)));
     }
     if measure == Measure::Outcome {
         return Ok(None);
@@ -121,30 +112,24 @@ fn pattern(
     let Some((start, period)) = likely_period(&rises, context)? else { return Ok(None) };
     let preperiod = start.saturating_sub(1);
     let saltus = table.get(preperiod + period).saturating_sub(table.get(preperiod));
-    let (noun, f) = (measure.noun(), measure.symbol());
-    let mut statement = format!(
-        "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
-         {f}({heap} + {period}) = {f}({heap}) + {saltus} for all {heap} >= {preperiod}."
-    );
-    if preperiod + period <= 120 {
-        let values: Vec<_> = (0..preperiod + period).map(|heap| table.get(heap).to_string()).collect();
-        statement += &format!("\nFrom heap 0 it is {}, and so on.", values.join(", "));
-    }
-    Ok(Some(("arithmetic-periodic", statement, Period { preperiod, period, saltus })))
+    let listed = Some(preperiod + period).filter(|&count| count <= LONGEST_CYCLE as u64).unwrap_or(0);
+    let first = (0..listed).map(|heap| table.get(heap)).collect();
+    Ok(Some(Statement::ArithmeticPeriodic(ArithmeticPeriod { preperiod, period, saltus, first })))
 }
 
 /// `entry` makes each heap's entry from the number of the heap before, or 0, and its own.
-fn runs_of(table: &Table, entry: impl Fn(i64, i64) -> i64, context: &Context) -> Result<Table> {
-    let held = if let Table::Runs(runs) = table { size_of_val(runs.as_slice()) as u128 } else { table.heaps().into() };
+fn runs_of(table: &HeapNumbers, entry: impl Fn(i64, i64) -> i64, context: &Context) -> Result<HeapNumbers> {
+    let held =
+        if let HeapNumbers::Runs(runs) = table { size_of_val(runs.as_slice()) as u128 } else { table.heaps().into() };
     let (mut runs, mut before, mut ticker) = (Vec::new(), 0, context.ticker());
     for (run, number) in table.runs(0..table.heaps()) {
         ticker.tick()?;
         context.check_memory(held + BYTES_PER_RUN * runs.len() as u128)?;
-        Table::extend_runs(&mut runs, run.start + 1, entry(before, number));
+        HeapNumbers::extend_runs(&mut runs, run.start + 1, entry(before, number));
         if run.end > run.start + 1 {
-            Table::extend_runs(&mut runs, run.end, entry(number, number));
+            HeapNumbers::extend_runs(&mut runs, run.end, entry(number, number));
         }
         before = number;
     }
-    Ok(Table::Runs(runs))
+    Ok(HeapNumbers::Runs(runs))
 }

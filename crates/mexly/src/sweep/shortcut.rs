@@ -4,10 +4,10 @@
 
 use std::time::Duration;
 
-use mexly_check::periodic::{Measure, Outline, ShortChecker, ShortProof, Text};
+use mexly_check::periodic::{Measure, PeriodStatement, ShortChecker, ShortProof};
 use mexly_context::Context;
 use mexly_prove::periodic::{MOST_AMOUNTS, SubtractionSet};
-use mexly_prove::statement::MISERE_HEAP;
+use mexly_prove::statement::{MISERE_HEAP, Text, write_periodicity};
 use mexly_rules::{Play, RulesFamily, RulesSource, SubtractionFamily, Unknowns};
 
 use super::{Ask, Sweep, SweepRow};
@@ -50,7 +50,7 @@ pub struct ProvedGame<'a> {
     period: usize,
     heap: &'a str,
     play: Play,
-    outline: &'a Outline,
+    statement: &'a PeriodStatement,
 }
 
 impl Sweep {
@@ -123,8 +123,8 @@ impl Shortcut {
         let (play, measure) = (self.play, self.measure);
         let set = SubtractionSet { amounts, play, measure };
         let (preperiod, period) = set.find_period(MOST_HEAPS, numbers, |_| Ok(())).ok()??;
-        let outline = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
-        Some(ProvedGame { member, preperiod, period, heap: &self.heap, play, outline })
+        let statement = checker.verify(ShortProof { amounts, play, measure, numbers, preperiod, period })?;
+        Some(ProvedGame { member, preperiod, period, heap: &self.heap, play, statement })
     }
 }
 
@@ -137,7 +137,7 @@ impl ProvedGame<'_> {
             Blank::Preperiod => self.preperiod as u64,
             Blank::Period => self.period as u64,
             Blank::Statement => {
-                self.outline.write(self.heap, line_break, text);
+                write_periodicity(self.statement, self.heap, line_break, text);
                 if self.play == Play::Misere {
                     text.name(line_break).words(MISERE_HEAP);
                 }

@@ -40,7 +40,7 @@ fn true_claims_are_proved_and_stated() {
         (cumulative, ["", "2", "n % 4 == 2"], "the first player's lead is 2."),
     ] {
         let found = settle(spec, claim, &Context::default()).unwrap();
-        assert!(found.status == Status::Proved && found.statement.contains(statement), "{claim:?}: {found}");
+        assert!(found.status == Status::Proved && crate::words(&found).contains(statement), "{claim:?}: {found}");
     }
 }
 
@@ -60,7 +60,7 @@ fn no_position_is_no_observation() {
     for restriction in ["x*x < 0", "x == 10^30", "x in primes and x % 4 == 0"] {
         let found = settle(SQUARES, ["", "0", restriction], &within(300)).unwrap();
         assert_eq!((found.status, found.tested), (Status::None, None), "{found}");
-        assert!(found.to_string().starts_with("No result.\nThe claim was tested on no position"), "{found}");
+        assert!(found.to_string().contains("\nThe claim was tested on no position"), "{found}");
     }
 }
 
