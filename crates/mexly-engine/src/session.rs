@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use mexly_context::{Cause, Result, Work, message};
 use mexly_rules::Ruleset;
-use mexly_values::Value;
 
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
-use crate::{Analysis, Answer, CellStream, FormQuery, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery};
+use crate::{
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery,
+};
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
 ///
@@ -19,8 +20,8 @@ pub trait Strategy: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// `None` in a reply says that play need not end, so that there is no value.
-    fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, Option<Value>> {
+    /// Serves the calculator, tables of forms, and the values in answers about positions.
+    fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, FoundForm> {
         Ok(Vec::new())
     }
 
@@ -46,7 +47,7 @@ pub struct Session {
     memory: Arc<Memory>,
 }
 
-impl Reply for Option<Value> {}
+impl Reply for FoundForm {}
 
 /// Each query must be about the session's own game.
 impl Session {
@@ -87,8 +88,7 @@ impl Session {
         Ok(Answer { tried, ..answer })
     }
 
-    /// `None` if play need not end.
-    pub fn form(&self, query: FormQuery<'_, '_>) -> Result<Option<Value>> {
+    pub fn form(&self, query: FormQuery<'_, '_>) -> Result<FoundForm> {
         Schedule::run(self.ask(|each| each.form(self, query)), query.context)?.into_reply()
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use mexly::eval::{self, Options};
+use mexly::eval::{self, CalculatorSettings};
 use mexly::plot::{self, Sheet};
 use mexly::{Context, RecentGames};
 use mexly_run::games::read_spec;
@@ -27,7 +27,8 @@ pub fn calculate(
     run(py, limits, |context| {
         let open_game =
             Arc::new(|name: &str, settings, context: &Context| GAMES.open(read_spec(name)?, settings, context));
-        let mut calculator = eval::calculator(Options { scoring, open_game, ..Options::default() });
+        let mut calculator =
+            eval::calculator(CalculatorSettings { scoring, open_game, ..CalculatorSettings::default() });
         // A large value is printed with names for its subgames, which must not be taken for the user's.
         for (index, (_, text)) in variables.iter().enumerate() {
             calculator.evaluate(text, context)?;
@@ -45,12 +46,12 @@ pub fn calculate(
 #[pyfunction]
 pub fn draw_value(py: Python<'_>, text: &str, scoring: bool, as_thermograph: bool) -> PyResult<Images> {
     run(py, Limits::default(), |context| {
-        let mut calculator = eval::calculator(Options { scoring, ..Options::default() });
+        let mut calculator = eval::calculator(CalculatorSettings { scoring, ..CalculatorSettings::default() });
         let reply = calculator.evaluate(text, context)?;
         let picture = if as_thermograph {
             plot::thermograph(&*calculator.thermograph(&reply, context)?, text, Sheet::default())?
         } else {
-            plot::tree(&calculator.graph(&reply, context)?, text, Sheet::default(), context)?
+            plot::tree(&calculator.value(&reply, context)?, text, Sheet::default(), context)?
         };
         images(&picture, context)
     })

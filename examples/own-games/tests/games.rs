@@ -70,8 +70,9 @@ fn any_game_takes_one_more_strategy() {
 #[test]
 fn toads_and_frogs_has_the_values_that_its_moves_give() {
     let (game, context) = (open(&TOADS_AND_FROGS, None, false), Context::default());
-    let value =
-        |text| game.solve(&game.parse_position(text, &context).unwrap(), false, &context).unwrap().value.unwrap();
+    let value = |text| {
+        game.solve(&game.parse_position(text, &context).unwrap(), false, &context).unwrap().value.unwrap().to_string()
+    };
     assert_eq!(["T..", ".F", "T.F", "TF."].map(value), ["2", "-1", "*", "0"]);
     assert_eq!(["T...........", "T.. + .F"].map(value), ["11", "1"]);
     assert!(game.parse_position("T?F", &context).unwrap_err().to_string().contains("write T, F"));

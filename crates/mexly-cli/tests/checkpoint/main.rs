@@ -14,7 +14,7 @@ const SQUARES: &str = "table subtract-a-square --outcomes --summary --to 3000000
 const ANALYSIS: &str = "analyze 'game g(n); left (n - k) for k in {2, 90}; right (n - k) for k in {3, 47, 101}' --json";
 
 /// Each kernel, and each kind of state that a table can leave. `#` is a bound that is given beside it.
-const TABLES: [(&str, u32); 15] = [
+const TABLES: [(&str, u32); 18] = [
     ("table subtract-a-square --to # --format bfile", 30_000),
     ("table 'subtraction:{2..9, 50..90}' --to # --summary", 100_000),
     ("table wythoff --to # --format csv", 90),
@@ -25,6 +25,9 @@ const TABLES: [(&str, u32); 15] = [
     ("table blocking-wythoff:k=7 --to # --palace-numbers --format latex", 60),
     ("table euclid --to # --outcomes", 100),
     ("table cumulative-subtraction --to #", 3000),
+    ("table golden-nugget --to #", 150),
+    ("table 'game g(x, y); left (x - 1, y); right (x, y - 2); move (x - 2, y - 1)' --reduced --to #", 15),
+    ("table cumulative-subtraction --canonical --to #", 25),
     ("table fibonacci-nim --to #", 900),
     ("table kayles --misere --to #", 17),
     ("table subtraction:1,4 --misere --heaps 3 --to #", 12),
@@ -295,10 +298,8 @@ fn other_rules_and_damaged_files_are_refused_and_left_untouched() {
 }
 
 #[test]
-fn work_that_cannot_resume_says_so_before_it_starts() {
+fn a_checkpoint_that_cannot_be_kept_is_refused_before_the_work_starts() {
     let folder = Folder::new();
-    folder.assert_refused("table golden-nugget --to 5", "cannot be resumed");
-    assert_eq!(folder.file_count(), 0);
     for (path, reason) in [("missing/run.ckpt", "cannot write the checkpoint"), (".", "not an ordinary file")] {
         let (status, out, errors) = folder.run_after("", &format!("table 0.6 --to 5 --checkpoint {path}"));
         assert!(status == 2 && out.is_empty() && errors.contains(reason), "{errors}");
@@ -338,6 +339,9 @@ fn stored_cells_and_findings_are_still_taken() {
         (include_bytes!("cells.ckpt"), "table euclid --to 9 --palace-numbers"),
         (include_bytes!("stops.ckpt"), "table cumulative-subtraction --to 40"),
         (include_bytes!("search.ckpt"), "table kayles --misere --to 7"),
+        (include_bytes!("forms.ckpt"), "table partizan-subtraction --to 12"),
+        (include_bytes!("forms.ckpt"), "table partizan-subtraction --reduced --to 12"),
+        (include_bytes!("scoring-forms.ckpt"), "table cumulative-subtraction --canonical --to 7"),
         (include_bytes!("loopy.ckpt"), loopy),
         (include_bytes!("heap.ckpt"), "table subtraction:2,5,7 --summary --to 5000"),
     ] {

@@ -27,11 +27,11 @@ pub fn prove(game: &Game, claim: Option<String>, context: &Context) -> Result<Va
 pub fn calculate(expression: &str, games: Arc<RecentGames>, context: &Context) -> Result<Value> {
     let open_game =
         Arc::new(move |name: &str, settings, context: &Context| games.open(Spec::parse(name)?, settings, context));
-    let mut calculator = eval::calculator(eval::Options { open_game, ..Default::default() });
+    let mut calculator = eval::calculator(eval::CalculatorSettings { open_game, ..Default::default() });
     let reply = calculator.evaluate(expression, context)?;
     let thermograph =
         calculator.thermograph(&reply, context).and_then(|walls| plot::thermograph(&walls, &reply.text, SHEET));
-    let tree = calculator.graph(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
+    let tree = calculator.value(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
     let figures = [("thermograph", thermograph), ("tree", tree)].into_iter();
     let figures: Vec<_> =
         figures.filter_map(|(name, picture)| Some((name, optional_figure(picture, context)?))).collect();

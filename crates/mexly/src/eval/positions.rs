@@ -1,33 +1,51 @@
 //! The positions of games as operands of the calculator.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use mexly_context::{ByPlayer, Context, Error, Result, message};
-use mexly_rules::{Play, RulesSource, Sum};
-use mexly_solve::Fate;
+use mexly_engine::FormQuery;
+use mexly_rules::{RulesSource, Sum};
 use mexly_solve::values::Valuer;
+use mexly_solve::{Fate, ValueKind};
 use mexly_values::calculator::{Function, Games, Operand};
-use mexly_values::{Forms, Value, Values};
+use mexly_values::{ScoringForms, Value, Values};
 
-use super::Options;
 use crate::memory::beside;
 use crate::{Game, Settings, catalog};
 
+/// Opens a game by its name, as [`Game::new`] does. A front end that may read files passes its own.
+pub type OpenGame = Arc<dyn Fn(&str, Settings, &Context) -> Result<Game> + Send + Sync>;
+
+/// How a calculator reads its lines.
+#[derive(Clone)]
+pub struct CalculatorSettings {
+    /// Plain numbers are scores.
+    pub scoring: bool,
+    /// Positions are worked out from the rules alone.
+    pub no_theorems: bool,
+    pub open_game: OpenGame,
+}
+
+impl Default for CalculatorSettings {
+    fn default() -> Self {
+        Self { scoring: false, no_theorems: false, open_game: Arc::new(Game::new) }
+    }
+}
+
+/// The games and the positions that lines have named.
 pub struct Positions {
-    options: Options,
-    games: Vec<Opened>,
+    options: CalculatorSettings,
+    games: Vec<(Game, Valuer)>,
     /// By the name as it was typed, and for a game from outside the catalog also by its rules: a file may change.
     game_places: HashMap<(String, Option<RulesSource>), usize>,
     positions: Vec<(usize, Sum)>,
     position_places: HashMap<(usize, Sum), usize>,
 }
 
-struct Opened {
-    game: Game,
-    valuer: Valuer,
-}
-
 impl Positions {
-    pub fn new(options: Options) -> Self {
+    pub fn new(options: CalculatorSettings) -> Self {
         let (games, game_places, positions, position_places) = Default::default();
         Self { options, games, game_places, positions, position_places }
     }
@@ -40,15 +58,9 @@ impl Positions {
         let game = (self.options.open_game)(name, settings, context).map_err(|error| error.in_text("game", name))?;
         let statement = game.rules().filter(|_| game.entry().is_none()).map(|rules| rules.source.clone());
         Ok(*self.game_places.entry((name.to_owned(), statement)).or_insert_with(|| {
-            self.games.push(Opened { game, valuer: Valuer::default() });
+            self.games.push((game, Valuer::default()));
             self.games.len() - 1
         }))
-    }
-
-    fn evaluate(&mut self, position: usize, is_reduced: bool, values: &mut Values) -> Result<Value> {
-        let (game, sum) = &self.positions[position];
-        let Opened { game, valuer } = &mut self.games[*game];
-        game.form(sum, is_reduced, values, valuer)?.ok_or_else(endless)
     }
 }
 
@@ -66,15 +78,14 @@ impl Games for Positions {
         catalog::FUNCTIONS
     }
 
-    fn position(&mut self, game: &str, position: &str, forms: &mut Forms) -> Result<Operand> {
+    fn position(&mut self, game: &str, position: &str, forms: &mut ScoringForms) -> Result<Operand> {
         let place = self.open(game, forms.context())?;
-        let Opened { game, valuer, .. } = &mut self.games[place];
+        let (game, valuer) = &mut self.games[place];
         let mut sum = game.parse_position(position, forms.context()).map_err(|e| e.in_text("position", position))?;
-        let conventions = game.ruleset().conventions();
-        if conventions.play == Play::Scoring {
+        let kind = ValueKind::of(game.ruleset().conventions());
+        if kind == ValueKind::Score {
             return valuer.terms(game.ruleset(), &sum, forms)?.map(Operand::Scoring).ok_or_else(endless);
-        }
-        if !conventions.has_additive_values() {
+        } else if kind == ValueKind::OutcomeOnly {
             let reason = "misere play, blocking and endings that stop a whole sum admit none";
             let message = format!("the positions of {} have no values: {reason}", game.name());
             return Err(Error::input(message).help(message!("{Solve} tells who wins")));
@@ -86,17 +97,17 @@ impl Games for Positions {
         })))
     }
 
-    fn value(&mut self, position: usize, values: &mut Values) -> Result<Value> {
-        self.evaluate(position, false, values)
-    }
-
-    fn reduced(&mut self, position: usize, values: &mut Values) -> Result<Value> {
-        self.evaluate(position, true, values)
+    fn value(&mut self, position: usize, is_reduced: bool, values: &mut Values) -> Result<Value> {
+        let (game, position) = &self.positions[position];
+        let (game, valuer) = &mut self.games[*game];
+        let (context, store) = (&values.context().clone(), &RefCell::new((values, valuer)));
+        let query = FormQuery { game: game.ruleset(), position, is_reduced, is_in_table: false, store, context };
+        game.session().form(query)?.value.ok_or_else(endless)
     }
 
     fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>> {
         let (game, sum) = &self.positions[position];
-        let game = &self.games[*game].game;
+        let game = &self.games[*game].0;
         let conventions = game.ruleset().conventions();
         // Without values, a partizan sum has to be searched as a whole.
         if conventions.partizan && (conventions.splits || sum.single().is_none()) {

@@ -1,7 +1,7 @@
 //! Chooses the kind of picture that suits a table.
 
 use mexly_context::{Context, Error, Result, message};
-use mexly_rules::Play;
+use mexly_solve::ValueKind;
 
 use super::difference::SecondBoard;
 use super::geometry::Projection;
@@ -46,7 +46,7 @@ pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<C
 
 fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View> {
     let conventions = game.ruleset().conventions();
-    let has_values = conventions.has_grundy_values() || conventions.play == Play::Scoring;
+    let has_values = ValueKind::of(conventions).is_numeric();
     let is_small = layout.runs.len() == 1 || layout.region.cell_count() <= MOST_CELLS_OF_A_HEAT_MAP;
     match asked {
         Some(View::Values) if !has_values => {

@@ -3,7 +3,7 @@
 use mexly_context::{Context, Player, Result};
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bit_length;
-use mexly_values::{Corner, GameGraph, Thermograph};
+use mexly_values::{Corner, GameValue, Style, Thermograph};
 
 use super::Sheet;
 use super::graphs::{pen_of, player_keys};
@@ -97,27 +97,28 @@ fn ruler<'a>(
 }
 
 /// The canonical form, with each distinct subgame drawn once.
-pub fn tree(form: &GameGraph, title: &str, sheet: Sheet, context: &Context) -> Result<Picture> {
-    Graph::check_size(form.nodes.len(), form.nodes.iter().map(|node| node.options.concat().len()).sum())?;
+pub fn tree(form: &GameValue, title: &str, sheet: Sheet, context: &Context) -> Result<Picture> {
+    let (nodes, [opening, closing]) = (form.subgames(), form.brackets(Style::Text));
+    Graph::check_size(nodes.len(), nodes.iter().flat_map(|node| Player::BOTH.map(|p| node.options(p).len())).sum())?;
     let mut labels: Vec<String> = Vec::new();
-    for node in &form.nodes {
-        let [left, right] =
-            node.options.each_ref().map(|side| side.iter().map(|&option| &*labels[option]).collect::<Vec<_>>());
-        let [opening, closing] = form.brackets;
+    for node in nodes {
+        let [left, right] = Player::BOTH.map(|p| Vec::from_iter(node.options(p).iter().map(|&to| &*labels[to])));
         let written = format!("{opening}{}|{}{closing}", left.join(","), right.join(","));
         let is_legible = written.len() <= LONGEST_LABEL && !left.contains(&"") && !right.contains(&"");
-        labels.push(node.name.clone().or(is_legible.then_some(written)).unwrap_or_default());
+        labels.push(
+            node.name().map(|name| name.write(Style::Text)).or(is_legible.then_some(written)).unwrap_or_default(),
+        );
     }
     // The game itself is listed last, and drawn first.
-    let reversed = |index: usize| form.nodes.len() - 1 - index;
+    let reversed = |index: usize| nodes.len() - 1 - index;
     let mut graph = Graph { nodes: Vec::new(), edges: Vec::new(), sideways: false };
-    for (from, (node, label)) in form.nodes.iter().zip(labels).rev().enumerate() {
+    for (from, (node, label)) in nodes.iter().zip(labels).rev().enumerate() {
         let label = if from == 0 && label.is_empty() { "G".to_owned() } else { label };
-        graph.nodes.push(GraphNode { label, fill: if node.name.is_some() { PAPER } else { WHITE }, ringed: false });
-        for (player, side) in Player::BOTH.into_iter().zip(&node.options) {
+        graph.nodes.push(GraphNode { label, fill: if node.name().is_some() { PAPER } else { WHITE }, ringed: false });
+        for player in Player::BOTH {
             let edge =
                 |&option: &usize| GraphEdge { from, to: reversed(option), label: String::new(), pen: pen_of(player) };
-            graph.edges.extend(side.iter().map(edge));
+            graph.edges.extend(node.options(player).iter().map(edge));
         }
     }
     graph.picture(&player_keys(), [title, "Its subgames, each drawn once"], sheet, context)

@@ -19,6 +19,7 @@ mod comparison;
 mod cursor;
 mod entry;
 mod filter;
+mod forms;
 mod formula;
 mod heaps;
 mod layout;
@@ -37,6 +38,7 @@ use mexly_context::{Context, Error, Result, message};
 use mexly_engine::Basis;
 pub use mexly_engine::Summary;
 use mexly_rules::{Cond, Conventions, Play, Rules};
+use mexly_solve::ValueKind;
 
 pub(crate) use self::bounds::rules_of;
 pub use self::bounds::{Bounds, Extent};
@@ -164,19 +166,17 @@ impl<'a> Table<'a> {
 
 impl Content {
     fn of(column: Column, conventions: Conventions) -> Result<Self> {
-        let is_scoring = conventions.play == Play::Scoring;
-        Ok(match column {
-            Column::Values if conventions.has_grundy_values() => Self::Grundy,
-            Column::Values if conventions.has_additive_values() => Self::Canonical,
-            Column::Values if is_scoring => Self::Stops,
-            Column::Values | Column::Outcomes => Self::Outcomes,
-            Column::PalaceNumbers => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
-            _ if !conventions.has_additive_values() && !is_scoring => {
+        Ok(match (column, ValueKind::of(conventions)) {
+            (Column::Values, ValueKind::Grundy) => Self::Grundy,
+            (Column::Values, ValueKind::Score) => Self::Stops,
+            (Column::Values, ValueKind::OutcomeOnly) | (Column::Outcomes, _) => Self::Outcomes,
+            (Column::PalaceNumbers, _) => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
+            (_, ValueKind::OutcomeOnly) => {
                 return Err(Error::input("the positions of this game have no canonical forms")
                     .help("those exist in scoring play, and in normal play without `win if` or `block`"));
             }
-            Column::Canonical => Self::Canonical,
-            Column::Reduced => Self::Reduced,
+            (Column::Values | Column::Canonical, _) => Self::Canonical,
+            (Column::Reduced, _) => Self::Reduced,
         })
     }
 }

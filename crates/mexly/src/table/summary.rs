@@ -10,7 +10,7 @@ use mexly_prove::CountQuery;
 use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
 use mexly_solve::resume::{begin_parts, in_parts};
-use mexly_solve::search::KeptSolver;
+use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
 
 use super::formula::RowFormula;
@@ -122,8 +122,9 @@ impl Table<'_> {
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
         heaps.check_searchable(listed.len(), context)?;
-        let (losing, unknown) = KeptSolver::run(self.rules, &kept, |kept| {
-            let mut outcome = |sum: &Sum| kept.ask(|solver| solver.fates(sum, context)).map(Outcome::from_fates);
+        let (losing, unknown) = Checkpointed::run(Solver::new(self.rules), &kept, |kept| {
+            let mut outcome =
+                |sum: &Sum| kept.ask(|solver, context| solver.fates(sum, context)).map(Outcome::from_fates);
             heaps.losing_by_search(&listed, &mut outcome, context)
         })?;
         let summary =

@@ -81,7 +81,7 @@ fn play_and_the_calculator_leave_their_proof_with_the_game() {
 
     let own = calculated.clone();
     let open_game = std::sync::Arc::new(move |_: &str, _, _: &Context| Ok(own.clone()));
-    eval::calculator(eval::Options { open_game, ..Default::default() })
+    eval::calculator(eval::CalculatorSettings { open_game, ..Default::default() })
         .evaluate("subtraction(10^30)", &context)
         .unwrap();
     assert!(spent(&calculated) < fresh / 2, "{fresh:?}");

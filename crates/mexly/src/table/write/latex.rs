@@ -4,6 +4,7 @@ use std::io::Write;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
+use mexly_values::Style;
 
 use super::latex_cell::LatexCell;
 use super::sink::failed;
@@ -52,7 +53,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             match &row.entry {
                 TableEntry::Absent => cells.clear(),
                 TableEntry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| LatexCell::math(&stop.to_string()))),
-                TableEntry::Form(form) => cells.push(LatexCell::math(form)),
+                TableEntry::Form(form) => cells.push(LatexCell::math(&form.write(Style::Latex))),
                 entry => cells.extend(table.entry_fields(entry).iter().map(LatexCell::plain)),
             }
             if cells.iter().any(LatexCell::is_too_wide) {

@@ -16,7 +16,6 @@ use mexly_context::{Context, Error, Result, closest};
 use self::sink::{Held, failed};
 use super::spreadsheet::is_reserved;
 use super::{Column, Reading, RunningAxis, Table, TableEntry, TableReport};
-use crate::eval::Style;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
@@ -79,8 +78,7 @@ impl Table<'_> {
                 });
             }
         };
-        let mut rows = self.rows(context)?;
-        rows.style = if format == Format::Latex { Style::Latex } else { Style::Text };
+        let rows = self.rows(context)?;
         let mut held = Held { out, heading: Vec::new(), has_begun: &rows.has_begun };
         let report = write(self, &rows, &mut held);
         // What was reached before a failure is still worth seeing.
