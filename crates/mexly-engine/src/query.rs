@@ -91,8 +91,6 @@ pub struct FormQuery<'a, 's> {
     pub position: &'a Sum,
     /// The reduced canonical form, in place of the canonical form.
     pub is_reduced: bool,
-    /// Whether the asker goes through many positions from the smallest up, which suits a search that remembers.
-    pub is_in_table: bool,
     pub store: &'a RefCell<(&'s mut Values, &'s mut Valuer)>,
     pub context: &'a Context,
 }

@@ -30,10 +30,10 @@ impl Strategy for FormSearches {
     }
 
     fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, FoundForm> {
-        let FormQuery { game, position, is_reduced, is_in_table, store, context } = query;
+        let FormQuery { game, position, is_reduced, store, context } = query;
         Ok(vec![Offer::new(METHOD, Cost::FOREMOST, move |_, _| {
             let (values, valuer) = &mut *store.borrow_mut();
-            if game.conventions().partizan || is_in_table {
+            if game.conventions().partizan {
                 let find = if is_reduced { Valuer::reduced } else { Valuer::value };
                 return Ok(Attempt::Done(FoundForm {
                     value: find(valuer, game, position, values)?,
@@ -98,8 +98,7 @@ fn for_last_move(session: &Session, question: Question<'_>, search: &mut FormSea
     let mut basis = Basis::Search;
     let mut value_of = |position: &Sum, values: &mut Values| {
         let store = &RefCell::new((values, &mut *valuer));
-        let found =
-            session.form(FormQuery { game, position, is_reduced: false, is_in_table: false, store, context })?;
+        let found = session.form(FormQuery { game, position, is_reduced: false, store, context })?;
         basis = if basis == Basis::Search { found.basis } else { basis };
         Ok(found.value)
     };

@@ -49,7 +49,7 @@ pub(super) fn as_attempt(reply: Answer, question: Question<'_>, usual_worth: Wor
     }
 }
 
-/// Answers every position of the region. That pays only far from the origin, so ordinary tables come from the rules.
+/// Answers every position of the region. That pays only far from the origin, and a proof from the rules has its turn first.
 pub fn offer_rows<'a>(
     method: &'static str,
     query: RowsQuery<'a>,
@@ -57,7 +57,7 @@ pub fn offer_rows<'a>(
 ) -> Offer<'a, CellStream<'a>> {
     let RowsQuery { rules, region, quantity, context } = query;
     let least = HURRIED_PROOF[0] + query.cost(ROW_BY_POSITION);
-    Offer::new(method, Cost::Open { least, first: least, most: THEOREM }, move |_, _| {
+    Offer::new(method, Cost::Open { least, first: HURRIED_PROOF[1] * 2, most: THEOREM }, move |_, _| {
         context.check_memory(region.cell_count() * size_of::<Cell>() as u128)?;
         let (mut cells, mut source) = (Vec::new(), None);
         for position in region.positions(rules, context) {

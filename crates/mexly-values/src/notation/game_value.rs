@@ -56,6 +56,11 @@ impl Subgame {
 }
 
 impl GameValue {
+    /// The value of a Nim heap of this size.
+    pub fn nimber(size: u64) -> Self {
+        Self(vec![Subgame::Named(Name::Simple(crate::normal::Simple::default().with(0, size)))])
+    }
+
     /// Options come before the games that have them, so the game itself is last.
     pub fn subgames(&self) -> &[Subgame] {
         &self.0

@@ -101,7 +101,7 @@ impl Games for Positions {
         let (game, position) = &self.positions[position];
         let (game, valuer) = &mut self.games[*game];
         let (context, store) = (&values.context().clone(), &RefCell::new((values, valuer)));
-        let query = FormQuery { game: game.ruleset(), position, is_reduced, is_in_table: false, store, context };
+        let query = FormQuery { game: game.ruleset(), position, is_reduced, store, context };
         game.session().form(query)?.value.ok_or_else(endless)
     }
 

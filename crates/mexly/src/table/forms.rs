@@ -55,7 +55,7 @@ impl Table<'_> {
         }
         values.set_context(context);
         let (is_reduced, store) = (self.content == Content::Reduced, &RefCell::new((&mut *values, valuer)));
-        let query = FormQuery { game, position, is_reduced, is_in_table: true, store, context };
+        let query = FormQuery { game, position, is_reduced, store, context };
         self.game.session().form(query)?.value.map(|value| values.export(value)).transpose()
     }
 }

@@ -45,11 +45,12 @@ pub(super) struct Chooser<'a> {
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
-        if self.has_forms() {
+        // The form of an impartial position is the nimber of its Grundy value.
+        if self.has_forms() && !self.game.ruleset().conventions().has_grundy_values() {
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
+            return Ok(Rows::new(self, None, context));
         }
-        let cells = (!self.has_forms()).then(|| self.game.session().rows(self.rows_query(context)));
-        Ok(Rows::new(self, cells.transpose()?, context))
+        Ok(Rows::new(self, Some(self.game.session().rows(self.rows_query(context))?), context))
     }
 
     /// Asks for the least that the table needs.
@@ -57,7 +58,7 @@ impl Table<'_> {
         let quantity = match self.content {
             Content::PalaceNumbers => Quantity::LosingOptions,
             Content::Stops => Quantity::Values,
-            Content::Grundy if !self.p_positions => Quantity::Values,
+            Content::Grundy | Content::Canonical | Content::Reduced if !self.p_positions => Quantity::Values,
             _ => Quantity::Outcomes,
         };
         RowsQuery { rules: self.rules, region: &self.layout.region, quantity, context }

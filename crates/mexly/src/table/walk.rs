@@ -8,6 +8,7 @@ use mexly_numbers::Int;
 use mexly_rules::Position;
 use mexly_solve::table::{Axis, Cell, Cells, Tally};
 use mexly_solve::{Fate, Outcome};
+use mexly_values::GameValue;
 use serde_json::json;
 
 use super::rows::{Chooser, Target};
@@ -48,6 +49,10 @@ impl RowMaker<'_, '_> {
             (Cell::Absent, _) => Entry::Absent,
             (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => Entry::Number(*number),
             (Cell::Stops(stops), _) if table.content == Content::Stops => Entry::Stops(stops.clone()),
+            (Cell::Grundy(number), _) if table.content == Content::Canonical => Entry::Form(GameValue::nimber(*number)),
+            (_, Some(_)) if table.has_forms() && (table.p_positions || cell.number().is_some()) => {
+                Entry::Form(GameValue::nimber(0))
+            }
             (_, Some(_)) if table.p_positions && table.has_numbers() => Entry::Number(0),
             (_, Some(outcome)) => Entry::Outcome(outcome),
             (_, None) => Entry::Unknown,

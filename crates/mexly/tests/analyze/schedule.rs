@@ -66,7 +66,7 @@ fn every_kind_of_proof_lists_far_rows() {
         ("0.77", true, &far[..], Column::Values, "1 4 7 2", Basis::Proof),
         ("0.77", true, &far, Column::Canonical, "* *4 *7 *2", Basis::Proof),
         ("subtraction:1..3", true, &far, Column::PalaceNumbers, "0 1 1 1", Basis::Proof),
-        ("subtraction:1..3", false, &far, Column::Values, "0 1 2 3", Basis::Theorem),
+        ("nim", false, &["h=10^12,10^12..1000000000003"], Column::Values, "0 1 2 3", Basis::Theorem),
         ("partizan-subtraction:left=1:right=1", true, &far, Column::Outcomes, "P N P N", Basis::Proof),
         (
             "game g(n); move (n - k) for k in 1..",
@@ -77,7 +77,6 @@ fn every_kind_of_proof_lists_far_rows() {
             Basis::Proof,
         ),
         ("wythoff", true, &golden, Column::Outcomes, "N N P N", Basis::Proof),
-        ("wythoff", false, &golden, Column::Outcomes, "N N P N", Basis::Theorem),
         (
             "n-heap-wythoff",
             true,
