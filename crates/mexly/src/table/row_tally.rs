@@ -8,6 +8,7 @@ use mexly_numbers::Int;
 use mexly_rules::Position;
 use mexly_solve::table::{Axis, Cell, Cells, Tally};
 use mexly_solve::{Fate, Outcome};
+use mexly_values::GameValue;
 use serde_json::json;
 
 use super::filter::{RowFilter, RowSink};
@@ -51,6 +52,12 @@ impl RowMaker<'_, '_> {
                 TableEntry::Number(*number)
             }
             (Cell::Stops(stops), _) if table.content == Content::Stops => TableEntry::Stops(stops.clone()),
+            (Cell::Grundy(number), _) if table.content == Content::Canonical => {
+                TableEntry::Form(GameValue::nimber(*number))
+            }
+            (_, Some(_)) if table.has_forms() && (table.p_positions || cell.number().is_some()) => {
+                TableEntry::Form(GameValue::nimber(0))
+            }
             (_, Some(_)) if table.p_positions && table.has_numbers() => TableEntry::Number(0),
             (_, Some(outcome)) => TableEntry::Outcome(outcome),
             (_, None) => TableEntry::Unknown,
