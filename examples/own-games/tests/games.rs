@@ -47,13 +47,13 @@ fn the_theorem_keeps_out_of_misere_play() {
 
 #[test]
 fn the_theorem_fills_far_rows() {
-    let (game, context, mut csv) = (open(&POWERS, Some(6), false), Context::default(), Vec::new());
-    let first = 7 * 10u64.pow(17);
+    let (game, context, mut csv) = (open(&POWERS, Some(1000), false), Context::default(), Vec::new());
+    let first = 1001 * 10u64.pow(15) - 3;
     let table = Table::new(&game, &Bounds::default().with("n", first..=first + 6).into(), &context).unwrap();
     let report = table.write(Format::Csv, &Reading::default(), &mut csv, &context).unwrap();
     let values =
         String::from_iter(String::from_utf8(csv).unwrap().lines().skip(1).flat_map(|line| line.chars().last()));
-    assert_eq!((report.basis, &*values), (Basis::Theorem, "0101012"));
+    assert_eq!((report.basis, &*values), (Basis::Theorem, "0120101"));
 }
 
 #[test]

@@ -200,7 +200,7 @@ impl<'t> Checker<'t> {
             _ if name.text == "xor" => "write `a xor b`".to_owned(),
             _ if name.text == "ceil" => "write (a + b - 1)/b to round up".to_owned(),
             _ if name.text == "range" => "write a range as 1..3; both ends are included".to_owned(),
-            Some(meant) => format!("did you mean `{meant}`?").into(),
+            Some(meant) => format!("did you mean `{meant}`?"),
             None => "write `*` to multiply, or define the function with `def`".to_owned(),
         };
         Error::input(format!("unknown function `{}`", name.text)).at(name.span).help(help)

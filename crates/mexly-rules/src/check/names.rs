@@ -136,7 +136,7 @@ impl<'t> Checker<'t> {
         known.sort_unstable();
         known.extend(scope.locals().map(|local| local.name));
         let help = match closest(name, known.iter().copied().chain(CONSTANTS)) {
-            Some(meant) => format!("did you mean `{meant}`?").into(),
+            Some(meant) => format!("did you mean `{meant}`?"),
             None if known.is_empty() => "only numbers can stand here".to_owned(),
             None => format!(
                 "the names here are {}; a loop such as `for {name} in 1..3`, or an earlier `param`, brings in another",

@@ -85,7 +85,7 @@ fn named(rules: &Rules, component: &Component) -> Result<Vec<Option<Int>>> {
                 _ if rules.parameter(&name.text).is_some() => {
                     format!("a parameter follows the game's name: GAME:{}={value}", name.text)
                 }
-                Some(meant) => format!("did you mean `{meant}`?").into(),
+                Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("a position is written as: {}", pattern(rules)),
             };
             return Err(Error::input(format!("this game has no coordinate `{}` to set", name.text))

@@ -77,7 +77,7 @@ impl Parser<'_> {
     fn statement(&mut self) -> Result<StatementKind> {
         let Some(word) = STATEMENT_WORDS.into_iter().find(|word| self.accept(word)) else {
             let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS) {
-                Some(meant) => format!("did you mean `{meant}`?").into(),
+                Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("a statement starts with one of: {}", STATEMENT_WORDS.join(", ")),
             };
             return Err(self.unexpected("a statement").help(help));

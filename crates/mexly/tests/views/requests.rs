@@ -69,10 +69,10 @@ fn the_last_few_games_keep_their_proofs() {
 
 #[test]
 fn play_and_the_calculator_leave_their_proof_with_the_game() {
-    let (context, name) = (Context::default(), "subtraction:2,5,7");
+    let (context, name) = (Context::default(), "game g(n); move (n - 4**i) for i in 0..");
     let spent = |game: &Game| {
         let answer = game.solve(&game.position([10u128.pow(31)], &context).unwrap(), false, &context).unwrap();
-        answer.tried.iter().filter(|tried| tried.method == "A proof").fold(Work(0), |sum, tried| sum + tried.work)
+        answer.tried.iter().filter(|tried| tried.method == "a proof").fold(Work(0), |sum, tried| sum + tried.work)
     };
     let (played, calculated, fresh) = (game(name), game(name), spent(&game(name)));
     let start = played.position([10u128.pow(30)], &context).unwrap();
