@@ -66,7 +66,7 @@ fn every_kind_of_proof_lists_far_rows() {
         ("0.77", true, &far[..], Column::Values, "1 4 7 2", Basis::Proof),
         ("0.77", true, &far, Column::Canonical, "* *4 *7 *2", Basis::Proof),
         ("subtraction:1..3", true, &far, Column::PalaceNumbers, "0 1 1 1", Basis::Proof),
-        ("nim", false, &["h=10^12,10^12..1000000000003"], Column::Values, "0 1 2 3", Basis::Theorem),
+        ("grossman-euclid", false, &["x=10^12", "y=3*10^12..3000000000003"], Column::Values, "2 2 2 2", Basis::Theorem),
         ("partizan-subtraction:left=1:right=1", true, &far, Column::Outcomes, "P N P N", Basis::Proof),
         (
             "game g(n); move (n - k) for k in 1..",
