@@ -4,25 +4,32 @@ use std::io::{self, Read, Write};
 
 use crate::{Error, Result};
 
-/// A place that holds the state of one computation between runs.
+/// The subject of the part that says which game a checkpoint belongs to. Saving it only notes it: it is written with
+/// the next other part, so a question that saves nothing leaves the checkpoint as it was.
+pub const RULES: &str = "";
+
+/// A place that keeps the work on one game between runs, as any number of *parts*.
 ///
-/// A `subject` says exactly what is being computed, so that no state is ever taken for another's.
+/// A part is the state of one computation. Its `subject`, such as "values", says what is being computed. Whose game
+/// that is, `mexly_solve::resume` settles before any part is read.
 pub trait Checkpoint: Send + Sync {
     /// What messages call it, such as a file name.
     fn name(&self) -> String;
 
-    /// The state saved last, if any. Fails if it is damaged or has another subject.
+    /// The subjects of the parts that it holds.
+    fn subjects(&self) -> Vec<String>;
+
+    /// The state that was saved last under `subject`, if any. Fails if it is damaged.
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>>;
 
     /// Whether it is time to save again. Asked often.
     fn is_due(&self) -> bool;
 
-    /// Replaces the state by what `state` writes, which may be called twice and may load the earlier one.
-    /// A failure keeps the earlier state and does not
+    /// Replaces one part by what `state` writes, and keeps the others. A failure keeps the earlier state and does not
     /// stop the run: the implementation reports it.
     fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>);
 
-    /// The refusal of a state that some other computation saved.
+    /// The refusal of another game's checkpoint.
     fn of_other_work(&self) -> Error {
         Error::input(format!("the checkpoint {} belongs to other rules, or to another kind of table", self.name()))
             .help("it was left untouched; give the rules that made it, or name another file")

@@ -10,7 +10,7 @@ pub mod saved;
 mod words;
 mod work;
 
-pub use checkpoint::Checkpoint;
+pub use checkpoint::{Checkpoint, RULES};
 pub use context::{Context, MemoryGauge, Progress, Ticker, VectorWidth};
 pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use latex::latex_name;

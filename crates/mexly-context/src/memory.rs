@@ -1,6 +1,6 @@
 //! Divides one memory limit among the things that are held at the same time.
 
-use crate::{Cause, Context, Error, Result};
+use crate::{Cause, Context, Error, Result, byte_size};
 
 /// Runs `work` in what the limit leaves beside `held` bytes. A failure still names the user's own limit.
 pub fn beside<T>(held: u128, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
@@ -27,5 +27,16 @@ fn within<T>(
             (*needed, *limit) = (in_all(*needed), context.memory_limit());
         }
         error
+    })
+}
+
+/// Makes room for `len` items in all. Growing by an eighth keeps both copying and waste small.
+pub fn reserve<T>(list: &mut Vec<T>, len: usize) -> Result<()> {
+    if len <= list.capacity() {
+        return Ok(());
+    }
+    list.try_reserve_exact(len - list.len() + list.len() / 8).map_err(|_| {
+        let size = byte_size(len as u128 * size_of::<T>() as u128);
+        Error::too_large(format!("this machine could not provide {size} of memory"))
     })
 }

@@ -2,7 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use crate::{Cause, Checkpoint, Context, Error, Result, byte_size};
+use crate::memory::reserve;
+use crate::{Cause, Checkpoint, Context, Error, Result};
 
 const CHUNK: usize = 1 << 14;
 
@@ -78,10 +79,7 @@ impl<'a> Saved<'a> {
     pub fn list<T: Copy + Default + TryFrom<u64>>(&mut self, list: &mut Vec<T>, most: usize) -> Result<()> {
         let len = self.number()?.min(most);
         self.context.check_memory(len as u128 * size_of::<T>() as u128)?;
-        list.try_reserve_exact(len.saturating_sub(list.len())).map_err(|_| {
-            let size = byte_size(len as u128 * size_of::<T>() as u128);
-            Error::too_large(format!("this machine could not provide {size} of memory"))
-        })?;
+        reserve(list, len)?;
         let mut bytes = vec![0; CHUNK.min(len) * size_of::<T>()];
         while list.len() < len {
             let bytes = &mut bytes[..CHUNK.min(len - list.len()) * size_of::<T>()];
@@ -107,11 +105,5 @@ impl<'a> Saved<'a> {
 
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         self.input.read_exact(bytes).map_err(|error| self.checkpoint.damaged(&error.to_string()))
-    }
-}
-
-impl Read for Saved<'_> {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.input.read(bytes)
     }
 }

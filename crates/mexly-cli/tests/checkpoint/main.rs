@@ -245,6 +245,86 @@ fn tables_and_analyses_of_one_game_share_a_checkpoint() {
     folder.assert_refused("analyze 0.07", "other rules");
 }
 
+/// Asks each question after each other one, on one file. A question that computes anything saves it, so one that leaves
+/// the file as it was has found all its work there.
+fn assert_any_order(game: &str, questions: &[&str]) {
+    let lines = Vec::from_iter(questions.iter().map(|question| question.replace('@', game)));
+    let answers = Vec::from_iter(lines.iter().map(|line| Folder::new().run_after("", line)));
+    for (first, first_answer) in lines.iter().zip(&answers) {
+        let folder = Folder::new();
+        let ask = |line| folder.run_after("", &format!("{line} --checkpoint run.ckpt"));
+        assert!(first_answer.0 <= 1 && ask(first) == *first_answer, "{first}: {first_answer:?}");
+        let begun = folder.saved();
+        for (second, answer) in lines.iter().zip(&answers).filter(|(second, _)| *second != first) {
+            begun
+                .as_ref()
+                .map_or_else(|| drop(fs::remove_file(folder.0.path().join("run.ckpt"))), |old| folder.put(old));
+            assert!(ask(second) == *answer, "{first}, then {second}");
+            let both = folder.saved();
+            assert!(ask(first) == *first_answer, "{first}, then {second} and back");
+            assert!(folder.saved() == both || first.contains("--summary"), "{second} lost the work of {first}");
+        }
+    }
+}
+
+const ONE_HEAP: [&str; 8] = [
+    "table @ --to 300",
+    "table @ --to 900 --outcomes",
+    "table @ --to 600 --summary",
+    "table @ --to 16 --palace-numbers",
+    "table @ --to 200 --where 'value == 1'",
+    "table @ --to 9 --heaps 3 --summary",
+    "analyze @",
+    "analyze @ --claim 'n == 0 or n == 77'",
+];
+
+#[test]
+fn any_order_of_questions_about_an_octal_game() {
+    assert_any_order("0.77", &ONE_HEAP);
+}
+
+#[test]
+fn any_order_of_questions_about_a_subtraction_game() {
+    assert_any_order("subtraction:2,5,70", &ONE_HEAP);
+}
+
+#[test]
+fn any_order_of_questions_in_misere_play() {
+    let questions = ["table @ --to 900", "table @ --to 90 --summary", ONE_HEAP[3], ONE_HEAP[5], "analyze @"];
+    assert_any_order("subtraction:2,5,70 --misere", &questions);
+}
+
+#[test]
+fn any_order_of_questions_about_two_heaps() {
+    let questions = [
+        "table @ --to 30",
+        "table @ --to 20,70 --outcomes",
+        "table @ --to 50 --summary",
+        "table @ --to 40 --p-positions",
+        "table @ --to 20 --palace-numbers",
+        "analyze @ --claim 'x == y + 9'",
+    ];
+    assert_any_order("wythoff", &questions);
+    assert_any_order("euclid", &questions);
+}
+
+#[test]
+fn any_order_of_questions_about_layers() {
+    let questions =
+        ["analyze @ --layers 3", "analyze @ --layers 6", "table @ --to 5,9,9 --outcomes", "table @ --to 2,3,3"];
+    assert_any_order("n-heap-wythoff", &questions);
+}
+
+#[test]
+fn saved_values_answer_outcomes() {
+    for game in ["0.6 --to 900", "subtract-a-square --to 90000", "euclid --to 60", "fibonacci-nim --to 90"] {
+        let (folder, line) = (Folder::new(), format!("table {game} --outcomes"));
+        folder.resumed(&format!("table {game}"));
+        let before = folder.saved();
+        assert!(folder.resumed(&line) == folder.answer(&line) && folder.saved() == before, "{line}");
+    }
+}
+
 #[test]
 fn an_analysis_keeps_the_tables_that_it_searches() {
     let claim = "analyze euclid --claim 'x == y + 9'";
@@ -315,15 +395,36 @@ fn work_that_needs_no_table_succeeds() {
 
 /// If this fails, the format has changed: raise its version, and keep reading the old one.
 #[test]
-fn stored_samples_are_still_written_and_read() {
-    for (sample, line) in [
-        (&include_bytes!("values.ckpt")[..], "table 0.6 --to 300"),
-        (include_bytes!("outcomes.ckpt"), "table subtract-a-square --outcomes --to 300"),
+fn the_stored_sample_is_still_written() {
+    let folder = Folder::new();
+    folder.resumed("table 0.6 --to 9 --palace-numbers");
+    folder.resumed("table 0.6 --to 300");
+    assert!(folder.saved().unwrap() == include_bytes!("parts.ckpt"));
+}
+
+/// These samples hold the state of one long run, and no rules.
+#[test]
+fn files_of_one_state_are_used_and_kept_beside_new_parts() {
+    let (officers, squares) = ("table 0.6 --to 300", "table subtract-a-square --outcomes --to 300");
+    let respelled = "table 'game g(n); move (n - k*k) for k in 1..' --outcomes --to 300";
+    let layers = "analyze n-heap-wythoff --layers 6";
+    for (sample, line, other) in [
+        (&include_bytes!("values.ckpt")[..], officers, "table 0.6 --to 9 --palace-numbers"),
+        (include_bytes!("outcomes.ckpt"), squares, "table subtract-a-square --to 50"),
+        (include_bytes!("outcomes.ckpt"), respelled, "table subtract-a-square --to 50"),
+        (include_bytes!("layers.ckpt"), layers, "table n-heap-wythoff --to 2,3,3"),
     ] {
-        let folder = Folder::new();
-        let expected = folder.resumed(line);
-        assert!(folder.saved().unwrap() == sample, "{line}");
-        assert_eq!(folder.resumed(line), expected);
+        let (folder, expected) = (Folder::new(), Folder::new().answer(line));
+        folder.put(sample);
+        for foreign in ["table 0.64 --to 9", "table subtraction:1,4 --outcomes --to 9", "table nim --to 2,3,3"] {
+            folder.assert_refused(foreign, "belongs to other rules");
+        }
+        assert!(folder.resumed(line) == expected && folder.saved().unwrap() == sample, "{line}");
+        assert_eq!(folder.resumed(other), folder.answer(other));
+        let (both, state) = (folder.saved().unwrap(), sample.splitn(3, |&byte| byte == b'\n').last().unwrap());
+        let state = &state[..state.len() - 4];
+        assert!(both != sample && both.windows(state.len()).any(|window| window == state), "{other}");
+        assert!(folder.resumed(line) == expected && folder.saved().unwrap() == both, "{line}");
         assert_eq!(folder.resumed(&format!("{line}0")), folder.answer(&format!("{line}0")));
     }
 }

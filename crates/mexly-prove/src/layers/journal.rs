@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use mexly_context::saved::{Saved, write_list, write_number};
+use mexly_context::saved::{Saved, push_short, take_short, write_list, write_number};
 use mexly_context::{Context, Result};
 
 /// On the pair of the current free row and one diagonal. The diagonals are tried in increasing order.
@@ -25,21 +25,19 @@ pub struct Run {
 }
 
 impl Run {
-    /// Writes 4 * count + verdict in base 128, from the lowest digit on, with 128 added to all but the last.
+    /// Writes 4 * count + verdict, unless the run is empty.
     fn write(self, bytes: &mut Vec<u8>) {
-        let mut number = self.count << 2 | self.verdict as i64;
-        while number > 0 {
-            bytes.push((number & 127) as u8 | u8::from(number > 127) << 7);
-            number >>= 7;
+        if self.count > 0 {
+            push_short(bytes, (self.count << 2 | self.verdict as i64) as u64);
         }
     }
 
     /// The first run of `bytes`, and its length.
     fn read(bytes: &[u8]) -> Option<(Self, usize)> {
-        let digits = &bytes[..=bytes.iter().take(8).position(|&byte| byte < 128)?];
-        let number = digits.iter().rfold(0, |number, digit| number << 7 | i64::from(digit & 127));
+        let mut rest = bytes;
+        let number = take_short(&mut rest).filter(|&number| number < 1 << 56)? as i64;
         let verdict = *[Verdict::Cell, Verdict::NotInThisRow, Verdict::Dead].get((number & 3) as usize)?;
-        (number >= 4).then_some((Self { verdict, count: number >> 2 }, digits.len()))
+        (number >= 4).then_some((Self { verdict, count: number >> 2 }, bytes.len() - rest.len()))
     }
 }
 
@@ -63,27 +61,32 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Reads the checkpoint of `context`, if it has one.
+    /// Reads the part `subject` of the checkpoint, if there is one.
     pub fn open(subject: String, context: &Context) -> Result<Self> {
         let mut journal = Self::default();
-        if let Some(mut saved) = Saved::open(&subject, context)? {
-            for _ in 0..saved.number()? {
-                let (mut fixed, mut runs) = (Vec::new(), Vec::new());
-                saved.list(&mut fixed, usize::MAX)?;
-                saved.list(&mut runs, usize::MAX)?;
-                let mut rest = &runs[..];
-                while let Some((_, length)) = Run::read(rest) {
-                    rest = &rest[length..];
-                }
-                journal.other_bytes += runs.len();
-                context.check_memory(journal.other_bytes as u128)?;
-                if runs.is_empty() || !rest.is_empty() || journal.layers.insert(fixed, runs).is_some() {
-                    return Err(saved.checkpoint.damaged("the record of a layer cannot be read"));
-                }
-            }
-        }
+        journal.learn(&subject, context)?;
         journal.subject = context.checkpoint().map(|_| subject);
         Ok(journal)
+    }
+
+    /// Takes the layers of the part `subject` that go further than its own.
+    pub fn learn(&mut self, subject: &str, context: &Context) -> Result<()> {
+        let Some(mut saved) = Saved::open(subject, context)? else { return Ok(()) };
+        for _ in 0..saved.number()? {
+            let (fixed, runs) = (saved.whole_list()?, saved.whole_list()?);
+            let mut rest = &runs[..];
+            while let Some((_, length)) = Run::read(rest) {
+                rest = &rest[length..];
+            }
+            saved.require(!runs.is_empty() && rest.is_empty())?;
+            let own = self.layers.entry(fixed).or_default();
+            if own.len() < runs.len() {
+                self.other_bytes += runs.len() - own.len();
+                *own = runs;
+            }
+            context.check_memory(self.other_bytes as u128)?;
+        }
+        Ok(())
     }
 
     pub fn bytes(&self) -> usize {

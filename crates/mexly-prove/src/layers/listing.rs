@@ -36,6 +36,8 @@ pub fn for_each_p_position(lasts: &[u64], context: &Context, mut visit: impl FnM
     context.check_memory(count.saturating_mul(48))?;
     let mut layers = Layers::up_to_row(lasts[first]);
     layers.journal = Journal::open(format!("outcomes of N-heap Wythoff on {} heaps", lasts.len()), context)?;
+    // A proof follows each layer as far as any table does.
+    layers.journal.learn(&format!("layers of N-heap Wythoff on {} heaps", lasts.len()), context)?;
     let computed = layers.compute_below(&fixed, context);
     layers.journal.save(context);
     computed.map_err(|error| with_resume_hint(error, context))?;

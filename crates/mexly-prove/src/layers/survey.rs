@@ -44,7 +44,13 @@ impl Survey {
         let mut layers = Layers::up_to_row(last_row.unwrap_or(u64::MAX));
         let mut survey = Self { heaps, proved: Vec::new(), unproved: Vec::new(), limit: None };
         let all = sorted_below(&vec![largest; heaps - 2])?;
-        layers.journal = Journal::open(format!("layers of N-heap Wythoff on {heaps} heaps"), context)?;
+        let subject = format!("layers of N-heap Wythoff on {heaps} heaps");
+        // The theorem on another number of heaps is about another game.
+        let is_other = |part: &String| part.starts_with("layers of N-heap Wythoff") && *part != subject;
+        if let Some(checkpoint) = context.checkpoint().filter(|checkpoint| checkpoint.subjects().iter().any(is_other)) {
+            return Err(checkpoint.of_other_work());
+        }
+        layers.journal = Journal::open(subject, context)?;
         for fixed in all {
             if survey.limit.is_some() {
                 let is_lower = |lower: &&Unproved| lower.fixed.iter().zip(&fixed).all(|(low, high)| low <= high);

@@ -5,7 +5,7 @@ use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
 use mexly_solve::long::{Run, Splitting, Values};
-use mexly_solve::resume::in_parts_if_any;
+use mexly_solve::resume::in_parts;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Search;
@@ -31,7 +31,7 @@ pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) 
     let Some(game) = Splitting::recognise(rules, context)? else {
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
-    let kept_in = in_parts_if_any(rules, context)?;
+    let kept_in = in_parts(rules, context)?;
     let mut run = Run::start(&game, &kept_in)?;
     let found = run.seek_period(u64::MAX, &kept_in);
     let kept = match &found {

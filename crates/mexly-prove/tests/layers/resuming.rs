@@ -36,11 +36,13 @@ impl Checkpoint for Saves {
         "memory".into()
     }
 
+    fn subjects(&self) -> Vec<String> {
+        self.all().into_iter().map(|(subject, _)| subject).collect()
+    }
+
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
-        match self.all().pop() {
-            Some((saved, _)) if saved != subject => Err(self.of_other_work()),
-            latest => Ok(latest.map(|(_, state)| Box::new(io::Cursor::new(state)) as _)),
-        }
+        let latest = self.all().into_iter().rfind(|(saved, _)| saved == subject);
+        Ok(latest.map(|(_, state)| Box::new(io::Cursor::new(state)) as _))
     }
 
     fn is_due(&self) -> bool {
@@ -151,12 +153,33 @@ fn altered_states_cause_no_panic() {
     assert!(refused > 50 && misled > 50, "{refused}, {misled}");
 }
 
+fn list(lasts: &[u64], context: &Context) -> Result<Vec<Vec<u64>>> {
+    let mut positions = Vec::new();
+    for_each_p_position(lasts, context, |heaps| positions.push(heaps.to_vec())).map(|()| positions)
+}
+
+#[test]
+fn proved_layers_serve_tables_and_are_not_disturbed_by_them() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (bounds, largest) in [(&[20, 600, 900][..], 20), (&[4, 200, 5, 300], 5)] {
+        let (saves, heaps) = (Arc::default(), bounds.len());
+        for round in 0..24 {
+            let lasts: Vec<u64> = bounds.iter().map(|&bound| random.u64(..=bound)).collect();
+            // The proof is stopped part way at first, and complete in the second half.
+            let reports = if round < 12 { random.u64(..60 * round + 1) } else { u64::MAX };
+            assert!(
+                prove(heaps, largest, &saves, reports).is_ok_and(|proved| proved == survey(heaps, largest).proved)
+                    || round < 12
+            );
+            let before = saves.all().len();
+            assert_eq!(list(&lasts, &context(&saves, u64::MAX)).unwrap(), list(&lasts, &Context::default()).unwrap());
+            assert!(round < 12 || saves.all().len() == before, "{lasts:?} was computed again");
+        }
+    }
+}
+
 #[test]
 fn tables_of_any_size_share_a_checkpoint() {
-    let list = |lasts: &[u64], context: &Context| {
-        let mut positions = Vec::new();
-        for_each_p_position(lasts, context, |heaps| positions.push(heaps.to_vec())).map(|()| positions)
-    };
     let mut random = fastrand::Rng::with_seed(3);
     for bounds in [&[20, 600, 900][..], &[4, 200, 5, 300]] {
         let (saves, mut stops) = (Arc::default(), 0);

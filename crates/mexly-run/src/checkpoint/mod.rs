@@ -1,29 +1,27 @@
-//! Checkpoints as files.
-//!
-//! A file holds the line `mexly checkpoint 1`, a line with the subject, the kernel's state, and the
-//! CRC-32 of all that in four little-endian bytes. A change to any state's layout needs a new version
-//! or a new subject.
+//! Checkpoints as files: locking one, and replacing it safely at each save.
+
+mod contents;
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
+use std::io::{self, Cursor, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use mexly::{Checkpoint, Error, Result};
+use mexly::{Checkpoint, Error, RULES, Result};
 
+use self::contents::{Contents, State};
 use crate::output::{self, Destination};
 use crate::stop::{Temporary, UnsavedWork};
 
-const SIGNATURE: &str = "mexly checkpoint ";
-const VERSION: &str = "1\n";
 /// By default a run works at least this many times as long as it took to save.
 const WORK_PER_SAVE: u32 = 20;
 /// A run that was just killed holds its lock until the system has cleared it away.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 const USUAL_INTERVAL: Duration = Duration::from_secs(60);
 
+/// A checkpoint on disk. Each save writes a new file beside it, which then takes its place.
 pub struct CheckpointFile {
     /// As the user gave it.
     name: String,
@@ -31,6 +29,7 @@ pub struct CheckpointFile {
     /// Held to the end, so that two runs never overwrite each other's work.
     _lock: File,
     _unsaved: UnsavedWork,
+    contents: Mutex<Contents>,
     interval: Option<Duration>,
     /// When the last save ended, and how long to work before the next.
     schedule: Mutex<(Instant, Duration)>,
@@ -38,8 +37,8 @@ pub struct CheckpointFile {
 }
 
 impl CheckpointFile {
-    /// Fails at once if nothing could be saved there. Later failures go to `warn`, and the run goes on.
-    /// Without an `interval` it saves each minute, or less often if saving is slow.
+    /// Fails at once if the file is damaged or nothing could be saved there. Later failures go to `warn`,
+    /// and the run goes on. Without an `interval` it saves each minute, or less often if saving is slow.
     pub fn open(
         destination: &Destination,
         interval: Option<Duration>,
@@ -61,51 +60,37 @@ impl CheckpointFile {
             std::thread::sleep(LOCK_WAIT / 50);
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
-        let file =
-            Self { name, path, _lock: lock, _unsaved: UnsavedWork::begin(), interval, schedule, warn: Box::new(warn) };
+        let (contents, warn) = (Mutex::default(), Box::new(warn));
+        let file = Self { name, path, _lock: lock, _unsaved: UnsavedWork::begin(), contents, interval, schedule, warn };
         file.remove_partial();
+        *file.contents() = match File::open(&file.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Contents::default(),
+            input => input.and_then(|input| Contents::read(input, &file)).map_err(|error| file.unreadable(error))??,
+        };
         Ok(file)
     }
 
-    /// Reads the whole file, and leaves `input` at the subject.
-    fn verify(&self, input: &mut BufReader<File>) -> io::Result<Result<()>> {
-        let mut first_line = Vec::new();
-        input.take(64).read_until(b'\n', &mut first_line)?;
-        let Some(version) = first_line.strip_prefix(SIGNATURE.as_bytes()) else {
-            let message = format!("{} is not a mexly checkpoint, or its beginning is damaged", self.name);
-            return Ok(Err(Error::input(message).help("it was left untouched; name another file")));
-        };
-        let covered = input.get_ref().metadata()?.len().saturating_sub(4);
-        let (mut sum, mut stored) = (Summed::new(io::sink()), [0; 4]);
-        input.rewind()?;
-        io::copy(&mut input.take(covered), &mut sum)?;
-        input.read_exact(&mut stored)?;
-        if sum.hasher.finalize() != u32::from_le_bytes(stored) {
-            return Ok(Err(self.damaged("its checksum does not match")));
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        // Whoever deletes the file during a run must not keep that run from saving.
+        if !self.path.exists() {
+            contents.parts.clear();
         }
-        if version != VERSION.as_bytes() {
-            let message = format!("the checkpoint {} is in a format that this version cannot read", self.name);
-            return Ok(
-                Err(Error::input(message).help("it was left untouched; use the version of mexly that wrote it")),
-            );
-        }
-        input.seek(io::SeekFrom::Start(first_line.len() as u64))?;
-        Ok(Ok(()))
+        contents
+    }
+
+    fn unreadable(&self, error: io::Error) -> Error {
+        Error::io(format!("read {}", self.name), error)
     }
 
     /// The partial file has a fixed name, so that runs killed while saving leave at most one behind.
-    fn replace(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let partial = beside(&self.path, "partial");
+    fn replace(&self, subject: &str, state: &State<'_>) -> io::Result<()> {
+        let (partial, old) = (beside(&self.path, "partial"), self.contents().clone());
         self.remove_partial();
-        let write = |out: &mut dyn Write| {
-            let mut out = Summed::new(out);
-            writeln!(out, "{SIGNATURE}{VERSION}{subject}")?;
-            state(&mut out)?;
-            out.inner.write_all(&out.hasher.finalize().to_le_bytes())
-        };
-        output::replace(&self.path, Temporary::new(|| Ok((File::create_new(&partial)?, partial)))?, write, |error| {
-            error
-        })
+        let temporary = Temporary::new(|| Ok((File::create_new(&partial)?, partial)))?;
+        let file = temporary.file.try_clone()?;
+        let write = |out: &mut dyn Write| old.write_with(subject, state, &self.path, out, &file);
+        output::replace(&self.path, temporary, write, |error| error).map(|new| *self.contents() = new)
     }
 
     /// Nothing is lost if this fails: the next save starts the file afresh.
@@ -119,19 +104,18 @@ impl Checkpoint for CheckpointFile {
         self.name.clone()
     }
 
+    fn subjects(&self) -> Vec<String> {
+        self.contents().parts.iter().map(|part| part.subject.clone()).collect()
+    }
+
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
-        let failed = |error| Error::io(format!("read {}", self.name), error);
-        let mut input = match File::open(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            file => BufReader::with_capacity(1 << 16, file.map_err(failed)?),
-        };
-        self.verify(&mut input).map_err(failed)??;
-        let mut line = Vec::new();
-        input.by_ref().take(subject.len() as u64 + 1).read_to_end(&mut line).map_err(failed)?;
-        if line.strip_suffix(b"\n") != Some(subject.as_bytes()) {
-            return Err(self.of_other_work());
+        let contents = self.contents();
+        if subject == RULES {
+            return Ok(contents.rules.clone().map(|rules| Box::new(Cursor::new(rules)) as _));
         }
-        Ok(Some(Box::new(input)))
+        let Some(part) = contents.parts.iter().find(|part| part.subject == subject) else { return Ok(None) };
+        let input = part.copy(&self.path, &mut io::sink()).and_then(|()| part.open(&self.path));
+        Ok(Some(Box::new(input.map_err(|error| self.unreadable(error))?)))
     }
 
     fn is_due(&self) -> bool {
@@ -139,7 +123,11 @@ impl Checkpoint for CheckpointFile {
         last_save.elapsed() >= wait
     }
 
-    fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
+    fn save(&self, subject: &str, state: &State<'_>) {
+        if subject == RULES {
+            let mut rules = Vec::new();
+            return self.contents().rules = state(&mut rules).ok().map(|()| rules);
+        }
         let began = Instant::now();
         if let Err(error) = self.replace(subject, state) {
             (self.warn)(&format!("cannot save the latest work in {}, which stays as it was: {error}", self.name));
@@ -162,28 +150,4 @@ fn beside(path: &Path, role: &str) -> PathBuf {
     name.push(path.file_name().unwrap_or_default());
     name.push(format!(".mexly-{role}"));
     path.with_file_name(name)
-}
-
-/// Sums what is written through it.
-struct Summed<W> {
-    inner: W,
-    hasher: crc32fast::Hasher,
-}
-
-impl<W> Summed<W> {
-    fn new(inner: W) -> Self {
-        Self { inner, hasher: crc32fast::Hasher::new() }
-    }
-}
-
-impl<W: Write> Write for Summed<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.inner.write(bytes)?;
-        self.hasher.update(&bytes[..written]);
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
 }

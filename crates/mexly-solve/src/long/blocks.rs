@@ -71,7 +71,7 @@ impl Kernel<'_> {
         context: &Context,
     ) -> Result<bool> {
         let mut known = values.len();
-        let parts = census.count(self.splitting, values, self.bound, self.workers.width());
+        let parts = census.count(self.splitting, values, self.bound, self.vectors.width());
         let sets = 5 * longest_block(known, self.bound) * self.bound / 8;
         let working = Witnesses::memory(known..end, self.bound) + sets + parts * size_of::<RarePart>();
         context.check_memory((end * size_of::<T>() + working) as u128)?;
@@ -83,7 +83,7 @@ impl Kernel<'_> {
             let witnessed = vec![vec![Row::default(); witnesses.targets()]; length / LANES];
             Block { first, known, marked: vec![0; length * self.bound / 64], witnessed }
         });
-        let ending = self.workers.install(|| {
+        let ending = self.threads.install(|| {
             self.prepare(&mut current, values, Shared { census, witnesses: &witnesses });
             values.resize(end, T::default());
             loop {
@@ -91,7 +91,7 @@ impl Kernel<'_> {
                 let heaps = known..end.min(next.first);
                 let (settled, mut frontier) = Frontier::split(values, known);
                 let (shared, mut new_parts) = (Shared { census, witnesses: &witnesses }, Vec::new());
-                let ending = self.workers.join(
+                let ending = self.threads.join(
                     || self.settle(&mut current, heaps, &mut frontier, shared, &mut new_parts),
                     || {
                         if next.first < end {
@@ -114,7 +114,7 @@ impl Kernel<'_> {
 
     /// Long blocks synchronise less often, but leave more rare parts to the thread that settles.
     fn block_length(&self, heaps: usize, census: &SparseSpaceStats) -> usize {
-        let share = 32 + census.rare.len() / (4 * self.workers.threads());
+        let share = 32 + census.rare.len() / (4 * self.threads.count());
         let mut length = if census.is_sparse() { longest_block(heaps, self.bound) } else { LANES };
         while length > LANES && (nearer(&census.rare, 2 * length) > share || length * census.rare.len() > 1 << 24) {
             length /= 2;
@@ -145,10 +145,10 @@ impl Kernel<'_> {
             let shares = (block.first..).step_by(heaps).zip(block.marked.chunks_mut(heaps * words));
             jobs.extend(shares.map(|(first, sets)| Job::Mark { first, sets }));
         }
-        self.workers.each(jobs, |job| match job {
-            Job::Witness { first, first_target, rows } => self.workers.vectorised(
+        self.threads.each(jobs, |job| match job {
+            Job::Witness { first, first_target, rows } => self.vectors.run(
                 #[inline(always)]
-                || witnesses.find(first, first_target, self.workers.width(), rows),
+                |_| witnesses.find(first, first_target, self.vectors.width(), rows),
             ),
             Job::Mark { first, sets } if census.is_swept => {
                 sets.fill(0);
@@ -158,7 +158,7 @@ impl Kernel<'_> {
             }
             Job::Mark { first, sets } => {
                 sets.fill(0);
-                let mut marker = Marker::new(census.ceiling, self.bound, self.workers.width());
+                let mut marker = Marker::new(census.ceiling, self.bound, self.vectors);
                 for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
                     marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
                 }
@@ -174,9 +174,9 @@ impl Kernel<'_> {
         shared: Shared,
         new_parts: &mut Vec<RarePart>,
     ) -> Ending {
-        self.workers.vectorised(
+        self.vectors.run(
             #[inline(always)]
-            || {
+            |_| {
                 if const { size_of::<T>() == 1 } && self.bound == 64 {
                     self.settle_with::<T, true>(block, heaps, frontier, shared, new_parts)
                 } else {
@@ -206,7 +206,7 @@ impl Kernel<'_> {
         let has_unequal = splitting.splits.iter().any(|split| split.unequal);
         let trusted =
             [0, 1].map(|parity| !u64::from(has_unequal && census.is_sparse() && !colouring.is_common(0, parity)));
-        let mut marker = Marker::new(census.ceiling, self.bound, self.workers.width());
+        let mut marker = Marker::new(census.ceiling, self.bound, self.vectors);
         let mut witnessed = vec![0; LANES * words];
         let mut near = within_group.len()..within_group.len();
         for (first, sets) in heaps.clone().step_by(GROUP).zip(block.marked.chunks_exact_mut(GROUP * words)) {

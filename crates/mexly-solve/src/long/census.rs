@@ -5,12 +5,13 @@
 //! common one, only ever sum to the even colour. A split can thus have a common value only if one
 //! of its parts is among the few rare heaps.
 
+use mexly_context::memory::reserve;
 use mexly_context::{Result, VectorWidth};
 
 use super::Splitting;
 use super::rare::RarePart;
 use super::sweep::has_vector_sweep;
-use super::values::{Value, reserve};
+use super::values::Value;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Colouring {

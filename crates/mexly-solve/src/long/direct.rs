@@ -2,18 +2,20 @@
 
 use super::Splitting;
 use super::values::Value;
-use super::workers::Workers;
 use crate::table::bits;
+use crate::table::threads::Threads;
+use crate::table::vectors::Vectors;
 
 /// About how many splits a search gets through while a sweep gets through one.
 const SEARCH_SPEEDUP: usize = 12;
 
-/// One step of a run.
+/// Finds the values of the next heaps, for one step of a run.
 pub(super) struct Kernel<'a> {
     pub splitting: &'a Splitting,
     /// A power of two above all the values, from 64 on.
     pub bound: usize,
-    pub workers: &'a Workers,
+    pub threads: &'a Threads,
+    pub vectors: Vectors,
     /// Is told now and then how many values there are.
     pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
 }
@@ -50,9 +52,9 @@ impl Kernel<'_> {
         let mut budget = values.len() / 2 * SEARCH_SPEEDUP;
         let mut value = first_gap(reached, 0);
         while value < self.bound && !is_complete(value) {
-            let found = self.workers.vectorised(
+            let found = self.vectors.run(
                 #[inline(always)]
-                || search(self.splitting, values, T::from_index(value)),
+                |_| search(self.splitting, values, T::from_index(value)),
             );
             let Some(cost) = found else { break };
             if cost >= budget {

@@ -16,9 +16,8 @@ mod run;
 mod sieve;
 mod splitting;
 mod sweep;
-mod values;
+pub(crate) mod values;
 mod witnesses;
-mod workers;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

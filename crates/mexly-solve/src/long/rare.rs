@@ -5,7 +5,7 @@ use mexly_context::VectorWidth;
 use super::Splitting;
 use super::values::Value;
 use crate::table::bits;
-use crate::table::vectors::BLOCK;
+use crate::table::vectors::{BLOCK, Vectors, XorBlock};
 
 /// How many heaps share one pass through the rare parts.
 pub(super) const GROUP: usize = BLOCK;
@@ -37,9 +37,10 @@ pub(super) fn nearer(parts: &[RarePart], distance: usize) -> usize {
     parts.partition_point(|part| part.distance < distance)
 }
 
+/// Marks the values that splits with a rare part reach.
 pub(super) struct Marker {
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    width: VectorWidth,
+    vectors: Vectors,
     /// How many times 32 values of each set are filled.
     planes: usize,
     /// Without vectors: for each value, a flag for each heap. A store costs less than setting a bit.
@@ -48,15 +49,15 @@ pub(super) struct Marker {
 
 impl Marker {
     /// Marks the values below `wanted`, and perhaps some more. All are below `bound`, a power of two.
-    pub fn new(wanted: usize, bound: usize, width: VectorWidth) -> Self {
+    pub fn new(wanted: usize, bound: usize, vectors: Vectors) -> Self {
         let planes = wanted.div_ceil(32);
         // Vector work grows with the number of planes, and the work of storing flags does not.
-        let is_vectorised = match width {
+        let is_vectorised = match vectors.width() {
             VectorWidth::Avx512 => planes <= 20,
             VectorWidth::Avx2 => planes <= 10,
             VectorWidth::Portable => false,
         };
-        Self { width, planes, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
+        Self { vectors, planes, flags: vec![[0; GROUP]; if is_vectorised { 0 } else { bound }] }
     }
 
     /// Adds the splits with `parts` to `sets`, which holds a set of values for each heap of the
@@ -71,26 +72,26 @@ impl Marker {
         });
         #[cfg(target_arch = "x86_64")]
         if self.flags.is_empty() {
-            for plane in (0..self.planes).step_by(8) {
-                let shift_bits = match self.planes - plane {
-                    1 => shift_bits::<T, 1>,
-                    2 => shift_bits::<T, 2>,
-                    3 => shift_bits::<T, 3>,
-                    4 => shift_bits::<T, 4>,
-                    5 => shift_bits::<T, 5>,
-                    6 => shift_bits::<T, 6>,
-                    7 => shift_bits::<T, 7>,
-                    _ => shift_bits::<T, 8>,
-                };
-                shift_bits(self.width, splits.clone(), plane, sets);
-            }
-            return;
+            let stride = sets.len() / GROUP;
+            return self.vectors.mark_planes(
+                splits,
+                self.planes,
+                #[inline(always)]
+                |first_plane, planes| {
+                    for (word, pair) in (first_plane / 2..).zip(planes.chunks(2)) {
+                        let (lows, highs) = (pair[0], pair.get(1).copied().unwrap_or_default());
+                        for lane in 0..GROUP {
+                            sets[lane * stride + word] |= u64::from(lows[lane]) | u64::from(highs[lane]) << 32;
+                        }
+                    }
+                },
+            );
         }
         self.store_flags(splits, sets);
     }
 
     #[inline(always)]
-    fn store_flags<'v, T: Value>(&mut self, splits: impl Iterator<Item = Splits<'v, T>>, sets: &mut [u64]) {
+    fn store_flags<'v, T: Value>(&mut self, splits: impl Iterator<Item = XorBlock<'v, T>>, sets: &mut [u64]) {
         let flags = self.flags.as_mut_slice();
         // Masking changes no value, but shows the compiler that each is in bounds.
         let Some(mask) = flags.len().checked_sub(1) else { return };
@@ -109,35 +110,6 @@ impl Marker {
                 sets[lane * stride + word] |= u64::from_le_bytes(packed.map(|bytes| bytes[lane]));
             }
             *flags = [[0; GROUP]; 64];
-        }
-    }
-}
-
-/// The value of a rare part, and of the other part for each heap of a group.
-pub(super) type Splits<'a, T> = (usize, &'a [T; GROUP]);
-
-/// Fills `N` planes of the sets, from `first_plane` on, which is even, with one heap in each vector lane.
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-#[inline(always)]
-fn shift_bits<'a, T: Value, const N: usize>(
-    width: VectorWidth,
-    splits: impl Iterator<Item = Splits<'a, T>> + Clone,
-    first_plane: usize,
-    sets: &mut [u64],
-) {
-    let planes = match width {
-        // SAFETY: the width is one that this processor has.
-        VectorWidth::Avx512 => unsafe { super::x86::mark_avx512::<T, N>(splits, first_plane) },
-        // SAFETY: likewise.
-        VectorWidth::Avx2 => unsafe { super::x86::mark_avx2::<T, N>(splits, first_plane) },
-        VectorWidth::Portable => unreachable!("the marker then has flags"),
-    };
-    let stride = sets.len() / GROUP;
-    for (word, pair) in (first_plane / 2..).zip(planes.chunks(2)) {
-        let (lows, highs) = (pair[0], pair.get(1).copied().unwrap_or_default());
-        for lane in 0..GROUP {
-            sets[lane * stride + word] |= u64::from(lows[lane]) | u64::from(highs[lane]) << 32;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A run of a splitting game: its values so far, extended step by step, saved and resumed.
 
+use mexly_context::memory::reserve;
 use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
 use mexly_context::{Context, Error, Result};
 
@@ -8,8 +9,9 @@ use super::ahead::Ahead;
 use super::census::SparseSpaceStats;
 use super::direct::Kernel;
 use super::period::{Period, apparent_period};
-use super::values::{Value, Values, extend_converted, reserve, with_list};
-use super::workers::Workers;
+use super::values::{Value, Values, extend_converted, with_list};
+use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
+use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink};
 
 const TASK: &str = "heaps";
@@ -115,8 +117,7 @@ impl<'a> Run<'a> {
         let total = (goal == Goal::Heaps).then_some(heaps as u64);
         let is_due = || context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due());
         let should_stop = |known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
-        let mut workers = Workers::new(false, context);
-        let mut is_threaded = false;
+        let mut threads = None;
         let mut next_look = FIRST_LOOK.min(heaps);
         let mut steps = || loop {
             let known = self.values.len();
@@ -128,11 +129,11 @@ impl<'a> Run<'a> {
                 return Ok(());
             }
             context.advance(TASK, known as u64, total)?;
-            if known >= THREADED_FROM && !is_threaded && self.period.is_none() && !self.census.is_light() {
-                (workers, is_threaded) = (Workers::new(true, context), true);
+            if known >= THREADED_FROM && threads.is_none() && self.period.is_none() && !self.census.is_light() {
+                threads = Some(Threads::without_caller(context.threads().min(MOST_FOR_ONE_HEAP)));
             }
             let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
-            self.step(end, heaps, &workers, &should_stop, context)
+            self.step(end, heaps, threads.as_ref().unwrap_or(&Threads::default()), &should_stop, context)
                 .map_err(|error| error.reached(format!("{TASK}: {known}")))?;
             if is_due() {
                 self.save(context);
@@ -168,7 +169,7 @@ impl<'a> Run<'a> {
         &mut self,
         end: usize,
         heaps: usize,
-        workers: &Workers,
+        threads: &Threads,
         should_stop: &(dyn Fn(usize) -> bool + Sync),
         context: &Context,
     ) -> Result<()> {
@@ -179,7 +180,8 @@ impl<'a> Run<'a> {
             with_list!(&mut self.values, list => repeat(list, period.period as usize, end));
             return Ok(());
         }
-        let kernel = Kernel { splitting: self.splitting, bound: self.bound, workers, should_stop };
+        let vectors = Vectors::new(context);
+        let kernel = Kernel { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop };
         let is_in_blocks = kernel.has_blocks(self.values.len());
         let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.census, context);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
@@ -234,10 +236,9 @@ impl<'a> Run<'a> {
         with_list!(&mut self.values, list => saved.list(list, usize::MAX))?;
         self.saved = self.values.len();
         let largest = with_list!(&self.values, list => list.iter().copied().max().map_or(0, Value::index));
-        if self.saved < self.splitting.opening.len() || self.bound != (largest + 1).next_power_of_two().max(64) {
-            return Err(saved.checkpoint.damaged("its values do not fit together"));
-        }
-        Ok(())
+        saved.require(
+            self.saved >= self.splitting.opening.len() && self.bound == (largest + 1).next_power_of_two().max(64),
+        )
     }
 }
 

@@ -124,7 +124,7 @@ impl Splitting {
     }
 
     /// States the game exactly, and in the same words for every spelling of it.
-    pub(super) fn subject(&self) -> String {
+    pub(crate) fn subject(&self) -> String {
         let removed = |unequal| -> Vec<usize> {
             self.splits.iter().filter(|split| split.unequal == unequal).map(|split| split.removed).collect()
         };

@@ -18,7 +18,7 @@ impl Kernel<'_> {
             let to = parts.end.min(past.saturating_sub(larger.start));
             if from < to {
                 let (smaller, larger) = (&values[from..to], &values[past - to..past - from]);
-                let done = sweep_by_vectors(self.workers.width(), smaller, larger, ceiling, set);
+                let done = sweep_by_vectors(self.vectors.width(), smaller, larger, ceiling, set);
                 sweep_plainly(&smaller[done..], &larger[..larger.len() - done], set);
             }
         }

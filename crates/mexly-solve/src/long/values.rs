@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::BitXor;
 
-use mexly_context::{Error, Result, byte_size};
+use mexly_context::Result;
+use mexly_context::memory::reserve;
 
 /// The values of heaps 0, 1, 2 and so on.
 #[derive(Debug, Clone)]
@@ -25,7 +26,8 @@ macro_rules! with_list {
 }
 pub(super) use with_list;
 
-pub(super) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync + 'static {
+/// An integer that holds a Grundy value.
+pub(crate) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync + 'static {
     fn index(self) -> usize;
     /// The caller knows that `index` fits.
     fn from_index(index: usize) -> Self;
@@ -91,17 +93,6 @@ impl Values {
 
 pub(super) fn extend_converted<T: Value, U: Value>(list: &mut Vec<T>, values: &[U]) {
     list.extend(values.iter().map(|value| T::from_index(value.index())));
-}
-
-/// Makes room for `len` items in all. Growing by an eighth keeps both copying and waste small.
-pub(super) fn reserve<T>(list: &mut Vec<T>, len: usize) -> Result<()> {
-    if len <= list.capacity() {
-        return Ok(());
-    }
-    list.try_reserve_exact(len - list.len() + list.len() / 8).map_err(|_| {
-        let size = byte_size(len as u128 * size_of::<T>() as u128);
-        Error::too_large(format!("this machine could not provide {size} of memory"))
-    })
 }
 
 /// The growing end of a list, whose earlier part other threads are reading.

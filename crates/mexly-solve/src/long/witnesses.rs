@@ -56,16 +56,9 @@ pub(super) struct Anchors(Vec<Vec<Anchor>>);
 
 /// Where in a plane the other part of the first heap lies.
 #[derive(Clone, Copy)]
-pub(super) struct Anchor {
+struct Anchor {
     word: u32,
-    pub shift: u32,
-}
-
-impl Anchor {
-    #[inline(always)]
-    pub fn words(self, plane: &[u64]) -> &[u64] {
-        &plane[self.word as usize..self.word as usize + WORDS + 1]
-    }
+    shift: u32,
 }
 
 struct Target {
@@ -227,15 +220,16 @@ impl Anchors {
 #[allow(unsafe_code)]
 #[inline(always)]
 fn add_shifted(mut row: Row, plane: &[u64], anchors: &[Anchor], width: VectorWidth) -> Row {
+    let shifted =
+        anchors.iter().map(|anchor| (&plane[anchor.word as usize..anchor.word as usize + WORDS + 1], anchor.shift));
     match width {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: the width is one that this processor has.
-        VectorWidth::Avx512 => unsafe { super::x86::cover_avx512(row, plane, anchors) },
+        VectorWidth::Avx512 => unsafe { super::x86::cover_avx512(row, shifted) },
         _ => {
-            for anchor in anchors {
-                let words = anchor.words(plane);
+            for (words, shift) in shifted {
                 for (index, word) in row.iter_mut().enumerate() {
-                    *word |= bits::join(words[index], words[index + 1], anchor.shift as usize);
+                    *word |= bits::join(words[index], words[index + 1], shift as usize);
                 }
             }
             row

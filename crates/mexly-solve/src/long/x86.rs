@@ -4,85 +4,18 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::rare::Splits;
 use super::values::Value;
-use super::witnesses::{Anchor, Row};
 use crate::table::bits;
-use crate::table::vectors::Plane;
 
-/// The values of `splits` that fall in `N` planes, from `first_plane` on.
-#[target_feature(enable = "avx512f")]
-pub(super) fn mark_avx512<'a, T: Value, const N: usize>(
-    mut splits: impl Iterator<Item = Splits<'a, T>>,
-    first_plane: usize,
-) -> [Plane; N] {
-    let sums = |(value, others): Splits<T>| {
-        let start = others.as_ptr();
-        // SAFETY: each load reads exactly the sixteen values, which are plain integers.
-        let others = unsafe {
-            match size_of::<T>() {
-                1 => _mm512_cvtepu8_epi32(_mm_loadu_si128(start.cast())),
-                2 => _mm512_cvtepu16_epi32(_mm256_loadu_si256(start.cast())),
-                _ => _mm512_loadu_si512(start.cast()),
-            }
-        };
-        _mm512_xor_si512(others, _mm512_set1_epi32(value as i32))
-    };
-    let mut planes = [_mm512_setzero_si512(); N];
-    // Two splits a turn let one instruction do both unions.
-    while let Some(first) = splits.next() {
-        let (first, second) = (sums(first), sums(splits.next().unwrap_or(first)));
-        for (index, plane) in planes.iter_mut().enumerate() {
-            // A shift by 32 or more gives 0, so each sum shows in one plane only.
-            let least = _mm512_set1_epi32(32 * (first_plane + index) as i32);
-            let bit = |sums| _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_sub_epi32(sums, least));
-            *plane = _mm512_ternarylogic_epi32::<0xfe>(*plane, bit(first), bit(second));
-        }
-    }
-    // SAFETY: both types are 64 bytes of plain integers.
-    planes.map(|plane| unsafe { transmute::<__m512i, Plane>(plane) })
-}
-
-/// Like [`mark_avx512`], for eight heaps at a time.
-#[target_feature(enable = "avx2")]
-pub(super) fn mark_avx2<'a, T: Value, const N: usize>(
-    splits: impl Iterator<Item = Splits<'a, T>> + Clone,
-    first_plane: usize,
-) -> [Plane; N] {
-    let mut marked = [[_mm256_setzero_si256(); 2]; N];
-    for side in 0..2 {
-        let mut planes = [_mm256_setzero_si256(); N];
-        for (value, others) in splits.clone() {
-            let start = others[8 * side..].as_ptr();
-            // SAFETY: each load reads exactly eight of the values, which are plain integers.
-            let others = unsafe {
-                match size_of::<T>() {
-                    1 => _mm256_cvtepu8_epi32(_mm_loadl_epi64(start.cast())),
-                    2 => _mm256_cvtepu16_epi32(_mm_loadu_si128(start.cast())),
-                    _ => _mm256_loadu_si256(start.cast()),
-                }
-            };
-            let sums = _mm256_xor_si256(others, _mm256_set1_epi32(value as i32));
-            for (index, plane) in planes.iter_mut().enumerate() {
-                let bit = _mm256_sub_epi32(sums, _mm256_set1_epi32(32 * (first_plane + index) as i32));
-                *plane = _mm256_or_si256(*plane, _mm256_sllv_epi32(_mm256_set1_epi32(1), bit));
-            }
-        }
-        marked.iter_mut().zip(planes).for_each(|(both, plane)| both[side] = plane);
-    }
-    // SAFETY: both types are 64 bytes of plain integers.
-    marked.map(|plane| unsafe { transmute::<[__m256i; 2], Plane>(plane) })
-}
-
-/// Adds to `row` the bits of `plane` that begin at each anchor.
+/// Adds to `row` the bits of each of `shifted`, which are 17 words and the bit to begin at.
 #[inline]
 #[target_feature(enable = "avx512f")]
-pub(super) fn cover_avx512(row: Row, plane: &[u64], anchors: &[Anchor]) -> Row {
+pub(super) fn cover_avx512<'a>(row: [u64; 16], shifted: impl Iterator<Item = (&'a [u64], u32)>) -> [u64; 16] {
     // SAFETY: both types are 128 bytes of plain integers.
-    let vectors = |words: &[u64]| unsafe { transmute::<Row, [__m512i; 2]>(words.as_chunks().0[0]) };
+    let vectors = |words: &[u64]| unsafe { transmute::<[u64; 16], [__m512i; 2]>(words.as_chunks().0[0]) };
     let mut row = vectors(&row);
-    for anchor in anchors {
-        let (words, right) = (anchor.words(plane), _mm512_set1_epi64(anchor.shift.into()));
+    for (words, shift) in shifted {
+        let right = _mm512_set1_epi64(shift.into());
         let left = _mm512_sub_epi64(_mm512_set1_epi64(64), right);
         let (lows, highs) = (vectors(words), vectors(&words[1..]));
         for half in 0..2 {
@@ -91,7 +24,7 @@ pub(super) fn cover_avx512(row: Row, plane: &[u64], anchors: &[Anchor]) -> Row {
         }
     }
     // SAFETY: as above.
-    unsafe { transmute::<[__m512i; 2], Row>(row) }
+    unsafe { transmute::<[__m512i; 2], [u64; 16]>(row) }
 }
 
 /// Adds to `set` the xors of `smaller` with `larger` reversed, as far as they come in whole batches,

@@ -1,9 +1,11 @@
 //! Enlarges a board so that it holds the positions that moves lead to.
 
+use std::ops::Range;
+
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::batch::Walker;
+use super::batch::{LANES, Walker};
 use super::board::{Board, Point, position_of};
 
 /// A board that was judged by its far corner alone. Kernels still check every option that they read.
@@ -60,6 +62,13 @@ impl Closure {
             &board.corner().iter().zip(corner).map(grown).collect::<Point>(),
             first_counts.unwrap_or_default(),
         ))
+    }
+
+    /// The batch that begins at `start`. Positions with many options are taken few at a time, so
+    /// that limits are checked often.
+    pub fn batch(&self, start: usize) -> Range<usize> {
+        let (board, longest) = (&self.board, ((1 << 22) / self.options.max(1)).clamp(1, LANES));
+        start..board.cells().min(start + longest.min(board.width() - start % board.width()))
     }
 
     fn new(corner: &[usize], (options, strided): (usize, usize)) -> Option<Self> {

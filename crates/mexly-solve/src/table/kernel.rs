@@ -8,6 +8,7 @@ use super::board::Board;
 use super::keep::Keeping;
 use super::output::Output;
 
+/// A way to fill a table, made for one shape of rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kernel {
     /// Moves that subtract the same amounts everywhere, in any number of heaps.
@@ -34,20 +35,6 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    /// Those that the planner picks from.
-    pub const ALL: [Self; 10] = [
-        Self::Rays,
-        Self::Counters,
-        Self::Windows,
-        Self::Subtraction,
-        Self::Sieve,
-        Self::Splitting,
-        Self::Nested,
-        Self::Strided,
-        Self::Batched,
-        Self::Plain,
-    ];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Rays => "ray sieve",
@@ -90,10 +77,7 @@ pub(super) trait Method: Send + Sync {
     /// for. The plain solver then goes on from there.
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()>;
 
-    /// `None` for a kernel that saves a state of its own.
-    fn keeping(&self) -> Option<Keeping> {
-        None
-    }
+    fn keeping(&self) -> Keeping;
 }
 
 /// Fails if `bytes` pass the memory limit, or are more than the system will grant, which would abort.

@@ -5,17 +5,11 @@ use std::ops::Range;
 use mexly_context::{Context, Result};
 
 use super::keep::{Bookmark, Record};
+use super::region::Span;
 use super::tally::Receiver;
 use super::{Cell, Cells, Quantity, Totals, bits};
 
-/// Wanted cells that follow each other.
-pub enum Span {
-    /// By their numbers on the board, which rise from span to span.
-    OnBoard(Range<usize>),
-    /// This many positions that do not exist, since a default is negative.
-    Absent(usize),
-}
-
+/// Where a kernel sends its cells. With a checkpoint it also has the cells of earlier runs: see [`super::keep`].
 pub struct Output<'a, 's> {
     spans: Box<dyn Iterator<Item = Result<Span>> + 'a>,
     /// What is left of the current span. It is empty only when all is sent.

@@ -12,12 +12,10 @@ use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::{Receiver, Totalling};
 use super::vectors::Vectors;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
-use crate::resume::{has_parts, in_parts};
+use crate::resume::in_parts;
 use crate::search::Solver;
 
-/// The kernels that save a state of their own. That is the whole checkpoint, unless it has parts already.
-const SELF_SAVING: [Kernel; 2] = [Kernel::Sieve, Kernel::Splitting];
-
+/// A table of one game, with the kernel that will fill it.
 pub struct Plan<'a> {
     ruleset: &'a dyn Ruleset,
     region: Region,
@@ -26,24 +24,13 @@ pub struct Plan<'a> {
     method: Option<Box<dyn Method + 'a>>,
     /// The kernel was asked for by name, so it uses its threads on the smallest table too.
     is_forced: bool,
-    /// The checkpoint is the kernel's own state.
-    owns_checkpoint: bool,
 }
 
 impl<'a> Plan<'a> {
-    /// Refuses a table that cannot fit in memory.
+    /// Refuses a table that cannot fit in memory, and another game's checkpoint.
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
-        if context.checkpoint().is_some()
-            && let has_parts @ (Ok(false) | Err(_)) = has_parts(ruleset, context)?
-        {
-            // Their file must be taken up again at any size, even where another kernel would be quicker.
-            let (plan, refused_memory) = Self::fit(ruleset, region, want, &SELF_SAVING, context)?;
-            if let Some(method) = &plan.method {
-                return check_room(method.memory(), context).map(|()| Self { owns_checkpoint: true, ..plan });
-            }
-            has_parts.or_else(|refusal| context.check_memory(refused_memory.unwrap_or(0)).and(Err(refusal)))?;
-        }
-        let (mut plan, refused_memory) = Self::fit(ruleset, region, want, &Kernel::ALL, context)?;
+        let context = &in_parts(ruleset, context)?;
+        let (mut plan, refused_memory) = Self::fit(ruleset, region, want, None, context)?;
         let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
         if context.check_memory(plain_memory).is_ok() && plan.is_quicker_plainly(context)? {
             plan.method = None;
@@ -63,7 +50,7 @@ impl<'a> Plan<'a> {
         want: Quantity,
         context: &Context,
     ) -> Result<Option<Self>> {
-        let (plan, _) = Self::fit(ruleset, region, want, &[kernel], context)?;
+        let (plan, _) = Self::fit(ruleset, region, want, Some(kernel), context)?;
         Ok((plan.kernel() == kernel).then_some(Self { is_forced: true, ..plan }))
     }
 
@@ -72,7 +59,7 @@ impl<'a> Plan<'a> {
         ruleset: &'a dyn Ruleset,
         region: &Region,
         want: Quantity,
-        allowed: &[Kernel],
+        only: Option<Kernel>,
         context: &Context,
     ) -> Result<(Self, Option<u128>)> {
         region.check(ruleset)?;
@@ -80,11 +67,10 @@ impl<'a> Plan<'a> {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
         let want = attainable(want, ruleset);
-        let mut plan =
-            Self { ruleset, region: region.clone(), want, method: None, is_forced: false, owns_checkpoint: false };
+        let mut plan = Self { ruleset, region: region.clone(), want, method: None, is_forced: false };
         let Some(rules) = numeric_rules(ruleset) else { return Ok((plan, None)) };
         let Some(board) = region.board(rules, context)? else { return Ok((plan, None)) };
-        let planner = Planner::run(rules, &board, want, allowed, context)?;
+        let planner = Planner::run(rules, &board, want, only, context)?;
         plan.method = planner.best;
         Ok((plan, planner.refused_memory))
     }
@@ -121,13 +107,13 @@ impl<'a> Plan<'a> {
     }
 
     fn send(&self, receiver: &mut Receiver<'_>, context: &Context) -> Result<Kernel> {
-        let context = &if self.owns_checkpoint { context.clone() } else { in_parts(self.ruleset, context)? };
+        let context = &in_parts(self.ruleset, context)?;
         let with_hint = |error| with_resume_hint(error, context);
         let sent = match self.method.as_deref() {
-            Some(method) => match method.keeping().filter(|_| context.checkpoint().is_some()) {
-                Some(keeping) => self.resume(method, keeping, receiver, context).map_err(with_hint)?,
-                None => self.run(method, receiver, (None, None), context)?,
-            },
+            Some(method) if context.checkpoint().is_some() => {
+                self.resume(method, receiver, context).map_err(with_hint)?
+            }
+            Some(method) => self.run(method, receiver, (None, None), context)?,
             None => 0,
         };
         if sent == self.region.cell_count() {
@@ -154,24 +140,15 @@ impl<'a> Plan<'a> {
     }
 
     /// Runs the kernel from the checkpoint, and saves however the work ends.
-    fn resume(
-        &self,
-        method: &dyn Method,
-        keeping: Keeping,
-        receiver: &mut Receiver<'_>,
-        context: &Context,
-    ) -> Result<u128> {
+    fn resume(&self, method: &dyn Method, receiver: &mut Receiver<'_>, context: &Context) -> Result<u128> {
+        let keeping = method.keeping();
         let open_record = || Record::open(keeping.form(), method.board(), method.memory(), context);
         if let (Keeping::CellsOrFrontier(_), Some(tally)) = (keeping, receiver.tally()) {
             let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
             // One heap may have been recorded while its moves were still long beside it.
             let mut record = (self.region.axes.len() == 1).then(open_record).transpose()?;
-            return self.run(
-                method,
-                receiver,
-                (record.as_mut(), Some(bookmark)),
-                &context.clone().with_grace(Bookmark::GRACE),
-            );
+            let context = &context.clone().with_grace(Bookmark::GRACE);
+            return self.run(method, receiver, (record.as_mut(), Some(bookmark)), context);
         }
         let mut record = open_record()?;
         let staged = match keeping {
@@ -187,7 +164,7 @@ impl<'a> Plan<'a> {
     fn record_stages(&self, method: &dyn Method, record: &mut Record, context: &Context) -> Result<()> {
         let board = method.board();
         for region in Stages::new(board, record, context) {
-            let (plan, _) = Self::fit(self.ruleset, &region, self.want, &[method.kernel()], context)?;
+            let (plan, _) = Self::fit(self.ruleset, &region, self.want, Some(method.kernel()), context)?;
             let Some(method) = plan.method.as_deref() else { continue };
             record.turn_to(method.board());
             let ran = plan.run(method, &mut Receiver::Sink(&mut |_| Ok(())), (Some(record), None), context);

@@ -11,7 +11,7 @@ use super::dense::Dense;
 use super::invariant::Amounts;
 use super::keep::Keeping;
 use super::kernel::Method;
-use super::long_runs::{LongRun, Way};
+use super::long_runs::{LongRun, Way, is_one_bare_heap, sieve};
 use super::nested::{Nested, Shape};
 use super::rays::{Counters, Moves, RaySieve};
 use super::subtraction::Subtraction;
@@ -19,11 +19,13 @@ use super::windows::Windows;
 use super::{Kernel, Quantity};
 use crate::long::{Sieve, Splitting};
 
+/// The search for the best kernel for one table.
 pub struct Planner<'a, 'c> {
     rules: &'a Rules,
     /// `Values` only if the game has some.
     want: Quantity,
-    allowed: &'c [Kernel],
+    /// The one kernel that may be chosen, if the choice is not free.
+    only: Option<Kernel>,
     context: &'c Context,
     pub best: Option<Box<dyn Method + 'a>>,
     /// The least memory that a kernel needs, among those that need too much.
@@ -36,10 +38,10 @@ impl<'a, 'c> Planner<'a, 'c> {
         rules: &'a Rules,
         board: &Board,
         want: Quantity,
-        allowed: &'c [Kernel],
+        only: Option<Kernel>,
         context: &'c Context,
     ) -> Result<Self> {
-        let mut planner = Self { rules, want, allowed, context, best: None, refused_memory: None };
+        let mut planner = Self { rules, want, only, context, best: None, refused_memory: None };
         if let Some(amounts) = Amounts::of(rules, board, context)? {
             planner.offer_one_heap(&amounts, board);
             if planner.can_gain(amounts.count() * 50) {
@@ -59,7 +61,7 @@ impl<'a, 'c> Planner<'a, 'c> {
     }
 
     fn offer(&mut self, method: Option<impl Method + 'a>) {
-        let Some(method) = method.filter(|method| self.allowed.contains(&method.kernel())) else { return };
+        let Some(method) = method.filter(|method| self.only.is_none_or(|only| only == method.kernel())) else { return };
         if self.admits(method.memory()) && self.can_gain(self.cost(&method)) {
             self.best = Some(Box::new(method));
         }
@@ -78,26 +80,26 @@ impl<'a, 'c> Planner<'a, 'c> {
         self.best.as_ref().is_none_or(|best| work < self.cost(&**best))
     }
 
-    /// Stages are seldom saved and hold the whole board, so with a checkpoint they must be much the quickest.
     fn cost(&self, method: &dyn Method) -> u128 {
-        let is_staged =
-            self.context.checkpoint().is_some() && matches!(method.keeping(), Some(Keeping::CellsInStages(_)));
-        method.work().saturating_mul(if is_staged { 4 } else { 1 })
+        let Some(checkpoint) = self.context.checkpoint() else { return method.work() };
+        match (method.kernel(), method.keeping()) {
+            // No other kernel can take up what the sieve has saved.
+            (Kernel::Sieve, _) if checkpoint.subjects().iter().any(|part| part.starts_with(Sieve::SUBJECT)) => 0,
+            // Stages are seldom saved and hold the whole board, so they must be much the quickest.
+            (_, Keeping::CellsInStages(_)) => method.work().saturating_mul(4),
+            _ => method.work(),
+        }
     }
 
     fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {
-        let rules = self.rules;
-        let is_bare = rules.block == 0 && rules.endings.is_empty() && rules.requirements.is_empty();
-        if board.sizes().len() > 1 || !is_bare || self.want == Quantity::LosingOptions {
+        if !is_one_bare_heap(self.rules) || self.want == Quantity::LosingOptions {
             return;
         }
-        let is_misere = rules.play == Play::Misere;
+        let is_misere = self.rules.play == Play::Misere;
         self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::new(ranges, board)));
         let Some(listed) = self.can_gain(amounts.count() * 50).then(|| amounts.listed()).flatten() else { return };
         if self.want == Quantity::Outcomes {
-            let sieve =
-                Sieve::new(listed.iter().map(|&amount| amount as u64).collect(), is_misere, board.cells() as u64 - 1);
-            self.offer(Some(LongRun { board: board.clone(), way: Way::Sieve(sieve) }));
+            self.offer(Some(LongRun { board: board.clone(), way: Way::Sieve(sieve(self.rules, &listed, board)) }));
         }
         self.offer(Subtraction::new(listed, board).filter(|_| !is_misere));
     }

@@ -5,16 +5,13 @@ use mexly_rules::{Conventions, Play, Rules, Ruleset};
 
 use super::batch::{LANES, Lots};
 use super::board::{Board, position_of};
-use super::keep::{Form, Record};
+use super::codes::{ABSENT, FIRST_CODE, Form, UNKNOWN};
+use super::keep::Record;
 use super::output::Output;
 use super::{Cell, Cells, Quantity, bits};
 use crate::Fate;
 
-pub const UNKNOWN: u32 = 0;
-pub const ABSENT: u32 = 1;
-/// A known cell's code is this, plus Left's part, plus twice Right's if the players differ.
-pub const FIRST_CODE: u32 = 2;
-
+/// How the code of a cell follows from the codes of its options.
 pub trait Recurrence {
     /// A player's part of a cell's code. `None` if an option is unknown, or a number overflows.
     fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32>;

@@ -1,5 +1,7 @@
 //! The positions that a table covers.
 
+use std::ops::Range;
+
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
@@ -7,8 +9,8 @@ use mexly_rules::{Position, Rules, Ruleset};
 
 use super::batch::unless_failed;
 use super::board::{Board, raise};
-use super::output::Span;
 
+/// The values that one coordinate takes in a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Axis {
     /// Both ends are included.
@@ -21,6 +23,14 @@ pub enum Axis {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Region {
     pub axes: Vec<Axis>,
+}
+
+/// Wanted cells that follow each other.
+pub enum Span {
+    /// By their numbers on the board, which rise from span to span.
+    OnBoard(Range<usize>),
+    /// This many positions that do not exist, since a default is negative.
+    Absent(usize),
 }
 
 impl Axis {

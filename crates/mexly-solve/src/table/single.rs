@@ -8,8 +8,9 @@ use super::batch::unless_failed;
 use super::board::{Board, position_of, raise};
 use super::kernel::{Method, check_room};
 use super::nested::Shape;
-use super::output::{Output, Span};
+use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
+use super::region::Span;
 use super::tally::Receiver;
 use super::{Cell, Cells, Grid, Kernel, Quantity, Region, plain};
 use crate::Solution;
@@ -82,7 +83,7 @@ fn within<'a>(
     if least_work > most_work {
         return Ok(None);
     }
-    Ok(Planner::run(rules, board, want, &Kernel::ALL, context)?.best.filter(|method| method.work() <= most_work))
+    Ok(Planner::run(rules, board, want, None, context)?.best.filter(|method| method.work() <= most_work))
 }
 
 /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.

@@ -62,13 +62,13 @@ impl Method for Subtraction {
         self.board.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(Keeping::of_one_heap(self.reach(), self.board.cells()))
+    fn keeping(&self) -> Keeping {
+        Keeping::of_one_heap(self.reach(), self.board.cells())
     }
 
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
         let (heaps, stretch, vectors) = (self.board.cells(), self.stretch(), Vectors::new(context));
-        let threads = Threads::new(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
+        let threads = Threads::with_caller(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
         let job_blocks = (stretch / BLOCK / 16).max(1);
         let (near, mut planes) = (self.between(0, BLOCK), 1);
         // The latest values, after a block that stands for the heaps below 0.

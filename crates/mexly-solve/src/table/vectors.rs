@@ -1,7 +1,9 @@
-//! Chooses vector instructions at run time. All unsafe code of the table kernels is here.
+//! Chooses vector instructions at run time.
 #![allow(unsafe_code)]
 
 use mexly_context::{Context, VectorWidth};
+
+use crate::long::values::Value;
 
 /// How many heaps [`Vectors::note_values`] serves at once.
 pub const BLOCK: usize = 16;
@@ -9,15 +11,22 @@ pub const BLOCK: usize = 16;
 /// For each heap of a block, a set of 32 consecutive values.
 pub type Plane = [u32; BLOCK];
 
+/// A number, and for each heap of a block a value to be xored with it.
+pub type XorBlock<'a, T> = (usize, &'a [T; BLOCK]);
+
 /// Proof that this processor has the instructions of a width.
 #[derive(Debug, Clone, Copy)]
-pub struct Vectors(#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))] VectorWidth);
+pub struct Vectors(VectorWidth);
 
 impl Vectors {
     pub const PORTABLE: Self = Self(VectorWidth::Portable);
 
     pub fn new(context: &Context) -> Self {
         Self(context.vector_width())
+    }
+
+    pub fn width(self) -> VectorWidth {
+        self.0
     }
 
     /// Runs `work` compiled for these instructions. It, and what it calls, must be `#[inline(always)]`.
@@ -58,26 +67,47 @@ impl Vectors {
         // Vector work grows with the number of planes, and scalar work does not.
         #[cfg(target_arch = "x86_64")]
         if self.0 != VectorWidth::Portable && planes.len() <= 24 {
-            for (index, group) in planes.chunks_mut(8).enumerate() {
-                let note = match group.len() {
-                    1 => x86::note::<1, _>,
-                    2 => x86::note::<2, _>,
-                    3 => x86::note::<3, _>,
-                    4 => x86::note::<4, _>,
-                    5 => x86::note::<5, _>,
-                    6 => x86::note::<6, _>,
-                    7 => x86::note::<7, _>,
-                    _ => x86::note::<8, _>,
-                };
-                note(self, sources.clone(), 256 * index as i32, group);
-            }
-            return;
+            // The next blocks read on from each source, and there are too many for the processor to notice.
+            let blocks = sources.inspect(|source| x86::prefetch_later(source)).map(|source| (0, source));
+            return self.mark_planes(
+                blocks,
+                planes.len(),
+                #[inline(always)]
+                |first, marked| {
+                    let kept = planes[first..][..marked.len()].as_flattened_mut();
+                    kept.iter_mut().zip(marked.as_flattened()).for_each(|(kept, new)| *kept |= new);
+                },
+            );
         }
         for source in sources {
             for (heap, &value) in source.iter().enumerate() {
                 if let Some(plane) = planes.get_mut(usize::from(value / 32)) {
                     plane[heap] |= 1 << (value % 32);
                 }
+            }
+        }
+    }
+
+    /// Marks the xors of `blocks` in `count` planes, with one heap in each vector lane. `take` gets up to eight planes
+    /// at a time, with the number of the first. Only for a width that has vectors.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn mark_planes<'a, T: Value>(
+        self,
+        blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
+        count: usize,
+        mut take: impl FnMut(usize, &[Plane]),
+    ) {
+        for first in (0..count).step_by(8) {
+            match count - first {
+                1 => take(first, &x86::mark::<T, 1>(self, blocks.clone(), first)),
+                2 => take(first, &x86::mark::<T, 2>(self, blocks.clone(), first)),
+                3 => take(first, &x86::mark::<T, 3>(self, blocks.clone(), first)),
+                4 => take(first, &x86::mark::<T, 4>(self, blocks.clone(), first)),
+                5 => take(first, &x86::mark::<T, 5>(self, blocks.clone(), first)),
+                6 => take(first, &x86::mark::<T, 6>(self, blocks.clone(), first)),
+                7 => take(first, &x86::mark::<T, 7>(self, blocks.clone(), first)),
+                _ => take(first, &x86::mark::<T, 8>(self, blocks.clone(), first)),
             }
         }
     }
@@ -99,7 +129,7 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{BLOCK, Plane, VectorWidth, Vectors};
+    use super::{Plane, Value, VectorWidth, Vectors, XorBlock};
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
     pub fn with_avx512<R>(work: impl FnOnce(Vectors) -> R) -> R {
@@ -133,73 +163,89 @@ mod x86 {
         mask(a, b) | mask(c, d) << 32
     }
 
-    /// Fills `N` planes, of which the first begins at the value `least`. A shift by 32 or more gives 0,
-    /// so `1 << (value - least)` marks a value in its own plane only.
-    pub fn note<'a, const N: usize, I>(vectors: Vectors, sources: I, least: i32, planes: &mut [Plane])
-    where
-        I: Iterator<Item = &'a [u16; BLOCK]> + Clone,
-    {
-        let Some(planes) = planes.first_chunk_mut::<N>() else { return };
-        // The next blocks read on from each source, and there are too many for the processor to notice.
+    /// Asks for the values a few blocks on to be brought into the second cache.
+    #[inline(always)]
+    pub fn prefetch_later(values: &[u16; super::BLOCK]) {
         // SAFETY: every x86-64 processor has this instruction, and it accepts any address.
-        let sources =
-            sources.inspect(|source| unsafe { _mm_prefetch::<_MM_HINT_T1>(source.as_ptr().wrapping_add(96).cast()) });
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(values.as_ptr().wrapping_add(96).cast()) }
+    }
+
+    #[inline(always)]
+    pub fn mark<'a, T: Value, const N: usize>(
+        vectors: Vectors,
+        blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
+        first_plane: usize,
+    ) -> [Plane; N] {
         match vectors.0 {
             // SAFETY: the context found these features on this processor.
-            VectorWidth::Avx512 => unsafe { note_avx512(sources, least, planes) },
+            VectorWidth::Avx512 => unsafe { mark_avx512(blocks, first_plane) },
             // SAFETY: as above.
-            VectorWidth::Avx2 => unsafe { note_avx2(sources, least, planes) },
+            VectorWidth::Avx2 => unsafe { mark_avx2(blocks, first_plane) },
             VectorWidth::Portable => unreachable!("the caller has a scalar loop"),
         }
     }
 
+    /// The xors of `blocks` that fall in `N` planes, from `first_plane` on.
     #[target_feature(enable = "avx512f")]
-    fn note_avx512<'a, const N: usize>(
-        mut sources: impl Iterator<Item = &'a [u16; BLOCK]>,
-        least: i32,
-        planes: &mut [Plane; N],
-    ) {
-        // SAFETY: both types are 32 bytes of plain integers.
-        let widen =
-            |source: &[u16; BLOCK]| _mm512_cvtepu16_epi32(unsafe { transmute::<[u16; BLOCK], __m256i>(*source) });
-        let mut sets = [_mm512_setzero_si512(); N];
-        // Two sources a turn let one instruction do both unions.
-        while let Some(first) = sources.next() {
-            let (first, second) = (widen(first), widen(sources.next().unwrap_or(first)));
-            for (index, set) in sets.iter_mut().enumerate() {
-                let least = _mm512_set1_epi32(least + 32 * index as i32);
-                let bit = |values| _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_sub_epi32(values, least));
-                *set = _mm512_ternarylogic_epi32::<0xfe>(*set, bit(first), bit(second));
+    fn mark_avx512<'a, T: Value, const N: usize>(
+        mut blocks: impl Iterator<Item = XorBlock<'a, T>>,
+        first_plane: usize,
+    ) -> [Plane; N] {
+        let sums = |(value, others): XorBlock<T>| {
+            let start = others.as_ptr();
+            // SAFETY: each load reads exactly the sixteen values, which are plain integers.
+            let others = unsafe {
+                match size_of::<T>() {
+                    1 => _mm512_cvtepu8_epi32(_mm_loadu_si128(start.cast())),
+                    2 => _mm512_cvtepu16_epi32(_mm256_loadu_si256(start.cast())),
+                    _ => _mm512_loadu_si512(start.cast()),
+                }
+            };
+            _mm512_xor_si512(others, _mm512_set1_epi32(value as i32))
+        };
+        let mut planes = [_mm512_setzero_si512(); N];
+        // Two blocks a turn let one instruction do both unions.
+        while let Some(first) = blocks.next() {
+            let (first, second) = (sums(first), sums(blocks.next().unwrap_or(first)));
+            for (index, plane) in planes.iter_mut().enumerate() {
+                // A shift by 32 or more gives 0, so each sum shows in one plane only.
+                let least = _mm512_set1_epi32(32 * (first_plane + index) as i32);
+                let bit = |sums| _mm512_sllv_epi32(_mm512_set1_epi32(1), _mm512_sub_epi32(sums, least));
+                *plane = _mm512_ternarylogic_epi32::<0xfe>(*plane, bit(first), bit(second));
             }
         }
-        for (plane, set) in planes.iter_mut().zip(sets) {
-            // SAFETY: both types are 64 bytes of plain integers.
-            let set = unsafe { transmute::<__m512i, Plane>(set) };
-            plane.iter_mut().zip(set).for_each(|(kept, new)| *kept |= new);
-        }
+        // SAFETY: both types are 64 bytes of plain integers.
+        planes.map(|plane| unsafe { transmute::<__m512i, Plane>(plane) })
     }
 
+    /// Like [`mark_avx512`], for eight heaps at a time.
     #[target_feature(enable = "avx2")]
-    fn note_avx2<'a, const N: usize>(
-        sources: impl Iterator<Item = &'a [u16; BLOCK]> + Clone,
-        least: i32,
-        planes: &mut [Plane; N],
-    ) {
-        for half in 0..2 {
-            let mut sets = [_mm256_setzero_si256(); N];
-            for source in sources.clone() {
-                // SAFETY: both types are 32 bytes of plain integers.
-                let values = _mm256_cvtepu16_epi32(unsafe { transmute::<[u16; BLOCK], [__m128i; 2]>(*source) }[half]);
-                for (index, set) in sets.iter_mut().enumerate() {
-                    let shifts = _mm256_sub_epi32(values, _mm256_set1_epi32(least + 32 * index as i32));
-                    *set = _mm256_or_si256(*set, _mm256_sllv_epi32(_mm256_set1_epi32(1), shifts));
+    fn mark_avx2<'a, T: Value, const N: usize>(
+        blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
+        first_plane: usize,
+    ) -> [Plane; N] {
+        let mut marked = [[_mm256_setzero_si256(); 2]; N];
+        for side in 0..2 {
+            let mut planes = [_mm256_setzero_si256(); N];
+            for (value, others) in blocks.clone() {
+                let start = others[8 * side..].as_ptr();
+                // SAFETY: each load reads exactly eight of the values, which are plain integers.
+                let others = unsafe {
+                    match size_of::<T>() {
+                        1 => _mm256_cvtepu8_epi32(_mm_loadl_epi64(start.cast())),
+                        2 => _mm256_cvtepu16_epi32(_mm_loadu_si128(start.cast())),
+                        _ => _mm256_loadu_si256(start.cast()),
+                    }
+                };
+                let sums = _mm256_xor_si256(others, _mm256_set1_epi32(value as i32));
+                for (index, plane) in planes.iter_mut().enumerate() {
+                    let bit = _mm256_sub_epi32(sums, _mm256_set1_epi32(32 * (first_plane + index) as i32));
+                    *plane = _mm256_or_si256(*plane, _mm256_sllv_epi32(_mm256_set1_epi32(1), bit));
                 }
             }
-            for (plane, set) in planes.iter_mut().zip(sets) {
-                // SAFETY: both types are 32 bytes of plain integers.
-                let set = unsafe { transmute::<__m256i, [u32; 8]>(set) };
-                plane[8 * half..].iter_mut().zip(set).for_each(|(kept, new)| *kept |= new);
-            }
+            marked.iter_mut().zip(planes).for_each(|(both, plane)| both[side] = plane);
         }
+        // SAFETY: both types are 64 bytes of plain integers.
+        marked.map(|plane| unsafe { transmute::<[__m256i; 2], Plane>(plane) })
     }
 }

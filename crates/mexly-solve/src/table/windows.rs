@@ -57,8 +57,8 @@ impl Method for Windows {
         self.board.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(Keeping::of_one_heap(self.reach(), self.board.cells()))
+    fn keeping(&self) -> Keeping {
+        Keeping::of_one_heap(self.reach(), self.board.cells())
     }
 
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The long-run kernels, held to the plain solver and to loops written from the definitions.
 
+#[path = "../common/parts.rs"]
+mod parts;
 mod resuming;
 mod sieve;
 mod spellings;

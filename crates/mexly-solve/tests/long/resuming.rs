@@ -1,17 +1,17 @@
-use std::io::{self, Cursor, Read, Write};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 
-use mexly_context::{Checkpoint, Context, Progress, Result};
+use mexly_context::{Context, Progress};
+use mexly_solve::resume::in_parts;
 
+use crate::parts::Parts;
 use crate::sieve::squares;
-use crate::{GRUNDYS_GAME, assert_same, losing, splitting, values};
+use crate::{GRUNDYS_GAME, assert_same, losing, rules, splitting, values};
 
-/// A checkpoint in memory, which also cancels each run once that has passed `stop_at` heaps.
+/// A checkpoint, and what cancels each run once that has passed `stop_at` heaps.
 #[derive(Default)]
 struct Memory {
-    held: Mutex<Option<(String, Vec<u8>)>>,
-    is_always_due: bool,
+    parts: Arc<Parts>,
     stop_at: AtomicU64,
     cancelled: Arc<AtomicBool>,
 }
@@ -21,36 +21,13 @@ impl Memory {
         self.stop_at.store(stop_at, Ordering::Relaxed);
         self.cancelled.store(false, Ordering::Relaxed);
         Context::default()
-            .with_checkpoint(self.clone())
+            .with_checkpoint(self.parts.clone())
             .with_progress(self.clone())
             .with_cancellation(self.cancelled.clone())
     }
 
     fn state(&self) -> Vec<u8> {
-        self.held.lock().unwrap().clone().unwrap().1
-    }
-}
-
-impl Checkpoint for Memory {
-    fn name(&self) -> String {
-        "memory".to_owned()
-    }
-
-    fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
-        match self.held.lock().unwrap().clone() {
-            Some((held, _)) if held != subject => Err(self.of_other_work()),
-            held => Ok(held.map(|(_, state)| Box::new(Cursor::new(state)) as Box<dyn Read>)),
-        }
-    }
-
-    fn is_due(&self) -> bool {
-        self.is_always_due
-    }
-
-    fn save(&self, subject: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
-        let mut state = Vec::new();
-        write(&mut state).unwrap();
-        *self.held.lock().unwrap() = Some((subject.to_owned(), state));
+        self.parts.state()
     }
 }
 
@@ -64,7 +41,8 @@ impl Progress for Memory {
 fn a_run_that_is_stopped_again_and_again_gives_the_same_values() {
     let lasker = "game g(n); move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1";
     for (game, heaps, is_always_due) in [("0.007", 9000, false), (GRUNDYS_GAME, 9000, true), (lasker, 3000, false)] {
-        let (splitting, memory) = (splitting(game), Arc::new(Memory { is_always_due, ..Memory::default() }));
+        let parts = Arc::new(Parts { is_always_due, ..Parts::default() });
+        let (splitting, memory) = (splitting(game), Arc::new(Memory { parts, ..Memory::default() }));
         let mut held = 0;
         for stop_at in (1..5).map(|fifth| heaps as u64 * fifth / 5) {
             values(&splitting, heaps, &memory.context(stop_at)).unwrap_err();
@@ -98,9 +76,14 @@ fn the_state_of_other_rules_is_refused() {
     let memory = Arc::new(Memory::default());
     losing(&[1, 4, 900], false, 1000, &memory.context(u64::MAX)).unwrap();
     let state = memory.state();
-    for (amounts, misere) in [(&[1, 4][..], false), (&[1, 4, 900, 999], false), (&[1, 4, 900], true)] {
-        assert!(losing(amounts, misere, 2000, &memory.context(u64::MAX)).is_err_and(is_refused));
+    for amounts in [&[1, 4][..], &[1, 4, 900, 999]] {
+        assert!(losing(amounts, false, 2000, &memory.context(u64::MAX)).is_err_and(is_refused));
     }
+    let enter = |rest| in_parts(&rules(&format!("game g(n); move (n - k) for k in {rest}")), &memory.context(u64::MAX));
+    for other in ["{1, 4}", "{1, 4, 900, 999}", "{1, 4, 900}; play misere", "{1, 4, 900}; lose if n == 7"] {
+        assert!(enter(other).is_err_and(is_refused), "{other}");
+    }
+    assert!(enter("{1, 4, 900}").is_ok() && enter("{4, 900}; move (n - 1)").is_ok());
     assert_eq!(memory.state(), state);
 
     let memory = Arc::new(Memory::default());
@@ -108,7 +91,7 @@ fn the_state_of_other_rules_is_refused() {
     for other in
         ["4.0", &format!("{GRUNDYS_GAME}; lose if n == 60"), &format!("{GRUNDYS_GAME} and a > 1 and a < n - 1")]
     {
-        assert!(values(&splitting(other), 50, &memory.context(u64::MAX)).is_err_and(is_refused), "{other}");
+        assert!(in_parts(&rules(other), &memory.context(u64::MAX)).is_err_and(is_refused), "{other}");
     }
 }
 
@@ -119,7 +102,7 @@ fn a_state_that_is_cut_short_or_inconsistent_is_refused() {
     let state = memory.state();
     let with = |index: usize, byte| [&state[..index], &[byte], &state[index + 1..]].concat();
     for spoiled in [state[..50].to_vec(), Vec::new(), with(0, 3), with(7, 1), with(15, 1), with(40, 200)] {
-        memory.held.lock().unwrap().as_mut().unwrap().1 = spoiled;
+        *memory.parts.held.lock().unwrap().values_mut().next().unwrap() = spoiled;
         assert!(values(&officers, 200, &memory.context(u64::MAX)).is_err());
     }
 }

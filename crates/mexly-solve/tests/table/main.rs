@@ -1,6 +1,8 @@
 //! Holds every kernel to the plain solver.
 
 mod known;
+#[path = "../common/parts.rs"]
+mod parts;
 mod random;
 mod random_rules;
 mod resuming;

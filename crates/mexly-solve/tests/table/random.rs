@@ -9,6 +9,11 @@ use mexly_solve::table::{Cell, Cells, Grid, Kernel, Plan, Quantity, Totals, solv
 use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
 
+const KERNELS: [Kernel; 9] = {
+    use Kernel::*;
+    [Rays, Counters, Windows, Subtraction, Sieve, Splitting, Nested, Strided, Batched]
+};
+
 /// The games of a family that compile. `MEXLY_SEEDS=10` tries ten times as many.
 pub fn games(family: Family, scale: u64, count: u64) -> impl Iterator<Item = (Rules, Case, Rng)> {
     let times: u64 = std::env::var("MEXLY_SEEDS").map_or(1, |times| times.parse().unwrap());
@@ -41,9 +46,9 @@ fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: 
         if verdict.as_ref().is_err_and(|error| error.cause().is_some()) {
             continue;
         }
-        for (kernel, plan) in Kernel::ALL
+        for (kernel, plan) in KERNELS
             .into_iter()
-            .filter(|kernel| *kernel != Kernel::Plain && !judges.contains(kernel))
+            .filter(|kernel| !judges.contains(kernel))
             .filter_map(|kernel| Some((kernel, plan(kernel)?)))
         {
             for context in contexts() {

@@ -1,59 +1,29 @@
 //! Runs that stop anywhere, and go on with any region and any kernel, give what one whole run gives.
 
-use std::io::{self, Cursor, Read, Write};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
-use mexly_context::{Cause, Checkpoint, Context, Result};
+use mexly_context::{Cause, Context, RULES, Result};
 use mexly_rules::Rules;
-use mexly_solve::resume::begin_parts;
+use mexly_solve::resume::in_parts;
 use mexly_solve::table::{Axis, Cell, Kernel, Plan, Quantity, Region, Totals};
 
 use crate::cells_of;
+use crate::parts::Parts;
 use crate::random::games;
 use crate::random_rules::{Case, Family};
 
-/// A checkpoint in memory, which cancels a run at one of its chances to save.
-#[derive(Default)]
-struct Stopper {
-    state: Mutex<Option<Vec<u8>>>,
-    chances_left: AtomicU64,
-    cancelled: Arc<AtomicBool>,
-}
-
-impl Stopper {
+impl Parts {
     fn context(self: &Arc<Self>, chances: u64) -> Context {
         self.chances_left.store(chances, Relaxed);
         self.cancelled.store(false, Relaxed);
         modest().with_checkpoint(self.clone()).with_cancellation(self.cancelled.clone())
     }
 
-    fn state(&self) -> Option<Vec<u8>> {
-        self.state.lock().unwrap().clone()
-    }
-}
-
-impl Checkpoint for Stopper {
-    fn name(&self) -> String {
-        "memory".to_owned()
-    }
-
-    fn load(&self, _: &str) -> Result<Option<Box<dyn Read + '_>>> {
-        Ok(self.state().map(|state| Box::new(Cursor::new(state)) as _))
-    }
-
-    fn is_due(&self) -> bool {
-        let left = self.chances_left.fetch_sub(1, Relaxed);
-        self.cancelled.fetch_or(left == 0, Relaxed);
-        left == 2
-    }
-
-    fn save(&self, _: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
-        let mut state = Vec::new();
-        write(&mut state).unwrap();
-        *self.state.lock().unwrap() = Some(state);
+    /// Makes the checkpoint lie about its rules, so that what is taken from it can be told apart.
+    fn pass_for(self: &Arc<Self>, text: &str) {
+        self.held.lock().unwrap().get_mut(RULES).unwrap()[8..][..text.len()].copy_from_slice(text.as_bytes());
     }
 }
 
@@ -89,8 +59,7 @@ fn part_of(region: &Region, random: &mut Rng) -> Region {
 fn compare(family: Family, scale: u64, count: u64, kernels: &[Kernel]) {
     let mut stops = vec![0; kernels.len()];
     for (rules, Case { text, region }, mut random) in games(family, scale, count) {
-        let (stopper, mut history) = (Arc::<Stopper>::default(), Vec::new());
-        begin_parts(&rules, &stopper.context(NEVER)).unwrap();
+        let (stopper, mut history) = (Arc::<Parts>::default(), Vec::new());
         let wants = [Quantity::Values, Quantity::Values, Quantity::Outcomes, Quantity::LosingOptions];
         let (mut want, mut is_totalled) = (wants[random.usize(..4)], random.u8(..3) == 0);
         for _ in 0..4 {
@@ -167,20 +136,19 @@ const GAMES: [(Kernel, &str, &[u64]); 13] = [
     (Kernel::Plain, "game g(n); move ((n + @) % 30) if n % 7 > 0; move (n - 2) if n % 7 > 1", &[29]),
 ];
 
-/// The checkpoint is made to lie about its rules, so that what is taken from it can be told apart.
 #[test]
 fn every_kernel_takes_what_was_saved_and_does_not_compute_it() {
     for ((kernel, text, lasts), is_totalled) in GAMES.into_iter().flat_map(|game| [(game, false), (game, true)]) {
         // Totals say nothing of stops.
         let is_totalled = is_totalled && !text.contains("scoring");
-        let ([saved, asked], stopper) = (["2", "3"].map(|digit| text.replace('@', digit)), Arc::<Stopper>::default());
+        let ([saved, asked], stopper) = (["2", "3"].map(|digit| text.replace('@', digit)), Arc::<Parts>::default());
         let expected = run(&saved, kernel, lasts, is_totalled, &stopper.context(NEVER)).unwrap();
         assert!(expected != run(&asked, kernel, lasts, is_totalled, &modest()).unwrap(), "{text}");
         let before = stopper.state();
         let refusal = run(&asked, kernel, lasts, is_totalled, &stopper.context(NEVER)).unwrap_err();
         assert!(refusal.to_string().contains("belongs to other rules") && stopper.state() == before, "{text}");
 
-        stopper.state.lock().unwrap().as_mut().unwrap()[8..][..asked.len()].copy_from_slice(asked.as_bytes());
+        stopper.pass_for(&asked);
         let smaller: Vec<u64> = lasts.iter().map(|last| last / 2).collect();
         run(&asked, kernel, &smaller, is_totalled, &stopper.context(NEVER)).unwrap();
         assert!(run(&asked, kernel, lasts, is_totalled, &stopper.context(NEVER)).unwrap() == expected, "{text}");
@@ -194,9 +162,57 @@ fn every_kernel_takes_what_was_saved_and_does_not_compute_it() {
 }
 
 #[test]
+fn saved_values_and_counts_give_the_outcomes() {
+    use Kernel::*;
+    use Quantity::{LosingOptions, Outcomes, Values};
+    let (heap, limited) = (GAMES[0].1, GAMES[6].1);
+    let (queen, blocked) = ("game g(x, y); move (x - k, y) for k in 1..; move (x, y - k) for k in 1..@", GAMES[4].1);
+    for (text, lasts, (first, want), kernels) in [
+        (heap, &[40_000][..], (Subtraction, Values), &[Sieve, Subtraction, Windows, Rays, Batched][..]),
+        (queen, &[70, 70], (Rays, Values), &[Rays, Strided]),
+        (limited, &[60, 60], (Nested, Values), &[Nested, Strided]),
+        (blocked, &[70, 70], (Counters, LosingOptions), &[Counters, Strided]),
+    ] {
+        let table = |digit, kernel, want, context: &Context| {
+            let rules = Rules::parse(&text.replace('@', digit)).unwrap();
+            let plan = Plan::with_kernel(kernel, &rules, &Region::up_to(lasts), want, context).unwrap();
+            answer(&plan.unwrap_or_else(|| panic!("{kernel} declines {text}")), false, context).unwrap()
+        };
+        for &kernel in kernels {
+            let stopper = Arc::<Parts>::default();
+            table("2", first, want, &stopper.context(NEVER));
+            stopper.pass_for(&text.replace('@', "3"));
+            let found = table("3", kernel, Outcomes, &stopper.context(NEVER));
+            assert!(found == table("2", kernel, Outcomes, &modest()), "{kernel}: {text}");
+            assert!(found != table("3", kernel, Outcomes, &modest()), "{kernel}: {text}");
+        }
+    }
+}
+
+/// Both games have the same values, but the second has one more losing option at heap 3.
+#[test]
+fn another_spelling_shares_only_the_long_run() {
+    let kayles = "game g(n); move (a) + (n - k - a) for k in 1..2, a in 0..n - k";
+    let (stopper, region) = (Arc::<Parts>::default(), Region::up_to(&[12]));
+    let mut counts = Vec::new();
+    for text in [kayles, &format!("{kayles}; move (0) if n == 3"), kayles] {
+        let rules = Rules::parse(text).unwrap();
+        let twice = in_parts(&rules, &in_parts(&rules, &stopper.context(NEVER)).unwrap()).unwrap();
+        for want in [Quantity::LosingOptions, Quantity::Values] {
+            let table = |context| answer(&Plan::new(&rules, &region, want, context).unwrap(), false, context).unwrap();
+            let plain = modest();
+            assert_eq!(table(&twice), table(&plain), "{text}");
+            counts.extend((want == Quantity::LosingOptions).then(|| table(&plain)));
+        }
+    }
+    assert!(counts[0] != counts[1]);
+    assert_eq!(stopper.held.lock().unwrap().len(), 4, "the rules, the values, and a search for each spelling");
+}
+
+#[test]
 fn a_checkpoint_belongs_to_what_the_rules_mean() {
-    let (stopper, moves) = (Arc::<Stopper>::default(), "move (n - k) for k in {1, 4}");
-    let is_taken = |text: &str| begin_parts(&Rules::parse(text).unwrap(), &stopper.context(NEVER)).is_ok();
+    let (stopper, moves) = (Arc::<Parts>::default(), "move (n - k) for k in {1, 4}");
+    let is_taken = |text: &str| in_parts(&Rules::parse(text).unwrap(), &stopper.context(NEVER)).is_ok();
     assert!(is_taken(&format!("game g(n); {moves}")));
     assert!(is_taken("# Reworded.\ngame other(heap)\nparam most = 2 + 2\nmove (heap - take) for take in {1, most}"));
     for change in ["play misere", "play scoring", "block 1", "require n != 7", "lose if n == 7", "win if n == 7"] {
@@ -215,7 +231,7 @@ fn the_plain_solver_saves_within_a_cell() {
     let region = Region { axes: vec![Axis::Range { first: 5000, last: 5000 }] };
     let plan =
         Plan::with_kernel(Kernel::Plain, &rules, &region, Quantity::Values, &Context::default()).unwrap().unwrap();
-    let stopper = Arc::<Stopper>::default();
+    let stopper = Arc::<Parts>::default();
     let context = |chances| stopper.context(chances).with_memory_limit(4_000_000_000);
     assert!(answer(&plan, false, &context(0)).is_err());
     assert_eq!(answer(&plan, false, &context(NEVER)).unwrap(), Answer::Cells(vec![Cell::Grundy(2)]));

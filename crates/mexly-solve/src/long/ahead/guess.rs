@@ -4,8 +4,6 @@
 //! keeps both their order and their xor, so among common values the guess is a plain mex, in sets of
 //! half the size.
 
-use mexly_context::{Context, VectorWidth};
-
 use crate::long::census::{Colouring, SparseSpaceStats};
 use crate::long::direct::{Kernel, first_gap};
 use crate::long::rare::{GROUP, Marker, RarePart, nearer};
@@ -74,7 +72,6 @@ pub(super) struct Guesser {
     ceiling: usize,
     /// Only the values below it are marked for every heap. The few heaps that reach them all are done again.
     usual: usize,
-    width: VectorWidth,
     vectors: Vectors,
 }
 
@@ -86,7 +83,6 @@ impl Guesser {
         halving: &Halving,
         values: &[T],
         heaps: usize,
-        context: &Context,
     ) -> Option<Self> {
         let (splitting, known, colouring) = (kernel.splitting, values.len(), census.colouring);
         let farthest = census.rare_below(known)?.last().map_or(0, |part| part.distance);
@@ -115,8 +111,7 @@ impl Guesser {
             left: heaps - known,
             ceiling: kernel.bound / 2,
             usual: kernel.bound / 2,
-            width: context.vector_width(),
-            vectors: Vectors::new(context),
+            vectors: kernel.vectors,
         })
     }
 
@@ -139,7 +134,7 @@ impl Guesser {
         let (within_group, farther) = self.parts.split_at(nearer(&self.parts, GROUP));
         let within_group: Vec<_> =
             within_group.iter().map(|part| ((GROUP - part.distance) as u8, part.value as u8)).collect();
-        let mut marker = Marker::new(self.usual, HALVES, self.width);
+        let mut marker = Marker::new(self.usual, HALVES, self.vectors);
         for first in (first..guesses.len()).step_by(GROUP) {
             let mut sets = [[0; WORDS]; GROUP];
             marker.mark(guesses, first, farther, sets.as_flattened_mut());

@@ -8,7 +8,7 @@ mod guess;
 mod verify;
 
 use std::sync::mpsc::{Receiver, sync_channel};
-use std::thread::{self, JoinHandle};
+use std::thread;
 
 use mexly_context::{Context, Result};
 
@@ -18,12 +18,12 @@ use super::census::SparseSpaceStats;
 use super::direct::Kernel;
 use super::values::Value;
 use super::witnesses::LANES;
-use super::workers::MOST_THREADS;
-use crate::table::threads::Threads;
+use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 
 /// With more rare parts than this for each thread, marking them on all the threads is faster.
 const MOST_SERIAL_WORK: usize = 8192;
 
+/// The guesses for the coming heaps, and the means to verify them.
 pub(super) struct Ahead {
     halving: Halving,
     source: Source,
@@ -35,19 +35,8 @@ pub(super) struct Ahead {
 
 enum Source {
     Here(Guesser),
-    /// Dropping the receiver, which comes first, ends the thread.
-    Elsewhere {
-        batches: Receiver<Vec<u8>>,
-        _thread: Joined,
-    },
-}
-
-struct Joined(Option<JoinHandle<()>>);
-
-impl Drop for Joined {
-    fn drop(&mut self) {
-        self.0.take().map(JoinHandle::join);
-    }
+    /// A thread sends them, and ends when it finds that nobody listens.
+    Elsewhere(Receiver<Vec<u8>>),
 }
 
 impl Ahead {
@@ -65,15 +54,15 @@ impl Ahead {
         heaps: usize,
         context: &Context,
     ) -> Option<Self> {
-        let threads = context.threads().min(MOST_THREADS);
+        let threads = context.threads().min(MOST_FOR_ONE_HEAP);
         if heaps < values.len() + 4 * LANES || census.rare.len() * threads > MOST_SERIAL_WORK {
             return None;
         }
         let halving = Halving::new(census.colouring, kernel.bound)?;
-        let guesser = Guesser::new(kernel, census, &halving, values, heaps, context)?;
+        let guesser = Guesser::new(kernel, census, &halving, values, heaps)?;
         let elsewhere = (threads > 1).then(|| Source::spawn(guesser.clone(), context)).flatten();
         let source = elsewhere.unwrap_or(Source::Here(guesser));
-        Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::new(threads) })
+        Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::with_caller(threads) })
     }
 
     /// Appends values until there are `end`, or it should stop. Returns false at the first heap that it
@@ -99,7 +88,7 @@ impl Ahead {
             self.halving.expand(&self.pending[..count], values);
             self.pending.drain(..count);
             // While the guesses are awaited, more threads would only take time from the one that makes them.
-            let threads = if is_behind { &self.threads } else { &Threads::new(1) };
+            let threads = if is_behind { &self.threads } else { &Threads::default() };
             let verified = verifier.verify(kernel, values, known, threads, context);
             values.truncate(*verified.as_ref().unwrap_or(&known));
             if verified? < known + count {
@@ -123,14 +112,13 @@ impl Source {
     fn spawn(mut guesser: Guesser, context: &Context) -> Option<Self> {
         let (sender, batches) = sync_channel(most_waiting(context));
         let guess = move || drop(guesser.try_for_each(|batch| sender.send(batch)));
-        let thread = thread::Builder::new().spawn(guess).ok()?;
-        Some(Self::Elsewhere { batches, _thread: Joined(Some(thread)) })
+        thread::Builder::new().spawn(guess).ok().map(|_| Self::Elsewhere(batches))
     }
 
     fn next(&mut self, was_waiting: &mut bool) -> Option<Vec<u8>> {
         match self {
             Self::Here(guesser) => guesser.next(),
-            Self::Elsewhere { batches, .. } => batches.try_recv().ok().or_else(|| {
+            Self::Elsewhere(batches) => batches.try_recv().ok().or_else(|| {
                 *was_waiting = false;
                 batches.recv().ok()
             }),

@@ -71,9 +71,9 @@ impl Verifier {
         threads.in_order((first..values.len()).step_by(LANES), |first| {
             context.check()?;
             if first < first_wrong.load(Ordering::Relaxed) {
-                let wrong = kernel.workers.vectorised(
+                let wrong = kernel.vectors.run(
                     #[inline(always)]
-                    || self.first_wrong(kernel, values, first, known),
+                    |_| self.first_wrong(kernel, values, first, known),
                 );
                 first_wrong.fetch_min(wrong, Ordering::Relaxed);
             }
@@ -85,9 +85,9 @@ impl Verifier {
     /// Writes the rows from `first` on, by narrowing down all heaps one bit of their values at a time.
     fn record<T: Value>(&mut self, kernel: &Kernel, values: &[T], first: usize) {
         let mut rows = vec![Row::default(); kernel.bound];
-        kernel.workers.vectorised(
+        kernel.vectors.run(
             #[inline(always)]
-            || {
+            |_| {
                 for (first, values) in (first..).step_by(LANES).zip(values[first..].chunks(LANES)) {
                     let mut padded = [T::default(); LANES];
                     padded[..values.len()].copy_from_slice(values);
@@ -142,7 +142,7 @@ impl Verifier {
             }
             let needless: Row = std::array::from_fn(|word| common | settled[word] | !above[word]);
             let planes = self.frequent.iter().map(|&frequent| (frequent, plane(frequent, first - self.depth)));
-            let covered = self.anchors.cover(value, needless, SEARCH_COST, planes, kernel.workers.width());
+            let covered = self.anchors.cover(value, needless, SEARCH_COST, planes, kernel.vectors.width());
             for heap in bits::members(&covered.map(|word| !word)).map(|lane| first + lane) {
                 let (before, wanted) = (&values[..heap], T::from_index(value));
                 let mut taken = kernel.splitting.takes.iter().map(|&taken| before[heap - taken]);

@@ -11,13 +11,12 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
-use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
+use mexly_context::memory::reserve;
+use mexly_context::saved::{Saved, write_list, write_number};
 use mexly_context::{Context, Result};
 
 use self::segments::{Group, Listed, Marks, SEGMENT, Segment, Segments, WORDS, gather};
-use super::values::reserve;
-use super::workers::MOST_THREADS;
-use crate::table::threads::Threads;
+use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink, bits};
 
@@ -46,6 +45,8 @@ enum Job<'a> {
 }
 
 impl Sieve {
+    pub(crate) const SUBJECT: &str = "outcomes; subtraction";
+
     /// For the heaps from 0 to `last`. `amounts` are positive, increasing, and all there are up to `last`.
     pub fn new(amounts: Vec<u64>, misere: bool, last: u64) -> Self {
         Self { amounts, misere, last }
@@ -77,12 +78,12 @@ impl Sieve {
                 && (!only_if_due || checkpoint.is_due())
             {
                 saved = finished(segments);
-                checkpoint.save(self.subject(), &|out| self.write(out, saved, &segments.losing));
+                checkpoint.save(&Self::subject(self.misere), &|out| self.write(out, saved, &segments.losing));
             }
         };
         let shared = Shared { heaps, groups: Group::all(&self.amounts), vectors: Vectors::new(context), context };
-        let threads = if self.work() > 10_000_000 { context.threads().min(MOST_THREADS) } else { 1 };
-        let (pool, mut sent, mut winning) = (Threads::new(threads), 0, None);
+        let threads = if self.work() > 10_000_000 { context.threads().min(MOST_FOR_ONE_HEAP) } else { 1 };
+        let (pool, mut sent, mut winning) = (Threads::with_caller(threads), 0, None);
         let mut run = || loop {
             while sent < finished(&segments) {
                 context.check()?;
@@ -102,7 +103,7 @@ impl Sieve {
         };
         let result = run();
         save(&segments, false);
-        result.map_err(|error| with_resume_hint(error, context))
+        result
     }
 
     /// `winning` has a block's marks by far amounts, and those that spill into it. Returns the same for the next.
@@ -168,8 +169,8 @@ impl Sieve {
     }
 
     /// The amounts are part of the state, since a longer run has more of them.
-    fn subject(&self) -> &'static str {
-        if self.misere { "outcomes; subtraction; misere" } else { "outcomes; subtraction" }
+    pub(crate) fn subject(misere: bool) -> String {
+        format!("{}{}", Self::SUBJECT, if misere { "; misere" } else { "" })
     }
 
     fn write(&self, out: &mut dyn Write, heaps: usize, losing: &[u64]) -> io::Result<()> {
@@ -180,18 +181,15 @@ impl Sieve {
 
     /// Loads the segments that serve a run of `heaps`, and returns how many heaps the checkpoint holds.
     fn restore(&self, heaps: usize, losing: &mut Vec<u64>, context: &Context) -> Result<usize> {
-        let Some(mut saved) = Saved::open(self.subject(), context)? else { return Ok(0) };
-        let (held, mut amounts) = (saved.number()?, Vec::<u64>::new());
-        saved.list(&mut amounts, usize::MAX)?;
+        let Some(mut saved) = Saved::open(&Self::subject(self.misere), context)? else { return Ok(0) };
+        let (held, mut amounts) = (saved.number()?, saved.whole_list::<u64>()?);
         amounts.retain(|&amount| amount < heaps as u64);
         if amounts != self.amounts_below(held.min(heaps)) {
             return Err(saved.checkpoint.of_other_work());
         }
         let words = if held >= heaps { heaps.div_ceil(64) } else { held / SEGMENT * WORDS };
         saved.list(losing, words)?;
-        if losing.len() < words {
-            return Err(saved.checkpoint.damaged("it holds fewer heaps than it says"));
-        }
+        saved.require(losing.len() == words)?;
         losing.resize(words.next_multiple_of(WORDS), 0);
         Ok(held)
     }

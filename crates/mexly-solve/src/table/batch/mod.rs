@@ -16,9 +16,9 @@ use mexly_rules::{Cond, Expr, Operator};
 pub use arithmetic::gcd;
 pub use loops::only_range;
 pub use machine::{LANES, Machine};
-pub use options::{Lots, Matrix, Options};
+pub use options::{Lots, Matrix, Options, Run};
 pub use status::{Status, Statuses};
-pub use strided::{Run, inequalities};
+pub use strided::inequalities;
 pub use term::Term;
 pub use walker::Walker;
 

@@ -5,8 +5,26 @@ use mexly_numbers::Int;
 use mexly_rules::{Move, Part};
 use smallvec::SmallVec;
 
-use super::{LANES, Run, too_many};
+use super::{LANES, too_many};
 use crate::table::board::Board;
+
+/// The cells `first`, `first + stride` and so on.
+#[derive(Debug, Clone, Copy)]
+pub struct Run {
+    pub first: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+impl Run {
+    pub fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |turn| self.first + turn * self.stride)
+    }
+
+    pub fn last(self) -> usize {
+        self.first + (self.count - 1) * self.stride
+    }
+}
 
 /// Options may repeat, and may fail a requirement. Any may be [`Board::off_board`], and those in
 /// `cells` may be [`Board::nowhere`].
@@ -26,6 +44,7 @@ static EMPTY: Options =
 
 impl Options {
     pub const NONE: [&'static Self; 2] = [&EMPTY; 2];
+
     /// How many entries take up memory.
     pub fn listed(&self) -> usize {
         self.cells.len() + self.runs.len() + self.scored.len() + self.pairs.len() + self.sums.len()

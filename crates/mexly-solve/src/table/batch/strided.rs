@@ -7,17 +7,10 @@ use smallvec::SmallVec;
 
 use super::loops::only_range;
 use super::machine::{Active, Machine, Value};
-use super::{Options, Term, conjuncts};
+use super::{Options, Run, Term, conjuncts};
 use crate::table::board::Board;
 
-/// The cells `first`, `first + stride` and so on.
-#[derive(Debug, Clone, Copy)]
-pub struct Run {
-    pub first: usize,
-    pub stride: usize,
-    pub count: usize,
-}
-
+/// Such a loop, compiled.
 pub struct Strided {
     first: Term,
     last: Option<Term>,
@@ -26,16 +19,6 @@ pub struct Strided {
     /// Each is `[base, slope]`, and `base + slope * k` must not be negative. The result's coordinates
     /// come first, then what the guard demands.
     lines: Vec<[Term; 2]>,
-}
-
-impl Run {
-    pub fn cells(self) -> impl Iterator<Item = usize> {
-        (0..self.count).map(move |turn| self.first + turn * self.stride)
-    }
-
-    pub fn last(self) -> usize {
-        self.first + (self.count - 1) * self.stride
-    }
 }
 
 impl Strided {

@@ -5,10 +5,12 @@ use std::ops::Range;
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Ending, Play, Rules, Ruleset};
 
-use super::Dense;
-use crate::table::batch::{Matrix, Options, Status, Statuses, Walker};
+use crate::table::batch::{LANES, Matrix, Options, Status, Statuses, Walker};
+use crate::table::bits;
 use crate::table::board::Board;
-use crate::table::recurrence::{ABSENT, FIRST_CODE, Recurrence, UNKNOWN};
+use crate::table::codes::{ABSENT, FIRST_CODE, UNKNOWN};
+use crate::table::output::Output;
+use crate::table::recurrence::{Recurrence, keep};
 use crate::table::vectors::Vectors;
 
 /// The codes of the cells, with what else their recurrence keeps.
@@ -17,6 +19,7 @@ pub(super) struct Table<R> {
     pub recurrence: R,
 }
 
+/// What one thread needs to fill batches.
 pub(super) struct Filler<'a> {
     rules: &'a Rules,
     board: &'a Board,
@@ -27,8 +30,7 @@ pub(super) struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(dense: &'a Dense<'_>, context: &'a Context) -> Self {
-        let (rules, board) = (dense.rules, &dense.closure.board);
+    pub fn new(rules: &'a Rules, board: &'a Board, context: &'a Context) -> Self {
         let walker = Walker::new(rules, board, rules.play == Play::Scoring, context);
         let (players, statuses) = (rules.conventions().players(), Statuses::new(rules, context));
         Self { rules, board, players, walker, statuses, vectors: Vectors::new(context) }
@@ -124,4 +126,31 @@ fn fill_from(
         table[start + lane] = FIRST_CODE + part;
     }
     statuses.len()
+}
+
+/// Records and sends a batch. False if a wanted cell is unknown.
+pub(super) fn send(
+    table: &mut Table<impl Recurrence>,
+    cells: Range<usize>,
+    output: &mut Output<'_, '_>,
+) -> Result<bool> {
+    let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut table.recurrence, &table.codes[cells]);
+    keep(recurrence, start, codes, output);
+    output.pause(end, &|_| Ok(()))?;
+    if output.wanted().is_none_or(|wanted| wanted.start >= end) {
+        return Ok(true);
+    }
+    for known in codes.split(|&code| code == UNKNOWN) {
+        let mut absent = [0; LANES / 64];
+        if known.contains(&ABSENT) {
+            (0..known.len()).filter(|&lane| known[lane] == ABSENT).for_each(|lane| bits::set(&mut absent, lane));
+        }
+        output.push_except(start, recurrence.cells(start, known), &absent)?;
+        start += known.len();
+        if start < end && output.wants(start) {
+            return Ok(false);
+        }
+        start += 1;
+    }
+    Ok(true)
 }

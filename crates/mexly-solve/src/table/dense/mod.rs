@@ -7,22 +7,22 @@
 mod filler;
 mod relay;
 
-use std::ops::Range;
-
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use self::filler::{Filler, Table};
+use self::filler::{Filler, Table, send};
 use self::relay::Relay;
 use super::batch::LANES;
 use super::board::Board;
 use super::closure::Closure;
-use super::keep::{Form, Keeping};
+use super::codes::{ABSENT, Form, UNKNOWN};
+use super::keep::Keeping;
 use super::kernel::{Method, TASK};
 use super::output::Output;
-use super::recurrence::{ABSENT, Fates, Grundy, Recurrence, Stops, UNKNOWN, keep, recall};
-use super::{Kernel, Quantity, bits};
+use super::recurrence::{Fates, Grundy, Recurrence, Stops, recall};
+use super::{Kernel, Quantity};
 
+/// The strided and the batched kernel, which differ only in how most options are listed.
 pub struct Dense<'a> {
     rules: &'a Rules,
     closure: Closure,
@@ -49,13 +49,6 @@ impl<'a> Dense<'a> {
         }
     }
 
-    /// The batch that begins at `start`. Positions with many options are taken few at a time, so
-    /// that limits are checked often.
-    fn batch(&self, start: usize) -> Range<usize> {
-        let (board, longest) = (self.board(), ((1 << 22) / self.closure.options.max(1)).clamp(1, LANES));
-        start..board.cells().min(start + longest.min(board.width() - start % board.width()))
-    }
-
     fn fill(
         &self,
         recurrence: impl Recurrence + Send,
@@ -63,7 +56,7 @@ impl<'a> Dense<'a> {
         threads: usize,
         context: &Context,
     ) -> Result<()> {
-        let (board, mut filler) = (self.board(), Filler::new(self, context));
+        let (board, mut filler) = (self.board(), Filler::new(self.rules, self.board(), context));
         let mut table = Table { codes: vec![UNKNOWN; board.nowhere() + 1], recurrence };
         table.codes[board.nowhere()] = ABSENT;
         // Counts of losing options last only until the next batch.
@@ -74,9 +67,9 @@ impl<'a> Dense<'a> {
             let rest = start..start + LANES.min(board.width() - start % board.width());
             let cells = match recall(&mut table.recurrence, start, &mut table.codes[rest], output) {
                 0 if can_relay && !self.is_recorded_past(start, output) => {
-                    return Relay::new(self, table, start, context).run(filler, output, threads);
+                    return Relay::new(self.rules, &self.closure, table, start, context).run(filler, output, threads);
                 }
-                0 => filler.fill(self.batch(start), None, &mut table).map(|()| self.batch(start))?,
+                0 => filler.fill(self.closure.batch(start), None, &mut table).map(|()| self.closure.batch(start))?,
                 known => start..start + known,
             };
             start = cells.end;
@@ -94,29 +87,6 @@ impl<'a> Dense<'a> {
         point[1..].fill(0);
         output.record.as_ref().is_some_and(|record| record.holds(&point))
     }
-}
-
-/// Records and sends a batch. False if a wanted cell is unknown.
-fn send(table: &mut Table<impl Recurrence>, cells: Range<usize>, output: &mut Output<'_, '_>) -> Result<bool> {
-    let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut table.recurrence, &table.codes[cells]);
-    keep(recurrence, start, codes, output);
-    output.pause(end, &|_| Ok(()))?;
-    if output.wanted().is_none_or(|wanted| wanted.start >= end) {
-        return Ok(true);
-    }
-    for known in codes.split(|&code| code == UNKNOWN) {
-        let mut absent = [0; LANES / 64];
-        if known.contains(&ABSENT) {
-            (0..known.len()).filter(|&lane| known[lane] == ABSENT).for_each(|lane| bits::set(&mut absent, lane));
-        }
-        output.push_except(start, recurrence.cells(start, known), &absent)?;
-        start += known.len();
-        if start < end && output.wants(start) {
-            return Ok(false);
-        }
-        start += 1;
-    }
-    Ok(true)
 }
 
 impl Method for Dense<'_> {
@@ -137,8 +107,8 @@ impl Method for Dense<'_> {
         self.board().cells() as u128 * (30 + self.closure.options - self.closure.strided / 2) as u128
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(Keeping::Cells(self.form()))
+    fn keeping(&self) -> Keeping {
+        Keeping::Cells(self.form())
     }
 
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {

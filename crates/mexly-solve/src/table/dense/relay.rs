@@ -3,24 +3,27 @@
 
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
 
 use mexly_context::{Context, Error, Result};
+use mexly_rules::Rules;
 
-use super::filler::{Filler, Table};
-use super::{Dense, send};
+use super::filler::{Filler, Table, send};
 use crate::table::batch::{LANES, Matrix};
+use crate::table::closure::Closure;
 use crate::table::kernel::TASK;
 use crate::table::output::Output;
 use crate::table::recurrence::Recurrence;
+use crate::table::threads::Threads;
 
 /// More would only wait for their turns.
 const MOST_THREADS: usize = 4;
 /// The options of a turn fit the second cache, and take far longer to list than a thread takes to wake.
 const OPTIONS_OF_A_TURN: usize = 1 << 17;
 
+/// The threads that fill one table, each in its turn.
 pub(super) struct Relay<'a, R> {
-    dense: &'a Dense<'a>,
+    rules: &'a Rules,
+    closure: &'a Closure,
     context: &'a Context,
     /// The first cell that no thread has taken on.
     unclaimed: Mutex<usize>,
@@ -28,6 +31,7 @@ pub(super) struct Relay<'a, R> {
     passed: Condvar,
 }
 
+/// What the thread whose turn it is holds.
 struct Baton<R> {
     table: Table<R>,
     filled: usize,
@@ -46,19 +50,16 @@ impl<R> Drop for Leaving<'_, '_, R> {
 }
 
 impl<'a, R: Recurrence + Send> Relay<'a, R> {
-    pub fn new(dense: &'a Dense<'a>, table: Table<R>, filled: usize, context: &'a Context) -> Self {
+    pub fn new(rules: &'a Rules, closure: &'a Closure, table: Table<R>, filled: usize, context: &'a Context) -> Self {
         let baton = Mutex::new(Baton { table, filled, is_over: false, failure: None });
-        Self { dense, context, unclaimed: Mutex::new(filled), baton, passed: Condvar::new() }
+        Self { rules, closure, context, unclaimed: Mutex::new(filled), baton, passed: Condvar::new() }
     }
 
-    /// This thread also sends the cells, at each of its turns. It does without threads that the system refuses.
+    /// This thread also sends the cells, at each of its turns.
     pub fn run(&self, mut filler: Filler<'_>, output: &mut Output<'_, '_>, threads: usize) -> Result<()> {
-        let (cells, mut sent) = (self.dense.closure.board.cells(), self.lock().filled);
-        thread::scope(|scope| {
+        let (cells, mut sent) = (self.closure.board.cells(), self.lock().filled);
+        Threads::with_caller(threads.min(MOST_THREADS)).alongside(&|| self.help(), || {
             let _leaving = Leaving(self);
-            for _ in 1..threads.min(MOST_THREADS) {
-                _ = thread::Builder::new().spawn_scoped(scope, || self.help());
-            }
             let mut matrices = Vec::new();
             while let Some(mut baton) = self.take_turn(&mut filler, &mut matrices)? {
                 let Baton { table, filled, .. } = &mut *baton;
@@ -81,10 +82,10 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
 
     fn help(&self) {
         let _leaving = Leaving(self);
-        let (mut filler, mut matrices) = (Filler::new(self.dense, self.context), Vec::new());
+        let (mut filler, mut matrices) = (Filler::new(self.rules, &self.closure.board, self.context), Vec::new());
         loop {
             match self.take_turn(&mut filler, &mut matrices) {
-                Ok(Some(baton)) if baton.filled < self.dense.closure.board.cells() => {}
+                Ok(Some(baton)) if baton.filled < self.closure.board.cells() => {}
                 Ok(_) => return,
                 Err(error) => return self.lock().failure = Some(error),
             }
@@ -101,10 +102,10 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
         matrices.resize_with(matrices.len().max(batches.len()), Matrix::default);
         let are_whole: Vec<bool> =
             batches.iter().zip(&mut *matrices).map(|(cells, matrix)| filler.list(cells.clone(), matrix)).collect();
-        let first = batches.first().map_or(self.dense.closure.board.cells(), |cells| cells.start);
+        let first = batches.first().map_or(self.closure.board.cells(), |cells| cells.start);
         let is_early = |baton: &mut Baton<R>| baton.filled < first && !baton.is_over;
         let mut baton = self.passed.wait_while(self.lock(), is_early).expect("no thread has panicked");
-        if baton.is_over && baton.filled < self.dense.closure.board.cells() {
+        if baton.is_over && baton.filled < self.closure.board.cells() {
             return Ok(None);
         }
         for ((cells, matrix), is_whole) in batches.into_iter().zip(&*matrices).zip(are_whole) {
@@ -117,9 +118,9 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
 
     fn claim(&self) -> Vec<Range<usize>> {
         let mut unclaimed = self.unclaimed.lock().expect("no thread has panicked");
-        let count = (OPTIONS_OF_A_TURN / (LANES * self.dense.closure.options).max(1)).clamp(1, 64);
+        let count = (OPTIONS_OF_A_TURN / (LANES * self.closure.options).max(1)).clamp(1, 64);
         let batches = std::iter::repeat_with(|| {
-            let batch = self.dense.batch(*unclaimed);
+            let batch = self.closure.batch(*unclaimed);
             *unclaimed = batch.end;
             batch
         });

@@ -1,11 +1,12 @@
 //! How far a tally of one region has got, with the kernel's frontier there.
 
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
-use super::{Form, Frontier};
+use crate::table::codes::Form;
 use crate::table::{Axis, Quantity, Region, Tally};
 
 pub struct Bookmark<'a> {
@@ -57,7 +58,7 @@ impl<'a> Bookmark<'a> {
         tally: &dyn Tally,
         (sent, is_over): (u128, bool),
         done: usize,
-        frontier: &Frontier<'_>,
+        frontier: &dyn Fn(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let going_on = if is_over { Ok(()) } else { self.context.check() };
         let step = std::mem::replace(&mut self.last_pause, Instant::now()).elapsed();

@@ -16,10 +16,10 @@ use mexly_context::Result;
 use mexly_context::saved::{Saved, write_list};
 
 pub use self::bookmark::Bookmark;
-pub use self::record::{Form, Record};
+pub use self::record::Record;
 pub use self::stages::Stages;
+use super::codes::{ABSENT, FIRST_CODE, Form};
 use super::output::Output;
-use super::recurrence::{ABSENT, FIRST_CODE};
 use super::{Cells, bits};
 
 /// How a kernel's work is best kept.
@@ -31,8 +31,6 @@ pub enum Keeping {
     /// The kernel finishes no cell until it has done whole rows, so it is given ever longer ones.
     CellsInStages(Form),
 }
-
-pub type Frontier<'a> = dyn Fn(&mut dyn Write) -> io::Result<()> + 'a;
 
 /// Without a checkpoint, nothing is known and nothing is kept.
 impl<'a> Output<'a, '_> {
@@ -80,7 +78,7 @@ impl<'a> Output<'a, '_> {
 
     /// The first `done` cells are finished and sent, so this is a moment to save. A kernel that runs
     /// under a bookmark can be saved only here.
-    pub fn pause(&mut self, done: usize, frontier: &Frontier<'_>) -> Result<()> {
+    pub fn pause(&mut self, done: usize, frontier: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let (sent, is_over) = (self.sent(), self.wanted().is_none());
         match (&mut self.bookmark, self.receiver.tally(), &mut self.record) {
             (Some(bookmark), Some(tally), _) => bookmark.pause(tally, (sent, is_over), done, frontier),

@@ -6,23 +6,11 @@ use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
 use super::sheet::Sheet;
-use crate::table::Quantity;
+use crate::table::batch::unless_failed;
 use crate::table::board::{Board, Point};
-use crate::table::recurrence::ABSENT;
+use crate::table::codes::{ABSENT, FIRST_CODE, Form};
 
-/// What a code says past `FIRST_CODE`. Below that are `UNKNOWN` and `ABSENT`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// The Grundy value.
-    Values,
-    /// 1 if Left loses when starting. In a partizan game, add 2 if Right does.
-    Outcomes,
-    /// Twice their number, plus 1 at a P-position.
-    LosingOptions,
-    /// A position takes two cells, one for each starter's lead: 0, -1, 1, -2 and so on.
-    Stops,
-}
-
+/// The cells that a checkpoint holds in one coding, and those that this run adds to them.
 pub struct Record {
     form: Form,
     /// Of the board that is being worked on.
@@ -33,39 +21,26 @@ pub struct Record {
     pub(super) context: Context,
 }
 
-impl Form {
-    /// For a game without scores.
-    pub fn of(want: Quantity) -> Self {
-        match want {
-            Quantity::Values => Self::Values,
-            Quantity::Outcomes => Self::Outcomes,
-            Quantity::LosingOptions => Self::LosingOptions,
-        }
-    }
-
-    pub fn cells_per_position(self) -> usize {
-        if self == Self::Stops { 2 } else { 1 }
-    }
-
-    pub(super) fn subject(self) -> &'static str {
-        match self {
-            Self::Values => "values",
-            Self::Outcomes => "outcomes",
-            Self::LosingOptions => "losing options",
-            Self::Stops => "stops",
-        }
-    }
-}
-
 impl Record {
     pub const CODES: u64 = Sheet::CODES;
 
-    /// Loads what the context's checkpoint holds.
+    /// Loads what the context's checkpoint holds. Grundy values and counts of losing options give outcomes too.
     pub fn open(form: Form, board: &Board, kernel_memory: u128, context: &Context) -> Result<Self> {
-        let mut others = Vec::new();
-        if let Some(mut saved) = Saved::open(form.subject(), context)? {
-            for _ in 0..saved.number()? {
-                others.push(Sheet::read(&mut saved, board.sizes().len())?);
+        let load = |form: Form| {
+            let Some(mut saved) = Saved::open(form.subject(), context)? else { return Ok(Vec::new()) };
+            (0..saved.number()?).map(|_| Sheet::read(&mut saved, board.sizes().len())).collect::<Result<Vec<_>>>()
+        };
+        let mut others = load(form)?;
+        for richer in [Form::Values, Form::LosingOptions].into_iter().filter(|_| form == Form::Outcomes) {
+            let is_lost = |number| if richer == Form::Values { number == 0 } else { number % 2 == 1 };
+            let first = u64::from(FIRST_CODE);
+            let outcome = |code: u64| code.checked_sub(first).map_or(code, |number| first + u64::from(is_lost(number)));
+            // Outcomes that fit in memory must not be refused because the values do not.
+            for sheet in unless_failed(load(richer))?.into_iter().flatten() {
+                if !others.iter().any(|other| other.covers(&sheet)) {
+                    others.retain(|other| !sheet.covers(other));
+                    others.push(sheet.recoded(outcome, context)?);
+                }
             }
         }
         let mut record =

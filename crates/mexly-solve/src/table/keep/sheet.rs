@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use mexly_context::Result;
 use mexly_context::saved::{Saved, push_short, take_short, write_list, write_number};
+use mexly_context::{Context, Result};
 
 use crate::table::board::Point;
 
@@ -102,6 +102,17 @@ impl Sheet {
             (reader.end, reader.run) = (reader.end.checked_add(len)?, Run { code: head / 2, len });
         }
         Some((reader.run.code, reader.end - cell))
+    }
+
+    /// The same cells with other codes.
+    pub fn recoded(mut self, recode: impl Fn(u64) -> u64, context: &Context) -> Result<Self> {
+        let (mut recoded, mut ticker) = (Self::new(self.shape.clone()), context.ticker());
+        while let Some((code, len)) = self.run_at(recoded.len) {
+            ticker.tick()?;
+            recoded.push(recode(code), len);
+        }
+        recoded.close();
+        Ok(recoded)
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {

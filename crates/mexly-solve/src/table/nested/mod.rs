@@ -18,10 +18,10 @@ use self::stairs::{NEVER, Stairs};
 use super::batch::{Machine, Status, Statuses, Term, Walker};
 use super::board::Board;
 use super::closure::Closure;
-use super::keep::{Form, Keeping};
+use super::codes::{ABSENT, FIRST_CODE, Form, UNKNOWN};
+use super::keep::Keeping;
 use super::kernel::{Method, TASK};
 use super::output::Output;
-use super::recurrence::{ABSENT, FIRST_CODE, UNKNOWN};
 use super::{Cell, Cells, Kernel, Quantity};
 
 pub struct Nested {
@@ -87,8 +87,8 @@ impl Method for Nested {
         self.board().rows() as u128 * per_row + 10 * self.board().width() as u128
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(Keeping::Cells(Form::of(self.want)))
+    fn keeping(&self) -> Keeping {
+        Keeping::Cells(Form::of(self.want))
     }
 
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {

@@ -5,8 +5,8 @@ use mexly_context::Result;
 use super::Shape;
 use super::stairs::Step;
 use crate::table::Quantity;
+use crate::table::codes::{FIRST_CODE, UNKNOWN};
 use crate::table::output::Output;
-use crate::table::recurrence::{FIRST_CODE, UNKNOWN};
 
 pub struct Recorded<'a> {
     /// Those of a row's cells. Nothing is recorded or recalled unless they never fall.

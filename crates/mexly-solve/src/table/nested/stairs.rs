@@ -1,6 +1,6 @@
 //! Each row's codes as a step function of the limit.
 
-use crate::table::recurrence::{FIRST_CODE, UNKNOWN};
+use crate::table::codes::{FIRST_CODE, UNKNOWN};
 
 /// Above every limit.
 pub const NEVER: i64 = i64::MAX;

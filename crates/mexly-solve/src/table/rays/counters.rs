@@ -12,10 +12,11 @@ use super::moves::{Group, Moves};
 use super::palaces;
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::{Board, fits};
-use crate::table::keep::{Form, Keeping};
+use crate::table::codes::{ABSENT, FIRST_CODE, Form};
+use crate::table::keep::Keeping;
 use crate::table::kernel::{Method, TASK};
 use crate::table::output::Output;
-use crate::table::recurrence::{ABSENT, FIRST_CODE, loses};
+use crate::table::recurrence::loses;
 use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct Counters<'a> {
@@ -181,8 +182,8 @@ impl Method for Counters<'_> {
             + if self.small_bound().is_some() { cells / 10 } else { 2 * cells }
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(self.moves.keeping(Form::of(self.want)))
+    fn keeping(&self) -> Keeping {
+        self.moves.keeping(Form::of(self.want))
     }
 
     fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {

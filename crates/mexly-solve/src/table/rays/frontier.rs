@@ -6,7 +6,8 @@ use mexly_context::Result;
 use mexly_context::saved::{Saved, write_list};
 
 use super::moves::Moves;
-use crate::table::keep::{Form, Keeping};
+use crate::table::codes::Form;
+use crate::table::keep::Keeping;
 use crate::table::output::Output;
 
 impl Moves {

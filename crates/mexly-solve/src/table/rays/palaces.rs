@@ -7,9 +7,9 @@ use mexly_context::{Context, Result};
 
 use super::lines::Lines;
 use super::moves::Moves;
+use crate::table::codes::FIRST_CODE;
 use crate::table::kernel::TASK;
 use crate::table::output::Output;
-use crate::table::recurrence::FIRST_CODE;
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, bits};
 

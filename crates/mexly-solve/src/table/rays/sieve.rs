@@ -12,10 +12,10 @@ use super::pipeline::Pipeline;
 use super::tile::{Layout, Tile};
 use crate::table::batch::{Status, Statuses};
 use crate::table::board::Board;
-use crate::table::keep::{Form, Keeping, Record};
+use crate::table::codes::{ABSENT, FIRST_CODE, Form};
+use crate::table::keep::{Keeping, Record};
 use crate::table::kernel::{Method, TASK, check_room};
 use crate::table::output::Output;
-use crate::table::recurrence::{ABSENT, FIRST_CODE};
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Kernel, Quantity, bits};
@@ -201,8 +201,8 @@ impl Method for RaySieve<'_> {
         tests + rows * 100 + if self.has_values { cells * per_placement } else { cells / 32 + losing * per_placement }
     }
 
-    fn keeping(&self) -> Option<Keeping> {
-        Some(self.moves.keeping(if self.has_values { Form::Values } else { Form::Outcomes }))
+    fn keeping(&self) -> Keeping {
+        self.moves.keeping(if self.has_values { Form::Values } else { Form::Outcomes })
     }
 
     fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
@@ -220,7 +220,7 @@ impl Method for RaySieve<'_> {
         };
         let layout = Layout::new(&self.moves, Vectors::new(context));
         let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
-        let threads = Threads::new(tiles);
+        let threads = Threads::with_caller(tiles);
         let (mut first_row, mut waiting) = match self.moves.frontier(output)? {
             Some((row, mut saved)) => (row, pipeline.read(&mut saved, row)?),
             None => (0, Vec::new()),

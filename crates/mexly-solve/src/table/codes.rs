@@ -1,0 +1,45 @@
+//! The numbers that stand for cells, in a dense table and in a checkpoint.
+
+use super::Quantity;
+
+pub const UNKNOWN: u32 = 0;
+pub const ABSENT: u32 = 1;
+/// A known cell's code is this, plus Left's part, plus twice Right's if the players differ.
+pub const FIRST_CODE: u32 = 2;
+
+/// What a code says past `FIRST_CODE`. Below that are `UNKNOWN` and `ABSENT`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// The Grundy value.
+    Values,
+    /// 1 if Left loses when starting. In a partizan game, add 2 if Right does.
+    Outcomes,
+    /// Twice their number, plus 1 at a P-position.
+    LosingOptions,
+    /// A position takes two cells, one for each starter's lead: 0, -1, 1, -2 and so on.
+    Stops,
+}
+
+impl Form {
+    /// For a game without scores.
+    pub fn of(want: Quantity) -> Self {
+        match want {
+            Quantity::Values => Self::Values,
+            Quantity::Outcomes => Self::Outcomes,
+            Quantity::LosingOptions => Self::LosingOptions,
+        }
+    }
+
+    pub fn cells_per_position(self) -> usize {
+        if self == Self::Stops { 2 } else { 1 }
+    }
+
+    pub fn subject(self) -> &'static str {
+        match self {
+            Self::Values => "values",
+            Self::Outcomes => "outcomes",
+            Self::LosingOptions => "losing options",
+            Self::Stops => "stops",
+        }
+    }
+}
