@@ -416,7 +416,9 @@ fn files_of_one_state_are_used_and_kept_beside_new_parts() {
     ] {
         let (folder, expected) = (Folder::new(), Folder::new().answer(line));
         folder.put(sample);
-        for foreign in ["table 0.64 --to 9", "table subtraction:1,4 --outcomes --to 9", "table nim --to 2,3,3"] {
+        for foreign in
+            ["table 0.64 --to 9", "table subtraction:1,4 --outcomes --to 9", "table n-heap-wythoff --misere --to 2,3,3"]
+        {
             folder.assert_refused(foreign, "belongs to other rules");
         }
         assert!(folder.resumed(line) == expected && folder.saved().unwrap() == sample, "{line}");

@@ -87,8 +87,7 @@ fn proofs_agree_with_search(seeds: std::ops::Range<u64>, time: Duration) -> usiz
         let want =
             if checked.theorem().about == ProvedQuantity::Values { Quantity::Values } else { Quantity::Outcomes };
         let grid = Grid::compute(&rules, &region, want, &context).unwrap();
-        let cells =
-            || (0..grid.len()).map(|index| (index as u64, grid.at(index))).filter(|(_, cell)| *cell != Cell::Absent);
+        let cells = || (0u64..).zip(grid.cells()).filter(|(_, cell)| *cell != Cell::Absent);
         let index = rules.compile_expression(
             &if size == 1 { "n".into() } else { format!("{}*x + y", last + 1) },
             "sum",

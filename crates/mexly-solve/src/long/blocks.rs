@@ -11,10 +11,11 @@ use std::ops::Range;
 use mexly_context::{Context, Result};
 
 use super::census::SparseSpaceStats;
-use super::direct::{Kernel, first_gap};
+use super::direct::Kernel;
 use super::rare::{GROUP, Marker, RarePart, nearer};
 use super::values::{Frontier, Value};
 use super::witnesses::{LANES, Row, Witnesses};
+use crate::table::bits::first_gap;
 
 /// The heap from which on there are anchors enough. Blocks, and the least part, are at most a
 /// quarter and a third of any later heap, so a part that is two blocks away always exists.

@@ -50,7 +50,7 @@ impl Kernel<'_> {
     /// only some that splits reach. It lacks none for which `is_complete` holds.
     pub fn mex<T: Value>(&self, values: &[T], reached: &mut [u64], is_complete: &dyn Fn(usize) -> bool) -> usize {
         let mut budget = values.len() / 2 * SEARCH_SPEEDUP;
-        let mut value = first_gap(reached, 0);
+        let mut value = bits::first_gap(reached, 0);
         while value < self.bound && !is_complete(value) {
             let found = self.vectors.run(
                 #[inline(always)]
@@ -59,21 +59,14 @@ impl Kernel<'_> {
             let Some(cost) = found else { break };
             if cost >= budget {
                 self.sweep(values, values.len(), 0..values.len(), self.bound, reached);
-                return first_gap(reached, value);
+                return bits::first_gap(reached, value);
             }
             budget -= cost;
             bits::set(reached, value);
-            value = first_gap(reached, value);
+            value = bits::first_gap(reached, value);
         }
         value
     }
-}
-
-/// The least number that is not in `set`, given that it is at least `floor`.
-#[inline(always)]
-pub(super) fn first_gap(set: &[u64], floor: usize) -> usize {
-    let word = (floor / 64..set.len()).find(|&word| set[word] != u64::MAX);
-    word.map_or(set.len() * 64, |word| word * 64 + set[word].trailing_ones() as usize)
 }
 
 /// How many splits of each kind were tried before one had the `wanted` value, if any has.

@@ -64,3 +64,10 @@ pub fn pack(flags: &[u8; 64]) -> u64 {
     let byte = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | byte(eight))
 }
+
+/// The least number that is not in `set`, given that it is at least `floor`.
+#[inline(always)]
+pub fn first_gap(set: &[u64], floor: usize) -> usize {
+    let word = (floor / 64..set.len()).find(|&word| set[word] != u64::MAX);
+    word.map_or(set.len() * 64, |word| word * 64 + set[word].trailing_ones() as usize)
+}

@@ -6,13 +6,13 @@ use mexly_context::{ByPlayer, Context, Result};
 use mexly_rules::{Play, Ruleset};
 
 use super::kernel::check_room;
-use super::{Cell, Cells, Kernel, Plan, Quantity, Region, bits};
+use super::{Cell, Cells, Plan, Quantity, Region, bits};
 use crate::Fate;
 
+/// The cells of a region, packed by their kind.
 #[derive(Debug, Clone)]
 pub struct Grid {
     region: Region,
-    kernel: Kernel,
     len: usize,
     store: Store,
     /// The positions that do not exist. Words past the last of them are left off.
@@ -46,37 +46,20 @@ impl Grid {
         check_room(bytes, context)?;
         beside(bytes, context, |context| {
             let plan = Plan::new(ruleset, region, want, context)?;
-            let mut grid = Self {
-                region: region.clone(),
-                kernel: plan.kernel(),
-                len: 0,
-                store: allocate(region.cell_count() as usize),
-                absent: Vec::new(),
-                unusual: HashMap::new(),
-            };
+            let (store, absent, unusual) = (allocate(region.cell_count() as usize), Vec::new(), HashMap::new());
+            let mut grid = Self { region: region.clone(), len: 0, store, absent, unusual };
             let mut keep = |cells: Cells<'_>| {
                 grid.extend(cells);
                 Ok(())
             };
-            let kernel = plan.stream(&mut keep, context)?;
-            Ok(Self { kernel, ..grid })
+            plan.stream(&mut keep, context)?;
+            Ok(grid)
         })
     }
 
-    pub fn region(&self) -> &Region {
-        &self.region
-    }
-
-    pub fn kernel(&self) -> Kernel {
-        self.kernel
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
+    /// In the order of the region's stream.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.len).map(|index| self.at(index))
     }
 
     /// Takes one number for each axis that is a range. `None` outside the region.
@@ -84,12 +67,7 @@ impl Grid {
         self.region.index_of(numbers).map(|index| self.at(index as usize))
     }
 
-    /// `None` outside the region, and for a position that does not exist.
-    pub fn is_losing(&self, numbers: &[u64]) -> Option<bool> {
-        self.get(numbers).filter(|cell| *cell != Cell::Absent).map(|cell| cell.is_losing())
-    }
-
-    /// The cell at `index` of the stream, which must be below [`Grid::len`].
+    /// The cell at `index` of the stream, which must be in the region.
     pub fn at(&self, index: usize) -> Cell {
         if bits::window(&self.absent, index) & 1 == 1 {
             return Cell::Absent;
@@ -101,15 +79,6 @@ impl Grid {
             Store::Fates(fates) => Cell::Fates(fates[index]),
             Store::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
         })
-    }
-
-    /// All cells in stream order, if each is a Grundy value or a count of options.
-    pub fn numbers(&self) -> Option<&[u32]> {
-        match &self.store {
-            _ if !self.absent.is_empty() || !self.unusual.is_empty() => None,
-            Store::Grundy(numbers) | Store::LosingOptions(numbers) => Some(numbers),
-            _ => None,
-        }
     }
 
     fn extend(&mut self, cells: Cells<'_>) {

@@ -5,12 +5,11 @@ use mexly_context::{Context, Error, Result};
 use mexly_rules::Ruleset;
 
 use super::batch::unless_failed;
-use super::keep::{Bookmark, Keeping, Record, Stages};
+use super::keep::{Bookmark, Keeping, Record, for_each_stage};
 use super::kernel::{Method, check_room};
 use super::output::Output;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
-use super::tally::{Receiver, Totalling};
-use super::vectors::Vectors;
+use super::tally::Receiver;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::in_parts;
 use crate::search::Solver;
@@ -162,25 +161,19 @@ impl<'a> Plan<'a> {
 
     /// Records ever wider parts of the board. A stop loses the stage in hand.
     fn record_stages(&self, method: &dyn Method, record: &mut Record, context: &Context) -> Result<()> {
-        let board = method.board();
-        for region in Stages::new(board, record, context) {
-            let (plan, _) = Self::fit(self.ruleset, &region, self.want, Some(method.kernel()), context)?;
-            let Some(method) = plan.method.as_deref() else { continue };
+        for_each_stage(method.board(), record, context, |region, record| {
+            let (plan, _) = Self::fit(self.ruleset, region, self.want, Some(method.kernel()), context)?;
+            let Some(method) = plan.method.as_deref() else { return Ok(true) };
             record.turn_to(method.board());
             let ran = plan.run(method, &mut Receiver::Sink(&mut |_| Ok(())), (Some(record), None), context);
             // A fault in the rules may lie outside the region. The run itself will tell.
-            if unless_failed(ran)? != Some(region.cell_count()) {
-                break;
-            }
-        }
-        record.turn_to(board);
-        Ok(())
+            Ok(unless_failed(ran)? == Some(region.cell_count()))
+        })
     }
 
     pub fn totals(&self, context: &Context) -> Result<(Totals, Kernel)> {
-        let mut totalling = Totalling(Totals::default(), Vectors::new(context));
-        let kernel = self.tally(&mut totalling, context)?;
-        let mut totals = totalling.0;
+        let mut totals = Totals::default();
+        let kernel = self.tally(&mut totals, context)?;
         if self.want == Quantity::LosingOptions {
             // The count alone does not decide an ending, or misere play.
             let outcomes = Plan::new(self.ruleset, &self.region, Quantity::Outcomes, context)?;

@@ -93,8 +93,8 @@ impl Region {
         numbers.next().is_none().then_some(index)
     }
 
-    pub(super) fn of(board: &Board) -> Self {
-        Self::up_to(&Vec::from_iter(board.corner().iter().map(|&last| last as u64)))
+    pub(super) fn with_corner(corner: &[usize]) -> Self {
+        Self::up_to(&Vec::from_iter(corner.iter().map(|&last| last as u64)))
     }
 
     pub(super) fn check(&self, ruleset: &dyn Ruleset) -> Result<()> {

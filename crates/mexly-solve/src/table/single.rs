@@ -88,7 +88,7 @@ fn within<'a>(
 
 /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
 fn from_grid(rules: &Rules, sum: &Sum, board: &Board, want: Quantity, context: &Context) -> Result<Solution> {
-    let grid = Grid::compute(rules, &Region::of(board), want, context)?;
+    let grid = Grid::compute(rules, &Region::with_corner(&board.corner()), want, context)?;
     by_cells(rules, sum, want, context, |position| board.locate(position).map(|cell| grid.at(cell)))
 }
 

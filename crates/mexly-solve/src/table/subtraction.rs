@@ -5,13 +5,13 @@
 
 use mexly_context::{Context, Result};
 
+use super::Kernel;
 use super::board::Board;
-use super::keep::{Keeping, write_latest};
+use super::keep::Keeping;
 use super::kernel::{Method, TASK};
 use super::output::Output;
 use super::threads::Threads;
 use super::vectors::{BLOCK, Plane, Vectors};
-use super::{Cells, Kernel};
 
 /// What heaps below 0 read as. No plane holds it.
 const NO_VALUE: u16 = u16::MAX;
@@ -115,13 +115,11 @@ impl Method for Subtraction {
                 }
             }
             let done = heaps.min(start + stretch);
-            let cells = Cells::Grundy(&finished[..done - start]);
-            output.keep(start, cells, &[]);
-            output.push(start, cells)?;
             // The last block may go past the board.
-            let latest = &values[..offset + done - start];
-            let latest = &latest[latest.len() - reach.min(done)..];
-            output.pause(done, &|out| write_latest(out, latest.iter().map(|&value| value.into())))?;
+            let latest = &values[offset + done - start - reach.min(done)..offset + done - start];
+            output.finish_heaps(start, &finished[..done - start], || {
+                latest.iter().map(|&value| value.into()).collect()
+            })?;
         }
         Ok(())
     }

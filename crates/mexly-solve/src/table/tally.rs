@@ -28,6 +28,7 @@ pub trait Tally {
     }
 }
 
+/// A sink must get every cell in every run. A tally may go on from a checkpoint.
 pub enum Receiver<'s> {
     Sink(&'s mut Sink<'s>),
     Tally(&'s mut dyn Tally),
@@ -46,13 +47,11 @@ impl Receiver<'_> {
     }
 }
 
-pub struct Totalling(pub Totals, pub Vectors);
-
-impl Tally for Totalling {
-    fn add(&mut self, cells: Cells<'_>, _: &Context) -> Result<()> {
-        self.1.run(
+impl Tally for Totals {
+    fn add(&mut self, cells: Cells<'_>, context: &Context) -> Result<()> {
+        Vectors::new(context).run(
             #[inline(always)]
-            |_| self.0.add(cells),
+            |_| Totals::add(self, cells),
         );
         Ok(())
     }
@@ -63,7 +62,7 @@ impl Tally for Totalling {
 
     /// Each count is two words, the low one first. The last two counts are left out if there are none.
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Totals { positions, p_positions, unknown, max_value, sum_of_values } = self.0;
+        let Totals { positions, p_positions, unknown, max_value, sum_of_values } = *self;
         let counts =
             [positions, p_positions, unknown].into_iter().chain(max_value.map(u128::from)).chain(sum_of_values);
         write_list(out, &Vec::from_iter(counts.flat_map(|count| [count as u64, (count >> 64) as u64])))
@@ -75,11 +74,11 @@ impl Tally for Totalling {
         saved.require(matches!(words.len(), 6 | 10))?;
         let count = |index: usize| Some(u128::from(*words.get(2 * index + 1)?) << 64 | u128::from(words[2 * index]));
         let [positions, p_positions, unknown] = [0, 1, 2].map(|index| count(index).unwrap_or_default());
-        self.0 = Totals { positions, p_positions, unknown, max_value: words.get(6).copied(), sum_of_values: count(4) };
+        *self = Totals { positions, p_positions, unknown, max_value: words.get(6).copied(), sum_of_values: count(4) };
         Ok(())
     }
 
     fn as_totals(&mut self) -> Option<&mut Totals> {
-        Some(&mut self.0)
+        Some(self)
     }
 }

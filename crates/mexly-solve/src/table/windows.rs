@@ -3,11 +3,11 @@
 
 use mexly_context::{Context, Result};
 
+use super::Kernel;
 use super::board::Board;
-use super::keep::{Keeping, write_latest};
+use super::keep::Keeping;
 use super::kernel::{Method, TASK};
 use super::output::Output;
-use super::{Cells, Kernel};
 
 pub struct Windows {
     board: Board,
@@ -93,11 +93,8 @@ impl Method for Windows {
                 values[heap & mask] = seen.least_missing() as u32;
                 finished.push(values[heap & mask]);
             }
-            output.keep(start, Cells::Grundy(&finished), &[]);
-            output.push(start, Cells::Grundy(&finished))?;
-            let done = start + finished.len();
-            let latest = || (done.saturating_sub(self.reach())..done).map(|heap| values[heap & mask]);
-            output.pause(done, &|out| write_latest(out, latest()))?;
+            let latest = (start + finished.len()).saturating_sub(self.reach())..start + finished.len();
+            output.finish_heaps(start, &finished, || latest.clone().map(|heap| values[heap & mask]).collect())?;
         }
         Ok(())
     }

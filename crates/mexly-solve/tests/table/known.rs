@@ -35,9 +35,9 @@ fn fibonacci_nim_values_first_occur_where_they_should() {
     let rules = Rules::parse(&FIBONACCI.replace("max(n - 1, 0)", "n")).unwrap();
     let region = Region { axes: vec![Axis::Range { first: 0, last: 20_000 }, Axis::Fresh] };
     let grid = Grid::compute(&rules, &region, Quantity::Values, &Context::default()).unwrap();
-    let first = |value| grid.numbers().unwrap().iter().position(|&found| found == value);
+    let first = |value| grid.cells().position(|cell| cell.number() == Some(value));
     assert_eq!([5, 17, 28, 36, 37].map(first), [Some(8), Some(310), Some(3197), Some(16073), None]);
-    assert_eq!(grid.kernel(), Kernel::Nested);
+    assert_eq!(Plan::new(&rules, &region, Quantity::Values, &Context::default()).unwrap().kernel(), Kernel::Nested);
 }
 
 /// Rows and columns of many thousands use several summary words, one flat tile, and spent values.

@@ -7,6 +7,7 @@ mod random;
 mod random_rules;
 mod resuming;
 mod turns;
+mod words;
 
 use mexly_context::{Context, Error};
 use mexly_solve::table::{Cell, Cells, Kernel, Plan};

@@ -132,7 +132,7 @@ fn grids_and_totals_hold_what_streams() {
         let plan = Plan::new(&rules, &region, want, &context).unwrap();
         let (cells, Ok(_)) = cells_of(&plan, &context) else { continue };
         let grid = Grid::compute(&rules, &region, want, &context).unwrap();
-        assert_eq!((0..grid.len()).map(|index| grid.at(index)).collect::<Vec<Cell>>(), cells, "{text}");
+        assert_eq!(grid.cells().collect::<Vec<Cell>>(), cells, "{text}");
         let mut totals = Totals::default();
         totals.add(Cells::General(&cells));
         assert_eq!(plan.totals(&context).unwrap().0, totals, "{text}");

@@ -18,7 +18,7 @@ fn the_automaton_is_the_game() {
 fn palaces_for_a_hundred_blocks() {
     let (game, region) = (game("blocking-wythoff:k=100"), Region::up_to(&[299, 299]));
     let grid = Grid::compute(game.ruleset(), &region, Quantity::LosingOptions, &Context::default()).unwrap();
-    let numbers = grid.numbers().unwrap();
+    let numbers = Vec::from_iter(grid.cells().map(|cell| cell.number().unwrap() as u32));
     assert_eq!(numbers.iter().filter(|&&number| number < 100).count(), 16_670);
     assert_eq!(numbers.iter().sum::<u32>(), 8_898_180);
 }

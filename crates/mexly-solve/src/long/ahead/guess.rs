@@ -5,10 +5,11 @@
 //! half the size.
 
 use crate::long::census::{Colouring, SparseSpaceStats};
-use crate::long::direct::{Kernel, first_gap};
+use crate::long::direct::Kernel;
 use crate::long::rare::{GROUP, Marker, RarePart, nearer};
 use crate::long::values::Value;
 use crate::long::witnesses::LANES;
+use crate::table::bits::first_gap;
 use crate::table::vectors::Vectors;
 
 pub(super) const LONGEST_BATCH: usize = 1 << 16;

@@ -26,23 +26,16 @@ impl<'a> Bookmark<'a> {
 
     /// Brings `tally` to where it was saved, if it was.
     pub fn open(region: &Region, want: Quantity, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
-        let mut bookmark = Self {
-            subject: String::new(),
-            can_extend: false,
-            saved: (0, 0),
-            frontier: None,
-            last_pause: Instant::now(),
-            context,
-        };
+        let (subject, last_pause) = (String::new(), Instant::now());
+        let mut bookmark = Self { subject, can_extend: false, saved: (0, 0), frontier: None, last_pause, context };
         // A smaller region than the one that was saved gets a bookmark of its own.
         for can_extend in [true, false].into_iter().skip(usize::from(region.axes.len() > 1)) {
-            (bookmark.subject, bookmark.can_extend) = (subject(region, want, tally, can_extend), can_extend);
+            (bookmark.subject, bookmark.can_extend) = (subject_of(region, want, tally, can_extend), can_extend);
             let Some(mut saved) = Saved::open(&bookmark.subject, context)? else { break };
             let (sent, done) = (saved.number()? as u128, saved.number()?);
             if sent <= region.cell_count() {
                 tally.resume(Some((&mut saved, sent as u64)), context)?;
-                (bookmark.saved, bookmark.frontier) = ((sent, done), Some((done, saved)));
-                return Ok(bookmark);
+                return Ok(Self { saved: (sent, done), frontier: Some((done, saved)), ..bookmark });
             }
         }
         tally.resume(None, context).map(|()| bookmark)
@@ -79,7 +72,7 @@ impl<'a> Bookmark<'a> {
     }
 }
 
-fn subject(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bool) -> String {
+fn subject_of(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bool) -> String {
     let axis = |axis: &Axis| match *axis {
         Axis::Range { first, .. } if can_extend => format!("{first}.."),
         Axis::Range { first, last } => format!("{first}..{last}"),

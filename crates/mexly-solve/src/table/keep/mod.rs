@@ -17,7 +17,7 @@ use mexly_context::saved::{Saved, write_list};
 
 pub use self::bookmark::Bookmark;
 pub use self::record::Record;
-pub use self::stages::Stages;
+pub use self::stages::for_each_stage;
 use super::codes::{ABSENT, FIRST_CODE, Form};
 use super::output::Output;
 use super::{Cells, bits};
@@ -121,6 +121,13 @@ impl<'a> Output<'a, '_> {
             done += values.len();
         }
     }
+
+    /// Records and sends the `values` of one heap from `start` on, and pauses. `latest` gives those within reach.
+    pub fn finish_heaps(&mut self, start: usize, values: &[u32], latest: impl Fn() -> Vec<u32>) -> Result<()> {
+        self.keep(start, Cells::Grundy(values), &[]);
+        self.push(start, Cells::Grundy(values))?;
+        self.pause(start + values.len(), &|out| write_list(out, &latest()))
+    }
 }
 
 impl Keeping {
@@ -133,9 +140,4 @@ impl Keeping {
         let (Self::Cells(form) | Self::CellsOrFrontier(form) | Self::CellsInStages(form)) = self;
         form
     }
-}
-
-/// The frontier that [`Output::catch_up`] reads.
-pub fn write_latest(out: &mut dyn Write, values: impl Iterator<Item = u32>) -> io::Result<()> {
-    write_list(out, &Vec::from_iter(values))
 }

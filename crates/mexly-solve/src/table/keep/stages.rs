@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use mexly_context::Context;
+use mexly_context::{Context, Result};
 
 use super::Record;
 use crate::table::Region;
@@ -15,45 +15,35 @@ const USUAL_LENGTH: Duration = Duration::from_secs(20);
 /// A few times what it takes to go over a known cell.
 const NANOSECONDS_A_CELL: u64 = 60;
 
-pub struct Stages<'a> {
-    board: &'a Board,
-    context: &'a Context,
-    /// How many columns are recorded, or will be when the stage in hand ends.
-    columns: usize,
-    stride: usize,
-    began: Option<Instant>,
-}
-
-impl<'a> Stages<'a> {
-    pub fn new(board: &'a Board, record: &Record, context: &'a Context) -> Self {
-        let (mut corner, mut held, mut missing) = (board.corner(), 0, board.width());
-        while held < missing {
-            let column = held.midpoint(missing);
-            corner[board.sizes().len() - 1] = column;
-            (held, missing) = if record.holds(&corner) { (column + 1, missing) } else { (held, column) };
-        }
-        let stride = (held / 64).max(board.width().div_ceil(8).min(4096));
-        Self { board, context, columns: held, stride, began: None }
+/// Gives `fill` each stage that `record` lacks, while it returns true. The whole board is not among them.
+pub fn for_each_stage(
+    board: &Board,
+    record: &mut Record,
+    context: &Context,
+    fill: impl Fn(&Region, &mut Record) -> Result<bool>,
+) -> Result<()> {
+    let (mut corner, last_axis) = (board.corner(), board.sizes().len() - 1);
+    let (mut columns, mut missing) = (0, board.width());
+    while columns < missing {
+        let column = columns.midpoint(missing);
+        corner[last_axis] = column;
+        (columns, missing) = if record.holds(&corner) { (column + 1, missing) } else { (columns, column) };
     }
-}
-
-/// The whole board is not among them.
-impl Iterator for Stages<'_> {
-    type Item = Region;
-
-    fn next(&mut self) -> Option<Region> {
-        if let Some(took) = self.began.replace(Instant::now()).map(|began| began.elapsed()) {
-            let known = (self.columns * self.board.rows()) as u64;
-            let length = self.context.time_left().map_or(USUAL_LENGTH, |left| USUAL_LENGTH.min(left / 4));
-            match length.max(Duration::from_nanos(known.saturating_mul(NANOSECONDS_A_CELL))) {
-                length if took < length => self.stride *= 2,
-                length if took > 3 * length => self.stride = self.stride.div_ceil(2),
-                _ => {}
-            }
+    let mut stride = (columns / 64).max(board.width().div_ceil(8).min(4096));
+    while columns + stride < board.width() {
+        columns += stride;
+        corner[last_axis] = columns - 1;
+        let began = Instant::now();
+        if !fill(&Region::with_corner(&corner), record)? {
+            break;
         }
-        self.columns += self.stride;
-        let mut lasts = Vec::from_iter(self.board.corner().iter().map(|&last| last as u64));
-        *lasts.last_mut()? = self.columns as u64 - 1;
-        (self.columns < self.board.width()).then(|| Region::up_to(&lasts))
+        let length = context.time_left().map_or(USUAL_LENGTH, |left| USUAL_LENGTH.min(left / 4));
+        match length.max(Duration::from_nanos(((columns * board.rows()) as u64).saturating_mul(NANOSECONDS_A_CELL))) {
+            length if began.elapsed() < length => stride *= 2,
+            length if began.elapsed() > 3 * length => stride = stride.div_ceil(2),
+            _ => {}
+        }
     }
+    record.turn_to(board);
+    Ok(())
 }

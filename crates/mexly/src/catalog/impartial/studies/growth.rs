@@ -24,7 +24,7 @@ pub fn fibonacci_growth(last: u32, context: &Context) -> Result<Growth> {
     let game = Game::new(rules, Settings::default(), context)?;
     let region = Region { axes: vec![Axis::Range { first: 0, last: last.into() }, Axis::Fresh] };
     let grid = Grid::compute(game.ruleset(), &region, Quantity::Values, context)?;
-    let g: Vec<usize> = (0..grid.len()).map(|n| grid.at(n).number().expect("play always ends") as usize).collect();
+    let g: Vec<usize> = grid.cells().map(|cell| cell.number().expect("play always ends") as usize).collect();
 
     let claim = |statement, holds: &dyn Fn(usize) -> bool| Claim {
         statement,
