@@ -4,20 +4,24 @@ use std::io::{self, Read, Write};
 
 use crate::{Error, Result};
 
-/// The subject of the part that says which game a checkpoint belongs to. Saving it only notes it: it is written with
-/// the next other part, so a question that saves nothing leaves the checkpoint as it was.
+/// The subject under which a checkpoint gives the rules of its game: those that have claimed it, or else its own.
 pub const RULES: &str = "";
 
 /// A place that keeps the work on one game between runs, as any number of *parts*.
 ///
 /// A part is the state of one computation. Its `subject`, such as "values", says what is being computed. Whose game
-/// that is, `mexly_solve::resume` settles before any part is read.
+/// that is, `mexly_solve::resume::claim` must settle before any computation reads a part.
 pub trait Checkpoint: Send + Sync {
     /// What messages call it, such as a file name.
     fn name(&self) -> String;
 
     /// The subjects of the parts that it holds.
     fn subjects(&self) -> Vec<String>;
+
+    /// Ties it to `rules` for as long as it is open, unless it is tied already, and says whether it did. Nothing is
+    /// written until the next save. With `shared`, the rules spell its game otherwise: only those parts are common to
+    /// both spellings, and all others are kept apart.
+    fn claim(&self, rules: Vec<u8>, shared: Option<Vec<String>>) -> bool;
 
     /// The state that was saved last under `subject`, if any. Fails if it is damaged.
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>>;

@@ -177,11 +177,6 @@ impl Context {
         self.checkpoint.as_deref()
     }
 
-    /// For a checkpoint that is built on this one.
-    pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
-        self.checkpoint.clone()
-    }
-
     pub fn memory_limit(&self) -> u64 {
         self.memory_limit
     }
@@ -304,6 +299,13 @@ pub struct Ticker<'a> {
     context: &'a Context,
     steps: u64,
     each: Work,
+}
+
+impl Drop for Ticker<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.context.count(self.each * (self.steps % TICKS_PER_CHECK));
+    }
 }
 
 impl<'a> Ticker<'a> {

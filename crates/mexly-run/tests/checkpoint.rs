@@ -3,9 +3,12 @@
 use std::cell::Cell;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-use mexly::Checkpoint;
+use mexly::rules::Rules;
+use mexly::solve::resume::claim;
+use mexly::{Checkpoint, Context};
 use mexly_run::checkpoint::CheckpointFile;
 use mexly_run::output::Files;
 
@@ -59,4 +62,16 @@ fn a_part_that_changes_during_a_run_is_neither_read_nor_copied() {
     fs::remove_file(&path).unwrap();
     save(&file, "second", "state");
     assert_eq!((load(&file, "first"), load(&file, "second")), (None, Some("state".into())));
+}
+
+/// Otherwise the work of the first could be saved as that of the second.
+#[test]
+fn an_open_file_serves_one_spelling() {
+    let folder = tempfile::tempdir().unwrap();
+    let context = Context::default().with_checkpoint(Arc::new(open(&folder.path().join("run.ckpt")).0));
+    let is_taken = |parts: &str| {
+        let rules = Rules::parse(&format!("game g(n); move {parts} for a in 1..n - 1")).unwrap();
+        claim(&rules, &|_| false, &context).is_ok()
+    };
+    assert_eq!(["(a) + (n - a)", "(n - a) + (a)", "(a) + (n - a)"].map(is_taken), [true, false, true]);
 }

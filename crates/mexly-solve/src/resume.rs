@@ -4,95 +4,44 @@
 //! a game may be reworded, and no release depends on another's checked form. The part of a long run says by itself
 //! which game it is about. So it also serves rules that are spelled otherwise, and files that hold no rules.
 
-use std::io::{self, Read, Write};
-use std::sync::Arc;
+use std::io::{self, Write};
 
 use mexly_context::saved::{Saved, write_list, write_number};
-use mexly_context::{Checkpoint, Context, RULES, Result};
+use mexly_context::{Context, Error, RULES, Result};
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset};
 
 use crate::long::Splitting;
 use crate::table::sieve_part_of;
 
-/// The context in which to work on `ruleset`. Refuses another game's checkpoint. A second call changes nothing.
-pub fn in_parts(ruleset: &dyn Ruleset, context: &Context) -> Result<Context> {
-    in_parts_knowing(ruleset, &|_| false, context)
-}
-
-/// The same for a caller with long runs of its own, whose subjects say that they are about this game if `is_own`.
-pub fn in_parts_knowing(ruleset: &dyn Ruleset, is_own: &dyn Fn(&str) -> bool, context: &Context) -> Result<Context> {
-    let Some(file) = context.shared_checkpoint() else { return Ok(context.clone()) };
-    let side = &context.clone().unmetered();
+/// Ties the checkpoint of `context`, if it has one, to `ruleset`, or refuses it as another game's. A second call changes
+/// nothing. `is_own` may tell by the subject of a part that it is about this game.
+pub fn claim(ruleset: &dyn Ruleset, is_own: &dyn Fn(&str) -> bool, context: &Context) -> Result<()> {
+    let Some(file) = context.checkpoint() else { return Ok(()) };
+    let context = &context.clone().unmetered();
     let is_same = |rules, other: &Option<Rules>| other.as_ref().is_some_and(|other| meaning(other) == meaning(rules));
     let rules = match ruleset.rules() {
-        Some(rules) if is_same(rules, &compile(rules.source.clone(), rules, side)?) => rules,
+        Some(rules) if is_same(rules, &compile(rules.source.clone(), rules, context)?) => rules,
         _ => return Err(file.of_no_use("a game that is not written in the rule language")),
     };
-    let source = Saved::open(RULES, side)?.map(read_source).transpose()?;
-    let has_rules = source.is_some();
-    let owner = source.map(|source| compile(source, rules, side)).transpose()?.flatten();
-    if is_same(rules, &owner) {
-        return Ok(context.clone());
+    let mut written = Vec::new();
+    write_source(&mut written, &rules.source).map_err(|error| Error::io("note the rules", error))?;
+    let source = Saved::open(RULES, context)?.map(read_source).transpose()?;
+    let (has_rules, held) = (source.is_some(), file.subjects());
+    let owner = source.map(|source| compile(source, rules, context)).transpose()?.flatten();
+    if is_same(rules, &owner) || !has_rules && held.is_empty() {
+        file.claim(written, None);
+        return Ok(());
     }
-    let (held, mut shared) = (file.subjects(), Vec::new());
-    if has_rules || !held.is_empty() {
-        let splitting_part = |rules| Splitting::recognise(rules, side).map(|game| game.map(|game| game.subject()));
-        let owners_part = owner.as_ref().map(splitting_part).transpose()?.flatten();
-        shared.extend(splitting_part(rules)?.filter(|own| held.iter().chain(&owners_part).any(|part| part == own)));
-        shared.extend(sieve_part_of(rules, side)?.into_iter().chain(held.into_iter().filter(|part| is_own(part))));
-        if shared.is_empty() {
-            return Err(file.of_other_work());
-        }
-    }
-    if has_rules {
-        return Ok(context.clone().with_checkpoint(Arc::new(Respelled { file, source: rules.source.clone(), shared })));
-    }
-    file.save(RULES, &|out| write_source(out, &rules.source));
-    Ok(context.clone())
-}
-
-/// A checkpoint as another spelling of its game sees it. Only the `shared` parts are known to be the same for both: the
-/// options of small heaps may differ, say. So it keeps its other parts under subjects that name its own rules.
-struct Respelled {
-    file: Arc<dyn Checkpoint>,
-    source: RulesSource,
-    shared: Vec<String>,
-}
-
-impl Respelled {
-    fn subject(&self, subject: &str) -> String {
-        if self.shared.iter().any(|shared| shared == subject) {
-            return subject.to_owned();
-        }
-        let RulesSource { text, arguments, misere } = &self.source;
-        let arguments = Vec::from_iter(arguments.iter().map(|each| (&each.name, &each.value)));
-        format!("{subject}; by the rules {:?}", (text, misere, arguments))
-    }
-}
-
-impl Checkpoint for Respelled {
-    fn name(&self) -> String {
-        self.file.name()
-    }
-
-    fn subjects(&self) -> Vec<String> {
-        self.file.subjects()
-    }
-
-    fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
-        if subject == RULES {
-            let mut rules = Vec::new();
-            return Ok(write_source(&mut rules, &self.source).ok().map(|()| Box::new(io::Cursor::new(rules)) as _));
-        }
-        self.file.load(&self.subject(subject))
-    }
-
-    fn is_due(&self) -> bool {
-        self.file.is_due()
-    }
-
-    fn save(&self, subject: &str, state: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
-        self.file.save(&self.subject(subject), state);
+    let splitting_part = |rules| Splitting::recognise(rules, context).map(|game| game.map(|game| game.subject()));
+    let owners_part = owner.as_ref().map(splitting_part).transpose()?.flatten();
+    let splitting = splitting_part(rules)?.filter(|own| held.iter().chain(&owners_part).any(|part| part == own));
+    let mut shared = Vec::from_iter(held.into_iter().filter(|part| is_own(part)));
+    shared.extend(splitting.into_iter().chain(sieve_part_of(rules, context)?));
+    // Two spellings with the same long run may still differ, as in the options of a small heap.
+    if !shared.is_empty() && file.claim(written, has_rules.then_some(shared)) {
+        Ok(())
+    } else {
+        Err(file.of_other_work())
     }
 }
 

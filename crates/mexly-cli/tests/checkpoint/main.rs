@@ -315,6 +315,21 @@ fn any_order_of_questions_about_layers() {
     assert_any_order("n-heap-wythoff", &questions);
 }
 
+/// The two octal games have the same values, but the second has one more losing option at heap 3.
+#[test]
+fn another_spelling_shares_the_long_run_and_nothing_else() {
+    let kayles = "'game g(n); move (a) + (n - k - a) for k in 1..2, a in 0..n - k";
+    let (folder, games) = (Folder::new(), [format!("{kayles}'"), format!("{kayles}; move (0) if n == 3'")]);
+    let counts = games.each_ref().map(|game| format!("table {game} --to 12 --palace-numbers"));
+    assert_ne!(folder.answer(&counts[0]), folder.answer(&counts[1]));
+    counts.iter().for_each(|line| assert_eq!(folder.resumed(line), folder.answer(line)));
+    folder.resumed(&format!("table {} --to 300", games[1]));
+    let before = folder.saved();
+    for line in counts.into_iter().chain([format!("table {} --to 300", games[0])]) {
+        assert!(folder.resumed(&line) == folder.answer(&line) && folder.saved() == before, "{line}");
+    }
+}
+
 #[test]
 fn saved_values_answer_outcomes() {
     for game in ["0.6 --to 900", "subtract-a-square --to 90000", "euclid --to 60", "fibonacci-nim --to 90"] {

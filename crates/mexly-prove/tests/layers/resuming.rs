@@ -40,6 +40,10 @@ impl Checkpoint for Saves {
         self.all().into_iter().map(|(subject, _)| subject).collect()
     }
 
+    fn claim(&self, _: Vec<u8>, _: Option<Vec<String>>) -> bool {
+        unreachable!("the layers are handed a checkpoint that is claimed already")
+    }
+
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
         let latest = self.all().into_iter().rfind(|(saved, _)| saved == subject);
         Ok(latest.map(|(_, state)| Box::new(io::Cursor::new(state)) as _))

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Cursor, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use mexly::{Checkpoint, Error, RULES, Result};
@@ -30,6 +30,8 @@ pub struct CheckpointFile {
     _lock: File,
     _unsaved: UnsavedWork,
     contents: Mutex<Contents>,
+    /// The rules of this run, and the parts that they share if the file has others.
+    claim: OnceLock<(Vec<u8>, Option<Vec<String>>)>,
     interval: Option<Duration>,
     /// When the last save ended, and how long to work before the next.
     schedule: Mutex<(Instant, Duration)>,
@@ -60,8 +62,9 @@ impl CheckpointFile {
             std::thread::sleep(LOCK_WAIT / 50);
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
-        let (contents, warn) = (Mutex::default(), Box::new(warn));
-        let file = Self { name, path, _lock: lock, _unsaved: UnsavedWork::begin(), contents, interval, schedule, warn };
+        let (contents, claim, _unsaved, warn) =
+            (Mutex::default(), OnceLock::new(), UnsavedWork::begin(), Box::new(warn));
+        let file = Self { name, path, _lock: lock, _unsaved, contents, claim, interval, schedule, warn };
         file.remove_partial();
         *file.contents() = match File::open(&file.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Contents::default(),
@@ -77,6 +80,16 @@ impl CheckpointFile {
             contents.parts.clear();
         }
         contents
+    }
+
+    /// The subject in the file. Another spelling of the file's game adds its own rules to it.
+    fn stored(&self, subject: &str) -> String {
+        match self.claim.get() {
+            Some((rules, Some(shared))) if !shared.iter().any(|part| part == subject) => {
+                format!("{subject}; by the rules {}", rules.escape_ascii())
+            }
+            _ => subject.to_owned(),
+        }
     }
 
     fn unreadable(&self, error: io::Error) -> Error {
@@ -108,11 +121,18 @@ impl Checkpoint for CheckpointFile {
         self.contents().parts.iter().map(|part| part.subject.clone()).collect()
     }
 
+    fn claim(&self, rules: Vec<u8>, shared: Option<Vec<String>>) -> bool {
+        self.contents().rules.get_or_insert_with(|| rules.clone());
+        self.claim.set((rules, shared)).is_ok()
+    }
+
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
         let contents = self.contents();
         if subject == RULES {
-            return Ok(contents.rules.clone().map(|rules| Box::new(Cursor::new(rules)) as _));
+            let rules = self.claim.get().map(|(rules, _)| rules).or(contents.rules.as_ref());
+            return Ok(rules.map(|rules| Box::new(Cursor::new(rules.clone())) as _));
         }
+        let subject = self.stored(subject);
         let Some(part) = contents.parts.iter().find(|part| part.subject == subject) else { return Ok(None) };
         let input = part.copy(&self.path, &mut io::sink()).and_then(|()| part.open(&self.path));
         Ok(Some(Box::new(input.map_err(|error| self.unreadable(error))?)))
@@ -124,12 +144,8 @@ impl Checkpoint for CheckpointFile {
     }
 
     fn save(&self, subject: &str, state: &State<'_>) {
-        if subject == RULES {
-            let mut rules = Vec::new();
-            return self.contents().rules = state(&mut rules).ok().map(|()| rules);
-        }
         let began = Instant::now();
-        if let Err(error) = self.replace(subject, state) {
+        if let Err(error) = self.replace(&self.stored(subject), state) {
             (self.warn)(&format!("cannot save the latest work in {}, which stays as it was: {error}", self.name));
         }
         let wait = self.interval.unwrap_or(USUAL_INTERVAL.max(began.elapsed() * WORK_PER_SAVE));

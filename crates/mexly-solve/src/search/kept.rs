@@ -20,7 +20,7 @@ pub struct KeptSolver<'a> {
 
 impl<'a> KeptSolver<'a> {
     /// Does `work` with what the checkpoint holds, and saves however that ends. The checkpoint must
-    /// come from [`crate::resume::in_parts`], which ties it to the rules.
+    /// have been tied to the rules by [`crate::resume::claim`].
     pub fn run<T>(
         ruleset: &'a dyn Ruleset,
         context: &'a Context,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Result, Work};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::batch::{LANES, Walker};
@@ -16,6 +16,8 @@ pub struct Closure {
     pub options: usize,
     /// How many of those lie in strided runs.
     pub strided: usize,
+    /// What listing them takes, in nanoseconds. A loop may turn far more often than it gives an option.
+    pub work: usize,
 }
 
 impl Closure {
@@ -25,11 +27,13 @@ impl Closure {
     /// `None` if the moves evidently do not lead to earlier cells.
     pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
         let Some(roomy) = roomy(board) else { return Ok(None) };
+        let context = &context.clone().unmetered().with_work_limit(Work::UNLIMITED);
         let mut walker = Walker::new(rules, &roomy, rules.play == Play::Scoring, context);
         let mut corner = board.corner();
         let mut first_counts = None;
         for _ in 0..Self::MOST_ROUNDS {
             let (mut reach, mut counts) = (corner.clone(), (0, 0));
+            let work_before = walker.work();
             for &player in rules.conventions().players() {
                 for lot in walker.options_at(&corner, player)?.into_iter().flatten() {
                     counts = (counts.0 + lot.count(), counts.1 + lot.runs.iter().map(|run| run.count).sum::<usize>());
@@ -49,6 +53,7 @@ impl Closure {
                     }
                 }
             }
+            let counts = (counts.0, counts.1, walker.work() - work_before);
             if reach == corner {
                 return Ok(Self::new(&corner, counts));
             }
@@ -71,8 +76,8 @@ impl Closure {
         start..board.cells().min(start + longest.min(board.width() - start % board.width()))
     }
 
-    fn new(corner: &[usize], (options, strided): (usize, usize)) -> Option<Self> {
-        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided })
+    fn new(corner: &[usize], (options, strided, work): (usize, usize, usize)) -> Option<Self> {
+        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided, work })
     }
 }
 

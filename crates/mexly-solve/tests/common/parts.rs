@@ -34,6 +34,12 @@ impl Checkpoint for Parts {
         self.held.lock().unwrap().keys().filter(|subject| *subject != RULES).cloned().collect()
     }
 
+    /// It keeps no spellings apart.
+    fn claim(&self, rules: Vec<u8>, _: Option<Vec<String>>) -> bool {
+        self.held.lock().unwrap().entry(RULES.into()).or_insert(rules);
+        true
+    }
+
     fn load(&self, subject: &str) -> Result<Option<Box<dyn Read + '_>>> {
         Ok(self.held.lock().unwrap().get(subject).map(|state| Box::new(Cursor::new(state.clone())) as _))
     }

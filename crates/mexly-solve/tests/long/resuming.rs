@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use mexly_context::{Context, Progress};
-use mexly_solve::resume::in_parts;
+use mexly_solve::resume::claim;
 
 use crate::parts::Parts;
 use crate::sieve::squares;
@@ -79,7 +79,9 @@ fn the_state_of_other_rules_is_refused() {
     for amounts in [&[1, 4][..], &[1, 4, 900, 999]] {
         assert!(losing(amounts, false, 2000, &memory.context(u64::MAX)).is_err_and(is_refused));
     }
-    let enter = |rest| in_parts(&rules(&format!("game g(n); move (n - k) for k in {rest}")), &memory.context(u64::MAX));
+    let enter = |rest| {
+        claim(&rules(&format!("game g(n); move (n - k) for k in {rest}")), &|_| false, &memory.context(u64::MAX))
+    };
     for other in ["{1, 4}", "{1, 4, 900, 999}", "{1, 4, 900}; play misere", "{1, 4, 900}; lose if n == 7"] {
         assert!(enter(other).is_err_and(is_refused), "{other}");
     }
@@ -91,7 +93,7 @@ fn the_state_of_other_rules_is_refused() {
     for other in
         ["4.0", &format!("{GRUNDYS_GAME}; lose if n == 60"), &format!("{GRUNDYS_GAME} and a > 1 and a < n - 1")]
     {
-        assert!(in_parts(&rules(other), &memory.context(u64::MAX)).is_err_and(is_refused), "{other}");
+        assert!(claim(&rules(other), &|_| false, &memory.context(u64::MAX)).is_err_and(is_refused), "{other}");
     }
 }
 

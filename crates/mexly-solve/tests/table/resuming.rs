@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fastrand::Rng;
 use mexly_context::{Cause, Context, RULES, Result};
 use mexly_rules::Rules;
-use mexly_solve::resume::in_parts;
+use mexly_solve::resume::claim;
 use mexly_solve::table::{Axis, Cell, Kernel, Plan, Quantity, Region, Totals};
 
 use crate::cells_of;
@@ -189,30 +189,10 @@ fn saved_values_and_counts_give_the_outcomes() {
     }
 }
 
-/// Both games have the same values, but the second has one more losing option at heap 3.
-#[test]
-fn another_spelling_shares_only_the_long_run() {
-    let kayles = "game g(n); move (a) + (n - k - a) for k in 1..2, a in 0..n - k";
-    let (stopper, region) = (Arc::<Parts>::default(), Region::up_to(&[12]));
-    let mut counts = Vec::new();
-    for text in [kayles, &format!("{kayles}; move (0) if n == 3"), kayles] {
-        let rules = Rules::parse(text).unwrap();
-        let twice = in_parts(&rules, &in_parts(&rules, &stopper.context(NEVER)).unwrap()).unwrap();
-        for want in [Quantity::LosingOptions, Quantity::Values] {
-            let table = |context| answer(&Plan::new(&rules, &region, want, context).unwrap(), false, context).unwrap();
-            let plain = modest();
-            assert_eq!(table(&twice), table(&plain), "{text}");
-            counts.extend((want == Quantity::LosingOptions).then(|| table(&plain)));
-        }
-    }
-    assert!(counts[0] != counts[1]);
-    assert_eq!(stopper.held.lock().unwrap().len(), 4, "the rules, the values, and a search for each spelling");
-}
-
 #[test]
 fn a_checkpoint_belongs_to_what_the_rules_mean() {
     let (stopper, moves) = (Arc::<Parts>::default(), "move (n - k) for k in {1, 4}");
-    let is_taken = |text: &str| in_parts(&Rules::parse(text).unwrap(), &stopper.context(NEVER)).is_ok();
+    let is_taken = |text: &str| claim(&Rules::parse(text).unwrap(), &|_| false, &stopper.context(NEVER)).is_ok();
     assert!(is_taken(&format!("game g(n); {moves}")));
     assert!(is_taken("# Reworded.\ngame other(heap)\nparam most = 2 + 2\nmove (heap - take) for take in {1, most}"));
     for change in ["play misere", "play scoring", "block 1", "require n != 7", "lose if n == 7", "win if n == 7"] {
