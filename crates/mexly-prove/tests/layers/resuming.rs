@@ -175,10 +175,12 @@ fn proved_layers_serve_tables_and_are_not_disturbed_by_them() {
                 prove(heaps, largest, &saves, reports).is_ok_and(|proved| proved == survey(heaps, largest).proved)
                     || round < 12
             );
-            let before = saves.all().len();
             assert_eq!(list(&lasts, &context(&saves, u64::MAX)).unwrap(), list(&lasts, &Context::default()).unwrap());
-            assert!(round < 12 || saves.all().len() == before, "{lasts:?} was computed again");
         }
+        let proved = Arc::default();
+        finish(heaps, largest, &proved);
+        assert_eq!(list(bounds, &context(&proved, u64::MAX)).unwrap(), list(bounds, &Context::default()).unwrap());
+        assert_eq!(proved.all().len(), 1, "the table computed a layer again");
     }
 }
 

@@ -170,7 +170,7 @@ fn saved_values_and_counts_give_the_outcomes() {
     for (text, lasts, (first, want), kernels) in [
         (heap, &[40_000][..], (Subtraction, Values), &[Sieve, Subtraction, Windows, Rays, Batched][..]),
         (queen, &[70, 70], (Rays, Values), &[Rays, Strided]),
-        (limited, &[60, 60], (Nested, Values), &[Nested, Strided]),
+        (limited, &[60, 60], (Nested, Values), &[Nested, Batched]),
         (blocked, &[70, 70], (Counters, LosingOptions), &[Counters, Strided]),
     ] {
         let table = |digit, kernel, want, context: &Context| {
