@@ -177,7 +177,8 @@ fn proved_layers_serve_tables_and_are_not_disturbed_by_them() {
             );
             assert_eq!(list(&lasts, &context(&saves, u64::MAX)).unwrap(), list(&lasts, &Context::default()).unwrap());
         }
-        let proved = Arc::default();
+        // Rows this far out lie past every proof.
+        let (proved, bounds) = (Arc::default(), &Vec::from_iter(bounds.iter().map(|&n| if n > 20 { 5000 } else { n })));
         finish(heaps, largest, &proved);
         assert_eq!(list(bounds, &context(&proved, u64::MAX)).unwrap(), list(bounds, &Context::default()).unwrap());
         assert_eq!(proved.all().len(), 1, "the table computed a layer again");
