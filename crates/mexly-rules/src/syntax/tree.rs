@@ -11,16 +11,18 @@ pub struct Name {
     pub span: Span,
 }
 
+/// An expression of any type.
 #[derive(Debug)]
 pub struct Term {
-    pub form: Form,
+    pub form: TermKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Form {
+pub enum TermKind {
     Number(Int),
-    Blank(usize),
+    /// `{k}` in a family of games, by the index of its name.
+    Unknown(usize),
     Name(String),
     Negate(Box<Term>),
     Not(Box<Term>),
@@ -45,6 +47,7 @@ pub enum Form {
     Recurrence(Vec<Name>, Box<[Term; 2]>),
 }
 
+/// `element for ... if ...`.
 #[derive(Debug)]
 pub struct Generator {
     pub element: Term,
@@ -58,6 +61,7 @@ pub struct Clauses {
     pub filter: Option<Term>,
 }
 
+/// `game NAME(COORDINATES)`.
 #[derive(Debug)]
 pub struct Header {
     pub name: Name,
@@ -72,13 +76,13 @@ pub struct Declared {
 }
 
 #[derive(Debug)]
-pub struct Line {
-    pub says: Says,
+pub struct WrittenStatement {
+    pub says: StatementKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum Says {
+pub enum StatementKind {
     Param(Name, Term),
     Set(Name, Term),
     Def(Name, Vec<Name>, Term),
@@ -86,7 +90,7 @@ pub enum Says {
     Sorted(Name),
     Require(Term),
     Move(Box<WrittenMove>),
-    Over(Verdict, Term),
+    Over(WrittenEnding, Term),
     Play(Play),
     Block(Term),
     EndScore(Term),
@@ -94,7 +98,7 @@ pub enum Says {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub enum Verdict {
+pub enum WrittenEnding {
     MoverWins,
     MoverLoses,
     Winner(Player),

@@ -2,6 +2,7 @@
 
 #[path = "../common/parts.rs"]
 mod parts;
+mod repeats;
 mod resuming;
 mod sieve;
 mod spellings;
