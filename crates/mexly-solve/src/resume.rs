@@ -13,8 +13,8 @@ use mexly_rules::{Argument, Rules, RulesSource, Ruleset};
 use crate::long::Splitting;
 use crate::table::sieve_part_of;
 
-/// Ties the checkpoint of `context`, if it has one, to `ruleset`, or refuses it as another game's. A second call changes
-/// nothing. `is_own` may tell by the subject of a part that it is about this game.
+/// Ties the checkpoint of `context`, if it has one, to `ruleset`, or refuses it as another game's. A second call
+/// changes nothing. `is_own` may tell by the subject of a part that it is about this game.
 pub fn claim(ruleset: &dyn Ruleset, is_own: &dyn Fn(&str) -> bool, context: &Context) -> Result<()> {
     let Some(file) = context.checkpoint() else { return Ok(()) };
     let context = &context.clone().unmetered();

@@ -5,7 +5,7 @@ use mexly_check::periodic::{Measure, Shape, Table};
 use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
-use mexly_solve::long::{Run, Splitting, Values};
+use mexly_solve::long::{GrundyList, Splitting, SplittingRun};
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::guess::{BYTES_PER_RUN, MOST_OBSERVED, Search, before_guessing, finding, proved_period};
@@ -31,7 +31,7 @@ pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) 
     let Some(game) = Splitting::recognise(rules, context)? else {
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
-    let mut run = Run::start(&game, context)?;
+    let mut run = SplittingRun::start(&game, context)?;
     let found = run.seek_period(u64::MAX, context);
     let kept = match &found {
         Ok(Some(found)) => (found.preperiod + found.period) as usize,
@@ -39,9 +39,9 @@ pub(super) fn search_splitting(rules: &Rules, shape: &Shape, context: &Context) 
     };
     // Only one period is kept, since the checker is about to compute a table of its own.
     let table = match run.into_values() {
-        Values::Narrow(values) => flat(values, kept),
-        Values::Medium(values) => flat(values, kept),
-        Values::Wide(values) => flat(values, kept),
+        GrundyList::Narrow(values) => flat(values, kept),
+        GrundyList::Medium(values) => flat(values, kept),
+        GrundyList::Wide(values) => flat(values, kept),
     };
     Ok(match found {
         Ok(Some(found)) => Search::Repeats(table, found.preperiod, found.period),

@@ -10,11 +10,11 @@ use std::ops::Range;
 
 use mexly_context::{Context, Result};
 
-use super::census::SparseSpaceStats;
-use super::direct::Kernel;
+use super::direct::MexFinder;
+use super::grundy_list::{GrowingEnd, Nimber};
 use super::rare::{GROUP, Marker, RarePart, nearer};
-use super::values::{Frontier, Value};
-use super::witnesses::{LANES, Row, Witnesses};
+use super::sparse_space::SparseSpaceStats;
+use super::witnesses::{HeapBits, LANES, Witnesses};
 use crate::table::bits::first_gap;
 
 /// The heap from which on there are anchors enough. Blocks, and the least part, are at most a
@@ -34,64 +34,64 @@ struct Block {
     /// A set of values for each heap.
     marked: Vec<u64>,
     /// For every `LANES` heaps, the row of each target.
-    witnessed: Vec<Vec<Row>>,
+    witnessed: Vec<Vec<HeapBits>>,
 }
 
-enum Job<'a> {
-    Witness { first: usize, first_target: usize, rows: &'a mut [Row] },
+enum BlockJob<'a> {
+    Witness { first: usize, first_target: usize, rows: &'a mut [HeapBits] },
     Mark { first: usize, sets: &'a mut [u64] },
 }
 
 /// What the blocks of one step share. It changes only between them.
 #[derive(Clone, Copy)]
-struct Shared<'a> {
-    census: &'a SparseSpaceStats,
+struct StepTables<'a> {
+    stats: &'a SparseSpaceStats,
     witnesses: &'a Witnesses,
 }
 
 /// Why a block was left.
 #[derive(PartialEq, Eq)]
-enum Ending {
+enum BlockEnd {
     Settled,
     Stopped,
     Outgrown,
 }
 
-impl Kernel<'_> {
+impl MexFinder<'_> {
     /// Whether the heaps from `first` on are for [`Self::grow_in_blocks`].
     pub fn has_blocks(&self, first: usize) -> bool {
         first >= FIRST_HEAP && self.bound <= MOST_BOUND && self.splitting.take_any.is_none()
     }
 
     /// Like [`Self::grow_directly`].
-    pub fn grow_in_blocks<T: Value>(
+    pub fn grow_in_blocks<T: Nimber>(
         &self,
         values: &mut Vec<T>,
         end: usize,
-        census: &mut SparseSpaceStats,
+        stats: &mut SparseSpaceStats,
         context: &Context,
     ) -> Result<bool> {
         let mut known = values.len();
-        let parts = census.count(self.splitting, values, self.bound, self.vectors.width());
+        let parts = stats.count(self.splitting, values, self.bound, self.vectors.width());
         let sets = 5 * longest_block(known, self.bound) * self.bound / 8;
         let working = Witnesses::memory(known..end, self.bound) + sets + parts * size_of::<RarePart>();
         context.check_memory((end * size_of::<T>() + working) as u128)?;
-        census.list_rare(self.splitting, values, parts)?;
+        stats.list_rare(self.splitting, values, parts)?;
 
-        let length = self.block_length(known, census);
-        let mut witnesses = Witnesses::new(self.splitting, values, self.bound, census, known..end, 2 * length);
+        let length = self.block_length(known, stats);
+        let mut witnesses = Witnesses::new(self.splitting, values, self.bound, stats, known..end, 2 * length);
         let [mut current, mut next] = [known, known + length].map(|first| {
-            let witnessed = vec![vec![Row::default(); witnesses.targets()]; length / LANES];
+            let witnessed = vec![vec![HeapBits::default(); witnesses.targets()]; length / LANES];
             Block { first, known, marked: vec![0; length * self.bound / 64], witnessed }
         });
         let ending = self.threads.install(|| {
-            self.prepare(&mut current, values, Shared { census, witnesses: &witnesses });
+            self.prepare(&mut current, values, StepTables { stats, witnesses: &witnesses });
             values.resize(end, T::default());
             loop {
                 next.first = known + length;
                 let heaps = known..end.min(next.first);
-                let (settled, mut frontier) = Frontier::split(values, known);
-                let (shared, mut new_parts) = (Shared { census, witnesses: &witnesses }, Vec::new());
+                let (settled, mut frontier) = GrowingEnd::split(values, known);
+                let (shared, mut new_parts) = (StepTables { stats, witnesses: &witnesses }, Vec::new());
                 let ending = self.threads.join(
                     || self.settle(&mut current, heaps, &mut frontier, shared, &mut new_parts),
                     || {
@@ -102,22 +102,22 @@ impl Kernel<'_> {
                 );
                 witnesses.record(frontier.values(), known);
                 known = frontier.values().len();
-                census.add_listed(&new_parts, known);
-                if ending != Ending::Settled || known == end || (self.should_stop)(known) {
+                stats.add_listed(&new_parts, known);
+                if ending != BlockEnd::Settled || known == end || (self.should_stop)(known) {
                     return ending;
                 }
                 std::mem::swap(&mut current, &mut next);
             }
         });
         values.truncate(known);
-        Ok(ending == Ending::Outgrown)
+        Ok(ending == BlockEnd::Outgrown)
     }
 
     /// Long blocks synchronise less often, but leave more rare parts to the thread that settles.
-    fn block_length(&self, heaps: usize, census: &SparseSpaceStats) -> usize {
-        let share = 32 + census.rare.len() / (4 * self.threads.count());
-        let mut length = if census.is_sparse() { longest_block(heaps, self.bound) } else { LANES };
-        while length > LANES && (nearer(&census.rare, 2 * length) > share || length * census.rare.len() > 1 << 24) {
+    fn block_length(&self, heaps: usize, stats: &SparseSpaceStats) -> usize {
+        let share = 32 + stats.rare.len() / (4 * self.threads.count());
+        let mut length = if stats.is_sparse() { longest_block(heaps, self.bound) } else { LANES };
+        while length > LANES && (nearer(&stats.rare, 2 * length) > share || length * stats.rare.len() > 1 << 24) {
             length /= 2;
         }
         length
@@ -130,36 +130,36 @@ impl Kernel<'_> {
         nearer(rare, first + GROUP - known)..nearer(rare, known - self.splitting.least_part)
     }
 
-    fn prepare<T: Value>(&self, block: &mut Block, values: &[T], Shared { census, witnesses }: Shared) {
-        let (words, rare) = (self.bound / 64, census.rare.as_slice());
+    fn prepare<T: Nimber>(&self, block: &mut Block, values: &[T], StepTables { stats, witnesses }: StepTables) {
+        let (words, rare) = (self.bound / 64, stats.rare.as_slice());
         block.known = values.len();
         let mut jobs = Vec::new();
         let targets = (witnesses.targets() * block.witnessed.len() / JOBS_OF_A_KIND).max(1);
         for (first, rows) in (block.first..).step_by(LANES).zip(&mut block.witnessed) {
             let shares = (0..).step_by(targets).zip(rows.chunks_mut(targets));
-            jobs.extend(shares.map(|(first_target, rows)| Job::Witness { first, first_target, rows }));
+            jobs.extend(shares.map(|(first_target, rows)| BlockJob::Witness { first, first_target, rows }));
         }
-        if !census.is_swept && self.prepared(rare, block.first, block.known).is_empty() {
+        if !stats.is_swept && self.prepared(rare, block.first, block.known).is_empty() {
             block.marked.fill(0);
         } else {
             let heaps = block.marked.len() / words / JOBS_OF_A_KIND / GROUP * GROUP;
             let shares = (block.first..).step_by(heaps).zip(block.marked.chunks_mut(heaps * words));
-            jobs.extend(shares.map(|(first, sets)| Job::Mark { first, sets }));
+            jobs.extend(shares.map(|(first, sets)| BlockJob::Mark { first, sets }));
         }
         self.threads.each(jobs, |job| match job {
-            Job::Witness { first, first_target, rows } => self.vectors.run(
+            BlockJob::Witness { first, first_target, rows } => self.vectors.run(
                 #[inline(always)]
                 |_| witnesses.find(first, first_target, self.vectors.width(), rows),
             ),
-            Job::Mark { first, sets } if census.is_swept => {
+            BlockJob::Mark { first, sets } if stats.is_swept => {
                 sets.fill(0);
                 for (heap, set) in (first..).zip(sets.chunks_mut(words)) {
-                    self.sweep(values, heap, 0..values.len(), census.ceiling, set);
+                    self.sweep(values, heap, 0..values.len(), stats.ceiling, set);
                 }
             }
-            Job::Mark { first, sets } => {
+            BlockJob::Mark { first, sets } => {
                 sets.fill(0);
-                let mut marker = Marker::new(census.ceiling, self.bound, self.vectors);
+                let mut marker = Marker::new(stats.ceiling, self.bound, self.vectors);
                 for (first, sets) in (first..).step_by(GROUP).zip(sets.chunks_mut(GROUP * words)) {
                     marker.mark(values, first, &rare[self.prepared(rare, first, values.len())], sets);
                 }
@@ -167,14 +167,14 @@ impl Kernel<'_> {
         });
     }
 
-    fn settle<T: Value>(
+    fn settle<T: Nimber>(
         &self,
         block: &mut Block,
         heaps: Range<usize>,
-        frontier: &mut Frontier<T>,
-        shared: Shared,
+        frontier: &mut GrowingEnd<T>,
+        shared: StepTables,
         new_parts: &mut Vec<RarePart>,
-    ) -> Ending {
+    ) -> BlockEnd {
         self.vectors.run(
             #[inline(always)]
             |_| {
@@ -189,25 +189,25 @@ impl Kernel<'_> {
 
     /// The longest runs have sets of `ONE_WORD`, which then stay in a register.
     #[inline(always)]
-    fn settle_with<T: Value, const ONE_WORD: bool>(
+    fn settle_with<T: Nimber, const ONE_WORD: bool>(
         &self,
         block: &mut Block,
         heaps: Range<usize>,
-        frontier: &mut Frontier<T>,
-        Shared { census, witnesses }: Shared,
+        frontier: &mut GrowingEnd<T>,
+        StepTables { stats, witnesses }: StepTables,
         new_parts: &mut Vec<RarePart>,
-    ) -> Ending {
+    ) -> BlockEnd {
         let words = if ONE_WORD { 1 } else { self.bound / 64 };
-        let (splitting, colouring, rare) = (self.splitting, census.colouring, census.rare.as_slice());
+        let (splitting, colouring, rare) = (self.splitting, stats.colouring, stats.rare.as_slice());
         // Rare parts are marked only below the ceiling. A larger gap is searched for.
-        let ceiling = census.ceiling;
+        let ceiling = stats.ceiling;
         let within_group = &rare[..nearer(rare, GROUP)];
         let farthest = &rare[self.prepared(rare, block.first, block.known).end..];
         // A rare heap paired with itself marks 0, though the rules may forbid equal parts.
         let has_unequal = splitting.splits.iter().any(|split| split.unequal);
         let trusted =
-            [0, 1].map(|parity| !u64::from(has_unequal && census.is_sparse() && !colouring.is_common(0, parity)));
-        let mut marker = Marker::new(census.ceiling, self.bound, self.vectors);
+            [0, 1].map(|parity| !u64::from(has_unequal && stats.is_sparse() && !colouring.is_common(0, parity)));
+        let mut marker = Marker::new(stats.ceiling, self.bound, self.vectors);
         let mut witnessed = vec![0; LANES * words];
         let mut near = within_group.len()..within_group.len();
         for (first, sets) in heaps.clone().step_by(GROUP).zip(block.marked.chunks_exact_mut(GROUP * words)) {
@@ -244,24 +244,24 @@ impl Kernel<'_> {
                     continue;
                 }
                 let set = if ONE_WORD { &mut [set[0]] } else { set };
-                if census.is_swept {
+                if stats.is_swept {
                     self.sweep(values, heap, block.known..heap, ceiling, set);
                 }
-                let is_complete = move |value| value < ceiling && (census.is_swept || colouring.is_common(value, heap));
+                let is_complete = move |value| value < ceiling && (stats.is_swept || colouring.is_common(value, heap));
                 let value = self.mex(values, set, &is_complete);
                 if value == self.bound {
-                    return Ending::Outgrown;
+                    return BlockEnd::Outgrown;
                 }
-                if census.is_sparse() && !colouring.is_common(value, heap) {
+                if stats.is_sparse() && !colouring.is_common(value, heap) {
                     new_parts.extend(RarePart::all(splitting, heap, value));
                 }
                 frontier.push(T::from_index(value));
                 if heap % 64 == 0 && (self.should_stop)(heap + 1) {
-                    return Ending::Stopped;
+                    return BlockEnd::Stopped;
                 }
             }
         }
-        Ending::Settled
+        BlockEnd::Settled
     }
 }
 

@@ -1,7 +1,7 @@
 //! The direct way to a mex: look through the splits of a heap for one value at a time, with vectors.
 
 use super::Splitting;
-use super::values::Value;
+use super::grundy_list::Nimber;
 use crate::table::bits;
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
@@ -10,7 +10,7 @@ use crate::table::vectors::Vectors;
 const SEARCH_SPEEDUP: usize = 12;
 
 /// Finds the values of the next heaps, for one step of a run.
-pub(super) struct Kernel<'a> {
+pub(super) struct MexFinder<'a> {
     pub splitting: &'a Splitting,
     /// A power of two above all the values, from 64 on.
     pub bound: usize,
@@ -20,10 +20,10 @@ pub(super) struct Kernel<'a> {
     pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
 }
 
-impl Kernel<'_> {
+impl MexFinder<'_> {
     /// Appends values until there are `end`, or it should stop. Returns whether it stopped because
     /// the next value is `bound`.
-    pub fn grow_directly<T: Value>(&self, values: &mut Vec<T>, end: usize) -> bool {
+    pub fn grow_directly<T: Nimber>(&self, values: &mut Vec<T>, end: usize) -> bool {
         let &Self { splitting, bound, should_stop, .. } = self;
         let (mut left_by_any, mut reached) = (vec![0; bound / 64], vec![0; bound / 64]);
         let mut folded = 0;
@@ -48,7 +48,7 @@ impl Kernel<'_> {
 
     /// The value of the heap that follows `values`. `reached` holds values of its options, and lacks
     /// only some that splits reach. It lacks none for which `is_complete` holds.
-    pub fn mex<T: Value>(&self, values: &[T], reached: &mut [u64], is_complete: &dyn Fn(usize) -> bool) -> usize {
+    pub fn mex<T: Nimber>(&self, values: &[T], reached: &mut [u64], is_complete: &dyn Fn(usize) -> bool) -> usize {
         let mut budget = values.len() / 2 * SEARCH_SPEEDUP;
         let mut value = bits::first_gap(reached, 0);
         while value < self.bound && !is_complete(value) {
@@ -72,7 +72,7 @@ impl Kernel<'_> {
 /// How many splits of each kind were tried before one had the `wanted` value, if any has.
 /// The kinds take turns, because a value is often out of reach for all but one.
 #[inline(always)]
-pub(super) fn search<T: Value>(splitting: &Splitting, values: &[T], wanted: T) -> Option<usize> {
+pub(super) fn search<T: Nimber>(splitting: &Splitting, values: &[T], wanted: T) -> Option<usize> {
     let heap = values.len();
     let (mut from, mut stretch) = (splitting.least_part, 512);
     while from <= heap / 2 {

@@ -15,7 +15,7 @@ const MOST_TURNS: usize = 20_000;
 /// A heap size from which on the moves of each parity follow one pattern. The pattern has no
 /// feature between a quarter of this size and the middle of the heap.
 pub(super) fn horizon(rules: &Rules) -> Option<usize> {
-    let mut walk = Walk { parity: 0, slots: vec![None; rules.slots], bounds: Vec::new(), reach: 0, turns: 0 };
+    let mut walk = HorizonFinder { parity: 0, slots: vec![None; rules.slots], bounds: Vec::new(), reach: 0, turns: 0 };
     for parity in [0, 1] {
         walk.parity = parity;
         let mut endings = Vec::new();
@@ -62,7 +62,7 @@ impl Affine {
     }
 }
 
-struct Walk {
+struct HorizonFinder {
     parity: i64,
     slots: Vec<Option<Affine>>,
     /// The forms whose signs bound the enclosing loops.
@@ -72,7 +72,7 @@ struct Walk {
     turns: usize,
 }
 
-impl Walk {
+impl HorizonFinder {
     fn heap(&self) -> Affine {
         Affine([self.parity, 2, 0, 0])
     }

@@ -3,7 +3,7 @@
 use mexly_context::{Context, Result};
 
 use super::Splitting;
-use super::values::Value;
+use super::grundy_list::Nimber;
 use crate::repeat::find_repeat;
 
 /// G(n + period) = G(n) for every n from `preperiod` on. Both are the least that will do.
@@ -31,7 +31,7 @@ impl Splitting {
 /// The least shift at which the last eighth of `values` occurs earlier, and how far back it holds.
 ///
 /// A true period shows this way well before the values can prove it, at about half the length.
-pub(super) fn apparent_period<T: Value>(values: &[T], context: &Context) -> Result<Option<Period>> {
+pub(super) fn apparent_period<T: Nimber>(values: &[T], context: &Context) -> Result<Option<Period>> {
     let found = find_repeat(values, |value| value.index() as u64, values.len().div_ceil(8), 0, || context.check())?;
     Ok(found.map(|found| Period { preperiod: found.preperiod as u64, period: found.period as u64 }))
 }

@@ -3,7 +3,7 @@
 use mexly_context::VectorWidth;
 
 use super::Splitting;
-use super::values::Value;
+use super::grundy_list::Nimber;
 use crate::table::bits;
 use crate::table::vectors::{BLOCK, Vectors, XorBlock};
 
@@ -25,7 +25,7 @@ impl RarePart {
 
     /// Adds its split of the heap that follows `values` to `set`.
     #[inline(always)]
-    pub fn mark<T: Value>(self, values: &[T], set: &mut [u64]) {
+    pub fn mark<T: Nimber>(self, values: &[T], set: &mut [u64]) {
         // Masking changes no value, but lets a set of one word stay in a register.
         bits::set(set, (values[values.len() - self.distance].index() ^ self.value) & (set.len() * 64 - 1));
     }
@@ -62,7 +62,7 @@ impl Marker {
 
     /// Adds the splits with `parts` to `sets`, which holds a set of values for each heap of the
     /// group that starts at `first`. All their other parts must be in `values`.
-    pub fn mark<T: Value>(&mut self, values: &[T], first: usize, parts: &[RarePart], sets: &mut [u64]) {
+    pub fn mark<T: Nimber>(&mut self, values: &[T], first: usize, parts: &[RarePart], sets: &mut [u64]) {
         if parts.is_empty() {
             return;
         }
@@ -91,7 +91,7 @@ impl Marker {
     }
 
     #[inline(always)]
-    fn store_flags<'v, T: Value>(&mut self, splits: impl Iterator<Item = XorBlock<'v, T>>, sets: &mut [u64]) {
+    fn store_flags<'v, T: Nimber>(&mut self, splits: impl Iterator<Item = XorBlock<'v, T>>, sets: &mut [u64]) {
         let flags = self.flags.as_mut_slice();
         // Masking changes no value, but shows the compiler that each is in bounds.
         let Some(mask) = flags.len().checked_sub(1) else { return };

@@ -6,10 +6,10 @@ use mexly_context::{Context, Error, Result, VectorWidth, Work};
 
 use super::Splitting;
 use super::ahead::Ahead;
-use super::census::SparseSpaceStats;
-use super::direct::Kernel;
+use super::direct::MexFinder;
+use super::grundy_list::{GrundyList, Nimber, extend_converted, with_list};
 use super::period::{Period, apparent_period};
-use super::values::{Value, Values, extend_converted, with_list};
+use super::sparse_space::SparseSpaceStats;
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink};
@@ -23,13 +23,14 @@ const FIRST_LOOK: usize = 128;
 /// Below this many heaps, starting threads costs more than they save.
 const THREADED_FROM: usize = 1 << 13;
 
-pub struct Run<'a> {
+/// The Grundy values of a splitting game so far, and what it takes to find more.
+pub struct SplittingRun<'a> {
     splitting: &'a Splitting,
-    values: Values,
+    values: GrundyList,
     /// A power of two above all the values, from 64 on.
     bound: usize,
-    census: SparseSpaceStats,
-    /// While it lasts, it settles the heaps and the census stands still.
+    stats: SparseSpaceStats,
+    /// While it lasts, it settles the heaps and `stats` stands still.
     ahead: Option<Ahead>,
     /// Once it is proved, values are copied.
     period: Option<Period>,
@@ -39,7 +40,7 @@ pub struct Run<'a> {
 
 /// What a run goes on until.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
+enum Until {
     Heaps,
     Period,
 }
@@ -62,7 +63,7 @@ impl Splitting {
         context.check_memory(self.memory(last))?;
         let heaps = as_length(last).saturating_add(1);
         let (mut sent, mut cells) = (0, Vec::new());
-        Run::start(self, context)?.advance(heaps, Goal::Heaps, context, &mut |values| {
+        SplittingRun::start(self, context)?.advance(heaps, Until::Heaps, context, &mut |values| {
             while sent < values.len().min(heaps) {
                 context.check()?;
                 let end = values.len().min(heaps).min(sent + (1 << 13));
@@ -76,14 +77,14 @@ impl Splitting {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> SplittingRun<'a> {
     /// Starts from the context's checkpoint, if that holds anything.
     pub fn start(splitting: &'a Splitting, context: &Context) -> Result<Self> {
         let bound =
             splitting.opening.iter().map(|&value| (value as usize + 1).next_power_of_two()).fold(64, usize::max);
-        let values = Values::below(bound);
+        let values = GrundyList::below(bound);
         let mut run =
-            Self { splitting, values, bound, census: SparseSpaceStats::default(), ahead: None, period: None, saved: 0 };
+            Self { splitting, values, bound, stats: SparseSpaceStats::default(), ahead: None, period: None, saved: 0 };
         match Saved::open(&splitting.subject(), context)? {
             Some(saved) => run.restore(saved)?,
             None => run.values.append(&splitting.opening)?,
@@ -92,17 +93,17 @@ impl<'a> Run<'a> {
     }
 
     /// Every value found so far, also after a limit has stopped the run.
-    pub fn values(&self) -> &Values {
+    pub fn values(&self) -> &GrundyList {
         &self.values
     }
 
-    pub fn into_values(self) -> Values {
+    pub fn into_values(self) -> GrundyList {
         self.values
     }
 
     /// Goes on until the values prove a period, or there are `most_heaps` of them.
     pub fn seek_period(&mut self, most_heaps: u64, context: &Context) -> Result<Option<Period>> {
-        self.advance(as_length(most_heaps), Goal::Period, context, &mut |_| Ok(()))?;
+        self.advance(as_length(most_heaps), Until::Period, context, &mut |_| Ok(()))?;
         Ok(self.period)
     }
 
@@ -110,13 +111,13 @@ impl<'a> Run<'a> {
     fn advance(
         &mut self,
         heaps: usize,
-        goal: Goal,
+        goal: Until,
         context: &Context,
-        observe: &mut dyn FnMut(&Values) -> Result<()>,
+        observe: &mut dyn FnMut(&GrundyList) -> Result<()>,
     ) -> Result<()> {
         let (meter, context) = (context, &context.clone().unmetered());
         let mut bill = SparseSpaceStats::default();
-        let total = (goal == Goal::Heaps).then_some(heaps as u64);
+        let total = (goal == Until::Heaps).then_some(heaps as u64);
         let is_due = || context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due());
         let should_stop = |known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
         let mut threads = None;
@@ -124,17 +125,17 @@ impl<'a> Run<'a> {
         let mut steps = || loop {
             let known = self.values.len();
             observe(&self.values)?;
-            if known >= next_look && (known < heaps || goal == Goal::Period) {
+            if known >= next_look && (known < heaps || goal == Until::Period) {
                 next_look = self.look_for_period(goal, context)?.min(heaps);
                 if self.period.is_none() && known < heaps {
                     next_look = self.pay_for(next_look, &mut bill, meter)?;
                 }
             }
-            if known >= heaps || (goal == Goal::Period && self.period.is_some()) {
+            if known >= heaps || (goal == Until::Period && self.period.is_some()) {
                 return Ok(());
             }
             context.advance(TASK, known as u64, total)?;
-            if known >= THREADED_FROM && threads.is_none() && self.period.is_none() && !self.census.is_light() {
+            if known >= THREADED_FROM && threads.is_none() && self.period.is_none() && !self.stats.is_light() {
                 threads = Some(Threads::without_caller(context.threads().min(MOST_FOR_ONE_HEAP)));
             }
             let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
@@ -165,13 +166,13 @@ impl<'a> Run<'a> {
     }
 
     /// Returns how many values to have before looking again.
-    fn look_for_period(&mut self, goal: Goal, context: &Context) -> Result<usize> {
+    fn look_for_period(&mut self, goal: Until, context: &Context) -> Result<usize> {
         if self.period.is_some() || !self.splitting.has_periodicity_theorem() {
             return Ok(usize::MAX);
         }
         let known = self.values.len();
         // A table gains only speed from a period, and looking takes a good part of a light game's time.
-        let later = if goal == Goal::Heaps && self.census.is_light() { known * 16 } else { known + known.div_ceil(2) };
+        let later = if goal == Until::Heaps && self.stats.is_light() { known * 16 } else { known + known.div_ceil(2) };
         let Some(period) = with_list!(&self.values, list => apparent_period(list, context))? else { return Ok(later) };
         let needed = self.splitting.heaps_to_prove(period);
         if known < needed {
@@ -198,24 +199,24 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let vectors = Vectors::new(context);
-        let kernel = Kernel { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop };
-        let is_in_blocks = kernel.has_blocks(self.values.len());
-        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.census, context);
+        let finder = MexFinder { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop };
+        let is_in_blocks = finder.has_blocks(self.values.len());
+        let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.stats, context);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
             self.ahead = None;
         } else if self.ahead.is_none() {
-            self.ahead = with_list!(&self.values, list => Ahead::start(&kernel, &self.census, list, heaps, context));
+            self.ahead = with_list!(&self.values, list => Ahead::start(&finder, &self.stats, list, heaps, context));
         }
         if let Some(ahead) = &mut self.ahead {
-            if with_list!(&mut self.values, list => ahead.grow(&kernel, list, end, context))? {
+            if with_list!(&mut self.values, list => ahead.grow(&finder, list, end, context))? {
                 return Ok(());
             }
             self.ahead = None;
         }
         let is_outgrown = match &mut self.values {
-            Values::Narrow(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,
-            Values::Medium(list) if is_in_blocks => kernel.grow_in_blocks(list, end, &mut self.census, context)?,
-            values => with_list!(values, list => kernel.grow_directly(list, end)),
+            GrundyList::Narrow(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats, context)?,
+            GrundyList::Medium(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats, context)?,
+            values => with_list!(values, list => finder.grow_directly(list, end)),
         };
         if is_outgrown { self.push_bound(context) } else { Ok(()) }
     }
@@ -225,7 +226,7 @@ impl<'a> Run<'a> {
         if self.bound >= MOST_BOUND {
             return Err(Error::too_large("a Grundy value has passed 2^31"));
         }
-        let mut wider = Values::below(2 * self.bound);
+        let mut wider = GrundyList::below(2 * self.bound);
         if wider.bytes_each() > self.values.bytes_each() {
             let bytes_each = wider.bytes_each() + self.values.bytes_each();
             context.check_memory(self.values.len() as u128 * bytes_each as u128)?;
@@ -249,10 +250,10 @@ impl<'a> Run<'a> {
 
     fn restore(&mut self, mut saved: Saved) -> Result<()> {
         self.bound = saved.number()?;
-        self.values = Values::below(self.bound);
+        self.values = GrundyList::below(self.bound);
         with_list!(&mut self.values, list => saved.list(list, usize::MAX))?;
         self.saved = self.values.len();
-        let largest = with_list!(&self.values, list => list.iter().copied().max().map_or(0, Value::index));
+        let largest = with_list!(&self.values, list => list.iter().copied().max().map_or(0, Nimber::index));
         saved.require(
             self.saved >= self.splitting.opening.len() && self.bound == (largest + 1).next_power_of_two().max(64),
         )
@@ -264,7 +265,7 @@ fn as_length(heaps: u64) -> usize {
 }
 
 /// Extends a periodic list to `end` items, by copies that double in length.
-fn repeat<T: Value>(list: &mut Vec<T>, period: usize, end: usize) {
+fn repeat<T: Nimber>(list: &mut Vec<T>, period: usize, end: usize) {
     let start = list.len() - period;
     while list.len() < end {
         list.extend_from_within(start..list.len().min(start + end - list.len()));

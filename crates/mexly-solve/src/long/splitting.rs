@@ -7,8 +7,8 @@ use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Rules, Ruleset};
 
+use super::grundy_list::Nimber;
 use super::horizon::horizon;
-use super::values::Value;
 use crate::table::bits;
 
 /// The moves from every heap past a few small ones, whose values are given instead.
@@ -20,7 +20,7 @@ pub struct Splitting {
     pub(super) takes: Vec<usize>,
     pub(super) take_any: Option<TakeAny>,
     /// Not empty, and in increasing order of what they remove.
-    pub(super) splits: Vec<Split>,
+    pub(super) splits: Vec<SplitKind>,
     /// The smallest part that a split may leave, at least 1. Leaving 0 counts as a take.
     pub(super) least_part: usize,
 }
@@ -33,14 +33,14 @@ pub(super) struct TakeAny {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Split {
+pub(super) struct SplitKind {
     pub removed: usize,
     /// The two parts must differ.
     pub unequal: bool,
 }
 
 /// What moves leave: the smaller part, which is 0 if there is no split, and the larger.
-type Options = BTreeSet<(usize, usize)>;
+type PartsLeft = BTreeSet<(usize, usize)>;
 
 impl Splitting {
     /// `None` unless the rules have this shape for every heap, as far as can be shown.
@@ -77,7 +77,7 @@ impl Splitting {
     }
 
     /// The only shape that could give these options from `heap`, which is even, and from the next heap.
-    fn guess(heap: usize, even: &Options, odd: &Options) -> Option<Self> {
+    fn guess(heap: usize, even: &PartsLeft, odd: &PartsLeft) -> Option<Self> {
         let near = heap / 4;
         let is_left = |left: &usize| even.contains(&(0, *left));
         let take_any = (0..near).find(is_left).and_then(|least_left| {
@@ -89,13 +89,13 @@ impl Splitting {
         let splits = (0..near).filter(|removed| even.contains(&(least_part, heap - removed - least_part)));
         let splits = splits.map(|removed| {
             let half = (heap + 1 - removed) / 2;
-            Split { removed, unequal: ![even, odd][removed % 2].contains(&(half, half)) }
+            SplitKind { removed, unequal: ![even, odd][removed % 2].contains(&(half, half)) }
         });
         let (takes, splits) = (takes.collect(), splits.collect());
         Some(Self { opening: Vec::new(), takes, take_any, splits, least_part })
     }
 
-    fn options(&self, heap: usize) -> Options {
+    fn options(&self, heap: usize) -> PartsLeft {
         let taken = self.takes.iter().filter_map(|&taken| heap.checked_sub(taken));
         let splits = self.splits.iter().flat_map(|split| {
             self.smaller_parts(*split, heap).map(move |smaller| (smaller, heap - split.removed - smaller))
@@ -110,13 +110,13 @@ impl Splitting {
 
     /// The sizes that the smaller part may have when `heap` is split so.
     #[inline(always)]
-    pub(super) fn smaller_parts(&self, split: Split, heap: usize) -> Range<usize> {
+    pub(super) fn smaller_parts(&self, split: SplitKind, heap: usize) -> Range<usize> {
         self.least_part..(heap + 2).saturating_sub(split.removed + usize::from(split.unequal)) / 2
     }
 
     /// Adds to `reached` what the takes reach from the heap that follows `values`.
     #[inline(always)]
-    pub(super) fn mark_takes<T: Value>(&self, values: &[T], reached: &mut [u64]) {
+    pub(super) fn mark_takes<T: Nimber>(&self, values: &[T], reached: &mut [u64]) {
         for left in self.takes.iter().map_while(|&taken| values.len().checked_sub(taken)) {
             // Masking changes no value, but lets a set of one word stay in a register.
             bits::set(reached, values[left].index() & (reached.len() * 64 - 1));
@@ -141,7 +141,7 @@ impl Splitting {
 }
 
 /// The options by the plain move generator, or `None` if one of them fails to shrink the heap.
-fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<Options>> {
+fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<PartsLeft>> {
     let position = [Int::from(heap)];
     let (mut options, mut shrinks) = (Vec::new(), true);
     if rules.ending(&position, context)?.is_none() {
@@ -160,7 +160,7 @@ fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<Optio
     Ok(shrinks.then(|| options.into_iter().collect()))
 }
 
-fn mex(options: &Options, values: &[u32]) -> u32 {
+fn mex(options: &PartsLeft, values: &[u32]) -> u32 {
     let mut reached = vec![false; options.len() + 1];
     for &(smaller, larger) in options {
         if let Some(flag) = reached.get_mut((values[smaller] ^ values[larger]) as usize) {

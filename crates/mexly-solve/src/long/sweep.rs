@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use mexly_context::VectorWidth;
 
-use super::direct::Kernel;
-use super::values::Value;
+use super::direct::MexFinder;
+use super::grundy_list::Nimber;
 use crate::table::bits;
 
-impl Kernel<'_> {
+impl MexFinder<'_> {
     /// Adds to `set` the splits of `heap` whose larger part is among `larger`. It may leave out
     /// values from `ceiling` on.
-    pub fn sweep<T: Value>(&self, values: &[T], heap: usize, larger: Range<usize>, ceiling: usize, set: &mut [u64]) {
+    pub fn sweep<T: Nimber>(&self, values: &[T], heap: usize, larger: Range<usize>, ceiling: usize, set: &mut [u64]) {
         for &split in &self.splitting.splits {
             let (parts, past) = (self.splitting.smaller_parts(split, heap), (heap + 1).saturating_sub(split.removed));
             let from = parts.start.max(past.saturating_sub(larger.end));
@@ -25,7 +25,7 @@ impl Kernel<'_> {
     }
 }
 
-fn sweep_plainly<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) {
+fn sweep_plainly<T: Nimber>(smaller: &[T], larger: &[T], set: &mut [u64]) {
     let sums = smaller.iter().zip(larger.iter().rev()).map(|(&smaller, &larger)| (smaller ^ larger).index());
     if smaller.len() < 64 * set.len() {
         return sums.for_each(|sum| bits::set(set, sum));
@@ -50,7 +50,7 @@ pub(super) fn has_vector_sweep(width: VectorWidth, bound: usize) -> bool {
 /// Returns how many pairs it marked.
 #[allow(unsafe_code)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn sweep_by_vectors<T: Value>(
+fn sweep_by_vectors<T: Nimber>(
     width: VectorWidth,
     smaller: &[T],
     larger: &[T],

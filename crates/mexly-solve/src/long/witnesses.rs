@@ -12,8 +12,8 @@ use std::ops::Range;
 use mexly_context::VectorWidth;
 
 use super::Splitting;
-use super::census::SparseSpaceStats;
-use super::values::Value;
+use super::grundy_list::Nimber;
+use super::sparse_space::SparseSpaceStats;
 use crate::table::bits;
 
 /// How many heaps are covered at once.
@@ -43,13 +43,13 @@ pub(super) struct Witnesses {
     /// The heap from which the anchors are measured.
     first: usize,
     anchors: Anchors,
-    targets: Vec<Target>,
+    targets: Vec<SoughtValue>,
     /// The set of values that are looked for in even lanes, then the set for odd lanes.
     sought: Vec<u64>,
 }
 
 /// A bit for each of the heaps that are covered at once.
-pub(super) type Row = [u64; WORDS];
+pub(super) type HeapBits = [u64; WORDS];
 
 /// By value, the smallest first: those hit most often.
 pub(super) struct Anchors(Vec<Vec<Anchor>>);
@@ -61,7 +61,7 @@ struct Anchor {
     shift: u32,
 }
 
-struct Target {
+struct SoughtValue {
     value: usize,
     /// The lanes in which the value is not looked for.
     skipped: u64,
@@ -76,11 +76,11 @@ impl Witnesses {
     }
 
     /// For the `heaps` that follow `values`, each to be covered up to `lag` heaps ahead of the known ones.
-    pub fn new<T: Value>(
+    pub fn new<T: Nimber>(
         splitting: &Splitting,
         values: &[T],
         bound: usize,
-        census: &SparseSpaceStats,
+        stats: &SparseSpaceStats,
         heaps: Range<usize>,
         lag: usize,
     ) -> Self {
@@ -89,23 +89,23 @@ impl Witnesses {
         sample.iter().for_each(|value| counts[value.index()] += 1);
         let mut frequent: Vec<usize> = (0..bound).filter(|&value| counts[value] > 0).collect();
         frequent.sort_by_key(|&value| Reverse(counts[value]));
-        frequent.truncate(if census.is_swept { 0 } else { MOST_PLANES });
+        frequent.truncate(if stats.is_swept { 0 } else { MOST_PLANES });
 
         let (mut targets, mut sought) = (Vec::new(), vec![0; 2 * bound / 64]);
         let mut larger = sample.len();
         for (value, count) in counts.into_iter().enumerate() {
             larger -= count;
             let worth = SEARCH_COST * larger as f32 / sample.len() as f32;
-            if census.is_swept || worth * (LANES as f32) < CREDIT {
+            if stats.is_swept || worth * (LANES as f32) < CREDIT {
                 break;
             }
             let mut skipped = u64::MAX;
-            for lane in (0..2).filter(|lane| !census.colouring.is_common(value, heaps.start + lane)) {
+            for lane in (0..2).filter(|lane| !stats.colouring.is_common(value, heaps.start + lane)) {
                 skipped ^= (u64::MAX / 3) << lane;
                 bits::set(&mut sought, lane * bound + value);
             }
             if skipped != u64::MAX {
-                targets.push(Target { value, skipped, worth });
+                targets.push(SoughtValue { value, skipped, worth });
             }
         }
 
@@ -123,7 +123,7 @@ impl Witnesses {
     }
 
     /// Enters the heaps from `first` on into the planes.
-    pub fn record<T: Value>(&mut self, values: &[T], first: usize) {
+    pub fn record<T: Nimber>(&mut self, values: &[T], first: usize) {
         for (bit, value) in (first - self.base..).zip(&values[first..]) {
             self.planes[self.plane_starts[value.index()] + bit / 64] |= 1 << (bit % 64);
         }
@@ -136,7 +136,7 @@ impl Witnesses {
 
     /// Fills the `rows` of the targets from `first_target` on, for the heaps from `first` on.
     #[inline(always)]
-    pub fn find(&self, first: usize, first_target: usize, width: VectorWidth, rows: &mut [Row]) {
+    pub fn find(&self, first: usize, first_target: usize, width: VectorWidth, rows: &mut [HeapBits]) {
         for (row, target) in rows.iter_mut().zip(&self.targets[first_target..]) {
             let plane = |value: usize| &self.planes[self.plane_starts[value] + (first - self.first) / 64..];
             let planes = self.frequent.iter().map(|&frequent| (frequent, plane(frequent)));
@@ -146,7 +146,7 @@ impl Witnesses {
 
     /// Turns the rows of all the targets into a set of values for each heap.
     #[inline(always)]
-    pub fn transpose(&self, rows: &[Row], sets: &mut [u64]) {
+    pub fn transpose(&self, rows: &[HeapBits], sets: &mut [u64]) {
         let words = self.sought.len() / 2;
         sets[..2 * words].copy_from_slice(&self.sought);
         for level in 1..LANES.ilog2() {
@@ -172,7 +172,7 @@ impl Anchors {
 
     /// Those whose other part lies one of `distances` below the heap that is split. The planes begin
     /// at the last distance, which must be at most half the heap: the anchor is then the smaller part.
-    pub fn new<T: Value>(splitting: &Splitting, values: &[T], bound: usize, distances: Range<usize>) -> Self {
+    pub fn new<T: Nimber>(splitting: &Splitting, values: &[T], bound: usize, distances: Range<usize>) -> Self {
         let (mut anchors, depth) = (vec![Vec::new(); bound], distances.end);
         for distance in distances {
             let anchor = Anchor { word: ((depth - distance) / 64) as u32, shift: ((depth - distance) % 64) as u32 };
@@ -191,12 +191,12 @@ impl Anchors {
     pub fn cover<'a>(
         &self,
         value: usize,
-        mut covered: Row,
+        mut covered: HeapBits,
         worth: f32,
         planes: impl Iterator<Item = (usize, &'a [u64])>,
         width: VectorWidth,
-    ) -> Row {
-        let count_missed = |covered: &Row| covered.iter().map(|word| word.count_zeros()).sum::<u32>();
+    ) -> HeapBits {
+        let count_missed = |covered: &HeapBits| covered.iter().map(|word| word.count_zeros()).sum::<u32>();
         let (mut missed, mut credit) = (count_missed(&covered), CREDIT);
         for (frequent, plane) in planes {
             for batch in self.0[value ^ frequent].chunks(BATCH) {
@@ -219,7 +219,7 @@ impl Anchors {
 /// Adds to `row` the bits of `plane` that begin at each anchor.
 #[allow(unsafe_code)]
 #[inline(always)]
-fn add_shifted(mut row: Row, plane: &[u64], anchors: &[Anchor], width: VectorWidth) -> Row {
+fn add_shifted(mut row: HeapBits, plane: &[u64], anchors: &[Anchor], width: VectorWidth) -> HeapBits {
     let shifted =
         anchors.iter().map(|anchor| (&plane[anchor.word as usize..anchor.word as usize + WORDS + 1], anchor.shift));
     match width {

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::values::Value;
+use super::grundy_list::Nimber;
 use crate::table::bits;
 
 /// Adds to `row` the bits of each of `shifted`, which are 17 words and the bit to begin at.
@@ -30,7 +30,7 @@ pub(super) fn cover_avx512<'a>(row: [u64; 16], shifted: impl Iterator<Item = (&'
 /// Adds to `set` the xors of `smaller` with `larger` reversed, as far as they come in whole batches,
 /// and returns how far that is. Vectors find the few that are new to the set. Values take at most two bytes.
 #[target_feature(enable = "avx512f,avx512bw")]
-pub(super) fn sweep_avx512<T: Value>(smaller: &[T], larger: &[T], ceiling: usize, set: &mut [u64]) -> usize {
+pub(super) fn sweep_avx512<T: Nimber>(smaller: &[T], larger: &[T], ceiling: usize, set: &mut [u64]) -> usize {
     const BATCH: usize = 128;
     /// Two vectors hold the set's bits for 1024 values.
     const PAGE: usize = 16;
@@ -83,7 +83,7 @@ pub(super) fn sweep_avx512<T: Value>(smaller: &[T], larger: &[T], ceiling: usize
 
 /// Like [`sweep_avx512`], for a set of at most 256 bytes. It looks them up in pages of 16.
 #[target_feature(enable = "avx2")]
-pub(super) fn sweep_avx2<T: Value>(smaller: &[T], larger: &[T], set: &mut [u64]) -> usize {
+pub(super) fn sweep_avx2<T: Nimber>(smaller: &[T], larger: &[T], set: &mut [u64]) -> usize {
     const BATCH: usize = 128;
     if set.len() == 1 {
         let mut page = [set[0], 0];

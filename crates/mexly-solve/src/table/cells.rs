@@ -6,6 +6,7 @@ use mexly_numbers::Int;
 use super::bits;
 use crate::Fate;
 
+/// What a table says of each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quantity {
     /// Grundy values or stops where the game has them, and otherwise outcomes.

@@ -1,17 +1,17 @@
-//! Enlarges a board so that it holds the positions that moves lead to.
+//! Enlarges a box so that it holds the positions that moves lead to.
 
 use std::ops::Range;
 
 use mexly_context::{Context, Result, Work};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::batch::{LANES, Walker};
-use super::board::{Board, Point, position_of};
+use super::batch::{LANES, OptionLister};
+use super::bounding_box::{BoundingBox, Point, position_of};
 
-/// A board that was judged by its far corner alone. Kernels still check every option that they read.
+/// A box that was judged by its far corner alone. Kernels still check every option that they read.
 #[derive(Clone)]
 pub struct Closure {
-    pub board: Board,
+    pub bbox: BoundingBox,
     /// At the far corner, for all players.
     pub options: usize,
     /// How many of those lie in strided runs.
@@ -25,22 +25,22 @@ impl Closure {
     const MOST_ROUNDS: usize = 52;
 
     /// `None` if the moves evidently do not lead to earlier cells.
-    pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
-        let Some(roomy) = roomy(board) else { return Ok(None) };
+    pub fn of(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Result<Option<Self>> {
+        let Some(roomy) = roomy(bbox) else { return Ok(None) };
         let context = &context.clone().unmetered().with_work_limit(Work::UNLIMITED);
-        let mut walker = Walker::new(rules, &roomy, rules.play == Play::Scoring, context);
-        let mut corner = board.corner();
+        let mut lister = OptionLister::new(rules, &roomy, rules.play == Play::Scoring, context);
+        let mut corner = bbox.corner();
         let mut first_counts = None;
         for _ in 0..Self::MOST_ROUNDS {
             let (mut reach, mut counts) = (corner.clone(), (0, 0));
-            let work_before = walker.work();
+            let work_before = lister.work();
             for &player in rules.conventions().players() {
-                for lot in walker.options_at(&corner, player)?.into_iter().flatten() {
-                    counts = (counts.0 + lot.count(), counts.1 + lot.runs.iter().map(|run| run.count).sum::<usize>());
+                for list in lister.options_at(&corner, player)?.into_iter().flatten() {
+                    counts = (counts.0 + list.count(), counts.1 + list.runs.iter().map(|run| run.count).sum::<usize>());
                     let cells =
-                        (lot.cells.iter().chain(lot.pairs.as_flattened()).chain(lot.sums.iter().flatten()).copied())
-                            .chain(lot.scored.iter().map(|&(cell, _)| cell))
-                            .chain(lot.runs.iter().flat_map(|run| [run.first, run.last()]));
+                        (list.cells.iter().chain(list.pairs.as_flattened()).chain(list.sums.iter().flatten()).copied())
+                            .chain(list.scored.iter().map(|&(cell, _)| cell))
+                            .chain(list.runs.iter().flat_map(|run| [run.first, run.last()]));
                     for cell in cells.filter(|&cell| cell != roomy.nowhere()) {
                         if cell < roomy.index(&corner) {
                             reach.iter_mut().zip(roomy.point(cell)).for_each(|(reach, new)| *reach = new.max(*reach));
@@ -53,7 +53,7 @@ impl Closure {
                     }
                 }
             }
-            let counts = (counts.0, counts.1, walker.work() - work_before);
+            let counts = (counts.0, counts.1, lister.work() - work_before);
             if reach == corner {
                 return Ok(Self::new(&corner, counts));
             }
@@ -61,31 +61,28 @@ impl Closure {
             corner = reach;
         }
         // Moves that carry tokens from heap to heap never stop enlarging the corner, but keep the total.
-        let total: usize = board.corner().iter().sum();
+        let total: usize = bbox.corner().iter().sum();
         let grown = |(&last, reach): (&usize, usize)| if reach > last { total } else { last };
-        Ok(Self::new(
-            &board.corner().iter().zip(corner).map(grown).collect::<Point>(),
-            first_counts.unwrap_or_default(),
-        ))
+        Ok(Self::new(&bbox.corner().iter().zip(corner).map(grown).collect::<Point>(), first_counts.unwrap_or_default()))
     }
 
     /// The batch that begins at `start`. Positions with many options are taken few at a time, so
     /// that limits are checked often.
     pub fn batch(&self, start: usize) -> Range<usize> {
-        let (board, longest) = (&self.board, ((1 << 22) / self.options.max(1)).clamp(1, LANES));
-        start..board.cells().min(start + longest.min(board.width() - start % board.width()))
+        let (bbox, longest) = (&self.bbox, ((1 << 22) / self.options.max(1)).clamp(1, LANES));
+        start..bbox.cells().min(start + longest.min(bbox.width() - start % bbox.width()))
     }
 
     fn new(corner: &[usize], (options, strided, work): (usize, usize, usize)) -> Option<Self> {
-        Some(Self { board: Board::up_to(&position_of(corner))?, options, strided, work })
+        Some(Self { bbox: BoundingBox::up_to(&position_of(corner))?, options, strided, work })
     }
 }
 
-/// The board with every axis but the first made as long as cell numbers allow.
-fn roomy(board: &Board) -> Option<Board> {
-    let sizes = board.sizes();
-    let spare = (Board::MOST_CELLS / board.cells() as u64).min(usize::MAX as u64 / board.cells() as u64).ilog2();
+/// The box with every axis but the first made as long as cell numbers allow.
+fn roomy(bbox: &BoundingBox) -> Option<BoundingBox> {
+    let sizes = bbox.sizes();
+    let spare = (BoundingBox::MOST_CELLS / bbox.cells() as u64).min(usize::MAX as u64 / bbox.cells() as u64).ilog2();
     let each = spare / (sizes.len() as u32 - 1).max(1);
     let last = |(axis, &size): (usize, &usize)| if axis == 0 { size - 1 } else { (size << each) - 1 };
-    Board::up_to(&position_of(&sizes.iter().enumerate().map(last).collect::<Point>()))
+    BoundingBox::up_to(&position_of(&sizes.iter().enumerate().map(last).collect::<Point>()))
 }

@@ -9,7 +9,7 @@ pub const FIRST_CODE: u32 = 2;
 
 /// What a code says past `FIRST_CODE`. Below that are `UNKNOWN` and `ABSENT`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum Coding {
     /// The Grundy value.
     Values,
     /// 1 if Left loses when starting. In a partizan game, add 2 if Right does.
@@ -20,7 +20,7 @@ pub enum Form {
     Stops,
 }
 
-impl Form {
+impl Coding {
     /// For a game without scores.
     pub fn of(want: Quantity) -> Self {
         match want {

@@ -14,7 +14,7 @@ use crate::Fate;
 pub struct Grid {
     region: Region,
     len: usize,
-    store: Store,
+    store: GridCells,
     /// The positions that do not exist. Words past the last of them are left off.
     absent: Vec<u64>,
     /// Cells that `store` cannot hold, such as draws.
@@ -22,7 +22,7 @@ pub struct Grid {
 }
 
 #[derive(Debug, Clone)]
-enum Store {
+enum GridCells {
     Grundy(Vec<u32>),
     LosingOptions(Vec<u32>),
     Losing(Vec<u64>),
@@ -33,14 +33,14 @@ enum Store {
 impl Grid {
     pub fn compute(ruleset: &dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         let conventions = ruleset.conventions();
-        let (bits_per_cell, allocate): (u128, fn(usize) -> Store) = match want {
-            Quantity::LosingOptions => (32, |len| Store::LosingOptions(vec![0; len])),
-            Quantity::Values if conventions.has_grundy_values() => (32, |len| Store::Grundy(vec![0; len])),
+        let (bits_per_cell, allocate): (u128, fn(usize) -> GridCells) = match want {
+            Quantity::LosingOptions => (32, |len| GridCells::LosingOptions(vec![0; len])),
+            Quantity::Values if conventions.has_grundy_values() => (32, |len| GridCells::Grundy(vec![0; len])),
             Quantity::Values if conventions.play == Play::Scoring => {
-                (128, |len| Store::Stops(vec![ByPlayer::default(); len]))
+                (128, |len| GridCells::Stops(vec![ByPlayer::default(); len]))
             }
-            _ if conventions.players().len() == 2 => (16, |len| Store::Fates(vec![ByPlayer::default(); len])),
-            _ => (1, |len| Store::Losing(vec![0; len.div_ceil(64)])),
+            _ if conventions.players().len() == 2 => (16, |len| GridCells::Fates(vec![ByPlayer::default(); len])),
+            _ => (1, |len| GridCells::Losing(vec![0; len.div_ceil(64)])),
         };
         let bytes = region.cell_count().saturating_mul(bits_per_cell) / 8;
         check_room(bytes, context)?;
@@ -73,20 +73,21 @@ impl Grid {
             return Cell::Absent;
         }
         self.unusual.get(&index).cloned().unwrap_or_else(|| match &self.store {
-            Store::Grundy(values) => Cell::Grundy(values[index].into()),
-            Store::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
-            Store::Losing(words) => Cell::from_losing(bits::get(words, index)),
-            Store::Fates(fates) => Cell::Fates(fates[index]),
-            Store::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
+            GridCells::Grundy(values) => Cell::Grundy(values[index].into()),
+            GridCells::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
+            GridCells::Losing(words) => Cell::from_losing(bits::get(words, index)),
+            GridCells::Fates(fates) => Cell::Fates(fates[index]),
+            GridCells::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
         })
     }
 
     fn extend(&mut self, cells: Cells<'_>) {
         match (&mut self.store, cells) {
-            (Store::Grundy(kept), Cells::Grundy(new)) | (Store::LosingOptions(kept), Cells::LosingOptions(new)) => {
+            (GridCells::Grundy(kept), Cells::Grundy(new))
+            | (GridCells::LosingOptions(kept), Cells::LosingOptions(new)) => {
                 kept[self.len..][..new.len()].copy_from_slice(new);
             }
-            (Store::Losing(kept), Cells::Losing { words, len }) => bits::copy(words, 0..len, kept, self.len),
+            (GridCells::Losing(kept), Cells::Losing { words, len }) => bits::copy(words, 0..len, kept, self.len),
             _ => {
                 for (index, cell) in (self.len..).zip(cells.iter()) {
                     if cell == Cell::Absent {
@@ -102,7 +103,7 @@ impl Grid {
     }
 }
 
-impl Store {
+impl GridCells {
     /// `None` if the cell is not of this store's form.
     fn put(&mut self, index: usize, cell: &Cell) -> Option<()> {
         match (self, cell) {

@@ -4,43 +4,43 @@
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Rules, Ruleset};
 
-use super::batch::{MOST_LISTED, Run, Walker};
-use super::board::Board;
+use super::batch::{CellRun, MOST_LISTED, OptionLister};
+use super::bounding_box::BoundingBox;
 
 /// A run, and its copies in the lists from which kernels are planned.
 const BYTES_PER_RUN: u128 = 80;
 
-/// What can be subtracted within a board. An amount is named by the cell with its coordinates.
+/// What can be subtracted within a box. An amount is named by the cell with its coordinates.
 pub struct Amounts {
     /// They may overlap.
-    pub runs: Vec<Run>,
+    pub runs: Vec<CellRun>,
 }
 
 impl Amounts {
     /// `None` unless the game is impartial and every move subtracts, without errors, a vector that
     /// does not depend on the position, and the amounts fit in memory.
-    pub fn of(rules: &Rules, board: &Board, context: &Context) -> Result<Option<Self>> {
+    pub fn of(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Result<Option<Self>> {
         if rules.conventions().players().len() > 1 || !rules.has_fixed_amounts() {
             return Ok(None);
         }
         let unrestricted =
             (!rules.requirements.is_empty()).then(|| Rules { requirements: Vec::new(), ..rules.clone() });
-        let mut walker = Walker::new(unrestricted.as_ref().unwrap_or(rules), board, false, context);
-        let Some(lots) = walker.options_at(&board.corner(), Player::Left)? else { return Ok(None) };
-        if context.check_memory(lots.iter().map(|lot| lot.listed() as u128 * BYTES_PER_RUN).sum()).is_err() {
+        let mut lister = OptionLister::new(unrestricted.as_ref().unwrap_or(rules), bbox, false, context);
+        let Some(options) = lister.options_at(&bbox.corner(), Player::Left)? else { return Ok(None) };
+        if context.check_memory(options.iter().map(|list| list.listed() as u128 * BYTES_PER_RUN).sum()).is_err() {
             return Ok(None);
         }
-        let singles = lots
+        let singles = options
             .iter()
-            .flat_map(|lot| &lot.cells)
-            .filter(|&&cell| cell != board.nowhere())
-            .map(|&first| Run { first, stride: 1, count: 1 });
-        // Neither the corner itself nor a position off the board is reached by subtracting.
-        let amounts = |run: Run| {
-            let first = (board.cells() - 1).checked_sub(run.last()).filter(|&first| first > 0)?;
-            Some(Run { first, ..run })
+            .flat_map(|list| &list.cells)
+            .filter(|&&cell| cell != bbox.nowhere())
+            .map(|&first| CellRun { first, stride: 1, count: 1 });
+        // Neither the corner itself nor a position outside the box is reached by subtracting.
+        let amounts = |run: CellRun| {
+            let first = (bbox.cells() - 1).checked_sub(run.last()).filter(|&first| first > 0)?;
+            Some(CellRun { first, ..run })
         };
-        let runs = singles.chain(lots.iter().flat_map(|lot| lot.runs.iter().copied())).map(amounts);
+        let runs = singles.chain(options.iter().flat_map(|list| list.runs.iter().copied())).map(amounts);
         Ok(runs.collect::<Option<_>>().map(|runs| Self { runs }))
     }
 

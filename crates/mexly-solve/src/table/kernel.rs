@@ -4,9 +4,9 @@ use std::fmt;
 
 use mexly_context::{Context, Error, Result, byte_size};
 
-use super::board::Board;
-use super::keep::Keeping;
-use super::output::Output;
+use super::bounding_box::BoundingBox;
+use super::keep::CheckpointMode;
+use super::output::KernelOutput;
 
 /// A way to fill a table, made for one shape of rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,11 +58,11 @@ impl fmt::Display for Kernel {
 /// What progress reports call the work of a kernel.
 pub(super) const TASK: &str = "positions";
 
-/// A kernel, fitted to some rules and a board.
-pub(super) trait Method: Send + Sync {
+/// A kernel, fitted to some rules and a box.
+pub(super) trait FittedKernel: Send + Sync {
     fn kernel(&self) -> Kernel;
 
-    fn board(&self) -> &Board;
+    fn bbox(&self) -> &BoundingBox;
 
     /// Bytes that it is sure to need. What may grow past that is checked as it grows.
     fn memory(&self) -> u128;
@@ -72,9 +72,9 @@ pub(super) trait Method: Send + Sync {
 
     /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch
     /// for. The plain solver then goes on from there.
-    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()>;
+    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()>;
 
-    fn keeping(&self) -> Keeping;
+    fn checkpoint_mode(&self) -> CheckpointMode;
 }
 
 /// Fails if `bytes` pass the memory limit, or are more than the system will grant, which would abort.

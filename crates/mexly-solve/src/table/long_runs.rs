@@ -4,64 +4,64 @@ use mexly_context::saved::Saved;
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules};
 
-use super::board::Board;
-use super::codes::{FIRST_CODE, Form};
+use super::bounding_box::BoundingBox;
+use super::codes::{Coding, FIRST_CODE};
 use super::invariant::Amounts;
-use super::keep::Keeping;
-use super::kernel::Method;
-use super::output::Output;
+use super::keep::CheckpointMode;
+use super::kernel::FittedKernel;
+use super::output::KernelOutput;
 use super::{Cells, Kernel, bits};
 use crate::long::{Sieve, Splitting};
 
 /// A long run that goes as far as a table does.
 pub struct LongRun {
-    pub board: Board,
-    pub way: Way,
+    pub bbox: BoundingBox,
+    pub long: LongKernel,
 }
 
-pub enum Way {
+pub enum LongKernel {
     Splitting(Splitting),
     Sieve(Sieve),
 }
 
 impl LongRun {
     fn last(&self) -> u64 {
-        self.board.cells() as u64 - 1
+        self.bbox.cells() as u64 - 1
     }
 }
 
-impl Method for LongRun {
+impl FittedKernel for LongRun {
     fn kernel(&self) -> Kernel {
-        match self.way {
-            Way::Splitting(_) => Kernel::Splitting,
-            Way::Sieve(_) => Kernel::Sieve,
+        match self.long {
+            LongKernel::Splitting(_) => Kernel::Splitting,
+            LongKernel::Sieve(_) => Kernel::Sieve,
         }
     }
 
-    fn board(&self) -> &Board {
-        &self.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.bbox
     }
 
     fn memory(&self) -> u128 {
-        match &self.way {
-            Way::Splitting(splitting) => splitting.memory(self.last()),
-            Way::Sieve(sieve) => sieve.memory(),
+        match &self.long {
+            LongKernel::Splitting(splitting) => splitting.memory(self.last()),
+            LongKernel::Sieve(sieve) => sieve.memory(),
         }
     }
 
     fn work(&self) -> u128 {
-        match &self.way {
-            Way::Splitting(splitting) => splitting.work(self.last()),
-            Way::Sieve(sieve) => sieve.work(),
+        match &self.long {
+            LongKernel::Splitting(splitting) => splitting.work(self.last()),
+            LongKernel::Sieve(sieve) => sieve.work(),
         }
     }
 
     /// They save states of their own, and only read the record.
-    fn keeping(&self) -> Keeping {
-        Keeping::Cells(if self.kernel() == Kernel::Sieve { Form::Outcomes } else { Form::Values })
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        CheckpointMode::Cells(if self.kernel() == Kernel::Sieve { Coding::Outcomes } else { Coding::Values })
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
         if self.kernel() == Kernel::Sieve && send_known_outcomes(output, context)? {
             return Ok(());
         }
@@ -70,15 +70,15 @@ impl Method for LongRun {
             done += cells.len();
             output.push(done - cells.len(), cells)
         };
-        match &self.way {
-            Way::Splitting(splitting) => splitting.stream(self.last(), &mut push, context),
-            Way::Sieve(sieve) => sieve.stream(&mut push, context),
+        match &self.long {
+            LongKernel::Splitting(splitting) => splitting.stream(self.last(), &mut push, context),
+            LongKernel::Sieve(sieve) => sieve.stream(&mut push, context),
         }
     }
 }
 
 /// Sends the outcomes that other kernels have left in a checkpoint, and says whether those are all that are wanted.
-fn send_known_outcomes(output: &mut Output<'_, '_>, context: &Context) -> Result<bool> {
+fn send_known_outcomes(output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<bool> {
     let lost = u64::from(FIRST_CODE + 1);
     while let Some(wanted) = output.wanted() {
         let mut words = [0; 256];
@@ -100,9 +100,9 @@ pub fn is_one_bare_heap(rules: &Rules) -> bool {
     is_bare && rules.coordinates.len() == 1 && rules.row.is_none()
 }
 
-pub fn sieve(rules: &Rules, amounts: &[usize], board: &Board) -> Sieve {
+pub fn sieve(rules: &Rules, amounts: &[usize], bbox: &BoundingBox) -> Sieve {
     let amounts = amounts.iter().map(|&amount| amount as u64).collect();
-    Sieve::new(amounts, rules.play == Play::Misere, board.cells() as u64 - 1)
+    Sieve::new(amounts, rules.play == Play::Misere, bbox.cells() as u64 - 1)
 }
 
 /// The subject of the sieve's part of the checkpoint, if `rules` take the same amounts as far as that part goes.
@@ -112,7 +112,7 @@ pub fn sieve_part_of(rules: &Rules, context: &Context) -> Result<Option<String>>
     let (heaps, taken) = (saved.number()?, saved.whole_list::<u64>()?);
     // Amounts that cannot be listed for want of memory must not pass for another game's.
     context.check_memory(80 * taken.len() as u128)?;
-    let Some(board) = Board::up_to(&[heaps.saturating_sub(1).into()]) else { return Ok(None) };
-    let amounts = Amounts::of(rules, &board, context)?.and_then(|amounts| amounts.listed());
+    let Some(bbox) = BoundingBox::up_to(&[heaps.saturating_sub(1).into()]) else { return Ok(None) };
+    let amounts = Amounts::of(rules, &bbox, context)?.and_then(|amounts| amounts.listed());
     Ok(amounts.filter(|amounts| amounts.iter().map(|&amount| amount as u64).eq(taken)).map(|_| subject))
 }

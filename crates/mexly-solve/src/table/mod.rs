@@ -2,7 +2,7 @@
 
 mod batch;
 pub(crate) mod bits;
-mod board;
+mod bounding_box;
 mod cells;
 mod closure;
 mod codes;

@@ -1,33 +1,33 @@
-//! Passes on the wanted cells of a kernel's board.
+//! Passes on the wanted cells of a kernel's box.
 
 use std::ops::Range;
 
 use mexly_context::{Context, Result};
 
-use super::keep::{Bookmark, Record};
-use super::region::Span;
-use super::tally::Receiver;
+use super::keep::{Bookmark, CellRecord};
+use super::region::CellSpan;
+use super::tally::CellReceiver;
 use super::{Cell, Cells, Quantity, Totals, bits};
 
 /// Where a kernel sends its cells. With a checkpoint it also has the cells of earlier runs: see [`super::keep`].
-pub struct Output<'a, 's> {
-    spans: Box<dyn Iterator<Item = Result<Span>> + 'a>,
+pub struct KernelOutput<'a, 's> {
+    spans: Box<dyn Iterator<Item = Result<CellSpan>> + 'a>,
     /// What is left of the current span. It is empty only when all is sent.
     pending: Range<usize>,
     want: Quantity,
-    pub receiver: &'a mut Receiver<'s>,
+    pub receiver: &'a mut CellReceiver<'s>,
     sent: u128,
     words: Vec<u64>,
-    pub record: Option<&'a mut Record>,
+    pub record: Option<&'a mut CellRecord>,
     pub bookmark: Option<Bookmark<'a>>,
     context: &'a Context,
 }
 
-impl<'a, 's> Output<'a, 's> {
+impl<'a, 's> KernelOutput<'a, 's> {
     pub fn new(
-        spans: impl Iterator<Item = Result<Span>> + 'a,
+        spans: impl Iterator<Item = Result<CellSpan>> + 'a,
         want: Quantity,
-        receiver: &'a mut Receiver<'s>,
+        receiver: &'a mut CellReceiver<'s>,
         context: &'a Context,
     ) -> Result<Self> {
         let (spans, words) = (Box::new(spans), Vec::new());
@@ -38,7 +38,7 @@ impl<'a, 's> Output<'a, 's> {
     }
 
     /// For spans that begin where `bookmark` stands.
-    pub fn resumed(self, record: Option<&'a mut Record>, bookmark: Option<Bookmark<'a>>) -> Self {
+    pub fn resumed(self, record: Option<&'a mut CellRecord>, bookmark: Option<Bookmark<'a>>) -> Self {
         Self { sent: self.sent + bookmark.as_ref().map_or(0, Bookmark::sent), record, bookmark, ..self }
     }
 
@@ -67,7 +67,7 @@ impl<'a, 's> Output<'a, 's> {
         Ok(())
     }
 
-    /// Like [`Output::push`], but the cells whose bits are set in `absent` do not exist.
+    /// Like [`KernelOutput::push`], but the cells whose bits are set in `absent` do not exist.
     pub fn push_except(&mut self, start: usize, cells: Cells<'_>, absent: &[u64]) -> Result<()> {
         const GAP: &[Cell] = &[const { Cell::Absent }; 64];
         let mut words = Vec::new();
@@ -116,8 +116,8 @@ impl<'a, 's> Output<'a, 's> {
     fn advance(&mut self) -> Result<()> {
         while self.pending.is_empty() {
             match self.spans.next().transpose()? {
-                Some(Span::OnBoard(cells)) => self.pending = cells,
-                Some(Span::Absent(count)) => {
+                Some(CellSpan::Inside(cells)) => self.pending = cells,
+                Some(CellSpan::Absent(count)) => {
                     (0..count).try_for_each(|_| self.send(Cells::General(&[Cell::Absent]), 0..1))?
                 }
                 None => break,

@@ -5,11 +5,11 @@ use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Ruleset;
 
 use super::batch::unless_failed;
-use super::keep::{Bookmark, Keeping, Record, for_each_stage};
-use super::kernel::{Method, check_room};
-use super::output::Output;
+use super::keep::{Bookmark, CellRecord, CheckpointMode, for_each_stage};
+use super::kernel::{FittedKernel, check_room};
+use super::output::KernelOutput;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
-use super::tally::Receiver;
+use super::tally::CellReceiver;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::claim;
 
@@ -19,7 +19,7 @@ pub struct Plan<'a> {
     region: Region,
     want: Quantity,
     /// `None` leaves everything to the plain solver.
-    method: Option<Box<dyn Method + 'a>>,
+    fitted: Option<Box<dyn FittedKernel + 'a>>,
     /// The kernel was asked for by name, so it uses its threads on the smallest table too.
     is_forced: bool,
 }
@@ -29,8 +29,8 @@ impl<'a> Plan<'a> {
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         let (plan, refused_memory) = Self::fit(ruleset, region, want, None, context)?;
         let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
-        match &plan.method {
-            Some(method) => check_room(method.memory(), context)?,
+        match &plan.fitted {
+            Some(fitted) => check_room(fitted.memory(), context)?,
             None => context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?,
         }
         Ok(plan)
@@ -61,45 +61,44 @@ impl<'a> Plan<'a> {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
         let want = attainable(want, ruleset);
-        let mut plan = Self { ruleset, region: region.clone(), want, method: None, is_forced: false };
+        let mut plan = Self { ruleset, region: region.clone(), want, fitted: None, is_forced: false };
         let Some(rules) = numeric_rules(ruleset) else { return Ok((plan, None)) };
-        let Some(board) = region.board(rules, context)? else { return Ok((plan, None)) };
-        let planner = Planner::run(rules, &board, want, only, context)?;
-        plan.method = planner.best;
+        let Some(bbox) = region.bbox(rules, context)? else { return Ok((plan, None)) };
+        let planner = Planner::run(rules, &bbox, want, only, context)?;
+        plan.fitted = planner.best;
         Ok((plan, planner.refused_memory))
     }
 
     /// What the table is expected to take. The plain solver, like a kernel, mostly works up from the origin.
     pub fn work(&self) -> Work {
         let plainly = || self.region.cells_from_origin().saturating_mul(plain::WORK_PER_CELL);
-        Work::of_estimate(self.method.as_ref().map_or_else(plainly, |method| method.work()))
+        Work::of_estimate(self.fitted.as_ref().map_or_else(plainly, |fitted| fitted.work()))
     }
 
     pub fn kernel(&self) -> Kernel {
-        self.method.as_ref().map_or(Kernel::Plain, |method| method.kernel())
+        self.fitted.as_ref().map_or(Kernel::Plain, |fitted| fitted.kernel())
     }
 
     /// Sends every cell to `sink` in order, and returns the kernel that finished the work. That is
     /// the plain solver if the planned kernel met a cell that it could not vouch for.
     pub fn stream(&self, sink: &mut Sink<'_>, context: &Context) -> Result<Kernel> {
-        self.send(&mut Receiver::Sink(&mut |cells| sink(cells)), context)
+        self.send(&mut CellReceiver::Sink(&mut |cells| sink(cells)), context)
     }
 
     /// Like [`Plan::stream`], but a checkpoint may hold the tally in place of the cells that it has had.
     pub fn tally(&self, tally: &mut dyn Tally, context: &Context) -> Result<Kernel> {
-        self.send(&mut Receiver::Tally(tally), context)
+        self.send(&mut CellReceiver::Tally(tally), context)
     }
 
-    fn send(&self, receiver: &mut Receiver<'_>, context: &Context) -> Result<Kernel> {
+    fn send(&self, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<Kernel> {
         claim(self.ruleset, &|_| false, context)?;
         let with_hint = |error| with_resume_hint(error, context);
-        let sent = match self.method.as_deref() {
-            Some(method) if context.checkpoint().is_some() => {
-                self.resume(method, receiver, context).map_err(with_hint)?
-            }
-            Some(method) => self.run(method, receiver, (None, None), context)?,
-            None => 0,
+        let sent = match self.fitted.as_deref() {
+            Some(fitted) if context.checkpoint().is_some() => self.resume(fitted, receiver, context),
+            Some(fitted) => self.run(fitted, receiver, (None, None), context),
+            None => Ok(0),
         };
+        let sent = sent.map_err(with_hint)?;
         if sent == self.region.cell_count() {
             return Ok(self.kernel());
         }
@@ -111,47 +110,47 @@ impl<'a> Plan<'a> {
     /// Returns how many cells the receiver has had.
     fn run(
         &self,
-        method: &dyn Method,
-        receiver: &mut Receiver<'_>,
-        (record, bookmark): (Option<&mut Record>, Option<Bookmark<'_>>),
+        fitted: &dyn FittedKernel,
+        receiver: &mut CellReceiver<'_>,
+        (record, bookmark): (Option<&mut CellRecord>, Option<Bookmark<'_>>),
         context: &Context,
     ) -> Result<u128> {
-        let context = &context.prepay(Work::of_estimate(method.work()))?;
+        let context = &context.prepay(Work::of_estimate(fitted.work()))?;
         let spans =
-            self.region.spans(self.ruleset, method.board(), bookmark.as_ref().map_or(0, Bookmark::sent), context);
-        let mut output = Output::new(spans, self.want, receiver, context)?.resumed(record, bookmark);
-        let threads = if self.is_forced { context.threads() } else { threads_for(method, context) };
-        method.run(&mut output, threads, context).map(|()| output.sent())
+            self.region.spans(self.ruleset, fitted.bbox(), bookmark.as_ref().map_or(0, Bookmark::sent), context);
+        let mut output = KernelOutput::new(spans, self.want, receiver, context)?.resumed(record, bookmark);
+        let threads = if self.is_forced { context.threads() } else { threads_for(fitted, context) };
+        fitted.run(&mut output, threads, context).map(|()| output.sent())
     }
 
     /// Runs the kernel from the checkpoint, and saves however the work ends.
-    fn resume(&self, method: &dyn Method, receiver: &mut Receiver<'_>, context: &Context) -> Result<u128> {
-        let keeping = method.keeping();
-        let open_record = || Record::open(keeping.form(), method.board(), method.memory(), context);
-        if let (Keeping::CellsOrFrontier(_), Some(tally)) = (keeping, receiver.tally()) {
+    fn resume(&self, fitted: &dyn FittedKernel, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<u128> {
+        let mode = fitted.checkpoint_mode();
+        let open_record = || CellRecord::open(mode.coding(), fitted.bbox(), fitted.memory(), context);
+        if let (CheckpointMode::CellsOrFrontier(_), Some(tally)) = (mode, receiver.tally()) {
             let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
             // One heap may have been recorded while its moves were still long beside it.
             let mut record = (self.region.axes.len() == 1).then(open_record).transpose()?;
             let context = &context.clone().with_grace(Bookmark::GRACE);
-            return self.run(method, receiver, (record.as_mut(), Some(bookmark)), context);
+            return self.run(fitted, receiver, (record.as_mut(), Some(bookmark)), context);
         }
         let mut record = open_record()?;
-        let staged = match keeping {
-            Keeping::CellsInStages(_) => self.record_stages(method, &mut record, context),
+        let staged = match mode {
+            CheckpointMode::CellsInStages(_) => self.record_stages(fitted, &mut record, context),
             _ => Ok(()),
         };
-        let sent = staged.and_then(|()| self.run(method, receiver, (Some(&mut record), None), context));
+        let sent = staged.and_then(|()| self.run(fitted, receiver, (Some(&mut record), None), context));
         record.save();
         sent
     }
 
-    /// Records ever wider parts of the board. A stop loses the stage in hand.
-    fn record_stages(&self, method: &dyn Method, record: &mut Record, context: &Context) -> Result<()> {
-        for_each_stage(method.board(), record, context, |region, record| {
-            let (plan, _) = Self::fit(self.ruleset, region, self.want, Some(method.kernel()), context)?;
-            let Some(method) = plan.method.as_deref() else { return Ok(true) };
-            record.turn_to(method.board());
-            let ran = plan.run(method, &mut Receiver::Sink(&mut |_| Ok(())), (Some(record), None), context);
+    /// Records ever wider parts of the box. A stop loses the stage in hand.
+    fn record_stages(&self, fitted: &dyn FittedKernel, record: &mut CellRecord, context: &Context) -> Result<()> {
+        for_each_stage(fitted.bbox(), record, context, |region, record| {
+            let (plan, _) = Self::fit(self.ruleset, region, self.want, Some(fitted.kernel()), context)?;
+            let Some(fitted) = plan.fitted.as_deref() else { return Ok(true) };
+            record.turn_to(fitted.bbox());
+            let ran = plan.run(fitted, &mut CellReceiver::Sink(&mut |_| Ok(())), (Some(record), None), context);
             // A fault in the rules may lie outside the region. The run itself will tell.
             Ok(unless_failed(ran)? == Some(region.cell_count()))
         })

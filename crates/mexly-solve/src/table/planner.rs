@@ -5,16 +5,16 @@ use std::sync::Arc;
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::board::Board;
+use super::bounding_box::BoundingBox;
 use super::closure::Closure;
 use super::dense::Dense;
 use super::invariant::Amounts;
-use super::keep::Keeping;
-use super::kernel::Method;
-use super::long_runs::{LongRun, Way, is_one_bare_heap, sieve};
-use super::nested::{Nested, Shape};
-use super::rays::{Counters, Moves, RaySieve};
-use super::subtraction::Subtraction;
+use super::keep::CheckpointMode;
+use super::kernel::FittedKernel;
+use super::long_runs::{LongKernel, LongRun, is_one_bare_heap, sieve};
+use super::nested::{LimitedMoves, Nested};
+use super::rays::{Counters, RayMoves, RaySieve};
+use super::subtraction::SubtractionBlocks;
 use super::windows::Windows;
 use super::{Kernel, Quantity};
 use crate::long::{Sieve, Splitting};
@@ -27,7 +27,7 @@ pub struct Planner<'a, 'c> {
     /// The one kernel that may be chosen, if the choice is not free.
     only: Option<Kernel>,
     context: &'c Context,
-    pub best: Option<Box<dyn Method + 'a>>,
+    pub best: Option<Box<dyn FittedKernel + 'a>>,
     /// The least memory that a kernel needs, among those that need too much.
     pub refused_memory: Option<u128>,
 }
@@ -36,34 +36,34 @@ impl<'a, 'c> Planner<'a, 'c> {
     /// Tries the kernels from the most special to the most general, while that can still pay.
     pub fn run(
         rules: &'a Rules,
-        board: &Board,
+        bbox: &BoundingBox,
         want: Quantity,
         only: Option<Kernel>,
         context: &'c Context,
     ) -> Result<Self> {
         let mut planner = Self { rules, want, only, context, best: None, refused_memory: None };
-        if let Some(amounts) = Amounts::of(rules, board, context)? {
-            planner.offer_one_heap(&amounts, board);
+        if let Some(amounts) = Amounts::of(rules, bbox, context)? {
+            planner.offer_one_heap(&amounts, bbox);
             if planner.can_gain(amounts.count() * 50) {
-                planner.offer_rays(&amounts, board)?;
+                planner.offer_rays(&amounts, bbox)?;
             }
         }
         if rules.conventions().splits && want != Quantity::LosingOptions {
             let splitting = Splitting::recognise(rules, context)?;
-            planner.offer(splitting.map(|splitting| LongRun { board: board.clone(), way: Way::Splitting(splitting) }));
+            planner.offer(splitting.map(|game| LongRun { bbox: bbox.clone(), long: LongKernel::Splitting(game) }));
         }
         // Planning a dense table lists the splits of its largest heap, so one that cannot fit is not planned.
-        let least_memory = (size_of::<u32>() * usize::from(rules.conventions().splits)) as u128 * board.cells() as u128;
+        let least_memory = (size_of::<u32>() * usize::from(rules.conventions().splits)) as u128 * bbox.cells() as u128;
         if planner.best.is_none() && Dense::fits(rules, want) && context.check_memory(least_memory).is_ok() {
-            planner.offer_general(board)?;
+            planner.offer_general(bbox)?;
         }
         Ok(planner)
     }
 
-    fn offer(&mut self, method: Option<impl Method + 'a>) {
-        let Some(method) = method.filter(|method| self.only.is_none_or(|only| only == method.kernel())) else { return };
-        if self.admits(method.memory()) && self.can_gain(self.cost(&method)) {
-            self.best = Some(Box::new(method));
+    fn offer(&mut self, fitted: Option<impl FittedKernel + 'a>) {
+        let Some(fitted) = fitted.filter(|fitted| self.only.is_none_or(|only| only == fitted.kernel())) else { return };
+        if self.admits(fitted.memory()) && self.can_gain(self.cost(&fitted)) {
+            self.best = Some(Box::new(fitted));
         }
     }
 
@@ -80,48 +80,48 @@ impl<'a, 'c> Planner<'a, 'c> {
         self.best.as_ref().is_none_or(|best| work < self.cost(&**best))
     }
 
-    fn cost(&self, method: &dyn Method) -> u128 {
-        let Some(checkpoint) = self.context.checkpoint() else { return method.work() };
-        match (method.kernel(), method.keeping()) {
+    fn cost(&self, fitted: &dyn FittedKernel) -> u128 {
+        let Some(checkpoint) = self.context.checkpoint() else { return fitted.work() };
+        match (fitted.kernel(), fitted.checkpoint_mode()) {
             // No other kernel can take up what the sieve has saved.
             (Kernel::Sieve, _) if checkpoint.subjects().iter().any(|part| part.starts_with(Sieve::SUBJECT)) => 0,
-            // Stages are seldom saved and hold the whole board, so they must be much the quickest.
-            (_, Keeping::CellsInStages(_)) => method.work().saturating_mul(4),
-            _ => method.work(),
+            // Stages are seldom saved and hold the whole box, so they must be much the quickest.
+            (_, CheckpointMode::CellsInStages(_)) => fitted.work().saturating_mul(4),
+            _ => fitted.work(),
         }
     }
 
-    fn offer_one_heap(&mut self, amounts: &Amounts, board: &Board) {
+    fn offer_one_heap(&mut self, amounts: &Amounts, bbox: &BoundingBox) {
         if !is_one_bare_heap(self.rules) || self.want == Quantity::LosingOptions {
             return;
         }
         let is_misere = self.rules.play == Play::Misere;
-        self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::new(ranges, board)));
+        self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::new(ranges, bbox)));
         let Some(listed) = self.can_gain(amounts.count() * 50).then(|| amounts.listed()).flatten() else { return };
         if self.want == Quantity::Outcomes {
-            self.offer(Some(LongRun { board: board.clone(), way: Way::Sieve(sieve(self.rules, &listed, board)) }));
+            self.offer(Some(LongRun { bbox: bbox.clone(), long: LongKernel::Sieve(sieve(self.rules, &listed, bbox)) }));
         }
-        self.offer(Subtraction::new(listed, board).filter(|_| !is_misere));
+        self.offer(SubtractionBlocks::new(listed, bbox).filter(|_| !is_misere));
     }
 
-    fn offer_rays(&mut self, amounts: &Amounts, board: &Board) -> Result<()> {
+    fn offer_rays(&mut self, amounts: &Amounts, bbox: &BoundingBox) -> Result<()> {
         // Misere play must know how many options a position has, and requirements hide that.
         if self.rules.play == Play::Misere && !self.rules.requirements.is_empty() {
             return Ok(());
         }
-        if !Moves::memory_to_split(amounts).is_some_and(|memory| self.admits(memory)) {
+        if !RayMoves::memory_to_split(amounts).is_some_and(|memory| self.admits(memory)) {
             return Ok(());
         }
-        if let Some(moves) = Moves::new(amounts, board, self.context)?.map(Arc::new) {
+        if let Some(moves) = RayMoves::new(amounts, bbox, self.context)?.map(Arc::new) {
             self.offer(RaySieve::new(self.rules, moves.clone(), self.want));
             self.offer(Counters::new(self.rules, moves, self.want));
         }
         Ok(())
     }
 
-    fn offer_general(&mut self, board: &Board) -> Result<()> {
-        let Some(closure) = Closure::of(self.rules, board, self.context)? else { return Ok(()) };
-        let shape = Shape::of(self.rules).filter(|_| self.want != Quantity::LosingOptions);
+    fn offer_general(&mut self, bbox: &BoundingBox) -> Result<()> {
+        let Some(closure) = Closure::of(self.rules, bbox, self.context)? else { return Ok(()) };
+        let shape = LimitedMoves::of(self.rules).filter(|_| self.want != Quantity::LosingOptions);
         let nested = shape.map(|shape| Nested::new(shape, closure.clone(), self.want));
         self.offer(nested.filter(|nested| self.context.checkpoint().is_none() || nested.can_resume(self.context)));
         self.offer(Some(Dense::new(self.rules, closure, self.want)));
@@ -142,6 +142,6 @@ pub fn attainable(want: Quantity, ruleset: &dyn Ruleset) -> Quantity {
 }
 
 /// Starting threads takes longer than a small job.
-pub fn threads_for(method: &dyn Method, context: &Context) -> usize {
-    if method.work() > 2_000_000 { context.threads() } else { 1 }
+pub fn threads_for(fitted: &dyn FittedKernel, context: &Context) -> usize {
+    if fitted.work() > 2_000_000 { context.threads() } else { 1 }
 }

@@ -3,18 +3,18 @@
 use mexly_context::{ByPlayer, Context, Player};
 use mexly_rules::{Conventions, Play, Rules, Ruleset};
 
-use super::batch::{LANES, Lots};
-use super::board::{Board, position_of};
-use super::codes::{ABSENT, FIRST_CODE, Form, UNKNOWN};
-use super::keep::Record;
-use super::output::Output;
+use super::batch::{LANES, OptionCells};
+use super::bounding_box::{BoundingBox, position_of};
+use super::codes::{ABSENT, Coding, FIRST_CODE, UNKNOWN};
+use super::keep::CellRecord;
+use super::output::KernelOutput;
 use super::{Cell, Cells, Quantity, bits};
 use crate::Fate;
 
 /// How the code of a cell follows from the codes of its options.
 pub trait Recurrence {
     /// A player's part of a cell's code. `None` if an option is unknown, or a number overflows.
-    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32>;
+    fn read(&mut self, cell: usize, player: Player, options: impl OptionCells, table: &[u32]) -> Option<u32>;
 
     /// A player's part where an ending decides the whole game. Only outcomes have such endings.
     fn ended(&mut self, _cell: usize, _wins: bool) -> u32 {
@@ -25,7 +25,7 @@ pub trait Recurrence {
     fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_>;
 
     /// The form in which positions are recorded, and the largest code that they can have in it.
-    fn form(&self) -> (Form, u64);
+    fn coding(&self) -> (Coding, u64);
 
     /// The cells that record a position of the latest batch, as many as the form has.
     fn recorded(&self, _cell: usize, code: u32) -> [u64; 2] {
@@ -37,9 +37,14 @@ pub trait Recurrence {
 }
 
 /// Fills `codes`, the cells of a row from `start` on, as far as a checkpoint holds them. Returns how far.
-pub fn recall(recurrence: &mut impl Recurrence, start: usize, codes: &mut [u32], output: &mut Output<'_, '_>) -> usize {
-    let ((form, most), mut recorded) = (recurrence.form(), Vec::new());
-    let each = form.cells_per_position();
+pub fn recall(
+    recurrence: &mut impl Recurrence,
+    start: usize,
+    codes: &mut [u32],
+    output: &mut KernelOutput<'_, '_>,
+) -> usize {
+    let ((coding, most), mut recorded) = (recurrence.coding(), Vec::new());
+    let each = coding.cells_per_position();
     output.known(each * start..each * (start + codes.len()), 0..=most, |code, run| recorded.resize(run.end, code));
     for ((cell, code), recorded) in (start..).zip(codes).zip(recorded.chunks_exact(each)) {
         *code = if recorded[0] < FIRST_CODE.into() { recorded[0] as u32 } else { recurrence.recall(cell, recorded) };
@@ -48,8 +53,8 @@ pub fn recall(recurrence: &mut impl Recurrence, start: usize, codes: &mut [u32],
 }
 
 /// Records the latest batch for a checkpoint, if there is one.
-pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &mut Output<'_, '_>) {
-    let each = recurrence.form().0.cells_per_position();
+pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &mut KernelOutput<'_, '_>) {
+    let each = recurrence.coding().0.cells_per_position();
     let Some(record) = output.recording().filter(|record| record.len() < each * (start + codes.len())) else { return };
     for (cell, &code) in (start..).zip(codes) {
         let recorded = if code < FIRST_CODE { [code.into(); 2] } else { recurrence.recorded(cell, code) };
@@ -58,7 +63,7 @@ pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &
 }
 
 #[derive(Default)]
-pub struct Grundy {
+pub struct GrundyRecurrence {
     /// Holds `stamp` at the codes of the current options. It covers every xor of the values so far.
     /// It is empty while the values are small enough for one word to do its job.
     seen: Vec<u16>,
@@ -68,18 +73,18 @@ pub struct Grundy {
 
 /// The codes of the options, and of each sum's xor.
 #[inline(always)]
-fn for_each_code(lots: impl Lots, table: &[u32], mut visit: impl FnMut(u32)) {
+fn for_each_code(options: impl OptionCells, table: &[u32], mut visit: impl FnMut(u32)) {
     let add = |a: u32, b: u32| {
         if a.min(b) < FIRST_CODE { a.min(b) } else { ((a - FIRST_CODE) ^ (b - FIRST_CODE)) + FIRST_CODE }
     };
-    lots.for_each_cell(|cell| visit(table[cell]));
-    for list in lots.lists() {
+    options.for_each_cell(|cell| visit(table[cell]));
+    for list in options.lists() {
         list.pairs.iter().for_each(|&[a, b]| visit(add(table[a], table[b])));
         list.sums.iter().for_each(|sum| visit(sum.iter().map(|&part| table[part]).fold(FIRST_CODE, add)));
     }
 }
 
-impl Grundy {
+impl GrundyRecurrence {
     #[inline(always)]
     fn make_room(&mut self, value: usize) {
         if value >= 32 && FIRST_CODE as usize + value >= self.seen.len() {
@@ -88,12 +93,12 @@ impl Grundy {
     }
 }
 
-impl Recurrence for Grundy {
+impl Recurrence for GrundyRecurrence {
     #[inline(always)]
-    fn read(&mut self, _: usize, _: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
+    fn read(&mut self, _: usize, _: Player, options: impl OptionCells, table: &[u32]) -> Option<u32> {
         let (is_unknown, value) = if self.seen.is_empty() {
             let mut codes = 0u64;
-            for_each_code(lots, table, |code| codes |= 1u64.wrapping_shl(code));
+            for_each_code(options, table, |code| codes |= 1u64.wrapping_shl(code));
             (codes >> UNKNOWN & 1 == 1, (codes >> FIRST_CODE).trailing_ones() as usize)
         } else {
             self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
@@ -101,7 +106,7 @@ impl Recurrence for Grundy {
                 1
             });
             let (seen, stamp) = (&mut self.seen[..], self.stamp);
-            for_each_code(lots, table, |code| seen[code as usize] = stamp);
+            for_each_code(options, table, |code| seen[code as usize] = stamp);
             let (chunks, _) = seen[FIRST_CODE as usize..].as_chunks::<32>();
             let full =
                 chunks.iter().take_while(|chunk| chunk.iter().fold(0, |odd, last| odd | last ^ stamp) == 0).count();
@@ -118,8 +123,8 @@ impl Recurrence for Grundy {
         Cells::Grundy(&self.values)
     }
 
-    fn form(&self) -> (Form, u64) {
-        (Form::Values, 1 << 31)
+    fn coding(&self) -> (Coding, u64) {
+        (Coding::Values, 1 << 31)
     }
 
     fn recall(&mut self, _: usize, recorded: &[u64]) -> u32 {
@@ -129,7 +134,7 @@ impl Recurrence for Grundy {
 }
 
 /// A player's part is 1 if they lose when they start.
-pub struct Fates {
+pub struct OutcomeRecurrence {
     conventions: Conventions,
     want: Quantity,
     /// Where options must be counted, marks those that already were.
@@ -141,23 +146,23 @@ pub struct Fates {
     general: Vec<Cell>,
 }
 
-impl Fates {
-    pub fn new(conventions: Conventions, board: &Board, want: Quantity) -> Self {
+impl OutcomeRecurrence {
+    pub fn new(conventions: Conventions, bbox: &BoundingBox, want: Quantity) -> Self {
         let counts = conventions.block > 0 || want == Quantity::LosingOptions;
-        let counted = vec![0; if counts { board.nowhere() / 64 + 1 } else { 0 }];
+        let counted = vec![0; if counts { bbox.nowhere() / 64 + 1 } else { 0 }];
         Self { conventions, want, counted, counts: [0; LANES], numbers: Vec::new(), words: [0; _], general: Vec::new() }
     }
 }
 
-impl Recurrence for Fates {
+impl Recurrence for OutcomeRecurrence {
     #[inline(always)]
-    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
+    fn read(&mut self, cell: usize, player: Player, options: impl OptionCells, table: &[u32]) -> Option<u32> {
         let opponent = if self.conventions.partizan { player.opponent() } else { player };
         // Bit `code` is set if the opponent loses at a cell with that code.
         let good_codes = [0b1010, 0b1100][opponent as usize] << FIRST_CODE;
         let (mut codes, mut good, mut all) = (0u32, 0u64, 0u64);
         if self.counted.is_empty() {
-            lots.for_each_cell(|option| codes |= 1 << table[option]);
+            options.for_each_cell(|option| codes |= 1 << table[option]);
             (good, all) = ((codes & good_codes != 0).into(), (codes >> FIRST_CODE != 0).into());
         } else {
             let count = |option: usize| {
@@ -167,8 +172,8 @@ impl Recurrence for Fates {
                 good += u64::from(is_new & (good_codes >> code & 1 == 1));
                 all += u64::from(is_new & (code >= FIRST_CODE));
             };
-            lots.for_each_cell(count);
-            lots.for_each_cell(|option| self.counted[option / 64] = 0);
+            options.for_each_cell(count);
+            options.for_each_cell(|option| self.counted[option / 64] = 0);
             self.counts[cell % LANES] = good.try_into().ok()?;
         }
         (codes >> UNKNOWN & 1 == 0).then(|| loses(self.conventions, good, || all).into())
@@ -198,8 +203,8 @@ impl Recurrence for Fates {
         }
     }
 
-    fn form(&self) -> (Form, u64) {
-        if self.want == Quantity::LosingOptions { (Form::LosingOptions, 1 << 33) } else { (Form::Outcomes, 5) }
+    fn coding(&self) -> (Coding, u64) {
+        if self.want == Quantity::LosingOptions { (Coding::LosingOptions, 1 << 33) } else { (Coding::Outcomes, 5) }
     }
 
     fn recorded(&self, cell: usize, code: u32) -> [u64; 2] {
@@ -220,9 +225,9 @@ pub fn loses(conventions: Conventions, good: u64, all: impl FnOnce() -> u64) -> 
     good <= conventions.block && (conventions.play != Play::Misere || good < all())
 }
 
-pub struct Stops<'a> {
+pub struct StopsRecurrence<'a> {
     rules: &'a Rules,
-    board: &'a Board,
+    bbox: &'a BoundingBox,
     want: Quantity,
     context: &'a Context,
     /// The starter's own final lead.
@@ -230,22 +235,22 @@ pub struct Stops<'a> {
     general: Vec<Cell>,
 }
 
-impl<'a> Stops<'a> {
-    pub fn new(rules: &'a Rules, board: &'a Board, want: Quantity, context: &'a Context) -> Self {
-        Self { rules, board, want, context, leads: vec![[0; 2]; board.cells()], general: Vec::new() }
+impl<'a> StopsRecurrence<'a> {
+    pub fn new(rules: &'a Rules, bbox: &'a BoundingBox, want: Quantity, context: &'a Context) -> Self {
+        Self { rules, bbox, want, context, leads: vec![[0; 2]; bbox.cells()], general: Vec::new() }
     }
 
     fn final_lead(&self, cell: usize, player: Player) -> Option<i64> {
-        let score = self.rules.final_score(&position_of(&self.board.point(cell)), player, self.context).ok()?;
+        let score = self.rules.final_score(&position_of(&self.bbox.point(cell)), player, self.context).ok()?;
         i64::try_from(if player == Player::Left { score } else { -score }).ok()
     }
 }
 
-impl Recurrence for Stops<'_> {
+impl Recurrence for StopsRecurrence<'_> {
     #[inline]
-    fn read(&mut self, cell: usize, player: Player, lots: impl Lots, table: &[u32]) -> Option<u32> {
+    fn read(&mut self, cell: usize, player: Player, options: impl OptionCells, table: &[u32]) -> Option<u32> {
         let mut best = None;
-        for &(option, score) in lots.lists().iter().flat_map(|lot| &lot.scored) {
+        for &(option, score) in options.lists().iter().flat_map(|list| &list.scored) {
             match table[option] {
                 UNKNOWN => return None,
                 ABSENT => {}
@@ -268,14 +273,14 @@ impl Recurrence for Stops<'_> {
         Cells::General(&self.general)
     }
 
-    fn form(&self) -> (Form, u64) {
-        (Form::Stops, Record::CODES)
+    fn coding(&self) -> (Coding, u64) {
+        (Coding::Stops, CellRecord::CODES)
     }
 
     fn recorded(&self, cell: usize, _: u32) -> [u64; 2] {
         let codes = self.leads[cell].map(|lead| ((lead << 1 ^ lead >> 63) as u64).saturating_add(FIRST_CODE.into()));
         // A lead that has no code is left to the plain solver.
-        if codes.iter().all(|&code| code < Record::CODES) { codes } else { [UNKNOWN.into(); 2] }
+        if codes.iter().all(|&code| code < CellRecord::CODES) { codes } else { [UNKNOWN.into(); 2] }
     }
 
     fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32 {

@@ -8,7 +8,7 @@ use mexly_numbers::integer::is_negative;
 use mexly_rules::{Position, Rules, Ruleset};
 
 use super::batch::unless_failed;
-use super::board::{Board, raise};
+use super::bounding_box::{BoundingBox, raise};
 
 /// The values that one coordinate takes in a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,9 +26,9 @@ pub struct Region {
 }
 
 /// Wanted cells that follow each other.
-pub enum Span {
-    /// By their numbers on the board, which rise from span to span.
-    OnBoard(Range<usize>),
+pub enum CellSpan {
+    /// By their numbers in the box, which rise from span to span.
+    Inside(Range<usize>),
     /// This many positions that do not exist, since a default is negative.
     Absent(usize),
 }
@@ -112,8 +112,8 @@ impl Region {
         Ok(())
     }
 
-    /// The least board that holds the region, if a kernel could take it.
-    pub(super) fn board(&self, rules: &Rules, context: &Context) -> Result<Option<Board>> {
+    /// The least box that holds the region, if a kernel could take it.
+    pub(super) fn bbox(&self, rules: &Rules, context: &Context) -> Result<Option<BoundingBox>> {
         let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Int::from(last) } else { Int::ZERO };
         let mut corner: Position = self.axes.iter().map(last).collect();
         if self.cell_count() == 0 {
@@ -132,25 +132,25 @@ impl Region {
                 raise(&mut corner, &position);
             }
         }
-        Ok(Board::up_to(&corner))
+        Ok(BoundingBox::up_to(&corner))
     }
 
-    /// The region, but for its first `skipped` cells, as runs of cells of a board that holds it.
+    /// The region, but for its first `skipped` cells, as runs of cells of a box that holds it.
     pub(super) fn spans<'a>(
         &'a self,
         ruleset: &'a dyn Ruleset,
-        board: &'a Board,
+        bbox: &'a BoundingBox,
         skipped: u128,
         context: &'a Context,
-    ) -> impl Iterator<Item = Result<Span>> + 'a {
-        let is_whole = |axis: usize| self.axes[axis] == Axis::Range { first: 0, last: board.sizes()[axis] as u64 - 1 };
+    ) -> impl Iterator<Item = Result<CellSpan>> + 'a {
+        let is_whole = |axis: usize| self.axes[axis] == Axis::Range { first: 0, last: bbox.sizes()[axis] as u64 - 1 };
         let len = self.count_from((0..self.axes.len()).rfind(|&axis| !is_whole(axis)).unwrap_or(0));
         (skipped / len..self.cell_count() / len).map(move |index| {
             let first = self.position(index * len, ruleset, context)?;
-            debug_assert!(board.locate(&first).is_some() || first.iter().any(is_negative));
+            debug_assert!(bbox.locate(&first).is_some() || first.iter().any(is_negative));
             let (skipped, len) = (skipped.saturating_sub(index * len) as usize, len as usize);
-            let on_board = |start| Span::OnBoard(start + skipped..start + len);
-            Ok(board.locate(&first).map_or(Span::Absent(len - skipped), on_board))
+            let inside = |start| CellSpan::Inside(start + skipped..start + len);
+            Ok(bbox.locate(&first).map_or(CellSpan::Absent(len - skipped), inside))
         })
     }
 

@@ -6,26 +6,26 @@
 use mexly_context::{Context, Result};
 
 use super::Kernel;
-use super::board::Board;
-use super::keep::Keeping;
-use super::kernel::{Method, TASK};
-use super::output::Output;
+use super::bounding_box::BoundingBox;
+use super::keep::CheckpointMode;
+use super::kernel::{FittedKernel, TASK};
+use super::output::KernelOutput;
 use super::threads::Threads;
 use super::vectors::{BLOCK, Plane, Vectors};
 
 /// What heaps below 0 read as. No plane holds it.
 const NO_VALUE: u16 = u16::MAX;
 
-pub struct Subtraction {
-    board: Board,
+pub struct SubtractionBlocks {
+    bbox: BoundingBox,
     /// Increasing.
     amounts: Vec<usize>,
 }
 
-impl Subtraction {
+impl SubtractionBlocks {
     /// No value exceeds the number of amounts, which must leave `NO_VALUE` outside every plane.
-    pub fn new(amounts: Vec<usize>, board: &Board) -> Option<Self> {
-        (amounts.len() < 65_000).then(|| Self { board: board.clone(), amounts })
+    pub fn new(amounts: Vec<usize>, bbox: &BoundingBox) -> Option<Self> {
+        (amounts.len() < 65_000).then(|| Self { bbox: bbox.clone(), amounts })
     }
 
     /// How many values must be kept behind a heap.
@@ -34,7 +34,7 @@ impl Subtraction {
     }
 
     fn stretch(&self) -> usize {
-        (self.board.cells() / 16).next_multiple_of(BLOCK).clamp(BLOCK, 8192)
+        (self.bbox.cells() / 16).next_multiple_of(BLOCK).clamp(BLOCK, 8192)
     }
 
     /// The amounts from `least` up to, but not including, `bound`.
@@ -44,30 +44,30 @@ impl Subtraction {
     }
 }
 
-impl Method for Subtraction {
+impl FittedKernel for SubtractionBlocks {
     fn kernel(&self) -> Kernel {
         Kernel::Subtraction
     }
 
-    fn board(&self) -> &Board {
-        &self.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.bbox
     }
 
     fn memory(&self) -> u128 {
-        2 * self.board.cells().min(2 * self.reach()) as u128 + 64 * self.stretch() as u128
+        2 * self.bbox.cells().min(2 * self.reach()) as u128 + 64 * self.stretch() as u128
     }
 
     fn work(&self) -> u128 {
-        let reads: u128 = self.amounts.iter().map(|amount| (self.board.cells() - amount) as u128).sum();
-        self.board.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
+        let reads: u128 = self.amounts.iter().map(|amount| (self.bbox.cells() - amount) as u128).sum();
+        self.bbox.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
     }
 
-    fn keeping(&self) -> Keeping {
-        Keeping::of_one_heap(self.reach(), self.board.cells())
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
-        let (heaps, stretch, vectors) = (self.board.cells(), self.stretch(), Vectors::new(context));
+    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+        let (heaps, stretch, vectors) = (self.bbox.cells(), self.stretch(), Vectors::new(context));
         let threads = Threads::with_caller(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
         let job_blocks = (stretch / BLOCK / 16).max(1);
         let (near, mut planes) = (self.between(0, BLOCK), 1);
@@ -115,7 +115,7 @@ impl Method for Subtraction {
                 }
             }
             let done = heaps.min(start + stretch);
-            // The last block may go past the board.
+            // The last block may go past the box.
             let latest = &values[offset + done - start - reach.min(done)..offset + done - start];
             output.finish_heaps(start, &finished[..done - start], || {
                 latest.iter().map(|&value| value.into()).collect()

@@ -29,12 +29,12 @@ pub trait Tally {
 }
 
 /// A sink must get every cell in every run. A tally may go on from a checkpoint.
-pub enum Receiver<'s> {
+pub enum CellReceiver<'s> {
     Sink(&'s mut Sink<'s>),
     Tally(&'s mut dyn Tally),
 }
 
-impl Receiver<'_> {
+impl CellReceiver<'_> {
     pub fn add(&mut self, cells: Cells<'_>, context: &Context) -> Result<()> {
         match self {
             Self::Sink(sink) => sink(cells),

@@ -3,7 +3,7 @@
 
 use mexly_context::{Context, VectorWidth};
 
-use crate::long::values::Value;
+use crate::long::grundy_list::Nimber;
 
 /// How many heaps [`Vectors::note_values`] serves at once.
 pub const BLOCK: usize = 16;
@@ -92,7 +92,7 @@ impl Vectors {
     /// at a time, with the number of the first. Only for a width that has vectors.
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn mark_planes<'a, T: Value>(
+    pub fn mark_planes<'a, T: Nimber>(
         self,
         blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
         count: usize,
@@ -129,7 +129,7 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{Plane, Value, VectorWidth, Vectors, XorBlock};
+    use super::{Nimber, Plane, VectorWidth, Vectors, XorBlock};
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
     pub fn with_avx512<R>(work: impl FnOnce(Vectors) -> R) -> R {
@@ -171,7 +171,7 @@ mod x86 {
     }
 
     #[inline(always)]
-    pub fn mark<'a, T: Value, const N: usize>(
+    pub fn mark<'a, T: Nimber, const N: usize>(
         vectors: Vectors,
         blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
         first_plane: usize,
@@ -187,7 +187,7 @@ mod x86 {
 
     /// The xors of `blocks` that fall in `N` planes, from `first_plane` on.
     #[target_feature(enable = "avx512f")]
-    fn mark_avx512<'a, T: Value, const N: usize>(
+    fn mark_avx512<'a, T: Nimber, const N: usize>(
         mut blocks: impl Iterator<Item = XorBlock<'a, T>>,
         first_plane: usize,
     ) -> [Plane; N] {
@@ -220,7 +220,7 @@ mod x86 {
 
     /// Like [`mark_avx512`], for eight heaps at a time.
     #[target_feature(enable = "avx2")]
-    fn mark_avx2<'a, T: Value, const N: usize>(
+    fn mark_avx2<'a, T: Nimber, const N: usize>(
         blocks: impl Iterator<Item = XorBlock<'a, T>> + Clone,
         first_plane: usize,
     ) -> [Plane; N] {

@@ -4,13 +4,13 @@
 use mexly_context::{Context, Result};
 
 use super::Kernel;
-use super::board::Board;
-use super::keep::Keeping;
-use super::kernel::{Method, TASK};
-use super::output::Output;
+use super::bounding_box::BoundingBox;
+use super::keep::CheckpointMode;
+use super::kernel::{FittedKernel, TASK};
+use super::output::KernelOutput;
 
 pub struct Windows {
-    board: Board,
+    bbox: BoundingBox,
     /// The first and last amount of each range.
     ranges: Vec<(usize, usize)>,
 }
@@ -19,8 +19,8 @@ impl Windows {
     const STRETCH: usize = 4096;
 
     /// No value, and no count of one, exceeds the number of amounts, which must fit in 32 bits.
-    pub fn new(ranges: Vec<(usize, usize)>, board: &Board) -> Option<Self> {
-        let windows = Self { board: board.clone(), ranges };
+    pub fn new(ranges: Vec<(usize, usize)>, bbox: &BoundingBox) -> Option<Self> {
+        let windows = Self { bbox: bbox.clone(), ranges };
         u32::try_from(windows.amounts()).is_ok().then_some(windows)
     }
 
@@ -33,20 +33,20 @@ impl Windows {
         self.ranges.last().map_or(0, |(_, last)| last + 1)
     }
 
-    /// How many values are kept. None ever leaves a window that ends with the board.
+    /// How many values are kept. None ever leaves a window that ends with the box.
     fn kept(&self) -> usize {
-        let reach = |&(first, last): &(usize, usize)| if last + 1 < self.board.cells() { last + 1 } else { first };
+        let reach = |&(first, last): &(usize, usize)| if last + 1 < self.bbox.cells() { last + 1 } else { first };
         self.ranges.last().map_or(0, reach).next_power_of_two()
     }
 }
 
-impl Method for Windows {
+impl FittedKernel for Windows {
     fn kernel(&self) -> Kernel {
         Kernel::Windows
     }
 
-    fn board(&self) -> &Board {
-        &self.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.bbox
     }
 
     fn memory(&self) -> u128 {
@@ -54,15 +54,15 @@ impl Method for Windows {
     }
 
     fn work(&self) -> u128 {
-        self.board.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
+        self.bbox.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
     }
 
-    fn keeping(&self) -> Keeping {
-        Keeping::of_one_heap(self.reach(), self.board.cells())
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
-        let (heaps, mask) = (self.board.cells(), self.kept() - 1);
+    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        let (heaps, mask) = (self.bbox.cells(), self.kept() - 1);
         let (mut values, mut seen) = (vec![0u32; mask + 1], Multiset::new(self.amounts()));
         let stretch = (Self::STRETCH * 64 / self.ranges.len().max(1)).clamp(1, Self::STRETCH);
         let mut finished = Vec::new();

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use mexly_context::{Cause, Context};
-use mexly_solve::long::{Period, Run, Values};
+use mexly_solve::long::{GrundyList, Period, SplittingRun};
 
 use crate::{GRUNDYS_GAME, assert_same, machines, plain_values, splitting, values};
 
@@ -146,7 +146,7 @@ fn periods_are_least_and_the_run_stops_at_their_proof() {
         ("0.127", 46578, 4),
     ] {
         let splitting = splitting(code);
-        let mut run = Run::start(&splitting, &context).unwrap();
+        let mut run = SplittingRun::start(&splitting, &context).unwrap();
         assert_eq!(run.seek_period(1 << 20, &context).unwrap(), Some(Period { preperiod, period }), "{code}");
         let least = 2 * (preperiod + period) + code.len() as u64 - 2;
         assert_eq!(run.values().len() as u64, least, "{code}");
@@ -161,19 +161,23 @@ fn false_periods_are_not_proved() {
         [("0.04", 4), ("0.04", 3000), ("0.77", 167), (unequal, 9), (unequal, 3000), (GRUNDYS_GAME, 3000)]
     {
         let splitting = splitting(game);
-        assert_eq!(Run::start(&splitting, &context).unwrap().seek_period(most, &context).unwrap(), None, "{game}");
+        assert_eq!(
+            SplittingRun::start(&splitting, &context).unwrap().seek_period(most, &context).unwrap(),
+            None,
+            "{game}"
+        );
     }
 }
 
 #[test]
 fn values_take_a_second_byte_only_when_they_need_it() {
     let (context, treblecross) = (Context::default(), splitting("0.007"));
-    let mut run = Run::start(&treblecross, &context).unwrap();
-    while matches!(run.values(), Values::Narrow(_)) {
+    let mut run = SplittingRun::start(&treblecross, &context).unwrap();
+    while matches!(run.values(), GrundyList::Narrow(_)) {
         assert!(run.values().get(run.values().len() - 1) <= 255);
         run.seek_period(run.values().len() as u64 + 200, &context).unwrap();
     }
-    assert!(matches!(run.values(), Values::Medium(list) if list[list.len() - 200..].contains(&256)));
+    assert!(matches!(run.values(), GrundyList::Medium(list) if list[list.len() - 200..].contains(&256)));
 }
 
 #[test]
@@ -182,7 +186,7 @@ fn limits_stop_a_run_and_keep_its_values() {
     let expected = values(&officers, 4000, &Context::default()).unwrap();
     let hurried = Context::default().with_time_limit(Duration::from_millis(150));
     for (context, is_time) in [(hurried, true), (Context::default().with_memory_limit(1_500_000), false)] {
-        let mut run = Run::start(&officers, &context).unwrap();
+        let mut run = SplittingRun::start(&officers, &context).unwrap();
         let error = run.seek_period(u64::MAX, &context).unwrap_err();
         assert_eq!(matches!(error.cause().unwrap(), Cause::Time(_)), is_time, "{error}");
         assert!(

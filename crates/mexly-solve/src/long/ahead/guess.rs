@@ -4,10 +4,10 @@
 //! keeps both their order and their xor, so among common values the guess is a plain mex, in sets of
 //! half the size.
 
-use crate::long::census::{Colouring, SparseSpaceStats};
-use crate::long::direct::Kernel;
+use crate::long::direct::MexFinder;
+use crate::long::grundy_list::Nimber;
 use crate::long::rare::{GROUP, Marker, RarePart, nearer};
-use crate::long::values::Value;
+use crate::long::sparse_space::{Colouring, SparseSpaceStats};
 use crate::long::witnesses::LANES;
 use crate::table::bits::first_gap;
 use crate::table::vectors::Vectors;
@@ -21,6 +21,7 @@ const RARE: usize = HALVES / 2;
 /// About how many values vectors mark for a heap in the time that it takes to guess it in full.
 const FULL_COST: usize = 600;
 
+/// Turns the common values into numbers of one bit less, and back.
 pub(super) struct Halving {
     pub colouring: Colouring,
     /// The bits below the one that is left out.
@@ -45,7 +46,7 @@ impl Halving {
     }
 
     /// Appends the common values that `halves` stand for.
-    pub fn expand<T: Value>(&self, halves: &[u8], values: &mut Vec<T>) {
+    pub fn expand<T: Nimber>(&self, halves: &[u8], values: &mut Vec<T>) {
         let first = values.len();
         let whole = |(index, &half): (usize, &u8)| self.wholes[(first + index) % 2][usize::from(half)];
         values.extend(halves.iter().enumerate().map(|entry| T::from_index(whole(entry).into())));
@@ -78,20 +79,20 @@ pub(super) struct Guesser {
 
 impl Guesser {
     /// `None` while another rare heap seems likely.
-    pub fn new<T: Value>(
-        kernel: &Kernel,
-        census: &SparseSpaceStats,
+    pub fn new<T: Nimber>(
+        finder: &MexFinder,
+        stats: &SparseSpaceStats,
         halving: &Halving,
         values: &[T],
         heaps: usize,
     ) -> Option<Self> {
-        let (splitting, known, colouring) = (kernel.splitting, values.len(), census.colouring);
-        let farthest = census.rare_below(known)?.last().map_or(0, |part| part.distance);
+        let (splitting, known, colouring) = (finder.splitting, values.len(), stats.colouring);
+        let farthest = stats.rare_below(known)?.last().map_or(0, |part| part.distance);
         let longest_take = splitting.takes.last().copied().unwrap_or(0);
         let reach = farthest.max(longest_take).max(GROUP) + splitting.least_part;
         // Without room to tell rare heaps apart, they must all be out of reach.
         let calm =
-            if kernel.bound / 2 <= RARE { reach.min((known / 16).max(1 << 15)).max(longest_take) } else { reach };
+            if finder.bound / 2 <= RARE { reach.min((known / 16).max(1 << 15)).max(longest_take) } else { reach };
         if known <= reach + calm + splitting.splits.last()?.removed {
             return None;
         }
@@ -110,9 +111,9 @@ impl Guesser {
             lags,
             reach,
             left: heaps - known,
-            ceiling: kernel.bound / 2,
-            usual: kernel.bound / 2,
-            vectors: kernel.vectors,
+            ceiling: finder.bound / 2,
+            usual: finder.bound / 2,
+            vectors: finder.vectors,
         })
     }
 

@@ -14,9 +14,9 @@ use mexly_context::{Context, Result};
 
 use self::guess::{Guesser, Halving};
 use self::verify::Verifier;
-use super::census::SparseSpaceStats;
-use super::direct::Kernel;
-use super::values::Value;
+use super::direct::MexFinder;
+use super::grundy_list::Nimber;
+use super::sparse_space::SparseSpaceStats;
 use super::witnesses::LANES;
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 
@@ -26,14 +26,14 @@ const MOST_SERIAL_WORK: usize = 8192;
 /// The guesses for the coming heaps, and the means to verify them.
 pub(super) struct Ahead {
     halving: Halving,
-    source: Source,
+    source: GuessSource,
     /// Guesses for the heaps that follow the known ones.
     pending: Vec<u8>,
     verifier: Option<Verifier>,
     threads: Threads,
 }
 
-enum Source {
+enum GuessSource {
     Here(Guesser),
     /// A thread sends them, and ends when it finds that nobody listens.
     Elsewhere(Receiver<Vec<u8>>),
@@ -41,35 +41,35 @@ enum Source {
 
 impl Ahead {
     /// At most, besides the values.
-    pub fn memory(bound: usize, census: &SparseSpaceStats, context: &Context) -> usize {
-        let reach = census.rare.last().map_or(0, |part| part.distance);
+    pub fn memory(bound: usize, stats: &SparseSpaceStats, context: &Context) -> usize {
+        let reach = stats.rare.last().map_or(0, |part| part.distance);
         Verifier::memory(bound) + (most_waiting(context) + 2) * guess::LONGEST_BATCH + 4 * reach
     }
 
     /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
-    pub fn start<T: Value>(
-        kernel: &Kernel,
-        census: &SparseSpaceStats,
+    pub fn start<T: Nimber>(
+        finder: &MexFinder,
+        stats: &SparseSpaceStats,
         values: &[T],
         heaps: usize,
         context: &Context,
     ) -> Option<Self> {
         let threads = context.threads().min(MOST_FOR_ONE_HEAP);
-        if heaps < values.len() + 4 * LANES || census.rare.len() * threads > MOST_SERIAL_WORK {
+        if heaps < values.len() + 4 * LANES || stats.rare.len() * threads > MOST_SERIAL_WORK {
             return None;
         }
-        let halving = Halving::new(census.colouring, kernel.bound)?;
-        let guesser = Guesser::new(kernel, census, &halving, values, heaps)?;
-        let elsewhere = (threads > 1).then(|| Source::spawn(guesser.clone(), context)).flatten();
-        let source = elsewhere.unwrap_or(Source::Here(guesser));
+        let halving = Halving::new(stats.colouring, finder.bound)?;
+        let guesser = Guesser::new(finder, stats, &halving, values, heaps)?;
+        let elsewhere = (threads > 1).then(|| GuessSource::spawn(guesser.clone(), context)).flatten();
+        let source = elsewhere.unwrap_or(GuessSource::Here(guesser));
         Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::with_caller(threads) })
     }
 
     /// Appends values until there are `end`, or it should stop. Returns false at the first heap that it
     /// cannot settle, after which it is of no more use.
-    pub fn grow<T: Value>(
+    pub fn grow<T: Nimber>(
         &mut self,
-        kernel: &Kernel,
+        finder: &MexFinder,
         values: &mut Vec<T>,
         end: usize,
         context: &Context,
@@ -83,18 +83,18 @@ impl Ahead {
             let count = self.pending.len().min(end - known);
             let verifier = match &mut self.verifier {
                 Some(verifier) if !verifier.is_outgrown(known) => verifier,
-                verifier => verifier.insert(Verifier::new(kernel, self.halving.colouring, values)),
+                verifier => verifier.insert(Verifier::new(finder, self.halving.colouring, values)),
             };
             self.halving.expand(&self.pending[..count], values);
             self.pending.drain(..count);
             // While the guesses are awaited, more threads would only take time from the one that makes them.
             let threads = if is_behind { &self.threads } else { &Threads::default() };
-            let verified = verifier.verify(kernel, values, known, threads, context);
+            let verified = verifier.verify(finder, values, known, threads, context);
             values.truncate(*verified.as_ref().unwrap_or(&known));
             if verified? < known + count {
                 return Ok(false);
             }
-            if (kernel.should_stop)(values.len()) {
+            if (finder.should_stop)(values.len()) {
                 break;
             }
         }
@@ -107,7 +107,7 @@ fn most_waiting(context: &Context) -> usize {
     (context.memory_limit() / 64 / guess::LONGEST_BATCH as u64).clamp(4, 512) as usize
 }
 
-impl Source {
+impl GuessSource {
     /// `None` if the system refuses a thread.
     fn spawn(mut guesser: Guesser, context: &Context) -> Option<Self> {
         let (sender, batches) = sync_channel(most_waiting(context));

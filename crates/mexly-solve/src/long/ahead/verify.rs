@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use mexly_context::{Context, Result};
 
 use super::guess::LONGEST_BATCH;
-use crate::long::census::Colouring;
-use crate::long::direct::{Kernel, search};
-use crate::long::values::Value;
-use crate::long::witnesses::{Anchors, DEPTH, LANES, Row, SAMPLE, SEARCH_COST, WORDS};
+use crate::long::direct::{MexFinder, search};
+use crate::long::grundy_list::Nimber;
+use crate::long::sparse_space::Colouring;
+use crate::long::witnesses::{Anchors, DEPTH, HeapBits, LANES, SAMPLE, SEARCH_COST, WORDS};
 use crate::table::bits;
 use crate::table::threads::Threads;
 
@@ -35,12 +35,12 @@ impl Verifier {
         bound * STRIDE * 8 + Anchors::memory(DEPTH)
     }
 
-    pub fn new<T: Value>(kernel: &Kernel, colouring: Colouring, values: &[T]) -> Self {
+    pub fn new<T: Nimber>(finder: &MexFinder, colouring: Colouring, values: &[T]) -> Self {
         let depth = DEPTH.min(values.len() / 2) / LANES * LANES;
-        let (planes, base) = (vec![0; kernel.bound * STRIDE], values.len() / LANES * LANES - depth);
-        let anchors = Anchors::new(kernel.splitting, values, kernel.bound, 1..depth);
+        let (planes, base) = (vec![0; finder.bound * STRIDE], values.len() / LANES * LANES - depth);
+        let anchors = Anchors::new(finder.splitting, values, finder.bound, 1..depth);
         let mut verifier = Self { colouring, anchors, depth, planes, base, frequent: Vec::new() };
-        verifier.record(kernel, values, base);
+        verifier.record(finder, values, base);
         verifier.rank(values.len());
         verifier
     }
@@ -51,9 +51,9 @@ impl Verifier {
     }
 
     /// Returns how many `values` are right, given that the first `known` are.
-    pub fn verify<T: Value>(
+    pub fn verify<T: Nimber>(
         &mut self,
-        kernel: &Kernel,
+        finder: &MexFinder,
         values: &[T],
         known: usize,
         threads: &Threads,
@@ -66,14 +66,14 @@ impl Verifier {
             self.base = first - self.depth;
             self.rank(first);
         }
-        self.record(kernel, values, first);
+        self.record(finder, values, first);
         let first_wrong = AtomicUsize::new(values.len());
         threads.in_order((first..values.len()).step_by(LANES), |first| {
             context.check()?;
             if first < first_wrong.load(Ordering::Relaxed) {
-                let wrong = kernel.vectors.run(
+                let wrong = finder.vectors.run(
                     #[inline(always)]
-                    |_| self.first_wrong(kernel, values, first, known),
+                    |_| self.first_wrong(finder, values, first, known),
                 );
                 first_wrong.fetch_min(wrong, Ordering::Relaxed);
             }
@@ -83,19 +83,19 @@ impl Verifier {
     }
 
     /// Writes the rows from `first` on, by narrowing down all heaps one bit of their values at a time.
-    fn record<T: Value>(&mut self, kernel: &Kernel, values: &[T], first: usize) {
-        let mut rows = vec![Row::default(); kernel.bound];
-        kernel.vectors.run(
+    fn record<T: Nimber>(&mut self, finder: &MexFinder, values: &[T], first: usize) {
+        let mut rows = vec![HeapBits::default(); finder.bound];
+        finder.vectors.run(
             #[inline(always)]
             |_| {
                 for (first, values) in (first..).step_by(LANES).zip(values[first..].chunks(LANES)) {
                     let mut padded = [T::default(); LANES];
                     padded[..values.len()].copy_from_slice(values);
                     let used = values.iter().fold(T::default(), |largest, &value| largest.max(value)).index();
-                    rows.fill(Row::default());
+                    rows.fill(HeapBits::default());
                     bits::fill(&mut rows[0], 0..values.len());
                     for level in 0..usize::BITS - used.leading_zeros() {
-                        let (mut flags, mut is_set) = ([0; LANES], Row::default());
+                        let (mut flags, mut is_set) = ([0; LANES], HeapBits::default());
                         flags
                             .iter_mut()
                             .zip(&padded)
@@ -127,10 +127,10 @@ impl Verifier {
 
     /// Among the heaps of the row at `first`, from `known` on. If all are right, the number of values.
     #[inline(always)]
-    fn first_wrong<T: Value>(&self, kernel: &Kernel, values: &[T], first: usize, known: usize) -> usize {
+    fn first_wrong<T: Nimber>(&self, finder: &MexFinder, values: &[T], first: usize, known: usize) -> usize {
         let plane = |value: usize, heap: usize| &self.planes[value * STRIDE + (heap - self.base) / 64..];
         let largest = values[first..values.len().min(first + LANES)].iter().fold(T::default(), |a, &b| a.max(b));
-        let (mut wrong, mut above, mut settled) = (values.len(), Row::default(), Row::default());
+        let (mut wrong, mut above, mut settled) = (values.len(), HeapBits::default(), HeapBits::default());
         bits::fill(&mut settled, 0..known.saturating_sub(first));
         for value in (0..largest.index()).rev() {
             above.iter_mut().zip(plane(value + 1, first)).for_each(|(above, has)| *above |= has);
@@ -140,15 +140,15 @@ impl Verifier {
             if common == u64::MAX {
                 continue;
             }
-            let needless: Row = std::array::from_fn(|word| common | settled[word] | !above[word]);
+            let needless: HeapBits = std::array::from_fn(|word| common | settled[word] | !above[word]);
             let planes = self.frequent.iter().map(|&frequent| (frequent, plane(frequent, first - self.depth)));
-            let covered = self.anchors.cover(value, needless, SEARCH_COST, planes, kernel.vectors.width());
+            let covered = self.anchors.cover(value, needless, SEARCH_COST, planes, finder.vectors.width());
             for heap in bits::members(&covered.map(|word| !word)).map(|lane| first + lane) {
                 let (before, wanted) = (&values[..heap], T::from_index(value));
-                let mut taken = kernel.splitting.takes.iter().map(|&taken| before[heap - taken]);
+                let mut taken = finder.splitting.takes.iter().map(|&taken| before[heap - taken]);
                 if heap < wrong
                     && !taken.any(|left| left == wanted)
-                    && search(kernel.splitting, before, wanted).is_none()
+                    && search(finder.splitting, before, wanted).is_none()
                 {
                     wrong = heap;
                 }

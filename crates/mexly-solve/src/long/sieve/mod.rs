@@ -15,7 +15,7 @@ use mexly_context::memory::reserve;
 use mexly_context::saved::{Saved, write_list, write_number};
 use mexly_context::{Context, Result};
 
-use self::segments::{Group, Listed, Marks, SEGMENT, Segment, Segments, WORDS, gather};
+use self::segments::{AmountGroup, LosingOffsets, MarkBits, SEGMENT, Segment, Segments, WORDS, gather};
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink, bits};
@@ -25,6 +25,7 @@ const BLOCK: usize = 8;
 /// From this many segments back, an amount reaches the next block only from before the present one.
 const FAR: usize = 2 * BLOCK;
 
+/// The outcomes of one subtraction game, up to a last heap.
 pub struct Sieve {
     amounts: Vec<u64>,
     misere: bool,
@@ -32,16 +33,16 @@ pub struct Sieve {
 }
 
 /// What the blocks of a run share.
-struct Shared<'a> {
+struct SieveSetup<'a> {
     heaps: usize,
-    groups: Vec<Group>,
+    groups: Vec<AmountGroup>,
     vectors: Vectors,
     context: &'a Context,
 }
 
-enum Job<'a> {
+enum SieveJob<'a> {
     Settle { winning: &'a mut [u64], fresh: &'a mut Segments },
-    Gather { target: usize, groups: &'a [Group] },
+    Gather { target: usize, groups: &'a [AmountGroup] },
 }
 
 impl Sieve {
@@ -54,7 +55,7 @@ impl Sieve {
 
     pub fn memory(&self) -> u128 {
         let (segments, amounts) = (u128::from(self.last) / SEGMENT as u128 + 1, self.amounts.len() as u128);
-        segments * (SEGMENT / 8 + size_of::<Listed>()) as u128 + amounts * 10 + amounts.min(segments) * 64
+        segments * (SEGMENT / 8 + size_of::<LosingOffsets>()) as u128 + amounts * 10 + amounts.min(segments) * 64
     }
 
     /// Rough nanoseconds, if about one heap in a hundred is a P-position.
@@ -81,7 +82,8 @@ impl Sieve {
                 checkpoint.save(&Self::subject(self.misere), &|out| self.write(out, saved, &segments.losing));
             }
         };
-        let shared = Shared { heaps, groups: Group::all(&self.amounts), vectors: Vectors::new(context), context };
+        let setup =
+            SieveSetup { heaps, groups: AmountGroup::all(&self.amounts), vectors: Vectors::new(context), context };
         let threads = if self.work() > 10_000_000 { context.threads().min(MOST_FOR_ONE_HEAP) } else { 1 };
         let (pool, mut sent, mut winning) = (Threads::with_caller(threads), 0, None);
         let mut run = || loop {
@@ -97,8 +99,8 @@ impl Sieve {
                 return Ok(());
             }
             context.advance("heaps", sent as u64, Some(heaps as u64))?;
-            let gathered = winning.take().map_or_else(|| shared.first_block(&segments), Ok)?;
-            winning = Some(self.add_block(&mut segments, gathered, &shared, (&pool, threads))?);
+            let gathered = winning.take().map_or_else(|| setup.first_block(&segments), Ok)?;
+            winning = Some(self.add_block(&mut segments, gathered, &setup, (&pool, threads))?);
             save(&segments, true);
         };
         let result = run();
@@ -111,21 +113,21 @@ impl Sieve {
         &self,
         segments: &mut Segments,
         mut winning: Vec<u64>,
-        shared: &Shared,
+        setup: &SieveSetup,
         (pool, threads): (&Threads, usize),
     ) -> Result<Vec<u64>> {
         let (old, next_first) = (&*segments, segments.len() + BLOCK);
-        let far = Group::within(&shared.groups, FAR..next_first + BLOCK);
+        let far = AmountGroup::within(&setup.groups, FAR..next_first + BLOCK);
         // The largest amounts meet the densest segments, so they go first and short jobs come last.
         let shares = far.rchunks((far.len() / if threads > 1 { 2 * threads } else { 1 }).max(64));
         let gathering =
-            shares.flat_map(|groups| shared.block(next_first).map(move |target| Job::Gather { target, groups }));
+            shares.flat_map(|groups| setup.block(next_first).map(move |target| SieveJob::Gather { target, groups }));
         let (mut fresh, next) = (Segments::default(), Mutex::new(vec![0; (BLOCK + 1) * WORDS]));
-        let settling = Job::Settle { winning: &mut winning, fresh: &mut fresh };
+        let settling = SieveJob::Settle { winning: &mut winning, fresh: &mut fresh };
         pool.in_order([settling].into_iter().chain(gathering), |job| match job {
-            Job::Settle { winning, fresh } => self.settle(old, winning, fresh, shared),
-            Job::Gather { target, groups } => {
-                let marks = shared.gather(target, groups, |segment| old.get(segment))?;
+            SieveJob::Settle { winning, fresh } => self.settle(old, winning, fresh, setup),
+            SieveJob::Gather { target, groups } => {
+                let marks = setup.gather(target, groups, |segment| old.get(segment))?;
                 unite(&mut next.lock().expect("no job has panicked")[(target - next_first) * WORDS..], &marks);
                 Ok(())
             }
@@ -137,21 +139,21 @@ impl Sieve {
     }
 
     /// Finishes the block after `old`, in order, by adding the marks of the near amounts to `winning`.
-    fn settle(&self, old: &Segments, winning: &mut [u64], fresh: &mut Segments, shared: &Shared) -> Result<()> {
-        let (own, near) = (Group::within(&shared.groups, 0..1), Group::within(&shared.groups, 1..FAR));
-        for target in shared.block(old.len()) {
+    fn settle(&self, old: &Segments, winning: &mut [u64], fresh: &mut Segments, setup: &SieveSetup) -> Result<()> {
+        let (own, near) = (AmountGroup::within(&setup.groups, 0..1), AmountGroup::within(&setup.groups, 1..FAR));
+        for target in setup.block(old.len()) {
             let winning = &mut winning[fresh.len() * WORDS..];
             let known = |segment: usize| {
                 segment.checked_sub(old.len()).map_or_else(|| old.get(segment), |index| fresh.get(index))
             };
-            unite(winning, &shared.gather(target, near, known)?);
+            unite(winning, &setup.gather(target, near, known)?);
             let (first, shifts) = (target * SEGMENT, own.first().map_or(&[][..], |group| &group.shifts));
-            bits::fill(winning, (shared.heaps - first).min(SEGMENT)..SEGMENT);
+            bits::fill(winning, (setup.heaps - first).min(SEGMENT)..SEGMENT);
             if self.misere {
                 let stuck = self.amounts.first().map_or(usize::MAX, |&least| least as usize);
                 bits::fill(winning, 0..stuck.saturating_sub(first).min(SEGMENT));
             }
-            shared.vectors.run(
+            setup.vectors.run(
                 #[inline(always)]
                 |_| {
                     sift(shifts, winning.first_chunk_mut().expect("a segment follows each of the block"));
@@ -159,7 +161,7 @@ impl Sieve {
                     fresh.list();
                 },
             );
-            shared.context.check()?;
+            setup.context.check()?;
         }
         Ok(())
     }
@@ -195,7 +197,7 @@ impl Sieve {
     }
 }
 
-impl Shared<'_> {
+impl SieveSetup<'_> {
     /// The segments of the block that begins at `first`.
     fn block(&self, first: usize) -> Range<usize> {
         first..self.heaps.div_ceil(SEGMENT).min(first + BLOCK)
@@ -208,23 +210,23 @@ impl Shared<'_> {
             unite(&mut winning, &self.gather(last, &self.groups, |segment| old.get(segment))?[WORDS..]);
         }
         for (index, target) in self.block(old.len()).enumerate() {
-            let far = Group::within(&self.groups, FAR..usize::MAX);
+            let far = AmountGroup::within(&self.groups, FAR..usize::MAX);
             unite(&mut winning[index * WORDS..], &self.gather(target, far, |segment| old.get(segment))?);
         }
         Ok(winning)
     }
 
-    fn gather<'a>(&self, target: usize, groups: &[Group], segment: impl Fn(usize) -> Segment<'a>) -> Result<Marks> {
+    fn gather<'a>(&self, target: usize, groups: &[AmountGroup], at: impl Fn(usize) -> Segment<'a>) -> Result<MarkBits> {
         self.vectors.run(
             #[inline(always)]
-            |_| gather(target, groups, segment, self.context),
+            |_| gather(target, groups, at, self.context),
         )
     }
 }
 
 /// Marks the heaps that are one of `shifts` above a P-position of the first segment, as it finds those.
 #[inline(always)]
-fn sift(shifts: &[u16], winning: &mut Marks) {
+fn sift(shifts: &[u16], winning: &mut MarkBits) {
     for word in 0..WORDS {
         let mut unvisited = u64::MAX;
         while !winning[word] & unvisited != 0 {

@@ -17,15 +17,15 @@ const MOST_LISTED: usize = 88;
 const FORESIGHT: usize = 4;
 
 /// A bit for each heap of a segment, and of the next.
-pub(super) type Marks = [u64; 2 * WORDS];
+pub(super) type MarkBits = [u64; 2 * WORDS];
 
 /// The amounts `back * SEGMENT + shift`, which all reach one segment from the same earlier one.
-pub(super) struct Group {
+pub(super) struct AmountGroup {
     pub back: usize,
     pub shifts: Box<[u16]>,
 }
 
-impl Group {
+impl AmountGroup {
     pub fn all(amounts: &[u64]) -> Vec<Self> {
         let segment = SEGMENT as u64;
         let group = |alike: &[u64]| Self {
@@ -44,7 +44,7 @@ impl Group {
 
 /// The P-positions of a segment.
 #[repr(C, align(64))]
-pub(super) struct Listed {
+pub(super) struct LosingOffsets {
     count: u16,
     /// All are below `SEGMENT`. The first is repeated after the last, so that they can be taken eight at a time.
     offsets: [u16; MOST_LISTED],
@@ -54,11 +54,11 @@ pub(super) struct Listed {
 pub(super) struct Segments {
     /// A bit is set at each P-position.
     pub losing: Vec<u64>,
-    pub listed: Vec<Listed>,
+    pub listed: Vec<LosingOffsets>,
 }
 
 /// One finished segment.
-pub(super) type Segment<'a> = (&'a Listed, &'a [u64; WORDS]);
+pub(super) type Segment<'a> = (&'a LosingOffsets, &'a [u64; WORDS]);
 
 impl Segments {
     pub fn len(&self) -> usize {
@@ -77,7 +77,7 @@ impl Segments {
             let count: u32 = words.iter().map(|word| word.count_ones()).sum();
             let mut offsets = [bits::next(words, 0).unwrap_or(0) as u16; MOST_LISTED];
             offsets.iter_mut().zip(bits::members(words)).for_each(|(offset, heap)| *offset = heap as u16);
-            self.listed.push(Listed { count: count as u16, offsets });
+            self.listed.push(LosingOffsets { count: count as u16, offsets });
         }
     }
 
@@ -93,11 +93,11 @@ impl Segments {
 #[inline(always)]
 pub(super) fn gather<'a>(
     target: usize,
-    groups: &[Group],
+    groups: &[AmountGroup],
     segment: impl Fn(usize) -> Segment<'a>,
     context: &Context,
-) -> Result<Marks> {
-    let groups = Group::within(groups, 0..target + 1);
+) -> Result<MarkBits> {
+    let groups = AmountGroup::within(groups, 0..target + 1);
     // Storing a flag takes half as long as setting a bit.
     let (mut marks, mut flags, mut has_flags) = ([0; 2 * WORDS], [0u8; 2 * SEGMENT], false);
     let mut ticker = context.ticker();
@@ -138,7 +138,7 @@ pub(super) fn gather<'a>(
 }
 
 #[inline(always)]
-fn add_shifted(words: &[u64; WORDS], shift: usize, marks: &mut Marks) {
+fn add_shifted(words: &[u64; WORDS], shift: usize, marks: &mut MarkBits) {
     let (marks, up) = (&mut marks[shift / 64..][..WORDS + 1], shift % 64);
     let carried = |word: u64| word >> 1 >> (63 - up);
     marks[0] |= words[0] << up;

@@ -4,7 +4,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Function, Operator};
 
 /// The least and the greatest that some numbers can be.
-pub type Bounds = (i64, i64);
+pub type Extremes = (i64, i64);
 
 #[inline]
 pub fn unary(function: Function, n: i64) -> Option<i64> {
@@ -54,7 +54,7 @@ pub fn gcd(mut a: u64, mut b: u64) -> u64 {
 
 /// Bounds on a result, if it can be computed in vectors and no operands within their bounds can fault.
 #[inline]
-pub fn bounds(operator: Operator, (a_least, a_most): Bounds, (b_least, b_most): Bounds) -> Option<Bounds> {
+pub fn bounds(operator: Operator, (a_least, a_most): Extremes, (b_least, b_most): Extremes) -> Option<Extremes> {
     let is_word = |least: i64, most: i64| least >= 0 && most < 1 << 31;
     Some(match operator {
         Operator::Add => (a_least.checked_add(b_least)?, a_most.checked_add(b_most)?),

@@ -6,19 +6,20 @@ use mexly_numbers::Int;
 use mexly_rules::{Cutoff, Evaluator, Loop, LoopSource, Node, Range, Set};
 
 use super::machine::{LANES, Machine};
-use super::term::{Members, Term};
+use super::term::{LaneTerm, Members};
 use super::{room_to_list, too_many};
 
+/// One loop of a move rule, compiled.
 pub struct Turns {
     /// The machine's slots for the loop's variables.
     slots: Vec<usize>,
-    source: Numbers,
+    source: LoopValues,
     is_endless: bool,
-    stops: Vec<Stop>,
+    stops: Vec<LaneCutoff>,
 }
 
-enum Numbers {
-    Range(Term, Option<Term>),
+enum LoopValues {
+    Range(LaneTerm, Option<LaneTerm>),
     Listed(Members),
     /// Every member of a short or vector-valued set that is the same at all positions, end to end.
     Fixed(Vec<i64>),
@@ -27,10 +28,10 @@ enum Numbers {
 }
 
 /// A [`Cutoff`] in machine terms.
-struct Stop {
-    ceiling: Term,
-    rates: Vec<Term>,
-    settles: Vec<Term>,
+struct LaneCutoff {
+    ceiling: LaneTerm,
+    rates: Vec<LaneTerm>,
+    settles: Vec<LaneTerm>,
     is_linear: bool,
     /// The last answer. Neighbouring positions have nearly the same.
     hint: Cell<i64>,
@@ -49,18 +50,18 @@ impl Turns {
         let fixed =
             (is_closed && !is_endless).then(|| list(&mut Evaluator::closed(machine.context), set, most)).flatten();
         let source = match (fixed, each.only_range()) {
-            (Some(numbers), _) => Numbers::Fixed(numbers),
+            (Some(numbers), _) => LoopValues::Fixed(numbers),
             (_, Some(Range { first, last })) => {
-                Numbers::Range(Term::new(first, rules), last.as_ref().map(|last| Term::new(last, rules)))
+                LoopValues::Range(LaneTerm::new(first, rules), last.as_ref().map(|last| LaneTerm::new(last, rules)))
             }
-            _ if is_closed && is_number => Numbers::Listed(Members::new(set)),
-            _ if !is_endless => Numbers::Varying(set.clone()),
+            _ if is_closed && is_number => LoopValues::Listed(Members::new(set)),
+            _ if !is_endless => LoopValues::Varying(set.clone()),
             _ => return None,
         };
-        let stop = |cutoff: &Cutoff| Stop {
-            ceiling: Term::new(&cutoff.ceiling, rules),
-            rates: cutoff.trend.rates.iter().map(|(_, rate)| Term::new(rate, rules)).collect(),
-            settles: cutoff.trend.settles.iter().map(|argument| Term::new(argument, rules)).collect(),
+        let stop = |cutoff: &Cutoff| LaneCutoff {
+            ceiling: LaneTerm::new(&cutoff.ceiling, rules),
+            rates: cutoff.trend.rates.iter().map(|(_, rate)| LaneTerm::new(rate, rules)).collect(),
+            settles: cutoff.trend.settles.iter().map(|argument| LaneTerm::new(argument, rules)).collect(),
             is_linear: matches!(cutoff.trend.rates[..], [(Some(_), _)]) && cutoff.trend.settles.is_empty(),
             hint: Cell::new(0),
         };
@@ -72,7 +73,7 @@ impl Turns {
     /// machine's batch alone.
     pub fn fixed_count(&self) -> Option<usize> {
         match &self.source {
-            Numbers::Fixed(numbers) => Some(numbers.len() / self.slots.len()),
+            LoopValues::Fixed(numbers) => Some(numbers.len() / self.slots.len()),
             _ => None,
         }
     }
@@ -87,7 +88,7 @@ impl Turns {
             self.slots.iter().zip(member).for_each(|(&slot, &number)| machine.slots[slot] = number);
             body(machine)
         };
-        if let Numbers::Range(first, last) = &self.source {
+        if let LoopValues::Range(first, last) = &self.source {
             let (first, last) = self.range(first, last.as_ref(), machine)?;
             return (first..=last).try_for_each(|number| turn(machine, &[number]));
         }
@@ -103,7 +104,7 @@ impl Turns {
         mut body: impl FnMut(&mut Machine<'_>) -> Option<()>,
     ) -> Option<()> {
         let slot = self.slots[0];
-        if let Numbers::Range(first, last) = &self.source {
+        if let LoopValues::Range(first, last) = &self.source {
             let (first, last) = self.range(first, last.as_ref(), machine)?;
             return (first..=last).step_by(LANES).try_for_each(|start| {
                 machine.count(slot, start, last.abs_diff(start).min(LANES as u64 - 1) as usize + 1);
@@ -118,7 +119,7 @@ impl Turns {
         })
     }
 
-    fn range(&self, first: &Term, last: Option<&Term>, machine: &mut Machine<'_>) -> Option<(i64, i64)> {
+    fn range(&self, first: &LaneTerm, last: Option<&LaneTerm>, machine: &mut Machine<'_>) -> Option<(i64, i64)> {
         let (first, last) = (machine.number(first)?, last.map_or(Some(i64::MAX), |last| machine.number(last))?);
         Some((first, last.min(self.last(machine)?)))
     }
@@ -129,19 +130,19 @@ impl Turns {
         body: impl FnOnce(&mut Machine<'_>, &[i64]) -> Option<()>,
     ) -> Option<()> {
         match &self.source {
-            Numbers::Fixed(numbers) => body(machine, numbers),
-            Numbers::Listed(members) => {
+            LoopValues::Fixed(numbers) => body(machine, numbers),
+            LoopValues::Listed(members) => {
                 let last = self.last(machine)?;
                 let listing = members.up_to(last, machine.context)?;
                 body(machine, &listing.numbers[..listing.numbers.partition_point(|&number| number <= last)])
             }
-            Numbers::Varying(set) => {
+            LoopValues::Varying(set) => {
                 machine.single();
                 let room = room_to_list(machine.context);
                 let numbers = machine.exactly(0, |evaluator| list(evaluator, set, room))?;
                 body(machine, &numbers)
             }
-            Numbers::Range(..) => unreachable!("a range is never listed"),
+            LoopValues::Range(..) => unreachable!("a range is never listed"),
         }
     }
 
@@ -162,7 +163,7 @@ impl Turns {
     }
 }
 
-impl Stop {
+impl LaneCutoff {
     fn last(&self, slot: usize, rate: i64, machine: &mut Machine<'_>) -> Option<i64> {
         if self.is_linear {
             machine.slots[slot] = 0;

@@ -9,8 +9,8 @@ use mexly_context::Context;
 use mexly_numbers::Int;
 use mexly_rules::{Evaluator, Expr, Function, Operator, Position, Relation, Rules};
 
-use super::arithmetic::{self, Bounds, Divisor};
-use super::term::{Members, Term};
+use super::arithmetic::{self, Divisor, Extremes};
+use super::term::{LaneTerm, Members};
 use crate::table::vectors::Vectors;
 
 pub const LANES: usize = 256;
@@ -20,22 +20,23 @@ const PADDING: usize = 32;
 
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Column(pub [i64; LANES]);
+pub struct LaneValues(pub [i64; LANES]);
 
 /// Hand it back with [`Machine::recycle`], or its buffer is allocated anew.
 #[derive(Clone)]
-pub enum Value {
+pub enum Operand {
     Same(i64),
-    Lanes(Rc<Column>, Bounds),
+    Lanes(Rc<LaneValues>, Extremes),
 }
 
 /// The lanes that the plain evaluator would bring this far. Only their faults count.
 #[derive(Clone, Copy)]
 pub enum Active<'a> {
     All,
-    Where(&'a Value, bool, &'a Active<'a>),
+    Where(&'a Operand, bool, &'a Active<'a>),
 }
 
+/// Evaluates terms at up to [`LANES`] positions or loop turns at once.
 pub struct Machine<'a> {
     pub rules: &'a Rules,
     pub context: &'a Context,
@@ -44,15 +45,15 @@ pub struct Machine<'a> {
     pub slots: Vec<i64>,
     /// What its batches have taken so far, in nanoseconds, roughly.
     pub work: usize,
-    varying: Option<(usize, Bounds)>,
-    input: Rc<Column>,
+    varying: Option<(usize, Extremes)>,
+    input: Rc<LaneValues>,
     len: usize,
     faults: [bool; LANES],
     has_faults: bool,
-    spare: Vec<Rc<Column>>,
+    spare: Vec<Rc<LaneValues>>,
 }
 
-impl Value {
+impl Operand {
     #[inline(always)]
     pub fn at(&self, lane: usize) -> i64 {
         match self {
@@ -61,7 +62,7 @@ impl Value {
         }
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Extremes {
         match self {
             Self::Same(value) => (*value, *value),
             Self::Lanes(_, bounds) => *bounds,
@@ -87,7 +88,7 @@ impl<'a> Machine<'a> {
             slots: vec![0; rules.coordinates.len() + rules.slots],
             work: 0,
             varying: None,
-            input: Rc::new(Column([0; LANES])),
+            input: Rc::new(LaneValues([0; LANES])),
             len: 1,
             faults: [false; LANES],
             has_faults: false,
@@ -152,8 +153,8 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn recycle(&mut self, value: Value) {
-        if let Value::Lanes(column, _) = value
+    pub fn recycle(&mut self, value: Operand) {
+        if let Operand::Lanes(column, _) = value
             && Rc::strong_count(&column) == 1
         {
             self.spare.push(column);
@@ -161,7 +162,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The value of a term at the slots as they stand. It ends the batch. `None` is a fault.
-    pub fn number(&mut self, term: &Term) -> Option<i64> {
+    pub fn number(&mut self, term: &LaneTerm) -> Option<i64> {
         self.single();
         let value = self.evaluate(term, &Active::All);
         let number = value.at(0);
@@ -170,63 +171,63 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn evaluate(&mut self, term: &Term, active: &Active<'_>) -> Value {
+    pub fn evaluate(&mut self, term: &LaneTerm, active: &Active<'_>) -> Operand {
         match term {
-            Term::Constant(value) => Value::Same(*value),
-            Term::Slot(slot) => match self.varying {
-                Some((varying, bounds)) if varying == *slot => Value::Lanes(self.input.clone(), bounds),
-                _ => Value::Same(self.slots[*slot]),
+            LaneTerm::Constant(value) => Operand::Same(*value),
+            LaneTerm::Slot(slot) => match self.varying {
+                Some((varying, bounds)) if varying == *slot => Operand::Lanes(self.input.clone(), bounds),
+                _ => Operand::Same(self.slots[*slot]),
             },
             _ => self.compute(term, active),
         }
     }
 
-    fn compute(&mut self, term: &Term, active: &Active<'_>) -> Value {
+    fn compute(&mut self, term: &LaneTerm, active: &Active<'_>) -> Operand {
         match term {
-            Term::Constant(_) | Term::Slot(_) => self.evaluate(term, active),
-            Term::Unary(function, a) => {
+            LaneTerm::Constant(_) | LaneTerm::Slot(_) => self.evaluate(term, active),
+            LaneTerm::Unary(function, a) => {
                 let a = self.evaluate(a, active);
                 let (least, most) = a.bounds();
                 match function {
-                    Function::Negate => self.binary(Operator::Subtract, Value::Same(0), a, active),
+                    Function::Negate => self.binary(Operator::Subtract, Operand::Same(0), a, active),
                     Function::Abs if least > i64::MIN => {
-                        self.zip(a, Value::Same(0), (0, most.max(-least)), |a, _| a.wrapping_abs())
+                        self.zip(a, Operand::Same(0), (0, most.max(-least)), |a, _| a.wrapping_abs())
                     }
-                    _ => self.checked(a, Value::Same(0), active, |a, _| arithmetic::unary(*function, a)),
+                    _ => self.checked(a, Operand::Same(0), active, |a, _| arithmetic::unary(*function, a)),
                 }
             }
-            Term::Binary(operator, operands) => {
+            LaneTerm::Binary(operator, operands) => {
                 let (a, b) = (self.evaluate(&operands[0], active), self.evaluate(&operands[1], active));
                 self.binary(*operator, a, b, active)
             }
-            Term::Compare(relation, operands) => {
+            LaneTerm::Compare(relation, operands) => {
                 let (a, b) = (self.evaluate(&operands[0], active), self.evaluate(&operands[1], active));
                 self.compare(*relation, a, b)
             }
-            Term::If(parts) => self.choose(parts, active),
-            Term::Chain { goes_on, terms } => self.chain(*goes_on, terms, active),
-            Term::Member(member, members) => {
+            LaneTerm::If(parts) => self.choose(parts, active),
+            LaneTerm::Chain { goes_on, terms } => self.chain(*goes_on, terms, active),
+            LaneTerm::Member(member, members) => {
                 let member = self.evaluate(member, active);
                 self.contains(members, member, active)
             }
-            Term::Exact(expr) => self.exact(expr, active),
+            LaneTerm::Exact(expr) => self.exact(expr, active),
         }
     }
 
     #[inline]
-    fn column(&mut self) -> Rc<Column> {
-        self.spare.pop().unwrap_or_else(|| Rc::new(Column([0; LANES])))
+    fn column(&mut self) -> Rc<LaneValues> {
+        self.spare.pop().unwrap_or_else(|| Rc::new(LaneValues([0; LANES])))
     }
 
     /// Applies an operation that cannot fault, in vectors. It must not panic on junk.
     #[inline(always)]
-    pub fn zip(&mut self, a: Value, b: Value, bounds: Bounds, operation: impl Fn(i64, i64) -> i64) -> Value {
-        if let (&Value::Same(a), &Value::Same(b)) = (&a, &b) {
-            return Value::Same(operation(a, b));
+    pub fn zip(&mut self, a: Operand, b: Operand, bounds: Extremes, operation: impl Fn(i64, i64) -> i64) -> Operand {
+        if let (&Operand::Same(a), &Operand::Same(b)) = (&a, &b) {
+            return Operand::Same(operation(a, b));
         }
         let mut column = self.column();
         self.zip_into(&mut Rc::make_mut(&mut column).0, a, b, operation);
-        Value::Lanes(column, bounds)
+        Operand::Lanes(column, bounds)
     }
 
     /// How many entries [`Machine::zip_into`] writes.
@@ -235,15 +236,15 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    pub fn zip_into<T: Copy>(&mut self, target: &mut [T], a: Value, b: Value, operation: impl Fn(i64, i64) -> T) {
+    pub fn zip_into<T: Copy>(&mut self, target: &mut [T], a: Operand, b: Operand, operation: impl Fn(i64, i64) -> T) {
         let (target, operands) = (&mut target[..self.padded_len()], (&a, &b));
         self.vectors.run(
             #[inline(always)]
             move |_| match operands {
-                (&Value::Same(a), &Value::Same(b)) => target.fill(operation(a, b)),
-                (Value::Lanes(a, _), &Value::Same(b)) => apply(target, &a.0, &a.0, move |a, _| operation(a, b)),
-                (&Value::Same(a), Value::Lanes(b, _)) => apply(target, &b.0, &b.0, move |_, b| operation(a, b)),
-                (Value::Lanes(a, _), Value::Lanes(b, _)) => apply(target, &a.0, &b.0, operation),
+                (&Operand::Same(a), &Operand::Same(b)) => target.fill(operation(a, b)),
+                (Operand::Lanes(a, _), &Operand::Same(b)) => apply(target, &a.0, &a.0, move |a, _| operation(a, b)),
+                (&Operand::Same(a), Operand::Lanes(b, _)) => apply(target, &b.0, &b.0, move |_, b| operation(a, b)),
+                (Operand::Lanes(a, _), Operand::Lanes(b, _)) => apply(target, &a.0, &b.0, operation),
             },
         );
         self.recycle(a);
@@ -254,15 +255,15 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn checked(
         &mut self,
-        a: Value,
-        b: Value,
+        a: Operand,
+        b: Operand,
         active: &Active<'_>,
         operation: impl Fn(i64, i64) -> Option<i64>,
-    ) -> Value {
-        if let (&Value::Same(a), &Value::Same(b)) = (&a, &b)
+    ) -> Operand {
+        if let (&Operand::Same(a), &Operand::Same(b)) = (&a, &b)
             && let Some(result) = operation(a, b)
         {
-            return Value::Same(result);
+            return Operand::Same(result);
         }
         let result = self.by_lane(active, |_, lane| operation(a.at(lane), b.at(lane)));
         self.recycle(a);
@@ -271,7 +272,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn by_lane(&mut self, active: &Active<'_>, value: impl Fn(&Self, usize) -> Option<i64>) -> Value {
+    fn by_lane(&mut self, active: &Active<'_>, value: impl Fn(&Self, usize) -> Option<i64>) -> Operand {
         let mut column = self.column();
         let (lanes, mut bounds) = (&mut Rc::make_mut(&mut column).0, (i64::MAX, i64::MIN));
         for (lane, entry) in lanes[..self.len].iter_mut().enumerate() {
@@ -283,11 +284,11 @@ impl<'a> Machine<'a> {
             *entry = value;
             bounds = (bounds.0.min(value), bounds.1.max(value));
         }
-        Value::Lanes(column, bounds)
+        Operand::Lanes(column, bounds)
     }
 
-    fn binary(&mut self, operator: Operator, a: Value, b: Value, active: &Active<'_>) -> Value {
-        let varies = matches!(a, Value::Lanes(..)) || matches!(b, Value::Lanes(..));
+    fn binary(&mut self, operator: Operator, a: Operand, b: Operand, active: &Active<'_>) -> Operand {
+        let varies = matches!(a, Operand::Lanes(..)) || matches!(b, Operand::Lanes(..));
         let Some(bounds) = varies.then(|| arithmetic::bounds(operator, a.bounds(), b.bounds())).flatten() else {
             return self.checked(a, b, active, |a, b| arithmetic::binary(operator, a, b));
         };
@@ -314,7 +315,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn compare(&mut self, relation: Relation, a: Value, b: Value) -> Value {
+    fn compare(&mut self, relation: Relation, a: Operand, b: Operand) -> Operand {
         match relation {
             Relation::Equal => self.zip(a, b, (0, 1), |a, b| (a == b).into()),
             Relation::NotEqual => self.zip(a, b, (0, 1), |a, b| (a != b).into()),
@@ -325,9 +326,9 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn choose(&mut self, [test, yes, no]: &[Term; 3], active: &Active<'_>) -> Value {
+    fn choose(&mut self, [test, yes, no]: &[LaneTerm; 3], active: &Active<'_>) -> Operand {
         let test = self.evaluate(test, active);
-        if let Value::Same(holds) = test {
+        if let Operand::Same(holds) = test {
             return self.evaluate(if holds != 0 { yes } else { no }, active);
         }
         let yes = self.evaluate(yes, &Active::Where(&test, true, active));
@@ -339,13 +340,13 @@ impl<'a> Machine<'a> {
         self.zip(change, no, bounds, |change, no| change ^ no)
     }
 
-    fn chain(&mut self, goes_on: bool, terms: &[Term], active: &Active<'_>) -> Value {
-        let mut so_far = Value::Same(goes_on.into());
+    fn chain(&mut self, goes_on: bool, terms: &[LaneTerm], active: &Active<'_>) -> Operand {
+        let mut so_far = Operand::Same(goes_on.into());
         for term in terms {
             so_far = match so_far {
-                Value::Same(holds) if (holds != 0) == goes_on => self.evaluate(term, active),
-                Value::Same(_) => break,
-                Value::Lanes(..) => {
+                Operand::Same(holds) if (holds != 0) == goes_on => self.evaluate(term, active),
+                Operand::Same(_) => break,
+                Operand::Lanes(..) => {
                     let next = self.evaluate(term, &Active::Where(&so_far, goes_on, active));
                     self.binary(if goes_on { Operator::BitAnd } else { Operator::BitOr }, so_far, next, active)
                 }
@@ -354,10 +355,10 @@ impl<'a> Machine<'a> {
         so_far
     }
 
-    fn contains(&mut self, members: &Members, member: Value, active: &Active<'_>) -> Value {
+    fn contains(&mut self, members: &Members, member: Operand, active: &Active<'_>) -> Operand {
         let (context, most) = (self.context, member.bounds().1);
         match (most <= Members::MOST_MARKED).then(|| members.up_to(most, context)).flatten() {
-            Some(listing) => self.zip(member, Value::Same(0), (0, 1), |number, _| listing.contains(number).into()),
+            Some(listing) => self.zip(member, Operand::Same(0), (0, 1), |number, _| listing.contains(number).into()),
             None => {
                 let test = |lane| Evaluator::closed(context).contains(&members.set, &[member.at(lane).into()]).ok();
                 self.by_lane(active, |_, lane| active.has(lane).then(|| test(lane))?.map(i64::from))
@@ -365,7 +366,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn exact(&mut self, expr: &Expr, active: &Active<'_>) -> Value {
+    fn exact(&mut self, expr: &Expr, active: &Active<'_>) -> Operand {
         self.by_lane(active, |this, lane| {
             active.has(lane).then(|| this.exactly(lane, |evaluator| i64::try_from(evaluator.int(expr).ok()?).ok()))?
         })

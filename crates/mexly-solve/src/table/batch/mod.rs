@@ -1,6 +1,7 @@
 //! Runs any rules in machine words, many positions or loop turns at a time.
 
 mod arithmetic;
+mod lister;
 mod loops;
 mod machine;
 mod options;
@@ -8,17 +9,16 @@ mod program;
 mod status;
 mod strided;
 mod term;
-mod walker;
 
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_rules::{Expr, Operator};
 
 pub use arithmetic::gcd;
+pub use lister::OptionLister;
 pub use machine::{LANES, Machine};
-pub use options::{Lots, Matrix, Options, Run};
-pub use status::{Status, Statuses};
-pub use term::Term;
-pub use walker::Walker;
+pub use options::{CellRun, Matrix, OptionCells, OptionLists};
+pub use status::{CellStatus, Statuses};
+pub use term::LaneTerm;
 
 /// The most members of a set, or options of a position, that are listed one by one.
 pub const MOST_LISTED: usize = 1 << 23;

@@ -6,17 +6,17 @@ use mexly_rules::{Move, Part};
 use smallvec::SmallVec;
 
 use super::{LANES, too_many};
-use crate::table::board::Board;
+use crate::table::bounding_box::BoundingBox;
 
 /// The cells `first`, `first + stride` and so on.
 #[derive(Debug, Clone, Copy)]
-pub struct Run {
+pub struct CellRun {
     pub first: usize,
     pub stride: usize,
     pub count: usize,
 }
 
-impl Run {
+impl CellRun {
     pub fn cells(self) -> impl Iterator<Item = usize> {
         (0..self.count).map(move |turn| self.first + turn * self.stride)
     }
@@ -26,12 +26,12 @@ impl Run {
     }
 }
 
-/// Options may repeat, and may fail a requirement. Any may be [`Board::off_board`], and those in
-/// `cells` may be [`Board::nowhere`].
+/// Options may repeat, and may fail a requirement. Any may be [`BoundingBox::outside`], and those in
+/// `cells` may be [`BoundingBox::nowhere`].
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+pub struct OptionLists {
     pub cells: Vec<usize>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<CellRun>,
     /// Where scores are asked for, all options are here.
     pub scored: Vec<(usize, i64)>,
     pub pairs: Vec<[usize; 2]>,
@@ -39,10 +39,10 @@ pub struct Options {
     pub sums: Vec<SmallVec<[usize; 4]>>,
 }
 
-static EMPTY: Options =
-    Options { cells: Vec::new(), runs: Vec::new(), scored: Vec::new(), pairs: Vec::new(), sums: Vec::new() };
+static EMPTY: OptionLists =
+    OptionLists { cells: Vec::new(), runs: Vec::new(), scored: Vec::new(), pairs: Vec::new(), sums: Vec::new() };
 
-impl Options {
+impl OptionLists {
     pub const NONE: [&'static Self; 2] = [&EMPTY; 2];
 
     /// How many entries take up memory.
@@ -62,8 +62,8 @@ impl Options {
         self.sums.clear();
     }
 
-    pub(super) fn add(&mut self, option: Move, scored: bool, board: &Board) -> Result<()> {
-        let cell = |position: &[Int]| board.locate(position).unwrap_or(board.off_board());
+    pub(super) fn add(&mut self, option: Move, scored: bool, bbox: &BoundingBox) -> Result<()> {
+        let cell = |position: &[Int]| bbox.locate(position).unwrap_or(bbox.outside());
         match (option.to.single(), scored) {
             (Some(to), false) => self.cells.push(cell(to)),
             (Some(to), true) => self.scored.push((cell(to), i64::try_from(&option.score).map_err(|_| too_many())?)),
@@ -79,17 +79,17 @@ impl Options {
 /// For each loop turn, the cell that each position of a batch moves to.
 #[derive(Default)]
 pub struct Matrix {
-    cells: Vec<Turn>,
+    cells: Vec<MatrixTurn>,
     turns: usize,
 }
 
 /// A length that is a power of two would put all of one position's options in the same cache set.
 #[repr(align(64))]
-struct Turn([u32; LANES + 16]);
+struct MatrixTurn([u32; LANES + 16]);
 
 impl Matrix {
-    pub fn holds(board: &Board) -> bool {
-        u32::try_from(board.nowhere()).is_ok()
+    pub fn holds(bbox: &BoundingBox) -> bool {
+        u32::try_from(bbox.nowhere()).is_ok()
     }
 
     pub fn clear(&mut self) {
@@ -99,7 +99,7 @@ impl Matrix {
     pub fn next_turn(&mut self) -> &mut [u32] {
         self.turns += 1;
         if self.cells.len() < self.turns {
-            self.cells.push(Turn([0; _]));
+            self.cells.push(MatrixTurn([0; _]));
         }
         &mut self.cells[self.turns - 1].0
     }
@@ -112,20 +112,20 @@ impl Matrix {
 
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
-    turns: &'a [Turn],
+    turns: &'a [MatrixTurn],
     lane: usize,
 }
 
 /// All the options of one position.
-pub trait Lots: Copy {
+pub trait OptionCells: Copy {
     /// Visits those that are single cells without a score.
     fn for_each_cell(self, visit: impl FnMut(usize));
 
     /// Where the others are.
-    fn lists(&self) -> &[&Options];
+    fn lists(&self) -> &[&OptionLists];
 }
 
-impl Lots for Lane<'_> {
+impl OptionCells for Lane<'_> {
     /// Last turn first: it mostly leads furthest back, so the newest cell is needed late.
     #[inline(always)]
     fn for_each_cell(self, mut visit: impl FnMut(usize)) {
@@ -137,22 +137,22 @@ impl Lots for Lane<'_> {
     }
 
     #[inline(always)]
-    fn lists(&self) -> &[&Options] {
+    fn lists(&self) -> &[&OptionLists] {
         &[]
     }
 }
 
-impl Lots for [&Options; 2] {
+impl OptionCells for [&OptionLists; 2] {
     #[inline(always)]
     fn for_each_cell(self, mut visit: impl FnMut(usize)) {
-        for lot in self {
-            lot.cells.iter().copied().for_each(&mut visit);
-            lot.runs.iter().for_each(|run| run.cells().for_each(&mut visit));
+        for list in self {
+            list.cells.iter().copied().for_each(&mut visit);
+            list.runs.iter().for_each(|run| run.cells().for_each(&mut visit));
         }
     }
 
     #[inline(always)]
-    fn lists(&self) -> &[&Options] {
+    fn lists(&self) -> &[&OptionLists] {
         self
     }
 }

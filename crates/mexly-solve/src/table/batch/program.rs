@@ -5,94 +5,101 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, LoopSource, MoveRule, Operator, Range, Relation, Set};
 
 use super::loops::Turns;
-use super::machine::{Active, Machine, Value};
-use super::options::{Matrix, Options};
+use super::machine::{Active, Machine, Operand};
+use super::options::{Matrix, OptionLists};
 use super::strided::Strided;
-use super::{Term, least_of, room_to_list};
-use crate::table::board::Board;
+use super::{LaneTerm, least_of, room_to_list};
+use crate::table::bounding_box::BoundingBox;
 
-/// Added to a cell's number for each coordinate past the board.
-const OFF_BOARD: i64 = Board::MOST_CELLS as i64;
-/// Added for a negative coordinate or a failed guard. No sum of `OFF_BOARD`s reaches it.
-const NO_MOVE: i64 = OFF_BOARD << 5;
+/// Added to a cell's number for each coordinate past the box.
+const OUTSIDE: i64 = BoundingBox::MOST_CELLS as i64;
+/// Added for a negative coordinate or a failed guard. No sum of `OUTSIDE`s reaches it.
+const NO_MOVE: i64 = OUTSIDE << 5;
 /// Loop turns at one position, after which the plain evaluator takes over and reports its limit.
 const MOST_TURNS: usize = 1 << 26;
 
-pub struct Program {
+pub struct MoveProgram {
     pub player: Option<Player>,
     /// The rule has so few turns, all fixed, that its lanes are the positions of a row.
     pub is_wide: bool,
     outer: Vec<Turns>,
-    tail: Tail,
+    tail: LastLoop,
 }
 
-enum Tail {
-    Single(Step),
+enum LastLoop {
+    Single(CompiledMove),
     /// The lanes are the turns of the last loop.
-    Batch(Box<Turns>, Step),
+    Batch(Box<Turns>, CompiledMove),
     Strided(Strided),
 }
 
-struct Step {
-    guard: Term,
-    coordinates: Vec<Term>,
-    extra: Extra,
+struct CompiledMove {
+    guard: LaneTerm,
+    coordinates: Vec<LaneTerm>,
+    extra: ScoreOrPart,
 }
 
-enum Extra {
+enum ScoreOrPart {
     None,
-    Score(Term),
-    SecondPart(Vec<Term>),
+    Score(LaneTerm),
+    SecondPart(Vec<LaneTerm>),
 }
 
-impl Program {
+impl MoveProgram {
     /// `None` for the rules that are left to the plain evaluator.
-    pub fn new(rule: &MoveRule, scored: bool, board: &Board, machine: &Machine<'_>) -> Option<Self> {
+    pub fn new(rule: &MoveRule, scored: bool, bbox: &BoundingBox, machine: &Machine<'_>) -> Option<Self> {
         let rules = machine.rules;
         let strided = Strided::new(rule, rules).filter(|_| !scored);
         // Lanes should be whichever there are more of: turns, or positions in a row.
-        let few = if strided.is_some() { 8 } else { board.width().clamp(8, 256) };
+        let few = if strided.is_some() { 8 } else { bbox.width().clamp(8, 256) };
         let fixed = strided.is_none().then(|| with_fixed_range(rule, few)).flatten();
         let rule = fixed.as_ref().unwrap_or(rule);
         if rule.result.iter().any(|part| part.copies.constant() != Some(&Int::ONE)) {
             return None;
         }
-        let terms = |part: usize| rule.result[part].coordinates.iter().map(|expr| Term::new(expr, rules)).collect();
+        let terms = |part: usize| rule.result[part].coordinates.iter().map(|expr| LaneTerm::new(expr, rules)).collect();
         let extra = match (rule.result.len(), scored) {
-            (1, false) => Extra::None,
-            (1, true) => Extra::Score(Term::new(&rule.score, rules)),
-            (2, false) => Extra::SecondPart(terms(1)),
+            (1, false) => ScoreOrPart::None,
+            (1, true) => ScoreOrPart::Score(LaneTerm::new(&rule.score, rules)),
+            (2, false) => ScoreOrPart::SecondPart(terms(1)),
             _ => return None,
         };
-        let step = Step { guard: Term::condition(&rule.guard, rules), coordinates: terms(0), extra };
+        let step = CompiledMove { guard: LaneTerm::condition(&rule.guard, rules), coordinates: terms(0), extra };
         let turns = rule.loops.iter().zip(&rule.cutoffs).map(|(each, cutoffs)| Turns::new(each, cutoffs, few, machine));
         let mut outer = turns.collect::<Option<Vec<_>>>()?;
         let tail = match (outer.pop_if(|last| last.fixed_count().is_none() && !last.is_vector()), strided) {
-            (None, _) => Tail::Single(step),
-            (Some(_), Some(strided)) => Tail::Strided(strided),
-            (Some(last), None) => Tail::Batch(Box::new(last), step),
+            (None, _) => LastLoop::Single(step),
+            (Some(_), Some(strided)) => LastLoop::Strided(strided),
+            (Some(last), None) => LastLoop::Batch(Box::new(last), step),
         };
         let fixed_turns = outer.iter().try_fold(1usize, |count, each| count.checked_mul(each.fixed_count()?));
-        let is_wide =
-            !matches!(tail, Tail::Batch(..)) && fixed_turns.is_some_and(|count| count <= 1024) && Matrix::holds(board);
+        let is_wide = !matches!(tail, LastLoop::Batch(..))
+            && fixed_turns.is_some_and(|count| count <= 1024)
+            && Matrix::holds(bbox);
         Some(Self { player: rule.player, is_wide, outer, tail })
     }
 
     /// Whether all its options go to the matrix.
     pub fn fills_matrix(&self) -> bool {
-        self.is_wide && matches!(self.tail, Tail::Single(Step { extra: Extra::None, .. }))
+        self.is_wide && matches!(self.tail, LastLoop::Single(CompiledMove { extra: ScoreOrPart::None, .. }))
     }
 
     /// For a wide rule, adds the options of each lane of the machine's batch, or marks the lane.
-    pub fn run_wide(&self, machine: &mut Machine<'_>, board: &Board, matrix: &mut Matrix, options: &mut [Options]) {
+    pub fn run_wide(
+        &self,
+        machine: &mut Machine<'_>,
+        bbox: &BoundingBox,
+        matrix: &mut Matrix,
+        options: &mut [OptionLists],
+    ) {
         let finished = self.turns(0, machine, &mut |machine| {
             match &self.tail {
-                Tail::Single(step) if self.fills_matrix() => {
-                    step.write(machine, board, || matrix.next_turn(), |cell| cell as u32)
+                LastLoop::Single(step) if self.fills_matrix() => {
+                    step.write(machine, bbox, || matrix.next_turn(), |cell| cell as u32)
                 }
-                Tail::Single(step) => step.run(machine, board, options),
-                Tail::Strided(strided) => strided.run(machine, board, options),
-                Tail::Batch(..) => unreachable!("such a rule is not wide"),
+                LastLoop::Single(step) => step.run(machine, bbox, options),
+                LastLoop::Strided(strided) => strided.run(machine, bbox, options),
+                LastLoop::Batch(..) => unreachable!("such a rule is not wide"),
             }
             Some(())
         });
@@ -102,15 +109,15 @@ impl Program {
     }
 
     /// Adds the options of the position in the machine's slots. `None` is a fault.
-    pub fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut Options) -> Option<()> {
+    pub fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut OptionLists) -> Option<()> {
         let options = std::slice::from_mut(options);
         let (mut turns, mut sweep_at, mut ticker) = (0, 1 << 16, machine.context.ticker());
         let room = room_to_list(machine.context);
-        let mut account = |machine: &Machine<'_>, options: &mut Options| {
+        let mut account = |machine: &Machine<'_>, options: &mut OptionLists| {
             turns += machine.len();
             // Turns that make no move are cheaper to read than to remove, until they are very many.
             if options.cells.len() > sweep_at {
-                options.cells.retain(|&cell| cell != board.nowhere());
+                options.cells.retain(|&cell| cell != bbox.nowhere());
                 sweep_at = sweep_at.max(2 * options.cells.len());
             }
             let is_sound = !machine.has_faults() && turns <= MOST_TURNS && options.listed() <= room;
@@ -119,10 +126,10 @@ impl Program {
         self.turns(0, machine, &mut |machine| {
             machine.single();
             match &self.tail {
-                Tail::Single(step) => step.run(machine, board, options),
-                Tail::Strided(strided) => strided.run(machine, board, options),
-                Tail::Batch(last, step) => last.batches(machine, |machine| {
-                    step.run(machine, board, options);
+                LastLoop::Single(step) => step.run(machine, bbox, options),
+                LastLoop::Strided(strided) => strided.run(machine, bbox, options),
+                LastLoop::Batch(last, step) => last.batches(machine, |machine| {
+                    step.run(machine, bbox, options);
                     account(machine, &mut options[0])
                 })?,
             }
@@ -146,28 +153,28 @@ impl Program {
     }
 }
 
-impl Step {
+impl CompiledMove {
     /// Writes each lane's cell, if any lane can move. There is no branch on the guard, which is hard to predict.
     fn write<'t, T: Copy + 't>(
         &self,
         machine: &mut Machine<'_>,
-        board: &Board,
+        bbox: &BoundingBox,
         target: impl FnOnce() -> &'t mut [T],
         narrow: impl Fn(i64) -> T,
     ) {
         let guard = machine.evaluate(&self.guard, &Active::All);
-        if !matches!(guard, Value::Same(0)) {
-            let cells = locate(&self.coordinates, machine, board, &Active::Where(&guard, true, &Active::All));
-            let (off_board, nowhere) = (board.off_board() as i64, board.nowhere() as i64);
+        if !matches!(guard, Operand::Same(0)) {
+            let cells = locate(&self.coordinates, machine, bbox, &Active::Where(&guard, true, &Active::All));
+            let (outside, nowhere) = (bbox.outside() as i64, bbox.nowhere() as i64);
             machine.zip_into(target(), cells, guard, move |cell, holds| {
-                narrow(if (holds != 0) & (cell < NO_MOVE) { cell.min(off_board) } else { nowhere })
+                narrow(if (holds != 0) & (cell < NO_MOVE) { cell.min(outside) } else { nowhere })
             });
         }
     }
 
     /// `options` has one entry for each lane, or one for all.
-    fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut [Options]) {
-        if let Extra::None = self.extra {
+    fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut [OptionLists]) {
+        if let ScoreOrPart::None = self.extra {
             let (listed, len) = (&mut options[0].cells, machine.len());
             let (start, end) = (listed.len(), listed.len() + machine.padded_len());
             let target = move || {
@@ -175,25 +182,25 @@ impl Step {
                 listed.resize(end, 0);
                 &mut listed[start..]
             };
-            self.write(machine, board, target, |cell| cell as usize);
+            self.write(machine, bbox, target, |cell| cell as usize);
             return options[0].cells.truncate(start + len);
         }
         let guard = machine.evaluate(&self.guard, &Active::All);
         let active = Active::Where(&guard, true, &Active::All);
-        let cells = locate(&self.coordinates, machine, board, &active);
+        let cells = locate(&self.coordinates, machine, bbox, &active);
         let (extra, is_score) = match &self.extra {
-            Extra::SecondPart(coordinates) => (locate(coordinates, machine, board, &active), false),
-            Extra::Score(score) => (machine.evaluate(score, &active), true),
-            Extra::None => unreachable!("that case has returned"),
+            ScoreOrPart::SecondPart(coordinates) => (locate(coordinates, machine, bbox, &active), false),
+            ScoreOrPart::Score(score) => (machine.evaluate(score, &active), true),
+            ScoreOrPart::None => unreachable!("that case has returned"),
         };
-        let (off_board, last) = (board.off_board() as i64, options.len() - 1);
+        let (outside, last) = (bbox.outside() as i64, options.len() - 1);
         for lane in (0..machine.len()).filter(|&lane| guard.at(lane) != 0 && cells.at(lane) < NO_MOVE) {
             let (options, cell, extra) =
-                (&mut options[lane.min(last)], cells.at(lane).min(off_board) as usize, extra.at(lane));
+                (&mut options[lane.min(last)], cells.at(lane).min(outside) as usize, extra.at(lane));
             if is_score {
                 options.scored.push((cell, extra));
             } else if extra < NO_MOVE {
-                options.pairs.push([cell, extra.min(off_board) as usize]);
+                options.pairs.push([cell, extra.min(outside) as usize]);
             }
         }
         [guard, cells, extra].into_iter().for_each(|value| machine.recycle(value));
@@ -201,17 +208,17 @@ impl Step {
 }
 
 /// The numbers of the cells at `coordinates`, with the two flags added where they apply.
-fn locate(coordinates: &[Term], machine: &mut Machine<'_>, board: &Board, active: &Active<'_>) -> Value {
-    let (mut cells, mut stride) = (Value::Same(0), 1i64);
-    for (term, &size) in coordinates.iter().zip(board.sizes()).rev() {
+fn locate(coordinates: &[LaneTerm], machine: &mut Machine<'_>, bbox: &BoundingBox, active: &Active<'_>) -> Operand {
+    let (mut cells, mut stride) = (Operand::Same(0), 1i64);
+    for (term, &size) in coordinates.iter().zip(bbox.sizes()).rev() {
         let (coordinate, size) = (machine.evaluate(term, active), size as i64);
         let (least, most) = coordinate.bounds();
-        cells = if stride == 1 && least >= 0 && most < size && matches!(cells, Value::Same(0)) {
+        cells = if stride == 1 && least >= 0 && most < size && matches!(cells, Operand::Same(0)) {
             coordinate
         } else {
             machine.zip(cells, coordinate, (0, i64::MAX), move |cell, coordinate| {
-                let on_board = if coordinate < size { coordinate.wrapping_mul(stride) } else { OFF_BOARD };
-                cell.wrapping_add(if coordinate < 0 { NO_MOVE } else { on_board })
+                let inside = if coordinate < size { coordinate.wrapping_mul(stride) } else { OUTSIDE };
+                cell.wrapping_add(if coordinate < 0 { NO_MOVE } else { inside })
             })
         };
         stride *= size;

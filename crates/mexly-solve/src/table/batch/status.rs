@@ -3,13 +3,13 @@
 use mexly_context::{Context, Result};
 use mexly_rules::{Cond, Ending, Rules, Ruleset};
 
-use super::machine::{Active, LANES, Machine, Value};
-use super::{Term, unless_failed};
-use crate::table::board::{Board, ahead, position_of};
-use crate::table::output::Output;
+use super::machine::{Active, LANES, Machine, Operand};
+use super::{LaneTerm, unless_failed};
+use crate::table::bounding_box::{BoundingBox, ahead, position_of};
+use crate::table::output::KernelOutput;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+pub enum CellStatus {
     Open,
     Absent,
     Ended(Ending),
@@ -17,14 +17,15 @@ pub enum Status {
     Failed,
 }
 
+/// The requirements and endings of a game, compiled.
 pub struct Statuses<'a> {
     machine: Machine<'a>,
     /// The first that holds decides.
-    tests: Vec<(Term, Status)>,
-    found: Vec<Status>,
+    tests: Vec<(LaneTerm, CellStatus)>,
+    found: Vec<CellStatus>,
 }
 
-impl Status {
+impl CellStatus {
     /// By the plain evaluator.
     pub fn of(rules: &Rules, point: &[usize], context: &Context) -> Result<Self> {
         let position = position_of(point);
@@ -37,10 +38,10 @@ impl Status {
 
 impl<'a> Statuses<'a> {
     pub fn new(rules: &'a Rules, context: &'a Context) -> Self {
-        let broken = |condition| Term::condition(&Cond::Not(Box::new(condition)), rules);
-        let requirements = rules.requirements.iter().map(|each| (broken(each.condition.clone()), Status::Absent));
-        let endings =
-            rules.endings.iter().map(|each| (Term::condition(&each.condition, rules), Status::Ended(each.ending)));
+        let test = |condition: &Cond, status| (LaneTerm::condition(condition, rules), status);
+        let broken = |condition: &Cond| test(&Cond::Not(Box::new(condition.clone())), CellStatus::Absent);
+        let requirements = rules.requirements.iter().map(|each| broken(&each.condition));
+        let endings = rules.endings.iter().map(|each| test(&each.condition, CellStatus::Ended(each.ending)));
         Self { machine: Machine::new(rules, context), tests: requirements.chain(endings).collect(), found: Vec::new() }
     }
 
@@ -48,20 +49,20 @@ impl<'a> Statuses<'a> {
     /// the result where the position is wanted, and otherwise false.
     pub fn closed_in_row(
         &mut self,
-        board: &Board,
+        bbox: &BoundingBox,
         row: usize,
-        output: &Output<'_, '_>,
-        mut visit: impl FnMut(usize, Status),
+        output: &KernelOutput<'_, '_>,
+        mut visit: impl FnMut(usize, CellStatus),
     ) -> Result<bool> {
-        let (rules, context, width) = (self.machine.rules, self.machine.context, board.width());
+        let (rules, context, width) = (self.machine.rules, self.machine.context, bbox.width());
         for first in (0..if self.tests.is_empty() { 0 } else { width }).step_by(LANES) {
             context.check()?;
-            let point = board.point(row * width + first);
+            let point = bbox.point(row * width + first);
             for (lane, &status) in self.along(&point, LANES.min(width - first))?.iter().enumerate() {
                 match status {
-                    Status::Open => {}
-                    Status::Failed if !output.wants(row * width + first + lane) => return Ok(false),
-                    Status::Failed => return Status::of(rules, &ahead(&point, lane), context).map(|_| false),
+                    CellStatus::Open => {}
+                    CellStatus::Failed if !output.wants(row * width + first + lane) => return Ok(false),
+                    CellStatus::Failed => return CellStatus::of(rules, &ahead(&point, lane), context).map(|_| false),
                     _ => visit(first + lane, status),
                 }
             }
@@ -70,13 +71,13 @@ impl<'a> Statuses<'a> {
     }
 
     /// For `first` and the positions after it in its row, at most `LANES` in all.
-    pub fn along(&mut self, first: &[usize], len: usize) -> Result<&[Status]> {
+    pub fn along(&mut self, first: &[usize], len: usize) -> Result<&[CellStatus]> {
         if self.tests.is_empty() {
-            return Ok(&[Status::Open; LANES][..len]);
+            return Ok(&[CellStatus::Open; LANES][..len]);
         }
         let machine = &mut self.machine;
         machine.along(first, len);
-        let mut decided = Value::Same(0);
+        let mut decided = Operand::Same(0);
         for (number, (test, _)) in (1..).zip(&self.tests) {
             let holds = machine.evaluate(test, &Active::Where(&decided, false, &Active::All));
             decided =
@@ -87,13 +88,14 @@ impl<'a> Statuses<'a> {
                     |old, holds| if old == 0 { number & holds.wrapping_neg() } else { old },
                 );
         }
-        let status = |lane| (decided.at(lane) as usize).checked_sub(1).map_or(Status::Open, |test| self.tests[test].1);
+        let status =
+            |lane| (decided.at(lane) as usize).checked_sub(1).map_or(CellStatus::Open, |test| self.tests[test].1);
         self.found.clear();
         self.found.extend((0..len).map(status));
         machine.recycle(decided);
         for lane in (0..len).filter(|&lane| machine.faults()[lane]) {
-            let status = Status::of(machine.rules, &ahead(first, lane), machine.context);
-            self.found[lane] = unless_failed(status)?.unwrap_or(Status::Failed);
+            let status = CellStatus::of(machine.rules, &ahead(first, lane), machine.context);
+            self.found[lane] = unless_failed(status)?.unwrap_or(CellStatus::Failed);
         }
         Ok(&self.found)
     }

@@ -5,19 +5,19 @@ use mexly_numbers::Int;
 use mexly_rules::{Expr, Function, MoveRule, Node, Operator, Rules};
 use smallvec::SmallVec;
 
-use super::machine::{Active, Machine, Value};
-use super::{Options, Run, Term};
-use crate::table::board::Board;
+use super::machine::{Active, Machine, Operand};
+use super::{CellRun, LaneTerm, OptionLists};
+use crate::table::bounding_box::BoundingBox;
 
 /// Such a loop, compiled.
 pub struct Strided {
-    first: Term,
-    last: Option<Term>,
+    first: LaneTerm,
+    last: Option<LaneTerm>,
     /// The conditions that do not read the loop variable.
-    gate: Term,
+    gate: LaneTerm,
     /// Each is `[base, slope]`, and `base + slope * k` must not be negative. The result's coordinates
     /// come first, then what the guard demands.
-    lines: Vec<[Term; 2]>,
+    lines: Vec<[LaneTerm; 2]>,
 }
 
 impl Strided {
@@ -30,24 +30,24 @@ impl Strided {
         for condition in moving {
             naturals.extend(condition.inequalities()?.into_iter().map(|[big, small]| minus(big, small)));
         }
-        let line = |expr| Some(affine(expr, slot)?.map(|part| Term::new(&part, rules)));
+        let line = |expr| Some(affine(expr, slot)?.map(|part| LaneTerm::new(&part, rules)));
         Some(Self {
-            first: Term::new(&range.first, rules),
-            last: range.last.as_ref().map(|last| Term::new(last, rules)),
-            gate: Term::all(gate, rules),
+            first: LaneTerm::new(&range.first, rules),
+            last: range.last.as_ref().map(|last| LaneTerm::new(last, rules)),
+            gate: LaneTerm::all(gate, rules),
             lines: naturals.iter().map(line).collect::<Option<_>>()?,
         })
     }
 
     /// Adds the run of each lane to that lane's options.
-    pub fn run(&self, machine: &mut Machine<'_>, board: &Board, options: &mut [Options]) {
+    pub fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut [OptionLists]) {
         let mut evaluate = |term| machine.evaluate(term, &Active::All);
         let (gate, first, last) = (evaluate(&self.gate), evaluate(&self.first), self.last.as_ref().map(&mut evaluate));
-        let lines: SmallVec<[[Value; 2]; 4]> =
+        let lines: SmallVec<[[Operand; 2]; 4]> =
             self.lines.iter().map(|line| line.each_ref().map(&mut evaluate)).collect();
         for (lane, options) in options.iter_mut().enumerate().filter(|&(lane, _)| gate.at(lane) != 0) {
             let lines = lines.iter().map(|[base, slope]| (base.at(lane), slope.at(lane)));
-            if clip(first.at(lane), last.as_ref().map(|last| last.at(lane)), lines, board, options).is_none() {
+            if clip(first.at(lane), last.as_ref().map(|last| last.at(lane)), lines, bbox, options).is_none() {
                 machine.fault(lane);
             }
         }
@@ -60,10 +60,10 @@ fn clip(
     mut first: i64,
     last: Option<i64>,
     lines: impl Iterator<Item = (i64, i64)> + Clone,
-    board: &Board,
-    options: &mut Options,
+    bbox: &BoundingBox,
+    options: &mut OptionLists,
 ) -> Option<()> {
-    let coordinates = lines.clone().zip(board.sizes());
+    let coordinates = lines.clone().zip(bbox.sizes());
     let mut last = last.or_else(|| coordinates.clone().any(|((_, slope), _)| slope < 0).then_some(i64::MAX))?;
     for (base, slope) in lines {
         match slope {
@@ -81,7 +81,7 @@ fn clip(
     for ((base, slope), &size) in coordinates {
         let at = |turn: i64| base.checked_add(slope.checked_mul(turn)?);
         if at(first)?.max(at(last)?) >= size as i64 {
-            options.cells.push(board.off_board());
+            options.cells.push(bbox.outside());
             return Some(());
         }
         start = start * size as i64 + at(first)?;
@@ -89,7 +89,8 @@ fn clip(
     }
     let steps = if stride == 0 { 0 } else { last - first };
     let least = start.min(start + stride * steps);
-    options.runs.push(Run { first: least as usize, stride: stride.unsigned_abs() as usize, count: steps as usize + 1 });
+    let (first, stride, count) = (least as usize, stride.unsigned_abs() as usize, steps as usize + 1);
+    options.runs.push(CellRun { first, stride, count });
     Some(())
 }
 

@@ -9,25 +9,25 @@ use mexly_rules::{Cond, Evaluator, Expr, Function, Node, Operator, Relation, Rul
 use super::room_to_list;
 use crate::table::bits;
 
-pub enum Term {
+pub enum LaneTerm {
     Constant(i64),
     /// The coordinates come first, then the loop variables.
     Slot(usize),
-    Unary(Function, Box<Term>),
-    Binary(Operator, Box<[Term; 2]>),
-    Compare(Relation, Box<[Term; 2]>),
-    If(Box<[Term; 3]>),
+    Unary(Function, Box<LaneTerm>),
+    Binary(Operator, Box<[LaneTerm; 2]>),
+    Compare(Relation, Box<[LaneTerm; 2]>),
+    If(Box<[LaneTerm; 3]>),
     /// From left to right, while each gives `goes_on`: true for `and`, false for `or`.
     Chain {
         goes_on: bool,
-        terms: Vec<Term>,
+        terms: Vec<LaneTerm>,
     },
-    Member(Box<Term>, Box<Members>),
+    Member(Box<LaneTerm>, Box<Members>),
     /// What only the plain evaluator can do.
     Exact(Box<Expr>),
 }
 
-impl Term {
+impl LaneTerm {
     pub fn new(expr: &Expr, rules: &Rules) -> Self {
         let term = |expr| Self::new(expr, rules);
         let exact = || Self::Exact(Box::new(expr.clone()));

@@ -5,16 +5,16 @@ use std::ops::Range;
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Ending, Play, Rules, Ruleset};
 
-use crate::table::batch::{LANES, Matrix, Options, Status, Statuses, Walker};
+use crate::table::batch::{CellStatus, LANES, Matrix, OptionLister, OptionLists, Statuses};
 use crate::table::bits;
-use crate::table::board::Board;
+use crate::table::bounding_box::BoundingBox;
 use crate::table::codes::{ABSENT, FIRST_CODE, UNKNOWN};
-use crate::table::output::Output;
+use crate::table::output::KernelOutput;
 use crate::table::recurrence::{Recurrence, keep};
 use crate::table::vectors::Vectors;
 
 /// The codes of the cells, with what else their recurrence keeps.
-pub(super) struct Table<R> {
+pub(super) struct DenseTable<R> {
     pub codes: Vec<u32>,
     pub recurrence: R,
 }
@@ -22,44 +22,45 @@ pub(super) struct Table<R> {
 /// What one thread needs to fill batches.
 pub(super) struct Filler<'a> {
     rules: &'a Rules,
-    board: &'a Board,
+    bbox: &'a BoundingBox,
     players: &'static [Player],
-    walker: Walker<'a>,
+    lister: OptionLister<'a>,
     statuses: Statuses<'a>,
     vectors: Vectors,
 }
 
 impl<'a> Filler<'a> {
-    pub fn new(rules: &'a Rules, board: &'a Board, context: &'a Context) -> Self {
-        let walker = Walker::new(rules, board, rules.play == Play::Scoring, context);
+    pub fn new(rules: &'a Rules, bbox: &'a BoundingBox, context: &'a Context) -> Self {
+        let lister = OptionLister::new(rules, bbox, rules.play == Play::Scoring, context);
         let (players, statuses) = (rules.conventions().players(), Statuses::new(rules, context));
-        Self { rules, board, players, walker, statuses, vectors: Vectors::new(context) }
+        Self { rules, bbox, players, lister, statuses, vectors: Vectors::new(context) }
     }
 
     /// Whether [`Filler::list`] is of use for these rules.
     pub fn lists_ahead(&self) -> bool {
-        self.players.len() == 1 && self.walker.is_all_matrix()
+        self.players.len() == 1 && self.lister.is_all_matrix()
     }
 
     /// Lists the options of a batch before its turn, since they need no values. False if some are missing.
     pub fn list(&mut self, cells: Range<usize>, matrix: &mut Matrix) -> bool {
-        self.walker.prepare(&self.board.point(cells.start), cells.len(), self.players);
-        self.walker.swap_matrix(Player::Left, matrix)
+        self.lister.prepare(&self.bbox.point(cells.start), cells.len(), self.players);
+        self.lister.swap_matrix(Player::Left, matrix)
     }
 
     pub fn fill(
         &mut self,
         cells: Range<usize>,
         listed: Option<&Matrix>,
-        table: &mut Table<impl Recurrence>,
+        table: &mut DenseTable<impl Recurrence>,
     ) -> Result<()> {
-        let (rules, players, walker, Table { codes, recurrence }) = (self.rules, self.players, &mut self.walker, table);
-        let (start, first) = (cells.start, self.board.point(cells.start));
+        let (rules, players, lister, DenseTable { codes, recurrence }) =
+            (self.rules, self.players, &mut self.lister, table);
+        let (start, first) = (cells.start, self.bbox.point(cells.start));
         if listed.is_none() {
-            walker.prepare(&first, cells.len(), players);
+            lister.prepare(&first, cells.len(), players);
         }
         let statuses = self.statuses.along(&first, cells.len())?;
-        let quick = match (players, listed.or_else(|| walker.matrix(players[0]))) {
+        let quick = match (players, listed.or_else(|| lister.matrix(players[0]))) {
             ([_], Some(matrix)) => self.vectors.run(
                 #[inline(always)]
                 |_| fill_from(matrix, statuses, start, recurrence, codes),
@@ -67,25 +68,25 @@ impl<'a> Filler<'a> {
             _ => 0,
         };
         if listed.is_some() && quick < cells.len() {
-            walker.prepare(&first, cells.len(), players);
+            lister.prepare(&first, cells.len(), players);
         }
         for (lane, &status) in statuses.iter().enumerate().skip(quick) {
             let mut settle = |exactly: bool| {
                 let mut code = FIRST_CODE;
                 for &player in players {
-                    let lots = match status {
-                        Status::Failed => return Ok(UNKNOWN),
-                        Status::Absent => return Ok(ABSENT),
-                        Status::Ended(ending) if ending != Ending::Exhausted => {
+                    let options = match status {
+                        CellStatus::Failed => return Ok(UNKNOWN),
+                        CellStatus::Absent => return Ok(ABSENT),
+                        CellStatus::Ended(ending) if ending != Ending::Exhausted => {
                             code +=
                                 recurrence.ended(start + lane, ending.is_win_for(player, rules.play)) << player as u32;
                             continue;
                         }
-                        Status::Ended(_) => Some(Options::NONE),
-                        Status::Open if exactly => walker.exact_options(lane, player)?,
-                        Status::Open => walker.options(lane, player)?,
+                        CellStatus::Ended(_) => Some(OptionLists::NONE),
+                        CellStatus::Open if exactly => lister.exact_options(lane, player)?,
+                        CellStatus::Open => lister.options(lane, player)?,
                     };
-                    match lots.and_then(|lots| recurrence.read(start + lane, player, lots, codes)) {
+                    match options.and_then(|options| recurrence.read(start + lane, player, options, codes)) {
                         Some(part) => code += part << player as u32,
                         None => return Ok(UNKNOWN),
                     }
@@ -107,16 +108,18 @@ impl<'a> Filler<'a> {
 #[inline(always)]
 fn fill_from(
     matrix: &Matrix,
-    statuses: &[Status],
+    statuses: &[CellStatus],
     start: usize,
     recurrence: &mut impl Recurrence,
     table: &mut [u32],
 ) -> usize {
     for (lane, status) in statuses.iter().enumerate() {
         let part = match status {
-            Status::Open => recurrence.read(start + lane, Player::Left, matrix.lane(lane), table),
-            Status::Ended(Ending::Exhausted) => recurrence.read(start + lane, Player::Left, Options::NONE, table),
-            Status::Absent => {
+            CellStatus::Open => recurrence.read(start + lane, Player::Left, matrix.lane(lane), table),
+            CellStatus::Ended(Ending::Exhausted) => {
+                recurrence.read(start + lane, Player::Left, OptionLists::NONE, table)
+            }
+            CellStatus::Absent => {
                 table[start + lane] = ABSENT;
                 continue;
             }
@@ -130,9 +133,9 @@ fn fill_from(
 
 /// Records and sends a batch. False if a wanted cell is unknown.
 pub(super) fn send(
-    table: &mut Table<impl Recurrence>,
+    table: &mut DenseTable<impl Recurrence>,
     cells: Range<usize>,
-    output: &mut Output<'_, '_>,
+    output: &mut KernelOutput<'_, '_>,
 ) -> Result<bool> {
     let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut table.recurrence, &table.codes[cells]);
     keep(recurrence, start, codes, output);

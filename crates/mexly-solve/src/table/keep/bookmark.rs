@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
-use crate::table::codes::Form;
+use crate::table::codes::Coding;
 use crate::table::{Axis, Quantity, Region, Tally};
 
+/// Lets a tally, and the kernel that feeds it, go on from where a checkpoint has them.
 pub struct Bookmark<'a> {
     subject: String,
     /// A larger region of one heap goes on from the end of a smaller one.
     can_extend: bool,
-    /// How many cells of the region the saved tally has had, and how many of the board the kernel has done.
+    /// How many cells of the region the saved tally has had, and how many of the box the kernel has done.
     saved: (u128, usize),
     pub(super) frontier: Option<(usize, Saved<'a>)>,
     last_pause: Instant,
@@ -78,6 +79,6 @@ fn subject_of(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bo
         Axis::Range { first, last } => format!("{first}..{last}"),
         Axis::Fresh => "fresh".to_owned(),
     };
-    let cells = Form::of(want).subject();
+    let cells = Coding::of(want).subject();
     format!("{cells} of {}; {}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
 }

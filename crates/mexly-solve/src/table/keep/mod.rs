@@ -1,12 +1,12 @@
 //! How the kernels keep their work in a checkpoint.
 //!
-//! A [`Record`] holds finished cells, which any kernel takes as known on a board of any shape. Where
+//! A [`CellRecord`] holds finished cells, which any kernel takes as known in a box of any shape. Where
 //! that would cost far more memory than the kernel needs, and only a tally of the cells is wanted,
 //! a [`Bookmark`] holds the tally and the kernel's *frontier* instead: what it needs to go on.
 
 mod bookmark;
 mod record;
-mod sheet;
+mod run_lengths;
 mod stages;
 
 use std::io::{self, Write};
@@ -16,24 +16,24 @@ use mexly_context::Result;
 use mexly_context::saved::{Saved, write_list};
 
 pub use self::bookmark::Bookmark;
-pub use self::record::Record;
+pub use self::record::CellRecord;
 pub use self::stages::for_each_stage;
-use super::codes::{ABSENT, FIRST_CODE, Form};
-use super::output::Output;
+use super::codes::{ABSENT, Coding, FIRST_CODE};
+use super::output::KernelOutput;
 use super::{Cells, bits};
 
 /// How a kernel's work is best kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Keeping {
-    Cells(Form),
+pub enum CheckpointMode {
+    Cells(Coding),
     /// Under a tally, a frontier does instead.
-    CellsOrFrontier(Form),
+    CellsOrFrontier(Coding),
     /// The kernel finishes no cell until it has done whole rows, so it is given ever longer ones.
-    CellsInStages(Form),
+    CellsInStages(Coding),
 }
 
 /// Without a checkpoint, nothing is known and nothing is kept.
-impl<'a> Output<'a, '_> {
+impl<'a> KernelOutput<'a, '_> {
     /// Visits each run of equal codes among the known cells that begin `cells`, which lie in one row,
     /// with its place among them. A code outside `codes` is not taken. Returns how many cells were.
     pub fn known(
@@ -46,11 +46,11 @@ impl<'a> Output<'a, '_> {
     }
 
     /// The record, if finished cells are to go into it.
-    pub fn recording(&mut self) -> Option<&mut Record> {
+    pub fn recording(&mut self) -> Option<&mut CellRecord> {
         self.record.as_deref_mut().filter(|_| self.bookmark.is_none())
     }
 
-    /// Records Grundy values or impartial outcomes. The arguments are those of [`Output::push_except`].
+    /// Records Grundy values or impartial outcomes. The arguments are those of [`KernelOutput::push_except`].
     pub fn keep(&mut self, start: usize, cells: Cells<'_>, absent: &[u64]) {
         let Some(record) = self.recording() else { return };
         let mut done = record.len().saturating_sub(start);
@@ -130,14 +130,14 @@ impl<'a> Output<'a, '_> {
     }
 }
 
-impl Keeping {
+impl CheckpointMode {
     /// For the Grundy values of one heap whose moves look back `reach` heaps.
     pub fn of_one_heap(reach: usize, heaps: usize) -> Self {
-        if reach < heaps / 16 { Self::CellsOrFrontier(Form::Values) } else { Self::Cells(Form::Values) }
+        if reach < heaps / 16 { Self::CellsOrFrontier(Coding::Values) } else { Self::Cells(Coding::Values) }
     }
 
-    pub fn form(self) -> Form {
-        let (Self::Cells(form) | Self::CellsOrFrontier(form) | Self::CellsInStages(form)) = self;
-        form
+    pub fn coding(self) -> Coding {
+        let (Self::Cells(coding) | Self::CellsOrFrontier(coding) | Self::CellsInStages(coding)) = self;
+        coding
     }
 }

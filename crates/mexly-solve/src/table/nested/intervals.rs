@@ -8,13 +8,13 @@ use std::collections::BinaryHeap;
 
 use mexly_context::Context;
 
-use super::Shape;
-use super::stairs::{Stairs, Step};
-use crate::table::batch::{Machine, Term};
-use crate::table::board::Board;
+use super::LimitedMoves;
+use super::stairs::{StairStep, Stairs};
+use crate::table::batch::{LaneTerm, Machine};
+use crate::table::bounding_box::BoundingBox;
 
 /// The heap that makes an offer, and the first heap that it no longer reaches.
-type Offer = (usize, usize);
+type ValueOffer = (usize, usize);
 
 pub struct Intervals {
     heaps: usize,
@@ -22,20 +22,20 @@ pub struct Intervals {
     /// The limit that follows each amount from the least on. It never falls.
     next_limits: Vec<i64>,
     /// Offers by the first heap that they reach, with their codes.
-    waiting: BinaryHeap<Reverse<(usize, u32, Offer)>>,
+    waiting: BinaryHeap<Reverse<(usize, u32, ValueOffer)>>,
     /// For each code, the offers that have begun.
-    open: Vec<BinaryHeap<Offer>>,
+    open: Vec<BinaryHeap<ValueOffer>>,
     count: usize,
     /// How many heaps have made their offers.
     added: usize,
 }
 
 impl Intervals {
-    pub fn new(shape: &Shape, board: &Board, limits: &[i64], context: &Context) -> Option<Self> {
+    pub fn new(shape: &LimitedMoves, bbox: &BoundingBox, limits: &[i64], context: &Context) -> Option<Self> {
         let (next, rules) = (shape.next_state.as_ref()?, &shape.rules);
-        let (mut machine, state) = (Machine::new(rules, context), Term::new(&next.state, rules));
-        // A capped limit is looked up uncapped, so it may pass every limit on the board.
-        let most = (board.rows() as i64 - 1).min(if next.is_capped { i64::MAX } else { *limits.iter().max()? });
+        let (mut machine, state) = (Machine::new(rules, context), LaneTerm::new(&next.state, rules));
+        // A capped limit is looked up uncapped, so it may pass every limit in the box.
+        let most = (bbox.rows() as i64 - 1).min(if next.is_capped { i64::MAX } else { *limits.iter().max()? });
         let limit_after = |amount: i64| {
             machine.slots[rules.coordinates.len() + next.slot] = amount;
             let state = usize::try_from(machine.number(&state)?).ok()?;
@@ -43,7 +43,7 @@ impl Intervals {
         };
         let next_limits: Vec<i64> = (next.least_amount.into()..=most).map(limit_after).collect::<Option<_>>()?;
         next_limits.is_sorted().then(|| Self {
-            heaps: board.rows(),
+            heaps: bbox.rows(),
             least_amount: next.least_amount as usize,
             next_limits,
             waiting: BinaryHeap::new(),
@@ -58,7 +58,7 @@ impl Intervals {
     }
 
     /// Leaves out the offers that end before the heap `next`.
-    fn add(&mut self, heap: usize, steps: &[Step], next: usize) {
+    fn add(&mut self, heap: usize, steps: &[StairStep], next: usize) {
         let reached = |limit: i64| heap + self.least_amount + self.next_limits.partition_point(|&next| next < limit);
         let mut end = reached(i64::MAX);
         for &(from, code) in steps.iter().rev() {

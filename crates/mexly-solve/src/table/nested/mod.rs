@@ -4,46 +4,46 @@
 //! staircase in the limit, and one walk over the options finds all its steps.
 
 mod intervals;
+mod limited_moves;
 mod recorded;
-mod shape;
 mod stairs;
 
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules};
 
 use self::intervals::Intervals;
+pub use self::limited_moves::LimitedMoves;
 use self::recorded::Recorded;
-pub use self::shape::Shape;
 use self::stairs::{NEVER, Stairs};
-use super::batch::{Machine, Status, Statuses, Term, Walker};
-use super::board::Board;
+use super::batch::{CellStatus, LaneTerm, Machine, OptionLister, Statuses};
+use super::bounding_box::BoundingBox;
 use super::closure::Closure;
-use super::codes::{ABSENT, FIRST_CODE, Form, UNKNOWN};
-use super::keep::Keeping;
-use super::kernel::{Method, TASK};
-use super::output::Output;
+use super::codes::{ABSENT, Coding, FIRST_CODE, UNKNOWN};
+use super::keep::CheckpointMode;
+use super::kernel::{FittedKernel, TASK};
+use super::output::KernelOutput;
 use super::{Cell, Cells, Kernel, Quantity};
 
 pub struct Nested {
-    shape: Shape,
+    shape: LimitedMoves,
     closure: Closure,
     want: Quantity,
 }
 
 impl Nested {
-    pub fn new(shape: Shape, closure: Closure, want: Quantity) -> Self {
+    pub fn new(shape: LimitedMoves, closure: Closure, want: Quantity) -> Self {
         Self { shape, closure, want }
     }
 
     /// The limit that each value of the last coordinate sets. `None` is a fault.
     fn limits(&self, context: &Context) -> Option<Vec<i64>> {
         let rules = &self.shape.rules;
-        let (mut machine, limit) = (Machine::new(rules, context), Term::new(&self.shape.limit, rules));
+        let (mut machine, limit) = (Machine::new(rules, context), LaneTerm::new(&self.shape.limit, rules));
         let limit_at = |state: usize| {
             machine.slots[rules.coordinates.len() - 1] = state as i64;
             machine.number(&limit).filter(|&limit| limit < NEVER)
         };
-        (0..self.board().width()).map(limit_at).collect()
+        (0..self.bbox().width()).map(limit_at).collect()
     }
 
     /// A row's steps are runs of its cells only if a larger last coordinate never sets a lower limit.
@@ -52,7 +52,7 @@ impl Nested {
     }
 
     /// Sends the wanted cells of a row. False if one is unknown.
-    fn send(&self, row: usize, stairs: &Stairs, limits: &[i64], output: &mut Output<'_, '_>) -> Result<bool> {
+    fn send(&self, row: usize, stairs: &Stairs, limits: &[i64], output: &mut KernelOutput<'_, '_>) -> Result<bool> {
         let (start, mut values) = (row * limits.len(), Vec::new());
         while let Some(wanted) = output.wanted().filter(|wanted| wanted.start < start + limits.len()) {
             let mut codes =
@@ -69,60 +69,60 @@ impl Nested {
     }
 }
 
-impl Method for Nested {
+impl FittedKernel for Nested {
     fn kernel(&self) -> Kernel {
         Kernel::Nested
     }
 
-    fn board(&self) -> &Board {
-        &self.closure.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.closure.bbox
     }
 
     fn memory(&self) -> u128 {
-        16 * self.board().width() as u128 + 32 * self.board().rows() as u128
+        16 * self.bbox().width() as u128 + 32 * self.bbox().rows() as u128
     }
 
     fn work(&self) -> u128 {
         let per_row = if self.shape.next_state.is_some() { 1000 } else { 200 + 6 * self.closure.options as u128 };
-        self.board().rows() as u128 * per_row + 10 * self.board().width() as u128
+        self.bbox().rows() as u128 * per_row + 10 * self.bbox().width() as u128
     }
 
-    fn keeping(&self) -> Keeping {
-        Keeping::Cells(Form::of(self.want))
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        CheckpointMode::Cells(Coding::of(self.want))
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
-        let (rules, board): (&Rules, _) = (&self.shape.rules, self.board());
+    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+        let (rules, bbox): (&Rules, _) = (&self.shape.rules, self.bbox());
         let Some(limits) = self.limits(context) else { return Ok(()) };
         let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
-        let mut intervals = Intervals::new(&self.shape, board, &limits, context);
-        let (mut walker, mut statuses) = (Walker::new(rules, board, true, context), Statuses::new(rules, context));
+        let mut intervals = Intervals::new(&self.shape, bbox, &limits, context);
+        let (mut lister, mut statuses) = (OptionLister::new(rules, bbox, true, context), Statuses::new(rules, context));
         let mut stairs = Stairs::new(self.want == Quantity::Values, rules.play == Play::Misere);
         let mut recorded = Recorded::new(&self.shape, &limits, self.want);
-        for row in 0..board.rows() {
+        for row in 0..bbox.rows() {
             if output.wanted().is_none() {
                 break;
             }
-            context.advance(TASK, (row * board.width()) as u64, Some(board.cells() as u64))?;
+            context.advance(TASK, (row * bbox.width()) as u64, Some(bbox.cells() as u64))?;
             context.check_memory(
                 self.memory() + (stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes)) as u128,
             )?;
-            let point = board.point(row * board.width() + loosest);
+            let point = bbox.point(row * bbox.width() + loosest);
             match (statuses.along(&point, 1)?[0], &mut intervals) {
                 _ if let Some(steps) = recorded.recall(row, &point, output) => stairs.add(steps),
-                (Status::Failed, _) => stairs.add_flat(UNKNOWN),
-                (Status::Absent, _) => stairs.add_flat(ABSENT),
-                (Status::Ended(ending), _) => {
+                (CellStatus::Failed, _) => stairs.add_flat(UNKNOWN),
+                (CellStatus::Absent, _) => stairs.add_flat(ABSENT),
+                (CellStatus::Ended(ending), _) => {
                     stairs.add_flat(FIRST_CODE + u32::from(ending.is_win_for(Player::Left, rules.play)));
                 }
-                (Status::Open, Some(intervals)) => {
+                (CellStatus::Open, Some(intervals)) => {
                     intervals.nearest(row, &mut stairs);
                     stairs.add_offered();
                 }
-                (Status::Open, None) => match walker.options_at(&point, Player::Left)? {
+                (CellStatus::Open, None) => match lister.options_at(&point, Player::Left)? {
                     None => stairs.add_flat(UNKNOWN),
-                    Some(lots) => {
-                        for &(cell, threshold) in lots.iter().flat_map(|lot| &lot.scored) {
+                    Some(options) => {
+                        for &(cell, threshold) in options.iter().flat_map(|list| &list.scored) {
                             let (earlier, limit) = (cell / limits.len(), limits[cell % limits.len()]);
                             stairs.offer(if earlier < row { stairs.code(earlier, limit) } else { UNKNOWN }, threshold);
                         }

@@ -2,11 +2,11 @@
 
 use mexly_context::Result;
 
-use super::Shape;
-use super::stairs::Step;
+use super::LimitedMoves;
+use super::stairs::StairStep;
 use crate::table::Quantity;
 use crate::table::codes::{FIRST_CODE, UNKNOWN};
-use crate::table::output::Output;
+use crate::table::output::KernelOutput;
 
 pub struct Recorded<'a> {
     /// Those of a row's cells. Nothing is recorded or recalled unless they never fall.
@@ -14,17 +14,17 @@ pub struct Recorded<'a> {
     is_sorted: bool,
     thresholds_are_amounts: bool,
     has_values: bool,
-    steps: Vec<Step>,
+    steps: Vec<StairStep>,
 }
 
 impl<'a> Recorded<'a> {
-    pub fn new(shape: &Shape, limits: &'a [i64], want: Quantity) -> Self {
+    pub fn new(shape: &LimitedMoves, limits: &'a [i64], want: Quantity) -> Self {
         let (is_sorted, thresholds_are_amounts) = (limits.is_sorted(), shape.thresholds_are_amounts());
         Self { limits, is_sorted, thresholds_are_amounts, has_values: want == Quantity::Values, steps: Vec::new() }
     }
 
     /// The steps of the row through `point`, if its known cells decide them all.
-    pub fn recall(&mut self, row: usize, point: &[usize], output: &mut Output<'_, '_>) -> Option<&[Step]> {
+    pub fn recall(&mut self, row: usize, point: &[usize], output: &mut KernelOutput<'_, '_>) -> Option<&[StairStep]> {
         let (limits, width) = (self.limits, self.limits.len());
         self.steps.clear();
         let known = output.known(row * width..(row + 1) * width, 0..=1 << 31, |code, run| {
@@ -39,12 +39,12 @@ impl<'a> Recorded<'a> {
         (known == width).then_some(&self.steps)
     }
 
-    pub fn keep(&self, row: usize, steps: &[Step], output: &mut Output<'_, '_>) -> Result<()> {
+    pub fn keep(&self, row: usize, steps: &[StairStep], output: &mut KernelOutput<'_, '_>) -> Result<()> {
         let (start, end) = (row * self.limits.len(), (row + 1) * self.limits.len());
         let Some(record) = output.recording().filter(|record| self.is_sorted && record.len() < end) else {
             return Ok(());
         };
-        let cell = |&(from, _): &Step| start + self.limits.partition_point(|&limit| limit < from);
+        let cell = |&(from, _): &StairStep| start + self.limits.partition_point(|&limit| limit < from);
         let mut first = start;
         for (&(_, code), next) in steps.iter().zip(steps[1..].iter().map(cell).chain([end])) {
             record.add(first, turned(code, self.has_values).into(), next - first);

@@ -6,13 +6,13 @@ use crate::table::codes::{FIRST_CODE, UNKNOWN};
 pub const NEVER: i64 = i64::MAX;
 
 /// From this limit on, until the next step, cells have this code.
-pub type Step = (i64, u32);
+pub type StairStep = (i64, u32);
 
 pub struct Stairs {
     /// Otherwise the only values are 0 for a P-position and 1.
     has_values: bool,
     is_misere: bool,
-    steps: Vec<Step>,
+    steps: Vec<StairStep>,
     /// Where each row's steps start, and where the last row's end.
     starts: Vec<usize>,
     /// For the next row, the least threshold of an option with each code.
@@ -25,11 +25,11 @@ impl Stairs {
     }
 
     pub fn bytes(&self) -> usize {
-        self.steps.len() * size_of::<Step>()
+        self.steps.len() * size_of::<StairStep>()
     }
 
     #[inline]
-    pub fn steps(&self, row: usize) -> &[Step] {
+    pub fn steps(&self, row: usize) -> &[StairStep] {
         &self.steps[self.starts[row]..self.starts[row + 1]]
     }
 
@@ -43,7 +43,7 @@ impl Stairs {
         self.add(&[(i64::MIN, code)]);
     }
 
-    pub fn add(&mut self, steps: &[Step]) {
+    pub fn add(&mut self, steps: &[StairStep]) {
         self.steps.extend(steps);
         self.starts.push(self.steps.len());
     }

@@ -7,26 +7,26 @@ use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::history::History;
-use super::lines::Lines;
-use super::moves::{Group, Moves};
+use super::lines::LineNumbers;
+use super::moves::{RayMoves, RowAmounts};
 use super::palaces;
-use crate::table::batch::{Status, Statuses};
-use crate::table::board::{Board, fits};
-use crate::table::codes::{ABSENT, FIRST_CODE, Form};
-use crate::table::keep::Keeping;
-use crate::table::kernel::{Method, TASK};
-use crate::table::output::Output;
+use crate::table::batch::{CellStatus, Statuses};
+use crate::table::bounding_box::{BoundingBox, fits};
+use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
+use crate::table::keep::CheckpointMode;
+use crate::table::kernel::{FittedKernel, TASK};
+use crate::table::output::KernelOutput;
 use crate::table::recurrence::loses;
 use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct Counters<'a> {
     rules: &'a Rules,
-    moves: Arc<Moves>,
+    moves: Arc<RayMoves>,
     want: Quantity,
 }
 
 impl<'a> Counters<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Quantity) -> Option<Self> {
+    pub fn new(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<Self> {
         (rules.block > 0 || want == Quantity::LosingOptions).then_some(Self { rules, moves, want })
     }
 
@@ -42,44 +42,44 @@ impl<'a> Counters<'a> {
     }
 
     /// A position has fewer than 2^32 options, since the amounts were listed.
-    fn count(&self, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
-        let (moves, board, conventions) = (&*self.moves, self.board(), self.rules.conventions());
-        let (width, words) = (board.width(), board.width().div_ceil(64));
-        let (mut on_line, mut history) = (vec![0u32; Lines::new(moves).count()], History::new(moves.depth()));
+    fn count(&self, output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<()> {
+        let (moves, bbox, conventions) = (&*self.moves, self.bbox(), self.rules.conventions());
+        let (width, words) = (bbox.width(), bbox.width().div_ceil(64));
+        let (mut on_line, mut history) = (vec![0u32; LineNumbers::new(moves).count()], History::new(moves.depth()));
         let mut first_row = 0;
         if let Some((row, mut saved)) = moves.frontier(output)? {
             let counts: Vec<u32> = saved.whole_list()?;
             saved.require(counts.len() == on_line.len())?;
             (first_row, on_line, history) = (row, counts, History::read(&mut saved, moves.depth(), width)?);
         }
-        let (mut lines, mut statuses) = (Lines::from_row(moves, first_row), Statuses::new(self.rules, context));
+        let (mut lines, mut statuses) = (LineNumbers::from_row(moves, first_row), Statuses::new(self.rules, context));
         let whole: Vec<usize> = moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect();
         let (mut counts, mut rises) = (vec![0; width], vec![0; width + 1]);
         let [mut losing, mut closed, mut absent] = [(); 3].map(|()| vec![0; words]);
         let (mut firsts, mut ticker) = (Vec::new(), context.ticker());
-        for number in first_row..board.rows() {
+        for number in first_row..bbox.rows() {
             if output.wanted().is_none() {
                 break;
             }
-            context.advance(TASK, (number * width) as u64, Some(board.cells() as u64))?;
+            context.advance(TASK, (number * width) as u64, Some(bbox.cells() as u64))?;
             context.check_memory(self.memory() + history.bytes() as u128)?;
             [&mut losing, &mut closed, &mut absent].into_iter().for_each(|set| set.fill(0));
-            let is_sound = statuses.closed_in_row(board, number, output, |column, status| {
+            let is_sound = statuses.closed_in_row(bbox, number, output, |column, status| {
                 bits::set(&mut closed, column);
                 match status {
-                    Status::Ended(ending) if ending.is_win_for(Player::Left, conventions.play) => {}
-                    Status::Ended(_) => bits::set(&mut losing, column),
+                    CellStatus::Ended(ending) if ending.is_win_for(Player::Left, conventions.play) => {}
+                    CellStatus::Ended(_) => bits::set(&mut losing, column),
                     _ => bits::set(&mut absent, column),
                 }
             })?;
             if !is_sound {
                 break;
             }
-            let prefix = board.prefix(number);
+            let prefix = bbox.prefix(number);
             firsts.clear();
             lines.next_row(&prefix, &mut firsts);
             history.arrivals(moves, number, &prefix, |direction, column| on_line[firsts[direction] + column] += 1);
-            let mut row = Row { counts: &mut counts[..width], rises: &mut rises[..width + 1] };
+            let mut row = RowCounts { counts: &mut counts[..width], rises: &mut rises[..width + 1] };
             row.counts.fill(0);
             row.rises.fill(0);
             for &first in &firsts {
@@ -106,7 +106,7 @@ impl<'a> Counters<'a> {
                 let is_closed = bits::get(closed, column);
                 let count = if is_closed { 0 } else { row.counts[column] + in_tails };
                 row.counts[column] = count;
-                let options = || moves.options_at(&board.point(start + column)) as u64;
+                let options = || moves.options_at(&bbox.point(start + column)) as u64;
                 if if is_closed { bits::get(losing, column) } else { loses(conventions, count.into(), options) } {
                     ticker.tick()?;
                     bits::set(losing, column);
@@ -140,17 +140,17 @@ impl<'a> Counters<'a> {
     }
 }
 
-struct Row<'a> {
+struct RowCounts<'a> {
     /// The losing options of each cell, but for those that the tail of a group reaches.
     counts: &'a mut [u32],
     /// How many more of those each cell has than the one before.
     rises: &'a mut [u32],
 }
 
-impl Row<'_> {
+impl RowCounts<'_> {
     /// Counts a P-position for the cells, past the first `known`, from which `group` leads to it.
     #[inline(always)]
-    fn add(&mut self, group: &Group, column: usize, known: usize) {
+    fn add(&mut self, group: &RowAmounts, column: usize, known: usize) {
         let width = self.counts.len();
         self.rises[width.min(known.max(column + group.tail))] += 1;
         group
@@ -161,32 +161,32 @@ impl Row<'_> {
     }
 }
 
-impl Method for Counters<'_> {
+impl FittedKernel for Counters<'_> {
     fn kernel(&self) -> Kernel {
         Kernel::Counters
     }
 
-    fn board(&self) -> &Board {
-        &self.moves.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.moves.bbox
     }
 
     fn memory(&self) -> u128 {
-        4 * Lines::new(&self.moves).count() as u128 + 9 * self.board().width() as u128
+        4 * LineNumbers::new(&self.moves).count() as u128 + 9 * self.bbox().width() as u128
     }
 
     fn work(&self) -> u128 {
-        let (cells, rows) = (self.board().cells() as u128, self.board().rows() as u128);
+        let (cells, rows) = (self.bbox().cells() as u128, self.bbox().rows() as u128);
         let losing = cells.min(rows * self.moves.near.tail as u128 + rows * u128::from(self.rules.block));
         rows * 100
             + losing * (5 + self.moves.pieces() as u128)
             + if self.small_bound().is_some() { cells / 10 } else { 2 * cells }
     }
 
-    fn keeping(&self) -> Keeping {
-        self.moves.keeping(Form::of(self.want))
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        self.moves.checkpoint_mode(Coding::of(self.want))
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
         match self.small_bound() {
             Some(bound) => palaces::find(&self.moves, bound, output, context),
             None => self.count(output, context),

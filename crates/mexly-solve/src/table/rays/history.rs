@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use mexly_context::Result;
 use mexly_context::saved::{Saved, write_list};
 
-use super::moves::Moves;
-use crate::table::board::fits;
+use super::moves::RayMoves;
+use crate::table::bounding_box::fits;
 
 pub struct History {
     /// How many cells had been noted by the end of each row, by row number modulo the length.
@@ -70,8 +70,8 @@ impl History {
 
     /// Visits the direction and the column at which each delayed ray from an earlier row enters this one.
     #[inline(always)]
-    pub fn arrivals(&self, moves: &Moves, row: usize, prefix: &[usize], mut visit: impl FnMut(usize, usize)) {
-        let width = moves.board.width();
+    pub fn arrivals(&self, moves: &RayMoves, row: usize, prefix: &[usize], mut visit: impl FnMut(usize, usize)) {
+        let width = moves.bbox.width();
         for ray in moves.delayed_rays() {
             if !fits(&ray.start, prefix) {
                 continue;

@@ -1,18 +1,18 @@
 //! Numbers the lines of every direction, so that the lines through a row have consecutive numbers.
 
-use super::moves::{Moves, steps};
-use crate::table::board::fits;
+use super::moves::{RayMoves, steps};
+use crate::table::bounding_box::fits;
 
 /// Rows must be visited in order, each once.
-pub struct Lines<'a> {
-    moves: &'a Moves,
-    families: Vec<Family>,
+pub struct LineNumbers<'a> {
+    moves: &'a RayMoves,
+    families: Vec<LineFamily>,
     row: usize,
     count: usize,
 }
 
 /// The lines of one direction. Rows that lie whole steps apart share a block of numbers.
-struct Family {
+struct LineFamily {
     rows_back: usize,
     shift: usize,
     /// How far a row's first line can slide down within its block.
@@ -23,29 +23,29 @@ struct Family {
     recent: Vec<usize>,
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(moves: &'a Moves) -> Self {
-        let (board, mut count) = (&moves.board, 0);
-        let (corner, axes) = (board.corner(), board.sizes().len() - 1);
-        let family = |step: &crate::table::board::Point| {
-            let (rows_back, shift) = (board.index(&step[..axes]), step[axes]);
+impl<'a> LineNumbers<'a> {
+    pub fn new(moves: &'a RayMoves) -> Self {
+        let (bbox, mut count) = (&moves.bbox, 0);
+        let (corner, axes) = (bbox.corner(), bbox.sizes().len() - 1);
+        let family = |step: &crate::table::bounding_box::Point| {
+            let (rows_back, shift) = (bbox.index(&step[..axes]), step[axes]);
             let slack = shift * steps(&step[..axes], &corner);
-            let block_size = (board.width() + slack).next_multiple_of(64);
-            let followers: usize = board.sizes().iter().zip(&step[..axes]).map(|(size, step)| size - step).product();
+            let block_size = (bbox.width() + slack).next_multiple_of(64);
+            let followers: usize = bbox.sizes().iter().zip(&step[..axes]).map(|(size, step)| size - step).product();
             let next_block = count;
-            count = (board.rows() - followers).saturating_mul(block_size).saturating_add(count);
-            Family { rows_back, shift, slack, block_size, next_block, recent: Vec::new() }
+            count = (bbox.rows() - followers).saturating_mul(block_size).saturating_add(count);
+            LineFamily { rows_back, shift, slack, block_size, next_block, recent: Vec::new() }
         };
         let families = moves.directions.iter().map(family).collect();
         Self { moves, families, row: 0, count }
     }
 
     /// For visiting the rows from `first_row` on.
-    pub fn from_row(moves: &'a Moves, first_row: usize) -> Self {
+    pub fn from_row(moves: &'a RayMoves, first_row: usize) -> Self {
         let (mut lines, mut firsts) = (Self::new(moves), Vec::new());
         for row in 0..first_row {
             firsts.clear();
-            lines.next_row(&moves.board.prefix(row), &mut firsts);
+            lines.next_row(&moves.bbox.prefix(row), &mut firsts);
         }
         lines
     }

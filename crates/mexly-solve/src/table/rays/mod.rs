@@ -14,5 +14,5 @@ mod sieve;
 mod tile;
 
 pub use counters::Counters;
-pub use moves::Moves;
+pub use moves::RayMoves;
 pub use sieve::RaySieve;

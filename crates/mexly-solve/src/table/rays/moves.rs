@@ -4,18 +4,19 @@ use hashbrown::HashSet;
 use mexly_context::{Context, Result};
 
 use crate::table::batch::{MOST_LISTED, gcd};
-use crate::table::board::{Board, Point, fits};
+use crate::table::bounding_box::{BoundingBox, Point, fits};
 use crate::table::invariant::Amounts;
 
-pub struct Moves {
-    pub board: Board,
+/// The amounts that moves take within a box, as rays and as what lies on no ray.
+pub struct RayMoves {
+    pub bbox: BoundingBox,
     /// The directions of the rays. None lies along a row.
     pub directions: Vec<Point>,
     pub rays: Vec<Ray>,
     /// The amounts that stay in the row.
-    pub near: Group,
+    pub near: RowAmounts,
     /// The other amounts that are in no ray.
-    pub far: Vec<Group>,
+    pub far: Vec<RowAmounts>,
 }
 
 /// `start`, and `start` plus every multiple of a direction.
@@ -30,39 +31,39 @@ pub struct Ray {
 }
 
 /// Amounts that differ in the last coordinate only.
-pub struct Group {
+pub struct RowAmounts {
     pub prefix: Point,
     pub rows_back: usize,
     /// Their last coordinates, increasing and below `tail`.
     pub shifts: Vec<usize>,
-    /// Every last coordinate from here on is an amount too. The board's width if none is.
+    /// Every last coordinate from here on is an amount too. The box's width if none is.
     pub tail: usize,
 }
 
-impl Moves {
+impl RayMoves {
     /// Each direction costs time and memory at every cell.
     const MOST_DIRECTIONS: usize = 32;
     /// After this many amounts that start no ray, new directions are no longer sought.
     const PATIENCE: usize = 2000;
 
-    /// What [`Moves::new`] holds while it works: the amounts in three lists and a hash table. `None` if there are
+    /// What [`RayMoves::new`] holds while it works: the amounts in three lists and a hash table. `None` if there are
     /// too many to list.
     pub fn memory_to_split(amounts: &Amounts) -> Option<u128> {
         (amounts.count() <= MOST_LISTED as u128).then(|| 48 * amounts.count())
     }
 
-    pub fn new(amounts: &Amounts, board: &Board, context: &Context) -> Result<Option<Self>> {
-        let Some(listed) = amounts.listed().filter(|_| u32::try_from(board.width()).is_ok()) else { return Ok(None) };
-        let (near, others) = listed.split_at(listed.partition_point(|&amount| amount < board.width()));
-        let near = Group::new(near, board);
-        let mut moves = Self { board: board.clone(), directions: Vec::new(), rays: Vec::new(), near, far: Vec::new() };
-        let (hints, mut ticker, mut left_over) = (hints(amounts, board), context.ticker(), Vec::new());
+    pub fn new(amounts: &Amounts, bbox: &BoundingBox, context: &Context) -> Result<Option<Self>> {
+        let Some(listed) = amounts.listed().filter(|_| u32::try_from(bbox.width()).is_ok()) else { return Ok(None) };
+        let (near, others) = listed.split_at(listed.partition_point(|&amount| amount < bbox.width()));
+        let near = RowAmounts::new(near, bbox);
+        let mut moves = Self { bbox: bbox.clone(), directions: Vec::new(), rays: Vec::new(), near, far: Vec::new() };
+        let (hints, mut ticker, mut left_over) = (hints(amounts, bbox), context.ticker(), Vec::new());
         let mut uncovered: HashSet<usize> = HashSet::with_capacity(others.len());
         let mut by_size: Vec<(usize, usize)> = Vec::with_capacity(others.len());
         for &amount in others {
             ticker.tick()?;
             uncovered.insert(amount);
-            by_size.push((board.point(amount).iter().sum(), amount));
+            by_size.push((bbox.point(amount).iter().sum(), amount));
         }
         by_size.sort_unstable();
         for (_, amount) in by_size {
@@ -72,21 +73,21 @@ impl Moves {
                 continue;
             }
             if moves.add_ray(amount, is_patient.then_some(&hints), &mut uncovered) {
-                // Finding a ray walks many lines across the board.
+                // Finding a ray walks many lines across the box.
                 context.check()?;
             } else {
                 left_over.push(amount);
             }
         }
         left_over.sort_unstable();
-        let same_row = |a: &usize, b: &usize| a / board.width() == b / board.width();
-        moves.far = left_over.chunk_by(same_row).map(|amounts| Group::new(amounts, board)).collect();
+        let same_row = |a: &usize, b: &usize| a / bbox.width() == b / bbox.width();
+        moves.far = left_over.chunk_by(same_row).map(|amounts| RowAmounts::new(amounts, bbox)).collect();
         Ok(Some(moves))
     }
 
     /// Takes the longest ray that starts at `amount`, if all of it is uncovered.
     fn add_ray(&mut self, amount: usize, hints: Option<&Vec<Point>>, uncovered: &mut HashSet<usize>) -> bool {
-        let (board, corner, start) = (&self.board, self.board.corner(), self.board.point(amount));
+        let (bbox, corner, start) = (&self.bbox, self.bbox.corner(), self.bbox.point(amount));
         let divisor = start.iter().fold(0, |divisor, &coordinate| gcd(divisor, coordinate as u64)) as usize;
         let own = [start.clone(), start.iter().map(|coordinate| coordinate / divisor).collect()];
         let multiples =
@@ -94,13 +95,13 @@ impl Moves {
         let fresh = hints.into_iter().flat_map(|hints| own.iter().chain(hints)).flat_map(multiples);
         let room: Point = corner.iter().zip(&start).map(|(last, first)| last - first).collect();
         let cells = |step: &Point| {
-            let stride = board.index(step);
+            let stride = bbox.index(step);
             (0..=steps(step, &room)).map(move |turn| amount + turn * stride)
         };
-        // Near the board's edge, a few amounts in a line are chance.
+        // Near the box's edge, a few amounts in a line are chance.
         let is_worth_a_direction = |step: &Point| {
             let length = steps(step, &room);
-            length >= 2 && 2 * length >= steps(step, &corner) && board.index(step) >= board.width()
+            length >= 2 && 2 * length >= steps(step, &corner) && bbox.index(step) >= bbox.width()
         };
         let known = self.directions.iter().filter(|step| **step == start || steps(step, &room) > 0).cloned();
         let candidates = known.chain(fresh.filter(is_worth_a_direction));
@@ -109,7 +110,7 @@ impl Moves {
             .min_by_key(|step| (*step != start, std::cmp::Reverse(steps(step, &room))));
         let Some(step) = best else { return false };
         cells(&step).for_each(|cell| _ = uncovered.remove(&cell));
-        let (rows_back, shift, is_whole) = (amount / board.width(), amount % board.width(), step == start);
+        let (rows_back, shift, is_whole) = (amount / bbox.width(), amount % bbox.width(), step == start);
         let direction = self.directions.iter().position(|known| *known == step).unwrap_or_else(|| {
             self.directions.push(step);
             self.directions.len() - 1
@@ -152,7 +153,7 @@ impl Moves {
             let room: Point = point.iter().zip(&ray.start).map(|(coordinate, start)| coordinate - start).collect();
             1 + steps(&self.directions[ray.direction], &room)
         };
-        let in_group = |group: &Group| {
+        let in_group = |group: &RowAmounts| {
             group.shifts.partition_point(|&shift| shift <= column) + (column + 1).saturating_sub(group.tail)
         };
         let groups = self.far.iter().chain([&self.near]).filter(|group| fits(&group.prefix, point)).map(in_group);
@@ -162,20 +163,20 @@ impl Moves {
     /// How many positions at the start of a row have no move, if all positions exist.
     pub fn stuck_in_row(&self, prefix: &[usize]) -> usize {
         let rays = self.rays.iter().filter(|ray| fits(&ray.start, prefix)).map(|ray| ray.shift);
-        let groups = self.far.iter().filter(|group| fits(&group.prefix, prefix)).map(Group::least);
+        let groups = self.far.iter().filter(|group| fits(&group.prefix, prefix)).map(RowAmounts::least);
         rays.chain(groups).fold(self.near.least(), usize::min)
     }
 }
 
-impl Group {
-    /// The amounts are increasing, and all in one row of the board.
-    fn new(amounts: &[usize], board: &Board) -> Self {
-        let (rows_back, mut tail) = (amounts.first().map_or(0, |amount| amount / board.width()), board.width());
-        let mut shifts: Vec<usize> = amounts.iter().map(|amount| amount % board.width()).collect();
+impl RowAmounts {
+    /// The amounts are increasing, and all in one row of the box.
+    fn new(amounts: &[usize], bbox: &BoundingBox) -> Self {
+        let (rows_back, mut tail) = (amounts.first().map_or(0, |amount| amount / bbox.width()), bbox.width());
+        let mut shifts: Vec<usize> = amounts.iter().map(|amount| amount % bbox.width()).collect();
         while shifts.pop_if(|last| *last + 1 == tail).is_some() {
             tail -= 1;
         }
-        Self { prefix: board.prefix(rows_back), rows_back, shifts, tail }
+        Self { prefix: bbox.prefix(rows_back), rows_back, shifts, tail }
     }
 
     /// The shifts that lead from `column` to `first` or beyond.
@@ -195,11 +196,11 @@ pub fn steps(step: &[usize], room: &[usize]) -> usize {
 }
 
 /// Directions worth trying: those of the rules' own strided loops, and those made of zeros and ones.
-fn hints(amounts: &Amounts, board: &Board) -> Vec<Point> {
-    let axes = board.sizes().len();
+fn hints(amounts: &Amounts, bbox: &BoundingBox) -> Vec<Point> {
+    let axes = bbox.sizes().len();
     let mut strides: Vec<usize> = amounts.runs.iter().filter(|run| run.count > 2).map(|run| run.stride).collect();
     strides.sort_unstable();
     strides.dedup();
     let simple = (2..1usize << axes).map(|ones| (0..axes).rev().map(|axis| ones >> axis & 1).collect());
-    strides.into_iter().take(Moves::MOST_DIRECTIONS).map(|stride| board.point(stride)).chain(simple).collect()
+    strides.into_iter().take(RayMoves::MOST_DIRECTIONS).map(|stride| bbox.point(stride)).chain(simple).collect()
 }

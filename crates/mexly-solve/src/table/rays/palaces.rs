@@ -5,33 +5,33 @@ use std::ops::Range;
 use mexly_context::saved::write_list;
 use mexly_context::{Context, Result};
 
-use super::lines::Lines;
-use super::moves::Moves;
+use super::lines::LineNumbers;
+use super::moves::RayMoves;
 use crate::table::codes::FIRST_CODE;
 use crate::table::kernel::TASK;
-use crate::table::output::Output;
+use crate::table::output::KernelOutput;
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, bits};
 
 /// Sends the outcomes of a game in which a position loses when fewer than `bound` of its options do.
-pub fn find(moves: &Moves, bound: i16, output: &mut Output<'_, '_>, context: &Context) -> Result<()> {
-    let (board, vectors) = (&moves.board, Vectors::new(context));
-    let (mut on_line, mut losing) = (vec![0; Lines::new(moves).count()], vec![0; board.width().div_ceil(64)]);
+pub fn find(moves: &RayMoves, bound: i16, output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<()> {
+    let (bbox, vectors) = (&moves.bbox, Vectors::new(context));
+    let (mut on_line, mut losing) = (vec![0; LineNumbers::new(moves).count()], vec![0; bbox.width().div_ceil(64)]);
     let mut first_row = 0;
     if let Some((row, mut saved)) = moves.frontier(output)? {
         let counts: Vec<u16> = saved.whole_list()?;
         saved.require(counts.len() == on_line.len() && counts.iter().all(|&count| count <= bound as u16))?;
         (first_row, on_line) = (row, counts.into_iter().map(u16::cast_signed).collect());
     }
-    let (mut lines, mut firsts) = (Lines::from_row(moves, first_row), Vec::new());
-    for row in first_row..board.rows() {
+    let (mut lines, mut firsts) = (LineNumbers::from_row(moves, first_row), Vec::new());
+    for row in first_row..bbox.rows() {
         if output.wanted().is_none() {
             break;
         }
-        let (start, width) = (row * board.width(), board.width());
-        context.advance(TASK, start as u64, Some(board.cells() as u64))?;
+        let (start, width) = (row * bbox.width(), bbox.width());
+        context.advance(TASK, start as u64, Some(bbox.cells() as u64))?;
         firsts.clear();
-        lines.next_row(&board.prefix(row), &mut firsts);
+        lines.next_row(&bbox.prefix(row), &mut firsts);
         losing.fill(0);
         let (mut bound, lost) = (bound, u64::from(FIRST_CODE + 1));
         let known = output.known(start..start + width, FIRST_CODE.into()..=lost, |code, run| {

@@ -1,6 +1,6 @@
 //! One value's view of one row: which cells it may still take.
 
-use super::moves::Group;
+use super::moves::RowAmounts;
 use crate::table::bits;
 
 /// What the inner loops unroll on, where it is a constant.
@@ -11,7 +11,7 @@ pub struct Directions {
     pub has_columns: bool,
 }
 
-pub struct Row<'a> {
+pub struct SieveRow<'a> {
     pub taken: &'a mut [u64],
     /// Bit `w` is set if word `w` of `taken` is full, or lies past the row.
     pub full: &'a mut [u64],
@@ -24,7 +24,7 @@ pub struct Row<'a> {
     pub aligned: u64,
 }
 
-impl Row<'_> {
+impl SieveRow<'_> {
     /// Of 64 words from `64 * index` on, those that may still have a cell for this value.
     /// Skipping the rest is what keeps the work for a cell constant.
     #[inline(always)]
@@ -97,7 +97,7 @@ impl<'a> Barred<'a> {
 
     /// Rules out the cells from which `group` leads to `column`.
     #[inline(always)]
-    pub fn add(&mut self, group: &Group, mask: &[u64], column: usize) {
+    pub fn add(&mut self, group: &RowAmounts, mask: &[u64], column: usize) {
         self.from = self.from.min(column + group.tail);
         let Some(last) = group.shifts.last() else { return };
         let end = self.words.len().min((column + last) / 64 + 1);

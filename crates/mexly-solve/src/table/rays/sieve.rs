@@ -6,30 +6,30 @@ use std::sync::mpsc::channel;
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::lines::Lines;
-use super::moves::Moves;
+use super::lines::LineNumbers;
+use super::moves::RayMoves;
 use super::pipeline::Pipeline;
-use super::tile::{Layout, Tile};
-use crate::table::batch::{Status, Statuses};
-use crate::table::board::Board;
-use crate::table::codes::{ABSENT, FIRST_CODE, Form};
-use crate::table::keep::{Keeping, Record};
-use crate::table::kernel::{Method, TASK, check_room};
-use crate::table::output::Output;
+use super::tile::{Tile, TileLayout};
+use crate::table::batch::{CellStatus, Statuses};
+use crate::table::bounding_box::BoundingBox;
+use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
+use crate::table::keep::{CellRecord, CheckpointMode};
+use crate::table::kernel::{FittedKernel, TASK, check_room};
+use crate::table::output::KernelOutput;
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct RaySieve<'a> {
     rules: &'a Rules,
-    moves: Arc<Moves>,
+    moves: Arc<RayMoves>,
     /// Outcomes take the value 0 alone.
     has_values: bool,
 }
 
 /// A tile, with what is needed to send it.
 #[derive(Default)]
-struct Stage {
+struct TileSlot {
     tile: Tile,
     /// Otherwise only totals are wanted, and no value is stored.
     is_sent: bool,
@@ -40,38 +40,38 @@ struct Stage {
 }
 
 impl<'a> RaySieve<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<Moves>, want: Quantity) -> Option<Self> {
+    pub fn new(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<Self> {
         let has_values = want == Quantity::Values && rules.conventions().has_grundy_values();
         (rules.block == 0 && want != Quantity::LosingOptions).then_some(Self { rules, moves, has_values })
     }
 
-    /// Tall tiles keep a value's marks in the cache for long. A flat board is one tile, and keeps no marks.
+    /// Tall tiles keep a value's marks in the cache for long. A flat box is one tile, and keeps no marks.
     fn tile_rows(&self) -> usize {
-        let board = self.board();
-        let rows = if self.moves.is_flat() { board.rows() } else { board.rows() / 8 };
-        rows.min(if self.has_values { 1 << 24 } else { 1 << 22 } / board.width()).clamp(1, 256)
+        let bbox = self.bbox();
+        let rows = if self.moves.is_flat() { bbox.rows() } else { bbox.rows() / 8 };
+        rows.min(if self.has_values { 1 << 24 } else { 1 << 22 } / bbox.width()).clamp(1, 256)
     }
 
     fn tile_bytes(&self) -> u128 {
-        self.tile_rows() as u128 * self.board().width() as u128 * if self.has_values { 37 } else { 5 } / 8
+        self.tile_rows() as u128 * self.bbox().width() as u128 * if self.has_values { 37 } else { 5 } / 8
     }
 
-    /// Makes `stage` ready for the rows from `first_row` on. False if a position raises an error.
+    /// Makes `slot` ready for the rows from `first_row` on. False if a position raises an error.
     fn prepare(
         &self,
-        stage: &mut Stage,
+        slot: &mut TileSlot,
         first_row: usize,
-        (layout, lines, statuses): (&Layout<'_>, &mut Lines<'_>, &mut Statuses<'_>),
-        output: &mut Output<'_, '_>,
+        (layout, lines, statuses): (&TileLayout<'_>, &mut LineNumbers<'_>, &mut Statuses<'_>),
+        output: &mut KernelOutput<'_, '_>,
     ) -> Result<bool> {
-        let (rules, board, tile) = (self.rules, self.board(), &mut stage.tile);
-        let (rows, words) = (self.tile_rows().min(board.rows() - first_row), layout.row_words);
+        let (rules, bbox, tile) = (self.rules, self.bbox(), &mut slot.tile);
+        let (rows, words) = (self.tile_rows().min(bbox.rows() - first_row), layout.row_words);
         let reset = |set: &mut Vec<u64>, len: usize| {
             set.clear();
             set.resize(len, 0);
         };
         reset(&mut tile.taken, rows * layout.row_stride);
-        let is_known = |record: &Record, row: usize| record.holds(&board.point(row * board.width()));
+        let is_known = |record: &CellRecord, row: usize| record.holds(&bbox.point(row * bbox.width()));
         let has_known = output
             .record
             .as_deref()
@@ -80,11 +80,11 @@ impl<'a> RaySieve<'a> {
         reset(&mut tile.known.valued, if has_known && self.has_values { rows * words } else { 0 });
         let has_forced = !rules.endings.is_empty() || has_known && !self.has_values;
         reset(&mut tile.forced, if has_forced { rows * words } else { 0 });
-        reset(&mut stage.absent, if rules.requirements.is_empty() { 0 } else { rows * words });
-        tile.values.resize(if self.has_values && stage.is_sent { rows * board.width() } else { 0 }, 0);
+        reset(&mut slot.absent, if rules.requirements.is_empty() { 0 } else { rows * words });
+        tile.values.resize(if self.has_values && slot.is_sent { rows * bbox.width() } else { 0 }, 0);
         tile.barred.resize(words, 0);
         tile.first_row = first_row;
-        tile.prefixes = (first_row..first_row + rows).map(|row| board.prefix(row)).collect();
+        tile.prefixes = (first_row..first_row + rows).map(|row| bbox.prefix(row)).collect();
         tile.firsts.clear();
         tile.free.clear();
         for (index, taken) in tile.taken.chunks_exact_mut(layout.row_stride).enumerate() {
@@ -92,26 +92,26 @@ impl<'a> RaySieve<'a> {
             let (taken, full) = taken.split_at_mut(words);
             let stuck = if rules.play == Play::Misere { self.moves.stuck_in_row(&tile.prefixes[index]) } else { 0 };
             bits::fill(taken, 0..stuck);
-            let mut free = board.width() - stuck;
-            let is_sound = statuses.closed_in_row(board, first_row + index, output, |column, status| {
+            let mut free = bbox.width() - stuck;
+            let is_sound = statuses.closed_in_row(bbox, first_row + index, output, |column, status| {
                 free -= usize::from(column >= stuck);
                 bits::set(taken, column);
                 match status {
-                    Status::Ended(ending) if ending.is_win_for(Player::Left, rules.play) => {}
-                    Status::Ended(_) => {
+                    CellStatus::Ended(ending) if ending.is_win_for(Player::Left, rules.play) => {}
+                    CellStatus::Ended(_) => {
                         bits::set(&mut tile.forced[index * words..], column);
-                        tile.values.get_mut(index * board.width() + column).into_iter().for_each(|value| *value = 0);
+                        tile.values.get_mut(index * bbox.width() + column).into_iter().for_each(|value| *value = 0);
                     }
-                    _ => bits::set(&mut stage.absent[index * words..], column),
+                    _ => bits::set(&mut slot.absent[index * words..], column),
                 }
             })?;
             if !is_sound {
                 return Ok(false);
             }
             if has_known {
-                let (start, values) = ((first_row + index) * board.width(), index * board.width());
-                let most = u64::from(FIRST_CODE) + if self.has_values { board.cells().min(1 << 31) as u64 } else { 1 };
-                let known = output.known(start..start + board.width(), ABSENT.into()..=most, |code, run| {
+                let (start, values) = ((first_row + index) * bbox.width(), index * bbox.width());
+                let most = u64::from(FIRST_CODE) + if self.has_values { bbox.cells().min(1 << 31) as u64 } else { 1 };
+                let known = output.known(start..start + bbox.width(), ABSENT.into()..=most, |code, run| {
                     match (code as u32).checked_sub(FIRST_CODE) {
                         Some(value) if self.has_values => tile.values[values..][run].fill(value),
                         Some(1) => bits::fill(&mut tile.forced[index * words..], run),
@@ -123,23 +123,23 @@ impl<'a> RaySieve<'a> {
                     valued.iter_mut().zip(&*taken).for_each(|(valued, closed)| *valued &= !closed);
                 }
                 bits::fill(taken, 0..known);
-                free = board.width() - taken.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+                free = bbox.width() - taken.iter().map(|word| word.count_ones() as usize).sum::<usize>();
                 tile.known.lens.push(known);
             }
-            bits::fill(taken, board.width()..64 * words);
+            bits::fill(taken, bbox.width()..64 * words);
             bits::fill(full, words..64 * full.len());
-            if free < board.width() {
+            if free < bbox.width() {
                 (0..words).filter(|&word| taken[word] == u64::MAX).for_each(|word| bits::set(full, word));
             }
             tile.free.push(free);
         }
-        tile.known.sort(&tile.values, board.width());
-        stage.preset.clone_from(&tile.taken);
+        tile.known.sort(&tile.values, bbox.width());
+        slot.preset.clone_from(&tile.taken);
         Ok(true)
     }
 
-    fn send(&self, stage: &mut Stage, layout: &Layout<'_>, output: &mut Output<'_, '_>) -> Result<()> {
-        let (tile, width, words) = (&stage.tile, layout.width, layout.row_words);
+    fn send(&self, slot: &mut TileSlot, layout: &TileLayout<'_>, output: &mut KernelOutput<'_, '_>) -> Result<()> {
+        let (tile, width, words) = (&slot.tile, layout.width, layout.row_words);
         for index in 0..tile.prefixes.len() {
             let start = (tile.first_row + index) * width;
             if output.recording().is_none() && output.wanted().is_none_or(|wanted| wanted.start >= start + width) {
@@ -148,7 +148,7 @@ impl<'a> RaySieve<'a> {
             let cells = if self.has_values {
                 Cells::Grundy(&tile.values[index * width..][..width])
             } else {
-                let losing = &mut stage.preset[index * layout.row_stride..][..words];
+                let losing = &mut slot.preset[index * layout.row_stride..][..words];
                 losing
                     .iter_mut()
                     .zip(&tile.taken[index * layout.row_stride..])
@@ -159,7 +159,7 @@ impl<'a> RaySieve<'a> {
                     .for_each(|(word, forced)| *word |= forced);
                 Cells::Losing { words: losing, len: width }
             };
-            let absent = stage.absent.get(index * words..(index + 1) * words).unwrap_or(&[]);
+            let absent = slot.absent.get(index * words..(index + 1) * words).unwrap_or(&[]);
             output.keep(start, cells, absent);
             output.push_except(start, cells, absent)?;
         }
@@ -167,33 +167,33 @@ impl<'a> RaySieve<'a> {
     }
 }
 
-impl Method for RaySieve<'_> {
+impl FittedKernel for RaySieve<'_> {
     fn kernel(&self) -> Kernel {
         Kernel::Rays
     }
 
-    fn board(&self) -> &Board {
-        &self.moves.board
+    fn bbox(&self) -> &BoundingBox {
+        &self.moves.bbox
     }
 
     fn memory(&self) -> u128 {
-        let (board, moves) = (self.board(), &self.moves);
+        let (bbox, moves) = (self.bbox(), &self.moves);
         // Where a row is a line, its values differ.
-        let keeps_a_row = self.has_values && moves.near.tail == 1 && self.tile_rows() < board.rows();
+        let keeps_a_row = self.has_values && moves.near.tail == 1 && self.tile_rows() < bbox.rows();
         let values = if keeps_a_row && self.rules.endings.is_empty() && self.rules.requirements.is_empty() {
-            board.width()
+            bbox.width()
         } else {
             1
         };
-        let marks = Layout::new(moves, Vectors::PORTABLE).bytes_per_value();
+        let marks = TileLayout::new(moves, Vectors::PORTABLE).bytes_per_value();
         self.tile_bytes() + marks * values as u128
     }
 
     fn work(&self) -> u128 {
-        let (board, moves) = (self.board(), &self.moves);
-        let (cells, rows) = (board.cells() as u128, board.rows() as u128);
+        let (bbox, moves) = (self.bbox(), &self.moves);
+        let (cells, rows) = (bbox.cells() as u128, bbox.rows() as u128);
         let per_placement =
-            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + Layout::new(moves, Vectors::PORTABLE).group_work())
+            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + TileLayout::new(moves, Vectors::PORTABLE).group_work())
                 as u128;
         let tests = cells * (self.rules.endings.len() + self.rules.requirements.len()) as u128;
         // The more amounts stay in a row, the fewer P-positions it has.
@@ -201,12 +201,12 @@ impl Method for RaySieve<'_> {
         tests + rows * 100 + if self.has_values { cells * per_placement } else { cells / 32 + losing * per_placement }
     }
 
-    fn keeping(&self) -> Keeping {
-        self.moves.keeping(if self.has_values { Form::Values } else { Form::Outcomes })
+    fn checkpoint_mode(&self) -> CheckpointMode {
+        self.moves.checkpoint_mode(if self.has_values { Coding::Values } else { Coding::Outcomes })
     }
 
-    fn run(&self, output: &mut Output<'_, '_>, threads: usize, context: &Context) -> Result<()> {
-        let (board, tile_rows) = (self.board(), self.tile_rows());
+    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+        let (bbox, tile_rows) = (self.bbox(), self.tile_rows());
         if self.has_values && output.record.is_some() {
             // Known cells are sorted by value.
             check_room(self.memory() + 2 * self.tile_bytes(), context)?;
@@ -214,42 +214,43 @@ impl Method for RaySieve<'_> {
         let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
             .saturating_add(1);
         let tiles = if self.has_values {
-            threads.min(board.rows().div_ceil(tile_rows)).min(room.try_into().unwrap_or(usize::MAX))
+            threads.min(bbox.rows().div_ceil(tile_rows)).min(room.try_into().unwrap_or(usize::MAX))
         } else {
             1
         };
-        let layout = Layout::new(&self.moves, Vectors::new(context));
+        let layout = TileLayout::new(&self.moves, Vectors::new(context));
         let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
         let threads = Threads::with_caller(tiles);
         let (mut first_row, mut waiting) = match self.moves.frontier(output)? {
             Some((row, mut saved)) => (row, pipeline.read(&mut saved, row)?),
             None => (0, Vec::new()),
         };
-        let (mut lines, mut statuses) = (Lines::from_row(&self.moves, first_row), Statuses::new(self.rules, context));
+        let (mut lines, mut statuses) =
+            (LineNumbers::from_row(&self.moves, first_row), Statuses::new(self.rules, context));
         // Storing each value where it belongs costs a third of the time, in cache misses.
-        let is_sent = !(self.has_values && output.takes_totals(first_row * board.width()..board.cells()));
-        let mut stages: Vec<Stage> = (0..tiles).map(|_| Stage { is_sent, ..Stage::default() }).collect();
-        while output.wanted().is_some() && first_row < board.rows() {
-            context.advance(TASK, (first_row * board.width()) as u64, Some(board.cells() as u64))?;
-            stages.truncate((board.rows() - first_row).div_ceil(tile_rows));
-            let (mut jobs, (feed, mut parcels)) = (Vec::new(), channel());
-            waiting.into_iter().for_each(move |parcel| _ = feed.send(parcel));
-            for stage in &mut stages {
-                if !self.prepare(stage, first_row, (&pipeline.layout, &mut lines, &mut statuses), output)? {
+        let is_sent = !(self.has_values && output.takes_totals(first_row * bbox.width()..bbox.cells()));
+        let mut slots: Vec<TileSlot> = (0..tiles).map(|_| TileSlot { is_sent, ..TileSlot::default() }).collect();
+        while output.wanted().is_some() && first_row < bbox.rows() {
+            context.advance(TASK, (first_row * bbox.width()) as u64, Some(bbox.cells() as u64))?;
+            slots.truncate((bbox.rows() - first_row).div_ceil(tile_rows));
+            let (mut jobs, (feed, mut batches)) = (Vec::new(), channel());
+            waiting.into_iter().for_each(move |batch| _ = feed.send(batch));
+            for slot in &mut slots {
+                if !self.prepare(slot, first_row, (&pipeline.layout, &mut lines, &mut statuses), output)? {
                     return Ok(());
                 }
-                first_row += stage.tile.prefixes.len();
+                first_row += slot.tile.prefixes.len();
                 let (outgoing, next) = channel();
-                jobs.push((&mut stage.tile, std::mem::replace(&mut parcels, next), outgoing));
+                jobs.push((&mut slot.tile, std::mem::replace(&mut batches, next), outgoing));
             }
             threads.in_order(jobs, |(tile, incoming, outgoing)| pipeline.fill(tile, incoming, outgoing))?;
-            let done = first_row * board.width();
+            let done = first_row * bbox.width();
             if is_sent {
-                stages.iter_mut().try_for_each(|stage| self.send(stage, &pipeline.layout, output))?;
+                slots.iter_mut().try_for_each(|slot| self.send(slot, &pipeline.layout, output))?;
             } else {
                 output.push_totals(done, &pipeline.take_totals())?;
             }
-            waiting = parcels.into_iter().collect();
+            waiting = batches.into_iter().collect();
             output.pause(done, &|out| pipeline.write(&waiting, out))?;
         }
         Ok(())

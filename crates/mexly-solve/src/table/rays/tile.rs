@@ -10,16 +10,16 @@ use mexly_context::saved::{Saved, write_list, write_number};
 
 use super::history::History;
 use super::known::Known;
-use super::lines::Lines;
-use super::moves::{Group, Moves};
-use super::row::{Barred, Directions, Row};
+use super::lines::LineNumbers;
+use super::moves::{RayMoves, RowAmounts};
+use super::row::{Barred, Directions, SieveRow};
 use crate::table::bits;
-use crate::table::board::{Point, fits};
+use crate::table::bounding_box::{Point, fits};
 use crate::table::vectors::Vectors;
 
 /// What all tiles of a run share.
-pub struct Layout<'a> {
-    pub moves: &'a Moves,
+pub struct TileLayout<'a> {
+    pub moves: &'a RayMoves,
     pub width: usize,
     /// A row's set of taken cells has this many words, and then one bit for each that is full.
     pub row_words: usize,
@@ -28,7 +28,7 @@ pub struct Layout<'a> {
     line_words: usize,
     depth: usize,
     directions: Directions,
-    /// As in [`Row::aligned`].
+    /// As in [`SieveRow::aligned`].
     aligned: u64,
     vectors: Vectors,
     /// A bit for each direction that has a whole ray.
@@ -39,13 +39,14 @@ pub struct Layout<'a> {
 }
 
 /// Where one value has been placed.
-pub struct Marks {
+pub struct ValueMarks {
     lines: Vec<u64>,
     history: History,
     /// In how many cells.
     pub placed: usize,
 }
 
+/// Consecutive rows, which one thread fills.
 #[derive(Default)]
 pub struct Tile {
     pub first_row: usize,
@@ -65,11 +66,11 @@ pub struct Tile {
     pub known: Known,
 }
 
-impl<'a> Layout<'a> {
-    pub fn new(moves: &'a Moves, vectors: Vectors) -> Self {
-        let width = moves.board.width();
+impl<'a> TileLayout<'a> {
+    pub fn new(moves: &'a RayMoves, vectors: Vectors) -> Self {
+        let width = moves.bbox.width();
         let row_words = width.div_ceil(64);
-        let mask = |group: &Group| {
+        let mask = |group: &RowAmounts| {
             let words = group.shifts.last().map_or(0, |last| last / 64 + 2);
             let mut mask = vec![0; if group.shifts.len() > 4 + words / 4 { words + 1 } else { 0 }];
             if !mask.is_empty() {
@@ -83,7 +84,7 @@ impl<'a> Layout<'a> {
             width,
             row_words,
             row_stride: row_words + row_words.div_ceil(64),
-            line_words: Lines::new(moves).count().div_ceil(64),
+            line_words: LineNumbers::new(moves).count().div_ceil(64),
             depth: moves.depth(),
             directions: Directions {
                 count: moves.directions.len(),
@@ -97,14 +98,14 @@ impl<'a> Layout<'a> {
         }
     }
 
-    pub fn marks(&self) -> Marks {
-        Marks { lines: vec![0; self.mark_words()], history: History::new(self.depth), placed: 0 }
+    pub fn marks(&self) -> ValueMarks {
+        ValueMarks { lines: vec![0; self.mark_words()], history: History::new(self.depth), placed: 0 }
     }
 
-    pub fn read_marks(&self, saved: &mut Saved<'_>) -> Result<Marks> {
+    pub fn read_marks(&self, saved: &mut Saved<'_>) -> Result<ValueMarks> {
         let (placed, lines) = (saved.number()?, saved.whole_list()?);
         saved.require(lines.len() == self.mark_words())?;
-        Ok(Marks { lines, history: History::read(saved, self.depth, self.width)?, placed })
+        Ok(ValueMarks { lines, history: History::read(saved, self.depth, self.width)?, placed })
     }
 
     fn mark_words(&self) -> usize {
@@ -112,12 +113,13 @@ impl<'a> Layout<'a> {
     }
 
     pub fn bytes_per_value(&self) -> u128 {
-        8 * (self.line_words as u128 * 65 / 64 + History::rows_kept(self.depth) as u128) + size_of::<Marks>() as u128
+        8 * (self.line_words as u128 * 65 / 64 + History::rows_kept(self.depth) as u128)
+            + size_of::<ValueMarks>() as u128
     }
 
     /// Rules out the later cells that have this one as an option, or notes it for when their row comes.
     #[inline(always)]
-    fn spread(&self, column: usize, row: &mut Row<'_>, barred: &mut Barred<'_>, history: &mut History) {
+    fn spread(&self, column: usize, row: &mut SieveRow<'_>, barred: &mut Barred<'_>, history: &mut History) {
         for direction in 0..row.directions.count {
             if self.whole >> direction & 1 == 1 {
                 row.mark(direction, column);
@@ -134,7 +136,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-impl Marks {
+impl ValueMarks {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         write_number(out, self.placed)?;
         write_list(out, &self.lines)?;
@@ -154,7 +156,7 @@ impl Tile {
 
     /// Places `value` in every row. All smaller values must have been placed. `goes_on` is asked now
     /// and then in a long row, and false abandons the tile.
-    pub fn place(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, goes_on: &dyn Fn() -> bool) {
+    pub fn place(&mut self, value: u32, marks: &mut ValueMarks, layout: &TileLayout<'_>, goes_on: &dyn Fn() -> bool) {
         match layout.directions {
             directions if !self.known.lens.is_empty() => layout.vectors.run(
                 #[inline(always)]
@@ -170,8 +172,8 @@ impl Tile {
     fn place_along<const COUNT: usize>(
         &mut self,
         value: u32,
-        marks: &mut Marks,
-        layout: &Layout<'_>,
+        marks: &mut ValueMarks,
+        layout: &TileLayout<'_>,
         goes_on: &dyn Fn() -> bool,
     ) {
         let directions = || if COUNT == 0 { layout.directions } else { Directions { count: COUNT, has_columns: true } };
@@ -190,8 +192,8 @@ impl Tile {
 
     /// Where all moves are whole lines, a row has at most one cell of each value.
     #[inline(always)]
-    fn place_on_lines(&mut self, value: u32, marks: &mut Marks, layout: &Layout<'_>, directions: Directions) {
-        let &Layout { width, row_words, row_stride, line_words, aligned, .. } = layout;
+    fn place_on_lines(&mut self, value: u32, marks: &mut ValueMarks, layout: &TileLayout<'_>, directions: Directions) {
+        let &TileLayout { width, row_words, row_stride, line_words, aligned, .. } = layout;
         let (lines, full_lines) = marks.lines.split_at_mut(line_words);
         let (all_taken, all_firsts, values) = (&mut self.taken[..], &self.firsts[..], &mut self.values[..]);
         'rows: for (index, free) in self.free.iter_mut().enumerate() {
@@ -200,7 +202,7 @@ impl Tile {
             }
             let (taken, full) = all_taken[index * row_stride..][..row_stride].split_at_mut(row_words);
             let firsts = &all_firsts[index * directions.count..][..directions.count];
-            let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
+            let mut row = SieveRow { taken, full, lines, full_lines, firsts, directions, aligned };
             for stretch in 0..row.full.len() {
                 let mut words = row.promising(stretch);
                 while words != 0 {
@@ -230,13 +232,13 @@ impl Tile {
     fn place_generally<const HAS_KNOWN: bool>(
         &mut self,
         value: u32,
-        marks: &mut Marks,
-        layout: &Layout<'_>,
+        marks: &mut ValueMarks,
+        layout: &TileLayout<'_>,
         directions: Directions,
         goes_on: &dyn Fn() -> bool,
     ) {
-        let &Layout { moves, width, row_words, row_stride, line_words, aligned, .. } = layout;
-        let Marks { lines, history, placed } = marks;
+        let &TileLayout { moves, width, row_words, row_stride, line_words, aligned, .. } = layout;
+        let ValueMarks { lines, history, placed } = marks;
         let (lines, full_lines) = lines.split_at_mut(line_words);
         let has_forced = value == 0 && !self.forced.is_empty();
         let mut later = if HAS_KNOWN { self.known.cells_with(value) } else { &[] };
@@ -244,7 +246,7 @@ impl Tile {
             let (number, prefix) = (self.first_row + index, &self.prefixes[index][..]);
             let (taken, full) = self.taken[index * row_stride..][..row_stride].split_at_mut(row_words);
             let firsts = &self.firsts[index * directions.count..][..directions.count];
-            let mut row = Row { taken, full, lines, full_lines, firsts, directions, aligned };
+            let mut row = SieveRow { taken, full, lines, full_lines, firsts, directions, aligned };
             history.arrivals(moves, number, prefix, |direction, column| row.mark(direction, column));
             let (mut given, mut known) = (&[][..], 0);
             if HAS_KNOWN {

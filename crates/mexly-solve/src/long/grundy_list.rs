@@ -8,7 +8,7 @@ use mexly_context::memory::reserve;
 
 /// The values of heaps 0, 1, 2 and so on.
 #[derive(Debug, Clone)]
-pub enum Values {
+pub enum GrundyList {
     Narrow(Vec<u8>),
     Medium(Vec<u16>),
     Wide(Vec<u32>),
@@ -18,16 +18,16 @@ pub enum Values {
 macro_rules! with_list {
     ($values:expr, $list:ident => $body:expr) => {
         match $values {
-            Values::Narrow($list) => $body,
-            Values::Medium($list) => $body,
-            Values::Wide($list) => $body,
+            GrundyList::Narrow($list) => $body,
+            GrundyList::Medium($list) => $body,
+            GrundyList::Wide($list) => $body,
         }
     };
 }
 pub(super) use with_list;
 
 /// An integer that holds a Grundy value.
-pub(crate) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync + 'static {
+pub(crate) trait Nimber: Copy + Default + Ord + BitXor<Output = Self> + Send + Sync + 'static {
     fn index(self) -> usize;
     /// The caller knows that `index` fits.
     fn from_index(index: usize) -> Self;
@@ -35,7 +35,7 @@ pub(crate) trait Value: Copy + Default + Ord + BitXor<Output = Self> + Send + Sy
 
 macro_rules! impl_value {
     ($($type:ty),*) => {$(
-        impl Value for $type {
+        impl Nimber for $type {
             #[inline(always)]
             fn index(self) -> usize {
                 self as usize
@@ -50,7 +50,7 @@ macro_rules! impl_value {
 }
 impl_value!(u8, u16, u32);
 
-impl Values {
+impl GrundyList {
     /// An empty list for values below `bound`.
     pub(super) fn below(bound: usize) -> Self {
         match bound {
@@ -82,7 +82,7 @@ impl Values {
     }
 
     /// Appends values that fit.
-    pub(super) fn append<T: Value>(&mut self, values: &[T]) -> Result<()> {
+    pub(super) fn append<T: Nimber>(&mut self, values: &[T]) -> Result<()> {
         with_list!(self, list => {
             reserve(list, list.len() + values.len())?;
             extend_converted(list, values);
@@ -91,12 +91,12 @@ impl Values {
     }
 }
 
-pub(super) fn extend_converted<T: Value, U: Value>(list: &mut Vec<T>, values: &[U]) {
+pub(super) fn extend_converted<T: Nimber, U: Nimber>(list: &mut Vec<T>, values: &[U]) {
     list.extend(values.iter().map(|value| T::from_index(value.index())));
 }
 
 /// The growing end of a list, whose earlier part other threads are reading.
-pub(super) struct Frontier<'a, T> {
+pub(super) struct GrowingEnd<'a, T> {
     start: *mut T,
     len: usize,
     capacity: usize,
@@ -105,10 +105,10 @@ pub(super) struct Frontier<'a, T> {
 
 #[allow(unsafe_code)]
 // SAFETY: it stands for a shared borrow of the settled part and a unique borrow of the rest.
-unsafe impl<T: Value> Send for Frontier<'_, T> {}
+unsafe impl<T: Nimber> Send for GrowingEnd<'_, T> {}
 
 #[allow(unsafe_code)]
-impl<'a, T: Value> Frontier<'a, T> {
+impl<'a, T: Nimber> GrowingEnd<'a, T> {
     /// Like `split_at_mut`, but the second half can read the whole list as one slice.
     pub fn split(list: &'a mut [T], settled: usize) -> (&'a [T], Self) {
         assert!(settled <= list.len());

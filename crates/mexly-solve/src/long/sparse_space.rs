@@ -9,9 +9,9 @@ use mexly_context::memory::reserve;
 use mexly_context::{Result, VectorWidth};
 
 use super::Splitting;
+use super::grundy_list::Nimber;
 use super::rare::RarePart;
 use super::sweep::has_vector_sweep;
-use super::values::Value;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Colouring {
@@ -32,6 +32,7 @@ impl Colouring {
     }
 }
 
+/// How often each value has come up, the colouring that this suggests, and the heaps that are rare under it.
 #[derive(Default)]
 pub(super) struct SparseSpaceStats {
     /// How many heaps of each parity have each value, among the first `counted`.
@@ -49,7 +50,7 @@ pub(super) struct SparseSpaceStats {
 
 impl SparseSpaceStats {
     /// Takes in the new values and chooses the colouring. Returns how many rare parts it has.
-    pub fn count<T: Value>(&mut self, splitting: &Splitting, values: &[T], bound: usize, width: VectorWidth) -> usize {
+    pub fn count<T: Nimber>(&mut self, splitting: &Splitting, values: &[T], bound: usize, width: VectorWidth) -> usize {
         self.counts.resize(bound, [0; 2]);
         for (heap, value) in values.iter().enumerate().skip(self.counted) {
             self.counts[value.index()][heap % 2] += 1;
@@ -108,7 +109,7 @@ impl SparseSpaceStats {
     }
 
     /// Brings the list of rare parts up to date. `expected` is what `count` returned.
-    pub fn list_rare<T: Value>(&mut self, splitting: &Splitting, values: &[T], expected: usize) -> Result<()> {
+    pub fn list_rare<T: Nimber>(&mut self, splitting: &Splitting, values: &[T], expected: usize) -> Result<()> {
         if self.is_sparse() {
             reserve(&mut self.rare, expected)?;
             for (heap, value) in values.iter().enumerate().skip(self.listed.max(splitting.least_part)) {

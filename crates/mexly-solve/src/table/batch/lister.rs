@@ -1,67 +1,67 @@
-//! Lists the options of a board's positions as cell numbers.
+//! Lists the options of a box's positions as cell numbers.
 
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_rules::{Rules, Ruleset};
 
 use super::machine::Machine;
-use super::options::{Lots, Matrix, Options};
-use super::program::Program;
+use super::options::{Matrix, OptionCells, OptionLists};
+use super::program::MoveProgram;
 use super::{room_to_list, too_many, unless_failed};
-use crate::table::board::{Board, Point, ahead, position_of};
+use crate::table::bounding_box::{BoundingBox, Point, ahead, position_of};
 
-pub struct Walker<'a> {
+pub struct OptionLister<'a> {
     machine: Machine<'a>,
-    board: &'a Board,
+    bbox: &'a BoundingBox,
     scored: bool,
-    programs: Vec<Program>,
+    programs: Vec<MoveProgram>,
     /// The same game with only the moves that have no program.
     rest: Option<Rules>,
     first: Point,
     /// Every option is in the matrix.
     is_all_matrix: bool,
-    wide: ByPlayer<Wide>,
-    narrow: Options,
+    wide: ByPlayer<WideOptions>,
+    narrow: OptionLists,
 }
 
 /// What the wide programs found for one player.
 #[derive(Default)]
-struct Wide {
+struct WideOptions {
     matrix: Matrix,
     /// For each lane, the options that the matrix cannot hold.
-    others: Vec<Options>,
+    others: Vec<OptionLists>,
     faults: Vec<bool>,
     has_faults: bool,
 }
 
-impl<'a> Walker<'a> {
-    pub fn new(rules: &'a Rules, board: &'a Board, scored: bool, context: &'a Context) -> Self {
+impl<'a> OptionLister<'a> {
+    pub fn new(rules: &'a Rules, bbox: &'a BoundingBox, scored: bool, context: &'a Context) -> Self {
         let machine = Machine::new(rules, context);
         let (mut programs, mut others) = (Vec::new(), Vec::new());
         for rule in &rules.moves {
-            match Program::new(rule, scored, board, &machine) {
+            match MoveProgram::new(rule, scored, bbox, &machine) {
                 Some(program) => programs.push(program),
                 None => others.push(rule.clone()),
             }
         }
         let rest = (!others.is_empty()).then(|| Rules { moves: others, ..rules.clone() });
         let (first, wide, narrow) = Default::default();
-        let is_all_matrix = rest.is_none() && programs.iter().all(Program::fills_matrix);
-        Self { machine, board, scored, programs, rest, is_all_matrix, first, wide, narrow }
+        let is_all_matrix = rest.is_none() && programs.iter().all(MoveProgram::fills_matrix);
+        Self { machine, bbox, scored, programs, rest, is_all_matrix, first, wide, narrow }
     }
 
     /// Turns to `first` and the positions after it in its row, at most `LANES` in all.
     pub fn prepare(&mut self, first: &[usize], len: usize, players: &[Player]) {
         self.first = first.into();
         for &player in players {
-            let Wide { matrix, others: options, faults, has_faults } = &mut self.wide[player];
+            let WideOptions { matrix, others: options, faults, has_faults } = &mut self.wide[player];
             matrix.clear();
-            options.resize_with(len.max(options.len()), Options::default);
+            options.resize_with(len.max(options.len()), OptionLists::default);
             if !self.is_all_matrix {
-                options[..len].iter_mut().for_each(Options::clear);
+                options[..len].iter_mut().for_each(OptionLists::clear);
             }
             self.machine.along(first, len);
             for program in self.programs.iter().filter(|program| program.is_wide && is_for(program, player)) {
-                program.run_wide(&mut self.machine, self.board, matrix, &mut options[..len]);
+                program.run_wide(&mut self.machine, self.bbox, matrix, &mut options[..len]);
             }
             faults.clear();
             faults.extend_from_slice(self.machine.faults());
@@ -75,12 +75,12 @@ impl<'a> Walker<'a> {
         (self.is_all_matrix && !wide.has_faults).then_some(&wide.matrix)
     }
 
-    /// What listing has taken so far, in nanoseconds, roughly. Only a metered context counts the plain evaluator's part.
+    /// What listing has taken so far, in nanoseconds, roughly. The plain evaluator's part counts only if metered.
     pub fn work(&self) -> usize {
         self.machine.work.saturating_add(self.machine.context.work_spent().0 as usize)
     }
 
-    /// Whether [`Walker::matrix`] has all the options wherever the rules raise no error.
+    /// Whether [`OptionLister::matrix`] has all the options wherever the rules raise no error.
     pub fn is_all_matrix(&self) -> bool {
         self.is_all_matrix
     }
@@ -94,12 +94,12 @@ impl<'a> Walker<'a> {
 
     /// The options of a prepared position, as if it had no ending. `None` if the rules raise an error there.
     #[inline]
-    pub fn options(&mut self, lane: usize, player: Player) -> Result<Option<[&Options; 2]>> {
+    pub fn options(&mut self, lane: usize, player: Player) -> Result<Option<[&OptionLists; 2]>> {
         self.narrow.clear();
         self.machine.slots[self.first.len() - 1] = (self.first[self.first.len() - 1] + lane) as i64;
         let mut narrow = self.programs.iter().filter(|program| !program.is_wide && is_for(program, player));
         if self.wide[player].faults[lane]
-            || narrow.any(|program| program.run(&mut self.machine, self.board, &mut self.narrow).is_none())
+            || narrow.any(|program| program.run(&mut self.machine, self.bbox, &mut self.narrow).is_none())
         {
             return self.exact_options(lane, player);
         }
@@ -108,7 +108,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The same by the plain evaluator, which also leaves out what fails a requirement.
-    pub fn exact_options(&mut self, lane: usize, player: Player) -> Result<Option<[&Options; 2]>> {
+    pub fn exact_options(&mut self, lane: usize, player: Player) -> Result<Option<[&OptionLists; 2]>> {
         self.narrow.clear();
         self.wide[player].others[lane].clear();
         self.wide[player].faults[lane] = true;
@@ -116,19 +116,19 @@ impl<'a> Walker<'a> {
     }
 
     /// The same for a position that was not prepared.
-    pub fn options_at(&mut self, point: &[usize], player: Player) -> Result<Option<[&Options; 2]>> {
+    pub fn options_at(&mut self, point: &[usize], player: Player) -> Result<Option<[&OptionLists; 2]>> {
         self.prepare(point, 1, &[player]);
         self.options(0, player)
     }
 
     #[inline]
-    fn list(&mut self, only_rest: bool, lane: usize, player: Player) -> Result<Option<[&Options; 2]>> {
+    fn list(&mut self, only_rest: bool, lane: usize, player: Player) -> Result<Option<[&OptionLists; 2]>> {
         if let Some(rules) = if only_rest { self.rest.as_ref() } else { Some(self.machine.rules) } {
             let position = position_of(&ahead(&self.first, lane));
             let room = room_to_list(self.machine.context);
             let mut add = |option| {
                 if self.narrow.listed() < room {
-                    self.narrow.add(option, self.scored, self.board)
+                    self.narrow.add(option, self.scored, self.bbox)
                 } else {
                     Err(too_many())
                 }
@@ -141,6 +141,6 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn is_for(program: &Program, player: Player) -> bool {
+fn is_for(program: &MoveProgram, player: Player) -> bool {
     program.player.is_none_or(|owner| owner == player)
 }

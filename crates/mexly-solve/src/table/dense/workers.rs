@@ -7,11 +7,11 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
 
-use super::filler::{Filler, Table, send};
+use super::filler::{DenseTable, Filler, send};
 use crate::table::batch::{LANES, Matrix};
 use crate::table::closure::Closure;
 use crate::table::kernel::TASK;
-use crate::table::output::Output;
+use crate::table::output::KernelOutput;
 use crate::table::recurrence::Recurrence;
 use crate::table::threads::Threads;
 
@@ -21,7 +21,7 @@ const MOST_THREADS: usize = 4;
 const OPTIONS_OF_A_TURN: usize = 1 << 17;
 
 /// The threads that fill one table, each in its turn.
-pub(super) struct Relay<'a, R> {
+pub(super) struct OrderedWorkers<'a, R> {
     rules: &'a Rules,
     closure: &'a Closure,
     context: &'a Context,
@@ -33,14 +33,14 @@ pub(super) struct Relay<'a, R> {
 
 /// What the thread whose turn it is holds.
 struct Baton<R> {
-    table: Table<R>,
+    table: DenseTable<R>,
     filled: usize,
     is_over: bool,
     failure: Option<Error>,
 }
 
-/// Ends the relay when the thread that holds it leaves, however it does.
-struct Leaving<'r, 'a, R>(&'r Relay<'a, R>);
+/// Ends the work when the thread that holds it leaves, however it does.
+struct Leaving<'r, 'a, R>(&'r OrderedWorkers<'a, R>);
 
 impl<R> Drop for Leaving<'_, '_, R> {
     fn drop(&mut self) {
@@ -49,15 +49,21 @@ impl<R> Drop for Leaving<'_, '_, R> {
     }
 }
 
-impl<'a, R: Recurrence + Send> Relay<'a, R> {
-    pub fn new(rules: &'a Rules, closure: &'a Closure, table: Table<R>, filled: usize, context: &'a Context) -> Self {
+impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
+    pub fn new(
+        rules: &'a Rules,
+        closure: &'a Closure,
+        table: DenseTable<R>,
+        filled: usize,
+        context: &'a Context,
+    ) -> Self {
         let baton = Mutex::new(Baton { table, filled, is_over: false, failure: None });
         Self { rules, closure, context, unclaimed: Mutex::new(filled), baton, passed: Condvar::new() }
     }
 
     /// This thread also sends the cells, at each of its turns.
-    pub fn run(&self, mut filler: Filler<'_>, output: &mut Output<'_, '_>, threads: usize) -> Result<()> {
-        let (cells, mut sent) = (self.closure.board.cells(), self.lock().filled);
+    pub fn run(&self, mut filler: Filler<'_>, output: &mut KernelOutput<'_, '_>, threads: usize) -> Result<()> {
+        let (cells, mut sent) = (self.closure.bbox.cells(), self.lock().filled);
         Threads::with_caller(threads.min(MOST_THREADS)).alongside(&|| self.help(), || {
             let _leaving = Leaving(self);
             let mut matrices = Vec::new();
@@ -82,17 +88,17 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
 
     fn help(&self) {
         let _leaving = Leaving(self);
-        let (mut filler, mut matrices) = (Filler::new(self.rules, &self.closure.board, self.context), Vec::new());
+        let (mut filler, mut matrices) = (Filler::new(self.rules, &self.closure.bbox, self.context), Vec::new());
         loop {
             match self.take_turn(&mut filler, &mut matrices) {
-                Ok(Some(baton)) if baton.filled < self.closure.board.cells() => {}
+                Ok(Some(baton)) if baton.filled < self.closure.bbox.cells() => {}
                 Ok(_) => return,
                 Err(error) => return self.lock().failure = Some(error),
             }
         }
     }
 
-    /// Fills the next batches, or with none left waits for the table to be full. `None` if the relay ended early.
+    /// Fills the next batches, or with none left waits for the table to be full. `None` if the work ended early.
     fn take_turn(
         &self,
         filler: &mut Filler<'_>,
@@ -102,10 +108,10 @@ impl<'a, R: Recurrence + Send> Relay<'a, R> {
         matrices.resize_with(matrices.len().max(batches.len()), Matrix::default);
         let are_whole: Vec<bool> =
             batches.iter().zip(&mut *matrices).map(|(cells, matrix)| filler.list(cells.clone(), matrix)).collect();
-        let first = batches.first().map_or(self.closure.board.cells(), |cells| cells.start);
+        let first = batches.first().map_or(self.closure.bbox.cells(), |cells| cells.start);
         let is_early = |baton: &mut Baton<R>| baton.filled < first && !baton.is_over;
         let mut baton = self.passed.wait_while(self.lock(), is_early).expect("no thread has panicked");
-        if baton.is_over && baton.filled < self.closure.board.cells() {
+        if baton.is_over && baton.filled < self.closure.bbox.cells() {
             return Ok(None);
         }
         for ((cells, matrix), is_whole) in batches.into_iter().zip(&*matrices).zip(are_whole) {

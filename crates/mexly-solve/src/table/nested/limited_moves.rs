@@ -5,7 +5,8 @@ use mexly_rules::{Expr, LinearExpr, MoveRule, Node, Operator, Rules, Ruleset};
 
 use crate::table::batch::least_of;
 
-pub struct Shape {
+/// Rules in which the last coordinate only limits the next move, as in Fibonacci nim.
+pub struct LimitedMoves {
     /// The game, with each move's threshold as its score: the move is allowed where `limit` reaches it.
     pub rules: Rules,
     /// It reads the last coordinate and nothing else.
@@ -22,7 +23,7 @@ pub struct NextState {
     pub is_capped: bool,
 }
 
-impl Shape {
+impl LimitedMoves {
     pub fn of(rules: &Rules) -> Option<Self> {
         let conventions = rules.conventions();
         let state = Expr::Coordinate(rules.coordinates.len().checked_sub(1).filter(|&last| last > 0)?);

@@ -9,17 +9,17 @@ pub type Point = SmallVec<[usize; 4]>;
 /// Cells are numbered in lexicographic order. A *row* is a run of cells that differ in the last
 /// coordinate only, and its *prefix* is the coordinates that they share.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Board {
+pub struct BoundingBox {
     sizes: Point,
     cells: usize,
 }
 
-impl Board {
+impl BoundingBox {
     pub const MOST_AXES: usize = 8;
     /// Leaves room in an `i64` for the flags that batches add to a cell's number.
     pub const MOST_CELLS: u64 = 1 << 52;
 
-    /// The least board that holds `corner`. `None` if it passes the limits above.
+    /// The least box that holds `corner`. `None` if it passes the limits above.
     pub fn up_to(corner: &[Int]) -> Option<Self> {
         let sizes: Point =
             corner.iter().map(|last| usize::try_from(last).ok()?.checked_add(1)).collect::<Option<_>>()?;
@@ -36,8 +36,8 @@ impl Board {
         self.cells
     }
 
-    /// The cell number that stands for every position off the board.
-    pub fn off_board(&self) -> usize {
+    /// The cell number that stands for every position outside the box.
+    pub fn outside(&self) -> usize {
         self.cells
     }
 
@@ -63,7 +63,7 @@ impl Board {
         point.iter().zip(&self.sizes).fold(0, |index, (coordinate, size)| index * size + coordinate)
     }
 
-    /// `None` off the board.
+    /// `None` outside the box.
     pub fn locate(&self, position: &[Int]) -> Option<usize> {
         position.iter().zip(&self.sizes).try_fold(0, |index, (coordinate, &size)| {
             Some(index * size + usize::try_from(coordinate).ok().filter(|&coordinate| coordinate < size)?)

@@ -1,39 +1,39 @@
-//! The first cells of the boards of one shape, as runs of equal codes.
+//! The first cells of the boxes of one shape, as runs of equal codes.
 
 use std::io::{self, Write};
 
 use mexly_context::saved::{Saved, push_short, take_short, write_list, write_number};
 use mexly_context::{Context, Result};
 
-use crate::table::board::Point;
+use crate::table::bounding_box::Point;
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct RunLengthCells {
     /// The sizes of every axis but the first, which has no bearing on the numbers of the cells.
     pub shape: Point,
     pub len: usize,
     /// A run is twice its code, or that plus one and then its length.
     bytes: Vec<u8>,
     /// The last run, which may still grow and is not in `bytes`.
-    open: Run,
-    reader: Reader,
+    open: EqualCodes,
+    reader: ReadCursor,
 }
 
 #[derive(Default, Clone, Copy)]
-struct Run {
+struct EqualCodes {
     code: u64,
     len: usize,
 }
 
 #[derive(Default)]
-struct Reader {
+struct ReadCursor {
     /// The run that was read last, the cell that follows it, and the byte.
-    run: Run,
+    run: EqualCodes,
     end: usize,
     offset: usize,
 }
 
-impl Sheet {
+impl RunLengthCells {
     /// Above every code.
     pub const CODES: u64 = 1 << 63;
 
@@ -75,14 +75,14 @@ impl Sheet {
         if code != self.open.code {
             self.close();
         }
-        self.open = Run { code, len: self.open.len + len };
+        self.open = EqualCodes { code, len: self.open.len + len };
         self.len += len;
     }
 
     /// Makes all the cells ready to be read or written.
     #[inline]
     pub fn close(&mut self) {
-        let Run { code, len } = std::mem::take(&mut self.open);
+        let EqualCodes { code, len } = std::mem::take(&mut self.open);
         let numbers = [2 * code + u64::from(len > 1), len as u64];
         numbers.into_iter().take(len).for_each(|number| push_short(&mut self.bytes, number));
     }
@@ -92,14 +92,14 @@ impl Sheet {
     pub fn run_at(&mut self, cell: usize) -> Option<(u64, usize)> {
         let reader = &mut self.reader;
         if cell < reader.end - reader.run.len {
-            *reader = Reader::default();
+            *reader = ReadCursor::default();
         }
         while reader.end <= cell {
             let mut rest = &self.bytes[reader.offset..];
             let head = take_short(&mut rest)?;
             let len = if head % 2 == 1 { take_short(&mut rest)?.try_into().ok()? } else { 1 };
             reader.offset = self.bytes.len() - rest.len();
-            (reader.end, reader.run) = (reader.end.checked_add(len)?, Run { code: head / 2, len });
+            (reader.end, reader.run) = (reader.end.checked_add(len)?, EqualCodes { code: head / 2, len });
         }
         Some((reader.run.code, reader.end - cell))
     }
