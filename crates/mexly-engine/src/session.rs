@@ -108,11 +108,7 @@ impl Session {
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
         self.claim_checkpoint(query.rules, query.context)?;
         let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
-        reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(
-            tried,
-            query.rules,
-            query.claim,
-        )
+        Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
     }
 
     /// Ties the checkpoint of `context` to this game, or refuses it. A question that may save its work begins here.

@@ -8,7 +8,7 @@
 //! let game = Game::new("game g(n); move (n - k) for k in {1, 4}", Default::default(), &context)?;
 //! let analysis = analyze(&game, &Request::default(), &context)?;
 //! assert_eq!(analysis.status, Status::Proved);
-//! assert!(analysis.statement.starts_with("The player to move loses exactly when n % 5 is 0 or 2."));
+//! assert_eq!(analysis.statement.unwrap().formula().unwrap(), "n % 5 in {0, 2}");
 //! # Ok::<(), mexly::Error>(())
 //! ```
 
@@ -18,8 +18,8 @@ pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
 use mexly_engine::{Purpose, TheoremQuery};
-pub use mexly_prove::layers::Scope;
-pub use mexly_prove::statement::Hypotheses;
+pub use mexly_prove::layers::LayerRange;
+pub use mexly_prove::statement::FullStatement;
 use mexly_rules::{Expr, Node, Rules};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +34,7 @@ pub struct Request {
     pub about: Option<ProvedQuantity>,
     /// For a game that is proved layer by layer: which layers.
     #[serde(skip)]
-    pub layers: Option<Scope>,
+    pub layers: Option<LayerRange>,
 }
 
 /// Does about 20 seconds' work at most, or with a patient `context` as much as that allows. Running

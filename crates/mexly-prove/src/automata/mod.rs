@@ -3,7 +3,7 @@
 mod atoms;
 mod compile;
 mod dfa;
-mod form;
+mod linear;
 mod logic;
 mod minimize;
 mod product;
@@ -12,7 +12,7 @@ mod query;
 mod tally;
 
 pub(crate) use atoms::Digits;
-pub(crate) use dfa::{Dfa, Engine, Var};
-pub(crate) use form::Form;
+pub(crate) use dfa::{Dfa, DfaBuilder, Var};
+pub(crate) use linear::Linear;
 pub(crate) use logic::{Logic, Meaning, Predicate};
 pub(crate) use tally::Tally;

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use mexly_check::periodic::{Measure, Sequence, Take, either};
+use mexly_check::periodic::{Measure, PeriodicSequence, Take};
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use super::Periodic;
+use super::ProvedPeriod;
+use crate::statement::{either, function_name, number_name};
 
 /// The most heaps in a table, the most classes, and the most moves in a class, that are written out.
 const MOST_HEAPS: u64 = 2000;
 const MOST_CLASSES: u64 = 400;
 const MOST_MOVES: u64 = 24;
 
-impl Periodic {
+impl ProvedPeriod {
     pub(super) fn induction(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
         if !self.shape.splits.is_empty() {
@@ -31,8 +32,8 @@ impl Periodic {
     }
 
     /// An induction on the heap, with one step for each remainder.
-    fn by_classes(&self, sequence: &Sequence, rules: &Rules, context: &Context) -> Result<Vec<String>> {
-        let (n, &Sequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
+    fn by_classes(&self, sequence: &PeriodicSequence, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        let (n, &PeriodicSequence { measure, preperiod, period, .. }) = (&rules.coordinates[0].name, sequence);
         let base = self.shape.window_end(preperiod, period).max(1);
         let mut lines = vec![match measure {
             Measure::Outcome if rules.conventions().partizan => format!(
@@ -68,7 +69,7 @@ impl Periodic {
         }
         for remainder in 0..period {
             context.check()?;
-            let class = Class { sequence, remainder };
+            let class = ResidueClass { sequence, remainder };
             let reasons = match measure {
                 Measure::Outcome if rules.conventions().partizan => Player::BOTH
                     .map(|player| format!("for {}, {}", player.name(), class.reply(&self.shape.takes[player], player)))
@@ -77,7 +78,7 @@ impl Periodic {
                 Measure::Grundy => class.option_values(&self.shape.takes[Player::Left]),
                 Measure::Lead => class.leads(&self.shape.takes[Player::Left]),
             };
-            let (number, f) = (measure.show(class.after(0).1), measure.symbol());
+            let (number, f) = (number_name(measure, class.after(0).1), function_name(measure));
             let verdict = if measure == Measure::Outcome { format!("{n} is") } else { format!("{f}({n}) =") };
             let case = if period > 1 { format!("{n} % {period} = {remainder}") } else { format!("Every such {n}") };
             lines.push(format!("  {case}: {reasons}. So {verdict} {number}."));
@@ -87,7 +88,7 @@ impl Periodic {
 
     /// The argument of Guy and Smith, with this game's numbers.
     fn by_the_larger_part(&self, n: &str) -> Vec<String> {
-        let Sequence { preperiod, period, .. } = self.sequence;
+        let PeriodicSequence { preperiod, period, .. } = self.sequence;
         let (end, reach) = (self.shape.window_end(preperiod, period), self.shape.reach());
         let larger = (end - reach - period) / 2;
         let mut lines = vec![format!(
@@ -110,13 +111,13 @@ impl Periodic {
     }
 }
 
-fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
+fn base_case(sequence: &PeriodicSequence, heaps: u64) -> Vec<String> {
     let opening = format!("Base. Working up from heap 0 by the rules gives the pattern up to heap {}", heaps - 1);
     if heaps > MOST_HEAPS {
         return vec![format!("{opening}; `mexly table` prints these heaps.")];
     }
     let width = if (8..=40).contains(&sequence.period) { sequence.period } else { 20 };
-    let entries: Vec<_> = (0..heaps).map(|heap| sequence.measure.show(sequence.get(heap))).collect();
+    let entries: Vec<_> = (0..heaps).map(|heap| number_name(sequence.measure, sequence.get(heap))).collect();
     let digits = entries.iter().map(String::len).max().unwrap_or(1);
     let rows = (0..).step_by(width as usize).zip(entries.chunks(width as usize)).map(|(first, row)| {
         format!("{first:>6}:{}", row.iter().map(|entry| format!(" {entry:>digits$}")).collect::<String>())
@@ -125,12 +126,12 @@ fn base_case(sequence: &Sequence, heaps: u64) -> Vec<String> {
 }
 
 /// The large heaps with one remainder.
-struct Class<'a> {
-    sequence: &'a Sequence,
+struct ResidueClass<'a> {
+    sequence: &'a PeriodicSequence,
     remainder: u64,
 }
 
-impl Class<'_> {
+impl ResidueClass<'_> {
     /// The remainder and the number of the heap that taking `amount` leaves.
     fn after(&self, amount: u64) -> (u64, i64) {
         let period = self.sequence.period;
@@ -146,7 +147,7 @@ impl Class<'_> {
 
     fn reply(&self, takes: &[Take], player: Player) -> String {
         let wins = |&amount: &u64| !Measure::wins_first(self.after(amount).1, player.opponent());
-        let show = |number| self.sequence.measure.show(number);
+        let show = |number| number_name(self.sequence.measure, number);
         let heap = |remainders: String| match self.sequence.period {
             1 => "a heap that".to_owned(),
             _ => format!("remainder {remainders}, which"),

@@ -6,14 +6,15 @@ use mexly_numbers::Int;
 
 use super::Var;
 
+/// A constant plus multiples of variables.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct Linear {
     /// In order of variable, without zero factors.
     terms: Vec<(Var, Int)>,
     constant: Int,
 }
 
-impl Form {
+impl Linear {
     pub fn var(var: Var) -> Self {
         Self { terms: vec![(var, Int::ONE)], constant: Int::ZERO }
     }
@@ -39,47 +40,47 @@ impl Form {
     }
 }
 
-impl Add<&Form> for &Form {
-    type Output = Form;
+impl Add<&Linear> for &Linear {
+    type Output = Linear;
 
-    fn add(self, other: &Form) -> Form {
+    fn add(self, other: &Linear) -> Linear {
         let mut terms = [self.terms.as_slice(), &other.terms].concat();
         terms.sort_by_key(|term| term.0);
         terms.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += &later.1).is_some());
         terms.retain(|term| !term.1.is_zero());
-        Form { terms, constant: &self.constant + &other.constant }
+        Linear { terms, constant: &self.constant + &other.constant }
     }
 }
 
-impl Add<i32> for &Form {
-    type Output = Form;
+impl Add<i32> for &Linear {
+    type Output = Linear;
 
-    fn add(self, amount: i32) -> Form {
-        self + &Form::int(amount)
+    fn add(self, amount: i32) -> Linear {
+        self + &Linear::int(amount)
     }
 }
 
-impl Mul<&Int> for &Form {
-    type Output = Form;
+impl Mul<&Int> for &Linear {
+    type Output = Linear;
 
-    fn mul(self, factor: &Int) -> Form {
+    fn mul(self, factor: &Int) -> Linear {
         let scaled = self.terms.iter().map(|(var, old)| (*var, old * factor));
-        Form { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
+        Linear { terms: scaled.filter(|term| !term.1.is_zero()).collect(), constant: &self.constant * factor }
     }
 }
 
-impl Neg for &Form {
-    type Output = Form;
+impl Neg for &Linear {
+    type Output = Linear;
 
-    fn neg(self) -> Form {
+    fn neg(self) -> Linear {
         self * &Int::NEG_ONE
     }
 }
 
-impl Sub<&Form> for &Form {
-    type Output = Form;
+impl Sub<&Linear> for &Linear {
+    type Output = Linear;
 
-    fn sub(self, other: &Form) -> Form {
+    fn sub(self, other: &Linear) -> Linear {
         self + &-other
     }
 }
