@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mexly::solve::values::Valuer;
-use mexly::values::Forms;
+use mexly::values::ScoringForms;
 use mexly::{Context, Error, Game, Result, Settings};
 
 fn main() -> Result<()> {
@@ -12,7 +12,7 @@ fn main() -> Result<()> {
     let length: u32 = length.ok_or_else(|| Error::input("give the length of the row, from 1 to 20"))?;
     let context = Context::default();
     let game = Game::new("diskonnect", Settings::default(), &context)?;
-    let (mut valuer, mut forms) = (Valuer::default(), Forms::new(&context));
+    let (mut valuer, mut forms) = (Valuer::default(), ScoringForms::new(&context));
     let (mut guaranteed, mut values, mut picture) = (0u64, BTreeSet::new(), String::new());
     for board in 0..3u64.pow(length) {
         picture.clear();

@@ -1,15 +1,12 @@
 //! A game that is ready for questions.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use mexly_context::{Context, Result};
-use mexly_engine::{Answer, FormQuery, Need, Question, Session};
+use mexly_engine::{Answer, Need, Question, Session};
 use mexly_games::Entry;
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
 use mexly_solve::Solution;
-use mexly_solve::values::Valuer;
-use mexly_values::{Value, Values};
 
 use crate::{Source, Spec};
 
@@ -130,19 +127,6 @@ impl Game {
     /// answer with no outcome.
     pub fn solve(&self, position: &Sum, explain: bool, context: &Context) -> Result<Answer> {
         self.session.position(Question { game: self.ruleset(), position, need: Need::Usual, explain, context })
-    }
-
-    /// The canonical or the reduced form, in `values`. `None` if play need not end. Every call about this game with
-    /// one `valuer` must pass the same store.
-    pub fn form(
-        &self,
-        position: &Sum,
-        is_reduced: bool,
-        values: &mut Values,
-        valuer: &mut Valuer,
-    ) -> Result<Option<Value>> {
-        let (context, store) = (&values.context().clone(), &RefCell::new((values, valuer)));
-        self.session.form(FormQuery { game: self.ruleset(), position, is_reduced, store, context })
     }
 
     /// Builds no partizan or scoring value, which is far cheaper when only the winner and the moves are wanted.

@@ -1,7 +1,7 @@
 //! The plain solver, which takes any game and looks only at the positions that play reaches.
 
 use mexly_context::{Context, Work};
-use mexly_solve::search::Solver;
+use mexly_solve::search::{Solver, SolverMemory};
 use mexly_solve::table::{Cell, Kernel, plain_cell};
 
 use super::explanation::searched;
@@ -18,19 +18,20 @@ const SPARSENESS: u128 = 64;
 pub struct PlainSearch;
 
 impl Strategy for PlainSearch {
-    fn position<'a>(&'a self, _: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
+    fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let offer = |cost| {
-            let mut solver = Solver::new(question.game);
+            let mut unfinished = None;
             Offer::new(METHOD, cost, move |budget: &Context, known: Option<&Answer>| {
-                let solution = solver.solve(question.position, budget)?;
-                // The moves may have been cut short.
-                if solution.more_moves || solution.outcome().is_none() {
-                    budget.check()?;
-                }
-                let is_settled = solution.outcome().is_some();
                 let question = Question { explain: question.explain && known.is_none(), ..question };
-                let reply = searched(question, solution, Kernel::Plain, &mut solver)?;
-                Ok(if is_settled {
+                let bytes = |memory: &SolverMemory| (!memory.has_given_up()).then(|| memory.bytes());
+                let reply = session.memory().search(&mut unfinished, bytes, budget, |memory| {
+                    let mut solver = Solver { ruleset: question.game, memory: std::mem::take(memory) };
+                    let solution = solver.solve(question.position, budget);
+                    let reply = solution.and_then(|found| searched(question, found, Kernel::Plain, &mut solver));
+                    *memory = solver.memory;
+                    reply
+                })?;
+                Ok(if reply.solution.outcome().is_some() {
                     Attempt::Done(reply)
                 } else {
                     Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None }

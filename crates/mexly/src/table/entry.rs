@@ -7,6 +7,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Position, Rules, Ruleset};
 use mexly_solve::table::Cell;
 use mexly_solve::{Fate, Outcome};
+use mexly_values::GameValue;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
@@ -20,7 +21,7 @@ pub enum Entry {
     /// Left's final lead when each player starts.
     Stops(ByPlayer<Int>),
     /// A canonical or reduced form.
-    Form(String),
+    Form(GameValue),
 }
 
 pub struct Row<'a> {
@@ -61,7 +62,7 @@ impl fmt::Display for Entry {
             Self::Number(number) => number.fmt(out),
             Self::Outcome(outcome) => outcome.fmt(out),
             Self::Stops(ByPlayer([left, right])) => write!(out, "{left}, {right}"),
-            Self::Form(form) => out.write_str(form),
+            Self::Form(form) => form.fmt(out),
         }
     }
 }

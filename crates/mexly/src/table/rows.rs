@@ -2,16 +2,13 @@
 
 use std::cell::Cell;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Result};
 use mexly_engine::{Basis, CellStream, RowsQuery};
-use mexly_solve::Outcome;
-use mexly_solve::search::Solver;
 use mexly_solve::table::{Quantity, Tally};
 
 use super::sums::Sums;
 use super::walk::Walk;
 use super::{Content, Entry, Report, Row, Table};
-use crate::eval::{self, Style};
 
 /// The search remembers every position, with its form.
 const LEAST_BYTES_PER_FORM: u128 = 32;
@@ -22,7 +19,6 @@ pub struct Rows<'a> {
     /// `None` for canonical forms, which are found one by one.
     cells: Option<CellStream<'a>>,
     pub(super) context: &'a Context,
-    pub(super) style: Style,
     /// A sequence cannot go on past a gap.
     pub(super) stops_at_unknown: bool,
     /// Whether the work has got as far as the first position.
@@ -49,15 +45,12 @@ pub(super) struct Chooser<'a> {
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
-        if self.has_forms() {
-            if let Some(checkpoint) = context.checkpoint() {
-                let refusal = checkpoint.of_no_use("a table of canonical forms");
-                return Err(refusal.help("leave out --checkpoint, or ask for --outcomes"));
-            }
+        // The form of an impartial position is the nimber of its Grundy value.
+        if self.has_forms() && !self.game.ruleset().conventions().has_grundy_values() {
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
+            return Ok(Rows::new(self, None, context));
         }
-        let cells = (!self.has_forms()).then(|| self.game.session().rows(self.rows_query(context)));
-        Ok(Rows::new(self, cells.transpose()?, context))
+        Ok(Rows::new(self, Some(self.game.session().rows(self.rows_query(context))?), context))
     }
 
     /// Asks for the least that the table needs.
@@ -65,7 +58,7 @@ impl Table<'_> {
         let quantity = match self.content {
             Content::PalaceNumbers => Quantity::LosingOptions,
             Content::Stops => Quantity::Values,
-            Content::Grundy if !self.p_positions => Quantity::Values,
+            Content::Grundy | Content::Canonical | Content::Reduced if !self.p_positions => Quantity::Values,
             _ => Quantity::Outcomes,
         };
         RowsQuery { rules: self.rules, region: &self.layout.region, quantity, context }
@@ -100,7 +93,7 @@ impl Chooser<'_> {
 
 impl<'r> Rows<'r> {
     pub(super) fn new(table: &'r Table<'r>, cells: Option<CellStream<'r>>, context: &'r Context) -> Self {
-        Self { table, cells, context, style: Style::Text, stops_at_unknown: false, has_begun: false.into() }
+        Self { table, cells, context, stops_at_unknown: false, has_begun: false.into() }
     }
 
     pub fn basis(&self) -> Basis {
@@ -126,31 +119,8 @@ impl<'r> Rows<'r> {
                 let mut walk = Walk::new(&mut chooser);
                 cells.stream(&mut |cells| walk.add(cells, context), context)?
             }
-            None => self.search_forms(&mut |row| chooser.offer(row, context).map(drop))?,
+            None => table.search_forms(&mut |row| chooser.offer(row, context).map(drop), context)?,
         };
         Ok(Report { basis: self.basis(), method, unknown: chooser.unknown, shortfall: None })
-    }
-
-    fn search_forms(&self, offer: &mut Visit<'_>) -> Result<String> {
-        let Self { table, context, .. } = *self;
-        let forms = eval::Column::new(table.game, table.content == Content::Reduced, context);
-        let mut forms = forms.ok_or_else(|| Error::input("the positions of this game have no values that add"))?;
-        let (region, mut solver) = (&table.layout.region, Solver::new(table.rules));
-        for (done, position) in (0..).zip(region.positions(table.rules, context)) {
-            context.advance("values", done, region.cell_count().try_into().ok())?;
-            let position = &position?;
-            let mut outcome = || solver.fates(&position.clone().into(), context).map(Outcome::from_fates);
-            let entry = match table.rules.exists(position, context)? {
-                false if table.is_filtered() => continue,
-                false => Entry::Absent,
-                true if table.p_positions && outcome()?.is_some_and(|outcome| outcome != Outcome::P) => continue,
-                true => match forms.value(position, self.style)? {
-                    Some(form) => Entry::Form(form),
-                    None => outcome()?.map_or(Entry::Unknown, Entry::Outcome),
-                },
-            };
-            offer(Row { position, entry, outcome: None })?;
-        }
-        Ok("search of canonical forms".to_owned())
     }
 }

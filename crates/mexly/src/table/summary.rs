@@ -9,7 +9,7 @@ use mexly_numbers::Int;
 use mexly_prove::CountQuery;
 use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
-use mexly_solve::search::KeptSolver;
+use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
 
 use super::formula::Formula;
@@ -113,8 +113,9 @@ impl Table<'_> {
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
         heaps.check_searchable(listed.len(), context)?;
-        let (losing, unknown) = KeptSolver::run(self.rules, context, |kept| {
-            let mut outcome = |sum: &Sum| kept.ask(|solver| solver.fates(sum, context)).map(Outcome::from_fates);
+        let (losing, unknown) = Checkpointed::run(Solver::new(self.rules), context, |kept| {
+            let mut outcome =
+                |sum: &Sum| kept.ask(|solver, context| solver.fates(sum, context)).map(Outcome::from_fates);
             heaps.losing_by_search(&listed, &mut outcome, context)
         })?;
         let summary =

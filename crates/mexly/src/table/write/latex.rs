@@ -4,6 +4,7 @@ use std::io::Write;
 
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
+use mexly_values::Style;
 
 use super::failed;
 use super::latex_cell::Cell;
@@ -48,7 +49,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             match &row.entry {
                 Entry::Absent => cells.clear(),
                 Entry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| Cell::math(&stop.to_string()))),
-                Entry::Form(form) => cells.push(Cell::math(form)),
+                Entry::Form(form) => cells.push(Cell::math(&form.write(Style::Latex))),
                 entry => cells.extend(table.entry_fields(entry).iter().map(Cell::plain)),
             }
             if cells.iter().any(Cell::is_too_wide) {
