@@ -7,6 +7,7 @@ use mexly_engine::strategies::{offer_position, offer_rows};
 use mexly_engine::{
     Analysis, Answer, Attempt, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy, TheoremQuery,
 };
+use mexly_rules::Rules;
 use mexly_solve::table::Quantity;
 
 use super::answer::{answer_by_layers, is_small};
@@ -18,6 +19,12 @@ const METHOD: &str = "layers";
 pub struct Layers;
 
 impl Strategy for Layers {
+    fn is_own_part(&self, rules: &Rules, subject: &str) -> bool {
+        let is_layers =
+            ["layers", "outcomes"].iter().any(|kind| subject.starts_with(&format!("{kind} of N-heap Wythoff")));
+        is_layers && is_n_heap_wythoff(rules)
+    }
+
     fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let applies = question.game.rules().is_some_and(is_n_heap_wythoff) && !is_small(question.position);
         let answer = |question| answer_by_layers(session, question);

@@ -3,7 +3,6 @@
 use mexly_context::{Result, Work};
 use mexly_engine::{Attempt, Basis, CellStream, Cost, RowsQuery};
 use mexly_prove::layers::for_each_p_position;
-use mexly_solve::resume::in_parts;
 use mexly_solve::table::{Axis, Cells, Totals};
 
 /// Cells sent to a sink at a time.
@@ -23,12 +22,12 @@ pub fn cost(query: RowsQuery<'_>) -> Option<Cost> {
 }
 
 pub fn by_layers(query: RowsQuery<'_>) -> Result<Attempt<CellStream<'_>>> {
-    let (RowsQuery { rules, region, context, .. }, Some(lasts)) = (query, lasts(query)) else {
+    let (RowsQuery { region, context, .. }, Some(lasts)) = (query, lasts(query)) else {
         return Ok(Attempt::Declined);
     };
     // Where the P-positions come in the region's stream.
     let mut losing = Vec::new();
-    for_each_p_position(&lasts, &in_parts(rules, context)?, |heaps| losing.extend(region.index_of(heaps)))?;
+    for_each_p_position(&lasts, context, |heaps| losing.extend(region.index_of(heaps)))?;
     losing.sort_unstable();
     let totals = Totals { positions: region.cell_count(), p_positions: losing.len() as u128, ..Totals::default() };
     let cells = CellStream::new(Basis::Search, "Wythoff layers".into(), move |sink, context| {

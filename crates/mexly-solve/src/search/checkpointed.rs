@@ -31,7 +31,7 @@ pub struct Checkpointed<'a, S> {
 
 impl<'a, S: Resumable> Checkpointed<'a, S> {
     /// Does `work` with what the checkpoint holds, and saves however that ends. The checkpoint must
-    /// come from [`crate::resume::in_parts`], which ties it to the rules.
+    /// have been tied to the rules by [`crate::resume::claim`].
     pub fn run<T>(mut search: S, context: &'a Context, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if let Some(mut saved) = Saved::open(search.subject(), context)? {
             search.read(&mut saved, context)?;

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use mexly_context::{Context, Result};
 use mexly_engine::FormQuery;
 use mexly_rules::{Ruleset, Sum};
-use mexly_solve::resume::in_parts;
 use mexly_solve::search::{Checkpointed, Solver};
 use mexly_solve::values::FormSearch;
 use mexly_solve::{Outcome, ValueKind};
@@ -20,7 +19,8 @@ impl Table<'_> {
         offer: &mut dyn FnMut(Row<'_>) -> Result<()>,
         context: &Context,
     ) -> Result<String> {
-        let (region, context) = (&self.layout.region, &in_parts(self.rules, context)?);
+        self.game.session().claim_checkpoint(self.rules, context)?;
+        let region = &self.layout.region;
         let mut list = |forms: &mut Checkpointed<'_, FormSearch>, solver: &mut Checkpointed<'_, Solver<'_>>| {
             for (done, position) in (0..).zip(region.positions(self.rules, context)) {
                 context.advance("values", done, region.cell_count().try_into().ok())?;

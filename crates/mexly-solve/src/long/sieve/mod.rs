@@ -11,13 +11,12 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
-use mexly_context::saved::{Saved, with_resume_hint, write_list, write_number};
+use mexly_context::memory::reserve;
+use mexly_context::saved::{Saved, write_list, write_number};
 use mexly_context::{Context, Result};
 
-use self::segments::{Group, Listed, Marks, SEGMENT, Segment, Segments, WORDS, gather};
-use super::values::reserve;
-use super::workers::MOST_THREADS;
-use crate::table::threads::Threads;
+use self::segments::{AmountGroup, LosingOffsets, MarkBits, SEGMENT, Segment, Segments, WORDS, gather};
+use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink, bits};
 
@@ -26,6 +25,7 @@ const BLOCK: usize = 8;
 /// From this many segments back, an amount reaches the next block only from before the present one.
 const FAR: usize = 2 * BLOCK;
 
+/// The outcomes of one subtraction game, up to a last heap.
 pub struct Sieve {
     amounts: Vec<u64>,
     misere: bool,
@@ -33,19 +33,21 @@ pub struct Sieve {
 }
 
 /// What the blocks of a run share.
-struct Shared<'a> {
+struct SieveSetup<'a> {
     heaps: usize,
-    groups: Vec<Group>,
+    groups: Vec<AmountGroup>,
     vectors: Vectors,
     context: &'a Context,
 }
 
-enum Job<'a> {
+enum SieveJob<'a> {
     Settle { winning: &'a mut [u64], fresh: &'a mut Segments },
-    Gather { target: usize, groups: &'a [Group] },
+    Gather { target: usize, groups: &'a [AmountGroup] },
 }
 
 impl Sieve {
+    pub(crate) const SUBJECT: &str = "outcomes; subtraction";
+
     /// For the heaps from 0 to `last`. `amounts` are positive, increasing, and all there are up to `last`.
     pub fn new(amounts: Vec<u64>, misere: bool, last: u64) -> Self {
         Self { amounts, misere, last }
@@ -53,7 +55,7 @@ impl Sieve {
 
     pub fn memory(&self) -> u128 {
         let (segments, amounts) = (u128::from(self.last) / SEGMENT as u128 + 1, self.amounts.len() as u128);
-        segments * (SEGMENT / 8 + size_of::<Listed>()) as u128 + amounts * 10 + amounts.min(segments) * 64
+        segments * (SEGMENT / 8 + size_of::<LosingOffsets>()) as u128 + amounts * 10 + amounts.min(segments) * 64
     }
 
     /// Rough nanoseconds, if about one heap in a hundred is a P-position.
@@ -77,12 +79,13 @@ impl Sieve {
                 && (!only_if_due || checkpoint.is_due())
             {
                 saved = finished(segments);
-                checkpoint.save(self.subject(), &|out| self.write(out, saved, &segments.losing));
+                checkpoint.save(&Self::subject(self.misere), &|out| self.write(out, saved, &segments.losing));
             }
         };
-        let shared = Shared { heaps, groups: Group::all(&self.amounts), vectors: Vectors::new(context), context };
-        let threads = if self.work() > 10_000_000 { context.threads().min(MOST_THREADS) } else { 1 };
-        let (pool, mut sent, mut winning) = (Threads::new(threads), 0, None);
+        let setup =
+            SieveSetup { heaps, groups: AmountGroup::all(&self.amounts), vectors: Vectors::new(context), context };
+        let threads = if self.work() > 10_000_000 { context.threads().min(MOST_FOR_ONE_HEAP) } else { 1 };
+        let (pool, mut sent, mut winning) = (Threads::with_caller(threads), 0, None);
         let mut run = || loop {
             while sent < finished(&segments) {
                 context.check()?;
@@ -96,13 +99,13 @@ impl Sieve {
                 return Ok(());
             }
             context.advance("heaps", sent as u64, Some(heaps as u64))?;
-            let gathered = winning.take().map_or_else(|| shared.first_block(&segments), Ok)?;
-            winning = Some(self.add_block(&mut segments, gathered, &shared, (&pool, threads))?);
+            let gathered = winning.take().map_or_else(|| setup.first_block(&segments), Ok)?;
+            winning = Some(self.add_block(&mut segments, gathered, &setup, (&pool, threads))?);
             save(&segments, true);
         };
         let result = run();
         save(&segments, false);
-        result.map_err(|error| with_resume_hint(error, context))
+        result
     }
 
     /// `winning` has a block's marks by far amounts, and those that spill into it. Returns the same for the next.
@@ -110,21 +113,21 @@ impl Sieve {
         &self,
         segments: &mut Segments,
         mut winning: Vec<u64>,
-        shared: &Shared,
+        setup: &SieveSetup,
         (pool, threads): (&Threads, usize),
     ) -> Result<Vec<u64>> {
         let (old, next_first) = (&*segments, segments.len() + BLOCK);
-        let far = Group::within(&shared.groups, FAR..next_first + BLOCK);
+        let far = AmountGroup::within(&setup.groups, FAR..next_first + BLOCK);
         // The largest amounts meet the densest segments, so they go first and short jobs come last.
         let shares = far.rchunks((far.len() / if threads > 1 { 2 * threads } else { 1 }).max(64));
         let gathering =
-            shares.flat_map(|groups| shared.block(next_first).map(move |target| Job::Gather { target, groups }));
+            shares.flat_map(|groups| setup.block(next_first).map(move |target| SieveJob::Gather { target, groups }));
         let (mut fresh, next) = (Segments::default(), Mutex::new(vec![0; (BLOCK + 1) * WORDS]));
-        let settling = Job::Settle { winning: &mut winning, fresh: &mut fresh };
+        let settling = SieveJob::Settle { winning: &mut winning, fresh: &mut fresh };
         pool.in_order([settling].into_iter().chain(gathering), |job| match job {
-            Job::Settle { winning, fresh } => self.settle(old, winning, fresh, shared),
-            Job::Gather { target, groups } => {
-                let marks = shared.gather(target, groups, |segment| old.get(segment))?;
+            SieveJob::Settle { winning, fresh } => self.settle(old, winning, fresh, setup),
+            SieveJob::Gather { target, groups } => {
+                let marks = setup.gather(target, groups, |segment| old.get(segment))?;
                 unite(&mut next.lock().expect("no job has panicked")[(target - next_first) * WORDS..], &marks);
                 Ok(())
             }
@@ -136,21 +139,21 @@ impl Sieve {
     }
 
     /// Finishes the block after `old`, in order, by adding the marks of the near amounts to `winning`.
-    fn settle(&self, old: &Segments, winning: &mut [u64], fresh: &mut Segments, shared: &Shared) -> Result<()> {
-        let (own, near) = (Group::within(&shared.groups, 0..1), Group::within(&shared.groups, 1..FAR));
-        for target in shared.block(old.len()) {
+    fn settle(&self, old: &Segments, winning: &mut [u64], fresh: &mut Segments, setup: &SieveSetup) -> Result<()> {
+        let (own, near) = (AmountGroup::within(&setup.groups, 0..1), AmountGroup::within(&setup.groups, 1..FAR));
+        for target in setup.block(old.len()) {
             let winning = &mut winning[fresh.len() * WORDS..];
             let known = |segment: usize| {
                 segment.checked_sub(old.len()).map_or_else(|| old.get(segment), |index| fresh.get(index))
             };
-            unite(winning, &shared.gather(target, near, known)?);
+            unite(winning, &setup.gather(target, near, known)?);
             let (first, shifts) = (target * SEGMENT, own.first().map_or(&[][..], |group| &group.shifts));
-            bits::fill(winning, (shared.heaps - first).min(SEGMENT)..SEGMENT);
+            bits::fill(winning, (setup.heaps - first).min(SEGMENT)..SEGMENT);
             if self.misere {
                 let stuck = self.amounts.first().map_or(usize::MAX, |&least| least as usize);
                 bits::fill(winning, 0..stuck.saturating_sub(first).min(SEGMENT));
             }
-            shared.vectors.run(
+            setup.vectors.run(
                 #[inline(always)]
                 |_| {
                     sift(shifts, winning.first_chunk_mut().expect("a segment follows each of the block"));
@@ -158,7 +161,7 @@ impl Sieve {
                     fresh.list();
                 },
             );
-            shared.context.check()?;
+            setup.context.check()?;
         }
         Ok(())
     }
@@ -168,8 +171,8 @@ impl Sieve {
     }
 
     /// The amounts are part of the state, since a longer run has more of them.
-    fn subject(&self) -> &'static str {
-        if self.misere { "outcomes; subtraction; misere" } else { "outcomes; subtraction" }
+    pub(crate) fn subject(misere: bool) -> String {
+        format!("{}{}", Self::SUBJECT, if misere { "; misere" } else { "" })
     }
 
     fn write(&self, out: &mut dyn Write, heaps: usize, losing: &[u64]) -> io::Result<()> {
@@ -180,24 +183,21 @@ impl Sieve {
 
     /// Loads the segments that serve a run of `heaps`, and returns how many heaps the checkpoint holds.
     fn restore(&self, heaps: usize, losing: &mut Vec<u64>, context: &Context) -> Result<usize> {
-        let Some(mut saved) = Saved::open(self.subject(), context)? else { return Ok(0) };
-        let (held, mut amounts) = (saved.number()?, Vec::<u64>::new());
-        saved.list(&mut amounts, usize::MAX)?;
+        let Some(mut saved) = Saved::open(&Self::subject(self.misere), context)? else { return Ok(0) };
+        let (held, mut amounts) = (saved.number()?, saved.whole_list::<u64>()?);
         amounts.retain(|&amount| amount < heaps as u64);
         if amounts != self.amounts_below(held.min(heaps)) {
             return Err(saved.checkpoint.of_other_work());
         }
         let words = if held >= heaps { heaps.div_ceil(64) } else { held / SEGMENT * WORDS };
         saved.list(losing, words)?;
-        if losing.len() < words {
-            return Err(saved.checkpoint.damaged("it holds fewer heaps than it says"));
-        }
+        saved.require(losing.len() == words)?;
         losing.resize(words.next_multiple_of(WORDS), 0);
         Ok(held)
     }
 }
 
-impl Shared<'_> {
+impl SieveSetup<'_> {
     /// The segments of the block that begins at `first`.
     fn block(&self, first: usize) -> Range<usize> {
         first..self.heaps.div_ceil(SEGMENT).min(first + BLOCK)
@@ -210,23 +210,23 @@ impl Shared<'_> {
             unite(&mut winning, &self.gather(last, &self.groups, |segment| old.get(segment))?[WORDS..]);
         }
         for (index, target) in self.block(old.len()).enumerate() {
-            let far = Group::within(&self.groups, FAR..usize::MAX);
+            let far = AmountGroup::within(&self.groups, FAR..usize::MAX);
             unite(&mut winning[index * WORDS..], &self.gather(target, far, |segment| old.get(segment))?);
         }
         Ok(winning)
     }
 
-    fn gather<'a>(&self, target: usize, groups: &[Group], segment: impl Fn(usize) -> Segment<'a>) -> Result<Marks> {
+    fn gather<'a>(&self, target: usize, groups: &[AmountGroup], at: impl Fn(usize) -> Segment<'a>) -> Result<MarkBits> {
         self.vectors.run(
             #[inline(always)]
-            |_| gather(target, groups, segment, self.context),
+            |_| gather(target, groups, at, self.context),
         )
     }
 }
 
 /// Marks the heaps that are one of `shifts` above a P-position of the first segment, as it finds those.
 #[inline(always)]
-fn sift(shifts: &[u16], winning: &mut Marks) {
+fn sift(shifts: &[u16], winning: &mut MarkBits) {
     for word in 0..WORDS {
         let mut unvisited = u64::MAX;
         while !winning[word] & unvisited != 0 {

@@ -1,18 +1,20 @@
 //! How far a tally of one region has got, with the kernel's frontier there.
 
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
-use super::{Form, Frontier};
+use crate::table::codes::Coding;
 use crate::table::{Axis, Quantity, Region, Tally};
 
+/// Lets a tally, and the kernel that feeds it, go on from where a checkpoint has them.
 pub struct Bookmark<'a> {
     subject: String,
     /// A larger region of one heap goes on from the end of a smaller one.
     can_extend: bool,
-    /// How many cells of the region the saved tally has had, and how many of the board the kernel has done.
+    /// How many cells of the region the saved tally has had, and how many of the box the kernel has done.
     saved: (u128, usize),
     pub(super) frontier: Option<(usize, Saved<'a>)>,
     last_pause: Instant,
@@ -25,23 +27,16 @@ impl<'a> Bookmark<'a> {
 
     /// Brings `tally` to where it was saved, if it was.
     pub fn open(region: &Region, want: Quantity, tally: &mut dyn Tally, context: &'a Context) -> Result<Self> {
-        let mut bookmark = Self {
-            subject: String::new(),
-            can_extend: false,
-            saved: (0, 0),
-            frontier: None,
-            last_pause: Instant::now(),
-            context,
-        };
+        let (subject, last_pause) = (String::new(), Instant::now());
+        let mut bookmark = Self { subject, can_extend: false, saved: (0, 0), frontier: None, last_pause, context };
         // A smaller region than the one that was saved gets a bookmark of its own.
         for can_extend in [true, false].into_iter().skip(usize::from(region.axes.len() > 1)) {
-            (bookmark.subject, bookmark.can_extend) = (subject(region, want, tally, can_extend), can_extend);
+            (bookmark.subject, bookmark.can_extend) = (subject_of(region, want, tally, can_extend), can_extend);
             let Some(mut saved) = Saved::open(&bookmark.subject, context)? else { break };
             let (sent, done) = (saved.number()? as u128, saved.number()?);
             if sent <= region.cell_count() {
                 tally.resume(Some((&mut saved, sent as u64)), context)?;
-                (bookmark.saved, bookmark.frontier) = ((sent, done), Some((done, saved)));
-                return Ok(bookmark);
+                return Ok(Self { saved: (sent, done), frontier: Some((done, saved)), ..bookmark });
             }
         }
         tally.resume(None, context).map(|()| bookmark)
@@ -57,7 +52,7 @@ impl<'a> Bookmark<'a> {
         tally: &dyn Tally,
         (sent, is_over): (u128, bool),
         done: usize,
-        frontier: &Frontier<'_>,
+        frontier: &dyn Fn(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let going_on = if is_over { Ok(()) } else { self.context.check() };
         let step = std::mem::replace(&mut self.last_pause, Instant::now()).elapsed();
@@ -78,12 +73,12 @@ impl<'a> Bookmark<'a> {
     }
 }
 
-fn subject(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bool) -> String {
+fn subject_of(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bool) -> String {
     let axis = |axis: &Axis| match *axis {
         Axis::Range { first, .. } if can_extend => format!("{first}.."),
         Axis::Range { first, last } => format!("{first}..{last}"),
         Axis::Fresh => "fresh".to_owned(),
     };
-    let cells = Form::of(want).subject();
+    let cells = Coding::of(want).subject();
     format!("{cells} of {}; {}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
 }
