@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use mexly_context::{Cause, Result, Work, message};
-use mexly_rules::Ruleset;
+use mexly_context::{Cause, Context, Result, Work, message};
+use mexly_rules::{Rules, Ruleset};
+use mexly_solve::resume::claim;
 
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
@@ -36,6 +37,12 @@ pub trait Strategy: Send + Sync {
 
     fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         Ok(Vec::new())
+    }
+
+    /// Whether it saves a part of a checkpoint under `subject`, which says by itself that its game is that of `rules`.
+    /// The file then serves those rules however they are spelled.
+    fn is_own_part(&self, rules: &Rules, subject: &str) -> bool {
+        false
     }
 }
 
@@ -94,17 +101,25 @@ impl Session {
 
     /// Refuses a region that no method can reach, before a kernel computes anything.
     pub fn rows<'a>(&'a self, query: RowsQuery<'a>) -> Result<CellStream<'a>> {
+        self.claim_checkpoint(query.rules, query.context)?;
         Schedule::run(self.ask(|each| each.rows(self, query)), query.context)?.into_reply()
     }
 
     pub fn totals<'a>(&'a self, query: TotalsQuery<'a>) -> Result<Summary> {
+        self.claim_checkpoint(query.rows.rules, query.rows.context)?;
         Schedule::run(self.ask(|each| each.totals(self, query)), query.rows.context)?.into_reply()
     }
 
     /// Running out of effort, time or memory is no error: the analysis says how far each method got.
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
+        self.claim_checkpoint(query.rules, query.context)?;
         let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
         Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
+    }
+
+    /// Ties the checkpoint of `context` to this game, or refuses it. A question that may save its work begins here.
+    pub fn claim_checkpoint(&self, rules: &Rules, context: &Context) -> Result<()> {
+        claim(rules, &|subject| self.strategies.iter().any(|each| each.is_own_part(rules, subject)), context)
     }
 
     fn ask<'a, T>(&'a self, offers: impl FnMut(&'a dyn Strategy) -> T) -> impl Iterator<Item = T> {

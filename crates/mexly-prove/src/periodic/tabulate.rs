@@ -5,8 +5,7 @@ use mexly_check::periodic::{HeapMoves, HeapNumbers, Measure};
 use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
-use mexly_solve::long::{Run, Splitting, Values};
-use mexly_solve::resume::in_parts_if_any;
+use mexly_solve::long::{GrundyList, Splitting, SplittingRun};
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::guess::{BYTES_PER_RUN, MOST_OBSERVED, PeriodSearch, before_guessing, finding, proved_period};
@@ -32,18 +31,17 @@ pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Conte
     let Some(game) = Splitting::recognise(rules, context)? else {
         return Ok(search(rules, Measure::Grundy, shape, context));
     };
-    let kept_in = in_parts_if_any(rules, context)?;
-    let mut run = Run::start(&game, &kept_in)?;
-    let found = run.seek_period(u64::MAX, &kept_in);
+    let mut run = SplittingRun::start(&game, context)?;
+    let found = run.seek_period(u64::MAX, context);
     let kept = match &found {
         Ok(Some(found)) => (found.preperiod + found.period) as usize,
         _ => run.values().len(),
     };
     // Only one period is kept, since the checker is about to compute a table of its own.
     let table = match run.into_values() {
-        Values::Narrow(values) => flat(values, kept),
-        Values::Medium(values) => flat(values, kept),
-        Values::Wide(values) => flat(values, kept),
+        GrundyList::Narrow(values) => flat(values, kept),
+        GrundyList::Medium(values) => flat(values, kept),
+        GrundyList::Wide(values) => flat(values, kept),
     };
     Ok(match found {
         Ok(Some(found)) => PeriodSearch::Repeats(table, found.preperiod, found.period),

@@ -6,15 +6,15 @@ use mexly_context::{ByPlayer, Context, Result};
 use mexly_rules::{Play, Ruleset};
 
 use super::kernel::check_room;
-use super::{Cell, Cells, Kernel, Plan, Quantity, Region, bits};
+use super::{Cell, Cells, Plan, Quantity, Region, bits};
 use crate::Fate;
 
+/// The cells of a region, packed by their kind.
 #[derive(Debug, Clone)]
 pub struct Grid {
     region: Region,
-    kernel: Kernel,
     len: usize,
-    store: Store,
+    store: GridCells,
     /// The positions that do not exist. Words past the last of them are left off.
     absent: Vec<u64>,
     /// Cells that `store` cannot hold, such as draws.
@@ -22,7 +22,7 @@ pub struct Grid {
 }
 
 #[derive(Debug, Clone)]
-enum Store {
+enum GridCells {
     Grundy(Vec<u32>),
     LosingOptions(Vec<u32>),
     Losing(Vec<u64>),
@@ -33,50 +33,33 @@ enum Store {
 impl Grid {
     pub fn compute(ruleset: &dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
         let conventions = ruleset.conventions();
-        let (bits_per_cell, allocate): (u128, fn(usize) -> Store) = match want {
-            Quantity::LosingOptions => (32, |len| Store::LosingOptions(vec![0; len])),
-            Quantity::Values if conventions.has_grundy_values() => (32, |len| Store::Grundy(vec![0; len])),
+        let (bits_per_cell, allocate): (u128, fn(usize) -> GridCells) = match want {
+            Quantity::LosingOptions => (32, |len| GridCells::LosingOptions(vec![0; len])),
+            Quantity::Values if conventions.has_grundy_values() => (32, |len| GridCells::Grundy(vec![0; len])),
             Quantity::Values if conventions.play == Play::Scoring => {
-                (128, |len| Store::Stops(vec![ByPlayer::default(); len]))
+                (128, |len| GridCells::Stops(vec![ByPlayer::default(); len]))
             }
-            _ if conventions.players().len() == 2 => (16, |len| Store::Fates(vec![ByPlayer::default(); len])),
-            _ => (1, |len| Store::Losing(vec![0; len.div_ceil(64)])),
+            _ if conventions.players().len() == 2 => (16, |len| GridCells::Fates(vec![ByPlayer::default(); len])),
+            _ => (1, |len| GridCells::Losing(vec![0; len.div_ceil(64)])),
         };
         let bytes = region.cell_count().saturating_mul(bits_per_cell) / 8;
         check_room(bytes, context)?;
         beside(bytes, context, |context| {
             let plan = Plan::new(ruleset, region, want, context)?;
-            let mut grid = Self {
-                region: region.clone(),
-                kernel: plan.kernel(),
-                len: 0,
-                store: allocate(region.cell_count() as usize),
-                absent: Vec::new(),
-                unusual: HashMap::new(),
-            };
+            let (store, absent, unusual) = (allocate(region.cell_count() as usize), Vec::new(), HashMap::new());
+            let mut grid = Self { region: region.clone(), len: 0, store, absent, unusual };
             let mut keep = |cells: Cells<'_>| {
                 grid.extend(cells);
                 Ok(())
             };
-            let kernel = plan.stream(&mut keep, context)?;
-            Ok(Self { kernel, ..grid })
+            plan.stream(&mut keep, context)?;
+            Ok(grid)
         })
     }
 
-    pub fn region(&self) -> &Region {
-        &self.region
-    }
-
-    pub fn kernel(&self) -> Kernel {
-        self.kernel
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
+    /// In the order of the region's stream.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.len).map(|index| self.at(index))
     }
 
     /// Takes one number for each axis that is a range. `None` outside the region.
@@ -84,40 +67,27 @@ impl Grid {
         self.region.index_of(numbers).map(|index| self.at(index as usize))
     }
 
-    /// `None` outside the region, and for a position that does not exist.
-    pub fn is_losing(&self, numbers: &[u64]) -> Option<bool> {
-        self.get(numbers).filter(|cell| *cell != Cell::Absent).map(|cell| cell.is_losing())
-    }
-
-    /// The cell at `index` of the stream, which must be below [`Grid::len`].
+    /// The cell at `index` of the stream, which must be in the region.
     pub fn at(&self, index: usize) -> Cell {
         if bits::window(&self.absent, index) & 1 == 1 {
             return Cell::Absent;
         }
         self.unusual.get(&index).cloned().unwrap_or_else(|| match &self.store {
-            Store::Grundy(values) => Cell::Grundy(values[index].into()),
-            Store::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
-            Store::Losing(words) => Cell::from_losing(bits::get(words, index)),
-            Store::Fates(fates) => Cell::Fates(fates[index]),
-            Store::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
+            GridCells::Grundy(values) => Cell::Grundy(values[index].into()),
+            GridCells::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
+            GridCells::Losing(words) => Cell::from_losing(bits::get(words, index)),
+            GridCells::Fates(fates) => Cell::Fates(fates[index]),
+            GridCells::Stops(stops) => Cell::Stops(ByPlayer(stops[index].0.map(Into::into))),
         })
-    }
-
-    /// All cells in stream order, if each is a Grundy value or a count of options.
-    pub fn numbers(&self) -> Option<&[u32]> {
-        match &self.store {
-            _ if !self.absent.is_empty() || !self.unusual.is_empty() => None,
-            Store::Grundy(numbers) | Store::LosingOptions(numbers) => Some(numbers),
-            _ => None,
-        }
     }
 
     fn extend(&mut self, cells: Cells<'_>) {
         match (&mut self.store, cells) {
-            (Store::Grundy(kept), Cells::Grundy(new)) | (Store::LosingOptions(kept), Cells::LosingOptions(new)) => {
+            (GridCells::Grundy(kept), Cells::Grundy(new))
+            | (GridCells::LosingOptions(kept), Cells::LosingOptions(new)) => {
                 kept[self.len..][..new.len()].copy_from_slice(new);
             }
-            (Store::Losing(kept), Cells::Losing { words, len }) => bits::copy(words, 0..len, kept, self.len),
+            (GridCells::Losing(kept), Cells::Losing { words, len }) => bits::copy(words, 0..len, kept, self.len),
             _ => {
                 for (index, cell) in (self.len..).zip(cells.iter()) {
                     if cell == Cell::Absent {
@@ -133,7 +103,7 @@ impl Grid {
     }
 }
 
-impl Store {
+impl GridCells {
     /// `None` if the cell is not of this store's form.
     fn put(&mut self, index: usize, cell: &Cell) -> Option<()> {
         match (self, cell) {

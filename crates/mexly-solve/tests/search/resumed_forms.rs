@@ -25,6 +25,14 @@ impl Checkpoint for InMemory {
         "memory".to_owned()
     }
 
+    fn subjects(&self) -> Vec<String> {
+        unreachable!("a search knows its subject")
+    }
+
+    fn claim(&self, _: Vec<u8>, _: Option<Vec<String>>) -> bool {
+        unreachable!("a search is handed a checkpoint that is claimed already")
+    }
+
     fn load(&self, _: &str) -> Result<Option<Box<dyn Read + '_>>> {
         Ok(self.0.lock().unwrap().clone().map(|state| Box::new(Cursor::new(state)) as _))
     }

@@ -1,59 +1,49 @@
-//! Ever wider parts of a board, for a kernel that finishes no cell until it has done whole rows.
+//! Ever wider parts of a box, for a kernel that finishes no cell until it has done whole rows.
 //!
 //! Each stage goes over the known cells again, so stages should be few. A stop loses one, so they
 //! should be short. They double while they are quick beside a save interval and the time that is left.
 
 use std::time::{Duration, Instant};
 
-use mexly_context::Context;
+use mexly_context::{Context, Result};
 
-use super::Record;
+use super::CellRecord;
 use crate::table::Region;
-use crate::table::board::Board;
+use crate::table::bounding_box::BoundingBox;
 
 const USUAL_LENGTH: Duration = Duration::from_secs(20);
 /// A few times what it takes to go over a known cell.
 const NANOSECONDS_A_CELL: u64 = 60;
 
-pub struct Stages<'a> {
-    board: &'a Board,
-    context: &'a Context,
-    /// How many columns are recorded, or will be when the stage in hand ends.
-    columns: usize,
-    stride: usize,
-    began: Option<Instant>,
-}
-
-impl<'a> Stages<'a> {
-    pub fn new(board: &'a Board, record: &Record, context: &'a Context) -> Self {
-        let (mut corner, mut held, mut missing) = (board.corner(), 0, board.width());
-        while held < missing {
-            let column = held.midpoint(missing);
-            corner[board.sizes().len() - 1] = column;
-            (held, missing) = if record.holds(&corner) { (column + 1, missing) } else { (held, column) };
-        }
-        let stride = (held / 64).max(board.width().div_ceil(8).min(4096));
-        Self { board, context, columns: held, stride, began: None }
+/// Gives `fill` each stage that `record` lacks, while it returns true. The whole box is not among them.
+pub fn for_each_stage(
+    bbox: &BoundingBox,
+    record: &mut CellRecord,
+    context: &Context,
+    fill: impl Fn(&Region, &mut CellRecord) -> Result<bool>,
+) -> Result<()> {
+    let (mut corner, last_axis) = (bbox.corner(), bbox.sizes().len() - 1);
+    let (mut columns, mut missing) = (0, bbox.width());
+    while columns < missing {
+        let column = columns.midpoint(missing);
+        corner[last_axis] = column;
+        (columns, missing) = if record.holds(&corner) { (column + 1, missing) } else { (columns, column) };
     }
-}
-
-/// The whole board is not among them.
-impl Iterator for Stages<'_> {
-    type Item = Region;
-
-    fn next(&mut self) -> Option<Region> {
-        if let Some(took) = self.began.replace(Instant::now()).map(|began| began.elapsed()) {
-            let known = (self.columns * self.board.rows()) as u64;
-            let length = self.context.time_left().map_or(USUAL_LENGTH, |left| USUAL_LENGTH.min(left / 4));
-            match length.max(Duration::from_nanos(known.saturating_mul(NANOSECONDS_A_CELL))) {
-                length if took < length => self.stride *= 2,
-                length if took > 3 * length => self.stride = self.stride.div_ceil(2),
-                _ => {}
-            }
+    let mut stride = (columns / 64).max(bbox.width().div_ceil(8).min(4096));
+    while columns + stride < bbox.width() {
+        columns += stride;
+        corner[last_axis] = columns - 1;
+        let began = Instant::now();
+        if !fill(&Region::with_corner(&corner), record)? {
+            break;
         }
-        self.columns += self.stride;
-        let mut lasts = Vec::from_iter(self.board.corner().iter().map(|&last| last as u64));
-        *lasts.last_mut()? = self.columns as u64 - 1;
-        (self.columns < self.board.width()).then(|| Region::up_to(&lasts))
+        let length = context.time_left().map_or(USUAL_LENGTH, |left| USUAL_LENGTH.min(left / 4));
+        match length.max(Duration::from_nanos(((columns * bbox.rows()) as u64).saturating_mul(NANOSECONDS_A_CELL))) {
+            length if began.elapsed() < length => stride *= 2,
+            length if began.elapsed() > 3 * length => stride = stride.div_ceil(2),
+            _ => {}
+        }
     }
+    record.turn_to(bbox);
+    Ok(())
 }
