@@ -46,7 +46,7 @@ impl Strategy for Layers {
                 let obstacle = query
                     .context
                     .say(message!("No one pattern is known for N-heap Wythoff. {Layers} proves it layer by layer."));
-                let reply = Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into()));
+                let reply = Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle));
                 return Ok(Attempt::Partial { reason: reply.obstacle.clone(), reply, worth: Default::default() });
             };
             analyze_layers(query.rules, scope, query.context).map(Attempt::Done)
