@@ -70,9 +70,10 @@ fn the_last_few_games_keep_their_proofs() {
 #[test]
 fn play_and_the_calculator_leave_their_proof_with_the_game() {
     let (context, name) = (Context::default(), "game g(n); move (n - 4**i) for i in 0..");
+    // Play needs only the outcomes, so only their proof is sure to be there.
     let spent = |game: &Game| {
-        let answer = game.solve(&game.position([10u128.pow(31)], &context).unwrap(), false, &context).unwrap();
-        answer.tried.iter().filter(|tried| tried.method == "a proof").fold(Work(0), |sum, tried| sum + tried.work)
+        let request = analyze::Request { about: Some(analyze::ProvedQuantity::Outcomes), ..Default::default() };
+        analyze::analyze(game, &request, &context).unwrap().tried.iter().fold(Work(0), |sum, tried| sum + tried.work)
     };
     let (played, calculated, fresh) = (game(name), game(name), spent(&game(name)));
     let start = played.position([10u128.pow(30)], &context).unwrap();
