@@ -55,10 +55,7 @@ impl Numeration {
     }
 
     pub fn base(self) -> Option<u8> {
-        match self.0 {
-            PlaceValues::Base(base) => Some(base),
-            _ => None,
-        }
+        if let PlaceValues::Base(base) = self.0 { Some(base) } else { None }
     }
 
     /// (t, s) in the recurrence of the place values.
@@ -93,10 +90,7 @@ impl Numeration {
 
     /// The largest digit that may follow a tight one.
     pub fn most_after_tight(self) -> u8 {
-        match self.0 {
-            PlaceValues::Alternating(k) => k,
-            _ => 0,
-        }
+        if let PlaceValues::Alternating(k) = self.0 { k } else { 0 }
     }
 
     pub fn may_end_tight(self) -> bool {
@@ -150,8 +144,7 @@ impl Numeration {
     /// than the numeral of n - 1 with a 0 appended.
     pub fn root(self) -> Option<Quadratic> {
         let (t, s) = self.recurrence();
-        let twice = Quadratic::sqrt(&(t * t + 4 * s).into())?.plus(&Int::from(t).into())?;
-        twice.times(&Quadratic::from(Int::from(2)).reciprocal()?).filter(|root| !root.is_rational())
+        Quadratic::half_of_sum(t.into(), &(t * t + 4 * s).into()).filter(|root| !root.is_rational())
     }
 
     /// `[p, q, r]` in lowest terms with `number` = (p + q * root)/r and r > 0, if it lies in that field.

@@ -55,6 +55,12 @@ impl Quadratic {
         Some(Self::reduced(Int::ZERO, surd, radicand.into(), Int::ONE))
     }
 
+    /// `(whole + sqrt(radicand)) / 2`. `None` for a negative radicand.
+    pub fn half_of_sum(whole: Int, radicand: &Int) -> Option<Self> {
+        let root = Self::sqrt(radicand)?;
+        Some(Self::reduced(whole + root.whole, root.surd, root.radicand, 2.into()))
+    }
+
     /// `[a, b, d, c]` for (a + b*sqrt(d))/c.
     pub fn parts(&self) -> [&Int; 4] {
         [&self.whole, &self.surd, &self.radicand, &self.denominator]
@@ -74,12 +80,9 @@ impl Quadratic {
 
     /// `None` if the numbers have unlike square roots, as do the other operations.
     pub fn plus(&self, other: &Self) -> Option<Self> {
-        Some(Self::reduced(
-            &self.whole * &other.denominator + &other.whole * &self.denominator,
-            &self.surd * &other.denominator + &other.surd * &self.denominator,
-            self.shared_radicand(other)?,
-            &self.denominator * &other.denominator,
-        ))
+        let whole = &self.whole * &other.denominator + &other.whole * &self.denominator;
+        let surd = &self.surd * &other.denominator + &other.surd * &self.denominator;
+        Some(Self::reduced(whole, surd, self.shared_radicand(other)?, &self.denominator * &other.denominator))
     }
 
     pub fn minus(&self, other: &Self) -> Option<Self> {
@@ -88,12 +91,9 @@ impl Quadratic {
 
     pub fn times(&self, other: &Self) -> Option<Self> {
         let radicand = self.shared_radicand(other)?;
-        Some(Self::reduced(
-            &self.whole * &other.whole + &self.surd * &other.surd * &radicand,
-            &self.whole * &other.surd + &self.surd * &other.whole,
-            radicand,
-            &self.denominator * &other.denominator,
-        ))
+        let whole = &self.whole * &other.whole + &self.surd * &other.surd * &radicand;
+        let surd = &self.whole * &other.surd + &self.surd * &other.whole;
+        Some(Self::reduced(whole, surd, radicand, &self.denominator * &other.denominator))
     }
 
     pub fn scaled(&self, factor: &Int) -> Self {
@@ -149,10 +149,7 @@ impl fmt::Display for Quadratic {
             (false, false) if self.denominator.is_one() => format!("{} {sign} {root}", self.whole),
             (false, false) => format!("({} {sign} {root})", self.whole),
         };
-        if self.denominator.is_one() {
-            write!(out, "{numerator}")
-        } else {
-            write!(out, "{numerator}/{}", self.denominator)
-        }
+        let over = if self.denominator.is_one() { String::new() } else { format!("/{}", self.denominator) };
+        write!(out, "{numerator}{over}")
     }
 }

@@ -19,11 +19,24 @@ const MOST_PROBING_STEPS: u64 = 1 << 20;
 impl Cutoff {
     /// Whether, at this position and these turns of the outer loops, the cutoff will come.
     pub fn applies(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
-        self.trend.falls(evaluator)
+        let mut falls = false;
+        for (_, rate) in &self.trend.rates {
+            let rate = evaluator.int(rate)?;
+            if rate > Int::ZERO {
+                return Ok(false);
+            }
+            falls |= is_negative(&rate);
+        }
+        Ok(falls)
     }
 
     pub fn is_reached(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
-        Ok(self.trend.has_settled(evaluator)? && is_negative(&evaluator.int(&self.ceiling)?))
+        for expr in &self.trend.settles {
+            if is_negative(&evaluator.int(expr)?) {
+                return Ok(false);
+            }
+        }
+        Ok(is_negative(&evaluator.int(&self.ceiling)?))
     }
 }
 
@@ -71,10 +84,7 @@ pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
 
 /// The numbers in a move's result that can be written as one expression each.
 fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
-    let heaps = |row: &RowExpr| match row {
-        RowExpr::Listed(heaps) => heaps.clone(),
-        _ => adjusted_heaps(row),
-    };
+    let heaps = |row: &RowExpr| if let RowExpr::Listed(heaps) = row { heaps.clone() } else { adjusted_heaps(row) };
     let rows = rule.result.iter().filter_map(|part| part.row.as_ref()).flat_map(heaps);
     rule.result.iter().flat_map(|part| part.coordinates.iter().cloned()).chain(rows).collect()
 }
@@ -147,14 +157,11 @@ impl<'a> Signs<'a> {
             Node::Expr(Expr::Binary(Operator::Divide | Operator::Remainder, _, by)) => {
                 by.constant().is_none_or(Int::is_zero)
             }
-            Node::Expr(
-                Expr::Binary(Operator::Power, _, a)
-                | Expr::Unary(Function::Isqrt | Function::Fib | Function::BitLength, a),
-            )
+            Node::Expr(Expr::Unary(Function::Isqrt | Function::Fib | Function::BitLength, a))
+            | Node::Expr(Expr::Binary(Operator::Power, _, a))
             | Node::Set(Set::Divisors(a) | Set::Digits(a)) => !self.is_natural(a),
-            Node::Expr(
-                Expr::Binary(Operator::Valuation, ..) | Expr::Element(..) | Expr::Fold(Fold::Min | Fold::Max, _),
-            )
+            Node::Expr(Expr::Binary(Operator::Valuation, ..) | Expr::Element(..))
+            | Node::Expr(Expr::Fold(Fold::Min | Fold::Max, _))
             | Node::Real(Real::Sqrt(_) | Real::Reciprocal(_) | Real::Power(..)) => true,
             _ => false,
         }

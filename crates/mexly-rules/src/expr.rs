@@ -113,19 +113,12 @@ pub enum RowExpr {
     Heaps,
     /// A loop variable, by its slot.
     Variable(usize),
+    /// `[a, b, c]`.
     Listed(Vec<Expr>),
     /// One element for each turn of the loops, which are finite, that passes the filter.
-    Computed {
-        element: Expr,
-        loops: Vec<Loop>,
-        filter: Cond,
-    },
+    Computed { element: Expr, loops: Vec<Loop>, filter: Cond },
     /// The row with the heap at `index` changed by `amount`.
-    Adjusted {
-        row: Box<RowExpr>,
-        index: Expr,
-        amount: Expr,
-    },
+    Adjusted { row: Box<RowExpr>, index: Expr, amount: Expr },
     /// Sorted, without repeats.
     Distinct(Box<RowExpr>),
 }
@@ -218,10 +211,7 @@ impl From<Int> for Expr {
 
 impl Expr {
     pub fn constant(&self) -> Option<&Int> {
-        match self {
-            Self::Int(value) => Some(value),
-            _ => None,
-        }
+        if let Self::Int(value) = self { Some(value) } else { None }
     }
 }
 

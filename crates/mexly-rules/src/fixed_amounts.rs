@@ -53,7 +53,7 @@ fn is_invariant(rule: &MoveRule) -> Option<()> {
     // `move (a) for a in 0..n - 1` names what is left. With `n - a` for `a` it names what is taken.
     let mut absolute: Vec<(Expr, usize)> = Vec::new();
     for (axis, coordinate) in written.iter().enumerate() {
-        if let [(variable @ Expr::Variable(slot), factor)] = LinearExpr::of(coordinate)?.terms()
+        if let [(variable @ Expr::Variable(slot), factor)] = &LinearExpr::of(coordinate)?.terms[..]
             && *factor == Int::ONE
             && rule.loops.iter().any(|each| each.slots == [*slot] && each.only_range().is_some())
         {

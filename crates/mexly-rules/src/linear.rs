@@ -10,7 +10,7 @@ use crate::{Cond, Expr, Function, Node, Operator, Relation};
 pub struct LinearExpr {
     constant: Int,
     /// Distinct, and none has the factor 0.
-    terms: Vec<(Expr, Int)>,
+    pub(crate) terms: Vec<(Expr, Int)>,
 }
 
 impl LinearExpr {
@@ -51,10 +51,6 @@ impl LinearExpr {
         self.plus(other, &Int::NEG_ONE)
     }
 
-    pub(crate) fn terms(&self) -> &[(Expr, Int)] {
-        &self.terms
-    }
-
     pub fn is_zero(&self) -> bool {
         self.constant.is_zero() && self.terms.is_empty()
     }
@@ -70,9 +66,8 @@ impl LinearExpr {
 
     /// Whether it is evidently never negative.
     pub(crate) fn is_natural(&self) -> bool {
-        !is_negative(&self.constant)
-            && self.rises()
-            && self.terms.iter().all(|(atom, _)| matches!(atom, Expr::Coordinate(_)))
+        let is_natural = |(atom, factor): &(Expr, Int)| matches!(atom, Expr::Coordinate(_)) && !is_negative(factor);
+        !is_negative(&self.constant) && self.terms.iter().all(is_natural)
     }
 }
 

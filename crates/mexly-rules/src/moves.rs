@@ -48,18 +48,10 @@ impl Ruleset for Rules {
             given_order.extend(0..position.len());
             given_order[self.coordinates.len()..].sort_by_key(|&index| &position[index]);
         }
-        let mut evaluator = Evaluator::new(self, &seen, context);
+        let (seen, given_order) = (&*seen, &*given_order);
+        let mut evaluator = Evaluator::new(self, seen, context);
         for rule in self.moves.iter().filter(|rule| rule.player.is_none_or(|owner| owner == player)) {
-            let mut walk = RuleWalk {
-                rules: self,
-                rule,
-                seen: &seen,
-                given_order: &given_order,
-                context,
-                visit,
-                moves: 0,
-                foreign: false,
-            };
+            let mut walk = RuleWalk { rules: self, rule, seen, given_order, context, visit, moves: 0, foreign: false };
             walk.turns(&mut evaluator, 0)
                 .map_err(|error| if walk.foreign { error } else { self.blame(error, rule.span, position) })?;
         }

@@ -23,7 +23,7 @@ pub struct Argument {
 }
 
 /// A game in the rule language, checked, with its constants folded and its mirror images written out.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Rules {
     pub source: RulesSource,
     pub unknowns: Unknowns,

@@ -1,10 +1,9 @@
 //! How an expression moves as a loop goes on.
 
-use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
-use crate::{Evaluator, Expr, Function, Node, Operator, Real, Trend};
+use crate::{Expr, Function, Node, Operator, Real, Trend};
 
 impl Trend {
     /// `None` if the expression is not of that form.
@@ -35,11 +34,8 @@ impl Trend {
                 // The powers of a base below 1 follow no trend, so they count as a term that rises and one that falls.
                 let shortfall = at_least_zero(Expr::binary(Operator::Subtract, Int::ONE.into(), (**base).clone()));
                 let erratic = Self { rates: vec![(None, shortfall)], settles: Vec::new() };
-                Some(if excess.constant().is_some_and(|excess| !is_negative(excess)) {
-                    trend
-                } else {
-                    trend.plus(erratic.clone()).plus(erratic.negated())
-                })
+                let is_steady = excess.constant().is_some_and(|excess| !is_negative(excess));
+                Some(if is_steady { trend } else { trend.plus(erratic.clone()).plus(erratic.negated()) })
             }
             Expr::Binary(Operator::Power, base, exponent) => {
                 let mut trend = Self::growing([&**base, &**exponent], slots)?;
@@ -108,24 +104,6 @@ impl Trend {
         }
         self.settles.extend(other.settles);
         self
-    }
-
-    /// Whether, at the evaluator's position, the expression falls without bound.
-    pub fn falls(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
-        let mut falls = false;
-        for (_, rate) in &self.rates {
-            let rate = evaluator.int(rate)?;
-            if rate > Int::ZERO {
-                return Ok(false);
-            }
-            falls |= is_negative(&rate);
-        }
-        Ok(falls)
-    }
-
-    /// Whether the trend holds from the current turn on.
-    pub fn has_settled(&self, evaluator: &mut Evaluator<'_>) -> Result<bool> {
-        self.settles.iter().try_fold(true, |settled, expr| Ok(settled && !is_negative(&evaluator.int(expr)?)))
     }
 }
 

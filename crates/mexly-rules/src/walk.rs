@@ -6,8 +6,9 @@ use crate::{Cond, Expr, Loop, LoopSource, MoveRule, Range, Real, RowExpr, Set};
 
 /// Writes the walk once, for shared and for mutable references.
 macro_rules! node_type {
-    ($node:ident, $open:path $(, $mutable:tt)?) => {
+    ($(#[$derive:meta])? $node:ident, $open:path $(, $mutable:tt)?) => {
         /// A reference to an expression of any type.
+        $(#[$derive])?
         pub enum $node<'a> {
             Expr(&'a $($mutable)? Expr),
             Cond(&'a $($mutable)? Cond),
@@ -86,16 +87,8 @@ macro_rules! node_type {
     };
 }
 
-node_type!(Node, Arc::as_ref);
-node_type!(NodeMut, Arc::make_mut, mut);
-
-impl Copy for Node<'_> {}
-
-impl Clone for Node<'_> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
+node_type! { #[derive(Clone, Copy)] Node, Arc::as_ref }
+node_type! { NodeMut, Arc::make_mut, mut }
 
 /// Checking puts ranges with a variable bound first, so one look suffices.
 pub(crate) fn are_constant(ranges: &[Range]) -> bool {
@@ -116,7 +109,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn reads_position(self) -> bool {
-        self.descendants().any(|node| matches!(node, Self::Expr(Expr::Coordinate(_)) | Self::Row(RowExpr::Heaps)))
+        self.descendants().any(Self::is_position)
+    }
+
+    fn is_position(self) -> bool {
+        matches!(self, Self::Expr(Expr::Coordinate(_)) | Self::Row(RowExpr::Heaps))
     }
 
     pub fn reads_any(self, slots: &[usize]) -> bool {
@@ -125,10 +122,8 @@ impl<'a> Node<'a> {
 
     /// Whether it depends neither on the position, nor on an unknown, nor on a loop outside it.
     pub fn is_closed(self) -> bool {
-        if self
-            .descendants()
-            .any(|node| matches!(node, Self::Expr(Expr::Coordinate(_) | Expr::Unknown(_)) | Self::Row(RowExpr::Heaps)))
-        {
+        let is_unknown = |node| matches!(node, Self::Expr(Expr::Unknown(_)));
+        if self.descendants().any(|node| node.is_position() || is_unknown(node)) {
             return false;
         }
         let mut bound: Vec<usize> = self.descendants().flat_map(Self::slots_bound).collect();

@@ -3,22 +3,21 @@
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
-use mexly_rules::{Play, Position, Sum};
+use mexly_rules::{Position, Sum};
 use smallvec::smallvec;
 
-use super::integer_parameter;
 use super::moves::{Moves, Verdict};
 use super::pairs::Pairs;
 use super::words::{either, listed, pair};
 use super::wythoff::{self, Queen};
+use super::{integer_parameter, normal_single};
 use mexly_engine::{Answer, Question};
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     let k = integer_parameter(question, "k").and_then(|k| usize::try_from(k).ok());
-    let play = question.game.conventions().play;
-    match (k, play, question.position.single(), Pairs::wythoff(&Int::ONE)) {
+    match (k, normal_single(question), Pairs::wythoff(&Int::ONE)) {
         (Some(1), ..) => wythoff::answer(question, Queen::wythoff(&Int::ONE)),
-        (Some(k @ (2 | 3)), Play::Normal, Some(position), Some(wythoff)) => {
+        (Some(k @ (2 | 3)), Some(position), Some(wythoff)) => {
             Palaces { k, wythoff }.answer(question, &position[0], &position[1]).map(Some)
         }
         _ => Ok(None),
@@ -78,27 +77,19 @@ impl Palaces {
             let block = self.visible_from(&palace[0], &palace[1]).into_iter().map(Sum::from).collect();
             moves.add_with_blocks(palace.clone(), block);
         }
-        let why = format!(
-            "The opponent can forbid {blocks} of the moves to lost positions, and there {}.",
-            match count {
-                1 => "is 1".into(),
-                _ => format!("are {count}"),
-            }
-        );
+        let there = if count == 1 { "is 1".into() } else { format!("are {count}") };
+        let why = format!("The opponent can forbid {blocks} of the moves to lost positions, and there {there}.");
         let theorem = "The palaces of blocking Wythoff for k = 2 and 3 (Larsson, arXiv:1010.5816)";
         moves.into_answer(Verdict { wins, grundy: None, theorem, why }, || {
             let second_family = either(self.k == 2, "(2*floor(n*phi) + 2, 2*floor(n*phi^2) + 2)", "(n, 2n + 2)");
             let seen = listed(visible.iter().map(|palace| pair(&palace[0], &palace[1])), ", ");
-            let conclusion = either(
-                wins,
-                "One of them stays open. Move there, and forbid every palace that is visible from it.",
-                "The opponent forbids them all, so every move that is left leads out of the palaces.",
-            );
+            let won = "One of them stays open. Move there, and forbid every palace that is visible from it.";
+            let lost = "The opponent forbids them all, so every move that is left leads out of the palaces.";
             Ok(vec![
                 format!("A lost position is called a palace. It has fewer than {} palaces among its options.", self.k),
                 format!("The palaces are (0, 0), (n, 2n + 1) and {second_family} for n >= 0, in either order."),
                 format!("The palaces visible from {}: {}.", pair(x, y), if count == 0 { "none" } else { &seen }),
-                conclusion.into(),
+                either(wins, won, lost).into(),
             ])
         })
     }

@@ -2,10 +2,10 @@
 
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::Play;
 
+use super::building_search::BuildingSearch;
 use super::moves::{Moves, Verdict};
-use super::studies::BuildingSearch;
+use super::normal_single;
 use super::valued::explain_xor;
 use super::words::{brief, either};
 use mexly_engine::{Answer, Basis, Question};
@@ -15,13 +15,8 @@ const GOAL: &str = "Whoever opens the Nim stage wins exactly when the stacks the
 
 /// A position is the number of unplaced tokens and then the stacks.
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
-    let (Play::Normal, Some(position)) = (question.game.conventions().play, question.position.single()) else {
-        return Ok(None);
-    };
+    let Some(position) = normal_single(question).filter(|position| position.len() > 1) else { return Ok(None) };
     let (unplaced, stacks) = (&position[0], &position[1..]);
-    if stacks.is_empty() {
-        return Ok(None);
-    }
     if unplaced.is_zero() {
         return nim_stage(question, position).map(Some);
     }
@@ -68,11 +63,8 @@ fn known_case(unplaced: &Int, stacks: &[Int]) -> Option<(bool, String, &'static 
     let opener = either(opens, "the player to move", "the opponent");
     if (&placed + unplaced) % 2u8 == 1 {
         let why = format!("The number of tokens is odd, and {opener} will open the Nim stage.");
-        return Some((
-            opens,
-            why,
-            "An odd number of stacks will be odd, so the xor is not 0, however the tokens fall.",
-        ));
+        let reason = "An odd number of stacks will be odd, so the xor is not 0, however the tokens fall.";
+        return Some((opens, why, reason));
     }
     if stacks.len() == 1 {
         let why = format!("There is one stack, and {opener} will open the Nim stage.");
@@ -98,11 +90,10 @@ fn known_case(unplaced: &Int, stacks: &[Int]) -> Option<(bool, String, &'static 
             let reason = "With an odd number of five or more stacks, the second player wins up to that many tokens.";
             (false, "the tokens exceed the stacks by at most 3", reason)
         }
-        5 => (
-            true,
-            "five stacks are won from 10 tokens on",
-            "With five stacks, the second player wins only up to 8 tokens.",
-        ),
+        5 => {
+            let reason = "With five stacks, the second player wins only up to 8 tokens.";
+            (true, "five stacks are won from 10 tokens on", reason)
+        }
         _ => return None,
     };
     Some((wins, format!("{start}, and {case}."), reason))
@@ -110,13 +101,11 @@ fn known_case(unplaced: &Int, stacks: &[Int]) -> Option<(bool, String, &'static 
 
 /// Searches the first stage alone, and judges its end by the xor. The number of tokens is even.
 fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>> {
-    let leave_to_rules = || check_reach(&position[0], position.len() - 1, question).map(|()| None);
-    let Ok(numbers) = position.iter().map(u32::try_from).collect::<Result<Vec<_>, _>>() else {
-        return leave_to_rules();
-    };
-    let tokens = numbers.iter().copied().map(u64::from).sum();
-    let Ok(mut search) = BuildingSearch::new(tokens, numbers.len() - 1, question.context) else {
-        return leave_to_rules();
+    let numbers = position.iter().map(u32::try_from).collect::<Result<Vec<_>, _>>().ok();
+    let tokens = numbers.iter().flatten().copied().map(u64::from).sum();
+    let (Some(numbers), Ok(mut search)) = (numbers, BuildingSearch::new(tokens, position.len() - 1, question.context))
+    else {
+        return check_reach(&position[0], position.len() - 1, question).map(|()| None);
     };
     let mut moves = Moves::new(question);
     let mut wins = false;
@@ -128,12 +117,9 @@ fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>
             moves.add(after_placing(position, place));
         }
     }
-    let opens = numbers[0] % 2 == 0;
-    let why = format!(
-        "{} can make the stacks xor to {} when the last token is placed.",
-        either(wins, "The player to move", "The opponent"),
-        either(wins == opens, "something other than 0", "0")
-    );
+    let player = either(wins, "The player to move", "The opponent");
+    let xor = either(wins == (numbers[0] % 2 == 0), "something other than 0", "0");
+    let why = format!("{player} can make the stacks xor to {xor} when the last token is placed.");
     let method = "A search of the building stage, with Bouton's rule for the Nim stage";
     let searched =
         format!("No theorem covers this position. The search settled {} ways to stack tokens.", search.settled());

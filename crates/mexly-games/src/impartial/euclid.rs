@@ -10,11 +10,13 @@ use super::words::{brief, either, listed};
 use mexly_engine::{Answer, Question};
 
 pub(super) fn cole_davie(question: Question) -> Result<Option<Answer>> {
-    valued::answer(question, &Euclid { may_empty: true, context: question.context })
+    let theorem = "The golden-ratio rule (Cole and Davie, 1969), with the values of Cairns, Ho and Lengyel (2011)";
+    valued::answer(question, &Euclid { may_empty: true, context: question.context }, theorem)
 }
 
 pub(super) fn grossman(question: Question) -> Result<Option<Answer>> {
-    valued::answer(question, &Euclid { may_empty: false, context: question.context })
+    let theorem = "The values of Grossman's Euclid (Nivasch, 2006)";
+    valued::answer(question, &Euclid { may_empty: false, context: question.context }, theorem)
 }
 
 struct Euclid<'a> {
@@ -62,15 +64,6 @@ impl Euclid<'_> {
         }
         Ok(Some(opening))
     }
-
-    /// `None` where Grossman's game has no position.
-    fn grundy(&self, position: &[Int]) -> Result<Option<Int>> {
-        let (a, b) = smaller_first(position);
-        if !self.may_empty {
-            return Ok(floor_div_rem(&(b * b - a * a), &(a * b)).map(|(quotient, _)| quotient));
-        }
-        Ok(Some(self.opening(a, b)?.map_or(Int::ZERO, |opening| &opening.first - opening.index() % 2)))
-    }
 }
 
 impl Opening {
@@ -81,16 +74,13 @@ impl Opening {
 }
 
 impl Valued for Euclid<'_> {
-    fn theorem(&self) -> &'static str {
-        either(
-            self.may_empty,
-            "The golden-ratio rule (Cole and Davie, 1969), with the values of Cairns, Ho and Lengyel (2011)",
-            "The values of Grossman's Euclid (Nivasch, 2006)",
-        )
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
-        self.grundy(position)
+    /// `None` where Grossman's game has no position.
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
+        let (a, b) = smaller_first(position);
+        if !self.may_empty {
+            return Ok(floor_div_rem(&(b * b - a * a), &(a * b)).map(|(quotient, _)| quotient));
+        }
+        Ok(Some(self.opening(a, b)?.map_or(Int::ZERO, |opening| &opening.first - opening.index() % 2)))
     }
 
     fn moves_to(&self, position: &[Int], target: &Int, moves: &mut Moves) -> Result<()> {
@@ -100,7 +90,7 @@ impl Valued for Euclid<'_> {
             for multiples in [Int::ZERO, target.clone(), target + Int::ONE].into_iter().filter(|j| *j < quotient) {
                 let mut option = position.to_vec();
                 option[reduced] = &remainder + multiples * &position[kept];
-                if self.grundy(&option)?.as_ref() == Some(target) {
+                if self.value(&option)?.as_ref() == Some(target) {
                     moves.add(option);
                 }
             }
@@ -121,7 +111,7 @@ impl Valued for Euclid<'_> {
         format!("{}/{} is {side} the golden ratio.", brief(b), brief(a))
     }
 
-    fn explain(&self, position: &[Int], value: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, position: &[Int], value: Option<&Int>) -> Result<Vec<String>> {
         let (a, b) = smaller_first(position);
         let (Some(opening), Some(value), true) = (self.opening(a, b)?, value, a != b) else {
             return Ok(vec![self.why(position, value)]);
@@ -129,6 +119,7 @@ impl Valued for Euclid<'_> {
         let (ratio, value) = (format!("{}/{}", brief(b), brief(a)), brief(value));
         let terms = listed(quotients(a, b).map(|term| brief(&term)), ", ").replacen(',', ";", 1);
         let forced = if opening.first.is_one() { opening.run } else { 0 };
+        let player = either(forced % 2 == 0, "the player to move", "the opponent");
         let values = match self.may_empty {
             true => format!(
                 "Number the terms from c0. The last one that is at least c0 and has only copies of c0 before it is \
@@ -143,10 +134,7 @@ impl Valued for Euclid<'_> {
             "Whoever first meets a larger quotient wins. They can finish that division themselves, or leave one \
              multiple so that the opponent must; exactly one of the two leaves a lost position."
                 .into(),
-            format!(
-                "The number of ones at the start is {forced}, so that is {}.",
-                either(forced % 2 == 0, "the player to move", "the opponent")
-            ),
+            format!("The number of ones at the start is {forced}, so that is {player}."),
             "The number is even exactly when the ratio is above the golden ratio, [1; 1, 1, ...] = 1.618...".into(),
             values,
         ])

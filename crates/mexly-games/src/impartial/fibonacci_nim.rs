@@ -1,6 +1,6 @@
 //! Fibonacci nim: the Zeckendorf strategy, and the Grundy values 0 to 3.
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_numbers::Int;
 
 use super::moves::Moves;
@@ -11,7 +11,8 @@ use mexly_engine::{Answer, Question};
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     zeckendorf::check_size(question)?;
-    valued::answer(question, &FibonacciNim)
+    let theorem = "The Zeckendorf strategy (Whinihan, 1963), with the small values of Larsson and Rubinstein-Salzedo";
+    valued::answer(question, &FibonacciNim, theorem)
 }
 
 struct FibonacciNim;
@@ -51,11 +52,7 @@ fn smallest_part(n: &Int) -> Option<Int> {
 }
 
 impl Valued for FibonacciNim {
-    fn theorem(&self) -> &'static str {
-        "The Zeckendorf strategy (Whinihan, 1963), with the small values of Larsson and Rubinstein-Salzedo"
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
         let fits = |shape: &&Shape| {
             shape.body(&position[0]).is_some_and(|body| shape.fits(smallest_part(&body).as_ref(), &position[1]))
         };
@@ -91,25 +88,21 @@ impl Valued for FibonacciNim {
         format!("The smallest part of the Zeckendorf sum of {heap} is {}, {reach} the limit of {limit}.", brief(&part))
     }
 
-    fn explain(&self, position: &[Int], value: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, position: &[Int], value: Option<&Int>) -> Result<Vec<String>> {
         if position[0].is_zero() {
             return Ok(vec![self.why(position, value)]);
         }
-        let values = match value {
-            Some(value) if value.is_zero() => "Here the smallest part is out of reach.".into(),
-            Some(value) => {
-                format!("Here the smallest part can be taken. The three smallest give Grundy value {value}.")
-            }
-            None => {
-                "Here the smallest part can be taken. The Grundy value is above 3, where no formula is known.".into()
-            }
+        let smallest = match value {
+            Some(value) if value.is_zero() => "is out of reach".into(),
+            Some(value) => format!("can be taken. The three smallest give Grundy value {value}"),
+            None => "can be taken. The Grundy value is above 3, where no formula is known".into(),
         };
         Ok(vec![
             format!("Take out the largest Fibonacci number again and again: {}.", zeckendorf::written(&position[0])),
             "No two parts are neighbouring Fibonacci numbers, so each is more than twice the next smaller one.".into(),
             "Whoever takes the smallest part therefore leaves the next part out of the opponent's reach.".into(),
             "Whoever takes less than the smallest part always leaves a new smallest part within reach.".into(),
-            values,
+            format!("Here the smallest part {smallest}."),
         ])
     }
 }

@@ -3,10 +3,10 @@
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::isqrt;
-use mexly_rules::Play;
 
 use super::moves::{Moves, Verdict};
-use super::words::brief;
+use super::normal_single;
+use super::words::{brief, either};
 use mexly_engine::{Answer, Question};
 
 fn triangular(n: &Int) -> Int {
@@ -14,10 +14,7 @@ fn triangular(n: &Int) -> Int {
 }
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
-    let play = question.game.conventions().play;
-    let (Play::Normal, Some(heaps)) = (play, question.position.single().filter(|heaps| heaps.len() >= 3)) else {
-        return Ok(None);
-    };
+    let Some(heaps) = normal_single(question).filter(|heaps| heaps.len() >= 3) else { return Ok(None) };
     let mut order: Vec<usize> = (0..heaps.len()).collect();
     order.sort_by_key(|&place| &heaps[place]);
     let smallest = &heaps[order[0]];
@@ -36,14 +33,12 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     }
 
     let (least, over, index) = (brief(smallest), brief(&excess), brief(&n));
-    let why = match (base == *smallest, wins) {
-        (false, _) => format!("The smallest heap, {least}, is not a triangular number."),
-        (true, true) => {
-            format!("The smallest heap is triangular number {index}, but the others exceed it by {over} in all.")
+    let link = either(wins, "but", "and");
+    let why = match base == *smallest {
+        true => {
+            format!("The smallest heap is triangular number {index}, {link} the others exceed it by {over} in all.")
         }
-        (true, false) => {
-            format!("The smallest heap is triangular number {index}, and the others exceed it by {over} in all.")
-        }
+        false => format!("The smallest heap, {least}, is not a triangular number."),
     };
     let theorem = "The triangular P-positions (our reading of Fraenkel and Zusman, 2001)";
     let explain = || {

@@ -3,26 +3,21 @@
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
-use mexly_rules::Play;
 
-use super::integer_parameter;
 use super::moves::{Moves, Verdict};
 use super::thresholds::Thresholds;
 use super::words::{brief, either};
 use super::zeckendorf::{self, Part, index_below, parts};
+use super::{integer_parameter, normal_single};
 use mexly_engine::{Answer, Basis, Question};
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
-    let (Play::Normal, Some(position)) = (question.game.conventions().play, question.position.single()) else {
-        return Ok(None);
-    };
-    match integer_parameter(question, "factor").and_then(|factor| u8::try_from(factor).ok()) {
-        Some(1) => power_of_two(question, position).map(Some),
-        Some(2) => match position[1..].iter().filter(|heap| !heap.is_zero()).count() {
-            ..=2 => two_heaps(question, position).map(Some),
-            3 | 4 => few_heaps(question, position),
-            _ => Ok(None),
-        },
+    let Some(position) = normal_single(question) else { return Ok(None) };
+    let places: Vec<usize> = (1..position.len()).filter(|&place| !position[place].is_zero()).collect();
+    match (integer_parameter(question, "factor").and_then(|factor| u8::try_from(factor).ok()), places.len()) {
+        (Some(1), _) => power_of_two(question, position).map(Some),
+        (Some(2), ..=2) => two_heaps(question, position, places).map(Some),
+        (Some(2), 3 | 4) => few_heaps(question, position, &places),
         _ => Ok(None),
     }
 }
@@ -57,16 +52,10 @@ fn power_of_two(question: Question, position: &[Int]) -> Result<Answer> {
             }
         }
     }
-    let why = match &lowest_bit {
-        None => "The heaps xor to 0.".into(),
-        Some(bit) => format!(
-            "The heaps xor to {}, whose lowest bit, {}, is {} the limit of {}.",
-            brief(&total),
-            brief(bit),
-            either(wins, "within", "above"),
-            brief(limit)
-        ),
-    };
+    let why = lowest_bit.map_or("The heaps xor to 0.".into(), |bit| {
+        let (total, bit, reach, limit) = (brief(&total), brief(&bit), either(wins, "within", "above"), brief(limit));
+        format!("The heaps xor to {total}, whose lowest bit, {bit}, is {reach} the limit of {limit}.")
+    });
     let theorem = "The rule for power-of-two nim (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
     moves.into_answer(Verdict::of_outcome(wins, theorem, why), || {
         Ok(vec![
@@ -81,8 +70,7 @@ fn power_of_two(question: Question, position: &[Int]) -> Result<Answer> {
 }
 
 /// Searches a table of all smaller heaps. With more heaps the plain solver does better, by sorting them.
-fn few_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
-    let places: Vec<usize> = (1..position.len()).filter(|&place| !position[place].is_zero()).collect();
+fn few_heaps(question: Question, position: &[Int], places: &[usize]) -> Result<Option<Answer>> {
     let heaps = places.iter().map(|&place| u16::try_from(&position[place]).ok()).collect::<Option<Vec<_>>>();
     let Some(heaps) = heaps.filter(|heaps| question.context.check_memory(Thresholds::bytes(heaps)).is_ok()) else {
         return Ok(None);
@@ -109,33 +97,25 @@ fn few_heaps(question: Question, position: &[Int]) -> Result<Option<Answer>> {
 }
 
 /// The cases of the two-heap theorem, by the smallest Zeckendorf part of the difference.
+/// That is just out of reach if it is the first Fibonacci number above the limit. `steps` is min(s, d - 2).
 enum Case {
     EqualHeaps,
     NoMove,
     WithinReach,
     FarOutOfReach,
-    /// It is the first Fibonacci number above the limit. `steps` is min(s, d - 2).
-    JustOutOfReach {
-        t: usize,
-        s: usize,
-        d: Option<usize>,
-        steps: usize,
-    },
+    JustOutOfReach { t: usize, s: usize, d: Option<usize>, steps: usize },
 }
 
 impl Case {
     /// `first` and `second` are the two smallest parts of the heaps' difference.
     fn of(smaller: &Int, first: Option<&Part>, second: Option<usize>, limit: &Int) -> Self {
-        let Some(first) = first else { return Self::EqualHeaps };
-        if limit.is_zero() {
-            return Self::NoMove;
-        }
-        if *limit >= first.value {
-            return Self::WithinReach;
-        }
-        if *limit < &first.successor - &first.value {
-            return Self::FarOutOfReach;
-        }
+        let first = match first {
+            None => return Self::EqualHeaps,
+            _ if limit.is_zero() => return Self::NoMove,
+            Some(first) if *limit >= first.value => return Self::WithinReach,
+            Some(first) if *limit < &first.successor - &first.value => return Self::FarOutOfReach,
+            Some(first) => first,
+        };
         let t = first.index - 1;
         // F(t) + ... + F(t + s - 1) = F(t + s + 1) - F(t + 1).
         let s = index_below(&(smaller + &first.value)) - first.index;
@@ -148,9 +128,9 @@ impl Case {
     }
 }
 
-fn two_heaps(question: Question, position: &[Int]) -> Result<Answer> {
+/// `places` are those of the heaps that are not empty.
+fn two_heaps(question: Question, position: &[Int], mut places: Vec<usize>) -> Result<Answer> {
     let limit = &position[0];
-    let mut places: Vec<usize> = (1..position.len()).filter(|&place| !position[place].is_zero()).collect();
     places.sort_by_key(|&place| std::cmp::Reverse(&position[place]));
     zeckendorf::check_size(question)?;
     let [larger, smaller] = [0, 1].map(|rank| places.get(rank).map_or(Int::ZERO, |&place| position[place].clone()));

@@ -1,12 +1,12 @@
 //! Two subtraction games with the same three values, which never become periodic.
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_numbers::fibonacci::zeckendorf;
 use mexly_numbers::{Int, Quadratic};
 
 use super::moves::Moves;
 use super::valued::{self, Valued};
-use super::words::{brief, either};
+use super::words::brief;
 use super::zeckendorf::{check_size, written};
 use mexly_engine::{Answer, Question};
 
@@ -15,12 +15,13 @@ const LARGEST_LISTED: u32 = 100_000;
 
 pub(super) fn sparse_set(question: Question) -> Result<Option<Answer>> {
     check_size(question)?;
-    valued::answer(question, &Ternary { larger_set: false })
+    let theorem = "The three aperiodic values (Larsson and Fox, arXiv:1503.05751)";
+    valued::answer(question, &Ternary { larger_set: false }, theorem)
 }
 
 pub(super) fn larger_set(question: Question) -> Result<Option<Answer>> {
     check_size(question)?;
-    valued::answer(question, &Ternary { larger_set: true })
+    valued::answer(question, &Ternary { larger_set: true }, "The values of Fox's subtraction set (OEIS A242082)")
 }
 
 struct Ternary {
@@ -36,15 +37,7 @@ fn grundy(heap: &Int) -> u8 {
 }
 
 impl Valued for Ternary {
-    fn theorem(&self) -> &'static str {
-        either(
-            self.larger_set,
-            "The values of Fox's subtraction set (OEIS A242082)",
-            "The three aperiodic values (Larsson and Fox, arXiv:1503.05751)",
-        )
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
         Ok(Some(grundy(&position[0]).into()))
     }
 
@@ -54,9 +47,7 @@ impl Valued for Ternary {
             Box::new((0u32..).map(|i| Quadratic::phi().floor_times(&i.into()) * 2 + i + 1))
         } else {
             // The larger set holds the sparse one and has its values, so a win needs no other amount.
-            if self.larger_set {
-                moves.may_be_more();
-            }
+            moves.incomplete |= self.larger_set;
             let next = |(last, amount): &(Int, Int)| Some((amount.clone(), amount * 3 - last + 1));
             Box::new(std::iter::successors(Some((Int::ZERO, Int::ONE)), next).map(|(_, amount)| amount))
         };
@@ -79,7 +70,7 @@ impl Valued for Ternary {
         }
     }
 
-    fn explain(&self, position: &[Int], _: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, position: &[Int], _: Option<&Int>) -> Result<Vec<String>> {
         let value = grundy(&position[0]);
         let zero = &position[0] - value;
         let mut lines = vec![

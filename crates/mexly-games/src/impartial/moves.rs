@@ -15,7 +15,7 @@ const MOST_WORDS: usize = 1 << 20;
 const MOST_EFFORT: usize = 1 << 19;
 
 pub(super) struct Moves<'a> {
-    question: Question<'a>,
+    pub question: Question<'a>,
     /// The component of the sum that moves are made in.
     part: usize,
     /// The components moved to so far in that part.
@@ -25,7 +25,8 @@ pub(super) struct Moves<'a> {
     candidate_words: usize,
     move_words: usize,
     effort: usize,
-    incomplete: bool,
+    /// There may be winning moves beyond those found.
+    pub incomplete: bool,
 }
 
 fn words(position: &[Int]) -> usize {
@@ -36,16 +37,9 @@ impl<'a> Moves<'a> {
     /// Starts in the first component.
     pub fn new(question: Question<'a>) -> Self {
         let sizes = || question.position.parts.iter().map(|part| words(&part.position));
-        Self {
-            question,
-            part: 0,
-            seen: HashSet::new(),
-            found: Vec::new(),
-            candidate_words: sizes().next().unwrap_or(0),
-            move_words: sizes().sum(),
-            effort: 0,
-            incomplete: false,
-        }
+        let (candidate_words, move_words) = (sizes().next().unwrap_or(0), sizes().sum());
+        let (seen, found) = (HashSet::new(), Vec::new());
+        Self { question, part: 0, seen, found, candidate_words, move_words, effort: 0, incomplete: false }
     }
 
     pub fn turn_to(&mut self, part: usize) {
@@ -54,14 +48,9 @@ impl<'a> Moves<'a> {
         self.seen.clear();
     }
 
-    /// For steps that are slow on long heaps.
-    pub fn check_limits(&self) -> Result<()> {
-        self.question.context.check()
-    }
-
     /// To be asked before each candidate in a long loop, which ends if the answer is yes.
     pub fn are_enough(&mut self) -> Result<bool> {
-        self.check_limits()?;
+        self.question.context.check()?;
         self.effort += self.candidate_words;
         let enough = self.is_full() || (self.effort > MOST_EFFORT && !self.found.is_empty());
         self.incomplete |= enough;
@@ -70,10 +59,6 @@ impl<'a> Moves<'a> {
 
     fn is_full(&self) -> bool {
         self.found.len() >= Solution::MOST_MOVES || self.found.len() * self.move_words > MOST_WORDS
-    }
-
-    pub fn may_be_more(&mut self) {
-        self.incomplete = true;
     }
 
     pub fn add(&mut self, to: impl IntoIterator<Item = Int>) {
@@ -93,12 +78,8 @@ impl<'a> Moves<'a> {
         self.found.sort_unstable_by(|a, b| a.to.cmp(&b.to));
         let mut solution = Solution::impartial(Fate::from_win(verdict.wins), verdict.grundy, self.found);
         solution.more_moves = verdict.wins && self.incomplete;
-        let mut answer = Answer::new(solution, Basis::Theorem, verdict.theorem);
-        answer.why = Some(verdict.why);
-        if self.question.explain {
-            answer.explanation = explain()?;
-        }
-        Ok(answer)
+        let explanation = if self.question.explain { explain()? } else { Vec::new() };
+        Ok(Answer { why: Some(verdict.why), explanation, ..Answer::new(solution, Basis::Theorem, verdict.theorem) })
     }
 }
 

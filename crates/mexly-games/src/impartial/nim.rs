@@ -1,10 +1,11 @@
 //! Nim, and the match games in which a move takes from 1 to K.
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_numbers::Int;
-use mexly_rules::{ParameterValue, Play, Set};
+use mexly_rules::Play;
 
 use super::moves::{Moves, Verdict};
+use super::range_from_one;
 use super::valued::{self, Valued, explain_xor, kinds};
 use super::words::{brief, either};
 use mexly_engine::{Answer, Question};
@@ -12,37 +13,25 @@ use mexly_engine::{Answer, Question};
 pub(super) fn nim(question: Question) -> Result<Option<Answer>> {
     match question.game.conventions().play {
         Play::Misere => misere_nim(question).map(Some),
-        _ => valued::answer(question, &Nim),
+        _ => valued::answer(question, &Nim, "The theory of Nim (Bouton, 1901)"),
     }
 }
 
 pub(super) fn subtraction(question: Question) -> Result<Option<Answer>> {
-    let Some(ParameterValue::Set(Set::Ranges(ranges))) =
-        question.game.rules().and_then(|rules| rules.parameter("amounts"))
-    else {
-        return Ok(None);
-    };
-    let [range] = &ranges[..] else { return Ok(None) };
-    if range.first.constant() != Some(&Int::ONE) {
-        return Ok(None);
-    }
+    let Some(range) = range_from_one(question, "amounts") else { return Ok(None) };
     let Some(last) = &range.last else { return nim(question) };
     let Some(most) = last.constant().filter(|&most| *most >= Int::ONE) else { return Ok(None) };
     let matches = Matches { round: most + Int::ONE };
     match (question.game.conventions().play, question.position.single()) {
         (Play::Misere, Some(position)) => matches.misere(question, &position[0]).map(Some),
-        _ => valued::answer(question, &matches),
+        _ => valued::answer(question, &matches, "The remainder rule for taking 1 to K (Bachet, 1612)"),
     }
 }
 
 struct Nim;
 
 impl Valued for Nim {
-    fn theorem(&self) -> &'static str {
-        "The theory of Nim (Bouton, 1901)"
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
         Ok(Some(position[0].clone()))
     }
 
@@ -61,7 +50,7 @@ impl Valued for Nim {
         None
     }
 
-    fn explain(&self, _: &[Int], _: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, _: &[Int], _: Option<&Int>) -> Result<Vec<String>> {
         Ok(vec!["Every smaller heap is an option, so the least value that no option has is the heap's size.".into()])
     }
 }
@@ -91,11 +80,8 @@ fn misere_nim(question: Question) -> Result<Answer> {
     moves.into_answer(verdict, || {
         let ending = "With only heaps of 1, the players take one each in turn, so an odd number of them is lost.";
         let mut lines = vec![ending.to_owned()];
-        if large > 0 {
-            lines.push(
-                "Whoever faces exactly one larger heap wins: they cut it to 0 or 1, leaving an odd number.".into(),
-            );
-        }
+        let one = "Whoever faces exactly one larger heap wins: they cut it to 0 or 1, leaving an odd number.";
+        lines.extend((large > 0).then(|| one.into()));
         if large > 1 {
             lines.push("Until then, play as in normal Nim: a position with one larger heap never has xor 0.".into());
             lines.extend(explain_xor(&unpaired, &total));
@@ -111,12 +97,8 @@ struct Matches {
 
 impl Matches {
     fn division(&self, heap: &Int) -> String {
-        format!(
-            "{} leaves remainder {} on division by {}",
-            brief(heap),
-            brief(&(heap % &self.round)),
-            brief(&self.round)
-        )
+        let remainder = brief(&(heap % &self.round));
+        format!("{} leaves remainder {remainder} on division by {}", brief(heap), brief(&self.round))
     }
 
     fn strategy(&self, lost: &str) -> Vec<String> {
@@ -138,20 +120,14 @@ impl Matches {
             true => "There is no move, which wins in misere play.".into(),
             false => format!("{}, and misere play is lost exactly at remainder 1.", self.division(heap)),
         };
-        let verdict =
-            Verdict { wins, grundy: None, theorem: "The remainder rule for taking 1 to K, in misere play", why };
-        moves.into_answer(verdict, || {
-            Ok(self.strategy("remainder 1 can keep it so, until the opponent takes the last one"))
-        })
+        let theorem = "The remainder rule for taking 1 to K, in misere play";
+        let explain = || Ok(self.strategy("remainder 1 can keep it so, until the opponent takes the last one"));
+        moves.into_answer(Verdict { wins, grundy: None, theorem, why }, explain)
     }
 }
 
 impl Valued for Matches {
-    fn theorem(&self) -> &'static str {
-        "The remainder rule for taking 1 to K (Bachet, 1612)"
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
         Ok(Some(&position[0] % &self.round))
     }
 
@@ -167,7 +143,7 @@ impl Valued for Matches {
         format!("{}.", self.division(&position[0]))
     }
 
-    fn explain(&self, _: &[Int], _: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, _: &[Int], _: Option<&Int>) -> Result<Vec<String>> {
         let mut lines = self.strategy("remainder 0 can keep it so, and takes the last one");
         lines.push("Every smaller remainder can be reached, so the remainder is the Grundy value.".into());
         Ok(lines)

@@ -11,11 +11,6 @@ pub(super) struct Pairs {
     inverses: [Quadratic; 3],
 }
 
-/// `(whole + sqrt(radicand)) / 2`.
-fn half_of_sum(whole: Int, radicand: &Int) -> Option<Quadratic> {
-    Quadratic::sqrt(radicand)?.plus(&whole.into())?.times(&Quadratic::from(Int::from(2)).reciprocal()?)
-}
-
 impl Pairs {
     /// The pairs for a slope above 2, which is irrational or an integer above 2.
     pub fn with_upper(upper: Quadratic) -> Option<Self> {
@@ -26,12 +21,12 @@ impl Pairs {
 
     /// The P-positions of the a-Wythoff game, for a >= 1.
     pub fn wythoff(a: &Int) -> Option<Self> {
-        Self::with_upper(half_of_sum(a + 2, &(a * a + 4))?)
+        Self::with_upper(Quadratic::half_of_sum(a + 2, &(a * a + 4))?)
     }
 
     /// The Beatty pairs of [1; k, 1, k, ...], for k >= 1.
     pub fn alternating(k: &Int) -> Option<Self> {
-        Self::with_upper(half_of_sum(k + 2, &(k * (k + 4)))?)
+        Self::with_upper(Quadratic::half_of_sum(k + 2, &(k * (k + 4)))?)
     }
 
     fn smaller(&self, n: &Int) -> Int {
@@ -44,15 +39,13 @@ impl Pairs {
 
     /// The index of the pair that holds `heap`, and the other heap of that pair.
     pub fn partner(&self, heap: &Int) -> (Int, Int) {
-        let above = heap + Int::ONE;
-        let n = self.inverses[0].floor_times(&above);
+        let index = |side: usize| self.inverses[side].floor_times(&(heap + Int::ONE));
+        let n = index(0);
         if self.smaller(&n) == *heap {
-            let larger = self.upper.floor_times(&n);
-            return (n, larger);
+            return (n.clone(), self.upper.floor_times(&n));
         }
-        let n = self.inverses[1].floor_times(&above);
-        let smaller = self.smaller(&n);
-        (n, smaller)
+        let n = index(1);
+        (n.clone(), self.smaller(&n))
     }
 
     pub fn contains(&self, x: &Int, y: &Int) -> bool {

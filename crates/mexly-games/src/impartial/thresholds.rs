@@ -8,7 +8,7 @@ use mexly_context::{Context, Result};
 /// Stands for the least winning amount of heaps that have none.
 const LOST: u32 = u32::MAX;
 
-pub(super) struct Thresholds {
+pub struct Thresholds {
     /// What one token of each heap adds to an index into `least_winning`.
     strides: Vec<usize>,
     least_winning: Vec<u32>,

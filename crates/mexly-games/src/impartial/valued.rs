@@ -1,7 +1,7 @@
 //! Turns a theorem about the Grundy values of one component into answers for sums.
 
 use hashbrown::HashMap;
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_rules::{Position, Sum};
@@ -14,11 +14,8 @@ use mexly_engine::{Answer, Question};
 const MOST_EXPLAINED: usize = 6;
 
 pub(super) trait Valued {
-    /// The theorem and its source.
-    fn theorem(&self) -> &'static str;
-
     /// The theorem knows all values, or those below some power of two. `None` is a larger one.
-    fn value(&self, position: &[Int], context: &Context) -> Result<Option<Int>>;
+    fn value(&self, position: &[Int]) -> Result<Option<Int>>;
 
     /// Adds the options whose value is `target`, one that the theorem knows. It may lie above the
     /// position's own value, but differs from it.
@@ -26,7 +23,7 @@ pub(super) trait Valued {
 
     fn why(&self, position: &[Int], value: Option<&Int>) -> String;
 
-    fn explain(&self, position: &[Int], value: Option<&Int>, context: &Context) -> Result<Vec<String>>;
+    fn explain(&self, position: &[Int], value: Option<&Int>) -> Result<Vec<String>>;
 
     /// The line that a component gets in the explanation of a sum.
     fn explain_in_sum(&self, position: &[Int], value: Option<&Int>) -> Option<String> {
@@ -57,13 +54,12 @@ pub(super) fn kinds(sum: &Sum) -> Vec<Kind<'_>> {
 }
 
 /// `None` outside normal play, and where two components have values beyond the theorem.
-pub(super) fn answer(question: Question, game: &dyn Valued) -> Result<Option<Answer>> {
+pub(super) fn answer(question: Question, game: &dyn Valued, theorem: &'static str) -> Result<Option<Answer>> {
     if !question.game.conventions().has_grundy_values() {
         return Ok(None);
     }
-    let context = question.context;
     let kinds = kinds(question.position);
-    let values = kinds.iter().map(|kind| context.check().and_then(|()| game.value(kind.position, context)));
+    let values = kinds.iter().map(|kind| question.context.check().and_then(|()| game.value(kind.position)));
     let values = values.collect::<Result<Vec<_>>>()?;
     // Equal components cancel in pairs, whatever their value.
     let unpaired = || kinds.iter().zip(&values).filter(|(kind, _)| kind.copies % 2 == 1);
@@ -81,7 +77,7 @@ pub(super) fn answer(question: Question, game: &dyn Valued) -> Result<Option<Ans
         match (value, &total) {
             (Some(value), Some(total)) => searches.push((kind, value ^ total, &(value ^ total) > value)),
             (None, None) if kind.copies % 2 == 1 => searches.push((kind, known.clone(), false)),
-            _ => moves.may_be_more(),
+            _ => moves.incomplete = true,
         }
     }
     // A lower value can always be reached, so those searches go first.
@@ -100,9 +96,9 @@ pub(super) fn answer(question: Question, game: &dyn Valued) -> Result<Option<Ans
         (None, Some(total)) => format!("The Grundy values of the components xor to {}.", brief(total)),
         (None, None) => "One component has a Grundy value too large for the others to cancel.".into(),
     };
-    let verdict = Verdict { wins, grundy: total.clone(), theorem: game.theorem(), why };
+    let verdict = Verdict { wins, grundy: total.clone(), theorem, why };
     let explain = || match single {
-        Some(position) => game.explain(position, total.as_ref(), context),
+        Some(position) => game.explain(position, total.as_ref()),
         None => Ok(explain_sum(game, &kinds, &values, total.as_ref())),
     };
     moves.into_answer(verdict, explain).map(Some)
@@ -111,9 +107,8 @@ pub(super) fn answer(question: Question, game: &dyn Valued) -> Result<Option<Ans
 fn explain_sum(game: &dyn Valued, kinds: &[Kind], values: &[Option<Int>], total: Option<&Int>) -> Vec<String> {
     let mut lines = Vec::new();
     if kinds.len() <= MOST_EXPLAINED {
-        lines.extend(
-            kinds.iter().zip(values).filter_map(|(kind, value)| game.explain_in_sum(kind.position, value.as_ref())),
-        );
+        let line = |(kind, value): (&Kind, &Option<Int>)| game.explain_in_sum(kind.position, value.as_ref());
+        lines.extend(kinds.iter().zip(values).filter_map(line));
     }
     if kinds.iter().any(|kind| kind.copies > 1) {
         lines.push("Equal components cancel in pairs: a move in one can be copied in the other.".into());
@@ -138,11 +133,9 @@ pub(super) fn explain_xor(values: &[&Int], total: &Int) -> Vec<String> {
     } else if !values.is_empty() {
         lines.push(format!("{} = {}.", listed(values.iter().map(|value| brief(value)), " xor "), brief(total)));
     }
-    let conclusion = either(
-        total.is_zero(),
-        "The xor is 0. Every move changes one value and so the xor, and the opponent can make it 0 again.",
-        "The xor is not 0. Choose a value that has its highest bit, and lower that value to the xor of the others.",
-    );
-    lines.push(conclusion.into());
+    let lost = "The xor is 0. Every move changes one value and so the xor, and the opponent can make it 0 again.";
+    let won =
+        "The xor is not 0. Choose a value that has its highest bit, and lower that value to the xor of the others.";
+    lines.push(either(total.is_zero(), lost, won).into());
     lines
 }

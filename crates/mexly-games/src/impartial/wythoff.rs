@@ -1,15 +1,16 @@
 //! The a-Wythoff game, and the games that add moves to it: Fraenkel-Ozery and the Beatty games.
 
-use mexly_context::{Context, Result};
+use std::iter::successors;
+
+use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
-use mexly_rules::{ParameterValue, Set};
 
-use super::integer_parameter;
 use super::moves::Moves;
 use super::pairs::Pairs;
 use super::valued::{self, Valued};
 use super::words::{brief, pair};
+use super::{integer_parameter, range_from_one};
 use mexly_engine::{Answer, Question};
 
 /// Up to this heap, every adjoined P-position is tried as a move.
@@ -28,7 +29,7 @@ pub(super) fn beatty_invariant(question: Question) -> Result<Option<Answer>> {
 }
 
 pub(super) fn answer(question: Question, queen: Option<Queen>) -> Result<Option<Answer>> {
-    queen.map_or(Ok(None), |queen| valued::answer(question, &queen))
+    queen.map_or(Ok(None), |queen| valued::answer(question, &queen, queen.theorem))
 }
 
 fn positive_parameter<'a>(question: Question<'a>, name: &str) -> Option<&'a Int> {
@@ -67,10 +68,8 @@ impl Queen {
 
     fn fraenkel_ozery(question: Question) -> Option<Self> {
         let a = positive_parameter(question, "a").filter(|a| !a.is_one())?;
-        let ParameterValue::Set(Set::Ranges(ranges)) = question.game.rules()?.parameter("pairs")? else { return None };
-        let [range] = &ranges[..] else { return None };
+        let range = range_from_one(question, "pairs")?;
         let extra = match &range.last {
-            _ if range.first.constant() != Some(&Int::ONE) => return None,
             Some(last) if *last == range.first => Extra::FirstPair,
             None if *a == 2.into() => Extra::AllPairs(Box::new(Pairs::wythoff(a)?)),
             _ => return None,
@@ -100,19 +99,16 @@ impl Queen {
                     self.try_vector(position, &s, &t, moves);
                 }
             }
-            Extra::FirstPair => self.try_vector(position, &Int::ONE, &(k + Int::ONE), moves),
             // The game with the first pair alone has the same P-positions, so a win needs no other.
-            Extra::AllPairs(_) => {
+            Extra::FirstPair | Extra::AllPairs(_) => {
                 self.try_vector(position, &Int::ONE, &(k + Int::ONE), moves);
-                moves.may_be_more();
+                moves.incomplete |= matches!(self.extra, Extra::AllPairs(_));
             }
             Extra::Recurrences => {
                 for i in (1u64..).map(Int::from).take_while(|i| i < k) {
                     let step = |(f, g): &(Int, Int)| (f + g, k * (f + g) + g + &i);
-                    let vectors =
-                        std::iter::successors(Some(step(&(Int::ZERO, &i + Int::ONE))), |last| Some(step(last)));
-                    let mut vectors =
-                        vectors.map(|(f, g)| (f, g - Int::ONE)).take_while(|(s, t)| fits(s, t)).peekable();
+                    let sums = successors(Some(step(&(Int::ZERO, &i + Int::ONE))), |last| Some(step(last)));
+                    let mut vectors = sums.map(|(f, g)| (f, g - Int::ONE)).take_while(|(s, t)| fits(s, t)).peekable();
                     // Later families start with larger moves still.
                     if vectors.peek().is_none() {
                         break;
@@ -140,17 +136,13 @@ impl Queen {
 }
 
 impl Valued for Queen {
-    fn theorem(&self) -> &'static str {
-        self.theorem
-    }
-
-    fn value(&self, position: &[Int], _: &Context) -> Result<Option<Int>> {
+    fn value(&self, position: &[Int]) -> Result<Option<Int>> {
         Ok(self.losing.contains(&position[0], &position[1]).then_some(Int::ZERO))
     }
 
     fn moves_to(&self, position: &[Int], _: &Int, moves: &mut Moves) -> Result<()> {
         let (x, y) = (&position[0], &position[1]);
-        let partner = |heap| moves.check_limits().map(|()| self.losing.partner(heap).1);
+        let partner = |heap| moves.question.context.check().map(|()| self.losing.partner(heap).1);
         let (with_x, with_y) = (partner(x)?, partner(y)?);
         if with_x < *y {
             moves.add([x.clone(), with_x]);
@@ -159,7 +151,7 @@ impl Valued for Queen {
             moves.add([with_y, y.clone()]);
         }
         for [smaller, larger] in self.losing.near_difference(&(x - y).abs()) {
-            moves.check_limits()?;
+            moves.question.context.check()?;
             for (to_x, to_y) in [(&smaller, &larger), (&larger, &smaller)] {
                 if to_x < x && to_y < y && ((x - to_x) - (y - to_y)).abs() < self.band {
                     moves.add([to_x.clone(), to_y.clone()]);
@@ -178,7 +170,7 @@ impl Valued for Queen {
         }
     }
 
-    fn explain(&self, position: &[Int], value: Option<&Int>, _: &Context) -> Result<Vec<String>> {
+    fn explain(&self, position: &[Int], value: Option<&Int>) -> Result<Vec<String>> {
         let mut lines = vec![
             format!("The losing pairs are {}, in either order.", self.formula()),
             "Every number is in exactly one pair, and no move leads from one pair to another.".into(),
@@ -192,12 +184,8 @@ impl Valued for Queen {
                 std::cmp::Ordering::Equal => "which is this position, so every move leaves the pairs".into(),
                 std::cmp::Ordering::Greater => format!("but {} cannot be raised to {}", brief(other), brief(&partner)),
             };
-            lines.push(format!(
-                "{} is in pair {}, {}, {consequence}.",
-                brief(heap),
-                brief(&n),
-                pair(&smaller, &larger)
-            ));
+            let both = pair(&smaller, &larger);
+            lines.push(format!("{} is in pair {}, {both}, {consequence}.", brief(heap), brief(&n)));
         }
         if value.is_some() {
             return Ok(lines);
@@ -205,15 +193,13 @@ impl Valued for Queen {
         let (smaller, larger) = (x.min(y), x.max(y));
         let difference = larger - smaller;
         let reached = |[a, b]: &[Int; 2]| a < smaller && b < larger && (b - a - &difference).abs() < self.band;
-        lines.push(match self.losing.near_difference(&difference).find(reached) {
-            Some([a, b]) => format!(
-                "The heaps differ by {} and the pair {} by {}, so taking from both heaps reaches it.",
-                brief(&difference),
-                pair(&a, &b),
-                brief(&(&b - &a))
-            ),
-            None => format!("The heaps differ by {}, and no smaller pair matches that.", brief(&difference)),
-        });
+        let rest = match self.losing.near_difference(&difference).find(reached) {
+            Some([a, b]) => {
+                format!(" and the pair {} by {}, so taking from both heaps reaches it", pair(&a, &b), brief(&(&b - &a)))
+            }
+            None => ", and no smaller pair matches that".into(),
+        };
+        lines.push(format!("The heaps differ by {}{rest}.", brief(&difference)));
         if !matches!(self.extra, Extra::None) {
             lines.push("Where those moves all fail, one of the added moves reaches a pair.".into());
         }

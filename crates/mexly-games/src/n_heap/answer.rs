@@ -45,12 +45,9 @@ pub fn answer_by_layers(session: &Session, question: Question<'_>) -> Result<Opt
     let moves = targets.map(|heaps| WinningMove::from(Sum::from(Position::from(&heaps[..])))).collect();
     let mut solution = Solution::impartial(Fate::from_win(wins), (!wins).then_some(Int::ZERO), moves);
     solution.more_moves = reading.winning_moves.len() > Solution::MOST_MOVES;
-    let mut answer = Answer::new(solution, basis, method);
-    answer.why = Some(format!("the two largest heaps are {}a pair of layer {name}.", if wins { "not " } else { "" }));
-    if explain {
-        answer.explanation = explanation(&reading);
-    }
-    Ok(Some(answer))
+    let why = Some(format!("the two largest heaps are {}a pair of layer {name}.", if wins { "not " } else { "" }));
+    let explanation = if explain { explanation(&reading) } else { Vec::new() };
+    Ok(Some(Answer { why, explanation, ..Answer::new(solution, basis, method) }))
 }
 
 fn explanation(reading: &Reading) -> Vec<String> {

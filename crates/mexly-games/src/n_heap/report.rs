@@ -71,12 +71,12 @@ impl Report for LayerReport {
     }
 
     fn to_json(&self) -> Value {
-        let proved = self.survey.proved.iter().map(|claim| (&claim.fixed, layer_json(&claim.fixed, Some(claim), None)));
-        let unproved =
-            self.survey.unproved.iter().map(|layer| (&layer.fixed, layer_json(&layer.fixed, None, Some(layer))));
+        let Survey { proved, unproved, .. } = &self.survey;
+        let status = if unproved.is_empty() { "proved" } else { "none" };
+        let proved = proved.iter().map(|claim| (&claim.fixed, layer_json(&claim.fixed, Some(claim), None)));
+        let unproved = unproved.iter().map(|layer| (&layer.fixed, layer_json(&layer.fixed, None, Some(layer))));
         let mut layers: Vec<_> = proved.chain(unproved).collect();
         layers.sort_by_key(|&(fixed, _)| fixed);
-        let status = if self.survey.unproved.is_empty() { "proved" } else { "none" };
         json!({
             "status": status,
             "about": "outcomes",
@@ -113,10 +113,7 @@ fn layer_json(fixed: &[u32], claim: Option<&LayerClaim>, unproved: Option<&Unpro
 }
 
 fn reason(layer: &Unproved) -> String {
-    layer
-        .failure
-        .as_ref()
-        .map_or_else(|| "a limit came before it could be tested and checked".to_owned(), ToString::to_string)
+    layer.failure.as_ref().map_or("a limit came before it could be tested and checked".into(), ToString::to_string)
 }
 
 impl fmt::Display for LayerReport {

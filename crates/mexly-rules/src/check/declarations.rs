@@ -6,9 +6,9 @@ use super::Checker;
 use super::names::taken;
 use super::scope::{Global, Scope};
 use super::sets::width;
-use super::typed::{Typed, sealed};
+use super::typed::Typed;
 use crate::limits::MOST_COORDINATES;
-use crate::syntax::{Header, Name, Parser, StatementKind, Term, WrittenStatement};
+use crate::syntax::{Header, Name, Parser, StatementKind, Term, WrittenRules, WrittenStatement};
 use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, ParameterValue, Real, RowExpr, RulesSource, Set};
 
 impl Argument {
@@ -21,18 +21,19 @@ impl Argument {
             _ => format!("the parameters of {game} are: {}", parameters.join(", ")),
         };
         for argument in arguments {
+            let exact = |name: &String| parameters.iter().position(|known| known == name);
+            let loose = |name: &String| parameters.iter().position(|known| folded(known) == folded(name));
             let index = match &argument.name {
                 None if parameters.is_empty() => {
                     return Err(Error::input(listing).help(format!("remove `:{}`", argument.value)));
                 }
                 None => 0,
-                Some(name) => (parameters.iter().position(|known| known == name))
-                    .or_else(|| parameters.iter().position(|known| folded(known) == folded(name)))
-                    .ok_or_else(|| {
-                        let meant = closest(name, parameters.iter().copied());
-                        let help = meant.map_or_else(|| listing.clone(), |meant| format!("did you mean `{meant}`?"));
-                        Error::input(format!("{game} has no parameter `{name}`")).help(help)
-                    })?,
+                Some(name) if let Some(index) = exact(name).or_else(|| loose(name)) => index,
+                Some(name) => {
+                    let meant = closest(name, parameters.iter().copied());
+                    let help = meant.map_or(listing, |meant| format!("did you mean `{meant}`?"));
+                    return Err(Error::input(format!("{game} has no parameter `{name}`")).help(help));
+                }
             };
             if values[index].replace(argument.value.as_str()).is_some() {
                 let error = Error::input(format!("the parameter `{}` is given twice", parameters[index]));
@@ -45,49 +46,37 @@ impl Argument {
 
 impl<'t> Checker<'t> {
     /// Brings every name of the game into scope, and returns the parameters.
-    pub(super) fn declare(
-        &mut self,
-        header: &'t Header,
-        lines: &'t [WrittenStatement],
-        source: &RulesSource,
-    ) -> Result<Vec<Parameter>> {
+    pub(super) fn declare(&mut self, written: &'t WrittenRules, source: &RulesSource) -> Result<Vec<Parameter>> {
+        let (header, lines) = written;
         self.declare_coordinates(header)?;
-        let names: Vec<&str> = lines
-            .iter()
-            .filter_map(
-                |line| if let StatementKind::Param(name, _) = &line.says { Some(name.text.as_str()) } else { None },
-            )
-            .collect();
+        let names = Vec::from_iter(lines.iter().filter_map(WrittenStatement::parameter));
         let mut given = Argument::assign(&source.arguments, &names, &header.name.text)?.into_iter();
         let mut parameters = Vec::new();
         for (order, line) in lines.iter().enumerate() {
             match &line.says {
                 StatementKind::Param(name, term) => {
                     let given = given.next().flatten();
-                    let value = self.named_constant(name, |this| {
-                        let default = this.constant(term)?;
-                        given.map_or(Ok(default.clone()), |text| this.argument(name, &default, text))
-                    })?;
+                    let default = self.constant(term)?;
+                    let value = given.map_or(Ok(default.clone()), |text| self.argument(name, &default, text))?;
+                    let value = self.named_constant(name, value)?;
                     let text = given.unwrap_or(&source.text[term.span.start..term.span.end]).to_owned();
                     parameters.extend(value.map(|value| Parameter { name: name.text.clone(), value, text }));
                 }
                 StatementKind::Set(name, term) => {
-                    self.named_constant(name, |this| match this.constant(term)? {
-                        set @ Typed::Set(_) => Ok(set),
-                        _ => Err(Error::input("expected a set")
-                            .at(term.span)
-                            .help("name a number with `param` or `def`")),
-                    })?;
+                    let set @ Typed::Set(_) = self.constant(term)? else {
+                        let help = "name a number with `param` or `def`";
+                        return Err(Error::input("expected a set").at(term.span).help(help));
+                    };
+                    self.named_constant(name, set)?;
                 }
                 StatementKind::Def(name, formals, body) => {
                     if formals.len() > MOST_COORDINATES {
                         return Err(Error::input(format!("a function takes at most {MOST_COORDINATES} arguments"))
                             .at(name.span));
                     }
-                    let is_repeat =
-                        |&(at, formal): &(usize, &Name)| formals[..at].iter().any(|other| other.text == formal.text);
-                    if let Some((_, formal)) = formals.iter().enumerate().find(is_repeat) {
-                        return Err(taken(formal));
+                    let is_repeat = |&at: &usize| formals[..at].iter().any(|other| other.text == formals[at].text);
+                    if let Some(at) = (0..formals.len()).find(is_repeat) {
+                        return Err(taken(&formals[at]));
                     }
                     self.define(name, Global::Function { formals, body, order })?;
                 }
@@ -99,9 +88,9 @@ impl<'t> Checker<'t> {
 
     fn declare_coordinates(&mut self, header: &Header) -> Result<()> {
         if !(1..=MOST_COORDINATES).contains(&header.coordinates.len()) {
-            return Err(Error::input(format!("a game has from 1 to {MOST_COORDINATES} coordinates"))
-                .at(header.name.span)
-                .help("one heap is game g(n), and any number of heaps is game g(h[])"));
+            let message = format!("a game has from 1 to {MOST_COORDINATES} coordinates");
+            let help = "one heap is game g(n), and any number of heaps is game g(h[])";
+            return Err(Error::input(message).at(header.name.span).help(help));
         }
         if let Some(second) = header.coordinates.iter().filter(|declared| declared.is_row).nth(1) {
             return Err(Error::input("only one coordinate can be a row").at(second.name.span));
@@ -115,13 +104,7 @@ impl<'t> Checker<'t> {
     }
 
     /// Returns the value, unless it is a number that depends on an unknown.
-    fn named_constant(
-        &mut self,
-        name: &Name,
-        compute: impl FnOnce(&mut Self) -> Result<Typed>,
-    ) -> Result<Option<ParameterValue>> {
-        self.deepest = 0;
-        let value = compute(self)?;
+    fn named_constant(&mut self, name: &Name, value: Typed) -> Result<Option<ParameterValue>> {
         let size = |node: Node<'_>| node.descendants().count() - 1;
         let (constant, nodes) = match &value {
             Typed::Int(expr) => (expr.constant().cloned().map(ParameterValue::Int), size(Node::Expr(expr))),
@@ -135,6 +118,7 @@ impl<'t> Checker<'t> {
     }
 
     fn constant(&mut self, term: &'t Term) -> Result<Typed> {
+        self.deepest = 0;
         let typed = self.lower(term, &Scope::default())?;
         self.evaluate(typed, term.span)
     }
@@ -148,24 +132,21 @@ impl<'t> Checker<'t> {
             _ => return Err(typed.mismatch("a number or a set", span)),
         };
         if depends {
-            return Err(Error::input("a parameter or a named set cannot depend on the position")
-                .at(span)
-                .help("write it in the move itself, or name it with `def`"));
+            let error = Error::input("a parameter or a named set cannot depend on the position").at(span);
+            return Err(error.help("write it in the move itself, or name it with `def`"));
         }
         self.fold(node)?;
         if !is_closed {
             self.deferred.push(typed.clone());
-            return Ok(if let Typed::Int(expr) = typed { Typed::Int(sealed(expr)) } else { typed });
+            return Ok(typed.sealed());
         }
         let mut evaluator = Evaluator::closed(self.context);
         let value = match typed {
             Typed::Int(expr) => evaluator.int(&expr).map(|value| Typed::Int(value.into())),
             Typed::Real(real) => evaluator.real(&real).map(Real::Constant).map(Typed::Real),
             // A finite set that folding left alone fails to evaluate, and one step shows why.
-            _ => typed.set(span).and_then(|set| match set {
-                _ if set.is_endless() => Ok(Typed::Set(set)),
-                _ => evaluator.for_each_member(&set, |_| Ok(false)).map(|()| Typed::Set(set)),
-            }),
+            Typed::Set(ref set) if !set.is_endless() => evaluator.for_each_member(set, |_| Ok(false)).map(|()| typed),
+            _ => Ok(typed),
         };
         value.map_err(|error| error.at(span))
     }
@@ -173,12 +154,13 @@ impl<'t> Checker<'t> {
     /// The value typed for a parameter, which keeps the kind of its default.
     fn argument(&mut self, name: &Name, default: &Typed, text: &str) -> Result<Typed> {
         let mut read = || {
-            let mut parser = Parser::with_unknowns(text, self.unknowns, self.context)?;
+            let parser = Parser::with_unknowns(text, self.unknowns, self.context)?;
             let start = parser.peek().span;
-            let terms = parser.separated(Parser::expression)?;
-            parser.expect_end()?;
-            let span = parser.since(start);
-            let mut inner = self.with_constants();
+            let (terms, span) = parser.whole(|it| Ok((it.separated(Parser::expression)?, it.since(start))))?;
+            // The value sees the earlier parameters and sets.
+            let mut globals = self.globals.clone();
+            globals.retain(|_, global| global.is_constant());
+            let mut inner = Checker { globals, slots: self.slots, ..Checker::new(self.unknowns, self.context) };
             let scope = Scope::default();
             let only = if let [only] = &terms[..] { Some(inner.lower(only, &scope)?) } else { None };
             let typed = match (default, only) {
@@ -193,31 +175,12 @@ impl<'t> Checker<'t> {
             self.constant_bytes += inner.constant_bytes;
             self.deferred.append(&mut inner.deferred);
             let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
-            match (default, &value) {
-                (Typed::Set(default), Typed::Set(set))
-                    if !is_empty(default) && !is_empty(set) && width(default) != width(set) =>
-                {
-                    Err(Error::input("its members must have as many coordinates as those of the default").at(span))
-                }
-                _ => Ok(value),
+            let differ = |a, b| !is_empty(a) && !is_empty(b) && width(a) != width(b);
+            if matches!((default, &value), (Typed::Set(default), Typed::Set(set)) if differ(default, set)) {
+                return Err(Error::input("its members must have as many coordinates as those of the default").at(span));
             }
+            Ok(value)
         };
         read().map_err(|error| error.in_text(&format!("the parameter {}", name.text), text))
-    }
-
-    /// A checker for a parameter's value, which sees the earlier parameters and sets.
-    fn with_constants<'u>(&self) -> Checker<'u>
-    where
-        't: 'u,
-    {
-        let constants = self.globals.iter().filter_map(|(name, global)| match global {
-            Global::Value { value: Typed::Int(Expr::Coordinate(_)) | Typed::Row(_), .. } | Global::Function { .. } => {
-                None
-            }
-            &Global::Value { ref value, depth, nodes } => {
-                Some((name.clone(), Global::Value { value: value.clone(), depth, nodes }))
-            }
-        });
-        Checker { globals: constants.collect(), slots: self.slots, ..Checker::new(self.unknowns, self.context) }
     }
 }

@@ -39,8 +39,7 @@ impl RulesFamily {
         source.text = with_plain_line_ends(&source.text);
         let parsed = Parser::new(&source.text, context).and_then(|mut parser| parser.rules());
         let (header, lines) = parsed.map_err(|error| error.in_text(origin, &source.text))?;
-        let is_parameter =
-            |name: &str| lines.iter().any(|line| matches!(&line.says, StatementKind::Param(it, _) if it.text == name));
+        let is_parameter = |name: &str| lines.iter().any(|line| line.parameter() == Some(name));
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let mut unmentioned = names.to_vec();
         for argument in &mut source.arguments {
@@ -71,17 +70,14 @@ impl RulesFamily {
     }
 
     /// For a source in which each unknown is written `{NAME}`, as in a sweep.
-    pub fn compile_braced(
-        mut source: RulesSource,
-        unknowns: Unknowns,
-        origin: &str,
-        context: &Context,
-    ) -> Result<Self> {
-        source.text = with_plain_line_ends(&source.text);
+    pub fn compile_braced(source: RulesSource, unknowns: Unknowns, origin: &str, context: &Context) -> Result<Self> {
+        let source = RulesSource { text: with_plain_line_ends(&source.text), ..source };
         let check = || {
-            let (header, lines) = Parser::with_unknowns(&source.text, unknowns.of_text(), context)?.rules()?;
+            let written = Parser::with_unknowns(&source.text, unknowns.of_text(), context)?.rules()?;
             let mut checker = Checker::new(&unknowns.names, context);
-            let (symbolic, block) = checker.rules(&header, &lines, &source, unknowns.clone(), origin)?;
+            let (source, unknowns, origin) = (source.clone(), unknowns.clone(), origin.to_owned());
+            let mut symbolic = Rules { source, unknowns, origin, ..Rules::default() };
+            let block = checker.rules(&written, &mut symbolic)?;
             Ok(Self { symbolic, block, deferred: checker.deferred })
         };
         check().map_err(|error: Error| error.in_text(origin, &source.text))

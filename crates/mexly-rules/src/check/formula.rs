@@ -51,14 +51,12 @@ impl Rules {
         context: &Context,
         check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
     ) -> Result<Formula<T>> {
-        let (header, lines) = Parser::with_unknowns(&self.source.text, self.unknowns.of_text(), context)?.rules()?;
+        let rules = Parser::with_unknowns(&self.source.text, self.unknowns.of_text(), context)?.rules()?;
         let slots = self.slots..self.slots + extras.len();
         let compile = || {
-            let mut parser = Parser::new(text, context)?;
-            let written = parser.choice()?;
-            parser.expect_end()?;
+            let written = Parser::new(text, context)?.whole(Parser::choice)?;
             let mut checker = Checker::new(&self.unknowns.names, context);
-            checker.declare(&header, &lines, &self.source)?;
+            checker.declare(&rules, &self.source)?;
             checker.slots = slots.end;
             let unknowns = self.unknowns.names.iter().map(String::as_str).zip((0..).map(Expr::Unknown));
             for (name, expr) in unknowns.chain(extras.iter().copied().zip(slots.clone().map(Expr::Variable))) {
@@ -73,29 +71,24 @@ impl Rules {
 }
 
 impl<T> Formula<T> {
-    fn evaluate<V>(
-        &self,
-        rules: &Rules,
-        position: &[Int],
-        extras: &[Int],
-        context: &Context,
-        run: impl FnOnce(&mut Evaluator<'_>) -> Result<V>,
-    ) -> Result<V> {
+    fn evaluator<'a>(&self, rules: &Rules, position: &'a [Int], extras: &[Int], context: &'a Context) -> Evaluator<'a> {
         let mut evaluator = Evaluator::new(rules, position, context);
         self.extras.clone().zip(extras).for_each(|(slot, value)| evaluator.set(slot, value.clone()));
-        run(&mut evaluator).map_err(|mut error| {
-            if let Error::Input(bad) = &mut error {
-                bad.message += &format!(" at position {}", rules.format_position(&Position::from(position).into()));
-            }
-            error.at(Span::new(0, self.text.len())).in_text(&self.origin, &self.text)
-        })
+        evaluator
+    }
+
+    fn blame(&self, mut error: Error, rules: &Rules, position: &[Int]) -> Error {
+        if let Error::Input(bad) = &mut error {
+            bad.message += &format!(" at position {}", rules.format_position(&Position::from(position).into()));
+        }
+        error.at(Span::new(0, self.text.len())).in_text(&self.origin, &self.text)
     }
 }
 
 impl Formula<Cond> {
     /// `extras` holds the values of the extra names, in order.
     pub fn holds(&self, rules: &Rules, position: &[Int], extras: &[Int], context: &Context) -> Result<bool> {
-        self.evaluate(rules, position, extras, context, |evaluator| evaluator.holds(&self.term))
+        self.evaluator(rules, position, extras, context).holds(&self.term).map_err(|it| self.blame(it, rules, position))
     }
 
     /// Whether the extra name at `index` is used.
@@ -106,7 +99,7 @@ impl Formula<Cond> {
 
 impl Formula<Expr> {
     pub fn value(&self, rules: &Rules, position: &[Int], extras: &[Int], context: &Context) -> Result<Int> {
-        self.evaluate(rules, position, extras, context, |evaluator| evaluator.int(&self.term))
+        self.evaluator(rules, position, extras, context).int(&self.term).map_err(|it| self.blame(it, rules, position))
     }
 
     pub fn reads(&self, index: usize) -> bool {

@@ -79,11 +79,11 @@ impl<'t> Checker<'t> {
 
     fn arithmetic(&mut self, operator: Operator, a: &'t Term, b: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
         use Operator::{Add, Divide, Multiply, Power, Subtract};
-        Ok(match (operator, self.lower(a, scope)?, self.lower(b, scope)?) {
+        let (x, y) = (self.lower(a, scope)?, self.lower(b, scope)?);
+        let is_real = matches!(x, Typed::Real(_)) || matches!(y, Typed::Real(_));
+        Ok(match (operator, x, y) {
             (Power, Typed::Real(base), exponent) => Typed::Real(Real::Power(Box::new(base), exponent.int(b.span)?)),
-            (Add | Subtract | Multiply | Divide, x, y)
-                if [&x, &y].iter().any(|side| matches!(side, Typed::Real(_))) =>
-            {
+            (Add | Subtract | Multiply | Divide, x, y) if is_real => {
                 Typed::Real(combine(operator, x.real_operand(a.span)?, y.real_operand(b.span)?))
             }
             (Add | Subtract, Typed::Row(x), Typed::Row(y)) => {
@@ -100,10 +100,9 @@ impl<'t> Checker<'t> {
     fn heap_by_heap(&mut self, count: Expr, rows: [&'t Term; 2], scope: &Scope<'t>) -> Result<(Vec<Loop>, [Expr; 2])> {
         let slot = self.new_slot();
         let indices = Set::Ranges([Range { first: Int::ONE.into(), last: Some(count) }].into());
-        let mut heap = |row| Ok(Expr::Element(Box::new(self.row(row, scope)?), Box::new(Expr::Variable(slot))));
-        let heaps: [Result<Expr>; 2] = rows.map(&mut heap);
-        let [a, b] = heaps;
-        Ok((vec![Loop { slots: vec![slot], source: LoopSource::Set(indices) }], [a?, b?]))
+        let mut heap =
+            |row| self.row(row, scope).map(|row| Expr::Element(Box::new(row), Box::new(Expr::Variable(slot))));
+        Ok((vec![Loop { slots: vec![slot], source: LoopSource::Set(indices) }], [heap(rows[0])?, heap(rows[1])?]))
     }
 
     fn chain(&mut self, terms: &'t [Term], relations: &[Relation], scope: &Scope<'t>) -> Result<Cond> {

@@ -13,23 +13,23 @@ mod statements;
 mod symmetry;
 mod typed;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 
 pub use self::family::RulesFamily;
 pub use self::formula::Formula;
-use self::scope::{Global, Scope};
+use self::scope::Global;
 use self::typed::Typed;
+use crate::Evaluator;
 use crate::syntax::{Parser, Term};
-use crate::{Evaluator, NodeMut};
 
 /// The state of checking one text. `'t` is the life of its written tree.
 struct Checker<'t> {
     context: &'t Context,
     unknowns: &'t [String],
-    globals: HashMap<String, Global<'t>>,
+    globals: BTreeMap<String, Global<'t>>,
     /// The values of parameters and named sets that depend on an unknown, and so could not be worked out.
     deferred: Vec<Typed>,
     /// Slots handed out so far.
@@ -52,18 +52,12 @@ impl<'t> Checker<'t> {
 
 /// The value of integer arithmetic, such as `10^18 + 1`. Messages call the text `origin`.
 pub fn parse_number(text: &str, origin: &str, context: &Context) -> Result<Int> {
-    let read = || {
-        let mut parser = Parser::new(text, context)?;
-        let term = parser.expression()?;
-        parser.expect_end().and_then(|()| number(&term, context))
-    };
-    read().map_err(|error| error.in_text(origin, text))
+    let term = Parser::new(text, context).and_then(|parser| parser.whole(Parser::expression));
+    term.and_then(|term| number(&term, context)).map_err(|error| error.in_text(origin, text))
 }
 
 /// The value of a term that uses no names of a game.
 pub(crate) fn number(term: &Term, context: &Context) -> Result<Int> {
-    let mut checker = Checker::new(&[], context);
-    let mut expr = checker.int(term, &Scope::default())?;
-    checker.fold(NodeMut::Expr(&mut expr))?;
+    let expr = Checker::new(&[], context).folded_int(term)?;
     Evaluator::closed(context).int(&expr).map_err(|error| error.at(term.span))
 }

@@ -6,7 +6,7 @@ use mexly_numbers::{Int, Quadratic};
 
 use super::Checker;
 use super::scope::{Binding, Global, Scope};
-use super::typed::{Typed, sealed};
+use super::typed::Typed;
 use crate::limits::{DEEPEST_NESTING, MOST_NODES, nested_too_deeply};
 use crate::syntax::{Name, Term};
 use crate::{Cond, Expr, Real, RowExpr, Set};
@@ -57,9 +57,9 @@ impl<'t> Checker<'t> {
         if self.depth + depth > DEEPEST_NESTING {
             return Err(nested_too_deeply().at(span));
         } else if self.nodes > MOST_NODES {
-            return Err(Error::input(format!("written out in full, these rules have more than {MOST_NODES} terms"))
-                .at(span)
-                .help("use a loop in place of repeated functions, or fewer symmetric coordinates"));
+            let message = format!("written out in full, these rules have more than {MOST_NODES} terms");
+            let help = "use a loop in place of repeated functions, or fewer symmetric coordinates";
+            return Err(Error::input(message).at(span).help(help));
         } else if (self.nodes - nodes) / 1024 != self.nodes / 1024 {
             self.context.check()?;
         }
@@ -101,40 +101,32 @@ impl<'t> Checker<'t> {
     }
 
     /// `None` if no helper function has this name.
-    pub(super) fn call_helper(
+    pub fn call_helper(
         &mut self,
         name: &str,
         span: Span,
-        arguments: &'t [Term],
+        args: &'t [Term],
         scope: &Scope<'t>,
     ) -> Option<Result<Typed>> {
         let &Global::Function { formals, body, order } = self.globals.get(name)? else { return None };
         if scope.function.is_some_and(|caller| caller <= order) {
             let error = Error::input("a function may call only functions that are defined above it").at(span);
             return Some(Err(error.help("for a sequence, write a recurrence: {s from 1 then 2*s + 1}")));
-        } else if formals.len() != arguments.len() {
-            return Some(Err(wrong_count(name, formals.len(), arguments.len()).at(span)));
         }
-        let inside = formals
-            .iter()
-            .zip(arguments)
-            .fold(Scope { innermost: None, function: Some(order) }, |inside, (formal, term)| {
-                inside.with(&formal.text, Binding::Argument(term, scope.clone()))
-            });
-        Some(self.lower_sealed(body, &inside))
+        let mut inside = Scope { innermost: None, function: Some(order) };
+        for (formal, term) in formals.iter().zip(args) {
+            inside = inside.with(&formal.text, Binding::Argument(term, scope.clone()));
+        }
+        Some(check_count(name, formals.len(), args.len(), span).and_then(|()| self.lower_sealed(body, &inside)))
     }
 
     fn lower_sealed(&mut self, term: &'t Term, scope: &Scope<'t>) -> Result<Typed> {
-        Ok(match self.lower(term, scope)? {
-            Typed::Int(expr) => Typed::Int(sealed(expr)),
-            other => other,
-        })
+        self.lower(term, scope).map(Typed::sealed)
     }
 
     fn unknown(&self, name: &str, span: Span, scope: &Scope<'t>) -> Error {
-        let mut known: Vec<&str> = self.globals.keys().map(String::as_str).collect();
-        known.sort_unstable();
-        known.extend(scope.locals().map(|local| local.name));
+        let globals = self.globals.keys().map(String::as_str);
+        let known: Vec<&str> = globals.chain(scope.locals().map(|local| local.name)).collect();
         let help = match closest(name, known.iter().copied().chain(CONSTANTS)) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None if known.is_empty() => "only numbers can stand here".to_owned(),
@@ -147,7 +139,8 @@ impl<'t> Checker<'t> {
     }
 }
 
-pub(super) fn wrong_count(function: &str, wanted: usize, given: usize) -> Error {
+pub(super) fn check_count(function: &str, wanted: usize, given: usize, span: Span) -> Result<()> {
     let noun = if wanted == 1 { "argument" } else { "arguments" };
-    Error::input(format!("`{function}` takes {wanted} {noun}, but has {given}"))
+    let refusal = || Error::input(format!("`{function}` takes {wanted} {noun}, but has {given}")).at(span);
+    if wanted == given { Ok(()) } else { Err(refusal()) }
 }

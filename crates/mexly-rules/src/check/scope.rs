@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use super::typed::Typed;
+use crate::Expr;
 use crate::syntax::{Name, Term};
 
 /// What a name of the whole game stands for.
+#[derive(Clone)]
 pub(super) enum Global<'t> {
     /// A coordinate, a parameter or a named set, with the depth and size that each use adds.
     Value { value: Typed, depth: usize, nodes: usize },
@@ -35,12 +37,16 @@ pub(super) enum Binding<'t> {
     Argument(&'t Term, Scope<'t>),
 }
 
+impl Global<'_> {
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Self::Value { value, .. } if !matches!(value, Typed::Int(Expr::Coordinate(_)) | Typed::Row(_)))
+    }
+}
+
 impl<'t> Scope<'t> {
     pub fn with(&self, name: &'t str, binding: Binding<'t>) -> Self {
-        Self {
-            innermost: Some(Rc::new(Local { name, binding, outer: self.innermost.clone() })),
-            function: self.function,
-        }
+        let local = Local { name, binding, outer: self.innermost.clone() };
+        Self { innermost: Some(Rc::new(local)), function: self.function }
     }
 
     pub fn locals(&self) -> impl Iterator<Item = &Local<'t>> {

@@ -46,14 +46,11 @@ fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
 
 /// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
 fn refuse_dashed_range(term: &Term, context: &Context) -> Result<()> {
-    let is_literal = |term: &Term| match &term.form {
-        TermKind::Binary(Operator::Power, a, b) => {
-            matches!((&a.form, &b.form), (TermKind::Number(_), TermKind::Number(_)))
-        }
-        form => matches!(form, TermKind::Number(_)),
-    };
+    let is_number = |term: &Term| matches!(term.form, TermKind::Number(_));
+    let is_power =
+        |term: &Term| matches!(&term.form, TermKind::Binary(Operator::Power, a, b) if is_number(a) && is_number(b));
     let TermKind::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
-    if !is_literal(first) || !is_literal(last) {
+    if ![first, last].into_iter().all(|term| is_number(term) || is_power(term)) {
         return Ok(());
     }
     let (first, last) = (number(first, context)?, number(last, context)?);
@@ -92,9 +89,8 @@ impl<'t> Checker<'t> {
                 }
             }
             if vectors.last().is_some_and(|last| !ranges.is_empty() || last.len() != vectors[0].len()) {
-                return Err(
-                    Error::input("the members of a set must all have the same number of coordinates").at(term.span)
-                );
+                let message = "the members of a set must all have the same number of coordinates";
+                return Err(Error::input(message).at(term.span));
             }
         }
         ranges.sort_by_key(Range::is_constant);
@@ -142,14 +138,12 @@ impl<'t> Checker<'t> {
         let (loops, filter, member) =
             self.generator(generator, scope, |this, term, scope| this.lower(term, scope)?.member(term.span))?;
         if let (Some(endless), 2..) = (loops.iter().position(Loop::is_endless), loops.len()) {
-            return Err(Error::input("a set over an endless source can have only that one loop")
-                .at(generator.clauses.loops[endless].1.span)
-                .help("give the source an end, or put the loops in the move itself"));
+            let error = Error::input("a set over an endless source can have only that one loop");
+            let help = "give the source an end, or put the loops in the move itself";
+            return Err(error.at(generator.clauses.loops[endless].1.span).help(help));
         }
-        self.increasing(
-            Set::Computed(Arc::new(Comprehension { member, loops, filter, safe_stops: 0 })),
-            generator.element.span,
-        )
+        let set = Set::Computed(Arc::new(Comprehension { member, loops, filter, safe_stops: 0 }));
+        self.increasing(set, generator.element.span)
     }
 
     pub(super) fn computed_row(
@@ -185,9 +179,8 @@ impl<'t> Checker<'t> {
         let (mut tried, mut ends_at_member) = (0, false);
         let walk = Evaluator::closed(self.context).walk(&set, &mut |_, step| {
             (tried, ends_at_member) = (tried + 1, matches!(step, SetStep::Member(_)));
-            let goes_on =
-                matches!(step, SetStep::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
-            Ok(if goes_on { Continue(()) } else { Break(()) })
+            let is_small = matches!(step, SetStep::Member([first, ..]) if bit_length(first) < 256);
+            Ok(if is_small && tried < MEMBERS_TRIED { Continue(()) } else { Break(()) })
         });
         match (walk, &mut set) {
             (Err(error), _) if !error.is_out_of_reach() => return Err(error.at(span)),

@@ -9,66 +9,43 @@ use super::symmetry::add_class;
 use super::typed::Typed;
 use crate::cutoff::cutoffs;
 use crate::limits::MOST_LOOPS;
-use crate::syntax::{Header, Name, StatementKind, Term, WrittenEnding, WrittenMove, WrittenPart, WrittenStatement};
+use crate::syntax::{
+    Header, Name, StatementKind, Term, WrittenEnding, WrittenMove, WrittenPart, WrittenRules, WrittenStatement,
+};
 use crate::walk::slots_of;
 use crate::{
     Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
-    Requirement, RowCoordinate, RowExpr, Rules, RulesSource, Unknowns,
+    Requirement, RowCoordinate, RowExpr, Rules,
 };
 
 impl<'t> Checker<'t> {
-    /// The rules, and how many options may be blocked.
-    pub(super) fn rules(
-        &mut self,
-        header: &'t Header,
-        lines: &'t [WrittenStatement],
-        source: &RulesSource,
-        unknowns: Unknowns,
-        origin: &str,
-    ) -> Result<(Rules, Expr)> {
-        let mut rules = Rules {
-            parameters: self.declare(header, lines, source)?,
-            source: source.clone(),
-            unknowns,
-            origin: origin.to_owned(),
-            name: header.name.text.clone(),
-            coordinates: Vec::new(),
-            row: None,
-            symmetry: Vec::new(),
-            requirements: Vec::new(),
-            endings: Vec::new(),
-            moves: Vec::new(),
-            play: Play::Normal,
-            block: 0,
-            final_score: None,
-            expectations: Vec::new(),
-            slots: 0,
-        };
+    /// Fills in `rules`, which so far have only their source. Returns how many options may be blocked.
+    pub(super) fn rules(&mut self, written: &'t WrittenRules, rules: &mut Rules) -> Result<Expr> {
+        let (header, lines) = written;
+        rules.name = header.name.text.clone();
+        rules.parameters = self.declare(written, &rules.source)?;
         refuse_repeats(lines)?;
-        self.coordinates(header, &mut rules)?;
+        self.coordinates(header, rules)?;
         // These change what every other statement means, wherever they stand.
         for line in lines {
             match &line.says {
                 StatementKind::Play(play) => rules.play = *play,
                 StatementKind::Symmetric(names) => add_class(&mut rules.symmetry, self.symmetric(names)?),
-                StatementKind::Sorted(name) => match &mut rules.row {
-                    Some(row) if row.name == name.text => row.sorted = true,
-                    _ => {
-                        return Err(Error::input("only a row can be sorted")
-                            .at(name.span)
-                            .help("declare one as in game g(h[]), or use `symmetric`"));
-                    }
-                },
+                StatementKind::Sorted(name) => {
+                    let help = "declare one as in game g(h[]), or use `symmetric`";
+                    let row = rules.row.as_mut().filter(|row| row.name == name.text);
+                    row.ok_or_else(|| Error::input("only a row can be sorted").at(name.span).help(help))?.sorted = true;
+                }
                 _ => {}
             }
         }
         let mut block = Int::ZERO.into();
-        lines.iter().try_for_each(|line| self.statement(line, &mut rules, &mut block))?;
-        if source.misere {
-            reverse(&mut rules)?;
+        lines.iter().try_for_each(|line| self.statement(line, rules, &mut block))?;
+        if rules.source.misere {
+            reverse(rules)?;
         }
         rules.slots = self.slots;
-        Ok((rules, block))
+        Ok(block)
     }
 
     fn coordinates(&mut self, header: &'t Header, rules: &mut Rules) -> Result<()> {
@@ -81,8 +58,8 @@ impl<'t> Checker<'t> {
                 _ => false,
             };
             let is_circular = if declared.is_row {
-                let mut default =
-                    declared.default.as_ref().map(|term| self.row(term, &Scope::default())).transpose()?;
+                let default = declared.default.as_ref();
+                let mut default = default.map(|term| self.row(term, &Scope::default())).transpose()?;
                 default.iter_mut().try_for_each(|row| self.fold(NodeMut::Row(row)))?;
                 let is_circular = default.iter().flat_map(|row| Node::Row(row).descendants()).any(looks_ahead);
                 rules.row = Some(RowCoordinate { name, place, sorted: false, default, span });
@@ -165,30 +142,23 @@ impl<'t> Checker<'t> {
                 let [position, claim] = [position, claim].map(|span| rules.text_of(*span).to_owned());
                 rules.expectations.push(Expectation { position, claim, span });
             }
-            StatementKind::Param(..)
-            | StatementKind::Set(..)
-            | StatementKind::Def(..)
-            | StatementKind::Symmetric(_)
-            | StatementKind::Sorted(_)
-            | StatementKind::Play(_) => {}
+            StatementKind::Param(..) | StatementKind::Set(..) | StatementKind::Def(..) => {}
+            StatementKind::Symmetric(_) | StatementKind::Sorted(_) | StatementKind::Play(_) => {}
         }
         Ok(())
     }
 
     fn blocked_count(&self, count: &Expr, term: &Term) -> Result<u64> {
         if Node::Expr(count).reads_position() {
-            return Err(Error::input("`block` cannot depend on the position")
-                .at(term.span)
-                .help("use a number or a parameter"));
+            let help = "use a number or a parameter";
+            return Err(Error::input("`block` cannot depend on the position").at(term.span).help(help));
         } else if !Node::Expr(count).is_closed() {
             return Ok(u64::MAX);
         }
         let count = Evaluator::closed(self.context).int(count).map_err(|error| error.at(term.span))?;
-        u64::try_from(&count).ok().filter(|&count| count < 1 << 63).ok_or_else(|| {
-            Error::input(format!("cannot block {count} options"))
-                .at(term.span)
-                .help("`block` takes a number from 0 to 2^63 - 1")
-        })
+        let help = "`block` takes a number from 0 to 2^63 - 1";
+        let refusal = || Error::input(format!("cannot block {count} options")).at(term.span).help(help);
+        u64::try_from(&count).ok().filter(|&count| count < 1 << 63).ok_or_else(refusal)
     }
 
     fn move_rule(&mut self, written: &'t WrittenMove, rules: &Rules, span: Span) -> Result<MoveRule> {
@@ -215,12 +185,10 @@ impl<'t> Checker<'t> {
             if !rule.gets_spent(depth, &mut evaluator) {
                 self.context.check()?;
                 let (names, source) = &written.clauses.loops[depth];
-                let name = &names[0].text;
-                return Err(Error::input(format!(
-                    "`{name}` runs through an endless set, but drives no coordinate steadily below zero"
-                ))
-                .at(source.span)
-                .help(format!("give it a bound, as in `for {name} in 1..n`, and move any other test into `if`")));
+                let (name, fault) = (&names[0].text, "drives no coordinate steadily below zero");
+                let help = format!("give it a bound, as in `for {name} in 1..n`, and move any other test into `if`");
+                let message = format!("`{name}` runs through an endless set, but {fault}");
+                return Err(Error::input(message).at(source.span).help(help));
             }
         }
         Ok(())
@@ -229,12 +197,9 @@ impl<'t> Checker<'t> {
     fn part(&mut self, written: &'t WrittenPart, rules: &Rules, scope: &Scope<'t>) -> Result<PartRule> {
         let mut names: Vec<&str> = rules.coordinates.iter().map(|coordinate| coordinate.name.as_str()).collect();
         rules.row.iter().for_each(|row| names.insert(row.place, &row.name));
-        if written.coordinates.len() != names.len() {
-            let message = format!(
-                "this result has {} coordinates, but a position has {}",
-                written.coordinates.len(),
-                names.len()
-            );
+        let (given, wanted) = (written.coordinates.len(), names.len());
+        if given != wanted {
+            let message = format!("this result has {given} coordinates, but a position has {wanted}");
             let help = format!("list all of ({}); independent heaps are written as a sum, (a) + (b)", names.join(", "));
             return Err(Error::input(message).at(written.span).help(help));
         }
@@ -269,18 +234,16 @@ fn refuse_repeats(lines: &[WrittenStatement]) -> Result<()> {
 }
 
 fn check_convention(line: &WrittenStatement, play: Play) -> Result<()> {
-    let scores = matches!(&line.says, StatementKind::Move(written) if written.score.is_some())
-        || matches!(line.says, StatementKind::EndScore(_));
-    let decides = matches!(
-        line.says,
-        StatementKind::Block(_) | StatementKind::Over(WrittenEnding::MoverWins | WrittenEnding::Winner(_), _)
-    );
+    let (scores, decides) = match &line.says {
+        StatementKind::Move(written) => (written.score.is_some(), false),
+        StatementKind::Over(ending, _) => (false, !matches!(ending, WrittenEnding::MoverLoses)),
+        says => (matches!(says, StatementKind::EndScore(_)), matches!(says, StatementKind::Block(_))),
+    };
     if scores && play != Play::Scoring {
         Err(Error::input("`score` counts only in scoring play").at(line.span).help("add the line `play scoring`"))
     } else if decides && play == Play::Scoring {
-        Err(Error::input("this statement has no meaning in scoring play, where the score decides")
-            .at(line.span)
-            .help("remove it; `lose if` ends play with the score as it stands"))
+        let error = Error::input("this statement has no meaning in scoring play, where the score decides");
+        Err(error.at(line.span).help("remove it; `lose if` ends play with the score as it stands"))
     } else {
         Ok(())
     }
@@ -288,12 +251,9 @@ fn check_convention(line: &WrittenStatement, play: Play) -> Result<()> {
 
 /// Turns normal play into misere play.
 fn reverse(rules: &mut Rules) -> Result<()> {
+    let help = "leave out --misere, or negate the scores";
     match rules.play {
-        Play::Scoring => {
-            return Err(
-                Error::input("a scoring game has no misere version").help("leave out --misere, or negate the scores")
-            );
-        }
+        Play::Scoring => return Err(Error::input("a scoring game has no misere version").help(help)),
         Play::Misere => return Ok(()),
         Play::Normal => rules.play = Play::Misere,
     }

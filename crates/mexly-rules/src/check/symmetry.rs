@@ -42,15 +42,9 @@ impl Mirror for MoveRule {
 }
 
 impl Checker<'_> {
-    /// `original` and its distinct images, each of which has `size` nodes.
-    pub(super) fn images<T: Mirror>(
-        &mut self,
-        original: T,
-        classes: &[Vec<usize>],
-        size: usize,
-        span: Span,
-    ) -> Result<Vec<T>> {
-        let mut images = vec![original];
+    /// `rule` and its distinct images, each of which has `size` nodes.
+    pub fn images<T: Mirror>(&mut self, rule: T, classes: &[Vec<usize>], size: usize, span: Span) -> Result<Vec<T>> {
+        let mut images = vec![rule];
         let mut seen: HashSet<T> = if classes.is_empty() { HashSet::new() } else { images.iter().cloned().collect() };
         let mut done = 0;
         while done < images.len() {

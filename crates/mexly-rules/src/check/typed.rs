@@ -61,6 +61,14 @@ impl Typed {
         }
     }
 
+    /// Keeps the `/` inside a whole number rounding down, whatever surrounds it. Folding removes it.
+    pub fn sealed(self) -> Self {
+        match self {
+            Self::Int(expr) if has_quotient(&expr) => Self::Int(Expr::Floor(Box::new(Real::Integer(expr)))),
+            other => other,
+        }
+    }
+
     /// The coordinates of a number or a vector.
     pub fn member(self, span: Span) -> Result<Vec<Expr>> {
         match self {
@@ -79,14 +87,13 @@ impl Typed {
 
     /// As `real`, for an operand of arithmetic with an irrational, where `n/2` has two readings.
     pub fn real_operand(self, span: Span) -> Result<Real> {
-        match &self {
-            Self::Int(expr) if has_quotient(expr) && !Node::Expr(expr).is_closed() => {
-                Err(Error::input("next to an irrational, this `/` could round down or be exact")
-                    .at(span)
-                    .help("write floor(n/2)*phi to round down, or n*phi/2 to be exact"))
-            }
-            _ => self.real(span),
+        if matches!(&self, Self::Int(expr) if has_quotient(expr) && !Node::Expr(expr).is_closed()) {
+            let help = "write floor(n/2)*phi to round down, or n*phi/2 to be exact";
+            return Err(Error::input("next to an irrational, this `/` could round down or be exact")
+                .at(span)
+                .help(help));
         }
+        self.real(span)
     }
 }
 
@@ -124,9 +131,4 @@ pub(super) fn combine(operator: Operator, a: Real, b: Real) -> Real {
 
 pub(super) fn negated(real: Real) -> Real {
     Real::Multiply(Box::new(Real::Constant(Int::NEG_ONE.into())), Box::new(real))
-}
-
-/// Keeps the `/` inside a whole number rounding down, whatever surrounds it. Folding removes it.
-pub(super) fn sealed(expr: Expr) -> Expr {
-    if has_quotient(&expr) { Expr::Floor(Box::new(Real::Integer(expr))) } else { expr }
 }

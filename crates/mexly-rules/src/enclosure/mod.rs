@@ -40,22 +40,16 @@ pub(crate) struct Encloser<'e, 'a> {
 
 /// The length of numbers that is worth following in a guess at where a bound lies.
 pub(crate) fn probe_bits(evaluator: &Evaluator<'_>) -> usize {
-    4096 + 4 * evaluator.position().iter().map(bit_length).sum::<usize>()
+    4096 + 4 * evaluator.position.iter().map(bit_length).sum::<usize>()
 }
 
 impl<'e, 'a> Encloser<'e, 'a> {
     /// For the turns in which each of the `slots` is at least its number in `start`.
     pub fn from_turn(evaluator: &'e mut Evaluator<'a>, slots: &[usize], start: &[Int]) -> Self {
         let places = 64 + start.iter().map(bit_length).sum::<usize>();
-        let mut encloser = Self {
-            evaluator,
-            moving: Vec::new(),
-            moving_position: Vec::new(),
-            has_any_row: false,
-            indeterminates: 0,
-            places,
-            most_bits: MOST_BITS,
-        };
+        let (moving, moving_position, most_bits) = (Vec::new(), Vec::new(), MOST_BITS);
+        let mut encloser =
+            Self { evaluator, moving, moving_position, has_any_row: false, indeterminates: 0, places, most_bits };
         for (&slot, least) in slots.iter().zip(start) {
             let variable = encloser.upward_from(least.clone().into());
             encloser.moving.push((slot, variable.expect("two terms are few enough")));
@@ -132,7 +126,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
 
     fn number_at(&self, place: usize) -> Enclosure {
         let moving = self.moving_position.get(place).cloned().flatten();
-        moving.unwrap_or_else(|| self.evaluator.position()[place].clone().into())
+        moving.unwrap_or_else(|| self.evaluator.position[place].clone().into())
     }
 
     fn int(&mut self, expr: &Expr) -> Option<Enclosure> {

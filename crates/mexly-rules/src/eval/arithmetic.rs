@@ -67,9 +67,8 @@ impl Operator {
 /// Euclid's algorithm takes quadratic time, and cannot be interrupted.
 fn bounded_gcd(a: &Int, b: &Int) -> Result<Int> {
     if bit_length(a).min(bit_length(b)) > MOST_GCD_BITS {
-        return Err(Error::too_large(format!(
-            "`gcd` needs one of its numbers to have at most {MOST_GCD_BITS} binary digits"
-        )));
+        let message = format!("`gcd` needs one of its numbers to have at most {MOST_GCD_BITS} binary digits");
+        return Err(Error::too_large(message));
     }
     Ok(gcd(a, b))
 }

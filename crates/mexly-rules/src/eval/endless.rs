@@ -105,10 +105,9 @@ impl<'a> Evaluator<'a> {
         let mut member: SetMember = self.ints(&recurrence.first)?;
         loop {
             ascent.offer(member.clone(), self, visit)?;
-            if ascent
-                .end_turn(self.steps(), |_| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member))?
-                .is_break()
-            {
+            let steps = self.steps();
+            let stays_above = |_: &[Int]| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member);
+            if ascent.end_turn(steps, stays_above)?.is_break() {
                 return Ok(Break(()));
             }
             self.step()?;
@@ -119,11 +118,7 @@ impl<'a> Evaluator<'a> {
 }
 
 fn check_increase(previous: &[Int], next: &[Int]) -> Result<()> {
-    match previous.iter().zip(next).find(|(previous, next)| next <= previous) {
-        None => Ok(()),
-        Some((previous, next)) => {
-            Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
-                .help("start the set later, or give its source an end, as in {... for k in 0..n}"))
-        }
-    }
+    let Some((previous, next)) = previous.iter().zip(next).find(|(a, b)| b <= a) else { return Ok(()) };
+    Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
+        .help("start the set later, or give its source an end, as in {... for k in 0..n}"))
 }

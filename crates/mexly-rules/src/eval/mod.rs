@@ -23,7 +23,7 @@ const SLOW_SIZE: usize = 1024;
 
 /// The values of a position's coordinates and of the loop variables.
 pub struct Evaluator<'a> {
-    position: &'a [Int],
+    pub(crate) position: &'a [Int],
     /// Where the position's row starts.
     singles: usize,
     /// The value of each [`Expr::Unknown`].
@@ -45,17 +45,9 @@ impl<'a> Evaluator<'a> {
 
     /// For expressions that do not read the position.
     pub fn closed(context: &'a Context) -> Self {
-        Self {
-            position: &[],
-            singles: 0,
-            unknowns: &[],
-            numbers: SmallVec::new(),
-            rows: Vec::new(),
-            ticker: context.ticker_of(WORK_PER_STEP),
-            most_steps: MOST_STEPS,
-            held: 0,
-            gathered: 0,
-        }
+        let (numbers, rows) = (SmallVec::new(), Vec::new());
+        let (ticker, most_steps) = (context.ticker_of(WORK_PER_STEP), MOST_STEPS);
+        Self { position: &[], singles: 0, unknowns: &[], numbers, rows, ticker, most_steps, held: 0, gathered: 0 }
     }
 
     /// Runs `work`, in which evaluation fails after this many more steps.
@@ -69,10 +61,6 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn steps(&self) -> u64 {
         self.ticker.steps()
-    }
-
-    pub(crate) fn position(&self) -> &[Int] {
-        self.position
     }
 
     /// Where the row's heaps stand in the position.
@@ -90,10 +78,8 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn step(&mut self) -> Result<()> {
         if self.ticker.steps() >= self.most_steps {
-            return Err(Error::too_large(format!(
-                "the rules take more than {} steps at one position",
-                self.most_steps
-            )));
+            let message = format!("the rules take more than {} steps at one position", self.most_steps);
+            return Err(Error::too_large(message));
         }
         self.ticker.tick()
     }

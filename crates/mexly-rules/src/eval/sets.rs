@@ -56,12 +56,9 @@ impl<'a> Evaluator<'a> {
         let Some(n) = member.first() else { return Ok(false) };
         Ok(match set {
             Set::Ranges(ranges) => {
-                let skipped = if are_constant(ranges) {
-                    ranges.partition_point(|range| range.first.constant() <= Some(n)).saturating_sub(1)
-                } else {
-                    0
-                };
-                let candidates = if are_constant(ranges) { 1 } else { ranges.len() };
+                // Constant ranges are sorted, so only one can hold the number.
+                let at = || ranges.partition_point(|range| range.first.constant() <= Some(n)).saturating_sub(1);
+                let (skipped, candidates) = if are_constant(ranges) { (at(), 1) } else { (0, ranges.len()) };
                 let bounds = self.holding(|this| this.bounds(ranges.iter().skip(skipped).take(candidates)))?;
                 bounds.iter().any(|(first, last)| first <= n && last.as_ref().is_none_or(|last| n <= last))
             }
@@ -166,11 +163,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn members(
-        &mut self,
-        members: impl IntoIterator<Item: AsRef<[Int]>>,
-        visit: &mut SetVisitor<'_, 'a>,
-    ) -> Result<Flow> {
+    fn members(&mut self, members: impl Iterator<Item: AsRef<[Int]>>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         for member in members {
             self.step()?;
             self.heed_limits(member.as_ref().len())?;
@@ -194,7 +187,7 @@ impl<'a> Evaluator<'a> {
     fn in_order(&mut self, mut members: Vec<SetMember>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         members.sort_unstable();
         members.dedup();
-        self.members(members, visit)
+        self.members(members.into_iter(), visit)
     }
 
     pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<RangeEnds>> {

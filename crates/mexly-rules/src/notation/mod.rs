@@ -1,10 +1,8 @@
 //! Positions as users type and read them.
 
-mod describe;
 mod items;
 mod read;
 mod write;
 
-pub(crate) use describe::describe;
 pub(crate) use read::read;
-pub(crate) use write::write;
+pub(crate) use write::{describe, write};

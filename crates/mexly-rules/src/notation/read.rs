@@ -4,48 +4,41 @@ use mexly_context::{Context, Error, Result, closest};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
-use super::items::{Component, components, two_readings};
+use super::items::{Component, two_readings};
+use crate::syntax::Parser;
 use crate::{Evaluator, Part, Position, Rules, Ruleset, Sum};
 
 pub(crate) fn read(rules: &Rules, text: &str, context: &Context) -> Result<Sum> {
-    let mut sum = Sum::default();
     if text.trim() == "()" && rules.conventions().splits {
-        return Ok(sum);
+        return Ok(Sum::default());
     }
-    let mut read_all = || {
-        for mut component in components(text, context)? {
-            let is_one_heap = rules.row.is_none() && rules.coordinates.len() == 1;
-            if let Some(groups) = component.digit_groups.filter(|_| is_one_heap || rules.row.is_some()) {
-                return Err(two_readings(&text[groups.start..groups.end]).at(groups));
-            }
-            let bare = std::mem::take(&mut component.bare);
-            let is_sum =
-                is_one_heap && bare.len() > 1 && component.copies == 1 && rules.coordinates[0].default.is_none();
-            for numbers in if is_sum { bare.into_iter().map(|heap| vec![heap]).collect() } else { vec![bare] } {
-                let position = fit(rules, numbers, &component, context).map_err(|error| error.at(component.span))?;
-                sum.parts.push(Part { position, copies: component.copies });
-            }
+    let sum = sum_of(rules, text, context);
+    if text.trim().is_empty() { sum } else { sum.map_err(|error| error.in_text("the position", text)) }
+}
+
+fn sum_of(rules: &Rules, text: &str, context: &Context) -> Result<Sum> {
+    let (mut sum, is_one_heap) = (Sum::default(), rules.row.is_none() && rules.coordinates.len() == 1);
+    for mut component in Parser::new(text, context)?.whole(Parser::components)? {
+        if let Some(groups) = component.digit_groups.filter(|_| is_one_heap || rules.row.is_some()) {
+            return Err(two_readings(&text[groups.start..groups.end]).at(groups));
         }
-        Ok(())
-    };
-    read_all()
-        .map_err(|error: Error| if text.trim().is_empty() { error } else { error.in_text("the position", text) })?;
+        let bare = std::mem::take(&mut component.bare);
+        let is_sum = is_one_heap && bare.len() > 1 && component.copies == 1 && rules.coordinates[0].default.is_none();
+        for numbers in if is_sum { bare.into_iter().map(|heap| vec![heap]).collect() } else { vec![bare] } {
+            let position = fit(rules, numbers, &component, context).map_err(|error| error.at(component.span))?;
+            sum.parts.push(Part { position, copies: component.copies });
+        }
+    }
     Ok(sum)
 }
 
 fn fit(rules: &Rules, mut bare: Vec<Int>, component: &Component, context: &Context) -> Result<Position> {
     let mut singles = named(rules, component)?;
-    let unset = |wanted: fn(bool) -> bool| -> Vec<usize> {
-        (0..singles.len())
-            .filter(|&index| singles[index].is_none() && wanted(rules.coordinates[index].default.is_some()))
-            .collect()
-    };
-    let mut open = unset(|has_default| !has_default);
-    let has_natural_start =
-        rules.row.is_none() && rules.coordinates.iter().all(|coordinate| coordinate.default.is_some());
-    if has_natural_start && !bare.is_empty() {
-        open = unset(|_| true);
-    }
+    let has_default = |index: usize| rules.coordinates[index].default.is_some();
+    // In a game with a natural start, bare numbers go in place of the defaults.
+    let overrides = rules.row.is_none() && (0..singles.len()).all(has_default) && !bare.is_empty();
+    let is_open = |&index: &usize| singles[index].is_none() && (overrides || !has_default(index));
+    let open = Vec::from_iter((0..singles.len()).filter(is_open));
     let mut row = component.row.clone();
     match &rules.row {
         None if row.is_some() => {
@@ -61,15 +54,10 @@ fn fit(rules: &Rules, mut bare: Vec<Int>, component: &Component, context: &Conte
         return Err(miscount(rules, &bare, &open));
     }
     open.into_iter().zip(bare).for_each(|(index, value)| singles[index] = Some(value));
-    let position = with_defaults(rules, singles, row, context)?;
-    match rules.broken_requirement(&position, context)? {
-        None => Ok(position),
-        Some(span) => {
-            let (position, line) = (rules.format_position(&position.into()), rules.line_of(span));
-            Err(Error::input(format!("{position} is not a position of this game"))
-                .help(format!("line {line} says: {}", rules.text_of(span))))
-        }
-    }
+    let position = with_defaults(rules, &singles, row, context)?;
+    let Some(span) = rules.broken_requirement(&position, context)? else { return Ok(position) };
+    let help = format!("line {} says: {}", rules.line_of(span), rules.text_of(span));
+    Err(Error::input(format!("{} is not a position of this game", rules.format_position(&position.into()))).help(help))
 }
 
 /// The coordinates that were set by name.
@@ -77,10 +65,8 @@ fn named(rules: &Rules, component: &Component) -> Result<Vec<Option<Int>>> {
     let names = || rules.coordinates.iter().map(|coordinate| coordinate.name.as_str());
     let mut singles = vec![None; rules.coordinates.len()];
     for (name, value) in &component.named {
-        let index = names()
-            .position(|known| known == name.text)
-            .or_else(|| names().position(|known| known.eq_ignore_ascii_case(&name.text)));
-        let Some(index) = index else {
+        let loosely = || names().position(|known| known.eq_ignore_ascii_case(&name.text));
+        let Some(index) = names().position(|known| known == name.text).or_else(loosely) else {
             let help = match closest(&name.text, names()) {
                 _ if rules.parameter(&name.text).is_some() => {
                     format!("a parameter follows the game's name: GAME:{}={value}", name.text)
@@ -88,25 +74,18 @@ fn named(rules: &Rules, component: &Component) -> Result<Vec<Option<Int>>> {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("a position is written as: {}", pattern(rules)),
             };
-            return Err(Error::input(format!("this game has no coordinate `{}` to set", name.text))
-                .at(name.span)
-                .help(help));
+            let message = format!("this game has no coordinate `{}` to set", name.text);
+            return Err(Error::input(message).at(name.span).help(help));
         };
         if singles[index].replace(value.clone()).is_some() {
-            return Err(Error::input(format!("`{}` is set twice", name.text))
-                .at(name.span)
-                .help("join the components of a sum with ` + `"));
+            let help = "join the components of a sum with ` + `";
+            return Err(Error::input(format!("`{}` is set twice", name.text)).at(name.span).help(help));
         }
     }
     Ok(singles)
 }
 
-fn with_defaults(
-    rules: &Rules,
-    singles: Vec<Option<Int>>,
-    row: Option<Vec<Int>>,
-    context: &Context,
-) -> Result<Position> {
+fn with_defaults(rules: &Rules, singles: &[Option<Int>], row: Option<Vec<Int>>, context: &Context) -> Result<Position> {
     let mut position: Position = singles.iter().map(|value| value.clone().unwrap_or_default()).collect();
     let mut row_default = rules.row.as_ref().filter(|_| row.is_none());
     position.extend(row.into_iter().flatten());

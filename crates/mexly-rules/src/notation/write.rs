@@ -1,4 +1,6 @@
-//! Prints positions so that they can be pasted back.
+//! Prints positions so that they can be pasted back, and puts moves into words.
+
+use std::cmp::Ordering;
 
 use mexly_numbers::Int;
 
@@ -34,4 +36,62 @@ fn component(rules: &Rules, position: &[Int]) -> String {
     }
     bare.extend(named);
     bare.join(" ")
+}
+
+pub(crate) fn describe(rules: &Rules, from: &Sum, to: &Sum) -> Option<String> {
+    let same = |(a, b): &(&Part, &Part)| a == b;
+    let before = from.parts.iter().zip(&to.parts).take_while(same).count();
+    let (old, new) = (&from.parts[before..], &to.parts[before..]);
+    let after = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
+    let ([Part { position: old, copies: 1 }], new) = (&old[..old.len() - after], &new[..new.len() - after]) else {
+        return None;
+    };
+    let is_alone = from.parts.len() == 1;
+    if let [Part { position: new, copies: 1 }] = new
+        && new.len() == old.len()
+    {
+        let (old, new) = (heaps(rules, old), heaps(rules, new));
+        if let ([a, b], [c, d], true) = (&old[..], &new[..], is_alone)
+            && a > c
+            && *a - *c == *b - *d
+        {
+            return Some(format!("take {} from both heaps", *a - *c));
+        }
+        let place = |index: usize| match (old.len(), is_alone) {
+            (1, true) => None,
+            (1, false) => Some(nth("heap", before)),
+            (_, true) => Some(nth("heap", index)),
+            (_, false) => Some(format!("{} of {}", nth("heap", index), nth("part", before))),
+        };
+        let change = |(index, (old, new)): (usize, (&&Int, &&Int))| match (old.cmp(new), place(index)) {
+            (Ordering::Equal, _) => None,
+            (Ordering::Greater, None) => Some(format!("take {}", *old - *new)),
+            (Ordering::Less, None) => Some(format!("add {}", *new - *old)),
+            (Ordering::Greater, Some(place)) => Some(format!("take {} from {place}", *old - *new)),
+            (Ordering::Less, Some(place)) => Some(format!("add {} to {place}", *new - *old)),
+        };
+        let changes: Vec<String> = old.iter().zip(&new).enumerate().filter_map(change).collect();
+        return (!changes.is_empty()).then(|| changes.join(" and "));
+    }
+    let (old, new) = (write(rules, &old.clone().into()), Sum { parts: new.into() });
+    match new.parts[..] {
+        _ if is_alone => None,
+        [] => Some(format!("remove {old}")),
+        _ => Some(format!("turn {old} into {}", write(rules, &new))),
+    }
+}
+
+/// The numbers that users think of as heaps: those that a position lists without a name.
+fn heaps<'p>(rules: &Rules, position: &'p [Int]) -> Vec<&'p Int> {
+    let (singles, row) = position.split_at(rules.coordinates.len());
+    let place = rules.row.as_ref().map_or(singles.len(), |row| row.place);
+    let bare = |range: std::ops::Range<usize>| {
+        range.filter(|&index| rules.coordinates[index].default.is_none()).map(|index| &singles[index])
+    };
+    bare(0..place).chain(row).chain(bare(place..singles.len())).collect()
+}
+
+fn nth(noun: &str, index: usize) -> String {
+    let ordinals = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+    ordinals.get(index).map_or_else(|| format!("{noun} {}", index + 1), |ordinal| format!("the {ordinal} {noun}"))
 }

@@ -86,13 +86,10 @@ const FOREIGN: [(&str, &str); 8] = [
 const BYTES_PER_TOKEN: usize = 200;
 
 impl Token {
-    pub fn is_word(&self, word: &str) -> bool {
-        matches!(&self.kind, TokenKind::Word(text) if text.eq_ignore_ascii_case(word))
-    }
-
     /// Whether this is the given symbol, or the given word in any letter case.
     pub fn is(&self, text: &str) -> bool {
-        matches!(self.kind, TokenKind::Symbol(symbol) if symbol == text) || self.is_word(text)
+        matches!(self.kind, TokenKind::Symbol(symbol) if symbol == text)
+            || matches!(&self.kind, TokenKind::Word(word) if word.eq_ignore_ascii_case(text))
     }
 }
 
@@ -118,12 +115,9 @@ pub(super) fn tokenize(text: &str, unknowns: &[String], context: &Context) -> Re
             at += first.len_utf8();
         } else {
             let here = Span::new(at, at + first.len_utf8());
+            let joins = |last: &Token| last.span.end == at && matches!(last.kind, TokenKind::Word(_));
             let (kind, length) = match strip_unknown(rest, unknowns) {
-                Some(_)
-                    if tokens
-                        .last()
-                        .is_some_and(|last| last.span.end == at && matches!(last.kind, TokenKind::Word(_))) =>
-                {
+                Some(_) if tokens.last().is_some_and(joins) => {
                     return Err(Error::input("the digits of this unknown would join the word before it").at(here));
                 }
                 Some((index, after)) => (TokenKind::Unknown(index), rest.len() - after.len()),

@@ -13,15 +13,13 @@ pub(crate) use parser::Parser;
 pub use tree::*;
 
 /// This and the next two are for printers, whose text has been compiled within the user's limits already.
-pub fn parse_rules(text: &str) -> Result<(Header, Vec<WrittenStatement>)> {
+pub fn parse_rules(text: &str) -> Result<WrittenRules> {
     Parser::new(text, &Context::default())?.rules()
 }
 
 /// One formula, or several with commas between them.
 pub fn parse_terms(text: &str) -> Result<Vec<Term>> {
-    let mut parser = Parser::new(text, &Context::default())?;
-    let terms = parser.separated(Parser::choice)?;
-    parser.expect_end().map(|()| terms)
+    Parser::new(text, &Context::default())?.whole(|parser| parser.separated(Parser::choice))
 }
 
 /// A formula as the parser sees it: without comments, and with one space for any run of spaces.

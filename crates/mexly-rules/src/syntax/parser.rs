@@ -8,9 +8,20 @@ use crate::limits::{DEEPEST_NESTING, nested_too_deeply};
 
 const RESERVED: [&str; 8] = ["for", "if", "else", "in", "not", "and", "or", "xor"];
 
+/// What to say of these tokens when they are out of place.
+const HINTS: [(&[&str], &str); 6] = [
+    (&["="], "write `==` to compare"),
+    (&["mod"], "write `%` for a remainder"),
+    (&["score"], "`score` comes right after the result: move (n - k) score k for k in 1..3"),
+    (&["else", "if"], "a move ends with one `if`; a choice of values needs parentheses: (A if COND else B)"),
+    (&["where", "when"], "write `if`"),
+    (&["to"], "write a range as 1..3"),
+];
+
 pub(crate) struct Parser<'a> {
-    text: &'a str,
-    tokens: Vec<Token>,
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    pub context: &'a Context,
     /// The index of the next token. Setting it back undoes a parse.
     pub at: usize,
     /// Brackets and operators around the term being read.
@@ -18,12 +29,12 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, context: &Context) -> Result<Self> {
+    pub fn new(text: &'a str, context: &'a Context) -> Result<Self> {
         Self::with_unknowns(text, &[], context)
     }
 
-    pub fn with_unknowns(text: &'a str, unknowns: &[String], context: &Context) -> Result<Self> {
-        Ok(Self { text, tokens: tokenize(text, unknowns, context)?, at: 0, depth: 0 })
+    pub fn with_unknowns(text: &'a str, unknowns: &[String], context: &'a Context) -> Result<Self> {
+        Ok(Self { text, tokens: tokenize(text, unknowns, context)?, context, at: 0, depth: 0 })
     }
 
     pub fn peek(&self) -> &Token {
@@ -40,18 +51,6 @@ impl<'a> Parser<'a> {
 
     pub fn text_of(&self, span: Span) -> &'a str {
         &self.text[span.start..span.end]
-    }
-
-    /// The unbroken runs of text just before and just after `span`.
-    pub fn words_around(&self, span: Span) -> [&'a str; 2] {
-        let (before, after) = (&self.text[..span.start], &self.text[span.end..]);
-        [before.split_whitespace().next_back(), after.split_whitespace().next()].map(Option::unwrap_or_default)
-    }
-
-    /// The number just read, if at most a comma has been read since.
-    pub fn number_before(&self) -> Option<Span> {
-        let token = &self.tokens[self.at.checked_sub(1 + usize::from(self.previous().is(",")))?];
-        matches!(token.kind, TokenKind::Number(_)).then_some(token.span)
     }
 
     /// From `start` to the end of the last token read.
@@ -74,8 +73,10 @@ impl<'a> Parser<'a> {
         if self.accept(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
-    pub fn expect_end(&self) -> Result<()> {
-        if self.peek().kind == TokenKind::End { Ok(()) } else { Err(self.unexpected("nothing more")) }
+    /// Reads something that must be all that is left of the text.
+    pub fn whole<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let all = read(&mut self)?;
+        if self.peek().kind == TokenKind::End { Ok(all) } else { Err(self.unexpected("nothing more")) }
     }
 
     pub fn at_name(&self) -> bool {
@@ -104,8 +105,7 @@ impl<'a> Parser<'a> {
     pub fn listed<T>(&mut self, closer: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let opener = self.previous().span;
         let items = if self.peek().is(closer) { Vec::new() } else { self.separated(item)? };
-        self.close(opener, closer)?;
-        Ok(items)
+        self.close(opener, closer).map(|()| items)
     }
 
     pub fn close(&mut self, opener: Span, closer: &str) -> Result<()> {
@@ -141,22 +141,11 @@ impl<'a> Parser<'a> {
         };
         let error = Error::input(format!("expected {wanted}, found {found}")).at(token.span);
         let follows_number = matches!(self.previous().kind, TokenKind::Number(_)) && self.at > 0;
-        if token.is("=") {
-            error.help("write `==` to compare")
-        } else if token.is("mod") {
-            error.help("write `%` for a remainder")
-        } else if token.is("score") {
-            error.help("`score` comes right after the result: move (n - k) score k for k in 1..3")
-        } else if token.is("else") || token.is("if") {
-            error.help("a move ends with one `if`; a choice of values needs parentheses: (A if COND else B)")
-        } else if token.is("where") || token.is("when") {
-            error.help("write `if`")
-        } else if token.is("to") {
-            error.help("write a range as 1..3")
-        } else if follows_number && (self.at_name() || token.is("(")) && self.previous().span.end == token.span.start {
-            error.help("write `*` to multiply, as in 2*k")
-        } else {
-            error
+        let is_joined = follows_number && self.previous().span.end == token.span.start;
+        match HINTS.iter().find(|(words, _)| words.iter().any(|word| token.is(word))) {
+            Some((_, help)) => error.help(*help),
+            None if is_joined && (self.at_name() || token.is("(")) => error.help("write `*` to multiply, as in 2*k"),
+            None => error,
         }
     }
 }

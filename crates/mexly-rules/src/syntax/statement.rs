@@ -1,34 +1,18 @@
 //! Reads statements.
 
-use mexly_context::{Error, Player, Result, closest};
+use mexly_context::{Error, Player, Result, Span, closest};
 
 use super::{
-    Declared, Header, Name, Parser, StatementKind, Term, TermKind, TokenKind, WrittenEnding, WrittenMove, WrittenPart,
-    WrittenStatement,
+    Declared, Header, Parser, StatementKind, Term, TermKind, TokenKind, WrittenEnding, WrittenMove, WrittenPart,
+    WrittenRules, WrittenStatement,
 };
 use crate::{Operator, Play};
 
-const STATEMENT_WORDS: [&str; 16] = [
-    "move",
-    "left",
-    "right",
-    "lose",
-    "win",
-    "param",
-    "set",
-    "def",
-    "symmetric",
-    "sorted",
-    "require",
-    "play",
-    "block",
-    "end",
-    "expect",
-    "game",
-];
+const STATEMENT_WORDS: &str =
+    "move, left, right, lose, win, param, set, def, symmetric, sorted, require, play, block, end, expect, game";
 
 impl Parser<'_> {
-    pub fn rules(&mut self) -> Result<(Header, Vec<WrittenStatement>)> {
+    pub fn rules(&mut self) -> Result<WrittenRules> {
         self.skip_breaks();
         let header = self.header()?;
         let mut lines = Vec::new();
@@ -75,22 +59,29 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Result<StatementKind> {
-        let Some(word) = STATEMENT_WORDS.into_iter().find(|word| self.accept(word)) else {
-            let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS) {
+        let Some(word) = STATEMENT_WORDS.split(", ").find(|word| self.accept(word)) else {
+            let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS.split(", ")) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("a statement starts with one of: {}", STATEMENT_WORDS.join(", ")),
+                None => format!("a statement starts with one of: {STATEMENT_WORDS}"),
             };
             return Err(self.unexpected("a statement").help(help));
         };
+        let wins = matches!(word, "left" | "right") && self.ahead(1).is("if") && self.accept("wins");
         Ok(match word {
             "move" => self.move_for(None)?,
-            "left" => self.for_player(Player::Left)?,
-            "right" => self.for_player(Player::Right)?,
+            "left" if wins => self.ending(WrittenEnding::Winner(Player::Left))?,
+            "right" if wins => self.ending(WrittenEnding::Winner(Player::Right))?,
+            "left" => self.move_for(Some(Player::Left))?,
+            "right" => self.move_for(Some(Player::Right))?,
             "lose" => self.ending(WrittenEnding::MoverLoses)?,
             "win" => self.ending(WrittenEnding::MoverWins)?,
             "param" => StatementKind::Param(self.name()?, self.definition()?),
             "set" => StatementKind::Set(self.name()?, self.definition()?),
-            "def" => StatementKind::Def(self.name()?, self.formal_parameters()?, self.definition()?),
+            "def" => {
+                let name = self.name()?;
+                let formals = if self.accept("(") { self.listed(")", Self::name)? } else { Vec::new() };
+                StatementKind::Def(name, formals, self.definition()?)
+            }
             "symmetric" => StatementKind::Symmetric(self.separated(Self::name)?),
             "sorted" => StatementKind::Sorted(self.name()?),
             "require" => StatementKind::Require(self.expression()?),
@@ -114,10 +105,6 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn formal_parameters(&mut self) -> Result<Vec<Name>> {
-        if self.accept("(") { self.listed(")", Self::name) } else { Ok(Vec::new()) }
-    }
-
     fn convention(&mut self) -> Result<Play> {
         let words =
             [("normal", Play::Normal), ("misere", Play::Misere), ("misère", Play::Misere), ("scoring", Play::Scoring)];
@@ -130,13 +117,6 @@ impl Parser<'_> {
         Ok(StatementKind::Over(verdict, self.expression()?))
     }
 
-    fn for_player(&mut self, player: Player) -> Result<StatementKind> {
-        if self.ahead(1).is("if") && self.accept("wins") {
-            return self.ending(WrittenEnding::Winner(player));
-        }
-        self.move_for(Some(player))
-    }
-
     fn move_for(&mut self, player: Option<Player>) -> Result<StatementKind> {
         let mut parts = vec![self.part()?];
         while self.accept("+") {
@@ -146,14 +126,8 @@ impl Parser<'_> {
             return Err(self.misplaced_arithmetic());
         }
         let score = self.accept("score").then(|| self.expression()).transpose()?;
-        let clauses = self.clauses()?;
-        Ok(StatementKind::Move(Box::new(WrittenMove {
-            player,
-            parts,
-            score,
-            clauses,
-            repeats: self.accept("repeats"),
-        })))
+        let (clauses, repeats) = (self.clauses()?, self.accept("repeats"));
+        Ok(StatementKind::Move(Box::new(WrittenMove { player, parts, score, clauses, repeats })))
     }
 
     /// `(e, ...)`, after any number of factors that count its copies.
@@ -190,8 +164,7 @@ impl Parser<'_> {
     }
 
     fn expectation(&mut self) -> Result<StatementKind> {
-        let mut position = self.peek().span;
-        position.end = position.start;
+        let mut position = Span::new(self.peek().span.start, self.peek().span.start);
         while !self.at_break() && !self.peek().is(":") {
             self.at += 1;
             position = self.since(position);

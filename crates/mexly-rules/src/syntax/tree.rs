@@ -61,6 +61,8 @@ pub struct Clauses {
     pub filter: Option<Term>,
 }
 
+pub type WrittenRules = (Header, Vec<WrittenStatement>);
+
 /// `game NAME(COORDINATES)`.
 #[derive(Debug)]
 pub struct Header {
@@ -79,6 +81,13 @@ pub struct Declared {
 pub struct WrittenStatement {
     pub says: StatementKind,
     pub span: Span,
+}
+
+impl WrittenStatement {
+    /// The name of the parameter that it declares.
+    pub(crate) fn parameter(&self) -> Option<&str> {
+        if let StatementKind::Param(name, _) = &self.says { Some(&name.text) } else { None }
+    }
 }
 
 #[derive(Debug)]

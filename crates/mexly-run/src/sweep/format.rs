@@ -47,23 +47,18 @@ impl RowFormat {
 
     /// Empty for JSON.
     pub fn header(self, sweep: &Sweep) -> Vec<u8> {
-        match self {
-            Self::Json => Vec::new(),
-            Self::Csv => csv_line(sweep.columns().map(str::to_owned)),
-        }
+        if self == Self::Csv { csv_line(sweep.columns().map(str::to_owned)) } else { Vec::new() }
     }
 
     /// With its line break, and with none inside it.
     pub fn line(self, row: &SweepRow) -> Vec<u8> {
-        match self {
-            Self::Json => {
-                let mut line = Vec::with_capacity(1024);
-                serde_json::to_writer(&mut line, row).expect("a map of strings can be written to memory");
-                line.push(b'\n');
-                line
-            }
-            Self::Csv => csv_line(row.values().map(cell)),
+        if self == Self::Csv {
+            return csv_line(row.values().map(cell));
         }
+        let mut line = Vec::with_capacity(1024);
+        serde_json::to_writer(&mut line, row).expect("a map of strings can be written to memory");
+        line.push(b'\n');
+        line
     }
 }
 

@@ -10,14 +10,14 @@ use std::collections::btree_map::Entry;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use format::RowFormat;
-use mexly::sweep::{Member, RowFailure, Shard, Shortcut, Sweep, SweepDefinition};
+use mexly::sweep::{Member, RowFailure, Shard, Sweep, SweepDefinition};
 use mexly::{Context, Result, Source, Spec};
 pub use queue::{Failures, Sink};
 pub use results::ResultsFile;
 
 use self::format::LineTemplate;
 use self::memory::MemoryPool;
-use self::queue::{FinishedGames, GameQueue};
+use self::queue::GameQueue;
 
 /// How many games a thread takes at once while the shortcut proves them.
 const QUICK_BATCH: usize = 128;
@@ -82,14 +82,19 @@ pub fn run(
         while let Some(games) = queue.take(at_once) {
             lines.clear();
             let is_quick = |&game: &usize| {
-                shortcut.as_mut().is_some_and(|(shortcut, template)| {
-                    write_quickly(shortcut, template, &members[game], context, &mut lines)
-                })
+                let Some((shortcut, template)) = &mut shortcut else { return false };
+                let start = lines.len();
+                let write = || shortcut.prove(&members[game], context).map(|game| template.fill(&game, &mut lines));
+                let is_written = guarded(write).flatten().is_some();
+                if !is_written {
+                    lines.truncate(start);
+                }
+                is_written
             };
             let slow = games.start + games.clone().take_while(is_quick).count();
             at_once = if slow == games.end { QUICK_BATCH.min(2 * at_once) } else { 1 };
             // Neither the rows before a slow game nor the games after it wait for it.
-            queue.hand_in(FinishedGames { games: games.start..slow, failure: None }, &lines);
+            queue.hand_in(games.start..slow, None, &lines);
             queue.give_back(slow + 1..games.end);
             if slow < games.end {
                 let member = &members[slow];
@@ -98,10 +103,7 @@ pub fn run(
                     context.check().and_then(|()| guarded(|| sweep.row(member, context)).unwrap_or_else(fault))
                 };
                 match pool.run(context, row) {
-                    Ok(row) => queue.hand_in(
-                        FinishedGames { games: slow..slow + 1, failure: RowFailure::of(&row) },
-                        &format.line(&row),
-                    ),
+                    Ok(row) => queue.hand_in(slow..slow + 1, RowFailure::of(&row), &format.line(&row)),
                     Err(error) => queue.stop(error),
                 }
             }
@@ -115,22 +117,6 @@ pub fn run(
         work();
     });
     queue.finish()
-}
-
-/// Appends the game's line if the shortcut proves it.
-fn write_quickly(
-    shortcut: &mut Shortcut,
-    template: &LineTemplate,
-    member: &[i64],
-    context: &Context,
-    lines: &mut Vec<u8>,
-) -> bool {
-    let start = lines.len();
-    let written = guarded(|| shortcut.prove(member, context).map(|game| template.fill(&game, lines))).flatten();
-    if written.is_none() {
-        lines.truncate(start);
-    }
-    written.is_some()
 }
 
 /// Even a fault in mexly costs only its own row.

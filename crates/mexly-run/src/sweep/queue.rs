@@ -27,12 +27,6 @@ impl Failures {
     }
 }
 
-/// Games in a row that are done.
-pub(super) struct FinishedGames {
-    pub games: Range<usize>,
-    pub failure: Option<RowFailure>,
-}
-
 pub(super) struct GameQueue<'a, 'b> {
     state: Mutex<QueueState<'a, 'b>>,
     changed: Condvar,
@@ -45,7 +39,8 @@ struct QueueState<'a, 'b> {
     free: BTreeMap<usize, usize>,
     /// The first game whose row the sink has not had.
     next: usize,
-    waiting: BTreeMap<usize, (FinishedGames, Vec<u8>)>,
+    /// By the first of some games that are done: where they end, how they failed, and their lines.
+    waiting: BTreeMap<usize, (usize, Option<RowFailure>, Vec<u8>)>,
     sink: &'a mut Sink<'b>,
     failed: Failures,
     error: Option<Error>,
@@ -54,9 +49,8 @@ struct QueueState<'a, 'b> {
 
 impl<'a, 'b> GameQueue<'a, 'b> {
     pub fn new(games: usize, context: &'a Context, sink: &'a mut Sink<'b>) -> Self {
-        let (free, waiting) = ([(0, games)].into(), BTreeMap::new());
-        let state =
-            QueueState { free, next: 0, waiting, sink, failed: Failures::default(), error: None, idle_threads: 0 };
+        let (free, waiting, failed) = ([(0, games)].into(), BTreeMap::new(), Failures::default());
+        let state = QueueState { free, next: 0, waiting, sink, failed, error: None, idle_threads: 0 };
         Self { state: Mutex::new(state), changed: Condvar::new(), games, context }
     }
 
@@ -88,13 +82,21 @@ impl<'a, 'b> GameQueue<'a, 'b> {
         }
     }
 
-    pub fn hand_in(&self, batch: FinishedGames, lines: &[u8]) {
-        if !batch.games.is_empty() {
-            self.change(|state| {
-                state.add(batch, lines)?;
-                self.context.advance("games", state.next as u64, Some(self.games as u64))
-            });
+    pub fn hand_in(&self, games: Range<usize>, failure: Option<RowFailure>, lines: &[u8]) {
+        if games.is_empty() {
+            return;
         }
+        self.change(|state| {
+            if games.start == state.next {
+                state.write(games.end, failure, lines)?;
+            } else {
+                state.waiting.insert(games.start, (games.end, failure, lines.to_vec()));
+            }
+            while let Some((end, failure, lines)) = state.waiting.remove(&state.next) {
+                state.write(end, failure, &lines)?;
+            }
+            self.context.advance("games", state.next as u64, Some(self.games as u64))
+        });
     }
 
     pub fn stop(&self, error: Error) {
@@ -124,22 +126,10 @@ impl<'a, 'b> GameQueue<'a, 'b> {
 }
 
 impl QueueState<'_, '_> {
-    fn add(&mut self, batch: FinishedGames, lines: &[u8]) -> Result<()> {
-        if batch.games.start != self.next {
-            self.waiting.insert(batch.games.start, (batch, lines.to_vec()));
-            return Ok(());
-        }
-        self.write(&batch, lines)?;
-        while let Some((batch, lines)) = self.waiting.remove(&self.next) {
-            self.write(&batch, &lines)?;
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, batch: &FinishedGames, lines: &[u8]) -> Result<()> {
+    fn write(&mut self, end: usize, failure: Option<RowFailure>, lines: &[u8]) -> Result<()> {
         (self.sink)(lines)?;
-        self.next = batch.games.end;
-        self.failed.add(batch.failure);
+        self.next = end;
+        self.failed.add(failure);
         Ok(())
     }
 }

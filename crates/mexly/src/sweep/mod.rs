@@ -63,34 +63,17 @@ pub struct Sweep {
 }
 
 impl Ask {
-    fn fields(&self) -> &'static [&'static str] {
-        match self {
-            Self::Analyze(_) => &[
-                "status",
-                "about",
-                "kind",
-                "period",
-                "preperiod",
-                "saltus",
-                "checked_to",
-                "counterexample",
-                "statement",
-                "obstacle",
-            ],
-            Self::Solve { .. } => &[
-                "position",
-                "outcome",
-                "grundy",
-                "value",
-                "reduced",
-                "left_stop",
-                "right_stop",
-                "winning_moves",
-                "more_moves",
-                "basis",
-            ],
-            Self::Summary { .. } => &["positions", "p_positions", "max_value", "sum_of_values", "basis"],
-        }
+    fn fields(&self) -> impl Iterator<Item = &str> {
+        let heading = match self {
+            Self::Analyze(_) => {
+                "status,about,kind,period,preperiod,saltus,checked_to,counterexample,statement,obstacle"
+            }
+            Self::Solve { .. } => {
+                "position,outcome,grundy,value,reduced,left_stop,right_stop,winning_moves,more_moves,basis"
+            }
+            Self::Summary { .. } => "positions,p_positions,max_value,sum_of_values,basis",
+        };
+        heading.split(',')
     }
 }
 
@@ -98,8 +81,7 @@ impl Sweep {
     pub fn new(definition: SweepDefinition) -> Result<Self> {
         let variables = Variables::new(&definition.ranges, definition.filter.as_deref())?;
         let SweepDefinition { game, file_text, ask, misere, no_theorems, .. } = &definition;
-        let reserved =
-            |name: &&String| ["sweep", "game", "error"].iter().chain(ask.fields()).any(|field| field == name);
+        let reserved = |name: &&String| ask.fields().chain(["sweep", "game", "error"]).any(|field| field == *name);
         if let Some(name) = variables.names.iter().find(reserved) {
             return Err(Error::input(format!("`{name}` is the name of a field in the results"))
                 .help(format!("give the variable another name, as in GAME:{name}={{x}} x=1..9")));
@@ -124,7 +106,7 @@ impl Sweep {
     pub fn member_of(&self, row: &SweepRow) -> Option<Member> {
         let number = |name: &String| row.get(name).and_then(|field| field.as_str()?.parse().ok());
         let member: Member = self.variables().iter().map(number).collect::<Option<_>>()?;
-        let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&written(&member)));
+        let (id, own) = (row.get("sweep")?.as_str()?, self.row_id(&member));
         let id = id.strip_suffix(row::REVISED).unwrap_or(id);
         // A game's own file may have been missing then, or be missing now.
         (id == own || id == self.id || own == self.id && id.starts_with(&format!("{own}-"))).then_some(member)
@@ -132,17 +114,13 @@ impl Sweep {
 
     /// The name of the game's rules file, if it has one.
     pub fn file_name(&self, member: &[i64]) -> Option<String> {
-        self.file_name_for(&written(member))
-    }
-
-    fn file_name_for(&self, values: &[String]) -> Option<String> {
-        Some(Spec::parse(&self.fill(&self.definition.game, values)).ok()?.unknown_name()?.to_owned())
+        Some(Spec::parse(&self.fill(&self.definition.game, &written(member))).ok()?.unknown_name()?.to_owned())
     }
 
     /// With a digest of the game's rules, if it has a file to itself.
-    fn row_id(&self, values: &[String]) -> String {
+    fn row_id(&self, member: &[i64]) -> String {
         let files = &self.definition.files;
-        match (!files.is_empty()).then(|| files.get(&self.file_name_for(values)?)).flatten() {
+        match (!files.is_empty()).then(|| files.get(&self.file_name(member)?)).flatten() {
             Some(Ok(text)) => format!("{}-{}", self.id, digest("", text)),
             _ => self.id.clone(),
         }
@@ -154,8 +132,7 @@ impl Sweep {
 
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         let variables = self.variables().iter().map(String::as_str);
-        let fields = self.definition.ask.fields().iter().copied();
-        ["sweep", "game"].into_iter().chain(variables).chain(fields).chain(["error"])
+        ["sweep", "game"].into_iter().chain(variables).chain(self.definition.ask.fields()).chain(["error"])
     }
 
     /// The games of one shard, in order, with the last variable running fastest.
@@ -165,13 +142,12 @@ impl Sweep {
 
     /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
     pub fn row(&self, member: &[i64], context: &Context) -> Result<SweepRow> {
-        let values = written(member);
-        match self.answer(&values, &self.limited(context)) {
+        match self.answer(&written(member), &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
             Err(error @ Error::Limit(_)) => Ok(self.failed_row(member, &self.with_limits(&error.to_string()))),
             Err(error) => Ok(self.failed_row(member, &error.to_string())),
             Ok(answer) => {
-                let mut row = self.row_of(&values, answer);
+                let mut row = self.row_of(member, answer);
                 if row::falls_short(&row) {
                     row["obstacle"] = self.with_limits(row["obstacle"].as_str().unwrap_or_default()).into();
                 }
@@ -181,7 +157,7 @@ impl Sweep {
     }
 
     pub fn failed_row(&self, member: &[i64], error: &str) -> SweepRow {
-        self.row_of(&written(member), serde_json::json!({"error": error}))
+        self.row_of(member, serde_json::json!({"error": error}))
     }
 
     /// The context of one game.
@@ -194,14 +170,15 @@ impl Sweep {
         }
     }
 
-    fn row_of(&self, values: &[String], mut answer: Value) -> SweepRow {
+    fn row_of(&self, member: &[i64], mut answer: Value) -> SweepRow {
+        let values = &written(member);
         let mut game = self.fill(&self.definition.game, values);
         self.parameters(values).for_each(|(name, value)| game += &format!(":{name}={value}"));
-        let mut known = [self.row_id(values), game].into_iter().chain(values.iter().cloned()).map(Value::from);
+        let mut known = [self.row_id(member), game].into_iter().chain(values.iter().cloned()).map(Value::from);
         let mut field = |name: &str| known.next().or_else(|| answer.get_mut(name).map(Value::take)).unwrap_or_default();
         let mut row: SweepRow = self.columns().map(|name| (name.to_owned(), field(name))).collect();
         if self.needs_revision(&row) {
-            row["sweep"] = (self.row_id(values) + row::REVISED).into();
+            row["sweep"] = (self.row_id(member) + row::REVISED).into();
         }
         row
     }
@@ -227,11 +204,10 @@ impl Sweep {
         match ask {
             Ask::Analyze(request) => {
                 let mut request = request.clone();
-                let texts = request
-                    .claim
-                    .iter_mut()
-                    .flat_map(|claim| [&mut claim.losing, &mut claim.value, &mut claim.restriction]);
-                texts.flatten().for_each(|text| *text = fill(text));
+                if let Some(claim) = &mut request.claim {
+                    let texts = [&mut claim.losing, &mut claim.value, &mut claim.restriction];
+                    texts.into_iter().flatten().for_each(|text| *text = fill(text));
+                }
                 let analysis = analyze::analyze(&game, &request, context)?;
                 let mut sentences = analysis.sentences();
                 // As in the shortcut, the `game` field alone names the amounts of a subtraction game.

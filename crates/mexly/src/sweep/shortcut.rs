@@ -58,16 +58,14 @@ impl Sweep {
     pub fn shortcut(&self, context: &Context) -> Option<Shortcut> {
         let definition = &self.definition;
         let Ask::Analyze(Request { claim: None, about, .. }) = definition.ask else { return None };
-        if !definition.files.is_empty()
-            || definition.memory_limit < AMPLE_MEMORY
-            || definition.time_limit.is_some_and(|limit| limit < AMPLE_TIME)
-        {
+        let is_ample =
+            definition.memory_limit >= AMPLE_MEMORY && definition.time_limit.is_none_or(|it| it >= AMPLE_TIME);
+        if !is_ample || !definition.files.is_empty() {
             return None;
         }
         let names = self.variables().to_vec();
         let spec = self.spec(&Vec::from_iter(names.iter().map(|name| format!("{{{name}}}")))).ok()?;
-        let unknowns =
-            Unknowns { names, in_text: matches!(Spec::parse(&definition.game).ok()?.source, Source::Text { .. }) };
+        let in_text = matches!(Spec::parse(&definition.game).ok()?.source, Source::Text { .. });
         let text = match spec.source {
             Source::Text { text, .. } => text,
             Source::Name(name) => match catalog::find(&name).ok()?.definition {
@@ -76,6 +74,7 @@ impl Sweep {
             },
         };
         let source = RulesSource { text, arguments: spec.arguments, misere: definition.misere };
+        let unknowns = Unknowns { names, in_text };
         let family = RulesFamily::compile_braced(source, unknowns, "rules", &self.limited(context)).ok()?;
         let play = family.symbolic.play;
         let (about, measure) = match (about, play) {
@@ -83,31 +82,24 @@ impl Sweep {
             (None | Some(ProvedQuantity::Outcomes), _) => (ProvedQuantity::Outcomes, Measure::Outcome),
             _ => return None,
         };
-        Some(Shortcut {
-            family: SubtractionFamily::of(&family)?,
-            heap: family.symbolic.coordinates[0].name.clone(),
-            play,
-            about,
-            measure,
-            amounts: Vec::new(),
-            numbers: Vec::new(),
-            checker: ShortChecker::default(),
-        })
+        let (heap, family) = (family.symbolic.coordinates.first()?.name.clone(), SubtractionFamily::of(&family)?);
+        let (amounts, numbers, checker) = Default::default();
+        Some(Shortcut { family, heap, play, about, measure, amounts, numbers, checker })
     }
 }
 
 impl Shortcut {
     /// The row of every game that is proved here, with 1 in the `marked` blank and 0 in the others.
     pub fn sample_row(&self, sweep: &Sweep, marked: Option<Blank>) -> SweepRow {
-        let digit = |blank| u8::from(Some(blank) == marked).to_string();
+        let digit = |blank| i64::from(Some(blank) == marked);
         let answer = serde_json::json!({
             "status": Status::Proved.name(),
             "about": self.about.name(),
             "kind": "periodic",
-            "period": digit(Blank::Period),
-            "preperiod": digit(Blank::Preperiod),
+            "period": digit(Blank::Period).to_string(),
+            "preperiod": digit(Blank::Preperiod).to_string(),
             "saltus": "0",
-            "statement": digit(Blank::Statement),
+            "statement": digit(Blank::Statement).to_string(),
         });
         sweep.row_of(&Vec::from_iter((0..sweep.variables().len()).map(Blank::Variable).map(digit)), answer)
     }

@@ -60,7 +60,7 @@ impl Sweep {
             return true;
         } else if error.is_none() && !falls_short(row) {
             return false;
-        } else if row["sweep"] == self.id() && self.row_id(&super::written(member)) != self.id() {
+        } else if row["sweep"] == self.id() && self.row_id(member) != self.id() {
             return true;
         }
         let memory = self.definition.memory_limit;

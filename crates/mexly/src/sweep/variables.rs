@@ -49,35 +49,29 @@ impl FromStr for Shard {
 
 impl Variables {
     pub fn new(ranges: &[String], filter: Option<&str>) -> Result<Self> {
-        let mut pairs: Vec<(&str, &str)> = Vec::new();
+        let (mut names, mut sets) = (Vec::<String>::new(), Vec::new());
+        let is_name = |name: &str| {
+            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+        };
         for range in ranges {
-            let is_name = |name: &str| {
-                name.starts_with(|first: char| first.is_alphabetic())
-                    && name.chars().all(|next| next.is_alphanumeric() || next == '_')
-            };
             let pair = range.split_once('=').map(|(name, set)| (name.trim(), set.trim()));
             let Some((name, set)) = pair.filter(|(name, set)| is_name(name) && !set.is_empty()) else {
-                return Err(
-                    Error::input(format!("`{range}` is not a range")).help("write NAME=SET, as in k=1..100 or k=2,3,5")
-                );
+                let help = "write NAME=SET, as in k=1..100 or k=2,3,5";
+                return Err(Error::input(format!("`{range}` is not a range")).help(help));
             };
-            if pairs.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(
-                    Error::input(format!("`{name}` is given two ranges")).help("join them, as in k=1..5,10..15")
-                );
+            if names.iter().any(|earlier| earlier == name) {
+                let help = "join them, as in k=1..5,10..15";
+                return Err(Error::input(format!("`{name}` is given two ranges")).help(help));
             }
-            pairs.push((name, set));
+            names.push(name.to_owned());
+            sets.push(set);
         }
-        if !(1..=MOST_VARIABLES).contains(&pairs.len()) {
+        if !(1..=MOST_VARIABLES).contains(&names.len()) {
             return Err(Error::input(format!("a sweep has from 1 to {MOST_VARIABLES} ranges, such as k=1..100")));
         }
-        let names: Vec<String> = pairs.iter().map(|(name, _)| (*name).to_owned()).collect();
         let list = names.join(", ");
         let scope = Rules::parse(&format!("game family({list}); move ({list}) repeats"))?;
-        let sets = (0..)
-            .zip(pairs)
-            .map(|(index, (name, set))| compile_set(&scope, index, name, set))
-            .collect::<Result<_>>()?;
+        let sets = (0..).zip(sets).map(|(at, set)| compile_set(&scope, at, &names[at], set)).collect::<Result<_>>()?;
         let filter = filter.map(|text| scope.compile_condition(text, "--if", &[], &Context::default())).transpose()?;
         Ok(Self { names, scope, sets, filter })
     }

@@ -1,6 +1,8 @@
 //! The impartial catalog against the plain solver and published values, and invented rules.
 
 mod against_search;
+#[path = "../../examples/studies/computations/mod.rs"]
+mod computations;
 mod huge;
 mod invent;
 mod oeis;

@@ -1,9 +1,9 @@
 //! The catalog's rules and theorems reproduce the sequences of `oeis.tsv`.
 
-use mexly::catalog::impartial::studies::wythoff_row_periods;
 use mexly::solve::table::{Grid, Quantity, Region};
 use mexly::{Context, Int, Outcome, Player};
 
+use crate::computations::wythoff_row_periods;
 use crate::{by_theorem, game, position};
 
 fn terms(id: &str) -> Vec<u64> {

@@ -1,10 +1,11 @@
 //! The studies against the engine, and against values from an independent program.
 
-use mexly::catalog::impartial::studies::{BuildingSearch, automaton_mismatch, complementary_values, fibonacci_growth};
+use mexly::catalog::impartial::BuildingSearch;
 use mexly::solve::search::Solver;
 use mexly::solve::table::{Grid, Quantity, Region};
 use mexly::{Context, Fate, Outcome, Player};
 
+use crate::computations::{automaton_mismatch, complementary_values, fibonacci_growth};
 use crate::{by_theorem, game, position};
 
 #[test]

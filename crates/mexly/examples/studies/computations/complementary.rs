@@ -1,8 +1,7 @@
 //! Global Fibonacci nim on three heaps: which third heap makes a fresh game lost.
 
 use mexly_context::{Context, Result};
-
-use crate::impartial::thresholds::Thresholds;
+use mexly_games::impartial::Thresholds;
 
 /// `table[a][b]` is the c <= `most_third` for which the heaps a, b, c are lost when any amount may be
 /// taken, for a and b up to `most`. There is at most one such c, since the larger could move to the

@@ -1,16 +1,17 @@
 //! The cellular automaton of Cook, Larsson and Neary, which computes blocking Wythoff for every k.
 
 use mexly_context::{Context, Result};
-use mexly_solve::table::{Cells, Plan, Quantity, Region};
-
 use mexly_rules::Argument;
-
-use crate::impartial::entries::BLOCKING_WYTHOFF;
+use mexly_solve::table::{Cells, Plan, Quantity, Region};
 
 /// The first cell with heaps up to `last` at which the automaton differs from the palace numbers that
 /// the engine computes from the rules.
 pub fn automaton_mismatch(k: u32, last: u16, context: &Context) -> Result<Option<[usize; 2]>> {
-    let game = BLOCKING_WYTHOFF.ruleset(&[Argument { name: None, value: k.to_string() }], false, context)?;
+    let game = mexly_games::find("blocking-wythoff")?.ruleset(
+        &[Argument { name: None, value: k.to_string() }],
+        false,
+        context,
+    )?;
     let (region, width) = (Region::up_to(&[last.into(); 2]), usize::from(last) + 1);
     let mut expected = QueenAutomaton::new(k, width).flatten().map(|v| u64::try_from(v + i64::from(k)).ok()).zip(0..);
     let mut mismatch = None;

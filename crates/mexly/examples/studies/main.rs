@@ -1,10 +1,11 @@
 //! Reproduces published results on impartial games. The pages under `docs/games/` explain each.
 
+mod computations;
+
 use std::process::ExitCode;
 
-use mexly::catalog::impartial::studies::{
-    BuildingSearch, automaton_mismatch, complementary_values, fibonacci_growth, wythoff_row_periods,
-};
+use computations::{automaton_mismatch, complementary_values, fibonacci_growth, wythoff_row_periods};
+use mexly::catalog::impartial::BuildingSearch;
 use mexly::{Context, Error, Result};
 
 const USAGE: &str = "name a study and its sizes:
