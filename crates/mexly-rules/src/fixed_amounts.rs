@@ -38,10 +38,9 @@ fn stated_amount(rule: &MoveRule) -> Option<&Expr> {
 fn listed_amounts(rule: &MoveRule) -> Option<Vec<(Expr, Expr)>> {
     match (stated_amount(rule).filter(|_| rule.guard == Cond::Constant(true))?, &rule.loops[..]) {
         (amount, []) => Some(vec![(amount.clone(), amount.clone())]),
-        (&Expr::Variable(slot), [Loop { slots, source: LoopSource::Set(set @ Set::Ranges(ranges)) }])
-            if *slots == [slot] && !Node::Set(set).reads_position() =>
-        {
-            ranges.iter().map(|range| Some((range.first.clone(), range.last.clone()?))).collect()
+        (&Expr::Variable(slot), [Loop { slots, source: LoopSource::Set(set @ Set::Ranges(ranges)) }]) => {
+            let ends = ranges.iter().map(|range| Some((range.first.clone(), range.last.clone()?)));
+            (*slots == [slot] && !Node::Set(set).reads_position()).then(|| ends.collect())?
         }
         _ => None,
     }
@@ -97,14 +96,10 @@ fn is_invariant(rule: &MoveRule) -> Option<()> {
 /// Whether `big >= small` is the same at all positions, or holds whenever `result` is not negative.
 /// `None` unless it is at least as true at larger positions.
 fn is_harmless(big: &Expr, small: &Expr, result: &[LinearExpr]) -> Option<bool> {
-    let (moves, both) = (|expr| Node::Expr(expr).reads_position(), |a: Option<bool>, b: Option<bool>| Some(a? & b?));
+    let (moves, holds) = (|expr| Node::Expr(expr).reads_position(), |big, small| is_harmless(big, small, result));
     match (big, small) {
-        (Expr::Binary(Operator::Min, a, b), _) if moves(big) => {
-            both(is_harmless(a, small, result), is_harmless(b, small, result))
-        }
-        (_, Expr::Binary(Operator::Max, a, b)) if moves(small) => {
-            both(is_harmless(big, a, result), is_harmless(big, b, result))
-        }
+        (Expr::Binary(Operator::Min, a, b), _) if moves(big) => Some(holds(a, small)? & holds(b, small)?),
+        (_, Expr::Binary(Operator::Max, a, b)) if moves(small) => Some(holds(big, a)? & holds(big, b)?),
         (Expr::Binary(Operator::Max, a, b), _) if moves(big) => {
             let small = LinearExpr::of(small)?;
             let (a, b) = (LinearExpr::of(a)?.minus(&small), LinearExpr::of(b)?.minus(&small));

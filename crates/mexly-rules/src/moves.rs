@@ -10,7 +10,9 @@ use smallvec::SmallVec;
 
 use crate::eval::SetStep;
 use crate::walk::slots_of;
-use crate::{Cond, Conventions, Ending, Evaluator, Move, MoveRule, Node, Part, Position, Rules, Ruleset, Sum};
+use crate::{
+    Cond, Conventions, Ending, Evaluator, Move, MoveRule, MoveVisitor, Node, Part, Position, Rules, Ruleset, Sum,
+};
 
 impl Ruleset for Rules {
     fn conventions(&self) -> Conventions {
@@ -35,13 +37,7 @@ impl Ruleset for Rules {
         Ok(None)
     }
 
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        player: Player,
-        context: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_move(&self, position: &[Int], player: Player, context: &Context, visit: MoveVisitor<'_>) -> Result<()> {
         let seen = self.as_seen(position);
         let mut given_order: Vec<usize> = Vec::new();
         if *seen != *position {
@@ -153,8 +149,7 @@ impl Rules {
         if let Error::Input(bad) = &mut error
             && bad.place.is_none()
         {
-            let position = self.format_position(&Position::from(position).into());
-            bad.message = format!("{} at position {position}", bad.message);
+            bad.message += &format!(" at position {}", self.format_position(&Position::from(position).into()));
         }
         error.at(span).in_text(&self.origin, &self.source.text)
     }
@@ -168,7 +163,7 @@ struct RuleWalk<'a> {
     /// Where each number of `seen` stood in the position as given. Empty if nothing was reordered.
     given_order: &'a [usize],
     context: &'a Context,
-    visit: &'a mut dyn FnMut(Move) -> Result<()>,
+    visit: MoveVisitor<'a>,
     moves: u64,
     /// The error in flight came from `visit`, and is no fault of the rule.
     foreign: bool,
@@ -184,20 +179,19 @@ impl RuleWalk<'_> {
         if lacks_cutoff && !self.runs_without_cutoff(evaluator, depth)? {
             return Ok(());
         }
-        evaluator
-            .run_loop(each, &mut |evaluator, step| {
-                let moves_before = self.moves;
-                let turn = if let SetStep::Member(_) = step { self.turns(evaluator, depth + 1) } else { Ok(()) };
-                // A turn that made a move cannot be past the cutoff, so most turns skip the test.
-                // One that is past it does not count, even if it failed.
-                let (SetStep::Member(values) | SetStep::Floor(values)) = step;
-                let is_over = self.moves == moves_before
-                    && !matches!(turn, Err(Error::Limit(_)))
-                    && (cutoffs.iter().any(|cutoff| cutoff.is_reached(evaluator).unwrap_or(false))
-                        || lacks_cutoff && rule.is_spent_from(depth, values, evaluator));
-                if is_over { Ok(Break(())) } else { turn.map(Continue) }
-            })
-            .map(drop)
+        let flow = evaluator.run_loop(each, &mut |evaluator, step| {
+            let moves_before = self.moves;
+            let turn = if let SetStep::Member(_) = step { self.turns(evaluator, depth + 1) } else { Ok(()) };
+            // A turn that made a move cannot be past the cutoff, so most turns skip the test.
+            // One that is past it does not count, even if it failed.
+            let (SetStep::Member(values) | SetStep::Floor(values)) = step;
+            let is_over = self.moves == moves_before
+                && !matches!(turn, Err(Error::Limit(_)))
+                && (cutoffs.iter().any(|cutoff| cutoff.is_reached(evaluator).unwrap_or(false))
+                    || lacks_cutoff && rule.is_spent_from(depth, values, evaluator));
+            if is_over { Ok(Break(())) } else { turn.map(Continue) }
+        });
+        flow.map(drop)
     }
 
     /// Whether to run an endless loop that has no cutoff here. It is an error unless the guard rules the move out, or

@@ -45,17 +45,15 @@ pub fn check_option_count(count: usize) -> Result<()> {
 
 /// Sorts moves, and keeps the first of those that differ only in the order of their components.
 pub fn distinct(mut moves: Vec<Move>) -> Vec<Move> {
-    if moves.iter().all(|option| option.to.parts.len() <= 1) {
-        moves.sort_unstable();
-        moves.dedup();
-        return moves;
+    if moves.iter().any(|option| option.to.parts.len() > 1) {
+        let mut keyed: Vec<(Move, Move)> = moves.into_iter().map(|option| (option.clone(), option)).collect();
+        keyed.iter_mut().for_each(|(key, _)| key.to.sort());
+        keyed.sort_by(|a, b| a.0.cmp(&b.0));
+        keyed.dedup_by(|a, b| a.0 == b.0);
+        moves = keyed.into_iter().map(|(_, option)| option).collect();
     }
-    let mut keyed: Vec<(Move, Move)> = moves.into_iter().map(|option| (option.clone(), option)).collect();
-    keyed.iter_mut().for_each(|(key, _)| key.to.sort());
-    keyed.sort_by(|a, b| a.0.cmp(&b.0));
-    keyed.dedup_by(|a, b| a.0 == b.0);
-    let mut moves: Vec<Move> = keyed.into_iter().map(|(_, option)| option).collect();
     moves.sort_unstable();
+    moves.dedup();
     moves
 }
 

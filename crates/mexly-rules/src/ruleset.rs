@@ -33,6 +33,8 @@ pub struct Move {
     pub score: Int,
 }
 
+pub type MoveVisitor<'a> = &'a mut dyn FnMut(Move) -> Result<()>;
+
 /// A game. Compiled [`Rules`] implement it, and so do games that the language cannot state.
 pub trait Ruleset: Any + Send + Sync {
     fn conventions(&self) -> Conventions;
@@ -44,13 +46,7 @@ pub trait Ruleset: Any + Send + Sync {
 
     /// Visits each move of `player` from a position that has no ending, perhaps more than once.
     /// An impartial game ignores `player`. An error from `visit` stops the walk and is returned.
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        player: Player,
-        context: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()>;
+    fn for_each_move(&self, position: &[Int], player: Player, context: &Context, visit: MoveVisitor<'_>) -> Result<()>;
 
     /// In scoring play, what this component adds to Left's lead if play ends with `stuck` to move.
     fn final_score(&self, _position: &[Int], _stuck: Player, _context: &Context) -> Result<Int> {

@@ -44,8 +44,8 @@ struct Opening {
     first: Int,
     /// How many terms, from the first on, are equal.
     run: usize,
-    /// Whether a larger term follows them.
-    rises: bool,
+    /// The largest i such that the terms before c(i) are equal, and c(i) is at least as large.
+    index: usize,
 }
 
 impl Euclid<'_> {
@@ -53,23 +53,15 @@ impl Euclid<'_> {
     fn opening(&self, smaller: &Int, larger: &Int) -> Result<Option<Opening>> {
         let mut terms = quotients(smaller, larger);
         let Some(first) = terms.next() else { return Ok(None) };
-        let mut opening = Opening { first, run: 1, rises: false };
+        let mut run = 1;
         for term in terms {
             self.context.check()?;
-            if term != opening.first {
-                opening.rises = term > opening.first;
-                break;
+            if term != first {
+                return Ok(Some(Opening { index: run - usize::from(term < first), first, run }));
             }
-            opening.run += 1;
+            run += 1;
         }
-        Ok(Some(opening))
-    }
-}
-
-impl Opening {
-    /// The largest i such that the terms before c(i) are equal, and c(i) is at least as large.
-    fn index(&self) -> usize {
-        self.run - usize::from(!self.rises)
+        Ok(Some(Opening { first, run, index: run - 1 }))
     }
 }
 
@@ -80,7 +72,7 @@ impl Valued for Euclid<'_> {
         if !self.may_empty {
             return Ok(floor_div_rem(&(b * b - a * a), &(a * b)).map(|(quotient, _)| quotient));
         }
-        Ok(Some(self.opening(a, b)?.map_or(Int::ZERO, |opening| &opening.first - opening.index() % 2)))
+        Ok(Some(self.opening(a, b)?.map_or(Int::ZERO, |opening| &opening.first - opening.index % 2)))
     }
 
     fn moves_to(&self, position: &[Int], target: &Int, moves: &mut Moves) -> Result<()> {
@@ -124,7 +116,7 @@ impl Valued for Euclid<'_> {
             true => format!(
                 "Number the terms from c0. The last one that is at least c0 and has only copies of c0 before it is \
                  c{}. The Grundy value is c0, less 1 if that index is odd: {value}.",
-                opening.index()
+                opening.index
             ),
             false => format!("The Grundy value is floor({ratio} - {}/{}) = {value}.", brief(a), brief(b)),
         };

@@ -42,18 +42,17 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     };
     let theorem = "The triangular P-positions (our reading of Fraenkel and Zusman, 2001)";
     let explain = || {
+        let rule =
+            "A position is lost when its smallest heap is T(n) = n(n + 1)/2 and the others exceed it by n in all.";
         let plan = match (wins, excess <= n) {
             (false, _) => "Taking from all heaps keeps the excess but lowers the smallest heap. Any other move keeps \
                            a heap, so it cannot reach an earlier triangular number, and lowers the total."
                 .into(),
             (true, true) => format!("Take the same from all heaps, until the smallest is T({over})."),
-            (true, false) => {
-                format!("Keep one heap, and lower the rest to a smallest heap of T({index}) and excess {index}.")
-            }
+            _ => format!("Keep one heap, and lower the rest to a smallest heap of T({index}) and excess {index}."),
         };
         Ok(vec![
-            "A position is lost when its smallest heap is T(n) = n(n + 1)/2 and the others exceed it by n in all."
-                .into(),
+            rule.into(),
             format!("Here the smallest heap is {least}, and the excess is {over}."),
             format!("The last triangular number up to that heap is T({index}) = {}.", brief(&base)),
             plan,

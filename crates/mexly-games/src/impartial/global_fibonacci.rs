@@ -57,16 +57,13 @@ fn power_of_two(question: Question, position: &[Int]) -> Result<Answer> {
         format!("The heaps xor to {total}, whose lowest bit, {bit}, is {reach} the limit of {limit}.")
     });
     let theorem = "The rule for power-of-two nim (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
-    moves.into_answer(Verdict::of_outcome(wins, theorem, why), || {
-        Ok(vec![
-            "Write the heaps in binary, and add each column without carrying.".into(),
-            "Whoever takes the lowest bit of that xor, from a heap that has it, clears the bit. The next bit is at \
-             least twice as large, so it is out of the opponent's reach."
-                .into(),
-            "Whoever takes less sets a new lowest bit, no larger than what they took, so the opponent can take it."
-                .into(),
-        ])
-    })
+    let lines = [
+        "Write the heaps in binary, and add each column without carrying.",
+        "Whoever takes the lowest bit of that xor, from a heap that has it, clears the bit. The next bit is at \
+         least twice as large, so it is out of the opponent's reach.",
+        "Whoever takes less sets a new lowest bit, no larger than what they took, so the opponent can take it.",
+    ];
+    moves.into_answer(Verdict::of_outcome(wins, theorem, why), || Ok(lines.map(String::from).into()))
 }
 
 /// Searches a table of all smaller heaps. With more heaps the plain solver does better, by sorting them.
@@ -188,17 +185,15 @@ fn explain(case: &Case, smaller: &Int, difference: &Int) -> Vec<String> {
         "Let F(t) be the largest Fibonacci number within the limit, and z the smallest part.".into(),
         "If z <= F(t) the player to move wins, and if z >= F(t + 2) they lose, as with one heap.".into(),
     ];
-    if let Case::JustOutOfReach { t, s, d, steps } = case {
-        let second = match d {
+    let Case::JustOutOfReach { t, s, d, steps } = case else { return lines };
+    lines.extend([
+        format!("Here t = {t} and z = F(t + 1), so it matters what can be taken from the smaller heap."),
+        format!("That heap, {}, holds the first s = {s} terms of F(t) + F(t + 1) + ...", brief(smaller)),
+        match d {
             Some(d) => format!("The second part is F(t + d) with d = {d}."),
             None => "There is no second part F(t + d), so d is infinite.".into(),
-        };
-        lines.extend([
-            format!("Here t = {t} and z = F(t + 1), so it matters what can be taken from the smaller heap."),
-            format!("That heap, {}, holds the first s = {s} terms of F(t) + F(t + 1) + ...", brief(smaller)),
-            second,
-            format!("The player to move wins exactly when min(s, d - 2) is odd. It is {steps}."),
-        ]);
-    }
+        },
+        format!("The player to move wins exactly when min(s, d - 2) is odd. It is {steps}."),
+    ]);
     lines
 }

@@ -105,11 +105,8 @@ pub(super) fn answer(question: Question, game: &dyn Valued, theorem: &'static st
 }
 
 fn explain_sum(game: &dyn Valued, kinds: &[Kind], values: &[Option<Int>], total: Option<&Int>) -> Vec<String> {
-    let mut lines = Vec::new();
-    if kinds.len() <= MOST_EXPLAINED {
-        let line = |(kind, value): (&Kind, &Option<Int>)| game.explain_in_sum(kind.position, value.as_ref());
-        lines.extend(kinds.iter().zip(values).filter_map(line));
-    }
+    let explained = kinds.iter().zip(values).filter(|_| kinds.len() <= MOST_EXPLAINED);
+    let mut lines = Vec::from_iter(explained.filter_map(|(kind, it)| game.explain_in_sum(kind.position, it.as_ref())));
     if kinds.iter().any(|kind| kind.copies > 1) {
         lines.push("Equal components cancel in pairs: a move in one can be copied in the other.".into());
     }

@@ -1,6 +1,6 @@
 //! Positions of any size, answered from their layers.
 
-use mexly_check::layers::layer_name;
+use mexly_check::layers::{LayerClaim, layer_name};
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_prove::layers::{AcceptedLayers, Reading, read_position};
@@ -53,15 +53,12 @@ pub fn answer_by_layers(session: &Session, question: Question<'_>) -> Result<Opt
 fn explanation(reading: &Reading) -> Vec<String> {
     let Reading { fixed, pair: [x, y], balanced, claim, .. } = reading;
     let name = layer_name(fixed);
-    let mut lines = vec![format!(
-        "Layer {name} is the set of pairs (x, y) for which ({name},x,y) is a P-position. No two share a heap or a difference."
-    )];
-    lines.extend(claim.iter().map(|claim| {
-        format!(
-            "It is proved that from its pair number {} on, x is within 1 of floor((y - x)*phi) + alpha, with alpha = {}.",
-            claim.within_one_from, claim.alpha
-        )
-    }));
+    let layer = format!("Layer {name} is the set of pairs (x, y) for which ({name},x,y) is a P-position.");
+    let mut lines = vec![layer + " No two share a heap or a difference."];
+    if let Some(LayerClaim { within_one_from: from, alpha, .. }) = claim {
+        let bound = format!("x is within 1 of floor((y - x)*phi) + alpha, with alpha = {alpha}");
+        lines.push(format!("It is proved that from its pair number {from} on, {bound}."));
+    }
     lines.push(format!("Here x = {x}, and the difference y - x is {}.", y - x));
     lines.push(match balanced {
         Some(row) => format!("The layer's pair with that difference has x = {row}."),

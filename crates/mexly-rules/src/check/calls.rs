@@ -17,7 +17,7 @@ const BUILTINS: &str = "abs isqrt fib bit_length gcd bitand bitor valuation min 
 
 impl<'t> Checker<'t> {
     pub(super) fn call(&mut self, name: &Name, arguments: &'t [Term], scope: &Scope<'t>) -> Result<Typed> {
-        if let Some(result) = self.call_helper(&name.text, name.span, arguments, scope) {
+        if let Some(result) = self.call_def(&name.text, name.span, arguments, scope) {
             return result;
         }
         let builtin = BUILTINS.split(' ').find(|known| known.eq_ignore_ascii_case(&name.text));
@@ -120,12 +120,8 @@ impl<'t> Checker<'t> {
             let help = "as in all(x > 0 for x in h)";
             return Err(Error::input("expected a condition and a loop").at(term.span).help(help));
         };
-        let counts_failures = builtin == "all";
-        let ones = self.computed_row(generator, scope, |this, term, scope| {
-            let [yes, no] = [!counts_failures, counts_failures].map(|bit| Box::new(Int::from(bit).into()));
-            Ok(Expr::If(Box::new(this.cond(term, scope)?), yes, no))
-        })?;
-        let count = Expr::Fold(Fold::Sum, Box::new(ones));
+        // `all` counts the failures.
+        let count = Expr::Fold(Fold::Sum, Box::new(self.computed_row(generator, Some(builtin != "all"), scope)?));
         Ok(match builtin {
             "count" => Typed::Int(count),
             "all" => Typed::Cond(Cond::Compare(Relation::Equal, count, Int::ZERO.into())),
@@ -151,12 +147,12 @@ impl<'t> Checker<'t> {
 
     fn unknown_function(&self, name: &Name) -> Error {
         let known = self.globals.keys().map(String::as_str).filter(|known| *known != name.text);
-        let help = match closest(&name.text, BUILTINS.split(' ').chain(known)) {
-            _ if name.text == "xor" => "write `a xor b`".to_owned(),
-            _ if name.text == "ceil" => "write (a + b - 1)/b to round up".to_owned(),
-            _ if name.text == "range" => "write a range as 1..3; both ends are included".to_owned(),
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => "write `*` to multiply, or define the function with `def`".to_owned(),
+        let help = match (&*name.text, closest(&name.text, BUILTINS.split(' ').chain(known))) {
+            ("xor", _) => "write `a xor b`",
+            ("ceil", _) => "write (a + b - 1)/b to round up",
+            ("range", _) => "write a range as 1..3; both ends are included",
+            (_, Some(meant)) => &format!("did you mean `{meant}`?"),
+            (_, None) => "write `*` to multiply, or define the function with `def`",
         };
         Error::input(format!("unknown function `{}`", name.text)).at(name.span).help(help)
     }

@@ -5,11 +5,11 @@ use mexly_context::{Error, Result, Span, closest};
 use super::Checker;
 use super::names::taken;
 use super::scope::{Global, Scope};
-use super::sets::width;
+use super::sets::{is_empty, width};
 use super::typed::Typed;
 use crate::limits::MOST_COORDINATES;
 use crate::syntax::{Header, Name, Parser, StatementKind, Term, WrittenRules, WrittenStatement};
-use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, ParameterValue, Real, RowExpr, RulesSource, Set};
+use crate::{Argument, Evaluator, Expr, Node, NodeMut, Parameter, ParameterValue, Real, RowExpr, RulesSource};
 
 impl Argument {
     /// For each of a game's parameters, the value that `arguments` give it.
@@ -174,7 +174,6 @@ impl<'t> Checker<'t> {
             (self.slots, self.deepest) = (inner.slots, inner.deepest);
             self.constant_bytes += inner.constant_bytes;
             self.deferred.append(&mut inner.deferred);
-            let is_empty = |set: &Set| matches!(set, Set::Ranges(ranges) if ranges.is_empty());
             let differ = |a, b| !is_empty(a) && !is_empty(b) && width(a) != width(b);
             if matches!((default, &value), (Typed::Set(default), Typed::Set(set)) if differ(default, set)) {
                 return Err(Error::input("its members must have as many coordinates as those of the default").at(span));

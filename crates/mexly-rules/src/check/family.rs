@@ -6,7 +6,7 @@ use mexly_numbers::Int;
 use super::Checker;
 use super::typed::Typed;
 use crate::syntax::{Parser, StatementKind, WrittenStatement};
-use crate::{Argument, Expr, ParameterValue, Rules, RulesSource, Set, Unknowns, fill_unknowns};
+use crate::{Argument, Expr, ParameterValue, Rules, RulesSource, Unknowns, fill_unknowns};
 
 /// Rules that are checked once for all values of their unknowns.
 ///
@@ -29,7 +29,8 @@ pub struct RulesFamily {
     pub symbolic: Rules,
     /// How many options may be blocked. If that depends on an unknown, `symbolic.block` is `u64::MAX`.
     pub block: Expr,
-    deferred: Vec<Typed>,
+    /// The parameters and named sets that could not be worked out. A member exists only if they can be.
+    pub(super) deferred: Vec<Typed>,
 }
 
 impl RulesFamily {
@@ -96,22 +97,6 @@ impl RulesFamily {
             argument.value = fill_unknowns(&argument.value, &unknowns.names, &values);
         }
         Rules::compile(source, origin, context)
-    }
-
-    /// The numbers in parameters and named sets that could not be worked out. A member exists only if they can be.
-    /// `None` if those hold more than whole numbers and ranges.
-    pub(crate) fn deferred_numbers(&self) -> Option<Vec<&Expr>> {
-        let mut numbers = Vec::new();
-        for value in &self.deferred {
-            match value {
-                Typed::Int(number) => numbers.push(number),
-                Typed::Set(Set::Ranges(ranges)) => {
-                    numbers.extend(ranges.iter().flat_map(|range| [&range.first].into_iter().chain(&range.last)));
-                }
-                _ => return None,
-            }
-        }
-        Some(numbers)
     }
 }
 

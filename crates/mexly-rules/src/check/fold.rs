@@ -47,10 +47,11 @@ impl Checker<'_> {
 
     fn fold_set(&mut self, set: &mut Set, evaluator: &mut Evaluator<'_>) -> Result<()> {
         let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
+        let constant_ranges = |bounds| merged(bounds).into_iter().map(constant).collect();
         match set {
             Set::Ranges(ranges) if are_merged(ranges) => {}
             Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
-                *ranges = merged(evaluator.bounds(ranges.iter())?).into_iter().map(constant).collect();
+                *ranges = constant_ranges(evaluator.bounds(ranges.iter())?);
             }
             Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
             Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
@@ -59,15 +60,11 @@ impl Checker<'_> {
                     numbers.extend_from_slice(member);
                     self.keep_constant(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
                 })?;
+                let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
+                let single = |member: Int| (member.clone(), Some(member));
                 *set = match width(set).filter(|&width| width > 1 && !numbers.is_empty()) {
-                    Some(width) => {
-                        let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
-                        Set::Vectors(numbers.chunks(width).map(vector).collect())
-                    }
-                    None => {
-                        let bounds = numbers.into_iter().map(|member| (member.clone(), Some(member)));
-                        Set::Ranges(merged(bounds.collect()).into_iter().map(constant).collect())
-                    }
+                    Some(width) => Set::Vectors(numbers.chunks(width).map(vector).collect()),
+                    None => Set::Ranges(constant_ranges(numbers.into_iter().map(single).collect())),
                 };
             }
             _ => {}

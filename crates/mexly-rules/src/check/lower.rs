@@ -61,7 +61,7 @@ impl<'t> Checker<'t> {
             TermKind::SetOf(terms) => self.listed_set(terms, scope).map(Typed::Set),
             TermKind::RowOf(terms) => self.ints(terms, scope).map(RowExpr::Listed).map(Typed::Row),
             TermKind::ComputedSet(generator) => self.computed_set(generator, scope).map(Typed::Set),
-            TermKind::ComputedRow(generator) => self.computed_row(generator, scope, Self::int).map(Typed::Row),
+            TermKind::ComputedRow(generator) => self.computed_row(generator, None, scope).map(Typed::Row),
             TermKind::Recurrence(names, terms) => self.recurrence(names, terms, scope).map(Typed::Set),
         }
     }
@@ -100,15 +100,14 @@ impl<'t> Checker<'t> {
     fn heap_by_heap(&mut self, count: Expr, rows: [&'t Term; 2], scope: &Scope<'t>) -> Result<(Vec<Loop>, [Expr; 2])> {
         let slot = self.new_slot();
         let indices = Set::Ranges([Range { first: Int::ONE.into(), last: Some(count) }].into());
-        let mut heap =
-            |row| self.row(row, scope).map(|row| Expr::Element(Box::new(row), Box::new(Expr::Variable(slot))));
+        let index = || Box::new(Expr::Variable(slot));
+        let mut heap = |row| self.row(row, scope).map(|row| Expr::Element(Box::new(row), index()));
         Ok((vec![Loop { slots: vec![slot], source: LoopSource::Set(indices) }], [heap(rows[0])?, heap(rows[1])?]))
     }
 
     fn chain(&mut self, terms: &'t [Term], relations: &[Relation], scope: &Scope<'t>) -> Result<Cond> {
-        let links =
-            terms.windows(2).zip(relations).map(|(pair, &relation)| self.compare(relation, &pair[0], &pair[1], scope));
-        links.collect::<Result<_>>().map(Cond::And)
+        let link = |(pair, &relation): (&'t [Term], _)| self.compare(relation, &pair[0], &pair[1], scope);
+        terms.windows(2).zip(relations).map(link).collect::<Result<_>>().map(Cond::And)
     }
 
     fn compare(&mut self, relation: Relation, a: &'t Term, b: &'t Term, scope: &Scope<'t>) -> Result<Cond> {
@@ -134,18 +133,17 @@ impl<'t> Checker<'t> {
 
     fn choice(&mut self, [test, a, b]: &'t [Term; 3], scope: &Scope<'t>) -> Result<Typed> {
         let condition = self.cond(test, scope)?;
-        match self.lower(a, scope)? {
+        let refusal = || Error::input("`if ... else` chooses between whole numbers, or between conditions");
+        Ok(match self.lower(a, scope)? {
             Typed::Cond(chosen) => {
                 let otherwise = vec![Cond::Not(Box::new(self.cond(test, scope)?)), self.cond(b, scope)?];
-                Ok(Typed::Cond(Cond::Or(vec![Cond::And(vec![condition, chosen]), Cond::And(otherwise)])))
+                Typed::Cond(Cond::Or(vec![Cond::And(vec![condition, chosen]), Cond::And(otherwise)]))
             }
-            Typed::Int(chosen) => {
-                Ok(Typed::Int(Expr::If(Box::new(condition), Box::new(chosen), Box::new(self.int(b, scope)?))))
+            Typed::Int(then) => {
+                Typed::Int(Expr::If(Box::new(condition), Box::new(then), Box::new(self.int(b, scope)?)))
             }
-            _ => Err(Error::input("`if ... else` chooses between whole numbers, or between conditions")
-                .at(a.span)
-                .help("write two moves, each with its own `if`")),
-        }
+            _ => return Err(refusal().at(a.span).help("write two moves, each with its own `if`")),
+        })
     }
 }
 

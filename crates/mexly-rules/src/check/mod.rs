@@ -10,6 +10,7 @@ mod names;
 mod scope;
 mod sets;
 mod statements;
+mod subtraction;
 mod symmetry;
 mod typed;
 
@@ -21,6 +22,7 @@ use mexly_numbers::Int;
 pub use self::family::RulesFamily;
 pub use self::formula::Formula;
 use self::scope::Global;
+pub use self::subtraction::SubtractionFamily;
 use self::typed::Typed;
 use crate::Evaluator;
 use crate::syntax::{Parser, Term};

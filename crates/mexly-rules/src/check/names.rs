@@ -86,7 +86,7 @@ impl<'t> Checker<'t> {
             let digits = if let Typed::Int(Expr::Int(number)) = &value { nodes_in(number) } else { 0 };
             return self.charge(*depth, *nodes + digits, span).map(|()| value);
         }
-        if let Some(result) = self.call_helper(name, span, &[], scope) {
+        if let Some(result) = self.call_def(name, span, &[], scope) {
             return result;
         }
         Ok(match name.to_lowercase().as_str() {
@@ -100,14 +100,8 @@ impl<'t> Checker<'t> {
         })
     }
 
-    /// `None` if no helper function has this name.
-    pub fn call_helper(
-        &mut self,
-        name: &str,
-        span: Span,
-        args: &'t [Term],
-        scope: &Scope<'t>,
-    ) -> Option<Result<Typed>> {
+    /// `None` if no `def` has this name.
+    pub fn call_def(&mut self, name: &str, span: Span, args: &'t [Term], scope: &Scope<'t>) -> Option<Result<Typed>> {
         let &Global::Function { formals, body, order } = self.globals.get(name)? else { return None };
         if scope.function.is_some_and(|caller| caller <= order) {
             let error = Error::input("a function may call only functions that are defined above it").at(span);

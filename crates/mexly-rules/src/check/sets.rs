@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use mexly_context::{Context, Error, Result, Span};
+use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
 use super::lower::some_turn;
@@ -32,33 +33,35 @@ pub(super) fn width(set: &Set) -> Option<usize> {
     }
 }
 
+/// The empty set goes with any width.
+pub(super) fn is_empty(set: &Set) -> bool {
+    matches!(set, Set::Ranges(ranges) if ranges.is_empty())
+}
+
 fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
     let describe = |width| if width == 1 { "numbers".to_owned() } else { format!("vectors of {width} numbers") };
-    match width(set) {
-        _ if matches!(set, Set::Ranges(ranges) if ranges.is_empty()) => Ok(()),
-        Some(width) if width == given => Ok(()),
-        width => {
-            let members = width.map_or("rows".to_owned(), describe);
-            Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
-        }
+    if width(set) == Some(given) || is_empty(set) {
+        return Ok(());
     }
+    let members = width(set).map_or("rows".to_owned(), describe);
+    Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
 }
 
 /// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
 fn refuse_dashed_range(term: &Term, context: &Context) -> Result<()> {
-    let is_number = |term: &Term| matches!(term.form, TermKind::Number(_));
-    let is_power =
-        |term: &Term| matches!(&term.form, TermKind::Binary(Operator::Power, a, b) if is_number(a) && is_number(b));
     let TermKind::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
-    if ![first, last].into_iter().all(|term| is_number(term) || is_power(term)) {
+    let is_number = |term: &Term| matches!(term.form, TermKind::Number(_));
+    let is_literal = |term: &Term| match &term.form {
+        TermKind::Binary(Operator::Power, base, exponent) => is_number(base) && is_number(exponent),
+        _ => is_number(term),
+    };
+    if !is_literal(first) || !is_literal(last) {
         return Ok(());
     }
     let (first, last) = (number(first, context)?, number(last, context)?);
-    if first >= last {
-        return Ok(());
-    }
-    let help = format!("did you mean `{first}..{last}`? For the negative number, write `{}`", &first - &last);
-    Err(Error::input("this could be a range or a difference").at(term.span).help(help))
+    let help = || format!("did you mean `{first}..{last}`? For the negative number, write `{}`", &first - &last);
+    let refusal = || Error::input("this could be a range or a difference").at(term.span).help(help());
+    if first < last { Err(refusal()) } else { Ok(()) }
 }
 
 impl<'t> Checker<'t> {
@@ -120,23 +123,18 @@ impl<'t> Checker<'t> {
     }
 
     /// As `clauses`, with the element that they compute.
-    fn generator<T>(
-        &mut self,
-        generator: &'t Generator,
-        scope: &Scope<'t>,
-        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<T>,
-    ) -> Result<(Vec<Loop>, Cond, T)> {
+    fn generator(&mut self, generator: &'t Generator, scope: &Scope<'t>) -> Result<(Vec<Loop>, Cond, Typed)> {
         let mut scope = scope.clone();
         let (loops, filter) = self.clauses(&generator.clauses, &mut scope)?;
         self.depth += loops.len();
-        let element = element(self, &generator.element, &scope);
+        let element = self.lower(&generator.element, &scope);
         self.depth -= loops.len();
         Ok((loops, filter, element?))
     }
 
     pub(super) fn computed_set(&mut self, generator: &'t Generator, scope: &Scope<'t>) -> Result<Set> {
-        let (loops, filter, member) =
-            self.generator(generator, scope, |this, term, scope| this.lower(term, scope)?.member(term.span))?;
+        let (loops, filter, element) = self.generator(generator, scope)?;
+        let member = element.member(generator.element.span)?;
         if let (Some(endless), 2..) = (loops.iter().position(Loop::is_endless), loops.len()) {
             let error = Error::input("a set over an endless source can have only that one loop");
             let help = "give the source an end, or put the loops in the move itself";
@@ -146,15 +144,16 @@ impl<'t> Checker<'t> {
         self.increasing(set, generator.element.span)
     }
 
-    pub(super) fn computed_row(
-        &mut self,
-        generator: &'t Generator,
-        scope: &Scope<'t>,
-        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<Expr>,
-    ) -> Result<RowExpr> {
-        let (loops, filter, element) = self.generator(generator, scope, element)?;
+    /// With `counted`, the element is a condition, and gives 1 where it has that truth and 0 elsewhere.
+    pub fn computed_row(&mut self, row: &'t Generator, counted: Option<bool>, scope: &Scope<'t>) -> Result<RowExpr> {
+        let ((loops, filter, element), span) = (self.generator(row, scope)?, row.element.span);
+        let bit = |is_set: bool| Box::new(Int::from(is_set).into());
+        let element = match counted {
+            Some(truth) => Expr::If(Box::new(element.cond(span)?), bit(truth), bit(!truth)),
+            None => element.int(span)?,
+        };
         if let Some(endless) = loops.iter().position(Loop::is_endless) {
-            let error = Error::input("this loop would never end").at(generator.clauses.loops[endless].1.span);
+            let error = Error::input("this loop would never end").at(row.clauses.loops[endless].1.span);
             return Err(error.help("give the set an end, as in 1..n"));
         }
         Ok(RowExpr::Computed { element, loops, filter })

@@ -57,21 +57,18 @@ impl<'t> Checker<'t> {
                 Node::Row(RowExpr::Heaps) => !has_row,
                 _ => false,
             };
-            let is_circular = if declared.is_row {
-                let default = declared.default.as_ref();
-                let mut default = default.map(|term| self.row(term, &Scope::default())).transpose()?;
+            let written = declared.default.as_ref();
+            let default = if declared.is_row {
+                let mut default = written.map(|term| self.row(term, &Scope::default())).transpose()?;
                 default.iter_mut().try_for_each(|row| self.fold(NodeMut::Row(row)))?;
-                let is_circular = default.iter().flat_map(|row| Node::Row(row).descendants()).any(looks_ahead);
-                rules.row = Some(RowCoordinate { name, place, sorted: false, default, span });
-                is_circular
+                let row = rules.row.insert(RowCoordinate { name, place, sorted: false, default, span });
+                row.default.as_ref().map(Node::Row)
             } else {
-                let default = declared.default.as_ref().map(|term| self.folded_int(term)).transpose()?;
-                let is_circular = default.iter().flat_map(|expr| Node::Expr(expr).descendants()).any(looks_ahead);
-                let default_span = declared.default.as_ref().map(|term| term.span);
-                rules.coordinates.push(Coordinate { name, default, default_span, span });
-                is_circular
+                let default = written.map(|term| self.folded_int(term)).transpose()?;
+                rules.coordinates.push(Coordinate { name, default, default_span: written.map(|term| term.span), span });
+                rules.coordinates[place].default.as_ref().map(Node::Expr)
             };
-            if is_circular {
+            if default.into_iter().flat_map(Node::descendants).any(looks_ahead) {
                 let error = Error::input("a default may use only parameters and earlier coordinates").at(span);
                 return Err(error.help("declare this coordinate after the ones that it uses"));
             }
@@ -80,12 +77,12 @@ impl<'t> Checker<'t> {
     }
 
     fn symmetric(&self, names: &[Name]) -> Result<Vec<usize>> {
-        let index = |name: &Name| match self.globals.get(&name.text) {
+        let index = |Name { text, span }: &Name| match self.globals.get(text) {
             Some(Global::Value { value: Typed::Int(Expr::Coordinate(index)), .. }) => Ok(*index),
-            Some(Global::Value { value: Typed::Row(_), .. }) => Err(Error::input("a row cannot be symmetric")
-                .at(name.span)
-                .help(format!("write `sorted {}`", name.text))),
-            _ => Err(Error::input(format!("`{}` is not a coordinate of this game", name.text)).at(name.span)),
+            Some(Global::Value { value: Typed::Row(_), .. }) => {
+                Err(Error::input("a row cannot be symmetric").at(*span).help(format!("write `sorted {text}`")))
+            }
+            _ => Err(Error::input(format!("`{text}` is not a coordinate of this game")).at(*span)),
         };
         let class: Vec<usize> = names.iter().map(index).collect::<Result<_>>()?;
         if class.iter().all(|&index| index == class[0]) {
@@ -106,7 +103,7 @@ impl<'t> Checker<'t> {
     }
 
     fn statement(&mut self, line: &'t WrittenStatement, rules: &mut Rules, block: &mut Expr) -> Result<()> {
-        let (span, nodes_before) = (line.span, self.nodes);
+        let (span, before) = (line.span, self.nodes);
         check_convention(line, rules.play)?;
         match &line.says {
             StatementKind::Require(term) => {
@@ -114,20 +111,18 @@ impl<'t> Checker<'t> {
             }
             StatementKind::Over(verdict, term) => {
                 let condition = self.folded_cond(term)?;
-                let mut condition =
-                    Cond::Or(self.images(condition, &rules.symmetry, self.nodes - nodes_before, span)?);
+                let mut condition = Cond::Or(self.images(condition, &rules.symmetry, self.nodes - before, span)?);
                 self.fold(NodeMut::Cond(&mut condition))?;
-                let ending = match (*verdict, rules.play) {
+                let ending = match (*verdict, rules.play == Play::Misere) {
                     (WrittenEnding::Winner(player), _) => Ending::Winner(player),
-                    (WrittenEnding::MoverWins, Play::Misere)
-                    | (WrittenEnding::MoverLoses, Play::Normal | Play::Scoring) => Ending::Exhausted,
+                    (WrittenEnding::MoverWins, true) | (WrittenEnding::MoverLoses, false) => Ending::Exhausted,
                     _ => Ending::Sudden,
                 };
                 rules.endings.push(EndingRule { condition, ending, span });
             }
             StatementKind::Move(written) => {
                 let rule = self.move_rule(written, rules, span)?;
-                for mut image in self.images(rule, &rules.symmetry, self.nodes - nodes_before, span)? {
+                for mut image in self.images(rule, &rules.symmetry, self.nodes - before, span)? {
                     image.cutoffs = cutoffs(&image, self.context);
                     self.check_cutoffs(&image, written, rules)?;
                     rules.moves.push(image);
@@ -217,7 +212,7 @@ impl<'t> Checker<'t> {
 }
 
 fn refuse_repeats(lines: &[WrittenStatement]) -> Result<()> {
-    let mut seen = Vec::new();
+    let mut seen = std::collections::HashSet::new();
     for line in lines {
         let word = match line.says {
             StatementKind::Play(_) => "play",
@@ -225,10 +220,9 @@ fn refuse_repeats(lines: &[WrittenStatement]) -> Result<()> {
             StatementKind::EndScore(_) => "end score",
             _ => continue,
         };
-        if seen.contains(&word) {
+        if !seen.insert(word) {
             return Err(Error::input(format!("`{word}` is stated twice")).at(line.span).help("keep one"));
         }
-        seen.push(word);
     }
     Ok(())
 }

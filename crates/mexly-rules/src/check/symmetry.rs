@@ -22,10 +22,8 @@ pub(super) trait Mirror: Clone + Eq + Hash {
 }
 
 fn swap_coordinates(node: NodeMut<'_>, a: usize, b: usize) {
-    node.substitute(&|expr| match *expr {
-        Expr::Coordinate(index) if index == a || index == b => Some(Expr::Coordinate(a + b - index)),
-        _ => None,
-    });
+    let swap = |index: usize| (index == a || index == b).then(|| Expr::Coordinate(a + b - index));
+    node.substitute(&|expr| if let Expr::Coordinate(index) = *expr { swap(index) } else { None });
 }
 
 impl Mirror for Cond {

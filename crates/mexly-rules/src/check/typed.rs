@@ -88,22 +88,19 @@ impl Typed {
     /// As `real`, for an operand of arithmetic with an irrational, where `n/2` has two readings.
     pub fn real_operand(self, span: Span) -> Result<Real> {
         if matches!(&self, Self::Int(expr) if has_quotient(expr) && !Node::Expr(expr).is_closed()) {
-            let help = "write floor(n/2)*phi to round down, or n*phi/2 to be exact";
-            return Err(Error::input("next to an irrational, this `/` could round down or be exact")
-                .at(span)
-                .help(help));
+            let error = Error::input("next to an irrational, this `/` could round down or be exact").at(span);
+            return Err(error.help("write floor(n/2)*phi to round down, or n*phi/2 to be exact"));
         }
         self.real(span)
     }
 }
 
 fn has_quotient(expr: &Expr) -> bool {
+    use Operator::{Add, Divide, Multiply, Power, Subtract};
     match expr {
-        Expr::Binary(Operator::Divide, ..) => true,
-        Expr::Binary(Operator::Add | Operator::Subtract | Operator::Multiply, a, b) => {
-            has_quotient(a) || has_quotient(b)
-        }
-        Expr::Binary(Operator::Power, a, _) | Expr::Unary(Function::Negate, a) => has_quotient(a),
+        Expr::Binary(Divide, ..) => true,
+        Expr::Binary(Add | Subtract | Multiply, a, b) => has_quotient(a) || has_quotient(b),
+        Expr::Binary(Power, a, _) | Expr::Unary(Function::Negate, a) => has_quotient(a),
         _ => false,
     }
 }

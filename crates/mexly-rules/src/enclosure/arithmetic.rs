@@ -79,8 +79,7 @@ impl Encloser<'_, '_> {
 
     fn power(&mut self, base: Enclosure, exponent: Enclosure) -> Option<Enclosure> {
         let lowest = natural_least(&exponent)?;
-        if let Some(count) = exponent.exact().and_then(|count| u8::try_from(count).ok()).filter(|&count| count <= SMALL)
-        {
+        if let Some(count @ ..=SMALL) = exponent.exact().and_then(|count| u8::try_from(count).ok()) {
             return (0..count).try_fold(Enclosure::from(Int::ONE), |power, _| power.times(&base));
         } else if base.exact() == Some(&Int::NEG_ONE) {
             return Some(Enclosure::between(Int::NEG_ONE, Int::ONE));
@@ -155,9 +154,8 @@ fn common_bits(a: &Enclosure, b: &Enclosure) -> Option<Enclosure> {
 
 fn greater(a: Enclosure, b: Enclosure) -> Option<Enclosure> {
     let excess = a.clone().minus(b.clone())?;
-    match (natural_least(&excess), natural_least(&excess.negated())) {
-        (Some(_), _) => Some(a),
-        (_, Some(_)) => Some(b),
-        _ => a.hull(b),
+    if natural_least(&excess).is_some() {
+        return Some(a);
     }
+    if natural_least(&excess.negated()).is_some() { Some(b) } else { a.hull(b) }
 }

@@ -154,9 +154,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
         match real {
             _ if !self.moves(Node::Real(real)) => self.evaluator.real(real).ok().and_then(|x| self.irrational(&x)),
             Real::Integer(expr) => self.int(expr),
-            Real::Sqrt(expr) => {
-                self.int(expr).and_then(|a| self.unary(Function::Isqrt, a))?.plus(Enclosure::fraction())
-            }
+            Real::Sqrt(n) => self.int(n).and_then(|n| self.unary(Function::Isqrt, n))?.plus(Enclosure::fraction()),
             Real::Add(a, b) => self.real(a)?.plus(self.real(b)?),
             Real::Multiply(a, b) => self.real(a)?.times(&self.real(b)?),
             Real::Power(base, exponent) if self.real(base)?.minus(Int::ONE.into())?.is_never_negative() => {
@@ -184,15 +182,10 @@ impl<'e, 'a> Encloser<'e, 'a> {
     }
 
     fn fold(&mut self, fold: Fold, row: &RowExpr) -> Option<Enclosure> {
-        let operator = match fold {
-            Fold::Sum => Some(Operator::Add),
-            Fold::Max => Some(Operator::Max),
-            _ => None,
-        };
-        if let (Some(operator), RowExpr::Heaps, false) = (operator, row, self.has_any_row) {
-            let mut places = self.evaluator.row_places();
-            return places
-                .try_fold(Int::ZERO.into(), |total, place| self.binary(operator, (total, self.number_at(place))));
+        if let (Fold::Sum | Fold::Max, RowExpr::Heaps, false) = (fold, row, self.has_any_row) {
+            let operator = if fold == Fold::Sum { Operator::Add } else { Operator::Max };
+            let (mut places, zero) = (self.evaluator.row_places(), Int::ZERO.into());
+            return places.try_fold(zero, |total, place| self.binary(operator, (total, self.number_at(place))));
         }
         let heap = if fold == Fold::Len { Int::ONE.into() } else { self.heap_of(row)? };
         match (fold, row) {
@@ -233,7 +226,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
     fn heap_of(&mut self, row: &RowExpr) -> Option<Enclosure> {
         match row {
             RowExpr::Heaps => self.at_least(Int::ZERO),
-            RowExpr::Listed(heaps) => self.hull(heaps.iter(), Self::int),
+            RowExpr::Listed(heaps) => self.hull(heaps, Self::int),
             RowExpr::Computed { element, loops, .. } => self.within(loops, |this| this.int(element)),
             RowExpr::Distinct(row) => self.heap_of(row),
             RowExpr::Variable(_) | RowExpr::Adjusted { .. } => None,
@@ -246,12 +239,12 @@ impl<'e, 'a> Encloser<'e, 'a> {
             Set::Ranges(ranges) if are_constant(ranges) => {
                 self.range(&Range { first: ranges.first()?.first.clone(), last: ranges.last()?.last.clone() })
             }
-            Set::Ranges(ranges) => self.hull(ranges.iter(), Self::range),
+            Set::Ranges(ranges) => self.hull(ranges, Self::range),
             Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_) => self.upward_from(Int::ONE.into()),
             Set::Divisors(of) => self.int(of)?.hull(Int::ONE.into()),
             Set::Digits(_) => Some(Enclosure::between(Int::ZERO, 9.into())),
             Set::Vectors(vectors) => {
-                let axis = |axis| self.hull(vectors.iter().map(|vector| &vector[axis]), Self::int);
+                let axis = |axis: usize| self.hull(vectors, |this, vector| this.int(&vector[axis]));
                 return (0..vectors.first()?.len()).map(axis).collect();
             }
             Set::Computed(computed) => {
@@ -277,13 +270,9 @@ impl<'e, 'a> Encloser<'e, 'a> {
         }
     }
 
-    fn hull<'t, T: 't>(
-        &mut self,
-        mut items: impl Iterator<Item = &'t T>,
-        enclose: impl Fn(&mut Self, &T) -> Option<Enclosure>,
-    ) -> Option<Enclosure> {
-        let first = enclose(self, items.next()?)?;
-        items.try_fold(first, |hull, item| hull.hull(enclose(self, item)?))
+    fn hull<T>(&mut self, items: &[T], enclose: impl Fn(&mut Self, &T) -> Option<Enclosure>) -> Option<Enclosure> {
+        let first = enclose(self, items.first()?)?;
+        items[1..].iter().try_fold(first, |hull, item| hull.hull(enclose(self, item)?))
     }
 
     /// Runs `enclose` with the variables of `loops` moving too.

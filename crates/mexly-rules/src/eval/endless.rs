@@ -35,17 +35,12 @@ struct LastWanted {
 }
 
 impl Ascent {
-    fn offer<'a>(
-        &mut self,
-        member: SetMember,
-        evaluator: &mut Evaluator<'a>,
-        visit: &mut SetVisitor<'_, 'a>,
-    ) -> Result<()> {
+    fn offer<'a>(&mut self, member: SetMember, eval: &mut Evaluator<'a>, visit: &mut SetVisitor<'_, 'a>) -> Result<()> {
         self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
         if self.stop.is_none() {
-            match visit(evaluator, SetStep::Member(&member))? {
+            match visit(eval, SetStep::Member(&member))? {
                 Break(()) => {
-                    self.stop = Some(LastWanted { member: member.clone(), turn: self.turns, steps: evaluator.steps() })
+                    self.stop = Some(LastWanted { member: member.clone(), turn: self.turns, steps: eval.steps() })
                 }
                 Continue(()) => self.safe_stops = self.safe_stops.saturating_sub(1),
             }
@@ -94,9 +89,8 @@ impl<'a> Evaluator<'a> {
                     return Ok(Break(()));
                 }
             }
-            ascent.end_turn(this.steps(), |last| {
-                floor(this).is_some_and(|floor| floor.iter().zip(last).all(|(a, b)| a >= b))
-            })
+            let is_above = |floor: SetMember, last: &[Int]| floor.iter().zip(last).all(|(a, b)| a >= b);
+            ascent.end_turn(this.steps(), |last| floor(this).is_some_and(|floor| is_above(floor, last)))
         })
     }
 

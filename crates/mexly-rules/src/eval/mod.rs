@@ -134,9 +134,7 @@ impl<'a> Evaluator<'a> {
             Expr::Int(value) => Ok(value.clone()),
             Expr::Coordinate(index) => Ok(self.position[*index].clone()),
             Expr::Variable(slot) => Ok(self.numbers.get(*slot).cloned().unwrap_or_default()),
-            Expr::Unknown(index) => {
-                self.unknowns.get(*index).cloned().ok_or_else(|| Error::input("an unknown has no value"))
-            }
+            Expr::Unknown(at) => self.unknowns.get(*at).cloned().ok_or_else(|| Error::input("an unknown has no value")),
             Expr::Unary(function, a) => function.apply(self.int(a)?),
             Expr::Binary(operator, a, b) => {
                 self.step()?;

@@ -26,6 +26,7 @@ pub(crate) enum SetStep<'a> {
 }
 
 pub(super) type SetVisitor<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, SetStep<'_>) -> Result<Flow> + 'v;
+type LoopBody<'v, 'a> = dyn FnMut(&mut Evaluator<'a>) -> Result<()> + 'v;
 
 impl<'a> Evaluator<'a> {
     /// Visits the members in increasing order, until `visit` returns false.
@@ -82,19 +83,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `body` for each turn of finite loops that passes `filter`.
-    pub(super) fn for_each_turn(
-        &mut self,
-        loops: &[Loop],
-        filter: &Cond,
-        body: &mut dyn FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        match loops.split_first() {
-            None if self.holds(filter)? => body(self),
-            None => Ok(()),
-            Some((outer, inner)) => {
-                self.run_loop(outer, &mut |this, _| this.for_each_turn(inner, filter, body).map(Continue)).map(drop)
-            }
-        }
+    pub(super) fn for_each_turn(&mut self, loops: &[Loop], filter: &Cond, body: &mut LoopBody<'_, 'a>) -> Result<()> {
+        let Some((outer, inner)) = loops.split_first() else {
+            return if self.holds(filter)? { body(self) } else { Ok(()) };
+        };
+        self.run_loop(outer, &mut |this, _| this.for_each_turn(inner, filter, body).map(Continue)).map(drop)
     }
 
     /// Walks a loop's source, with its variables set for each step.

@@ -33,7 +33,7 @@ impl Parser<'_> {
         let (before, plus, after) = (self.previous(), self.peek().span, self.ahead(1));
         let is_spaced = before.span.end < plus.start && plus.end < after.span.start;
         let joins_brackets = (before.is(")") || before.is("]")) && (after.is("(") || after.is("["));
-        if matches!(after.kind, TokenKind::End | TokenKind::Break) || after.is("+") || self.at == 0 {
+        if after.ends_statement() || after.is("+") || self.at == 0 {
             return Err(Error::input("`+` needs a position on each side").at(plus));
         } else if !is_spaced && !joins_brackets {
             let a = self.text[..plus.start].split_whitespace().next_back().unwrap_or_default();
@@ -64,10 +64,8 @@ impl Parser<'_> {
 
     fn items(&mut self, component: &mut Component, is_bracketed: bool) -> Result<()> {
         loop {
-            while self.peek().kind == TokenKind::Break && self.peek().span.start == self.peek().span.end {
-                self.at += 1;
-            }
-            if self.at_break() || self.peek().is("+") || self.peek().is(")") {
+            self.skip_while(|token| token.kind == TokenKind::Break && token.span.start == token.span.end);
+            if self.peek().ends_statement() || self.peek().is("+") || self.peek().is(")") {
                 return Ok(());
             }
             self.item(component, is_bracketed)?;
@@ -85,7 +83,7 @@ impl Parser<'_> {
             component.named.push((name, self.number()?));
         } else if component.row.is_none() && self.accept("[") {
             let mut heaps = Vec::new();
-            while !self.peek().is("]") && !self.at_break() {
+            while !self.peek().is("]") && !self.peek().ends_statement() {
                 heaps.push(self.number()?);
                 self.accept(",");
             }
@@ -153,9 +151,8 @@ impl Parser<'_> {
             let help = "as in (10^100-1)";
             return Err(Error::input("arithmetic in a position goes in parentheses").at(next.span).help(help));
         } else if touches && (next.is("(") || matches!(next.kind, TokenKind::Word(_))) {
-            return Err(self
-                .unexpected("a space")
-                .help("a position is numbers, as in `4 6`, `10^100` or `17 limit=4`"));
+            let help = "a position is numbers, as in `4 6`, `10^100` or `17 limit=4`";
+            return Err(self.unexpected("a space").help(help));
         }
         self.value(&term)
     }

@@ -1,8 +1,7 @@
 //! Prints positions so that they can be pasted back, and puts moves into words.
 
-use std::cmp::Ordering;
-
 use mexly_numbers::Int;
+use mexly_numbers::ops::Abs;
 
 use crate::{Part, Rules, Sum};
 
@@ -63,12 +62,10 @@ pub(crate) fn describe(rules: &Rules, from: &Sum, to: &Sum) -> Option<String> {
             (_, true) => Some(nth("heap", index)),
             (_, false) => Some(format!("{} of {}", nth("heap", index), nth("part", before))),
         };
-        let change = |(index, (old, new)): (usize, (&&Int, &&Int))| match (old.cmp(new), place(index)) {
-            (Ordering::Equal, _) => None,
-            (Ordering::Greater, None) => Some(format!("take {}", *old - *new)),
-            (Ordering::Less, None) => Some(format!("add {}", *new - *old)),
-            (Ordering::Greater, Some(place)) => Some(format!("take {} from {place}", *old - *new)),
-            (Ordering::Less, Some(place)) => Some(format!("add {} to {place}", *new - *old)),
+        let change = |(index, (old, new)): (usize, (&&Int, &&Int))| {
+            let (verb, link) = if old > new { ("take", "from") } else { ("add", "to") };
+            let place = place(index).map(|place| format!(" {link} {place}")).unwrap_or_default();
+            (old != new).then(|| format!("{verb} {}{place}", (*old - *new).abs()))
         };
         let changes: Vec<String> = old.iter().zip(&new).enumerate().filter_map(change).collect();
         return (!changes.is_empty()).then(|| changes.join(" and "));

@@ -163,7 +163,7 @@ impl Parser<'_> {
     }
 
     fn at_range_end(&self) -> bool {
-        let ends_move = self.peek().is("repeats") && matches!(self.ahead(1).kind, TokenKind::Break | TokenKind::End);
+        let ends_move = self.peek().is("repeats") && self.ahead(1).ends_statement();
         matches!(self.peek().kind, TokenKind::Number(_) | TokenKind::Unknown(_) | TokenKind::Symbol("(" | "-"))
             || self.at_name() && !ends_move
     }

@@ -86,6 +86,10 @@ const FOREIGN: [(&str, &str); 8] = [
 const BYTES_PER_TOKEN: usize = 200;
 
 impl Token {
+    pub fn ends_statement(&self) -> bool {
+        matches!(self.kind, TokenKind::Break | TokenKind::End)
+    }
+
     /// Whether this is the given symbol, or the given word in any letter case.
     pub fn is(&self, text: &str) -> bool {
         matches!(self.kind, TokenKind::Symbol(symbol) if symbol == text)
@@ -149,9 +153,7 @@ pub(super) fn tokenize(text: &str, unknowns: &[String], context: &Context) -> Re
 
 /// What follows an unusual line end may be meant as a statement, which the comment would swallow.
 fn check_comment(comment: &str, start: usize) -> Result<()> {
-    let Some((at, sign)) = comment.char_indices().find(|(_, sign)| LINE_ENDS.contains(sign)) else {
-        return Ok(());
-    };
+    let Some((at, sign)) = comment.char_indices().find(|(_, sign)| LINE_ENDS.contains(sign)) else { return Ok(()) };
     Err(Error::input(format!("this comment holds U+{:04X}, which only some programs show as a new line", sign as u32))
         .at(Span::new(start + at, start + at + sign.len_utf8()))
         .help("replace it with an ordinary line end, or with a space if the comment goes on"))
@@ -161,18 +163,14 @@ fn read_token(rest: &str) -> Result<(TokenKind, usize)> {
     let first = rest.chars().next().unwrap_or_default();
     if first.is_ascii_digit() {
         return read_number(rest);
-    }
-    if first.is_alphabetic() || first == '_' {
+    } else if first.is_alphabetic() || first == '_' {
         let length = prefix_length(rest, |next| next.is_alphabetic() || next.is_ascii_digit() || next == '_');
         return Ok((TokenKind::Word(rest[..length].to_owned()), length));
-    }
-    if first == ';' {
+    } else if first == ';' {
         return Ok((TokenKind::Break, 1));
-    }
-    if let Some((typed, help)) = FOREIGN.iter().find(|(typed, _)| rest.starts_with(typed)) {
+    } else if let Some((typed, help)) = FOREIGN.iter().find(|(typed, _)| rest.starts_with(typed)) {
         return Err(Error::input(format!("`{typed}` has no meaning here")).help(*help));
-    }
-    if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+    } else if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
         return Ok((TokenKind::Symbol(symbol), symbol.len()));
     }
     let look_up = |table: &[(&str, &'static str)]| table.iter().find(|row| row.0.contains(first)).map(|row| row.1);

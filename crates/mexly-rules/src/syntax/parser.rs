@@ -58,8 +58,11 @@ impl<'a> Parser<'a> {
         start.to(self.previous().span)
     }
 
-    pub fn at_break(&self) -> bool {
-        matches!(self.peek().kind, TokenKind::Break | TokenKind::End)
+    /// Reads past a run of tokens, and says whether there was one. `End` must not be skipped.
+    pub fn skip_while(&mut self, is_skipped: impl Fn(&Token) -> bool) -> bool {
+        let count = (0..).take_while(|&distance| is_skipped(self.ahead(distance))).count();
+        self.at += count;
+        count > 0
     }
 
     /// Reads the symbol or keyword if it is next.
@@ -111,7 +114,7 @@ impl<'a> Parser<'a> {
     pub fn close(&mut self, opener: Span, closer: &str) -> Result<()> {
         let ran_on =
             self.text[self.previous().span.end..self.peek().span.start.max(self.previous().span.end)].contains('\n');
-        if !self.peek().is(closer) && (self.at_break() || ran_on) {
+        if !self.peek().is(closer) && (self.peek().ends_statement() || ran_on) {
             let message = format!("this `{}` is not closed", self.text_of(opener));
             return Err(Error::input(message).at(opener).help(format!("add the missing `{closer}` or comma")));
         }

@@ -13,26 +13,20 @@ const STATEMENT_WORDS: &str =
 
 impl Parser<'_> {
     pub fn rules(&mut self) -> Result<WrittenRules> {
-        self.skip_breaks();
+        self.skip_while(|token| token.kind == TokenKind::Break);
         let header = self.header()?;
         let mut lines = Vec::new();
         loop {
-            if !self.at_break() {
+            if !self.peek().ends_statement() {
                 return Err(self.unexpected("the end of the statement"));
             }
-            self.skip_breaks();
+            self.skip_while(|token| token.kind == TokenKind::Break);
             if self.peek().kind == TokenKind::End {
                 return Ok((header, lines));
             }
             let start = self.peek().span;
             let says = self.statement()?;
             lines.push(WrittenStatement { says, span: self.since(start) });
-        }
-    }
-
-    fn skip_breaks(&mut self) {
-        while self.peek().kind == TokenKind::Break {
-            self.at += 1;
         }
     }
 
@@ -164,19 +158,14 @@ impl Parser<'_> {
     }
 
     fn expectation(&mut self) -> Result<StatementKind> {
-        let mut position = Span::new(self.peek().span.start, self.peek().span.start);
-        while !self.at_break() && !self.peek().is(":") {
-            self.at += 1;
-            position = self.since(position);
-        }
+        let start = self.peek().span;
+        let is_given = self.skip_while(|token| !token.ends_statement() && !token.is(":"));
+        let position = if is_given { self.since(start) } else { Span::new(start.start, start.start) };
         let example = "write the position, a colon and the answer: expect 8 3: N, grundy 2";
         self.expect(":").map_err(|error| error.help(example))?;
         let claim = self.peek().span;
-        if self.at_break() {
+        if !self.skip_while(|token| !token.ends_statement()) {
             return Err(self.unexpected("an answer").help(example));
-        }
-        while !self.at_break() {
-            self.at += 1;
         }
         Ok(StatementKind::Expect { position, claim: self.since(claim) })
     }

@@ -103,11 +103,10 @@ impl ResultsFile {
 
     /// Whole lines, in the file's format.
     pub fn append(&mut self, lines: &[u8]) -> Result<()> {
+        let ended = || Vec::from_iter(lines.split(|&byte| byte == b'\n')).join(self.line_end);
         let written = match &mut self.target {
             RowTarget::File(file) if self.line_end == b"\n" => file.write_all(lines),
-            RowTarget::File(file) => {
-                file.write_all(&Vec::from_iter(lines.split(|&byte| byte == b'\n')).join(self.line_end))
-            }
+            RowTarget::File(file) => file.write_all(&ended()),
             RowTarget::Stream(stream) => stream.write_all(lines),
         };
         written.map_err(|error| self.destination.failure(error))

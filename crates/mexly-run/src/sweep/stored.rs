@@ -41,7 +41,11 @@ pub(super) fn read(
     visit: &mut dyn FnMut(StoredRow),
 ) -> Result<FileLayout> {
     let failed = |error| Error::io(format!("read {name}"), error);
-    let mut rows = LineReader::new(format);
+    let (mut rows, columns) = (LineReader::new(format), Vec::from_iter(sweep.columns()).join(","));
+    let wrong_form = match format {
+        RowFormat::Csv => format!("it must have just the columns {columns}, with commas between them"),
+        RowFormat::Json => format!("it must be one JSON object with the fields {columns}"),
+    };
     let header = rows.read(&format.header(sweep), sweep);
     file.rewind().map_err(failed)?;
     let (mut reader, mut bytes, mut ticker) = (BufReader::new(file), Vec::new(), context.ticker());
@@ -70,10 +74,10 @@ pub(super) fn read(
             continue;
         }
         layout.is_blank = false;
-        let row = rows.read(line, sweep).ok_or_else(|| refuse(&wrong_form(format, sweep)))?;
+        let row = rows.read(line, sweep).ok_or_else(|| refuse(&wrong_form))?;
         // Shards that were joined bring their own headers.
         if Some(&row) != header.as_ref() {
-            let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep)))?;
+            let member = sweep.member_of(&row).ok_or_else(|| refuse(&wrong_content(&row, sweep, &columns)))?;
             let may_be_cut = layout.lacks_line_end && format == RowFormat::Csv && !row["error"].is_null();
             visit(StoredRow { is_weak: may_be_cut || sweep.may_improve(&member, &row), member, row, place });
         }
@@ -81,20 +85,12 @@ pub(super) fn read(
     Ok(layout)
 }
 
-fn wrong_form(format: RowFormat, sweep: &Sweep) -> String {
-    let columns = Vec::from_iter(sweep.columns()).join(",");
-    match format {
-        RowFormat::Csv => format!("it must have just the columns {columns}, with commas between them"),
-        RowFormat::Json => format!("it must be one JSON object with the fields {columns}"),
-    }
-}
-
-fn wrong_content(row: &SweepRow, sweep: &Sweep) -> String {
+fn wrong_content(row: &SweepRow, sweep: &Sweep, columns: &str) -> String {
     let is_damaged = |name: &&String| row[*name].as_str().is_none_or(|text| text.parse::<i64>().is_err());
     match (row["sweep"].as_str().unwrap_or_default(), sweep.variables().iter().find(is_damaged)) {
         (id, Some(name)) if id.starts_with(sweep.id()) => format!("its `{name}` is not a whole number in plain digits"),
         (id, None) if id.starts_with('v') => "it answers another question, or is of other rules".into(),
-        _ => format!("it is neither a row nor the heading {}", Vec::from_iter(sweep.columns()).join(",")),
+        _ => format!("it is neither a row nor the heading {columns}"),
     }
 }
 

@@ -162,12 +162,9 @@ impl Sweep {
 
     /// The context of one game.
     fn limited(&self, context: &Context) -> Context {
-        let context =
-            context.clone().with_threads(1).with_memory_limit(self.definition.memory_limit).without_progress();
-        match self.definition.time_limit {
-            Some(limit) => context.with_time_limit(limit).with_patience(true),
-            None => context,
-        }
+        let SweepDefinition { memory_limit, time_limit, .. } = self.definition;
+        let context = context.clone().with_threads(1).with_memory_limit(memory_limit).without_progress();
+        if let Some(limit) = time_limit { context.with_time_limit(limit).with_patience(true) } else { context }
     }
 
     fn row_of(&self, member: &[i64], mut answer: Value) -> SweepRow {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Ticker};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set, parse_number};
 use smallvec::SmallVec;
@@ -13,6 +13,7 @@ const MOST_TURNS: u64 = 1_000_000_000;
 
 /// One game of a family: a value for each variable.
 pub type Member = SmallVec<[i64; 4]>;
+type Visitor<'a> = dyn FnMut(&[Int]) -> Result<()> + 'a;
 
 /// Every `count`th game, from the `index`th, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,11 +80,7 @@ impl Variables {
     pub fn members(&self, shard: Shard, context: &Context) -> Result<Vec<Member>> {
         let mut members = Vec::new();
         let (mut seen, mut ticker) = (0, context.ticker());
-        let mut turn = || {
-            ticker.tick()?;
-            if ticker.steps() > MOST_TURNS { Err(too_many()) } else { Ok(()) }
-        };
-        self.walk(0, &vec![Int::ZERO; self.names.len()], context, &mut turn, &mut |values| {
+        self.walk(0, &vec![Int::ZERO; self.names.len()], &mut ticker, &mut |values| {
             if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&self.scope, values, &[], context))? {
                 return Ok(());
             }
@@ -97,20 +94,13 @@ impl Variables {
         Ok(members)
     }
 
-    fn walk(
-        &self,
-        depth: usize,
-        values: &[Int],
-        context: &Context,
-        turn: &mut dyn FnMut() -> Result<()>,
-        visit: &mut dyn FnMut(&[Int]) -> Result<()>,
-    ) -> Result<()> {
+    fn walk(&self, depth: usize, values: &[Int], ticker: &mut Ticker<'_>, visit: &mut Visitor<'_>) -> Result<()> {
         let Some(set) = self.sets.get(depth) else { return visit(values) };
         let mut inner = values.to_vec();
-        Evaluator::new(&self.scope, values, context).for_each_member(set, |member| {
-            turn()?;
+        Evaluator::new(&self.scope, values, ticker.context()).for_each_member(set, |member| {
+            ticker.tick().and_then(|()| if ticker.steps() > MOST_TURNS { Err(too_many()) } else { Ok(()) })?;
             inner[depth] = member[0].clone();
-            self.walk(depth + 1, &inner, context, turn, visit).map(|()| true)
+            self.walk(depth + 1, &inner, ticker, visit).map(|()| true)
         })
     }
 }

@@ -6,7 +6,9 @@ use mexly_context::Context;
 use mexly_numbers::Int;
 use smallvec::SmallVec;
 
-use crate::{Evaluator, Expr, RulesFamily};
+use super::family::RulesFamily;
+use super::typed::Typed;
+use crate::{Evaluator, Expr, Set};
 
 /// The [ranges of amounts](crate::Rules::subtraction_ranges) of a family, as formulas in its unknowns.
 #[derive(Clone)]
@@ -22,8 +24,17 @@ impl SubtractionFamily {
         let ranges = family.symbolic.subtraction_ranges()?;
         let ends: HashSet<&Expr> = ranges.iter().flat_map(|(first, last)| [first, last]).collect();
         let may_fail = |number: &&Expr| !matches!(number, Expr::Int(_) | Expr::Unknown(_)) && !ends.contains(number);
-        let fallible = family.deferred_numbers()?.into_iter().filter(may_fail).cloned().collect();
-        Some(Self { ranges, fallible })
+        let mut numbers = Vec::new();
+        for value in &family.deferred {
+            match value {
+                Typed::Int(number) => numbers.push(number),
+                Typed::Set(Set::Ranges(ranges)) => {
+                    numbers.extend(ranges.iter().flat_map(|range| [&range.first].into_iter().chain(&range.last)))
+                }
+                _ => return None,
+            }
+        }
+        Some(Self { fallible: numbers.into_iter().filter(may_fail).cloned().collect(), ranges })
     }
 
     /// Lists the amounts, in increasing order, of the game with these `values` for the unknowns. `None` if its rules
