@@ -54,11 +54,12 @@ impl Trend {
             Real::Integer(expr) => Self::of(expr, slots),
             Real::Sqrt(expr) => Self::growing([expr], slots),
             Real::Add(a, b) => Some(Self::of_real(a, slots)?.rounded().plus(Self::of_real(b, slots)?.rounded())),
-            Real::Multiply(a, b)
-                if let (Real::Constant(factor), other) | (other, Real::Constant(factor)) = (&**a, &**b) =>
-            {
-                Some(Self::of_real(other, slots)?.rounded().times(&Int::from(factor.sign() as i8).into()))
-            }
+            Real::Multiply(a, b) => match (&**a, &**b) {
+                (Real::Constant(factor), other) | (other, Real::Constant(factor)) => {
+                    Some(Self::of_real(other, slots)?.rounded().times(&Int::from(factor.sign() as i8).into()))
+                }
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -69,7 +70,9 @@ impl Trend {
         for argument in arguments {
             let trend = Self::of(argument, slots)?;
             let rises = trend.rates.iter().all(|(_, rate)| rate.constant().is_some_and(|rate| *rate > Int::ZERO));
-            settles.extend(rises.then_some(trend.settles)?);
+            if !rises {
+                return None;
+            }
             settles.extend(trend.settles);
             settles.push(argument.clone());
         }

@@ -78,9 +78,7 @@ pub fn search(
 }
 
 pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
-    let nothing = |checked_to, obstacle| {
-        Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()))
-    };
+    let nothing = |checked_to, obstacle| Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()));
     Ok(match finding {
         Finding::Proof { proof, pattern, checked_to } => {
             // A proof that was found with the last of its budget is still worth checking.

@@ -30,7 +30,9 @@ fn fibonacci_nim_values_grow_within_their_bounds() {
     let expected =
         [0, 1, 2, 3, 5, 8, 12, 16, 22, 33, 42, 58, 85, 104, 142, 172, 240, 310, 373, 489, 606, 707, 830, 1066];
     assert_eq!(growth.first_heaps, expected);
-    assert!(growth.claims.iter().all(|claim| claim.counterexample.is_none()));
+    for claim in growth.claims {
+        assert_eq!(claim.counterexample, None, "{}", claim.statement);
+    }
 }
 
 #[test]
