@@ -20,7 +20,7 @@ pub mod tunables;
 pub use analysis::{Analysis, Report, Status};
 pub use answer::{Answer, Basis, Detail};
 pub use memory::Memory;
-pub use query::{FormQuery, Need, Purpose, Question, RowsQuery, TheoremQuery, TotalsQuery};
+pub use query::{FormQuery, FoundForm, Need, Purpose, Question, RowsQuery, TheoremQuery, TotalsQuery};
 pub use rows::CellStream;
 pub use ruling::{Ruling, check_certificate};
 pub use schedule::{Attempt, Cost, Offer, Offers, Tried};
@@ -29,7 +29,7 @@ pub use summary::Summary;
 
 /// The strategies that work from any game's rules. To add a method, write its module and name it here.
 pub const STRATEGIES: &[&dyn Strategy] = &[
-    &strategies::Forms,
+    &strategies::FormSearches,
     &strategies::PlainSearch,
     &strategies::ByProof,
     &strategies::Kernels,

@@ -32,6 +32,9 @@ pub const KERNEL_FOR_POSITION: Work = Work::seconds(300);
 pub const FIRST_SEARCH: [Work; 2] = [Work::millis(300), Work::millis(15)];
 /// The plain solver where play must reach few positions to be searched at all, as with huge heaps or a far region.
 pub const SPARSE_SEARCH: Work = Work::millis(600);
+/// A search is remembered for later questions while it holds at most this, and one part in so many of the memory limit.
+pub const MOST_SEARCH_BYTES: u64 = 64_000_000;
+pub const PARTS_OF_MEMORY_FOR_SEARCH: u64 = 32;
 /// The options that `explain` goes through.
 pub const EXPLANATION: Work = Work::millis(150);
 

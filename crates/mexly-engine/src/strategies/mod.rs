@@ -8,7 +8,7 @@ mod kernels;
 mod plain_search;
 
 pub use by_proof::ByProof;
-pub use forms::{Forms, answer_by_forms, within_budget};
+pub use forms::{FormSearches, answer_by_forms, within_budget};
 pub use formula::{Published, offer_position, offer_rows};
 pub use kernels::Kernels;
 pub use plain_search::PlainSearch;

@@ -9,14 +9,16 @@ use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Play, Position, Sum};
 use mexly_solve::{Fate, Solution};
-use mexly_values::{Style, Value, Values};
+use mexly_values::{Style, Values};
 
 use super::nugget::{
     Nugget, are_exact, bit_groups, of_sum, place_among_switches, reduced_sum, right_stop, ternary_digits,
 };
 use mexly_engine::strategies::{answer_by_forms, offer_position, offer_rows, within_budget};
+use mexly_engine::tunables::FORMS;
 use mexly_engine::{
-    Answer, Attempt, Basis, CellStream, Cost, Detail, FormQuery, Offer, Offers, Question, RowsQuery, Session, Strategy,
+    Answer, Attempt, Basis, CellStream, Cost, Detail, FormQuery, FoundForm, Offer, Offers, Question, RowsQuery,
+    Session, Strategy,
 };
 
 /// Up to this heap a search also gives the canonical form, in a moment.
@@ -31,28 +33,33 @@ const METHOD: &str = "the reduced forms of Golden Nugget";
 pub(super) struct NuggetTheorem;
 
 impl Strategy for NuggetTheorem {
-    fn position<'a>(&'a self, _: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
-        Ok(vec![offer_position(METHOD, question, answer)])
+    fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
+        Ok(vec![offer_position(METHOD, question, |question| answer(session, question))])
     }
 
-    fn rows<'a>(&'a self, _: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
-        Ok(vec![offer_rows(METHOD, query, answer)])
+    fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
+        Ok(vec![offer_rows(METHOD, query, |question| answer(session, question))])
     }
 
-    /// A canonical form only where the reduced form is known to be that.
-    fn form<'a>(&'a self, _: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, Option<Value>> {
+    /// A canonical form only where the reduced form is known to be that, and the search would be slow.
+    fn form<'a>(&'a self, _: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, FoundForm> {
         let FormQuery { position, is_reduced, store, context, .. } = query;
         Ok(vec![Offer::new(METHOD, Cost::FOREMOST, move |_, _| {
             let forms = of_sum(position, context)?;
-            if !is_reduced && !are_exact(position, &forms) {
+            if !is_reduced && (is_small(position) || !are_exact(position, &forms)) {
                 return Ok(Attempt::Declined);
             }
-            reduced_sum(position, &forms, store.borrow_mut().0).map(|form| Attempt::Done(Some(form)))
+            let value = Some(reduced_sum(position, &forms, store.borrow_mut().0)?);
+            Ok(Attempt::Done(FoundForm { value, basis: Basis::Theorem }))
         })])
     }
 }
 
-fn answer(question: Question<'_>) -> Result<Option<Answer>> {
+fn is_small(position: &Sum) -> bool {
+    position.parts.iter().all(|part| part.position[0] <= LARGEST_SEARCHED.into())
+}
+
+fn answer(session: &Session, question: Question<'_>) -> Result<Option<Answer>> {
     let Question { game, position, context, .. } = question;
     if game.conventions().play != Play::Normal {
         return Ok(None);
@@ -61,11 +68,8 @@ fn answer(question: Question<'_>) -> Result<Option<Answer>> {
     let digits = heaps().map(|heap| ternary_digits(heap, context)).collect::<Result<Vec<_>>>()?;
     let forms: Vec<Nugget> = digits.iter().map(|digits| Nugget::of_digits(digits)).collect();
     let mut values = Values::new(context);
-    let searched = if heaps().all(|heap| *heap <= LARGEST_SEARCHED.into()) { answer_by_forms(question)? } else { None };
-    let mut answer = match searched {
-        Some(answer) => answer,
-        None => by_theorem(question, &forms, &mut values)?,
-    };
+    let searched = if is_small(position) { answer_by_forms(session, question)? } else { None };
+    let mut answer = searched.map_or_else(|| by_theorem(question, &forms), Ok)?;
     answer.why = Some(why(position, answer.solution.first).to_owned());
     if let (Some([heap]), &[Nugget::Switch(n)]) = (position.single().map(Position::as_slice), forms.as_slice()) {
         let next = forms[0].heap(&(place_among_switches(heap, n) + 1), context)?;
@@ -86,7 +90,7 @@ fn answer(question: Question<'_>) -> Result<Option<Answer>> {
     Ok(Some(answer))
 }
 
-fn by_theorem(question: Question<'_>, forms: &[Nugget], values: &mut Values) -> Result<Answer> {
+fn by_theorem(question: Question<'_>, forms: &[Nugget]) -> Result<Answer> {
     let Question { position, context, .. } = question;
     let (mut solution, mut seen) = (Solution::default(), HashSet::default());
     for (index, part) in position.parts.iter().enumerate().filter(|(_, part)| seen.insert(&part.position)) {
@@ -112,8 +116,9 @@ fn by_theorem(question: Question<'_>, forms: &[Nugget], values: &mut Values) -> 
     }
     solution.first = ByPlayer(wins_first(position).0.map(Fate::from_win));
     let mut answer = Answer::new(solution, Basis::Theorem, super::NUGGET_PAPER);
-    answer.reduced = within_budget(values, |values| {
-        reduced_sum(position, forms, values).and_then(|total| values.write(total, Style::Text))
+    answer.reduced = within_budget(FORMS[1], context, |context| {
+        let values = &mut Values::new(context);
+        reduced_sum(position, forms, values).and_then(|total| values.export(total))
     })?;
     answer.value = answer.reduced.clone().filter(|_| are_exact(position, forms));
     Ok(answer)

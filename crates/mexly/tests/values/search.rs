@@ -1,8 +1,8 @@
 use fastrand::Rng;
-use mexly::eval::{Column, Style};
-use mexly::{Context, Game, Position, Question, eval};
+use mexly::table::Column;
+use mexly::{Context, Game, Question, eval};
 
-use crate::{ask, assert_as_plain_solver, game, position, solve, try_ask};
+use crate::{ask, assert_as_plain_solver, game, position, solve, tabulated, try_ask};
 
 fn random_rules(random: &mut Rng, owners: [&str; 2], scored: bool) -> String {
     let rule = |owner| {
@@ -22,13 +22,16 @@ fn random_rules(random: &mut Rng, owners: [&str; 2], scored: bool) -> String {
 fn assert_hook_agrees(game: &Game, random: &mut Rng) {
     let heaps: Vec<_> = (0..random.usize(1..4)).map(|place| random.usize(..10 - 2 * place).to_string()).collect();
     let position = position(game, &heaps.join(" + "));
-    let answer = mexly::engine::strategies::answer_by_forms(Question {
-        game: game.ruleset(),
-        position: &position,
-        need: mexly::Need::Usual,
-        explain: true,
-        context: &Context::default(),
-    });
+    let answer = mexly::engine::strategies::answer_by_forms(
+        game.session(),
+        Question {
+            game: game.ruleset(),
+            position: &position,
+            need: mexly::Need::Usual,
+            explain: true,
+            context: &Context::default(),
+        },
+    );
     assert_as_plain_solver(game, &position, &answer.unwrap().unwrap().solution);
 }
 
@@ -59,15 +62,14 @@ fn columns_agree_with_the_general_search_and_reduced_forms_with_canonical_ones()
     let (mut random, context) = (Rng::with_seed(3), Context::default());
     for _ in 0..40 {
         let rules = random_rules(&mut random, ["left", "right"], false);
-        let mut columns = [false, true].map(|reduced| Column::new(&game(&rules), reduced, &context).unwrap());
-        let mut calculator = eval::calculator(eval::Options::default());
+        let columns = [Column::Canonical, Column::Reduced].map(|column| tabulated(&game(&rules), column, 11));
+        let mut calculator = eval::calculator(eval::CalculatorSettings::default());
         for heap in 0..12 {
             // A requirement that always holds hides the shape of a subtraction game.
             let general = format!("\"{rules}; require n < 99\"({heap})");
             let expected = [general.clone(), format!("reduced(canonical({general}))")];
-            for (column, line) in columns.iter_mut().zip(expected) {
-                let found = column.value(&Position::from_iter([heap.into()]), Style::Text).unwrap();
-                assert_eq!(found.unwrap(), calculator.evaluate(&line, &context).unwrap().text, "{line}");
+            for (column, line) in columns.iter().zip(expected) {
+                assert_eq!(column[heap], calculator.evaluate(&line, &context).unwrap().text, "{line}");
             }
         }
     }

@@ -23,7 +23,7 @@ fn draw(spec: &str, to: &str, context: &Context) -> Result<()> {
 }
 
 fn calculate(line: &str, context: &Context) -> Result<()> {
-    eval::calculator(eval::Options::default()).evaluate(line, context).map(drop)
+    eval::calculator(eval::CalculatorSettings::default()).evaluate(line, context).map(drop)
 }
 
 /// Each takes far longer than a moment.

@@ -15,7 +15,6 @@ use mexly_context::{Context, Error, Result, closest};
 
 use super::spreadsheet::is_reserved;
 use super::{Column, Entry, Reading, Report, Run, Table};
-use crate::eval::Style;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
@@ -72,8 +71,7 @@ impl Table<'_> {
                 });
             }
         };
-        let mut rows = self.rows(context)?;
-        rows.style = if format == Format::Latex { Style::Latex } else { Style::Text };
+        let rows = self.rows(context)?;
         let mut held = Held { out, heading: Vec::new(), has_begun: &rows.has_begun };
         let report = write(self, &rows, &mut held);
         // What was reached before a failure is still worth seeing.
