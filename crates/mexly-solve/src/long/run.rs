@@ -51,11 +51,21 @@ impl Splitting {
         (u128::from(last) + 1) * if self.take_any.is_some() { 4 } else { 1 }
     }
 
-    /// Rough nanoseconds for the heaps up to `last`, if the game has a sparse space where it can.
-    pub fn work(&self, last: u64) -> u128 {
+    /// Rough nanoseconds for the heaps up to `last`, if the game has a sparse space where it can. Before a long run,
+    /// the first heaps show how sparse that is.
+    pub fn work(&self, last: u64, context: &Context) -> Result<u128> {
         let heaps = u128::from(last) + 1;
-        let each = if self.take_any.is_some() { heaps / 50 } else { (heaps / 50).min(300) };
-        heaps.saturating_mul((20 + each) * self.splits.len() as u128)
+        let searched = if self.take_any.is_some() { heaps / 50 } else { (heaps / 50).min(300) };
+        let mut each = (20 + searched) * self.splits.len() as u128;
+        if self.take_any.is_none() && heaps > 32 * THREADED_FROM as u128 {
+            let quiet = &context.clone().without_checkpoint().without_progress();
+            let mut trial = SplittingRun::start(self, quiet)?;
+            trial.advance(THREADED_FROM, Until::Heaps, quiet, &mut |_| Ok(()))?;
+            let stats = &mut SparseSpaceStats::default();
+            let price = trial.price_of_a_heap(stats);
+            each = if stats.is_sparse() { each.min(price.into()) } else { each };
+        }
+        Ok(heaps.saturating_mul(each))
     }
 
     /// Sends the values of the heaps from 0 to `last` to `sink`, as they are found.
@@ -153,14 +163,18 @@ impl<'a> SplittingRun<'a> {
         result.map_err(|error| with_resume_hint(error, context))
     }
 
-    /// Pays for the heaps up to `end`, or as many as the work that is left allows, and returns where those end. The
-    /// price depends on the values alone, and not on the threads or vectors that will do the work.
+    /// The work for each of the next heaps. It depends on the values alone, and not on the threads or vectors.
+    fn price_of_a_heap(&self, stats: &mut SparseSpaceStats) -> u64 {
+        let (Self { splitting, values, bound, .. }, width) = (self, VectorWidth::Portable);
+        let rare = with_list!(values, list => stats.count(splitting, list, *bound, width));
+        let splits = if stats.is_sparse() { rare / 10 } else { values.len() * splitting.splits.len() / 50 };
+        (10 + stats.ceiling / 8 + splits) as u64
+    }
+
+    /// Pays for the heaps up to `end`, or as many as the work that is left allows, and returns where those end.
     fn pay_for(&self, end: usize, stats: &mut SparseSpaceStats, meter: &Context) -> Result<usize> {
         let (Some(left), known) = (meter.work_left(), self.values.len()) else { return Ok(end) };
-        let rare =
-            with_list!(&self.values, list => stats.count(self.splitting, list, self.bound, VectorWidth::Portable));
-        let splits = if stats.is_sparse() { rare / 10 } else { known * self.splitting.splits.len() / 50 };
-        let each = (10 + stats.ceiling / 8 + splits) as u64;
+        let each = self.price_of_a_heap(stats);
         let heaps = ((end - known) as u64).min(left.0 / each).max(1);
         meter.prepay(Work(heaps * each)).map(|_| known + heaps as usize)
     }

@@ -20,7 +20,8 @@ pub struct LongRun {
 }
 
 pub enum LongKernel {
-    Splitting(Splitting),
+    /// With its estimate.
+    Splitting(Splitting, u128),
     Sieve(Sieve),
 }
 
@@ -33,7 +34,7 @@ impl LongRun {
 impl FittedKernel for LongRun {
     fn kernel(&self) -> Kernel {
         match self.long {
-            LongKernel::Splitting(_) => Kernel::Splitting,
+            LongKernel::Splitting(..) => Kernel::Splitting,
             LongKernel::Sieve(_) => Kernel::Sieve,
         }
     }
@@ -44,14 +45,14 @@ impl FittedKernel for LongRun {
 
     fn memory(&self) -> u128 {
         match &self.long {
-            LongKernel::Splitting(splitting) => splitting.memory(self.last()),
+            LongKernel::Splitting(splitting, _) => splitting.memory(self.last()),
             LongKernel::Sieve(sieve) => sieve.memory(),
         }
     }
 
     fn work(&self) -> u128 {
         match &self.long {
-            LongKernel::Splitting(splitting) => splitting.work(self.last()),
+            LongKernel::Splitting(_, work) => *work,
             LongKernel::Sieve(sieve) => sieve.work(),
         }
     }
@@ -71,7 +72,7 @@ impl FittedKernel for LongRun {
             output.push(done - cells.len(), cells)
         };
         match &self.long {
-            LongKernel::Splitting(splitting) => splitting.stream(self.last(), &mut push, context),
+            LongKernel::Splitting(splitting, _) => splitting.stream(self.last(), &mut push, context),
             LongKernel::Sieve(sieve) => sieve.stream(&mut push, context),
         }
     }

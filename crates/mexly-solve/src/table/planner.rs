@@ -49,9 +49,11 @@ impl<'a, 'c> Planner<'a, 'c> {
                 planner.offer_rays(&amounts, bbox)?;
             }
         }
-        if rules.conventions().splits && want != Quantity::LosingOptions {
-            let splitting = Splitting::recognise(rules, context)?;
-            planner.offer(splitting.map(|game| LongRun { bbox: bbox.clone(), long: LongKernel::Splitting(game) }));
+        if want != Quantity::LosingOptions
+            && let Some(game) = Splitting::recognise(rules, context)?
+        {
+            let work = game.work(bbox.cells() as u64 - 1, context)?;
+            planner.offer(Some(LongRun { bbox: bbox.clone(), long: LongKernel::Splitting(game, work) }));
         }
         // Planning a dense table lists the splits of its largest heap, so one that cannot fit is not planned.
         let least_memory = (size_of::<u32>() * usize::from(rules.conventions().splits)) as u128 * bbox.cells() as u128;
