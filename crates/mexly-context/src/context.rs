@@ -177,11 +177,6 @@ impl Context {
         self.checkpoint.as_deref()
     }
 
-    /// For a checkpoint that is built on this one.
-    pub fn shared_checkpoint(&self) -> Option<Arc<dyn Checkpoint>> {
-        self.checkpoint.clone()
-    }
-
     pub fn memory_limit(&self) -> u64 {
         self.memory_limit
     }

@@ -2,9 +2,10 @@
 
 mod batch;
 pub(crate) mod bits;
-mod board;
+mod bounding_box;
 mod cells;
 mod closure;
+mod codes;
 mod dense;
 mod grid;
 mod invariant;
@@ -29,6 +30,7 @@ mod windows;
 pub use cells::{Cell, Cells, Quantity, Sink, Totals};
 pub use grid::Grid;
 pub use kernel::Kernel;
+pub(crate) use long_runs::sieve_part_of;
 pub use plain::plain_cell;
 pub use plan::Plan;
 pub use region::{Axis, Region};
