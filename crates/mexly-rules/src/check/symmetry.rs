@@ -22,10 +22,8 @@ pub(super) trait Mirror: Clone + Eq + Hash {
 }
 
 fn swap_coordinates(node: NodeMut<'_>, a: usize, b: usize) {
-    node.substitute(&|expr| match *expr {
-        Expr::Coordinate(index) if index == a || index == b => Some(Expr::Coordinate(a + b - index)),
-        _ => None,
-    });
+    let swap = |index: usize| (index == a || index == b).then(|| Expr::Coordinate(a + b - index));
+    node.substitute(&|expr| if let Expr::Coordinate(index) = *expr { swap(index) } else { None });
 }
 
 impl Mirror for Cond {
@@ -42,15 +40,9 @@ impl Mirror for MoveRule {
 }
 
 impl Checker<'_> {
-    /// `original` and its distinct images, each of which has `size` nodes.
-    pub(super) fn images<T: Mirror>(
-        &mut self,
-        original: T,
-        classes: &[Vec<usize>],
-        size: usize,
-        span: Span,
-    ) -> Result<Vec<T>> {
-        let mut images = vec![original];
+    /// `rule` and its distinct images, each of which has `size` nodes.
+    pub fn images<T: Mirror>(&mut self, rule: T, classes: &[Vec<usize>], size: usize, span: Span) -> Result<Vec<T>> {
+        let mut images = vec![rule];
         let mut seen: HashSet<T> = if classes.is_empty() { HashSet::new() } else { images.iter().cloned().collect() };
         let mut done = 0;
         while done < images.len() {
