@@ -1,5 +1,6 @@
 //! Requests in numbers, and what is remembered from one to the next.
 
+use mexly::analyze::ProvedQuantity::{Outcomes, Values};
 use mexly::invent::{Invention, Wanted};
 use mexly::play::{Match, Stage};
 use mexly::table::{Bounds, Extent, Table};
@@ -70,20 +71,20 @@ fn the_last_few_games_keep_their_proofs() {
 #[test]
 fn play_and_the_calculator_leave_their_proof_with_the_game() {
     let (context, name) = (Context::default(), "game g(n); move (n - 4**i) for i in 0..");
-    // Play needs only the outcomes, so only their proof is sure to be there.
-    let spent = |game: &Game| {
-        let request = analyze::Request { about: Some(analyze::ProvedQuantity::Outcomes), ..Default::default() };
+    // Play proves the outcomes, and the calculator the values.
+    let spent = |game: &Game, about| {
+        let request = analyze::Request { about: Some(about), ..Default::default() };
         analyze::analyze(game, &request, &context).unwrap().tried.iter().fold(Work(0), |sum, tried| sum + tried.work)
     };
-    let (played, calculated, fresh) = (game(name), game(name), spent(&game(name)));
+    let (played, calculated) = (game(name), game(name));
     let start = played.position([10u128.pow(30)], &context).unwrap();
     Match { game: &played, person: Player::Left }.start(start, true, &context).unwrap();
-    assert!(spent(&played) < fresh / 2, "{fresh:?}");
+    assert!(spent(&played, Outcomes) < spent(&game(name), Outcomes) / 100);
 
     let own = calculated.clone();
     let open_game = std::sync::Arc::new(move |_: &str, _, _: &Context| Ok(own.clone()));
     eval::calculator(eval::CalculatorSettings { open_game, ..Default::default() })
         .evaluate("subtraction(10^30)", &context)
         .unwrap();
-    assert!(spent(&calculated) < fresh / 2, "{fresh:?}");
+    assert!(spent(&calculated, Values) < spent(&game(name), Values) / 100);
 }
