@@ -62,15 +62,6 @@ impl Proof {
             Self::Automatic(_) => "automatic",
         }
     }
-
-    /// With a claim, the theorem must establish it and say so.
-    fn verify(&self, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
-        match self {
-            Self::Periodic(proof) => periodic::verify(proof, rules, claim, context),
-            Self::Layers(proof) => layers::verify(proof, rules, claim, context),
-            Self::Automatic(proof) => automatic::verify(proof, rules, claim, context),
-        }
-    }
 }
 
 impl Certificate {
@@ -156,10 +147,14 @@ fn bytes_once_parsed(text: &str, context: &Context) -> Result<u128> {
 }
 
 impl Checked {
-    /// Verifies a fresh proof, and writes its certificate.
+    /// Verifies a fresh proof, and writes its certificate. With a claim, the theorem must establish it and say so.
     pub fn new(rules: &Rules, claim: Option<&Claim>, proof: Proof, context: &Context) -> Verdict<Self> {
         ensure!(claim.is_none_or(|claim| claim.losing.is_some() || claim.value.is_some()), "the claim is empty");
-        let theorem = proof.verify(rules, claim, context)?;
+        let theorem = match &proof {
+            Proof::Periodic(proof) => periodic::verify(proof, rules, claim, context)?,
+            Proof::Layers(proof) => layers::verify(proof, rules, claim, context)?,
+            Proof::Automatic(proof) => automatic::verify(proof, rules, claim, context)?,
+        };
         let RulesSource { text, arguments, misere } = rules.source.clone();
         let arguments = arguments.into_iter().map(|argument| (argument.name, argument.value)).collect();
         let rules = StoredRules { text, arguments, misere };

@@ -31,11 +31,9 @@ impl Formula {
                     names.push(&name.text);
                     unread.extend(terms);
                 }
-                TermKind::Negate(a) | TermKind::Not(a) | TermKind::Range(a, None) => unread.push(a),
-                TermKind::Binary(_, a, b)
-                | TermKind::In(a, b)
-                | TermKind::Index(a, b)
-                | TermKind::Range(a, Some(b)) => unread.extend([&**a, &**b]),
+                TermKind::Negate(a) | TermKind::Not(a) => unread.push(a),
+                TermKind::Range(a, b) => unread.extend([&**a].into_iter().chain(b.as_deref())),
+                TermKind::Binary(_, a, b) | TermKind::In(a, b) | TermKind::Index(a, b) => unread.extend([&**a, &**b]),
                 TermKind::And(terms) | TermKind::Or(terms) | TermKind::Chain(terms, _) => unread.extend(terms),
                 TermKind::Tuple(terms) | TermKind::SetOf(terms) | TermKind::RowOf(terms) => unread.extend(terms),
                 TermKind::If(terms) => unread.extend(terms.iter()),

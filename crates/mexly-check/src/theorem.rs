@@ -23,28 +23,18 @@ pub struct Theorem<S = Statement> {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub enum Statement<F = Formula> {
+    /// The numbers of one heap repeat.
     Periodic(Box<PeriodStatement>),
     /// A period alone, where the checker ran out before it could list the numbers. Never a theorem.
-    Repeats {
-        about: ProvedQuantity,
-        preperiod: u64,
-        period: u64,
-    },
+    Repeats { about: ProvedQuantity, preperiod: u64, period: u64 },
     /// Of the values of one heap, as a table shows them. Never a theorem.
     ArithmeticPeriodic(ArithmeticPeriod),
     /// Formulas for the P-positions or the values; and their automaton, if the formulas leave something unsaid.
-    Automatic {
-        about: ProvedQuantity,
-        numeration: String,
-        description: Description<F>,
-        automaton: Option<Automaton>,
-    },
+    Automatic { about: ProvedQuantity, numeration: String, description: Description<F>, automaton: Option<Automaton> },
+    /// A user's own conjecture.
     Claim(Claim<F>),
     /// Fraenkel's conjectures for N-heap Wythoff, wherever the fixed heaps are at most one of `highest`.
-    Layers {
-        heaps: usize,
-        highest: Vec<Vec<u32>>,
-    },
+    Layers { heaps: usize, highest: Vec<Vec<u32>> },
 }
 
 impl Statement {

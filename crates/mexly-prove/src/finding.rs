@@ -111,12 +111,7 @@ pub trait Pattern: Send + Sync {
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>>;
 
     /// Each file's relative path and text, if Walnut can check this proof of the statement.
-    fn walnut(
-        &self,
-        _rules: &Rules,
-        _statement: &Statement,
-        _context: &Context,
-    ) -> Result<Option<Vec<(String, String)>>> {
+    fn walnut(&self, _: &Rules, _: &Statement, _: &Context) -> Result<Option<Vec<(String, String)>>> {
         Ok(None)
     }
 

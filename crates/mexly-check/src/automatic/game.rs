@@ -1,7 +1,8 @@
 //! A game's positions and moves as automata, and the proof that its play ends.
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Ending, Expr, LoopSource, MoveRule, Node, Operator, Play, Relation, Rules, Set};
+use mexly_rules::Expr::{Binary, Coordinate, Variable};
+use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules};
 
 use super::machine::{Machine, Track};
 use super::reader::{ExprReader, TrackScope, TrackSum, unreadable};
@@ -85,13 +86,11 @@ impl<'a> GameAutomata<'a> {
             parts.push((tracks.clone(), copies.ok_or_else(|| unreadable("a varying number of copies"))? % 2 == 1));
         }
         let mut leads_to_parts = |turn: &TrackScope| {
-            let results =
-                rule.result.iter().zip(&parts).flat_map(|(part, (tracks, _))| part.coordinates.iter().zip(tracks));
+            let results = rule.result.iter().flat_map(|part| &part.coordinates).zip(tracks.iter().flatten());
+            let equal = |(expr, &track)| reader.relate(expr, turn, Relation::Equal, &TrackSum::of(track));
             reader.provided(&reader.condition(&rule.guard, turn)?, || {
                 // Play computes every coordinate, even beside one that is negative, so all must be readable.
-                let coordinates =
-                    results.map(|(expr, &track)| reader.relate(expr, turn, Relation::Equal, &TrackSum::of(track)));
-                reader.intersection(coordinates.collect::<Verdict<Vec<_>>>()?, Ok)
+                reader.intersection(results.map(equal).collect::<Verdict<Vec<_>>>()?, Ok)
             })
         };
         let mut scope = TrackScope::at(self.here);
@@ -127,16 +126,15 @@ impl<'a> GameAutomata<'a> {
     fn check_cutoffs(&self, rule: &MoveRule) -> Verdict<()> {
         let (reader, builder) = (self.reader, self.reader.builder);
         let varies = |node| match node {
-            Node::Expr(Expr::Binary(Operator::Multiply | Operator::Power, a, b)) => {
-                a.constant().or(b.constant()).is_none()
-            }
-            Node::Expr(Expr::Binary(Operator::Divide, _, divisor)) => divisor.constant().is_none(),
+            Node::Expr(Binary(Operator::Multiply | Operator::Power, a, b)) => a.constant().or(b.constant()).is_none(),
+            Node::Expr(Binary(Operator::Divide, _, divisor)) => divisor.constant().is_none(),
             _ => false,
         };
         let has_cutoffs = rule.loops.iter().zip(&rule.cutoffs).all(|(each, own)| !each.is_endless() || !own.is_empty());
         if has_cutoffs && !Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(varies) {
             return Ok(());
         }
+        let results = || rule.result.iter().flat_map(|part| &part.coordinates);
         for depth in (0..rule.loops.len()).filter(|&depth| rule.loops[depth].is_endless()) {
             let (endless, inner) = rule.loops[depth..].split_at(1);
             let runaway = reader.with_turns(&rule.loops[..depth], &TrackScope::at(self.here), &mut |outer| {
@@ -144,10 +142,8 @@ impl<'a> GameAutomata<'a> {
                     let floor = TrackSum::of(reader.fresh()?).times(-1);
                     let sinks = reader.with_turns(endless, outer, &mut |turn| {
                         let stays_above = reader.with_turns(inner, turn, &mut |turn| {
-                            let results = rule.result.iter().flat_map(|part| &part.coordinates);
-                            reader.intersection(results, |expr| {
-                                reader.relate(expr, turn, Relation::GreaterOrEqual, &floor)
-                            })
+                            let is_above = |expr| reader.relate(expr, turn, Relation::GreaterOrEqual, &floor);
+                            reader.intersection(results(), is_above)
                         })?;
                         Ok(builder.not(&stays_above)?)
                     })?;
@@ -171,10 +167,9 @@ impl<'a> GameAutomata<'a> {
         }
         for moves in &self.moves {
             for (part, _) in &moves.parts {
+                let after = TrackScope::at(part);
                 let change = |rank, relation| {
-                    reader.with_values([rank], &before, &mut |old| {
-                        reader.relate(rank, &TrackScope::at(part), relation, &old[0])
-                    })
+                    reader.with_values([rank], &before, &mut |old| reader.relate(rank, &after, relation, &old[0]))
                 };
                 let mut level = moves.relation.clone();
                 for rank in ranks {
@@ -207,21 +202,16 @@ struct Multiples<'r> {
 impl<'r> Multiples<'r> {
     fn of(rule: &'r MoveRule) -> Option<Self> {
         let ([each], [part]) = (&rule.loops[..], &rule.result[..]) else { return None };
-        let (&[slot], LoopSource::Set(Set::Ranges(ranges))) = (&each.slots[..], &each.source) else { return None };
-        let [range] = &ranges[..] else { return None };
+        let (&[slot], range) = (&each.slots[..], each.only_range()?) else { return None };
         let (falling, unit) = part.coordinates.iter().enumerate().find_map(|(falling, expr)| {
-            let Expr::Binary(Operator::Subtract, from, amount) = expr else { return None };
-            let Expr::Binary(Operator::Multiply, a, b) = &**amount else { return None };
-            let ((&Expr::Variable(k), &Expr::Coordinate(unit)) | (&Expr::Coordinate(unit), &Expr::Variable(k))) =
-                (&**a, &**b)
-            else {
-                return None;
-            };
-            (k == slot && **from == Expr::Coordinate(falling)).then_some((falling, unit))
+            let Binary(Operator::Subtract, from, amount) = expr else { return None };
+            let Binary(Operator::Multiply, a, b) = &**amount else { return None };
+            let ((Variable(k), Coordinate(y)) | (Coordinate(y), Variable(k))) = (&**a, &**b) else { return None };
+            (*k == slot && **from == Coordinate(falling)).then_some((falling, *y))
         })?;
         let most = match &range.last {
             None => None,
-            Some(Expr::Binary(Operator::Divide, most, by)) if **by == Expr::Coordinate(unit) => Some(&**most),
+            Some(Binary(Operator::Divide, most, by)) if **by == Coordinate(unit) => Some(&**most),
             Some(_) => return None,
         };
         Some(Self { slot, falling, unit, least: range.first.constant().filter(|&least| *least >= Int::ONE)?, most })

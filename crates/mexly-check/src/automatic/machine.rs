@@ -39,10 +39,8 @@ pub struct AutomatonBuilder<'a> {
 
 impl Machine {
     pub fn constant(truth: bool) -> Self {
-        Self {
-            mask: 0,
-            states: vec![MachineState { accepts: truth, edges: if truth { vec![(0, 0)] } else { Vec::new() } }],
-        }
+        let edges = if truth { vec![(0, 0)] } else { Vec::new() };
+        Self { mask: 0, states: vec![MachineState { accepts: truth, edges }] }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -268,11 +266,9 @@ impl AutomatonBuilder<'_> {
 
     /// Moves each track of `from` to the same place in `to`, whose tracks are distinct and otherwise unused.
     pub fn moved(self, machine: &Machine, from: &[Track], to: &[Track]) -> Machine {
-        let others = !self.mask(from);
+        let (others, pairs) = (!self.mask(from), || from.iter().zip(to));
         let relabel = |letter: Letter| {
-            from.iter()
-                .zip(to)
-                .fold(letter & others, |moved, (&from, &to)| moved | self.put(self.digit(letter, from), to))
+            pairs().fold(letter & others, |moved, (&from, &to)| moved | self.put(self.digit(letter, from), to))
         };
         let mut states = machine.states.clone();
         for state in &mut states {
@@ -303,8 +299,7 @@ fn without_dead_ends(states: Vec<MachineState>) -> Vec<MachineState> {
     }
     let alive_before = |count: &mut u32, &alive: &bool| Some(std::mem::replace(count, *count + u32::from(alive)));
     let numbers: Vec<u32> = alive.iter().scan(0, alive_before).collect();
-    let mut kept: Vec<MachineState> =
-        states.into_iter().zip(&alive).filter(|pair| *pair.1).map(|pair| pair.0).collect();
+    let mut kept = Vec::from_iter(states.into_iter().zip(&alive).filter(|pair| *pair.1).map(|pair| pair.0));
     for state in &mut kept {
         state.edges.retain(|edge| alive[edge.1 as usize]);
         state.edges.iter_mut().for_each(|edge| edge.1 = numbers[edge.1 as usize]);

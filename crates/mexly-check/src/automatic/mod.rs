@@ -4,25 +4,23 @@
 //! rules into automata of its own, and decides the conditions that only the true answer meets.
 
 mod arithmetic;
-mod description;
+mod conditions;
 mod game;
 mod machine;
 mod numbers;
-mod outcomes;
 mod proof;
 mod reader;
 mod sets;
 mod statements;
-mod values;
 
 use mexly_context::Context;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Relation, Rules, Ruleset};
 
-pub use self::description::*;
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
 use self::machine::{AutomatonBuilder, Machine, Track};
+pub use self::proof::*;
 pub use self::proof::{Automaton, AutomatonProof, State};
 use self::reader::{ExprReader, TrackSum};
 use self::statements::ProvedAnswer;
@@ -86,9 +84,8 @@ fn load(stored: &Automaton, builder: AutomatonBuilder<'_>) -> Verdict<Machine> {
     ensure!(!stored.states.is_empty(), "an automaton has no states");
     let tracks = Vec::from_iter(0..stored.tracks as Track);
     let letter = |digits: &str| {
-        let digit = |(digit, &track): (char, _)| {
-            Some(builder.put(digit.to_digit(builder.system.digits().into())? as u8, track))
-        };
+        let radix = builder.system.digits().into();
+        let digit = |(digit, &track): (char, _)| Some(builder.put(digit.to_digit(radix)? as u8, track));
         digits.chars().zip(&tracks).map(digit).sum::<Option<u64>>().filter(|_| digits.len() == tracks.len())
     };
     let mut states = Vec::new();

@@ -8,7 +8,7 @@ use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Expr, Function, Operator, Real, Relation};
 
 use super::machine::{Machine, Track};
-use super::reader::{ExprReader, MOST_CONSTANT_BITS, TrackScope, TrackSum, unreadable};
+use super::reader::{ExprReader, MOST_CONSTANT_BITS, TrackScope, TrackSum, readable_if, unreadable};
 use crate::{Verdict, ensure};
 
 /// Exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
@@ -29,10 +29,8 @@ fn always<T>(value: T) -> Verdict<Alternatives<T>> {
 }
 
 fn small(n: &Int) -> Verdict<usize> {
-    usize::try_from(n)
-        .ok()
-        .filter(|&n| n <= MOST_CONSTANT_BITS)
-        .ok_or_else(|| unreadable("a negative or huge exponent"))
+    let exponent = usize::try_from(n).ok().filter(|&n| n <= MOST_CONSTANT_BITS);
+    exponent.ok_or_else(|| unreadable("a negative or huge exponent"))
 }
 
 impl ExprReader<'_> {
@@ -67,8 +65,7 @@ impl ExprReader<'_> {
     }
 
     fn cases(&self, expr: &Expr, scope: &TrackScope) -> Verdict<Alternatives<TrackSum>> {
-        let known =
-            |value: Option<&TrackSum>| always(value.ok_or_else(|| unreadable("this use of a variable"))?.clone());
+        let known = |sum: Option<&TrackSum>| always(sum.ok_or_else(|| unreadable("this use of a variable"))?.clone());
         self.deeper(|| match expr {
             Expr::Int(value) => always(TrackSum::number(value.clone())),
             Expr::Coordinate(index) => known(scope.position.get(*index)),
@@ -100,18 +97,14 @@ impl ExprReader<'_> {
 
     fn apply(&self, operator: Operator, a: &TrackSum, b: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
         let negated = |cases| self.refine(cases, |value: TrackSum| always(value.times(-1)));
+        let is_modest = |factor| bit_length(factor) <= MOST_CONSTANT_BITS;
         match (operator, a.as_number(), b.as_number()) {
             (Operator::Add, ..) => always(a.plus(b)),
             (Operator::Subtract, ..) => always(a.minus(b)),
-            (Operator::Multiply, Some(factor), _) if bit_length(factor) <= MOST_CONSTANT_BITS => {
-                always(b.times(factor.clone()))
-            }
-            (Operator::Multiply, _, Some(factor)) if bit_length(factor) <= MOST_CONSTANT_BITS => {
-                always(a.times(factor.clone()))
-            }
-            (Operator::Divide | Operator::Remainder, _, Some(divisor)) => {
-                self.divided(a, divisor, operator == Operator::Remainder)
-            }
+            (Operator::Multiply, Some(factor), _) if is_modest(factor) => always(b.times(factor.clone())),
+            (Operator::Multiply, _, Some(factor)) if is_modest(factor) => always(a.times(factor.clone())),
+            (Operator::Divide, _, Some(divisor)) => self.divided(a, divisor, false),
+            (Operator::Remainder, _, Some(divisor)) => self.divided(a, divisor, true),
             (Operator::Max, ..) => self.greater(a, b),
             (Operator::Min, ..) => negated(self.greater(&a.times(-1), &b.times(-1))?),
             (Operator::Xor, ..) => self.bitwise(a, b, |a, b| a ^ b),
@@ -158,20 +151,16 @@ impl ExprReader<'_> {
             let where_bits = |bits: Int, x, y| if rule(x, y) == 1 { bits } else { Int::ZERO };
             return always(TrackSum::number(where_bits(a & b, 1, 1) | where_bits(a ^ b, 1, 0)));
         }
-        if self.builder.system != Numeration::BINARY {
-            return Err(unreadable("an operation on bits"));
-        }
+        readable_if(self.builder.system == Numeration::BINARY, "an operation on bits")?;
         let result = self.fresh()?;
-        let signed =
-            |track: Track, sign: u8| if sign == 1 { TrackSum::of(track).inverted() } else { TrackSum::of(track) };
+        let signed = |track, sign: u8| if sign == 1 { TrackSum::of(track).inverted() } else { TrackSum::of(track) };
         let case = |(sign_a, sign_b)| {
             let sign = rule(sign_a, sign_b);
             let when = self.locally(|| {
                 let [x, y] = [self.fresh()?, self.fresh()?];
                 let operands = self.equal(&[a.clone(), b.clone()], &[signed(x, sign_a), signed(y, sign_b)])?;
-                self.provided(&operands, || {
-                    Ok(self.builder.bitwise([x, y, result], |x, y| rule(x ^ sign_a, y ^ sign_b) ^ sign)?)
-                })
+                let on_naturals = |x, y| rule(x ^ sign_a, y ^ sign_b) ^ sign;
+                self.provided(&operands, || Ok(self.builder.bitwise([x, y, result], on_naturals)?))
             })?;
             Ok((when, signed(result, sign)))
         };
@@ -184,9 +173,7 @@ impl ExprReader<'_> {
         let counter = counters.iter_mut().find(|counter| exponent.terms.keys().eq([&counter.plain]));
         let counter = counter.ok_or_else(|| unreadable("an exponent that does not count through an endless range"))?;
         let stride = small(&(&exponent.terms[&counter.plain] * digits))? as u32;
-        if *counter.stride.get_or_insert(stride) != stride {
-            return Err(unreadable("powers that grow at different rates"));
-        }
+        readable_if(*counter.stride.get_or_insert(stride) == stride, "powers that grow at different rates")?;
         Ok((counter.place, small(&exponent.constant)?))
     }
 
@@ -205,9 +192,7 @@ impl ExprReader<'_> {
         if let Some(index) = index.as_number() {
             return always(TrackSum::number(fibonacci(small(index)?)));
         }
-        if self.builder.system != Numeration::ZECKENDORF {
-            return Err(unreadable("Fibonacci numbers"));
-        }
+        readable_if(self.builder.system == Numeration::ZECKENDORF, "Fibonacci numbers")?;
         let (place, start) = self.counted_place(index, 1)?;
         let next = self.fresh()?;
         // The place U(m) is F(m + 2). Step back to F(m), then on to F(m + start).
@@ -234,9 +219,8 @@ impl ExprReader<'_> {
     }
 
     fn floor(&self, surd: Surd) -> Verdict<Alternatives<TrackSum>> {
-        self.refine(self.floor_of_root_times(&surd.rooted)?, |floor| {
-            self.divided(&surd.plain.plus(&floor), &surd.denominator, false)
-        })
+        let floors = self.floor_of_root_times(&surd.rooted)?;
+        self.refine(floors, |floor| self.divided(&surd.plain.plus(&floor), &surd.denominator, false))
     }
 
     fn floor_of_root_times(&self, n: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
@@ -275,10 +259,9 @@ impl ExprReader<'_> {
                 always(Surd { plain, rooted: TrackSum::default(), denominator: Int::ONE })
             }),
             Real::Add(a, b) => combine(a, b, &|a, b| {
-                let sum =
-                    |x: &TrackSum, y: &TrackSum| x.times(b.denominator.clone()).plus(&y.times(a.denominator.clone()));
-                let denominator = &a.denominator * &b.denominator;
-                Ok(Surd { plain: sum(&a.plain, &b.plain), rooted: sum(&a.rooted, &b.rooted), denominator })
+                let (p, q) = (&a.denominator, &b.denominator);
+                let sum = |x: &TrackSum, y: &TrackSum| x.times(q.clone()).plus(&y.times(p.clone()));
+                Ok(Surd { plain: sum(&a.plain, &b.plain), rooted: sum(&a.rooted, &b.rooted), denominator: p * q })
             }),
             Real::Multiply(a, b) => combine(a, b, &|a, b| {
                 self.product(a, b).or_else(|| self.product(b, a)).ok_or_else(|| unreadable("a product of variables"))

@@ -1,9 +1,10 @@
-//! What an automatic proof stores.
+//! What an automatic proof stores: an automaton, and what it says in formulas.
+//! Each formula `F` is text in a proof, and a [`Formula`] in a theorem.
 
+use mexly_context::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Description;
-use crate::ProvedQuantity;
+use crate::{Formula, ProvedQuantity};
 
 /// An automaton for the answer, and what the checker needs to see that it is right.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,4 +40,120 @@ pub struct State {
     pub accepts: bool,
     /// One hexadecimal digit for each track, and the next state.
     pub edges: Vec<(String, u32)>,
+}
+
+/// The P-positions, the Grundy values and their period, as far as there are formulas for them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Description<F = String> {
+    pub losing: Option<PositionSet<F>>,
+    pub values: Option<ValueFormula<F>>,
+    pub period: Option<ArithmeticPeriod>,
+}
+
+/// A set of positions, by a list of its members or by tests.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum PositionSet<F = String> {
+    /// Each family has an expression for each coordinate, in an index that runs from 0.
+    Families { families: Vec<Vec<F>>, mirrored: bool },
+    /// The positions that meet one of these.
+    Cases(Vec<Case<F>>),
+}
+
+/// Holds where both parts do.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case<F = String> {
+    pub condition: Option<F>,
+    pub digits: Option<LastDigits<F>>,
+}
+
+/// A test of the last digits of `number`, which fails unless that is positive.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum LastDigits<F = String> {
+    /// The place value of the last non-zero digit is above `bound`.
+    PlaceAbove { number: F, bound: F },
+    Zeros {
+        /// The numeral ends in an odd or an even number of zeros.
+        number: F,
+        odd: bool,
+    },
+}
+
+/// Gives every position its Grundy value.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum ValueFormula<F = String> {
+    Expression(F),
+    /// The positions of value 0, 1, and so on, which are all the values.
+    Classes(Vec<PositionSet<F>>),
+}
+
+/// G(n + period) = G(n) + saltus from the preperiod on, with both the least.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ArithmeticPeriod {
+    pub preperiod: u64,
+    pub period: u64,
+    pub saltus: i64,
+    /// The values up to the end of the first period. An observation has none if they are too many.
+    pub first: Vec<i64>,
+}
+
+impl Description {
+    /// Whether it says all that the automaton does.
+    pub fn is_complete(&self, about: ProvedQuantity) -> bool {
+        match about {
+            ProvedQuantity::Outcomes => self.losing.is_some(),
+            ProvedQuantity::Values => self.values.is_some() || self.period.is_some(),
+        }
+    }
+
+    pub(crate) fn parsed(&self) -> Result<Description<Formula>> {
+        let values = self.values.as_ref().map(|values| match values {
+            ValueFormula::Expression(text) => Formula::parse(text).map(ValueFormula::Expression),
+            ValueFormula::Classes(classes) => each(classes, PositionSet::parsed).map(ValueFormula::Classes),
+        });
+        let losing = self.losing.as_ref().map(PositionSet::parsed).transpose()?;
+        Ok(Description { losing, values: values.transpose()?, period: self.period.clone() })
+    }
+}
+
+impl PositionSet {
+    fn parsed(&self) -> Result<PositionSet<Formula>> {
+        let parse = |text: &String| Formula::parse(text);
+        let digits = |test: &LastDigits| match test {
+            LastDigits::PlaceAbove { number, bound } => {
+                Result::Ok(LastDigits::PlaceAbove { number: parse(number)?, bound: parse(bound)? })
+            }
+            LastDigits::Zeros { number, odd } => Ok(LastDigits::Zeros { number: parse(number)?, odd: *odd }),
+        };
+        Ok(match self {
+            Self::Families { families, mirrored } => {
+                PositionSet::Families { families: each(families, |family| each(family, parse))?, mirrored: *mirrored }
+            }
+            Self::Cases(cases) => PositionSet::Cases(each(cases, |case| {
+                let condition = case.condition.as_ref().map(parse).transpose()?;
+                Ok(Case { condition, digits: case.digits.as_ref().map(digits).transpose()? })
+            })?),
+        })
+    }
+}
+
+fn each<A, B>(items: &[A], convert: impl Fn(&A) -> Result<B>) -> Result<Vec<B>> {
+    items.iter().map(convert).collect()
+}
+
+/// The names that the index of families may have, in a game with these coordinates.
+pub fn index_names(coordinates: &[impl AsRef<str>]) -> impl Iterator<Item = String> {
+    let names = ["n", "k", "i", "j"].map(String::from).into_iter().chain((1..100).map(|number| format!("n{number}")));
+    names.filter(|name| coordinates.iter().all(|coordinate| coordinate.as_ref() != name))
+}
+
+/// The first of those names that the families use. `None` if each family is one position.
+pub fn index_name(coordinates: &[impl AsRef<str>], families: &[Vec<impl AsRef<str>>]) -> Option<String> {
+    let words = || families.iter().flatten().flat_map(|text| text.as_ref().split(|c: char| !c.is_alphanumeric()));
+    index_names(coordinates).find(|name| words().any(|word| word == name))
 }

@@ -60,6 +60,10 @@ pub fn unreadable(what: &str) -> Failure {
     Failure::rejected(format!("automata in this numeration system cannot express {what}"))
 }
 
+pub fn readable_if(condition: bool, what: &str) -> Verdict<()> {
+    if condition { Ok(()) } else { Err(unreadable(what)) }
+}
+
 impl TrackSum {
     pub fn of(track: Track) -> Self {
         Self { terms: BTreeMap::from([(track, Int::ONE)]), constant: Int::ZERO }
@@ -232,9 +236,8 @@ impl<'a> ExprReader<'a> {
                 let RowExpr::Computed { element, loops, filter } = &**row else { return Err(unreadable("a row")) };
                 let some_term = |relation| {
                     self.with_turns(loops, scope, &mut |turn| {
-                        self.provided(&self.condition(filter, turn)?, || {
-                            self.relate(element, turn, relation, &TrackSum::default())
-                        })
+                        let has_sign = || self.relate(element, turn, relation, &TrackSum::default());
+                        self.provided(&self.condition(filter, turn)?, has_sign)
                     })
                 };
                 let negative = some_term(Relation::Less)?;

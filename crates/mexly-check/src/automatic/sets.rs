@@ -4,20 +4,18 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Comprehension, Loop, LoopSource, Range, Recurrence, Relation, Set};
 
 use super::machine::{Machine, Track};
-use super::reader::{Counter, ExprReader, MemberTest, TrackScope, TrackSum, unreadable};
+use super::reader::{Counter, ExprReader, MemberTest, TrackScope, TrackSum, readable_if, unreadable};
 use crate::{Failure, Verdict, ensure};
 
 /// A shorter range of constants is read member by member, so that its variable may multiply or divide.
 const LONGEST_LISTED_RANGE: i32 = 16;
 
+type TurnTest<'b> = dyn FnMut(&TrackScope) -> Verdict<Machine> + 'b;
+type ComputedTest<'b> = dyn FnMut(&TrackScope, &[TrackSum]) -> Verdict<Machine> + 'b;
+
 impl ExprReader<'_> {
     /// Holds where `body` does in some turn of the loops.
-    pub fn with_turns(
-        &self,
-        loops: &[Loop],
-        scope: &TrackScope,
-        body: &mut dyn FnMut(&TrackScope) -> Verdict<Machine>,
-    ) -> Verdict<Machine> {
+    pub fn with_turns(&self, loops: &[Loop], scope: &TrackScope, body: &mut TurnTest<'_>) -> Verdict<Machine> {
         let Some((outer, inner)) = loops.split_first() else { return body(scope) };
         let LoopSource::Set(set) = &outer.source else { return Err(unreadable("a row")) };
         self.with_members(set, scope, &mut |member| self.with_turns(inner, &scope.with(&outer.slots, member), body))
@@ -33,10 +31,8 @@ impl ExprReader<'_> {
                 self.provided(&self.builder.place_value(track, 1)?, || body(&[TrackSum::of(track)]))
             }
             Set::Beatty(slope) => {
-                let index = self.fresh()?;
-                self.union(self.beatty_term(slope, &TrackSum::of(index).offset(1))?, |(when, term)| {
-                    self.provided(&when, || body(&[term]))
-                })
+                let terms = self.beatty_term(slope, &TrackSum::of(self.fresh()?).offset(1))?;
+                self.union(terms, |(when, term)| self.provided(&when, || body(&[term])))
             }
             Set::Computed(computed) => {
                 ensure!(!set.is_endless() || self.increases(computed, scope)?, "an endless set fails to increase");
@@ -70,27 +66,18 @@ impl ExprReader<'_> {
             let machine = body(&[TrackSum::of(plain)]);
             let stride = self.counters.borrow_mut().pop().and_then(|counter| counter.stride);
             let machine = machine?;
-            match stride {
-                None => Ok(machine),
-                Some(_) if machine.mask & self.builder.mask(&[plain]) != 0 => {
-                    Err(unreadable("a variable that is both an exponent and a term"))
-                }
-                Some(stride) => Ok(self.builder.and(&machine, &self.builder.place_value(place, stride)?)?),
-            }
+            let Some(stride) = stride else { return Ok(machine) };
+            let is_no_term = machine.mask & self.builder.mask(&[plain]) == 0;
+            readable_if(is_no_term, "a variable that is both an exponent and a term")?;
+            Ok(self.builder.and(&machine, &self.builder.place_value(place, stride)?)?)
         })
     }
 
     /// As [`ExprReader::with_members`], but `body` also sees the loops' variables.
-    fn with_computed(
-        &self,
-        computed: &Comprehension,
-        scope: &TrackScope,
-        body: &mut dyn FnMut(&TrackScope, &[TrackSum]) -> Verdict<Machine>,
-    ) -> Verdict<Machine> {
-        self.with_turns(&computed.loops, scope, &mut |turn| {
-            self.provided(&self.condition(&computed.filter, turn)?, || {
-                self.with_values(&computed.member, turn, &mut |member| body(turn, member))
-            })
+    fn with_computed(&self, set: &Comprehension, scope: &TrackScope, body: &mut ComputedTest<'_>) -> Verdict<Machine> {
+        self.with_turns(&set.loops, scope, &mut |turn| {
+            let passes = self.condition(&set.filter, turn)?;
+            self.provided(&passes, || self.with_values(&set.member, turn, &mut |member| body(turn, member)))
         })
     }
 
@@ -104,7 +91,7 @@ impl ExprReader<'_> {
         let [source] = &computed.loops[..] else { return Ok(false) };
         let Some(slot) = source.slots.first() else { return Ok(false) };
         // Comparing neighbours also serves for exponents, which cannot be compared with each other.
-        if matches!(&source.source, LoopSource::Set(Set::Ranges(ranges)) if ranges.len() == 1) {
+        if source.only_range().is_some() {
             let stalling = self.with_turns(&computed.loops, scope, &mut |turn| {
                 let next = turn.with(&[*slot], &[turn.variables[slot].offset(1)]);
                 self.with_values(&computed.member, turn, &mut |earlier| {
@@ -135,9 +122,7 @@ impl ExprReader<'_> {
         let step_of = |(expr, value)| self.relate(expr, &before, Relation::Equal, value);
         let steps = recurrence.step.iter().zip(&successor).map(step_of).collect::<Verdict<Vec<_>>>()?;
         let masks = steps.iter().fold(first.mask, |mask, step| mask | step.mask);
-        if masks & !builder.mask(tracks) & !builder.mask(&next) != 0 {
-            return Err(unreadable("a recurrence that varies"));
-        }
+        readable_if(masks & !builder.mask(tracks) & !builder.mask(&next) == 0, "a recurrence that varies")?;
         let stalls = self.stalls(&member, &successor)?;
         for (_, offered) in self.offered_sets.iter().filter(|offered| offered.0 == tracks.len()) {
             let set = builder.moved(offered, &Vec::from_iter(0..tracks.len() as Track), tracks);

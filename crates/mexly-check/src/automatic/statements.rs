@@ -143,10 +143,8 @@ impl ProvedAnswer<'_> {
             Some(past) => i128::from(first[start + past % period]) + (past / period) as i128 * i128::from(saltus),
             None => first[n].into(),
         };
-        ensure!(
-            start == 0 || at(start - 1 + period) != at(start - 1) + i128::from(saltus),
-            "the period starts earlier"
-        );
+        let starts_earlier = start > 0 && at(start - 1 + period) == at(start - 1) + i128::from(saltus);
+        ensure!(!starts_earlier, "the period starts earlier");
         // Any two periods have their greatest common divisor as a period too.
         let is_period =
             |step: usize| (start..start + period).all(|n| at(n + step) - at(n) == at(start + step) - at(start));
@@ -158,20 +156,19 @@ impl ProvedAnswer<'_> {
     }
 
     fn formula(&self, formula: &PositionSet) -> Verdict<Machine> {
-        let reader = self.reader;
+        let (reader, builder) = (self.reader, self.reader.builder);
         match formula {
             PositionSet::Cases(cases) => reader.union(cases, |Case { condition, digits }| {
                 ensure!(cases.len() == 1 || condition.is_some() || digits.is_some(), "a case says nothing");
                 let holds = reader.intersection(condition, |text| self.condition(text))?;
-                reader.provided(&holds, || reader.intersection(digits, |test| self.last_digits(test)))
+                // The test is read even if the condition never holds, since it is printed all the same.
+                Ok(builder.and(&holds, &reader.intersection(digits, |test| self.last_digits(test))?)?)
             }),
             PositionSet::Families { families, mirrored } => {
                 let members = self.families(families)?;
                 match (mirrored, self.here) {
                     (false, _) => Ok(members),
-                    (true, &[x, y]) => {
-                        Ok(reader.builder.or(&members, &reader.builder.moved(&members, &[x, y], &[y, x]))?)
-                    }
+                    (true, &[x, y]) => Ok(builder.or(&members, &builder.moved(&members, &[x, y], &[y, x]))?),
                     (true, _) => Err(Failure::rejected("only pairs have mirror images")),
                 }
             }
@@ -203,10 +200,8 @@ impl ProvedAnswer<'_> {
                 LastDigits::Zeros { odd: true, .. } => builder.not(&builder.place_value(place, 2)?)?,
             };
             let is_number = reader.relate(&self.expression(number)?, &scope, Relation::Equal, &TrackSum::of(whole))?;
-            Ok(builder.and(
-                &is_number,
-                &builder.exists(&[place], &builder.and(&builder.last_place(whole, place)?, &passes)?)?,
-            )?)
+            let ends_so = builder.exists(&[place], &builder.and(&builder.last_place(whole, place)?, &passes)?)?;
+            Ok(builder.and(&is_number, &ends_so)?)
         })
     }
 }

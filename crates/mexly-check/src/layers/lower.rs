@@ -133,9 +133,8 @@ impl<'a> LowerLayers<'a> {
             let layer = &mut self.proved[layer];
             layer.extend(end + xor);
             let level = Cell { c: top.c - xor, ..top };
-            if let Some(low) =
-                layer.store.spans(start - xor..end + xor).find(|span| !span.extremes.bottom.is_above(level))
-            {
+            let mut near = layer.store.spans(start - xor..end + xor);
+            if let Some(low) = near.find(|span| !span.extremes.bottom.is_above(level)) {
                 end = start.max(low.start - xor);
             }
         }

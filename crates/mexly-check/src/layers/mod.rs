@@ -4,7 +4,6 @@
 //! `docs/games/n-heap-wythoff.md`.
 
 mod cell;
-mod claim;
 mod finite_test;
 mod lower;
 mod recognise;
@@ -17,7 +16,7 @@ use mexly_context::Context;
 use mexly_rules::Rules;
 use serde::{Deserialize, Serialize};
 
-pub use self::claim::{LayerClaim, layer_name};
+pub use self::finite_test::{LayerClaim, layer_name};
 use self::lower::{LowerLayers, WayDown};
 pub use self::recognise::is_n_heap_wythoff;
 use crate::{Claim, ProvedQuantity, Statement, Theorem, Verdict, ensure};
@@ -49,10 +48,8 @@ pub(crate) fn verify(proof: &LayersProof, rules: &Rules, claim: Option<&Claim>, 
     for claim in &proof.layers {
         context.advance("checking layers", proved.len() as u64, Some(proof.layers.len() as u64))?;
         let (fixed, name) = (&claim.fixed, layer_name(&claim.fixed));
-        ensure!(
-            fixed.len() == proof.heaps - 2 && fixed.is_sorted(),
-            "layer {name} must fix all heaps but two, in order"
-        );
+        let is_layer = fixed.len() == proof.heaps - 2 && fixed.is_sorted();
+        ensure!(is_layer, "layer {name} must fix all heaps but two, in order");
         ensure!(claim.window[1] <= MOST_DIAGONALS, "the window of layer {name} is beyond 2^50");
         let lower = lower_layers(fixed, &index)?;
         let layer = finite_test::apply(claim, LowerLayers::new(&mut proved, lower, context))?;
@@ -67,21 +64,20 @@ fn lower_layers(fixed: &[u32], index: &BTreeMap<Vec<u32>, usize>) -> Verdict<Vec
     let name = layer_name(fixed);
     let ways = fixed.iter().fold(1u64, |ways, &heap| ways.saturating_mul(u64::from(heap) + 1));
     ensure!(ways <= MOST_DESCENTS, "layer {name} has more than {MOST_DESCENTS} layers below it");
-    (1..ways as u32)
-        .map(|mut digits| {
-            let (mut left, mut xor, mut changed) = (Vec::new(), 0, 0);
-            for &heap in fixed {
-                let amount = digits % (heap + 1);
-                digits /= heap + 1;
-                left.push(heap - amount);
-                xor ^= i64::from(amount);
-                changed += u32::from(amount > 0);
-            }
-            left.sort_unstable();
-            ensure!(index.contains_key(&left), "layer {name} comes before layer {}", layer_name(&left));
-            Ok(WayDown { layer: index[&left], xor, one_heap: changed == 1, reach: i64::MIN })
-        })
-        .collect()
+    let way_down = |mut digits: u32| {
+        let (mut left, mut xor, mut changed) = (Vec::new(), 0, 0);
+        for &heap in fixed {
+            let amount = digits % (heap + 1);
+            digits /= heap + 1;
+            left.push(heap - amount);
+            xor ^= i64::from(amount);
+            changed += u32::from(amount > 0);
+        }
+        left.sort_unstable();
+        ensure!(index.contains_key(&left), "layer {name} comes before layer {}", layer_name(&left));
+        Ok(WayDown { layer: index[&left], xor, one_heap: changed == 1, reach: i64::MIN })
+    };
+    (1..ways as u32).map(way_down).collect()
 }
 
 /// The layers are closed downwards, so the highest ones describe them all.

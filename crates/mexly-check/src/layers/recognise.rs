@@ -13,6 +13,8 @@ use mexly_rules::{Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Operat
 
 /// Rules that take more steps than this to read are refused.
 const MOST_STEPS: u32 = 50_000;
+/// So are rules that reach a larger multiple. Sums of that many such multiples are far from wrapping.
+const LARGEST_MULTIPLE: i128 = 1 << 100;
 
 /// A constant, and then a multiple of each unknown. The unknowns from [`OF_ONE_HEAP`] on differ from heap to heap.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,20 +81,14 @@ pub fn is_n_heap_wythoff(rules: &Rules) -> bool {
 }
 
 fn compare_moves(moves: &[MoveRule]) -> Option<()> {
-    use Role::*;
-    let readings: [&[Role]; 7] = [
-        &[Amounts],
-        &[Remainders],
-        &[Index],
-        &[Index, Amount],
-        &[Amount, Index],
-        &[Index, Remainder],
-        &[Remainder, Index],
-    ];
+    use Role::{Amount, Amounts, Index, Remainder, Remainders};
+    let one_loop: [&[Role]; 3] = [&[Amounts], &[Remainders], &[Index]];
+    let two_loops: [&[Role]; 4] = [&[Index, Amount], &[Amount, Index], &[Index, Remainder], &[Remainder, Index]];
     let (mut classes, steps) = (classes(), &Cell::new(0));
     let reading = |rule| {
         let fits = |roles, class| ClassEvaluator { class, rule, roles, inner: None, steps }.fits() == Ok(true);
-        readings.into_iter().find(|roles| classes.iter().all(|class| fits(roles, class))).map(|roles| (rule, roles))
+        let mut readings = one_loop.into_iter().chain(two_loops);
+        readings.find(|roles| classes.iter().all(|class| fits(roles, class))).map(|roles| (rule, roles))
     };
     let moves = moves.iter().map(reading).collect::<Option<Vec<_>>>()?;
     while let Some(class) = classes.pop() {
@@ -179,10 +175,9 @@ impl MoveClass {
     }
 
     fn at_least(&self, a: LinearSum, b: LinearSum) -> Known<bool> {
+        let is_one_question = (a - b).0[OF_ONE_HEAP..] == ZERO.0[OF_ONE_HEAP..];
         match (self.shows_natural(a - b), self.shows_natural(b - a - ONE)) {
-            (false, false) => {
-                Err(Some(a - b).filter(|open| open.0[OF_ONE_HEAP..] == ZERO.0[OF_ONE_HEAP..]).map(Box::new))
-            }
+            (false, false) => Err(is_one_question.then(|| Box::new(a - b))),
             (holds, _) => Ok(holds),
         }
     }
@@ -295,7 +290,7 @@ impl ClassEvaluator<'_> {
 
     fn number(&self, expr: &Expr) -> Known<LinearSum> {
         self.step()?;
-        Ok(match expr {
+        let sum = match expr {
             Expr::Int(number) => {
                 let number = i64::try_from(number).map_err(|_| None)?;
                 LinearSum(ONE.0.map(|one| one * i128::from(number)))
@@ -319,7 +314,8 @@ impl ClassEvaluator<'_> {
             }
             Expr::Fold(fold, row) => self.fold(*fold, self.row(row)?)?,
             _ => return Err(None),
-        })
+        };
+        if sum.0.iter().all(|multiple| multiple.abs() <= LARGEST_MULTIPLE) { Ok(sum) } else { Err(None) }
     }
 
     fn fold(&self, fold: Fold, row: ByKind) -> Known<LinearSum> {

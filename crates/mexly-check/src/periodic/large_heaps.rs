@@ -100,11 +100,8 @@ impl Affine {
         if !self.free.is_zero() {
             return Err(LONG_LOOP);
         }
-        let (Some((slope, left)), Some((offset, _))) =
-            (floor_div_rem(&self.slope, divisor), floor_div_rem(&self.offset, divisor))
-        else {
-            return Err(Obstruction::Beyond("divides by zero"));
-        };
+        let divided = floor_div_rem(&self.slope, divisor).zip(floor_div_rem(&self.offset, divisor));
+        let ((slope, left), (offset, _)) = divided.ok_or(Obstruction::Beyond("divides by zero"))?;
         if !left.is_zero() {
             return Err(Obstruction::Finer(divisor.abs() / gcd(&self.slope, divisor)));
         }
@@ -171,7 +168,6 @@ impl LargeHeaps<'_> {
             Expr::Int(value) => Ok(Affine::constant(value.clone())),
             Expr::Coordinate(_) => Ok(self.heap.clone()),
             Expr::Variable(slot) => self.variables.get(*slot).cloned().ok_or(UNREAD),
-            Expr::Unknown(_) => Err(UNREAD),
             Expr::If(test, then, otherwise) => {
                 let branch = if self.holds(test)? { then } else { otherwise };
                 self.value(branch)
@@ -179,12 +175,10 @@ impl LargeHeaps<'_> {
             Expr::Unary(function, operand) => {
                 let operand = self.value(operand)?;
                 let negated = operand.times(&Int::NEG_ONE);
-                match function {
-                    Function::Negate => Ok(negated),
-                    Function::Abs => self.max(operand, negated),
-                    _ => {
-                        Ok(Affine::constant(function.apply(operand.as_constant().ok_or(operand.obstacle())?.clone())?))
-                    }
+                match (function, operand.as_constant()) {
+                    (Function::Negate, _) => Ok(negated),
+                    (Function::Abs, _) => self.max(operand, negated),
+                    (_, known) => Ok(Affine::constant(function.apply(known.ok_or(operand.obstacle())?.clone())?)),
                 }
             }
             Expr::Binary(operator, left, right) => {
@@ -202,7 +196,7 @@ impl LargeHeaps<'_> {
                     _ => Err(if left.free.is_zero() { right.obstacle() } else { LONG_LOOP }),
                 }
             }
-            Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => Err(UNREAD),
+            Expr::Unknown(_) | Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => Err(UNREAD),
         }
     }
 

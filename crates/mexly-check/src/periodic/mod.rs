@@ -42,19 +42,15 @@ pub struct PeriodProof {
 pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     let &PeriodProof { about, preperiod, period, .. } = proof;
     let shape = HeapMoves::of_large_heaps(rules, context)?;
+    let measure = Measure::of(rules, about).filter(|&kind| kind == Measure::Grundy || !rules.conventions().splits);
     let measure =
-        Measure::of(rules, about).filter(|&measure| measure == Measure::Grundy || !rules.conventions().splits);
-    let measure =
-        measure.ok_or_else(|| Failure::Rejected(format!("no theorem covers this game's {}", about.name())))?;
+        measure.ok_or_else(|| Failure::rejected(format!("no theorem covers this game's {}", about.name())))?;
     let end = shape.window_end(preperiod, period);
     ensure!(period > 0 && end.saturating_add(period) < HEAP_BOUND, "the period or the preperiod is out of range");
 
     let table = numbers::table(rules, &shape, measure, end + period, context)?;
-    let noun = measure.noun();
-    ensure!(
-        table.repeats(preperiod..end, period, context)?,
-        "the {noun} does not have period {period} from heap {preperiod} on"
-    );
+    let (noun, repeats) = (measure.noun(), table.repeats(preperiod..end, period, context)?);
+    ensure!(repeats, "the {noun} does not have period {period} from heap {preperiod} on");
     let sequence = PeriodicSequence { measure, table, preperiod, period };
     let (start, shortest) = sequence.least(context)?;
     ensure!((start, shortest) == (preperiod, period), "the least period is {shortest}, from heap {start} on");

@@ -1,5 +1,7 @@
 //! Lists what one move rule allows at every large heap of a class.
 
+use std::cmp::Ordering;
+
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, Operator, Play, Range, Relation, Set};
 
@@ -142,13 +144,14 @@ impl<'t, 'c> MoveReader<'t, 'c> {
             (Cond::Compare(relation, left, right), Some(span)) => {
                 let excess = self.large.value(left)?.minus(&self.large.value(right)?);
                 let (one, lack) = (Affine::constant(1), excess.times(&Int::NEG_ONE));
-                let at_least_zero = match if truth { *relation } else { opposite(*relation) } {
-                    Relation::GreaterOrEqual => vec![vec![excess]],
-                    Relation::Greater => vec![vec![excess.minus(&one)]],
-                    Relation::LessOrEqual => vec![vec![lack]],
-                    Relation::Less => vec![vec![lack.minus(&one)]],
-                    Relation::Equal => vec![vec![excess, lack]],
-                    Relation::NotEqual => vec![vec![excess.minus(&one)], vec![lack.minus(&one)]],
+                let wanted = |order| relation.accepts(order) == truth;
+                let at_least_zero = match [Ordering::Less, Ordering::Equal, Ordering::Greater].map(wanted) {
+                    [false, true, true] => vec![vec![excess]],
+                    [false, false, true] => vec![vec![excess.minus(&one)]],
+                    [true, true, false] => vec![vec![lack]],
+                    [true, false, false] => vec![vec![lack.minus(&one)]],
+                    [false, true, false] => vec![vec![excess, lack]],
+                    _ => vec![vec![excess.minus(&one)], vec![lack.minus(&one)]],
                 };
                 for lines in at_least_zero {
                     pieces.extend(self.keep_non_negative(&lines, span.clone())?.map(Some));
@@ -165,11 +168,10 @@ impl<'t, 'c> MoveReader<'t, 'c> {
                 }
             }
             (Cond::Member(member, Set::Ranges(ranges)), Some(_)) if member.len() == 1 && ranges.len() <= MOST_GAPS => {
-                let outside = |range: &Range| {
-                    let below = Cond::Compare(Relation::Less, member[0].clone(), range.first.clone());
-                    let above =
-                        range.last.clone().map(|last| Cond::Compare(Relation::Greater, member[0].clone(), last));
-                    Cond::Or([below].into_iter().chain(above).collect())
+                let beside = |relation, end: &Expr| Cond::Compare(relation, member[0].clone(), end.clone());
+                let outside = |Range { first, last }: &Range| {
+                    let above = last.iter().map(|last| beside(Relation::Greater, last));
+                    Cond::Or([beside(Relation::Less, first)].into_iter().chain(above).collect())
                 };
                 return self.narrow(&Cond::And(ranges.iter().map(outside).collect()), true, domain);
             }
@@ -276,16 +278,12 @@ impl<'t, 'c> MoveReader<'t, 'c> {
 }
 
 fn amount(line: &Affine, least: u64) -> Eventually<u64> {
-    let Some(amount) = line.as_constant() else {
-        return Err(if line.slope < Int::ZERO { GROWS } else { UNBOUNDED });
-    };
+    let amount = line.as_constant().ok_or(if line.slope < Int::ZERO { GROWS } else { UNBOUNDED })?;
     if *amount < Int::from(least) {
         return Err(GROWS);
     }
-    u64::try_from(amount)
-        .ok()
-        .filter(|&amount| amount <= LARGEST_TAKE)
-        .ok_or(Obstruction::Beyond("takes more than 10^18"))
+    let amount = u64::try_from(amount).ok().filter(|&amount| amount <= LARGEST_TAKE);
+    amount.ok_or(Obstruction::Beyond("takes more than 10^18"))
 }
 
 fn is_unit(n: &Int) -> bool {
@@ -295,15 +293,4 @@ fn is_unit(n: &Int) -> bool {
 /// 0 to `extent`, both included.
 fn steps(extent: Int) -> impl Iterator<Item = Affine> {
     (0u64..).map(Int::from).take_while(move |step| *step <= extent).map(Affine::constant)
-}
-
-fn opposite(relation: Relation) -> Relation {
-    match relation {
-        Relation::Equal => Relation::NotEqual,
-        Relation::NotEqual => Relation::Equal,
-        Relation::Less => Relation::GreaterOrEqual,
-        Relation::LessOrEqual => Relation::Greater,
-        Relation::Greater => Relation::LessOrEqual,
-        Relation::GreaterOrEqual => Relation::Less,
-    }
 }

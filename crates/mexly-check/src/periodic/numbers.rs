@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset};
@@ -78,11 +79,8 @@ fn from_the_rules(rules: &Rules, measure: Measure, heap: u64, earlier: &[i64], c
     let left = &options[Player::Left];
     match measure {
         Measure::Grundy => {
-            let mut seen = vec![false; left.len() + 1];
-            left.iter()
-                .filter(|option| option.0 <= left.len() as i64)
-                .for_each(|option| seen[option.0 as usize] = true);
-            Ok(seen.iter().take_while(|&&seen| seen).count() as i64)
+            let values = HashSet::from_iter(left.iter().map(|option| option.0));
+            Ok((0..).take_while(|value| values.contains(value)).count() as i64)
         }
         Measure::Lead => {
             let lead = left.iter().map(|(lead, score)| score - lead).max().unwrap_or_default();

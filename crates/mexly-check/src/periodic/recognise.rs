@@ -24,9 +24,9 @@ impl HeapMoves {
         ensure!(rules.coordinates.len() == 1 && rules.row.is_none(), "a position is more than one heap");
         ensure!(rules.requirements.is_empty(), "the rules leave out positions with `require`");
         ensure!(conventions.block == 0, "the rules have `block`");
+        let is_plain = !(conventions.partizan || conventions.ends_whole_sum || rules.final_score.is_some());
         ensure!(
-            rules.play != Play::Scoring
-                || !(conventions.partizan || conventions.ends_whole_sum || rules.final_score.is_some()),
+            rules.play != Play::Scoring || is_plain,
             "this scoring game is partizan, or has an ending that changes the result"
         );
         ensure!(

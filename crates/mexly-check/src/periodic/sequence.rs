@@ -231,11 +231,8 @@ impl PeriodicSequence {
         let (mut runs, mut ticker) = (Vec::new(), context.ticker());
         for (run, number) in self.table.runs(0..self.cycle().end) {
             ticker.tick()?;
-            HeapNumbers::extend_runs(
-                &mut runs,
-                run.end,
-                Measure::outcome(ByPlayer::both(!self.measure.is_losing(number))),
-            );
+            let outcome = Measure::outcome(ByPlayer::both(!self.measure.is_losing(number)));
+            HeapNumbers::extend_runs(&mut runs, run.end, outcome);
             if runs.len() > most {
                 return Ok(None);
             }

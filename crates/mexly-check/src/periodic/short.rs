@@ -75,9 +75,8 @@ impl ShortChecker {
             let wrong = wrong_heaps(&self.actual, reach + base, amounts, measure) & !below(stuck_winners, base);
             wrong & below(numbers.len(), base) == 0
         };
-        if !(0..numbers.len()).step_by(WORD).all(is_right)
-            || numbers[..stuck_winners].iter().any(|&number| number != WIN)
-        {
+        let are_stuck_winners = |numbers: &[u8]| numbers.iter().all(|&number| number == WIN);
+        if !(0..numbers.len()).step_by(WORD).all(is_right) || !are_stuck_winners(&numbers[..stuck_winners]) {
             return None;
         }
         let statement = &mut self.statement;
@@ -121,13 +120,12 @@ impl ShortChecker {
             stretches_in_cycle += (usually(base) & !(usually(base) << 1 | before) & below(period, base)).count_ones();
             before = usually(base) >> (WORD - 1);
         }
-        let shortest = least_period(period as u64, stretches_in_cycle.into(), |shift| {
-            let end = period - shift as usize;
-            Ok((0..end)
-                .step_by(WORD)
-                .all(|base| (usually(base) ^ losing(usual, base + shift as usize)) & below(end, base) == 0))
-        })
-        .ok()? as usize;
+        let is_period = |shift: u64| {
+            let (shift, end) = (shift as usize, period - shift as usize);
+            let agrees = |base| (usually(base) ^ losing(usual, base + shift)) & below(end, base) == 0;
+            Ok((0..end).step_by(WORD).all(agrees))
+        };
+        let shortest = least_period(period as u64, stretches_in_cycle.into(), is_period).ok()? as usize;
 
         let seam = seam(shortest, (usual[0] == 0) == (usual[shortest - 1] == 0));
         heaps.period = Some(shortest as u64);

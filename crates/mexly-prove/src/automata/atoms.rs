@@ -64,12 +64,10 @@ impl DfaBuilder<'_> {
     pub fn digits(self, fact: Digits) -> Result<Dfa> {
         let at = |letter, track| self.digit(letter, track);
         match fact {
-            Digits::Shift => self.scan(
-                vec![0, 1],
-                0,
-                |owed, letter| (at(letter, 0) == owed).then(|| at(letter, 1)),
-                |owed| owed == 0,
-            ),
+            Digits::Shift => {
+                let step = |owed, letter| (at(letter, 0) == owed).then(|| at(letter, 1));
+                self.scan(vec![0, 1], 0, step, |owed| owed == 0)
+            }
             // The state counts down to the next multiple of the stride; `stride` itself is the start.
             Digits::Place(stride) => {
                 let step = |left: u32, digit| match digit {
@@ -98,11 +96,9 @@ impl DfaBuilder<'_> {
     /// Holds where `form` stands in `relation` to 0.
     pub fn comparison(self, form: &Linear, relation: Relation) -> Result<Dfa> {
         let small = |n: &Int, most| i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= most);
-        let terms = form.terms().iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
-        let mut terms: Vec<(Var, i64)> = terms
-            .collect::<Option<_>>()
-            .ok_or_else(|| Error::too_large(format!("a number is multiplied by more than {LARGEST_COEFFICIENT}")))?;
-        let constant = form.constant();
+        let terms = form.terms.iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
+        let too_large = || Error::too_large(format!("a number is multiplied by more than {LARGEST_COEFFICIENT}"));
+        let (mut terms, constant) = (terms.collect::<Option<Vec<_>>>().ok_or_else(too_large)?, &form.constant);
         if let Some(constant) = small(constant, LARGEST_INLINE_CONSTANT) {
             return self.small_comparison(&terms, constant, relation);
         }
@@ -146,8 +142,7 @@ impl DfaBuilder<'_> {
             let (x, y) = (t * x + s * y + high, s.abs() * (x + low));
             if is_settled(x, y) { holds(x).then_some(None) } else { Some(Some((x, y))) }
         };
-        self.scan(terms.iter().map(|term| term.0).collect(), Some((0, 0)), step, |state| {
-            state.is_none_or(|(x, _)| holds(x))
-        })
+        let vars = terms.iter().map(|term| term.0).collect();
+        self.scan(vars, Some((0, 0)), step, |state| state.is_none_or(|(x, _)| holds(x)))
     }
 }

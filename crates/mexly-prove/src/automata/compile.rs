@@ -3,7 +3,7 @@
 
 use mexly_context::Result;
 
-use super::product::merged;
+use super::operations::merged;
 use super::{Dfa, DfaBuilder, Logic, Meaning, Predicate, Var};
 
 /// One part of a conjunction. A negated part is subtracted, which is cheaper than complementing it.

@@ -10,8 +10,8 @@ use super::Var;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Linear {
     /// In order of variable, without zero factors.
-    terms: Vec<(Var, Int)>,
-    constant: Int,
+    pub terms: Vec<(Var, Int)>,
+    pub constant: Int,
 }
 
 impl Linear {
@@ -27,12 +27,8 @@ impl Linear {
         Self { terms: Vec::new(), constant: constant.into() }
     }
 
-    pub fn terms(&self) -> &[(Var, Int)] {
-        &self.terms
-    }
-
-    pub fn constant(&self) -> &Int {
-        &self.constant
+    pub fn sum_of(vars: impl IntoIterator<Item = Var>) -> Self {
+        vars.into_iter().fold(Self::default(), |sum, var| &sum + &Self::var(var))
     }
 
     pub fn as_int(&self) -> Option<&Int> {

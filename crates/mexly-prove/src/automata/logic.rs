@@ -80,18 +80,14 @@ impl Logic {
     pub fn compare(a: &Linear, relation: Relation, b: &Linear) -> Self {
         let form = a - b;
         let sign = |n: &Int| n.cmp(&Int::ZERO);
-        let start = sign(form.constant());
-        let drifts: BTreeSet<Ordering> = form.terms().iter().map(|term| sign(&term.1)).collect();
-        let mut signs = drifts.iter().copied().chain([start]).collect::<BTreeSet<_>>();
+        let start = sign(&form.constant);
+        let mut signs: BTreeSet<Ordering> = form.terms.iter().map(|term| sign(&term.1)).chain([start]).collect();
         if signs.len() > 1 {
             signs.insert(Ordering::Equal);
         }
         let holds = relation.accepts(start);
-        if signs.iter().all(|&sign| relation.accepts(sign) == holds) {
-            Self::Truth(holds)
-        } else {
-            Self::Compare(form, relation)
-        }
+        let is_decided = signs.iter().all(|&sign| relation.accepts(sign) == holds);
+        if is_decided { Self::Truth(holds) } else { Self::Compare(form, relation) }
     }
 
     pub fn equal(a: &Linear, b: &Linear) -> Self {
@@ -164,7 +160,7 @@ impl Logic {
     pub fn free_vars(&self) -> BTreeSet<Var> {
         match self {
             Self::Truth(_) => BTreeSet::new(),
-            Self::Compare(form, _) => form.terms().iter().map(|term| term.0).collect(),
+            Self::Compare(form, _) => form.terms.iter().map(|term| term.0).collect(),
             Self::Call(_, arguments) => arguments.iter().copied().collect(),
             Self::Not(inner) => inner.free_vars(),
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::free_vars).collect(),

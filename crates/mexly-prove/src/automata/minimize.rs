@@ -16,10 +16,8 @@ impl DfaBuilder<'_> {
         let useful = useful_states(draft);
         let mut trimmed = Dfa::blank(draft.vars.clone());
         for state in draft.states() {
-            trimmed.push(
-                draft.accepts_at(state),
-                draft.edges(state).iter().copied().filter(|edge| useful[edge.to as usize]),
-            );
+            let edges = draft.edges(state).iter().copied().filter(|edge| useful[edge.to as usize]);
+            trimmed.push(draft.accepts_at(state), edges);
         }
         let leader = self.class_leaders(&trimmed)?;
         let mut minimal = Dfa::blank(draft.vars.clone());

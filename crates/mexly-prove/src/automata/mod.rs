@@ -6,13 +6,11 @@ mod dfa;
 mod linear;
 mod logic;
 mod minimize;
-mod product;
-mod project;
+mod operations;
 mod query;
-mod tally;
 
 pub(crate) use atoms::Digits;
 pub(crate) use dfa::{Dfa, DfaBuilder, Var};
 pub(crate) use linear::Linear;
 pub(crate) use logic::{Logic, Meaning, Predicate};
-pub(crate) use tally::Tally;
+pub(crate) use query::Tally;

@@ -1,9 +1,22 @@
-//! Asks an automaton for the numbers that it accepts.
+//! Asks an automaton for the numbers that it accepts, or for their count and their sum.
 
+use std::cmp::Ordering;
+
+use hashbrown::HashMap;
 use mexly_context::Result;
 use mexly_numbers::Int;
 
 use super::{Dfa, DfaBuilder, Var};
+
+/// How many tuples there are, and the total and the largest of one variable.
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    pub count: Int,
+    pub total: Int,
+    pub largest: Int,
+    /// `total` and `largest` with each digit one place lower.
+    lower: [Int; 2],
+}
 
 impl DfaBuilder<'_> {
     /// The letters that spell `numbers` side by side.
@@ -35,9 +48,8 @@ impl DfaBuilder<'_> {
         let mut queue = std::collections::VecDeque::from([0]);
         while let Some(state) = queue.pop_front() {
             if dfa.accepts_at(state) {
-                let steps = std::iter::successors(reached_by[state as usize], |&(from, _): &(u32, u32)| {
-                    reached_by[from as usize]
-                });
+                let earlier = |&(from, _): &(u32, u32)| reached_by[from as usize];
+                let steps = std::iter::successors(reached_by[state as usize], earlier);
                 let mut word: Vec<u32> = steps.map(|step| step.1).collect();
                 word.reverse();
                 return Some((0..dfa.vars.len()).map(|track| self.number_on(track, &word)).collect());
@@ -55,8 +67,12 @@ impl DfaBuilder<'_> {
     /// Up to `most` accepted choices of the other variables, once `fixed` have `values`. There must
     /// be finitely many, so they are at most one digit longer for each state.
     pub fn completions(self, dfa: &Dfa, fixed: &[Var], values: &[Int], most: usize) -> Result<Vec<Vec<Int>>> {
-        let wanted = [vec![0; dfa.state_count()], self.word(values)].concat();
-        self.matches(dfa, fixed, &wanted, most)
+        self.matches(dfa, fixed, &[vec![0; dfa.state_count()], self.word(values)].concat(), most)
+    }
+
+    /// The value that `graph` gives a position, on its last variable.
+    pub fn value_at(self, graph: &Dfa, position: &[Int]) -> Result<Option<Int>> {
+        Ok(self.completions(graph, &graph.vars[..position.len()], position, 1)?.concat().pop())
     }
 
     /// Up to `most` accepted tuples of numbers that have at most `length` digits.
@@ -72,8 +88,7 @@ impl DfaBuilder<'_> {
         };
         let (mut layers, mut bytes, mut ticker) = (vec![vec![0]], 0, self.context.ticker());
         for depth in 0..wanted.len() {
-            let mut next: Vec<u32> =
-                layers[depth].iter().flat_map(|&state| edges(depth, state)).map(|edge| edge.to).collect();
+            let mut next = Vec::from_iter(layers[depth].iter().flat_map(|&at| edges(depth, at)).map(|edge| edge.to));
             next.sort_unstable();
             next.dedup();
             next.shrink_to_fit();
@@ -103,5 +118,57 @@ impl DfaBuilder<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// Goes digit by digit. `limits` gives variables their least and greatest values, which must bound the others too.
+    pub fn tally(self, dfa: &Dfa, limits: &[(Var, u64, u64)], summed: Option<Var>) -> Result<Tally> {
+        let track_of = |var| dfa.vars.iter().position(|&other| other == var);
+        let spare = if limits.len() == dfa.vars.len() { 0 } else { dfa.state_count() };
+        let length = self.system.numeral(&u64::MAX.into()).len() + spare;
+        let padded = |n: u64| {
+            let numeral = self.system.numeral(&n.into());
+            [vec![0; length - numeral.len()], numeral].concat()
+        };
+        let fences_of = |&(var, least, greatest): &(Var, u64, u64)| {
+            let track = track_of(var).expect("the automaton reads every limited variable");
+            [(track, padded(least), Ordering::Less), (track, padded(greatest), Ordering::Greater)]
+        };
+        let fences: Vec<_> = limits.iter().flat_map(fences_of).collect();
+        let (summed, (t, s)) = (summed.and_then(track_of), self.system.recurrence());
+        // A key is a state, and a bit for each fence that the digits so far have left behind.
+        let mut layer = HashMap::from([((0u32, 0u64), Tally { count: Int::ONE, ..Tally::default() })]);
+        let mut ticker = self.context.ticker();
+        for depth in 0..length {
+            let mut next: HashMap<(u32, u64), Tally> = HashMap::new();
+            for ((state, cleared), Tally { count, total, largest, lower }) in layer {
+                for edge in dfa.edges(state) {
+                    ticker.tick()?;
+                    let clear = |cleared: u64, (bit, (track, fence, outside)): (usize, &(usize, Vec<u8>, Ordering))| {
+                        let side = self.digit(edge.letter, *track).cmp(&fence[depth]);
+                        (cleared >> bit & 1 == 1 || side != *outside)
+                            .then_some(cleared | u64::from(side.is_ne()) << bit)
+                    };
+                    let Some(cleared) = fences.iter().enumerate().try_fold(cleared, clear) else { continue };
+                    let (high, low) = self.system.worth(summed.map_or(0, |track| self.digit(edge.letter, track)));
+                    let into = next.entry((edge.to, cleared)).or_default();
+                    into.count += &count;
+                    into.total += &total * t + &lower[0] * s + &count * high;
+                    into.lower[0] += &total + &count * low;
+                    let longer = &largest * t + &lower[1] * s + high;
+                    if longer > into.largest {
+                        (into.largest, into.lower[1]) = (longer, &largest + low);
+                    }
+                }
+                self.check_bytes(next.len() * 2 * size_of::<Tally>())?;
+            }
+            layer = next;
+        }
+        let accepted = layer.into_iter().filter(|((state, _), _)| dfa.accepts_at(*state));
+        Ok(accepted.fold(Tally::default(), |all, (_, part)| Tally {
+            count: all.count + part.count,
+            total: all.total + part.total,
+            largest: all.largest.max(part.largest),
+            ..all
+        }))
     }
 }

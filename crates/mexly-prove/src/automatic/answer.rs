@@ -1,19 +1,26 @@
-//! Answers positions of any size from a proved automaton.
+//! Answers positions of any size from a proved automaton, and counts and sums over a box of them.
+
+use std::collections::BTreeMap;
 
 use mexly_check::ProvedQuantity;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
-use mexly_rules::{Move, Part, Position, Sum, distinct};
+use mexly_rules::{Move, Part, Position, Relation, Sum, distinct};
+use mexly_solve::table::Axis;
 use mexly_solve::{Fate, Solution, WinningMove};
 
+use super::UnsupportedSyntax::{Always, InThisSystem};
 use super::model::MoveFormula;
-use super::{Candidate, GameLogic};
-use crate::automata::{Logic, Var};
+use super::{Bindings, Candidate, GameLogic, Translation, UnsupportedSyntax};
+use crate::automata::{Linear, Logic, Tally, Var};
+use crate::{CountQuery, Counts};
 
 const MOST_DIGITS: usize = 20_000;
 /// Fewer moves are listed when the heaps are so large that they would take more bits than this.
 const MOST_LISTED_BITS: usize = 1 << 21;
+/// Positions are counted by value only when all values are below this.
+const MOST_CLASSES: usize = 256;
 
 impl GameLogic<'_> {
     pub fn answer(&self, candidate: &Candidate, multiples: u8, sum: &Sum) -> Result<Option<Solution>> {
@@ -46,10 +53,9 @@ impl GameLogic<'_> {
         let listed = if self.rules.block == 0 { most } else { most.min(self.rules.block as usize + 20) };
         more_moves |= options.len() > listed;
         let winning = |Move { to, .. }| {
-            let block = match to.single().filter(|_| self.rules.block > 0) {
-                Some(target) => self.losing_options(candidate, multiples, target, most)?,
-                None => Vec::new(),
-            };
+            let target = to.single().filter(|_| self.rules.block > 0);
+            let block =
+                target.map_or(Ok(Vec::new()), |target| self.losing_options(candidate, multiples, target, most))?;
             Ok(WinningMove { to, block: distinct(block).into_iter().map(|option| option.to).collect() })
         };
         let moves = options.into_iter().take(listed).map(winning).collect::<Result<_>>()?;
@@ -61,19 +67,11 @@ impl GameLogic<'_> {
         let fixed = Vec::from_iter(0..values.len() as Var);
         let found = self.engine.completions(&self.engine.compile(logic)?, &fixed, values, most)?;
         let part = |(numbers, part): (&[Int], &(_, u64))| Part { position: numbers.into(), copies: part.1 };
-        Ok(found
-            .iter()
-            .map(|numbers| Sum { parts: numbers.chunks(self.here.len()).zip(&moves.parts).map(part).collect() })
-            .collect())
+        let sum = |all: &Vec<Int>| Sum { parts: all.chunks(self.here.len()).zip(&moves.parts).map(part).collect() };
+        Ok(found.iter().map(sum).collect())
     }
 
-    fn losing_options(
-        &self,
-        candidate: &Candidate,
-        multiples: u8,
-        position: &Position,
-        most: usize,
-    ) -> Result<Vec<Move>> {
+    fn losing_options(&self, candidate: &Candidate, multiples: u8, position: &[Int], most: usize) -> Result<Vec<Move>> {
         let mut options = Vec::new();
         for moves in &self.moves {
             let good = moves.relation.clone() & candidate.automaton.of(&self.there);
@@ -88,12 +86,8 @@ impl GameLogic<'_> {
             let dfa = self.engine.compile(&good)?;
             let fixed = [self.here.as_slice(), &[self.there[x]]].concat();
             for left in near.filter(|left| *left >= Int::ZERO) {
-                for mut others in self.engine.completions(
-                    &dfa,
-                    &fixed,
-                    &[position.as_slice(), std::slice::from_ref(&left)].concat(),
-                    1,
-                )? {
+                let known = [position, std::slice::from_ref(&left)].concat();
+                for mut others in self.engine.completions(&dfa, &fixed, &known, 1)? {
                     others.insert(x, left.clone());
                     options.push(Sum::from(Position::from(others)).into());
                 }
@@ -118,10 +112,7 @@ impl GameLogic<'_> {
     /// The sum's Grundy value, and options of value 0: all of them, or at least `most`.
     fn zero_options(&self, candidate: &Candidate, sum: &Sum, most: usize) -> Result<Option<(Int, Vec<Move>)>> {
         let graph = self.engine.automaton_of(&candidate.automaton)?;
-        let values = sum
-            .parts
-            .iter()
-            .map(|part| Ok(self.engine.completions(graph, &self.here, &part.position, 1)?.concat().pop()));
+        let values = sum.parts.iter().map(|part| self.engine.value_at(graph, &part.position));
         let Some(values) = values.collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };
         let odd = sum.parts.iter().zip(&values).filter(|(part, _)| part.copies % 2 == 1);
         let total = odd.fold(Int::ZERO, |total, (_, value)| total ^ value);
@@ -135,5 +126,75 @@ impl GameLogic<'_> {
             }
         }
         Ok(Some((total, options)))
+    }
+
+    /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.
+    pub fn count(&self, candidate: &Candidate, census: &CountQuery<'_>) -> Result<Option<Counts>> {
+        let range = |(&var, axis): (&Var, &Axis)| match *axis {
+            Axis::Range { first, last } => Some((var, first, last)),
+            Axis::Fresh => None,
+        };
+        let limits: Vec<_> = self.here.iter().zip(&census.region.axes).filter_map(range).collect();
+        let is_inside = |&(axis, bound): &(usize, u32)| {
+            limits.iter().any(|limit| limit.0 == axis as Var && limit.2 <= bound.into())
+        };
+        let term = self.translator.var();
+        let (mut counted, sums) = match self.census_formulas(census, term) {
+            Err(UnsupportedSyntax::Limit(error)) => return Err(error),
+            Ok(formulas) if self.bounds.iter().all(is_inside) => formulas,
+            _ => return Ok(None),
+        };
+        let losing = self.is_losing(candidate);
+        if census.p_positions_only {
+            counted = counted & losing.clone();
+        }
+        let counted = self.named("counted", counted);
+        let tally = |logic: Logic, summed: Option<Var>| -> Result<Tally> {
+            let dfa = self.engine.compile_over(&(counted.clone() & logic), &self.here)?;
+            self.engine.tally(&dfa, &limits, summed)
+        };
+        let (positions, p_positions) = (tally(Logic::Truth(true), None)?.count, tally(losing, None)?.count);
+        let mut counts = Counts { positions, p_positions, ..Counts::default() };
+        if let Some([gains, losses]) = sums {
+            counts.sum = Some(tally(gains, Some(term))?.total - tally(losses, Some(term))?.total);
+        }
+        if candidate.about == ProvedQuantity::Values {
+            let Tally { count, total, largest, .. } = tally(self.graph(candidate), Some(self.value))?;
+            if !self.engine.is_satisfiable(&self.values_from(candidate, MOST_CLASSES))? {
+                let mut classes = BTreeMap::new();
+                for value in (0..MOST_CLASSES).take_while(|&value| Int::from(value) <= largest) {
+                    let Tally { count, .. } = tally(self.has_constant_value(candidate, value), None)?;
+                    classes.extend((!count.is_zero()).then_some((value as u64, count)));
+                }
+                counts.by_value = Some(classes);
+            }
+            (counts.max_value, counts.sum_of_values) = ((!count.is_zero()).then_some(largest), Some(total));
+        }
+        Ok(Some(counts))
+    }
+
+    /// The positions to count; and where `term` is the summed expression, and where its negative.
+    fn census_formulas(&self, census: &CountQuery<'_>, term: Var) -> Translation<(Logic, Option<[Logic; 2]>)> {
+        let (translator, bindings) = (self.translator.restarted(), Bindings::at(&self.here));
+        let known_orbits = translator.orbits.borrow().len();
+        let mut counted = self.domain.clone();
+        for ((coordinate, &var), axis) in self.rules.coordinates.iter().zip(&self.here).zip(&census.region.axes) {
+            if *axis == Axis::Fresh {
+                let default = coordinate.default.as_ref().ok_or(Always("a coordinate without a default"))?;
+                counted = counted & translator.equals(default, &bindings, var)?;
+            }
+        }
+        if let Some(filter) = census.filter {
+            counted = counted & translator.condition(filter, &bindings)?;
+        }
+        let equals = |expr, form: &Linear| translator.compared(expr, &bindings, Relation::Equal, form);
+        let signed = |expr| Translation::Ok([equals(expr, &Linear::var(term))?, equals(expr, &-&Linear::var(term))?]);
+        let sums = census.sum.map(signed).transpose()?;
+        for fault in translator.orbits.borrow()[known_orbits..].iter().flat_map(|orbit| &orbit.faults) {
+            if self.engine.is_satisfiable(fault)? {
+                return Err(InThisSystem("a recurrence".into()));
+            }
+        }
+        Ok((counted, sums))
     }
 }

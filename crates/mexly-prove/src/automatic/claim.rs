@@ -1,14 +1,14 @@
-//! A user's own conjecture, compared with a proved automaton.
+//! A user's own conjecture, compared with a proved automaton or refuted at its first fault.
 
 use mexly_check::{Claim, Conjecture, ProvedQuantity};
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Position};
+use mexly_rules::{Cond, Position, Rules, RulesSource};
 
 use super::faults::Candidate;
 use super::model::{GameLogic, define, within};
 use super::translate::{Bindings, Translation};
-use crate::automata::{Linear, Logic, Var};
+use crate::automata::{Dfa, Linear, Logic, Var};
 
 /// A claim that keeps a coordinate this small is tried on that part of the game alone.
 const LARGEST_BOUND: u32 = 64;
@@ -30,10 +30,7 @@ pub fn refutation(
 ) -> Result<(String, Claim)> {
     let GameLogic { rules, engine, .. } = *model;
     let dfa = engine.automaton_of(&candidate.automaton)?;
-    let value = match candidate.about {
-        ProvedQuantity::Values => engine.completions(dfa, &model.here, position, 1)?.concat().pop(),
-        ProvedQuantity::Outcomes => None,
-    };
+    let value = if candidate.about == ProvedQuantity::Values { engine.value_at(dfa, position)? } else { None };
     let loses = value.as_ref().map_or_else(|| engine.accepts(dfa, position), Int::is_zero);
     let reason =
         claim.fault_at(rules, position, loses, value.clone().map(|value| ("Grundy value", value)), engine.context)?;
@@ -65,8 +62,8 @@ impl Claimed {
 
     /// The positions where the claim disagrees with the candidate.
     pub fn errors(&self, model: &GameLogic<'_>, candidate: &Candidate) -> Logic {
-        let losing = self.losing.clone().map(|claimed| claimed.differs_from(model.is_losing(candidate, &model.here)));
-        let value = self.value.clone().map(|claimed| candidate.has_value(&model.here, model.value) & !claimed);
+        let losing = self.losing.clone().map(|claimed| claimed.differs_from(model.is_losing(candidate)));
+        let value = self.value.clone().map(|claimed| model.graph(candidate) & !claimed);
         self.scope.clone() & Logic::any(losing.into_iter().chain(value)).for_some(&[model.value])
     }
 
@@ -81,10 +78,8 @@ impl Claimed {
             bounds.extend(least_bound.filter(|&bound| bound <= LARGEST_BOUND).map(|bound| (axis, bound)));
         }
         for (relation, part) in model.steps() {
-            if model
-                .engine
-                .is_satisfiable(&(relation.clone() & within(&bounds, &model.here) & !within(&bounds, part)))?
-            {
+            let leaves = relation.clone() & within(&bounds, &model.here) & !within(&bounds, part);
+            if model.engine.is_satisfiable(&leaves)? {
                 return Ok(Vec::new());
             }
         }
@@ -101,8 +96,7 @@ fn least(model: &GameLogic<'_>, logic: &Logic, var: Var) -> Result<Option<Int>> 
 /// The position with the least sum over the `counted` axes, and of those the first in dictionary order.
 pub fn least_position(model: &GameLogic<'_>, positions: Logic, counted: &[bool]) -> Result<Option<Position>> {
     let total = model.translator.var();
-    let terms = model.here.iter().zip(counted).filter(|(_, is_counted)| **is_counted);
-    let sum = terms.fold(Linear::default(), |sum, (&var, _)| &sum + &Linear::var(var));
+    let sum = Linear::sum_of(model.here.iter().zip(counted).filter(|pair| *pair.1).map(|pair| *pair.0));
     let mut positions = model.named("errors", positions) & Logic::equal(&Linear::var(total), &sum);
     let mut numbers = Vec::new();
     for var in [total].into_iter().chain(model.here.iter().copied()) {
@@ -111,4 +105,33 @@ pub fn least_position(model: &GameLogic<'_>, positions: Logic, counted: &[bool])
         numbers.push(number);
     }
     Ok(Some(numbers.into_iter().skip(1).collect()))
+}
+
+impl GameLogic<'_> {
+    /// The rules cut off after the first fault of a candidate for the outcomes, and the candidate as mended there.
+    /// That refutes a claim however far out it goes against the rules, and whatever the game does beyond.
+    ///
+    /// Suppose that no move raises the total of a position. Then the positions up to some total are a game of their
+    /// own. Take the least total at which the claim breaks a condition, and reverse the claim at those places. If that
+    /// passes for the smaller game, it is the truth there, and any lesser counterexample would lie there too.
+    pub fn up_to_first_fault(&self, candidate: &Candidate) -> Result<Option<(Rules, Dfa)>> {
+        let (engine, total) = (self.engine, |position: &[Var]| Linear::sum_of(position.iter().copied()));
+        for (relation, part) in self.steps() {
+            if engine.is_satisfiable(&(relation.clone() & Logic::less(&total(&self.here), &total(part))))? {
+                return Ok(None);
+            }
+        }
+        let faults = self.faults(candidate, 0).into_iter().map(|fault| fault.1);
+        let faulty = self.named("faulty", Logic::any(faults).hiding(&|var| !self.here.contains(&var)));
+        let every_axis = vec![true; self.here.len()];
+        let Some(first) = least_position(self, faulty.clone(), &every_axis)? else { return Ok(None) };
+        let most: Int = first.iter().sum();
+        let is_early = Logic::at_most(&total(&self.here), &Linear::int(most.clone()));
+        let mended = engine.compile_over(&(self.is_losing(candidate).differs_from(faulty) & is_early), &self.here)?;
+
+        let RulesSource { text, .. } = &self.rules.source;
+        let sum = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.as_str())).join(" + ");
+        let statement = RulesSource { text: format!("{text}\nrequire {sum} <= {most}"), ..self.rules.source.clone() };
+        Ok(Some((Rules::compile(statement, &self.rules.origin, engine.context)?, mended)))
+    }
 }

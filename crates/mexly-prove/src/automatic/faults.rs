@@ -37,17 +37,27 @@ impl Candidate {
 }
 
 impl GameLogic<'_> {
-    pub fn is_losing(&self, candidate: &Candidate, position: &[Var]) -> Logic {
+    pub fn is_losing(&self, candidate: &Candidate) -> Logic {
         match candidate.about {
-            ProvedQuantity::Outcomes => candidate.automaton.of(position),
-            ProvedQuantity::Values => self.has_constant_value(candidate, position, 0),
+            ProvedQuantity::Outcomes => candidate.automaton.of(&self.here),
+            ProvedQuantity::Values => self.has_constant_value(candidate, 0),
         }
     }
 
-    pub fn has_constant_value(&self, candidate: &Candidate, position: &[Var], constant: usize) -> Logic {
+    pub fn has_constant_value(&self, candidate: &Candidate, constant: usize) -> Logic {
         let value = self.translator.var();
-        (candidate.has_value(position, value) & Logic::equal(&Linear::var(value), &Linear::int(constant)))
-            .for_some(&[value])
+        let is_constant = Logic::equal(&Linear::var(value), &Linear::int(constant));
+        (candidate.has_value(&self.here, value) & is_constant).for_some(&[value])
+    }
+
+    /// Relates the position to its value.
+    pub fn graph(&self, candidate: &Candidate) -> Logic {
+        candidate.has_value(&self.here, self.value)
+    }
+
+    /// The part of the graph with values of at least `least`.
+    pub fn values_from(&self, candidate: &Candidate, least: usize) -> Logic {
+        self.graph(candidate) & Logic::at_most(&Linear::int(least), &Linear::var(self.value))
     }
 
     /// `multiples` is K in the lemma for moves like Euclid's.
@@ -93,15 +103,11 @@ impl GameLogic<'_> {
         let mut so_far = Vec::from_iter((0..=count + 1).map(|least| Logic::Truth(least == 0)));
         for (index, moves) in self.moves.iter().enumerate().filter(|(_, moves)| !moves.relation.is_false()) {
             let is_new = Logic::all(self.moves[..index].iter().map(|earlier| !earlier.relation.clone()));
-            let good =
-                define(&format!("good{index}"), &pair, moves.relation.clone() & target.clone() & is_new).of(&pair);
-            let own = Vec::from_iter((0..so_far.len()).map(|least| match least {
-                0 => Logic::Truth(true),
-                _ => self.named(
-                    &format!("own{index}_{least}"),
-                    Logic::Exists(least, self.there.clone(), Box::new(good.clone())),
-                ),
-            }));
+            let good = moves.relation.clone() & target.clone() & is_new;
+            let good = define(&format!("good{index}"), &pair, good).of(&pair);
+            let at_least = |least| Logic::Exists(least, self.there.clone(), Box::new(good.clone()));
+            let own = (1..so_far.len()).map(|least| self.named(&format!("own{index}_{least}"), at_least(least)));
+            let own = Vec::from_iter([Logic::Truth(true)].into_iter().chain(own));
             let total = |least: usize| {
                 let shares = (0..=least).map(|share| own[share].clone() & so_far[least - share].clone());
                 self.named(&format!("total{index}_{least}"), Logic::any(shares))
@@ -145,8 +151,7 @@ impl GameLogic<'_> {
     }
 
     fn value_faults(&self, candidate: &Candidate) -> Vec<Fault> {
-        let (value, larger) = (self.value, self.translator.var());
-        let graph = candidate.has_value(&self.here, value);
+        let (value, larger, graph) = (self.value, self.translator.var(), self.graph(candidate));
         let below_own =
             candidate.has_value(&self.here, larger) & Logic::less(&Linear::var(value), &Linear::var(larger));
         let mut faults = vec![
@@ -154,7 +159,7 @@ impl GameLogic<'_> {
             ("single", graph.clone() & below_own.clone()),
         ];
         if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
-            faults.push(("large", graph.clone() & Logic::at_most(&Linear::int(LISTED_VALUES), &Linear::var(value))));
+            faults.push(("large", self.values_from(candidate, LISTED_VALUES.into())));
         }
         let xor = self.xor();
         let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));

@@ -1,10 +1,8 @@
 //! Proofs by automata: learn a candidate from a table, and decide the conditions that make it right.
 
 mod answer;
-mod census;
 mod claim;
 mod faults;
-mod first_fault;
 mod model;
 mod proved;
 mod rank;
@@ -18,4 +16,4 @@ mod walnut;
 pub(crate) use self::faults::Candidate;
 pub(crate) use self::model::{GameLogic, define};
 pub use self::search::{Persistence, prove};
-pub(crate) use self::translate::{Bindings, Translation, UnsupportedSyntax};
+pub(crate) use self::translate::{Bindings, Translation, Translator, UnsupportedSyntax};

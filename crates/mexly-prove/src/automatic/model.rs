@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
-use mexly_rules::{EndingRule, Expr, LoopSource, MoveRule, Operator, Range, Relation, Rules, Set};
+use mexly_rules::{Expr, MoveRule, Operator, Range, Relation, Rules};
 
+use super::translate::UnsupportedSyntax::Always;
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
 use crate::automata::{DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 const MOST_PARTS: usize = 4;
+
+/// Coordinates, by index, each with its largest value.
+type Bounds = [(usize, u32)];
 
 /// A barrier, and the statement of the rules that it lies in.
 pub struct Obstacle {
@@ -54,25 +58,18 @@ pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
 }
 
 impl<'a> GameLogic<'a> {
-    pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &[(usize, u32)]) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, bounds, &rules.endings, &rules.moves)
+    pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds) -> Result<Self, Obstacle> {
+        Self::build(rules, engine, bounds, true)
     }
 
     /// Enough to describe a set of positions, even if the moves cannot be translated.
     pub fn without_moves(rules: &'a Rules, engine: DfaBuilder<'a>) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, &[], &[], &[])
+        Self::build(rules, engine, &[], false)
     }
 
-    fn build(
-        rules: &'a Rules,
-        engine: DfaBuilder<'a>,
-        bounds: &[(usize, u32)],
-        endings: &'a [EndingRule],
-        move_rules: &[MoveRule],
-    ) -> Result<Self, Obstacle> {
-        let size = rules.coordinates.len() as Var;
-        let here = Vec::from_iter(0..size);
-        let translator = Translator::new(engine, size + 1);
+    fn build(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds, is_played: bool) -> Result<Self, Obstacle> {
+        let value = rules.coordinates.len() as Var;
+        let (here, translator) = (Vec::from_iter(0..value), Translator::new(engine, value + 1));
         let parts: Vec<Vec<Var>> = (0..MOST_PARTS).map(|_| here.iter().map(|_| translator.var()).collect()).collect();
         let bindings = Bindings::at(&here);
         let blame = |span| move |barrier| Obstacle { barrier, span: Some(span) };
@@ -82,7 +79,7 @@ impl<'a> GameLogic<'a> {
         let exists = define("exists", &here, Logic::all(required.collect::<Result<Vec<_>, _>>()?));
         let domain = exists.of(&here) & within(bounds, &here);
         let (mut open, mut lost) = (domain.clone(), Logic::Truth(false));
-        for (rule, number) in endings.iter().zip(1..) {
+        for (rule, number) in rules.endings.iter().zip(1..).filter(|_| is_played) {
             let ends = define(&format!("ending{number}"), &here, test(&rule.condition, rule.span)?).of(&here);
             if !rule.ending.is_win_for(Player::Left, rules.play) {
                 lost = lost | open.clone() & ends.clone();
@@ -92,27 +89,15 @@ impl<'a> GameLogic<'a> {
         let [open, lost] = [("open", open), ("lost", lost)].map(|(name, body)| define(name, &here, body).of(&here));
 
         let mut moves = Vec::new();
-        for (rule, number) in move_rules.iter().zip(1..) {
-            let mut each = translate_moves(&translator, rule, &bindings, &parts).map_err(blame(rule.span))?;
+        for (rule, number) in rules.moves.iter().zip(1..).filter(|_| is_played) {
+            let mut each = translator.moves(rule, &bindings, &parts).map_err(blame(rule.span))?;
             let vars: Vec<Var> = here.iter().chain(each.parts.iter().flat_map(|part| &part.0)).copied().collect();
             let legal = each.relation & open.clone() & Logic::all(each.parts.iter().map(|part| exists.of(&part.0)));
             each.relation = define(&format!("move{number}"), &vars, legal).of(&vars);
             moves.push(each);
         }
-        let there = parts[0].clone();
-        Ok(Self {
-            rules,
-            engine,
-            translator,
-            here,
-            value: size,
-            there,
-            domain,
-            open,
-            lost,
-            moves,
-            bounds: bounds.to_vec(),
-        })
+        let (there, bounds) = (parts[0].clone(), bounds.to_vec());
+        Ok(Self { rules, engine, translator, here, value, there, domain, open, lost, moves, bounds })
     }
 
     /// A formula in the position, to be compiled once.
@@ -130,63 +115,53 @@ impl<'a> GameLogic<'a> {
     }
 }
 
-pub fn within(bounds: &[(usize, u32)], position: &[Var]) -> Logic {
+pub fn within(bounds: &Bounds, position: &[Var]) -> Logic {
     Logic::all(bounds.iter().map(|&(axis, bound)| Logic::at_most(&Linear::var(position[axis]), &Linear::int(bound))))
 }
 
-fn translate_moves(
-    translator: &Translator<'_>,
-    rule: &MoveRule,
-    start: &Bindings,
-    vars: &[Vec<Var>],
-) -> Translation<MoveFormula> {
-    if rule.result.len() > vars.len() {
-        return Err(UnsupportedSyntax::Always("a result of more than four parts"));
-    }
-    let copies = |expr: &Expr| u32::try_from(expr.constant()?).ok().filter(|&copies| copies > 0).map(u64::from);
-    let parts = rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(&part.copies)?)));
-    let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(UnsupportedSyntax::Always("a varying number of copies"))?;
-    let mut one_turn = |turn: &Bindings| {
-        let coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());
-        coordinates.into_iter().try_fold(translator.condition(&rule.guard, turn)?, |so_far, (expr, &var)| {
-            Translator::given(so_far, || translator.equals(expr, turn, var))
-        })
-    };
-    let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
-        let relation = translator.in_some_turn(&rule.loops, start, &mut one_turn)?;
-        return Ok(MoveFormula { relation, parts, multiple: None });
-    };
-    let amount = &start.position[x] - &Linear::var(vars[0][x]);
-    let least = range.first.constant().filter(|&least| *least > Int::ZERO);
-    let unsupported = || UnsupportedSyntax::Always("a product of two variables");
-    let mut relation = Logic::at_most(&(&start.position[y] * least.ok_or_else(unsupported)?), &amount);
-    match &range.last {
-        None => {}
-        Some(Expr::Binary(Operator::Divide, total, unit)) if **unit == Expr::Coordinate(y) => {
-            relation = relation & translator.compared(total, start, Relation::GreaterOrEqual, &amount)?;
+impl Translator<'_> {
+    fn moves(&self, rule: &MoveRule, start: &Bindings, vars: &[Vec<Var>]) -> Translation<MoveFormula> {
+        if rule.result.len() > vars.len() {
+            return Err(Always("a result of more than four parts"));
         }
-        Some(_) => return Err(unsupported()),
+        let copies = |expr: &Expr| u32::try_from(expr.constant()?).ok().filter(|&copies| copies > 0).map(u64::from);
+        let parts = rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(&part.copies)?)));
+        let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(Always("a varying number of copies"))?;
+        let mut one_turn = |turn: &Bindings| {
+            let mut coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());
+            let also = |so_far, (expr, &var)| Self::given(so_far, || self.equals(expr, turn, var));
+            coordinates.try_fold(self.condition(&rule.guard, turn)?, also)
+        };
+        let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
+            let relation = self.in_some_turn(&rule.loops, start, &mut one_turn)?;
+            return Ok(MoveFormula { relation, parts, multiple: None });
+        };
+        let amount = &start.position[x] - &Linear::var(vars[0][x]);
+        let least = range.first.constant().filter(|&least| *least > Int::ZERO);
+        let unsupported = || Always("a product of two variables");
+        let mut relation = Logic::at_most(&(&start.position[y] * least.ok_or_else(unsupported)?), &amount);
+        match &range.last {
+            None => {}
+            Some(Expr::Binary(Operator::Divide, total, unit)) if **unit == Expr::Coordinate(y) => {
+                relation = relation & self.compared(total, start, Relation::GreaterOrEqual, &amount)?;
+            }
+            Some(_) => return Err(unsupported()),
+        }
+        let mut turn = start.clone();
+        turn.product = Some((product.clone(), amount));
+        Ok(MoveFormula { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
     }
-    let mut turn = start.clone();
-    turn.product = Some((product.clone(), amount));
-    Ok(MoveFormula { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
 }
 
 /// In a move `x - k*y for k in RANGE`, unless the range is listed: k*y, the coordinates, and the range.
 fn find_multiples(rule: &MoveRule) -> Option<(&Expr, (usize, usize), &Range)> {
     let ([only_loop], [part]) = (&rule.loops[..], &rule.result[..]) else { return None };
-    let LoopSource::Set(Set::Ranges(ranges)) = &only_loop.source else { return None };
-    let [range] = &ranges[..] else { return None };
+    let range = only_loop.only_range().filter(|range| range.last.as_ref().and_then(Expr::constant).is_none())?;
     let k = Expr::Variable(only_loop.slots[0]);
-    let mut products = part.coordinates.iter().enumerate().filter_map(|(x, expr)| match expr {
-        Expr::Binary(Operator::Subtract, heap, product) if **heap == Expr::Coordinate(x) => Some((x, &**product)),
-        _ => None,
-    });
-    let found = products.find_map(|(x, product)| match product {
-        Expr::Binary(Operator::Multiply, a, b) if **a == k || **b == k => [a, b]
-            .into_iter()
-            .find_map(|factor| if let Expr::Coordinate(y) = **factor { Some((product, (x, y), range)) } else { None }),
-        _ => None,
-    });
-    found.filter(|_| range.last.as_ref().is_none_or(|last| last.constant().is_none()))
+    part.coordinates.iter().enumerate().find_map(|(x, expr)| {
+        let Expr::Binary(Operator::Subtract, heap, product) = expr else { return None };
+        let Expr::Binary(Operator::Multiply, a, b) = &**product else { return None };
+        let ((other, &Expr::Coordinate(y)) | (&Expr::Coordinate(y), other)) = (&**a, &**b) else { return None };
+        (**heap == Expr::Coordinate(x) && *other == k).then_some((&**product, (x, y), range))
+    })
 }

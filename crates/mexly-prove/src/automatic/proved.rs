@@ -29,8 +29,7 @@ pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
     let tracks = dfa.vars.len();
     let digits = |letter| (0..tracks).map(|track| format!("{:x}", engine.digit(letter, track))).collect();
     let state = |state| {
-        let mut edges: Vec<(String, u32)> =
-            dfa.edges(state).iter().map(|edge| (digits(edge.letter), edge.to)).collect();
+        let mut edges = Vec::from_iter(dfa.edges(state).iter().map(|edge| (digits(edge.letter), edge.to)));
         edges.sort_unstable();
         State { accepts: dfa.accepts_at(state), edges }
     };
@@ -39,11 +38,10 @@ pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
 
 impl ProvedAutomaton {
     fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameLogic<'a>> {
-        GameLogic::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds).map_err(|obstacle| {
-            match obstacle.barrier {
-                UnsupportedSyntax::Limit(error) => error,
-                _ => Error::input("the proof is about other rules"),
-            }
+        let model = GameLogic::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds);
+        model.map_err(|obstacle| match obstacle.barrier {
+            UnsupportedSyntax::Limit(error) => error,
+            _ => Error::input("the proof is about other rules"),
         })
     }
 
@@ -55,13 +53,11 @@ impl ProvedAutomaton {
 
     fn conditions(&self, rules: &Rules) -> Vec<String> {
         if self.proof.about == ProvedQuantity::Values {
-            return [
-                "It gives every position a value.",
-                "No move keeps the value. The value of a split is the xor of its parts' values.",
-                "Every smaller value can be reached in one move.",
-            ]
-            .map(String::from)
-            .into();
+            return vec![
+                "It gives every position a value.".into(),
+                "No move keeps the value. The value of a split is the xor of its parts' values.".into(),
+                "Every smaller value can be reached in one move.".into(),
+            ];
         }
         let mut conditions = vec!["Where play is over, it accepts exactly if the player to move has lost.".to_owned()];
         let no_move = if rules.play == Play::Misere { ", or has none to a rejected position" } else { "" };
@@ -91,18 +87,13 @@ impl ProvedAutomaton {
 impl Pattern for ProvedAutomaton {
     fn explain(&self, rules: &Rules, _context: &Context) -> Result<Vec<String>> {
         let (count, tracks) = (self.proof.automaton.states.len(), self.tracks(rules));
+        let (plural, system) = (if count == 1 { "" } else { "s" }, self.system);
         let mut lines = vec![
-            format!(
-                "An automaton with {count} state{} reads {tracks} in {} digits.",
-                if count == 1 { "" } else { "s" },
-                self.system
-            ),
+            format!("An automaton with {count} state{plural} reads {tracks} in {system} digits."),
             "The rules are automata in those digits too, so each of these was decided for all positions at once:"
                 .into(),
         ];
-        lines.extend(
-            self.conditions(rules).into_iter().zip(1..).map(|(condition, number)| format!("  {number}. {condition}")),
-        );
+        lines.extend((1..).zip(self.conditions(rules)).map(|(number, condition)| format!("  {number}. {condition}")));
         lines.push(match &self.proof.rank[..] {
             [] => "There are no moves, so play ends at once.".into(),
             [only] => format!("Every move lowers {only}, so play ends."),
@@ -132,8 +123,7 @@ impl Pattern for ProvedAutomaton {
         if self.proof.about == ProvedQuantity::Outcomes {
             return Ok(Some(Cell::from_losing(engine.accepts(dfa, position))));
         }
-        let value = engine.completions(dfa, &dfa.vars[..position.len()], position, 1)?.concat().pop();
-        Ok(value.and_then(|value| value.try_into().ok()).map(Cell::Grundy))
+        Ok(engine.value_at(dfa, position)?.and_then(|value| value.try_into().ok()).map(Cell::Grundy))
     }
 
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {
@@ -150,18 +140,15 @@ impl Pattern for ProvedAutomaton {
         for (from, state) in states.iter().enumerate() {
             state.edges.iter().for_each(|(digits, to)| letters.entry((from, *to as usize)).or_default().push(digits));
         }
-        let accepted =
-            if self.proof.about == ProvedQuantity::Values { "the right value" } else { "the losing positions" };
+        let (tracks, system, has_values) =
+            (self.tracks(rules), self.system, self.proof.about == ProvedQuantity::Values);
+        let accepted = if has_values { "the right value" } else { "the losing positions" };
         Some(Diagram {
             states: (0..states.len()).map(|state| state.to_string()).collect(),
             accepting: states.iter().map(|state| state.accepts).collect(),
             start: 0,
             edges: letters.into_iter().map(|((from, to), letters)| (from, to, letters.join(", "))).collect(),
-            caption: format!(
-                "Reads {} in {} digits, the most significant first, and accepts {accepted}",
-                self.tracks(rules),
-                self.system
-            ),
+            caption: format!("Reads {tracks} in {system} digits, the most significant first, and accepts {accepted}"),
         })
     }
 }

@@ -10,6 +10,9 @@ use crate::automata::{DfaBuilder, Logic, Var};
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
 
+/// Moves, each with the part of the result whose rank is compared.
+type Steps<'a> = [(Logic, &'a [Var])];
+
 impl GameLogic<'_> {
     /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
     pub fn find_ranks(&self, engine: DfaBuilder<'_>) -> Result<Option<Vec<String>>> {
@@ -28,27 +31,20 @@ impl GameLogic<'_> {
             }
             let Some((index, rank)) = self.next_rank(engine, &unused, &remaining)? else { return Ok(None) };
             ranks.push(unused.remove(index));
-            level = remaining
-                .into_iter()
-                .map(|(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part))
-                .collect();
+            let keeping = |(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part);
+            level = remaining.into_iter().map(keeping).collect();
         }
     }
 
-    fn next_rank(
-        &self,
-        engine: DfaBuilder<'_>,
-        texts: &[String],
-        remaining: &[(Logic, &[Var])],
-    ) -> Result<Option<(usize, Expr)>> {
+    fn next_rank(&self, engine: DfaBuilder<'_>, texts: &[String], steps: &Steps<'_>) -> Result<Option<(usize, Expr)>> {
         for (index, text) in texts.iter().enumerate() {
             let Some(rank) = self.rank(text) else { continue };
             let some_move = |relation| {
-                remaining.iter().try_fold(false, |found, (moves, part)| {
-                    Result::<_>::Ok(
-                        found || engine.is_satisfiable(&(moves.clone() & self.change(&rank, part, relation)))?,
-                    )
-                })
+                let changing = steps.iter().map(|(moves, part)| moves.clone() & self.change(&rank, part, relation));
+                changing
+                    .map(|moves| engine.is_satisfiable(&moves))
+                    .find(|is| !matches!(is, Ok(false)))
+                    .unwrap_or(Ok(false))
             };
             if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
                 return Ok(Some((index, rank)));

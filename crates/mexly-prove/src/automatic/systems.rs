@@ -8,7 +8,7 @@ use mexly_rules::{Play, Rules, Ruleset};
 
 use super::claim::Claimed;
 use super::model::{GameLogic, Obstacle};
-use super::translate::UnsupportedSyntax;
+use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use crate::automata::DfaBuilder;
 
 const MOST_COORDINATES: usize = 6;
@@ -35,6 +35,7 @@ pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
 /// Why no automaton could describe this game, whatever its moves are.
 pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
     let conventions = rules.conventions();
+    let most_statements = if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES };
     let reason = if conventions.partizan || rules.play == Play::Scoring {
         "Automata are used only for impartial games without scores.".into()
     } else if rules.row.is_some() {
@@ -43,9 +44,7 @@ pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
         format!("The position has more than {MOST_COORDINATES} coordinates, too many for automata.")
     } else if rules.block > MOST_BLOCKED {
         format!("More than {MOST_BLOCKED} options may be blocked, too many for automata to count.")
-    } else if rules.moves.len() + rules.endings.len()
-        > if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES }
-    {
+    } else if rules.moves.len() + rules.endings.len() > most_statements {
         "The rules have too many moves and endings for automata.".into()
     } else if about == ProvedQuantity::Values && !conventions.has_grundy_values() {
         let needs = if conventions.splits { "A move splits the position" } else { "Values are asked for" };
@@ -76,23 +75,18 @@ pub fn settings<'a>(
             Err(Obstacle { barrier, span }) => {
                 let place = span.map_or("the claim".into(), |span| quote(rules, span));
                 match barrier {
-                    UnsupportedSyntax::Limit(error) => return Err(error),
-                    UnsupportedSyntax::Always(_) if !settings.is_empty() => {}
-                    UnsupportedSyntax::Always(what) => {
-                        return Ok(Err(format!("Automata cannot express {what}, in {place}.")));
-                    }
-                    UnsupportedSyntax::InThisSystem(what) => needs.push(format!("{what}, in {place}")),
+                    Limit(error) => return Err(error),
+                    Always(_) if !settings.is_empty() => {}
+                    Always(what) => return Ok(Err(format!("Automata cannot express {what}, in {place}."))),
+                    InThisSystem(what) => needs.push(format!("{what}, in {place}")),
                 }
             }
         }
     }
     let Some(TranslatedGoal { model, .. }) = settings.first() else {
-        let other = needs.iter().find(|&need| *need != needs[0]).map(|need| format!(", together with {need}"));
-        return Ok(Err(format!(
-            "No numeration system of mexly's can express {}{}.",
-            needs[0],
-            other.unwrap_or_default()
-        )));
+        let (first, mut others) = (&needs[0], needs.iter().filter(|&need| *need != needs[0]));
+        let other = others.next().map(|need| format!(", together with {need}")).unwrap_or_default();
+        return Ok(Err(format!("No numeration system of mexly's can express {first}{other}.")));
     };
     let multiplying = rules.moves.iter().zip(&model.moves).find(|(_, moves)| moves.multiple.is_some());
     Ok(match multiplying {

@@ -61,9 +61,8 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
                 }
             }
         }
-        Ok(TestResult::Undecided(
-            "A move multiplies two variables, and the lemma that avoids the product does not apply.".into(),
-        ))
+        let obstacle = "A move multiplies two variables, and the lemma that avoids the product does not apply.";
+        Ok(TestResult::Undecided(obstacle.into()))
     };
     decide().or_else(|error| limit_reached(error).map(TestResult::Undecided))
 }

@@ -15,7 +15,6 @@ use super::claim::Claimed;
 use super::model::within;
 use super::{Candidate, GameLogic, UnsupportedSyntax};
 use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
-use crate::formula::misdescribed;
 
 const SCRIPT: &str = "Command Files/mexly.txt";
 
@@ -40,7 +39,7 @@ pub fn export(
     let stated = match statement {
         Statement::Claim(claim) => Claimed::new(&claim.compile(model.rules, model.engine.context)?, model)
             .map(|claimed| vec![claimed.errors(model, candidate)]),
-        Statement::Automatic { description, .. } => misdescribed(model, candidate, description),
+        Statement::Automatic { description, .. } => model.misdescribed(candidate, description),
         _ => return Err(Error::input("no automaton proves this statement")),
     };
     let stated = match stated {
@@ -55,10 +54,8 @@ pub fn export(
         let lowers = ranks.iter().rev().fold(Logic::Truth(false), |later, rank| {
             model.change(rank, part, Relation::Less) | model.change(rank, part, Relation::Equal) & later
         });
-        faults.extend([
-            ("endless", relation.clone() & !lowers),
-            ("unbounded", relation.clone() & !within(&proof.bounds, part)),
-        ]);
+        faults.push(("endless", relation.clone() & !lowers));
+        faults.push(("unbounded", relation.clone() & !within(&proof.bounds, part)));
     }
     faults.extend(model.faults(candidate, proof.multiples));
     faults.extend(stated.into_iter().map(|fault| ("misstated", fault)));
@@ -95,10 +92,8 @@ impl<'a> Export<'a> {
                 let addition =
                     engine.comparison(&(&(&Linear::var(0) + &Linear::var(1)) - &Linear::var(2)), Relation::Equal)?;
                 for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {
-                    export.files.insert(
-                        format!("Custom Bases/{name}{suffix}.txt"),
-                        automaton(engine, &dfa, &format!("{{{digits}}}")),
-                    );
+                    let text = automaton(engine, &dfa, &format!("{{{digits}}}"));
+                    export.files.insert(format!("Custom Bases/{name}{suffix}.txt"), text);
                 }
                 name
             }
@@ -159,10 +154,10 @@ impl<'a> Export<'a> {
     /// A constant that Walnut cannot read is given to it as an automaton.
     fn comparison(&mut self, form: &Linear, relation: Relation, name: &dyn Fn(Var) -> String) -> Result<String> {
         let is_readable = |n: &Int| i32::try_from(n.abs()).is_ok();
-        if !form.terms().iter().all(|term| is_readable(&term.1)) {
+        if !form.terms.iter().all(|term| is_readable(&term.1)) {
             return Err(Error::too_large("Walnut cannot multiply by 2^31 or more"));
         }
-        let constant = form.constant();
+        let constant = &form.constant;
         if is_readable(constant) {
             return Ok(comparison(form, relation, name));
         }
@@ -185,10 +180,8 @@ fn comparison(form: &Linear, relation: Relation, name: &dyn Fn(Var) -> String) -
         let term = |(var, factor): &(Var, Int)| {
             if factor.abs().is_one() { name(*var) } else { format!("{}*{}", factor.abs(), name(*var)) }
         };
-        let mut terms: Vec<String> = form.terms().iter().filter(|term| is_here(&term.1)).map(term).collect();
-        terms.extend(
-            Some(form.constant()).filter(|constant| is_here(constant)).map(|constant| constant.abs().to_string()),
-        );
+        let mut terms: Vec<String> = form.terms.iter().filter(|term| is_here(&term.1)).map(term).collect();
+        terms.extend(is_here(&form.constant).then(|| (&form.constant).abs().to_string()));
         if terms.is_empty() { "0".into() } else { terms.join("+") }
     };
     let symbol = match relation {

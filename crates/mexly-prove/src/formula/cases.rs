@@ -131,10 +131,9 @@ impl TestPool<'_> {
     /// Sorts the sample into `count` classes.
     fn classes(&self, count: i64, class_of: impl Fn(&Point) -> i64) -> Vec<Bits> {
         let mut classes = vec![vec![0; self.sample.len().div_ceil(64)]; count as usize];
-        self.sample
-            .iter()
-            .enumerate()
-            .for_each(|(at, point)| classes[class_of(point) as usize][at / 64] |= 1 << (at % 64));
+        for (at, point) in self.sample.iter().enumerate() {
+            classes[class_of(point) as usize][at / 64] |= 1 << (at % 64);
+        }
         classes
     }
 
@@ -153,10 +152,14 @@ impl TestPool<'_> {
         }
     }
 
+    fn add_condition(&mut self, text: String, passes: Bits) {
+        self.add(TestWording::Condition(text), passes);
+    }
+
     /// Adds a test, and its opposite.
     fn add_both(&mut self, [text, opposite]: [String; 2], passes: Bits) {
-        self.add(TestWording::Condition(opposite), passes.iter().map(|word| !word).collect());
-        self.add(TestWording::Condition(text), passes);
+        self.add_condition(opposite, passes.iter().map(|word| !word).collect());
+        self.add_condition(text, passes);
     }
 
     fn add_comparisons(&mut self, term: &Feature) {
@@ -178,20 +181,17 @@ impl TestPool<'_> {
             let classes = self.classes(modulus, |point| (term.value)(point).rem_euclid(modulus));
             let residue = format!("{} % {modulus}", term.operand());
             for (each, class) in classes.iter().enumerate() {
-                self.add(TestWording::Condition(format!("{residue} == {each}")), class.clone());
+                self.add_condition(format!("{residue} == {each}"), class.clone());
             }
             // The residues that hold any members at all, a fair share of them, or mostly members.
-            let fullest = classes.iter().map(|class| count(class, &self.inside)).max().unwrap_or(0);
+            let members = Vec::from_iter(classes.iter().map(|class| count(class, &self.inside)));
+            let fullest = members.iter().copied().max().unwrap_or(0);
             for share in [0, fullest / 4, fullest * 3 / 4] {
-                let listed =
-                    Vec::from_iter((0..classes.len()).filter(|&each| count(&classes[each], &self.inside) > share));
-                let Some(passes) =
-                    listed.iter().map(|&each| classes[each].clone()).reduce(|a, b| combined(&a, &b, |a, b| a | b))
-                else {
-                    continue;
-                };
-                let listed = Vec::from_iter(listed.iter().map(usize::to_string)).join(", ");
-                self.add(TestWording::Condition(format!("{residue} in {{{listed}}}")), passes);
+                let listed = || (0..classes.len()).filter(|&each| members[each] > share);
+                let union = listed().map(|each| classes[each].clone()).reduce(|a, b| combined(&a, &b, |a, b| a | b));
+                let Some(passes) = union else { continue };
+                let listed = Vec::from_iter(listed().map(|each| each.to_string())).join(", ");
+                self.add_condition(format!("{residue} in {{{listed}}}"), passes);
             }
         }
     }
@@ -210,11 +210,10 @@ impl TestPool<'_> {
                 let product = if slope.contains('/') { format!("{y}*{slope}") } else { format!("{slope}*{y}") };
                 self.add_both(["<", ">="].map(|symbol| format!("{x} {symbol} {product}")), passes);
             }
-            for (a, b) in
-                (2..=8).flat_map(|a| (a + 1..=8).map(move |b| (a, b))).filter(|_| rules.coordinates.len() == 2)
-            {
+            let moduli = (2..=8).flat_map(|a| (a + 1..=8).map(move |b| (a, b)));
+            for (a, b) in moduli.filter(|_| rules.coordinates.len() == 2) {
                 let passes = self.passing(|point| point[i] % a == point[j] % b);
-                self.add(TestWording::Condition(format!("{x} % {a} == {y} % {b}")), passes);
+                self.add_condition(format!("{x} % {a} == {y} % {b}"), passes);
             }
         }
     }
@@ -231,33 +230,20 @@ impl TestPool<'_> {
             let zeros: HashMap<i64, Option<usize>> =
                 HashSet::<i64>::from_iter(self.sample.iter().map(value)).into_iter().map(zeros_of).collect();
             let passes = self.passing(|point| places.contains(&value(point)));
-            match system.base() {
-                Some(base) => {
-                    let index = free_index(glossary);
-                    self.add(
-                        TestWording::Condition(format!("{number} in {{{base}^{index} for {index} in 0..}}")),
-                        passes,
-                    );
-                }
-                None if system == Numeration::ZECKENDORF => {
-                    self.add(TestWording::Condition(format!("{number} in fibonacci")), passes)
-                }
-                None => {}
+            if let Some(base) = system.base() {
+                let index = free_index(glossary);
+                self.add_condition(format!("{number} in {{{base}^{index} for {index} in 0..}}"), passes);
+            } else if system == Numeration::ZECKENDORF {
+                self.add_condition(format!("{number} in fibonacci"), passes);
             }
             for odd in [false, true] {
                 let passes = self.passing(|point| zeros[&value(point)].is_some_and(|zeros| (zeros % 2 == 1) == odd));
                 self.add(TestWording::Digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
             }
             for (axis, coordinate) in rules.coordinates.iter().enumerate() {
-                let passes =
-                    self.passing(|point| zeros[&value(point)].is_some_and(|zeros| places[zeros] > point[axis]));
-                self.add(
-                    TestWording::Digits(LastDigits::PlaceAbove {
-                        number: number.clone(),
-                        bound: coordinate.name.clone(),
-                    }),
-                    passes,
-                );
+                let passes = self.passing(|at| zeros[&value(at)].is_some_and(|zeros| places[zeros] > at[axis]));
+                let test = LastDigits::PlaceAbove { number: number.clone(), bound: coordinate.name.clone() };
+                self.add(TestWording::Digits(test), passes);
             }
         }
     }
@@ -277,13 +263,8 @@ impl TestPool<'_> {
         let mut best: Option<DraftCase> = None;
         for _ in 0..MOST_TESTS_IN_A_CASE {
             let extended = |&Extension { parent, test, good, cost, .. }: &Extension| {
-                let DraftCase { tests, passes, .. } = &beam[parent];
-                DraftCase {
-                    tests: [tests.as_slice(), &[test]].concat(),
-                    passes: both(passes, &self.tests[test].passes),
-                    good,
-                    cost,
-                }
+                let passes = both(&beam[parent].passes, &self.tests[test].passes);
+                DraftCase { tests: [beam[parent].tests.as_slice(), &[test]].concat(), passes, good, cost }
             };
             let mut unfinished = Vec::new();
             for (parent, draft) in beam.iter().enumerate() {

@@ -71,18 +71,15 @@ impl Fitter<'_> {
         }
         let all: HashSet<Point> = members.iter().cloned().collect();
         let is_pair = dfa.vars.len() == 2;
-        let mirrored = is_pair
-            && members.iter().all(|at| all.contains(&vec![at[1], at[0]]))
-            && members.iter().any(|at| at[0] != at[1]);
+        let has_mirror = |at: &Point| all.contains(&vec![at[1], at[0]]);
+        let mirrored = is_pair && members.iter().all(has_mirror) && members.iter().any(|at| at[0] != at[1]);
         members.retain(|at| !mirrored || at[0] <= at[1]);
         members.sort_by_cached_key(|at| (at.iter().copied().max(), at.clone()));
         let (glossary, index) = (&self.glossary, free_index(&self.glossary));
         let thin = ThinSet { set: members.iter().cloned().collect(), members, side, index, glossary };
         let slopes = slopes(self.engine.system);
         let cover = |slopes: &[Quadratic]| {
-            let shifted = |slope: &Quadratic| {
-                Vec::from_iter((0..=MOST_SHIFT).map(|shift| Beatty::new(slope.clone(), shift, side)))
-            };
+            let shifted = |slope| (0..=MOST_SHIFT).map(move |shift| Beatty::new(Quadratic::clone(slope), shift, side));
             thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)), self.engine.context)
         };
         let first_cover = cover(&slopes[..slopes.len().min(1)])?;
@@ -95,10 +92,8 @@ impl Fitter<'_> {
         let formula = |families: Vec<Family>| {
             let is_finite = is_pair && families.len() > 1 && families.iter().all(|family| family.members.len() == 1);
             let is_plainest = is_finite || families.iter().any(|family| family.is_beatty);
-            (
-                PositionSet::Families { families: families.into_iter().map(|family| family.texts).collect(), mirrored },
-                is_plainest,
-            )
+            let families = families.into_iter().map(|family| family.texts).collect();
+            (PositionSet::Families { families, mirrored }, is_plainest)
         };
         Ok(found.into_iter().map(formula).collect())
     }
@@ -122,11 +117,10 @@ impl ThinSet<'_> {
         }
         // A later family may have taken over all, or all but one, of an earlier one's members.
         for index in (0..families.len()).rev() {
-            let others =
-                families.iter().enumerate().filter(|other| other.0 != index).flat_map(|other| &other.1.members);
-            let others: HashSet<Point> = others.cloned().collect();
-            match &Vec::from_iter(families[index].members.iter().filter(|&member| !others.contains(member)).cloned())[..]
-            {
+            let others = families[..index].iter().chain(&families[index + 1..]);
+            let others: HashSet<Point> = others.flat_map(|other| other.members.clone()).collect();
+            let own = Vec::from_iter(families[index].members.iter().filter(|&at| !others.contains(at)).cloned());
+            match &own[..] {
                 [] => drop(families.remove(index)),
                 [only] => families[index] = single(only),
                 _ => {}
@@ -139,9 +133,7 @@ impl ThinSet<'_> {
     /// The steps from `point` to the next few members that are at least as large in every coordinate.
     fn steps_from<'s>(&'s self, point: &'s Point) -> impl Iterator<Item = Point> + 's {
         let passed = self.members.partition_point(|member| member.iter().max() < point.iter().max());
-        let steps = self.members[passed..]
-            .iter()
-            .map(move |member| Vec::from_iter(member.iter().zip(point).map(|(a, b)| a - b)));
+        let steps = self.members[passed..].iter().map(move |member| plus(member, point, -1));
         steps.filter(|step| step.iter().all(|&n| n >= 0) && step.iter().any(|&n| n > 0)).take(LOOKAHEAD)
     }
 
@@ -154,12 +146,10 @@ impl ThinSet<'_> {
             let rise = |n: usize| sequence.terms[n + 1] - sequence.terms[n];
             let Some(turn) = (1..sequence.terms.len() - 1).find(|&n| rise(n) != rise(0)) else { continue };
             for step in self.steps_from(start) {
-                let corner: Point = start.iter().zip(&step).map(|(at, step)| at + step * turn as i64).collect();
+                let corner = plus(start, &step, turn as i64);
                 for other in self.steps_from(&corner).filter(|other| *other != step && self.set.contains(&corner)) {
-                    let floors: Point =
-                        other.iter().zip(&step).map(|(other, step)| (other - step) * (rise(turn) - rise(0))).collect();
-                    let linear: Point =
-                        step.iter().zip(&floors).map(|(step, floors)| step - floors * rise(0)).collect();
+                    let floors = plus(&none, &plus(&other, &step, -1), rise(turn) - rise(0));
+                    let linear = plus(&step, &floors, -rise(0));
                     found.extend(self.family(start, &linear, &floors, Some(sequence)));
                 }
             }
@@ -177,6 +167,7 @@ impl ThinSet<'_> {
         let sampled = (0..self.side).map(member).take_while(|member| member.iter().all(|&n| n < self.side));
         let members: Vec<Point> =
             sampled.map(|member| self.set.contains(&member).then_some(member)).collect::<Option<_>>()?;
+        let is_long = members.len() >= FEWEST_MEMBERS;
         let text = |axis: usize| match sequence {
             Some(Beatty { slope, shift: 0, .. })
                 if (start.len(), floors[0], linear[0]) == (1, 1, 1) && self.glossary.spell(slope) == "phi" =>
@@ -188,19 +179,14 @@ impl ThinSet<'_> {
                 sum(floor.into_iter().chain([(linear[axis], self.index.clone())]), constant(axis))
             }
         };
-        (members.len() >= FEWEST_MEMBERS).then(|| Family {
-            texts: (0..start.len()).map(text).collect(),
-            members,
-            is_beatty: sequence.is_some(),
-        })
+        let family = || Family { texts: (0..start.len()).map(text).collect(), members, is_beatty: sequence.is_some() };
+        is_long.then(family)
     }
 
     /// The whole set as one family, with a slope of its own for each coordinate.
     fn beatty_tuples(&self, sample: &Quadratic) -> Option<Family> {
-        let (root, last) = (
-            Quadratic::sqrt(sample.parts()[2])?,
-            self.members.len().checked_sub(1).filter(|&last| last >= FEWEST_MEMBERS)?,
-        );
+        let root = Quadratic::sqrt(sample.parts()[2])?;
+        let last = self.members.len().checked_sub(1).filter(|&last| last >= FEWEST_MEMBERS)?;
         let coordinate = |axis: usize| {
             let rises = Vec::from_iter(self.members.iter().map(|member| member[axis] - self.members[0][axis]));
             let slope_with = |(surd, denominator): (i64, i64)| {
@@ -208,19 +194,22 @@ impl ThinSet<'_> {
                 let surd = root.scaled(&surd.into());
                 let gap = i64::try_from(surd.floor_times(&(last as i64).into())).ok()?;
                 let whole = (rises[last] * denominator - gap + last as i64 / 2).div_euclid(last as i64);
-                let slope = surd
-                    .plus(&Int::from(whole).into())?
-                    .times(&Quadratic::from(Int::from(denominator)).reciprocal()?)?;
+                let share = Quadratic::from(Int::from(denominator)).reciprocal()?;
+                let slope = surd.plus(&Int::from(whole).into())?.times(&share)?;
                 (0..).zip(&rises).all(|(n, &rise)| slope.floor_times(&n.into()) == rise.into()).then_some(slope)
             };
-            let slope = (1..=12)
-                .flat_map(|denominator| [1, -1, 2, -2, 3, -3].map(|surd| (surd, denominator)))
-                .find_map(slope_with)?;
+            let mut choices = (1..=12).flat_map(|denominator| [1, -1, 2, -2, 3, -3].map(|surd| (surd, denominator)));
+            let slope = choices.find_map(slope_with)?;
             Some(offset(&Beatty::new(slope, 0, 0).text(self), self.members[0][axis]))
         };
         let texts = (0..self.members[0].len()).map(coordinate).collect::<Option<_>>()?;
         Some(Family { texts, members: self.members.clone(), is_beatty: true })
     }
+}
+
+/// `point + factor * step`.
+fn plus(point: &Point, step: &Point, factor: i64) -> Point {
+    point.iter().zip(step).map(|(at, step)| at + factor * step).collect()
 }
 
 fn single(point: &Point) -> Family {

@@ -13,7 +13,6 @@ use mexly_check::ProvedQuantity;
 use mexly_check::automatic::{Description, PositionSet, ValueFormula};
 use mexly_context::{Cause, Error, Result};
 
-pub(crate) use self::meaning::misdescribed;
 use self::terms::Point;
 use crate::automata::{Dfa, DfaBuilder, Logic};
 use crate::automatic::{Candidate, GameLogic, Translation, UnsupportedSyntax};
@@ -55,7 +54,7 @@ pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<D
             description.values = fitter.values(candidate, description.period.is_some())?;
         }
         if !matches!(description.values, Some(ValueFormula::Classes(_))) {
-            description.losing = fitter.formula(&model.is_losing(candidate, &model.here))?;
+            description.losing = fitter.formula(&model.is_losing(candidate))?;
         }
         Result::<()>::Ok(())
     };
@@ -68,7 +67,7 @@ pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<D
 /// The same set of positions in the system of `to`, if a formula describes it there too.
 pub(crate) fn carry_over(losing: Dfa, from: &GameLogic<'_>, to: &GameLogic<'_>) -> Result<Option<Dfa>> {
     let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
-    let Some(Ok(stated)) = formula.map(|formula| meaning::members(to, &formula)) else { return Ok(None) };
+    let Some(Ok(stated)) = formula.map(|formula| to.members(&formula)) else { return Ok(None) };
     match (DfaBuilder { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
         Err(error) if error.is_out_of_reach() => Ok(None),
         compiled => compiled.map(Some),
@@ -116,7 +115,7 @@ impl<'a> Fitter<'a> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
         let mut families = None;
         for (formula, is_plainest) in self.families(&dfa)? {
-            if self.is_right(meaning::differences(self.model, set, &formula))? {
+            if self.is_right(self.model.differences(set, &formula))? {
                 if is_plainest {
                     return Ok(Some(formula));
                 }
@@ -135,11 +134,9 @@ impl<'a> Fitter<'a> {
         let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
         let mut sample = self.positions.clone();
         for _ in 0..MOST_CORRECTIONS {
-            let Some(cases) = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)? else {
-                break;
-            };
-            let formula = PositionSet::Cases(cases);
-            match self.judge(meaning::differences(self.model, set, &formula))? {
+            let fitted = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)?;
+            let Some(formula) = fitted.map(PositionSet::Cases) else { break };
+            match self.judge(self.model.differences(set, &formula))? {
                 Fit::Right => return Ok(Some(formula)),
                 Fit::Unknown => break,
                 Fit::WrongAt(point) => {

@@ -28,6 +28,10 @@ impl Feature {
         Self { text, less: None, value: Box::new(value) }
     }
 
+    fn less(self, less: String) -> Self {
+        Self { less: Some(less), ..self }
+    }
+
     pub fn whole(&self) -> String {
         self.less.as_ref().map_or(self.text.clone(), |less| format!("{} - {less}", self.text))
     }
@@ -94,20 +98,14 @@ pub fn terms(rules: &Rules, system: Numeration) -> Vec<Feature> {
     let largest = if size == 2 { LARGEST_MULTIPLIER } else { 2 };
     for (i, j) in (0..size).flat_map(|i| (i + 1..size).map(move |j| (i, j))) {
         let (x, y) = (names[i], names[j]);
-        for (a, b) in (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b))).filter(|&(a, b)| a != b || a == 1)
-        {
-            terms.push(Feature {
-                less: Some(times(b, y)),
-                ..Feature::new(times(a, x), move |at| a * at[i] - b * at[j])
-            });
+        let multipliers = (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b)));
+        for (a, b) in multipliers.filter(|&(a, b)| a != b || a == 1) {
+            terms.push(Feature::new(times(a, x), move |at| a * at[i] - b * at[j]).less(times(b, y)));
             terms.push(Feature::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
         }
         terms.push(Feature::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
         for k in (0..size).filter(|&k| k != i && k != j && size == 3) {
-            terms.push(Feature {
-                less: Some(names[k].into()),
-                ..Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k])
-            });
+            terms.push(Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k]).less(names[k].into()));
         }
     }
     if system == Numeration::BINARY {

@@ -6,10 +6,10 @@ use mexly_check::automatic::{ArithmeticPeriod, Case, PositionSet, ValueFormula};
 use mexly_context::Result;
 use mexly_solve::repeat::{Repeat, find_repeat};
 
+use super::Fitter;
 use super::terms::{Feature, Point, offset, terms};
-use super::{Fitter, meaning};
 use crate::automata::{Linear, Logic};
-use crate::automatic::{Bindings, Candidate};
+use crate::automatic::Candidate;
 
 const MOST_CLASSES: usize = 8;
 /// An expression may add one of this many constants to its term.
@@ -19,10 +19,9 @@ const LARGEST_MODULUS: i64 = 32;
 impl Fitter<'_> {
     /// Small positions, each followed by its value. The extra digit lets values outgrow their heaps.
     fn graph(&self, candidate: &Candidate, length: usize) -> Result<Vec<Point>> {
-        let side = self.engine.system.places().nth(length).expect("places go on");
-        let is_small =
-            Logic::all(self.model.here.iter().map(|&var| Logic::less(&Linear::var(var), &Linear::int(side.clone()))));
-        let graph = self.engine.compile(&(candidate.has_value(&self.model.here, self.model.value) & is_small))?;
+        let side = Linear::int(self.engine.system.places().nth(length).expect("places go on"));
+        let is_small = Logic::all(self.model.here.iter().map(|&var| Logic::less(&Linear::var(var), &side)));
+        let graph = self.engine.compile(&(self.model.graph(candidate) & is_small))?;
         let mut points = self.points(&graph, length + 4, 1 << 15)?;
         points.sort_unstable();
         Ok(points)
@@ -33,8 +32,7 @@ impl Fitter<'_> {
             return Ok(None);
         }
         let graph = self.graph(candidate, self.length + 2)?;
-        let values: Vec<i64> =
-            graph.iter().zip(0..).map_while(|(point, n)| (point[0] == n).then_some(point[1])).collect();
+        let values = Vec::from_iter(graph.iter().zip(0..).map_while(|(point, n)| (point[0] == n).then_some(point[1])));
         let (rises, third) = (Vec::from_iter(values.windows(2).map(|pair| pair[1] - pair[0])), values.len() / 3);
         let described = |Repeat { preperiod, period }| {
             let first = values.get(..preperiod + period).filter(|_| preperiod.max(period) < third)?;
@@ -43,7 +41,7 @@ impl Fitter<'_> {
         };
         let found = find_repeat(&rises, |rise| rise as u64, third, 0, || Ok(()))?;
         let Some(period) = found.and_then(described) else { return Ok(None) };
-        Ok(self.is_right(Ok(meaning::breaks(self.model, candidate, &period)))?.then_some(period))
+        Ok(self.is_right(Ok(self.model.breaks(candidate, &period)))?.then_some(period))
     }
 
     /// Classes add little to a period.
@@ -51,21 +49,18 @@ impl Fitter<'_> {
         let (graph, size) = (self.graph(candidate, self.length)?, self.model.here.len());
         let terms = terms(self.model.rules, self.engine.system);
         for term in &terms {
-            let fits = |modulus: &i64| {
-                graph.iter().all(|point| (term.value)(&point[..size]).rem_euclid(*modulus) == point[size])
-            };
-            let plain = fits(&i64::MAX).then(|| term.whole());
-            let text = plain
-                .or_else(|| (2..=LARGEST_MODULUS).find(fits).map(|modulus| format!("{} % {modulus}", term.operand())));
-            if let Some(text) = text
-                && self.is_right(meaning::other_values(self.model, candidate, &text))?
+            let fits =
+                |modulus: &i64| graph.iter().all(|at| (term.value)(&at[..size]).rem_euclid(*modulus) == at[size]);
+            let reduced = || (2..=LARGEST_MODULUS).find(fits).map(|modulus| format!("{} % {modulus}", term.operand()));
+            if let Some(text) = fits(&i64::MAX).then(|| term.whole()).or_else(reduced)
+                && self.is_right(self.model.other_values(candidate, &text))?
             {
                 return Ok(Some(ValueFormula::Expression(text)));
             }
         }
         let count = graph.iter().map(|point| point[size] + 1).max().map_or(0, |count| count as usize);
-        if count <= MOST_CLASSES && self.is_right(Ok(meaning::values_from(self.model, candidate, count)))? {
-            let class = |value| self.formula(&self.model.has_constant_value(candidate, &self.model.here, value));
+        if count <= MOST_CLASSES && self.is_right(Ok(self.model.values_from(candidate, count)))? {
+            let class = |value| self.formula(&self.model.has_constant_value(candidate, value));
             let classes = if has_period { None } else { (0..count).map(class).collect::<Result<_>>()? };
             return Ok(classes.map(ValueFormula::Classes));
         }
@@ -86,25 +81,18 @@ impl Fitter<'_> {
                 return Ok(None);
             }
         }
-        let shifted =
-            |by: i64| if by == 0 || !term.is_xor() { offset(&term.whole(), by) } else { offset(&term.operand(), by) };
+        let shifted = |by: i64| offset(&if by == 0 || !term.is_xor() { term.whole() } else { term.operand() }, by);
         let Some((&commonest, _)) = counts.iter().max_by_key(|(_, count)| **count) else { return Ok(None) };
         let mut text = shifted(commonest);
         for &by in counts.keys().filter(|&&by| by != commonest) {
-            let expr = model.rules.compile_expression(&shifted(by), "formula", &[], self.engine.context)?.term;
-            let Ok(is_shifted) = model.translator.restarted().equals(&expr, &Bindings::at(&model.here), model.value)
-            else {
-                return Ok(None);
-            };
-            let set = (candidate.has_value(&model.here, model.value) & is_shifted).for_some(&[model.value]);
-            let Some(PositionSet::Cases(cases)) = self.cases(&self.engine.compile_over(&set, &model.here)?, &set)?
-            else {
-                return Ok(None);
-            };
+            let Ok(is_shifted) = model.is_value(&model.expression(model.rules, shifted(by))?) else { return Ok(None) };
+            let set = (model.graph(candidate) & is_shifted).for_some(&[model.value]);
+            let fitted = self.cases(&self.engine.compile_over(&set, &model.here)?, &set)?;
+            let Some(PositionSet::Cases(cases)) = fitted else { return Ok(None) };
             let conditions = cases.into_iter().map(|Case { condition, digits }| condition.filter(|_| digits.is_none()));
             let Some(conditions) = conditions.collect::<Option<Vec<_>>>() else { return Ok(None) };
             text = format!("({} if {} else {text})", shifted(by), conditions.join(" or "));
         }
-        Ok(self.is_right(meaning::other_values(model, candidate, &text))?.then_some(text))
+        Ok(self.is_right(model.other_values(candidate, &text))?.then_some(text))
     }
 }

@@ -50,23 +50,22 @@ impl fmt::Display for FailedCondition {
     }
 }
 
+/// The window that passed the finite test and what it proves, or the condition that failed.
+type LayerProof = Result<(RegularWindow, LayerClaim), FailedCondition>;
+
 /// The cells (x, y) with x <= y, by their diagonal y - x. Their mirror images are implied.
 #[derive(Debug)]
 pub struct Layer {
     pub fixed: Vec<u32>,
     pub rows: LayerRows,
     /// Without a proof, the layer is known only up to the last row that was asked for.
-    pub proof: Result<(RegularWindow, LayerClaim), FailedCondition>,
+    pub proof: LayerProof,
     /// At index t, a lower bound on the offsets of the cells from diagonal 2^t on.
     floors: Vec<i64>,
 }
 
 impl Layer {
-    pub fn new(
-        fixed: Vec<u32>,
-        mut rows: LayerRows,
-        proof: Result<(RegularWindow, LayerClaim), FailedCondition>,
-    ) -> Self {
+    pub fn new(fixed: Vec<u32>, mut rows: LayerRows, proof: LayerProof) -> Self {
         rows.finish();
         let mut layer = Self { fixed, rows, proof, floors: Vec::new() };
         let starts = (0..).map(|power| 1 << power).take_while(|&start| start <= layer.rows.len());
@@ -122,10 +121,9 @@ impl Layer {
     /// The rows on the diagonals within `radius` of `center`, which is not negative and of any size.
     pub fn rows_around(&mut self, center: &Int, radius: i64, context: &Context) -> Result<Vec<Option<Int>>> {
         let near = i64::try_from(center).ok().filter(|&center| center <= radius.max(self.rows.len()) + radius);
+        let steps = -radius..=radius;
         match (near, self.tail()) {
-            (Some(center), _) => (center - radius..=center + radius)
-                .map(|diagonal| Ok(self.row(diagonal, context)?.map(Int::from)))
-                .collect(),
+            (Some(center), _) => steps.map(|step| Ok(self.row(center + step, context)?.map(Int::from))).collect(),
             (None, Some(tail)) => tail.rows_around(&mut self.rows, center, radius, context),
             (None, None) => Ok(vec![None; 2 * radius as usize + 1]),
         }

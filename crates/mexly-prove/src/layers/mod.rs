@@ -6,7 +6,6 @@ mod layer;
 mod listing;
 mod moves;
 mod packed;
-mod piece;
 mod rays;
 mod rows;
 mod scan;

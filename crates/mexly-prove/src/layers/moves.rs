@@ -1,10 +1,9 @@
 //! Who wins a position of any size, and how, from the layers at and below it.
 
+use mexly_check::layers::{LayerClaim, LayersProof};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
-
-use mexly_check::layers::{LayerClaim, LayersProof};
 
 use super::rays::submasks;
 use super::stack::{Layers, amounts, below};

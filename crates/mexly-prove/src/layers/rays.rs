@@ -8,8 +8,7 @@ use mexly_context::{Context, Result};
 
 use super::golden::{Golden, floor_phi};
 use super::layer::{FailedCondition, Layer};
-use super::piece::{Piece, SHORT_PIECE};
-use super::rows::LayerRows;
+use super::rows::{LayerRows, Piece, SHORT_PIECE};
 use super::tail::RegularWindow;
 
 /// One way down to a lower layer.

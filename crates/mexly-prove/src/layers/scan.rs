@@ -8,9 +8,8 @@ use mexly_context::{Context, Error, Result};
 use super::golden::MOST_DIAGONALS;
 use super::journal::{Journal, PairVerdict};
 use super::layer::{FailedCondition, Layer};
-use super::piece::SHORT_PIECE;
 use super::rays::Rays;
-use super::rows::LayerRows;
+use super::rows::{LayerRows, SHORT_PIECE};
 use super::tail::RegularWindow;
 use super::taken::Columns;
 
@@ -180,11 +179,8 @@ impl<'a> LayerSearch<'a> {
         }
         let Some(gap) = self.rays.next_gap(diagonal, row)? else { return Ok(PairVerdict::Dead) };
         self.waiting[index].gap = gap;
-        Ok(if gap == row && !self.rays.is_shadowed(diagonal, row)? {
-            PairVerdict::Cell
-        } else {
-            PairVerdict::NotInThisRow
-        })
+        let is_cell = gap == row && !self.rays.is_shadowed(diagonal, row)?;
+        Ok(if is_cell { PairVerdict::Cell } else { PairVerdict::NotInThisRow })
     }
 
     fn cover_more(&mut self) -> Result<()> {

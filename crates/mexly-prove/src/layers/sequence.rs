@@ -6,8 +6,7 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
 use super::golden::MOST_DIAGONALS;
-use super::piece::SHORT_PIECE;
-use super::rows::LayerRows;
+use super::rows::{LayerRows, SHORT_PIECE};
 use super::tail::RegularWindow;
 use super::taken::Taken;
 

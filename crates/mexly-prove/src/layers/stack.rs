@@ -62,13 +62,11 @@ impl Layers {
         if let Some(&index) = self.index.get(&fixed) {
             return Ok(index);
         }
-        let mut descents: Vec<Descent> = below(&fixed)
-            .filter(|lower| *lower != fixed)
-            .map(|lower| {
-                let (xor, one_heap) = amounts(&fixed, &lower);
-                Descent { layer: self.index[&key(&lower)], xor, one_heap }
-            })
-            .collect();
+        let descent = |lower: Vec<u32>| {
+            let (xor, one_heap) = amounts(&fixed, &lower);
+            Descent { layer: self.index[&key(&lower)], xor, one_heap }
+        };
+        let mut descents = Vec::from_iter(below(&fixed).filter(|lower| *lower != fixed).map(descent));
         descents.sort_unstable();
         descents.dedup();
         self.latest_failure = None;

@@ -8,8 +8,7 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Quadratic};
 
 use super::golden::{Golden, MOST_DIAGONALS};
-use super::piece::SHORT_PIECE;
-use super::rows::LayerRows;
+use super::rows::{LayerRows, SHORT_PIECE};
 
 /// The least last diagonal of a window for which the error bounds hold.
 pub const SHORTEST_WINDOW: i64 = 5;
@@ -52,11 +51,8 @@ impl RegularWindow {
         let error = |[lowest, highest]: [Golden; 2]| (bottom - lowest).max(highest - top);
         for piece in rows.pieces_in(self.first..self.last + 1) {
             if error([piece.lowest, piece.highest]) > self.error {
-                self.error = rows
-                    .extremes(piece, self.first..self.last + 1)
-                    .map(error)
-                    .into_iter()
-                    .fold(self.error, Golden::max);
+                let extremes = rows.extremes(piece, self.first..self.last + 1);
+                self.error = extremes.map(error).into_iter().fold(self.error, Golden::max);
             }
         }
         self

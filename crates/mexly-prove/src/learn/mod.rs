@@ -39,9 +39,8 @@ pub(crate) struct Guess {
 
 impl Guess {
     pub fn is_promising(&self) -> bool {
-        self.is_confirmed
-            || self.spare_digits >= 4
-            || self.has_large_digits && self.spare_digits == 3 && self.is_small()
+        let is_telling = self.has_large_digits && self.spare_digits == 3 && self.is_small();
+        self.is_confirmed || self.spare_digits >= 4 || is_telling
     }
 
     pub fn is_plausible(&self) -> bool {
@@ -101,12 +100,8 @@ impl<'a> Sample<'a> {
         let word = |member: &Vec<Int>| {
             member.iter().rev().try_fold(0, |word, n| {
                 let numeral = Some(system.numeral(n)).filter(|numeral| numeral.len() <= length)?;
-                Some(
-                    word * radix
-                        + numeral
-                            .iter()
-                            .fold(0, |spread, &digit| spread * radix.pow(tracks as u32) + u128::from(digit)),
-                )
+                let spread = |spread, &digit| spread * radix.pow(tracks as u32) + u128::from(digit);
+                Some(word * radix + numeral.iter().fold(0, spread))
             })
         };
         let mut words: Vec<u128> = members.iter().map_while(word).collect();
@@ -124,12 +119,8 @@ impl<'a> Sample<'a> {
         start.reverse();
         let Some((dfa, spare_digits)) = self.merge(&suffixes, &start)? else { return Ok(None) };
         let shorter = if spare_digits > 2 { self.merge(&suffixes, &start[..start.len() - 2])? } else { None };
-        Ok(Some(Guess {
-            is_confirmed: shorter.is_some_and(|shorter| shorter.0 == dfa),
-            dfa,
-            spare_digits,
-            has_large_digits: self.engine.radix() > 4,
-        }))
+        let is_confirmed = shorter.is_some_and(|shorter| shorter.0 == dfa);
+        Ok(Some(Guess { dfa, spare_digits, has_large_digits: self.engine.radix() > 4, is_confirmed }))
     }
 
     /// A prefix is known by its accepted suffixes of length 0, 1, and so on, as far as the sample goes.

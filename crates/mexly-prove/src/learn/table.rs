@@ -44,6 +44,7 @@ impl LearningTable {
         };
         let for_numerals = BYTES_PER_NUMERAL * u128::from(side);
         context.check_memory(for_numerals)?;
+        let has_values = about == ProvedQuantity::Values;
         let (mut numbers, mut absent, mut passed) = (Vec::new(), vec![0; side as usize], 0);
         let mut keep = |cells: Cells<'_>| {
             let mut push = |offset: usize, value: Option<u32>| {
@@ -58,9 +59,8 @@ impl LearningTable {
             if let Cells::Losing { words, .. } = cells {
                 for (word, &bits) in words.iter().enumerate() {
                     let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-                    rests
-                        .take_while(|&bits| bits != 0)
-                        .for_each(|bits| push(word * 64 + bits.trailing_zeros() as usize, None));
+                    let lowest = rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize);
+                    lowest.for_each(|bit| push(word * 64 + bit, None));
                 }
             } else {
                 for (offset, cell) in cells.iter().enumerate() {
@@ -71,12 +71,8 @@ impl LearningTable {
                             };
                             absent[lasts.iter().rev().fold((passed + offset as u64, 0), peel).1 as usize] += 1;
                         }
-                        Cell::Grundy(value) if about == ProvedQuantity::Values => {
-                            push(offset, Some(value.min(u32::MAX.into()) as u32))
-                        }
-                        Cell::Fates(fates)
-                            if about == ProvedQuantity::Values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) =>
-                        {
+                        Cell::Grundy(value) if has_values => push(offset, Some(value.min(u32::MAX.into()) as u32)),
+                        Cell::Fates(fates) if has_values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) => {
                             return Err(Error::too_large("play need not end"));
                         }
                         _ if cell.is_losing() => push(offset, None),
@@ -84,9 +80,8 @@ impl LearningTable {
                     }
                 }
             }
-            context.count(Work(
-                if let Cells::Losing { words, .. } = cells { words.len() } else { 10 * cells.len() } as u64
-            ));
+            let work = if let Cells::Losing { words, .. } = cells { words.len() } else { 10 * cells.len() };
+            context.count(Work(work as u64));
             passed += cells.len() as u64;
             if numbers.len() > MOST_MEMBERS * tracks {
                 return Err(Error::too_large("the table is too large to learn from"));
@@ -138,13 +133,11 @@ impl LearningTable {
     pub fn sample<'a>(&self, engine: DfaBuilder<'a>) -> Sample<'a> {
         let (system, radix, length) = (engine.system, u128::from(engine.radix()), self.length(engine));
         // Valid numerals come in the order of their values. Each is spread out to make room for the other tracks.
-        let mut numerals = vec![(0, false)];
+        let (mut numerals, letters) = (vec![(0, false)], radix.saturating_pow(self.tracks as u32));
         for _ in 0..length {
             let longer = |(spread, is_tight): (u128, bool)| {
                 let most = if is_tight { system.most_after_tight() } else { system.digits() - 1 };
-                (0..=most).map(move |digit| {
-                    (spread * radix.pow(self.tracks as u32) + u128::from(digit), system.is_tight(digit))
-                })
+                (0..=most).map(move |digit| (spread * letters + u128::from(digit), system.is_tight(digit)))
             };
             numerals = numerals.into_iter().flat_map(longer).collect();
         }

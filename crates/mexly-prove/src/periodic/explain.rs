@@ -1,5 +1,6 @@
 //! The proof of a period as a student would write it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mexly_check::periodic::{Measure, PeriodicSequence, Take};
@@ -53,18 +54,16 @@ impl ProvedPeriod {
             ),
         }];
         lines.extend(base_case(sequence, base));
-        let left =
-            if preperiod > 0 { format!("a smaller heap of at least {preperiod}") } else { "a smaller heap".into() };
+        let least = if preperiod > 0 { format!(" of at least {preperiod}") } else { String::new() };
         let cases =
             if period > 1 { format!(" So only the remainder of {n} modulo {period} matters.") } else { String::new() };
         lines.push(format!(
-            "Step. Let {n} >= {base}. Every move is possible and leaves {left}, where the pattern holds by induction.{cases}"
+            "Step. Let {n} >= {base}. Every move is possible and leaves a smaller heap{least}, where the pattern holds by induction.{cases}"
         ));
         if period > MOST_CLASSES {
-            lines.push(format!(
-                "Each of the {period} remainders is a finite check, which the heaps up to {} make.",
-                base + period - 1
-            ));
+            let last = base + period - 1;
+            lines
+                .push(format!("Each of the {period} remainders is a finite check, which the heaps up to {last} make."));
             return Ok(lines);
         }
         for remainder in 0..period {
@@ -157,13 +156,11 @@ impl ResidueClass<'_> {
             return format!("take {amount}, leaving {} is {}", heap(remainder.to_string()), show(number));
         }
         let left = stretches(self.amounts(takes).map(|amount| self.after(amount).0));
-        let mut outcomes: Vec<_> = self.amounts(takes).map(|amount| show(self.after(amount).1)).collect();
-        outcomes.sort();
-        outcomes.dedup();
+        let outcomes = BTreeSet::from_iter(self.amounts(takes).map(|amount| show(self.after(amount).1)));
         if left.is_empty() {
             return "there is no move".into();
         }
-        format!("every move leaves {} is {}", heap(either(&left)), outcomes.join(" or "))
+        format!("every move leaves {} is {}", heap(either(&left)), Vec::from_iter(outcomes).join(" or "))
     }
 
     fn option_values(&self, takes: &[Take]) -> String {

@@ -1,29 +1,24 @@
 //! Periods of one-heap games: guessed from the solver's tables, and proved where a theorem applies.
 
 mod bytes;
-mod count;
 mod explain;
 mod guess;
-mod play;
 mod subtraction;
 mod tabulate;
+mod uses;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use mexly_check::periodic::{ClaimTest, HeapMoves, HeapNumbers, Measure, PeriodProof, PeriodicSequence};
-use mexly_check::{Failure, Verdict};
-use mexly_context::{ByPlayer, Context, Result};
-use mexly_numbers::Int;
-use mexly_rules::{Rules, Sum};
-use mexly_solve::table::Cell;
-use mexly_solve::{Fate, Solution};
+use mexly_check::{Failure, Proof, Verdict};
+use mexly_context::{Context, Result};
 
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
 
 use self::guess::PeriodSearch;
-use crate::{CountQuery, Counts, Finding, Goal, Pattern, Period, limit_clause};
+use crate::{Finding, Goal, Pattern, limit_clause};
 
 /// How many stretches of exceptions are kept.
 const MOST_EXCEPTIONS: usize = 10_001;
@@ -81,42 +76,8 @@ fn conclude(goal: Goal<'_>, mut sequence: PeriodicSequence, shape: &HeapMoves, c
         return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
     }
     let PeriodicSequence { preperiod, period, .. } = sequence;
-    let proof =
-        mexly_check::Proof::Periodic(PeriodProof { about, preperiod, period, digest: sequence.digest(context)? });
+    let proof = Proof::Periodic(PeriodProof { about, preperiod, period, digest: sequence.digest(context)? });
     let exceptions = sequence.exceptions(MOST_EXCEPTIONS, |_| true, context)?;
     let pattern = Arc::new(ProvedPeriod { sequence, shape: shape.clone(), exceptions });
     Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
-}
-
-impl Pattern for ProvedPeriod {
-    fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
-        self.induction(rules, context)
-    }
-
-    fn period(&self) -> Option<Period> {
-        Some(Period { preperiod: self.sequence.preperiod, period: self.sequence.period, saltus: 0 })
-    }
-
-    fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {
-        Box::new(self.exceptions.iter().map(|(heaps, _)| heaps.clone()))
-    }
-
-    fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
-        self.solution(rules, position, context)
-    }
-
-    fn cell(&self, position: &[Int], _: &Context) -> Result<Option<Cell>> {
-        let number = self.number(&position[0]);
-        Ok(Some(match self.sequence.measure {
-            Measure::Grundy => Cell::Grundy(number.unsigned_abs()),
-            Measure::Outcome => {
-                Cell::Fates(ByPlayer::from_fn(|player| Fate::from_win(Measure::wins_first(number, player))))
-            }
-            Measure::Lead => Cell::Stops(ByPlayer([number.into(), -Int::from(number)])),
-        }))
-    }
-
-    fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {
-        count::count(&self.sequence, rules, census, context)
-    }
 }

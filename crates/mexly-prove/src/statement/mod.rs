@@ -87,17 +87,16 @@ impl FullStatement {
     }
 
     pub fn english(&self) -> Sentences {
-        self.in_notation(&Plain::new(&self.glossary))
+        self.in_notation(&Plain { glossary: &self.glossary, used: Default::default() })
     }
 
     /// LaTeX that needs only amsmath, for a period, an automaton or a claim. Lines are ragged, so that any formula fits.
     pub fn latex(&self) -> Option<String> {
-        matches!(self.statement, Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_)).then(
-            || {
-                let lines = self.in_notation(&Typesetter::new(&self.glossary)).to_string();
-                format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", lines.trim_end())
-            },
-        )
+        let (Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_)) = self.statement else {
+            return None;
+        };
+        let lines = self.in_notation(&Typesetter::new(&self.glossary)).to_string();
+        Some(format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", lines.trim_end()))
     }
 
     fn in_notation(&self, notation: &dyn Notation) -> Sentences {
@@ -113,12 +112,9 @@ impl FullStatement {
             Proof::Automatic(proof)
                 if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
             {
-                let (states, about) = (proof.automaton.states.len(), proof.about.name());
+                let (states, about, system) = (proof.automaton.states.len(), proof.about.name(), &proof.numeration);
                 let plural = if states == 1 { "" } else { "s" };
-                format!(
-                    "The {about} are read from {} digits by an automaton of {states} state{plural}",
-                    proof.numeration
-                )
+                format!("The {about} are read from {system} digits by an automaton of {states} state{plural}")
             }
             _ => statement,
         }
@@ -138,12 +134,9 @@ impl FullStatement {
 /// Without Grundy values, what is known of each heap does not decide a sum.
 fn remark_on_play(rules: &Rules) -> Option<&'static str> {
     let is_one_heap = rules.coordinates.len() == 1 && rules.row.is_none();
-    match (rules.play, is_one_heap) {
-        (Play::Misere, true) => Some(MISERE_HEAP),
-        (Play::Misere, false) => Some("Play is misere."),
-        (_, true) if !rules.conventions().has_grundy_values() => {
-            Some("This is about one heap, not about sums of heaps.")
-        }
-        _ => None,
+    if rules.play == Play::Misere {
+        return Some(if is_one_heap { MISERE_HEAP } else { "Play is misere." });
     }
+    (is_one_heap && !rules.conventions().has_grundy_values())
+        .then_some("This is about one heap, not about sums of heaps.")
 }

@@ -17,14 +17,12 @@ const WIDEST_DISPLAYED_CASE: usize = 48;
 pub fn periodicity(heap: &str, statement: &PeriodStatement) -> String {
     let PeriodStatement { measure, preperiod, period, partizan, .. } = *statement;
     let n = Math::name(heap);
-    let of = |heap: Math| {
-        let function = match measure {
-            Measure::Grundy => Math::symbol(r"\mathcal{G}"),
-            Measure::Outcome => Math::symbol("o"),
-            Measure::Lead => Math::function("lead"),
-        };
-        function + heap.bracketed()
+    let function = match measure {
+        Measure::Grundy => Math::symbol(r"\mathcal{G}"),
+        Measure::Outcome => Math::symbol("o"),
+        Measure::Lead => Math::function("lead"),
     };
+    let of = |heap: Math| function.clone() + heap.bracketed();
     let show = |number| match measure {
         Measure::Outcome => Math::symbol(&format!(r"\mathcal{{{}}}", number_name(measure, number))),
         _ => Math::number(number),

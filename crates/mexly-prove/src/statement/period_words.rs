@@ -63,12 +63,8 @@ fn winners(PeriodStatement { preperiod, period, classes, .. }: &PeriodStatement,
     Some(lines)
 }
 
-fn write_losers(
-    LosingHeaps { remainders, also, except, .. }: &LosingHeaps,
-    heap: &str,
-    period: u64,
-    text: &mut Vec<u8>,
-) {
+fn write_losers(losing: &LosingHeaps, heap: &str, period: u64, text: &mut Vec<u8>) {
+    let LosingHeaps { remainders, also, except, .. } = losing;
     text.words("The player to move ");
     if remainders.is_empty() && also.is_empty() {
         text.words("always wins");
@@ -131,12 +127,10 @@ fn write_exceptions(statement: &PeriodStatement, line_break: &str, text: &mut Ve
     };
     for (stretch, &number) in ranges.iter().zip(numbers) {
         text.name(function_name(measure)).words("(").range(stretch, b"..").words(") = ");
-        if measure == Measure::Outcome {
-            text.words(&number_name(measure, number))
-        } else {
-            text.signed(number)
+        match measure {
+            Measure::Outcome => text.words(&number_name(measure, number)).words(", "),
+            _ => text.signed(number).words(", "),
         };
-        text.words(", ");
     }
     text.without_comma().words(".");
 }

@@ -153,10 +153,8 @@ impl Prose<'_> {
         )
     }
 
-    fn observed_saltus(
-        self,
-        whole @ ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod,
-    ) -> String {
+    fn observed_saltus(self, whole: &ArithmeticPeriod) -> String {
+        let ArithmeticPeriod { preperiod, period, saltus, first } = whole;
         let (noun, f, heap) = (self.glossary.values.noun(), function_name(self.glossary.values), self.glossary.heap());
         let law = format!(
             "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
@@ -186,9 +184,7 @@ impl Prose<'_> {
             return text;
         }
         let listing = self.notation.listing(states);
-        format!(
-            "{text}\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{listing}"
-        )
+        text + "\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n" + &listing
     }
 }
 
@@ -225,14 +221,9 @@ pub fn tuple(items: impl IntoIterator<Item: AsRef<str>>) -> String {
 
 /// Sets formulas as their authors spelled them.
 pub struct Plain<'a> {
-    glossary: &'a Glossary,
-    used: RefCell<Vec<Formula>>,
-}
-
-impl<'a> Plain<'a> {
-    pub fn new(glossary: &'a Glossary) -> Self {
-        Self { glossary, used: RefCell::default() }
-    }
+    pub glossary: &'a Glossary,
+    /// The formulas that it has set.
+    pub used: RefCell<Vec<Formula>>,
 }
 
 impl Notation for Plain<'_> {

@@ -31,11 +31,8 @@ impl RuleLanguage<'_> {
                     period => Some(member(&format!("{n} % {period}"), remainders)),
                 };
                 let except = if except.is_empty() { String::new() } else { format!(" and not {}", member(n, except)) };
-                Some(
-                    self.any(
-                        usual.map(|usual| usual + &except).into_iter().chain(also.first().map(|_| member(n, also))),
-                    ),
-                )
+                let also = also.first().map(|_| member(n, also));
+                Some(self.any(usual.map(|usual| usual + &except).into_iter().chain(also)))
             }
             Statement::Automatic { description, numeration, .. } => match (&description.losing, &description.values) {
                 (Some(set), _) => self.set(set, numeration),
@@ -57,12 +54,9 @@ impl RuleLanguage<'_> {
                 let is_whole = |list: &Stretches| list.ranges.len() <= periodic.most_listed;
                 (is_whole(&periodic.classes) && is_whole(&periodic.exceptions)).then_some(())?;
                 let remainder = format!("{} % {}", self.0.heap(), periodic.period);
-                let usual =
-                    if periodic.classes.iter().all(|(class, number)| class == (number as u64..(number + 1) as u64)) {
-                        remainder
-                    } else {
-                        look_up(&remainder, periodic.classes.iter(), None)?
-                    };
+                let is_own = |(class, number): (Range<u64>, i64)| class == (number as u64..(number + 1) as u64);
+                let classes = || periodic.classes.iter();
+                let usual = if classes().all(is_own) { remainder } else { look_up(&remainder, classes(), None)? };
                 look_up(self.0.heap(), periodic.exceptions.iter(), Some(usual))
             }
             Statement::ArithmeticPeriodic(period) => self.rising(period),
@@ -84,13 +78,10 @@ impl RuleLanguage<'_> {
     fn rising(self, ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod) -> Option<String> {
         let (n, (early, cycle)) = (self.0.heap(), first.split_at_checked(*preperiod as usize)?);
         let past = if *preperiod == 0 { n.to_owned() } else { format!("({n} - {preperiod})") };
-        let listed = |values: &[i64]| Vec::from_iter((0..).zip(values).map(|(at, &value)| (at..at + 1, value)));
+        let listed = |values: &[i64]| (0..).zip(values.to_vec()).map(|(at, value)| (at..at + 1, value));
         let base = look_up(&format!("{past} % {period}"), listed(cycle), None)?;
-        look_up(
-            n,
-            listed(early),
-            Some(if *saltus == 0 { base } else { format!("{base} + {saltus}*({past}/{period})") }),
-        )
+        let usual = if *saltus == 0 { base } else { format!("{base} + {saltus}*({past}/{period})") };
+        look_up(n, listed(early), Some(usual))
     }
 
     fn any(self, conditions: impl IntoIterator<Item = String>) -> String {
@@ -152,13 +143,9 @@ fn member(number: &str, ranges: &[Range<u64>]) -> String {
 }
 
 /// The value beside the range that holds `number`. Without `otherwise`, some range does.
-fn look_up(
-    number: &str,
-    table: impl IntoIterator<Item = (Range<u64>, i64)>,
-    otherwise: Option<String>,
-) -> Option<String> {
+fn look_up(number: &str, table: impl Iterator<Item = (Range<u64>, i64)>, otherwise: Option<String>) -> Option<String> {
     let mut ranges = BTreeMap::<i64, Vec<_>>::new();
-    table.into_iter().for_each(|(range, value)| ranges.entry(value).or_default().push(range));
+    table.for_each(|(range, value)| ranges.entry(value).or_default().push(range));
     let otherwise = otherwise.or_else(|| Some(ranges.pop_last()?.0.to_string()))?;
     choice(ranges.iter().map(|(&value, ranges)| (value, member(number, ranges))).collect(), otherwise)
 }

@@ -13,6 +13,7 @@ use mexly_numbers::Int;
 use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
 
+use self::Tightness::{Atom, Power, Product, Quotient, Remainder, Sum};
 use super::glossary::{DefinitionKind, Glossary};
 use super::math::Math;
 use super::period_latex;
@@ -60,6 +61,8 @@ enum Sort {
     /// Within braces it stands for its members.
     Set,
 }
+
+type Typeset = (Math, Tightness);
 
 /// A helper's place in the glossary, and the kinds of its arguments.
 type Call = (usize, Vec<Sort>);
@@ -164,7 +167,7 @@ impl<'a> Typesetter<'a> {
     }
 
     fn kind(&self, term: &Term, scope: &NameScope) -> Sort {
-        use Operator::{Add, Divide, Multiply, Power, Subtract};
+        use Operator::{Add, Divide, Multiply, Subtract};
         let depth = self.depth.replace(self.depth.get() + 1);
         let real_if = |is_real| if is_real { Sort::Real } else { Sort::Whole };
         let kind = match &term.form {
@@ -177,7 +180,7 @@ impl<'a> Typesetter<'a> {
                 Some(call) => self.kind_given(call),
                 None => real_if(name.text.eq_ignore_ascii_case("sqrt")),
             },
-            TermKind::Negate(only) | TermKind::Binary(Power, only, _) => self.kind(only, scope),
+            TermKind::Negate(only) | TermKind::Binary(Operator::Power, only, _) => self.kind(only, scope),
             TermKind::Binary(Add | Subtract | Multiply | Divide, a, b) => {
                 real_if(self.is_real(a, scope) || self.is_real(b, scope))
             }
@@ -203,7 +206,7 @@ impl<'a> Typesetter<'a> {
     }
 
     /// With `is_exact`, the term stands beside an irrational.
-    fn set(&self, term: &Term, scope: &NameScope, is_exact: bool) -> (Math, Tightness) {
+    fn set(&self, term: &Term, scope: &NameScope, is_exact: bool) -> Typeset {
         let whole = |term| self.set(term, scope, false).0;
         let series = |terms: &[Term], word| {
             let terms = terms.iter().map(|term| self.operand(term, scope, false, Tightness::Relation));
@@ -216,7 +219,7 @@ impl<'a> Typesetter<'a> {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
             }
             TermKind::Negate(only) => {
-                return (Math::symbol("-") + self.operand(only, scope, is_exact, Tightness::Product), Tightness::Sum);
+                return (Math::symbol("-") + self.operand(only, scope, is_exact, Product), Sum);
             }
             TermKind::And(terms) => return series(terms, " and "),
             TermKind::Or(terms) => return series(terms, " or "),
@@ -236,9 +239,7 @@ impl<'a> Typesetter<'a> {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            TermKind::Index(row, index) => {
-                self.operand(row, scope, false, Tightness::Atom) + whole(index).between("[", "]")
-            }
+            TermKind::Index(row, index) => self.operand(row, scope, false, Atom) + whole(index).between("[", "]"),
             TermKind::Tuple(terms) => self.listed(terms, scope).bracketed(),
             TermKind::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
             TermKind::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
@@ -249,7 +250,7 @@ impl<'a> Typesetter<'a> {
                 (orbit + pattern(names) + Math::operator(r"\mapsto") + step).between(r"\{", r"\}")
             }
         };
-        (atom, Tightness::Atom)
+        (atom, Atom)
     }
 
     fn name(&self, name: &str, scope: &NameScope) -> Math {
@@ -261,23 +262,14 @@ impl<'a> Typesetter<'a> {
         place.map_or_else(|| Math::name(name), |place| self.defined((place, Vec::new())))
     }
 
-    fn arithmetic(
-        &self,
-        operator: Operator,
-        [a, b]: [&Term; 2],
-        scope: &NameScope,
-        is_exact: bool,
-    ) -> (Math, Tightness) {
+    fn arithmetic(&self, operator: Operator, terms: [&Term; 2], scope: &NameScope, is_exact: bool) -> Typeset {
+        let [a, b] = terms;
         let infix = |left, link, right, is_exact| {
             self.operand(a, scope, is_exact, left) + link + self.operand(b, scope, is_exact, right)
         };
         match operator {
-            Operator::Add => {
-                (infix(Tightness::Sum, Math::operator("+"), Tightness::Quotient, is_exact), Tightness::Sum)
-            }
-            Operator::Subtract => {
-                (infix(Tightness::Sum, Math::operator("-"), Tightness::Quotient, is_exact), Tightness::Sum)
-            }
+            Operator::Add => (infix(Sum, Math::operator("+"), Quotient, is_exact), Sum),
+            Operator::Subtract => (infix(Sum, Math::operator("-"), Quotient, is_exact), Sum),
             Operator::Multiply => {
                 // As in 2n and n\varphi. Between other factors no sign could read as a call or as one name.
                 let is_plain = match (&a.form, &b.form) {
@@ -286,39 +278,31 @@ impl<'a> Typesetter<'a> {
                     _ => false,
                 };
                 let link = if is_plain { Math::default() } else { Math::operator(r"\cdot") };
-                (infix(Tightness::Product, link, Tightness::Power, is_exact), Tightness::Product)
+                (infix(Product, link, Power, is_exact), Product)
             }
             Operator::Divide => {
-                let quotient = infix(Tightness::Product, Math::symbol("/"), Tightness::Power, is_exact);
-                if is_exact {
-                    (quotient, Tightness::Quotient)
-                } else {
-                    (quotient.between(r"\lfloor", r"\rfloor"), Tightness::Atom)
-                }
+                let quotient = infix(Product, Math::symbol("/"), Power, is_exact);
+                if is_exact { (quotient, Quotient) } else { (quotient.between(r"\lfloor", r"\rfloor"), Atom) }
             }
-            Operator::Remainder => {
-                (infix(Tightness::Product, Math::operator(r"\bmod"), Tightness::Power, false), Tightness::Remainder)
-            }
+            Operator::Remainder => (infix(Product, Math::operator(r"\bmod"), Power, false), Remainder),
             Operator::Power => {
-                let (base, (exponent, _)) =
-                    (self.operand(a, scope, is_exact, Tightness::Atom), self.set(b, scope, false));
+                let (base, (exponent, _)) = (self.operand(a, scope, is_exact, Atom), self.set(b, scope, false));
                 if exponent.is_narrow() {
-                    return (base.raised(&exponent), Tightness::Power);
+                    return (base.raised(&exponent), Power);
                 }
                 self.explain("pow");
-                (Math::function("pow") + Math::listed([base, exponent]).bracketed(), Tightness::Atom)
+                (Math::function("pow") + Math::listed([base, exponent]).bracketed(), Atom)
             }
             // The others are written as calls.
             _ => {
                 self.explain("xor");
-                let left =
-                    if let TermKind::Binary(Operator::Xor, ..) = a.form { Tightness::Xor } else { Tightness::Product };
-                (infix(left, Math::operator(r"\oplus"), Tightness::Product, false), Tightness::Xor)
+                let left = if let TermKind::Binary(Operator::Xor, ..) = a.form { Tightness::Xor } else { Product };
+                (infix(left, Math::operator(r"\oplus"), Product, false), Tightness::Xor)
             }
         }
     }
 
-    fn chain(&self, terms: &[Term], relations: &[Relation], scope: &NameScope) -> (Math, Tightness) {
+    fn chain(&self, terms: &[Term], relations: &[Relation], scope: &NameScope) -> Typeset {
         let exact = Vec::from_iter(terms.windows(2).map(|pair| pair.iter().any(|term| self.is_real(term, scope))));
         let mut math = Math::default();
         for (link, relation) in relations.iter().enumerate() {
@@ -352,12 +336,10 @@ impl<'a> Typesetter<'a> {
             [only] => self.set(only, scope, name == "beatty").0,
             several => self.listed(several, scope),
         };
+        let is_rounded =
+            |term: &Term| matches!(term.form, TermKind::Binary(Operator::Divide, ..)) && !self.is_real(term, scope);
         match (&*name, arguments) {
-            ("floor", [only @ Term { form: TermKind::Binary(Operator::Divide, ..), .. }])
-                if !self.is_real(only, scope) =>
-            {
-                inside
-            }
+            ("floor", [only]) if is_rounded(only) => inside,
             ("floor", _) => inside.between(r"\lfloor", r"\rfloor"),
             ("abs", _) => inside.between(r"\lvert", r"\rvert"),
             ("sqrt", _) if inside.is_narrow() => inside.root(),
@@ -367,7 +349,7 @@ impl<'a> Typesetter<'a> {
     }
 
     /// Each range has braces of its own, so that no neighbour suggests another step for its dots.
-    fn listed_set(&self, terms: &[Term], scope: &NameScope) -> (Math, Tightness) {
+    fn listed_set(&self, terms: &[Term], scope: &NameScope) -> Typeset {
         let is_set = |term: &Term| self.kind(term, scope) == Sort::Set;
         let part = |terms: &[Term]| match terms {
             [Term { form: TermKind::Range(first, last), .. }] => self.range(first, last.as_deref(), scope),
@@ -399,11 +381,8 @@ impl<'a> Typesetter<'a> {
         members.between(r"\{", r"\}")
     }
 
-    fn generator(
-        &self,
-        Generator { element, clauses: Clauses { loops, filter } }: &Generator,
-        scope: &NameScope,
-    ) -> Math {
+    fn generator(&self, generator: &Generator, scope: &NameScope) -> Math {
+        let Generator { element, clauses: Clauses { loops, filter } } = generator;
         let (mut scope, mut clauses) = (scope.clone(), Vec::new());
         for (names, source) in loops {
             clauses.push(pattern(names) + Math::operator(r"\in") + self.set(source, &scope, false).0);
@@ -470,11 +449,8 @@ impl Notation for Typesetter<'_> {
     fn listing(&self, states: &[State]) -> String {
         let line = |(number, state): (usize, &State)| {
             let edges = state.edges.iter().map(|(digits, target)| format!(r"$\mathtt{{{digits}}} \to {target}$"));
-            format!(
-                "\\\\ State {number}{}: {}\n",
-                if state.accepts { "*" } else { "" },
-                Vec::from_iter(edges).join(", ")
-            )
+            let mark = if state.accepts { "*" } else { "" };
+            format!("\\\\ State {number}{mark}: {}\n", Vec::from_iter(edges).join(", "))
         };
         states.iter().enumerate().map(line).collect()
     }

@@ -109,11 +109,7 @@ fn games_that_translate_but_have_no_pattern_use_up_the_effort() {
     for game in ["grundys-game".into(), octal("0.007"), octal("0.6")] {
         let finding = find(&rules(&game), ProvedQuantity::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Nothing { checked_to: Some(255..), .. }), "{game}");
-        assert!(
-            obstacle(&finding).contains("the default effort was spent"),
-            "{game}: {}",
-            obstacle(&finding)
-        );
+        assert!(obstacle(&finding).contains("the default effort was spent"), "{game}: {}", obstacle(&finding));
     }
 }
 

@@ -1,10 +1,10 @@
 //! Translates conditions of the rule language into first-order formulas.
 
-mod integers;
-mod reals;
+mod numbers;
 mod sets;
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use mexly_context::Error;
@@ -128,8 +128,8 @@ impl<'a> Translator<'a> {
         if condition.is_false() { Ok(condition) } else { Ok(condition & then()?) }
     }
 
-    fn either<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
-        Ok(Logic::any(items.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
+    pub fn either<T>(of: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
+        Ok(Logic::any(of.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
     }
 
     pub fn of_values<'e>(
@@ -191,10 +191,8 @@ impl<'a> Translator<'a> {
 
 /// Whether a number stands in `relation` to 0, from whether it is negative and whether it is positive.
 fn from_signs(relation: Relation, negative: Logic, positive: Logic) -> Logic {
-    let signs = [(-1, negative), (1, positive)];
-    let holds_at_zero = relation.accepts(0.cmp(&0));
-    let otherwise = Logic::any(
-        signs.into_iter().filter(|(sign, _)| relation.accepts(sign.cmp(&0)) != holds_at_zero).map(|sign| sign.1),
-    );
+    let holds_at_zero = relation.accepts(Ordering::Equal);
+    let signs = [(Ordering::Less, negative), (Ordering::Greater, positive)].into_iter();
+    let otherwise = Logic::any(signs.filter(|sign| relation.accepts(sign.0) != holds_at_zero).map(|sign| sign.1));
     if holds_at_zero { !otherwise } else { otherwise }
 }

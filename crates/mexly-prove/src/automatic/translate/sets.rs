@@ -3,7 +3,8 @@
 use mexly_numbers::Int;
 use mexly_rules::{Expr, Loop, LoopSource, Range, Recurrence, Set};
 
-use super::{Bindings, Orbit, Then, Translation, Translator, UnsupportedSyntax};
+use super::UnsupportedSyntax::{Always, InThisSystem};
+use super::{Bindings, Orbit, Then, Translation, Translator};
 use crate::automata::{Digits, Linear, Logic, Meaning, Predicate, Var};
 use crate::learn::Sample;
 
@@ -11,22 +12,13 @@ use crate::learn::Sample;
 const LONGEST_UNROLLED: i32 = 16;
 const MOST_ORBIT_MEMBERS: usize = 2000;
 
+type InTurn<'t> = dyn FnMut(&Bindings) -> Translation<Logic> + 't;
+
 impl Translator<'_> {
-    pub fn in_some_turn(
-        &self,
-        loops: &[Loop],
-        bindings: &Bindings,
-        then: &mut dyn FnMut(&Bindings) -> Translation<Logic>,
-    ) -> Translation<Logic> {
-        match loops {
-            [] => then(bindings),
-            [Loop { slots, source: LoopSource::Set(set) }, inner @ ..] => {
-                self.of_some_member(set, bindings, &mut |member| {
-                    self.in_some_turn(inner, &bindings.with(slots, member), then)
-                })
-            }
-            _ => Err(UnsupportedSyntax::Always("a loop over a row")),
-        }
+    pub fn in_some_turn(&self, loops: &[Loop], bindings: &Bindings, then: &mut InTurn<'_>) -> Translation<Logic> {
+        let Some((Loop { slots, source }, inner)) = loops.split_first() else { return then(bindings) };
+        let LoopSource::Set(set) = source else { return Err(Always("a loop over a row")) };
+        self.of_some_member(set, bindings, &mut |member| self.in_some_turn(inner, &bindings.with(slots, member), then))
     }
 
     pub(super) fn of_some_member(&self, set: &Set, bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
@@ -48,11 +40,11 @@ impl Translator<'_> {
                 let member: Vec<Var> = recurrence.slots.iter().map(|_| self.var()).collect();
                 Ok(self.in_orbit(recurrence, &member, bindings)? & then(&Linear::vars(&member))?)
             }
-            Set::Squares => Err(UnsupportedSyntax::Always("the squares")),
-            Set::Primes => Err(UnsupportedSyntax::Always("the primes")),
-            Set::Divisors(_) => Err(UnsupportedSyntax::Always("the divisors of a number")),
-            Set::Digits(_) => Err(UnsupportedSyntax::Always("the decimal digits of a number")),
-            Set::Between(..) => Err(UnsupportedSyntax::Always("a set of rows")),
+            Set::Squares => Err(Always("the squares")),
+            Set::Primes => Err(Always("the primes")),
+            Set::Divisors(_) => Err(Always("the divisors of a number")),
+            Set::Digits(_) => Err(Always("the decimal digits of a number")),
+            Set::Between(..) => Err(Always("a set of rows")),
         })
     }
 
@@ -77,9 +69,7 @@ impl Translator<'_> {
             let body = then(&[Linear::var(counter)]);
             let Some((_, Some(stride))) = self.counters.borrow_mut().pop() else { return body };
             match body? {
-                body if body.free_vars().contains(&counter) => {
-                    Err(UnsupportedSyntax::Always("one variable as both exponent and term"))
-                }
+                body if body.free_vars().contains(&counter) => Err(Always("one variable as both exponent and term")),
                 body => Ok(Digits::Place(stride).of(&[place]) & body),
             }
         })
@@ -90,24 +80,23 @@ impl Translator<'_> {
             [(Logic::Truth(true), forms)] => forms.iter().map(|form| form.as_int().cloned()).collect(),
             _ => None,
         };
-        constants.ok_or(UnsupportedSyntax::Always("a recurrence that depends on a variable"))
+        constants.ok_or(Always("a recurrence that depends on a variable"))
     }
 
     /// Learns the automaton of a recurrence from its first members, and notes what must be proved of it.
     fn in_orbit(&self, recurrence: &Recurrence, member: &[Var], bindings: &Bindings) -> Translation<Logic> {
         let forms = |numbers: &[Int]| Vec::from_iter(numbers.iter().cloned().map(Linear::int));
         let mut members = vec![self.constants(&recurrence.first, bindings)?];
-        while let Some(last) =
-            members.last().filter(|last| members.len() < MOST_ORBIT_MEMBERS && last[0] < u64::MAX.into())
-        {
+        let is_short = |last: &&Vec<Int>| last[0] < u64::MAX.into();
+        while let Some(last) = members.last().filter(is_short).filter(|_| members.len() < MOST_ORBIT_MEMBERS) {
             let next = self.constants(&recurrence.step, &bindings.with(&recurrence.slots, &forms(last)))?;
             if last.iter().zip(&next).any(|(last, next)| next <= last || *last < Int::ZERO) {
-                return Err(UnsupportedSyntax::Always("a recurrence whose members are negative or fail to increase"));
+                return Err(Always("a recurrence whose members are negative or fail to increase"));
             }
             members.push(next);
         }
         let guess = Sample::of_sequence(self.engine, &members).learn()?.filter(|guess| guess.is_confirmed);
-        let dfa = guess.ok_or_else(|| UnsupportedSyntax::InThisSystem("a recurrence".into()))?.dfa;
+        let dfa = guess.ok_or_else(|| InThisSystem("a recurrence".into()))?.dfa;
         let is_known = |orbit: &&Orbit| matches!(&orbit.members.meaning, Meaning::Automaton(known) if *known == dfa);
         if let Some(orbit) = self.orbits.borrow().iter().find(is_known) {
             return Ok(orbit.members.of(member));

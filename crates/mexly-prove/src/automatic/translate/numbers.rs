@@ -1,12 +1,13 @@
-//! Integer expressions, as linear forms piece by piece.
+//! Numbers, as linear forms piece by piece. Multiplying by the system's irrational root shifts the digits.
 
-use mexly_numbers::Int;
 use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
 use mexly_numbers::ostrowski::Numeration;
-use mexly_rules::{Expr, Function, Operator};
+use mexly_numbers::{Int, Quadratic};
+use mexly_rules::{Expr, Function, Operator, Real, Relation};
 
-use super::{Bindings, Pieces, Translation, Translator, UnsupportedSyntax};
+use super::UnsupportedSyntax::{Always, InThisSystem};
+use super::{Bindings, Pieces, Translation, Translator, from_signs};
 use crate::automata::{Digits, Linear, Logic, Var};
 
 const MOST_CONSTANT_BITS: usize = 2048;
@@ -21,11 +22,11 @@ fn signed(form: Linear, is_negative: bool) -> Linear {
 }
 
 fn exponent(n: &Int) -> Translation<usize> {
-    usize::try_from(n)
-        .ok()
-        .filter(|&n| n <= MOST_CONSTANT_BITS)
-        .ok_or(UnsupportedSyntax::Always("a negative or huge exponent"))
+    usize::try_from(n).ok().filter(|&n| n <= MOST_CONSTANT_BITS).ok_or(Always("a negative or huge exponent"))
 }
+
+/// A sum of integer forms, each times an exact constant.
+type Combination = Vec<(Quadratic, Linear)>;
 
 impl Translator<'_> {
     pub(super) fn bind<A, B>(
@@ -62,22 +63,18 @@ impl Translator<'_> {
             return whole(stand_in.clone());
         }
         self.nested(|| match expr {
-            Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => {
-                Err(UnsupportedSyntax::Always("a huge constant"))
-            }
+            Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => Err(Always("a huge constant")),
             Expr::Int(value) => whole(Linear::int(value.clone())),
             Expr::Coordinate(index) => whole(bindings.position[*index].clone()),
-            Expr::Variable(slot) => {
-                whole(bindings.slot(*slot).ok_or(UnsupportedSyntax::Always("a multiplier on its own"))?.clone())
-            }
+            Expr::Variable(slot) => whole(bindings.slot(*slot).ok_or(Always("a multiplier on its own"))?.clone()),
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
                 Function::Negate => whole(-&a),
                 Function::Abs => {
                     Ok(vec![(Logic::less(&a, &Linear::int(0)), -&a), (Logic::at_most(&Linear::int(0), &a), a)])
                 }
                 Function::Fib => self.fib(&a),
-                Function::Isqrt => Err(UnsupportedSyntax::Always("a square root")),
-                Function::BitLength => Err(UnsupportedSyntax::Always("the length of a numeral")),
+                Function::Isqrt => Err(Always("a square root")),
+                Function::BitLength => Err(Always("the length of a numeral")),
             }),
             Expr::Binary(operator, a, b) => {
                 self.bind(self.list([&**a, &**b], bindings)?, |both| self.operation(*operator, &both[0], &both[1]))
@@ -87,10 +84,8 @@ impl Translator<'_> {
                 self.bind(vec![(test.clone(), a), (!test, b)], |branch| self.integer(branch, bindings))
             }
             Expr::Floor(real) => self.floor(real, bindings),
-            Expr::Unknown(_) => Err(UnsupportedSyntax::Always("an unknown parameter")),
-            Expr::Element(..) | Expr::Fold(..) => {
-                Err(UnsupportedSyntax::Always("a row, or a count or sum over a loop"))
-            }
+            Expr::Unknown(_) => Err(Always("an unknown parameter")),
+            Expr::Element(..) | Expr::Fold(..) => Err(Always("a row, or a count or sum over a loop")),
         })
     }
 
@@ -105,29 +100,28 @@ impl Translator<'_> {
             Operator::Multiply => {
                 let product =
                     a.as_int().filter(is_modest).map(|a| b * a).or_else(|| Some(a * b.as_int().filter(is_modest)?));
-                whole(product.ok_or(UnsupportedSyntax::Always("a product of two variables"))?)
+                whole(product.ok_or(Always("a product of two variables"))?)
             }
             Operator::Divide | Operator::Remainder => {
-                let divisor = b.as_int().ok_or(UnsupportedSyntax::Always("division by a variable"))?;
-                self.bind(self.division(a, divisor)?, |[quotient, remainder]| {
-                    whole(if operator == Operator::Divide { quotient } else { remainder })
-                })
+                let divisor = b.as_int().ok_or(Always("division by a variable"))?;
+                let wanted = usize::from(operator == Operator::Remainder);
+                self.bind(self.division(a, divisor)?, |both| whole(both[wanted].clone()))
             }
             Operator::Min => ordered(a, b),
             Operator::Max => ordered(b, a),
             Operator::Xor => self.bits(0b0110, a, b),
             Operator::BitAnd => self.bits(0b1000, a, b),
             Operator::BitOr => self.bits(0b1110, a, b),
-            Operator::Power => self.power(a.as_int().ok_or(UnsupportedSyntax::Always("a power of a variable"))?, b),
-            Operator::Gcd => Err(UnsupportedSyntax::Always("a greatest common divisor")),
-            Operator::Valuation => Err(UnsupportedSyntax::Always("a valuation")),
+            Operator::Power => self.power(a.as_int().ok_or(Always("a power of a variable"))?, b),
+            Operator::Gcd => Err(Always("a greatest common divisor")),
+            Operator::Valuation => Err(Always("a valuation")),
         }
     }
 
     /// The quotient, rounded down, and the remainder.
     pub(super) fn division(&self, dividend: &Linear, divisor: &Int) -> Translation<Pieces<[Linear; 2]>> {
-        let (known_quotient, known_remainder) = floor_div_rem(dividend.constant(), divisor)
-            .ok_or(UnsupportedSyntax::Always("a divisor that can be zero"))?;
+        let (known_quotient, known_remainder) =
+            floor_div_rem(&dividend.constant, divisor).ok_or(Always("a divisor that can be zero"))?;
         if dividend.as_int().is_some() {
             return whole([Linear::int(known_quotient), Linear::int(known_remainder)]);
         } else if divisor.is_one() {
@@ -140,10 +134,8 @@ impl Translator<'_> {
             let divides = Logic::equal(dividend, &(&(&quotient * divisor) + &remainder));
             let signs_fit = Logic::less(&(dividend * &divisor.signum()), &Linear::int(0));
             let is_possible = Logic::Truth(!is_negative || !signs_fit.is_false());
-            (
-                is_possible & divides & Logic::less(&size, &Linear::int(divisor * divisor.signum())),
-                [quotient, remainder.clone()],
-            )
+            let is_proper = Logic::less(&size, &Linear::int(divisor * divisor.signum()));
+            (is_possible & divides & is_proper, [quotient, remainder.clone()])
         };
         Ok(vec![piece(false), piece(true)])
     }
@@ -157,7 +149,7 @@ impl Translator<'_> {
             return whole(Linear::int(both | one));
         }
         if self.engine.system != Numeration::BINARY {
-            return Err(UnsupportedSyntax::InThisSystem("an operation on bits".into()));
+            return Err(InThisSystem("an operation on bits".into()));
         }
         let vars = [self.var(), self.var(), self.var()];
         let pairs = [(false, false), (false, true), (true, false), (true, true)];
@@ -175,15 +167,14 @@ impl Translator<'_> {
     /// For `index` = a*j + b with a counter j: the variable that holds U(width * a * j), and b.
     fn place(&self, index: &Linear, width: usize) -> Translation<(Var, usize)> {
         let mut counters = self.counters.borrow_mut();
-        let not_counted =
-            || UnsupportedSyntax::Always("an exponent or index that is not the variable of an endless range");
-        let [(var, rate)] = index.terms() else { return Err(not_counted()) };
+        let not_counted = || Always("an exponent or index that is not the variable of an endless range");
+        let [(var, rate)] = &index.terms[..] else { return Err(not_counted()) };
         let (_, stride) = counters.iter_mut().find(|counter| counter.0 == *var).ok_or_else(not_counted)?;
         let wanted = exponent(&(rate * width))? as u32;
         if stride.replace(wanted).is_some_and(|earlier| earlier != wanted) {
-            return Err(UnsupportedSyntax::Always("one variable in powers that grow at different rates"));
+            return Err(Always("one variable in powers that grow at different rates"));
         }
-        Ok((var + 1, exponent(index.constant())?))
+        Ok((var + 1, exponent(&index.constant)?))
     }
 
     fn power(&self, base: &Int, index: &Linear) -> Translation<Pieces<Linear>> {
@@ -191,11 +182,10 @@ impl Translator<'_> {
         if let Some(n) = index.as_int() {
             return whole(Linear::int(power(exponent(n)?)?));
         } else if is_negative(&(base - 2)) {
-            return Err(UnsupportedSyntax::Always("powers of a number below 2"));
+            return Err(Always("powers of a number below 2"));
         }
         let width = self.engine.system.base().and_then(|own| (1..32).find(|&width| Int::from(own).pow(width) == *base));
-        let (place, start) =
-            self.place(index, width.ok_or_else(|| UnsupportedSyntax::InThisSystem(format!("powers of {base}")))?)?;
+        let (place, start) = self.place(index, width.ok_or_else(|| InThisSystem(format!("powers of {base}")))?)?;
         whole(&Linear::var(place) * &power(start)?)
     }
 
@@ -214,6 +204,82 @@ impl Translator<'_> {
 
     pub(super) fn need_zeckendorf(&self) -> Translation<()> {
         let is_zeckendorf = self.engine.system == Numeration::ZECKENDORF;
-        is_zeckendorf.then_some(()).ok_or_else(|| UnsupportedSyntax::InThisSystem("Fibonacci numbers".into()))
+        is_zeckendorf.then_some(()).ok_or_else(|| InThisSystem("Fibonacci numbers".into()))
     }
+
+    fn real(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Combination>> {
+        self.nested(|| match real {
+            Real::Constant(number) => whole(vec![(number.clone(), Linear::int(1))]),
+            Real::Integer(expr) => {
+                self.bind(self.integer(expr, bindings)?, |form| whole(vec![(Int::ONE.into(), form)]))
+            }
+            Real::Add(a, b) | Real::Multiply(a, b) => {
+                let seconds = self.real(b, bindings)?;
+                self.bind(self.real(a, bindings)?, |a| {
+                    self.bind(seconds.clone(), |b| {
+                        self.spend(a.len() * b.len())?;
+                        whole(if let Real::Add(..) = real { [a.clone(), b].concat() } else { product(&a, &b)? })
+                    })
+                })
+            }
+            Real::Sqrt(_) => Err(Always("the square root of a variable")),
+            Real::Reciprocal(_) => Err(Always("division by a variable")),
+            Real::Power(..) => Err(Always("varying powers of an irrational")),
+        })
+    }
+
+    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Linear>> {
+        self.bind(self.real(real, bindings)?, |combination| self.floor_of(&combination))
+    }
+
+    /// A number is negative when its floor is, and positive when the floor of its negative is.
+    pub(super) fn sign(&self, relation: Relation, real: &Real, bindings: &Bindings) -> Translation<Logic> {
+        let is_negative = |factor: Int| {
+            self.closed(|| {
+                let floors = self.bind(self.real(real, bindings)?, |terms| {
+                    self.floor_of(&terms.into_iter().map(|(number, form)| (number, &form * &factor)).collect())
+                })?;
+                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &Linear::int(0)))))
+            })
+        };
+        Ok(from_signs(relation, is_negative(Int::ONE)?, is_negative(Int::NEG_ONE)?))
+    }
+
+    pub(super) fn floor_of(&self, combination: &Combination) -> Translation<Pieces<Linear>> {
+        // The combination is (rational + root * irrational) / denominator.
+        let (mut rational, mut irrational, mut denominator) = (Linear::default(), Linear::default(), Int::ONE);
+        for (number, form) in combination {
+            let parts = self.engine.system.in_terms_of_root(number);
+            let [p, q, r] = parts.ok_or_else(|| InThisSystem(number.to_string()))?;
+            rational = &(&rational * &r) + &(form * &(p * &denominator));
+            irrational = &(&irrational * &r) + &(form * &(q * &denominator));
+            denominator *= r;
+        }
+        self.bind(self.floor_of_root(&irrational)?, |floor| {
+            self.bind(self.division(&(&rational + &floor), &denominator)?, |[quotient, _]| whole(quotient))
+        })
+    }
+
+    /// floor(root * n).
+    fn floor_of_root(&self, n: &Linear) -> Translation<Pieces<Linear>> {
+        let root = self.engine.system.root().unwrap_or_else(|| Int::ZERO.into());
+        if let Some(n) = n.as_int() {
+            return whole(Linear::int(root.floor_times(n)));
+        }
+        let [before, shifted] = [self.var(), self.var()];
+        let has_size = |size: &Linear| {
+            (Logic::equal(&(&Linear::var(before) + 1), size) & Digits::Shift.of(&[before, shifted])).for_some(&[before])
+        };
+        let (floor, zero) = (&Linear::var(shifted) + &Linear::int(root.floor()), Linear::int(0));
+        Ok(vec![(has_size(&-n), &-&floor + -1), (has_size(n), floor), (Logic::equal(n, &zero), zero)])
+    }
+}
+
+fn product(a: &Combination, b: &Combination) -> Translation<Combination> {
+    let term = |(x, f): &(Quadratic, Linear), (y, g): &(Quadratic, Linear)| {
+        let form = f.as_int().map(|f| g * f).or_else(|| Some(f * g.as_int()?));
+        let number = x.times(y).ok_or(Always("unlike square roots"))?;
+        Ok((number, form.ok_or(Always("a product of two variables"))?))
+    };
+    a.iter().flat_map(|first| b.iter().map(move |second| term(first, second))).collect()
 }

@@ -1,35 +1,104 @@
-//! Answers positions of any size from a proved period.
+//! The uses of a proved period: positions of any size, and counts over a range of heaps of any length.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use mexly_check::periodic::{Measure, Take};
+use mexly_check::{Conjecture, Failure};
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Move, Position, Rules, Sum, options};
+use mexly_rules::{Evaluator, Move, Position, Rules, Sum, options};
+use mexly_solve::table::{Axis, Cell};
 use mexly_solve::{Fate, Solution};
 
 use super::ProvedPeriod;
+use crate::{CountQuery, Counts, Pattern, Period};
 
 /// Judges an option by its number and its score.
 type Wanted<'a> = &'a dyn Fn(i64, &Int) -> bool;
 
-impl ProvedPeriod {
-    pub(super) fn number(&self, heap: &Int) -> i64 {
+impl Pattern for ProvedPeriod {
+    fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        self.induction(rules, context)
+    }
+
+    fn period(&self) -> Option<Period> {
+        Some(Period { preperiod: self.sequence.preperiod, period: self.sequence.period, saltus: 0 })
+    }
+
+    fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {
+        Box::new(self.exceptions.iter().map(|(heaps, _)| heaps.clone()))
+    }
+
+    fn cell(&self, position: &[Int], _: &Context) -> Result<Option<Cell>> {
+        let number = self.number(&position[0]);
+        let fate = |player| Fate::from_win(Measure::wins_first(number, player));
+        Ok(Some(match self.sequence.measure {
+            Measure::Grundy => Cell::Grundy(number.unsigned_abs()),
+            Measure::Outcome => Cell::Fates(ByPlayer::from_fn(fate)),
+            Measure::Lead => Cell::Stops(ByPlayer([number.into(), -Int::from(number)])),
+        }))
+    }
+
+    fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {
         let sequence = &self.sequence;
-        match u64::try_from(heap) {
-            Ok(heap) => sequence.get(heap),
-            Err(_) => sequence.table.get(sequence.representative(remainder(heap, sequence.period))),
+        let &[Axis::Range { first, last }] = census.region.axes.as_slice() else { return Ok(None) };
+        let (first, end) = (i128::from(first), i128::from(last) + 1);
+        let counted = |number: i64| !census.p_positions_only || sequence.measure.is_losing(number);
+        let mut by_number = BTreeMap::<i64, i128>::new();
+        let mut sum = Int::ZERO;
+        let mut ticker = context.ticker();
+        if census.filter.is_none() && census.sum.is_none() {
+            let period = i128::from(sequence.period);
+            for (heaps, period) in [(0..sequence.preperiod, None), (sequence.cycle(), Some(period))] {
+                for (run, number) in sequence.table.runs(heaps).filter(|run| counted(run.1)) {
+                    ticker.tick()?;
+                    let (start, len) = (i128::from(run.start), i128::from(run.end - run.start));
+                    let below = |bound: i128| match ((bound - start).max(0), period) {
+                        (past, Some(period)) => past / period * len + (past % period).min(len),
+                        (past, None) => past.min(len),
+                    };
+                    *by_number.entry(number).or_default() += (below(end) - below(first)).max(0);
+                }
+            }
+        } else {
+            let question = Conjecture { losing: None, value: census.sum.cloned(), restriction: census.filter.cloned() };
+            let horizon = match sequence.horizon(rules, &question, context) {
+                Ok(horizon) => horizon,
+                Err(Failure::Rejected(_)) => return Ok(None),
+                Err(Failure::Error(error)) => return Err(error),
+            };
+            let (start, step) = (i128::from(horizon.start).max(first), i128::from(horizon.period));
+            let term = |heap: i128, expr| Evaluator::new(rules, &[heap.into()], context).int(expr);
+            // From `start` on, each heap stands for its whole progression.
+            for heap in first..end.min(start + step) {
+                ticker.tick()?;
+                let number = sequence.get(heap as u64);
+                let passes = |filter| Evaluator::new(rules, &[heap.into()], context).holds(filter);
+                if !counted(number) || !census.filter.map_or(Ok(true), passes)? {
+                    continue;
+                }
+                let later = if heap < start { 0 } else { (end - 1 - heap) / step };
+                *by_number.entry(number).or_default() += later + 1;
+                if let Some(expr) = census.sum {
+                    sum += (term(heap, expr)? + term(heap + later * step, expr)?) * (later + 1) / 2;
+                }
+            }
         }
+        by_number.retain(|_, count| *count > 0);
+        let losing = by_number.iter().filter(|(number, _)| sequence.measure.is_losing(**number));
+        let values = (sequence.measure == Measure::Grundy).then_some(&by_number);
+        Ok(Some(Counts {
+            positions: by_number.values().sum::<i128>().into(),
+            p_positions: losing.map(|(_, count)| count).sum::<i128>().into(),
+            max_value: values.and_then(|values| values.keys().next_back()).map(|&value| value.into()),
+            sum_of_values: values.map(|values| values.iter().map(|(&value, &count)| Int::from(value) * count).sum()),
+            by_value: values.map(|values| values.iter().map(|(&value, &count)| (value as u64, count.into())).collect()),
+            sum: census.sum.map(|_| sum),
+        }))
     }
 
-    fn nim_sum(&self, sum: &Sum) -> i64 {
-        sum.parts
-            .iter()
-            .filter(|part| part.copies % 2 == 1)
-            .fold(0, |total, part| total ^ self.number(&part.position[0]))
-    }
-
-    pub(super) fn solution(&self, rules: &Rules, sum: &Sum, context: &Context) -> Result<Option<Solution>> {
+    fn solve(&self, rules: &Rules, sum: &Sum, context: &Context) -> Result<Option<Solution>> {
         let measure = self.sequence.measure;
         if measure != Measure::Grundy && sum.single().is_none() {
             return Ok(None);
@@ -74,9 +143,24 @@ impl ProvedPeriod {
         solution.stops = (measure == Measure::Lead).then(|| ByPlayer([total.into(), (-total).into()]));
         Ok(Some(solution))
     }
+}
+
+impl ProvedPeriod {
+    fn number(&self, heap: &Int) -> i64 {
+        let sequence = &self.sequence;
+        match u64::try_from(heap) {
+            Ok(heap) => sequence.get(heap),
+            Err(_) => sequence.table.get(sequence.representative(remainder(heap, sequence.period))),
+        }
+    }
+
+    fn nim_sum(&self, sum: &Sum) -> i64 {
+        let odd = sum.parts.iter().filter(|part| part.copies % 2 == 1);
+        odd.fold(0, |total, part| total ^ self.number(&part.position[0]))
+    }
 
     /// Up to `room` of the wanted options of one heap, and whether there may be more.
-    pub(super) fn moves(
+    fn moves(
         &self,
         rules: &Rules,
         heap: &Int,
@@ -85,13 +169,11 @@ impl ProvedPeriod {
         room: usize,
         context: &Context,
     ) -> Result<(Vec<Sum>, bool)> {
-        let mut found = Vec::new();
-        let mut more = false;
+        let (mut found, mut more) = (Vec::new(), false);
         if *heap < Int::from(self.shape.settled) {
             let options = options(rules, std::slice::from_ref(heap), player, context)?.into_iter();
-            found.extend(
-                options.filter(|option| wanted(self.nim_sum(&option.to), &option.score)).map(|option| option.to),
-            );
+            let is_wanted = |option: &Move| wanted(self.nim_sum(&option.to), &option.score);
+            found.extend(options.filter(is_wanted).map(|option| option.to));
         } else {
             for take in &self.shape.takes[player] {
                 let lefts = self.wanted_remains(heap, take, wanted, context).take(room + 1 - found.len().min(room));
@@ -150,14 +232,11 @@ impl ProvedPeriod {
             let stretches = stretches.clone();
             move |cycle| context.check().is_ok() && stretches(cycle.clone()).any(|(_, wanted)| wanted)
         });
-        opening
-            .chain(rounds.flat_map(stretches))
-            .scan(0, move |offset, (len, wanted)| {
-                let start = std::mem::replace(offset, *offset + len);
-                (start < count).then(|| if wanted { start..(start + len).min(count) } else { 0..0 })
-            })
-            .flatten()
-            .map(move |offset| &lowest + offset)
+        let offsets = opening.chain(rounds.flat_map(stretches)).scan(0, move |offset, (len, wanted)| {
+            let start = std::mem::replace(offset, *offset + len);
+            (start < count).then(|| if wanted { start..(start + len).min(count) } else { 0..0 })
+        });
+        offsets.flatten().map(move |offset| &lowest + offset)
     }
 }
 
