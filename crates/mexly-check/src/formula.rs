@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Error, Result};
 use mexly_rules::syntax::{Term, TermKind, parse_terms};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A formula of the rule language: its syntax tree, and how its author spelled it. A file holds only the spelling.
 #[derive(Debug, Clone)]
@@ -57,5 +57,11 @@ impl AsRef<str> for Formula {
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Formula {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -198,6 +198,15 @@ fn rules_with_too_many_cases_are_refused_at_once() {
     assert!(!is_n_heap_wythoff(&rules(&format!("{ONE_HEAP}; {SEVERAL} and {holes}")).unwrap()));
 }
 
+/// The guard holds only where all heaps are 0, but modulo 2^128 it holds everywhere.
+#[test]
+fn multiples_do_not_wrap() {
+    let times_16 = format!("[{} for x in ", ["x"; 16].join(" + "));
+    let row = format!("{}h{}", times_16.repeat(32), "]".repeat(32));
+    let rules = rules(&format!("{ONE_HEAP}; {SEVERAL} and all(y == 0 for y in {row})")).unwrap();
+    assert!(!is_n_heap_wythoff(&rules));
+}
+
 #[test]
 fn the_deepest_rules_are_read_within_the_stack() {
     for (open, close) in [("take(", ", i, 0)"), ("[x for x in ", "]")] {

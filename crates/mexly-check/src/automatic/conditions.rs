@@ -5,7 +5,7 @@ use mexly_rules::{MoveRule, Play, Relation};
 
 use super::game::{GameAutomata, MoveRelation};
 use super::machine::{Machine, Track};
-use super::reader::TrackSum;
+use super::reader::{Built, TrackSum};
 use crate::{Verdict, ensure};
 
 const MOST_BLOCKED: u64 = 100;
@@ -49,7 +49,7 @@ impl GameAutomata<'_> {
     }
 
     /// Positions with at least `needed` distinct options in `target`, counted rule by rule.
-    fn reach_at_least(&self, needed: usize, target: &Machine) -> Verdict<Machine> {
+    fn reach_at_least(&self, needed: usize, target: &Machine) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         let mut at_least = Vec::from_iter((0..=needed).map(|count| Machine::constant(count == 0)));
         let mut counted = Machine::constant(false);
@@ -72,7 +72,7 @@ impl GameAutomata<'_> {
         (TrackSum::of(self.here[falling]).minus(&TrackSum::of(self.there[falling])), TrackSum::of(self.here[unit]))
     }
 
-    fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Verdict<Machine> {
+    fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Built {
         let (amount, unit) = self.amount_and_unit(multiple);
         self.reader.union(1..multiples, |k| self.reader.compare(&amount, Relation::Equal, &unit.times(k)))
     }
@@ -95,7 +95,7 @@ impl GameAutomata<'_> {
     }
 
     /// Positions that certainly have a move to `target`: all of them, but for moves like Euclid's.
-    fn surely_reach(&self, target: &Machine, multiples: u8) -> Verdict<Machine> {
+    fn surely_reach(&self, target: &Machine, multiples: u8) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         reader.union(&self.moves, |moves| {
             let good = builder.and(&moves.relation, target)?;
@@ -136,7 +136,7 @@ impl GameAutomata<'_> {
     }
 
     /// Pairs each position with the values of the options that `moves` gives it.
-    fn values_of_options(&self, moves: &MoveRelation, graph: &Machine, value: Track) -> Verdict<Machine> {
+    fn values_of_options(&self, moves: &MoveRelation, graph: &Machine, value: Track) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         reader.locally(|| {
             let [so_far, own] = [reader.fresh()?, reader.fresh()?];
@@ -160,15 +160,14 @@ impl GameAutomata<'_> {
     }
 
     /// The third track, on which `graph` has its values, is the xor of the others.
-    fn xor(&self, tracks: [Track; 3], graph: &Machine) -> Verdict<Machine> {
+    fn xor(&self, tracks: [Track; 3], graph: &Machine) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         if builder.system == Numeration::BINARY {
             return Ok(builder.bitwise(tracks, |a, b| a ^ b)?);
         }
         let is_listed = reader.compare(&TrackSum::of(tracks[2]), Relation::Less, &TrackSum::number(LISTED_XOR))?;
         ensure!(builder.is_within(graph, &is_listed)?, "the xor of large values needs base 2");
-        reader.union(0..LISTED_XOR, |a| {
-            reader.union(0..LISTED_XOR, |b| reader.equal(&TrackSum::all(&tracks), &[a, b, a ^ b].map(TrackSum::number)))
-        })
+        let triple = |a, b| reader.equal(&TrackSum::all(&tracks), &[a, b, a ^ b].map(TrackSum::number));
+        reader.union(0..LISTED_XOR, |a: i32| reader.union(0..LISTED_XOR, |b: i32| triple(a, b)))
     }
 }

@@ -5,7 +5,7 @@ use mexly_rules::Expr::{Binary, Coordinate, Variable};
 use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules};
 
 use super::machine::{Machine, Track};
-use super::reader::{ExprReader, TrackScope, TrackSum, unreadable};
+use super::reader::{Built, ExprReader, TrackScope, TrackSum, unreadable};
 use crate::{Verdict, ensure};
 
 /// A reason for rejection that lies in the rules, whatever the proof.
@@ -105,16 +105,15 @@ impl<'a> GameAutomata<'a> {
         ensure!(reader.builder.and(&self.open, &stuck)?.is_empty(), "a move subtracts multiples of 0");
         let amount = scope.position[falling].minus(&TrackSum::of(self.there[falling]));
         let enough = reader.compare(&amount, Relation::GreaterOrEqual, &y.times(least.clone()))?;
-        let in_range = reader.provided(&enough, || {
-            reader.intersection(most, |most| reader.relate(most, &scope, Relation::GreaterOrEqual, &amount))
-        })?;
+        let is_within = |most| reader.relate(most, &scope, Relation::GreaterOrEqual, &amount);
+        let in_range = reader.provided(&enough, || reader.intersection(most, is_within))?;
         scope.multiple = Some((slot, unit, amount));
         let relation = reader.provided(&in_range, || leads_to_parts(&scope))?;
         Ok(MoveRelation { relation, parts, multiple: Some((falling, unit)) })
     }
 
     /// The parts of a guard that can be tested before the loop at `depth` starts.
-    fn guard_before(&self, rule: &MoveRule, depth: usize, scope: &TrackScope) -> Verdict<Machine> {
+    fn guard_before(&self, rule: &MoveRule, depth: usize, scope: &TrackScope) -> Built {
         let unbound: Vec<usize> = rule.loops[depth..].iter().flat_map(|each| each.slots.iter().copied()).collect();
         let conditions = if let Cond::And(all) = &rule.guard { all } else { std::slice::from_ref(&rule.guard) };
         let known = conditions.iter().filter(|condition| !Node::Cond(condition).reads_any(&unbound));
@@ -185,7 +184,7 @@ impl<'a> GameAutomata<'a> {
 }
 
 /// The positions that meet the requirements.
-pub fn existing(reader: &ExprReader<'_>, rules: &Rules, here: &[Track]) -> Verdict<Machine> {
+pub fn existing(reader: &ExprReader<'_>, rules: &Rules, here: &[Track]) -> Built {
     let scope = TrackScope::at(here);
     reader.intersection(&rules.requirements, |requirement| reader.condition(&requirement.condition, &scope))
 }

@@ -12,7 +12,8 @@ use super::reader::{ExprReader, MOST_CONSTANT_BITS, TrackScope, TrackSum, readab
 use crate::{Verdict, ensure};
 
 /// Exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
-pub type Alternatives<T> = Vec<(Machine, T)>;
+type Alternatives<T> = Vec<(Machine, T)>;
+type Cases<T> = Verdict<Alternatives<T>>;
 
 const MOST_CASES: usize = 1024;
 
@@ -24,7 +25,7 @@ struct Surd {
     denominator: Int,
 }
 
-fn always<T>(value: T) -> Verdict<Alternatives<T>> {
+fn always<T>(value: T) -> Cases<T> {
     Ok(vec![(Machine::constant(true), value)])
 }
 
@@ -35,11 +36,7 @@ fn small(n: &Int) -> Verdict<usize> {
 
 impl ExprReader<'_> {
     /// Splits each case further, and drops those that never hold.
-    fn refine<A, B>(
-        &self,
-        cases: Alternatives<A>,
-        split: impl Fn(A) -> Verdict<Alternatives<B>>,
-    ) -> Verdict<Alternatives<B>> {
+    fn refine<A, B>(&self, cases: Alternatives<A>, split: impl Fn(A) -> Cases<B>) -> Cases<B> {
         let mut refined = Vec::new();
         for (when, value) in cases.into_iter().filter(|case| !case.0.is_empty()) {
             for (also, value) in split(value)? {
@@ -54,7 +51,7 @@ impl ExprReader<'_> {
         &self,
         exprs: impl IntoIterator<Item = &'e Expr>,
         scope: &TrackScope,
-    ) -> Verdict<Alternatives<Vec<TrackSum>>> {
+    ) -> Cases<Vec<TrackSum>> {
         exprs.into_iter().try_fold(always(Vec::new())?, |joint, expr| {
             let cases = self.cases(expr, scope)?;
             self.refine(joint, |earlier: Vec<TrackSum>| {
@@ -64,7 +61,7 @@ impl ExprReader<'_> {
         })
     }
 
-    fn cases(&self, expr: &Expr, scope: &TrackScope) -> Verdict<Alternatives<TrackSum>> {
+    fn cases(&self, expr: &Expr, scope: &TrackScope) -> Cases<TrackSum> {
         let known = |sum: Option<&TrackSum>| always(sum.ok_or_else(|| unreadable("this use of a variable"))?.clone());
         self.deeper(|| match expr {
             Expr::Int(value) => always(TrackSum::number(value.clone())),
@@ -95,7 +92,7 @@ impl ExprReader<'_> {
         })
     }
 
-    fn apply(&self, operator: Operator, a: &TrackSum, b: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    fn apply(&self, operator: Operator, a: &TrackSum, b: &TrackSum) -> Cases<TrackSum> {
         let negated = |cases| self.refine(cases, |value: TrackSum| always(value.times(-1)));
         let is_modest = |factor| bit_length(factor) <= MOST_CONSTANT_BITS;
         match (operator, a.as_number(), b.as_number()) {
@@ -115,13 +112,13 @@ impl ExprReader<'_> {
         }
     }
 
-    fn greater(&self, a: &TrackSum, b: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    fn greater(&self, a: &TrackSum, b: &TrackSum) -> Cases<TrackSum> {
         let first = self.compare(a, Relation::GreaterOrEqual, b)?;
         Ok(vec![(self.builder.not(&first)?, b.clone()), (first, a.clone())])
     }
 
     /// The quotient, rounded down, or the remainder.
-    fn divided(&self, dividend: &TrackSum, divisor: &Int, wants_remainder: bool) -> Verdict<Alternatives<TrackSum>> {
+    fn divided(&self, dividend: &TrackSum, divisor: &Int, wants_remainder: bool) -> Cases<TrackSum> {
         ensure!(!divisor.is_zero(), "the rules may divide by zero");
         if let Some((quotient, remainder)) = dividend.as_number().and_then(|n| floor_div_rem(n, divisor)) {
             return always(TrackSum::number(if wants_remainder { remainder } else { quotient }));
@@ -146,7 +143,7 @@ impl ExprReader<'_> {
     }
 
     /// In two's complement: a negative number has the inverted bits of a natural one.
-    fn bitwise(&self, a: &TrackSum, b: &TrackSum, rule: fn(u8, u8) -> u8) -> Verdict<Alternatives<TrackSum>> {
+    fn bitwise(&self, a: &TrackSum, b: &TrackSum, rule: fn(u8, u8) -> u8) -> Cases<TrackSum> {
         if let Some((a, b)) = a.as_number().zip(b.as_number()) {
             let where_bits = |bits: Int, x, y| if rule(x, y) == 1 { bits } else { Int::ZERO };
             return always(TrackSum::number(where_bits(a & b, 1, 1) | where_bits(a ^ b, 1, 0)));
@@ -177,7 +174,7 @@ impl ExprReader<'_> {
         Ok((counter.place, small(&exponent.constant)?))
     }
 
-    fn power(&self, base: &Int, exponent: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    fn power(&self, base: &Int, exponent: &TrackSum) -> Cases<TrackSum> {
         let raised = |exponent: usize| small(&(exponent * bit_length(base)).into()).map(|_| base.pow(exponent));
         if let Some(exponent) = exponent.as_number() {
             return always(TrackSum::number(raised(small(exponent)?)?));
@@ -188,7 +185,7 @@ impl ExprReader<'_> {
         always(TrackSum::of(place).times(raised(start)?))
     }
 
-    fn fibonacci_number(&self, index: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    fn fibonacci_number(&self, index: &TrackSum) -> Cases<TrackSum> {
         if let Some(index) = index.as_number() {
             return always(TrackSum::number(fibonacci(small(index)?)));
         }
@@ -203,13 +200,13 @@ impl ExprReader<'_> {
     }
 
     /// floor(factor * real).
-    pub fn floor_of(&self, real: &Real, factor: i32, scope: &TrackScope) -> Verdict<Alternatives<TrackSum>> {
+    pub fn floor_of(&self, real: &Real, factor: i32, scope: &TrackScope) -> Cases<TrackSum> {
         self.refine(self.surds(real, scope)?, |Surd { plain, rooted, denominator }| {
             self.floor(Surd { plain: plain.times(factor), rooted: rooted.times(factor), denominator })
         })
     }
 
-    pub fn beatty_term(&self, slope: &Quadratic, index: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    pub fn beatty_term(&self, slope: &Quadratic, index: &TrackSum) -> Cases<TrackSum> {
         let [plain, rooted, denominator] = self.in_terms_of_root(slope)?;
         self.floor(Surd { plain: index.times(plain), rooted: index.times(rooted), denominator })
     }
@@ -218,12 +215,12 @@ impl ExprReader<'_> {
         self.builder.system.in_terms_of_root(number).ok_or_else(|| unreadable(&number.to_string()))
     }
 
-    fn floor(&self, surd: Surd) -> Verdict<Alternatives<TrackSum>> {
+    fn floor(&self, surd: Surd) -> Cases<TrackSum> {
         let floors = self.floor_of_root_times(&surd.rooted)?;
         self.refine(floors, |floor| self.divided(&surd.plain.plus(&floor), &surd.denominator, false))
     }
 
-    fn floor_of_root_times(&self, n: &TrackSum) -> Verdict<Alternatives<TrackSum>> {
+    fn floor_of_root_times(&self, n: &TrackSum) -> Cases<TrackSum> {
         // Without a root, nothing has a part that multiplies it.
         let Some(root) = self.builder.system.root() else { return always(TrackSum::default()) };
         if let Some(n) = n.as_number() {
@@ -238,14 +235,12 @@ impl ExprReader<'_> {
             })
         };
         let floor = TrackSum::of(shifted).offset(root.floor());
-        Ok(vec![
-            (self.compare(n, Relation::Equal, &TrackSum::default())?, TrackSum::default()),
-            (is_positive(&n.times(-1))?, floor.inverted()),
-            (is_positive(n)?, floor),
-        ])
+        let is_zero = self.compare(n, Relation::Equal, &TrackSum::default())?;
+        let negative = (is_positive(&n.times(-1))?, floor.inverted());
+        Ok(vec![(is_zero, TrackSum::default()), negative, (is_positive(n)?, floor)])
     }
 
-    fn surds(&self, real: &Real, scope: &TrackScope) -> Verdict<Alternatives<Surd>> {
+    fn surds(&self, real: &Real, scope: &TrackScope) -> Cases<Surd> {
         let combine = |a: &Real, b: &Real, operation: &dyn Fn(&Surd, &Surd) -> Verdict<Surd>| {
             let seconds = self.surds(b, scope)?;
             self.refine(self.surds(a, scope)?, |a| self.refine(seconds.clone(), |b| always(operation(&a, &b)?)))

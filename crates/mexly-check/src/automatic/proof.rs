@@ -1,7 +1,7 @@
 //! What an automatic proof stores: an automaton, and what it says in formulas.
 //! Each formula `F` is text in a proof, and a [`Formula`] in a theorem.
 
-use mexly_context::Result;
+use mexly_context::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::{Formula, ProvedQuantity};
@@ -111,39 +111,12 @@ impl Description {
         }
     }
 
+    /// Reads each text as the formula that it spells.
     pub(crate) fn parsed(&self) -> Result<Description<Formula>> {
-        let values = self.values.as_ref().map(|values| match values {
-            ValueFormula::Expression(text) => Formula::parse(text).map(ValueFormula::Expression),
-            ValueFormula::Classes(classes) => each(classes, PositionSet::parsed).map(ValueFormula::Classes),
-        });
-        let losing = self.losing.as_ref().map(PositionSet::parsed).transpose()?;
-        Ok(Description { losing, values: values.transpose()?, period: self.period.clone() })
+        let texts = serde_json::json!((&self.losing, &self.values));
+        let (losing, values) = serde_json::from_value(texts).map_err(|error| Error::input(error.to_string()))?;
+        Ok(Description { losing, values, period: self.period.clone() })
     }
-}
-
-impl PositionSet {
-    fn parsed(&self) -> Result<PositionSet<Formula>> {
-        let parse = |text: &String| Formula::parse(text);
-        let digits = |test: &LastDigits| match test {
-            LastDigits::PlaceAbove { number, bound } => {
-                Result::Ok(LastDigits::PlaceAbove { number: parse(number)?, bound: parse(bound)? })
-            }
-            LastDigits::Zeros { number, odd } => Ok(LastDigits::Zeros { number: parse(number)?, odd: *odd }),
-        };
-        Ok(match self {
-            Self::Families { families, mirrored } => {
-                PositionSet::Families { families: each(families, |family| each(family, parse))?, mirrored: *mirrored }
-            }
-            Self::Cases(cases) => PositionSet::Cases(each(cases, |case| {
-                let condition = case.condition.as_ref().map(parse).transpose()?;
-                Ok(Case { condition, digits: case.digits.as_ref().map(digits).transpose()? })
-            })?),
-        })
-    }
-}
-
-fn each<A, B>(items: &[A], convert: impl Fn(&A) -> Result<B>) -> Result<Vec<B>> {
-    items.iter().map(convert).collect()
 }
 
 /// The names that the index of families may have, in a game with these coordinates.

@@ -54,7 +54,9 @@ pub struct ExprReader<'a> {
     depth: Cell<u32>,
 }
 
-pub type MemberTest<'b> = dyn FnMut(&[TrackSum]) -> Verdict<Machine> + 'b;
+/// An automaton, or why there is none.
+pub type Built = Verdict<Machine>;
+pub type MemberTest<'b> = dyn FnMut(&[TrackSum]) -> Built + 'b;
 
 pub fn unreadable(what: &str) -> Failure {
     Failure::rejected(format!("automata in this numeration system cannot express {what}"))
@@ -138,7 +140,7 @@ impl<'a> ExprReader<'a> {
     }
 
     /// Holds where the automaton from `make` does for some numbers on the tracks that it took.
-    pub fn locally(&self, make: impl FnOnce() -> Verdict<Machine>) -> Verdict<Machine> {
+    pub fn locally(&self, make: impl FnOnce() -> Built) -> Built {
         let first = self.free_track.get();
         let made = self.deeper(make);
         self.free_track.set(first);
@@ -154,33 +156,25 @@ impl<'a> ExprReader<'a> {
         done
     }
 
-    fn hiding_from(&self, first: Track, machine: &Machine) -> Verdict<Machine> {
+    fn hiding_from(&self, first: Track, machine: &Machine) -> Built {
         Ok(self.builder.exists(&Vec::from_iter(first..self.builder.capacity()), machine)?)
     }
 
-    pub fn union<T>(
-        &self,
-        items: impl IntoIterator<Item = T>,
-        mut make: impl FnMut(T) -> Verdict<Machine>,
-    ) -> Verdict<Machine> {
+    pub fn union<I: IntoIterator>(&self, items: I, mut make: impl FnMut(I::Item) -> Built) -> Built {
         items.into_iter().try_fold(Machine::constant(false), |union, item| Ok(self.builder.or(&union, &make(item)?)?))
     }
 
     /// Stops early, as `and` does.
-    pub fn intersection<T>(
-        &self,
-        items: impl IntoIterator<Item = T>,
-        mut make: impl FnMut(T) -> Verdict<Machine>,
-    ) -> Verdict<Machine> {
+    pub fn intersection<I: IntoIterator>(&self, items: I, mut make: impl FnMut(I::Item) -> Built) -> Built {
         items.into_iter().try_fold(Machine::constant(true), |so_far, item| self.provided(&so_far, || make(item)))
     }
 
     /// `condition` and the automaton from `make`, which is not asked for if the condition never holds.
-    pub fn provided(&self, condition: &Machine, make: impl FnOnce() -> Verdict<Machine>) -> Verdict<Machine> {
+    pub fn provided(&self, condition: &Machine, make: impl FnOnce() -> Built) -> Built {
         if condition.is_empty() { Ok(Machine::constant(false)) } else { Ok(self.builder.and(condition, &make()?)?) }
     }
 
-    pub fn compare(&self, a: &TrackSum, relation: Relation, b: &TrackSum) -> Verdict<Machine> {
+    pub fn compare(&self, a: &TrackSum, relation: Relation, b: &TrackSum) -> Built {
         let TrackSum { terms, constant } = a.minus(b);
         if terms.is_empty() {
             return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
@@ -200,7 +194,7 @@ impl<'a> ExprReader<'a> {
         })
     }
 
-    pub fn equal(&self, a: &[TrackSum], b: &[TrackSum]) -> Verdict<Machine> {
+    pub fn equal(&self, a: &[TrackSum], b: &[TrackSum]) -> Built {
         ensure!(a.len() == b.len(), "vectors of unlike lengths are compared");
         self.intersection(a.iter().zip(b), |(a, b)| self.compare(a, Relation::Equal, b))
     }
@@ -211,7 +205,7 @@ impl<'a> ExprReader<'a> {
         exprs: impl IntoIterator<Item = &'e Expr>,
         scope: &TrackScope,
         body: &mut MemberTest<'_>,
-    ) -> Verdict<Machine> {
+    ) -> Built {
         let first = self.free_track.get();
         self.locally(|| {
             self.union(self.joint_cases(exprs, scope)?, |(when, values)| {
@@ -221,11 +215,11 @@ impl<'a> ExprReader<'a> {
     }
 
     /// Holds where `expr` stands in `relation` to `other`.
-    pub fn relate(&self, expr: &Expr, scope: &TrackScope, relation: Relation, other: &TrackSum) -> Verdict<Machine> {
+    pub fn relate(&self, expr: &Expr, scope: &TrackScope, relation: Relation, other: &TrackSum) -> Built {
         self.with_values([expr], scope, &mut |value| self.compare(&value[0], relation, other))
     }
 
-    pub fn condition(&self, condition: &Cond, scope: &TrackScope) -> Verdict<Machine> {
+    pub fn condition(&self, condition: &Cond, scope: &TrackScope) -> Built {
         self.deeper(|| match condition {
             Cond::Constant(truth) => Ok(Machine::constant(*truth)),
             Cond::Not(inner) => Ok(self.builder.not(&self.condition(inner, scope)?)?),
@@ -264,7 +258,7 @@ impl<'a> ExprReader<'a> {
     }
 
     /// Where a number stands in `relation` to 0, given where it is negative and where positive.
-    fn by_sign(&self, relation: Relation, negative: &Machine, positive: &Machine) -> Verdict<Machine> {
+    fn by_sign(&self, relation: Relation, negative: &Machine, positive: &Machine) -> Built {
         Ok(match relation {
             Relation::Less => negative.clone(),
             Relation::Greater => positive.clone(),

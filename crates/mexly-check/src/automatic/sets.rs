@@ -3,26 +3,26 @@
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Comprehension, Loop, LoopSource, Range, Recurrence, Relation, Set};
 
-use super::machine::{Machine, Track};
-use super::reader::{Counter, ExprReader, MemberTest, TrackScope, TrackSum, readable_if, unreadable};
+use super::machine::Track;
+use super::reader::{Built, Counter, ExprReader, MemberTest, TrackScope, TrackSum, readable_if, unreadable};
 use crate::{Failure, Verdict, ensure};
 
 /// A shorter range of constants is read member by member, so that its variable may multiply or divide.
 const LONGEST_LISTED_RANGE: i32 = 16;
 
-type TurnTest<'b> = dyn FnMut(&TrackScope) -> Verdict<Machine> + 'b;
-type ComputedTest<'b> = dyn FnMut(&TrackScope, &[TrackSum]) -> Verdict<Machine> + 'b;
+type TurnTest<'b> = dyn FnMut(&TrackScope) -> Built + 'b;
+type ComputedTest<'b> = dyn FnMut(&TrackScope, &[TrackSum]) -> Built + 'b;
 
 impl ExprReader<'_> {
     /// Holds where `body` does in some turn of the loops.
-    pub fn with_turns(&self, loops: &[Loop], scope: &TrackScope, body: &mut TurnTest<'_>) -> Verdict<Machine> {
+    pub fn with_turns(&self, loops: &[Loop], scope: &TrackScope, body: &mut TurnTest<'_>) -> Built {
         let Some((outer, inner)) = loops.split_first() else { return body(scope) };
         let LoopSource::Set(set) = &outer.source else { return Err(unreadable("a row")) };
         self.with_members(set, scope, &mut |member| self.with_turns(inner, &scope.with(&outer.slots, member), body))
     }
 
     /// Holds where `body` does for some member of the set.
-    pub fn with_members(&self, set: &Set, scope: &TrackScope, body: &mut MemberTest<'_>) -> Verdict<Machine> {
+    pub fn with_members(&self, set: &Set, scope: &TrackScope, body: &mut MemberTest<'_>) -> Built {
         self.locally(|| match set {
             Set::Ranges(ranges) => self.union(ranges.iter(), |range| self.with_range(range, scope, body)),
             Set::Vectors(vectors) => self.union(vectors.iter(), |vector| self.with_values(vector, scope, body)),
@@ -46,7 +46,7 @@ impl ExprReader<'_> {
         })
     }
 
-    fn with_range(&self, range: &Range, scope: &TrackScope, body: &mut MemberTest<'_>) -> Verdict<Machine> {
+    fn with_range(&self, range: &Range, scope: &TrackScope, body: &mut MemberTest<'_>) -> Built {
         self.with_values([&range.first].into_iter().chain(&range.last), scope, &mut |ends| {
             let [first, last] = ends else { return self.with_counter(&mut |count| body(&[ends[0].plus(&count[0])])) };
             let span = last.minus(first).as_number().and_then(|span| i32::try_from(span).ok());
@@ -59,7 +59,7 @@ impl ExprReader<'_> {
     }
 
     /// Holds where `body` does for some natural number, which it may use as an exponent instead.
-    pub fn with_counter(&self, body: &mut MemberTest<'_>) -> Verdict<Machine> {
+    pub fn with_counter(&self, body: &mut MemberTest<'_>) -> Built {
         self.locally(|| {
             let (plain, place) = (self.fresh()?, self.fresh()?);
             self.counters.borrow_mut().push(Counter { plain, place, stride: None });
@@ -74,7 +74,7 @@ impl ExprReader<'_> {
     }
 
     /// As [`ExprReader::with_members`], but `body` also sees the loops' variables.
-    fn with_computed(&self, set: &Comprehension, scope: &TrackScope, body: &mut ComputedTest<'_>) -> Verdict<Machine> {
+    fn with_computed(&self, set: &Comprehension, scope: &TrackScope, body: &mut ComputedTest<'_>) -> Built {
         self.with_turns(&set.loops, scope, &mut |turn| {
             let passes = self.condition(&set.filter, turn)?;
             self.provided(&passes, || self.with_values(&set.member, turn, &mut |member| body(turn, member)))
@@ -82,7 +82,7 @@ impl ExprReader<'_> {
     }
 
     /// Where some coordinate of `later` is no larger than in `earlier`.
-    fn stalls(&self, earlier: &[TrackSum], later: &[TrackSum]) -> Verdict<Machine> {
+    fn stalls(&self, earlier: &[TrackSum], later: &[TrackSum]) -> Built {
         self.union(earlier.iter().zip(later), |(earlier, later)| self.compare(later, Relation::LessOrEqual, earlier))
     }
 
@@ -113,7 +113,7 @@ impl ExprReader<'_> {
 
     /// The offered automaton that accepts exactly a recurrence's members, on `tracks`. It holds the
     /// first, the step leads from each member to a larger one, and every other member is so reached.
-    fn orbit(&self, recurrence: &Recurrence, tracks: &[Track], scope: &TrackScope) -> Verdict<Machine> {
+    fn orbit(&self, recurrence: &Recurrence, tracks: &[Track], scope: &TrackScope) -> Built {
         let builder = self.builder;
         let next = self.fresh_tracks(tracks.len())?;
         let (member, successor) = (TrackSum::all(tracks), TrackSum::all(&next));

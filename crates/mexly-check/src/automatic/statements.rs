@@ -5,7 +5,7 @@ use mexly_rules::{Expr, Relation, Rules, RulesSource};
 
 use super::game::existing;
 use super::machine::{Machine, Track};
-use super::reader::{ExprReader, TrackScope, TrackSum};
+use super::reader::{Built, ExprReader, TrackScope, TrackSum};
 use super::{ArithmeticPeriod, Case, Description, LastDigits, PositionSet, ValueFormula, index_name, index_names};
 use crate::{Claim, Failure, Verdict, ensure};
 
@@ -43,7 +43,7 @@ pub fn index_game(rules: &Rules, families: &[Vec<impl AsRef<str>>], context: &Co
 }
 
 /// The positions to which `graph` gives this value.
-pub fn with_value(reader: &ExprReader<'_>, graph: &Machine, track: Track, value: usize) -> Verdict<Machine> {
+pub fn with_value(reader: &ExprReader<'_>, graph: &Machine, track: Track, value: usize) -> Built {
     let is_value = reader.compare(&TrackSum::of(track), Relation::Equal, &TrackSum::number(value))?;
     Ok(reader.builder.exists(&[track], &reader.builder.and(graph, &is_value)?)?)
 }
@@ -53,7 +53,7 @@ impl ProvedAnswer<'_> {
         expression(self.rules, text, self.reader.builder.context)
     }
 
-    fn condition(&self, text: &str) -> Verdict<Machine> {
+    fn condition(&self, text: &str) -> Built {
         let formula =
             compiled(text, |text| self.rules.compile_condition(text, "formula", &[], self.reader.builder.context))?;
         self.reader.condition(&formula.term, &TrackScope::at(self.here))
@@ -76,7 +76,7 @@ impl ProvedAnswer<'_> {
     }
 
     /// Returns the positions that the claim is about.
-    pub fn check_claim(&self, claim: &Claim) -> Verdict<Machine> {
+    pub fn check_claim(&self, claim: &Claim) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         let claim = claim.compile(self.rules, builder.context)?;
         let read = |condition| reader.condition(condition, &TrackScope::at(self.here));
@@ -155,7 +155,7 @@ impl ProvedAnswer<'_> {
         Ok(())
     }
 
-    fn formula(&self, formula: &PositionSet) -> Verdict<Machine> {
+    fn formula(&self, formula: &PositionSet) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         match formula {
             PositionSet::Cases(cases) => reader.union(cases, |Case { condition, digits }| {
@@ -175,7 +175,7 @@ impl ProvedAnswer<'_> {
         }
     }
 
-    fn families(&self, families: &[Vec<String>]) -> Verdict<Machine> {
+    fn families(&self, families: &[Vec<String>]) -> Built {
         let (reader, context) = (self.reader, self.reader.builder.context);
         let indexed = index_game(self.rules, families, context)?;
         reader.union(families, |family| {
@@ -187,19 +187,19 @@ impl ProvedAnswer<'_> {
         })
     }
 
-    fn last_digits(&self, test: &LastDigits) -> Verdict<Machine> {
+    fn last_digits(&self, test: &LastDigits) -> Built {
         let (reader, builder, scope) = (self.reader, self.reader.builder, TrackScope::at(self.here));
         let (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. }) = test;
+        let relate =
+            |text, relation, track| reader.relate(&self.expression(text)?, &scope, relation, &TrackSum::of(track));
         reader.locally(|| {
             let [whole, place] = [reader.fresh()?, reader.fresh()?];
             let passes = match test {
-                LastDigits::PlaceAbove { bound, .. } => {
-                    reader.relate(&self.expression(bound)?, &scope, Relation::Less, &TrackSum::of(place))?
-                }
+                LastDigits::PlaceAbove { bound, .. } => relate(bound, Relation::Less, place)?,
                 LastDigits::Zeros { odd: false, .. } => builder.place_value(place, 2)?,
                 LastDigits::Zeros { odd: true, .. } => builder.not(&builder.place_value(place, 2)?)?,
             };
-            let is_number = reader.relate(&self.expression(number)?, &scope, Relation::Equal, &TrackSum::of(whole))?;
+            let is_number = relate(number, Relation::Equal, whole)?;
             let ends_so = builder.exists(&[place], &builder.and(&builder.last_place(whole, place)?, &passes)?)?;
             Ok(builder.and(&is_number, &ends_so)?)
         })

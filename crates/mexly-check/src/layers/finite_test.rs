@@ -40,14 +40,7 @@ pub fn layer_name(fixed: &[u32]) -> String {
     fixed.iter().map(u32::to_string).collect::<Vec<_>>().join(",")
 }
 
-pub fn apply(claim: &LayerClaim, below: LowerLayers<'_>) -> Verdict<ProvedLayer> {
-    test(claim, below).map_err(|failure| match failure {
-        Failure::Rejected(reason) => Failure::Rejected(format!("in layer {}, {reason}", layer_name(&claim.fixed))),
-        error => error,
-    })
-}
-
-fn test(claim: &LayerClaim, mut below: LowerLayers<'_>) -> Verdict<ProvedLayer> {
+pub fn apply(claim: &LayerClaim, mut below: LowerLayers<'_>) -> Verdict<ProvedLayer> {
     ensure!(claim.window[0] < claim.window[1] && claim.window[1] >= 5, "the window is too short");
     let [first, last] = claim.window.map(|diagonal| diagonal as i64);
     let cells = recompute(&mut below, last)?;

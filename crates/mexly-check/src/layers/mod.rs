@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::finite_test::{LayerClaim, layer_name};
 use self::lower::{LowerLayers, WayDown};
 pub use self::recognise::is_n_heap_wythoff;
-use crate::{Claim, ProvedQuantity, Statement, Theorem, Verdict, ensure};
+use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 pub const MOST_HEAPS: usize = 100;
 
@@ -52,7 +52,10 @@ pub(crate) fn verify(proof: &LayersProof, rules: &Rules, claim: Option<&Claim>, 
         ensure!(is_layer, "layer {name} must fix all heaps but two, in order");
         ensure!(claim.window[1] <= MOST_DIAGONALS, "the window of layer {name} is beyond 2^50");
         let lower = lower_layers(fixed, &index)?;
-        let layer = finite_test::apply(claim, LowerLayers::new(&mut proved, lower, context))?;
+        let layer = match finite_test::apply(claim, LowerLayers::new(&mut proved, lower, context)) {
+            Err(Failure::Rejected(reason)) => return Err(Failure::Rejected(format!("in layer {name}, {reason}"))),
+            tested => tested?,
+        };
         ensure!(index.insert(fixed.clone(), proved.len()).is_none(), "layer {name} is listed twice");
         proved.push(layer);
     }

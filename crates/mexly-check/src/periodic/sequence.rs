@@ -11,6 +11,9 @@ use crate::ProvedQuantity;
 /// How many bytes are compared between two looks at the clock.
 const STRIDE: usize = 1 << 24;
 
+/// Some consecutive heaps or remainders, and the number that they all have.
+type Stretch = (Range<u64>, i64);
+
 /// What the number of a heap means.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -99,7 +102,7 @@ impl HeapNumbers {
     }
 
     /// The longest stretches of equal numbers among `heaps`, in order.
-    pub fn runs(&self, heaps: Range<u64>) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+    pub fn runs(&self, heaps: Range<u64>) -> impl Iterator<Item = Stretch> + '_ {
         let mut start = heaps.start;
         let mut index = if let Self::Runs(runs) = self { runs.partition_point(|run| run.0 <= start) } else { 0 };
         std::iter::from_fn(move || {
@@ -173,7 +176,7 @@ impl PeriodicSequence {
     }
 
     /// The numbers that large heaps have, as stretches of remainders from 0 up.
-    pub fn by_remainder(&self) -> impl Iterator<Item = (Range<u64>, i64)> + '_ {
+    pub fn by_remainder(&self) -> impl Iterator<Item = Stretch> + '_ {
         let (cycle, zero) = (self.cycle(), self.representative(0));
         let mut pieces = self.table.runs(zero..cycle.end).chain(self.table.runs(cycle.start..zero)).peekable();
         let mut start = 0;
@@ -186,12 +189,7 @@ impl PeriodicSequence {
     }
 
     /// The first `most` stretches of heaps whose number is `wanted` and is not that of their remainder.
-    pub fn exceptions(
-        &self,
-        most: usize,
-        wanted: impl Fn(i64) -> bool,
-        context: &Context,
-    ) -> Result<Vec<(Range<u64>, i64)>> {
+    pub fn exceptions(&self, most: usize, wanted: impl Fn(i64) -> bool, context: &Context) -> Result<Vec<Stretch>> {
         let mut usual = std::iter::repeat_with(|| self.by_remainder()).flatten();
         let (mut at, mut usual_end, mut usual_number) = (0, 0, 0);
         let (mut found, mut ticker) = (Vec::new(), context.ticker());

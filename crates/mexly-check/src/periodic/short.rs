@@ -58,10 +58,8 @@ impl ShortChecker {
         let (&least, &reach) = amounts.iter().min().zip(amounts.iter().max())?;
         // The window is that of `HeapMoves::window_end`.
         let numbers = numbers.get(..preperiod.checked_add(reach)?.checked_add(period)?)?;
-        let is_covered = matches!(
-            (play, measure),
-            (Play::Normal, Measure::Grundy) | (Play::Normal | Play::Misere, Measure::Outcome)
-        );
+        let is_covered = play != Play::Scoring && measure == Measure::Outcome;
+        let is_covered = is_covered || (play, measure) == (Play::Normal, Measure::Grundy);
         let repeats = period > 0 && numbers[preperiod..preperiod + reach] == numbers[preperiod + period..];
         let starts_sooner = preperiod > 0 && numbers[preperiod - 1] == numbers[preperiod - 1 + period];
         if !is_covered || least == 0 || amounts.len() >= usize::from(NO_HEAP) || !repeats || starts_sooner {

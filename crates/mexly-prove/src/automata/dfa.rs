@@ -1,8 +1,9 @@
 //! Deterministic automata that read one numeral for each variable, most significant digit first.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use hashbrown::HashMap;
+use foldhash::fast::FixedState;
+use hashbrown::{HashMap, HashTable};
 use mexly_context::{Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 
@@ -46,6 +47,7 @@ pub struct DfaBuilder<'a> {
 /// What a construction takes for each state and each edge that it makes, with trimming and numbering them.
 const STATE_WORK: usize = 150;
 const EDGE_WORK: usize = 40;
+const UNSEEN: u32 = u32::MAX;
 
 /// The edges of the state that [`DfaBuilder::crawl`] is visiting.
 pub struct NewEdges<K> {
@@ -115,9 +117,9 @@ impl<K: Copy + Eq + Hash> NewEdges<K> {
     }
 }
 
-impl<'a> DfaBuilder<'a> {
-    pub fn new(system: Numeration, context: &'a Context) -> Self {
-        Self { system, context, allowance: u32::MAX as usize }
+impl DfaBuilder<'_> {
+    pub fn new(system: Numeration, context: &Context) -> DfaBuilder<'_> {
+        DfaBuilder { system, context, allowance: u32::MAX as usize }
     }
 
     pub fn radix(self) -> u32 {
@@ -201,4 +203,82 @@ impl<'a> DfaBuilder<'a> {
         }
         Ok(renamed)
     }
+
+    /// By Moore's refinement. States are numbered breadth first, so equal relations give equal automata.
+    fn minimize(self, draft: &Dfa) -> Result<Dfa> {
+        let useful = useful_states(draft);
+        let mut trimmed = Dfa::blank(draft.vars.clone());
+        for state in draft.states() {
+            let edges = draft.edges(state).iter().copied().filter(|edge| useful[edge.to as usize]);
+            trimmed.push(draft.accepts_at(state), edges);
+        }
+        let leader = self.class_leaders(&trimmed)?;
+        let mut minimal = Dfa::blank(draft.vars.clone());
+        let (mut order, mut numbers) = (vec![0], vec![UNSEEN; leader.len()]);
+        numbers[0] = 0;
+        while let Some(&state) = order.get(minimal.state_count()) {
+            let edges = trimmed.edges(state).iter().map(|edge| {
+                let target = leader[edge.to as usize];
+                if numbers[target as usize] == UNSEEN {
+                    numbers[target as usize] = order.len() as u32;
+                    order.push(target);
+                }
+                Edge { letter: edge.letter, to: numbers[target as usize] }
+            });
+            minimal.push(trimmed.accepts_at(state), edges);
+        }
+        Ok(minimal)
+    }
+
+    /// For each state, the first that accepts the same words.
+    fn class_leaders(self, dfa: &Dfa) -> Result<Vec<u32>> {
+        let mut leader = vec![0u32; dfa.state_count()];
+        let mut leaders: HashTable<(u64, u32)> = HashTable::new();
+        loop {
+            self.count(20 * dfa.state_count() + 3 * dfa.edge_count());
+            self.context.check()?;
+            let behaviour = |state| {
+                dfa.edges(state).iter().map(|edge| u64::from(edge.letter) << 32 | u64::from(leader[edge.to as usize]))
+            };
+            let find_leader = |state| {
+                let mut hasher = FixedState::default().build_hasher();
+                hasher.write_u8(dfa.accepts_at(state).into());
+                behaviour(state).for_each(|step| hasher.write_u64(step));
+                let hash = hasher.finish();
+                let is_alike = |&(other_hash, other): &(u64, u32)| {
+                    other_hash == hash
+                        && dfa.accepts_at(other) == dfa.accepts_at(state)
+                        && behaviour(other).eq(behaviour(state))
+                };
+                leaders.entry(hash, is_alike, |entry| entry.0).or_insert((hash, state)).get().1
+            };
+            let refined: Vec<u32> = dfa.states().map(find_leader).collect();
+            if refined == leader {
+                return Ok(leader);
+            }
+            leader = refined;
+            leaders.clear();
+        }
+    }
+}
+
+/// The states from which some word is accepted.
+fn useful_states(dfa: &Dfa) -> Vec<bool> {
+    let mut ends = vec![0; dfa.state_count() + 1];
+    dfa.states().flat_map(|state| dfa.edges(state)).for_each(|edge| ends[edge.to as usize + 1] += 1);
+    (1..ends.len()).for_each(|state| ends[state] += ends[state - 1]);
+    let (mut sources, mut filled) = (vec![0; dfa.edge_count()], ends.clone());
+    for state in dfa.states() {
+        for edge in dfa.edges(state) {
+            sources[filled[edge.to as usize]] = state;
+            filled[edge.to as usize] += 1;
+        }
+    }
+    let mut useful = dfa.accepting.clone();
+    let mut pending: Vec<u32> = dfa.states().filter(|&state| dfa.accepts_at(state)).collect();
+    while let Some(state) = pending.pop() {
+        let into = &sources[ends[state as usize]..ends[state as usize + 1]];
+        pending.extend(into.iter().filter(|&&source| !std::mem::replace(&mut useful[source as usize], true)));
+    }
+    useful
 }

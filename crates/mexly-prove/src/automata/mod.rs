@@ -3,14 +3,11 @@
 mod atoms;
 mod compile;
 mod dfa;
-mod linear;
 mod logic;
-mod minimize;
 mod operations;
 mod query;
 
 pub(crate) use atoms::Digits;
 pub(crate) use dfa::{Dfa, DfaBuilder, Var};
-pub(crate) use linear::Linear;
-pub(crate) use logic::{Logic, Meaning, Predicate};
+pub(crate) use logic::{Linear, Logic, Meaning, Predicate, times};
 pub(crate) use query::Tally;

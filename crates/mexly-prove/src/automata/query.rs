@@ -163,12 +163,11 @@ impl DfaBuilder<'_> {
             }
             layer = next;
         }
-        let accepted = layer.into_iter().filter(|((state, _), _)| dfa.accepts_at(*state));
-        Ok(accepted.fold(Tally::default(), |all, (_, part)| Tally {
-            count: all.count + part.count,
-            total: all.total + part.total,
-            largest: all.largest.max(part.largest),
-            ..all
-        }))
+        let mut all = Tally::default();
+        for (_, part) in layer.into_iter().filter(|((state, _), _)| dfa.accepts_at(*state)) {
+            (all.count, all.total) = (all.count + part.count, all.total + part.total);
+            all.largest = all.largest.max(part.largest);
+        }
+        Ok(all)
     }
 }

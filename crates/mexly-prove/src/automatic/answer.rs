@@ -30,13 +30,13 @@ impl GameLogic<'_> {
             return Err(Error::too_large(format!("an automaton answers heaps of up to {MOST_DIGITS} digits")));
         }
         let most = Solution::MOST_MOVES.min(MOST_LISTED_BITS / bits.max(1));
+        let losing_options = |position: &[Int], most| self.losing_options(candidate, multiples, position, most);
         let (grundy, loses, mut options) = match (candidate.about, sum.single()) {
             _ if !sum.parts.iter().all(is_bounded) => return Ok(None),
             (ProvedQuantity::Outcomes, None) => return Ok(None),
             (ProvedQuantity::Outcomes, Some(position)) => {
                 let loses = self.engine.accepts(self.engine.automaton_of(&candidate.automaton)?, position);
-                let options =
-                    if loses { Vec::new() } else { self.losing_options(candidate, multiples, position, most + 1)? };
+                let options = if loses { Vec::new() } else { losing_options(position, most + 1)? };
                 (None, loses, options)
             }
             (ProvedQuantity::Values, _) => {
@@ -54,8 +54,7 @@ impl GameLogic<'_> {
         more_moves |= options.len() > listed;
         let winning = |Move { to, .. }| {
             let target = to.single().filter(|_| self.rules.block > 0);
-            let block =
-                target.map_or(Ok(Vec::new()), |target| self.losing_options(candidate, multiples, target, most))?;
+            let block = target.map_or(Ok(Vec::new()), |target| losing_options(target, most))?;
             Ok(WinningMove { to, block: distinct(block).into_iter().map(|option| option.to).collect() })
         };
         let moves = options.into_iter().take(listed).map(winning).collect::<Result<_>>()?;

@@ -154,10 +154,8 @@ impl GameLogic<'_> {
         let (value, larger, graph) = (self.value, self.translator.var(), self.graph(candidate));
         let below_own =
             candidate.has_value(&self.here, larger) & Logic::less(&Linear::var(value), &Linear::var(larger));
-        let mut faults = vec![
-            ("total", graph.clone().for_some(&[value]).differs_from(self.domain.clone())),
-            ("single", graph.clone() & below_own.clone()),
-        ];
+        let differs = graph.clone().for_some(&[value]).differs_from(self.domain.clone());
+        let mut faults = vec![("total", differs), ("single", graph.clone() & below_own.clone())];
         if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
             faults.push(("large", self.values_from(candidate, LISTED_VALUES.into())));
         }

@@ -140,9 +140,9 @@ impl Pattern for ProvedAutomaton {
         for (from, state) in states.iter().enumerate() {
             state.edges.iter().for_each(|(digits, to)| letters.entry((from, *to as usize)).or_default().push(digits));
         }
-        let (tracks, system, has_values) =
-            (self.tracks(rules), self.system, self.proof.about == ProvedQuantity::Values);
-        let accepted = if has_values { "the right value" } else { "the losing positions" };
+        let (tracks, system) = (self.tracks(rules), self.system);
+        let accepted =
+            if self.proof.about == ProvedQuantity::Values { "the right value" } else { "the losing positions" };
         Some(Diagram {
             states: (0..states.len()).map(|state| state.to_string()).collect(),
             accepting: states.iter().map(|state| state.accepts).collect(),

@@ -5,7 +5,7 @@ use mexly_rules::{Expr, Relation};
 
 use super::model::GameLogic;
 use super::translate::Bindings;
-use crate::automata::{DfaBuilder, Logic, Var};
+use crate::automata::{DfaBuilder, Logic, Var, times};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
@@ -40,11 +40,10 @@ impl GameLogic<'_> {
         for (index, text) in texts.iter().enumerate() {
             let Some(rank) = self.rank(text) else { continue };
             let some_move = |relation| {
-                let changing = steps.iter().map(|(moves, part)| moves.clone() & self.change(&rank, part, relation));
-                changing
-                    .map(|moves| engine.is_satisfiable(&moves))
-                    .find(|is| !matches!(is, Ok(false)))
-                    .unwrap_or(Ok(false))
+                let changes = |(moves, part): &(Logic, &[Var])| moves.clone() & self.change(&rank, part, relation);
+                steps
+                    .iter()
+                    .try_fold(false, |found, step| Result::<_>::Ok(found || engine.is_satisfiable(&changes(step))?))
             };
             if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
                 return Ok(Some((index, rank)));
@@ -80,9 +79,7 @@ impl GameLogic<'_> {
                     |code: usize| (0..names.len() as u32).map(move |at| code / (heaviest + 1).pow(at) % (heaviest + 1));
                 let codes = (1..(heaviest + 1).pow(names.len() as u32)).rev();
                 let is_new = |&code: &usize| weights(code).any(|w| w == heaviest) && weights(code).any(|w| w == 1);
-                let term = |(weight, name): (usize, &String)| {
-                    if weight == 1 { name.clone() } else { format!("{weight}*{name}") }
-                };
+                let term = |(weight, name): (usize, &String)| times(weight, name);
                 let sum =
                     |code| Vec::from_iter(weights(code).zip(&names).filter(|term| term.0 > 0).map(term)).join(" + ");
                 Vec::from_iter(codes.filter(is_new).map(sum).filter(|sum| sum.contains('+')))

@@ -36,7 +36,7 @@ pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
 pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
     let conventions = rules.conventions();
     let most_statements = if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES };
-    let reason = if conventions.partizan || rules.play == Play::Scoring {
+    Some(if conventions.partizan || rules.play == Play::Scoring {
         "Automata are used only for impartial games without scores.".into()
     } else if rules.row.is_some() {
         "The position has any number of heaps, and an automaton reads a fixed number.".into()
@@ -51,8 +51,7 @@ pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
         format!("{needs}, and this game has no Grundy values to add up.")
     } else {
         return None;
-    };
-    Some(reason)
+    })
 }
 
 /// The settings to try, or a sentence that names what stands in the way.

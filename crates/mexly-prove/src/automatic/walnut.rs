@@ -14,7 +14,7 @@ use mexly_rules::Relation;
 use super::claim::Claimed;
 use super::model::within;
 use super::{Candidate, GameLogic, UnsupportedSyntax};
-use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
+use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var, times};
 
 const SCRIPT: &str = "Command Files/mexly.txt";
 
@@ -177,9 +177,7 @@ impl<'a> Export<'a> {
 fn comparison(form: &Linear, relation: Relation, name: &dyn Fn(Var) -> String) -> String {
     let side = |sign: i32| {
         let is_here = |n: &Int| n * sign > Int::ZERO;
-        let term = |(var, factor): &(Var, Int)| {
-            if factor.abs().is_one() { name(*var) } else { format!("{}*{}", factor.abs(), name(*var)) }
-        };
+        let term = |(var, factor): &(Var, Int)| times(factor.abs(), &name(*var));
         let mut terms: Vec<String> = form.terms.iter().filter(|term| is_here(&term.1)).map(term).collect();
         terms.extend(is_here(&form.constant).then(|| (&form.constant).abs().to_string()));
         if terms.is_empty() { "0".into() } else { terms.join("+") }

@@ -8,8 +8,8 @@ use mexly_context::{Context, Result};
 use mexly_numbers::{Int, Quadratic};
 
 use super::Fitter;
-use super::terms::{Point, factor, free_index, offset, slopes, times};
-use crate::automata::Dfa;
+use super::terms::{Point, factor, free_index, offset, slopes};
+use crate::automata::{Dfa, times};
 use crate::statement::Glossary;
 
 /// The set is sampled up to at least this size of heap.
@@ -221,8 +221,6 @@ fn sum(terms: impl Iterator<Item = (i64, String)>, constant: i64) -> String {
     let mut terms: Vec<_> = terms.filter(|term| term.0 != 0).collect();
     terms.sort_by_key(|term| term.0 < 0);
     let Some(((first_factor, first), rest)) = terms.split_first() else { return constant.to_string() };
-    let later = rest
-        .iter()
-        .map(|(factor, text)| format!(" {} {}", if *factor < 0 { '-' } else { '+' }, times(factor.abs(), text)));
-    offset(&(times(*first_factor, first) + &later.collect::<String>()), constant)
+    let term = |(by, text): &(i64, String)| format!(" {} {}", if *by < 0 { '-' } else { '+' }, times(by.abs(), text));
+    offset(&(times(*first_factor, first) + &rest.iter().map(term).collect::<String>()), constant)
 }

@@ -86,17 +86,15 @@ impl GameLogic<'_> {
             return Ok(holds);
         };
         let [whole, place] = [translator.var(), translator.var()];
+        let compared = |text, relation, var| {
+            translator.compared(&self.expression(self.rules, text)?, &bindings, relation, &Linear::var(var))
+        };
         let passes = match test {
-            LastDigits::PlaceAbove { bound, .. } => translator.compared(
-                &self.expression(self.rules, bound)?,
-                &bindings,
-                Relation::Less,
-                &Linear::var(place),
-            )?,
+            LastDigits::PlaceAbove { bound, .. } => compared(bound, Relation::Less, place)?,
             LastDigits::Zeros { odd: true, .. } => !Digits::Place(2).of(&[place]),
             LastDigits::Zeros { odd: false, .. } => Digits::Place(2).of(&[place]),
         };
-        let is_number = translator.equals(&self.expression(self.rules, number)?, &bindings, whole)?;
+        let is_number = compared(number, Relation::Equal, whole)?;
         Ok(holds & (is_number & Digits::LastPlace.of(&[whole, place]) & passes).for_some(&[whole, place]))
     }
 }

@@ -5,6 +5,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::Rules;
 
+use crate::automata::times;
 use crate::statement::Glossary;
 
 /// Sums and differences of pairs use multipliers up to this.
@@ -55,10 +56,6 @@ pub fn offset(text: &str, by: i64) -> String {
         1.. => format!("{text} + {by}"),
         _ => format!("{text} - {}", -by),
     }
-}
-
-pub fn times(factor: i64, text: &str) -> String {
-    if factor == 1 { text.into() } else { format!("{factor}*{text}") }
 }
 
 /// An irrational as a factor of a product.

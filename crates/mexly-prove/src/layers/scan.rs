@@ -227,11 +227,9 @@ impl<'a> LayerSearch<'a> {
         }
         self.seal();
         let is_in_order = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
-        let window = is_in_order
-            .then(|| RegularWindow::ending(&self.rows, self.run_start))
-            .flatten()
-            .filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first)
-            .ok_or(FailedCondition::Disorder(self.run_start as u64))?;
+        let window = if is_in_order { RegularWindow::ending(&self.rows, self.run_start) } else { None };
+        let window = window.filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first);
+        let window = window.ok_or(FailedCondition::Disorder(self.run_start as u64))?;
         if let Some(diagonal) = window.last_stray(&self.rows, window.first) {
             return Err(FailedCondition::Stray(diagonal as u64));
         }

@@ -58,12 +58,14 @@ impl ProvedPeriod {
         let cases =
             if period > 1 { format!(" So only the remainder of {n} modulo {period} matters.") } else { String::new() };
         lines.push(format!(
-            "Step. Let {n} >= {base}. Every move is possible and leaves a smaller heap{least}, where the pattern holds by induction.{cases}"
+            "Step. Let {n} >= {base}. Every move is possible and leaves a smaller heap{least}, \
+             where the pattern holds by induction.{cases}"
         ));
         if period > MOST_CLASSES {
             let last = base + period - 1;
-            lines
-                .push(format!("Each of the {period} remainders is a finite check, which the heaps up to {last} make."));
+            let checks =
+                format!("Each of the {period} remainders is a finite check, which the heaps up to {last} make.");
+            lines.push(checks);
             return Ok(lines);
         }
         for remainder in 0..period {

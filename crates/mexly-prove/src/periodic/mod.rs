@@ -18,7 +18,7 @@ pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
 
 use self::guess::PeriodSearch;
-use crate::{Finding, Goal, Pattern, limit_clause};
+use crate::{Finding, Goal, limit_clause};
 
 /// How many stretches of exceptions are kept.
 const MOST_EXCEPTIONS: usize = 10_001;

@@ -19,8 +19,6 @@ const MOST_RANGES: usize = 64;
 /// The most memory that a table takes without patience.
 const USUAL_BYTES: u128 = BYTES_PER_RUN << 25;
 
-type Runs = Vec<(u64, i64)>;
-
 pub(super) struct Subtraction {
     /// The first and the last amount of each range.
     ranges: Vec<(u64, u64)>,
@@ -74,18 +72,13 @@ impl Subtraction {
         }
     }
 
-    /// For outcomes, 0 is a loss and 1 a win.
-    fn value(&self, measure: Measure, mex: usize, is_stuck: bool) -> usize {
-        if measure == Measure::Outcome { usize::from(mex > 0 || (is_stuck && self.play == Play::Misere)) } else { mex }
-    }
-
     /// Each change of value at heap h is felt at h + first and h + last of each range, and nowhere else.
     /// Gives up once a byte for each heap would take less memory.
     fn follow_changes(
         &self,
         measure: Measure,
         shape: &HeapMoves,
-        runs: &mut Runs,
+        runs: &mut Vec<(u64, i64)>,
         context: &Context,
     ) -> Result<Option<(u64, u64)>> {
         // Heaps that are all one move apart have different values.
@@ -106,7 +99,10 @@ impl Subtraction {
                 options.change(value, change);
             }
             let stuck = self.ranges.iter().all(|&(first, _)| first > heap);
-            let value = self.value(measure, options.mex(), stuck);
+            let mex = options.absent.first().copied().unwrap_or(options.counts.len());
+            // For outcomes, 0 is a loss and 1 a win.
+            let wins = mex > 0 || (stuck && self.play == Play::Misere);
+            let value = if measure == Measure::Outcome { usize::from(wins) } else { mex };
             if previous != Some(value) {
                 context.check_memory(48 * events.len() as u128)?;
                 for &(first, last) in &self.ranges {
@@ -190,9 +186,5 @@ impl Options {
         } else if self.counts[value] == change {
             self.absent.remove(&value);
         }
-    }
-
-    fn mex(&self) -> usize {
-        self.absent.first().copied().unwrap_or(self.counts.len())
     }
 }

@@ -176,7 +176,7 @@ impl ProvedPeriod {
             found.extend(options.filter(is_wanted).map(|option| option.to));
         } else {
             for take in &self.shape.takes[player] {
-                let lefts = self.wanted_remains(heap, take, wanted, context).take(room + 1 - found.len().min(room));
+                let lefts = self.remains(heap, take, wanted, context).take(room + 1 - found.len().min(room));
                 found.extend(lefts.map(|left| heaps([left])));
                 context.check()?;
             }
@@ -202,13 +202,7 @@ impl ProvedPeriod {
 
     /// The wanted heaps that `take` can leave, a stretch of equal numbers at a time. A limit cuts the
     /// list short, so the caller checks the limits afterwards.
-    fn wanted_remains<'a>(
-        &'a self,
-        heap: &Int,
-        take: &Take,
-        wanted: Wanted<'a>,
-        context: &'a Context,
-    ) -> impl Iterator<Item = Int> + 'a {
+    fn remains(&self, heap: &Int, take: &Take, wanted: Wanted<'_>, context: &Context) -> impl Iterator<Item = Int> {
         let sequence = &self.sequence;
         let lowest = (heap - take.last).max(Int::ZERO);
         let count = u64::try_from(heap - take.first - &lowest + Int::ONE).unwrap_or(0);

@@ -139,10 +139,8 @@ impl Glossary {
             TermKind::Call(name, _) => {
                 self.has(&name.text) || ["beatty", "divisors", "digits"].contains(&&*name.text.to_lowercase())
             }
-            form => matches!(
-                form,
-                TermKind::Range(..) | TermKind::SetOf(_) | TermKind::ComputedSet(_) | TermKind::Recurrence(..)
-            ),
+            TermKind::Range(..) | TermKind::SetOf(_) | TermKind::ComputedSet(_) | TermKind::Recurrence(..) => true,
+            _ => false,
         };
         let members = Vec::from_iter(terms.iter().map(|term| &text[term.span.start..term.span.end])).join(", ");
         if matches!(&terms[..], [only] if is_set(only)) {

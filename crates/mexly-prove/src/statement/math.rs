@@ -46,10 +46,6 @@ impl Math {
         Self::piece(format!(" {latex} "), if latex == r"\bmod" { 6 } else { 3 }, Break::Natural)
     }
 
-    pub fn comma() -> Self {
-        Self::piece(", ", 1, Break::Welcome)
-    }
-
     pub fn words(words: &str) -> Self {
         Self::piece(format!(r"\text{{{words}}}"), words.len(), Break::Welcome)
     }
@@ -99,7 +95,7 @@ impl Math {
     }
 
     pub fn listed(items: impl IntoIterator<Item = Self>) -> Self {
-        Self::joined(items, &Self::comma())
+        Self::joined(items, &Self::piece(", ", 1, Break::Welcome))
     }
 
     /// The only item, or all in brackets.

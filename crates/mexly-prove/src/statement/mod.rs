@@ -11,7 +11,7 @@ mod typesetter;
 
 use std::fmt;
 
-use mexly_check::automatic::{PositionSet, ValueFormula};
+use mexly_check::automatic::{Description, PositionSet, ValueFormula};
 use mexly_check::{Proof, Statement, Theorem};
 use mexly_context::Result;
 use mexly_rules::{Play, Rules, Ruleset};
@@ -64,18 +64,13 @@ impl FullStatement {
         let is_plain = rules.parameters.is_empty() && !has_formulas;
         let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
         let mut remarks = Vec::from_iter(remark_on_play(rules));
-        match &statement {
-            Statement::Claim(_) if glossary.has_requirements => remarks.push(REQUIREMENTS),
-            Statement::Automatic { description, .. } => {
-                let classes =
-                    if let Some(ValueFormula::Classes(classes)) = &description.values { &classes[..] } else { &[] };
-                let is_foreign = |set: &PositionSet<_>| match set {
-                    PositionSet::Families { families, .. } => glossary.clashes(families),
-                    PositionSet::Cases(_) => false,
-                };
-                remarks.extend(description.losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
-            }
-            _ => {}
+        if matches!(statement, Statement::Claim(_)) && glossary.has_requirements {
+            remarks.push(REQUIREMENTS);
+        } else if let Statement::Automatic { description: Description { losing, values, .. }, .. } = &statement {
+            let classes = if let Some(ValueFormula::Classes(classes)) = values { &classes[..] } else { &[] };
+            let is_foreign =
+                |set| matches!(set, &PositionSet::Families { ref families, .. } if glossary.clashes(families));
+            remarks.extend(losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
         }
         Ok(Self { statement, glossary, remarks })
     }

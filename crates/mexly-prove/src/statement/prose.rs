@@ -62,14 +62,13 @@ impl Prose<'_> {
             Statement::ArithmeticPeriodic(period) => self.observed_saltus(period),
             Statement::Automatic { about, numeration, description, automaton } => {
                 let Description { losing, values, period } = description;
-                let losing =
-                    losing.iter().map(|set| format!("The player to move loses {}.", self.set(set, numeration)));
-                let sentences = losing
-                    .chain(values.iter().map(|values| self.values(values, numeration)))
-                    .chain(period.iter().map(|period| self.period(period)))
-                    .chain(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)))
-                    .chain(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
-                Vec::from_iter(sentences).join("\n")
+                let losing = losing.as_ref().map(|set| self.set(set, numeration));
+                let mut sentences = Vec::from_iter(losing.map(|set| format!("The player to move loses {set}.")));
+                sentences.extend(values.iter().map(|values| self.values(values, numeration)));
+                sentences.extend(period.iter().map(|period| self.period(period)));
+                sentences.extend(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)));
+                sentences.extend(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
+                sentences.join("\n")
             }
             Statement::Claim(claim) => self.claim(claim),
             Statement::Layers { heaps, highest } => layers(*heaps, highest),

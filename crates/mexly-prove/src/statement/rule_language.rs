@@ -152,6 +152,6 @@ fn look_up(number: &str, table: impl Iterator<Item = (Range<u64>, i64)>, otherwi
 
 fn choice(branches: Vec<(i64, String)>, otherwise: String) -> Option<String> {
     let tests = String::from_iter(branches.iter().map(|(value, condition)| format!("{value} if {condition} else ")));
-    (branches.len() <= MOST_BRANCHES)
-        .then(|| if tests.is_empty() { otherwise } else { format!("({tests}{otherwise})") })
+    let choice = if tests.is_empty() { otherwise } else { format!("({tests}{otherwise})") };
+    (branches.len() <= MOST_BRANCHES).then_some(choice)
 }

@@ -218,16 +218,12 @@ impl<'a> Typesetter<'a> {
             TermKind::Binary(operator, a, b) => {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
             }
-            TermKind::Negate(only) => {
-                return (Math::symbol("-") + self.operand(only, scope, is_exact, Product), Sum);
-            }
+            TermKind::Negate(a) => return (Math::symbol("-") + self.operand(a, scope, is_exact, Product), Sum),
             TermKind::And(terms) => return series(terms, " and "),
             TermKind::Or(terms) => return series(terms, " or "),
             TermKind::Chain(terms, relations) => return self.chain(terms, relations, scope),
             TermKind::In(member, set) => return membership(member, r"\in", set),
-            TermKind::Not(only) if let TermKind::In(member, set) = &only.form => {
-                return membership(member, r"\notin", set);
-            }
+            TermKind::Not(only) if let TermKind::In(a, set) = &only.form => return membership(a, r"\notin", set),
             TermKind::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Tightness::Relation),
             TermKind::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
             TermKind::SetOf(terms) => return self.listed_set(terms, scope),

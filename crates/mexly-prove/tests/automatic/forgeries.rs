@@ -116,6 +116,9 @@ fn wrong_descriptions_are_rejected() {
     let pairs =
         |y: &str, mirrored| json!({"losing": {"families": {"families": [["floor(n*phi)", y]], "mirrored": mirrored}}});
     let zeros = |odd| json!({"cases": [{"condition": "n == 0"}, {"digits": {"zeros": {"number": "n", "odd": odd}}}]});
+    let mut hidden_comment = zeros(true);
+    let never = json!({"condition": "n < 0", "digits": {"zeros": {"number": "n # and more", "odd": true}}});
+    hidden_comment["cases"].as_array_mut().unwrap().push(never);
     let cases = [
         (
             "wythoff",
@@ -134,6 +137,7 @@ fn wrong_descriptions_are_rejected() {
             vec![
                 (json!({"losing": zeros(true)}), true),
                 (json!({"losing": zeros(false)}), false),
+                (json!({"losing": hidden_comment}), false),
                 (json!({"values": {"classes": [zeros(true)]}}), false),
             ],
         ),

@@ -5,6 +5,7 @@ mod sets;
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mexly_context::Error;
@@ -37,7 +38,7 @@ type Then<'t> = dyn FnMut(&[Linear]) -> Translation<Logic> + 't;
 #[derive(Debug, Clone, Default)]
 pub struct Bindings {
     pub position: Vec<Linear>,
-    slots: Vec<(usize, Linear)>,
+    slots: BTreeMap<usize, Linear>,
     /// A product of a loop variable and a coordinate, and what stands for it.
     pub product: Option<(Expr, Linear)>,
 }
@@ -76,10 +77,6 @@ impl Bindings {
         let mut inner = self.clone();
         inner.slots.extend(slots.iter().copied().zip(values.iter().cloned()));
         inner
-    }
-
-    fn slot(&self, slot: usize) -> Option<&Linear> {
-        self.slots.iter().rev().find(|bound| bound.0 == slot).map(|bound| &bound.1)
     }
 }
 
@@ -178,9 +175,8 @@ impl<'a> Translator<'a> {
                 if is_natural(a) && is_natural(b) =>
             {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
-                    Self::given(self.condition(filter, turn)?, || {
-                        self.compared(element, turn, Relation::Greater, &Linear::int(0))
-                    })
+                    let is_positive = || self.compared(element, turn, Relation::Greater, &Linear::int(0));
+                    Self::given(self.condition(filter, turn)?, is_positive)
                 })?;
                 Ok(from_signs(relation, Logic::Truth(false), some))
             }

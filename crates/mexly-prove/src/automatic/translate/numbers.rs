@@ -12,7 +12,7 @@ use crate::automata::{Digits, Linear, Logic, Var};
 
 const MOST_CONSTANT_BITS: usize = 2048;
 
-pub(super) fn whole<T>(value: T) -> Translation<Pieces<T>> {
+fn whole<T>(value: T) -> Translation<Pieces<T>> {
     Ok(vec![(Logic::Truth(true), value)])
 }
 
@@ -29,11 +29,7 @@ fn exponent(n: &Int) -> Translation<usize> {
 type Combination = Vec<(Quadratic, Linear)>;
 
 impl Translator<'_> {
-    pub(super) fn bind<A, B>(
-        &self,
-        pieces: Pieces<A>,
-        next: impl Fn(A) -> Translation<Pieces<B>>,
-    ) -> Translation<Pieces<B>> {
+    fn bind<A, B>(&self, pieces: Pieces<A>, next: impl Fn(A) -> Translation<Pieces<B>>) -> Translation<Pieces<B>> {
         let mut bound = Vec::new();
         for (when, value) in pieces.into_iter().filter(|piece| !piece.0.is_false()) {
             for (also, value) in next(value)?.into_iter().filter(|piece| !piece.0.is_false()) {
@@ -58,7 +54,7 @@ impl Translator<'_> {
         Ok(lists)
     }
 
-    pub(super) fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<Linear>> {
+    fn integer(&self, expr: &Expr, bindings: &Bindings) -> Translation<Pieces<Linear>> {
         if let Some((_, stand_in)) = bindings.product.as_ref().filter(|(product, _)| product == expr) {
             return whole(stand_in.clone());
         }
@@ -66,7 +62,7 @@ impl Translator<'_> {
             Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => Err(Always("a huge constant")),
             Expr::Int(value) => whole(Linear::int(value.clone())),
             Expr::Coordinate(index) => whole(bindings.position[*index].clone()),
-            Expr::Variable(slot) => whole(bindings.slot(*slot).ok_or(Always("a multiplier on its own"))?.clone()),
+            Expr::Variable(slot) => whole(bindings.slots.get(slot).ok_or(Always("a multiplier on its own"))?.clone()),
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
                 Function::Negate => whole(-&a),
                 Function::Abs => {
@@ -83,7 +79,7 @@ impl Translator<'_> {
                 let test = self.condition(test, bindings)?;
                 self.bind(vec![(test.clone(), a), (!test, b)], |branch| self.integer(branch, bindings))
             }
-            Expr::Floor(real) => self.floor(real, bindings),
+            Expr::Floor(real) => self.bind(self.real(real, bindings)?, |terms| self.floor_of(&terms)),
             Expr::Unknown(_) => Err(Always("an unknown parameter")),
             Expr::Element(..) | Expr::Fold(..) => Err(Always("a row, or a count or sum over a loop")),
         })
@@ -119,7 +115,7 @@ impl Translator<'_> {
     }
 
     /// The quotient, rounded down, and the remainder.
-    pub(super) fn division(&self, dividend: &Linear, divisor: &Int) -> Translation<Pieces<[Linear; 2]>> {
+    fn division(&self, dividend: &Linear, divisor: &Int) -> Translation<Pieces<[Linear; 2]>> {
         let (known_quotient, known_remainder) =
             floor_div_rem(&dividend.constant, divisor).ok_or(Always("a divisor that can be zero"))?;
         if dividend.as_int().is_some() {
@@ -226,10 +222,6 @@ impl Translator<'_> {
             Real::Reciprocal(_) => Err(Always("division by a variable")),
             Real::Power(..) => Err(Always("varying powers of an irrational")),
         })
-    }
-
-    pub(super) fn floor(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Linear>> {
-        self.bind(self.real(real, bindings)?, |combination| self.floor_of(&combination))
     }
 
     /// A number is negative when its floor is, and positive when the floor of its negative is.
