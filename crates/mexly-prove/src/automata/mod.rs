@@ -3,11 +3,13 @@
 mod atoms;
 mod compile;
 mod dfa;
+mod linear;
 mod logic;
 mod operations;
 mod query;
 
 pub(crate) use atoms::Digits;
 pub(crate) use dfa::{Dfa, DfaBuilder, Var};
-pub(crate) use logic::{Linear, Logic, Meaning, Predicate, times};
+pub(crate) use linear::{Linear, times};
+pub(crate) use logic::{Logic, Meaning, Predicate};
 pub(crate) use query::Tally;

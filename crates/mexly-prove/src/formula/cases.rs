@@ -8,7 +8,6 @@ use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 
-use super::Fitter;
 use super::terms::{Feature, Point, factor, free_index, offset, slopes, terms};
 use crate::automata::DfaBuilder;
 use crate::statement::Glossary;
@@ -86,8 +85,13 @@ fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
 }
 
 /// Greedily takes the case that covers the most members and no other point.
-pub(super) fn fit(fitter: &Fitter<'_>, sample: &[Point], members: &HashSet<Point>) -> Result<Option<Vec<Case>>> {
-    let (rules, glossary, engine) = (fitter.model.rules, &fitter.glossary, fitter.engine);
+pub fn fit(
+    rules: &Rules,
+    glossary: &Glossary,
+    engine: DfaBuilder<'_>,
+    sample: &[Point],
+    members: &HashSet<Point>,
+) -> Result<Option<Vec<Case>>> {
     let mut pool = TestPool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
     pool.inside = pool.passing(|point| members.contains(point));
     let outside = pool.passing(|point| !members.contains(point));

@@ -134,7 +134,8 @@ impl<'a> Fitter<'a> {
         let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
         let mut sample = self.positions.clone();
         for _ in 0..MOST_CORRECTIONS {
-            let Some(formula) = cases::fit(self, &sample, &members)?.map(PositionSet::Cases) else { break };
+            let fitted = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)?;
+            let Some(formula) = fitted.map(PositionSet::Cases) else { break };
             match self.judge(self.model.differences(set, &formula))? {
                 Fit::Right => return Ok(Some(formula)),
                 Fit::Unknown => break,

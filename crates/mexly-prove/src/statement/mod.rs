@@ -69,7 +69,7 @@ impl FullStatement {
         } else if let Statement::Automatic { description: Description { losing, values, .. }, .. } = &statement {
             let classes = if let Some(ValueFormula::Classes(classes)) = values { &classes[..] } else { &[] };
             let is_foreign =
-                |set| matches!(set, &PositionSet::Families { ref families, .. } if glossary.clashes(families));
+                |set: &_| matches!(set, PositionSet::Families { families, .. } if glossary.clashes(families));
             remarks.extend(losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
         }
         Ok(Self { statement, glossary, remarks })
