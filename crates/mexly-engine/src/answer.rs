@@ -1,6 +1,7 @@
 //! The answer to "who wins here?", with what it rests on.
 
 use mexly_solve::Solution;
+use mexly_values::GameValue;
 
 use crate::Tried;
 use crate::schedule::Reply;
@@ -27,9 +28,9 @@ pub struct Answer {
     pub why: Option<String>,
     /// The reason worked through, line by line. Built only when it is asked for.
     pub explanation: Vec<String>,
-    /// A partizan or scoring value, in the calculator's notation.
-    pub value: Option<String>,
-    pub reduced: Option<String>,
+    /// A partizan or scoring value.
+    pub value: Option<GameValue>,
+    pub reduced: Option<GameValue>,
     /// Further results that only some games have, such as the length of the quickest win.
     pub details: Vec<Detail>,
     /// The methods that were tried, in order.

@@ -10,9 +10,9 @@ use mexly_prove::layers::LayerRange;
 use mexly_rules::{Play, Rules, Ruleset, Sum};
 use mexly_solve::table::{Quantity, Region};
 use mexly_solve::values::Valuer;
-use mexly_values::Values;
+use mexly_values::{Value, Values};
 
-use crate::{CellStream, Summary};
+use crate::{Basis, CellStream, Summary};
 
 /// How much of a position's answer is wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,6 +93,13 @@ pub struct FormQuery<'a, 's> {
     pub is_reduced: bool,
     pub store: &'a RefCell<(&'s mut Values, &'s mut Valuer)>,
     pub context: &'a Context,
+}
+
+/// The reply to a [`FormQuery`]. There is no value if play need not end.
+#[derive(Debug, Clone, Copy)]
+pub struct FoundForm {
+    pub value: Option<Value>,
+    pub basis: Basis,
 }
 
 impl Question<'_> {

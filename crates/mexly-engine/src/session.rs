@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use mexly_context::{Cause, Result, Work};
-use mexly_rules::Ruleset;
-use mexly_values::Value;
+use mexly_context::{Cause, Context, Result, Work};
+use mexly_rules::{Rules, Ruleset};
+use mexly_solve::resume::claim;
 
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
-use crate::{Analysis, Answer, CellStream, FormQuery, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery};
+use crate::{
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery,
+};
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
 ///
@@ -19,8 +21,8 @@ pub trait Strategy: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// `None` in a reply says that play need not end, so that there is no value.
-    fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, Option<Value>> {
+    /// Serves the calculator, tables of forms, and the values in answers about positions.
+    fn form<'a>(&'a self, session: &'a Session, query: FormQuery<'a, '_>) -> Offers<'a, FoundForm> {
         Ok(Vec::new())
     }
 
@@ -36,6 +38,12 @@ pub trait Strategy: Send + Sync {
     fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         Ok(Vec::new())
     }
+
+    /// Whether it saves a part of a checkpoint under `subject`, which says by itself that its game is that of `rules`.
+    /// The file then serves those rules however they are spelled.
+    fn is_own_part(&self, rules: &Rules, subject: &str) -> bool {
+        false
+    }
 }
 
 /// Cheap to clone. Clones share what is remembered.
@@ -46,7 +54,7 @@ pub struct Session {
     memory: Arc<Memory>,
 }
 
-impl Reply for Option<Value> {}
+impl Reply for FoundForm {}
 
 /// Each query must be about the session's own game.
 impl Session {
@@ -81,24 +89,31 @@ impl Session {
         Ok(Answer { tried, ..answer })
     }
 
-    /// `None` if play need not end.
-    pub fn form(&self, query: FormQuery<'_, '_>) -> Result<Option<Value>> {
+    pub fn form(&self, query: FormQuery<'_, '_>) -> Result<FoundForm> {
         Schedule::run(self.ask(|each| each.form(self, query)), query.context)?.into_reply()
     }
 
     /// Refuses a region that no method can reach, before a kernel computes anything.
     pub fn rows<'a>(&'a self, query: RowsQuery<'a>) -> Result<CellStream<'a>> {
+        self.claim_checkpoint(query.rules, query.context)?;
         Schedule::run(self.ask(|each| each.rows(self, query)), query.context)?.into_reply()
     }
 
     pub fn totals<'a>(&'a self, query: TotalsQuery<'a>) -> Result<Summary> {
+        self.claim_checkpoint(query.rows.rules, query.rows.context)?;
         Schedule::run(self.ask(|each| each.totals(self, query)), query.rows.context)?.into_reply()
     }
 
     /// Running out of effort, time or memory is no error: the analysis says how far each method got.
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
+        self.claim_checkpoint(query.rules, query.context)?;
         let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
         Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
+    }
+
+    /// Ties the checkpoint of `context` to this game, or refuses it. A question that may save its work begins here.
+    pub fn claim_checkpoint(&self, rules: &Rules, context: &Context) -> Result<()> {
+        claim(rules, &|subject| self.strategies.iter().any(|each| each.is_own_part(rules, subject)), context)
     }
 
     fn ask<'a, T>(&'a self, offers: impl FnMut(&'a dyn Strategy) -> T) -> impl Iterator<Item = T> {

@@ -21,8 +21,6 @@ use mexly_engine::{Purpose, TheoremQuery};
 pub use mexly_prove::layers::LayerRange;
 pub use mexly_prove::statement::FullStatement;
 use mexly_rules::{Expr, Node, Rules};
-use mexly_solve::long::Splitting;
-use mexly_solve::resume::begin_parts;
 use serde::{Deserialize, Serialize};
 
 use crate::Game;
@@ -58,10 +56,6 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
         && Measure::of(rules, ProvedQuantity::Values).is_none()
     {
         return Err(no_values(rules));
-    }
-    // The splitting kernel has the file to itself, so that `table` can share it.
-    if context.checkpoint().is_some() && request.layers.is_none() && Splitting::recognise(rules, context)?.is_none() {
-        begin_parts(rules, context)?;
     }
     let with_defaults = |claim: &Claim| {
         Result::Ok(restricted(rules, claim, &unmentioned_defaults(rules, &claim.compile(rules, context)?)))

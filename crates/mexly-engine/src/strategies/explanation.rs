@@ -4,7 +4,7 @@ use mexly_context::{Player, Result};
 use mexly_rules::{Conventions, Ending, Play, sum_options};
 use mexly_solve::search::Solver;
 use mexly_solve::table::Kernel;
-use mexly_solve::{Fate, Solution};
+use mexly_solve::{Fate, Solution, ValueKind};
 
 use crate::tunables::EXPLANATION;
 use crate::{Answer, Basis, Question};
@@ -69,7 +69,7 @@ fn options(question: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> 
         is_over = false;
         lines.push(format!("{who} can move to:"));
         for option in options.iter().take(MOST_LINES) {
-            let worth = if conventions.play == Play::Scoring {
+            let worth = if ValueKind::of(conventions) == ValueKind::Score {
                 let lead = &solver.stops(&option.to, context)?[mover.opponent()];
                 format!("for {} points, after which {} gains {lead} in all", option.score, Player::Left.name())
             } else if let Some(value) = solver.grundy_of_sum(&option.to, context)? {

@@ -1,12 +1,12 @@
 //! A table by the plain solver, which takes any game.
 
 use mexly_context::{Context, Error, Player, Result};
-use mexly_rules::{Play, Position, Ruleset, options};
+use mexly_rules::{Position, Ruleset, options};
 
 use super::kernel::TASK;
 use super::{Cell, Cells, Quantity, Region, Sink};
-use crate::Fate;
-use crate::search::{KeptSolver, Solver};
+use crate::search::{Checkpointed, Solver};
+use crate::{Fate, ValueKind};
 
 /// The least that the solver keeps for a position.
 pub const BYTES_PER_CELL: u128 = 40;
@@ -22,11 +22,12 @@ pub fn stream(
     context: &Context,
 ) -> Result<()> {
     let count = region.cell_count();
-    KeptSolver::run(ruleset, context, |kept| {
+    Checkpointed::run(Solver::new(ruleset), context, |kept| {
         (first..count).try_for_each(|index| {
             context.advance(TASK, index as u64, count.try_into().ok())?;
-            let cell = kept
-                .ask(|solver| plain_cell(solver, ruleset, region.position(index, ruleset, context)?, want, context));
+            let cell = kept.ask(|solver, context| {
+                plain_cell(solver, ruleset, region.position(index, ruleset, context)?, want, context)
+            });
             sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))
         })
     })
@@ -44,7 +45,7 @@ pub fn plain_cell(
         return Ok(Cell::Absent);
     }
     match want {
-        Quantity::Values if ruleset.conventions().play == Play::Scoring => {
+        Quantity::Values if ValueKind::of(ruleset.conventions()) == ValueKind::Score => {
             solver.stops(&position.into(), context).map(Cell::Stops)
         }
         Quantity::Values if let Some(value) = solver.grundy(&position, context)? => Ok(Cell::Grundy(value)),

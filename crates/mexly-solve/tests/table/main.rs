@@ -1,10 +1,13 @@
 //! Holds every kernel to the plain solver.
 
 mod known;
+#[path = "../common/parts.rs"]
+mod parts;
 mod random;
 mod random_rules;
 mod resuming;
 mod turns;
+mod words;
 
 use mexly_context::{Context, Error};
 use mexly_solve::table::{Cell, Cells, Kernel, Plan};

@@ -40,7 +40,7 @@ pub fn calculate(expression: &str, context: &Context) -> Result<Value> {
     let reply = calculator.evaluate(expression, context)?;
     let thermograph =
         calculator.thermograph(&reply, context).and_then(|walls| plot::thermograph(&walls, &reply.text, SHEET));
-    let tree = calculator.graph(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
+    let tree = calculator.value(&reply, context).and_then(|form| plot::tree(&form, &reply.text, SHEET, context));
     let figures = [("thermograph", thermograph), ("tree", tree)].into_iter();
     let figures: Vec<_> =
         figures.filter_map(|(name, picture)| Some((name, optional_figure(picture, context)?))).collect();

@@ -9,8 +9,7 @@ use mexly_numbers::Int;
 use mexly_prove::CountQuery;
 use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
-use mexly_solve::resume::{begin_parts, in_parts};
-use mexly_solve::search::KeptSolver;
+use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
 
 use super::formula::Formula;
@@ -107,12 +106,6 @@ impl Table<'_> {
     }
 
     fn search_sums(&self, heaps: Heaps, context: &Context) -> Result<Summary> {
-        // The table below refuses a file of other rules, and takes one that its kernel has to itself.
-        let kept = match begin_parts(self.rules, context) {
-            Ok(()) => in_parts(self.rules, context)?,
-            Err(limit @ Error::Limit(_)) => return Err(limit),
-            Err(_) => context.clone().without_checkpoint(),
-        };
         let mut listed: Vec<Position> = Vec::new();
         let report = self.rows(context)?.for_each(&mut |row| {
             listed.extend((row.entry != Entry::Absent).then(|| row.position.clone()));
@@ -120,8 +113,9 @@ impl Table<'_> {
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
         heaps.check_searchable(listed.len(), context)?;
-        let (losing, unknown) = KeptSolver::run(self.rules, &kept, |kept| {
-            let mut outcome = |sum: &Sum| kept.ask(|solver| solver.fates(sum, context)).map(Outcome::from_fates);
+        let (losing, unknown) = Checkpointed::run(Solver::new(self.rules), context, |kept| {
+            let mut outcome =
+                |sum: &Sum| kept.ask(|solver, context| solver.fates(sum, context)).map(Outcome::from_fates);
             heaps.losing_by_search(&listed, &mut outcome, context)
         })?;
         let summary =

@@ -3,7 +3,9 @@
 mod boards;
 mod nugget;
 mod search;
+mod sessions;
 
+use mexly::table::{Column, Entry, Request, Row, Table};
 use mexly::{Answer, Context, Game, Player, Settings, Solution, Sum, eval};
 
 fn game(spec: &str) -> Game {
@@ -18,8 +20,22 @@ fn solve(game: &Game, text: &str) -> Answer {
     game.solve(&position(game, text), true, &Context::default()).unwrap()
 }
 
+/// The canonical or the reduced forms of the heaps up to `last`, as a table lists them.
+fn tabulated(game: &Game, column: Column, last: u32) -> Vec<String> {
+    let (context, mut forms) = (Context::default(), Vec::new());
+    let table = Table::new(game, &Request { to: Some(last.to_string()), column, ..Request::default() }, &context);
+    let mut list = |row: Row<'_>| {
+        let Entry::Form(form) = row.entry else { panic!("{}", row.entry) };
+        forms.push(form.to_string());
+        Ok(())
+    };
+    table.unwrap().rows(&context).unwrap().for_each(&mut list).unwrap();
+    forms
+}
+
 fn try_ask(line: &str, no_theorems: bool) -> mexly::Result<String> {
-    let mut calculator = eval::calculator(eval::Options { no_theorems, ..eval::Options::default() });
+    let mut calculator =
+        eval::calculator(eval::CalculatorSettings { no_theorems, ..eval::CalculatorSettings::default() });
     calculator.evaluate(line, &Context::default()).map(|reply| reply.text)
 }
 

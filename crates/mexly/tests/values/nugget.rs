@@ -1,16 +1,15 @@
 use fastrand::Rng;
 use mexly::catalog::partizan::nugget::{Nugget, place_among_switches};
-use mexly::eval::{Column, Style};
 use mexly::numbers::fibonacci::fibonacci;
-use mexly::{Basis, Context, Game, Int, Outcome, Position, Settings};
+use mexly::table::Column;
+use mexly::{Basis, Context, Game, Int, Outcome, Settings};
 
-use crate::{ask, assert_as_plain_solver, game, position, solve, try_ask};
+use crate::{ask, assert_as_plain_solver, game, position, solve, tabulated, try_ask};
 
 fn reduced_forms(no_theorems: bool, last: u32) -> Vec<String> {
     let context = Context::default();
     let game = Game::new("golden-nugget", Settings { no_theorems, misere: false }, &context).unwrap();
-    let mut column = Column::new(&game, true, &context).unwrap();
-    (0..=last).map(|heap| column.value(&Position::from_iter([heap.into()]), Style::Text).unwrap().unwrap()).collect()
+    tabulated(&game, Column::Reduced, last)
 }
 
 #[test]
@@ -26,7 +25,8 @@ fn the_theorem_the_search_and_an_independent_program_agree() {
 #[test]
 fn canonical_forms_grow_as_known_and_numbers_are_exact() {
     let context = Context::default();
-    let mut calculator = mexly::eval::calculator(mexly::eval::Options { no_theorems: true, ..Default::default() });
+    let mut calculator =
+        mexly::eval::calculator(mexly::eval::CalculatorSettings { no_theorems: true, ..Default::default() });
     let mut sizes = Vec::new();
     for heap in 0..=500 {
         let mut ask = |line: String| calculator.evaluate(&line, &context).unwrap().text;
@@ -75,7 +75,7 @@ fn huge_heaps_are_answered_where_reduced_forms_decide() {
     let nugget = game("golden-nugget");
     for (extra, form) in [(1, "{1|5/8}"), (2, "1"), (9, "{1|85/128}")] {
         let answer = solve(&nugget, &format!("(10^999 + {extra})"));
-        assert_eq!((answer.basis, answer.reduced.as_deref(), answer.value), (Basis::Theorem, Some(form), None));
+        assert_eq!((answer.basis, &*answer.reduced.unwrap().to_string(), answer.value), (Basis::Theorem, form, None));
     }
     let heap = Int::from(10).pow(999) + Int::ONE;
     let details = solve(&nugget, &heap.to_string()).details;
