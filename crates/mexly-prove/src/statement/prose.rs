@@ -62,14 +62,13 @@ impl Prose<'_> {
             Statement::ArithmeticPeriodic(period) => self.observed_saltus(period),
             Statement::Automatic { about, numeration, description, automaton } => {
                 let Description { losing, values, period } = description;
-                let losing =
-                    losing.iter().map(|set| format!("The player to move loses {}.", self.set(set, numeration)));
-                let sentences = losing
-                    .chain(values.iter().map(|values| self.values(values, numeration)))
-                    .chain(period.iter().map(|period| self.period(period)))
-                    .chain(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)))
-                    .chain(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
-                Vec::from_iter(sentences).join("\n")
+                let losing = losing.as_ref().map(|set| self.set(set, numeration));
+                let mut sentences = Vec::from_iter(losing.map(|set| format!("The player to move loses {set}.")));
+                sentences.extend(values.iter().map(|values| self.values(values, numeration)));
+                sentences.extend(period.iter().map(|period| self.period(period)));
+                sentences.extend(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)));
+                sentences.extend(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
+                sentences.join("\n")
             }
             Statement::Claim(claim) => self.claim(claim),
             Statement::Layers { heaps, highest } => layers(*heaps, highest),
@@ -153,10 +152,8 @@ impl Prose<'_> {
         )
     }
 
-    fn observed_saltus(
-        self,
-        whole @ ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod,
-    ) -> String {
+    fn observed_saltus(self, whole: &ArithmeticPeriod) -> String {
+        let ArithmeticPeriod { preperiod, period, saltus, first } = whole;
         let (noun, f, heap) = (self.glossary.values.noun(), function_name(self.glossary.values), self.glossary.heap());
         let law = format!(
             "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
@@ -186,9 +183,7 @@ impl Prose<'_> {
             return text;
         }
         let listing = self.notation.listing(states);
-        format!(
-            "{text}\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{listing}"
-        )
+        text + "\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n" + &listing
     }
 }
 
@@ -225,14 +220,9 @@ pub fn tuple(items: impl IntoIterator<Item: AsRef<str>>) -> String {
 
 /// Sets formulas as their authors spelled them.
 pub struct Plain<'a> {
-    glossary: &'a Glossary,
-    used: RefCell<Vec<Formula>>,
-}
-
-impl<'a> Plain<'a> {
-    pub fn new(glossary: &'a Glossary) -> Self {
-        Self { glossary, used: RefCell::default() }
-    }
+    pub glossary: &'a Glossary,
+    /// The formulas that it has set.
+    pub used: RefCell<Vec<Formula>>,
 }
 
 impl Notation for Plain<'_> {

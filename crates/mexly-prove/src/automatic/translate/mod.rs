@@ -1,10 +1,11 @@
 //! Translates conditions of the rule language into first-order formulas.
 
-mod integers;
-mod reals;
+mod numbers;
 mod sets;
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mexly_context::Error;
@@ -37,7 +38,7 @@ type Then<'t> = dyn FnMut(&[Linear]) -> Translation<Logic> + 't;
 #[derive(Debug, Clone, Default)]
 pub struct Bindings {
     pub position: Vec<Linear>,
-    slots: Vec<(usize, Linear)>,
+    slots: BTreeMap<usize, Linear>,
     /// A product of a loop variable and a coordinate, and what stands for it.
     pub product: Option<(Expr, Linear)>,
 }
@@ -76,10 +77,6 @@ impl Bindings {
         let mut inner = self.clone();
         inner.slots.extend(slots.iter().copied().zip(values.iter().cloned()));
         inner
-    }
-
-    fn slot(&self, slot: usize) -> Option<&Linear> {
-        self.slots.iter().rev().find(|bound| bound.0 == slot).map(|bound| &bound.1)
     }
 }
 
@@ -128,8 +125,8 @@ impl<'a> Translator<'a> {
         if condition.is_false() { Ok(condition) } else { Ok(condition & then()?) }
     }
 
-    fn either<T>(items: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
-        Ok(Logic::any(items.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
+    pub fn either<T>(of: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
+        Ok(Logic::any(of.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
     }
 
     pub fn of_values<'e>(
@@ -178,9 +175,8 @@ impl<'a> Translator<'a> {
                 if is_natural(a) && is_natural(b) =>
             {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
-                    Self::given(self.condition(filter, turn)?, || {
-                        self.compared(element, turn, Relation::Greater, &Linear::int(0))
-                    })
+                    let is_positive = || self.compared(element, turn, Relation::Greater, &Linear::int(0));
+                    Self::given(self.condition(filter, turn)?, is_positive)
                 })?;
                 Ok(from_signs(relation, Logic::Truth(false), some))
             }
@@ -191,10 +187,8 @@ impl<'a> Translator<'a> {
 
 /// Whether a number stands in `relation` to 0, from whether it is negative and whether it is positive.
 fn from_signs(relation: Relation, negative: Logic, positive: Logic) -> Logic {
-    let signs = [(-1, negative), (1, positive)];
-    let holds_at_zero = relation.accepts(0.cmp(&0));
-    let otherwise = Logic::any(
-        signs.into_iter().filter(|(sign, _)| relation.accepts(sign.cmp(&0)) != holds_at_zero).map(|sign| sign.1),
-    );
+    let holds_at_zero = relation.accepts(Ordering::Equal);
+    let signs = [(Ordering::Less, negative), (Ordering::Greater, positive)].into_iter();
+    let otherwise = Logic::any(signs.filter(|sign| relation.accepts(sign.0) != holds_at_zero).map(|sign| sign.1));
     if holds_at_zero { !otherwise } else { otherwise }
 }
