@@ -122,11 +122,13 @@ impl Analysis {
 
     /// With what kept each method from settling the question.
     pub(crate) fn concluded(self, tried: Vec<Tried>) -> Self {
-        let mut reasons = Vec::from_iter(tried.iter().filter_map(|each| each.reason.as_deref()));
-        reasons.retain(|reason| !reason.is_empty());
-        reasons.dedup();
-        let obstacle =
-            if self.is_settled() || reasons.is_empty() { self.obstacle.clone() } else { Some(reasons.join("\n")) };
+        // A proof needs no excuse, unless it notes that it falls short.
+        let mut lines = Vec::from_iter(self.obstacle.as_deref().filter(|_| self.is_settled()));
+        for reason in tried.iter().filter_map(|each| each.reason.as_deref()) {
+            let is_new = !reason.is_empty() && !lines.iter().any(|line| line.contains(reason));
+            lines.extend((is_new && (!self.is_settled() || self.obstacle.is_some())).then_some(reason));
+        }
+        let obstacle = if lines.is_empty() { self.obstacle.clone() } else { Some(lines.join("\n")) };
         Self { obstacle, tried, ..self }
     }
 

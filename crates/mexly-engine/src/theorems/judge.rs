@@ -33,7 +33,7 @@ pub fn has_proof(session: &Session) -> bool {
         .with(|all: &mut Searches| all.0.iter().any(|each| each.claim.is_none() && each.analysis.is_settled()))
 }
 
-/// Runs `find` within `budget`, unless the session has settled the question by this method, or has failed with as much.
+/// Runs `find` within `budget`, unless the session has settled the question by this method, or has failed with about as much.
 pub fn search(
     session: &Session,
     query: TheoremQuery<'_>,
@@ -45,7 +45,7 @@ pub fn search(
     let limits = budget.work_left().map(|work| (work, budget.memory_limit()));
     let is_same = |each: &Search| each.method == method && each.claim == claim;
     let had_as_much = |each: &Search| {
-        let is_ample = each.limits.zip(limits).is_some_and(|(had, has)| had.0 >= has.0 && had.1 == has.1);
+        let is_ample = each.limits.zip(limits).is_some_and(|(had, has)| had.0 * 2 > has.0 && had.1 == has.1);
         is_ample && each.purpose <= purpose
     };
     let remembered = session.memory().with(|all: &mut Searches| {

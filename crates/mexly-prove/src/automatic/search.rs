@@ -53,6 +53,7 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Res
     if let Some(obstacle) = unsuitable(rules, about) {
         return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
     }
+    let context = &context.clone().with_work_limit(Work::UNLIMITED);
     let mut search = AutomatonSearch::new(Goal { about, ..goal }, persistence, context);
     match search.run() {
         Ok(Some(finding)) => Ok(finding),

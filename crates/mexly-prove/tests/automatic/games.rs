@@ -107,7 +107,8 @@ fn patternless_games_are_not_proved_and_the_cause_is_named() {
 fn games_that_translate_but_have_no_pattern_use_up_the_effort() {
     let octal = |code| mexly_rules::octal_rules(code).unwrap();
     for game in ["grundys-game".into(), octal("0.007"), octal("0.6")] {
-        let finding = find(&rules(&game), ProvedQuantity::Outcomes, None, &Context::default());
+        let context = Context::default().with_work_limit(mexly_context::Work::millis(300));
+        let finding = find(&rules(&game), ProvedQuantity::Outcomes, None, &context);
         assert!(matches!(finding, Finding::Nothing { checked_to: Some(255..), .. }), "{game}");
         assert!(obstacle(&finding).contains("the default effort was spent"), "{game}: {}", obstacle(&finding));
     }

@@ -34,6 +34,7 @@ fn patient() -> Context {
 }
 
 fn find(rules: &Rules, about: ProvedQuantity, claim: Option<&Claim>, context: &Context) -> Finding {
+    let context = &context.clone().with_work_limit(Work::seconds(if context.is_patient() { 120 } else { 15 }));
     let persistence = automatic::Persistence { blind: Work::millis(300), watching: Work::millis(300) };
     automatic::prove(Goal { rules, about, claim }, persistence, context).unwrap_or_else(|error| panic!("{error}"))
 }
