@@ -5,6 +5,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::Rules;
 
+use crate::automata::times;
 use crate::statement::Glossary;
 
 /// Sums and differences of pairs use multipliers up to this.
@@ -26,6 +27,10 @@ pub struct Feature {
 impl Feature {
     fn new(text: String, value: impl Fn(&[i64]) -> i64 + 'static) -> Self {
         Self { text, less: None, value: Box::new(value) }
+    }
+
+    fn less(self, less: String) -> Self {
+        Self { less: Some(less), ..self }
     }
 
     pub fn whole(&self) -> String {
@@ -51,10 +56,6 @@ pub fn offset(text: &str, by: i64) -> String {
         1.. => format!("{text} + {by}"),
         _ => format!("{text} - {}", -by),
     }
-}
-
-pub fn times(factor: i64, text: &str) -> String {
-    if factor == 1 { text.into() } else { format!("{factor}*{text}") }
 }
 
 /// An irrational as a factor of a product.
@@ -94,20 +95,14 @@ pub fn terms(rules: &Rules, system: Numeration) -> Vec<Feature> {
     let largest = if size == 2 { LARGEST_MULTIPLIER } else { 2 };
     for (i, j) in (0..size).flat_map(|i| (i + 1..size).map(move |j| (i, j))) {
         let (x, y) = (names[i], names[j]);
-        for (a, b) in (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b))).filter(|&(a, b)| a != b || a == 1)
-        {
-            terms.push(Feature {
-                less: Some(times(b, y)),
-                ..Feature::new(times(a, x), move |at| a * at[i] - b * at[j])
-            });
+        let multipliers = (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b)));
+        for (a, b) in multipliers.filter(|&(a, b)| a != b || a == 1) {
+            terms.push(Feature::new(times(a, x), move |at| a * at[i] - b * at[j]).less(times(b, y)));
             terms.push(Feature::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
         }
         terms.push(Feature::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
         for k in (0..size).filter(|&k| k != i && k != j && size == 3) {
-            terms.push(Feature {
-                less: Some(names[k].into()),
-                ..Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k])
-            });
+            terms.push(Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k]).less(names[k].into()));
         }
     }
     if system == Numeration::BINARY {

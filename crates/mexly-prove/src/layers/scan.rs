@@ -8,9 +8,8 @@ use mexly_context::{Context, Error, Result};
 use super::golden::MOST_DIAGONALS;
 use super::journal::{Journal, PairVerdict};
 use super::layer::{FailedCondition, Layer};
-use super::piece::SHORT_PIECE;
 use super::rays::Rays;
-use super::rows::LayerRows;
+use super::rows::{LayerRows, SHORT_PIECE};
 use super::tail::RegularWindow;
 use super::taken::Columns;
 
@@ -180,11 +179,8 @@ impl<'a> LayerSearch<'a> {
         }
         let Some(gap) = self.rays.next_gap(diagonal, row)? else { return Ok(PairVerdict::Dead) };
         self.waiting[index].gap = gap;
-        Ok(if gap == row && !self.rays.is_shadowed(diagonal, row)? {
-            PairVerdict::Cell
-        } else {
-            PairVerdict::NotInThisRow
-        })
+        let is_cell = gap == row && !self.rays.is_shadowed(diagonal, row)?;
+        Ok(if is_cell { PairVerdict::Cell } else { PairVerdict::NotInThisRow })
     }
 
     fn cover_more(&mut self) -> Result<()> {
@@ -231,11 +227,9 @@ impl<'a> LayerSearch<'a> {
         }
         self.seal();
         let is_in_order = self.latest_diagonal == self.rows.len() - 1 && self.listed() > 0;
-        let window = is_in_order
-            .then(|| RegularWindow::ending(&self.rows, self.run_start))
-            .flatten()
-            .filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first)
-            .ok_or(FailedCondition::Disorder(self.run_start as u64))?;
+        let window = if is_in_order { RegularWindow::ending(&self.rows, self.run_start) } else { None };
+        let window = window.filter(|window| self.highest_before_run < self.rows.taken(window.first) + window.first);
+        let window = window.ok_or(FailedCondition::Disorder(self.run_start as u64))?;
         if let Some(diagonal) = window.last_stray(&self.rows, window.first) {
             return Err(FailedCondition::Stray(diagonal as u64));
         }
