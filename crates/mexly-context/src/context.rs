@@ -139,12 +139,6 @@ impl Context {
         self
     }
 
-    /// Nothing stops it once it has begun: for steps that are worth nothing when half done.
-    pub fn uninterrupted(mut self) -> Self {
-        (self.deadline, self.meter, self.gauge, self.cancelled) = (None, None, None, Arc::default());
-        self
-    }
-
     /// Time and cancellation stop it only after `grace`, so that it can reach a point where it may be saved.
     pub fn with_grace(mut self, grace: Duration) -> Self {
         self.grace = Some(Arc::new((grace, OnceLock::new())));

@@ -148,12 +148,6 @@ impl Solution {
         }
     }
 
-    /// A solution in scoring play, to which the moves are yet to be added.
-    pub fn of_stops(stops: ByPlayer<Int>) -> Self {
-        let first = ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]));
-        Self { first, stops: Some(stops), ..Self::default() }
-    }
-
     /// Lists a move in scoring play as what it is: the best, a win, both or neither. After it, best play ends with
     /// `lead` for Left. Moves to one position must come one after another.
     pub fn add_scored_move(&mut self, player: Player, to: Sum, lead: &Int) {

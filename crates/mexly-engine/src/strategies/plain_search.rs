@@ -53,7 +53,7 @@ impl Strategy for PlainSearch {
         let mut solver = Solver::new(rules);
         let cost = Cost::Open { least: query.cost(LEAST_PER_CELL), first: FIRST_SEARCH[1], most: SPARSE_SEARCH };
         Ok(vec![Offer::new(METHOD, cost, move |budget, _| {
-            let cell = |position| plain_cell(&mut solver, rules, position?, quantity, budget);
+            let cell = |position| plain_cell(&mut solver, position?, quantity, budget);
             let cells: Vec<Cell> = region.positions(rules, budget).map(cell).collect::<Result<_, _>>()?;
             budget.check()?;
             Ok(Attempt::Done(held(Basis::Search, Kernel::Plain.to_string(), cells)))

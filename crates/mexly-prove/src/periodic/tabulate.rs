@@ -34,7 +34,7 @@ pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Conte
     let mut run = SplittingRun::start(&game, context)?;
     let found = run.seek_period(u64::MAX, context);
     let kept = match &found {
-        Ok(Some(found)) => (found.preperiod + found.period) as usize,
+        Ok(Some(found)) => found.preperiod + found.period,
         _ => run.values().len(),
     };
     // Only one period is kept, since the checker is about to compute a table of its own.
@@ -44,7 +44,7 @@ pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Conte
         GrundyList::Wide(values) => flat(values, kept),
     };
     Ok(match found {
-        Ok(Some(found)) => PeriodSearch::Repeats(table, found.preperiod, found.period),
+        Ok(Some(found)) => PeriodSearch::Repeats(table, found.preperiod as u64, found.period as u64),
         Ok(None) => search(rules, Measure::Grundy, shape, context),
         Err(error) => PeriodSearch::Stopped(table, error),
     })

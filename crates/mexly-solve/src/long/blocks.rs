@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 
 use super::direct::MexFinder;
 use super::grundy_list::{GrowingEnd, Nimber};
@@ -69,13 +69,12 @@ impl MexFinder<'_> {
         values: &mut Vec<T>,
         end: usize,
         stats: &mut SparseSpaceStats,
-        context: &Context,
     ) -> Result<bool> {
         let mut known = values.len();
         let parts = stats.count(self.splitting, values, self.bound, self.vectors.width());
         let sets = 5 * longest_block(known, self.bound) * self.bound / 8;
         let working = Witnesses::memory(known..end, self.bound) + sets + parts * size_of::<RarePart>();
-        context.check_memory((end * size_of::<T>() + working) as u128)?;
+        self.context.check_memory((end * size_of::<T>() + working) as u128)?;
         stats.list_rare(self.splitting, values, parts)?;
 
         let length = self.block_length(known, stats);

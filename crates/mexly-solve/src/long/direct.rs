@@ -1,5 +1,7 @@
 //! The direct way to a mex: look through the splits of a heap for one value at a time, with vectors.
 
+use mexly_context::Context;
+
 use super::Splitting;
 use super::grundy_list::Nimber;
 use crate::table::bits;
@@ -18,6 +20,7 @@ pub(super) struct MexFinder<'a> {
     pub vectors: Vectors,
     /// Is told now and then how many values there are.
     pub should_stop: &'a (dyn Fn(usize) -> bool + Sync),
+    pub context: &'a Context,
 }
 
 impl MexFinder<'_> {

@@ -10,7 +10,6 @@ mod blocks;
 mod direct;
 pub(crate) mod grundy_list;
 mod horizon;
-mod period;
 mod rare;
 mod run;
 mod sieve;
@@ -22,7 +21,6 @@ mod witnesses;
 mod x86;
 
 pub use grundy_list::GrundyList;
-pub use period::Period;
 pub use run::SplittingRun;
 pub use sieve::Sieve;
 pub use splitting::Splitting;

@@ -8,8 +8,8 @@ use super::Splitting;
 use super::ahead::Ahead;
 use super::direct::MexFinder;
 use super::grundy_list::{GrundyList, Nimber, extend_converted, with_list};
-use super::period::{Period, apparent_period};
 use super::sparse_space::SparseSpaceStats;
+use crate::repeat::{Repeat, find_repeat};
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Sink};
@@ -33,7 +33,7 @@ pub struct SplittingRun<'a> {
     /// While it lasts, it settles the heaps and `stats` stands still.
     ahead: Option<Ahead>,
     /// Once it is proved, values are copied.
-    period: Option<Period>,
+    period: Option<Repeat>,
     /// How many values the checkpoint holds.
     saved: usize,
 }
@@ -112,7 +112,7 @@ impl<'a> SplittingRun<'a> {
     }
 
     /// Goes on until the values prove a period, or there are `most_heaps` of them.
-    pub fn seek_period(&mut self, most_heaps: u64, context: &Context) -> Result<Option<Period>> {
+    pub fn seek_period(&mut self, most_heaps: u64, context: &Context) -> Result<Option<Repeat>> {
         self.advance(as_length(most_heaps), Until::Period, context, &mut |_| Ok(()))?;
         Ok(self.period)
     }
@@ -187,7 +187,10 @@ impl<'a> SplittingRun<'a> {
         let known = self.values.len();
         // A table gains only speed from a period, and looking takes a good part of a light game's time.
         let later = if goal == Until::Heaps && self.stats.is_light() { known * 16 } else { known + known.div_ceil(2) };
-        let Some(period) = with_list!(&self.values, list => apparent_period(list, context))? else { return Ok(later) };
+        // A true period shows in the last eighth well before the values can prove it, at about half the length.
+        let (window, check) = (known.div_ceil(8), || context.check());
+        let found = with_list!(&self.values, list => find_repeat(list, u64::from, window, 0, check))?;
+        let Some(period) = found else { return Ok(later) };
         let needed = self.splitting.heaps_to_prove(period);
         if known < needed {
             return Ok(needed.min(later));
@@ -209,27 +212,27 @@ impl<'a> SplittingRun<'a> {
         with_list!(&mut self.values, list => reserve(list, end))?;
         if let Some(period) = self.period {
             self.ahead = None;
-            with_list!(&mut self.values, list => repeat(list, period.period as usize, end));
+            with_list!(&mut self.values, list => repeat(list, period.period, end));
             return Ok(());
         }
         let vectors = Vectors::new(context);
-        let finder = MexFinder { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop };
+        let finder = MexFinder { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop, context };
         let is_in_blocks = finder.has_blocks(self.values.len());
         let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.stats, context);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
             self.ahead = None;
         } else if self.ahead.is_none() {
-            self.ahead = with_list!(&self.values, list => Ahead::start(&finder, &self.stats, list, heaps, context));
+            self.ahead = with_list!(&self.values, list => Ahead::start(&finder, &self.stats, list, heaps));
         }
         if let Some(ahead) = &mut self.ahead {
-            if with_list!(&mut self.values, list => ahead.grow(&finder, list, end, context))? {
+            if with_list!(&mut self.values, list => ahead.grow(&finder, list, end))? {
                 return Ok(());
             }
             self.ahead = None;
         }
         let is_outgrown = match &mut self.values {
-            GrundyList::Narrow(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats, context)?,
-            GrundyList::Medium(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats, context)?,
+            GrundyList::Narrow(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats)?,
+            GrundyList::Medium(list) if is_in_blocks => finder.grow_in_blocks(list, end, &mut self.stats)?,
             values => with_list!(values, list => finder.grow_directly(list, end)),
         };
         if is_outgrown { self.push_bound(context) } else { Ok(()) }

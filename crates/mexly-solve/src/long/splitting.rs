@@ -9,6 +9,7 @@ use mexly_rules::{Rules, Ruleset};
 
 use super::grundy_list::Nimber;
 use super::horizon::horizon;
+use crate::repeat::Repeat;
 use crate::table::bits;
 
 /// The moves from every heap past a few small ones, whose values are given instead.
@@ -121,6 +122,19 @@ impl Splitting {
             // Masking changes no value, but lets a set of one word stay in a register.
             bits::set(reached, values[left].index() & (reached.len() * 64 - 1));
         }
+    }
+
+    /// Whether a period that holds long enough holds for good. With unequal parts it need not.
+    pub(super) fn has_periodicity_theorem(&self) -> bool {
+        self.take_any.is_none() && self.splits.iter().all(|split| !split.unequal)
+    }
+
+    /// How many values prove `repeat`, by the argument of Guy and Smith: from there on, the larger
+    /// part of any split can grow or shrink by a period and keep its value.
+    pub(super) fn heaps_to_prove(&self, repeat: Repeat) -> usize {
+        let removals = self.takes.iter().copied().chain(self.splits.iter().map(|split| split.removed));
+        let (start, period) = (self.least_part.max(repeat.preperiod), repeat.period);
+        (2 * start + period + removals.max().unwrap_or(0)).max(self.opening.len()) + period
     }
 
     /// States the game exactly, and in the same words for every spelling of it.

@@ -94,7 +94,9 @@ pub fn by_stops(
     context: &Context,
     mut stops_of: impl FnMut(&Sum) -> Result<ByPlayer<Int>>,
 ) -> Result<Solution> {
-    let mut solution = Solution::of_stops(stops_of(sum)?);
+    let stops = stops_of(sum)?;
+    let first = ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter]));
+    let mut solution = Solution { first, stops: Some(stops), ..Solution::default() };
     for mover in Player::BOTH {
         for option in sum_options(ruleset, sum, mover, context)? {
             let lead = favouring(mover, option.score) + &stops_of(&option.to)?[mover.opponent()];

@@ -87,7 +87,7 @@ impl<T: Theory> DepthFirst<T> {
         context: &Context,
     ) -> Result<Option<T::Value>> {
         let key = self.key(ruleset, position)?;
-        self.value_in(PositionSpace { ruleset, grain: Self::GRAIN }, key, store, context)
+        self.value_in(PositionSpace { ruleset, grain: Self::GRAIN, context }, key, store)
     }
 
     /// The value, if it has been found before.
@@ -100,36 +100,19 @@ impl<T: Theory> DepthFirst<T> {
     fn key(&mut self, ruleset: &dyn Ruleset, position: &[Int]) -> Result<PositionKey> {
         let mut normal = Position::new();
         position.iter().for_each(|number| normal.push(number.clone()));
-        PositionSpace { ruleset, grain: Self::GRAIN }.normalize(&mut normal);
+        Self::GRAIN.normalize(ruleset, &mut normal);
         self.values.key(&normal)
-    }
-
-    /// [`DepthFirst::value`] of a position that `space` has encoded.
-    pub(super) fn value_of_encoded(
-        &mut self,
-        space: PositionSpace<'_>,
-        position: &[Int],
-        store: &mut T::Store,
-        context: &Context,
-    ) -> Result<Option<T::Value>> {
-        self.values.key(position).and_then(|key| self.value_in(space, key, store, context))
     }
 
     pub(super) fn has_given_up(&self) -> bool {
         self.allowance < FIRST_ALLOWANCE
     }
 
-    fn value_in(
-        &mut self,
-        space: PositionSpace<'_>,
-        root: PositionKey,
-        store: &mut T::Store,
-        context: &Context,
-    ) -> Result<Option<T::Value>> {
+    fn value_in(&mut self, space: PositionSpace, root: PositionKey, store: &mut T::Store) -> Result<Option<T::Value>> {
         if let Some(known) = self.values.get(root) {
             return Ok(known.clone());
         }
-        let finish = self.search(space, root, store, context);
+        let finish = self.search(space, root, store);
         let finish = finish.map_err(|error| error.reached(format!("{} positions seen", self.values.len())));
         // The first cycle stops the search, so the line then holds exactly the positions that are known to lead to it.
         for open in self.line.drain(..).filter(|_| !matches!(finish, Ok(Finish::Cycle))) {
@@ -143,20 +126,14 @@ impl<T: Theory> DepthFirst<T> {
         Ok(self.values.get(root).cloned().flatten())
     }
 
-    fn search(
-        &mut self,
-        space: PositionSpace<'_>,
-        root: PositionKey,
-        store: &mut T::Store,
-        context: &Context,
-    ) -> Result<Finish> {
+    fn search(&mut self, space: PositionSpace, root: PositionKey, store: &mut T::Store) -> Result<Finish> {
         let horizon = (!T::Store::HAS_FORMS).then(|| horizon(&self.values.position(root)));
-        let mut allowance = self.allowance * if context.is_patient() && !self.has_given_up() { 8 } else { 1 };
+        let mut allowance = self.allowance * if space.context.is_patient() && !self.has_given_up() { 8 } else { 1 };
         let mut next = root;
         loop {
             let (position, before) = (self.values.position(next), self.usage.options);
             let is_far = horizon.is_some_and(|horizon| magnitude(&position) > horizon);
-            match self.open(space, next, &position, store, context) {
+            match self.open(space, next, &position, store) {
                 Err(error) if !is_far || !error.is_out_of_reach() || error.cause() == Some(&Cause::Effort) => {
                     return Err(error);
                 }
@@ -167,7 +144,7 @@ impl<T: Theory> DepthFirst<T> {
             next = loop {
                 let Some(open) = self.line.last_mut() else { return Ok(Finish::Valued) };
                 let Some(listed) = self.moves.get(open.next_move) else {
-                    self.close(space, store, context)?;
+                    self.close(space, store)?;
                     continue;
                 };
                 match self.parts[listed.parts.clone()].iter_mut().find(|part| part.value.is_none()) {
@@ -183,24 +160,17 @@ impl<T: Theory> DepthFirst<T> {
     }
 
     /// Puts a position on the line of play, with its moves.
-    fn open(
-        &mut self,
-        space: PositionSpace<'_>,
-        key: PositionKey,
-        position: &[Int],
-        store: &mut T::Store,
-        context: &Context,
-    ) -> Result<()> {
+    fn open(&mut self, space: PositionSpace, key: PositionKey, position: &[Int], store: &mut T::Store) -> Result<()> {
         if self.line.len() == LONGEST_LINE {
             return Err(Error::too_large(format!("play can last more than {LONGEST_LINE} moves, too long to search")));
         }
-        let (ending, first_move, first_part) = (space.ending(position, context)?, self.moves.len(), self.parts.len());
+        let (ending, first_move, first_part) = (space.ending(position)?, self.moves.len(), self.parts.len());
         self.values.set(key, Some(None));
         self.line.push(OpenPosition { key, ending, first_move, first_part, next_move: first_move });
         let movers = if space.ruleset.conventions().partizan { &Player::BOTH[..] } else { &[Player::Left] };
         let mut uncounted = 1;
         for &mover in movers.iter().filter(|_| ending.is_none()) {
-            space.for_each_move(position, mover, context, |option| {
+            space.for_each_move(position, mover, |option| {
                 let (start, mut size) = (self.parts.len(), 0);
                 if !T::Store::HAS_FORMS {
                     uncounted += option.to.bytes() as u64 / 1024;
@@ -218,7 +188,7 @@ impl<T: Theory> DepthFirst<T> {
                 if uncounted < OPTIONS_BETWEEN_CHECKS {
                     return Ok(());
                 }
-                self.count(std::mem::take(&mut uncounted), store, context)
+                self.count(std::mem::take(&mut uncounted), store, space.context)
             })?;
         }
         if !T::Store::HAS_FORMS {
@@ -229,11 +199,11 @@ impl<T: Theory> DepthFirst<T> {
         for part in &mut self.parts[first_part..] {
             part.value = self.values.get(part.key).cloned().flatten();
         }
-        self.count(uncounted, store, context)
+        self.count(uncounted, store, space.context)
     }
 
     /// Values the last position on the line, all of whose options are valued.
-    fn close(&mut self, space: PositionSpace<'_>, store: &mut T::Store, context: &Context) -> Result<()> {
+    fn close(&mut self, space: PositionSpace, store: &mut T::Store) -> Result<()> {
         let Some(&OpenPosition { key, ending, first_move, first_part, .. }) = self.line.last() else { return Ok(()) };
         let conventions = space.ruleset.conventions();
         let (has_two_sides, parts) = (conventions.players().len() == 2, &self.parts);
@@ -257,7 +227,7 @@ impl<T: Theory> DepthFirst<T> {
             side.dedup();
         }
         let options = ByPlayer::from_fn(|player| &*self.options[if has_two_sides { player } else { Player::Left }]);
-        let final_score = &|stuck| space.final_score(&self.values.position(key), stuck, context);
+        let final_score = &|stuck| space.final_score(&self.values.position(key), stuck);
         let value = T::of_options(store, options, Ends { conventions, ending, final_score })?;
         self.values.set(key, Some(Some(value)));
         self.line.pop();
@@ -272,6 +242,13 @@ impl<T: Theory> DepthFirst<T> {
         self.bytes_counted = bytes.max(counted);
         store.count_bytes(bytes.saturating_sub(counted))?;
         if self.usage.count(options, context)? { self.usage.check(self.values.len(), bytes, context) } else { Ok(()) }
+    }
+}
+
+impl<T: Theory<Store = ()>> DepthFirst<T> {
+    /// [`DepthFirst::value`] of a position that `space` has encoded.
+    pub(super) fn value_of_encoded(&mut self, space: PositionSpace, position: &[Int]) -> Result<Option<T::Value>> {
+        self.values.key(position).and_then(|key| self.value_in(space, key, &mut ()))
     }
 }
 

@@ -56,21 +56,15 @@ pub(super) struct LoopySearch {
 }
 
 impl LoopySearch {
-    pub fn fate(
-        &mut self,
-        space: PositionSpace<'_>,
-        position: &[Int],
-        mover: Player,
-        context: &Context,
-    ) -> Result<Fate> {
-        let root = self.turn(space, position, mover, context)?;
+    pub fn fate(&mut self, space: PositionSpace, position: &[Int], mover: Player) -> Result<Fate> {
+        let root = self.turn(space, position, mover)?;
         let allowance = (FIRST_ALLOWANCE >> (3 * self.times_run_out.min(8))).max(LEAST_ALLOWANCE);
-        let allowance = if context.is_patient() { u64::MAX } else { allowance };
+        let allowance = if space.context.is_patient() { u64::MAX } else { allowance };
         let mut round =
             ExplorationRound { root, horizon: horizon(position), budget: 64, allowance, smallest_first: true };
         while self.is_open(root) {
-            let (seen, is_exhausted) = self.explore(space, &round, context)?;
-            self.find_draws(&seen, context)?;
+            let (seen, is_exhausted) = self.explore(space, &round)?;
+            self.find_draws(&seen, space.context)?;
             // Each order gets its chance at the full budget before the question is given up.
             if is_exhausted && !round.smallest_first && self.is_open(root) {
                 self.times_run_out = self.times_run_out.saturating_add(1);
@@ -83,14 +77,8 @@ impl LoopySearch {
     }
 
     /// The fate as far as it is known, with no further search.
-    pub fn settled(
-        &mut self,
-        space: PositionSpace<'_>,
-        position: &[Int],
-        mover: Player,
-        context: &Context,
-    ) -> Result<Fate> {
-        self.turn(space, position, mover, context).map(|id| self.retrograde.fate(id))
+    pub fn settled(&mut self, space: PositionSpace, position: &[Int], mover: Player) -> Result<Fate> {
+        self.turn(space, position, mover).map(|id| self.retrograde.fate(id))
     }
 
     pub fn has_given_up(&self) -> bool {
@@ -113,10 +101,10 @@ impl LoopySearch {
     }
 
     /// A turn's id. One that is new is decided at once if play is over there.
-    fn turn(&mut self, space: PositionSpace<'_>, position: &[Int], mover: Player, context: &Context) -> Result<TurnId> {
+    fn turn(&mut self, space: PositionSpace, position: &[Int], mover: Player) -> Result<TurnId> {
         let (conventions, id) = (space.ruleset.conventions(), self.intern(position)?);
         if let both @ [Exploration::Unseen, _] = &mut self.turns[id as usize..][..2] {
-            let ending = space.ending(position, context).inspect_err(|error| {
+            let ending = space.ending(position).inspect_err(|error| {
                 // Any other limit says nothing of the position.
                 if let Some(Cause::Size(_)) = error.cause() {
                     both.fill(Exploration::Impossible);
@@ -125,10 +113,8 @@ impl LoopySearch {
             })?;
             both.fill(Exploration::Pending);
             if let Some(ending) = ending {
-                self.set_fates(
-                    id,
-                    Player::BOTH.map(|mover| Fate::from_win(ending.is_win_for(mover, conventions.play))),
-                );
+                let fates = Player::BOTH.map(|mover| Fate::from_win(ending.is_win_for(mover, conventions.play)));
+                self.set_fates(id, fates);
             }
         }
         Ok(id + if conventions.partizan { mover as TurnId } else { 0 })
@@ -136,10 +122,9 @@ impl LoopySearch {
 
     /// Gives Left's turn at a position, and Right's, the fates that are known.
     fn set_fates(&mut self, id: TurnId, fates: [Fate; 2]) {
-        (id..)
-            .zip(fates)
-            .filter(|&(_, fate)| fate != Fate::Unknown)
-            .for_each(|(id, fate)| self.retrograde.add_end(id, fate));
+        for (id, fate) in (id..).zip(fates).filter(|&(_, fate)| fate != Fate::Unknown) {
+            self.retrograde.add_end(id, fate);
+        }
         self.settle();
     }
 
@@ -153,12 +138,7 @@ impl LoopySearch {
 
     /// Walks the undecided turns below the root, exploring new ones. Returns those that it met, and
     /// whether it stopped for want of anything more that it may explore.
-    fn explore(
-        &mut self,
-        space: PositionSpace<'_>,
-        round: &ExplorationRound,
-        context: &Context,
-    ) -> Result<(Vec<TurnId>, bool)> {
+    fn explore(&mut self, space: PositionSpace, round: &ExplorationRound) -> Result<(Vec<TurnId>, bool)> {
         let mut seen = vec![round.root];
         let mut is_seen: HashSet<TurnId> = seen.iter().copied().collect();
         let mut queue = BinaryHeap::from([Reverse((0, round.root, false))]);
@@ -171,7 +151,7 @@ impl LoopySearch {
             }
             let before = self.usage.options;
             if self.turns[id as usize] == Exploration::Pending {
-                match self.list_options(space, id, context) {
+                match self.list_options(space, id) {
                     Err(error) if is_far && matches!(error.cause(), Some(Cause::Size(_))) => {
                         (self.turns[id as usize], self.has_impossible_turns) = (Exploration::Impossible, true);
                     }
@@ -185,19 +165,19 @@ impl LoopySearch {
                 seen.push(option);
             }
             // A visit costs about as much as listing a few options.
-            self.count(4 + self.options(id).len() as u64 / 8, context)?;
+            self.count(4 + self.options(id).len() as u64 / 8, space.context)?;
             spent += self.usage.options - before;
             spent_far += if is_far { self.usage.options - before } else { 0 };
         }
         Ok((seen, true))
     }
 
-    fn list_options(&mut self, space: PositionSpace<'_>, id: TurnId, context: &Context) -> Result<()> {
+    fn list_options(&mut self, space: PositionSpace, id: TurnId) -> Result<()> {
         let (conventions, mover) = (space.ruleset.conventions(), Player::BOTH[id as usize % 2]);
         let (mut options, mut is_won) = (Vec::new(), false);
-        let walk = space.for_each_move(&self.positions.position(id / 2), mover, context, |option| {
+        let walk = space.for_each_move(&self.positions.position(id / 2), mover, |option| {
             let position = option.to.single().ok_or_else(undeclared_split)?;
-            let turn = self.turn(space, position, mover.opponent(), context)?;
+            let turn = self.turn(space, position, mover.opponent())?;
             options.push(turn);
             // One good move is enough, and there may be millions more.
             is_won = conventions.block == 0 && self.retrograde.fate(turn) == Fate::Lose;
@@ -206,7 +186,7 @@ impl LoopySearch {
             }
             check_option_count(options.len())?;
             // A whole is taken apart and sorted again for each option.
-            self.count(1 + option.to.bytes() as u64 / if space.is_of_wholes() { 64 } else { 256 }, context)
+            self.count(1 + option.to.bytes() as u64 / if space.is_of_wholes() { 64 } else { 256 }, space.context)
         });
         if !is_won {
             walk?;
@@ -241,28 +221,22 @@ impl LoopySearch {
         while let Some((id, side)) = possible.pop() {
             ticker.tick()?;
             for parent in self.retrograde.parents(id) {
-                if let Some(needed) =
-                    needs.get_mut(&parent).map(|needs| &mut needs[1 - side]).filter(|needed| **needed > 0)
-                {
+                let needed = needs.get_mut(&parent).map(|needs| &mut needs[1 - side]);
+                if let Some(needed) = needed.filter(|needed| **needed > 0) {
                     *needed -= 1;
                     possible.extend((*needed == 0).then_some((parent, 1 - side)));
                 }
             }
         }
-        explored
-            .into_iter()
-            .filter(|id| !needs[id].contains(&0))
-            .for_each(|id| self.retrograde.add_end(id, Fate::Draw));
+        let drawn = explored.into_iter().filter(|id| !needs[id].contains(&0));
+        drawn.for_each(|id| self.retrograde.add_end(id, Fate::Draw));
         self.settle();
         Ok(())
     }
 
     fn count(&mut self, options: u64, context: &Context) -> Result<()> {
-        if self.usage.count(options, context)? {
-            self.usage.check(self.positions.len(), self.bytes(), context)
-        } else {
-            Ok(())
-        }
+        let is_due = self.usage.count(options, context)?;
+        if is_due { self.usage.check(self.positions.len(), self.bytes(), context) } else { Ok(()) }
     }
 }
 

@@ -70,14 +70,15 @@ impl<'a> Solver<'a> {
     }
 
     /// The searches for a sum, each of which is told how much memory the others hold.
-    fn searches_for(&mut self, sum: &Sum) -> (PositionSpace<'a>, &mut OutcomeSearches) {
+    fn searches_for<'s>(&'s mut self, sum: &Sum, context: &'s Context) -> (PositionSpace<'s>, &'s mut OutcomeSearches) {
         let (is_whole, bytes) = (self.ruleset.conventions().splits || sum.single().is_none(), self.memory.bytes());
         let own = &mut self.memory.by_grain[usize::from(is_whole)];
         own.wins.usage.other_bytes = bytes - own.wins.bytes();
         own.stops.usage.other_bytes = bytes - own.stops.bytes();
         own.loopy.usage.other_bytes = bytes - own.loopy.bytes();
         self.memory.grundy.usage.other_bytes = bytes - self.memory.grundy.bytes();
-        (PositionSpace { ruleset: self.ruleset, grain: if is_whole { Grain::WholeSum } else { Grain::Component } }, own)
+        let grain = if is_whole { Grain::WholeSum } else { Grain::Component };
+        (PositionSpace { ruleset: self.ruleset, grain, context }, own)
     }
 
     /// `None` where there is no Grundy value: the conventions allow none, or play may not end.
@@ -112,20 +113,20 @@ impl<'a> Solver<'a> {
         } else if let Some(value) = self.grundy_of_sum(sum, context)? {
             return Ok(Fate::from_win(value != 0));
         }
-        let (space, OutcomeSearches { wins, loopy, .. }) = self.searches_for(sum);
-        let position = space.encode(sum.clone(), context)?;
+        let (space, OutcomeSearches { wins, loopy, .. }) = self.searches_for(sum, context);
+        let position = space.encode(sum.clone())?;
         if !conventions.has_grundy_values()
-            && let Some(wins) = wins.value_of_encoded(space, &position, &mut (), context)?
+            && let Some(wins) = wins.value_of_encoded(space, &position)?
         {
             return Ok(Fate::from_win(wins[mover]));
         }
-        loopy.fate(space, &position, mover, context)
+        loopy.fate(space, &position, mover)
     }
 
     /// Left's final lead when each player starts.
     pub fn stops(&mut self, sum: &Sum, context: &Context) -> Result<ByPlayer<Int>> {
-        let (space, OutcomeSearches { stops, .. }) = self.searches_for(sum);
-        let found = stops.value_of_encoded(space, &space.encode(sum.clone(), context)?, &mut (), context)?;
+        let (space, OutcomeSearches { stops, .. }) = self.searches_for(sum, context);
+        let found = stops.value_of_encoded(space, &space.encode(sum.clone())?)?;
         found.ok_or_else(|| {
             Error::too_large("play may go on for ever from here, and scores are computed only where it ends")
         })
@@ -138,10 +139,7 @@ impl<'a> Solver<'a> {
         } else if self.grundy_of_sum(sum, context)?.is_none() {
             return self.solve_by_fates(sum, context);
         }
-        by_values(ruleset, sum, context, |position| {
-            let value = self.grundy(position, context)?;
-            value.map(Int::from).ok_or_else(moves_changed)
-        })
+        by_values(ruleset, sum, context, |part| self.grundy(part, context)?.map(Int::from).ok_or_else(moves_changed))
     }
 
     /// Where play may not end, a win can be certain long before every option is settled. The other
@@ -153,8 +151,8 @@ impl<'a> Solver<'a> {
         let bounded = free.clone().with_work_limit(WORK_PER_OPTION * options);
         let solution = by_fates(self.ruleset, sum, &free, |sum, mover| match self.fate(sum, mover, &bounded) {
             Err(error) if error.is_out_of_reach() => {
-                let (space, OutcomeSearches { loopy, .. }) = self.searches_for(sum);
-                loopy.settled(space, &space.encode(sum.clone(), &free)?, mover, &free)
+                let (space, OutcomeSearches { loopy, .. }) = self.searches_for(sum, &free);
+                loopy.settled(space, &space.encode(sum.clone())?, mover)
             }
             result => result,
         });
@@ -183,16 +181,11 @@ impl Resumable for Solver<'_> {
     }
 
     fn read(&mut self, saved: &mut Saved<'_>, context: &Context) -> Result<()> {
-        let (SolverMemory { grundy, by_grain: [one, whole] }, mut held) = (&mut self.memory, 0);
-        let tables: [&mut dyn MemoTable; 7] = [
-            grundy,
-            &mut one.wins,
-            &mut one.stops,
-            &mut one.loopy,
-            &mut whole.wins,
-            &mut whole.stops,
-            &mut whole.loopy,
-        ];
-        tables.into_iter().try_for_each(|table| table.read_table(&(), saved, &mut held, context))
+        let (SolverMemory { grundy, by_grain }, held) = (&mut self.memory, &mut 0);
+        grundy.read_table(&(), saved, held, context)?;
+        by_grain.iter_mut().try_for_each(|own| {
+            let tables: [&mut dyn MemoTable; 3] = [&mut own.wins, &mut own.stops, &mut own.loopy];
+            tables.into_iter().try_for_each(|table| table.read_table(&(), saved, held, context))
+        })
     }
 }

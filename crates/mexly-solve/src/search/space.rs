@@ -14,11 +14,20 @@ pub(super) enum Grain {
     WholeSum,
 }
 
-/// A game, as a search sees it.
+impl Grain {
+    /// Brings one component to its normal form.
+    #[inline]
+    pub fn normalize(self, ruleset: &dyn Ruleset, position: &mut Position) {
+        if self == Self::StrippedComponent { ruleset.strip(position) } else { ruleset.normalize(position) }
+    }
+}
+
+/// A game as a search sees it, and the limits of that search.
 #[derive(Clone, Copy)]
 pub(super) struct PositionSpace<'a> {
     pub ruleset: &'a dyn Ruleset,
     pub grain: Grain,
+    pub context: &'a Context,
 }
 
 impl PositionSpace<'_> {
@@ -26,19 +35,9 @@ impl PositionSpace<'_> {
         self.grain == Grain::WholeSum
     }
 
-    /// Brings one component to its normal form.
-    #[inline]
-    pub fn normalize(self, position: &mut Position) {
-        if self.grain == Grain::StrippedComponent {
-            self.ruleset.strip(position)
-        } else {
-            self.ruleset.normalize(position)
-        }
-    }
-
     /// The position that stands for `sum`, which has one component unless this is a space of wholes.
-    pub fn encode(self, mut sum: Sum, context: &Context) -> Result<Position> {
-        sum = self.normal_parts(sum, context)?;
+    pub fn encode(self, mut sum: Sum) -> Result<Position> {
+        sum = self.normal_parts(sum)?;
         match (self.is_of_wholes(), sum.single()) {
             (true, _) => Ok(encode_whole(sum)),
             (false, Some(_)) => Ok(sum.parts.remove(0).position),
@@ -47,11 +46,11 @@ impl PositionSpace<'_> {
     }
 
     /// Each part in normal form. A whole also loses those that do not matter.
-    fn normal_parts(self, sum: Sum, context: &Context) -> Result<Sum> {
+    fn normal_parts(self, sum: Sum) -> Result<Sum> {
         let mut kept = Sum::default();
         for mut part in sum.parts {
             self.ruleset.normalize(&mut part.position);
-            if !self.is_of_wholes() || !self.is_inert(&part.position, context)? {
+            if !self.is_of_wholes() || !self.is_inert(&part.position)? {
                 kept.parts.push(part);
             }
         }
@@ -69,28 +68,28 @@ impl PositionSpace<'_> {
     }
 
     /// Whether a component can be left out of a sum. Otherwise empty heaps would pile up.
-    fn is_inert(self, position: &[Int], context: &Context) -> Result<bool> {
+    fn is_inert(self, position: &[Int]) -> Result<bool> {
         let conventions = self.ruleset.conventions();
         // Blocking counts options, and two of them may differ only in such components.
         if conventions.block > 0 {
             return Ok(false);
         }
-        let ending = self.ruleset.ending(position, context)?;
+        let ending = self.ruleset.ending(position, self.context)?;
         for &player in conventions.players() {
             let is_stuck = match ending {
                 Some(ending) => ending == Ending::Exhausted,
-                None => !self.has_move(position, player, context)?,
+                None => !self.has_move(position, player)?,
             };
-            if !is_stuck || !self.ruleset.final_score(position, player, context)?.is_zero() {
+            if !is_stuck || !self.ruleset.final_score(position, player, self.context)?.is_zero() {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn has_move(self, position: &[Int], player: Player, context: &Context) -> Result<bool> {
+    fn has_move(self, position: &[Int], player: Player) -> Result<bool> {
         let mut found = false;
-        let walk = self.ruleset.for_each_move(position, player, context, &mut |_| {
+        let walk = self.ruleset.for_each_move(position, player, self.context, &mut |_| {
             found = true;
             Err(Error::limit(Cause::Cancelled))
         });
@@ -98,13 +97,14 @@ impl PositionSpace<'_> {
     }
 
     #[inline]
-    pub fn ending(self, position: &[Int], context: &Context) -> Result<Option<Ending>> {
+    pub fn ending(self, position: &[Int]) -> Result<Option<Ending>> {
         if !self.is_of_wholes() {
-            return self.ruleset.ending(position, context);
+            return self.ruleset.ending(position, self.context);
         }
         let (sum, mut decisive) = (Self::decode(position), None);
         for part in &sum.parts {
-            let ending = self.ruleset.ending(&part.position, context)?.filter(|&ending| ending != Ending::Exhausted);
+            let ending =
+                self.ruleset.ending(&part.position, self.context)?.filter(|&ending| ending != Ending::Exhausted);
             if ending.is_some() && decisive.is_some() && ending != decisive {
                 let message =
                     format!("the parts of {} end the game in different ways", self.ruleset.format_position(&sum));
@@ -121,20 +121,19 @@ impl PositionSpace<'_> {
         self,
         position: &[Int],
         player: Player,
-        context: &Context,
         mut visit: impl FnMut(&mut Move) -> Result<()>,
     ) -> Result<()> {
         if !self.is_of_wholes() {
-            return self.ruleset.for_each_move(position, player, context, &mut |mut option| {
-                option.to.parts.iter_mut().for_each(|part| self.normalize(&mut part.position));
+            return self.ruleset.for_each_move(position, player, self.context, &mut |mut option| {
+                option.to.parts.iter_mut().for_each(|part| self.grain.normalize(self.ruleset, &mut part.position));
                 visit(&mut option)
             });
         }
         let sum = Self::decode(position);
         for (index, part) in sum.parts.iter().enumerate() {
-            if self.ruleset.ending(&part.position, context)?.is_none() {
-                self.ruleset.for_each_move(&part.position, player, context, &mut |option| {
-                    let to = sum.replacing(index, &self.normal_parts(option.to, context)?);
+            if self.ruleset.ending(&part.position, self.context)?.is_none() {
+                self.ruleset.for_each_move(&part.position, player, self.context, &mut |option| {
+                    let to = sum.replacing(index, &self.normal_parts(option.to)?);
                     visit(&mut Move { to: encode_whole(to).into(), score: option.score })
                 })?;
             }
@@ -142,11 +141,11 @@ impl PositionSpace<'_> {
         Ok(())
     }
 
-    pub fn final_score(self, position: &[Int], stuck: Player, context: &Context) -> Result<Int> {
+    pub fn final_score(self, position: &[Int], stuck: Player) -> Result<Int> {
         if !self.is_of_wholes() {
-            return self.ruleset.final_score(position, stuck, context);
+            return self.ruleset.final_score(position, stuck, self.context);
         }
-        let score = |part: &Part| Ok(self.ruleset.final_score(&part.position, stuck, context)? * part.copies);
+        let score = |part: &Part| Ok(self.ruleset.final_score(&part.position, stuck, self.context)? * part.copies);
         Self::decode(position).parts.iter().map(score).sum()
     }
 }

@@ -33,21 +33,18 @@ impl Closure {
         let mut first_counts = None;
         for _ in 0..Self::MOST_ROUNDS {
             let (mut reach, mut counts) = (corner.clone(), (0, 0));
-            let work_before = lister.work();
+            let (work_before, own) = (lister.work(), roomy.index(&corner));
             for &player in rules.conventions().players() {
                 for list in lister.options_at(&corner, player)?.into_iter().flatten() {
                     counts = (counts.0 + list.count(), counts.1 + list.runs.iter().map(|run| run.count).sum::<usize>());
-                    let cells =
-                        (list.cells.iter().chain(list.pairs.as_flattened()).chain(list.sums.iter().flatten()).copied())
-                            .chain(list.scored.iter().map(|&(cell, _)| cell))
-                            .chain(list.runs.iter().flat_map(|run| [run.first, run.last()]));
+                    let parts = list.pairs.as_flattened().iter().chain(list.sums.iter().flatten());
+                    let scored = list.scored.iter().map(|&(cell, _)| cell);
+                    let ends = list.runs.iter().flat_map(|run| [run.first, run.last()]);
+                    let cells = list.cells.iter().chain(parts).copied().chain(scored).chain(ends);
                     for cell in cells.filter(|&cell| cell != roomy.nowhere()) {
-                        if cell < roomy.index(&corner) {
+                        if cell < own {
                             reach.iter_mut().zip(roomy.point(cell)).for_each(|(reach, new)| *reach = new.max(*reach));
-                        } else if first_counts.is_none()
-                            && cell != roomy.index(&corner)
-                            && rules.requirements.is_empty()
-                        {
+                        } else if first_counts.is_none() && cell != own && rules.requirements.is_empty() {
                             return Ok(None);
                         }
                     }

@@ -30,11 +30,8 @@ impl Amounts {
         if context.check_memory(options.iter().map(|list| list.listed() as u128 * BYTES_PER_RUN).sum()).is_err() {
             return Ok(None);
         }
-        let singles = options
-            .iter()
-            .flat_map(|list| &list.cells)
-            .filter(|&&cell| cell != bbox.nowhere())
-            .map(|&first| CellRun { first, stride: 1, count: 1 });
+        let cells = options.iter().flat_map(|list| &list.cells).filter(|&&cell| cell != bbox.nowhere());
+        let singles = cells.map(|&first| CellRun { first, stride: 1, count: 1 });
         // Neither the corner itself nor a position outside the box is reached by subtracting.
         let amounts = |run: CellRun| {
             let first = (bbox.cells() - 1).checked_sub(run.last()).filter(|&first| first > 0)?;

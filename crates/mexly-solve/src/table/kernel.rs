@@ -72,7 +72,7 @@ pub(super) trait FittedKernel: Send + Sync {
 
     /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch
     /// for. The plain solver then goes on from there.
-    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()>;
+    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()>;
 
     fn checkpoint_mode(&self) -> CheckpointMode;
 }

@@ -62,7 +62,7 @@ impl FittedKernel for LongRun {
         CheckpointMode::Cells(if self.kernel() == Kernel::Sieve { Coding::Outcomes } else { Coding::Values })
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
         if self.kernel() == Kernel::Sieve && send_known_outcomes(output, context)? {
             return Ok(());
         }
@@ -79,7 +79,7 @@ impl FittedKernel for LongRun {
 }
 
 /// Sends the outcomes that other kernels have left in a checkpoint, and says whether those are all that are wanted.
-fn send_known_outcomes(output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<bool> {
+fn send_known_outcomes(output: &mut KernelOutput, context: &Context) -> Result<bool> {
     let lost = u64::from(FIRST_CODE + 1);
     while let Some(wanted) = output.wanted() {
         let mut words = [0; 256];

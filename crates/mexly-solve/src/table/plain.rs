@@ -25,22 +25,16 @@ pub fn stream(
     Checkpointed::run(Solver::new(ruleset), context, |kept| {
         (first..count).try_for_each(|index| {
             context.advance(TASK, index as u64, count.try_into().ok())?;
-            let cell = kept.ask(|solver, context| {
-                plain_cell(solver, ruleset, region.position(index, ruleset, context)?, want, context)
-            });
+            let cell = kept
+                .ask(|solver, context| plain_cell(solver, region.position(index, ruleset, context)?, want, context));
             sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))
         })
     })
 }
 
 /// One cell, by the plain solver.
-pub fn plain_cell(
-    solver: &mut Solver<'_>,
-    ruleset: &dyn Ruleset,
-    position: Position,
-    want: Quantity,
-    context: &Context,
-) -> Result<Cell> {
+pub fn plain_cell(solver: &mut Solver<'_>, position: Position, want: Quantity, context: &Context) -> Result<Cell> {
+    let ruleset = solver.ruleset;
     if !ruleset.rules().map_or(Ok(true), |rules| rules.has_position(&position, context))? {
         return Ok(Cell::Absent);
     }

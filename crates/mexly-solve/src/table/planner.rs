@@ -125,9 +125,9 @@ impl<'a, 'c> Planner<'a, 'c> {
     fn offer_general(&mut self, bbox: &BoundingBox) -> Result<()> {
         let Some(closure) = Closure::of(self.rules, bbox, self.context)? else { return Ok(()) };
         let shape = LimitedMoves::of(self.rules).filter(|_| self.want != Quantity::LosingOptions);
-        let nested = shape.map(|shape| Nested::new(shape, closure.clone(), self.want));
+        let nested = shape.map(|shape| Nested { shape, closure: closure.clone(), want: self.want });
         self.offer(nested.filter(|nested| self.context.checkpoint().is_none() || nested.can_resume(self.context)));
-        self.offer(Some(Dense::new(self.rules, closure, self.want)));
+        self.offer(Some(Dense { rules: self.rules, closure, want: self.want }));
         Ok(())
     }
 }

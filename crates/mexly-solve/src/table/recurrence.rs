@@ -5,8 +5,7 @@ use mexly_rules::{Conventions, Play, Rules, Ruleset};
 
 use super::batch::{LANES, OptionCells};
 use super::bounding_box::{BoundingBox, position_of};
-use super::codes::{ABSENT, Coding, FIRST_CODE, UNKNOWN};
-use super::keep::CellRecord;
+use super::codes::{ABSENT, CODES, Coding, FIRST_CODE, UNKNOWN};
 use super::output::KernelOutput;
 use super::{Cell, Cells, Quantity, bits};
 use crate::Fate;
@@ -37,12 +36,7 @@ pub trait Recurrence {
 }
 
 /// Fills `codes`, the cells of a row from `start` on, as far as a checkpoint holds them. Returns how far.
-pub fn recall(
-    recurrence: &mut impl Recurrence,
-    start: usize,
-    codes: &mut [u32],
-    output: &mut KernelOutput<'_, '_>,
-) -> usize {
+pub fn recall(recurrence: &mut impl Recurrence, start: usize, codes: &mut [u32], output: &mut KernelOutput) -> usize {
     let ((coding, most), mut recorded) = (recurrence.coding(), Vec::new());
     let each = coding.cells_per_position();
     output.known(each * start..each * (start + codes.len()), 0..=most, |code, run| recorded.resize(run.end, code));
@@ -53,7 +47,7 @@ pub fn recall(
 }
 
 /// Records the latest batch for a checkpoint, if there is one.
-pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &mut KernelOutput<'_, '_>) {
+pub fn keep(recurrence: &impl Recurrence, start: usize, codes: &[u32], output: &mut KernelOutput) {
     let each = recurrence.coding().0.cells_per_position();
     let Some(record) = output.recording().filter(|record| record.len() < each * (start + codes.len())) else { return };
     for (cell, &code) in (start..).zip(codes) {
@@ -262,11 +256,10 @@ impl Recurrence for StopsRecurrence<'_> {
     }
 
     fn cells(&mut self, start: usize, codes: &[u32]) -> Cells<'_> {
+        let fate = |lead: i64| if lead == 0 { Fate::Draw } else { Fate::from_win(lead > 0) };
         let cell = |&[left, right]: &[i64; 2]| match self.want {
             Quantity::Values => Cell::Stops(ByPlayer([left.into(), (-i128::from(right)).into()])),
-            _ => Cell::Fates(ByPlayer(
-                [left, right].map(|lead| if lead == 0 { Fate::Draw } else { Fate::from_win(lead > 0) }),
-            )),
+            _ => Cell::Fates(ByPlayer([left, right].map(fate))),
         };
         self.general.clear();
         self.general.extend(self.leads[start..start + codes.len()].iter().map(cell));
@@ -274,13 +267,13 @@ impl Recurrence for StopsRecurrence<'_> {
     }
 
     fn coding(&self) -> (Coding, u64) {
-        (Coding::Stops, CellRecord::CODES)
+        (Coding::Stops, CODES)
     }
 
     fn recorded(&self, cell: usize, _: u32) -> [u64; 2] {
         let codes = self.leads[cell].map(|lead| ((lead << 1 ^ lead >> 63) as u64).saturating_add(FIRST_CODE.into()));
         // A lead that has no code is left to the plain solver.
-        if codes.iter().all(|&code| code < CellRecord::CODES) { codes } else { [UNKNOWN.into(); 2] }
+        if codes.iter().all(|&code| code < CODES) { codes } else { [UNKNOWN.into(); 2] }
     }
 
     fn recall(&mut self, cell: usize, recorded: &[u64]) -> u32 {

@@ -66,7 +66,7 @@ impl FittedKernel for SubtractionBlocks {
         CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
         let (heaps, stretch, vectors) = (self.bbox.cells(), self.stretch(), Vectors::new(context));
         let threads = Threads::with_caller(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
         let job_blocks = (stretch / BLOCK / 16).max(1);
@@ -80,7 +80,7 @@ impl FittedKernel for SubtractionBlocks {
                 values.drain(..values.len() - reach - BLOCK);
             }
         };
-        let known = output.catch_up((heaps, reach, self.amounts.len()), |_, value| {
+        let known = output.catch_up([heaps, reach, self.amounts.len()], |_, value| {
             forget(&mut values);
             planes = planes.max(value as usize / 32 + 1);
             values.push(value as u16);
@@ -117,9 +117,8 @@ impl FittedKernel for SubtractionBlocks {
             let done = heaps.min(start + stretch);
             // The last block may go past the box.
             let latest = &values[offset + done - start - reach.min(done)..offset + done - start];
-            output.finish_heaps(start, &finished[..done - start], || {
-                latest.iter().map(|&value| value.into()).collect()
-            })?;
+            let widened = || latest.iter().map(|&value| value.into()).collect();
+            output.finish_heaps(start, &finished[..done - start], widened)?;
         }
         Ok(())
     }

@@ -61,13 +61,13 @@ impl FittedKernel for Windows {
         CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
         let (heaps, mask) = (self.bbox.cells(), self.kept() - 1);
         let (mut values, mut seen) = (vec![0u32; mask + 1], Multiset::new(self.amounts()));
         let stretch = (Self::STRETCH * 64 / self.ranges.len().max(1)).clamp(1, Self::STRETCH);
         let mut finished = Vec::new();
         let (closed, endless) = self.ranges.split_at(self.ranges.len() - usize::from(self.reach() >= heaps));
-        let known = output.catch_up((heaps, self.reach(), self.amounts()), |heap, value| {
+        let known = output.catch_up([heaps, self.reach(), self.amounts()], |heap, value| {
             for (first, _) in endless.iter().filter(|&&(first, _)| first <= heap) {
                 seen.insert(values[(heap - first) & mask] as usize);
             }

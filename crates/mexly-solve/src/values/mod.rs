@@ -62,13 +62,11 @@ fn searched<U: Universe, T: Theory<Store = GameStore<U>>>(
     position: &Position,
     store: &mut GameStore<U>,
 ) -> Result<Option<T::Value>> {
-    match search.known(ruleset, position)? {
-        None => {
-            let context = store.context().clone();
-            search.value(ruleset, position, store, &context)
-        }
-        known => Ok(known),
+    if let Some(known) = search.known(ruleset, position)? {
+        return Ok(Some(known));
     }
+    let context = store.context().clone();
+    search.value(ruleset, position, store, &context)
 }
 
 impl Valuer {
@@ -82,9 +80,8 @@ impl Valuer {
         let rough = total(sum, values, |position, values| {
             // The reduced forms of two components do not tell on which side of its stops their sum lies.
             if ruleset.conventions().splits {
-                normal_form(&mut self.canonical, ruleset, position, values)?
-                    .map(|value| values.reduced(value))
-                    .transpose()
+                let value = normal_form(&mut self.canonical, ruleset, position, values)?;
+                value.map(|value| values.reduced(value)).transpose()
             } else {
                 Ok(normal_form(&mut self.reduced, ruleset, position, values)?.map(|reduction| reduction.form))
             }

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use mexly_context::{Cause, Context};
-use mexly_solve::long::{GrundyList, Period, SplittingRun};
+use mexly_solve::long::{GrundyList, SplittingRun};
+use mexly_solve::repeat::Repeat;
 
 use crate::{GRUNDYS_GAME, assert_same, machines, plain_values, splitting, values};
 
@@ -147,9 +148,9 @@ fn periods_are_least_and_the_run_stops_at_their_proof() {
     ] {
         let splitting = splitting(code);
         let mut run = SplittingRun::start(&splitting, &context).unwrap();
-        assert_eq!(run.seek_period(1 << 20, &context).unwrap(), Some(Period { preperiod, period }), "{code}");
-        let least = 2 * (preperiod + period) + code.len() as u64 - 2;
-        assert_eq!(run.values().len() as u64, least, "{code}");
+        assert_eq!(run.seek_period(1 << 20, &context).unwrap(), Some(Repeat { preperiod, period }), "{code}");
+        let least = 2 * (preperiod + period) + code.len() - 2;
+        assert_eq!(run.values().len(), least, "{code}");
     }
 }
 

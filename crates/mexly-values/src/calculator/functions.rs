@@ -30,13 +30,13 @@ impl Function {
     fn is_called(&self, typed: &str) -> bool {
         let letters = |name: &'_ str| name.replace('_', "").to_ascii_lowercase();
         let typed = letters(typed);
-        let aliases = [
-            ("canonicalform", "canonical"),
-            ("outcomeclass", "outcome"),
-            ("reducedcanonicalform", "reduced"),
-            ("rcf", "reduced"),
-        ];
-        letters(self.name()) == aliases.iter().find(|alias| alias.0 == typed).map_or(&*typed, |alias| alias.1)
+        letters(self.name())
+            == match typed.as_str() {
+                "canonicalform" => "canonical",
+                "outcomeclass" => "outcome",
+                "reducedcanonicalform" | "rcf" => "reduced",
+                other => other,
+            }
     }
 }
 
@@ -156,18 +156,11 @@ fn power(base: &Rational, exponent: &Int) -> Result<Item> {
 impl Workspace {
     pub(super) fn call(&mut self, name: &str, arguments: &[Item]) -> Result<Item> {
         let named = self.functions_called(name)?;
-        match named.iter().find(|function| function.usage.split(',').count() == arguments.len()) {
-            Some(function) => (function.run)(self, arguments),
-            None => {
-                let usages: Vec<_> = named.iter().map(|function| function.usage).collect();
-                let message = format!("{name} has the wrong number of arguments");
-                Err(Error::input(message).help(format!("write {}", usages.join(" or "))))
-            }
+        if let Some(function) = named.iter().find(|function| function.usage.split(',').count() == arguments.len()) {
+            return (function.run)(self, arguments);
         }
-    }
-
-    pub(super) fn is_game(&self, name: &str) -> bool {
-        self.games.knows(name)
+        let usages = Vec::from_iter(named.iter().map(|function| function.usage)).join(" or ");
+        Err(Error::input(format!("{name} has the wrong number of arguments")).help(format!("write {usages}")))
     }
 
     pub(super) fn callable_names(&self) -> Vec<String> {

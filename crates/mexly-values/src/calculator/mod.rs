@@ -83,7 +83,7 @@ impl Calculator {
     }
 
     fn reply(&mut self, line: &str) -> Result<Reply> {
-        let program = read(line, &|name| self.workspace.is_game(name))?;
+        let program = read(line, &|name| self.workspace.games.knows(name))?;
         let (quiet, assigns) = (program.quiet, matches!(program.steps.last(), Some((Action::Assign(_), _))));
         let (item, assigned) = run::run(program, &mut self.workspace, &self.variables)?;
         let item = item.filter(|_| !quiet);

@@ -110,19 +110,18 @@ impl StackMachine<'_> {
 
     fn variable(&self, name: &str) -> Result<Item> {
         let word = || Item::WORDS.into_iter().find(|&word| word == name).map(Item::Word);
-        self.assigned.items.get(name).or_else(|| self.variables.items.get(name)).cloned().or_else(word).ok_or_else(
-            || {
-                let callable = self.workspace.callable_names();
-                let help = if callable.iter().any(|known| known == name) {
-                    format!("write {name}(...)")
-                } else if let Some(known) = closest(name, self.variables.names()) {
-                    format!("did you mean {known}?")
-                } else {
-                    format!("define it first, as in {name} = {{1|0}}")
-                };
-                Error::input(format!("there is no variable called {name}")).help(help)
-            },
-        )
+        let known = self.assigned.items.get(name).or_else(|| self.variables.items.get(name));
+        known.cloned().or_else(word).ok_or_else(|| {
+            let callable = self.workspace.callable_names();
+            let help = if callable.iter().any(|known| known == name) {
+                format!("write {name}(...)")
+            } else if let Some(known) = closest(name, self.variables.names()) {
+                format!("did you mean {known}?")
+            } else {
+                format!("define it first, as in {name} = {{1|0}}")
+            };
+            Error::input(format!("there is no variable called {name}")).help(help)
+        })
     }
 }
 

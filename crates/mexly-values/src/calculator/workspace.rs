@@ -43,21 +43,19 @@ pub enum Operand {
     Scoring(Side<Scoring>),
 }
 
+/// Receives as many arguments as the usage shows.
+type FunctionBody = fn(&mut Workspace, &[Item]) -> Result<Item>;
+
 /// A function that can be called in a line.
 pub struct Function {
     /// The name and the parameters, as in `cool(G, t)`.
     pub usage: &'static str,
     pub summary: &'static str,
-    /// Receives as many arguments as `usage` shows.
-    pub run: fn(&mut Workspace, &[Item]) -> Result<Item>,
+    pub run: FunctionBody,
 }
 
 impl Function {
-    pub const fn new(
-        usage: &'static str,
-        summary: &'static str,
-        run: fn(&mut Workspace, &[Item]) -> Result<Item>,
-    ) -> Self {
+    pub const fn new(usage: &'static str, summary: &'static str, run: FunctionBody) -> Self {
         Self { usage, summary, run }
     }
 }
@@ -164,11 +162,10 @@ impl Workspace {
     pub(super) fn negate(&mut self, item: &Item) -> Result<Item> {
         match item {
             Item::Number(number) => Ok(Item::Number(-number)),
-            Item::Scoring(terms) => terms
-                .iter()
-                .map(|&term| self.forms.conjugate(term))
-                .collect::<Result<Vec<_>>>()
-                .map(|terms| Item::Scoring(terms.into())),
+            Item::Scoring(terms) => {
+                let conjugates = terms.iter().map(|&term| self.forms.conjugate(term));
+                Ok(Item::Scoring(conjugates.collect::<Result<Vec<_>>>()?.into()))
+            }
             _ => self.normal_multiple(item, &Int::NEG_ONE),
         }
     }

@@ -88,17 +88,12 @@ impl Values {
             }
         }
         let base_options = self.options(base)?;
-        self.fold(
-            &mut HashMap::default(),
-            branch,
-            |values, game| values.unfold_to_walk(game).map(|()| None),
-            |values, _, mut options| {
-                for player in Player::BOTH {
-                    options[player].extend_from_slice(&base_options[player]);
-                }
-                values.game_of(&options)
-            },
-        )
+        self.fold(&mut HashMap::default(), branch, Self::walk_on, |values, _, mut options| {
+            for player in Player::BOTH {
+                options[player].extend_from_slice(&base_options[player]);
+            }
+            values.game_of(&options)
+        })
     }
 
     /// The greatest gains that these players can make by a move, each measured in the mover's favour.

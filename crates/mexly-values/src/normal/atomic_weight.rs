@@ -17,16 +17,12 @@ impl Values {
             return Err(Error::input("this game has no atomic weight, since it is not infinitesimal"));
         }
         let mut all_small = true;
-        let weight = self.fold(
-            &mut HashMap::default(),
-            game,
-            |values, game| {
-                let Some(simple) = values.leaf(game) else { return Ok(None) };
-                all_small &= simple.number.is_zero();
-                values.number(simple.ups.clone().into()).map(Some)
-            },
-            Self::weight_from_options,
-        )?;
+        let of_leaf = |values: &mut Self, game| {
+            let Some(simple) = values.leaf(game) else { return Ok(None) };
+            all_small &= simple.number.is_zero();
+            values.number(simple.ups.clone().into()).map(Some)
+        };
+        let weight = self.fold(&mut HashMap::default(), game, of_leaf, Self::weight_from_options)?;
         // The calculus is a theorem for all-small games. For others it gives a guess, which the definition can test.
         if all_small || self.has_weight(game, weight)? {
             return Ok(weight);

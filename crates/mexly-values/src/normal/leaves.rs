@@ -79,6 +79,11 @@ impl Values {
         self.unfold(game)
     }
 
+    /// For a [`Values::fold`] that goes on to the bottom of every leaf.
+    pub(crate) fn walk_on<V>(&mut self, game: Value) -> Result<Option<V>> {
+        self.unfold_to_walk(game).map(|()| None)
+    }
+
     /// The simple value that has these options, if there is one other than a number.
     pub(super) fn recognize(&self, options: &Sides<Normal>) -> Option<Simple> {
         let base = self.leaf(*options[Player::Left].first()?)?;

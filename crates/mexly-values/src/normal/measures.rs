@@ -14,33 +14,27 @@ const MOST_COUNTED_DAYS: usize = 100_000;
 
 impl Values {
     pub fn birthday(&mut self, game: Value) -> Result<Int> {
-        self.fold(
-            &mut HashMap::default(),
-            game,
-            |values, game| Ok(values.leaf(game).map(Simple::birthday)),
-            |_, _, days| Ok(days.0.into_iter().flatten().max().unwrap_or_default() + Int::ONE),
-        )
+        let of_leaf = |values: &mut Self, game| Ok(values.leaf(game).map(Simple::birthday));
+        self.fold(&mut HashMap::default(), game, of_leaf, |_, _, days| {
+            Ok(days.0.into_iter().flatten().max().unwrap_or_default() + Int::ONE)
+        })
     }
 
     /// The nodes of the canonical form as a tree, with numbers, ups and nimbers written out.
     pub fn size(&mut self, game: Value) -> Result<Int> {
         let mut held = 0;
-        self.fold(
-            &mut HashMap::default(),
-            game,
-            |values, game| values.leaf(game).map(simple_size).transpose(),
-            |values, _, sizes| {
-                let size = sizes.0.iter().flatten().sum::<Int>() + Int::ONE;
-                held += bit_length(&size) as u128 / 8;
-                values.context().check_memory(held).map(|()| size)
-            },
-        )
+        let of_leaf = |values: &mut Self, game| values.leaf(game).map(simple_size).transpose();
+        self.fold(&mut HashMap::default(), game, of_leaf, |values, _, sizes| {
+            let size = sizes.0.iter().flatten().sum::<Int>() + Int::ONE;
+            held += bit_length(&size) as u128 / 8;
+            values.context().check_memory(held).map(|()| size)
+        })
     }
 
     /// The distinct nodes of the canonical form, the game itself included.
     pub fn subpositions(&mut self, game: Value) -> Result<usize> {
         let mut seen = HashMap::default();
-        self.fold(&mut seen, game, |values, game| values.unfold_to_walk(game).map(|()| None), |_, _, _| Ok(()))?;
+        self.fold(&mut seen, game, Self::walk_on, |_, _, _| Ok(()))?;
         Ok(seen.len())
     }
 }

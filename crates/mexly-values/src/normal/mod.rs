@@ -51,10 +51,8 @@ impl Universe for Normal {
     }
 
     #[inline]
-    fn before_play(
-        values: &mut Values,
-        Comparison { first, second, slack }: Comparison<Self>,
-    ) -> Result<Comparison<Self>> {
+    fn before_play(values: &mut Values, question: Comparison<Self>) -> Result<Comparison<Self>> {
+        let Comparison { first, second, slack } = question;
         let slack = match slack {
             Slack::Positive => Slack::Negative,
             Slack::Negative => Slack::Positive,

@@ -13,19 +13,15 @@ use super::{Corner, Thermograph, Value, Values};
 impl Values {
     pub fn thermograph(&mut self, game: Value) -> Result<Arc<Thermograph>> {
         let mut known = std::mem::take(&mut self.cache);
-        let result = self.fold(
-            &mut known,
-            game,
-            |values, game| {
-                Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph::upright(values.stop(game, Player::Left)))))
-            },
-            |values, _, options| {
-                let thermograph = Thermograph::from_options(ByPlayer::from_fn(|player| &*options[player]));
-                let bytes = |corner: &Corner| size_of::<Corner>() + bit_length(corner.value.numerator()) / 4;
-                values.hold(thermograph.walls.0.iter().flatten().map(bytes).sum())?;
-                Ok(Arc::new(thermograph))
-            },
-        );
+        let if_cold = |values: &mut Self, game| {
+            Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph::upright(values.stop(game, Player::Left)))))
+        };
+        let result = self.fold(&mut known, game, if_cold, |values, _, options| {
+            let thermograph = Thermograph::from_options(ByPlayer::from_fn(|player| &*options[player]));
+            let bytes = |corner: &Corner| size_of::<Corner>() + bit_length(corner.value.numerator()) / 4;
+            values.hold(thermograph.walls.0.iter().flatten().map(bytes).sum())?;
+            Ok(Arc::new(thermograph))
+        });
         self.cache = known;
         result
     }
@@ -87,21 +83,17 @@ impl Values {
         mut settled: impl FnMut(&mut Self, Value) -> Result<Option<Value>>,
     ) -> Result<Value> {
         let bonuses = ByPlayer([bonus, self.negative(bonus)?]);
-        self.fold(
-            &mut HashMap::default(),
-            game,
-            |values, game| match settled(values, game)? {
-                None => values.unfold_to_walk(game).map(|()| None),
-                result => Ok(result),
-            },
-            |values, _, mut options| {
-                for player in Player::BOTH {
-                    for option in &mut options[player] {
-                        *option = values.sum(*option, bonuses[player])?;
-                    }
+        let direct = |values: &mut Self, game| match settled(values, game)? {
+            None => values.walk_on(game),
+            result => Ok(result),
+        };
+        self.fold(&mut HashMap::default(), game, direct, |values, _, mut options| {
+            for player in Player::BOTH {
+                for option in &mut options[player] {
+                    *option = values.sum(*option, bonuses[player])?;
                 }
-                values.game_of(&options)
-            },
-        )
+            }
+            values.game_of(&options)
+        })
     }
 }

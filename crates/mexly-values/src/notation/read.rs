@@ -45,6 +45,7 @@ enum Expecting {
     Part,
 }
 
+#[derive(Default)]
 struct LineReader<'a> {
     scanner: Scanner<'a>,
     program: Program<'a>,
@@ -57,14 +58,7 @@ struct LineReader<'a> {
 
 /// `is_game` says which names take a position in their parentheses.
 pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program<'a>> {
-    let mut reader = LineReader {
-        scanner: Scanner::new(line),
-        program: Program::default(),
-        frame: OpenBracket::default(),
-        outer: Vec::new(),
-        scopes: HashMap::default(),
-        slots: 0,
-    };
+    let mut reader = LineReader { scanner: Scanner::new(line), ..LineReader::default() };
     let mut expecting = Expecting::First;
     loop {
         if expecting == Expecting::Part
@@ -293,9 +287,8 @@ impl<'a> LineReader<'a> {
     }
 
     fn missing_value(&self) -> Error {
-        Error::input("a value is expected here")
-            .at(self.scanner.here())
-            .help("values look like 3/4, ^*, {1|0} or <1|E^2>")
+        let help = "values look like 3/4, ^*, {1|0} or <1|E^2>";
+        Error::input("a value is expected here").at(self.scanner.here()).help(help)
     }
 
     fn unexpected(&self) -> Error {

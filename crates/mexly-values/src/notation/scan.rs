@@ -13,7 +13,7 @@ pub const PLUS_MINUS: &[&str] = &["+-", "±"];
 const MOST_DENOMINATOR_DIGITS: usize = 1_000_000;
 const STAR: &[&str] = &["*", "∗"];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Scanner<'a> {
     text: &'a str,
     pub at: usize,
@@ -84,9 +84,8 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn name(&mut self) -> Option<&'a str> {
-        self.rest()
-            .starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-            .then(|| self.take_while(is_word_character))
+        let is_name = self.rest().starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+        is_name.then(|| self.take_while(is_word_character))
     }
 
     /// A game and its position: `wythoff(3, 5)`, `golden-nugget(9)`, `subtraction:1,3(9)` or `"0.77"(9)`.
@@ -96,9 +95,8 @@ impl<'a> Scanner<'a> {
             let game = ahead.take_while(|character| !quote.starts_with(character));
             if !ahead.eat(&[quote]) || !ahead.sees(&["("]) {
                 let help = "write the game in quotes and then its position, as in \"0.77\"(12)";
-                return Err(Error::input("a quoted game needs a closing quote and a position")
-                    .at(self.here())
-                    .help(help));
+                let message = "a quoted game needs a closing quote and a position";
+                return Err(Error::input(message).at(self.here()).help(help));
             }
             game
         } else {

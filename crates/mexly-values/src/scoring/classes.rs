@@ -26,16 +26,12 @@ impl ScoringForms {
                 Class::Johnson => options.all(|&option| is_even(option) != is_even(game)),
             }
         };
-        self.fold(
-            &mut HashMap::default(),
-            game,
-            |forms, game| {
-                Ok(match forms.as_number(game) {
-                    Some(score) => Some(class != Class::Johnson || score.is_int()),
-                    None => Player::BOTH.iter().any(|&player| forms.atom_of(game, player).is_some()).then_some(false),
-                })
-            },
-            |forms, game, below| Ok(below.0.iter().flatten().all(|&member| member) && fits(forms, game)),
-        )
+        let at_an_end = |forms: &mut Self, game| match forms.as_number(game) {
+            Some(score) => Ok(Some(class != Class::Johnson || score.is_int())),
+            None => Ok(Player::BOTH.iter().any(|&player| forms.atom_of(game, player).is_some()).then_some(false)),
+        };
+        self.fold(&mut HashMap::default(), game, at_an_end, |forms, game, below| {
+            Ok(below.0.iter().flatten().all(|&member| member) && fits(forms, game))
+        })
     }
 }

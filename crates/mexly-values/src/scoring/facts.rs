@@ -117,14 +117,8 @@ impl ScoringFacts {
         let both = ByPlayer::both(score);
         // All atoms have one shape, which needs no form to stand for it.
         let shape = (score.rank % 2 == 0).then_some(ScoringForm::DRAFT);
-        Self {
-            stops: both,
-            guarded_stops: ByPlayer::both(both),
-            worst: both,
-            shape,
-            guaranteed: true,
-            ..Self::default()
-        }
+        let guarded_stops = ByPlayer::both(both);
+        Self { stops: both, guarded_stops, worst: both, shape, guaranteed: true, ..Self::default() }
     }
 
     /// A rough measure of how good the game is for Left.

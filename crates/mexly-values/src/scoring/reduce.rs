@@ -12,12 +12,8 @@ impl ScoringForms {
         if !self.is_guaranteed(game) {
             self.require_guaranteed(game)?;
         }
-        self.fold_kept(
-            Operation::Reduced,
-            game,
-            |forms, game| Ok(forms.is_plainly_reduced(game).then_some(game)),
-            |forms, _, options| forms.reduce_root(options),
-        )
+        let if_reduced = |forms: &mut Self, game| Ok(forms.is_plainly_reduced(game).then_some(game));
+        self.fold_kept(Operation::Reduced, game, if_reduced, |forms, _, options| forms.reduce_root(options))
     }
 
     /// Reduces a guaranteed game whose options are reduced.

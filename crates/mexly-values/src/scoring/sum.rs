@@ -40,14 +40,10 @@ impl ScoringForms {
     pub fn reduced_sum(&mut self, a: ScoringForm, b: ScoringForm) -> Result<ScoringForm> {
         let (a, b) = (self.reduced(a)?, self.reduced(b)?);
         // Adding a number to every atom leaves a reduced form reduced.
-        self.add(
-            Operation::ReducedSum,
-            a,
-            b,
-            |forms, options, is_shift| {
-                if is_shift { forms.intern(options) } else { forms.reduce_root(options) }
-            },
-        )
+        let finish = |forms: &mut Self, options, is_shift| {
+            if is_shift { forms.intern(options) } else { forms.reduce_root(options) }
+        };
+        self.add(Operation::ReducedSum, a, b, finish)
     }
 
     /// The sum of any forms, with nothing simplified.
@@ -90,14 +86,9 @@ impl ScoringForms {
     /// The canonical form of a normal-play game, with the atom 0 wherever a player has no move.
     pub fn embed(&mut self, values: &mut Values, game: Value) -> Result<ScoringForm> {
         let zero = self.atom(Rational::ZERO)?;
-        values.fold(
-            &mut HashMap::default(),
-            game,
-            |values, game| values.unfold_to_walk(game).map(|()| None),
-            |_, _, sides| {
-                self.intern(ByPlayer(sides.0.map(|side| if side.is_empty() { smallvec![zero] } else { side })))
-            },
-        )
+        values.fold(&mut HashMap::default(), game, Values::walk_on, |_, _, sides| {
+            self.intern(ByPlayer(sides.0.map(|side| if side.is_empty() { smallvec![zero] } else { side })))
+        })
     }
 
     pub(super) fn waiting_at(&mut self, player: Player, count: u64, score: Rational) -> Result<ScoringForm> {

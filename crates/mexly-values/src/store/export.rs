@@ -21,16 +21,13 @@ impl<T: Universe> GameStore<T> {
         }
         // Each subgame's longest way down to a named one, and later its place.
         let (mut places, mut named, mut others) = (HashMap::default(), Vec::new(), Vec::new());
-        self.fold(
-            &mut places,
-            game,
-            |store, game| Ok(T::name(store, game).map(|name| named.push((name, game))).map(|()| 0)),
-            |_, game, below| {
-                let height = below.0.into_iter().flatten().max().unwrap_or(0) + 1;
-                others.push((height, ByPlayer::<Vec<usize>>::default(), game));
-                Ok(height)
-            },
-        )?;
+        let if_named =
+            |store: &mut Self, game| Ok(T::name(store, game).map(|name| named.push((name, game))).map(|()| 0));
+        self.fold(&mut places, game, if_named, |_, game, below| {
+            let height = below.0.into_iter().flatten().max().unwrap_or(0) + 1;
+            others.push((height, ByPlayer::<Vec<usize>>::default(), game));
+            Ok(height)
+        })?;
         named.sort_by_cached_key(|(name, _)| {
             let text = name.write(Style::Text);
             (!text.starts_with(|first: char| first == '-' || first.is_ascii_digit()), text.len(), text)

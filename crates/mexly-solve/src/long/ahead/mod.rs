@@ -47,33 +47,21 @@ impl Ahead {
     }
 
     /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
-    pub fn start<T: Nimber>(
-        finder: &MexFinder,
-        stats: &SparseSpaceStats,
-        values: &[T],
-        heaps: usize,
-        context: &Context,
-    ) -> Option<Self> {
-        let threads = context.threads().min(MOST_FOR_ONE_HEAP);
+    pub fn start<T: Nimber>(finder: &MexFinder, stats: &SparseSpaceStats, values: &[T], heaps: usize) -> Option<Self> {
+        let threads = finder.context.threads().min(MOST_FOR_ONE_HEAP);
         if heaps < values.len() + 4 * LANES || stats.rare.len() * threads > MOST_SERIAL_WORK {
             return None;
         }
         let halving = Halving::new(stats.colouring, finder.bound)?;
         let guesser = Guesser::new(finder, stats, &halving, values, heaps)?;
-        let elsewhere = (threads > 1).then(|| GuessSource::spawn(guesser.clone(), context)).flatten();
+        let elsewhere = (threads > 1).then(|| GuessSource::spawn(guesser.clone(), finder.context)).flatten();
         let source = elsewhere.unwrap_or(GuessSource::Here(guesser));
         Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::with_caller(threads) })
     }
 
     /// Appends values until there are `end`, or it should stop. Returns false at the first heap that it
     /// cannot settle, after which it is of no more use.
-    pub fn grow<T: Nimber>(
-        &mut self,
-        finder: &MexFinder,
-        values: &mut Vec<T>,
-        end: usize,
-        context: &Context,
-    ) -> Result<bool> {
+    pub fn grow<T: Nimber>(&mut self, finder: &MexFinder, values: &mut Vec<T>, end: usize) -> Result<bool> {
         while values.len() < end {
             let (known, mut is_behind) = (values.len(), true);
             if self.pending.is_empty() {
@@ -89,7 +77,7 @@ impl Ahead {
             self.pending.drain(..count);
             // While the guesses are awaited, more threads would only take time from the one that makes them.
             let threads = if is_behind { &self.threads } else { &Threads::default() };
-            let verified = verifier.verify(finder, values, known, threads, context);
+            let verified = verifier.verify(finder, values, known, threads);
             values.truncate(*verified.as_ref().unwrap_or(&known));
             if verified? < known + count {
                 return Ok(false);

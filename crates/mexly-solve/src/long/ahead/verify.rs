@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 
 use super::guess::LONGEST_BATCH;
 use crate::long::direct::{MexFinder, search};
@@ -57,7 +57,6 @@ impl Verifier {
         values: &[T],
         known: usize,
         threads: &Threads,
-        context: &Context,
     ) -> Result<usize> {
         let first = known / LANES * LANES;
         if values.len() - self.base > DEPTH + ROOM {
@@ -69,7 +68,7 @@ impl Verifier {
         self.record(finder, values, first);
         let first_wrong = AtomicUsize::new(values.len());
         threads.in_order((first..values.len()).step_by(LANES), |first| {
-            context.check()?;
+            finder.context.check()?;
             if first < first_wrong.load(Ordering::Relaxed) {
                 let wrong = finder.vectors.run(
                     #[inline(always)]

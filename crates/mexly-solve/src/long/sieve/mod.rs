@@ -37,6 +37,8 @@ struct SieveSetup<'a> {
     heaps: usize,
     groups: Vec<AmountGroup>,
     vectors: Vectors,
+    pool: Threads,
+    threads: usize,
     context: &'a Context,
 }
 
@@ -82,10 +84,11 @@ impl Sieve {
                 checkpoint.save(&Self::subject(self.misere), &|out| self.write(out, saved, &segments.losing));
             }
         };
-        let setup =
-            SieveSetup { heaps, groups: AmountGroup::all(&self.amounts), vectors: Vectors::new(context), context };
+
         let threads = if self.work() > 10_000_000 { context.threads().min(MOST_FOR_ONE_HEAP) } else { 1 };
-        let (pool, mut sent, mut winning) = (Threads::with_caller(threads), 0, None);
+        let (groups, pool) = (AmountGroup::all(&self.amounts), Threads::with_caller(threads));
+        let setup = SieveSetup { heaps, groups, vectors: Vectors::new(context), pool, threads, context };
+        let (mut sent, mut winning) = (0, None);
         let mut run = || loop {
             while sent < finished(&segments) {
                 context.check()?;
@@ -100,7 +103,7 @@ impl Sieve {
             }
             context.advance("heaps", sent as u64, Some(heaps as u64))?;
             let gathered = winning.take().map_or_else(|| setup.first_block(&segments), Ok)?;
-            winning = Some(self.add_block(&mut segments, gathered, &setup, (&pool, threads))?);
+            winning = Some(self.add_block(&mut segments, gathered, &setup)?);
             save(&segments, true);
         };
         let result = run();
@@ -109,22 +112,16 @@ impl Sieve {
     }
 
     /// `winning` has a block's marks by far amounts, and those that spill into it. Returns the same for the next.
-    fn add_block(
-        &self,
-        segments: &mut Segments,
-        mut winning: Vec<u64>,
-        setup: &SieveSetup,
-        (pool, threads): (&Threads, usize),
-    ) -> Result<Vec<u64>> {
+    fn add_block(&self, segments: &mut Segments, mut winning: Vec<u64>, setup: &SieveSetup) -> Result<Vec<u64>> {
         let (old, next_first) = (&*segments, segments.len() + BLOCK);
         let far = AmountGroup::within(&setup.groups, FAR..next_first + BLOCK);
         // The largest amounts meet the densest segments, so they go first and short jobs come last.
-        let shares = far.rchunks((far.len() / if threads > 1 { 2 * threads } else { 1 }).max(64));
+        let shares = far.rchunks((far.len() / if setup.threads > 1 { 2 * setup.threads } else { 1 }).max(64));
         let gathering =
             shares.flat_map(|groups| setup.block(next_first).map(move |target| SieveJob::Gather { target, groups }));
         let (mut fresh, next) = (Segments::default(), Mutex::new(vec![0; (BLOCK + 1) * WORDS]));
         let settling = SieveJob::Settle { winning: &mut winning, fresh: &mut fresh };
-        pool.in_order([settling].into_iter().chain(gathering), |job| match job {
+        setup.pool.in_order([settling].into_iter().chain(gathering), |job| match job {
             SieveJob::Settle { winning, fresh } => self.settle(old, winning, fresh, setup),
             SieveJob::Gather { target, groups } => {
                 let marks = setup.gather(target, groups, |segment| old.get(segment))?;

@@ -17,8 +17,8 @@ pub struct OptionLister<'a> {
     /// The same game with only the moves that have no program.
     rest: Option<Rules>,
     first: Point,
-    /// Every option is in the matrix.
-    is_all_matrix: bool,
+    /// Whether [`OptionLister::matrix`] has all the options wherever the rules raise no error.
+    pub is_all_matrix: bool,
     wide: ByPlayer<WideOptions>,
     narrow: OptionLists,
 }
@@ -80,11 +80,6 @@ impl<'a> OptionLister<'a> {
         self.machine.work.saturating_add(self.machine.context.work_spent().0 as usize)
     }
 
-    /// Whether [`OptionLister::matrix`] has all the options wherever the rules raise no error.
-    pub fn is_all_matrix(&self) -> bool {
-        self.is_all_matrix
-    }
-
     /// Hands over the matrix in return for a spare one, and says whether it has all the options.
     pub fn swap_matrix(&mut self, player: Player, spare: &mut Matrix) -> bool {
         let is_whole = self.matrix(player).is_some();
@@ -126,13 +121,9 @@ impl<'a> OptionLister<'a> {
         if let Some(rules) = if only_rest { self.rest.as_ref() } else { Some(self.machine.rules) } {
             let position = position_of(&ahead(&self.first, lane));
             let room = room_to_list(self.machine.context);
-            let mut add = |option| {
-                if self.narrow.listed() < room {
-                    self.narrow.add(option, self.scored, self.bbox)
-                } else {
-                    Err(too_many())
-                }
-            };
+            let (narrow, scored) = (&mut self.narrow, self.scored);
+            let mut add =
+                |option| if narrow.listed() < room { narrow.add(option, scored, self.bbox) } else { Err(too_many()) };
             if unless_failed(rules.for_each_move(&position, player, self.machine.context, &mut add))?.is_none() {
                 return Ok(None);
             }

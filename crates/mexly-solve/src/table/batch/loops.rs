@@ -39,7 +39,7 @@ struct LaneCutoff {
 
 impl Turns {
     /// `None` for the loops that are left to the plain evaluator. Up to `few` numbers count as fixed.
-    pub fn new(each: &Loop, cutoffs: &[Cutoff], few: usize, machine: &Machine<'_>) -> Option<Self> {
+    pub fn new(each: &Loop, cutoffs: &[Cutoff], few: usize, machine: &Machine) -> Option<Self> {
         let rules = machine.rules;
         let LoopSource::Set(set) = &each.source else { return None };
         let (is_closed, is_endless, is_number) = (Node::Set(set).is_closed(), set.is_endless(), each.slots.len() == 1);
@@ -83,8 +83,8 @@ impl Turns {
     }
 
     /// Sets the variables for each turn, and runs `body`.
-    pub fn each(&self, machine: &mut Machine<'_>, body: &mut dyn FnMut(&mut Machine<'_>) -> Option<()>) -> Option<()> {
-        let mut turn = |machine: &mut Machine<'_>, member: &[i64]| {
+    pub fn each(&self, machine: &mut Machine, body: &mut dyn FnMut(&mut Machine) -> Option<()>) -> Option<()> {
+        let mut turn = |machine: &mut Machine, member: &[i64]| {
             self.slots.iter().zip(member).for_each(|(&slot, &number)| machine.slots[slot] = number);
             body(machine)
         };
@@ -98,11 +98,7 @@ impl Turns {
     }
 
     /// Starts a batch for each stretch of turns, and runs `body`. The loop is over numbers.
-    pub fn batches(
-        &self,
-        machine: &mut Machine<'_>,
-        mut body: impl FnMut(&mut Machine<'_>) -> Option<()>,
-    ) -> Option<()> {
+    pub fn batches(&self, machine: &mut Machine, mut body: impl FnMut(&mut Machine) -> Option<()>) -> Option<()> {
         let slot = self.slots[0];
         if let LoopValues::Range(first, last) = &self.source {
             let (first, last) = self.range(first, last.as_ref(), machine)?;
@@ -119,16 +115,12 @@ impl Turns {
         })
     }
 
-    fn range(&self, first: &LaneTerm, last: Option<&LaneTerm>, machine: &mut Machine<'_>) -> Option<(i64, i64)> {
+    fn range(&self, first: &LaneTerm, last: Option<&LaneTerm>, machine: &mut Machine) -> Option<(i64, i64)> {
         let (first, last) = (machine.number(first)?, last.map_or(Some(i64::MAX), |last| machine.number(last))?);
         Some((first, last.min(self.last(machine)?)))
     }
 
-    fn with_numbers(
-        &self,
-        machine: &mut Machine<'_>,
-        body: impl FnOnce(&mut Machine<'_>, &[i64]) -> Option<()>,
-    ) -> Option<()> {
+    fn with_numbers(&self, machine: &mut Machine, body: impl FnOnce(&mut Machine, &[i64]) -> Option<()>) -> Option<()> {
         match &self.source {
             LoopValues::Fixed(numbers) => body(machine, numbers),
             LoopValues::Listed(members) => {
@@ -147,7 +139,7 @@ impl Turns {
     }
 
     /// Past this number, every turn gives a negative coordinate.
-    fn last(&self, machine: &mut Machine<'_>) -> Option<i64> {
+    fn last(&self, machine: &mut Machine) -> Option<i64> {
         let mut last = None;
         for stop in &self.stops {
             let (mut steepest, mut rises) = (0, false);
@@ -164,7 +156,7 @@ impl Turns {
 }
 
 impl LaneCutoff {
-    fn last(&self, slot: usize, rate: i64, machine: &mut Machine<'_>) -> Option<i64> {
+    fn last(&self, slot: usize, rate: i64, machine: &mut Machine) -> Option<i64> {
         if self.is_linear {
             machine.slots[slot] = 0;
             return Some(machine.number(&self.ceiling)?.div_euclid(rate.checked_neg()?));

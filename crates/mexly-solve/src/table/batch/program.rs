@@ -47,7 +47,7 @@ enum ScoreOrPart {
 
 impl MoveProgram {
     /// `None` for the rules that are left to the plain evaluator.
-    pub fn new(rule: &MoveRule, scored: bool, bbox: &BoundingBox, machine: &Machine<'_>) -> Option<Self> {
+    pub fn new(rule: &MoveRule, scored: bool, bbox: &BoundingBox, machine: &Machine) -> Option<Self> {
         let rules = machine.rules;
         let strided = Strided::new(rule, rules).filter(|_| !scored);
         // Lanes should be whichever there are more of: turns, or positions in a row.
@@ -73,9 +73,8 @@ impl MoveProgram {
             (Some(last), None) => LastLoop::Batch(Box::new(last), step),
         };
         let fixed_turns = outer.iter().try_fold(1usize, |count, each| count.checked_mul(each.fixed_count()?));
-        let is_wide = !matches!(tail, LastLoop::Batch(..))
-            && fixed_turns.is_some_and(|count| count <= 1024)
-            && Matrix::holds(bbox);
+        let has_few_turns = fixed_turns.is_some_and(|count| count <= 1024);
+        let is_wide = has_few_turns && !matches!(tail, LastLoop::Batch(..)) && Matrix::holds(bbox);
         Some(Self { player: rule.player, is_wide, outer, tail })
     }
 
@@ -87,7 +86,7 @@ impl MoveProgram {
     /// For a wide rule, adds the options of each lane of the machine's batch, or marks the lane.
     pub fn run_wide(
         &self,
-        machine: &mut Machine<'_>,
+        machine: &mut Machine,
         bbox: &BoundingBox,
         matrix: &mut Matrix,
         options: &mut [OptionLists],
@@ -109,11 +108,11 @@ impl MoveProgram {
     }
 
     /// Adds the options of the position in the machine's slots. `None` is a fault.
-    pub fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut OptionLists) -> Option<()> {
+    pub fn run(&self, machine: &mut Machine, bbox: &BoundingBox, options: &mut OptionLists) -> Option<()> {
         let options = std::slice::from_mut(options);
         let (mut turns, mut sweep_at, mut ticker) = (0, 1 << 16, machine.context.ticker());
         let room = room_to_list(machine.context);
-        let mut account = |machine: &Machine<'_>, options: &mut OptionLists| {
+        let mut account = |machine: &Machine, options: &mut OptionLists| {
             turns += machine.len();
             // Turns that make no move are cheaper to read than to remove, until they are very many.
             if options.cells.len() > sweep_at {
@@ -140,8 +139,8 @@ impl MoveProgram {
     fn turns(
         &self,
         depth: usize,
-        machine: &mut Machine<'_>,
-        body: &mut dyn FnMut(&mut Machine<'_>) -> Option<()>,
+        machine: &mut Machine,
+        body: &mut dyn FnMut(&mut Machine) -> Option<()>,
     ) -> Option<()> {
         let Some(each) = self.outer.get(depth) else { return body(machine) };
         // An inner loop may be empty at every turn, so this one counts for itself.
@@ -157,7 +156,7 @@ impl CompiledMove {
     /// Writes each lane's cell, if any lane can move. There is no branch on the guard, which is hard to predict.
     fn write<'t, T: Copy + 't>(
         &self,
-        machine: &mut Machine<'_>,
+        machine: &mut Machine,
         bbox: &BoundingBox,
         target: impl FnOnce() -> &'t mut [T],
         narrow: impl Fn(i64) -> T,
@@ -173,7 +172,7 @@ impl CompiledMove {
     }
 
     /// `options` has one entry for each lane, or one for all.
-    fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut [OptionLists]) {
+    fn run(&self, machine: &mut Machine, bbox: &BoundingBox, options: &mut [OptionLists]) {
         if let ScoreOrPart::None = self.extra {
             let (listed, len) = (&mut options[0].cells, machine.len());
             let (start, end) = (listed.len(), listed.len() + machine.padded_len());
@@ -208,7 +207,7 @@ impl CompiledMove {
 }
 
 /// The numbers of the cells at `coordinates`, with the two flags added where they apply.
-fn locate(coordinates: &[LaneTerm], machine: &mut Machine<'_>, bbox: &BoundingBox, active: &Active<'_>) -> Operand {
+fn locate(coordinates: &[LaneTerm], machine: &mut Machine, bbox: &BoundingBox, active: &Active<'_>) -> Operand {
     let (mut cells, mut stride) = (Operand::Same(0), 1i64);
     for (term, &size) in coordinates.iter().zip(bbox.sizes()).rev() {
         let (coordinate, size) = (machine.evaluate(term, active), size as i64);

@@ -51,7 +51,7 @@ impl<'a> Statuses<'a> {
         &mut self,
         bbox: &BoundingBox,
         row: usize,
-        output: &KernelOutput<'_, '_>,
+        output: &KernelOutput,
         mut visit: impl FnMut(usize, CellStatus),
     ) -> Result<bool> {
         let (rules, context, width) = (self.machine.rules, self.machine.context, bbox.width());
@@ -80,13 +80,8 @@ impl<'a> Statuses<'a> {
         let mut decided = Operand::Same(0);
         for (number, (test, _)) in (1..).zip(&self.tests) {
             let holds = machine.evaluate(test, &Active::Where(&decided, false, &Active::All));
-            decided =
-                machine.zip(
-                    decided,
-                    holds,
-                    (0, number),
-                    |old, holds| if old == 0 { number & holds.wrapping_neg() } else { old },
-                );
+            let first_to_hold = |old, holds: i64| if old == 0 { number & holds.wrapping_neg() } else { old };
+            decided = machine.zip(decided, holds, (0, number), first_to_hold);
         }
         let status =
             |lane| (decided.at(lane) as usize).checked_sub(1).map_or(CellStatus::Open, |test| self.tests[test].1);

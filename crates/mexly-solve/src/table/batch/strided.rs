@@ -40,7 +40,7 @@ impl Strided {
     }
 
     /// Adds the run of each lane to that lane's options.
-    pub fn run(&self, machine: &mut Machine<'_>, bbox: &BoundingBox, options: &mut [OptionLists]) {
+    pub fn run(&self, machine: &mut Machine, bbox: &BoundingBox, options: &mut [OptionLists]) {
         let mut evaluate = |term| machine.evaluate(term, &Active::All);
         let (gate, first, last) = (evaluate(&self.gate), evaluate(&self.first), self.last.as_ref().map(&mut evaluate));
         let lines: SmallVec<[[Operand; 2]; 4]> =

@@ -30,6 +30,7 @@ pub enum LaneTerm {
 impl LaneTerm {
     pub fn new(expr: &Expr, rules: &Rules) -> Self {
         let term = |expr| Self::new(expr, rules);
+        let is_leaf = |expr: &Expr| matches!(expr, Expr::Coordinate(_) | Expr::Variable(_));
         let exact = || Self::Exact(Box::new(expr.clone()));
         match expr {
             Expr::Int(value) => i64::try_from(value).map_or_else(|_| exact(), Self::Constant),
@@ -72,16 +73,13 @@ impl LaneTerm {
     }
 }
 
-fn is_leaf(expr: &Expr) -> bool {
-    matches!(expr, Expr::Coordinate(_) | Expr::Variable(_))
-}
-
 /// A set of numbers that does not depend on the position, listed as far as it has been needed.
 pub struct Members {
     pub set: Set,
     listing: RefCell<Listing>,
 }
 
+#[derive(Default)]
 pub struct Listing {
     /// Increasing.
     pub numbers: Vec<i64>,
@@ -98,8 +96,7 @@ impl Members {
     pub const MOST_MARKED: i64 = 1 << 24;
 
     pub fn new(set: &Set) -> Self {
-        let listing = Listing { numbers: Vec::new(), marks: Vec::new(), reach: None, is_final: false };
-        Self { set: set.clone(), listing: RefCell::new(listing) }
+        Self { set: set.clone(), listing: RefCell::default() }
     }
 
     /// A listing that is complete up to `last`, if one can be made.
@@ -116,7 +113,7 @@ impl Members {
     }
 
     fn list(&self, reach: i64, context: &Context) -> Option<Listing> {
-        let mut listing = Listing { numbers: Vec::new(), marks: Vec::new(), reach: Some(reach), is_final: false };
+        let mut listing = Listing { reach: Some(reach), ..Listing::default() };
         let keep = |member: &[Int]| {
             let number = i64::try_from(&member[0]).ok().filter(|_| listing.numbers.len() < room_to_list(context));
             listing.numbers.push(number.ok_or_else(super::too_many)?);

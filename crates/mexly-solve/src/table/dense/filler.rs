@@ -38,7 +38,7 @@ impl<'a> Filler<'a> {
 
     /// Whether [`Filler::list`] is of use for these rules.
     pub fn lists_ahead(&self) -> bool {
-        self.players.len() == 1 && self.lister.is_all_matrix()
+        self.players.len() == 1 && self.lister.is_all_matrix
     }
 
     /// Lists the options of a batch before its turn, since they need no values. False if some are missing.
@@ -131,29 +131,27 @@ fn fill_from(
     statuses.len()
 }
 
-/// Records and sends a batch. False if a wanted cell is unknown.
-pub(super) fn send(
-    table: &mut DenseTable<impl Recurrence>,
-    cells: Range<usize>,
-    output: &mut KernelOutput<'_, '_>,
-) -> Result<bool> {
-    let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut table.recurrence, &table.codes[cells]);
-    keep(recurrence, start, codes, output);
-    output.pause(end, &|_| Ok(()))?;
-    if output.wanted().is_none_or(|wanted| wanted.start >= end) {
-        return Ok(true);
-    }
-    for known in codes.split(|&code| code == UNKNOWN) {
-        let mut absent = [0; LANES / 64];
-        if known.contains(&ABSENT) {
-            (0..known.len()).filter(|&lane| known[lane] == ABSENT).for_each(|lane| bits::set(&mut absent, lane));
+impl<R: Recurrence> DenseTable<R> {
+    /// Records and sends a batch. False if a wanted cell is unknown.
+    pub fn send(&mut self, cells: Range<usize>, output: &mut KernelOutput) -> Result<bool> {
+        let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut self.recurrence, &self.codes[cells]);
+        keep(recurrence, start, codes, output);
+        output.pause(end, &|_| Ok(()))?;
+        if output.wanted().is_none_or(|wanted| wanted.start >= end) {
+            return Ok(true);
         }
-        output.push_except(start, recurrence.cells(start, known), &absent)?;
-        start += known.len();
-        if start < end && output.wants(start) {
-            return Ok(false);
+        for known in codes.split(|&code| code == UNKNOWN) {
+            let mut absent = [0; LANES / 64];
+            if known.contains(&ABSENT) {
+                (0..known.len()).filter(|&lane| known[lane] == ABSENT).for_each(|lane| bits::set(&mut absent, lane));
+            }
+            output.push_except(start, recurrence.cells(start, known), &absent)?;
+            start += known.len();
+            if start < end && output.wants(start) {
+                return Ok(false);
+            }
+            start += 1;
         }
-        start += 1;
+        Ok(true)
     }
-    Ok(true)
 }

@@ -10,7 +10,7 @@ mod workers;
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
-use self::filler::{DenseTable, Filler, send};
+use self::filler::{DenseTable, Filler};
 use self::workers::OrderedWorkers;
 use super::batch::LANES;
 use super::bounding_box::BoundingBox;
@@ -24,9 +24,9 @@ use super::{Kernel, Quantity};
 
 /// The strided and the batched kernel, which differ only in how most options are listed.
 pub struct Dense<'a> {
-    rules: &'a Rules,
-    closure: Closure,
-    want: Quantity,
+    pub rules: &'a Rules,
+    pub closure: Closure,
+    pub want: Quantity,
 }
 
 impl<'a> Dense<'a> {
@@ -34,10 +34,6 @@ impl<'a> Dense<'a> {
     pub fn fits(rules: &Rules, want: Quantity) -> bool {
         let conventions = rules.conventions();
         !conventions.splits || conventions.has_grundy_values() && want != Quantity::LosingOptions
-    }
-
-    pub fn new(rules: &'a Rules, closure: Closure, want: Quantity) -> Self {
-        Self { rules, closure, want }
     }
 
     fn coding(&self) -> Coding {
@@ -52,7 +48,7 @@ impl<'a> Dense<'a> {
     fn fill(
         &self,
         recurrence: impl Recurrence + Send,
-        output: &mut KernelOutput<'_, '_>,
+        output: &mut KernelOutput,
         threads: usize,
         context: &Context,
     ) -> Result<()> {
@@ -67,14 +63,13 @@ impl<'a> Dense<'a> {
             let rest = start..start + LANES.min(bbox.width() - start % bbox.width());
             let cells = match recall(&mut table.recurrence, start, &mut table.codes[rest], output) {
                 0 if can_share && !self.is_recorded_past(start, output) => {
-                    return OrderedWorkers::new(self.rules, &self.closure, table, start, context)
-                        .run(filler, output, threads);
+                    return OrderedWorkers::new(self, table, start, context).run(filler, output, threads);
                 }
                 0 => filler.fill(self.closure.batch(start), None, &mut table).map(|()| self.closure.batch(start))?,
                 known => start..start + known,
             };
             start = cells.end;
-            if !send(&mut table, cells, output)? {
+            if !table.send(cells, output)? {
                 break;
             }
         }
@@ -82,7 +77,7 @@ impl<'a> Dense<'a> {
     }
 
     /// Whether a checkpoint holds positions whose first coordinate is larger than that of `cell`.
-    fn is_recorded_past(&self, cell: usize, output: &KernelOutput<'_, '_>) -> bool {
+    fn is_recorded_past(&self, cell: usize, output: &KernelOutput) -> bool {
         let mut point = self.bbox().point(cell);
         point[0] += 1;
         point[1..].fill(0);
@@ -114,7 +109,7 @@ impl FittedKernel for Dense<'_> {
         CheckpointMode::Cells(self.coding())
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
         let (rules, bbox) = (self.rules, self.bbox());
         match self.coding() {
             Coding::Stops => self.fill(StopsRecurrence::new(rules, bbox, self.want, context), output, threads, context),

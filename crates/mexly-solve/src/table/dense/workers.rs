@@ -7,7 +7,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
 
-use super::filler::{DenseTable, Filler, send};
+use super::Dense;
+use super::filler::{DenseTable, Filler};
 use crate::table::batch::{LANES, Matrix};
 use crate::table::closure::Closure;
 use crate::table::kernel::TASK;
@@ -51,8 +52,7 @@ impl<R> Drop for Leaving<'_, '_, R> {
 
 impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
     pub fn new(
-        rules: &'a Rules,
-        closure: &'a Closure,
+        Dense { rules, closure, .. }: &'a Dense,
         table: DenseTable<R>,
         filled: usize,
         context: &'a Context,
@@ -62,7 +62,7 @@ impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
     }
 
     /// This thread also sends the cells, at each of its turns.
-    pub fn run(&self, mut filler: Filler<'_>, output: &mut KernelOutput<'_, '_>, threads: usize) -> Result<()> {
+    pub fn run(&self, mut filler: Filler<'_>, output: &mut KernelOutput, threads: usize) -> Result<()> {
         let (cells, mut sent) = (self.closure.bbox.cells(), self.lock().filled);
         Threads::with_caller(threads.min(MOST_THREADS)).alongside(&|| self.help(), || {
             let _leaving = Leaving(self);
@@ -72,7 +72,7 @@ impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
                 while sent < *filled {
                     let batch = sent..(*filled).min(sent + LANES);
                     sent = batch.end;
-                    if !send(table, batch, output)? || output.wanted().is_none() {
+                    if !table.send(batch, output)? || output.wanted().is_none() {
                         return Ok(());
                     }
                 }
@@ -99,11 +99,7 @@ impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
     }
 
     /// Fills the next batches, or with none left waits for the table to be full. `None` if the work ended early.
-    fn take_turn(
-        &self,
-        filler: &mut Filler<'_>,
-        matrices: &mut Vec<Matrix>,
-    ) -> Result<Option<MutexGuard<'_, Baton<R>>>> {
+    fn take_turn(&self, filler: &mut Filler, matrices: &mut Vec<Matrix>) -> Result<Option<MutexGuard<'_, Baton<R>>>> {
         let batches = self.claim();
         matrices.resize_with(matrices.len().max(batches.len()), Matrix::default);
         let are_whole: Vec<bool> =

@@ -95,11 +95,7 @@ impl<'a> KernelOutput<'a, '_> {
 
     /// For the Grundy values of one heap, none above `most`: sends the known ones, and returns the next
     /// heap. `take` gets them in order, each with its heap, and among them all within `reach` of it.
-    pub fn catch_up(
-        &mut self,
-        (heaps, reach, most): (usize, usize, usize),
-        mut take: impl FnMut(usize, u32),
-    ) -> Result<usize> {
+    pub fn catch_up(&mut self, [heaps, reach, most]: [usize; 3], mut take: impl FnMut(usize, u32)) -> Result<usize> {
         if let Some((done, mut saved)) = self.frontier() {
             let latest: Vec<u32> = saved.whole_list()?;
             // A longer run may have longer moves, and then needs values that were not kept.

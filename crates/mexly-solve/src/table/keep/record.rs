@@ -22,8 +22,6 @@ pub struct CellRecord {
 }
 
 impl CellRecord {
-    pub const CODES: u64 = RunLengthCells::CODES;
-
     /// Loads what the context's checkpoint holds. Grundy values and counts of losing options give outcomes too.
     pub fn open(coding: Coding, bbox: &BoundingBox, kernel_memory: u128, context: &Context) -> Result<Self> {
         let load = |coding: Coding| -> Result<Vec<_>> {

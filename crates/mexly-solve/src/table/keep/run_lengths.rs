@@ -34,9 +34,6 @@ struct ReadCursor {
 }
 
 impl RunLengthCells {
-    /// Above every code.
-    pub const CODES: u64 = 1 << 63;
-
     pub fn new(shape: Point) -> Self {
         Self { shape, ..Self::default() }
     }

@@ -16,6 +16,7 @@ use crate::table::bounding_box::BoundingBox;
 /// The heap that makes an offer, and the first heap that it no longer reaches.
 type ValueOffer = (usize, usize);
 
+#[derive(Default)]
 pub struct Intervals {
     heaps: usize,
     least_amount: usize,
@@ -42,15 +43,8 @@ impl Intervals {
             if next.is_capped { Some(state as i64) } else { limits.get(state).copied() }
         };
         let next_limits: Vec<i64> = (next.least_amount.into()..=most).map(limit_after).collect::<Option<_>>()?;
-        next_limits.is_sorted().then(|| Self {
-            heaps: bbox.rows(),
-            least_amount: next.least_amount as usize,
-            next_limits,
-            waiting: BinaryHeap::new(),
-            open: Vec::new(),
-            count: 0,
-            added: 0,
-        })
+        let (heaps, least_amount) = (bbox.rows(), next.least_amount as usize);
+        next_limits.is_sorted().then(|| Self { heaps, least_amount, next_limits, ..Self::default() })
     }
 
     pub fn bytes(&self) -> usize {

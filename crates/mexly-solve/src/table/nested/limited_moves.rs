@@ -1,7 +1,7 @@
 //! Recognises rules that read their last coordinate only as a limit.
 
 use mexly_numbers::Int;
-use mexly_rules::{Expr, LinearExpr, MoveRule, Node, Operator, Rules, Ruleset};
+use mexly_rules::{Cond, Expr, LinearExpr, MoveRule, Node, Operator, Rules, Ruleset};
 
 use crate::table::batch::least_of;
 
@@ -32,11 +32,8 @@ impl LimitedMoves {
         };
         let mut tests = (rules.requirements.iter().map(|each| &each.condition))
             .chain(rules.endings.iter().map(|each| &each.condition));
-        if conventions.players().len() > 1
-            || conventions.splits
-            || rules.block > 0
-            || tests.any(|test| reads(Node::Cond(test)) > 0)
-        {
+        let is_impartial = conventions.players().len() == 1;
+        if !is_impartial || conventions.splits || rules.block > 0 || tests.any(|test| reads(Node::Cond(test)) > 0) {
             return None;
         }
         let (mut limit, mut thresholds) = (None, Vec::new());
@@ -83,15 +80,10 @@ impl NextState {
         let left = LinearExpr::atom(whole.clone()).minus(&LinearExpr::atom(Expr::Variable(slot)));
         let is_left = |expr: &Expr| LinearExpr::of(expr).is_some_and(|linear| linear.minus(&left).is_zero());
         let is_usual = |[big, small]: &[Expr; 2]| (big == limit || *big == whole) && *small == Expr::Variable(slot);
+        let is_guarded_plainly = rule.guard.conjuncts().into_iter().all(|condition| inequality(condition).is_some());
         // A loop has a cutoff only if no turn past the heap can raise an error.
-        let is_plain = is_left(heap)
-            && !rule.cutoffs[0].is_empty()
-            && rule
-                .guard
-                .conjuncts()
-                .into_iter()
-                .all(|condition| condition.inequalities().is_some_and(|pairs| pairs.len() == 1))
-            && bounds(rule).iter().all(is_usual);
+        let is_plain =
+            is_left(heap) && !rule.cutoffs[0].is_empty() && is_guarded_plainly && bounds(rule).iter().all(is_usual);
         let (caps, others): (Vec<_>, Vec<_>) =
             least_of(state).into_iter().partition(|arm| is_left(arm) || **arm == whole);
         let state = others.into_iter().cloned().reduce(|a, b| Expr::binary(Operator::Min, a, b))?;
@@ -105,15 +97,14 @@ impl NextState {
 fn bounds(rule: &MoveRule) -> Vec<[Expr; 2]> {
     let ends =
         rule.loops.iter().filter_map(|each| Some([each.only_range()?.last.clone()?, Expr::Variable(each.slots[0])]));
-    let guards = rule
-        .guard
-        .conjuncts()
-        .into_iter()
-        .filter_map(mexly_rules::Cond::inequalities)
-        .filter(|pairs| pairs.len() == 1)
-        .flatten();
+    let guards = rule.guard.conjuncts().into_iter().filter_map(inequality);
     let split = |[big, small]: [Expr; 2]| {
         least_of(&big).into_iter().map(|arm| [arm.clone(), small.clone()]).collect::<Vec<_>>()
     };
     ends.chain(guards).flat_map(split).collect()
+}
+
+/// `[big, small]`, if the condition is just `big >= small`.
+fn inequality(condition: &Cond) -> Option<[Expr; 2]> {
+    condition.inequalities().filter(|pairs| pairs.len() == 1)?.pop()
 }

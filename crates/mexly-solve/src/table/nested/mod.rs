@@ -25,16 +25,12 @@ use super::output::KernelOutput;
 use super::{Cell, Cells, Kernel, Quantity};
 
 pub struct Nested {
-    shape: LimitedMoves,
-    closure: Closure,
-    want: Quantity,
+    pub shape: LimitedMoves,
+    pub closure: Closure,
+    pub want: Quantity,
 }
 
 impl Nested {
-    pub fn new(shape: LimitedMoves, closure: Closure, want: Quantity) -> Self {
-        Self { shape, closure, want }
-    }
-
     /// The limit that each value of the last coordinate sets. `None` is a fault.
     fn limits(&self, context: &Context) -> Option<Vec<i64>> {
         let rules = &self.shape.rules;
@@ -52,7 +48,7 @@ impl Nested {
     }
 
     /// Sends the wanted cells of a row. False if one is unknown.
-    fn send(&self, row: usize, stairs: &Stairs, limits: &[i64], output: &mut KernelOutput<'_, '_>) -> Result<bool> {
+    fn send(&self, row: usize, stairs: &Stairs, limits: &[i64], output: &mut KernelOutput) -> Result<bool> {
         let (start, mut values) = (row * limits.len(), Vec::new());
         while let Some(wanted) = output.wanted().filter(|wanted| wanted.start < start + limits.len()) {
             let mut codes =
@@ -91,7 +87,7 @@ impl FittedKernel for Nested {
         CheckpointMode::Cells(Coding::of(self.want))
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
         let (rules, bbox): (&Rules, _) = (&self.shape.rules, self.bbox());
         let Some(limits) = self.limits(context) else { return Ok(()) };
         let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
@@ -104,9 +100,8 @@ impl FittedKernel for Nested {
                 break;
             }
             context.advance(TASK, (row * bbox.width()) as u64, Some(bbox.cells() as u64))?;
-            context.check_memory(
-                self.memory() + (stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes)) as u128,
-            )?;
+            let grown = stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes);
+            context.check_memory(self.memory() + grown as u128)?;
             let point = bbox.point(row * bbox.width() + loosest);
             match (statuses.along(&point, 1)?[0], &mut intervals) {
                 _ if let Some(steps) = recorded.recall(row, &point, output) => stairs.add(steps),

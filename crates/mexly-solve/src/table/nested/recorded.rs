@@ -24,7 +24,7 @@ impl<'a> Recorded<'a> {
     }
 
     /// The steps of the row through `point`, if its known cells decide them all.
-    pub fn recall(&mut self, row: usize, point: &[usize], output: &mut KernelOutput<'_, '_>) -> Option<&[StairStep]> {
+    pub fn recall(&mut self, row: usize, point: &[usize], output: &mut KernelOutput) -> Option<&[StairStep]> {
         let (limits, width) = (self.limits, self.limits.len());
         self.steps.clear();
         let known = output.known(row * width..(row + 1) * width, 0..=1 << 31, |code, run| {
@@ -39,7 +39,7 @@ impl<'a> Recorded<'a> {
         (known == width).then_some(&self.steps)
     }
 
-    pub fn keep(&self, row: usize, steps: &[StairStep], output: &mut KernelOutput<'_, '_>) -> Result<()> {
+    pub fn keep(&self, row: usize, steps: &[StairStep], output: &mut KernelOutput) -> Result<()> {
         let (start, end) = (row * self.limits.len(), (row + 1) * self.limits.len());
         let Some(record) = output.recording().filter(|record| self.is_sorted && record.len() < end) else {
             return Ok(());

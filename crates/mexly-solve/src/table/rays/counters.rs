@@ -36,13 +36,12 @@ impl<'a> Counters<'a> {
         let is_plain = rules.play == Play::Normal && rules.endings.is_empty() && rules.requirements.is_empty();
         // No line holds more P-positions than the bound, so this keeps their sum in range.
         i16::try_from(u128::from(rules.block + 1) * self.moves.directions.len() as u128).ok()?;
-        i16::try_from(rules.block + 1)
-            .ok()
-            .filter(|_| is_plain && self.moves.are_lines() && self.want != Quantity::LosingOptions)
+        let applies = is_plain && self.moves.are_lines() && self.want != Quantity::LosingOptions;
+        i16::try_from(rules.block + 1).ok().filter(|_| applies)
     }
 
     /// A position has fewer than 2^32 options, since the amounts were listed.
-    fn count(&self, output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<()> {
+    fn count(&self, output: &mut KernelOutput, context: &Context) -> Result<()> {
         let (moves, bbox, conventions) = (&*self.moves, self.bbox(), self.rules.conventions());
         let (width, words) = (bbox.width(), bbox.width().div_ceil(64));
         let (mut on_line, mut history) = (vec![0u32; LineNumbers::new(moves).count()], History::new(moves.depth()));
@@ -177,16 +176,15 @@ impl FittedKernel for Counters<'_> {
     fn work(&self) -> u128 {
         let (cells, rows) = (self.bbox().cells() as u128, self.bbox().rows() as u128);
         let losing = cells.min(rows * self.moves.near.tail as u128 + rows * u128::from(self.rules.block));
-        rows * 100
-            + losing * (5 + self.moves.pieces() as u128)
-            + if self.small_bound().is_some() { cells / 10 } else { 2 * cells }
+        let scanning = if self.small_bound().is_some() { cells / 10 } else { 2 * cells };
+        rows * 100 + losing * (5 + self.moves.pieces() as u128) + scanning
     }
 
     fn checkpoint_mode(&self) -> CheckpointMode {
         self.moves.checkpoint_mode(Coding::of(self.want))
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, _threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
         match self.small_bound() {
             Some(bound) => palaces::find(&self.moves, bound, output, context),
             None => self.count(output, context),

@@ -36,8 +36,8 @@ impl History {
     }
 
     pub fn read(saved: &mut Saved<'_>, depth: usize, width: usize) -> Result<Self> {
-        let (ends, columns): (Vec<usize>, Vec<u32>) =
-            (saved.whole_list::<u64>()?.into_iter().map(|end| end as usize).collect(), saved.whole_list()?);
+        let ends = Vec::from_iter(saved.whole_list::<u64>()?.into_iter().map(|end| end as usize));
+        let columns: Vec<u32> = saved.whole_list()?;
         saved.require(ends.len() == Self::rows_kept(depth) && ends.iter().all(|&end| end <= columns.len()))?;
         saved.require(columns.iter().all(|&column| (column as usize) < width))?;
         Ok(Self { ends, columns: columns.into(), forgotten: 0 })

@@ -2,7 +2,6 @@
 //! so that a whole ray of options costs one look.
 
 mod counters;
-mod frontier;
 mod history;
 mod known;
 mod lines;

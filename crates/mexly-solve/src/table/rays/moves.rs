@@ -1,11 +1,17 @@
 //! Splits a set of amounts into rays and what is left over. No amount is in two of the pieces.
 
+use std::io::{self, Write};
+
 use hashbrown::HashSet;
+use mexly_context::saved::{Saved, write_list};
 use mexly_context::{Context, Result};
 
 use crate::table::batch::{MOST_LISTED, gcd};
 use crate::table::bounding_box::{BoundingBox, Point, fits};
+use crate::table::codes::Coding;
 use crate::table::invariant::Amounts;
+use crate::table::keep::CheckpointMode;
+use crate::table::output::KernelOutput;
 
 /// The amounts that moves take within a box, as rays and as what lies on no ray.
 pub struct RayMoves {
@@ -45,6 +51,8 @@ impl RayMoves {
     const MOST_DIRECTIONS: usize = 32;
     /// After this many amounts that start no ray, new directions are no longer sought.
     const PATIENCE: usize = 2000;
+    /// With more looks than this for a position, reading it is much quicker than computing it.
+    const MOST_PIECES_TO_STREAM: usize = 40;
 
     /// What [`RayMoves::new`] holds while it works: the amounts in three lists and a hash table. `None` if there are
     /// too many to list.
@@ -105,9 +113,8 @@ impl RayMoves {
         };
         let known = self.directions.iter().filter(|step| **step == start || steps(step, &room) > 0).cloned();
         let candidates = known.chain(fresh.filter(is_worth_a_direction));
-        let best = candidates
-            .filter(|step| cells(step).all(|cell| uncovered.contains(&cell)))
-            .min_by_key(|step| (*step != start, std::cmp::Reverse(steps(step, &room))));
+        let free = candidates.filter(|step| cells(step).all(|cell| uncovered.contains(&cell)));
+        let best = free.min_by_key(|step| (*step != start, std::cmp::Reverse(steps(step, &room))));
         let Some(step) = best else { return false };
         cells(&step).for_each(|cell| _ = uncovered.remove(&cell));
         let (rows_back, shift, is_whole) = (amount / bbox.width(), amount % bbox.width(), step == start);
@@ -121,10 +128,8 @@ impl RayMoves {
 
     /// Whether the moves are whole lines and nothing else, with the row among them.
     pub fn are_lines(&self) -> bool {
-        self.rays.iter().all(|ray| ray.is_whole)
-            && self.far.is_empty()
-            && self.near.tail == 1
-            && self.near.shifts.is_empty()
+        let is_row_whole = self.near.tail == 1 && self.near.shifts.is_empty();
+        is_row_whole && self.far.is_empty() && self.rays.iter().all(|ray| ray.is_whole)
     }
 
     /// The rays that act on a row only some rows after their option's.
@@ -134,11 +139,8 @@ impl RayMoves {
 
     /// How many rows back the delayed rays and the far groups look.
     pub fn depth(&self) -> usize {
-        self.delayed_rays()
-            .map(|ray| ray.rows_back)
-            .chain(self.far.iter().map(|group| group.rows_back))
-            .max()
-            .unwrap_or(0)
+        let rays = self.delayed_rays().map(|ray| ray.rows_back);
+        rays.chain(self.far.iter().map(|group| group.rows_back)).max().unwrap_or(0)
     }
 
     /// How many looks a position's options take.
@@ -165,6 +167,36 @@ impl RayMoves {
         let rays = self.rays.iter().filter(|ray| fits(&ray.start, prefix)).map(|ray| ray.shift);
         let groups = self.far.iter().filter(|group| fits(&group.prefix, prefix)).map(RowAmounts::least);
         rays.chain(groups).fold(self.near.least(), usize::min)
+    }
+
+    /// Whether a few long rows are all of the box.
+    pub fn is_flat(&self) -> bool {
+        self.bbox.rows() == 1 || self.bbox.rows() <= 64 && self.bbox.width() > 4096
+    }
+
+    pub fn checkpoint_mode(&self, coding: Coding) -> CheckpointMode {
+        match self.pieces() {
+            _ if self.is_flat() => CheckpointMode::CellsInStages(coding),
+            ..=Self::MOST_PIECES_TO_STREAM => CheckpointMode::CellsOrFrontier(coding),
+            _ => CheckpointMode::Cells(coding),
+        }
+    }
+
+    /// A frontier begins with the rays, since its marks mean nothing if the amounts are split otherwise.
+    pub fn begin_frontier(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_list(out, &self.outline())
+    }
+
+    /// The row at which a saved frontier stands, and the rest of it.
+    pub fn frontier<'a>(&self, output: &mut KernelOutput<'a, '_>) -> Result<Option<(usize, Saved<'a>)>> {
+        let Some((done, mut saved)) = output.frontier() else { return Ok(None) };
+        saved.require(done.is_multiple_of(self.bbox.width()))?;
+        Ok((saved.whole_list::<u64>()? == self.outline()).then_some((done / self.bbox.width(), saved)))
+    }
+
+    fn outline(&self) -> Vec<u64> {
+        let rays = self.rays.iter().flat_map(|ray| [&ray.start, &self.directions[ray.direction]]);
+        rays.map(|point| self.bbox.index(point) as u64).collect()
     }
 }
 

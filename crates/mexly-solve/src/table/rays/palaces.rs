@@ -14,7 +14,7 @@ use crate::table::vectors::Vectors;
 use crate::table::{Cells, bits};
 
 /// Sends the outcomes of a game in which a position loses when fewer than `bound` of its options do.
-pub fn find(moves: &RayMoves, bound: i16, output: &mut KernelOutput<'_, '_>, context: &Context) -> Result<()> {
+pub fn find(moves: &RayMoves, bound: i16, output: &mut KernelOutput, context: &Context) -> Result<()> {
     let (bbox, vectors) = (&moves.bbox, Vectors::new(context));
     let (mut on_line, mut losing) = (vec![0; LineNumbers::new(moves).count()], vec![0; bbox.width().div_ceil(64)]);
     let mut first_row = 0;

@@ -115,11 +115,8 @@ impl<'a> Pipeline<'a> {
         };
         incoming.into_iter().try_for_each(|batch| pass(tile, batch))?;
         while self.values.load(Relaxed) == 0 || self.has_values && !tile.is_full(self.values.load(Relaxed)) {
-            let count = if self.has_values {
-                ((1 << 24) / layout.bytes_per_value()).clamp(1, Self::VALUES_OF_A_BATCH.into()) as u32
-            } else {
-                1
-            };
+            let most = if self.has_values { Self::VALUES_OF_A_BATCH } else { 1 };
+            let count = ((1 << 24) / layout.bytes_per_value()).clamp(1, most.into()) as u32;
             let marks = (0..count).map(|_| layout.marks()).collect();
             let batch = MarkBatch { first_value: self.values.fetch_add(count, Relaxed), marks };
             self.bytes.fetch_add(batch.bytes(), Relaxed);

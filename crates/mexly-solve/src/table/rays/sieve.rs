@@ -13,7 +13,7 @@ use super::tile::{Tile, TileLayout};
 use crate::table::batch::{CellStatus, Statuses};
 use crate::table::bounding_box::BoundingBox;
 use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
-use crate::table::keep::{CellRecord, CheckpointMode};
+use crate::table::keep::CheckpointMode;
 use crate::table::kernel::{FittedKernel, TASK, check_room};
 use crate::table::output::KernelOutput;
 use crate::table::threads::Threads;
@@ -62,7 +62,7 @@ impl<'a> RaySieve<'a> {
         slot: &mut TileSlot,
         first_row: usize,
         (layout, lines, statuses): (&TileLayout<'_>, &mut LineNumbers<'_>, &mut Statuses<'_>),
-        output: &mut KernelOutput<'_, '_>,
+        output: &mut KernelOutput,
     ) -> Result<bool> {
         let (rules, bbox, tile) = (self.rules, self.bbox(), &mut slot.tile);
         let (rows, words) = (self.tile_rows().min(bbox.rows() - first_row), layout.row_words);
@@ -71,11 +71,8 @@ impl<'a> RaySieve<'a> {
             set.resize(len, 0);
         };
         reset(&mut tile.taken, rows * layout.row_stride);
-        let is_known = |record: &CellRecord, row: usize| record.holds(&bbox.point(row * bbox.width()));
-        let has_known = output
-            .record
-            .as_deref()
-            .is_some_and(|record| (first_row..first_row + rows).any(|row| is_known(record, row)));
+        let mut starts = (first_row..first_row + rows).map(|row| bbox.point(row * bbox.width()));
+        let has_known = output.record.as_ref().is_some_and(|record| starts.any(|start| record.holds(&start)));
         tile.known.lens.clear();
         reset(&mut tile.known.valued, if has_known && self.has_values { rows * words } else { 0 });
         let has_forced = !rules.endings.is_empty() || has_known && !self.has_values;
@@ -138,7 +135,7 @@ impl<'a> RaySieve<'a> {
         Ok(true)
     }
 
-    fn send(&self, slot: &mut TileSlot, layout: &TileLayout<'_>, output: &mut KernelOutput<'_, '_>) -> Result<()> {
+    fn send(&self, slot: &mut TileSlot, layout: &TileLayout<'_>, output: &mut KernelOutput) -> Result<()> {
         let (tile, width, words) = (&slot.tile, layout.width, layout.row_words);
         for index in 0..tile.prefixes.len() {
             let start = (tile.first_row + index) * width;
@@ -149,14 +146,10 @@ impl<'a> RaySieve<'a> {
                 Cells::Grundy(&tile.values[index * width..][..width])
             } else {
                 let losing = &mut slot.preset[index * layout.row_stride..][..words];
-                losing
-                    .iter_mut()
-                    .zip(&tile.taken[index * layout.row_stride..])
-                    .for_each(|(before, after)| *before ^= after);
-                losing
-                    .iter_mut()
-                    .zip(tile.forced.iter().skip(index * words))
-                    .for_each(|(word, forced)| *word |= forced);
+                let (taken, forced) =
+                    (&tile.taken[index * layout.row_stride..], tile.forced.iter().skip(index * words));
+                losing.iter_mut().zip(taken).for_each(|(before, after)| *before ^= after);
+                losing.iter_mut().zip(forced).for_each(|(word, forced)| *word |= forced);
                 Cells::Losing { words: losing, len: width }
             };
             let absent = slot.absent.get(index * words..(index + 1) * words).unwrap_or(&[]);
@@ -180,11 +173,8 @@ impl FittedKernel for RaySieve<'_> {
         let (bbox, moves) = (self.bbox(), &self.moves);
         // Where a row is a line, its values differ.
         let keeps_a_row = self.has_values && moves.near.tail == 1 && self.tile_rows() < bbox.rows();
-        let values = if keeps_a_row && self.rules.endings.is_empty() && self.rules.requirements.is_empty() {
-            bbox.width()
-        } else {
-            1
-        };
+        let is_bare = self.rules.endings.is_empty() && self.rules.requirements.is_empty();
+        let values = if keeps_a_row && is_bare { bbox.width() } else { 1 };
         let marks = TileLayout::new(moves, Vectors::PORTABLE).bytes_per_value();
         self.tile_bytes() + marks * values as u128
     }
@@ -192,9 +182,8 @@ impl FittedKernel for RaySieve<'_> {
     fn work(&self) -> u128 {
         let (bbox, moves) = (self.bbox(), &self.moves);
         let (cells, rows) = (bbox.cells() as u128, bbox.rows() as u128);
-        let per_placement =
-            (15 + 5 * moves.rays.len() + 3 * moves.far.len() + TileLayout::new(moves, Vectors::PORTABLE).group_work())
-                as u128;
+        let group_work = TileLayout::new(moves, Vectors::PORTABLE).group_work();
+        let per_placement = (15 + 5 * moves.rays.len() + 3 * moves.far.len() + group_work) as u128;
         let tests = cells * (self.rules.endings.len() + self.rules.requirements.len()) as u128;
         // The more amounts stay in a row, the fewer P-positions it has.
         let losing = rows * (moves.near.tail as u128 / (1 + moves.near.shifts.len() as u128).isqrt()).max(1);
@@ -205,19 +194,15 @@ impl FittedKernel for RaySieve<'_> {
         self.moves.checkpoint_mode(if self.has_values { Coding::Values } else { Coding::Outcomes })
     }
 
-    fn run(&self, output: &mut KernelOutput<'_, '_>, threads: usize, context: &Context) -> Result<()> {
+    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
         let (bbox, tile_rows) = (self.bbox(), self.tile_rows());
         if self.has_values && output.record.is_some() {
             // Known cells are sorted by value.
             check_room(self.memory() + 2 * self.tile_bytes(), context)?;
         }
-        let room = (u128::from(context.memory_limit()).saturating_sub(self.memory()) / self.tile_bytes().max(1) / 2)
-            .saturating_add(1);
-        let tiles = if self.has_values {
-            threads.min(bbox.rows().div_ceil(tile_rows)).min(room.try_into().unwrap_or(usize::MAX))
-        } else {
-            1
-        };
+        let spare = u128::from(context.memory_limit()).saturating_sub(self.memory());
+        let room = usize::try_from(spare / self.tile_bytes().max(1) / 2 + 1).unwrap_or(usize::MAX);
+        let tiles = if self.has_values { threads.min(bbox.rows().div_ceil(tile_rows)).min(room) } else { 1 };
         let layout = TileLayout::new(&self.moves, Vectors::new(context));
         let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
         let threads = Threads::with_caller(tiles);
