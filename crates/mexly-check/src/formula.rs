@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Error, Result};
 use mexly_rules::syntax::{Term, TermKind, parse_terms};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A formula of the rule language: its syntax tree, and how its author spelled it. A file holds only the spelling.
 #[derive(Debug, Clone)]
@@ -31,11 +31,9 @@ impl Formula {
                     names.push(&name.text);
                     unread.extend(terms);
                 }
-                TermKind::Negate(a) | TermKind::Not(a) | TermKind::Range(a, None) => unread.push(a),
-                TermKind::Binary(_, a, b)
-                | TermKind::In(a, b)
-                | TermKind::Index(a, b)
-                | TermKind::Range(a, Some(b)) => unread.extend([&**a, &**b]),
+                TermKind::Negate(a) | TermKind::Not(a) => unread.push(a),
+                TermKind::Range(a, b) => unread.extend([&**a].into_iter().chain(b.as_deref())),
+                TermKind::Binary(_, a, b) | TermKind::In(a, b) | TermKind::Index(a, b) => unread.extend([&**a, &**b]),
                 TermKind::And(terms) | TermKind::Or(terms) | TermKind::Chain(terms, _) => unread.extend(terms),
                 TermKind::Tuple(terms) | TermKind::SetOf(terms) | TermKind::RowOf(terms) => unread.extend(terms),
                 TermKind::If(terms) => unread.extend(terms.iter()),
@@ -59,5 +57,11 @@ impl AsRef<str> for Formula {
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Formula {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -3,10 +3,10 @@
 use mexly_context::Result;
 use mexly_numbers::Int;
 use mexly_numbers::integer::isqrt;
-use mexly_rules::Play;
 
 use super::moves::{Moves, Verdict};
-use super::words::brief;
+use super::normal_single;
+use super::words::{brief, either};
 use mexly_engine::{Answer, Question};
 
 fn triangular(n: &Int) -> Int {
@@ -14,10 +14,7 @@ fn triangular(n: &Int) -> Int {
 }
 
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
-    let play = question.game.conventions().play;
-    let (Play::Normal, Some(heaps)) = (play, question.position.single().filter(|heaps| heaps.len() >= 3)) else {
-        return Ok(None);
-    };
+    let Some(heaps) = normal_single(question).filter(|heaps| heaps.len() >= 3) else { return Ok(None) };
     let mut order: Vec<usize> = (0..heaps.len()).collect();
     order.sort_by_key(|&place| &heaps[place]);
     let smallest = &heaps[order[0]];
@@ -36,29 +33,26 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
     }
 
     let (least, over, index) = (brief(smallest), brief(&excess), brief(&n));
-    let why = match (base == *smallest, wins) {
-        (false, _) => format!("The smallest heap, {least}, is not a triangular number."),
-        (true, true) => {
-            format!("The smallest heap is triangular number {index}, but the others exceed it by {over} in all.")
+    let link = either(wins, "but", "and");
+    let why = match base == *smallest {
+        true => {
+            format!("The smallest heap is triangular number {index}, {link} the others exceed it by {over} in all.")
         }
-        (true, false) => {
-            format!("The smallest heap is triangular number {index}, and the others exceed it by {over} in all.")
-        }
+        false => format!("The smallest heap, {least}, is not a triangular number."),
     };
     let theorem = "The triangular P-positions (our reading of Fraenkel and Zusman, 2001)";
     let explain = || {
+        let rule =
+            "A position is lost when its smallest heap is T(n) = n(n + 1)/2 and the others exceed it by n in all.";
         let plan = match (wins, excess <= n) {
             (false, _) => "Taking from all heaps keeps the excess but lowers the smallest heap. Any other move keeps \
                            a heap, so it cannot reach an earlier triangular number, and lowers the total."
                 .into(),
             (true, true) => format!("Take the same from all heaps, until the smallest is T({over})."),
-            (true, false) => {
-                format!("Keep one heap, and lower the rest to a smallest heap of T({index}) and excess {index}.")
-            }
+            _ => format!("Keep one heap, and lower the rest to a smallest heap of T({index}) and excess {index}."),
         };
         Ok(vec![
-            "A position is lost when its smallest heap is T(n) = n(n + 1)/2 and the others exceed it by n in all."
-                .into(),
+            rule.into(),
             format!("Here the smallest heap is {least}, and the excess is {over}."),
             format!("The last triangular number up to that heap is T({index}) = {}.", brief(&base)),
             plan,

@@ -5,10 +5,13 @@ use mexly_rules::{Expr, Relation};
 
 use super::model::GameLogic;
 use super::translate::Bindings;
-use crate::automata::{DfaBuilder, Logic, Var};
+use crate::automata::{DfaBuilder, Logic, Var, times};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
+
+/// Moves, each with the part of the result whose rank is compared.
+type Steps<'a> = [(Logic, &'a [Var])];
 
 impl GameLogic<'_> {
     /// Takes, again and again, a rank that no remaining move raises, and drops the moves that lower it.
@@ -28,27 +31,19 @@ impl GameLogic<'_> {
             }
             let Some((index, rank)) = self.next_rank(engine, &unused, &remaining)? else { return Ok(None) };
             ranks.push(unused.remove(index));
-            level = remaining
-                .into_iter()
-                .map(|(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part))
-                .collect();
+            let keeping = |(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part);
+            level = remaining.into_iter().map(keeping).collect();
         }
     }
 
-    fn next_rank(
-        &self,
-        engine: DfaBuilder<'_>,
-        texts: &[String],
-        remaining: &[(Logic, &[Var])],
-    ) -> Result<Option<(usize, Expr)>> {
+    fn next_rank(&self, engine: DfaBuilder<'_>, texts: &[String], steps: &Steps<'_>) -> Result<Option<(usize, Expr)>> {
         for (index, text) in texts.iter().enumerate() {
             let Some(rank) = self.rank(text) else { continue };
             let some_move = |relation| {
-                remaining.iter().try_fold(false, |found, (moves, part)| {
-                    Result::<_>::Ok(
-                        found || engine.is_satisfiable(&(moves.clone() & self.change(&rank, part, relation)))?,
-                    )
-                })
+                let changes = |(moves, part): &(Logic, &[Var])| moves.clone() & self.change(&rank, part, relation);
+                steps
+                    .iter()
+                    .try_fold(false, |found, step| Result::<_>::Ok(found || engine.is_satisfiable(&changes(step))?))
             };
             if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
                 return Ok(Some((index, rank)));
@@ -84,9 +79,7 @@ impl GameLogic<'_> {
                     |code: usize| (0..names.len() as u32).map(move |at| code / (heaviest + 1).pow(at) % (heaviest + 1));
                 let codes = (1..(heaviest + 1).pow(names.len() as u32)).rev();
                 let is_new = |&code: &usize| weights(code).any(|w| w == heaviest) && weights(code).any(|w| w == 1);
-                let term = |(weight, name): (usize, &String)| {
-                    if weight == 1 { name.clone() } else { format!("{weight}*{name}") }
-                };
+                let term = |(weight, name): (usize, &String)| times(weight, name);
                 let sum =
                     |code| Vec::from_iter(weights(code).zip(&names).filter(|term| term.0 > 0).map(term)).join(" + ");
                 Vec::from_iter(codes.filter(is_new).map(sum).filter(|sum| sum.contains('+')))

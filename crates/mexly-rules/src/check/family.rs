@@ -6,7 +6,7 @@ use mexly_numbers::Int;
 use super::Checker;
 use super::typed::Typed;
 use crate::syntax::{Parser, StatementKind, WrittenStatement};
-use crate::{Argument, Expr, ParameterValue, Rules, RulesSource, Set, Unknowns, fill_unknowns};
+use crate::{Argument, Expr, ParameterValue, Rules, RulesSource, Unknowns, fill_unknowns};
 
 /// Rules that are checked once for all values of their unknowns.
 ///
@@ -29,7 +29,8 @@ pub struct RulesFamily {
     pub symbolic: Rules,
     /// How many options may be blocked. If that depends on an unknown, `symbolic.block` is `u64::MAX`.
     pub block: Expr,
-    deferred: Vec<Typed>,
+    /// The parameters and named sets that could not be worked out. A member exists only if they can be.
+    pub(super) deferred: Vec<Typed>,
 }
 
 impl RulesFamily {
@@ -39,8 +40,7 @@ impl RulesFamily {
         source.text = with_plain_line_ends(&source.text);
         let parsed = Parser::new(&source.text, context).and_then(|mut parser| parser.rules());
         let (header, lines) = parsed.map_err(|error| error.in_text(origin, &source.text))?;
-        let is_parameter =
-            |name: &str| lines.iter().any(|line| matches!(&line.says, StatementKind::Param(it, _) if it.text == name));
+        let is_parameter = |name: &str| lines.iter().any(|line| line.parameter() == Some(name));
         let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let mut unmentioned = names.to_vec();
         for argument in &mut source.arguments {
@@ -71,17 +71,14 @@ impl RulesFamily {
     }
 
     /// For a source in which each unknown is written `{NAME}`, as in a sweep.
-    pub fn compile_braced(
-        mut source: RulesSource,
-        unknowns: Unknowns,
-        origin: &str,
-        context: &Context,
-    ) -> Result<Self> {
-        source.text = with_plain_line_ends(&source.text);
+    pub fn compile_braced(source: RulesSource, unknowns: Unknowns, origin: &str, context: &Context) -> Result<Self> {
+        let source = RulesSource { text: with_plain_line_ends(&source.text), ..source };
         let check = || {
-            let (header, lines) = Parser::with_unknowns(&source.text, unknowns.of_text(), context)?.rules()?;
+            let written = Parser::with_unknowns(&source.text, unknowns.of_text(), context)?.rules()?;
             let mut checker = Checker::new(&unknowns.names, context);
-            let (symbolic, block) = checker.rules(&header, &lines, &source, unknowns.clone(), origin)?;
+            let (source, unknowns, origin) = (source.clone(), unknowns.clone(), origin.to_owned());
+            let mut symbolic = Rules { source, unknowns, origin, ..Rules::default() };
+            let block = checker.rules(&written, &mut symbolic)?;
             Ok(Self { symbolic, block, deferred: checker.deferred })
         };
         check().map_err(|error: Error| error.in_text(origin, &source.text))
@@ -100,22 +97,6 @@ impl RulesFamily {
             argument.value = fill_unknowns(&argument.value, &unknowns.names, &values);
         }
         Rules::compile(source, origin, context)
-    }
-
-    /// The numbers in parameters and named sets that could not be worked out. A member exists only if they can be.
-    /// `None` if those hold more than whole numbers and ranges.
-    pub(crate) fn deferred_numbers(&self) -> Option<Vec<&Expr>> {
-        let mut numbers = Vec::new();
-        for value in &self.deferred {
-            match value {
-                Typed::Int(number) => numbers.push(number),
-                Typed::Set(Set::Ranges(ranges)) => {
-                    numbers.extend(ranges.iter().flat_map(|range| [&range.first].into_iter().chain(&range.last)));
-                }
-                _ => return None,
-            }
-        }
-        Some(numbers)
     }
 }
 

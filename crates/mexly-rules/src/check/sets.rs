@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use mexly_context::{Context, Error, Result, Span};
+use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 
 use super::lower::some_turn;
@@ -32,36 +33,35 @@ pub(super) fn width(set: &Set) -> Option<usize> {
     }
 }
 
+/// The empty set goes with any width.
+pub(super) fn is_empty(set: &Set) -> bool {
+    matches!(set, Set::Ranges(ranges) if ranges.is_empty())
+}
+
 fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
     let describe = |width| if width == 1 { "numbers".to_owned() } else { format!("vectors of {width} numbers") };
-    match width(set) {
-        _ if matches!(set, Set::Ranges(ranges) if ranges.is_empty()) => Ok(()),
-        Some(width) if width == given => Ok(()),
-        width => {
-            let members = width.map_or("rows".to_owned(), describe);
-            Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
-        }
+    if width(set) == Some(given) || is_empty(set) {
+        return Ok(());
     }
+    let members = width(set).map_or("rows".to_owned(), describe);
+    Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
 }
 
 /// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
 fn refuse_dashed_range(term: &Term, context: &Context) -> Result<()> {
-    let is_literal = |term: &Term| match &term.form {
-        TermKind::Binary(Operator::Power, a, b) => {
-            matches!((&a.form, &b.form), (TermKind::Number(_), TermKind::Number(_)))
-        }
-        form => matches!(form, TermKind::Number(_)),
-    };
     let TermKind::Binary(Operator::Subtract, first, last) = &term.form else { return Ok(()) };
+    let is_number = |term: &Term| matches!(term.form, TermKind::Number(_));
+    let is_literal = |term: &Term| match &term.form {
+        TermKind::Binary(Operator::Power, base, exponent) => is_number(base) && is_number(exponent),
+        _ => is_number(term),
+    };
     if !is_literal(first) || !is_literal(last) {
         return Ok(());
     }
     let (first, last) = (number(first, context)?, number(last, context)?);
-    if first >= last {
-        return Ok(());
-    }
-    let help = format!("did you mean `{first}..{last}`? For the negative number, write `{}`", &first - &last);
-    Err(Error::input("this could be a range or a difference").at(term.span).help(help))
+    let help = || format!("did you mean `{first}..{last}`? For the negative number, write `{}`", &first - &last);
+    let refusal = || Error::input("this could be a range or a difference").at(term.span).help(help());
+    if first < last { Err(refusal()) } else { Ok(()) }
 }
 
 impl<'t> Checker<'t> {
@@ -92,9 +92,8 @@ impl<'t> Checker<'t> {
                 }
             }
             if vectors.last().is_some_and(|last| !ranges.is_empty() || last.len() != vectors[0].len()) {
-                return Err(
-                    Error::input("the members of a set must all have the same number of coordinates").at(term.span)
-                );
+                let message = "the members of a set must all have the same number of coordinates";
+                return Err(Error::input(message).at(term.span));
             }
         }
         ranges.sort_by_key(Range::is_constant);
@@ -124,43 +123,37 @@ impl<'t> Checker<'t> {
     }
 
     /// As `clauses`, with the element that they compute.
-    fn generator<T>(
-        &mut self,
-        generator: &'t Generator,
-        scope: &Scope<'t>,
-        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<T>,
-    ) -> Result<(Vec<Loop>, Cond, T)> {
+    fn generator(&mut self, generator: &'t Generator, scope: &Scope<'t>) -> Result<(Vec<Loop>, Cond, Typed)> {
         let mut scope = scope.clone();
         let (loops, filter) = self.clauses(&generator.clauses, &mut scope)?;
         self.depth += loops.len();
-        let element = element(self, &generator.element, &scope);
+        let element = self.lower(&generator.element, &scope);
         self.depth -= loops.len();
         Ok((loops, filter, element?))
     }
 
     pub(super) fn computed_set(&mut self, generator: &'t Generator, scope: &Scope<'t>) -> Result<Set> {
-        let (loops, filter, member) =
-            self.generator(generator, scope, |this, term, scope| this.lower(term, scope)?.member(term.span))?;
+        let (loops, filter, element) = self.generator(generator, scope)?;
+        let member = element.member(generator.element.span)?;
         if let (Some(endless), 2..) = (loops.iter().position(Loop::is_endless), loops.len()) {
-            return Err(Error::input("a set over an endless source can have only that one loop")
-                .at(generator.clauses.loops[endless].1.span)
-                .help("give the source an end, or put the loops in the move itself"));
+            let error = Error::input("a set over an endless source can have only that one loop");
+            let help = "give the source an end, or put the loops in the move itself";
+            return Err(error.at(generator.clauses.loops[endless].1.span).help(help));
         }
-        self.increasing(
-            Set::Computed(Arc::new(Comprehension { member, loops, filter, safe_stops: 0 })),
-            generator.element.span,
-        )
+        let set = Set::Computed(Arc::new(Comprehension { member, loops, filter, safe_stops: 0 }));
+        self.increasing(set, generator.element.span)
     }
 
-    pub(super) fn computed_row(
-        &mut self,
-        generator: &'t Generator,
-        scope: &Scope<'t>,
-        element: impl FnOnce(&mut Self, &'t Term, &Scope<'t>) -> Result<Expr>,
-    ) -> Result<RowExpr> {
-        let (loops, filter, element) = self.generator(generator, scope, element)?;
+    /// With `counted`, the element is a condition, and gives 1 where it has that truth and 0 elsewhere.
+    pub fn computed_row(&mut self, row: &'t Generator, counted: Option<bool>, scope: &Scope<'t>) -> Result<RowExpr> {
+        let ((loops, filter, element), span) = (self.generator(row, scope)?, row.element.span);
+        let bit = |is_set: bool| Box::new(Int::from(is_set).into());
+        let element = match counted {
+            Some(truth) => Expr::If(Box::new(element.cond(span)?), bit(truth), bit(!truth)),
+            None => element.int(span)?,
+        };
         if let Some(endless) = loops.iter().position(Loop::is_endless) {
-            let error = Error::input("this loop would never end").at(generator.clauses.loops[endless].1.span);
+            let error = Error::input("this loop would never end").at(row.clauses.loops[endless].1.span);
             return Err(error.help("give the set an end, as in 1..n"));
         }
         Ok(RowExpr::Computed { element, loops, filter })
@@ -185,9 +178,8 @@ impl<'t> Checker<'t> {
         let (mut tried, mut ends_at_member) = (0, false);
         let walk = Evaluator::closed(self.context).walk(&set, &mut |_, step| {
             (tried, ends_at_member) = (tried + 1, matches!(step, SetStep::Member(_)));
-            let goes_on =
-                matches!(step, SetStep::Member([first, ..]) if bit_length(first) < 256) && tried < MEMBERS_TRIED;
-            Ok(if goes_on { Continue(()) } else { Break(()) })
+            let is_small = matches!(step, SetStep::Member([first, ..]) if bit_length(first) < 256);
+            Ok(if is_small && tried < MEMBERS_TRIED { Continue(()) } else { Break(()) })
         });
         match (walk, &mut set) {
             (Err(error), _) if !error.is_out_of_reach() => return Err(error.at(span)),

@@ -35,17 +35,12 @@ struct LastWanted {
 }
 
 impl Ascent {
-    fn offer<'a>(
-        &mut self,
-        member: SetMember,
-        evaluator: &mut Evaluator<'a>,
-        visit: &mut SetVisitor<'_, 'a>,
-    ) -> Result<()> {
+    fn offer<'a>(&mut self, member: SetMember, eval: &mut Evaluator<'a>, visit: &mut SetVisitor<'_, 'a>) -> Result<()> {
         self.previous.as_deref().map_or(Ok(()), |previous| check_increase(previous, &member))?;
         if self.stop.is_none() {
-            match visit(evaluator, SetStep::Member(&member))? {
+            match visit(eval, SetStep::Member(&member))? {
                 Break(()) => {
-                    self.stop = Some(LastWanted { member: member.clone(), turn: self.turns, steps: evaluator.steps() })
+                    self.stop = Some(LastWanted { member: member.clone(), turn: self.turns, steps: eval.steps() })
                 }
                 Continue(()) => self.safe_stops = self.safe_stops.saturating_sub(1),
             }
@@ -94,9 +89,8 @@ impl<'a> Evaluator<'a> {
                     return Ok(Break(()));
                 }
             }
-            ascent.end_turn(this.steps(), |last| {
-                floor(this).is_some_and(|floor| floor.iter().zip(last).all(|(a, b)| a >= b))
-            })
+            let is_above = |floor: SetMember, last: &[Int]| floor.iter().zip(last).all(|(a, b)| a >= b);
+            ascent.end_turn(this.steps(), |last| floor(this).is_some_and(|floor| is_above(floor, last)))
         })
     }
 
@@ -105,10 +99,9 @@ impl<'a> Evaluator<'a> {
         let mut member: SetMember = self.ints(&recurrence.first)?;
         loop {
             ascent.offer(member.clone(), self, visit)?;
-            if ascent
-                .end_turn(self.steps(), |_| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member))?
-                .is_break()
-            {
+            let steps = self.steps();
+            let stays_above = |_: &[Int]| Encloser::from_turn(self, &[], &[]).stays_above(recurrence, &member);
+            if ascent.end_turn(steps, stays_above)?.is_break() {
                 return Ok(Break(()));
             }
             self.step()?;
@@ -119,11 +112,7 @@ impl<'a> Evaluator<'a> {
 }
 
 fn check_increase(previous: &[Int], next: &[Int]) -> Result<()> {
-    match previous.iter().zip(next).find(|(previous, next)| next <= previous) {
-        None => Ok(()),
-        Some((previous, next)) => {
-            Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
-                .help("start the set later, or give its source an end, as in {... for k in 0..n}"))
-        }
-    }
+    let Some((previous, next)) = previous.iter().zip(next).find(|(a, b)| b <= a) else { return Ok(()) };
+    Err(Error::input(format!("the members of an endless set must increase, but {next} follows {previous}"))
+        .help("start the set later, or give its source an end, as in {... for k in 0..n}"))
 }

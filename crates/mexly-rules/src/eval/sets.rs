@@ -26,6 +26,7 @@ pub(crate) enum SetStep<'a> {
 }
 
 pub(super) type SetVisitor<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, SetStep<'_>) -> Result<Flow> + 'v;
+type LoopBody<'v, 'a> = dyn FnMut(&mut Evaluator<'a>) -> Result<()> + 'v;
 
 impl<'a> Evaluator<'a> {
     /// Visits the members in increasing order, until `visit` returns false.
@@ -56,12 +57,9 @@ impl<'a> Evaluator<'a> {
         let Some(n) = member.first() else { return Ok(false) };
         Ok(match set {
             Set::Ranges(ranges) => {
-                let skipped = if are_constant(ranges) {
-                    ranges.partition_point(|range| range.first.constant() <= Some(n)).saturating_sub(1)
-                } else {
-                    0
-                };
-                let candidates = if are_constant(ranges) { 1 } else { ranges.len() };
+                // Constant ranges are sorted, so only one can hold the number.
+                let at = || ranges.partition_point(|range| range.first.constant() <= Some(n)).saturating_sub(1);
+                let (skipped, candidates) = if are_constant(ranges) { (at(), 1) } else { (0, ranges.len()) };
                 let bounds = self.holding(|this| this.bounds(ranges.iter().skip(skipped).take(candidates)))?;
                 bounds.iter().any(|(first, last)| first <= n && last.as_ref().is_none_or(|last| n <= last))
             }
@@ -85,19 +83,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `body` for each turn of finite loops that passes `filter`.
-    pub(super) fn for_each_turn(
-        &mut self,
-        loops: &[Loop],
-        filter: &Cond,
-        body: &mut dyn FnMut(&mut Self) -> Result<()>,
-    ) -> Result<()> {
-        match loops.split_first() {
-            None if self.holds(filter)? => body(self),
-            None => Ok(()),
-            Some((outer, inner)) => {
-                self.run_loop(outer, &mut |this, _| this.for_each_turn(inner, filter, body).map(Continue)).map(drop)
-            }
-        }
+    pub(super) fn for_each_turn(&mut self, loops: &[Loop], filter: &Cond, body: &mut LoopBody<'_, 'a>) -> Result<()> {
+        let Some((outer, inner)) = loops.split_first() else {
+            return if self.holds(filter)? { body(self) } else { Ok(()) };
+        };
+        self.run_loop(outer, &mut |this, _| this.for_each_turn(inner, filter, body).map(Continue)).map(drop)
     }
 
     /// Walks a loop's source, with its variables set for each step.
@@ -166,11 +156,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn members(
-        &mut self,
-        members: impl IntoIterator<Item: AsRef<[Int]>>,
-        visit: &mut SetVisitor<'_, 'a>,
-    ) -> Result<Flow> {
+    fn members(&mut self, members: impl Iterator<Item: AsRef<[Int]>>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         for member in members {
             self.step()?;
             self.heed_limits(member.as_ref().len())?;
@@ -194,7 +180,7 @@ impl<'a> Evaluator<'a> {
     fn in_order(&mut self, mut members: Vec<SetMember>, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
         members.sort_unstable();
         members.dedup();
-        self.members(members, visit)
+        self.members(members.into_iter(), visit)
     }
 
     pub(crate) fn bounds<'r>(&mut self, ranges: impl Iterator<Item = &'r Range>) -> Result<Vec<RangeEnds>> {

@@ -1,54 +1,32 @@
 //! Reads statements.
 
-use mexly_context::{Error, Player, Result, closest};
+use mexly_context::{Error, Player, Result, Span, closest};
 
 use super::{
-    Declared, Header, Name, Parser, StatementKind, Term, TermKind, TokenKind, WrittenEnding, WrittenMove, WrittenPart,
-    WrittenStatement,
+    Declared, Header, Parser, StatementKind, Term, TermKind, TokenKind, WrittenEnding, WrittenMove, WrittenPart,
+    WrittenRules, WrittenStatement,
 };
 use crate::{Operator, Play};
 
-const STATEMENT_WORDS: [&str; 16] = [
-    "move",
-    "left",
-    "right",
-    "lose",
-    "win",
-    "param",
-    "set",
-    "def",
-    "symmetric",
-    "sorted",
-    "require",
-    "play",
-    "block",
-    "end",
-    "expect",
-    "game",
-];
+const STATEMENT_WORDS: &str =
+    "move, left, right, lose, win, param, set, def, symmetric, sorted, require, play, block, end, expect, game";
 
 impl Parser<'_> {
-    pub fn rules(&mut self) -> Result<(Header, Vec<WrittenStatement>)> {
-        self.skip_breaks();
+    pub fn rules(&mut self) -> Result<WrittenRules> {
+        self.skip_while(|token| token.kind == TokenKind::Break);
         let header = self.header()?;
         let mut lines = Vec::new();
         loop {
-            if !self.at_break() {
+            if !self.peek().ends_statement() {
                 return Err(self.unexpected("the end of the statement"));
             }
-            self.skip_breaks();
+            self.skip_while(|token| token.kind == TokenKind::Break);
             if self.peek().kind == TokenKind::End {
                 return Ok((header, lines));
             }
             let start = self.peek().span;
             let says = self.statement()?;
             lines.push(WrittenStatement { says, span: self.since(start) });
-        }
-    }
-
-    fn skip_breaks(&mut self) {
-        while self.peek().kind == TokenKind::Break {
-            self.at += 1;
         }
     }
 
@@ -75,22 +53,29 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Result<StatementKind> {
-        let Some(word) = STATEMENT_WORDS.into_iter().find(|word| self.accept(word)) else {
-            let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS) {
+        let Some(word) = STATEMENT_WORDS.split(", ").find(|word| self.accept(word)) else {
+            let help = match closest(self.text_of(self.peek().span), STATEMENT_WORDS.split(", ")) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("a statement starts with one of: {}", STATEMENT_WORDS.join(", ")),
+                None => format!("a statement starts with one of: {STATEMENT_WORDS}"),
             };
             return Err(self.unexpected("a statement").help(help));
         };
+        let wins = matches!(word, "left" | "right") && self.ahead(1).is("if") && self.accept("wins");
         Ok(match word {
             "move" => self.move_for(None)?,
-            "left" => self.for_player(Player::Left)?,
-            "right" => self.for_player(Player::Right)?,
+            "left" if wins => self.ending(WrittenEnding::Winner(Player::Left))?,
+            "right" if wins => self.ending(WrittenEnding::Winner(Player::Right))?,
+            "left" => self.move_for(Some(Player::Left))?,
+            "right" => self.move_for(Some(Player::Right))?,
             "lose" => self.ending(WrittenEnding::MoverLoses)?,
             "win" => self.ending(WrittenEnding::MoverWins)?,
             "param" => StatementKind::Param(self.name()?, self.definition()?),
             "set" => StatementKind::Set(self.name()?, self.definition()?),
-            "def" => StatementKind::Def(self.name()?, self.formal_parameters()?, self.definition()?),
+            "def" => {
+                let name = self.name()?;
+                let formals = if self.accept("(") { self.listed(")", Self::name)? } else { Vec::new() };
+                StatementKind::Def(name, formals, self.definition()?)
+            }
             "symmetric" => StatementKind::Symmetric(self.separated(Self::name)?),
             "sorted" => StatementKind::Sorted(self.name()?),
             "require" => StatementKind::Require(self.expression()?),
@@ -114,10 +99,6 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn formal_parameters(&mut self) -> Result<Vec<Name>> {
-        if self.accept("(") { self.listed(")", Self::name) } else { Ok(Vec::new()) }
-    }
-
     fn convention(&mut self) -> Result<Play> {
         let words =
             [("normal", Play::Normal), ("misere", Play::Misere), ("misère", Play::Misere), ("scoring", Play::Scoring)];
@@ -130,13 +111,6 @@ impl Parser<'_> {
         Ok(StatementKind::Over(verdict, self.expression()?))
     }
 
-    fn for_player(&mut self, player: Player) -> Result<StatementKind> {
-        if self.ahead(1).is("if") && self.accept("wins") {
-            return self.ending(WrittenEnding::Winner(player));
-        }
-        self.move_for(Some(player))
-    }
-
     fn move_for(&mut self, player: Option<Player>) -> Result<StatementKind> {
         let mut parts = vec![self.part()?];
         while self.accept("+") {
@@ -146,14 +120,8 @@ impl Parser<'_> {
             return Err(self.misplaced_arithmetic());
         }
         let score = self.accept("score").then(|| self.expression()).transpose()?;
-        let clauses = self.clauses()?;
-        Ok(StatementKind::Move(Box::new(WrittenMove {
-            player,
-            parts,
-            score,
-            clauses,
-            repeats: self.accept("repeats"),
-        })))
+        let (clauses, repeats) = (self.clauses()?, self.accept("repeats"));
+        Ok(StatementKind::Move(Box::new(WrittenMove { player, parts, score, clauses, repeats })))
     }
 
     /// `(e, ...)`, after any number of factors that count its copies.
@@ -190,20 +158,14 @@ impl Parser<'_> {
     }
 
     fn expectation(&mut self) -> Result<StatementKind> {
-        let mut position = self.peek().span;
-        position.end = position.start;
-        while !self.at_break() && !self.peek().is(":") {
-            self.at += 1;
-            position = self.since(position);
-        }
+        let start = self.peek().span;
+        let is_given = self.skip_while(|token| !token.ends_statement() && !token.is(":"));
+        let position = if is_given { self.since(start) } else { Span::new(start.start, start.start) };
         let example = "write the position, a colon and the answer: expect 8 3: N, grundy 2";
         self.expect(":").map_err(|error| error.help(example))?;
         let claim = self.peek().span;
-        if self.at_break() {
+        if !self.skip_while(|token| !token.ends_statement()) {
             return Err(self.unexpected("an answer").help(example));
-        }
-        while !self.at_break() {
-            self.at += 1;
         }
         Ok(StatementKind::Expect { position, claim: self.since(claim) })
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Ticker};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Formula, Node, Rules, Set, parse_number};
 use smallvec::SmallVec;
@@ -13,6 +13,7 @@ const MOST_TURNS: u64 = 1_000_000_000;
 
 /// One game of a family: a value for each variable.
 pub type Member = SmallVec<[i64; 4]>;
+type Visitor<'a> = dyn FnMut(&[Int]) -> Result<()> + 'a;
 
 /// Every `count`th game, from the `index`th, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,35 +50,29 @@ impl FromStr for Shard {
 
 impl Variables {
     pub fn new(ranges: &[String], filter: Option<&str>) -> Result<Self> {
-        let mut pairs: Vec<(&str, &str)> = Vec::new();
+        let (mut names, mut sets) = (Vec::<String>::new(), Vec::new());
+        let is_name = |name: &str| {
+            name.starts_with(char::is_alphabetic) && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+        };
         for range in ranges {
-            let is_name = |name: &str| {
-                name.starts_with(|first: char| first.is_alphabetic())
-                    && name.chars().all(|next| next.is_alphanumeric() || next == '_')
-            };
             let pair = range.split_once('=').map(|(name, set)| (name.trim(), set.trim()));
             let Some((name, set)) = pair.filter(|(name, set)| is_name(name) && !set.is_empty()) else {
-                return Err(
-                    Error::input(format!("`{range}` is not a range")).help("write NAME=SET, as in k=1..100 or k=2,3,5")
-                );
+                let help = "write NAME=SET, as in k=1..100 or k=2,3,5";
+                return Err(Error::input(format!("`{range}` is not a range")).help(help));
             };
-            if pairs.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(
-                    Error::input(format!("`{name}` is given two ranges")).help("join them, as in k=1..5,10..15")
-                );
+            if names.iter().any(|earlier| earlier == name) {
+                let help = "join them, as in k=1..5,10..15";
+                return Err(Error::input(format!("`{name}` is given two ranges")).help(help));
             }
-            pairs.push((name, set));
+            names.push(name.to_owned());
+            sets.push(set);
         }
-        if !(1..=MOST_VARIABLES).contains(&pairs.len()) {
+        if !(1..=MOST_VARIABLES).contains(&names.len()) {
             return Err(Error::input(format!("a sweep has from 1 to {MOST_VARIABLES} ranges, such as k=1..100")));
         }
-        let names: Vec<String> = pairs.iter().map(|(name, _)| (*name).to_owned()).collect();
         let list = names.join(", ");
         let scope = Rules::parse(&format!("game family({list}); move ({list}) repeats"))?;
-        let sets = (0..)
-            .zip(pairs)
-            .map(|(index, (name, set))| compile_set(&scope, index, name, set))
-            .collect::<Result<_>>()?;
+        let sets = (0..).zip(sets).map(|(at, set)| compile_set(&scope, at, &names[at], set)).collect::<Result<_>>()?;
         let filter = filter.map(|text| scope.compile_condition(text, "--if", &[], &Context::default())).transpose()?;
         Ok(Self { names, scope, sets, filter })
     }
@@ -85,11 +80,7 @@ impl Variables {
     pub fn members(&self, shard: Shard, context: &Context) -> Result<Vec<Member>> {
         let mut members = Vec::new();
         let (mut seen, mut ticker) = (0, context.ticker());
-        let mut turn = || {
-            ticker.tick()?;
-            if ticker.steps() > MOST_TURNS { Err(too_many()) } else { Ok(()) }
-        };
-        self.walk(0, &vec![Int::ZERO; self.names.len()], context, &mut turn, &mut |values| {
+        self.walk(0, &vec![Int::ZERO; self.names.len()], &mut ticker, &mut |values| {
             if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&self.scope, values, &[], context))? {
                 return Ok(());
             }
@@ -103,20 +94,13 @@ impl Variables {
         Ok(members)
     }
 
-    fn walk(
-        &self,
-        depth: usize,
-        values: &[Int],
-        context: &Context,
-        turn: &mut dyn FnMut() -> Result<()>,
-        visit: &mut dyn FnMut(&[Int]) -> Result<()>,
-    ) -> Result<()> {
+    fn walk(&self, depth: usize, values: &[Int], ticker: &mut Ticker<'_>, visit: &mut Visitor<'_>) -> Result<()> {
         let Some(set) = self.sets.get(depth) else { return visit(values) };
         let mut inner = values.to_vec();
-        Evaluator::new(&self.scope, values, context).for_each_member(set, |member| {
-            turn()?;
+        Evaluator::new(&self.scope, values, ticker.context()).for_each_member(set, |member| {
+            ticker.tick().and_then(|()| if ticker.steps() > MOST_TURNS { Err(too_many()) } else { Ok(()) })?;
             inner[depth] = member[0].clone();
-            self.walk(depth + 1, &inner, context, turn, visit).map(|()| true)
+            self.walk(depth + 1, &inner, ticker, visit).map(|()| true)
         })
     }
 }

@@ -1,10 +1,11 @@
 //! The studies against the engine, and against values from an independent program.
 
-use mexly::catalog::impartial::studies::{BuildingSearch, automaton_mismatch, complementary_values, fibonacci_growth};
+use mexly::catalog::impartial::BuildingSearch;
 use mexly::solve::search::Solver;
 use mexly::solve::table::{Grid, Quantity, Region};
 use mexly::{Context, Fate, Outcome, Player};
 
+use crate::computations::{automaton_mismatch, complementary_values, fibonacci_growth};
 use crate::{by_theorem, game, position};
 
 #[test]
@@ -29,7 +30,9 @@ fn fibonacci_nim_values_grow_within_their_bounds() {
     let expected =
         [0, 1, 2, 3, 5, 8, 12, 16, 22, 33, 42, 58, 85, 104, 142, 172, 240, 310, 373, 489, 606, 707, 830, 1066];
     assert_eq!(growth.first_heaps, expected);
-    assert!(growth.claims.iter().all(|claim| claim.counterexample.is_none()));
+    for claim in growth.claims {
+        assert_eq!(claim.counterexample, None, "{}", claim.statement);
+    }
 }
 
 #[test]
