@@ -30,13 +30,13 @@ impl Function {
     fn is_called(&self, typed: &str) -> bool {
         let letters = |name: &'_ str| name.replace('_', "").to_ascii_lowercase();
         let typed = letters(typed);
-        letters(self.name())
-            == match typed.as_str() {
-                "canonicalform" => "canonical",
-                "outcomeclass" => "outcome",
-                "reducedcanonicalform" | "rcf" => "reduced",
-                other => other,
-            }
+        let meant = match typed.as_str() {
+            "canonicalform" => "canonical",
+            "outcomeclass" => "outcome",
+            "reducedcanonicalform" | "rcf" => "reduced",
+            other => other,
+        };
+        letters(self.name()) == meant
     }
 }
 

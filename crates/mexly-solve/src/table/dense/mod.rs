@@ -63,7 +63,8 @@ impl<'a> Dense<'a> {
             let rest = start..start + LANES.min(bbox.width() - start % bbox.width());
             let cells = match recall(&mut table.recurrence, start, &mut table.codes[rest], output) {
                 0 if can_share && !self.is_recorded_past(start, output) => {
-                    return OrderedWorkers::new(self, table, start, context).run(filler, output, threads);
+                    return OrderedWorkers::new(self.rules, &self.closure, table, start, context)
+                        .run(filler, output, threads);
                 }
                 0 => filler.fill(self.closure.batch(start), None, &mut table).map(|()| self.closure.batch(start))?,
                 known => start..start + known,

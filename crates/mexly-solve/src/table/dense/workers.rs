@@ -7,7 +7,6 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
 
-use super::Dense;
 use super::filler::{DenseTable, Filler};
 use crate::table::batch::{LANES, Matrix};
 use crate::table::closure::Closure;
@@ -52,7 +51,8 @@ impl<R> Drop for Leaving<'_, '_, R> {
 
 impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
     pub fn new(
-        Dense { rules, closure, .. }: &'a Dense,
+        rules: &'a Rules,
+        closure: &'a Closure,
         table: DenseTable<R>,
         filled: usize,
         context: &'a Context,
