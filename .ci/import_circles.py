@@ -20,7 +20,7 @@ def used_paths(tree: str) -> Iterator[Module]:
     """Every path of a `use` tree such as `a::{b, c::{d as e}}`."""
     path: list[str] = []
     openings = [0]
-    for token in re.findall(r"\w+|[{},*]", re.sub(r" as \w+", "", tree)) + [","]:
+    for token in [*re.findall(r"\w+|[{},*]", re.sub(r" as \w+", "", tree)), ","]:
         if token == "{":
             openings.append(len(path))
         elif token in ",}":

@@ -54,6 +54,11 @@ impl<'a> CellStream<'a> {
         }
     }
 
+    /// Whether [`CellStream::totals`] counts the P-positions even where the cells are palace numbers.
+    pub fn is_planned(&self) -> bool {
+        matches!(self.source, Source::Planned(_))
+    }
+
     pub fn totals(&self, context: &Context) -> Result<(Totals, String)> {
         match (&self.source, &self.totals) {
             (Source::Planned(plan), _) => {

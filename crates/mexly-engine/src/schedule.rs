@@ -2,7 +2,7 @@
 
 use mexly_context::{Cause, Context, Error, Result, Work};
 
-use crate::tunables::PARTS_OF_RIVAL;
+use crate::tunables::{PARTS_OF_RIVAL, QUICK_TURN};
 
 /// What a method expects to take.
 #[derive(Debug, Clone, Copy)]
@@ -111,14 +111,15 @@ pub(crate) struct Schedule<'c, T> {
     failure: Option<Error>,
     /// What more work on the question is worth. Nothing is, once it is settled.
     worth: Option<Work>,
+    is_whole: bool,
     context: &'c Context,
 }
 
 impl<'c, T: Reply> Schedule<'c, T> {
     /// `offers` is drawn on only as far as is needed, since an estimate takes time too.
     pub fn run<'a>(mut offers: impl Iterator<Item = Offers<'a, T>>, context: &'c Context) -> Result<Self> {
-        let mut schedule =
-            Self { reply: None, tried: Vec::new(), failure: None, worth: Some(Work::UNLIMITED), context };
+        let (reply, tried, failure, is_whole) = Default::default();
+        let mut schedule = Self { reply, tried, failure, worth: Some(Work::UNLIMITED), is_whole, context };
         let (mut sure, mut open) = (Vec::new(), Vec::new());
         while let Some(made) = schedule.worth.and_then(|_| offers.next()) {
             for mut offer in made.or_else(|limit| schedule.note(limit).map(|()| Vec::new()))? {
@@ -151,7 +152,9 @@ impl<'c, T: Reply> Schedule<'c, T> {
                 let work = first.max(least).max(*had * 4).min(most).min(rival.min(worth) / PARTS_OF_RIVAL);
                 (work >= least && work > *had * 2).then_some(work)
             };
-            let next = open.iter_mut().filter_map(|entry| Some((helping(entry)?, entry))).min_by_key(|&(work, _)| work);
+            let due = open.iter_mut().filter_map(|entry| Some((helping(entry)?, entry)));
+            // Every method that is cheap to begin has a turn before any has a second.
+            let next = due.min_by_key(|(work, (had, _))| (*had > Work(0) || *work > QUICK_TURN, *work));
             let Some((work, (had, offer))) = next else { break };
             // A sure method needs its time, and most of all one that resumes in run after run.
             let whole = match rival {
@@ -199,7 +202,8 @@ impl<'c, T: Reply> Schedule<'c, T> {
             Some(partial) => partial.merge(reply),
             None => reply,
         });
-        self.worth = self.worth.min(worth);
+        self.worth = self.worth.min(worth.filter(|&worth| worth > Work(0)));
+        self.is_whole = worth.is_none();
     }
 
     /// A limit leaves room for other methods, unless it is the user's time. Any other error ends the question.
@@ -215,9 +219,10 @@ impl<'c, T: Reply> Schedule<'c, T> {
         Ok(())
     }
 
-    /// The reply, even if it is partial, or else why there is none.
-    pub fn into_reply(self) -> Result<T> {
-        let Self { reply, failure, context, .. } = self;
+    /// The reply, or else why there is none. A partial one will do if `excuses` the limit that kept it so.
+    pub fn into_reply(self, excuses: impl Fn(&Error) -> bool) -> Result<T> {
+        let Self { reply, failure, is_whole, context, .. } = self;
+        let reply = reply.filter(|_| is_whole || failure.as_ref().is_none_or(excuses));
         reply.ok_or_else(|| match (failure, context.check()) {
             (Some(failure), Err(stop)) if failure.cause() != stop.cause() => stop,
             (Some(failure), _) | (None, Err(failure)) => failure,

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use mexly_context::{Cause, Context, Result, Work, message};
+use mexly_context::{Cause, Context, Error, Result, Work, message};
 use mexly_rules::{Rules, Ruleset};
 use mexly_solve::resume::claim;
 
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
 use crate::{
-    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Question, RowsQuery, Summary, TheoremQuery, TotalsQuery,
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Question, RowsQuery, Summary, TheoremQuery,
+    TotalsQuery,
 };
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
@@ -84,7 +85,7 @@ impl Session {
     pub fn position(&self, question: Question<'_>) -> Result<Answer> {
         let mut schedule = Schedule::run(self.ask(|each| each.position(self, question)), question.context)?;
         let tried = std::mem::take(&mut schedule.tried);
-        let answer = schedule.into_reply().map_err(|error| match error.cause() {
+        let answer = schedule.into_reply(|_| question.need != Need::Grundy).map_err(|error| match error.cause() {
             Some(Cause::Size(_) | Cause::Effort) if tried.iter().any(|each| each.method == BY_PROOF) => {
                 error.help(message!(
                     "no pattern was proved either; try a smaller position, {Analyze}, or {MoreTime} to work for longer"
@@ -96,18 +97,18 @@ impl Session {
     }
 
     pub fn form(&self, query: FormQuery<'_, '_>) -> Result<FoundForm> {
-        Schedule::run(self.ask(|each| each.form(self, query)), query.context)?.into_reply()
+        Schedule::run(self.ask(|each| each.form(self, query)), query.context)?.into_reply(|_| false)
     }
 
     /// Refuses a region that no method can reach, before a kernel computes anything.
     pub fn rows<'a>(&'a self, query: RowsQuery<'a>) -> Result<CellStream<'a>> {
         self.claim_checkpoint(query.rules, query.context)?;
-        Schedule::run(self.ask(|each| each.rows(self, query)), query.context)?.into_reply()
+        Schedule::run(self.ask(|each| each.rows(self, query)), query.context)?.into_reply(|_| false)
     }
 
     pub fn totals<'a>(&'a self, query: TotalsQuery<'a>) -> Result<Summary> {
         self.claim_checkpoint(query.rows.rules, query.rows.context)?;
-        Schedule::run(self.ask(|each| each.totals(self, query)), query.rows.context)?.into_reply()
+        Schedule::run(self.ask(|each| each.totals(self, query)), query.rows.context)?.into_reply(Error::is_out_of_reach)
     }
 
     /// Running out of effort, time or memory is no error: the analysis says how far each method got.

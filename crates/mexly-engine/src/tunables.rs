@@ -4,6 +4,8 @@ use mexly_context::Work;
 
 /// A method that may fail gets one part in this many of what a sure one would take.
 pub const PARTS_OF_RIVAL: u64 = 16;
+/// A first turn of up to this much goes before every second turn.
+pub const QUICK_TURN: Work = Work::seconds(2);
 
 /// The search for a theorem, shared among its methods.
 pub const THEOREM: Work = Work::seconds(20);

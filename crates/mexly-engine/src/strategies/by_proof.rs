@@ -4,10 +4,11 @@ use mexly_check::ProvedQuantity;
 use mexly_check::periodic::Measure;
 use mexly_context::{Context, Error, Player, Result, Work};
 use mexly_prove::{Counts, Pattern};
-use mexly_rules::{Position, Rules, Ruleset, options};
+use mexly_rules::{Move, Position, Rules, Ruleset, options};
+use mexly_solve::Outcome;
 use mexly_solve::table::{Cell, Cells, Quantity};
 
-use super::formula::as_attempt;
+use super::formula::{as_attempt, held};
 use crate::session::BY_PROOF;
 use crate::theorems::has_proof;
 use crate::tunables::{HURRIED_PROOF, ROW_BY_PROOF, THEOREM, VALUE_BESIDE_OUTCOME};
@@ -35,7 +36,7 @@ impl Strategy for ByProof {
         {
             return Ok(Vec::new());
         }
-        Ok(offers(session, (rules, about), Work(0), context, move |analysis, pattern| {
+        Ok(offers(session, (rules, about, Work(0)), context, move |analysis, pattern, _| {
             let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(Attempt::Declined) };
             let mut answer = Answer::new(solution, Basis::Proof, headline(analysis));
             if explain {
@@ -48,49 +49,42 @@ impl Strategy for ByProof {
     }
 
     fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
-        let wanted = (query.rules, Some(about(query)));
-        Ok(offers(session, wanted, query.cost(ROW_BY_PROOF), query.context, move |analysis, _| rows(analysis, query)))
+        let wanted = (query.rules, Some(about(query)), query.cost(ROW_BY_PROOF));
+        Ok(offers(session, wanted, query.context, move |analysis, _, budget| {
+            rows(analysis, query, budget).map(Into::into)
+        }))
     }
 
     fn totals<'a>(&'a self, session: &'a Session, query: TotalsQuery<'a>) -> Offers<'a, Summary> {
         let RowsQuery { rules, quantity, context, .. } = query.rows;
         let has_values = about(query.rows) == ProvedQuantity::Values && rules.conventions().has_grundy_values();
         let count = query.count.filter(|_| quantity != Quantity::LosingOptions);
-        let listing = query.rows.cost(ROW_BY_PROOF);
-        let wanted = if has_values && !query.by_value && count.is_some() { None } else { Some(about(query.rows)) };
-        Ok(offers(
-            session,
-            (rules, wanted),
-            if count.is_some() { Work(0) } else { listing },
-            context,
-            move |analysis, pattern| {
-                let counts = count.map(|count| pattern.count(rules, &count, context)).transpose()?.flatten();
-                let Some(counts) = counts.filter(|counts| !query.by_value || counts.by_value.is_some()) else {
-                    let cells = if listing <= THEOREM { rows(analysis, query.rows)? } else { Attempt::Declined };
-                    let Attempt::Done(cells) = cells else { return Ok(Attempt::Declined) };
-                    return (query.add_up)(cells).map(Attempt::Done);
-                };
-                let Counts { positions, p_positions, max_value, sum_of_values, by_value, sum } = counts;
-                let shortfall = (has_values && max_value.is_none() && !positions.is_zero()).then_some(NO_VALUES);
-                let (p_positions, rest) =
-                    (Some(p_positions), Summary::new(positions, 0, Basis::Proof, headline(analysis)));
-                let reply = Summary { p_positions, max_value, sum_of_values, by_value, sum, shortfall, ..rest };
-                Ok(match shortfall {
-                    Some(_) => Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None },
-                    None => Attempt::Done(reply),
-                })
-            },
-        ))
+        let about = (!has_values || query.by_value || count.is_none()).then(|| about(query.rows));
+        let reading = if count.is_some() { Work(0) } else { query.rows.cost(ROW_BY_PROOF) };
+        Ok(offers(session, (rules, about, reading), context, move |analysis, pattern, budget| {
+            let counts = count.map(|count| pattern.count(rules, &count, context)).transpose()?.flatten();
+            let Some(counts) = counts.filter(|counts| !query.by_value || counts.by_value.is_some()) else {
+                return Ok(rows(analysis, query.rows, budget)?.map(query.add_up).transpose()?.into());
+            };
+            let Counts { positions, p_positions, max_value, sum_of_values, by_value, sum } = counts;
+            let shortfall = (has_values && max_value.is_none() && !positions.is_zero()).then_some(NO_VALUES);
+            let rest = Summary::new(positions, 0, Basis::Proof, headline(analysis));
+            let reply =
+                Summary { p_positions: Some(p_positions), max_value, sum_of_values, by_value, sum, shortfall, ..rest };
+            Ok(match shortfall {
+                Some(_) => Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None },
+                None => Attempt::Done(reply),
+            })
+        }))
     }
 }
 
 /// A hurried search for a proof, and a full one if all else is slow. `apply` then takes about `reading`.
 fn offers<'a, T: 'a>(
     session: &'a Session,
-    (rules, about): (&'a Rules, Option<ProvedQuantity>),
-    reading: Work,
+    (rules, about, reading): (&'a Rules, Option<ProvedQuantity>, Work),
     context: &Context,
-    apply: impl Fn(&Analysis, &dyn Pattern) -> Result<Attempt<T>> + Copy + 'a,
+    apply: impl Fn(&Analysis, &dyn Pattern, &Context) -> Result<Attempt<T>> + Copy + 'a,
 ) -> Vec<Offer<'a, T>> {
     if reading > THEOREM {
         return Vec::new();
@@ -108,7 +102,7 @@ fn offers<'a, T: 'a>(
             let analysis =
                 session.theorem(TheoremQuery { rules, about, claim: None, layers: None, purpose, context })?;
             match analysis.pattern() {
-                Some(pattern) => apply(&analysis, pattern),
+                Some(pattern) => apply(&analysis, pattern, budget),
                 None => Ok(Attempt::GaveUp(analysis.obstacle.unwrap_or_default())),
             }
         })
@@ -122,40 +116,48 @@ fn about(query: RowsQuery<'_>) -> ProvedQuantity {
     if query.quantity == Quantity::Values && has_values { ProvedQuantity::Values } else { ProvedQuantity::Outcomes }
 }
 
-fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>) -> Result<Attempt<CellStream<'a>>> {
-    let RowsQuery { rules, region, quantity, context } = query;
-    let Some(pattern) = analysis.pattern.clone() else { return Ok(Attempt::Declined) };
-    if about(query) == ProvedQuantity::Values && analysis.about != ProvedQuantity::Values {
-        return Ok(Attempt::Declined);
+/// `None` if the theorem is about too little.
+fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>, budget: &Context) -> Result<Option<CellStream<'a>>> {
+    let RowsQuery { rules, region, quantity, .. } = query;
+    let is_enough = about(query) == ProvedQuantity::Outcomes || analysis.about == ProvedQuantity::Values;
+    let Some(pattern) = analysis.pattern.clone().filter(|_| is_enough) else { return Ok(None) };
+    if query.cost(ROW_BY_PROOF) > THEOREM {
+        return Ok(None);
     }
+    budget.prepay(query.cost(ROW_BY_PROOF))?;
     let cell = move |position: Position, context: &Context| {
         let undecided = || Error::too_large("the proof does not reach every position of the table");
-        if !rules.has_position(&position, context)? {
-            return Ok(Cell::Absent);
-        }
-        Ok(match (quantity, pattern.cell(&position, context)?.ok_or_else(undecided)?) {
-            (Quantity::LosingOptions, _) => {
-                let mut count = 0;
-                for option in options(rules, &position, Player::Left, context)? {
-                    let solution = pattern.solve(rules, &option.to, context)?.ok_or_else(undecided)?;
-                    count += u64::from(solution.outcome() == Some(mexly_solve::Outcome::P));
+        let read = |position: &Position| pattern.cell(position, context)?.ok_or_else(undecided);
+        match quantity {
+            _ if !rules.has_position(&position, context)? => Ok(Cell::Absent),
+            Quantity::Values => read(&position),
+            Quantity::Outcomes => read(&position).map(Cell::into_outcome),
+            Quantity::LosingOptions => {
+                let (mut count, mut ticker) = (0, context.ticker_of(ROW_BY_PROOF));
+                for Move { to, .. } in options(rules, &position, Player::Left, context)? {
+                    ticker.tick()?;
+                    count += u64::from(match to.single() {
+                        Some(option) => read(option)?.is_losing(),
+                        None => {
+                            pattern.solve(rules, &to, context)?.ok_or_else(undecided)?.outcome() == Some(Outcome::P)
+                        }
+                    });
                 }
-                Cell::LosingOptions(count)
+                Ok(Cell::LosingOptions(count))
             }
-            (Quantity::Outcomes, cell) => cell.into_outcome(),
-            (Quantity::Values, cell) => cell,
-        })
+        }
     };
-    // What cannot be read is refused before any row is written.
-    if let Some(last) = region.cell_count().checked_sub(1) {
-        cell(region.position(last, rules, context)?, context)?;
+    // A position may have any number of options, so those are gone through now, within the budget.
+    if quantity == Quantity::LosingOptions {
+        budget.check_memory(region.cell_count() * size_of::<Cell>() as u128)?;
+        let cells = region.positions(rules, budget).map(|position| cell(position?, budget)).collect::<Result<_>>()?;
+        return Ok(Some(held(Basis::Proof, headline(analysis), cells)));
     }
-    Ok(Attempt::Done(CellStream::new(Basis::Proof, headline(analysis), move |sink, context| {
+    Ok(Some(CellStream::new(Basis::Proof, headline(analysis), move |sink, context| {
         let mut ticker = context.ticker();
-        region.positions(rules, context).try_for_each(|position| {
-            ticker.tick()?;
-            sink(Cells::General(&[cell(position?, context)?]))
-        })
+        region
+            .positions(rules, context)
+            .try_for_each(|position| ticker.tick().and_then(|()| sink(Cells::General(&[cell(position?, context)?]))))
     })))
 }
 

@@ -21,19 +21,24 @@ struct Search {
     method: &'static str,
     claim: Option<Claim>,
     purpose: Purpose,
-    /// The work and the memory that it had. `None` if only the clock could have stopped it.
+    /// The work and the memory that it had. `None` if the clock may have stopped it.
     limits: Option<(Work, u64)>,
     analysis: Analysis,
 }
 
-/// Whether the session has proved some pattern of its game.
-pub fn has_proof(session: &Session) -> bool {
-    session
-        .memory()
-        .with(|all: &mut Searches| all.0.iter().any(|each| each.claim.is_none() && each.analysis.is_settled()))
+impl Search {
+    fn is_proof(&self) -> bool {
+        self.claim.is_none() && self.analysis.is_settled()
+    }
 }
 
-/// Runs `find` within `budget`, unless the session has settled the question by this method, or has failed with about as much.
+/// Whether the session has proved some pattern of its game.
+pub fn has_proof(session: &Session) -> bool {
+    session.memory().with(|all: &mut Searches| all.0.iter().any(Search::is_proof))
+}
+
+/// Runs `find` within `budget`, unless the session has settled the question, or has failed by this method
+/// with about as much.
 pub fn search(
     session: &Session,
     query: TheoremQuery<'_>,
@@ -49,25 +54,33 @@ pub fn search(
         is_ample && each.purpose <= purpose
     };
     let remembered = session.memory().with(|all: &mut Searches| {
-        let serves = |each: &&Search| is_same(each) && (each.analysis.is_settled() || had_as_much(each));
-        all.0.iter().rfind(serves).map(|each| each.analysis.clone())
+        let is_repeat = |each: &&Search| is_same(each) && (each.analysis.is_settled() || had_as_much(each));
+        // Any proof will do as a means to an answer, and one of the values tells the outcomes too.
+        let will_do = |each: &&Search| {
+            purpose != Purpose::Analysis
+                && each.is_proof()
+                && [about, ProvedQuantity::Values].contains(&each.analysis.about)
+        };
+        all.0.iter().find(will_do).or(all.0.iter().rfind(is_repeat)).map(|each| each.analysis.clone())
     });
     let reply = match remembered {
         Some(analysis) => analysis,
         None => {
+            let before = budget.time_left();
             let analysis = judge(query, about, find()?)?;
-            let limits = limits.filter(|_| budget.time_left().is_none_or(|left| !left.is_zero()));
+            // Each step has a share of the time, so the clock may have stopped a search that took a good part of it.
+            let limits = limits.filter(|_| budget.time_left() >= before.map(|time| time / 8 * 7));
             session.memory().with(|Searches(all): &mut Searches| {
                 if all.len() == MOST_REMEMBERED {
-                    let is_kept = |each: &Search| each.claim.is_none() && each.analysis.is_settled();
-                    all.remove(all.iter().position(|each| !is_kept(each)).unwrap_or(0));
+                    all.remove(all.iter().position(|each| !each.is_proof()).unwrap_or(0));
                 }
                 all.push(Search { method, claim, purpose, limits, analysis: analysis.clone() });
             });
             analysis
         }
     };
-    Ok(if reply.is_settled() && (query.claim.is_some() || reply.about == query.quantities()[0]) {
+    let is_enough = query.claim.is_some() || [query.quantities()[0], ProvedQuantity::Values].contains(&reply.about);
+    Ok(if reply.is_settled() && is_enough {
         Attempt::Done(reply)
     } else if query.claim.is_some() {
         // A pattern that was only observed says nothing of the claim.

@@ -49,7 +49,8 @@ impl Strategy for NuggetTheorem {
         let FormQuery { position, is_reduced, store, context, .. } = query;
         Ok(vec![Offer::new(METHOD, Cost::FOREMOST, move |_, _| {
             let forms = of_sum(position, context)?;
-            if !is_reduced && (is_small(position) || !are_exact(position, &forms)) {
+            let is_inexact = || is_small(position) || !are_exact(position, &forms);
+            if query.game.conventions().play != Play::Normal || !is_reduced && is_inexact() {
                 return Ok(Attempt::Declined);
             }
             let value = Some(reduced_sum(position, &forms, store.borrow_mut().0)?);

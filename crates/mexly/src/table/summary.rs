@@ -49,7 +49,8 @@ impl Table<'_> {
             p_positions_only: self.p_positions,
             sum: sum.map(RowFormula::term),
         };
-        let (count, has_formula) = ((!reads_value).then_some(count), condition.is_some() || sum.is_some());
+        let (count, has_formula) =
+            ((!reads_value).then_some(count), !self.p_positions && (condition.is_some() || sum.is_some()));
         TotalsQuery { rows: self.rows_query(context), count, by_value: false, has_formula, add_up }
     }
 
@@ -75,10 +76,12 @@ impl Table<'_> {
             true => (totals.p_positions, [(totals.p_positions > 0).then_some(0); 2]),
             false => (totals.positions, [totals.max_value.map(u128::from), totals.sum_of_values]),
         };
-        // Only a kernel's totals tell the P-positions from palace numbers.
-        let has_outcomes = self.content != Content::PalaceNumbers || cells.basis == Basis::Search;
+        let p_positions = match self.content == Content::PalaceNumbers && !cells.is_planned() {
+            true => Table { content: Content::Outcomes, ..self.clone() }.summary(None, context)?.p_positions,
+            false => Some(totals.p_positions.into()),
+        };
         Ok(Summary {
-            p_positions: has_outcomes.then(|| totals.p_positions.into()),
+            p_positions,
             max_value: max_value.map(Int::from),
             sum_of_values: sum_of_values.map(Int::from),
             ..Summary::new(positions.into(), totals.unknown, cells.basis, method)

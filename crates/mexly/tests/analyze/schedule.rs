@@ -215,3 +215,48 @@ fn an_analysis_says_why_each_method_stopped() {
     assert!(analysis.tried[1].reason.as_ref().unwrap().contains("cannot express the squares"));
     assert!(analysis.tried[2].reason.as_ref().unwrap().contains("effort was spent"));
 }
+
+#[test]
+fn a_huge_position_goes_to_a_proof_after_one_short_search() {
+    let answer = solve(&open("0.77", true), "10^30");
+    assert_eq!(methods(&answer), ["a plain search", "a proof"]);
+    assert!(answer.tried[0].work < Work::millis(20));
+}
+
+#[test]
+fn a_proof_of_the_values_serves_for_who_wins() {
+    let (game, context) = (open("subtraction:{2, 5, 7}", true), Context::default());
+    assert_eq!(analyze(&game, &Request::default(), &context).unwrap().status, Status::Proved);
+    let position = &game.parse_position("10^30", &context).unwrap();
+    let question = mexly::Question {
+        game: game.ruleset(),
+        position,
+        need: mexly::Need::Winner,
+        explain: false,
+        context: &context,
+    };
+    assert!(game.session().position(question).unwrap().solution.grundy.is_some());
+}
+
+#[test]
+fn palace_numbers_of_far_rows_come_with_their_p_positions() {
+    let context = Context::default();
+    // By a plain search, and by a proof.
+    for (spec, first, lost) in
+        [("game g(n); move (n/2) if n > 0; move (n/3) if n > 0", 10_000_000u64, 4), ("subtraction:1..3", 1 << 40, 1)]
+    {
+        let bounds = table::Bounds::default().with("n", first..=first + 3);
+        let (game, request) =
+            (open(spec, true), table::TableRequest { column: Column::PalaceNumbers, ..bounds.into() });
+        let summary = Table::new(&game, &request, &context).unwrap().summary(None, &context).unwrap();
+        assert_eq!(summary.p_positions, Some(lost.into()), "{spec}");
+    }
+}
+
+#[test]
+fn a_value_that_a_limit_kept_back_is_no_sign_of_endless_play() {
+    let context = Context::default().with_memory_limit(3_000_000);
+    let error =
+        mexly::eval::calculator(Default::default()).evaluate("n_heap_wythoff(30 40 51)", &context).err().unwrap();
+    assert!(error.is_out_of_reach(), "{error}");
+}
