@@ -3,13 +3,17 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use mexly::rules::parse_number;
 use mexly::{Context, Game, Int, Result, Settings};
-use mexly_run::games::open_game;
+use mexly_run::checkpoint::CheckpointFile;
+use mexly_run::files::open_game;
+use mexly_run::output::Files;
 
+use crate::output::note;
 use crate::{interrupt, memory, progress, spelling};
 
 const MOST_THREADS: u64 = 1024;
@@ -46,6 +50,18 @@ pub struct Limits {
     pub memory_limit: Option<u64>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Long runs")]
+pub struct CheckpointArgs {
+    /// Save the work in this file as it goes, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
+    /// Work this long between saves [default: 60, or more if saving is slow]
+    #[arg(long, value_name = "SECONDS", requires = "checkpoint", value_parser = count(0..=u64::MAX))]
+    checkpoint_every: Option<u64>,
+}
+
 impl GameFlags {
     pub fn settings(&self) -> Settings {
         Settings { misere: self.misere, no_theorems: self.no_theorems }
@@ -75,6 +91,15 @@ impl Limits {
     }
 }
 
+impl CheckpointArgs {
+    pub fn attach(&self, context: Context, files: &mut Files) -> Result<Context> {
+        let Some(path) = &self.checkpoint else { return Ok(context) };
+        let (destination, every) = (files.output("checkpoint", path)?, self.checkpoint_every.map(Duration::from_secs));
+        let file = CheckpointFile::open(&destination, every, |warning| note(format_args!("warning: {warning}")))?;
+        Ok(context.with_checkpoint(Arc::new(file)))
+    }
+}
+
 /// Reads a whole number in every spelling that `--to` takes, such as 10^3, 1e3 or 1_000.
 pub fn count<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
 where
@@ -91,16 +116,11 @@ where
 fn seconds(text: &str) -> Result<Duration, String> {
     let text = text.trim().trim_end_matches('s');
     let decimal = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    decimal
-        .or_else(|| count(0..=u64::MAX)(text).ok().map(Duration::from_secs))
-        .filter(|limit| !limit.is_zero())
-        .ok_or_else(|| "give a positive number of seconds, such as 30 or 0.5".to_owned())
+    let limit = decimal.or_else(|| count(0..=u64::MAX)(text).ok().map(Duration::from_secs));
+    limit.filter(|limit| !limit.is_zero()).ok_or_else(|| "give a positive number of seconds, such as 30 or 0.5".into())
 }
 
 fn size(text: &str) -> Result<u64, String> {
-    parse_size::parse_size(text)
-        .ok()
-        .or_else(|| count(0..=u64::MAX)(text).ok())
-        .filter(|&bytes| bytes > 0)
-        .ok_or_else(|| "give a size such as 500MB, 8G or 2GiB".to_owned())
+    let bytes = parse_size::parse_size(text).ok().or_else(|| count(0..=u64::MAX)(text).ok());
+    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "give a size such as 500MB, 8G or 2GiB".to_owned())
 }

@@ -9,7 +9,7 @@ use mexly_run::stop;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
-use crate::status::Status;
+use crate::output::Status;
 
 const TICK: Duration = Duration::from_millis(50);
 /// How long work may take to stop by itself.
@@ -47,9 +47,8 @@ fn listen() {
 fn heeded_hangup() -> Option<i32> {
     const SIGHUP: i32 = 1;
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let ignored =
-        status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())?;
-    (ignored >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
+    let mask = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok())?;
+    (mask >> (SIGHUP - 1) & 1 == 0).then_some(SIGHUP)
 }
 
 fn watch(received: &AtomicUsize) {

@@ -1,6 +1,5 @@
 //! The `mexly` command, as a library.
 
-mod checkpoint;
 mod commands;
 mod flags;
 mod interrupt;
@@ -8,7 +7,6 @@ mod memory;
 mod output;
 mod progress;
 mod spelling;
-mod status;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -16,8 +14,7 @@ use std::io::Write;
 use clap::Parser;
 
 use crate::commands::Command;
-use crate::output::Output;
-use crate::status::{Status, report};
+use crate::output::{Output, Status, report};
 
 /// Runs a command line, whose first word is the program's name, and returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {

@@ -1,12 +1,14 @@
-//! Standard output, buffered, and never mixed with a progress bar.
+//! What a command gives back: its output, never mixed with a progress bar, its remarks and errors, and its status.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::Ordering;
 
-use mexly::{Error, Result};
+use mexly::{Cause, Error, Result};
 use mexly_run::output::Stream;
 
 use crate::progress;
+use crate::spelling::flags;
 
 pub struct Output(BufWriter<Screen>);
 
@@ -27,10 +29,8 @@ pub fn note(text: impl Display) {
 
 impl Output {
     pub fn new() -> Self {
-        Self(BufWriter::with_capacity(
-            1 << 16,
-            Screen { stdout: Stream::new(io::stdout()), is_terminal: io::stdout().is_terminal() },
-        ))
+        let screen = Screen { stdout: Stream::new(io::stdout()), is_terminal: io::stdout().is_terminal() };
+        Self(BufWriter::with_capacity(1 << 16, screen))
     }
 
     pub fn line(&mut self, text: impl Display) -> Result<()> {
@@ -59,4 +59,31 @@ impl Write for Screen {
     fn flush(&mut self) -> io::Result<()> {
         self.stdout.flush()
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Answered = 0,
+    /// A claim is false, or a certificate is rejected.
+    False = 1,
+    BadInput = 2,
+    /// A limit was reached, or something is unknown.
+    Limit = 3,
+    /// What shells report for SIGINT.
+    Interrupted = 130,
+}
+
+pub fn report(error: Error) -> Status {
+    let is_stopping = mexly_run::stop::flag().load(Ordering::Relaxed);
+    // A pipe that was given up on, or whose reader got the same signal, is not the cause.
+    let error = if is_stopping && matches!(error, Error::Io(_)) { Error::limit(Cause::Cancelled) } else { error };
+    let (label, status) = match &error {
+        // The reader has seen enough, as with `| head`.
+        Error::Io(failure) if failure.1.kind() == ErrorKind::BrokenPipe => return Status::Answered,
+        Error::Input(_) | Error::Io(_) => ("error", Status::BadInput),
+        Error::Limit(limit) if limit.cause == Cause::Cancelled => ("stopped", Status::Interrupted),
+        Error::Limit(_) => ("stopped", Status::Limit),
+    };
+    writeln!(io::stderr(), "{label}: {}", error.spelled(flags)).ok();
+    status
 }

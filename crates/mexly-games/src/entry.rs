@@ -44,19 +44,16 @@ pub struct Native {
 /// Receives every parameter, named and in the declared order, and whether play is misere.
 pub type Build = fn(&[Argument], bool, &Context) -> Result<Arc<dyn Ruleset>>;
 
+/// A game, and the arguments that it was built from.
+type Opened = (Arc<dyn Ruleset>, Vec<Argument>);
+
 impl Entry {
     /// An entry with nothing but its game. Set the other fields with `Entry { theorem, ..Entry::new(name, rules) }`.
     pub const fn new(name: &'static str, definition: Definition) -> Self {
         Self { name, summary: "", definition, known: &[], sources: &[], examples: &[], theorem: None }
     }
 
-    /// The game, and the arguments that it was built from.
-    pub fn open(
-        &self,
-        given: &[Argument],
-        misere: bool,
-        context: &Context,
-    ) -> Result<(Arc<dyn Ruleset>, Vec<Argument>)> {
+    pub fn open(&self, given: &[Argument], misere: bool, context: &Context) -> Result<Opened> {
         Ok(match &self.definition {
             Definition::Rules(text) => {
                 let source = RulesSource { text: (*text).to_owned(), arguments: given.to_vec(), misere };

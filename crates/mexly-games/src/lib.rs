@@ -12,7 +12,7 @@ pub use entry::{Build, Definition, Entry, Native};
 use mexly_context::{Error, Result, closest, message};
 use mexly_engine::Strategy;
 use mexly_rules::{Rules, octal_rules};
-pub use partizan::functions::FUNCTIONS;
+pub use partizan::nugget::FUNCTIONS;
 pub use simple::SimpleGame;
 
 /// The game that a front end shows first, and a position of the catalog to try in the calculator.
@@ -34,9 +34,7 @@ pub fn find(name: &str) -> Result<&'static Entry> {
             closest(&wanted, names()).or_else(|| names().find(|known| wanted.len() > 3 && known.contains(&wanted)));
         let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?").into(),
-            None => {
-                message!("{Catalog} lists the catalog; a game can also be an octal code, a rules file or rules")
-            }
+            None => message!("{Catalog} lists the catalog; a game can also be an octal code, a rules file or rules"),
         };
         Error::input(format!("there is no game `{name}`")).help(help)
     })

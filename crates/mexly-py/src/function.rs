@@ -46,14 +46,13 @@ impl Function {
         self.run(py, limits, |context| {
             context.check_memory(region.cell_count().saturating_mul(64))?;
             let mut entries = Vec::new();
+            let unsettled = || Error::too_large("play may not end here, so a position has no entry");
             let mut sink = |cells: Cells<'_>| {
-                cells.iter().try_for_each(|cell| {
+                for cell in cells.iter() {
                     let entry = if numbers { cell.number() } else { outcome_code(&cell) };
-                    let unsettled = || Error::too_large("play may not end here, so a position has no entry");
-                    entry
-                        .map(|entry| entries.push(entry))
-                        .ok_or_else(|| unsettled().help("ask for outcomes, or use solve"))
-                })
+                    entries.push(entry.ok_or_else(|| unsettled().help("ask for outcomes, or use solve"))?);
+                }
+                Ok(())
             };
             let want = if numbers { Quantity::Values } else { Quantity::Outcomes };
             Plan::new(ruleset, &region, want, context)?.stream(&mut sink, context)?;
@@ -82,11 +81,8 @@ fn outcome_code(cell: &Cell) -> Option<u64> {
         Cell::Fates(fates) => Outcome::from_fates(*fates)?,
         cell => [Outcome::N, Outcome::P][usize::from(cell.number()? == 0)],
     };
-    [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D]
-        .into_iter()
-        .zip(0..)
-        .find(|(other, _)| *other == outcome)
-        .map(|(_, code)| code)
+    let codes = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
+    codes.iter().position(|&other| other == outcome).map(|code| code as u64)
 }
 
 impl Ruleset for PythonRuleset {

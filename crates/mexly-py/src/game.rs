@@ -6,7 +6,7 @@ use mexly::analyze::{self, check_certificate};
 use mexly::plot::{self, Picture, Sheet};
 use mexly::table::{self, Bounds, Column, Format, Reading, Table, TableRequest};
 use mexly::{Context, Error, Result, Settings, Source};
-use mexly_run::games::read_spec;
+use mexly_run::files::read_spec;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 

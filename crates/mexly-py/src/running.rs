@@ -22,22 +22,14 @@ const STACK_BYTES: usize = 8 << 20;
 /// `mexly.Limits`, which has checked its own fields.
 #[derive(FromPyObject, Clone, Copy, Default)]
 pub struct Limits {
-    time: Option<f64>,
-    memory: Option<u64>,
-    threads: Option<usize>,
+    pub time: Option<f64>,
+    pub memory: Option<u64>,
+    pub threads: Option<usize>,
 }
 
 impl Limits {
     pub fn time(self) -> Option<Duration> {
         self.time.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-    }
-
-    pub fn memory(self) -> Option<u64> {
-        self.memory
-    }
-
-    pub fn without_time(self) -> Self {
-        Self { time: None, ..self }
     }
 
     pub fn context(self) -> Context {

@@ -35,7 +35,7 @@ impl Sweep {
     /// Completes a definition with each game's limits and with the text of its rules file.
     #[staticmethod]
     fn define(py: Python<'_>, definition: &str, limits: Limits) -> PyResult<String> {
-        let (_, memory_limit) = share_memory(limits.context(), limits.memory());
+        let (_, memory_limit) = share_memory(limits.context(), limits.memory);
         let definition = serde_json::from_str(definition).map_err(invalid)?;
         let definition = SweepDefinition { time_limit: limits.time(), memory_limit, ..definition };
         let sweep = run(py, Limits::default(), |context| mexly_run::sweep::open(definition, context))?;
@@ -62,8 +62,8 @@ impl Sweep {
         limits: Limits,
     ) -> PyResult<Vec<String>> {
         let members: Vec<Member> = members.into_iter().map(Member::from).collect();
-        run(py, limits.without_time(), |context| {
-            let (context, _) = share_memory(context.clone(), limits.memory());
+        run(py, Limits { time: None, ..limits }, |context| {
+            let (context, _) = share_memory(context.clone(), limits.memory);
             let mut rows = Vec::new();
             mexly_run::sweep::run(&self.0, &members, RowFormat::Json, &context, &mut |lines| {
                 results.map(|results| results.add(lines)).transpose()?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use mexly::eval::{self, CalculatorSettings};
 use mexly::plot::{self, Sheet};
 use mexly::{Context, RecentGames};
-use mexly_run::games::read_spec;
+use mexly_run::files::read_spec;
 use pyo3::prelude::*;
 
 use crate::game::{Images, images};

@@ -1,10 +1,11 @@
-//! Reading users' text files.
+//! Reading users' text files, and opening a game that may be named by one.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use mexly::{Context, Error, Result, byte_size};
+use mexly::rules::MOST_TEXT_BYTES;
+use mexly::{Context, Error, Game, Result, Settings, Source, Spec, byte_size};
 
 use crate::stop;
 
@@ -33,4 +34,18 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     })?;
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     Ok(text)
+}
+
+pub fn open_game(name: &str, settings: Settings, context: &Context) -> Result<Game> {
+    Game::from_spec(&read_spec(name)?, settings, context)
+}
+
+/// Parses a game's name, and reads its rules if it is a file. A catalog name never means a file.
+pub fn read_spec(name: &str) -> Result<Spec> {
+    let mut spec = Spec::parse(name)?;
+    let is_file = |name: &&str| name.contains(['.', '/', '\\']) || Path::new(name).is_file();
+    if let Some(origin) = spec.unknown_name().filter(is_file).map(str::to_owned) {
+        spec.source = Source::Text { text: read_text(Path::new(&origin), MOST_TEXT_BYTES as u64)?, origin };
+    }
+    Ok(spec)
 }

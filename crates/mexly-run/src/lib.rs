@@ -2,7 +2,6 @@
 
 pub mod checkpoint;
 pub mod files;
-pub mod games;
 pub mod output;
 pub mod stop;
 pub mod sweep;

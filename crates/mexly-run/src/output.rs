@@ -72,12 +72,11 @@ impl Files {
         if is_same(&path, Path::new(STDOUT)) {
             return refuse("would replace the file that standard output goes to", "name another file, or -");
         }
-        match existing {
-            Some(metadata) if is_protected(&metadata) => {
+        if let Some(metadata) = existing {
+            if is_protected(&metadata) {
                 return refuse("is write-protected", "name another file, or allow writing to it");
             }
-            Some(_) => drop(File::options().write(true).open(&path).map_err(failed)?),
-            None => {}
+            File::options().write(true).open(&path).map_err(failed)?;
         }
         temporary_in(folder_of(&path)).map_err(failed)?;
         self.0.push((what, path.clone()));
@@ -178,7 +177,7 @@ pub(crate) fn replace<T, E>(
         temporary.file.set_permissions(metadata.permissions()).map_err(&failed)?;
     }
     let written = fill(&temporary.file, write, &failed)?;
-    temporary.file.sync_all().and_then(|()| fs::rename(temporary.path(), path)).map_err(failed)?;
+    temporary.file.sync_all().and_then(|()| fs::rename(&temporary.path, path)).map_err(failed)?;
     sync_folder(path);
     Ok(written)
 }
@@ -242,13 +241,10 @@ fn identity(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok()
 }
 
-/// By the owner's bit, since the system lets root write anything.
-#[cfg(unix)]
+/// On Unix by the owner's bit, since the system lets root write anything.
 fn is_protected(metadata: &Metadata) -> bool {
-    metadata.mode() & 0o200 == 0
-}
-
-#[cfg(not(unix))]
-fn is_protected(metadata: &Metadata) -> bool {
-    metadata.permissions().readonly()
+    #[cfg(unix)]
+    return metadata.mode() & 0o200 == 0;
+    #[cfg(not(unix))]
+    return metadata.permissions().readonly();
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
@@ -68,7 +68,7 @@ impl Drop for UnsavedWork {
 /// A file that is removed when this is dropped, or when the process is ended.
 pub(crate) struct Temporary {
     pub file: File,
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Temporary {
@@ -77,10 +77,6 @@ impl Temporary {
         let (file, path) = create()?;
         paths.push(path.clone());
         Ok(Self { file, path })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 }
 

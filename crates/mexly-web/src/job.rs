@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 const HEARTBEAT: Duration = Duration::from_millis(100);
 /// As much as the main thread has, for which the limits on nesting were chosen.
 const STACK_BYTES: usize = 8 << 20;
+const PANICKED: &str = "mexly failed on this task, which is a fault of its own";
 
 #[derive(Default)]
 struct Latest(Mutex<Option<(String, u64, Option<u64>)>>);
@@ -27,13 +28,6 @@ impl Progress for Latest {
     }
 }
 
-impl Latest {
-    fn to_json(&self) -> Value {
-        let latest = self.0.lock().ok().and_then(|latest| latest.clone());
-        json!({"progress": latest.map(|(task, done, total)| json!({"task": task, "done": done, "total": total}))})
-    }
-}
-
 /// Returns only once the task has stopped, so that a cancelled one still counts as running until then.
 pub fn run(stream: &mut TcpStream, limits: Context, task: impl FnOnce(&Context) -> Value + Send) -> io::Result<()> {
     let (cancelled, latest) = (Arc::new(AtomicBool::new(false)), Arc::new(Latest::default()));
@@ -43,15 +37,13 @@ pub fn run(stream: &mut TcpStream, limits: Context, task: impl FnOnce(&Context) 
         let worker = thread::Builder::new().stack_size(STACK_BYTES);
         let worker = worker.spawn_scoped(scope, move || sender.send(task(&context)).ok())?;
         let mut send = |line: Value| stream.write_all(format!("{line}\n").as_bytes());
+        let progress = || latest.0.lock().ok().and_then(|latest| latest.clone());
+        let to_json = |(task, done, total)| json!({"task": task, "done": done, "total": total});
         let mut report = || loop {
             match receiver.recv_timeout(HEARTBEAT) {
                 Ok(outcome) => return send(outcome),
-                Err(RecvTimeoutError::Timeout) => send(latest.to_json())?,
-                Err(RecvTimeoutError::Disconnected) => {
-                    return send(
-                        json!({"error": {"message": "mexly failed on this task, which is a fault of its own"}}),
-                    );
-                }
+                Err(RecvTimeoutError::Timeout) => send(json!({"progress": progress().map(to_json)}))?,
+                Err(RecvTimeoutError::Disconnected) => return send(json!({"error": {"message": PANICKED}})),
             }
         };
         let reported = report();

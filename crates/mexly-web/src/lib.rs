@@ -22,6 +22,8 @@ use crate::http::{Connection, Refusal};
 const MOST_CONNECTIONS: usize = 128;
 const MOST_TASKS: usize = 12;
 const KNOWN_METHODS: [&str; 8] = ["GET", "HEAD", "POST", "PUT", "DELETE", "PATCH", "OPTIONS", "TRACE"];
+const BUSY: Refusal =
+    Refusal::Status("503 Service Unavailable", "Too much is running at once. Cancel something first.");
 
 pub struct Server {
     listener: TcpListener,
@@ -32,21 +34,18 @@ pub struct Server {
 struct Shared {
     /// Makes the limits of one task, with its clock starting.
     limits: Box<dyn Fn() -> Context + Send + Sync>,
-    connections: Counter,
-    tasks: Counter,
+    connections: Arc<AtomicUsize>,
+    tasks: Arc<AtomicUsize>,
     games: Arc<RecentGames>,
 }
-
-#[derive(Default)]
-struct Counter(Arc<AtomicUsize>);
 
 /// Counts for as long as it lives.
 struct Ticket(Arc<AtomicUsize>);
 
-impl Counter {
-    fn enter(&self, most: usize) -> Option<Ticket> {
-        let has_room = self.0.fetch_add(1, Ordering::Relaxed) < most;
-        Some(Ticket(Arc::clone(&self.0))).filter(|_| has_room)
+impl Ticket {
+    fn take(count: &Arc<AtomicUsize>, most: usize) -> Option<Self> {
+        let has_room = count.fetch_add(1, Ordering::Relaxed) < most;
+        Some(Self(Arc::clone(count))).filter(|_| has_room)
     }
 }
 
@@ -78,7 +77,7 @@ impl Server {
                 thread::sleep(Duration::from_millis(50));
                 continue;
             };
-            let Some(place) = shared.connections.enter(MOST_CONNECTIONS) else { continue };
+            let Some(place) = Ticket::take(&shared.connections, MOST_CONNECTIONS) else { continue };
             let shared = Arc::clone(&shared);
             // A connection that fails, or gets no thread, has only itself to lose.
             thread::Builder::new().spawn(move || (answer(stream, &shared).ok(), drop(place))).ok();
@@ -94,15 +93,13 @@ fn answer(stream: TcpStream, shared: &Shared) -> io::Result<()> {
 
 fn route(connection: &mut Connection, shared: &Shared) -> Result<(), Refusal> {
     let head = connection.read_head()?;
-    head.check_framing()?;
+    head.framing()?;
     head.check_origin()?;
     match (head.method.as_str(), head.path(), page::file(head.path())) {
         ("POST", "/api", _) => {
             head.check_json()?;
             let body = connection.read_body(&head)?;
-            let busy =
-                Refusal::Status("503 Service Unavailable", "Too much is running at once. Cancel something first.");
-            let _place = shared.tasks.enter(MOST_TASKS).ok_or(busy)?;
+            let _place = Ticket::take(&shared.tasks, MOST_TASKS).ok_or(BUSY)?;
             let stream = connection.begin("200 OK", "application/x-ndjson", "").map_err(Refusal::Gone)?;
             let limits = (shared.limits)().with_spelling(tasks::page_words);
             job::run(stream, limits, |context| tasks::perform(&body, &shared.games, context)).map_err(Refusal::Gone)

@@ -7,10 +7,8 @@ use mexly::check::Certificate;
 use mexly::{Context, Error, Game, Result};
 use mexly_run::output::{Destination, Files};
 
-use crate::checkpoint::CheckpointArgs;
-use crate::flags::{GameFlags, Limits, count};
-use crate::output::{Output, note};
-use crate::status::Status;
+use crate::flags::{CheckpointArgs, GameFlags, Limits, count};
+use crate::output::{Output, Status, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -83,15 +81,8 @@ impl QuestionFlags {
     pub fn request(&self) -> Request {
         let claim =
             Claim { losing: self.claim.clone(), value: self.value.clone(), restriction: self.restriction.clone() };
-        Request {
-            claim: (claim != Claim::default()).then_some(claim),
-            about: if self.outcomes {
-                Some(ProvedQuantity::Outcomes)
-            } else {
-                self.values.then_some(ProvedQuantity::Values)
-            },
-            layers: None,
-        }
+        let about = self.outcomes.then_some(ProvedQuantity::Outcomes).or(self.values.then_some(ProvedQuantity::Values));
+        Request { claim: (claim != Claim::default()).then_some(claim), about, layers: None }
     }
 }
 
@@ -155,10 +146,9 @@ fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, cont
     let (Some(pattern), Some(full), Some(rules)) = (analysis.pattern(), &analysis.statement, game.rules()) else {
         return not_written(folder.display());
     };
-    let files = pattern.walnut(rules, &full.statement, context)?.ok_or_else(|| {
-        Error::input("Walnut cannot state this proof")
-            .help("save it with --certificate FILE, and verify that with `mexly check`")
-    })?;
+    let help = "save it with --certificate FILE, and verify that with `mexly check`";
+    let files = pattern.walnut(rules, &full.statement, context)?;
+    let files = files.ok_or_else(|| Error::input("Walnut cannot state this proof").help(help))?;
     // No file is written unless all may be.
     let mut places = Vec::new();
     for path in files.iter().map(|(name, _)| folder.join(name)) {

@@ -7,8 +7,7 @@ use mexly::analyze::check_certificate;
 use mexly_run::files::read_text;
 
 use crate::flags::Limits;
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 const LARGEST_CERTIFICATE: u64 = 500_000_000;
 

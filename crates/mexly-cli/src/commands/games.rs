@@ -5,9 +5,8 @@ use mexly::rules::{is_octal_code, octal_rules};
 use mexly::{Context, Game, Result, Settings, message};
 use serde_json::{Value, json};
 
-use crate::output::Output;
+use crate::output::{Output, Status};
 use crate::spelling::flags;
-use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,13 +24,12 @@ pub struct Args {
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let name = args.name.as_deref().map(|name| name.split_once(':').map_or(name, |(name, _)| name));
+    let is_code = name.is_some_and(is_octal_code);
     out.line(match name {
         None if args.json => catalog::entries().map(json).collect::<Result<Value>>()?.to_string(),
         None => listing(),
-        Some(code) if is_octal_code(code) && args.json => {
-            json!({"name": code, "rules": octal_rules(code)?}).to_string()
-        }
-        Some(code) if is_octal_code(code) => octal_rules(code)?.trim_end().to_owned(),
+        Some(code) if is_code && args.json => json!({"name": code, "rules": octal_rules(code)?}).to_string(),
+        Some(code) if is_code => octal_rules(code)?.trim_end().to_owned(),
         Some(name) if args.json => json(catalog::find(name)?)?.to_string(),
         Some(name) if args.rules => catalog::find(name)?.rules().to_owned(),
         Some(name) => page(catalog::find(name)?)?,

@@ -7,8 +7,7 @@ use mexly::{Context, Error, Game, Result, Settings};
 use serde_json::{Value, json};
 
 use crate::flags::{Limits, count};
-use crate::output::{Output, failure};
-use crate::status::Status;
+use crate::output::{Output, Status, failure};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,11 +41,8 @@ pub struct Args {
     limits: Limits,
 }
 
-/// What precedes the moves, for people and for programs.
-struct Heading {
-    text: String,
-    json: Value,
-}
+/// What precedes the moves, for people and for programs, and then the moves.
+type Listing = (String, Value, Option<LineOfPlay>);
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = args.limits.context();
@@ -54,7 +50,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let spec = if is_named { args.game.clone() } else { format!("hanoi:{}", args.game) };
     let game = Game::new(&spec, Settings { misere: args.misere, no_theorems: args.no_theorems }, &context)?;
     let hanoi = Hanoi::of(game.ruleset()).ok_or_else(|| Error::input("this command is for Hanoi only"))?;
-    let (heading, line) = if args.puzzle {
+    let (heading, fields, line) = if args.puzzle {
         puzzle(hanoi, &context)?
     } else {
         let position = game.parse_position(&args.position.join(" "), &context)?;
@@ -64,20 +60,17 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let mut ticker = context.ticker();
     if args.json {
         // The list is left open, so that the moves need not be held in memory.
-        let fields = heading.json.to_string();
-        write!(out, "{},\"moves\":[", fields.trim_end_matches('}')).map_err(failure)?;
+        write!(out, "{},\"moves\":[", fields.to_string().trim_end_matches('}')).map_err(failure)?;
     } else {
-        out.line(heading.text)?;
+        out.line(heading)?;
     }
     for (number, step @ DiskMove { disk, from, to }) in (1u64..).zip(steps) {
         ticker.tick().map_err(|limit| limit.reached(format!("{} moves printed", number - 1)))?;
         let comma = if number == 1 { "" } else { "," };
-        let written = if args.json {
-            write!(out, r#"{comma}{{"disk":"{disk}","from":"{from}","to":"{to}"}}"#)
-        } else {
-            writeln!(out, "{number}. {step}")
-        };
-        written.map_err(failure)?;
+        match args.json {
+            true => write!(out, r#"{comma}{{"disk":"{disk}","from":"{from}","to":"{to}"}}"#).map_err(failure)?,
+            false => out.line(format_args!("{number}. {step}"))?,
+        }
     }
     if args.json {
         out.line("]}")?;
@@ -89,18 +82,18 @@ fn counted(line: &LineOfPlay) -> String {
     format!("{} {}", line.length, if line.length.is_one() { "move" } else { "moves" })
 }
 
-fn best_play(line: Option<LineOfPlay>) -> (Heading, Option<LineOfPlay>) {
+fn best_play(line: Option<LineOfPlay>) -> Listing {
     let text = match &line {
         Some(line) => format!("With best play the game ends in {}.", counted(line)),
         None => "With best play the game never ends: it is a draw.".to_owned(),
     };
-    (Heading { text, json: json!({"length": line.as_ref().map(|line| line.length.to_string())}) }, line)
+    (text, json!({"length": line.as_ref().map(|line| line.length.to_string())}), line)
 }
 
-fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<(Heading, Option<LineOfPlay>)> {
+fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<Listing> {
     let Some(transfer) = hanoi.puzzle(context)? else {
         let text = "No transfer is cheapest: a disk can go back and forth over a negative weight.".to_owned();
-        return Ok((Heading { text, json: json!({"length": null, "cost": "unbounded", "proved_best": null}) }, None));
+        return Ok((text, json!({"length": null, "cost": "unbounded", "proved_best": null}), None));
     };
     let moves = counted(&transfer.line);
     let text = match &transfer.cost {
@@ -108,10 +101,6 @@ fn puzzle(hanoi: &Hanoi, context: &Context) -> Result<(Heading, Option<LineOfPla
         None if transfer.is_proved_best => format!("The shortest transfer takes {moves}."),
         None => format!("Frame and Stewart's transfer takes {moves}. That none is shorter is a conjecture."),
     };
-    let json = json!({
-        "length": transfer.line.length.to_string(),
-        "cost": transfer.cost.map(|cost| cost.to_string()),
-        "proved_best": transfer.is_proved_best,
-    });
-    Ok((Heading { text, json }, Some(transfer.line)))
+    let (length, cost) = (transfer.line.length.to_string(), transfer.cost.map(|cost| cost.to_string()));
+    Ok((text, json!({"length": length, "cost": cost, "proved_best": transfer.is_proved_best}), Some(transfer.line)))
 }

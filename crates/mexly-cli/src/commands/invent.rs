@@ -11,8 +11,7 @@ use mexly_run::output::Files;
 use serde_json::json;
 
 use crate::flags::Limits;
-use crate::output::{Output, failure};
-use crate::status::Status;
+use crate::output::{Output, Status, failure};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("wanted").required(true))]
@@ -74,13 +73,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 
 fn wanted(args: &Args, context: &Context) -> Result<Wanted> {
     let last = args.to.as_deref().map(|text| largest_heap(text, context)).transpose()?;
-    match (&args.p_positions, args.slope.as_deref().zip(last)) {
-        (Some(path), _) => {
-            Wanted::from_list(&read_list(path, context)?, &path.display().to_string(), last, args.as_listed, context)
-        }
-        (None, Some((slope, last))) => Wanted::from_slope_text(slope, last, context),
-        (None, None) => Err(Error::input("give --slope X --to N, or --p-positions FILE")),
+    if let Some(path) = &args.p_positions {
+        return Wanted::from_list(&read_list(path, context)?, &path.to_string_lossy(), last, args.as_listed, context);
     }
+    let pair = args.slope.as_deref().zip(last);
+    let (slope, last) = pair.ok_or_else(|| Error::input("give --slope X --to N, or --p-positions FILE"))?;
+    Wanted::from_slope_text(slope, last, context)
 }
 
 fn largest_heap(text: &str, context: &Context) -> Result<u64> {

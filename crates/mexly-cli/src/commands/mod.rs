@@ -2,7 +2,6 @@
 
 mod analyze;
 mod check;
-mod completions;
 mod eval;
 mod games;
 mod hanoi;
@@ -19,8 +18,7 @@ mod web;
 use clap::CommandFactory;
 use mexly::Result;
 
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 const EXAMPLES: &str = "Examples:
   mexly solve euclid 8 3
@@ -60,7 +58,7 @@ pub enum Command {
     /// Check the `expect` lines of rules files
     Test(Box<test::Args>),
     /// Print a completion script for a shell
-    Completions(Box<completions::Args>),
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -80,7 +78,12 @@ impl Command {
             Self::Hanoi(args) => hanoi::run(*args, out),
             Self::Games(args) => games::run(*args, out),
             Self::Test(args) => test::run(*args, out),
-            Self::Completions(args) => completions::run(*args, Self::command(), out),
+            Self::Completions { shell } => {
+                // `generate` panics if it cannot write, so it gets a buffer.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "mexly", &mut script);
+                out.line(String::from_utf8_lossy(&script).trim_end()).map(|()| Status::Answered)
+            }
         }
     }
 }

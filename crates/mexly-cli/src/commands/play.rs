@@ -10,8 +10,7 @@ use rustyline::error::ReadlineError;
 use serde_json::json;
 
 use crate::flags::{GameFlags, Limits};
-use crate::output::{Output, failure};
-use crate::status::Status;
+use crate::output::{Output, Status, failure};
 use crate::{interrupt, progress};
 
 #[derive(clap::Args)]
@@ -139,12 +138,8 @@ impl PlaySession<'_> {
         self.show(PlayReply { lines, turn, stage, has_acted: true }, out, context)
     }
 
-    fn show(
-        &mut self,
-        PlayReply { lines, turn, stage, .. }: PlayReply,
-        out: &mut Output,
-        context: &Context,
-    ) -> Result<()> {
+    fn show(&mut self, reply: PlayReply, out: &mut Output, context: &Context) -> Result<()> {
+        let PlayReply { lines, turn, stage, .. } = reply;
         let drawing = if stage == Stage::Over { Vec::new() } else { self.play.draw(&turn, context)? };
         (self.turn, self.stage) = (turn, stage);
         self.print(&lines, &drawing, out)

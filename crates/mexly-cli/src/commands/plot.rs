@@ -7,12 +7,11 @@ use clap::ArgGroup;
 use mexly::plot::{self, ChartRequest, Picture, Sheet, Versus, View};
 use mexly::table::{Bounds, check_settled};
 use mexly::{Context, Error, Game, Result, eval};
-use mexly_run::games::open_game;
+use mexly_run::files::open_game;
 use mexly_run::output::Files;
 
 use crate::flags::{GameFlags, Limits, count};
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("view")))]
@@ -109,12 +108,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         Ok((picture, unknown))
     })?;
     let (file, description) = (path.display().to_string(), picture.description());
-    match args.json {
-        true => {
-            out.line(serde_json::json!({"file": file, "description": description, "unknown": unknown.to_string()}))?
-        }
-        false => out.line(format!("Wrote {file}. {description}."))?,
-    }
+    let json = serde_json::json!({"file": file, "description": description, "unknown": unknown.to_string()});
+    out.line(if args.json { json.to_string() } else { format!("Wrote {file}. {description}.") })?;
     check_settled(unknown).map(|()| Status::Answered)
 }
 

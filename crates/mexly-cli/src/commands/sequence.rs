@@ -6,11 +6,14 @@ use mexly::{Cause, Context, Error, Int, Result};
 use serde_json::{Value, json};
 
 use crate::flags::{Limits, count};
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 /// What a term takes in a JSON tree, beside its digits.
 const BYTES_PER_OBJECT: usize = 600;
+
+/// An index with its pair, and the headings of those three.
+type Term = [Int; 3];
+type Names = [&'static str; 3];
 
 /// Prints A(n) and B(n) = A(n) + n, where A(n) is the least number that is neither in T nor an earlier A or B
 #[derive(clap::Args)]
@@ -52,7 +55,11 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     }
     let pairs = (1u64..).zip(layer_pairs(&args.layer, count, &context)?);
     let rows = pairs.map(|(index, (x, y))| [index, x, y].map(Int::from));
-    print_table(json!({}), ["index", "x", "y"], rows, args.json, out, &context)
+    match args.json {
+        true => out.line(with_terms(json!({}), ["index", "x", "y"], rows, &context)?)?,
+        false => print_table(["index", "x", "y"], rows, out, &context)?,
+    }
+    Ok(Status::Answered)
 }
 
 fn print_sequence(args: &Args, count: u32, out: &mut Output, context: &Context) -> Result<Status> {
@@ -66,57 +73,40 @@ fn print_sequence(args: &Args, count: u32, out: &mut Output, context: &Context) 
         settled => settled,
     };
     let redundant: Vec<String> = sequence.redundant.iter().map(u64::to_string).collect();
-    if !args.json {
-        out.line(format_args!("alpha = {}", sequence.alpha()))?;
-        if let Ok(index) = &settled {
+    let rows = terms.into_iter().zip(0u32..).map(|(term, step)| [&start + step, term.clone(), term + &start + step]);
+    let (alpha, within_one_from) = (sequence.alpha().to_string(), settled.as_ref().ok().map(u64::to_string));
+    if args.json {
+        let fields = json!({"alpha": alpha, "within_one_from": within_one_from, "redundant": redundant});
+        out.line(with_terms(fields, ["n", "A", "B"], rows, context)?)?;
+    } else {
+        out.line(format_args!("alpha = {alpha}"))?;
+        if let Some(index) = within_one_from {
             out.line(format_args!("From n = {index} on, A(n) is within 1 of floor(n*phi) + alpha."))?;
         }
         if !redundant.is_empty() {
-            out.line(format_args!(
-                "These members of T are also some B(n), and change nothing: {}",
-                redundant.join(",")
-            ))?;
+            out.line(format!("These members of T are also some B(n), and change nothing: {}", redundant.join(",")))?;
         }
+        print_table(["n", "A", "B"], rows, out, context)?;
     }
-    let fields = json!({
-        "alpha": sequence.alpha().to_string(),
-        "within_one_from": settled.as_ref().ok().map(u64::to_string),
-        "redundant": redundant,
-    });
-    let rows = terms.into_iter().zip(0u32..).map(|(term, step)| [&start + step, term.clone(), term + &start + step]);
-    print_table(fields, ["n", "A", "B"], rows, args.json, out, context)?;
     settled.map(|_| Status::Answered)
 }
 
-fn print_table(
-    mut fields: Value,
-    names: [&str; 3],
-    rows: impl Iterator<Item = [Int; 3]>,
-    as_json: bool,
-    out: &mut Output,
-    context: &Context,
-) -> Result<Status> {
-    let mut terms = Vec::new();
-    let mut bytes = 0;
-    if !as_json {
-        out.line(names.join(" "))?;
-    }
+fn print_table(names: Names, mut rows: impl Iterator<Item = Term>, out: &mut Output, context: &Context) -> Result<()> {
+    out.line(names.join(" "))?;
+    rows.try_for_each(|row| context.check().and_then(|()| out.line(row.map(|number| number.to_string()).join(" "))))
+}
+
+fn with_terms(mut fields: Value, names: Names, rows: impl Iterator<Item = Term>, context: &Context) -> Result<Value> {
+    let (mut terms, mut bytes) = (Vec::new(), 0);
     for row in rows {
         context.check()?;
         let row = row.map(|number| number.to_string());
-        if as_json {
-            bytes += BYTES_PER_OBJECT + 3 * row[2].len();
-            context.check_memory(bytes as u128)?;
-            terms.push(Value::from_iter(names.into_iter().zip(row)));
-        } else {
-            out.line(row.join(" "))?;
-        }
+        bytes += BYTES_PER_OBJECT + 3 * row[2].len();
+        context.check_memory(bytes as u128)?;
+        terms.push(Value::from_iter(names.into_iter().zip(row)));
     }
-    if as_json {
-        fields["terms"] = terms.into();
-        out.line(fields)?;
-    }
-    Ok(Status::Answered)
+    fields["terms"] = terms.into();
+    Ok(fields)
 }
 
 fn small_number(text: &str, origin: &str, context: &Context) -> Result<u64> {
@@ -134,9 +124,8 @@ fn parse_set(text: &str, context: &Context) -> Result<Vec<u64>> {
         let (first, last) = item.split_once("..").unwrap_or((item, item));
         let (first, last) = (small_number(first, "T", context)?, small_number(last, "T", context)?);
         if last < first {
-            return Err(
-                Error::input(format!("the range {item} is empty")).help(format!("did you mean {last}..{first}?"))
-            );
+            let help = format!("did you mean {last}..{first}?");
+            return Err(Error::input(format!("the range {item} is empty")).help(help));
         }
         ranges.push((first, last));
     }

@@ -3,8 +3,7 @@
 use mexly::{Answer, Basis, Error, Result, Solution};
 
 use crate::flags::{GameFlags, Limits};
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,8 +9,7 @@ use mexly_run::sweep::{self, Failures, ResultsFile, RowFormat};
 
 use super::analyze::QuestionFlags;
 use crate::flags::{GameFlags, Limits};
-use crate::output::{Output, failure, note};
-use crate::status::Status;
+use crate::output::{Output, Status, failure, note};
 
 const EXAMPLES: &str = "The limits of time and memory are each game's own.
 

@@ -10,10 +10,8 @@ use mexly::{Basis, Context, Error, Game, Result};
 use mexly_run::files::read_list;
 use mexly_run::output::Files;
 
-use crate::checkpoint::CheckpointArgs;
-use crate::flags::{GameFlags, Limits, count};
-use crate::output::{Output, failure, note};
-use crate::status::Status;
+use crate::flags::{CheckpointArgs, GameFlags, Limits, count};
+use crate::output::{Output, Status, failure, note};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("column")), group(ArgGroup::new("totals").multiple(true)))]
@@ -105,6 +103,9 @@ pub struct Args {
     checkpoint: CheckpointArgs,
 }
 
+/// The status, and the number of unknown positions.
+type Written = (Status, u128);
+
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let mut files = Files::default();
     files.game(&args.game.game);
@@ -162,14 +163,7 @@ impl Args {
         }
     }
 
-    /// Writes what was asked for, and returns the status with the number of unknown positions.
-    fn answer(
-        &self,
-        table: &Table<'_>,
-        format: Format,
-        out: &mut dyn Write,
-        context: &Context,
-    ) -> Result<(Status, u128)> {
+    fn answer(&self, table: &Table<'_>, format: Format, out: &mut dyn Write, context: &Context) -> Result<Written> {
         let reading = Reading { term: self.term.clone(), offset: self.offset };
         if let Some(known) = &self.compare {
             let (text, origin) = known_terms(known, context)?;
@@ -190,10 +184,9 @@ impl Args {
         } else {
             let report = table.write(format, &reading, out, context)?;
             report.shortfall.iter().for_each(|shortfall| note(format_args!("note: {shortfall}")));
-            let label = if report.basis == Basis::Search {
-                "Kernel".into()
-            } else {
-                format!("Read from a {}", report.basis.name())
+            let label = match report.basis {
+                Basis::Search => "Kernel".into(),
+                basis => format!("Read from a {}", basis.name()),
             };
             (Some(format!("{label}: {}", report.method)), report.unknown)
         };

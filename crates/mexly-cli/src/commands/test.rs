@@ -1,11 +1,10 @@
 //! `mexly test`: checks the `expect` lines of rules files.
 
 use mexly::{Error, Result, Settings};
-use mexly_run::games::open_game;
+use mexly_run::files::open_game;
 
 use crate::flags::Limits;
-use crate::output::Output;
-use crate::status::Status;
+use crate::output::{Output, Status};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,14 +35,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
                 error.at(expectation.span).in_text(&rules.origin, &rules.source.text)
             })?;
             *if faults.is_empty() { &mut true_count } else { &mut false_count } += 1;
-            for fault in faults {
-                out.line(format!(
-                    "{}:{}: at {}: {fault}",
-                    rules.origin,
-                    rules.line_of(expectation.span),
-                    expectation.position
-                ))?;
-            }
+            let (origin, line, position) = (&rules.origin, rules.line_of(expectation.span), &expectation.position);
+            faults.iter().try_for_each(|fault| out.line(format!("{origin}:{line}: at {position}: {fault}")))?;
         }
     }
     out.line(format!("Expectations: {true_count} true, {false_count} false."))?;

@@ -7,8 +7,7 @@ use mexly::{Context, Result};
 use mexly_web::Server;
 
 use crate::flags::{Limits, count};
-use crate::output::{Output, failure};
-use crate::status::Status;
+use crate::output::{Output, Status, failure};
 
 const USUAL_PORT: u16 = 6395;
 

@@ -1,19 +1,20 @@
 //! Picks the theorem or search that fits a position, and puts its verdict into words.
 
 use mexly_context::{Context, Result, message};
+use mexly_engine::strategies::offer_position;
+use mexly_engine::{Answer, Basis, Detail, Offers, Question, Session, Strategy};
 use mexly_numbers::Int;
-use mexly_rules::Sum;
+use mexly_rules::{Ruleset, Sum};
 use mexly_solve::{Fate, Solution};
 
 use super::board::{Hanoi, HanoiPosition};
+use super::normal;
 use super::scoring::Scoring;
 use super::verdict::{Bound, HanoiVerdict, LineOfPlay};
-use super::{normal, retrograde};
-use mexly_engine::strategies::offer_position;
-use mexly_engine::{Answer, Basis, Detail, Offers, Question, Session, Strategy};
 
 /// An explanation shows at most this much of the line of play.
 const MOVES_SHOWN: usize = 64;
+const NO_LINE: &str = "the shortest winning line was not found; {MoreTime} searches longer";
 
 pub fn by_theorem(question: Question<'_>) -> Result<Option<Answer>> {
     let Some((hanoi, turn)) = read(question) else { return Ok(None) };
@@ -45,6 +46,11 @@ fn read(question: Question<'_>) -> Option<(&Hanoi, HanoiPosition)> {
 }
 
 impl Hanoi {
+    /// `None` for any other game.
+    pub fn of(ruleset: &dyn Ruleset) -> Option<&Self> {
+        (ruleset as &dyn std::any::Any).downcast_ref()
+    }
+
     /// Best play from a position to the end: the winner hurries and the loser delays. `None` if it is endless.
     pub fn best_line(&self, position: &[Int], use_theorems: bool, context: &Context) -> Result<Option<LineOfPlay>> {
         let turn = HanoiPosition::from(position);
@@ -73,7 +79,7 @@ impl Hanoi {
     pub(super) fn by_search(&self, turn: &HanoiPosition, context: &Context) -> Result<HanoiVerdict> {
         match self.scoring(false, context) {
             Some(scoring) => scoring.verdict(turn),
-            None => retrograde::search(self, &turn.state, context),
+            None => normal::search(self, &turn.state, context),
         }
     }
 
@@ -110,11 +116,7 @@ impl Hanoi {
                 }
             }
             None if fate == Fate::Draw => {}
-            None => detail(
-                "note",
-                "Note",
-                context.say(message!("the shortest winning line was not found; {MoreTime} searches longer")),
-            ),
+            None => detail("note", "Note", context.say(message!(NO_LINE))),
         }
         if let Some((best, weights)) = best_lead.zip(self.weights.as_ref()) {
             let value = match best {

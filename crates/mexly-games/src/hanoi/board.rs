@@ -107,11 +107,8 @@ impl Hanoi {
         for (disk, &from) in (1..).zip(&state.pegs) {
             if covered >> from & 1 == 0 {
                 covered |= 1 << from;
-                shifts.extend((1..=self.pegs).filter(|to| covered >> to & 1 == 0).map(|to| DiskMove {
-                    disk,
-                    from,
-                    to,
-                }));
+                let open = (1..=self.pegs).filter(|to| covered >> to & 1 == 0);
+                shifts.extend(open.map(|to| DiskMove { disk, from, to }));
             }
         }
         shifts
@@ -120,11 +117,8 @@ impl Hanoi {
     /// The legal moves, each with the state that it leads to.
     pub(super) fn moves<'a>(&'a self, state: &'a DiskState) -> impl Iterator<Item = (DiskMove, DiskState)> + 'a {
         let shifts = if state.is_over() { SmallVec::new() } else { self.shifts(state) };
-        shifts
-            .into_iter()
-            .filter(|step| state.last != Some(step.disk))
-            .map(|step| (step, state.after(step)))
-            .filter(|(_, next)| !next.is_tower() || self.may_end(next))
+        let allowed = shifts.into_iter().filter(|step| state.last != Some(step.disk));
+        allowed.map(|step| (step, state.after(step))).filter(|(_, next)| !next.is_tower() || self.may_end(next))
     }
 
     pub(super) fn score(&self, step: DiskMove) -> Int {

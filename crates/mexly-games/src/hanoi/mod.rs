@@ -4,10 +4,8 @@ mod answer;
 mod board;
 mod normal;
 mod notation;
-mod parameters;
 mod plan;
 mod puzzle;
-mod retrograde;
 mod rounds;
 mod ruleset;
 mod scoring;
@@ -17,16 +15,14 @@ mod tests;
 mod verdict;
 mod weights;
 
-use std::any::Any;
 use std::sync::Arc;
 
 pub use board::{DiskMove, Hanoi};
-use mexly_rules::Ruleset;
+use mexly_engine::strategies::Published;
 pub use puzzle::Transfer;
 pub use verdict::LineOfPlay;
 
 use super::{Definition, Entry, Native};
-use mexly_engine::strategies::Published;
 
 pub(super) const ENTRIES: &[Entry] = &[Entry {
     name: "hanoi",
@@ -44,7 +40,7 @@ allows, and that ends the game:
 Whoever completes it wins. With weights=W12,W13,W23, a move earns the weight of its two pegs, and
 the higher total wins. Endless play is a draw.
 A position lists the disks of each peg, as in `2,3/0/1 last=1`; disk 1 is the smallest.",
-        parameters: parameters::PARAMETERS,
+        parameters: notation::PARAMETERS,
         build: |arguments, misere, context| Ok(Arc::new(Hanoi::new(arguments, misere, context)?)),
         search: Some(&answer::HanoiSearch),
     }),
@@ -58,10 +54,3 @@ A position lists the disks of each peg, as in `2,3/0/1 last=1`; disk 1 is the sm
     examples: &["hanoi:disks=64", "hanoi:disks=4:pegs=4:ending=5", "hanoi:disks=3:weights=-5,-5,-4"],
     theorem: Some(&Published(answer::by_theorem)),
 }];
-
-impl Hanoi {
-    /// `None` for any other game.
-    pub fn of(ruleset: &dyn Ruleset) -> Option<&Self> {
-        (ruleset as &dyn Any).downcast_ref()
-    }
-}

@@ -1,13 +1,52 @@
-//! Positions as text: the disks on each peg, as in `3..5/2/1 last=1`.
+//! Games and positions as text: the parameters, and the disks on each peg, as in `3..5/2/1 last=1`.
 
-use mexly_context::{Error, Result, Span};
+use std::ops::RangeInclusive;
+
+use mexly_context::{Context, Error, Result, Span, message};
 use mexly_numbers::Int;
+use mexly_rules::{Argument, parse_number};
 
-use super::board::{DiskState, Hanoi, HanoiPosition};
+use super::board::{DiskState, Goal, Hanoi, HanoiPosition};
+use super::weights::Weights;
+
+const MOST_DISKS: usize = 1_000_000;
+const MOST_PEGS: usize = 100;
+
+pub const PARAMETERS: &[(&str, &str)] = &[("disks", "3"), ("pegs", "3"), ("ending", "1"), ("weights", "none")];
 
 const EXAMPLE: &str = "list the disks of each peg, with 0 for none, as in `2,3/0/1 last=1`; disk 1 is the smallest";
 
 impl Hanoi {
+    /// `arguments` are those of [`PARAMETERS`], in that order.
+    pub(super) fn new(arguments: &[Argument], misere: bool, context: &Context) -> Result<Self> {
+        let [disks, pegs, ending, weights] = std::array::from_fn(|index| arguments[index].value.trim());
+        let disks = count("disks", disks, 1..=MOST_DISKS, context)?;
+        let pegs = count("pegs", pegs, 3..=MOST_PEGS, context)? as u8;
+        let (peg, largest_must_move) = match ending.to_ascii_uppercase().trim_start_matches("EC") {
+            "1" => (Some(3), false),
+            "2" => (Some(1), true),
+            "3" => (Some(1), false),
+            "4" => (None, true),
+            "5" => (None, false),
+            _ => {
+                return Err(Error::input(format!("there is no ending `{ending}`"))
+                    .help(message!("the endings are 1 to 5; {GamePage} describes them")));
+            }
+        };
+        if disks == 1 && peg == Some(1) {
+            return Err(Error::input("endings 2 and 3 need at least two disks: one disk alone has no legal move")
+                .help("add a disk, or use ending 1, 4 or 5"));
+        }
+        let weights = (weights != "none").then(|| Weights::parse(weights)).transpose()?;
+        if weights.is_some() && pegs != 3 {
+            return Err(Error::input("weights are for three pegs").help("leave out either the pegs or the weights"));
+        }
+        if weights.is_some() && misere {
+            return Err(Error::input("a scoring game has no misere form").help("negate the weights instead"));
+        }
+        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere })
+    }
+
     pub(super) fn format_turn(&self, HanoiPosition { state, lead }: &HanoiPosition) -> String {
         let stacks: Vec<String> = state.stacks(self.pegs).iter().map(|stack| format_stack(stack)).collect();
         let mut words = vec![stacks.join("/")];
@@ -15,9 +54,8 @@ impl Hanoi {
         if self.goal.largest_must_move && !state.largest_must_move && state.pegs.last() == Some(&1) {
             words.push("largest=moved".to_owned());
         }
-        words.extend(
-            self.weights.iter().filter(|_| !lead.is_zero()).map(|weights| format!("lead={}", weights.value(lead))),
-        );
+        let weights = self.weights.as_ref().filter(|_| !lead.is_zero());
+        words.extend(weights.map(|weights| format!("lead={}", weights.value(lead))));
         words.join(" ")
     }
 
@@ -49,9 +87,8 @@ impl Hanoi {
     fn place_disks(&self, stacks: &str, state: &mut DiskState, place: impl Fn(&str) -> Span) -> Result<()> {
         let count = stacks.split(['/', '|']).count();
         if count != usize::from(self.pegs) {
-            return Err(
-                Error::input(format!("this game has {} pegs, and the position {count}", self.pegs)).help(EXAMPLE)
-            );
+            let fault = format!("this game has {} pegs, and the position {count}", self.pegs);
+            return Err(Error::input(fault).help(EXAMPLE));
         }
         state.pegs.fill(0);
         for (peg, stack) in (1..).zip(stacks.split(['/', '|'])) {
@@ -114,4 +151,13 @@ fn format_stack(stack: &[u32]) -> String {
         _ => run[0].to_string(),
     });
     if stack.is_empty() { "0".to_owned() } else { runs.collect::<Vec<_>>().join(",") }
+}
+
+fn count(name: &str, text: &str, allowed: RangeInclusive<usize>, context: &Context) -> Result<usize> {
+    let number = parse_number(text, name, context)?;
+    if number < (*allowed.start()).into() {
+        return Err(Error::input(format!("{name} must be at least {}, not {text}", allowed.start())));
+    }
+    let number = usize::try_from(number).ok().filter(|number| allowed.contains(number));
+    number.ok_or_else(|| Error::too_large(format!("Hanoi can have at most {} {name}", allowed.end())))
 }

@@ -7,8 +7,7 @@ use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural};
 
 use super::board::{DiskMove, DiskState, Hanoi};
-use super::weights::Weights;
-use super::weights::third;
+use super::weights::{Weights, third};
 
 /// 2^`doublings` visits that go round the pegs in one direction.
 #[derive(Debug, Clone, Copy)]
@@ -111,11 +110,8 @@ fn gather(pegs: &[u8], target: u8) -> Option<Vec<Leg>> {
     for (smaller, &peg) in pegs.iter().enumerate().skip(1).rev() {
         if peg != wanted {
             let aside = third(peg, wanted);
-            legs.push(Leg {
-                first: aside,
-                second: if smaller % 2 == 1 { wanted } else { peg },
-                doublings: smaller - 1,
-            });
+            let second = if smaller % 2 == 1 { wanted } else { peg };
+            legs.push(Leg { first: aside, second, doublings: smaller - 1 });
             wanted = aside;
         }
     }

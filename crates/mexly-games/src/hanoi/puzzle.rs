@@ -6,8 +6,7 @@ use mexly_numbers::{Int, Rational};
 
 use super::board::{DiskMove, Hanoi};
 use super::verdict::LineOfPlay;
-use super::weights::Weights;
-use super::weights::third;
+use super::weights::{Weights, third};
 
 pub struct Transfer {
     pub line: LineOfPlay,

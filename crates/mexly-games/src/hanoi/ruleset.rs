@@ -21,12 +21,8 @@ const MOST_DISKS_DRAWN: usize = 12;
 /// positive and negative parts, and then the peg of each disk.
 impl From<&HanoiPosition> for Sum {
     fn from(HanoiPosition { state, lead }: &HanoiPosition) -> Self {
-        let head = [
-            state.last.unwrap_or(0).into(),
-            state.largest_must_move.into(),
-            lead.clone().max(Int::ZERO),
-            (-lead).max(Int::ZERO),
-        ];
+        let (ahead, behind) = (lead.clone().max(Int::ZERO), (-lead).max(Int::ZERO));
+        let head = [state.last.unwrap_or(0).into(), state.largest_must_move.into(), ahead, behind];
         head.into_iter().chain(state.pegs.iter().map(|&peg| peg.into())).collect::<Position>().into()
     }
 }

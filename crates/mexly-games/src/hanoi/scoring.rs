@@ -49,7 +49,7 @@ impl Scoring<'_> {
         } else {
             best_gain(self.hanoi, &turn.state, self.context)?
         };
-        Ok(gain.plus(&turn.lead))
+        Ok(if let Bound::At(gain) = gain { Bound::At(gain + &turn.lead) } else { Bound::Unbounded })
     }
 
     fn forced_step(&self, state: &DiskState) -> Option<DiskMove> {
@@ -58,7 +58,8 @@ impl Scoring<'_> {
 
     pub fn fate(&self, turn: &HanoiPosition) -> Result<Fate> {
         if let Some(step) = self.forced_step(&turn.state) {
-            return Ok(opposite(self.fate(&self.hanoi.play(turn, step))?));
+            let next = self.fate(&self.hanoi.play(turn, step))?;
+            return Ok(if next == Fate::Draw { next } else { Fate::from_win(next == Fate::Lose) });
         }
         let lead = if turn.state.is_over() { Bound::At(turn.lead.clone()) } else { self.best_lead(turn)? };
         let must_end = turn.state.is_over() || self.hanoi.disks == 1;
@@ -91,13 +92,5 @@ impl Scoring<'_> {
         }
         let least_moves = |state: &DiskState| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
         shortest_win(hanoi, turn, least_moves, self.context).map(|steps| Some(LineOfPlay::listed(steps)))
-    }
-}
-
-fn opposite(fate: Fate) -> Fate {
-    match fate {
-        Fate::Win => Fate::Lose,
-        Fate::Lose => Fate::Win,
-        other => other,
     }
 }

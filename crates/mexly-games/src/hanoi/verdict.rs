@@ -30,15 +30,6 @@ pub struct LineOfPlay {
     pub steps: Box<dyn Iterator<Item = DiskMove>>,
 }
 
-impl Bound {
-    pub fn plus(self, lead: &Int) -> Self {
-        match self {
-            Self::At(gain) => Self::At(gain + lead),
-            Self::Unbounded => Self::Unbounded,
-        }
-    }
-}
-
 impl LineOfPlay {
     pub(super) fn listed(steps: Vec<DiskMove>) -> Self {
         Self { length: steps.len().into(), steps: Box::new(steps.into_iter()) }

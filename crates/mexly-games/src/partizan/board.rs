@@ -222,11 +222,9 @@ impl<const KINDS: usize> Pictures<KINDS> {
 
     fn write_picture(&self, position: &[Int]) -> String {
         let (board, marks) = Board::of::<KINDS>(position);
-        let mark = |cell: u32| {
-            (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1).map_or(self.blank, |kind| self.marks[kind])
-        };
-        let row =
-            |row: u32| (0..board.width).map(|column| char::from(mark(row * board.width + column))).collect::<String>();
+        let kind = |cell: u32| (0..KINDS).find(|&kind| marks[kind] >> cell & 1 == 1);
+        let mark = |cell: u32| char::from(kind(cell).map_or(self.blank, |kind| self.marks[kind]));
+        let row = |row: u32| (0..board.width).map(|column| mark(row * board.width + column)).collect::<String>();
         (0..board.height).map(row).collect::<Vec<_>>().join("/")
     }
 }

@@ -66,11 +66,8 @@ fn cropped(board: Board, region: Cells) -> Position {
 /// Reads `ROWSxCOLUMNS`.
 fn rectangle(text: &str) -> Option<Result<Position>> {
     let (rows, columns) = text.split_once(['x', 'X', '×'])?;
-    let length = |digits: &str| {
-        let digits = digits.trim();
-        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-            .then(|| digits.parse().unwrap_or(usize::MAX))
-    };
+    let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let length = |text: &str| is_number(text.trim()).then(|| text.trim().parse().unwrap_or(usize::MAX));
     Some(Board::checked(length(columns)?, length(rows)?).map(|board| board.position([board.all()])))
 }
 

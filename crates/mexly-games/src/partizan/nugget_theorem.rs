@@ -5,6 +5,12 @@
 
 use foldhash::HashSet;
 use mexly_context::{ByPlayer, Player, Result};
+use mexly_engine::strategies::{answer_by_forms, offer_position, offer_rows, within_budget};
+use mexly_engine::tunables::FORMS;
+use mexly_engine::{
+    Answer, Attempt, Basis, CellStream, Cost, Detail, FormQuery, FoundForm, Offer, Offers, Question, RowsQuery,
+    Session, Strategy,
+};
 use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Play, Position, Sum};
@@ -17,12 +23,6 @@ use super::nugget::{
 
 pub(super) const NUGGET_PAPER: &str =
     "Larsson, McKay, Nowakowski and Siegel, Finding Golden Nuggets by Reduction (arXiv:1510.07155)";
-use mexly_engine::strategies::{answer_by_forms, offer_position, offer_rows, within_budget};
-use mexly_engine::tunables::FORMS;
-use mexly_engine::{
-    Answer, Attempt, Basis, CellStream, Cost, Detail, FormQuery, FoundForm, Offer, Offers, Question, RowsQuery,
-    Session, Strategy,
-};
 
 /// Up to this heap a search also gives the canonical form, in a moment.
 const LARGEST_SEARCHED: usize = 1000;

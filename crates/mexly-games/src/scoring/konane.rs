@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
-use mexly_rules::{Argument, Conventions, Move, Pieces, Play, Position, Ruleset, Sum};
+use mexly_rules::{Conventions, Move, Pieces, Play, Position, Ruleset, Sum};
 use mexly_values::favouring;
 use smallvec::SmallVec;
 
@@ -22,19 +22,11 @@ const MOST_UNRECORDED_BOARDS: u64 = 16;
 
 type Stones = ByPlayer<Cells>;
 
-struct Konane {
-    forfeits_insecure: bool,
+pub(super) struct Konane {
+    pub forfeits_insecure: bool,
 }
 
-pub(super) fn build_konane(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
-    build(Konane { forfeits_insecure: false }, misere)
-}
-
-pub(super) fn build_diskonnect(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
-    build(Konane { forfeits_insecure: true }, misere)
-}
-
-fn build(game: Konane, misere: bool) -> Result<Arc<dyn Ruleset>> {
+pub(super) fn build(game: Konane, misere: bool) -> Result<Arc<dyn Ruleset>> {
     if misere {
         return Err(Error::input("a scoring game has no misere form").help(message!("leave out {Misere}")));
     }

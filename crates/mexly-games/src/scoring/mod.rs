@@ -4,51 +4,47 @@ mod konane;
 
 use super::{Definition, Entry, Native};
 
-pub(super) const ENTRIES: &[Entry] = &[CUMULATIVE_SUBTRACTION, SCORING_KONANE, DISKONNECT];
-
 const WAITING_PAPER: &str =
     "Larsson, Nowakowski and Santos, When waiting moves you in scoring combinatorial games (arXiv:1505.01907)";
 
-const CUMULATIVE_SUBTRACTION: Entry = Entry {
-    name: "cumulative-subtraction",
-    summary: "Take one of the allowed amounts from a heap, and score it",
-    definition: Definition::Rules(include_str!("../../games/cumulative-subtraction.game")),
-    known: &["The starter's lead eventually repeats with twice the largest amount; {Analyze} proves the period."],
-    sources: &["Cohensius, Larsson, Meir and Wahlstedt, Cumulative subtraction games (2019)"],
-    examples: &["cumulative-subtraction 7", "cumulative-subtraction:5,7 31"],
-    theorem: None,
-};
-
-const SCORING_KONANE: Entry = Entry {
-    name: "scoring-konane",
-    summary: "Jump over enemy stones, and score each one captured",
-    definition: Definition::Native(Native {
-        description: "Left has the stones x and Right the stones o. A stone jumps along a row or column over a \
+pub(super) const ENTRIES: &[Entry] = &[
+    Entry {
+        name: "cumulative-subtraction",
+        summary: "Take one of the allowed amounts from a heap, and score it",
+        definition: Definition::Rules(include_str!("../../games/cumulative-subtraction.game")),
+        known: &["The starter's lead eventually repeats with twice the largest amount; {Analyze} proves the period."],
+        sources: &["Cohensius, Larsson, Meir and Wahlstedt, Cumulative subtraction games (2019)"],
+        examples: &["cumulative-subtraction 7", "cumulative-subtraction:5,7 31"],
+        theorem: None,
+    },
+    Entry {
+        name: "scoring-konane",
+        summary: "Jump over enemy stones, and score each one captured",
+        definition: Definition::Native(Native::new(
+            "Left has the stones x and Right the stones o. A stone jumps along a row or column over a \
             neighbouring enemy stone into the empty cell beyond, and captures it for one point. It may go on jumping \
             in the same direction. Play ends when the player to move cannot. A position is a picture such as \
             xo./.ox, in which . is empty and / starts a new row. A board has at most 128 cells.",
-        parameters: &[],
-        build: konane::build_konane,
-        search: None,
-    }),
-    known: &["It is not guaranteed: xo. is <1|E^0>. Its positions have stops and sums, but not all have a value."],
-    sources: &[WAITING_PAPER],
-    examples: &["scoring-konane .xo.o.", "scoring-konane xo./o.x/.xo"],
-    theorem: None,
-};
-
-const DISKONNECT: Entry = Entry {
-    name: "diskonnect",
-    summary: "Scoring Konane in which the player who cannot move loses their insecure stones",
-    definition: Definition::Native(Native {
-        description: "The moves and pictures are those of scoring-konane. When the player to move cannot, the \
+            |_, misere, _| konane::build(konane::Konane { forfeits_insecure: false }, misere),
+        )),
+        known: &["It is not guaranteed: xo. is <1|E^0>. Its positions have stops and sums, but not all have a value."],
+        sources: &[WAITING_PAPER],
+        examples: &["scoring-konane .xo.o.", "scoring-konane xo./o.x/.xo"],
+        theorem: None,
+    },
+    Entry {
+        name: "diskonnect",
+        summary: "Scoring Konane in which the player who cannot move loses their insecure stones",
+        definition: Definition::Native(Native::new(
+            "The moves and pictures are those of scoring-konane. When the player to move cannot, the \
             opponent also scores each stone that some run of the opponent's own moves could capture.",
-        parameters: &[],
-        build: konane::build_diskonnect,
-        search: None,
-    }),
-    known: &["Most positions are guaranteed, but not all: .o.o/.x.x/x..o is not, nor are 8 of the 6561 boards of 1x8."],
-    sources: &[WAITING_PAPER],
-    examples: &["diskonnect xo.o.", "diskonnect .o.o/.x.x/x..o"],
-    theorem: None,
-};
+            |_, misere, _| konane::build(konane::Konane { forfeits_insecure: true }, misere),
+        )),
+        known: &[
+            "Most positions are guaranteed, but not all: .o.o/.x.x/x..o is not, nor are 8 of the 6561 boards of 1x8.",
+        ],
+        sources: &[WAITING_PAPER],
+        examples: &["diskonnect xo.o.", "diskonnect .o.o/.x.x/x..o"],
+        theorem: None,
+    },
+];

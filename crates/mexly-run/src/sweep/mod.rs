@@ -27,7 +27,7 @@ const BYTES_PER_FILE: usize = 200;
 
 /// Reads the rules files, if the games have any. Each is read once, so no row is of other rules.
 pub fn open(mut definition: SweepDefinition, context: &Context) -> Result<Sweep> {
-    let rules_in = |name: &str| match crate::games::read_spec(name)?.source {
+    let rules_in = |name: &str| match crate::files::read_spec(name)?.source {
         Source::Text { text, .. } => Ok(Some(text)),
         Source::Name(name) => mexly::catalog::find(&name).map(|_| None),
     };

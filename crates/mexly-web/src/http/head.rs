@@ -97,24 +97,19 @@ impl Head {
         };
         let host = self.absolute_target().map_or(Some(host), |(own, _)| authority(own)).ok_or_else(malformed)?;
         let is_own = |origin: &&str| origin.strip_prefix("http://").and_then(authority).as_ref() == Some(&host);
-        match ["127.0.0.1", "localhost", "[::1]"].contains(&&*host.0) && self.values("origin").iter().all(is_own) {
-            true => Ok(()),
-            false => {
-                Err(Refusal::Status("403 Forbidden", "mexly answers only its own page, at 127.0.0.1 or localhost."))
-            }
-        }
+        let is_local = ["127.0.0.1", "localhost", "[::1]"].contains(&&*host.0);
+        let foreign = Refusal::Status("403 Forbidden", "mexly answers only its own page, at 127.0.0.1 or localhost.");
+        if is_local && self.values("origin").iter().all(is_own) { Ok(()) } else { Err(foreign) }
     }
 }
 
 /// A host in its usual spelling, and its port.
 fn authority(text: &str) -> Option<(String, u16)> {
     let (name, port) = text.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).unwrap_or((text, ""));
+    let is_allowed = |next: char| next.is_ascii_alphanumeric() || "-._~%!$&'()*+,;=".contains(next);
     let name = match name.strip_prefix('[') {
         Some(address) => format!("[{}]", address.strip_suffix(']')?.parse::<Ipv6Addr>().ok()?),
-        None => {
-            let is_allowed = |next: char| next.is_ascii_alphanumeric() || "-._~%!$&'()*+,;=".contains(next);
-            name.chars().all(is_allowed).then(|| name.to_ascii_lowercase())?
-        }
+        None => name.chars().all(is_allowed).then(|| name.to_ascii_lowercase())?,
     };
     let port = if port.is_empty() { "80" } else { port };
     Some((name, port.parse().ok().filter(|_| !port.starts_with('+'))?))

@@ -30,7 +30,7 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    fn bad(reason: &'static str) -> Self {
+    const fn bad(reason: &'static str) -> Self {
         Self::Status("400 Bad Request", reason)
     }
 

@@ -49,14 +49,10 @@ enum FileKind {
 }
 
 impl Viewport {
-    fn bounds(&self, game: &Game, context: &Context) -> Result<Bounds> {
-        Bounds::parse(game, None, &self.settings, context)
-    }
-
     fn chart(&self, game: &Game, sheet: Sheet, context: &Context) -> Result<plot::Chart> {
         let fold = Some(self.fold.trim()).filter(|fold| !fold.is_empty()).map(str::parse).transpose();
         let fold = fold.map_err(|_| Error::input("the length of a row must be a whole number"))?;
-        let (bounds, view) = (self.bounds(game, context)?, self.view);
+        let (bounds, view) = (Bounds::parse(game, None, &self.settings, context)?, self.view);
         plot::chart(game, &ChartRequest { bounds, view, fold, sheet, ..Default::default() }, context)
     }
 }
@@ -85,10 +81,9 @@ impl ChartTask {
 
 /// The settings that cover exactly `layout`.
 fn settings_of(rules: &Rules, layout: &Layout) -> Vec<String> {
+    let is_run = |axis: usize| layout.runs.iter().any(|run| run.axis == axis);
     let extent = |axis: usize| match layout.region.axes[axis] {
-        Axis::Range { first, last } if layout.runs.iter().any(|run| run.axis == axis) => {
-            Some(format!("{first}..{last}"))
-        }
+        Axis::Range { first, last } if is_run(axis) => Some(format!("{first}..{last}")),
         Axis::Range { first, .. } => Some(first.to_string()),
         Axis::Fresh => None,
     };
@@ -110,7 +105,8 @@ impl ExportTask {
             FileKind::Svg => picture()?.to_svg(context)?.into_bytes(),
             FileKind::Csv => {
                 let column = self.viewport.view.map(Column::from).unwrap_or_default();
-                let request = TableRequest { column, ..self.viewport.bounds(game, context)?.into() };
+                let bounds = Bounds::parse(game, None, &self.viewport.settings, context)?;
+                let request = TableRequest { column, ..bounds.into() };
                 let room = (u128::from(context.memory_limit()) / COPIES_OF_A_FILE).min(LARGEST_DOWNLOAD);
                 let mut download = Download { bytes: Vec::new(), room };
                 beside(room, context, |rest| {

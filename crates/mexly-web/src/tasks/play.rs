@@ -53,17 +53,14 @@ impl HeldTurn {
 
     fn read(&self, game: &Game, context: &Context) -> Result<Turn> {
         let parse = |text: &String| game.parse_position(text, context);
-        let mut turn = Turn {
+        let parse_all = |texts: &Vec<String>| texts.iter().map(parse).collect::<Result<_>>();
+        Ok(Turn {
             position: parse(&self.position)?,
             mover: Player::BOTH[usize::from(self.right_moves)],
-            forbidden: self.forbidden.as_ref().map(|texts| texts.iter().map(parse).collect()).transpose()?,
+            forbidden: self.forbidden.as_ref().map(parse_all).transpose()?,
             lead: parse_number(&self.lead, "the lead", context)?,
-            reached: Default::default(),
-        };
-        for (player, texts) in Player::BOTH.into_iter().zip(&self.reached) {
-            turn.reached[player] = texts.iter().map(parse).collect::<Result<_>>()?;
-        }
-        Ok(turn)
+            reached: mexly::ByPlayer([parse_all(&self.reached[0])?, parse_all(&self.reached[1])?]),
+        })
     }
 }
 
@@ -72,15 +69,13 @@ impl PlayTask {
         let plane = self.pointer.open(game, context);
         let play = Match { game, person: Player::BOTH[usize::from(self.plays_right)] };
         let clicked = || self.pointer.position(&plane).map(|to| format!("to {}", game.format_position(&to)));
-        let PlayReply { lines, turn, stage, has_acted } = match (&self.turn, &self.line) {
+        let turn = self.turn.as_ref().map(|turn| turn.read(game, context)).transpose()?;
+        let PlayReply { lines, turn, stage, has_acted } = match (turn, &self.line) {
             (None, _) => play.start(self.pointer.position(&plane)?, self.engine_starts, context)?,
-            (Some(turn), Some(line)) => play.respond(&turn.read(game, context)?, line, context)?,
-            (Some(turn), None) if self.pointer.cell.is_some() => {
-                play.respond(&turn.read(game, context)?, &clicked()?, context)?
-            }
+            (Some(turn), Some(line)) => play.respond(&turn, line, context)?,
+            (Some(turn), None) if self.pointer.cell.is_some() => play.respond(&turn, &clicked()?, context)?,
             (Some(turn), None) => {
-                let turn = turn.read(game, context)?;
-                PlayReply { lines: Vec::new(), stage: play.stage(&turn, context)?, turn, has_acted: false }
+                PlayReply { lines: vec![], stage: play.stage(&turn, context)?, turn, has_acted: false }
             }
         };
         let choices = play.choices(&turn, context)?;
