@@ -5,7 +5,6 @@ use crate::{Anchor, Area, Pen, Picture, Text};
 
 pub const LABEL_SIZE: f32 = 11.0;
 
-#[derive(Debug, Clone)]
 pub struct Tick {
     /// How far along the axis, from 0 to 1.
     pub share: f32,
@@ -13,7 +12,6 @@ pub struct Tick {
 }
 
 /// The ticks of one side of a chart. Shares run from the left, or from the bottom.
-#[derive(Debug, Clone, Default)]
 pub struct Ruler {
     pub name: String,
     pub ticks: Vec<Tick>,
@@ -29,11 +27,8 @@ pub fn round_numbers(first: i128, last: i128, most: usize) -> impl Iterator<Item
 /// Long numbers in groups of three digits, with a true minus sign.
 pub fn numeral(number: i128) -> String {
     let mut digits = number.unsigned_abs().to_string();
-    if digits.len() > 4 {
-        (1..=(digits.len() - 1) / 3)
-            .map(|group| group * 4 - 1)
-            .for_each(|back| digits.insert(digits.len() - back, ' '));
-    }
+    let groups = if digits.len() > 4 { (digits.len() - 1) / 3 } else { 0 };
+    (1..=groups).for_each(|group| digits.insert(digits.len() + 1 - 4 * group, ' '));
     let sign = if number < 0 { "−" } else { "" };
     sign.to_owned() + &digits.replace(' ', "\u{202f}")
 }
@@ -46,16 +41,15 @@ pub fn fitting_numbers([first, last]: [i128; 2], length: f32, is_horizontal: boo
     round_numbers(first, last, (length / pitch) as usize)
 }
 
+/// A tick for each of the [`fitting_numbers`].
+pub fn integer_ticks(ends: [i128; 2], length: f32, is_horizontal: bool, share: impl Fn(i128) -> f32) -> Vec<Tick> {
+    let tick = |number| Tick { share: share(number), label: numeral(number) };
+    fitting_numbers(ends, length, is_horizontal).map(tick).collect()
+}
+
 impl Ruler {
-    pub fn of_integers(
-        name: &str,
-        ends: [i128; 2],
-        length: f32,
-        is_horizontal: bool,
-        share: impl Fn(i128) -> f32,
-    ) -> Self {
-        let tick = |number| Tick { share: share(number), label: numeral(number) };
-        Self { name: name.to_owned(), ticks: fitting_numbers(ends, length, is_horizontal).map(tick).collect() }
+    pub fn new(name: &str, ticks: Vec<Tick>) -> Self {
+        Self { name: name.to_owned(), ticks }
     }
 
     /// The same ticks, counted from the other end.
@@ -65,7 +59,7 @@ impl Ruler {
     }
 
     fn name_text(&self, at: [f32; 2], anchor: Anchor) -> Text {
-        Text::new(Text::shorten(&self.name, 40), at, 13.0, anchor).italic(self.name.chars().count() <= 2)
+        Text { italic: self.name.chars().count() <= 2, ..Text::new(Text::shorten(&self.name, 40), at, 13.0, anchor) }
     }
 
     pub fn draw_below(&self, picture: &mut Picture, area: Area) {
@@ -90,7 +84,7 @@ impl Ruler {
         let at = [area.left - widest - 19.0, area.centre()[1]];
         picture.text(match self.name.chars().count() {
             0..=2 => self.name_text(at, Anchor::End),
-            _ => self.name_text(at, Anchor::Middle).upright(),
+            _ => Text { upright: true, ..self.name_text(at, Anchor::Middle) },
         });
     }
 

@@ -53,7 +53,7 @@ impl Graph {
     pub fn picture(self, keys: &[LegendKey], heading: [&str; 2], sheet: Sheet, context: &Context) -> Result<Picture> {
         let mut picture = sheet.picture()?;
         self.draw(&mut picture, context)?;
-        let left = picture.drawn().left;
+        let left = picture.drawn.left;
         draw_legend(&mut picture, keys, left);
         sheet.head(&mut picture, heading[0], heading[1], left);
         Ok(picture)
@@ -81,12 +81,11 @@ impl Graph {
             let depth = &mut depths[layering.spots[spot].layer];
             *depth = depth.max(size[1 - along]);
         }
-        let middles: Vec<f32> = (depths.iter())
-            .scan(0.0, |reached, depth| {
-                *reached += depth + 18.0;
-                Some(*reached - 18.0 - depth / 2.0)
-            })
-            .collect();
+        let (mut middles, mut reached) = (Vec::new(), 0.0);
+        for depth in depths {
+            reached += depth + 18.0;
+            middles.push(reached - 18.0 - depth / 2.0);
+        }
         let centre = |spot: usize| {
             let (place, middle) = (layering.spots[spot].place, middles[layering.spots[spot].layer]);
             if self.sideways { [middle, place] } else { [place, middle] }

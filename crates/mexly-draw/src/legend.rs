@@ -60,8 +60,8 @@ impl LegendKey {
 /// Sets the keys side by side below what is drawn, from `left`, in as many rows as they need.
 pub fn draw_legend(picture: &mut Picture, keys: &[LegendKey], left: f32) {
     const GAP: f32 = 6.0;
-    let right = picture.drawn().right().max(left + 280.0);
-    let (mut x, mut y) = (left, picture.drawn().bottom() + 20.0);
+    let right = picture.drawn.right().max(left + 280.0);
+    let (mut x, mut y) = (left, picture.drawn.bottom() + 20.0);
     for key in keys {
         let (before, sample, after) = key.parts();
         let lead = if before.is_empty() { 0.0 } else { picture.width_of(&before, LABEL_SIZE) + GAP };

@@ -8,8 +8,6 @@ mod layering;
 pub mod legend;
 mod picture;
 mod png;
-mod sheet;
 mod svg;
 
-pub use picture::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
-pub use sheet::Sheet;
+pub use picture::{Anchor, Area, Bitmap, Pen, Picture, Point, Sheet, Text};

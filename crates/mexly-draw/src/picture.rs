@@ -1,5 +1,6 @@
 //! A picture as a list of shapes. Its page grows to hold whatever is drawn.
 
+use mexly_context::{Error, Result};
 use zeno::{Command, Fill, PathBuilder};
 
 use crate::color::{Color, INK, MUTED};
@@ -10,7 +11,7 @@ pub type Point = [f32; 2];
 
 const MARGIN: f32 = 16.0;
 const LONGEST_TEXT: usize = 110;
-pub(crate) const LONGEST_HEADING: usize = 400;
+const LONGEST_HEADING: usize = 400;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Area {
@@ -70,7 +71,8 @@ pub struct Picture {
     /// PNG pixels to one unit.
     pub(crate) density: f32,
     pub(crate) font: Font,
-    drawn: Area,
+    /// The least area that holds the origin and all that is drawn so far.
+    pub(crate) drawn: Area,
 }
 
 impl Area {
@@ -150,14 +152,6 @@ impl Text {
     pub fn color(self, color: Color) -> Self {
         Self { color, ..self }
     }
-
-    pub fn italic(self, italic: bool) -> Self {
-        Self { italic, ..self }
-    }
-
-    pub fn upright(self) -> Self {
-        Self { upright: true, ..self }
-    }
 }
 
 impl Picture {
@@ -178,11 +172,6 @@ impl Picture {
         Area::new(left, top, outward(self.drawn.right()) - left, outward(self.drawn.bottom()) - top)
     }
 
-    /// The least area that holds the origin and all that is drawn so far.
-    pub fn drawn(&self) -> Area {
-        self.drawn
-    }
-
     pub fn density(&self) -> f32 {
         self.density
     }
@@ -191,7 +180,7 @@ impl Picture {
         self.font.width(words, size)
     }
 
-    fn add(&mut self, shape: Element, extent: Area) {
+    fn add(&mut self, extent: Area, shape: Element) {
         self.drawn = self.drawn.union(extent);
         self.shapes.push(shape);
     }
@@ -201,22 +190,17 @@ impl Picture {
         Area::new(bounds.min.x, bounds.min.y, bounds.width(), bounds.height())
     }
 
-    pub(crate) fn fill(&mut self, path: Vec<Command>, color: Color) {
-        let extent = Self::extent(&path);
-        self.add(Element::Fill(path, color), extent);
+    fn fill(&mut self, path: Vec<Command>, color: Color) {
+        self.add(Self::extent(&path), Element::Fill(path, color));
     }
 
     pub(crate) fn stroke(&mut self, path: Vec<Command>, pen: Pen) {
-        let extent = Self::extent(&path);
-        self.add(Element::Stroke(path, pen), extent);
+        self.add(Self::extent(&path), Element::Stroke(path, pen));
     }
 
     fn through(points: &[Point]) -> Vec<Command> {
-        let step = |(index, &point): (usize, &Point)| match index {
-            0 => Command::MoveTo(point.into()),
-            _ => Command::LineTo(point.into()),
-        };
-        points.iter().enumerate().map(step).collect()
+        let step = |index| if index == 0 { Command::MoveTo } else { Command::LineTo };
+        points.iter().enumerate().map(|(index, &point)| step(index)(point.into())).collect()
     }
 
     pub fn line(&mut self, points: &[Point], pen: Pen) {
@@ -244,7 +228,7 @@ impl Picture {
     }
 
     pub fn image(&mut self, area: Area, bitmap: Bitmap) {
-        self.add(Element::Image(area, bitmap), area);
+        self.add(area, Element::Image(area, bitmap));
     }
 
     pub fn text(&mut self, text: Text) {
@@ -254,7 +238,7 @@ impl Picture {
             false => Area::new(x - before, y - ascent, width, text.size),
             true => Area::new(x - ascent, y + before - width, text.size, width),
         };
-        self.add(Element::Text(text), extent);
+        self.add(extent, Element::Text(text));
     }
 
     /// The memory that its bitmaps hold.
@@ -265,7 +249,7 @@ impl Picture {
     }
 
     /// Heads what is drawn so far, starting at `left`. The words wrap at the width of the drawing.
-    pub(crate) fn heading(&mut self, title: &str, subtitle: &str, left: f32) {
+    fn heading(&mut self, title: &str, subtitle: &str, left: f32) {
         let room = (self.drawn.right() - left).max(280.0);
         let mut y = self.drawn.top - 4.0;
         for (words, size, pitch, color) in [(subtitle, 12.0, 17.0, MUTED), (title, 16.0, 21.0, INK)] {
@@ -281,6 +265,44 @@ impl Picture {
             for (index, line) in lines.iter().enumerate() {
                 self.text(Text::new(line, [left, y + pitch * index as f32], size, Anchor::Start).color(color));
             }
+        }
+    }
+}
+
+/// The size and the heading of a picture.
+#[derive(Debug, Clone, Copy)]
+pub struct Sheet {
+    /// The longer side of the chart within its axes, in CSS pixels. Text is about 12 of them high.
+    pub side: u16,
+    /// The same length in the pixels of a PNG. By default, a whole number of pixels to a cell.
+    pub pixels: Option<u16>,
+    pub has_heading: bool,
+}
+
+impl Default for Sheet {
+    fn default() -> Self {
+        Self { side: 560, pixels: None, has_heading: true }
+    }
+}
+
+impl Sheet {
+    pub fn check(self) -> Result<Self> {
+        if !(100..=4000).contains(&self.side) || !(100..=8000).contains(&self.pixels.unwrap_or(100)) {
+            return Err(Error::input("a picture's size must be from 100 to 8000 pixels"));
+        }
+        Ok(self)
+    }
+
+    /// An empty picture, for drawings that have no cells to align with pixels.
+    pub fn picture(self) -> Result<Picture> {
+        Ok(Picture::new(self.check()?.pixels.map_or(2.0, |pixels| f32::from(pixels) / f32::from(self.side))))
+    }
+
+    /// Describes the picture and, unless it has a caption elsewhere, heads it from `left` on.
+    pub fn head(self, picture: &mut Picture, title: &str, subtitle: &str, left: f32) {
+        picture.description = [title, subtitle].map(|words| Text::shorten(words, LONGEST_HEADING)).join(". ");
+        if self.has_heading {
+            picture.heading(title, subtitle, left);
         }
     }
 }

@@ -7,20 +7,7 @@ use crate::table::spreadsheet::{Heading, names_an_entry, names_an_index, span_in
 /// These may number the rows, or be coordinates.
 const LABEL_NAMES: [&str; 6] = ["id", "row", "line", "no", "no.", "nr"];
 /// What people work out about a position.
-const MEASURE_NAMES: [&str; 12] = [
-    "left_stop",
-    "right_stop",
-    "remoteness",
-    "suspense",
-    "depth",
-    "mex",
-    "val",
-    "winner",
-    "sum",
-    "total",
-    "diff",
-    "difference",
-];
+const MEASURE_NAMES: &str = "left_stop right_stop remoteness suspense depth mex val winner sum total diff difference";
 /// The names of the invented game's heaps, so columns that have them are taken in this order.
 const HEAP_NAMES: [&str; 4] = ["x", "y", "z", "w"];
 
@@ -60,16 +47,15 @@ impl<'a> ListColumns<'a> {
         // Two words may be a title.
         let is_table = heading.separator.is_some() || names.len() > 2;
         let is_doubtful = |name: &str| match name {
-            _ if MEASURE_NAMES.contains(&name) && heaps.len() > 1 => true,
+            _ if MEASURE_NAMES.split(' ').any(|measure| measure == name) && heaps.len() > 1 => true,
             _ if has_x_and_y && !HEAP_NAMES.contains(&name) && !is_surely_heap(name) => true,
             _ if LABEL_NAMES.contains(&name) && has_plain_heap => true,
             _ if is_own => false,
             "g" | "v" => heaps.len() > 1,
             _ => is_table && has_plain_heap && (!looks_like_heap(name) || name.starts_with("g(")),
         };
-        if let Some(name) =
-            heaps.iter().find(|&&column| is_doubtful(&names[column])).map(|&column| heading.names[column])
-        {
+        if let Some(&column) = heaps.iter().find(|&&column| is_doubtful(&names[column])) {
+            let name = heading.names[column];
             return Err(Error::input(format!("the column `{name}` may not be a heap")).at(span_in(text, name)).help(
                 "remove it; or call it `value` if it holds Grundy values, `index` if it is to be skipped, or `h1`, `h2`, ... if it is a heap",
             ));

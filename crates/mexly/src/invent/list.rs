@@ -2,9 +2,8 @@
 
 use mexly_context::{Context, Error, LINE_ENDS, Result, message};
 
-use super::board::MOST_HEAPS;
+use super::board::{BYTES_PER_ROW, MOST_HEAPS, Wanted};
 use super::columns::{ListColumns, looks_like_heap};
-use super::wanted::{BYTES_PER_ROW, Wanted};
 use crate::table::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
 
 const FORM: &str = "write one position on each line, such as `3 5`, or put each in parentheses; `#` starts a comment";
@@ -42,26 +41,24 @@ fn commented_heading(line: &str) -> Option<&str> {
     let line = line.trim_start().strip_prefix('#')?;
     let names = Heading::new(line).names;
     let is_known = |name: &&str| names_an_entry(name) || looks_like_heap(name) && !name.starts_with(char::is_numeric);
-    (names.len() > 1 && names.iter().any(|name| names_an_entry(name)) && names.iter().all(is_known)).then_some(line)
+    (names.len() > 1 && has_entry(&names) && names.iter().all(is_known)).then_some(line)
 }
 
 /// Whether a line of words, such as units or `NaN`, stands under a heading that it would hide the values of.
 fn is_row_of(heading: &str, line: &str) -> bool {
-    let (heading, has_entry) = (Heading::new(heading), |names: &[&str]| names.iter().any(|name| names_an_entry(name)));
-    heading.separator.is_some()
-        && has_entry(&heading.names)
-        && heading
-            .fields(line)
-            .is_some_and(|fields| !has_entry(&fields) && !fields.iter().all(|name| looks_like_heap(name)))
+    let heading = Heading::new(heading);
+    let is_row = |fields: Vec<&str>| !has_entry(&fields) && !fields.iter().all(|name| looks_like_heap(name));
+    heading.separator.is_some() && has_entry(&heading.names) && heading.fields(line).is_some_and(is_row)
+}
+
+fn has_entry(names: &[&str]) -> bool {
+    names.iter().any(|name| names_an_entry(name))
 }
 
 /// One field for each name of the heading, however the row is punctuated.
 fn under<'a>(heading: &Heading<'_>, row: &'a str) -> Option<Vec<&'a str>> {
-    let is_bracketed = row.contains(['(', '[', '{']);
-    heading
-        .fields(row)
-        .filter(|_| !is_bracketed)
-        .or_else(|| Some(fields(row)).filter(|words| words.len() == heading.names.len()))
+    let plain = heading.fields(row).filter(|_| !row.contains(['(', '[', '{']));
+    plain.or_else(|| Some(fields(row)).filter(|words| words.len() == heading.names.len()))
 }
 
 /// How the rows are laid out, by the last line of text above the first of them.
@@ -75,7 +72,6 @@ enum ListFormat<'a> {
 impl<'a> ListFormat<'a> {
     fn new(heading: Option<&'a str>, first_row: &str, text: &str) -> Result<Self> {
         let Some(heading) = heading.map(Heading::new) else { return Ok(Self::OnlyHeaps) };
-        let has_entry = |names: &[&str]| names.iter().any(|name| names_an_entry(name));
         let is_short_heap = |name: &str| name.len() <= 2 && looks_like_heap(name) && name != "P";
         match heading.names[..] {
             [first, last] if first.eq_ignore_ascii_case("position") && names_an_entry(last) => Ok(Self::HeapsThenEntry),
@@ -164,12 +160,9 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
         ListFormat::ListColumns(columns) => columns.may_start_with_index(),
     });
     let Some((_, first)) = numbered else { return Ok(rows) };
-    Err(at(first.trim())(Error::input(
-        "the first column counts up, so it may number the lines, as in a b-file, or be a heap",
-    ))
-    .help(message!(
-        "head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps; or add {AsListed}"
-    )))
+    let message = "the first column counts up, so it may number the lines, as in a b-file, or be a heap";
+    let how = "head the columns, as in `index x`, `n value` for Grundy values, or `x y` for two heaps";
+    Err(at(first.trim())(Error::input(message)).help(message!("{}; or add {AsListed}", how)))
 }
 
 /// Whether the first of several columns counts up, other than in a list that has each row's mirror image, as Nim's has.

@@ -6,12 +6,11 @@ mod list;
 mod moves;
 mod slope;
 mod text;
-mod wanted;
 
 use mexly_context::{Context, Error, Result, byte_size, message};
 use mexly_rules::MOST_TEXT_BYTES;
 
-pub use self::wanted::Wanted;
+pub use self::board::Wanted;
 
 /// Rules that have the wanted P-positions, or the reason why none do.
 pub enum Invention {

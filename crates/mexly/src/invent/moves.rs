@@ -7,8 +7,7 @@
 
 use mexly_context::{Context, Result};
 
-use super::Wanted;
-use super::board::{Point, minus};
+use super::board::{Point, Wanted, minus};
 
 pub(super) struct InvariantMoves {
     /// In increasing order.

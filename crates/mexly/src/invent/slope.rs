@@ -4,8 +4,7 @@ use mexly_context::{Context, Control, Error, Result, message};
 use mexly_numbers::{Int, Quadratic};
 use mexly_rules::{Argument, ParameterValue, Rules, RulesSource};
 
-use super::Wanted;
-use super::board::{HeapBox, Point};
+use super::board::{HeapBox, Point, Wanted};
 
 const MOST_CHARACTERS: usize = 1000;
 const FORMS: &str = "write a quadratic irrational exactly, as in phi or (1 + sqrt(3))/2, and any other as a decimal, \
@@ -39,9 +38,8 @@ impl Wanted {
         if points != beatty_pairs(high, last)? {
             let digits = name.trim_end_matches('.');
             let message = format!("the digits of {digits} do not settle the Beatty pairs of heaps up to {last}");
-            return Err(
-                Error::input(message).help(message!("give more digits of the irrational slope, or lower {Bound}"))
-            );
+            let help = message!("give more digits of the irrational slope, or lower {Bound}");
+            return Err(Error::input(message).help(help));
         }
         let points = points.iter().flat_map(|point| board.arrangements(point)).collect();
         Ok(Self::new(board, points, format!("(0, 0) and the Beatty pairs of the slope {name}, in either order")))

@@ -1,7 +1,6 @@
 //! Writes the invented rules, or the reason why there are none.
 
-use super::Wanted;
-use super::board::{Point, minus};
+use super::board::{Point, Wanted, minus};
 use super::moves::InvariantMoves;
 
 const LINE_WIDTH: usize = 100;
@@ -50,11 +49,8 @@ pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
         lines.push(format!("move ({}) for {variables} in moves", result.join(", ")));
     } else if free.is_empty() {
         lines.push("# Every position is wanted, so there is no move.".into());
-        lines.push(format!(
-            "move ({} - k{}) for k in {{}}",
-            heaps[0],
-            heaps[1..].iter().flat_map(|heap| [", ", heap]).collect::<String>()
-        ));
+        let others: String = heaps[1..].iter().flat_map(|heap| [", ", heap]).collect();
+        lines.push(format!("move ({} - k{others}) for k in {{}}", heaps[0]));
     }
     lines.join("\n") + "\n"
 }

@@ -6,6 +6,7 @@ use mexly_rules::{Conventions, Move, Play};
 use mexly_solve::Fate;
 
 use super::{Match, Stage, Turn, for_side};
+use crate::Answer;
 
 const UNSETTLED: &str = "I could not settle this position. You might";
 const BEST: &str = "Your best move is to";
@@ -64,8 +65,8 @@ impl Match<'_> {
         if self.game.ruleset().conventions().block > 0 {
             return self.why_with_blocks(turn, choices, mover, context);
         }
-        let answer = self.game.solve(&turn.position, true, context)?;
-        let verdict = match (&answer.solution.stops, answer.solution.first[turn.mover]) {
+        let Answer { solution, value, why, explanation, .. } = self.game.solve(&turn.position, true, context)?;
+        let verdict = match (&solution.stops, solution.first[turn.mover]) {
             (Some(stops), _) => match for_side(self.person, &turn.lead + &stops[turn.mover]) {
                 lead if lead.is_zero() => "With best play it ends in a tie.".to_owned(),
                 lead if lead < Int::ZERO => format!("With best play you end {} behind.", -lead),
@@ -78,12 +79,11 @@ impl Match<'_> {
             (_, Fate::Draw) => "With best play it is a draw: neither of us can force a win.".to_owned(),
             (_, Fate::Unknown) => "I could not settle this position.".to_owned(),
         };
-        let grundy =
-            answer.solution.grundy.map(|value| format!("Its Grundy value is {value}; the lost positions have 0."));
-        let value = answer.value.map(|value| format!("Its value is {value}."));
+        let grundy = solution.grundy.map(|value| format!("Its Grundy value is {value}; the lost positions have 0."));
+        let value = value.map(|value| format!("Its value is {value}."));
         // How the answer was computed is no part of the reason.
-        let worked = answer.explanation.into_iter().filter(|line| !line.starts_with("Kernel: "));
-        Ok([verdict].into_iter().chain(grundy).chain(value).chain(answer.why).chain(worked).collect())
+        let worked = explanation.into_iter().filter(|line| !line.starts_with("Kernel: "));
+        Ok([verdict].into_iter().chain(grundy).chain(value).chain(why).chain(worked).collect())
     }
 
     fn why_with_blocks(self, turn: &Turn, choices: Vec<Move>, mover: &str, context: &Context) -> Result<Vec<String>> {
@@ -91,12 +91,9 @@ impl Match<'_> {
         let judged = self.chooser(turn, context).judge(choices)?;
         let with = |wanted| Vec::from_iter(judged.iter().filter(|(_, fate)| *fate == wanted).map(|(one, _)| &one.to));
         let misere = if play == Play::Misere { ", or when all of them are" } else { "" };
-        let mut lines = vec![
-            format!(
-                "A player wins when more of their options are lost for the opponent than can be blocked, which is {block}{misere}."
-            ),
-            format!("Such options that {mover} can reach now: {}.", self.show_all(with(Fate::Win))),
-        ];
+        let rule = "A player wins when more of their options are lost for the opponent than can be blocked";
+        let reachable = format!("Such options that {mover} can reach now: {}.", self.show_all(with(Fate::Win)));
+        let mut lines = vec![format!("{rule}, which is {block}{misere}."), reachable];
         let unknown = with(Fate::Unknown);
         lines.extend((!unknown.is_empty()).then(|| format!("I could not settle {}.", self.show_all(unknown))));
         Ok(lines)

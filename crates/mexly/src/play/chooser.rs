@@ -9,9 +9,8 @@ use mexly_rules::{Move, Play, Rules, Sum};
 use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Grid, Quantity, Region};
 
-use super::Turn;
 use super::lengths::lengths;
-use super::options::{drop_empty_heaps, heaps, listed, size, sorted};
+use super::options::{Turn, drop_empty_heaps, heaps, listed, size, sorted};
 use crate::Game;
 
 /// How many moves are looked at to learn how long the game lasts: usually, and to win a game that may not end.
@@ -125,10 +124,8 @@ impl MoveChooser<'_> {
         let conventions = self.game.ruleset().conventions();
         let region = small_numbers(&self.turn.position).map(|lasts| Region::up_to(&lasts));
         let is_worth_it = |region: &Region| region.axes.len() <= 2 && region.cell_count() <= MOST_GRID_CELLS;
-        let Some(region) = region.filter(is_worth_it).filter(|_| conventions.block > 0 && self.game.rules().is_some())
-        else {
-            return Ok(None);
-        };
+        let is_blocking = conventions.block > 0 && self.game.rules().is_some();
+        let Some(region) = region.filter(|region| is_blocking && is_worth_it(region)) else { return Ok(None) };
         match Grid::compute(self.game.ruleset(), &region, Quantity::Outcomes, self.context) {
             Err(error) if error.is_out_of_reach() => Ok(None),
             grid => grid.map(Some),
@@ -137,9 +134,7 @@ impl MoveChooser<'_> {
 
     /// They only rank moves that are equally good, so they get half of the time that is left.
     fn lengths(&self, options: &[Move], budget: usize) -> Result<Vec<Option<u32>>> {
-        let hurried = self.context.share(1, 2);
-        let found = lengths(self.game.ruleset(), options, self.turn.mover.opponent(), budget, &hurried);
-        match found {
+        match lengths(self.game.ruleset(), options, self.turn.mover.opponent(), budget, &self.context.share(1, 2)) {
             Err(error) if error.cause().is_some() => self.context.check().map(|()| vec![None; options.len()]),
             found => found,
         }
@@ -147,15 +142,12 @@ impl MoveChooser<'_> {
 
     fn quickest(&self, winning: &[Move]) -> Result<usize> {
         let smallest = (0..winning.len()).min_by_key(|&index| size(&winning[index].to)).unwrap_or(0);
-        let Some(rules) = self.game.rules() else {
-            // A native game lists its quickest win first.
-            return Ok(0);
-        };
+        // A native game lists its quickest win first.
+        let Some(rules) = self.game.rules() else { return Ok(0) };
         let shrinks = self.game.ruleset().conventions().splits || self.always_shrinks(rules)?;
         for budget in BUDGETS.into_iter().take(if shrinks { 1 } else { 2 }) {
-            let known =
-                self.lengths(winning, budget)?.into_iter().zip(0..).filter_map(|(length, i)| Some((length?, i)));
-            if let Some((_, index)) = known.min() {
+            let lengths = self.lengths(winning, budget)?;
+            if let Some((_, index)) = lengths.into_iter().zip(0..).filter(|(length, _)| length.is_some()).min() {
                 return Ok(index);
             }
         }
@@ -167,8 +159,8 @@ impl MoveChooser<'_> {
         let tokens = |sum: &Sum| heaps(rules, sum).into_iter().sum::<Int>();
         let now = tokens(&self.turn.position);
         for &player in self.game.ruleset().conventions().players() {
-            if listed(rules, &self.turn.position, player, self.context)?.iter().any(|option| tokens(&option.to) >= now)
-            {
+            let options = listed(rules, &self.turn.position, player, self.context)?;
+            if options.iter().any(|option| tokens(&option.to) >= now) {
                 return Ok(false);
             }
         }
@@ -188,11 +180,8 @@ impl MoveChooser<'_> {
         candidates.sort_by_cached_key(|&index| Reverse(size(&options[index].to)));
         let (replier, hurried) = (self.turn.mover.opponent(), self.context.share(1, 2).with_work_limit(TRAPS.1));
         let counts = |index: usize| -> Result<(usize, usize)> {
-            let to = &options[index].to;
-            Ok((
-                self.game.winner(to, &hurried)?.moves[replier].len(),
-                listed(self.game.ruleset(), to, replier, &hurried)?.len(),
-            ))
+            let wins = self.game.winner(&options[index].to, &hurried)?.moves[replier].len();
+            Ok((wins, listed(self.game.ruleset(), &options[index].to, replier, &hurried)?.len()))
         };
         // A trap is a luxury, so a search for one that fails is simply given up.
         let searched = candidates.iter().take(TRAPS.0).map_while(|&index| Some((index, counts(index).ok()?)));
@@ -203,13 +192,8 @@ impl MoveChooser<'_> {
 }
 
 /// Lower is better for the mover.
-fn preference(fate: Fate) -> u8 {
-    match fate {
-        Fate::Win => 0,
-        Fate::Draw => 1,
-        Fate::Unknown => 2,
-        Fate::Lose => 3,
-    }
+fn preference(fate: Fate) -> Option<usize> {
+    [Fate::Win, Fate::Draw, Fate::Unknown, Fate::Lose].iter().position(|&own| own == fate)
 }
 
 fn small_numbers(sum: &Sum) -> Option<Vec<u64>> {

@@ -13,33 +13,29 @@ const LARGEST_BOARD: [usize; 2] = [24, 20];
 
 impl Match<'_> {
     pub fn pieces(self, position: &Sum) -> Pieces {
-        self.game
-            .rules()
-            .map_or_else(|| self.game.ruleset().pieces(position), |rules| Pieces::Heaps(heaps(rules, position)))
+        let Some(rules) = self.game.rules() else { return self.game.ruleset().pieces(position) };
+        Pieces::Heaps(heaps(rules, position))
     }
 
     /// The score so far, in scoring play.
     pub fn standing(self, turn: &Turn) -> Option<String> {
-        (self.game.ruleset().conventions().play == Play::Scoring).then(|| {
-            match for_side(self.person, turn.lead.clone()) {
-                lead if lead.is_zero() => "The score is level.".to_owned(),
-                lead if lead > Int::ZERO => format!("You lead by {lead}."),
-                lead => format!("I lead by {}.", -lead),
-            }
-        })
+        match for_side(self.person, turn.lead.clone()) {
+            _ if self.game.ruleset().conventions().play != Play::Scoring => None,
+            lead if lead.is_zero() => Some("The score is level.".to_owned()),
+            lead if lead > Int::ZERO => Some(format!("You lead by {lead}.")),
+            lead => Some(format!("I lead by {}.", -lead)),
+        }
     }
 
     pub fn draw(self, turn: &Turn, context: &Context) -> Result<Vec<String>> {
-        let mut lines = match self.pieces(&turn.position) {
-            Pieces::Heaps(sizes) => match self.game.rules() {
-                Some(rules) => match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
-                    Some(queen) => self.draw_board(rules, turn, queen, context)?,
-                    None => draw_heaps(&sizes, &heap_names(rules, &turn.position)),
-                },
-                None => draw_heaps(&sizes, &vec![String::new(); sizes.len()]),
+        let mut lines = match (self.pieces(&turn.position), self.game.rules()) {
+            (Pieces::Heaps(sizes), Some(rules)) => match square_of(rules, &turn.position).filter(|_| is_queen(rules)) {
+                Some(queen) => self.draw_board(rules, turn, queen, context)?,
+                None => draw_heaps(&sizes, &heap_names(rules, &turn.position)),
             },
-            Pieces::Pegs(pegs) => draw_pegs(&pegs),
-            Pieces::Rows(rows) => rows,
+            (Pieces::Heaps(sizes), None) => draw_heaps(&sizes, &vec![String::new(); sizes.len()]),
+            (Pieces::Pegs(pegs), _) => draw_pegs(&pegs),
+            (Pieces::Rows(rows), _) => rows,
         };
         lines.extend(self.standing(turn));
         Ok(lines.iter().map(|line| format!("  {line}").trim_end().to_owned()).collect())

@@ -10,7 +10,7 @@ use mexly_rules::{Ending, Move, Ruleset, Sum};
 use mexly_solve::Fate;
 use mexly_solve::search::{Quota, Retrograde};
 
-use super::options::{COPIES_OF_OPTIONS, bytes_of, listed};
+use super::options::{COPIES_OF_OPTIONS, bytes_of, listed, normalized};
 
 /// Positions with a player to move, numbered in the order in which they are explored.
 #[derive(Default)]
@@ -54,9 +54,7 @@ impl TurnNumbers {
     fn number(&mut self, ruleset: &dyn Ruleset, moves: &[Move], mover: Player, context: &Context) -> Result<Vec<u32>> {
         let (mover, mut ticker) = (if ruleset.conventions().partizan { mover } else { Player::Left }, context.ticker());
         let number = |option: &Move| {
-            let (mut sum, next) = (option.to.clone(), self.numbers.len() as u32);
-            sum.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
-            sum.sort();
+            let (sum, next) = (normalized(ruleset, &option.to), self.numbers.len() as u32);
             self.bytes += 16;
             let number = *self.numbers.entry((sum, mover)).or_insert_with_key(|turn| {
                 // The table and the queue both hold it, and both double as they grow.

@@ -7,7 +7,6 @@ mod lengths;
 mod options;
 mod phrase;
 mod printed;
-mod turn;
 mod words;
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
@@ -16,9 +15,9 @@ pub use mexly_rules::Pieces;
 use mexly_rules::{Ending, Move, Play, Sum, distinct};
 
 use self::chooser::MoveChooser;
-pub(crate) use self::options::{COPIES_OF_OPTIONS, listed};
+pub use self::options::Turn;
+pub(crate) use self::options::{COPIES_OF_OPTIONS, listed, normalized};
 use self::options::{bytes_of, is_same, size, sorted};
-pub use self::turn::Turn;
 use crate::Game;
 use crate::memory::beside;
 
@@ -53,16 +52,15 @@ impl<'a> Match<'a> {
     pub fn start(self, position: Sum, engine_starts: bool, context: &Context) -> Result<PlayReply> {
         let mover = if engine_starts { self.person.opponent() } else { self.person };
         let conventions = self.game.ruleset().conventions();
-        let side =
-            if conventions.players().len() == 2 { format!("You are {}. ", self.person.name()) } else { "".into() };
+        let side = (conventions.players().len() == 2).then(|| format!("You are {}. ", self.person.name()));
         let aim = match conventions.play {
+            _ if conventions.ends_whole_sum => "",
             Play::Normal => "A player who cannot move loses.",
             Play::Misere => "A player who cannot move wins.",
             Play::Scoring => "The higher score wins.",
         };
-        let aim = if conventions.ends_whole_sum { "" } else { aim };
         let start = self.sentence("We start from", &self.show(&position));
-        let opening = format!("{start} {side}{aim}").trim_end().to_owned();
+        let opening = format!("{start} {}{aim}", side.unwrap_or_default()).trim_end().to_owned();
         self.carry_on(self.turn(position, mover, Int::ZERO), vec![opening], context)
     }
 
@@ -79,12 +77,11 @@ impl<'a> Match<'a> {
             ("hint", _) => beside(held, context, |context| self.hint(turn, stage, choices, context))?,
             ("moves" | "options", _) => self.list_moves(turn, &choices, context)?,
             (_, Stage::Block) => {
-                let forbidden = beside(held, context, move |context| self.read_blocks(turn, &choices, line, context))?;
+                let forbidden = beside(held, context, move |rest| self.reader(turn, &choices, rest).blocks(line))?;
                 return self.forbid(turn, forbidden, context);
             }
             (_, Stage::Move) => {
-                let (chosen, told) =
-                    beside(held, context, move |context| self.read_move(turn, &choices, line, context))?;
+                let (chosen, told) = beside(held, context, move |rest| self.reader(turn, &choices, rest).read(line))?;
                 return self.carry_on(self.after(turn, chosen), vec![self.sentence("You", &told)], context);
             }
         };
@@ -175,30 +172,22 @@ impl<'a> Match<'a> {
         loop {
             let choices = self.choices(&turn, context)?;
             let (stage, held) = (self.stage_with(&turn, &choices), bytes_of(&choices));
-            match (turn.mover == self.person, turn.forbidden.is_some()) {
-                _ if choices.is_empty() => lines.push(self.result(&turn, context)?),
-                (true, false) => {
-                    let forbidden = beside(held, context, |context| self.chooser(&turn, context).blocks(choices))?;
-                    lines.push(format!("I block {}.", self.show_all(&forbidden)));
-                    turn.forbidden = Some(forbidden);
-                    continue;
-                }
-                (false, true) => {
-                    let (chosen, _) = beside(held, context, |context| self.chooser(&turn, context).best(choices))?;
-                    lines.push(self.sentence("I", &self.tell(&turn, &chosen)));
-                    turn = self.after(&turn, chosen);
-                    continue;
-                }
-                _ => {}
+            if stage == Stage::Move && turn.forbidden.is_none() {
+                let forbidden = beside(held, context, |context| self.chooser(&turn, context).blocks(choices))?;
+                lines.push(format!("I block {}.", self.show_all(&forbidden)));
+                turn.forbidden = Some(forbidden);
+            } else if stage == Stage::Block && turn.forbidden.is_some() {
+                let (chosen, _) = beside(held, context, |context| self.chooser(&turn, context).best(choices))?;
+                lines.push(self.sentence("I", &self.tell(&turn, &chosen)));
+                turn = self.after(&turn, chosen);
+            } else {
+                lines.extend((stage == Stage::Over).then(|| self.result(&turn, context)).transpose()?);
+                return Ok(PlayReply { lines, turn, stage, has_acted: true });
             }
-            return Ok(PlayReply { lines, turn, stage, has_acted: true });
         }
     }
 
-    fn chooser<'e>(self, turn: &'e Turn, context: &'e Context) -> MoveChooser<'e>
-    where
-        'a: 'e,
-    {
+    fn chooser(self, turn: &'a Turn, context: &'a Context) -> MoveChooser<'a> {
         MoveChooser { game: self.game, turn, context }
     }
 

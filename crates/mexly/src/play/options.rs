@@ -1,6 +1,7 @@
-//! A position's heaps and options, as a player sees them.
+//! A turn, and its position's heaps and options as a player sees them.
 
-use mexly_context::{Cause, Context, Error, Player, Result, message};
+use foldhash::HashSet;
+use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Conventions, Move, Rules, Ruleset, Sum, distinct, options, sum_options};
 
@@ -11,6 +12,31 @@ const MOST_OPTION_BYTES: u64 = 200_000_000;
 const MOST_COMPONENTS: u64 = 1000;
 /// Sorting a list of options takes several copies of it, and an earlier list may still be held.
 pub(crate) const COPIES_OF_OPTIONS: u64 = 8;
+
+/// The state of play.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Turn {
+    pub position: Sum,
+    pub mover: Player,
+    /// The options that the mover may not take. `None` until the opponent has chosen them.
+    pub forbidden: Option<Vec<Sum>>,
+    /// In scoring play, Left's total so far less Right's.
+    pub lead: Int,
+    /// Where each player has moved since they last reached their smallest position yet, the latest last.
+    pub reached: ByPlayer<Vec<Sum>>,
+}
+
+impl Turn {
+    /// How lately the mover has moved to `option`: higher is later, and `None` is before any.
+    pub(super) fn recency(&self, option: &Sum) -> Option<usize> {
+        self.reached[self.mover].iter().position(|earlier| is_same(earlier, option))
+    }
+
+    /// Each is sorted.
+    pub(super) fn forbidden_set(&self) -> HashSet<Sum> {
+        self.forbidden.iter().flatten().map(sorted).collect()
+    }
+}
 
 /// The distinct moves in increasing order, without the empty heaps that would pile up where heaps split.
 pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &Context) -> Result<Vec<Move>> {
@@ -68,15 +94,20 @@ pub(super) fn drop_empty_heaps(ruleset: &dyn Ruleset, sum: &mut Sum, context: &C
 
 /// Whether two sums differ at most in their order.
 pub(super) fn is_same(a: &Sum, b: &Sum) -> bool {
-    if a.parts.len() <= 1 && b.parts.len() <= 1 {
-        return a == b;
-    }
-    sorted(a) == sorted(b)
+    if a.parts.len() <= 1 && b.parts.len() <= 1 { a == b } else { sorted(a) == sorted(b) }
 }
 
 /// What all reorderings of a sum have in common.
 pub(super) fn sorted(sum: &Sum) -> Sum {
     let mut sum = sum.clone();
+    sum.sort();
+    sum
+}
+
+/// As [`sorted`], and each position is in its normal form too.
+pub(crate) fn normalized(ruleset: &dyn Ruleset, sum: &Sum) -> Sum {
+    let mut sum = sum.clone();
+    sum.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
     sum.sort();
     sum
 }
@@ -105,7 +136,5 @@ pub(super) fn heap_indices(rules: &Rules, position: &[Int]) -> Vec<usize> {
 }
 
 pub(super) fn heaps(rules: &Rules, sum: &Sum) -> Vec<Int> {
-    let of =
-        |position: &[Int]| heap_indices(rules, position).into_iter().map(|index| position[index].clone()).collect();
-    components(sum).flat_map::<Vec<Int>, _>(of).collect()
+    components(sum).flat_map(|part| heap_indices(rules, part).into_iter().map(|index| part[index].clone())).collect()
 }

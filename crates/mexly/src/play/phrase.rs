@@ -53,24 +53,16 @@ pub(super) fn clauses(text: &str, names: &[String], context: &Context) -> Result
         }
         let [amount, place @ ..] = words else { return Err(Error::input("say how many, as in `take 3`")) };
         let amount = if ["all", "everything"].contains(amount) { None } else { Some(number(amount, context)?) };
-        let place = place
-            .strip_prefix(&["from"])
-            .or(place.strip_prefix(&["to"]))
-            .or(place.strip_prefix(&["on"]))
-            .unwrap_or(place);
+        let place = if let ["from" | "to" | "on", rest @ ..] = place { rest } else { place };
         clauses.push(Clause { adds, amount, place: read_place(place, names, context)? });
     }
     Ok(Some(clauses))
 }
 
 fn number(word: &str, context: &Context) -> Result<Int> {
-    match NUMBERS.iter().position(|&known| known == word) {
-        Some(index) => Ok(Int::from(index + 1)),
-        None => parse_number(word, "the move", context)
-            .ok()
-            .filter(|number| *number >= Int::ZERO)
-            .ok_or_else(|| Error::input(format!("`{word}` is not a number of tokens"))),
-    }
+    let spelled = NUMBERS.iter().position(|&known| known == word).map(|index| Int::from(index + 1));
+    let number = spelled.or_else(|| parse_number(word, "the move", context).ok()).filter(|number| *number >= Int::ZERO);
+    number.ok_or_else(|| Error::input(format!("`{word}` is not a number of tokens")))
 }
 
 fn read_place(words: &[&str], names: &[String], context: &Context) -> Result<NamedHeap> {

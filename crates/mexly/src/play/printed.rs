@@ -1,11 +1,9 @@
-//! Moves as mexly prints them, and how they are recognised when they are typed back.
+//! Moves as mexly prints them, and their parts when they are typed back.
 
-use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Move, Sum};
 
 use super::advice::HINT_LEADS;
-use super::options::is_same;
 use super::{Match, Turn};
 
 const SCORE: &str = ", and score ";
@@ -73,45 +71,5 @@ impl Match<'_> {
             _ => (text, None),
         };
         TypedMove { text, action, result, score }
-    }
-
-    /// The choice whose position `line` gives as it is printed, after the printed words or none.
-    pub(super) fn by_position(
-        self,
-        turn: &Turn,
-        choices: &[Move],
-        line: &TypedMove<'_>,
-        context: &Context,
-    ) -> Option<Move> {
-        let to = self.game.parse_position(line.result?, context).ok()?;
-        if line.action.is_empty() {
-            let found = choices.binary_search_by(|choice| choice.to.cmp(&to)).ok()?;
-            return Some(choices[found].clone()).filter(|choice| line.allows_score(choice));
-        }
-        let choice = choices.iter().rfind(|choice| line.allows_score(choice) && is_same(&choice.to, &to))?;
-        let to = [to, choice.to.clone()].into_iter().find(|to| self.is_worded(turn, to, line))?;
-        Some(Move { to, score: choice.score.clone() })
-    }
-
-    /// The one choice whose printed words are the whole of `line`.
-    pub(super) fn by_action(
-        self,
-        turn: &Turn,
-        choices: &[Move],
-        line: &TypedMove<'_>,
-        context: &Context,
-    ) -> Result<Option<Move>> {
-        let mut found: Option<&Move> = None;
-        for choice in choices.iter().filter(|choice| line.result.is_none() && line.allows_score(choice)) {
-            context.check()?;
-            if self.is_worded(turn, &choice.to, line) && found.replace(choice).is_some() {
-                return Ok(None);
-            }
-        }
-        Ok(found.cloned())
-    }
-
-    fn is_worded(self, turn: &Turn, option: &Sum, line: &TypedMove<'_>) -> bool {
-        self.action(turn, option).is_some_and(|action| action.eq_ignore_ascii_case(line.action.trim_end_matches('.')))
     }
 }

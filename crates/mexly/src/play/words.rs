@@ -25,18 +25,31 @@ struct Candidate {
 
 /// One way to read a line.
 enum Meaning {
-    Position {
-        sum: Sum,
-        is_exact: bool,
-    },
+    /// With whether it must be matched exactly, but for its order.
+    Position(Sum, bool),
     Changes(Vec<Clause>, Option<Sum>),
     Split(Sum, Option<Sum>),
     /// The last numbers of the game's own words for the move.
     Numbers(Vec<String>),
 }
 
-impl Match<'_> {
-    pub(super) fn read_blocks(self, turn: &Turn, choices: &[Move], line: &str, context: &Context) -> Result<Vec<Sum>> {
+/// Reads what the person types at one turn.
+#[derive(Clone, Copy)]
+pub(super) struct MoveReader<'a> {
+    play: Match<'a>,
+    turn: &'a Turn,
+    choices: &'a [Move],
+    context: &'a Context,
+}
+
+impl<'a> Match<'a> {
+    pub(super) fn reader(self, turn: &'a Turn, choices: &'a [Move], context: &'a Context) -> MoveReader<'a> {
+        MoveReader { play: self, turn, choices, context }
+    }
+}
+
+impl MoveReader<'_> {
+    pub fn blocks(self, line: &str) -> Result<Vec<Sum>> {
         let (line, lower) = (line.trim(), line.trim().to_ascii_lowercase());
         let verb = ["block", "forbid"].into_iter().find(|verb| lower.starts_with(verb));
         let list = line[verb.map_or(0, str::len)..].trim().trim_end_matches('.');
@@ -49,13 +62,13 @@ impl Match<'_> {
         }
         let (mut forbidden, mut seen) = (Vec::new(), HashSet::default());
         for item in list.split(';').map(str::trim).filter(|item| !item.is_empty()) {
-            context.check()?;
+            self.context.check()?;
             // `solve` puts each in parentheses, in which a sum would otherwise be arithmetic.
             let inside = item.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
             let position = inside.filter(|inside| inside.contains(" + ") && !inside.contains('(')).unwrap_or(item);
             // Positions are what is asked for, so a lone number is one if it can be.
-            let (option, _) = match self.read_move(turn, choices, &format!("to {position}"), context) {
-                Err(Error::Input(_)) => self.read_move(turn, choices, item, context),
+            let (option, _) = match self.read(&format!("to {position}")) {
+                Err(Error::Input(_)) => self.read(item),
                 read => read,
             }?;
             forbidden.extend(seen.insert(sorted(&option.to)).then_some(option.to));
@@ -64,83 +77,103 @@ impl Match<'_> {
     }
 
     /// The move, and how to tell of it.
-    pub(super) fn read_move(
-        self,
-        turn: &Turn,
-        choices: &[Move],
-        line: &str,
-        context: &Context,
-    ) -> Result<(Move, String)> {
+    pub fn read(self, line: &str) -> Result<(Move, String)> {
         if line.len() > MOST_TEXT_BYTES {
             return Err(Error::input(format!("a move has at most {MOST_TEXT_BYTES} bytes")));
         }
-        context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
-        let line = self.take_apart(line);
+        self.context.check_memory(line.len() as u128 * MOST_BYTES_PER_CHARACTER)?;
+        let (play, turn, line) = (self.play, self.turn, self.play.take_apart(line));
         // The choices hold only one of the moves that lead to the same position.
-        let own = line.result.is_none().then(|| self.game.ruleset().read_move(&turn.position, turn.mover, line.text));
-        if let Some((chosen, action)) =
-            own.flatten().filter(|(own, _)| !turn.forbidden_set().contains(&sorted(&own.to)))
-        {
-            return Ok((chosen.clone(), self.tell_as(Some(action), &chosen)));
+        let own = line.result.is_none().then(|| play.game.ruleset().read_move(&turn.position, turn.mover, line.text));
+        let own = own.flatten().filter(|(own, _)| !turn.forbidden_set().contains(&sorted(&own.to)));
+        if let Some((chosen, action)) = own {
+            return Ok((chosen.clone(), play.tell_as(Some(action), &chosen)));
         }
-        let printed = self.by_position(turn, choices, &line, context);
-        let chosen = match printed.map_or_else(|| self.by_meaning(turn, choices, &line, context), Ok) {
-            Err(error @ Error::Input(_)) => self.by_action(turn, choices, &line, context)?.ok_or(error)?,
+        let chosen = match self.by_position(&line).map_or_else(|| self.by_meaning(&line), Ok) {
+            Err(error @ Error::Input(_)) => self.by_action(&line)?.ok_or(error)?,
             chosen => chosen?,
         };
-        let told = self.tell(turn, &chosen);
+        let told = play.tell(turn, &chosen);
         Ok((chosen, told))
     }
 
-    fn by_meaning(self, turn: &Turn, choices: &[Move], line: &TypedMove<'_>, context: &Context) -> Result<Move> {
-        let meanings = self.meanings(&turn.position, line, context)?;
+    /// The choice whose position `line` gives as it is printed, after the printed words or none.
+    fn by_position(self, line: &TypedMove<'_>) -> Option<Move> {
+        let to = self.play.game.parse_position(line.result?, self.context).ok()?;
+        if line.action.is_empty() {
+            let found = self.choices.binary_search_by(|choice| choice.to.cmp(&to)).ok()?;
+            return Some(self.choices[found].clone()).filter(|choice| line.allows_score(choice));
+        }
+        let choice = self.choices.iter().rfind(|choice| line.allows_score(choice) && is_same(&choice.to, &to))?;
+        let to = [to, choice.to.clone()].into_iter().find(|to| self.is_worded(to, line))?;
+        Some(Move { to, score: choice.score.clone() })
+    }
+
+    /// The one choice whose printed words are the whole of `line`.
+    fn by_action(self, line: &TypedMove<'_>) -> Result<Option<Move>> {
+        let mut found: Option<&Move> = None;
+        for choice in self.choices.iter().filter(|choice| line.result.is_none() && line.allows_score(choice)) {
+            self.context.check()?;
+            if self.is_worded(&choice.to, line) && found.replace(choice).is_some() {
+                return Ok(None);
+            }
+        }
+        Ok(found.cloned())
+    }
+
+    fn is_worded(self, option: &Sum, line: &TypedMove<'_>) -> bool {
+        let typed = line.action.trim_end_matches('.');
+        self.play.action(self.turn, option).is_some_and(|action| action.eq_ignore_ascii_case(typed))
+    }
+
+    fn by_meaning(self, line: &TypedMove<'_>) -> Result<Move> {
+        let Self { play, turn, choices, .. } = self;
+        let meanings = self.meanings(line)?;
         let matching = |turn: &Turn, candidates: &[Candidate]| {
             let mut moves = Vec::new();
             for meaning in &meanings {
-                moves.extend(self.matching(turn, meaning, candidates, context)?);
+                moves.extend(self.matching(turn, meaning, candidates)?);
             }
             moves.retain(|option| line.allows_score(option));
             Ok::<_, Error>(distinct(moves))
         };
-        let candidates = self.candidates(turn, context)?;
+        let candidates = self.candidates(turn)?;
         let forbidden = turn.forbidden_set();
         let (blocked, open): (Vec<Move>, Vec<Move>) =
             matching(turn, &candidates)?.into_iter().partition(|option| forbidden.contains(&sorted(&option.to)));
         // Moves that differ only in their score are one choice, and nobody wants the lower score.
-        match open.last() {
-            Some(best) if open.iter().all(|option| option.to == best.to) => return Ok(best.clone()),
-            Some(_) => {
-                return Err(Error::input(format!("`{}` could mean several moves", line.text))
-                    .help(format!("say `to` and one of: {}", self.show_all(open.iter().map(|option| &option.to)))));
-            }
-            None => {}
+        if let Some(best) = open.last().filter(|best| open.iter().all(|option| option.to == best.to)) {
+            return Ok(best.clone());
+        } else if !open.is_empty() {
+            return Err(Error::input(format!("`{}` could mean several moves", line.text))
+                .help(format!("say `to` and one of: {}", play.show_all(open.iter().map(|option| &option.to)))));
         }
         let help = amounts(&candidates, turn).map(|amounts| format!("you can take {amounts}"));
         drop(candidates);
         let other = Turn { mover: turn.mover.opponent(), ..turn.clone() };
-        let is_partizan = self.game.ruleset().conventions().partizan;
+        let is_partizan = play.game.ruleset().conventions().partizan;
         let reason = if !blocked.is_empty() {
-            format!("I have blocked {} for this turn", self.show(&blocked[0].to))
-        } else if is_partizan && !matching(&other, &self.candidates(&other, context)?)?.is_empty() {
+            format!("I have blocked {} for this turn", play.show(&blocked[0].to))
+        } else if is_partizan && !matching(&other, &self.candidates(&other)?)?.is_empty() {
             format!("only {} may make that move, and this is {}'s turn", other.mover.name(), turn.mover.name())
         } else {
             self.impossibility(&turn.position, &meanings)
                 .unwrap_or_else(|| format!("the rules do not allow `{}` here", line.text))
         };
-        let choices = || format!("the options are: {}", self.show_all(choices.iter().map(|choice| &choice.to)));
-        let help = help.or_else(|| self.game.rules().is_none().then(|| "`moves` lists the options".to_owned()));
+        let choices = || format!("the options are: {}", play.show_all(choices.iter().map(|choice| &choice.to)));
+        let help = help.or_else(|| play.game.rules().is_none().then(|| "`moves` lists the options".to_owned()));
         Err(Error::input(reason).help(help.unwrap_or_else(choices)))
     }
 
-    fn meanings(self, position: &Sum, line: &TypedMove<'_>, context: &Context) -> Result<Vec<Meaning>> {
+    fn meanings(self, line: &TypedMove<'_>) -> Result<Vec<Meaning>> {
         let &TypedMove { text, action, result, .. } = line;
-        let ruleset = self.game.ruleset();
+        let (ruleset, context) = (self.play.game.ruleset(), self.context);
         let parse = |text: &str| ruleset.parse_position(text, context).map(|sum| ruleset.as_option(sum));
-        let exactly = |text: &str| parse(text).map(|sum| Meaning::Position { sum, is_exact: text.contains('=') });
+        let exactly = |text: &str| parse(text).map(|sum| Meaning::Position(sum, text.contains('=')));
         if let Some(stated) = result.filter(|_| action.is_empty()) {
             return Ok(vec![exactly(stated)?]);
         }
-        let Some(rules) = self.game.rules() else {
+        let Some(rules) = self.play.game.rules() else {
             let position = exactly(result.unwrap_or(text)).ok();
             return Ok(position.into_iter().chain([Meaning::Numbers(numbers_in(action))]).collect());
         };
@@ -149,7 +182,7 @@ impl Match<'_> {
             let pieces = &action[lower.rfind("into ").map_or(verb.len(), |at| at + "into ".len())..];
             return Ok(vec![Meaning::Split(parse(&pieces.replace(" and ", " + "))?, result.map(parse).transpose()?)]);
         }
-        let names = heap_names(rules, position);
+        let names = heap_names(rules, &self.turn.position);
         if let Some(changes) = clauses(action, &names, context)? {
             return Ok(vec![Meaning::Changes(changes, result.map(parse).transpose()?)]);
         } else if text.starts_with(char::is_alphabetic) && !text.contains('=') {
@@ -166,15 +199,16 @@ impl Match<'_> {
     }
 
     /// Every way to move, even those that are reorderings of each other, since people name a particular heap.
-    fn candidates(self, turn: &Turn, context: &Context) -> Result<Vec<Candidate>> {
+    fn candidates(self, turn: &Turn) -> Result<Vec<Candidate>> {
+        let (ruleset, context) = (self.play.game.ruleset(), self.context);
         let spread: Sum = components(&turn.position).map(Into::into).collect();
-        let heaps_of = |sum: &Sum| self.game.rules().map_or_else(Vec::new, |rules| heaps(rules, sum));
+        let heaps_of = |sum: &Sum| ruleset.rules().map_or_else(Vec::new, |rules| heaps(rules, sum));
         let (mut candidates, mut first_heap, mut bytes) = (Vec::new(), 0, 0);
         let mut ticker = context.ticker();
         for (index, part) in spread.parts.iter().enumerate() {
             let alone = Sum::from(part.position.clone());
             let before = heaps_of(&alone);
-            let moves = beside(bytes, context, |context| listed(self.game.ruleset(), &alone, turn.mover, context))?;
+            let moves = beside(bytes, context, |context| listed(ruleset, &alone, turn.mover, context))?;
             bytes += bytes_of(&moves);
             for Move { to, score } in moves {
                 ticker.tick()?;
@@ -185,7 +219,7 @@ impl Match<'_> {
                 };
                 changes.retain(|(_, change)| !change.is_zero());
                 let mut whole = spread.replacing(index, &to);
-                drop_empty_heaps(self.game.ruleset(), &mut whole, context)?;
+                drop_empty_heaps(ruleset, &mut whole, context)?;
                 bytes += 2 * (size_of::<Candidate>() + whole.bytes()) as u128;
                 context.check_memory(bytes)?;
                 candidates.push(Candidate { option: Move { to: whole, score }, changes, pieces: to });
@@ -196,30 +230,21 @@ impl Match<'_> {
     }
 
     /// The moves that fit a meaning by the strictest test that any move passes.
-    fn matching(
-        self,
-        turn: &Turn,
-        meaning: &Meaning,
-        candidates: &[Candidate],
-        context: &Context,
-    ) -> Result<Vec<Move>> {
-        let sizes = self.game.rules().map_or_else(Vec::new, |rules| heaps(rules, &turn.position));
+    fn matching(self, turn: &Turn, meaning: &Meaning, candidates: &[Candidate]) -> Result<Vec<Move>> {
+        let sizes = self.play.game.rules().map_or_else(Vec::new, |rules| heaps(rules, &turn.position));
         let closeness = |Candidate { option, changes, pieces }: &Candidate| {
             let leaves = |result: &Option<Sum>| result.as_ref().map_or(Some(0), |sum| self.likeness(sum, &option.to));
             match meaning {
-                Meaning::Position { sum, is_exact } => {
-                    self.likeness(sum, &option.to).filter(|&rank| rank <= 1 || !is_exact)
-                }
+                Meaning::Position(sum, is_exact) => self.likeness(sum, &option.to).filter(|&at| at <= 1 || !is_exact),
                 Meaning::Split(typed, result) => Some(self.likeness(typed, pieces)? + leaves(result)?),
                 Meaning::Changes(clauses, result) => Some(fit(clauses, changes, &sizes)? + leaves(result)?),
-                Meaning::Numbers(numbers) => {
-                    (!numbers.is_empty() && numbers_in(&self.action(turn, &option.to)?).ends_with(numbers)).then_some(0)
-                }
+                Meaning::Numbers(numbers) if numbers.is_empty() => None,
+                Meaning::Numbers(last) => numbers_in(&self.play.action(turn, &option.to)?).ends_with(last).then_some(0),
             }
         };
         let mut ranked: Vec<(u8, &Candidate)> = Vec::new();
         for one in candidates {
-            context.check()?;
+            self.context.check()?;
             ranked.extend(closeness(one).map(|rank| (rank, one)));
         }
         let best = ranked.iter().map(|&(rank, _)| rank).min();
@@ -233,39 +258,32 @@ impl Match<'_> {
         } else if is_same(typed, option) {
             return Some(1);
         }
-        let rules = self.game.rules()?;
+        let rules = self.play.game.rules()?;
         let outline = |sum: &Sum, sorts: bool| {
             let of = |position: &[Int]| {
                 let mut position = position.into();
                 if sorts {
-                    self.game.ruleset().normalize(&mut position);
+                    self.play.game.ruleset().normalize(&mut position);
                 }
                 heaps(rules, &position.into())
             };
-            let mut parts: Vec<Vec<Int>> =
-                components(sum).map(of).filter(|heaps| !heaps.iter().all(Int::is_zero)).collect();
+            let mut parts = Vec::from_iter(components(sum).map(of).filter(|heaps| !heaps.iter().all(Int::is_zero)));
             parts.sort();
             parts
         };
-        (2..)
-            .zip([false, true])
-            .find(|&(_, sorts)| outline(typed, sorts) == outline(option, sorts))
-            .map(|(rank, _)| rank)
+        (2..=3).find(|&rank| outline(typed, rank == 3) == outline(option, rank == 3))
     }
 
     /// A reason that needs no rules: the tokens are not there.
     fn impossibility(self, position: &Sum, meanings: &[Meaning]) -> Option<String> {
         let [Meaning::Changes(clauses, _)] = meanings else { return None };
-        let sizes = heaps(self.game.rules()?, position);
+        let sizes = heaps(self.play.game.rules()?, position);
         clauses.iter().find_map(|Clause { adds, amount, place }| {
             let named = (0..).zip(&sizes).filter(|&(index, size)| place.covers(index, size)).map(|(_, size)| size);
-            match (if *place == NamedHeap::Every { named.min() } else { named.max() }, amount) {
-                (None, _) => Some("no heap has that size".to_owned()),
-                (Some(most), Some(amount)) if !adds && amount > most => {
-                    Some(format!("you cannot take {amount} from {most}"))
-                }
-                _ => None,
-            }
+            let most = if *place == NamedHeap::Every { named.min() } else { named.max() };
+            let Some(most) = most else { return Some("no heap has that size".to_owned()) };
+            let amount = amount.as_ref().filter(|&amount| !adds && amount > most)?;
+            Some(format!("you cannot take {amount} from {most}"))
         })
     }
 }
@@ -279,11 +297,9 @@ fn fit(clauses: &[Clause], changes: &[(usize, Int)], sizes: &[Int]) -> Option<u8
     let mut unclaimed: Vec<&(usize, Int)> = changes.iter().collect();
     let mut claim = |clause| unclaimed.iter().position(|change| fits(clause, change)).map(|at| unclaimed.remove(at));
     match clauses {
-        [clause @ Clause { place: NamedHeap::Every, .. }] => {
-            (changes.len() == sizes.len() && fits_all(clause)).then_some(0)
-        }
+        [only] if only.place == NamedHeap::Every => (changes.len() == sizes.len() && fits_all(only)).then_some(0),
         _ if clauses.len() == changes.len() && clauses.iter().all(|clause| claim(clause).is_some()) => Some(0),
-        [clause @ Clause { place: NamedHeap::Unsaid, .. }] => fits_all(clause).then_some(1),
+        [only] if only.place == NamedHeap::Unsaid => fits_all(only).then_some(1),
         _ => None,
     }
 }
@@ -312,8 +328,7 @@ fn amounts(candidates: &[Candidate], turn: &Turn) -> Option<String> {
 
 /// The name of each heap that has one of its own, and otherwise an empty one.
 pub(super) fn heap_names(rules: &Rules, sum: &Sum) -> Vec<String> {
-    let name =
-        |index: usize| rules.coordinates.get(index).filter(|_| sum.single().is_some()).map(|single| &single.name);
+    let name = |index: usize| rules.coordinates.get(index).filter(|_| sum.single().is_some());
     let indices = components(sum).flat_map(|position| heap_indices(rules, position));
-    indices.map(|index| name(index).cloned().unwrap_or_default()).collect()
+    indices.map(|index| name(index).map(|single| single.name.clone()).unwrap_or_default()).collect()
 }

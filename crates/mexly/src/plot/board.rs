@@ -2,15 +2,14 @@
 
 use mexly_context::{Cause, Context, Error, Result};
 
-use super::bins::{Bins, Sample};
 use super::difference::SecondBoard;
-use super::geometry::{Geometry, Projection};
+use super::geometry::{Bins, Geometry, Projection, Sample};
 use super::marks::{Mark, MarkSource};
 use super::scheme::ColorScheme;
 use super::{Chart, ChartRequest, Frame, View, share_of, title};
-use crate::memory::beside;
+use crate::memory::{beside, scaled};
 use crate::table::{Layout, RunningAxis};
-use mexly_draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, numeral};
+use mexly_draw::axes::{LABEL_SIZE, Ruler, Tick, draw_frame, fitting_numbers, integer_ticks, numeral};
 use mexly_draw::color::{MUTED, WHITE};
 use mexly_draw::legend::draw_legend;
 use mexly_draw::{Anchor, Area, Bitmap, Pen, Picture, Point, Text};
@@ -24,6 +23,9 @@ const MOST_DOTS: usize = 20_000;
 
 /// A board on its way from cells to pixels.
 struct BoardPainter<'a> {
+    source: &'a MarkSource<'a>,
+    other: Option<&'a SecondBoard<'a>>,
+    projection: &'a Projection,
     geometry: &'a Geometry,
     scheme: ColorScheme,
     bins: Bins<'a>,
@@ -42,24 +44,19 @@ pub fn draw(
 ) -> Result<Option<Chart>> {
     let MarkSource { game, layout, view } = *source;
     let captions = projection.captions(layout);
-    let geometry = Geometry::new(projection.counts(layout), captions.len(), request.sheet);
+    let geometry = &Geometry::new(projection.counts(layout), captions.len(), request.sheet);
     let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
-    let mut board = BoardPainter {
-        geometry: &geometry,
-        scheme: ColorScheme::new(view, game.ruleset().conventions(), other.is_some()),
-        bins: Bins::new(&geometry, context)?,
-        labels: Vec::new(),
-        origin_at_top: (fold.is_some() || view == View::PalaceNumbers) != request.flip,
-    };
-    if !beside(board.bins.bytes(), context, |context| board.fill(source, other, projection, context))? {
+    let scheme = ColorScheme::new(view, game.ruleset().conventions(), other.is_some());
+    let (bins, labels) = (Bins::new(geometry, context)?, Vec::new());
+    let origin_at_top = (fold.is_some() || view == View::PalaceNumbers) != request.flip;
+    let mut board = BoardPainter { source, other, projection, geometry, scheme, bins, labels, origin_at_top };
+    if !beside(board.bins.bytes(), context, |context| board.fill(context))? {
         return Ok(None);
     }
 
     let mut picture = Picture::new(geometry.density);
-    let [across, mut up] = rulers(layout, projection, &geometry);
-    if board.origin_at_top {
-        up = up.reversed();
-    }
+    let [across, up] = rulers(layout, projection, geometry);
+    let up = if origin_at_top { up.reversed() } else { up };
     let has_dots = (view != View::PalaceNumbers || geometry.is_scaled_down())
         && geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
         && board.bins.losing_bins() as f32 * DOT * DOT
@@ -79,29 +76,16 @@ pub fn draw(
         }
     }
     draw_legend(&mut picture, &board.scheme.legend(), 0.0);
-    let subtitle = subtitle(&board, other, projection);
-    request.sheet.head(&mut picture, &title(game, Some(layout)), &subtitle, 0.0);
-    let origin_at_top = board.origin_at_top;
+    request.sheet.head(&mut picture, &title(game, Some(layout)), &subtitle(&board), 0.0);
     let frame = Frame { area: geometry.area(0), runs: layout.runs.clone(), fold, origin_at_top };
-    Ok(Some(Chart {
-        picture,
-        view,
-        layout: layout.clone(),
-        frame: (layout.runs.len() <= 2).then_some(frame),
-        unknown: board.scheme.unknown,
-    }))
+    let frame = (layout.runs.len() <= 2).then_some(frame);
+    Ok(Some(Chart { picture, view, layout: layout.clone(), frame, unknown: board.scheme.unknown }))
 }
 
 impl BoardPainter<'_> {
     /// Computes the table. Returns false if a cell lacks the number that the view needs.
-    fn fill(
-        &mut self,
-        source: &MarkSource<'_>,
-        other: Option<&SecondBoard<'_>>,
-        projection: &Projection,
-        context: &Context,
-    ) -> Result<bool> {
-        let Self { geometry, scheme, bins, labels, .. } = self;
+    fn fill(&mut self, context: &Context) -> Result<bool> {
+        let Self { source, other, projection, geometry, ref mut scheme, ref mut bins, ref mut labels, .. } = *self;
         let runs = &source.layout.runs;
         if other.is_none() && geometry.bin_size().iter().all(|&size| size >= LABELLED_CELL) {
             labels.resize(bins.len(), String::new());
@@ -124,7 +108,7 @@ impl BoardPainter<'_> {
             Ok(())
         };
         let streamed = match other {
-            Some(other) => other.for_each_pair(source, context, |numbers, a, b| add(numbers, a, Some(b))),
+            Some(other) => scaled(2, context, |half| other.for_each_pair(source, half, |at, a, b| add(at, a, Some(b)))),
             None => source.for_each(true, context, |numbers, mark| add(numbers, mark, None)),
         };
         if lacks_number {
@@ -190,7 +174,7 @@ fn draw_rules(picture: &mut Picture, area: Area, [columns, rows]: [usize; 2]) {
 fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Ruler; 2] {
     let ruler = |name: &str, run: RunningAxis, axis: usize| {
         let ends = [run.first, run.last].map(i128::from);
-        Ruler::of_integers(name, ends, geometry.size[axis], axis == 0, |number| share_of(run, number))
+        Ruler::new(name, integer_ticks(ends, geometry.size[axis], axis == 0, |number| share_of(run, number)))
     };
     match *projection {
         Projection::Plane { sides, .. } => [0, 1].map(|axis| {
@@ -202,25 +186,21 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
             let rows = RunningAxis { first: run.first / width, last: run.last / width, ..run };
             let ends = [rows.first, rows.last].map(i128::from);
             let tick = |row| Tick { share: share_of(rows, row), label: numeral(row * i128::from(width)) };
-            let down = Ruler {
-                name: name.to_owned(),
-                ticks: fitting_numbers(ends, geometry.size[1], false).map(tick).collect(),
-            };
+            let down = Ruler::new(name, fitting_numbers(ends, geometry.size[1], false).map(tick).collect());
             [ruler(&format!("{name} mod {width}"), RunningAxis { first: 0, last: width - 1, ..run }, 0), down]
         }
     }
 }
 
-fn subtitle(board: &BoardPainter<'_>, other: Option<&SecondBoard<'_>>, projection: &Projection) -> String {
+fn subtitle(board: &BoardPainter<'_>) -> String {
     let mut subtitle = board.scheme.subject();
-    match projection {
+    let panels = board.geometry.panels;
+    match board.projection {
         Projection::Folded { width, .. } => subtitle += &format!(", in rows of {width}"),
-        Projection::Plane { is_cut: true, .. } => {
-            subtitle += &format!(", in the first {} layers", board.geometry.panels)
-        }
+        Projection::Plane { is_cut: true, .. } => subtitle += &format!(", in the first {panels} layers"),
         Projection::Plane { .. } => {}
     }
-    if let Some(other) = other {
+    if let Some(other) = board.other {
         subtitle += &format!(". Compared with {}", title(other.game, None));
         if other.shift.iter().any(|&shift| shift != 0) {
             let shift: Vec<String> = other.shift.iter().map(|&shift| numeral(shift.into())).collect();

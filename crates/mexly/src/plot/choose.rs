@@ -23,11 +23,11 @@ pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<C
     let mut layout = Layout::new(rules_of(game)?, &request.bounds, context)?;
     let view = choose_view(game, request.view, &layout)?;
     let is_plain = request.fold.is_none() && request.versus.is_none();
+    // Where play can go on for ever, not every position has a value.
+    let outcomes = || chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context);
     if layout.runs.len() == 1 && view != View::Outcomes && is_plain {
-        if let Some(chart) = scatter::draw(&MarkSource { game, layout: &layout, view }, request.sheet, context)? {
-            return Ok(chart);
-        }
-        return chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context);
+        let source = MarkSource { game, layout: &layout, view };
+        return scatter::draw(&source, request.sheet, context)?.map_or_else(outcomes, Ok);
     }
     let other = request.versus.as_ref().map(|versus| {
         SecondBoard::check_coordinates(game, &versus.game)?;
@@ -37,31 +37,21 @@ pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<C
     let mut other = other.transpose()?;
     let projection = Projection::new(&mut layout, request.fold)?;
     other.iter_mut().for_each(|other| other.follow(&layout));
-    match board::draw(&MarkSource { game, layout: &layout, view }, other.as_ref(), &projection, request, context)? {
-        Some(chart) => Ok(chart),
-        // Play can go on for ever, so not every position has a value.
-        None => chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context),
-    }
+    let source = MarkSource { game, layout: &layout, view };
+    board::draw(&source, other.as_ref(), &projection, request, context)?.map_or_else(outcomes, Ok)
 }
 
 fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View> {
     let conventions = game.ruleset().conventions();
     let has_values = ValueKind::of(conventions).is_numeric();
     let is_small = layout.runs.len() == 1 || layout.region.cell_count() <= MOST_CELLS_OF_A_HEAT_MAP;
+    let has_palaces = conventions.block >= LEAST_BLOCK_FOR_PALACES && !conventions.partizan && layout.runs.len() > 1;
+    let no_values = || Error::input("this game has neither Grundy values nor stops to draw");
     match asked {
-        Some(View::Values) if !has_values => {
-            Err(Error::input("this game has neither Grundy values nor stops to draw")
-                .help(message!("draw its {Outcomes}")))
-        }
+        Some(View::Values) if !has_values => Err(no_values().help(message!("draw its {Outcomes}"))),
         Some(View::PalaceNumbers) => check_palace_numbers(conventions).map(|()| View::PalaceNumbers),
         Some(view) => Ok(view),
-        None if conventions.block >= LEAST_BLOCK_FOR_PALACES
-            && !conventions.partizan
-            && layout.runs.len() > 1
-            && layout.region.cell_count() <= MOST_CELLS_OF_PALACES =>
-        {
-            Ok(View::PalaceNumbers)
-        }
+        None if has_palaces && layout.region.cell_count() <= MOST_CELLS_OF_PALACES => Ok(View::PalaceNumbers),
         None => Ok(if has_values && is_small { View::Values } else { View::Outcomes }),
     }
 }

@@ -8,7 +8,6 @@ use mexly_context::{Cause, Context, Error, Result, message};
 use super::Versus;
 use super::marks::{Mark, MarkSource};
 use crate::Game;
-use crate::memory::scaled;
 use crate::table::Layout;
 
 const BATCH: usize = 1 << 14;
@@ -59,16 +58,8 @@ impl<'a> SecondBoard<'a> {
     }
 
     /// Visits each cell with both its marks. The two tables stream side by side, so neither is held.
+    /// Each may take all the memory that `context` allows.
     pub fn for_each_pair(
-        &self,
-        first: &MarkSource<'_>,
-        context: &Context,
-        visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
-    ) -> Result<()> {
-        scaled(2, context, |context| self.side_by_side(first, context, visit))
-    }
-
-    fn side_by_side(
         &self,
         first: &MarkSource<'_>,
         context: &Context,

@@ -1,10 +1,11 @@
-//! Where each position goes on a board, and how many cells share a pixel.
+//! Where each position goes on a board. Cells are summed into bins, so that memory depends on the pixels alone.
 
-use mexly_context::{Error, Result, message};
+use mexly_context::{Context, Error, Result, message};
 
 use super::Sheet;
 use crate::table::{Layout, RunningAxis};
 use mexly_draw::Area;
+use mexly_draw::color::Color;
 
 const MOST_LAYERS: u128 = 25;
 /// By default a board is scaled down until it has at most this many pixels to a side.
@@ -33,11 +34,8 @@ impl Projection {
                 let rounded = mexly_draw::axes::round_numbers(0, run.count() as i128, run.count().isqrt() as usize);
                 let width = fold.unwrap_or_else(|| rounded.skip(1).map(|step| step as u64).next().unwrap_or(1).max(10));
                 if width == 0 || fold.is_some() && u128::from(width) > run.count() {
-                    let count = run.count();
-                    return Err(Error::input(message!(
-                        "{Fold} must be from 1 to the number of heaps, which is {}",
-                        count
-                    )));
+                    let message = message!("{Fold} must be from 1 to the number of heaps, which is {}", run.count());
+                    return Err(Error::input(message));
                 }
                 Ok(Self::Folded { run, width })
             }
@@ -49,7 +47,7 @@ impl Projection {
                 layers.truncate(layers.len() - 2);
                 sides.sort_unstable();
                 layers.sort_unstable();
-                let is_cut = panel_count(layout, &layers) > MOST_LAYERS;
+                let is_cut = layers.iter().map(|&index| runs[index].count()).product::<u128>() > MOST_LAYERS;
                 let kept = if layers.len() == 1 { 12 } else { 3 };
                 for (&index, kept) in layers.iter().rev().zip([kept, 4].into_iter().chain(std::iter::repeat(1))) {
                     let RunningAxis { first, last, .. } = layout.runs[index];
@@ -94,10 +92,6 @@ impl Projection {
             captions.into_iter().flat_map(extended).collect()
         })
     }
-}
-
-fn panel_count(layout: &Layout, layers: &[usize]) -> u128 {
-    layers.iter().map(|&index| layout.runs[index].count()).product()
 }
 
 /// The sizes of a board's panels. Each pair is across, then up.
@@ -151,5 +145,96 @@ impl Geometry {
 
     pub fn is_scaled_down(&self) -> bool {
         self.block != [1, 1]
+    }
+}
+
+/// What one cell adds to its bin.
+#[derive(Debug, Clone, Copy)]
+pub enum Sample {
+    Absent,
+    Present {
+        /// A P-position must stay visible, however many cells share its bin.
+        is_losing: bool,
+        /// A colour's difference from the background, or a number in the first place.
+        amounts: [f32; 3],
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    absent: u32,
+    losing: u32,
+    totals: [f32; 3],
+}
+
+/// The cells of one bin, summarised.
+pub struct Blend {
+    /// The share of its cells that exist.
+    pub present: f32,
+    /// The share of those that are P-positions.
+    pub losing: f32,
+    /// The mean over them. A cell that was never added counts as 0.
+    pub amounts: [f32; 3],
+}
+
+/// One bin for each point of a board.
+pub struct Bins<'a> {
+    geometry: &'a Geometry,
+    /// By panel, then column, then row, which is the order in which cells usually come.
+    bins: Vec<Bin>,
+}
+
+impl<'a> Bins<'a> {
+    pub fn new(geometry: &'a Geometry, context: &Context) -> Result<Self> {
+        let count = geometry.panels * geometry.bins[0] * geometry.bins[1];
+        // The picture has a colour for each bin.
+        context.check_memory((count * (size_of::<Bin>() + size_of::<Color>())) as u128)?;
+        Ok(Self { geometry, bins: vec![Bin::default(); count] })
+    }
+
+    pub fn bytes(&self) -> u128 {
+        size_of_val(&*self.bins) as u128
+    }
+
+    pub fn len(&self) -> usize {
+        self.bins.len()
+    }
+
+    #[inline]
+    pub fn index(&self, panel: usize, [column, row]: [usize; 2]) -> usize {
+        (panel * self.geometry.bins[0] + column) * self.geometry.bins[1] + row
+    }
+
+    /// Returns the index of the bin.
+    #[inline]
+    pub fn add(&mut self, panel: usize, [column, row]: [u64; 2], sample: Sample) -> usize {
+        let [across, up] = self.geometry.block;
+        let index = self.index(panel, [(column / across) as usize, (row / up) as usize]);
+        let bin = &mut self.bins[index];
+        match sample {
+            Sample::Absent => bin.absent = bin.absent.saturating_add(1),
+            Sample::Present { is_losing, amounts } => {
+                bin.losing = bin.losing.saturating_add(is_losing.into());
+                bin.totals.iter_mut().zip(amounts).for_each(|(total, amount)| *total += amount);
+            }
+        }
+        index
+    }
+
+    pub fn losing_bins(&self) -> usize {
+        self.bins.iter().filter(|bin| bin.losing > 0).count()
+    }
+
+    pub fn blend(&self, panel: usize, place: [usize; 2]) -> Blend {
+        let Geometry { cells, block, .. } = self.geometry;
+        let [width, height] = [0, 1].map(|axis| block[axis].min(cells[axis] - place[axis] as u64 * block[axis]));
+        let bin = self.bins[self.index(panel, place)];
+        let present = width * height - u64::from(bin.absent);
+
+        Blend {
+            present: present as f32 / (width * height) as f32,
+            losing: bin.losing as f32 / present.max(1) as f32,
+            amounts: bin.totals.map(|total| total / present.max(1) as f32),
+        }
     }
 }

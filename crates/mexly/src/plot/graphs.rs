@@ -7,10 +7,10 @@ use mexly_rules::{Move, Play, Sum};
 use mexly_solve::search::Solver;
 use mexly_solve::{Fate, Outcome};
 
-use super::scheme::{OUTCOMES, meaning, outcome_color};
+use super::scheme::{outcome_color, outcome_keys};
 use super::title;
 use crate::Game;
-use crate::play::{COPIES_OF_OPTIONS, listed};
+use crate::play::{COPIES_OF_OPTIONS, listed, normalized};
 use mexly_draw::color::{BLUE, INK, MUTED, PAPER, RULE, SKY, VERMILION, WHITE};
 use mexly_draw::graph::{Graph, GraphEdge, GraphNode, MOST_EDGES};
 use mexly_draw::legend::LegendKey;
@@ -38,34 +38,20 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     let mut solver = Solver::new(game.ruleset());
     let fates = positions.iter().map(|position| solver.fates(position, context)).collect::<Result<Vec<_>>>()?;
     let outcomes: Vec<Option<Outcome>> = fates.iter().map(|&fates| Outcome::from_fates(fates)).collect();
-    let (winning, other) = (Pen::new(VERMILION, 1.7), Pen::new(RULE, 1.0));
-    let is_impartial = conventions.players().len() == 1;
+    let (winning, is_impartial) = (Pen::new(VERMILION, 1.7), conventions.players().len() == 1);
     let is_winning = |arrow: &Arrow| is_impartial && fates[arrow.to][arrow.player] == Fate::Lose;
-    let edge = |arrow: &Arrow| GraphEdge {
-        from: arrow.from,
-        to: arrow.to,
-        label: if conventions.play == Play::Scoring { arrow.score.clone() } else { String::new() },
-        pen: if !is_impartial {
-            pen_of(arrow.player)
-        } else if is_winning(arrow) {
-            winning
-        } else {
-            other
-        },
+    let edge = |arrow: &Arrow| {
+        let label = if conventions.play == Play::Scoring { arrow.score.clone() } else { String::new() };
+        let other = if is_impartial { Pen::new(RULE, 1.0) } else { pen_of(arrow.player) };
+        GraphEdge { from: arrow.from, to: arrow.to, label, pen: if is_winning(arrow) { winning } else { other } }
     };
     // The winning moves are drawn last, on top.
     let (wins, others): (Vec<&Arrow>, Vec<&Arrow>) = arrows.iter().partition(|arrow| is_winning(arrow));
-    let node = |(position, &outcome)| GraphNode {
-        label: game.format_position(position),
-        fill: outcome_color(outcome),
-        ringed: false,
-    };
+    let node = |(sum, &own)| GraphNode { label: game.format_position(sum), fill: outcome_color(own), ringed: false };
     let nodes = positions.iter().zip(&outcomes).map(node).collect();
     let graph = Graph { nodes, edges: others.into_iter().chain(wins).map(edge).collect(), sideways: false };
 
-    let seen = OUTCOMES.into_iter().filter(|outcome| outcomes.contains(outcome));
-    let mut keys: Vec<LegendKey> =
-        seen.map(|outcome| LegendKey::swatch(outcome_color(outcome), meaning(outcome))).collect();
+    let mut keys = outcome_keys(&outcomes);
     match is_impartial {
         true => keys.push(LegendKey::Line(winning, "move to a P-position".to_owned())),
         false => keys.extend(player_keys()),
@@ -87,21 +73,15 @@ fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec
     let ruleset = game.ruleset();
     let bounded =
         context.clone().with_memory_limit(context.memory_limit().min(4096 * COPIES_OF_OPTIONS * MOST_EDGES as u64));
-    let key = |sum: &Sum| {
-        let mut key = sum.clone();
-        key.parts.iter_mut().for_each(|part| ruleset.normalize(&mut part.position));
-        key.sort();
-        key
-    };
     let mut positions = vec![start.clone()];
-    let mut ids: HashMap<Sum, usize> = [(key(start), 0)].into_iter().collect();
+    let mut ids: HashMap<Sum, usize> = [(normalized(ruleset, start), 0)].into_iter().collect();
     let mut arrows: Vec<Arrow> = Vec::new();
     for from in 0.. {
         let Some(position) = positions.get(from).cloned() else { break };
         for &player in ruleset.conventions().players() {
             let first = arrows.len();
             for Move { to, score } in listed(ruleset, &position, player, &bounded)? {
-                let id = *ids.entry(key(&to)).or_insert(positions.len());
+                let id = *ids.entry(normalized(ruleset, &to)).or_insert(positions.len());
                 positions.extend((id == positions.len()).then_some(to));
                 let score = score.to_string();
                 if !arrows[first..].iter().any(|arrow| arrow.to == id && arrow.score == score) {
@@ -120,38 +100,18 @@ pub fn automaton(game: &Game, diagram: &Diagram, sheet: Sheet, context: &Context
         return Err(Error::input("this automaton accepts nothing, so it has no states to draw"));
     }
     // The drawing starts from its node 0.
-    let swapped = |state: usize| {
-        if state == diagram.start {
-            0
-        } else if state == 0 {
-            diagram.start
-        } else {
-            state
-        }
-    };
+    let swapped = |state: usize| if state == 0 || state == diagram.start { diagram.start - state } else { state };
+    let (accepting, pen) = (SKY.mix(WHITE, 0.5), Pen::new(MUTED.mix(INK, 0.3), 1.1));
     let node = |state: usize| {
         let ringed = diagram.accepting[state];
-        GraphNode {
-            label: diagram.states[state].clone(),
-            fill: if ringed { SKY.mix(WHITE, 0.5) } else { PAPER },
-            ringed,
-        }
-    };
-    let edge = |(from, to, letters): &(usize, usize, String)| GraphEdge {
-        from: swapped(*from),
-        to: swapped(*to),
-        label: wrapped(letters),
-        pen: Pen::new(MUTED.mix(INK, 0.3), 1.1),
+        GraphNode { label: diagram.states[state].clone(), fill: if ringed { accepting } else { PAPER }, ringed }
     };
     let nodes = (0..diagram.states.len()).map(swapped).map(node).collect();
-    let graph = Graph { nodes, edges: diagram.edges.iter().map(edge).collect(), sideways: true };
-    let keys: Vec<LegendKey> = diagram
-        .accepting
-        .contains(&true)
-        .then(|| LegendKey::swatch(SKY.mix(WHITE, 0.5), "accepting state"))
-        .into_iter()
-        .collect();
-    graph.picture(&keys, [&title(game, None), &diagram.caption], sheet, context)
+    let edges = diagram.edges.iter().map(|(from, to, letters)| (swapped(*from), swapped(*to), wrapped(letters)));
+    let edges = edges.map(|(from, to, label)| GraphEdge { from, to, label, pen }).collect();
+    let graph = Graph { nodes, edges, sideways: true };
+    let key = diagram.accepting.contains(&true).then(|| LegendKey::swatch(accepting, "accepting state"));
+    graph.picture(key.as_slice(), [&title(game, None), &diagram.caption], sheet, context)
 }
 
 /// A long list of letters, in short lines.

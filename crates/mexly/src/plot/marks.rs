@@ -59,6 +59,7 @@ impl MarkSource<'_> {
             View::PalaceNumbers => Quantity::LosingOptions,
         };
         let threshold = self.threshold();
+        let surplus = |count: u64| i64::try_from(i128::from(count) - threshold);
         let too_large = || Error::too_large("a number in this table is too large to draw");
         let mut ticker = context.ticker();
         let mut visit_cell = |numbers: &[u64], cell: &Cell| {
@@ -69,9 +70,7 @@ impl MarkSource<'_> {
                 Cell::Stops(stops) if want == Quantity::Values => {
                     Mark::Stops(ByPlayer::try_from_fn(|player| i64::try_from(&stops[player]).map_err(|_| too_large()))?)
                 }
-                Cell::LosingOptions(count) => {
-                    Mark::Surplus((i128::from(*count) - threshold).try_into().map_err(|_| too_large())?)
-                }
+                Cell::LosingOptions(count) => Mark::Surplus(surplus(*count).map_err(|_| too_large())?),
                 _ => Mark::Outcome(outcome_of(cell)),
             };
             visit(numbers, mark)

@@ -1,6 +1,5 @@
 //! Pictures of games: boards, scatter plots, graphs and thermographs, as PNG or SVG.
 
-mod bins;
 mod board;
 mod choose;
 mod difference;

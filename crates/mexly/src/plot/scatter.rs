@@ -1,12 +1,12 @@
 //! The values of a one-heap game, as a point for each heap.
 
-use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result};
+use mexly_context::{Cause, Context, Error, Result};
 
 use super::marks::{Mark, MarkSource};
 use super::scheme::LOSES;
 use super::{Chart, Frame, Sheet, View, share_of, title};
 use crate::memory::beside;
-use mexly_draw::axes::{Ruler, draw_frame};
+use mexly_draw::axes::{Ruler, draw_frame, integer_ticks};
 use mexly_draw::color::{BLUE, Color, VERMILION, WHITE};
 use mexly_draw::legend::{LegendKey, draw_legend};
 use mexly_draw::{Area, Bitmap, Picture, Point};
@@ -17,7 +17,6 @@ const MOST_DOTS: usize = 12_000;
 const LEVELS: i128 = 4096;
 
 /// For each column of the picture, the different values in it.
-#[derive(Clone)]
 struct Series(Vec<Vec<i128>>);
 
 impl Series {
@@ -57,16 +56,15 @@ pub fn draw(source: &MarkSource<'_>, sheet: Sheet, context: &Context) -> Result<
     let values = series.iter().flat_map(Series::points).map(|(_, value)| value);
     let [least, most] = [values.clone().min().unwrap_or(0).min(0), values.max().unwrap_or(0).max(1)];
     let height_share = |value: i128| (0.04 + 0.92 * (value - least) as f64 / (most - least) as f64) as f32;
+    let has_grundy_values = game.ruleset().conventions().has_grundy_values();
     let (subject, name, meanings) = match view {
         View::PalaceNumbers => ("How many options are P-positions", "palace number", ["P-options", ""]),
-        _ if game.ruleset().conventions().has_grundy_values() => {
-            ("Grundy values", "value", ["player to move wins (N)", LOSES])
-        }
+        _ if has_grundy_values => ("Grundy values", "value", ["player to move wins (N)", LOSES]),
         _ => ("Stops: the result of best play", "Left's lead", ["Left starts", "Right starts"]),
     };
-    let up = Ruler::of_integers(name, [least, most], area.height, false, height_share);
+    let up = Ruler::new(name, integer_ticks([least, most], area.height, false, height_share));
     let ends = [run.first, run.last].map(i128::from);
-    let across = Ruler::of_integers(layout.name_of(run), ends, area.width, true, |heap| share_of(run, heap));
+    let across = Ruler::new(layout.name_of(run), integer_ticks(ends, area.width, true, |heap| share_of(run, heap)));
 
     let place = |(column, value): (usize, i128)| -> Point {
         [area.width * (column as f32 + 0.5) / columns as f32, area.height * (1.0 - height_share(value))]
@@ -86,7 +84,7 @@ pub fn draw(source: &MarkSource<'_>, sheet: Sheet, context: &Context) -> Result<
     let radius = (area.width.sqrt() / (run.count() as f32).powf(0.38)).clamp(0.9, 4.0);
     for (series, color) in sparse {
         // The second series is drawn smaller, so that both show where they coincide.
-        let is_on_top = color == colors[1] && !game.ruleset().conventions().has_grundy_values();
+        let is_on_top = color == colors[1] && !has_grundy_values;
         picture.dots(series.points().map(place).collect(), if is_on_top { 0.65 * radius } else { radius }, color);
     }
     across.draw_below(&mut picture, area);
@@ -118,11 +116,7 @@ fn gather(source: &MarkSource<'_>, columns: usize, context: &Context) -> Result<
             Mark::Absent => {}
             Mark::Grundy(value) => series[usize::from(value == 0)].add(column, value.into()),
             Mark::Surplus(surplus) => series[0].add(column, i128::from(surplus) + source.threshold()),
-            Mark::Stops(ByPlayer(stops)) => {
-                Player::BOTH
-                    .iter()
-                    .for_each(|&player| series[player as usize].add(column, stops[player as usize].into()));
-            }
+            Mark::Stops(stops) => series.iter_mut().zip(stops.0).for_each(|(own, stop)| own.add(column, stop.into())),
             Mark::Outcome(_) => lacks_value = true,
         }
         if lacks_value { Err(Error::limit(Cause::Cancelled)) } else { Ok(()) }
@@ -133,12 +127,8 @@ fn gather(source: &MarkSource<'_>, columns: usize, context: &Context) -> Result<
 }
 
 /// Each point darkens a few pixels, so that crowded places show as darker.
-fn draw_cloud(
-    picture: &mut Picture,
-    area: Area,
-    [width, height]: [usize; 2],
-    points: impl Iterator<Item = (Point, Color)>,
-) {
+fn draw_cloud(picture: &mut Picture, area: Area, size: [usize; 2], points: impl Iterator<Item = (Point, Color)>) {
+    let [width, height] = size;
     let mut pixels = vec![WHITE; width * height];
     for ([x, y], color) in points {
         let [x, y] = [x, y].map(|length| (length * picture.density()) as usize);

@@ -4,16 +4,22 @@ use mexly_rules::{Conventions, Play};
 use mexly_solve::Outcome;
 
 use super::View;
-use super::bins::{Blend, Sample};
+use super::geometry::{Blend, Sample};
 use super::marks::Mark;
 use mexly_draw::axes::numeral;
 use mexly_draw::color::{BALANCE, BLUE, Color, DEPTH, ORANGE, PAPER, PINK, RULE, SKY, VERMILION, WHITE};
 use mexly_draw::legend::LegendKey;
 
 pub const LOSES: &str = "player to move loses (P)";
-/// In the order of a legend.
-pub const OUTCOMES: [Option<Outcome>; 6] =
-    [Some(Outcome::P), Some(Outcome::N), Some(Outcome::L), Some(Outcome::R), Some(Outcome::D), None];
+/// Each with its meaning, in the order of a legend.
+const OUTCOMES: [(Option<Outcome>, &str); 6] = [
+    (Some(Outcome::P), LOSES),
+    (Some(Outcome::N), "player to move wins (N)"),
+    (Some(Outcome::L), "Left wins (L)"),
+    (Some(Outcome::R), "Right wins (R)"),
+    (Some(Outcome::D), "draw (D)"),
+    (None, "unknown"),
+];
 const NAVY: Color = Color::hex(0x161c4f);
 
 /// Palaces from the nearest to the threshold to the furthest, in the warm colours that papers use.
@@ -35,10 +41,6 @@ pub struct ColorScheme {
 impl ColorScheme {
     pub fn new(view: View, conventions: Conventions, is_difference: bool) -> Self {
         Self { view, conventions, is_difference, range: None, outcomes: vec![Some(Outcome::N)], unknown: 0 }
-    }
-
-    fn is_heat_map(&self) -> bool {
-        self.view == View::Values && !self.is_difference
     }
 
     pub fn losing_color(&self) -> Color {
@@ -125,7 +127,7 @@ impl ColorScheme {
             _ => ((1.0 - blend.losing).max(f32::EPSILON), 0.4 + 0.6 * blend.losing),
         };
         let mean = blend.amounts.map(|amount| amount / counted);
-        let rest = match self.is_heat_map() {
+        let rest = match self.view == View::Values && !self.is_difference {
             true => self.heat_color(mean[0]),
             false => Color::from_channels([0, 1, 2].map(|channel| PAPER.channels()[channel] + mean[channel])),
         };
@@ -155,24 +157,20 @@ impl ColorScheme {
 
     pub fn legend(&self) -> Vec<LegendKey> {
         let [least, most] = self.range.unwrap_or_default();
+        let bar = |name| LegendKey::bar(name, self.heat_range(), |number| self.heat_color(number as f32));
         let mut keys = Vec::new();
         match self.view {
             View::Values if self.is_difference => {
                 let meanings = [(PAPER, "equal"), (BLUE, "larger in the first"), (VERMILION, "larger in the second")];
                 keys.extend(meanings.map(|(color, meaning)| LegendKey::swatch(color, meaning)));
             }
-            View::Values if self.conventions.play == Play::Scoring => {
-                keys.push(LegendKey::bar("leads", self.heat_range(), |number| self.heat_color(number as f32)));
-            }
+            View::Values if self.conventions.play == Play::Scoring => keys.push(bar("leads")),
             View::Values => {
                 keys.extend((least == 0).then(|| LegendKey::swatch(VERMILION, &format!("0: {LOSES}"))));
-                keys.extend(
-                    (most > 0).then(|| LegendKey::bar("values", self.heat_range(), |n| self.heat_color(n as f32))),
-                );
+                keys.extend((most > 0).then(|| bar("values")));
             }
             View::Outcomes => {
-                let seen = OUTCOMES.into_iter().filter(|outcome| self.outcomes.contains(outcome));
-                keys.extend(seen.map(|outcome| LegendKey::swatch(outcome_color(outcome), meaning(outcome))));
+                keys = outcome_keys(&self.outcomes);
                 keys.extend(self.is_difference.then(|| LegendKey::swatch(VERMILION, "the games differ")));
             }
             View::PalaceNumbers => {
@@ -211,13 +209,7 @@ pub fn outcome_color(outcome: Option<Outcome>) -> Color {
     }
 }
 
-pub fn meaning(outcome: Option<Outcome>) -> &'static str {
-    match outcome {
-        Some(Outcome::P) => LOSES,
-        Some(Outcome::N) => "player to move wins (N)",
-        Some(Outcome::L) => "Left wins (L)",
-        Some(Outcome::R) => "Right wins (R)",
-        Some(Outcome::D) => "draw (D)",
-        None => "unknown",
-    }
+pub fn outcome_keys(seen: &[Option<Outcome>]) -> Vec<LegendKey> {
+    let seen = OUTCOMES.into_iter().filter(|(outcome, _)| seen.contains(outcome));
+    seen.map(|(outcome, meaning)| LegendKey::swatch(outcome_color(outcome), meaning)).collect()
 }

@@ -47,13 +47,10 @@ pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Resu
     values.draw_below(&mut picture, area);
     temperatures.draw_beside(&mut picture, area);
 
-    let wall_keys = Player::BOTH.map(|player| LegendKey::Line(wall_pen(player), format!("{}'s wall", player.name())));
-    let keys = wall_keys.into_iter().filter(|_| !mast.temperature.is_zero());
-    draw_legend(
-        &mut picture,
-        &keys.chain([LegendKey::Line(Pen::new(INK, 2.4), "mast".to_owned())]).collect::<Vec<_>>(),
-        0.0,
-    );
+    let wall_key = |player: Player| LegendKey::Line(wall_pen(player), format!("{}'s wall", player.name()));
+    let mut keys = if mast.temperature.is_zero() { Vec::new() } else { Player::BOTH.map(wall_key).into() };
+    keys.push(LegendKey::Line(Pen::new(INK, 2.4), "mast".to_owned()));
+    draw_legend(&mut picture, &keys, 0.0);
     let mut subtitle = format!("Thermograph: mean {}", label(&mast.value));
     if !mast.temperature.is_zero() {
         subtitle += &format!(", temperature {}", label(&mast.temperature));
@@ -93,7 +90,7 @@ fn ruler<'a>(
         let label = has_room(least).then(|| label(number)).filter(|label| has_room(label.len()));
         ticks.extend(label.map(|label| Tick { share, label }));
     }
-    Ruler { name: name.to_owned(), ticks }
+    Ruler::new(name, ticks)
 }
 
 /// The canonical form, with each distinct subgame drawn once.
@@ -105,9 +102,8 @@ pub fn tree(form: &GameValue, title: &str, sheet: Sheet, context: &Context) -> R
         let [left, right] = Player::BOTH.map(|p| Vec::from_iter(node.options(p).iter().map(|&to| &*labels[to])));
         let written = format!("{opening}{}|{}{closing}", left.join(","), right.join(","));
         let is_legible = written.len() <= LONGEST_LABEL && !left.contains(&"") && !right.contains(&"");
-        labels.push(
-            node.name().map(|name| name.write(Style::Text)).or(is_legible.then_some(written)).unwrap_or_default(),
-        );
+        let name = node.name().map(|name| name.write(Style::Text));
+        labels.push(name.or(is_legible.then_some(written)).unwrap_or_default());
     }
     // The game itself is listed last, and drawn first.
     let reversed = |index: usize| nodes.len() - 1 - index;

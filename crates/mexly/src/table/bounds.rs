@@ -39,18 +39,6 @@ impl From<RangeInclusive<u64>> for Extent {
     }
 }
 
-impl Extent {
-    pub(super) fn check(self) -> Result<()> {
-        match self {
-            Self::Range(first, last) if last < first => {
-                Err(Error::input(format!("the range {first}..{last} is empty"))
-                    .help(format!("did you mean {last}..{first}?")))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Bounds {
     pub fn up_to(to: impl Into<Vec<u64>>) -> Self {
         Self { to: to.into(), coordinates: Vec::new() }
@@ -124,9 +112,7 @@ fn items(text: &str) -> Result<Vec<&str>> {
 }
 
 fn parse_extent(text: &str, context: &Context) -> Result<Extent> {
-    let Some((first, last)) = text.split_once("..") else {
-        return parse_size(text, context).map(Extent::Fixed);
-    };
+    let Some((first, last)) = text.split_once("..") else { return parse_size(text, context).map(Extent::Fixed) };
     if first.trim().is_empty() || last.trim().is_empty() {
         return Err(Error::input(format!("the range {text} needs both its ends")).help("write it like 0..20"));
     }
@@ -148,10 +134,6 @@ pub(super) fn narrow(number: &Int, text: &str) -> Result<u64> {
 
 fn not_a_setting(rules: &Rules, word: &str) -> Error {
     let name = rules.coordinates.first().map_or("h", |coordinate| &coordinate.name);
-    Error::input(format!("expected NAME=VALUE or NAME=A..B, but found `{word}`")).help(message!(
-        "write {Bound} {} for a bound, or {}={} to set one coordinate",
-        word,
-        name,
-        word
-    ))
+    let help = message!("write {Bound} {} for a bound, or {}={} to set one coordinate", word, name, word);
+    Error::input(format!("expected NAME=VALUE or NAME=A..B, but found `{word}`")).help(help)
 }

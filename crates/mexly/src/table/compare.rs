@@ -2,7 +2,6 @@
 
 use mexly_context::{Cause, Context, Error, Result, message};
 use mexly_engine::Basis;
-use mexly_rules::Ruleset;
 
 use super::saved::SavedTable;
 use super::{Comparison, Difference, Reading, Table, Terms};
@@ -46,10 +45,9 @@ impl Table<'_> {
             match known.values.get(place) {
                 Some(expected) if *expected == term.value => agreeing += 1,
                 Some(expected) => {
-                    let position = self.layout.position(self.rules, term.numbers, context)?;
                     difference = Some(Difference {
                         index: known.offset.map_or(term.index, |offset| offset + place as i128),
-                        position: self.rules.format_position(&position.into()),
+                        position: self.show(&self.layout.position(self.rules, term.numbers, context)?),
                         computed: term.value.to_string(),
                         expected: expected.to_string(),
                     });

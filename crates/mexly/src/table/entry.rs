@@ -1,10 +1,10 @@
-//! What a table says of one position.
+//! What a table says of one position, and users' formulas that read it.
 
 use std::fmt;
 
-use mexly_context::{ByPlayer, Error};
+use mexly_context::{ByPlayer, Context, Control, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Rules, Ruleset};
+use mexly_rules::{Cond, Expr, Position, Rules, Ruleset};
 use mexly_solve::table::Cell;
 use mexly_solve::{Fate, Outcome};
 use mexly_values::GameValue;
@@ -47,13 +47,12 @@ impl TableRow<'_> {
     /// Says that this row cannot be what `wanted` describes, such as "a term of a sequence".
     pub(super) fn unfit(&self, rules: &Rules, wanted: &str) -> Error {
         let position = rules.format_position(&self.position.clone().into());
-        match &self.entry {
-            TableEntry::Unknown => Error::too_large(format!("position {position} could not be settled")),
-            TableEntry::Form(_) => {
-                Error::input(format!("position {position} has a game value, which cannot be {wanted}"))
-            }
-            entry => Error::input(format!("position {position} has the entry {entry}, which cannot be {wanted}")),
-        }
+        let held = match &self.entry {
+            TableEntry::Unknown => return Error::too_large(format!("position {position} could not be settled")),
+            TableEntry::Form(_) => "a game value".to_owned(),
+            entry => format!("the entry {entry}"),
+        };
+        Error::input(format!("position {position} has {held}, which cannot be {wanted}"))
     }
 }
 
@@ -67,5 +66,50 @@ impl fmt::Display for TableEntry {
             Self::Stops(ByPlayer([left, right])) => write!(out, "{left}, {right}"),
             Self::Form(form) => form.fmt(out),
         }
+    }
+}
+
+/// A user's condition or expression about a row, in which `value` names its entry.
+#[derive(Clone)]
+pub(super) struct RowFormula<T> {
+    compiled: mexly_rules::Formula<T>,
+    pub reads_value: bool,
+    pub text: String,
+}
+
+impl<T> RowFormula<T> {
+    pub fn term(&self) -> &T {
+        &self.compiled.term
+    }
+
+    fn value_in(&self, rules: &Rules, row: &TableRow<'_>) -> Result<[Int; 1]> {
+        Ok([match &row.entry {
+            _ if !self.reads_value => Int::ZERO,
+            TableEntry::Number(number) => (*number).into(),
+            TableEntry::Stops(stops) => stops[Player::Left].clone(),
+            _ => return Err(row.unfit(rules, "read as the number `value`")),
+        }])
+    }
+}
+
+impl RowFormula<Cond> {
+    pub fn condition(rules: &Rules, text: &str, context: &Context) -> Result<Self> {
+        let compiled = rules.compile_condition(text, context.name(Control::Filter), &["value"], context)?;
+        Ok(Self { reads_value: compiled.reads(0), compiled, text: text.to_owned() })
+    }
+
+    pub fn holds(&self, rules: &Rules, row: &TableRow<'_>, context: &Context) -> Result<bool> {
+        self.compiled.holds(rules, row.position, &self.value_in(rules, row)?, context)
+    }
+}
+
+impl RowFormula<Expr> {
+    pub fn expression(rules: &Rules, text: &str, origin: &str, context: &Context) -> Result<Self> {
+        let compiled = rules.compile_expression(text, origin, &["value"], context)?;
+        Ok(Self { reads_value: compiled.reads(0), compiled, text: text.to_owned() })
+    }
+
+    pub fn evaluate(&self, rules: &Rules, row: &TableRow<'_>, context: &Context) -> Result<Int> {
+        self.compiled.value(rules, row.position, &self.value_in(rules, row)?, context)
     }
 }

@@ -90,9 +90,8 @@ impl Heaps {
     /// Refuses a count by search that has too many sums to try.
     pub(super) fn check_searchable(self, choices: usize, context: &Context) -> Result<()> {
         if (Self { unordered: true, ..self }).sums(&choices.into(), context)? > MOST_SEARCHED.into() {
-            return Err(Error::too_large(format!(
-                "without Grundy values each sum is searched, and there are more than {MOST_SEARCHED} different ones"
-            )));
+            let many = format!("there are more than {MOST_SEARCHED} different ones");
+            return Err(Error::too_large(format!("without Grundy values each sum is searched, and {many}")));
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Which positions a table covers in one game.
 
-use mexly_context::{Context, Error, Result, message};
+use mexly_context::{ByPlayer, Context, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_rules::{Evaluator, Node, Position, Rules};
-use mexly_solve::table::{Axis, Region};
+use mexly_solve::Fate;
+use mexly_solve::table::{Axis, Cell, Cells, Region};
 
 use super::bounds::{Bounds, Extent, check_heap_count, find_coordinate, narrow};
 
@@ -41,7 +42,11 @@ impl Layout {
         check_heap_count(bounds.to.len())?;
         for (name, own) in &bounds.coordinates {
             check_heap_count(own.len())?;
-            own.iter().try_for_each(|extent| extent.check())?;
+            let is_empty = |extent: &&Extent| matches!(extent, Extent::Range(first, last) if last < first);
+            if let Some(Extent::Range(first, last)) = own.iter().find(is_empty) {
+                let help = format!("did you mean {last}..{first}?");
+                return Err(Error::input(format!("the range {first}..{last} is empty")).help(help));
+            }
             let was_set = match (find_coordinate(rules, name, "VALUE")?, &own[..]) {
                 (Some(index), &[extent]) => extents[index].replace(extent).is_some(),
                 (Some(_), _) => return Err(Error::input(format!("the coordinate {name} takes one number or range"))),
@@ -170,6 +175,57 @@ fn spread(bounds: &[u64], open: &[&str], has_row: bool) -> Result<Vec<u64>> {
                 [_] => message!("to count sums of several heaps, use {HeapCount}"),
                 _ => "give one bound for all, or one for each; NAME=A..B sets any coordinate".into(),
             }))
+        }
+    }
+}
+
+/// Pairs a kernel's stream of cells with their coordinates.
+pub(crate) struct Cursor<'a> {
+    runs: &'a [RunningAxis],
+    /// The value of each run at the next cell.
+    numbers: Vec<u64>,
+    skips_wins: bool,
+}
+
+impl<'a> Cursor<'a> {
+    /// With `skips_wins`, N-positions that come packed in bits are passed over, a word at a time.
+    pub fn new(layout: &'a Layout, skips_wins: bool) -> Self {
+        Self { runs: &layout.runs, numbers: layout.first_numbers(), skips_wins }
+    }
+
+    pub fn visit(&mut self, cells: Cells<'_>, mut visit: impl FnMut(&[u64], &Cell) -> Result<()>) -> Result<()> {
+        let skips_wins = self.skips_wins;
+        let mut step = |cell: &Cell| visit(&self.numbers, cell).map(|()| self.advance(1));
+        match cells {
+            Cells::General(cells) => cells.iter().try_for_each(step),
+            Cells::Losing { words, len } if skips_wins => {
+                let losing = Cell::Fates(ByPlayer::both(Fate::Lose));
+                let mut reached = 0;
+                for (start, mut word) in (0..).step_by(64).zip(words.iter().copied()) {
+                    while word != 0 {
+                        let index = start + u64::from(word.trailing_zeros());
+                        self.advance(index - reached);
+                        visit(&self.numbers, &losing)?;
+                        (reached, word) = (index, word & (word - 1));
+                    }
+                }
+                self.advance(len as u64 - reached);
+                Ok(())
+            }
+            _ => cells.iter().try_for_each(|cell| step(&cell)),
+        }
+    }
+
+    #[inline]
+    pub fn advance(&mut self, mut cells: u64) {
+        for (number, run) in self.numbers.iter_mut().zip(self.runs).rev() {
+            if cells <= run.last - *number {
+                *number += cells;
+                return;
+            }
+            let offset = u128::from(*number - run.first) + u128::from(cells);
+            *number = run.first + (offset % run.count()) as u64;
+            cells = (offset / run.count()) as u64;
         }
     }
 }

@@ -82,21 +82,15 @@ impl<'a> Lines<'a> {
     pub fn obstacle(&self) -> Result<Option<String>> {
         let Some(Cut { run, may_move }) = self.cut else { return Ok(None) };
         let layout = &self.table.layout;
-        let fixed =
-            layout.runs.iter().zip(&self.line[..run]).map(|(&run, at)| format!("{} = {at}", layout.name_of(run)));
-        let (line, name) = (Vec::from_iter(fixed).join(", "), layout.name_of(layout.runs[run]));
+        let fixed = layout.runs.iter().zip(&self.line[..run]);
+        let line = Vec::from_iter(fixed.map(|(&run, at)| format!("{} = {at}", layout.name_of(run)))).join(", ");
+        let (name, last) = (layout.name_of(layout.runs[run]), layout.runs[run].last);
         if may_move {
-            let last = layout.runs[run].last;
             return Ok(Some(format!("the sequence stops at {line}, where {name} > {last} may give the next term")));
         }
-        Err(Error::input(format!(
-            "the positions with {line} may give endlessly many terms, so no later one has an index"
-        ))
-        .help(message!(
-            "bound {} in {Filter}, by a number or by the coordinates before it, or fix it as in {}=3",
-            name,
-            name
-        )))
+        let message = format!("the positions with {line} may give endlessly many terms, so no later one has an index");
+        let how = format!("by a number or by the coordinates before it, or fix it as in {name}=3");
+        Err(Error::input(message).help(message!("bound {} in {Filter}, {}", name, how)))
     }
 
     fn leave_line(&mut self, context: &Context) -> Result<()> {

@@ -16,11 +16,8 @@
 mod bounds;
 mod compare;
 mod comparison;
-mod cursor;
 mod entry;
 mod filter;
-mod forms;
-mod formula;
 mod heaps;
 mod layout;
 mod lines;
@@ -30,24 +27,23 @@ mod saved;
 mod sequence;
 pub(crate) mod spreadsheet;
 mod summary;
-mod sums;
 mod terms;
 mod write;
 
 use mexly_context::{Context, Error, Result, message};
 use mexly_engine::Basis;
 pub use mexly_engine::Summary;
-use mexly_rules::{Cond, Conventions, Play, Rules};
+use mexly_rules::{Cond, Conventions, Play, Position, Rules, Ruleset};
 use mexly_solve::ValueKind;
 
 pub(crate) use self::bounds::rules_of;
 pub use self::bounds::{Bounds, Extent};
 pub use self::comparison::{Comparison, Difference};
-pub(crate) use self::cursor::Cursor;
+use self::entry::RowFormula;
 pub(crate) use self::entry::outcome_of;
 pub use self::entry::{TableEntry, TableRow};
-use self::formula::RowFormula;
 pub use self::heaps::Heaps;
+pub(crate) use self::layout::Cursor;
 pub use self::layout::{Layout, RunningAxis};
 pub use self::rows::Rows;
 pub use self::sequence::Reading;
@@ -131,19 +127,17 @@ impl<'a> Table<'a> {
                 .help(message!("choose by the number itself, as in {Filter} 'value < 5'")));
         }
         let condition = request.condition.as_deref().map(|text| RowFormula::condition(rules, text, context));
-        Ok(Self {
-            game,
-            rules,
-            layout: Layout::new(rules, &request.bounds, context)?,
-            column: request.column,
-            content: Content::of(request.column, game.ruleset().conventions())?,
-            p_positions: request.p_positions,
-            condition: condition.transpose()?,
-        })
+        let (layout, column) = (Layout::new(rules, &request.bounds, context)?, request.column);
+        let (content, condition) = (Content::of(column, game.ruleset().conventions())?, condition.transpose()?);
+        Ok(Self { game, rules, layout, column, content, p_positions: request.p_positions, condition })
     }
 
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    fn show(&self, position: &Position) -> String {
+        self.rules.format_position(&position.clone().into())
     }
 
     fn is_filtered(&self) -> bool {

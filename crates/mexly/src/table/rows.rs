@@ -1,15 +1,19 @@
 //! The listed positions of a table, one at a time.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use mexly_context::{Context, Result};
-use mexly_engine::{Basis, CellStream, RowsQuery};
+use mexly_engine::{Basis, CellStream, FormQuery, RowsQuery};
+use mexly_rules::{Ruleset, Sum};
+use mexly_solve::search::{Checkpointed, Solver};
 use mexly_solve::table::{Quantity, Tally};
+use mexly_solve::values::FormSearch;
+use mexly_solve::{Outcome, ValueKind};
+use mexly_values::GameValue;
 
-use super::filter::{RowFilter, RowSink, Visit};
+use super::filter::{RowFilter, RowSink, RunningTotals, Visit};
 use super::row_tally::RowTally;
-use super::sums::RunningTotals;
-use super::{Content, Table, TableReport};
+use super::{Content, Table, TableEntry, TableReport, TableRow};
 
 /// The search remembers every position, with its form.
 const LEAST_BYTES_PER_FORM: u128 = 32;
@@ -47,6 +51,48 @@ impl Table<'_> {
         };
         RowsQuery { rules: self.rules, region: &self.layout.region, quantity, context }
     }
+
+    /// Returns the name of the method. A position that has no form gets its outcome.
+    fn search_forms(&self, offer: &mut Visit<'_>, context: &Context) -> Result<String> {
+        self.game.session().claim_checkpoint(self.rules, context)?;
+        let region = &self.layout.region;
+        let mut list = |forms: &mut Checkpointed<'_, FormSearch>, solver: &mut Checkpointed<'_, Solver<'_>>| {
+            for (done, position) in (0..).zip(region.positions(self.rules, context)) {
+                context.advance("values", done, region.cell_count().try_into().ok())?;
+                let sum = Sum::from(position?);
+                let position = &sum.parts[0].position;
+                let mut outcome = || solver.ask(|solver, context| solver.fates(&sum, context)).map(Outcome::from_fates);
+                let entry = match self.rules.exists(position, context)? {
+                    false if self.is_filtered() => continue,
+                    false => TableEntry::Absent,
+                    true if self.p_positions && outcome()?.is_some_and(|outcome| outcome != Outcome::P) => continue,
+                    true => match forms.ask(|search, context| self.form(&sum, search, context))? {
+                        Some(form) => TableEntry::Form(form),
+                        None => outcome()?.map_or(TableEntry::Unknown, TableEntry::Outcome),
+                    },
+                };
+                offer(TableRow { position, entry, outcome: None })?;
+            }
+            Ok("search of canonical forms".to_owned())
+        };
+        Checkpointed::run(FormSearch::default(), context, |forms| {
+            Checkpointed::run(Solver::new(self.rules), context, |solver| list(forms, solver))
+        })
+    }
+
+    /// `None` if play can go on for ever, or if it is a scoring game that is not guaranteed.
+    fn form(&self, position: &Sum, search: &mut FormSearch, context: &Context) -> Result<Option<GameValue>> {
+        let (game, FormSearch { valuer, values, forms }) = (self.rules, search);
+        if ValueKind::of(game.conventions()) == ValueKind::Score {
+            forms.set_context(context);
+            let form = valuer.form(game, position, forms)?.filter(|&form| forms.is_guaranteed(form));
+            return form.map(|form| forms.export(form)).transpose();
+        }
+        values.set_context(context);
+        let (is_reduced, store) = (self.content == Content::Reduced, &RefCell::new((&mut *values, valuer)));
+        let query = FormQuery { game, position, is_reduced, store, context };
+        self.game.session().form(query)?.value.map(|value| values.export(value)).transpose()
+    }
 }
 
 impl<'r> Rows<'r> {
@@ -61,6 +107,10 @@ impl<'r> Rows<'r> {
     /// Visits the listed positions in order. A table without a filter has its absent rows too.
     pub fn for_each(&self, visit: &mut Visit<'_>) -> Result<TableReport> {
         self.send(RowSink::Visit(&mut |row| visit(row)))
+    }
+
+    pub(super) fn for_each_present(&self, mut visit: impl FnMut(TableRow<'_>) -> Result<()>) -> Result<TableReport> {
+        self.for_each(&mut |row| if row.entry == TableEntry::Absent { Ok(()) } else { visit(row) })
     }
 
     pub(super) fn add_to(&self, sums: &mut RunningTotals) -> Result<TableReport> {

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use mexly_context::{Context, Error, LINE_ENDS, Result, message};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Ruleset};
+use mexly_rules::Position;
 use mexly_solve::Outcome;
 
 use super::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
@@ -29,20 +29,15 @@ impl<'a> SavedColumns<'a> {
     fn new(table: &Table<'_>, line: &'a str) -> Option<Self> {
         let heading = Heading::new(line);
         let names = &heading.names;
-        let find = |name: &str| {
-            names
-                .iter()
-                .position(|own| *own == name)
-                .or_else(|| names.iter().position(|own| own.eq_ignore_ascii_case(name)))
-        };
+        let loosely = |name: &str| names.iter().position(|own| own.eq_ignore_ascii_case(name));
+        let find = |name: &str| names.iter().position(|own| *own == name).or_else(|| loosely(name));
         let entry = match find("left_stop").zip(find("right_stop")) {
             Some(stops) => <[_; 2]>::from(stops).into(),
             None => vec![names.iter().rposition(|name| names_an_entry(name))?],
         };
         let (own, declared) = (table.column_names(), &table.layout.declared);
-        let named = Vec::from_iter(
-            own[..declared.len()].iter().filter_map(|name| find(name)).filter(|column| !entry.contains(column)),
-        );
+        let named = own[..declared.len()].iter().filter_map(|name| find(name));
+        let named = Vec::from_iter(named.filter(|column| !entry.contains(column)));
         let others = (0..names.len()).filter(|&column| !names[column].is_empty() && !entry.contains(&column));
         let columns = if named.is_empty() { others.collect() } else { named };
         if columns.len() != declared.len() {
@@ -59,11 +54,8 @@ impl SavedTable {
     pub fn parse(table: &Table<'_>, text: &str, context: &Context) -> Result<Option<Self>> {
         let is_blank = |line: &str| line.chars().all(|letter| letter.is_whitespace() || ",;\"".contains(letter));
         let mut lines = text.split(LINE_ENDS).map(without_comment).filter(|line| !is_blank(line));
-        let heading = lines
-            .by_ref()
-            .take_while(|line| line.contains(char::is_alphabetic))
-            .take(100)
-            .find_map(|line| SavedColumns::new(table, line));
+        let titles = lines.by_ref().take_while(|line| line.contains(char::is_alphabetic));
+        let heading = titles.take(100).find_map(|line| SavedColumns::new(table, line));
         let Some(SavedColumns { heading, coordinates, entry }) = heading else { return Ok(None) };
         let (mut entries, mut ticker) = (HashMap::default(), context.ticker());
         let bytes_each = 3 * size_of::<(Position, String)>() + coordinates.len() * size_of::<Int>();
@@ -71,9 +63,8 @@ impl SavedTable {
             ticker.tick()?;
             context.check_memory((2 * text.len() + entries.len() * bytes_each) as u128)?;
             let refuse = |fault: &str, part| Error::input(fault).at(span_in(text, part));
-            let fields = heading
-                .fields(line)
-                .ok_or_else(|| refuse("this row does not have the columns of the heading", line))?;
+            let misfit = || refuse("this row does not have the columns of the heading", line);
+            let fields = heading.fields(line).ok_or_else(misfit)?;
             let number = |&column: &usize| {
                 integer(fields[column]).ok_or_else(|| refuse("expected a whole number here", fields[column]))
             };
@@ -159,29 +150,23 @@ impl Table<'_> {
         let mut ticker = context.ticker();
         for (position, expected) in saved.entries.iter().filter(|(_, entry)| self.p_positions && is_losing(entry)) {
             ticker.tick()?;
-            if first.as_ref().is_none_or(|(least, ..)| position < least)
-                && self.would_list_if_lost(position, context)?
-            {
+            let is_least = first.as_ref().is_none_or(|(least, ..)| position < least);
+            if is_least && self.would_list_if_lost(position, context)? {
                 first = Some((position.clone(), "no P-position".into(), expected.clone()));
             }
         }
         let Some((position, computed, expected)) = first else {
             if agreeing.is_empty() {
-                return Err(
-                    Error::input("the table and the saved one have no position in common").help("widen the table")
-                );
+                let message = "the table and the saved one have no position in common";
+                return Err(Error::input(message).help("widen the table"));
             }
             let (agreeing, unreached) = (agreeing.len(), saved.entries.len());
             return Ok(Comparison { agreeing, difference: None, unreached, basis: report.basis });
         };
         let agreeing = agreeing.iter().filter(|&earlier| *earlier < position).count();
-        let index = if self.is_indexed_by_heap() {
-            i128::try_from(&position[self.layout.runs[0].axis]).unwrap_or_default()
-        } else {
-            agreeing as i128
-        };
-        let position = self.rules.format_position(&position.into());
-        let difference = Some(Difference { index, position, computed, expected });
+        let heap = self.is_indexed_by_heap().then(|| &position[self.layout.runs[0].axis]);
+        let index = heap.map_or(agreeing as i128, |heap| i128::try_from(heap).unwrap_or_default());
+        let difference = Some(Difference { index, position: self.show(&position), computed, expected });
         Ok(Comparison { agreeing, difference, unreached: 0, basis: report.basis })
     }
 

@@ -6,7 +6,7 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_solve::Outcome;
 
-use super::formula::RowFormula;
+use super::entry::RowFormula;
 use super::lines::Lines;
 use super::{Table, TableEntry, TableReport, TableRow};
 
@@ -45,11 +45,8 @@ impl Table<'_> {
         visit: &mut dyn FnMut(Term<'_>) -> Result<()>,
     ) -> Result<TableReport> {
         let (rules, runs) = (self.rules, &self.layout.runs);
-        let formula = reading
-            .term
-            .as_deref()
-            .map(|text| RowFormula::expression(rules, text, context.name(Control::Term), context));
-        let formula = formula.transpose()?;
+        let compile = |text| RowFormula::expression(rules, text, context.name(Control::Term), context);
+        let formula = reading.term.as_deref().map(compile).transpose()?;
         if formula.is_none() && self.p_positions && runs.len() != 1 {
             let name = self.layout.names.first().map_or("x", String::as_str);
             return Err(Error::input("each of these P-positions has several numbers, and a term is one")
@@ -127,10 +124,8 @@ impl Table<'_> {
         })?;
         for (sum, diagonal) in (0..).zip(triangle) {
             context.check()?;
-            for (i, value) in (0..).zip(diagonal) {
-                value.map_or(Ok(()), |value| {
-                    emit(value, &[runs[0].first + i, runs[1].first + (sum - i)], report.basis)
-                })?;
+            for (i, value) in (0..).zip(diagonal).filter_map(|(i, value)| Some((i, value?))) {
+                emit(value, &[runs[0].first + i, runs[1].first + (sum - i)], report.basis)?;
             }
         }
         Ok(TableReport { shortfall, ..report })

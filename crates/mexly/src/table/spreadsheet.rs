@@ -60,21 +60,10 @@ pub(crate) fn integer(word: &str) -> Option<Int> {
 
 /// Whether a column of this name says who wins, or gives the value.
 pub(crate) fn names_an_entry(name: &str) -> bool {
-    const NAMES: [&str; 10] = [
-        "value",
-        "outcome",
-        "grundy",
-        "grundyvalue",
-        "grundynumber",
-        "nimvalue",
-        "nimber",
-        "sg",
-        "sgvalue",
-        "spraguegrundy",
-    ];
-    let letters: String = name.chars().filter(|letter| letter.is_alphabetic() || *letter == '_').collect();
+    const NAMES: &str = "value outcome grundy grundyvalue grundynumber nimvalue nimber sg sgvalue spraguegrundy";
+    let letters = String::from_iter(name.chars().filter(|letter| letter.is_alphabetic())).to_lowercase();
     // `value_` is a coordinate that mexly has renamed.
-    !name.ends_with('_') && NAMES.contains(&letters.to_lowercase().replace('_', "").trim_end_matches('s'))
+    !name.ends_with('_') && NAMES.split(' ').any(|known| known == letters.trim_end_matches('s'))
 }
 
 /// Whether a column of this name only numbers the rows.
@@ -96,9 +85,8 @@ fn split(line: &str, separator: Option<char>) -> Vec<&str> {
         !is_quoted && depth == 0 && separator.map_or(letter.is_whitespace(), |mark| letter == mark)
     };
     let fields = line.split(is_separator).filter(|field| separator.is_some() || !field.is_empty());
-    fields
-        .map(|field| field.trim_matches(|letter: char| letter.is_whitespace() || "\"'\u{feff}".contains(letter)))
-        .collect()
+    let is_padding = |letter: char| letter.is_whitespace() || "\"'\u{feff}".contains(letter);
+    fields.map(|field| field.trim_matches(is_padding)).collect()
 }
 
 /// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, starts no comment: it stands where a number should be.

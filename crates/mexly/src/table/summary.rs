@@ -12,8 +12,8 @@ use mexly_solve::Outcome;
 use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
 
-use super::formula::RowFormula;
-use super::sums::RunningTotals;
+use super::entry::RowFormula;
+use super::filter::RunningTotals;
 use super::{Content, Format, Heaps, Rows, Table, TableEntry, guard_field};
 
 impl Table<'_> {
@@ -22,9 +22,8 @@ impl Table<'_> {
         if self.has_forms() {
             return Table { content: Content::Outcomes, ..self.clone() }.summary(sum, context);
         }
-        let sum = sum
-            .map(|text| RowFormula::expression(self.rules, text, context.name(Control::Sum), context))
-            .transpose()?;
+        let origin = context.name(Control::Sum);
+        let sum = sum.map(|text| RowFormula::expression(self.rules, text, origin, context)).transpose()?;
         let add_up = |cells: CellStream<'_>| match sum.is_some() || self.condition.is_some() || self.has_stops() {
             true => self.add_up_rows(Rows::new(self, Some(cells), context), sum.as_ref()),
             false => self.totals(&cells, context),
@@ -43,12 +42,8 @@ impl Table<'_> {
     ) -> TotalsQuery<'a> {
         let condition = self.condition.as_ref();
         let reads_value = condition.is_some_and(|own| own.reads_value) || sum.is_some_and(|own| own.reads_value);
-        let count = CountQuery {
-            region: &self.layout.region,
-            filter: condition.map(RowFormula::term),
-            p_positions_only: self.p_positions,
-            sum: sum.map(RowFormula::term),
-        };
+        let (region, filter) = (&self.layout.region, condition.map(RowFormula::term));
+        let count = CountQuery { region, filter, p_positions_only: self.p_positions, sum: sum.map(RowFormula::term) };
         let (count, has_formula) = ((!reads_value).then_some(count), condition.is_some() || sum.is_some());
         TotalsQuery { rows: self.rows_query(context), count, by_value: false, has_formula, add_up }
     }

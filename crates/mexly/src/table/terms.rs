@@ -24,9 +24,8 @@ struct TermLine {
 impl Terms {
     /// Lines that each hold an index and a term are a b-file. Anything else is a list of terms.
     pub fn parse(text: &str, origin: &str, context: &Context) -> Result<Self> {
-        lines(text, context)
-            .and_then(|(columns, lines)| Self::of_lines(columns, lines, origin))
-            .map_err(|error| error.in_text(origin, text))
+        let terms = lines(text, context).and_then(|(columns, lines)| Self::of_lines(columns, lines, origin));
+        terms.map_err(|error| error.in_text(origin, text))
     }
 
     fn of_lines(columns: usize, lines: Vec<TermLine>, origin: &str) -> Result<Self> {
@@ -71,21 +70,16 @@ fn lines(text: &str, context: &Context) -> Result<(usize, Vec<TermLine>)> {
         };
         let words: Vec<(&str, Option<Int>)> = words.map(read).collect::<Result<_>>()?;
         let Some((first, _)) = words.first() else { continue };
-        if lines.is_empty()
-            && first.starts_with(char::is_alphabetic)
-            && words.iter().all(|(_, number)| number.is_none())
-        {
+        let is_text = first.starts_with(char::is_alphabetic) && words.iter().all(|(_, number)| number.is_none());
+        if lines.is_empty() && is_text {
             heading = line;
             continue;
         } else if lines.is_empty() {
             columns = column_count(heading, line);
         }
+        let fault = || Error::input(format!("expected a whole number of at most {MOST_DIGITS} digits here"));
         let number = |(word, number): (_, Option<Int>)| {
-            number.ok_or_else(|| {
-                Error::input(format!("expected a whole number of at most {MOST_DIGITS} digits here"))
-                    .at(span_of(word))
-                    .help("a line that starts with # is a comment")
-            })
+            number.ok_or_else(|| fault().at(span_of(word)).help("a line that starts with # is a comment"))
         };
         lines.push(TermLine { numbers: words.into_iter().map(number).collect::<Result<_>>()?, span: span_of(line) });
     }
@@ -110,11 +104,10 @@ fn column_count(heading: &str, first_row: &str) -> usize {
         |line: &str| line.replace("\t\t", "\t").trim_end_matches([',', ';', '\t', ' ']).split([',', ';', '\t']).count();
     let named = width(heading);
     let words: Vec<&str> = heading.split_whitespace().collect();
+    let count = words.len();
     match words[..] {
-        [_, .., "value" | "outcome"] if named == 1 && first_row.split_whitespace().count() == words.len() => {
-            words.len()
-        }
-        _ if words.len() > 1 && !first_row.contains([',', ';', '\t']) => 0,
+        [_, .., "value" | "outcome"] if named == 1 && first_row.split_whitespace().count() == count => count,
+        _ if count > 1 && !first_row.contains([',', ';', '\t']) => 0,
         _ if width(first_row) <= named => named,
         _ => 0,
     }

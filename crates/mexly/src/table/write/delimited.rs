@@ -40,10 +40,7 @@ pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write)
     };
     writer.write_record(table.record_names()).map_err(cause).map_err(failed)?;
     let mut record = csv::ByteRecord::new();
-    let report = rows.for_each(&mut |row| {
-        if row.entry == TableEntry::Absent {
-            return Ok(());
-        }
+    let report = rows.for_each_present(|row| {
         record.clear();
         let filled = for_each_field(table, &row, |field| {
             record.push_field(guard_field(field.unwrap_or_default()).as_bytes());
@@ -58,10 +55,7 @@ pub(super) fn write_csv(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write)
 pub(super) fn write_json(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     write!(out, "{{\"columns\":{},\"rows\":[", json!(table.record_names())).map_err(failed)?;
     let (mut line, mut opening) = (Vec::new(), "\n[");
-    let report = rows.for_each(&mut |row| {
-        if row.entry == TableEntry::Absent {
-            return Ok(());
-        }
+    let report = rows.for_each_present(|row| {
         line.clear();
         let filled = for_each_field(table, &row, |field| {
             line.extend(std::mem::replace(&mut opening, ",").bytes());

@@ -19,15 +19,9 @@ const GAP: usize = 120;
 
 pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
     let (layout, context, grid) = (&table.layout, rows.context, table.grid());
-    let mut pages = Pages {
-        out,
-        context,
-        labels: if grid.is_some() { 1 } else { layout.names.len() },
-        repeats_labels: grid.is_some(),
-        heading: Vec::new(),
-        lines: Vec::new(),
-        line_width: None,
-    };
+    let (labels, repeats_labels) = if grid.is_some() { (1, true) } else { (layout.names.len(), false) };
+    let (heading, lines) = Default::default();
+    let mut pages = Pages { out, context, labels, repeats_labels, heading, lines, line_width: None };
     let mut cells = Vec::new();
     let report = if let Some([down, across]) = grid {
         context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * LatexCell::USUAL_BYTES))?;
@@ -39,11 +33,8 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             if row.position[across.axis] == first {
                 cells.push(LatexCell::plain(&row.position[down.axis]));
             }
-            cells.push(if row.entry == TableEntry::Absent {
-                LatexCell::plain("")
-            } else {
-                LatexCell::plain(&row.entry)
-            });
+            let is_absent = row.entry == TableEntry::Absent;
+            cells.push(if is_absent { LatexCell::plain("") } else { LatexCell::plain(&row.entry) });
             if row.position[across.axis] == last { pages.add(std::mem::take(&mut cells)) } else { Ok(()) }
         })
     } else {
@@ -57,11 +48,9 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
                 entry => cells.extend(table.entry_fields(entry).iter().map(LatexCell::plain)),
             }
             if cells.iter().any(LatexCell::is_too_wide) {
-                let position = mexly_rules::Ruleset::format_position(table.rules, &row.position.clone().into());
-                return Err(Error::too_large(format!(
-                    "the value of position {position} has a part that is wider than a page"
-                ))
-                .help("write the table as text or CSV"));
+                let position = table.show(row.position);
+                let message = format!("the value of position {position} has a part that is wider than a page");
+                return Err(Error::too_large(message).help("write the table as text or CSV"));
             }
             pages.add(std::mem::take(&mut cells))
         })

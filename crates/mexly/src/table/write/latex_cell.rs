@@ -34,13 +34,8 @@ impl LatexCell {
             pieces.extend((!pieces.is_empty()).then(|| (" $\\backslash$ ".to_owned(), 120)));
             for letter in name.split_inclusive(|_| true) {
                 let text = if name.len() == 1 && letter != "_" { format!("${name}$") } else { latex_name(letter) };
-                let width = if text.contains("[U+") {
-                    600
-                } else if name.len() == 1 {
-                    110
-                } else {
-                    text_width(letter)
-                };
+                let usual = if name.len() == 1 { 110 } else { text_width(letter) };
+                let width = if text.contains("[U+") { 600 } else { usual };
                 pieces.push((text, width));
             }
         }

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 
 use mexly_context::Result;
 use mexly_numbers::Int;
-use mexly_rules::Ruleset;
 
 use super::sink::failed;
-use crate::table::{Rows, Table, TableEntry, TableReport};
+use crate::table::{Rows, Table, TableReport};
 
 /// Fields are held back, to learn their widths, until there are this many bytes of them.
 const HELD_BYTES: usize = 1 << 16;
@@ -36,12 +35,9 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             let heading = if layout.names.len() == 1 { &table.column_names()[0] } else { "position" };
             page.add_line(heading, table.entry_names()).map_err(failed)?;
         }
-        rows.for_each(&mut |row| {
-            if row.entry == TableEntry::Absent {
-                return Ok(());
-            }
+        rows.for_each_present(|row| {
             let fields = if is_bare { Vec::new() } else { table.entry_fields(&row.entry) };
-            page.add_line(&table.rules.format_position(&row.position.clone().into()), &fields).map_err(failed)
+            page.add_line(&table.show(row.position), &fields).map_err(failed)
         })
     };
     // The rows that were reached before a limit are still worth seeing.

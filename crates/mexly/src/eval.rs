@@ -1,4 +1,4 @@
-//! The positions of games as operands of the calculator.
+//! The calculator, with the positions of games as values.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -9,7 +9,9 @@ use mexly_engine::FormQuery;
 use mexly_rules::{RulesSource, Sum};
 use mexly_solve::values::Valuer;
 use mexly_solve::{Fate, ValueKind};
+pub use mexly_values::calculator::{Calculator, Reply};
 use mexly_values::calculator::{Function, Games, Operand};
+pub use mexly_values::{Corner, GameValue, Style, Thermograph};
 use mexly_values::{ScoringForms, Value, Values};
 
 use crate::memory::beside;
@@ -34,8 +36,24 @@ impl Default for CalculatorSettings {
     }
 }
 
+/// A calculator in which the positions of games are values too.
+///
+/// ```
+/// use mexly::{Context, eval};
+///
+/// let (mut calculator, context) = (eval::calculator(eval::CalculatorSettings::default()), Context::default());
+/// calculator.evaluate("x = golden_nugget(8) + nim(2)", &context)?;
+/// assert_eq!(calculator.evaluate("temperature(x)", &context)?.text, "1/4");
+/// # Ok::<(), mexly::Error>(())
+/// ```
+pub fn calculator(options: CalculatorSettings) -> Calculator {
+    let scoring = options.scoring;
+    Calculator::new(Box::new(Positions { options, ..Positions::default() }), scoring)
+}
+
 /// The games and the positions that lines have named.
-pub struct Positions {
+#[derive(Default)]
+struct Positions {
     options: CalculatorSettings,
     games: Vec<(Game, Valuer)>,
     /// By the name as it was typed, and for a game from outside the catalog also by its rules: a file may change.
@@ -45,11 +63,6 @@ pub struct Positions {
 }
 
 impl Positions {
-    pub fn new(options: CalculatorSettings) -> Self {
-        let (games, game_places, positions, position_places) = Default::default();
-        Self { options, games, game_places, positions, position_places }
-    }
-
     fn open(&mut self, name: &str, context: &Context) -> Result<usize> {
         if let Some(&place) = self.game_places.get(&(name.to_owned(), None)) {
             return Ok(place);
