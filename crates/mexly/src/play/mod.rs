@@ -109,7 +109,9 @@ impl<'a> Match<'a> {
         }
         let find = |to: &Sum| {
             context.check()?;
-            let found = choices.iter().find(|choice| is_same(&choice.to, to));
+            // Two orders of one sum may be choices with different scores.
+            let alike = choices.iter().filter(|choice| is_same(&choice.to, to));
+            let found = alike.max_by_key(|choice| (choice.to == *to, &choice.score));
             found.cloned().ok_or_else(|| Error::input("that position is not one of the options"))
         };
         wanted.iter().map(find).collect()

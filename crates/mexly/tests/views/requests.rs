@@ -56,6 +56,16 @@ fn moves_and_blocks_are_given_as_positions() {
 }
 
 #[test]
+fn each_order_of_a_sum_keeps_its_own_score() {
+    let game = game("game cut(n); play scoring; move (k) + (n - k) score k for k in 1..n - 1");
+    let (play, context) = (Match { game: &game, person: Player::Left }, Context::default());
+    let turn = play.start(game.position([3], &context).unwrap(), false, &context).unwrap().turn;
+    let choices = play.choices(&turn, &context).unwrap();
+    let said = choices.iter().map(|choice| play.move_to(&turn, &choice.to, &context).unwrap().lines.remove(0));
+    assert_eq!(Vec::from_iter(said), ["You move to 1 + 2, and score 1.", "You move to 2 + 1, and score 2."]);
+}
+
+#[test]
 fn the_last_few_games_keep_their_proofs() {
     let games = RecentGames::default();
     let open = |name: &str, no_theorems| {
