@@ -109,7 +109,7 @@ fn each_kind_of_large_work_is_stopped() {
         "solve 'game g(n); move (n - k) for k in {2^i for i in 0..n}' 1000000",
         "solve 'game g(n); move (n - k) for k in {k^3 for k in 1..4000000}' 10",
         "solve 'game g(n); move (n - k) for k in {i*j for i in 1..10^5, j in 1..10^5 + n}' 3",
-        "solve 'game g(n); move (a) + (n - k - a) for k in {-10^12, 2}, a in 0..n - k' 3000",
+        "solve 'game g(n); move (a) + (n - k - a) for k in {-10^12, 2}, a in 0..n - k repeats' 3000",
         "solve 'game g(x, y); move (x - k, y + k) for k in -10^12..' 3 3",
         "solve 'game g(n); set s = {fib(4000000 + k) % 7 for k in 1..100000}; move (n - 1)' 3",
         "solve 'game g(n); move (n - 1) if floor(phi**(5000000 + n)) % 2 == 0' 5",

@@ -255,7 +255,7 @@ fn palace_numbers_of_far_rows_come_with_their_p_positions() {
 
 #[test]
 fn a_value_that_a_limit_kept_back_is_no_sign_of_endless_play() {
-    let context = Context::default().with_memory_limit(3_000_000);
+    let context = Context::default().with_work_limit(Work::millis(300));
     let error =
         mexly::eval::calculator(Default::default()).evaluate("n_heap_wythoff(30 40 51)", &context).err().unwrap();
     assert!(error.is_out_of_reach(), "{error}");
