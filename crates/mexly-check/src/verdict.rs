@@ -16,11 +16,12 @@ pub enum Failure {
 }
 
 /// What a theorem gives for each position.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ProvedQuantity {
     /// Grundy values, or the lead in a scoring game.
     Values,
+    #[default]
     Outcomes,
 }
 

@@ -88,26 +88,21 @@ impl Context {
     }
 
     /// For work that was paid for in advance. Threads need this, since they share out a job differently in each run.
-    pub fn unmetered(mut self) -> Self {
-        self.meter = None;
-        self
+    pub fn unmetered(self) -> Self {
+        Self { meter: None, ..self }
     }
 
     /// Gets `parts` in `whole` of the work and of the time that are left, so that later steps have the rest.
     pub fn share(&self, parts: u32, whole: u32) -> Self {
-        let mut share =
-            self.time_left().into_iter().fold(self.clone(), |all, left| all.with_time_limit(left / whole * parts));
-        if let Some(left) = self.work_left() {
-            share = share.with_work_limit(left / whole.into() * parts.into());
-        }
-        share
+        let time = self.time_left().map(|left| left / whole * parts);
+        let share = time.into_iter().fold(self.clone(), Self::with_time_limit);
+        self.work_left().into_iter().fold(share, |all, left| all.with_work_limit(left / whole.into() * parts.into()))
     }
 
     /// The front end's words for what results name, such as the limit that stopped a proof. It passes the same to
     /// [`Error::spelled`].
-    pub fn with_spelling(mut self, spelling: Spelling) -> Self {
-        self.spelling = spelling;
-        self
+    pub fn with_spelling(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
     }
 
     pub fn spelling(&self) -> Spelling {
@@ -123,70 +118,58 @@ impl Context {
         message.spelled(self.spelling)
     }
 
-    pub fn with_memory_limit(mut self, bytes: u64) -> Self {
-        self.memory_limit = bytes;
-        self
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: bytes, ..self }
     }
 
-    pub fn with_memory_gauge(mut self, gauge: Option<Arc<dyn MemoryGauge>>) -> Self {
-        self.gauge = gauge;
-        self
+    pub fn with_memory_gauge(self, gauge: Option<Arc<dyn MemoryGauge>>) -> Self {
+        Self { gauge, ..self }
     }
 
     /// Work that would pass `bytes`, though not its limit, is cancelled, and leaves what it needs in `wanted`.
-    pub fn with_memory_share(mut self, bytes: u64, wanted: Arc<AtomicU64>) -> Self {
-        self.memory_share = Some((bytes, wanted));
-        self
+    pub fn with_memory_share(self, bytes: u64, wanted: Arc<AtomicU64>) -> Self {
+        Self { memory_share: Some((bytes, wanted)), ..self }
     }
 
-    pub fn with_threads(mut self, threads: usize) -> Self {
-        self.threads = Some(threads.max(1));
-        self
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
     }
 
-    pub fn with_vector_width(mut self, ceiling: VectorWidth) -> Self {
-        self.vector_width = ceiling;
-        self
+    pub fn with_vector_width(self, ceiling: VectorWidth) -> Self {
+        Self { vector_width: ceiling, ..self }
     }
 
     /// Lets open-ended work go on until a limit stops it, past the effort it would make by default.
-    pub fn with_patience(mut self, patient: bool) -> Self {
-        self.patient = patient;
-        self
+    pub fn with_patience(self, patient: bool) -> Self {
+        Self { patient, ..self }
     }
 
     /// Work stops soon after `flag` is set.
-    pub fn with_cancellation(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.cancelled = flag;
-        self
+    pub fn with_cancellation(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancelled: flag, ..self }
     }
 
     /// Time and cancellation stop it only after `grace`, so that it can reach a point where it may be saved.
-    pub fn with_grace(mut self, grace: Duration) -> Self {
-        self.grace = Some(Arc::new((grace, OnceLock::new())));
-        self
+    pub fn with_grace(self, grace: Duration) -> Self {
+        Self { grace: Some(Arc::new((grace, OnceLock::new()))), ..self }
     }
 
-    pub fn with_progress(mut self, progress: Arc<dyn Progress>) -> Self {
-        self.progress = Some(progress);
-        self
+    pub fn with_progress(self, progress: Arc<dyn Progress>) -> Self {
+        Self { progress: Some(progress), ..self }
     }
 
-    pub fn without_progress(mut self) -> Self {
-        self.progress = None;
-        self
+    pub fn without_progress(self) -> Self {
+        Self { progress: None, ..self }
     }
 
     /// Long runs resume from `checkpoint`, and save to it now and then and when they stop.
-    pub fn with_checkpoint(mut self, checkpoint: Arc<dyn Checkpoint>) -> Self {
-        self.checkpoint = Some(checkpoint);
-        self
+    pub fn with_checkpoint(self, checkpoint: Arc<dyn Checkpoint>) -> Self {
+        Self { checkpoint: Some(checkpoint), ..self }
     }
 
     /// For side computations, which must not touch the state of the main one.
-    pub fn without_checkpoint(mut self) -> Self {
-        self.checkpoint = None;
-        self
+    pub fn without_checkpoint(self) -> Self {
+        Self { checkpoint: None, ..self }
     }
 
     pub fn checkpoint(&self) -> Option<&dyn Checkpoint> {
@@ -278,10 +261,8 @@ impl Context {
         if let Some(progress) = &self.progress {
             progress.update(task, done, total);
         }
-        self.check().map_err(|error| match total {
-            Some(total) => error.reached(format!("{task}: {done} of {total}")),
-            None => error.reached(format!("{task}: {done}")),
-        })
+        let out_of = || total.map_or(String::new(), |total| format!(" of {total}"));
+        self.check().map_err(|error| error.reached(format!("{task}: {done}{}", out_of())))
     }
 
     pub fn ticker(&self) -> Ticker<'_> {

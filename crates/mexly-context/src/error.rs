@@ -168,10 +168,7 @@ impl Error {
     }
 
     pub fn cause(&self) -> Option<&Cause> {
-        match self {
-            Self::Limit(limit) => Some(&limit.cause),
-            _ => None,
-        }
+        if let Self::Limit(limit) = self { Some(&limit.cause) } else { None }
     }
 
     /// Whether another method might still succeed: the failure is one of size, effort or memory.
@@ -206,9 +203,7 @@ impl fmt::Display for Limit {
             Cause::Cancelled => write!(out, "interrupted"),
             Cause::Size(message) => write!(out, "{message}"),
         }?;
-        if let Some(reached) = &self.reached {
-            write!(out, " ({reached})")?;
-        }
+        self.reached.iter().try_for_each(|reached| write!(out, " ({reached})"))?;
         self.help.iter().try_for_each(|help| write!(out, "\nhelp: {help}"))
     }
 }

@@ -5,26 +5,23 @@ use crate::{Cause, Context, Error, Result, byte_size};
 /// Runs `work` in what the limit leaves beside `held` bytes. A failure still names the user's own limit.
 pub fn beside<T>(held: u128, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     context.check_memory(held)?;
-    within(context.memory_limit() - held as u64, context, work, |needed| needed.saturating_add(held))
+    within(held as u64, 1, context, work)
 }
 
 /// Runs `work`, which in the end costs `factor` times the memory that it counts.
 pub fn scaled<T>(factor: u64, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
-    within(context.memory_limit() / factor, context, work, |needed| needed.saturating_mul(factor.into()))
+    within(0, factor, context, work)
 }
 
-fn within<T>(
-    room: u64,
-    context: &Context,
-    work: impl FnOnce(&Context) -> Result<T>,
-    in_all: impl FnOnce(u128) -> u128,
-) -> Result<T> {
+fn within<T>(held: u64, factor: u64, context: &Context, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+    let room = (context.memory_limit() - held) / factor;
     work(&context.clone().with_memory_limit(room)).map_err(|mut error| {
         if let Error::Limit(reached) = &mut error
             && let Cause::Memory { needed, limit } = &mut reached.cause
             && *limit == room
         {
-            (*needed, *limit) = (in_all(*needed), context.memory_limit());
+            *needed = needed.saturating_mul(factor.into()).saturating_add(held.into());
+            *limit = context.memory_limit();
         }
         error
     })

@@ -12,17 +12,11 @@ impl Player {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     pub fn opponent(self) -> Self {
-        match self {
-            Self::Left => Self::Right,
-            Self::Right => Self::Left,
-        }
+        if self == Self::Left { Self::Right } else { Self::Left }
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Left => "Left",
-            Self::Right => "Right",
-        }
+        if self == Self::Left { "Left" } else { "Right" }
     }
 }
 

@@ -6,23 +6,17 @@ pub fn byte_size(bytes: u128) -> String {
     let step = (bytes.max(1).ilog10() as usize / 3).min(UNITS.len() - 1);
     let unit = 1000u128.pow(step as u32);
     let (whole, tenths) = (bytes / unit, bytes % unit * 10 / unit);
-    if whole >= 100 || tenths == 0 {
-        format!("{whole} {}", UNITS[step])
-    } else {
-        format!("{whole}.{tenths} {}", UNITS[step])
-    }
+    let fraction = if whole >= 100 || tenths == 0 { String::new() } else { format!(".{tenths}") };
+    format!("{whole}{fraction} {}", UNITS[step])
 }
 
 /// The known name that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.chars().take(100).flat_map(char::to_lowercase).collect();
     let tolerance = typed.chars().count().div_ceil(3);
-    known
-        .into_iter()
-        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
-        .filter(|&(distance, name)| distance <= tolerance && distance < name.chars().count())
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+    let distances = known.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let near = distances.filter(|&(distance, name)| distance <= tolerance && distance < name.chars().count());
+    near.min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }
 
 /// The runs of digits in a text.

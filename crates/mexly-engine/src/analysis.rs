@@ -17,8 +17,9 @@ use crate::schedule::Reply;
 const MOST_EXCEPTIONS: usize = 10_000;
 
 /// How firmly a statement stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    #[default]
     None,
     /// True as far as [`Analysis::checked_to`], and perhaps no farther.
     Observed,
@@ -37,7 +38,7 @@ pub trait Report: fmt::Display + Send + Sync {
 }
 
 /// What the search for a theorem came to.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Analysis {
     pub status: Status,
     pub about: ProvedQuantity,
@@ -55,8 +56,8 @@ pub struct Analysis {
     /// How many positions an observation rests on. It is never 0.
     pub tested: Option<u128>,
     pub counterexample: Option<String>,
-    /// Whether the counterexample is the least within that reach.
-    pub(crate) is_least: bool,
+    /// Whether the counterexample may not be the least within that reach.
+    pub(crate) is_stray: bool,
     /// Why there is no proof, or no stronger one.
     pub obstacle: Option<String>,
     /// The methods that were tried, in order.
@@ -81,33 +82,15 @@ impl Status {
 
 impl Analysis {
     pub fn nothing(about: ProvedQuantity, checked_to: Option<u64>, obstacle: Option<String>) -> Self {
-        Self {
-            status: Status::None,
-            about,
-            kind: None,
-            statement: None,
-            fault: None,
-            period: None,
-            checked_to,
-            reach: None,
-            tested: None,
-            counterexample: None,
-            is_least: true,
-            obstacle,
-            tried: Vec::new(),
-            report: None,
-            checked: None,
-            pattern: None,
-        }
+        Self { about, checked_to, obstacle, ..Self::default() }
     }
 
     /// The only way for anything to become "proved": by a certificate that the checker has accepted.
     pub fn proved(rules: &Rules, checked: Checked, pattern: Option<Arc<dyn Pattern>>) -> Result<Self> {
-        let (theorem, kind) = (checked.theorem(), Some(checked.certificate().proof.kind()));
-        let (statement, nothing) =
-            (Some(FullStatement::of_theorem(rules, theorem)?.into()), Self::nothing(theorem.about, None, None));
+        let (about, kind) = (checked.theorem().about, Some(checked.certificate().proof.kind()));
+        let statement = Some(FullStatement::of_theorem(rules, checked.theorem())?.into());
         let (period, checked) = (pattern.as_ref().and_then(|pattern| pattern.period()), Some(Arc::new(checked)));
-        Ok(Self { status: Status::Proved, kind, statement, period, checked, pattern, ..nothing })
+        Ok(Self { status: Status::Proved, about, kind, statement, period, checked, pattern, ..Self::default() })
     }
 
     pub(crate) fn observed(self, rules: &Rules, statement: Statement, tested: u128) -> Result<Self> {
@@ -181,8 +164,7 @@ impl Analysis {
         if let Some(report) = &self.report {
             return report.to_json();
         }
-        let attempt =
-            |each: &Tried| json!({"method": each.method, "work": each.work.to_string(), "reason": each.reason});
+        let attempt = |one: &Tried| json!({"method": one.method, "work": one.work.to_string(), "reason": one.reason});
         let of_period = |field: fn(Period) -> String| self.period.map(field);
         json!({
             "status": self.status.name(),
@@ -195,7 +177,7 @@ impl Analysis {
             "checked_to": self.checked_to.map(|heap| heap.to_string()),
             "tested": self.tested.map(|count| count.to_string()),
             "counterexample": self.counterexample,
-            "least": self.counterexample.as_ref().map(|_| self.is_least && self.checked_to.is_none() && self.reach.is_none()),
+            "least": self.counterexample.as_ref().map(|_| !self.is_stray && self.checked_to.is_none() && self.reach.is_none()),
             "exceptions": self.exceptions().map(|heaps| heaps.iter().map(u64::to_string).collect::<Vec<_>>()),
             "obstacle": self.obstacle,
             "attempts": self.tried.iter().map(attempt).collect::<Value>(),
@@ -206,10 +188,8 @@ impl Analysis {
 impl Reply for Analysis {
     /// The one that says more. Where that is a proof of the outcomes, it notes what became of the values.
     fn merge(self, later: Self) -> Self {
-        let rank = |each: &Self| {
-            // A long table tells more than the short ones from which automata are learned.
-            (each.status, each.about == ProvedQuantity::Values, each.kind != Some("automatic"))
-        };
+        // A long table tells more than the short ones from which automata are learned.
+        let rank = |one: &Self| (one.status, one.about == ProvedQuantity::Values, one.kind != Some("automatic"));
         let is_later = (rank(&later), later.tested) > (rank(&self), self.tested) || later.status == Status::Refuted;
         let (mut better, other) = if is_later { (later, self) } else { (self, later) };
         let is_short = better.status == Status::Proved && better.about != other.about && !other.is_settled();
@@ -236,18 +216,13 @@ impl fmt::Display for Analysis {
         match (self.status, &self.counterexample) {
             (Status::Proved, _) => write!(out, "Proved for all heap sizes:")?,
             (Status::Observed, _) => write!(out, "Observed{reach}, but not proved:")?,
-            (Status::Refuted, Some(position)) if !self.is_least => {
-                write!(out, "False. A counterexample is {position}:")?
-            }
-            (Status::Refuted, Some(position)) => write!(out, "False. The least counterexample{reach} is {position}:")?,
+            (Status::Refuted, Some(found)) if self.is_stray => write!(out, "False. A counterexample is {found}:")?,
+            (Status::Refuted, Some(least)) => write!(out, "False. The least counterexample{reach} is {least}:")?,
             _ if self.checked_to.is_none() => write!(out, "No result.")?,
             (Status::Refuted | Status::None, _) => write!(out, "No pattern found{reach}.")?,
         }
-        self.sentences()
-            .map(|all| all.to_string())
-            .unwrap_or_default()
-            .lines()
-            .try_for_each(|line| write!(out, "\n  {line}"))?;
+        let statement = self.sentences().map(|all| all.to_string()).unwrap_or_default();
+        statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
         if let Some(count) = self.tested {
             write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
         }

@@ -7,9 +7,10 @@ use crate::Tried;
 use crate::schedule::Reply;
 
 /// What an answer rests on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Basis {
     /// Computed from the rules.
+    #[default]
     Search,
     /// A published result in the catalog.
     Theorem,
@@ -18,7 +19,7 @@ pub enum Basis {
 }
 
 /// All that was found out about one position.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Answer {
     pub solution: Solution,
     pub basis: Basis,
@@ -49,33 +50,21 @@ pub struct Detail {
 
 impl Answer {
     pub fn new(solution: Solution, basis: Basis, method: impl Into<String>) -> Self {
-        Self {
-            solution,
-            basis,
-            method: method.into(),
-            why: None,
-            explanation: Vec::new(),
-            value: None,
-            reduced: None,
-            details: Vec::new(),
-            tried: Vec::new(),
-        }
+        Self { solution, basis, method: method.into(), ..Self::default() }
     }
 }
 
 impl Reply for Answer {
     /// An answer that tells who wins keeps its basis, and gains the Grundy value and perhaps more moves.
     fn merge(mut self, later: Self) -> Self {
-        let (own, Solution { grundy, moves, more_moves, .. }) = match self.solution.outcome() {
-            None => return later,
-            Some(_) => (&mut self.solution, later.solution),
-        };
-        if grundy.is_some() {
-            own.grundy = grundy;
-            if own.more_moves {
-                (own.moves, own.more_moves) = (moves, more_moves);
-            }
+        if self.solution.outcome().is_none() {
+            return later;
         }
+        let (own, Solution { grundy, moves, more_moves, .. }) = (&mut self.solution, later.solution);
+        if grundy.is_some() && own.more_moves {
+            (own.moves, own.more_moves) = (moves, more_moves);
+        }
+        own.grundy = grundy.or(own.grundy.take());
         self
     }
 }

@@ -123,8 +123,7 @@ impl TheoremQuery<'_> {
         // Sums and scores cannot be reasoned about by outcomes alone.
         let needs_values = has_values && (self.rules.conventions().splits || self.rules.play == Play::Scoring);
         match self.about {
-            _ if needs_values => &[ProvedQuantity::Values],
-            Some(ProvedQuantity::Values) => &[ProvedQuantity::Values],
+            about if needs_values || about == Some(ProvedQuantity::Values) => &[ProvedQuantity::Values],
             None if has_values => &[ProvedQuantity::Values, ProvedQuantity::Outcomes],
             _ => &[ProvedQuantity::Outcomes],
         }

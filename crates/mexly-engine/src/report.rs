@@ -3,7 +3,7 @@
 use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Ruleset, Sum};
 use mexly_solve::{Fate, Outcome, WinningMove};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::{Answer, Basis};
 
@@ -33,12 +33,7 @@ impl Answer {
         lines.extend(self.value.iter().map(|value| format!("Value: {value}")));
         lines.extend(self.reduced.iter().map(|reduced| format!("Reduced form: {reduced}")));
         for &player in conventions.players() {
-            let kind = if conventions.play == Play::Scoring { "best" } else { "winning" };
-            let title = match conventions.players() {
-                [_] => "Winning move".to_owned(),
-                _ => format!("{}'s {kind} move", player.name()),
-            };
-            lines.extend(self.move_lines(&title, player, game, position, context)?);
+            lines.extend(self.move_lines(player, game, position, context)?);
         }
         lines.extend(self.details.iter().map(|detail| format!("{}: {}", detail.label, detail.value)));
         lines.extend(self.why.iter().map(|why| format!("Why: {why}")));
@@ -49,10 +44,7 @@ impl Answer {
             Basis::Search => "Basis: search, from the rules.".to_owned(),
             basis => format!("Basis: {}. {}.", basis.name(), self.method.trim_end_matches('.')),
         });
-        if !self.explanation.is_empty() {
-            lines.push(String::new());
-            lines.extend(self.explanation.iter().cloned());
-        }
+        lines.extend((!self.explanation.is_empty()).then(|| format!("\n{}", self.explanation.join("\n"))));
         Ok(lines.join("\n"))
     }
 
@@ -77,26 +69,21 @@ impl Answer {
         solution.grundy.iter().fold(verdict, |verdict, value| format!("{verdict} Grundy value {value}."))
     }
 
-    fn move_lines(
-        &self,
-        title: &str,
-        mover: Player,
-        game: &dyn Ruleset,
-        from: &Sum,
-        context: &Context,
-    ) -> Result<Vec<String>> {
-        let moves = &self.solution.moves[mover][..];
+    fn move_lines(&self, mover: Player, game: &dyn Ruleset, from: &Sum, context: &Context) -> Result<Vec<String>> {
+        let (moves, conventions) = (&self.solution.moves[mover][..], game.conventions());
+        let title = match conventions.players() {
+            [_] => "Winning move".to_owned(),
+            _ if conventions.play == Play::Scoring => format!("{}'s best move", mover.name()),
+            _ => format!("{}'s winning move", mover.name()),
+        };
         let words = |winning: &WinningMove| {
-            let to = written(game, &winning.to, context)?;
-            let played = game
-                .describe_move(from, &winning.to, mover)
-                .map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
+            let (to, described) = (written(game, &winning.to, context)?, game.describe_move(from, &winning.to, mover));
+            let played = described.map_or(format!("move to {to}"), |words| format!("{words}, leaving {to}"));
             let bracketed = |sum| written(game, sum, context).map(|text| format!("({text})"));
             let mut blocks = winning.block.iter().take(MOST_NAMED).map(bracketed).collect::<Result<Vec<_>>>()?;
             blocks.extend(remainder(winning.block.len(), context));
             Ok(if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) })
         };
-        let others = self.solution.more_moves.then(|| "There may be others.".to_owned());
         let mut lines = match moves {
             [] => return Ok(Vec::new()),
             [only] => {
@@ -111,7 +98,7 @@ impl Answer {
                 [format!("{title}s:")].into_iter().chain(named.map(|line| format!("  {line}"))).collect()
             }
         };
-        lines.extend(others);
+        lines.extend(self.solution.more_moves.then(|| "There may be others.".to_owned()));
         Ok(lines)
     }
 
@@ -123,21 +110,16 @@ impl Answer {
             [only] => value(*only),
             _ => Ok(json!({"left": value(Player::Left)?, "right": value(Player::Right)?})),
         };
-        let positions = |sums: &mut dyn Iterator<Item = &Sum>| {
-            sums.map(|sum| written(game, sum, context)).collect::<Result<Value>>()
-        };
+        let write = |sum: &Sum| written(game, sum, context);
+        let positions = |sums: &mut dyn Iterator<Item = &Sum>| sums.map(write).collect::<Result<Value>>();
         let moves = |player| positions(&mut solution.moves[player].iter().map(|winning| &winning.to));
         let winning = |player| match solution.first[player] {
             Fate::Win => positions(&mut solution.winning_moves(player).into_iter()),
             Fate::Unknown => Ok(Value::Null),
             Fate::Lose | Fate::Draw => Ok(json!([])),
         };
-        let blocks = |player| {
-            let entry = |winning: &WinningMove| {
-                Ok((written(game, &winning.to, context)?, positions(&mut winning.block.iter())?))
-            };
-            solution.moves[player].iter().map(entry).collect::<Result<Map<_, _>>>().map(Value::Object)
-        };
+        let block = |winning: &WinningMove| Ok((write(&winning.to)?, positions(&mut winning.block.iter())?));
+        let blocks = |side: Player| solution.moves[side].iter().map(block).collect::<Result<_>>().map(Value::Object);
         let first = |player| (conventions.players().len() > 1).then(|| solution.first[player].name());
         let stop = |player: Player| solution.stops.as_ref().map(|stops| stops[player].to_string());
         let is_answered = solution.first.0 != [Fate::Unknown; 2] || self.value.is_some() || self.reduced.is_some();

@@ -60,14 +60,11 @@ impl<'a> CellStream<'a> {
     }
 
     pub fn totals(&self, context: &Context) -> Result<(Totals, String)> {
-        match (&self.source, &self.totals) {
-            (Source::Planned(plan), _) => {
-                return plan.totals(context).map(|(totals, kernel)| (totals, kernel.to_string()));
-            }
+        let mut totals = match (&self.source, &self.totals) {
+            (Source::Planned(plan), _) => return plan.totals(context).map(|(all, kernel)| (all, kernel.to_string())),
             (Source::Listed(method, _), Some(totals)) => return Ok((totals.clone(), method.clone())),
-            (Source::Listed(..), None) => {}
-        }
-        let mut totals = Totals::default();
+            (Source::Listed(..), None) => Totals::default(),
+        };
         let mut add = |cells: Cells<'_>| {
             totals.add(cells);
             Ok(())

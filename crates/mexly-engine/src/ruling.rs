@@ -24,9 +24,8 @@ pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<
     let (statement, about) = (FullStatement::of_theorem(&rules, checked.theorem())?, checked.theorem().about);
     let sentence = statement.english().statement;
     if unchecked_sentence.is_some_and(|stored| (stored.about, &stored.statement) != (about, &sentence)) {
-        let reason =
-            format!("it does not state what its proof shows about the {}, which is:\n{sentence}", about.name());
-        return Ok(Ruling::Rejected(reason));
+        let fault = format!("it does not state what its proof shows about the {}", about.name());
+        return Ok(Ruling::Rejected(format!("{fault}, which is:\n{sentence}")));
     }
     Ok(Ruling::Accepted(Box::new((checked, rules)), Box::new(statement)))
 }
@@ -41,9 +40,7 @@ impl Ruling {
             Self::Accepted(accepted, statement) => (Some(&**accepted), Some(statement.english().to_string()), None),
             Self::Rejected(reason) => (None, None, Some(reason)),
         };
-        let parameters = |rules: &Rules| -> Value {
-            rules.parameters.iter().map(|parameter| (&parameter.name, parameter.text.as_str())).collect()
-        };
+        let parameters = |rules: &Rules| Value::from_iter(rules.parameters.iter().map(|one| (&one.name, &*one.text)));
         json!({
             "status": if accepted.is_some() { "accepted" } else { "rejected" },
             "reason": reason,

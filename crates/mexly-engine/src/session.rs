@@ -85,12 +85,9 @@ impl Session {
     pub fn position(&self, question: Question<'_>) -> Result<Answer> {
         let mut schedule = Schedule::run(self.ask(|each| each.position(self, question)), question.context)?;
         let tried = std::mem::take(&mut schedule.tried);
+        let sought_proof = tried.iter().any(|each| each.method == BY_PROOF);
         let answer = schedule.into_reply(|_| question.need != Need::Grundy).map_err(|error| match error.cause() {
-            Some(Cause::Size(_) | Cause::Effort) if tried.iter().any(|each| each.method == BY_PROOF) => {
-                error.help(message!(
-                    "no pattern was proved either; try a smaller position, {Analyze}, or {MoreTime} to work for longer"
-                ))
-            }
+            Some(Cause::Size(_) | Cause::Effort) if sought_proof => error.help(message!(NO_PATTERN)),
             _ => error,
         })?;
         Ok(Answer { tried, ..answer })
@@ -130,6 +127,8 @@ impl Session {
 
 /// What the record calls an answer from a proof.
 pub(crate) const BY_PROOF: &str = "a proof";
+const NO_PATTERN: &str =
+    "no pattern was proved either; try a smaller position, {Analyze}, or {MoreTime} to work for longer";
 
 /// Offers of rows, as offers of their totals.
 pub(crate) fn added_up<'a>(rows: Vec<Offer<'a, CellStream<'a>>>, query: TotalsQuery<'a>) -> Vec<Offer<'a, Summary>> {

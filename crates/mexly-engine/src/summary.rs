@@ -10,7 +10,7 @@ use crate::Basis;
 use crate::schedule::Reply;
 
 /// A total that does not apply to the table, or was not computed, is `None`.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Summary {
     pub positions: Int,
     pub p_positions: Option<Int>,
@@ -33,18 +33,7 @@ impl Reply for Summary {}
 
 impl Summary {
     pub fn new(positions: Int, unknown: u128, basis: Basis, method: String) -> Self {
-        Self {
-            positions,
-            p_positions: None,
-            max_value: None,
-            sum_of_values: None,
-            sum: None,
-            by_value: None,
-            unknown,
-            basis,
-            method,
-            shortfall: None,
-        }
+        Self { positions, unknown, basis, method, ..Self::default() }
     }
 
     pub fn to_json(&self) -> Value {

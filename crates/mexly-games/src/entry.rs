@@ -89,10 +89,7 @@ impl Native {
     fn complete(&self, game: &str, given: &[Argument]) -> Result<Vec<Argument>> {
         let names: Vec<&str> = self.parameters.iter().map(|&(name, _)| name).collect();
         let values = Argument::assign(given, &names, game)?;
-        let argument = |(&(name, default), value): (&(&str, &str), Option<&str>)| Argument {
-            name: Some(name.to_owned()),
-            value: value.unwrap_or(default).to_owned(),
-        };
-        Ok(self.parameters.iter().zip(values).map(argument).collect())
+        let values = self.parameters.iter().zip(values).map(|(&(name, default), it)| (name, it.unwrap_or(default)));
+        Ok(values.map(|(name, value)| Argument { name: Some(name.to_owned()), value: value.to_owned() }).collect())
     }
 }

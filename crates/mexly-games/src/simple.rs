@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mexly_context::{Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Conventions, Move, Pieces, Play, Position, Ruleset, Sum};
+use mexly_rules::{Conventions, MoveVisitor, Pieces, Play, Position, Ruleset, Sum};
 
 /// A game with positions of its own type, in which a player who cannot move loses. Moves that split or score, and
 /// games that must be fast, need a [`Ruleset`].
@@ -64,13 +64,7 @@ impl<G: SimpleGame> Ruleset for AsRuleset<G> {
         Conventions { play: self.1, partizan: G::PARTIZAN, ..Conventions::default() }
     }
 
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        player: Player,
-        _: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_move(&self, position: &[Int], player: Player, _: &Context, visit: MoveVisitor) -> Result<()> {
         let options = self.0.options(&Self::read(&text_of(position))?, if G::PARTIZAN { player } else { Player::Left });
         options.iter().try_for_each(|option| visit(Sum::from(encode(option)).into()))
     }

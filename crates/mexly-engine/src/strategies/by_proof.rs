@@ -4,7 +4,7 @@ use mexly_check::ProvedQuantity;
 use mexly_check::periodic::Measure;
 use mexly_context::{Context, Error, Player, Result, Work};
 use mexly_prove::{Counts, Pattern};
-use mexly_rules::{Move, Position, Rules, Ruleset, options};
+use mexly_rules::{Move, Position, Rules, Ruleset, Sum, options};
 use mexly_solve::Outcome;
 use mexly_solve::table::{Cell, Cells, Quantity};
 
@@ -26,16 +26,12 @@ impl Strategy for ByProof {
     fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let Question { game, position, need, explain, context } = question;
         let Some(rules) = game.rules() else { return Ok(Vec::new()) };
-        let about = match need {
-            _ if position.single().is_none() => Some(ProvedQuantity::Values),
-            Need::Winner => Some(ProvedQuantity::Outcomes),
-            Need::Usual => None,
-            Need::Grundy => Some(ProvedQuantity::Values),
+        let about = match (need, position.single()) {
+            (Need::Winner, Some(_)) => Some(ProvedQuantity::Outcomes),
+            (Need::Usual, Some(_)) => None,
+            _ if Measure::of(rules, ProvedQuantity::Values) == Some(Measure::Grundy) => Some(ProvedQuantity::Values),
+            _ => return Ok(Vec::new()),
         };
-        if about == Some(ProvedQuantity::Values) && Measure::of(rules, ProvedQuantity::Values) != Some(Measure::Grundy)
-        {
-            return Ok(Vec::new());
-        }
         Ok(offers(session, (rules, about, Work(0)), context, move |analysis, pattern, _| {
             let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(Attempt::Declined) };
             let mut answer = Answer::new(solution, Basis::Proof, headline(analysis));
@@ -50,9 +46,7 @@ impl Strategy for ByProof {
 
     fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
         let wanted = (query.rules, Some(about(query)), query.cost(ROW_BY_PROOF));
-        Ok(offers(session, wanted, query.context, move |analysis, _, budget| {
-            rows(analysis, query, budget).map(Into::into)
-        }))
+        Ok(offers(session, wanted, query.context, move |proved, _, budget| Ok(rows(proved, query, budget)?.into())))
     }
 
     fn totals<'a>(&'a self, session: &'a Session, query: TotalsQuery<'a>) -> Offers<'a, Summary> {
@@ -71,10 +65,8 @@ impl Strategy for ByProof {
             let rest = Summary::new(positions, 0, Basis::Proof, headline(analysis));
             let reply =
                 Summary { p_positions: Some(p_positions), max_value, sum_of_values, by_value, sum, shortfall, ..rest };
-            Ok(match shortfall {
-                Some(_) => Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None },
-                None => Attempt::Done(reply),
-            })
+            let worth = Work::UNLIMITED;
+            Ok(if shortfall.is_none() { Attempt::Done(reply) } else { Attempt::Partial { reply, worth, reason: None } })
         }))
     }
 }
@@ -99,8 +91,8 @@ fn offers<'a, T: 'a>(
         Offer::new(BY_PROOF, cost, move |budget: &Context, _| {
             // The search for a proof is no part of a long run, whose checkpoint it would otherwise fill.
             let context = &budget.clone().without_checkpoint();
-            let analysis =
-                session.theorem(TheoremQuery { rules, about, claim: None, layers: None, purpose, context })?;
+            let query = TheoremQuery { rules, about, claim: None, layers: None, purpose, context };
+            let analysis = session.theorem(query)?;
             match analysis.pattern() {
                 Some(pattern) => apply(&analysis, pattern, budget),
                 None => Ok(Attempt::GaveUp(analysis.obstacle.unwrap_or_default())),
@@ -120,14 +112,13 @@ fn about(query: RowsQuery<'_>) -> ProvedQuantity {
 fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>, budget: &Context) -> Result<Option<CellStream<'a>>> {
     let RowsQuery { rules, region, quantity, .. } = query;
     let is_enough = about(query) == ProvedQuantity::Outcomes || analysis.about == ProvedQuantity::Values;
-    let Some(pattern) = analysis.pattern.clone().filter(|_| is_enough) else { return Ok(None) };
-    if query.cost(ROW_BY_PROOF) > THEOREM {
-        return Ok(None);
-    }
+    let is_affordable = query.cost(ROW_BY_PROOF) <= THEOREM;
+    let Some(pattern) = analysis.pattern.clone().filter(|_| is_enough && is_affordable) else { return Ok(None) };
     budget.prepay(query.cost(ROW_BY_PROOF))?;
     let cell = move |position: Position, context: &Context| {
         let undecided = || Error::too_large("the proof does not reach every position of the table");
         let read = |position: &Position| pattern.cell(position, context)?.ok_or_else(undecided);
+        let solve = |sum: &Sum| pattern.solve(rules, sum, context)?.ok_or_else(undecided);
         match quantity {
             _ if !rules.has_position(&position, context)? => Ok(Cell::Absent),
             Quantity::Values => read(&position),
@@ -138,9 +129,7 @@ fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>, budget: &Context) -> Resu
                     ticker.tick()?;
                     count += u64::from(match to.single() {
                         Some(option) => read(option)?.is_losing(),
-                        None => {
-                            pattern.solve(rules, &to, context)?.ok_or_else(undecided)?.outcome() == Some(Outcome::P)
-                        }
+                        None => solve(&to)?.outcome() == Some(Outcome::P),
                     });
                 }
                 Ok(Cell::LosingOptions(count))
@@ -154,10 +143,8 @@ fn rows<'a>(analysis: &Analysis, query: RowsQuery<'a>, budget: &Context) -> Resu
         return Ok(Some(held(Basis::Proof, headline(analysis), cells)));
     }
     Ok(Some(CellStream::new(Basis::Proof, headline(analysis), move |sink, context| {
-        let mut ticker = context.ticker();
-        region
-            .positions(rules, context)
-            .try_for_each(|position| ticker.tick().and_then(|()| sink(Cells::General(&[cell(position?, context)?]))))
+        let (mut ticker, mut positions) = (context.ticker(), region.positions(rules, context));
+        positions.try_for_each(|next| ticker.tick().and_then(|()| sink(Cells::General(&[cell(next?, context)?]))))
     })))
 }
 

@@ -12,43 +12,30 @@ use crate::{Answer, Basis, Question};
 const MOST_LINES: usize = 30;
 
 /// The answer that `kernel` found, with its explanation if that is asked for.
-pub(super) fn searched(
-    question: Question<'_>,
-    solution: Solution,
-    kernel: Kernel,
-    solver: &mut Solver<'_>,
-) -> Result<Answer> {
-    let mut answer = Answer::new(solution, Basis::Search, kernel.name());
-    if question.explain {
-        let context = &question.context.clone().with_work_limit(EXPLANATION);
-        answer.explanation = from_options(Question { context, ..question }, &answer, solver)?;
+pub(super) fn searched(question: Question, found: Solution, kernel: Kernel, solver: &mut Solver) -> Result<Answer> {
+    let answer = Answer::new(found, Basis::Search, kernel.name());
+    if !question.explain {
+        return Ok(answer);
     }
-    Ok(answer)
-}
-
-fn from_options(question: Question<'_>, answer: &Answer, solver: &mut Solver<'_>) -> Result<Vec<String>> {
-    let mut lines = vec![format!("Kernel: {}.", answer.method)];
-    let has_parts = question.position.single().is_none() && answer.solution.grundy.is_some();
+    let question = Question { context: &question.context.clone().with_work_limit(EXPLANATION), ..question };
     let worked = match answer.solution.outcome() {
         None => Ok(Vec::new()),
-        Some(_) if has_parts => parts(question, solver),
-        Some(_) => options(question, answer, solver),
+        Some(_) if question.position.single().is_none() && answer.solution.grundy.is_some() => parts(question, solver),
+        Some(_) => options(question, &answer, solver),
     };
-    match worked {
-        Ok(worked) => lines.extend(worked),
-        Err(error) if error.is_out_of_reach() => lines.push("The options are too many to go through here.".to_owned()),
-        Err(error) => return Err(error),
-    }
-    Ok(lines)
+    let mut explanation = match worked {
+        Err(error) if error.is_out_of_reach() => vec!["The options are too many to go through here.".to_owned()],
+        worked => worked?,
+    };
+    explanation.insert(0, format!("Kernel: {}.", answer.method));
+    Ok(Answer { explanation, ..answer })
 }
 
 fn parts(Question { game, position, context, .. }: Question<'_>, solver: &mut Solver<'_>) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for part in position.parts.iter().take(MOST_LINES) {
-        let value = solver.grundy(&part.position, context)?;
-        lines.extend(
-            value.map(|value| format!("  {} has value {value}", game.format_position(&part.position.clone().into()))),
-        );
+        let Some(value) = solver.grundy(&part.position, context)? else { continue };
+        lines.push(format!("  {} has value {value}", game.format_position(&part.position.clone().into())));
     }
     lines.extend(elision(position.parts.len()));
     lines.push("The value of a sum is the xor of its parts' values, and a winning move makes that 0.".to_owned());
@@ -103,21 +90,16 @@ fn why_play_is_over(question: Question<'_>, who: &str, mover: Player, answer: &A
             return Ok(format!("{who} {result}, since an ending of the rules applies here."));
         }
     }
-    Ok(match game.conventions().play {
-        Play::Normal | Play::Scoring => format!("{who} has no move."),
-        Play::Misere => format!("{who} has no move, and in misere play that {result}."),
-    })
+    let is_misere = game.conventions().play == Play::Misere;
+    let misere = if is_misere { format!(", and in misere play that {result}") } else { String::new() };
+    Ok(format!("{who} has no move{misere}."))
 }
 
 fn blocking_rule(Conventions { block, play, .. }: Conventions) -> String {
     let start = format!("The opponent may forbid {block} of them, so it takes {} good moves to win.", block + 1);
-    match play {
-        Play::Misere => format!(
-            "{start} In misere play it is also enough that every move is good: if all are forbidden, the player has no \
-             move and wins."
-        ),
-        _ => start,
-    }
+    let misere = " In misere play it is also enough that every move is good: if all are forbidden, the player has no \
+                  move and wins.";
+    if play == Play::Misere { start + misere } else { start }
 }
 
 fn elision(count: usize) -> Option<String> {

@@ -35,10 +35,8 @@ impl Strategy for FormSearches {
             let (values, valuer) = &mut *store.borrow_mut();
             if game.conventions().partizan {
                 let find = if is_reduced { Valuer::reduced } else { Valuer::value };
-                return Ok(Attempt::Done(FoundForm {
-                    value: find(valuer, game, position, values)?,
-                    basis: Basis::Search,
-                }));
+                let value = find(valuer, game, position, values)?;
+                return Ok(Attempt::Done(FoundForm { value, basis: Basis::Search }));
             }
             let question = Question { game, position, need: Need::Grundy, explain: false, context };
             let Answer { solution, basis, .. } =
@@ -127,14 +125,10 @@ fn explain(value: Value, values: &mut Values) -> Result<[String; 2]> {
     };
     let (mean, temperature) = (values.mean(value)?, values.temperature(value)?);
     let [left, right] = Player::BOTH.map(|player| values.stop(value, player));
-    Ok([
-        format!(
-            "The value {relation} 0, so {winner}. A move wins if it leaves at least 0 for Left, or at most 0 for Right."
-        ),
-        format!(
-            "The Left stop is {left} and the Right stop {right}. The mean is {mean} and the temperature {temperature}."
-        ),
-    ])
+    let rule = "A move wins if it leaves at least 0 for Left, or at most 0 for Right.";
+    let stops = format!("The Left stop is {left} and the Right stop {right}.");
+    let heat = format!("The mean is {mean} and the temperature {temperature}.");
+    Ok([format!("The value {relation} 0, so {winner}. {rule}"), format!("{stops} {heat}")])
 }
 
 fn for_score(question: Question<'_>, forms: &mut ScoringForms) -> Result<Option<Answer>> {
@@ -145,19 +139,14 @@ fn for_score(question: Question<'_>, forms: &mut ScoringForms) -> Result<Option<
         None => answer.value = Some(forms.export(form)?),
         Some(value) => answer.details.push(Detail { key: "not_guaranteed", label: NO_VALUE, value }),
     }
-    if question.explain {
-        answer.explanation = Player::BOTH.map(|player| explain_stop(&answer, player)).into_iter().flatten().collect();
+    let play = "its score and the opponent's best play after it";
+    for player in Player::BOTH {
+        let Some(stops) = answer.solution.stops.as_ref().filter(|_| question.explain) else { break };
+        let (name, lead) = (player.name(), format!("a lead of {}", stops[player]));
+        answer.explanation.push(match answer.solution.moves[player][..] {
+            [] => format!("{name} has no move, so on {name}'s turn play ends with {lead} for Left."),
+            _ => format!("For each of {name}'s best moves, {play} give Left {lead}."),
+        });
     }
     Ok(Some(answer))
-}
-
-fn explain_stop(answer: &Answer, player: Player) -> Option<String> {
-    let (name, stop) = (player.name(), &answer.solution.stops.as_ref()?[player]);
-    Some(if answer.solution.moves[player].is_empty() {
-        format!("{name} has no move, so on {name}'s turn play ends with a lead of {stop} for Left.")
-    } else {
-        format!(
-            "For each of {name}'s best moves, its score and the opponent's best play after it give Left a lead of {stop}."
-        )
-    })
 }

@@ -2,7 +2,7 @@
 
 use mexly_context::{Context, Player, Result, Work};
 use mexly_numbers::Int;
-use mexly_rules::{Position, Ruleset, Sum, sum_options};
+use mexly_rules::{Ruleset, Sum, sum_options};
 use mexly_solve::table::{Cell, Cells, Quantity};
 use mexly_solve::{Fate, Solution};
 
@@ -68,10 +68,8 @@ pub(super) fn as_attempt(reply: Answer, question: Question<'_>, usual_worth: Wor
         Need::Winner if !reply.solution.more_moves => None,
         Need::Winner | Need::Usual => (!question.is_huge()).then_some(usual_worth),
     };
-    match worth {
-        Some(worth) => Attempt::Partial { reply, worth, reason: None },
-        None => Attempt::Done(reply),
-    }
+    let Some(worth) = worth else { return Attempt::Done(reply) };
+    Attempt::Partial { reply, worth, reason: None }
 }
 
 /// Answers every position of the region. That pays only far from the origin, and a proof from the rules has its turn first.
@@ -86,19 +84,18 @@ pub fn offer_rows<'a>(
         context.check_memory(region.cell_count() * size_of::<Cell>() as u128)?;
         let (mut cells, mut source) = (Vec::new(), None);
         for position in region.positions(rules, context) {
-            let position: Position = position?;
+            let position = position?;
             if !rules.has_position(&position, context)? {
                 cells.push(Cell::Absent);
                 continue;
             }
             let question =
-                Question { game: rules, position: &Sum::from(position), need: Need::Winner, explain: false, context };
+                Question { game: rules, position: &position.into(), need: Need::Winner, explain: false, context };
             let Some(Answer { solution, basis, method, .. }) = answer(question)? else { return Ok(Attempt::Declined) };
-            let has_values = rules.conventions().has_grundy_values();
             cells.push(match (quantity, solution.grundy.map(u64::try_from), solution.stops) {
                 (Quantity::Values, Some(Ok(value)), _) => Cell::Grundy(value),
                 (Quantity::Values, _, Some(stops)) => Cell::Stops(stops),
-                (Quantity::Values, ..) if has_values => return Ok(Attempt::Declined),
+                (Quantity::Values, ..) if rules.conventions().has_grundy_values() => return Ok(Attempt::Declined),
                 (Quantity::LosingOptions, ..) => return Ok(Attempt::Declined),
                 _ => Cell::Fates(solution.first),
             });

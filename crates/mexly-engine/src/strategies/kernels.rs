@@ -30,9 +30,8 @@ impl Strategy for Kernels {
                 let is_known = known.is_some_and(|known| known.solution.outcome().is_some());
                 let found = (has_value || !is_known).then(|| lookup.solve(context)).transpose()?.flatten();
                 let question = Question { explain: question.explain && !is_known, ..question };
-                let answer =
-                    found.map(|solution| searched(question, solution, lookup.kernel(), &mut Solver::new(game)));
-                Ok(answer.transpose()?.into())
+                let Some(solution) = found else { return Ok(Attempt::Declined) };
+                searched(question, solution, lookup.kernel(), &mut Solver::new(game)).map(Attempt::Done)
             }))
         };
         Ok([(values, true), (outcomes.transpose()?.flatten(), false)].into_iter().filter_map(offer).collect())

@@ -20,7 +20,7 @@ pub struct PlainSearch;
 impl Strategy for PlainSearch {
     fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let offer = |cost| {
-            let mut unfinished = None;
+            let (mut unfinished, worth) = (None, Work::UNLIMITED);
             Offer::new(METHOD, cost, move |budget: &Context, known: Option<&Answer>| {
                 let question = Question { explain: question.explain && known.is_none(), ..question };
                 let bytes = |memory: &SolverMemory| (!memory.has_given_up()).then(|| memory.bytes());
@@ -31,11 +31,8 @@ impl Strategy for PlainSearch {
                     *memory = solver.memory;
                     reply
                 })?;
-                Ok(if reply.solution.outcome().is_some() {
-                    Attempt::Done(reply)
-                } else {
-                    Attempt::Partial { reply, worth: Work::UNLIMITED, reason: None }
-                })
+                let is_known = reply.solution.outcome().is_some();
+                Ok(if is_known { Attempt::Done(reply) } else { Attempt::Partial { reply, worth, reason: None } })
             })
         };
         let most = if question.is_huge() { SPARSE_SEARCH } else { Work::UNLIMITED };

@@ -51,19 +51,15 @@ fn report(scan: &Scan<'_>, query: TheoremQuery<'_>, claim: &Claim) -> Result<Ana
     if let Some(least) = &scan.least {
         let finding = Finding::Refuted { counterexample: least.position.clone(), reason: least.reason.clone() };
         let refuted = judge(query, nothing.about, finding)?;
-        return Ok(if scan.is_certain() {
-            Analysis { reach: scan.rows(), ..refuted }
-        } else if least.is_stray {
-            Analysis { is_least: false, checked_to, ..refuted }
-        } else {
-            Analysis { checked_to, reach, ..refuted }
+        return Ok(match least.is_stray {
+            _ if scan.is_certain() => Analysis { reach: scan.rows(), ..refuted },
+            true => Analysis { is_stray: true, checked_to, ..refuted },
+            false => Analysis { checked_to, reach, ..refuted },
         });
     }
     if scan.tested > 0 {
-        let obstacle = Some(match &scan.stop {
-            Some(clause) => format!("The table has no counterexample, and ended when {clause}."),
-            None => "The table has no counterexample.".into(),
-        });
+        let ending = scan.stop.as_ref().map_or(String::new(), |clause| format!(", and ended when {clause}"));
+        let obstacle = Some(format!("The table has no counterexample{ending}."));
         let observed = nothing.observed(query.rules, Statement::Claim(claim.parsed()?), scan.tested)?;
         return Ok(Analysis { checked_to, reach, obstacle, ..observed });
     }

@@ -12,9 +12,7 @@ use crate::{Analysis, Attempt, Purpose, Session, Status, TheoremQuery};
 
 /// The most searches that a session remembers. The oldest that settled nothing goes first.
 const MOST_REMEMBERED: usize = 32;
-
-#[derive(Default)]
-struct Searches(Vec<Search>);
+const REJECTED: &str = "The checker rejected a proof, which is a fault in mexly";
 
 /// One finished search for a theorem.
 struct Search {
@@ -34,7 +32,7 @@ impl Search {
 
 /// Whether the session has proved some pattern of its game.
 pub fn has_proof(session: &Session) -> bool {
-    session.memory().with(|all: &mut Searches| all.0.iter().any(Search::is_proof))
+    session.memory().with(|all: &mut Vec<Search>| all.iter().any(Search::is_proof))
 }
 
 /// Runs `find` within `budget`, unless the session has settled the question, or has failed by this method
@@ -53,15 +51,12 @@ pub fn search(
         let is_ample = each.limits.zip(limits).is_some_and(|(had, has)| had.0 * 2 > has.0 && had.1 == has.1);
         is_ample && each.purpose <= purpose
     };
-    let remembered = session.memory().with(|all: &mut Searches| {
+    let remembered = session.memory().with(|all: &mut Vec<Search>| {
         let is_repeat = |each: &&Search| is_same(each) && (each.analysis.is_settled() || had_as_much(each));
         // Any proof will do as a means to an answer, and one of the values tells the outcomes too.
-        let will_do = |each: &&Search| {
-            purpose != Purpose::Analysis
-                && each.is_proof()
-                && [about, ProvedQuantity::Values].contains(&each.analysis.about)
-        };
-        all.0.iter().find(will_do).or(all.0.iter().rfind(is_repeat)).map(|each| each.analysis.clone())
+        let tells_enough = |each: &Search| [about, ProvedQuantity::Values].contains(&each.analysis.about);
+        let will_do = |each: &&Search| purpose != Purpose::Analysis && each.is_proof() && tells_enough(each);
+        all.iter().find(will_do).or(all.iter().rfind(is_repeat)).map(|each| each.analysis.clone())
     });
     let reply = match remembered {
         Some(analysis) => analysis,
@@ -70,7 +65,7 @@ pub fn search(
             let analysis = judge(query, about, find()?)?;
             // Each step has a share of the time, so the clock may have stopped a search that took a good part of it.
             let limits = limits.filter(|_| budget.time_left() >= before.map(|time| time / 8 * 7));
-            session.memory().with(|Searches(all): &mut Searches| {
+            session.memory().with(|all: &mut Vec<Search>| {
                 if all.len() == MOST_REMEMBERED {
                     all.remove(all.iter().position(|each| !each.is_proof()).unwrap_or(0));
                 }
@@ -91,9 +86,7 @@ pub fn search(
 }
 
 pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -> Result<Analysis> {
-    let nothing = |checked_to, obstacle| {
-        Analysis::nothing(about, checked_to, Some(obstacle).filter(|text: &String| !text.is_empty()))
-    };
+    let nothing = |checked_to, why: String| Analysis::nothing(about, checked_to, (!why.is_empty()).then_some(why));
     Ok(match finding {
         Finding::Proof { proof, pattern, checked_to } => {
             // A proof that was found with the last of its budget is still worth checking.
@@ -103,9 +96,7 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
             match Checked::new(query.rules, query.claim, proof, &checking) {
                 Ok(checked) => Analysis::proved(query.rules, checked, Some(pattern))?,
                 Err(Failure::Rejected(reason)) if reason == RUNAWAY_LOOP => nothing(None, sentence(&reason)),
-                Err(Failure::Rejected(reason)) => {
-                    nothing(None, format!("The checker rejected a proof, which is a fault in mexly: {reason}."))
-                }
+                Err(Failure::Rejected(reason)) => nothing(None, format!("{REJECTED}: {reason}.")),
                 Err(Failure::Error(error)) => {
                     let obstacle =
                         format!("A proof was found, but in checking it {}.", limit_clause(error, query.context)?);
@@ -122,17 +113,12 @@ pub fn judge(query: TheoremQuery<'_>, about: ProvedQuantity, finding: Finding) -
         Finding::Observed { statement, checked_to, tested, obstacle } => {
             nothing(Some(checked_to), obstacle).observed(query.rules, statement, tested)?
         }
-        Finding::Refuted { counterexample, reason } => Analysis {
-            status: Status::Refuted,
-            statement: query
-                .claim
-                .map(|claim| FullStatement::new(query.rules, Statement::Claim(claim.parsed()?)))
-                .transpose()?
-                .map(Into::into),
-            fault: Some(sentence(&reason)),
-            counterexample: Some(query.rules.format_position(&Sum::from(counterexample))),
-            ..Analysis::nothing(about, None, None)
-        },
+        Finding::Refuted { counterexample, reason } => {
+            let state = |claim: &Claim| FullStatement::new(query.rules, Statement::Claim(claim.parsed()?));
+            let (statement, fault) = (query.claim.map(state).transpose()?.map(Into::into), Some(sentence(&reason)));
+            let counterexample = Some(query.rules.format_position(&Sum::from(counterexample)));
+            Analysis { status: Status::Refuted, about, statement, fault, counterexample, ..Analysis::default() }
+        }
         Finding::Nothing { checked_to, obstacle } => nothing(checked_to, obstacle.unwrap_or_default()),
     })
 }

@@ -40,9 +40,7 @@ impl Strategy for Periodicity {
     fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         let shape = match shape(session, query)? {
             _ if !is_one_heap(query) => return Ok(Vec::new()),
-            Err(clause) => {
-                return Ok(vec![Offer::refusal("a period", format!("No periodicity theorem applies: {clause}."))]);
-            }
+            Err(why) => return Ok(vec![Offer::refusal("a period", format!("No periodicity theorem applies: {why}."))]),
             Ok(shape) => shape,
         };
         let quantities = query.quantities();
@@ -70,19 +68,14 @@ impl Strategy for LongTable {
         let offer = |&about| {
             let is_values = about == ProvedQuantity::Values;
             let method = if is_values { "a long table of values" } else { "a long table of outcomes" };
-            Offer::new(
-                method,
-                Cost::InTurn { usual: OBSERVATION, share: (1, 2) },
-                move |budget, known: Option<&Analysis>| {
-                    let is_needless = |known: &Analysis| {
-                        known.is_settled() || known.status == Status::Observed && known.about == ProvedQuantity::Values
-                    };
-                    if !is_values && known.is_some_and(is_needless) {
-                        return Ok(Attempt::Declined);
-                    }
-                    search(session, query, (method, about), budget, || periodic::observe(query.rules, about, budget))
-                },
-            )
+            let cost = Cost::InTurn { usual: OBSERVATION, share: (1, 2) };
+            Offer::new(method, cost, move |budget, known: Option<&Analysis>| {
+                let saw_values = |one: &Analysis| one.status == Status::Observed && one.about == ProvedQuantity::Values;
+                if !is_values && known.is_some_and(|known| known.is_settled() || saw_values(known)) {
+                    return Ok(Attempt::Declined);
+                }
+                search(session, query, (method, about), budget, || periodic::observe(query.rules, about, budget))
+            })
         };
         Ok(query.quantities().iter().map(offer).collect())
     }

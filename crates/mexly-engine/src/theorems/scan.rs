@@ -40,8 +40,7 @@ pub(super) struct Scan<'a> {
     rules: &'a Rules,
     conjecture: Conjecture,
     about: ProvedQuantity,
-    /// Whether each coordinate keeps its default, and whether it counts towards a total.
-    fresh: Vec<bool>,
+    /// Whether each coordinate counts towards a total. The others are fresh: they keep their defaults.
     counted: Vec<bool>,
     /// No position outside these meets the restriction. `None` if no position at all does.
     bounds: Option<Vec<Bound>>,
@@ -59,21 +58,20 @@ pub(super) struct Scan<'a> {
 impl<'a> Scan<'a> {
     pub fn new(rules: &'a Rules, conjecture: Conjecture, about: ProvedQuantity, context: &Context) -> Result<Self> {
         let counted = counted_axes(rules, &conjecture);
-        let fresh = counted.iter().map(|is_counted| !is_counted).collect();
         let bounds = match bounds(conjecture.restriction.as_ref().unwrap_or(&Cond::Constant(true)), rules, context) {
             Err(error) => limit_clause(error, context).map(|_| Some(vec![(0, None); counted.len()]))?,
             Ok(bounds) => bounds,
         };
         let (side, shortest_row, tested, least, stop) = Default::default();
-        Ok(Self { rules, conjecture, about, fresh, counted, bounds, side, shortest_row, tested, least, stop })
+        Ok(Self { rules, conjecture, about, counted, bounds, side, shortest_row, tested, least, stop })
     }
 
     /// The first and the last value of each coordinate in the box of this side. A fresh one has no last.
     fn extents(&self, side: u64) -> Vec<Bound> {
-        let extent = |(&(first, last), &is_fresh): (&Bound, &bool)| {
-            (first, (!is_fresh).then(|| first.saturating_add(side).min(last.unwrap_or(u64::MAX))))
+        let extent = |(&(first, last), &is_counted): (&Bound, &bool)| {
+            (first, is_counted.then(|| first.saturating_add(side).min(last.unwrap_or(u64::MAX))))
         };
-        self.bounds.iter().flatten().zip(&self.fresh).map(extent).collect()
+        self.bounds.iter().flatten().zip(&self.counted).map(extent).collect()
     }
 
     /// Whether every position that the claim is about has been tested.
@@ -105,11 +103,8 @@ impl<'a> Scan<'a> {
         let side = self.side?;
         let extents = self.extents(side);
         let named = self.rules.coordinates.iter().zip(&extents).filter_map(|(coordinate, &(first, last))| {
-            Some(if first == last? {
-                format!("{} = {first}", coordinate.name)
-            } else {
-                format!("{} = {first}..{}", coordinate.name, last?)
-            })
+            let (name, last) = (&coordinate.name, last?);
+            Some(if first == last { format!("{name} = {first}") } else { format!("{name} = {first}..{last}") })
         });
         let is_plain = extents.iter().all(|&(first, last)| last.is_none_or(|last| (first, last) == (0, side)));
         let heaps = (is_plain || self.rules.row.is_some()).then(|| format!("heaps up to {side}"));
@@ -120,11 +115,7 @@ impl<'a> Scan<'a> {
     /// Which rows are tried, unless no other could matter.
     pub fn rows(&self) -> Option<String> {
         let is_first = self.least.as_ref().is_some_and(|least| least.total.is_zero());
-        self.rules
-            .row
-            .as_ref()
-            .filter(|_| !is_first)
-            .map(|_| format!("rows of {} to {LONGEST_ROW} heaps", self.shortest_row))
+        (self.rules.row.is_some() && !is_first).then(|| format!("rows of {} to {LONGEST_ROW} heaps", self.shortest_row))
     }
 
     /// Goes on until a limit, the size `most`, the least counterexample or the last position.
@@ -159,7 +150,7 @@ impl<'a> Scan<'a> {
 
     fn try_row(&mut self, region: &Region, context: &Context) -> Result<u128> {
         match self.try_all(region, context) {
-            Err(Error::Input(_)) if self.rules.row.is_some() && region.axes.len() == self.fresh.len() => {
+            Err(Error::Input(_)) if self.rules.row.is_some() && region.axes.len() == self.counted.len() => {
                 self.shortest_row = 1;
                 Ok(0)
             }
@@ -168,12 +159,12 @@ impl<'a> Scan<'a> {
     }
 
     fn try_all(&mut self, region: &Region, context: &Context) -> Result<u128> {
-        let (rules, singles) = (self.rules, self.fresh.len());
+        let (rules, singles) = (self.rules, self.counted.len());
         let noun = Measure::of(rules, ProvedQuantity::Values).map_or("value", Measure::noun);
         let want = if self.about == ProvedQuantity::Values { Quantity::Values } else { Quantity::Outcomes };
         let is_sorted = rules.row.as_ref().is_some_and(|row| row.sorted);
-        let (mut positions, mut tested, mut ticker) =
-            (region.positions(rules, context), 0, context.ticker_of(WORK_PER_POSITION));
+        let (mut positions, mut tested) = (region.positions(rules, context), 0);
+        let mut ticker = context.ticker_of(WORK_PER_POSITION);
         let mut sink = |cells: Cells<'_>| {
             for (cell, position) in cells.iter().zip(&mut positions) {
                 ticker.tick()?;
@@ -184,7 +175,7 @@ impl<'a> Scan<'a> {
                     continue;
                 }
                 tested += 1;
-                let (losing, values) = match cell {
+                let (losing, [first, second]) = match cell {
                     Cell::Grundy(value) => (value == 0, [Some(value.into()), None]),
                     // Either player may be the first.
                     Cell::Stops(stops) => {
@@ -199,14 +190,12 @@ impl<'a> Scan<'a> {
                 let fault = |value: Option<Int>| {
                     self.conjecture.fault_at(rules, &position, losing, value.map(|value| (noun, value)), context)
                 };
-                let [first, second] = values;
                 let reason = match fault(first)? {
                     None if second.is_some() => fault(second)?,
                     reason => reason,
                 };
                 if let Some(reason) = reason {
-                    let counted =
-                        position.iter().enumerate().filter(|(axis, _)| self.counted.get(*axis) != Some(&false));
+                    let counted = position.iter().enumerate().filter(|(at, _)| self.counted.get(*at) != Some(&false));
                     let (total, heaps) = (counted.map(|(_, number)| number).sum(), position.len());
                     let found = Counterexample { total, heaps, position, reason, is_stray: true };
                     self.least = self.least.take().into_iter().chain([found]).min();

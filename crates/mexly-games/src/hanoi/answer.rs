@@ -21,9 +21,8 @@ pub fn by_theorem(question: Question<'_>) -> Result<Option<Answer>> {
     let Some(verdict) = hanoi.by_theorem(&turn, question.context)? else { return Ok(None) };
     let extent = if turn.state == hanoi.start() { "" } else { ", extended to every position" };
     let method = format!("Chappelon, Larsson and Matsuura's theorems on two-player Hanoi{extent}");
-    let mut answer = hanoi.answer(&turn, verdict, Basis::Theorem, &method, question);
-    answer.why = (!turn.state.is_over()).then(|| format!("{}.", hanoi.reason()));
-    Ok(Some(answer))
+    let why = (!turn.state.is_over()).then(|| format!("{}.", hanoi.reason()));
+    Ok(Some(Answer { basis: Basis::Theorem, method, why, ..hanoi.answer(&turn, verdict, question) }))
 }
 
 /// Needs no theorem, and is far quicker than the plain solver.
@@ -38,7 +37,7 @@ impl Strategy for HanoiSearch {
 fn by_search(question: Question<'_>) -> Result<Option<Answer>> {
     let Some((hanoi, turn)) = read(question) else { return Ok(None) };
     let verdict = hanoi.by_search(&turn, question.context)?;
-    Ok(Some(hanoi.answer(&turn, verdict, Basis::Search, "Hanoi search", question)))
+    Ok(Some(Answer { basis: Basis::Search, method: "Hanoi search".into(), ..hanoi.answer(&turn, verdict, question) }))
 }
 
 fn read(question: Question<'_>) -> Option<(&Hanoi, HanoiPosition)> {
@@ -57,10 +56,8 @@ impl Hanoi {
         if let Some(scoring) = self.scoring(use_theorems && self.disks >= 3, context) {
             return scoring.line(&turn, scoring.fate(&turn)?);
         }
-        match use_theorems.then(|| self.by_theorem(&turn, context)).transpose()?.flatten() {
-            Some(verdict) => Ok(verdict.line),
-            None => Ok(self.by_search(&turn, context)?.line),
-        }
+        let verdict = if use_theorems { self.by_theorem(&turn, context)? } else { None };
+        Ok(verdict.map_or_else(|| self.by_search(&turn, context), Ok)?.line)
     }
 
     fn scoring<'a>(&'a self, by_theorem: bool, context: &'a Context) -> Option<Scoring<'a>> {
@@ -72,15 +69,15 @@ impl Hanoi {
             Some(scoring) => (self.disks >= 3).then(|| scoring.verdict(turn)).transpose(),
             None if self.misere => Ok(None),
             None if self.pegs == 3 => Ok(Some(normal::three_pegs(self, &turn.state))),
-            None => Ok(normal::more_pegs(self, &turn.state)),
+            // On more pegs, the start is a draw with three or more disks. The smaller games are left to the search.
+            None if self.disks < 3 || turn.state != self.start() => Ok(None),
+            None => Ok(Some(HanoiVerdict { fate: Fate::Draw, winning: Vec::new(), line: None, best_lead: None })),
         }
     }
 
     pub(super) fn by_search(&self, turn: &HanoiPosition, context: &Context) -> Result<HanoiVerdict> {
-        match self.scoring(false, context) {
-            Some(scoring) => scoring.verdict(turn),
-            None => normal::search(self, &turn.state, context),
-        }
+        let Some(scoring) = self.scoring(false, context) else { return normal::search(self, &turn.state, context) };
+        scoring.verdict(turn)
     }
 
     fn reason(&self) -> &'static str {
@@ -94,18 +91,12 @@ impl Hanoi {
         }
     }
 
-    fn answer(
-        &self,
-        turn: &HanoiPosition,
-        verdict: HanoiVerdict,
-        basis: Basis,
-        method: &str,
-        question: Question<'_>,
-    ) -> Answer {
+    /// All but its basis and method.
+    fn answer(&self, turn: &HanoiPosition, verdict: HanoiVerdict, question: Question<'_>) -> Answer {
         let Question { explain, context, .. } = question;
         let HanoiVerdict { fate, winning, mut line, best_lead } = verdict;
         let moves = winning.into_iter().map(|step| Sum::from(&self.play(turn, step)).into()).collect();
-        let mut answer = Answer::new(Solution::impartial(fate, None, moves), basis, method);
+        let mut answer = Answer { solution: Solution::impartial(fate, None, moves), ..Answer::default() };
         let mut detail = |key, label, value: String| answer.details.push(Detail { key, label, value });
         match &mut line {
             Some(line) => {
@@ -119,10 +110,7 @@ impl Hanoi {
             None => detail("note", "Note", context.say(message!(NO_LINE))),
         }
         if let Some((best, weights)) = best_lead.zip(self.weights.as_ref()) {
-            let value = match best {
-                Bound::At(units) => weights.value(&units).to_string(),
-                Bound::Unbounded => "unbounded".to_owned(),
-            };
+            let value = if let Bound::At(lead) = best { weights.value(&lead).to_string() } else { "unbounded".into() };
             detail("best_lead", "Best final lead of the player to move", value);
         }
         if let Some(line) = line.filter(|_| explain) {

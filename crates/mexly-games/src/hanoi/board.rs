@@ -12,18 +12,13 @@ use super::weights::Weights;
 pub struct Hanoi {
     pub(super) disks: usize,
     pub(super) pegs: u8,
-    pub(super) goal: Goal,
+    /// Where the tower must end. `None` allows every peg.
+    pub(super) goal: Option<u8>,
+    /// The like proviso for the smallest disk always holds when it completes a tower.
+    pub(super) largest_must_move: bool,
     /// Present in scoring play.
     pub(super) weights: Option<Weights>,
     pub(super) misere: bool,
-}
-
-/// An ending condition. The proviso that the smallest disk has moved always holds when it completes a tower.
-#[derive(Debug, Clone, Copy)]
-pub struct Goal {
-    /// Where the tower must stand. `None` allows every peg.
-    pub peg: Option<u8>,
-    pub largest_must_move: bool,
 }
 
 /// Where the disks are, and what the rules remember of earlier moves.
@@ -91,12 +86,12 @@ impl DiskState {
 
 impl Hanoi {
     pub(super) fn start(&self) -> DiskState {
-        DiskState { pegs: smallvec![1; self.disks], last: None, largest_must_move: self.goal.largest_must_move }
+        DiskState { pegs: smallvec![1; self.disks], last: None, largest_must_move: self.largest_must_move }
     }
 
     /// Whether a tower may be completed like this.
     pub(super) fn may_end(&self, tower: &DiskState) -> bool {
-        !tower.largest_must_move && self.goal.peg.is_none_or(|peg| peg == tower.pegs[0])
+        !tower.largest_must_move && self.goal.is_none_or(|peg| peg == tower.pegs[0])
     }
 
     /// Every shift of a top disk to an empty peg or onto a larger disk.

@@ -6,7 +6,7 @@ use mexly_context::{Context, Error, Result, Span, message};
 use mexly_numbers::Int;
 use mexly_rules::{Argument, parse_number};
 
-use super::board::{DiskState, Goal, Hanoi, HanoiPosition};
+use super::board::{DiskState, Hanoi, HanoiPosition};
 use super::weights::Weights;
 
 const MOST_DISKS: usize = 1_000_000;
@@ -15,6 +15,8 @@ const MOST_PEGS: usize = 100;
 pub const PARAMETERS: &[(&str, &str)] = &[("disks", "3"), ("pegs", "3"), ("ending", "1"), ("weights", "none")];
 
 const EXAMPLE: &str = "list the disks of each peg, with 0 for none, as in `2,3/0/1 last=1`; disk 1 is the smallest";
+const SETTINGS: &str = "after the pegs come last=DISK, largest=moved and, with weights, lead=NUMBER";
+const ENDINGS: &str = "the endings are 1 to 5; {GamePage} describes them";
 
 impl Hanoi {
     /// `arguments` are those of [`PARAMETERS`], in that order.
@@ -22,18 +24,15 @@ impl Hanoi {
         let [disks, pegs, ending, weights] = std::array::from_fn(|index| arguments[index].value.trim());
         let disks = count("disks", disks, 1..=MOST_DISKS, context)?;
         let pegs = count("pegs", pegs, 3..=MOST_PEGS, context)? as u8;
-        let (peg, largest_must_move) = match ending.to_ascii_uppercase().trim_start_matches("EC") {
+        let (goal, largest_must_move) = match ending.to_ascii_uppercase().trim_start_matches("EC") {
             "1" => (Some(3), false),
             "2" => (Some(1), true),
             "3" => (Some(1), false),
             "4" => (None, true),
             "5" => (None, false),
-            _ => {
-                return Err(Error::input(format!("there is no ending `{ending}`"))
-                    .help(message!("the endings are 1 to 5; {GamePage} describes them")));
-            }
+            _ => return Err(Error::input(format!("there is no ending `{ending}`")).help(message!(ENDINGS))),
         };
-        if disks == 1 && peg == Some(1) {
+        if disks == 1 && goal == Some(1) {
             return Err(Error::input("endings 2 and 3 need at least two disks: one disk alone has no legal move")
                 .help("add a disk, or use ending 1, 4 or 5"));
         }
@@ -44,14 +43,14 @@ impl Hanoi {
         if weights.is_some() && misere {
             return Err(Error::input("a scoring game has no misere form").help("negate the weights instead"));
         }
-        Ok(Self { disks, pegs, goal: Goal { peg, largest_must_move }, weights, misere })
+        Ok(Self { disks, pegs, goal, largest_must_move, weights, misere })
     }
 
     pub(super) fn format_turn(&self, HanoiPosition { state, lead }: &HanoiPosition) -> String {
         let stacks: Vec<String> = state.stacks(self.pegs).iter().map(|stack| format_stack(stack)).collect();
         let mut words = vec![stacks.join("/")];
         words.extend(state.last.map(|disk| format!("last={disk}")));
-        if self.goal.largest_must_move && !state.largest_must_move && state.pegs.last() == Some(&1) {
+        if self.largest_must_move && !state.largest_must_move && state.pegs.last() == Some(&1) {
             words.push("largest=moved".to_owned());
         }
         let weights = self.weights.as_ref().filter(|_| !lead.is_zero());
@@ -103,10 +102,8 @@ impl Hanoi {
                 }
             }
         }
-        match state.pegs.iter().position(|&peg| peg == 0) {
-            Some(index) => Err(Error::input(format!("disk {} is on no peg", index + 1)).help(EXAMPLE)),
-            None => Ok(()),
-        }
+        let Some(index) = state.pegs.iter().position(|&peg| peg == 0) else { return Ok(()) };
+        Err(Error::input(format!("disk {} is on no peg", index + 1)).help(EXAMPLE))
     }
 
     fn parse_disk(&self, text: &str) -> Result<u32> {
@@ -119,10 +116,7 @@ impl Hanoi {
             ("last", ..) => turn.state.last = Some(self.parse_disk(value)?),
             ("largest", "moved", _) => turn.state.largest_must_move = false,
             ("lead", _, Some(weights)) => turn.lead = weights.parse_units(value)?,
-            _ => {
-                return Err(Error::input("this is no part of a Hanoi position")
-                    .help("after the pegs come last=DISK, largest=moved and, with weights, lead=NUMBER"));
-            }
+            _ => return Err(Error::input("this is no part of a Hanoi position").help(SETTINGS)),
         }
         Ok(())
     }

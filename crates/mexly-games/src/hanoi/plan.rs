@@ -28,15 +28,13 @@ impl Leg {
 }
 
 #[derive(Debug, Clone)]
-pub struct Plan {
-    legs: Vec<Leg>,
-}
+pub struct Plan(Vec<Leg>);
 
 impl Plan {
     /// For a player who may move the smallest disk.
     pub fn quickest(hanoi: &Hanoi, state: &DiskState) -> Self {
         let finishes = |pegs: &[u8]| {
-            let allowed = (1..=3).filter(|&peg| hanoi.goal.peg.is_none_or(|goal| goal == peg));
+            let allowed = (1..=3).filter(|&peg| hanoi.goal.is_none_or(|goal| goal == peg));
             allowed.filter_map(|peg| gather(pegs, peg)).collect::<Vec<_>>()
         };
         let largest = hanoi.disks - 1;
@@ -51,15 +49,14 @@ impl Plan {
         } else {
             finishes(&state.pegs)
         };
-        let plans = candidates.into_iter().map(|legs| Self { legs });
-        plans.min_by_key(Self::length).expect("the smallest disk can always reach an ending")
+        candidates.into_iter().map(Self).min_by_key(Self::length).expect("the smallest disk can always reach an ending")
     }
 
     /// The number of moves, counting both players'.
     pub fn length(&self) -> Int {
         // Bit by bit, since adding each power of two as a number would take quadratic time.
         let mut visits = Natural::ZERO;
-        for leg in &self.legs {
+        for leg in &self.0 {
             let mut bit = leg.doublings;
             while visits.bit(bit) {
                 visits.clear_bit(bit);
@@ -72,7 +69,7 @@ impl Plan {
 
     /// What the line adds to the mover's lead. A full round of the pegs adds nothing, and 2^k mod 3 is 1 or 2.
     pub fn gain(&self, state: &DiskState, weights: &Weights) -> Int {
-        let visits = self.legs.iter().flat_map(|leg| leg.round().take(1 + leg.doublings % 2));
+        let visits = self.0.iter().flat_map(|leg| leg.round().take(1 + leg.doublings % 2));
         let (gain, end) = visits.fold((Int::ZERO, state.pegs[0]), |(gain, from), to| {
             (gain + weights.between(from, to) - weights.opposite(to), to)
         });
@@ -85,7 +82,7 @@ impl Plan {
         let mut at = state.pegs[0];
         stacks[usize::from(at) - 1].pop();
         // No leg of 2^127 visits is ever read to its end.
-        let visits = self.legs.into_iter().flat_map(|leg| leg.round().zip(0..1u128 << leg.doublings.min(127)));
+        let visits = self.0.into_iter().flat_map(|leg| leg.round().zip(0..1u128 << leg.doublings.min(127)));
         visits.flat_map(move |(to, _)| {
             let visit = DiskMove { disk: 1, from: std::mem::replace(&mut at, to), to };
             let others = [visit.from, third(visit.from, to)];

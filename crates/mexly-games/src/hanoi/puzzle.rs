@@ -72,10 +72,8 @@ fn levels(mut count: u32, pegs: u8) -> impl Iterator<Item = u32> {
 }
 
 fn frame_stewart_length(count: u32, pegs: u8) -> Int {
-    if pegs == 3 {
-        return (Int::ONE << count as usize) - 1;
-    }
-    levels(count, pegs).enumerate().map(|(level, disks)| Int::from(disks) << level).sum()
+    let by_levels = || levels(count, pegs).enumerate().map(|(level, disks)| Int::from(disks) << level).sum();
+    if pegs == 3 { (Int::ONE << count as usize) - 1 } else { by_levels() }
 }
 
 /// Moves a run of disks, using only the pegs whose bits are set.
@@ -121,11 +119,8 @@ impl Task {
 
     /// How many of the smallest disks wait on a spare peg. Each level takes as many as the one before it holds.
     fn set_aside(self) -> u32 {
-        match self.pegs.count_ones() as u8 {
-            3 => self.count - 1,
-            pegs => {
-                levels(self.count, pegs).fold((0, 0), |(aside, before), disks| (aside + disks.min(before), disks)).0
-            }
-        }
+        let pegs = self.pegs.count_ones() as u8;
+        let add = |(aside, before): (u32, u32), disks: u32| (aside + disks.min(before), disks);
+        if pegs == 3 { self.count - 1 } else { levels(self.count, pegs).fold((0, 0), add).0 }
     }
 }

@@ -5,6 +5,7 @@ use mexly_numbers::Int;
 use smallvec::SmallVec;
 
 use super::board::{DiskMove, DiskState, Hanoi, HanoiPosition};
+use super::plan::Plan;
 use super::states::States;
 use super::verdict::Bound;
 
@@ -103,24 +104,19 @@ fn has_cycle(count: usize, next: impl Fn(usize) -> Option<usize>) -> bool {
 
 /// The shortest line that ends with the player of the smallest disk ahead. There must be one.
 ///
-/// `least_moves` may not overestimate how soon a game can end. It keeps the search near the quickest endings.
-pub fn shortest_win(
-    hanoi: &Hanoi,
-    turn: &HanoiPosition,
-    least_moves: impl Fn(&DiskState) -> u64,
-    context: &Context,
-) -> Result<Vec<DiskMove>> {
-    let too_long = || {
-        Error::too_large("the shortest winning line is too long to find quickly")
-            .help(message!("give {MoreTime} to search for longer"))
-    };
+/// With `by_plan`, the theorem on how soon a game can end keeps the search near the quickest endings.
+pub fn shortest_win(hanoi: &Hanoi, turn: &HanoiPosition, by_plan: bool, context: &Context) -> Result<Vec<DiskMove>> {
+    let quickest = |state: &DiskState| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
+    let least_moves = |state: &DiskState| if by_plan { quickest(state) } else { 0 };
+    let help = message!("give {MoreTime} to search for longer");
+    let too_long = Error::too_large("the shortest winning line is too long to find quickly").help(help);
     let mut rounds = Rounds::new(hanoi, States::new(hanoi), &turn.state, context)?;
     let mut remaining = vec![least_moves(&turn.state)];
     let most_effort = if context.is_patient() { u64::MAX / 4 } else { USUAL_EFFORT };
     // A new state costs about as much as this many visits to known ones.
     let state_effort = 20 + hanoi.disks as u64;
     if remaining[0].saturating_mul(state_effort) > most_effort {
-        return Err(too_long());
+        return Err(too_long);
     }
     let mut ticker = context.ticker();
     let mut slack = 4;
@@ -158,7 +154,7 @@ pub fn shortest_win(
             frontier = reached;
             context.check_memory((size_of_val(&trail[..]) + 400 * remaining.len()) as u128)?;
             if ticker.steps() + state_effort * remaining.len() as u64 > most_effort {
-                return Err(too_long());
+                return Err(too_long);
             }
         }
         slack *= 2;

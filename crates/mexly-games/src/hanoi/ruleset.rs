@@ -3,11 +3,9 @@
 //! In scoring play the lead is part of the position, since whether a player wants the game to end
 //! depends on it. The game is then one of wins and losses, like normal play.
 
-use std::cmp::Ordering;
-
 use mexly_context::{Context, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Conventions, Ending, Move, Pieces, Play, Position, Ruleset, Sum};
+use mexly_rules::{Conventions, Ending, MoveVisitor, Pieces, Play, Position, Ruleset, Sum};
 
 use super::board::{DiskState, Hanoi, HanoiPosition};
 
@@ -54,21 +52,12 @@ impl Ruleset for Hanoi {
 
     fn ending(&self, position: &[Int], _context: &Context) -> Result<Option<Ending>> {
         let HanoiPosition { state, lead } = position.into();
-        let ending = match lead.cmp(&Int::ZERO) {
-            Ordering::Equal if self.weights.is_some() => None,
-            Ordering::Greater => Some(Ending::Sudden),
-            _ => Some(Ending::Exhausted),
-        };
-        Ok(ending.filter(|_| state.is_over()))
+        let is_tie = lead.is_zero() && self.weights.is_some();
+        let ending = if lead > Int::ZERO { Ending::Sudden } else { Ending::Exhausted };
+        Ok((state.is_over() && !is_tie).then_some(ending))
     }
 
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        _player: Player,
-        _context: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_move(&self, position: &[Int], _: Player, _: &Context, visit: MoveVisitor) -> Result<()> {
         let turn = HanoiPosition::from(position);
         if turn.state.is_over() {
             // A tie. No ending says that nobody has won, so the position repeats, which is a draw.

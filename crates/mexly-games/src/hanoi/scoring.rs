@@ -44,11 +44,8 @@ impl Scoring<'_> {
     }
 
     fn best_lead(&self, turn: &HanoiPosition) -> Result<Bound> {
-        let gain = if self.by_theorem {
-            self.weights.common().cloned().map_or(Bound::Unbounded, Bound::At)
-        } else {
-            best_gain(self.hanoi, &turn.state, self.context)?
-        };
+        let by_theorem = || self.weights.common().cloned().map_or(Bound::Unbounded, Bound::At);
+        let gain = if self.by_theorem { by_theorem() } else { best_gain(self.hanoi, &turn.state, self.context)? };
         Ok(if let Bound::At(gain) = gain { Bound::At(gain + &turn.lead) } else { Bound::Unbounded })
     }
 
@@ -83,14 +80,10 @@ impl Scoring<'_> {
         if let Some(step) = self.forced_step(&turn.state) {
             return Ok(self.line(&hanoi.play(turn, step), Fate::Win)?.map(|line| line.preceded_by(step)));
         }
-        if !self.by_theorem {
-            return shortest_win(hanoi, turn, |_| 0, self.context).map(|steps| Some(LineOfPlay::listed(steps)));
-        }
-        let plan = Plan::quickest(hanoi, &turn.state);
-        if &turn.lead + plan.gain(&turn.state, self.weights) > Int::ZERO {
-            return Ok(Some(LineOfPlay::planned(plan, &turn.state)));
-        }
-        let least_moves = |state: &DiskState| Plan::quickest(hanoi, state).length().try_into().unwrap_or(u64::MAX);
-        shortest_win(hanoi, turn, least_moves, self.context).map(|steps| Some(LineOfPlay::listed(steps)))
+        let wins = |plan: &Plan| &turn.lead + plan.gain(&turn.state, self.weights) > Int::ZERO;
+        Ok(Some(match self.by_theorem.then(|| Plan::quickest(hanoi, &turn.state)).filter(wins) {
+            Some(plan) => LineOfPlay::planned(plan, &turn.state),
+            None => LineOfPlay::listed(shortest_win(hanoi, turn, self.by_theorem, self.context)?),
+        }))
     }
 }

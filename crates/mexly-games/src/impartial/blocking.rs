@@ -34,9 +34,7 @@ impl Palaces {
     fn partners(&self, heap: &Int) -> Vec<Int> {
         let below = (heap - Int::ONE) / 2;
         let mut partners = vec![heap * 2 + 1];
-        if self.k == 3 {
-            partners.push(heap * 2 + 2);
-        }
+        partners.extend((self.k == 3).then(|| heap * 2 + 2));
         partners.push(match heap.trailing_zeros() {
             None => Int::ZERO,
             Some(1..) if self.k == 2 => self.wythoff.partner(&below).1 * 2 + 2,
@@ -48,12 +46,9 @@ impl Palaces {
     /// The smaller heaps of the palaces whose heaps differ by `difference`.
     fn on_diagonal(&self, difference: &Int) -> Vec<Int> {
         let mut smaller = vec![if difference.is_zero() { Int::ZERO } else { difference - Int::ONE }];
-        if self.k == 3 && *difference >= 2.into() {
-            smaller.push(difference - 2);
-        }
-        if self.k == 2 && difference % 2u8 == 0 {
-            smaller.push(&self.wythoff.nth(&(difference / 2))[0] * 2 + 2);
-        }
+        let is_even = difference % 2u8 == 0;
+        smaller.extend((self.k == 3 && *difference >= 2.into()).then(|| difference - 2));
+        smaller.extend((self.k == 2 && is_even).then(|| &self.wythoff.nth(&(difference / 2))[0] * 2 + 2));
         smaller
     }
 

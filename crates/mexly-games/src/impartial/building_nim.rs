@@ -12,6 +12,8 @@ use mexly_engine::{Answer, Basis, Question};
 
 const THEOREM: &str = "The theorems of Building Nim (Duchene, Dufour, Heubach and Larsson, arXiv:1502.04068)";
 const GOAL: &str = "Whoever opens the Nim stage wins exactly when the stacks then xor to something other than 0.";
+const MANY_STACKS: &str = "With an odd number of five or more stacks, the second player wins up to that many tokens.";
+const FIVE_STACKS: &str = "With five stacks, the second player wins only up to 8 tokens.";
 
 /// A position is the number of unplaced tokens and then the stacks.
 pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
@@ -86,14 +88,8 @@ fn known_case(unplaced: &Int, stacks: &[Int]) -> Option<(bool, String, &'static 
             let case = either(wins, "that is not 2 below a power of two", "that is 2 below a power of two");
             (wins, case, "With three stacks, the second player can force xor 0 only from 2, 6, 14, 30, ... tokens.")
         }
-        count if *unplaced <= (count + 3).into() => {
-            let reason = "With an odd number of five or more stacks, the second player wins up to that many tokens.";
-            (false, "the tokens exceed the stacks by at most 3", reason)
-        }
-        5 => {
-            let reason = "With five stacks, the second player wins only up to 8 tokens.";
-            (true, "five stacks are won from 10 tokens on", reason)
-        }
+        count if *unplaced <= (count + 3).into() => (false, "the tokens exceed the stacks by at most 3", MANY_STACKS),
+        5 => (true, "five stacks are won from 10 tokens on", FIVE_STACKS),
         _ => return None,
     };
     Some((wins, format!("{start}, and {case}."), reason))
@@ -107,8 +103,7 @@ fn building_stage(question: Question, position: &[Int]) -> Result<Option<Answer>
     else {
         return check_reach(&position[0], position.len() - 1, question).map(|()| None);
     };
-    let mut moves = Moves::new(question);
-    let mut wins = false;
+    let (mut moves, mut wins) = (Moves::new(question), false);
     for place in 1..position.len() {
         let mut stacks = numbers[1..].to_vec();
         stacks[place - 1] += 1;

@@ -34,10 +34,9 @@ pub(super) fn answer(question: Question) -> Result<Option<Answer>> {
 
     let (least, over, index) = (brief(smallest), brief(&excess), brief(&n));
     let link = either(wins, "but", "and");
+    let others = format!("the others exceed it by {over} in all");
     let why = match base == *smallest {
-        true => {
-            format!("The smallest heap is triangular number {index}, {link} the others exceed it by {over} in all.")
-        }
+        true => format!("The smallest heap is triangular number {index}, {link} {others}."),
         false => format!("The smallest heap, {least}, is not a triangular number."),
     };
     let theorem = "The triangular P-positions (our reading of Fraenkel and Zusman, 2001)";

@@ -175,8 +175,7 @@ fn two_heaps(question: Question, position: &[Int], mut places: Vec<usize>) -> Re
     };
     let theorem = "The two-heap theorem (Larsson and Rubinstein-Salzedo, arXiv:1509.08527)";
     let verdict = Verdict::of_outcome(case.wins(), theorem, why.clone());
-    let explain = || Ok(if parts.is_empty() { vec![why] } else { explain(&case, &smaller, &difference) });
-    moves.into_answer(verdict, explain)
+    moves.into_answer(verdict, || Ok(if parts.is_empty() { vec![why] } else { explain(&case, &smaller, &difference) }))
 }
 
 fn explain(case: &Case, smaller: &Int, difference: &Int) -> Vec<String> {
@@ -186,13 +185,11 @@ fn explain(case: &Case, smaller: &Int, difference: &Int) -> Vec<String> {
         "If z <= F(t) the player to move wins, and if z >= F(t + 2) they lose, as with one heap.".into(),
     ];
     let Case::JustOutOfReach { t, s, d, steps } = case else { return lines };
+    let no_second = "There is no second part F(t + d), so d is infinite.";
     lines.extend([
         format!("Here t = {t} and z = F(t + 1), so it matters what can be taken from the smaller heap."),
         format!("That heap, {}, holds the first s = {s} terms of F(t) + F(t + 1) + ...", brief(smaller)),
-        match d {
-            Some(d) => format!("The second part is F(t + d) with d = {d}."),
-            None => "There is no second part F(t + d), so d is infinite.".into(),
-        },
+        d.map_or(no_second.into(), |d| format!("The second part is F(t + d) with d = {d}.")),
         format!("The player to move wins exactly when min(s, d - 2) is odd. It is {steps}."),
     ]);
     lines

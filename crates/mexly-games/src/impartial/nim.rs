@@ -116,10 +116,8 @@ impl Matches {
         if wins {
             self.moves_to(std::slice::from_ref(heap), &Int::ONE, &mut moves)?;
         }
-        let why = match heap.is_zero() {
-            true => "There is no move, which wins in misere play.".into(),
-            false => format!("{}, and misere play is lost exactly at remainder 1.", self.division(heap)),
-        };
+        let rule = format!("{}, and misere play is lost exactly at remainder 1.", self.division(heap));
+        let why = if heap.is_zero() { "There is no move, which wins in misere play.".into() } else { rule };
         let theorem = "The remainder rule for taking 1 to K, in misere play";
         let explain = || Ok(self.strategy("remainder 1 can keep it so, until the opponent takes the last one"));
         moves.into_answer(Verdict { wins, grundy: None, theorem, why }, explain)

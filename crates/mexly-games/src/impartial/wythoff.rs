@@ -54,10 +54,8 @@ enum Extra {
 
 impl Queen {
     pub fn wythoff(a: &Int) -> Option<Self> {
-        let theorem = match a.is_one() {
-            true => "The Wythoff pairs (Wythoff, 1907)",
-            false => "The Beatty pairs of the a-Wythoff game (Fraenkel, 1982)",
-        };
+        let general = "The Beatty pairs of the a-Wythoff game (Fraenkel, 1982)";
+        let theorem = if a.is_one() { "The Wythoff pairs (Wythoff, 1907)" } else { general };
         Some(Self { losing: Pairs::wythoff(a)?, band: a.clone(), extra: Extra::None, theorem })
     }
 
@@ -193,12 +191,10 @@ impl Valued for Queen {
         let (smaller, larger) = (x.min(y), x.max(y));
         let difference = larger - smaller;
         let reached = |[a, b]: &[Int; 2]| a < smaller && b < larger && (b - a - &difference).abs() < self.band;
-        let rest = match self.losing.near_difference(&difference).find(reached) {
-            Some([a, b]) => {
-                format!(" and the pair {} by {}, so taking from both heaps reaches it", pair(&a, &b), brief(&(&b - &a)))
-            }
-            None => ", and no smaller pair matches that".into(),
-        };
+        let rest = self.losing.near_difference(&difference).find(reached).map(|[a, b]| {
+            format!(" and the pair {} by {}, so taking from both heaps reaches it", pair(&a, &b), brief(&(&b - &a)))
+        });
+        let rest = rest.as_deref().unwrap_or(", and no smaller pair matches that");
         lines.push(format!("The heaps differ by {}{rest}.", brief(&difference)));
         if !matches!(self.extra, Extra::None) {
             lines.push("Where those moves all fail, one of the added moves reaches a pair.".into());

@@ -60,9 +60,7 @@ fn explanation(reading: &Reading) -> Vec<String> {
         lines.push(format!("It is proved that from its pair number {from} on, {bound}."));
     }
     lines.push(format!("Here x = {x}, and the difference y - x is {}.", y - x));
-    lines.push(match balanced {
-        Some(row) => format!("The layer's pair with that difference has x = {row}."),
-        None => "No pair with that difference has an x this small.".to_owned(),
-    });
+    let paired = balanced.as_ref().map(|row| format!("The layer's pair with that difference has x = {row}."));
+    lines.push(paired.unwrap_or("No pair with that difference has an x this small.".into()));
     lines
 }

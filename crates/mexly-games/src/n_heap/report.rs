@@ -26,10 +26,9 @@ struct LayerReport {
 pub fn analyze_layers(rules: &Rules, scope: LayerRange, context: &Context) -> Result<Analysis> {
     // The checker goes over the same ground afterwards, and needs somewhat more of both.
     let mut survey = Survey::run(scope, &context.share(1, 4).with_memory_limit(context.memory_limit() / 10 * 7))?;
-    let mut advice = message!(
-        "the prover may use 70% of {MemoryLimit} and 25% of {TimeLimit}, which leaves room to check its \
-                      work; raise them, or ask for fewer layers"
-    );
+    let shares = "the prover may use 70% of {MemoryLimit} and 25% of {TimeLimit}, which leaves room to check its \
+                  work; raise them, or ask for fewer layers";
+    let mut advice = message!(shares);
     if let Some(checkpoint) = context.checkpoint() {
         advice.push_str(&format!("; the next run resumes from {}", checkpoint.name()));
     }
@@ -39,12 +38,9 @@ pub fn analyze_layers(rules: &Rules, scope: LayerRange, context: &Context) -> Re
             checked => break checked?,
         }
     };
-    let mut analysis = match checked {
-        Some(checked) => Analysis::proved(rules, checked, None)?,
-        None => Analysis::nothing(ProvedQuantity::Outcomes, None, None),
-    };
-    let statement = analysis.statement.clone();
-    analysis.report = Some(Arc::new(LayerReport { survey, statement, advice }));
+    let nothing = Analysis::nothing(ProvedQuantity::Outcomes, None, None);
+    let mut analysis = checked.map_or(Ok(nothing), |checked| Analysis::proved(rules, checked, None))?;
+    analysis.report = Some(Arc::new(LayerReport { survey, statement: analysis.statement.clone(), advice }));
     Ok(analysis)
 }
 
@@ -72,13 +68,12 @@ impl Report for LayerReport {
 
     fn to_json(&self) -> Value {
         let Survey { proved, unproved, .. } = &self.survey;
-        let status = if unproved.is_empty() { "proved" } else { "none" };
         let proved = proved.iter().map(|claim| (&claim.fixed, layer_json(&claim.fixed, Some(claim), None)));
         let unproved = unproved.iter().map(|layer| (&layer.fixed, layer_json(&layer.fixed, None, Some(layer))));
         let mut layers: Vec<_> = proved.chain(unproved).collect();
         layers.sort_by_key(|&(fixed, _)| fixed);
         json!({
-            "status": status,
+            "status": if self.survey.unproved.is_empty() { "proved" } else { "none" },
             "about": "outcomes",
             "kind": "layers",
             "statement": self.statement.as_ref().map(|full| full.english().statement),

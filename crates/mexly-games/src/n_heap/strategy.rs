@@ -15,6 +15,9 @@ use super::report::analyze_layers;
 use super::table;
 
 const METHOD: &str = "layers";
+const NO_PATTERN: &str = "No one pattern is known for N-heap Wythoff. {Layers} proves it layer by layer.";
+const OTHER_RULES: &str = "layers are proved only for N-heap Wythoff in normal play, and these rules are not that";
+const ADVICE: &str = "use n-heap-wythoff, or state the moves as {GamePage} shows them";
 
 pub struct Layers;
 
@@ -36,27 +39,21 @@ impl Strategy for Layers {
             return Ok(Vec::new());
         }
         let one_by_one = offer_rows(METHOD, query, |question| answer_by_layers(session, question));
-        let listed = table::cost(query).map(|cost| Offer::new(METHOD, cost, move |_, _| table::by_layers(query)));
-        Ok([one_by_one].into_iter().chain(listed).collect())
+        Ok([one_by_one].into_iter().chain(table::offer(METHOD, query)).collect())
     }
 
     fn theorem<'a>(&'a self, _: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
         let run = move |_: &_, _: Option<&_>| {
             let Some(scope) = query.layers else {
-                let obstacle = query
-                    .context
-                    .say(message!("No one pattern is known for N-heap Wythoff. {Layers} proves it layer by layer."));
-                let reply = Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle));
-                return Ok(Attempt::Partial { reason: reply.obstacle.clone(), reply, worth: Default::default() });
+                let reason = Some(query.context.say(message!(NO_PATTERN)));
+                let reply = Analysis::nothing(ProvedQuantity::Outcomes, None, reason.clone());
+                return Ok(Attempt::Partial { reason, reply, worth: Default::default() });
             };
             analyze_layers(query.rules, scope, query.context).map(Attempt::Done)
         };
         match is_n_heap_wythoff(query.rules) {
             true if query.claim.is_none() => Ok(vec![Offer::new(METHOD, Cost::FOREMOST, run)]),
-            false if query.layers.is_some() => Err(Error::input(
-                "layers are proved only for N-heap Wythoff in normal play, and these rules are not that",
-            )
-            .help(message!("use n-heap-wythoff, or state the moves as {GamePage} shows them"))),
+            false if query.layers.is_some() => Err(Error::input(OTHER_RULES).help(message!(ADVICE))),
             _ => Ok(Vec::new()),
         }
     }

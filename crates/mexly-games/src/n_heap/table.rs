@@ -1,33 +1,28 @@
 //! Tables of outcomes, from the layers.
 
 use mexly_context::{Result, Work};
-use mexly_engine::{Attempt, Basis, CellStream, Cost, RowsQuery};
+use mexly_engine::{Attempt, Basis, CellStream, Cost, Offer, RowsQuery};
 use mexly_prove::layers::for_each_p_position;
 use mexly_solve::table::{Axis, Cells, Totals};
 
 /// Cells sent to a sink at a time.
 const BATCH: usize = 1 << 16;
 
-fn lasts(query: RowsQuery<'_>) -> Option<Vec<u64>> {
+/// `None` unless the region is a box of two or more heaps.
+pub fn offer<'a>(method: &'static str, query: RowsQuery<'a>) -> Option<Offer<'a, CellStream<'a>>> {
     let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Some(last) } else { None };
-    query.region.axes.iter().map(last).collect::<Option<Vec<u64>>>().filter(|lasts| lasts.len() >= 2)
+    let lasts = query.region.axes.iter().map(last).collect::<Option<Vec<u64>>>().filter(|lasts| lasts.len() >= 2)?;
+    let mut sorted = lasts.clone();
+    sorted.sort_unstable();
+    // A step for each row of each layer.
+    let work = sorted[..sorted.len() - 1].iter().fold(Work(100), |work, &last| work * last.saturating_add(1));
+    Some(Offer::new(method, Cost::About(work), move |_, _| by_layers(query, &lasts).map(Attempt::Done)))
 }
 
-/// A step for each row of each layer.
-pub fn cost(query: RowsQuery<'_>) -> Option<Cost> {
-    let mut lasts = lasts(query)?;
-    lasts.sort_unstable();
-    lasts.pop();
-    Some(Cost::About(lasts.iter().fold(Work(100), |work, &last| work * last.saturating_add(1))))
-}
-
-pub fn by_layers(query: RowsQuery<'_>) -> Result<Attempt<CellStream<'_>>> {
-    let (RowsQuery { region, context, .. }, Some(lasts)) = (query, lasts(query)) else {
-        return Ok(Attempt::Declined);
-    };
+fn by_layers<'a>(RowsQuery { region, context, .. }: RowsQuery<'a>, lasts: &[u64]) -> Result<CellStream<'a>> {
     // Where the P-positions come in the region's stream.
     let mut losing = Vec::new();
-    for_each_p_position(&lasts, context, |heaps| losing.extend(region.index_of(heaps)))?;
+    for_each_p_position(lasts, context, |heaps| losing.extend(region.index_of(heaps)))?;
     losing.sort_unstable();
     let totals = Totals { positions: region.cell_count(), p_positions: losing.len() as u128, ..Totals::default() };
     let cells = CellStream::new(Basis::Search, "Wythoff layers".into(), move |sink, context| {
@@ -43,5 +38,5 @@ pub fn by_layers(query: RowsQuery<'_>) -> Result<Attempt<CellStream<'_>>> {
         }
         Ok(())
     });
-    Ok(Attempt::Done(cells.with_totals(totals)))
+    Ok(cells.with_totals(totals))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Context, Player, Result, numbers_in};
 use mexly_numbers::Int;
-use mexly_rules::{Argument, Conventions, Move, Part, Pieces, Play, Position, Ruleset, Sum};
+use mexly_rules::{Argument, Conventions, Move, MoveVisitor, Part, Pieces, Play, Position, Ruleset, Sum};
 
 use super::board::{self, Board, Cells, Direction, Pictures, each};
 
@@ -14,12 +14,10 @@ const PICTURES: Pictures<1> = Pictures::new(
     "write rows by columns, as in 2x3, or a picture such as ..#/... with . for a free cell and / between rows",
 );
 
-struct Domineering {
-    play: Play,
-}
+struct Domineering(Play);
 
 pub(super) fn build(_: &[Argument], misere: bool, _: &Context) -> Result<Arc<dyn Ruleset>> {
-    Ok(Arc::new(Domineering { play: if misere { Play::Misere } else { Play::Normal } }))
+    Ok(Arc::new(Domineering(if misere { Play::Misere } else { Play::Normal })))
 }
 
 fn dominoes(board: Board, free: Cells, player: Player) -> impl Iterator<Item = Cells> {
@@ -73,16 +71,10 @@ fn rectangle(text: &str) -> Option<Result<Position>> {
 
 impl Ruleset for Domineering {
     fn conventions(&self) -> Conventions {
-        Conventions { play: self.play, partizan: true, splits: true, ..Conventions::default() }
+        Conventions { play: self.0, partizan: true, splits: true, ..Conventions::default() }
     }
 
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        player: Player,
-        _: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_move(&self, position: &[Int], player: Player, _: &Context, visit: MoveVisitor) -> Result<()> {
         let (board, [free]) = Board::of(position);
         dominoes(board, free, player).try_for_each(|domino| visit(regions(board, free ^ domino).into()))
     }
@@ -115,10 +107,7 @@ impl Ruleset for Domineering {
     }
 
     fn as_option(&self, sum: Sum) -> Sum {
-        let split = |part: &Part| {
-            let (board, [free]) = Board::of(&part.position);
-            regions(board, free).parts
-        };
-        Sum { parts: sum.parts.iter().flat_map(split).collect() }
+        let boards = sum.parts.iter().map(|part| Board::of(&part.position));
+        Sum { parts: boards.flat_map(|(board, [free])| regions(board, free).parts).collect() }
     }
 }

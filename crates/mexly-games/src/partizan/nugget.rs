@@ -80,15 +80,12 @@ impl Nugget {
     pub fn of_value(value: Value, values: &mut Values) -> Result<Option<Self>> {
         let low = values.stop(value, Player::Right).clone();
         let n = low.exponent().div_ceil(2);
-        let is_stop = low == right_stop(n);
-        let candidate = if values.is_hot(value) {
-            Self::Switch(n)
-        } else if low == 1.into() {
-            Self::NearOne
-        } else if is_stop || &low * &Int::from(3) > 2.into() && low < 1.into() {
-            Self::Number(low)
-        } else {
-            return Ok(None);
+        let is_heap = low == right_stop(n) || &low * &Int::from(3) > 2.into() && low < 1.into();
+        let candidate = match low {
+            _ if values.is_hot(value) => Self::Switch(n),
+            low if low == 1.into() => Self::NearOne,
+            low if is_heap => Self::Number(low),
+            _ => return Ok(None),
         };
         Ok((candidate.reduced_form(values)? == value).then_some(candidate))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
-use mexly_rules::{Conventions, Move, Pieces, Play, Position, Ruleset, Sum};
+use mexly_rules::{Conventions, Move, MoveVisitor, Pieces, Play, Position, Ruleset, Sum};
 use mexly_values::favouring;
 use smallvec::SmallVec;
 
@@ -35,16 +35,10 @@ pub(super) fn build(game: Konane, misere: bool) -> Result<Arc<dyn Ruleset>> {
 
 /// Visits the stones after each move of `player`, a stop after every jump included.
 #[inline]
-fn for_each_jump(
-    board: Board,
-    stones: Stones,
-    player: Player,
-    mut visit: impl FnMut(Stones) -> Result<()>,
-) -> Result<()> {
+fn each_jump(board: Board, stones: Stones, player: Player, mut visit: impl FnMut(Stones) -> Result<()>) -> Result<()> {
     let (enemy, empty) = (stones[player.opponent()], !(stones[player] | stones[player.opponent()]));
-    let has_room =
-        |way: &Direction| (if matches!(way, Direction::Up | Direction::Down) { board.height } else { board.width }) > 2;
-    for direction in Direction::ALL.into_iter().filter(has_room) {
+    let room = |way| if matches!(way, Direction::Up | Direction::Down) { board.height } else { board.width };
+    for direction in Direction::ALL.into_iter().filter(|&way| room(way) > 2) {
         let landings = |from| board.step(board.step(from, direction) & enemy, direction) & empty;
         if landings(stones[player]) == 0 {
             continue;
@@ -72,7 +66,7 @@ fn insecure(board: Board, stones: Stones, owner: Player, context: &Context) -> R
             let seen = seen.get_or_insert_with(HashSet::default);
             context.check_memory((4 * seen.len() * size_of::<Stones>()) as u128)?;
         }
-        for_each_jump(board, before, owner.opponent(), |after| {
+        each_jump(board, before, owner.opponent(), |after| {
             captured |= stones[owner] ^ after[owner];
             if seen.as_mut().is_none_or(|seen: &mut HashSet<_>| seen.insert(after)) {
                 pending.push(after);
@@ -127,15 +121,9 @@ impl Ruleset for Konane {
         Conventions { play: Play::Scoring, partizan: true, ..Conventions::default() }
     }
 
-    fn for_each_move(
-        &self,
-        position: &[Int],
-        player: Player,
-        _: &Context,
-        visit: &mut dyn FnMut(Move) -> Result<()>,
-    ) -> Result<()> {
+    fn for_each_move(&self, position: &[Int], player: Player, _: &Context, visit: MoveVisitor) -> Result<()> {
         let (board, stones) = Board::of(position);
-        for_each_jump(board, ByPlayer(stones), player, |after| {
+        each_jump(board, ByPlayer(stones), player, |after| {
             let captured = ByPlayer(stones)[player.opponent()] ^ after[player.opponent()];
             visit(Move { to: board.position(after.0).into(), score: captured.count_ones().into() })
         })
@@ -176,7 +164,7 @@ impl Ruleset for Konane {
         let mut jumps = board::in_words(from, |position| {
             let (board, stones) = Board::of(position);
             let (stones, mut moves) = (ByPlayer(stones), Vec::new());
-            let listed = for_each_jump(board, stones, mover, |after| {
+            let listed = each_jump(board, stones, mover, |after| {
                 let [start, end] = [stones[mover] & !after[mover], after[mover] & !stones[mover]];
                 let words = format!("jump from {} to {}", board.place(start), board.place(end));
                 moves.push((board.position(after.0).into(), words));
