@@ -13,7 +13,7 @@ use mexly_context::Result;
 use super::direct::MexFinder;
 use super::grundy_list::{GrowingEnd, Nimber};
 use super::rare::{GROUP, Marker, RarePart, nearer};
-use super::sparse_space::SparseSpaceStats;
+use super::sparse_space::SparseStats;
 use super::witnesses::{HeapBits, LANES, Witnesses};
 use crate::table::bits::first_gap;
 
@@ -45,7 +45,7 @@ enum BlockJob<'a> {
 /// What the blocks of one step share. It changes only between them.
 #[derive(Clone, Copy)]
 struct StepTables<'a> {
-    stats: &'a SparseSpaceStats,
+    stats: &'a SparseStats,
     witnesses: &'a Witnesses,
 }
 
@@ -64,12 +64,7 @@ impl MexFinder<'_> {
     }
 
     /// Like [`Self::grow_directly`].
-    pub fn grow_in_blocks<T: Nimber>(
-        &self,
-        values: &mut Vec<T>,
-        end: usize,
-        stats: &mut SparseSpaceStats,
-    ) -> Result<bool> {
+    pub fn grow_in_blocks<T: Nimber>(&self, values: &mut Vec<T>, end: usize, stats: &mut SparseStats) -> Result<bool> {
         let mut known = values.len();
         let parts = stats.count(self.splitting, values, self.bound, self.vectors.width());
         let sets = 5 * longest_block(known, self.bound) * self.bound / 8;
@@ -78,7 +73,7 @@ impl MexFinder<'_> {
         stats.list_rare(self.splitting, values, parts)?;
 
         let length = self.block_length(known, stats);
-        let mut witnesses = Witnesses::new(self.splitting, values, self.bound, stats, known..end, 2 * length);
+        let mut witnesses = Witnesses::new(self, values, stats, end, 2 * length);
         let [mut current, mut next] = [known, known + length].map(|first| {
             let witnessed = vec![vec![HeapBits::default(); witnesses.targets()]; length / LANES];
             Block { first, known, marked: vec![0; length * self.bound / 64], witnessed }
@@ -113,7 +108,7 @@ impl MexFinder<'_> {
     }
 
     /// Long blocks synchronise less often, but leave more rare parts to the thread that settles.
-    fn block_length(&self, heaps: usize, stats: &SparseSpaceStats) -> usize {
+    fn block_length(&self, heaps: usize, stats: &SparseStats) -> usize {
         let share = 32 + stats.rare.len() / (4 * self.threads.count());
         let mut length = if stats.is_sparse() { longest_block(heaps, self.bound) } else { LANES };
         while length > LANES && (nearer(&stats.rare, 2 * length) > share || length * stats.rare.len() > 1 << 24) {

@@ -16,6 +16,8 @@ pub(super) struct MexFinder<'a> {
     pub splitting: &'a Splitting,
     /// A power of two above all the values, from 64 on.
     pub bound: usize,
+    /// How many heaps the whole run is for.
+    pub heaps: usize,
     pub threads: &'a Threads,
     pub vectors: Vectors,
     /// Is told now and then how many values there are.

@@ -8,7 +8,7 @@ use super::Splitting;
 use super::ahead::Ahead;
 use super::direct::MexFinder;
 use super::grundy_list::{GrundyList, Nimber, extend_converted, with_list};
-use super::sparse_space::SparseSpaceStats;
+use super::sparse_space::SparseStats;
 use crate::repeat::{Repeat, find_repeat};
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 use crate::table::vectors::Vectors;
@@ -29,7 +29,7 @@ pub struct SplittingRun<'a> {
     values: GrundyList,
     /// A power of two above all the values, from 64 on.
     bound: usize,
-    stats: SparseSpaceStats,
+    stats: SparseStats,
     /// While it lasts, it settles the heaps and `stats` stands still.
     ahead: Option<Ahead>,
     /// Once it is proved, values are copied.
@@ -37,6 +37,8 @@ pub struct SplittingRun<'a> {
     /// How many values the checkpoint holds.
     saved: usize,
 }
+
+type Observer<'o> = dyn FnMut(&GrundyList) -> Result<()> + 'o;
 
 /// What a run goes on until.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +63,7 @@ impl Splitting {
             let quiet = &context.clone().without_checkpoint().without_progress();
             let mut trial = SplittingRun::start(self, quiet)?;
             trial.advance(THREADED_FROM, Until::Heaps, quiet, &mut |_| Ok(()))?;
-            let stats = &mut SparseSpaceStats::default();
+            let stats = &mut SparseStats::default();
             let price = trial.price_of_a_heap(stats);
             each = if stats.is_sparse() { each.min(price.into()) } else { each };
         }
@@ -94,7 +96,7 @@ impl<'a> SplittingRun<'a> {
             splitting.opening.iter().map(|&value| (value as usize + 1).next_power_of_two()).fold(64, usize::max);
         let values = GrundyList::below(bound);
         let mut run =
-            Self { splitting, values, bound, stats: SparseSpaceStats::default(), ahead: None, period: None, saved: 0 };
+            Self { splitting, values, bound, stats: SparseStats::default(), ahead: None, period: None, saved: 0 };
         match Saved::open(&splitting.subject(), context)? {
             Some(saved) => run.restore(saved)?,
             None => run.values.append(&splitting.opening)?,
@@ -118,19 +120,13 @@ impl<'a> SplittingRun<'a> {
     }
 
     /// Shows the values to `observe` as they grow, and saves them however the work ends.
-    fn advance(
-        &mut self,
-        heaps: usize,
-        goal: Until,
-        context: &Context,
-        observe: &mut dyn FnMut(&GrundyList) -> Result<()>,
-    ) -> Result<()> {
+    fn advance(&mut self, heaps: usize, goal: Until, context: &Context, observe: &mut Observer) -> Result<()> {
         let (meter, context) = (context, &context.clone().unmetered());
-        let mut bill = SparseSpaceStats::default();
+        let mut bill = SparseStats::default();
         let total = (goal == Until::Heaps).then_some(heaps as u64);
         let is_due = || context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due());
-        let should_stop = |known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
-        let mut threads = None;
+        let should_stop = &|known: usize| context.advance(TASK, known as u64, total).is_err() || is_due();
+        let (mut threads, alone, splitting) = (None, Threads::default(), self.splitting);
         let mut next_look = FIRST_LOOK.min(heaps);
         let mut steps = || loop {
             let known = self.values.len();
@@ -149,8 +145,9 @@ impl<'a> SplittingRun<'a> {
                 threads = Some(Threads::without_caller(context.threads().min(MOST_FOR_ONE_HEAP)));
             }
             let end = next_look.min(known + (known / 4).clamp(1024, LONGEST_STEP));
-            self.step(end, heaps, threads.as_ref().unwrap_or(&Threads::default()), &should_stop, context)
-                .map_err(|error| error.reached(format!("{TASK}: {known}")))?;
+            let (threads, vectors) = (threads.as_ref().unwrap_or(&alone), Vectors::new(context));
+            let finder = MexFinder { splitting, bound: self.bound, heaps, threads, vectors, should_stop, context };
+            self.step(&finder, end).map_err(|error| error.reached(format!("{TASK}: {known}")))?;
             if is_due() {
                 self.save(context);
             }
@@ -164,7 +161,7 @@ impl<'a> SplittingRun<'a> {
     }
 
     /// The work for each of the next heaps. It depends on the values alone, and not on the threads or vectors.
-    fn price_of_a_heap(&self, stats: &mut SparseSpaceStats) -> u64 {
+    fn price_of_a_heap(&self, stats: &mut SparseStats) -> u64 {
         let (Self { splitting, values, bound, .. }, width) = (self, VectorWidth::Portable);
         let rare = with_list!(values, list => stats.count(splitting, list, *bound, width));
         let splits = if stats.is_sparse() { rare / 10 } else { values.len() * splitting.splits.len() / 50 };
@@ -172,7 +169,7 @@ impl<'a> SplittingRun<'a> {
     }
 
     /// Pays for the heaps up to `end`, or as many as the work that is left allows, and returns where those end.
-    fn pay_for(&self, end: usize, stats: &mut SparseSpaceStats, meter: &Context) -> Result<usize> {
+    fn pay_for(&self, end: usize, stats: &mut SparseStats, meter: &Context) -> Result<usize> {
         let (Some(left), known) = (meter.work_left(), self.values.len()) else { return Ok(end) };
         let each = self.price_of_a_heap(stats);
         let heaps = ((end - known) as u64).min(left.0 / each).max(1);
@@ -199,15 +196,9 @@ impl<'a> SplittingRun<'a> {
         Ok(usize::MAX)
     }
 
-    /// Adds at least one value, and stops at `end` heaps at the latest. The run is for `heaps` in all.
-    fn step(
-        &mut self,
-        end: usize,
-        heaps: usize,
-        threads: &Threads,
-        should_stop: &(dyn Fn(usize) -> bool + Sync),
-        context: &Context,
-    ) -> Result<()> {
+    /// Adds at least one value, and stops at `end` heaps at the latest.
+    fn step(&mut self, finder: &MexFinder, end: usize) -> Result<()> {
+        let context = finder.context;
         context.check_memory((end * self.values.bytes_each() + self.bound / 4) as u128)?;
         with_list!(&mut self.values, list => reserve(list, end))?;
         if let Some(period) = self.period {
@@ -215,17 +206,15 @@ impl<'a> SplittingRun<'a> {
             with_list!(&mut self.values, list => repeat(list, period.period, end));
             return Ok(());
         }
-        let vectors = Vectors::new(context);
-        let finder = MexFinder { splitting: self.splitting, bound: self.bound, threads, vectors, should_stop, context };
         let is_in_blocks = finder.has_blocks(self.values.len());
         let memory = end * self.values.bytes_each() + Ahead::memory(self.bound, &self.stats, context);
         if !is_in_blocks || context.check_memory(memory as u128).is_err() {
             self.ahead = None;
         } else if self.ahead.is_none() {
-            self.ahead = with_list!(&self.values, list => Ahead::start(&finder, &self.stats, list, heaps));
+            self.ahead = with_list!(&self.values, list => Ahead::start(finder, &self.stats, list));
         }
         if let Some(ahead) = &mut self.ahead {
-            if with_list!(&mut self.values, list => ahead.grow(&finder, list, end))? {
+            if with_list!(&mut self.values, list => ahead.grow(finder, list, end))? {
                 return Ok(());
             }
             self.ahead = None;

@@ -15,7 +15,7 @@ use super::sweep::has_vector_sweep;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Colouring {
-    mask: usize,
+    pub mask: usize,
     /// Whether the colours of even heaps, and of odd heaps, are flipped.
     flipped: [bool; 2],
 }
@@ -26,15 +26,11 @@ impl Colouring {
     pub fn is_common(self, value: usize, heap: usize) -> bool {
         ((value & self.mask).count_ones() % 2 == 1) != self.flipped[heap % 2]
     }
-
-    pub fn lowest_bit(self) -> Option<usize> {
-        (self.mask != 0).then(|| 1 << self.mask.trailing_zeros())
-    }
 }
 
 /// How often each value has come up, the colouring that this suggests, and the heaps that are rare under it.
 #[derive(Default)]
-pub(super) struct SparseSpaceStats {
+pub(super) struct SparseStats {
     /// How many heaps of each parity have each value, among the first `counted`.
     counts: Vec<[usize; 2]>,
     counted: usize,
@@ -45,10 +41,10 @@ pub(super) struct SparseSpaceStats {
     pub is_swept: bool,
     /// Every rare heap among the first `listed`, once for each kind of split, by distance.
     pub rare: Vec<RarePart>,
-    listed: usize,
+    pub listed: usize,
 }
 
-impl SparseSpaceStats {
+impl SparseStats {
     /// Takes in the new values and chooses the colouring. Returns how many rare parts it has.
     pub fn count<T: Nimber>(&mut self, splitting: &Splitting, values: &[T], bound: usize, width: VectorWidth) -> usize {
         self.counts.resize(bound, [0; 2]);
@@ -84,11 +80,6 @@ impl SparseSpaceStats {
     /// Whether a heap takes so little work that handing some to another thread would slow it down.
     pub fn is_light(&self) -> bool {
         self.is_sparse() && self.rare.len() < 64
-    }
-
-    /// All the rare parts among so many heaps, if they are listed.
-    pub fn rare_below(&self, heaps: usize) -> Option<&[RarePart]> {
-        (self.is_sparse() && self.listed == heaps).then_some(&self.rare)
     }
 
     pub fn is_sparse(&self) -> bool {

@@ -143,14 +143,9 @@ impl Splitting {
             self.splits.iter().filter(|split| split.unequal == unequal).map(|split| split.removed).collect()
         };
         let any = self.take_any.iter().flat_map(|any| [any.least_taken, any.least_left]).collect::<Vec<_>>();
-        format!(
-            "values; take {:?}; take any {any:?}; split {:?}; split unequally {:?}; least part {}; opening {:?}",
-            self.takes,
-            removed(false),
-            removed(true),
-            self.least_part,
-            self.opening
-        )
+        let Self { takes, least_part, opening, .. } = self;
+        let splits = format!("split {:?}; split unequally {:?}", removed(false), removed(true));
+        format!("values; take {takes:?}; take any {any:?}; {splits}; least part {least_part}; opening {opening:?}")
     }
 }
 
@@ -175,11 +170,8 @@ fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<Parts
 }
 
 fn mex(options: &PartsLeft, values: &[u32]) -> u32 {
-    let mut reached = vec![false; options.len() + 1];
-    for &(smaller, larger) in options {
-        if let Some(flag) = reached.get_mut((values[smaller] ^ values[larger]) as usize) {
-            *flag = true;
-        }
-    }
-    reached.iter().take_while(|&&flag| flag).count() as u32
+    let mut reached = vec![0; options.len() / 64 + 1];
+    let sums = options.iter().map(|&(smaller, larger)| (values[smaller] ^ values[larger]) as usize);
+    sums.filter(|&sum| sum < options.len()).for_each(|sum| bits::set(&mut reached, sum));
+    bits::first_gap(&reached, 0) as u32
 }

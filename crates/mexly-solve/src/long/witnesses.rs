@@ -12,8 +12,9 @@ use std::ops::Range;
 use mexly_context::VectorWidth;
 
 use super::Splitting;
+use super::direct::MexFinder;
 use super::grundy_list::Nimber;
-use super::sparse_space::SparseSpaceStats;
+use super::sparse_space::SparseStats;
 use crate::table::bits;
 
 /// How many heaps are covered at once.
@@ -75,15 +76,9 @@ impl Witnesses {
         (depth + heaps.len()) * MOST_PLANES.min(bound) / 8 + Anchors::memory(depth)
     }
 
-    /// For the `heaps` that follow `values`, each to be covered up to `lag` heaps ahead of the known ones.
-    pub fn new<T: Nimber>(
-        splitting: &Splitting,
-        values: &[T],
-        bound: usize,
-        stats: &SparseSpaceStats,
-        heaps: Range<usize>,
-        lag: usize,
-    ) -> Self {
+    /// For the heaps after `values` and before `end`, each to be covered up to `lag` heaps ahead of the known ones.
+    pub fn new<T: Nimber>(finder: &MexFinder, values: &[T], stats: &SparseStats, end: usize, lag: usize) -> Self {
+        let (&MexFinder { splitting, bound, .. }, heaps) = (finder, values.len()..end);
         let sample = &values[heaps.start - SAMPLE.min(heaps.start / 2)..];
         let mut counts = vec![0; bound];
         sample.iter().for_each(|value| counts[value.index()] += 1);

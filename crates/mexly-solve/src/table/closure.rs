@@ -9,7 +9,6 @@ use super::batch::{LANES, OptionLister};
 use super::bounding_box::{BoundingBox, Point, position_of};
 
 /// A box that was judged by its far corner alone. Kernels still check every option that they read.
-#[derive(Clone)]
 pub struct Closure {
     pub bbox: BoundingBox,
     /// At the far corner, for all players.

@@ -9,6 +9,8 @@ pub const FIRST_CODE: u32 = 2;
 /// Above every code that a checkpoint can hold.
 pub const CODES: u64 = 1 << 63;
 
+pub type CodeRange = std::ops::RangeInclusive<u64>;
+
 /// What a code says past `FIRST_CODE`. Below that are `UNKNOWN` and `ABSENT`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coding {

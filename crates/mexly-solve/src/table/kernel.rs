@@ -59,23 +59,20 @@ impl fmt::Display for Kernel {
 pub(super) const TASK: &str = "positions";
 
 /// A kernel, fitted to some rules and a box.
-pub(super) trait FittedKernel: Send + Sync {
-    fn kernel(&self) -> Kernel;
-
-    fn bbox(&self) -> &BoundingBox;
-
+pub(super) struct FittedKernel<'a> {
+    pub kernel: Kernel,
+    pub bbox: BoundingBox,
     /// Bytes that it is sure to need. What may grow past that is checked as it grows.
-    fn memory(&self) -> u128;
-
+    pub memory: u128,
     /// Nanoseconds on one core, roughly. It is the same on every machine, since it is what a run pays as its work.
-    fn work(&self) -> u128;
-
-    /// Sends cells until all that are wanted are sent, or until it meets one that it cannot vouch
-    /// for. The plain solver then goes on from there.
-    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()>;
-
-    fn checkpoint_mode(&self) -> CheckpointMode;
+    pub work: u128,
+    pub mode: CheckpointMode,
+    pub run: Box<KernelRun<'a>>,
 }
+
+/// Sends cells, on so many threads, until all that are wanted are sent, or until it meets one that it cannot vouch
+/// for. The plain solver then goes on from there.
+type KernelRun<'a> = dyn Fn(&mut KernelOutput, usize) -> Result<()> + Send + Sync + 'a;
 
 /// Fails if `bytes` pass the memory limit, or are more than the system will grant, which would abort.
 pub(super) fn check_room(bytes: u128, context: &Context) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The kernels of [`crate::long`], as the planner sees them.
+//! The kernels of [`crate::long`], as the planner sees them. They save states of their own, and only read the record.
 
 use mexly_context::saved::Saved;
 use mexly_context::{Context, Result};
@@ -10,76 +10,44 @@ use super::invariant::Amounts;
 use super::keep::CheckpointMode;
 use super::kernel::FittedKernel;
 use super::output::KernelOutput;
-use super::{Cells, Kernel, bits};
+use super::{Cells, Kernel, Sink, bits};
 use crate::long::{Sieve, Splitting};
 
-/// A long run that goes as far as a table does.
-pub struct LongRun {
-    pub bbox: BoundingBox,
-    pub long: LongKernel,
+/// `None` unless the rules are those of a splitting game.
+pub fn splitting<'a>(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Result<Option<FittedKernel<'a>>> {
+    let Some(game) = Splitting::recognise(rules, context)? else { return Ok(None) };
+    let last = bbox.cells() as u64 - 1;
+    let (memory, work, mode) = (game.memory(last), game.work(last, context)?, CheckpointMode::Cells(Coding::Values));
+    let run = move |output: &mut KernelOutput, _| send_all(output, |sink, context| game.stream(last, sink, context));
+    Ok(Some(FittedKernel { kernel: Kernel::Splitting, bbox: bbox.clone(), memory, work, mode, run: Box::new(run) }))
 }
 
-pub enum LongKernel {
-    /// With its estimate.
-    Splitting(Splitting, u128),
-    Sieve(Sieve),
+pub fn sieve<'a>(rules: &Rules, amounts: &[usize], bbox: &BoundingBox) -> FittedKernel<'a> {
+    let amounts = amounts.iter().map(|&amount| amount as u64).collect();
+    let sieve = Sieve::new(amounts, rules.play == Play::Misere, bbox.cells() as u64 - 1);
+    let (memory, work, mode) = (sieve.memory(), sieve.work(), CheckpointMode::Cells(Coding::Outcomes));
+    let run = move |output: &mut KernelOutput, _| {
+        if send_known_outcomes(output)? {
+            Ok(())
+        } else {
+            send_all(output, |sink, context| sieve.stream(sink, context))
+        }
+    };
+    FittedKernel { kernel: Kernel::Sieve, bbox: bbox.clone(), memory, work, mode, run: Box::new(run) }
 }
 
-impl LongRun {
-    fn last(&self) -> u64 {
-        self.bbox.cells() as u64 - 1
-    }
-}
-
-impl FittedKernel for LongRun {
-    fn kernel(&self) -> Kernel {
-        match self.long {
-            LongKernel::Splitting(..) => Kernel::Splitting,
-            LongKernel::Sieve(_) => Kernel::Sieve,
-        }
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        match &self.long {
-            LongKernel::Splitting(splitting, _) => splitting.memory(self.last()),
-            LongKernel::Sieve(sieve) => sieve.memory(),
-        }
-    }
-
-    fn work(&self) -> u128 {
-        match &self.long {
-            LongKernel::Splitting(_, work) => *work,
-            LongKernel::Sieve(sieve) => sieve.work(),
-        }
-    }
-
-    /// They save states of their own, and only read the record.
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        CheckpointMode::Cells(if self.kernel() == Kernel::Sieve { Coding::Outcomes } else { Coding::Values })
-    }
-
-    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
-        if self.kernel() == Kernel::Sieve && send_known_outcomes(output, context)? {
-            return Ok(());
-        }
-        let mut done = 0;
-        let mut push = |cells: Cells<'_>| {
-            done += cells.len();
-            output.push(done - cells.len(), cells)
-        };
-        match &self.long {
-            LongKernel::Splitting(splitting, _) => splitting.stream(self.last(), &mut push, context),
-            LongKernel::Sieve(sieve) => sieve.stream(&mut push, context),
-        }
-    }
+/// Passes on the cells that `stream` gives, which begin at heap 0.
+fn send_all(output: &mut KernelOutput, stream: impl FnOnce(&mut Sink<'_>, &Context) -> Result<()>) -> Result<()> {
+    let (mut done, context) = (0, output.context);
+    let mut push = |cells: Cells<'_>| {
+        done += cells.len();
+        output.push(done - cells.len(), cells)
+    };
+    stream(&mut push, context)
 }
 
 /// Sends the outcomes that other kernels have left in a checkpoint, and says whether those are all that are wanted.
-fn send_known_outcomes(output: &mut KernelOutput, context: &Context) -> Result<bool> {
+fn send_known_outcomes(output: &mut KernelOutput) -> Result<bool> {
     let lost = u64::from(FIRST_CODE + 1);
     while let Some(wanted) = output.wanted() {
         let mut words = [0; 256];
@@ -89,7 +57,7 @@ fn send_known_outcomes(output: &mut KernelOutput, context: &Context) -> Result<b
         if len == 0 {
             return Ok(false);
         }
-        context.check()?;
+        output.context.check()?;
         output.push(wanted.start, Cells::Losing { words: &words[..len.div_ceil(64)], len })?;
     }
     Ok(true)
@@ -99,11 +67,6 @@ fn send_known_outcomes(output: &mut KernelOutput, context: &Context) -> Result<b
 pub fn is_one_bare_heap(rules: &Rules) -> bool {
     let is_bare = rules.block == 0 && rules.endings.is_empty() && rules.requirements.is_empty();
     is_bare && rules.coordinates.len() == 1 && rules.row.is_none()
-}
-
-pub fn sieve(rules: &Rules, amounts: &[usize], bbox: &BoundingBox) -> Sieve {
-    let amounts = amounts.iter().map(|&amount| amount as u64).collect();
-    Sieve::new(amounts, rules.play == Play::Misere, bbox.cells() as u64 - 1)
 }
 
 /// The subject of the sieve's part of the checkpoint, if `rules` take the same amounts as far as that part goes.

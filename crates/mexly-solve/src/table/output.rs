@@ -16,11 +16,11 @@ pub struct KernelOutput<'a, 's> {
     pending: Range<usize>,
     want: Quantity,
     pub receiver: &'a mut CellReceiver<'s>,
-    sent: u128,
+    pub sent: u128,
     words: Vec<u64>,
     pub record: Option<&'a mut CellRecord>,
     pub bookmark: Option<Bookmark<'a>>,
-    context: &'a Context,
+    pub context: &'a Context,
 }
 
 impl<'a, 's> KernelOutput<'a, 's> {
@@ -49,10 +49,6 @@ impl<'a, 's> KernelOutput<'a, 's> {
 
     pub fn wants(&self, cell: usize) -> bool {
         self.pending.contains(&cell)
-    }
-
-    pub fn sent(&self) -> u128 {
-        self.sent
     }
 
     /// Takes the cells from number `start` on. No wanted cell before them may have been left out.

@@ -1,36 +1,16 @@
-//! A table by the plain solver, which takes any game.
+//! The cells of a table by the plain solver, which takes any game.
 
 use mexly_context::{Context, Error, Player, Result};
-use mexly_rules::{Position, Ruleset, options};
+use mexly_rules::{Position, options};
 
-use super::kernel::TASK;
-use super::{Cell, Cells, Quantity, Region, Sink};
-use crate::search::{Checkpointed, Solver};
+use super::{Cell, Quantity};
+use crate::search::Solver;
 use crate::{Fate, ValueKind};
 
 /// The least that the solver keeps for a position.
 pub const BYTES_PER_CELL: u128 = 40;
 /// Roughly what it spends on one, in nanoseconds.
 pub const WORK_PER_CELL: u128 = 3000;
-
-/// Sends the region's cells from number `first` on.
-pub fn stream(
-    ruleset: &dyn Ruleset,
-    (region, want): (&Region, Quantity),
-    first: u128,
-    sink: &mut Sink<'_>,
-    context: &Context,
-) -> Result<()> {
-    let count = region.cell_count();
-    Checkpointed::run(Solver::new(ruleset), context, |kept| {
-        (first..count).try_for_each(|index| {
-            context.advance(TASK, index as u64, count.try_into().ok())?;
-            let cell = kept
-                .ask(|solver, context| plain_cell(solver, region.position(index, ruleset, context)?, want, context));
-            sink(Cells::General(&[cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?]))
-        })
-    })
-}
 
 /// One cell, by the plain solver.
 pub fn plain_cell(solver: &mut Solver<'_>, position: Position, want: Quantity, context: &Context) -> Result<Cell> {

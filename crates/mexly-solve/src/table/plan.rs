@@ -6,12 +6,16 @@ use mexly_rules::Ruleset;
 
 use super::batch::unless_failed;
 use super::keep::{Bookmark, CellRecord, CheckpointMode, for_each_stage};
-use super::kernel::{FittedKernel, check_room};
+use super::kernel::{FittedKernel, TASK, check_room};
 use super::output::KernelOutput;
 use super::planner::{Planner, attainable, numeric_rules, threads_for};
 use super::tally::CellReceiver;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::claim;
+use crate::search::{Checkpointed, Solver};
+
+/// What a run has of a checkpoint.
+type Kept<'a> = (Option<&'a mut CellRecord>, Option<Bookmark<'a>>);
 
 /// A table of one game, with the kernel that will fill it.
 pub struct Plan<'a> {
@@ -19,7 +23,7 @@ pub struct Plan<'a> {
     region: Region,
     want: Quantity,
     /// `None` leaves everything to the plain solver.
-    fitted: Option<Box<dyn FittedKernel + 'a>>,
+    fitted: Option<FittedKernel<'a>>,
     /// The kernel was asked for by name, so it uses its threads on the smallest table too.
     is_forced: bool,
 }
@@ -27,10 +31,10 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Refuses a table that cannot fit in memory.
     pub fn new(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity, context: &Context) -> Result<Self> {
-        let (plan, refused_memory) = Self::fit(ruleset, region, want, None, context)?;
+        let (plan, refused_memory) = Self::plain(ruleset, region, want)?.fit(None, context)?;
         let plain_memory = region.cell_count().saturating_mul(plain::BYTES_PER_CELL);
         match &plan.fitted {
-            Some(fitted) => check_room(fitted.memory(), context)?,
+            Some(fitted) => check_room(fitted.memory, context)?,
             None => context.check_memory(refused_memory.unwrap_or(plain_memory).min(plain_memory))?,
         }
         Ok(plan)
@@ -44,39 +48,34 @@ impl<'a> Plan<'a> {
         want: Quantity,
         context: &Context,
     ) -> Result<Option<Self>> {
-        let (plan, _) = Self::fit(ruleset, region, want, Some(kernel), context)?;
+        let (plan, _) = Self::plain(ruleset, region, want)?.fit(Some(kernel), context)?;
         Ok((plan.kernel() == kernel).then_some(Self { is_forced: true, ..plan }))
     }
 
-    /// Also returns the least memory of the kernels that need too much.
-    fn fit(
-        ruleset: &'a dyn Ruleset,
-        region: &Region,
-        want: Quantity,
-        only: Option<Kernel>,
-        context: &Context,
-    ) -> Result<(Self, Option<u128>)> {
+    fn plain(ruleset: &'a dyn Ruleset, region: &Region, want: Quantity) -> Result<Self> {
         region.check(ruleset)?;
         if want == Quantity::LosingOptions && ruleset.conventions().players().len() > 1 {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
-        let want = attainable(want, ruleset);
-        let mut plan = Self { ruleset, region: region.clone(), want, fitted: None, is_forced: false };
-        let Some(rules) = numeric_rules(ruleset) else { return Ok((plan, None)) };
-        let Some(bbox) = region.bbox(rules, context)? else { return Ok((plan, None)) };
-        let planner = Planner::run(rules, &bbox, want, only, context)?;
-        plan.fitted = planner.best;
-        Ok((plan, planner.refused_memory))
+        Ok(Self { ruleset, region: region.clone(), want: attainable(want, ruleset), fitted: None, is_forced: false })
+    }
+
+    /// Also returns the least memory of the kernels that need too much.
+    fn fit(self, only: Option<Kernel>, context: &Context) -> Result<(Self, Option<u128>)> {
+        let Some(rules) = numeric_rules(self.ruleset) else { return Ok((self, None)) };
+        let Some(bbox) = self.region.bbox(rules, context)? else { return Ok((self, None)) };
+        let planner = Planner::new(rules, self.want, only, context).run(&bbox)?;
+        Ok((Self { fitted: planner.best, ..self }, planner.refused_memory))
     }
 
     /// What the table is expected to take. The plain solver, like a kernel, mostly works up from the origin.
     pub fn work(&self) -> Work {
         let plainly = || self.region.cells_from_origin().saturating_mul(plain::WORK_PER_CELL);
-        Work::of_estimate(self.fitted.as_ref().map_or_else(plainly, |fitted| fitted.work()))
+        Work::of_estimate(self.fitted.as_ref().map_or_else(plainly, |fitted| fitted.work))
     }
 
     pub fn kernel(&self) -> Kernel {
-        self.fitted.as_ref().map_or(Kernel::Plain, |fitted| fitted.kernel())
+        self.fitted.as_ref().map_or(Kernel::Plain, |fitted| fitted.kernel)
     }
 
     /// Sends every cell to `sink` in order, and returns the kernel that finished the work. That is
@@ -93,7 +92,7 @@ impl<'a> Plan<'a> {
     fn send(&self, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<Kernel> {
         claim(self.ruleset, &|_| false, context)?;
         let with_hint = |error| with_resume_hint(error, context);
-        let sent = match self.fitted.as_deref() {
+        let sent = match self.fitted.as_ref() {
             Some(fitted) if context.checkpoint().is_some() => self.resume(fitted, receiver, context),
             Some(fitted) => self.run(fitted, receiver, (None, None), context),
             None => Ok(0),
@@ -102,31 +101,36 @@ impl<'a> Plan<'a> {
         if sent == self.region.cell_count() {
             return Ok(self.kernel());
         }
-        let mut sink = |cells: Cells<'_>| receiver.add(cells, context);
-        plain::stream(self.ruleset, (&self.region, self.want), sent, &mut sink, context).map_err(with_hint)?;
-        Ok(Kernel::Plain)
+        self.send_plainly(sent, receiver, context).map(|()| Kernel::Plain).map_err(with_hint)
+    }
+
+    /// Sends the region's cells from number `first` on.
+    fn send_plainly(&self, first: u128, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<()> {
+        let (&Self { ruleset, want, .. }, count) = (self, self.region.cell_count());
+        Checkpointed::run(Solver::new(ruleset), context, |kept| {
+            (first..count).try_for_each(|index| {
+                context.advance(TASK, index as u64, count.try_into().ok())?;
+                let position = |context: &Context| self.region.position(index, ruleset, context);
+                let cell = kept.ask(|solver, context| plain::plain_cell(solver, position(context)?, want, context));
+                let cell = cell.map_err(|error| error.reached(format!("{TASK}: {index} of {count}")))?;
+                receiver.add(Cells::General(&[cell]), context)
+            })
+        })
     }
 
     /// Returns how many cells the receiver has had.
-    fn run(
-        &self,
-        fitted: &dyn FittedKernel,
-        receiver: &mut CellReceiver<'_>,
-        (record, bookmark): (Option<&mut CellRecord>, Option<Bookmark<'_>>),
-        context: &Context,
-    ) -> Result<u128> {
-        let context = &context.prepay(Work::of_estimate(fitted.work()))?;
-        let spans =
-            self.region.spans(self.ruleset, fitted.bbox(), bookmark.as_ref().map_or(0, Bookmark::sent), context);
+    fn run(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, kept: Kept, context: &Context) -> Result<u128> {
+        let ((record, bookmark), context) = (kept, &context.prepay(Work::of_estimate(fitted.work))?);
+        let spans = self.region.spans(self.ruleset, &fitted.bbox, bookmark.as_ref().map_or(0, Bookmark::sent), context);
         let mut output = KernelOutput::new(spans, self.want, receiver, context)?.resumed(record, bookmark);
         let threads = if self.is_forced { context.threads() } else { threads_for(fitted, context) };
-        fitted.run(&mut output, threads, context).map(|()| output.sent())
+        (fitted.run)(&mut output, threads).map(|()| output.sent)
     }
 
     /// Runs the kernel from the checkpoint, and saves however the work ends.
-    fn resume(&self, fitted: &dyn FittedKernel, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<u128> {
-        let mode = fitted.checkpoint_mode();
-        let open_record = || CellRecord::open(mode.coding(), fitted.bbox(), fitted.memory(), context);
+    fn resume(&self, fitted: &FittedKernel, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<u128> {
+        let mode = fitted.mode;
+        let open_record = || CellRecord::open(mode.coding(), &fitted.bbox, fitted.memory, context);
         if let (CheckpointMode::CellsOrFrontier(_), Some(tally)) = (mode, receiver.tally()) {
             let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
             // One heap may have been recorded while its moves were still long beside it.
@@ -145,11 +149,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Records ever wider parts of the box. A stop loses the stage in hand.
-    fn record_stages(&self, fitted: &dyn FittedKernel, record: &mut CellRecord, context: &Context) -> Result<()> {
-        for_each_stage(fitted.bbox(), record, context, |region, record| {
-            let (plan, _) = Self::fit(self.ruleset, region, self.want, Some(fitted.kernel()), context)?;
-            let Some(fitted) = plan.fitted.as_deref() else { return Ok(true) };
-            record.turn_to(fitted.bbox());
+    fn record_stages(&self, fitted: &FittedKernel, record: &mut CellRecord, context: &Context) -> Result<()> {
+        for_each_stage(&fitted.bbox, record, context, |region, record| {
+            let (plan, _) = Self::plain(self.ruleset, region, self.want)?.fit(Some(fitted.kernel), context)?;
+            let Some(fitted) = plan.fitted.as_ref() else { return Ok(true) };
+            record.turn_to(&fitted.bbox);
             let ran = plan.run(fitted, &mut CellReceiver::Sink(&mut |_| Ok(())), (Some(record), None), context);
             // A fault in the rules may lie outside the region. The run itself will tell.
             Ok(unless_failed(ran)? == Some(region.cell_count()))

@@ -60,11 +60,7 @@ impl Region {
     }
 
     /// The positions in the order in which their cells stream, with defaults filled in.
-    pub fn positions<'a>(
-        &'a self,
-        ruleset: &'a dyn Ruleset,
-        context: &'a Context,
-    ) -> impl Iterator<Item = Result<Position>> + 'a {
+    pub fn positions(&self, ruleset: &dyn Ruleset, context: &Context) -> impl Iterator<Item = Result<Position>> {
         (0..self.cell_count()).map(move |index| self.position(index, ruleset, context))
     }
 

@@ -24,7 +24,7 @@ pub struct Lookup<'a> {
     rules: &'a Rules,
     sum: &'a Sum,
     quantity: Quantity,
-    fitted: Box<dyn FittedKernel + 'a>,
+    fitted: FittedKernel<'a>,
 }
 
 impl<'a> Lookup<'a> {
@@ -52,42 +52,38 @@ impl<'a> Lookup<'a> {
         if least_work > most.0.into() {
             return Ok(None);
         }
-        let best = Planner::run(rules, &bbox, quantity, None, context)?.best;
-        Ok(best.filter(|best| best.work() <= most.0.into()).map(|fitted| Self { rules, sum, quantity, fitted }))
+        let best = Planner::new(rules, quantity, None, context).run(&bbox)?.best;
+        Ok(best.filter(|best| best.work <= most.0.into()).map(|fitted| Self { rules, sum, quantity, fitted }))
     }
 
     pub fn work(&self) -> Work {
-        Work::of_estimate(self.fitted.work())
+        Work::of_estimate(self.fitted.work)
     }
 
     pub fn kernel(&self) -> Kernel {
-        self.fitted.kernel()
+        self.fitted.kernel
     }
 
     /// `None` if the kernel met a cell that it could not vouch for.
     pub fn solve(&self, context: &Context) -> Result<Option<Solution>> {
-        let (conventions, context) = (self.rules.conventions(), &context.prepay(self.work())?);
-        let needs_all = conventions.block > 0 || conventions.splits && self.fitted.bbox().sizes().len() == 1;
-        unless_failed(if needs_all { self.by_grid(context) } else { self.by_picks(context) })
-    }
-
-    /// Keeps every cell. A winning move under `block` comes with the options to forbid, and one heap splits into any.
-    fn by_grid(&self, context: &Context) -> Result<Solution> {
-        let bbox = self.fitted.bbox();
-        let grid = Grid::compute(self.rules, &Region::with_corner(&bbox.corner()), self.quantity, context)?;
-        self.by_cells(context, |position| bbox.locate(position).map(|cell| grid.at(cell)))
+        let (conventions, bbox, context) = (self.rules.conventions(), &self.fitted.bbox, &context.prepay(self.work())?);
+        // A winning move under `block` comes with the options to forbid, and one heap splits into any.
+        let needs_all = conventions.block > 0 || conventions.splits && bbox.sizes().len() == 1;
+        let grid = || Grid::compute(self.rules, &Region::with_corner(&bbox.corner()), self.quantity, context);
+        let by_grid = |grid: Grid| self.by_cells(context, |position| bbox.locate(position).map(|cell| grid.at(cell)));
+        unless_failed(if needs_all { grid().and_then(by_grid) } else { self.by_picks(context) })
     }
 
     /// Keeps only the cells of the position's parts and of their options.
     fn by_picks(&self, context: &Context) -> Result<Solution> {
-        let (&Self { rules, sum, quantity, .. }, fitted, bbox) = (self, &*self.fitted, self.fitted.bbox());
-        check_room(fitted.memory(), context)?;
+        let (&Self { rules, sum, quantity, .. }, fitted, bbox) = (self, &self.fitted, &self.fitted.bbox);
+        check_room(fitted.memory, context)?;
         let mut wanted = Vec::new();
         let mut pick = |sum: &Sum| {
             for part in &sum.parts {
                 wanted.push(bbox.locate(&part.position).ok_or_else(out_of_reach)?);
             }
-            context.check_memory(fitted.memory() + (wanted.len() * (8 + size_of::<Cell>())) as u128)
+            context.check_memory(fitted.memory + (wanted.len() * (8 + size_of::<Cell>())) as u128)
         };
         pick(sum)?;
         for part in &sum.parts {
@@ -107,27 +103,22 @@ impl<'a> Lookup<'a> {
         let spans =
             wanted.chunk_by(|a, b| a + 1 == *b).map(|cells| Ok(CellSpan::Inside(cells[0]..cells[0] + cells.len())));
         let (mut receiver, threads) = (CellReceiver::Sink(&mut keep), threads_for(fitted, context));
-        fitted.run(&mut KernelOutput::new(spans, quantity, &mut receiver, context)?, threads, context)?;
+        (fitted.run)(&mut KernelOutput::new(spans, quantity, &mut receiver, context)?, threads)?;
         self.by_cells(context, |position| found.get(wanted.binary_search(&bbox.locate(position)?).ok()?).cloned())
     }
 
     fn by_cells(&self, context: &Context, cell_at: impl Fn(&[Int]) -> Option<Cell>) -> Result<Solution> {
         let Self { rules, sum, quantity, .. } = *self;
         let cell_of = |sum: &Sum| cell_at(sum.single()?);
-        match quantity {
-            Quantity::Values if rules.play == Play::Scoring => {
-                by_stops(rules, sum, context, |sum| match cell_of(sum) {
-                    Some(Cell::Stops(stops)) => Ok(stops),
-                    _ => Err(out_of_reach()),
-                })
-            }
-            Quantity::Values => by_values(rules, sum, context, |position| {
-                cell_at(position).and_then(|cell| cell.number()).map(Int::from).ok_or_else(out_of_reach)
-            }),
-            _ => by_fates(rules, sum, context, |sum, mover| match cell_of(sum) {
-                Some(Cell::Fates(fates)) => Ok(fates[mover]),
-                _ => Err(out_of_reach()),
-            }),
+        let stops = |sum: &Sum| if let Some(Cell::Stops(stops)) = cell_of(sum) { Some(stops) } else { None };
+        let fates = |sum: &Sum| if let Some(Cell::Fates(fates)) = cell_of(sum) { Some(fates) } else { None };
+        let value = |position: &[Int]| cell_at(position)?.number().map(Int::from);
+        if quantity != Quantity::Values {
+            by_fates(rules, sum, context, |sum, mover| Ok(fates(sum).ok_or_else(out_of_reach)?[mover]))
+        } else if rules.play == Play::Scoring {
+            by_stops(rules, sum, context, |sum| stops(sum).ok_or_else(out_of_reach))
+        } else {
+            by_values(rules, sum, context, |position| value(position).ok_or_else(out_of_reach))
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A block of heaps reads, for each amount, a block of earlier values, which suits vectors. Amounts
 //! longer than a whole stretch of blocks read only finished values, so threads share those.
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 
 use super::Kernel;
 use super::bounding_box::BoundingBox;
@@ -17,15 +17,22 @@ use super::vectors::{BLOCK, Plane, Vectors};
 const NO_VALUE: u16 = u16::MAX;
 
 pub struct SubtractionBlocks {
-    bbox: BoundingBox,
+    heaps: usize,
     /// Increasing.
     amounts: Vec<usize>,
 }
 
 impl SubtractionBlocks {
     /// No value exceeds the number of amounts, which must leave `NO_VALUE` outside every plane.
-    pub fn new(amounts: Vec<usize>, bbox: &BoundingBox) -> Option<Self> {
-        (amounts.len() < 65_000).then(|| Self { bbox: bbox.clone(), amounts })
+    pub fn fit<'a>(amounts: Vec<usize>, bbox: &BoundingBox) -> Option<FittedKernel<'a>> {
+        let heaps = bbox.cells();
+        let blocks = (amounts.len() < 65_000).then_some(Self { heaps, amounts })?;
+        let memory = 2 * heaps.min(2 * blocks.reach()) as u128 + 64 * blocks.stretch() as u128;
+        let reads: u128 = blocks.amounts.iter().map(|amount| (heaps - amount) as u128).sum();
+        let work = heaps as u128 * (6 + blocks.between(0, BLOCK).len() as u128) + reads / 5;
+        let mode = CheckpointMode::of_one_heap(blocks.reach(), heaps);
+        let run = Box::new(move |output: &mut KernelOutput, threads| blocks.run(output, threads));
+        Some(FittedKernel { kernel: Kernel::Subtraction, bbox: bbox.clone(), memory, work, mode, run })
     }
 
     /// How many values must be kept behind a heap.
@@ -34,7 +41,7 @@ impl SubtractionBlocks {
     }
 
     fn stretch(&self) -> usize {
-        (self.bbox.cells() / 16).next_multiple_of(BLOCK).clamp(BLOCK, 8192)
+        (self.heaps / 16).next_multiple_of(BLOCK).clamp(BLOCK, 8192)
     }
 
     /// The amounts from `least` up to, but not including, `bound`.
@@ -42,32 +49,9 @@ impl SubtractionBlocks {
         let rank = |limit| self.amounts.partition_point(|&amount| amount < limit);
         &self.amounts[rank(least)..rank(bound.max(least))]
     }
-}
 
-impl FittedKernel for SubtractionBlocks {
-    fn kernel(&self) -> Kernel {
-        Kernel::Subtraction
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        2 * self.bbox.cells().min(2 * self.reach()) as u128 + 64 * self.stretch() as u128
-    }
-
-    fn work(&self) -> u128 {
-        let reads: u128 = self.amounts.iter().map(|amount| (self.bbox.cells() - amount) as u128).sum();
-        self.bbox.cells() as u128 * (6 + self.between(0, BLOCK).len() as u128) + reads / 5
-    }
-
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
-    }
-
-    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
-        let (heaps, stretch, vectors) = (self.bbox.cells(), self.stretch(), Vectors::new(context));
+    fn run(&self, output: &mut KernelOutput, threads: usize) -> Result<()> {
+        let (heaps, stretch, vectors) = (self.heaps, self.stretch(), Vectors::new(output.context));
         let threads = Threads::with_caller(if self.between(stretch, heaps).len() >= 4 { threads } else { 1 });
         let job_blocks = (stretch / BLOCK / 16).max(1);
         let (near, mut planes) = (self.between(0, BLOCK), 1);
@@ -89,7 +73,7 @@ impl FittedKernel for SubtractionBlocks {
             if output.wanted().is_none() {
                 break;
             }
-            context.advance(TASK, start as u64, Some(heaps as u64))?;
+            output.context.advance(TASK, start as u64, Some(heaps as u64))?;
             forget(&mut values);
             let (offset, far_planes) = (values.len(), planes);
             far.clear();

@@ -1,7 +1,7 @@
 //! Grundy values of one heap from which ranges of amounts are taken. Each range is a window that
 //! slides over the values, so its length costs nothing.
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 
 use super::Kernel;
 use super::bounding_box::BoundingBox;
@@ -10,7 +10,7 @@ use super::kernel::{FittedKernel, TASK};
 use super::output::KernelOutput;
 
 pub struct Windows {
-    bbox: BoundingBox,
+    heaps: usize,
     /// The first and last amount of each range.
     ranges: Vec<(usize, usize)>,
 }
@@ -19,9 +19,14 @@ impl Windows {
     const STRETCH: usize = 4096;
 
     /// No value, and no count of one, exceeds the number of amounts, which must fit in 32 bits.
-    pub fn new(ranges: Vec<(usize, usize)>, bbox: &BoundingBox) -> Option<Self> {
-        let windows = Self { bbox: bbox.clone(), ranges };
-        u32::try_from(windows.amounts()).is_ok().then_some(windows)
+    pub fn fit<'a>(ranges: Vec<(usize, usize)>, bbox: &BoundingBox) -> Option<FittedKernel<'a>> {
+        let windows = Self { heaps: bbox.cells(), ranges };
+        u32::try_from(windows.amounts()).ok()?;
+        let memory = 4 * windows.kept() as u128 + windows.amounts() as u128 * 33 / 8;
+        let work = bbox.cells() as u128 * (6 + 6 * windows.ranges.len() as u128);
+        let mode = CheckpointMode::of_one_heap(windows.reach(), bbox.cells());
+        let run = Box::new(move |output: &mut KernelOutput, _| windows.run(output));
+        Some(FittedKernel { kernel: Kernel::Windows, bbox: bbox.clone(), memory, work, mode, run })
     }
 
     fn amounts(&self) -> usize {
@@ -35,34 +40,12 @@ impl Windows {
 
     /// How many values are kept. None ever leaves a window that ends with the box.
     fn kept(&self) -> usize {
-        let reach = |&(first, last): &(usize, usize)| if last + 1 < self.bbox.cells() { last + 1 } else { first };
+        let reach = |&(first, last): &(usize, usize)| if last + 1 < self.heaps { last + 1 } else { first };
         self.ranges.last().map_or(0, reach).next_power_of_two()
     }
-}
 
-impl FittedKernel for Windows {
-    fn kernel(&self) -> Kernel {
-        Kernel::Windows
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        4 * self.kept() as u128 + self.amounts() as u128 * 33 / 8
-    }
-
-    fn work(&self) -> u128 {
-        self.bbox.cells() as u128 * (6 + 6 * self.ranges.len() as u128)
-    }
-
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        CheckpointMode::of_one_heap(self.reach(), self.bbox.cells())
-    }
-
-    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
-        let (heaps, mask) = (self.bbox.cells(), self.kept() - 1);
+    fn run(&self, output: &mut KernelOutput) -> Result<()> {
+        let (heaps, mask) = (self.heaps, self.kept() - 1);
         let (mut values, mut seen) = (vec![0u32; mask + 1], Multiset::new(self.amounts()));
         let stretch = (Self::STRETCH * 64 / self.ranges.len().max(1)).clamp(1, Self::STRETCH);
         let mut finished = Vec::new();
@@ -81,7 +64,7 @@ impl FittedKernel for Windows {
             if output.wanted().is_none() {
                 break;
             }
-            context.advance(TASK, start as u64, Some(heaps as u64))?;
+            output.context.advance(TASK, start as u64, Some(heaps as u64))?;
             finished.clear();
             for heap in start..heaps.min(start + stretch) {
                 for &(first, last) in self.ranges.iter().take_while(|&&(first, _)| first <= heap) {

@@ -7,7 +7,7 @@
 use crate::long::direct::MexFinder;
 use crate::long::grundy_list::Nimber;
 use crate::long::rare::{GROUP, Marker, RarePart, nearer};
-use crate::long::sparse_space::{Colouring, SparseSpaceStats};
+use crate::long::sparse_space::{Colouring, SparseStats};
 use crate::long::witnesses::LANES;
 use crate::table::bits::first_gap;
 use crate::table::vectors::Vectors;
@@ -32,7 +32,8 @@ pub(super) struct Halving {
 
 impl Halving {
     pub fn new(colouring: Colouring, bound: usize) -> Option<Self> {
-        let dropped = colouring.lowest_bit().filter(|_| bound <= 2 * HALVES)?;
+        let dropped =
+            (colouring.mask != 0 && bound <= 2 * HALVES).then(|| 1usize << colouring.mask.trailing_zeros())?;
         let below = dropped - 1;
         let whole = |half: usize, heap: usize| {
             let spread = (half & !below) << 1 | half & below;
@@ -79,20 +80,14 @@ pub(super) struct Guesser {
 
 impl Guesser {
     /// `None` while another rare heap seems likely.
-    pub fn new<T: Nimber>(
-        finder: &MexFinder,
-        stats: &SparseSpaceStats,
-        halving: &Halving,
-        values: &[T],
-        heaps: usize,
-    ) -> Option<Self> {
+    pub fn new<T: Nimber>(finder: &MexFinder, stats: &SparseStats, halving: &Halving, values: &[T]) -> Option<Self> {
         let (splitting, known, colouring) = (finder.splitting, values.len(), stats.colouring);
-        let farthest = stats.rare_below(known)?.last().map_or(0, |part| part.distance);
+        let ceiling = finder.bound / 2;
+        let farthest = (stats.listed == known).then(|| stats.rare.last().map_or(0, |part| part.distance))?;
         let longest_take = splitting.takes.last().copied().unwrap_or(0);
         let reach = farthest.max(longest_take).max(GROUP) + splitting.least_part;
         // Without room to tell rare heaps apart, they must all be out of reach.
-        let calm =
-            if finder.bound / 2 <= RARE { reach.min((known / 16).max(1 << 15)).max(longest_take) } else { reach };
+        let calm = if ceiling <= RARE { reach.min((known / 16).max(1 << 15)).max(longest_take) } else { reach };
         if known <= reach + calm + splitting.splits.last()?.removed {
             return None;
         }
@@ -102,19 +97,10 @@ impl Guesser {
         let rare = (splitting.least_part..farthest + 1).filter(|&heap| !is_common(heap));
         let keeps_colour = |taken: &usize| colouring.is_common(0, 0) == colouring.is_common(0, *taken);
         let lags: Vec<_> = splitting.splits[1..].iter().map(|split| split.removed - removed).collect();
-        Some(Self {
-            parts: rare
-                .map(|heap| RarePart { distance: heap + removed, value: halving.halve(values[heap].index()) })
-                .collect(),
-            takes: splitting.takes.iter().copied().filter(keeps_colour).collect(),
-            recent: (known - reach..known).map(half).collect(),
-            lags,
-            reach,
-            left: heaps - known,
-            ceiling: finder.bound / 2,
-            usual: finder.bound / 2,
-            vectors: finder.vectors,
-        })
+        let parts = rare.map(|heap| RarePart { distance: heap + removed, value: halving.halve(values[heap].index()) });
+        let (parts, takes) = (parts.collect(), splitting.takes.iter().copied().filter(keeps_colour).collect());
+        let (recent, left) = ((known - reach..known).map(half).collect(), finder.heaps - known);
+        Some(Self { parts, lags, takes, recent, reach, left, ceiling, usual: ceiling, vectors: finder.vectors })
     }
 
     /// Fills `recent` from `first` on, and returns how far it got. A set has `WORDS` words.

@@ -16,7 +16,7 @@ use self::guess::{Guesser, Halving};
 use self::verify::Verifier;
 use super::direct::MexFinder;
 use super::grundy_list::Nimber;
-use super::sparse_space::SparseSpaceStats;
+use super::sparse_space::SparseStats;
 use super::witnesses::LANES;
 use crate::table::threads::{MOST_FOR_ONE_HEAP, Threads};
 
@@ -41,19 +41,19 @@ enum GuessSource {
 
 impl Ahead {
     /// At most, besides the values.
-    pub fn memory(bound: usize, stats: &SparseSpaceStats, context: &Context) -> usize {
+    pub fn memory(bound: usize, stats: &SparseStats, context: &Context) -> usize {
         let reach = stats.rare.last().map_or(0, |part| part.distance);
         Verifier::memory(bound) + (most_waiting(context) + 2) * guess::LONGEST_BATCH + 4 * reach
     }
 
-    /// Starts on the heaps after `values`, up to `heaps` in all, if the game is ready for it.
-    pub fn start<T: Nimber>(finder: &MexFinder, stats: &SparseSpaceStats, values: &[T], heaps: usize) -> Option<Self> {
+    /// Starts on the heaps after `values`, if the game is ready for it.
+    pub fn start<T: Nimber>(finder: &MexFinder, stats: &SparseStats, values: &[T]) -> Option<Self> {
         let threads = finder.context.threads().min(MOST_FOR_ONE_HEAP);
-        if heaps < values.len() + 4 * LANES || stats.rare.len() * threads > MOST_SERIAL_WORK {
+        if finder.heaps < values.len() + 4 * LANES || stats.rare.len() * threads > MOST_SERIAL_WORK {
             return None;
         }
         let halving = Halving::new(stats.colouring, finder.bound)?;
-        let guesser = Guesser::new(finder, stats, &halving, values, heaps)?;
+        let guesser = Guesser::new(finder, stats, &halving, values)?;
         let elsewhere = (threads > 1).then(|| GuessSource::spawn(guesser.clone(), finder.context)).flatten();
         let source = elsewhere.unwrap_or(GuessSource::Here(guesser));
         Some(Self { halving, source, pending: Vec::new(), verifier: None, threads: Threads::with_caller(threads) })
@@ -65,7 +65,13 @@ impl Ahead {
         while values.len() < end {
             let (known, mut is_behind) = (values.len(), true);
             if self.pending.is_empty() {
-                let Some(batch) = self.source.next(&mut is_behind) else { return Ok(false) };
+                let batch = match &mut self.source {
+                    GuessSource::Here(guesser) => guesser.next(),
+                    GuessSource::Elsewhere(batches) => {
+                        batches.try_recv().inspect_err(|_| is_behind = false).or_else(|_| batches.recv()).ok()
+                    }
+                };
+                let Some(batch) = batch else { return Ok(false) };
                 self.pending = batch;
             }
             let count = self.pending.len().min(end - known);
@@ -77,7 +83,7 @@ impl Ahead {
             self.pending.drain(..count);
             // While the guesses are awaited, more threads would only take time from the one that makes them.
             let threads = if is_behind { &self.threads } else { &Threads::default() };
-            let verified = verifier.verify(finder, values, known, threads);
+            let verified = verifier.verify(&MexFinder { threads, ..*finder }, values, known);
             values.truncate(*verified.as_ref().unwrap_or(&known));
             if verified? < known + count {
                 return Ok(false);
@@ -101,15 +107,5 @@ impl GuessSource {
         let (sender, batches) = sync_channel(most_waiting(context));
         let guess = move || drop(guesser.try_for_each(|batch| sender.send(batch)));
         thread::Builder::new().spawn(guess).ok().map(|_| Self::Elsewhere(batches))
-    }
-
-    fn next(&mut self, was_waiting: &mut bool) -> Option<Vec<u8>> {
-        match self {
-            Self::Here(guesser) => guesser.next(),
-            Self::Elsewhere(batches) => batches.try_recv().ok().or_else(|| {
-                *was_waiting = false;
-                batches.recv().ok()
-            }),
-        }
     }
 }

@@ -11,7 +11,6 @@ use crate::long::grundy_list::Nimber;
 use crate::long::sparse_space::Colouring;
 use crate::long::witnesses::{Anchors, DEPTH, HeapBits, LANES, SAMPLE, SEARCH_COST, WORDS};
 use crate::table::bits;
-use crate::table::threads::Threads;
 
 /// How many heaps the planes hold past their depth, before they are moved down.
 const ROOM: usize = 2 * LONGEST_BATCH;
@@ -51,13 +50,7 @@ impl Verifier {
     }
 
     /// Returns how many `values` are right, given that the first `known` are.
-    pub fn verify<T: Nimber>(
-        &mut self,
-        finder: &MexFinder,
-        values: &[T],
-        known: usize,
-        threads: &Threads,
-    ) -> Result<usize> {
+    pub fn verify<T: Nimber>(&mut self, finder: &MexFinder, values: &[T], known: usize) -> Result<usize> {
         let first = known / LANES * LANES;
         if values.len() - self.base > DEPTH + ROOM {
             let moved = (first - self.depth - self.base) / 64..(first - self.base) / 64;
@@ -67,7 +60,7 @@ impl Verifier {
         }
         self.record(finder, values, first);
         let first_wrong = AtomicUsize::new(values.len());
-        threads.in_order((first..values.len()).step_by(LANES), |first| {
+        finder.threads.in_order((first..values.len()).step_by(LANES), |first| {
             finder.context.check()?;
             if first < first_wrong.load(Ordering::Relaxed) {
                 let wrong = finder.vectors.run(

@@ -7,7 +7,6 @@
 
 mod segments;
 
-use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -81,7 +80,11 @@ impl Sieve {
                 && (!only_if_due || checkpoint.is_due())
             {
                 saved = finished(segments);
-                checkpoint.save(&Self::subject(self.misere), &|out| self.write(out, saved, &segments.losing));
+                checkpoint.save(&Self::subject(self.misere), &|out| {
+                    write_number(out, saved)?;
+                    write_list(out, self.amounts_below(saved))?;
+                    write_list(out, &segments.losing[..saved.div_ceil(64)])
+                });
             }
         };
 
@@ -170,12 +173,6 @@ impl Sieve {
     /// The amounts are part of the state, since a longer run has more of them.
     pub(crate) fn subject(misere: bool) -> String {
         format!("{}{}", Self::SUBJECT, if misere { "; misere" } else { "" })
-    }
-
-    fn write(&self, out: &mut dyn Write, heaps: usize, losing: &[u64]) -> io::Result<()> {
-        write_number(out, heaps)?;
-        write_list(out, self.amounts_below(heaps))?;
-        write_list(out, &losing[..heaps.div_ceil(64)])
     }
 
     /// Loads the segments that serve a run of `heaps`, and returns how many heaps the checkpoint holds.

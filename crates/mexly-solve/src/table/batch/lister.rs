@@ -65,7 +65,7 @@ impl<'a> OptionLister<'a> {
             }
             faults.clear();
             faults.extend_from_slice(self.machine.faults());
-            *has_faults = self.machine.has_faults();
+            *has_faults = self.machine.has_faults;
         }
     }
 

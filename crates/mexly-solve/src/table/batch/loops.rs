@@ -9,6 +9,9 @@ use super::machine::{LANES, Machine};
 use super::term::{LaneTerm, Members};
 use super::{room_to_list, too_many};
 
+/// Loop turns at one position, after which the plain evaluator takes over and reports its limit.
+pub const MOST_TURNS: usize = 1 << 26;
+
 /// One loop of a move rule, compiled.
 pub struct Turns {
     /// The machine's slots for the loop's variables.
@@ -72,28 +75,29 @@ impl Turns {
     /// How many turns there are, if they are the same at all positions. Walking those leaves the
     /// machine's batch alone.
     pub fn fixed_count(&self) -> Option<usize> {
-        match &self.source {
-            LoopValues::Fixed(numbers) => Some(numbers.len() / self.slots.len()),
-            _ => None,
-        }
+        if let LoopValues::Fixed(numbers) = &self.source { Some(numbers.len() / self.slots.len()) } else { None }
     }
 
     pub fn is_vector(&self) -> bool {
         self.slots.len() > 1
     }
 
-    /// Sets the variables for each turn, and runs `body`.
-    pub fn each(&self, machine: &mut Machine, body: &mut dyn FnMut(&mut Machine) -> Option<()>) -> Option<()> {
+    /// Sets the variables for each turn of `loops`, one inside the other, and runs `body`.
+    pub fn nest(loops: &[Self], machine: &mut Machine, body: &mut dyn FnMut(&mut Machine) -> Option<()>) -> Option<()> {
+        let Some((outer, inner)) = loops.split_first() else { return body(machine) };
+        // An inner loop may be empty at every turn, so this one counts for itself.
+        let mut ticker = machine.context.ticker();
         let mut turn = |machine: &mut Machine, member: &[i64]| {
-            self.slots.iter().zip(member).for_each(|(&slot, &number)| machine.slots[slot] = number);
-            body(machine)
+            outer.slots.iter().zip(member).for_each(|(&slot, &number)| machine.slots[slot] = number);
+            ticker.tick().ok().filter(|()| ticker.steps() <= MOST_TURNS as u64)?;
+            Self::nest(inner, machine, body)
         };
-        if let LoopValues::Range(first, last) = &self.source {
-            let (first, last) = self.range(first, last.as_ref(), machine)?;
+        if let LoopValues::Range(first, last) = &outer.source {
+            let (first, last) = outer.range(first, last.as_ref(), machine)?;
             return (first..=last).try_for_each(|number| turn(machine, &[number]));
         }
-        self.with_numbers(machine, |machine, numbers| {
-            numbers.chunks(self.slots.len()).try_for_each(|member| turn(machine, member))
+        outer.with_numbers(machine, |machine, numbers| {
+            numbers.chunks(outer.slots.len()).try_for_each(|member| turn(machine, member))
         })
     }
 

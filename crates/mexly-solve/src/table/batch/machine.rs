@@ -47,9 +47,9 @@ pub struct Machine<'a> {
     pub work: usize,
     varying: Option<(usize, Extremes)>,
     input: Rc<LaneValues>,
-    len: usize,
+    pub len: usize,
     faults: [bool; LANES],
-    has_faults: bool,
+    pub has_faults: bool,
     spare: Vec<Rc<LaneValues>>,
 }
 
@@ -81,19 +81,10 @@ impl Active<'_> {
 
 impl<'a> Machine<'a> {
     pub fn new(rules: &'a Rules, context: &'a Context) -> Self {
-        Self {
-            rules,
-            context,
-            vectors: Vectors::new(context),
-            slots: vec![0; rules.coordinates.len() + rules.slots],
-            work: 0,
-            varying: None,
-            input: Rc::new(LaneValues([0; LANES])),
-            len: 1,
-            faults: [false; LANES],
-            has_faults: false,
-            spare: Vec::new(),
-        }
+        let (vectors, slots) = (Vectors::new(context), vec![0; rules.coordinates.len() + rules.slots]);
+        let (input, faults) = (Rc::new(LaneValues([0; LANES])), [false; LANES]);
+        let (work, varying, has_faults, spare) = Default::default();
+        Self { rules, context, vectors, slots, work, varying, input, len: 1, faults, has_faults, spare }
     }
 
     /// Starts a batch in which `slot` counts up from `first`. The last number must fit.
@@ -134,14 +125,6 @@ impl<'a> Machine<'a> {
         if std::mem::take(&mut self.has_faults) {
             self.faults.fill(false);
         }
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    pub fn has_faults(&self) -> bool {
-        self.has_faults
     }
 
     pub fn faults(&self) -> &[bool] {
@@ -205,7 +188,7 @@ impl<'a> Machine<'a> {
                 self.compare(*relation, a, b)
             }
             LaneTerm::If(parts) => self.choose(parts, active),
-            LaneTerm::Chain { goes_on, terms } => self.chain(*goes_on, terms, active),
+            LaneTerm::Chain(goes_on, terms) => self.chain(*goes_on, terms, active),
             LaneTerm::Member(member, members) => {
                 let member = self.evaluate(member, active);
                 self.contains(members, member, active)
@@ -253,19 +236,13 @@ impl<'a> Machine<'a> {
 
     /// Applies an operation that can fault, lane by lane.
     #[inline(always)]
-    fn checked(
-        &mut self,
-        a: Operand,
-        b: Operand,
-        active: &Active<'_>,
-        operation: impl Fn(i64, i64) -> Option<i64>,
-    ) -> Operand {
+    fn checked(&mut self, a: Operand, b: Operand, active: &Active, exact: impl Fn(i64, i64) -> Option<i64>) -> Operand {
         if let (&Operand::Same(a), &Operand::Same(b)) = (&a, &b)
-            && let Some(result) = operation(a, b)
+            && let Some(result) = exact(a, b)
         {
             return Operand::Same(result);
         }
-        let result = self.by_lane(active, |_, lane| operation(a.at(lane), b.at(lane)));
+        let result = self.by_lane(active, |_, lane| exact(a.at(lane), b.at(lane)));
         self.recycle(a);
         self.recycle(b);
         result

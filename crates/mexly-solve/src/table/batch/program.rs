@@ -4,7 +4,7 @@ use mexly_context::Player;
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, LoopSource, MoveRule, Operator, Range, Relation, Set};
 
-use super::loops::Turns;
+use super::loops::{MOST_TURNS, Turns};
 use super::machine::{Active, Machine, Operand};
 use super::options::{Matrix, OptionLists};
 use super::strided::Strided;
@@ -15,8 +15,6 @@ use crate::table::bounding_box::BoundingBox;
 const OUTSIDE: i64 = BoundingBox::MOST_CELLS as i64;
 /// Added for a negative coordinate or a failed guard. No sum of `OUTSIDE`s reaches it.
 const NO_MOVE: i64 = OUTSIDE << 5;
-/// Loop turns at one position, after which the plain evaluator takes over and reports its limit.
-const MOST_TURNS: usize = 1 << 26;
 
 pub struct MoveProgram {
     pub player: Option<Player>,
@@ -84,26 +82,20 @@ impl MoveProgram {
     }
 
     /// For a wide rule, adds the options of each lane of the machine's batch, or marks the lane.
-    pub fn run_wide(
-        &self,
-        machine: &mut Machine,
-        bbox: &BoundingBox,
-        matrix: &mut Matrix,
-        options: &mut [OptionLists],
-    ) {
-        let finished = self.turns(0, machine, &mut |machine| {
+    pub fn run_wide(&self, machine: &mut Machine, bbox: &BoundingBox, matrix: &mut Matrix, lists: &mut [OptionLists]) {
+        let finished = Turns::nest(&self.outer, machine, &mut |machine| {
             match &self.tail {
                 LastLoop::Single(step) if self.fills_matrix() => {
                     step.write(machine, bbox, || matrix.next_turn(), |cell| cell as u32)
                 }
-                LastLoop::Single(step) => step.run(machine, bbox, options),
-                LastLoop::Strided(strided) => strided.run(machine, bbox, options),
+                LastLoop::Single(step) => step.run(machine, bbox, lists),
+                LastLoop::Strided(strided) => strided.run(machine, bbox, lists),
                 LastLoop::Batch(..) => unreachable!("such a rule is not wide"),
             }
             Some(())
         });
         if finished.is_none() {
-            (0..machine.len()).for_each(|lane| machine.fault(lane));
+            (0..machine.len).for_each(|lane| machine.fault(lane));
         }
     }
 
@@ -113,16 +105,16 @@ impl MoveProgram {
         let (mut turns, mut sweep_at, mut ticker) = (0, 1 << 16, machine.context.ticker());
         let room = room_to_list(machine.context);
         let mut account = |machine: &Machine, options: &mut OptionLists| {
-            turns += machine.len();
+            turns += machine.len;
             // Turns that make no move are cheaper to read than to remove, until they are very many.
             if options.cells.len() > sweep_at {
                 options.cells.retain(|&cell| cell != bbox.nowhere());
                 sweep_at = sweep_at.max(2 * options.cells.len());
             }
-            let is_sound = !machine.has_faults() && turns <= MOST_TURNS && options.listed() <= room;
+            let is_sound = !machine.has_faults && turns <= MOST_TURNS && options.listed() <= room;
             (is_sound && ticker.tick().is_ok()).then_some(())
         };
-        self.turns(0, machine, &mut |machine| {
+        Turns::nest(&self.outer, machine, &mut |machine| {
             machine.single();
             match &self.tail {
                 LastLoop::Single(step) => step.run(machine, bbox, options),
@@ -133,21 +125,6 @@ impl MoveProgram {
                 })?,
             }
             account(machine, &mut options[0])
-        })
-    }
-
-    fn turns(
-        &self,
-        depth: usize,
-        machine: &mut Machine,
-        body: &mut dyn FnMut(&mut Machine) -> Option<()>,
-    ) -> Option<()> {
-        let Some(each) = self.outer.get(depth) else { return body(machine) };
-        // An inner loop may be empty at every turn, so this one counts for itself.
-        let mut ticker = machine.context.ticker();
-        each.each(machine, &mut |machine| {
-            ticker.tick().ok().filter(|()| ticker.steps() <= MOST_TURNS as u64)?;
-            self.turns(depth + 1, machine, body)
         })
     }
 }
@@ -174,7 +151,7 @@ impl CompiledMove {
     /// `options` has one entry for each lane, or one for all.
     fn run(&self, machine: &mut Machine, bbox: &BoundingBox, options: &mut [OptionLists]) {
         if let ScoreOrPart::None = self.extra {
-            let (listed, len) = (&mut options[0].cells, machine.len());
+            let (listed, len) = (&mut options[0].cells, machine.len);
             let (start, end) = (listed.len(), listed.len() + machine.padded_len());
             let target = move || {
                 let listed = listed;
@@ -193,7 +170,7 @@ impl CompiledMove {
             ScoreOrPart::None => unreachable!("that case has returned"),
         };
         let (outside, last) = (bbox.outside() as i64, options.len() - 1);
-        for lane in (0..machine.len()).filter(|&lane| guard.at(lane) != 0 && cells.at(lane) < NO_MOVE) {
+        for lane in (0..machine.len).filter(|&lane| guard.at(lane) != 0 && cells.at(lane) < NO_MOVE) {
             let (options, cell, extra) =
                 (&mut options[lane.min(last)], cells.at(lane).min(outside) as usize, extra.at(lane));
             if is_score {

@@ -31,12 +31,9 @@ impl Strided {
             naturals.extend(condition.inequalities()?.into_iter().map(|[big, small]| minus(big, small)));
         }
         let line = |expr| Some(affine(expr, slot)?.map(|part| LaneTerm::new(&part, rules)));
-        Some(Self {
-            first: LaneTerm::new(&range.first, rules),
-            last: range.last.as_ref().map(|last| LaneTerm::new(last, rules)),
-            gate: LaneTerm::all(gate, rules),
-            lines: naturals.iter().map(line).collect::<Option<_>>()?,
-        })
+        let (lines, term) = (naturals.iter().map(line).collect::<Option<_>>()?, |expr| LaneTerm::new(expr, rules));
+        let (first, last) = (term(&range.first), range.last.as_ref().map(term));
+        Some(Self { first, last, gate: LaneTerm::all(gate, rules), lines })
     }
 
     /// Adds the run of each lane to that lane's options.

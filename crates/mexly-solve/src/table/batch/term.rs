@@ -17,11 +17,8 @@ pub enum LaneTerm {
     Binary(Operator, Box<[LaneTerm; 2]>),
     Compare(Relation, Box<[LaneTerm; 2]>),
     If(Box<[LaneTerm; 3]>),
-    /// From left to right, while each gives `goes_on`: true for `and`, false for `or`.
-    Chain {
-        goes_on: bool,
-        terms: Vec<LaneTerm>,
-    },
+    /// From left to right, while each gives this: true for `and`, false for `or`.
+    Chain(bool, Vec<LaneTerm>),
     Member(Box<LaneTerm>, Box<Members>),
     /// What only the plain evaluator can do.
     Exact(Box<Expr>),
@@ -55,9 +52,7 @@ impl LaneTerm {
                 Self::Compare(Relation::Equal, Box::new([Self::condition(inner, rules), Self::Constant(0)]))
             }
             Cond::And(all) => Self::all(all, rules),
-            Cond::Or(any) => {
-                Self::Chain { goes_on: false, terms: any.iter().map(|each| Self::condition(each, rules)).collect() }
-            }
+            Cond::Or(any) => Self::Chain(false, any.iter().map(|each| Self::condition(each, rules)).collect()),
             Cond::Member(member, set) if member.len() == 1 && Node::Set(set).is_closed() => {
                 Self::Member(Box::new(term(&member[0])), Box::new(Members::new(set)))
             }
@@ -69,7 +64,7 @@ impl LaneTerm {
     }
 
     pub fn all<'a>(conditions: impl IntoIterator<Item = &'a Cond>, rules: &Rules) -> Self {
-        Self::Chain { goes_on: true, terms: conditions.into_iter().map(|each| Self::condition(each, rules)).collect() }
+        Self::Chain(true, conditions.into_iter().map(|each| Self::condition(each, rules)).collect())
     }
 }
 

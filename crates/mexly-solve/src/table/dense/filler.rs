@@ -21,7 +21,8 @@ pub(super) struct DenseTable<R> {
 
 /// What one thread needs to fill batches.
 pub(super) struct Filler<'a> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
+    pub context: &'a Context,
     bbox: &'a BoundingBox,
     players: &'static [Player],
     lister: OptionLister<'a>,
@@ -33,7 +34,7 @@ impl<'a> Filler<'a> {
     pub fn new(rules: &'a Rules, bbox: &'a BoundingBox, context: &'a Context) -> Self {
         let lister = OptionLister::new(rules, bbox, rules.play == Play::Scoring, context);
         let (players, statuses) = (rules.conventions().players(), Statuses::new(rules, context));
-        Self { rules, bbox, players, lister, statuses, vectors: Vectors::new(context) }
+        Self { rules, context, bbox, players, lister, statuses, vectors: Vectors::new(context) }
     }
 
     /// Whether [`Filler::list`] is of use for these rules.
@@ -46,22 +47,46 @@ impl<'a> Filler<'a> {
         self.lister.prepare(&self.bbox.point(cells.start), cells.len(), self.players);
         self.lister.swap_matrix(Player::Left, matrix)
     }
+}
 
-    pub fn fill(
-        &mut self,
-        cells: Range<usize>,
-        listed: Option<&Matrix>,
-        table: &mut DenseTable<impl Recurrence>,
-    ) -> Result<()> {
-        let (rules, players, lister, DenseTable { codes, recurrence }) =
-            (self.rules, self.players, &mut self.lister, table);
-        let (start, first) = (cells.start, self.bbox.point(cells.start));
+/// Fills the cells of an impartial game from `start` on, while they are known. Returns how many.
+#[inline(always)]
+fn fill_from(
+    matrix: &Matrix,
+    statuses: &[CellStatus],
+    start: usize,
+    recurrence: &mut impl Recurrence,
+    table: &mut [u32],
+) -> usize {
+    for (lane, status) in statuses.iter().enumerate() {
+        let part = match status {
+            CellStatus::Open => recurrence.read(start + lane, Player::Left, matrix.lane(lane), table),
+            CellStatus::Ended(Ending::Exhausted) => {
+                recurrence.read(start + lane, Player::Left, OptionLists::NONE, table)
+            }
+            CellStatus::Absent => {
+                table[start + lane] = ABSENT;
+                continue;
+            }
+            _ => None,
+        };
+        let Some(part) = part else { return lane };
+        table[start + lane] = FIRST_CODE + part;
+    }
+    statuses.len()
+}
+
+impl<R: Recurrence> DenseTable<R> {
+    pub fn fill(&mut self, cells: Range<usize>, listed: Option<&Matrix>, filler: &mut Filler) -> Result<()> {
+        let (rules, players, lister) = (filler.rules, filler.players, &mut filler.lister);
+        let Self { codes, recurrence } = self;
+        let (start, first) = (cells.start, filler.bbox.point(cells.start));
         if listed.is_none() {
             lister.prepare(&first, cells.len(), players);
         }
-        let statuses = self.statuses.along(&first, cells.len())?;
+        let statuses = filler.statuses.along(&first, cells.len())?;
         let quick = match (players, listed.or_else(|| lister.matrix(players[0]))) {
-            ([_], Some(matrix)) => self.vectors.run(
+            ([_], Some(matrix)) => filler.vectors.run(
                 #[inline(always)]
                 |_| fill_from(matrix, statuses, start, recurrence, codes),
             ),
@@ -102,36 +127,7 @@ impl<'a> Filler<'a> {
         }
         Ok(())
     }
-}
 
-/// Fills the cells of an impartial game from `start` on, while they are known. Returns how many.
-#[inline(always)]
-fn fill_from(
-    matrix: &Matrix,
-    statuses: &[CellStatus],
-    start: usize,
-    recurrence: &mut impl Recurrence,
-    table: &mut [u32],
-) -> usize {
-    for (lane, status) in statuses.iter().enumerate() {
-        let part = match status {
-            CellStatus::Open => recurrence.read(start + lane, Player::Left, matrix.lane(lane), table),
-            CellStatus::Ended(Ending::Exhausted) => {
-                recurrence.read(start + lane, Player::Left, OptionLists::NONE, table)
-            }
-            CellStatus::Absent => {
-                table[start + lane] = ABSENT;
-                continue;
-            }
-            _ => None,
-        };
-        let Some(part) = part else { return lane };
-        table[start + lane] = FIRST_CODE + part;
-    }
-    statuses.len()
-}
-
-impl<R: Recurrence> DenseTable<R> {
     /// Records and sends a batch. False if a wanted cell is unknown.
     pub fn send(&mut self, cells: Range<usize>, output: &mut KernelOutput) -> Result<bool> {
         let (Range { mut start, end }, recurrence, codes) = (cells.clone(), &mut self.recurrence, &self.codes[cells]);

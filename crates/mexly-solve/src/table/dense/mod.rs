@@ -7,13 +7,12 @@
 mod filler;
 mod workers;
 
-use mexly_context::{Context, Result};
+use mexly_context::Result;
 use mexly_rules::{Play, Rules, Ruleset};
 
 use self::filler::{DenseTable, Filler};
 use self::workers::OrderedWorkers;
 use super::batch::LANES;
-use super::bounding_box::BoundingBox;
 use super::closure::Closure;
 use super::codes::{ABSENT, Coding, UNKNOWN};
 use super::keep::CheckpointMode;
@@ -36,23 +35,34 @@ impl<'a> Dense<'a> {
         !conventions.splits || conventions.has_grundy_values() && want != Quantity::LosingOptions
     }
 
-    fn coding(&self) -> Coding {
-        let conventions = self.rules.conventions();
-        match self.want {
-            _ if conventions.play == Play::Scoring => Coding::Stops,
-            _ if conventions.splits => Coding::Values,
-            want => Coding::of(want),
+    pub fn fit(self) -> FittedKernel<'a> {
+        let (closure, conventions) = (&self.closure, self.rules.conventions());
+        let kernel = if closure.strided * 2 > closure.options { Kernel::Strided } else { Kernel::Batched };
+        let (coding, bits_per_cell) = match self.want {
+            _ if conventions.play == Play::Scoring => (Coding::Stops, 160),
+            _ if conventions.splits => (Coding::Values, 33),
+            want => (Coding::of(want), 33),
+        };
+        let (bbox, cells) = (closure.bbox.clone(), closure.bbox.cells() as u128);
+        // The far corner has about twice the turns of the average cell.
+        let each = (closure.options - closure.strided / 2).max(closure.work / 2);
+        let (memory, work) = (cells * bits_per_cell / 8, cells * (30 + each as u128));
+        let run = Box::new(move |output: &mut KernelOutput, threads| self.run(coding, output, threads));
+        FittedKernel { kernel, bbox, memory, work, mode: CheckpointMode::Cells(coding), run }
+    }
+
+    fn run(&self, coding: Coding, output: &mut KernelOutput, threads: usize) -> Result<()> {
+        let (rules, bbox) = (self.rules, &self.closure.bbox);
+        match coding {
+            Coding::Stops => self.fill(StopsRecurrence::new(rules, bbox, self.want, output.context), output, threads),
+            Coding::Values => self.fill(GrundyRecurrence::default(), output, threads),
+            _ => self.fill(OutcomeRecurrence::new(rules.conventions(), bbox, self.want), output, threads),
         }
     }
 
-    fn fill(
-        &self,
-        recurrence: impl Recurrence + Send,
-        output: &mut KernelOutput,
-        threads: usize,
-        context: &Context,
-    ) -> Result<()> {
-        let (bbox, mut filler) = (self.bbox(), Filler::new(self.rules, self.bbox(), context));
+    fn fill(&self, recurrence: impl Recurrence + Send, output: &mut KernelOutput, threads: usize) -> Result<()> {
+        let (bbox, context) = (&self.closure.bbox, output.context);
+        let mut filler = Filler::new(self.rules, bbox, context);
         let mut table = DenseTable { codes: vec![UNKNOWN; bbox.nowhere() + 1], recurrence };
         table.codes[bbox.nowhere()] = ABSENT;
         // Counts of losing options last only until the next batch.
@@ -63,10 +73,9 @@ impl<'a> Dense<'a> {
             let rest = start..start + LANES.min(bbox.width() - start % bbox.width());
             let cells = match recall(&mut table.recurrence, start, &mut table.codes[rest], output) {
                 0 if can_share && !self.is_recorded_past(start, output) => {
-                    return OrderedWorkers::new(self.rules, &self.closure, table, start, context)
-                        .run(filler, output, threads);
+                    return OrderedWorkers::new(&filler, &self.closure, table, start).run(filler, output, threads);
                 }
-                0 => filler.fill(self.closure.batch(start), None, &mut table).map(|()| self.closure.batch(start))?,
+                0 => table.fill(self.closure.batch(start), None, &mut filler).map(|()| self.closure.batch(start))?,
                 known => start..start + known,
             };
             start = cells.end;
@@ -79,43 +88,9 @@ impl<'a> Dense<'a> {
 
     /// Whether a checkpoint holds positions whose first coordinate is larger than that of `cell`.
     fn is_recorded_past(&self, cell: usize, output: &KernelOutput) -> bool {
-        let mut point = self.bbox().point(cell);
+        let mut point = self.closure.bbox.point(cell);
         point[0] += 1;
         point[1..].fill(0);
         output.record.as_ref().is_some_and(|record| record.holds(&point))
-    }
-}
-
-impl FittedKernel for Dense<'_> {
-    fn kernel(&self) -> Kernel {
-        if self.closure.strided * 2 > self.closure.options { Kernel::Strided } else { Kernel::Batched }
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.closure.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        let bits_per_cell = if self.rules.play == Play::Scoring { 160 } else { 33 };
-        self.bbox().cells() as u128 * bits_per_cell / 8
-    }
-
-    fn work(&self) -> u128 {
-        // The far corner has about twice the turns of the average cell.
-        let each = (self.closure.options - self.closure.strided / 2).max(self.closure.work / 2);
-        self.bbox().cells() as u128 * (30 + each as u128)
-    }
-
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        CheckpointMode::Cells(self.coding())
-    }
-
-    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
-        let (rules, bbox) = (self.rules, self.bbox());
-        match self.coding() {
-            Coding::Stops => self.fill(StopsRecurrence::new(rules, bbox, self.want, context), output, threads, context),
-            Coding::Values => self.fill(GrundyRecurrence::default(), output, threads, context),
-            _ => self.fill(OutcomeRecurrence::new(rules.conventions(), bbox, self.want), output, threads, context),
-        }
     }
 }

@@ -50,13 +50,8 @@ impl<R> Drop for Leaving<'_, '_, R> {
 }
 
 impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
-    pub fn new(
-        rules: &'a Rules,
-        closure: &'a Closure,
-        table: DenseTable<R>,
-        filled: usize,
-        context: &'a Context,
-    ) -> Self {
+    pub fn new(filler: &Filler<'a>, closure: &'a Closure, table: DenseTable<R>, filled: usize) -> Self {
+        let &Filler { rules, context, .. } = filler;
         let baton = Mutex::new(Baton { table, filled, is_over: false, failure: None });
         Self { rules, closure, context, unclaimed: Mutex::new(filled), baton, passed: Condvar::new() }
     }
@@ -111,7 +106,7 @@ impl<'a, R: Recurrence + Send> OrderedWorkers<'a, R> {
             return Ok(None);
         }
         for ((cells, matrix), is_whole) in batches.into_iter().zip(&*matrices).zip(are_whole) {
-            filler.fill(cells.clone(), is_whole.then_some(matrix), &mut baton.table)?;
+            baton.table.fill(cells.clone(), is_whole.then_some(matrix), filler)?;
             baton.filled = cells.end;
         }
         self.passed.notify_all();

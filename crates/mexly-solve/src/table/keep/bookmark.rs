@@ -9,6 +9,9 @@ use mexly_context::{Context, Result};
 use crate::table::codes::Coding;
 use crate::table::{Axis, Quantity, Region, Tally};
 
+/// Writes what a kernel needs to go on.
+pub type Frontier<'f> = dyn Fn(&mut dyn Write) -> io::Result<()> + 'f;
+
 /// Lets a tally, and the kernel that feeds it, go on from where a checkpoint has them.
 pub struct Bookmark<'a> {
     subject: String,
@@ -47,27 +50,20 @@ impl<'a> Bookmark<'a> {
         self.saved.0
     }
 
-    pub(super) fn pause(
-        &mut self,
-        tally: &dyn Tally,
-        (sent, is_over): (u128, bool),
-        done: usize,
-        frontier: &dyn Fn(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
+    pub fn pause(&mut self, tally: &dyn Tally, at: (u128, usize), is_over: bool, frontier: &Frontier) -> Result<()> {
         let going_on = if is_over { Ok(()) } else { self.context.check() };
         let step = std::mem::replace(&mut self.last_pause, Instant::now()).elapsed();
         let may_be_last = self.context.time_left().is_some_and(|left| 2 * step > left + Self::GRACE);
         if let Some(checkpoint) = self.context.checkpoint()
-            && (sent, done) != self.saved
+            && at != self.saved
             && (is_over || going_on.is_err() || may_be_last || checkpoint.is_due())
         {
             checkpoint.save(&self.subject, &|out| {
-                write_number(out, sent as usize)?;
-                write_number(out, done)?;
+                [at.0 as usize, at.1].into_iter().try_for_each(|number| write_number(out, number))?;
                 tally.write(out)?;
                 if is_over && !self.can_extend { Ok(()) } else { frontier(out) }
             });
-            self.saved = (sent, done);
+            self.saved = at;
         }
         going_on
     }

@@ -9,16 +9,15 @@ mod record;
 mod run_lengths;
 mod stages;
 
-use std::io::{self, Write};
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use mexly_context::Result;
 use mexly_context::saved::{Saved, write_list};
 
-pub use self::bookmark::Bookmark;
+pub use self::bookmark::{Bookmark, Frontier};
 pub use self::record::CellRecord;
 pub use self::stages::for_each_stage;
-use super::codes::{ABSENT, Coding, FIRST_CODE};
+use super::codes::{ABSENT, CodeRange, Coding, FIRST_CODE};
 use super::output::KernelOutput;
 use super::{Cells, bits};
 
@@ -36,12 +35,7 @@ pub enum CheckpointMode {
 impl<'a> KernelOutput<'a, '_> {
     /// Visits each run of equal codes among the known cells that begin `cells`, which lie in one row,
     /// with its place among them. A code outside `codes` is not taken. Returns how many cells were.
-    pub fn known(
-        &mut self,
-        cells: Range<usize>,
-        codes: RangeInclusive<u64>,
-        visit: impl FnMut(u64, Range<usize>),
-    ) -> usize {
+    pub fn known(&mut self, cells: Range<usize>, codes: CodeRange, visit: impl FnMut(u64, Range<usize>)) -> usize {
         self.record.as_mut().map_or(0, |record| record.read(cells, codes, visit))
     }
 
@@ -78,10 +72,10 @@ impl<'a> KernelOutput<'a, '_> {
 
     /// The first `done` cells are finished and sent, so this is a moment to save. A kernel that runs
     /// under a bookmark can be saved only here.
-    pub fn pause(&mut self, done: usize, frontier: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let (sent, is_over) = (self.sent(), self.wanted().is_none());
+    pub fn pause(&mut self, done: usize, frontier: &Frontier) -> Result<()> {
+        let (sent, is_over) = (self.sent, self.wanted().is_none());
         match (&mut self.bookmark, self.receiver.tally(), &mut self.record) {
-            (Some(bookmark), Some(tally), _) => bookmark.pause(tally, (sent, is_over), done, frontier),
+            (Some(bookmark), Some(tally), _) => bookmark.pause(tally, (sent, done), is_over, frontier),
             (_, _, Some(record)) => record.pause(),
             _ => Ok(()),
         }

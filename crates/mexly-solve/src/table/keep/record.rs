@@ -1,6 +1,6 @@
 //! The finished cells of a game, from every box that a run has worked on.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
@@ -8,7 +8,7 @@ use mexly_context::{Context, Result};
 use super::run_lengths::RunLengthCells;
 use crate::table::batch::unless_failed;
 use crate::table::bounding_box::{BoundingBox, Point};
-use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
+use crate::table::codes::{ABSENT, CodeRange, Coding, FIRST_CODE};
 
 /// The cells that a checkpoint holds in one coding, and those that this run adds to them.
 pub struct CellRecord {
@@ -76,12 +76,7 @@ impl CellRecord {
         }
     }
 
-    pub(super) fn read(
-        &mut self,
-        cells: Range<usize>,
-        codes: RangeInclusive<u64>,
-        mut visit: impl FnMut(u64, Range<usize>),
-    ) -> usize {
+    pub fn read(&mut self, cells: Range<usize>, codes: CodeRange, mut visit: impl FnMut(u64, Range<usize>)) -> usize {
         let point = self.own.point(cells.start);
         // A cell that is unknown in another box may not be so on this one.
         let others = self.others.iter_mut().map(|runs| (runs, u64::from(ABSENT)));

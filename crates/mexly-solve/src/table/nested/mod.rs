@@ -25,12 +25,28 @@ use super::output::KernelOutput;
 use super::{Cell, Cells, Kernel, Quantity};
 
 pub struct Nested {
-    pub shape: LimitedMoves,
-    pub closure: Closure,
-    pub want: Quantity,
+    shape: LimitedMoves,
+    bbox: BoundingBox,
+    want: Quantity,
+    memory: u128,
 }
 
 impl Nested {
+    pub fn fit<'a>(rules: &Rules, closure: &Closure, want: Quantity, context: &Context) -> Option<FittedKernel<'a>> {
+        let shape = LimitedMoves::of(rules).filter(|_| want != Quantity::LosingOptions)?;
+        let (bbox, mode) = (closure.bbox.clone(), CheckpointMode::Cells(Coding::of(want)));
+        let memory = 16 * bbox.width() as u128 + 32 * bbox.rows() as u128;
+        let per_row = if shape.next_state.is_some() { 1000 } else { 200 + 6 * closure.options as u128 };
+        let work = bbox.rows() as u128 * per_row + 10 * bbox.width() as u128;
+        let nested = Self { shape, bbox: bbox.clone(), want, memory };
+        // A row's steps are runs of its cells only if a larger last coordinate never sets a lower limit.
+        if context.checkpoint().is_some() && context.check_memory(memory).is_ok() {
+            nested.limits(context).filter(|limits| limits.is_sorted())?;
+        }
+        let run = Box::new(move |output: &mut KernelOutput, _| nested.run(output));
+        Some(FittedKernel { kernel: Kernel::Nested, bbox, memory, work, mode, run })
+    }
+
     /// The limit that each value of the last coordinate sets. `None` is a fault.
     fn limits(&self, context: &Context) -> Option<Vec<i64>> {
         let rules = &self.shape.rules;
@@ -39,12 +55,7 @@ impl Nested {
             machine.slots[rules.coordinates.len() - 1] = state as i64;
             machine.number(&limit).filter(|&limit| limit < NEVER)
         };
-        (0..self.bbox().width()).map(limit_at).collect()
-    }
-
-    /// A row's steps are runs of its cells only if a larger last coordinate never sets a lower limit.
-    pub fn can_resume(&self, context: &Context) -> bool {
-        context.check_memory(self.memory()).is_err() || self.limits(context).is_some_and(|limits| limits.is_sorted())
+        (0..self.bbox.width()).map(limit_at).collect()
     }
 
     /// Sends the wanted cells of a row. False if one is unknown.
@@ -63,32 +74,9 @@ impl Nested {
         }
         Ok(true)
     }
-}
 
-impl FittedKernel for Nested {
-    fn kernel(&self) -> Kernel {
-        Kernel::Nested
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.closure.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        16 * self.bbox().width() as u128 + 32 * self.bbox().rows() as u128
-    }
-
-    fn work(&self) -> u128 {
-        let per_row = if self.shape.next_state.is_some() { 1000 } else { 200 + 6 * self.closure.options as u128 };
-        self.bbox().rows() as u128 * per_row + 10 * self.bbox().width() as u128
-    }
-
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        CheckpointMode::Cells(Coding::of(self.want))
-    }
-
-    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
-        let (rules, bbox): (&Rules, _) = (&self.shape.rules, self.bbox());
+    fn run(&self, output: &mut KernelOutput) -> Result<()> {
+        let (rules, bbox, context) = (&self.shape.rules, &self.bbox, output.context);
         let Some(limits) = self.limits(context) else { return Ok(()) };
         let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
         let mut intervals = Intervals::new(&self.shape, bbox, &limits, context);
@@ -101,7 +89,7 @@ impl FittedKernel for Nested {
             }
             context.advance(TASK, (row * bbox.width()) as u64, Some(bbox.cells() as u64))?;
             let grown = stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes);
-            context.check_memory(self.memory() + grown as u128)?;
+            context.check_memory(self.memory + grown as u128)?;
             let point = bbox.point(row * bbox.width() + loosest);
             match (statuses.along(&point, 1)?[0], &mut intervals) {
                 _ if let Some(steps) = recorded.recall(row, &point, output) => stairs.add(steps),

@@ -11,9 +11,8 @@ use super::lines::LineNumbers;
 use super::moves::{RayMoves, RowAmounts};
 use super::palaces;
 use crate::table::batch::{CellStatus, Statuses};
-use crate::table::bounding_box::{BoundingBox, fits};
+use crate::table::bounding_box::fits;
 use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
-use crate::table::keep::CheckpointMode;
 use crate::table::kernel::{FittedKernel, TASK};
 use crate::table::output::KernelOutput;
 use crate::table::recurrence::loses;
@@ -23,11 +22,28 @@ pub struct Counters<'a> {
     rules: &'a Rules,
     moves: Arc<RayMoves>,
     want: Quantity,
+    memory: u128,
 }
 
 impl<'a> Counters<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<Self> {
-        (rules.block > 0 || want == Quantity::LosingOptions).then_some(Self { rules, moves, want })
+    pub fn fit(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
+        (rules.block > 0 || want == Quantity::LosingOptions).then_some(())?;
+        let (bbox, mode) = (moves.bbox.clone(), moves.checkpoint_mode(Coding::of(want)));
+        let memory = 4 * LineNumbers::new(&moves).count() as u128 + 9 * bbox.width() as u128;
+        let counters = Self { rules, moves, want, memory };
+        let work = counters.work();
+        let run = Box::new(move |output: &mut KernelOutput, _| match counters.small_bound() {
+            Some(bound) => palaces::find(&counters.moves, bound, output, output.context),
+            None => counters.count(output, output.context),
+        });
+        Some(FittedKernel { kernel: Kernel::Counters, bbox, memory, work, mode, run })
+    }
+
+    fn work(&self) -> u128 {
+        let (cells, rows) = (self.moves.bbox.cells() as u128, self.moves.bbox.rows() as u128);
+        let losing = cells.min(rows * self.moves.near.tail as u128 + rows * u128::from(self.rules.block));
+        let scanning = if self.small_bound().is_some() { cells / 10 } else { 2 * cells };
+        rows * 100 + losing * (5 + self.moves.pieces() as u128) + scanning
     }
 
     /// The bound that [`palaces::find`] needs, if the game is plain enough for it.
@@ -42,7 +58,7 @@ impl<'a> Counters<'a> {
 
     /// A position has fewer than 2^32 options, since the amounts were listed.
     fn count(&self, output: &mut KernelOutput, context: &Context) -> Result<()> {
-        let (moves, bbox, conventions) = (&*self.moves, self.bbox(), self.rules.conventions());
+        let (moves, bbox, conventions) = (&*self.moves, &self.moves.bbox, self.rules.conventions());
         let (width, words) = (bbox.width(), bbox.width().div_ceil(64));
         let (mut on_line, mut history) = (vec![0u32; LineNumbers::new(moves).count()], History::new(moves.depth()));
         let mut first_row = 0;
@@ -61,7 +77,7 @@ impl<'a> Counters<'a> {
                 break;
             }
             context.advance(TASK, (number * width) as u64, Some(bbox.cells() as u64))?;
-            context.check_memory(self.memory() + history.bytes() as u128)?;
+            context.check_memory(self.memory + history.bytes() as u128)?;
             [&mut losing, &mut closed, &mut absent].into_iter().for_each(|set| set.fill(0));
             let is_sound = statuses.closed_in_row(bbox, number, output, |column, status| {
                 bits::set(&mut closed, column);
@@ -152,42 +168,7 @@ impl RowCounts<'_> {
     fn add(&mut self, group: &RowAmounts, column: usize, known: usize) {
         let width = self.counts.len();
         self.rises[width.min(known.max(column + group.tail))] += 1;
-        group
-            .shifts_to(column, known)
-            .iter()
-            .take_while(|&shift| column + shift < width)
-            .for_each(|shift| self.counts[column + shift] += 1);
-    }
-}
-
-impl FittedKernel for Counters<'_> {
-    fn kernel(&self) -> Kernel {
-        Kernel::Counters
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.moves.bbox
-    }
-
-    fn memory(&self) -> u128 {
-        4 * LineNumbers::new(&self.moves).count() as u128 + 9 * self.bbox().width() as u128
-    }
-
-    fn work(&self) -> u128 {
-        let (cells, rows) = (self.bbox().cells() as u128, self.bbox().rows() as u128);
-        let losing = cells.min(rows * self.moves.near.tail as u128 + rows * u128::from(self.rules.block));
-        let scanning = if self.small_bound().is_some() { cells / 10 } else { 2 * cells };
-        rows * 100 + losing * (5 + self.moves.pieces() as u128) + scanning
-    }
-
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        self.moves.checkpoint_mode(Coding::of(self.want))
-    }
-
-    fn run(&self, output: &mut KernelOutput, _threads: usize, context: &Context) -> Result<()> {
-        match self.small_bound() {
-            Some(bound) => palaces::find(&self.moves, bound, output, context),
-            None => self.count(output, context),
-        }
+        let shifts = group.shifts_to(column, known).iter().take_while(|&shift| column + shift < width);
+        shifts.for_each(|shift| self.counts[column + shift] += 1);
     }
 }

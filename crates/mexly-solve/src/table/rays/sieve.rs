@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 
-use mexly_context::{Context, Player, Result};
+use mexly_context::{Player, Result};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::lines::LineNumbers;
@@ -11,9 +11,7 @@ use super::moves::RayMoves;
 use super::pipeline::Pipeline;
 use super::tile::{Tile, TileLayout};
 use crate::table::batch::{CellStatus, Statuses};
-use crate::table::bounding_box::BoundingBox;
 use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
-use crate::table::keep::CheckpointMode;
 use crate::table::kernel::{FittedKernel, TASK, check_room};
 use crate::table::output::KernelOutput;
 use crate::table::threads::Threads;
@@ -40,20 +38,25 @@ struct TileSlot {
 }
 
 impl<'a> RaySieve<'a> {
-    pub fn new(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<Self> {
+    pub fn fit(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
         let has_values = want == Quantity::Values && rules.conventions().has_grundy_values();
-        (rules.block == 0 && want != Quantity::LosingOptions).then_some(Self { rules, moves, has_values })
+        let sieve =
+            (rules.block == 0 && want != Quantity::LosingOptions).then_some(Self { rules, moves, has_values })?;
+        let (bbox, memory, work) = (sieve.moves.bbox.clone(), sieve.memory(), sieve.work());
+        let mode = sieve.moves.checkpoint_mode(if has_values { Coding::Values } else { Coding::Outcomes });
+        let run = Box::new(move |output: &mut KernelOutput, threads| sieve.run(output, threads));
+        Some(FittedKernel { kernel: Kernel::Rays, bbox, memory, work, mode, run })
     }
 
     /// Tall tiles keep a value's marks in the cache for long. A flat box is one tile, and keeps no marks.
     fn tile_rows(&self) -> usize {
-        let bbox = self.bbox();
+        let bbox = &self.moves.bbox;
         let rows = if self.moves.is_flat() { bbox.rows() } else { bbox.rows() / 8 };
         rows.min(if self.has_values { 1 << 24 } else { 1 << 22 } / bbox.width()).clamp(1, 256)
     }
 
     fn tile_bytes(&self) -> u128 {
-        self.tile_rows() as u128 * self.bbox().width() as u128 * if self.has_values { 37 } else { 5 } / 8
+        self.tile_rows() as u128 * self.moves.bbox.width() as u128 * if self.has_values { 37 } else { 5 } / 8
     }
 
     /// Makes `slot` ready for the rows from `first_row` on. False if a position raises an error.
@@ -64,7 +67,7 @@ impl<'a> RaySieve<'a> {
         (layout, lines, statuses): (&TileLayout<'_>, &mut LineNumbers<'_>, &mut Statuses<'_>),
         output: &mut KernelOutput,
     ) -> Result<bool> {
-        let (rules, bbox, tile) = (self.rules, self.bbox(), &mut slot.tile);
+        let (rules, bbox, tile) = (self.rules, &self.moves.bbox, &mut slot.tile);
         let (rows, words) = (self.tile_rows().min(bbox.rows() - first_row), layout.row_words);
         let reset = |set: &mut Vec<u64>, len: usize| {
             set.clear();
@@ -158,19 +161,9 @@ impl<'a> RaySieve<'a> {
         }
         Ok(())
     }
-}
-
-impl FittedKernel for RaySieve<'_> {
-    fn kernel(&self) -> Kernel {
-        Kernel::Rays
-    }
-
-    fn bbox(&self) -> &BoundingBox {
-        &self.moves.bbox
-    }
 
     fn memory(&self) -> u128 {
-        let (bbox, moves) = (self.bbox(), &self.moves);
+        let (bbox, moves) = (&self.moves.bbox, &self.moves);
         // Where a row is a line, its values differ.
         let keeps_a_row = self.has_values && moves.near.tail == 1 && self.tile_rows() < bbox.rows();
         let is_bare = self.rules.endings.is_empty() && self.rules.requirements.is_empty();
@@ -180,7 +173,7 @@ impl FittedKernel for RaySieve<'_> {
     }
 
     fn work(&self) -> u128 {
-        let (bbox, moves) = (self.bbox(), &self.moves);
+        let (bbox, moves) = (&self.moves.bbox, &self.moves);
         let (cells, rows) = (bbox.cells() as u128, bbox.rows() as u128);
         let group_work = TileLayout::new(moves, Vectors::PORTABLE).group_work();
         let per_placement = (15 + 5 * moves.rays.len() + 3 * moves.far.len() + group_work) as u128;
@@ -190,12 +183,8 @@ impl FittedKernel for RaySieve<'_> {
         tests + rows * 100 + if self.has_values { cells * per_placement } else { cells / 32 + losing * per_placement }
     }
 
-    fn checkpoint_mode(&self) -> CheckpointMode {
-        self.moves.checkpoint_mode(if self.has_values { Coding::Values } else { Coding::Outcomes })
-    }
-
-    fn run(&self, output: &mut KernelOutput, threads: usize, context: &Context) -> Result<()> {
-        let (bbox, tile_rows) = (self.bbox(), self.tile_rows());
+    fn run(&self, output: &mut KernelOutput, threads: usize) -> Result<()> {
+        let (moves, bbox, tile_rows, context) = (&*self.moves, &self.moves.bbox, self.tile_rows(), output.context);
         if self.has_values && output.record.is_some() {
             // Known cells are sorted by value.
             check_room(self.memory() + 2 * self.tile_bytes(), context)?;
@@ -203,15 +192,14 @@ impl FittedKernel for RaySieve<'_> {
         let spare = u128::from(context.memory_limit()).saturating_sub(self.memory());
         let room = usize::try_from(spare / self.tile_bytes().max(1) / 2 + 1).unwrap_or(usize::MAX);
         let tiles = if self.has_values { threads.min(bbox.rows().div_ceil(tile_rows)).min(room) } else { 1 };
-        let layout = TileLayout::new(&self.moves, Vectors::new(context));
+        let layout = TileLayout::new(moves, Vectors::new(context));
         let pipeline = Pipeline::new(layout, self.has_values, tiles * self.tile_bytes() as usize, context);
         let threads = Threads::with_caller(tiles);
-        let (mut first_row, mut waiting) = match self.moves.frontier(output)? {
+        let (mut first_row, mut waiting) = match moves.frontier(output)? {
             Some((row, mut saved)) => (row, pipeline.read(&mut saved, row)?),
             None => (0, Vec::new()),
         };
-        let (mut lines, mut statuses) =
-            (LineNumbers::from_row(&self.moves, first_row), Statuses::new(self.rules, context));
+        let (mut lines, mut statuses) = (LineNumbers::from_row(moves, first_row), Statuses::new(self.rules, context));
         // Storing each value where it belongs costs a third of the time, in cache misses.
         let is_sent = !(self.has_values && output.takes_totals(first_row * bbox.width()..bbox.cells()));
         let mut slots: Vec<TileSlot> = (0..tiles).map(|_| TileSlot { is_sent, ..TileSlot::default() }).collect();

@@ -70,6 +70,7 @@ impl<'a> TileLayout<'a> {
     pub fn new(moves: &'a RayMoves, vectors: Vectors) -> Self {
         let width = moves.bbox.width();
         let row_words = width.div_ceil(64);
+        let has_columns = moves.directions.first().is_some_and(|step| step[..] == [1, 0]);
         let mask = |group: &RowAmounts| {
             let words = group.shifts.last().map_or(0, |last| last / 64 + 2);
             let mut mask = vec![0; if group.shifts.len() > 4 + words / 4 { words + 1 } else { 0 }];
@@ -86,10 +87,7 @@ impl<'a> TileLayout<'a> {
             row_stride: row_words + row_words.div_ceil(64),
             line_words: LineNumbers::new(moves).count().div_ceil(64),
             depth: moves.depth(),
-            directions: Directions {
-                count: moves.directions.len(),
-                has_columns: moves.directions.first().is_some_and(|step| step[..] == [1, 0]),
-            },
+            directions: Directions { count: moves.directions.len(), has_columns },
             aligned: moves.directions.iter().rev().fold(0, |all, step| all << 1 | u64::from(step.last() == Some(&0))),
             vectors,
             whole: moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| 1 << ray.direction).sum(),
