@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_millis(200);
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static OPEN_CHECKPOINTS: AtomicUsize = AtomicUsize::new(0);
+static UNSAVED_WORK: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// The flag that asks all work in the process to stop.
@@ -22,7 +22,7 @@ pub fn flag() -> Arc<AtomicBool> {
 
 /// Whether ending the process now could lose work that a checkpoint is about to hold.
 pub fn has_unsaved_work() -> bool {
-    OPEN_CHECKPOINTS.load(Ordering::SeqCst) > 0
+    Arc::strong_count(&UNSAVED_WORK) > 1
 }
 
 /// Removes the temporary files, and lets no more be made while `end` ends the process.
@@ -49,20 +49,9 @@ pub(crate) fn wait_for<T: Send + 'static>(call: impl FnOnce() -> io::Result<T> +
     }
 }
 
-/// Counts as unsaved work for as long as it lives.
-pub(crate) struct UnsavedWork(());
-
-impl UnsavedWork {
-    pub fn begin() -> Self {
-        OPEN_CHECKPOINTS.fetch_add(1, Ordering::SeqCst);
-        Self(())
-    }
-}
-
-impl Drop for UnsavedWork {
-    fn drop(&mut self) {
-        OPEN_CHECKPOINTS.fetch_sub(1, Ordering::SeqCst);
-    }
+/// Counts as unsaved work for as long as the result lives.
+pub(crate) fn unsaved_work() -> Arc<()> {
+    Arc::clone(&UNSAVED_WORK)
 }
 
 /// A file that is removed when this is dropped, or when the process is ended.

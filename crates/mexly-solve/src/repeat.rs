@@ -39,12 +39,11 @@ pub fn find_repeat<T: Copy + Eq>(
     });
     while end > 0 {
         let start = end.saturating_sub(STRIDE);
-        let found =
-            items[start..end].iter().zip(&items[start + window..end + window]).rposition(|(&enters, &leaves)| {
-                hash =
-                    hash.wrapping_mul(BASE).wrapping_add(code(enters).wrapping_sub(weight.wrapping_mul(code(leaves))));
-                hash == wanted
-            });
+        let mut pairs = items[start..end].iter().zip(&items[start + window..end + window]);
+        let found = pairs.rposition(|(&enters, &leaves)| {
+            hash = hash.wrapping_mul(BASE).wrapping_add(code(enters).wrapping_sub(weight.wrapping_mul(code(leaves))));
+            hash == wanted
+        });
         end = start + found.unwrap_or(0);
         if found.is_some() {
             let period = items.len() - window - end;

@@ -94,16 +94,12 @@ fn meaning(rules: &Rules) -> impl PartialEq + '_ {
         expectations: _,
         slots: _,
     } = rules;
-    (
-        Vec::from_iter(coordinates.iter().map(|coordinate| &coordinate.default)),
-        row.as_ref().map(|row| (row.place, row.sorted, &row.default)),
-        symmetry,
-        Vec::from_iter(requirements.iter().map(|requirement| &requirement.condition)),
-        Vec::from_iter(endings.iter().map(|rule| (&rule.condition, rule.ending))),
-        Vec::from_iter(
-            moves.iter().map(|rule| (rule.player, &rule.loops, &rule.guard, &rule.result, &rule.score, rule.repeats)),
-        ),
-        (play, block),
-        final_score.as_ref().map(|(score, _)| score),
-    )
+    let defaults = Vec::from_iter(coordinates.iter().map(|coordinate| &coordinate.default));
+    let row = row.as_ref().map(|row| (row.place, row.sorted, &row.default));
+    let requirements = Vec::from_iter(requirements.iter().map(|requirement| &requirement.condition));
+    let endings = Vec::from_iter(endings.iter().map(|rule| (&rule.condition, rule.ending)));
+    let moves =
+        moves.iter().map(|rule| (rule.player, &rule.loops, &rule.guard, &rule.result, &rule.score, rule.repeats));
+    let final_score = final_score.as_ref().map(|(score, _)| score);
+    (defaults, row, symmetry, requirements, endings, Vec::from_iter(moves), play, block, final_score)
 }

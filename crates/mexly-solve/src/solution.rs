@@ -96,12 +96,7 @@ impl Fate {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Win => "win",
-            Self::Lose => "lose",
-            Self::Draw => "draw",
-            Self::Unknown => "unknown",
-        }
+        ["win", "lose", "draw", "unknown"][self as usize]
     }
 }
 

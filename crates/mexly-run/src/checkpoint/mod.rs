@@ -6,14 +6,14 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Cursor, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use mexly::{Checkpoint, Error, RULES, Result};
 
 use self::contents::{Contents, State};
 use crate::output::{self, Destination};
-use crate::stop::{Temporary, UnsavedWork};
+use crate::stop::{Temporary, unsaved_work};
 
 /// By default a run works at least this many times as long as it took to save.
 const WORK_PER_SAVE: u32 = 20;
@@ -28,7 +28,7 @@ pub struct CheckpointFile {
     path: PathBuf,
     /// Held to the end, so that two runs never overwrite each other's work.
     _lock: File,
-    _unsaved: UnsavedWork,
+    _unsaved: Arc<()>,
     contents: Mutex<Contents>,
     /// The rules of this run, and the parts that they share if the file has others.
     claim: OnceLock<(Vec<u8>, Option<Vec<String>>)>,
@@ -62,8 +62,7 @@ impl CheckpointFile {
             std::thread::sleep(LOCK_WAIT / 50);
         }
         let schedule = Mutex::new((Instant::now(), interval.unwrap_or(USUAL_INTERVAL)));
-        let (contents, claim, _unsaved, warn) =
-            (Mutex::default(), OnceLock::new(), UnsavedWork::begin(), Box::new(warn));
+        let (contents, claim, _unsaved, warn) = (Mutex::default(), OnceLock::new(), unsaved_work(), Box::new(warn));
         let file = Self { name, path, _lock: lock, _unsaved, contents, claim, interval, schedule, warn };
         file.remove_partial();
         *file.contents() = match File::open(&file.path) {

@@ -5,31 +5,27 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use mexly::sweep::{Member, RowFailure, RowWorth, Sweep, SweepRow};
 use mexly::{Context, Error, Result};
 
 use super::RowFormat;
 use super::stored::{self, StoredRow};
-use crate::output::{Destination, Files, Stream, sync_folder};
+use crate::output::{Destination, Files, sync_folder};
 
 /// The open file of a sweep, and what its rows say of each game.
 pub struct ResultsFile {
     destination: Destination,
-    target: RowTarget,
+    out: Box<dyn Write + Send>,
+    /// What `out` leads to, locked and at its end. A stream has no rows to resume from.
+    file: Option<Arc<File>>,
     format: RowFormat,
     line_end: &'static [u8],
     /// The games that need not be tried again, and how each failed if it did.
     done: HashMap<Member, Option<RowFailure>>,
     /// Where the rows are that later ones may replace.
     weak: HashMap<Member, Vec<(Range<u64>, RowWorth)>>,
-}
-
-enum RowTarget {
-    /// Locked, and at its end.
-    File(File),
-    /// It has no rows to resume from.
-    Stream(Stream),
 }
 
 impl ResultsFile {
@@ -51,12 +47,12 @@ impl ResultsFile {
         let failed = |error| destination.failure(error);
         let (mut done, mut weak) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         let (mut start, mut line_end) = (format.header(sweep), &b"\n"[..]);
-        let target = match destination.file() {
-            None => RowTarget::Stream(destination.stream()?),
+        let (out, file): (Box<dyn Write + Send>, _) = match destination.file() {
+            None => (Box::new(destination.stream()?), None),
             Some(path) => {
                 // Not opened to append, since Windows would then refuse to shorten it.
                 let opened = File::options().read(true).write(true).create(true).truncate(false).open(path);
-                let mut file = opened.map_err(failed)?;
+                let mut file = Arc::new(opened.map_err(failed)?);
                 // Some cluster file systems have no locks, and there the shards' own files keep them apart.
                 if let Err(TryLockError::WouldBlock) = file.try_lock() {
                     return Err(Error::input(format!("another sweep is writing {name}"))
@@ -76,10 +72,10 @@ impl ResultsFile {
                 start.splice(..0, layout.lacks_line_end.then_some(b'\n'));
                 line_end = layout.line_end;
                 sync_folder(path);
-                RowTarget::File(file)
+                (Box::new(Arc::clone(&file)), Some(file))
             }
         };
-        let mut results = Self { destination, target, format, line_end, done, weak };
+        let mut results = Self { destination, out, file, format, line_end, done, weak };
         results.append(&start).map(|()| results)
     }
 
@@ -104,17 +100,13 @@ impl ResultsFile {
     /// Whole lines, in the file's format.
     pub fn append(&mut self, lines: &[u8]) -> Result<()> {
         let ended = || Vec::from_iter(lines.split(|&byte| byte == b'\n')).join(self.line_end);
-        let written = match &mut self.target {
-            RowTarget::File(file) if self.line_end == b"\n" => file.write_all(lines),
-            RowTarget::File(file) => file.write_all(&ended()),
-            RowTarget::Stream(stream) => stream.write_all(lines),
-        };
+        let written = if self.line_end == b"\n" { self.out.write_all(lines) } else { self.out.write_all(&ended()) };
         written.map_err(|error| self.destination.failure(error))
     }
 
     /// Of the rows of a game that was tried again, keeps the one that says most, in the place of the first.
     pub fn close(mut self, sweep: &Sweep) -> Result<()> {
-        let RowTarget::File(file) = &self.target else { return Ok(()) };
+        let Some(file) = self.file.as_deref() else { return Ok(()) };
         let failed = |error| self.destination.failure(error);
         file.sync_all().map_err(failed)?;
         if self.weak.is_empty() {

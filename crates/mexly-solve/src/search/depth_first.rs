@@ -5,7 +5,7 @@ use std::ops::Range;
 use mexly_context::{ByPlayer, Cause, Context, Error, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Ending, Position, Ruleset, check_option_count};
-use mexly_values::favouring;
+use mexly_values::{GameStore, Universe, favouring};
 
 use super::memo_table::{MemoTable, VisitEntry};
 use super::position_ids::{horizon, magnitude};
@@ -88,12 +88,6 @@ impl<T: Theory> DepthFirst<T> {
     ) -> Result<Option<T::Value>> {
         let key = self.key(ruleset, position)?;
         self.value_in(PositionSpace { ruleset, grain: Self::GRAIN, context }, key, store)
-    }
-
-    /// The value, if it has been found before.
-    #[inline]
-    pub fn known(&mut self, ruleset: &dyn Ruleset, position: &[Int]) -> Result<Option<T::Value>> {
-        self.key(ruleset, position).map(|key| self.values.get(key).cloned().flatten())
     }
 
     #[inline]
@@ -242,6 +236,18 @@ impl<T: Theory> DepthFirst<T> {
         self.bytes_counted = bytes.max(counted);
         store.count_bytes(bytes.saturating_sub(counted))?;
         if self.usage.count(options, context)? { self.usage.check(self.values.len(), bytes, context) } else { Ok(()) }
+    }
+}
+
+impl<U: Universe, T: Theory<Store = GameStore<U>>> DepthFirst<T> {
+    /// [`DepthFirst::value`] within the limits of the store.
+    #[inline]
+    pub fn form(&mut self, ruleset: &dyn Ruleset, position: &[Int], store: &mut T::Store) -> Result<Option<T::Value>> {
+        let key = self.key(ruleset, position)?;
+        if let Some(known) = self.values.get(key) {
+            return Ok(known.clone());
+        }
+        self.value_in(PositionSpace { ruleset, grain: Self::GRAIN, context: &store.context().clone() }, key, store)
     }
 }
 

@@ -58,20 +58,16 @@ pub(super) struct LoopySearch {
 impl LoopySearch {
     pub fn fate(&mut self, space: PositionSpace, position: &[Int], mover: Player) -> Result<Fate> {
         let root = self.turn(space, position, mover)?;
-        let allowance = (FIRST_ALLOWANCE >> (3 * self.times_run_out.min(8))).max(LEAST_ALLOWANCE);
-        let allowance = if space.context.is_patient() { u64::MAX } else { allowance };
-        let mut round =
-            ExplorationRound { root, horizon: horizon(position), budget: 64, allowance, smallest_first: true };
+        let mut round = 0;
         while self.is_open(root) {
-            let (seen, is_exhausted) = self.explore(space, &round)?;
+            let (seen, is_exhausted) = self.explore(space, root, horizon(position), round)?;
             self.find_draws(&seen, space.context)?;
             // Each order gets its chance at the full budget before the question is given up.
-            if is_exhausted && !round.smallest_first && self.is_open(root) {
+            if is_exhausted && round % 2 == 1 && self.is_open(root) {
                 self.times_run_out = self.times_run_out.saturating_add(1);
                 break;
             }
-            round.smallest_first = !round.smallest_first;
-            round.budget = round.budget.saturating_mul(2);
+            round += 1;
         }
         Ok(self.retrograde.fate(root))
     }
@@ -137,16 +133,19 @@ impl LoopySearch {
     }
 
     /// Walks the undecided turns below the root, exploring new ones. Returns those that it met, and
-    /// whether it stopped for want of anything more that it may explore.
-    fn explore(&mut self, space: PositionSpace, round: &ExplorationRound) -> Result<(Vec<TurnId>, bool)> {
-        let mut seen = vec![round.root];
-        let mut is_seen: HashSet<TurnId> = seen.iter().copied().collect();
-        let mut queue = BinaryHeap::from([Reverse((0, round.root, false))]);
+    /// whether it stopped for want of anything more that it may explore. Each round has twice the budget of
+    /// the last, and the other of two orders, since either can starve a short proof.
+    fn explore(&mut self, space: PositionSpace, root: TurnId, horizon: u64, round: u32) -> Result<(Vec<TurnId>, bool)> {
+        let allowance = (FIRST_ALLOWANCE >> (3 * self.times_run_out.min(8))).max(LEAST_ALLOWANCE);
+        let allowance = if space.context.is_patient() { u64::MAX } else { allowance };
+        let (budget, smallest_first) = (2u64.saturating_pow(6 + round), round.is_multiple_of(2));
+        let (mut seen, mut is_seen) = (vec![root], HashSet::from_iter([root]));
+        let mut queue = BinaryHeap::from([Reverse((0, root, false))]);
         let (mut spent, mut spent_far) = (0, 0);
         while let Some(Reverse((_, id, is_far))) = queue.pop() {
-            if spent > round.budget || !self.is_open(round.root) {
+            if spent > budget || !self.is_open(root) {
                 return Ok((seen, false));
-            } else if !self.is_open(id) || is_far && spent_far > round.allowance {
+            } else if !self.is_open(id) || is_far && spent_far > allowance {
                 continue;
             }
             let before = self.usage.options;
@@ -160,8 +159,8 @@ impl LoopySearch {
             }
             for &option in self.options(id).iter().filter(|&&option| self.is_open(option) && is_seen.insert(option)) {
                 let size = magnitude(&self.positions.position(option / 2));
-                let rank = if round.smallest_first { size } else { seen.len() as u64 };
-                queue.push(Reverse((rank, option, size > round.horizon)));
+                let rank = if smallest_first { size } else { seen.len() as u64 };
+                queue.push(Reverse((rank, option, size > horizon)));
                 seen.push(option);
             }
             // A visit costs about as much as listing a few options.
@@ -261,13 +260,4 @@ impl MemoTable for LoopySearch {
         let turns = self.turns.capacity() * size_of::<Exploration>() + self.edges * size_of::<TurnId>();
         self.positions.bytes() + self.retrograde.bytes() + turns
     }
-}
-
-/// One walk from the root. Rounds alternate between two orders, since either can starve a short proof.
-struct ExplorationRound {
-    root: TurnId,
-    horizon: u64,
-    budget: u64,
-    allowance: u64,
-    smallest_first: bool,
 }

@@ -16,17 +16,12 @@ const LENGTH_BITS: u32 = 6;
 /// Marks the key of any other position, whose remaining bits are its id.
 const LONG: u64 = 1 << 63;
 
+#[derive(Default)]
 pub(super) struct PositionMap<V> {
     short: HashMap<PositionKey, V, RandomState>,
     ids: PositionIds,
     /// By id.
     long: Vec<Option<V>>,
-}
-
-impl<V> Default for PositionMap<V> {
-    fn default() -> Self {
-        Self { short: HashMap::default(), ids: PositionIds::default(), long: Vec::new() }
-    }
 }
 
 impl PositionKey {

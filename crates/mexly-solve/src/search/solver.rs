@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use mexly_context::saved::Saved;
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Ruleset, Sum};
+use mexly_rules::{Rules, Ruleset, Sum};
 
 use super::loopy::LoopySearch;
 use super::memo_table::MemoTable;
@@ -126,10 +126,8 @@ impl<'a> Solver<'a> {
     /// Left's final lead when each player starts.
     pub fn stops(&mut self, sum: &Sum, context: &Context) -> Result<ByPlayer<Int>> {
         let (space, OutcomeSearches { stops, .. }) = self.searches_for(sum, context);
-        let found = stops.value_of_encoded(space, &space.encode(sum.clone())?)?;
-        found.ok_or_else(|| {
-            Error::too_large("play may go on for ever from here, and scores are computed only where it ends")
-        })
+        let endless = "play may go on for ever from here, and scores are computed only where it ends";
+        stops.value_of_encoded(space, &space.encode(sum.clone())?)?.ok_or_else(|| Error::too_large(endless))
     }
 
     pub fn solve(&mut self, sum: &Sum, context: &Context) -> Result<Solution> {
@@ -164,8 +162,7 @@ impl<'a> Solver<'a> {
 impl Resumable for Solver<'_> {
     fn subject(&self) -> &'static str {
         // For these games, a part named "search" counts reordered options as one, so it must not be taken up.
-        let counts_orders =
-            |rules: &mexly_rules::Rules| rules.block > 0 && rules.row.as_ref().is_some_and(|row| row.sorted);
+        let counts_orders = |rules: &Rules| rules.block > 0 && rules.row.as_ref().is_some_and(|row| row.sorted);
         if self.ruleset.rules().is_some_and(counts_orders) { "search in every order" } else { "search" }
     }
 

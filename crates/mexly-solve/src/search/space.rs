@@ -103,11 +103,10 @@ impl PositionSpace<'_> {
         }
         let (sum, mut decisive) = (Self::decode(position), None);
         for part in &sum.parts {
-            let ending =
-                self.ruleset.ending(&part.position, self.context)?.filter(|&ending| ending != Ending::Exhausted);
+            let ending = self.ruleset.ending(&part.position, self.context)?.filter(|&end| end != Ending::Exhausted);
             if ending.is_some() && decisive.is_some() && ending != decisive {
-                let message =
-                    format!("the parts of {} end the game in different ways", self.ruleset.format_position(&sum));
+                let parts = self.ruleset.format_position(&sum);
+                let message = format!("the parts of {parts} end the game in different ways");
                 return Err(Error::input(message).help("change the endings so that they agree"));
             }
             decisive = decisive.or(ending);

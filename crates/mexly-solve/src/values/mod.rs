@@ -8,13 +8,13 @@ use std::io::{self, Write};
 use mexly_context::saved::Saved;
 use mexly_context::{ByPlayer, Context, Player, Result, Work};
 use mexly_rules::{Position, Ruleset, Sum, options};
-use mexly_values::{GameStore, Scoring, ScoringForm, ScoringForms, Side, Universe, Value, Values};
+use mexly_values::{Scoring, ScoringForm, ScoringForms, Value, Values};
 
 use crate::search::memo_table::MemoTable;
 use crate::search::{DepthFirst, Resumable, Theory, by_stops, moves_changed};
 use crate::{Fate, Solution, ValueKind};
 use subtraction::{HeapForms, Indexed};
-use theories::{Canonical, Reduced, push_copies};
+use theories::{Canonical, Reduced, Terms, push_copies};
 
 /// What it costs to look up a part of a sum.
 const WORK_PER_PART: Work = Work(80);
@@ -48,25 +48,8 @@ fn normal_form<T: Indexed>(
     if !ruleset.conventions().has_additive_values() {
         return Ok(None);
     }
-    match heaps.value(ruleset, position, values)? {
-        None => searched(general, ruleset, position, values),
-        known => Ok(known),
-    }
-}
-
-/// Searches within the limits of the store.
-#[inline]
-fn searched<U: Universe, T: Theory<Store = GameStore<U>>>(
-    search: &mut DepthFirst<T>,
-    ruleset: &dyn Ruleset,
-    position: &Position,
-    store: &mut GameStore<U>,
-) -> Result<Option<T::Value>> {
-    if let Some(known) = search.known(ruleset, position)? {
-        return Ok(Some(known));
-    }
-    let context = store.context().clone();
-    search.value(ruleset, position, store, &context)
+    let known = heaps.value(ruleset, position, values)?;
+    known.map_or_else(|| general.form(ruleset, position, values), |form| Ok(Some(form)))
 }
 
 impl Valuer {
@@ -90,19 +73,14 @@ impl Valuer {
     }
 
     /// The form of each component of a scoring position, with nothing simplified. They need not be guaranteed.
-    pub fn terms(
-        &mut self,
-        ruleset: &dyn Ruleset,
-        sum: &Sum,
-        forms: &mut ScoringForms,
-    ) -> Result<Option<Side<Scoring>>> {
+    pub fn terms(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut ScoringForms) -> Result<Option<Terms>> {
         if ValueKind::of(ruleset.conventions()) != ValueKind::Score {
             return Ok(None);
         }
         forms.spend(WORK_PER_PART * sum.parts.len() as u64)?;
-        let mut terms = Side::new();
+        let mut terms = Terms::new();
         for part in &sum.parts {
-            let Some(form) = searched(&mut self.scoring, ruleset, &part.position, forms)? else { return Ok(None) };
+            let Some(form) = self.scoring.form(ruleset, &part.position, forms)? else { return Ok(None) };
             push_copies(&mut terms, form, part.copies)?;
         }
         Ok(Some(terms))
@@ -111,7 +89,7 @@ impl Valuer {
     /// The reduced form of a scoring position that is guaranteed, and the form of any other.
     pub fn form(&mut self, ruleset: &dyn Ruleset, sum: &Sum, forms: &mut ScoringForms) -> Result<Option<ScoringForm>> {
         if let Some(position) = sum.single().filter(|_| ValueKind::of(ruleset.conventions()) == ValueKind::Score) {
-            return searched(&mut self.scoring, ruleset, position, forms)?.map(|form| forms.simplest(form)).transpose();
+            return self.scoring.form(ruleset, position, forms)?.map(|form| forms.simplest(form)).transpose();
         }
         self.terms(ruleset, sum, forms)?.map(|terms| forms.simplest_total(&terms)).transpose()
     }

@@ -32,6 +32,7 @@ impl Indexed for Reduced {
 }
 
 /// The forms of the heaps from 0 up.
+#[derive(Default)]
 pub struct HeapForms<T: Theory> {
     /// Whether the rules have this shape, once that has been looked at.
     applies: Option<bool>,
@@ -42,13 +43,6 @@ pub struct HeapForms<T: Theory> {
     /// By the index of a result, the last list of options that had it.
     last_listed: Vec<u64>,
     lists: u64,
-}
-
-impl<T: Theory> Default for HeapForms<T> {
-    fn default() -> Self {
-        let (applies, amounts, reach, heaps, last_listed, lists) = Default::default();
-        Self { applies, amounts, reach, heaps, last_listed, lists }
-    }
 }
 
 impl<T: Indexed> HeapForms<T> {

@@ -6,7 +6,10 @@ use mexly_values::{Reduction, Scoring, ScoringForm, ScoringForms, Side, Value, V
 
 use crate::search::{Ends, Theory};
 
+pub type Terms = Side<Scoring>;
+
 /// Canonical forms.
+#[derive(Default)]
 pub struct Canonical;
 
 impl Theory for Canonical {
@@ -36,6 +39,7 @@ impl Theory for Canonical {
 }
 
 /// Reduced canonical forms, each with the side of its stops on which the position lies. They do not add.
+#[derive(Default)]
 pub struct Reduced;
 
 impl Theory for Reduced {
@@ -87,7 +91,7 @@ impl Theory for Scoring {
     }
 }
 
-pub fn push_copies(terms: &mut Side<Scoring>, form: ScoringForm, copies: u64) -> Result<()> {
+pub fn push_copies(terms: &mut Terms, form: ScoringForm, copies: u64) -> Result<()> {
     ScoringForms::check_term_count(usize::try_from(copies).unwrap_or(usize::MAX).saturating_add(terms.len()))?;
     terms.extend((0..copies).map(|_| form));
     Ok(())

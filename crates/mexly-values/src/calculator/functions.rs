@@ -194,11 +194,7 @@ impl Workspace {
         Err(Error::input(format!("there is no function called {name}")).help(help))
     }
 
-    fn on_value<T: Into<Item>>(
-        &mut self,
-        item: &Item,
-        run: impl FnOnce(&mut Values, Value) -> Result<T>,
-    ) -> Result<Item> {
+    fn on_value<T: Into<Item>>(&mut self, item: &Item, run: impl Fn(&mut Values, Value) -> Result<T>) -> Result<Item> {
         let value = self.value(item)?;
         run(&mut self.values, value).map(T::into)
     }

@@ -44,15 +44,13 @@ impl Item {
 
     pub(super) fn is_not(&self, wanted: &str) -> Error {
         let (kind, help) = match self {
-            Self::Number(number) => (number.to_string(), None),
-            Self::Normal(..) => {
-                ("a normal-play game".into(), Some("embed(G) makes a scoring game of a normal-play game"))
-            }
-            Self::Scoring(_) => ("a scoring game".into(), Some("scoring games are written in < >, and others in { }")),
-            Self::Atom(_) => ("an atom".into(), Some("an atom is a whole side of a scoring game, as in <1|E^2>")),
-            Self::Word(word) => ((*word).into(), None),
-            Self::List(_) => ("a list".into(), None),
-            Self::Thermograph(_) => ("a thermograph".into(), None),
+            Self::Number(number) => (&*number.to_string(), None),
+            Self::Normal(..) => ("a normal-play game", Some("embed(G) makes a scoring game of a normal-play game")),
+            Self::Scoring(_) => ("a scoring game", Some("scoring games are written in < >, and others in { }")),
+            Self::Atom(_) => ("an atom", Some("an atom is a whole side of a scoring game, as in <1|E^2>")),
+            Self::Word(word) => (*word, None),
+            Self::List(_) => ("a list", None),
+            Self::Thermograph(_) => ("a thermograph", None),
         };
         let error = Error::input(format!("{wanted} is needed here, not {kind}"));
         help.filter(|_| wanted.ends_with("game")).into_iter().fold(error, Error::help)

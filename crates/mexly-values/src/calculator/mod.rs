@@ -37,7 +37,8 @@ impl Calculator {
 
     /// With `scoring`, plain numbers are scores.
     pub fn new(games: Box<dyn Games>, scoring: bool) -> Self {
-        Self { workspace: Workspace::new(games, scoring), variables: Variables::default() }
+        let (values, forms, variables) = Default::default();
+        Self { workspace: Workspace { values, forms, games, numbers_are_scores: scoring }, variables }
     }
 
     /// A line that fails changes no variable.
@@ -76,7 +77,7 @@ impl Calculator {
     /// The variables, functions and games, for completion. The last two end in `(`.
     pub fn names(&self) -> Vec<String> {
         let called = self.workspace.callable_names().into_iter().map(|name| name + "(");
-        let mut names: Vec<_> = self.variables.names().map(str::to_owned).chain(called).collect();
+        let mut names: Vec<_> = self.variables.items.keys().cloned().chain(called).collect();
         names.sort();
         names.dedup();
         names
@@ -92,8 +93,8 @@ impl Calculator {
             Some(Err(error)) if assigns && error.is_out_of_reach() => line.trim().to_owned(),
             text => text.transpose()?.unwrap_or_default(),
         };
-        self.variables.extend(assigned);
-        item.iter().for_each(|item| self.variables.set("ans".to_owned(), item.clone()));
+        let answer = item.clone().map(|item| ("ans".to_owned(), item));
+        assigned.items.into_iter().chain(answer).for_each(|(name, item)| self.variables.set(name, item));
         Ok(Reply { text, item })
     }
 

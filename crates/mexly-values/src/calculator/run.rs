@@ -16,22 +16,14 @@ use crate::notation::{Action, Bracket, Literal, Program, Relation};
 /// Items by name, and the memory that they hold.
 #[derive(Default)]
 pub struct Variables {
-    items: BTreeMap<String, Item>,
+    pub items: BTreeMap<String, Item>,
     bytes: usize,
 }
 
 impl Variables {
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.items.keys().map(String::as_str)
-    }
-
     pub fn set(&mut self, name: String, item: Item) {
         self.bytes += item.bytes();
         self.bytes -= self.items.insert(name, item).as_ref().map_or(0, Item::bytes);
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        other.items.into_iter().for_each(|(name, item)| self.set(name, item));
     }
 }
 
@@ -59,10 +51,10 @@ pub fn run(program: Program<'_>, workspace: &mut Workspace, earlier: &Variables)
 impl StackMachine<'_> {
     fn step(&mut self, step: Action<'_>) -> Result<()> {
         let needed = match step {
-            Action::Literal(_) | Action::Variable(_) | Action::Local(_) | Action::Position { .. } => 0,
+            Action::Literal(_) | Action::Variable(_) | Action::Local(_) | Action::Position(..) => 0,
             Action::Assign(_) | Action::Bind | Action::Drop | Action::Negate => 1,
             Action::Add | Action::Relate(_) => 2,
-            Action::Call { arguments: count, .. } | Action::Switch(count) | Action::List(count) => count,
+            Action::Call(_, count) | Action::Switch(count) | Action::List(count) => count,
             Action::Game(_, [left, right]) => left + right,
         };
         let mut operands = self.stack.split_off(self.stack.len() - needed);
@@ -82,15 +74,11 @@ impl StackMachine<'_> {
                 self.locals.push(operands[0].clone());
                 operands[0].clone()
             }
-            Action::Position { game, position } => {
-                match workspace.games.position(game, position, &mut workspace.forms)? {
-                    Operand::Position(place) => {
-                        Item::Normal(workspace.values.zero()?, Arc::new([(place, Int::ONE)].into()))
-                    }
-                    Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
-                }
-            }
-            Action::Call { name, .. } => workspace.call(name, &operands)?,
+            Action::Position(game, position) => match workspace.games.position(game, position, &mut workspace.forms)? {
+                Operand::Position(at) => Item::Normal(workspace.values.zero()?, Arc::new([(at, Int::ONE)].into())),
+                Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
+            },
+            Action::Call(name, _) => workspace.call(name, &operands)?,
             Action::Game(bracket, [left, _]) => workspace.game(bracket, ByPlayer(operands.split_at(left).into()))?,
             Action::Switch(_) => workspace.switch(&operands)?,
             Action::List(_) => match operands.iter().find(|item| matches!(item, Item::List(_))) {
@@ -112,13 +100,10 @@ impl StackMachine<'_> {
         let word = || Item::WORDS.into_iter().find(|&word| word == name).map(Item::Word);
         let known = self.assigned.items.get(name).or_else(|| self.variables.items.get(name));
         known.cloned().or_else(word).ok_or_else(|| {
-            let callable = self.workspace.callable_names();
-            let help = if callable.iter().any(|known| known == name) {
-                format!("write {name}(...)")
-            } else if let Some(known) = closest(name, self.variables.names()) {
-                format!("did you mean {known}?")
-            } else {
-                format!("define it first, as in {name} = {{1|0}}")
+            let help = match closest(name, self.variables.items.keys().map(String::as_str)) {
+                _ if self.workspace.callable_names().iter().any(|known| known == name) => format!("write {name}(...)"),
+                Some(known) => format!("did you mean {known}?"),
+                None => format!("define it first, as in {name} = {{1|0}}"),
             };
             Error::input(format!("there is no variable called {name}")).help(help)
         })
@@ -133,7 +118,7 @@ impl Workspace {
             Literal::Atom(score) => Item::Atom(self.forms.atom(score)?),
             Literal::Ups(count) => values.ups(count)?.into(),
             Literal::Star(star) => values.nimber(star.unsigned_abs())?.into(),
-            Literal::Power { player, exponent, summed } => {
+            Literal::Power(player, exponent, summed) => {
                 let power = if summed { values.up_powers(exponent)? } else { values.up_power(exponent)? };
                 if player == Player::Left { power } else { values.negative(power)? }.into()
             }

@@ -65,16 +65,12 @@ pub struct Workspace {
     pub values: Values,
     pub forms: ScoringForms,
     pub(super) games: Box<dyn Games>,
-    numbers_are_scores: bool,
+    pub(super) numbers_are_scores: bool,
 }
 
 type Positions = Arc<BTreeMap<usize, Int>>;
 
 impl Workspace {
-    pub(super) fn new(games: Box<dyn Games>, numbers_are_scores: bool) -> Self {
-        Self { values: Values::default(), forms: ScoringForms::default(), games, numbers_are_scores }
-    }
-
     pub(super) fn is_scoring(&self, item: &Item) -> bool {
         matches!(item, Item::Scoring(_)) || self.numbers_are_scores && matches!(item, Item::Number(_))
     }
@@ -257,11 +253,9 @@ impl Workspace {
 
     pub(super) fn write(&mut self, item: &Item, style: Style) -> Result<String> {
         match item {
-            Item::Word(word) if word.starts_with(char::is_alphabetic) => {
-                Ok(style.pick((*word).to_owned(), format!("\\mathrm{{{word}}}")))
-            }
             Item::Word("||") => Ok(style.pick("||", "\\parallel").to_owned()),
-            Item::Word(word) => Ok((*word).to_owned()),
+            Item::Word(word) if style == Style::Text || !word.starts_with(char::is_alphabetic) => Ok(word.to_string()),
+            Item::Word(word) => Ok(format!("\\mathrm{{{word}}}")),
             Item::List(items) => Ok(format!("[{}]", self.write_each(items, style)?.join(", "))),
             Item::Thermograph(thermograph) => Ok(thermograph.write(style)),
             _ => self.export(item).map(|value| value.write(style)),

@@ -8,7 +8,7 @@ use mexly_numbers::ops::{BitTest, UnsignedAbs};
 
 use super::{Normal, Simple, Value, Values};
 use crate::as_seen_by;
-use crate::store::{Lookup, Operation, Side};
+use crate::store::{Lookup, Operation, Side, Slack};
 
 impl Values {
     pub fn negative(&mut self, game: Value) -> Result<Value> {
@@ -106,6 +106,6 @@ impl Values {
                 gains.push(self.difference(after, before)?);
             }
         }
-        self.undominated(&gains, Self::at_least)
+        self.undominated(&gains, Player::Left, Slack::None)
     }
 }

@@ -43,12 +43,6 @@ pub struct NormalFacts {
     pub(super) remote_star: u32,
 }
 
-/// Where the cuts of its options put a game.
-pub(super) enum Placement {
-    Number(Value),
-    Cuts(ByPlayer<Cut>),
-}
-
 impl Values {
     /// The number at which play stops if `player` starts.
     pub fn stop(&self, game: Value, player: Player) -> &Dyadic {
@@ -102,18 +96,18 @@ impl Values {
         })
     }
 
-    /// Applies the simplicity rule to each player's best cut.
-    pub(super) fn place(&mut self, best: ByPlayer<Option<Cut>>) -> Result<Placement> {
+    /// Applies the simplicity rule to each player's best cut. `None` if the game is no number.
+    pub(super) fn number_between(&mut self, best: ByPlayer<Option<Cut>>) -> Result<Option<Value>> {
         if let [Some(low), Some(high)] = best.0
             && self.compare_cuts(low, high, Slack::None).is_ge()
         {
-            return Ok(Placement::Cuts(ByPlayer([low, high])));
+            return Ok(None);
         }
         let [low, high] = Player::BOTH.map(|player| match best[player] {
             Some(cut) if cut.favours(player) => Bound::Excluded(self.number_at(cut)),
             Some(cut) => Bound::Included(self.number_at(cut)),
             None => Bound::Unbounded,
         });
-        self.number(Dyadic::simplest_between(low, high)).map(Placement::Number)
+        self.number(Dyadic::simplest_between(low, high)).map(Some)
     }
 }

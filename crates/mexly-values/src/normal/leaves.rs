@@ -3,7 +3,7 @@
 use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::{Int, Natural};
-use smallvec::smallvec;
+use smallvec::SmallVec;
 
 use super::Simple;
 use super::cuts::{Cut, NormalFacts};
@@ -87,14 +87,9 @@ impl Values {
     /// The simple value that has these options, if there is one other than a number.
     pub(super) fn recognize(&self, options: &Sides<Normal>) -> Option<Simple> {
         let base = self.leaf(*options[Player::Left].first()?)?;
-        let leaves = ByPlayer::try_from_fn(|player| {
-            let mut side: smallvec::SmallVec<[&Simple; 4]> = smallvec![];
-            for &option in &options[player] {
-                side.push(self.leaf(option).filter(|simple| simple.number == base.number).ok_or(())?);
-            }
-            Ok::<_, ()>(side)
-        })
-        .ok()?;
+        let alike = |&option: &Value| self.leaf(option).filter(|simple| simple.number == base.number);
+        let leaves_of = |player: Player| options[player].iter().map(alike).collect::<Option<SmallVec<[_; 4]>>>();
+        let leaves = ByPlayer([leaves_of(Player::Left)?, leaves_of(Player::Right)?]);
         // The options are distinct, so n nimbers below *n are all of them.
         let first_nimbers = ByPlayer::from_fn(|player| {
             let count = leaves[player].len();

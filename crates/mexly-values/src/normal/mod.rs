@@ -6,16 +6,17 @@ mod cuts;
 mod leaves;
 mod measures;
 mod names;
-mod order;
 mod simple;
 mod simplify;
 mod temperature;
 mod thermograph;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use mexly_context::{ByPlayer, Player, Result};
+use mexly_context::Player::{Left, Right};
+use mexly_context::{ByPlayer, Result};
 use mexly_numbers::integer::bit_length;
 
 use crate::store::{Comparison, Sides, Slack, Universe};
@@ -39,9 +40,24 @@ impl Universe for Normal {
         }
     }
 
+    /// The cuts settle every question about a number, so those are never played out.
     #[inline]
-    fn at_sight(values: &Values, question: Comparison<Self>) -> Option<bool> {
-        values.at_sight(question)
+    fn at_sight(values: &Values, Comparison { first, second, slack }: Comparison<Self>) -> Option<bool> {
+        if first == second {
+            return Some(slack != Slack::Negative);
+        }
+        let (high, low) = (&values.facts(first).cuts, &values.facts(second).cuts);
+        if values.compare_cuts(high[Right], low[Left], slack).is_gt() {
+            return Some(true);
+        }
+        if values.compare_cuts(high[Left], low[Left], slack).is_lt()
+            || values.compare_cuts(high[Right], low[Right], slack).is_lt()
+        {
+            return Some(false);
+        }
+        // Two leaves that get this far have the same number.
+        let (first, second) = (values.leaf(first)?, values.leaf(second)?);
+        Some(first.plus(&second.negative()).infinitesimal_suits(Left))
     }
 
     /// Games of like height have few subpositions to compare, since their options have been compared before.
@@ -76,7 +92,29 @@ impl Universe for Normal {
     /// The game must not be a number.
     fn admits(values: &Values, options: &Sides<Self>) -> bool {
         let [left, right] = Self::facts(values, options).cuts.0;
-        Player::BOTH.iter().all(|&player| !options[player].is_empty())
-            && values.compare_cuts(left, right, Slack::None).is_ge()
+        !options.0.iter().any(|side| side.is_empty()) && values.compare_cuts(left, right, Slack::None).is_ge()
+    }
+}
+
+impl Values {
+    pub fn at_least(&mut self, first: Value, second: Value) -> Result<bool> {
+        self.answer(Comparison::exact(first, second))
+    }
+
+    /// `None` if the games are confused with each other.
+    pub fn compare(&mut self, first: Value, second: Value) -> Result<Option<Ordering>> {
+        self.compare_simplest(first, second)
+    }
+
+    /// A game with stored options that compares with `other` as `game` does.
+    #[inline]
+    fn stand_in(&mut self, game: Value, other: Value) -> Result<Value> {
+        let Some(simple) = self.leaf(game) else { return Ok(game) };
+        // The margin is for a draft, which may turn out to be the nimber next above its options.
+        let remote = self.facts(other).remote_star.saturating_add(2);
+        let is_remote = remote < u32::MAX && simple.star > remote.into();
+        let game = if is_remote { self.simple(simple.with(simple.ups.clone(), remote))? } else { game };
+        self.unfold(game)?;
+        Ok(game)
     }
 }

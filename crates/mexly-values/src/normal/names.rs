@@ -114,9 +114,6 @@ impl Values {
     }
 
     fn only_option(&self, game: Value, player: Player) -> Option<Value> {
-        match *self.side(game, player) {
-            [option] => Some(option),
-            _ => None,
-        }
+        if let [option] = *self.side(game, player) { Some(option) } else { None }
     }
 }

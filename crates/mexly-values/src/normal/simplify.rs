@@ -2,12 +2,12 @@
 
 use mexly_context::{ByPlayer, Player, Result};
 
-use super::cuts::{Cut, Placement};
+use super::cuts::Cut;
 use super::{Normal, Value, Values};
 use crate::store::{Comparison, Operation, Side, Sides, Slack};
 
 /// A game's reduced canonical form, with the little else that the reduced forms of its parents depend on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reduction {
     pub form: Value,
     /// On which side of its stops the game itself lies.
@@ -30,10 +30,7 @@ impl Values {
     /// The value of the game with these options.
     pub fn game(&mut self, options: ByPlayer<&[Value]>) -> Result<Value> {
         let best = |player| self.best_cut(player, options[player].iter().map(|&option| self.facts(option).cuts));
-        match self.place(ByPlayer::from_fn(best))? {
-            Placement::Number(number) => Ok(number),
-            Placement::Cuts(_) => self.simplify(options, Slack::None),
-        }
+        self.number_between(ByPlayer::from_fn(best))?.map_or_else(|| self.simplify(options, Slack::None), Ok)
     }
 
     pub(crate) fn game_of(&mut self, options: &Sides<Normal>) -> Result<Value> {
@@ -42,49 +39,43 @@ impl Values {
 
     /// The simplest game that differs from `game` by an infinitesimal.
     pub fn reduced(&mut self, game: Value) -> Result<Value> {
-        self.fold_kept(
-            Operation::Reduced,
-            game,
-            |values, game| Ok((!values.is_hot(game)).then(|| values.facts(game).cuts[Player::Left].stop)),
-            |values, _, options| values.simplify(ByPlayer::from_fn(|player| &*options[player]), Slack::Positive),
-        )
+        let if_cold = |values: &mut Self, game| Ok((!values.is_hot(game)).then(|| values.facts(game).cuts.0[0].stop));
+        self.fold_kept(Operation::Reduced, game, if_cold, |values, _, options| {
+            values.simplify(ByPlayer::from_fn(|player| &*options[player]), Slack::Positive)
+        })
     }
 
     /// The reduced form of the game with these options, with no canonical form in between.
     pub fn reduction(&mut self, options: ByPlayer<&[Reduction]>) -> Result<Reduction> {
         let best = |player| self.best_cut(player, options[player].iter().map(|&option| self.cuts_of(option)));
-        let (form, cuts) = match self.place(ByPlayer::from_fn(best))? {
-            Placement::Number(number) => (number, self.facts(number).cuts),
-            Placement::Cuts(cuts) if cuts[Player::Left].stop == cuts[Player::Right].stop => {
-                (cuts[Player::Left].stop, cuts)
-            }
-            Placement::Cuts(cuts) => {
-                let forms: Sides<Normal> = ByPlayer(options.0.map(|side| side.iter().map(|o| o.form).collect()));
-                (self.simplify(ByPlayer::from_fn(|player| &*forms[player]), Slack::Positive)?, cuts)
-            }
+        let best = ByPlayer::from_fn(best);
+        let number = self.number_between(best)?;
+        let [left, right] = number.map_or(best.0.map(Option::unwrap_or_default), |number| self.facts(number).cuts.0);
+        let form = if left.stop == right.stop {
+            left.stop
+        } else {
+            let forms: [Side<Normal>; 2] = options.0.map(|side| side.iter().map(|option| option.form).collect());
+            self.simplify(ByPlayer([&forms[0], &forms[1]]), Slack::Positive)?
         };
-        Ok(Reduction { form, above: cuts.0.map(|cut| cut.above) })
+        Ok(Reduction { form, above: [left.above, right.above] })
     }
 
     fn cuts_of(&self, reduction: Reduction) -> ByPlayer<Cut> {
         let mut cuts = self.facts(reduction.form).cuts;
-        for player in Player::BOTH {
-            cuts[player].above = ByPlayer(reduction.above)[player];
-        }
+        [cuts[Player::Left].above, cuts[Player::Right].above] = reduction.above;
         cuts
     }
 
     /// The game must not be a number, and with slack it must be hot.
     fn simplify(&mut self, options: ByPlayer<&[Value]>, slack: Slack) -> Result<Value> {
-        let as_good = |player| move |values: &mut Self, a, b| values.answer(Comparison::by(player, a, b, slack));
-        let mut options = ByPlayer::try_from_fn(|player| self.undominated(options[player], as_good(player)))?;
+        let mut options = ByPlayer::try_from_fn(|player| self.undominated(options[player], player, slack))?;
         if let Some(simple) = self.recognize(&options) {
             return self.simple(simple);
         }
         self.set_draft(&options);
         for player in Player::BOTH {
             let bypass = |values: &mut Self, option| values.bypass(player, option, slack);
-            self.bypass_reversible(&mut options[player], as_good(player), bypass)?;
+            self.bypass_reversible(&mut options[player], player, slack, bypass)?;
         }
         match self.recognize(&options) {
             Some(simple) => self.simple(simple),

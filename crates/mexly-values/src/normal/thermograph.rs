@@ -91,9 +91,8 @@ fn upper_envelope(a: &[Corner], b: &[Corner]) -> Vec<Corner> {
         }
         temperatures.push(pair[1].clone());
     }
-    straightened(
-        temperatures.into_iter().map(|t| Corner { value: value_at(a, &t).max(value_at(b, &t)), temperature: t }),
-    )
+    let higher = |t: Dyadic| Corner { value: value_at(a, &t).max(value_at(b, &t)), temperature: t };
+    straightened(temperatures.into_iter().map(higher))
 }
 
 /// The least tax at which moving first is no gain.

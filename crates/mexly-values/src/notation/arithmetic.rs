@@ -24,9 +24,8 @@ impl<'a> JoinedPart<'a> {
         match text.chars().next() {
             Some('*' | '∗') => Self::Star(count),
             Some('^' | '↑' | '⇑' | 'v' | '↓' | '⇓') if !text.ends_with(['>', ']']) => Self::Ups(count),
-            Some(first) if first.is_ascii_digit() || first == '.' || Scanner::new(text).sees(MINUS) => {
-                Self::Number(text)
-            }
+            Some('0'..='9' | '.') => Self::Number(text),
+            _ if Scanner::new(text).sees(MINUS) => Self::Number(text),
             _ => Self::Small,
         }
     }

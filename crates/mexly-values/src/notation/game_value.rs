@@ -38,12 +38,6 @@ pub enum Subgame {
     Options(ByPlayer<Vec<usize>>),
 }
 
-/// What is still to be written.
-enum Piece {
-    Subgame(usize),
-    Mark(&'static str),
-}
-
 impl Subgame {
     pub fn name(&self) -> Option<&Name> {
         if let Self::Named(name) = self { Some(name) } else { None }
@@ -109,20 +103,17 @@ impl GameValue {
     }
 
     fn write_subgame(&self, place: usize, names: &[Option<String>], style: Style, text: &mut String) {
-        let ([opening, closing], mut pending) = (self.brackets(style), vec![Piece::Subgame(place)]);
-        while let Some(piece) = pending.pop() {
-            match piece {
-                Piece::Mark(mark) => text.push_str(mark),
-                Piece::Subgame(place) if let Some(name) = &names[place] => text.push_str(name),
-                Piece::Subgame(place) => {
-                    text.push_str(opening);
-                    for (player, end) in [(Player::Right, closing), (Player::Left, style.pick("|", " \\mid "))] {
-                        for (count, &option) in self.0[place].options(player).iter().rev().enumerate() {
-                            pending.push(Piece::Mark(if count == 0 { end } else { style.pick(",", ", ") }));
-                            pending.push(Piece::Subgame(option));
-                        }
-                    }
-                }
+        let ([opening, closing], bar, comma) =
+            (self.brackets(style), style.pick("|", " \\mid "), style.pick(",", ", "));
+        // What is still to be written: marks, each with the subgame that follows it. No side is empty.
+        let mut pending = vec![("", Some(place))];
+        while let Some((mark, place)) = pending.pop() {
+            text.extend([mark, place.and_then(|place| names[place].as_deref()).unwrap_or_default()]);
+            let Some(place) = place.filter(|&place| names[place].is_none()) else { continue };
+            pending.push((closing, None));
+            for (player, start) in [(Player::Right, bar), (Player::Left, opening)] {
+                let options = self.0[place].options(player).iter().enumerate().rev();
+                pending.extend(options.map(|(count, &option)| (if count == 0 { start } else { comma }, Some(option))));
             }
         }
     }

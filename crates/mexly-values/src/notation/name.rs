@@ -91,10 +91,7 @@ impl Name {
                 (number, style.pick(format!("{word}({size})"), format!("{{\\boldsymbol{{{sign}}}}}_{{{size}}}")))
             }
         };
-        if number.is_zero() && !infinitesimal.is_empty() {
-            infinitesimal
-        } else {
-            style.dyadic(number) + &infinitesimal
-        }
+        let omits_number = number.is_zero() && !infinitesimal.is_empty();
+        if omits_number { infinitesimal } else { style.dyadic(number) + &infinitesimal }
     }
 }

@@ -1,6 +1,6 @@
 //! A line of the calculator as steps for a stack machine, so that no depth of nesting needs recursion.
 
-use std::cmp::Ordering;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Rational};
@@ -21,14 +21,10 @@ pub enum Action<'a> {
     Local(usize),
     Bind,
     Drop,
-    Position {
-        game: &'a str,
-        position: &'a str,
-    },
-    Call {
-        name: &'a str,
-        arguments: usize,
-    },
+    /// A game and its position.
+    Position(&'a str, &'a str),
+    /// A function, and how many arguments it takes from the stack.
+    Call(&'a str, usize),
     /// Takes this many options of Left and of Right.
     Game(Bracket, [usize; 2]),
     Switch(usize),
@@ -42,12 +38,8 @@ pub enum Literal {
     Number(Rational),
     Ups(Int),
     Star(Int),
-    /// A power of up for Left or of down for Right, or the sum of the powers as far as that one.
-    Power {
-        player: Player,
-        exponent: usize,
-        summed: bool,
-    },
+    /// A power of up for Left or of down for Right, or if true the sum of the powers as far as that one.
+    Power(Player, usize, bool),
     Atom(Rational),
 }
 
@@ -67,33 +59,23 @@ pub struct Relation(pub &'static [Option<Ordering>]);
 
 impl Bracket {
     pub fn closing(self) -> char {
-        match self {
-            Self::Round => ')',
-            Self::Square => ']',
-            Self::Curly => '}',
-            Self::Angle => '>',
-        }
+        [')', ']', '}', '>'][self as usize]
     }
 }
 
 impl Relation {
     /// A spelling comes before those that are its beginning.
-    pub const SPELLINGS: [(&[&str], Self); 9] = {
-        const LESS: Option<Ordering> = Some(Ordering::Less);
-        const EQUAL: Option<Ordering> = Some(Ordering::Equal);
-        const GREATER: Option<Ordering> = Some(Ordering::Greater);
-        [
-            (&["=="], Self(&[EQUAL])),
-            (&["!=", "≠"], Self(&[LESS, GREATER, None])),
-            (&["<=", "≤"], Self(&[LESS, EQUAL])),
-            (&[">=", "≥"], Self(&[GREATER, EQUAL])),
-            (&["||", "<>", "‖", "∥"], Self(&[None])),
-            (&["<|", "⧏"], Self(&[LESS, None])),
-            (&["|>", "⧐"], Self(&[GREATER, None])),
-            (&["<"], Self(&[LESS])),
-            (&[">"], Self(&[GREATER])),
-        ]
-    };
+    pub const SPELLINGS: [(&[&str], Self); 9] = [
+        (&["=="], Self(&[Some(Equal)])),
+        (&["!=", "≠"], Self(&[Some(Less), Some(Greater), None])),
+        (&["<=", "≤"], Self(&[Some(Less), Some(Equal)])),
+        (&[">=", "≥"], Self(&[Some(Greater), Some(Equal)])),
+        (&["||", "<>", "‖", "∥"], Self(&[None])),
+        (&["<|", "⧏"], Self(&[Some(Less), None])),
+        (&["|>", "⧐"], Self(&[Some(Greater), None])),
+        (&["<"], Self(&[Some(Less)])),
+        (&[">"], Self(&[Some(Greater)])),
+    ];
 
     /// Whether this is `==` or `!=`.
     pub fn is_about_equality(self) -> bool {

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use mexly_context::{Error, Result, Span};
 
+use super::Bracket::{Angle, Curly, Round, Square};
 use super::arithmetic::{POWER, PRODUCT, check_join, check_sequel};
 use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
 use super::{Action, Bracket, Program, Relation};
@@ -83,7 +84,7 @@ impl<'a> LineReader<'a> {
     fn operand(&mut self, expecting: Expecting, is_game: &dyn Fn(&str) -> bool) -> Result<Expecting> {
         let start = self.scanner.at;
         if let Some((game, position)) = self.scanner.position(is_game)? {
-            self.emit(Action::Position { game, position }, self.scanner.since(start));
+            self.emit(Action::Position(game, position), self.scanner.since(start));
             return Ok(Expecting::Operator);
         }
         if let Some(literal) = self.scanner.literal()? {
@@ -93,20 +94,15 @@ impl<'a> LineReader<'a> {
         if let Some(name) = self.scanner.name() {
             return Ok(self.named(name, self.scanner.since(start), expecting));
         }
-        for (spellings, step) in [(PLUS_MINUS, Some(Action::Switch(1))), (MINUS, Some(Action::Negate)), (&["+"], None)]
-        {
+        let prefixes = [(PLUS_MINUS, Some(Action::Switch(1))), (MINUS, Some(Action::Negate)), (&["+"], None)];
+        for (spellings, step) in prefixes {
             if self.scanner.eat(spellings) {
                 self.frame.operators.extend(step.map(|step| (Binding::Prefix, step, self.scanner.since(start))));
                 return Ok(Expecting::Operand);
             }
         }
-        let openings: [(&[&str], _); 4] = [
-            (&["("], Bracket::Round),
-            (&["["], Bracket::Square),
-            (&["{"], Bracket::Curly),
-            (&["<", "⟨"], Bracket::Angle),
-        ];
-        match openings.into_iter().find(|(spellings, _)| self.scanner.eat(spellings)) {
+        let openings = [("(", Round), ("[", Square), ("{", Curly), ("<", Angle), ("⟨", Angle)];
+        match openings.into_iter().find(|(opening, _)| self.scanner.eat(&[opening])) {
             Some((_, bracket)) => Ok(self.open(bracket, self.scanner.since(start), None, 0)),
             None => Err(self.missing_value()),
         }
@@ -116,7 +112,7 @@ impl<'a> LineReader<'a> {
     fn named(&mut self, name: &'a str, span: Span, expecting: Expecting) -> Expecting {
         self.scanner.skip_blank();
         if self.scanner.eat(&["("]) {
-            return self.open(Bracket::Round, span, Some(name), 0);
+            return self.open(Round, span, Some(name), 0);
         }
         if expecting == Expecting::First
             && self.holds_statements()
@@ -143,15 +139,15 @@ impl<'a> LineReader<'a> {
             return Ok(Expecting::Operand);
         }
         if !self.scanner.sees(&[":="]) && self.scanner.eat(&[":"]) {
-            return Ok(self.infix(Binding::OrdinalSum, Action::Call { name: "ordinal_sum", arguments: 2 }, span));
+            return Ok(self.infix(Binding::OrdinalSum, Action::Call("ordinal_sum", 2), span));
         }
         if let Some(name) = self.scanner.attempt(|scanner| scanner.eat(&["."]).then(|| scanner.name())?) {
             self.apply_operators(Binding::Join);
             let span = self.scanner.since(span.start);
             if self.scanner.eat(&["("]) {
-                return Ok(self.open(Bracket::Round, span, Some(name), 1));
+                return Ok(self.open(Round, span, Some(name), 1));
             }
-            self.emit(Action::Call { name, arguments: 1 }, span);
+            self.emit(Action::Call(name, 1), span);
             return Ok(Expecting::Operator);
         }
         if !self.is_in_game()
@@ -188,7 +184,7 @@ impl<'a> LineReader<'a> {
             return Ok(Expecting::First);
         }
         let closing = bracket.closing().to_string();
-        if self.scanner.eat(&[&closing]) || bracket == Bracket::Angle && self.scanner.eat(&["⟩"]) {
+        if self.scanner.eat(&[&closing]) || bracket == Angle && self.scanner.eat(&["⟩"]) {
             return self.close(bracket);
         }
         Err(self.unexpected())
@@ -211,14 +207,14 @@ impl<'a> LineReader<'a> {
             self.scopes.get_mut(name).and_then(Vec::pop);
         }
         match (function, bracket, self.frame.operators.last_mut()) {
-            (Some(name), ..) => self.emit(Action::Call { name, arguments: items }, span),
-            (_, Bracket::Square, _) => self.emit(Action::List(items), span),
-            _ if had_bars || bracket == Bracket::Round && items == 1 => {}
-            (_, Bracket::Curly | Bracket::Round, Some((_, Action::Switch(_), _))) => {
+            (Some(name), ..) => self.emit(Action::Call(name, items), span),
+            (_, Square, _) => self.emit(Action::List(items), span),
+            _ if had_bars || bracket == Round && items == 1 => {}
+            (_, Curly | Round, Some((_, Action::Switch(_), _))) => {
                 self.frame.operators.pop();
                 self.emit(Action::Switch(items), span);
             }
-            (_, Bracket::Round, _) => return Err(Error::input("these parentheses must hold one value").at(span)),
+            (_, Round, _) => return Err(Error::input("these parentheses must hold one value").at(span)),
             _ => {
                 let help = "put Left's options before a bar and Right's after it, as in {1,2|0} or <1,2|E^3>";
                 return Err(Error::input("this game has no bar").at(span).help(help));
@@ -279,11 +275,11 @@ impl<'a> LineReader<'a> {
     }
 
     fn is_in_game(&self) -> bool {
-        matches!(self.frame.bracket, Some(Bracket::Curly | Bracket::Angle))
+        matches!(self.frame.bracket, Some(Curly | Angle))
     }
 
     fn holds_statements(&self) -> bool {
-        matches!(self.frame, OpenBracket { bracket: None | Some(Bracket::Round), function: None, items: 0, .. })
+        matches!(self.frame, OpenBracket { bracket: None | Some(Round), function: None, items: 0, .. })
     }
 
     fn missing_value(&self) -> Error {

@@ -161,15 +161,12 @@ impl<'a> Scanner<'a> {
 
     /// An integer, a fraction or a decimal. A minus belongs to the number alone, not to what is joined to it.
     fn number(&mut self) -> Result<Option<Rational>> {
-        let start = self.at;
-        let Some((negative, mut numerator)) = self.attempt(|scanner| {
-            let negative = scanner.eat(MINUS);
-            scanner.take_while(char::is_whitespace);
-            let starts_with_point = scanner.clone().decimals().map(|_| Natural::ZERO);
-            Some((negative, scanner.digits().or(starts_with_point)?))
-        }) else {
-            return Ok(None);
-        };
+        let (start, mut ahead) = (self.at, *self);
+        let negative = ahead.eat(MINUS);
+        ahead.take_while(char::is_whitespace);
+        let starts_with_point = ahead.clone().decimals().map(|_| Natural::ZERO);
+        let Some(mut numerator) = ahead.digits().or(starts_with_point) else { return Ok(None) };
+        *self = ahead;
         let mut denominator = Natural::ONE;
         if let Some((decimals, count)) = self.decimals() {
             denominator = Natural::from(10u8).pow(count);
@@ -221,7 +218,7 @@ impl<'a> Scanner<'a> {
             (None, None) => Ok(Some(Literal::Ups(favouring(player, arrows.into())))),
             _ if arrows > 1 => refusal("only a single arrow can have a count or a power"),
             (Some((0, _)), _) => refusal("the powers of up start at 1"),
-            (Some((exponent, summed)), _) => Ok(Some(Literal::Power { player, exponent, summed })),
+            (Some((exponent, summed)), _) => Ok(Some(Literal::Power(player, exponent, summed))),
             (None, Some(count)) => Ok(Some(Literal::Ups(favouring(player, count.into())))),
         }
     }

@@ -166,11 +166,10 @@ impl Offer {
             worst: facts.worst,
             guaranteed: facts.guaranteed,
         });
+        let better = |a, b| forms.better(mover, a, b);
         let best = offers.reduce(|a, b| Self {
-            stop: forms.better(mover, a.stop, b.stop),
-            guarded_stops: ByPlayer::from_fn(|guard| {
-                forms.better(mover, a.guarded_stops[guard], b.guarded_stops[guard])
-            }),
+            stop: better(a.stop, b.stop),
+            guarded_stops: ByPlayer::from_fn(|guard| better(a.guarded_stops[guard], b.guarded_stops[guard])),
             worst: forms.worse_of_each(a.worst, b.worst),
             guaranteed: a.guaranteed && b.guaranteed,
         });

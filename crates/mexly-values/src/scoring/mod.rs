@@ -1,6 +1,5 @@
 //! Scoring games: any form has stops and sums, and the guaranteed ones have an order and reduced forms.
 
-mod classes;
 mod facts;
 mod order;
 mod reduce;
@@ -9,6 +8,7 @@ mod shape;
 mod stops;
 mod sum;
 
+use foldhash::HashMap;
 use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
@@ -16,16 +16,18 @@ use smallvec::smallvec;
 
 use crate::store::{Comparison, Placed, Side, Sides, Slack, Universe};
 use crate::{Name, Scoring, ScoringForm, ScoringForms};
-pub use classes::Class;
 use facts::{Score, ScoringFacts};
-use shape::Translates;
+use shape::ScoringCache;
 
-/// What a store of scoring games remembers besides the games.
-#[derive(Default)]
-pub struct ScoringCache {
-    shapes: Translates,
-    /// The numbers that moves score, by their last byte.
-    small_integers: Vec<Option<ScoringForm>>,
+/// The older universes of scoring games. Membership is a property of the form, not of the value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// Every subposition is a number, or has moves for both players.
+    Ettinger,
+    /// Ettinger, and no subposition is a zugzwang.
+    Milnor,
+    /// Ettinger, with integer scores, and the lengths of all lines of play have one parity.
+    Johnson,
 }
 
 impl Universe for Scoring {
@@ -41,14 +43,40 @@ impl Universe for Scoring {
         forms.find_shape(game)
     }
 
+    /// The offset is the rank of the least atom.
     #[inline]
     fn placed(forms: &ScoringForms, game: ScoringForm) -> Option<Placed<Self>> {
-        forms.placed(game)
+        let facts = forms.facts(game);
+        Some(Placed { shape: facts.shape?, offset: facts.worst[Player::Left].rank })
     }
 
+    /// G >= H when the pass-allowed stops allow it, every Left option of H is answered by a Left option of G that is
+    /// as good or by a reply that G is as good as, and likewise for Right. That is the recursion of normal play, with
+    /// the stops tested after every second move.
     #[inline]
-    fn at_sight(forms: &ScoringForms, question: Comparison<Self>) -> Option<bool> {
-        forms.at_sight(question)
+    fn at_sight(forms: &ScoringForms, Comparison { first, second, slack }: Comparison<Self>) -> Option<bool> {
+        // An atom is no move, so it never wins.
+        if forms.height(first) == 0 || forms.height(second) == 0 {
+            return Some(false);
+        }
+        if first == second {
+            return Some(true);
+        }
+        if slack != Slack::None {
+            return None;
+        }
+        let (high, low) = (forms.facts(first), forms.facts(second));
+        // The theorem needs only two of these stops, but all follow from the order, and they prune early.
+        let falls_short = |&starter: &Player| {
+            let less = |high, low| forms.preference(Player::Left, high, low).is_lt();
+            less(high.stops[starter], low.stops[starter])
+                || Player::BOTH.iter().any(|&p| less(high.guarded_stops[p][starter], low.guarded_stops[p][starter]))
+        };
+        if high.probes.falls_short_of(&low.probes) || Player::BOTH.iter().any(falls_short) {
+            return Some(false);
+        }
+        // These two differ by a number, and the stops have shown that it is positive.
+        (high.shape.is_some() && high.shape == low.shape).then_some(true)
     }
 
     /// A wide lead is likely to hold, and soon leads to shapes that have been compared at a narrower one.
@@ -160,6 +188,25 @@ impl ScoringForms {
         self.height(game).saturating_sub(1)
     }
 
+    pub fn is_in_class(&mut self, game: ScoringForm, class: Class) -> Result<bool> {
+        let fits = |forms: &mut Self, game| {
+            let is_even = |game| forms.birthday(game).is_multiple_of(2);
+            let mut options = Player::BOTH.into_iter().flat_map(|player| forms.side(game, player));
+            match class {
+                Class::Ettinger => true,
+                Class::Milnor => forms.stop(game, Player::Left) >= forms.stop(game, Player::Right),
+                Class::Johnson => options.all(|&option| is_even(option) != is_even(game)),
+            }
+        };
+        let at_an_end = |forms: &mut Self, game| match forms.as_number(game) {
+            Some(score) => Ok(Some(class != Class::Johnson || score.is_int())),
+            None => Ok(Player::BOTH.iter().any(|&player| forms.atom_of(game, player).is_some()).then_some(false)),
+        };
+        self.fold(&mut HashMap::default(), game, at_an_end, |forms, game, below| {
+            Ok(below.0.iter().flatten().all(|&member| member) && fits(forms, game))
+        })
+    }
+
     #[inline]
     fn atom_of(&self, game: ScoringForm, player: Player) -> Option<ScoringForm> {
         self.atom_among(self.side(game, player))
@@ -167,9 +214,6 @@ impl ScoringForms {
 
     #[inline]
     fn atom_among(&self, side: &[ScoringForm]) -> Option<ScoringForm> {
-        match *side {
-            [only] if self.leaf(only).is_some() => Some(only),
-            _ => None,
-        }
+        if let [only] = *side { self.is_atom(only).then_some(only) } else { None }
     }
 }

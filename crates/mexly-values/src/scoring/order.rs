@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use mexly_context::{Error, Player, Result};
 use mexly_numbers::Rational;
 
-use super::{Scoring, ScoringForm, ScoringForms};
+use super::{ScoringForm, ScoringForms};
 use crate::Style;
 use crate::store::{Comparison, Slack};
 
@@ -52,34 +52,5 @@ impl ScoringForms {
     #[inline]
     pub(super) fn as_good(&mut self, player: Player, a: ScoringForm, b: ScoringForm) -> Result<bool> {
         self.answer(Comparison::by(player, a, b, Slack::None))
-    }
-
-    /// G >= H when the pass-allowed stops allow it, every Left option of H is answered by a Left option of G that is
-    /// as good or by a reply that G is as good as, and likewise for Right. That is the recursion of normal play, with
-    /// the stops tested after every second move.
-    #[inline]
-    pub(super) fn at_sight(&self, Comparison { first, second, slack }: Comparison<Scoring>) -> Option<bool> {
-        // An atom is no move, so it never wins.
-        if self.height(first) == 0 || self.height(second) == 0 {
-            return Some(false);
-        }
-        if first == second {
-            return Some(true);
-        }
-        if slack != Slack::None {
-            return None;
-        }
-        let (high, low) = (self.facts(first), self.facts(second));
-        // The theorem needs only two of these stops, but all follow from the order, and they prune early.
-        let falls_short = |&starter: &Player| {
-            let less = |high, low| self.preference(Player::Left, high, low).is_lt();
-            less(high.stops[starter], low.stops[starter])
-                || Player::BOTH.iter().any(|&p| less(high.guarded_stops[p][starter], low.guarded_stops[p][starter]))
-        };
-        if high.probes.falls_short_of(&low.probes) || Player::BOTH.iter().any(falls_short) {
-            return Some(false);
-        }
-        // These two differ by a number, and the stops have shown that it is positive.
-        (high.shape.is_some() && high.shape == low.shape).then_some(true)
     }
 }

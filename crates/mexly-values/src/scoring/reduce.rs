@@ -4,7 +4,7 @@ use mexly_context::{ByPlayer, Player, Result};
 use smallvec::smallvec;
 
 use super::{Scoring, ScoringForm, ScoringForms};
-use crate::store::{Operation, Side, Sides};
+use crate::store::{Operation, Side, Sides, Slack};
 
 impl ScoringForms {
     /// Equal games have the same reduced form. It is an error if the game is not guaranteed.
@@ -18,8 +18,7 @@ impl ScoringForms {
 
     /// Reduces a guaranteed game whose options are reduced.
     pub(super) fn reduce_root(&mut self, options: Sides<Scoring>) -> Result<ScoringForm> {
-        let as_good = |player| move |forms: &mut Self, a, b| forms.as_good(player, a, b);
-        let mut options = ByPlayer::try_from_fn(|player| self.undominated(&options[player], as_good(player)))?;
+        let mut options = ByPlayer::try_from_fn(|player| self.undominated(&options[player], player, Slack::None))?;
         // No reduction changes the value, so the draft can stay as it is now.
         self.set_draft(&options);
         let mut changed = true;
@@ -28,14 +27,14 @@ impl ScoringForms {
                 if self.atom_among(&options[player]).is_some() {
                     continue;
                 }
-                self.bypass_reversible(&mut options[player], as_good(player), |forms, option| {
+                self.bypass_reversible(&mut options[player], player, Slack::None, |forms, option| {
                     let reply = forms.reversing_reply(player, option, false)?;
                     Ok(reply.map(|reply| Side::from_slice(forms.side(reply, player))))
                 })?;
             }
             for player in Player::BOTH {
                 if let Some(side) = self.atomic_step(player, &options)? {
-                    options[player] = self.undominated(&side, as_good(player))?;
+                    options[player] = self.undominated(&side, player, Slack::None)?;
                     changed = true;
                 }
             }

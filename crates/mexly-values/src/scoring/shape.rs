@@ -11,11 +11,14 @@ use smallvec::SmallVec;
 
 use super::facts::{GREATEST_RANK, Score};
 use super::{Scoring, ScoringForm, ScoringForms};
-use crate::store::{Placed, map_bytes};
+use crate::store::{Placed, Universe, map_bytes};
 
-/// The first form of each shape, with its hash.
+/// What a store of scoring games remembers besides the games.
 #[derive(Default)]
-pub struct Translates {
+pub struct ScoringCache {
+    /// The numbers that moves score, by their last byte.
+    pub(super) small_integers: Vec<Option<ScoringForm>>,
+    /// The first form of each shape, with its hash.
     firsts: HashTable<(u64, ScoringForm)>,
     hasher: RandomState,
     /// By shape and offset, the forms that have been made by adding a number.
@@ -26,22 +29,15 @@ pub struct Translates {
 type Outline = SmallVec<[u64; 16]>;
 
 impl ScoringForms {
-    /// The offset is the rank of the least atom.
-    #[inline]
-    pub(super) fn placed(&self, game: ScoringForm) -> Option<Placed<Scoring>> {
-        let facts = self.facts(game);
-        Some(Placed { shape: facts.shape?, offset: facts.worst[Player::Left].rank })
-    }
-
     /// Gives a new form its shape.
     pub(super) fn find_shape(&mut self, game: ScoringForm) -> Result<()> {
         let Some(outline) = self.outline(game) else { return Ok(()) };
-        let hash = self.cache.shapes.hasher.hash_one(outline.as_slice());
+        let hash = self.cache.hasher.hash_one(outline.as_slice());
         let is_alike = |&(other_hash, other): &_| other_hash == hash && self.outline(other).as_ref() == Some(&outline);
-        let known = self.cache.shapes.firsts.find(hash, is_alike).map(|&(_, first)| first);
+        let known = self.cache.firsts.find(hash, is_alike).map(|&(_, first)| first);
         self.facts_mut(game).shape = Some(known.unwrap_or(game));
         if known.is_none() {
-            self.cache.shapes.firsts.insert_unique(hash, (hash, game), |&(hash, _)| hash);
+            self.cache.firsts.insert_unique(hash, (hash, game), |&(hash, _)| hash);
             self.hold(3 * size_of::<(u64, ScoringForm)>())?;
         }
         Ok(())
@@ -50,17 +46,17 @@ impl ScoringForms {
     /// The shape and offset of `game` plus `number`, if that is a number and all scores stay on the grid.
     #[inline]
     pub(super) fn shift_of(&self, game: ScoringForm, number: ScoringForm) -> Option<(ScoringForm, i32)> {
-        let (Placed { shape, offset }, by) = (self.placed(game)?, self.placed(number)?.offset);
+        let (Placed { shape, offset }, by) = (Scoring::placed(self, game)?, Scoring::placed(self, number)?.offset);
         let fits = self.facts(game).worst.0.iter().all(|score| (score.rank + by).abs() < GREATEST_RANK);
         (fits && self.as_number(number).is_some()).then_some((shape, offset + by))
     }
 
     /// The form with this shape and offset. It is made once, by whichever sums lead to it.
     pub(super) fn shifted(&mut self, goal: (ScoringForm, i32)) -> Result<ScoringForm> {
-        if let Some(&known) = self.cache.shapes.shifted.get(&goal) {
+        if let Some(&known) = self.cache.shifted.get(&goal) {
             return Ok(known);
         }
-        let mut known = std::mem::take(&mut self.cache.shapes.shifted);
+        let mut known = std::mem::take(&mut self.cache.shifted);
         let bytes_before = map_bytes(&known);
         let result = self.resolve(&mut known, goal, |forms, (shape, offset), known| {
             if shape == ScoringForm::DRAFT {
@@ -68,13 +64,13 @@ impl ScoringForms {
             }
             let least = forms.facts(shape).worst[Player::Left].rank;
             let options = known.sides(|player| {
-                let options = forms.side(shape, player).iter().filter_map(|&option| forms.placed(option));
+                let options = forms.side(shape, player).iter().filter_map(|&option| Scoring::placed(forms, option));
                 options.map(move |option| (option.shape, option.offset - least + offset))
             });
             options.map(|options| forms.intern(options)).transpose()
         });
         let growth = map_bytes(&known) - bytes_before;
-        self.cache.shapes.shifted = known;
+        self.cache.shifted = known;
         self.hold(growth).and(result)
     }
 
@@ -83,7 +79,7 @@ impl ScoringForms {
         let mut outline = Outline::new();
         for player in Player::BOTH {
             for &option in self.side(game, player) {
-                let Placed { shape, offset } = self.placed(option)?;
+                let Placed { shape, offset } = Scoring::placed(self, option)?;
                 outline.push((player as u64) << 63 | (shape.index() as u64) << 32 | u64::from(offset.abs_diff(least)));
             }
         }

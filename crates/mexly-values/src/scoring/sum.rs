@@ -7,12 +7,12 @@ use mexly_context::{ByPlayer, Error, Player, Result};
 use mexly_numbers::{Int, Rational};
 use smallvec::smallvec;
 
-use super::{Scoring, ScoringForm, ScoringForms};
-use crate::store::{Operation, Sides};
+use super::{ScoringForm, ScoringForms};
+use crate::store::Operation;
 use crate::{Value, Values};
 
 const MOST_TERMS: usize = 100_000;
-const MOST_WAITING_MOVES: i64 = 1_000_000;
+const MOST_WAITING_MOVES: u64 = 1_000_000;
 
 impl ScoringForms {
     /// Fails if a sum would have too many terms to list.
@@ -33,17 +33,13 @@ impl ScoringForms {
         if let Some(shift) = self.shift_of(a, b) {
             return self.shifted(shift);
         }
-        self.add(Operation::Sum, a, b, |forms, options, _| forms.intern(options))
+        self.add(Operation::Sum, a, b)
     }
 
     /// The reduced form of the sum of two guaranteed games, reduced at every step.
     pub fn reduced_sum(&mut self, a: ScoringForm, b: ScoringForm) -> Result<ScoringForm> {
         let (a, b) = (self.reduced(a)?, self.reduced(b)?);
-        // Adding a number to every atom leaves a reduced form reduced.
-        let finish = |forms: &mut Self, options, is_shift| {
-            if is_shift { forms.intern(options) } else { forms.reduce_root(options) }
-        };
-        self.add(Operation::ReducedSum, a, b, finish)
+        self.add(Operation::ReducedSum, a, b)
     }
 
     /// The sum of any forms, with nothing simplified.
@@ -77,8 +73,7 @@ impl ScoringForms {
 
     /// `count` moves for Left, or as many for Right if it is negative, that score nothing.
     pub fn waiting(&mut self, count: &Int) -> Result<ScoringForm> {
-        let count =
-            i64::try_from(count).ok().filter(|count| (-MOST_WAITING_MOVES..=MOST_WAITING_MOVES).contains(count));
+        let count = i64::try_from(count).ok().filter(|count| count.unsigned_abs() <= MOST_WAITING_MOVES);
         let count = count.ok_or_else(|| Error::too_large(format!("the most waiting moves is {MOST_WAITING_MOVES}")))?;
         self.waiting_at(if count > 0 { Player::Left } else { Player::Right }, count.unsigned_abs(), Rational::ZERO)
     }
@@ -121,26 +116,20 @@ impl ScoringForms {
         Ok(seen.len())
     }
 
-    /// `finish` makes a game from its options, and is told whether one of the two parts is a number.
-    fn add(
-        &mut self,
-        operation: Operation,
-        a: ScoringForm,
-        b: ScoringForm,
-        finish: impl Fn(&mut Self, Sides<Scoring>, bool) -> Result<ScoringForm>,
-    ) -> Result<ScoringForm> {
+    fn add(&mut self, operation: Operation, a: ScoringForm, b: ScoringForm) -> Result<ScoringForm> {
         self.resolve_kept(operation, (a.min(b), a.max(b)), |forms, (a, b), sums| {
             if let (Some(a), Some(b)) = (forms.leaf(a), forms.leaf(b)) {
                 return forms.atom(a + b).map(Some);
             }
-            let is_shift = [a, b].into_iter().any(|game| forms.as_number(game).is_some());
+            // Adding a number to every atom leaves a reduced form reduced.
+            let reduces = operation == Operation::ReducedSum && forms.as_number(a).or(forms.as_number(b)).is_none();
             let options = sums.sides(|player| {
                 let in_a = forms.moves(a, player).iter().map(move |&option| (option, b));
                 let in_b = forms.moves(b, player).iter().map(move |&option| (a, option));
                 let atoms = forms.atom_of(a, player).zip(forms.atom_of(b, player));
                 in_a.chain(in_b).chain(atoms).map(|(a, b)| (a.min(b), a.max(b)))
             });
-            options.map(|options| finish(forms, options, is_shift)).transpose()
+            options.map(|options| if reduces { forms.reduce_root(options) } else { forms.intern(options) }).transpose()
         })
     }
 }

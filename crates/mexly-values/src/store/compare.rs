@@ -6,7 +6,6 @@ use mexly_context::Player::{Left, Right};
 use mexly_context::Result;
 use smallvec::SmallVec;
 
-use super::comparisons::Leads;
 use super::{Comparison, GameStore, Id, Slack, Universe};
 
 /// A [`Slack::Unscored`] question with at most this many moves is not remembered. The answers to its moves are, so
@@ -21,12 +20,8 @@ enum Slot {
     Shapes { key: u64, lead: i32 },
 }
 
-/// A question that is being played out.
-struct OpenQuestion<T> {
-    asked: Comparison<T>,
-    /// Where its untried moves start on the stack of moves.
-    first_move: usize,
-}
+/// A question that is being played out, and where its untried moves start on the stack of moves.
+type OpenQuestion<T> = (Comparison<T>, usize);
 
 /// Right's moves, each as the question whether it wins.
 type RightMoves<T> = SmallVec<[Comparison<T>; 32]>;
@@ -59,11 +54,11 @@ impl<T: Universe> GameStore<T> {
         let (mut next, mut right_wins) = (Some(question), false);
         loop {
             if let Some(asked) = next.take() {
-                stack.push(OpenQuestion { asked, first_move: moves.len() });
+                stack.push((asked, moves.len()));
                 right_wins = self.list_moves(asked, &mut moves)?;
             }
-            let top = stack.last().expect("the loop ends with the last question");
-            while !right_wins && next.is_none() && moves.len() > top.first_move {
+            let &(asked, first_move) = stack.last().expect("the loop ends with the last question");
+            while !right_wins && next.is_none() && moves.len() > first_move {
                 let wins = moves.pop().expect("there are moves left");
                 match self.recall(wins) {
                     Some(answer) => right_wins = answer,
@@ -73,8 +68,8 @@ impl<T: Universe> GameStore<T> {
             if next.is_none() {
                 // The question holds if no move wins, and then the move that led to it wins in turn.
                 right_wins = !right_wins;
-                self.remember(top.asked, right_wins);
-                moves.truncate(top.first_move);
+                self.remember(asked, right_wins);
+                moves.truncate(first_move);
                 stack.pop();
                 if stack.is_empty() {
                     return Ok(right_wins);
@@ -94,10 +89,9 @@ impl<T: Universe> GameStore<T> {
     fn list_moves(&mut self, asked: Comparison<T>, moves: &mut RightMoves<T>) -> Result<bool> {
         let played @ Comparison { first, second, slack } = T::before_play(self, asked)?;
         self.count_steps(2 + self.move_count(played) as u64)?;
-        let in_first =
-            self.side(first, Right).iter().map(|&option| Comparison { first: second, second: option, slack });
-        let in_second =
-            self.side(second, Left).iter().map(|&option| Comparison { first: option, second: first, slack });
+        let ask = |first, second| Comparison { first, second, slack };
+        let in_first = self.side(first, Right).iter().map(|&option| ask(second, option));
+        let in_second = self.side(second, Left).iter().map(|&option| ask(option, first));
         let start = moves.len();
         for wins in in_first.chain(in_second) {
             match self.known(wins) {
@@ -134,9 +128,8 @@ impl<T: Universe> GameStore<T> {
             Slot::Tile { key, shift } => self.comparisons.tiles.get(&key)? >> shift,
             Slot::Draft { other, shift } => u64::from(self.comparisons.with_draft.get(other)? >> shift),
             Slot::Shapes { key, lead } => {
-                let leads = self.comparisons.leads.get(&key)?;
-                let holds = lead >= leads.least_holding;
-                return (holds || lead <= leads.greatest_failing).then_some(holds);
+                let &[greatest_failing, least_holding] = self.comparisons.leads.get(&key)?;
+                return (lead >= least_holding || lead <= greatest_failing).then_some(lead >= least_holding);
             }
         };
         (bits & 1 == 1).then_some(bits & 2 == 2)
@@ -149,9 +142,7 @@ impl<T: Universe> GameStore<T> {
         match slot {
             Slot::Nowhere => {}
             Slot::Shapes { key, lead } => {
-                let leads =
-                    known.leads.entry(key).or_insert(Leads { greatest_failing: i32::MIN, least_holding: i32::MAX });
-                *(if answer { &mut leads.least_holding } else { &mut leads.greatest_failing }) = lead;
+                known.leads.entry(key).or_insert([i32::MIN, i32::MAX])[usize::from(answer)] = lead;
             }
             Slot::Tile { key, shift } => *known.tiles.entry(key).or_default() |= u64::from(bits) << shift,
             Slot::Draft { other, shift } => {

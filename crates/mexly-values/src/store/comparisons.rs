@@ -33,20 +33,14 @@ pub struct Placed<T> {
     pub offset: i32,
 }
 
-/// What is known of two shapes. The more the first game leads by in offset, the sooner a question holds.
-#[derive(Clone, Copy)]
-pub(super) struct Leads {
-    pub greatest_failing: i32,
-    pub least_holding: i32,
-}
-
 /// Two bits for each question: whether it is answered, and the answer.
 #[derive(Default)]
 pub(super) struct Comparisons {
     /// Games that were made together are compared together, so a word holds 4 by 8 neighbours.
     pub tiles: HashMap<u64, u64>,
-    /// In place of the tiles, for games that are [`Placed`].
-    pub leads: HashMap<u64, Leads>,
+    /// In place of the tiles, for games that are [`Placed`]. The more the first leads by in offset, the sooner a
+    /// question holds, so two shapes have a greatest lead that is known to fail and a least that is known to hold.
+    pub leads: HashMap<u64, [i32; 2]>,
     /// By the index of the game that the draft was compared with.
     pub with_draft: Vec<u16>,
     pub touched_by_draft: Vec<usize>,

@@ -1,19 +1,15 @@
 //! The two simplifications that hold in every universe.
 
-use mexly_context::Result;
+use mexly_context::{Player, Result};
 
-use super::{GameStore, Id, Side, Universe};
+use super::{Comparison, GameStore, Id, Side, Slack, Universe};
 
 impl<T: Universe> GameStore<T> {
-    /// Deletes dominated options. `as_good(store, a, b)` says whether their owner likes `a` at least as much as `b`.
-    pub(crate) fn undominated(
-        &mut self,
-        options: &[Id<T>],
-        mut as_good: impl FnMut(&mut Self, Id<T>, Id<T>) -> Result<bool>,
-    ) -> Result<Side<T>> {
+    /// Deletes dominated options of `player`.
+    pub(crate) fn undominated(&mut self, options: &[Id<T>], player: Player, slack: Slack) -> Result<Side<T>> {
         let mut kept = Side::new();
         for &option in options {
-            self.admit(&mut kept, option, &mut as_good)?;
+            self.admit(&mut kept, option, player, slack)?;
         }
         Ok(kept)
     }
@@ -22,7 +18,8 @@ impl<T: Universe> GameStore<T> {
     pub(crate) fn bypass_reversible(
         &mut self,
         side: &mut Side<T>,
-        mut as_good: impl FnMut(&mut Self, Id<T>, Id<T>) -> Result<bool>,
+        player: Player,
+        slack: Slack,
         mut bypass: impl FnMut(&mut Self, Id<T>) -> Result<Option<Side<T>>>,
     ) -> Result<()> {
         let mut unexamined = side.clone();
@@ -32,7 +29,7 @@ impl<T: Universe> GameStore<T> {
             {
                 side.retain(|kept| *kept != option);
                 for replacement in replacements {
-                    if self.admit(side, replacement, &mut as_good)? {
+                    if self.admit(side, replacement, player, slack)? {
                         unexamined.push(replacement);
                     }
                 }
@@ -43,22 +40,17 @@ impl<T: Universe> GameStore<T> {
 
     /// Adds `option` unless it is dominated, and deletes what it dominates.
     #[inline]
-    fn admit(
-        &mut self,
-        kept: &mut Side<T>,
-        option: Id<T>,
-        as_good: &mut impl FnMut(&mut Self, Id<T>, Id<T>) -> Result<bool>,
-    ) -> Result<bool> {
+    fn admit(&mut self, kept: &mut Side<T>, option: Id<T>, player: Player, slack: Slack) -> Result<bool> {
         self.count_steps(kept.len() as u64)?;
         for place in 0..kept.len() {
-            if as_good(self, kept[place], option)? {
+            if self.answer(Comparison::by(player, kept[place], option, slack))? {
                 // What dominates one option is likely to dominate the next.
                 kept.swap(0, place);
                 return Ok(false);
             }
         }
         for place in (0..kept.len()).rev() {
-            if as_good(self, option, kept[place])? {
+            if self.answer(Comparison::by(player, option, kept[place], slack))? {
                 kept.swap_remove(place);
             }
         }

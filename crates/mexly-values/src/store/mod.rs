@@ -72,7 +72,7 @@ pub trait Universe: Debug + Copy + Ord + Hash + Default {
 }
 
 /// The operations whose results a store keeps. None may be called from within itself.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operation {
     Sum,
     Negative,
@@ -80,12 +80,8 @@ pub(crate) enum Operation {
     ReducedSum,
 }
 
-/// A stretch of [`GameStore::edges`].
-#[derive(Clone, Copy, Default)]
-struct EdgeRange {
-    start: u32,
-    end: u32,
-}
+/// Where a stretch of [`GameStore::edges`] starts and ends.
+type EdgeRange = (u32, u32);
 
 /// A stored game.
 #[derive(Default)]
@@ -215,8 +211,8 @@ impl<T: Universe> GameStore<T> {
         if game == Id::DRAFT {
             return &self.draft[player];
         }
-        let run = self.nodes[game.index()].options[player];
-        &self.edges[run.start as usize..run.end as usize]
+        let (start, end) = self.nodes[game.index()].options[player];
+        &self.edges[start as usize..end as usize]
     }
 
     pub(crate) fn sides(&self, game: Id<T>) -> Sides<T> {
@@ -268,11 +264,7 @@ impl<T: Universe> GameStore<T> {
     }
 
     /// The node of a leaf. If it is new, `facts` receives the leaf and its id.
-    pub(crate) fn intern_leaf(
-        &mut self,
-        leaf: T::Leaf,
-        facts: impl FnOnce(&T::Leaf, Id<T>) -> T::Facts,
-    ) -> Result<Id<T>> {
+    pub(crate) fn intern_leaf(&mut self, leaf: T::Leaf, facts: impl Fn(&T::Leaf, Id<T>) -> T::Facts) -> Result<Id<T>> {
         let hash = self.hasher.hash_one(&leaf);
         if let Some(&(_, known)) = self.nodes_by_leaf.find(hash, |&(place, _)| self.leaves[place as usize] == leaf) {
             return Ok(known);
@@ -298,7 +290,7 @@ impl<T: Universe> GameStore<T> {
         Ok(ByPlayer::from_fn(|player| {
             let start = self.edges.len() as u32;
             self.edges.extend_from_slice(&options[player]);
-            EdgeRange { start, end: self.edges.len() as u32 }
+            (start, self.edges.len() as u32)
         }))
     }
 

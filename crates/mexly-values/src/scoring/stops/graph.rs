@@ -56,6 +56,7 @@ pub struct SumNode<A> {
 }
 
 type MoveLists<A> = ByPlayer<SmallVec<[Shifted<A>; 8]>>;
+type Atoms<A> = ByPlayer<Option<A>>;
 
 /// The subgames of the two halves of a sum.
 pub struct SumGraph<A> {
@@ -138,9 +139,8 @@ impl<A: Amount> SumGraph<A> {
     fn load(&mut self, forms: &mut ScoringForms, game: ScoringForm) -> Result<Shifted<A>> {
         let mut loaded = std::mem::take(&mut self.loaded);
         let result = forms.resolve(&mut loaded, game, |forms, game, known| {
-            let Some(options) = known.sides(|player| forms.moves(game, player).iter().copied()) else {
-                return Ok(None);
-            };
+            let options = known.sides(|player| forms.moves(game, player).iter().copied());
+            let Some(options) = options else { return Ok(None) };
             let scaled = |atom| Some(A::of((forms.leaf(atom)? * &self.scale).floor()));
             let atoms = ByPlayer::from_fn(|player| forms.atom_of(game, player).and_then(scaled));
             self.game(forms, options, atoms).map(Some)
@@ -150,12 +150,7 @@ impl<A: Amount> SumGraph<A> {
     }
 
     /// Each player has either options or an atom.
-    fn game(
-        &mut self,
-        forms: &mut ScoringForms,
-        mut options: MoveLists<A>,
-        atoms: ByPlayer<Option<A>>,
-    ) -> Result<Shifted<A>> {
+    fn game(&mut self, forms: &mut ScoringForms, mut options: MoveLists<A>, atoms: Atoms<A>) -> Result<Shifted<A>> {
         let stops = ByPlayer::from_fn(|player| {
             let stop =
                 |option: &Shifted<A>| option.offset.clone() + self.node(option.node).stops[player.opponent()].clone();

@@ -11,14 +11,12 @@ use mexly_numbers::ops::Abs;
 use mexly_numbers::{Int, Rational};
 
 use super::{ScoringForm, ScoringForms};
-use graph::{Amount, SumGraph};
+use graph::SumGraph;
 
 /// A half of more terms is reduced as it grows, whatever that costs: many terms are tractable only if they cancel.
 const MOST_UNREDUCED_TERMS: usize = 6;
 /// Past this many pairs of subpositions, reducing a sum costs more than it saves.
 const MOST_REDUCED_PAIRS: usize = 2000;
-
-type Halves = [Vec<ScoringForm>; 2];
 
 impl ScoringForms {
     /// The final score of a sum of any forms under best play, if `starter` moves first.
@@ -39,17 +37,11 @@ impl ScoringForms {
         let size = |&part: &ScoringForm| self.facts(part).worst.0.map(|score| self.score(score).clone().abs());
         let span = parts.iter().flat_map(size).fold(Rational::ONE, |span, size| span + size * &scale).floor();
         let stop = if bit_length(&span) <= graph::MOST_BITS_IN_A_WORD {
-            self.scaled_stop::<i64>(&halves, starter, SumGraph::new(&scale, &span, guaranteed))?
+            SumGraph::<i64>::new(&scale, &span, guaranteed).stop(self, &halves, starter)?
         } else {
-            self.scaled_stop::<Int>(&halves, starter, SumGraph::new(&scale, &span, guaranteed))?
+            SumGraph::<Int>::new(&scale, &span, guaranteed).stop(self, &halves, starter)?
         };
         Ok(Rational::from(stop) / Rational::from(scale))
-    }
-
-    fn scaled_stop<A: Amount>(&mut self, halves: &Halves, starter: Player, mut graph: SumGraph<A>) -> Result<Int> {
-        let (a, b) = (graph.total(self, &halves[0])?, graph.total(self, &halves[1])?);
-        let stop = search::stop(self, &graph, [a.node, b.node], starter)?;
-        Ok((stop + a.offset + b.offset).into())
     }
 
     /// Games with the same sum as these reduced ones.

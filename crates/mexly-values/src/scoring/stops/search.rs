@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 use mexly_context::{Player, Result};
+use mexly_numbers::Int;
 
 use super::graph::{Amount, SumGraph};
 use crate::scoring::facts::Probes;
 use crate::store::map_bytes;
-use crate::{ScoringForms, favouring};
+use crate::{ScoringForm, ScoringForms, favouring};
 
 /// The two halves, and the player to move.
 type Turn = ([u32; 2], Player);
@@ -44,15 +45,19 @@ struct StopSearch<'a, A> {
     moves: Vec<HalfMove<A>>,
 }
 
-pub fn stop<A: Amount>(forms: &mut ScoringForms, graph: &SumGraph<A>, halves: [u32; 2], starter: Player) -> Result<A> {
-    let mut search = StopSearch { graph, proved: HashMap::default(), line: Vec::new(), moves: Vec::new() };
-    loop {
-        let ScoreBounds { low, high } = search.bounds((halves, starter));
-        if low == high {
-            return Ok(favouring(starter, low));
+impl<A: Amount> SumGraph<A> {
+    /// The scaled stop of the sum of two lists of terms.
+    pub fn stop(mut self, forms: &mut ScoringForms, terms: &[Vec<ScoringForm>; 2], starter: Player) -> Result<Int> {
+        let (a, b) = (self.total(forms, &terms[0])?, self.total(forms, &terms[1])?);
+        let mut search = StopSearch { graph: &self, proved: HashMap::default(), line: Vec::new(), moves: Vec::new() };
+        let turn = ([a.node, b.node], starter);
+        loop {
+            let ScoreBounds { low, high } = search.bounds(turn);
+            if low == high {
+                return Ok((favouring(starter, low) + a.offset + b.offset).into());
+            }
+            search.decide(forms, turn, A::of(((low + high).into() + 1u8) >> 1))?;
         }
-        let target = A::of(((low + high).into() + 1u8) >> 1);
-        search.decide(forms, (halves, starter), target)?;
     }
 }
 
