@@ -11,7 +11,7 @@ use smallvec::smallvec;
 
 use super::{Item, Operand, Workspace};
 use crate::Side;
-use crate::notation::{Action, Bracket, Literal, Program, Relation};
+use crate::notation::{Action, Bracket, Program, Relation};
 
 /// Items by name, and the memory that they hold.
 #[derive(Default)]
@@ -51,18 +51,26 @@ pub fn run(program: Program<'_>, workspace: &mut Workspace, earlier: &Variables)
 impl StackMachine<'_> {
     fn step(&mut self, step: Action<'_>) -> Result<()> {
         let needed = match step {
-            Action::Literal(_) | Action::Variable(_) | Action::Local(_) | Action::Position(..) => 0,
             Action::Assign(_) | Action::Bind | Action::Drop | Action::Negate => 1,
             Action::Add | Action::Relate(_) => 2,
             Action::Call(_, count) | Action::Switch(count) | Action::List(count) => count,
             Action::Game(_, [left, right]) => left + right,
+            _ => 0,
         };
         let mut operands = self.stack.split_off(self.stack.len() - needed);
         self.bytes -= operands.iter().map(Item::bytes).sum::<usize>();
         let workspace = &mut *self.workspace;
         let result = match step {
             Action::Drop => return Ok(()),
-            Action::Literal(literal) => workspace.literal(literal)?,
+            Action::Number(number) => Item::Number(number),
+            Action::Atom(score) => Item::Atom(workspace.forms.atom(score)?),
+            Action::Ups(count) => workspace.values.ups(count)?.into(),
+            Action::Star(star) => workspace.values.nimber(star.unsigned_abs())?.into(),
+            Action::Power(player, exponent, summed) => {
+                let values = &mut workspace.values;
+                let power = if summed { values.up_powers(exponent)? } else { values.up_power(exponent)? };
+                if player == Player::Left { power } else { values.negative(power)? }.into()
+            }
             Action::Variable(name) => self.variable(name)?,
             Action::Local(slot) => self.locals[slot].clone(),
             Action::Assign(name) => {
@@ -111,20 +119,6 @@ impl StackMachine<'_> {
 }
 
 impl Workspace {
-    fn literal(&mut self, literal: Literal) -> Result<Item> {
-        let values = &mut self.values;
-        Ok(match literal {
-            Literal::Number(number) => Item::Number(number),
-            Literal::Atom(score) => Item::Atom(self.forms.atom(score)?),
-            Literal::Ups(count) => values.ups(count)?.into(),
-            Literal::Star(star) => values.nimber(star.unsigned_abs())?.into(),
-            Literal::Power(player, exponent, summed) => {
-                let power = if summed { values.up_powers(exponent)? } else { values.up_power(exponent)? };
-                if player == Player::Left { power } else { values.negative(power)? }.into()
-            }
-        })
-    }
-
     fn game(&mut self, bracket: Bracket, sides: ByPlayer<&[Item]>) -> Result<Item> {
         if bracket == Bracket::Curly {
             let options = ByPlayer::try_from_fn(|player| sides[player].iter().map(|item| self.value(item)).collect())?;

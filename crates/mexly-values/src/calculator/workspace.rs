@@ -215,9 +215,7 @@ impl Workspace {
     /// [`Workspace::wins_first`], where that needs no canonical form of a position.
     fn winners_without_values(&mut self, item: &Item) -> Result<Option<ByPlayer<bool>>> {
         let (known, positions) = self.normal(item)?;
-        if let Some((&position, copies)) = positions.first_key_value()
-            && positions.len() == 1
-            && copies.is_one()
+        if let Some((&position, _)) = positions.first_key_value().filter(|_| positions.values().eq([&Int::ONE]))
             && known == self.values.zero()?
             && let Some(winners) = self.games.wins_first(position, &self.values)?
         {

@@ -12,7 +12,8 @@ use crate::store::{Lookup, Operation, Side, Slack};
 
 impl Values {
     pub fn negative(&mut self, game: Value) -> Result<Value> {
-        self.mirror(game, |values, game| values.leaf(game).map(Simple::negative).map(|x| values.simple(x)).transpose())
+        let of_leaf = |values: &mut Self, game| values.leaf(game).map(Simple::negative).map(|leaf| values.simple(leaf));
+        self.fold_kept(Operation::Negative, game, |values, game| of_leaf(values, game).transpose(), Self::mirrored)
     }
 
     pub fn sum(&mut self, a: Value, b: Value) -> Result<Value> {

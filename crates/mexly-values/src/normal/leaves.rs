@@ -19,7 +19,7 @@ impl Values {
     }
 
     pub fn number(&mut self, number: Dyadic) -> Result<Value> {
-        self.simple(number.into())
+        self.simple(Simple { number, ..Simple::default() })
     }
 
     pub fn nimber(&mut self, star: Natural) -> Result<Value> {
@@ -38,7 +38,7 @@ impl Values {
     /// The canonical options of both players.
     pub fn options(&mut self, game: Value) -> Result<Sides<Normal>> {
         self.unfold(game)?;
-        Ok(self.sides(game))
+        Ok(ByPlayer::from_fn(|player| Side::from_slice(self.side(game, player))))
     }
 
     pub(crate) fn simple(&mut self, simple: Simple) -> Result<Value> {

@@ -98,7 +98,7 @@ impl Universe for Normal {
 
 impl Values {
     pub fn at_least(&mut self, first: Value, second: Value) -> Result<bool> {
-        self.answer(Comparison::exact(first, second))
+        self.as_good(Left, first, second)
     }
 
     /// `None` if the games are confused with each other.

@@ -45,7 +45,7 @@ impl Values {
         let (number, player, infinitesimal) = match name {
             Name::Simple(simple) => return self.simple(simple.clone()).map(Some),
             Name::Switch(stop) => return self.number(stop.clone()).and_then(|stop| self.switch(&[stop])).map(Some),
-            Name::Near(number, player, infinitesimal) => (Simple::from(number.clone()), *player, infinitesimal),
+            Name::Near(number, player, infinitesimal) => (number.clone(), *player, infinitesimal),
             Name::Score(_) | Name::Atom(_) => return Ok(None),
         };
         let (small, starred) = match infinitesimal {
@@ -53,7 +53,7 @@ impl Values {
             Infinitesimal::Powers { count, starred } => (self.up_powers(*count)?, *starred),
             Infinitesimal::Tiny(size) => (self.number(size.clone()).and_then(|size| self.tiny(size))?, false),
         };
-        let rest = self.simple(number.with(0, u8::from(starred)))?;
+        let rest = self.simple(Simple { number, ups: Int::ZERO, star: u8::from(starred).into() })?;
         if player == Player::Left { self.sum(rest, small) } else { self.difference(rest, small) }.map(Some)
     }
 

@@ -65,7 +65,7 @@ impl Simple {
         Ok(if self.is_number() {
             let step = Dyadic::new(favouring(player, Int::ONE), self.number.exponent());
             let has_move = self.number.exponent() > 0 || favouring(player, self.number.floor()) > Int::ZERO;
-            has_move.then(|| Self::from(&self.number - &step)).into_iter().collect()
+            has_move.then(|| Self { number: &self.number - &step, ..Self::default() }).into_iter().collect()
         } else if lead.is_zero() {
             let count = u32::try_from(&self.star).ok().filter(|&count| count <= MOST_LISTED_STAR).ok_or_else(|| {
                 Error::too_large(format!("this needs the options of a nimber above *{MOST_LISTED_STAR} one by one"))
@@ -79,11 +79,5 @@ impl Simple {
         } else {
             vec![self.with(&self.ups + favouring(player, Int::ONE), &self.star ^ Int::ONE)]
         })
-    }
-}
-
-impl From<Dyadic> for Simple {
-    fn from(number: Dyadic) -> Self {
-        Self { number, ..Self::default() }
     }
 }

@@ -13,7 +13,12 @@ pub struct Program<'a> {
 }
 
 pub enum Action<'a> {
-    Literal(Literal),
+    Number(Rational),
+    Ups(Int),
+    Star(Int),
+    /// A power of up for Left or of down for Right, or if true the sum of the powers as far as that one.
+    Power(Player, usize, bool),
+    Atom(Rational),
     Variable(&'a str),
     /// Keeps the top of the stack in a variable.
     Assign(&'a str),
@@ -32,15 +37,6 @@ pub enum Action<'a> {
     Add,
     Negate,
     Relate(Relation),
-}
-
-pub enum Literal {
-    Number(Rational),
-    Ups(Int),
-    Star(Int),
-    /// A power of up for Left or of down for Right, or if true the sum of the powers as far as that one.
-    Power(Player, usize, bool),
-    Atom(Rational),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

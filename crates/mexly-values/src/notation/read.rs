@@ -88,7 +88,7 @@ impl<'a> LineReader<'a> {
             return Ok(Expecting::Operator);
         }
         if let Some(literal) = self.scanner.literal()? {
-            self.emit(Action::Literal(literal), self.scanner.since(start));
+            self.emit(literal, self.scanner.since(start));
             return Ok(Expecting::Part);
         }
         if let Some(name) = self.scanner.name() {

@@ -4,7 +4,7 @@ use mexly_context::{Error, LINE_ENDS, Player, Result, Span};
 use mexly_numbers::ops::BitTest;
 use mexly_numbers::{Int, Natural, Rational};
 
-use super::Literal;
+use super::Action;
 use crate::favouring;
 
 pub const MINUS: &[&str] = &["-", "−", "–"];
@@ -135,17 +135,17 @@ impl<'a> Scanner<'a> {
         Ok(inside)
     }
 
-    pub fn literal(&mut self) -> Result<Option<Literal>> {
+    pub fn literal(&mut self) -> Result<Option<Action<'a>>> {
         if !self.eat(&["E^", "∅^"]) {
             return match self.number()? {
-                Some(number) => Ok(Some(Literal::Number(number))),
+                Some(number) => Ok(Some(Action::Number(number))),
                 None => self.infinitesimal(),
             };
         }
         let closing = [("(", ")"), ("{", "}")].into_iter().find(|(opening, _)| self.eat(&[opening]));
         let score = self.number()?.filter(|_| closing.is_none_or(|(_, closing)| self.eat(&[closing])));
         let expected = || Error::input("an atom needs a score").at(self.here()).help("write it as in E^3 or E^-1/2");
-        score.map(|score| Some(Literal::Atom(score))).ok_or_else(expected)
+        score.map(|score| Some(Action::Atom(score))).ok_or_else(expected)
     }
 
     /// The part that starts here, if it can be joined to the one before. Of a tiny, that is only its name.
@@ -196,14 +196,14 @@ impl<'a> Scanner<'a> {
             .map(|digits| (digits, self.at - start - 1))
     }
 
-    fn infinitesimal(&mut self) -> Result<Option<Literal>> {
+    fn infinitesimal(&mut self) -> Result<Option<Action<'a>>> {
         let start = self.at;
         if self.eat(STAR) {
             if self.eat(STAR) {
                 let help = "a power is written pow(2, 10), and a sum of stars * + *";
                 return Err(Error::input("two stars in a row have no meaning").at(self.since(start)).help(help));
             }
-            return Ok(Some(Literal::Star(self.digits().map_or(Int::ONE, Int::from))));
+            return Ok(Some(Action::Star(self.digits().map_or(Int::ONE, Int::from))));
         }
         let Some((player, arrows)) = self.attempt(Self::arrows) else { return Ok(None) };
         let power = [("<", ">", false), ("[", "]", true)].into_iter().find_map(|(opening, closing, summed)| {
@@ -215,11 +215,11 @@ impl<'a> Scanner<'a> {
         let count = if power.is_none() { self.digits() } else { None };
         let refusal = |message| Err(Error::input(message).at(self.since(start)).help("write ^3, v3, ^<3> or ^[3]"));
         match (power, count) {
-            (None, None) => Ok(Some(Literal::Ups(favouring(player, arrows.into())))),
+            (None, None) => Ok(Some(Action::Ups(favouring(player, arrows.into())))),
             _ if arrows > 1 => refusal("only a single arrow can have a count or a power"),
             (Some((0, _)), _) => refusal("the powers of up start at 1"),
-            (Some((exponent, summed)), _) => Ok(Some(Literal::Power(player, exponent, summed))),
-            (None, Some(count)) => Ok(Some(Literal::Ups(favouring(player, count.into())))),
+            (Some((exponent, summed)), _) => Ok(Some(Action::Power(player, exponent, summed))),
+            (None, Some(count)) => Ok(Some(Action::Ups(favouring(player, count.into())))),
         }
     }
 

@@ -53,14 +53,11 @@ impl Probes {
     /// The place of the negative of each.
     pub const NEGATIVES: [usize; 4] = [0, 1, 3, 2];
 
-    /// The rank that `player` likes least.
-    fn ruin(player: Player) -> i32 {
-        as_seen_by(player, i32::MIN, i32::MAX).0
-    }
-
     /// Indexed by embedded game, by starter, and by the player who must not run out of moves.
     fn new(forms: &ScoringForms, options: &Sides<Scoring>) -> Self {
-        let mut stops = [ByPlayer::from_fn(|starter| ByPlayer::both(Self::ruin(starter))); 4];
+        // The rank that each player likes least.
+        let ruin = ByPlayer([i32::MIN, i32::MAX]);
+        let mut stops = [ByPlayer::from_fn(|starter| ByPlayer::both(ruin[starter])); 4];
         let improve = |starter: Player, stops: &mut ByPlayer<i32>, offered: ByPlayer<i32>| {
             let best = if starter == Left { i32::max } else { i32::min };
             *stops = ByPlayer::from_fn(|threatened| best(stops[threatened], offered[threatened]));

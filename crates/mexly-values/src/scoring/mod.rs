@@ -47,7 +47,7 @@ impl Universe for Scoring {
     #[inline]
     fn placed(forms: &ScoringForms, game: ScoringForm) -> Option<Placed<Self>> {
         let facts = forms.facts(game);
-        Some(Placed { shape: facts.shape?, offset: facts.worst[Player::Left].rank })
+        Some((facts.shape?, facts.worst[Player::Left].rank))
     }
 
     /// G >= H when the pass-allowed stops allow it, every Left option of H is answered by a Left option of G that is

@@ -7,7 +7,6 @@ use mexly_numbers::Rational;
 
 use super::{ScoringForm, ScoringForms};
 use crate::Style;
-use crate::store::{Comparison, Slack};
 
 impl ScoringForms {
     /// Whether `first` is at least as good for Left as `second` in every sum of guaranteed games.
@@ -46,11 +45,5 @@ impl ScoringForms {
             "in {form}, {name} has no move and ends with the score {ending}, which is better for {name} than the \
              score {worse} within it"
         )))
-    }
-
-    /// Whether `player` likes the guaranteed game `a` at least as much as `b`.
-    #[inline]
-    pub(super) fn as_good(&mut self, player: Player, a: ScoringForm, b: ScoringForm) -> Result<bool> {
-        self.answer(Comparison::by(player, a, b, Slack::None))
     }
 }

@@ -53,11 +53,9 @@ impl ScoringForms {
         let (player, challenge) = self.unanswered_challenge(first, second)?;
         let (better, _) = as_seen_by(player, first, second);
         let failures = known.sides(|mover| {
-            let options =
-                if mover == player { self.moves(challenge, player.opponent()) } else { self.moves(better, player) };
-            options.iter().map(move |&option| {
-                if mover == player { as_seen_by(player, better, option) } else { as_seen_by(player, option, challenge) }
-            })
+            let (from, by) = if mover == player { (challenge, player.opponent()) } else { (better, player) };
+            let pair = move |&option: &_| if mover == player { (better, option) } else { (option, challenge) };
+            self.moves(from, by).iter().map(pair).map(move |(a, b)| as_seen_by(player, a, b))
         });
         let Some(failures) = failures else { return Ok(None) };
         let options = ByPlayer::from_fn(|mover| {

@@ -22,7 +22,7 @@ pub struct ScoringCache {
     firsts: HashTable<(u64, ScoringForm)>,
     hasher: RandomState,
     /// By shape and offset, the forms that have been made by adding a number.
-    shifted: HashMap<(ScoringForm, i32), ScoringForm>,
+    shifted: HashMap<Placed<Scoring>, ScoringForm>,
 }
 
 /// Each option's owner and shape, and its offset from the game's, packed so that they sort quickly.
@@ -45,14 +45,14 @@ impl ScoringForms {
 
     /// The shape and offset of `game` plus `number`, if that is a number and all scores stay on the grid.
     #[inline]
-    pub(super) fn shift_of(&self, game: ScoringForm, number: ScoringForm) -> Option<(ScoringForm, i32)> {
-        let (Placed { shape, offset }, by) = (Scoring::placed(self, game)?, Scoring::placed(self, number)?.offset);
+    pub(super) fn shift_of(&self, game: ScoringForm, number: ScoringForm) -> Option<Placed<Scoring>> {
+        let ((shape, offset), (_, by)) = (Scoring::placed(self, game)?, Scoring::placed(self, number)?);
         let fits = self.facts(game).worst.0.iter().all(|score| (score.rank + by).abs() < GREATEST_RANK);
         (fits && self.as_number(number).is_some()).then_some((shape, offset + by))
     }
 
     /// The form with this shape and offset. It is made once, by whichever sums lead to it.
-    pub(super) fn shifted(&mut self, goal: (ScoringForm, i32)) -> Result<ScoringForm> {
+    pub(super) fn shifted(&mut self, goal: Placed<Scoring>) -> Result<ScoringForm> {
         if let Some(&known) = self.cache.shifted.get(&goal) {
             return Ok(known);
         }
@@ -65,7 +65,7 @@ impl ScoringForms {
             let least = forms.facts(shape).worst[Player::Left].rank;
             let options = known.sides(|player| {
                 let options = forms.side(shape, player).iter().filter_map(|&option| Scoring::placed(forms, option));
-                options.map(move |option| (option.shape, option.offset - least + offset))
+                options.map(move |(shape, own)| (shape, own - least + offset))
             });
             options.map(|options| forms.intern(options)).transpose()
         });
@@ -79,7 +79,7 @@ impl ScoringForms {
         let mut outline = Outline::new();
         for player in Player::BOTH {
             for &option in self.side(game, player) {
-                let Placed { shape, offset } = Scoring::placed(self, option)?;
+                let (shape, offset) = Scoring::placed(self, option)?;
                 outline.push((player as u64) << 63 | (shape.index() as u64) << 32 | u64::from(offset.abs_diff(least)));
             }
         }

@@ -25,7 +25,8 @@ impl ScoringForms {
 
     /// The game with the players exchanged. It is the negative where there is one.
     pub fn conjugate(&mut self, game: ScoringForm) -> Result<ScoringForm> {
-        self.mirror(game, |forms, game| forms.leaf(game).map(|score| -score).map(|score| forms.atom(score)).transpose())
+        let of_atom = |forms: &mut Self, game| forms.leaf(game).map(|score| -score).map(|score| forms.atom(score));
+        self.fold_kept(Operation::Negative, game, |forms, game| of_atom(forms, game).transpose(), Self::mirrored)
     }
 
     /// The sum of any two forms, with nothing simplified.

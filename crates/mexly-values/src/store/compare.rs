@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use mexly_context::Player::{Left, Right};
+use mexly_context::Player::{self, Left, Right};
 use mexly_context::Result;
 use smallvec::SmallVec;
 
@@ -32,14 +32,20 @@ impl<T: Universe> GameStore<T> {
         self.known(question).map_or_else(|| self.play_out(question), Ok)
     }
 
+    /// Whether `player` likes `a` at least as much as `b`. Scoring games must be guaranteed.
+    #[inline]
+    pub(crate) fn as_good(&mut self, player: Player, a: Id<T>, b: Id<T>) -> Result<bool> {
+        self.answer(Comparison::by(player, a, b, Slack::None))
+    }
+
     /// Places two games of which neither can equal the other unless it is the same form.
     pub(crate) fn compare_simplest(&mut self, first: Id<T>, second: Id<T>) -> Result<Option<Ordering>> {
         Ok(if first == second {
             Some(Ordering::Equal)
-        } else if self.answer(Comparison::exact(first, second))? {
+        } else if self.as_good(Left, first, second)? {
             Some(Ordering::Greater)
         } else {
-            self.answer(Comparison::exact(second, first))?.then_some(Ordering::Less)
+            self.as_good(Right, first, second)?.then_some(Ordering::Less)
         })
     }
 
@@ -113,9 +119,10 @@ impl<T: Universe> GameStore<T> {
         if question.first == Id::DRAFT || question.second == Id::DRAFT {
             return Slot::Draft { other: (first | second) as usize, shift: slack * 4 + u32::from(first == 0) * 2 };
         }
-        if let (Some(first), Some(second)) = (T::placed(self, question.first), T::placed(self, question.second)) {
-            let key = u64::from(first.shape.0) << 33 | u64::from(second.shape.0) << 2 | u64::from(slack);
-            return Slot::Shapes { key, lead: first.offset - second.offset };
+        let placed = (T::placed(self, question.first), T::placed(self, question.second));
+        if let (Some((first, high)), Some((second, low))) = placed {
+            let key = u64::from(first.0) << 33 | u64::from(second.0) << 2 | u64::from(slack);
+            return Slot::Shapes { key, lead: high - low };
         }
         let key = u64::from(first >> 2) << 32 | u64::from(second >> 3 << 2 | slack);
         Slot::Tile { key, shift: (first & 3) * 16 + (second & 7) * 2 }

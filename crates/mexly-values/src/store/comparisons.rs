@@ -25,13 +25,9 @@ pub struct Comparison<T> {
     pub slack: Slack,
 }
 
-/// Games of one shape differ by a number, which is in proportion to the difference of their offsets.
-#[derive(Clone, Copy)]
-pub struct Placed<T> {
-    pub shape: Id<T>,
-    /// Less than 2^30 in size.
-    pub offset: i32,
-}
+/// A shape, and an offset that is less than 2^30 in size. Games of one shape differ by a number, which is in
+/// proportion to the difference of their offsets.
+pub type Placed<T> = (Id<T>, i32);
 
 /// Two bits for each question: whether it is answered, and the answer.
 #[derive(Default)]
@@ -47,10 +43,6 @@ pub(super) struct Comparisons {
 }
 
 impl<T> Comparison<T> {
-    pub fn exact(first: Id<T>, second: Id<T>) -> Self {
-        Self { first, second, slack: Slack::None }
-    }
-
     /// Does `player` like `a` at least as much as `b`?
     pub fn by(player: Player, a: Id<T>, b: Id<T>, slack: Slack) -> Self {
         let (first, second) = as_seen_by(player, a, b);
@@ -61,12 +53,6 @@ impl<T> Comparison<T> {
 impl Comparisons {
     pub fn bytes(&self) -> usize {
         map_bytes(&self.tiles) + map_bytes(&self.leads) + self.with_draft.capacity() * size_of::<u16>()
-    }
-
-    pub fn forget_draft(&mut self) {
-        for other in self.touched_by_draft.drain(..) {
-            self.with_draft[other] = 0;
-        }
     }
 }
 

@@ -215,10 +215,6 @@ impl<T: Universe> GameStore<T> {
         &self.edges[start as usize..end as usize]
     }
 
-    pub(crate) fn sides(&self, game: Id<T>) -> Sides<T> {
-        ByPlayer::from_fn(|player| Side::from_slice(self.side(game, player)))
-    }
-
     #[inline]
     pub(crate) fn facts(&self, game: Id<T>) -> &T::Facts {
         &self.nodes[game.index()].facts
@@ -301,7 +297,8 @@ impl<T: Universe> GameStore<T> {
             self.draft[player].clear();
             self.draft[player].extend_from_slice(&options[player]);
         }
-        self.comparisons.forget_draft();
+        let Comparisons { with_draft, touched_by_draft, .. } = &mut self.comparisons;
+        touched_by_draft.drain(..).for_each(|other| with_draft[other] = 0);
     }
 
     fn node_with(&self, options: &Sides<T>) -> Node<T> {

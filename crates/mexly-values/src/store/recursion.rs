@@ -15,19 +15,11 @@ pub(crate) struct Lookup<'a, K, V> {
 }
 
 impl<K: Copy + Eq + Hash, V: Clone> Lookup<'_, K, V> {
-    #[inline]
-    pub fn get(&mut self, key: K) -> Option<V> {
-        let found = self.known.get(&key).cloned();
-        if found.is_none() {
-            self.wanted.push(key);
-        }
-        found
-    }
-
     /// The results for all the keys of both players. Every missing one is asked for, so one more try suffices.
     pub fn sides<I: Iterator<Item = K>>(&mut self, keys: impl Fn(Player) -> I) -> Option<ByPlayer<SmallVec<[V; 8]>>> {
         let before = self.wanted.len();
-        let found = ByPlayer::from_fn(|player| keys(player).filter_map(|key| self.get(key)).collect());
+        let mut get = |key| self.known.get(&key).cloned().ok_or_else(|| self.wanted.push(key)).ok();
+        let found = ByPlayer::from_fn(|player| keys(player).filter_map(&mut get).collect());
         (self.wanted.len() == before).then_some(found)
     }
 }
@@ -109,15 +101,8 @@ impl<T: Universe> GameStore<T> {
         })
     }
 
-    /// `game` with the players exchanged throughout, and each leaf replaced by its mirror image.
-    pub(crate) fn mirror(
-        &mut self,
-        game: Id<T>,
-        mut mirror_leaf: impl FnMut(&mut Self, Id<T>) -> Result<Option<Id<T>>>,
-    ) -> Result<Id<T>> {
-        self.fold_kept(Operation::Negative, game, &mut mirror_leaf, |store, _, mut options| {
-            options.0.reverse();
-            store.intern(options)
-        })
+    /// For a fold that exchanges the players throughout: the game that has these options, each for the other player.
+    pub(crate) fn mirrored(&mut self, _: Id<T>, ByPlayer([left, right]): Sides<T>) -> Result<Id<T>> {
+        self.intern(ByPlayer([right, left]))
     }
 }

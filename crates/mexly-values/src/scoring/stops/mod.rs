@@ -46,16 +46,14 @@ impl ScoringForms {
 
     /// Games with the same sum as these reduced ones.
     fn partly_added(&mut self, terms: &[ScoringForm]) -> Result<Vec<ScoringForm>> {
-        let mut parts: Vec<ScoringForm> = Vec::new();
+        let (mut parts, is_long) = (Vec::new(), terms.len() > MOST_UNREDUCED_TERMS);
         for &term in terms {
-            match parts.last_mut() {
-                Some(last)
-                    if terms.len() > MOST_UNREDUCED_TERMS
-                        || self.node_count(*last)?.saturating_mul(self.node_count(term)?) <= MOST_REDUCED_PAIRS =>
-                {
-                    *last = self.reduced_sum(*last, term)?;
-                }
-                _ => parts.push(term),
+            if let Some(last) = parts.last_mut()
+                && (is_long || self.node_count(*last)?.saturating_mul(self.node_count(term)?) <= MOST_REDUCED_PAIRS)
+            {
+                *last = self.reduced_sum(*last, term)?;
+            } else {
+                parts.push(term);
             }
         }
         Ok(parts)

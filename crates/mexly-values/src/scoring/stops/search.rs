@@ -141,8 +141,8 @@ impl<A: Amount> StopSearch<'_, A> {
     /// guaranteed games those two sum to 0.
     #[inline]
     fn secured(&self, [a, b]: [u32; 2], player: Player, starter: Player) -> A {
-        let (a, b) =
-            (&self.graph.node(a).secured[player][starter], &self.graph.node(b).secured[player][player.opponent()]);
+        let secured = |half| &self.graph.node(half).secured[player];
+        let (a, b) = (&secured(a)[starter], &secured(b)[player.opponent()]);
         let probes = if self.graph.guaranteed { Probes::NEGATIVES.len() } else { 1 };
         let outlasting = (0..probes).map(|at| a.outlasting[at].clone() + b.outlasting[Probes::NEGATIVES[at]].clone());
         outlasting.fold(a.guarded.clone() + b.guarded.clone(), A::max)
