@@ -1,5 +1,6 @@
 //! Hands games to threads, and their lines to the sink in the order of the games.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
@@ -40,7 +41,7 @@ struct QueueState<'a, 'b> {
     /// The first game whose row the sink has not had.
     next: usize,
     /// By the first of some games that are done: where they end, how they failed, and their lines.
-    waiting: BTreeMap<usize, (usize, Option<RowFailure>, Vec<u8>)>,
+    waiting: BTreeMap<usize, (usize, Option<RowFailure>, Cow<'static, [u8]>)>,
     sink: &'a mut Sink<'b>,
     failed: Failures,
     error: Option<Error>,
@@ -87,13 +88,14 @@ impl<'a, 'b> GameQueue<'a, 'b> {
             return;
         }
         self.change(|state| {
-            if games.start == state.next {
-                state.write(games.end, failure, lines)?;
-            } else {
-                state.waiting.insert(games.start, (games.end, failure, lines.to_vec()));
+            let mut due = (games.start == state.next).then_some((games.end, failure, Cow::from(lines)));
+            if due.is_none() {
+                state.waiting.insert(games.start, (games.end, failure, lines.to_vec().into()));
             }
-            while let Some((end, failure, lines)) = state.waiting.remove(&state.next) {
-                state.write(end, failure, &lines)?;
+            while let Some((end, failure, lines)) = due.take().or_else(|| state.waiting.remove(&state.next)) {
+                (state.sink)(&lines)?;
+                state.next = end;
+                state.failed.add(failure);
             }
             self.context.advance("games", state.next as u64, Some(self.games as u64))
         });
@@ -122,14 +124,5 @@ impl<'a, 'b> GameQueue<'a, 'b> {
 
     fn lock(&self) -> MutexGuard<'_, QueueState<'a, 'b>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl QueueState<'_, '_> {
-    fn write(&mut self, end: usize, failure: Option<RowFailure>, lines: &[u8]) -> Result<()> {
-        (self.sink)(lines)?;
-        self.next = end;
-        self.failed.add(failure);
-        Ok(())
     }
 }

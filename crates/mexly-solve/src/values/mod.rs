@@ -157,7 +157,7 @@ impl Resumable for FormSearch {
     fn progress(&self) -> u64 {
         let Valuer { canonical, reduced, scoring } = &self.valuer;
         let options = canonical.1.usage.options + reduced.1.usage.options + scoring.usage.options;
-        options + (canonical.0.len() + reduced.0.len()) as u64
+        options + (canonical.0.heaps.len() + reduced.0.heaps.len()) as u64
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {

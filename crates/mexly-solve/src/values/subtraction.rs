@@ -39,17 +39,13 @@ pub struct HeapForms<T: Theory> {
     /// In increasing order, and complete as far as `reach`.
     amounts: ByPlayer<Vec<u32>>,
     reach: usize,
-    heaps: Vec<T::Value>,
+    pub heaps: Vec<T::Value>,
     /// By the index of a result, the last list of options that had it.
     last_listed: Vec<u64>,
     lists: u64,
 }
 
 impl<T: Indexed> HeapForms<T> {
-    pub fn len(&self) -> usize {
-        self.heaps.len()
-    }
-
     /// `None` if the rules have another shape.
     pub fn value(&mut self, ruleset: &dyn Ruleset, position: &[Int], values: &mut Values) -> Result<Option<T::Value>> {
         if !*self.applies.get_or_insert_with(|| ruleset.rules().is_some_and(Rules::is_subtraction_game)) {

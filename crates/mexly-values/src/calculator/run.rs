@@ -11,7 +11,7 @@ use smallvec::smallvec;
 
 use super::{Item, Operand, Workspace};
 use crate::Side;
-use crate::notation::{Action, Bracket, Program, Relation};
+use crate::notation::{Action, Bracket, Program, RELATIONS, Relation};
 
 /// Items by name, and the memory that they hold.
 #[derive(Default)]
@@ -143,10 +143,11 @@ impl Workspace {
     }
 
     fn relate(&mut self, relation: Relation, a: &Item, b: &Item) -> Result<bool> {
+        let is_about_equality = RELATIONS[..2].iter().any(|&(_, known)| known == relation);
         let comparison = match (a, b) {
-            (Item::Word(a), Item::Word(b)) if relation.is_about_equality() => (a == b).then_some(Ordering::Equal),
+            (Item::Word(a), Item::Word(b)) if is_about_equality => (a == b).then_some(Ordering::Equal),
             _ => self.compare(a, b)?,
         };
-        Ok(relation.0.contains(&comparison))
+        Ok(relation.contains(&comparison))
     }
 }

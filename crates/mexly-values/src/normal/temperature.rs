@@ -14,7 +14,8 @@ impl Values {
     pub fn thermograph(&mut self, game: Value) -> Result<Arc<Thermograph>> {
         let mut known = std::mem::take(&mut self.cache);
         let if_cold = |values: &mut Self, game| {
-            Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph::upright(values.stop(game, Player::Left)))))
+            let foot = || Corner { temperature: Dyadic::ZERO, value: values.stop(game, Player::Left).clone() };
+            Ok((!values.is_hot(game)).then(|| Arc::new(Thermograph { walls: ByPlayer::both(vec![foot()]) })))
         };
         let result = self.fold(&mut known, game, if_cold, |values, _, options| {
             let thermograph = Thermograph::from_options(ByPlayer::from_fn(|player| &*options[player]));

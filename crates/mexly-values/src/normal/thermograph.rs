@@ -37,10 +37,6 @@ impl Thermograph {
         format!("{}; {}; {}{}", walls[0], walls[1], words("mast from "), point(self.mast()))
     }
 
-    pub(super) fn upright(value: &Dyadic) -> Self {
-        Self { walls: ByPlayer::both(vec![Corner { temperature: Dyadic::ZERO, value: value.clone() }]) }
-    }
-
     pub(super) fn from_options(options: ByPlayer<&[Arc<Self>]>) -> Self {
         // What each player can get before the tax, in their own favour: it rises with slope 0 or 1.
         let gains = ByPlayer::from_fn(|player| {

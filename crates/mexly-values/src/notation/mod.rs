@@ -9,5 +9,5 @@ mod scan;
 
 pub use game_value::{GameValue, Subgame};
 pub use name::{Infinitesimal, Name, Style};
-pub(crate) use program::{Action, Bracket, Program, Relation};
+pub(crate) use program::{Action, Bracket, Program, RELATIONS, Relation};
 pub(crate) use read::read;

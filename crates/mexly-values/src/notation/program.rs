@@ -50,8 +50,7 @@ pub enum Bracket {
 }
 
 /// The results of a comparison for which the relation holds. `None` is "confused with".
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Relation(pub &'static [Option<Ordering>]);
+pub type Relation = &'static [Option<Ordering>];
 
 impl Bracket {
     pub fn closing(self) -> char {
@@ -59,22 +58,15 @@ impl Bracket {
     }
 }
 
-impl Relation {
-    /// A spelling comes before those that are its beginning.
-    pub const SPELLINGS: [(&[&str], Self); 9] = [
-        (&["=="], Self(&[Some(Equal)])),
-        (&["!=", "≠"], Self(&[Some(Less), Some(Greater), None])),
-        (&["<=", "≤"], Self(&[Some(Less), Some(Equal)])),
-        (&[">=", "≥"], Self(&[Some(Greater), Some(Equal)])),
-        (&["||", "<>", "‖", "∥"], Self(&[None])),
-        (&["<|", "⧏"], Self(&[Some(Less), None])),
-        (&["|>", "⧐"], Self(&[Some(Greater), None])),
-        (&["<"], Self(&[Some(Less)])),
-        (&[">"], Self(&[Some(Greater)])),
-    ];
-
-    /// Whether this is `==` or `!=`.
-    pub fn is_about_equality(self) -> bool {
-        Self::SPELLINGS[..2].iter().any(|&(_, relation)| relation == self)
-    }
-}
+/// `==` and `!=` are the first two. A spelling comes before those that are its beginning.
+pub const RELATIONS: [(&[&str], Relation); 9] = [
+    (&["=="], &[Some(Equal)]),
+    (&["!=", "≠"], &[Some(Less), Some(Greater), None]),
+    (&["<=", "≤"], &[Some(Less), Some(Equal)]),
+    (&[">=", "≥"], &[Some(Greater), Some(Equal)]),
+    (&["||", "<>", "‖", "∥"], &[None]),
+    (&["<|", "⧏"], &[Some(Less), None]),
+    (&["|>", "⧐"], &[Some(Greater), None]),
+    (&["<"], &[Some(Less)]),
+    (&[">"], &[Some(Greater)]),
+];

@@ -6,7 +6,7 @@ use mexly_context::{Error, Result, Span};
 use super::Bracket::{Angle, Curly, Round, Square};
 use super::arithmetic::{POWER, PRODUCT, check_join, check_sequel};
 use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
-use super::{Action, Bracket, Program, Relation};
+use super::{Action, Bracket, Program, RELATIONS};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,7 +151,7 @@ impl<'a> LineReader<'a> {
             return Ok(Expecting::Operator);
         }
         if !self.is_in_game()
-            && let Some(&(_, relation)) = Relation::SPELLINGS.iter().find(|(spellings, _)| self.scanner.eat(spellings))
+            && let Some(&(_, relation)) = RELATIONS.iter().find(|(spellings, _)| self.scanner.eat(spellings))
         {
             return Ok(self.infix(Binding::Relation, Action::Relate(relation), self.scanner.since(span.start)));
         }

@@ -12,8 +12,10 @@ impl ScoringForms {
         if !self.is_guaranteed(game) {
             self.require_guaranteed(game)?;
         }
-        let if_reduced = |forms: &mut Self, game| Ok(forms.is_plainly_reduced(game).then_some(game));
-        self.fold_kept(Operation::Reduced, game, if_reduced, |forms, _, options| forms.reduce_root(options))
+        // Adding a number to every atom leaves a reduced form reduced, so the first of a shape tells for all.
+        let is_marked = |forms: &Self, game| forms.facts(forms.facts(game).shape.unwrap_or(game)).reduced;
+        let known = |forms: &mut Self, game| Ok((forms.birthday(game) == 0 || is_marked(forms, game)).then_some(game));
+        self.fold_kept(Operation::Reduced, game, known, |forms, _, options| forms.reduce_root(options))
     }
 
     /// Reduces a guaranteed game whose options are reduced.
@@ -42,11 +44,6 @@ impl ScoringForms {
         let game = self.intern(options)?;
         self.facts_mut(self.facts(game).shape.unwrap_or(game)).reduced = true;
         Ok(game)
-    }
-
-    /// Adding a number to every atom leaves a reduced form reduced, so the first of a shape tells for all.
-    fn is_plainly_reduced(&self, game: ScoringForm) -> bool {
-        self.birthday(game) == 0 || self.facts(self.facts(game).shape.unwrap_or(game)).reduced
     }
 
     /// A reply to `option` that the draft is as good as, and in which `player` has an atom or has not.

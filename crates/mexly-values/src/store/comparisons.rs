@@ -50,12 +50,6 @@ impl<T> Comparison<T> {
     }
 }
 
-impl Comparisons {
-    pub fn bytes(&self) -> usize {
-        map_bytes(&self.tiles) + map_bytes(&self.leads) + self.with_draft.capacity() * size_of::<u16>()
-    }
-}
-
 pub(crate) fn map_bytes<K, V>(map: &HashMap<K, V>) -> usize {
     map.capacity() * (size_of::<(K, V)>() + 1) / 7 * 8
 }

@@ -201,7 +201,9 @@ impl<T: Universe> GameStore<T> {
             + self.leaves.capacity() * size_of::<T::Leaf>()
             + self.nodes_by_options.allocation_size()
             + self.nodes_by_leaf.allocation_size()
-            + self.comparisons.bytes()
+            + map_bytes(&self.comparisons.tiles)
+            + map_bytes(&self.comparisons.leads)
+            + self.comparisons.with_draft.capacity() * size_of::<u16>()
             + self.results.iter().map(map_bytes).sum::<usize>()
     }
 
