@@ -32,30 +32,20 @@ impl Indexed for Reduced {
 }
 
 /// The forms of the heaps from 0 up.
+#[derive(Default)]
 pub struct HeapForms<T: Theory> {
     /// Whether the rules have this shape, once that has been looked at.
     applies: Option<bool>,
     /// In increasing order, and complete as far as `reach`.
     amounts: ByPlayer<Vec<u32>>,
     reach: usize,
-    heaps: Vec<T::Value>,
+    pub heaps: Vec<T::Value>,
     /// By the index of a result, the last list of options that had it.
     last_listed: Vec<u64>,
     lists: u64,
 }
 
-impl<T: Theory> Default for HeapForms<T> {
-    fn default() -> Self {
-        let (applies, amounts, reach, heaps, last_listed, lists) = Default::default();
-        Self { applies, amounts, reach, heaps, last_listed, lists }
-    }
-}
-
 impl<T: Indexed> HeapForms<T> {
-    pub fn len(&self) -> usize {
-        self.heaps.len()
-    }
-
     /// `None` if the rules have another shape.
     pub fn value(&mut self, ruleset: &dyn Ruleset, position: &[Int], values: &mut Values) -> Result<Option<T::Value>> {
         if !*self.applies.get_or_insert_with(|| ruleset.rules().is_some_and(Rules::is_subtraction_game)) {

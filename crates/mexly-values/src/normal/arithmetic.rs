@@ -8,11 +8,12 @@ use mexly_numbers::ops::{BitTest, UnsignedAbs};
 
 use super::{Normal, Simple, Value, Values};
 use crate::as_seen_by;
-use crate::store::{Lookup, Operation, Side};
+use crate::store::{Lookup, Operation, Side, Slack};
 
 impl Values {
     pub fn negative(&mut self, game: Value) -> Result<Value> {
-        self.mirror(game, |values, game| values.leaf(game).map(Simple::negative).map(|x| values.simple(x)).transpose())
+        let of_leaf = |values: &mut Self, game| values.leaf(game).map(Simple::negative).map(|leaf| values.simple(leaf));
+        self.fold_kept(Operation::Negative, game, |values, game| of_leaf(values, game).transpose(), Self::mirrored)
     }
 
     pub fn sum(&mut self, a: Value, b: Value) -> Result<Value> {
@@ -106,6 +107,6 @@ impl Values {
                 gains.push(self.difference(after, before)?);
             }
         }
-        self.undominated(&gains, Self::at_least)
+        self.undominated(&gains, Player::Left, Slack::None)
     }
 }

@@ -37,10 +37,6 @@ impl Thermograph {
         format!("{}; {}; {}{}", walls[0], walls[1], words("mast from "), point(self.mast()))
     }
 
-    pub(super) fn upright(value: &Dyadic) -> Self {
-        Self { walls: ByPlayer::both(vec![Corner { temperature: Dyadic::ZERO, value: value.clone() }]) }
-    }
-
     pub(super) fn from_options(options: ByPlayer<&[Arc<Self>]>) -> Self {
         // What each player can get before the tax, in their own favour: it rises with slope 0 or 1.
         let gains = ByPlayer::from_fn(|player| {
@@ -91,9 +87,8 @@ fn upper_envelope(a: &[Corner], b: &[Corner]) -> Vec<Corner> {
         }
         temperatures.push(pair[1].clone());
     }
-    straightened(
-        temperatures.into_iter().map(|t| Corner { value: value_at(a, &t).max(value_at(b, &t)), temperature: t }),
-    )
+    let higher = |t: Dyadic| Corner { value: value_at(a, &t).max(value_at(b, &t)), temperature: t };
+    straightened(temperatures.into_iter().map(higher))
 }
 
 /// The least tax at which moving first is no gain.

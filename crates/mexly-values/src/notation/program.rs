@@ -1,6 +1,6 @@
 //! A line of the calculator as steps for a stack machine, so that no depth of nesting needs recursion.
 
-use std::cmp::Ordering;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Rational};
@@ -13,7 +13,12 @@ pub struct Program<'a> {
 }
 
 pub enum Action<'a> {
-    Literal(Literal),
+    Number(Rational),
+    Ups(Int),
+    Star(Int),
+    /// A power of up for Left or of down for Right, or if true the sum of the powers as far as that one.
+    Power(Player, usize, bool),
+    Atom(Rational),
     Variable(&'a str),
     /// Keeps the top of the stack in a variable.
     Assign(&'a str),
@@ -21,14 +26,10 @@ pub enum Action<'a> {
     Local(usize),
     Bind,
     Drop,
-    Position {
-        game: &'a str,
-        position: &'a str,
-    },
-    Call {
-        name: &'a str,
-        arguments: usize,
-    },
+    /// A game and its position.
+    Position(&'a str, &'a str),
+    /// A function, and how many arguments it takes from the stack.
+    Call(&'a str, usize),
     /// Takes this many options of Left and of Right.
     Game(Bracket, [usize; 2]),
     Switch(usize),
@@ -36,19 +37,6 @@ pub enum Action<'a> {
     Add,
     Negate,
     Relate(Relation),
-}
-
-pub enum Literal {
-    Number(Rational),
-    Ups(Int),
-    Star(Int),
-    /// A power of up for Left or of down for Right, or the sum of the powers as far as that one.
-    Power {
-        player: Player,
-        exponent: usize,
-        summed: bool,
-    },
-    Atom(Rational),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,41 +50,23 @@ pub enum Bracket {
 }
 
 /// The results of a comparison for which the relation holds. `None` is "confused with".
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Relation(pub &'static [Option<Ordering>]);
+pub type Relation = &'static [Option<Ordering>];
 
 impl Bracket {
     pub fn closing(self) -> char {
-        match self {
-            Self::Round => ')',
-            Self::Square => ']',
-            Self::Curly => '}',
-            Self::Angle => '>',
-        }
+        [')', ']', '}', '>'][self as usize]
     }
 }
 
-impl Relation {
-    /// A spelling comes before those that are its beginning.
-    pub const SPELLINGS: [(&[&str], Self); 9] = {
-        const LESS: Option<Ordering> = Some(Ordering::Less);
-        const EQUAL: Option<Ordering> = Some(Ordering::Equal);
-        const GREATER: Option<Ordering> = Some(Ordering::Greater);
-        [
-            (&["=="], Self(&[EQUAL])),
-            (&["!=", "≠"], Self(&[LESS, GREATER, None])),
-            (&["<=", "≤"], Self(&[LESS, EQUAL])),
-            (&[">=", "≥"], Self(&[GREATER, EQUAL])),
-            (&["||", "<>", "‖", "∥"], Self(&[None])),
-            (&["<|", "⧏"], Self(&[LESS, None])),
-            (&["|>", "⧐"], Self(&[GREATER, None])),
-            (&["<"], Self(&[LESS])),
-            (&[">"], Self(&[GREATER])),
-        ]
-    };
-
-    /// Whether this is `==` or `!=`.
-    pub fn is_about_equality(self) -> bool {
-        Self::SPELLINGS[..2].iter().any(|&(_, relation)| relation == self)
-    }
-}
+/// `==` and `!=` are the first two. A spelling comes before those that are its beginning.
+pub const RELATIONS: [(&[&str], Relation); 9] = [
+    (&["=="], &[Some(Equal)]),
+    (&["!=", "≠"], &[Some(Less), Some(Greater), None]),
+    (&["<=", "≤"], &[Some(Less), Some(Equal)]),
+    (&[">=", "≥"], &[Some(Greater), Some(Equal)]),
+    (&["||", "<>", "‖", "∥"], &[None]),
+    (&["<|", "⧏"], &[Some(Less), None]),
+    (&["|>", "⧐"], &[Some(Greater), None]),
+    (&["<"], &[Some(Less)]),
+    (&[">"], &[Some(Greater)]),
+];

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use mexly_context::Player::{Left, Right};
+use mexly_context::Player::{self, Left, Right};
 use mexly_context::Result;
 use smallvec::SmallVec;
 
-use super::comparisons::Leads;
 use super::{Comparison, GameStore, Id, Slack, Universe};
 
 /// A [`Slack::Unscored`] question with at most this many moves is not remembered. The answers to its moves are, so
@@ -21,12 +20,8 @@ enum Slot {
     Shapes { key: u64, lead: i32 },
 }
 
-/// A question that is being played out.
-struct OpenQuestion<T> {
-    asked: Comparison<T>,
-    /// Where its untried moves start on the stack of moves.
-    first_move: usize,
-}
+/// A question that is being played out, and where its untried moves start on the stack of moves.
+type OpenQuestion<T> = (Comparison<T>, usize);
 
 /// Right's moves, each as the question whether it wins.
 type RightMoves<T> = SmallVec<[Comparison<T>; 32]>;
@@ -37,14 +32,20 @@ impl<T: Universe> GameStore<T> {
         self.known(question).map_or_else(|| self.play_out(question), Ok)
     }
 
+    /// Whether `player` likes `a` at least as much as `b`. Scoring games must be guaranteed.
+    #[inline]
+    pub(crate) fn as_good(&mut self, player: Player, a: Id<T>, b: Id<T>) -> Result<bool> {
+        self.answer(Comparison::by(player, a, b, Slack::None))
+    }
+
     /// Places two games of which neither can equal the other unless it is the same form.
     pub(crate) fn compare_simplest(&mut self, first: Id<T>, second: Id<T>) -> Result<Option<Ordering>> {
         Ok(if first == second {
             Some(Ordering::Equal)
-        } else if self.answer(Comparison::exact(first, second))? {
+        } else if self.as_good(Left, first, second)? {
             Some(Ordering::Greater)
         } else {
-            self.answer(Comparison::exact(second, first))?.then_some(Ordering::Less)
+            self.as_good(Right, first, second)?.then_some(Ordering::Less)
         })
     }
 
@@ -59,11 +60,11 @@ impl<T: Universe> GameStore<T> {
         let (mut next, mut right_wins) = (Some(question), false);
         loop {
             if let Some(asked) = next.take() {
-                stack.push(OpenQuestion { asked, first_move: moves.len() });
+                stack.push((asked, moves.len()));
                 right_wins = self.list_moves(asked, &mut moves)?;
             }
-            let top = stack.last().expect("the loop ends with the last question");
-            while !right_wins && next.is_none() && moves.len() > top.first_move {
+            let &(asked, first_move) = stack.last().expect("the loop ends with the last question");
+            while !right_wins && next.is_none() && moves.len() > first_move {
                 let wins = moves.pop().expect("there are moves left");
                 match self.recall(wins) {
                     Some(answer) => right_wins = answer,
@@ -73,8 +74,8 @@ impl<T: Universe> GameStore<T> {
             if next.is_none() {
                 // The question holds if no move wins, and then the move that led to it wins in turn.
                 right_wins = !right_wins;
-                self.remember(top.asked, right_wins);
-                moves.truncate(top.first_move);
+                self.remember(asked, right_wins);
+                moves.truncate(first_move);
                 stack.pop();
                 if stack.is_empty() {
                     return Ok(right_wins);
@@ -94,10 +95,9 @@ impl<T: Universe> GameStore<T> {
     fn list_moves(&mut self, asked: Comparison<T>, moves: &mut RightMoves<T>) -> Result<bool> {
         let played @ Comparison { first, second, slack } = T::before_play(self, asked)?;
         self.count_steps(2 + self.move_count(played) as u64)?;
-        let in_first =
-            self.side(first, Right).iter().map(|&option| Comparison { first: second, second: option, slack });
-        let in_second =
-            self.side(second, Left).iter().map(|&option| Comparison { first: option, second: first, slack });
+        let ask = |first, second| Comparison { first, second, slack };
+        let in_first = self.side(first, Right).iter().map(|&option| ask(second, option));
+        let in_second = self.side(second, Left).iter().map(|&option| ask(option, first));
         let start = moves.len();
         for wins in in_first.chain(in_second) {
             match self.known(wins) {
@@ -119,9 +119,10 @@ impl<T: Universe> GameStore<T> {
         if question.first == Id::DRAFT || question.second == Id::DRAFT {
             return Slot::Draft { other: (first | second) as usize, shift: slack * 4 + u32::from(first == 0) * 2 };
         }
-        if let (Some(first), Some(second)) = (T::placed(self, question.first), T::placed(self, question.second)) {
-            let key = u64::from(first.shape.0) << 33 | u64::from(second.shape.0) << 2 | u64::from(slack);
-            return Slot::Shapes { key, lead: first.offset - second.offset };
+        let placed = (T::placed(self, question.first), T::placed(self, question.second));
+        if let (Some((first, high)), Some((second, low))) = placed {
+            let key = u64::from(first.0) << 33 | u64::from(second.0) << 2 | u64::from(slack);
+            return Slot::Shapes { key, lead: high - low };
         }
         let key = u64::from(first >> 2) << 32 | u64::from(second >> 3 << 2 | slack);
         Slot::Tile { key, shift: (first & 3) * 16 + (second & 7) * 2 }
@@ -134,9 +135,8 @@ impl<T: Universe> GameStore<T> {
             Slot::Tile { key, shift } => self.comparisons.tiles.get(&key)? >> shift,
             Slot::Draft { other, shift } => u64::from(self.comparisons.with_draft.get(other)? >> shift),
             Slot::Shapes { key, lead } => {
-                let leads = self.comparisons.leads.get(&key)?;
-                let holds = lead >= leads.least_holding;
-                return (holds || lead <= leads.greatest_failing).then_some(holds);
+                let &[greatest_failing, least_holding] = self.comparisons.leads.get(&key)?;
+                return (lead >= least_holding || lead <= greatest_failing).then_some(lead >= least_holding);
             }
         };
         (bits & 1 == 1).then_some(bits & 2 == 2)
@@ -149,9 +149,7 @@ impl<T: Universe> GameStore<T> {
         match slot {
             Slot::Nowhere => {}
             Slot::Shapes { key, lead } => {
-                let leads =
-                    known.leads.entry(key).or_insert(Leads { greatest_failing: i32::MIN, least_holding: i32::MAX });
-                *(if answer { &mut leads.least_holding } else { &mut leads.greatest_failing }) = lead;
+                known.leads.entry(key).or_insert([i32::MIN, i32::MAX])[usize::from(answer)] = lead;
             }
             Slot::Tile { key, shift } => *known.tiles.entry(key).or_default() |= u64::from(bits) << shift,
             Slot::Draft { other, shift } => {

@@ -25,54 +25,28 @@ pub struct Comparison<T> {
     pub slack: Slack,
 }
 
-/// Games of one shape differ by a number, which is in proportion to the difference of their offsets.
-#[derive(Clone, Copy)]
-pub struct Placed<T> {
-    pub shape: Id<T>,
-    /// Less than 2^30 in size.
-    pub offset: i32,
-}
-
-/// What is known of two shapes. The more the first game leads by in offset, the sooner a question holds.
-#[derive(Clone, Copy)]
-pub(super) struct Leads {
-    pub greatest_failing: i32,
-    pub least_holding: i32,
-}
+/// A shape, and an offset that is less than 2^30 in size. Games of one shape differ by a number, which is in
+/// proportion to the difference of their offsets.
+pub type Placed<T> = (Id<T>, i32);
 
 /// Two bits for each question: whether it is answered, and the answer.
 #[derive(Default)]
 pub(super) struct Comparisons {
     /// Games that were made together are compared together, so a word holds 4 by 8 neighbours.
     pub tiles: HashMap<u64, u64>,
-    /// In place of the tiles, for games that are [`Placed`].
-    pub leads: HashMap<u64, Leads>,
+    /// In place of the tiles, for games that are [`Placed`]. The more the first leads by in offset, the sooner a
+    /// question holds, so two shapes have a greatest lead that is known to fail and a least that is known to hold.
+    pub leads: HashMap<u64, [i32; 2]>,
     /// By the index of the game that the draft was compared with.
     pub with_draft: Vec<u16>,
     pub touched_by_draft: Vec<usize>,
 }
 
 impl<T> Comparison<T> {
-    pub fn exact(first: Id<T>, second: Id<T>) -> Self {
-        Self { first, second, slack: Slack::None }
-    }
-
     /// Does `player` like `a` at least as much as `b`?
     pub fn by(player: Player, a: Id<T>, b: Id<T>, slack: Slack) -> Self {
         let (first, second) = as_seen_by(player, a, b);
         Self { first, second, slack }
-    }
-}
-
-impl Comparisons {
-    pub fn bytes(&self) -> usize {
-        map_bytes(&self.tiles) + map_bytes(&self.leads) + self.with_draft.capacity() * size_of::<u16>()
-    }
-
-    pub fn forget_draft(&mut self) {
-        for other in self.touched_by_draft.drain(..) {
-            self.with_draft[other] = 0;
-        }
     }
 }
 
