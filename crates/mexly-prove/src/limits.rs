@@ -4,15 +4,13 @@ use mexly_context::{Cause, Context, Error, Result, Work, message};
 
 /// A limit of time, memory or size as a clause. Any other error is passed on.
 pub fn limit_clause(error: Error, context: &Context) -> Result<String> {
-    match error.cause() {
-        Some(Cause::Time(_)) => Ok(context.say(message!("time ran out ({MoreTime} allows more)"))),
-        Some(Cause::Effort) => Ok(context.say(message!("the default effort was spent ({MoreTime} allows more)"))),
-        Some(Cause::Memory { .. }) => {
-            Ok(context.say(message!("the memory limit was reached ({MoreMemory} allows more)")))
-        }
-        Some(Cause::Size(clause)) => Ok(clause.clone()),
-        Some(Cause::Cancelled) | None => Err(error),
-    }
+    Ok(match error.cause() {
+        Some(Cause::Time(_)) => context.say(message!("time ran out ({MoreTime} allows more)")),
+        Some(Cause::Effort) => context.say(message!("the default effort was spent ({MoreTime} allows more)")),
+        Some(Cause::Memory { .. }) => context.say(message!("the memory limit was reached ({MoreMemory} allows more)")),
+        Some(Cause::Size(clause)) => clause.clone(),
+        Some(Cause::Cancelled) | None => return Err(error),
+    })
 }
 
 /// The same as a sentence about the search by automata.

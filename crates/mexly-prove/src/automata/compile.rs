@@ -15,13 +15,12 @@ struct Factor {
 impl DfaBuilder<'_> {
     /// Reads the formula's free variables, or only some of them if it never holds.
     pub fn compile(self, logic: &Logic) -> Result<Dfa> {
+        let with_part = |union, part| self.or(&union, &self.compile(part)?);
         match logic {
             Logic::Truth(truth) => Ok(Dfa::truth(*truth)),
             Logic::Compare(form, relation) => self.comparison(form, *relation),
             Logic::Call(predicate, arguments) => self.rename(self.automaton_of(predicate)?, arguments),
-            Logic::Or(parts) => parts[1..]
-                .iter()
-                .try_fold(self.compile(&parts[0])?, |union, part| self.or(&union, &self.compile(part)?)),
+            Logic::Or(parts) => parts[1..].iter().try_fold(self.compile(&parts[0])?, with_part),
             Logic::Not(_) | Logic::And(_) => self.conjunction(logic, &[]),
             Logic::Exists(1, hidden, body) => self.conjunction(body, hidden),
             Logic::Exists(count, hidden, body) => self.project(&self.compile_over(body, hidden)?, hidden, *count),
@@ -38,10 +37,8 @@ impl DfaBuilder<'_> {
     }
 
     pub fn automaton_of(self, predicate: &Predicate) -> Result<&Dfa> {
-        if let Some(dfa) = predicate.compiled.get() {
-            return Ok(dfa);
-        }
         let dfa = match &predicate.meaning {
+            _ if let Some(dfa) = predicate.compiled.get() => return Ok(dfa),
             Meaning::Automaton(dfa) => return Ok(dfa),
             Meaning::Formula(parameters, body) => self.compile_over(body, parameters)?,
             Meaning::Digits(fact) => self.digits(*fact)?,

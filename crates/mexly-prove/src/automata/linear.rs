@@ -1,6 +1,6 @@
 //! Linear forms in variables that stand for natural numbers.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use mexly_numbers::Int;
 
@@ -37,6 +37,14 @@ impl Linear {
         vars.into_iter().fold(Self::default(), |sum, var| &sum + &Self::var(var))
     }
 
+    pub fn plus(&self, constant: impl Into<Int>) -> Self {
+        self + &Self::int(constant)
+    }
+
+    pub fn negated(&self) -> Self {
+        self * &Int::NEG_ONE
+    }
+
     pub fn as_int(&self) -> Option<&Int> {
         self.terms.is_empty().then_some(&self.constant)
     }
@@ -54,14 +62,6 @@ impl Add<&Linear> for &Linear {
     }
 }
 
-impl Add<i32> for &Linear {
-    type Output = Linear;
-
-    fn add(self, amount: i32) -> Linear {
-        self + &Linear::int(amount)
-    }
-}
-
 impl Mul<&Int> for &Linear {
     type Output = Linear;
 
@@ -71,18 +71,10 @@ impl Mul<&Int> for &Linear {
     }
 }
 
-impl Neg for &Linear {
-    type Output = Linear;
-
-    fn neg(self) -> Linear {
-        self * &Int::NEG_ONE
-    }
-}
-
 impl Sub<&Linear> for &Linear {
     type Output = Linear;
 
     fn sub(self, other: &Linear) -> Linear {
-        self + &-other
+        self + &other.negated()
     }
 }

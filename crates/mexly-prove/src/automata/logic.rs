@@ -11,6 +11,9 @@ use mexly_rules::Relation;
 
 use super::{Dfa, Digits, Linear, Var};
 
+/// Coordinates, by index, each with its largest value.
+pub type Bounds = [(usize, u32)];
+
 /// A first-order formula.
 #[derive(Debug, Clone)]
 pub enum Logic {

@@ -11,5 +11,5 @@ mod query;
 pub(crate) use atoms::Digits;
 pub(crate) use dfa::{Dfa, DfaBuilder, Var};
 pub(crate) use linear::{Linear, times};
-pub(crate) use logic::{Logic, Meaning, Predicate};
+pub(crate) use logic::{Bounds, Logic, Meaning, Predicate};
 pub(crate) use query::Tally;

@@ -36,18 +36,16 @@ impl GameLogic<'_> {
             (ProvedQuantity::Outcomes, None) => return Ok(None),
             (ProvedQuantity::Outcomes, Some(position)) => {
                 let loses = self.engine.accepts(self.engine.automaton_of(&candidate.automaton)?, position);
-                let options = if loses { Vec::new() } else { losing_options(position, most + 1)? };
-                (None, loses, options)
+                (None, loses, if loses { Vec::new() } else { losing_options(position, most + 1)? })
             }
             (ProvedQuantity::Values, _) => {
                 let Some((value, options)) = self.zero_options(candidate, sum, most + 1)? else { return Ok(None) };
                 (Some(value.clone()), value.is_zero(), options)
             }
         };
-        let mut more_moves = options.len() > most;
-        if self.takes_multiples() && !loses {
-            more_moves |= self.has_distant_target(candidate, multiples, &sum.parts[0].position)?;
-        }
+        let may_be_distant = self.takes_multiples() && !loses;
+        let mut more_moves = may_be_distant && self.has_distant_target(candidate, multiples, &sum.parts[0].position)?;
+        more_moves |= options.len() > most;
         options = distinct(options);
         // Under blocking, each move lists options of its own.
         let listed = if self.rules.block == 0 { most } else { most.min(self.rules.block as usize + 20) };
@@ -138,16 +136,13 @@ impl GameLogic<'_> {
             limits.iter().any(|limit| limit.0 == axis as Var && limit.2 <= bound.into())
         };
         let term = self.translator.var();
-        let (mut counted, sums) = match self.census_formulas(census, term) {
+        let (counted, sums) = match self.census_formulas(census, term) {
             Err(UnsupportedSyntax::Limit(error)) => return Err(error),
             Ok(formulas) if self.bounds.iter().all(is_inside) => formulas,
             _ => return Ok(None),
         };
         let losing = self.is_losing(candidate);
-        if census.p_positions_only {
-            counted = counted & losing.clone();
-        }
-        let counted = self.named("counted", counted);
+        let counted = self.named("counted", if census.p_positions_only { counted & losing.clone() } else { counted });
         let tally = |logic: Logic, summed: Option<Var>| -> Result<Tally> {
             let dfa = self.engine.compile_over(&(counted.clone() & logic), &self.here)?;
             self.engine.tally(&dfa, &limits, summed)
@@ -187,7 +182,8 @@ impl GameLogic<'_> {
             counted = counted & translator.condition(filter, &bindings)?;
         }
         let equals = |expr, form: &Linear| translator.compared(expr, &bindings, Relation::Equal, form);
-        let signed = |expr| Translation::Ok([equals(expr, &Linear::var(term))?, equals(expr, &-&Linear::var(term))?]);
+        let signed =
+            |expr| Translation::Ok([equals(expr, &Linear::var(term))?, equals(expr, &Linear::var(term).negated())?]);
         let sums = census.sum.map(signed).transpose()?;
         for fault in translator.orbits.borrow()[known_orbits..].iter().flat_map(|orbit| &orbit.faults) {
             if self.engine.is_satisfiable(fault)? {

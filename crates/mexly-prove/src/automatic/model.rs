@@ -8,12 +8,9 @@ use mexly_rules::{Expr, MoveRule, Operator, Range, Relation, Rules};
 
 use super::translate::UnsupportedSyntax::Always;
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
-use crate::automata::{DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
+use crate::automata::{Bounds, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 const MOST_PARTS: usize = 4;
-
-/// Coordinates, by index, each with its largest value.
-type Bounds = [(usize, u32)];
 
 /// A barrier, and the statement of the rules that it lies in.
 pub struct Obstacle {

@@ -61,7 +61,7 @@ impl GameLogic<'_> {
     /// translated counts as rising.
     pub fn change(&self, rank: &Expr, part: &[Var], relation: Relation) -> Logic {
         let translator = self.translator.restarted();
-        let compared = translator.of_values([rank], &Bindings::at(&self.here), &mut |before| {
+        let compared = translator.of_values(&[rank], &Bindings::at(&self.here), &mut |before| {
             translator.compared(rank, &Bindings::at(part), relation, &before[0])
         });
         compared.unwrap_or(Logic::Truth(relation == Relation::Greater))

@@ -51,13 +51,13 @@ impl<'a> SystemSearch<'a> {
     }
 
     pub fn is_worth_testing(&self, guess: &Guess) -> bool {
-        guess.is_promising() || self.is_common && guess.is_plausible()
+        guess.is_promising || self.is_common && guess.is_plausible
     }
 
     /// How hard to test a guess. `None` if it is not worth it, or has been tested as hard before.
     pub fn trust(&mut self, guess: &Guess) -> Option<Trust> {
         let before = self.last_guess.take().filter(|(dfa, _)| *dfa == guess.dfa).map(|(_, trust)| trust);
-        let trust = match (guess.is_confirmed || before.is_some(), guess.is_promising()) {
+        let trust = match (guess.is_confirmed || before.is_some(), guess.is_promising) {
             _ if !self.is_worth_testing(guess) => return None,
             (true, _) => Trust::Full,
             (false, true) => Trust::Promising,

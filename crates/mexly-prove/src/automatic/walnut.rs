@@ -1,6 +1,6 @@
 //! Writes a proof for Walnut: the candidate as an automaton, and the rules and conditions as formulas.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 
 use mexly_check::Statement;
@@ -23,7 +23,7 @@ struct Export<'a> {
     /// Walnut's name for the system.
     system: String,
     files: BTreeMap<String, String>,
-    defined: Vec<String>,
+    defined: BTreeSet<String>,
     /// Those that have an automaton.
     constants: Vec<Int>,
     script: String,
@@ -89,8 +89,7 @@ impl<'a> Export<'a> {
             (_, (t, _)) => {
                 let name = format!("msd_paired{}", t - 2);
                 let digits = Vec::from_iter((0..engine.radix()).map(|digit| digit.to_string())).join(",");
-                let addition =
-                    engine.comparison(&(&(&Linear::var(0) + &Linear::var(1)) - &Linear::var(2)), Relation::Equal)?;
+                let addition = engine.comparison(&(&Linear::sum_of([0, 1]) - &Linear::var(2)), Relation::Equal)?;
                 for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {
                     let text = automaton(engine, &dfa, &format!("{{{digits}}}"));
                     export.files.insert(format!("Custom Bases/{name}{suffix}.txt"), text);
@@ -103,10 +102,9 @@ impl<'a> Export<'a> {
 
     fn define(&mut self, predicate: &Predicate) -> Result<String> {
         let name = format!("mexly_{}", predicate.name);
-        if self.defined.contains(&name) {
+        if !self.defined.insert(name.clone()) {
             return Ok(name);
         }
-        self.defined.push(name.clone());
         if let Meaning::Formula(parameters, body) = &predicate.meaning {
             let free = body.free_vars();
             let unused =

@@ -25,13 +25,9 @@ const LARGEST_CONSTANT: i64 = 12;
 /// A set of the sample's points.
 type Bits = Vec<u64>;
 
-enum TestWording {
-    Condition(String),
-    Digits(LastDigits),
-}
-
 struct SampleTest {
-    says: TestWording,
+    /// A condition, or else a test of digits.
+    says: Case,
     passes: Bits,
     /// Roughly how hard it is to read.
     cost: usize,
@@ -137,11 +133,8 @@ impl TestPool<'_> {
         classes
     }
 
-    fn add(&mut self, says: TestWording, passes: Bits) {
-        let cost = match &says {
-            TestWording::Condition(text) => text.replace("==", "").len() + 5,
-            TestWording::Digits(_) => 40,
-        };
+    fn add(&mut self, says: Case, passes: Bits) {
+        let cost = says.condition.as_ref().map_or(40, |text| text.replace("==", "").len() + 5);
         match self.known.get(&passes) {
             Some(&index) if self.tests[index].cost > cost => self.tests[index] = SampleTest { says, passes, cost },
             Some(_) => {}
@@ -153,7 +146,7 @@ impl TestPool<'_> {
     }
 
     fn add_condition(&mut self, text: String, passes: Bits) {
-        self.add(TestWording::Condition(text), passes);
+        self.add(Case { condition: Some(text), digits: None }, passes);
     }
 
     /// Adds a test, and its opposite.
@@ -220,6 +213,7 @@ impl TestPool<'_> {
 
     fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Feature], engine: DfaBuilder<'_>) {
         let (size, system) = (rules.coordinates.len(), engine.system);
+        let of_digits = |test| Case { condition: None, digits: Some(test) };
         let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
         let others =
             terms.iter().filter(|term| term.text.starts_with("abs(") || term.is_xor() && !term.text.contains('('));
@@ -238,12 +232,12 @@ impl TestPool<'_> {
             }
             for odd in [false, true] {
                 let passes = self.passing(|point| zeros[&value(point)].is_some_and(|zeros| (zeros % 2 == 1) == odd));
-                self.add(TestWording::Digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
+                self.add(of_digits(LastDigits::Zeros { number: number.clone(), odd }), passes);
             }
             for (axis, coordinate) in rules.coordinates.iter().enumerate() {
                 let passes = self.passing(|at| zeros[&value(at)].is_some_and(|zeros| places[zeros] > at[axis]));
                 let test = LastDigits::PlaceAbove { number: number.clone(), bound: coordinate.name.clone() };
-                self.add(TestWording::Digits(test), passes);
+                self.add(of_digits(test), passes);
             }
         }
     }
@@ -258,7 +252,7 @@ impl TestPool<'_> {
         let is_beaten = |best: &Option<DraftCase>, good, cost| {
             best.as_ref().is_some_and(|best| merit(good, cost) <= merit(best.good, best.cost))
         };
-        let is_digits = |&index: &usize| matches!(self.tests[index].says, TestWording::Digits(_));
+        let is_digits = |&index: &usize| self.tests[index].says.digits.is_some();
         let mut beam = vec![DraftCase { tests: Vec::new(), passes: vec![u64::MAX; wanted.len()], good: 0, cost: 0 }];
         let mut best: Option<DraftCase> = None;
         for _ in 0..MOST_TESTS_IN_A_CASE {
@@ -308,13 +302,9 @@ impl TestPool<'_> {
 
     fn case(&self, mut tests: Vec<usize>) -> Case {
         tests.sort_unstable();
-        let (mut conditions, mut digits) = (Vec::new(), None);
-        for index in tests {
-            match &self.tests[index].says {
-                TestWording::Condition(text) => conditions.push(text.as_str()),
-                TestWording::Digits(test) => digits = Some(test.clone()),
-            }
-        }
+        let says = || tests.iter().map(|&index| &self.tests[index].says);
+        let conditions = Vec::from_iter(says().filter_map(|test| test.condition.as_deref()));
+        let digits = says().rev().find_map(|test| test.digits.clone());
         Case { condition: (!conditions.is_empty()).then(|| conditions.join(" and ")), digits }
     }
 }

@@ -47,18 +47,6 @@ struct Family {
     is_beatty: bool,
 }
 
-impl Beatty {
-    fn new(slope: Quadratic, shift: i64, count: i64) -> Self {
-        let terms = (shift..=shift + count).map_while(|n| i64::try_from(slope.floor_times(&n.into())).ok()).collect();
-        Self { slope, shift, terms }
-    }
-
-    fn text(&self, ThinSet { index, glossary, .. }: &ThinSet<'_>) -> String {
-        let index = if self.shift == 0 { index.clone() } else { format!("({})", offset(index, self.shift)) };
-        format!("floor({index}*{})", factor(&self.slope, glossary))
-    }
-}
-
 impl Fitter<'_> {
     /// Lists of families that fit the sample, the shortest first, each with whether no cases could be plainer.
     pub(super) fn families(&self, dfa: &Dfa) -> Result<Vec<(PositionSet, bool)>> {
@@ -78,8 +66,12 @@ impl Fitter<'_> {
         let (glossary, index) = (&self.glossary, free_index(&self.glossary));
         let thin = ThinSet { set: members.iter().cloned().collect(), members, side, index, glossary };
         let slopes = slopes(self.engine.system);
+        let beatty = |slope: &Quadratic, shift: i64| {
+            let terms = (shift..=shift + side).map_while(|n| i64::try_from(slope.floor_times(&n.into())).ok());
+            Beatty { slope: slope.clone(), shift, terms: terms.collect() }
+        };
         let cover = |slopes: &[Quadratic]| {
-            let shifted = |slope| (0..=MOST_SHIFT).map(move |shift| Beatty::new(Quadratic::clone(slope), shift, side));
+            let shifted = |slope| (0..=MOST_SHIFT).map(move |shift| beatty(slope, shift));
             thin.cover(&Vec::from_iter(slopes.iter().flat_map(shifted)), self.engine.context)
         };
         let first_cover = cover(&slopes[..slopes.len().min(1)])?;
@@ -100,6 +92,11 @@ impl Fitter<'_> {
 }
 
 impl ThinSet<'_> {
+    fn floor_text(&self, slope: &Quadratic, shift: i64) -> String {
+        let index = if shift == 0 { self.index.clone() } else { format!("({})", offset(&self.index, shift)) };
+        format!("floor({index}*{})", factor(slope, self.glossary))
+    }
+
     /// Takes, for the least member that is left, the family from it that covers the most of the others.
     fn cover(&self, sequences: &[Beatty], context: &Context) -> Result<Option<Vec<Family>>> {
         let (mut covered, mut families) = (HashSet::new(), Vec::new());
@@ -175,7 +172,7 @@ impl ThinSet<'_> {
                 offset(&format!("floor({}*phi^2)", self.index), constant(axis))
             }
             _ => {
-                let floor = sequence.map(|sequence| (floors[axis], sequence.text(self)));
+                let floor = sequence.map(|sequence| (floors[axis], self.floor_text(&sequence.slope, sequence.shift)));
                 sum(floor.into_iter().chain([(linear[axis], self.index.clone())]), constant(axis))
             }
         };
@@ -200,7 +197,7 @@ impl ThinSet<'_> {
             };
             let mut choices = (1..=12).flat_map(|denominator| [1, -1, 2, -2, 3, -3].map(|surd| (surd, denominator)));
             let slope = choices.find_map(slope_with)?;
-            Some(offset(&Beatty::new(slope, 0, 0).text(self), self.members[0][axis]))
+            Some(offset(&self.floor_text(&slope, 0), self.members[0][axis]))
         };
         let texts = (0..self.members[0].len()).map(coordinate).collect::<Option<_>>()?;
         Some(Family { texts, members: self.members.clone(), is_beatty: true })

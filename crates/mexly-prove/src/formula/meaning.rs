@@ -12,9 +12,8 @@ impl GameLogic<'_> {
     /// Formulas that nothing satisfies if the description is true of the candidate.
     pub fn misdescribed(&self, candidate: &Candidate, description: &Description<Formula>) -> Translation<Vec<Logic>> {
         let mut errors = Vec::from_iter(description.period.iter().map(|period| self.breaks(candidate, period)));
-        if let Some(formula) = &description.losing {
-            errors.push(self.differences(&self.is_losing(candidate), formula)?);
-        }
+        let misplaced = |formula| self.differences(&self.is_losing(candidate), formula);
+        errors.extend(description.losing.as_ref().map(misplaced).transpose()?);
         match &description.values {
             None => {}
             Some(ValueFormula::Expression(text)) => errors.push(self.other_values(candidate, &text.text)?),
@@ -51,7 +50,7 @@ impl GameLogic<'_> {
 
     pub(super) fn breaks(&self, candidate: &Candidate, period: &ArithmeticPeriod) -> Logic {
         let (heap, later) = (Linear::var(self.here[0]), [self.translator.var(), self.translator.var()]);
-        let predicted = [&heap + &Linear::int(period.period), &Linear::var(self.value) + &Linear::int(period.saltus)];
+        let predicted = [heap.plus(period.period), Linear::var(self.value).plus(period.saltus)];
         let holds = Logic::all_equal(&Linear::vars(&later), &predicted) & candidate.has_value(&later[..1], later[1]);
         self.graph(candidate) & Logic::at_most(&Linear::int(period.preperiod), &heap) & !holds.for_some(&later)
     }
@@ -67,7 +66,7 @@ impl GameLogic<'_> {
             let exprs = family.iter().map(|text| self.expression(&indexed, text)).collect::<Result<Vec<_>>>()?;
             translator.closed(|| {
                 let index = Bindings::at(&[translator.var()]);
-                translator.of_values(&exprs, &index, &mut |member| Ok(Logic::all_equal(member, &here)))
+                translator.of_values(&Vec::from_iter(&exprs), &index, &mut |member| Ok(Logic::all_equal(member, &here)))
             })
         })?;
         let members = define(&format!("families{}", translator.var()), &self.here, members);

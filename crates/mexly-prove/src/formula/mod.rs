@@ -140,9 +140,8 @@ impl<'a> Fitter<'a> {
                 Fit::Right => return Ok(Some(formula)),
                 Fit::Unknown => break,
                 Fit::WrongAt(point) => {
-                    if self.engine.accepts(dfa, &Vec::from_iter(point.iter().map(|&n| n.into()))) {
-                        members.insert(point.clone());
-                    }
+                    let is_member = self.engine.accepts(dfa, &Vec::from_iter(point.iter().map(|&n| n.into())));
+                    members.extend(is_member.then(|| point.clone()));
                     sample.push(point);
                 }
             }

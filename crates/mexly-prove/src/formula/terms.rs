@@ -29,10 +29,6 @@ impl Feature {
         Self { text, less: None, value: Box::new(value) }
     }
 
-    fn less(self, less: String) -> Self {
-        Self { less: Some(less), ..self }
-    }
-
     pub fn whole(&self) -> String {
         self.less.as_ref().map_or(self.text.clone(), |less| format!("{} - {less}", self.text))
     }
@@ -97,12 +93,14 @@ pub fn terms(rules: &Rules, system: Numeration) -> Vec<Feature> {
         let (x, y) = (names[i], names[j]);
         let multipliers = (1..=largest).flat_map(|a| (1..=largest).map(move |b| (a, b)));
         for (a, b) in multipliers.filter(|&(a, b)| a != b || a == 1) {
-            terms.push(Feature::new(times(a, x), move |at| a * at[i] - b * at[j]).less(times(b, y)));
+            let value = Box::new(move |at: &[i64]| a * at[i] - b * at[j]);
+            terms.push(Feature { text: times(a, x), less: Some(times(b, y)), value });
             terms.push(Feature::new(format!("{} + {}", times(a, x), times(b, y)), move |at| a * at[i] + b * at[j]));
         }
         terms.push(Feature::new(format!("abs({x} - {y})"), move |at| (at[i] - at[j]).abs()));
         for k in (0..size).filter(|&k| k != i && k != j && size == 3) {
-            terms.push(Feature::new(format!("{x} + {y}"), move |at| at[i] + at[j] - at[k]).less(names[k].into()));
+            let value = Box::new(move |at: &[i64]| at[i] + at[j] - at[k]);
+            terms.push(Feature { text: format!("{x} + {y}"), less: Some(names[k].into()), value });
         }
     }
     if system == Numeration::BINARY {

@@ -8,7 +8,7 @@ use mexly_numbers::{Int, Quadratic};
 
 use super::golden::Golden;
 use super::rows::LayerRows;
-use super::tail::RegularWindow;
+use super::tail::{Nearby, RegularWindow};
 
 /// The condition of the finite test that a layer failed, in its last window.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Layer {
     }
 
     /// The rows on the diagonals within `radius` of `center`, which is not negative and of any size.
-    pub fn rows_around(&mut self, center: &Int, radius: i64, context: &Context) -> Result<Vec<Option<Int>>> {
+    pub fn rows_around(&mut self, center: &Int, radius: i64, context: &Context) -> Result<Nearby> {
         let near = i64::try_from(center).ok().filter(|&center| center <= radius.max(self.rows.len()) + radius);
         let steps = -radius..=radius;
         match (near, self.tail()) {

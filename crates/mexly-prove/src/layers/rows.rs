@@ -52,11 +52,6 @@ impl Piece {
         !matches!(self.source, PieceSource::Stored { in_order: false, .. })
     }
 
-    /// Bounds on x(c) - floor(c * phi).
-    pub fn offsets(&self) -> [i64; 2] {
-        [self.lowest.ceiling(), self.highest.ceiling()]
-    }
-
     /// The part of `diagonals` that is in this piece.
     pub fn clip(&self, diagonals: Range<i64>) -> Range<i64> {
         diagonals.start.clamp(self.start, self.end)..diagonals.end.clamp(self.start, self.end)
@@ -73,7 +68,7 @@ impl Piece {
     }
 
     fn near(&self, values: Range<i64>, over_slope: impl Fn(i64) -> i64) -> Range<i64> {
-        let [lowest, highest] = self.offsets();
+        let (lowest, highest) = (self.lowest.ceiling(), self.highest.ceiling());
         self.clip(over_slope(values.start - highest) - 1..over_slope(values.end - lowest) + 2)
     }
 }

@@ -16,6 +16,9 @@ pub const SHORTEST_WINDOW: i64 = 5;
 /// About 100,000 decimal digits.
 const MOST_INDEX_BITS: usize = 333_000;
 
+/// The row on each of some diagonals, if it has a cell.
+pub type Nearby = Vec<Option<Int>>;
+
 /// The diagonals `first..=last` were taken in order, and y(first) < x(last) < y(first + 1).
 #[derive(Debug, Clone, Copy)]
 pub struct RegularWindow {
@@ -97,13 +100,7 @@ impl RegularWindow {
     ///
     /// Dropping the last t Zeckendorf digits of `center` gives u(t), which is close to u(t - 1)/phi.
     /// So the rows near diagonal u(t) follow from those near u(t + 1), and relative to u(t - 1) all are small.
-    pub fn rows_around(
-        &self,
-        rows: &mut LayerRows,
-        center: &Int,
-        radius: i64,
-        context: &Context,
-    ) -> Result<Vec<Option<Int>>> {
+    pub fn rows_around(&self, rows: &mut LayerRows, center: &Int, radius: i64, context: &Context) -> Result<Nearby> {
         if bit_length(center) > MOST_INDEX_BITS {
             return Err(Error::too_large("Wythoff's sequences are evaluated up to indices of 100,000 digits"));
         }

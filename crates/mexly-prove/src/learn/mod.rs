@@ -29,27 +29,10 @@ pub(crate) struct Sample<'a> {
 /// An automaton that fits a sample, and how good the evidence for it is.
 pub(crate) struct Guess {
     pub dfa: Dfa,
-    /// How many digits of the sample were left over after every state had been reached.
-    spare_digits: usize,
-    /// Each spare digit then says much more.
-    has_large_digits: bool,
+    pub is_plausible: bool,
+    pub is_promising: bool,
     /// A sample two digits shorter gives the same automaton.
     pub is_confirmed: bool,
-}
-
-impl Guess {
-    pub fn is_promising(&self) -> bool {
-        let is_telling = self.has_large_digits && self.spare_digits == 3 && self.is_small();
-        self.is_confirmed || self.spare_digits >= 4 || is_telling
-    }
-
-    pub fn is_plausible(&self) -> bool {
-        self.spare_digits >= 2 && self.is_small()
-    }
-
-    fn is_small(&self) -> bool {
-        self.dfa.state_count() <= MOST_DOUBTFUL_STATES
-    }
 }
 
 /// The sample's sets of suffixes, each stored once. Node 0 is empty, and node 1 holds the empty word.
@@ -120,10 +103,15 @@ impl<'a> Sample<'a> {
         let Some((dfa, spare_digits)) = self.merge(&suffixes, &start)? else { return Ok(None) };
         let shorter = if spare_digits > 2 { self.merge(&suffixes, &start[..start.len() - 2])? } else { None };
         let is_confirmed = shorter.is_some_and(|shorter| shorter.0 == dfa);
-        Ok(Some(Guess { dfa, spare_digits, has_large_digits: self.engine.radix() > 4, is_confirmed }))
+        let is_plausible = spare_digits >= 2 && dfa.state_count() <= MOST_DOUBTFUL_STATES;
+        // A large digit says much more.
+        let is_telling = is_plausible && spare_digits == 3 && self.engine.radix() > 4;
+        let is_promising = is_confirmed || spare_digits >= 4 || is_telling;
+        Ok(Some(Guess { dfa, is_plausible, is_promising, is_confirmed }))
     }
 
     /// A prefix is known by its accepted suffixes of length 0, 1, and so on, as far as the sample goes.
+    /// Also says how many digits of the sample were left over after every state had been reached.
     fn merge(&self, suffixes: &Suffixes, start: &[u32]) -> Result<Option<(Dfa, usize)>> {
         let mut states = vec![start.to_vec()];
         let mut known: HashMap<Vec<u32>, usize> = (1..=start.len()).map(|end| (start[..end].to_vec(), 0)).collect();

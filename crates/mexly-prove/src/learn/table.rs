@@ -7,7 +7,7 @@ use mexly_solve::Fate;
 use mexly_solve::table::{Cell, Cells, Plan, Quantity, Region};
 
 use super::Sample;
-use crate::automata::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
+use crate::automata::{Bounds, Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 /// Sets with more members than this take too long to sort and merge.
 const MOST_MEMBERS: usize = 1 << 22;
@@ -29,23 +29,15 @@ pub(crate) struct LearningTable {
 
 impl LearningTable {
     /// `bounds` limits some coordinates further.
-    pub fn compute(
-        rules: &Rules,
-        about: ProvedQuantity,
-        side: u32,
-        bounds: &[(usize, u32)],
-        context: &Context,
-    ) -> Result<Self> {
+    pub fn compute(rules: &Rules, what: ProvedQuantity, side: u32, bounds: &Bounds, context: &Context) -> Result<Self> {
         let mut lasts = vec![u64::from(side) - 1; rules.coordinates.len()];
         bounds.iter().for_each(|&(axis, bound)| lasts[axis] = lasts[axis].min(bound.into()));
-        let (want, tracks) = match about {
-            ProvedQuantity::Values => (Quantity::Values, lasts.len() + 1),
-            ProvedQuantity::Outcomes => (Quantity::Outcomes, lasts.len()),
-        };
+        let has_values = what == ProvedQuantity::Values;
+        let tracks = lasts.len() + usize::from(has_values);
         let for_numerals = BYTES_PER_NUMERAL * u128::from(side);
         context.check_memory(for_numerals)?;
-        let has_values = about == ProvedQuantity::Values;
         let (mut numbers, mut absent, mut passed) = (Vec::new(), vec![0; side as usize], 0);
+        let peel = |(index, largest): (u64, u64), last: &u64| (index / (last + 1), largest.max(index % (last + 1)));
         let mut keep = |cells: Cells<'_>| {
             let mut push = |offset: usize, value: Option<u32>| {
                 let (first, mut index) = (numbers.len(), passed + offset as u64);
@@ -66,10 +58,7 @@ impl LearningTable {
                 for (offset, cell) in cells.iter().enumerate() {
                     match cell {
                         Cell::Absent => {
-                            let peel = |(index, largest): (u64, u64), last: &u64| {
-                                (index / (last + 1), largest.max(index % (last + 1)))
-                            };
-                            absent[lasts.iter().rev().fold((passed + offset as u64, 0), peel).1 as usize] += 1;
+                            absent[lasts.iter().rev().fold((passed + offset as u64, 0), peel).1 as usize] += 1
                         }
                         Cell::Grundy(value) if has_values => push(offset, Some(value.min(u32::MAX.into()) as u32)),
                         Cell::Fates(fates) if has_values || matches!(fates.0[0], Fate::Draw | Fate::Unknown) => {
@@ -89,6 +78,7 @@ impl LearningTable {
             // A sample adds a word for each member, and its suffixes at worst several times that.
             context.check_memory(for_numerals + (numbers.len() * 8 + numbers.len() / tracks * 96) as u128)
         };
+        let want = if has_values { Quantity::Values } else { Quantity::Outcomes };
         Plan::new(rules, &Region::up_to(&lasts), want, context)?.stream(&mut keep, context)?;
         Ok(Self { side: side.into(), tracks, numbers, lasts, absent })
     }

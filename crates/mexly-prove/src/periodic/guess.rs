@@ -3,7 +3,7 @@
 use mexly_check::Statement;
 use mexly_check::automatic::ArithmeticPeriod;
 use mexly_check::periodic::{HeapMoves, HeapNumbers, LONGEST_CYCLE, Measure, PeriodicSequence};
-use mexly_context::{Context, Error, Result, Work};
+use mexly_context::{Context, Result, Work};
 use mexly_rules::{Rules, Ruleset};
 use mexly_solve::repeat::{Repeat, find_repeat};
 
@@ -16,14 +16,9 @@ const WORK_PER_RUN: Work = Work(10);
 /// What a run of equal numbers costs while a period is sought, with room for the table to grow.
 pub(super) const BYTES_PER_RUN: u128 = 56;
 
-/// What computing heaps came to.
-pub(super) enum PeriodSearch {
-    /// The table repeats over the theorem's window, from this heap and with this least period. For a flat
-    /// table the heap is the least such.
-    Repeats(HeapNumbers, u64, u64),
-    /// The heaps so far, and the limit that stopped the work.
-    Stopped(HeapNumbers, Error),
-}
+/// A table; and the heap from which it repeats over the theorem's window, with its least period, or else the limit
+/// that stopped the work. For a flat table the heap is the least such.
+pub(super) type PeriodSearch = (HeapNumbers, Result<(u64, u64)>);
 
 /// The context for making a table, which leaves some time for reading it.
 pub(super) fn before_guessing(context: &Context) -> Context {

@@ -17,7 +17,6 @@ use mexly_context::{Context, Result};
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
 
-use self::guess::PeriodSearch;
 use crate::{Finding, Goal, limit_clause};
 
 /// How many stretches of exceptions are kept.
@@ -38,14 +37,14 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
     let searching = &guess::before_guessing(context);
-    let search = match subtraction::Subtraction::recognise(rules) {
-        Some(game) => game.search(measure, shape, searching),
+    let (table, found) = match subtraction::Subtraction::recognise(rules, measure, shape) {
+        Some(game) => game.search(searching),
         None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, searching),
         None => tabulate::search_splitting(rules, shape, searching)?,
     };
-    let (table, start, period) = match search {
-        PeriodSearch::Repeats(table, start, period) => (table, start, period),
-        PeriodSearch::Stopped(table, error) => {
+    let (preperiod, period) = match found {
+        Ok(found) => found,
+        Err(error) => {
             let obstacle =
                 format!("A period would be proved once it lasted long enough, but {}.", limit_clause(error, context)?);
             // Until every move has been made, a table shows nothing of the game.
@@ -55,7 +54,7 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
             return guess::finding(rules, measure, table, obstacle, context);
         }
     };
-    conclude(goal, PeriodicSequence { measure, table, preperiod: start, period }, shape, context).or_else(|failure| {
+    conclude(goal, PeriodicSequence { measure, table, preperiod, period }, shape, context).or_else(|failure| {
         let clause = match failure {
             Failure::Rejected(clause) => clause,
             Failure::Error(error) => limit_clause(error, context)?,

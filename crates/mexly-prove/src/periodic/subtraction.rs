@@ -19,12 +19,14 @@ const MOST_RANGES: usize = 64;
 /// The most memory that a table takes without patience.
 const USUAL_BYTES: u128 = BYTES_PER_RUN << 25;
 
-pub(super) struct Subtraction {
+pub(super) struct Subtraction<'a> {
     /// The first and the last amount of each range.
     ranges: Vec<(u64, u64)>,
     /// Each amount, in increasing order, if they are few.
     members: Option<Vec<usize>>,
     play: Play,
+    measure: Measure,
+    shape: &'a HeapMoves,
 }
 
 /// The values among the options of the present heap.
@@ -34,8 +36,8 @@ struct Options {
     absent: BTreeSet<usize>,
 }
 
-impl Subtraction {
-    pub fn recognise(rules: &Rules) -> Option<Self> {
+impl<'a> Subtraction<'a> {
+    pub fn recognise(rules: &Rules, measure: Measure, shape: &'a HeapMoves) -> Option<Self> {
         let number =
             |expr: &Expr| u64::try_from(expr.constant()?).ok().filter(|amount| (1..HEAP_BOUND / 4).contains(amount));
         let ranges = rules.subtraction_ranges()?;
@@ -44,7 +46,7 @@ impl Subtraction {
         let members = members.map(|amount| usize::try_from(amount).ok()).collect::<Option<Vec<_>>>();
         let members = members.filter(|members| (1..=MOST_AMOUNTS).contains(&members.len()));
         let members = members.map(|members| BTreeSet::from_iter(members).into_iter().collect());
-        let game = Self { ranges, members, play: rules.play };
+        let game = Self { ranges, members, play: rules.play, measure, shape };
         let fits = if game.reach() > LARGE_AMOUNT { game.ranges.len() <= MOST_RANGES } else { game.members.is_some() };
         fits.then_some(game)
     }
@@ -53,8 +55,9 @@ impl Subtraction {
         self.ranges.iter().map(|&(_, last)| last).max().unwrap_or(0)
     }
 
-    pub fn search(&self, measure: Measure, shape: &HeapMoves, context: &Context) -> PeriodSearch {
-        let set = self.members.as_ref().map(|amounts| SubtractionSet { amounts, play: self.play, measure });
+    pub fn search(&self, context: &Context) -> PeriodSearch {
+        let set =
+            self.members.as_ref().map(|amounts| SubtractionSet { amounts, play: self.play, measure: self.measure });
         // No losing stretch is longer than the least amount, and each makes one winning stretch for each amount.
         let has_short_runs = |amounts: &[usize]| amounts[0] as u128 * amounts.len() as u128 <= BYTES_PER_RUN;
         let fits = 2 * u128::from(self.reach()) <= room(context);
@@ -62,28 +65,22 @@ impl Subtraction {
             return follow_heaps(set, context);
         }
         let mut runs = Vec::new();
-        match self.follow_changes(measure, shape, &mut runs, context) {
-            Ok(Some((preperiod, period))) => PeriodSearch::Repeats(HeapNumbers::Runs(runs), preperiod, period),
+        match self.follow_changes(&mut runs, context) {
+            Ok(Some(found)) => (HeapNumbers::Runs(runs), Ok(found)),
             Ok(None) => {
                 drop(runs);
                 follow_heaps(set.expect("only a set of few members gives way to bytes"), context)
             }
-            Err(error) => PeriodSearch::Stopped(HeapNumbers::Runs(runs), error),
+            Err(error) => (HeapNumbers::Runs(runs), Err(error)),
         }
     }
 
     /// Each change of value at heap h is felt at h + first and h + last of each range, and nowhere else.
     /// Gives up once a byte for each heap would take less memory.
-    fn follow_changes(
-        &self,
-        measure: Measure,
-        shape: &HeapMoves,
-        runs: &mut Vec<(u64, i64)>,
-        context: &Context,
-    ) -> Result<Option<(u64, u64)>> {
+    fn follow_changes(&self, runs: &mut Vec<(u64, i64)>, context: &Context) -> Result<Option<(u64, u64)>> {
         // Heaps that are all one move apart have different values.
         let distinct_values = self.ranges.iter().map(|(first, last)| last / first).max().unwrap_or(0);
-        if measure == Measure::Grundy {
+        if self.measure == Measure::Grundy {
             context.check_memory(BYTES_PER_RUN * u128::from(distinct_values))?;
         }
         let mut options = Options::default();
@@ -102,7 +99,7 @@ impl Subtraction {
             let mex = options.absent.first().copied().unwrap_or(options.counts.len());
             // For outcomes, 0 is a loss and 1 a win.
             let wins = mex > 0 || (stuck && self.play == Play::Misere);
-            let value = if measure == Measure::Outcome { usize::from(wins) } else { mex };
+            let value = if self.measure == Measure::Outcome { usize::from(wins) } else { mex };
             if previous != Some(value) {
                 context.check_memory(48 * events.len() as u128)?;
                 for &(first, last) in &self.ranges {
@@ -112,14 +109,14 @@ impl Subtraction {
             }
             previous = Some(value);
             heap = events.peek().map_or(HEAP_BOUND, |event| event.0.0).min(HEAP_BOUND);
-            HeapNumbers::extend_runs(runs, heap, number(measure, value));
+            HeapNumbers::extend_runs(runs, heap, number(self.measure, value));
             let count = runs.len();
             ticker.tick()?;
             if count < next_look && heap < HEAP_BOUND {
                 continue;
             }
             next_look = count + count / 2;
-            if let Some(found) = proved_period(runs, shape, context)? {
+            if let Some(found) = proved_period(runs, self.shape, context)? {
                 return Ok(Some(found));
             }
             if heap == HEAP_BOUND {
@@ -146,19 +143,14 @@ fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> PeriodSearch {
         context.count(each * (heaps - paid.replace(heaps)) as u64);
         context.advance("heaps", heaps as u64, None)
     };
-    let error = match set.find_period(most, &mut numbers, progress) {
-        Ok(Some((preperiod, period))) => {
-            // Only one period is kept, since the checker is about to compute a table of its own.
-            numbers.truncate(preperiod + period);
-            numbers.shrink_to_fit();
-            return PeriodSearch::Repeats(HeapNumbers::Bytes(numbers), preperiod as u64, period as u64);
-        }
-        Ok(None) => {
-            check_room(2 * most as u128 + 1, context).err().unwrap_or_else(|| Error::too_large("no table is that long"))
-        }
-        Err(error) => error,
-    };
-    PeriodSearch::Stopped(HeapNumbers::Bytes(numbers), error)
+    let too_long = || check_room(2 * most as u128 + 1, context).and(Err(Error::too_large("no table is that long")));
+    let found = set.find_period(most, &mut numbers, progress).and_then(|found| found.map_or_else(too_long, Ok));
+    if let Ok((preperiod, period)) = found {
+        // Only one period is kept, since the checker is about to compute a table of its own.
+        numbers.truncate(preperiod + period);
+        numbers.shrink_to_fit();
+    }
+    (HeapNumbers::Bytes(numbers), found.map(|(preperiod, period)| (preperiod as u64, period as u64)))
 }
 
 /// The most bytes that a table may take.

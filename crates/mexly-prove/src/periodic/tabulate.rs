@@ -21,10 +21,7 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: &HeapMoves, context
         found = proved_period(runs, shape, context)?;
         Ok(found.is_some())
     });
-    match found {
-        Some((preperiod, period)) => PeriodSearch::Repeats(table, preperiod, period),
-        None => PeriodSearch::Stopped(table, stop.unwrap_or_else(|| Error::too_large("no table is that long"))),
-    }
+    (table, found.ok_or_else(|| stop.unwrap_or_else(|| Error::too_large("no table is that long"))))
 }
 
 pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Context) -> Result<PeriodSearch> {
@@ -44,9 +41,9 @@ pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Conte
         GrundyList::Wide(values) => flat(values, kept),
     };
     Ok(match found {
-        Ok(Some(found)) => PeriodSearch::Repeats(table, found.preperiod as u64, found.period as u64),
+        Ok(Some(found)) => (table, Ok((found.preperiod as u64, found.period as u64))),
         Ok(None) => search(rules, Measure::Grundy, shape, context),
-        Err(error) => PeriodSearch::Stopped(table, error),
+        Err(error) => (table, Err(error)),
     })
 }
 
@@ -83,6 +80,7 @@ fn growing(
 
 fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)>, context: &Context) -> Result<()> {
     let want = if measure == Measure::Outcome { Quantity::Outcomes } else { Quantity::Values };
+    let undecided = |heap: u64| Error::too_large(format!("heap {heap} has no single number to repeat"));
     let mut end = 0;
     let mut sink = |cells: Cells<'_>| {
         context.count(WORK_PER_HEAP * cells.len() as u64);
@@ -109,10 +107,6 @@ fn number(cell: &Cell, measure: Measure) -> Option<i64> {
     }
 }
 
-fn undecided(heap: u64) -> Error {
-    Error::too_large(format!("heap {heap} has no single number to repeat"))
-}
-
 /// Tabulates a one-heap game for as long as `context` allows, and reports the period that shows.
 pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Result<Finding> {
     let Some(measure) = Measure::of(rules, about) else {
@@ -122,9 +116,7 @@ pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Resul
     // The rises need as much room again as the table.
     let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
     let (table, stop) = growing(rules, measure, 256, most, &making, |_| Ok(false));
-    let obstacle = match stop.map(|error| limit_clause(error, context)).transpose()? {
-        Some(clause) => format!("The table for a period ended when {clause}."),
-        None => String::new(),
-    };
+    let clause = stop.map(|error| limit_clause(error, context)).transpose()?;
+    let obstacle = clause.map(|clause| format!("The table for a period ended when {clause}.")).unwrap_or_default();
     finding(rules, measure, table, obstacle, context)
 }

@@ -220,12 +220,9 @@ impl ProvedPeriod {
         };
         let opening = stretches(first..cycle.end);
         // Going round again is pointless once a whole period has shown nothing.
-        let rounds =
-            std::iter::repeat_n(cycle.clone(), usize::try_from(count / sequence.period + 1).unwrap_or(usize::MAX));
-        let rounds = rounds.take_while({
-            let stretches = stretches.clone();
-            move |cycle| context.check().is_ok() && stretches(cycle.clone()).any(|(_, wanted)| wanted)
-        });
+        let (most, preview) = (usize::try_from(count / sequence.period + 1).unwrap_or(usize::MAX), stretches.clone());
+        let has_wanted = move |cycle: &Range<u64>| context.check().is_ok() && preview(cycle.clone()).any(|run| run.1);
+        let rounds = std::iter::repeat_n(cycle.clone(), most).take_while(has_wanted);
         let offsets = opening.chain(rounds.flat_map(stretches)).scan(0, move |offset, (len, wanted)| {
             let start = std::mem::replace(offset, *offset + len);
             (start < count).then(|| if wanted { start..(start + len).min(count) } else { 0..0 })

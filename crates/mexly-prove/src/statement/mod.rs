@@ -21,7 +21,6 @@ pub use self::period_words::write_periodicity;
 pub(crate) use self::period_words::{either, function_name, number_name};
 pub(crate) use self::prose::tuple;
 use self::prose::{Notation, Plain, Prose, REQUIREMENTS, repeats};
-use self::rule_language::RuleLanguage;
 pub use self::text::Text;
 use self::typesetter::Typesetter;
 
@@ -113,16 +112,6 @@ impl FullStatement {
             }
             _ => statement,
         }
-    }
-
-    /// A condition in the rule language that holds exactly at the P-positions, if the statement gives one.
-    pub fn formula(&self) -> Option<String> {
-        RuleLanguage(&self.glossary).losing(&self.statement)
-    }
-
-    /// Likewise for the Grundy value, or the first player's lead.
-    pub fn value_formula(&self) -> Option<String> {
-        RuleLanguage(&self.glossary).value(&self.statement)
     }
 }
 

@@ -84,10 +84,6 @@ impl Prose<'_> {
         format!("{}, {}.", scope.as_deref().unwrap_or("In every position"), clauses.join(", and "))
     }
 
-    fn position(self) -> String {
-        self.notation.names(&self.glossary.coordinates)
-    }
-
     fn set(self, set: &PositionSet<Formula>, system: &str) -> String {
         match set {
             PositionSet::Families { families, .. } if families.is_empty() => "nowhere".into(),
@@ -133,7 +129,8 @@ impl Prose<'_> {
     fn values(self, values: &ValueFormula<Formula>, system: &str) -> String {
         match values {
             ValueFormula::Expression(value) => {
-                format!("The Grundy value of {} is {}.", self.position(), self.notation.formula(value))
+                let position = self.notation.names(&self.glossary.coordinates);
+                format!("The Grundy value of {position} is {}.", self.notation.formula(value))
             }
             ValueFormula::Classes(classes) => {
                 let class = |(value, class)| format!("The Grundy value is {value} {}.\n", self.set(class, system));
@@ -163,7 +160,8 @@ impl Prose<'_> {
     }
 
     fn automaton(self, about: ProvedQuantity, Automaton { states, .. }: &Automaton, system: &str) -> String {
-        let (position, value, count) = (self.position(), self.notation.names(&["G".into()]), states.len());
+        let (position, value) = (self.notation.names(&self.glossary.coordinates), self.notation.names(&["G".into()]));
+        let count = states.len();
         let (fact, read) = match about {
             ProvedQuantity::Outcomes => (format!("The player to move loses at {position}"), position),
             ProvedQuantity::Values => {

@@ -10,21 +10,18 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 use mexly_rules::syntax::TermKind;
 
-use super::glossary::Glossary;
+use super::FullStatement;
 use super::prose::tuple;
 
 /// Each branch of a formula is a level of nesting, of which the language allows 100.
 const MOST_BRANCHES: usize = 40;
 
-/// Writes formulas in the names of one game. `None` means that the language cannot say it.
-#[derive(Clone, Copy)]
-pub struct RuleLanguage<'a>(pub &'a Glossary);
-
-impl RuleLanguage<'_> {
-    pub fn losing(self, statement: &Statement) -> Option<String> {
-        match statement {
+impl FullStatement {
+    /// A condition in the rule language that holds exactly at the P-positions, if the statement gives one.
+    pub fn formula(&self) -> Option<String> {
+        match &self.statement {
             Statement::Periodic(periodic) => {
-                let (n, LosingHeaps { remainders, also, except, .. }) = (self.0.heap(), &periodic.losing);
+                let (n, LosingHeaps { remainders, also, except, .. }) = (self.glossary.heap(), &periodic.losing);
                 let usual = match periodic.losing.period_within(periodic.most_listed)? {
                     _ if remainders.is_empty() => None,
                     1 => Some(format!("{n} >= 0")),
@@ -43,21 +40,22 @@ impl RuleLanguage<'_> {
             _ => None,
         }
         .or_else(|| {
-            let test = if self.0.values == Measure::Lead { "<" } else { "==" };
-            Some(format!("({}) {test} 0", self.value(statement)?))
+            let test = if self.glossary.values == Measure::Lead { "<" } else { "==" };
+            Some(format!("({}) {test} 0", self.value_formula()?))
         })
     }
 
-    pub fn value(self, statement: &Statement) -> Option<String> {
-        match statement {
+    /// Likewise for the Grundy value, or the first player's lead.
+    pub fn value_formula(&self) -> Option<String> {
+        match &self.statement {
             Statement::Periodic(periodic) if periodic.measure != Measure::Outcome => {
                 let is_whole = |list: &Stretches| list.ranges.len() <= periodic.most_listed;
                 (is_whole(&periodic.classes) && is_whole(&periodic.exceptions)).then_some(())?;
-                let remainder = format!("{} % {}", self.0.heap(), periodic.period);
+                let remainder = format!("{} % {}", self.glossary.heap(), periodic.period);
                 let is_own = |(class, number): (Range<u64>, i64)| class == (number as u64..(number + 1) as u64);
                 let classes = || periodic.classes.iter();
                 let usual = if classes().all(is_own) { remainder } else { look_up(&remainder, classes(), None)? };
-                look_up(self.0.heap(), periodic.exceptions.iter(), Some(usual))
+                look_up(self.glossary.heap(), periodic.exceptions.iter(), Some(usual))
             }
             Statement::ArithmeticPeriodic(period) => self.rising(period),
             Statement::Automatic { description, numeration, .. } => match &description.values {
@@ -75,8 +73,8 @@ impl RuleLanguage<'_> {
     }
 
     /// The values before the preperiod one by one, and then those of the first period, raised for each period since.
-    fn rising(self, ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod) -> Option<String> {
-        let (n, (early, cycle)) = (self.0.heap(), first.split_at_checked(*preperiod as usize)?);
+    fn rising(&self, ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod) -> Option<String> {
+        let (n, (early, cycle)) = (self.glossary.heap(), first.split_at_checked(*preperiod as usize)?);
         let past = if *preperiod == 0 { n.to_owned() } else { format!("({n} - {preperiod})") };
         let listed = |values: &[i64]| (0..).zip(values.to_vec()).map(|(at, value)| (at..at + 1, value));
         let base = look_up(&format!("{past} % {period}"), listed(cycle), None)?;
@@ -84,20 +82,21 @@ impl RuleLanguage<'_> {
         look_up(n, listed(early), Some(usual))
     }
 
-    fn any(self, conditions: impl IntoIterator<Item = String>) -> String {
+    fn any(&self, conditions: impl IntoIterator<Item = String>) -> String {
         let any = conditions.into_iter().reduce(|any, condition| format!("{any} or {condition}"));
-        any.unwrap_or(format!("{} < 0", self.0.heap()))
+        any.unwrap_or(format!("{} < 0", self.glossary.heap()))
     }
 
-    fn set(self, set: &PositionSet<Formula>, system: &str) -> Option<String> {
+    fn set(&self, set: &PositionSet<Formula>, system: &str) -> Option<String> {
         let (families, mirrored) = match set {
             PositionSet::Cases(cases) => {
                 return Some(self.any(cases.iter().map(|case| self.case(case, system)).collect::<Option<Vec<_>>>()?));
             }
-            PositionSet::Families { families, .. } if self.0.clashes(families) => return None,
+            PositionSet::Families { families, .. } if self.glossary.clashes(families) => return None,
             PositionSet::Families { families, mirrored } => (families, *mirrored),
         };
-        let (names, index) = (&self.0.coordinates, index_name(&self.0.coordinates, families).unwrap_or_default());
+        let names = &self.glossary.coordinates;
+        let index = index_name(names, families).unwrap_or_default();
         let family = |names: &[String], family: &[Formula]| {
             let (moving, fixed): (Vec<_>, _) =
                 names.iter().zip(family).partition(|pair| pair.1.names().contains(&&*index));
@@ -113,11 +112,12 @@ impl RuleLanguage<'_> {
         Rules::parse(&format!("game g({}); require {condition}", names.join(", "))).ok().map(|_| condition)
     }
 
-    fn case(self, Case { condition, digits }: &Case<Formula>, system: &str) -> Option<String> {
+    fn case(&self, Case { condition, digits }: &Case<Formula>, system: &str) -> Option<String> {
         let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
-            return Some(condition.as_ref().map_or(format!("{} >= 0", self.0.heap()), operand));
+            return Some(condition.as_ref().map_or(format!("{} >= 0", self.glossary.heap()), operand));
         };
-        let (base, number) = (Numeration::named(system)?.base().filter(|_| !self.0.has("valuation"))?, operand(number));
+        let base = Numeration::named(system)?.base().filter(|_| !self.glossary.has("valuation"))?;
+        let number = operand(number);
         let test = match test {
             LastDigits::PlaceAbove { bound, .. } => format!("{base}^valuation({number}, {base}) > {}", operand(bound)),
             LastDigits::Zeros { odd, .. } => format!("valuation({number}, {base}) % 2 == {}", u8::from(*odd)),

@@ -14,7 +14,7 @@ use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
 
 use self::Tightness::{Atom, Power, Product, Quotient, Remainder, Sum};
-use super::glossary::{DefinitionKind, Glossary};
+use super::glossary::{Definition, DefinitionKind, Glossary};
 use super::math::Math;
 use super::period_latex;
 use super::prose::Notation;
@@ -359,19 +359,15 @@ impl<'a> Typesetter<'a> {
     }
 
     fn range(&self, first: &Term, last: Option<&Term>, scope: &NameScope) -> Math {
-        let small = |term: &Term| {
-            if let TermKind::Number(n) = &term.form { u32::try_from(n).ok().map(u64::from) } else { None }
-        };
+        let small = |term: &Term| if let TermKind::Number(n) = &term.form { u32::try_from(n).ok() } else { None };
         let (whole, dots) = (|term| self.set(term, scope, false).0, Math::symbol(r"\dots"));
         let members = match (&first.form, last) {
             (_, Some(last)) => match small(first).zip(small(last)) {
                 Some((first, last)) if first > last => return Math::symbol(r"\emptyset"),
-                Some((first, last)) => Math::run(&(first..last + 1)),
+                Some((first, last)) => Math::run(&(first.into()..u64::from(last) + 1)),
                 None => Math::listed([whole(first), dots, whole(last)]),
             },
-            (TermKind::Number(first), None) => {
-                Math::listed([Math::number(first), Math::number(first + Int::ONE), dots])
-            }
+            (TermKind::Number(n), None) => Math::listed([Math::number(n), Math::number(n + Int::ONE), dots]),
             (_, None) => Math::words("the integers from ") + whole(first) + Math::words(" on"),
         };
         members.between(r"\{", r"\}")
@@ -430,11 +426,10 @@ impl Notation for Typesetter<'_> {
         let mut equations = BTreeMap::new();
         let next = || self.used.borrow_mut().pop();
         while let Some(call) = next() {
-            let definition = &definitions[call.0];
-            let formals = definition.formals.iter().map(|formal| Math::name(formal));
+            let Definition { formals, body, kind, .. } = &definitions[call.0];
+            let formals = formals.iter().map(|formal| Math::name(formal));
             let formals = if call.1.is_empty() { Math::default() } else { Math::listed(formals).bracketed() };
-            let (body, _) =
-                self.set(&definition.body.term, &self.inside(&call), definition.kind == DefinitionKind::RealParameter);
+            let (body, _) = self.set(&body.term, &self.inside(&call), *kind == DefinitionKind::RealParameter);
             equations.insert(call.clone(), (self.defined(call) + formals + Math::operator("=") + body).to_string());
         }
         let legend = self.legend.take().into_iter().map(|entry| LEGEND[entry].1.to_owned());

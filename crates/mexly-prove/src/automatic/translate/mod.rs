@@ -129,17 +129,12 @@ impl<'a> Translator<'a> {
         Ok(Logic::any(of.into_iter().map(each).collect::<Translation<Vec<_>>>()?))
     }
 
-    pub fn of_values<'e>(
-        &self,
-        exprs: impl IntoIterator<Item = &'e Expr>,
-        bindings: &Bindings,
-        then: &mut Then<'_>,
-    ) -> Translation<Logic> {
+    pub fn of_values(&self, exprs: &[&Expr], bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
         self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| Self::given(when, || then(&values))))
     }
 
     pub fn compared(&self, expr: &Expr, bindings: &Bindings, relation: Relation, other: &Linear) -> Translation<Logic> {
-        self.of_values([expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
+        self.of_values(&[expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
     }
 
     pub fn equals(&self, expr: &Expr, bindings: &Bindings, var: Var) -> Translation<Logic> {
@@ -158,10 +153,10 @@ impl<'a> Translator<'a> {
                 self.quantifier(*relation, row, bindings)
             }
             Cond::Compare(relation, a, b) => {
-                self.of_values([a, b], bindings, &mut |both| Ok(Logic::compare(&both[0], *relation, &both[1])))
+                self.of_values(&[a, b], bindings, &mut |both| Ok(Logic::compare(&both[0], *relation, &both[1])))
             }
             Cond::Sign(relation, real) => self.sign(*relation, real, bindings),
-            Cond::Member(exprs, set) => self.of_values(exprs, bindings, &mut |values| {
+            Cond::Member(exprs, set) => self.of_values(&Vec::from_iter(exprs), bindings, &mut |values| {
                 self.of_some_member(set, bindings, &mut |member| Ok(Logic::all_equal(values, member)))
             }),
         })

@@ -18,7 +18,7 @@ fn whole<T>(value: T) -> Translation<Pieces<T>> {
 
 /// `form`, or the number whose bits in two's complement are its inverse.
 fn signed(form: Linear, is_negative: bool) -> Linear {
-    if is_negative { &-&form + -1 } else { form }
+    if is_negative { form.negated().plus(-1) } else { form }
 }
 
 fn exponent(n: &Int) -> Translation<usize> {
@@ -40,11 +40,7 @@ impl Translator<'_> {
         Ok(bound)
     }
 
-    pub(super) fn list<'e>(
-        &self,
-        exprs: impl IntoIterator<Item = &'e Expr>,
-        bindings: &Bindings,
-    ) -> Translation<Pieces<Vec<Linear>>> {
+    pub(super) fn list(&self, exprs: &[&Expr], bindings: &Bindings) -> Translation<Pieces<Vec<Linear>>> {
         let mut lists = whole(Vec::new())?;
         for expr in exprs {
             let pieces = self.integer(expr, bindings)?;
@@ -58,22 +54,21 @@ impl Translator<'_> {
         if let Some((_, stand_in)) = bindings.product.as_ref().filter(|(product, _)| product == expr) {
             return whole(stand_in.clone());
         }
+        let zero = &Linear::int(0);
         self.nested(|| match expr {
             Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => Err(Always("a huge constant")),
             Expr::Int(value) => whole(Linear::int(value.clone())),
             Expr::Coordinate(index) => whole(bindings.position[*index].clone()),
             Expr::Variable(slot) => whole(bindings.slots.get(slot).ok_or(Always("a multiplier on its own"))?.clone()),
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
-                Function::Negate => whole(-&a),
-                Function::Abs => {
-                    Ok(vec![(Logic::less(&a, &Linear::int(0)), -&a), (Logic::at_most(&Linear::int(0), &a), a)])
-                }
+                Function::Negate => whole(a.negated()),
+                Function::Abs => Ok(vec![(Logic::less(&a, zero), a.negated()), (Logic::at_most(zero, &a), a)]),
                 Function::Fib => self.fib(&a),
                 Function::Isqrt => Err(Always("a square root")),
                 Function::BitLength => Err(Always("the length of a numeral")),
             }),
             Expr::Binary(operator, a, b) => {
-                self.bind(self.list([&**a, &**b], bindings)?, |both| self.operation(*operator, &both[0], &both[1]))
+                self.bind(self.list(&[a, b], bindings)?, |both| self.operation(*operator, &both[0], &both[1]))
             }
             Expr::If(test, a, b) => {
                 let test = self.condition(test, bindings)?;
@@ -89,14 +84,13 @@ impl Translator<'_> {
         let ordered = |if_less: &Linear, otherwise: &Linear| {
             Ok(vec![(Logic::less(a, b), if_less.clone()), (Logic::at_most(b, a), otherwise.clone())])
         };
-        let is_modest = |n: &&Int| bit_length(n) <= MOST_CONSTANT_BITS;
+        let scaled =
+            |form: &Linear, by: &Linear| Some(form * by.as_int().filter(|n| bit_length(n) <= MOST_CONSTANT_BITS)?);
         match operator {
             Operator::Add => whole(a + b),
             Operator::Subtract => whole(a - b),
             Operator::Multiply => {
-                let product =
-                    a.as_int().filter(is_modest).map(|a| b * a).or_else(|| Some(a * b.as_int().filter(is_modest)?));
-                whole(product.ok_or(Always("a product of two variables"))?)
+                whole(scaled(b, a).or_else(|| scaled(a, b)).ok_or(Always("a product of two variables"))?)
             }
             Operator::Divide | Operator::Remainder => {
                 let divisor = b.as_int().ok_or(Always("division by a variable"))?;
@@ -140,8 +134,7 @@ impl Translator<'_> {
     fn bits(&self, table: u8, a: &Linear, b: &Linear) -> Translation<Pieces<Linear>> {
         let bit = |i: bool, j: bool| table >> (2 * u8::from(i) + u8::from(j)) & 1 == 1;
         if let (Some(a), Some(b)) = (a.as_int(), b.as_int()) {
-            let [both, one] =
-                [(a & b, bit(true, true)), (a ^ b, bit(true, false))].map(|(bits, kept)| bits * u8::from(kept));
+            let (both, one) = ((a & b) * u8::from(bit(true, true)), (a ^ b) * u8::from(bit(true, false)));
             return whole(Linear::int(both | one));
         }
         if self.engine.system != Numeration::BINARY {
@@ -206,9 +199,7 @@ impl Translator<'_> {
     fn real(&self, real: &Real, bindings: &Bindings) -> Translation<Pieces<Combination>> {
         self.nested(|| match real {
             Real::Constant(number) => whole(vec![(number.clone(), Linear::int(1))]),
-            Real::Integer(expr) => {
-                self.bind(self.integer(expr, bindings)?, |form| whole(vec![(Int::ONE.into(), form)]))
-            }
+            Real::Integer(n) => self.bind(self.integer(n, bindings)?, |form| whole(vec![(Int::ONE.into(), form)])),
             Real::Add(a, b) | Real::Multiply(a, b) => {
                 let seconds = self.real(b, bindings)?;
                 self.bind(self.real(a, bindings)?, |a| {
@@ -260,10 +251,15 @@ impl Translator<'_> {
         }
         let [before, shifted] = [self.var(), self.var()];
         let has_size = |size: &Linear| {
-            (Logic::equal(&(&Linear::var(before) + 1), size) & Digits::Shift.of(&[before, shifted])).for_some(&[before])
+            (Logic::equal(&Linear::var(before).plus(1), size) & Digits::Shift.of(&[before, shifted]))
+                .for_some(&[before])
         };
-        let (floor, zero) = (&Linear::var(shifted) + &Linear::int(root.floor()), Linear::int(0));
-        Ok(vec![(has_size(&-n), &-&floor + -1), (has_size(n), floor), (Logic::equal(n, &zero), zero)])
+        let (floor, zero) = (Linear::var(shifted).plus(root.floor()), Linear::int(0));
+        Ok(vec![
+            (has_size(&n.negated()), signed(floor.clone(), true)),
+            (has_size(n), floor),
+            (Logic::equal(n, &zero), zero),
+        ])
     }
 }
 

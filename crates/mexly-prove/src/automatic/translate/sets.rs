@@ -24,17 +24,20 @@ impl Translator<'_> {
     pub(super) fn of_some_member(&self, set: &Set, bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
         self.closed(|| match set {
             Set::Ranges(ranges) => Self::either(ranges.iter(), |range| self.in_range(range, bindings, then)),
-            Set::Vectors(vectors) => Self::either(vectors.iter(), |vector| self.of_values(vector, bindings, then)),
+            Set::Vectors(vectors) => {
+                Self::either(vectors.iter().map(Vec::from_iter), |vector| self.of_values(&vector, bindings, then))
+            }
             Set::Fibonacci => {
                 let place = self.need_zeckendorf().map(|()| self.var())?;
                 Ok(Digits::Place(1).of(&[place]) & then(&[Linear::var(place)])?)
             }
             Set::Beatty(slope) => {
-                let terms = self.floor_of(&vec![(slope.clone(), &Linear::var(self.var()) + 1)])?;
+                let terms = self.floor_of(&vec![(slope.clone(), Linear::var(self.var()).plus(1))])?;
                 Self::either(terms, |(when, term)| Self::given(when, || then(&[term])))
             }
             Set::Computed(computed) => self.in_some_turn(&computed.loops, bindings, &mut |turn| {
-                Self::given(self.condition(&computed.filter, turn)?, || self.of_values(&computed.member, turn, then))
+                let member = Vec::from_iter(&computed.member);
+                Self::given(self.condition(&computed.filter, turn)?, || self.of_values(&member, turn, then))
             }),
             Set::Recurrence(recurrence) => {
                 let member: Vec<Var> = recurrence.slots.iter().map(|_| self.var()).collect();
@@ -49,9 +52,10 @@ impl Translator<'_> {
     }
 
     fn in_range(&self, range: &Range, bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
-        self.of_values(std::iter::once(&range.first).chain(&range.last), bindings, &mut |ends| match ends {
+        let ends = Vec::from_iter([&range.first].into_iter().chain(&range.last));
+        self.of_values(&ends, bindings, &mut |ends| match ends {
             [first, last] => match (last - first).as_int().and_then(|gap| i32::try_from(gap).ok()) {
-                Some(gap) if gap < LONGEST_UNROLLED => Self::either(0..=gap, |step| then(&[first + step])),
+                Some(gap) if gap < LONGEST_UNROLLED => Self::either(0..=gap, |step| then(&[first.plus(step)])),
                 _ => {
                     let member = first + &Linear::var(self.var());
                     Self::given(Logic::at_most(&member, last), || then(&[member]))
@@ -76,7 +80,7 @@ impl Translator<'_> {
     }
 
     fn constants(&self, exprs: &[Expr], bindings: &Bindings) -> Translation<Vec<Int>> {
-        let constants = match &self.list(exprs, bindings)?[..] {
+        let constants = match &self.list(&Vec::from_iter(exprs), bindings)?[..] {
             [(Logic::Truth(true), forms)] => forms.iter().map(|form| form.as_int().cloned()).collect(),
             _ => None,
         };
