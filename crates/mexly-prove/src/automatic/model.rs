@@ -13,10 +13,7 @@ use crate::automata::{Bounds, DfaBuilder, Linear, Logic, Meaning, Predicate, Var
 const MOST_PARTS: usize = 4;
 
 /// A barrier, and the statement of the rules that it lies in.
-pub struct Obstacle {
-    pub barrier: UnsupportedSyntax,
-    pub span: Option<Span>,
-}
+pub type Obstacle = (UnsupportedSyntax, Option<Span>);
 
 /// The moves of one rule.
 pub struct MoveFormula {
@@ -69,7 +66,7 @@ impl<'a> GameLogic<'a> {
         let (here, translator) = (Vec::from_iter(0..value), Translator::new(engine, value + 1));
         let parts: Vec<Vec<Var>> = (0..MOST_PARTS).map(|_| here.iter().map(|_| translator.var()).collect()).collect();
         let bindings = Bindings::at(&here);
-        let blame = |span| move |barrier| Obstacle { barrier, span: Some(span) };
+        let blame = |span| move |barrier| (barrier, Some(span));
         let test = |condition, span| translator.condition(condition, &bindings).map_err(blame(span));
 
         let required = rules.requirements.iter().map(|rule| test(&rule.condition, rule.span));

@@ -39,7 +39,7 @@ pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
 impl ProvedAutomaton {
     fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameLogic<'a>> {
         let model = GameLogic::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds);
-        model.map_err(|obstacle| match obstacle.barrier {
+        model.map_err(|(barrier, _)| match barrier {
             UnsupportedSyntax::Limit(error) => error,
             _ => Error::input("the proof is about other rules"),
         })

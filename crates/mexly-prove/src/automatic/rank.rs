@@ -41,9 +41,8 @@ impl GameLogic<'_> {
             let Some(rank) = self.rank(text) else { continue };
             let some_move = |relation| {
                 let changes = |(moves, part): &(Logic, &[Var])| moves.clone() & self.change(&rank, part, relation);
-                steps
-                    .iter()
-                    .try_fold(false, |found, step| Result::<_>::Ok(found || engine.is_satisfiable(&changes(step))?))
+                let mut answers = steps.iter().map(|step| engine.is_satisfiable(&changes(step)));
+                answers.find(|found| !matches!(found, Ok(false))).unwrap_or(Ok(false))
             };
             if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
                 return Ok(Some((index, rank)));
@@ -70,14 +69,13 @@ impl GameLogic<'_> {
     /// Natural numbers, the cheapest to compare first.
     fn possible_ranks(&self) -> Vec<String> {
         let names = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.clone()));
-        let mut ranks = names.clone();
+        let (mut ranks, size) = (names.clone(), names.len() as u32);
         if names.len() > MOST_WEIGHTED {
             ranks.push(names.join(" + "));
         } else if names.len() > 1 {
             let sums = |heaviest: usize| {
-                let weights =
-                    |code: usize| (0..names.len() as u32).map(move |at| code / (heaviest + 1).pow(at) % (heaviest + 1));
-                let codes = (1..(heaviest + 1).pow(names.len() as u32)).rev();
+                let weights = |code: usize| (0..size).map(move |at| code / (heaviest + 1).pow(at) % (heaviest + 1));
+                let codes = (1..(heaviest + 1).pow(size)).rev();
                 let is_new = |&code: &usize| weights(code).any(|w| w == heaviest) && weights(code).any(|w| w == 1);
                 let term = |(weight, name): (usize, &String)| times(weight, name);
                 let sum =

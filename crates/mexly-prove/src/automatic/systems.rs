@@ -7,7 +7,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::claim::Claimed;
-use super::model::{GameLogic, Obstacle};
+use super::model::GameLogic;
 use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use crate::automata::DfaBuilder;
 
@@ -67,19 +67,17 @@ pub fn settings<'a>(
         context.check()?;
         let setting = GameLogic::new(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
             let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
-            Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| Obstacle { barrier, span: None })?, model })
+            Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| (barrier, None))?, model })
         });
+        let place = |span: Option<Span>| span.map_or("the claim".into(), |span| quote(rules, span));
         match setting {
             Ok(setting) => settings.push(setting),
-            Err(Obstacle { barrier, span }) => {
-                let place = span.map_or("the claim".into(), |span| quote(rules, span));
-                match barrier {
-                    Limit(error) => return Err(error),
-                    Always(_) if !settings.is_empty() => {}
-                    Always(what) => return Ok(Err(format!("Automata cannot express {what}, in {place}."))),
-                    InThisSystem(what) => needs.push(format!("{what}, in {place}")),
-                }
+            Err((Limit(error), _)) => return Err(error),
+            Err((Always(_), _)) if !settings.is_empty() => {}
+            Err((Always(what), span)) => {
+                return Ok(Err(format!("Automata cannot express {what}, in {}.", place(span))));
             }
+            Err((InThisSystem(what), span)) => needs.push(format!("{what}, in {}", place(span))),
         }
     }
     let Some(TranslatedGoal { model, .. }) = settings.first() else {

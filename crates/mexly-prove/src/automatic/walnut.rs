@@ -107,9 +107,8 @@ impl<'a> Export<'a> {
         }
         if let Meaning::Formula(parameters, body) = &predicate.meaning {
             let free = body.free_vars();
-            let unused =
-                parameters.iter().filter(|var| !free.contains(var)).map(|&var| format!(" & {}>=0", name_of(var)));
-            let text = self.formula(body, &name_of)? + &unused.collect::<String>();
+            let unused = parameters.iter().filter(|var| !free.contains(var));
+            let text = unused.fold(self.formula(body, &name_of)?, |text, &var| format!("{text} & {}>=0", name_of(var)));
             _ = writeln!(self.script, "def {name} \"?{} {text}\";", self.system);
         } else {
             let text = automaton(self.engine, self.engine.automaton_of(predicate)?, &self.system);

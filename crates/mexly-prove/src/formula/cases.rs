@@ -8,8 +8,8 @@ use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 
+use super::Fitter;
 use super::terms::{Feature, Point, factor, free_index, offset, slopes, terms};
-use crate::automata::DfaBuilder;
 use crate::statement::Glossary;
 
 const MOST_CASES: usize = 6;
@@ -80,43 +80,40 @@ fn keep_needed<T>(items: &mut Vec<T>, suffice: impl Fn(&[T]) -> bool) {
     }
 }
 
-/// Greedily takes the case that covers the most members and no other point.
-pub fn fit(
-    rules: &Rules,
-    glossary: &Glossary,
-    engine: DfaBuilder<'_>,
-    sample: &[Point],
-    members: &HashSet<Point>,
-) -> Result<Option<Vec<Case>>> {
-    let mut pool = TestPool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
-    pool.inside = pool.passing(|point| members.contains(point));
-    let outside = pool.passing(|point| !members.contains(point));
-    if count(&outside, &outside) == 0 && !members.is_empty() {
-        return Ok(Some(vec![Case::default()]));
-    }
-    let terms = terms(rules, engine.system);
-    for term in &terms {
-        engine.context.check()?;
-        pool.add_comparisons(term);
-        pool.add_residues(term, if rules.coordinates.len() == 1 { 64 } else { 10 });
-    }
-    pool.add_pairs(rules, glossary, engine);
-    engine.context.check()?;
-    pool.add_last_digits(rules, glossary, &terms, engine);
-    let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
-    while let left @ 1.. = count(&uncovered, &uncovered) {
-        engine.context.check()?;
-        let Some(DraftCase { tests, passes, .. }) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
-        // No later case will cover more than this one.
-        if (count(&passes, &uncovered) as usize) * (MOST_CASES - chosen.len()) < left as usize {
-            return Ok(None);
+impl Fitter<'_> {
+    /// Greedily takes the case that covers the most members and no other point.
+    pub(super) fn fit(&self, sample: &[Point], members: &HashSet<Point>) -> Result<Option<Vec<Case>>> {
+        let (rules, glossary, engine) = (self.model.rules, &self.glossary, self.engine);
+        let mut pool = TestPool { sample, inside: Vec::new(), tests: Vec::new(), known: HashMap::new() };
+        pool.inside = pool.passing(|point| members.contains(point));
+        let outside = pool.passing(|point| !members.contains(point));
+        if count(&outside, &outside) == 0 && !members.is_empty() {
+            return Ok(Some(vec![Case::default()]));
         }
-        uncovered = combined(&uncovered, &passes, |a, b| a & !b);
-        chosen.push(tests);
+        let terms = terms(rules, engine.system);
+        for term in &terms {
+            engine.context.check()?;
+            pool.add_comparisons(term);
+            pool.add_residues(term, if rules.coordinates.len() == 1 { 64 } else { 10 });
+        }
+        pool.add_pairs(rules, glossary, engine.system);
+        engine.context.check()?;
+        pool.add_last_digits(rules, glossary, &terms, engine.system);
+        let (mut uncovered, mut chosen) = (pool.inside.clone(), Vec::new());
+        while let left @ 1.. = count(&uncovered, &uncovered) {
+            engine.context.check()?;
+            let Some(DraftCase { tests, passes, .. }) = pool.best_case(&uncovered, &outside) else { return Ok(None) };
+            // No later case will cover more than this one.
+            if (count(&passes, &uncovered) as usize) * (MOST_CASES - chosen.len()) < left as usize {
+                return Ok(None);
+            }
+            uncovered = combined(&uncovered, &passes, |a, b| a & !b);
+            chosen.push(tests);
+        }
+        let mut chosen: Vec<Case> = pool.pruned(chosen, &outside).into_iter().map(|tests| pool.case(tests)).collect();
+        chosen.sort_by_key(|case| (case.digits.is_some(), case.condition.as_ref().map(String::len)));
+        Ok(Some(chosen))
     }
-    let mut chosen: Vec<Case> = pool.pruned(chosen, &outside).into_iter().map(|tests| pool.case(tests)).collect();
-    chosen.sort_by_key(|case| (case.digits.is_some(), case.condition.as_ref().map(String::len)));
-    Ok(Some(chosen))
 }
 
 impl TestPool<'_> {
@@ -190,9 +187,9 @@ impl TestPool<'_> {
     }
 
     /// Ratios of two heaps, and their residues compared.
-    fn add_pairs(&mut self, rules: &Rules, glossary: &Glossary, engine: DfaBuilder<'_>) {
+    fn add_pairs(&mut self, rules: &Rules, glossary: &Glossary, system: Numeration) {
         let names = || rules.coordinates.iter().map(|coordinate| &coordinate.name).enumerate();
-        let slopes = slopes(engine.system);
+        let slopes = slopes(system);
         for ((i, x), (j, y)) in names().flat_map(|x| names().map(move |y| (x, y))).filter(|(x, y)| x.0 != y.0) {
             let steeper = slopes.iter().filter_map(|slope| slope.plus(&Int::ONE.into()));
             for slope in slopes.iter().cloned().chain(steeper) {
@@ -211,13 +208,12 @@ impl TestPool<'_> {
         }
     }
 
-    fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Feature], engine: DfaBuilder<'_>) {
-        let (size, system) = (rules.coordinates.len(), engine.system);
+    fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Feature], system: Numeration) {
         let of_digits = |test| Case { condition: None, digits: Some(test) };
         let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
         let others =
             terms.iter().filter(|term| term.text.starts_with("abs(") || term.is_xor() && !term.text.contains('('));
-        let heaps = terms[..size].iter().flat_map(|term| [0, 1, -1].map(|shift| (term, shift)));
+        let heaps = terms[..rules.coordinates.len()].iter().flat_map(|term| [0, 1, -1].map(|shift| (term, shift)));
         for (term, shift) in heaps.chain(others.map(|term| (term, 0))) {
             let (number, value) = (offset(&term.whole(), shift), |point: &Point| (term.value)(point) + shift);
             let zeros_of = |n: i64| (n, system.numeral(&n.into()).iter().rev().position(|&digit| digit != 0));

@@ -36,12 +36,6 @@ struct Fitter<'a> {
     positions: Vec<Point>,
 }
 
-enum Fit {
-    Right,
-    WrongAt(Point),
-    Unknown,
-}
-
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
 pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<Description> {
     let context = for_wording(model.engine.context);
@@ -68,10 +62,11 @@ pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<D
 pub(crate) fn carry_over(losing: Dfa, from: &GameLogic<'_>, to: &GameLogic<'_>) -> Result<Option<Dfa>> {
     let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
     let Some(Ok(stated)) = formula.map(|formula| to.members(&formula)) else { return Ok(None) };
-    match (DfaBuilder { allowance: ALLOWANCE, ..to.engine }).compile_over(&stated, &to.here) {
-        Err(error) if error.is_out_of_reach() => Ok(None),
-        compiled => compiled.map(Some),
-    }
+    within_reach(DfaBuilder { allowance: ALLOWANCE, ..to.engine }.compile_over(&stated, &to.here))
+}
+
+fn within_reach(compiled: Result<Dfa>) -> Result<Option<Dfa>> {
+    if compiled.as_ref().is_err_and(Error::is_out_of_reach) { Ok(None) } else { compiled.map(Some) }
 }
 
 impl<'a> Fitter<'a> {
@@ -90,24 +85,19 @@ impl<'a> Fitter<'a> {
         Ok(self.engine.members(dfa, length, most)?.into_iter().filter_map(small).collect())
     }
 
-    /// Whether nothing satisfies `errors`.
-    fn judge(&self, errors: Translation<Logic>) -> Result<Fit> {
-        let compiled = match errors {
-            Ok(errors) => self.engine.compile_over(&errors, &self.model.here),
-            Err(UnsupportedSyntax::Limit(error)) if error.cause().is_some() => Err(error),
+    /// `None` if `errors` is out of reach.
+    fn automaton(&self, errors: Translation<Logic>) -> Result<Option<Dfa>> {
+        match errors {
+            Ok(errors) => within_reach(self.engine.compile_over(&errors, &self.model.here)),
+            Err(UnsupportedSyntax::Limit(error)) if error.cause().is_some() => within_reach(Err(error)),
             // The rules may have given a name such as `phi` another meaning.
-            Err(_) => return Ok(Fit::Unknown),
-        };
-        if compiled.as_ref().is_err_and(Error::is_out_of_reach) {
-            return Ok(Fit::Unknown);
+            Err(_) => Ok(None),
         }
-        let Some(example) = self.engine.example(&compiled?) else { return Ok(Fit::Right) };
-        let point = example.iter().take(self.model.here.len()).map(|n| i32::try_from(n).ok().map(i64::from));
-        Ok(point.collect::<Option<_>>().map_or(Fit::Unknown, Fit::WrongAt))
     }
 
+    /// Whether nothing satisfies `errors`.
     fn is_right(&self, errors: Translation<Logic>) -> Result<bool> {
-        Ok(matches!(self.judge(errors)?, Fit::Right))
+        Ok(self.automaton(errors)?.is_some_and(|errors| errors.is_empty()))
     }
 
     /// Families or cases that describe `set`.
@@ -134,17 +124,14 @@ impl<'a> Fitter<'a> {
         let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
         let mut sample = self.positions.clone();
         for _ in 0..MOST_CORRECTIONS {
-            let fitted = cases::fit(self.model.rules, &self.glossary, self.engine, &sample, &members)?;
-            let Some(formula) = fitted.map(PositionSet::Cases) else { break };
-            match self.judge(self.model.differences(set, &formula))? {
-                Fit::Right => return Ok(Some(formula)),
-                Fit::Unknown => break,
-                Fit::WrongAt(point) => {
-                    let is_member = self.engine.accepts(dfa, &Vec::from_iter(point.iter().map(|&n| n.into())));
-                    members.extend(is_member.then(|| point.clone()));
-                    sample.push(point);
-                }
-            }
+            let Some(formula) = self.fit(&sample, &members)?.map(PositionSet::Cases) else { break };
+            let Some(errors) = self.automaton(self.model.differences(set, &formula))? else { break };
+            let Some(example) = self.engine.example(&errors) else { return Ok(Some(formula)) };
+            let position = &example[..self.model.here.len()];
+            let point = position.iter().map(|n| i32::try_from(n).ok().map(i64::from));
+            let Some(point) = point.collect::<Option<Point>>() else { break };
+            members.extend(self.engine.accepts(dfa, position).then(|| point.clone()));
+            sample.push(point);
         }
         Ok(None)
     }

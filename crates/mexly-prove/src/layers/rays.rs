@@ -164,10 +164,9 @@ impl<'a> Rays<'a> {
     /// Condition (d): past the window, every lower layer stays too high to block.
     pub fn stay_clear_of(&self, window: &RegularWindow) -> Result<(), FailedCondition> {
         self.descents.iter().try_for_each(|&(_, Descent { layer, xor, .. })| {
-            let fixed = || self.layers[layer].fixed.clone();
-            let nearest = window.last - xor;
-            let floor =
-                self.layers[layer].floor_from(nearest.max(1)).ok_or_else(|| FailedCondition::LowerUnproved(fixed()))?;
+            let (lower, nearest) = (&self.layers[layer], window.last - xor);
+            let fixed = || lower.fixed.clone();
+            let floor = lower.floor_from(nearest.max(1)).ok_or_else(|| FailedCondition::LowerUnproved(fixed()))?;
             let is_clear = nearest >= 1 && floor > Golden::new(window.alpha, xor) + window.error;
             if is_clear { Ok(()) } else { Err(FailedCondition::TooClose(fixed())) }
         })

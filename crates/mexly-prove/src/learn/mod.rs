@@ -97,9 +97,8 @@ impl<'a> Sample<'a> {
         let letters = self.engine.letter_count(self.tracks)?.into();
         let mut suffixes = Suffixes { children: vec![Vec::new(); 2], numbers: HashMap::new(), letters };
         let root = suffixes.node(&self.words, self.length, &mut self.engine.context.ticker_of(Work(60)))?;
-        let mut start: Vec<u32> =
-            std::iter::successors(Some(root), |&node| Some(suffixes.child(node, 0))).take(self.length + 1).collect();
-        start.reverse();
+        let mut start = vec![root; self.length + 1];
+        (0..self.length).rev().for_each(|length| start[length] = suffixes.child(start[length + 1], 0));
         let Some((dfa, spare_digits)) = self.merge(&suffixes, &start)? else { return Ok(None) };
         let shorter = if spare_digits > 2 { self.merge(&suffixes, &start[..start.len() - 2])? } else { None };
         let is_confirmed = shorter.is_some_and(|shorter| shorter.0 == dfa);

@@ -16,9 +16,9 @@ const WORK_PER_RUN: Work = Work(10);
 /// What a run of equal numbers costs while a period is sought, with room for the table to grow.
 pub(super) const BYTES_PER_RUN: u128 = 56;
 
-/// A table; and the heap from which it repeats over the theorem's window, with its least period, or else the limit
+/// A table; and the heap from which it repeats over the theorem's window, with its least period, or else any limit
 /// that stopped the work. For a flat table the heap is the least such.
-pub(super) type PeriodSearch = (HeapNumbers, Result<(u64, u64)>);
+pub(super) type PeriodSearch = (HeapNumbers, Result<Option<(u64, u64)>>);
 
 /// The context for making a table, which leaves some time for reading it.
 pub(super) fn before_guessing(context: &Context) -> Context {
@@ -68,28 +68,22 @@ fn likely_period(table: &HeapNumbers, context: &Context) -> Result<Option<(u64, 
 }
 
 /// What a table that proves nothing suggests: a period, an arithmetic period, or nothing.
-pub(super) fn finding(
-    rules: &Rules,
-    measure: Measure,
-    table: HeapNumbers,
-    obstacle: String,
-    context: &Context,
-) -> Result<Finding> {
+pub fn finding(rules: &Rules, measure: Measure, table: HeapNumbers, why: String, context: &Context) -> Result<Finding> {
     // The table may have taken more than its share, and is no longer than this can read in a moment.
     let (heaps, context) = (table.heaps(), &context.clone().unmetered());
     let pattern = match heaps {
-        ..FEWEST_OBSERVED => return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }),
+        ..FEWEST_OBSERVED => return Ok(Finding::Nothing { checked_to: None, obstacle: Some(why) }),
         // The search for a proof has looked at so long a table for itself.
         _ if heaps > MOST_OBSERVED => Ok(None),
         _ => pattern(rules, measure, table, context),
     };
+    let checked_to = heaps - 1;
     Ok(match pattern {
-        Ok(Some(statement)) => Finding::Observed { statement, checked_to: heaps - 1, tested: heaps.into(), obstacle },
-        Ok(None) => Finding::Nothing { checked_to: Some(heaps - 1), obstacle: Some(obstacle) },
+        Ok(Some(statement)) => Finding::Observed { statement, checked_to, tested: heaps.into(), obstacle: why },
+        Ok(None) => Finding::Nothing { checked_to: Some(checked_to), obstacle: Some(why) },
         Err(error) => {
-            let obstacle =
-                format!("{obstacle}\nThe table was not searched to the end: {}.", limit_clause(error, context)?);
-            Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }
+            let why = format!("{why}\nThe table was not searched to the end: {}.", limit_clause(error, context)?);
+            Finding::Nothing { checked_to: None, obstacle: Some(why) }
         }
     })
 }

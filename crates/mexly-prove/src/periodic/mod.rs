@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use mexly_check::periodic::{ClaimTest, HeapMoves, HeapNumbers, Measure, PeriodProof, PeriodicSequence};
 use mexly_check::{Failure, Proof, Verdict};
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Error, Result};
 
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use tabulate::observe;
@@ -39,10 +39,11 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
     let searching = &guess::before_guessing(context);
     let (table, found) = match subtraction::Subtraction::recognise(rules, measure, shape) {
         Some(game) => game.search(searching),
-        None if shape.splits.is_empty() => tabulate::search(rules, measure, shape, searching),
+        None if shape.splits.is_empty() => tabulate::search(rules, measure, Some(shape), searching),
         None => tabulate::search_splitting(rules, shape, searching)?,
     };
-    let (preperiod, period) = match found {
+    let too_long = || Error::too_large("no table is that long");
+    let (preperiod, period) = match found.and_then(|found| found.ok_or_else(too_long)) {
         Ok(found) => found,
         Err(error) => {
             let obstacle =

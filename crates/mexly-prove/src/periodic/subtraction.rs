@@ -66,12 +66,11 @@ impl<'a> Subtraction<'a> {
         }
         let mut runs = Vec::new();
         match self.follow_changes(&mut runs, context) {
-            Ok(Some(found)) => (HeapNumbers::Runs(runs), Ok(found)),
             Ok(None) => {
                 drop(runs);
                 follow_heaps(set.expect("only a set of few members gives way to bytes"), context)
             }
-            Err(error) => (HeapNumbers::Runs(runs), Err(error)),
+            found => (HeapNumbers::Runs(runs), found),
         }
     }
 
@@ -109,7 +108,8 @@ impl<'a> Subtraction<'a> {
             }
             previous = Some(value);
             heap = events.peek().map_or(HEAP_BOUND, |event| event.0.0).min(HEAP_BOUND);
-            HeapNumbers::extend_runs(runs, heap, number(self.measure, value));
+            let outcome = Measure::outcome(ByPlayer::both(wins));
+            HeapNumbers::extend_runs(runs, heap, if self.measure == Measure::Outcome { outcome } else { mex as i64 });
             let count = runs.len();
             ticker.tick()?;
             if count < next_look && heap < HEAP_BOUND {
@@ -132,10 +132,6 @@ impl<'a> Subtraction<'a> {
     }
 }
 
-fn number(measure: Measure, value: usize) -> i64 {
-    if measure == Measure::Outcome { Measure::outcome(ByPlayer::both(value > 0)) } else { value as i64 }
-}
-
 fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> PeriodSearch {
     let (most, mut numbers) = (room(context).min(isize::MAX as u128 / 2) as usize, Vec::new());
     let (paid, each) = (Cell::new(0), Work(2 + set.amounts.len() as u64 / 2));
@@ -143,14 +139,14 @@ fn follow_heaps(set: SubtractionSet<'_>, context: &Context) -> PeriodSearch {
         context.count(each * (heaps - paid.replace(heaps)) as u64);
         context.advance("heaps", heaps as u64, None)
     };
-    let too_long = || check_room(2 * most as u128 + 1, context).and(Err(Error::too_large("no table is that long")));
-    let found = set.find_period(most, &mut numbers, progress).and_then(|found| found.map_or_else(too_long, Ok));
-    if let Ok((preperiod, period)) = found {
+    let found = set.find_period(most, &mut numbers, progress).and_then(|found| {
+        let Some((preperiod, period)) = found else { return check_room(2 * most as u128 + 1, context).map(|()| None) };
         // Only one period is kept, since the checker is about to compute a table of its own.
         numbers.truncate(preperiod + period);
         numbers.shrink_to_fit();
-    }
-    (HeapNumbers::Bytes(numbers), found.map(|(preperiod, period)| (preperiod as u64, period as u64)))
+        Ok(Some((preperiod as u64, period as u64)))
+    });
+    (HeapNumbers::Bytes(numbers), found)
 }
 
 /// The most bytes that a table may take.

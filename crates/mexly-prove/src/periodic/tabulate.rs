@@ -14,19 +14,9 @@ use crate::{Finding, limit_clause};
 /// Adding a heap to the runs.
 const WORK_PER_HEAP: Work = Work(10);
 
-pub(super) fn search(rules: &Rules, measure: Measure, shape: &HeapMoves, context: &Context) -> PeriodSearch {
-    let mut found = None;
-    let first = shape.window_end(0, 1).saturating_mul(4).max(64);
-    let (table, stop) = growing(rules, measure, first, 1 << 40, context, |runs| {
-        found = proved_period(runs, shape, context)?;
-        Ok(found.is_some())
-    });
-    (table, found.ok_or_else(|| stop.unwrap_or_else(|| Error::too_large("no table is that long"))))
-}
-
 pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Context) -> Result<PeriodSearch> {
     let Some(game) = Splitting::recognise(rules, context)? else {
-        return Ok(search(rules, Measure::Grundy, shape, context));
+        return Ok(search(rules, Measure::Grundy, Some(shape), context));
     };
     let mut run = SplittingRun::start(&game, context)?;
     let found = run.seek_period(u64::MAX, context);
@@ -41,9 +31,8 @@ pub(super) fn search_splitting(rules: &Rules, shape: &HeapMoves, context: &Conte
         GrundyList::Wide(values) => flat(values, kept),
     };
     Ok(match found {
-        Ok(Some(found)) => (table, Ok((found.preperiod as u64, found.period as u64))),
-        Ok(None) => search(rules, Measure::Grundy, shape, context),
-        Err(error) => (table, Err(error)),
+        Ok(None) => search(rules, Measure::Grundy, Some(shape), context),
+        found => (table, found.map(|found| found.map(|found| (found.preperiod as u64, found.period as u64)))),
     })
 }
 
@@ -53,16 +42,12 @@ fn flat<T: Copy + Into<u32> + Send + Sync + 'static>(mut values: Vec<T>, len: us
     HeapNumbers::Flat(values.len() as u64, Box::new(move |heap| values[heap].into()))
 }
 
-/// Makes ever longer tables until one is `enough` or has `most` heaps. Returns the longest, and
-/// what stopped the work early.
-fn growing(
-    rules: &Rules,
-    measure: Measure,
-    first: u64,
-    most: u64,
-    context: &Context,
-    mut enough: impl FnMut(&[(u64, i64)]) -> Result<bool>,
-) -> (HeapNumbers, Option<Error>) {
+/// Makes ever longer tables until one proves a period by `shape`, or without it, is the longest to observe.
+pub(super) fn search(rules: &Rules, measure: Measure, shape: Option<&HeapMoves>, context: &Context) -> PeriodSearch {
+    let (first, most) = match shape {
+        Some(shape) => (shape.window_end(0, 1).saturating_mul(4).max(64), 1 << 40),
+        None => (256, if context.is_patient() { MOST_OBSERVED } else { MOST_OBSERVED / 4 }),
+    };
     let (mut heaps, mut longest) = (first.min(most), Vec::new());
     loop {
         let mut runs = Vec::new();
@@ -70,11 +55,12 @@ fn growing(
         if runs.last() > longest.last() {
             longest = runs;
         }
-        let is_enough = enough(&longest);
-        if stop.is_some() || heaps == most || !matches!(is_enough, Ok(false)) {
-            return (HeapNumbers::Runs(longest), stop.or(is_enough.err()));
+        let found = shape.map_or(Ok(None), |shape| proved_period(&longest, shape, context));
+        match (found, stop) {
+            (Ok(None) | Err(_), Some(error)) => return (HeapNumbers::Runs(longest), Err(error)),
+            (Ok(None), None) if heaps < most => heaps = heaps.saturating_mul(4).min(most),
+            (found, _) => return (HeapNumbers::Runs(longest), found),
         }
-        heaps = heaps.saturating_mul(4).min(most);
     }
 }
 
@@ -112,11 +98,10 @@ pub fn observe(rules: &Rules, about: ProvedQuantity, context: &Context) -> Resul
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
-    let most = if context.is_patient() { MOST_OBSERVED } else { MOST_OBSERVED / 4 };
     // The rises need as much room again as the table.
     let making = before_guessing(context).with_memory_limit(context.memory_limit() / 2);
-    let (table, stop) = growing(rules, measure, 256, most, &making, |_| Ok(false));
-    let clause = stop.map(|error| limit_clause(error, context)).transpose()?;
+    let (table, found) = search(rules, measure, None, &making);
+    let clause = found.err().map(|error| limit_clause(error, context)).transpose()?;
     let obstacle = clause.map(|clause| format!("The table for a period ended when {clause}.")).unwrap_or_default();
     finding(rules, measure, table, obstacle, context)
 }

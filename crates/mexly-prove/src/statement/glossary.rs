@@ -126,10 +126,9 @@ impl Glossary {
     /// A number is worked out, and the members of a set get the braces that a command line leaves out.
     fn value_of(&self, parameter: &Parameter, rules: &Rules) -> Result<Formula> {
         let text = on_one_line(&parameter.text)?;
+        let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^');
         let terms = match &parameter.value {
-            ParameterValue::Int(_) if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'^') => {
-                return Formula::parse(&text);
-            }
+            ParameterValue::Int(_) if is_plain => return Formula::parse(&text),
             ParameterValue::Int(number) => return Formula::parse(&number.to_string()),
             ParameterValue::Real(number) => return Formula::parse(&self.spell(number)),
             ParameterValue::Set(_) => parse_terms(&text)?,

@@ -84,8 +84,8 @@ impl Translator<'_> {
         let ordered = |if_less: &Linear, otherwise: &Linear| {
             Ok(vec![(Logic::less(a, b), if_less.clone()), (Logic::at_most(b, a), otherwise.clone())])
         };
-        let scaled =
-            |form: &Linear, by: &Linear| Some(form * by.as_int().filter(|n| bit_length(n) <= MOST_CONSTANT_BITS)?);
+        let is_modest = |n: &&Int| bit_length(n) <= MOST_CONSTANT_BITS;
+        let scaled = |form: &Linear, by: &Linear| Some(form * by.as_int().filter(is_modest)?);
         match operator {
             Operator::Add => whole(a + b),
             Operator::Subtract => whole(a - b),
@@ -250,16 +250,11 @@ impl Translator<'_> {
             return whole(Linear::int(root.floor_times(n)));
         }
         let [before, shifted] = [self.var(), self.var()];
-        let has_size = |size: &Linear| {
-            (Logic::equal(&Linear::var(before).plus(1), size) & Digits::Shift.of(&[before, shifted]))
-                .for_some(&[before])
-        };
+        let is_next = |size: &Linear| Logic::equal(&Linear::var(before).plus(1), size);
+        let has_size = |size: &Linear| (is_next(size) & Digits::Shift.of(&[before, shifted])).for_some(&[before]);
         let (floor, zero) = (Linear::var(shifted).plus(root.floor()), Linear::int(0));
-        Ok(vec![
-            (has_size(&n.negated()), signed(floor.clone(), true)),
-            (has_size(n), floor),
-            (Logic::equal(n, &zero), zero),
-        ])
+        let negative = (has_size(&n.negated()), floor.negated().plus(-1));
+        Ok(vec![negative, (has_size(n), floor), (Logic::equal(n, &zero), zero)])
     }
 }
 

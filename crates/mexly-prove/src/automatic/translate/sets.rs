@@ -24,9 +24,7 @@ impl Translator<'_> {
     pub(super) fn of_some_member(&self, set: &Set, bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
         self.closed(|| match set {
             Set::Ranges(ranges) => Self::either(ranges.iter(), |range| self.in_range(range, bindings, then)),
-            Set::Vectors(vectors) => {
-                Self::either(vectors.iter().map(Vec::from_iter), |vector| self.of_values(&vector, bindings, then))
-            }
+            Set::Vectors(all) => Self::either(all.iter(), |each| self.of_values(&Vec::from_iter(each), bindings, then)),
             Set::Fibonacci => {
                 let place = self.need_zeckendorf().map(|()| self.var())?;
                 Ok(Digits::Place(1).of(&[place]) & then(&[Linear::var(place)])?)
