@@ -17,5 +17,5 @@ pub use error::{BadInput, Cause, Error, Limit, Place, Result, Span};
 pub use latex::latex_name;
 pub use message::{Control, Message, Spelling};
 pub use player::{ByPlayer, Player};
-pub use words::{LINE_ENDS, byte_size, closest, numbers_in};
+pub use words::{LINE_ENDS, byte_size, closest, numbers_in, wrap};
 pub use work::Work;

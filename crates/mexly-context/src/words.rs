@@ -33,6 +33,17 @@ pub fn numbers_in(text: &str) -> Vec<String> {
 /// What some program or other shows as the end of a line, so that no comment may run past it.
 pub const LINE_ENDS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
+/// Joins `words` with `gap` into lines, each for as long as it `fits`.
+pub fn wrap(words: impl Iterator<Item: AsRef<str>>, gap: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        let longer = lines.last().map(|line| [line, gap, word.as_ref()].concat()).filter(|line| fits(line));
+        lines.pop_if(|_| longer.is_some());
+        lines.push(longer.unwrap_or_else(|| word.as_ref().to_owned()));
+    }
+    lines
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

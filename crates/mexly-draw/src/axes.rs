@@ -52,12 +52,6 @@ impl Ruler {
         Self { name: name.to_owned(), ticks }
     }
 
-    /// The same ticks, counted from the other end.
-    pub fn reversed(mut self) -> Self {
-        self.ticks.iter_mut().for_each(|tick| tick.share = 1.0 - tick.share);
-        self
-    }
-
     fn name_text(&self, at: [f32; 2], anchor: Anchor) -> Text {
         Text { italic: self.name.chars().count() <= 2, ..Text::new(Text::shorten(&self.name, 40), at, 13.0, anchor) }
     }
@@ -82,10 +76,8 @@ impl Ruler {
             widest = widest.max(picture.width_of(&tick.label, LABEL_SIZE));
         }
         let at = [area.left - widest - 19.0, area.centre()[1]];
-        picture.text(match self.name.chars().count() {
-            0..=2 => self.name_text(at, Anchor::End),
-            _ => Text { upright: true, ..self.name_text(at, Anchor::Middle) },
-        });
+        let upright = self.name.chars().count() > 2;
+        picture.text(Text { upright, ..self.name_text(at, if upright { Anchor::Middle } else { Anchor::End }) });
     }
 
     /// Faint lines across the chart, at this vertical ruler's ticks.

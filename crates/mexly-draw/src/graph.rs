@@ -1,7 +1,7 @@
 //! Directed graphs: rounded nodes joined by smooth arrows.
 
 use mexly_context::{Context, Error, Result};
-use zeno::{PathBuilder, Vector};
+use zeno::{Command, PathBuilder, Vector};
 
 use crate::axes::LABEL_SIZE;
 use crate::color::{Color, INK, WHITE};
@@ -72,8 +72,7 @@ impl Graph {
             breadths[edge.from] = sizes[edge.from][along] + 2.0 * (LOOP_HEIGHT + label[along]);
         }
         let link = |(edge, label): (&GraphEdge, &Point)| Link { from: edge.from, to: edge.to, breadth: label[along] };
-        let layering =
-            Layering::new(&breadths, &self.edges.iter().zip(&labels).map(link).collect::<Vec<_>>(), context)?;
+        let layering = Layering::new(&breadths, &Vec::from_iter(self.edges.iter().zip(&labels).map(link)), context)?;
 
         let mut depths = vec![if self.sideways { 16.0f32 } else { 4.0 }; layering.layers.len()];
         let label_spots: Vec<usize> = layering.routes.iter().map(|route| label_spot(&layering, route)).collect();
@@ -167,8 +166,7 @@ fn draw_arrow(picture: &mut Picture, from: Area, mut points: Vec<Vector>, to: Ar
     points.push(tip - direction * (ARROW - 1.0));
     let tangent =
         |index: usize| (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)]).normalize();
-    let mut path = Vec::new();
-    path.move_to(points[0]);
+    let mut path = vec![Command::MoveTo(points[0])];
     for (index, pair) in points.windows(2).enumerate() {
         let reach = pair[0].distance_to(pair[1]) / 3.0;
         path.curve_to(pair[0] + tangent(index) * reach, pair[1] - tangent(index + 1) * reach, pair[1]);
@@ -185,9 +183,8 @@ fn draw_loop(picture: &mut Picture, node: Area, above: bool, label: Point, pen: 
     let (start, tip) = (foot - side * 7.0, foot + side * 7.0);
     let (leaving, arriving) = (start + out * 28.0 - side * 12.0, tip + out * 28.0 + side * 12.0);
     let direction = (tip - arriving).normalize();
-    let mut path = Vec::new();
-    path.move_to(start).curve_to(leaving, arriving, tip - direction * (ARROW - 1.0));
-    picture.stroke(path, pen);
+    let end = tip - direction * (ARROW - 1.0);
+    picture.stroke(vec![Command::MoveTo(start), Command::CurveTo(leaving, arriving, end)], pen);
     draw_head(picture, tip, direction, pen.color);
     (foot + out * (LOOP_HEIGHT + label_depth / 2.0)).into()
 }

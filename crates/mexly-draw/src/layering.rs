@@ -96,10 +96,8 @@ impl Layering {
             context.check()?;
             for layer in (0..count).map(|step| if side == 0 { step } else { count - 1 - step }) {
                 let mut order = std::mem::take(&mut self.layers[layer]);
-                let pull = |&spot: &usize| {
-                    self.mean_place(&self.spots[spot].neighbours[side]).unwrap_or(self.spots[spot].place)
-                };
-                order.sort_by(|a, b| pull(a).total_cmp(&pull(b)));
+                let pull = |spot: &Spot| self.mean_place(&spot.neighbours[side]).unwrap_or(spot.place);
+                order.sort_by(|&a, &b| pull(&self.spots[a]).total_cmp(&pull(&self.spots[b])));
                 self.layers[layer] = order;
                 self.number(layer);
             }

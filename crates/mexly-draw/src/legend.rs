@@ -10,12 +10,8 @@ pub enum LegendKey {
     Swatch(Color, String),
     Dot(Color, String),
     Line(Pen, String),
-    /// The colours of the numbers from `ends[0]` to `ends[1]`, evenly spaced.
-    Bar {
-        name: String,
-        ends: [i128; 2],
-        colors: Vec<Color>,
-    },
+    /// A name, the least and the largest number, and the colours from one to the other, evenly spaced.
+    Bar(String, [i128; 2], Vec<Color>),
 }
 
 impl LegendKey {
@@ -29,7 +25,7 @@ impl LegendKey {
         }
         let steps = (most - least).min(63);
         let colors = (0..=steps).map(|step| color_of(least + (most - least) * step / steps)).collect();
-        Self::Bar { name: name.to_owned(), ends: [least, most], colors }
+        Self::Bar(name.to_owned(), [least, most], colors)
     }
 
     /// The words before the sample, its width, and the words after it.
@@ -37,9 +33,7 @@ impl LegendKey {
         match self {
             Self::Swatch(_, label) | Self::Dot(_, label) => (String::new(), 11.0, label.clone()),
             Self::Line(_, label) => (String::new(), 20.0, label.clone()),
-            Self::Bar { name, ends: [least, most], .. } => {
-                (format!("{name}\u{2002}{}", numeral(*least)), BAR_WIDTH, numeral(*most))
-            }
+            Self::Bar(name, ends, _) => (format!("{name}\u{2002}{}", numeral(ends[0])), BAR_WIDTH, numeral(ends[1])),
         }
     }
 
@@ -49,7 +43,7 @@ impl LegendKey {
             Self::Swatch(color, _) => picture.rectangle(area, 2.0, Some(*color), Some(Pen::new(RULE, 0.6))),
             Self::Dot(color, _) => picture.dots(vec![area.centre()], 3.5, *color),
             Self::Line(pen, _) => picture.line(&[[area.left, y], [area.right(), y]], *pen),
-            Self::Bar { colors, .. } => {
+            Self::Bar(.., colors) => {
                 picture.image(area, Bitmap { width: colors.len(), height: 1, pixels: colors.clone() });
                 draw_frame(picture, area);
             }

@@ -1,6 +1,6 @@
 //! A picture as a list of shapes. Its page grows to hold whatever is drawn.
 
-use mexly_context::{Error, Result};
+use mexly_context::{Error, Result, wrap};
 use zeno::{Command, Fill, PathBuilder};
 
 use crate::color::{Color, INK, MUTED};
@@ -67,9 +67,10 @@ pub(crate) enum Element {
 /// A finished figure, which can be written as PNG or SVG.
 pub struct Picture {
     pub(crate) shapes: Vec<Element>,
-    pub(crate) description: String,
+    /// What the picture shows, in words.
+    pub description: String,
     /// PNG pixels to one unit.
-    pub(crate) density: f32,
+    pub density: f32,
     pub(crate) font: Font,
     /// The least area that holds the origin and all that is drawn so far.
     pub(crate) drawn: Area,
@@ -94,21 +95,6 @@ impl Area {
 
     pub fn centre(self) -> Point {
         [self.left + self.width / 2.0, self.top + self.height / 2.0]
-    }
-
-    pub(crate) fn outline(self, corner_radius: f32) -> Vec<Command> {
-        let mut path = Vec::new();
-        if corner_radius > 0.0 {
-            path.add_round_rect([self.left, self.top], self.width, self.height, corner_radius, corner_radius);
-        } else {
-            path.add_rect([self.left, self.top], self.width, self.height);
-        }
-        path
-    }
-
-    fn union(self, other: Self) -> Self {
-        let (left, top) = (self.left.min(other.left), self.top.min(other.top));
-        Self::new(left, top, self.right().max(other.right()) - left, self.bottom().max(other.bottom()) - top)
     }
 }
 
@@ -160,11 +146,6 @@ impl Picture {
         Self { shapes: Vec::new(), description: String::new(), density, font: Font::new(), drawn: Area::default() }
     }
 
-    /// What the picture shows, in words.
-    pub fn description(&self) -> &str {
-        &self.description
-    }
-
     /// The whole page. Its edges fall on pixels, so that cells drawn from the origin do too.
     pub fn page(&self) -> Area {
         let outward = |length: f32| ((length + MARGIN) * self.density).ceil() / self.density;
@@ -172,26 +153,20 @@ impl Picture {
         Area::new(left, top, outward(self.drawn.right()) - left, outward(self.drawn.bottom()) - top)
     }
 
-    pub fn density(&self) -> f32 {
-        self.density
-    }
-
     pub fn width_of(&self, words: &str, size: f32) -> f32 {
         self.font.width(words, size)
     }
 
     fn add(&mut self, extent: Area, shape: Element) {
-        self.drawn = self.drawn.union(extent);
+        let (left, top) = (self.drawn.left.min(extent.left), self.drawn.top.min(extent.top));
+        let (right, bottom) = (self.drawn.right().max(extent.right()), self.drawn.bottom().max(extent.bottom()));
+        self.drawn = Area::new(left, top, right - left, bottom - top);
         self.shapes.push(shape);
     }
 
     fn extent(path: &[Command]) -> Area {
         let bounds = zeno::bounds(path, Fill::NonZero, None);
         Area::new(bounds.min.x, bounds.min.y, bounds.width(), bounds.height())
-    }
-
-    fn fill(&mut self, path: Vec<Command>, color: Color) {
-        self.add(Self::extent(&path), Element::Fill(path, color));
     }
 
     pub(crate) fn stroke(&mut self, path: Vec<Command>, pen: Pen) {
@@ -210,15 +185,20 @@ impl Picture {
     pub fn polygon(&mut self, points: &[Point], color: Color) {
         let mut path = Self::through(points);
         path.close();
-        self.fill(path, color);
+        self.add(Self::extent(&path), Element::Fill(path, color));
     }
 
     pub fn rectangle(&mut self, area: Area, corner_radius: f32, fill: Option<Color>, edge: Option<Pen>) {
+        let (mut path, corner) = (Vec::new(), [area.left, area.top]);
+        match corner_radius > 0.0 {
+            true => path.add_round_rect(corner, area.width, area.height, corner_radius, corner_radius),
+            false => path.add_rect(corner, area.width, area.height),
+        };
         if let Some(color) = fill {
-            self.fill(area.outline(corner_radius), color);
+            self.add(Self::extent(&path), Element::Fill(path.clone(), color));
         }
         if let Some(pen) = edge {
-            self.stroke(area.outline(corner_radius), pen);
+            self.stroke(path, pen);
         }
     }
 
@@ -246,26 +226,6 @@ impl Picture {
         let bytes =
             |shape: &Element| if let Element::Image(_, bitmap) = shape { size_of_val(&*bitmap.pixels) } else { 0 };
         self.shapes.iter().map(bytes).sum()
-    }
-
-    /// Heads what is drawn so far, starting at `left`. The words wrap at the width of the drawing.
-    fn heading(&mut self, title: &str, subtitle: &str, left: f32) {
-        let room = (self.drawn.right() - left).max(280.0);
-        let mut y = self.drawn.top - 4.0;
-        for (words, size, pitch, color) in [(subtitle, 12.0, 17.0, MUTED), (title, 16.0, 21.0, INK)] {
-            let mut lines: Vec<String> = Vec::new();
-            for word in Text::shorten(words, LONGEST_HEADING).split(' ') {
-                let fits = |line: &str| line.len() <= LONGEST_TEXT && self.width_of(line, size) <= room;
-                match lines.last_mut() {
-                    Some(line) if fits(&format!("{line} {word}")) => *line += &format!(" {word}"),
-                    _ => lines.push(word.to_owned()),
-                }
-            }
-            y -= pitch * lines.len() as f32;
-            for (index, line) in lines.iter().enumerate() {
-                self.text(Text::new(line, [left, y + pitch * index as f32], size, Anchor::Start).color(color));
-            }
-        }
     }
 }
 
@@ -298,11 +258,21 @@ impl Sheet {
         Ok(Picture::new(self.check()?.pixels.map_or(2.0, |pixels| f32::from(pixels) / f32::from(self.side))))
     }
 
-    /// Describes the picture and, unless it has a caption elsewhere, heads it from `left` on.
+    /// Describes the picture and, unless it has a caption elsewhere, heads it from `left` on, as wide as it is.
     pub fn head(self, picture: &mut Picture, title: &str, subtitle: &str, left: f32) {
         picture.description = [title, subtitle].map(|words| Text::shorten(words, LONGEST_HEADING)).join(". ");
-        if self.has_heading {
-            picture.heading(title, subtitle, left);
+        if !self.has_heading {
+            return;
+        }
+        let room = (picture.drawn.right() - left).max(280.0);
+        let mut y = picture.drawn.top - 4.0;
+        for (words, size, pitch, color) in [(subtitle, 12.0, 17.0, MUTED), (title, 16.0, 21.0, INK)] {
+            let fits = |line: &str| line.len() <= LONGEST_TEXT && picture.width_of(line, size) <= room;
+            let lines = wrap(Text::shorten(words, LONGEST_HEADING).split(' '), " ", fits);
+            y -= pitch * lines.len() as f32;
+            for (index, line) in lines.iter().enumerate() {
+                picture.text(Text::new(line, [left, y + pitch * index as f32], size, Anchor::Start).color(color));
+            }
         }
     }
 }

@@ -23,7 +23,11 @@ impl Picture {
             context.check()?;
             match shape {
                 Element::Fill(path, color) => canvas.paint(path, Fill::NonZero.into(), canvas.onto, *color),
-                Element::Stroke(path, pen) => canvas.stroke(path, *pen),
+                Element::Stroke(path, pen) => {
+                    let mut stroke = Stroke::new(pen.width);
+                    stroke.join(Join::Round).cap(Cap::Round).dash(if pen.dashed { &Pen::DASHES } else { &[] }, 0.0);
+                    canvas.paint(path, stroke.into(), canvas.onto, pen.color);
+                }
                 Element::Dots { centres, radius, color } => {
                     centres.iter().for_each(|&centre| canvas.dot(centre, radius * self.density, *color));
                 }
@@ -85,15 +89,6 @@ impl Canvas {
                 self.blend(x, y, color, f32::from(coverage) / 255.0);
             }
         }
-    }
-
-    fn stroke(&mut self, path: &[Command], pen: Pen) {
-        let mut stroke = Stroke::new(pen.width);
-        stroke.join(Join::Round).cap(Cap::Round);
-        if pen.dashed {
-            stroke.dash(&Pen::DASHES, 0.0);
-        }
-        self.paint(path, stroke.into(), self.onto, pen.color);
     }
 
     fn dot(&mut self, centre: Point, radius: f32, color: Color) {

@@ -83,10 +83,8 @@ fn text_element(Text { words, at: [x, y], size, color, anchor, italic, upright }
     let anchor = ["start", "middle", "end"][*anchor as usize];
     let style = if *italic { " font-style=\"italic\"" } else { "" };
     let turn = if *upright { format!(" transform=\"rotate(-90 {x:.2} {y:.2})\"") } else { String::new() };
-    format!(
-        "<text x=\"{x:.2}\" y=\"{y:.2}\" font-size=\"{size:.1}\" fill=\"{color}\" text-anchor=\"{anchor}\"{style}{turn}>{}</text>",
-        escape(words)
-    )
+    let look = format!("font-size=\"{size:.1}\" fill=\"{color}\" text-anchor=\"{anchor}\"{style}{turn}");
+    format!("<text x=\"{x:.2}\" y=\"{y:.2}\" {look}>{}</text>", escape(words))
 }
 
 /// One path for each colour, made of the horizontal runs of that colour.

@@ -12,7 +12,6 @@
 //! # Ok::<(), mexly::Error>(())
 //! ```
 
-use mexly_check::Conjecture;
 use mexly_check::periodic::Measure;
 pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result, message};
@@ -53,47 +52,32 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
         Some(_) => Some(ProvedQuantity::Outcomes),
         None => request.about,
     };
-    if [about, request.about].contains(&Some(ProvedQuantity::Values))
-        && Measure::of(rules, ProvedQuantity::Values).is_none()
-    {
-        return Err(no_values(rules));
+    let wants_values = [about, request.about].contains(&Some(ProvedQuantity::Values));
+    if wants_values && Measure::of(rules, ProvedQuantity::Values).is_none() {
+        return Err(Error::input(format!("the positions of {} have no Grundy values", rules.name))
+            .help("those exist only in impartial normal play without `win if` or `block`; ask who wins instead"));
     }
-    let with_defaults = |claim: &Claim| {
-        Result::Ok(restricted(rules, claim, &unmentioned_defaults(rules, &claim.compile(rules, context)?)))
-    };
-    let claim = request.claim.as_ref().map(with_defaults).transpose()?;
+    let claim = request.claim.as_ref().map(|claim| with_defaults(rules, claim, context)).transpose()?;
     let (claim, layers) = (claim.as_ref(), request.layers);
     game.session().theorem(TheoremQuery { rules, about, claim, layers, purpose: Purpose::Analysis, context })
 }
 
-fn no_values(rules: &Rules) -> Error {
-    Error::input(format!("the positions of {} have no Grundy values", rules.name))
-        .help("those exist only in impartial normal play without `win if` or `block`; ask who wins instead")
-}
-
-/// For each coordinate, whether it has a default and the claim leaves it at that.
-fn unmentioned_defaults(rules: &Rules, conjecture: &Conjecture) -> Vec<bool> {
+/// The claim with the defaults that it does not mention written out, so that its theorem says what was meant.
+fn with_defaults(rules: &Rules, claim: &Claim, context: &Context) -> Result<Claim> {
+    let conjecture = claim.compile(rules, context)?;
     let conditions = conjecture.losing.iter().chain(&conjecture.restriction).map(Node::Cond);
     let nodes: Vec<_> = conditions.chain(conjecture.value.iter().map(Node::Expr)).flat_map(Node::descendants).collect();
     let is_read = |index| nodes.iter().any(|node| matches!(node, Node::Expr(Expr::Coordinate(read)) if *read == index));
-    rules
-        .coordinates
-        .iter()
-        .enumerate()
-        .map(|(index, coordinate)| coordinate.default.is_some() && !is_read(index))
-        .collect()
-}
-
-/// The claim with those defaults written out, so that its theorem says what was meant.
-fn restricted(rules: &Rules, claim: &Claim, fresh: &[bool]) -> Claim {
-    let defaults = rules.coordinates.iter().zip(fresh).filter(|(_, fresh)| **fresh).filter_map(|(coordinate, _)| {
+    let unread = rules.coordinates.iter().enumerate().filter(|&(index, _)| !is_read(index));
+    let defaults = unread.filter_map(|(_, coordinate)| {
+        coordinate.default.as_ref()?;
         Some(format!("{} == ({})", coordinate.name, rules.text_of(coordinate.default_span?)))
     });
     let mut conditions: Vec<_> = defaults.collect();
     if conditions.is_empty() {
-        return claim.clone();
+        return Ok(claim.clone());
     }
     // The line break ends any comment.
     conditions.extend(claim.restriction.iter().map(|restriction| format!("({restriction}\n)")));
-    Claim { restriction: Some(conditions.join(" and ")), ..claim.clone() }
+    Ok(Claim { restriction: Some(conditions.join(" and ")), ..claim.clone() })
 }

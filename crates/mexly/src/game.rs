@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Context, Result};
 use mexly_engine::{Answer, Need, Question, Session, Strategy};
-use mexly_games::Entry;
+use mexly_games::{Entry, find};
 use mexly_numbers::Int;
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
 use mexly_solve::Solution;
@@ -48,31 +48,19 @@ impl Game {
     }
 
     pub fn from_spec(spec: &Spec, settings: Settings, context: &Context) -> Result<Self> {
-        let compile = |text: String, origin: &str| {
-            Rules::compile(
-                RulesSource { text, arguments: spec.arguments.clone(), misere: settings.misere },
-                origin,
-                context,
-            )
-        };
+        let source = |text| RulesSource { text, arguments: spec.arguments.clone(), misere: settings.misere };
+        let compile = |text: String, origin: &str| Rules::compile(source(text), origin, context);
         let (name, rules) = match &spec.source {
             Source::Text { text, origin } => compile(text.clone(), origin).map(|rules| (rules.name.clone(), rules))?,
             Source::Name(code) if is_octal_code(code) => (code.clone(), compile(octal_rules(code)?, code)?),
-            Source::Name(name) => {
-                return Self::from_entry(mexly_games::find(name)?, &spec.arguments, settings, context);
-            }
+            Source::Name(name) => return Self::from_entry(find(name)?, &spec.arguments, settings, context),
         };
         Ok(Self::assemble(name, Arc::new(rules), None, settings))
     }
 
     /// From an entry of the catalog, or one that another crate has written.
-    pub fn from_entry(
-        entry: &'static Entry,
-        arguments: &[Argument],
-        settings: Settings,
-        context: &Context,
-    ) -> Result<Self> {
-        let (ruleset, mut arguments) = entry.open(arguments, settings.misere, context)?;
+    pub fn from_entry(entry: &'static Entry, args: &[Argument], settings: Settings, context: &Context) -> Result<Self> {
+        let (ruleset, mut arguments) = entry.open(args, settings.misere, context)?;
         arguments.retain(|_| ruleset.rules().is_none());
         Ok(Self { arguments, ..Self::assemble(entry.name.to_owned(), ruleset, Some(entry), settings) })
     }

@@ -20,11 +20,9 @@ pub enum Source {
 
 impl Spec {
     pub fn parse(text: &str) -> Result<Self> {
-        let first_word = text
-            .trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}')
-            .split_once(char::is_whitespace);
-        let opens_like_rules =
-            first_word.is_some_and(|(word, _)| word.eq_ignore_ascii_case("game") || word.eq_ignore_ascii_case("move"));
+        let start = text.trim_start_matches(|next: char| next.is_whitespace() || next == '\u{feff}');
+        let (first_word, _) = start.split_once(char::is_whitespace).unwrap_or_default();
+        let opens_like_rules = first_word.eq_ignore_ascii_case("game") || first_word.eq_ignore_ascii_case("move");
         let extension = text.to_ascii_lowercase().find(".game");
         if text.trim().contains(['\n', ';']) || opens_like_rules && extension.is_none() {
             return Ok(Self::of_text(text, "rules"));
@@ -50,11 +48,9 @@ impl Spec {
 }
 
 fn argument(text: &str) -> Result<Argument> {
-    let is_name = |name: &str| {
-        !name.trim().is_empty() && name.trim().chars().all(|next| next.is_alphanumeric() || "_-".contains(next))
-    };
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
     let (name, value) = match text.split_once('=') {
-        Some((name, value)) if is_name(name) => (Some(name.trim().to_owned()), value.trim()),
+        Some((name, value)) if is_name(name.trim()) => (Some(name.trim().to_owned()), value.trim()),
         _ => (None, text.trim()),
     };
     if value.is_empty() {

@@ -3,7 +3,7 @@ use mexly::engine::strategies::Published;
 use mexly::play::{Match, Stage};
 use mexly::rules::Argument;
 use mexly::solve::search::Solver;
-use mexly::table::{Bounds, Format, Reading, Table};
+use mexly::table::{Bounds, Extent, Format, Reading, Table};
 use mexly::{Basis, Context, Game, Outcome, Player, Settings};
 use own_games::{POWERS, TOADS_AND_FROGS};
 
@@ -49,7 +49,8 @@ fn the_theorem_keeps_out_of_misere_play() {
 fn the_theorem_fills_far_rows() {
     let (game, context, mut csv) = (open(&POWERS, Some(1000), false), Context::default(), Vec::new());
     let first = 1001 * 10u64.pow(15) - 3;
-    let table = Table::new(&game, &Bounds::default().with("n", first..=first + 6).into(), &context).unwrap();
+    let table =
+        Table::new(&game, &Bounds::default().with("n", Extent::Range(first, first + 6)).into(), &context).unwrap();
     let report = table.write(Format::Csv, &Reading::default(), &mut csv, &context).unwrap();
     let values =
         String::from_iter(String::from_utf8(csv).unwrap().lines().skip(1).flat_map(|line| line.chars().last()));

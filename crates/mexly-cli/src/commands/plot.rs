@@ -107,7 +107,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         file.write_all(&bytes).map_err(|error| Error::io(format!("write {}", path.display()), error))?;
         Ok((picture, unknown))
     })?;
-    let (file, description) = (path.display().to_string(), picture.description());
+    let (file, description) = (path.display().to_string(), &picture.description);
     let json = serde_json::json!({"file": file, "description": description, "unknown": unknown.to_string()});
     out.line(if args.json { json.to_string() } else { format!("Wrote {file}. {description}.") })?;
     check_settled(unknown).map(|()| Status::Answered)

@@ -167,7 +167,7 @@ impl Args {
         let reading = Reading { term: self.term.clone(), offset: self.offset };
         if let Some(known) = &self.compare {
             let (text, origin) = known_terms(known, context)?;
-            let comparison = table.compare_with_text(&text, origin, &reading, context)?;
+            let comparison = table.compare_text(&text, origin, &reading, context)?;
             let text = if format == Format::Json { comparison.to_json().to_string() } else { comparison.to_string() };
             writeln!(out, "{text}").map_err(failure)?;
             return Ok((if comparison.difference.is_some() { Status::False } else { Status::Answered }, 0));

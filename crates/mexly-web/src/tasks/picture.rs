@@ -71,7 +71,7 @@ impl ChartTask {
         Ok(json!({
             "png": encoded(&picture.to_png(context)?, context)?,
             "width": page.width,
-            "description": picture.description(),
+            "description": picture.description,
             "frame": frame,
             "view": view,
             "settings": game.rules().map(|rules| settings_of(rules, &layout)),

@@ -41,5 +41,5 @@ pub fn calculate(expression: &str, games: Arc<RecentGames>, context: &Context) -
 /// A result stands without its picture, if it has none or that is too large to read.
 fn optional_figure(picture: Result<Picture>, context: &Context) -> Option<Value> {
     let picture = picture.ok()?;
-    Some(json!({"svg": picture.to_svg(context).ok()?, "description": picture.description()}))
+    Some(json!({"svg": picture.to_svg(context).ok()?, "description": picture.description}))
 }

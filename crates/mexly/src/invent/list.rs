@@ -143,15 +143,14 @@ fn read(text: &str, as_listed: bool, context: &Context) -> Result<Vec<Vec<u64>>>
             }
             let row = heaps.iter().map(|word| heap(word).map_err(at(word))).collect::<Result<Vec<u64>>>()?;
             let complaint = match rows.first() {
-                Some(first) if first.len() != row.len() => format!("the first has {}", first.len()),
-                None if !(1..=MOST_HEAPS).contains(&row.len()) => format!("there may be 1 to {MOST_HEAPS}"),
-                _ => {
-                    rows.push(row);
-                    continue;
-                }
+                Some(first) => (first.len() != row.len()).then(|| format!("the first has {}", first.len())),
+                None => (!(1..=MOST_HEAPS).contains(&row.len())).then(|| format!("there may be 1 to {MOST_HEAPS}")),
             };
-            let message = format!("the number of heaps in this position is {}, but {complaint}", row.len());
-            return Err(at(position.trim())(Error::input(message)).help(FORM));
+            if let Some(complaint) = complaint {
+                let message = format!("the number of heaps in this position is {}, but {complaint}", row.len());
+                return Err(at(position.trim())(Error::input(message)).help(FORM));
+            }
+            rows.push(row);
         }
     }
     let numbered = start.filter(|_| !as_listed && is_numbered(&rows)).filter(|(layout, first)| match layout {

@@ -12,30 +12,19 @@ const FORMS: &str = "write a quadratic irrational exactly, as in phi or (1 + sqr
 
 impl Wanted {
     /// The pairs (floor(n*alpha), floor(n*beta)) with 1/alpha + 1/beta = 1, in both orders, for heaps up to `last`.
-    pub fn from_slope(alpha: &Quadratic, last: u64) -> Result<Self> {
-        if alpha.is_rational() {
-            return Err(rational(&alpha.to_string()));
-        }
-        Self::of_slopes([alpha, alpha], &alpha.to_string(), last)
-    }
-
-    /// Reads a slope in the rule language, or a decimal, which stands for any irrational that starts with, or rounds
-    /// to, its digits.
+    /// The slope alpha is in the rule language, or is a decimal, which stands for any irrational that starts with, or
+    /// rounds to, its digits.
     pub fn from_slope_text(slope: &str, last: u64, context: &Context) -> Result<Self> {
         let slope = slope.split_whitespace().collect::<Vec<_>>().join(" ");
         if slope.len() > MOST_CHARACTERS {
             return Err(Error::input(format!("a slope has at most {MOST_CHARACTERS} characters")));
         }
-        match decimal_bounds(&slope) {
-            Some([low, high]) => Self::of_slopes([&low, &high], &format!("{slope}..."), last),
-            None => Self::from_slope(&exact(&slope, context)?, last),
-        }
-    }
-
-    /// The pairs that all slopes from `low` to `high` share.
-    fn of_slopes([low, high]: [&Quadratic; 2], name: &str, last: u64) -> Result<Self> {
-        let (board, points) = (HeapBox::new(&[last, last])?, beatty_pairs(low, last)?);
-        if points != beatty_pairs(high, last)? {
+        let (name, [low, high]) = match decimal_bounds(&slope) {
+            Some(bounds) => (format!("{slope}..."), bounds),
+            None => exact(&slope, context).map(|alpha| (alpha.to_string(), [alpha.clone(), alpha]))?,
+        };
+        let (board, points) = (HeapBox::new(&[last, last])?, beatty_pairs(&low, last)?);
+        if points != beatty_pairs(&high, last)? {
             let digits = name.trim_end_matches('.');
             let message = format!("the digits of {digits} do not settle the Beatty pairs of heaps up to {last}");
             let help = message!("give more digits of the irrational slope, or lower {Bound}");
@@ -44,10 +33,6 @@ impl Wanted {
         let points = points.iter().flat_map(|point| board.arrangements(point)).collect();
         Ok(Self::new(board, points, format!("(0, 0) and the Beatty pairs of the slope {name}, in either order")))
     }
-}
-
-fn rational(slope: &str) -> Error {
-    Error::input(format!("the slope {slope} is rational, so its two Beatty sequences overlap")).help(FORMS)
 }
 
 /// The least and the greatest number that `text` can stand for, if it is a decimal.
@@ -68,7 +53,9 @@ fn exact(text: &str, context: &Context) -> Result<Quadratic> {
     let rules = Rules::compile(statement, context.name(Control::Slope), context).map_err(|error| error.help(FORMS))?;
     match rules.parameter("slope") {
         Some(ParameterValue::Real(slope)) if !slope.is_rational() => Ok(slope.clone()),
-        _ => Err(rational(text)),
+        _ => {
+            Err(Error::input(format!("the slope {text} is rational, so its two Beatty sequences overlap")).help(FORMS))
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Writes the invented rules, or the reason why there are none.
 
+use mexly_context::wrap;
+
 use super::board::{Point, Wanted, minus};
 use super::moves::InvariantMoves;
 
-const LINE_WIDTH: usize = 100;
+/// With its indent and its last comma, a line of moves has 100 characters at most.
+const LINE_WIDTH: usize = 95;
 const MOST_REASONS: usize = 10;
 
 pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
@@ -19,9 +22,7 @@ pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
         "# The rules are exact on the board that `require` states, and say nothing beyond it.".into(),
         format!("game invented({})", heaps.join(", ")),
     ];
-    if moves.symmetric {
-        lines.push(format!("symmetric {}", heaps.join(", ")));
-    }
+    lines.extend(moves.symmetric.then(|| format!("symmetric {}", heaps.join(", "))));
     let bounds: Vec<String> = heaps.iter().zip(board.last).map(|(heap, last)| format!("{heap} <= {last}")).collect();
     lines.push(format!("require {}", bounds.join(" and ")));
 
@@ -41,11 +42,12 @@ pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
         only_heap(vector).is_none_or(|heap| !free.contains(&heap))
             && (!moves.symmetric || vector[..board.heaps].is_sorted())
     };
-    let listed = wrapped(moves.vectors.iter().filter(is_listed).map(|vector| board.show(vector)));
+    let shown = moves.vectors.iter().filter(is_listed).map(|vector| board.show(vector));
+    let listed = wrap(shown, ", ", |line| line.len() <= LINE_WIDTH);
     let result: Vec<String> = heaps.iter().zip(amounts).map(|(heap, amount)| format!("{heap} - {amount}")).collect();
     if !listed.is_empty() {
         let variables = if board.heaps == 1 { amounts.concat() } else { format!("({})", amounts.join(", ")) };
-        lines.push(format!("set moves = {{\n{}\n}}", listed.join(",\n")));
+        lines.push(format!("set moves = {{\n    {}\n}}", listed.join(",\n    ")));
         lines.push(format!("move ({}) for {variables} in moves", result.join(", ")));
     } else if free.is_empty() {
         lines.push("# Every position is wanted, so there is no move.".into());
@@ -53,18 +55,6 @@ pub(super) fn rules(wanted: &Wanted, moves: &InvariantMoves) -> String {
         lines.push(format!("move ({} - k{others}) for k in {{}}", heaps[0]));
     }
     lines.join("\n") + "\n"
-}
-
-/// Indented lines of items between commas.
-fn wrapped(items: impl Iterator<Item = String>) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for item in items {
-        match lines.last_mut() {
-            Some(line) if line.len() + item.len() + 3 <= LINE_WIDTH => line.extend([", ", &item]),
-            _ => lines.push(format!("    {item}")),
-        }
-    }
-    lines
 }
 
 pub(super) fn impossibility(wanted: &Wanted, stuck: Point) -> String {
@@ -76,15 +66,11 @@ pub(super) fn impossibility(wanted: &Wanted, stuck: Point) -> String {
     let mut clashes = points.iter().filter_map(|to| {
         let vector = minus(&stuck, to)?;
         let joined = |from: &Point| Some((*from, minus(from, &vector).filter(|to| points.binary_search(to).is_ok())?));
-        let (other_from, other_to) = points.iter().find_map(joined)?;
-        let [to, vector, other_from, other_to] = [to, &vector, &other_from, &other_to].map(|point| board.show(point));
-        Some(format!(
-            "  taking {vector} to reach {to} would also lead from the wanted {other_from} to the wanted {other_to}"
-        ))
+        let (start, end) = points.iter().find_map(joined)?;
+        let [to, vector, start, end] = [to, &vector, &start, &end].map(|point| board.show(point));
+        Some(format!("  taking {vector} to reach {to} would also lead from the wanted {start} to the wanted {end}"))
     });
     lines.extend(clashes.by_ref().take(MOST_REASONS));
-    if clashes.next().is_some() {
-        lines.push("  and likewise for every other wanted position below it".into());
-    }
+    lines.extend(clashes.next().map(|_| "  and likewise for every other wanted position below it".into()));
     lines.join("\n") + "."
 }

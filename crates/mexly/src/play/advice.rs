@@ -18,11 +18,10 @@ pub(super) const HINT_LEADS: [&str; 5] = [UNSETTLED, BEST, WINNING, DRAWING, LOS
 
 impl Match<'_> {
     pub(super) fn help(self, stage: Stage) -> Vec<String> {
+        let is_native = self.game.rules().is_none();
         let action = match stage {
             Stage::Block => "Name the positions to block, with `;` between them, or say `none`.",
-            Stage::Move if self.game.rules().is_none() => {
-                "Type a move in the words that `moves` uses, or just its numbers."
-            }
+            Stage::Move if is_native => "Type a move in the words that `moves` uses, or just its numbers.",
             Stage::Move => {
                 "Type a move, such as `take 3`, `take 2 from both` or `take 4 from the second heap`, or the position to move to."
             }
@@ -62,8 +61,18 @@ impl Match<'_> {
             return Ok(vec![self.result(turn, context)?]);
         }
         let (mover, other) = if turn.mover == self.person { ("you", "I") } else { ("I", "you") };
-        if self.game.ruleset().conventions().block > 0 {
-            return self.why_with_blocks(turn, choices, mover, context);
+        let Conventions { block, play, .. } = self.game.ruleset().conventions();
+        if block > 0 {
+            let judged = self.chooser(turn, context).judge(choices)?;
+            let with =
+                |wanted| Vec::from_iter(judged.iter().filter(|(_, fate)| *fate == wanted).map(|(one, _)| &one.to));
+            let misere = if play == Play::Misere { ", or when all of them are" } else { "" };
+            let rule = "A player wins when more of their options are lost for the opponent than can be blocked";
+            let reachable = format!("Such options that {mover} can reach now: {}.", self.show_all(with(Fate::Win)));
+            let mut lines = vec![format!("{rule}, which is {block}{misere}."), reachable];
+            let unknown = with(Fate::Unknown);
+            lines.extend((!unknown.is_empty()).then(|| format!("I could not settle {}.", self.show_all(unknown))));
+            return Ok(lines);
         }
         let Answer { solution, value, why, explanation, .. } = self.game.solve(&turn.position, true, context)?;
         let verdict = match (&solution.stops, solution.first[turn.mover]) {
@@ -84,18 +93,5 @@ impl Match<'_> {
         // How the answer was computed is no part of the reason.
         let worked = explanation.into_iter().filter(|line| !line.starts_with("Kernel: "));
         Ok([verdict].into_iter().chain(grundy).chain(value).chain(why).chain(worked).collect())
-    }
-
-    fn why_with_blocks(self, turn: &Turn, choices: Vec<Move>, mover: &str, context: &Context) -> Result<Vec<String>> {
-        let Conventions { block, play, .. } = self.game.ruleset().conventions();
-        let judged = self.chooser(turn, context).judge(choices)?;
-        let with = |wanted| Vec::from_iter(judged.iter().filter(|(_, fate)| *fate == wanted).map(|(one, _)| &one.to));
-        let misere = if play == Play::Misere { ", or when all of them are" } else { "" };
-        let rule = "A player wins when more of their options are lost for the opponent than can be blocked";
-        let reachable = format!("Such options that {mover} can reach now: {}.", self.show_all(with(Fate::Win)));
-        let mut lines = vec![format!("{rule}, which is {block}{misere}."), reachable];
-        let unknown = with(Fate::Unknown);
-        lines.extend((!unknown.is_empty()).then(|| format!("I could not settle {}.", self.show_all(unknown))));
-        Ok(lines)
     }
 }

@@ -33,8 +33,7 @@ impl MoveChooser<'_> {
     pub fn best(&self, choices: Vec<Move>) -> Result<(Move, Fate)> {
         let (mut best, fate) = self.equally_good(choices)?;
         let index = match fate {
-            _ if best.len() == 1 => 0,
-            _ if self.game.ruleset().conventions().play == Play::Scoring => 0,
+            _ if best.len() == 1 || self.game.ruleset().conventions().play == Play::Scoring => 0,
             Fate::Win => {
                 // Past the look-ahead, a winning move may only lead back here. Taking each in turn finds the way out.
                 let stalest = best.iter().map(|option| self.turn.recency(&option.to)).min();
@@ -121,10 +120,9 @@ impl MoveChooser<'_> {
 
     /// One table of all smaller positions, since a blocking game needs every option judged.
     fn grid(&self) -> Result<Option<Grid>> {
-        let conventions = self.game.ruleset().conventions();
         let region = small_numbers(&self.turn.position).map(|lasts| Region::up_to(&lasts));
         let is_worth_it = |region: &Region| region.axes.len() <= 2 && region.cell_count() <= MOST_GRID_CELLS;
-        let is_blocking = conventions.block > 0 && self.game.rules().is_some();
+        let is_blocking = self.game.rules().is_some() && self.game.ruleset().conventions().block > 0;
         let Some(region) = region.filter(|region| is_blocking && is_worth_it(region)) else { return Ok(None) };
         match Grid::compute(self.game.ruleset(), &region, Quantity::Outcomes, self.context) {
             Err(error) if error.is_out_of_reach() => Ok(None),

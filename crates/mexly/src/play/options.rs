@@ -40,10 +40,8 @@ impl Turn {
 
 /// The distinct moves in increasing order, without the empty heaps that would pile up where heaps split.
 pub(crate) fn listed(ruleset: &dyn Ruleset, sum: &Sum, mover: Player, context: &Context) -> Result<Vec<Move>> {
-    let too_large = || {
-        Error::too_large("this position is too large to play")
-            .help(message!("{Solve} finds the winning moves of larger ones"))
-    };
+    let help = || message!("{Solve} finds the winning moves of larger ones");
+    let too_large = || Error::too_large("this position is too large to play").help(help());
     if sum.parts.iter().map(|part| u128::from(part.copies)).sum::<u128>() > MOST_COMPONENTS.into() {
         return Err(too_large());
     }

@@ -35,14 +35,11 @@ struct BoardPainter<'a> {
 }
 
 /// `None` if a cell lacks the number that the view needs.
-pub fn draw(
-    source: &MarkSource<'_>,
-    other: Option<&SecondBoard<'_>>,
-    projection: &Projection,
-    request: &ChartRequest,
-    context: &Context,
-) -> Result<Option<Chart>> {
-    let MarkSource { game, layout, view } = *source;
+pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) -> Result<Option<Chart>> {
+    let (game, view, layout) = (source.game, source.view, &mut source.layout.clone());
+    let other = request.versus.as_ref().map(|versus| SecondBoard::align(game, versus, layout)).transpose()?;
+    let (other, projection) = (other.as_ref(), &Projection::new(layout, request.fold)?);
+    let source = &MarkSource { game, layout, view };
     let captions = projection.captions(layout);
     let geometry = &Geometry::new(projection.counts(layout), captions.len(), request.sheet);
     let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
@@ -55,8 +52,8 @@ pub fn draw(
     }
 
     let mut picture = Picture::new(geometry.density);
-    let [across, up] = rulers(layout, projection, geometry);
-    let up = if origin_at_top { up.reversed() } else { up };
+    let [across, mut up] = rulers(layout, projection, geometry);
+    up.ticks.iter_mut().filter(|_| origin_at_top).for_each(|tick| tick.share = 1.0 - tick.share);
     let has_dots = (view != View::PalaceNumbers || geometry.is_scaled_down())
         && geometry.bin_size()[0].max(geometry.bin_size()[1]) < DOT
         && board.bins.losing_bins() as f32 * DOT * DOT
@@ -88,7 +85,7 @@ impl BoardPainter<'_> {
         let Self { source, other, projection, geometry, ref mut scheme, ref mut bins, ref mut labels, .. } = *self;
         let runs = &source.layout.runs;
         if other.is_none() && geometry.bin_size().iter().all(|&size| size >= LABELLED_CELL) {
-            labels.resize(bins.len(), String::new());
+            labels.resize(geometry.panels * geometry.bins[0] * geometry.bins[1], String::new());
         }
         let mut lacks_number = false;
         let mut add = |numbers: &[u64], mark: Mark, second: Option<Mark>| {
@@ -176,11 +173,9 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
         let ends = [run.first, run.last].map(i128::from);
         Ruler::new(name, integer_ticks(ends, geometry.size[axis], axis == 0, |number| share_of(run, number)))
     };
+    let along = |run, axis| ruler(layout.name_of(run), run, axis);
     match *projection {
-        Projection::Plane { sides, .. } => [0, 1].map(|axis| {
-            let run = layout.runs[sides[axis]];
-            ruler(layout.name_of(run), run, axis)
-        }),
+        Projection::Plane { sides, .. } => [0, 1].map(|axis| along(layout.runs[sides[axis]], axis)),
         Projection::Folded { run, width } => {
             let name = layout.name_of(run);
             let rows = RunningAxis { first: run.first / width, last: run.last / width, ..run };
@@ -193,13 +188,12 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
 }
 
 fn subtitle(board: &BoardPainter<'_>) -> String {
-    let mut subtitle = board.scheme.subject();
-    let panels = board.geometry.panels;
-    match board.projection {
-        Projection::Folded { width, .. } => subtitle += &format!(", in rows of {width}"),
-        Projection::Plane { is_cut: true, .. } => subtitle += &format!(", in the first {panels} layers"),
-        Projection::Plane { .. } => {}
-    }
+    let (subject, panels) = (board.scheme.subject(), board.geometry.panels);
+    let mut subtitle = match board.projection {
+        Projection::Folded { width, .. } => format!("{subject}, in rows of {width}"),
+        Projection::Plane { is_cut: true, .. } => format!("{subject}, in the first {panels} layers"),
+        Projection::Plane { .. } => subject,
+    };
     if let Some(other) = board.other {
         subtitle += &format!(". Compared with {}", title(other.game, None));
         if other.shift.iter().any(|&shift| shift != 0) {

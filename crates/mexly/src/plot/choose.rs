@@ -4,7 +4,6 @@ use mexly_context::{Context, Error, Result, message};
 use mexly_solve::ValueKind;
 
 use super::difference::SecondBoard;
-use super::geometry::Projection;
 use super::marks::MarkSource;
 use super::{Chart, ChartRequest, View, board, scatter};
 use crate::Game;
@@ -20,25 +19,17 @@ const MOST_CELLS_OF_PALACES: u128 = 5001 * 5001;
 /// Draws the positions that `request` covers.
 pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<Chart> {
     request.sheet.check()?;
-    let mut layout = Layout::new(rules_of(game)?, &request.bounds, context)?;
+    let layout = Layout::new(rules_of(game)?, &request.bounds, context)?;
     let view = choose_view(game, request.view, &layout)?;
-    let is_plain = request.fold.is_none() && request.versus.is_none();
-    // Where play can go on for ever, not every position has a value.
-    let outcomes = || chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context);
-    if layout.runs.len() == 1 && view != View::Outcomes && is_plain {
-        let source = MarkSource { game, layout: &layout, view };
-        return scatter::draw(&source, request.sheet, context)?.map_or_else(outcomes, Ok);
-    }
-    let other = request.versus.as_ref().map(|versus| {
+    if let Some(versus) = &request.versus {
         SecondBoard::check_coordinates(game, &versus.game)?;
         choose_view(&versus.game, Some(view), &layout)?;
-        SecondBoard::align(game, versus, &mut layout)
-    });
-    let mut other = other.transpose()?;
-    let projection = Projection::new(&mut layout, request.fold)?;
-    other.iter_mut().for_each(|other| other.follow(&layout));
-    let source = MarkSource { game, layout: &layout, view };
-    board::draw(&source, other.as_ref(), &projection, request, context)?.map_or_else(outcomes, Ok)
+    }
+    let is_plain = request.fold.is_none() && request.versus.is_none();
+    let draw = if layout.runs.len() == 1 && view != View::Outcomes && is_plain { scatter::draw } else { board::draw };
+    // Where play can go on for ever, not every position has a value.
+    let outcomes = || chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context);
+    draw(&MarkSource { game, layout: &layout, view }, request, context)?.map_or_else(outcomes, Ok)
 }
 
 fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View> {

@@ -16,7 +16,6 @@ const BATCH: usize = 1 << 14;
 pub struct SecondBoard<'a> {
     pub game: &'a Game,
     pub shift: Vec<i64>,
-    layout: Layout,
 }
 
 impl<'a> SecondBoard<'a> {
@@ -26,10 +25,8 @@ impl<'a> SecondBoard<'a> {
             let defaults: Vec<bool> = rules.coordinates.iter().map(|single| single.default.is_some()).collect();
             Some((defaults, rules.row.as_ref().map(|row| row.default.is_some())))
         };
-        if shape(first) != shape(second) {
-            return Err(Error::input("the two games must have the same coordinates"));
-        }
-        Ok(())
+        let is_alike = shape(first) == shape(second);
+        if is_alike { Ok(()) } else { Err(Error::input("the two games must have the same coordinates")) }
     }
 
     /// Trims `layout` to the part that both boards cover.
@@ -47,14 +44,7 @@ impl<'a> SecondBoard<'a> {
             }
             layout.set_run(index, first, run.last);
         }
-        Ok(Self { game: &versus.game, shift, layout: layout.clone() })
-    }
-
-    /// Covers exactly the cells of the first game's final `layout`.
-    pub fn follow(&mut self, layout: &Layout) {
-        for (index, (run, &shift)) in layout.runs.iter().zip(&self.shift).enumerate() {
-            self.layout.set_run(index, run.first.saturating_sub_signed(shift), run.last.saturating_sub_signed(shift));
-        }
+        Ok(Self { game: &versus.game, shift })
     }
 
     /// Visits each cell with both its marks. The two tables stream side by side, so neither is held.
@@ -65,7 +55,11 @@ impl<'a> SecondBoard<'a> {
         context: &Context,
         mut visit: impl FnMut(&[u64], Mark, Mark) -> Result<()>,
     ) -> Result<()> {
-        let second = MarkSource { game: self.game, layout: &self.layout, view: first.view };
+        let mut layout = first.layout.clone();
+        for (index, (run, &shift)) in first.layout.runs.iter().zip(&self.shift).enumerate() {
+            layout.set_run(index, run.first.saturating_sub_signed(shift), run.last.saturating_sub_signed(shift));
+        }
+        let second = MarkSource { game: self.game, layout: &layout, view: first.view };
         let (sender, receiver) = mpsc::sync_channel::<Result<Vec<Mark>>>(4);
         let abandoned = || Error::limit(Cause::Cancelled);
         thread::scope(|scope| {

@@ -43,19 +43,17 @@ impl Projection {
             (runs, None) => {
                 let mut layers: Vec<usize> = (0..runs.len()).collect();
                 layers.sort_by_key(|&index| runs[index].count());
-                let mut sides = [layers[layers.len() - 2], layers[layers.len() - 1]];
-                layers.truncate(layers.len() - 2);
+                let mut sides = layers.split_off(layers.len() - 2);
                 sides.sort_unstable();
                 layers.sort_unstable();
                 let is_cut = layers.iter().map(|&index| runs[index].count()).product::<u128>() > MOST_LAYERS;
                 let kept = if layers.len() == 1 { 12 } else { 3 };
-                for (&index, kept) in layers.iter().rev().zip([kept, 4].into_iter().chain(std::iter::repeat(1))) {
+                let most = [kept, 4].into_iter().chain(std::iter::repeat(1));
+                for (&index, kept) in layers.iter().rev().zip(most).filter(|_| is_cut) {
                     let RunningAxis { first, last, .. } = layout.runs[index];
-                    if is_cut {
-                        layout.set_run(index, first, last.min(first.saturating_add(kept - 1)));
-                    }
+                    layout.set_run(index, first, last.min(first.saturating_add(kept - 1)));
                 }
-                Ok(Self::Plane { sides, layers, is_cut })
+                Ok(Self::Plane { sides: [sides[0], sides[1]], layers, is_cut })
             }
         }
     }
@@ -196,10 +194,6 @@ impl<'a> Bins<'a> {
         size_of_val(&*self.bins) as u128
     }
 
-    pub fn len(&self) -> usize {
-        self.bins.len()
-    }
-
     #[inline]
     pub fn index(&self, panel: usize, [column, row]: [usize; 2]) -> usize {
         (panel * self.geometry.bins[0] + column) * self.geometry.bins[1] + row
@@ -230,11 +224,8 @@ impl<'a> Bins<'a> {
         let [width, height] = [0, 1].map(|axis| block[axis].min(cells[axis] - place[axis] as u64 * block[axis]));
         let bin = self.bins[self.index(panel, place)];
         let present = width * height - u64::from(bin.absent);
-
-        Blend {
-            present: present as f32 / (width * height) as f32,
-            losing: bin.losing as f32 / present.max(1) as f32,
-            amounts: bin.totals.map(|total| total / present.max(1) as f32),
-        }
+        let mean = |total: f32| total / present.max(1) as f32;
+        let (losing, amounts) = (mean(bin.losing as f32), bin.totals.map(mean));
+        Blend { present: present as f32 / (width * height) as f32, losing, amounts }
     }
 }

@@ -1,7 +1,7 @@
 //! Graphs of a position's moves, and the automata of proofs.
 
 use foldhash::HashMap;
-use mexly_context::{Context, Error, Player, Result};
+use mexly_context::{Context, Error, Player, Result, wrap};
 use mexly_prove::Diagram;
 use mexly_rules::{Move, Play, Sum};
 use mexly_solve::search::Solver;
@@ -30,7 +30,7 @@ pub(super) fn player_keys() -> [LegendKey; 2] {
 
 /// Every position that play can reach from `start`, each drawn once.
 pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Result<Picture> {
-    let (positions, arrows) = explore(game, start, context).map_err(|error| match error.is_out_of_reach() {
+    let (positions, mut edges) = explore(game, start, context).map_err(|error| match error.is_out_of_reach() {
         true => Graph::too_large().help("start from a smaller position"),
         false => error,
     })?;
@@ -39,17 +39,15 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     let fates = positions.iter().map(|position| solver.fates(position, context)).collect::<Result<Vec<_>>>()?;
     let outcomes: Vec<Option<Outcome>> = fates.iter().map(|&fates| Outcome::from_fates(fates)).collect();
     let (winning, is_impartial) = (Pen::new(VERMILION, 1.7), conventions.players().len() == 1);
-    let is_winning = |arrow: &Arrow| is_impartial && fates[arrow.to][arrow.player] == Fate::Lose;
-    let edge = |arrow: &Arrow| {
-        let label = if conventions.play == Play::Scoring { arrow.score.clone() } else { String::new() };
-        let other = if is_impartial { Pen::new(RULE, 1.0) } else { pen_of(arrow.player) };
-        GraphEdge { from: arrow.from, to: arrow.to, label, pen: if is_winning(arrow) { winning } else { other } }
-    };
+    let is_winning = |edge: &GraphEdge| is_impartial && fates[edge.to][conventions.players()[0]] == Fate::Lose;
+    for edge in edges.iter_mut().filter(|_| is_impartial) {
+        edge.pen = if is_winning(edge) { winning } else { Pen::new(RULE, 1.0) };
+    }
+    edges.iter_mut().filter(|_| conventions.play != Play::Scoring).for_each(|edge| edge.label.clear());
     // The winning moves are drawn last, on top.
-    let (wins, others): (Vec<&Arrow>, Vec<&Arrow>) = arrows.iter().partition(|arrow| is_winning(arrow));
+    edges.sort_by_key(is_winning);
     let node = |(sum, &own)| GraphNode { label: game.format_position(sum), fill: outcome_color(own), ringed: false };
-    let nodes = positions.iter().zip(&outcomes).map(node).collect();
-    let graph = Graph { nodes, edges: others.into_iter().chain(wins).map(edge).collect(), sideways: false };
+    let graph = Graph { nodes: positions.iter().zip(&outcomes).map(node).collect(), edges, sideways: false };
 
     let mut keys = outcome_keys(&outcomes);
     match is_impartial {
@@ -60,22 +58,15 @@ pub fn moves(game: &Game, start: &Sum, sheet: Sheet, context: &Context) -> Resul
     graph.picture(&keys, [&title(game, None), &subtitle], sheet, context)
 }
 
-/// A move between the positions with these numbers.
-struct Arrow {
-    from: usize,
-    to: usize,
-    player: Player,
-    score: String,
-}
-
+/// Each arrow has its player's pen and its score as a label.
 /// Reordered sums, and reordered rows where order does not matter, are one position.
-fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec<Arrow>)> {
+fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec<GraphEdge>)> {
     let ruleset = game.ruleset();
     let bounded =
         context.clone().with_memory_limit(context.memory_limit().min(4096 * COPIES_OF_OPTIONS * MOST_EDGES as u64));
     let mut positions = vec![start.clone()];
     let mut ids: HashMap<Sum, usize> = [(normalized(ruleset, start), 0)].into_iter().collect();
-    let mut arrows: Vec<Arrow> = Vec::new();
+    let mut arrows: Vec<GraphEdge> = Vec::new();
     for from in 0.. {
         let Some(position) = positions.get(from).cloned() else { break };
         for &player in ruleset.conventions().players() {
@@ -83,9 +74,9 @@ fn explore(game: &Game, start: &Sum, context: &Context) -> Result<(Vec<Sum>, Vec
             for Move { to, score } in listed(ruleset, &position, player, &bounded)? {
                 let id = *ids.entry(normalized(ruleset, &to)).or_insert(positions.len());
                 positions.extend((id == positions.len()).then_some(to));
-                let score = score.to_string();
-                if !arrows[first..].iter().any(|arrow| arrow.to == id && arrow.score == score) {
-                    arrows.push(Arrow { from, to: id, player, score });
+                let label = score.to_string();
+                if !arrows[first..].iter().any(|arrow| arrow.to == id && arrow.label == label) {
+                    arrows.push(GraphEdge { from, to: id, label, pen: pen_of(player) });
                 }
                 Graph::check_size(positions.len(), arrows.len())?;
             }
@@ -116,12 +107,6 @@ pub fn automaton(game: &Game, diagram: &Diagram, sheet: Sheet, context: &Context
 
 /// A long list of letters, in short lines.
 fn wrapped(letters: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for letter in Text::shorten(letters, 90).split_inclusive(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + letter.len() <= 16 => line.push_str(letter),
-            _ => lines.push(letter.to_owned()),
-        }
-    }
+    let lines = wrap(Text::shorten(letters, 90).split_inclusive(' '), "", |line| line.len() <= 16);
     lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
 }

@@ -4,7 +4,7 @@ use mexly_context::{Cause, Context, Error, Result};
 
 use super::marks::{Mark, MarkSource};
 use super::scheme::LOSES;
-use super::{Chart, Frame, Sheet, View, share_of, title};
+use super::{Chart, ChartRequest, Frame, View, share_of, title};
 use crate::memory::beside;
 use mexly_draw::axes::{Ruler, draw_frame, integer_ticks};
 use mexly_draw::color::{BLUE, Color, VERMILION, WHITE};
@@ -44,12 +44,12 @@ impl Series {
 }
 
 /// `None` if a heap has no value.
-pub fn draw(source: &MarkSource<'_>, sheet: Sheet, context: &Context) -> Result<Option<Chart>> {
+pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) -> Result<Option<Chart>> {
     let MarkSource { game, layout, view } = *source;
-    let run = layout.runs[0];
+    let (run, sheet) = (layout.runs[0], request.sheet);
     let mut picture = sheet.picture()?;
     let area = Area::new(0.0, 0.0, sheet.side.into(), (0.55 * f32::from(sheet.side)).round());
-    let pixels = [area.width, area.height].map(|length| (length * picture.density()).round() as usize);
+    let pixels = [area.width, area.height].map(|length| (length * picture.density).round() as usize);
     let columns = run.count().min(pixels[0] as u128) as usize;
     let Some(series) = gather(source, columns, context)? else { return Ok(None) };
 
@@ -131,7 +131,7 @@ fn draw_cloud(picture: &mut Picture, area: Area, size: [usize; 2], points: impl 
     let [width, height] = size;
     let mut pixels = vec![WHITE; width * height];
     for ([x, y], color) in points {
-        let [x, y] = [x, y].map(|length| (length * picture.density()) as usize);
+        let [x, y] = [x, y].map(|length| (length * picture.density) as usize);
         for (x, y, strength) in [(x, y, 0.7), (x + 1, y, 0.3), (x, y + 1, 0.55), (x + 1, y + 1, 0.3)] {
             if x < width && y < height {
                 pixels[y * width + x] = pixels[y * width + x].mix(color, strength);

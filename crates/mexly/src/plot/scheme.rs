@@ -51,7 +51,8 @@ impl ColorScheme {
         }
     }
 
-    fn note(&mut self, mark: Mark) {
+    #[inline]
+    pub fn sample(&mut self, mark: Mark) -> Sample {
         if let Some(number) = mark.number() {
             let [least, most] = self.range.unwrap_or([number; 2]);
             self.range = Some([least.min(number), most.max(number)]);
@@ -62,21 +63,13 @@ impl ColorScheme {
                 self.outcomes.push(outcome);
             }
         }
-    }
-
-    #[inline]
-    pub fn sample(&mut self, mark: Mark) -> Sample {
-        self.note(mark);
+        let present = |is_losing, amounts| Sample::Present { is_losing, amounts };
         match mark {
             Mark::Absent => Sample::Absent,
-            Mark::Grundy(0) | Mark::Outcome(Some(Outcome::P)) => Sample::Present { is_losing: true, amounts: [0.0; 3] },
+            Mark::Grundy(0) | Mark::Outcome(Some(Outcome::P)) => present(true, [0.0; 3]),
             Mark::Outcome(outcome) => painted(outcome_color(outcome)),
-            Mark::Surplus(surplus) => {
-                Sample::Present { is_losing: surplus < 0, amounts: offset(self.palace_color(surplus.into())) }
-            }
-            Mark::Grundy(_) | Mark::Stops(_) => {
-                Sample::Present { is_losing: false, amounts: [mark.number().unwrap_or(0) as f32, 0.0, 0.0] }
-            }
+            Mark::Surplus(surplus) => present(surplus < 0, offset(self.palace_color(surplus.into()))),
+            Mark::Grundy(_) | Mark::Stops(_) => present(false, [mark.number().unwrap_or(0) as f32, 0.0, 0.0]),
         }
     }
 
@@ -174,14 +167,12 @@ impl ColorScheme {
                 keys.extend(self.is_difference.then(|| LegendKey::swatch(VERMILION, "the games differ")));
             }
             View::PalaceNumbers => {
-                for surplus in least.max(-4)..=most.min(3) {
-                    let (color, number) = (self.palace_color(surplus), self.label(Mark::Surplus(surplus as i64)));
-                    keys.push(match surplus {
-                        -4 => LegendKey::swatch(self.palace_color((least + surplus) / 2), &format!("≤ {number}")),
-                        3 => LegendKey::swatch(color, &format!("≥ {number}")),
-                        _ => LegendKey::swatch(color, &number),
-                    });
-                }
+                let number = |surplus: i128| self.label(Mark::Surplus(surplus as i64));
+                keys.extend((least.max(-4)..=most.min(3)).map(|surplus| match surplus {
+                    -4 => LegendKey::Swatch(self.palace_color((least - 4) / 2), format!("≤ {}", number(-4))),
+                    3 => LegendKey::Swatch(self.palace_color(3), format!("≥ {}", number(3))),
+                    _ => LegendKey::Swatch(self.palace_color(surplus), number(surplus)),
+                }));
                 keys.extend(self.is_difference.then(|| LegendKey::swatch(WHITE, "the games differ")));
             }
         }

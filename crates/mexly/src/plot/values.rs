@@ -27,11 +27,11 @@ pub fn thermograph(thermograph: &Thermograph, title: &str, sheet: Sheet) -> Resu
     let place = |corner: &Corner| [across(&corner.value) * area.width, (1.0 - up(&corner.temperature)) * area.height];
 
     // The mast and the stops come first, so that they keep their ticks where corners crowd.
-    let corners =
-        || [mast, &walls[Player::Left][0], &walls[Player::Right][0]].into_iter().chain(walls.0.iter().flatten());
-    let values =
-        ruler("value", corners().map(|corner| &corner.value), across, |label| (7.0 * label as f32 + 6.0) / area.width);
-    let temperatures = ruler("temperature", corners().map(|corner| &corner.temperature), up, |_| 14.0 / area.height);
+    let foremost = [mast, &walls[Player::Left][0], &walls[Player::Right][0]];
+    let corners = foremost.into_iter().chain(walls.0.iter().flatten());
+    let (values, temperatures) = corners.map(|corner| (&corner.value, &corner.temperature)).unzip();
+    let values = Ruler::new("value", ticks(values, across, |label| (7.0 * label as f32 + 6.0) / area.width));
+    let temperatures = Ruler::new("temperature", ticks(temperatures, up, |_| 14.0 / area.height));
     temperatures.draw_levels(&mut picture, area);
     let [left, right] = walls.0.each_ref().map(|wall| wall.iter().map(place).collect::<Vec<Point>>());
     picture.polygon(&left.iter().chain(right.iter().rev()).copied().collect::<Vec<_>>(), PAPER);
@@ -73,12 +73,7 @@ fn label(number: &Dyadic) -> String {
 }
 
 /// A tick for each number, unless its label, which takes `room` of the axis, would touch an earlier one.
-fn ruler<'a>(
-    name: &str,
-    numbers: impl Iterator<Item = &'a Dyadic>,
-    share_of: impl Fn(&Dyadic) -> f32,
-    room: impl Fn(usize) -> f32,
-) -> Ruler {
+fn ticks(numbers: Vec<&Dyadic>, share_of: impl Fn(&Dyadic) -> f32, room: impl Fn(usize) -> f32) -> Vec<Tick> {
     let mut ticks: Vec<Tick> = Vec::new();
     for number in numbers {
         let share = share_of(number);
@@ -90,7 +85,7 @@ fn ruler<'a>(
         let label = has_room(least).then(|| label(number)).filter(|label| has_room(label.len()));
         ticks.extend(label.map(|label| Tick { share, label }));
     }
-    Ruler::new(name, ticks)
+    ticks
 }
 
 /// The canonical form, with each distinct subgame drawn once.

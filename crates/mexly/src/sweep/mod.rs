@@ -142,12 +142,11 @@ impl Sweep {
 
     /// Works on one game, on one thread and within its own limits. Only cancellation is an error.
     pub fn row(&self, member: &[i64], context: &Context) -> Result<SweepRow> {
+        let said = |error: Error| error.spelled(context.spelling()).to_string();
         match self.answer(&written(member), &self.limited(context)) {
             Err(error) if error.cause() == Some(&Cause::Cancelled) => Err(error),
-            Err(error @ Error::Limit(_)) => {
-                Ok(self.failed_row(member, &self.with_limits(&error.spelled(context.spelling()).to_string())))
-            }
-            Err(error) => Ok(self.failed_row(member, &error.spelled(context.spelling()).to_string())),
+            Err(error @ Error::Limit(_)) => Ok(self.failed_row(member, &self.with_limits(&said(error)))),
+            Err(error) => Ok(self.failed_row(member, &said(error))),
             Ok(answer) => {
                 let mut row = self.row_of(member, answer);
                 if row::falls_short(&row) {

@@ -64,8 +64,10 @@ impl Sweep {
             return true;
         }
         let memory = self.definition.memory_limit;
+        let usual_seconds = matches!(self.definition.ask, Ask::Analyze(_)).then_some(USUAL_SECONDS);
         match (error.or(obstacle).and_then(noted_limits), error) {
-            (Some((seconds, bytes)), _) => self.has_more_time_than(seconds) || memory > bytes,
+            (Some((_, bytes)), _) if memory > bytes => true,
+            (Some((Some(earlier), _)), _) => self.seconds().or(usual_seconds).is_none_or(|now| now > earlier),
             // A row without the note tells its limit only if that is what stopped it.
             (None, Some(error)) => {
                 let same_time =
@@ -73,18 +75,8 @@ impl Sweep {
                 let same_memory = error.contains(&format!("limit is {}", byte_size(memory.into())));
                 RowFailure::of(row) == Some(RowFailure::Limit) && !same_time && !same_memory
             }
-            (None, None) => self.definition.time_limit.is_some(),
-        }
-    }
-
-    fn has_more_time_than(&self, earlier: Option<f64>) -> bool {
-        let is_analysis = matches!(self.definition.ask, Ask::Analyze(_));
-        match (earlier, self.seconds()) {
-            (None, None) => false,
-            (Some(earlier), Some(now)) => now > earlier,
-            (Some(earlier), None) => !is_analysis || USUAL_SECONDS > earlier,
             // Without a time limit, most searches give up early by themselves.
-            (None, Some(_)) => true,
+            (Some((None, _)), _) | (None, None) => self.definition.time_limit.is_some(),
         }
     }
 

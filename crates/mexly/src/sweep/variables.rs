@@ -73,9 +73,8 @@ impl Variables {
         let list = names.join(", ");
         let scope = Rules::parse(&format!("game family({list}); move ({list}) repeats"))?;
         let sets = (0..).zip(sets).map(|(at, set)| compile_set(&scope, at, &names[at], set)).collect::<Result<_>>()?;
-        let filter = filter
-            .map(|text| scope.compile_condition(text, Control::GameFilter.words(), &[], &Context::default()))
-            .transpose()?;
+        let compile = |text| scope.compile_condition(text, Control::GameFilter.words(), &[], &Context::default());
+        let filter = filter.map(compile).transpose()?;
         Ok(Self { names, scope, sets, filter })
     }
 
@@ -123,10 +122,8 @@ fn compile_set(scope: &Rules, index: usize, name: &str, text: &str) -> Result<Se
     };
     let is_later = |node: Node<'_>| matches!(node, Node::Expr(mexly_rules::Expr::Coordinate(read)) if *read >= index);
     if Node::Set(&set).descendants().any(is_later) {
-        return refuse(
-            "uses a variable that has no value yet",
-            message!("a range may use only the variables before it"),
-        );
+        let help = message!("a range may use only the variables before it");
+        return refuse("uses a variable that has no value yet", help);
     }
     if set.is_endless() {
         return refuse("has no end", message!("bound it, as in k=1..100 with {GameFilter} 'k in primes'"));

@@ -1,7 +1,5 @@
 //! Which positions are asked for: as numbers, and as people type them.
 
-use std::ops::RangeInclusive;
-
 use mexly_context::{Context, Error, Result, closest, message};
 use mexly_numbers::Int;
 use mexly_rules::{Rules, parse_number};
@@ -10,11 +8,13 @@ use crate::Game;
 
 const MOST_HEAPS: usize = 64;
 
-/// The positions of a table or a picture, as in `Bounds::up_to([20]).with("limit", 1..=5)`.
+/// The positions of a table or a picture, as in `Bounds::up_to([20]).with("limit", Extent::Range(1, 5))`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Bounds {
     /// Each coordinate with no default and no extent runs from 0 to its bound here. One bound serves for all.
     pub to: Vec<u64>,
+    /// `to` was typed like one number with commas between its thousands.
+    pub has_thousands: bool,
     /// A coordinate's name and its one extent, or a row's name and an extent for each heap.
     pub coordinates: Vec<(String, Vec<Extent>)>,
 }
@@ -27,25 +27,13 @@ pub enum Extent {
     Range(u64, u64),
 }
 
-impl From<u64> for Extent {
-    fn from(value: u64) -> Self {
-        Self::Fixed(value)
-    }
-}
-
-impl From<RangeInclusive<u64>> for Extent {
-    fn from(range: RangeInclusive<u64>) -> Self {
-        Self::Range(*range.start(), *range.end())
-    }
-}
-
 impl Bounds {
     pub fn up_to(to: impl Into<Vec<u64>>) -> Self {
-        Self { to: to.into(), coordinates: Vec::new() }
+        Self { to: to.into(), ..Self::default() }
     }
 
-    pub fn with(mut self, coordinate: &str, extent: impl Into<Extent>) -> Self {
-        self.coordinates.push((coordinate.to_owned(), vec![extent.into()]));
+    pub fn with(mut self, coordinate: &str, extent: Extent) -> Self {
+        self.coordinates.push((coordinate.to_owned(), vec![extent]));
         self
     }
 
@@ -61,7 +49,18 @@ impl Bounds {
             Ok((name.trim().to_owned(), extents.iter().map(|text| parse_extent(text, context)).collect::<Result<_>>()?))
         };
         let coordinates = settings.iter().map(coordinate).collect::<Result<_>>()?;
-        Ok(Self { to: to.map_or(Ok(Vec::new()), |text| parse_bounds(text, context))?, coordinates })
+        let Some(text) = to else { return Ok(Self { coordinates, ..Self::default() }) };
+        let written = items(text)?;
+        let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+        let has_thousands = written.len() > 1 && written[1..].iter().all(is_group);
+        if has_thousands && written[1..].iter().any(|group| group.starts_with('0')) {
+            return Err(Error::input(message!("{Bound} {} may be one number or several bounds", text)).help(message!(
+                "write {Bound} {} for one number, and bounds without leading zeros",
+                written.concat()
+            )));
+        }
+        let to = written.iter().map(|bound| parse_size(bound, context)).collect::<Result<_>>()?;
+        Ok(Self { to, has_thousands, coordinates })
     }
 }
 
@@ -87,17 +86,6 @@ pub(super) fn find_coordinate(rules: &Rules, name: &str, value: &str) -> Result<
 
 pub(super) fn check_heap_count(count: usize) -> Result<()> {
     if count > MOST_HEAPS { Err(Error::input(format!("a table has at most {MOST_HEAPS} heaps"))) } else { Ok(()) }
-}
-
-fn parse_bounds(text: &str, context: &Context) -> Result<Vec<u64>> {
-    let written = items(text)?;
-    let are_thousands =
-        written[1..].iter().all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
-    if are_thousands && written[1..].iter().any(|group| group.starts_with('0')) {
-        return Err(Error::input(message!("{Bound} {} may be one number or several bounds", text))
-            .help(message!("write {Bound} {} for one number, and bounds without leading zeros", written.concat())));
-    }
-    written.iter().map(|bound| parse_size(bound, context)).collect()
 }
 
 /// Splits at the commas that are outside parentheses.

@@ -3,25 +3,19 @@
 use mexly_context::{Cause, Context, Error, Result, message};
 use mexly_engine::Basis;
 
-use super::saved::SavedTable;
+use super::saved::is_losing;
 use super::{Comparison, Difference, Reading, Table, Terms};
 
 impl Table<'_> {
     /// Compares with known terms, or with a table that was saved with its coordinates. Messages call the text `origin`.
-    pub fn compare_with_text(
-        &self,
-        text: &str,
-        origin: &str,
-        reading: &Reading,
-        context: &Context,
-    ) -> Result<Comparison> {
+    pub fn compare_text(&self, text: &str, origin: &str, reading: &Reading, context: &Context) -> Result<Comparison> {
         let is_plain = reading.term.is_none() && reading.offset.is_none();
-        let saved = if is_plain { SavedTable::parse(self, text, context) } else { Ok(None) };
+        let saved = if is_plain { self.parse_saved(text, context) } else { Ok(None) };
         let Some(saved) = saved.map_err(|error| error.in_text(origin, text)).transpose() else {
             return self.compare(&Terms::parse(text, origin, context)?, reading, context);
         };
         // Under the heading `n,value`, n may also number the terms of a filtered list.
-        let is_own_list = self.p_positions && saved.as_ref().is_ok_and(SavedTable::has_only_p_positions);
+        let is_own_list = self.p_positions && saved.as_ref().is_ok_and(|saved| saved.values().all(|it| is_losing(it)));
         if self.is_filtered()
             && !self.has_forms()
             && !is_own_list

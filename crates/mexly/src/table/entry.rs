@@ -37,9 +37,7 @@ pub(crate) fn outcome_of(cell: &Cell) -> Option<Outcome> {
         Cell::Absent | Cell::LosingOptions(_) => None,
         Cell::Grundy(value) => Some(if *value == 0 { Outcome::P } else { Outcome::N }),
         Cell::Fates(fates) => Outcome::from_fates(*fates),
-        Cell::Stops(stops) => {
-            Outcome::from_fates(ByPlayer::from_fn(|starter| Fate::from_lead(starter, &stops[starter])))
-        }
+        Cell::Stops(stops) => Outcome::from_fates(ByPlayer::from_fn(|first| Fate::from_lead(first, &stops[first]))),
     }
 }
 
@@ -72,16 +70,12 @@ impl fmt::Display for TableEntry {
 /// A user's condition or expression about a row, in which `value` names its entry.
 #[derive(Clone)]
 pub(super) struct RowFormula<T> {
-    compiled: mexly_rules::Formula<T>,
+    pub compiled: mexly_rules::Formula<T>,
     pub reads_value: bool,
     pub text: String,
 }
 
 impl<T> RowFormula<T> {
-    pub fn term(&self) -> &T {
-        &self.compiled.term
-    }
-
     fn value_in(&self, rules: &Rules, row: &TableRow<'_>) -> Result<[Int; 1]> {
         Ok([match &row.entry {
             _ if !self.reads_value => Int::ZERO,

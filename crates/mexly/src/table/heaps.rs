@@ -10,8 +10,6 @@ use mexly_solve::Outcome;
 
 /// A count of sums has at most this many binary digits, about 1.26 million decimal ones.
 const MOST_BITS: u128 = 1 << 22;
-/// Without Grundy values each sum is searched, and a count takes at most this many.
-const MOST_SEARCHED: u64 = 10_000_000;
 
 /// Sums of `count` heaps, each any listed position of a table.
 #[derive(Debug, Clone, Copy)]
@@ -85,15 +83,6 @@ impl Heaps {
             total += self.signed_sums(&choices, &equal[0], context)? * equal.len();
         }
         Ok(total >> basis.len())
-    }
-
-    /// Refuses a count by search that has too many sums to try.
-    pub(super) fn check_searchable(self, choices: usize, context: &Context) -> Result<()> {
-        if (Self { unordered: true, ..self }).sums(&choices.into(), context)? > MOST_SEARCHED.into() {
-            let many = format!("there are more than {MOST_SEARCHED} different ones");
-            return Err(Error::too_large(format!("without Grundy values each sum is searched, and {many}")));
-        }
-        Ok(())
     }
 
     /// How many sums are P-positions and how many are unknown, by trying each one.

@@ -62,7 +62,7 @@ impl Layout {
         let open_row = rules.row.as_ref().filter(|declared| row.is_none() && declared.default.is_none());
         let mut open_names: Vec<&str> = open.iter().map(|&index| rules.coordinates[index].name.as_str()).collect();
         open_names.extend(open_row.map(|row| row.name.as_str()));
-        let lasts = spread(&bounds.to, &open_names, open_row.is_some())?;
+        let lasts = spread(bounds, &open_names, open_row.is_some())?;
         extents.extend(row.into_iter().flatten().copied().map(Some));
         if let Some(row) = open_row {
             let heaps = lasts.len() - open.len();
@@ -128,20 +128,17 @@ impl Layout {
 
     /// The coordinates that were given one value, as `x = 3`.
     pub(crate) fn fixed_values(&self) -> impl Iterator<Item = String> {
-        self.declared.iter().filter_map(|&axis| match self.region.axes[axis] {
-            Axis::Range { first, .. } if self.runs.iter().all(|run| run.axis != axis) => {
-                Some(format!("{} = {first}", self.names[axis]))
-            }
-            _ => None,
+        self.declared.iter().filter(|&&axis| self.runs.iter().all(|run| run.axis != axis)).filter_map(|&axis| {
+            let Axis::Range { first, .. } = self.region.axes[axis] else { return None };
+            Some(format!("{} = {first}", self.names[axis]))
         })
     }
 }
 
 /// The heaps of the row's default, if it has one. They must be the same throughout the table.
 fn default_heaps(rules: &Rules, singles: &[Option<Extent>], context: &Context) -> Result<Vec<Extent>> {
-    let Some((row, default)) = rules.row.as_ref().and_then(|row| Some((row, row.default.as_ref()?))) else {
-        return Ok(Vec::new());
-    };
+    let Some(row) = &rules.row else { return Ok(Vec::new()) };
+    let Some(default) = &row.default else { return Ok(Vec::new()) };
     let mut position = Position::from_elem(Int::ZERO, singles.len());
     for (index, extent) in singles[..row.place].iter().enumerate() {
         position[index] = match *extent {
@@ -159,8 +156,8 @@ fn default_heaps(rules: &Rules, singles: &[Option<Extent>], context: &Context) -
 }
 
 /// One bound for each open coordinate, and for each heap of an open row.
-fn spread(bounds: &[u64], open: &[&str], has_row: bool) -> Result<Vec<u64>> {
-    let names = open.join(", ");
+fn spread(asked: &Bounds, open: &[&str], has_row: bool) -> Result<Vec<u64>> {
+    let (bounds, names) = (&asked.to[..], open.join(", "));
     match (bounds, open) {
         (&[bound], _) => Ok(vec![bound; open.len()]),
         _ if bounds.len() == open.len() || has_row && bounds.len() > open.len() => Ok(bounds.to_vec()),
@@ -169,7 +166,7 @@ fn spread(bounds: &[u64], open: &[&str], has_row: bool) -> Result<Vec<u64>> {
         _ => {
             let wanted = if open.is_empty() { "none is needed".into() } else { format!("it is for {names}") };
             Err(Error::input(message!("{Bound} has {} bounds, but {}", bounds.len(), wanted)).help(match open {
-                _ if bounds[1..].iter().all(|group| (100..1000).contains(group)) => {
+                _ if asked.has_thousands => {
                     message!("for one number, write {Bound} {}", String::from_iter(bounds.iter().map(u64::to_string)))
                 }
                 [_] => message!("to count sums of several heaps, use {HeapCount}"),

@@ -21,7 +21,8 @@ pub(super) struct Lines<'a> {
     line: Vec<u64>,
     /// What the line has held, if every position on it can move to all the earlier ones.
     seen: Option<Seen>,
-    cut: Option<Cut>,
+    /// The first run whose bound hides what might be listed, and whether a larger bound could settle that.
+    cut: Option<(usize, bool)>,
 }
 
 #[derive(Default)]
@@ -30,14 +31,6 @@ struct Seen {
     /// The least Grundy value that has not occurred, and so the least that still can.
     mex: u64,
     above_mex: BTreeSet<u64>,
-}
-
-/// The first place at which larger bounds might list more.
-struct Cut {
-    /// The run whose bound is in the way.
-    run: usize,
-    /// Whether a larger bound could settle it.
-    may_move: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -80,7 +73,7 @@ impl<'a> Lines<'a> {
 
     /// Why the row visited last can be no term, if it cannot. Fails if no bound would change that.
     pub fn obstacle(&self) -> Result<Option<String>> {
-        let Some(Cut { run, may_move }) = self.cut else { return Ok(None) };
+        let Some((run, may_move)) = self.cut else { return Ok(None) };
         let layout = &self.table.layout;
         let fixed = layout.runs.iter().zip(&self.line[..run]);
         let line = Vec::from_iter(fixed.map(|(&run, at)| format!("{} = {at}", layout.name_of(run)))).join(", ");
@@ -100,7 +93,7 @@ impl<'a> Lines<'a> {
             if self.may_list(run, Int::from(runs[run].last) + 1, seen.as_ref(), context)? {
                 let far = seen.map(|_| Seen { p_positions: u64::MAX, mex: u64::MAX, ..Seen::default() });
                 let may_move = !self.may_list(run, u64::MAX.into(), far.as_ref(), context)?;
-                self.cut = Some(Cut { run, may_move });
+                self.cut = Some((run, may_move));
                 break;
             } else if self.line[run - 1] < runs[run - 1].last {
                 self.line[run - 1] += 1;
@@ -129,7 +122,8 @@ impl<'a> Lines<'a> {
         let beyond = PositionBox { ranges, has_any_row: false, variable: Some((rules.slots, least_value)) };
         // Requirements see a sorted row in another order.
         let requirements = rules.requirements.iter().filter(|_| rules.row.iter().all(|row| !row.sorted));
-        for condition in condition.iter().map(|own| own.term()).chain(requirements.map(|each| &each.condition)) {
+        for condition in condition.iter().map(|own| &own.compiled.term).chain(requirements.map(|each| &each.condition))
+        {
             if !beyond.may_satisfy(condition, rules, context)? {
                 return Ok(false);
             }

@@ -132,10 +132,6 @@ impl<'a> Table<'a> {
         Ok(Self { game, rules, layout, column, content, p_positions: request.p_positions, condition })
     }
 
-    pub fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
     fn show(&self, position: &Position) -> String {
         self.rules.format_position(&position.clone().into())
     }

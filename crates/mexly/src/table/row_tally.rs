@@ -48,13 +48,9 @@ impl RowMaker<'_, '_> {
             (Cell::Absent, _) if table.is_filtered() => return Ok(()),
             (_, Some(outcome)) if table.p_positions && outcome != Outcome::P => return Ok(()),
             (Cell::Absent, _) => TableEntry::Absent,
-            (Cell::Grundy(number) | Cell::LosingOptions(number), _) if table.has_numbers() => {
-                TableEntry::Number(*number)
-            }
+            (Cell::Grundy(own) | Cell::LosingOptions(own), _) if table.has_numbers() => TableEntry::Number(*own),
             (Cell::Stops(stops), _) if table.content == Content::Stops => TableEntry::Stops(stops.clone()),
-            (Cell::Grundy(number), _) if table.content == Content::Canonical => {
-                TableEntry::Form(GameValue::nimber(*number))
-            }
+            (Cell::Grundy(own), _) if table.content == Content::Canonical => TableEntry::Form(GameValue::nimber(*own)),
             (_, Some(_)) if table.has_forms() && (table.p_positions || cell.number().is_some()) => {
                 TableEntry::Form(GameValue::nimber(0))
             }

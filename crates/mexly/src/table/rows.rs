@@ -11,7 +11,7 @@ use mexly_solve::values::FormSearch;
 use mexly_solve::{Outcome, ValueKind};
 use mexly_values::GameValue;
 
-use super::filter::{RowFilter, RowSink, RunningTotals, Visit};
+use super::filter::{RowFilter, RowSink, Visit};
 use super::row_tally::RowTally;
 use super::{Content, Table, TableEntry, TableReport, TableRow};
 
@@ -113,11 +113,7 @@ impl<'r> Rows<'r> {
         self.for_each(&mut |row| if row.entry == TableEntry::Absent { Ok(()) } else { visit(row) })
     }
 
-    pub(super) fn add_to(&self, sums: &mut RunningTotals) -> Result<TableReport> {
-        self.send(RowSink::RunningTotals(sums))
-    }
-
-    fn send<'a>(&'a self, target: RowSink<'a>) -> Result<TableReport> {
+    pub(super) fn send<'a>(&'a self, target: RowSink<'a>) -> Result<TableReport> {
         let Self { table, context, stops_at_unknown, .. } = *self;
         let is_brief = table.is_filtered() || matches!(target, RowSink::RunningTotals(_));
         let mut filter = RowFilter { table, target, stops_at_unknown, has_begun: &self.has_begun, unknown: 0 };

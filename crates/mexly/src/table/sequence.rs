@@ -30,6 +30,8 @@ pub(super) struct Term<'a> {
     pub basis: Basis,
 }
 
+type Visit<'v> = &'v mut dyn FnMut(Term<'_>) -> Result<()>;
+
 impl Table<'_> {
     /// Whether a term's index is, unless an offset moves it, the size of its heap.
     pub(super) fn is_indexed_by_heap(&self) -> bool {
@@ -38,12 +40,7 @@ impl Table<'_> {
 
     /// Visits the terms in order: a whole two-coordinate table by antidiagonals, and any other by rows.
     /// They are the first terms of what any larger bounds give.
-    pub(super) fn for_each_term(
-        &self,
-        reading: &Reading,
-        context: &Context,
-        visit: &mut dyn FnMut(Term<'_>) -> Result<()>,
-    ) -> Result<TableReport> {
+    pub(super) fn for_each_term(&self, reading: &Reading, context: &Context, visit: Visit<'_>) -> Result<TableReport> {
         let (rules, runs) = (self.rules, &self.layout.runs);
         let compile = |text| RowFormula::expression(rules, text, context.name(Control::Term), context);
         let formula = reading.term.as_deref().map(compile).transpose()?;
@@ -52,6 +49,7 @@ impl Table<'_> {
             return Err(Error::input("each of these P-positions has several numbers, and a term is one")
                 .help(message!("say which with {Term}, as in {Term} {}", name)));
         }
+        let help = || message!("{PPositions} lists the P-positions as terms");
         let value_of = |row: &TableRow<'_>| match (&formula, &row.entry) {
             (Some(formula), _) => formula.evaluate(rules, row, context),
             _ if self.p_positions => Ok(row.position[runs[0].axis].clone()),
@@ -59,9 +57,7 @@ impl Table<'_> {
             (_, TableEntry::Stops(stops)) => Ok(stops[Player::Left].clone()),
             (_, TableEntry::Outcome(Outcome::P)) if !self.has_numbers() => Ok(Int::ZERO),
             (_, TableEntry::Outcome(Outcome::N)) if !self.has_numbers() => Ok(Int::ONE),
-            _ => Err(row
-                .unfit(rules, "a term of a sequence")
-                .help(message!("{PPositions} lists the P-positions as terms"))),
+            _ => Err(row.unfit(rules, "a term of a sequence").help(help())),
         };
 
         let mut next_index = reading.offset.map(i128::from);

@@ -13,8 +13,11 @@ use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
 
 use super::entry::RowFormula;
-use super::filter::RunningTotals;
+use super::filter::{RowSink, RunningTotals};
 use super::{Content, Format, Heaps, Rows, Table, TableEntry, guard_field};
+
+/// Without Grundy values each sum is searched, and a count takes at most this many.
+const MOST_SEARCHED: u64 = 10_000_000;
 
 impl Table<'_> {
     /// Totals over the listed positions, and the total of the expression `sum` over them.
@@ -42,8 +45,8 @@ impl Table<'_> {
     ) -> TotalsQuery<'a> {
         let condition = self.condition.as_ref();
         let reads_value = condition.is_some_and(|own| own.reads_value) || sum.is_some_and(|own| own.reads_value);
-        let (region, filter) = (&self.layout.region, condition.map(RowFormula::term));
-        let count = CountQuery { region, filter, p_positions_only: self.p_positions, sum: sum.map(RowFormula::term) };
+        let (filter, sum) = (condition.map(|own| &own.compiled.term), sum.map(|own| &own.compiled.term));
+        let count = CountQuery { region: &self.layout.region, filter, p_positions_only: self.p_positions, sum };
         let has_formula = !self.p_positions && (condition.is_some() || sum.is_some());
         let count = (!reads_value).then_some(count);
         TotalsQuery { rows: self.rows_query(context), count, by_value: false, has_formula, add_up }
@@ -52,7 +55,7 @@ impl Table<'_> {
     fn add_up_rows(&self, rows: Rows<'_>, sum: Option<&RowFormula<Expr>>) -> Result<Summary> {
         let numbers = self.has_numbers().then_some((0, 0));
         let mut sums = RunningTotals { sum: sum.cloned(), positions: 0, p_positions: 0, total: Int::ZERO, numbers };
-        let report = rows.add_to(&mut sums)?;
+        let report = rows.send(RowSink::RunningTotals(&mut sums))?;
         let RunningTotals { positions, p_positions, total, numbers, .. } = sums;
         let numbers = numbers.filter(|_| positions > 0);
         Ok(Summary {
@@ -112,7 +115,10 @@ impl Table<'_> {
             context.check_memory((listed.len() * size_of::<Position>()) as u128)
         })?;
         let positions = heaps.sums(&listed.len().into(), context)?;
-        heaps.check_searchable(listed.len(), context)?;
+        if (Heaps { unordered: true, ..heaps }).sums(&listed.len().into(), context)? > MOST_SEARCHED.into() {
+            let many = format!("there are more than {MOST_SEARCHED} different ones");
+            return Err(Error::too_large(format!("without Grundy values each sum is searched, and {many}")));
+        }
         let (losing, unknown) = Checkpointed::run(Solver::new(self.rules), context, |kept| {
             let mut outcome =
                 |sum: &Sum| kept.ask(|solver, context| solver.fates(sum, context)).map(Outcome::from_fates);

@@ -245,7 +245,7 @@ fn palace_numbers_of_far_rows_come_with_their_p_positions() {
     for (spec, first, lost) in
         [("game g(n); move (n/2) if n > 0; move (n/3) if n > 0", 10_000_000u64, 4), ("subtraction:1..3", 1 << 40, 1)]
     {
-        let bounds = table::Bounds::default().with("n", first..=first + 3);
+        let bounds = table::Bounds::default().with("n", table::Extent::Range(first, first + 3));
         let (game, request) =
             (open(spec, true), table::TableRequest { column: Column::PalaceNumbers, ..bounds.into() });
         let summary = Table::new(&game, &request, &context).unwrap().summary(None, &context).unwrap();

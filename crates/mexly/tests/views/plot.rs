@@ -184,7 +184,7 @@ fn the_labels_of_a_board_are_its_values() {
 
 #[test]
 fn a_title_says_which_game_it_is() {
-    let title = |spec: &str| chart(spec, "5", ChartRequest::default()).picture.description().to_owned();
+    let title = |spec: &str| chart(spec, "5", ChartRequest::default()).picture.description;
     let nim = game("nim").rules().unwrap().source.text.clone();
     assert!(title(&format!("{nim}  # a note")).starts_with("nim. "));
     assert!(title(&nim.replace("1..", "2..")).starts_with("nim (edited). "));
@@ -199,7 +199,7 @@ fn a_title_says_which_game_it_is() {
 
     let hanoi = game("hanoi:disks=2:ending=4");
     let moves = plot::moves(&hanoi, &hanoi.parse_position("", &context).unwrap(), Sheet::default(), &context);
-    assert!(moves.unwrap().description().starts_with("hanoi, disks = 2, pegs = 3, ending = 4"));
+    assert!(moves.unwrap().description.starts_with("hanoi, disks = 2, pegs = 3, ending = 4"));
 }
 
 #[test]

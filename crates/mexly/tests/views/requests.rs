@@ -19,13 +19,15 @@ fn work_to_prove(game: &Game) -> Work {
 fn typed_words_come_to_the_same_bounds_as_numbers() {
     let (game, context) = (game("fibonacci-nim"), Context::default());
     let parsed = Bounds::parse(&game, Some("10^2"), &["limit = 1..5".into()], &context).unwrap();
-    assert_eq!(parsed, Bounds::up_to([100]).with("limit", 1..=5));
+    assert_eq!(parsed, Bounds::up_to([100]).with("limit", Extent::Range(1, 5)));
     let refusal = |bounds: Bounds| Table::new(&game, &bounds.into(), &context).err().unwrap().to_string();
     assert!(refusal(Bounds::default()).ends_with("add the bound 20, or give a range such as n=0..20"));
-    assert!(refusal(parsed.clone().with("limit", 2)).contains("set twice"));
+    assert!(refusal(parsed.clone().with("limit", Extent::Fixed(2))).contains("set twice"));
     assert!(refusal(parsed.with("n", Extent::Range(5, 1))).contains("the range 5..1 is empty"));
-    assert!(refusal(Bounds::up_to([3]).with("limt", 2)).contains("did you mean limit?"));
-    assert!(refusal(Bounds { to: Vec::new(), coordinates: vec![("n".into(), Vec::new())] }).contains("one number"));
+    assert!(refusal(Bounds::up_to([3]).with("limt", Extent::Fixed(2))).contains("did you mean limit?"));
+    assert!(
+        refusal(Bounds { coordinates: vec![("n".into(), Vec::new())], ..Bounds::default() }).contains("one number")
+    );
 }
 
 #[test]
@@ -97,4 +99,15 @@ fn play_and_the_calculator_leave_their_proof_with_the_game() {
         .evaluate("subtraction(10^30)", &context)
         .unwrap();
     assert!(spent(&calculated, Values) < spent(&game(name), Values) / 100);
+}
+
+#[test]
+fn only_groups_of_three_digits_are_taken_for_thousands() {
+    let (game, context) = (game("kayles"), Context::default());
+    let refusal = |to| {
+        let bounds = Bounds::parse(&game, Some(to), &[], &context).unwrap();
+        Table::new(&game, &bounds.into(), &context).err().unwrap().to_string()
+    };
+    assert!(refusal("5,256").contains("5256"));
+    assert!(!refusal("5,2^8").contains("5256"));
 }

@@ -372,10 +372,8 @@ fn a_table_agrees_with_its_own_csv_and_finds_a_changed_row() {
         (ROW_NIM, "2,3"),
     ] {
         let compare = |text: &str| {
-            with_table(spec, words, |table, context| {
-                table.compare_with_text(text, "t.csv", &Reading::default(), context)
-            })
-            .unwrap()
+            with_table(spec, words, |table, context| table.compare_text(text, "t.csv", &Reading::default(), context))
+                .unwrap()
         };
         let csv = written(spec, words, Format::Csv);
         let same = compare(&csv.replace('\n', "\r\n"));
@@ -402,7 +400,7 @@ fn a_table_agrees_with_its_own_csv_and_finds_a_changed_row() {
 fn two_lists_of_p_positions_differ_where_one_lacks_a_row() {
     let difference = |text: &str| {
         let found = with_table("wythoff", "9 p where x < y", |table, context| {
-            table.compare_with_text(text, "t.csv", &Reading::default(), context)
+            table.compare_text(text, "t.csv", &Reading::default(), context)
         });
         found.unwrap().difference.map(|difference| difference.position)
     };
@@ -415,7 +413,7 @@ fn two_lists_of_p_positions_differ_where_one_lacks_a_row() {
 fn a_whole_saved_table_is_not_taken_for_a_list_of_terms() {
     let compare = |words, text: &str| {
         with_table("subtraction:1,4", words, |table, context| {
-            table.compare_with_text(text, "t.csv", &Reading::default(), context)
+            table.compare_text(text, "t.csv", &Reading::default(), context)
         })
     };
     let whole = compare("9 p", &written("subtraction:1,4", "9", Format::Csv)).unwrap();

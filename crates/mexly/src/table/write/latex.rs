@@ -6,7 +6,7 @@ use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_values::Style;
 
-use super::latex_cell::LatexCell;
+use super::latex_cell::{LatexCell, USUAL_BYTES, WIDEST_VALUE, math, names, plain};
 use super::sink::failed;
 use crate::table::{Rows, Table, TableEntry, TableReport};
 
@@ -24,30 +24,29 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
     let mut pages = Pages { out, context, labels, repeats_labels, heading, lines, line_width: None };
     let mut cells = Vec::new();
     let report = if let Some([down, across]) = grid {
-        context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * LatexCell::USUAL_BYTES))?;
-        let corner = LatexCell::names(&[layout.name_of(down), layout.name_of(across)]);
-        let numbers = (across.first..=across.last).map(|number| context.check().map(|()| LatexCell::plain(number)));
+        context.check_memory(across.count().saturating_mul((PAGE_LINES as u128 + 2) * USUAL_BYTES))?;
+        let corner = names(&[layout.name_of(down), layout.name_of(across)]);
+        let numbers = (across.first..=across.last).map(|number| context.check().map(|()| plain(number)));
         pages.heading = lines_of(std::iter::once(Ok(corner)).chain(numbers).collect::<Result<_>>()?);
         let [first, last] = [across.first, across.last].map(Int::from);
         rows.for_each(&mut |row| {
             if row.position[across.axis] == first {
-                cells.push(LatexCell::plain(&row.position[down.axis]));
+                cells.push(plain(&row.position[down.axis]));
             }
-            let is_absent = row.entry == TableEntry::Absent;
-            cells.push(if is_absent { LatexCell::plain("") } else { LatexCell::plain(&row.entry) });
+            cells.push(if row.entry == TableEntry::Absent { plain("") } else { plain(&row.entry) });
             if row.position[across.axis] == last { pages.add(std::mem::take(&mut cells)) } else { Ok(()) }
         })
     } else {
-        pages.heading = lines_of(table.column_names().iter().map(|name| LatexCell::names(&[name])).collect());
+        pages.heading = lines_of(table.column_names().iter().map(|name| names(&[name])).collect());
         rows.for_each(&mut |row| {
-            cells.extend(layout.declared.iter().map(|&axis| LatexCell::plain(&row.position[axis])));
+            cells.extend(layout.declared.iter().map(|&axis| plain(&row.position[axis])));
             match &row.entry {
                 TableEntry::Absent => cells.clear(),
-                TableEntry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| LatexCell::math(&stop.to_string()))),
-                TableEntry::Form(form) => cells.push(LatexCell::math(&form.write(Style::Latex))),
-                entry => cells.extend(table.entry_fields(entry).iter().map(LatexCell::plain)),
+                TableEntry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| math(&stop.to_string()))),
+                TableEntry::Form(form) => cells.push(math(&form.write(Style::Latex))),
+                entry => cells.extend(table.entry_fields(entry).iter().map(plain)),
             }
-            if cells.iter().any(LatexCell::is_too_wide) {
+            if cells.iter().flatten().any(|&(_, width)| width > WIDEST_VALUE) {
                 let position = table.show(row.position);
                 let message = format!("the value of position {position} has a part that is wider than a page");
                 return Err(Error::too_large(message).help("write the table as text or CSV"));
@@ -56,7 +55,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
         })
     };
     // The rows that were reached before a limit are still worth seeing.
-    let finished = pages.finish();
+    let finished = pages.set(true);
     report.and_then(|report| finished.map(|()| report))
 }
 
@@ -64,9 +63,9 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
 type LatexLine = Vec<(String, usize)>;
 
 fn lines_of(cells: Vec<LatexCell>) -> Vec<LatexLine> {
-    let mut lines = vec![LatexLine::new(); cells.iter().map(|cell| cell.lines.len()).max().unwrap_or(0)];
+    let mut lines = vec![LatexLine::new(); cells.iter().map(Vec::len).max().unwrap_or(0)];
     for cell in cells {
-        let mut parts = cell.lines.into_iter();
+        let mut parts = cell.into_iter();
         lines.iter_mut().for_each(|line| line.push(parts.next().unwrap_or_default()));
     }
     lines
@@ -101,11 +100,6 @@ impl Pages<'_> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<()> {
-        self.set(true)?;
-        if self.line_width.is_some() { self.out.write_all(b"\\end{flushleft}\n").map_err(failed) } else { Ok(()) }
-    }
-
     /// Writes the lines that are held, in as many bands of columns as they need.
     fn set(&mut self, is_last: bool) -> Result<()> {
         let lines = std::mem::take(&mut self.lines);
@@ -122,22 +116,17 @@ impl Pages<'_> {
                 band.push(next);
                 (taken, next) = (taken + widths[next], next + 1);
             }
-            let opening = if is_only { "" } else { self.place(taken) };
+            let (opening, before) = match self.line_width {
+                None => (if is_only { "" } else { "\\begin{flushleft}\n" }, 0),
+                Some(used) if used + GAP + taken <= PAGE_WIDTH && !self.repeats_labels => ("\\quad\n", used + GAP),
+                Some(_) => ("\\par\\medskip\n", 0),
+            };
+            self.line_width = (!is_only).then_some(before + taken);
             let text = self.tabular(&band, &lines, if is_only { "" } else { "[t]" });
             write!(self.out, "{opening}{text}").map_err(failed)?;
         }
-        Ok(())
-    }
-
-    /// What goes before a tabular of this width.
-    fn place(&mut self, width: usize) -> &'static str {
-        let (opening, taken) = match self.line_width {
-            None => ("\\begin{flushleft}\n", 0),
-            Some(taken) if taken + GAP + width <= PAGE_WIDTH && !self.repeats_labels => ("\\quad\n", taken + GAP),
-            Some(_) => ("\\par\\medskip\n", 0),
-        };
-        self.line_width = Some(taken + width);
-        opening
+        let closing = if is_last && self.line_width.is_some() { "\\end{flushleft}\n" } else { "" };
+        self.out.write_all(closing.as_bytes()).map_err(failed)
     }
 
     fn tabular(&self, band: &[usize], lines: &[LatexLine], alignment: &str) -> String {

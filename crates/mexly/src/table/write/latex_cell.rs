@@ -7,70 +7,62 @@ use std::fmt::Display;
 use mexly_context::latex_name;
 
 /// Leaves room for a few coordinates beside a value.
-const WIDEST_VALUE: usize = 2300;
+pub const WIDEST_VALUE: usize = 2300;
 /// Leaves room for a number of twenty digits beside a name.
 const WIDEST_NAME: usize = 1700;
 /// Only a name of a hundred letters or so is cut short.
 const MOST_NAME_LINES: usize = 8;
 
-pub(super) struct LatexCell {
-    /// Each with its width.
-    pub lines: Vec<(String, usize)>,
+/// The lines of a cell, each with its width.
+pub(super) type LatexCell = Vec<(String, usize)>;
+
+pub const USUAL_BYTES: u128 = 80;
+
+/// Digits, or an outcome.
+pub fn plain(text: impl Display) -> LatexCell {
+    let text = text.to_string();
+    wrapped(text.split_inclusive(|_| true).map(|letter| (letter, text_width(letter))), WIDEST_VALUE)
 }
 
-impl LatexCell {
-    pub const USUAL_BYTES: u128 = 80;
-
-    /// Digits, or an outcome.
-    pub fn plain(text: impl Display) -> Self {
-        let text = text.to_string();
-        Self::wrapped(text.split_inclusive(|_| true).map(|letter| (letter, text_width(letter))), WIDEST_VALUE)
+/// A backslash parts the names.
+pub fn names(names: &[&str]) -> LatexCell {
+    let mut pieces = Vec::new();
+    for name in names {
+        pieces.extend((!pieces.is_empty()).then(|| (" $\\backslash$ ".to_owned(), 120)));
+        for letter in name.split_inclusive(|_| true) {
+            let text = if name.len() == 1 && letter != "_" { format!("${name}$") } else { latex_name(letter) };
+            let usual = if name.len() == 1 { 110 } else { text_width(letter) };
+            let width = if text.contains("[U+") { 600 } else { usual };
+            pieces.push((text, width));
+        }
     }
+    let mut cell = wrapped(pieces.iter().map(|(text, width)| (text.as_str(), *width)), WIDEST_NAME);
+    if cell.len() > MOST_NAME_LINES {
+        cell.splice(MOST_NAME_LINES - 1.., [("\\dots".to_owned(), 150)]);
+    }
+    cell
+}
 
-    /// A backslash parts the names.
-    pub fn names(names: &[&str]) -> Self {
-        let mut pieces = Vec::new();
-        for name in names {
-            pieces.extend((!pieces.is_empty()).then(|| (" $\\backslash$ ".to_owned(), 120)));
-            for letter in name.split_inclusive(|_| true) {
-                let text = if name.len() == 1 && letter != "_" { format!("${name}$") } else { latex_name(letter) };
-                let usual = if name.len() == 1 { 110 } else { text_width(letter) };
-                let width = if text.contains("[U+") { 600 } else { usual };
-                pieces.push((text, width));
+pub fn math(formula: &str) -> LatexCell {
+    let mut rest = formula;
+    let pieces = std::iter::from_fn(|| (!rest.is_empty()).then(|| take_option(&mut rest)));
+    let mut cell = wrapped(pieces, WIDEST_VALUE);
+    cell.iter_mut().for_each(|(line, _)| *line = format!("${line}$"));
+    cell
+}
+
+fn wrapped<'a>(pieces: impl Iterator<Item = (&'a str, usize)>, widest: usize) -> LatexCell {
+    let mut lines = LatexCell::new();
+    for (piece, width) in pieces {
+        match lines.last_mut() {
+            Some((line, taken)) if *taken + width <= widest => {
+                line.push_str(piece);
+                *taken += width;
             }
+            _ => lines.push((piece.to_owned(), width)),
         }
-        let mut cell = Self::wrapped(pieces.iter().map(|(text, width)| (text.as_str(), *width)), WIDEST_NAME);
-        if cell.lines.len() > MOST_NAME_LINES {
-            cell.lines.splice(MOST_NAME_LINES - 1.., [("\\dots".to_owned(), 150)]);
-        }
-        cell
     }
-
-    pub fn math(formula: &str) -> Self {
-        let mut rest = formula;
-        let pieces = std::iter::from_fn(|| (!rest.is_empty()).then(|| take_option(&mut rest)));
-        let mut cell = Self::wrapped(pieces, WIDEST_VALUE);
-        cell.lines.iter_mut().for_each(|(line, _)| *line = format!("${line}$"));
-        cell
-    }
-
-    pub fn is_too_wide(&self) -> bool {
-        self.lines.iter().any(|&(_, width)| width > WIDEST_VALUE)
-    }
-
-    fn wrapped<'a>(pieces: impl Iterator<Item = (&'a str, usize)>, widest: usize) -> Self {
-        let mut lines: Vec<(String, usize)> = Vec::new();
-        for (piece, width) in pieces {
-            match lines.last_mut() {
-                Some((line, taken)) if *taken + width <= widest => {
-                    line.push_str(piece);
-                    *taken += width;
-                }
-                _ => lines.push((piece.to_owned(), width)),
-            }
-        }
-        Self { lines }
-    }
+    lines
 }
 
 fn text_width(letter: &str) -> usize {

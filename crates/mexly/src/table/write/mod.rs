@@ -58,14 +58,8 @@ impl FromStr for Format {
 }
 
 impl Table<'_> {
-    /// Only a b-file makes use of `reading`.
-    pub fn write(
-        &self,
-        format: Format,
-        reading: &Reading,
-        out: &mut dyn Write,
-        context: &Context,
-    ) -> Result<TableReport> {
+    /// Only a b-file makes use of `how` the table is read.
+    pub fn write(&self, format: Format, how: &Reading, out: &mut dyn Write, context: &Context) -> Result<TableReport> {
         let write = match format {
             Format::Text => text::write,
             Format::Csv => delimited::write_csv,
@@ -73,7 +67,7 @@ impl Table<'_> {
             Format::Npy => npy::write,
             Format::Latex => latex::write,
             Format::Bfile => {
-                return self.for_each_term(reading, context, &mut |term| {
+                return self.for_each_term(how, context, &mut |term| {
                     writeln!(out, "{} {}", term.index, term.value).map_err(failed)
                 });
             }

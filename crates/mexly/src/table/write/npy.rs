@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_solve::Outcome;
 
 use super::sink::failed;
-use crate::table::{Rows, Table, TableEntry, TableReport, TableRow};
+use crate::table::{Rows, Table, TableEntry, TableReport};
 
 /// An outcome's code is its place here.
 const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
@@ -41,27 +41,23 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
         if is_list {
             table.layout.declared.iter().try_for_each(|&axis| put(narrow(&row.position[axis])?))?;
         }
-        put_entry(table, &row, &mut put)
+        match &row.entry {
+            TableEntry::Number(number) => put(narrow(&(*number).into())?),
+            TableEntry::Stops(stops) => stops.0.iter().try_for_each(|stop| put(narrow(stop)?)),
+            // Any small number could be a stop.
+            TableEntry::Absent | TableEntry::Unknown if table.has_stops() => (0..2).try_for_each(|_| put(i64::MIN)),
+            TableEntry::Absent => put(ABSENT),
+            TableEntry::Unknown => put(UNKNOWN),
+            TableEntry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
+                put(OUTCOMES.iter().take_while(|&other| other != outcome).count() as i64)
+            }
+            _ => Err(row.unfit(table.rules, "put in an array of integers").help(message!("ask for {Outcomes}"))),
+        }
     })?;
     if written != shape.iter().product() {
         return Err(Error::too_large("the listed positions could not be settled alike in two passes"));
     }
     Ok(report)
-}
-
-fn put_entry(table: &Table<'_>, row: &TableRow<'_>, put: &mut impl FnMut(i64) -> Result<()>) -> Result<()> {
-    match &row.entry {
-        TableEntry::Number(number) => put(narrow(&(*number).into())?),
-        TableEntry::Stops(stops) => stops.0.iter().try_for_each(|stop| put(narrow(stop)?)),
-        // Any small number could be a stop.
-        TableEntry::Absent | TableEntry::Unknown if table.has_stops() => (0..2).try_for_each(|_| put(i64::MIN)),
-        TableEntry::Absent => put(ABSENT),
-        TableEntry::Unknown => put(UNKNOWN),
-        TableEntry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
-            put(OUTCOMES.iter().take_while(|&other| other != outcome).count() as i64)
-        }
-        _ => Err(row.unfit(table.rules, "put in an array of integers").help(message!("ask for {Outcomes}"))),
-    }
 }
 
 fn narrow(number: &Int) -> Result<i64> {
