@@ -9,10 +9,10 @@ pub const QUICK_TURN: Work = Work::seconds(2);
 
 /// The search for a theorem, shared among its methods.
 pub const THEOREM: Work = Work::seconds(20);
-/// Of that, the search for the values of a game whose outcomes automata have proved.
-pub const VALUES_BY_AUTOMATA: Work = Work::seconds(2);
-/// The same while no guess shows promise, since few such games have an automaton for their values.
-pub const BLIND_SEARCH_FOR_VALUES: Work = Work::millis(100);
+/// The search for the values of a game whose outcomes automata have proved.
+pub const VALUES_BY_AUTOMATA: Work = Work::seconds(5);
+/// The same while no guess shows promise, where the values are seldom found or little needed.
+pub const BLIND_SEARCH_FOR_VALUES: Work = Work::millis(40);
 /// A hurried proof, as a means to an answer: the least that is any use, its first turn, and its last.
 pub const HURRIED_PROOF: [Work; 3] = [Work::millis(100), Work::seconds(1), Work::seconds(4)];
 /// It goes on without promise for one part in this many of its work.
@@ -28,6 +28,8 @@ pub const CLAIM_TABLES: [Work; 2] = [Work::seconds(1), Work::seconds(4)];
 pub const VALUE_AFTER_THEOREM: Work = Work::seconds(1);
 /// A Grundy value, where the outcome alone is far cheaper.
 pub const VALUE_BESIDE_OUTCOME: Work = Work::seconds(5);
+/// A kernel that takes longer than that is offered at each of these costs, and runs at the first that is near its own.
+pub const UNPLANNED_KERNELS: [Work; 3] = [Work::seconds(16), Work::seconds(64), Work::seconds(320)];
 /// Past this, a kernel is not started for one position.
 pub const KERNEL_FOR_POSITION: Work = Work::seconds(300);
 /// The first turn of the plain solver, and the same where heaps are huge.

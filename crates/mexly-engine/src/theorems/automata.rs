@@ -1,7 +1,8 @@
 //! Proofs by automata.
 
-use mexly_check::ProvedQuantity;
+use mexly_check::{Proof, ProvedQuantity};
 use mexly_context::Work;
+use mexly_numbers::ostrowski::Numeration;
 use mexly_prove::Goal;
 use mexly_prove::automatic::{self, Persistence};
 
@@ -24,7 +25,7 @@ impl Strategy for Automata {
             let method =
                 if about == ProvedQuantity::Values { "automata for the values" } else { "automata for the outcomes" };
             let (usual, share) = match is_bonus {
-                false => (Work(THEOREM.0 - VALUES_BY_AUTOMATA.0), (3, 5)),
+                false => (THEOREM, (3, 5)),
                 true => (VALUES_BY_AUTOMATA, (1, 3)),
             };
             Offer::new(method, Cost::InTurn { usual, share }, move |budget, known: Option<&Analysis>| {
@@ -34,12 +35,15 @@ impl Strategy for Automata {
                 if is_bonus && !known.is_some_and(Analysis::is_settled) {
                     return Ok(Attempt::Declined);
                 }
+                // Where the P-positions lie along irrational slopes, as in Wythoff's game, the values are mostly chaotic.
+                let is_hopeful = query.purpose == Purpose::Analysis && known.is_some_and(is_proved_in_a_base);
                 let blind = match (query.purpose, budget.work_left()) {
-                    (_, Some(left)) if is_bonus => BLIND_SEARCH_FOR_VALUES.min(left),
+                    (_, Some(left)) if is_bonus && !is_hopeful => BLIND_SEARCH_FOR_VALUES.min(left),
                     (Purpose::HurriedAnswer, Some(left)) => left / PARTS_OF_BLIND_SEARCH,
                     _ => Work::UNLIMITED,
                 };
                 let watching = match query.purpose {
+                    _ if is_bonus => Work(0),
                     Purpose::Analysis if budget.work_left().is_none() => Work::UNLIMITED,
                     Purpose::Analysis => OBSERVATION / 2,
                     Purpose::Answer | Purpose::HurriedAnswer => Work(0),
@@ -51,4 +55,9 @@ impl Strategy for Automata {
         };
         Ok(query.quantities().iter().rev().enumerate().map(offer).collect())
     }
+}
+
+fn is_proved_in_a_base(analysis: &Analysis) -> bool {
+    let Some(Proof::Automatic(proof)) = analysis.certificate().map(|file| &file.proof) else { return false };
+    Numeration::named(&proof.numeration).and_then(Numeration::base).is_some()
 }

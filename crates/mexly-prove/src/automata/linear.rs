@@ -75,6 +75,6 @@ impl Sub<&Linear> for &Linear {
     type Output = Linear;
 
     fn sub(self, other: &Linear) -> Linear {
-        self + &other.negated()
+        self.add(&other.negated())
     }
 }

@@ -8,6 +8,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use mexly::sweep::RowFailure;
 use mexly::{Context, Error, Result};
 
+/// Where some games that are done end, how they failed, and their lines.
+type FinishedGames = (usize, Option<RowFailure>, Cow<'static, [u8]>);
+
 /// How far past a slow game the others may run, since their rows wait in memory for its row.
 const MOST_AHEAD: usize = 20_000;
 
@@ -40,8 +43,8 @@ struct QueueState<'a, 'b> {
     free: BTreeMap<usize, usize>,
     /// The first game whose row the sink has not had.
     next: usize,
-    /// By the first of some games that are done: where they end, how they failed, and their lines.
-    waiting: BTreeMap<usize, (usize, Option<RowFailure>, Cow<'static, [u8]>)>,
+    /// By the first of the games.
+    waiting: BTreeMap<usize, FinishedGames>,
     sink: &'a mut Sink<'b>,
     failed: Failures,
     error: Option<Error>,

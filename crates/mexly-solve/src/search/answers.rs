@@ -30,14 +30,15 @@ pub fn by_values(
         if more_moves || !tried.insert(&part.position) || ruleset.ending(&part.position, context)?.is_some() {
             continue;
         }
-        ruleset.for_each_move(&part.position, Player::Left, context, &mut |option| {
-            if !more_moves && total_of(&option.to)? == wanted {
-                // Each move holds a copy of the sum, so a long sum gets fewer listed.
-                more_moves = moves.len() * sum.parts.len() > 64 * Solution::MOST_MOVES;
+        let walk = ruleset.for_each_move(&part.position, Player::Left, context, &mut |option| {
+            if total_of(&option.to)? == wanted {
                 moves.push(Move::from(sum.replacing(index, &option.to)));
+                // Moves may repeat. Each holds a copy of the sum, so a long sum gets fewer listed.
+                more_moves = moves.len() * sum.parts.len().max(16) > 64 * Solution::MOST_MOVES;
             }
-            Ok(())
-        })?;
+            if more_moves { Err(Error::too_large("the list of moves is full")) } else { Ok(()) }
+        });
+        walk.or_else(|error| if more_moves { Ok(()) } else { Err(error) })?;
     }
     let mut solution = Solution::impartial(Fate::from_win(!total.is_zero()), Some(total), Vec::new());
     solution.more_moves = more_moves;

@@ -260,3 +260,11 @@ fn a_value_that_a_limit_kept_back_is_no_sign_of_endless_play() {
         mexly::eval::calculator(Default::default()).evaluate("n_heap_wythoff(30 40 51)", &context).err().unwrap();
     assert!(error.is_out_of_reach(), "{error}");
 }
+
+#[test]
+fn values_that_take_a_second_to_learn_are_proved_by_default() {
+    let game = open(include_str!("../../../../examples/unlisted/nim-up-to-four.game"), true);
+    let analysis = analyze(&game, &Request::default(), &Context::default()).unwrap();
+    assert_eq!((analysis.status, analysis.about), (Status::Proved, mexly::analyze::ProvedQuantity::Values));
+    assert!(analysis.tried.last().unwrap().work > Work::millis(500), "{:?}", analysis.tried);
+}
