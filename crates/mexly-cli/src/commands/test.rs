@@ -35,8 +35,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
                 error.at(expectation.span).in_text(&rules.origin, &rules.source.text)
             })?;
             *if faults.is_empty() { &mut true_count } else { &mut false_count } += 1;
-            let (origin, line, position) = (&rules.origin, rules.line_of(expectation.span), &expectation.position);
-            faults.iter().try_for_each(|fault| out.line(format!("{origin}:{line}: at {position}: {fault}")))?;
+            for fault in faults {
+                let line = rules.line_of(expectation.span);
+                out.line(format!("{}:{line}: at {}: {fault}", rules.origin, expectation.position))?;
+            }
         }
     }
     out.line(format!("Expectations: {true_count} true, {false_count} false."))?;
