@@ -82,6 +82,13 @@ pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
     rule.loops.iter().enumerate().map(for_loop).collect()
 }
 
+/// Whether evaluating `node` may raise an error, whatever the loops around it are.
+pub(crate) fn may_fail(node: Node<'_>, context: &Context) -> bool {
+    let has_own_errors = |node| matches!(node, Node::Row(RowExpr::Adjusted { .. }) | Node::Set(Set::Between(..)));
+    let signs = Signs::new(&[], context);
+    node.descendants().any(|node| signs.may_fail(node) || has_own_errors(node))
+}
+
 /// The numbers in a move's result that can be written as one expression each.
 fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
     let heaps = |row: &RowExpr| if let RowExpr::Listed(heaps) = row { heaps.clone() } else { adjusted_heaps(row) };

@@ -18,6 +18,7 @@ mod enclosure;
 mod eval;
 mod expr;
 mod fixed_amounts;
+mod fixed_row;
 mod limits;
 mod linear;
 mod moves;

@@ -1,6 +1,6 @@
 //! Works out constants ahead of time, so that the planner and the prover see plain shapes.
 
-use mexly_context::{Error, Result};
+use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bytes_of;
 
@@ -10,34 +10,43 @@ use crate::eval::merged;
 use crate::{Cond, Evaluator, Expr, Node, NodeMut, Range, Real, Set};
 
 impl Checker<'_> {
-    /// A constant that fails to evaluate is left alone: it is an error only if play reaches it.
     pub(super) fn fold(&mut self, mut node: NodeMut<'_>) -> Result<()> {
         let children = node.reborrow().children();
         if !children.is_empty() {
             self.context.check()?;
         }
         children.into_iter().try_for_each(|child| self.fold(child))?;
-        let mut evaluator = Evaluator::closed(self.context);
+        fold_top(node, self.context, &mut |bytes| self.keep_constant(bytes))
+    }
+}
+
+/// Is told the bytes of each new constant.
+type Keep<'k> = &'k mut dyn FnMut(usize) -> Result<()>;
+
+/// Folds a node whose children are folded. A constant that fails to evaluate is left alone: it is an error only if play
+/// reaches it.
+pub(crate) fn fold_top(node: NodeMut<'_>, context: &Context, keep: Keep<'_>) -> Result<()> {
+        let mut evaluator = Evaluator::closed(context);
         let folded = match node {
-            NodeMut::Expr(expr) => self.fold_expr(expr, &mut evaluator),
+            NodeMut::Expr(expr) => fold_expr(expr, &mut evaluator, keep),
             NodeMut::Cond(condition) => fold_cond(condition, &mut evaluator),
             NodeMut::Real(real) if Node::Real(real).is_closed() => {
                 evaluator.real(real).map(|value| *real = Real::Constant(value))
             }
-            NodeMut::Set(set) => self.fold_set(set, &mut evaluator),
+            NodeMut::Set(set) => fold_set(set, &mut evaluator, keep),
             NodeMut::Real(_) | NodeMut::Row(_) => Ok(()),
         };
         folded.or_else(|error| if let Error::Input(_) = error { Ok(()) } else { Err(error) })
     }
 
-    fn fold_expr(&mut self, expr: &mut Expr, evaluator: &mut Evaluator<'_>) -> Result<()> {
+    fn fold_expr(expr: &mut Expr, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
         match expr {
             Expr::Int(_) => {}
             Expr::Floor(real) if let Real::Integer(whole) = &**real => *expr = whole.clone(),
             Expr::If(test, a, b) if let Cond::Constant(holds) = **test => *expr = (**if holds { a } else { b }).clone(),
             _ if Node::Expr(expr).is_closed() => {
                 let value = evaluator.int(expr)?;
-                self.keep_constant(bytes_of(&value))?;
+                keep(bytes_of(&value))?;
                 *expr = value.into();
             }
             _ => {}
@@ -45,7 +54,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn fold_set(&mut self, set: &mut Set, evaluator: &mut Evaluator<'_>) -> Result<()> {
+    fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
         let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
         let constant_ranges = |bounds| merged(bounds).into_iter().map(constant).collect();
         match set {
@@ -58,7 +67,7 @@ impl Checker<'_> {
                 let mut numbers = Vec::new();
                 evaluator.for_each_member(set, |member| {
                     numbers.extend_from_slice(member);
-                    self.keep_constant(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
+                    keep(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
                 })?;
                 let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
                 let single = |member: Int| (member.clone(), Some(member));
@@ -71,7 +80,6 @@ impl Checker<'_> {
         }
         Ok(())
     }
-}
 
 /// A named set is folded again at each use, which must not copy it.
 fn are_merged(ranges: &[Range]) -> bool {

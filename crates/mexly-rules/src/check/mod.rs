@@ -3,7 +3,7 @@
 mod calls;
 mod declarations;
 mod family;
-mod fold;
+pub(crate) mod fold;
 mod formula;
 mod lower;
 mod names;

@@ -1,0 +1,210 @@
+//! Writes a row of fixed length out as single coordinates.
+
+use mexly_context::Context;
+use mexly_numbers::Int;
+
+use crate::check::fold::fold_top;
+use crate::cutoff::{cutoffs, may_fail};
+use crate::{
+    Cond, Coordinate, Expr, Fold, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Range, RowExpr, Rules, Ruleset, Set,
+};
+
+/// Rules that grow past this many nodes keep their row.
+const MOST_NODES: usize = 1 << 20;
+/// A loop with more turns is not written out.
+const MOST_TURNS: usize = 256;
+
+/// Each step gives `None` if the row cannot be written out after all.
+struct RowWriter<'a> {
+    heaps: Vec<Expr>,
+    nodes: usize,
+    slots: usize,
+    context: &'a Context,
+}
+
+impl Rules {
+    /// The same game for a row of `count` heaps, which follow the single coordinates. If the row is sorted, that is so
+    /// only where the heaps are in increasing order. `None` if a move may change their number.
+    pub fn with_heaps(&self, count: usize, context: &Context) -> Option<Self> {
+        let (mut rules, singles) = (self.clone(), self.coordinates.len());
+        let (row, heaps) = (rules.row.take()?, (singles..singles + count).map(Expr::Coordinate).collect());
+        let name = |number| format!("{}[{number}]", row.name);
+        let coordinate = |number| Coordinate { name: name(number), default: None, default_span: None, span: row.span };
+        rules.coordinates.extend((1..=count).map(coordinate));
+        let mut writer = RowWriter { heaps, nodes: 0, slots: rules.slots, context: &context.clone().unmetered() };
+        let requirements = rules.requirements.iter_mut().map(|each| &mut each.condition);
+        let tests = requirements.chain(rules.endings.iter_mut().map(|each| &mut each.condition)).map(NodeMut::Cond);
+        let score = rules.final_score.iter_mut().map(|(score, _)| NodeMut::Expr(score));
+        tests.chain(score).try_for_each(|node| writer.simplify(node))?;
+        std::mem::take(&mut rules.moves).into_iter().try_for_each(|rule| writer.write_move(rule, &mut rules.moves))?;
+        rules.slots = writer.slots;
+        (rules.conventions() == self.conventions()).then_some(rules)
+    }
+}
+
+impl RowWriter<'_> {
+    fn write_move(&mut self, mut rule: MoveRule, moves: &mut Vec<MoveRule>) -> Option<()> {
+        NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.simplify(node))?;
+        let sources = Node::parts_of(&rule).into_iter().take(rule.loops.len() + 1);
+        if rule.guard.conjuncts().contains(&&Cond::Constant(false)) && self.are_safe(sources) {
+            return Some(());
+        }
+        for (depth, each) in rule.loops.iter().enumerate() {
+            let (mut rest, slot) = (rule.clone(), each.slots[0]);
+            if let Some((loops, heaps)) = self.loop_for_each_heap(each) {
+                rest.loops.splice(depth..=depth, loops);
+                NodeMut::parts_of(&mut rest).into_iter().for_each(|node| put_row(node, slot, &heaps));
+                return self.write_move(rest, moves);
+            }
+            let is_index = |node| match node {
+                Node::Expr(Expr::Element(_, index)) => Node::Expr(index).reads_any(&[slot]),
+                Node::Row(RowExpr::Adjusted { index, .. }) => Node::Expr(index).reads_any(&[slot]),
+                _ => false,
+            };
+            let picks_heaps = matches!(each.source, LoopSource::Row(_))
+                || Node::parts_of(&rule).into_iter().flat_map(Node::descendants).any(is_index);
+            if let Some(turns) = self.turns(each).filter(|_| picks_heaps) {
+                rest.loops.remove(depth);
+                return turns.iter().try_for_each(|turn| {
+                    let mut rule = rest.clone();
+                    NodeMut::parts_of(&mut rule).into_iter().for_each(|node| put(node, slot, turn));
+                    self.write_move(rule, moves)
+                });
+            }
+        }
+        for part in &mut rule.result {
+            let row = part.row.take()?;
+            part.coordinates.extend(self.heaps_of(row).filter(|heaps| heaps.len() == self.heaps.len())?);
+        }
+        NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.simplify(node))?;
+        rule.cutoffs = cutoffs(&rule, self.context);
+        moves.push(rule);
+        Some(())
+    }
+
+    /// Also those of a row that changes at a heap that the position picks. An index out of range still fails.
+    fn heaps_of(&mut self, row: RowExpr) -> Option<Vec<Expr>> {
+        match row {
+            RowExpr::Listed(heaps) => Some(heaps),
+            RowExpr::Adjusted { row, index, amount } => {
+                let heaps = self.heaps_of(*row).filter(|heaps| !heaps.is_empty())?;
+                let change = |own: usize| {
+                    let factors = (0..heaps.len()).map(|other| Int::from(other == own).into()).collect();
+                    let factor = Expr::Element(Box::new(RowExpr::Listed(factors)), Box::new(index.clone()));
+                    Expr::binary(Operator::Multiply, factor, amount.clone())
+                };
+                Some((0..heaps.len()).map(|own| Expr::binary(Operator::Add, heaps[own].clone(), change(own))).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// For a loop over the rows between two others: a loop for each heap, and their variables.
+    fn loop_for_each_heap(&mut self, each: &Loop) -> Option<(Vec<Loop>, Vec<Expr>)> {
+        let LoopSource::Set(Set::Between(low, high)) = &each.source else { return None };
+        let (low, high) = (self.safe_heaps(low)?, self.safe_heaps(high)?);
+        let first_slot = self.slots;
+        self.slots += low.len();
+        let for_heap = |(slot, (first, last)): (usize, (&Expr, &Expr))| {
+            let range = Range { first: first.clone(), last: Some(last.clone()) };
+            (Loop { slots: vec![slot], source: LoopSource::Set(Set::Ranges([range].into())) }, Expr::Variable(slot))
+        };
+        (low.len() == high.len()).then(|| (first_slot..).zip(low.iter().zip(high)).map(for_heap).unzip())
+    }
+
+    /// What a loop's one variable is in each turn, if that is known.
+    fn turns(&self, each: &Loop) -> Option<Vec<Expr>> {
+        match &each.source {
+            LoopSource::Row(row) => self.safe_heaps(row).map(<[_]>::to_vec),
+            LoopSource::Set(Set::Ranges(ranges)) => {
+                let word = |expr: &Expr| i64::try_from(expr.constant()?).ok();
+                let numbers = ranges.iter().map(|range| Some(word(&range.first)?..=word(range.last.as_ref()?)?));
+                let turns = Vec::from_iter(numbers.collect::<Option<Vec<_>>>()?.into_iter().flatten().take(MOST_TURNS + 1));
+                (turns.len() <= MOST_TURNS).then(|| turns.into_iter().map(|turn| Int::from(turn).into()).collect())
+            }
+            LoopSource::Set(_) => None,
+        }
+    }
+
+    fn are_safe<'n>(&self, mut nodes: impl Iterator<Item = Node<'n>>) -> bool {
+        nodes.all(|node| !may_fail(node, self.context))
+    }
+
+    /// The heaps of a listed row, if leaving some of them out can lose no error.
+    fn safe_heaps<'r>(&self, row: &'r RowExpr) -> Option<&'r [Expr]> {
+        let RowExpr::Listed(heaps) = row else { return None };
+        self.are_safe(heaps.iter().map(Node::Expr)).then_some(heaps)
+    }
+
+    fn simplify(&mut self, mut node: NodeMut<'_>) -> Option<()> {
+        self.nodes = Some(self.nodes + 1).filter(|&nodes| nodes <= MOST_NODES)?;
+        node.reborrow().children().into_iter().try_for_each(|child| self.simplify(child))?;
+        let place = |index: &Expr, len| usize::try_from(index.constant()?).ok()?.checked_sub(1).filter(|&at| at < len);
+        match &mut node {
+            NodeMut::Row(row) => match &**row {
+                RowExpr::Heaps => **row = RowExpr::Listed(self.heaps.clone()),
+                RowExpr::Adjusted { row: inner, index, amount }
+                    if let RowExpr::Listed(heaps) = &**inner
+                        && let Some(at) = place(index, heaps.len()) =>
+                {
+                    let mut heaps = heaps.clone();
+                    heaps[at] = Expr::binary(Operator::Add, heaps[at].clone(), amount.clone());
+                    **row = RowExpr::Listed(heaps);
+                }
+                RowExpr::Computed { .. } if let Some(heaps) = self.computed_heaps(row) => **row = RowExpr::Listed(heaps),
+                _ => {}
+            },
+            NodeMut::Expr(expr) => match &**expr {
+                Expr::Element(row, index)
+                    if let Some(heaps) = self.safe_heaps(row)
+                        && let Some(at) = place(index, heaps.len()) =>
+                {
+                    **expr = heaps[at].clone();
+                }
+                Expr::Fold(Fold::Len, row) if let Some(heaps) = self.safe_heaps(row) => **expr = Int::from(heaps.len()).into(),
+                Expr::Fold(Fold::Sum, row) if let RowExpr::Listed(heaps) = &**row => **expr = total(heaps),
+                _ => {}
+            },
+            _ => {}
+        }
+        fold_top(node, self.context, &mut |_| Ok(())).ok()
+    }
+
+    /// Here `None` says only that the number of heaps is not known.
+    fn computed_heaps(&mut self, row: &RowExpr) -> Option<Vec<Expr>> {
+        let RowExpr::Computed { element, loops, filter } = row else { return None };
+        let Some((each, inner)) = loops.split_first() else {
+            let Cond::Constant(holds) = *filter else { return None };
+            return Some(Vec::from_iter(holds.then(|| element.clone())));
+        };
+        let mut heaps = Vec::new();
+        for turn in self.turns(each)? {
+            let mut rest = RowExpr::Computed { element: element.clone(), loops: inner.to_vec(), filter: filter.clone() };
+            put(NodeMut::Row(&mut rest), each.slots[0], &turn);
+            self.simplify(NodeMut::Row(&mut rest))?;
+            let RowExpr::Listed(more) = rest else { return None };
+            heaps.extend(more);
+        }
+        Some(heaps)
+    }
+}
+
+/// A balanced sum, so that a long row makes no deep expression.
+fn total(heaps: &[Expr]) -> Expr {
+    match heaps {
+        [] => Int::ZERO.into(),
+        [only] => only.clone(),
+        _ => Expr::binary(Operator::Add, total(&heaps[..heaps.len() / 2]), total(&heaps[heaps.len() / 2..])),
+    }
+}
+
+fn put(node: NodeMut<'_>, slot: usize, number: &Expr) {
+    node.substitute(&|expr| (*expr == Expr::Variable(slot)).then(|| number.clone()));
+}
+
+fn put_row(node: NodeMut<'_>, slot: usize, heaps: &[Expr]) {
+    match node {
+        NodeMut::Row(row) if *row == RowExpr::Variable(slot) => *row = RowExpr::Listed(heaps.to_vec()),
+        node => node.children().into_iter().for_each(|child| put_row(child, slot, heaps)),
+    }
+}
