@@ -103,9 +103,6 @@ class Analysis(_Text):
     kind: str | None
     statement: str | None
     """With its hypotheses: the parameters, the helpers that it names, and the convention."""
-    formula: str | None = field(repr=False)
-    """The P-positions, as a condition in the rule language."""
-    value_formula: str | None = field(repr=False)
     period: int | None
     preperiod: int | None
     saltus: int | None

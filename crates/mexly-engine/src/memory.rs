@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use mexly_context::{Cause, Context, Result};
 
+use crate::schedule::is_end_of_share;
 use crate::tunables::{MOST_SEARCH_BYTES, PARTS_OF_MEMORY_FOR_SEARCH};
 
 /// Holds one value of each type. A strategy declares a type of its own for what it keeps.
@@ -47,7 +48,7 @@ impl Memory {
             Ok(_) if bytes(&kept.search).is_some_and(|bytes| bytes as u64 <= most) => {
                 self.with(|slot| *slot = KeptSearch { is_remembered: true, ..kept });
             }
-            Err(error) if error.cause() == Some(&Cause::Effort) => *unfinished = Some(kept),
+            Err(error) if is_end_of_share(error) => *unfinished = Some(kept),
             _ => {}
         }
         result

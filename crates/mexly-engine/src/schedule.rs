@@ -1,5 +1,7 @@
 //! Decides which offers are taken up, in which order and with how much work.
 
+use std::time::Duration;
+
 use mexly_context::{Cause, Context, Error, Result, Work};
 
 use crate::tunables::{PARTS_OF_RIVAL, QUICK_TURN};
@@ -162,8 +164,13 @@ impl<'c, T: Reply> Schedule<'c, T> {
                 _ if self.context.checkpoint().is_some() => 8,
                 _ => 2,
             };
-            let may_gain = self.attempt(offer, &self.context.share(1, whole).with_work_limit(work))?;
-            *had = if may_gain { work } else { Work::UNLIMITED };
+            let budget = self.context.share(1, whole).with_work_limit(work);
+            *had = match self.attempt(offer, &budget)? {
+                // It has had its share beside this rival, which may yet decline.
+                true if budget.time_left() == Some(Duration::ZERO) => work.max(rival / PARTS_OF_RIVAL),
+                true => work,
+                false => Work::UNLIMITED,
+            };
         }
         Ok(())
     }
@@ -187,9 +194,9 @@ impl<'c, T: Reply> Schedule<'c, T> {
             Ok(Attempt::GaveUp(reason)) => (true, Some(reason)),
             Err(error) if matches!(offer.cost, Cost::InTurn { .. }) && self.reply.is_none() => return Err(error),
             Err(error) => {
-                let (is_effort, reason) = (error.cause() == Some(&Cause::Effort), error.to_string());
+                let (has_run_out, reason) = (is_end_of_share(&error), error.to_string());
                 self.note(error)?;
-                (is_effort, reason.lines().next().map(str::to_owned))
+                (has_run_out, reason.lines().next().map(str::to_owned))
             }
         };
         let work = if let Cost::About(work) = offer.cost { work } else { Work(budget.work_spent().0 - before.0) };
@@ -212,7 +219,9 @@ impl<'c, T: Reply> Schedule<'c, T> {
             None | Some(Cause::Cancelled) => return Err(error),
             Some(Cause::Time(_)) if self.context.check().is_err() => self.worth = None,
             // The end of a share says less than any limit that the user can change.
-            Some(Cause::Time(_) | Cause::Effort) if self.failure.is_some() => return Ok(()),
+            _ if is_end_of_share(&error) && self.failure.as_ref().is_some_and(|old| !is_end_of_share(old)) => {
+                return Ok(());
+            }
             Some(_) => {}
         }
         self.failure = Some(error);
@@ -229,4 +238,9 @@ impl<'c, T: Reply> Schedule<'c, T> {
             (None, Ok(())) => Error::too_large("no method reaches this far"),
         })
     }
+}
+
+/// Whether a method stopped only because its work or its time was up.
+pub(crate) fn is_end_of_share(error: &Error) -> bool {
+    matches!(error.cause(), Some(Cause::Time(_) | Cause::Effort))
 }

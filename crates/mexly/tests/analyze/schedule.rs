@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use mexly::analyze::{Claim, Request, Status, analyze};
-use mexly::engine::{RowsQuery, STRATEGIES};
+use mexly::engine::{Attempt, Cost, Need, Offer, Offers, Question, RowsQuery, STRATEGIES, Session, Strategy};
 use mexly::solve::table::{Axis, Cell, Cells, Plan, Quantity, Region};
 use mexly::table::{self, Column, Format, Reading, Table};
 use mexly::{Answer, Basis, Context, Game, MemoryGauge, Outcome, Result, Settings, VectorWidth, Work};
@@ -267,4 +267,33 @@ fn values_that_take_a_second_to_learn_are_proved_by_default() {
     let analysis = analyze(&game, &Request::default(), &Context::default()).unwrap();
     assert_eq!((analysis.status, analysis.about), (Status::Proved, mexly::analyze::ProvedQuantity::Values));
     assert!(analysis.tried.last().unwrap().work > Work::millis(500), "{:?}", analysis.tried);
+}
+
+/// Its search uses up its first share of the time, and its table then turns out not to apply.
+struct SlowSearchAndNoTable;
+
+impl Strategy for SlowSearchAndNoTable {
+    fn position<'a>(&'a self, _: &'a Session, _: Question<'a>) -> Offers<'a, Answer> {
+        let mut is_first_turn = true;
+        let search = move |budget: &Context, _: Option<&Answer>| {
+            if std::mem::take(&mut is_first_turn) {
+                std::thread::sleep(budget.time_left().unwrap());
+                budget.check()?;
+            }
+            Ok(Attempt::Done(solve(&open("nim", false), "3")))
+        };
+        let turns = Cost::Open { least: Work(1), first: Work::seconds(1), most: Work::UNLIMITED };
+        let table = Offer::new("a table", Cost::About(Work::seconds(16)), |_, _| Ok(Attempt::Declined));
+        Ok(vec![Offer::new("a search", turns, search), table])
+    }
+}
+
+#[test]
+fn a_search_gets_the_time_that_a_rival_declines() {
+    let (game, context) = (open("nim", true), Context::default().with_time_limit(Duration::from_secs(4)));
+    let (session, position) = (game.session().with_strategies([&SlowSearchAndNoTable as _]), Default::default());
+    let question =
+        Question { game: game.ruleset(), position: &position, need: Need::Usual, explain: false, context: &context };
+    let answer = session.position(question).unwrap();
+    assert_eq!(methods(&answer), ["a search", "a search"]);
 }
