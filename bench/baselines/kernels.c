@@ -137,19 +137,6 @@ static void guarded_heaps(long last) {
     }
 }
 
-/* Euclid's game. */
-static void euclid(long last) {
-    long side = last + 1;
-    uint16_t *board = zeroed(side * side, sizeof *board);
-    for (long x = 0; x < side; x++) {
-        for (long y = 0; y < side; y++) {
-            for (long left = x - y; y > 0 && left >= 0; left -= y) offer(board[left * side + y]);
-            for (long left = y - x; x > 0 && left >= 0; left -= x) offer(board[x * side + left]);
-            board[x * side + y] = settle();
-        }
-    }
-}
-
 /* Fibonacci nim from a table of every heap and limit. Only fresh heaps are recorded. */
 static void fibonacci_nim(long last) {
     uint8_t *table = zeroed((last + 1) * (last + 2) / 2, 1);
@@ -165,35 +152,6 @@ static void fibonacci_nim(long last) {
     }
 }
 
-/* Take 2i from one heap and put i on the other. Every move lowers the total. */
-static void transfer(long last) {
-    long side = 2 * last + 1;
-    uint16_t *board = zeroed(side * side, sizeof *board);
-    for (long sum = 0; sum < side; sum++) {
-        for (long x = 0, y = sum; y >= 0; x++, y--, position++) {
-            uint16_t *cell = board + x * side + y;
-            for (long i = 1; 2 * i <= x; i++) offer(cell[i - 2 * i * side]);
-            for (long i = 1; 2 * i <= y; i++) offer(cell[i * side - 2 * i]);
-            while (offered[*cell] == position) ++*cell;
-            if (x <= last && y <= last) record(*cell);
-        }
-    }
-}
-
-/* Discard one heap and cut the other in two. Every move lowers the larger heap. */
-static void divide(long last) {
-    long side = last + 1;
-    uint16_t *board = zeroed(side * side, sizeof *board);
-    for (long x = 0; x < side; x++) {
-        for (long y = 0; y <= x; y++) {
-            for (long a = 1; a < x; a++) offer(board[a * side + x - a]);
-            for (long a = 1; a < y; a++) offer(board[a * side + y - a]);
-            board[x * side + y] = board[y * side + x] = settle();
-            if (y < x) record(board[x * side + y]);
-        }
-    }
-}
-
 static void nothing(long last) { (void)last; }
 
 int main(int count, char **arguments) {
@@ -201,7 +159,7 @@ int main(int count, char **arguments) {
     const struct { const char *name; void (*run)(long); } loops[] = {
         LOOP(wythoff), LOOP(maharaja), LOOP(knight_rays), LOOP(wythoff_bitsets), LOOP(blocking_counters),
         LOOP(squares), LOOP(triangles), LOOP(cubes), LOOP(guarded_200), LOOP(guarded_12), LOOP(guarded_heaps),
-        LOOP(euclid), LOOP(fibonacci_nim), LOOP(transfer), LOOP(divide), LOOP(nothing),
+        LOOP(fibonacci_nim), LOOP(nothing),
     };
     for (size_t i = 0; count == 3 && i < sizeof loops / sizeof *loops; i++) {
         if (strcmp(arguments[1], loops[i].name) == 0) {

@@ -17,10 +17,7 @@ TRIANGLES = SUBTRACTION.format("{j*(j + 1)/2 for j in 1..}")
 CUBES = "game take(n); move (n - k^3) for k in 1.."
 GUARDED = "game take(n); move (n - k) for k in 1..{} if ((n + k*k) xor n) % 5 < 3"
 GUARDED_HEAPS = "game take(x, y); symmetric x, y; move (x - k, y) for k in 1..100 if (y + k*x) % 7 < 4"
-EUCLID = "game euclid(x, y); symmetric x, y; lose if x == 0 or y == 0; move (x - k*y, y) for k in 1.."
 FIBONACCI_NIM = "game take(n, limit = max(n - 1, 0)); move (n - k, 2*k) for k in 1..limit"
-TRANSFER = "game transfer(x, y); symmetric x, y; move (x - 2*i, y + i) for i in 1.."
-DIVIDE = "game divide(x, y); symmetric x, y; move (a, x - a) for a in 1..x - 1"
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,7 @@ RACES = [
     Race("A condition on 200 options, values", GUARDED.format(200), 1_000_000, "guarded_200", "plain loop", 0.5),
     Race("A condition on 12 options, values", GUARDED.format(12), 10_000_000, "guarded_12", "plain loop", 0.5),
     Race("A condition in two heaps, values", GUARDED_HEAPS, 1000, "guarded_heaps", "plain loop", 0.5),
-    Race("Euclid values", EUCLID, 4000, "euclid", "plain loop", None),
     Race("Fibonacci nim, fresh heaps", FIBONACCI_NIM, 20_000, "fibonacci_nim", "table loop", None),
-    Race("Take 2i and put i on the other heap, values", TRANSFER, 200, "transfer", "plain loop", None),
-    Race("Discard a heap and cut the other, values", DIVIDE, 250, "divide", "plain loop", None),
 ]
 
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mexly::rules::parse_number;
-use mexly::{Context, Game, Int, Result, Settings};
+use mexly::{Context, Game, Int, Result, Settings, VectorWidth};
 use mexly_run::checkpoint::CheckpointFile;
 use mexly_run::files::open_game;
 use mexly_run::output::Files;
@@ -48,6 +48,10 @@ pub struct Limits {
     /// Stop before using more memory than this, as in 500MB or 8GB [default: 4GB]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
+
+    /// Use no wide vector instructions, and make no machine code for the moves
+    #[arg(long)]
+    pub portable: bool,
 }
 
 #[derive(clap::Args)]
@@ -81,6 +85,9 @@ impl Limits {
         }
         if let Some(limit) = self.time_limit {
             context = context.with_time_limit(limit).with_patience(true);
+        }
+        if self.portable {
+            context = context.with_vector_width(VectorWidth::Portable);
         }
         if let Some(limit) = self.memory_limit {
             context = context.with_memory_limit(limit);

@@ -90,7 +90,8 @@ pub(crate) fn run(program: &Program, registers: &mut [i64], output: &mut Output<
                 if output.heads_len == output.heads.len() {
                     break Stop::Done;
                 }
-                registers[(program.axes - 1) & mask] += 1;
+                registers[program.step.rising & mask] += 1;
+                program.step.falling.into_iter().for_each(|axis| registers[axis & mask] -= 1);
                 next = 0;
             }
             Instruction::Fault => break Stop::Fault,

@@ -5,6 +5,7 @@
 //! [`Lister`] asks the exact evaluator about that one position.
 
 mod interpreter;
+mod layout;
 mod lister;
 mod listing;
 mod lower;
@@ -14,8 +15,9 @@ mod routines;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub use layout::{Layout, Point, Step};
 pub use lister::{CompiledMoves, Lister};
 pub use listing::{Line, Listing, Options, Run, Status};
 pub use lower::{Symmetry, Target};
 pub use numeric_rules::NumericRules;
-pub use routines::{MOST_LISTED, gcd};
+pub use routines::{MOST_LISTED, gcd, room_to_list};

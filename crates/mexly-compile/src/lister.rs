@@ -47,6 +47,10 @@ impl CompiledMoves {
             can_fail,
         })
     }
+
+    pub fn has_scores(&self) -> bool {
+        self.target.has_scores
+    }
 }
 
 impl Lister {
@@ -61,7 +65,7 @@ impl Lister {
         self.lists.work
     }
 
-    /// Adds `first` and the positions after it along the last axis, up to `count` in all. It may stop sooner, once the
+    /// Adds `first` and the positions after it, a step apart, up to `count` in all. It may stop sooner, once the
     /// listing holds any. Returns whether it added them all.
     #[inline]
     pub fn list(
@@ -80,7 +84,7 @@ impl Lister {
                 Stop::Full | Stop::OutOfTurns if !listing.is_empty() => break,
                 Stop::Full | Stop::OutOfTurns | Stop::Fault => {
                     let mut point = first.to_vec();
-                    point[first.len() - 1] += listing.len - start;
+                    self.moves.target.step.advance(&mut point, listing.len - start);
                     self.list_exactly(&point, listing, rules, context)?;
                 }
             }
@@ -111,7 +115,13 @@ impl Lister {
 
     /// Adds one position by the exact evaluator, which leaves out the options that fail a requirement.
     #[cold]
-    pub fn list_exactly(&mut self, at: &[usize], listing: &mut Listing, rules: &Rules, context: &Context) -> Result<()> {
+    pub fn list_exactly(
+        &mut self,
+        at: &[usize],
+        listing: &mut Listing,
+        rules: &Rules,
+        context: &Context,
+    ) -> Result<()> {
         context.check()?;
         listing.prepare(1, self.moves.width);
         let Head { words, runs, .. } = listing.heads[listing.len];
@@ -158,7 +168,8 @@ impl Lister {
     ) -> (Stop, [usize; 2]) {
         let Self { moves, frame, lists } = self;
         frame.iter_mut().zip(first).for_each(|(register, &coordinate)| *register = coordinate as i64);
-        frame[first.len() - 1] += steps.start as i64;
+        frame[moves.target.step.rising] += steps.start as i64;
+        moves.target.step.falling.into_iter().for_each(|axis| frame[axis] -= steps.start as i64);
         listing.prepare(steps.len(), moves.width);
         let (Head { words, runs, .. }, room) = (listing.heads[listing.len], listing.words.len().min(most_words));
         let mut output = Output {
@@ -213,15 +224,15 @@ impl Listing {
 impl Target {
     /// Writes the words of an option. Returns an axis along which it leaves the box, if there is one.
     fn write(&self, option: &Move, words: &mut [i64]) -> Result<Option<u8>> {
-        words.fill(self.cells() as i64);
+        words.fill(self.layout.cells() as i64);
         let mut places = words.iter_mut();
         for Part { position, copies } in &option.to.parts {
             let mut cell = 0;
-            for (axis, (coordinate, &size)) in (0..).zip(position.iter().zip(&self.sizes)) {
+            for (axis, (coordinate, &size)) in (0..).zip(position.iter().zip(self.layout.sizes())) {
                 let Some(number) = usize::try_from(coordinate).ok().filter(|&number| number < size) else {
                     return Ok(Some(axis));
                 };
-                cell = cell * size + number;
+                cell += number * self.layout.strides()[usize::from(axis)];
             }
             places.by_ref().take(2 - *copies as usize % 2).for_each(|place| *place = cell as i64);
         }

@@ -1,5 +1,7 @@
 //! The options of some positions, as cell numbers.
 
+use std::ops::Range;
+
 use mexly_context::Player;
 use mexly_rules::Ending;
 
@@ -64,6 +66,7 @@ pub struct Line {
 const FIRST_OUTSIDE: u32 = 8;
 
 impl Status {
+    #[inline(always)]
     pub(crate) fn number(self) -> u32 {
         match self {
             Self::Open => 0,
@@ -93,6 +96,11 @@ impl Listing {
         self.len == 0
     }
 
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn clear(&mut self) {
         self.len = 0;
     }
@@ -103,6 +111,23 @@ impl Listing {
         let words = &self.words[before.words as usize..own.words as usize];
         let runs = &self.runs[before.runs as usize..own.runs as usize];
         Options { status: own.status, words, runs, width: self.width }
+    }
+
+    /// The same for many in a row, but quicker.
+    #[inline(always)]
+    pub fn positions(&self, indices: Range<usize>) -> impl Iterator<Item = Options<'_>> {
+        let (mut before, width) = (self.heads[indices.start], self.width);
+        let (mut words, mut runs) = (&self.words[before.words as usize..], &self.runs[before.runs as usize..]);
+        self.heads[indices.start + 1..=indices.end].iter().map(move |&own| {
+            let (own_words, mut own_runs);
+            (own_words, words) = words.split_at((own.words - before.words) as usize);
+            own_runs = &[][..];
+            if own.runs != before.runs {
+                (own_runs, runs) = runs.split_at((own.runs - before.runs) as usize);
+            }
+            before = own;
+            Options { status: own.status, words: own_words, runs: own_runs, width }
+        })
     }
 
     /// Which positions are not open, and what they are.
@@ -126,6 +151,29 @@ impl<'a> Options<'a> {
     #[inline(always)]
     pub fn is_open(self) -> bool {
         self.status == 0
+    }
+
+    #[inline(always)]
+    pub fn is_image(self) -> bool {
+        self.status == Status::Image.number()
+    }
+
+    #[inline(always)]
+    pub fn is_absent(self) -> bool {
+        self.status == Status::Absent.number()
+    }
+
+    /// The same options. A caller that knows their width gets quicker loops by saying so.
+    #[inline(always)]
+    pub fn of_width(self, width: usize) -> Self {
+        debug_assert_eq!(width, self.width);
+        Self { width, ..self }
+    }
+
+    /// With repeats. It saturates.
+    #[inline(always)]
+    pub fn word_count(self) -> usize {
+        self.runs().fold(self.words.len(), |all, run| all.saturating_add(run.count().saturating_mul(self.width)))
     }
 
     #[inline(always)]
@@ -156,7 +204,7 @@ impl<'a> Options<'a> {
     /// Visits one word of every option, until `visit` returns false.
     #[inline]
     pub fn all_in_place(self, place: usize, mut visit: impl FnMut(i64) -> bool) -> bool {
-        self.words.iter().skip(place).step_by(self.width).all(|&word| visit(word))
+        self.words.chunks(self.width).all(|option| visit(option[place]))
             && self.runs().all(|run| (0..run.count()).all(|turn| visit(run.line(place).at(turn))))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mexly_rules::Relation;
 
+use crate::Step;
 use crate::listing::{Head, Status};
 use crate::routines::Routine;
 
@@ -27,6 +28,7 @@ pub(crate) struct Program {
     /// How many lists the routines fill.
     pub lists: usize,
     pub axes: usize,
+    pub step: Step,
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +80,7 @@ pub(crate) enum Instruction {
     /// The same without a branch, since a guard is hard to predict.
     PushIf(Register, Test),
     PushRun(Arguments),
-    /// Ends the position, and goes on with the next along the last axis.
+    /// Ends the position, and goes on with the next.
     Finish(Status),
     Fault,
 }

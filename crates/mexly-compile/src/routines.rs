@@ -17,13 +17,24 @@ pub(crate) enum Routine {
     Unary(Function),
     Binary(Operator),
     /// Lists the divisors of its argument, in any order.
-    Divisors { list: usize },
+    Divisors {
+        list: usize,
+    },
     /// Lists a set that is the same at all positions, at least as far as its argument.
-    Extend { set: Set, list: usize },
+    Extend {
+        set: Set,
+        list: usize,
+    },
     /// Tests its argument, and may go on with the set's list of bits.
-    Contains { set: Set, list: usize },
+    Contains {
+        set: Set,
+        list: usize,
+    },
     /// Its arguments are a bound on the members, the coordinates, and the variables in `slots`.
-    Exact { task: ExactTask, slots: Vec<usize> },
+    Exact {
+        task: ExactTask,
+        slots: Vec<usize>,
+    },
 }
 
 #[derive(PartialEq)]
@@ -168,7 +179,7 @@ pub(crate) fn is_interruption(error: &Error) -> bool {
 }
 
 /// How many numbers one list may have. It takes an eighth of the memory at most.
-pub(crate) fn room_to_list(context: &Context) -> usize {
+pub fn room_to_list(context: &Context) -> usize {
     usize::try_from(context.memory_limit() / 64).map_or(MOST_LISTED, |room| room.min(MOST_LISTED))
 }
 

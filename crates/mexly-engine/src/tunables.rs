@@ -32,7 +32,9 @@ pub const VALUE_BESIDE_OUTCOME: Work = Work::seconds(5);
 pub const UNPLANNED_KERNELS: [Work; 3] = [Work::seconds(16), Work::seconds(64), Work::seconds(320)];
 /// Past this, a kernel is not started for one position.
 pub const KERNEL_FOR_POSITION: Work = Work::seconds(300);
-/// The first turn of the plain solver, and the same where heaps are huge.
+/// The plain solver answers a small question in less time than compiling the moves takes.
+pub const BEFORE_COMPILING: Work = Work(300_000);
+/// The first turn of a search, and the same where heaps are huge.
 pub const FIRST_SEARCH: [Work; 2] = [Work::millis(300), Work::millis(15)];
 /// The plain solver where play must reach few positions to be searched at all, as with huge heaps or a far region.
 pub const SPARSE_SEARCH: Work = Work::millis(600);

@@ -6,7 +6,8 @@ use mexly_numbers::Int;
 use crate::check::fold::fold_top;
 use crate::cutoff::{cutoffs, may_fail};
 use crate::{
-    Cond, Coordinate, Expr, Fold, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Range, RowExpr, Rules, Ruleset, Set,
+    Cond, Coordinate, Expr, Fold, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Range, RowExpr, Rules, Ruleset,
+    Set,
 };
 
 /// Rules that grow past this many nodes keep their row.
@@ -119,7 +120,8 @@ impl RowWriter<'_> {
             LoopSource::Set(Set::Ranges(ranges)) => {
                 let word = |expr: &Expr| i64::try_from(expr.constant()?).ok();
                 let numbers = ranges.iter().map(|range| Some(word(&range.first)?..=word(range.last.as_ref()?)?));
-                let turns = Vec::from_iter(numbers.collect::<Option<Vec<_>>>()?.into_iter().flatten().take(MOST_TURNS + 1));
+                let turns =
+                    Vec::from_iter(numbers.collect::<Option<Vec<_>>>()?.into_iter().flatten().take(MOST_TURNS + 1));
                 (turns.len() <= MOST_TURNS).then(|| turns.into_iter().map(|turn| Int::from(turn).into()).collect())
             }
             LoopSource::Set(_) => None,
@@ -151,7 +153,9 @@ impl RowWriter<'_> {
                     heaps[at] = Expr::binary(Operator::Add, heaps[at].clone(), amount.clone());
                     **row = RowExpr::Listed(heaps);
                 }
-                RowExpr::Computed { .. } if let Some(heaps) = self.computed_heaps(row) => **row = RowExpr::Listed(heaps),
+                RowExpr::Computed { .. } if let Some(heaps) = self.computed_heaps(row) => {
+                    **row = RowExpr::Listed(heaps)
+                }
                 _ => {}
             },
             NodeMut::Expr(expr) => match &**expr {
@@ -161,7 +165,9 @@ impl RowWriter<'_> {
                 {
                     **expr = heaps[at].clone();
                 }
-                Expr::Fold(Fold::Len, row) if let Some(heaps) = self.safe_heaps(row) => **expr = Int::from(heaps.len()).into(),
+                Expr::Fold(Fold::Len, row) if let Some(heaps) = self.safe_heaps(row) => {
+                    **expr = Int::from(heaps.len()).into()
+                }
                 Expr::Fold(Fold::Sum, row) if let RowExpr::Listed(heaps) = &**row => **expr = total(heaps),
                 _ => {}
             },
@@ -179,7 +185,8 @@ impl RowWriter<'_> {
         };
         let mut heaps = Vec::new();
         for turn in self.turns(each)? {
-            let mut rest = RowExpr::Computed { element: element.clone(), loops: inner.to_vec(), filter: filter.clone() };
+            let mut rest =
+                RowExpr::Computed { element: element.clone(), loops: inner.to_vec(), filter: filter.clone() };
             put(NodeMut::Row(&mut rest), each.slots[0], &turn);
             self.simplify(NodeMut::Row(&mut rest))?;
             let RowExpr::Listed(more) = rest else { return None };

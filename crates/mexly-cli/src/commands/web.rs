@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use mexly::{Context, Result};
+use mexly::{Context, Result, VectorWidth};
 use mexly_web::Server;
 
 use crate::flags::{Limits, count};
@@ -39,11 +39,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         // Without a browser, the printed address is all there is to offer.
         open::that_detached(&address).ok();
     }
-    let Limits { threads, time_limit, memory_limit } = args.limits;
+    let Limits { threads, time_limit, memory_limit, portable } = args.limits;
     // The server holds nothing that needs saving, so Ctrl-C keeps its usual effect.
     server.serve(move || {
         let context = Context::default().with_time_limit(time_limit.unwrap_or(Duration::from_secs(60)));
         let context = context.with_memory_limit(memory_limit.unwrap_or(1_000_000_000));
+        let context = if portable { context.with_vector_width(VectorWidth::Portable) } else { context };
         threads.into_iter().fold(context, |context, threads| context.with_threads(threads as usize))
     })
 }

@@ -53,7 +53,9 @@ impl Builder<'_> {
                 self.jump_if(b, Orders::LESS, zero, ERROR);
                 if a_least >= 0 { (a_least.min(1), i64::MAX) } else { ANY }
             }
-            Operator::Gcd => (0, [a_least, a_most, b_least, b_most].into_iter().map(i64::saturating_abs).fold(0, i64::max)),
+            Operator::Gcd => {
+                (0, [a_least, a_most, b_least, b_most].into_iter().map(i64::saturating_abs).fold(0, i64::max))
+            }
             Operator::Valuation => {
                 self.jump_if(a, Orders::EQUAL, zero, ERROR);
                 self.jump_if(b, Orders::LESS, &2.into(), ERROR);
@@ -74,7 +76,8 @@ impl Builder<'_> {
     fn sum(&mut self, a: &Value, b: &Value, sign: i64, checked: fn(Operands) -> Instruction) -> Value {
         let sum = a.plus(b, sign);
         let extremes = sum.as_ref().map_or(ANY, |sum| self.extremes(sum));
-        sum.filter(|sum| self.extremes_if_words(sum).is_some()).unwrap_or_else(|| self.compute(checked, [a, b], extremes))
+        sum.filter(|sum| self.extremes_if_words(sum).is_some())
+            .unwrap_or_else(|| self.compute(checked, [a, b], extremes))
     }
 
     pub fn multiply(&mut self, a: &Value, b: &Value) -> Value {
@@ -85,7 +88,8 @@ impl Builder<'_> {
         let ((a_least, a_most), (b_least, b_most)) = (self.extremes(a), self.extremes(b));
         let corners = [(a_least, b_least), (a_least, b_most), (a_most, b_least), (a_most, b_most)];
         let products = corners.map(|(a, b)| i128::from(a) * i128::from(b));
-        let extremes = products.map(clamped).into_iter().fold((i64::MAX, i64::MIN), |all, it| (all.0.min(it), all.1.max(it)));
+        let extremes =
+            products.map(clamped).into_iter().fold((i64::MAX, i64::MIN), |all, it| (all.0.min(it), all.1.max(it)));
         if products.iter().all(|&product| i64::try_from(product).is_ok()) {
             self.wrapping_multiply(a, b, extremes)
         } else {
@@ -169,7 +173,9 @@ impl Builder<'_> {
     /// The divisor must be positive here.
     pub fn remainder(&mut self, a: &Value, b: &Value) -> Value {
         let extremes = (0, self.extremes(b).1.max(1) - 1);
-        if let Some(mask) = b.fixed().filter(|&b| b > 0 && b.count_ones() == 1).map(|b| b - 1) {
+        if let Some(remainder) = a.fixed().zip(b.fixed()).and_then(|(a, b)| a.checked_rem_euclid(b)) {
+            return remainder.into();
+        } else if let Some(mask) = b.fixed().filter(|&b| b > 0 && b.count_ones() == 1).map(|b| b - 1) {
             return self.compute(Instruction::And, [a, &mask.into()], extremes);
         } else if self.is_natural(a) {
             return self.compute(Instruction::Remainder, [a, b], extremes);

@@ -198,7 +198,12 @@ impl<'a> Builder<'a> {
     }
 
     /// One instruction on two values, whose result is known to lie within `extremes`.
-    pub fn compute(&mut self, instruction: impl FnOnce(Operands) -> Instruction, [a, b]: [&Value; 2], extremes: Extremes) -> Value {
+    pub fn compute(
+        &mut self,
+        instruction: impl FnOnce(Operands) -> Instruction,
+        [a, b]: [&Value; 2],
+        extremes: Extremes,
+    ) -> Value {
         let (a, b, to) = (self.register(a), self.register(b), self.fresh(extremes));
         self.emit(instruction(Operands { to, a, b }));
         Value::of(to)
@@ -244,7 +249,8 @@ impl<'a> Builder<'a> {
             let (low, high) = self.facts[register as usize].extremes;
             let [a, b] = [low, high].map(|end| i128::from(end) * i128::from(factor));
             // Once a sum has left the range of any use, it must not come back.
-            let add = |sum: i128, term, useless| if sum == useless { sum } else { sum.checked_add(term).unwrap_or(useless) };
+            let add =
+                |sum: i128, term, useless| if sum == useless { sum } else { sum.checked_add(term).unwrap_or(useless) };
             (add(least, a.min(b), i128::MIN), add(most, a.max(b), i128::MAX))
         })
     }
@@ -256,7 +262,9 @@ impl<'a> Builder<'a> {
             if factor > 0 { &facts.at_most } else { &facts.at_least }
         };
         let plain = self.wide_extremes(value).1;
-        let Some(term) = value.terms.iter().rev().find(|term| !bounds(term).is_empty() && depth > 0) else { return plain };
+        let Some(term) = value.terms.iter().rev().find(|term| !bounds(term).is_empty() && depth > 0) else {
+            return plain;
+        };
         let others = Value { terms: value.terms.iter().copied().filter(|other| other != term).collect(), ..*value };
         let replaced = bounds(term).iter().filter_map(|bound| others.plus(bound, term.1));
         replaced.map(|value| self.greatest(&value, depth - 1)).fold(plain, i128::min)

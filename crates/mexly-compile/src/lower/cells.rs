@@ -12,6 +12,7 @@ use crate::program::{Instruction, Label, Orders, Register};
 
 pub(super) struct CellNumbers {
     sizes: Vec<i64>,
+    strides: Vec<i64>,
     /// Of the position itself.
     pub own: Value,
     pub width: usize,
@@ -40,10 +41,11 @@ impl CellNumbers {
         classes: Vec<Vec<usize>>,
         sorted: Option<Range<usize>>,
     ) -> Self {
-        let (Target { has_scores, symmetry, .. }, own) = (*target, 0.into());
-        let (sizes, outside) = target.sizes.iter().map(|&size| (size as i64, builder.label())).unzip();
-        let mut cells = Self { sizes, own, width, has_scores, classes, sorted, symmetry, outside };
-        cells.own = builder.wrapped(&cells.weighted(&cells.position()), (0, target.cells() as i64 - 1));
+        let (&Target { has_scores, symmetry, .. }, own) = (target, 0.into());
+        let (sizes, outside) = target.layout.sizes().iter().map(|&size| (size as i64, builder.label())).unzip();
+        let strides = target.layout.strides().iter().map(|&stride| stride as i64).collect();
+        let mut cells = Self { sizes, strides, own, width, has_scores, classes, sorted, symmetry, outside };
+        cells.own = builder.wrapped(&cells.weighted(&cells.position()), (0, target.layout.cells() as i64 - 1));
         cells
     }
 
@@ -71,7 +73,10 @@ impl CellNumbers {
 
     /// Modulo 2^64.
     fn weighted(&self, coordinates: &[Value]) -> Value {
-        coordinates.iter().zip(&self.sizes).fold(0.into(), |sum, (coordinate, &size)| coordinate.wrapping_plus(&sum, size))
+        coordinates
+            .iter()
+            .zip(&self.strides)
+            .fold(0.into(), |sum: Value, (coordinate, &stride)| sum.wrapping_plus(coordinate, stride))
     }
 
     /// Of a position in the box.
@@ -118,7 +123,9 @@ impl CellNumbers {
                 let totals = total(&result[axes.clone()]).zip(total(&self.position()[axes.clone()]));
                 totals.is_some_and(|(new, old)| builder.is_surely(&new, orders, &old))
             };
-            [Orders::LESS, Orders::GREATER].into_iter().any(|orders| results.iter().all(|result| compares(result, orders)))
+            [Orders::LESS, Orders::GREATER]
+                .into_iter()
+                .any(|orders| results.iter().all(|result| compares(result, orders)))
         })
     }
 

@@ -17,8 +17,12 @@ impl Builder<'_> {
         match expr {
             Expr::Int(number) if let Ok(number) = i64::try_from(number) => number.into(),
             Expr::Coordinate(axis) => Value::of(*axis as Register),
-            Expr::Variable(slot) if let Some((_, value)) = self.variables().iter().rfind(|it| it.0 == *slot) => value.clone(),
-            Expr::Unary(Function::Negate, _) | Expr::Binary(Operator::Add | Operator::Subtract, ..) => self.evaluate(expr),
+            Expr::Variable(slot) if let Some((_, value)) = self.variables().iter().rfind(|it| it.0 == *slot) => {
+                value.clone()
+            }
+            Expr::Unary(Function::Negate, _) | Expr::Binary(Operator::Add | Operator::Subtract, ..) => {
+                self.evaluate(expr)
+            }
             _ => self.once(expr, |this| this.evaluate(expr)),
         }
     }
@@ -38,7 +42,9 @@ impl Builder<'_> {
                 let (a, b) = (self.int(a), self.int(b));
                 self.binary(*operator, &a, &b)
             }
-            Expr::If(test, a, b) => self.choose(|this, no| this.require(test, no), |this| this.int(a), |this| this.int(b)),
+            Expr::If(test, a, b) => {
+                self.choose(|this, no| this.require(test, no), |this| this.int(a), |this| this.int(b))
+            }
             Expr::Floor(real) if let Some(floor) = self.floor(real) => floor,
             Expr::Element(row, index) if let RowExpr::Listed(heaps) = &**row => self.element(heaps, index),
             Expr::Fold(fold, row) if !Node::Row(row).descendants().any(has_rows_as_members) => self.fold(*fold, row),
@@ -104,7 +110,7 @@ impl Builder<'_> {
         if !self.goes_on() {
             return;
         }
-        let mut compare = |this: &mut Self, a: &Value, orders: Orders, b: &Value| {
+        let compare = |this: &mut Self, a: &Value, orders: Orders, b: &Value| {
             this.jump_if(a, if wanted { orders } else { orders.opposite() }, b, label);
         };
         match condition {
@@ -178,7 +184,10 @@ impl Builder<'_> {
                 self.walk(Turns { each: &each, cutoffs: &[], may_repeat: true }, &mut |this| {
                     let candidate = Vec::from_iter(this.variables().iter().rev().take(member.len()).rev().cloned());
                     find(this, &|this, missed| {
-                        member.iter().zip(&candidate).for_each(|(a, (_, b))| this.jump_if(a, Orders::UNEQUAL, b, missed));
+                        member
+                            .iter()
+                            .zip(&candidate)
+                            .for_each(|(a, (_, b))| this.jump_if(a, Orders::UNEQUAL, b, missed));
                     });
                 });
             }
@@ -221,7 +230,9 @@ impl Builder<'_> {
     /// Works out, before a loop, the parts of `node` that do not read its variables and cannot fail.
     pub fn hoist(&mut self, node: Node<'_>, slots: &[usize]) {
         match node {
-            Node::Expr(expr) if !node.reads_any(slots) && !self.may_fail(|this, _| _ = this.int(expr)) => _ = self.int(expr),
+            Node::Expr(expr) if !node.reads_any(slots) && !self.may_fail(|this, _| _ = this.int(expr)) => {
+                _ = self.int(expr)
+            }
             Node::Expr(Expr::Unary(..) | Expr::Binary(..) | Expr::If(..))
             | Node::Cond(Cond::Compare(..) | Cond::Not(_) | Cond::And(_) | Cond::Or(_)) => {
                 node.children().into_iter().for_each(|child| self.hoist(child, slots));

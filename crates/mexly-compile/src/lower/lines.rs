@@ -53,7 +53,8 @@ pub(super) fn straight_pieces(rule: &MoveRule, slot: usize) -> Option<Vec<MoveRu
         let Some(piece) = pending.pop() else { return (pieces.len() <= MOST_PIECES).then_some(pieces) };
         let mut conditions = Vec::from_iter(piece.guard.conjuncts().into_iter().cloned());
         let is_bent = |condition: &Cond| Node::Cond(condition).reads_any(&[slot]) && demands(condition, slot).is_none();
-        let with = |conditions: &[Cond], last| MoveRule { guard: Cond::And([conditions, &[last]].concat()), ..piece.clone() };
+        let with =
+            |conditions: &[Cond], last| MoveRule { guard: Cond::And([conditions, &[last]].concat()), ..piece.clone() };
         let bent = conditions.iter().position(is_bent);
         if let Some((at, cases)) = bent.and_then(|at| Some((at, cases(&conditions[at])?))) {
             conditions.remove(at);
@@ -121,7 +122,10 @@ fn bend(node: Node<'_>, slot: usize) -> Option<(&Expr, Cond, [Expr; 2])> {
             (expr, at_most(&zero(), a), [(**a).clone(), minus(zero(), (**a).clone())])
         }
         Node::Expr(expr @ Expr::If(test, a, b)) => (expr, (**test).clone(), [(**a).clone(), (**b).clone()]),
-        Node::Expr(Expr::Unary(Function::Negate, _) | Expr::Binary(Operator::Add | Operator::Subtract | Operator::Multiply, ..))
+        Node::Expr(
+            Expr::Unary(Function::Negate, _)
+            | Expr::Binary(Operator::Add | Operator::Subtract | Operator::Multiply, ..),
+        )
         | Node::Cond(Cond::Compare(..)) => return node.children().into_iter().find_map(|child| bend(child, slot)),
         _ => return None,
     })

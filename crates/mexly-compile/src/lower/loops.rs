@@ -82,7 +82,9 @@ impl<'a> Builder<'a> {
     fn nest(&mut self, loops: &[Loop], filter: &Cond, may_repeat: bool, body: Body<'_, 'a>) {
         match loops.split_first() {
             Some((each, inner)) => {
-                self.walk(Turns { each, cutoffs: &[], may_repeat }, &mut |this| this.nest(inner, filter, may_repeat, body));
+                self.walk(Turns { each, cutoffs: &[], may_repeat }, &mut |this| {
+                    this.nest(inner, filter, may_repeat, body)
+                });
             }
             None => self.block(|this, refused| {
                 this.require(filter, refused);
@@ -154,9 +156,13 @@ impl<'a> Builder<'a> {
             this.max(&first, &least)
         };
         let first = match () {
-            () if self.is_surely(slope, Orders::AT_MOST, zero) || self.is_natural(base) && self.is_natural(&first) => first,
+            () if self.is_surely(slope, Orders::AT_MOST, zero) || self.is_natural(base) && self.is_natural(&first) => {
+                first
+            }
             () if self.is_surely(slope, Orders::GREATER, zero) => raised(self),
-            () => self.choose(|this, other| this.jump_if(slope, Orders::AT_MOST, zero, other), raised, |_| first.clone()),
+            () => {
+                self.choose(|this, other| this.jump_if(slope, Orders::AT_MOST, zero, other), raised, |_| first.clone())
+            }
         };
         (first, self.last_natural(base, slope, last))
     }
@@ -172,13 +178,18 @@ impl<'a> Builder<'a> {
         match () {
             () if self.is_natural(slope) => last,
             () if self.is_surely(slope, Orders::LESS, zero) => Some(lowered(self)),
-            () => Some(self.choose(|this, other| this.jump_if(slope, Orders::AT_LEAST, zero, other), lowered, |_| old.clone())),
+            () => Some(self.choose(
+                |this, other| this.jump_if(slope, Orders::AT_LEAST, zero, other),
+                lowered,
+                |_| old.clone(),
+            )),
         }
     }
 
     /// A register for the numbers of a range, with all that is known of them.
     pub fn counter(&mut self, (first, last): &Ends) -> Value {
-        let ((least, most), last_most) = (self.extremes(first), last.as_ref().map_or(i64::MAX, |it| self.extremes(it).1));
+        let ((least, most), last_most) =
+            (self.extremes(first), last.as_ref().map_or(i64::MAX, |it| self.extremes(it).1));
         let counter = self.mutable(first, (least, last_most.min(most.saturating_add(MOST_TURNS as i64))));
         self.facts(counter).at_least.push(first.clone());
         self.facts(counter).at_most.extend(last.clone());
@@ -284,7 +295,8 @@ impl<'a> Builder<'a> {
         let word = |expr: &Expr| i64::try_from(expr.constant()?).ok();
         if let Set::Vectors(vectors) = set {
             let widen = |(least, most): Extremes, number: i64| (least.min(number), most.max(number));
-            let of_axis = |axis| vectors.iter().try_fold((i64::MAX, i64::MIN), |all, it| Some(widen(all, word(it.get(axis)?)?)));
+            let of_axis =
+                |axis| vectors.iter().try_fold((i64::MAX, i64::MIN), |all, it| Some(widen(all, word(it.get(axis)?)?)));
             return (0..vectors.first()?.len()).map(of_axis).collect();
         }
         // The members of an endless set increase in every number.
@@ -306,7 +318,8 @@ impl<'a> Builder<'a> {
         bound: Option<&Value>,
         visit: &mut dyn FnMut(&mut Self, &[Value], Label),
     ) {
-        let (index, one, most) = (self.mutable(&0.into(), (0, u32::MAX.into())), self.constant(1), bound.map(|it| self.register(it)));
+        let (index, one, most) =
+            (self.mutable(&0.into(), (0, u32::MAX.into())), self.constant(1), bound.map(|it| self.register(it)));
         self.block(|this, done| {
             let top = this.label();
             this.place(top);
@@ -317,7 +330,12 @@ impl<'a> Builder<'a> {
                 };
                 let member = Vec::from_iter(extremes.iter().map(&mut next));
                 if let Some((bound, most)) = bound.zip(most) {
-                    this.jump_if(&member[0], Orders::GREATER, &bound.fixed().map_or(Value::of(most), Value::from), done);
+                    this.jump_if(
+                        &member[0],
+                        Orders::GREATER,
+                        &bound.fixed().map_or(Value::of(most), Value::from),
+                        done,
+                    );
                     let greatest = this.extremes(bound).1;
                     let facts = this.facts(member[0].terms[0].0);
                     facts.extremes.1 = facts.extremes.1.min(greatest);
@@ -337,7 +355,8 @@ fn has_rows(set: &Set) -> bool {
 
 /// As [`Cutoff::applies`].
 fn applies(cutoff: &Cutoff) -> Cond {
-    let rates = |relation| cutoff.trend.rates.iter().map(move |(_, rate)| Cond::Compare(relation, rate.clone(), zero()));
+    let rates =
+        |relation| cutoff.trend.rates.iter().map(move |(_, rate)| Cond::Compare(relation, rate.clone(), zero()));
     Cond::And(rates(Relation::LessOrEqual).chain([Cond::Or(rates(Relation::Less).collect())]).collect())
 }
 

@@ -19,15 +19,15 @@ use mexly_context::{Context, Player};
 use self::builder::Builder;
 use self::cells::{CellNumbers, places_of};
 use self::moves::RuleWriter;
-use crate::NumericRules;
 use crate::listing::Status;
 use crate::program::{Instruction, Program};
+use crate::{Layout, NumericRules, Step};
 
 /// What a program is to list.
 #[derive(Debug, Clone)]
 pub struct Target {
-    /// Of a box that starts at the origin. Its cells are numbered in lexicographic order, and are fewer than 2^62.
-    pub sizes: Vec<usize>,
+    pub layout: Layout,
+    pub step: Step,
     /// Whose moves. Without one, only each position's status is found.
     pub player: Option<Player>,
     /// Whether each option comes with its score. No move may then lead to a sum.
@@ -53,34 +53,44 @@ pub(crate) struct Lowered {
 }
 
 impl Target {
-    pub(crate) fn cells(&self) -> usize {
-        self.sizes.iter().product()
+    /// For the rows of a box with these sizes, without scores or symmetry.
+    pub fn by_rows(sizes: &[usize], player: Option<Player>) -> Self {
+        let (layout, step) = (Layout::lexicographic(sizes), Step { rising: sizes.len() - 1, falling: None });
+        Self { layout, step, player, has_scores: false, symmetry: Symmetry::Unused }
     }
 }
 
 pub(crate) fn lower(rules: &NumericRules, target: &Target, context: &Context) -> Lowered {
     let places = rules.moves.iter().map(|rule| rule.result.iter().map(places_of).sum());
     let width = places.fold(1, usize::max) + usize::from(target.has_scores);
-    let mut builder = Builder::new(&target.sizes, context);
+    let sizes = target.layout.sizes();
+    let mut builder = Builder::new(sizes, context);
     // An ending that fails at a position may be preceded, at its image, by one that holds.
     let is_used = target.symmetry != Symmetry::Unused && !builder.may_fail(|builder, _| statuses(builder, rules));
-    let is_square = |class: &[usize]| class.iter().all(|&axis| target.sizes[axis] == target.sizes[class[0]]);
-    let declared = rules.symmetry.iter().filter(|class| is_used && is_square(class) && symmetry::is_whole(rules, class));
+    let is_square = |class: &[usize]| class.iter().all(|&axis| sizes[axis] == sizes[class[0]]);
+    let declared =
+        rules.symmetry.iter().filter(|class| is_used && is_square(class) && symmetry::is_whole(rules, class));
     let classes = declared.cloned().chain(rules.sorted().map(Vec::from_iter)).collect();
     let cells = CellNumbers::new(&mut builder, target, width, classes, rules.sorted());
     cells.refer_to_least_image(&mut builder);
     statuses(&mut builder, rules);
-    for rule in rules.moves.iter().filter(|rule| target.player.is_some_and(|own| rule.player.is_none_or(|it| it == own))) {
+    for rule in
+        rules.moves.iter().filter(|rule| target.player.is_some_and(|own| rule.player.is_none_or(|it| it == own)))
+    {
         RuleWriter { rule, cells: &cells }.write(&mut builder, 0);
     }
     builder.emit(Instruction::Finish(Status::Open));
     cells.finish(&mut builder);
     let can_fail = builder.can_fail;
     let Some(program) = builder.finish() else {
-        let (instructions, axes) = (vec![Instruction::Fault], target.sizes.len());
-        return Lowered { program: Program { instructions, constants: vec![None; axes], axes, ..Program::default() }, width, can_fail: true };
+        let (instructions, axes) = (vec![Instruction::Fault], sizes.len());
+        return Lowered {
+            program: Program { instructions, constants: vec![None; axes], axes, ..Program::default() },
+            width,
+            can_fail: true,
+        };
     };
-    Lowered { program, width, can_fail }
+    Lowered { program: Program { step: target.step, ..program }, width, can_fail }
 }
 
 fn statuses(builder: &mut Builder<'_>, rules: &NumericRules) {

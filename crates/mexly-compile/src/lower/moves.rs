@@ -11,6 +11,8 @@ use crate::program::{Instruction, Label, Orders};
 
 /// A loop with no more turns than this is quicker to go through than to describe.
 const FEWEST_IN_A_RUN: i64 = 4;
+/// Each turn of so short a loop gets code of its own, in which its number is a constant.
+const MOST_UNROLLED: i64 = 24;
 
 /// Writes the code of one rule.
 #[derive(Clone, Copy)]
@@ -43,13 +45,25 @@ impl RuleWriter<'_> {
 
     fn last_range(self, builder: &mut Builder<'_>, turns: Turns<'_>, ends: Ends) {
         let (slot, last) = (turns.each.slots[0], ends.1.as_ref());
-        if last == Some(&ends.0) {
-            return builder.count(slot, ends, &[], &mut |builder| self.write(builder, self.rule.loops.len()));
+        let once = |builder: &mut Builder<'_>, number: Value| {
+            builder.count(slot, (number.clone(), Some(number)), &[], &mut |builder| {
+                self.write(builder, self.rule.loops.len())
+            })
+        };
+        let most = || if straight_pieces(self.rule, slot).is_some() { FEWEST_IN_A_RUN } else { MOST_UNROLLED };
+        match ends.0.fixed().zip(last.and_then(Value::fixed)) {
+            _ if last == Some(&ends.0) => return once(builder, ends.0),
+            Some((first, last)) if last.saturating_sub(first) < most() => {
+                return (first..=last).for_each(|number| once(builder, number.into()));
+            }
+            _ => {}
         }
         let all = [Node::Cond(&self.rule.guard)].into_iter().chain(numbers(self.rule).map(Node::Expr));
         let is_safe = self.may_run(builder, &ends) && !may_fail(builder, slot, &ends, all);
         match is_safe.then(|| straight_pieces(self.rule, slot)).flatten() {
-            Some(pieces) => pieces.iter().for_each(|rule| RuleWriter { rule, ..self }.piece(builder, turns, ends.clone())),
+            Some(pieces) => {
+                pieces.iter().for_each(|rule| RuleWriter { rule, ..self }.piece(builder, turns, ends.clone()))
+            }
             None => self.piece(builder, turns, ends),
         }
     }
@@ -91,7 +105,9 @@ impl RuleWriter<'_> {
             let ends = lines.iter().fold((ends.0, last), |ends, line| builder.clip(line, ends, done));
             let is_straight = left_over.is_empty() && lines.len() + 1 == numbers(rule).count();
             let score = affine(&rule.score, slot).filter(|_| is_straight && self.may_run(builder, &ends));
-            if score.is_some_and(|score| builder.tentatively(|builder, _, _| self.run(builder, &lines, &score, &ends, done))) {
+            if score.is_some_and(|score| {
+                builder.tentatively(|builder, _, _| self.run(builder, &lines, &score, &ends, done))
+            }) {
                 return;
             }
             self.hoist(builder, &left_over, &[slot]);
@@ -114,7 +130,8 @@ impl RuleWriter<'_> {
         };
         let mut words = vec![builder.add(&steps, &1.into())];
         for (part, lines) in self.rule.result.iter().zip(lines.chunks(self.cells.axes())) {
-            let [starts, stops] = [first, last].map(|turn| Vec::from_iter(lines.iter().map(|line| at(builder, line, turn))));
+            let [starts, stops] =
+                [first, last].map(|turn| Vec::from_iter(lines.iter().map(|line| at(builder, line, turn))));
             let places = places_of(part);
             for (axis, [_, slope]) in lines.iter().enumerate().filter(|_| places > 0) {
                 for (end, lower) in [(&starts[axis], Orders::GREATER), (&stops[axis], Orders::AT_MOST)] {
@@ -165,7 +182,8 @@ impl RuleWriter<'_> {
     /// One turn. The coordinates among `natural` are known not to be negative.
     fn attempt(self, builder: &mut Builder<'_>, conditions: &[&Cond], natural: &[&Expr]) {
         builder.block(|builder, refused| {
-            let (last, others) = conditions.split_last().map_or((None, conditions), |(last, others)| (Some(*last), others));
+            let (last, others) =
+                conditions.split_last().map_or((None, conditions), |(last, others)| (Some(*last), others));
             others.iter().for_each(|condition| builder.require(condition, refused));
             // A result that takes no branch is worked out whether or not the last comparison holds.
             let without_branch = |builder: &mut Builder<'_>, _, start: usize| {
@@ -192,8 +210,11 @@ impl RuleWriter<'_> {
 
     fn words(self, builder: &mut Builder<'_>, natural: &[&Expr], refused: Label) -> Vec<Value> {
         let (rule, cells, zero) = (self.rule, self.cells, &Value::from(0));
-        let parts = Vec::from_iter(rule.result.iter().map(|part| (builder.int(&part.copies), builder.ints(&part.coordinates))));
-        for (expr, value) in rule.result.iter().zip(&parts).flat_map(|(part, (_, values))| part.coordinates.iter().zip(values)) {
+        let parts =
+            Vec::from_iter(rule.result.iter().map(|part| (builder.int(&part.copies), builder.ints(&part.coordinates))));
+        for (expr, value) in
+            rule.result.iter().zip(&parts).flat_map(|(part, (_, values))| part.coordinates.iter().zip(values))
+        {
             if !natural.contains(&expr) {
                 builder.jump_if(value, Orders::LESS, zero, refused);
             }
@@ -223,7 +244,12 @@ fn fixed_copies(part: &PartRule) -> Option<u64> {
 }
 
 /// Whether one of `nodes` may raise an error at some number of a range.
-fn may_fail<'n>(builder: &mut Builder<'_>, slot: usize, ends: &Ends, nodes: impl IntoIterator<Item = Node<'n>>) -> bool {
+fn may_fail<'n>(
+    builder: &mut Builder<'_>,
+    slot: usize,
+    ends: &Ends,
+    nodes: impl IntoIterator<Item = Node<'n>>,
+) -> bool {
     builder.may_fail(|builder, _| {
         let number = builder.counter(ends);
         // A run may be longer than any loop.

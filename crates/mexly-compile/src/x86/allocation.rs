@@ -20,7 +20,8 @@ pub(super) fn allocate(program: &Program, free: &[Machine]) -> Vec<Option<Machin
     by_weight.sort_by_key(|(life, _)| std::cmp::Reverse(life.weight));
     let (mut taken, mut homes) = (vec![BTreeMap::new(); free.len()], vec![None; lives.len()]);
     for (Life { first, last, .. }, register) in by_weight {
-        let is_free = |lives: &BTreeMap<usize, usize>| lives.range(..=last).next_back().is_none_or(|(_, &end)| end < first);
+        let is_free =
+            |lives: &BTreeMap<usize, usize>| lives.range(..=last).next_back().is_none_or(|(_, &end)| end < first);
         if let Some(home) = taken.iter().position(is_free) {
             taken[home].insert(first, last);
             homes[register] = Some(free[home]);
@@ -59,8 +60,16 @@ fn registers(instruction: Instruction, program: &Program) -> Vec<Register> {
     use Instruction::*;
     match instruction {
         MultiplyAdd(Operands { to, a, b }, c) => vec![to, a, b, c],
-        And(operands) | Or(operands) | Xor(operands) | Min(operands) | Max(operands) | ShiftRight(operands)
-        | Quotient(operands) | Remainder(operands) | CheckedAdd(operands) | CheckedSubtract(operands)
+        And(operands)
+        | Or(operands)
+        | Xor(operands)
+        | Min(operands)
+        | Max(operands)
+        | ShiftRight(operands)
+        | Quotient(operands)
+        | Remainder(operands)
+        | CheckedAdd(operands)
+        | CheckedSubtract(operands)
         | CheckedMultiply(operands) => vec![operands.to, operands.a, operands.b],
         Copy { to: a, from: b }
         | JumpIf(Test { a, b, .. }, _)

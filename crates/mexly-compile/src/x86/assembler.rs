@@ -47,6 +47,7 @@ const STORE: Opcode = Opcode(&[0x89]);
 pub(super) struct Unary(u8, u8);
 
 pub(super) const INCREMENT: Unary = Unary(0xFF, 0);
+pub(super) const DECREMENT: Unary = Unary(0xFF, 1);
 /// RDX and RAX get the product with RAX, without signs.
 pub(super) const WIDE_MULTIPLY: Unary = Unary(0xF7, 4);
 /// Divides RDX and RAX without signs. RAX gets the quotient, and RDX the remainder.

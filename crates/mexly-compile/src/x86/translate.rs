@@ -94,7 +94,10 @@ impl Translator<'_> {
         self.code.store_half(head(std::mem::offset_of!(Head, runs)), RDX);
         self.code.binary(ADDRESS, RCX, head(size_of::<Head>()));
         self.code.store(self.field(Field::NextHead), RCX);
-        self.code.unary(INCREMENT, self.place(self.program.axes as Register - 1));
+        self.code.unary(INCREMENT, self.place(self.program.step.rising as Register));
+        if let Some(axis) = self.program.step.falling {
+            self.code.unary(DECREMENT, self.place(axis as Register));
+        }
         self.code.binary(COMPARE, RCX, self.field(Field::HeadsEnd));
         self.code.jump_if(BELOW, 0);
         for stop in STOPS {
@@ -112,6 +115,13 @@ impl Translator<'_> {
         match instruction {
             Instruction::Copy { to, from } => self.chain(to, from, &[]),
             Instruction::MultiplyAdd(Operands { to, a, b }, c) => match (self.constant(b), self.constant(c)) {
+                (Some(1), Some(number))
+                    if let (Some(from), Ok(number)) = (self.homes[a as usize], number.try_into()) =>
+                {
+                    let result = self.homes[to as usize].unwrap_or(RAX);
+                    self.code.binary(ADDRESS, result, At(from, number));
+                    self.code.store(self.place(to), result);
+                }
                 (Some(1), _) => self.chain(to, a, &[(ADD, c)]),
                 (Some(-1), _) => self.chain(to, c, &[(SUBTRACT, a)]),
                 (_, Some(0)) => self.chain(to, a, &[(MULTIPLY, b)]),

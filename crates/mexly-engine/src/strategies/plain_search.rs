@@ -1,12 +1,14 @@
-//! The plain solver, which takes any game and looks only at the positions that play reaches.
+//! Searches that take any game, and look only at the positions that play reaches.
 
-use mexly_context::{Context, Work};
+use mexly_context::{Cause, Context, Result, Work};
+use mexly_rules::Sum;
+use mexly_solve::Solution;
 use mexly_solve::search::{Solver, SolverMemory};
-use mexly_solve::table::{Cell, Kernel, plain_cell};
+use mexly_solve::table::{Cell, CompiledSearch, Kernel, plain_cell};
 
 use super::explanation::searched;
 use super::formula::held;
-use crate::tunables::{FIRST_SEARCH, SPARSE_SEARCH};
+use crate::tunables::{BEFORE_COMPILING, FIRST_SEARCH, SPARSE_SEARCH};
 use crate::{Answer, Attempt, Basis, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
 const METHOD: &str = "a plain search";
@@ -17,20 +19,51 @@ const SPARSENESS: u128 = 64;
 
 pub struct PlainSearch;
 
+/// What the searches of one game have found.
+#[derive(Default)]
+struct Searches {
+    plain: SolverMemory,
+    compiled: CompiledSearch,
+    /// The latest position that the compiled moves have left to the plain solver.
+    declined: Option<Sum>,
+}
+
+impl Searches {
+    fn bytes(&self) -> Option<usize> {
+        (!self.plain.has_given_up()).then(|| self.plain.bytes() + self.compiled.bytes())
+    }
+
+    fn answer(&mut self, question: Question, budget: &Context) -> Result<Answer> {
+        let mut solver = Solver { ruleset: question.game, memory: std::mem::take(&mut self.plain) };
+        let solved = self.solve(&mut solver, question.position, budget);
+        let answer = solved.and_then(|(found, kernel)| searched(question, found, kernel, &mut solver));
+        self.plain = solver.memory;
+        answer
+    }
+
+    fn solve(&mut self, solver: &mut Solver, position: &Sum, budget: &Context) -> Result<(Solution, Kernel)> {
+        if solver.ruleset.rules().is_some() && self.declined.as_ref() != Some(position) {
+            match solver.solve(position, &budget.clone().with_work_limit(BEFORE_COMPILING)) {
+                Err(error) if error.cause() == Some(&Cause::Effort) => budget.check()?,
+                result => return Ok((result?, Kernel::Plain)),
+            }
+            if let Some(found) = self.compiled.solve(solver.ruleset, position, budget)? {
+                return Ok((found, Kernel::Compiled));
+            }
+            self.declined = Some(position.clone());
+        }
+        Ok((solver.solve(position, budget)?, Kernel::Plain))
+    }
+}
+
 impl Strategy for PlainSearch {
     fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let offer = |cost| {
             let (mut unfinished, worth) = (None, Work::UNLIMITED);
             Offer::new(METHOD, cost, move |budget: &Context, known: Option<&Answer>| {
                 let question = Question { explain: question.explain && known.is_none(), ..question };
-                let bytes = |memory: &SolverMemory| (!memory.has_given_up()).then(|| memory.bytes());
-                let reply = session.memory().search(&mut unfinished, bytes, budget, |memory| {
-                    let mut solver = Solver { ruleset: question.game, memory: std::mem::take(memory) };
-                    let solution = solver.solve(question.position, budget);
-                    let reply = solution.and_then(|found| searched(question, found, Kernel::Plain, &mut solver));
-                    *memory = solver.memory;
-                    reply
-                })?;
+                let solve = |searches: &mut Searches| searches.answer(question, budget);
+                let reply = session.memory().search(&mut unfinished, Searches::bytes, budget, solve)?;
                 let is_known = reply.solution.outcome().is_some();
                 Ok(if is_known { Attempt::Done(reply) } else { Attempt::Partial { reply, worth, reason: None } })
             })

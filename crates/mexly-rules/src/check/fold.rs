@@ -26,60 +26,60 @@ type Keep<'k> = &'k mut dyn FnMut(usize) -> Result<()>;
 /// Folds a node whose children are folded. A constant that fails to evaluate is left alone: it is an error only if play
 /// reaches it.
 pub(crate) fn fold_top(node: NodeMut<'_>, context: &Context, keep: Keep<'_>) -> Result<()> {
-        let mut evaluator = Evaluator::closed(context);
-        let folded = match node {
-            NodeMut::Expr(expr) => fold_expr(expr, &mut evaluator, keep),
-            NodeMut::Cond(condition) => fold_cond(condition, &mut evaluator),
-            NodeMut::Real(real) if Node::Real(real).is_closed() => {
-                evaluator.real(real).map(|value| *real = Real::Constant(value))
-            }
-            NodeMut::Set(set) => fold_set(set, &mut evaluator, keep),
-            NodeMut::Real(_) | NodeMut::Row(_) => Ok(()),
-        };
-        folded.or_else(|error| if let Error::Input(_) = error { Ok(()) } else { Err(error) })
-    }
-
-    fn fold_expr(expr: &mut Expr, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
-        match expr {
-            Expr::Int(_) => {}
-            Expr::Floor(real) if let Real::Integer(whole) = &**real => *expr = whole.clone(),
-            Expr::If(test, a, b) if let Cond::Constant(holds) = **test => *expr = (**if holds { a } else { b }).clone(),
-            _ if Node::Expr(expr).is_closed() => {
-                let value = evaluator.int(expr)?;
-                keep(bytes_of(&value))?;
-                *expr = value.into();
-            }
-            _ => {}
+    let mut evaluator = Evaluator::closed(context);
+    let folded = match node {
+        NodeMut::Expr(expr) => fold_expr(expr, &mut evaluator, keep),
+        NodeMut::Cond(condition) => fold_cond(condition, &mut evaluator),
+        NodeMut::Real(real) if Node::Real(real).is_closed() => {
+            evaluator.real(real).map(|value| *real = Real::Constant(value))
         }
-        Ok(())
-    }
+        NodeMut::Set(set) => fold_set(set, &mut evaluator, keep),
+        NodeMut::Real(_) | NodeMut::Row(_) => Ok(()),
+    };
+    folded.or_else(|error| if let Error::Input(_) = error { Ok(()) } else { Err(error) })
+}
 
-    fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
-        let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
-        let constant_ranges = |bounds| merged(bounds).into_iter().map(constant).collect();
-        match set {
-            Set::Ranges(ranges) if are_merged(ranges) => {}
-            Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
-                *ranges = constant_ranges(evaluator.bounds(ranges.iter())?);
-            }
-            Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
-            Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
-                let mut numbers = Vec::new();
-                evaluator.for_each_member(set, |member| {
-                    numbers.extend_from_slice(member);
-                    keep(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
-                })?;
-                let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
-                let single = |member: Int| (member.clone(), Some(member));
-                *set = match width(set).filter(|&width| width > 1 && !numbers.is_empty()) {
-                    Some(width) => Set::Vectors(numbers.chunks(width).map(vector).collect()),
-                    None => Set::Ranges(constant_ranges(numbers.into_iter().map(single).collect())),
-                };
-            }
-            _ => {}
+fn fold_expr(expr: &mut Expr, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
+    match expr {
+        Expr::Int(_) => {}
+        Expr::Floor(real) if let Real::Integer(whole) = &**real => *expr = whole.clone(),
+        Expr::If(test, a, b) if let Cond::Constant(holds) = **test => *expr = (**if holds { a } else { b }).clone(),
+        _ if Node::Expr(expr).is_closed() => {
+            let value = evaluator.int(expr)?;
+            keep(bytes_of(&value))?;
+            *expr = value.into();
         }
-        Ok(())
+        _ => {}
     }
+    Ok(())
+}
+
+fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
+    let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
+    let constant_ranges = |bounds| merged(bounds).into_iter().map(constant).collect();
+    match set {
+        Set::Ranges(ranges) if are_merged(ranges) => {}
+        Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
+            *ranges = constant_ranges(evaluator.bounds(ranges.iter())?);
+        }
+        Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
+        Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
+            let mut numbers = Vec::new();
+            evaluator.for_each_member(set, |member| {
+                numbers.extend_from_slice(member);
+                keep(2 * member.iter().map(bytes_of).sum::<usize>()).map(|()| true)
+            })?;
+            let vector = |member: &[Int]| member.iter().cloned().map(Expr::Int).collect();
+            let single = |member: Int| (member.clone(), Some(member));
+            *set = match width(set).filter(|&width| width > 1 && !numbers.is_empty()) {
+                Some(width) => Set::Vectors(numbers.chunks(width).map(vector).collect()),
+                None => Set::Ranges(constant_ranges(numbers.into_iter().map(single).collect())),
+            };
+        }
+        _ => {}
+    }
+    Ok(())
+}
 
 /// A named set is folded again at each use, which must not copy it.
 fn are_merged(ranges: &[Range]) -> bool {

@@ -2,9 +2,10 @@
 
 use mexly_context::{ByPlayer, Result};
 use mexly_numbers::Int;
+use mexly_rules::Ruleset;
 
 use super::bits;
-use crate::Fate;
+use crate::{Fate, ValueKind};
 
 /// What a table says of each position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,14 @@ pub struct Totals {
     /// `None` unless every cell is a number.
     pub max_value: Option<u64>,
     pub sum_of_values: Option<u128>,
+}
+
+impl Quantity {
+    /// Outcomes stand in for values where the game has none.
+    pub(super) fn attainable(self, ruleset: &dyn Ruleset) -> Self {
+        let has_values = ValueKind::of(ruleset.conventions()).is_numeric();
+        if self == Self::Values && !has_values { Self::Outcomes } else { self }
+    }
 }
 
 impl Cell {

@@ -1,4 +1,6 @@
-//! The numbers that stand for cells, in a dense table and in a checkpoint.
+//! The numbers that stand for cells, in a checkpoint.
+
+use mexly_rules::{Play, Rules, Ruleset};
 
 use super::Quantity;
 
@@ -31,6 +33,18 @@ impl Coding {
             Quantity::Values => Self::Values,
             Quantity::Outcomes => Self::Outcomes,
             Quantity::LosingOptions => Self::LosingOptions,
+        }
+    }
+
+    /// `None` for sums that Grundy values do not solve. Those do not tell which options are the same.
+    pub fn for_rules(rules: &Rules, want: Quantity) -> Option<Self> {
+        let conventions = rules.conventions();
+        match conventions.play {
+            _ if conventions.splits => {
+                (conventions.has_grundy_values() && want != Quantity::LosingOptions).then_some(Self::Values)
+            }
+            Play::Scoring => Some(Self::Stops),
+            _ => Some(Self::of(want)),
         }
     }
 

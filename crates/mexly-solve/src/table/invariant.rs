@@ -1,14 +1,34 @@
 //! The amounts of a game that subtracts the same vectors at every position. They are read off the options of the far
 //! corner, which has them all.
 
+use mexly_compile::{CompiledMoves, Line, Lister, Listing, MOST_LISTED, NumericRules, Target};
 use mexly_context::{Context, Player, Result};
 use mexly_rules::{Rules, Ruleset};
 
-use super::batch::{CellRun, MOST_LISTED, OptionLister};
 use super::bounding_box::BoundingBox;
 
 /// A run, and its copies in the lists from which kernels are planned.
 const BYTES_PER_RUN: u128 = 80;
+/// The kernels for fixed amounts try every direction made of zeros and ones.
+const MOST_AXES: usize = 8;
+
+/// The cells `first`, `first + stride` and so on.
+#[derive(Debug, Clone, Copy)]
+pub struct CellRun {
+    pub first: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+impl CellRun {
+    fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.count).map(move |turn| self.first + turn * self.stride)
+    }
+
+    fn last(self) -> usize {
+        self.first + (self.count - 1) * self.stride
+    }
+}
 
 /// What can be subtracted within a box. An amount is named by the cell with its coordinates.
 pub struct Amounts {
@@ -19,25 +39,32 @@ pub struct Amounts {
 impl Amounts {
     /// `None` unless the game is impartial and every move subtracts, without errors, a vector that
     /// does not depend on the position, and the amounts fit in memory.
-    pub fn of(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Result<Option<Self>> {
-        if rules.conventions().players().len() > 1 || !rules.has_fixed_amounts() {
+    pub fn of(rules: &NumericRules, bbox: &BoundingBox, context: &Context) -> Result<Option<Self>> {
+        let has_few_axes = bbox.sizes().len() <= MOST_AXES && rules.sorted().is_none();
+        if !has_few_axes || rules.conventions().players().len() > 1 || !rules.has_fixed_amounts() {
             return Ok(None);
         }
-        let unrestricted =
-            (!rules.requirements.is_empty()).then(|| Rules { requirements: Vec::new(), ..rules.clone() });
-        let mut lister = OptionLister::new(unrestricted.as_ref().unwrap_or(rules), bbox, false, context);
-        let Some(options) = lister.options_at(&bbox.corner(), Player::Left)? else { return Ok(None) };
-        if context.check_memory(options.iter().map(|list| list.listed() as u128 * BYTES_PER_RUN).sum()).is_err() {
+        let has_tests = !rules.requirements.is_empty() || !rules.endings.is_empty();
+        let bare = has_tests.then(|| Rules { requirements: Vec::new(), endings: Vec::new(), ..Rules::clone(rules) });
+        let Some(rules) = NumericRules::new(bare.as_ref().unwrap_or(rules), bbox.sizes().len(), context) else {
             return Ok(None);
-        }
-        let cells = options.iter().flat_map(|list| &list.cells).filter(|&&cell| cell != bbox.nowhere());
-        let singles = cells.map(|&first| CellRun { first, stride: 1, count: 1 });
-        // Neither the corner itself nor a position outside the box is reached by subtracting.
-        let amounts = |run: CellRun| {
-            let first = (bbox.cells() - 1).checked_sub(run.last()).filter(|&first| first > 0)?;
-            Some(CellRun { first, ..run })
         };
-        let runs = singles.chain(options.iter().flat_map(|list| list.runs.iter().copied())).map(amounts);
+        let target = Target::by_rows(bbox.sizes(), Some(Player::Left));
+        let (mut lister, mut listing) = (Lister::new(CompiledMoves::new(&rules, target, context)), Listing::default());
+        lister.list_start(&bbox.corner(), usize::MAX, &mut listing, rules.source, context)?;
+        let options = listing.position(0);
+        let listed = (options.words.len() + options.runs().count()) as u128;
+        if !options.is_open() || context.check_memory(listed * BYTES_PER_RUN).is_err() {
+            return Ok(None);
+        }
+        let singles = options.words.iter().map(|&first| (Line { first, stride: 1 }, 1));
+        // The corner itself is not reached by subtracting.
+        let amounts = |(cells, count): (Line, usize)| {
+            let first = bbox.cells() - 1 - cells.first.max(cells.at(count - 1)) as usize;
+            let stride = if count > 1 { cells.stride.unsigned_abs() as usize } else { 1 };
+            (first > 0).then_some(CellRun { first, stride, count: if stride == 0 { 1 } else { count } })
+        };
+        let runs = singles.chain(options.runs().map(|run| (run.line(0), run.count()))).map(amounts);
         Ok(runs.collect::<Option<_>>().map(|runs| Self { runs }))
     }
 

@@ -25,10 +25,8 @@ pub enum Kernel {
     Splitting,
     /// Loops `for k in 1..limit`, where the position remembers `limit`.
     Nested,
-    /// Any other moves that lead to earlier cells, when each rule's results lie evenly on a line.
-    Strided,
-    /// Any other moves that lead to earlier cells.
-    Batched,
+    /// Any other rules whose positions are a fixed number of heaps.
+    Compiled,
     Plain,
 }
 
@@ -42,8 +40,7 @@ impl Kernel {
             Self::Sieve => "one-heap sieve",
             Self::Splitting => "heap splitting",
             Self::Nested => "nested ranges",
-            Self::Strided => "strided loops",
-            Self::Batched => "batched evaluation",
+            Self::Compiled => "compiled moves",
             Self::Plain => "plain solver",
         }
     }

@@ -1,5 +1,6 @@
 //! The kernels of [`crate::long`], as the planner sees them. They save states of their own, and only read the record.
 
+use mexly_compile::NumericRules;
 use mexly_context::saved::Saved;
 use mexly_context::{Context, Result};
 use mexly_rules::{Play, Rules};
@@ -77,6 +78,7 @@ pub fn sieve_part_of(rules: &Rules, context: &Context) -> Result<Option<String>>
     // Amounts that cannot be listed for want of memory must not pass for another game's.
     context.check_memory(80 * taken.len() as u128)?;
     let Some(bbox) = BoundingBox::up_to(&[heaps.saturating_sub(1).into()]) else { return Ok(None) };
-    let amounts = Amounts::of(rules, &bbox, context)?.and_then(|amounts| amounts.listed());
+    let Some(numeric) = NumericRules::new(rules, 1, context) else { return Ok(None) };
+    let amounts = Amounts::of(&numeric, &bbox, context)?.and_then(|amounts| amounts.listed());
     Ok(amounts.filter(|amounts| amounts.iter().map(|&amount| amount as u64).eq(taken)).map(|_| subject))
 }

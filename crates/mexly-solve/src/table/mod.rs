@@ -1,12 +1,11 @@
 //! Tables: every position of a region, in order, by the fastest kernel that fits the rules.
 
-mod batch;
 pub(crate) mod bits;
 mod bounding_box;
 mod cells;
-mod closure;
 mod codes;
-mod dense;
+mod failure;
+mod general;
 mod grid;
 mod invariant;
 mod keep;
@@ -17,10 +16,11 @@ mod output;
 mod plain;
 mod plan;
 mod planner;
+mod question;
 mod rays;
-mod recurrence;
 mod region;
 mod single;
+mod statuses;
 mod subtraction;
 mod tally;
 pub(crate) mod threads;
@@ -28,6 +28,7 @@ pub(crate) mod vectors;
 mod windows;
 
 pub use cells::{Cell, Cells, Quantity, Sink, Totals};
+pub use general::CompiledSearch;
 pub use grid::Grid;
 pub use kernel::Kernel;
 pub(crate) use long_runs::sieve_part_of;

@@ -21,6 +21,8 @@ pub struct KernelOutput<'a, 's> {
     pub record: Option<&'a mut CellRecord>,
     pub bookmark: Option<Bookmark<'a>>,
     pub context: &'a Context,
+    /// Counts any work beyond the kernel's estimate.
+    pub meter: &'a Context,
 }
 
 impl<'a, 's> KernelOutput<'a, 's> {
@@ -28,11 +30,11 @@ impl<'a, 's> KernelOutput<'a, 's> {
         spans: impl Iterator<Item = Result<CellSpan>> + 'a,
         want: Quantity,
         receiver: &'a mut CellReceiver<'s>,
-        context: &'a Context,
+        [context, meter]: [&'a Context; 2],
     ) -> Result<Self> {
         let (spans, words) = (Box::new(spans), Vec::new());
         let mut output =
-            Self { spans, pending: 0..0, want, receiver, sent: 0, words, record: None, bookmark: None, context };
+            Self { spans, pending: 0..0, want, receiver, sent: 0, words, record: None, bookmark: None, context, meter };
         output.advance()?;
         Ok(output)
     }

@@ -1,14 +1,15 @@
 //! A table that is ready to run.
 
+use mexly_compile::NumericRules;
 use mexly_context::saved::with_resume_hint;
 use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Ruleset;
 
-use super::batch::unless_failed;
+use super::failure::unless_failed;
 use super::keep::{Bookmark, CellRecord, CheckpointMode, for_each_stage};
 use super::kernel::{FittedKernel, TASK, check_room};
 use super::output::KernelOutput;
-use super::planner::{Planner, attainable, numeric_rules, threads_for};
+use super::planner::{Planner, threads_for};
 use super::tally::CellReceiver;
 use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::claim;
@@ -57,13 +58,14 @@ impl<'a> Plan<'a> {
         if want == Quantity::LosingOptions && ruleset.conventions().players().len() > 1 {
             return Err(Error::input("losing options are counted only in impartial games without scores"));
         }
-        Ok(Self { ruleset, region: region.clone(), want: attainable(want, ruleset), fitted: None, is_forced: false })
+        Ok(Self { ruleset, region: region.clone(), want: want.attainable(ruleset), fitted: None, is_forced: false })
     }
 
     /// Also returns the least memory of the kernels that need too much.
     fn fit(self, only: Option<Kernel>, context: &Context) -> Result<(Self, Option<u128>)> {
-        let Some(rules) = numeric_rules(self.ruleset) else { return Ok((self, None)) };
-        let Some(bbox) = self.region.bbox(rules, context)? else { return Ok((self, None)) };
+        let Some(source) = self.ruleset.rules() else { return Ok((self, None)) };
+        let Some(bbox) = self.region.bbox(source, context)? else { return Ok((self, None)) };
+        let Some(rules) = NumericRules::new(source, bbox.sizes().len(), context) else { return Ok((self, None)) };
         let planner = Planner::new(rules, self.want, only, context).run(&bbox)?;
         Ok((Self { fitted: planner.best, ..self }, planner.refused_memory))
     }
@@ -119,10 +121,10 @@ impl<'a> Plan<'a> {
     }
 
     /// Returns how many cells the receiver has had.
-    fn run(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, kept: Kept, context: &Context) -> Result<u128> {
-        let ((record, bookmark), context) = (kept, &context.prepay(Work::of_estimate(fitted.work))?);
+    fn run(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, kept: Kept, meter: &Context) -> Result<u128> {
+        let ((record, bookmark), context) = (kept, &meter.prepay(Work::of_estimate(fitted.work))?);
         let spans = self.region.spans(self.ruleset, &fitted.bbox, bookmark.as_ref().map_or(0, Bookmark::sent), context);
-        let mut output = KernelOutput::new(spans, self.want, receiver, context)?.resumed(record, bookmark);
+        let mut output = KernelOutput::new(spans, self.want, receiver, [context, meter])?.resumed(record, bookmark);
         let threads = if self.is_forced { context.threads() } else { threads_for(fitted, context) };
         (fitted.run)(&mut output, threads).map(|()| output.sent)
     }
@@ -130,7 +132,8 @@ impl<'a> Plan<'a> {
     /// Runs the kernel from the checkpoint, and saves however the work ends.
     fn resume(&self, fitted: &FittedKernel, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<u128> {
         let mode = fitted.mode;
-        let open_record = || CellRecord::open(mode.coding(), &fitted.bbox, fitted.memory, context);
+        let has_row = self.ruleset.rules().is_some_and(|rules| rules.row.is_some());
+        let open_record = || CellRecord::open(mode.coding(), (&fitted.bbox, has_row), fitted.memory, context);
         if let (CheckpointMode::CellsOrFrontier(_), Some(tally)) = (mode, receiver.tally()) {
             let bookmark = Bookmark::open(&self.region, self.want, tally, context)?;
             // One heap may have been recorded while its moves were still long beside it.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use mexly_compile::NumericRules;
 use mexly_context::{Context, Result};
-use mexly_rules::{Play, Rules, Ruleset};
+use mexly_rules::Play;
 
 use super::bounding_box::BoundingBox;
-use super::closure::Closure;
-use super::dense::Dense;
+use super::codes::Coding;
+use super::general::General;
 use super::invariant::Amounts;
 use super::keep::CheckpointMode;
 use super::kernel::FittedKernel;
@@ -17,12 +18,11 @@ use super::rays::{Counters, RayMoves, RaySieve};
 use super::subtraction::SubtractionBlocks;
 use super::windows::Windows;
 use super::{Kernel, Quantity};
-use crate::ValueKind;
 use crate::long::Sieve;
 
 /// The search for the best kernel for one table.
 pub struct Planner<'a, 'c> {
-    rules: &'a Rules,
+    rules: NumericRules<'a>,
     /// `Values` only if the game has some.
     want: Quantity,
     /// The one kernel that may be chosen, if the choice is not free.
@@ -34,26 +34,27 @@ pub struct Planner<'a, 'c> {
 }
 
 impl<'a, 'c> Planner<'a, 'c> {
-    pub fn new(rules: &'a Rules, want: Quantity, only: Option<Kernel>, context: &'c Context) -> Self {
+    pub fn new(rules: NumericRules<'a>, want: Quantity, only: Option<Kernel>, context: &'c Context) -> Self {
         Self { rules, want, only, context, best: None, refused_memory: None }
     }
 
     /// Tries the kernels from the most special to the most general, while that can still pay.
     pub fn run(mut self, bbox: &BoundingBox) -> Result<Self> {
-        let Self { rules, want, context, .. } = self;
+        let (rules, want, context) = (&self.rules.clone(), self.want, self.context);
+        let has_row = rules.source.row.is_some();
         if let Some(amounts) = Amounts::of(rules, bbox, context)? {
             self.offer_one_heap(&amounts, bbox);
             self.offer_rays(&amounts, bbox)?;
         }
-        if want != Quantity::LosingOptions {
-            self.offer(splitting(rules, bbox, context)?);
+        if want != Quantity::LosingOptions && !has_row {
+            self.offer(splitting(rules.source, bbox, context)?);
         }
-        // Planning a dense table lists the splits of its largest heap, so one that cannot fit is not planned.
-        let least_memory = (size_of::<u32>() * usize::from(rules.conventions().splits)) as u128 * bbox.cells() as u128;
-        let is_open = self.best.is_none() && Dense::fits(rules, want) && context.check_memory(least_memory).is_ok();
-        if is_open && let Some(closure) = Closure::of(rules, bbox, context)? {
-            self.offer(Nested::fit(rules, &closure, want, context));
-            self.offer(Some(Dense { rules, closure, want }.fit()));
+        if self.best.is_none() {
+            self.offer(Nested::fit(rules, bbox, want, context)?);
+            // Planning lists the options of the far corner, so a table that cannot fit is not planned.
+            if Coding::for_rules(rules, want).is_some() && self.admits(General::memory(rules, bbox)) {
+                self.offer(General::new(rules, bbox, want, context)?.map(General::fit));
+            }
         }
         Ok(self)
     }
@@ -90,14 +91,17 @@ impl<'a, 'c> Planner<'a, 'c> {
     }
 
     fn offer_one_heap(&mut self, amounts: &Amounts, bbox: &BoundingBox) {
-        if !is_one_bare_heap(self.rules) || self.want == Quantity::LosingOptions {
+        if self.rules.source.row.is_some()
+            || !is_one_bare_heap(self.rules.source)
+            || self.want == Quantity::LosingOptions
+        {
             return;
         }
         let is_misere = self.rules.play == Play::Misere;
         self.offer(amounts.ranges().filter(|_| !is_misere).and_then(|ranges| Windows::fit(ranges, bbox)));
         let Some(listed) = self.can_gain(amounts.count() * 50).then(|| amounts.listed()).flatten() else { return };
         if self.want == Quantity::Outcomes {
-            self.offer(Some(sieve(self.rules, &listed, bbox)));
+            self.offer(Some(sieve(self.rules.source, &listed, bbox)));
         }
         self.offer(SubtractionBlocks::fit(listed, bbox).filter(|_| !is_misere));
     }
@@ -108,22 +112,11 @@ impl<'a, 'c> Planner<'a, 'c> {
         let may_pay = !is_hidden && self.can_gain(amounts.count() * 50);
         let fits = may_pay && RayMoves::memory_to_split(amounts).is_some_and(|memory| self.admits(memory));
         if fits && let Some(moves) = RayMoves::new(amounts, bbox, self.context)?.map(Arc::new) {
-            self.offer(RaySieve::fit(self.rules, moves.clone(), self.want));
-            self.offer(Counters::fit(self.rules, moves, self.want));
+            self.offer(RaySieve::fit(self.rules.clone(), moves.clone(), self.want));
+            self.offer(Counters::fit(self.rules.clone(), moves, self.want));
         }
         Ok(())
     }
-}
-
-/// The rules, if their positions are single numbers only.
-pub fn numeric_rules(ruleset: &dyn Ruleset) -> Option<&Rules> {
-    ruleset.rules().filter(|rules| rules.row.is_none())
-}
-
-/// Outcomes stand in for values where the game has none.
-pub fn attainable(want: Quantity, ruleset: &dyn Ruleset) -> Quantity {
-    let has_values = ValueKind::of(ruleset.conventions()).is_numeric();
-    if want == Quantity::Values && !has_values { Quantity::Outcomes } else { want }
 }
 
 /// Starting threads takes longer than a small job.

@@ -7,8 +7,8 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 use mexly_rules::{Position, Rules, Ruleset};
 
-use super::batch::unless_failed;
 use super::bounding_box::{BoundingBox, raise};
+use super::failure::unless_failed;
 
 /// The values that one coordinate takes in a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

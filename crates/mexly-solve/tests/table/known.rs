@@ -63,11 +63,11 @@ fn each_shape_gets_its_kernel() {
         (one_heap("move (n - k) for k in 1..1000000"), &[1_000_000_000], Kernel::Windows),
         (one_heap("move (n - k*k) for k in 1..isqrt(1000000)"), &[1_000_000], Kernel::Subtraction),
         (one_heap("move (n - k) for k in beatty(phi)"), &[100_000], Kernel::Rays),
-        (one_heap("move (n - k) for k in 1..n if gcd(n, k) == 1"), &[1000], Kernel::Batched),
-        (EUCLID.replace("lose if x == 0 or y == 0", "require x > 0 and y > 0"), &[900, 900], Kernel::Strided),
+        (one_heap("move (n - k) for k in 1..n if gcd(n, k) == 1"), &[1000], Kernel::Compiled),
+        (EUCLID.replace("lose if x == 0 or y == 0", "require x > 0 and y > 0"), &[900, 900], Kernel::Compiled),
         (FIBONACCI.into(), &[900, 900], Kernel::Nested),
         (one_heap("move (a) + (n - a) for a in 1..n if 2*a < n"), &[900], Kernel::Splitting),
-        (one_heap("move (n + 1) if n % 5 != 3; move (n - 1)"), &[900], Kernel::Plain),
+        (one_heap("move (n + 1) if n % 5 != 3; move (n - 1)"), &[900], Kernel::Compiled),
     ];
     for (text, lasts, kernel) in cases {
         let rules = Rules::parse(&text).unwrap();

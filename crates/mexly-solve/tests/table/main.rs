@@ -7,7 +7,6 @@ mod random;
 mod random_rules;
 mod resuming;
 mod turns;
-mod words;
 
 use mexly_context::{Context, Error};
 use mexly_solve::table::{Cell, Cells, Kernel, Plan};

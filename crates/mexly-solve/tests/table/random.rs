@@ -4,14 +4,14 @@ use fastrand::Rng;
 use mexly_context::{Context, VectorWidth};
 use mexly_rules::{Rules, Ruleset, Sum};
 use mexly_solve::search::solve;
-use mexly_solve::table::{Cell, Cells, Grid, Kernel, Lookup, Plan, Quantity, Totals};
+use mexly_solve::table::{Cell, Cells, CompiledSearch, Grid, Kernel, Lookup, Plan, Quantity, Totals};
 
 use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
 
-const KERNELS: [Kernel; 9] = {
+const KERNELS: [Kernel; 8] = {
     use Kernel::*;
-    [Rays, Counters, Windows, Subtraction, Sieve, Splitting, Nested, Strided, Batched]
+    [Rays, Counters, Windows, Subtraction, Sieve, Splitting, Nested, Compiled]
 };
 
 /// The games of a family that compile. `MEXLY_SEEDS=10` tries ten times as many.
@@ -86,11 +86,11 @@ fn compare(family: Family, scale: u64, count: u64, judges: &[Kernel], expected: 
     }
 }
 
-const DENSE: &[Kernel] = &[Kernel::Strided, Kernel::Batched];
+const COMPILED: &[Kernel] = &[Kernel::Compiled];
 
 #[test]
 fn vector_moves_match_the_plain_solver() {
-    compare(Family::Vectors, 1, 150, &[Kernel::Plain], &[Kernel::Rays, Kernel::Counters, Kernel::Strided]);
+    compare(Family::Vectors, 1, 150, &[Kernel::Plain], &[Kernel::Rays, Kernel::Counters, Kernel::Compiled]);
 }
 
 #[test]
@@ -106,23 +106,41 @@ fn subtraction_sets_match_the_plain_solver() {
 
 #[test]
 fn limited_moves_match_the_plain_solver() {
-    compare(Family::Limited, 1, 120, &[Kernel::Plain], &[Kernel::Nested, Kernel::Strided]);
+    compare(Family::Limited, 1, 120, &[Kernel::Plain], &[Kernel::Nested, Kernel::Compiled]);
 }
 
 #[test]
 fn guarded_moves_match_the_plain_solver() {
-    compare(Family::Guarded, 1, 200, &[Kernel::Plain], DENSE);
+    compare(Family::Guarded, 1, 200, &[Kernel::Plain], COMPILED);
 }
 
-/// Boards of many words, tiles and planes are past the plain solver's speed, but not the dense table's.
 #[test]
-fn special_kernels_match_the_dense_table_on_larger_boards() {
-    compare(Family::Vectors, 9, 25, DENSE, &[Kernel::Rays, Kernel::Counters]);
-    compare(Family::OneHeap, 15, 40, DENSE, &[Kernel::Windows, Kernel::Subtraction]);
-    compare(Family::Limited, 5, 20, DENSE, &[Kernel::Nested]);
+fn transfers_match_the_plain_solver() {
+    compare(Family::Transfers, 1, 120, &[Kernel::Plain], COMPILED);
 }
 
-const FAMILIES: [Family; 4] = [Family::Vectors, Family::OneHeap, Family::Limited, Family::Guarded];
+#[test]
+fn rows_match_the_plain_solver() {
+    compare(Family::Rows, 1, 120, &[Kernel::Plain], COMPILED);
+}
+
+#[test]
+fn loopy_games_match_the_plain_solver() {
+    compare(Family::Loopy, 1, 150, &[Kernel::Plain], COMPILED);
+}
+
+/// Boards of many words, tiles and planes are past the plain solver's speed, but not that of compiled moves.
+#[test]
+fn special_kernels_match_compiled_moves_on_larger_boards() {
+    compare(Family::Vectors, 9, 25, COMPILED, &[Kernel::Rays, Kernel::Counters]);
+    compare(Family::OneHeap, 15, 40, COMPILED, &[Kernel::Windows, Kernel::Subtraction]);
+    compare(Family::Limited, 5, 20, COMPILED, &[Kernel::Nested]);
+}
+
+const FAMILIES: [Family; 7] = {
+    use Family::*;
+    [Vectors, OneHeap, Limited, Guarded, Transfers, Rows, Loopy]
+};
 
 #[test]
 fn grids_and_totals_hold_what_streams() {
@@ -141,7 +159,7 @@ fn grids_and_totals_hold_what_streams() {
 
 #[test]
 fn single_positions_match_the_plain_solver() {
-    let (context, mut by_kernel) = (Context::default().with_memory_limit(30_000_000), 0);
+    let (context, mut by_kernel, mut by_search) = (Context::default().with_memory_limit(30_000_000), 0, 0);
     for (rules, Case { text, region }, mut random) in FAMILIES.into_iter().flat_map(|family| games(family, 1, 50)) {
         let count = region.cell_count();
         let indices = [count - 1, random.u128(..count)];
@@ -149,6 +167,11 @@ fn single_positions_match_the_plain_solver() {
         let sum: Sum =
             indices[..parts].iter().map(|&index| region.position(index, &rules, &context).unwrap()).collect();
         let Ok(sum) = rules.parse_position(&rules.format_position(&sum), &context) else { continue };
+        if let Some(found) = CompiledSearch::default().solve(&rules, &sum, &context).unwrap_or_default() {
+            let truth = solve(&rules, &sum, &context).unwrap();
+            assert_eq!(format!("{found:?}"), format!("{truth:?}"), "{sum:?}\n{text}");
+            by_search += 1;
+        }
         if let Some(lookup) =
             Lookup::plan(&rules, &sum, Quantity::Values, mexly_context::Work::UNLIMITED, &context).unwrap()
             && let (Some(found), kernel) = (lookup.solve(&context).unwrap(), lookup.kernel())
@@ -158,5 +181,5 @@ fn single_positions_match_the_plain_solver() {
             by_kernel += usize::from(kernel != Kernel::Plain);
         }
     }
-    assert!(by_kernel >= 50, "only {by_kernel} positions were solved by a kernel");
+    assert!(by_kernel >= 100 && by_search >= 150, "only {by_kernel} and {by_search} positions were solved");
 }

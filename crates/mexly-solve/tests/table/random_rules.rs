@@ -14,6 +14,10 @@ pub enum Family {
     OneHeap,
     Limited,
     Guarded,
+    /// Moves that carry tokens from heap to heap, so that no order of the coordinates suits them.
+    Transfers,
+    Rows,
+    Loopy,
 }
 
 pub struct Maker {
@@ -31,6 +35,9 @@ impl Maker {
             Family::OneHeap => self.one_heap(),
             Family::Limited => self.limited(),
             Family::Guarded => self.guarded(),
+            Family::Transfers => self.transfers(false),
+            Family::Rows => self.rows(),
+            Family::Loopy => self.transfers(true),
         }
     }
 
@@ -207,6 +214,95 @@ impl Maker {
         }
         let default = self.pick(&["max(x - 1, 0)", "x - 1", "#"]);
         self.game(&format!("x, {other}limit = {default}"), moves, heaps, region)
+    }
+
+    /// Moves with their sides and scores, in one of the ways of playing.
+    fn played(&mut self, header: &str, moves: Vec<String>, heaps: usize, region: Region) -> Case {
+        let (is_scored, is_partizan) = (self.one_in(5), self.one_in(4));
+        let mut dress = |text: String| {
+            let Some((result, loops)) = text.split_once('|') else { return text };
+            let who = if is_partizan { self.pick(&["left", "right", "move"]) } else { "move".to_owned() };
+            let scores = ["score k", "score # - 2*k", "score k*k % 7 - #", "", "score k * 2^(# + 56)"];
+            format!("{who} {result} {} {loops}", if is_scored { self.pick(&scores) } else { String::new() })
+        };
+        let mut moves = Vec::from_iter(moves.into_iter().map(&mut dress));
+        if !is_scored && heaps > 0 {
+            return self.game(header, moves, heaps, region);
+        }
+        let plays: &[&str] = match (is_scored, heaps) {
+            (true, 0) => &["play scoring", "play scoring; end score sum(h) - #"],
+            (true, _) => {
+                &["play scoring", "play scoring; end score x + y", "play scoring; end score x; require x != #"]
+            }
+            _ => &["", "", "", "play misere", "block #", "win if sum(h) == #", "require max(h) - min(h) != #"],
+        };
+        moves.push(self.pick(plays));
+        Case { text: format!("game random({header})\n{}", moves.join("\n")), region }
+    }
+
+    fn transfers(&mut self, is_loopy: bool) -> Case {
+        let ending = [
+            "(x - 2*k, y + k)|for k in S",
+            "(x + k, y - k - #)|for k in S",
+            "(x - k, y + j)|for k in 2..#+3, j in 1..k - 1",
+            "(k, x - k - 1)|for k in 0..x",
+            "(y - k, x)|for k in S",
+            "(x - k, y - k)|for k in S",
+            "(x - k, y)|for k in S",
+            "(min(x, k), min(y, k))|for k in 0..max(x, y) - 1",
+            "(abs(x - y - k), min(x, y))|for k in 1..x if abs(x - y - k) + min(x, y) < x + y",
+            "(x / 2, y + x / 2 - k)|for k in 1..#",
+            "(x - k*y, y)|for k in 1.. if y > 0",
+            "(k, y)|for k in 0..x - 1 if k < # or k + # > x",
+        ];
+        let repeating = [
+            "(x - k, y + k)|for k in S",
+            "(x + k, y - k)|for k in 1..#",
+            "(y, x)|for k in {1} if x != y",
+            "((x + k) % (# + 6), y)|for k in 1..2 if (x + k) % 7 != 0",
+            "(x + k, y)|for k in 1..# if x + k < 9 and (x + y) % 3 > 0",
+            "(k, y)|for k in 0..y if k != x",
+            "(x, y)|for k in {1} if (x + y) % # == 1 repeats",
+        ];
+        let mut moves = Vec::new();
+        for (forms, count) in [(&ending[..], self.random.usize(1..=3)), (&repeating, 2 * usize::from(is_loopy))] {
+            for _ in 0..count {
+                let set = if self.random.bool() { "1..".to_owned() } else { self.set() };
+                let guard =
+                    if self.one_in(5) { format!("if {}", self.condition(&["x", "y", "k"], 2)) } else { String::new() };
+                let form = self.pick(forms).replace('S', &set);
+                moves.push(if form.contains(" if ") { form } else { format!("{form} {guard}") });
+            }
+        }
+        moves.extend(self.random.bool().then(|| "symmetric x, y".to_owned()));
+        let size = if self.one_in(8) { 30 } else { 9 } * self.scale;
+        let region = if self.random.bool() { Region::up_to(&[size; 2]) } else { self.region(&[size, 9 * self.scale]) };
+        self.played("x, y", moves, 2, region)
+    }
+
+    fn rows(&mut self) -> Case {
+        let forms = [
+            "(take(h, i, k))|for i in 1..len(h), k in S",
+            "(take(h, 1, k))|for k in S",
+            "(give(take(h, i, k), i - 1, k))|for i in 2..len(h), k in S",
+            "(give(take(h, i, k + 1), j, k))|for i in 1..len(h), j in 1..len(h), k in 1..#",
+            "(take(take(h, i, k), j, k))|for i in 1..len(h), j in i + 1..len(h), k in S",
+            "(take(h, i, k))|for i in 1..len(h), k in 1.. if h[i] == max(h)",
+            "(take(h, i, k))|for i in 1..len(h), k in 1..h[i % len(h) + 1]",
+            "(take(h, sum(h) % len(h) + 1, k))|for k in S",
+            "([max(a - k, 0) for a in h])|for k in 1..max(h)",
+            "(take(h, i + 1, k))|for i in 1..len(h), k in 1..# if h[i] > #",
+        ];
+        let moves = (0..self.random.usize(1..=2)).map(|_| {
+            let set = if self.random.bool() { "1..".to_owned() } else { self.set() };
+            self.pick(&forms).replace('S', &set)
+        });
+        let mut moves = Vec::from_iter(moves);
+        moves.extend(self.one_in(3).then(|| "sorted h".to_owned()));
+        let lasts: &[u64] =
+            [&[30][..], &[9, 9], &[5, 5, 5], &[3, 3, 3, 3], &[2, 6, 3], &[1; 9]][self.random.usize(..6)];
+        let region = if self.random.bool() { Region::up_to(lasts) } else { self.region(lasts) };
+        self.played("h[]", moves, 0, region)
     }
 
     fn number(&mut self, names: &[&str], depth: u32) -> String {

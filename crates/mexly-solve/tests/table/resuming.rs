@@ -93,7 +93,7 @@ fn compare(family: Family, scale: u64, count: u64, kernels: &[Kernel]) {
 
 #[test]
 fn vector_moves_resume() {
-    compare(Family::Vectors, 1, 80, &[Kernel::Rays, Kernel::Counters, Kernel::Strided, Kernel::Plain]);
+    compare(Family::Vectors, 1, 80, &[Kernel::Rays, Kernel::Counters, Kernel::Compiled, Kernel::Plain]);
     compare(Family::Vectors, 9, 40, &[Kernel::Rays, Kernel::Counters]);
 }
 
@@ -105,12 +105,19 @@ fn subtraction_sets_resume() {
 
 #[test]
 fn limited_moves_resume() {
-    compare(Family::Limited, 2, 80, &[Kernel::Nested, Kernel::Strided]);
+    compare(Family::Limited, 2, 80, &[Kernel::Nested, Kernel::Compiled]);
 }
 
 #[test]
 fn guarded_moves_resume() {
-    compare(Family::Guarded, 1, 40, &[Kernel::Strided, Kernel::Batched, Kernel::Plain]);
+    compare(Family::Guarded, 1, 40, &[Kernel::Compiled, Kernel::Plain]);
+}
+
+#[test]
+fn searched_tables_resume() {
+    for family in [Family::Transfers, Family::Rows, Family::Loopy] {
+        compare(family, 2, 40, &[Kernel::Compiled]);
+    }
 }
 
 fn run(text: &str, kernel: Kernel, lasts: &[u64], is_totalled: bool, context: &Context) -> Result<Answer> {
@@ -120,7 +127,7 @@ fn run(text: &str, kernel: Kernel, lasts: &[u64], is_totalled: bool, context: &C
 }
 
 /// In each game `@` is a digit that changes the cells.
-const GAMES: [(Kernel, &str, &[u64]); 13] = [
+const GAMES: [(Kernel, &str, &[u64]); 16] = [
     (Kernel::Subtraction, "game g(n); move (n - k) for k in {1, @, 20}", &[9000]),
     (Kernel::Windows, "game g(n); move (n - k) for k in 1..@", &[9000]),
     (Kernel::Rays, "game g(n); move (n - @*k) for k in primes", &[900]),
@@ -128,8 +135,11 @@ const GAMES: [(Kernel, &str, &[u64]); 13] = [
     (Kernel::Counters, "game g(x, y); block @; symmetric x, y; move (x - k, y) for k in 1..", &[70, 70]),
     (Kernel::Counters, "game g(x, y); block @; symmetric x, y; move (x - k, y) for k in 1..9", &[70, 70]),
     (Kernel::Nested, "game g(n, m); move (n - k, min(n - k, @*k)) for k in 1..m", &[60, 60]),
-    (Kernel::Strided, "game g(n); move (n - @*k) for k in 1..", &[900]),
-    (Kernel::Batched, "game g(n); play scoring; move (n - k) score k*k % @ for k in 1..n", &[90]),
+    (Kernel::Compiled, "game g(n); move (n - @*k) for k in 1..", &[900]),
+    (Kernel::Compiled, "game g(n); play scoring; move (n - k) score k*k % @ for k in 1..n", &[90]),
+    (Kernel::Compiled, "game g(x, y); symmetric x, y; move (x - @*k, y + k) for k in 1..", &[30, 30]),
+    (Kernel::Compiled, "game g(h[]); move (give(take(h, i, @), 1, 1)) for i in 1..len(h)", &[6, 6, 6]),
+    (Kernel::Compiled, "game g(n); move ((n + @) % 30) if n % 7 > 0; move (n - 2) if n % 7 > 1", &[29]),
     (Kernel::Plain, "game g(n); move (n - k) for k in 1..@", &[90]),
     (Kernel::Plain, "game g(n); play misere; move (n - 1); move (a) + (n - a - @) for a in 0..n", &[14]),
     (Kernel::Plain, "game g(n); play scoring; move (n - k) score k*k % @ for k in 1..n", &[40]),
@@ -168,10 +178,10 @@ fn saved_values_and_counts_give_the_outcomes() {
     let (heap, limited) = (GAMES[0].1, GAMES[6].1);
     let (queen, blocked) = ("game g(x, y); move (x - k, y) for k in 1..; move (x, y - k) for k in 1..@", GAMES[4].1);
     for (text, lasts, (first, want), kernels) in [
-        (heap, &[40_000][..], (Subtraction, Values), &[Sieve, Subtraction, Windows, Rays, Batched][..]),
-        (queen, &[70, 70], (Rays, Values), &[Rays, Strided]),
-        (limited, &[60, 60], (Nested, Values), &[Nested, Batched]),
-        (blocked, &[70, 70], (Counters, LosingOptions), &[Counters, Strided]),
+        (heap, &[40_000][..], (Subtraction, Values), &[Sieve, Subtraction, Windows, Rays, Compiled][..]),
+        (queen, &[70, 70], (Rays, Values), &[Rays, Compiled]),
+        (limited, &[60, 60], (Nested, Values), &[Nested, Compiled]),
+        (blocked, &[70, 70], (Counters, LosingOptions), &[Counters, Compiled]),
     ] {
         let table = |digit, kernel, want, context: &Context| {
             let rules = Rules::parse(&text.replace('@', digit)).unwrap();

@@ -1,4 +1,4 @@
-//! Boards large enough for threads to take many turns at the dense table.
+//! Boards large enough for threads to take many turns at the table of compiled moves.
 
 use mexly_context::{Context, Error};
 use mexly_rules::Rules;
@@ -23,9 +23,9 @@ fn threads_that_take_turns_match_the_plain_solver() {
         let (truth, verdict) = cells_of(&plan(Kernel::Plain), &context);
         assert!(truth.len() >= 40_000, "{text}");
         for threads in 2..=4 {
-            let (cells, end) = cells_of(&plan(Kernel::Batched), &context.clone().with_threads(threads));
+            let (cells, end) = cells_of(&plan(Kernel::Compiled), &context.clone().with_threads(threads));
             assert!(cells == truth, "{text}");
-            let expected = verdict.as_ref().map(|_| Kernel::Batched).map_err(ToString::to_string);
+            let expected = verdict.as_ref().map(|_| Kernel::Compiled).map_err(ToString::to_string);
             assert_eq!(end.map_err(|error| error.to_string()), expected, "{text}");
         }
     }
@@ -38,7 +38,7 @@ fn every_thread_stops_when_the_receiver_does() {
     for threads in 2..=4 {
         let (context, mut received) = (Context::default().with_threads(threads), 0);
         let plan =
-            Plan::with_kernel(Kernel::Batched, &rules, &Region::up_to(&[500_000_000]), Quantity::Values, &context);
+            Plan::with_kernel(Kernel::Compiled, &rules, &Region::up_to(&[500_000_000]), Quantity::Values, &context);
         let mut sink = |cells: Cells<'_>| {
             received += cells.len();
             if received < 5000 { Ok(()) } else { Err(Error::input("enough")) }

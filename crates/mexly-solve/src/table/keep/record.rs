@@ -6,13 +6,14 @@ use mexly_context::saved::{Saved, write_number};
 use mexly_context::{Context, Result};
 
 use super::run_lengths::RunLengthCells;
-use crate::table::batch::unless_failed;
 use crate::table::bounding_box::{BoundingBox, Point};
 use crate::table::codes::{ABSENT, CodeRange, Coding, FIRST_CODE};
+use crate::table::failure::unless_failed;
 
 /// The cells that a checkpoint holds in one coding, and those that this run adds to them.
 pub struct CellRecord {
     coding: Coding,
+    subject: String,
     /// Of the box that is being worked on.
     own: RunLengthCells,
     others: Vec<RunLengthCells>,
@@ -23,9 +24,17 @@ pub struct CellRecord {
 
 impl CellRecord {
     /// Loads what the context's checkpoint holds. Grundy values and counts of losing options give outcomes too.
-    pub fn open(coding: Coding, bbox: &BoundingBox, kernel_memory: u128, context: &Context) -> Result<Self> {
+    pub fn open(
+        coding: Coding,
+        (bbox, has_row): (&BoundingBox, bool),
+        kernel_memory: u128,
+        context: &Context,
+    ) -> Result<Self> {
+        // Each length of a row has parts of its own.
+        let length = if has_row { format!(" of {} numbers", bbox.sizes().len()) } else { String::new() };
+        let subject = |coding: Coding| format!("{}{length}", coding.subject());
         let load = |coding: Coding| -> Result<Vec<_>> {
-            let Some(mut saved) = Saved::open(coding.subject(), context)? else { return Ok(Vec::new()) };
+            let Some(mut saved) = Saved::open(&subject(coding), context)? else { return Ok(Vec::new()) };
             (0..saved.number()?).map(|_| RunLengthCells::read(&mut saved, bbox.sizes().len())).collect()
         };
         let mut others = load(coding)?;
@@ -42,7 +51,7 @@ impl CellRecord {
             }
         }
         let (own, context) = (RunLengthCells::default(), context.clone());
-        let mut record = Self { coding, own, others, is_saved: true, kernel_memory, context };
+        let mut record = Self { coding, subject: subject(coding), own, others, is_saved: true, kernel_memory, context };
         record.turn_to(bbox);
         Ok(record)
     }
@@ -111,7 +120,7 @@ impl CellRecord {
         self.tidy();
         let is_new = !self.is_saved && !self.others.iter().any(|runs| runs.covers(&self.own));
         if let Some(checkpoint) = self.context.checkpoint().filter(|_| is_new) {
-            checkpoint.save(self.coding.subject(), &|out| {
+            checkpoint.save(&self.subject, &|out| {
                 write_number(out, self.others.len() + 1)?;
                 self.others.iter().chain([&self.own]).try_for_each(|runs| runs.write(out))
             });

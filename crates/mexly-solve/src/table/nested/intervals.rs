@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use mexly_context::Context;
+use mexly_rules::Evaluator;
 
 use super::LimitedMoves;
 use super::stairs::{StairStep, Stairs};
-use crate::table::batch::{LaneTerm, Machine};
 use crate::table::bounding_box::BoundingBox;
 
 /// The heap that makes an offer, and the first heap that it no longer reaches.
@@ -34,13 +34,13 @@ pub struct Intervals {
 impl Intervals {
     pub fn new(shape: &LimitedMoves, bbox: &BoundingBox, limits: &[i64], context: &Context) -> Option<Self> {
         let (next, rules) = (shape.next_state.as_ref()?, &shape.rules);
-        let (mut machine, state) = (Machine::new(rules, context), LaneTerm::new(&next.state, rules));
+        let mut evaluator = Evaluator::new(rules, &[], context);
         // A capped limit is looked up uncapped, so it may pass every limit in the box.
         let most = (bbox.rows() as i64 - 1).min(if next.is_capped { i64::MAX } else { *limits.iter().max()? });
         let limit_after = |amount: i64| {
-            machine.slots[rules.coordinates.len() + next.slot] = amount;
-            let state = usize::try_from(machine.number(&state)?).ok()?;
-            if next.is_capped { Some(state as i64) } else { limits.get(state).copied() }
+            evaluator.set(next.slot, amount.into());
+            let state = usize::try_from(evaluator.int(&next.state).ok()?).ok()?;
+            if next.is_capped { state.try_into().ok() } else { limits.get(state).copied() }
         };
         let next_limits: Vec<i64> = (next.least_amount.into()..=most).map(limit_after).collect::<Option<_>>()?;
         let (heaps, least_amount) = (bbox.rows(), next.least_amount as usize);

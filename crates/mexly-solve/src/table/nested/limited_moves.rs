@@ -3,8 +3,6 @@
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, LinearExpr, MoveRule, Node, Operator, Rules, Ruleset};
 
-use crate::table::batch::least_of;
-
 /// Rules in which the last coordinate only limits the next move, as in Fibonacci nim.
 pub struct LimitedMoves {
     /// The game, with each move's threshold as its score: the move is allowed where `limit` reaches it.
@@ -107,4 +105,12 @@ fn bounds(rule: &MoveRule) -> Vec<[Expr; 2]> {
 /// `[big, small]`, if the condition is just `big >= small`.
 fn inequality(condition: &Cond) -> Option<[Expr; 2]> {
     condition.inequalities().filter(|pairs| pairs.len() == 1)?.pop()
+}
+
+/// The expressions of which this is the least.
+fn least_of(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Binary(Operator::Min, a, b) => [least_of(a), least_of(b)].concat(),
+        _ => vec![expr],
+    }
 }

@@ -3,21 +3,22 @@
 //! Along a row the options only grow, each from its *threshold* on. So a row's values form a
 //! staircase in the limit, and one walk over the options finds all its steps.
 
+mod closure;
 mod intervals;
 mod limited_moves;
 mod recorded;
 mod stairs;
 
+use mexly_compile::{CompiledMoves, Lister, Listing, NumericRules, Status, Target};
 use mexly_context::{Context, Player, Result};
-use mexly_rules::{Play, Rules};
+use mexly_rules::{Evaluator, Play};
 
+use self::closure::Closure;
 use self::intervals::Intervals;
 pub use self::limited_moves::LimitedMoves;
 use self::recorded::Recorded;
 use self::stairs::{NEVER, Stairs};
-use super::batch::{CellStatus, LaneTerm, Machine, OptionLister, Statuses};
-use super::bounding_box::BoundingBox;
-use super::closure::Closure;
+use super::bounding_box::{BoundingBox, position_of};
 use super::codes::{ABSENT, Coding, FIRST_CODE, UNKNOWN};
 use super::keep::CheckpointMode;
 use super::kernel::{FittedKernel, TASK};
@@ -32,8 +33,23 @@ pub struct Nested {
 }
 
 impl Nested {
-    pub fn fit<'a>(rules: &Rules, closure: &Closure, want: Quantity, context: &Context) -> Option<FittedKernel<'a>> {
-        let shape = LimitedMoves::of(rules).filter(|_| want != Quantity::LosingOptions)?;
+    pub fn fit<'a>(
+        rules: &NumericRules,
+        bbox: &BoundingBox,
+        want: Quantity,
+        context: &Context,
+    ) -> Result<Option<FittedKernel<'a>>> {
+        let applies = want != Quantity::LosingOptions && rules.source.row.is_none();
+        let Some(shape) = LimitedMoves::of(rules).filter(|_| applies) else { return Ok(None) };
+        Ok(Closure::of(rules, bbox, context)?.and_then(|closure| Self::fit_to(shape, &closure, want, context)))
+    }
+
+    fn fit_to<'a>(
+        shape: LimitedMoves,
+        closure: &Closure,
+        want: Quantity,
+        context: &Context,
+    ) -> Option<FittedKernel<'a>> {
         let (bbox, mode) = (closure.bbox.clone(), CheckpointMode::Cells(Coding::of(want)));
         let memory = 16 * bbox.width() as u128 + 32 * bbox.rows() as u128;
         let per_row = if shape.next_state.is_some() { 1000 } else { 200 + 6 * closure.options as u128 };
@@ -49,11 +65,11 @@ impl Nested {
 
     /// The limit that each value of the last coordinate sets. `None` is a fault.
     fn limits(&self, context: &Context) -> Option<Vec<i64>> {
-        let rules = &self.shape.rules;
-        let (mut machine, limit) = (Machine::new(rules, context), LaneTerm::new(&self.shape.limit, rules));
+        let (rules, mut position) = (&self.shape.rules, position_of(&self.bbox.corner()));
         let limit_at = |state: usize| {
-            machine.slots[rules.coordinates.len() - 1] = state as i64;
-            machine.number(&limit).filter(|&limit| limit < NEVER)
+            *position.last_mut()? = state.into();
+            let limit = Evaluator::new(rules, &position, context).int(&self.shape.limit).ok()?;
+            i64::try_from(limit).ok().filter(|&limit| limit < NEVER)
         };
         (0..self.bbox.width()).map(limit_at).collect()
     }
@@ -80,7 +96,11 @@ impl Nested {
         let Some(limits) = self.limits(context) else { return Ok(()) };
         let loosest = (0..limits.len()).max_by_key(|&state| limits[state]).unwrap_or(0);
         let mut intervals = Intervals::new(&self.shape, bbox, &limits, context);
-        let (mut lister, mut statuses) = (OptionLister::new(rules, bbox, true, context), Statuses::new(rules, context));
+        let Some(numeric) = NumericRules::new(rules, bbox.sizes().len(), context) else { return Ok(()) };
+        let target =
+            Target { has_scores: true, ..Target::by_rows(bbox.sizes(), intervals.is_none().then_some(Player::Left)) };
+        let (mut lister, mut listing) =
+            (Lister::new(CompiledMoves::new(&numeric, target, context)), Listing::default());
         let mut stairs = Stairs::new(self.want == Quantity::Values, rules.play == Play::Misere);
         let mut recorded = Recorded::new(&self.shape, &limits, self.want);
         for row in 0..bbox.rows() {
@@ -91,27 +111,33 @@ impl Nested {
             let grown = stairs.bytes() + intervals.as_ref().map_or(0, Intervals::bytes);
             context.check_memory(self.memory + grown as u128)?;
             let point = bbox.point(row * bbox.width() + loosest);
-            match (statuses.along(&point, 1)?[0], &mut intervals) {
-                _ if let Some(steps) = recorded.recall(row, &point, output) => stairs.add(steps),
-                (CellStatus::Failed, _) => stairs.add_flat(UNKNOWN),
-                (CellStatus::Absent, _) => stairs.add_flat(ABSENT),
-                (CellStatus::Ended(ending), _) => {
-                    stairs.add_flat(FIRST_CODE + u32::from(ending.is_win_for(Player::Left, rules.play)));
-                }
-                (CellStatus::Open, Some(intervals)) => {
-                    intervals.nearest(row, &mut stairs);
-                    stairs.add_offered();
-                }
-                (CellStatus::Open, None) => match lister.options_at(&point, Player::Left)? {
-                    None => stairs.add_flat(UNKNOWN),
-                    Some(options) => {
-                        for &(cell, threshold) in options.iter().flat_map(|list| &list.scored) {
-                            let (earlier, limit) = (cell / limits.len(), limits[cell % limits.len()]);
+            if let Some(steps) = recorded.recall(row, &point, output) {
+                stairs.add(steps);
+            } else {
+                lister.list_start(&point, usize::MAX, &mut listing, rules, context)?;
+                let options = listing.position(0);
+                match (options.status(), &mut intervals) {
+                    (Status::Absent, _) => stairs.add_flat(ABSENT),
+                    (Status::Ended(ending), _) => {
+                        stairs.add_flat(FIRST_CODE + u32::from(ending.is_win_for(Player::Left, rules.play)));
+                    }
+                    (Status::Open, Some(intervals)) => {
+                        intervals.nearest(row, &mut stairs);
+                        stairs.add_offered();
+                    }
+                    (Status::Open, None) => {
+                        let mut offer = |cell: i64, threshold| {
+                            let (earlier, limit) = (cell as usize / limits.len(), limits[cell as usize % limits.len()]);
                             stairs.offer(if earlier < row { stairs.code(earlier, limit) } else { UNKNOWN }, threshold);
+                        };
+                        options.words.as_chunks().0.iter().for_each(|&[cell, threshold]| offer(cell, threshold));
+                        for run in options.runs() {
+                            (0..run.count()).for_each(|step| offer(run.line(0).at(step), run.line(1).at(step)));
                         }
                         stairs.add_offered();
                     }
-                },
+                    _ => stairs.add_flat(UNKNOWN),
+                }
             }
             recorded.keep(row, stairs.steps(row), output)?;
             if !self.send(row, &stairs, &limits, output)? {

@@ -2,31 +2,31 @@
 
 use std::sync::Arc;
 
+use mexly_compile::{NumericRules, Status};
 use mexly_context::saved::write_list;
 use mexly_context::{Context, Player, Result};
-use mexly_rules::{Play, Rules, Ruleset};
+use mexly_rules::{Conventions, Play, Ruleset};
 
 use super::history::History;
 use super::lines::LineNumbers;
 use super::moves::{RayMoves, RowAmounts};
 use super::palaces;
-use crate::table::batch::{CellStatus, Statuses};
 use crate::table::bounding_box::fits;
 use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
 use crate::table::kernel::{FittedKernel, TASK};
 use crate::table::output::KernelOutput;
-use crate::table::recurrence::loses;
+use crate::table::statuses::Statuses;
 use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct Counters<'a> {
-    rules: &'a Rules,
+    rules: NumericRules<'a>,
     moves: Arc<RayMoves>,
     want: Quantity,
     memory: u128,
 }
 
 impl<'a> Counters<'a> {
-    pub fn fit(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
+    pub fn fit(rules: NumericRules<'a>, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
         (rules.block > 0 || want == Quantity::LosingOptions).then_some(())?;
         let (bbox, mode) = (moves.bbox.clone(), moves.checkpoint_mode(Coding::of(want)));
         let memory = 4 * LineNumbers::new(&moves).count() as u128 + 9 * bbox.width() as u128;
@@ -48,7 +48,7 @@ impl<'a> Counters<'a> {
 
     /// The bound that [`palaces::find`] needs, if the game is plain enough for it.
     fn small_bound(&self) -> Option<i16> {
-        let rules = self.rules;
+        let rules = &self.rules;
         let is_plain = rules.play == Play::Normal && rules.endings.is_empty() && rules.requirements.is_empty();
         // No line holds more P-positions than the bound, so this keeps their sum in range.
         i16::try_from(u128::from(rules.block + 1) * self.moves.directions.len() as u128).ok()?;
@@ -67,7 +67,8 @@ impl<'a> Counters<'a> {
             saved.require(counts.len() == on_line.len())?;
             (first_row, on_line, history) = (row, counts, History::read(&mut saved, moves.depth(), width)?);
         }
-        let (mut lines, mut statuses) = (LineNumbers::from_row(moves, first_row), Statuses::new(self.rules, context));
+        let (mut lines, mut statuses) =
+            (LineNumbers::from_row(moves, first_row), Statuses::new(&self.rules, &moves.bbox, context));
         let whole: Vec<usize> = moves.rays.iter().filter(|ray| ray.is_whole).map(|ray| ray.direction).collect();
         let (mut counts, mut rises) = (vec![0; width], vec![0; width + 1]);
         let [mut losing, mut closed, mut absent] = [(); 3].map(|()| vec![0; words]);
@@ -82,8 +83,8 @@ impl<'a> Counters<'a> {
             let is_sound = statuses.closed_in_row(bbox, number, output, |column, status| {
                 bits::set(&mut closed, column);
                 match status {
-                    CellStatus::Ended(ending) if ending.is_win_for(Player::Left, conventions.play) => {}
-                    CellStatus::Ended(_) => bits::set(&mut losing, column),
+                    Status::Ended(ending) if ending.is_win_for(Player::Left, conventions.play) => {}
+                    Status::Ended(_) => bits::set(&mut losing, column),
                     _ => bits::set(&mut absent, column),
                 }
             })?;
@@ -171,4 +172,10 @@ impl RowCounts<'_> {
         let shifts = group.shifts_to(column, known).iter().take_while(|&shift| column + shift < width);
         shifts.for_each(|shift| self.counts[column + shift] += 1);
     }
+}
+
+/// Whether the mover loses, when `good` of `all` their options lose for the opponent.
+#[inline]
+fn loses(conventions: Conventions, good: u64, all: impl FnOnce() -> u64) -> bool {
+    good <= conventions.block && (conventions.play != Play::Misere || good < all())
 }

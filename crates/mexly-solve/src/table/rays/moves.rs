@@ -6,12 +6,12 @@ use hashbrown::HashSet;
 use mexly_context::saved::{Saved, write_list};
 use mexly_context::{Context, Result};
 
-use crate::table::batch::{MOST_LISTED, gcd};
 use crate::table::bounding_box::{BoundingBox, Point, fits};
 use crate::table::codes::Coding;
 use crate::table::invariant::Amounts;
 use crate::table::keep::CheckpointMode;
 use crate::table::output::KernelOutput;
+use mexly_compile::{MOST_LISTED, gcd};
 
 /// The amounts that moves take within a box, as rays and as what lies on no ray.
 pub struct RayMoves {

@@ -3,23 +3,24 @@
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 
+use mexly_compile::{NumericRules, Status};
 use mexly_context::{Player, Result};
-use mexly_rules::{Play, Rules, Ruleset};
+use mexly_rules::{Play, Ruleset};
 
 use super::lines::LineNumbers;
 use super::moves::RayMoves;
 use super::pipeline::Pipeline;
 use super::tile::{Tile, TileLayout};
-use crate::table::batch::{CellStatus, Statuses};
 use crate::table::codes::{ABSENT, Coding, FIRST_CODE};
 use crate::table::kernel::{FittedKernel, TASK, check_room};
 use crate::table::output::KernelOutput;
+use crate::table::statuses::Statuses;
 use crate::table::threads::Threads;
 use crate::table::vectors::Vectors;
 use crate::table::{Cells, Kernel, Quantity, bits};
 
 pub struct RaySieve<'a> {
-    rules: &'a Rules,
+    rules: NumericRules<'a>,
     moves: Arc<RayMoves>,
     /// Outcomes take the value 0 alone.
     has_values: bool,
@@ -38,7 +39,7 @@ struct TileSlot {
 }
 
 impl<'a> RaySieve<'a> {
-    pub fn fit(rules: &'a Rules, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
+    pub fn fit(rules: NumericRules<'a>, moves: Arc<RayMoves>, want: Quantity) -> Option<FittedKernel<'a>> {
         let has_values = want == Quantity::Values && rules.conventions().has_grundy_values();
         let sieve =
             (rules.block == 0 && want != Quantity::LosingOptions).then_some(Self { rules, moves, has_values })?;
@@ -67,7 +68,7 @@ impl<'a> RaySieve<'a> {
         (layout, lines, statuses): (&TileLayout<'_>, &mut LineNumbers<'_>, &mut Statuses<'_>),
         output: &mut KernelOutput,
     ) -> Result<bool> {
-        let (rules, bbox, tile) = (self.rules, &self.moves.bbox, &mut slot.tile);
+        let (rules, bbox, tile) = (&self.rules, &self.moves.bbox, &mut slot.tile);
         let (rows, words) = (self.tile_rows().min(bbox.rows() - first_row), layout.row_words);
         let reset = |set: &mut Vec<u64>, len: usize| {
             set.clear();
@@ -97,8 +98,8 @@ impl<'a> RaySieve<'a> {
                 free -= usize::from(column >= stuck);
                 bits::set(taken, column);
                 match status {
-                    CellStatus::Ended(ending) if ending.is_win_for(Player::Left, rules.play) => {}
-                    CellStatus::Ended(_) => {
+                    Status::Ended(ending) if ending.is_win_for(Player::Left, rules.play) => {}
+                    Status::Ended(_) => {
                         bits::set(&mut tile.forced[index * words..], column);
                         tile.values.get_mut(index * bbox.width() + column).into_iter().for_each(|value| *value = 0);
                     }
@@ -199,7 +200,8 @@ impl<'a> RaySieve<'a> {
             Some((row, mut saved)) => (row, pipeline.read(&mut saved, row)?),
             None => (0, Vec::new()),
         };
-        let (mut lines, mut statuses) = (LineNumbers::from_row(moves, first_row), Statuses::new(self.rules, context));
+        let (mut lines, mut statuses) =
+            (LineNumbers::from_row(moves, first_row), Statuses::new(&self.rules, &moves.bbox, context));
         // Storing each value where it belongs costs a third of the time, in cache misses.
         let is_sent = !(self.has_values && output.takes_totals(first_row * bbox.width()..bbox.cells()));
         let mut slots: Vec<TileSlot> = (0..tiles).map(|_| TileSlot { is_sent, ..TileSlot::default() }).collect();
