@@ -201,10 +201,9 @@ static void scoring(long last) {
     }
 }
 
-/* Take 1 or 2 from a heap, or move up to 3 from one heap to the other within the board. It reasons backward from the
- * end, with a count of each position's options that are not yet known to win. */
-static void loopy(long last) {
-    static const int moves[][2] = {{-1, 0}, {-2, 0}, {0, -1}, {0, -2}, {-1, 1}, {-2, 2}, {-3, 3}, {1, -1}, {2, -2}, {3, -3}};
+/* A game whose `count` moves add fixed steps within the board. It reasons backward from the ends, with a count of each
+ * position's options that are not yet known to win. */
+static inline void loopy(long last, const int moves[][2], int count) {
     enum { OPEN, WON, LOST };
     long side = last + 1, head = 0, tail = 0;
     char *fate = zeroed(side * side, 1), *open = zeroed(side * side, 1);
@@ -212,14 +211,14 @@ static void loopy(long last) {
 #define IS_ON_BOARD(x, y) ((x) >= 0 && (y) >= 0 && (x) < side && (y) < side)
     for (long x = 0; x < side; x++) {
         for (long y = 0; y < side; y++) {
-            for (int i = 0; i < 10; i++) open[x * side + y] += IS_ON_BOARD(x + moves[i][0], y + moves[i][1]);
+            for (int i = 0; i < count; i++) open[x * side + y] += IS_ON_BOARD(x + moves[i][0], y + moves[i][1]);
             if (open[x * side + y] == 0) fate[queue[tail++] = x * side + y] = LOST;
         }
     }
     while (head < tail) {
         long cell = queue[head++];
         counted += fate[cell] == LOST;
-        for (int i = 0; i < 10; i++) {
+        for (int i = 0; i < count; i++) {
             long x = cell / side - moves[i][0], y = cell % side - moves[i][1], parent = x * side + y;
             if (!IS_ON_BOARD(x, y) || fate[parent] != OPEN) continue;
             if (fate[cell] == LOST || --open[parent] == 0) fate[queue[tail++] = parent] = fate[cell] == LOST ? WON : LOST;
@@ -227,11 +226,24 @@ static void loopy(long last) {
     }
 }
 
+/* Take up to 3 from a heap, or move 4 from one heap to the other. */
+static void loopy_decided(long last) {
+    static const int moves[][2] = {{-1, 0}, {-2, 0}, {-3, 0}, {0, -1}, {0, -2}, {0, -3}, {-4, 4}, {4, -4}};
+    loopy(last, moves, 8);
+}
+
+/* Take up to 2 from a heap, or move up to 3 from one heap to the other. */
+static void loopy_drawn(long last) {
+    static const int moves[][2] = {{-1, 0}, {-2, 0}, {0, -1}, {0, -2}, {-1, 1}, {-2, 2}, {-3, 3}, {1, -1}, {2, -2}, {3, -3}};
+    loopy(last, moves, 10);
+}
+
 int main(int count, char **arguments) {
 #define LOOP(name) {#name, name}
     const struct { const char *name; void (*run)(long); } loops[] = {
         LOOP(digits), LOOP(divisors), LOOP(mark), LOOP(euclid), LOOP(transfer), LOOP(divide), LOOP(staircase),
-        LOOP(chomp), LOOP(triangular), LOOP(thirds), LOOP(knight), LOOP(partizan), LOOP(scoring), LOOP(loopy),
+        LOOP(chomp), LOOP(triangular), LOOP(thirds), LOOP(knight), LOOP(partizan), LOOP(scoring),
+        LOOP(loopy_decided), LOOP(loopy_drawn),
     };
     for (size_t i = 0; count == 3 && i < sizeof loops / sizeof *loops; i++) {
         if (strcmp(arguments[1], loops[i].name) == 0) {

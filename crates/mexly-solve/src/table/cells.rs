@@ -69,8 +69,9 @@ impl Cell {
     }
 
     /// Whether this is a P-position. Stops and counts of options do not say.
+    #[inline]
     pub fn is_losing(&self) -> bool {
-        *self == Self::Grundy(0) || *self == Self::from_losing(true)
+        matches!(self, Self::Grundy(0) | Self::Fates(ByPlayer([Fate::Lose, Fate::Lose])))
     }
 
     /// Who wins, in place of a value.
@@ -137,7 +138,7 @@ impl Totals {
                 self.add_others(len);
                 self.p_positions += u128::from(words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
             }
-            Cells::General(cells) => cells.iter().filter(|&cell| *cell != Cell::Absent).for_each(|cell| {
+            Cells::General(cells) => cells.iter().filter(|cell| !matches!(cell, Cell::Absent)).for_each(|cell| {
                 match cell.number() {
                     Some(number) => self.add_numbers(1, number, number.into()),
                     None => self.add_others(1),

@@ -8,8 +8,6 @@ pub const UNKNOWN: u32 = 0;
 pub const ABSENT: u32 = 1;
 /// A known cell's code is this, plus Left's part, plus twice Right's if the players differ.
 pub const FIRST_CODE: u32 = 2;
-/// Above every code that a checkpoint can hold.
-pub const CODES: u64 = 1 << 63;
 
 pub type CodeRange = std::ops::RangeInclusive<u64>;
 

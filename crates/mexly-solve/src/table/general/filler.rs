@@ -75,22 +75,25 @@ impl Filler<'_> {
     ) -> Result<()> {
         let mut done = 0;
         for segment in segments {
-            while segment.len > 0 && done < listed {
+            // A cell at the edge often needs only the others of its segment, so the first to fail waits for them.
+            let mut waiting = None;
+            while segment.len > 0 && done < listed && Arc::ptr_eq(&own.moves, &search.table.listers.moves) {
                 let (cells, end) = (self.cells(segment, search), listed.min(done + segment.len));
                 let quick = search.table.recurrences.fill(cells, &own.listings, done..end, &mut search.table.store);
                 self.skip(segment, quick);
                 done += quick;
                 if done < end {
                     if search.table.core.holds(&segment.first) {
-                        search.settle(&segment.first, self.scope)?;
+                        match &waiting {
+                            None => waiting = Some(segment.first.clone()),
+                            Some(_) => _ = search.settle(&segment.first, self.scope)?,
+                        }
                     }
                     self.skip(segment, 1);
                     done += 1;
-                    if !Arc::ptr_eq(&own.moves, &search.table.listers.moves) {
-                        return Ok(());
-                    }
                 }
             }
+            waiting.into_iter().try_for_each(|point| search.settle(&point, self.scope).map(drop))?;
         }
         Ok(())
     }

@@ -168,6 +168,11 @@ impl Walk {
         self.point.iter().enumerate().all(|(axis, &at)| at == 0 || Some(&axis) == slowest)
     }
 
+    pub fn restart(&mut self) {
+        self.point.fill(0);
+        self.total = 0;
+    }
+
     fn carry(&mut self, sizes: &[usize]) {
         self.point[self.step.rising] = 0;
         for &axis in self.outer.iter().rev() {

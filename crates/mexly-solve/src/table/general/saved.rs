@@ -9,11 +9,12 @@ use mexly_compile::Layout;
 use mexly_context::Result;
 use mexly_context::saved::{Saved, push_short, take_short, write_list, write_number};
 
+use super::recurrence::{MOST_LEAD, code_of};
 use super::send::gather;
 use super::store::{ABSENT, Code, FAILED, LOSE, NUMBER, WIN};
 use super::table::{CodeTable, Scope};
 use crate::table::bounding_box::BoundingBox;
-use crate::table::codes::{self, CODES, Coding, FIRST_CODE};
+use crate::table::codes::{self, Coding, FIRST_CODE};
 use crate::table::output::KernelOutput;
 
 const CHUNK: usize = 4096;
@@ -51,7 +52,7 @@ pub fn recall(table: &mut CodeTable, output: &mut KernelOutput, scope: Scope) ->
     let (each, mut found, mut end) = (coding.cells_per_position(), Vec::new(), 0);
     let most = match coding {
         Coding::Outcomes => u64::from(FIRST_CODE) + (1 << planes) - 1,
-        Coding::Stops => CODES / 4,
+        Coding::Stops => code_of(MOST_LEAD) - NUMBER,
         _ => 1 << 30,
     };
     for start in (0..if output.record.is_some() { core.cells() } else { 0 }).step_by(CHUNK) {
@@ -112,7 +113,7 @@ pub fn load_whole(table: &mut CodeTable, scope: Scope) -> Result<usize> {
     let (mut rest, mut cell, mut end) = (&bytes[..], 0usize, 0);
     let most = match table.coding {
         Coding::Outcomes => LOSE,
-        Coding::Stops => CODES / 4,
+        Coding::Stops => code_of(MOST_LEAD),
         _ => 1 << 30,
     };
     let is_sound = |code: &Code| (ABSENT..=most).contains(code);

@@ -90,8 +90,8 @@ impl CellSearch {
 
     /// Whether a win may be told from some of a position's options.
     pub fn may_be_lazy(&self, Scope { rules, .. }: Scope) -> bool {
-        // In misere play, options that do not exist would look like having no move.
-        let may_seem_stuck = rules.play == Play::Misere && !rules.requirements.is_empty();
+        // In misere play, options that are blocked or do not exist would look like having no move.
+        let may_seem_stuck = rules.play == Play::Misere && (rules.block > 0 || !rules.requirements.is_empty());
         self.table.coding == Coding::Outcomes && self.table.recurrences.reader.may_stop && !may_seem_stuck
     }
 

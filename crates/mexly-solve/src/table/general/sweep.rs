@@ -83,7 +83,8 @@ pub fn sweep<'a>(
     // How far the sweep goes beyond the core, and so its work, would depend on the threads.
     let may_share = !is_lazy && !(goes_beyond && scope.meter.work_left().is_some());
     let threads = if may_share && 3 * sample.listing >= sample.reading { threads.min(MOST_THREADS) } else { 1 };
-    let (walk, sizes) = (sample.order.walk(&core.corner(), goes_beyond), core.sizes().into());
+    let sizes = if goes_beyond { search.table.layout.sizes() } else { core.sizes() }.into();
+    let walk = sample.order.walk(&core.corner(), goes_beyond);
     let sweep = Sweep {
         filler: Filler { scope, step: sample.order.step(), work_per_cell: sample.work() },
         cells_of_a_turn: (WORDS_OF_A_TURN / (sample.words + 2)).min(WORK_OF_A_TURN / sample.work()).max(1) as usize,
@@ -132,9 +133,13 @@ impl<'a> Sweep<'a> {
             baton.failure = listed.and_then(|listed| self.filler.fill(segments, listed, own, baton.search)).err();
             baton.swept += if baton.failure.is_none() { count } else { 0 };
             baton.is_over = is_last || baton.failure.is_some();
-            if self.goes_beyond && baton.search.table.store.bytes_per_turn().is_some() {
-                self.claims().sizes = baton.search.table.layout.sizes().into();
+            let (table, mut claims) = (&baton.search.table, self.claims());
+            if self.goes_beyond && table.store.bytes_per_turn().is_some() && claims.sizes[..] != *table.layout.sizes() {
+                // Later cells beyond the core rest on earlier ones that the smaller box left out.
+                claims.sizes = table.layout.sizes().into();
+                claims.walk.restart();
             }
+            drop(claims);
             self.due.store(turn + 1, Relaxed);
             self.passed.notify_all();
         }

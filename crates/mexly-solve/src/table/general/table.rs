@@ -16,7 +16,7 @@ use crate::table::kernel::check_room;
 /// An array may have this many cells for each that was asked for, or else the second number in all.
 const MOST_SPREAD: usize = 256;
 const SMALL_ARRAY: usize = 1 << 22;
-const SPARE_BYTES: std::ops::RangeInclusive<usize> = 1 << 19..=1 << 26;
+const SPARE_BYTES: std::ops::RangeInclusive<usize> = 1 << 20..=1 << 26;
 
 /// The rules and the limits under which a table is worked on.
 #[derive(Clone, Copy)]
@@ -52,8 +52,9 @@ impl CodeTable {
         scope: Scope,
     ) -> Result<Self> {
         let Scope { rules, context, .. } = scope;
-        let spare_bytes =
-            core.cells().clamp(*SPARE_BYTES.start(), *SPARE_BYTES.end()).min(context.memory_limit() as usize / 16);
+        let spare_bytes = (core.cells() / 8)
+            .clamp(*SPARE_BYTES.start(), *SPARE_BYTES.end())
+            .min(context.memory_limit() as usize / 16);
         let (recurrences, listers) = (Recurrences::new(rules, coding, spare_bytes, context), Listers::new([].into()));
         let store = Store::Hashed(Default::default());
         let (layout, step) = (Layout::new(core.sizes(), &order.nesting), order.step());

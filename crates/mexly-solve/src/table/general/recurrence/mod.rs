@@ -5,6 +5,7 @@ mod outcomes;
 mod passes;
 mod reader;
 mod shared_runs;
+mod stamps;
 mod stops;
 
 use std::ops::Range;
@@ -19,7 +20,7 @@ use self::passes::{Pass, Sides};
 use self::reader::Reader;
 use self::shared_runs::SharedRuns;
 use self::stops::Stops;
-pub use self::stops::{STUCK, code_of, lead_of};
+pub use self::stops::{MOST_LEAD, STUCK, code_of, lead_of};
 use super::store::{Code, Store, with_codes};
 use crate::table::codes::Coding;
 use crate::table::vectors::Vectors;

@@ -10,6 +10,7 @@ use crate::table::general::store::{ABSENT, Code, Codes, DRAW, FAILED, LOSE, NUMB
 
 /// Cycles that take more are left to a search.
 const MOST_PASSES: usize = 32;
+const SLOW_STRETCH: usize = 16;
 
 /// Left's listing and Right's.
 pub type Sides<'l> = [&'l Listing; 2];
@@ -46,34 +47,35 @@ impl<R: Recurrence, C: Codes + ?Sized> Pass<'_, R, C> {
     /// wider store.
     pub fn fill(&mut self, cells: Line, sides: Sides, listed: Range<usize>) -> usize {
         let (planes, mut done) = (self.reader.planes, 0);
-        loop {
+        while done < listed.len() {
             let (rest, indices) = (cells.skip(done), listed.start + done..listed.end);
-            done += match planes {
+            let lefts = sides[0].positions(indices.clone());
+            let quick = match planes {
                 _ if sides[0].width() != R::WIDTH => 0,
-                1 => fill_quickly(
+                1 => fill_quickly(self.recurrence, rest, lefts.map(|options| [options]), self.codes),
+                _ => fill_quickly(
                     self.recurrence,
                     rest,
-                    sides[0].positions(indices).map(|options| [options]),
+                    lefts.zip(sides[1].positions(indices)).map(<[_; 2]>::from),
                     self.codes,
                 ),
-                _ => {
-                    let both = sides[0].positions(indices.clone()).zip(sides[1].positions(indices));
-                    fill_quickly(self.recurrence, rest, both.map(<[_; 2]>::from), self.codes)
-                }
             };
-            if done == listed.len() {
-                return done;
-            }
-            let (cell, mut found) = (cells.at(done) as usize, [ABSENT; 2]);
-            if self.codes.code(cell * planes) == UNKNOWN {
-                (0..planes).for_each(|plane| found[plane] = self.read(cell, plane, sides[plane], listed.start + done));
-                if !found.into_iter().all(is_final::<C>) {
-                    return done;
+            done += quick;
+            // Where one cell has many options, so have its neighbours.
+            for _ in 0..if quick == 0 { SLOW_STRETCH } else { 1 }.min(listed.len() - done) {
+                let (cell, mut found) = (cells.at(done) as usize, [ABSENT; 2]);
+                if self.codes.code(cell * planes) == UNKNOWN {
+                    (0..planes)
+                        .for_each(|plane| found[plane] = self.read(cell, plane, sides[plane], listed.start + done));
+                    if !found.into_iter().all(is_final::<C>) {
+                        return done;
+                    }
+                    (0..planes).for_each(|plane| self.codes.put(cell * planes + plane, found[plane]));
                 }
-                (0..planes).for_each(|plane| self.codes.put(cell * planes + plane, found[plane]));
+                done += 1;
             }
-            done += 1;
         }
+        done
     }
 
     /// Settles the cells of a listing among which play may repeat, unless play can go from them to another unknown
@@ -116,7 +118,7 @@ impl<R: Recurrence, C: Codes + ?Sized> Pass<'_, R, C> {
     }
 }
 
-/// Fills cells while they have few options. It calls nothing, so that all it needs stays in registers.
+/// Fills cells while they have few options, whether or not they are known. It calls nothing, so that all it needs stays in registers.
 #[inline(never)]
 fn fill_quickly<'l, const PLANES: usize, R: Recurrence, C: Codes + ?Sized>(
     recurrence: &R,
@@ -127,23 +129,21 @@ fn fill_quickly<'l, const PLANES: usize, R: Recurrence, C: Codes + ?Sized>(
     let (mut cell, mut done) = (cells.first, 0);
     for options in listed {
         let first = cell as usize * PLANES;
-        if codes.code(first) == UNKNOWN {
-            let mut found = [ABSENT; PLANES];
-            for (plane, (code, options)) in found.iter_mut().zip(options).enumerate() {
-                if options.is_open() {
-                    let reply = |cell: i64| cell as usize * PLANES + (PLANES - 1 - plane);
-                    *code = recurrence.read_few(options.of_width(R::WIDTH), reply, codes);
-                } else if options.is_image() {
-                    *code = codes.code(options.words[0] as usize * PLANES + plane);
-                } else if !options.is_absent() {
-                    return done;
-                }
-                if !is_final::<C>(*code) {
-                    return done;
-                }
+        let mut found = [ABSENT; PLANES];
+        for (plane, (code, options)) in found.iter_mut().zip(options).enumerate() {
+            if options.is_open() {
+                let reply = |cell: i64| cell as usize * PLANES + (PLANES - 1 - plane);
+                *code = recurrence.read_few(options.of_width(R::WIDTH), reply, codes);
+            } else if options.is_image() {
+                *code = codes.code(options.words[0] as usize * PLANES + plane);
+            } else if !options.is_absent() {
+                return done;
             }
-            (first..).zip(found).for_each(|(turn, code)| codes.put(turn, code));
+            if !is_final::<C>(*code) {
+                return done;
+            }
         }
+        (first..).zip(found).for_each(|(turn, code)| codes.put(turn, code));
         (cell, done) = (cell.wrapping_add(cells.stride), done + 1);
     }
     done

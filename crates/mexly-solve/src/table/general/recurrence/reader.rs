@@ -65,7 +65,7 @@ pub fn unsettled(options: CodeSet) -> Option<Code> {
     }
 }
 
-/// The codes of the options, if they are at most `most` and lie in no run that is worth sharing.
+/// The codes of the options, if those are small, and the options are at most `most` and lie in no run that is worth sharing.
 #[inline(always)]
 pub fn few_codes<C: Codes + ?Sized>(
     options: Options,
@@ -73,12 +73,25 @@ pub fn few_codes<C: Codes + ?Sized>(
     reply: impl Fn(i64) -> usize,
     codes: &C,
 ) -> Option<CodeSet> {
-    let (mut room, mut seen) = (most.checked_sub(options.words.len())?, 0);
+    let (mut room, mut seen, mut bits) = (most.checked_sub(options.words.len())?, 0, 0);
+    let mut add = |cell| {
+        let code = codes.code(reply(cell));
+        (seen, bits) = (seen | 1 << (code % 64), bits | code);
+    };
+    options.words.iter().copied().for_each(&mut add);
     for run in options.runs() {
         room = room.checked_sub(run.count()).filter(|_| run.count() < SHORTEST)?;
-        (0..run.count()).for_each(|step| seen |= set_of(codes.code(reply(run.line(0).at(step)))));
+        (0..run.count()).for_each(|step| add(run.line(0).at(step)));
     }
-    Some(options.words.iter().fold(seen, |seen, &cell| seen | set_of(codes.code(reply(cell)))))
+    (bits < 64).then_some(seen)
+}
+
+/// The first `count` codes along a line, which must be below 64. On its own, it keeps all it needs in registers.
+#[inline(never)]
+fn small_codes<C: Codes + ?Sized>(turns: Line, count: usize, codes: &C) -> CodeSet {
+    let mut seen = 0;
+    codes.for_each(turns, count, |code| seen |= 1 << (code % 64));
+    seen
 }
 
 impl Reader {
@@ -143,7 +156,7 @@ impl Reader {
             let (mut turns, mut count) = self.recall(own, plane, run, codes, std::slice::from_mut(&mut seen));
             while count > 0 && seen & enough == 0 {
                 let len = if enough == 0 { count } else { count.min(STRETCH) };
-                codes.for_each(turns, len, |code| seen |= 1 << (code % 64));
+                seen |= small_codes(turns, len, codes);
                 (turns, count) = (turns.skip(len), count - len);
             }
         }

@@ -5,7 +5,7 @@ use mexly_compile::Line;
 use crate::table::general::store::{ABSENT, Code, Codes};
 
 /// A shorter run is read in less time than it is looked up.
-pub const SHORTEST: usize = 24;
+pub const SHORTEST: usize = 32;
 const WAYS: usize = 4;
 const FIRST_ENTRIES: usize = 256;
 /// Where runs are never met again, one in so many is still tried.
@@ -31,6 +31,14 @@ struct Entry {
     done: u32,
     /// The number of that summary, from 1.
     place: u32,
+}
+
+impl Entry {
+    /// Word by word, since a wider read of a key that was just written must wait for it.
+    #[inline(always)]
+    fn is_of(&self, [first, stride, tag]: [i64; 3]) -> bool {
+        self.key[0] == first && self.place != 0 && self.key[1] == stride && self.key[2] == tag
+    }
 }
 
 /// Whether a run is better read from its last cell, so that it begins at the end that neighbours of `own` share.
@@ -96,7 +104,7 @@ impl SharedRuns {
     fn find(&mut self, key: [i64; 3], count: u32) -> Option<usize> {
         let first = self.first_way(key);
         let ways = self.entries.get(first..first + WAYS).unwrap_or_default();
-        match ways.iter().position(|entry| entry.key == key && entry.place != 0) {
+        match ways.iter().position(|entry| entry.is_of(key)) {
             Some(way) if ways[way].done <= count => {
                 self.credit = MOST_CREDIT.min(self.credit + ways[way].done as usize);
                 Some(first + way)

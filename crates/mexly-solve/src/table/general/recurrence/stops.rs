@@ -11,7 +11,7 @@ use crate::table::general::store::{ABSENT, Code, Codes, FAILED, NUMBER, UNKNOWN}
 /// The mover has no move, so the rules' final score is needed. No store holds this code.
 pub const STUCK: Code = Code::MAX;
 /// Larger leads are left to the plain solver. This leaves room to add scores of twice the size.
-const MOST_LEAD: i64 = 1 << 60;
+pub const MOST_LEAD: i64 = 1 << 60;
 const NO_LEAD: i64 = i64::MIN;
 
 pub struct Stops {
