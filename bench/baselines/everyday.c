@@ -226,9 +226,9 @@ static inline void loopy(long last, const int moves[][2], int count) {
     }
 }
 
-/* Take up to 3 from a heap, or move 4 from one heap to the other. */
+/* Take up to 3 from a heap, or move 1 from one heap to the other. */
 static void loopy_decided(long last) {
-    static const int moves[][2] = {{-1, 0}, {-2, 0}, {-3, 0}, {0, -1}, {0, -2}, {0, -3}, {-4, 4}, {4, -4}};
+    static const int moves[][2] = {{-1, 0}, {-2, 0}, {-3, 0}, {0, -1}, {0, -2}, {0, -3}, {-1, 1}, {1, -1}};
     loopy(last, moves, 8);
 }
 

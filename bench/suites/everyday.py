@@ -69,7 +69,7 @@ OTHERS = [
         "loopy_decided",
         2000,
         TWO_HEAPS + "require x <= 2000 and y <= 2000; move (x - k, y) for k in 1..3\n"
-        "move (x - 4, y + 4)",
+        "move (x - 1, y + 1)",
     ),
     Race(
         "Loopy, mostly drawn",
@@ -100,7 +100,7 @@ def race(bench: Bench, game: Race) -> float:
     commands = [table(game.last), [loops, game.loop, str(game.last)], table(game.last, "--portable")]
     ours, theirs, portable = map(best, zip(*([bench.run(*each) for each in commands] for _ in range(5)), strict=True))
     # Totals say nothing of stops, so those are compared in a table of their own.
-    counted = bench.run(*table(game.last, "--where", "left_stop == 0")) if game.loop == "scoring" else ours
+    counted = bench.run(*table(game.last, "--where", "value == 0")) if game.loop == "scoring" else ours
     bench.agree(work, counted.json()["positions" if game.loop == "scoring" else "p_positions"], theirs.output.strip())
     bench.agree(f"{work}, portable", portable.json(), ours.json())
     bench.faster(work, ours, theirs, "plain loop", 0.5)
