@@ -12,12 +12,13 @@ mod lower;
 mod numeric_rules;
 mod program;
 mod routines;
+mod target;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 pub use layout::{Layout, Point, Step};
 pub use lister::{CompiledMoves, Lister};
 pub use listing::{Line, Listing, Options, Run, Status};
-pub use lower::{Symmetry, Target};
 pub use numeric_rules::NumericRules;
 pub use routines::{MOST_LISTED, gcd, room_to_list};
+pub use target::{Symmetry, Target};

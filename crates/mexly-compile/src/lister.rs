@@ -7,9 +7,10 @@ use mexly_numbers::Int;
 use mexly_rules::{Move, Part, Position, Rules, Ruleset};
 
 use crate::listing::{Head, Listing, Status};
-use crate::lower::{Lowered, Target, lower};
+use crate::lower::{Lowered, lower};
 use crate::program::{MOST_TURNS, Output, Program, Stop};
 use crate::routines::{Host, Lists, is_interruption, room_to_list, too_many};
+use crate::target::Target;
 use crate::{NumericRules, interpreter};
 
 /// A listing that holds this many words takes no further position.

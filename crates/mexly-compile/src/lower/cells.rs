@@ -6,9 +6,9 @@ use mexly_rules::PartRule;
 
 use super::builder::{Builder, ERROR};
 use super::value::{ANY, Value};
-use super::{Symmetry, Target};
 use crate::listing::Status;
 use crate::program::{Instruction, Label, Orders, Register};
+use crate::{Symmetry, Target};
 
 pub(super) struct CellNumbers {
     sizes: Vec<i64>,

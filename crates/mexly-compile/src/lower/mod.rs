@@ -14,50 +14,19 @@ mod reals;
 mod symmetry;
 mod value;
 
-use mexly_context::{Context, Player};
+use mexly_context::Context;
 
 use self::builder::Builder;
 use self::cells::{CellNumbers, places_of};
 use self::moves::RuleWriter;
 use crate::listing::Status;
 use crate::program::{Instruction, Program};
-use crate::{Layout, NumericRules, Step};
-
-/// What a program is to list.
-#[derive(Debug, Clone)]
-pub struct Target {
-    pub layout: Layout,
-    pub step: Step,
-    /// Whose moves. Without one, only each position's status is found.
-    pub player: Option<Player>,
-    /// Whether each option comes with its score. No move may then lead to a sum.
-    pub has_scores: bool,
-    pub symmetry: Symmetry,
-}
-
-/// What a program makes of interchangeable coordinates.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Symmetry {
-    /// Only a sorted row has images, since its rules hold in no other order.
-    Unused,
-    /// A position that is not the least of its images has the status [`Status::Image`].
-    Images,
-    /// Besides, each option is replaced by its least image. Options are then no longer distinct, and lie in no runs.
-    Folded,
-}
+use crate::{NumericRules, Symmetry, Target};
 
 pub(crate) struct Lowered {
     pub program: Program,
     pub width: usize,
     pub can_fail: bool,
-}
-
-impl Target {
-    /// For the rows of a box with these sizes, without scores or symmetry.
-    pub fn by_rows(sizes: &[usize], player: Option<Player>) -> Self {
-        let (layout, step) = (Layout::lexicographic(sizes), Step { rising: sizes.len() - 1, falling: None });
-        Self { layout, step, player, has_scores: false, symmetry: Symmetry::Unused }
-    }
 }
 
 pub(crate) fn lower(rules: &NumericRules, target: &Target, context: &Context) -> Lowered {

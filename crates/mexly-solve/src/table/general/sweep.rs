@@ -81,7 +81,8 @@ pub fn sweep<'a>(
     let is_in_order = sample.order.is_natural() && !goes_beyond;
     search.is_out_of_order |= !is_in_order;
     // How far the sweep goes beyond the core, and so its work, would depend on the threads.
-    let may_share = !is_lazy && !(goes_beyond && scope.meter.work_left().is_some());
+    let is_metered_beyond = goes_beyond && scope.meter.work_left().is_some();
+    let may_share = !is_lazy && !is_metered_beyond;
     let threads = if may_share && 3 * sample.listing >= sample.reading { threads.min(MOST_THREADS) } else { 1 };
     let sizes = if goes_beyond { search.table.layout.sizes() } else { core.sizes() }.into();
     let walk = sample.order.walk(&core.corner(), goes_beyond);
