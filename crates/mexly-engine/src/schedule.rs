@@ -117,6 +117,15 @@ pub(crate) struct Schedule<'c, T> {
     context: &'c Context,
 }
 
+/// An offer whose cost is not known, between its turns.
+struct OpenOffer<'a, T> {
+    offer: Offer<'a, T>,
+    /// The work of its last whole turn.
+    had: Work,
+    /// It has had its share of the time, and goes on only once no sure method is left.
+    is_out_of_time: bool,
+}
+
 impl<'c, T: Reply> Schedule<'c, T> {
     /// `offers` is drawn on only as far as is needed, since an estimate takes time too.
     pub fn run<'a>(mut offers: impl Iterator<Item = Offers<'a, T>>, context: &'c Context) -> Result<Self> {
@@ -131,7 +140,7 @@ impl<'c, T: Reply> Schedule<'c, T> {
                         schedule.attempt(&mut offer, &context.share(parts, whole).with_work_limit(usual))?;
                     }
                     Cost::About(work) => sure.push((work, offer)),
-                    Cost::Open { .. } => open.push((Work(0), offer)),
+                    Cost::Open { .. } => open.push(OpenOffer { offer, had: Work(0), is_out_of_time: false }),
                 }
             }
         }
@@ -146,18 +155,19 @@ impl<'c, T: Reply> Schedule<'c, T> {
         Ok(schedule)
     }
 
-    /// Tries the open offers, each listed with the work that it last had, while they could beat `rival`.
-    fn take_turns(&mut self, open: &mut [(Work, Offer<'_, T>)], rival: Work) -> Result<()> {
+    /// Tries the open offers while they could beat `rival`.
+    fn take_turns(&mut self, open: &mut [OpenOffer<'_, T>], rival: Work) -> Result<()> {
         while let Some(worth) = self.worth {
-            let helping = |(had, offer): &(Work, Offer<'_, T>)| {
+            let helping = |OpenOffer { offer, had, is_out_of_time }: &OpenOffer<'_, T>| {
                 let Cost::Open { least, first, most } = offer.cost else { return None };
                 let work = first.max(least).max(*had * 4).min(most).min(rival.min(worth) / PARTS_OF_RIVAL);
-                (work >= least && work > *had * 2).then_some(work)
+                let may_go = !is_out_of_time || rival == Work::UNLIMITED;
+                (may_go && work >= least && work > *had * 2).then_some(work)
             };
             let due = open.iter_mut().filter_map(|entry| Some((helping(entry)?, entry)));
             // Every method that is cheap to begin has a turn before any has a second.
-            let next = due.min_by_key(|(work, (had, _))| (*had > Work(0) || *work > QUICK_TURN, *work));
-            let Some((work, (had, offer))) = next else { break };
+            let next = due.min_by_key(|(work, open)| (open.had > Work(0) || *work > QUICK_TURN, *work));
+            let Some((work, OpenOffer { offer, had, is_out_of_time })) = next else { break };
             // A sure method needs its time, and most of all one that resumes in run after run.
             let whole = match rival {
                 Work::UNLIMITED => 1,
@@ -165,12 +175,11 @@ impl<'c, T: Reply> Schedule<'c, T> {
                 _ => 2,
             };
             let budget = self.context.share(1, whole).with_work_limit(work);
-            *had = match self.attempt(offer, &budget)? {
-                // It has had its share beside this rival, which may yet decline.
-                true if budget.time_left() == Some(Duration::ZERO) => work.max(rival / PARTS_OF_RIVAL),
-                true => work,
-                false => Work::UNLIMITED,
-            };
+            match self.attempt(offer, &budget)? {
+                true if whole > 1 && budget.time_left() == Some(Duration::ZERO) => *is_out_of_time = true,
+                true => *had = work,
+                false => *had = Work::UNLIMITED,
+            }
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::is_negative;
 
 use crate::enclosure::{Encloser, probe_bits};
-use crate::walk::are_constant;
+use crate::ranges::are_constant;
 use crate::{
     Cond, Cutoff, Evaluator, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Real, Relation,
     RowExpr, Set, Trend,

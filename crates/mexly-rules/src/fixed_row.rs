@@ -1,24 +1,29 @@
 //! Writes a row of fixed length out as single coordinates.
 
+use std::cell::Cell;
+
 use mexly_context::Context;
 use mexly_numbers::Int;
 
 use crate::check::fold::fold_top;
 use crate::cutoff::{cutoffs, may_fail};
+use crate::limits::DEEPEST_NESTING;
 use crate::{
     Cond, Coordinate, Expr, Fold, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Range, RowExpr, Rules, Ruleset,
     Set,
 };
 
 /// Rules that grow past this many nodes keep their row.
-const MOST_NODES: usize = 1 << 20;
+const MOST_NODES: usize = 1 << 19;
+/// Nor may they grow much deeper than rules can be written.
+const MOST_DEPTH: usize = 2 * DEEPEST_NESTING;
 /// A loop with more turns is not written out.
-const MOST_TURNS: usize = 256;
+const MOST_WRITTEN_TURNS: usize = 256;
 
 /// Each step gives `None` if the row cannot be written out after all.
 struct RowWriter<'a> {
     heaps: Vec<Expr>,
-    nodes: usize,
+    nodes: Cell<usize>,
     slots: usize,
     context: &'a Context,
 }
@@ -32,7 +37,8 @@ impl Rules {
         let name = |number| format!("{}[{number}]", row.name);
         let coordinate = |number| Coordinate { name: name(number), default: None, default_span: None, span: row.span };
         rules.coordinates.extend((1..=count).map(coordinate));
-        let mut writer = RowWriter { heaps, nodes: 0, slots: rules.slots, context: &context.clone().unmetered() };
+        let mut writer =
+            RowWriter { heaps, nodes: Cell::new(0), slots: rules.slots, context: &context.clone().unmetered() };
         let requirements = rules.requirements.iter_mut().map(|each| &mut each.condition);
         let tests = requirements.chain(rules.endings.iter_mut().map(|each| &mut each.condition)).map(NodeMut::Cond);
         let score = rules.final_score.iter_mut().map(|(score, _)| NodeMut::Expr(score));
@@ -46,8 +52,8 @@ impl Rules {
 impl RowWriter<'_> {
     fn write_move(&mut self, mut rule: MoveRule, moves: &mut Vec<MoveRule>) -> Option<()> {
         NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.simplify(node))?;
-        let sources = Node::parts_of(&rule).into_iter().take(rule.loops.len() + 1);
-        if rule.guard.conjuncts().contains(&&Cond::Constant(false)) && self.are_safe(sources) {
+        let begins_safely = |this: &Self, parts| this.are_safe(Node::parts_of(&rule).into_iter().take(parts));
+        if rule.guard.conjuncts().contains(&&Cond::Constant(false)) && begins_safely(self, rule.loops.len() + 1) {
             return Some(());
         }
         for (depth, each) in rule.loops.iter().enumerate() {
@@ -65,10 +71,12 @@ impl RowWriter<'_> {
             let picks_heaps = matches!(each.source, LoopSource::Row(_))
                 || Node::parts_of(&rule).into_iter().flat_map(Node::descendants).any(is_index);
             if let Some(turns) = self.turns(each).filter(|_| picks_heaps) {
+                // Without a turn the rule is dropped, and any error in its outer loops with it.
+                (!turns.is_empty() || begins_safely(self, depth)).then_some(())?;
                 rest.loops.remove(depth);
                 return turns.iter().try_for_each(|turn| {
                     let mut rule = rest.clone();
-                    NodeMut::parts_of(&mut rule).into_iter().for_each(|node| put(node, slot, turn));
+                    NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.put(node, slot, turn))?;
                     self.write_move(rule, moves)
                 });
             }
@@ -89,6 +97,7 @@ impl RowWriter<'_> {
             RowExpr::Listed(heaps) => Some(heaps),
             RowExpr::Adjusted { row, index, amount } => {
                 let heaps = self.heaps_of(*row).filter(|heaps| !heaps.is_empty())?;
+                self.grow(heaps.len() * (heaps.len() + size(&index) + size(&amount)))?;
                 let change = |own: usize| {
                     let factors = (0..heaps.len()).map(|other| Int::from(other == own).into()).collect();
                     let factor = Expr::Element(Box::new(RowExpr::Listed(factors)), Box::new(index.clone()));
@@ -120,9 +129,11 @@ impl RowWriter<'_> {
             LoopSource::Set(Set::Ranges(ranges)) => {
                 let word = |expr: &Expr| i64::try_from(expr.constant()?).ok();
                 let numbers = ranges.iter().map(|range| Some(word(&range.first)?..=word(range.last.as_ref()?)?));
-                let turns =
-                    Vec::from_iter(numbers.collect::<Option<Vec<_>>>()?.into_iter().flatten().take(MOST_TURNS + 1));
-                (turns.len() <= MOST_TURNS).then(|| turns.into_iter().map(|turn| Int::from(turn).into()).collect())
+                let turns = Vec::from_iter(
+                    numbers.collect::<Option<Vec<_>>>()?.into_iter().flatten().take(MOST_WRITTEN_TURNS + 1),
+                );
+                (turns.len() <= MOST_WRITTEN_TURNS)
+                    .then(|| turns.into_iter().map(|turn| Int::from(turn).into()).collect())
             }
             LoopSource::Set(_) => None,
         }
@@ -138,9 +149,24 @@ impl RowWriter<'_> {
         self.are_safe(heaps.iter().map(Node::Expr)).then_some(heaps)
     }
 
-    fn simplify(&mut self, mut node: NodeMut<'_>) -> Option<()> {
-        self.nodes = Some(self.nodes + 1).filter(|&nodes| nodes <= MOST_NODES)?;
-        node.reborrow().children().into_iter().try_for_each(|child| self.simplify(child))?;
+    fn grow(&self, nodes: usize) -> Option<()> {
+        self.nodes.set(self.nodes.get().saturating_add(nodes));
+        (self.nodes.get() <= MOST_NODES).then_some(())
+    }
+
+    fn put(&self, node: NodeMut<'_>, slot: usize, number: &Expr) -> Option<()> {
+        let size = size(number);
+        node.substitute(&|expr| (*expr == Expr::Variable(slot) && self.grow(size).is_some()).then(|| number.clone()));
+        self.grow(0)
+    }
+
+    fn simplify(&mut self, node: NodeMut<'_>) -> Option<()> {
+        self.simplify_within(node, MOST_DEPTH)
+    }
+
+    fn simplify_within(&mut self, mut node: NodeMut<'_>, depth: usize) -> Option<()> {
+        let inner = self.grow(1).and(depth.checked_sub(1))?;
+        node.reborrow().children().into_iter().try_for_each(|child| self.simplify_within(child, inner))?;
         let place = |index: &Expr, len| usize::try_from(index.constant()?).ok()?.checked_sub(1).filter(|&at| at < len);
         match &mut node {
             NodeMut::Row(row) => match &**row {
@@ -153,7 +179,7 @@ impl RowWriter<'_> {
                     heaps[at] = Expr::binary(Operator::Add, heaps[at].clone(), amount.clone());
                     **row = RowExpr::Listed(heaps);
                 }
-                RowExpr::Computed { .. } if let Some(heaps) = self.computed_heaps(row) => {
+                RowExpr::Computed { .. } if let Some(heaps) = self.computed_heaps(row, depth) => {
                     **row = RowExpr::Listed(heaps)
                 }
                 _ => {}
@@ -177,7 +203,7 @@ impl RowWriter<'_> {
     }
 
     /// Here `None` says only that the number of heaps is not known.
-    fn computed_heaps(&mut self, row: &RowExpr) -> Option<Vec<Expr>> {
+    fn computed_heaps(&mut self, row: &RowExpr, depth: usize) -> Option<Vec<Expr>> {
         let RowExpr::Computed { element, loops, filter } = row else { return None };
         let Some((each, inner)) = loops.split_first() else {
             let Cond::Constant(holds) = *filter else { return None };
@@ -187,8 +213,8 @@ impl RowWriter<'_> {
         for turn in self.turns(each)? {
             let mut rest =
                 RowExpr::Computed { element: element.clone(), loops: inner.to_vec(), filter: filter.clone() };
-            put(NodeMut::Row(&mut rest), each.slots[0], &turn);
-            self.simplify(NodeMut::Row(&mut rest))?;
+            self.put(NodeMut::Row(&mut rest), each.slots[0], &turn)?;
+            self.simplify_within(NodeMut::Row(&mut rest), depth - 1)?;
             let RowExpr::Listed(more) = rest else { return None };
             heaps.extend(more);
         }
@@ -205,8 +231,8 @@ fn total(heaps: &[Expr]) -> Expr {
     }
 }
 
-fn put(node: NodeMut<'_>, slot: usize, number: &Expr) {
-    node.substitute(&|expr| (*expr == Expr::Variable(slot)).then(|| number.clone()));
+fn size(expr: &Expr) -> usize {
+    Node::Expr(expr).descendants().count()
 }
 
 fn put_row(node: NodeMut<'_>, slot: usize, heaps: &[Expr]) {

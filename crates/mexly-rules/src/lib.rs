@@ -25,6 +25,7 @@ mod moves;
 mod notation;
 mod octal;
 mod options;
+mod ranges;
 mod rules;
 mod ruleset;
 pub mod syntax;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::ranges::{are_constant, normalise};
 use crate::{Cond, Expr, Loop, LoopSource, MoveRule, Range, Real, RowExpr, Set};
 
 /// Writes the walk once, for shared and for mutable references.
@@ -90,17 +91,6 @@ macro_rules! node_type {
 node_type! { #[derive(Clone, Copy)] Node, Arc::as_ref }
 node_type! { NodeMut, Arc::make_mut, mut }
 
-/// Checking puts ranges with a variable bound first, so one look suffices.
-pub(crate) fn are_constant(ranges: &[Range]) -> bool {
-    ranges.first().is_none_or(Range::is_constant)
-}
-
-impl Range {
-    pub(crate) fn is_constant(&self) -> bool {
-        self.first.constant().is_some() && self.last.as_ref().is_none_or(|last| last.constant().is_some())
-    }
-}
-
 impl<'a> Node<'a> {
     /// This node and all below it.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
@@ -170,7 +160,10 @@ impl NodeMut<'_> {
         {
             **expr = new;
         } else {
-            self.children().into_iter().for_each(|child| child.substitute(replacement));
+            self.reborrow().children().into_iter().for_each(|child| child.substitute(replacement));
+            if let Self::Set(Set::Ranges(ranges)) = self {
+                normalise(ranges);
+            }
         }
     }
 }

@@ -453,9 +453,24 @@ fn files_of_one_state_are_used_and_kept_beside_new_parts() {
     }
 }
 
+const LOOPY: &str = "table 'game g(n); move ((n + 3) % 20) if n % 7 > 0; move (n - 2)' --to 19";
+
+/// Only the plain solver counts losing options among draws.
+#[test]
+fn a_stored_search_with_draws_is_read_and_kept() {
+    let sample = &include_bytes!("loopy.ckpt")[..];
+    let state = sample.splitn(3, |&byte| byte == b'\n').last().unwrap();
+    let state = &state[..state.len() - 4];
+    for line in [LOOPY.to_owned(), format!("{LOOPY} --palace-numbers")] {
+        let folder = Folder::new();
+        folder.put(sample);
+        assert_eq!(folder.resumed(&line), folder.answer(&line));
+        assert!(folder.saved().unwrap().windows(state.len()).any(|window| window == state), "{line}");
+    }
+}
+
 #[test]
 fn stored_cells_and_findings_are_still_taken() {
-    let loopy = "table 'game g(n); move ((n + 3) % 20) if n % 7 > 0; move (n - 2)' --to 19";
     for (sample, line) in [
         (&include_bytes!("cells.ckpt")[..], "table euclid --to 12,5"),
         (include_bytes!("cells.ckpt"), "table euclid --to 5,12"),
@@ -466,7 +481,7 @@ fn stored_cells_and_findings_are_still_taken() {
         (include_bytes!("forms.ckpt"), "table partizan-subtraction --to 12"),
         (include_bytes!("forms.ckpt"), "table partizan-subtraction --reduced --to 12"),
         (include_bytes!("scoring-forms.ckpt"), "table cumulative-subtraction --canonical --to 7"),
-        (include_bytes!("loopy.ckpt"), loopy),
+        (include_bytes!("searched.ckpt"), LOOPY),
         (include_bytes!("heap.ckpt"), "table subtraction:2,5,7 --summary --to 5000"),
     ] {
         let folder = Folder::new();

@@ -227,10 +227,14 @@ impl<'a> Builder<'a> {
     }
 
     /// A list for the routine that `filler` makes of it. Where an earlier routine is the same, its list serves again.
-    pub fn list(&mut self, is_shared: bool, filler: impl Fn(usize) -> Routine) -> usize {
-        let Program { routines, lists, .. } = &mut self.program;
-        let is_filled = |&list: &usize| is_shared && routines.contains(&filler(list));
-        (0..REUSED.min(*lists)).find(is_filled).unwrap_or_else(|| std::mem::replace(lists, *lists + 1))
+    pub fn shared_list(&mut self, filler: impl Fn(usize) -> Routine) -> usize {
+        let is_filled = |&list: &usize| self.program.routines.contains(&filler(list));
+        (0..REUSED.min(self.program.lists)).find(is_filled).unwrap_or_else(|| self.fresh_list())
+    }
+
+    pub fn fresh_list(&mut self) -> usize {
+        self.program.lists += 1;
+        self.program.lists - 1
     }
 
     /// The extremes, or `None` if one of them outgrows a word.

@@ -4,7 +4,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Fold, Function, Loop, LoopSource, Node, Operator, RowExpr, Set};
 
 use super::builder::{Builder, ERROR};
-use super::loops::{FEW_RANGES, Turns};
+use super::loops::{FEW_RANGES, Turns, may_fail_to_list};
 use super::value::{ANY, Extremes, Value};
 use crate::program::{Instruction, Label, MOST_TURNS, Operands, Orders, Register};
 use crate::routines::{ExactTask, Routine};
@@ -17,8 +17,12 @@ impl Builder<'_> {
         match expr {
             Expr::Int(number) if let Ok(number) = i64::try_from(number) => number.into(),
             Expr::Coordinate(axis) => Value::of(*axis as Register),
-            Expr::Variable(slot) if let Some((_, value)) = self.variables().iter().rfind(|it| it.0 == *slot) => {
-                value.clone()
+            Expr::Variable(slot) => {
+                let bound = self.variables().iter().rfind(|it| it.0 == *slot).map(|(_, value)| value.clone());
+                bound.unwrap_or_else(|| {
+                    self.emit(Instruction::Jump(ERROR));
+                    0.into()
+                })
             }
             Expr::Unary(Function::Negate, _) | Expr::Binary(Operator::Add | Operator::Subtract, ..) => {
                 self.evaluate(expr)
@@ -198,8 +202,8 @@ impl Builder<'_> {
     /// Reads a number's bit in a set that is the same at all positions.
     fn look_up(&mut self, number: &Value, set: &Set, found: Register) {
         let routine = |list| Routine::Contains { set: set.clone(), list };
-        let list = self.list(true, routine);
-        self.can_fail |= matches!(set, Set::Computed(_) | Set::Recurrence(_));
+        let list = self.shared_list(routine);
+        self.can_fail |= may_fail_to_list(set);
         self.block(|this, end| {
             this.block(|this, otherwise| {
                 let index = this.compute(Instruction::ShiftRight, [number, &6.into()], ANY);

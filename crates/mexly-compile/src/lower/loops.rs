@@ -50,7 +50,11 @@ impl<'a> Builder<'a> {
             _ if may_inline && let Some(ranges) = self.ends(set) => {
                 for (first, last) in ranges {
                     self.block(|this, _| {
-                        let (last, tests) = this.cut_off(turns, last.is_none(), &[], last);
+                        if last.is_none() {
+                            this.require_cutoff(turns);
+                            this.require_room_above(&first);
+                        }
+                        let (last, tests) = this.cut_off(turns, &[], last);
                         this.count(turns.each.slots[0], (first, last), &tests, body);
                     });
                 }
@@ -61,7 +65,7 @@ impl<'a> Builder<'a> {
             }
             Set::Digits(of) => self.digits(of, turns.may_repeat, &mut |this, digit| turn(this, &[digit])),
             Set::Divisors(of) => {
-                let (of, list) = (self.natural(of), self.list(false, |list| Routine::Divisors { list }));
+                let (of, list) = (self.natural(of), self.fresh_list());
                 self.call(Routine::Divisors { list }, std::slice::from_ref(&of), ANY);
                 let most = self.extremes(&of).1;
                 self.listed(list, &[(1, most)], None, &mut |this, member, _| turn(this, member));
@@ -101,7 +105,7 @@ impl<'a> Builder<'a> {
                 visit(this, heap)
             }),
             _ => {
-                let list = self.list(false, |list| Routine::Divisors { list });
+                let list = self.fresh_list();
                 self.exactly(Node::Row(row), ExactTask::Heaps { row: row.clone(), list }, &0.into(), ANY);
                 self.listed(list, &[ANY], None, &mut |this, heap, _| visit(this, heap[0].clone()));
             }
@@ -115,18 +119,24 @@ impl<'a> Builder<'a> {
         (ranges.len() <= FEW_RANGES).then(|| ends.collect())
     }
 
+    /// It is an error if nothing ends an endless loop.
+    pub fn require_cutoff(&mut self, turns: Turns<'_>) {
+        self.require(&Cond::Or(turns.cutoffs.iter().map(applies).collect()), ERROR);
+    }
+
+    /// The largest word stands for the end of an endless range, which must therefore run out of turns before it.
+    pub fn require_room_above(&mut self, first: &Value) {
+        self.jump_if(first, Orders::GREATER, &(i64::MAX - 2 * MOST_TURNS as i64).into(), ERROR);
+    }
+
     /// Lowers a loop's last number by its linear cutoffs. Also returns the tests, for each turn, of the others. Those
     /// whose ceilings are among `met` are already seen to.
     pub fn cut_off(
         &mut self,
         Turns { each, cutoffs, .. }: Turns<'_>,
-        is_endless: bool,
         met: &[&Expr],
         mut last: Option<Value>,
     ) -> (Option<Value>, Vec<Cond>) {
-        if is_endless {
-            self.require(&Cond::Or(cutoffs.iter().map(applies).collect()), ERROR);
-        }
         let mut tests = Vec::new();
         for cutoff in cutoffs.iter().filter(|cutoff| !met.contains(&&cutoff.ceiling)) {
             let is_of_first = !Node::Expr(&cutoff.ceiling).reads_any(&each.slots[1..]);
@@ -251,12 +261,15 @@ impl<'a> Builder<'a> {
     /// Walks a set that the exact evaluator lists: once if it is closed, and otherwise each time.
     fn members(&mut self, turns: Turns<'_>, set: &Set, is_closed: bool, body: Body<'_, 'a>) {
         let slots = &turns.each.slots;
-        let (last, tests) = self.cut_off(turns, set.is_endless(), &[], None);
+        if set.is_endless() {
+            self.require_cutoff(turns);
+        }
+        let (last, tests) = self.cut_off(turns, &[], None);
         let bound = last.unwrap_or_else(|| if set.is_endless() { self.past(slots, &tests) } else { i64::MAX.into() });
         let extend = |list| Routine::Extend { set: set.clone(), list };
-        let list = self.list(is_closed, extend);
+        let list = if is_closed { self.shared_list(extend) } else { self.fresh_list() };
         if is_closed {
-            self.can_fail |= matches!(set, Set::Computed(_) | Set::Recurrence(_));
+            self.can_fail |= may_fail_to_list(set);
             self.block(|this, ready| {
                 this.block(|this, unlisted| {
                     let reach = this.load(list, &0.into(), ANY, unlisted);
@@ -347,6 +360,13 @@ impl<'a> Builder<'a> {
         });
         self.spend(&Value::of(index));
     }
+}
+
+/// For a closed set. Any part that checking could not fold into a constant raises an error.
+pub(super) fn may_fail_to_list(set: &Set) -> bool {
+    let is_constant = |node| matches!(node, Node::Expr(Expr::Int(_)));
+    !matches!(set, Set::Ranges(_) | Set::Vectors(_) | Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_))
+        || !Node::Set(set).children().into_iter().all(is_constant)
 }
 
 fn has_rows(set: &Set) -> bool {

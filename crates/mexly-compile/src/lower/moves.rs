@@ -59,7 +59,7 @@ impl RuleWriter<'_> {
             _ => {}
         }
         let all = [Node::Cond(&self.rule.guard)].into_iter().chain(numbers(self.rule).map(Node::Expr));
-        let is_safe = self.may_run(builder, &ends) && !may_fail(builder, slot, &ends, all);
+        let is_safe = self.may_run(builder, &ends) && !may_fail_within(builder, slot, &ends, all);
         match is_safe.then(|| straight_pieces(self.rule, slot)).flatten() {
             Some(pieces) => {
                 pieces.iter().for_each(|rule| RuleWriter { rule, ..self }.piece(builder, turns, ends.clone()))
@@ -79,16 +79,22 @@ impl RuleWriter<'_> {
         let (rule, slot, is_endless) = (self.rule, turns.each.slots[0], ends.1.is_none());
         let evaluate = |builder: &mut Builder<'_>, line: &Affine| line.each_ref().map(|expr| builder.int(expr));
         builder.block(|builder, done| {
-            let (mut left_over, mut is_risky) = (Vec::new(), false);
-            for condition in rule.guard.conjuncts() {
+            let (mut left_over, mut is_risky, conditions) = (Vec::new(), false, rule.guard.conjuncts());
+            let is_fixed = |condition: &Cond| !Node::Cond(condition).reads_any(&[slot]);
+            let (leading, others) = conditions.split_at(conditions.iter().take_while(|it| is_fixed(it)).count());
+            leading.iter().for_each(|condition| builder.require(condition, done));
+            if is_endless {
+                builder.require_cutoff(turns);
+            }
+            for &condition in others {
                 match demands(condition, slot).filter(|_| !is_risky) {
-                    _ if !is_risky && !Node::Cond(condition).reads_any(&[slot]) => builder.require(condition, done),
+                    _ if !is_risky && is_fixed(condition) => builder.require(condition, done),
                     Some(lines) => {
                         let lines = Vec::from_iter(lines.iter().map(|line| evaluate(builder, line)));
                         ends = lines.iter().fold(ends, |ends, line| builder.clip(line, ends, done));
                     }
                     None => {
-                        is_risky = is_risky || may_fail(builder, slot, &ends, [Node::Cond(condition)]);
+                        is_risky = is_risky || may_fail_within(builder, slot, &ends, [Node::Cond(condition)]);
                         left_over.push(condition);
                     }
                 }
@@ -96,13 +102,16 @@ impl RuleWriter<'_> {
             let coordinates = rule.result.iter().flat_map(|part| &part.coordinates);
             let (mut straight, bent): (Vec<_>, Vec<_>) = coordinates.partition(|expr| affine(expr, slot).is_some());
             let others = bent.iter().copied().chain(rule.result.iter().map(|part| &part.copies)).map(Node::Expr);
-            if is_risky || may_fail(builder, slot, &ends, others) {
+            if is_risky || may_fail_within(builder, slot, &ends, others) {
                 straight.clear();
             }
-            let (last, tests) = builder.cut_off(turns, is_endless, &straight, ends.1);
+            let (last, tests) = builder.cut_off(turns, &straight, ends.1);
             let lines = straight.iter().filter_map(|expr| affine(expr, slot));
             let lines = Vec::from_iter(lines.map(|line| evaluate(builder, &line)));
             let ends = lines.iter().fold((ends.0, last), |ends, line| builder.clip(line, ends, done));
+            if is_endless {
+                builder.require_room_above(&ends.0);
+            }
             let is_straight = left_over.is_empty() && lines.len() + 1 == numbers(rule).count();
             let score = affine(&rule.score, slot).filter(|_| is_straight && self.may_run(builder, &ends));
             if score.is_some_and(|score| {
@@ -244,7 +253,7 @@ fn fixed_copies(part: &PartRule) -> Option<u64> {
 }
 
 /// Whether one of `nodes` may raise an error at some number of a range.
-fn may_fail<'n>(
+fn may_fail_within<'n>(
     builder: &mut Builder<'_>,
     slot: usize,
     ends: &Ends,

@@ -170,7 +170,7 @@ impl Assembler {
         self.bytes.extend([0x40 | register.0 >> 3, 0x58 | register.0 & 7]);
     }
 
-    pub fn leave(&mut self) {
+    pub fn return_to_caller(&mut self) {
         self.bytes.push(0xC3);
     }
 

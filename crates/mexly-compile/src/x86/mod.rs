@@ -6,6 +6,8 @@ mod assembler;
 mod frame;
 mod translate;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use memmap2::{Mmap, MmapMut};
 use mexly_context::{Context, VectorWidth};
 
@@ -52,7 +54,6 @@ impl MachineCode {
         if heads.is_empty() {
             return Stop::Done;
         }
-        let mut caller = Caller { host, frame: std::ptr::null_mut(), layout };
         for (field, word) in [
             (Field::Words, output.words.as_mut_ptr().expose_provenance()),
             (Field::WordsLen, output.words_len),
@@ -63,18 +64,19 @@ impl MachineCode {
             (Field::NextHead, heads.start.expose_provenance()),
             (Field::HeadsEnd, heads.end.addr()),
             (Field::TurnsLeft, output.turns_left as usize),
-            (Field::Caller, (&raw mut caller).expose_provenance()),
             (Field::Callback, (callback as *const ()).expose_provenance()),
         ] {
             frame[layout.field(field)] = word as i64;
         }
-        note_lists(frame, layout, caller.host);
-        caller.frame = frame.as_mut_ptr();
+        note_lists(frame, layout, host);
+        let words = frame.as_mut_ptr();
+        let mut caller = Caller { host, frame: words, layout };
         // SAFETY: `translate` wrote this memory as such a function. It touches only the frame, which is long enough,
         // and the buffers that the frame names, within their lengths. All of those are borrowed until it returns.
         let stop = unsafe {
+            words.add(layout.field(Field::Caller)).write((&raw mut caller).expose_provenance() as i64);
             let function: extern "sysv64" fn(*mut i64) -> usize = std::mem::transmute(self.code.as_ptr());
-            function(caller.frame)
+            function(words)
         };
         let field = |field| frame[layout.field(field)] as usize;
         output.heads_len += (field(Field::NextHead) - heads.start.addr()) / size_of::<Head>();
@@ -96,7 +98,9 @@ extern "sysv64" fn callback(caller: &mut Caller<'_, '_>, routine: usize, argumen
     let layout = caller.layout;
     // SAFETY: the frame is this long, and its only other user is the machine code, which waits for this call.
     let frame = unsafe { std::slice::from_raw_parts_mut(caller.frame, layout.len()) };
-    let result = caller.host.call(routine, &frame[layout.argument(0)..][..arguments]);
+    // No panic can pass through machine code. As a fault, it goes on to the exact evaluator.
+    let call = AssertUnwindSafe(|| caller.host.call(routine, &frame[layout.argument(0)..][..arguments]));
+    let result = catch_unwind(call).ok().flatten();
     // A routine may have moved a list.
     note_lists(frame, layout, caller.host);
     Reply { result: result.unwrap_or(0), is_sound: result.is_some().into() }

@@ -108,7 +108,7 @@ impl Translator<'_> {
         self.code.mark(self.exit);
         self.code.store(self.field(Field::WordsLen), WORDS_LEN);
         KEPT_FOR_CALLER.into_iter().chain([RCX]).rev().for_each(|register| self.code.pop(register));
-        self.code.leave();
+        self.code.return_to_caller();
     }
 
     fn instruction(&mut self, instruction: Instruction) {

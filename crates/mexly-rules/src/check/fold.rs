@@ -6,8 +6,8 @@ use mexly_numbers::integer::bytes_of;
 
 use super::Checker;
 use super::sets::width;
-use crate::eval::merged;
-use crate::{Cond, Evaluator, Expr, Node, NodeMut, Range, Real, Set};
+use crate::ranges::{constant_ranges, normalise};
+use crate::{Cond, Evaluator, Expr, Node, NodeMut, Real, Set};
 
 impl Checker<'_> {
     pub(super) fn fold(&mut self, mut node: NodeMut<'_>) -> Result<()> {
@@ -55,14 +55,8 @@ fn fold_expr(expr: &mut Expr, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> 
 }
 
 fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Result<()> {
-    let constant = |(first, last): (Int, Option<Int>)| Range { first: first.into(), last: last.map(Expr::Int) };
-    let constant_ranges = |bounds| merged(bounds).into_iter().map(constant).collect();
     match set {
-        Set::Ranges(ranges) if are_merged(ranges) => {}
-        Set::Ranges(ranges) if ranges.iter().all(Range::is_constant) => {
-            *ranges = constant_ranges(evaluator.bounds(ranges.iter())?);
-        }
-        Set::Ranges(ranges) => std::sync::Arc::make_mut(ranges).sort_by_key(Range::is_constant),
+        Set::Ranges(ranges) => normalise(ranges),
         Set::Computed(_) | Set::Divisors(_) | Set::Digits(_) if !set.is_endless() && Node::Set(set).is_closed() => {
             let mut numbers = Vec::new();
             evaluator.for_each_member(set, |member| {
@@ -79,16 +73,6 @@ fn fold_set(set: &mut Set, evaluator: &mut Evaluator<'_>, keep: Keep<'_>) -> Res
         _ => {}
     }
     Ok(())
-}
-
-/// A named set is folded again at each use, which must not copy it.
-fn are_merged(ranges: &[Range]) -> bool {
-    let is_apart = |pair: &[Range]| {
-        let reach = pair[0].last.as_ref().and_then(Expr::constant);
-        reach.zip(pair[1].first.constant()).is_some_and(|(reach, next)| reach + Int::ONE < *next)
-    };
-    let is_filled = |range: &Range| range.last.as_ref().is_none_or(|last| range.first.constant() <= last.constant());
-    ranges.iter().all(|range| range.is_constant() && is_filled(range)) && ranges.windows(2).all(is_apart)
 }
 
 fn fold_cond(condition: &mut Cond, evaluator: &mut Evaluator<'_>) -> Result<()> {

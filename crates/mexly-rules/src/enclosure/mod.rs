@@ -17,7 +17,7 @@ use mexly_numbers::{Int, Quadratic};
 pub use self::conditions::PositionBox;
 use self::polynomial::{Enclosure, Indeterminate};
 use crate::limits::MOST_BITS;
-use crate::walk::are_constant;
+use crate::ranges::are_constant;
 use crate::{
     Cond, Evaluator, Expr, Fold, Function, Loop, LoopSource, Node, Operator, Range, Real, Recurrence, RowExpr, Set,
 };

@@ -11,7 +11,7 @@ use mexly_numbers::integer::{bit_length, bytes_of};
 use mexly_numbers::{Int, Quadratic};
 use smallvec::SmallVec;
 
-pub(crate) use self::sets::{SetStep, merged};
+pub(crate) use self::sets::SetStep;
 use crate::limits::{MOST_STEPS, check_members};
 use crate::{Cond, Expr, Fold, Loop, Real, RowExpr, Rules};
 

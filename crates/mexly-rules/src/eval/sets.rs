@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::arithmetic::of_negative;
-use crate::walk::are_constant;
+use crate::ranges::{RangeEnds, are_constant, merged};
 use crate::{Cond, Expr, Loop, LoopSource, Range, RowExpr, Set};
 
 pub(crate) type Flow = ControlFlow<()>;
@@ -229,25 +229,9 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The first and last member of a range.
-type RangeEnds = (Int, Option<Int>);
-
 fn upward((first, last): RangeEnds) -> impl Iterator<Item = Int> {
     std::iter::successors(Some(first), |n| Some(n + Int::ONE))
         .take_while(move |n| last.as_ref().is_none_or(|last| n <= last))
-}
-
-/// The same numbers, as sorted ranges that are not empty and do not touch.
-pub(crate) fn merged(mut bounds: Vec<RangeEnds>) -> Vec<RangeEnds> {
-    bounds.retain(|(first, last)| last.as_ref().is_none_or(|last| first <= last));
-    bounds.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    bounds.dedup_by(|(first, last), (_, reach)| {
-        let touches = reach.as_ref().is_none_or(|reach| *first <= reach + Int::ONE);
-        if touches {
-            *reach = reach.take().zip(last.take()).map(|(reach, last)| reach.max(last));
-        }
-        touches
-    });
-    bounds
 }
 
 fn machine_word(n: &Int, task: &str) -> Result<u64> {

@@ -11,7 +11,7 @@ use super::kernel::{FittedKernel, TASK, check_room};
 use super::output::KernelOutput;
 use super::planner::{Planner, threads_for};
 use super::tally::CellReceiver;
-use super::{Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
+use super::{Cell, Cells, Kernel, Quantity, Region, Sink, Tally, Totals, plain};
 use crate::resume::claim;
 use crate::search::{Checkpointed, Solver};
 
@@ -94,9 +94,10 @@ impl<'a> Plan<'a> {
     fn send(&self, receiver: &mut CellReceiver<'_>, context: &Context) -> Result<Kernel> {
         claim(self.ruleset, &|_| false, context)?;
         let with_hint = |error| with_resume_hint(error, context);
+        let is_scattered = self.ruleset.rules().is_some_and(|rules| self.region.is_scattered(rules));
         let sent = match self.fitted.as_ref() {
-            Some(fitted) if context.checkpoint().is_some() => self.resume(fitted, receiver, context),
-            Some(fitted) => self.run(fitted, receiver, (None, None), context),
+            Some(fitted) if is_scattered => self.gather(fitted, receiver, context),
+            Some(fitted) => self.resume_or_run(fitted, receiver, context),
             None => Ok(0),
         };
         let sent = sent.map_err(with_hint)?;
@@ -118,6 +119,34 @@ impl<'a> Plan<'a> {
                 receiver.add(Cells::General(&[cell]), context)
             })
         })
+    }
+
+    /// Picks the cells of a scattered region out of the whole box.
+    fn gather(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, context: &Context) -> Result<u128> {
+        let (bbox, mut cells) = (&fitted.bbox, Vec::new());
+        if context.check_memory(fitted.memory + bbox.cells() as u128 * size_of::<Cell>() as u128).is_err() {
+            return Ok(0);
+        }
+        let whole = Self::plain(self.ruleset, &Region::with_corner(&bbox.corner()), self.want)?;
+        let mut keep = |some: Cells<'_>| {
+            cells.extend(some.iter());
+            Ok(())
+        };
+        unless_failed(whole.resume_or_run(fitted, &mut CellReceiver::Sink(&mut keep), context))?;
+        for (sent, position) in (0..).zip(self.region.positions(self.ruleset, context)) {
+            context.check()?;
+            let cell = bbox.locate(&position?).map_or(Some(&Cell::Absent), |index| cells.get(index));
+            let Some(cell) = cell else { return Ok(sent) };
+            receiver.add(Cells::General(std::slice::from_ref(cell)), context)?;
+        }
+        Ok(self.region.cell_count())
+    }
+
+    fn resume_or_run(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, context: &Context) -> Result<u128> {
+        match context.checkpoint() {
+            Some(_) => self.resume(fitted, receiver, context),
+            None => self.run(fitted, receiver, (None, None), context),
+        }
     }
 
     /// Returns how many cells the receiver has had.

@@ -108,6 +108,11 @@ impl Region {
         Ok(())
     }
 
+    /// Whether its cells may lie in any order in a box: a default may read the heaps of a row, which come after it.
+    pub(super) fn is_scattered(&self, rules: &Rules) -> bool {
+        rules.row.is_some() && self.axes.contains(&Axis::Fresh)
+    }
+
     /// The least box that holds the region, if a kernel could take it.
     pub(super) fn bbox(&self, rules: &Rules, context: &Context) -> Result<Option<BoundingBox>> {
         let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Int::from(last) } else { Int::ZERO };
@@ -116,7 +121,7 @@ impl Region {
             return Ok(None);
         }
         if let Some(last_fresh) = self.axes.iter().rposition(|&axis| axis == Axis::Fresh) {
-            let stride = self.count_from(last_fresh);
+            let stride = if self.is_scattered(rules) { 1 } else { self.count_from(last_fresh) };
             if context.check_memory((self.cell_count() / stride).saturating_mul(32)).is_err() {
                 return Ok(None);
             }
@@ -131,7 +136,8 @@ impl Region {
         Ok(BoundingBox::up_to(&corner))
     }
 
-    /// The region, but for its first `skipped` cells, as runs of cells of a box that holds it.
+    /// The region, but for its first `skipped` cells, as runs of cells of a box that holds it. It must not be
+    /// scattered.
     pub(super) fn spans<'a>(
         &'a self,
         ruleset: &'a dyn Ruleset,

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use mexly_context::{Context, VectorWidth};
 use mexly_rules::{Rules, Ruleset, Sum};
 use mexly_solve::search::solve;
-use mexly_solve::table::{Cell, Cells, CompiledSearch, Grid, Kernel, Lookup, Plan, Quantity, Totals};
+use mexly_solve::table::{Cell, Cells, CompiledSearch, Grid, Kernel, Lookup, Plan, Quantity, Region, Totals};
 
 use crate::cells_of;
 use crate::random_rules::{Case, Family, Maker};
@@ -127,6 +127,44 @@ fn rows_match_the_plain_solver() {
 #[test]
 fn loopy_games_match_the_plain_solver() {
     compare(Family::Loopy, 1, 150, &[Kernel::Plain], COMPILED);
+}
+
+#[test]
+fn odd_rules_match_the_plain_solver() {
+    let row = "game g(h[]); move (take(h, i, 1)) for i in 1..len(h)";
+    let doubling = "def e(b) = b+b+b+b+b+b+b+b; def f(a) = [e(e(b)) for b in a]";
+    for (text, lasts) in [
+        (format!("{row}; lose if any(sum(h[j] for j in {{i, len(h)+1-i}}) == 4 for i in 1..len(h))"), &[5, 5, 5][..]),
+        (format!("{row} if 1 in {{i, (1 if 3 in {{i, h[1]}} else 0)}}"), &[5, 5, 5]),
+        (format!("{row}; move (take(h, i, 2)) for a in 1..6/h[1], i in 4..len(h)"), &[5, 5, 5]),
+        (format!("{row} if sum([e(e(e(e(c)))) for c in f(f(h))]) % 3 == 0; {doubling}"), &[1, 1, 1]),
+        (
+            "game g(x, y); def c(k) = (1 if k < 3 else 2); move (x-k, y) for k in 1.. if c(k) <= y and y in {c(k), k}"
+                .into(),
+            &[30, 30],
+        ),
+        ("game g(x, y); move (x - (k - 2^63 + 3)^2, y) for k in 2^63 - 2.. if y < x".into(), &[30, 30]),
+        ("game g(n); move (n - (k - 2^63 + 3)^2) for k in 2^63 - 2..".into(), &[60]),
+        ("game g(x, y); move (x - k*y, y) for k in 1.. if k*y > 0".into(), &[30, 30]),
+    ] {
+        let (rules, region, context) = (Rules::parse(&text).unwrap(), Region::up_to(lasts), Context::default());
+        let cells = |plan: Plan| {
+            let (cells, end) = cells_of(&plan, &context);
+            (cells, end.err().map(|error| error.to_string()))
+        };
+        let plain = Plan::with_kernel(Kernel::Plain, &rules, &region, Quantity::Values, &context).unwrap().unwrap();
+        assert_eq!(cells(Plan::new(&rules, &region, Quantity::Values, &context).unwrap()), cells(plain), "{text}");
+    }
+}
+
+/// The one good move comes after more options than a search takes on at once.
+#[test]
+fn a_cycle_is_a_draw_only_once_every_option_is_known() {
+    let text = "game g(x, y); win if y == 1 and x < 200000; lose if y == 1; move (x, y) repeats
+        move (k, 1) for k in 0..200000";
+    let (rules, context) = (Rules::parse(text).unwrap(), Context::default().with_memory_limit(12_000_000));
+    let grid = Grid::compute(&rules, &Region::up_to(&[0, 0]), Quantity::Outcomes, &context).unwrap();
+    assert_eq!(grid.at(0), Cell::from_losing(false));
 }
 
 /// Boards of many words, tiles and planes are past the plain solver's speed, but not that of compiled moves.

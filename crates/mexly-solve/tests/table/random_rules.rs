@@ -292,6 +292,8 @@ impl Maker {
             "(take(h, sum(h) % len(h) + 1, k))|for k in S",
             "([max(a - k, 0) for a in h])|for k in 1..max(h)",
             "(take(h, i + 1, k))|for i in 1..len(h), k in 1..# if h[i] > #",
+            "(take(h, i, 1))|for i in 1..len(h) if sum(h[j] for j in {i, len(h) + 1 - i}) % 3 > 0",
+            "(take(h, i, k))|for i in 1..len(h), k in {i, #, h[1] + 1}",
         ];
         let moves = (0..self.random.usize(1..=2)).map(|_| {
             let set = if self.random.bool() { "1..".to_owned() } else { self.set() };
@@ -302,6 +304,14 @@ impl Maker {
         let lasts: &[u64] =
             [&[30][..], &[9, 9], &[5, 5, 5], &[3, 3, 3, 3], &[2, 6, 3], &[1; 9]][self.random.usize(..6)];
         let region = if self.random.bool() { Region::up_to(lasts) } else { self.region(lasts) };
+        if self.one_in(4) {
+            let header = format!("h[], limit = {}", self.pick(&["sum(h)", "h[len(h)] - 1", "max(h) % 3"]));
+            let moves = moves.iter().map(|text| text.replace(")|", ", min(k, limit))|"));
+            let mut moves = Vec::from_iter(moves.filter(|text| text.contains(" k in") || !text.contains('|')));
+            moves.push("(take(h, i, k), k + 1)|for i in 1..len(h), k in 1..limit".to_owned());
+            let axes = [Axis::Fresh].into_iter().chain(region.axes).collect();
+            return self.played(&header, moves, 0, Region { axes });
+        }
         self.played("h[]", moves, 0, region)
     }
 

@@ -26,7 +26,7 @@ fn running_out_of_memory_loses_only_the_highest_layers() {
 }
 
 #[test]
-fn layers_fill_a_table_as_the_plain_solver_does() {
+fn layers_fill_a_table_as_a_search_does() {
     let context = &Context::default();
     let game = Game::new("n-heap-wythoff", Settings::default(), context).unwrap();
     let (rules, quantity) = (game.rules().unwrap(), Quantity::Outcomes);
@@ -42,7 +42,7 @@ fn layers_fill_a_table_as_the_plain_solver_does() {
             };
             (cells.stream(&mut keep, context).unwrap(), losing, cells.totals(context).unwrap().0.p_positions)
         });
-        assert_eq!(expected.0, "plain solver");
+        assert_eq!(expected.0, "compiled moves");
         assert_eq!(found, ("Wythoff layers".into(), expected.1, expected.2));
     }
 }

@@ -282,7 +282,7 @@ impl Strategy for SlowSearchAndNoTable {
             }
             Ok(Attempt::Done(solve(&open("nim", false), "3")))
         };
-        let turns = Cost::Open { least: Work(1), first: Work::seconds(1), most: Work::UNLIMITED };
+        let turns = Cost::Open { least: Work(1), first: Work::seconds(1), most: Work::seconds(1) };
         let table = Offer::new("a table", Cost::About(Work::seconds(16)), |_, _| Ok(Attempt::Declined));
         Ok(vec![Offer::new("a search", turns, search), table])
     }

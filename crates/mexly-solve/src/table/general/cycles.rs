@@ -5,10 +5,11 @@ use mexly_compile::Status;
 use mexly_context::{Error, Result};
 use mexly_rules::Ruleset;
 
-use super::store::{Code, DRAW, LOSE, NUMBER, UNDECIDED, WIN};
+use super::store::{Code, DRAW, LOSE, NUMBER, UNDECIDED, UNKNOWN, WIN};
 use super::table::{CodeTable, Scope};
 use crate::Fate;
 use crate::search::{Quota, Retrograde};
+use crate::table::failure::out_of_reach;
 
 /// The first turns of the backward search stand for the decided options.
 const ENDS: [Fate; 3] = [Fate::Draw, Fate::Win, Fate::Lose];
@@ -68,6 +69,9 @@ pub fn decide(table: &mut CodeTable, cells: &[usize], scope: Scope) -> Result<()
             });
             replies.sort();
             replies.dedup();
+            if replies.iter().any(|&turn| table.store.code(turn) == UNKNOWN) {
+                return Err(out_of_reach());
+            }
             options.clear();
             options.extend(replies.iter().filter_map(|&turn| id_of(table, &ids, turn)));
             backward.add_options(first_id + plane as u32, &options, Quota::new(rules.conventions(), options.len()))?;

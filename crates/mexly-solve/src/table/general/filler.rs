@@ -1,4 +1,4 @@
-//! Fills the cells of one turn of a sweep, many from one listing.
+//! Fills the cells of one batch of a sweep, many from one listing.
 
 use std::sync::Arc;
 

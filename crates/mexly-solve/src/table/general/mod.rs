@@ -69,8 +69,9 @@ impl<'a> General<'a> {
     pub fn fit(self) -> FittedKernel<'a> {
         let (bbox, mode) = (self.core.clone(), CheckpointMode::Cells(self.coding));
         let (memory, work) = (Self::memory(&self.rules, &bbox), bbox.cells() as u128 * u128::from(self.sample.work()));
-        let run =
-            Box::new(move |output: &mut KernelOutput, threads| unless_too_large(self.run(output, threads)).map(drop));
+        let run = Box::new(move |output: &mut KernelOutput, threads| {
+            unless_too_large(self.run(output, threads))?.unwrap_or(Ok(()))
+        });
         FittedKernel { kernel: Kernel::Compiled, work: work + 60 * bbox.rows() as u128, bbox, memory, mode, run }
     }
 
@@ -82,11 +83,17 @@ impl<'a> General<'a> {
         ))
     }
 
-    fn run(&self, output: &mut KernelOutput, threads: usize) -> Result<()> {
+    /// The inner error is the output's own.
+    fn run(&self, output: &mut KernelOutput, threads: usize) -> Result<Result<()>> {
         let scope = Scope { rules: &self.rules, context: output.context, meter: output.meter };
-        let (mut search, mut sender) = (self.search(scope)?, Sender::default());
-        let searched = saved::load_whole(&mut search.table, scope)?;
-        let known = saved::recall(&mut search.table, output, scope)?.max(searched);
+        let (mut search, mut sender, mut sent) = (self.search(scope)?, Sender::default(), Ok(true));
+        let mut known = saved::recall(&mut search.table, output, scope)?;
+        if !search.table.is_filled() {
+            known = known.max(saved::load_whole(&mut search.table, scope)?);
+        }
+        if search.table.is_filled() {
+            return Ok(sender.send(&mut search.table, 0..self.core.cells(), self.want, output).map(drop));
+        }
         search.pause = |table, scope| {
             if scope.context.checkpoint().is_some_and(|checkpoint| checkpoint.is_due()) {
                 saved::save_whole(table, scope);
@@ -98,12 +105,13 @@ impl<'a> General<'a> {
                 (search.pause)(&search.table, scope);
             }
             output.pause(cells.end, &|_| Ok(()))?;
-            Ok(sender.send(&mut search.table, cells, self.want, output)? && output.wanted().is_some())
+            sent = sender.send(&mut search.table, cells, self.want, output);
+            Ok(matches!(sent, Ok(true)) && output.wanted().is_some())
         });
         if search.is_out_of_order {
             saved::save_whole(&search.table, scope);
         }
-        swept
+        swept.map(|()| sent.map(drop))
     }
 
     /// Fills the core, which must hold the parts of `sum`. The work on it must have been paid for.

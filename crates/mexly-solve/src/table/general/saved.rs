@@ -78,7 +78,8 @@ pub fn recall(table: &mut CodeTable, output: &mut KernelOutput, scope: Scope) ->
     Ok(end)
 }
 
-/// Writes the sizes of the box and their nesting, and then for each settled position its distance from the last and its codes.
+/// Writes the sizes of the box and their nesting, and then for each settled position its distance from the last and
+/// its codes.
 pub fn save_whole(table: &CodeTable, scope: Scope) {
     let Some(checkpoint) = scope.context.checkpoint() else { return };
     let (planes, mut bytes, mut last_cell, mut before) = (table.planes(), Vec::new(), 0, None);
@@ -111,6 +112,7 @@ pub fn load_whole(table: &mut CodeTable, scope: Scope) -> Result<usize> {
     let layout = Layout::new(sizes, nesting);
     let (bytes, planes, mut ticker) = (saved.whole_list::<u8>()?, table.planes(), scope.context.ticker());
     let (mut rest, mut cell, mut end) = (&bytes[..], 0usize, 0);
+    table.sure_cells = table.sure_cells.max(bytes.len() / (planes + 1));
     let most = match table.coding {
         Coding::Outcomes => LOSE,
         Coding::Stops => code_of(MOST_LEAD),
@@ -119,6 +121,7 @@ pub fn load_whole(table: &mut CodeTable, scope: Scope) -> Result<usize> {
     let is_sound = |code: &Code| (ABSENT..=most).contains(code);
     while !rest.is_empty() {
         ticker.tick()?;
+        scope.context.check_memory((table.store.bytes() + bytes.len()) as u128)?;
         cell = cell.saturating_add(take_short(&mut rest).map_or(usize::MAX, |gap| gap as usize));
         let turns = [0, 1].map(|plane| if plane < planes { take_short(&mut rest).unwrap_or(0) } else { ABSENT });
         saved.require(cell < layout.cells() && turns.iter().all(is_sound))?;

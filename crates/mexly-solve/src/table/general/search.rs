@@ -95,7 +95,7 @@ impl CellSearch {
         self.table.coding == Coding::Outcomes && self.table.recurrences.reader.may_stop && !may_seem_stuck
     }
 
-    /// Gives a position its final codes, and returns its cell. An error of size means that the plain solver may yet.
+    /// Gives a position its final codes, and returns its cell. After an error of size, try the plain solver.
     pub fn settle(&mut self, point: &[usize], scope: Scope) -> Result<usize> {
         loop {
             let root = self.table.reach(point, scope)?;
@@ -232,10 +232,11 @@ impl CellSearch {
         if scope.meter.work_left() == Some(Work(0)) { Err(Error::limit(Cause::Effort)) } else { Ok(()) }
     }
 
-    /// Of the cell that was listed last. The furthest come first, which mostly finds the game's own order.
-    fn push_unknown_options(&mut self, cell: usize, scope: Scope) -> Result<()> {
+    /// Of the cell that was listed last. The furthest come first, which mostly finds the game's own order. Returns
+    /// whether there was room for all.
+    fn push_unknown_options(&mut self, cell: usize, scope: Scope) -> Result<bool> {
         let (planes, start, pending) = (self.table.planes(), self.pending.len(), &mut self.pending);
-        let (CodeTable { listers, store, .. }, room) = (&mut self.table, start + room_to_list(scope.context));
+        let (CodeTable { listers, store, .. }, room) = (&mut self.table, start + room_to_list(scope.context).max(2));
         for side in 0..listers.listings.len() {
             let options = listers.options(side);
             let places = if options.is_open() { options.width - usize::from(listers.moves[0].has_scores()) } else { 1 };
@@ -248,6 +249,7 @@ impl CellSearch {
                 }));
             }
         }
+        let is_whole = pending.len() < room;
         pending[start..].sort_by_key(|option| option.abs_diff(cell));
         if pending.len() - start > 1 << 12 {
             let mut options = pending.split_off(start);
@@ -255,7 +257,7 @@ impl CellSearch {
             pending.extend(options);
             scope.context.check_memory(self.bytes() as u128)?;
         }
-        Ok(())
+        Ok(is_whole)
     }
 
     /// Explores all that play reaches from the undecided cells, and then decides them.
@@ -265,13 +267,13 @@ impl CellSearch {
         }
         let mut explored = 0;
         while let Some(&cell) = self.undecided.get(explored) {
-            explored += 1;
             let codes = self.read(cell, scope)?;
             if codes.iter().all(|&code| code > FAILED) {
                 self.set(cell, codes, scope)?;
+                explored += 1;
                 continue;
             }
-            self.push_unknown_options(cell, scope)?;
+            explored += usize::from(self.push_unknown_options(cell, scope)?);
             self.search(cell, scope)?;
         }
         let may_stop = self.table.recurrences.reader.may_stop;
@@ -310,7 +312,9 @@ impl CellSearch {
                 self.set(cell, codes, scope)?;
             }
             // A first pass that may not stop at a good option has only shown that nothing fails.
-            before = std::mem::replace(&mut self.table.recurrences.reader.may_stop, true).then_some(count);
+            let reader = &mut self.table.recurrences.reader;
+            before = reader.may_stop.then_some(count);
+            reader.may_stop = true;
         }
     }
 }

@@ -95,6 +95,7 @@ impl Sender {
         output: &mut KernelOutput,
     ) -> Result<bool> {
         while let Some(wanted) = output.wanted().filter(|wanted| wanted.start < cells.end) {
+            output.context.check()?;
             let chunk = wanted.start..cells.end.min(wanted.start + CHUNK);
             let is_packed = table.planes() == 1
                 && table.coding != Coding::Stops

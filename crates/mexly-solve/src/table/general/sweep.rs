@@ -20,22 +20,22 @@ use super::table::Scope;
 use crate::table::kernel::TASK;
 use crate::table::threads::Threads;
 
-/// More would only wait for their turns.
+/// More would only wait for each other.
 const MOST_THREADS: usize = 4;
-/// The options of a turn fit the second cache, and the limits are checked between turns.
-const WORDS_OF_A_TURN: u64 = 1 << 15;
-const WORK_OF_A_TURN: u64 = 1 << 19;
-/// A turn is often over in less time than a thread takes to fall asleep and wake.
+/// The options of a batch fit the second cache, and the limits are checked between batches.
+const WORDS_OF_A_BATCH: u64 = 1 << 15;
+const WORK_OF_A_BATCH: u64 = 1 << 19;
+/// A batch is often over in less time than a thread takes to fall asleep and wake.
 const SPINS: u32 = 1 << 12;
 /// With this many options to list, it pays to look for a good one among the first.
 const MANY_WORDS: u64 = 96;
 
 struct Sweep<'a> {
     filler: Filler<'a>,
-    cells_of_a_turn: usize,
+    cells_of_a_batch: usize,
     goes_beyond: bool,
     claims: Mutex<Claims>,
-    /// The number of the turn that is due.
+    /// The number of the batch that is due.
     due: AtomicUsize,
     baton: Mutex<Baton<'a>>,
     passed: Condvar,
@@ -45,11 +45,11 @@ struct Sweep<'a> {
 struct Claims {
     walk: Walk,
     sizes: Point,
-    next_turn: usize,
+    next_batch: usize,
     lists_ahead: bool,
 }
 
-/// What the thread whose turn it is holds.
+/// What the thread whose batch is due holds.
 struct Baton<'a> {
     search: &'a mut CellSearch,
     swept: usize,
@@ -88,21 +88,21 @@ pub fn sweep<'a>(
     let walk = sample.order.walk(&core.corner(), goes_beyond);
     let sweep = Sweep {
         filler: Filler { scope, step: sample.order.step(), work_per_cell: sample.work() },
-        cells_of_a_turn: (WORDS_OF_A_TURN / (sample.words + 2)).min(WORK_OF_A_TURN / sample.work()).max(1) as usize,
+        cells_of_a_batch: (WORDS_OF_A_BATCH / (sample.words + 2)).min(WORK_OF_A_BATCH / sample.work()).max(1) as usize,
         goes_beyond,
-        claims: Mutex::new(Claims { walk, sizes, next_turn: 0, lists_ahead: known == 0 && !is_lazy }),
+        claims: Mutex::new(Claims { walk, sizes, next_batch: 0, lists_ahead: known == 0 && !is_lazy }),
         due: AtomicUsize::new(0),
         baton: Mutex::new(Baton { search, swept: 0, is_over: false, failure: None }),
         passed: Condvar::new(),
     };
     let help = || {
         let (_leaving, mut own) = (Leaving(&sweep), Listers::new(moves.clone()));
-        while !sweep.take_turn(&mut own).is_over {}
+        while !sweep.fill_batch(&mut own).is_over {}
     };
     Threads::with_caller(threads).alongside(&help, || {
         let (_leaving, mut own, mut taken) = (Leaving(&sweep), Listers::new(moves.clone()), 0);
         loop {
-            let mut baton = sweep.take_turn(&mut own);
+            let mut baton = sweep.fill_batch(&mut own);
             let (swept, cells) =
                 (baton.swept, taken..if is_in_order { baton.swept } else { baton.search.table.filled_until(taken) });
             taken = cells.end;
@@ -120,11 +120,11 @@ pub fn sweep<'a>(
 
 impl<'a> Sweep<'a> {
     /// Fills the next cells. With none left, it ends the work.
-    fn take_turn(&self, own: &mut Listers) -> MutexGuard<'_, Baton<'a>> {
-        let (turn, segments, is_last, lists_ahead) = self.claim();
+    fn fill_batch(&self, own: &mut Listers) -> MutexGuard<'_, Baton<'a>> {
+        let (batch, segments, is_last, lists_ahead) = self.claim();
         let listed = if lists_ahead { self.filler.list(&segments, own) } else { Ok(0) };
-        (0..SPINS).take_while(|_| self.due.load(Relaxed) < turn).for_each(|_| std::hint::spin_loop());
-        let is_early = |baton: &mut Baton| self.due.load(Relaxed) < turn && !baton.is_over;
+        (0..SPINS).take_while(|_| self.due.load(Relaxed) < batch).for_each(|_| std::hint::spin_loop());
+        let is_early = |baton: &mut Baton| self.due.load(Relaxed) < batch && !baton.is_over;
         let mut baton = self
             .passed
             .wait_while(self.baton.lock().expect("no thread has panicked"), is_early)
@@ -141,21 +141,21 @@ impl<'a> Sweep<'a> {
                 claims.walk.restart();
             }
             drop(claims);
-            self.due.store(turn + 1, Relaxed);
+            self.due.store(batch + 1, Relaxed);
             self.passed.notify_all();
         }
         baton
     }
 
-    /// The number of a turn, its cells, whether they are the last, and whether to list them before it is due.
+    /// The number of a batch, its cells, whether they are the last, and whether to list them before it is due.
     fn claim(&self) -> (usize, Vec<Segment>, bool, bool) {
-        let Claims { walk, sizes, next_turn, lists_ahead } = &mut *self.claims();
+        let Claims { walk, sizes, next_batch, lists_ahead } = &mut *self.claims();
         let (mut segments, mut count, mut is_last) = (Vec::new(), 0, false);
-        // Cycles mostly lie between two breaks, and are quickest to decide within one turn.
+        // Cycles mostly lie between two breaks, and are quickest to decide within one batch.
         while !is_last
-            && count < self.cells_of_a_turn * if walk.is_at_a_break() { 1 } else { 4 } / 2 + usize::from(count == 0)
+            && count < self.cells_of_a_batch * if walk.is_at_a_break() { 1 } else { 4 } / 2 + usize::from(count == 0)
         {
-            match walk.next(sizes, 2 * self.cells_of_a_turn + 1 - count) {
+            match walk.next(sizes, 2 * self.cells_of_a_batch + 1 - count) {
                 Some(segment) => {
                     count += segment.len.max(1);
                     segments.extend(Some(segment).filter(|segment| segment.len > 0));
@@ -163,8 +163,8 @@ impl<'a> Sweep<'a> {
                 None => is_last = true,
             }
         }
-        *next_turn += 1;
-        (*next_turn - 1, segments, is_last, *lists_ahead)
+        *next_batch += 1;
+        (*next_batch - 1, segments, is_last, *lists_ahead)
     }
 
     fn claims(&self) -> MutexGuard<'_, Claims> {

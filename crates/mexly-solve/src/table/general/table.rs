@@ -13,8 +13,9 @@ use crate::table::bounding_box::{BoundingBox, Point};
 use crate::table::codes::Coding;
 use crate::table::kernel::check_room;
 
-/// An array may have this many cells for each that was asked for, or else the second number in all.
+/// An array may have this many cells for each that it is sure to hold.
 const MOST_SPREAD: usize = 256;
+/// An array of this many cells is allowed for any table.
 const SMALL_ARRAY: usize = 1 << 22;
 const SPARE_BYTES: std::ops::RangeInclusive<usize> = 1 << 20..=1 << 26;
 
@@ -33,6 +34,8 @@ pub struct CodeTable {
     pub coding: Coding,
     /// The box that was asked for.
     pub core: BoundingBox,
+    /// How many cells it is sure to hold: those of the core, or of a checkpoint.
+    pub sure_cells: usize,
     /// The box that holds the core, and how its cells are numbered.
     shape: BoundingBox,
     pub layout: Layout,
@@ -58,8 +61,17 @@ impl CodeTable {
         let (recurrences, listers) = (Recurrences::new(rules, coding, spare_bytes, context), Listers::new([].into()));
         let store = Store::Hashed(Default::default());
         let (layout, step) = (Layout::new(core.sizes(), &order.nesting), order.step());
-        let mut table =
-            Self { coding, core: core.clone(), shape: core.clone(), layout, step, store, recurrences, listers };
+        let mut table = Self {
+            coding,
+            core: core.clone(),
+            sure_cells: core.cells(),
+            shape: core.clone(),
+            layout,
+            step,
+            store,
+            recurrences,
+            listers,
+        };
         let array =
             sizes.map(|sizes| enlarged(core, sizes, rules).filter(|shape| table.suits_array(shape, 1, context)));
         table.move_to(array.map(|shape| (shape.unwrap_or_else(|| core.clone()), 1)), scope)?;
@@ -84,6 +96,10 @@ impl CodeTable {
     #[inline]
     pub fn code_at(&mut self, point: &[usize]) -> Code {
         self.store.code(self.layout.index(point) * self.planes())
+    }
+
+    pub fn is_filled(&mut self) -> bool {
+        self.filled_until(0) == self.core.cells()
     }
 
     /// The first cell of the core, from `start` on, that is unknown; or else the end of the core.
@@ -133,7 +149,7 @@ impl CodeTable {
 
     fn suits_array(&self, shape: &BoundingBox, bytes: usize, context: &Context) -> bool {
         let needed = (shape.cells() * self.planes()) as u128 * bytes as u128 + self.bytes() as u128;
-        shape.cells() <= self.core.cells().saturating_mul(MOST_SPREAD).max(SMALL_ARRAY)
+        shape.cells() <= self.sure_cells.saturating_mul(MOST_SPREAD).max(SMALL_ARRAY)
             && 2 * needed <= context.memory_limit().into()
     }
 
