@@ -192,7 +192,7 @@ static void scoring(long last) {
     int *lead = zeroed(side * side, sizeof *lead), *cell = lead;
     for (long x = 0; x < side; x++) {
         for (long y = 0; y < side; y++, cell++) {
-            int best = x + y > 0 ? INT32_MIN : 0;
+            int best = x + y > 0 ? -INT32_MAX : 0;
             for (long k = 1; k <= least(x, 20); k++) best = -least(-best, cell[-k * side] - k * k % 7);
             for (long k = 1; k <= least(y, 20); k++) best = -least(-best, cell[-k] - k * k % 7);
             *cell = best;

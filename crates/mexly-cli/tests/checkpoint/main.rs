@@ -459,8 +459,8 @@ const LOOPY: &str = "table 'game g(n); move ((n + 3) % 20) if n % 7 > 0; move (n
 #[test]
 fn a_stored_search_with_draws_is_read_and_kept() {
     let sample = &include_bytes!("loopy.ckpt")[..];
-    let state = sample.splitn(3, |&byte| byte == b'\n').last().unwrap();
-    let state = &state[..state.len() - 4];
+    // The file ends with a word that closes its parts, and a checksum.
+    let state = &sample[sample.windows(6).position(|name| name == b"search").unwrap()..sample.len() - 12];
     for line in [LOOPY.to_owned(), format!("{LOOPY} --palace-numbers")] {
         let folder = Folder::new();
         folder.put(sample);
