@@ -38,6 +38,7 @@ pub enum Cells<'a> {
         len: usize,
     },
     LosingOptions(&'a [u32]),
+    Fates(&'a [ByPlayer<Fate>]),
     General(&'a [Cell]),
 }
 
@@ -96,6 +97,7 @@ impl Cells<'_> {
         match self {
             Self::Grundy(numbers) | Self::LosingOptions(numbers) => numbers.len(),
             Self::Losing { len, .. } => *len,
+            Self::Fates(fates) => fates.len(),
             Self::General(cells) => cells.len(),
         }
     }
@@ -109,6 +111,7 @@ impl Cells<'_> {
             Self::Grundy(values) => Cell::Grundy(values[index].into()),
             Self::LosingOptions(counts) => Cell::LosingOptions(counts[index].into()),
             Self::Losing { words, .. } => Cell::from_losing(bits::get(words, index)),
+            Self::Fates(fates) => Cell::Fates(fates[index]),
             Self::General(cells) => cells[index].clone(),
         }
     }
@@ -137,6 +140,11 @@ impl Totals {
             Cells::Losing { words, len } => {
                 self.add_others(len);
                 self.p_positions += u128::from(words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>());
+            }
+            Cells::Fates(all) => {
+                self.add_others(all.len());
+                self.p_positions += all.iter().filter(|fates| fates.0 == [Fate::Lose; 2]).count() as u128;
+                self.unknown += all.iter().filter(|fates| fates.0.contains(&Fate::Unknown)).count() as u128;
             }
             Cells::General(cells) => cells.iter().filter(|cell| !matches!(cell, Cell::Absent)).for_each(|cell| {
                 match cell.number() {

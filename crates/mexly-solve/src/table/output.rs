@@ -130,6 +130,7 @@ fn slice<'a>(cells: Cells<'a>, range: Range<usize>, buffer: &'a mut Vec<u64>) ->
         _ if range.len() == cells.len() => cells,
         Cells::Grundy(values) => Cells::Grundy(&values[range]),
         Cells::LosingOptions(counts) => Cells::LosingOptions(&counts[range]),
+        Cells::Fates(fates) => Cells::Fates(&fates[range]),
         Cells::General(cells) => Cells::General(&cells[range]),
         Cells::Losing { words, .. } => {
             let len = range.len();

@@ -1,5 +1,6 @@
 //! Fills the cells of one batch of a sweep, many from one listing.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use mexly_compile::{Line, Step};
@@ -32,7 +33,8 @@ impl Filler<'_> {
         own: &mut Listers,
         search: &mut CellSearch,
     ) -> Result<()> {
-        let beyond: usize = segments.iter().map(|segment| segment.len - self.count_in_core(segment, search)).sum();
+        let beyond: usize =
+            segments.iter().map(|segment| segment.len - self.steps_in_core(segment, search).len()).sum();
         self.scope.meter.count(Work(self.work_per_cell) * beyond as u64);
         if listed == 0 {
             for segment in &mut segments {
@@ -73,27 +75,38 @@ impl Filler<'_> {
         own: &Listers,
         search: &mut CellSearch,
     ) -> Result<()> {
-        let mut done = 0;
+        let (mut done, mut waiting) = (0, Vec::new());
+        let is_current = |search: &CellSearch| Arc::ptr_eq(&own.moves, &search.table.listers.moves);
         for segment in segments {
-            // A cell at the edge often needs only the others of its segment, so the first to fail waits for them.
-            let mut waiting = None;
-            while segment.len > 0 && done < listed && Arc::ptr_eq(&own.moves, &search.table.listers.moves) {
-                let (cells, end) = (self.cells(segment, search), listed.min(done + segment.len));
-                let quick = search.table.recurrences.fill(cells, &own.listings, done..end, &mut search.table.store);
-                self.skip(segment, quick);
-                done += quick;
+            let (first, cells, start) = (segment.first.clone(), self.cells(segment, search), done);
+            let (end, in_core) = (listed.min(start + segment.len), self.steps_in_core(segment, search));
+            let fill = |search: &mut CellSearch, indices: Range<usize>| {
+                let cells = cells.skip(indices.start - start);
+                search.table.recurrences.fill(cells, &own.listings, indices, &mut search.table.store)
+            };
+            let settle = |search: &mut CellSearch, index: usize| {
+                let mut point = first.clone();
+                self.step.advance(&mut point, index - start);
+                search.settle(&point, self.scope).map(drop)
+            };
+            while done < end && is_current(search) {
+                done += fill(search, done..end);
                 if done < end {
-                    if search.table.core.holds(&segment.first) {
-                        match &waiting {
-                            None => waiting = Some(segment.first.clone()),
-                            Some(_) => _ = search.settle(&segment.first, self.scope)?,
-                        }
+                    // A lone cell often needs only later ones of its segment, so it waits for them.
+                    match waiting.last() {
+                        _ if !in_core.contains(&(done - start)) => {}
+                        Some(last) if last + 1 == done => settle(search, done)?,
+                        _ => waiting.push(done),
                     }
-                    self.skip(segment, 1);
                     done += 1;
                 }
             }
-            waiting.into_iter().try_for_each(|point| search.settle(&point, self.scope).map(drop))?;
+            for index in waiting.drain(..) {
+                if !is_current(search) || fill(search, index..index + 1) == 0 {
+                    settle(search, index)?;
+                }
+            }
+            self.skip(segment, done - start);
         }
         Ok(())
     }
@@ -107,16 +120,16 @@ impl Filler<'_> {
         segment.len -= count;
     }
 
-    fn count_in_core(&self, Segment { first, len }: &Segment, search: &CellSearch) -> usize {
+    fn steps_in_core(&self, Segment { first, len }: &Segment, search: &CellSearch) -> Range<usize> {
         let (mut start, mut end) = (0, *len);
         for (axis, (&at, &size)) in first.iter().zip(search.table.core.sizes()).enumerate() {
             match axis {
                 _ if axis == self.step.rising => end = end.min(size.saturating_sub(at)),
                 _ if Some(axis) == self.step.falling => start = (at + 1).saturating_sub(size),
-                _ if at >= size => return 0,
+                _ if at >= size => return 0..0,
                 _ => {}
             }
         }
-        end.saturating_sub(start)
+        start..end
     }
 }

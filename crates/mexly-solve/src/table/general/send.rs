@@ -16,13 +16,14 @@ use crate::table::{Cell, Cells, Quantity};
 
 const CHUNK: usize = 2048;
 
+#[inline(always)]
+fn fate(code: Code) -> Fate {
+    if code == DRAW { Fate::Draw } else { Fate::from_win(code == WIN) }
+}
+
 /// The cell of a position whose turns have these codes. `None` unless they are final, and did not fail.
 #[inline]
 pub fn cell_of(coding: Coding, want: Quantity, [left, right]: [Code; 2]) -> Option<Cell> {
-    let fate = |code| match code {
-        DRAW => Fate::Draw,
-        code => Fate::from_win(code == WIN),
-    };
     let lead_fate = |code| if code == NUMBER { Fate::Draw } else { Fate::from_win(lead_of(code) > 0) };
     Some(match (left, coding) {
         (..=FAILED, _) => return None,
@@ -45,6 +46,7 @@ pub struct Sender {
     wide: Vec<Code>,
     losing: Vec<u64>,
     absent: Vec<u64>,
+    fates: Vec<ByPlayer<Fate>>,
     general: Vec<Cell>,
 }
 
@@ -112,16 +114,42 @@ impl Sender {
                 output.push_except(chunk.start, packed, &self.absent)?;
                 continue;
             }
-            let (coding, planes) = (table.coding, table.planes());
             gather(table, chunk.clone(), &mut self.wide, |code| code);
-            self.general.clear();
-            self.general.extend(
-                self.wide.chunks(planes).map_while(|codes| cell_of(coding, want, [codes[0], codes[planes - 1]])),
-            );
-            if self.general.is_empty() {
+            if !self.send_mixed(table, chunk.start, want, output)? {
                 return Ok(false);
             }
-            output.push(chunk.start, Cells::General(&self.general))?;
+        }
+        Ok(true)
+    }
+
+    /// Sends the gathered cells, a stretch of fates or of other cells at a time. It stops at one that has failed, and
+    /// returns false if that is wanted.
+    fn send_mixed(
+        &mut self,
+        table: &CodeTable,
+        mut start: usize,
+        want: Quantity,
+        output: &mut KernelOutput,
+    ) -> Result<bool> {
+        let (planes, mut rest) = (table.planes(), &self.wide[..]);
+        let is_fate = |code: &Code| (DRAW..=LOSE).contains(code);
+        while let Some(are_fates) = rest.first().map(is_fate) {
+            let len = rest.iter().step_by(planes).take_while(|code| is_fate(code) == are_fates).count();
+            let stretch = rest.split_off(..len * planes).unwrap_or_default();
+            let pairs = stretch.chunks_exact(planes).map(|codes| [codes[0], codes[planes - 1]]);
+            if are_fates {
+                self.fates.clear();
+                self.fates.extend(pairs.map(|pair| ByPlayer(pair.map(fate))));
+                output.push(start, Cells::Fates(&self.fates))?;
+            } else {
+                self.general.clear();
+                self.general.extend(pairs.map_while(|pair| cell_of(table.coding, want, pair)));
+                output.push(start, Cells::General(&self.general))?;
+                if self.general.len() < len {
+                    return Ok(!output.wants(start + self.general.len()));
+                }
+            }
+            start += len;
         }
         Ok(true)
     }

@@ -83,7 +83,9 @@ pub fn sweep<'a>(
     // How far the sweep goes beyond the core, and so its work, would depend on the threads.
     let is_metered_beyond = goes_beyond && scope.meter.work_left().is_some();
     let may_share = !is_lazy && !is_metered_beyond;
-    let threads = if may_share && 3 * sample.listing >= sample.reading { threads.min(MOST_THREADS) } else { 1 };
+    // Neighbouring diagonals share their cache lines, which would then travel between the cores.
+    let least_listing = if sample.order.step().falling.is_some() { 3 * sample.reading } else { sample.reading / 3 };
+    let threads = if may_share && sample.listing >= least_listing { threads.min(MOST_THREADS) } else { 1 };
     let sizes = if goes_beyond { search.table.layout.sizes() } else { core.sizes() }.into();
     let walk = sample.order.walk(&core.corner(), goes_beyond);
     let sweep = Sweep {

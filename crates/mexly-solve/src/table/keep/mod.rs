@@ -63,7 +63,7 @@ impl<'a> KernelOutput<'a, '_> {
                 Cells::Grundy(values) => {
                     (done..end).for_each(|at| record.add(start + at, u64::from(FIRST_CODE) + u64::from(values[at]), 1));
                 }
-                Cells::LosingOptions(_) | Cells::General(_) => return,
+                Cells::LosingOptions(_) | Cells::Fates(_) | Cells::General(_) => return,
             }
             record.add(start + end, ABSENT.into(), usize::from(end < cells.len()));
             done = end + 1;

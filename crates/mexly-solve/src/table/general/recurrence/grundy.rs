@@ -90,7 +90,12 @@ impl Recurrence for Grundy {
     #[inline(always)]
     fn read_few<C: Codes + ?Sized>(&self, options: Options, reply: impl Fn(i64) -> usize, codes: &C) -> Code {
         let Some(seen) = few_codes(options, FEW_OPTIONS, reply, codes) else { return UNKNOWN };
-        if seen & NOT_VALUES == 0 && mex_of(seen) < NUMBER + self.bound { mex_of(seen) } else { UNKNOWN }
+        match seen & NOT_VALUES {
+            0 if mex_of(seen) < NUMBER + self.bound => mex_of(seen),
+            0 => UNKNOWN,
+            _ if unsettled(seen).is_some() => UNKNOWN,
+            _ => fate_of(seen),
+        }
     }
 
     #[inline(always)]
@@ -121,11 +126,15 @@ impl Recurrence for Grundy {
 #[cold]
 fn without_value(seen: CodeSet, may_stop: bool) -> Code {
     let is_endless = seen & NOT_VALUES & !(set_of(UNKNOWN) | set_of(FAILED)) != 0;
-    let has_good_option = seen & (set_of(LOSE) | set_of(NUMBER)) != 0;
-    match unsettled(seen) {
-        Some(code) if !(may_stop && is_endless && has_good_option) => code,
-        _ if has_good_option => WIN,
-        _ if seen & set_of(DRAW) != 0 => DRAW,
-        _ => LOSE,
+    unsettled(seen).filter(|_| !(may_stop && is_endless && fate_of(seen) == WIN)).unwrap_or(fate_of(seen))
+}
+
+/// Where no option that matters is unsettled.
+#[inline(always)]
+fn fate_of(seen: CodeSet) -> Code {
+    match () {
+        () if seen & (set_of(LOSE) | set_of(NUMBER)) != 0 => WIN,
+        () if seen & set_of(DRAW) != 0 => DRAW,
+        () => LOSE,
     }
 }
