@@ -10,7 +10,7 @@ use super::bounding_box::BoundingBox;
 use super::codes::Coding;
 use super::general::General;
 use super::invariant::Amounts;
-use super::keep::CheckpointMode;
+use super::keep::{Bookmark, CheckpointMode};
 use super::kernel::FittedKernel;
 use super::long_runs::{is_one_bare_heap, sieve, splitting};
 use super::nested::Nested;
@@ -19,6 +19,9 @@ use super::subtraction::SubtractionBlocks;
 use super::windows::Windows;
 use super::{Kernel, Quantity};
 use crate::long::Sieve;
+
+/// Up to this many nanoseconds a cell, no other kernel is tried in place of one that follows rays.
+const MOST_WORK_ON_RAYS: u128 = 1000;
 
 /// The search for the best kernel for one table.
 pub struct Planner<'a, 'c> {
@@ -51,12 +54,23 @@ impl<'a, 'c> Planner<'a, 'c> {
         }
         if self.best.is_none() {
             self.offer(Nested::fit(rules, bbox, want, context)?);
-            // Planning lists the options of the far corner, so a table that cannot fit is not planned.
-            if Coding::for_rules(rules, want).is_some() && self.admits(General::memory(rules, bbox)) {
-                self.offer(General::new(rules, bbox, want, context)?.map(General::fit));
-            }
+        } else if !self.best.as_ref().is_some_and(|best| self.has_many_single_moves(best)) {
+            return Ok(self);
+        }
+        // Planning lists the options of the far corner, so a table that cannot fit is not planned.
+        if Coding::for_rules(rules, want).is_some() && self.admits(General::memory(rules, bbox)) {
+            self.offer(General::new(rules, bbox, want, context)?.map(General::fit));
         }
         Ok(self)
+    }
+
+    /// Whether so few of the amounts lie on rays that compiled moves may be quicker.
+    fn has_many_single_moves(&self, best: &FittedKernel) -> bool {
+        // Compiled moves could not go on from a bookmark.
+        let parts = self.context.checkpoint().map(|checkpoint| checkpoint.subjects()).unwrap_or_default();
+        matches!(best.kernel, Kernel::Rays | Kernel::Counters)
+            && !parts.iter().any(|part| Bookmark::is_subject(part))
+            && best.work > MOST_WORK_ON_RAYS * best.bbox.cells() as u128
     }
 
     fn offer(&mut self, fitted: Option<FittedKernel<'a>>) {

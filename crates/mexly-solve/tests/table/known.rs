@@ -51,7 +51,7 @@ fn flat_and_tall_boards_mirror_each_other() {
 #[test]
 fn each_shape_gets_its_kernel() {
     let one_heap = |moves: &str| format!("game g(n); {moves}");
-    let cases: [(String, &[u64], Kernel); 12] = [
+    let cases: [(String, &[u64], Kernel); 13] = [
         ("game g(x, y); symmetric x, y; move (a, y) for a in 0..x - 1".into(), &[900, 900], Kernel::Rays),
         (
             format!("{WYTHOFF}; move (x - s, y - t) for s in 1..x, t in 1..y if abs(s - t) < 3"),
@@ -60,6 +60,11 @@ fn each_shape_gets_its_kernel() {
         ),
         (format!("{WYTHOFF}; lose if x + y < 5; require x != 7"), &[900, 900], Kernel::Rays),
         ("game g(x, y, z); symmetric x, y, z; move (x - k, y - k, z) for k in 1..".into(), &[90, 90, 90], Kernel::Rays),
+        (
+            "game g(x, y, z); symmetric x, y, z; move (x - i, y - j, z) for i in 1.., j in 0..".into(),
+            &[40, 40, 40],
+            Kernel::Compiled,
+        ),
         (one_heap("move (n - k) for k in 1..1000000"), &[1_000_000_000], Kernel::Windows),
         (one_heap("move (n - k*k) for k in 1..isqrt(1000000)"), &[1_000_000], Kernel::Subtraction),
         (one_heap("move (n - k) for k in beatty(phi)"), &[100_000], Kernel::Rays),

@@ -12,6 +12,9 @@ use crate::table::{Axis, Quantity, Region, Tally};
 /// Writes what a kernel needs to go on.
 pub type Frontier<'f> = dyn Fn(&mut dyn Write) -> io::Result<()> + 'f;
 
+/// No other part of a checkpoint has this in its subject.
+const BEFORE_TALLY: &str = "; ";
+
 /// Lets a tally, and the kernel that feeds it, go on from where a checkpoint has them.
 pub struct Bookmark<'a> {
     subject: String,
@@ -45,6 +48,10 @@ impl<'a> Bookmark<'a> {
         tally.resume(None, context).map(|()| bookmark)
     }
 
+    pub fn is_subject(subject: &str) -> bool {
+        subject.contains(BEFORE_TALLY)
+    }
+
     /// How many cells the tally had when it was saved.
     pub fn sent(&self) -> u128 {
         self.saved.0
@@ -76,5 +83,5 @@ fn subject_of(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bo
         Axis::Fresh => "fresh".to_owned(),
     };
     let cells = Coding::of(want).subject();
-    format!("{cells} of {}; {}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
+    format!("{cells} of {}{BEFORE_TALLY}{}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
 }
