@@ -117,15 +117,18 @@ impl<T: Indexed> HeapForms<T> {
     }
 
     /// Lists the distinct results that `player` can reach, and counts the moves.
+    #[inline(never)]
     fn list_options(&mut self, heap: usize, player: Player, options: &mut Vec<T::Value>) -> usize {
         let amounts = &self.amounts[player];
         let legal = &amounts[..amounts.partition_point(|&amount| amount as usize <= heap)];
         self.lists += 1;
         options.clear();
+        // Held apart from `self`, these stay in registers.
+        let (heaps, last_listed, list) = (&self.heaps[..], &mut self.last_listed[..], self.lists);
         // Small heaps come first: they have the simplest values, and few of those dominate most of the rest.
         for &amount in legal.iter().rev() {
-            let option = self.heaps[heap - amount as usize];
-            if std::mem::replace(&mut self.last_listed[T::INDEX(option)], self.lists) != self.lists {
+            let option = heaps[heap - amount as usize];
+            if std::mem::replace(&mut last_listed[T::INDEX(option)], list) != list {
                 options.push(option);
             }
         }

@@ -54,7 +54,7 @@ impl Values {
         let form = if left.stop == right.stop {
             left.stop
         } else {
-            let forms: [Side<Normal>; 2] = options.0.map(|side| side.iter().map(|option| option.form).collect());
+            let forms = options.0.map(|side| Vec::from_iter(side.iter().map(|option| option.form)));
             self.simplify(ByPlayer([&forms[0], &forms[1]]), Slack::Positive)?
         };
         Ok(Reduction { form, above: [left.above, right.above] })
