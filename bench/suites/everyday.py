@@ -50,8 +50,7 @@ EVERYDAY = [
         "Split in three",
         "thirds",
         2500,
-        "game g(n); move (n - 1)\n"
-        "move (a) + (b) + (n - 2 - a - b) for a in 0..n, b in a..n if n - 2 - a - b >= b",
+        "game g(n); move (n - 1)\nmove (a) + (b) + (n - 2 - a - b) for a in 0..n, b in a..n if n - 2 - a - b >= b",
     ),
 ]
 OTHERS = [
@@ -68,15 +67,13 @@ OTHERS = [
         "Loopy, mostly decided",
         "loopy_decided",
         2000,
-        TWO_HEAPS + "require x <= 2000 and y <= 2000; move (x - k, y) for k in 1..3\n"
-        "move (x - 1, y + 1)",
+        TWO_HEAPS + "require x <= 2000 and y <= 2000; move (x - k, y) for k in 1..3\nmove (x - 1, y + 1)",
     ),
     Race(
         "Loopy, mostly drawn",
         "loopy_drawn",
         2000,
-        TWO_HEAPS + "require x <= 2000 and y <= 2000; move (x - k, y) for k in 1..2\n"
-        "move (x - k, y + k) for k in 1..3",
+        TWO_HEAPS + "require x <= 2000 and y <= 2000; move (x - k, y) for k in 1..2\nmove (x - k, y + k) for k in 1..3",
     ),
 ]
 
