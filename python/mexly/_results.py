@@ -139,8 +139,6 @@ class Analysis(_Text):
             tested=optional_integer(fields["tested"]),
             least=fields["least"],
             exceptions=fields["exceptions"] and [int(heap) for heap in fields["exceptions"]],
-            formula=fields.get("formula"),
-            value_formula=fields.get("value_formula"),
             attempts=[{**attempt, "work": float(attempt["work"])} for attempt in fields["attempts"]],
             latex=native.latex(),
             certificate=native.certificate(),

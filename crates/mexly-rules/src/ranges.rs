@@ -6,6 +6,7 @@ use mexly_numbers::Int;
 
 use crate::{Expr, Range};
 
+/// The first and last member of a range.
 pub(crate) type RangeEnds = (Int, Option<Int>);
 
 impl Range {

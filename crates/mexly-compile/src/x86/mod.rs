@@ -6,7 +6,8 @@ mod assembler;
 mod frame;
 mod translate;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use memmap2::{Mmap, MmapMut};
 use mexly_context::{Context, VectorWidth};
@@ -28,6 +29,8 @@ struct Caller<'h, 'a> {
     host: &'h mut Host<'a>,
     frame: *mut i64,
     layout: FrameLayout,
+    /// A panic cannot pass through machine code, so it waits here while that stops at a fault.
+    panic: Option<Box<dyn Any + Send>>,
 }
 
 #[repr(C)]
@@ -70,7 +73,7 @@ impl MachineCode {
         }
         note_lists(frame, layout, host);
         let words = frame.as_mut_ptr();
-        let mut caller = Caller { host, frame: words, layout };
+        let mut caller = Caller { host, frame: words, layout, panic: None };
         // SAFETY: `translate` wrote this memory as such a function. It touches only the frame, which is long enough,
         // and the buffers that the frame names, within their lengths. All of those are borrowed until it returns.
         let stop = unsafe {
@@ -78,6 +81,9 @@ impl MachineCode {
             let function: extern "sysv64" fn(*mut i64) -> usize = std::mem::transmute(self.code.as_ptr());
             function(words)
         };
+        if let Some(panic) = caller.panic {
+            resume_unwind(panic);
+        }
         let field = |field| frame[layout.field(field)] as usize;
         output.heads_len += (field(Field::NextHead) - heads.start.addr()) / size_of::<Head>();
         (output.words_len, output.runs_len) = (field(Field::WordsLen), field(Field::RunsLen));
@@ -98,9 +104,8 @@ extern "sysv64" fn callback(caller: &mut Caller<'_, '_>, routine: usize, argumen
     let layout = caller.layout;
     // SAFETY: the frame is this long, and its only other user is the machine code, which waits for this call.
     let frame = unsafe { std::slice::from_raw_parts_mut(caller.frame, layout.len()) };
-    // No panic can pass through machine code. As a fault, it goes on to the exact evaluator.
     let call = AssertUnwindSafe(|| caller.host.call(routine, &frame[layout.argument(0)..][..arguments]));
-    let result = catch_unwind(call).ok().flatten();
+    let result = catch_unwind(call).map_err(|panic| caller.panic = Some(panic)).ok().flatten();
     // A routine may have moved a list.
     note_lists(frame, layout, caller.host);
     Reply { result: result.unwrap_or(0), is_sound: result.is_some().into() }

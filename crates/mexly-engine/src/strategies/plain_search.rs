@@ -4,7 +4,7 @@ use mexly_context::{Cause, Context, Result, Work};
 use mexly_rules::Sum;
 use mexly_solve::Solution;
 use mexly_solve::search::{Solver, SolverMemory};
-use mexly_solve::table::{Cell, CompiledSearch, Kernel, plain_cell};
+use mexly_solve::table::{Axis, Cell, CompiledSearch, Kernel, plain_cell};
 
 use super::explanation::searched;
 use super::formula::held;
@@ -74,10 +74,11 @@ impl Strategy for PlainSearch {
         Ok([turns].into_iter().chain(last_resort).map(offer).collect())
     }
 
-    /// A table is filled from the origin, but a few far positions may reach little of it.
+    /// A table is filled from the origin, but a few far positions may reach little of it. A default may be far too.
     fn rows<'a>(&'a self, _: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
         let RowsQuery { rules, region, quantity, .. } = query;
-        if region.cell_count().saturating_mul(SPARSENESS) > region.cells_from_origin() {
+        let is_dense = region.cell_count().saturating_mul(SPARSENESS) > region.cells_from_origin();
+        if is_dense && !region.axes.contains(&Axis::Fresh) {
             return Ok(Vec::new());
         }
         let mut solver = Solver::new(rules);

@@ -228,7 +228,6 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// The first and last member of a range.
 fn upward((first, last): RangeEnds) -> impl Iterator<Item = Int> {
     std::iter::successors(Some(first), |n| Some(n + Int::ONE))
         .take_while(move |n| last.as_ref().is_none_or(|last| n <= last))

@@ -123,23 +123,29 @@ impl<'a> Plan<'a> {
 
     /// Picks the cells of a scattered region out of the whole box.
     fn gather(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, context: &Context) -> Result<u128> {
-        let (bbox, mut cells) = (&fitted.bbox, Vec::new());
-        if context.check_memory(fitted.memory + bbox.cells() as u128 * size_of::<Cell>() as u128).is_err() {
-            return Ok(0);
-        }
-        let whole = Self::plain(self.ruleset, &Region::with_corner(&bbox.corner()), self.want)?;
-        let mut keep = |some: Cells<'_>| {
-            cells.extend(some.iter());
+        let (bbox, count) = (&fitted.bbox, self.region.cell_count());
+        context.check_memory(fitted.memory + count * (size_of::<usize>() + size_of::<Cell>()) as u128)?;
+        let places = || {
+            let positions = self.region.positions(self.ruleset, context);
+            positions.map(|position| context.check().and(position).map(|position| bbox.locate(&position)))
+        };
+        let mut wanted: Vec<usize> = places().filter_map(Result::transpose).collect::<Result<_>>()?;
+        wanted.sort_unstable();
+        let (mut found, mut start) = (Vec::with_capacity(wanted.len()), 0);
+        let mut keep = |cells: Cells<'_>| {
+            let due = wanted[found.len()..].iter().take_while(|&&place| place < start + cells.len());
+            found.extend(due.map(|place| cells.get(place - start)));
+            start += cells.len();
             Ok(())
         };
+        let whole = Self::plain(self.ruleset, &Region::with_corner(&bbox.corner()), self.want)?;
         unless_failed(whole.resume_or_run(fitted, &mut CellReceiver::Sink(&mut keep), context))?;
-        for (sent, position) in (0..).zip(self.region.positions(self.ruleset, context)) {
-            context.check()?;
-            let cell = bbox.locate(&position?).map_or(Some(&Cell::Absent), |index| cells.get(index));
+        for (sent, place) in (0..).zip(places()) {
+            let cell = place?.map_or(Some(&Cell::Absent), |place| found.get(wanted.binary_search(&place).ok()?));
             let Some(cell) = cell else { return Ok(sent) };
             receiver.add(Cells::General(std::slice::from_ref(cell)), context)?;
         }
-        Ok(self.region.cell_count())
+        Ok(count)
     }
 
     fn resume_or_run(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, context: &Context) -> Result<u128> {

@@ -8,6 +8,7 @@ use mexly_rules::Play;
 
 use super::bounding_box::BoundingBox;
 use super::codes::Coding;
+use super::failure::unless_failed;
 use super::general::General;
 use super::invariant::Amounts;
 use super::keep::{Bookmark, CheckpointMode};
@@ -59,7 +60,9 @@ impl<'a, 'c> Planner<'a, 'c> {
         }
         // Planning lists the options of the far corner, so a table that cannot fit is not planned.
         if Coding::for_rules(rules, want).is_some() && self.admits(General::memory(rules, bbox)) {
-            self.offer(General::new(rules, bbox, want, context)?.map(General::fit));
+            let general = General::new(rules, bbox, want, context);
+            let general = if self.best.is_some() { unless_failed(general)?.flatten() } else { general? };
+            self.offer(general.map(General::fit));
         }
         Ok(self)
     }

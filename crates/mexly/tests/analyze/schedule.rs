@@ -297,3 +297,13 @@ fn a_search_gets_the_time_that_a_rival_declines() {
     let answer = session.position(question).unwrap();
     assert_eq!(methods(&answer), ["a search", "a search"]);
 }
+
+#[test]
+fn a_far_default_is_searched_before_its_box_is_filled() {
+    let rules =
+        "game g(x, y, c = 10^6); move (x - k, y, min(2*k, c)) for k in 1..c; move (x, y - k, 2*k) for k in 1..c";
+    let (game, context) = (open(rules, true), &Context::default());
+    let region = &Region { axes: [Axis::Range { first: 0, last: 9 }; 2].into_iter().chain([Axis::Fresh]).collect() };
+    let query = RowsQuery { rules: game.rules().unwrap(), region, quantity: Quantity::Values, context };
+    assert_eq!(game.session().rows(query).unwrap().totals(context).unwrap().1, "plain solver");
+}

@@ -89,7 +89,8 @@ impl<'a> General<'a> {
         let (mut search, mut sender, mut sent) = (self.search(scope)?, Sender::default(), Ok(true));
         let mut known = saved::recall(&mut search.table, output, scope)?;
         if !search.table.is_filled() {
-            known = known.max(saved::load_whole(&mut search.table, scope)?);
+            let searched = saved::load_whole(&mut search.table, scope)?;
+            (known, search.is_out_of_order) = (known.max(searched), searched > 0);
         }
         if search.table.is_filled() {
             return Ok(sender.send(&mut search.table, 0..self.core.cells(), self.want, output).map(drop));
