@@ -124,7 +124,9 @@ impl<'a> Plan<'a> {
     /// Picks the cells of a scattered region out of the whole box.
     fn gather(&self, fitted: &FittedKernel, receiver: &mut CellReceiver, context: &Context) -> Result<u128> {
         let (bbox, count) = (&fitted.bbox, self.region.cell_count());
-        context.check_memory(fitted.memory + count * (size_of::<usize>() + size_of::<Cell>()) as u128)?;
+        if context.check_memory(fitted.memory + count * (size_of::<usize>() + size_of::<Cell>()) as u128).is_err() {
+            return Ok(0);
+        }
         let places = || {
             let positions = self.region.positions(self.ruleset, context);
             positions.map(|position| context.check().and(position).map(|position| bbox.locate(&position)))

@@ -307,3 +307,14 @@ fn a_far_default_is_searched_before_its_box_is_filled() {
     let query = RowsQuery { rules: game.rules().unwrap(), region, quantity: Quantity::Values, context };
     assert_eq!(game.session().rows(query).unwrap().totals(context).unwrap().1, "plain solver");
 }
+
+#[test]
+fn scattered_cells_that_cannot_be_kept_are_searched() {
+    let game = open("game g(h[], c = 1); sorted h; move (take(h, i, 1), c) for i in 1..len(h)", true);
+    let region = &Region { axes: [Axis::Fresh].into_iter().chain([Axis::Range { first: 0, last: 7 }; 6]).collect() };
+    let totals = |context: &Context| {
+        let query = RowsQuery { rules: game.rules().unwrap(), region, quantity: Quantity::Values, context };
+        game.session().rows(query).unwrap().totals(context).unwrap().0
+    };
+    assert_eq!(totals(&Context::default().with_memory_limit(12_000_000)), totals(&Context::default()));
+}

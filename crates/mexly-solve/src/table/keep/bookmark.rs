@@ -12,7 +12,8 @@ use crate::table::{Axis, Quantity, Region, Tally};
 /// Writes what a kernel needs to go on.
 pub type Frontier<'f> = dyn Fn(&mut dyn Write) -> io::Result<()> + 'f;
 
-/// No other part of a checkpoint has this in its subject.
+/// No other part of a checkpoint has these two in its subject, in this order.
+const BEFORE_REGION: &str = " of ";
 const BEFORE_TALLY: &str = "; ";
 
 /// Lets a tally, and the kernel that feeds it, go on from where a checkpoint has them.
@@ -49,7 +50,7 @@ impl<'a> Bookmark<'a> {
     }
 
     pub fn is_subject(subject: &str) -> bool {
-        subject.contains(BEFORE_TALLY)
+        subject.split_once(BEFORE_TALLY).is_some_and(|(cells, _)| cells.contains(BEFORE_REGION))
     }
 
     /// How many cells the tally had when it was saved.
@@ -83,5 +84,9 @@ fn subject_of(region: &Region, want: Quantity, tally: &dyn Tally, can_extend: bo
         Axis::Fresh => "fresh".to_owned(),
     };
     let cells = Coding::of(want).subject();
-    format!("{cells} of {}{BEFORE_TALLY}{}", Vec::from_iter(region.axes.iter().map(axis)).join(", "), tally.name())
+    format!(
+        "{cells}{BEFORE_REGION}{}{BEFORE_TALLY}{}",
+        Vec::from_iter(region.axes.iter().map(axis)).join(", "),
+        tally.name()
+    )
 }
