@@ -314,7 +314,10 @@ fn scattered_cells_that_cannot_be_kept_are_searched() {
     let region = &Region { axes: [Axis::Fresh].into_iter().chain([Axis::Range { first: 0, last: 7 }; 6]).collect() };
     let totals = |context: &Context| {
         let query = RowsQuery { rules: game.rules().unwrap(), region, quantity: Quantity::Values, context };
-        game.session().rows(query).unwrap().totals(context).unwrap().0
+        game.session().rows(query).unwrap().totals(context).unwrap()
     };
-    assert_eq!(totals(&Context::default().with_memory_limit(12_000_000)), totals(&Context::default()));
+    let (searched, gathered) = (totals(&Context::default().with_memory_limit(12_000_000)), totals(&Context::default()));
+    assert_eq!(searched.0, gathered.0);
+    assert_eq!(searched.1, "plain solver");
+    assert_ne!(gathered.1, "plain solver");
 }
