@@ -18,6 +18,9 @@ pub struct Claim<F = String> {
     /// Restricts both to the positions that meet this condition.
     #[serde(rename = "where")]
     pub restriction: Option<F>,
+    /// Makes `losing` a condition for the positions of this Grundy value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grundy: Option<u64>,
 }
 
 /// A claim, compiled against its rules.
@@ -52,7 +55,7 @@ impl Claim {
         };
         let [losing, value, restriction] =
             [&self.losing, &self.value, &self.restriction].map(|text| text.as_ref().map(parse).transpose());
-        Ok(Claim { losing: losing?, value: value?, restriction: restriction? })
+        Ok(Claim { losing: losing?, value: value?, restriction: restriction?, grundy: self.grundy })
     }
 }
 

@@ -67,6 +67,9 @@ pub enum PositionSet<F = String> {
 pub struct Case<F = String> {
     pub condition: Option<F>,
     pub digits: Option<LastDigits<F>>,
+    /// If there are any, it is enough that they hold with the coordinates read in one of these orders.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<Vec<usize>>,
 }
 
 /// A test of the last digits of `number`, which fails unless that is positive.

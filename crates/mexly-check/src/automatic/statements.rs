@@ -158,11 +158,12 @@ impl ProvedAnswer<'_> {
     fn formula(&self, formula: &PositionSet) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         match formula {
-            PositionSet::Cases(cases) => reader.union(cases, |Case { condition, digits }| {
+            PositionSet::Cases(cases) => reader.union(cases, |Case { condition, digits, orders }| {
                 ensure!(cases.len() == 1 || condition.is_some() || digits.is_some(), "a case says nothing");
                 let holds = reader.intersection(condition, |text| self.condition(text))?;
                 // The test is read even if the condition never holds, since it is printed all the same.
-                Ok(builder.and(&holds, &reader.intersection(digits, |test| self.last_digits(test))?)?)
+                let holds = builder.and(&holds, &reader.intersection(digits, |test| self.last_digits(test))?)?;
+                if orders.is_empty() { Ok(holds) } else { reader.union(orders, |order| self.reordered(&holds, order)) }
             }),
             PositionSet::Families { families, mirrored } => {
                 let members = self.families(families)?;
@@ -173,6 +174,13 @@ impl ProvedAnswer<'_> {
                 }
             }
         }
+    }
+
+    /// Holds where `set` does if its coordinate i is given the position's coordinate `order[i]`.
+    fn reordered(&self, set: &Machine, order: &[usize]) -> Built {
+        let size = self.here.len();
+        ensure!(order.len() == size && (0..size).all(|axis| order.contains(&axis)), "an order is no permutation");
+        Ok(self.reader.builder.moved(set, self.here, &Vec::from_iter(order.iter().map(|&axis| self.here[axis]))))
     }
 
     fn families(&self, families: &[Vec<String>]) -> Built {

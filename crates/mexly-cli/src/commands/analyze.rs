@@ -79,8 +79,12 @@ pub struct QuestionFlags {
 
 impl QuestionFlags {
     pub fn request(&self) -> Request {
-        let claim =
-            Claim { losing: self.claim.clone(), value: self.value.clone(), restriction: self.restriction.clone() };
+        let claim = Claim {
+            losing: self.claim.clone(),
+            value: self.value.clone(),
+            restriction: self.restriction.clone(),
+            grundy: None,
+        };
         let about = self.outcomes.then_some(ProvedQuantity::Outcomes).or(self.values.then_some(ProvedQuantity::Values));
         Request { claim: (claim != Claim::default()).then_some(claim), about, layers: None }
     }

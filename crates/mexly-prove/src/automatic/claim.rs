@@ -39,6 +39,7 @@ pub fn refutation(
         losing: Some(if loses { "0 == 0" } else { "0 == 1" }.into()),
         value: value.map(|value| value.to_string()),
         restriction: Some(Vec::from_iter(place).join(" and ")),
+        grundy: None,
     };
     Ok((reason.ok_or_else(|| Error::too_large("a counterexample could not be confirmed"))?, truth))
 }

@@ -143,7 +143,7 @@ impl TestPool<'_> {
     }
 
     fn add_condition(&mut self, text: String, passes: Bits) {
-        self.add(Case { condition: Some(text), digits: None }, passes);
+        self.add(Case { condition: Some(text), ..Case::default() }, passes);
     }
 
     /// Adds a test, and its opposite.
@@ -209,7 +209,7 @@ impl TestPool<'_> {
     }
 
     fn add_last_digits(&mut self, rules: &Rules, glossary: &Glossary, terms: &[Feature], system: Numeration) {
-        let of_digits = |test| Case { condition: None, digits: Some(test) };
+        let of_digits = |test| Case { digits: Some(test), ..Case::default() };
         let places: Vec<i64> = system.places().map_while(|place| i64::try_from(place).ok()).collect();
         let others =
             terms.iter().filter(|term| term.text.starts_with("abs(") || term.is_xor() && !term.text.contains('('));
@@ -301,6 +301,6 @@ impl TestPool<'_> {
         let says = || tests.iter().map(|&index| &self.tests[index].says);
         let conditions = Vec::from_iter(says().filter_map(|test| test.condition.as_deref()));
         let digits = says().rev().find_map(|test| test.digits.clone());
-        Case { condition: (!conditions.is_empty()).then(|| conditions.join(" and ")), digits }
+        Case { condition: (!conditions.is_empty()).then(|| conditions.join(" and ")), digits, orders: Vec::new() }
     }
 }

@@ -74,7 +74,17 @@ impl GameLogic<'_> {
         Ok(Logic::any(mirror.into_iter().chain([members.of(&self.here)])))
     }
 
-    fn case(&self, Case { condition, digits }: &Case<impl AsRef<str>>) -> Translation<Logic> {
+    fn case(&self, case: &Case<impl AsRef<str>>) -> Translation<Logic> {
+        let holds = self.case_as_written(case)?;
+        if case.orders.is_empty() {
+            return Ok(holds);
+        }
+        let holds = define(&format!("case{}", self.translator.var()), &self.here, holds);
+        let reordered = |order: &Vec<usize>| holds.of(&Vec::from_iter(order.iter().map(|&axis| self.here[axis])));
+        Ok(Logic::any(case.orders.iter().map(reordered)))
+    }
+
+    fn case_as_written(&self, Case { condition, digits, .. }: &Case<impl AsRef<str>>) -> Translation<Logic> {
         let (translator, bindings) = (self.translator.restarted(), Bindings::at(&self.here));
         let mut holds = Logic::Truth(true);
         if let Some(text) = condition {

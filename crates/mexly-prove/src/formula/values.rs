@@ -89,7 +89,8 @@ impl Fitter<'_> {
             let set = (model.graph(candidate) & is_shifted).for_some(&[model.value]);
             let fitted = self.cases(&self.engine.compile_over(&set, &model.here)?, &set)?;
             let Some(PositionSet::Cases(cases)) = fitted else { return Ok(None) };
-            let conditions = cases.into_iter().map(|Case { condition, digits }| condition.filter(|_| digits.is_none()));
+            let conditions =
+                cases.into_iter().map(|Case { condition, digits, .. }| condition.filter(|_| digits.is_none()));
             let Some(conditions) = conditions.collect::<Option<Vec<_>>>() else { return Ok(None) };
             text = format!("({} if {} else {text})", shifted(by), conditions.join(" or "));
         }

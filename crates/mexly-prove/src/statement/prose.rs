@@ -1,6 +1,7 @@
 //! The sentences of a statement. English and LaTeX share this walk, and differ in their [`Notation`].
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use mexly_check::automatic::{
     ArithmeticPeriod, Automaton, Case, Description, LastDigits, PositionSet, State, ValueFormula, index_name,
@@ -75,10 +76,10 @@ impl Prose<'_> {
         }
     }
 
-    fn claim(self, Claim { losing, value, restriction }: &Claim<Formula>) -> String {
+    fn claim(self, Claim { losing, value, restriction, grundy }: &Claim<Formula>) -> String {
         let (math, noun) = (|formula| self.notation.formula(formula), self.glossary.values.noun());
-        let losing =
-            losing.iter().map(|condition| format!("the player to move loses exactly when {}", math(condition)));
+        let fact = grundy.map_or("the player to move loses".into(), |value| format!("the {noun} is {value}"));
+        let losing = losing.iter().map(|condition| format!("{fact} exactly when {}", math(condition)));
         let clauses = Vec::from_iter(losing.chain(value.iter().map(|value| format!("the {noun} is {}", math(value)))));
         let scope = restriction.as_ref().map(|condition| format!("Wherever {}", math(condition)));
         format!("{}, {}.", scope.as_deref().unwrap_or("In every position"), clauses.join(", and "))
@@ -105,7 +106,7 @@ impl Prose<'_> {
         }
     }
 
-    fn case(self, Case { condition, digits }: &Case<Formula>, system: &str) -> String {
+    fn case(self, Case { condition, digits, orders }: &Case<Formula>, system: &str) -> String {
         let math = |formula| self.notation.formula(formula);
         let digits = digits.iter().map(|test| match test {
             LastDigits::PlaceAbove { number, bound } => {
@@ -123,7 +124,26 @@ impl Prose<'_> {
                 format!("{} is positive and its {system} numeral ends in an {parity} number of zeros", math(number))
             }
         });
-        Vec::from_iter(condition.iter().map(math).chain(digits)).join(", and ")
+        Vec::from_iter(condition.iter().map(math).chain(digits)).join(", and ") + &self.orders(orders)
+    }
+
+    /// The clause that says in which orders a case may read the coordinates.
+    fn orders(self, orders: &[Vec<usize>]) -> String {
+        let (names, size) = (&self.glossary.coordinates, self.glossary.coordinates.len());
+        let named = |axes: &[usize]| self.notation.names(&Vec::from_iter(axes.iter().map(|&axis| names[axis].clone())));
+        let moved = Vec::from_iter((0..size).filter(|&axis| orders.iter().any(|order| order[axis] != axis)));
+        let distinct = BTreeSet::from_iter(orders);
+        let is_rotation = |order: &Vec<usize>| (0..size).all(|axis| order[axis] == (order[0] + axis) % size);
+        if moved.is_empty() {
+            String::new()
+        } else if (1..=moved.len()).try_fold(1, usize::checked_mul) == Some(distinct.len()) {
+            format!(", for some order of {}", named(&moved))
+        } else if distinct.len() == size && orders.iter().all(is_rotation) {
+            format!(", for some rotation of {}", named(&moved))
+        } else {
+            let readings = Vec::from_iter(orders.iter().map(|order| named(order))).join(" or ");
+            format!(", with {} read as {readings}", self.notation.names(names))
+        }
     }
 
     fn values(self, values: &ValueFormula<Formula>, system: &str) -> String {

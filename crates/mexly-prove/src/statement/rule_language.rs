@@ -112,7 +112,28 @@ impl FullStatement {
         Rules::parse(&format!("game g({}); require {condition}", names.join(", "))).ok().map(|_| condition)
     }
 
-    fn case(&self, Case { condition, digits }: &Case<Formula>, system: &str) -> Option<String> {
+    fn case(&self, case: &Case<Formula>, system: &str) -> Option<String> {
+        let (text, names) = (self.case_as_written(case, system)?, &self.glossary.coordinates);
+        if case.orders.is_empty() {
+            return Some(text);
+        }
+        let words = Vec::from_iter(text.split_inclusive(|letter| !is_in_name(letter)).map(|piece| {
+            let word = piece.trim_end_matches(|letter| !is_in_name(letter));
+            (word, &piece[word.len()..])
+        }));
+        // A helper may read the position, in the order that the rules give it.
+        let is_helper =
+            |word| self.glossary.place_of(word).is_some_and(|at| !self.glossary.definitions[at].is_parameter());
+        let reordered = |order: &Vec<usize>| {
+            String::from_iter(words.iter().flat_map(|&(word, rest)| {
+                let axis = names.iter().position(|name| name == word);
+                [axis.map_or(word, |axis| &names[order[axis]]), rest]
+            }))
+        };
+        (!words.iter().any(|pair| is_helper(pair.0))).then(|| self.any(case.orders.iter().map(reordered)))
+    }
+
+    fn case_as_written(&self, Case { condition, digits, .. }: &Case<Formula>, system: &str) -> Option<String> {
         let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
             return Some(condition.as_ref().map_or(format!("{} >= 0", self.glossary.heap()), operand));
         };
@@ -124,6 +145,10 @@ impl FullStatement {
         };
         Some(Vec::from_iter(condition.iter().map(operand).chain([format!("{number} > 0"), test])).join(" and "))
     }
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }
 
 /// Fit to stand beside `and`, or if it is a number, beside a comparison.

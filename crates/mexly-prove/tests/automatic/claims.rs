@@ -5,7 +5,7 @@ use crate::{checked, find, obstacle, patient, position, rules};
 
 fn claim(losing: &str, value: &str, restriction: &str) -> Claim {
     let [losing, value, restriction] = [losing, value, restriction].map(|text| (!text.is_empty()).then(|| text.into()));
-    Claim { losing, value, restriction }
+    Claim { losing, value, restriction, grundy: None }
 }
 
 const WYTHOFF_PAIRS: &str = "min(x, y) == floor(abs(x - y)*phi)";

@@ -206,8 +206,11 @@ fn bounds_must_hold_the_claim_and_the_moves() {
         description: Description::default(),
         ..automatic(&certificate(game, ProvedQuantity::Outcomes))
     };
-    let claim =
-        |restriction: &str| Claim { losing: Some("n == 0".into()), value: None, restriction: Some(restriction.into()) };
+    let claim = |restriction: &str| Claim {
+        losing: Some("n == 0".into()),
+        restriction: Some(restriction.into()),
+        ..Claim::default()
+    };
     assert_eq!(rejection(game, Some(&claim("n <= 1")), proof.clone()), None);
     assert!(rejection(game, Some(&claim("n <= 2")), proof.clone()).unwrap().contains("past the bounds"));
     assert!(

@@ -39,7 +39,7 @@ fn words(found: &Analysis) -> String {
 /// An empty text is a part that the claim lacks.
 fn settle(spec: &str, [losing, value, restriction]: [&str; 3], context: &Context) -> Result<Analysis> {
     let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
-    let claim = Claim { losing: given(losing), value: given(value), restriction: given(restriction) };
+    let claim = Claim { losing: given(losing), value: given(value), restriction: given(restriction), grundy: None };
     analyze(&game(spec), &Request { claim: Some(claim), ..Request::default() }, context)
 }
 

@@ -154,7 +154,8 @@ impl MemoryGauge for Stalls {
 
 #[test]
 fn an_analysis_is_the_same_to_the_last_unit_of_work_under_any_load() {
-    let claim = Claim { losing: Some("x == y".into()), restriction: Some("x % 3 == 0 and x == y".into()), value: None };
+    let claim =
+        Claim { losing: Some("x == y".into()), restriction: Some("x % 3 == 0 and x == y".into()), ..Claim::default() };
     for (spec, claim) in [
         ("wythoff", None),
         ("0.6", None),
