@@ -26,6 +26,7 @@ pub fn flags(control: Control) -> &'static str {
         Control::Shift => "--shift",
         Control::Claim => "--claim",
         Control::ValueClaim => "--value",
+        Control::GrundyValue => "--grundy",
         Control::Layers => "`--layers M`",
         Control::GameFilter => "--if",
         Control::Shard => "--shard",

@@ -45,6 +45,7 @@ controls! {
     Shift: "the shift",
     Claim: "the claim",
     ValueClaim: "the claimed value",
+    GrundyValue: "the chosen Grundy value",
     Layers: "a survey of layers up to M",
     GameFilter: "the condition on games",
     Shard: "shards",

@@ -156,6 +156,9 @@ impl Analysis {
         let statement = self.statement.as_deref().filter(|_| holds);
         json["formula"] = statement.and_then(FullStatement::formula).into();
         json["value_formula"] = statement.and_then(FullStatement::value_formula).into();
+        let claim = self.statement.as_deref().and_then(FullStatement::claim);
+        json["where"] = claim.and_then(|claim| Some(&*claim.restriction.as_ref()?.text)).into();
+        json["grundy"] = claim.and_then(|claim| Some(claim.grundy?.to_string())).into();
         json
     }
 

@@ -20,7 +20,7 @@ pub mod tunables;
 pub use analysis::{Analysis, Report, Status};
 pub use answer::{Answer, Basis, Detail};
 pub use memory::Memory;
-pub use query::{FormQuery, FoundForm, Need, Purpose, Question, RowsQuery, TheoremQuery, TotalsQuery};
+pub use query::{FormQuery, FoundForm, Need, Part, Purpose, Question, RowsQuery, TheoremQuery, TotalsQuery};
 pub use rows::CellStream;
 pub use ruling::{Ruling, check_certificate};
 pub use schedule::{Attempt, Cost, Offer, Offers, Tried};

@@ -67,10 +67,21 @@ pub struct TheoremQuery<'a> {
     pub about: Option<ProvedQuantity>,
     /// What to prove or refute, instead of looking for a pattern.
     pub claim: Option<&'a Claim>,
+    /// Without a claim: the positions whose pattern is sought, if not all.
+    pub part: Option<Part<'a>>,
     /// For a theorem that is proved layer by layer: which layers.
     pub layers: Option<LayerRange>,
     pub purpose: Purpose,
     pub context: &'a Context,
+}
+
+/// Some of a game's positions. At least one field is set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Part<'a> {
+    /// A condition that compiles. It may end in a comment.
+    pub restriction: Option<&'a str>,
+    /// Asks where the Grundy value is this, in place of who wins or what the value is.
+    pub grundy: Option<u64>,
 }
 
 /// Why a theorem is sought, from the most thorough search to the least.
@@ -113,6 +124,13 @@ impl RowsQuery<'_> {
     /// The work for all the rows, at `each` for one.
     pub fn cost(self, each: Work) -> Work {
         Work::of_estimate(self.region.cell_count().saturating_mul(each.0.into()))
+    }
+}
+
+impl Part<'_> {
+    /// The conjecture that `losing` and `value` are the pattern of this part.
+    pub fn claim(self, losing: Option<String>, value: Option<String>) -> Claim {
+        Claim { losing, value, restriction: self.restriction.map(str::to_owned), grundy: self.grundy }
     }
 }
 

@@ -9,8 +9,8 @@ use mexly_solve::resume::claim;
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
 use crate::{
-    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Question, RowsQuery, Summary, TheoremQuery,
-    TotalsQuery,
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Part, Question, RowsQuery, Status, Summary,
+    TheoremQuery, TotalsQuery,
 };
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
@@ -37,6 +37,11 @@ pub trait Strategy: Send + Sync {
     }
 
     fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        Ok(Vec::new())
+    }
+
+    /// Asked in place of [`Strategy::theorem`] when the query has a part and no claim.
+    fn part<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>, part: Part<'a>) -> Offers<'a, Analysis> {
         Ok(Vec::new())
     }
 
@@ -111,7 +116,14 @@ impl Session {
     /// Running out of effort, time or memory is no error: the analysis says how far each method got.
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
         self.claim_checkpoint(query.rules, query.context)?;
-        let Schedule { reply, tried, .. } = Schedule::run(self.ask(|each| each.theorem(self, query)), query.context)?;
+        let part = query.part.filter(|_| query.claim.is_none());
+        let offers = self.ask(|each| match part {
+            Some(part) => each.part(self, query, part),
+            None => each.theorem(self, query),
+        });
+        let Schedule { reply, tried, .. } = Schedule::run(offers, query.context)?;
+        // A false guess of mexly's own is no result.
+        let reply = reply.filter(|reply| part.is_none() || reply.status != Status::Refuted);
         Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
     }
 

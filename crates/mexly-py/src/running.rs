@@ -81,6 +81,7 @@ fn keywords(control: Control) -> &'static str {
         Control::Sum => "sum=",
         Control::Claim => "claim=",
         Control::ValueClaim => "value=",
+        Control::GrundyValue => "grundy=",
         Control::GameFilter => "only=",
         Control::Shard => "shard=",
         Control::Solve => "`Game.solve`",

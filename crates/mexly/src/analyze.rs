@@ -16,7 +16,7 @@ use mexly_check::periodic::Measure;
 pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Error, Result, message};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
-use mexly_engine::{Purpose, TheoremQuery};
+use mexly_engine::{Part, Purpose, TheoremQuery};
 pub use mexly_prove::layers::LayerRange;
 pub use mexly_prove::statement::FullStatement;
 use mexly_rules::{Expr, Node, Rules};
@@ -27,7 +27,8 @@ use crate::Game;
 /// What to prove. The default asks for the pattern of the whole game.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Request {
-    /// What to prove or refute, instead of looking for a pattern.
+    /// What to prove or refute, instead of looking for a pattern. One with only a `restriction` or a `grundy` value
+    /// asks for the pattern of that part of the game.
     pub claim: Option<Claim>,
     /// `None` looks for values, and settles for outcomes.
     pub about: Option<ProvedQuantity>,
@@ -43,23 +44,39 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
         let obstacle = "This game is not written in the rule language, which is what proofs are made from.";
         return Ok(Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into())));
     };
-    let about = match &request.claim {
-        Some(Claim { losing: None, value: None, .. }) => {
-            return Err(Error::input(message!("{Filter} restricts a claim, and there is none"))
-                .help(message!("add {Claim} or {ValueClaim}")));
+    let asked = request.claim.as_ref().filter(|claim| **claim != Claim::default());
+    let about = match asked {
+        Some(Claim { grundy: Some(_), losing: None, value: Some(_), .. }) => {
+            return Err(Error::input(message!(
+                "{GrundyValue} asks where one value is, and {ValueClaim} gives them all"
+            ))
+            .help(message!("leave one out, or say where that value is with {Claim}")));
         }
-        Some(Claim { value: Some(_), .. }) => Some(ProvedQuantity::Values),
-        Some(_) => Some(ProvedQuantity::Outcomes),
-        None => request.about,
+        Some(Claim { value: Some(_), .. } | Claim { grundy: Some(_), .. }) => Some(ProvedQuantity::Values),
+        Some(Claim { losing: Some(_), .. }) => Some(ProvedQuantity::Outcomes),
+        _ => request.about,
     };
+    let measure = Measure::of(rules, ProvedQuantity::Values);
     let wants_values = [about, request.about].contains(&Some(ProvedQuantity::Values));
-    if wants_values && Measure::of(rules, ProvedQuantity::Values).is_none() {
+    let wants_grundy = asked.is_some_and(|claim| claim.grundy.is_some());
+    if wants_values && measure.is_none() || wants_grundy && measure != Some(Measure::Grundy) {
         return Err(Error::input(format!("the positions of {} have no Grundy values", rules.name))
             .help("those exist only in impartial normal play without `win if` or `block`; ask who wins instead"));
     }
-    let claim = request.claim.as_ref().map(|claim| with_defaults(rules, claim, context)).transpose()?;
+    let (claim, part) = match asked {
+        Some(scope @ Claim { losing: None, value: None, restriction, grundy }) => {
+            scope.compile(rules, context)?;
+            (None, Some(Part { restriction: restriction.as_deref(), grundy: *grundy }))
+        }
+        // The provers would read the condition as one for P-positions, and refute a true claim.
+        Some(Claim { grundy: Some(_), .. }) => {
+            let obstacle = "No method settles a claim about one Grundy value.";
+            return Ok(Analysis::nothing(ProvedQuantity::Values, None, Some(obstacle.into())));
+        }
+        claim => (claim.map(|claim| with_defaults(rules, claim, context)).transpose()?, None),
+    };
     let (claim, layers) = (claim.as_ref(), request.layers);
-    game.session().theorem(TheoremQuery { rules, about, claim, layers, purpose: Purpose::Analysis, context })
+    game.session().theorem(TheoremQuery { rules, about, claim, part, layers, purpose: Purpose::Analysis, context })
 }
 
 /// The claim with the defaults that it does not mention written out, so that its theorem says what was meant.

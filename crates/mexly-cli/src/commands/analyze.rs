@@ -36,7 +36,7 @@ pub struct Args {
 
     /// Prove Fraenkel's conjectures for N-heap Wythoff, with the fixed heaps up to M
     #[arg(long, value_name = "M", value_parser = count(0..=u32::MAX))]
-    #[arg(conflicts_with_all = ["claim", "value", "restriction", "values", "walnut", "latex", "explain"])]
+    #[arg(conflicts_with_all = ["claim", "value", "restriction", "grundy", "values", "walnut", "latex", "explain"])]
     layers: Option<u32>,
 
     /// The number of heaps, for --layers
@@ -64,7 +64,11 @@ pub struct QuestionFlags {
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     value: Option<String>,
 
-    /// Only the positions where this holds
+    /// Find where the Grundy value is V, or make --claim about that
+    #[arg(long, value_name = "V", value_parser = count(0..=u64::MAX), conflicts_with = "outcomes")]
+    grundy: Option<u64>,
+
+    /// Only the positions where this holds; without a claim, find their pattern
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     pub restriction: Option<String>,
 
@@ -83,7 +87,7 @@ impl QuestionFlags {
             losing: self.claim.clone(),
             value: self.value.clone(),
             restriction: self.restriction.clone(),
-            grundy: None,
+            grundy: self.grundy,
         };
         let about = self.outcomes.then_some(ProvedQuantity::Outcomes).or(self.values.then_some(ProvedQuantity::Values));
         Request { claim: (claim != Claim::default()).then_some(claim), about, layers: None }

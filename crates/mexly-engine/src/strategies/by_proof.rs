@@ -91,7 +91,7 @@ fn offers<'a, T: 'a>(
         Offer::new(BY_PROOF, cost, move |budget: &Context, _| {
             // The search for a proof is no part of a long run, whose checkpoint it would otherwise fill.
             let context = &budget.clone().without_checkpoint();
-            let query = TheoremQuery { rules, about, claim: None, layers: None, purpose, context };
+            let query = TheoremQuery { rules, about, claim: None, part: None, layers: None, purpose, context };
             let analysis = session.theorem(query)?;
             match analysis.pattern() {
                 Some(pattern) => apply(&analysis, pattern, budget),

@@ -12,7 +12,7 @@ mod typesetter;
 use std::fmt;
 
 use mexly_check::automatic::{Description, PositionSet, ValueFormula};
-use mexly_check::{Proof, Statement, Theorem};
+use mexly_check::{Claim, Formula, Proof, Statement, Theorem};
 use mexly_context::Result;
 use mexly_rules::{Play, Rules, Ruleset};
 
@@ -78,6 +78,11 @@ impl FullStatement {
         let mut full = Self::new(rules, theorem.statement.clone())?;
         full.remarks.extend(theorem.is_vacuous.then_some("There is no such position, so this is true only vacuously."));
         Ok(full)
+    }
+
+    /// The statement, if it is in the form of a claim.
+    pub fn claim(&self) -> Option<&Claim<Formula>> {
+        if let Statement::Claim(claim) = &self.statement { Some(claim) } else { None }
     }
 
     pub fn english(&self) -> Sentences {

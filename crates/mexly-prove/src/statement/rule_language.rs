@@ -18,7 +18,16 @@ const MOST_BRANCHES: usize = 40;
 
 impl FullStatement {
     /// A condition in the rule language that holds exactly at the P-positions, if the statement gives one.
+    /// For a part of a game it holds only within that part, and at the Grundy value that the statement is about.
     pub fn formula(&self) -> Option<String> {
+        let condition = self.unrestricted_formula()?;
+        let Some(restriction) = self.claim().and_then(|claim| claim.restriction.as_ref()) else {
+            return Some(condition);
+        };
+        Some(format!("{} and {}", operand(restriction), operand(&Formula::parse(&condition).ok()?)))
+    }
+
+    fn unrestricted_formula(&self) -> Option<String> {
         match &self.statement {
             Statement::Periodic(periodic) => {
                 let (n, LosingHeaps { remainders, also, except, .. }) = (self.glossary.heap(), &periodic.losing);
@@ -36,7 +45,7 @@ impl FullStatement {
                 (_, Some(ValueFormula::Classes(classes))) => self.set(classes.first()?, numeration),
                 _ => None,
             },
-            Statement::Claim(Claim { losing: Some(condition), restriction: None, .. }) => Some(condition.text.clone()),
+            Statement::Claim(Claim { losing: Some(condition), .. }) => Some(condition.text.clone()),
             _ => None,
         }
         .or_else(|| {
@@ -45,7 +54,7 @@ impl FullStatement {
         })
     }
 
-    /// Likewise for the Grundy value, or the first player's lead.
+    /// Likewise for the Grundy value, or the first player's lead. It says nothing outside a claim's restriction.
     pub fn value_formula(&self) -> Option<String> {
         match &self.statement {
             Statement::Periodic(periodic) if periodic.measure != Measure::Outcome => {
@@ -67,7 +76,7 @@ impl FullStatement {
                 }
                 None => self.rising(description.period.as_ref()?),
             },
-            Statement::Claim(Claim { value: Some(value), restriction: None, .. }) => Some(value.text.clone()),
+            Statement::Claim(Claim { value: Some(value), .. }) => Some(value.text.clone()),
             _ => None,
         }
     }
@@ -153,7 +162,16 @@ fn is_in_name(letter: char) -> bool {
 
 /// Fit to stand beside `and`, or if it is a number, beside a comparison.
 fn operand(Formula { term, text }: &Formula) -> String {
-    if matches!(term.form, TermKind::Or(_) | TermKind::If(_)) { format!("({text})") } else { text.clone() }
+    let mut depths = text.chars().scan(0, |depth, letter| {
+        *depth += i32::from(letter == '(') - i32::from(letter == ')');
+        Some(*depth)
+    });
+    let is_bracketed = depths.position(|depth| depth == 0).is_some_and(|end| end + 1 == text.chars().count());
+    if matches!(term.form, TermKind::Or(_) | TermKind::If(_)) && !is_bracketed {
+        format!("({text})")
+    } else {
+        text.clone()
+    }
 }
 
 fn member(number: &str, ranges: &[Range<u64>]) -> String {

@@ -117,7 +117,7 @@ fn senseless_claims_are_bad_input() {
     for (spec, claim, cause) in [
         ("0.77", ["m == 0", "", ""], "`m`"),
         ("0.77", ["", "1 / n", ""], "no meaning at 0"),
-        ("0.77", ["", "", "n > 1"], "there is none"),
+        ("0.77", ["", "", "m > 1"], "`m`"),
         (&(subtraction("1..2") + "; play misere"), ["", "n", ""], "no Grundy values"),
     ] {
         let message = settle(spec, claim, &Context::default()).unwrap_err().to_string();

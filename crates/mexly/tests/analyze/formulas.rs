@@ -92,7 +92,9 @@ fn there_is_no_formula_that_would_mislead() {
     assert_claimable(own_phi, &spelled_out, Status::Proved);
     for (claim, wanted) in [
         (["n % 2 == 1", "", ""], ["", ""]),
-        (["n > 0", "", "n % 2 == 1 and n < 0"], ["", ""]),
+        (["n > 0", "", "n % 2 == 1 and n < 0"], ["n % 2 == 1 and n < 0 and n > 0", ""]),
+        (["n == 2 or n == 8", "", "n == 2 or n in 7..9"], ["(n == 2 or n in 7..9) and (n == 2 or n == 8)", ""]),
+        (["", "1", "n % 4 == 1"], ["n % 4 == 1 and (1) == 0", "1"]),
         (["n % 2 == 0 # even", "", ""], ["n % 2 == 0", ""]),
         (["", "n % 2", ""], ["(n % 2) == 0", "n % 2"]),
     ] {
