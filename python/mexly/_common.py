@@ -98,8 +98,16 @@ def position_text(position: Any) -> str:
     return " ".join(map(decimal, position)) if isinstance(position, Iterable) else decimal(position)
 
 
-def analysis_request(claim: str | None, value: str | None, where: str | None, about: str | None) -> dict[str, Any]:
+def analysis_request(
+    claim: str | None, value: str | None, where: str | None, about: str | None, grundy: SupportsIndex | None
+) -> dict[str, Any]:
     if about not in (None, "values", "outcomes"):
         raise InputError('about must be "values" or "outcomes"')
-    has_claim = (claim, value, where) != (None, None, None)
-    return {"claim": {"losing": claim, "value": value, "where": where} if has_claim else None, "about": about}
+    asked = {"losing": claim, "value": value, "where": where, "grundy": _count("grundy", grundy)}
+    return {"claim": asked if any(part is not None for part in asked.values()) else None, "about": about}
+
+
+def _count(keyword: str, number: SupportsIndex | None) -> int | None:
+    if number is not None and not 0 <= operator.index(number) < 2**64:
+        raise InputError(f"{keyword}= must be from 0 to 2^64 - 1")
+    return None if number is None else operator.index(number)

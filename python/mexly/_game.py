@@ -131,11 +131,16 @@ class Game:
         claim: str | None = None,
         value: str | None = None,
         where: str | None = None,
+        grundy: SupportsIndex | None = None,
         about: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Analysis:
-        """Finds and proves the pattern, or settles `claim` (the P-positions) or `value` (the Grundy value)."""
-        return Analysis._read(self._native.analyze(json.dumps(analysis_request(claim, value, where, about)), limits))
+        """Finds and proves the pattern, or settles `claim` (the P-positions) or `value` (the Grundy value).
+
+        `where` keeps to a part of the game, and `grundy` asks for the positions of that value.
+        """
+        request = analysis_request(claim, value, where, about, grundy)
+        return Analysis._read(self._native.analyze(json.dumps(request), limits))
 
 
 def _open(

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 from . import _native
 from ._common import DEFAULT_LIMITS, InputError, Limits, Setting, analysis_request, integer, position_text, setting_text
@@ -26,6 +26,7 @@ def sweep(
     claim: str | None = None,
     value: str | None = None,
     where: str | None = None,
+    grundy: SupportsIndex | None = None,
     about: str | None = None,
     misere: bool = False,
     theorems: bool = True,
@@ -43,14 +44,14 @@ def sweep(
     they fell short under lower limits. With `client`, a `distributed.Client`, the games run on
     its workers.
     """
-    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about)}
+    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about, grundy)}
     if solve is not None:
-        if (summary_to, claim, value, where, about) != (None,) * 5:
+        if (summary_to, claim, value, where, about, grundy) != (None,) * 6:
             raise InputError("a sweep asks one question, so `solve` stands alone")
         ask = {"solve": {"position": position_text(solve)}}
     elif summary_to is not None:
-        if (claim, value) != (None, None):
-            raise InputError("a sweep asks one question, so a summary takes no claim")
+        if (claim, value, grundy) != (None,) * 3:
+            raise InputError("a sweep asks one question, so a summary takes no claim and no grundy=")
         ask = {"summary": {"to": setting_text(summary_to), "outcomes": about == "outcomes", "condition": where}}
     fields = {
         "game": os.fspath(game),

@@ -154,7 +154,7 @@ def test_an_analysis_gives_its_formulas():
 
 
 def test_messages_name_keywords_and_leave_typed_text_alone():
-    with pytest.raises(mexly.InputError, match="add claim= or value="):
-        mexly.Game("nim").analyze(where="n > 0")
+    with pytest.raises(mexly.InputError, match="grundy= asks where one value is, and value= gives them all"):
+        mexly.Game("nim").analyze(grundy=1, value="n")
     with pytest.raises(mexly.InputError, match="no game `--time-limit`"):
         mexly.Game("--time-limit")

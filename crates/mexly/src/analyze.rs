@@ -52,6 +52,10 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
             ))
             .help(message!("leave one out, or say where that value is with {Claim}")));
         }
+        Some(Claim { grundy: Some(_), .. }) if request.about == Some(ProvedQuantity::Outcomes) => {
+            return Err(Error::input(message!("{GrundyValue} asks about a value, but only who wins is wanted"))
+                .help(message!("for who wins, leave out {GrundyValue}")));
+        }
         Some(Claim { value: Some(_), .. } | Claim { grundy: Some(_), .. }) => Some(ProvedQuantity::Values),
         Some(Claim { losing: Some(_), .. }) => Some(ProvedQuantity::Outcomes),
         _ => request.about,
