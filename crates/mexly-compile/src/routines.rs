@@ -244,6 +244,10 @@ fn binary(operator: Operator, a: i64, b: i64) -> Option<i64> {
             let quotients = std::iter::successors(Some(a), |rest| (rest % b == 0).then_some(rest / b));
             Some(if b == 2 { a.trailing_zeros().into() } else { quotients.count() as i64 - 1 })
         }
+        Operator::DigitSum if a >= 0 && b == 2 => Some(a.count_ones().into()),
+        Operator::DigitSum if a >= 0 && b > 2 => {
+            Some(std::iter::successors(Some(a), |&rest| (rest >= b).then(|| rest / b)).map(|rest| rest % b).sum())
+        }
         _ => operator.apply(a.into(), b.into()).ok()?.try_into().ok(),
     }
 }

@@ -7,7 +7,7 @@ use mexly_compile::{CompiledMoves, Lister, Listing, NumericRules, Options, Statu
 use mexly_context::{Context, Player, VectorWidth};
 use mexly_rules::Rules;
 
-const FORMS: [&str; 30] = [
+const FORMS: [&str; 31] = [
     "(A + B)",
     "(A - B)",
     "(A * B)",
@@ -26,6 +26,7 @@ const FORMS: [&str; 30] = [
     "isqrt(A)",
     "bit_length(A)",
     "valuation(A, B)",
+    "digit_sum(A, B)",
     "fib(A % 99)",
     "(A^2)",
     "(A^(B % 70))",

@@ -38,6 +38,28 @@ pub fn bit_length(n: &Int) -> usize {
     words.last().map_or(0, |top| words.len() * Word::BITS as usize - top.leading_zeros() as usize)
 }
 
+/// The sum of the digits of `n` in `base`. `None` for a negative number, or a base below 2.
+pub fn digit_sum(n: &Int, base: &Int) -> Option<Int> {
+    if is_negative(n) || *base < Int::from(2) {
+        return None;
+    }
+    // Cutting a long numeral in halves takes far less than quadratic time. `places[i]` is base^(2^i).
+    let mut places = vec![base.clone()];
+    while let Some(last) = places.last().filter(|last| 2 * bit_length(last) - 2 < bit_length(n)) {
+        places.push(last * last);
+    }
+    let (mut sum, mut pieces) = (Int::ZERO, vec![(n.clone(), places.len())]);
+    while let Some((piece, level)) = pieces.pop() {
+        if piece < *base {
+            sum += piece;
+        } else {
+            let (high, low) = piece.div_rem(&places[level - 1]);
+            pieces.extend([(high, level - 1), (low, level - 1)]);
+        }
+    }
+    Some(sum)
+}
+
 /// Roughly the memory that a number takes.
 #[inline]
 pub fn bytes_of(n: &Int) -> usize {

@@ -167,7 +167,7 @@ impl<'a> Signs<'a> {
             Node::Expr(Expr::Unary(Function::Isqrt | Function::Fib | Function::BitLength, a))
             | Node::Expr(Expr::Binary(Operator::Power, _, a))
             | Node::Set(Set::Divisors(a) | Set::Digits(a)) => !self.is_natural(a),
-            Node::Expr(Expr::Binary(Operator::Valuation, ..) | Expr::Element(..))
+            Node::Expr(Expr::Binary(Operator::Valuation | Operator::DigitSum, ..) | Expr::Element(..))
             | Node::Expr(Expr::Fold(Fold::Min | Fold::Max, _))
             | Node::Real(Real::Sqrt(_) | Real::Reciprocal(_) | Real::Power(..)) => true,
             _ => false,

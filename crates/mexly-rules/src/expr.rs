@@ -56,6 +56,8 @@ pub enum Operator {
     Gcd,
     /// How often the second divides the first. Fails if the first is 0 or the second is below 2.
     Valuation,
+    /// The sum of the first's digits, in the second as base. Fails if the first is negative or the second is below 2.
+    DigitSum,
 }
 
 /// A number made of all the heaps of a row.

@@ -43,6 +43,8 @@ fn arithmetic_is_exact() {
         ("floor(-phi)", "-2"),
         ("min(3, 1, 2) + max(4, 5) + abs(-6) + gcd(0, 0) + gcd(12, 18)", "18"),
         ("isqrt(99) + fib(0) + fib(10) + bit_length(8) + valuation(48, 2) + valuation(-45, 3)", "74"),
+        ("digit_sum(0, 2) + digit_sum(255, 2) + digit_sum(256, 2) + digit_sum(1984, 10) + digit_sum(7, 10^30)", "38"),
+        ("digit_sum(10^5000 - 1, 10) + digit_sum(3^4096, 3) + digit_sum(2^256 - 1, 2^128) / 2^128", "45002"),
         ("bitand(12, 10) + bitor(12, 10) + (-1 xor 1)", "20"),
         ("sum(divisors(360)) + len(divisors(0)) + len(divisors(1)) + sum(digits(1022))", "1174"),
         ("count(k in primes for k in 1..100) + count(k in fibonacci for k in 0..100)", "35"),
@@ -92,6 +94,9 @@ fn options_follow_the_rules() {
         ("game g(n); move (n - 1) if 2^2000000 in squares", "1", "0"),
         ("game g(n); move (n - a**a) for a in 1..", "30", "3 | 26 | 29"),
         ("game g(x, y); move (x - 2*k - (y - 2)**k, y) for k in 1..", "7 1", "2 1 | 6 1"),
+        ("game g(n); move (n - digit_sum(n, 2))", "7", "4"),
+        ("game g(n); def digit_sum(j) = j % 10 + j/10; move (n - digit_sum(n))", "25", "18"),
+        ("game g(digit_sum); move (digit_sum - 1)", "7", "6"),
         ("game g(n); def tri(j) = j*(j + 1)/2; move (n - tri(tri(k))) for k in 1..", "7", "1 | 6"),
         ("game g(x, y); set v = {(1, 2), (3, 1)}; move (x - a, y - b) for (a, b) in v", "3 3", "0 2 | 2 1"),
         (
@@ -164,6 +169,8 @@ fn slips_in_rules_are_explained() {
 fn faults_in_play_name_the_line_and_the_position() {
     assert_refused(options("game g(n)\nmove (10/n)", "0"), "division by zero at position 0");
     assert_refused(options("game g(n)\nmove (10/n)", "0"), "rules:2:1");
+    assert_refused(options("game g(n); move (digit_sum(n - 1, 2))", "0"), "needs n at least 0");
+    assert_refused(options("game g(n); move (digit_sum(5, n))", "1"), "b at least 2");
     assert_refused(options("game g(n); move (n - k) for k in 1..3 if n % (k - 3) == 0", "1"), "division by zero");
     assert_refused(options("game g(n); move (n/2)", "0"), "unchanged at position 0");
     assert_refused(options("game g(n); move (a) + (n - a) for a in 0..n", "3"), "unchanged");

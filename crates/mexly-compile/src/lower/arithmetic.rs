@@ -61,6 +61,11 @@ impl Builder<'_> {
                 self.jump_if(b, Orders::LESS, &2.into(), ERROR);
                 (0, 63)
             }
+            Operator::DigitSum => {
+                self.jump_if(a, Orders::LESS, zero, ERROR);
+                self.jump_if(b, Orders::LESS, &2.into(), ERROR);
+                (0, a_most.min(b_most.saturating_mul(63)).max(0))
+            }
         };
         self.call(Routine::Binary(operator), &[a.clone(), b.clone()], extremes)
     }

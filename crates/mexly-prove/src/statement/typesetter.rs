@@ -23,7 +23,7 @@ use super::prose::Notation;
 const DEEPEST_TYPING: usize = 200;
 
 /// What a reader could not know of the built-in names, by the name.
-const LEGEND: [(&str, &str); 10] = [
+const LEGEND: [(&str, &str); 11] = [
     ("phi", r"$\varphi = (1 + \sqrt{5})/2$"),
     ("xor", r"$\oplus$ is the nim sum"),
     ("pow", r"$\operatorname{pow}$ raises its first argument to its second"),
@@ -33,6 +33,7 @@ const LEGEND: [(&str, &str); 10] = [
     ("beatty", r"$\operatorname{beatty}$ is the set of the floors of a number's positive multiples"),
     ("isqrt", r"$\operatorname{isqrt}$ is the square root, rounded down"),
     ("valuation", r"$\operatorname{valuation}$ is how often its second argument divides its first"),
+    ("digit_sum", r"$\operatorname{digit\_sum}$ adds up the digits of its first argument, with its second as the base"),
     ("digits", r"$\operatorname{digits}$ is the set of a number's decimal digits"),
 ];
 

@@ -12,8 +12,8 @@ use crate::{
     Cond, Evaluator, Expr, Fold, Function, Loop, LoopSource, Node, NodeMut, Operator, Real, Relation, RowExpr, Set,
 };
 
-const BUILTINS: &str = "abs isqrt fib bit_length gcd bitand bitor valuation min max len sum nim_sum floor sqrt beatty \
-    divisors digits count any all take give distinct below between";
+const BUILTINS: &str = "abs isqrt fib bit_length gcd bitand bitor valuation digit_sum min max len sum nim_sum floor \
+    sqrt beatty divisors digits count any all take give distinct below between";
 
 impl<'t> Checker<'t> {
     pub(super) fn call(&mut self, name: &Name, arguments: &'t [Term], scope: &Scope<'t>) -> Result<Typed> {
@@ -25,7 +25,7 @@ impl<'t> Checker<'t> {
         let wanted = match builtin {
             "min" | "max" => arguments.len().max(1),
             "gcd" => arguments.len().max(2),
-            "bitand" | "bitor" | "valuation" | "between" => 2,
+            "bitand" | "bitor" | "valuation" | "digit_sum" | "between" => 2,
             "take" | "give" => 3,
             _ => 1,
         };
@@ -47,6 +47,7 @@ impl<'t> Checker<'t> {
             "bitand" => self.pairwise(Operator::BitAnd, arguments, scope),
             "bitor" => self.pairwise(Operator::BitOr, arguments, scope),
             "valuation" => self.pairwise(Operator::Valuation, arguments, scope),
+            "digit_sum" => self.pairwise(Operator::DigitSum, arguments, scope),
             "floor" => self.floor(first, scope).map(Typed::Int),
             "sqrt" => self.sqrt(first, scope).map(Typed::Real),
             "beatty" => self.slope(first, scope).map(Set::Beatty).map(Typed::Set),

@@ -74,6 +74,7 @@ impl Encloser<'_, '_> {
                 None => self.at_least(Int::ZERO),
             },
             Operator::Valuation => self.at_least(Int::ZERO),
+            Operator::DigitSum => natural_least(&a).and_then(|_| Enclosure::fraction().times(&a)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use mexly_context::{Error, Result};
 use mexly_numbers::fibonacci::fibonacci;
-use mexly_numbers::integer::{bit_length, floor_div_rem, gcd, is_negative, isqrt};
+use mexly_numbers::integer::{bit_length, digit_sum, floor_div_rem, gcd, is_negative, isqrt};
 use mexly_numbers::ops::{Abs, BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Quadratic};
 
@@ -15,6 +15,10 @@ pub(super) fn division_by_zero() -> Error {
 
 pub(super) fn of_negative(function: &str) -> Error {
     Error::input(format!("`{function}` of a negative number")).help("rule the case out with `if`")
+}
+
+fn without_digits() -> Error {
+    Error::input("`digit_sum(n, b)` needs n at least 0, and b at least 2").help("rule the case out with `if`")
 }
 
 fn saturating(n: &Int) -> usize {
@@ -60,6 +64,7 @@ impl Operator {
             Self::Max => a.max(b),
             Self::Gcd => bounded_gcd(&a, &b)?,
             Self::Valuation => valuation(a, &b)?,
+            Self::DigitSum => digit_sum(&a, &b).ok_or_else(without_digits)?,
         })
     }
 }

@@ -14,7 +14,7 @@ fn term(random: &mut Rng, names: &[&str], depth: u32) -> String {
     }
     let forms = "(A + B); (A + B); (A - B); (A - B); (A * B); (A / B); (A / 3); (A / -2); (A % B); (A % -5); (A xor B); \
         bitand(A, B); bitor(A, B); min(A, B); max(A, B); gcd(A, B); abs(A); isqrt(A); bit_length(A); valuation(A, 2); \
-        (A)**2; (A)**3; (A)**17; 2^X; 3^X; 20^X; (-1)**X; 2^(2*X); 3^(X/2); X**X; X**isqrt(X); fib(X); fib(X/2); \
+        digit_sum(A, 3); (A)**2; (A)**3; (A)**17; 2^X; 3^X; 20^X; (-1)**X; 2^(2*X); 3^(X/2); X**X; X**isqrt(X); fib(X); fib(X/2); \
         (fib(X + 3) - fib(X)); fib(2*X + 1); (2^X - 9*X*X); (A / (X + 1)); \
         floor(floor(A)*phi); floor(sqrt(floor(A))*3); floor(phi**X); floor(floor(A)*(1 - sqrt(2))); \
         (A if X < 30 else B); (A if X % 2 == 0 or X > 9 else B); (A if not (X != 25 and X >= n) else B); \

@@ -105,6 +105,7 @@ impl Translator<'_> {
             Operator::Power => self.power(a.as_int().ok_or(Always("a power of a variable"))?, b),
             Operator::Gcd => Err(Always("a greatest common divisor")),
             Operator::Valuation => Err(Always("a valuation")),
+            Operator::DigitSum => Err(Always("a digit sum")),
         }
     }
 
