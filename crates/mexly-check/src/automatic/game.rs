@@ -2,7 +2,7 @@
 
 use mexly_numbers::Int;
 use mexly_rules::Expr::{Binary, Coordinate, Variable};
-use mexly_rules::{Cond, Ending, Expr, MoveRule, Node, Operator, Play, Relation, Rules};
+use mexly_rules::{Cond, Ending, Expr, Function, MoveRule, Node, Operator, Play, Relation, Rules};
 
 use super::machine::{Machine, Track};
 use super::reader::{Built, ExprReader, TrackScope, TrackSum, unreadable};
@@ -48,7 +48,8 @@ impl<'a> GameAutomata<'a> {
         let domain = builder.and(&existing, bounded)?;
         let (mut open, mut lost) = (domain.clone(), Machine::constant(false));
         for rule in &rules.endings {
-            let ended = builder.and(&open, &reader.condition(&rule.condition, &scope)?)?;
+            let ended =
+                builder.and(&open, &reader.assuming(&open, true, || reader.condition(&rule.condition, &scope))?)?;
             if (rule.ending == Ending::Exhausted) == (rules.play == Play::Normal) {
                 lost = builder.or(&lost, &ended)?;
             }
@@ -59,7 +60,7 @@ impl<'a> GameAutomata<'a> {
         let parts = (0..most_parts).map(|_| reader.fresh_tracks(here.len())).collect::<Verdict<Vec<_>>>()?;
         let mut game = Self { reader, rules, here, there: parts[0].clone(), domain, open, lost, moves: Vec::new() };
         for rule in &rules.moves {
-            let mut moves = game.read_moves(rule, &parts)?;
+            let mut moves = reader.assuming(&game.open, true, || game.read_moves(rule, &parts))?;
             moves.relation = builder.and(&moves.relation, &game.open)?;
             for (part, _) in &moves.parts {
                 moves.relation = builder.and(&moves.relation, &builder.moved(&existing, here, part))?;
@@ -99,6 +100,13 @@ impl<'a> GameAutomata<'a> {
             let relation = reader.with_turns(&rule.loops, &scope, &mut leads_to_parts)?;
             return Ok(MoveRelation { relation, parts, multiple: None });
         };
+        // The amounts below are not those that play tries, so they cannot show that an operation succeeds.
+        let may_fail = |node| match node {
+            Node::Expr(Binary(operator, ..)) => matches!(operator, Operator::Valuation | Operator::DigitSum),
+            other => matches!(other, Node::Expr(Expr::Unary(Function::BitLength, _) | Expr::Element(..))),
+        };
+        let is_safe = !Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(may_fail);
+        ensure!(is_safe, "a move that subtracts multiples counts digits or looks in a list");
         let y = scope.position[unit].clone();
         let loop_runs = if most.is_none() { self.guard_before(rule, 0, &scope)? } else { Machine::constant(true) };
         let stuck = reader.builder.and(&loop_runs, &reader.compare(&y, Relation::Equal, &TrackSum::default())?)?;
@@ -148,7 +156,7 @@ impl<'a> GameAutomata<'a> {
                     })?;
                     Ok(builder.not(&sinks)?)
                 })?;
-                reader.provided(&has_floor, || self.guard_before(rule, depth, outer))
+                Ok(builder.and(&has_floor, &self.guard_before(rule, depth, outer)?)?)
             })?;
             ensure!(builder.and(&self.open, &runaway)?.is_empty(), "{RUNAWAY_LOOP}");
         }

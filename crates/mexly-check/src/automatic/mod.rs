@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod conditions;
+mod counts;
 mod game;
 mod machine;
 mod numbers;

@@ -1,19 +1,19 @@
 //! Reads integer and real expressions as linear forms, case by case.
 
 use mexly_numbers::fibonacci::fibonacci;
-use mexly_numbers::integer::{bit_length, floor_div_rem};
+use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
 use mexly_numbers::ops::Abs;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_numbers::{Int, Quadratic};
-use mexly_rules::{Expr, Function, Operator, Real, Relation};
+use mexly_rules::{Expr, Function, Operator, Real, Relation, RowExpr};
 
 use super::machine::{Machine, Track};
-use super::reader::{ExprReader, MOST_CONSTANT_BITS, TrackScope, TrackSum, readable_if, unreadable};
+use super::reader::{ExprReader, MOST_CONSTANT_BITS, Term, TrackScope, TrackSum, readable_if, unreadable};
 use crate::{Verdict, ensure};
 
-/// Exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
-type Alternatives<T> = Vec<(Machine, T)>;
-type Cases<T> = Verdict<Alternatives<T>>;
+/// Where the expression is evaluated, exactly one case holds, for exactly one choice of numbers on the new tracks that it reads.
+pub type Alternatives<T> = Vec<(Machine, T)>;
+pub type Cases<T> = Verdict<Alternatives<T>>;
 
 const MOST_CASES: usize = 1024;
 
@@ -25,7 +25,7 @@ struct Surd {
     denominator: Int,
 }
 
-fn always<T>(value: T) -> Cases<T> {
+pub fn always<T>(value: T) -> Cases<T> {
     Ok(vec![(Machine::constant(true), value)])
 }
 
@@ -39,7 +39,7 @@ impl ExprReader<'_> {
     fn refine<A, B>(&self, cases: Alternatives<A>, split: impl Fn(A) -> Cases<B>) -> Cases<B> {
         let mut refined = Vec::new();
         for (when, value) in cases.into_iter().filter(|case| !case.0.is_empty()) {
-            for (also, value) in split(value)? {
+            for (also, value) in self.assuming(&when, true, || split(value))? {
                 refined.extend(Some((self.builder.and(&when, &also)?, value)).filter(|case| !case.0.is_empty()));
             }
             ensure!(refined.len() <= MOST_CASES, "an expression has more than {MOST_CASES} cases");
@@ -71,7 +71,8 @@ impl ExprReader<'_> {
                 Function::Negate => always(a.times(-1)),
                 Function::Abs => self.greater(&a, &a.times(-1)),
                 Function::Fib => self.fibonacci_number(&a),
-                Function::Isqrt | Function::BitLength => Err(unreadable("a root or a logarithm")),
+                Function::BitLength => self.bit_length(&a),
+                Function::Isqrt => Err(unreadable("a root")),
             }),
             Expr::Binary(operator, a, b) => {
                 if let (Operator::Multiply, Some((slot, coordinate, product))) = (operator, &scope.multiple) {
@@ -88,7 +89,20 @@ impl ExprReader<'_> {
             }
             Expr::Floor(real) => self.floor_of(real, 1, scope),
             Expr::Unknown(_) => Err(unreadable("an unknown parameter")),
+            Expr::Element(row, index) if let RowExpr::Listed(items) = &**row => self.looked_up(items, index, scope),
             Expr::Element(..) | Expr::Fold(..) => Err(unreadable("a row")),
+        })
+    }
+
+    /// Play computes every item of the list, whichever it picks.
+    fn looked_up(&self, items: &[Expr], index: &Expr, scope: &TrackScope) -> Cases<TrackSum> {
+        let items = items.iter().map(|item| self.cases(item, scope)).collect::<Verdict<Vec<_>>>()?;
+        self.refine(self.cases(index, scope)?, |index| {
+            let compared = |relation, number: usize| self.compare(&index, relation, &TrackSum::number(number));
+            let outside = self.builder.or(&compared(Relation::Less, 1)?, &compared(Relation::Greater, items.len())?)?;
+            self.exclude(&outside, "an index may lie outside its list")?;
+            let picked = items.iter().zip(1..).map(|(item, number)| Ok((compared(Relation::Equal, number)?, item)));
+            self.refine(picked.collect::<Verdict<_>>()?, |item| Ok(item.clone()))
         })
     }
 
@@ -101,6 +115,9 @@ impl ExprReader<'_> {
             (Operator::Multiply, Some(factor), _) if is_modest(factor) => always(b.times(factor.clone())),
             (Operator::Multiply, _, Some(factor)) if is_modest(factor) => always(a.times(factor.clone())),
             (Operator::Divide, _, Some(divisor)) => self.divided(a, divisor, false),
+            (Operator::Remainder, _, Some(divisor)) if a.counts().next().is_some() => {
+                self.refine(self.congruent(a, divisor)?, |a| self.divided(&a, divisor, true))
+            }
             (Operator::Remainder, _, Some(divisor)) => self.divided(a, divisor, true),
             (Operator::Max, ..) => self.greater(a, b),
             (Operator::Min, ..) => negated(self.greater(&a.times(-1), &b.times(-1))?),
@@ -108,6 +125,8 @@ impl ExprReader<'_> {
             (Operator::BitAnd, ..) => self.bitwise(a, b, |a, b| a & b),
             (Operator::BitOr, ..) => self.bitwise(a, b, |a, b| a | b),
             (Operator::Power, Some(base), _) => self.power(base, b),
+            (Operator::Valuation, _, Some(base)) => self.valuation(a, base),
+            (Operator::DigitSum, _, Some(base)) => self.digit_sum(a, base),
             _ => Err(unreadable("an operation that is not linear")),
         }
     }
@@ -167,9 +186,9 @@ impl ExprReader<'_> {
     /// For an exponent a*j + b over a counter j: the track that holds U(digits * a * j), and b.
     fn counted_place(&self, exponent: &TrackSum, digits: usize) -> Verdict<(Track, usize)> {
         let mut counters = self.counters.borrow_mut();
-        let counter = counters.iter_mut().find(|counter| exponent.terms.keys().eq([&counter.plain]));
+        let counter = counters.iter_mut().find(|counter| exponent.terms.keys().eq([&Term::Number(counter.plain)]));
         let counter = counter.ok_or_else(|| unreadable("an exponent that does not count through an endless range"))?;
-        let stride = small(&(&exponent.terms[&counter.plain] * digits))? as u32;
+        let stride = small(&(&exponent.terms[&Term::Number(counter.plain)] * digits))? as u32;
         readable_if(*counter.stride.get_or_insert(stride) == stride, "powers that grow at different rates")?;
         Ok((counter.place, small(&exponent.constant)?))
     }
@@ -178,6 +197,12 @@ impl ExprReader<'_> {
         let raised = |exponent: usize| small(&(exponent * bit_length(base)).into()).map(|_| base.pow(exponent));
         if let Some(exponent) = exponent.as_number() {
             return always(TrackSum::number(raised(small(exponent)?)?));
+        }
+        if exponent.counts().next().is_some() {
+            let (power, factor) = (self.power_of_count(base, exponent)?, raised(small(&(&exponent.constant).abs())?)?);
+            self.exclude_negative(exponent)?;
+            let is_lowered = is_negative(&exponent.constant);
+            return if is_lowered { self.divided(&power, &factor, false) } else { always(power.times(factor)) };
         }
         let places = self.builder.system.base().map(|_| self.builder.system.places().take(64));
         let digits = places.and_then(|mut places| places.position(|place| place == *base)).filter(|&digits| digits > 0);

@@ -1,6 +1,7 @@
 //! Reads conditions of the rule language as automata.
 //!
-//! Only operations that cannot fail are read, so a condition with an automaton raises no error.
+//! An operation is read only if it cannot fail where it is evaluated, so a condition with an automaton raises
+//! no error. The reader keeps the tests that lead to that place, and its automata need be right only there.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -10,19 +11,27 @@ use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::ops::Abs;
 use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
+use super::counts::Count;
 use super::machine::{AutomatonBuilder, Machine, Track};
 use crate::{Failure, Verdict, ensure};
 
-const LARGEST_COEFFICIENT: i64 = 1 << 16;
+pub const LARGEST_COEFFICIENT: i64 = 1 << 16;
 /// A larger constant is spelled out on a track, since a comparison has a state for each unit of it.
 const LARGEST_PLAIN_CONSTANT: i64 = 200;
 pub const MOST_CONSTANT_BITS: usize = 4096;
 const DEEPEST_READING: u32 = 200;
 
-/// A constant plus multiples of tracks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Term {
+    /// The number on a track.
+    Number(Track),
+    Count(Count),
+}
+
+/// A constant plus multiples of what tracks hold.
 #[derive(Debug, Clone, Default)]
 pub struct TrackSum {
-    pub terms: BTreeMap<Track, Int>,
+    pub terms: BTreeMap<Term, Int>,
     pub constant: Int,
 }
 
@@ -50,6 +59,8 @@ pub struct ExprReader<'a> {
     /// The certificate's automata for sets given by recurrences, with their numbers of tracks.
     pub offered_sets: Vec<(usize, Machine)>,
     pub counters: RefCell<Vec<Counter>>,
+    /// What is being read is evaluated only where each of these automata gives its verdict.
+    assumed: RefCell<Vec<(Machine, bool)>>,
     free_track: Cell<Track>,
     depth: Cell<u32>,
 }
@@ -68,7 +79,11 @@ pub fn readable_if(condition: bool, what: &str) -> Verdict<()> {
 
 impl TrackSum {
     pub fn of(track: Track) -> Self {
-        Self { terms: BTreeMap::from([(track, Int::ONE)]), constant: Int::ZERO }
+        Self::term(Term::Number(track))
+    }
+
+    pub fn term(term: Term) -> Self {
+        Self { terms: BTreeMap::from([(term, Int::ONE)]), constant: Int::ZERO }
     }
 
     pub fn all(tracks: &[Track]) -> Vec<Self> {
@@ -85,7 +100,7 @@ impl TrackSum {
 
     pub fn plus(&self, other: &Self) -> Self {
         let mut terms = self.terms.clone();
-        other.terms.iter().for_each(|(&track, coefficient)| *terms.entry(track).or_default() += coefficient);
+        other.terms.iter().for_each(|(&term, coefficient)| *terms.entry(term).or_default() += coefficient);
         terms.retain(|_, coefficient| !coefficient.is_zero());
         Self { terms, constant: &self.constant + &other.constant }
     }
@@ -100,7 +115,7 @@ impl TrackSum {
 
     pub fn times(&self, factor: impl Into<Int>) -> Self {
         let factor = factor.into();
-        let terms = self.terms.iter().filter(|_| !factor.is_zero()).map(|(&track, old)| (track, old * &factor));
+        let terms = self.terms.iter().filter(|_| !factor.is_zero()).map(|(&term, old)| (term, old * &factor));
         Self { terms: terms.collect(), constant: &self.constant * &factor }
     }
 
@@ -124,7 +139,8 @@ impl TrackScope {
 
 impl<'a> ExprReader<'a> {
     pub fn new(builder: AutomatonBuilder<'a>, offered_sets: Vec<(usize, Machine)>) -> Self {
-        Self { builder, offered_sets, counters: RefCell::default(), free_track: Cell::new(0), depth: Cell::new(0) }
+        let (counters, assumed) = Default::default();
+        Self { builder, offered_sets, counters, assumed, free_track: Cell::new(0), depth: Cell::new(0) }
     }
 
     /// An unused track, which lasts until the innermost [`ExprReader::locally`] ends.
@@ -170,25 +186,61 @@ impl<'a> ExprReader<'a> {
     }
 
     /// `condition` and the automaton from `make`, which is not asked for if the condition never holds.
+    /// Whatever `make` reads must be evaluated only where the condition does.
     pub fn provided(&self, condition: &Machine, make: impl FnOnce() -> Built) -> Built {
-        if condition.is_empty() { Ok(Machine::constant(false)) } else { Ok(self.builder.and(condition, &make()?)?) }
+        if condition.is_empty() {
+            return Ok(Machine::constant(false));
+        }
+        Ok(self.builder.and(condition, &self.assuming(condition, true, make)?)?)
+    }
+
+    /// Reads something that is evaluated only where `test` has this `verdict`.
+    pub fn assuming<T>(&self, test: &Machine, verdict: bool, read: impl FnOnce() -> Verdict<T>) -> Verdict<T> {
+        self.assumed.borrow_mut().push((test.clone(), verdict));
+        let done = read();
+        self.assumed.borrow_mut().pop();
+        done
+    }
+
+    /// Whether `event` holds somewhere that the expression being read is evaluated.
+    pub fn may_happen(&self, event: &Machine) -> Verdict<bool> {
+        let mut event = event.clone();
+        for (test, verdict) in self.assumed.borrow().iter().rev() {
+            if event.is_empty() {
+                break;
+            }
+            event = if *verdict { self.builder.and(&event, test)? } else { self.builder.minus(&event, test)? };
+        }
+        Ok(!event.is_empty())
+    }
+
+    /// Rejects an operation that raises an error where `failure` holds, unless it is never evaluated there.
+    pub fn exclude(&self, failure: &Machine, reason: &str) -> Verdict<()> {
+        ensure!(!self.may_happen(failure)?, "{reason}");
+        Ok(())
     }
 
     pub fn compare(&self, a: &TrackSum, relation: Relation, b: &TrackSum) -> Built {
-        let TrackSum { terms, constant } = a.minus(b);
+        let difference = a.minus(b);
+        let (mut terms, constant) = (Vec::new(), &difference.constant);
+        for (term, coefficient) in &difference.terms {
+            let Term::Number(track) = term else { return self.compare_counts(&difference, relation) };
+            terms.push((*track, coefficient));
+        }
         if terms.is_empty() {
             return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
         }
         let within = |n: &Int, most: i64| i64::try_from(n).ok().filter(|n| (-most..=most).contains(n));
-        let terms = terms.iter().map(|(&track, coefficient)| Some((track, within(coefficient, LARGEST_COEFFICIENT)?)));
+        let terms =
+            terms.into_iter().map(|(track, coefficient)| Some((track, within(coefficient, LARGEST_COEFFICIENT)?)));
         let mut terms = terms.collect::<Option<Vec<_>>>().ok_or_else(|| unreadable("so large a multiplier"))?;
-        if let Some(constant) = within(&constant, LARGEST_PLAIN_CONSTANT) {
+        if let Some(constant) = within(constant, LARGEST_PLAIN_CONSTANT) {
             return Ok(self.builder.linear(&terms, constant, relation)?);
         }
-        ensure!(bit_length(&constant) <= MOST_CONSTANT_BITS, "a constant has over {MOST_CONSTANT_BITS} bits");
+        ensure!(bit_length(constant) <= MOST_CONSTANT_BITS, "a constant has over {MOST_CONSTANT_BITS} bits");
         self.locally(|| {
             let track = self.fresh()?;
-            terms.push((track, if is_negative(&constant) { -1 } else { 1 }));
+            terms.push((track, if is_negative(constant) { -1 } else { 1 }));
             let spelled = self.builder.spelling(track, &self.builder.system.numeral(&constant.abs()))?;
             Ok(self.builder.and(&spelled, &self.builder.linear(&terms, 0, relation)?)?)
         })
@@ -224,7 +276,9 @@ impl<'a> ExprReader<'a> {
             Cond::Constant(truth) => Ok(Machine::constant(*truth)),
             Cond::Not(inner) => Ok(self.builder.not(&self.condition(inner, scope)?)?),
             Cond::And(all) => self.intersection(all, |each| self.condition(each, scope)),
-            Cond::Or(any) => self.union(any, |each| self.condition(each, scope)),
+            Cond::Or(any) => any.iter().try_fold(Machine::constant(false), |so_far, each| {
+                Ok(self.builder.or(&so_far, &self.assuming(&so_far, false, || self.condition(each, scope))?)?)
+            }),
             // How `any` and `all` are compiled: a sum of zeros and ones is compared with 0.
             Cond::Compare(relation, Expr::Fold(Fold::Sum, row), Expr::Int(zero)) if zero.is_zero() => {
                 let RowExpr::Computed { element, loops, filter } = &**row else { return Err(unreadable("a row")) };

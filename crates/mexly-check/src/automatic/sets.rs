@@ -3,7 +3,7 @@
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Comprehension, Loop, LoopSource, Range, Recurrence, Relation, Set};
 
-use super::machine::Track;
+use super::machine::{Machine, Track};
 use super::reader::{Built, Counter, ExprReader, MemberTest, TrackScope, TrackSum, readable_if, unreadable};
 use crate::{Failure, Verdict, ensure};
 
@@ -53,8 +53,15 @@ impl ExprReader<'_> {
             if let Some(span) = span.filter(|&span| span < LONGEST_LISTED_RANGE) {
                 return self.union(0..=span, |step| body(&[first.offset(step)]));
             }
-            let member = first.plus(&TrackSum::of(self.fresh()?));
-            self.provided(&self.compare(&member, Relation::LessOrEqual, last)?, || body(&[member]))
+            // A member that runs up to a count of ones is such a count too, so that it may be an exponent.
+            let track = self.fresh()?;
+            let (is_step, step) = match last.counts().find(|(count, _)| count.is_exponent) {
+                Some((count, _)) => (self.is_ones(track, count.width)?, TrackSum::ones(track, count.width)),
+                None => (Machine::constant(true), TrackSum::of(track)),
+            };
+            let member = first.plus(&step);
+            let is_member = self.provided(&is_step, || self.compare(&member, Relation::LessOrEqual, last))?;
+            self.provided(&is_member, || body(&[member]))
         })
     }
 

@@ -71,8 +71,9 @@ impl ProvedAnswer<'_> {
 
     fn is_value(&self, scope: &Machine, expr: &Expr) -> Verdict<bool> {
         let (graph, value) = self.graph()?;
-        let stated = self.reader.relate(expr, &TrackScope::at(self.here), Relation::Equal, &TrackSum::of(value))?;
-        Ok(self.reader.builder.is_within(&self.reader.builder.and(scope, graph)?, &stated)?)
+        let (reader, valued) = (self.reader, self.reader.builder.and(scope, graph)?);
+        let stated = || reader.relate(expr, &TrackScope::at(self.here), Relation::Equal, &TrackSum::of(value));
+        Ok(reader.builder.is_within(&valued, &reader.assuming(&valued, true, stated)?)?)
     }
 
     /// Returns the positions that the claim is about.
@@ -80,11 +81,13 @@ impl ProvedAnswer<'_> {
         let (reader, builder) = (self.reader, self.reader.builder);
         let claim = claim.compile(self.rules, builder.context)?;
         let read = |condition| reader.condition(condition, &TrackScope::at(self.here));
-        let restricted = reader.intersection(&claim.restriction, read)?;
-        let scope = builder.and(&restricted, &existing(reader, self.rules, self.here)?)?;
+        let existing = existing(reader, self.rules, self.here)?;
+        let restricted = reader.assuming(&existing, true, || reader.intersection(&claim.restriction, read))?;
+        let scope = builder.and(&restricted, &existing)?;
         ensure!(builder.is_within(&scope, self.domain)?, "the claim reaches past the bounds of the proof");
         if let Some(losing) = &claim.losing {
-            ensure!(self.agree(&scope, self.losing, &read(losing)?)?, "the claimed P-positions are wrong");
+            let claimed = reader.assuming(&scope, true, || read(losing))?;
+            ensure!(self.agree(&scope, self.losing, &claimed)?, "the claimed P-positions are wrong");
         }
         if let Some(value) = &claim.value {
             ensure!(self.is_value(&scope, value)?, "the claimed values are wrong");
@@ -156,14 +159,11 @@ impl ProvedAnswer<'_> {
     }
 
     fn formula(&self, formula: &PositionSet) -> Built {
-        let (reader, builder) = (self.reader, self.reader.builder);
+        let builder = self.reader.builder;
         match formula {
-            PositionSet::Cases(cases) => reader.union(cases, |Case { condition, digits, orders }| {
-                ensure!(cases.len() == 1 || condition.is_some() || digits.is_some(), "a case says nothing");
-                let holds = reader.intersection(condition, |text| self.condition(text))?;
-                // The test is read even if the condition never holds, since it is printed all the same.
-                let holds = builder.and(&holds, &reader.intersection(digits, |test| self.last_digits(test))?)?;
-                if orders.is_empty() { Ok(holds) } else { reader.union(orders, |order| self.reordered(&holds, order)) }
+            PositionSet::Cases(cases) => cases.iter().try_fold(Machine::constant(false), |earlier, case| {
+                ensure!(cases.len() == 1 || case.condition.is_some() || case.digits.is_some(), "a case says nothing");
+                Ok(builder.or(&earlier, &self.case(case, &builder.minus(self.domain, &earlier)?)?)?)
             }),
             PositionSet::Families { families, mirrored } => {
                 let members = self.families(families)?;
@@ -176,11 +176,27 @@ impl ProvedAnswer<'_> {
         }
     }
 
-    /// Holds where `set` does if its coordinate i is given the position's coordinate `order[i]`.
-    fn reordered(&self, set: &Machine, order: &[usize]) -> Built {
+    /// A case is tested only at the positions `undecided`, to which no earlier case applies.
+    fn case(&self, Case { condition, digits, orders }: &Case, undecided: &Machine) -> Built {
+        let (reader, builder) = (self.reader, self.reader.builder);
+        let mut orders = orders.iter().map(|order| self.reordered(order)).collect::<Verdict<Vec<_>>>()?;
+        if orders.is_empty() {
+            orders.push(self.here.to_vec());
+        }
+        let tested = reader.union(&orders, |order| Ok(builder.moved(undecided, order, self.here)))?;
+        let holds = reader.assuming(&tested, true, || {
+            let holds = reader.intersection(condition, |text| self.condition(text))?;
+            // The test is read even if the condition never holds, since it is printed all the same.
+            Ok(builder.and(&holds, &reader.intersection(digits, |test| self.last_digits(test))?)?)
+        })?;
+        reader.union(&orders, |order| Ok(builder.moved(&holds, self.here, order)))
+    }
+
+    /// The tracks that a case reads, if its coordinate i is given the position's coordinate `order[i]`.
+    fn reordered(&self, order: &[usize]) -> Verdict<Vec<Track>> {
         let size = self.here.len();
         ensure!(order.len() == size && (0..size).all(|axis| order.contains(&axis)), "an order is no permutation");
-        Ok(self.reader.builder.moved(set, self.here, &Vec::from_iter(order.iter().map(|&axis| self.here[axis]))))
+        Ok(order.iter().map(|&axis| self.here[axis]).collect())
     }
 
     fn families(&self, families: &[Vec<String>]) -> Built {

@@ -10,7 +10,7 @@ use mexly_rules::Relation;
 use super::Linear;
 use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
-const LARGEST_COEFFICIENT: u64 = 1 << 16;
+pub const LARGEST_COEFFICIENT: u64 = 1 << 16;
 /// A comparison needs states in proportion to its constant, so a larger one gets a track of its own.
 const LARGEST_INLINE_CONSTANT: u64 = 128;
 /// The variable of that track.
@@ -27,6 +27,12 @@ pub enum Digits {
     LastPlace,
     /// (a, b, c) in base 2: where a has the bit i and b the bit j, c has bit 2i + j of this table.
     Bitwise(u8),
+}
+
+/// A multiple of a number's digit sum, in the base whose digits are `width` of the system's.
+pub struct Summand {
+    pub factor: i64,
+    pub width: u32,
 }
 
 impl DfaBuilder<'_> {
@@ -91,6 +97,45 @@ impl DfaBuilder<'_> {
                 self.scan(vec![0, 1, 2], (), step, |()| true)
             }
         }
+    }
+
+    /// Over one variable for each summand, from 0. `add` takes in what each place adds to their total, and must
+    /// leave a state as it is for 0.
+    pub fn digit_sums<S: Copy + Eq + Hash>(
+        self,
+        summands: &[Summand],
+        start: S,
+        add: impl Fn(S, i64) -> S,
+        accepts: impl Fn(S) -> bool,
+    ) -> Result<Dfa> {
+        let is_period = |period: &u32| summands.iter().all(|summand| period.is_multiple_of(summand.width));
+        let (period, tracks) = ((1..).find(is_period).unwrap_or(1), summands.len());
+        let added = |letter, place: u32| {
+            let worth = |(track, Summand { factor, width }): (usize, &Summand)| {
+                factor * i64::from(self.digit(letter, track)) * i64::from(self.radix()).pow(place % width)
+            };
+            summands.iter().enumerate().map(worth).sum()
+        };
+        if period == 1 {
+            return self.scan(
+                (0..tracks as Var).collect(),
+                start,
+                |sum, letter| Some(add(sum, added(letter, 0))),
+                accepts,
+            );
+        }
+        // Which place a digit has shows only at the end. So a hidden track guesses it, by a 1 that the numerals
+        // follow after a multiple of `period` places. The state has the last place that was read, modulo that.
+        let mark = self.letter_count(tracks)?;
+        let step = |(place, sum): (Option<u32>, S), letter: u32| match place {
+            None => (letter == 0 || letter == mark).then_some(((letter == mark).then_some(0), sum)),
+            Some(place) => {
+                let place = place.checked_sub(1).unwrap_or(period - 1);
+                (letter < mark).then(|| (Some(place), add(sum, added(letter, place))))
+            }
+        };
+        let is_done = |(place, sum)| place == Some(0) && accepts(sum);
+        self.project(&self.scan((0..=tracks as Var).collect(), (None, start), step, is_done)?, &[tracks as Var], 1)
     }
 
     /// Holds where `form` stands in `relation` to 0.

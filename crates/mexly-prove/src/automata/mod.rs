@@ -8,7 +8,7 @@ mod logic;
 mod operations;
 mod query;
 
-pub(crate) use atoms::Digits;
+pub(crate) use atoms::{Digits, LARGEST_COEFFICIENT, Summand};
 pub(crate) use dfa::{Dfa, DfaBuilder, Var};
 pub(crate) use linear::{Linear, times};
 pub(crate) use logic::{Bounds, Logic, Meaning, Predicate};

@@ -52,12 +52,15 @@ impl Claimed {
             let logic = condition.as_ref().map(|condition| translator.condition(condition, &bindings)).transpose()?;
             Translation::Ok(logic.map(|logic| model.named(name, logic)))
         };
+        let scope = condition(&claim.restriction, "wherever")?.unwrap_or(Logic::Truth(true)) & model.domain.clone();
         let valued = [here.as_slice(), &[model.value]].concat();
-        let value = claim.value.as_ref().map(|expr| translator.equals(expr, &bindings, model.value)).transpose()?;
-        Ok(Self {
-            losing: condition(&claim.losing, "claimed")?,
-            value: value.map(|logic| define("claimedvalue", &valued, logic).of(&valued)),
-            scope: condition(&claim.restriction, "wherever")?.unwrap_or(Logic::Truth(true)) & model.domain.clone(),
+        translator.assuming(&scope, || {
+            let value = claim.value.as_ref().map(|expr| translator.equals(expr, &bindings, model.value)).transpose()?;
+            Ok(Self {
+                losing: condition(&claim.losing, "claimed")?,
+                value: value.map(|logic| define("claimedvalue", &valued, logic).of(&valued)),
+                scope: scope.clone(),
+            })
         })
     }
 

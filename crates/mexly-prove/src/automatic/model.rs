@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
-use mexly_rules::{Expr, MoveRule, Operator, Range, Relation, Rules};
+use mexly_rules::{Expr, Function, MoveRule, Node, Operator, Range, Relation, Rules};
 
 use super::translate::UnsupportedSyntax::Always;
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
@@ -70,11 +70,15 @@ impl<'a> GameLogic<'a> {
         let test = |condition, span| translator.condition(condition, &bindings).map_err(blame(span));
 
         let required = rules.requirements.iter().map(|rule| test(&rule.condition, rule.span));
-        let exists = define("exists", &here, Logic::all(required.collect::<Result<Vec<_>, _>>()?));
+        let required = required.map(|met| met.inspect(|met| translator.assume(met.clone())));
+        let exists =
+            define("exists", &here, Logic::all(translator.guarded(|| required.collect::<Result<Vec<_>, _>>())?));
         let domain = exists.of(&here) & within(bounds, &here);
+        translator.assume(domain.clone());
         let (mut open, mut lost) = (domain.clone(), Logic::Truth(false));
         for (rule, number) in rules.endings.iter().zip(1..).filter(|_| is_played) {
-            let ends = define(&format!("ending{number}"), &here, test(&rule.condition, rule.span)?).of(&here);
+            let ends = translator.assuming(&open, || test(&rule.condition, rule.span))?;
+            let ends = define(&format!("ending{number}"), &here, ends).of(&here);
             if !rule.ending.is_win_for(Player::Left, rules.play) {
                 lost = lost | open.clone() & ends.clone();
             }
@@ -84,7 +88,8 @@ impl<'a> GameLogic<'a> {
 
         let mut moves = Vec::new();
         for (rule, number) in rules.moves.iter().zip(1..).filter(|_| is_played) {
-            let mut each = translator.moves(rule, &bindings, &parts).map_err(blame(rule.span))?;
+            let mut each =
+                translator.assuming(&open, || translator.moves(rule, &bindings, &parts)).map_err(blame(rule.span))?;
             let vars: Vec<Var> = here.iter().chain(each.parts.iter().flat_map(|part| &part.0)).copied().collect();
             let legal = each.relation & open.clone() & Logic::all(each.parts.iter().map(|part| exists.of(&part.0)));
             each.relation = define(&format!("move{number}"), &vars, legal).of(&vars);
@@ -122,14 +127,17 @@ impl Translator<'_> {
         let parts = rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(&part.copies)?)));
         let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(Always("a varying number of copies"))?;
         let mut one_turn = |turn: &Bindings| {
-            let mut coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());
-            let also = |so_far, (expr, &var)| Self::given(so_far, || self.equals(expr, turn, var));
-            coordinates.try_fold(self.condition(&rule.guard, turn)?, also)
+            let coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());
+            let each = coordinates.map(|(expr, &var)| self.equals(expr, turn, var));
+            self.given(self.condition(&rule.guard, turn)?, || Ok(Logic::all(each.collect::<Translation<Vec<_>>>()?)))
         };
         let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
             let relation = self.in_some_turn(&rule.loops, start, &mut one_turn)?;
             return Ok(MoveFormula { relation, parts, multiple: None });
         };
+        if Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(needs_guard) {
+            return Err(Always("a product of two variables, beside a count of digits or a list"));
+        }
         let amount = &start.position[x] - &Linear::var(vars[0][x]);
         let least = range.first.constant().filter(|&least| *least > Int::ZERO);
         let unsupported = || Always("a product of two variables");
@@ -145,6 +153,17 @@ impl Translator<'_> {
         turn.product = Some((product.clone(), amount));
         Ok(MoveFormula { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
     }
+}
+
+/// Whether the node is translated only where it is shown not to fail.
+fn needs_guard(node: Node<'_>) -> bool {
+    let Node::Expr(expr) = node else { return false };
+    matches!(
+        expr,
+        Expr::Binary(Operator::Valuation | Operator::DigitSum, ..)
+            | Expr::Unary(Function::BitLength, _)
+            | Expr::Element(..)
+    )
 }
 
 /// In a move `x - k*y for k in RANGE`, unless the range is listed: k*y, the coordinates, and the range.

@@ -33,7 +33,12 @@ impl GameLogic<'_> {
 
     pub(super) fn members(&self, formula: &PositionSet<impl AsRef<str>>) -> Translation<Logic> {
         let stated = match formula {
-            PositionSet::Cases(cases) => Translator::either(cases, |case| self.case(case))?,
+            PositionSet::Cases(cases) => self.translator.guarded(|| {
+                // A case is tested only where the earlier ones fail.
+                Translator::either(cases, |case| {
+                    self.case(case).inspect(|holds| self.translator.assume(!holds.clone()))
+                })
+            })?,
             PositionSet::Families { families, mirrored } => self.families(families, *mirrored)?,
         };
         Ok(self.named(&format!("stated{}", self.translator.var()), stated & self.domain.clone()))

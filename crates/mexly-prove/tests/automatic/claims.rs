@@ -3,7 +3,7 @@ use mexly_prove::Finding;
 
 use crate::{checked, find, obstacle, patient, position, rules};
 
-fn claim(losing: &str, value: &str, restriction: &str) -> Claim {
+pub fn claim(losing: &str, value: &str, restriction: &str) -> Claim {
     let [losing, value, restriction] = [losing, value, restriction].map(|text| (!text.is_empty()).then(|| text.into()));
     Claim { losing, value, restriction, grundy: None }
 }

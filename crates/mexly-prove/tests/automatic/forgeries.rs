@@ -22,7 +22,7 @@ fn automatic(certificate: &Value) -> AutomatonProof {
 }
 
 /// The checker derives the statement here, so only the proof itself can be at fault.
-fn rejection(game: &str, claim: Option<&Claim>, proof: AutomatonProof) -> Option<String> {
+pub fn rejection(game: &str, claim: Option<&Claim>, proof: AutomatonProof) -> Option<String> {
     match Checked::new(&rules(game), claim, mexly_check::Proof::Automatic(Box::new(proof)), &patient()) {
         Ok(_) => None,
         Err(Failure::Rejected(reason)) => Some(reason),

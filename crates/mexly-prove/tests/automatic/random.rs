@@ -11,12 +11,12 @@ use mexly_solve::table::{Cell, Grid, Quantity, Region};
 
 use crate::{assert_agrees, checked, find, position, prove, rules};
 
-fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+pub fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[random.usize(..choices.len())]
 }
 
 /// Replaces each `#` by a small number.
-fn filled(random: &mut Rng, text: &str) -> String {
+pub fn filled(random: &mut Rng, text: &str) -> String {
     text.chars().map(|c| if c == '#' { random.char('1'..='3') } else { c }).collect()
 }
 

@@ -69,7 +69,6 @@ fn the_formulas_of_each_kind_of_theorem_are_proved() {
     );
 }
 
-/// Automata cannot read `valuation`, so a table must do.
 #[test]
 fn tests_of_digits_become_valuations() {
     let request = Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() };
@@ -77,8 +76,8 @@ fn tests_of_digits_become_valuations() {
     {
         let [losing, _] = formulas(&analyze(&game(spec), &request, &Context::default()).unwrap());
         assert!(losing.contains("valuation"), "{spec}: {losing}");
-        let claimed = settle(spec, [&losing, "", "n < 200"], &within(1000)).unwrap();
-        assert!(claimed.status == Status::Observed && claimed.tested > Some(150), "{losing}: {claimed}");
+        let claimed = settle(spec, [&losing, "", ""], &Context::default()).unwrap();
+        assert_eq!(claimed.status, Status::Proved, "{losing}: {claimed}");
     }
 }
 

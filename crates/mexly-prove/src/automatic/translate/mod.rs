@@ -1,5 +1,7 @@
 //! Translates conditions of the rule language into first-order formulas.
 
+mod counts;
+mod guards;
 mod numbers;
 mod sets;
 
@@ -9,8 +11,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use mexly_context::Error;
+use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
+use self::counts::Count;
 use crate::automata::{DfaBuilder, Linear, Logic, Predicate, Var};
 
 const MOST_STEPS: usize = 200_000;
@@ -57,6 +61,12 @@ pub struct Translator<'a> {
     /// The counters of the endless ranges being translated, each with the stride of its powers once
     /// it has been an exponent. The next variable then holds the place value U(stride * counter).
     counters: RefCell<Vec<(Var, Option<u32>)>>,
+    /// What each stand-in variable counts.
+    counts: RefCell<BTreeMap<Var, Count>>,
+    /// The variables that hold remainders, each with its divisor's size.
+    remainders: RefCell<BTreeMap<Var, Int>>,
+    /// The tests that lead to what is being translated.
+    guards: RefCell<Vec<Logic>>,
     next_var: Cell<Var>,
     steps: Cell<usize>,
     depth: Cell<usize>,
@@ -83,8 +93,8 @@ impl Bindings {
 impl<'a> Translator<'a> {
     /// Leaves the variables below `first_var` to the caller.
     pub fn new(engine: DfaBuilder<'a>, first_var: Var) -> Self {
-        let (orbits, counters) = Default::default();
-        Self { engine, orbits, counters, next_var: Cell::new(first_var), steps: Cell::new(0), depth: Cell::new(0) }
+        let (orbits, counters, counts, remainders, guards, steps, depth) = Default::default();
+        Self { engine, orbits, counters, counts, remainders, guards, next_var: Cell::new(first_var), steps, depth }
     }
 
     /// Starts the count of steps afresh, for a new formula.
@@ -117,12 +127,12 @@ impl<'a> Translator<'a> {
     /// Quantifies over the variables that `work` makes.
     pub fn closed(&self, work: impl FnOnce() -> Translation<Logic>) -> Translation<Logic> {
         let first = self.next_var.get();
-        Ok(self.nested(work)?.hiding(&|var| var >= first))
-    }
-
-    /// Translates `then` only if `condition` can hold, as the rules evaluate it only then.
-    pub fn given(condition: Logic, then: impl FnOnce() -> Translation<Logic>) -> Translation<Logic> {
-        if condition.is_false() { Ok(condition) } else { Ok(condition & then()?) }
+        let logic = self.nested(work)?;
+        let counts = self.counts.borrow();
+        if counts.range(first..).next().is_some() && logic.free_vars().iter().any(|var| counts.contains_key(var)) {
+            return Err(UnsupportedSyntax::Always("a count of digits in this place"));
+        }
+        Ok(logic.hiding(&|var| var >= first))
     }
 
     pub fn either<T>(of: impl IntoIterator<Item = T>, each: impl FnMut(T) -> Translation<Logic>) -> Translation<Logic> {
@@ -130,11 +140,11 @@ impl<'a> Translator<'a> {
     }
 
     pub fn of_values(&self, exprs: &[&Expr], bindings: &Bindings, then: &mut Then<'_>) -> Translation<Logic> {
-        self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| Self::given(when, || then(&values))))
+        self.closed(|| Self::either(self.list(exprs, bindings)?, |(when, values)| self.given(when, || then(&values))))
     }
 
     pub fn compared(&self, expr: &Expr, bindings: &Bindings, relation: Relation, other: &Linear) -> Translation<Logic> {
-        self.of_values(&[expr], bindings, &mut |value| Ok(Logic::compare(&value[0], relation, other)))
+        self.of_values(&[expr], bindings, &mut |value| self.compare(&value[0], relation, other))
     }
 
     pub fn equals(&self, expr: &Expr, bindings: &Bindings, var: Var) -> Translation<Logic> {
@@ -145,21 +155,34 @@ impl<'a> Translator<'a> {
         self.nested(|| match condition {
             Cond::Constant(truth) => Ok(Logic::Truth(*truth)),
             Cond::Not(inner) => Ok(!self.condition(inner, bindings)?),
-            Cond::And(parts) => parts
-                .iter()
-                .try_fold(Logic::Truth(true), |so_far, part| Self::given(so_far, || self.condition(part, bindings))),
-            Cond::Or(parts) => Self::either(parts, |part| self.condition(part, bindings)),
+            Cond::And(parts) => self.guarded(|| {
+                let mut all = Logic::Truth(true);
+                for part in parts {
+                    if !all.is_false() {
+                        all = all & self.condition(part, bindings).inspect(|holds| self.assume(holds.clone()))?;
+                    }
+                }
+                Ok(all)
+            }),
+            Cond::Or(parts) => self.guarded(|| {
+                Self::either(parts, |part| self.condition(part, bindings).inspect(|holds| self.assume(!holds.clone())))
+            }),
             Cond::Compare(relation, Expr::Fold(Fold::Sum, row), Expr::Int(zero)) if zero.is_zero() => {
                 self.quantifier(*relation, row, bindings)
             }
             Cond::Compare(relation, a, b) => {
-                self.of_values(&[a, b], bindings, &mut |both| Ok(Logic::compare(&both[0], *relation, &both[1])))
+                self.of_values(&[a, b], bindings, &mut |both| self.compare(&both[0], *relation, &both[1]))
             }
             Cond::Sign(relation, real) => self.sign(*relation, real, bindings),
             Cond::Member(exprs, set) => self.of_values(&Vec::from_iter(exprs), bindings, &mut |values| {
-                self.of_some_member(set, bindings, &mut |member| Ok(Logic::all_equal(values, member)))
+                self.of_some_member(set, bindings, &mut |member| self.all_equal(values, member))
             }),
         })
+    }
+
+    fn all_equal(&self, a: &[Linear], b: &[Linear]) -> Translation<Logic> {
+        let each = a.iter().zip(b).map(|(a, b)| self.compare(a, Relation::Equal, b));
+        Ok(Logic::all(each.collect::<Translation<Vec<_>>>()?))
     }
 
     /// `any` and `all` arrive as a sum of zeros and ones that is compared with 0.
@@ -171,7 +194,7 @@ impl<'a> Translator<'a> {
             {
                 let some = self.in_some_turn(loops, bindings, &mut |turn| {
                     let is_positive = || self.compared(element, turn, Relation::Greater, &Linear::int(0));
-                    Self::given(self.condition(filter, turn)?, is_positive)
+                    self.given(self.condition(filter, turn)?, is_positive)
                 })?;
                 Ok(from_signs(relation, Logic::Truth(false), some))
             }

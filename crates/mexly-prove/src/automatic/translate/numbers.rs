@@ -2,9 +2,10 @@
 
 use mexly_numbers::fibonacci::fibonacci;
 use mexly_numbers::integer::{bit_length, floor_div_rem, is_negative};
+use mexly_numbers::ops::Abs;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_numbers::{Int, Quadratic};
-use mexly_rules::{Expr, Function, Operator, Real, Relation};
+use mexly_rules::{Expr, Function, Operator, Real, Relation, RowExpr};
 
 use super::UnsupportedSyntax::{Always, InThisSystem};
 use super::{Bindings, Pieces, Translation, Translator, from_signs};
@@ -32,7 +33,7 @@ impl Translator<'_> {
     fn bind<A, B>(&self, pieces: Pieces<A>, next: impl Fn(A) -> Translation<Pieces<B>>) -> Translation<Pieces<B>> {
         let mut bound = Vec::new();
         for (when, value) in pieces.into_iter().filter(|piece| !piece.0.is_false()) {
-            for (also, value) in next(value)?.into_iter().filter(|piece| !piece.0.is_false()) {
+            for (also, value) in self.assuming(&when, || next(value))?.into_iter().filter(|piece| !piece.0.is_false()) {
                 self.spend(when.size() + also.size())?;
                 bound.push((when.clone() & also, value));
             }
@@ -54,7 +55,6 @@ impl Translator<'_> {
         if let Some((_, stand_in)) = bindings.product.as_ref().filter(|(product, _)| product == expr) {
             return whole(stand_in.clone());
         }
-        let zero = &Linear::int(0);
         self.nested(|| match expr {
             Expr::Int(value) if bit_length(value) > MOST_CONSTANT_BITS => Err(Always("a huge constant")),
             Expr::Int(value) => whole(Linear::int(value.clone())),
@@ -62,10 +62,11 @@ impl Translator<'_> {
             Expr::Variable(slot) => whole(bindings.slots.get(slot).ok_or(Always("a multiplier on its own"))?.clone()),
             Expr::Unary(function, argument) => self.bind(self.integer(argument, bindings)?, |a| match function {
                 Function::Negate => whole(a.negated()),
-                Function::Abs => Ok(vec![(Logic::less(&a, zero), a.negated()), (Logic::at_most(zero, &a), a)]),
+                Function::Abs => self.by_order(&a, &Linear::int(0), [&a.negated(), &a]),
                 Function::Fib => self.fib(&a),
                 Function::Isqrt => Err(Always("a square root")),
-                Function::BitLength => Err(Always("the length of a numeral")),
+                Function::BitLength if let Some(n) = a.as_int() => self.constant(function.apply(n.clone()).ok()),
+                Function::BitLength => self.bit_length(&a),
             }),
             Expr::Binary(operator, a, b) => {
                 self.bind(self.list(&[a, b], bindings)?, |both| self.operation(*operator, &both[0], &both[1]))
@@ -76,14 +77,49 @@ impl Translator<'_> {
             }
             Expr::Floor(real) => self.bind(self.real(real, bindings)?, |terms| self.floor_of(&terms)),
             Expr::Unknown(_) => Err(Always("an unknown parameter")),
+            Expr::Element(row, index) if let RowExpr::Listed(items) = &**row => self.item(items, index, bindings),
             Expr::Element(..) | Expr::Fold(..) => Err(Always("a row, or a count or sum over a loop")),
         })
     }
 
+    /// The first of `values` where `a` is less than `b`, and else the second.
+    fn by_order(&self, a: &Linear, b: &Linear, values: [&Linear; 2]) -> Translation<Pieces<Linear>> {
+        let tests = [self.compare(a, Relation::Less, b)?, self.compare(b, Relation::LessOrEqual, a)?];
+        Ok(tests.into_iter().zip(values.map(Linear::clone)).collect())
+    }
+
+    /// The result of a function of constants, or `None` if it fails.
+    fn constant(&self, result: Option<Int>) -> Translation<Pieces<Linear>> {
+        self.rule_out(Logic::Truth(result.is_none()), "a function of a number for which it has no value")?;
+        Ok(Vec::from_iter(result.map(|value| (Logic::Truth(true), Linear::int(value)))))
+    }
+
+    /// The rules evaluate all the items, whichever is picked.
+    fn item(&self, items: &[Expr], index: &Expr, bindings: &Bindings) -> Translation<Pieces<Linear>> {
+        let items = items.iter().map(|item| self.integer(item, bindings)).collect::<Translation<Vec<_>>>()?;
+        self.bind(self.integer(index, bindings)?, |index| {
+            let compared = |relation, number: usize| self.compare(&index, relation, &Linear::int(number));
+            // Every system would otherwise build automata for the commonest case.
+            if !self.extremes(&index).is_some_and(|[least, most]| least >= Int::ONE && most <= items.len().into()) {
+                let is_outside = compared(Relation::Less, 1)? | compared(Relation::Greater, items.len())?;
+                self.rule_out(is_outside, "an index that can lie outside its list")?;
+            }
+            let picks = items.iter().zip(1..).map(|(item, number)| Ok((compared(Relation::Equal, number)?, item)));
+            self.bind(picks.collect::<Translation<_>>()?, |item| Ok(item.clone()))
+        })
+    }
+
+    /// Bounds on a form whose variables are all remainders.
+    fn extremes(&self, form: &Linear) -> Option<[Int; 2]> {
+        let mut extremes = [form.constant.clone(), form.constant.clone()];
+        for (var, factor) in &form.terms {
+            extremes[usize::from(!is_negative(factor))] += factor * (self.remainders.borrow().get(var)? - 1);
+        }
+        Some(extremes)
+    }
+
     fn operation(&self, operator: Operator, a: &Linear, b: &Linear) -> Translation<Pieces<Linear>> {
-        let ordered = |if_less: &Linear, otherwise: &Linear| {
-            Ok(vec![(Logic::less(a, b), if_less.clone()), (Logic::at_most(b, a), otherwise.clone())])
-        };
+        let base = || b.as_int().ok_or(Always("digits in a base that varies"));
         let is_modest = |n: &&Int| bit_length(n) <= MOST_CONSTANT_BITS;
         let scaled = |form: &Linear, by: &Linear| Some(form * by.as_int().filter(is_modest)?);
         match operator {
@@ -92,20 +128,26 @@ impl Translator<'_> {
             Operator::Multiply => {
                 whole(scaled(b, a).or_else(|| scaled(a, b)).ok_or(Always("a product of two variables"))?)
             }
+            Operator::Remainder if let Some(divisor) = b.as_int().filter(|_| self.has_counts(a)) => {
+                self.bind(self.reduced(a, divisor)?, |a| self.operation(operator, &a, b))
+            }
             Operator::Divide | Operator::Remainder => {
                 let divisor = b.as_int().ok_or(Always("division by a variable"))?;
                 let wanted = usize::from(operator == Operator::Remainder);
                 self.bind(self.division(a, divisor)?, |both| whole(both[wanted].clone()))
             }
-            Operator::Min => ordered(a, b),
-            Operator::Max => ordered(b, a),
+            Operator::Min => self.by_order(a, b, [a, b]),
+            Operator::Max => self.by_order(a, b, [b, a]),
             Operator::Xor => self.bits(0b0110, a, b),
             Operator::BitAnd => self.bits(0b1000, a, b),
             Operator::BitOr => self.bits(0b1110, a, b),
             Operator::Power => self.power(a.as_int().ok_or(Always("a power of a variable"))?, b),
             Operator::Gcd => Err(Always("a greatest common divisor")),
-            Operator::Valuation => Err(Always("a valuation")),
-            Operator::DigitSum => Err(Always("a digit sum")),
+            Operator::Valuation | Operator::DigitSum if let Some(n) = a.as_int() => {
+                self.constant(operator.apply(n.clone(), base()?.clone()).ok())
+            }
+            Operator::Valuation => self.valuation(a, base()?),
+            Operator::DigitSum => self.digit_sum(a, base()?),
         }
     }
 
@@ -118,17 +160,20 @@ impl Translator<'_> {
         } else if divisor.is_one() {
             return whole([dividend.clone(), Linear::int(0)]);
         }
-        let (quotient, size) = (Linear::var(self.var()), Linear::var(self.var()));
+        let vars = [self.var(), self.var()];
+        self.remainders.borrow_mut().insert(vars[1], divisor.abs());
+        let [quotient, size] = vars.map(Linear::var);
         let remainder = &size * &divisor.signum();
         let piece = |is_negative| {
             let quotient = signed(quotient.clone(), is_negative);
-            let divides = Logic::equal(dividend, &(&(&quotient * divisor) + &remainder));
             let signs_fit = Logic::less(&(dividend * &divisor.signum()), &Linear::int(0));
             let is_possible = Logic::Truth(!is_negative || !signs_fit.is_false());
             let is_proper = Logic::less(&size, &Linear::int(divisor * divisor.signum()));
-            (is_possible & divides & is_proper, [quotient, remainder.clone()])
+            let total = &(&quotient * divisor) + &remainder;
+            let divides = self.assuming(&is_proper, || self.compare(dividend, Relation::Equal, &total))?;
+            Ok((is_possible & divides & is_proper, [quotient, remainder.clone()]))
         };
-        Ok(vec![piece(false), piece(true)])
+        [false, true].into_iter().map(piece).collect()
     }
 
     /// `table` has the result for the bits i and j at its bit 2i + j.
@@ -148,10 +193,10 @@ impl Translator<'_> {
             let natural_table =
                 (0..).zip(pairs).map(|(at, (i, j))| u8::from(bit(i ^ a_sign, j ^ b_sign) ^ sign) << at).sum();
             let operands = [signed(Linear::var(vars[0]), a_sign), signed(Linear::var(vars[1]), b_sign)];
-            let holds = Logic::all_equal(&operands, &[a.clone(), b.clone()]) & Digits::Bitwise(natural_table).of(&vars);
-            (holds.for_some(&vars[..2]), signed(Linear::var(vars[2]), sign))
+            let holds = self.all_equal(&operands, &[a.clone(), b.clone()])? & Digits::Bitwise(natural_table).of(&vars);
+            Ok((holds.for_some(&vars[..2]), signed(Linear::var(vars[2]), sign)))
         };
-        Ok(pairs.map(piece).into())
+        pairs.into_iter().map(piece).collect()
     }
 
     /// For `index` = a*j + b with a counter j: the variable that holds U(width * a * j), and b.
@@ -173,6 +218,10 @@ impl Translator<'_> {
             return whole(Linear::int(power(exponent(n)?)?));
         } else if is_negative(&(base - 2)) {
             return Err(Always("powers of a number below 2"));
+        } else if self.has_counts(index) {
+            let (counted, factor) = (self.power_of_count(base, index)?, power(exponent(&(&index.constant).abs())?)?);
+            let operator = if is_negative(&index.constant) { Operator::Divide } else { Operator::Multiply };
+            return self.operation(operator, &counted, &Linear::int(factor));
         }
         let width = self.engine.system.base().and_then(|own| (1..32).find(|&width| Int::from(own).pow(width) == *base));
         let (place, start) = self.place(index, width.ok_or_else(|| InThisSystem(format!("powers of {base}")))?)?;
@@ -223,7 +272,8 @@ impl Translator<'_> {
                 let floors = self.bind(self.real(real, bindings)?, |terms| {
                     self.floor_of(&terms.into_iter().map(|(number, form)| (number, &form * &factor)).collect())
                 })?;
-                Ok(Logic::any(floors.into_iter().map(|(when, floor)| when & Logic::less(&floor, &Linear::int(0)))))
+                let is_below = |floor| self.compare(&floor, Relation::Less, &Linear::int(0));
+                Self::either(floors, |(when, floor)| self.given(when, || is_below(floor)))
             })
         };
         Ok(from_signs(relation, is_negative(Int::ONE)?, is_negative(Int::NEG_ONE)?))

@@ -1,7 +1,7 @@
 //! Sets and loops, as existential quantifiers.
 
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Loop, LoopSource, Range, Recurrence, Set};
+use mexly_rules::{Expr, Loop, LoopSource, Range, Recurrence, Relation, Set};
 
 use super::UnsupportedSyntax::{Always, InThisSystem};
 use super::{Bindings, Orbit, Then, Translation, Translator};
@@ -27,19 +27,19 @@ impl Translator<'_> {
             Set::Vectors(all) => Self::either(all.iter(), |each| self.of_values(&Vec::from_iter(each), bindings, then)),
             Set::Fibonacci => {
                 let place = self.need_zeckendorf().map(|()| self.var())?;
-                Ok(Digits::Place(1).of(&[place]) & then(&[Linear::var(place)])?)
+                self.given(Digits::Place(1).of(&[place]), || then(&[Linear::var(place)]))
             }
             Set::Beatty(slope) => {
                 let terms = self.floor_of(&vec![(slope.clone(), Linear::var(self.var()).plus(1))])?;
-                Self::either(terms, |(when, term)| Self::given(when, || then(&[term])))
+                Self::either(terms, |(when, term)| self.given(when, || then(&[term])))
             }
             Set::Computed(computed) => self.in_some_turn(&computed.loops, bindings, &mut |turn| {
                 let member = Vec::from_iter(&computed.member);
-                Self::given(self.condition(&computed.filter, turn)?, || self.of_values(&member, turn, then))
+                self.given(self.condition(&computed.filter, turn)?, || self.of_values(&member, turn, then))
             }),
             Set::Recurrence(recurrence) => {
                 let member: Vec<Var> = recurrence.slots.iter().map(|_| self.var()).collect();
-                Ok(self.in_orbit(recurrence, &member, bindings)? & then(&Linear::vars(&member))?)
+                self.given(self.in_orbit(recurrence, &member, bindings)?, || then(&Linear::vars(&member)))
             }
             Set::Squares => Err(Always("the squares")),
             Set::Primes => Err(Always("the primes")),
@@ -55,8 +55,15 @@ impl Translator<'_> {
             [first, last] => match (last - first).as_int().and_then(|gap| i32::try_from(gap).ok()) {
                 Some(gap) if gap < LONGEST_UNROLLED => Self::either(0..=gap, |step| then(&[first.plus(step)])),
                 _ => {
-                    let member = first + &Linear::var(self.var());
-                    Self::given(Logic::at_most(&member, last), || then(&[member]))
+                    // Up to a valuation or a length, the steps are counted as that is, and so can be exponents.
+                    let var = self.var();
+                    let (is_count, steps) = match self.width_of_ones_in(last) {
+                        Some(width) => (self.is_ones(var, width), self.length_of_ones(var, width)),
+                        None => (Logic::Truth(true), Linear::var(var)),
+                    };
+                    let member = first + &steps;
+                    let is_member = self.given(is_count, || self.compare(&member, Relation::LessOrEqual, last))?;
+                    self.given(is_member, || then(&[member]))
                 }
             },
             _ => self.of_some_natural(&mut |count| then(&[&ends[0] + &count[0]])),
