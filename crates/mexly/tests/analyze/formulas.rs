@@ -3,7 +3,7 @@
 use mexly::Context;
 use mexly::analyze::{ProvedQuantity, Request, Status, analyze};
 
-use crate::{analysis, game, settle, subtraction, within};
+use crate::{analysis, game, settle, subtraction};
 
 fn formulas(found: &mexly::analyze::Analysis) -> [String; 2] {
     let json = found.to_json();
