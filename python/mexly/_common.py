@@ -99,12 +99,18 @@ def position_text(position: Any) -> str:
 
 
 def analysis_request(
-    claim: str | None, value: str | None, where: str | None, about: str | None, grundy: SupportsIndex | None
+    claim: str | None,
+    value: str | None,
+    where: str | None,
+    about: str | None,
+    grundy: SupportsIndex | None,
+    heaps: SupportsIndex | None,
 ) -> dict[str, Any]:
     if about not in (None, "values", "outcomes"):
         raise InputError('about must be "values" or "outcomes"')
     asked = {"losing": claim, "value": value, "where": where, "grundy": _count("grundy", grundy)}
-    return {"claim": asked if any(part is not None for part in asked.values()) else None, "about": about}
+    has_claim = any(part is not None for part in asked.values())
+    return {"claim": asked if has_claim else None, "about": about, "heaps": _count("heaps", heaps)}
 
 
 def _count(keyword: str, number: SupportsIndex | None) -> int | None:

@@ -120,10 +120,11 @@ class Game:
         *,
         fixed: Mapping[str, Setting] | None = None,
         outcomes: bool = False,
+        where: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Picture:
-        """A picture of that table."""
-        return Picture(*self._native.plot(_cells(to, fixed, outcomes), limits), self._arguments[0])
+        """A picture of that table, in which only the positions that meet `where` are marked."""
+        return Picture(*self._native.plot(_cells(to, fixed, outcomes, where=where), limits), self._arguments[0])
 
     def analyze(
         self,
@@ -132,14 +133,16 @@ class Game:
         value: str | None = None,
         where: str | None = None,
         grundy: SupportsIndex | None = None,
+        heaps: SupportsIndex | None = None,
         about: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Analysis:
         """Finds and proves the pattern, or settles `claim` (the P-positions) or `value` (the Grundy value).
 
-        `where` keeps to a part of the game, and `grundy` asks for the positions of that value.
+        `where` keeps to a part of the game, and `heaps` to positions of so many heaps. `grundy`
+        asks for the positions of that value.
         """
-        request = analysis_request(claim, value, where, about, grundy)
+        request = analysis_request(claim, value, where, about, grundy, heaps)
         return Analysis._read(self._native.analyze(json.dumps(request), limits))
 
 

@@ -27,6 +27,7 @@ def sweep(
     value: str | None = None,
     where: str | None = None,
     grundy: SupportsIndex | None = None,
+    heaps: SupportsIndex | None = None,
     about: str | None = None,
     misere: bool = False,
     theorems: bool = True,
@@ -44,14 +45,14 @@ def sweep(
     they fell short under lower limits. With `client`, a `distributed.Client`, the games run on
     its workers.
     """
-    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about, grundy)}
+    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about, grundy, heaps)}
     if solve is not None:
-        if (summary_to, claim, value, where, about, grundy) != (None,) * 6:
+        if (summary_to, claim, value, where, about, grundy, heaps) != (None,) * 7:
             raise InputError("a sweep asks one question, so `solve` stands alone")
         ask = {"solve": {"position": position_text(solve)}}
     elif summary_to is not None:
-        if (claim, value, grundy) != (None,) * 3:
-            raise InputError("a sweep asks one question, so a summary takes no claim and no grundy=")
+        if (claim, value, grundy, heaps) != (None,) * 4:
+            raise InputError("a sweep asks one question, so a summary takes no claim, grundy= or heaps=")
         ask = {"summary": {"to": setting_text(summary_to), "outcomes": about == "outcomes", "condition": where}}
     fields = {
         "game": os.fspath(game),

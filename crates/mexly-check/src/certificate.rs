@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Claim, Failure, Statement, Theorem, Verdict, automatic, ensure, layers, periodic};
 
 const FORMAT: &str = "mexly certificate";
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
 /// The evidence for a theorem. None of it is believed before it is verified.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -40,6 +40,9 @@ struct StoredRules {
     /// Each parameter's name, if one was given, and its value.
     arguments: Vec<(Option<String>, String)>,
     misere: bool,
+    /// From version 3 on: the theorem is about the positions of so many heaps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    heaps: Option<usize>,
 }
 
 /// A certificate that the checker has accepted. There is no other way to get one.
@@ -77,7 +80,7 @@ impl Certificate {
             return Err(unreadable(origin, &format_args!("its format is not \"{FORMAT}\"")).into());
         }
         if !(1..=VERSION).contains(&version) {
-            let error = Error::input(format!("{origin} has version {version}, and this mexly reads 1 and {VERSION}"));
+            let error = Error::input(format!("{origin} has version {version}, and this mexly reads 1 to {VERSION}"));
             return Err(error.help("check it with the mexly that wrote it, or prove the game again").into());
         }
         context.check_memory(bytes_once_parsed(text, context)?)?;
@@ -104,11 +107,13 @@ impl Certificate {
 impl<S> Certificate<S> {
     /// Compiles the stored rules, and verifies the proof against them. The stored theorem is only handed back.
     fn verify(self, context: &Context) -> Verdict<(Theorem<S>, Opened)> {
-        let StoredRules { text, arguments, misere } = self.rules;
+        let StoredRules { text, arguments, misere, heaps } = self.rules;
+        ensure!(heaps.is_none() || self.version >= 3, "version {} has no number of heaps", self.version);
         let arguments = arguments.into_iter().map(|(name, value)| Argument { name, value }).collect();
-        let checked = Rules::compile(RulesSource { text, arguments, misere }, "the certificate's rules", context)
-            .map_err(Failure::from)
-            .and_then(|rules| Ok((Checked::new(&rules, self.claim.as_ref(), self.proof, context)?, rules)));
+        let checked =
+            Rules::compile(RulesSource { text, arguments, misere, heaps }, "the certificate's rules", context)
+                .map_err(Failure::from)
+                .and_then(|rules| Ok((Checked::new(&rules, self.claim.as_ref(), self.proof, context)?, rules)));
         match checked {
             Ok((checked, rules)) => Ok((self.theorem, Opened { checked, rules, unchecked_sentence: None })),
             Err(Failure::Error(Error::Input(bad))) => Err(Failure::Rejected(bad.to_string())),
@@ -155,9 +160,9 @@ impl Checked {
             Proof::Layers(proof) => layers::verify(proof, rules, claim, context)?,
             Proof::Automatic(proof) => automatic::verify(proof, rules, claim, context)?,
         };
-        let RulesSource { text, arguments, misere } = rules.source.clone();
+        let RulesSource { text, arguments, misere, heaps } = rules.source.clone();
         let arguments = arguments.into_iter().map(|argument| (argument.name, argument.value)).collect();
-        let rules = StoredRules { text, arguments, misere };
+        let rules = StoredRules { text, arguments, misere, heaps };
         Ok(Self(Certificate { format: FORMAT.into(), version: VERSION, rules, claim: claim.cloned(), theorem, proof }))
     }
 

@@ -67,6 +67,8 @@ pub struct Analysis {
     /// Present exactly when the status is `Proved`.
     pub(crate) checked: Option<Arc<Checked>>,
     pub(crate) pattern: Option<Arc<dyn Pattern>>,
+    /// The rules that it is about, where they were derived from the game's.
+    pub(crate) derived_rules: Option<Arc<Rules>>,
 }
 
 impl Status {
@@ -97,6 +99,16 @@ impl Analysis {
         let (kind, period) = (Some(statement.kind()), Period::of(&statement));
         let statement = Some(FullStatement::new(rules, statement)?.into());
         Ok(Self { status: Status::Observed, kind, statement, period, tested: Some(tested), ..self })
+    }
+
+    /// For an analysis of rules that were derived from a game's, such as those for a given number of heaps.
+    pub fn of_derived(self, rules: Arc<Rules>) -> Self {
+        Self { derived_rules: Some(rules), ..self }
+    }
+
+    /// The rules that its pattern is about.
+    pub fn rules<'a>(&'a self, game: &'a dyn Ruleset) -> Option<&'a Rules> {
+        self.derived_rules.as_deref().or(game.rules())
     }
 
     pub fn is_settled(&self) -> bool {
@@ -135,13 +147,15 @@ impl Analysis {
         self.checked.as_ref().and(self.statement.as_ref())?.latex()
     }
 
-    /// The proof worked through, line by line.
+    /// The proof worked through, line by line, and then any automaton that the statement rests on.
     pub fn explanation(&self, game: &dyn Ruleset, context: &Context) -> Result<Option<Vec<String>>> {
-        self.pattern().zip(game.rules()).map(|(pattern, rules)| pattern.explain(rules, context)).transpose()
+        let proof = self.pattern().zip(self.rules(game)).map(|(pattern, rules)| pattern.explain(rules, context));
+        let transitions = self.statement.as_deref().and_then(FullStatement::transitions);
+        Ok(proof.transpose()?.into_iter().chain(transitions).reduce(|proof, transitions| [proof, transitions].concat()))
     }
 
     pub fn diagram(&self, game: &dyn Ruleset) -> Option<Diagram> {
-        self.pattern()?.diagram(game.rules()?)
+        self.pattern()?.diagram(self.rules(game)?)
     }
 
     /// The heaps that break a proved plain period, unless there are too many to list.
@@ -159,6 +173,7 @@ impl Analysis {
         let claim = self.statement.as_deref().and_then(FullStatement::claim);
         json["where"] = claim.and_then(|claim| Some(&*claim.restriction.as_ref()?.text)).into();
         json["grundy"] = claim.and_then(|claim| Some(claim.grundy?.to_string())).into();
+        json["heaps"] = self.derived_rules.as_ref().and_then(|rules| Some(rules.source.heaps?.to_string())).into();
         json
     }
 

@@ -22,7 +22,7 @@ pub fn check_certificate(text: &str, origin: &str, context: &Context) -> Result<
         Err(Failure::Error(error)) => return Err(error),
     };
     let (statement, about) = (FullStatement::of_theorem(&rules, checked.theorem())?, checked.theorem().about);
-    let sentence = statement.english().statement;
+    let sentence = statement.sentence_of_version_1();
     if unchecked_sentence.is_some_and(|stored| (stored.about, &stored.statement) != (about, &sentence)) {
         let fault = format!("it does not state what its proof shows about the {}", about.name());
         return Ok(Ruling::Rejected(format!("{fault}, which is:\n{sentence}")));
@@ -50,6 +50,7 @@ impl Ruling {
             "rules": accepted.map(|(_, rules)| &rules.source.text),
             "parameters": accepted.map(|(_, rules)| parameters(rules)),
             "misere": accepted.map(|(_, rules)| rules.source.misere),
+            "heaps": accepted.and_then(|(_, rules)| Some(rules.source.heaps?.to_string())),
         })
     }
 }

@@ -56,7 +56,7 @@ impl Entry {
     pub fn open(&self, given: &[Argument], misere: bool, context: &Context) -> Result<Opened> {
         Ok(match &self.definition {
             Definition::Rules(text) => {
-                let source = RulesSource { text: (*text).to_owned(), arguments: given.to_vec(), misere };
+                let source = RulesSource { text: (*text).to_owned(), arguments: given.to_vec(), misere, heaps: None };
                 (Arc::new(Rules::compile(source, self.name, context)?), given.to_vec())
             }
             Definition::Native(native) => {

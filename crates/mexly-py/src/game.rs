@@ -108,7 +108,7 @@ impl Game {
         let view = cells.outcomes.then_some(plot::View::Outcomes);
         run(py, limits, |context| {
             let bounds = Bounds::parse(&self.game, cells.to.as_deref(), &cells.settings, context)?;
-            let request = plot::ChartRequest { bounds, view, ..Default::default() };
+            let request = plot::ChartRequest { bounds, view, condition: cells.condition, ..Default::default() };
             images(&plot::chart(&self.game, &request, context)?.picture, context)
         })
     }

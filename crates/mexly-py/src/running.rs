@@ -79,6 +79,7 @@ fn keywords(control: Control) -> &'static str {
         Control::Bound => "to=",
         Control::Filter => "where=",
         Control::Sum => "sum=",
+        Control::HeapCount => "heaps=",
         Control::Claim => "claim=",
         Control::ValueClaim => "value=",
         Control::GrundyValue => "grundy=",

@@ -1,5 +1,7 @@
 //! A checked game: what the solver runs, and what the planner, the prover and the checker analyse.
 
+use std::ops::Range;
+
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Quadratic};
 
@@ -13,6 +15,8 @@ pub struct RulesSource {
     pub arguments: Vec<Argument>,
     /// Reverses every ending of a normal-play game.
     pub misere: bool,
+    /// Keeps to the positions of so many heaps, as [`Rules::with_heap_count`] does.
+    pub heaps: Option<usize>,
 }
 
 /// `a=2` in `wythoff:a=2`.
@@ -34,6 +38,8 @@ pub struct Rules {
     pub coordinates: Vec<Coordinate>,
     /// The coordinate that holds any number of heaps, if there is one.
     pub row: Option<RowCoordinate>,
+    /// The coordinates that stand for a row, where `source.heaps` has taken its place.
+    pub written_row: Option<WrittenRow>,
     pub parameters: Vec<Parameter>,
     /// Classes of interchangeable coordinates. `moves` and `endings` already hold every permuted
     /// copy. `requirements` are not permuted, so they can break the symmetry.
@@ -70,6 +76,22 @@ pub struct RowCoordinate {
     /// The rules see the heaps in increasing order, however they were given.
     pub sorted: bool,
     pub default: Option<RowExpr>,
+    pub span: Span,
+}
+
+/// A row `h` of a given length, as the coordinates `h[1]`, `h[2]` and so on.
+#[derive(Debug, Clone)]
+pub struct WrittenRow {
+    pub name: String,
+    /// Their indices.
+    pub heaps: Range<usize>,
+    /// They are in increasing order.
+    pub is_sorted: bool,
+    /// They are the components of a sum, in a game of one heap.
+    pub is_sum: bool,
+    /// Moves may remove heaps. The next coordinate is then `len(h)`, and the heaps past it are 0.
+    pub may_shrink: bool,
+    /// Of the row's name, and so of the requirement that says all this.
     pub span: Span,
 }
 

@@ -15,7 +15,7 @@ fn options(text: &str, position: &str) -> Result<String> {
 
 fn with_argument(text: &str, name: Option<&str>, value: &str) -> Result<Rules> {
     let arguments = vec![Argument { name: name.map(str::to_owned), value: value.to_owned() }];
-    Rules::compile(RulesSource { text: text.to_owned(), arguments, misere: false }, "rules", &Context::default())
+    Rules::compile(RulesSource { text: text.to_owned(), arguments, ..Default::default() }, "rules", &Context::default())
 }
 
 #[track_caller]

@@ -20,6 +20,7 @@ pub fn claim(ruleset: &dyn Ruleset, is_own: &dyn Fn(&str) -> bool, context: &Con
     let context = &context.clone().unmetered();
     let is_same = |rules, other: &Option<Rules>| other.as_ref().is_some_and(|other| meaning(other) == meaning(rules));
     let rules = match ruleset.rules() {
+        Some(rules) if rules.written_row.is_some() => return Err(file.of_no_use("a given number of heaps")),
         Some(rules) if is_same(rules, &compile(rules.source.clone(), rules, context)?) => rules,
         _ => return Err(file.of_no_use("a game that is not written in the rule language")),
     };
@@ -45,7 +46,7 @@ pub fn claim(ruleset: &dyn Ruleset, is_own: &dyn Fn(&str) -> bool, context: &Con
     }
 }
 
-fn write_source(out: &mut dyn Write, RulesSource { text, arguments, misere }: &RulesSource) -> io::Result<()> {
+fn write_source(out: &mut dyn Write, RulesSource { text, arguments, misere, .. }: &RulesSource) -> io::Result<()> {
     write_list(out, text.as_bytes())?;
     write_number(out, usize::from(*misere))?;
     write_number(out, arguments.len())?;
@@ -62,7 +63,7 @@ fn read_source(mut saved: Saved<'_>) -> Result<RulesSource> {
         let name = Some(read_text(&mut saved)?).filter(|name| !name.is_empty());
         arguments.push(Argument { name, value: read_text(&mut saved)? });
     }
-    Ok(RulesSource { text, arguments, misere })
+    Ok(RulesSource { text, arguments, misere, heaps: None })
 }
 
 /// `None` if `source` has a fault. A limit is an error, since it says nothing of the checkpoint.
@@ -87,6 +88,7 @@ fn meaning(rules: &Rules) -> impl PartialEq + '_ {
         block,
         final_score,
         source: _,
+        written_row: _,
         unknowns: _,
         origin: _,
         name: _,

@@ -4,25 +4,31 @@ import { download, figureOf, find, make, onSubmit } from "./dom.js";
 import * as state from "./state.js";
 import { Lane } from "./work.js";
 
-const claim = find("claim", HTMLInputElement);
+/** The id of each is its key in the address, and its name in the task. */
+const inputs = ["claim", "where", "grundy", "heaps"].map((key) => find(key, HTMLInputElement));
 const output = find("theorem", HTMLElement);
 const lane = new Lane("prove-status");
 
-/** A theorem must never be left beside rules, or a claim, that it is not about. */
+/** A theorem must never be left beside rules, or a question, that it is not about. */
 export function forgetTheorem() {
   lane.cancel();
   output.replaceChildren();
-  if (claim.value.trim() !== state.get("claim")) claim.value = state.get("claim");
+  for (const input of inputs) {
+    if (input.value.trim() !== state.get(input.id)) input.value = state.get(input.id);
+  }
 }
 
-claim.oninput = () => {
-  state.set("claim", claim.value.trim());
-  forgetTheorem();
-};
+for (const input of inputs) {
+  input.oninput = () => {
+    state.set(input.id, input.value.trim());
+    forgetTheorem();
+  };
+}
 
 onSubmit("prove-form", async () => {
   forgetTheorem();
-  const analysis = await lane.run("prove", { game: state.game(), claim: state.get("claim") || null });
+  const question = Object.fromEntries(inputs.map(({ id }) => [id, state.get(id) || null]));
+  const analysis = await lane.run("prove", { game: state.game(), ...question });
   if (!analysis) return;
   const { proved, text, certificate, automaton } = analysis;
   output.append(make("p", { className: proved ? "result" : "result open" }, text.trim()));

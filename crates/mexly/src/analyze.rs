@@ -12,9 +12,11 @@
 //! # Ok::<(), mexly::Error>(())
 //! ```
 
+use std::sync::Arc;
+
 use mexly_check::periodic::Measure;
 pub use mexly_check::{Claim, ProvedQuantity};
-use mexly_context::{Context, Error, Result, message};
+use mexly_context::{Context, Control, Error, Result, message};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
 use mexly_engine::{Part, Purpose, TheoremQuery};
 pub use mexly_prove::layers::LayerRange;
@@ -32,7 +34,10 @@ pub struct Request {
     pub claim: Option<Claim>,
     /// `None` looks for values, and settles for outcomes.
     pub about: Option<ProvedQuantity>,
-    /// For a game that is proved layer by layer: which layers.
+    /// Keeps to the rows of so many heaps, or in a game of one heap, to the sums of so many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heaps: Option<usize>,
+    /// For a game that is proved layer by layer: which layers. They have their own number of heaps.
     #[serde(skip)]
     pub layers: Option<LayerRange>,
 }
@@ -44,6 +49,43 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
         let obstacle = "This game is not written in the rule language, which is what proofs are made from.";
         return Ok(Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into())));
     };
+    let Some(count) = request.heaps.filter(|_| request.layers.is_none()) else {
+        let found = of_rules(game, rules, request, context)?;
+        let may_help = rules.row.is_some() && request.layers.is_none() && !found.is_settled();
+        let advice = format!("To prove the positions of K heaps, set {} to K.", context.name(Control::HeapCount));
+        return Ok(if may_help { with_obstacle(found, advice) } else { found });
+    };
+    let of_length = |row: &str| {
+        let claim = restricted(request.claim.clone().unwrap_or_default(), [format!("len({row}) == {count}")]);
+        Request { claim: Some(claim), ..request.clone() }
+    };
+    let states_something = request.claim.as_ref().is_some_and(|claim| claim.losing.is_some() || claim.value.is_some());
+    match (rules.with_heap_count(count, context)?, &rules.row) {
+        (Ok(derived), _) => {
+            let derived = Arc::new(derived);
+            let shrinking = derived.written_row.as_ref().filter(|row| row.may_shrink);
+            // A fault in the user's own words is shown before any are added.
+            request.claim.iter().try_for_each(|claim| claim.compile(&derived, context).map(drop))?;
+            let request = shrinking.map_or_else(|| request.clone(), |row| of_length(&row.name));
+            let found = of_rules(&Game::from_ruleset(game.name(), derived.clone()), &derived, &request, context)?;
+            Ok(found.of_derived(derived))
+        }
+        // Tables can still test a claim.
+        (Err(obstacle), Some(row)) if states_something => {
+            request.claim.iter().try_for_each(|claim| claim.compile(rules, context).map(drop))?;
+            let found = of_rules(game, rules, &of_length(&row.name), context)?;
+            Ok(if found.is_settled() { found } else { with_obstacle(found, obstacle) })
+        }
+        (Err(obstacle), _) => Ok(Analysis::nothing(request.about.unwrap_or_default(), None, Some(obstacle))),
+    }
+}
+
+fn with_obstacle(mut found: Analysis, last_line: String) -> Analysis {
+    found.obstacle = Some(Vec::from_iter(found.obstacle.take().into_iter().chain([last_line])).join("\n"));
+    found
+}
+
+fn of_rules(game: &Game, rules: &Rules, request: &Request, context: &Context) -> Result<Analysis> {
     let asked = request.claim.as_ref().filter(|claim| **claim != Claim::default());
     let about = match asked {
         Some(Claim { grundy: Some(_), losing: None, value: Some(_), .. }) => {
@@ -94,11 +136,15 @@ fn with_defaults(rules: &Rules, claim: &Claim, context: &Context) -> Result<Clai
         coordinate.default.as_ref()?;
         Some(format!("{} == ({})", coordinate.name, rules.text_of(coordinate.default_span?)))
     });
-    let mut conditions: Vec<_> = defaults.collect();
+    Ok(restricted(claim.clone(), defaults))
+}
+
+fn restricted(claim: Claim, conditions: impl IntoIterator<Item = String>) -> Claim {
+    let mut conditions = Vec::from_iter(conditions);
     if conditions.is_empty() {
-        return Ok(claim.clone());
+        return claim;
     }
     // The line break ends any comment.
     conditions.extend(claim.restriction.iter().map(|restriction| format!("({restriction}\n)")));
-    Ok(Claim { restriction: Some(conditions.join(" and ")), ..claim.clone() })
+    Claim { restriction: Some(conditions.join(" and ")), ..claim }
 }

@@ -48,7 +48,8 @@ impl Game {
     }
 
     pub fn from_spec(spec: &Spec, settings: Settings, context: &Context) -> Result<Self> {
-        let source = |text| RulesSource { text, arguments: spec.arguments.clone(), misere: settings.misere };
+        let source =
+            |text| RulesSource { text, arguments: spec.arguments.clone(), misere: settings.misere, heaps: None };
         let compile = |text: String, origin: &str| Rules::compile(source(text), origin, context);
         let (name, rules) = match &spec.source {
             Source::Text { text, origin } => compile(text.clone(), origin).map(|rules| (rules.name.clone(), rules))?,

@@ -39,10 +39,6 @@ pub struct Args {
     #[arg(conflicts_with_all = ["claim", "value", "restriction", "grundy", "values", "walnut", "latex", "explain"])]
     layers: Option<u32>,
 
-    /// The number of heaps, for --layers
-    #[arg(long, value_name = "N", default_value_t = 3, requires = "layers", value_parser = count(0..=usize::MAX))]
-    heaps: usize,
-
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -72,6 +68,10 @@ pub struct QuestionFlags {
     #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
     pub restriction: Option<String>,
 
+    /// Only the rows of K heaps, or in a game of one heap the sums of K [with --layers, default: 3]
+    #[arg(long, value_name = "K", value_parser = count(0..=usize::MAX))]
+    heaps: Option<usize>,
+
     /// Ask only who wins
     #[arg(long, conflicts_with_all = ["values", "value"])]
     pub outcomes: bool,
@@ -90,7 +90,7 @@ impl QuestionFlags {
             grundy: self.grundy,
         };
         let about = self.outcomes.then_some(ProvedQuantity::Outcomes).or(self.values.then_some(ProvedQuantity::Values));
-        Request { claim: (claim != Claim::default()).then_some(claim), about, layers: None }
+        Request { claim: (claim != Claim::default()).then_some(claim), about, heaps: self.heaps, layers: None }
     }
 }
 
@@ -103,7 +103,8 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     // Whoever asks for a checkpoint means the search to be long.
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let game = args.game.open(&context)?;
-    let layers = args.layers.map(|largest| LayerRange { heaps: args.heaps, largest, last_row: None });
+    let layers =
+        args.layers.map(|largest| LayerRange { heaps: args.question.heaps.unwrap_or(3), largest, last_row: None });
     let analysis = analyze::analyze(&game, &Request { layers, ..args.question.request() }, &context)?;
     // The search may have used all its time, and what it found is still to be written.
     let context = args.limits.context();
@@ -151,7 +152,9 @@ fn walnut_folder(path: &Path, files: &mut Files) -> Result<PathBuf> {
 }
 
 fn export(folder: &Path, mut used: Files, game: &Game, analysis: &Analysis, context: &Context) -> Result<()> {
-    let (Some(pattern), Some(full), Some(rules)) = (analysis.pattern(), &analysis.statement, game.rules()) else {
+    let (Some(pattern), Some(full), Some(rules)) =
+        (analysis.pattern(), &analysis.statement, analysis.rules(game.ruleset()))
+    else {
         return not_written(folder.display());
     };
     let help = "save it with --certificate FILE, and verify that with `mexly check`";

@@ -15,7 +15,7 @@ use crate::output::{Output, Status};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("view")))]
-#[command(group(ArgGroup::new("diagram").conflicts_with_all(["view", "to", "fold", "versus", "flip"])))]
+#[command(group(ArgGroup::new("diagram").conflicts_with_all(["view", "to", "condition", "fold", "versus", "flip"])))]
 pub struct Args {
     #[command(flatten)]
     game: GameFlags,
@@ -31,6 +31,10 @@ pub struct Args {
     /// Run every other coordinate without a default from 0 to N, or each to its own bound
     #[arg(long, value_name = "N[,M...]", allow_negative_numbers = true)]
     to: Option<String>,
+
+    /// Mark only the positions where this holds; `value` is the number that is drawn
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true)]
+    condition: Option<String>,
 
     /// Draw Grundy values, or the stops of a scoring game
     #[arg(long, group = "view")]
@@ -133,6 +137,7 @@ impl Args {
         let request = ChartRequest {
             bounds: Bounds::parse(&game, self.to.as_deref(), &self.settings, context)?,
             view: views.into_iter().find_map(|(is_asked, view)| is_asked.then_some(view)),
+            condition: self.condition.clone(),
             fold: self.fold,
             flip: self.flip,
             versus: other.map(|game| Versus { game, shift: self.shift.clone() }),

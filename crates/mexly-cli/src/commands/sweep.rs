@@ -36,11 +36,11 @@ pub struct Args {
     question: QuestionFlags,
 
     /// Solve this position, instead of analyzing
-    #[arg(long, value_name = "POSITION", conflicts_with_all = ["claim", "value", "values", "grundy", "restriction", "outcomes"])]
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["claim", "value", "values", "grundy", "heaps", "restriction", "outcomes"])]
     solve: Option<String>,
 
     /// Total a table, instead of analyzing
-    #[arg(long, requires = "to", conflicts_with_all = ["solve", "claim", "value", "values", "grundy"])]
+    #[arg(long, requires = "to", conflicts_with_all = ["solve", "claim", "value", "values", "grundy", "heaps"])]
     summary: bool,
 
     /// The bounds of that table

@@ -6,7 +6,7 @@ use mexly_check::{Formula, ProvedQuantity};
 use mexly_context::Result;
 use mexly_numbers::Quadratic;
 use mexly_rules::syntax::{StatementKind, Term, TermKind, on_one_line, parse_rules, parse_terms};
-use mexly_rules::{Parameter, ParameterValue, Rules};
+use mexly_rules::{Parameter, ParameterValue, Rules, WrittenRow};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DefinitionKind {
@@ -32,7 +32,9 @@ pub struct Glossary {
     pub coordinates: Vec<String>,
     /// What the game's values are, if it has any.
     pub values: Measure,
+    /// Whether the rules have any of their own.
     pub has_requirements: bool,
+    pub written_row: Option<WrittenRow>,
     /// In the order of the rules.
     pub definitions: Vec<Definition>,
     /// Each name's place among the definitions. A coordinate has none.
@@ -47,10 +49,12 @@ impl Definition {
 
 impl Glossary {
     pub fn without_definitions(rules: &Rules) -> Self {
+        let row_span = rules.written_row.as_ref().map(|row| row.span);
         Self {
             coordinates: rules.coordinates.iter().map(|coordinate| coordinate.name.clone()).collect(),
             values: Measure::of(rules, ProvedQuantity::Values).unwrap_or_default(),
-            has_requirements: !rules.requirements.is_empty(),
+            has_requirements: rules.requirements.iter().any(|each| Some(each.span) != row_span),
+            written_row: rules.written_row.clone(),
             definitions: Vec::new(),
             places: HashMap::new(),
         }

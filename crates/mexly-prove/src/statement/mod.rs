@@ -1,5 +1,6 @@
 //! The printers of a [`Statement`]: in English, in LaTeX and in the rule language.
 
+mod accepted;
 mod glossary;
 mod math;
 mod period_latex;
@@ -11,7 +12,7 @@ mod typesetter;
 
 use std::fmt;
 
-use mexly_check::automatic::{Description, PositionSet, ValueFormula};
+use mexly_check::automatic::{Automaton, Description, PositionSet, ValueFormula};
 use mexly_check::{Claim, Formula, Proof, Statement, Theorem};
 use mexly_context::Result;
 use mexly_rules::{Play, Rules, Ruleset};
@@ -20,7 +21,7 @@ pub(crate) use self::glossary::Glossary;
 pub use self::period_words::write_periodicity;
 pub(crate) use self::period_words::{either, function_name, number_name};
 pub(crate) use self::prose::tuple;
-use self::prose::{Notation, Plain, Prose, REQUIREMENTS, repeats};
+use self::prose::{Notation, Plain, Prose, REQUIREMENTS, listing, repeats};
 pub use self::text::Text;
 use self::typesetter::Typesetter;
 
@@ -31,6 +32,8 @@ const FOREIGN_NAMES: &str =
     "The list of positions uses none of the rules' own names: phi there is the golden ratio, and the index is free.";
 
 const LONGEST_HEADLINE: usize = 105;
+/// A larger automaton is left to the certificate.
+const MOST_EXPLAINED_EDGES: usize = 20_000;
 
 /// A statement with its hypotheses: all that it takes for granted about its game, and so must say.
 #[derive(Clone)]
@@ -43,8 +46,9 @@ pub struct FullStatement {
 
 /// A printed statement, and then its hypotheses.
 pub struct Sentences {
-    /// In English, this is what a certificate of version 1 holds. Any new wording must keep the old for those.
     pub statement: String,
+    /// How many heaps it is about, if the game allows any number.
+    pub heaps: Option<String>,
     /// The value of each parameter, and each set and helper that is named.
     pub definitions: Option<String>,
     pub remarks: Vec<&'static str>,
@@ -53,7 +57,8 @@ pub struct Sentences {
 impl fmt::Display for Sentences {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.statement)?;
-        self.definitions.as_deref().iter().chain(&self.remarks).try_for_each(|line| write!(out, "\n{line}"))
+        let hypotheses = self.heaps.iter().chain(&self.definitions).map(String::as_str);
+        hypotheses.chain(self.remarks.iter().copied()).try_for_each(|line| write!(out, "\n{line}"))
     }
 }
 
@@ -89,6 +94,21 @@ impl FullStatement {
         self.in_notation(&Plain { glossary: &self.glossary, used: Default::default() })
     }
 
+    /// What a certificate of version 1 holds. Any new wording must keep the old here.
+    pub fn sentence_of_version_1(&self) -> String {
+        let notation = &Plain { glossary: &self.glossary, used: Default::default() };
+        Prose { glossary: &self.glossary, notation, is_version_1: true }.statement(&self.statement)
+    }
+
+    /// The states and edges of the automaton, if the statement rests on one that is small enough to list.
+    pub fn transitions(&self) -> Option<Vec<String>> {
+        let Statement::Automatic { automaton: Some(Automaton { states, .. }), .. } = &self.statement else {
+            return None;
+        };
+        let is_small = states.iter().map(|state| state.edges.len()).sum::<usize>() <= MOST_EXPLAINED_EDGES;
+        is_small.then(|| listing("The automaton", states).lines().map(str::to_owned).collect())
+    }
+
     /// LaTeX that needs only amsmath, for a period, an automaton or a claim. Lines are ragged, so that any formula fits.
     pub fn latex(&self) -> Option<String> {
         let (Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_)) = self.statement else {
@@ -99,23 +119,24 @@ impl FullStatement {
     }
 
     fn in_notation(&self, notation: &dyn Notation) -> Sentences {
-        let statement = Prose { glossary: &self.glossary, notation }.statement(&self.statement);
-        Sentences { statement, definitions: notation.definitions(), remarks: self.remarks.clone() }
+        let prose = Prose { glossary: &self.glossary, notation, is_version_1: false };
+        let (statement, heaps) = (prose.statement(&self.statement), prose.heaps());
+        Sentences { statement, heaps, definitions: notation.definitions(), remarks: self.remarks.clone() }
     }
 
     /// The statement in English if it fits on a line, and otherwise what kind of proof it has.
     pub fn headline(&self, proof: &Proof) -> String {
-        let statement = Vec::from_iter(self.english().statement.split_whitespace()).join(" ");
+        let statement = || Vec::from_iter(self.english().statement.split_whitespace()).join(" ");
         match proof {
             Proof::Periodic(proof) => repeats(proof.about, proof.preperiod, proof.period),
             Proof::Automatic(proof)
-                if statement.len() > LONGEST_HEADLINE || !proof.description.is_complete(proof.about) =>
+                if !proof.description.is_complete(proof.about) || statement().len() > LONGEST_HEADLINE =>
             {
                 let (states, about, system) = (proof.automaton.states.len(), proof.about.name(), &proof.numeration);
                 let plural = if states == 1 { "" } else { "s" };
                 format!("The {about} are read from {system} digits by an automaton of {states} state{plural}")
             }
-            _ => statement,
+            _ => statement(),
         }
     }
 }

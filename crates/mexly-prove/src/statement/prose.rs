@@ -9,12 +9,14 @@ use mexly_check::automatic::{
 use mexly_check::layers::layer_name;
 use mexly_check::periodic::PeriodStatement;
 use mexly_check::{Claim, Formula, ProvedQuantity, Statement};
+use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 
+use super::accepted::{Accepted, Growth};
 use super::glossary::{Definition, Glossary};
 use super::period_words::{function_name, write_periodicity};
 
-/// A larger automaton is left to the certificate and to pictures.
+/// Version 1 listed no larger automaton.
 const MOST_PRINTED_STATES: usize = 50;
 const MOST_PRINTED_EDGES: usize = 250;
 const MOST_PRINTED_VALUES: usize = 200;
@@ -38,8 +40,11 @@ pub trait Notation {
     /// The equation that the Grundy values of a heap obey.
     fn law(&self, heap: &str, period: &ArithmeticPeriod) -> String;
 
-    /// The states and their edges.
-    fn listing(&self, states: &[State]) -> String;
+    /// A number, or a tuple of them.
+    fn numbers(&self, numbers: &[Int]) -> String;
+
+    /// A power of N, or of its logarithm.
+    fn growth(&self, growth: Growth) -> String;
 
     /// The two notations lay a period out quite differently.
     fn periodicity(&self, heap: &str, periodicity: &PeriodStatement) -> String;
@@ -53,6 +58,8 @@ pub trait Notation {
 pub struct Prose<'a> {
     pub glossary: &'a Glossary,
     pub notation: &'a dyn Notation,
+    /// Keeps to the words that a certificate of version 1 holds.
+    pub is_version_1: bool,
 }
 
 impl Prose<'_> {
@@ -68,6 +75,13 @@ impl Prose<'_> {
                 sentences.extend(values.iter().map(|values| self.values(values, numeration)));
                 sentences.extend(period.iter().map(|period| self.period(period)));
                 sentences.extend(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)));
+                if let Some(automaton) = automaton.as_ref().filter(|_| !self.is_version_1) {
+                    let accepted = Accepted::new(automaton, *about, numeration);
+                    sentences.extend(
+                        accepted.iter().filter(|_| description.losing.is_none()).flat_map(|it| self.positions(it)),
+                    );
+                    sentences.extend(accepted.filter(|_| period.is_none()).and_then(|it| self.first_values(&it)));
+                }
                 sentences.extend(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
                 sentences.join("\n")
             }
@@ -197,12 +211,58 @@ impl Prose<'_> {
              side from the most significant."
         );
         let edges: usize = states.iter().map(|state| state.edges.len()).sum();
-        if count > MOST_PRINTED_STATES || edges > MOST_PRINTED_EDGES {
-            return text;
-        }
-        let listing = self.notation.listing(states);
-        text + "\nIt starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n" + &listing
+        let is_listed = self.is_version_1 && count <= MOST_PRINTED_STATES && edges <= MOST_PRINTED_EDGES;
+        if is_listed { format!("{text}\n{}", listing("It", states)) } else { text }
     }
+
+    /// The first P-positions, and how many there are.
+    fn positions(self, accepted: &Accepted) -> Vec<String> {
+        let Some(first) = accepted.first_positions() else { return Vec::new() };
+        let listed = Vec::from_iter(first.positions.iter().map(|position| self.notation.numbers(position))).join(", ");
+        let order = match (self.glossary.coordinates.len(), first.is_symmetric) {
+            (1, _) => "",
+            (_, false) => ", by their largest heap,",
+            (_, true) => ", by their largest heap and up to the order of the heaps,",
+        };
+        let mut sentences = vec![format!("The first P-positions{order} are {listed}.")];
+        let count = |(count, bound)| format!("Those with every heap below {bound} number {count}.");
+        sentences.extend(accepted.count().map(count));
+        let (bound, law) = (self.notation.names(&["N".into()]), accepted.growth().map(|it| self.notation.growth(it)));
+        sentences
+            .extend(law.map(|law| format!("Observed, but not proved: below {bound}, their number grows like {law}.")));
+        sentences
+    }
+
+    fn first_values(self, accepted: &Accepted) -> Option<String> {
+        let values = Vec::from_iter(accepted.first_values().iter().map(Int::to_string)).join(", ");
+        let zero = self.notation.bound(self.glossary.heap(), 0, false);
+        (!values.is_empty()).then(|| format!("From {zero} the values begin {values}."))
+    }
+
+    /// Which positions of a game with any number of heaps are meant.
+    pub fn heaps(self) -> Option<String> {
+        let row = self.glossary.written_row.as_ref()?;
+        let (name, count) = (self.notation.names(std::slice::from_ref(&row.name)), row.heaps.len());
+        let heaps = format!("{count} heap{}", if count == 1 { "" } else { "s" });
+        let order = if row.is_sorted && count > 1 { ", in increasing order" } else { "" };
+        Some(if row.is_sum {
+            format!("The position is the sum of the {heaps} {}.", self.notation.names(&self.glossary.coordinates))
+        } else if row.may_shrink {
+            format!("The row {name} has at most {heaps}{order}. Any that it lacks come last, and count as 0.")
+        } else {
+            format!("The row {name} has {heaps}{order}.")
+        })
+    }
+}
+
+/// The states and their edges, after a sentence about `subject`.
+pub fn listing(subject: &str, states: &[State]) -> String {
+    let lines = states.iter().enumerate().map(|(number, state)| {
+        let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
+        format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
+    });
+    let lines = Vec::from_iter(lines).join("\n");
+    format!("{subject} starts at 0, accepts in the states marked *, and rejects digits that are not listed:\n{lines}")
 }
 
 pub fn repeats(about: ProvedQuantity, preperiod: u64, period: u64) -> String {
@@ -265,12 +325,17 @@ impl Notation for Plain<'_> {
         format!("G({heap} + {period}) = G({heap})") + &if *saltus == 0 { String::new() } else { format!(" + {saltus}") }
     }
 
-    fn listing(&self, states: &[State]) -> String {
-        let lines = states.iter().enumerate().map(|(number, state)| {
-            let edges = Vec::from_iter(state.edges.iter().map(|(digits, target)| format!("{digits} -> {target}")));
-            format!("{number:>4}{} {}", if state.accepts { '*' } else { ' ' }, edges.join(", ")).trim_end().to_owned()
-        });
-        Vec::from_iter(lines).join("\n")
+    fn numbers(&self, numbers: &[Int]) -> String {
+        tuple(numbers.iter().map(Int::to_string))
+    }
+
+    fn growth(&self, Growth { is_logarithmic, exponent }: Growth) -> String {
+        match (is_logarithmic, exponent) {
+            (false, 1.0) => "N".into(),
+            (false, _) => format!("N^{exponent}"),
+            (true, 1.0) => "log N".into(),
+            (true, _) => format!("(log N)^{exponent}"),
+        }
     }
 
     fn periodicity(&self, heap: &str, periodicity: &PeriodStatement) -> String {

@@ -114,11 +114,15 @@ impl FullStatement {
             let fixed = fixed.iter().map(|(name, number)| format!("{name} == {}", operand(number)));
             Vec::from_iter(fixed.chain(listed)).join(" and ")
         };
-        let mirror = Vec::from_iter(names.iter().rev().cloned());
-        let orders = [names, &mirror].into_iter().take(1 + usize::from(mirrored));
-        let condition = self.any(orders.flat_map(|names| families.iter().map(|each| family(names, each))));
+        let condition = |names: &[String]| {
+            let mirror = Vec::from_iter(names.iter().rev().cloned());
+            let orders = [names, &mirror].into_iter().take(1 + usize::from(mirrored));
+            Vec::from_iter(orders.flat_map(|names| families.iter().map(|each| family(names, each))))
+        };
         // The language refuses an endless set unless each of its coordinates is seen to increase.
-        Rules::parse(&format!("game g({}); require {condition}", names.join(", "))).ok().map(|_| condition)
+        let plain = Vec::from_iter((0..names.len()).map(|axis| format!("x{axis}")));
+        let trial = String::from_iter(condition(&plain).iter().map(|family| format!("; require {family}")));
+        Rules::parse(&format!("game g({}){trial}", plain.join(", "))).ok().map(|_| self.any(condition(names)))
     }
 
     fn case(&self, case: &Case<Formula>, system: &str) -> Option<String> {
@@ -126,20 +130,15 @@ impl FullStatement {
         if case.orders.is_empty() {
             return Some(text);
         }
-        let words = Vec::from_iter(text.split_inclusive(|letter| !is_in_name(letter)).map(|piece| {
-            let word = piece.trim_end_matches(|letter| !is_in_name(letter));
-            (word, &piece[word.len()..])
-        }));
+        let words = words(&text, names);
         // A helper may read the position, in the order that the rules give it.
         let is_helper =
             |word| self.glossary.place_of(word).is_some_and(|at| !self.glossary.definitions[at].is_parameter());
         let reordered = |order: &Vec<usize>| {
-            String::from_iter(words.iter().flat_map(|&(word, rest)| {
-                let axis = names.iter().position(|name| name == word);
-                [axis.map_or(word, |axis| &names[order[axis]]), rest]
-            }))
+            let axis = |word| names.iter().position(|name| name == word);
+            String::from_iter(words.iter().map(|&word| axis(word).map_or(word, |axis| &names[order[axis]])))
         };
-        (!words.iter().any(|pair| is_helper(pair.0))).then(|| self.any(case.orders.iter().map(reordered)))
+        (!words.iter().any(|&word| is_helper(word))).then(|| self.any(case.orders.iter().map(reordered)))
     }
 
     fn case_as_written(&self, Case { condition, digits, .. }: &Case<Formula>, system: &str) -> Option<String> {
@@ -156,8 +155,17 @@ impl FullStatement {
     }
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
+/// The text in names, numbers and single signs. A coordinate such as `h[1]` is one name.
+fn words<'t>(mut text: &'t str, coordinates: &[String]) -> Vec<&'t str> {
+    let mut words = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let name = text.len() - text.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').len();
+        let coordinates = coordinates.iter().filter(|own| text.starts_with(*own)).map(String::len);
+        let (word, rest) = text.split_at(coordinates.fold(name.max(first.len_utf8()), usize::max));
+        words.push(word);
+        text = rest;
+    }
+    words
 }
 
 /// Fit to stand beside `and`, or if it is a number, beside a comparison.

@@ -7,13 +7,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use mexly_check::Formula;
-use mexly_check::automatic::{ArithmeticPeriod, State};
+use mexly_check::automatic::ArithmeticPeriod;
 use mexly_check::periodic::PeriodStatement;
 use mexly_numbers::Int;
 use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
 
 use self::Tightness::{Atom, Power, Product, Quotient, Remainder, Sum};
+use super::accepted::Growth;
 use super::glossary::{Definition, DefinitionKind, Glossary};
 use super::math::Math;
 use super::period_latex;
@@ -438,12 +439,16 @@ impl Notation for Typesetter<'_> {
         (!clauses.is_empty()).then(|| format!("Here {}.", clauses.join(";\n")))
     }
 
-    fn listing(&self, states: &[State]) -> String {
-        let line = |(number, state): (usize, &State)| {
-            let edges = state.edges.iter().map(|(digits, target)| format!(r"$\mathtt{{{digits}}} \to {target}$"));
-            let mark = if state.accepts { "*" } else { "" };
-            format!("\\\\ State {number}{mark}: {}\n", Vec::from_iter(edges).join(", "))
-        };
-        states.iter().enumerate().map(line).collect()
+    fn numbers(&self, numbers: &[Int]) -> String {
+        Math::tuple(numbers.iter().map(Math::number)).to_string()
+    }
+
+    fn growth(&self, Growth { is_logarithmic, exponent }: Growth) -> String {
+        let base = Math::symbol(if is_logarithmic { r"\log N" } else { "N" });
+        match exponent {
+            1.0 => base,
+            _ => if is_logarithmic { base.bracketed() } else { base }.raised(&Math::number(exponent)),
+        }
+        .to_string()
     }
 }

@@ -25,7 +25,8 @@ fn rules(game: &str) -> Rules {
     let text = ["../../examples/proofs", "../../examples/unlisted", "../mexly-games/games"].into_iter().find_map(read);
     let misere = argument == Some("misere");
     let arguments = argument.filter(|_| !misere).map(|value| Argument { name: None, value: value.into() });
-    let statement = RulesSource { text: text.unwrap_or(name.into()), arguments: Vec::from_iter(arguments), misere };
+    let statement =
+        RulesSource { text: text.unwrap_or(name.into()), arguments: Vec::from_iter(arguments), misere, heaps: None };
     Rules::compile(statement, name, &Context::default()).unwrap_or_else(|error| panic!("{error}"))
 }
 

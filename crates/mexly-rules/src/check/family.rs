@@ -103,7 +103,10 @@ impl RulesFamily {
 impl Rules {
     /// Parses and checks a game. Messages call the text `origin`.
     pub fn compile(source: RulesSource, origin: &str, context: &Context) -> Result<Self> {
-        RulesFamily::compile_braced(source, Unknowns::default(), origin, context).map(|family| family.symbolic)
+        let (count, source) = (source.heaps, RulesSource { heaps: None, ..source });
+        let rules = RulesFamily::compile_braced(source, Unknowns::default(), origin, context)?.symbolic;
+        let Some(count) = count else { return Ok(rules) };
+        rules.with_heap_count(count, context)?.map_err(Error::input)
     }
 
     /// Compiles a text with its default parameters and no limits.

@@ -9,7 +9,7 @@ use super::Checker;
 use super::scope::Global;
 use super::typed::Typed;
 use crate::syntax::{Parser, Term};
-use crate::{Cond, Evaluator, Expr, Node, Position, Rules, Ruleset};
+use crate::{Cond, Evaluator, Expr, Node, NodeMut, Position, RowExpr, Rules, Ruleset};
 
 /// A term over a game's coordinates, parameters, unknowns, sets and functions, and perhaps some extra names.
 #[derive(Debug, Clone)]
@@ -30,7 +30,7 @@ impl Rules {
         extras: &[&str],
         context: &Context,
     ) -> Result<Formula<Cond>> {
-        self.formula(text, origin, extras, context, |checker, term| checker.folded_cond(term))
+        self.formula(text, origin, extras, context, |checker, term| checker.folded_cond(term), |it| NodeMut::Cond(it))
     }
 
     pub fn compile_expression(
@@ -40,7 +40,7 @@ impl Rules {
         extras: &[&str],
         context: &Context,
     ) -> Result<Formula<Expr>> {
-        self.formula(text, origin, extras, context, |checker, term| checker.folded_int(term))
+        self.formula(text, origin, extras, context, |checker, term| checker.folded_int(term), |it| NodeMut::Expr(it))
     }
 
     fn formula<T>(
@@ -50,20 +50,29 @@ impl Rules {
         extras: &[&str],
         context: &Context,
         check: impl for<'t> FnOnce(&mut Checker<'t>, &'t Term) -> Result<T>,
+        as_node: impl FnOnce(&mut T) -> NodeMut<'_>,
     ) -> Result<Formula<T>> {
         let rules = Parser::with_unknowns(&self.source.text, self.unknowns.of_text(), context)?.rules()?;
         let slots = self.slots..self.slots + extras.len();
-        let compile = || {
+        let compile = || -> Result<T> {
             let written = Parser::new(text, context)?.whole(Parser::choice)?;
             let mut checker = Checker::new(&self.unknowns.names, context);
             checker.declare(&rules, &self.source)?;
             checker.slots = slots.end;
+            if let Some(row) = &self.written_row {
+                let heaps = Global::Value { value: Typed::Row(RowExpr::Heaps), depth: 0, nodes: 0 };
+                checker.globals.insert(row.name.clone(), heaps);
+            }
             let unknowns = self.unknowns.names.iter().map(String::as_str).zip((0..).map(Expr::Unknown));
             for (name, expr) in unknowns.chain(extras.iter().copied().zip(slots.clone().map(Expr::Variable))) {
                 let global = Global::Value { value: Typed::Int(expr), depth: 0, nodes: 0 };
                 checker.globals.entry(name.to_owned()).or_insert(global);
             }
-            check(&mut checker, &written)
+            let mut term = check(&mut checker, &written)?;
+            if let Some(row) = &self.written_row {
+                row.write_out(as_node(&mut term), checker.slots, context)?;
+            }
+            Ok(term)
         };
         let term = compile().map_err(|error| error.in_text(origin, text))?;
         Ok(Formula { term, text: text.to_owned(), origin: origin.to_owned(), extras: slots })

@@ -31,7 +31,7 @@ enum Task {
     Export(picture::ExportTask),
     Solve(position::Pointer),
     Play(play::PlayTask),
-    Prove { claim: Option<String> },
+    Prove(theory::ProveTask),
     Calculate { expression: String },
 }
 
@@ -47,7 +47,7 @@ pub fn perform(body: &[u8], games: &Arc<RecentGames>, context: &Context) -> Valu
             Task::Export(task) => task.perform(&game()?, context),
             Task::Solve(pointer) => pointer.solve(&game()?, context),
             Task::Play(task) => task.perform(&game()?, context),
-            Task::Prove { claim } => theory::prove(&game()?, claim, context),
+            Task::Prove(task) => task.perform(&game()?, context),
             Task::Calculate { expression } => theory::calculate(&expression, Arc::clone(games), context),
         }
     });
@@ -64,6 +64,8 @@ pub fn page_words(control: Control) -> &'static str {
         Control::Layers => "`mexly analyze --layers M`",
         Control::Bound => "a range up to",
         Control::Outcomes => "view \"Who wins\"",
+        Control::GrundyValue => "\"Grundy value\"",
+        Control::HeapCount => "\"Heaps\"",
         Control::Solve => "Solve",
         Control::Analyze => "Prove",
         _ => control.words(),

@@ -2,26 +2,49 @@
 
 use std::sync::Arc;
 
-use mexly::analyze::{self, Claim, Status};
+use mexly::analyze::{self, Claim, Request, Status};
 use mexly::check::Certificate;
 use mexly::plot::{self, Picture, Sheet};
-use mexly::{Context, Game, RecentGames, Result, Spec, eval};
+use mexly::rules::parse_number;
+use mexly::{Context, Control, Error, Game, Int, RecentGames, Result, Spec, eval};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Figures stand in a narrow column, under headings of the page's own.
 const SHEET: Sheet = Sheet { side: 320, pixels: None, has_heading: false };
 
-pub fn prove(game: &Game, claim: Option<String>, context: &Context) -> Result<Value> {
-    let claim = claim.map(|losing| Claim { losing: Some(losing), ..Claim::default() });
-    let analysis = analyze::analyze(game, &analyze::Request { claim, ..Default::default() }, context)?;
-    let automaton = analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(game, &diagram, SHEET, context));
-    Ok(json!({
-        "proved": analysis.status == Status::Proved,
-        "text": analysis.to_string(),
-        "certificate": analysis.certificate().map(Certificate::to_json),
-        "automaton": automaton.and_then(|picture| optional_figure(picture, context)),
-        "work": analysis.tried.iter().map(|tried| tried.work.0).fold(0, u64::saturating_add),
-    }))
+/// The fields of the form, as they were typed.
+#[derive(Deserialize)]
+pub struct ProveTask {
+    claim: Option<String>,
+    #[serde(rename = "where")]
+    restriction: Option<String>,
+    grundy: Option<String>,
+    heaps: Option<String>,
+}
+
+impl ProveTask {
+    pub fn perform(self, game: &Game, context: &Context) -> Result<Value> {
+        let grundy = count(self.grundy, Control::GrundyValue, context)?;
+        let claim = Claim { losing: self.claim, value: None, restriction: self.restriction, grundy };
+        let heaps = count(self.heaps, Control::HeapCount, context)?;
+        let analysis = analyze::analyze(game, &Request { claim: Some(claim), heaps, ..Request::default() }, context)?;
+        let automaton = analysis.diagram(game.ruleset()).map(|diagram| plot::automaton(game, &diagram, SHEET, context));
+        Ok(json!({
+            "proved": analysis.status == Status::Proved,
+            "text": analysis.to_string(),
+            "certificate": analysis.certificate().map(Certificate::to_json),
+            "automaton": automaton.and_then(|picture| optional_figure(picture, context)),
+            "work": analysis.tried.iter().map(|tried| tried.work.0).fold(0, u64::saturating_add),
+        }))
+    }
+}
+
+fn count<T: TryFrom<Int>>(text: Option<String>, field: Control, context: &Context) -> Result<Option<T>> {
+    let Some(text) = text else { return Ok(None) };
+    let name = context.name(field);
+    let refusal = |_| Error::input(format!("{name} is negative or too large")).help("type a whole number, such as 3");
+    parse_number(&text, name, context)?.try_into().map(Some).map_err(refusal)
 }
 
 pub fn calculate(expression: &str, games: Arc<RecentGames>, context: &Context) -> Result<Value> {

@@ -48,7 +48,7 @@ fn exact(text: &str, context: &Context) -> Result<Quadratic> {
     let statement = RulesSource {
         text: "game beatty(n); param slope = phi; move (n - 1)".into(),
         arguments: vec![Argument { name: None, value: text.into() }],
-        misere: false,
+        ..RulesSource::default()
     };
     let rules = Rules::compile(statement, context.name(Control::Slope), context).map_err(|error| error.help(FORMS))?;
     match rules.parameter("slope") {

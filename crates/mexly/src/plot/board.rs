@@ -39,7 +39,7 @@ pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) 
     let (game, view, layout) = (source.game, source.view, &mut source.layout.clone());
     let other = request.versus.as_ref().map(|versus| SecondBoard::align(game, versus, layout)).transpose()?;
     let (other, projection) = (other.as_ref(), &Projection::new(layout, request.fold)?);
-    let source = &MarkSource { game, layout, view };
+    let source = &MarkSource { layout, ..*source };
     let captions = projection.captions(layout);
     let geometry = &Geometry::new(projection.counts(layout), captions.len(), request.sheet);
     let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
@@ -188,7 +188,7 @@ fn rulers(layout: &Layout, projection: &Projection, geometry: &Geometry) -> [Rul
 }
 
 fn subtitle(board: &BoardPainter<'_>) -> String {
-    let (subject, panels) = (board.scheme.subject(), board.geometry.panels);
+    let (subject, panels) = (board.source.with_condition(&board.scheme.subject()), board.geometry.panels);
     let mut subtitle = match board.projection {
         Projection::Folded { width, .. } => format!("{subject}, in rows of {width}"),
         Projection::Plane { is_cut: true, .. } => format!("{subject}, in the first {panels} layers"),

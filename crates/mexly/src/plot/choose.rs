@@ -7,7 +7,7 @@ use super::difference::SecondBoard;
 use super::marks::MarkSource;
 use super::{Chart, ChartRequest, View, board, scatter};
 use crate::Game;
-use crate::table::{Layout, check_palace_numbers, rules_of};
+use crate::table::{Layout, RowFormula, check_palace_numbers, rules_of};
 
 /// Past this many cells a heat map shows no more than the P-positions do, and costs far more.
 const MOST_CELLS_OF_A_HEAT_MAP: u128 = 2001 * 2001;
@@ -20,7 +20,10 @@ const MOST_CELLS_OF_PALACES: u128 = 5001 * 5001;
 pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<Chart> {
     request.sheet.check()?;
     let layout = Layout::new(rules_of(game)?, &request.bounds, context)?;
-    let view = choose_view(game, request.view, &layout)?;
+    let condition = request.condition.as_deref().map(|text| RowFormula::condition(rules_of(game)?, text, context));
+    let condition = condition.transpose()?;
+    let needed = condition.as_ref().is_some_and(|condition| condition.reads_value).then_some(View::Values);
+    let view = choose_view(game, request.view.or(needed), &layout)?;
     if let Some(versus) = &request.versus {
         SecondBoard::check_coordinates(game, &versus.game)?;
         choose_view(&versus.game, Some(view), &layout)?;
@@ -29,7 +32,8 @@ pub fn chart(game: &Game, request: &ChartRequest, context: &Context) -> Result<C
     let draw = if layout.runs.len() == 1 && view != View::Outcomes && is_plain { scatter::draw } else { board::draw };
     // Where play can go on for ever, not every position has a value.
     let outcomes = || chart(game, &ChartRequest { view: Some(View::Outcomes), ..request.clone() }, context);
-    draw(&MarkSource { game, layout: &layout, view }, request, context)?.map_or_else(outcomes, Ok)
+    draw(&MarkSource { game, layout: &layout, view, condition: condition.as_ref() }, request, context)?
+        .map_or_else(outcomes, Ok)
 }
 
 fn choose_view(game: &Game, asked: Option<View>, layout: &Layout) -> Result<View> {

@@ -59,7 +59,7 @@ impl<'a> SecondBoard<'a> {
         for (index, (run, &shift)) in first.layout.runs.iter().zip(&self.shift).enumerate() {
             layout.set_run(index, run.first.saturating_sub_signed(shift), run.last.saturating_sub_signed(shift));
         }
-        let second = MarkSource { game: self.game, layout: &layout, view: first.view };
+        let second = MarkSource { game: self.game, layout: &layout, view: first.view, condition: None };
         let (sender, receiver) = mpsc::sync_channel::<Result<Vec<Mark>>>(4);
         let abandoned = || Error::limit(Cause::Cancelled);
         thread::scope(|scope| {

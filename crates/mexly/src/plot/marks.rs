@@ -1,17 +1,23 @@
 //! What a picture needs to know of each cell.
 
 use mexly_context::{ByPlayer, Context, Error, Result};
+use mexly_draw::Text;
 use mexly_engine::RowsQuery;
+use mexly_rules::Cond;
 use mexly_solve::Outcome;
 use mexly_solve::table::{Cell, Quantity};
 
 use super::View;
 use crate::Game;
-use crate::table::{Cursor, Layout, outcome_of, rules_of};
+use crate::table::{Cursor, Layout, RowFormula, TableEntry, TableRow, outcome_of, rules_of};
+
+/// A longer condition is cut short in a heading.
+const LONGEST_CONDITION: usize = 80;
 
 /// One cell, as it is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
+    /// It does not exist, or fails the condition.
     Absent,
     /// `None` if it is unknown.
     Outcome(Option<Outcome>),
@@ -27,6 +33,7 @@ pub struct MarkSource<'a> {
     pub game: &'a Game,
     pub layout: &'a Layout,
     pub view: View,
+    pub condition: Option<&'a RowFormula<Cond>>,
 }
 
 impl Mark {
@@ -44,6 +51,32 @@ impl MarkSource<'_> {
     /// How many of its options must be P-positions for a position to be won.
     pub fn threshold(&self) -> i128 {
         i128::from(self.game.ruleset().conventions().block) + 1
+    }
+
+    /// What the picture shows, and where.
+    pub fn with_condition(&self, subject: &str) -> String {
+        let Some(condition) = self.condition else { return subject.to_owned() };
+        let words = Vec::from_iter(condition.text.split_whitespace()).join(" ");
+        format!("{subject}, where {}", Text::shorten(&words, LONGEST_CONDITION))
+    }
+
+    /// A position that lacks the value that the condition reads is kept, and so counts as unknown.
+    fn is_marked(&self, numbers: &[u64], cell: &Cell, context: &Context) -> Result<bool> {
+        let Some(condition) = self.condition else { return Ok(true) };
+        let outcome = outcome_of(cell);
+        let entry = match (cell, outcome) {
+            (Cell::Absent, _) => return Ok(false),
+            (Cell::Grundy(number) | Cell::LosingOptions(number), _) if self.view != View::Outcomes => {
+                TableEntry::Number(*number)
+            }
+            (Cell::Stops(stops), _) if self.view != View::Outcomes => TableEntry::Stops(stops.clone()),
+            (_, Some(outcome)) => TableEntry::Outcome(outcome),
+            (_, None) if condition.reads_value => return Ok(true),
+            (_, None) => TableEntry::Unknown,
+        };
+        let rules = rules_of(self.game)?;
+        let position = &self.layout.position(rules, numbers, context)?;
+        condition.holds(rules, &TableRow { position, entry, outcome }, context)
     }
 
     /// Visits the cells in order, each with the values of the runs. With `skips_wins`, N-positions may be left out.
@@ -66,6 +99,7 @@ impl MarkSource<'_> {
             ticker.tick()?;
             let mark = match cell {
                 Cell::Absent => Mark::Absent,
+                _ if !self.is_marked(numbers, cell, context)? => Mark::Absent,
                 Cell::Grundy(value) if want == Quantity::Values => Mark::Grundy(*value),
                 Cell::Stops(stops) if want == Quantity::Values => {
                     Mark::Stops(ByPlayer::try_from_fn(|player| i64::try_from(&stops[player]).map_err(|_| too_large()))?)
@@ -77,7 +111,7 @@ impl MarkSource<'_> {
         };
         let query = RowsQuery { rules: rules_of(self.game)?, region: &self.layout.region, quantity: want, context };
         let plan = self.game.session().rows(query)?;
-        let mut cursor = Cursor::new(self.layout, skips_wins);
+        let mut cursor = Cursor::new(self.layout, skips_wins && self.condition.is_none());
         plan.stream(&mut |cells| cursor.visit(cells, &mut visit_cell), context).map(drop)
     }
 }

@@ -40,6 +40,8 @@ pub struct ChartRequest {
     pub bounds: Bounds,
     /// Chosen to suit the game if it is `None`.
     pub view: Option<View>,
+    /// Marks only the positions at which this condition, in the rule language, holds. It may read `value`.
+    pub condition: Option<String>,
     /// Sets the heaps of a one-heap game in rows of this length.
     pub fold: Option<u64>,
     /// Moves the origin from the bottom to the top, or back.

@@ -45,7 +45,7 @@ impl Series {
 
 /// `None` if a heap has no value.
 pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) -> Result<Option<Chart>> {
-    let MarkSource { game, layout, view } = *source;
+    let MarkSource { game, layout, view, .. } = *source;
     let (run, sheet) = (layout.runs[0], request.sheet);
     let mut picture = sheet.picture()?;
     let area = Area::new(0.0, 0.0, sheet.side.into(), (0.55 * f32::from(sheet.side)).round());
@@ -92,7 +92,7 @@ pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) 
     let used = (0..2).filter(|&index| series[index].points().next().is_some());
     let keys: Vec<LegendKey> = used.map(|index| LegendKey::Dot(colors[index], meanings[index].to_owned())).collect();
     draw_legend(&mut picture, &keys, 0.0);
-    sheet.head(&mut picture, &title(game, Some(layout)), subject, 0.0);
+    sheet.head(&mut picture, &title(game, Some(layout)), &source.with_condition(subject), 0.0);
     let frame = Frame { area, runs: vec![run], fold: None, origin_at_top: false };
     Ok(Some(Chart { picture, view, layout: layout.clone(), frame: Some(frame), unknown: 0 }))
 }

@@ -209,7 +209,8 @@ impl Sweep {
                 let analysis = analyze::analyze(&game, &request, context)?;
                 let mut sentences = analysis.sentences();
                 // As in the shortcut, the `game` field alone names the amounts of a subtraction game.
-                if request.claim.is_none() && game.rules().is_some_and(|rules| rules.subtraction_ranges().is_some()) {
+                let is_whole = request.claim.is_none() && request.heaps.is_none();
+                if is_whole && game.rules().is_some_and(|rules| rules.subtraction_ranges().is_some()) {
                     sentences.iter_mut().for_each(|all| all.definitions = None);
                 }
                 Ok(analysis.json_with(sentences))

@@ -57,7 +57,7 @@ impl Sweep {
     /// `None` unless the question is a plain analysis, and the rules show that every game is a subtraction set.
     pub fn shortcut(&self, context: &Context) -> Option<Shortcut> {
         let definition = &self.definition;
-        let Ask::Analyze(Request { claim: None, about, .. }) = definition.ask else { return None };
+        let Ask::Analyze(Request { claim: None, heaps: None, about, .. }) = definition.ask else { return None };
         let is_ample =
             definition.memory_limit >= AMPLE_MEMORY && definition.time_limit.is_none_or(|it| it >= AMPLE_TIME);
         if !is_ample || !definition.files.is_empty() {
@@ -73,7 +73,7 @@ impl Sweep {
                 catalog::Definition::Native(_) => return None,
             },
         };
-        let source = RulesSource { text, arguments: spec.arguments, misere: definition.misere };
+        let source = RulesSource { text, arguments: spec.arguments, misere: definition.misere, heaps: None };
         let unknowns = Unknowns { names, in_text };
         let family = RulesFamily::compile_braced(source, unknowns, "rules", &self.limited(context)).ok()?;
         let play = family.symbolic.play;

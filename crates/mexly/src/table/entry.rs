@@ -69,7 +69,7 @@ impl fmt::Display for TableEntry {
 
 /// A user's condition or expression about a row, in which `value` names its entry.
 #[derive(Clone)]
-pub(super) struct RowFormula<T> {
+pub(crate) struct RowFormula<T> {
     pub compiled: mexly_rules::Formula<T>,
     pub reads_value: bool,
     pub text: String,

@@ -10,7 +10,7 @@ use mexly_rules::{
 
 fn source(text: &str, arguments: &[(&str, &str)]) -> RulesSource {
     let argument = |&(name, value): &(&str, &str)| Argument { name: Some(name.into()), value: value.into() };
-    RulesSource { text: text.into(), arguments: arguments.iter().map(argument).collect(), misere: false }
+    RulesSource { text: text.into(), arguments: arguments.iter().map(argument).collect(), ..RulesSource::default() }
 }
 
 fn family(text: &str, arguments: &[(&str, &str)], names: &[&str]) -> Result<RulesFamily> {

@@ -1,5 +1,9 @@
 //! Writes a row of fixed length out as single coordinates.
 
+mod arithmetic;
+mod game;
+mod one_heap;
+
 use std::cell::Cell;
 
 use mexly_context::Context;
@@ -21,11 +25,13 @@ const MOST_DEPTH: usize = 2 * DEEPEST_NESTING;
 const MOST_WRITTEN_TURNS: usize = 256;
 
 /// Each step gives `None` if the row cannot be written out after all.
-struct RowWriter<'a> {
+struct RowWriter {
     heaps: Vec<Expr>,
     nodes: Cell<usize>,
     slots: usize,
-    context: &'a Context,
+    context: Context,
+    /// Also turns folds into arithmetic, which automata need and kernels do not.
+    is_thorough: bool,
 }
 
 impl Rules {
@@ -37,20 +43,26 @@ impl Rules {
         let name = |number| format!("{}[{number}]", row.name);
         let coordinate = |number| Coordinate { name: name(number), default: None, default_span: None, span: row.span };
         rules.coordinates.extend((1..=count).map(coordinate));
-        let mut writer =
-            RowWriter { heaps, nodes: Cell::new(0), slots: rules.slots, context: &context.clone().unmetered() };
+        let mut writer = RowWriter { is_thorough: false, ..RowWriter::thorough(heaps, rules.slots, context) };
         let requirements = rules.requirements.iter_mut().map(|each| &mut each.condition);
         let tests = requirements.chain(rules.endings.iter_mut().map(|each| &mut each.condition)).map(NodeMut::Cond);
         let score = rules.final_score.iter_mut().map(|(score, _)| NodeMut::Expr(score));
         tests.chain(score).try_for_each(|node| writer.simplify(node))?;
-        std::mem::take(&mut rules.moves).into_iter().try_for_each(|rule| writer.write_move(rule, &mut rules.moves))?;
+        let mut moves = Vec::new();
+        std::mem::take(&mut rules.moves).into_iter().try_for_each(|rule| writer.write_loops(rule, &mut moves))?;
+        rules.moves = moves.into_iter().map(|rule| writer.write_result(rule)).collect::<Option<_>>()?;
         rules.slots = writer.slots;
         (rules.conventions() == self.conventions()).then_some(rules)
     }
 }
 
-impl RowWriter<'_> {
-    fn write_move(&mut self, mut rule: MoveRule, moves: &mut Vec<MoveRule>) -> Option<()> {
+impl RowWriter {
+    fn thorough(heaps: Vec<Expr>, slots: usize, context: &Context) -> Self {
+        Self { heaps, nodes: Cell::new(0), slots, context: context.clone().unmetered(), is_thorough: true }
+    }
+
+    /// A rule for each turn of the loops that pick heaps.
+    fn write_loops(&mut self, mut rule: MoveRule, moves: &mut Vec<MoveRule>) -> Option<()> {
         NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.simplify(node))?;
         let begins_safely = |this: &Self, parts| this.are_safe(Node::parts_of(&rule).into_iter().take(parts));
         if rule.guard.conjuncts().contains(&&Cond::Constant(false)) && begins_safely(self, rule.loops.len() + 1) {
@@ -61,34 +73,41 @@ impl RowWriter<'_> {
             if let Some((loops, heaps)) = self.loop_for_each_heap(each) {
                 rest.loops.splice(depth..=depth, loops);
                 NodeMut::parts_of(&mut rest).into_iter().for_each(|node| put_row(node, slot, &heaps));
-                return self.write_move(rest, moves);
+                return self.write_loops(rest, moves);
             }
             let is_index = |node| match node {
                 Node::Expr(Expr::Element(_, index)) => Node::Expr(index).reads_any(&[slot]),
                 Node::Row(RowExpr::Adjusted { index, .. }) => Node::Expr(index).reads_any(&[slot]),
                 _ => false,
             };
-            let picks_heaps = matches!(each.source, LoopSource::Row(_))
-                || Node::parts_of(&rule).into_iter().flat_map(Node::descendants).any(is_index);
-            if let Some(turns) = self.turns(each).filter(|_| picks_heaps) {
+            let nodes = || Node::parts_of(&rule).into_iter().flat_map(Node::descendants);
+            let picks_heaps = matches!(each.source, LoopSource::Row(_)) || nodes().any(is_index);
+            let counts_heaps = |turns: &[Expr]| {
+                self.is_thorough && turns.len() <= self.heaps.len() + 1 && nodes().any(|node| sets_length(node, slot))
+            };
+            if let Some(turns) = self.turns(each).filter(|turns| picks_heaps || counts_heaps(turns)) {
                 // Without a turn the rule is dropped, and any error in its outer loops with it.
                 (!turns.is_empty() || begins_safely(self, depth)).then_some(())?;
                 rest.loops.remove(depth);
                 return turns.iter().try_for_each(|turn| {
                     let mut rule = rest.clone();
                     NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.put(node, slot, turn))?;
-                    self.write_move(rule, moves)
+                    self.write_loops(rule, moves)
                 });
             }
         }
+        moves.push(rule);
+        Some(())
+    }
+
+    fn write_result(&mut self, mut rule: MoveRule) -> Option<MoveRule> {
         for part in &mut rule.result {
             let row = part.row.take()?;
             part.coordinates.extend(self.heaps_of(row).filter(|heaps| heaps.len() == self.heaps.len())?);
         }
         NodeMut::parts_of(&mut rule).into_iter().try_for_each(|node| self.simplify(node))?;
-        rule.cutoffs = cutoffs(&rule, self.context);
-        moves.push(rule);
-        Some(())
+        rule.cutoffs = cutoffs(&rule, &self.context);
+        Some(rule)
     }
 
     /// Also those of a row that changes at a heap that the position picks. An index out of range still fails.
@@ -140,7 +159,7 @@ impl RowWriter<'_> {
     }
 
     fn are_safe<'n>(&self, mut nodes: impl Iterator<Item = Node<'n>>) -> bool {
-        nodes.all(|node| !may_fail(node, self.context))
+        nodes.all(|node| !may_fail(node, &self.context))
     }
 
     /// The heaps of a listed row, if leaving some of them out can lose no error.
@@ -194,12 +213,30 @@ impl RowWriter<'_> {
                 Expr::Fold(Fold::Len, row) if let Some(heaps) = self.safe_heaps(row) => {
                     **expr = Int::from(heaps.len()).into()
                 }
-                Expr::Fold(Fold::Sum, row) if let RowExpr::Listed(heaps) = &**row => **expr = total(heaps),
+                Expr::Fold(Fold::Sum, row) if let RowExpr::Listed(heaps) = &**row => {
+                    **expr = balanced(Operator::Add, heaps);
+                }
+                Expr::Fold(fold, row)
+                    if self.is_thorough
+                        && let Some(folded) = self.folded(*fold, row, inner) =>
+                {
+                    **expr = folded;
+                }
                 _ => {}
             },
+            NodeMut::Cond(condition) => {
+                if let Cond::Compare(relation, count, Expr::Int(zero)) = &**condition
+                    && self.is_thorough
+                    && zero.is_zero()
+                    && let Some(mut tests) = self.without_count(*relation, count)
+                {
+                    self.simplify_within(NodeMut::Cond(&mut tests), inner)?;
+                    **condition = tests;
+                }
+            }
             _ => {}
         }
-        fold_top(node, self.context, &mut |_| Ok(())).ok()
+        fold_top(node, &self.context, &mut |_| Ok(())).ok()
     }
 
     /// Here `None` says only that the number of heaps is not known.
@@ -222,13 +259,23 @@ impl RowWriter<'_> {
     }
 }
 
-/// A balanced sum, so that a long row makes no deep expression.
-fn total(heaps: &[Expr]) -> Expr {
+/// Balanced, so that a long row makes no deep expression.
+fn balanced(operator: Operator, heaps: &[Expr]) -> Expr {
     match heaps {
         [] => Int::ZERO.into(),
         [only] => only.clone(),
-        _ => Expr::binary(Operator::Add, total(&heaps[..heaps.len() / 2]), total(&heaps[heaps.len() / 2..])),
+        _ => {
+            let (first, second) = heaps.split_at(heaps.len() / 2);
+            Expr::binary(operator, balanced(operator, first), balanced(operator, second))
+        }
     }
+}
+
+/// Whether the node is a row whose number of heaps depends on that loop variable.
+fn sets_length(node: Node<'_>, slot: usize) -> bool {
+    let Node::Row(RowExpr::Computed { loops, filter, .. }) = node else { return false };
+    let reads = |each: &Loop| matches!(&each.source, LoopSource::Set(set) if Node::Set(set).reads_any(&[slot]));
+    Node::Cond(filter).reads_any(&[slot]) || loops.iter().any(reads)
 }
 
 fn size(expr: &Expr) -> usize {
