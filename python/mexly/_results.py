@@ -169,8 +169,11 @@ class Analysis(_Text):
         self.__dict__.update({**later_fields, "attempts": [], **state})
 
     def _repr_latex_(self) -> str | None:
-        # A notebook sets the formulas, and knows no environment for text.
-        return self.latex and self.latex.removeprefix("\\begin{flushleft}\n").removesuffix("\n\\end{flushleft}")
+        if self.latex is None:
+            return None
+        # A notebook sets the formulas, and knows no commands for text.
+        text = self.latex.removeprefix("\\begin{flushleft}\n\\textbf{Theorem.}\n").removesuffix("\n\\end{flushleft}")
+        return text.replace("\n\\\\ \\quad ", "\n").replace("\n\\\\\n", "\n")
 
 
 @dataclass(frozen=True)

@@ -153,6 +153,15 @@ def test_an_analysis_gives_its_formulas():
     assert analysis.formula and analysis.value_formula
 
 
+def test_a_question_may_keep_to_a_number_of_heaps():
+    assert mexly.Game("nim").analyze(claim="nim_sum(n) == 0", heaps=3).status == "proved"
+    rows = mexly.sweep("subtraction:1..{k}", {"k": [1, 2]}, claim="n[1] % 2 == n[2] % 2", heaps=2)
+    assert [row["status"] for row in rows] == ["proved", "refuted"]
+    with pytest.raises(mexly.InputError, match="heaps= must be from"):
+        mexly.Game("nim").analyze(heaps=-1)
+    assert "where x &lt; y" in mexly.Game("wythoff").plot(9, where="x < y").svg
+
+
 def test_messages_name_keywords_and_leave_typed_text_alone():
     with pytest.raises(mexly.InputError, match="grundy= asks where one value is, and value= gives them all"):
         mexly.Game("nim").analyze(grundy=1, value="n")

@@ -237,6 +237,18 @@ fn a_second_request_about_a_game_does_not_prove_it_again() {
 }
 
 #[test]
+fn a_proof_may_keep_to_a_part_of_the_game() {
+    let host = start(Context::default);
+    let ask = |heaps: &str| {
+        let task = json!({"task": "prove", "game": {"name": "nim"}, "claim": "n[1] == 1", "where": "n[2] == 1", "heaps": heaps});
+        outcome(&host, &task)
+    };
+    assert_eq!(ask("2")["result"]["proved"], true);
+    assert_eq!(ask("3")["result"]["proved"], false);
+    assert_eq!(ask("-1")["error"]["message"], "\"Heaps\" is negative or too large");
+}
+
+#[test]
 fn the_page_opens_on_the_game_that_the_catalog_shows_first() {
     let host = start(Context::default);
     let page = reply(send(&host, &format!("GET / HTTP/1.1\r\nHost: {host}\r\n\r\n")));

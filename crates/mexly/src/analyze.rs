@@ -66,8 +66,13 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
             let shrinking = derived.written_row.as_ref().filter(|row| row.may_shrink);
             // A fault in the user's own words is shown before any are added.
             request.claim.iter().try_for_each(|claim| claim.compile(&derived, context).map(drop))?;
-            let request = shrinking.map_or_else(|| request.clone(), |row| of_length(&row.name));
-            let found = of_rules(&Game::from_ruleset(game.name(), derived.clone()), &derived, &request, context)?;
+            let own_game = Game::from_ruleset(game.name(), derived.clone());
+            let exact =
+                shrinking.map(|row| of_rules(&own_game, &derived, &of_length(&row.name), context)).transpose()?;
+            // The pattern of all the shorter rows says more, but is seldom as simple.
+            let is_asked = request.claim.as_ref().is_some_and(|claim| *claim != Claim::default());
+            let exact = exact.filter(|found| is_asked || found.status != Status::None);
+            let found = exact.map_or_else(|| of_rules(&own_game, &derived, request, context), Ok)?;
             Ok(found.of_derived(derived))
         }
         // Tables can still test a claim.

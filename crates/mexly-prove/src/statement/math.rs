@@ -50,8 +50,8 @@ impl Math {
         Self::piece(format!(r"\text{{{words}}}"), words.len(), Break::Welcome)
     }
 
-    pub fn modulo(modulus: u64) -> Self {
-        Self::piece(format!(r" \pmod{{{modulus}}}"), 9 + modulus.max(1).ilog10() as usize, Break::IfNeeded)
+    pub fn modulo(modulus: &Self) -> Self {
+        Self::piece(format!(r" \pmod{{{}}}", modulus.bare()), 8 + modulus.width(), Break::IfNeeded)
     }
 
     /// The name of a built-in function.
@@ -67,6 +67,12 @@ impl Math {
 
     /// One of the user's names. The golden ratio's letters are marked, so that they are not taken for it.
     pub fn name(name: &str) -> Self {
+        // A row that is written out has coordinates such as `h[1]` and `len(h)`.
+        if let Some((row, index)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+            return Self::name(row).lowered(&Self::number(index));
+        } else if let Some((function, row)) = name.strip_suffix(')').and_then(|name| name.split_once('(')) {
+            return Self::function(function) + Self::name(row).bracketed();
+        }
         match name {
             "φ" | "ϕ" => return Self::symbol(&format!(r"\underline{{{}}}", latex_name(name))),
             _ if matches!(name.as_bytes(), [only] if only.is_ascii_alphabetic()) => return Self::symbol(name),
@@ -120,10 +126,18 @@ impl Math {
         self.width() <= WIDEST_PIECE
     }
 
-    pub fn raised(mut self, exponent: &Self) -> Self {
+    pub fn raised(self, exponent: &Self) -> Self {
+        self.with_script('^', exponent)
+    }
+
+    pub fn lowered(self, index: &Self) -> Self {
+        self.with_script('_', index)
+    }
+
+    fn with_script(mut self, sign: char, script: &Self) -> Self {
         if let Some(last) = self.0.last_mut() {
-            last.latex += &format!("^{{{}}}", exponent.bare());
-            last.width += exponent.width();
+            last.latex += &format!("{sign}{{{}}}", script.bare());
+            last.width += script.width();
         }
         self
     }

@@ -11,6 +11,7 @@ mod text;
 mod typesetter;
 
 use std::fmt;
+use std::sync::Arc;
 
 use mexly_check::automatic::{Automaton, Description, PositionSet, ValueFormula};
 use mexly_check::{Claim, Formula, Proof, Statement, Theorem};
@@ -23,7 +24,7 @@ pub(crate) use self::period_words::{either, function_name, number_name};
 pub(crate) use self::prose::tuple;
 use self::prose::{Notation, Plain, Prose, REQUIREMENTS, listing, repeats};
 pub use self::text::Text;
-use self::typesetter::Typesetter;
+use self::typesetter::{Setting, Typesetter};
 
 /// The remark on a game of one heap in misere play.
 pub const MISERE_HEAP: &str = "Play is misere, and this is about one heap, not about sums of heaps.";
@@ -40,6 +41,7 @@ const MOST_EXPLAINED_EDGES: usize = 20_000;
 pub struct FullStatement {
     pub statement: Statement,
     glossary: Glossary,
+    setting: Arc<Setting>,
     /// Plain words, which are LaTeX too.
     remarks: Vec<&'static str>,
 }
@@ -65,7 +67,8 @@ impl fmt::Display for Sentences {
 impl FullStatement {
     pub fn new(rules: &Rules, statement: Statement) -> Result<Self> {
         let has_formulas = matches!(statement, Statement::Claim(_) | Statement::Automatic { .. });
-        let is_plain = rules.parameters.is_empty() && !has_formulas;
+        let setting = Arc::new(Setting::of(rules)?);
+        let is_plain = rules.parameters.is_empty() && !has_formulas && !setting.has_rules();
         let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
         let mut remarks = Vec::from_iter(remark_on_play(rules));
         if matches!(statement, Statement::Claim(_)) && glossary.has_requirements {
@@ -76,7 +79,7 @@ impl FullStatement {
                 |set: &_| matches!(set, PositionSet::Families { families, .. } if glossary.clashes(families));
             remarks.extend(losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
         }
-        Ok(Self { statement, glossary, remarks })
+        Ok(Self { statement, glossary, setting, remarks })
     }
 
     pub fn of_theorem(rules: &Rules, theorem: &Theorem) -> Result<Self> {
@@ -114,8 +117,13 @@ impl FullStatement {
         let (Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_)) = self.statement else {
             return None;
         };
-        let lines = self.in_notation(&Typesetter::new(&self.glossary)).to_string();
-        Some(format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}", lines.trim_end()))
+        let typesetter = Typesetter::new(&self.glossary);
+        // The setting comes first, so that the definitions include those that it names.
+        let (setting, lines) = (typesetter.setting(&self.setting), self.in_notation(&typesetter).to_string());
+        Some(format!(
+            "\\begin{{flushleft}}\n\\textbf{{Theorem.}}\n{setting}\n\n{}\n\\end{{flushleft}}",
+            lines.trim_end()
+        ))
     }
 
     fn in_notation(&self, notation: &dyn Notation) -> Sentences {

@@ -14,15 +14,18 @@ const MOST_EXCEPTIONS: usize = 400;
 const MOST_DISPLAYED_CASES: usize = 12;
 const WIDEST_DISPLAYED_CASE: usize = 48;
 
-pub fn periodicity(heap: &str, statement: &PeriodStatement) -> String {
-    let PeriodStatement { measure, preperiod, period, partizan, .. } = *statement;
-    let n = Math::name(heap);
-    let function = match measure {
+pub fn function(measure: Measure) -> Math {
+    match measure {
         Measure::Grundy => Math::symbol(r"\mathcal{G}"),
         Measure::Outcome => Math::symbol("o"),
         Measure::Lead => Math::function("lead"),
-    };
-    let of = |heap: Math| function.clone() + heap.bracketed();
+    }
+}
+
+pub fn periodicity(heap: &str, statement: &PeriodStatement) -> String {
+    let PeriodStatement { measure, preperiod, period, partizan, .. } = *statement;
+    let n = Math::name(heap);
+    let of = |heap: Math| function(measure) + heap.bracketed();
     let show = |number| match measure {
         Measure::Outcome => Math::symbol(&format!(r"\mathcal{{{}}}", number_name(measure, number))),
         _ => Math::number(number),
@@ -45,7 +48,7 @@ pub fn periodicity(heap: &str, statement: &PeriodStatement) -> String {
     classes.sort_by_key(|class| class.1);
     let case = |same: &[(Range<u64>, i64)]| {
         let remainders = Math::listed(same.iter().map(|class| Math::run(&class.0)));
-        (show(same[0].1), n.clone() + Math::operator(r"\equiv") + remainders + Math::modulo(period))
+        (show(same[0].1), n.clone() + Math::operator(r"\equiv") + remainders + Math::modulo(&Math::number(period)))
     };
     let cases = Vec::from_iter(classes.chunk_by(|a, b| a.1 == b.1).map(case));
     let widest = |width: fn(&(Math, Math)) -> usize| cases.iter().map(width).max().unwrap_or(0);

@@ -28,6 +28,12 @@ pub trait Notation {
     /// A formula in the names of the rules.
     fn formula(&self, formula: &Formula) -> String;
 
+    /// The same at the end of a clause, where it may take lines of its own: with the space before it, and then `stop`.
+    fn last_formula(&self, formula: &Formula, is_value: bool, stop: &str) -> String;
+
+    /// That one of several clauses holds, after "exactly when".
+    fn alternatives(&self, clauses: Vec<String>) -> String;
+
     /// A position in terms of an index, where no name is the rules' own; perhaps as the value of a coordinate.
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String;
 
@@ -71,7 +77,7 @@ impl Prose<'_> {
             Statement::Automatic { about, numeration, description, automaton } => {
                 let Description { losing, values, period } = description;
                 let losing = losing.as_ref().map(|set| self.set(set, numeration));
-                let mut sentences = Vec::from_iter(losing.map(|set| format!("The player to move loses {set}.")));
+                let mut sentences = Vec::from_iter(losing.map(|set| format!("The player to move loses {set}")));
                 sentences.extend(values.iter().map(|values| self.values(values, numeration)));
                 sentences.extend(period.iter().map(|period| self.period(period)));
                 sentences.extend(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)));
@@ -93,15 +99,19 @@ impl Prose<'_> {
     fn claim(self, Claim { losing, value, restriction, grundy }: &Claim<Formula>) -> String {
         let (math, noun) = (|formula| self.notation.formula(formula), self.glossary.values.noun());
         let fact = grundy.map_or("the player to move loses".into(), |value| format!("the {noun} is {value}"));
-        let losing = losing.iter().map(|condition| format!("{fact} exactly when {}", math(condition)));
-        let clauses = Vec::from_iter(losing.chain(value.iter().map(|value| format!("the {noun} is {}", math(value)))));
+        let (last, stop) =
+            (|it, is_value, stop| self.notation.last_formula(it, is_value, stop), value.as_ref().map_or(".", |_| ","));
+        let losing = losing.iter().map(|condition| format!("{fact} exactly when{}", last(condition, false, stop)));
+        let value = value.iter().map(|value| format!("the {noun} is{}", last(value, true, ".")));
+        let clauses = Vec::from_iter(losing.chain(value));
         let scope = restriction.as_ref().map(|condition| format!("Wherever {}", math(condition)));
-        format!("{}, {}.", scope.as_deref().unwrap_or("In every position"), clauses.join(", and "))
+        format!("{}, {}", scope.as_deref().unwrap_or("In every position"), clauses.join(" and "))
     }
 
+    /// Ends a sentence.
     fn set(self, set: &PositionSet<Formula>, system: &str) -> String {
         match set {
-            PositionSet::Families { families, .. } if families.is_empty() => "nowhere".into(),
+            PositionSet::Families { families, .. } if families.is_empty() => "nowhere.".into(),
             PositionSet::Families { families, mirrored } => {
                 let index = index_name(&self.glossary.coordinates, families);
                 let range = index.map(|index| format!(", {}", self.notation.bound(&index, 0, true)));
@@ -109,13 +119,19 @@ impl Prose<'_> {
                 let listed = Vec::from_iter(families.iter().map(|family| self.notation.family(name, family)));
                 let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
                 let mirror = if *mirrored { ", and their mirror images" } else { "" };
-                format!("exactly at{gap}{}{}{mirror}", listed.join(&format!(",{gap}")), range.unwrap_or_default())
+                format!("exactly at{gap}{}{}{mirror}.", listed.join(&format!(",{gap}")), range.unwrap_or_default())
+            }
+            PositionSet::Cases(cases)
+                if let [Case { condition: Some(only), digits: None, orders }] = &cases[..]
+                    && orders.is_empty() =>
+            {
+                format!("exactly when{}", self.notation.last_formula(only, false, "."))
             }
             PositionSet::Cases(cases) => match &Vec::from_iter(cases.iter().map(|case| self.case(case, system)))[..] {
-                [] => "nowhere".into(),
-                [only] if only.is_empty() => "everywhere".into(),
-                [only] => format!("exactly when {only}"),
-                several => format!("exactly when\n  {}", several.join("; or\n  ")),
+                [] => "nowhere.".into(),
+                [only] if only.is_empty() => "everywhere.".into(),
+                [only] => format!("exactly when {only}."),
+                several => format!("exactly when{}.", self.notation.alternatives(several.to_vec())),
             },
         }
     }
@@ -164,10 +180,10 @@ impl Prose<'_> {
         match values {
             ValueFormula::Expression(value) => {
                 let position = self.notation.names(&self.glossary.coordinates);
-                format!("The Grundy value of {position} is {}.", self.notation.formula(value))
+                format!("The Grundy value of {position} is{}", self.notation.last_formula(value, true, "."))
             }
             ValueFormula::Classes(classes) => {
-                let class = |(value, class)| format!("The Grundy value is {value} {}.\n", self.set(class, system));
+                let class = |(value, class)| format!("The Grundy value is {value} {}\n", self.set(class, system));
                 classes.iter().enumerate().map(class).collect::<String>() + "There are no other values."
             }
         }
@@ -225,11 +241,11 @@ impl Prose<'_> {
             (_, true) => ", by their largest heap and up to the order of the heaps,",
         };
         let mut sentences = vec![format!("The first P-positions{order} are {listed}.")];
-        let count = |(count, bound)| format!("Those with every heap below {bound} number {count}.");
+        let count = |(count, bound)| format!("The number of P-positions with every heap below {bound} is {count}.");
         sentences.extend(accepted.count().map(count));
         let (bound, law) = (self.notation.names(&["N".into()]), accepted.growth().map(|it| self.notation.growth(it)));
         sentences
-            .extend(law.map(|law| format!("Observed, but not proved: below {bound}, their number grows like {law}.")));
+            .extend(law.map(|law| format!("Observed, but not proved: below {bound}, that number grows like {law}.")));
         sentences
     }
 
@@ -307,6 +323,14 @@ impl Notation for Plain<'_> {
     fn formula(&self, formula: &Formula) -> String {
         self.used.borrow_mut().push(formula.clone());
         formula.text.clone()
+    }
+
+    fn last_formula(&self, formula: &Formula, _: bool, stop: &str) -> String {
+        format!(" {}{stop}", self.formula(formula))
+    }
+
+    fn alternatives(&self, clauses: Vec<String>) -> String {
+        format!("\n  {}", clauses.join("; or\n  "))
     }
 
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {

@@ -21,10 +21,19 @@ impl FullStatement {
     /// For a part of a game it holds only within that part, and at the Grundy value that the statement is about.
     pub fn formula(&self) -> Option<String> {
         let condition = self.unrestricted_formula()?;
-        let Some(restriction) = self.claim().and_then(|claim| claim.restriction.as_ref()) else {
+        let restriction = self.claim().and_then(|claim| claim.restriction.as_ref()).map(operand);
+        let Some(scope) = restriction.into_iter().chain(self.order_of_row()).reduce(|a, b| format!("{a} and {b}"))
+        else {
             return Some(condition);
         };
-        Some(format!("{} and {}", operand(restriction), operand(&Formula::parse(&condition).ok()?)))
+        Some(format!("{scope} and {}", operand(&Formula::parse(&condition).ok()?)))
+    }
+
+    /// A theorem reads a sorted row in increasing order, and a table lists it in every order.
+    fn order_of_row(&self) -> Option<String> {
+        let row = self.glossary.written_row.as_ref().filter(|row| row.is_sorted && row.heaps.len() > 1)?;
+        let chain = self.glossary.coordinates[row.heaps.clone()].join(" <= ");
+        Some(if row.may_shrink { format!("(len({}) < {} or {chain})", row.name, row.heaps.len()) } else { chain })
     }
 
     fn unrestricted_formula(&self) -> Option<String> {

@@ -43,7 +43,7 @@ pub fn draw(source: &MarkSource<'_>, request: &ChartRequest, context: &Context) 
     let captions = projection.captions(layout);
     let geometry = &Geometry::new(projection.counts(layout), captions.len(), request.sheet);
     let fold = if let Projection::Folded { width, .. } = projection { Some(*width) } else { None };
-    let scheme = ColorScheme::new(view, game.ruleset().conventions(), other.is_some());
+    let scheme = ColorScheme::new(view, game.ruleset().conventions(), other.is_some(), source.condition.is_some());
     let (bins, labels) = (Bins::new(geometry, context)?, Vec::new());
     let origin_at_top = (fold.is_some() || view == View::PalaceNumbers) != request.flip;
     let mut board = BoardPainter { source, other, projection, geometry, scheme, bins, labels, origin_at_top };

@@ -32,6 +32,8 @@ pub struct ColorScheme {
     view: View,
     conventions: Conventions,
     is_difference: bool,
+    /// Only some positions are marked, and must stand out against the white of the rest.
+    is_filtered: bool,
     range: Option<[i128; 2]>,
     /// The outcomes seen so far. N-positions may never be sampled, so they are taken for granted.
     outcomes: Vec<Option<Outcome>>,
@@ -39,8 +41,9 @@ pub struct ColorScheme {
 }
 
 impl ColorScheme {
-    pub fn new(view: View, conventions: Conventions, is_difference: bool) -> Self {
-        Self { view, conventions, is_difference, range: None, outcomes: vec![Some(Outcome::N)], unknown: 0 }
+    pub fn new(view: View, conventions: Conventions, is_difference: bool, is_filtered: bool) -> Self {
+        let outcomes = vec![Some(Outcome::N)];
+        Self { view, conventions, is_difference, is_filtered, range: None, outcomes, unknown: 0 }
     }
 
     pub fn losing_color(&self) -> Color {
@@ -106,9 +109,10 @@ impl ColorScheme {
 
     fn heat_color(&self, number: f32) -> Color {
         let [least, most] = self.heat_range().map(|end| end as f32);
+        let palest = if self.is_filtered { 0.45 } else { 0.0 };
         match least < 0.0 {
             true => Color::along(BALANCE, 0.5 + 0.5 * number / most.max(-least)),
-            false => Color::along(DEPTH, (number - least) / (most - least).max(2.0)),
+            false => Color::along(DEPTH, palest + (1.0 - palest) * (number - least) / (most - least).max(2.0)),
         }
     }
 
@@ -124,7 +128,8 @@ impl ColorScheme {
             true => self.heat_color(mean[0]),
             false => Color::from_channels([0, 1, 2].map(|channel| PAPER.channels()[channel] + mean[channel])),
         };
-        let presence = if blend.losing > 0.0 { 1.0 } else { blend.present };
+        let stands_out = blend.losing > 0.0 || self.is_filtered && blend.present > 0.0;
+        let presence = if stands_out { 1.0 } else { blend.present };
         WHITE.mix(rest.mix(self.losing_color(), emphasis), presence)
     }
 

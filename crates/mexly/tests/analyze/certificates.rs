@@ -45,10 +45,18 @@ fn stored_certificates_of_every_kind_are_accepted() {
         let stored: Value = serde_json::from_str(line).unwrap();
         let ruling = check_certificate(line, "sample", &Context::default()).unwrap().to_json();
         assert_eq!(ruling["status"], "accepted", "{}: {}", stored["rules"], ruling["reason"]);
-        assert!(ruling["statement"].as_str().unwrap().starts_with(stored["theorem"]["statement"].as_str().unwrap()));
+        let sentence = stored["theorem"]["statement"].as_str().unwrap();
+        assert!(ruling["statement"].as_str().unwrap().starts_with(sentence.split("It starts at 0").next().unwrap()));
         kinds.insert((ruling["kind"].to_string(), stored["claim"].is_null()));
     }
     assert_eq!(kinds.len(), 5, "{kinds:?}");
+}
+
+#[test]
+fn stored_certificates_of_version_3_are_accepted() {
+    let stored = Vec::from_iter(samples(include_str!("certificates-3.jsonl")));
+    assert!(stored.iter().any(|one| one["rules"]["heaps"] == 3));
+    stored.iter().for_each(|one| assert!(one["version"] == 3 && is_accepted(one), "{}", one["rules"]));
 }
 
 #[test]
@@ -92,7 +100,7 @@ fn what_is_not_a_certificate_is_bad_input() {
         (String::new(), "not a readable certificate"),
         ("[".repeat(100_000), "not a readable certificate"),
         (sample[..sample.len() / 2].to_owned(), "line"),
-        (sample.replace("\"version\": 1", "\"version\": 3"), "has version 3"),
+        (sample.replace("\"version\": 1", "\"version\": 99"), "has version 99"),
         (sample.replace("\"version\": 1", "\"version\": 2"), "not a readable certificate"),
         (sample.replace("\"periodic\"", "\"magic\""), "magic"),
     ] {

@@ -48,8 +48,8 @@ fn tokens(math: &str) -> Vec<String> {
     while !rest.is_empty() {
         let command = rest.strip_prefix('\\').map(|name| name.chars().take_while(char::is_ascii_alphabetic).count());
         let mut length = command.map_or(1, |letters| 1 + letters.max(1));
-        if [r"\text", r"\textit", r"\operatorname"].contains(&&rest[..length]) {
-            length = rest.find('}').unwrap() + 1;
+        if [r"\text", r"\textit", r"\operatorname", r"\mathbin"].contains(&&rest[..length]) {
+            length = rest.find('}').unwrap() + 1 + usize::from(rest.starts_with(r"\mathbin"));
         }
         let (token, is_digits) = (&rest[..length], |text: &str| text.bytes().all(|byte| byte.is_ascii_digit()));
         match tokens.last_mut() {
@@ -124,6 +124,12 @@ impl Reader<'_> {
         if self.is_at(r"\in") || self.is_at(r"\notin") {
             return truth((self.next() == r"\in") == self.set().contains(&left));
         }
+        let is_denied = self.eat(r"\not");
+        if self.eat(r"\equiv") {
+            let (others, modulus) = (self.before(r"\pmod", Self::list), whole(&self.atom()));
+            let remainder = |of: &Number| floor_div_rem(&whole(of), &modulus).unwrap_or_default().1;
+            return truth(others.iter().any(|other| remainder(other) == remainder(&left)) != is_denied);
+        }
         let (symbols, mut holds) = (["<", r"\le", "=", r"\ge", ">", r"\ne"], None);
         while let Some(symbol) = symbols.iter().position(|symbol| self.eat(symbol)) {
             let right = self.bitwise();
@@ -138,6 +144,11 @@ impl Reader<'_> {
         let mut value = self.sum();
         if self.eat(r"\bmod") {
             return number(floor_div_rem(&whole(&value), &whole(&self.sum())).unwrap_or_default().1);
+        }
+        if self.eat(r"\mathbin{\mathrm{AND}}") {
+            return number(whole(&value) & whole(&self.sum()));
+        } else if self.eat(r"\mathbin{\mathrm{OR}}") {
+            return number(whole(&value) | whole(&self.sum()));
         }
         while self.eat(r"\oplus") {
             value = number(whole(&value) ^ whole(&self.sum()));
@@ -165,7 +176,7 @@ impl Reader<'_> {
     }
 
     fn side_by_side(&mut self) -> Number {
-        let openings = [r"\varphi", r"\lfloor", r"\lvert", r"\sqrt", r"\min", r"\max", r"\textit"];
+        let openings = [r"\varphi", r"\lfloor", r"\lvert", r"\sqrt", r"\min", r"\max", r"\textit", r"\nu"];
         let is_factor = |token: &String| {
             token.starts_with(char::is_alphabetic) || openings.iter().any(|opening| token.starts_with(opening))
         };
@@ -194,6 +205,10 @@ impl Reader<'_> {
         let order = |a: &Number, b: &Number| a.minus(b).unwrap().sign();
         match self.next().as_str() {
             "{" => self.before("}", Self::logic),
+            "(" if let Some(words) = self.quantifier() => self.before(")", |inner| {
+                let truths = inner.generated(&words);
+                truth(if words.contains("all") { !truths.contains(&number(0)) } else { truths.contains(&number(1)) })
+            }),
             "(" => self.before(")", |inner| {
                 let yes = inner.logic();
                 if !inner.eat(r"\text{ if }") {
@@ -208,6 +223,11 @@ impl Reader<'_> {
                 value.scaled(&(value.sign() as i8).into())
             }
             r"\sqrt" => Number::sqrt(&whole(&self.atom())).unwrap(),
+            r"\nu" => {
+                assert_eq!(self.next(), "_");
+                let (base, of) = (whole(&self.atom()), whole(&self.atom()));
+                number((1..200).take_while(|&power| (&of % base.pow(power)).is_zero()).count())
+            }
             r"\varphi" => Number::phi(),
             r"\min" => self.arguments().into_iter().min_by(order).unwrap(),
             r"\max" => self.arguments().into_iter().max_by(order).unwrap(),
@@ -218,7 +238,9 @@ impl Reader<'_> {
             }
             r"\operatorname{sum}" => {
                 assert_eq!(self.next(), "(");
-                self.before(")", Self::generated).iter().fold(number(0), |sum, term| sum.plus(term).unwrap())
+                self.before(")", |inner| inner.generated(":"))
+                    .iter()
+                    .fold(number(0), |sum, term| sum.plus(term).unwrap())
             }
             digits if let Ok(n) = digits.parse::<Int>() => number(n),
             name if let Some(value) = self.names.values.get(name) => value.clone(),
@@ -233,16 +255,39 @@ impl Reader<'_> {
         }
     }
 
-    /// Such as `2k : k \in \{1, 2\}`.
-    fn generated(&mut self) -> Vec<Number> {
-        let colon = self.tokens.iter().position(|token| token == ":").unwrap();
-        let (element, mut inner) = (self.tokens.split_off(..colon).unwrap(), self.names.clone());
-        let [_, variable, _] = [0; 3].map(|_| self.next());
-        let value = |member| {
-            inner.values.insert(variable.clone(), member);
-            inner.read(element, |reader| reader.logic())
+    /// The first token before the bracket closes, and outside any other, that passes the test.
+    fn find(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
+        let depths = self.tokens.iter().scan(0, |depth, token| {
+            *depth += i32::from(token == "(") - i32::from(token == ")");
+            (*depth >= 0).then_some(*depth)
+        });
+        depths.zip(self.tokens).position(|(depth, token)| depth == 0 && test(token))
+    }
+
+    fn quantifier(&self) -> Option<String> {
+        self.find(|token| token.starts_with(r"\text{ for ")).map(|place| self.tokens[place].clone())
+    }
+
+    /// Such as `2k : 1 \le k \le 2`, with `link` for the colon.
+    fn generated(&mut self, link: &str) -> Vec<Number> {
+        let end = self.find(|token| token == link).unwrap();
+        let (element, mut inner) = (self.tokens.split_off(..end).unwrap(), self.names.clone());
+        self.next();
+        let (first, variable) = (self.before(r"\le", Self::sum), self.before(r"\le", Self::next));
+        let [first, last] = [first, self.sum()].map(|end| i64::try_from(whole(&end)).unwrap());
+        let has_filter = self.eat(r"\text{ with }");
+        let filter = self.tokens;
+        let mut passes = |names: &Names| {
+            let mut reader = Reader { tokens: filter, names };
+            let passes = !has_filter || reader.logic() == number(1);
+            self.tokens = &filter[filter.len() - reader.tokens.len()..];
+            passes
         };
-        self.set().into_iter().map(value).collect()
+        let value = |member| {
+            inner.values.insert(variable.clone(), number(member));
+            passes(&inner).then(|| inner.read(element, |reader| reader.logic()))
+        };
+        (first..=last).filter_map(value).collect()
     }
 
     fn set(&mut self) -> Vec<Number> {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use mexly::analyze::{ProvedQuantity, Request, Status, analyze};
+use mexly::analyze::{Analysis, FullStatement, ProvedQuantity, Request, Status, analyze};
+use mexly::check::{Proof, Statement};
+use mexly::numbers::ostrowski::Numeration;
 use mexly::rules::{Evaluator, Rules};
 use mexly::solve::search::Solver;
 use mexly::{Context, Int, Outcome, Position};
@@ -41,6 +43,9 @@ const FORMULAS: Grammar<'_> = Grammar {
         "floor(third(@*phi) + third(@))",
         "third(@)",
         "(@ if ? else @)",
+        "bitor(@, @)",
+        "bitand(@, @)",
+        "valuation(@, 1#)",
         "sum(k*k/# - n for k in 1..#)",
     ],
     conditions: &[
@@ -55,6 +60,14 @@ const FORMULAS: Grammar<'_> = Grammar {
         "@ % 30 in {#, ##, #..1#}",
         "@ % 30 not in #..2#",
         "@ % 30 in few",
+        "(@) % # == #",
+        "(@) % (@) != 0",
+        "(@) % 3 == (@) % 3",
+        "(@) % 7 in {#, #}",
+        "(@) % 6 not in {0, #}",
+        "@ in @..@",
+        "any(k*k == @ for k in 1..#)",
+        "all(k != @ for k in #..9 if k % 2 == 1)",
         "@ % 99 in ##..",
     ],
 };
@@ -63,6 +76,11 @@ fn value_at(rules: &Rules, formula: &str, heap: u32) -> Option<Int> {
     let context = Context::default();
     let term = rules.compile_expression(formula, "test", &[], &context).ok()?.term;
     Evaluator::new(rules, &[heap.into()], &context).int(&term).ok()
+}
+
+/// The LaTeX after the rules of the game.
+fn conclusion(found: &Analysis) -> String {
+    found.latex().unwrap().split_once("\n\n").unwrap().1.to_owned()
 }
 
 /// Rules that define only what the sentence `Here ...` does.
@@ -89,7 +107,7 @@ fn random_formulas_mean_the_same_in_words_and_in_latex() {
         let definitions = sentences.definitions.as_deref().unwrap();
         assert_eq!(value_at(&rules_of(definitions), stated, heap), Some(value), "{found}");
 
-        let (latex, mut names) = (found.latex().unwrap(), Names::default());
+        let (latex, mut names) = (conclusion(&found), Names::default());
         formulas(&latex).skip(2).for_each(|equation| names.define(equation));
         names.values.insert("n".into(), number(heap));
         assert_eq!(names.value(formulas(&latex).nth(1).unwrap()), number(1), "{formula}\n{latex}");
@@ -176,7 +194,7 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
         let spec = format!("game g(n); play {play}; move (n - k) for k in {{{set}}}");
         let (game, found) = (game(&spec), analysis(&spec));
         let Some(period) = found.period.filter(|found| found.preperiod <= 120 && found.period <= 100) else { continue };
-        let (heaps, latex) = (period.preperiod + 2 * period.period, found.latex().unwrap());
+        let (heaps, latex) = (period.preperiod + 2 * period.period, conclusion(&found));
         let by_latex = values_by_latex(&latex, heaps);
         for ((value, loses), heap) in solved(game.rules().unwrap(), heaps).into_iter().zip(0..) {
             assert_eq!(by_latex[&heap], value, "heap {heap}: {latex}");
@@ -192,24 +210,45 @@ fn the_lists_of_a_period_give_every_heap_its_value() {
 }
 
 #[test]
-fn a_listed_automaton_accepts_the_lost_positions() {
+fn an_automaton_is_shown_by_its_first_positions_and_listed_in_the_explanation() {
     let spec = "game g(x, y); move (x - a, y - b) for (a, b) in {(1, 2), (3, 1), (2, 2)}";
-    let (game, request) = (game(spec), Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() });
-    let found = analyze(&game, &request, &Context::default().with_patience(true)).unwrap();
-    let latex = found.latex().unwrap().replace(r"\\ State", "").replace(r"\to", "->").replace(r"\mathtt", "");
-    let mut solver = Solver::new(game.rules().unwrap());
-    for listing in [crate::words(&found), latex.replace(['$', '{', '}'], "")] {
-        assert!(listing.contains("base 2 digits"), "{listing}");
-        let states = Vec::from_iter(listing.split_once("not listed:\n").unwrap().1.lines());
-        for (x, y) in (0..32u32).flat_map(|x| (0..32).map(move |y| (x, y))) {
-            let step = |state: usize, place: u32| {
-                let edge = format!(" {}{} -> ", x >> place & 1, y >> place & 1);
-                between(states[state], &edge, ",").map(|target| target.parse().unwrap())
-            };
-            let accepts = (0..5).rev().try_fold(0, step).is_some_and(|state| states[state].contains('*'));
-            let position = Position::from_iter([x, y].map(Int::from)).into();
-            let outcome = solver.solve(&position, &Context::default()).unwrap().outcome();
-            assert_eq!(accepts, outcome == Some(Outcome::P), "({x}, {y}): {listing}");
+    let (game, context) = (game(spec), Context::default().with_patience(true));
+    let (rules, about) = (game.rules().unwrap(), ProvedQuantity::Outcomes);
+    let found = analyze(&game, &Request { about: Some(about), ..Request::default() }, &context).unwrap();
+    let Proof::Automatic(proof) = &found.certificate().unwrap().proof else { panic!("{found}") };
+    assert_eq!(proof.numeration, "base 2");
+    let statement = Statement::automatic(about, Numeration::BINARY, &proof.automaton, &Default::default()).unwrap();
+    let statement = FullStatement::new(rules, statement).unwrap();
+    let (words, states) = (statement.english().statement, &statement.transitions().unwrap()[1..]);
+    let (mut solver, mut losing) = (Solver::new(rules), Vec::new());
+    for (x, y) in (0..1024u32).flat_map(|x| (0..1024).map(move |y| (x, y))) {
+        let step = |state: usize, place: u32| {
+            let edge = [" 00 -> ", " 01 -> ", " 10 -> ", " 11 -> "][(2 * (x >> place & 1) + (y >> place & 1)) as usize];
+            between(&states[state], edge, ",").map(|target| target.parse().unwrap())
+        };
+        let accepts = (0..10).rev().try_fold(0, step).is_some_and(|state| states[state].contains('*'));
+        losing.extend(accepts.then_some((x.max(y), (x, y))));
+        if x.max(y) < 32 {
+            let outcome = solver.solve(&Position::from_iter([x, y].map(Int::from)).into(), &context).unwrap().outcome();
+            assert_eq!(accepts, outcome == Some(Outcome::P), "({x}, {y})");
         }
+    }
+    losing.sort_unstable();
+    let first = Vec::from_iter(losing[..12].iter().map(|(_, position)| format!("{position:?}"))).join(", ");
+    for wanted in [format!("are {first}."), format!("below 1024 is {}.", losing.len()), "grows like N^2.".into()] {
+        assert!(words.contains(&wanted) && !words.contains("->"), "{wanted}\n{words}");
+    }
+}
+
+#[test]
+fn a_choice_is_set_as_cases_and_alternatives_one_to_a_line() {
+    let nim = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..";
+    let latex = |claim| conclusion(&settle(nim, claim, &Context::default()).unwrap());
+    let wanted = "\\mathcal{G}(x, y) = \\begin{cases}\n  y & \\text{if } x = 0, \\\\\n  \
+                  0 & \\text{else, if } x = y, \\\\\n  x \\oplus y & \\text{otherwise.}\n\\end{cases}";
+    assert!(latex(["", "y if x == 0 else 0 if x == y else x xor y", ""]).contains(wanted));
+    let listed = latex(["x == y and x % 3 == 0 or x == y and x % 3 in {1, 2} or x + y == 0 and x < 1", "", ""]);
+    for wanted in [r"(1) $x = y\text{ and }x \equiv 0 \pmod{3}$;", r"x \equiv 1, 2 \pmod{3}$;", r"(3) $x + y = 0"] {
+        assert!(listed.contains(wanted), "{listed}");
     }
 }

@@ -1,6 +1,6 @@
 //! A statement names all that it takes for granted.
 
-use mexly::analyze::{Analysis, Request, check_certificate};
+use mexly::analyze::{Analysis, Claim, Request, check_certificate};
 use mexly::{Context, Game, Settings};
 
 use crate::{analysis, game, settle};
@@ -50,6 +50,27 @@ fn a_set_within_braces_is_a_union() {
 }
 
 #[test]
+fn a_theorem_in_latex_states_its_game() {
+    let spec = "game g(x, y); set few = {1, 2}; symmetric x, y; require x + y != 9; lose if x == 7; win if y == 8; \
+                move (x - k, y) for k in few if k <= y + 1";
+    let game = Game::new(spec, Settings { misere: true, ..Settings::default() }, &Context::default()).unwrap();
+    let claim =
+        Claim { losing: Some("y == 1".into()), restriction: Some("x == 0 and y < 2".into()), ..Claim::default() };
+    let request = Request { claim: Some(claim), ..Request::default() };
+    let latex = mexly::analyze::analyze(&game, &request, &Context::default()).unwrap().latex().unwrap();
+    for wanted in [
+        r"$(x, y)$ of non-negative integers, subject to $x + y \ne 9$.",
+        r"$(x - k, y)$, where $k \in \textit{few}$ and $k \le y + 1$.",
+        "If $x = 7$, there is no move.\nOtherwise, if $y = 8$, play is over, and the player to move has lost.",
+        "with $x, y$ in any other order",
+        "cannot move wins",
+        r"$\textit{few} = \{1, 2\}$",
+    ] {
+        assert!(latex.contains(wanted), "{wanted}\n{latex}");
+    }
+}
+
+#[test]
 fn misere_play_is_stated() {
     for (spec, remark) in [("nim", "Play is misere, and this is about one heap"), ("wythoff", "Play is misere.")] {
         let game = Game::new(spec, Settings { misere: true, ..Settings::default() }, &Context::default()).unwrap();
@@ -62,7 +83,7 @@ fn misere_play_is_stated() {
 fn the_users_names_are_not_taken_for_mexlys() {
     let spec = "game g(n); param phi = 2; move (n - 1)";
     let found = settle(spec, ["n % phi == 0", "", ""], &Context::default()).unwrap();
-    assert_says(&found, "Here phi = 2.", r"$n \bmod \textit{phi} = 0$");
+    assert_says(&found, "Here phi = 2.", r"$n \equiv 0 \pmod{\textit{phi}}$");
 
     let spec = "game g(x, y); param phi = 1; param n = 1; symmetric x, y; \
                 move (x - k, y) for k in phi..; move (x - k, y - k) for k in n..";

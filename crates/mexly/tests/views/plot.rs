@@ -54,6 +54,20 @@ fn each_cell_has_its_outcomes_color_where_the_frame_says() {
 }
 
 #[test]
+fn a_condition_leaves_the_other_positions_white() {
+    let nim = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..";
+    let filtered =
+        |view, text: &str| colors(&chart(nim, "29", ChartRequest { condition: Some(text.into()), ..small(view) }));
+    let (by_place, by_value) = (filtered(View::Outcomes, "x + y < 30"), filtered(View::Values, "value == 1"));
+    for (x, y) in (0..30u8).flat_map(|x| (0..30u8).map(move |y| (x, y))) {
+        let [across, down] = [x, 29 - y].map(|cell| (f32::from(cell) + 0.5) / 30.0);
+        let wanted = if x == y { NAVY } else { PAPER };
+        assert_eq!(by_place(across, down), if x + y < 30 { wanted } else { [255; 3] }, "{x} {y}");
+        assert_eq!(by_value(across, down)[0] < 200, x ^ y == 1, "{x} {y}");
+    }
+}
+
+#[test]
 fn a_fold_by_the_period_has_even_columns() {
     let color_at = colors(&chart("subtraction:1,4", "199", ChartRequest { fold: Some(5), ..small(View::Outcomes) }));
     for row in 0..40u8 {

@@ -3,6 +3,10 @@
 //! In the language `/` rounds down between whole numbers and is exact beside an irrational, so the typesetter
 //! follows which terms are irrational, through helpers too.
 
+mod display;
+mod game;
+mod relations;
+
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,10 +14,11 @@ use mexly_check::Formula;
 use mexly_check::automatic::ArithmeticPeriod;
 use mexly_check::periodic::PeriodStatement;
 use mexly_numbers::Int;
-use mexly_rules::syntax::{Clauses, Generator, Name, Term, TermKind};
+use mexly_rules::syntax::{Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
 
 use self::Tightness::{Atom, Power, Product, Quotient, Remainder, Sum};
+pub use self::game::Setting;
 use super::accepted::Growth;
 use super::glossary::{Definition, DefinitionKind, Glossary};
 use super::math::Math;
@@ -24,7 +29,7 @@ use super::prose::Notation;
 const DEEPEST_TYPING: usize = 200;
 
 /// What a reader could not know of the built-in names, by the name.
-const LEGEND: [(&str, &str); 11] = [
+const LEGEND: &[(&str, &str)] = &[
     ("phi", r"$\varphi = (1 + \sqrt{5})/2$"),
     ("xor", r"$\oplus$ is the nim sum"),
     ("pow", r"$\operatorname{pow}$ raises its first argument to its second"),
@@ -35,6 +40,17 @@ const LEGEND: [(&str, &str); 11] = [
     ("isqrt", r"$\operatorname{isqrt}$ is the square root, rounded down"),
     ("valuation", r"$\operatorname{valuation}$ is how often its second argument divides its first"),
     ("digit_sum", r"$\operatorname{digit\_sum}$ adds up the digits of its first argument, with its second as the base"),
+    ("nu", r"$\nu_{b}(m)$ is the exponent of the highest power of $b$ that divides $m$"),
+    ("bit_length", r"$\operatorname{bit\_length}$ is the number of binary digits, which is 0 for 0"),
+    ("bitand", r"$\mathbin{\mathrm{AND}}$ acts on each binary digit"),
+    ("bitor", r"$\mathbin{\mathrm{OR}}$ acts on each binary digit"),
+    ("len", r"$\operatorname{len}$ is the number of entries"),
+    ("count", r"$\operatorname{count}$ is how often the condition holds"),
+    ("take", r"$\operatorname{take}(r, i, m)$ is the row $r$ with $r_{i}$ lowered by $m$"),
+    ("give", r"$\operatorname{give}(r, i, m)$ is the row $r$ with $r_{i}$ raised by $m$"),
+    ("below", r"$\operatorname{below}(r)$ is the set of rows that lie, entry by entry, from 0 to $r$"),
+    ("between", r"$\operatorname{between}(r, s)$ is the set of rows that lie, entry by entry, from $r$ to $s$"),
+    ("distinct", r"$\operatorname{distinct}$ sorts a row and drops its repeats"),
     ("digits", r"$\operatorname{digits}$ is the set of a number's decimal digits"),
 ];
 
@@ -214,8 +230,7 @@ impl<'a> Typesetter<'a> {
             let terms = terms.iter().map(|term| self.operand(term, scope, false, Tightness::Relation));
             (Math::joined(terms, &Math::words(word)), Tightness::Logic)
         };
-        let membership =
-            |member, symbol, set| (whole(member) + Math::operator(symbol) + whole(set), Tightness::Relation);
+        let membership = |member, holds, set| (self.membership(member, holds, set, scope), Tightness::Relation);
         let atom = match &term.form {
             TermKind::Binary(operator, a, b) => {
                 return self.arithmetic(*operator, [a, b], scope, is_exact || self.is_real(term, scope));
@@ -223,21 +238,30 @@ impl<'a> Typesetter<'a> {
             TermKind::Negate(a) => return (Math::symbol("-") + self.operand(a, scope, is_exact, Product), Sum),
             TermKind::And(terms) => return series(terms, " and "),
             TermKind::Or(terms) => return series(terms, " or "),
+            TermKind::Chain(terms, relations) if let Some(congruence) = self.congruence(terms, relations, scope) => {
+                return (congruence, Tightness::Relation);
+            }
             TermKind::Chain(terms, relations) => return self.chain(terms, relations, scope),
-            TermKind::In(member, set) => return membership(member, r"\in", set),
-            TermKind::Not(only) if let TermKind::In(a, set) = &only.form => return membership(a, r"\notin", set),
+            TermKind::In(member, set) => return membership(member, true, set),
+            TermKind::Not(only) if let TermKind::In(a, set) = &only.form => return membership(a, false, set),
             TermKind::Not(only) => return (Math::words("not ") + whole(only).bracketed(), Tightness::Relation),
             TermKind::Range(..) => return self.listed_set(std::slice::from_ref(term), scope),
             TermKind::SetOf(terms) => return self.listed_set(terms, scope),
             TermKind::Number(number) => Math::number(number),
             TermKind::Unknown(_) => Math::symbol("?"),
             TermKind::Name(name) => self.name(name, scope),
+            TermKind::Call(name, arguments) if let Some(math) = self.on_bits(name, arguments, scope) => {
+                return (math, Tightness::Xor);
+            }
             TermKind::Call(name, arguments) => self.call(name, arguments, scope),
             TermKind::If(terms) => {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            TermKind::Index(row, index) => self.operand(row, scope, false, Atom) + whole(index).between("[", "]"),
+            TermKind::Index(row, index) => match (self.operand(row, scope, false, Atom), whole(index)) {
+                (name, index) if index.is_narrow() && matches!(row.form, TermKind::Name(_)) => name.lowered(&index),
+                (row, index) => row + index.between("[", "]"),
+            },
             TermKind::Tuple(terms) => self.listed(terms, scope).bracketed(),
             TermKind::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
             TermKind::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
@@ -322,13 +346,33 @@ impl<'a> Typesetter<'a> {
         (math, if exact.iter().all(|&each| each == exact[0]) { Tightness::Relation } else { Tightness::Logic })
     }
 
+    /// `bitand` and `bitor` stand between their operands, as the nim sum does.
+    fn on_bits(&self, name: &Name, arguments: &[Term], scope: &NameScope) -> Option<Math> {
+        let own = name.text.to_lowercase();
+        let word = own.strip_prefix("bit").filter(|word| ["and", "or"].contains(word))?.to_uppercase();
+        let ([a, b], None) = (arguments, self.helper(name, arguments, scope)) else { return None };
+        self.explain(&own);
+        let side = |term| self.operand(term, scope, false, Product);
+        Some(side(a) + Math::operator(&format!(r"\mathbin{{\mathrm{{{word}}}}}")) + side(b))
+    }
+
     fn call(&self, name: &Name, arguments: &[Term], scope: &NameScope) -> Math {
         if let Some(call) = self.helper(name, arguments, scope) {
             let listed = if arguments.is_empty() { Math::default() } else { self.listed(arguments, scope).bracketed() };
             return self.defined(call) + listed;
         }
         let name = name.text.to_lowercase();
-        self.explain(&name);
+        match (&*name, arguments) {
+            ("any" | "all", [Term { form: TermKind::ComputedRow(generator), .. }]) => {
+                return self.quantified(if name == "any" { " for some " } else { " for all " }, generator, scope);
+            }
+            ("valuation", [number, Term { form: TermKind::Number(base), .. }]) if Math::number(base).is_narrow() => {
+                self.explain("nu");
+                return Math::symbol(r"\nu").lowered(&Math::number(base))
+                    + self.set(number, scope, false).0.bracketed();
+            }
+            _ => self.explain(&name),
+        }
         let inside = match arguments {
             [Term { form: TermKind::ComputedRow(generator), .. }] => self.generator(generator, scope),
             [only] => self.set(only, scope, name == "beatty").0,
@@ -341,6 +385,10 @@ impl<'a> Typesetter<'a> {
             ("floor", _) => inside.between(r"\lfloor", r"\rfloor"),
             ("abs", _) => inside.between(r"\lvert", r"\rvert"),
             ("sqrt", _) if inside.is_narrow() => inside.root(),
+            ("nim_sum", _) => {
+                self.explain("xor");
+                Math::symbol(r"\bigoplus") + inside.bracketed()
+            }
             ("min" | "max" | "gcd", _) => Math::symbol(&format!(r"\{name}")) + inside.bracketed(),
             _ => Math::function(&name) + inside.bracketed(),
         }
@@ -376,14 +424,8 @@ impl<'a> Typesetter<'a> {
     }
 
     fn generator(&self, generator: &Generator, scope: &NameScope) -> Math {
-        let Generator { element, clauses: Clauses { loops, filter } } = generator;
-        let (mut scope, mut clauses) = (scope.clone(), Vec::new());
-        for (names, source) in loops {
-            clauses.push(pattern(names) + Math::operator(r"\in") + self.set(source, &scope, false).0);
-            scope = scope.with(names);
-        }
-        clauses.extend(filter.iter().map(|filter| self.operand(filter, &scope, false, Tightness::Relation)));
-        self.set(element, &scope, false).0 + Math::operator(":") + Math::listed(clauses)
+        let (clauses, scope) = self.clauses(&generator.clauses, scope);
+        self.set(&generator.element, &scope, false).0 + Math::operator(":") + Math::listed(clauses)
     }
 }
 
@@ -395,6 +437,15 @@ fn pattern(names: &[Name]) -> Math {
 impl Notation for Typesetter<'_> {
     fn formula(&self, formula: &Formula) -> String {
         self.set(&formula.term, &IN_THE_RULES, false).0.to_string()
+    }
+
+    fn last_formula(&self, formula: &Formula, is_value: bool, stop: &str) -> String {
+        let position = Math::listed(self.glossary.coordinates.iter().map(|name| Math::name(name))).bracketed();
+        self.laid_out(&formula.term, is_value.then(|| period_latex::function(self.glossary.values) + position), stop)
+    }
+
+    fn alternatives(&self, clauses: Vec<String>) -> String {
+        format!(" {}", display::numbered(clauses))
     }
 
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {
