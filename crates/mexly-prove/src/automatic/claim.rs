@@ -3,7 +3,7 @@
 use mexly_check::{Claim, Conjecture, ProvedQuantity};
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Position, Rules, RulesSource};
+use mexly_rules::{Cond, Position, Requirement, Rules};
 
 use super::faults::Candidate;
 use super::model::{GameLogic, define, within};
@@ -133,9 +133,11 @@ impl GameLogic<'_> {
         let is_early = Logic::at_most(&total(&self.here), &Linear::int(most.clone()));
         let mended = engine.compile_over(&(self.is_losing(candidate).differs_from(faulty) & is_early), &self.here)?;
 
-        let RulesSource { text, .. } = &self.rules.source;
         let sum = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.as_str())).join(" + ");
-        let statement = RulesSource { text: format!("{text}\nrequire {sum} <= {most}"), ..self.rules.source.clone() };
-        Ok(Some((Rules::compile(statement, &self.rules.origin, engine.context)?, mended)))
+        let condition = self.rules.compile_condition(&format!("{sum} <= {most}"), "bound", &[], engine.context)?.term;
+        // The text stays that of the whole game, so no certificate may be made of these rules.
+        let mut smaller = self.rules.clone();
+        smaller.requirements.push(Requirement { condition, span: Default::default() });
+        Ok(Some((smaller, mended)))
     }
 }

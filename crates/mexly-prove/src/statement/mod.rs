@@ -119,10 +119,13 @@ impl FullStatement {
         };
         let typesetter = Typesetter::new(&self.glossary);
         // The setting comes first, so that the definitions include those that it names.
-        let (setting, lines) = (typesetter.setting(&self.setting), self.in_notation(&typesetter).to_string());
+        let (setting, mut sentences) = (typesetter.setting(&self.setting), self.in_notation(&typesetter));
+        let heaps = sentences.heaps.take().map(|heaps| format!("\n{heaps}")).unwrap_or_default();
+        let all = sentences.to_string();
+        let lines = Vec::from_iter(all.lines().filter(|&line| line != REQUIREMENTS || !self.setting.has_rules()));
+        let conclusion = lines.join("\n").trim_end().to_owned();
         Some(format!(
-            "\\begin{{flushleft}}\n\\textbf{{Theorem.}}\n{setting}\n\n{}\n\\end{{flushleft}}",
-            lines.trim_end()
+            "\\begin{{flushleft}}\n\\textbf{{Theorem.}}\n{setting}{heaps}\n\n{conclusion}\n\\end{{flushleft}}"
         ))
     }
 

@@ -31,7 +31,7 @@ pub trait Notation {
     /// The same at the end of a clause, where it may take lines of its own: with the space before it, and then `stop`.
     fn last_formula(&self, formula: &Formula, is_value: bool, stop: &str) -> String;
 
-    /// That one of several clauses holds, after "exactly when".
+    /// That one of several clauses holds, as the end of a sentence after "exactly when".
     fn alternatives(&self, clauses: Vec<String>) -> String;
 
     /// A position in terms of an index, where no name is the rules' own; perhaps as the value of a coordinate.
@@ -131,7 +131,7 @@ impl Prose<'_> {
                 [] => "nowhere.".into(),
                 [only] if only.is_empty() => "everywhere.".into(),
                 [only] => format!("exactly when {only}."),
-                several => format!("exactly when{}.", self.notation.alternatives(several.to_vec())),
+                several => format!("exactly when{}", self.notation.alternatives(several.to_vec())),
             },
         }
     }
@@ -330,7 +330,7 @@ impl Notation for Plain<'_> {
     }
 
     fn alternatives(&self, clauses: Vec<String>) -> String {
-        format!("\n  {}", clauses.join("; or\n  "))
+        format!("\n  {}.", clauses.join("; or\n  "))
     }
 
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {

@@ -79,7 +79,12 @@ impl RowWriter {
     }
 
     /// `any`, `all` and `in` compare a count with 0. As `or` and `and` they spare automata a case for each sum.
-    pub(super) fn without_count(&self, relation: Relation, count: &Expr) -> Option<Cond> {
+    /// And a nim sum of two heaps is 0 where they are equal, which needs no binary digits.
+    pub(super) fn compared_with_zero(&self, relation: Relation, count: &Expr) -> Option<Cond> {
+        if let (Relation::Equal | Relation::NotEqual, Expr::Binary(Operator::Xor, a, b)) = (relation, count) {
+            let is_pair = ![a, b].iter().any(|heap| matches!(***heap, Expr::Binary(Operator::Xor, ..)));
+            return is_pair.then(|| Cond::Compare(relation, (**a).clone(), (**b).clone()));
+        }
         let mut tests = Vec::new();
         let mut terms = vec![count];
         while let Some(term) = terms.pop() {

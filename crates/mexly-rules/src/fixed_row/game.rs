@@ -11,8 +11,7 @@ use super::{MOST_DEPTH, RowWriter, one_heap};
 use crate::cutoff::cutoffs;
 use crate::limits::MOST_COORDINATES;
 use crate::{
-    Cond, Coordinate, EndingRule, Expr, Fold, MoveRule, Node, NodeMut, Operator, Relation, Requirement, RowExpr, Rules,
-    WrittenRow,
+    Cond, EndingRule, Expr, MoveRule, Node, NodeMut, Operator, Relation, Requirement, RowExpr, Rules, WrittenRow,
 };
 
 /// A sentence that says why the positions are no such game.
@@ -65,42 +64,6 @@ impl Rules {
     }
 }
 
-impl WrittenRow {
-    /// The first `count` heaps.
-    pub(super) fn coordinates(&self, count: usize) -> Vec<Expr> {
-        self.heaps.clone().take(count).map(Expr::Coordinate).collect()
-    }
-
-    /// Each is named as a formula reads it.
-    pub(super) fn declared(&self) -> Vec<Coordinate> {
-        let coordinate = |name, default| Coordinate { name, default, default_span: None, span: self.span };
-        let heaps = (1..=self.heaps.len()).map(|number| coordinate(format!("{}[{number}]", self.name), None));
-        let length = || coordinate(format!("len({})", self.name), Some(Int::from(self.heaps.len()).into()));
-        heaps.chain(self.may_shrink.then(length)).collect()
-    }
-
-    /// Moves the single coordinates that are declared after the row to behind its heaps.
-    fn make_room(&self, node: NodeMut<'_>) {
-        let moved = |old| Some(Expr::Coordinate(self.place_of_single(old)));
-        node.substitute(&|expr| if let Expr::Coordinate(old) = *expr { moved(old) } else { None });
-    }
-
-    fn place_of_single(&self, index: usize) -> usize {
-        if index < self.heaps.start { index } else { index + self.heaps.len() + usize::from(self.may_shrink) }
-    }
-
-    /// Makes a user's formula about the row one about these coordinates. Its loops have the slots below `slots`.
-    pub(crate) fn write_out(&self, mut formula: NodeMut<'_>, slots: usize, context: &Context) -> Result<()> {
-        self.make_room(formula.reborrow());
-        let length = Expr::Fold(Fold::Len, Box::new(RowExpr::Heaps));
-        let own_length = |expr: &Expr| (self.may_shrink && *expr == length).then_some(Expr::Coordinate(self.heaps.end));
-        formula.reborrow().substitute(&own_length);
-        let written = RowWriter::thorough(self.coordinates(self.heaps.len()), slots, context).simplify(formula);
-        context.check()?;
-        written.ok_or_else(|| Error::input("written out heap by heap, this is too large").help("use fewer loops"))
-    }
-}
-
 impl GameWriter<'_> {
     fn game(mut self) -> Result<Rules, Obstacle> {
         let count = self.row.heaps.len();
@@ -128,7 +91,7 @@ impl GameWriter<'_> {
         }
         for (length, own) in lengths {
             for mut rule in own.moves {
-                rule.guard = self.written(Cond::And(vec![self.has_length(length), rule.guard]))?;
+                rule.guard = self.written(Cond::And(vec![self.row.has_length(length), rule.guard]))?;
                 self.place_rows(rule, &mut game.moves).ok_or_else(|| self.too_large())?;
             }
         }
@@ -259,18 +222,13 @@ impl GameWriter<'_> {
         Ok(listed)
     }
 
-    fn has_length(&self, length: usize) -> Cond {
-        let is_length = Cond::Compare(Relation::Equal, Expr::Coordinate(self.row.heaps.end), Int::from(length).into());
-        if self.row.may_shrink { is_length } else { Cond::Constant(true) }
-    }
-
     /// Holds where the condition for the position's own length does.
     fn by_length(
         &mut self,
         lengths: &BTreeMap<usize, RulesOfLength>,
         condition: impl Fn(&RulesOfLength) -> Cond,
     ) -> Result<Cond, Obstacle> {
-        let cases = lengths.iter().map(|(&length, own)| Cond::And(vec![self.has_length(length), condition(own)]));
+        let cases = lengths.iter().map(|(&length, own)| Cond::And(vec![self.row.has_length(length), condition(own)]));
         self.written(Cond::Or(cases.collect()))
     }
 
@@ -282,7 +240,7 @@ impl GameWriter<'_> {
             let pairs = own.windows(2).filter(|_| self.row.is_sorted);
             let in_order = pairs.map(|pair| Cond::Compare(Relation::LessOrEqual, pair[0].clone(), pair[1].clone()));
             let zeros = lacking.iter().map(|heap| Cond::Compare(Relation::Equal, heap.clone(), Int::ZERO.into()));
-            Cond::And([self.has_length(length)].into_iter().chain(in_order).chain(zeros).collect())
+            Cond::And([self.row.has_length(length)].into_iter().chain(in_order).chain(zeros).collect())
         };
         Cond::Or(lengths.keys().map(case).collect())
     }

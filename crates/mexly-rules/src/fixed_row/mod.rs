@@ -3,6 +3,7 @@
 mod arithmetic;
 mod game;
 mod one_heap;
+mod written_row;
 
 use std::cell::Cell;
 
@@ -228,7 +229,7 @@ impl RowWriter {
                 if let Cond::Compare(relation, count, Expr::Int(zero)) = &**condition
                     && self.is_thorough
                     && zero.is_zero()
-                    && let Some(mut tests) = self.without_count(*relation, count)
+                    && let Some(mut tests) = self.compared_with_zero(*relation, count)
                 {
                     self.simplify_within(NodeMut::Cond(&mut tests), inner)?;
                     **condition = tests;

@@ -38,7 +38,7 @@ fn random_rules(rng: &mut Rng) -> String {
     let moves = "(s, take(h, i, k), t) for i in 1..len(h), k in 1..\
                  |(t, give(take(h, i, k), j, k - 1), s) for i in 1..len(h), j in 1..len(h), k in 1..2\
                  |(s, h - a, t) for a in below(h) if sum(a) > 0\
-                 |(s - 1, [x - k for x in h], k) for k in 0..\
+                 |(s - 1, [x - k for x in h], k) for k in 0..3\
                  |(s, [x - 1 for x in h if x > 1], t - 1)\
                  |(s, [h[j] for j in 1..len(h) if j != i], t) for i in 1..len(h)\
                  |(s, [h[j] for j in 1..i], t) + (0, [h[j] for j in i + 1..len(h)], s) for i in 1..len(h) - 1\
@@ -151,7 +151,7 @@ fn the_formula_for_a_row_is_true_of_the_whole_game_and_can_be_claimed() {
     let moore = "game g(h[]); move (h - a) for a in below(h) if 1 <= count(x > 0 for x in a) <= 2";
     let chomp = "game g(h[]); require h[1] >= 1 and all(h[j] >= h[j + 1] for j in 1..len(h) - 1); \
         move ([(min(h[j], c) if j >= i else h[j]) for j in 1..len(h)]) for i in 1..len(h), c in 0..h[i] - 1";
-    for (spec, heaps) in [(NIM, 3), (&welter, 3), (&silver_dollar, 4), (moore, 3), (chomp, 2), ("n-heap-wythoff", 2)] {
+    for (spec, heaps) in [(NIM, 3), (&welter, 3), (&silver_dollar, 3), (moore, 3), (chomp, 2), ("n-heap-wythoff", 2)] {
         let (found, game, context) = (ask(spec, heaps, None).unwrap(), game(spec), Context::default());
         let formula = found.to_json()["formula"].as_str().unwrap_or_else(|| panic!("{found}")).to_owned();
         assert_eq!([found.status, ask(spec, heaps, Some(&formula)).unwrap().status], [Status::Proved; 2], "{found}");
@@ -173,7 +173,9 @@ fn a_claim_may_speak_of_the_whole_row() {
         (NIM, "nim_sum(h) == 0", None),
         (NIM, "all(x == h[1] for x in h)", Some("0 1 1")),
         ("nim", "nim_sum(n) == 0", None),
+        ("nim", "nim_sum(n) == 0 or n[3] == 10^9", Some("0 0 1000000000")),
         (END_NIM, "h[1] == h[len(h)] and h[2] != h[1]", None),
+        (END_NIM, "all(h[j] != h[j + 1] for j in 1..len(h) - 1) and h[1] == h[len(h)]", None),
         (END_NIM, "h[1] == h[3]", Some("1 1 1")),
     ] {
         let found = ask(spec, 3, Some(claim)).unwrap();

@@ -10,10 +10,15 @@ const WIDEST_DISPLAY: usize = 54;
 /// Alternatives that fit into this together stay in their sentence.
 const WIDEST_ALTERNATIVES: usize = 60;
 
-/// One on each line, without the stop after the last.
-pub fn numbered(alternatives: impl IntoIterator<Item = String>) -> String {
+/// One on each line.
+pub fn numbered(alternatives: impl IntoIterator<Item = String>, stop: &str) -> String {
     let lines = (1..).zip(alternatives).map(|(number, line)| format!("\n\\\\ \\quad ({number}) {line}"));
-    format!("one of these holds:{}", Vec::from_iter(lines).join(";"))
+    format!(" one of these holds:{}{}", Vec::from_iter(lines).join(";"), after_lines(stop))
+}
+
+/// The next sentence must not run on from the last line.
+fn after_lines(stop: &str) -> &str {
+    if stop == "." { ".\n" } else { stop }
 }
 
 impl Typesetter<'_> {
@@ -28,7 +33,7 @@ impl Typesetter<'_> {
         match (whole(last), &term.form) {
             (last, _) if !branches.is_empty() => cases(subject, &branches, &last, stop),
             (all, TermKind::Or(terms)) if all.width() > WIDEST_ALTERNATIVES => {
-                format!(" {}{stop}", numbered(terms.iter().map(|term| whole(term).to_string())))
+                numbered(terms.iter().map(|term| whole(term).to_string()), stop)
             }
             (all, _) => format!(" {all}{stop}"),
         }
@@ -56,5 +61,5 @@ fn cases(subject: Option<Math>, branches: &[(Math, Math)], last: &Math, stop: &s
     let line = |(place, (result, when)): (usize, &(Math, Math))| {
         format!("\n\\\\ \\quad {} {when}, then {result};", link(place))
     };
-    format!(" {lead}:{}\n\\\\ \\quad otherwise {last}{stop}", String::from_iter(branches.map(line)))
+    format!(" {lead}:{}\n\\\\ \\quad otherwise {last}{}", String::from_iter(branches.map(line)), after_lines(stop))
 }

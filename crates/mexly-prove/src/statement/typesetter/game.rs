@@ -11,7 +11,7 @@ const LONGEST_TEXT: usize = 20_000;
 const MOST_STATED_BYTES: usize = 1500;
 
 /// A range is set as its bounds.
-const INTEGERS: &str = "All variables range over the integers.";
+const INTEGERS: &str = "Variables are integers unless said otherwise.";
 
 /// What a theorem says of its game.
 pub struct Setting {

@@ -295,7 +295,8 @@ impl<'a> Typesetter<'a> {
             Operator::Multiply => {
                 // As in 2n and n\varphi. Between other factors no sign could read as a call or as one name.
                 let is_plain = match (&a.form, &b.form) {
-                    (TermKind::Number(_), TermKind::Name(_) | TermKind::Call(..)) => true,
+                    (TermKind::Number(_), TermKind::Name(_)) => true,
+                    (TermKind::Number(_), TermKind::Call(name, _)) => !name.text.to_lowercase().starts_with("bit"),
                     (_, TermKind::Name(name)) => self.built_in(name, scope).is_some(),
                     _ => false,
                 };
@@ -445,7 +446,7 @@ impl Notation for Typesetter<'_> {
     }
 
     fn alternatives(&self, clauses: Vec<String>) -> String {
-        format!(" {}", display::numbered(clauses))
+        display::numbered(clauses, ".")
     }
 
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {

@@ -8,9 +8,12 @@ use super::{Math, NameScope, Tightness, Typesetter, pattern};
 
 /// A longer list of remainders stays a set.
 const MOST_REMAINDERS: usize = 8;
+/// In bytes of its text. A modulus is set more than once, which must not add up as they nest.
+const LONGEST_MODULUS: usize = 24;
 
 fn as_remainder(term: &Term) -> Option<(&Term, &Term)> {
-    if let TermKind::Binary(Operator::Remainder, number, modulus) = &term.form { Some((number, modulus)) } else { None }
+    let TermKind::Binary(Operator::Remainder, number, modulus) = &term.form else { return None };
+    (modulus.span.end - modulus.span.start <= LONGEST_MODULUS).then_some((number, modulus))
 }
 
 fn as_number(term: &Term) -> Option<&Int> {
