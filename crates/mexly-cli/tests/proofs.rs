@@ -75,7 +75,7 @@ fn theorems_in_latex_compile_and_fit_the_page() {
         "blocking-wythoff:4 --outcomes --explain".into(),
         "'game g(h[]); move (take(h, i, k)) for i in 1..len(h), k in 1..' --heaps 2 --claim 'all(x == h[1] for x in h)'".into(),
         "nim --value '(0 if n == 0 else 1 if n % 2 == 1 and n < 3 else max(n, 1))'".into(),
-        format!("nim --value '(0 if n == 0 else {})' --where 'n < 2'", &long_sum[..123].replacen("n/2", "n", 1)),
+        format!("nim --value '(0 if n == 0 else {})' --where 'n < 2'", long_sum[..123].replace("/2", "")),
         "subtraction:2.. --explain".into(),
         "subtraction:1,3,4 --misere".into(),
         "subtraction:2,4,7,19,50".into(),

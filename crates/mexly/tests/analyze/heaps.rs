@@ -31,8 +31,8 @@ fn loses(solver: &mut Solver<'_>, sum: &Sum) -> bool {
 
 /// Rules with a row `h` between the single coordinates `s` and `t`.
 fn random_rules(rng: &mut Rng) -> String {
-    let numbers = "sum(h)|nim_sum(h)|len(h)|len(distinct(h))|count(x % 2 == 1 for x in h)|s|t|2|sum(x for x in h if x > s)\
-                   |nim_sum(distinct([x/2 for x in h if x != 2]))|max([t + x for x in h])|min(distinct(h))";
+    let numbers = "sum(h)|nim_sum(h)|len(h)|len(distinct(h))|count(z % 2 == 1 for z in h)|s|t|2|sum(z for z in h if z > s)\
+                   |nim_sum(distinct([z/2 for z in h if z != 2]))|max([t + z for z in h])|min(distinct(h))";
     let conditions = "@ > @|@ != @|@ % 2 == 0|@ in h|any(x == @ for x in h)|all(x != @ for x in h if x > 0)|h == [1, t]\
                       |all(h[j] <= h[j + 1] + 1 for j in 1..len(h) - 1)|len(h) >= 2|len(h) <= 3|count(x > t for x in h) == 0";
     let moves = "(s, take(h, i, k), t) for i in 1..len(h), k in 1..\
