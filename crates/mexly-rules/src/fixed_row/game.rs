@@ -3,19 +3,17 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::ops::Range;
 
-use mexly_context::{Context, Error, Result, Span, message};
+use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 
 use super::arithmetic::always;
-use super::{MOST_DEPTH, RowWriter, one_heap};
+use super::obstacles::{Obstacle, adds_heaps, heaps_in_words, too_large};
+use super::{MOST_DEPTH, RowWriter, nodes_in, one_heap};
 use crate::cutoff::cutoffs;
 use crate::limits::MOST_COORDINATES;
 use crate::{
     Cond, EndingRule, Expr, MoveRule, Node, NodeMut, Operator, Relation, Requirement, RowExpr, Rules, WrittenRow,
 };
-
-/// A sentence that says why the positions are no such game.
-pub(super) type Obstacle = String;
 
 /// The rules for rows of one length. Each result still has its row, as a list.
 struct RulesOfLength {
@@ -299,21 +297,4 @@ fn lengths_left(rule: &MoveRule) -> impl Iterator<Item = usize> {
     rule.result
         .iter()
         .filter_map(|part| if let Some(RowExpr::Listed(heaps)) = &part.row { Some(heaps.len()) } else { None })
-}
-
-pub(super) fn nodes_in(rule: &MoveRule) -> usize {
-    Node::parts_of(rule).into_iter().flat_map(Node::descendants).count()
-}
-
-fn heaps_in_words(count: usize) -> String {
-    format!("{count} heap{}", if count == 1 { "" } else { "s" })
-}
-
-pub(super) fn adds_heaps(rules: &Rules, span: Span, count: usize) -> Obstacle {
-    let (line, heaps) = (rules.line_of(span), heaps_in_words(count));
-    format!("The move in line {line} can add heaps, so play does not stay among the positions of at most {heaps}.")
-}
-
-pub(super) fn too_large(count: usize) -> Obstacle {
-    format!("Written out for {}, the rules are too large.", heaps_in_words(count))
 }

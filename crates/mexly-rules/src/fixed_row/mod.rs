@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod game;
+mod obstacles;
 mod one_heap;
 mod written_row;
 
@@ -281,6 +282,10 @@ fn sets_length(node: Node<'_>, slot: usize) -> bool {
 
 fn size(expr: &Expr) -> usize {
     Node::Expr(expr).descendants().count()
+}
+
+fn nodes_in(rule: &MoveRule) -> usize {
+    Node::parts_of(rule).into_iter().flat_map(Node::descendants).count()
 }
 
 fn put_row(node: NodeMut<'_>, slot: usize, heaps: &[Expr]) {

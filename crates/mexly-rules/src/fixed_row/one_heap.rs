@@ -1,6 +1,7 @@
 //! The sums of so many heaps of a one-heap game, as a game in which each heap is a coordinate.
 
-use super::game::{Obstacle, adds_heaps, nodes_in, too_large};
+use super::nodes_in;
+use super::obstacles::{Obstacle, adds_heaps, too_large};
 use crate::limits::MOST_NODES;
 use crate::{Cond, Ending, EndingRule, Expr, Node, NodeMut, Play, Requirement, Rules, Ruleset, WrittenRow};
 

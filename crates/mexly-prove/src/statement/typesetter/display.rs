@@ -10,18 +10,18 @@ const WIDEST_DISPLAY: usize = 54;
 /// Alternatives that fit into this together stay in their sentence.
 const WIDEST_ALTERNATIVES: usize = 60;
 
-/// One on each line.
-pub fn numbered(alternatives: impl IntoIterator<Item = String>, stop: &str) -> String {
-    let lines = (1..).zip(alternatives).map(|(number, line)| format!("\n\\\\ \\quad ({number}) {line}"));
-    format!(" one of these holds:{}{}", Vec::from_iter(lines).join(";"), after_lines(stop))
-}
-
 /// The next sentence must not run on from the last line.
 fn after_lines(stop: &str) -> &str {
     if stop == "." { ".\n" } else { stop }
 }
 
 impl Typesetter<'_> {
+    /// One on each line.
+    pub(super) fn numbered(alternatives: impl IntoIterator<Item = String>, stop: &str) -> String {
+        let lines = (1..).zip(alternatives).map(|(number, line)| format!("\n\\\\ \\quad ({number}) {line}"));
+        format!(" one of these holds:{}{}", Vec::from_iter(lines).join(";"), after_lines(stop))
+    }
+
     /// With `stop` after it. A display starts with `subject`, if there is one.
     pub(super) fn laid_out(&self, term: &Term, subject: Option<Math>, stop: &str) -> String {
         let whole = |term| self.set(term, &IN_THE_RULES, false).0;
@@ -33,7 +33,7 @@ impl Typesetter<'_> {
         match (whole(last), &term.form) {
             (last, _) if !branches.is_empty() => cases(subject, &branches, &last, stop),
             (all, TermKind::Or(terms)) if all.width() > WIDEST_ALTERNATIVES => {
-                numbered(terms.iter().map(|term| whole(term).to_string()), stop)
+                Self::numbered(terms.iter().map(|term| whole(term).to_string()), stop)
             }
             (all, _) => format!(" {all}{stop}"),
         }

@@ -446,7 +446,7 @@ impl Notation for Typesetter<'_> {
     }
 
     fn alternatives(&self, clauses: Vec<String>) -> String {
-        display::numbered(clauses, ".")
+        Self::numbered(clauses, ".")
     }
 
     fn family(&self, coordinate: Option<&str>, position: &[Formula]) -> String {
