@@ -1,9 +1,9 @@
 //! Users' own conjectures.
 
 use mexly::Context;
-use mexly::analyze::Status;
+use mexly::analyze::{Claim, ProvedQuantity, Request, Status, analyze};
 
-use crate::{settle, subtraction, within};
+use crate::{game, settle, subtraction, within};
 
 const QUEEN: &str = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..; move (x - k, y - k) for k in 1..";
 const FIBONACCI_NIM: &str = "game g(n, limit = max(n - 1, 0)); move (n - k, 2*k) for k in 1..limit";
@@ -121,6 +121,20 @@ fn senseless_claims_are_bad_input() {
         (&(subtraction("1..2") + "; play misere"), ["", "n", ""], "no Grundy values"),
     ] {
         let message = settle(spec, claim, &Context::default()).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn one_grundy_value_goes_only_with_a_question_about_it() {
+    let one = Claim { grundy: Some(1), ..Claim::default() };
+    for (spec, claim, about, cause) in [
+        ("nim", Claim { value: Some("n".into()), ..one.clone() }, None, "gives them all"),
+        ("nim", one.clone(), Some(ProvedQuantity::Outcomes), "only who wins"),
+        ("game g(n); play scoring; move (n - 1) score 1", one, None, "no Grundy values"),
+    ] {
+        let request = Request { claim: Some(claim), about, ..Request::default() };
+        let message = analyze(&game(spec), &request, &Context::default()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
