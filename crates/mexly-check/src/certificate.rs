@@ -154,7 +154,8 @@ impl Checked {
     /// Verifies a fresh proof, and writes its certificate. With a claim, the theorem must establish it and say so.
     pub fn new(rules: &Rules, claim: Option<&Claim>, proof: Proof, context: &Context) -> Verdict<Self> {
         ensure!(claim.is_none_or(|claim| claim.losing.is_some() || claim.value.is_some()), "the claim is empty");
-        ensure!(claim.is_none_or(|claim| claim.grundy.is_none()), "no proof is about one value");
+        let is_whole = claim.is_none_or(|claim| claim.grundy.is_none() || claim.losing.is_some());
+        ensure!(is_whole, "the claim names a value, but no positions");
         let theorem = match &proof {
             Proof::Periodic(proof) => periodic::verify(proof, rules, claim, context)?,
             Proof::Layers(proof) => layers::verify(proof, rules, claim, context)?,

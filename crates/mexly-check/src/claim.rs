@@ -5,7 +5,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Evaluator, Expr, Position, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
-use crate::Formula;
+use crate::{Formula, ProvedQuantity};
 
 /// A user's own conjecture, in the rule language. It has `losing`, `value` or both.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,10 +29,21 @@ pub struct Conjecture {
     pub losing: Option<Cond>,
     pub value: Option<Expr>,
     pub restriction: Option<Cond>,
+    /// The Grundy value that `losing` is about, if that is not 0.
+    pub grundy: Option<u64>,
 }
 
 impl<F: AsRef<str>> Claim<F> {
+    /// What must be known of a game to settle the claim.
+    pub fn about(&self) -> ProvedQuantity {
+        if self.value.is_some() || self.grundy > Some(0) { ProvedQuantity::Values } else { ProvedQuantity::Outcomes }
+    }
+
     pub fn compile(&self, rules: &Rules, context: &Context) -> Result<Conjecture> {
+        if self.grundy.is_some() && !rules.conventions().has_grundy_values() {
+            return Err(Error::input(format!("the positions of {} have no Grundy values", rules.name))
+                .help(message!("for who wins, leave out {GrundyValue}")));
+        }
         let condition = |text: &Option<F>, origin| -> Result<_> {
             text.as_ref().map(|text| Ok(rules.compile_condition(text.as_ref(), origin, &[], context)?.term)).transpose()
         };
@@ -42,6 +53,7 @@ impl<F: AsRef<str>> Claim<F> {
             losing: condition(&self.losing, context.name(Control::Claim))?,
             value: self.value.as_ref().map(formula).transpose()?.map(|formula| formula.term),
             restriction: condition(&self.restriction, context.name(Control::Filter))?,
+            grundy: self.grundy.filter(|&value| value > 0),
         })
     }
 }
@@ -76,12 +88,22 @@ impl Conjecture {
         context: &Context,
     ) -> Result<Option<String>> {
         let mut evaluator = Evaluator::new(rules, position, context);
+        let is_member = match (self.grundy, &value) {
+            (None, _) => losing,
+            (Some(wanted), Some((_, value))) => *value == wanted.into(),
+            (Some(_), None) => return Err(Error::too_large("the Grundy value of a position is not known")),
+        };
         let fault = || {
             if let Some(condition) = &self.losing
-                && evaluator.holds(condition)? != losing
+                && evaluator.holds(condition)? != is_member
             {
-                let (truth, claimed) = if losing { ("loses", "false") } else { ("does not lose", "true") };
-                return Ok(Some(format!("the player to move {truth}, but the condition is {claimed}")));
+                let truth = match (self.grundy, is_member) {
+                    (None, true) => "the player to move loses".into(),
+                    (None, false) => "the player to move does not lose".into(),
+                    (Some(wanted), true) => format!("the Grundy value is {wanted}"),
+                    (Some(wanted), false) => format!("the Grundy value is not {wanted}"),
+                };
+                return Ok(Some(format!("{truth}, but the condition is {}", !is_member)));
             }
             let (Some(formula), Some((noun, value))) = (&self.value, value) else { return Ok(None) };
             let claimed = evaluator.int(formula)?;

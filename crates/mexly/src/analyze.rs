@@ -119,11 +119,6 @@ fn of_rules(game: &Game, rules: &Rules, request: &Request, context: &Context) ->
             scope.compile(rules, context)?;
             (None, Some(Part { restriction: restriction.as_deref(), grundy: *grundy }))
         }
-        // The provers would read the condition as one for P-positions, and refute a true claim.
-        Some(Claim { grundy: Some(_), .. }) => {
-            let obstacle = "No method settles a claim about one Grundy value.";
-            return Ok(Analysis::nothing(ProvedQuantity::Values, None, Some(obstacle.into())));
-        }
         claim => (claim.map(|claim| with_defaults(rules, claim, context)).transpose()?, None),
     };
     let (claim, layers) = (claim.as_ref(), request.layers);

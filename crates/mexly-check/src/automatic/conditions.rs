@@ -4,6 +4,7 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{MoveRule, Play, Relation};
 
 use super::game::{GameAutomata, MoveRelation};
+use super::graph::ValueGraph;
 use super::machine::{Machine, Track};
 use super::reader::{Built, TrackSum};
 use crate::{Verdict, ensure};
@@ -117,20 +118,26 @@ impl GameAutomata<'_> {
         })
     }
 
-    /// `graph` pairs each position with its Grundy value on the track `value`. Any value that it gives
-    /// is shown to be the mex of its options', so by induction it gives no position two.
-    pub fn check_values(&self, graph: &Machine, value: Track) -> Verdict<()> {
+    /// Any value that `values` gives is shown to be the mex of its options', or the cap if that is less. So by
+    /// induction it gives no position two. Codes are in the order of their values, and can stand for them here.
+    pub fn check_values(&self, values: ValueGraph<'_>) -> Verdict<()> {
         let (reader, builder) = (self.reader, self.reader.builder);
+        let (graph, value, codes) = (values.machine, values.track, values.codes(reader)?);
+        let splits = self.rules.moves.iter().any(MoveRule::splits);
+        ensure!(!splits || values.coding.is_numeral(), "the codes of parts do not give the value of their sum");
+        ensure!(builder.is_within(graph, &codes)?, "the automaton gives a code that stands for no value");
         ensure!(!self.takes_multiples(), "multiples give no Grundy values");
         let is_total = builder.is_same(&builder.exists(&[value], graph)?, &self.domain)?;
         ensure!(is_total, "the automaton gives a position no value");
         let offered = reader.union(&self.moves, |moves| self.values_of_options(moves, graph, value))?;
-        ensure!(builder.and(graph, &offered)?.is_empty(), "a position has the value of one of its options");
+        let kept = builder.and(&values.exact_part(reader)?, &offered)?;
+        ensure!(kept.is_empty(), "a position has the value of one of its options");
         let below_value = reader.locally(|| {
             let own = reader.fresh()?;
             let is_below = reader.compare(&TrackSum::of(value), Relation::Less, &TrackSum::of(own))?;
             Ok(builder.and(&builder.moved(graph, &[value], &[own]), &is_below)?)
         })?;
+        let below_value = builder.and(&below_value, &codes)?;
         ensure!(builder.is_within(&below_value, &offered)?, "a position lacks an option of some smaller value");
         Ok(())
     }

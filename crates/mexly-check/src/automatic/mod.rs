@@ -7,6 +7,7 @@ mod arithmetic;
 mod conditions;
 mod counts;
 mod game;
+mod graph;
 mod machine;
 mod numbers;
 mod proof;
@@ -20,6 +21,7 @@ use mexly_rules::{Play, Relation, Rules, Ruleset};
 
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
+use self::graph::ValueGraph;
 use self::machine::{AutomatonBuilder, Machine, Track};
 pub use self::proof::*;
 pub use self::proof::{Automaton, AutomatonProof, State};
@@ -41,6 +43,10 @@ pub(crate) fn verify(
     ensure!(!has_values || conventions.has_grundy_values(), "the game has no Grundy values");
     ensure!(claim.is_some() || proof.bounds.is_empty(), "only a claim can be proved within bounds");
     ensure!(claim.is_none() || proof.description == Description::default(), "a claim needs no description");
+    ensure!(has_values || proof.coding.is_numeral(), "a proof of outcomes has no values to code");
+    // Where the formulas leave something unsaid, the statement holds the automaton, and reads it as numerals.
+    let is_stated = claim.is_some() || proof.description.values.is_some();
+    ensure!(is_stated || proof.coding.is_numeral(), "coded values need a claim or a formula");
     let system = Numeration::named(&proof.numeration).ok_or_else(|| Failure::rejected("the numeration is unknown"))?;
     let builder = AutomatonBuilder { system, context };
 
@@ -59,15 +65,15 @@ pub(crate) fn verify(
     ensure!(game.takes_multiples() == (proof.multiples > 0), "the lemma on multiples does not fit the rules");
     let ranks = proof.rank.iter().map(|rank| statements::expression(rules, rank, context));
     game.check_termination(&ranks.collect::<Verdict<Vec<_>>>()?)?;
-    let losing = if has_values {
-        game.check_values(&automaton, value)?;
-        statements::with_value(&reader, &automaton, value, 0)?
+    let graph = has_values.then_some(ValueGraph { machine: &automaton, track: value, coding: proof.coding });
+    let losing = if let Some(graph) = graph {
+        game.check_values(graph)?;
+        graph.with_value(&reader, 0)?
     } else {
         game.check_outcomes(&automaton, proof.multiples)?;
         automaton.clone()
     };
 
-    let graph = has_values.then_some((&automaton, value));
     let truth = ProvedAnswer { reader: &reader, rules, here: &here, domain: &game.domain, losing: &losing, graph };
     let (statement, is_vacuous) = if let Some(claim) = claim {
         let scope = truth.check_claim(claim)?;

@@ -15,6 +15,8 @@ pub struct AutomatonProof {
     pub about: ProvedQuantity,
     /// Reads the coordinates and accepts the P-positions; or reads them and then the Grundy value.
     pub automaton: Automaton,
+    #[serde(default, skip_serializing_if = "ValueCoding::is_numeral")]
+    pub coding: ValueCoding,
     /// The members of the sets that the rules give by recurrences.
     pub sets: Vec<Automaton>,
     /// Expressions in the coordinates. Every move lowers this list in dictionary order.
@@ -24,6 +26,24 @@ pub struct AutomatonProof {
     /// Coordinates, by index, with a bound that no move takes them past. Only a claim may need these.
     pub bounds: Vec<(usize, u32)>,
     pub description: Description,
+}
+
+/// How an automaton for the Grundy values writes a value on its last track. Each way keeps their order, and 0 is 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ValueCoding {
+    #[default]
+    Numeral,
+    /// The value v is v ones, in the base whose digits are this many of the system's. It suits a logarithm.
+    Ones(u32),
+    /// As a numeral, but this number also stands for every larger value.
+    Capped(u32),
+}
+
+impl ValueCoding {
+    pub fn is_numeral(&self) -> bool {
+        *self == Self::Numeral
+    }
 }
 
 /// Reads numerals side by side, most significant digit first, from state 0. A missing edge rejects.

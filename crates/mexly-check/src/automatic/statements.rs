@@ -4,6 +4,7 @@ use mexly_context::{Context, Error};
 use mexly_rules::{Expr, Relation, Rules, RulesSource};
 
 use super::game::existing;
+use super::graph::ValueGraph;
 use super::machine::{Machine, Track};
 use super::reader::{Built, ExprReader, TrackScope, TrackSum};
 use super::{ArithmeticPeriod, Case, Description, LastDigits, PositionSet, ValueFormula, index_name, index_names};
@@ -16,8 +17,7 @@ pub struct ProvedAnswer<'a> {
     pub here: &'a [Track],
     pub domain: &'a Machine,
     pub losing: &'a Machine,
-    /// Pairs each position with its Grundy value, on that track.
-    pub graph: Option<(&'a Machine, Track)>,
+    pub graph: Option<ValueGraph<'a>>,
 }
 
 /// Texts are printed in the theorem, so they may hold nothing that the compiler would skip.
@@ -42,12 +42,6 @@ pub fn index_game(rules: &Rules, families: &[Vec<impl AsRef<str>>], context: &Co
     Rules::compile(RulesSource { text, ..RulesSource::default() }, "formula", context)
 }
 
-/// The positions to which `graph` gives this value.
-pub fn with_value(reader: &ExprReader<'_>, graph: &Machine, track: Track, value: usize) -> Built {
-    let is_value = reader.compare(&TrackSum::of(track), Relation::Equal, &TrackSum::number(value))?;
-    Ok(reader.builder.exists(&[track], &reader.builder.and(graph, &is_value)?)?)
-}
-
 impl ProvedAnswer<'_> {
     fn expression(&self, text: &str) -> Verdict<Expr> {
         expression(self.rules, text, self.reader.builder.context)
@@ -59,7 +53,7 @@ impl ProvedAnswer<'_> {
         self.reader.condition(&formula.term, &TrackScope::at(self.here))
     }
 
-    fn graph(&self) -> Verdict<(&Machine, Track)> {
+    fn graph(&self) -> Verdict<ValueGraph<'_>> {
         self.graph.ok_or_else(|| Failure::rejected("a proof of outcomes says nothing of values"))
     }
 
@@ -70,9 +64,9 @@ impl ProvedAnswer<'_> {
     }
 
     fn is_value(&self, scope: &Machine, expr: &Expr) -> Verdict<bool> {
-        let (graph, value) = self.graph()?;
-        let (reader, valued) = (self.reader, self.reader.builder.and(scope, graph)?);
-        let stated = || reader.relate(expr, &TrackScope::at(self.here), Relation::Equal, &TrackSum::of(value));
+        let (reader, graph) = (self.reader, self.graph()?);
+        let (valued, value) = (reader.builder.and(scope, graph.machine)?, graph.value()?);
+        let stated = || reader.relate(expr, &TrackScope::at(self.here), Relation::Equal, &value);
         Ok(reader.builder.is_within(&valued, &reader.assuming(&valued, true, stated)?)?)
     }
 
@@ -87,7 +81,12 @@ impl ProvedAnswer<'_> {
         ensure!(builder.is_within(&scope, self.domain)?, "the claim reaches past the bounds of the proof");
         if let Some(losing) = &claim.losing {
             let claimed = reader.assuming(&scope, true, || read(losing))?;
-            ensure!(self.agree(&scope, self.losing, &claimed)?, "the claimed P-positions are wrong");
+            if let Some(value) = claim.grundy {
+                let is_right = self.agree(&scope, &self.graph()?.with_value(reader, value)?, &claimed)?;
+                ensure!(is_right, "the claimed positions of value {value} are wrong");
+            } else {
+                ensure!(self.agree(&scope, self.losing, &claimed)?, "the claimed P-positions are wrong");
+            }
         }
         if let Some(value) = &claim.value {
             ensure!(self.is_value(&scope, value)?, "the claimed values are wrong");
@@ -105,15 +104,17 @@ impl ProvedAnswer<'_> {
                 ensure!(self.is_value(self.domain, &self.expression(text)?)?, "the stated values are wrong")
             }
             Some(ValueFormula::Classes(classes)) => {
-                let (graph, track) = self.graph()?;
-                for (value, class) in classes.iter().enumerate() {
-                    let members = with_value(self.reader, graph, track, value)?;
+                let graph = self.graph()?;
+                for (value, class) in (0..).zip(classes) {
+                    let members = graph.with_value(self.reader, value)?;
                     let is_right = !members.is_empty() && self.agree(self.domain, &members, &self.formula(class)?)?;
                     ensure!(is_right, "the positions of value {value} are stated wrongly");
                 }
-                let listed =
-                    self.reader.compare(&TrackSum::of(track), Relation::Less, &TrackSum::number(classes.len()))?;
-                ensure!(self.reader.builder.is_within(graph, &listed)?, "there are more values than are stated");
+                let listed = self.reader.compare(&graph.value()?, Relation::Less, &TrackSum::number(classes.len()))?;
+                ensure!(
+                    self.reader.builder.is_within(graph.machine, &listed)?,
+                    "there are more values than are stated"
+                );
             }
         }
         description.period.iter().try_for_each(|period| self.check_period(period))
@@ -125,7 +126,8 @@ impl ProvedAnswer<'_> {
         let first = stated.first.iter().map(|&value| fits(value.into())).collect::<Verdict<Vec<_>>>()?;
         let saltus = fits(stated.saltus.into())?;
         let (reader, builder) = (self.reader, self.reader.builder);
-        let (graph, value) = self.graph()?;
+        let ValueGraph { machine: graph, track: value, coding } = self.graph()?;
+        ensure!(coding.is_numeral(), "a period needs the values as numerals");
         let &[heap] = self.here else { return Err(Failure::rejected("a period needs a game of one heap")) };
         ensure!(self.rules.requirements.is_empty(), "a period needs every heap to exist");
         ensure!(period > 0 && start.checked_add(period) == Some(first.len()), "the values do not fill one period");

@@ -5,9 +5,9 @@ use mexly_numbers::Int;
 use mexly_numbers::integer::gcd;
 use mexly_rules::Rules;
 
-use super::PeriodicSequence;
 use super::large_heaps::{Obstruction, by_class};
-use crate::{Conjecture, Failure, Verdict};
+use super::{Measure, PeriodicSequence};
+use crate::{Conjecture, Failure, Verdict, ensure};
 
 /// The most heaps at which a question is evaluated one by one.
 const FARTHEST: u64 = 100_000_000;
@@ -54,6 +54,8 @@ impl PeriodicSequence {
     }
 
     pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<ClaimTest> {
+        let needs_values = conjecture.value.is_some() || conjecture.grundy.is_some();
+        ensure!(!needs_values || self.measure != Measure::Outcome, "outcomes do not prove a formula for values");
         let horizon = self.horizon(rules, conjecture, context);
         // Two points of each progression pin a linear formula down.
         let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);

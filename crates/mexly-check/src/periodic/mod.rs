@@ -60,7 +60,6 @@ pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, 
         let statement = Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?);
         return Ok(Theorem { about, statement, is_vacuous: false });
     };
-    ensure!(claim.value.is_none() || about == ProvedQuantity::Values, "outcomes do not prove a formula for values");
     match sequence.test(rules, &claim.compile(rules, context)?, context)? {
         ClaimTest::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
         ClaimTest::Holds { is_vacuous } => {

@@ -1,6 +1,6 @@
 //! Tests a user's own conjecture on tables, which refute most false ones at once.
 
-use mexly_check::{Claim, ProvedQuantity, Statement};
+use mexly_check::{Claim, Statement};
 use mexly_context::{Result, Work};
 use mexly_prove::Finding;
 
@@ -28,7 +28,7 @@ impl Strategy for ClaimTable {
         let cost = Cost::InTurn { usual: CLAIM_TABLES[usize::from(is_last)], share };
         let large = if context.is_patient() { BoxLimit { cells: u64::MAX.into(), ..LARGE } } else { LARGE };
         Ok(vec![Offer::new(method, cost, move |budget, _| {
-            let about = if claim.value.is_some() { ProvedQuantity::Values } else { ProvedQuantity::Outcomes };
+            let about = claim.about();
             let mut scan = Scan::new(rules, claim.compile(rules, context)?, about, budget)?;
             scan.widen(if is_last { large } else { SMALL }, budget)?;
             if !is_last && scan.least.is_some() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use mexly_check::ProvedQuantity;
+use mexly_check::automatic::ValueCoding;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
@@ -24,6 +25,7 @@ const MOST_CLASSES: usize = 256;
 
 impl GameLogic<'_> {
     pub fn answer(&self, candidate: &Candidate, multiples: u8, sum: &Sum) -> Result<Option<Solution>> {
+        let candidate = &self.uncapped(candidate)?;
         let is_bounded = |part: &Part| self.bounds.iter().all(|&(axis, bound)| part.position[axis] <= bound.into());
         let bits = sum.parts.iter().flat_map(|part| &part.position).map(bit_length).max().unwrap_or(0);
         if bits > MOST_DIGITS * 10 / 3 {
@@ -57,6 +59,14 @@ impl GameLogic<'_> {
         };
         let moves = options.into_iter().take(listed).map(winning).collect::<Result<_>>()?;
         Ok(Some(Solution { more_moves, ..Solution::impartial(Fate::from_win(!loses), grundy, moves) }))
+    }
+
+    /// Capped values do not add, so only the outcomes are read from them.
+    fn uncapped(&self, candidate: &Candidate) -> Result<Candidate> {
+        if !candidate.is_capped() {
+            return Ok(candidate.clone());
+        }
+        Ok(Candidate::new(ProvedQuantity::Outcomes, self.engine.compile_over(&self.is_losing(candidate), &self.here)?))
     }
 
     /// Up to `most` results of `moves` that satisfy `logic`, once the variables from 0 have `values`.
@@ -108,8 +118,7 @@ impl GameLogic<'_> {
 
     /// The sum's Grundy value, and options of value 0: all of them, or at least `most`.
     fn zero_options(&self, candidate: &Candidate, sum: &Sum, most: usize) -> Result<Option<(Int, Vec<Move>)>> {
-        let graph = self.engine.automaton_of(&candidate.automaton)?;
-        let values = sum.parts.iter().map(|part| self.engine.value_at(graph, &part.position));
+        let values = sum.parts.iter().map(|part| candidate.value_at(self.engine, &part.position));
         let Some(values) = values.collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };
         let odd = sum.parts.iter().zip(&values).filter(|(part, _)| part.copies % 2 == 1);
         let total = odd.fold(Int::ZERO, |total, (_, value)| total ^ value);
@@ -117,7 +126,7 @@ impl GameLogic<'_> {
         for moves in self.moves.iter().filter(|_| !total.is_zero()) {
             let valued = self.engine.compile(&self.option_value(candidate, moves, &xor))?.into();
             for (index, (part, value)) in sum.parts.iter().zip(&values).enumerate() {
-                let wanted = [part.position.as_slice(), &[value ^ &total]].concat();
+                let wanted = [part.position.as_slice(), &[candidate.code_of(self.engine, &(value ^ &total))]].concat();
                 let results = self.results(moves, &valued, &wanted, most.saturating_sub(options.len()))?;
                 options.extend(results.iter().map(|result| Move::from(sum.replacing(index, result))));
             }
@@ -127,6 +136,7 @@ impl GameLogic<'_> {
 
     /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.
     pub fn count(&self, candidate: &Candidate, census: &CountQuery<'_>) -> Result<Option<Counts>> {
+        let candidate = &self.uncapped(candidate)?;
         let range = |(&var, axis): (&Var, &Axis)| match *axis {
             Axis::Range { first, last } => Some((var, first, last)),
             Axis::Fresh => None,
@@ -153,13 +163,17 @@ impl GameLogic<'_> {
             counts.sum = Some(tally(gains, Some(term))?.total - tally(losses, Some(term))?.total);
         }
         if candidate.about == ProvedQuantity::Values {
-            let Tally { count, total, largest, .. } = tally(self.graph(candidate), Some(self.value))?;
-            if !self.engine.is_satisfiable(&self.values_from(candidate, MOST_CLASSES))? {
+            let Tally { count, mut total, largest, .. } = tally(self.graph(candidate), Some(self.value))?;
+            let largest = candidate.value_of(self.engine, largest);
+            // Logarithms are few within any box, and their codes do not add.
+            let is_logarithm = matches!(candidate.coding, ValueCoding::Ones(_));
+            if is_logarithm || !self.engine.is_satisfiable(&self.values_from(candidate, MOST_CLASSES))? {
                 let mut classes = BTreeMap::new();
-                for value in (0..MOST_CLASSES).take_while(|&value| Int::from(value) <= largest) {
+                for value in (0u64..).take_while(|&value| Int::from(value) <= largest) {
                     let Tally { count, .. } = tally(self.has_constant_value(candidate, value), None)?;
-                    classes.extend((!count.is_zero()).then_some((value as u64, count)));
+                    classes.extend((!count.is_zero()).then_some((value, count)));
                 }
+                total = classes.iter().map(|(&value, count)| count * value).sum();
                 counts.by_value = Some(classes);
             }
             (counts.max_value, counts.sum_of_values) = ((!count.is_zero()).then_some(largest), Some(total));

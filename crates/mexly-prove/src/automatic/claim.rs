@@ -1,10 +1,12 @@
 //! A user's own conjecture, compared with a proved automaton or refuted at its first fault.
 
+use mexly_check::automatic::ValueCoding;
 use mexly_check::{Claim, Conjecture, ProvedQuantity};
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Position, Requirement, Rules};
 
+use super::UnsupportedSyntax::Always;
 use super::faults::Candidate;
 use super::model::{GameLogic, define, within};
 use super::translate::{Bindings, Translation};
@@ -12,12 +14,18 @@ use crate::automata::{Dfa, Linear, Logic, Var};
 
 /// A claim that keeps a coordinate this small is tried on that part of the game alone.
 const LARGEST_BOUND: u32 = 64;
+/// The largest value that a claim may ask about, if values are written as ones.
+const MOST_ONES: u64 = 1024;
 
 /// A claim in one model's variables.
 pub struct Claimed {
     pub losing: Option<Logic>,
-    /// Relates the position to its claimed value.
-    pub value: Option<Logic>,
+    /// The Grundy value that `losing` is about, if that is not 0.
+    grundy: Option<u64>,
+    /// Relates the position to the code of its claimed value.
+    value: Option<Logic>,
+    /// A candidate must write its values in this way, to be compared with the claim.
+    pub coding: ValueCoding,
     pub scope: Logic,
 }
 
@@ -30,16 +38,17 @@ pub fn refutation(
 ) -> Result<(String, Claim)> {
     let GameLogic { rules, engine, .. } = *model;
     let dfa = engine.automaton_of(&candidate.automaton)?;
-    let value = if candidate.about == ProvedQuantity::Values { engine.value_at(dfa, position)? } else { None };
+    let value = if candidate.about == ProvedQuantity::Values { candidate.value_at(engine, position)? } else { None };
     let loses = value.as_ref().map_or_else(|| engine.accepts(dfa, position), Int::is_zero);
     let reason =
         claim.fault_at(rules, position, loses, value.clone().map(|value| ("Grundy value", value)), engine.context)?;
     let place = rules.coordinates.iter().zip(position).map(|(coordinate, n)| format!("{} == {n}", coordinate.name));
+    let is_member = claim.grundy.map_or(loses, |wanted| value == Some(wanted.into()));
     let truth = Claim {
-        losing: Some(if loses { "0 == 0" } else { "0 == 1" }.into()),
-        value: value.map(|value| value.to_string()),
+        losing: Some(if is_member { "0 == 0" } else { "0 == 1" }.into()),
+        value: value.filter(|_| !candidate.is_capped()).map(|value| value.to_string()),
         restriction: Some(Vec::from_iter(place).join(" and ")),
-        grundy: None,
+        grundy: claim.grundy,
     };
     Ok((reason.ok_or_else(|| Error::too_large("a counterexample could not be confirmed"))?, truth))
 }
@@ -55,8 +64,13 @@ impl Claimed {
         let scope = condition(&claim.restriction, "wherever")?.unwrap_or(Logic::Truth(true)) & model.domain.clone();
         let valued = [here.as_slice(), &[model.value]].concat();
         translator.assuming(&scope, || {
-            let value = claim.value.as_ref().map(|expr| translator.equals(expr, &bindings, model.value)).transpose()?;
+            let (coding, value) = claim.value.as_ref().map(|expr| model.coded_value(expr)).transpose()?.unzip();
+            if matches!(coding, Some(ValueCoding::Ones(_))) && claim.grundy > Some(MOST_ONES) {
+                return Err(Always("a count of so many digits"));
+            }
             Ok(Self {
+                coding: coding.or(claim.grundy.map(|value| model.coding_for_class(value))).unwrap_or_default(),
+                grundy: claim.grundy,
                 losing: condition(&claim.losing, "claimed")?,
                 value: value.map(|logic| define("claimedvalue", &valued, logic).of(&valued)),
                 scope: scope.clone(),
@@ -64,9 +78,32 @@ impl Claimed {
         })
     }
 
+    /// The claim itself as a candidate for the whole game, if it says enough.
+    pub fn candidate(
+        &self,
+        claim: &Conjecture,
+        about: ProvedQuantity,
+        model: &GameLogic<'_>,
+    ) -> Result<Option<Candidate>> {
+        match (about, &self.losing, &claim.value) {
+            (ProvedQuantity::Outcomes, Some(losing), _) => {
+                let dfa = model.engine.compile_over(&(losing.clone() & model.domain.clone()), &model.here)?;
+                Ok(Some(Candidate::new(about, dfa)))
+            }
+            (ProvedQuantity::Values, _, Some(value)) => {
+                model.translator.assuming(&self.scope, || model.value_candidate(value))
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// The positions where the claim disagrees with the candidate.
     pub fn errors(&self, model: &GameLogic<'_>, candidate: &Candidate) -> Logic {
-        let losing = self.losing.clone().map(|claimed| claimed.differs_from(model.is_losing(candidate)));
+        let class = || match self.grundy {
+            Some(value) => model.has_constant_value(candidate, value),
+            None => model.is_losing(candidate),
+        };
+        let losing = self.losing.clone().map(|claimed| claimed.differs_from(class()));
         let value = self.value.clone().map(|claimed| model.graph(candidate) & !claimed);
         self.scope.clone() & Logic::any(losing.into_iter().chain(value)).for_some(&[model.value])
     }

@@ -6,6 +6,8 @@
 use std::sync::Arc;
 
 use mexly_check::ProvedQuantity;
+use mexly_check::automatic::ValueCoding;
+use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Play;
 
@@ -20,6 +22,7 @@ const LISTED_VALUES: u8 = 16;
 pub struct Candidate {
     pub about: ProvedQuantity,
     pub automaton: Arc<Predicate>,
+    pub coding: ValueCoding,
 }
 
 /// What is wrong, in one word, and where.
@@ -28,7 +31,7 @@ pub type Fault = (&'static str, Logic);
 impl Candidate {
     pub fn new(about: ProvedQuantity, dfa: Dfa) -> Self {
         let name = if about == ProvedQuantity::Values { "grundy" } else { "losing" };
-        Self { about, automaton: Predicate::new(name, Meaning::Automaton(dfa)) }
+        Self { about, automaton: Predicate::new(name, Meaning::Automaton(dfa)), coding: ValueCoding::Numeral }
     }
 
     pub fn has_value(&self, position: &[Var], value: Var) -> Logic {
@@ -44,19 +47,20 @@ impl GameLogic<'_> {
         }
     }
 
-    pub fn has_constant_value(&self, candidate: &Candidate, constant: usize) -> Logic {
-        let value = self.translator.var();
-        let is_constant = Logic::equal(&Linear::var(value), &Linear::int(constant));
+    pub fn has_constant_value(&self, candidate: &Candidate, constant: impl Into<Int>) -> Logic {
+        let (value, code) = (self.translator.var(), candidate.code_of(self.engine, &constant.into()));
+        let is_constant = Logic::equal(&Linear::var(value), &Linear::int(code));
         (candidate.has_value(&self.here, value) & is_constant).for_some(&[value])
     }
 
-    /// Relates the position to its value.
+    /// Relates the position to the code of its value.
     pub fn graph(&self, candidate: &Candidate) -> Logic {
         candidate.has_value(&self.here, self.value)
     }
 
     /// The part of the graph with values of at least `least`.
     pub fn values_from(&self, candidate: &Candidate, least: usize) -> Logic {
+        let least = candidate.code_of(self.engine, &least.into());
         self.graph(candidate) & Logic::at_most(&Linear::int(least), &Linear::var(self.value))
     }
 
@@ -156,14 +160,19 @@ impl GameLogic<'_> {
             candidate.has_value(&self.here, larger) & Logic::less(&Linear::var(value), &Linear::var(larger));
         let differs = graph.clone().for_some(&[value]).differs_from(self.domain.clone());
         let mut faults = vec![("total", differs), ("single", graph.clone() & below_own.clone())];
+        faults.push(("miscoded", graph.clone() & !self.is_code(candidate.coding)));
         if self.engine.system != Numeration::BINARY && self.moves.iter().any(|moves| moves.parts.len() > 1) {
             faults.push(("large", self.values_from(candidate, LISTED_VALUES.into())));
         }
         let xor = self.xor();
         let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));
-        faults.extend(options.iter().map(|option| ("joined", option.clone() & graph.clone())));
+        let is_exact = match candidate.coding {
+            ValueCoding::Capped(cap) => Logic::less(&Linear::var(value), &Linear::int(cap)),
+            _ => Logic::Truth(true),
+        };
+        faults.extend(options.iter().map(|option| ("joined", option.clone() & graph.clone() & is_exact.clone())));
         let offered = Logic::any(options).hiding(&|var| var > value);
-        faults.push(("unanswered", below_own.for_some(&[larger]) & !offered));
+        faults.push(("unanswered", below_own.for_some(&[larger]) & self.is_code(candidate.coding) & !offered));
         faults
     }
 

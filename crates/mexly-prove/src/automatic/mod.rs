@@ -2,6 +2,7 @@
 
 mod answer;
 mod claim;
+mod coding;
 mod faults;
 mod model;
 mod proved;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mexly_check::automatic::{Automaton, AutomatonProof, Description, State};
+use mexly_check::automatic::{Automaton, AutomatonProof, Description, State, ValueCoding};
 use mexly_check::{ProvedQuantity, Statement};
 use mexly_context::{Context, Error, Result};
 use mexly_numbers::Int;
@@ -48,14 +48,26 @@ impl ProvedAutomaton {
     /// What the automaton reads.
     fn tracks(&self, rules: &Rules) -> String {
         let position = tuple(rules.coordinates.iter().map(|coordinate| &coordinate.name));
-        if self.proof.about == ProvedQuantity::Values { format!("{position} and the Grundy value") } else { position }
+        match self.proof.coding {
+            _ if self.proof.about == ProvedQuantity::Outcomes => position,
+            ValueCoding::Numeral => format!("{position} and the Grundy value"),
+            ValueCoding::Ones(width) => {
+                let base = Int::from(self.system.digits()).pow(width as usize);
+                format!("{position} and the Grundy value (as that many terms of 1 + {base} + {base}^2 + ...)")
+            }
+            ValueCoding::Capped(cap) => format!("{position} and the lesser of {cap} and the Grundy value"),
+        }
     }
 
     fn conditions(&self, rules: &Rules) -> Vec<String> {
         if self.proof.about == ProvedQuantity::Values {
+            let differs = match self.proof.coding {
+                ValueCoding::Capped(cap) => format!("No move keeps a value below {cap}."),
+                _ => "No move keeps the value. The value of a split is the xor of its parts' values.".into(),
+            };
             return vec![
                 "It gives every position a value.".into(),
-                "No move keeps the value. The value of a split is the xor of its parts' values.".into(),
+                differs,
                 "Every smaller value can be reached in one move.".into(),
             ];
         }
@@ -123,7 +135,9 @@ impl Pattern for ProvedAutomaton {
         if self.proof.about == ProvedQuantity::Outcomes {
             return Ok(Some(Cell::from_losing(engine.accepts(dfa, position))));
         }
-        Ok(engine.value_at(dfa, position)?.and_then(|value| value.try_into().ok()).map(Cell::Grundy))
+        let value = self.candidate.value_at(engine, position)?.and_then(|value| u64::try_from(value).ok());
+        let is_cap = |value: u64| matches!(self.proof.coding, ValueCoding::Capped(cap) if value == u64::from(cap));
+        Ok(value.map(|value| if is_cap(value) { Cell::from_losing(false) } else { Cell::Grundy(value) }))
     }
 
     fn count(&self, rules: &Rules, census: &CountQuery<'_>, context: &Context) -> Result<Option<Counts>> {

@@ -46,8 +46,7 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Res
     let Goal { rules, about, claim } = goal;
     let about = match claim {
         _ if rules.conventions().splits => ProvedQuantity::Values,
-        Some(claim) if claim.value.is_some() => ProvedQuantity::Values,
-        Some(_) => ProvedQuantity::Outcomes,
+        Some(claim) => claim.about(),
         None => about,
     };
     if let Some(obstacle) = unsuitable(rules, about) {
@@ -111,7 +110,8 @@ impl<'a> AutomatonSearch<'a> {
             return Ok(finding);
         }
         // A wrong claim may blow up in its full trial, so that comes last, and the learning leaves it some work.
-        let most = self.context.work_left().filter(|_| claim.is_some()).map_or(Work::UNLIMITED, |left| left / 8);
+        let has_trial = claim.is_some_and(|claim| claim.value.is_some() || claim.about() == ProvedQuantity::Outcomes);
+        let most = self.context.work_left().filter(|_| has_trial).map_or(Work::UNLIMITED, |left| left / 8);
         match self.learn(&settings, most) {
             Ok(Some(finding)) => Ok(Some(finding)),
             Err(error) if error.cause() != Some(&Cause::Effort) => Err(error),
@@ -202,13 +202,8 @@ impl<'a> AutomatonSearch<'a> {
 
     fn try_claim(&self, settings: &[TranslatedGoal<'_>], trust: Trust) -> Result<Option<Finding>> {
         let [setting @ TranslatedGoal { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
-        let (stated, vars) = match self.goal.about {
-            ProvedQuantity::Outcomes => (&claimed.losing, model.here.clone()),
-            ProvedQuantity::Values => (&claimed.value, [model.here.as_slice(), &[model.value]].concat()),
-        };
-        let Some(stated) = stated else { return Ok(None) };
-        let dfa = model.engine.compile_over(&(stated.clone() & model.domain.clone()), &vars)?;
-        let candidate = Candidate::new(self.goal.about, dfa);
+        let candidate = self.claim.as_ref().map(|claim| claimed.candidate(claim, self.goal.about, model));
+        let Some(candidate) = candidate.transpose()?.flatten() else { return Ok(None) };
         match test(model, &candidate, trust)? {
             TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
             TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
@@ -250,7 +245,10 @@ impl<'a> AutomatonSearch<'a> {
         likeliest: Option<&TranslatedGoal<'_>>,
     ) -> Result<Option<Finding>> {
         let (system, Goal { rules, about, .. }) = (line.engine.system, self.goal);
-        if guess.is_confirmed && self.observed.as_ref().is_none_or(|observed| observed.system == system) {
+        if guess.is_confirmed
+            && self.claim.is_none()
+            && self.observed.as_ref().is_none_or(|observed| observed.system == system)
+        {
             let (dfa, checked_to) = (guess.dfa.clone(), line.reach());
             let fits = table.has_large_values_of(line.engine, &dfa, checked_to)?;
             self.observed =
@@ -266,7 +264,8 @@ impl<'a> AutomatonSearch<'a> {
         } else {
             None
         };
-        let Some(candidate) = dfa.map(|dfa| Candidate::new(about, dfa)) else { return Ok(None) };
+        let Some(dfa) = dfa else { return Ok(None) };
+        let candidate = setting.model.learned_candidate(about, setting.coding(), dfa)?;
         match test(&setting.model, &candidate, trust)? {
             TestResult::Passed(multiples) => return self.conclude(setting, &candidate, multiples).map(Some),
             TestResult::WrongAt(size) => {
@@ -298,6 +297,7 @@ impl<'a> AutomatonSearch<'a> {
             numeration: engine.system.to_string(),
             about: candidate.about,
             automaton: stored(engine, dfa),
+            coding: candidate.coding,
             sets: sets.collect::<Result<_>>()?,
             rank: self.ranks.clone(),
             multiples,
@@ -333,8 +333,7 @@ impl<'a> AutomatonSearch<'a> {
 
     fn give_up(self, limit: Option<String>) -> Result<Finding> {
         let obstacle = self.obstacle.or(limit);
-        let Some(Observation { system, dfa, checked_to, tested }) = self.observed.filter(|_| self.goal.claim.is_none())
-        else {
+        let Some(Observation { system, dfa, checked_to, tested }) = self.observed else {
             let unlearned = || "No small automaton fits the largest table that can be learned from.".into();
             return Ok(Finding::Nothing {
                 checked_to: self.checked_to,

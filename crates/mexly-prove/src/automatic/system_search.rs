@@ -42,7 +42,7 @@ impl<'a> SystemSearch<'a> {
     pub fn learn(&mut self, table: &LearningTable) -> Result<Option<Guess>> {
         self.engine.context.check()?;
         self.length = table.length(self.engine);
-        table.sample(self.engine).learn()
+        table.sample(self.engine, self.setting.map(TranslatedGoal::coding).unwrap_or_default()).learn()
     }
 
     /// The largest coordinate of the last sample.

@@ -1,6 +1,7 @@
 //! Picks the numeration systems in which a game's rules can be stated, or says why there is none.
 
 use hashbrown::HashSet;
+use mexly_check::automatic::ValueCoding;
 use mexly_check::{Conjecture, ProvedQuantity};
 use mexly_context::{Context, Result, Span};
 use mexly_numbers::ostrowski::Numeration;
@@ -21,6 +22,13 @@ const LONGEST_QUOTE: usize = 100;
 pub struct TranslatedGoal<'a> {
     pub model: GameLogic<'a>,
     pub claimed: Option<Claimed>,
+}
+
+impl TranslatedGoal<'_> {
+    /// How a learned automaton must write values.
+    pub fn coding(&self) -> ValueCoding {
+        self.claimed.as_ref().map(|claimed| claimed.coding).unwrap_or_default()
+    }
 }
 
 /// Those with few digits first. A power of a base, or a second system for a field, would add nothing.

@@ -45,7 +45,7 @@ impl GameLogic<'_> {
     }
 
     pub(super) fn other_values(&self, candidate: &Candidate, text: &str) -> Translation<Logic> {
-        Ok(self.graph(candidate) & !self.is_value(&self.expression(self.rules, text)?)?)
+        Ok(self.graph(candidate) & !self.stated_value(&self.expression(self.rules, text)?, candidate.coding)?)
     }
 
     /// Holds where the variable for the value equals `expr`.

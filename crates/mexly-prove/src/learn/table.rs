@@ -1,6 +1,7 @@
 //! The data that automata are learned from: a game's P-positions, or its values, in a box.
 
 use mexly_check::ProvedQuantity;
+use mexly_check::automatic::ValueCoding;
 use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Rules;
 use mexly_solve::Fate;
@@ -120,7 +121,8 @@ impl LearningTable {
         Sample::fitting(engine, self.tracks, length)
     }
 
-    pub fn sample<'a>(&self, engine: DfaBuilder<'a>) -> Sample<'a> {
+    /// It leaves out the values that reach a cap.
+    pub fn sample<'a>(&self, engine: DfaBuilder<'a>, coding: ValueCoding) -> Sample<'a> {
         let (system, radix, length) = (engine.system, u128::from(engine.radix()), self.length(engine));
         // Valid numerals come in the order of their values. Each is spread out to make room for the other tracks.
         let (mut numerals, letters) = (vec![(0, false)], radix.saturating_pow(self.tracks as u32));
@@ -132,8 +134,16 @@ impl LearningTable {
             numerals = numerals.into_iter().flat_map(longer).collect();
         }
         numerals.retain(|&(_, is_tight)| !is_tight || system.may_end_tight());
+        let code = |value: u32| match coding {
+            ValueCoding::Numeral => Some(value),
+            ValueCoding::Ones(width) => (0..value)
+                .try_fold(0u32, |ones, _| ones.checked_mul(engine.radix().checked_pow(width)?)?.checked_add(1)),
+            ValueCoding::Capped(cap) => (value < cap).then_some(value),
+        };
         let word = |member: &[u32]| {
-            member.iter().rev().try_fold(0, |word, &n| Some(word * radix + numerals.get(n as usize)?.0))
+            let (position, value) = member.split_at(self.lasts.len());
+            let mut numbers = position.iter().map(|&n| Some(n)).chain(value.iter().map(|&value| code(value))).rev();
+            numbers.try_fold(0, |word, n| Some(word * radix + numerals.get(n? as usize)?.0))
         };
         engine.count(20 * self.numbers.len() + 20 * numerals.len());
         let mut words: Vec<u128> = self.numbers.chunks(self.tracks).filter_map(word).collect();

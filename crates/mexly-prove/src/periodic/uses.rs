@@ -62,7 +62,12 @@ impl Pattern for ProvedPeriod {
                 }
             }
         } else {
-            let question = Conjecture { losing: None, value: census.sum.cloned(), restriction: census.filter.cloned() };
+            let question = Conjecture {
+                losing: None,
+                value: census.sum.cloned(),
+                restriction: census.filter.cloned(),
+                grundy: None,
+            };
             let horizon = match sequence.horizon(rules, &question, context) {
                 Ok(horizon) => horizon,
                 Err(Failure::Rejected(_)) => return Ok(None),

@@ -13,11 +13,11 @@ use crate::{assert_agrees, checked, find, obstacle, patient, position, prove, ru
 
 const MARK: &str = "game mark(n); move (n - k) for k in 1..2; move (n / 3) if n > 0";
 
-fn settle(game: &str, claim: &Claim) -> Finding {
+pub fn settle(game: &str, claim: &Claim) -> Finding {
     find(&rules(game), ProvedQuantity::Outcomes, Some(claim), &patient())
 }
 
-fn proof_of(game: &str, claim: &Claim) -> AutomatonProof {
+pub fn proof_of(game: &str, claim: &Claim) -> AutomatonProof {
     let (checked, _) = checked(&rules(game), Some(claim), settle(game, claim));
     let Proof::Automatic(proof) = &checked.certificate().proof else { panic!("{game} has another kind of proof") };
     (**proof).clone()

@@ -31,7 +31,7 @@ pub fn rejection(game: &str, claim: Option<&Claim>, proof: AutomatonProof) -> Op
 }
 
 /// The automaton with one acceptance flipped, or one edge dropped, redirected or added.
-fn altered(automaton: &Automaton, random: &mut fastrand::Rng) -> Automaton {
+pub fn altered(automaton: &Automaton, random: &mut fastrand::Rng) -> Automaton {
     let mut copy = automaton.clone();
     while copy == *automaton {
         let count = copy.states.len();

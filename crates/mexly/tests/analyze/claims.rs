@@ -1,7 +1,7 @@
 //! Users' own conjectures.
 
 use mexly::Context;
-use mexly::analyze::{Claim, ProvedQuantity, Request, Status, analyze};
+use mexly::analyze::{Claim, ProvedQuantity, Request, Status, analyze, check_certificate};
 
 use crate::{game, settle, subtraction, within};
 
@@ -136,5 +136,32 @@ fn one_grundy_value_goes_only_with_a_question_about_it() {
         let request = Request { claim: Some(claim), about, ..Request::default() };
         let message = analyze(&game(spec), &request, &Context::default()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn every_method_settles_claims_about_one_value() {
+    let halving = "game g(n); move (k) for k in 0..n/2 if n > 0";
+    for (spec, value, condition, status, least) in [
+        (subtraction("{1, 4}").as_str(), 1, "n % 5 in {1, 3}", Status::Proved, None),
+        (&subtraction("{1, 4}"), 0, "n % 5 in {0, 2}", Status::Proved, None),
+        (&subtraction("{1, 4}"), 1, "n % 5 in {0, 2}", Status::Refuted, Some("0")),
+        (&subtraction("{1, 4}"), 2, "n % 5 == 4 and n != 500004", Status::Refuted, Some("500004")),
+        (&subtraction("{1, 4}"), u64::MAX, "n < 0", Status::Proved, None),
+        ("0.77", 6, "n in {11, 22, 34, 70}", Status::Proved, None),
+        (halving, 3, "n in 4..7", Status::Proved, None),
+        (halving, 3, "n in 4..7 or n == 10^20", Status::Refuted, Some("100000000000000000000")),
+        (QUEEN, 1, "x + y == 1 or x == 2 and y == 2", Status::Refuted, Some("3 6")),
+        ("game g(n); move (n - 1); move (n - p) for p in primes", 2, "n % 4 == 2", Status::Observed, None),
+    ] {
+        let claim = Claim { losing: Some(condition.into()), grundy: Some(value), ..Claim::default() };
+        let context = if status == Status::Observed { within(1000) } else { Context::default() };
+        let found = analyze(&game(spec), &Request { claim: Some(claim), ..Request::default() }, &context).unwrap();
+        assert_eq!((found.status, found.counterexample.as_deref()), (status, least), "{condition}: {found}");
+        let Some(mut certificate) = found.certificate().cloned() else { continue };
+        assert!(check_certificate(&certificate.to_json(), "test", &context).unwrap().is_accepted());
+        certificate.claim.iter_mut().for_each(|claim| claim.grundy = Some(if value == 1 { 2 } else { 1 }));
+        let ruling = check_certificate(&certificate.to_json(), "test", &context).unwrap().to_json();
+        assert!(ruling["reason"].as_str().is_some_and(|reason| reason.contains("claim")), "{condition}: {ruling}");
     }
 }
