@@ -85,9 +85,10 @@ impl GameLogic<'_> {
             ranks.extend(sums(1));
             ranks.extend(["max", "min"].map(|extreme| format!("{extreme}({})", names.join(", "))));
             ranks.extend((2..=5 - names.len()).flat_map(sums));
-            if let [x, y] = &names[..] {
-                ranks.push(format!("abs({x} - {y})"));
-            }
+            ranks.push(match &names[..] {
+                [x, y] => format!("abs({x} - {y})"),
+                _ => format!("max({0}) - min({0})", names.join(", ")),
+            });
         }
         ranks
     }

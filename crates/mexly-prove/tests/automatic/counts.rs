@@ -181,3 +181,11 @@ fn rules_whose_counts_can_fail_prove_nothing() {
         assert_eq!(reason.is_some_and(|reason| reason.contains(" may be ")), fails, "{extra}");
     }
 }
+
+/// Sharing Nim keeps the total, so only the spread of the heaps shows that play ends.
+#[test]
+fn a_valuation_of_the_spread_settles_sharing_nim() {
+    let game = "game g(a, b, c); symmetric a, b, c; move (a - k, b + k, c) for k in 1.. if a - k >= b + k";
+    let losing = "(a == b or b == c or a == c) and (a == b == c or valuation(max(a, b, c) - min(a, b, c), 2) % 2 == 0)";
+    assert!(proof_of(game, &claim(losing, "", "")).rank.contains(&"max(a, b, c) - min(a, b, c)".into()));
+}
