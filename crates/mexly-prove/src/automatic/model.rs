@@ -46,6 +46,13 @@ pub struct GameLogic<'a> {
     pub bounds: Vec<(usize, u32)>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reading {
+    Whole,
+    KnownSafe,
+    WithoutMoves,
+}
+
 /// Names a formula in `vars`, so that it is compiled once.
 pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
     Predicate::new(name, Meaning::Formula(vars.to_vec(), body))
@@ -53,17 +60,25 @@ pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
 
 impl<'a> GameLogic<'a> {
     pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, bounds, true)
+        Self::build(rules, engine, bounds, Reading::Whole)
+    }
+
+    /// For rules that were translated in another system. Showing again that they raise no error would be slow in
+    /// one with many digits. The translator stays as trusting until it is told otherwise.
+    pub fn known_safe(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds) -> Result<Self, Obstacle> {
+        Self::build(rules, engine, bounds, Reading::KnownSafe)
     }
 
     /// Enough to describe a set of positions, even if the moves cannot be translated.
     pub fn without_moves(rules: &'a Rules, engine: DfaBuilder<'a>) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, &[], false)
+        Self::build(rules, engine, &[], Reading::WithoutMoves)
     }
 
-    fn build(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds, is_played: bool) -> Result<Self, Obstacle> {
+    fn build(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds, reading: Reading) -> Result<Self, Obstacle> {
         let value = rules.coordinates.len() as Var;
         let (here, translator) = (Vec::from_iter(0..value), Translator::new(engine, value + 1));
+        let is_played = reading != Reading::WithoutMoves;
+        translator.is_known_safe.set(reading == Reading::KnownSafe);
         let parts: Vec<Vec<Var>> = (0..MOST_PARTS).map(|_| here.iter().map(|_| translator.var()).collect()).collect();
         let bindings = Bindings::at(&here);
         let blame = |span| move |barrier| (barrier, Some(span));

@@ -73,8 +73,10 @@ pub fn settings<'a>(
     let (mut settings, mut needs) = (Vec::new(), Vec::new());
     for system in distinct_systems() {
         context.check()?;
-        let setting = GameLogic::new(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
+        let read = if settings.is_empty() { GameLogic::new } else { GameLogic::known_safe };
+        let setting = read(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
             let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
+            model.translator.is_known_safe.set(false);
             Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| (barrier, None))?, model })
         });
         let place = |span: Option<Span>| span.map_or("the claim".into(), |span| quote(rules, span));

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use mexly_check::automatic::{AutomatonProof, Description};
 use mexly_check::{Claim, Proof, ProvedQuantity};
+use mexly_context::Work;
 use mexly_prove::Finding;
 use mexly_solve::table::Cell;
 
@@ -188,4 +189,13 @@ fn a_valuation_of_the_spread_settles_sharing_nim() {
     let game = "game g(a, b, c); symmetric a, b, c; move (a - k, b + k, c) for k in 1.. if a - k >= b + k";
     let losing = "(a == b or b == c or a == c) and (a == b == c or valuation(max(a, b, c) - min(a, b, c), 2) % 2 == 0)";
     assert!(proof_of(game, &claim(losing, "", "")).rank.contains(&"max(a, b, c) - min(a, b, c)".into()));
+}
+
+#[test]
+fn an_index_is_checked_in_one_system_only() {
+    let rules = rules("game g(x, y, z); move (x - 1, y, z); move (x, y - 1, z); move (x, y, z - 1)");
+    let claim = claim("", "[0, 1, 0, 1][min((x + y + z) % 2, 3) + 1 + (2 if x > y else 0)]", "");
+    let context = patient().with_work_limit(Work::millis(500));
+    let finding = find(&rules, ProvedQuantity::Values, Some(&claim), &context);
+    assert!(matches!(finding, Finding::Proof { .. }), "{}", obstacle(&finding));
 }

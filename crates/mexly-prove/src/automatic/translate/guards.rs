@@ -58,6 +58,6 @@ impl Translator<'_> {
 
     /// `what` names the operation, which raises an error where `failure` holds.
     pub(super) fn rule_out(&self, failure: Logic, what: &'static str) -> Translation<()> {
-        if self.can_happen(failure)? { Err(Always(what)) } else { Ok(()) }
+        if !self.is_known_safe.get() && self.can_happen(failure)? { Err(Always(what)) } else { Ok(()) }
     }
 }

@@ -67,6 +67,8 @@ pub struct Translator<'a> {
     remainders: RefCell<BTreeMap<Var, Int>>,
     /// The tests that lead to what is being translated.
     guards: RefCell<Vec<Logic>>,
+    /// Whether another system has shown that no operation fails in what is being translated.
+    pub is_known_safe: Cell<bool>,
     next_var: Cell<Var>,
     steps: Cell<usize>,
     depth: Cell<usize>,
@@ -93,8 +95,9 @@ impl Bindings {
 impl<'a> Translator<'a> {
     /// Leaves the variables below `first_var` to the caller.
     pub fn new(engine: DfaBuilder<'a>, first_var: Var) -> Self {
-        let (orbits, counters, counts, remainders, guards, steps, depth) = Default::default();
-        Self { engine, orbits, counters, counts, remainders, guards, next_var: Cell::new(first_var), steps, depth }
+        let (orbits, counters, counts, remainders, guards, is_known_safe, steps, depth) = Default::default();
+        let next_var = Cell::new(first_var);
+        Self { engine, orbits, counters, counts, remainders, guards, is_known_safe, next_var, steps, depth }
     }
 
     /// Starts the count of steps afresh, for a new formula.
