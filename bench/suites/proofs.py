@@ -1,11 +1,13 @@
 """Finding, proving and checking theorems by automata, beside the time Walnut takes only to check them."""
 
+import statistics
 from dataclasses import dataclass
 
 from harness import ROOT, Bench, BenchError
 
 CATALOG = ROOT / "crates" / "mexly-games" / "games"
 EXAMPLES = ROOT / "examples" / "proofs"
+FORMULAS = ROOT / "examples" / "formulas.tsv"
 UNLISTED = ROOT / "examples" / "unlisted"
 
 
@@ -35,6 +37,24 @@ THEOREMS = [
 ]
 
 
+def run_formulas(bench: Bench) -> None:
+    """Times each game whose theorem is a line or two, and sets the length of its formula beside the known one."""
+    seconds = []
+    for row in FORMULAS.read_text().splitlines()[1:]:
+        name, about, rules, known = row.split("\t")
+        if not bench.wants(f"Formula: {name}"):
+            continue
+        ours = bench.run(bench.mexly, "analyze", rules, "--no-theorems", "--json", repeats=3)
+        formula = ours.json()["value_formula" if about == "values" else "formula"]
+        if ours.json()["status"] != "proved" or formula is None:
+            raise BenchError(f"{name} has no proved formula: {ours.json()['statement']}")
+        seconds.append(ours.seconds)
+        bench.report(f"Formula: {name}", f"{ours.seconds:.2f} s, {len(formula) / len(known):.1f} times the known length")
+    if seconds:
+        median = statistics.median(seconds)
+        bench.report("Formula: the median", f"{median:.2f} s", "1 s", median < 1)
+
+
 def run(bench: Bench) -> None:
     for theorem in THEOREMS:
         if not bench.wants(theorem.work):
@@ -47,6 +67,7 @@ def run(bench: Bench) -> None:
             bench.report(theorem.work, figure)
         else:
             bench.report(theorem.work, figure, f"{theorem.walnut} s", ours.seconds < theorem.walnut)
+    run_formulas(bench)
     if bench.wants("Unlisted games"):
         runs = [bench.run(bench.mexly, "analyze", game, "--no-theorems", "--json") for game in UNLISTED.glob("*.game")]
         proved = sum(each.json()["status"] == "proved" for each in runs)

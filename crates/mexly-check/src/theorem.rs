@@ -31,6 +31,8 @@ pub enum Statement<F = Formula> {
     ArithmeticPeriodic(ArithmeticPeriod),
     /// Formulas for the P-positions or the values; and their automaton, if the formulas leave something unsaid.
     Automatic { about: ProvedQuantity, numeration: String, description: Description<F>, automaton: Option<Automaton> },
+    /// A condition that every P-position of a table meets. Never a theorem.
+    LosesOnlyWhere(F),
     /// A user's own conjecture.
     Claim(Claim<F>),
     /// Fraenkel's conjectures for N-heap Wythoff, wherever the fixed heaps are at most one of `highest`.
@@ -54,6 +56,7 @@ impl Statement {
             Self::Periodic(_) | Self::Repeats { .. } => "periodic",
             Self::ArithmeticPeriodic(_) => "arithmetic-periodic",
             Self::Automatic { .. } => "automatic",
+            Self::LosesOnlyWhere(_) => "bound",
             Self::Claim(_) => "claim",
             Self::Layers { .. } => "layers",
         }

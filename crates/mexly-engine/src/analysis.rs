@@ -90,7 +90,9 @@ impl Analysis {
     /// The only way for anything to become "proved": by a certificate that the checker has accepted.
     pub fn proved(rules: &Rules, checked: Checked, pattern: Option<Arc<dyn Pattern>>) -> Result<Self> {
         let (about, kind) = (checked.theorem().about, Some(checked.certificate().proof.kind()));
-        let statement = Some(FullStatement::of_theorem(rules, checked.theorem())?.into());
+        let mut statement = FullStatement::of_theorem(rules, checked.theorem())?;
+        statement.has_sorted_families = pattern.is_some();
+        let statement = Some(statement.into());
         let (period, checked) = (pattern.as_ref().and_then(|pattern| pattern.period()), Some(Arc::new(checked)));
         Ok(Self { status: Status::Proved, about, kind, statement, period, checked, pattern, ..Self::default() })
     }

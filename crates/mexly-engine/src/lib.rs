@@ -37,5 +37,6 @@ pub const STRATEGIES: &[&dyn Strategy] = &[
     &theorems::Periodicity,
     &theorems::Automata,
     &theorems::LongTable,
+    &theorems::Guesses,
     &theorems::ClaimTable::Last,
 ];

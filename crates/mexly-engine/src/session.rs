@@ -9,8 +9,8 @@ use mexly_solve::resume::claim;
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
 use crate::{
-    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Part, Question, RowsQuery, Status, Summary,
-    TheoremQuery, TotalsQuery,
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Part, Question, RowsQuery, Summary, TheoremQuery,
+    TotalsQuery,
 };
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
@@ -122,8 +122,6 @@ impl Session {
             None => each.theorem(self, query),
         });
         let Schedule { reply, tried, .. } = Schedule::run(offers, query.context)?;
-        // A false guess of mexly's own is no result.
-        let reply = reply.filter(|reply| part.is_none() || reply.status != Status::Refuted);
         Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))
     }
 

@@ -11,8 +11,8 @@ pub const QUICK_TURN: Work = Work::seconds(2);
 pub const THEOREM: Work = Work::seconds(20);
 /// The search for the values of a game whose outcomes automata have proved.
 pub const VALUES_BY_AUTOMATA: Work = Work::seconds(5);
-/// The same while no guess shows promise, where the values are seldom found or little needed.
-pub const BLIND_SEARCH_FOR_VALUES: Work = Work::millis(40);
+/// The same while no guess shows promise: where the values are seldom found or little needed, and elsewhere.
+pub const BLIND_SEARCH_FOR_VALUES: [Work; 2] = [Work::millis(40), Work::millis(300)];
 /// A hurried proof, as a means to an answer: the least that is any use, its first turn, and its last.
 pub const HURRIED_PROOF: [Work; 3] = [Work::millis(100), Work::seconds(1), Work::seconds(4)];
 /// It goes on without promise for one part in this many of its work.
@@ -21,6 +21,9 @@ pub const PARTS_OF_BLIND_SEARCH: u64 = 4;
 pub const CHECK: Work = Work::seconds(60);
 /// A table that can only suggest a pattern.
 pub const OBSERVATION: Work = Work::seconds(2);
+/// The thorough search for a formula; and the same for values once the outcomes are proved.
+pub const GUESS: Work = Work::seconds(4);
+pub const GUESS_OF_VALUES: Work = Work::seconds(1);
 /// Tables on which a claim is tested: before a proof is sought, and if there is none.
 pub const CLAIM_TABLES: [Work; 2] = [Work::seconds(1), Work::seconds(4)];
 

@@ -76,7 +76,7 @@ impl Period {
             &Statement::Repeats { preperiod, period, .. } => Some(Self { preperiod, period, saltus: 0 }),
             Statement::ArithmeticPeriodic(rising) => Some(rising.into()),
             Statement::Automatic { description, .. } => description.period.as_ref().map(Self::from),
-            Statement::Claim(_) | Statement::Layers { .. } => None,
+            Statement::LosesOnlyWhere(_) | Statement::Claim(_) | Statement::Layers { .. } => None,
         }
     }
 }

@@ -2,7 +2,10 @@
 
 mod automata;
 pub mod automatic;
+pub mod bounds;
+pub mod conjecture;
 mod finding;
+pub mod fit;
 mod formula;
 pub mod layers;
 mod learn;

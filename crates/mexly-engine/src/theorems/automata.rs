@@ -5,10 +5,13 @@ use mexly_context::Work;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_prove::Goal;
 use mexly_prove::automatic::{self, Persistence};
+use mexly_prove::fit::Depth;
 
 use super::judge::search;
 use super::periods::shape;
-use crate::tunables::{BLIND_SEARCH_FOR_VALUES, OBSERVATION, PARTS_OF_BLIND_SEARCH, THEOREM, VALUES_BY_AUTOMATA};
+use crate::tunables::{
+    BLIND_SEARCH_FOR_VALUES, GUESS, GUESS_OF_VALUES, OBSERVATION, PARTS_OF_BLIND_SEARCH, THEOREM, VALUES_BY_AUTOMATA,
+};
 use crate::{Analysis, Attempt, Cost, Offer, Offers, Purpose, Session, Strategy, TheoremQuery};
 
 pub struct Automata;
@@ -38,7 +41,7 @@ impl Strategy for Automata {
                 // Where the P-positions lie along irrational slopes, as in Wythoff's game, the values are mostly chaotic.
                 let is_hopeful = query.purpose == Purpose::Analysis && known.is_some_and(is_proved_in_a_base);
                 let blind = match (query.purpose, budget.work_left()) {
-                    (_, Some(left)) if is_bonus && !is_hopeful => BLIND_SEARCH_FOR_VALUES.min(left),
+                    (_, Some(left)) if is_bonus => BLIND_SEARCH_FOR_VALUES[usize::from(is_hopeful)].min(left),
                     (Purpose::HurriedAnswer, Some(left)) => left / PARTS_OF_BLIND_SEARCH,
                     _ => Work::UNLIMITED,
                 };
@@ -48,8 +51,12 @@ impl Strategy for Automata {
                     Purpose::Analysis => OBSERVATION / 2,
                     Purpose::Answer | Purpose::HurriedAnswer => Work(0),
                 };
-                let (goal, persistence) =
-                    (Goal { rules: query.rules, about, claim: query.claim }, Persistence { blind, watching });
+                let fitting = if is_bonus && is_hopeful { GUESS_OF_VALUES } else { GUESS.min(blind) };
+                let wording = if query.purpose == Purpose::Analysis { Depth::THOROUGH } else { Depth::QUICK };
+                let (goal, persistence) = (
+                    Goal { rules: query.rules, about, claim: query.claim },
+                    Persistence { blind, watching, fitting, wording },
+                );
                 search(session, query, (method, about), budget, || automatic::prove(goal, persistence, budget))
             })
         };

@@ -52,7 +52,11 @@ pub fn search(
         is_ample && each.purpose <= purpose
     };
     let remembered = session.memory().with(|all: &mut Vec<Search>| {
-        let is_repeat = |each: &&Search| is_same(each) && (each.analysis.is_settled() || had_as_much(each));
+        // A proof that was only a means to an answer may not have the plainest formula.
+        let is_final = |each: &Search| {
+            each.analysis.is_settled() && (each.purpose <= purpose || each.analysis.kind != Some("automatic"))
+        };
+        let is_repeat = |each: &&Search| is_same(each) && (is_final(each) || had_as_much(each));
         // Any proof will do as a means to an answer, and one of the values tells the outcomes too.
         let tells_enough = |each: &Search| [about, ProvedQuantity::Values].contains(&each.analysis.about);
         let will_do = |each: &&Search| purpose != Purpose::Analysis && each.is_proof() && tells_enough(each);

@@ -1,13 +1,14 @@
 //! The ways to find what holds for all positions.
 
 mod automata;
-mod bounds;
 mod claim_table;
+mod guesses;
 mod judge;
 mod periods;
 mod scan;
 
 pub use automata::Automata;
 pub use claim_table::ClaimTable;
+pub use guesses::Guesses;
 pub use judge::has_proof;
 pub use periods::{LongTable, Periodicity};

@@ -4,12 +4,11 @@ use mexly_check::periodic::Measure;
 use mexly_check::{Conjecture, ProvedQuantity};
 use mexly_context::{Context, Error, Player, Result, Work};
 use mexly_numbers::Int;
+use mexly_prove::bounds::{Bound, bounds, may_hold};
 use mexly_prove::{counted_axes, limit_clause};
 use mexly_rules::{Cond, Position, Rules};
 use mexly_solve::Fate;
 use mexly_solve::table::{Axis, Cell, Cells, Plan, Quantity, Region};
-
-use super::bounds::{Bound, bounds, may_hold};
 
 /// Making a position, and the evaluators for the claim.
 const WORK_PER_POSITION: Work = Work(200);

@@ -1,10 +1,10 @@
-//! The loop: compute a table, learn an automaton in each system, test it, and let its
+//! The loop: compute a table, fit a formula to it or learn an automaton in each system, test that, and let its
 //! counterexample say how large the next table must be.
 
 use std::sync::Arc;
 
 use mexly_check::automatic::{AutomatonProof, Description};
-use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity, Statement};
+use mexly_check::{Checked, Claim, Conjecture, Failure, ProvedQuantity, Statement};
 use mexly_context::{Cause, Context, Error, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
@@ -17,10 +17,11 @@ use super::system_search::SystemSearch;
 use super::systems::{TranslatedGoal, distinct_systems, settings, unsuitable};
 use super::trial::{TestResult, Trust, test};
 use crate::automata::{Dfa, DfaBuilder};
-use crate::formula::{carry_over, describe};
+use crate::fit::{Depth, Fitted, Needs, Tables, Vocabulary};
+use crate::formula::{candidate_for, describe, within_reach};
 use crate::learn::{Guess, LearningTable};
 use crate::limits::limit_reached;
-use crate::{Finding, Goal, counted_axes};
+use crate::{Finding, Goal, conjecture, counted_axes};
 
 const FIRST_CELLS: u64 = 256;
 const MOST_CELLS: u64 = 1 << 37;
@@ -29,6 +30,8 @@ const LONGEST_SIDE: u64 = 1 << 20;
 const CERTAIN_CELLS: u64 = 2500;
 /// The bytes that one construction may take in looking for the first fault of a claim.
 const FIRST_FAULT_ALLOWANCE: usize = 64 << 20;
+/// The learning goes on for this long once the table has shown a formula that no automaton reads.
+const LAST_CHANCE: Work = Work::millis(300);
 /// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
 const WATCHED_SYSTEMS: usize = 4;
 
@@ -39,6 +42,10 @@ pub struct Persistence {
     pub blind: Work,
     /// For rules that no automaton can state, whose patterns can only be observed.
     pub watching: Work,
+    /// For the thorough search for a formula, beside those.
+    pub fitting: Work,
+    /// How far to look for the plainest formula of a pattern that is proved.
+    pub wording: Depth,
 }
 
 /// Rules that split are proved by their values, whichever the goal asks for.
@@ -109,6 +116,9 @@ impl<'a> AutomatonSearch<'a> {
         if finding.is_some() || settings.is_empty() && (claim.is_some() || self.persistence.watching == Work(0)) {
             return Ok(finding);
         }
+        if let Some(finding) = self.try_formula(&settings, Depth::QUICK, &self.context.share(1, 2))? {
+            return Ok(Some(finding));
+        }
         // A wrong claim may blow up in its full trial, so that comes last, and the learning leaves it some work.
         let has_trial = claim.is_some_and(|claim| claim.value.is_some() || claim.about() == ProvedQuantity::Outcomes);
         let most = self.context.work_left().filter(|_| has_trial).map_or(Work::UNLIMITED, |left| left / 8);
@@ -133,9 +143,10 @@ impl<'a> AutomatonSearch<'a> {
         let bounds = settings.first().map_or(&[][..], |setting| &setting.model.bounds);
         let free_axes = (rules.coordinates.len() - bounds.len()).max(1) as u32;
         let root = |cells: u64| (1..).take_while(|side: &u64| side.pow(free_axes) <= cells).last().unwrap_or(1);
-        let Persistence { blind, watching } = self.persistence;
-        let (started, mut least_side) = (self.context.work_spent(), root(FIRST_CELLS));
+        let Persistence { blind, watching, fitting, .. } = self.persistence;
+        let (mut started, mut least_side) = (self.context.work_spent(), root(FIRST_CELLS));
         let mut effort = if settings.is_empty() { watching } else { blind.min(most_blind) };
+        let mut has_fitted = false;
         while let Some(side) = lines.iter().filter_map(|line| line.next_side(least_side)).min() {
             let cells = side.saturating_pow(free_axes);
             if side > LONGEST_SIDE || cells > MOST_CELLS {
@@ -143,9 +154,19 @@ impl<'a> AutomatonSearch<'a> {
             }
             let is_certain = cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2 && !settings.is_empty();
             let end = if is_certain { Work::UNLIMITED } else { started + effort };
-            let left = Work(end.0.saturating_sub(self.context.work_spent().0));
-            let table =
-                LearningTable::compute(rules, about, side as u32, bounds, &self.context.clone().with_work_limit(left))?;
+            let budget = &self.context.clone().with_work_limit(Work(end.0.saturating_sub(self.context.work_spent().0)));
+            if !is_certain && !std::mem::replace(&mut has_fitted, true) && !settings.is_empty() {
+                let (before, budget) = (self.context.work_spent(), self.context.share(1, 2).with_work_limit(fitting));
+                if let Some(finding) = self.try_formula(settings, Depth::THOROUGH, &budget)? {
+                    return Ok(Some(finding));
+                }
+                if self.seems_beyond_automata(&budget)? {
+                    effort = effort.min(Work(before.0 - started.0) + LAST_CHANCE);
+                }
+                started = started + Work(self.context.work_spent().0 - before.0);
+                continue;
+            }
+            let table = LearningTable::compute(rules, about, side as u32, bounds, budget)?;
             self.checked_to = Some(side - 1);
             for (index, guess) in self.guess(&mut lines, &table)? {
                 let line = &mut lines[index];
@@ -205,13 +226,42 @@ impl<'a> AutomatonSearch<'a> {
         let candidate = self.claim.as_ref().map(|claim| claimed.candidate(claim, self.goal.about, model));
         let Some(candidate) = candidate.transpose()?.flatten() else { return Ok(None) };
         match test(model, &candidate, trust)? {
-            TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples).map(Some),
+            TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples, None).map(Some),
             TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
                 Err(error) => limit_reached(error, self.context).map(|_| None),
                 finding => finding,
             },
             TestResult::WrongAt(_) | TestResult::Undecided(_) => Ok(None),
         }
+    }
+
+    /// Fits a formula to a table within `budget`, and tests it in the first system that reads it.
+    fn try_formula(&self, settings: &[TranslatedGoal<'_>], depth: Depth, budget: &Context) -> Result<Option<Finding>> {
+        let Goal { rules, about, claim: None } = self.goal else { return Ok(None) };
+        let systems = Vec::from_iter(settings.iter().map(|setting| setting.model.engine.system));
+        if systems.is_empty() {
+            return Ok(None);
+        }
+        let vocabulary = Vocabulary { systems, ..Vocabulary::of(rules)? };
+        let fit = || {
+            let data = Tables::new(rules, about, None, budget)?.data(&vocabulary, depth, budget)?;
+            Fitted::find(&vocabulary, &data, about, depth, budget)
+        };
+        let Some(formula) = within_reach(fit())?.flatten() else { return Ok(None) };
+        let reads = |system| formula.needs().and(Needs::System(system)) == Needs::System(system);
+        let Some(setting) = settings.iter().find(|setting| reads(setting.model.engine.system)) else { return Ok(None) };
+        let Some(candidate) = candidate_for(&setting.model, &vocabulary.description(&formula))? else {
+            return Ok(None);
+        };
+        let TestResult::Passed(multiples) = test(&setting.model, &candidate, Trust::Full)? else { return Ok(None) };
+        self.conclude(setting, &candidate, multiples, Some((&formula, depth))).map(Some)
+    }
+
+    /// Whether a formula that no automaton reads fits the P-positions.
+    fn seems_beyond_automata(&self, budget: &Context) -> Result<bool> {
+        let Goal { rules, about: about @ ProvedQuantity::Outcomes, claim: None } = self.goal else { return Ok(false) };
+        let found = within_reach(conjecture::guess(rules, about, &Claim::default(), Depth::THOROUGH, budget))?;
+        Ok(found.flatten().is_some_and(|guess| guess.is_beyond_automata))
     }
 
     fn refute_at_first_fault(&self, model: &GameLogic<'_>, claimed: &Candidate) -> Result<Option<Finding>> {
@@ -232,7 +282,7 @@ impl<'a> AutomatonSearch<'a> {
             return Ok(None);
         };
         // A proof would be about the smaller game only.
-        let finding = self.conclude(&TranslatedGoal { model, claimed: Some(claimed) }, &mended, 0)?;
+        let finding = self.conclude(&TranslatedGoal { model, claimed: Some(claimed) }, &mended, 0, None)?;
         Ok(matches!(finding, Finding::Refuted { .. }).then_some(finding))
     }
 
@@ -255,19 +305,18 @@ impl<'a> AutomatonSearch<'a> {
                 fits.then(|| Observation { system, dfa, checked_to, tested: table.positions_within(checked_to) });
         }
         let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(likeliest)) else { return Ok(None) };
-        let dfa = if line.setting.is_some() {
-            Some(guess.dfa)
+        let candidate = if line.setting.is_some() {
+            Some(setting.model.learned_candidate(about, setting.coding(), guess.dfa)?)
         } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
             (about, trust, GameLogic::without_moves(rules, line.engine))
         {
-            carry_over(guess.dfa, &watched, &setting.model)?
+            candidate_for(&setting.model, &describe(&watched, &Candidate::new(about, guess.dfa), Depth::QUICK, None)?)?
         } else {
             None
         };
-        let Some(dfa) = dfa else { return Ok(None) };
-        let candidate = setting.model.learned_candidate(about, setting.coding(), dfa)?;
+        let Some(candidate) = candidate else { return Ok(None) };
         match test(&setting.model, &candidate, trust)? {
-            TestResult::Passed(multiples) => return self.conclude(setting, &candidate, multiples).map(Some),
+            TestResult::Passed(multiples) => return self.conclude(setting, &candidate, multiples, None).map(Some),
             TestResult::WrongAt(size) => {
                 line.wrong_at = if trust == Trust::Full { size } else { 0 };
                 if line.wrong_at > LONGEST_SIDE {
@@ -288,6 +337,7 @@ impl<'a> AutomatonSearch<'a> {
         TranslatedGoal { model, claimed }: &TranslatedGoal<'_>,
         candidate: &Candidate,
         multiples: u8,
+        formula: Option<(&Fitted, Depth)>,
     ) -> Result<Finding> {
         let engine = model.engine;
         let dfa = engine.automaton_of(&candidate.automaton)?;
@@ -322,7 +372,7 @@ impl<'a> AutomatonSearch<'a> {
                 };
             }
         } else {
-            proof.description = describe(model, candidate)?;
+            proof.description = describe(model, candidate, self.persistence.wording, formula)?;
         }
         let has_claim = self.goal.claim.is_some();
         let pattern =
@@ -343,8 +393,8 @@ impl<'a> AutomatonSearch<'a> {
         let Goal { rules, about, .. } = self.goal;
         let engine = DfaBuilder::new(system, self.context);
         let automaton = stored(engine, &dfa);
-        let described =
-            GameLogic::without_moves(rules, engine).ok().map(|model| describe(&model, &Candidate::new(about, dfa)));
+        let (candidate, model) = (Candidate::new(about, dfa), GameLogic::without_moves(rules, engine));
+        let described = model.ok().map(|model| describe(&model, &candidate, self.persistence.wording, None));
         let description = described.transpose()?.unwrap_or_default();
         Ok(Finding::Observed {
             statement: Statement::automatic(about, system, &automaton, &description)?,

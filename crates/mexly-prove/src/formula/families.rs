@@ -7,9 +7,9 @@ use mexly_check::automatic::PositionSet;
 use mexly_context::{Context, Result};
 use mexly_numbers::{Int, Quadratic};
 
-use super::Fitter;
-use super::terms::{Point, factor, free_index, offset, slopes};
+use super::{Fitter, Point};
 use crate::automata::{Dfa, times};
+use crate::fit::{factor, free_index, offset, slopes};
 use crate::statement::Glossary;
 
 /// The set is sampled up to at least this size of heap.
@@ -63,7 +63,7 @@ impl Fitter<'_> {
         let mirrored = is_pair && members.iter().all(has_mirror) && members.iter().any(|at| at[0] != at[1]);
         members.retain(|at| !mirrored || at[0] <= at[1]);
         members.sort_by_cached_key(|at| (at.iter().copied().max(), at.clone()));
-        let (glossary, index) = (&self.glossary, free_index(&self.glossary));
+        let (glossary, index) = (&self.vocabulary.glossary, free_index(&self.vocabulary.glossary));
         let thin = ThinSet { set: members.iter().cloned().collect(), members, side, index, glossary };
         let slopes = slopes(self.engine.system);
         let beatty = |slope: &Quadratic, shift: i64| {

@@ -44,13 +44,14 @@ impl GameLogic<'_> {
         Ok(self.named(&format!("stated{}", self.translator.var()), stated & self.domain.clone()))
     }
 
-    pub(super) fn other_values(&self, candidate: &Candidate, text: &str) -> Translation<Logic> {
-        Ok(self.graph(candidate) & !self.stated_value(&self.expression(self.rules, text)?, candidate.coding)?)
+    /// The members of mirrored families that have the larger heap first.
+    pub(super) fn unsorted(&self, formula: &PositionSet) -> Translation<Logic> {
+        let PositionSet::Families { families, mirrored: true } = formula else { return Ok(Logic::Truth(false)) };
+        Ok(self.families(families, false)? & Logic::less(&Linear::var(self.here[1]), &Linear::var(self.here[0])))
     }
 
-    /// Holds where the variable for the value equals `expr`.
-    pub(super) fn is_value(&self, expr: &Expr) -> Translation<Logic> {
-        self.translator.restarted().equals(expr, &Bindings::at(&self.here), self.value)
+    pub(super) fn other_values(&self, candidate: &Candidate, text: &str) -> Translation<Logic> {
+        Ok(self.graph(candidate) & !self.stated_value(&self.expression(self.rules, text)?, candidate.coding)?)
     }
 
     pub(super) fn breaks(&self, candidate: &Candidate, period: &ArithmeticPeriod) -> Logic {

@@ -2,53 +2,62 @@
 //!
 //! Formulas are fitted to small positions, and kept only once they are proved equal to the automaton.
 
-mod cases;
 mod families;
 mod meaning;
-mod terms;
 mod values;
 
-use hashbrown::HashSet;
 use mexly_check::ProvedQuantity;
 use mexly_check::automatic::{Description, PositionSet, ValueFormula};
 use mexly_context::{Cause, Error, Result};
+use mexly_numbers::Int;
 
-use self::terms::Point;
 use crate::automata::{Dfa, DfaBuilder, Logic};
 use crate::automatic::{Candidate, GameLogic, Translation, UnsupportedSyntax};
+use crate::fit::{self, Condition, Data, Depth, Fitted, Tables, Vocabulary};
 use crate::limits::for_wording;
-use crate::statement::Glossary;
 
-/// About how many positions formulas are fitted to.
-const SAMPLE_SIZE: u64 = 4096;
-const LONGEST_SIDE: u64 = 1024;
-const MOST_CORRECTIONS: usize = 8;
+/// How often a formula that the automaton refutes is fitted again.
+const MOST_CORRECTIONS: usize = 3;
 /// The bytes that one construction may take to test a formula.
 const ALLOWANCE: usize = 64 << 20;
 
-/// Fits formulas to a sample of positions, and tests them against the automaton.
+/// A position, and perhaps its value.
+type Point = Vec<i64>;
+
+/// Fits formulas to a table, and tests them against the automaton.
 struct Fitter<'a> {
     model: &'a GameLogic<'a>,
     engine: DfaBuilder<'a>,
-    glossary: Glossary,
-    /// The digits of the sampled positions.
-    length: usize,
-    positions: Vec<Point>,
+    vocabulary: Vocabulary,
+    depth: Depth,
 }
 
-/// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway.
-pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<Description> {
+/// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway. `known` is the formula
+/// that the candidate was made from, and the depth at which it was found.
+pub(crate) fn describe(
+    model: &GameLogic<'_>,
+    candidate: &Candidate,
+    depth: Depth,
+    known: Option<(&Fitted, Depth)>,
+) -> Result<Description> {
     let context = for_wording(model.engine.context);
     let engine = DfaBuilder { context: &context, allowance: ALLOWANCE, ..model.engine };
-    let mut description = Description::default();
-    let mut fill = || {
-        let fitter = Fitter::new(model, engine)?;
-        if candidate.about == ProvedQuantity::Values {
+    let vocabulary = Vocabulary { systems: vec![engine.system], ..Vocabulary::of(model.rules)? };
+    let mut description = known.map_or_else(Description::default, |(formula, _)| vocabulary.description(formula));
+    let to_beat = known.map_or(u32::MAX, |(formula, found_at)| if found_at == depth { 0 } else { formula.cost() });
+    let fitter = Fitter { model, engine, vocabulary, depth };
+    let fill = || {
+        let has_values = candidate.about == ProvedQuantity::Values;
+        let (set, losing_to_beat) = (model.is_losing(candidate), if has_values { u32::MAX } else { to_beat });
+        description.losing = fitter.formula(&set, None, losing_to_beat, description.losing.clone())?;
+        if has_values {
             description.period = fitter.period(candidate)?;
-            description.values = fitter.values(candidate, description.period.is_some())?;
-        }
-        if !matches!(description.values, Some(ValueFormula::Classes(_))) {
-            description.losing = fitter.formula(&model.is_losing(candidate))?;
+            if let Some(text) = fitter.expression(candidate, to_beat)? {
+                description.values = Some(ValueFormula::Expression(text));
+            } else if let (None, None, Some(zeros)) = (&description.values, &description.period, &description.losing) {
+                description.values = Fitter { depth: Depth::QUICK, ..fitter }.classes(candidate, zeros)?;
+                description.losing.take_if(|_| description.values.is_some());
+            }
         }
         Result::<()>::Ok(())
     };
@@ -58,27 +67,23 @@ pub(crate) fn describe(model: &GameLogic<'_>, candidate: &Candidate) -> Result<D
     }
 }
 
-/// The same set of positions in the system of `to`, if a formula describes it there too.
-pub(crate) fn carry_over(losing: Dfa, from: &GameLogic<'_>, to: &GameLogic<'_>) -> Result<Option<Dfa>> {
-    let formula = describe(from, &Candidate::new(ProvedQuantity::Outcomes, losing))?.losing;
-    let Some(Ok(stated)) = formula.map(|formula| to.members(&formula)) else { return Ok(None) };
-    within_reach(DfaBuilder { allowance: ALLOWANCE, ..to.engine }.compile_over(&stated, &to.here))
-}
-
-fn within_reach(compiled: Result<Dfa>) -> Result<Option<Dfa>> {
-    if compiled.as_ref().is_err_and(Error::is_out_of_reach) { Ok(None) } else { compiled.map(Some) }
-}
-
-impl<'a> Fitter<'a> {
-    fn new(model: &'a GameLogic<'a>, engine: DfaBuilder<'a>) -> Result<Self> {
-        let longest = (1..=LONGEST_SIDE).take_while(|side| side.pow(model.here.len() as u32) <= SAMPLE_SIZE).count();
-        let length = engine.system.places().skip(1).take_while(|place| *place <= longest.into()).count().max(1);
-        let mut fitter = Self { model, engine, glossary: Glossary::of(model.rules)?, length, positions: Vec::new() };
-        fitter.positions =
-            fitter.points(&engine.compile_over(&model.domain, &model.here)?, length, 4 * SAMPLE_SIZE as usize)?;
-        Ok(fitter)
+/// The candidate that a formula stands for, unless this system cannot read it within the limits.
+pub(crate) fn candidate_for(model: &GameLogic<'_>, formula: &Description) -> Result<Option<Candidate>> {
+    if let Some(ValueFormula::Expression(text)) = &formula.values {
+        let expr = model.expression(model.rules, text)?;
+        return Ok(within_reach(model.translator.assuming(&model.domain, || model.value_candidate(&expr)))?.flatten());
     }
+    let Some(Ok(stated)) = formula.losing.as_ref().map(|set| model.members(set)) else { return Ok(None) };
+    let dfa = within_reach(DfaBuilder { allowance: ALLOWANCE, ..model.engine }.compile_over(&stated, &model.here))?;
+    Ok(dfa.map(|dfa| Candidate::new(ProvedQuantity::Outcomes, dfa)))
+}
 
+/// `None` if a limit stopped the work.
+pub(crate) fn within_reach<T>(result: Result<T>) -> Result<Option<T>> {
+    if result.as_ref().is_err_and(Error::is_out_of_reach) { Ok(None) } else { result.map(Some) }
+}
+
+impl Fitter<'_> {
     /// Up to `most` members with at most `length` digits, which must fit in 62 bits.
     fn points(&self, dfa: &Dfa, length: usize, most: usize) -> Result<Vec<Point>> {
         let small = |numbers: Vec<_>| numbers.iter().map(|n| i64::try_from(n).ok()).collect::<Option<Point>>();
@@ -88,7 +93,7 @@ impl<'a> Fitter<'a> {
     /// `None` if `errors` is out of reach.
     fn automaton(&self, errors: Translation<Logic>) -> Result<Option<Dfa>> {
         match errors {
-            Ok(errors) => within_reach(self.engine.compile_over(&errors, &self.model.here)),
+            Ok(errors) => within_reach(self.engine.compile(&errors)),
             Err(UnsupportedSyntax::Limit(error)) if error.cause().is_some() => within_reach(Err(error)),
             // The rules may have given a name such as `phi` another meaning.
             Err(_) => Ok(None),
@@ -100,12 +105,24 @@ impl<'a> Fitter<'a> {
         Ok(self.automaton(errors)?.is_some_and(|errors| errors.is_empty()))
     }
 
-    /// Families or cases that describe `set`.
-    fn formula(&self, set: &Logic) -> Result<Option<PositionSet>> {
+    fn table(&self, about: ProvedQuantity) -> Result<Data> {
+        let context = self.engine.context;
+        Tables::new(self.model.rules, about, None, context)?.data(&self.vocabulary, self.depth, context)
+    }
+
+    /// Families or cases that describe `set`: the positions of that `value`, or without one, the P-positions. `known`
+    /// does so already, at the cost `to_beat`.
+    fn formula(
+        &self,
+        set: &Logic,
+        value: Option<i32>,
+        to_beat: u32,
+        known: Option<PositionSet>,
+    ) -> Result<Option<PositionSet>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
         let mut families = None;
         for (formula, is_plainest) in self.families(&dfa)? {
-            if self.is_right(self.model.differences(set, &formula))? {
+            if self.is_right(self.model.differences(set, &formula))? && self.is_right(self.model.unsorted(&formula))? {
                 if is_plainest {
                     return Ok(Some(formula));
                 }
@@ -113,25 +130,43 @@ impl<'a> Fitter<'a> {
                 break;
             }
         }
-        let cases = self.cases(&dfa, set)?;
+        let table = || {
+            let Some(value) = value else { return self.table(ProvedQuantity::Outcomes) };
+            self.table(ProvedQuantity::Values).map(|data| data.relabelled(|at| (data.labels[at] == value).into()))
+        };
+        let fit = |data: &Data, depth| {
+            let spelled = |condition: Condition| self.vocabulary.cases(&condition);
+            Ok(fit::set(&self.vocabulary, data, depth, self.engine.context)?.map(spelled))
+        };
+        let label = |position: &[Int]| Ok(Some(self.engine.accepts(&dfa, position).into()));
+        let cases = self.corrected(to_beat, table, fit, |cases| self.model.differences(set, cases), label)?.or(known);
         let is_plainer =
             matches!(&cases, Some(PositionSet::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1);
         Ok(if is_plainer { cases } else { families.or(cases) })
     }
 
-    /// Each counterexample joins the sample, and the fit is made again.
-    fn cases(&self, dfa: &Dfa, set: &Logic) -> Result<Option<PositionSet>> {
-        let mut members: HashSet<Point> = self.points(dfa, self.length, usize::MAX)?.into_iter().collect();
-        let mut sample = self.positions.clone();
-        for _ in 0..MOST_CORRECTIONS {
-            let Some(formula) = self.fit(&sample, &members)?.map(PositionSet::Cases) else { break };
-            let Some(errors) = self.automaton(self.model.differences(set, &formula))? else { break };
-            let Some(example) = self.engine.example(&errors) else { return Ok(Some(formula)) };
-            let position = &example[..self.model.here.len()];
-            let point = position.iter().map(|n| i32::try_from(n).ok().map(i64::from));
-            let Some(point) = point.collect::<Option<Point>>() else { break };
-            members.extend(self.engine.accepts(dfa, position).then(|| point.clone()));
-            sample.push(point);
+    /// A formula that costs less than `to_beat`. Each counterexample joins the table, and the fit is made again.
+    fn corrected<T>(
+        &self,
+        to_beat: u32,
+        table: impl FnOnce() -> Result<Data>,
+        fit: impl Fn(&Data, Depth) -> Result<Option<T>>,
+        errors: impl Fn(&T) -> Translation<Logic>,
+        label: impl Fn(&[Int]) -> Result<Option<Int>>,
+    ) -> Result<Option<T>> {
+        let Some(depth) = self.depth.beating(to_beat) else { return Ok(None) };
+        let Some(mut data) = within_reach(table())? else { return Ok(None) };
+        let here = &self.model.here;
+        for _ in 0..=MOST_CORRECTIONS {
+            let Some(formula) = within_reach(fit(&data, depth))?.flatten() else { break };
+            let Some(errors) = self.automaton(errors(&formula))? else { break };
+            if errors.is_empty() {
+                return Ok(Some(formula));
+            }
+            let positions = self.engine.compile_over(&Logic::from(errors).hiding(&|var| !here.contains(&var)), here)?;
+            let Some(position) = self.engine.example(&positions) else { break };
+            let Some(larger) = label(&position)?.and_then(|label| data.with(&position, &label)) else { break };
+            data = larger;
         }
         Ok(None)
     }

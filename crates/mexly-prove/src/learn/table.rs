@@ -84,6 +84,11 @@ impl LearningTable {
         Ok(Self { side: side.into(), tracks, numbers, lasts, absent })
     }
 
+    /// The P-positions, or every position followed by its value.
+    pub fn members(&self) -> impl Iterator<Item = &[u32]> {
+        self.numbers.chunks(self.tracks)
+    }
+
     /// How many of its positions have no coordinate above `reach`.
     pub fn positions_within(&self, reach: u64) -> u128 {
         let cells: u128 = self.lasts.iter().map(|&last| u128::from(last.min(reach)) + 1).product();
@@ -105,7 +110,7 @@ impl LearningTable {
             return Ok(false);
         }
         let mut ticker = engine.context.ticker();
-        for member in self.numbers.chunks(self.tracks) {
+        for member in self.members() {
             ticker.tick()?;
             let is_unsampled = member.iter().position(|&n| u64::from(n) > reach) == Some(self.lasts.len());
             if is_unsampled && !engine.accepts(guess, &Vec::from_iter(member.iter().map(|&n| n.into()))) {
@@ -146,7 +151,7 @@ impl LearningTable {
             numbers.try_fold(0, |word, n| Some(word * radix + numerals.get(n? as usize)?.0))
         };
         engine.count(20 * self.numbers.len() + 20 * numerals.len());
-        let mut words: Vec<u128> = self.numbers.chunks(self.tracks).filter_map(word).collect();
+        let mut words: Vec<u128> = self.members().filter_map(word).collect();
         words.sort_unstable();
         Sample { engine, tracks: self.tracks, length, words }
     }

@@ -44,6 +44,9 @@ pub struct FullStatement {
     setting: Arc<Setting>,
     /// Plain words, which are LaTeX too.
     remarks: Vec<&'static str>,
+    /// Whether mirrored families are known to have the smaller heap first. The search for formulas proves that of its
+    /// own, but a certificate need not obey it.
+    pub has_sorted_families: bool,
 }
 
 /// A printed statement, and then its hypotheses.
@@ -66,7 +69,8 @@ impl fmt::Display for Sentences {
 
 impl FullStatement {
     pub fn new(rules: &Rules, statement: Statement) -> Result<Self> {
-        let has_formulas = matches!(statement, Statement::Claim(_) | Statement::Automatic { .. });
+        let has_formulas =
+            matches!(statement, Statement::Claim(_) | Statement::LosesOnlyWhere(_) | Statement::Automatic { .. });
         let setting = Arc::new(Setting::of(rules)?);
         let is_plain = rules.parameters.is_empty() && !has_formulas && !setting.has_rules();
         let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
@@ -79,7 +83,7 @@ impl FullStatement {
                 |set: &_| matches!(set, PositionSet::Families { families, .. } if glossary.clashes(families));
             remarks.extend(losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
         }
-        Ok(Self { statement, glossary, setting, remarks })
+        Ok(Self { statement, glossary, setting, remarks, has_sorted_families: false })
     }
 
     pub fn of_theorem(rules: &Rules, theorem: &Theorem) -> Result<Self> {

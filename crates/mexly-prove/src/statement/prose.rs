@@ -91,6 +91,9 @@ impl Prose<'_> {
                 sentences.extend(self.glossary.has_requirements.then(|| REQUIREMENTS.into()));
                 sentences.join("\n")
             }
+            Statement::LosesOnlyWhere(bound) => {
+                format!("The player to move loses only where {}.", self.notation.formula(bound))
+            }
             Statement::Claim(claim) => self.claim(claim),
             Statement::Layers { heaps, highest } => layers(*heaps, highest),
         }

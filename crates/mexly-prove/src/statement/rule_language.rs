@@ -115,18 +115,27 @@ impl FullStatement {
         };
         let names = &self.glossary.coordinates;
         let index = index_name(names, families).unwrap_or_default();
+        let is_moving = |coordinate: &Formula| coordinate.names().contains(&&*index);
         let family = |names: &[String], family: &[Formula]| {
-            let (moving, fixed): (Vec<_>, _) =
-                names.iter().zip(family).partition(|pair| pair.1.names().contains(&&*index));
+            let (moving, fixed): (Vec<_>, Vec<_>) = names.iter().zip(family).partition(|pair| is_moving(pair.1));
             let (position, member) = (tuple(moving.iter().map(|pair| pair.0)), tuple(moving.iter().map(|pair| pair.1)));
-            let listed = moving.first().map(|_| format!("{position} in {{{member} for {index} in 0..}}"));
             let fixed = fixed.iter().map(|(name, number)| format!("{name} == {}", operand(number)));
-            Vec::from_iter(fixed.chain(listed)).join(" and ")
+            Vec::from_iter(fixed.chain([format!("{position} in {{{member} for {index} in 0..}}")])).join(" and ")
         };
-        let condition = |names: &[String]| {
-            let mirror = Vec::from_iter(names.iter().rev().cloned());
-            let orders = [names, &mirror].into_iter().take(1 + usize::from(mirrored));
-            Vec::from_iter(orders.flat_map(|names| families.iter().map(|each| family(names, each))))
+        let (endless, single): (Vec<_>, Vec<_>) = families.iter().partition(|family| family.iter().any(is_moving));
+        let listed = Vec::from_iter(single.iter().map(|position| tuple(position.iter()))).join(", ");
+        let in_order = |names: &[String]| {
+            let few = single.first().map(|_| format!("{} in {{{listed}}}", tuple(names.iter())));
+            Vec::from_iter(few.into_iter().chain(endless.iter().map(|each| family(names, each))))
+        };
+        let condition = |names: &[String]| match names {
+            [a, b]
+                if mirrored && self.has_sorted_families && !self.glossary.has("min") && !self.glossary.has("max") =>
+            {
+                in_order(&["min", "max"].map(|end| format!("{end}({a}, {b})")))
+            }
+            [a, b] if mirrored => [in_order(names), in_order(&[b.clone(), a.clone()])].concat(),
+            _ => in_order(names),
         };
         // The language refuses an endless set unless each of its coordinates is seen to increase.
         let plain = Vec::from_iter((0..names.len()).map(|axis| format!("x{axis}")));

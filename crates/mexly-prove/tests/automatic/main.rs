@@ -3,6 +3,7 @@
 mod claims;
 mod codings;
 mod counts;
+mod fits;
 mod forgeries;
 mod games;
 mod random;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use mexly_check::{Checked, Claim, ProvedQuantity, Statement};
 use mexly_context::{Context, Player, Work};
 use mexly_numbers::Int;
+use mexly_prove::fit::Depth;
 use mexly_prove::statement::FullStatement;
 use mexly_prove::{Finding, Goal, Pattern, automatic};
 use mexly_rules::{Argument, Position, Rules, RulesSource, Sum};
@@ -38,7 +40,8 @@ fn patient() -> Context {
 
 fn find(rules: &Rules, about: ProvedQuantity, claim: Option<&Claim>, context: &Context) -> Finding {
     let context = &context.clone().with_work_limit(Work::seconds(if context.is_patient() { 120 } else { 15 }));
-    let persistence = automatic::Persistence { blind: Work::millis(300), watching: Work::millis(300) };
+    let (blind, fitting) = (Work::millis(300), Work::seconds(1));
+    let persistence = automatic::Persistence { blind, watching: blind, fitting, wording: Depth::THOROUGH };
     automatic::prove(Goal { rules, about, claim }, persistence, context).unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -5,6 +5,7 @@ mod certificates;
 mod claims;
 mod families;
 mod formulas;
+mod guesses;
 mod heaps;
 mod latex_reader;
 mod layers;

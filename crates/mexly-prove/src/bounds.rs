@@ -7,10 +7,10 @@ use mexly_rules::{Cond, PositionBox, Rules};
 const ROUNDS: usize = 4;
 
 /// The first and perhaps the last value of one coordinate.
-pub(super) type Bound = (u64, Option<u64>);
+pub type Bound = (u64, Option<u64>);
 
 /// `None` if the condition holds nowhere.
-pub(super) fn bounds(condition: &Cond, rules: &Rules, context: &Context) -> Result<Option<Vec<Bound>>> {
+pub fn bounds(condition: &Cond, rules: &Rules, context: &Context) -> Result<Option<Vec<Bound>>> {
     let mut bounds = vec![(0, None); rules.coordinates.len()];
     for axis in (0..ROUNDS).flat_map(|_| 0..rules.coordinates.len()) {
         if !may_hold(condition, &bounds, rules, context)? {
@@ -39,7 +39,7 @@ fn least(mut first: u64, mut last: u64, holds: impl Fn(u64) -> Result<bool>) -> 
 }
 
 /// False only if the condition holds nowhere within the bounds.
-pub(super) fn may_hold(condition: &Cond, bounds: &[Bound], rules: &Rules, context: &Context) -> Result<bool> {
+pub fn may_hold(condition: &Cond, bounds: &[Bound], rules: &Rules, context: &Context) -> Result<bool> {
     let ranges = bounds.iter().map(|&(first, last)| (first.into(), last.map(Into::into))).collect();
     PositionBox { ranges, has_any_row: true, variable: None }.may_satisfy(condition, rules, context)
 }

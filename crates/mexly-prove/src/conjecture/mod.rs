@@ -1,0 +1,68 @@
+//! Guesses that are put as claims, for whichever method can test or prove them: the formula of a part of a game, of a
+//! game with a row, or one that no automaton reads.
+
+mod lines;
+mod rows;
+
+use mexly_check::{Claim, ProvedQuantity};
+use mexly_context::{Context, Result};
+use mexly_rules::Rules;
+
+pub use self::lines::near_lines;
+use crate::automatic::distinct_systems;
+use crate::fit::{Data, Depth, Fitted, Needs, Tables, Vocabulary, periodic};
+
+/// A formula that fits a table.
+pub struct Guess {
+    /// A condition for the P-positions or for one Grundy value, or else an expression for the values.
+    pub formula: String,
+    pub is_beyond_automata: bool,
+    /// What else it was tested on, as a sentence.
+    pub evidence: Option<String>,
+}
+
+/// `part` gives the restriction and the Grundy value, if there are any. Only a part may have a formula that is periodic
+/// or automatic, since the provers have looked for those in the whole game.
+pub fn guess(
+    rules: &Rules,
+    about: ProvedQuantity,
+    part: &Claim,
+    depth: Depth,
+    context: &Context,
+) -> Result<Option<Guess>> {
+    let (scope, depth) = (part.compile(rules, context)?, depth.without_last_digits());
+    let solved = if part.grundy.is_some() { ProvedQuantity::Values } else { about };
+    let mut tables = Tables::new(rules, solved, Some(&scope), context)?;
+    let provable = Vocabulary { systems: distinct_systems().collect(), ..Vocabulary::of(rules)? };
+    let free = Vocabulary { is_free: true, ..provable.clone() };
+    let mut table = |heaps: usize, depth| {
+        tables.heaps = heaps;
+        let data = tables.data(&provable, depth, context)?;
+        Ok(part
+            .grundy
+            .map_or(data.clone(), |value| data.relabelled(|at| (u64::try_from(data.labels[at]) == Ok(value)).into())))
+    };
+    if rules.row.is_some() {
+        return rows::guess(rules, &provable, about, depth, &mut table, context);
+    }
+    let data: Data = table(0, depth)?;
+    if data.count() == 0 {
+        return Ok(None);
+    }
+    let mut best = None;
+    if part.restriction.is_some() || part.grundy.is_some() {
+        best = periodic(&provable, &data, about == ProvedQuantity::Outcomes, context)?;
+        if let Some(depth) = depth.beating(best.as_ref().map_or(u32::MAX, Fitted::cost)) {
+            best = Fitted::find(&provable, &data, about, depth, context)?.or(best);
+        }
+    }
+    if best.is_none() {
+        best = Fitted::find(&free, &data, about, depth, context)?;
+    }
+    let spelled = |formula: Fitted| Guess {
+        formula: free.formula(&formula),
+        is_beyond_automata: formula.needs() == Needs::NoAutomaton,
+        evidence: None,
+    };
+    Ok(best.map(spelled))
+}

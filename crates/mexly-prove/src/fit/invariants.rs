@@ -1,0 +1,151 @@
+//! Tests that are read off some members: the equations, bounds and lists of values that all of them obey.
+
+use std::collections::BTreeSet;
+
+use mexly_rules::Relation;
+
+use super::bits::Bits;
+use super::column::{UNDEFINED, span};
+use super::data::seeded;
+use super::grammar::Sampled;
+use super::pool::{Marked, Pool, is_shifted};
+use super::relations::{PROBES, parallel, rises};
+use super::sequences::recurrences;
+use super::term::{Map, axis};
+use super::test::Test;
+
+/// The most values that a test lists.
+const LONGEST_LIST: usize = 40;
+const LARGEST_SMALL_MODULUS: i32 = 6;
+/// The most points that a clause leaves out by name.
+const MOST_EXCEPTIONS: usize = 4;
+/// So many of the cheapest tests of each kind are returned.
+const MOST_FOUND: usize = 12;
+/// So many of the cheapest terms get bounds of any size, and are searched for recurrences.
+const BOUNDED_TERMS: usize = 120;
+const RECURRING_TERMS: usize = 24;
+/// Fewer members than this obey equations by chance.
+const FEWEST_FOR_EQUATION: usize = 6;
+
+impl Pool<'_> {
+    /// Tests that all or most of `members` pass, and that rule out some of `others`.
+    pub fn invariants(&self, members: &Bits, others: &Bits) -> Vec<Marked> {
+        let members = members.places();
+        let others = Vec::from_iter(others.places().into_iter().map(|at| at + self.member_count));
+        let mut found = self.equations(&members, &others);
+        let terms = || self.terms.iter().filter(|each| !is_shifted(&each.term));
+        found.extend(terms().filter_map(|each| self.list(each, &members, &others)).take(MOST_FOUND));
+        for each in terms().take(BOUNDED_TERMS) {
+            found.extend(self.bounds(each, &members, &others));
+        }
+        for each in terms().take(RECURRING_TERMS) {
+            let Some(numbers) = values(each, &members, 3 * LONGEST_LIST) else { continue };
+            let is_thin = numbers.len() as i32 * 4 < each.high;
+            let tests = if is_thin { recurrences(self.vocabulary, &each.term, &numbers) } else { Vec::new() };
+            found.extend(tests.into_iter().map(|test| self.mark(test)));
+        }
+        found.extend(self.residues(&members, &others));
+        found.extend(self.named(&others, MOST_EXCEPTIONS, false));
+        found.extend(self.named(&members, LONGEST_LIST / self.sample.axes.len(), true));
+        found
+    }
+
+    /// Lists the members by the residues of all their coordinates, for a modulus that tells them from the others.
+    fn residues(&self, members: &[usize], others: &[usize]) -> Option<Marked> {
+        let axes = if self.vocabulary.has_heaps { self.sample.varying_axes() } else { return None };
+        let moduli = BTreeSet::from_iter((2..=LARGEST_SMALL_MODULUS).chain(self.vocabulary.constants.iter().copied()));
+        moduli.into_iter().filter(|_| axes.len() > 1).find_map(|modulus| {
+            let residues =
+                |at: usize| Vec::from_iter(axes.iter().map(|&axis| self.sample.axes[axis][at].rem_euclid(modulus)));
+            let mut tuples = BTreeSet::new();
+            for &at in members {
+                tuples.insert(residues(at));
+                // A list that is nearly as long as the sample would lack some.
+                (tuples.len() <= (LONGEST_LIST / axes.len()).min(members.len() / 4)).then_some(())?;
+            }
+            others.iter().all(|&at| !tuples.contains(&residues(at))).then_some(())?;
+            let terms = axes.iter().map(|&each| self.vocabulary.map(Map::Remainder(modulus), &axis(each))).collect();
+            Some(self.mark(Test::Tuples { terms, tuples: tuples.into_iter().collect(), is_listed: true }))
+        })
+    }
+
+    /// Lists a few points, if the sample goes on well past them.
+    fn named(&self, places: &[usize], most: usize, is_listed: bool) -> Option<Marked> {
+        let reach = if places.len() <= most { self.sample.reach() } else { return None };
+        let axes = self.sample.varying_axes();
+        let mut tuples =
+            Vec::from_iter(places.iter().map(|&at| axes.iter().map(|&axis| self.sample.axes[axis][at]).collect()));
+        tuples.sort_unstable();
+        let terms = axes.into_iter().map(axis).collect();
+        let is_early = places.iter().all(|&at| self.sample.size(at) * 2 <= reach);
+        is_early.then(|| self.mark(Test::Tuples { terms, tuples, is_listed }))
+    }
+
+    fn equations(&self, members: &[usize], others: &[usize]) -> Vec<Marked> {
+        // The exceptions to an equation are mostly small.
+        let mut probes = members.to_vec();
+        probes.sort_by_cached_key(|&at| -self.sample.size(at));
+        probes.truncate(PROBES.min(members.len() * 3 / 4).max(members.len() / 2));
+        seeded().shuffle(&mut probes);
+        probes.truncate(PROBES);
+        if probes.len() < FEWEST_FOR_EQUATION {
+            return Vec::new();
+        }
+        let terms = self.terms.iter().filter(|each| !is_shifted(&each.term));
+        let mut found = Vec::new();
+        for [(a, first), (b, second)] in parallel(terms, |each| rises(&each.column, &probes)) {
+            let total = |at: usize| a * i64::from(first.column[at]) + b * i64::from(second.column[at]);
+            let number = total(probes[0]);
+            let is_telling = others.iter().step_by(others.len().div_ceil(16)).any(|&at| total(at) != number);
+            if is_telling && number.abs() <= self.sample.reach().into() {
+                let term = self.vocabulary.sum([(a as i32, &first.term), (b as i32, &second.term)], 0);
+                found.push(self.mark(Test::Compare(term, Relation::Equal, number as i32)));
+            }
+            if found.len() == MOST_FOUND {
+                break;
+            }
+        }
+        found
+    }
+
+    /// The term's values at the members, if they are few and none of the others has one.
+    fn list(&self, each: &Sampled, members: &[usize], others: &[usize]) -> Option<Marked> {
+        let is_shared = |few: usize| {
+            let (members, others) = (members.iter().take(few), || others.iter().take(few));
+            members.into_iter().any(|&at| others().any(|&other| each.column[at] == each.column[other]))
+        };
+        let numbers = values(each, if is_shared(12) { return None } else { members }, LONGEST_LIST)?;
+        // A list that runs to the edge of the sample will go on beyond it.
+        let is_closed =
+            each.term.modulus().is_some() || span(numbers.iter().map(|n| n.abs())).1 * 2 <= each.high.max(-each.low);
+        let is_exact = others.iter().all(|&at| numbers.binary_search(&each.column[at]).is_err());
+        (is_closed && is_exact).then(|| self.mark_among(each, numbers))
+    }
+
+    /// Bounds on the term that rule out a good share of the others.
+    fn bounds(&self, Sampled { term, column, .. }: &Sampled, members: &[usize], others: &[usize]) -> Vec<Marked> {
+        let (low, high) = span(members.iter().map(|&at| column[at]));
+        let bound = |(relation, edge, sign): (Relation, i32, i32)| {
+            let beyond = || others.iter().map(|&at| column[at]).filter(|&n| n != UNDEFINED && (n - edge) * sign > 0);
+            let gap = (beyond().count() * 2 > others.len()).then(|| beyond().map(|n| (n - edge) * sign).min())??;
+            let numbers = (0..gap.min(64)).map(|step| edge + sign * step);
+            let number = numbers.min_by_key(|&n| self.vocabulary.cost(n).min(self.vocabulary.cost(n + sign)))?;
+            Some(self.mark_comparison(term, column, relation, number))
+        };
+        [(Relation::LessOrEqual, high, 1), (Relation::GreaterOrEqual, low, -1)].into_iter().filter_map(bound).collect()
+    }
+}
+
+/// The term's values at these points, in increasing order, unless one is missing or there are more than `most`.
+fn values(each: &Sampled, places: &[usize], most: usize) -> Option<Vec<i32>> {
+    let mut numbers = Vec::new();
+    for number in places.iter().map(|&at| each.column[at]) {
+        if let Err(place) = numbers.binary_search(&number) {
+            numbers.insert(place, number);
+            if number == UNDEFINED || numbers.len() > most {
+                return None;
+            }
+        }
+    }
+    Some(numbers)
+}

@@ -1,0 +1,195 @@
+//! Conditions: simple tests, joined by `and` into clauses, and those by `or`.
+
+use std::rc::Rc;
+
+use mexly_numbers::Quadratic;
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Relation;
+
+use super::column::{Columns, UNDEFINED, mapped};
+use super::term::Term;
+use super::vocabulary::{Needs, Vocabulary};
+
+/// What any test costs beside its terms and numbers.
+const TEST_COST: u32 = 3;
+const ODDITY_COST: u32 = 8;
+
+/// An endless set of numbers.
+pub struct NumberSet {
+    pub text: String,
+    /// In increasing order, as far as any point needs.
+    pub members: Vec<i32>,
+    pub cost: u32,
+    pub needs: Needs,
+}
+
+/// Fails where its term has no value.
+#[derive(Clone)]
+pub enum Test {
+    Compare(Term, Relation, i32),
+    /// The numbers are in increasing order.
+    Among(Term, Vec<i32>),
+    /// Whether the term is in the set, or with `is_member` false, is not.
+    InSet {
+        term: Term,
+        set: Rc<NumberSet>,
+        is_member: bool,
+    },
+    /// Whether `small < slope*large`, or with `is_below` false, the opposite.
+    Ratio {
+        small: Term,
+        large: Term,
+        slope: Quadratic,
+        system: Numeration,
+        is_below: bool,
+    },
+    /// Whether the terms together are one of the tuples, or with `is_listed` false, none.
+    Tuples {
+        terms: Vec<Term>,
+        tuples: Vec<Vec<i32>>,
+        is_listed: bool,
+    },
+    /// The numeral ends in an odd or an even number of zeros.
+    Zeros {
+        number: Term,
+        system: Numeration,
+        odd: bool,
+    },
+    /// The place value of the numeral's last non-zero digit is above `bound`.
+    PlaceAbove {
+        number: Term,
+        system: Numeration,
+        bound: Term,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct Clause {
+    pub tests: Vec<Test>,
+    /// If there are any, it is enough that the tests pass with the axes read in one of these orders.
+    pub orders: Vec<Vec<usize>>,
+    pub cost: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Condition(pub Vec<Clause>);
+
+impl Test {
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Self::Compare(term, ..) | Self::Among(term, _) | Self::InSet { term, .. } => vec![term],
+            Self::Zeros { number, .. } => vec![number],
+            Self::Ratio { small: a, large: b, .. } | Self::PlaceAbove { number: a, bound: b, .. } => vec![a, b],
+            Self::Tuples { terms, .. } => terms.iter().collect(),
+        }
+    }
+
+    /// Whether the rule language has no words for it.
+    pub fn reads_last_digits(&self) -> bool {
+        matches!(self, Self::Zeros { .. } | Self::PlaceAbove { .. })
+    }
+
+    pub fn needs(&self) -> Needs {
+        let own = match self {
+            Self::InSet { set, .. } => set.needs,
+            Self::Ratio { system, .. } | Self::Zeros { system, .. } | Self::PlaceAbove { system, .. } => {
+                Needs::System(*system)
+            }
+            Self::Compare(..) | Self::Among(..) | Self::Tuples { .. } => Needs::AnySystem,
+        };
+        self.terms().into_iter().fold(own, |needs, term| needs.and(term.needs))
+    }
+
+    pub fn cost(&self, vocabulary: &Vocabulary) -> u32 {
+        let own = match self {
+            Self::Compare(_, Relation::Equal, number) => vocabulary.cost(*number),
+            Self::Compare(term, _, number) => {
+                vocabulary.cost(*number) + if term.is_bitwise() && *number != 0 { ODDITY_COST } else { 1 }
+            }
+            Self::Among(term, numbers) => {
+                let listed: u32 = runs(numbers).map(|run| 2 * run.len().min(2) as u32).sum();
+                listed + if term.is_bitwise() { ODDITY_COST } else { 0 }
+            }
+            Self::InSet { set, is_member, .. } => set.cost + u32::from(!is_member),
+            Self::Ratio { slope, is_below, .. } => 4 + 3 * u32::from(*slope != Quadratic::phi()) + u32::from(!is_below),
+            Self::Tuples { terms, tuples, .. } => ((1 + terms.len()) * tuples.len()) as u32,
+            Self::Zeros { .. } | Self::PlaceAbove { .. } => 14,
+        };
+        TEST_COST + own + self.terms().into_iter().map(|term| term.cost + ODDITY_COST * term.oddities()).sum::<u32>()
+    }
+
+    pub fn holds(&self, columns: &mut Columns) -> Vec<bool> {
+        let operands = Vec::from_iter(self.terms().into_iter().map(|term| columns.once(term)));
+        let both = |left: &[i32], right: &[i32], holds: &dyn Fn(i32, i32) -> bool| {
+            left.iter().zip(right).map(|(&a, &b)| a != UNDEFINED && b != UNDEFINED && holds(a, b)).collect()
+        };
+        let each = |holds: &dyn Fn(i64) -> bool| {
+            mapped(&operands[0], |n| Some(holds(n).into())).iter().map(|&passes| passes == 1).collect()
+        };
+        let zeros =
+            |system: &Numeration, n: i64| system.numeral(&n.max(0).into()).iter().rev().position(|&digit| digit != 0);
+        match self {
+            Self::Compare(_, relation, number) => each(&|n| relation.accepts(n.cmp(&(*number).into()))),
+            Self::Among(_, numbers) => each(&|n| numbers.contains(&(n as i32))),
+            Self::InSet { set, is_member, .. } => {
+                each(&|n| set.members.binary_search(&(n as i32)).is_ok() == *is_member)
+            }
+            Self::Zeros { system, odd, .. } => {
+                each(&|n| zeros(system, n).is_some_and(|zeros| (zeros % 2 == 1) == *odd))
+            }
+            Self::PlaceAbove { system, .. } => {
+                let places = mapped(&operands[0], |n| system.places().nth(zeros(system, n)?)?.try_into().ok());
+                both(&places, &operands[1], &|place, bound| place > bound)
+            }
+            Self::Ratio { slope, is_below, .. } => {
+                let most = |n: i64| if n == 0 { Some(-1) } else { slope.floor_times(&n.into()).try_into().ok() };
+                both(&operands[0], &mapped(&operands[1], most), &|small, most| (small <= most) == *is_below)
+            }
+            Self::Tuples { tuples, is_listed, .. } => {
+                let is_at = |at: usize, tuple: &Vec<i32>| operands.iter().zip(tuple).all(|(each, &n)| each[at] == n);
+                (0..columns.count()).map(|at| tuples.iter().any(|tuple| is_at(at, tuple)) == *is_listed).collect()
+            }
+        }
+    }
+}
+
+/// The stretches of consecutive numbers.
+pub fn runs(numbers: &[i32]) -> impl Iterator<Item = &[i32]> {
+    numbers.chunk_by(|a, b| a + 1 == *b)
+}
+
+pub fn all_hold(tests: &[Test], columns: &mut Columns) -> Vec<bool> {
+    let mut all = vec![true; columns.count()];
+    for test in tests {
+        all.iter_mut().zip(test.holds(columns)).for_each(|(all, holds)| *all &= holds);
+    }
+    all
+}
+
+impl Clause {
+    pub fn needs(&self) -> Needs {
+        self.tests.iter().fold(Needs::AnySystem, |needs, test| needs.and(test.needs()))
+    }
+}
+
+impl Condition {
+    pub fn cost(&self) -> u32 {
+        self.0.iter().map(|clause| clause.cost).sum()
+    }
+
+    pub fn needs(&self) -> Needs {
+        self.0.iter().fold(Needs::AnySystem, |needs, clause| needs.and(clause.needs()))
+    }
+
+    pub fn holds(&self, columns: &mut Columns) -> Vec<bool> {
+        let mut any = vec![false; columns.count()];
+        let mut add = |holds: Vec<bool>| any.iter_mut().zip(holds).for_each(|(any, holds)| *any |= holds);
+        for Clause { tests, orders, .. } in &self.0 {
+            if orders.is_empty() {
+                add(all_hold(tests, columns));
+            }
+            orders.iter().for_each(|order| add(all_hold(tests, &mut columns.reordered(order))));
+        }
+        any
+    }
+}

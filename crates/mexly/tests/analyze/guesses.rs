@@ -1,0 +1,154 @@
+//! The search finds the formula that a person would write, and each formula that is printed agrees with the plain solver.
+
+use fastrand::Rng;
+use mexly::analyze::{Analysis, Claim, ProvedQuantity, Request, Status, analyze};
+use mexly::solve::search::Solver;
+use mexly::{Context, Int, Outcome, Ruleset, Sum};
+
+use crate::{game, words};
+
+const CHOMP: &str = "game chomp(a, b, c); require a >= b and b >= c and a >= 1; move (a, b, k) for k in 0..c - 1; \
+    move (k, min(b, k), min(c, k)) for k in 1..a - 1; move (a, k, min(c, k)) for k in 0..b - 1";
+
+fn ask(spec: &str, about: ProvedQuantity, part: Claim) -> Analysis {
+    let request = Request { about: Some(about), claim: Some(part), ..Request::default() };
+    analyze(&game(spec), &request, &Context::default()).unwrap()
+}
+
+fn formula(found: &Analysis, about: ProvedQuantity) -> Option<String> {
+    let field = if about == ProvedQuantity::Values { "value_formula" } else { "formula" };
+    found.to_json()[field].as_str().map(str::to_owned)
+}
+
+/// On the positions of a box with about 300 cells. A row has 3 heaps.
+#[track_caller]
+fn assert_true_of_small_positions(spec: &str, about: ProvedQuantity, text: &str) {
+    let (game, context) = (game(spec), &Context::default());
+    let rules = game.rules().unwrap();
+    let axes = rules.coordinates.len() as u32 + if rules.row.is_some() { 3 } else { 0 };
+    let side = (3u32..).find(|side| side.pow(axes) >= 300).unwrap();
+    let mut solver = Solver::new(rules);
+    for code in 0..side.pow(axes) {
+        let position = Vec::from_iter((0..axes).map(|axis| Int::from(code / side.pow(axis) % side)));
+        if !rules.exists(&position, context).unwrap() {
+            continue;
+        }
+        let solution =
+            solver.solve(&Sum::from(position.iter().cloned().collect::<mexly::Position>()), context).unwrap();
+        let (condition, holds) = match about {
+            ProvedQuantity::Outcomes => (text.into(), solution.outcome() == Some(Outcome::P)),
+            ProvedQuantity::Values => (format!("({text}) == {}", solution.grundy.clone().unwrap()), true),
+        };
+        let condition = rules.compile_condition(&condition, "test", &[], context).unwrap();
+        assert_eq!(condition.holds(rules, &position, &[], context).unwrap(), holds, "{spec}\n{text}\n{position:?}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn known_theorems_are_proved_by_short_formulas() {
+    for row in include_str!("../../../../examples/formulas.tsv").lines().skip(1) {
+        let [name, about, spec, known] = Vec::from_iter(row.split('\t'))[..] else { panic!("{row}") };
+        let about = if about == "values" { ProvedQuantity::Values } else { ProvedQuantity::Outcomes };
+        let found = analyze(&game(spec), &Request::default(), &Context::default()).unwrap();
+        let text = formula(&found, about).unwrap_or_else(|| panic!("{name}: {found}"));
+        assert!(found.status == Status::Proved && text.len() <= known.len() * 5 / 2, "{name}: {text}");
+        assert_true_of_small_positions(spec, about, &text);
+        assert_true_of_small_positions(spec, about, known);
+    }
+}
+
+/// Each `#` is a number from 2 to 5.
+const FAMILIES: [(ProvedQuantity, &str); 8] = [
+    (ProvedQuantity::Values, "game g(x, y); move (x - k, y) for k in 1..# + #; move (x, y - k) for k in 1..#"),
+    (
+        ProvedQuantity::Values,
+        "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..; move (x - s, y - t) for s in 1..4, t in 1..4 if s + t <= #",
+    ),
+    (ProvedQuantity::Outcomes, "game g(n); param t = #; move (n - k) for k in 1..t - 1; move (n/t) if n > 0"),
+    (ProvedQuantity::Outcomes, "game g(n); lose if n < #; move (n - k) for k in 1..n/2"),
+    (ProvedQuantity::Outcomes, "game g(x, y); symmetric x, y; move (x - k, y + 1) for k in #.."),
+    (ProvedQuantity::Outcomes, "game g(x, y); move (x - #, y - 1); move (x - 1, y - #)"),
+    (ProvedQuantity::Outcomes, "game g(n); move (n - k) for k in 1.. if k not in {#, # + #, #*#}"),
+    (
+        ProvedQuantity::Outcomes,
+        "game g(a, b, c); require c <= #; move (a - k, b, c) for k in 1..#; move (a, b - k, c) for k in 1..; move (a, b, c - k) for k in 1..",
+    ),
+];
+
+#[test]
+fn random_games_get_true_and_short_formulas() {
+    let (mut rng, mut missed) = (Rng::with_seed(17), Vec::new());
+    for (about, form) in FAMILIES.into_iter().cycle().take(24) {
+        let spec =
+            String::from_iter(form.chars().map(|letter| if letter == '#' { rng.char('2'..='5') } else { letter }));
+        let found = ask(&spec, about, Claim::default());
+        let text = formula(&found, about);
+        text.iter().for_each(|text| assert_true_of_small_positions(&spec, about, text));
+        if found.status != Status::Proved || text.is_none_or(|text| text.len() > 120) {
+            missed.push(format!("{spec}\n{found}"));
+        }
+    }
+    assert!(missed.len() <= 4, "{}", missed.join("\n\n"));
+}
+
+#[test]
+fn a_part_of_a_game_gets_its_own_formula() {
+    let within = |restriction: &str| Claim { restriction: Some(restriction.into()), ..Claim::default() };
+    let slice = ask(CHOMP, ProvedQuantity::Outcomes, within("c == 5"));
+    let wanted =
+        "Wherever c == 5, the player to move loses exactly when (a, b) in {(9, 6), (10, 5)} or a == b + 4 and b >= 7.";
+    assert_eq!((slice.status, &*words(&slice)), (Status::Proved, wanted));
+    let row = ask("wythoff", ProvedQuantity::Values, within("x == 2"));
+    assert_eq!(
+        (row.status, formula(&row, ProvedQuantity::Values).unwrap()),
+        (Status::Proved, "y + [2, -1, -1][y % 3 + 1]".into())
+    );
+    let ones = ask(
+        "game g(x, y); symmetric x, y; move (x - k, y + 1) for k in 2..",
+        ProvedQuantity::Values,
+        Claim { grundy: Some(1), ..Claim::default() },
+    );
+    let wanted = "In every position, the Grundy value is 1 exactly when max(x, y) >= 2 and min(x, y) == 0.";
+    assert_eq!((ones.status, &*words(&ones)), (Status::Proved, wanted));
+}
+
+#[test]
+fn a_guess_that_fails_farther_out_is_not_printed() {
+    let spec = "game g(n); move (n - k) for k in 1..n/3; lose if n == 20000";
+    let found = ask(spec, ProvedQuantity::Outcomes, Claim::default());
+    assert_eq!(found.status, Status::None, "{found}");
+    assert!(found.obstacle.unwrap().contains("A formula fits the smaller positions, but fails at 20000."));
+}
+
+#[test]
+#[ignore = "slow"]
+fn what_no_automaton_reads_is_only_observed() {
+    let row = "game g(h[]); move (take(h, i, k)) for i in 1..len(h), k in 1..";
+    for (spec, wanted) in [
+        ("game g(n); move (n - k) for k in 1..n/3".into(), "n in {k from 0 then 3*k/2 + 1}"),
+        (
+            "game g(x, y); symmetric x, y; move (x - k, y + j) for k in 2..x, j in 1..k - 1; move (x - k, y - k) for k in 1..".into(),
+            "x + y == (x - y)^2",
+        ),
+        (format!("{row}4"), "nim_sum([n % 5 for n in h]) == 0"),
+        (format!("{row} if h[i] == max(h)"), "count(n == max(h) for n in h) % 2 == 0"),
+        (format!("{row}; play misere"), "nim_sum(h)"),
+    ] {
+        let spec: String = spec;
+        let found = ask(&spec, ProvedQuantity::Outcomes, Claim::default());
+        let text = formula(&found, ProvedQuantity::Outcomes).unwrap_or_default();
+        assert!(found.status == Status::Observed && text.contains(wanted), "{spec}\n{found}");
+        assert_true_of_small_positions(&spec, ProvedQuantity::Outcomes, &text);
+    }
+    let found = ask(
+        include_str!("../../../../examples/unlisted/wythoff-with-knight.game"),
+        ProvedQuantity::Outcomes,
+        Claim::default(),
+    );
+    assert!(
+        found.status == Status::Observed && words(&found).contains("loses only where abs(y - floor(x*phi)) <= "),
+        "{found}"
+    );
+    assert_eq!(formula(&found, ProvedQuantity::Outcomes), None);
+}
