@@ -219,7 +219,8 @@ impl Grammar<'_> {
                     map.iter().fold(vocabulary.plus(axis, shift), |term, map| vocabulary.map(map.clone(), &term))
                 };
                 let changed = Vec::from_iter(group.iter().map(change));
-                let cost = changed[0].cost + cost + 2 * u32::from(shift != 0);
+                // Where no heap is empty, it is as natural to count from 1 as from 0.
+                let cost = changed[0].cost + cost + 2 * u32::from(shift > 0) - 2 * u32::from(shift < 0);
                 let surcharge = |each| match each {
                     Join::BitOr | Join::BitAnd => 2,
                     _ => u32::from(map.is_some() != (each == Join::Xor)),

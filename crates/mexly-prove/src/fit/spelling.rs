@@ -163,6 +163,9 @@ impl Vocabulary {
 
     /// What is taken away goes to the other side.
     fn comparison(&self, term: &Term, relation: Relation, number: i32) -> String {
+        if let (Shape::Map(Map::Abs, difference), Relation::Greater, 0) = (&term.shape, relation, number) {
+            return self.comparison(difference, Relation::NotEqual, 0);
+        }
         let Shape::Sum(parts, constant) = &term.shape else {
             return format!("{} {} {}", self.term(term), symbol(relation), self.number(number));
         };

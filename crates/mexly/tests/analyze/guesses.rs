@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use mexly::analyze::{Analysis, Claim, ProvedQuantity, Request, Status, analyze};
 use mexly::solve::search::Solver;
-use mexly::{Context, Int, Outcome, Ruleset, Sum};
+use mexly::{Context, Int, Outcome, Sum};
 
 use crate::{game, words};
 
