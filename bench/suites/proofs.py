@@ -7,7 +7,7 @@ from harness import ROOT, Bench, BenchError
 
 CATALOG = ROOT / "crates" / "mexly-games" / "games"
 EXAMPLES = ROOT / "examples" / "proofs"
-FORMULAS = ROOT / "examples" / "formulas.tsv"
+FORMULAS = ROOT / "examples" / "formulas" / "known.tsv"
 UNLISTED = ROOT / "examples" / "unlisted"
 
 

@@ -117,6 +117,12 @@ impl Analysis {
         matches!(self.status, Status::Proved | Status::Refuted)
     }
 
+    /// False if it leaves to an automaton what a formula might say.
+    pub(crate) fn has_words(&self) -> bool {
+        let statement = self.statement.as_ref().map(|full| &full.statement);
+        !matches!(statement, Some(Statement::Automatic { automaton: Some(_), .. }))
+    }
+
     /// With what kept each method from settling the question.
     pub(crate) fn concluded(self, tried: Vec<Tried>) -> Self {
         // A proof needs no excuse, unless it notes that it falls short.

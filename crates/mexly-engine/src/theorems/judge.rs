@@ -52,10 +52,9 @@ pub fn search(
         is_ample && each.purpose <= purpose
     };
     let remembered = session.memory().with(|all: &mut Vec<Search>| {
-        // A proof that was only a means to an answer may not have the plainest formula.
-        let is_final = |each: &Search| {
-            each.analysis.is_settled() && (each.purpose <= purpose || each.analysis.kind != Some("automatic"))
-        };
+        // Where a proof was only a means to an answer, little was done to find its formula.
+        let is_worded = |each: &Search| each.purpose <= purpose || each.analysis.has_words();
+        let is_final = |each: &Search| each.analysis.is_settled() && is_worded(each);
         let is_repeat = |each: &&Search| is_same(each) && (is_final(each) || had_as_much(each));
         // Any proof will do as a means to an answer, and one of the values tells the outcomes too.
         let tells_enough = |each: &Search| [about, ProvedQuantity::Values].contains(&each.analysis.about);

@@ -115,7 +115,8 @@ fn deciding_totals<'t>(totals: &'t [Total], rows: &[Row], context: &Context) -> 
         Vec::from_iter(split(classes, &columns[total]).into_iter().filter(is_mixed))
     };
     let (all, mut found) = ([Vec::from_iter(0..rows.len())], Vec::<Vec<usize>>::new());
-    for first in ranked(&all)?.into_iter().take(FIRST_TOTALS).filter(|_| !rows.is_empty()) {
+    let plainest = (0..totals.len()).find(|&total| mixed(&all, total).is_empty());
+    for first in ranked(&all)?.into_iter().take(FIRST_TOTALS).chain(plainest).filter(|_| !rows.is_empty()) {
         let (mut chosen, mut classes) = (vec![first], mixed(&all, first));
         while !classes.is_empty() && chosen.len() < MOST_TOTALS {
             let next = ranked(&classes)?[0];

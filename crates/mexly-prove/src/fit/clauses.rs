@@ -216,7 +216,7 @@ impl<'a> Cover<'a> {
             vocabulary.worded(draft.tests.iter().map(|each| each.test.clone()), &mut sample.columns());
         let (orders, holds) = needed_orders(&tests, sample, member_count, self.symmetries);
         let cost = draft.cost + guards + CLAUSE_COST;
-        let cost = cost * (1 + orders.len().max(1) as u32) / 2;
+        let cost = if orders.is_empty() { cost } else { cost * (6 + orders.len() as u32) / 5 };
         Covering { clause: Clause { tests, orders, cost }, members: Bits::of(&holds, |holds| holds) }
     }
 }

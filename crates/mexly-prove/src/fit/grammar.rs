@@ -167,7 +167,7 @@ impl Grammar<'_> {
             let ends = self.add([Join::Min, Join::Max].map(|end| at_cost(join(end, group.clone()), 2 + cost)));
             if let ([min, max], 3..) = (&ends[..], group.len()) {
                 let less = |parts: &[(i32, &Term)]| {
-                    at_cost(vocabulary.sum(parts.iter().copied(), 0), 4 + cost + parts.len() as u32 - 1)
+                    at_cost(vocabulary.sum(parts.iter().copied(), 0), cost + 3 * parts.len() as u32 - 1)
                 };
                 let middle = less(&[(1, &sum), (-1, min), (-1, max)]);
                 plain.extend(self.add([

@@ -75,8 +75,14 @@ impl Line<'_> {
                 vocabulary.sum([(times, &rising), (1, &listed)], 0)
             }
         };
-        let is_early = self.condition([vec![Test::Compare(heap.clone(), Relation::Less, self.heap_at(preperiod))]]);
-        let early = vocabulary.map(Map::Listed(labels[..preperiod].to_vec()), &vocabulary.plus(heap, -self.first));
-        choice(Vec::from_iter((preperiod > 0).then_some((is_early, early))), late)
+        let (relation, edge, early) = match labels[..preperiod] {
+            [] => return late,
+            [only] => (Relation::Equal, self.first, vocabulary.sum([], only)),
+            ref all => {
+                let listed = vocabulary.map(Map::Listed(all.into()), &vocabulary.plus(heap, -self.first));
+                (Relation::Less, self.heap_at(preperiod), listed)
+            }
+        };
+        choice(vec![(self.condition([vec![Test::Compare(heap.clone(), relation, edge)]]), early)], late)
     }
 }

@@ -13,7 +13,7 @@ use super::column::UNDEFINED;
 use super::data::Data;
 use super::grammar::{Sampled, pairs};
 use super::sequences::named_sets;
-use super::term::{Map, Shape, Term};
+use super::term::{Join, Map, Shape, Term};
 use super::test::Test;
 use super::vocabulary::{Needs, Vocabulary, slopes};
 
@@ -199,9 +199,14 @@ impl<'a> Pool<'a> {
 
     /// Irrational ratios, named sets, and the last digits in systems that the rule language has no words for.
     fn special_tests(&self, numbers: &[&Term], depth: Depth) -> Vec<Test> {
-        let heaps = Vec::from_iter(
-            numbers.iter().filter(|term| matches!(term.shape, Shape::Axis(_))).map(|&term| term.clone()),
-        );
+        let shaped = |is_wanted: fn(&Shape) -> bool| {
+            Vec::from_iter(numbers.iter().filter(|term| is_wanted(&term.shape)).map(|&term| term.clone()))
+        };
+        let mut heaps = shaped(|shape| matches!(shape, Shape::Axis(_)));
+        // Among symmetric terms, the least and the greatest stand for the heaps.
+        if heaps.is_empty() {
+            heaps = shaped(|shape| matches!(shape, Shape::Join(Join::Min | Join::Max, _)));
+        }
         let mut tests = Vec::new();
         for set in named_sets(self.vocabulary, 2 * self.sample.reach() + 2) {
             for is_member in [true, false] {

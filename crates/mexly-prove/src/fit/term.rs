@@ -8,6 +8,9 @@ use mexly_numbers::ostrowski::Numeration;
 use super::test::Condition;
 use super::vocabulary::{Needs, Vocabulary};
 
+/// What each of a sum's [oddities](TermNode::oddities) costs, where the sum is compared or divided.
+pub const ODDITY_COST: u32 = 8;
+
 /// A function of one term.
 #[derive(Clone, PartialEq)]
 pub enum Map {
@@ -184,14 +187,14 @@ impl Vocabulary {
         let (own, needs) = match &map {
             Map::Abs => (1, Needs::AnySystem),
             Map::Remainder(modulus) => (1 + self.cost(*modulus), Needs::AnySystem),
-            Map::Quotient(divisor) => (2 + self.cost(*divisor), Needs::AnySystem),
+            Map::Quotient(divisor) => (2 + self.cost(*divisor) + ODDITY_COST * operand.oddities(), Needs::AnySystem),
             Map::Valuation(base) => in_base(3, *base),
             Map::PowerPart(base) | Map::DigitSum(base) => in_base(5, *base),
             Map::BitLength => in_base(5, 2),
             Map::Floor(slope, system) => (if *slope == Quadratic::phi() { 5 } else { 9 }, Needs::System(*system)),
             Map::Square => (3, Needs::NoAutomaton),
             Map::Root => (5, Needs::NoAutomaton),
-            Map::Listed(entries) => (6 + 2 * entries.len() as u32, Needs::AnySystem),
+            Map::Listed(entries) => (3 + 3 * entries.len() as u32 / 2, Needs::AnySystem),
         };
         let shape = Shape::Map(map, operand.clone());
         Rc::new(TermNode { shape, cost: own + operand.cost, needs: needs.and(operand.needs) })

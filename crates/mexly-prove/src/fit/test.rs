@@ -7,12 +7,11 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Relation;
 
 use super::column::{Columns, UNDEFINED, mapped};
-use super::term::Term;
+use super::term::{ODDITY_COST, Term};
 use super::vocabulary::{Needs, Vocabulary};
 
 /// What any test costs beside its terms and numbers.
 const TEST_COST: u32 = 3;
-const ODDITY_COST: u32 = 8;
 
 /// An endless set of numbers.
 pub struct NumberSet {

@@ -6,17 +6,20 @@ use super::bits::Bits;
 use super::clauses::keep_needed;
 use super::data::Data;
 use super::grammar::sampled_terms;
+use super::periods::periodic;
 use super::pieces::{Piece, PieceFinder};
 use super::sets::fit_set;
 use super::term::{Join, Term, choice, join};
 use super::test::Condition;
 use super::vocabulary::Vocabulary;
-use super::{CORRECTIONS, Depth, WORK_PER_POINT};
+use super::{CORRECTIONS, Depth, Fitted, WORK_PER_POINT};
 
 /// A dearer piece must be right more often: it may cost this much more to gain every point.
 const COST_OF_ALL: i64 = 60;
 /// About what is saved by a piece that needs no other after it.
 const COST_OF_A_BRANCH: i64 = 16;
+/// A longer period is better given as a period than as an expression.
+const DEAREST_PERIOD: u32 = 50;
 /// A piece is offered from this many terms plus a constant.
 const OFFSETS: usize = 24;
 /// For one term at one set of probes.
@@ -35,9 +38,13 @@ pub fn fit_values(
     vocabulary.constants.extend(data.index().periods());
     let fitter = ValueFitter { vocabulary: &vocabulary, data, depth: depth.without_last_digits(), context };
     let is_wanted = |term: &Term| term.cost < cost_to_beat && vocabulary.allows(term.needs);
-    let by_heap = fitter.heap_by_heap()?.filter(is_wanted);
-    let whole = fitter.piecewise(by_heap.as_ref().map_or(cost_to_beat, |term| term.cost + 1))?;
-    Ok(whole.filter(is_wanted).or(by_heap))
+    let listed = match periodic(&vocabulary, data, false, context)? {
+        Some(Fitted::Values(term)) if term.cost <= DEAREST_PERIOD => Some(term),
+        _ => None,
+    };
+    let plain = fitter.heap_by_heap()?.or(listed).filter(is_wanted);
+    let whole = fitter.piecewise(plain.as_ref().map_or(cost_to_beat, |term| term.cost + 1))?;
+    Ok(whole.filter(is_wanted).or(plain))
 }
 
 struct ValueFitter<'a> {

@@ -52,11 +52,16 @@ pub(crate) fn describe(
         description.losing = fitter.formula(&set, None, losing_to_beat, description.losing.clone())?;
         if has_values {
             description.period = fitter.period(candidate)?;
+            // With an irrational, an expression mostly hides a few Beatty sequences.
+            let wants_classes =
+                |description: &Description| description.values.is_none() || engine.system.base().is_none();
             if let Some(text) = fitter.expression(candidate, to_beat)? {
                 description.values = Some(ValueFormula::Expression(text));
-            } else if let (None, None, Some(zeros)) = (&description.values, &description.period, &description.losing) {
-                description.values = Fitter { depth: Depth::QUICK, ..fitter }.classes(candidate, zeros)?;
-                description.losing.take_if(|_| description.values.is_some());
+            }
+            if let (true, None, Some(zeros)) = (wants_classes(&description), &description.period, &description.losing)
+                && let Some(classes) = (Fitter { depth: Depth::QUICK, ..fitter }).classes(candidate, zeros)?
+            {
+                (description.losing, description.values) = (None, Some(classes));
             }
         }
         Result::<()>::Ok(())

@@ -38,8 +38,8 @@ fn published_theorems_are_found_and_proved() {
         ("larsson-fox", ProvedQuantity::Values, "2 exactly at n = 2*floor((k + 1)*phi) + k + 2"),
         ("distinct-nim", ProvedQuantity::Outcomes, "(a + 1) xor (b + 1) xor (c + 1) == 0"),
         ("laskers-nim", ProvedQuantity::Values, "G(n + 4) = G(n) + 4 for every n >= 1"),
-        ("euclid", ProvedQuantity::Outcomes, "x != y and x < phi*y and y < phi*x"),
-        ("grossman-euclid", ProvedQuantity::Outcomes, "when x < phi*y and y < phi*x."),
+        ("euclid", ProvedQuantity::Outcomes, "x != y and max(x, y) < phi*min(x, y)"),
+        ("grossman-euclid", ProvedQuantity::Outcomes, "when max(x, y) < phi*min(x, y)."),
     ]);
 }
 
@@ -63,17 +63,17 @@ fn unlisted_games_are_proved() {
         ("wythoff-short-diagonal", ProvedQuantity::Outcomes, "(4*n, 4*n)"),
         ("wythoff-larger-heap", ProvedQuantity::Outcomes, "(floor(n*phi), floor(n*phi) + n)"),
         ("nim-misere", ProvedQuantity::Outcomes, "a xor b xor c == 0"),
-        ("nim-moore", ProvedQuantity::Outcomes, "0000, 0111, 1011, 1101, 1110"),
-        ("nim-greedy", ProvedQuantity::Outcomes, "a == b and a > c"),
-        ("fibonacci-nim-no-more", ProvedQuantity::Outcomes, "the largest power of 2 that divides it is above limit"),
+        ("nim-moore", ProvedQuantity::Outcomes, "a + b + c + d == 3*(a xor b xor c xor d)"),
+        ("nim-greedy", ProvedQuantity::Outcomes, "min(a, b, c) + 2*max(a, b, c) == a + b + c"),
+        ("fibonacci-nim-no-more", ProvedQuantity::Outcomes, "limit < 2^valuation(n, 2)"),
         ("fibonacci-nim-misere", ProvedQuantity::Outcomes, "n - 1 is positive and its least Zeckendorf part"),
-        ("halve-or-take-one", ProvedQuantity::Outcomes, "ends in an odd number of zeros"),
+        ("halve-or-take-one", ProvedQuantity::Outcomes, "valuation(n, 2) % 2 == 1"),
         ("halve-at-most", ProvedQuantity::Outcomes, "n + 1 in {2^k for k in 0..}"),
         ("pass-down-the-stairs", ProvedQuantity::Values, "is a xor c."),
-        ("pass-half", ProvedQuantity::Outcomes, "abs(x - y) < 2"),
+        ("pass-half", ProvedQuantity::Outcomes, "abs(x - y) <= 1"),
         ("nim-up-to-four", ProvedQuantity::Outcomes, "(a % 5) xor (b % 5) xor (c % 5) == 0"),
         ("vectors-three", ProvedQuantity::Outcomes, "an automaton of 43 states"),
-        ("vectors-knight", ProvedQuantity::Outcomes, "x % 4 in {0, 1} and y % 4 in {0, 1}"),
+        ("vectors-knight", ProvedQuantity::Outcomes, "x % 4 <= 1 and y % 4 <= 1"),
     ]);
 }
 
@@ -150,12 +150,12 @@ fn names_that_hide_built_in_ones_do_no_harm() {
         (
             "game g(x, y); param phi = 2; symmetric x, y; lose if x*phi == 0; move (x - k*y, y) for k in 1..",
             ProvedQuantity::Outcomes,
-            "x < y*(1 + sqrt(5))/2",
+            "max(x, y) < min(x, y)*(1 + sqrt(5))/2",
         ),
         (
             "game g(min, max); symmetric min, max; move (min - 2*k, max + k) for k in 1..",
             ProvedQuantity::Outcomes,
-            "abs(min - max) < 2",
+            "abs(min - max) <= 1",
         ),
     ]);
 }

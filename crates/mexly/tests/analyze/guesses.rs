@@ -47,7 +47,7 @@ fn assert_true_of_small_positions(spec: &str, about: ProvedQuantity, text: &str)
 #[test]
 #[ignore = "slow"]
 fn known_theorems_are_proved_by_short_formulas() {
-    for row in include_str!("../../../../examples/formulas.tsv").lines().skip(1) {
+    for row in include_str!("../../../../examples/formulas/known.tsv").lines().skip(1) {
         let [name, about, spec, known] = Vec::from_iter(row.split('\t'))[..] else { panic!("{row}") };
         let about = if about == "values" { ProvedQuantity::Values } else { ProvedQuantity::Outcomes };
         let found = analyze(&game(spec), &Request::default(), &Context::default()).unwrap();
@@ -85,7 +85,7 @@ fn random_games_get_true_and_short_formulas() {
         let found = ask(&spec, about, Claim::default());
         let text = formula(&found, about);
         text.iter().for_each(|text| assert_true_of_small_positions(&spec, about, text));
-        if found.status != Status::Proved || text.is_none_or(|text| text.len() > 120) {
+        if found.status != Status::Proved || text.is_none() || words(&found).len() > 250 {
             missed.push(format!("{spec}\n{found}"));
         }
     }

@@ -55,8 +55,8 @@ fn the_obstacle_is_the_true_one() {
     assert!(gaps.about == ProvedQuantity::Values || gaps.to_string().contains("an ample time limit"), "{gaps}");
     let runaway = analysis("game g(x, y); move (x - 1, y); move ((-k if x < 10^9 else x - 1), y) for k in 1..");
     assert!(runaway.certificate().is_none() && runaway.to_string().contains("never cut off"), "{runaway}");
-    let unsearched = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();
-    assert!(unsearched.contains("outcomes.\nThe position has any number of heaps"), "{unsearched}");
+    let unproved = analysis("game g(h[]); move (take(h, i, 1)) for i in 1..len(h)").to_string();
+    assert!(unproved.contains("sum(h) % 2 == 0") && unproved.contains("\nThe position has any number"), "{unproved}");
 }
 
 #[test]

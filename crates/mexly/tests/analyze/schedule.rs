@@ -207,7 +207,13 @@ fn an_analysis_says_why_each_method_stopped() {
     let methods = Vec::from_iter(analysis.tried.iter().map(|tried| tried.method));
     assert_eq!(
         methods,
-        ["a period", "automata for the outcomes", "a long table of values", "a long table of outcomes"]
+        [
+            "a period",
+            "automata for the outcomes",
+            "a long table of values",
+            "a long table of outcomes",
+            "a formula for the positions"
+        ]
     );
     for tried in &analysis.tried {
         let text = analysis.to_string();
@@ -263,11 +269,11 @@ fn a_value_that_a_limit_kept_back_is_no_sign_of_endless_play() {
 }
 
 #[test]
-fn values_that_take_a_second_to_learn_are_proved_by_default() {
-    let game = open(include_str!("../../../../examples/unlisted/nim-up-to-four.game"), true);
+fn values_without_a_formula_are_learned_by_default() {
+    let game = open("game g(n); move (n - k) for k in 1..2; move (n/3) if n > 0", true);
     let analysis = analyze(&game, &Request::default(), &Context::default()).unwrap();
     assert_eq!((analysis.status, analysis.about), (Status::Proved, mexly::analyze::ProvedQuantity::Values));
-    assert!(analysis.tried.last().unwrap().work > Work::millis(500), "{:?}", analysis.tried);
+    assert!(analysis.to_string().contains("automaton"), "{analysis}");
 }
 
 /// Its search uses up its first share of the time, and its table then turns out not to apply.
