@@ -1,6 +1,10 @@
 //! Guesses a formula for any number of heaps. It is fitted to short rows through a few totals of their heaps, and must
 //! then hold for longer ones.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
 use hashbrown::HashMap;
 use mexly_check::ProvedQuantity;
 use mexly_context::{Context, Error, Result, Work};
@@ -9,14 +13,20 @@ use mexly_rules::Rules;
 use super::Guess;
 use crate::fit::{Data, Depth, Fitted, Vocabulary, free_index};
 
-const FITTED_LENGTHS: std::ops::RangeInclusive<usize> = 1..=4;
-const TESTED_LENGTHS: std::ops::RangeInclusive<usize> = 5..=6;
+const FITTED_LENGTHS: RangeInclusive<usize> = 1..=4;
+const TESTED_LENGTHS: RangeInclusive<usize> = 5..=6;
 /// The most totals that a formula mentions, and so many are tried as its first.
 const MOST_TOTALS: usize = 4;
 const FIRST_TOTALS: usize = 6;
 const LARGEST_SMALL_MODULUS: i32 = 6;
 /// For one total at one position: to work it out, and to judge it.
 const WORK_PER_TOTAL: u64 = 40;
+
+type ReadHeap = dyn Fn(&[i32], usize) -> i32;
+type Fold = fn(i32, i32) -> i32;
+/// Of a place and the row's length.
+type PlaceFilter = fn(usize, usize) -> bool;
+type HeapTest = fn(&[i32], i32) -> bool;
 
 /// A position's other coordinates, its heaps, and its label.
 struct Row {
@@ -35,7 +45,7 @@ struct Total {
 #[derive(Clone)]
 struct Reading {
     text: String,
-    of: std::rc::Rc<dyn Fn(&[i32], usize) -> i32>,
+    of: Rc<ReadHeap>,
 }
 
 /// `table` solves the positions with so many heaps.
@@ -48,7 +58,7 @@ pub fn guess(
     context: &Context,
 ) -> Result<Option<Guess>> {
     let singles = rules.coordinates.len();
-    let mut solved = |lengths: std::ops::RangeInclusive<usize>, depth| {
+    let mut solved = |lengths: RangeInclusive<usize>, depth| {
         let mut rows = Vec::new();
         for length in lengths {
             let data = match table(length, depth) {
@@ -95,7 +105,7 @@ pub fn guess(
 /// Positions with the same totals and label are one point.
 fn data_of(totals: &[&Total], rows: &[Row]) -> Data {
     let point = |row: &Row| (Vec::from_iter(totals.iter().map(|total| (total.of)(row).into())), row.label.into());
-    Data::new(totals.len(), std::collections::BTreeSet::<(Vec<i64>, i64)>::from_iter(rows.iter().map(point)))
+    Data::new(totals.len(), BTreeSet::<(Vec<i64>, i64)>::from_iter(rows.iter().map(point)))
 }
 
 /// Short lists of totals that decide every label. Each is built up by the total that leaves the least doubt.
@@ -158,9 +168,9 @@ fn totals(rules: &Rules, vocabulary: &Vocabulary) -> Vec<Total> {
             of: Box::new(move |row| row.singles[axis]),
         }));
     totals.push(Total { text: format!("len({h})"), of: Box::new(|row| row.heaps.len() as i32) });
-    let folds: [(_, fn(i32, i32) -> i32); 4] =
+    let folds: [(_, Fold); 4] =
         [("nim_sum", |a, b| a ^ b), ("sum", |a, b| a + b), ("max", i32::max), ("min", i32::min)];
-    let filters: [(_, fn(usize, usize) -> bool); 5] = [
+    let filters: [(_, PlaceFilter); 5] = [
         (String::new(), |_, _| true),
         (" if # % 2 == 1".into(), |at, _| at % 2 == 0),
         (" if # % 2 == 0".into(), |at, _| at % 2 == 1),
@@ -189,7 +199,7 @@ fn totals(rules: &Rules, vocabulary: &Vocabulary) -> Vec<Total> {
             }
         }
     }
-    let tests: [(_, fn(&[i32], i32) -> bool); 5] = [
+    let tests: [(_, HeapTest); 5] = [
         ("> 0".into(), |_, n| n > 0),
         ("== 1".into(), |_, n| n == 1),
         ("> 1".into(), |_, n| n > 1),
@@ -207,7 +217,7 @@ fn totals(rules: &Rules, vocabulary: &Vocabulary) -> Vec<Total> {
 /// The heap itself first.
 fn readings(h: &str, vocabulary: &Vocabulary) -> Vec<Reading> {
     fn reading(text: String, of: impl Fn(&[i32], usize) -> i32 + 'static) -> Reading {
-        Reading { text, of: std::rc::Rc::new(of) }
+        Reading { text, of: Rc::new(of) }
     }
     let mut readings = vec![
         reading("@".into(), |heaps, at| heaps[at]),
@@ -220,8 +230,7 @@ fn readings(h: &str, vocabulary: &Vocabulary) -> Vec<Reading> {
             (heaps[at] - heaps[..at].last().map_or(0, |before| before + 1)).abs()
         }),
     ];
-    for number in std::collections::BTreeSet::from_iter((2..=LARGEST_SMALL_MODULUS).chain(vocabulary.constants.clone()))
-    {
+    for number in BTreeSet::from_iter((2..=LARGEST_SMALL_MODULUS).chain(vocabulary.constants.clone())) {
         let name = vocabulary.spell(number);
         readings.push(reading(format!("@ % {name}"), move |heaps, at| heaps[at] % number));
         readings.push(reading(format!("@/{name}"), move |heaps, at| heaps[at] / number));

@@ -91,8 +91,12 @@ impl<'a> Tables<'a> {
                     Cell::Absent => continue,
                     Cell::Grundy(value) if has_values => value.try_into().unwrap_or(i64::MAX),
                     Cell::Grundy(_) => cell.is_losing().into(),
-                    Cell::Fates(fates) if !has_values && !fates.0.contains(&Fate::Unknown) => cell.is_losing().into(),
-                    _ => return Err(Error::too_large("a position could not be settled")),
+                    Cell::Fates(fates)
+                        if !has_values && fates.0.iter().all(|fate| matches!(fate, Fate::Win | Fate::Lose)) =>
+                    {
+                        cell.is_losing().into()
+                    }
+                    _ => return Err(Error::too_large("play need not end")),
                 };
                 let position = position?;
                 // A formula sees a sorted row as the rules do.
