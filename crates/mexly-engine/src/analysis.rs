@@ -1,17 +1,18 @@
 //! The result of an analysis, in words and in JSON.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mexly_check::{Certificate, Checked, ProvedQuantity, Statement};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Cause, Context, Error, Result};
 use mexly_prove::statement::{FullStatement, Sentences};
-use mexly_prove::{Diagram, Pattern, Period};
+use mexly_prove::{Diagram, Pattern, Period, argument};
 use mexly_rules::{Rules, Ruleset};
 use serde_json::{Value, json};
 
 use crate::Tried;
 use crate::schedule::Reply;
+use crate::tunables::ARGUMENT;
 
 /// The most exceptions that JSON lists.
 const MOST_EXCEPTIONS: usize = 10_000;
@@ -69,6 +70,8 @@ pub struct Analysis {
     pub(crate) pattern: Option<Arc<dyn Pattern>>,
     /// The rules that it is about, where they were derived from the game's.
     pub(crate) derived_rules: Option<Arc<Rules>>,
+    /// The words of a checked argument, once one has been looked for. Copies share it.
+    pub(crate) argument: Arc<OnceLock<Option<Vec<String>>>>,
 }
 
 impl Status {
@@ -157,9 +160,36 @@ impl Analysis {
 
     /// The proof worked through, line by line, and then any automaton that the statement rests on.
     pub fn explanation(&self, game: &dyn Ruleset, context: &Context) -> Result<Option<Vec<String>>> {
-        let proof = self.pattern().zip(self.rules(game)).map(|(pattern, rules)| pattern.explain(rules, context));
+        let proof = self.pattern().zip(self.rules(game)).map(|(pattern, rules)| self.proof(pattern, rules, context));
         let transitions = self.statement.as_deref().and_then(FullStatement::transitions);
         Ok(proof.transpose()?.into_iter().chain(transitions).reduce(|proof, transitions| [proof, transitions].concat()))
+    }
+
+    fn proof(&self, pattern: &dyn Pattern, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        let Some(mut lines) = self.argument(rules, context)? else { return pattern.explain(rules, context) };
+        if self.about == ProvedQuantity::Values {
+            lines.extend([String::new(), "That settles who wins. The Grundy values have a proof of their own.".into()]);
+            lines.extend(pattern.explain_values(rules, context)?);
+        }
+        Ok(lines)
+    }
+
+    /// The argument that a person would give for the P-positions, if one is found within its effort.
+    fn argument(&self, rules: &Rules, context: &Context) -> Result<Option<Vec<String>>> {
+        let (None, Some(statement), Some(certificate)) = (self.argument.get(), &self.statement, self.certificate())
+        else {
+            return Ok(self.argument.get().cloned().flatten());
+        };
+        let budget = context.share(1, 2).unmetered();
+        let budget = if context.is_patient() { budget } else { budget.with_work_limit(ARGUMENT) };
+        let found = match argument::find(rules, statement, &certificate.proof, &budget) {
+            Err(error) if matches!(error.cause(), Some(Cause::Effort | Cause::Size(_))) => None,
+            // With more time or memory, it is worth another try.
+            Err(error) if matches!(error.cause(), Some(Cause::Time(_) | Cause::Memory { .. })) => return Ok(None),
+            found => found?,
+        };
+        let words = found.map(|checked| argument::in_words(rules, &checked)).transpose()?;
+        Ok(self.argument.get_or_init(|| words).clone())
     }
 
     pub fn diagram(&self, game: &dyn Ruleset) -> Option<Diagram> {

@@ -19,6 +19,8 @@ pub const HURRIED_PROOF: [Work; 3] = [Work::millis(100), Work::seconds(1), Work:
 pub const PARTS_OF_BLIND_SEARCH: u64 = 4;
 /// Checking one proof.
 pub const CHECK: Work = Work::seconds(60);
+/// The search for an argument that a person can follow, with its check.
+pub const ARGUMENT: Work = Work::seconds(5);
 /// A table that can only suggest a pattern.
 pub const OBSERVATION: Work = Work::seconds(2);
 /// The thorough search for a formula; and the same for values once the outcomes are proved.

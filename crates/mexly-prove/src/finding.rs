@@ -92,6 +92,11 @@ pub trait Pattern: Send + Sync {
     /// The argument worked through, line by line.
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>>;
 
+    /// The same without what concerns only who wins, for a reader who has been shown that.
+    fn explain_values(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        self.explain(rules, context)
+    }
+
     fn period(&self) -> Option<Period> {
         None
     }

@@ -1,5 +1,6 @@
 //! Guesses patterns, proves them, and fills in certificates.
 
+pub mod argument;
 mod automata;
 pub mod automatic;
 pub mod bounds;

@@ -69,11 +69,11 @@ impl GameAutomata<'_> {
     }
 
     /// The amount that a move like Euclid's takes, and its unit y.
-    fn amount_and_unit(&self, (falling, unit): (usize, usize)) -> (TrackSum, TrackSum) {
+    pub fn amount_and_unit(&self, (falling, unit): (usize, usize)) -> (TrackSum, TrackSum) {
         (TrackSum::of(self.here[falling]).minus(&TrackSum::of(self.there[falling])), TrackSum::of(self.here[unit]))
     }
 
-    fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Built {
+    pub fn takes_few(&self, multiple: (usize, usize), multiples: u8) -> Built {
         let (amount, unit) = self.amount_and_unit(multiple);
         self.reader.union(1..multiples, |k| self.reader.compare(&amount, Relation::Equal, &unit.times(k)))
     }

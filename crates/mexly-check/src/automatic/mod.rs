@@ -3,6 +3,7 @@
 //! The proof offers an automaton for the P-positions or the Grundy values. This module turns the
 //! rules into automata of its own, and decides the conditions that only the true answer meets.
 
+mod argument;
 mod arithmetic;
 mod conditions;
 mod counts;
@@ -14,11 +15,14 @@ mod proof;
 mod reader;
 mod sets;
 mod statements;
+mod steps;
+mod symmetry;
 
 use mexly_context::Context;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Relation, Rules, Ruleset};
 
+pub use self::argument::{Argument, Change, Exit, Reply, Spread};
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
 use self::graph::ValueGraph;
@@ -28,6 +32,7 @@ pub use self::proof::{Automaton, AutomatonProof, State};
 use self::reader::{ExprReader, TrackSum};
 use self::statements::ProvedAnswer;
 pub use self::statements::index_game;
+pub use self::steps::{CheckedArgument, Steps};
 use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 pub(crate) fn verify(

@@ -21,7 +21,7 @@ pub struct ProvedAnswer<'a> {
 }
 
 /// Texts are printed in the theorem, so they may hold nothing that the compiler would skip.
-fn compiled<T>(text: &str, compile: impl FnOnce(&str) -> Result<T, Error>) -> Verdict<T> {
+pub fn compiled<T>(text: &str, compile: impl FnOnce(&str) -> Result<T, Error>) -> Verdict<T> {
     ensure!(!text.contains('#'), "a formula holds a comment");
     compile(text).map_err(|error| match error {
         Error::Input(bad) => Failure::rejected(format!("a formula cannot be read: {}", bad.message)),

@@ -5,6 +5,7 @@
 
 mod heap_moves;
 mod horizon;
+mod induction;
 mod large_heaps;
 mod moves;
 mod numbers;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use heap_moves::{HeapMoves, Split, Take};
 pub use horizon::{ClaimTest, Horizon};
+pub use induction::{Induction, InductionStep, Prospect};
 pub use periodicity::{LONGEST_CYCLE, LosingHeaps, PeriodStatement, Stretches};
 pub use sequence::{HeapNumbers, Measure, PeriodicSequence};
 pub use short::{FEW_CLASSES, MOST_LISTED, ShortChecker, ShortProof};
@@ -39,19 +41,29 @@ pub struct PeriodProof {
     pub digest: String,
 }
 
+/// The moves of the large heaps, and the numbers of all, provided that those repeat as stated.
+fn repeating(
+    rules: &Rules,
+    measure: Measure,
+    preperiod: u64,
+    period: u64,
+    context: &Context,
+) -> Verdict<(HeapMoves, PeriodicSequence)> {
+    let shape = HeapMoves::of_large_heaps(rules, context)?;
+    let end = shape.window_end(preperiod, period);
+    ensure!(period > 0 && end.saturating_add(period) < HEAP_BOUND, "the period or the preperiod is out of range");
+    let table = numbers::table(rules, &shape, measure, end + period, context)?;
+    let repeats = table.repeats(preperiod..end, period, context)?;
+    ensure!(repeats, "the {} does not have period {period} from heap {preperiod} on", measure.noun());
+    Ok((shape, PeriodicSequence { measure, table, preperiod, period }))
+}
+
 pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     let &PeriodProof { about, preperiod, period, .. } = proof;
-    let shape = HeapMoves::of_large_heaps(rules, context)?;
     let measure = Measure::of(rules, about).filter(|&kind| kind == Measure::Grundy || !rules.conventions().splits);
     let measure =
         measure.ok_or_else(|| Failure::rejected(format!("no theorem covers this game's {}", about.name())))?;
-    let end = shape.window_end(preperiod, period);
-    ensure!(period > 0 && end.saturating_add(period) < HEAP_BOUND, "the period or the preperiod is out of range");
-
-    let table = numbers::table(rules, &shape, measure, end + period, context)?;
-    let (noun, repeats) = (measure.noun(), table.repeats(preperiod..end, period, context)?);
-    ensure!(repeats, "the {noun} does not have period {period} from heap {preperiod} on");
-    let sequence = PeriodicSequence { measure, table, preperiod, period };
+    let (noun, (_, sequence)) = (measure.noun(), repeating(rules, measure, preperiod, period, context)?);
     let (start, shortest) = sequence.least(context)?;
     ensure!((start, shortest) == (preperiod, period), "the least period is {shortest}, from heap {start} on");
     ensure!(sequence.digest(context)? == proof.digest, "its digest is not that of the {noun} of each heap");

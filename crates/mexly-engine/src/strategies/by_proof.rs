@@ -38,7 +38,7 @@ impl Strategy for ByProof {
             if explain {
                 let statement = analysis.sentences().map(|all| all.to_string()).unwrap_or_default();
                 answer.explanation.extend(statement.lines().map(str::to_owned));
-                answer.explanation.extend(pattern.explain(rules, context)?);
+                answer.explanation.extend(analysis.explanation(game, context)?.into_iter().flatten());
             }
             Ok(as_attempt(answer, question, VALUE_BESIDE_OUTCOME))
         }))

@@ -1,9 +1,10 @@
-//! The proof of a period as a student would write it.
+//! The proof of a period as a student would write it. The step for each remainder comes from the checker.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use mexly_check::periodic::{Measure, PeriodicSequence, Take};
+use mexly_check::Failure;
+use mexly_check::periodic::{Induction, InductionStep, Measure, PeriodicSequence, Prospect, Take};
 use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Rules, Ruleset};
 
@@ -16,13 +17,15 @@ const MOST_CLASSES: u64 = 400;
 const MOST_MOVES: u64 = 24;
 
 impl ProvedPeriod {
-    pub(super) fn induction(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+    /// For Grundy values, `shows_outcomes` asks for an induction about who wins first.
+    pub(super) fn induction(&self, rules: &Rules, shows_outcomes: bool, context: &Context) -> Result<Vec<String>> {
         let (sequence, n) = (&self.sequence, rules.coordinates[0].name.as_str());
         if !self.shape.splits.is_empty() {
             return Ok(self.by_the_larger_part(n, context));
         }
         let mut lines = Vec::new();
-        if sequence.measure == Measure::Grundy
+        if shows_outcomes
+            && sequence.measure == Measure::Grundy
             && let Some(outcomes) = sequence.outcomes(1 << 16, context)?
         {
             lines.extend(self.by_classes(&outcomes, rules, context)?);
@@ -53,6 +56,12 @@ impl ProvedPeriod {
                 "The lead, by induction on {n}. The mover picks the greatest score less the opponent's lead after it."
             ),
         }];
+        let checked = match (period <= MOST_CLASSES).then(|| Induction::new(rules, measure, preperiod, period, context))
+        {
+            Some(Err(Failure::Error(error))) if !error.is_out_of_reach() => return Err(error),
+            checked => checked.and_then(Result::ok),
+        };
+        let sequence = checked.as_ref().map_or(sequence, Induction::sequence);
         lines.extend(base_case(sequence, base, context));
         let least = if preperiod > 0 { format!(" of at least {preperiod}") } else { String::new() };
         let cases =
@@ -61,25 +70,24 @@ impl ProvedPeriod {
             "Step. Let {n} >= {base}. Every move is possible and leaves a smaller heap{least}, \
              where the pattern holds by induction.{cases}"
         ));
-        if period > MOST_CLASSES {
+        let Some(checked) = &checked else {
             let last = base + period - 1;
             let checks =
                 format!("Each of the {period} remainders is a finite check, which the heaps up to {last} make.");
             lines.push(checks);
             return Ok(lines);
-        }
-        for remainder in 0..period {
-            context.check()?;
-            let class = ResidueClass { sequence, remainder };
-            let reasons = match measure {
-                Measure::Outcome if rules.conventions().partizan => Player::BOTH
-                    .map(|player| format!("for {}, {}", player.name(), class.reply(&self.shape.takes[player], player)))
+        };
+        for (remainder, step) in (0..).zip(checked.steps()) {
+            let reasons = match step {
+                InductionStep::Outcome(prospects) if rules.conventions().partizan => Player::BOTH
+                    .map(|player| format!("for {}, {}", player.name(), reply(&prospects[player], period)))
                     .join("; "),
-                Measure::Outcome => class.reply(&self.shape.takes[Player::Left], Player::Left),
-                Measure::Grundy => class.option_values(&self.shape.takes[Player::Left]),
-                Measure::Lead => class.leads(&self.shape.takes[Player::Left]),
+                InductionStep::Outcome(prospects) => reply(&prospects[Player::Left], period),
+                InductionStep::Grundy(values) => option_values(values),
+                InductionStep::Lead(moves) => leads(moves),
             };
-            let (number, f) = (number_name(measure, class.after(0).1), function_name(measure));
+            let number = number_name(measure, sequence.table.get(sequence.representative(remainder)));
+            let f = function_name(measure);
             let verdict = if measure == Measure::Outcome { format!("{n} is") } else { format!("{f}({n}) =") };
             let case = if period > 1 { format!("{n} % {period} = {remainder}") } else { format!("Every such {n}") };
             lines.push(format!("  {case}: {reasons}. So {verdict} {number}."));
@@ -126,63 +134,39 @@ fn base_case(sequence: &PeriodicSequence, heaps: u64, context: &Context) -> Vec<
     std::iter::once(format!("{opening}:")).chain(rows).collect()
 }
 
-/// The large heaps with one remainder.
-struct ResidueClass<'a> {
-    sequence: &'a PeriodicSequence,
-    remainder: u64,
+fn reply(prospect: &Prospect, period: u64) -> String {
+    let show = |outcome: &i64| number_name(Measure::Outcome, *outcome);
+    let heap =
+        |remainders: String| if period == 1 { "a heap that".into() } else { format!("remainder {remainders}, which") };
+    match prospect {
+        Prospect::Wins { amount, remainder, outcome } => {
+            format!("take {amount}, leaving {} is {}", heap(remainder.to_string()), show(outcome))
+        }
+        Prospect::Loses { remainders, outcomes } => {
+            let outcomes = Vec::from_iter(BTreeSet::from_iter(outcomes.iter().map(show))).join(" or ");
+            format!("every move leaves {} is {outcomes}", heap(either(&stretches(remainders.iter().copied()))))
+        }
+        Prospect::HasNoMove => "there is no move".into(),
+    }
 }
 
-impl ResidueClass<'_> {
-    /// The remainder and the number of the heap that taking `amount` leaves.
-    fn after(&self, amount: u64) -> (u64, i64) {
-        let period = self.sequence.period;
-        let remainder = (self.remainder + period - amount % period) % period;
-        (remainder, self.sequence.table.get(self.sequence.representative(remainder)))
+fn option_values(values: &BTreeSet<i64>) -> String {
+    match stretches(values.iter().map(|value| value.unsigned_abs())).as_slice() {
+        [] => "there is no move".into(),
+        values => format!("the options have the values {{{}}}", either(values).replace(" or", ",")),
     }
+}
 
-    /// The amounts of `takes`, without those that only repeat a remainder within their range.
-    fn amounts<'a>(&self, takes: &'a [Take]) -> impl Iterator<Item = u64> + 'a {
-        let period = self.sequence.period;
-        takes.iter().flat_map(move |take| take.first..=take.last.min(take.first + period - 1))
-    }
-
-    fn reply(&self, takes: &[Take], player: Player) -> String {
-        let wins = |&amount: &u64| !Measure::wins_first(self.after(amount).1, player.opponent());
-        let show = |number| number_name(self.sequence.measure, number);
-        let heap = |remainders: String| match self.sequence.period {
-            1 => "a heap that".to_owned(),
-            _ => format!("remainder {remainders}, which"),
-        };
-        if let Some(amount) = self.amounts(takes).find(wins) {
-            let (remainder, number) = self.after(amount);
-            return format!("take {amount}, leaving {} is {}", heap(remainder.to_string()), show(number));
-        }
-        let left = stretches(self.amounts(takes).map(|amount| self.after(amount).0));
-        let outcomes = BTreeSet::from_iter(self.amounts(takes).map(|amount| show(self.after(amount).1)));
-        if left.is_empty() {
-            return "there is no move".into();
-        }
-        format!("every move leaves {} is {}", heap(either(&left)), Vec::from_iter(outcomes).join(" or "))
-    }
-
-    fn option_values(&self, takes: &[Take]) -> String {
-        match stretches(self.amounts(takes).map(|amount| self.after(amount).1 as u64)).as_slice() {
-            [] => "there is no move".into(),
-            values => format!("the options have the values {{{}}}", either(values).replace(" or", ",")),
-        }
-    }
-
-    fn leads(&self, takes: &[Take]) -> String {
-        let lead = |take: &Take| take.score - self.after(take.first).1;
-        let worked = |take: &Take| match (take.first, take.score, self.after(take.first).1) {
-            (amount, score, reply @ 0..) => format!("taking {amount} gives {score} - {reply} = {}", lead(take)),
-            (amount, score, reply) => format!("taking {amount} gives {score} + {} = {}", -reply, lead(take)),
-        };
-        match takes.iter().max_by_key(|take| lead(take)) {
-            None => "there is no move".into(),
-            Some(best) if takes.len() as u64 > MOST_MOVES => format!("{}, and no move gives more", worked(best)),
-            Some(_) => takes.iter().map(worked).collect::<Vec<_>>().join(", "),
-        }
+fn leads(moves: &[(Take, i64)]) -> String {
+    let lead = |(take, reply): &(Take, i64)| take.score - reply;
+    let worked = |each: &(Take, i64)| match (each.0.first, each.0.score, each.1) {
+        (amount, score, reply @ 0..) => format!("taking {amount} gives {score} - {reply} = {}", lead(each)),
+        (amount, score, reply) => format!("taking {amount} gives {score} + {} = {}", -reply, lead(each)),
+    };
+    match moves.iter().max_by_key(|each| lead(each)) {
+        None => "there is no move".into(),
+        Some(best) if moves.len() as u64 > MOST_MOVES => format!("{}, and no move gives more", worked(best)),
+        Some(_) => moves.iter().map(worked).collect::<Vec<_>>().join(", "),
     }
 }
 

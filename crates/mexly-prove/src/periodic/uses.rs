@@ -19,7 +19,11 @@ type Wanted<'a> = &'a dyn Fn(i64, &Int) -> bool;
 
 impl Pattern for ProvedPeriod {
     fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
-        self.induction(rules, context)
+        self.induction(rules, true, context)
+    }
+
+    fn explain_values(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        self.induction(rules, false, context)
     }
 
     fn period(&self) -> Option<Period> {

@@ -1,5 +1,6 @@
 //! Proofs by automata, from rules to checked theorem, against the plain solver.
 
+mod arguments;
 mod claims;
 mod codings;
 mod counts;

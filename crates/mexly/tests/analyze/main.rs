@@ -3,6 +3,7 @@
 mod bytes;
 mod certificates;
 mod claims;
+mod explanations;
 mod families;
 mod formulas;
 mod guesses;
