@@ -1,6 +1,7 @@
 //! Guesses that are put as claims, for whichever method can test or prove them: the formula of a part of a game, of a
 //! game with a row, or one that no automaton reads.
 
+mod guess;
 mod lines;
 mod rows;
 
@@ -8,18 +9,10 @@ use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Result};
 use mexly_rules::Rules;
 
+pub use self::guess::Guess;
 pub use self::lines::near_lines;
 use crate::automatic::distinct_systems;
 use crate::fit::{Data, Depth, Fitted, Needs, Tables, Vocabulary, periodic};
-
-/// A formula that fits a table.
-pub struct Guess {
-    /// A condition for the P-positions or for one Grundy value, or else an expression for the values.
-    pub formula: String,
-    pub is_beyond_automata: bool,
-    /// What else it was tested on, as a sentence.
-    pub evidence: Option<String>,
-}
 
 /// `part` gives the restriction and the Grundy value, if there are any. Only a part may have a formula that is periodic
 /// or automatic, since the provers have looked for those in the whole game.

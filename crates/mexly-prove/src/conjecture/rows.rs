@@ -10,7 +10,7 @@ use mexly_check::ProvedQuantity;
 use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Rules;
 
-use super::Guess;
+use super::guess::Guess;
 use crate::fit::{Data, Depth, Fitted, Vocabulary, free_index};
 
 const FITTED_LENGTHS: RangeInclusive<usize> = 1..=4;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use hashbrown::HashSet;
 use mexly_context::{Context, Result, Work};
 
-use super::Depth;
 use super::bits::Bits;
+use super::depth::Depth;
 use super::pool::{Marked, Pool};
 use super::symmetry::needed_orders;
-use super::test::{Clause, Condition};
+use super::term::{Clause, Condition};
 use super::vocabulary::Needs;
 
 const MOST_TESTS_IN_A_CLAUSE: usize = 5;

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use hashbrown::HashSet;
 use mexly_context::{Context, Result, Work};
 
-use super::Depth;
 use super::column::{Column, Columns, UNDEFINED, span};
 use super::data::{Data, key};
+use super::depth::Depth;
 use super::spelling::function_name;
 use super::term::{Join, Map, Term, at_cost, axis, join};
 use super::vocabulary::{Vocabulary, slopes};

@@ -11,8 +11,7 @@ use super::grammar::Sampled;
 use super::pool::{Marked, Pool, is_shifted};
 use super::relations::{PROBES, parallel, rises};
 use super::sequences::recurrences;
-use super::term::{Map, axis};
-use super::test::Test;
+use super::term::{Map, Test, axis};
 
 /// The most values that a test lists.
 const LONGEST_LIST: usize = 40;

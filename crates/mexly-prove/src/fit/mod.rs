@@ -7,6 +7,7 @@ mod bits;
 mod clauses;
 mod column;
 mod data;
+mod depth;
 mod grammar;
 mod invariants;
 mod periods;
@@ -25,125 +26,15 @@ mod vocabulary;
 mod wording;
 
 use mexly_check::ProvedQuantity;
-use mexly_context::{Context, Result, Work};
+use mexly_context::{Context, Result};
 
 pub use self::data::Data;
+pub use self::depth::Depth;
 pub use self::periods::periodic;
 pub use self::spelling::{factor, free_index, offset};
 pub use self::table::Tables;
-pub use self::term::Term;
-pub use self::test::Condition;
+pub use self::term::{Condition, Fitted, Term};
 pub use self::vocabulary::{Needs, Vocabulary, slopes};
-
-/// So many of the points where a formula is wrong join the sample for the next round.
-const CORRECTIONS: usize = 96;
-/// For one pass over the data, at each point.
-const WORK_PER_POINT: u64 = 100;
-/// A formula that costs no more is not worth a deeper search.
-const PLAIN_ENOUGH: u32 = 26;
-
-/// How far a search goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Depth {
-    pub is_thorough: bool,
-    /// Whether a set may be given by tests that the rule language has no words for.
-    pub reads_last_digits: bool,
-    /// Only a formula that costs less is wanted.
-    cost_to_beat: u32,
-    /// The size of the table, the work that it may take, and the size of the sample.
-    cells: u128,
-    table: Work,
-    points: usize,
-    dearest_term: u32,
-    terms: usize,
-    /// So many terms are compared with every small number, and so many with one another.
-    cheap_terms: usize,
-    compared_terms: usize,
-    /// How many unfinished clauses are extended at each step.
-    beam: usize,
-    /// The most clauses in a condition, or pieces in a value.
-    clauses: usize,
-    clause_searches: usize,
-    probe_sets: usize,
-    /// How often the sample is made, each time with the last formula's mistakes.
-    rounds: usize,
-}
-
-impl Depth {
-    /// Some milliseconds.
-    pub const QUICK: Self = Self {
-        is_thorough: false,
-        reads_last_digits: true,
-        cost_to_beat: u32::MAX,
-        cells: 4096,
-        table: Work::millis(20),
-        points: 768,
-        dearest_term: 12,
-        terms: 300,
-        cheap_terms: 48,
-        compared_terms: 16,
-        beam: 4,
-        clauses: 4,
-        clause_searches: 6,
-        probe_sets: 6,
-        rounds: 3,
-    };
-    /// Up to a second or so.
-    pub const THOROUGH: Self = Self {
-        is_thorough: true,
-        reads_last_digits: true,
-        cost_to_beat: u32::MAX,
-        cells: 1 << 16,
-        table: Work::millis(200),
-        points: 2048,
-        dearest_term: 18,
-        terms: 4000,
-        cheap_terms: 240,
-        compared_terms: 48,
-        beam: 8,
-        clauses: 8,
-        clause_searches: 12,
-        probe_sets: 40,
-        rounds: 4,
-    };
-
-    /// For a formula that is plainer than one of this cost. `None` if that is plain enough.
-    pub fn beating(self, cost_to_beat: u32) -> Option<Self> {
-        (cost_to_beat > PLAIN_ENOUGH).then_some(Self { cost_to_beat, ..self })
-    }
-
-    /// For conditions that can be written in the rule language.
-    pub fn without_last_digits(self) -> Self {
-        Self { reads_last_digits: false, ..self }
-    }
-
-    /// The quick search, and then this one if it is deeper.
-    fn and_below(self) -> impl Iterator<Item = Self> {
-        let quick = Self { reads_last_digits: self.reads_last_digits, ..Self::QUICK };
-        [quick].into_iter().chain(self.is_thorough.then_some(self))
-    }
-
-    /// The cheapest formula from each depth in turn. A limit that stops a deeper search leaves the earlier one.
-    fn cheapest<T>(self, cost: impl Fn(&T) -> u32, fit: impl Fn(u32, Self) -> Result<Option<T>>) -> Result<Option<T>> {
-        let mut best = None;
-        for depth in self.and_below() {
-            match best.as_ref().map_or(self.cost_to_beat, &cost) {
-                ..=PLAIN_ENOUGH => break,
-                to_beat => match fit(to_beat, depth) {
-                    Err(error) if best.is_some() && error.is_out_of_reach() => break,
-                    found => best = found?.or(best),
-                },
-            }
-        }
-        Ok(best)
-    }
-}
-
-/// A formula for the P-positions, or for the values.
-pub enum Fitted {
-    Set(Condition),
-    Values(Term),
-}
 
 impl Fitted {
     pub fn find(

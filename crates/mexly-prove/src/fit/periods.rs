@@ -4,10 +4,8 @@ use mexly_context::{Context, Result};
 use mexly_rules::Relation;
 use mexly_solve::repeat::{Repeat, find_repeat};
 
-use super::Fitted;
 use super::data::Data;
-use super::term::{Map, Term, axis, choice};
-use super::test::{Clause, Condition, Test};
+use super::term::{Clause, Condition, Fitted, Map, Term, Test, axis, choice};
 use super::vocabulary::Vocabulary;
 
 /// The most numbers that a formula lists before the period, and in it.

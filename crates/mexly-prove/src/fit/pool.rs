@@ -7,14 +7,13 @@ use mexly_context::{Context, Result, Work};
 use mexly_numbers::Int;
 use mexly_rules::Relation;
 
-use super::Depth;
 use super::bits::Bits;
 use super::column::UNDEFINED;
 use super::data::Data;
+use super::depth::Depth;
 use super::grammar::{Sampled, pairs};
 use super::sequences::named_sets;
-use super::term::{Join, Map, Shape, Term};
-use super::test::Test;
+use super::term::{Join, Map, Shape, Term, Test};
 use super::vocabulary::{Needs, Vocabulary, slopes};
 
 /// A dear term is compared with a number only if one member in so many has it.

@@ -7,8 +7,7 @@ use mexly_numbers::ostrowski::Numeration;
 
 use super::column::{LARGEST, gcd};
 use super::spelling::{free_index, offset};
-use super::term::Term;
-use super::test::{NumberSet, Test};
+use super::term::{NumberSet, Term, Test};
 use super::vocabulary::{Needs, Vocabulary};
 
 /// A recurrence must account for this many members: if it multiplies by a whole number, and if it rounds.

@@ -5,13 +5,13 @@ use mexly_context::{Context, Result, Work};
 
 use super::clauses::Cover;
 use super::data::{Data, Index, seeded};
+use super::depth::{CORRECTIONS, Depth, WORK_PER_POINT};
 use super::grammar::sampled_terms;
 use super::pool::Pool;
 use super::symmetry::{stands_for_class, symmetric_terms};
-use super::test::{Clause, Condition};
+use super::term::{Clause, Condition};
 use super::vocabulary::Vocabulary;
 use super::wording::drop_spare_guards;
-use super::{CORRECTIONS, Depth, WORK_PER_POINT};
 
 /// The cheapest condition that is found to hold just where the label is not 0, if it costs less than `cost_to_beat`.
 pub fn fit_set(

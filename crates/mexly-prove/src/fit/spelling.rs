@@ -4,9 +4,8 @@ use mexly_check::automatic::{Case, Description, LastDigits, PositionSet, ValueFo
 use mexly_numbers::Quadratic;
 use mexly_rules::Relation;
 
-use super::Fitted;
-use super::term::{Join, Map, Shape, Term};
-use super::test::{Clause, Condition, Test, runs};
+use super::term::{Clause, Condition, Fitted, Join, Map, Shape, Term, Test};
+use super::test::runs;
 use super::vocabulary::Vocabulary;
 use crate::statement::Glossary;
 

@@ -3,7 +3,8 @@
 use super::column::Columns;
 use super::data::Data;
 use super::grammar::Sampled;
-use super::test::{Test, all_hold};
+use super::term::Test;
+use super::test::all_hold;
 
 /// A term is taken to be symmetric if it is so at this many points.
 const PROBES: usize = 64;

@@ -7,7 +7,8 @@ use mexly_solve::Fate;
 use mexly_solve::table::{Axis, Cell, Cells, Plan, Quantity, Region};
 
 use super::data::Data;
-use super::{Depth, Vocabulary};
+use super::depth::Depth;
+use super::vocabulary::Vocabulary;
 use crate::bounds::{Bound, bounds};
 use crate::counted_axes;
 

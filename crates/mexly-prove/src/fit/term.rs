@@ -1,11 +1,11 @@
-//! The numbers that formulas are built from. Each has a cost, which is roughly how hard it is to read and to guess.
+//! The tree of a formula: terms, and the conditions that hold them and choose among them. Each has a cost, which is roughly how hard it is to read and to guess.
 
 use std::rc::Rc;
 
 use mexly_numbers::Quadratic;
 use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::Relation;
 
-use super::test::Condition;
 use super::vocabulary::{Needs, Vocabulary};
 
 /// What each of a sum's [oddities](TermNode::oddities) costs, where the sum is compared or divided.
@@ -70,6 +70,74 @@ pub struct TermNode {
 }
 
 pub type Term = Rc<TermNode>;
+
+/// An endless set of numbers.
+pub struct NumberSet {
+    pub text: String,
+    /// In increasing order, as far as any point needs.
+    pub members: Vec<i32>,
+    pub cost: u32,
+    pub needs: Needs,
+}
+
+/// Fails where its term has no value.
+#[derive(Clone)]
+pub enum Test {
+    Compare(Term, Relation, i32),
+    /// The numbers are in increasing order.
+    Among(Term, Vec<i32>),
+    /// Whether the term is in the set, or with `is_member` false, is not.
+    InSet {
+        term: Term,
+        set: Rc<NumberSet>,
+        is_member: bool,
+    },
+    /// Whether `small < slope*large`, or with `is_below` false, the opposite.
+    Ratio {
+        small: Term,
+        large: Term,
+        slope: Quadratic,
+        system: Numeration,
+        is_below: bool,
+    },
+    /// Whether the terms together are one of the tuples, or with `is_listed` false, none.
+    Tuples {
+        terms: Vec<Term>,
+        tuples: Vec<Vec<i32>>,
+        is_listed: bool,
+    },
+    /// The numeral ends in an odd or an even number of zeros.
+    Zeros {
+        number: Term,
+        system: Numeration,
+        odd: bool,
+    },
+    /// The place value of the numeral's last non-zero digit is above `bound`.
+    PlaceAbove {
+        number: Term,
+        system: Numeration,
+        bound: Term,
+    },
+}
+
+/// Tests that are joined by `and`.
+#[derive(Clone, Default)]
+pub struct Clause {
+    pub tests: Vec<Test>,
+    /// If there are any, it is enough that the tests pass with the axes read in one of these orders.
+    pub orders: Vec<Vec<usize>>,
+    pub cost: u32,
+}
+
+/// Clauses that are joined by `or`.
+#[derive(Clone, Default)]
+pub struct Condition(pub Vec<Clause>);
+
+/// A formula for the P-positions, or for the values.
+pub enum Fitted {
+    Set(Condition),
+    Values(Term),
+}
 
 impl TermNode {
     pub fn modulus(&self) -> Option<i32> {

@@ -1,77 +1,15 @@
-//! Conditions: simple tests, joined by `and` into clauses, and those by `or`.
-
-use std::rc::Rc;
+//! What a test, a clause or a condition costs, and where it holds.
 
 use mexly_numbers::Quadratic;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Relation;
 
 use super::column::{Columns, UNDEFINED, mapped};
-use super::term::{ODDITY_COST, Term};
+use super::term::{Clause, Condition, ODDITY_COST, Term, Test};
 use super::vocabulary::{Needs, Vocabulary};
 
 /// What any test costs beside its terms and numbers.
 const TEST_COST: u32 = 3;
-
-/// An endless set of numbers.
-pub struct NumberSet {
-    pub text: String,
-    /// In increasing order, as far as any point needs.
-    pub members: Vec<i32>,
-    pub cost: u32,
-    pub needs: Needs,
-}
-
-/// Fails where its term has no value.
-#[derive(Clone)]
-pub enum Test {
-    Compare(Term, Relation, i32),
-    /// The numbers are in increasing order.
-    Among(Term, Vec<i32>),
-    /// Whether the term is in the set, or with `is_member` false, is not.
-    InSet {
-        term: Term,
-        set: Rc<NumberSet>,
-        is_member: bool,
-    },
-    /// Whether `small < slope*large`, or with `is_below` false, the opposite.
-    Ratio {
-        small: Term,
-        large: Term,
-        slope: Quadratic,
-        system: Numeration,
-        is_below: bool,
-    },
-    /// Whether the terms together are one of the tuples, or with `is_listed` false, none.
-    Tuples {
-        terms: Vec<Term>,
-        tuples: Vec<Vec<i32>>,
-        is_listed: bool,
-    },
-    /// The numeral ends in an odd or an even number of zeros.
-    Zeros {
-        number: Term,
-        system: Numeration,
-        odd: bool,
-    },
-    /// The place value of the numeral's last non-zero digit is above `bound`.
-    PlaceAbove {
-        number: Term,
-        system: Numeration,
-        bound: Term,
-    },
-}
-
-#[derive(Clone, Default)]
-pub struct Clause {
-    pub tests: Vec<Test>,
-    /// If there are any, it is enough that the tests pass with the axes read in one of these orders.
-    pub orders: Vec<Vec<usize>>,
-    pub cost: u32,
-}
-
-#[derive(Clone, Default)]
-pub struct Condition(pub Vec<Clause>);
 
 impl Test {
     pub fn terms(&self) -> Vec<&Term> {

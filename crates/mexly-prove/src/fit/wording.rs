@@ -3,8 +3,8 @@
 use mexly_rules::Relation;
 
 use super::column::{Columns, span};
-use super::term::{Join, Shape, Term};
-use super::test::{Clause, Condition, Test, all_hold};
+use super::term::{Clause, Condition, Join, Shape, Term, Test};
+use super::test::all_hold;
 use super::vocabulary::Vocabulary;
 
 impl Vocabulary {

@@ -1,0 +1,10 @@
+//! What the search hands back.
+
+/// A formula that fits a table.
+pub struct Guess {
+    /// A condition for the P-positions or for one Grundy value, or else an expression for the values.
+    pub formula: String,
+    pub is_beyond_automata: bool,
+    /// What else it was tested on, as a sentence.
+    pub evidence: Option<String>,
+}
