@@ -145,3 +145,22 @@ onPage("the options that are picked for blocking are accepted", { rules: "game g
   await page.click("#commit");
   await sees(page, "#log", "You block 2.");
 });
+
+onPage("a proof keeps to the heaps, the part and the value that are typed", { game: "nim", tab: "prove", heaps: "2", claim: "n[2] == 3" }, async (page) => {
+  assert.equal(await page.inputValue("#heaps"), "2");
+  await page.fill("#where", "n[1] == 1");
+  await page.fill("#grundy", "2");
+  await page.press("#grundy", "Enter");
+  await sees(page, "#theorem", /Proved.*Wherever n\[1\] == 1, the Grundy value is 2 exactly when n\[2\] == 3/s);
+  await page.fill("#grundy", "3");
+  assert.equal(await page.innerHTML("#theorem"), "");
+  await page.reload();
+  await page.click("#prove-form button");
+  await sees(page, "#theorem", /False.*1 2.*The Grundy value is 3/s);
+  await page.fill("#heaps", "99");
+  await page.click("#prove-form button");
+  await sees(page, "#prove .error", '"Heaps" must be from 1');
+  await page.selectOption("#catalog", "wythoff");
+  await drawn(page, "wythoff");
+  for (const field of ["#claim", "#where", "#grundy", "#heaps"]) assert.equal(await page.inputValue(field), "");
+});
