@@ -252,3 +252,14 @@ fn a_choice_is_set_as_cases_and_alternatives_one_to_a_line() {
         assert!(listed.contains(wanted), "{listed}");
     }
 }
+
+#[test]
+fn latex_says_how_often_each_part_is_left_and_where_a_list_starts() {
+    let latex = |spec, claim| settle(spec, [claim, "", ""], &Context::default()).unwrap().latex().unwrap();
+    let copies = latex("game g(n); move 2*(n - 2) + (n - 1)", "n == 0 or n % 2 == 1");
+    assert!(copies.contains("sum of $2$ copies of $n - 2$ and one copy of $n - 1$"), "{copies}");
+    for claim in ["[0, 1][n % 2 + 1] == 0", "bits[n % 2 + 1] == 0"] {
+        let listed = latex("game g(n); def bits = [0, 1]; move (n - 1)", claim);
+        assert!(listed.contains("the entries of a list are numbered from 1"), "{listed}");
+    }
+}

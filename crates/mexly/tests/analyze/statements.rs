@@ -91,7 +91,7 @@ fn the_users_names_are_not_taken_for_mexlys() {
 
     let spec = "game g(n); def G(a) = 7; move (n - k) for k in 1..; move (a) + (n - a) for a in 1..n - 1";
     let latex = analysis(spec).latex().unwrap();
-    assert!(latex.contains("$G(n + 4) = G(n) + 4$") && !latex.contains('7'), "{latex}");
+    assert!(latex.contains(r"$\mathcal{G}(n + 4) = \mathcal{G}(n) + 4$") && !latex.contains('7'), "{latex}");
 }
 
 #[test]

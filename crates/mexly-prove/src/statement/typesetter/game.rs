@@ -94,17 +94,25 @@ impl Typesetter<'_> {
 
     fn one_move(&self, WrittenMove { player, parts, clauses, .. }: &WrittenMove) -> String {
         let (conditions, scope) = self.clauses(clauses, &IN_THE_RULES);
-        let is_sum = parts.len() > 1 || parts.iter().any(|part| part.copies.is_some());
-        let parts = Vec::from_iter(parts.iter().map(|part| self.part(part, &scope))).join(" and ");
+        let has_copies = parts.iter().any(|part| part.copies.is_some());
+        let is_sum = parts.len() > 1 || has_copies;
+        let parts = Vec::from_iter(parts.iter().map(|part| self.part(part, has_copies, &scope))).join(" and ");
         let result = if is_sum { format!("the disjunctive sum of {parts}") } else { parts };
         let conditions = Vec::from_iter(conditions.iter().map(Math::to_string)).join(" and ");
         let conditions = if conditions.is_empty() { conditions } else { format!(", where {conditions}") };
         result + &conditions + &player.map(|player| format!(" (for {} only)", side(player))).unwrap_or_default()
     }
 
-    fn part(&self, WrittenPart { copies, coordinates, .. }: &WrittenPart, scope: &NameScope) -> String {
+    /// Beside copies a single part `is_counted` too, since "2 copies of a and b" reads as two of each.
+    fn part(
+        &self,
+        WrittenPart { copies, coordinates, .. }: &WrittenPart,
+        is_counted: bool,
+        scope: &NameScope,
+    ) -> String {
         let whole = |term| self.set(term, scope, false).0;
-        let copies = copies.as_ref().map(|copies| format!("{} copies of ", whole(copies))).unwrap_or_default();
+        let single = if is_counted { "one copy of " } else { "" };
+        let copies = copies.as_ref().map_or(single.into(), |copies| format!("{} copies of ", whole(copies)));
         format!("{copies}{}", Math::tuple(coordinates.iter().map(whole)))
     }
 }

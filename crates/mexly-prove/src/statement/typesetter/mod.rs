@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mexly_check::Formula;
 use mexly_check::automatic::ArithmeticPeriod;
-use mexly_check::periodic::PeriodStatement;
+use mexly_check::periodic::{Measure, PeriodStatement};
 use mexly_numbers::Int;
 use mexly_rules::syntax::{Generator, Name, Term, TermKind};
 use mexly_rules::{Operator, Relation};
@@ -44,6 +44,7 @@ const LEGEND: &[(&str, &str)] = &[
     ("bit_length", r"$\operatorname{bit\_length}$ is the number of binary digits, which is 0 for 0"),
     ("bitand", r"$\mathbin{\mathrm{AND}}$ acts on each binary digit"),
     ("bitor", r"$\mathbin{\mathrm{OR}}$ acts on each binary digit"),
+    ("[]", "the entries of a list are numbered from 1"),
     ("len", r"$\operatorname{len}$ is the number of entries"),
     ("count", r"$\operatorname{count}$ is how often the condition holds"),
     ("take", r"$\operatorname{take}(r, i, m)$ is the row $r$ with $r_{i}$ lowered by $m$"),
@@ -258,10 +259,7 @@ impl<'a> Typesetter<'a> {
                 let [test, yes, no] = terms.each_ref().map(whole);
                 (yes + Math::words(" if ") + test + Math::words(", else ") + no).bracketed()
             }
-            TermKind::Index(row, index) => match (self.operand(row, scope, false, Atom), whole(index)) {
-                (name, index) if index.is_narrow() && matches!(row.form, TermKind::Name(_)) => name.lowered(&index),
-                (row, index) => row + index.between("[", "]"),
-            },
+            TermKind::Index(row, index) => self.entry(row, index, scope),
             TermKind::Tuple(terms) => self.listed(terms, scope).bracketed(),
             TermKind::RowOf(terms) => self.listed(terms, scope).between("[", "]"),
             TermKind::ComputedSet(generator) => self.generator(generator, scope).between(r"\{", r"\}"),
@@ -282,6 +280,16 @@ impl<'a> Typesetter<'a> {
         }
         let place = self.place_of(name, scope).filter(|_| scope.local(name).is_none());
         place.map_or_else(|| Math::name(name), |place| self.defined((place, Vec::new())))
+    }
+
+    /// Heaps are counted from 1 in any paper, but a list is often looked up from 0.
+    fn entry(&self, row: &Term, index: &Term, scope: &NameScope) -> Math {
+        let name = if let TermKind::Name(name) = &row.form { Some(name) } else { None };
+        if name.is_none_or(|name| scope.local(name).is_some() || self.place_of(name, scope).is_some()) {
+            self.explain("[]");
+        }
+        let (row, index) = (self.operand(row, scope, false, Atom), self.set(index, scope, false).0);
+        if name.is_some() && index.is_narrow() { row.lowered(&index) } else { row + index.between("[", "]") }
     }
 
     fn arithmetic(&self, operator: Operator, terms: [&Term; 2], scope: &NameScope, is_exact: bool) -> Typeset {
@@ -463,7 +471,8 @@ impl Notation for Typesetter<'_> {
     }
 
     fn law(&self, heap: &str, &ArithmeticPeriod { period, saltus, .. }: &ArithmeticPeriod) -> String {
-        let (grundy, plus) = (|heap: Math| Math::symbol("G") + heap.bracketed(), Math::operator("+"));
+        let (grundy, plus) =
+            (|heap: Math| period_latex::function(Measure::Grundy) + heap.bracketed(), Math::operator("+"));
         let later = grundy(Math::name(heap) + plus.clone() + Math::number(period));
         let rise = if saltus == 0 { Math::default() } else { plus + Math::number(saltus) };
         (later + Math::operator("=") + grundy(Math::name(heap)) + rise).to_string()
