@@ -89,8 +89,8 @@ pub struct WrittenRow {
     pub is_sorted: bool,
     /// They are the components of a sum, in a game of one heap.
     pub is_sum: bool,
-    /// Moves may remove heaps. The next coordinate is then `len(h)`, and the heaps past it are 0.
-    pub may_shrink: bool,
+    /// The lengths that play can reach, in increasing order. No row of another length is a position.
+    pub lengths: Vec<usize>,
     /// Of the row's name, and so of the requirement that says all this.
     pub span: Span,
 }

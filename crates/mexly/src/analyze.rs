@@ -63,7 +63,7 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     match (rules.with_heap_count(count, context)?, &rules.row) {
         (Ok(derived), _) => {
             let derived = Arc::new(derived);
-            let shrinking = derived.written_row.as_ref().filter(|row| row.may_shrink);
+            let shrinking = derived.written_row.as_ref().filter(|row| row.may_shrink());
             // A fault in the user's own words is shown before any are added.
             request.claim.iter().try_for_each(|claim| claim.compile(&derived, context).map(drop))?;
             let own_game = Game::from_ruleset(game.name(), derived.clone());

@@ -122,7 +122,8 @@ impl Prose<'_> {
                 let listed = Vec::from_iter(families.iter().map(|family| self.notation.family(name, family)));
                 let gap = if listed.iter().map(String::len).sum::<usize>() > 50 { "\n  " } else { " " };
                 let mirror = if *mirrored { ", and their mirror images" } else { "" };
-                format!("exactly at{gap}{}{}{mirror}.", listed.join(&format!(",{gap}")), range.unwrap_or_default())
+                let (lead, listed) = (self.before_list(), listed.join(&format!(",{gap}")));
+                format!("exactly {lead}{gap}{listed}{}{mirror}.", range.unwrap_or_default())
             }
             PositionSet::Cases(cases)
                 if let [Case { condition: Some(only), digits: None, orders }] = &cases[..]
@@ -136,6 +137,17 @@ impl Prose<'_> {
                 [only] => format!("exactly when {only}."),
                 several => format!("exactly when{}", self.notation.alternatives(several.to_vec())),
             },
+        }
+    }
+
+    /// Where a row is written out beside its length or other coordinates, a bare tuple would pass for its heaps.
+    fn before_list(self) -> String {
+        let Glossary { written_row, coordinates, .. } = self.glossary;
+        match written_row {
+            Some(row) if row.heaps.len() < coordinates.len() => {
+                format!("when {} is one of", self.notation.names(coordinates))
+            }
+            _ => "at".into(),
         }
     }
 
@@ -265,9 +277,12 @@ impl Prose<'_> {
         let heaps = format!("{count} heap{}", if count == 1 { "" } else { "s" });
         let order = if row.is_sorted && count > 1 { ", in increasing order" } else { "" };
         Some(if row.is_sum {
-            format!("The position is the sum of the {heaps} {}.", self.notation.names(&self.glossary.coordinates))
-        } else if row.may_shrink {
-            format!("The row {name} has at most {heaps}{order}. Any that it lacks come last, and count as 0.")
+            let what = if count == 1 { "one heap".into() } else { format!("disjunctive sum of the {heaps}") };
+            format!("The position is the {what} {}.", self.notation.names(&self.glossary.coordinates))
+        } else if row.may_shrink() {
+            let shorter = Vec::from_iter(row.lengths.iter().filter(|&&length| length < count).map(usize::to_string));
+            let others = if shorter.len() == count { "at most".into() } else { shorter.join(", ") + " or" };
+            format!("The row {name} has {others} {heaps}{order}. Any that it lacks come last, and count as 0.")
         } else {
             format!("The row {name} has {heaps}{order}.")
         })

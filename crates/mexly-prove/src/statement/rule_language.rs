@@ -32,8 +32,10 @@ impl FullStatement {
     /// A theorem reads a sorted row in increasing order, and a table lists it in every order.
     fn order_of_row(&self) -> Option<String> {
         let row = self.glossary.written_row.as_ref().filter(|row| row.is_sorted && row.heaps.len() > 1)?;
-        let chain = self.glossary.coordinates[row.heaps.clone()].join(" <= ");
-        Some(if row.may_shrink { format!("(len({}) < {} or {chain})", row.name, row.heaps.len()) } else { chain })
+        let heaps = &self.glossary.coordinates[row.heaps.clone()];
+        let step = |(pair, length): (&[String], _)| format!("(len({}) < {length} or {})", row.name, pair.join(" <= "));
+        let steps = || Vec::from_iter(heaps.windows(2).zip(2..).map(step)).join(" and ");
+        Some(if row.may_shrink() { steps() } else { heaps.join(" <= ") })
     }
 
     fn unrestricted_formula(&self) -> Option<String> {

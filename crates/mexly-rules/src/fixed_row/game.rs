@@ -33,7 +33,7 @@ struct GameWriter<'a> {
 
 impl Rules {
     /// The game of the rows of `count` heaps, or for a game of one heap, of the sums of so many. Where moves remove
-    /// heaps, it has the shorter rows too. If there is no such game, a sentence says why.
+    /// heaps, it has the shorter lengths that they reach too. If there is no such game, a sentence says why.
     pub fn with_heap_count(&self, count: usize, context: &Context) -> Result<Result<Self, String>> {
         if self.written_row.is_some() || self.row.is_none() && self.coordinates.len() > 1 {
             let error = Error::input(format!("a position of {} has a fixed number of coordinates", self.name));
@@ -48,7 +48,7 @@ impl Rules {
             None => one_heap::sums(self, count),
             Some(row) => {
                 let (name, heaps, span) = (row.name.clone(), row.place..row.place + count, row.span);
-                let row = WrittenRow { name, heaps, span, is_sorted: row.sorted, is_sum: false, may_shrink: false };
+                let row = WrittenRow { name, heaps, span, is_sorted: row.sorted, is_sum: false, lengths: vec![count] };
                 let writer = RowWriter::thorough(row.coordinates(count), self.slots, context);
                 GameWriter { rules: self, row, writer, requirements: BTreeMap::new() }.game()
             }
@@ -73,7 +73,7 @@ impl GameWriter<'_> {
         let mut lengths = self.reachable_lengths()?;
         if lengths.len() > 1 {
             // The length needs a coordinate, which moves the later ones.
-            (self.row.may_shrink, self.requirements) = (true, BTreeMap::new());
+            (self.row.lengths, self.requirements) = (lengths.into_keys().collect(), BTreeMap::new());
             lengths = self.reachable_lengths()?;
         }
         let mut game = self.frame()?;
@@ -101,7 +101,7 @@ impl GameWriter<'_> {
     fn frame(&mut self) -> Result<Rules, Obstacle> {
         let (requirements, endings, moves) = Default::default();
         let mut game = Rules { row: None, requirements, endings, moves, ..self.rules.clone() };
-        if self.row.may_shrink && game.final_score.is_some() {
+        if self.row.may_shrink() && game.final_score.is_some() {
             return Err("Moves remove heaps, and `end score` cannot be written for rows of every length.".into());
         }
         self.writer.heaps = self.row.coordinates(self.row.heaps.len());
@@ -252,7 +252,7 @@ impl GameWriter<'_> {
             return Some(());
         };
         let Some(RowExpr::Listed(heaps)) = rule.result[part].row.take() else { return None };
-        let length = self.row.may_shrink.then(|| Expr::from(Int::from(heaps.len())));
+        let length = self.row.may_shrink().then(|| Expr::from(Int::from(heaps.len())));
         let mut waiting = vec![if self.row.is_sorted { (Vec::new(), heaps) } else { (heaps, Vec::new()) }];
         while let Some((mut placed, rest)) = waiting.pop() {
             for next in (0..rest.len()).filter(|&next| may_be_least(&rest, next, &self.row.heaps)) {

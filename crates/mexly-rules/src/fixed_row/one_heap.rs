@@ -18,7 +18,7 @@ pub(super) fn sums(rules: &Rules, count: usize) -> Result<Rules, Obstacle> {
         return Err(too_large(count));
     }
     let (name, span) = (rules.coordinates[0].name.clone(), rules.coordinates[0].span);
-    let row = WrittenRow { name, heaps: 0..count, span, is_sorted: false, is_sum: true, may_shrink: false };
+    let row = WrittenRow { name, heaps: 0..count, span, is_sorted: false, is_sum: true, lengths: vec![count] };
     let (coordinates, symmetry) = (row.declared(), Vec::from_iter((count > 1).then(|| Vec::from_iter(0..count))));
     let (requirements, endings, moves) = Default::default();
     let mut game = Rules { coordinates, symmetry, requirements, endings, moves, ..rules.clone() };

@@ -7,6 +7,11 @@ use super::RowWriter;
 use crate::{Cond, Coordinate, Expr, Fold, Node, NodeMut, Relation, RowExpr, WrittenRow};
 
 impl WrittenRow {
+    /// Whether moves may remove heaps. The next coordinate is then `len(h)`, and the heaps past it are 0.
+    pub fn may_shrink(&self) -> bool {
+        self.lengths.len() > 1
+    }
+
     /// The first `count` heaps.
     pub(super) fn coordinates(&self, count: usize) -> Vec<Expr> {
         self.heaps.clone().take(count).map(Expr::Coordinate).collect()
@@ -17,7 +22,7 @@ impl WrittenRow {
         let coordinate = |name, default| Coordinate { name, default, default_span: None, span: self.span };
         let heaps = (1..=self.heaps.len()).map(|number| coordinate(format!("{}[{number}]", self.name), None));
         let length = || coordinate(format!("len({})", self.name), Some(Int::from(self.heaps.len()).into()));
-        heaps.chain(self.may_shrink.then(length)).collect()
+        heaps.chain(self.may_shrink().then(length)).collect()
     }
 
     /// Moves the single coordinates that are declared after the row to behind its heaps.
@@ -27,19 +32,20 @@ impl WrittenRow {
     }
 
     pub(super) fn place_of_single(&self, index: usize) -> usize {
-        if index < self.heaps.start { index } else { index + self.heaps.len() + usize::from(self.may_shrink) }
+        if index < self.heaps.start { index } else { index + self.heaps.len() + usize::from(self.may_shrink()) }
     }
 
     pub(super) fn has_length(&self, length: usize) -> Cond {
         let is_length = Cond::Compare(Relation::Equal, Expr::Coordinate(self.heaps.end), Int::from(length).into());
-        if self.may_shrink { is_length } else { Cond::Constant(true) }
+        if self.may_shrink() { is_length } else { Cond::Constant(true) }
     }
 
     /// Makes a user's formula about the row one about these coordinates. Its loops have the slots below `slots`.
     pub(crate) fn write_out(&self, mut formula: NodeMut<'_>, slots: usize, context: &Context) -> Result<()> {
         self.make_room(formula.reborrow());
         let length = Expr::Fold(Fold::Len, Box::new(RowExpr::Heaps));
-        let own_length = |expr: &Expr| (self.may_shrink && *expr == length).then_some(Expr::Coordinate(self.heaps.end));
+        let own_length =
+            |expr: &Expr| (self.may_shrink() && *expr == length).then_some(Expr::Coordinate(self.heaps.end));
         formula.reborrow().substitute(&own_length);
         let mut writer = RowWriter::thorough(self.coordinates(self.heaps.len()), slots, context);
         let written = writer.simplify(formula.reborrow()).and_then(|()| self.split_by_length(formula, &mut writer));
@@ -49,7 +55,7 @@ impl WrittenRow {
 
     /// A formula such as `h[len(h)]` picks its heaps only once the length is known.
     fn split_by_length(&self, formula: NodeMut<'_>, writer: &mut RowWriter) -> Option<()> {
-        let has_row = |node: Node<'_>| self.may_shrink && node.descendants().any(|part| matches!(part, Node::Row(_)));
+        let has_row = |node: Node<'_>| self.may_shrink() && node.descendants().any(|part| matches!(part, Node::Row(_)));
         match formula {
             NodeMut::Cond(condition) if has_row(Node::Cond(condition)) => {
                 let case = |length| {

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use mexly::analyze::{Analysis, Claim, ProvedQuantity, Request, Status, analyze, check_certificate};
+use mexly::analyze::{Analysis, Claim, FullStatement, ProvedQuantity, Request, Status, analyze, check_certificate};
+use mexly::check::Statement;
+use mexly::check::automatic::{Automaton, Description, PositionSet};
+use mexly::numbers::ostrowski::Numeration;
 use mexly::rules::{Rules, sum_options};
 use mexly::solve::search::Solver;
 use mexly::{Context, Int, Outcome, Player, Position, Result, Ruleset, Sum};
@@ -98,24 +101,29 @@ fn random_rules_have_the_same_options_with_their_row_written_out() {
             position
         };
         let as_written = |own: &[Int]| {
-            let length = if row.may_shrink { usize::try_from(&own[heaps + 1]).unwrap() } else { heaps };
+            let length = if row.may_shrink() { usize::try_from(&own[heaps + 1]).unwrap() } else { heaps };
             Position::from_iter([&own[0], &own[own.len() - 1]].into_iter().chain(&own[1..=length]).cloned())
         };
         for _ in 0..30 {
-            let length = if row.may_shrink { rng.usize(0..=heaps) } else { heaps };
+            let length = if row.may_shrink() { rng.usize(0..=heaps) } else { heaps };
             let position = normal(&Vec::from_iter((0..length + 2).map(|_| Int::from(rng.u8(0..4)))));
             let mut own = Vec::from_iter(position[..1].iter().chain(&position[2..]).cloned());
             own.resize(heaps + 1, Int::ZERO);
-            own.extend(row.may_shrink.then(|| length.into()).into_iter().chain([position[1].clone()]));
+            own.extend(row.may_shrink().then(|| length.into()).into_iter().chain([position[1].clone()]));
             let found = play(&derived, &own, as_written);
-            // A length that play cannot reach is left out, and the rules for one length may fail at another.
-            if length == heaps || found.as_ref().is_some_and(|found| found != "absent") {
+            // The rules for one length may fail at another.
+            if !row.lengths.contains(&length) {
+                assert_eq!(found.as_deref(), Some("absent"), "{text}\n{own:?}");
+            } else if length == heaps || found.is_some() {
                 let wanted = play(&rules, &position, normal);
-                assert!(found == wanted || found.is_none() && row.may_shrink, "{text}\n{own:?}\n{found:?}\n{wanted:?}");
+                assert!(
+                    found == wanted || found.is_none() && row.may_shrink(),
+                    "{text}\n{own:?}\n{found:?}\n{wanted:?}"
+                );
                 compared += u32::from(found.is_some());
             }
         }
-        shrinking += u32::from(row.may_shrink);
+        shrinking += u32::from(row.may_shrink());
     }
     assert!(compared > 6000 && shrinking > 80 && refused > 20, "{compared}, {shrinking}, {refused}");
 }
@@ -196,6 +204,37 @@ fn a_certificate_is_for_its_own_number_of_heaps() {
         }
         assert!(!ruling(&text.replace("\"version\": 3", "\"version\": 2")).is_accepted());
     }
+}
+
+#[test]
+fn a_theorem_names_only_the_lengths_that_it_covers() {
+    let ruling = |text: &str| check_certificate(text, "test", &Context::default()).unwrap().to_string();
+    for (heaps, removal, words) in [
+        (2, "for j in 3..len(h)]) if len(h) >= 2", "has 0 or 2 heaps."),
+        (3, "for j in 2..len(h)]) if len(h) >= 2", "has 1, 2 or 3 heaps."),
+        (2, "for j in 2..len(h)]) if len(h) >= 1", "has at most 2 heaps."),
+    ] {
+        let spec = format!("game g(h[]); move ([h[j] {removal}");
+        let found = ask(&spec, heaps, None).unwrap();
+        let (text, latex) = (found.certificate().unwrap().to_json(), found.latex().unwrap());
+        assert!([found.to_string(), latex, ruling(&text)].iter().all(|it| it.contains(words)), "{found}");
+    }
+}
+
+#[test]
+fn a_row_that_shrinks_is_listed_with_its_length_and_is_in_order_at_every_length() {
+    let rules = Rules::parse("game g(h[]); sorted h; move ([h[j] for j in 2..len(h)]) if len(h) > 0").unwrap();
+    let derived = rules.with_heap_count(3, &Context::default()).unwrap().unwrap();
+    let families = vec![["1", "0", "0", "1"].map(String::from).to_vec()];
+    let listed =
+        Description { losing: Some(PositionSet::Families { families, mirrored: false }), ..Default::default() };
+    let automaton = Automaton { tracks: 4, states: Vec::new() };
+    let statement = Statement::automatic(ProvedQuantity::Outcomes, Numeration::BINARY, &automaton, &listed).unwrap();
+    let statement = FullStatement::new(&derived, statement).unwrap();
+    let words = statement.english().statement;
+    assert!(words.contains("exactly when (h[1], h[2], h[3], len(h)) is one of (1, 0, 0, 1)."), "{words}");
+    let order = "(len(h) < 2 or h[1] <= h[2]) and (len(h) < 3 or h[2] <= h[3]) and ";
+    assert!(statement.formula().unwrap().starts_with(order));
 }
 
 #[test]
