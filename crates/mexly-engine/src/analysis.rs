@@ -245,7 +245,12 @@ impl Reply for Analysis {
     /// The one that says more. Where that is a proof of the outcomes, it notes what became of the values.
     fn merge(self, later: Self) -> Self {
         // A long table tells more than the short ones from which automata are learned.
-        let rank = |one: &Self| (one.status, one.about == ProvedQuantity::Values, one.kind != Some("automatic"));
+        let claims_values = |one: &Self| {
+            one.statement.as_ref().and_then(|full| full.claim()).is_some_and(|claim| claim.value.is_some())
+        };
+        let rank = |one: &Self| {
+            (one.status, one.about == ProvedQuantity::Values, claims_values(one), one.kind != Some("automatic"))
+        };
         let is_later = (rank(&later), later.tested) > (rank(&self), self.tested) || later.status == Status::Refuted;
         let (mut better, other) = if is_later { (later, self) } else { (self, later) };
         let is_short = better.status == Status::Proved && better.about != other.about && !other.is_settled();

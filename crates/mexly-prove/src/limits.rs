@@ -23,3 +23,11 @@ pub(crate) fn for_wording(context: &Context) -> Context {
     let context = context.share(1, 2).unmetered();
     if context.is_patient() { context } else { context.with_work_limit(Work::seconds(5)) }
 }
+
+/// `None` if a limit stopped one step, which had only its share. Whoever goes on will meet a limit of their own.
+pub(crate) fn within_reach<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.cause().is_some_and(|cause| *cause != Cause::Cancelled) => Ok(None),
+        other => other.map(Some),
+    }
+}

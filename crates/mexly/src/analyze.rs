@@ -114,14 +114,14 @@ fn of_rules(game: &Game, rules: &Rules, request: &Request, context: &Context) ->
         return Err(Error::input(format!("the positions of {} have no Grundy values", rules.name))
             .help("those exist only in impartial normal play without `win if` or `block`; ask who wins instead"));
     }
-    let (claim, part) = match asked {
-        Some(scope @ Claim { losing: None, value: None, restriction, grundy }) => {
-            scope.compile(rules, context)?;
+    let asked = asked.map(|claim| with_defaults(rules, claim, context)).transpose()?;
+    let (claim, part) = match &asked {
+        Some(Claim { losing: None, value: None, restriction, grundy }) => {
             (None, Some(Part { restriction: restriction.as_deref(), grundy: *grundy }))
         }
-        claim => (claim.map(|claim| with_defaults(rules, claim, context)).transpose()?, None),
+        claim => (claim.as_ref(), None),
     };
-    let (claim, layers) = (claim.as_ref(), request.layers);
+    let layers = request.layers;
     game.session().theorem(TheoremQuery { rules, about, claim, part, layers, purpose: Purpose::Analysis, context })
 }
 

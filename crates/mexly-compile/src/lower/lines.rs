@@ -93,22 +93,11 @@ fn cases(condition: &Cond) -> Option<Vec<Cond>> {
             Cond::Not(twice) => vec![(**twice).clone()],
             Cond::And(terms) => not(terms),
             Cond::Or(terms) => vec![Cond::And(not(terms))],
-            Cond::Compare(relation, a, b) => compare(&[opposite(*relation)], a, b),
+            Cond::Compare(relation, a, b) => compare(&[relation.negated()], a, b),
             _ => return None,
         },
         _ => return None,
     })
-}
-
-fn opposite(relation: Relation) -> Relation {
-    match relation {
-        Relation::Equal => Relation::NotEqual,
-        Relation::NotEqual => Relation::Equal,
-        Relation::Less => Relation::GreaterOrEqual,
-        Relation::LessOrEqual => Relation::Greater,
-        Relation::Greater => Relation::LessOrEqual,
-        Relation::GreaterOrEqual => Relation::Less,
-    }
 }
 
 /// A part that is one of two expressions, by a test; that test; and the two.

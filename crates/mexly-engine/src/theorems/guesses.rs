@@ -1,9 +1,11 @@
 //! Guesses a formula where no method of proof finds one itself, and puts it to them as a claim.
 
 use mexly_check::{Claim, ProvedQuantity};
-use mexly_context::{Context, Error, Result, Work};
-use mexly_prove::conjecture::{Guess, guess, near_lines};
+use mexly_context::{Cause, Context, Error, Result, Work};
+use mexly_prove::automatic::FALSE_FAR_OUT;
+use mexly_prove::conjecture::{GuessedFormula, guess, near_lines};
 use mexly_prove::fit::Depth;
+use mexly_prove::limit_clause;
 use mexly_rules::{Play, Ruleset};
 
 use super::judge::judge;
@@ -48,8 +50,12 @@ fn formulas<'a>(session: &'a Session, query: TheoremQuery<'a>, part: Part<'a>) -
             let losing = known.and_then(|known| known.statement.as_ref()?.formula());
             // Values without a formula for their zeros have none themselves.
             let is_hopeless = is_values && losing.is_none() && query.quantities().len() > 1;
-            let has_words = |known: &Analysis| known.is_settled() || losing.is_some();
-            if is_hopeless || known.is_some_and(|known| has_words(known) && (!is_values || known.about == about)) {
+            let is_said = |known: &Analysis| match known.statement.as_ref() {
+                _ if is_whole && known.is_settled() => !is_values || known.about == about,
+                Some(statement) if is_values => statement.value_formula().is_some(),
+                _ => losing.is_some(),
+            };
+            if is_hopeless || known.is_some_and(is_said) {
                 return Ok(Attempt::Declined);
             }
             let depth = if is_values && is_whole && known.is_some_and(Analysis::is_settled) {
@@ -58,11 +64,23 @@ fn formulas<'a>(session: &'a Session, query: TheoremQuery<'a>, part: Part<'a>) -
                 Depth::THOROUGH
             };
             let fitting = &budget.share(1, 2).with_work_limit(GUESS);
-            let found = or_nothing(guess(query.rules, about, &part.claim(None, None), depth, fitting))?;
-            let Some(Guess { formula, evidence, .. }) = found else {
-                let reason = if is_whole { "" } else { "No short formula fits a table of these positions." };
-                return Ok(if is_values { Attempt::Declined } else { Attempt::GaveUp(reason.into()) });
+            let found = match guess(query.rules, about, &part.claim(None, None), depth, fitting) {
+                Ok(Some(found)) => found,
+                Ok(None) => {
+                    return Ok(no_formula(
+                        is_values,
+                        is_whole,
+                        "No short formula fits a table of these positions.".into(),
+                    ));
+                }
+                // The rules may fail at a position that nobody asked about.
+                Err(Error::Input(_)) if is_whole => return Ok(Attempt::Declined),
+                Err(error) => {
+                    let reason = format!("No formula was fitted: {}.", limit_clause(error, query.context)?);
+                    return Ok(no_formula(is_values, is_whole, reason));
+                }
             };
+            let formula = found.formula.clone();
             let claim = if is_values {
                 // The formula of a claim would repeat its restriction, and one that is proved has been said.
                 let stated = known.and_then(|known| known.statement.as_ref()?.claim()?.losing.as_ref());
@@ -71,11 +89,20 @@ fn formulas<'a>(session: &'a Session, query: TheoremQuery<'a>, part: Part<'a>) -
             } else {
                 part.claim(Some(formula), None)
             };
-            tested(session, TheoremQuery { context: budget, ..query }, &claim, evidence)
+            tested(session, TheoremQuery { context: budget, ..query }, &claim, found)
         })
     };
     let wanted = if part.grundy.is_some() { &[ProvedQuantity::Outcomes][..] } else { query.quantities() };
     wanted.iter().rev().map(offer).collect()
+}
+
+/// In a whole game the methods of proof have given their own reasons, and values are only a bonus.
+fn no_formula(is_values: bool, is_whole: bool, reason: String) -> Attempt<Analysis> {
+    if is_values && is_whole {
+        Attempt::Declined
+    } else {
+        Attempt::GaveUp(if is_whole { String::new() } else { reason })
+    }
 }
 
 /// What the methods make of a guess. One that is false is no result.
@@ -83,12 +110,18 @@ fn tested(
     session: &Session,
     query: TheoremQuery<'_>,
     claim: &Claim,
-    evidence: Option<String>,
+    GuessedFormula { evidence, is_vacuous, .. }: GuessedFormula,
 ) -> Result<Attempt<Analysis>> {
     let analysis = session.theorem(TheoremQuery { claim: Some(claim), part: None, ..query });
     let Some(analysis) = or_nothing(analysis.map(Some))? else { return Ok(Attempt::Declined) };
     Ok(match (analysis.status, &analysis.counterexample) {
         (Status::Proved, _) => partial(analysis),
+        (Status::Observed, _) if analysis.tried.iter().any(|each| each.reason.as_deref() == Some(FALSE_FAR_OUT)) => {
+            Attempt::GaveUp("A formula fits the table, but provably fails beyond it.".into())
+        }
+        (Status::Observed, _) if is_vacuous && claim.grundy.is_some() => {
+            Attempt::GaveUp("No position in the table has that value.".into())
+        }
         (Status::Observed, _) => {
             // Why the claim has no proof is much the same as why the game has none.
             let is_part = claim.restriction.is_some() || claim.grundy.is_some();
@@ -109,7 +142,7 @@ fn partial(reply: Analysis) -> Attempt<Analysis> {
 /// A guess is dropped if a limit stops it, or the rules fail at a position that nobody asked about.
 fn or_nothing<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     match result {
-        Err(error) if error.is_out_of_reach() || matches!(error, Error::Input(_)) => Ok(None),
+        Err(error) if error.cause() != Some(&Cause::Cancelled) => Ok(None),
         other => other,
     }
 }

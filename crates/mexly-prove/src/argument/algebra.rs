@@ -187,7 +187,7 @@ fn tidied(test: Cond) -> Cond {
     }
     let mut relation = *relation;
     if form.terms.iter().all(|term| is_negative(&term.1)) {
-        (form, relation) = (form.times(-1), mirrored(relation));
+        (form, relation) = (form.times(-1), relation.mirrored());
     }
     // x >= y + 1 is x > y, and so on.
     (relation, form.constant) = match (relation, i8::try_from(&form.constant)) {
@@ -231,29 +231,11 @@ fn residue_test(test: &Cond) -> Option<Cond> {
     })
 }
 
-fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Less => Relation::Greater,
-        Relation::LessOrEqual => Relation::GreaterOrEqual,
-        Relation::Greater => Relation::Less,
-        Relation::GreaterOrEqual => Relation::LessOrEqual,
-        same => same,
-    }
-}
-
 pub fn negated(test: &Cond) -> Cond {
-    let opposite = |relation: &Relation| match relation {
-        Relation::Equal => Relation::NotEqual,
-        Relation::NotEqual => Relation::Equal,
-        Relation::Less => Relation::GreaterOrEqual,
-        Relation::LessOrEqual => Relation::Greater,
-        Relation::Greater => Relation::LessOrEqual,
-        Relation::GreaterOrEqual => Relation::Less,
-    };
     match test {
         Cond::Constant(truth) => Cond::Constant(!truth),
-        Cond::Compare(relation, a, b) => tidied(Cond::Compare(opposite(relation), a.clone(), b.clone())),
-        Cond::Sign(relation, real) => Cond::Sign(opposite(relation), real.clone()),
+        Cond::Compare(relation, a, b) => tidied(Cond::Compare(relation.negated(), a.clone(), b.clone())),
+        Cond::Sign(relation, real) => Cond::Sign(relation.negated(), real.clone()),
         Cond::Member(exprs, Set::Vectors(vectors)) => negated(&listed(exprs, vectors)),
         Cond::Member(..) => tidied(Cond::Not(test.clone().into())),
         Cond::Not(inner) => (**inner).clone(),

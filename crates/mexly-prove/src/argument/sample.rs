@@ -126,8 +126,7 @@ impl<'a> Sample<'a> {
     pub fn fitted(&self, yes: &[&Point], no: &[&Point], depth: Depth) -> Result<Option<Phrase>> {
         let labelled =
             [(yes, 1), (no, 0)].map(|(points, label)| points.iter().map(move |point| (&point.heaps[..], label)));
-        let (data, mut depth) = (self.data(labelled.into_iter().flatten()), depth);
-        depth.reads_last_digits = false;
+        let (data, depth) = (self.data(labelled.into_iter().flatten()), depth.without_last_digits());
         let Some(found) = fit::set(self.vocabulary, &data, depth, self.context)? else { return Ok(None) };
         let text = self.vocabulary.condition(&found);
         let condition = defined(self.rules.compile_condition(&text, "step", &[], self.context))?;

@@ -3,20 +3,11 @@
 use std::cmp::Ordering;
 
 use mexly_numbers::{Int, Quadratic};
-use mexly_rules::{Cond, Expr, Function, Operator, Range, Real, Relation, Set};
+use mexly_rules::{Cond, Expr, Function, Operator, Range, Real, Set};
 
 use super::algebra::{Form, operands};
-use crate::fit::factor;
+use crate::fit::{Binding, factor};
 use crate::statement::Glossary;
-
-/// How firmly a text holds together beside an operator.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
-    Xor,
-    Sum,
-    Product,
-    Atom,
-}
 
 /// Each method gives `None` for what is not built from sums, residues, quotients, extremes, xor and fixed ratios.
 #[derive(Clone, Copy)]
@@ -24,17 +15,6 @@ pub struct Speller<'a> {
     pub glossary: &'a Glossary,
     /// The slot and the name of each variable.
     pub variables: &'a [(usize, String)],
-}
-
-fn symbol(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Equal => "==",
-        Relation::NotEqual => "!=",
-        Relation::Less => "<",
-        Relation::LessOrEqual => "<=",
-        Relation::Greater => ">",
-        Relation::GreaterOrEqual => ">=",
-    }
 }
 
 /// A real number as a sum of multiples of whole ones.
@@ -109,7 +89,7 @@ impl Speller<'_> {
 
     pub fn condition(self, condition: &Cond) -> Option<String> {
         Some(match condition {
-            Cond::Compare(relation, a, b) => format!("{} {} {}", self.expr(a)?, symbol(*relation), self.expr(b)?),
+            Cond::Compare(relation, a, b) => format!("{} {} {}", self.expr(a)?, relation.symbol(), self.expr(b)?),
             Cond::Sign(relation, real) => {
                 let parts = multiples(real)?;
                 let side = |sign: Ordering| {
@@ -123,7 +103,7 @@ impl Speller<'_> {
                             .unwrap_or("0".into()),
                     )
                 };
-                format!("{} {} {}", side(Ordering::Greater)?, symbol(*relation), side(Ordering::Less)?)
+                format!("{} {} {}", side(Ordering::Greater)?, relation.symbol(), side(Ordering::Less)?)
             }
             Cond::Member(..) => self.membership(condition, "in")?,
             Cond::Not(inner) => self.membership(inner, "not in")?,

@@ -16,6 +16,6 @@ mod walnut;
 
 pub(crate) use self::faults::Candidate;
 pub(crate) use self::model::{GameLogic, define};
-pub use self::search::{Persistence, prove};
+pub use self::search::{FALSE_FAR_OUT, Persistence, prove};
 pub(crate) use self::systems::distinct_systems;
 pub(crate) use self::translate::{Bindings, Translation, Translator, UnsupportedSyntax};

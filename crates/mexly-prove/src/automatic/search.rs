@@ -18,10 +18,14 @@ use super::systems::{TranslatedGoal, distinct_systems, settings, unsuitable};
 use super::trial::{TestResult, Trust, test};
 use crate::automata::{Dfa, DfaBuilder};
 use crate::fit::{Depth, Fitted, Needs, Tables, Vocabulary};
-use crate::formula::{candidate_for, describe, within_reach};
+use crate::formula::{candidate_for, describe};
 use crate::learn::{Guess, LearningTable};
-use crate::limits::limit_reached;
+use crate::limits::{limit_reached, within_reach};
 use crate::{Finding, Goal, conjecture, counted_axes};
+
+/// The obstacle where a claim breaks the conditions of a proof, and so is false, but no counterexample is confirmed.
+pub const FALSE_FAR_OUT: &str =
+    "The claim provably fails somewhere, since it goes against the rules, but no counterexample is within reach.";
 
 const FIRST_CELLS: u64 = 256;
 const MOST_CELLS: u64 = 1 << 37;
@@ -73,6 +77,7 @@ struct AutomatonSearch<'a> {
     persistence: Persistence,
     context: &'a Context,
     claim: Option<Conjecture>,
+    is_claim_false: bool,
     ranks: Vec<String>,
     checked_to: Option<u64>,
     observed: Option<Observation>,
@@ -94,6 +99,7 @@ impl<'a> AutomatonSearch<'a> {
             persistence,
             context,
             claim: None,
+            is_claim_false: false,
             ranks: Vec::new(),
             checked_to: None,
             observed: None,
@@ -221,11 +227,15 @@ impl<'a> AutomatonSearch<'a> {
         Ok(Vec::new())
     }
 
-    fn try_claim(&self, settings: &[TranslatedGoal<'_>], trust: Trust) -> Result<Option<Finding>> {
+    fn try_claim(&mut self, settings: &[TranslatedGoal<'_>], trust: Trust) -> Result<Option<Finding>> {
         let [setting @ TranslatedGoal { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
         let candidate = self.claim.as_ref().map(|claim| claimed.candidate(claim, self.goal.about, model));
         let Some(candidate) = candidate.transpose()?.flatten() else { return Ok(None) };
-        match test(model, &candidate, trust)? {
+        let result = test(model, &candidate, trust)?;
+        // Within a restriction, the claim may be true though it fails as a candidate for the whole game.
+        self.is_claim_false |= matches!(result, TestResult::WrongAt(_))
+            && self.goal.claim.is_some_and(|claim| claim.restriction.is_none());
+        match result {
             TestResult::Passed(multiples) => self.conclude(setting, &candidate, multiples, None).map(Some),
             TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
                 Err(error) => limit_reached(error, self.context).map(|_| None),
@@ -382,7 +392,7 @@ impl<'a> AutomatonSearch<'a> {
     }
 
     fn give_up(self, limit: Option<String>) -> Result<Finding> {
-        let obstacle = self.obstacle.or(limit);
+        let obstacle = self.is_claim_false.then(|| FALSE_FAR_OUT.into()).or(self.obstacle).or(limit);
         let Some(Observation { system, dfa, checked_to, tested }) = self.observed else {
             let unlearned = || "No small automaton fits the largest table that can be learned from.".into();
             return Ok(Finding::Nothing {

@@ -7,8 +7,8 @@ use mexly_rules::Rules;
 
 use crate::Finding;
 use crate::fit::factor;
-use crate::formula::within_reach;
 use crate::learn::LearningTable;
+use crate::limits::within_reach;
 use crate::statement::Glossary;
 
 /// The largest of these tables that is within reach is used.
@@ -52,6 +52,10 @@ pub fn near_lines(rules: &Rules, context: &Context) -> Result<Option<Finding>> {
     }
     let Some(table) = largest else { return Ok(None) };
     let (side, glossary) = (table.side as i64, Glossary::of(rules)?);
+    // The rules may have given these names another meaning.
+    if glossary.has("abs") || glossary.has("floor") {
+        return Ok(None);
+    }
     let points = Vec::from_iter(table.members().map(|point| [point[0], point[1]].map(i64::from)));
     let Some(lines) = lines(&points, side, &glossary) else { return Ok(None) };
     let distance = points.iter().filter_map(|point| lines.iter().map(|line| line.distance(point)).min()).max();

@@ -6,13 +6,14 @@ mod lines;
 mod rows;
 
 use mexly_check::{Claim, ProvedQuantity};
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Error, Result};
 use mexly_rules::Rules;
 
-pub use self::guess::Guess;
+pub use self::guess::GuessedFormula;
 pub use self::lines::near_lines;
 use crate::automatic::distinct_systems;
 use crate::fit::{Data, Depth, Fitted, Needs, Tables, Vocabulary, periodic};
+use crate::limits::within_reach;
 
 /// `part` gives the restriction and the Grundy value, if there are any. Only a part may have a formula that is periodic
 /// or automatic, since the provers have looked for those in the whole game.
@@ -22,7 +23,7 @@ pub fn guess(
     part: &Claim,
     depth: Depth,
     context: &Context,
-) -> Result<Option<Guess>> {
+) -> Result<Option<GuessedFormula>> {
     let (scope, depth) = (part.compile(rules, context)?, depth.without_last_digits());
     let solved = if part.grundy.is_some() { ProvedQuantity::Values } else { about };
     let mut tables = Tables::new(rules, solved, Some(&scope), context)?;
@@ -40,21 +41,22 @@ pub fn guess(
     }
     let data: Data = table(0, depth)?;
     if data.count() == 0 {
-        return Ok(None);
+        return Err(Error::too_large("the table reaches none of these positions"));
     }
     let mut best = None;
     if part.restriction.is_some() || part.grundy.is_some() {
-        best = periodic(&provable, &data, about == ProvedQuantity::Outcomes, context)?;
-        if let Some(depth) = depth.beating(best.as_ref().map_or(u32::MAX, Fitted::cost)) {
-            best = Fitted::find(&provable, &data, about, depth, context)?.or(best);
-        }
+        let listed = periodic(&provable, &data, about == ProvedQuantity::Outcomes, context)?;
+        let fitted = Fitted::find(&provable, &data, about, depth, context);
+        let fitted = if listed.is_some() { within_reach(fitted)?.flatten() } else { fitted? };
+        best = fitted.into_iter().chain(listed).min_by_key(Fitted::cost);
     }
     if best.is_none() {
         best = Fitted::find(&free, &data, about, depth, context)?;
     }
-    let spelled = |formula: Fitted| Guess {
+    let spelled = |formula: Fitted| GuessedFormula {
         formula: free.formula(&formula),
         is_beyond_automata: formula.needs() == Needs::NoAutomaton,
+        is_vacuous: data.labels.iter().all(|&label| label == 0),
         evidence: None,
     };
     Ok(best.map(spelled))

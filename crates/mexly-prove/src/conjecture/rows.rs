@@ -10,7 +10,7 @@ use mexly_check::ProvedQuantity;
 use mexly_context::{Context, Error, Result, Work};
 use mexly_rules::Rules;
 
-use super::guess::Guess;
+use super::guess::GuessedFormula;
 use crate::fit::{Data, Depth, Fitted, Vocabulary, free_index};
 
 const FITTED_LENGTHS: RangeInclusive<usize> = 1..=4;
@@ -56,7 +56,7 @@ pub fn guess(
     depth: Depth,
     table: &mut dyn FnMut(usize, Depth) -> Result<Data>,
     context: &Context,
-) -> Result<Option<Guess>> {
+) -> Result<Option<GuessedFormula>> {
     let singles = rules.coordinates.len();
     let mut solved = |lengths: RangeInclusive<usize>, depth| {
         let mut rows = Vec::new();
@@ -89,17 +89,23 @@ pub fn guess(
             none => none.insert(solved(TESTED_LENGTHS, depth)?),
         };
         if formula.fits(&data_of(&chosen, long)) {
-            let ([first, last], [next, longest]) =
-                [FITTED_LENGTHS, TESTED_LENGTHS].map(|range| [*range.start(), *range.end()]).into();
-            let evidence = format!(
-                "The formula was fitted to rows of {first} to {last} heaps, and also holds in {} positions with {next} or {longest}.",
-                long.len()
-            );
-            let evidence = (!long.is_empty()).then_some(evidence);
-            return Ok(Some(Guess { formula: vocabulary.formula(&formula), is_beyond_automata: true, evidence }));
+            let evidence = lengths(&short).zip(lengths(long)).map(|(fitted, tested)| {
+                format!(
+                    "The formula was fitted to rows of {fitted} heaps, and also holds in {} positions with {tested}.",
+                    long.len()
+                )
+            });
+            let (formula, is_vacuous) = (vocabulary.formula(&formula), short.iter().all(|row| row.label == 0));
+            return Ok(Some(GuessedFormula { formula, is_beyond_automata: true, is_vacuous, evidence }));
         }
     }
     Ok(None)
+}
+
+/// The least and the greatest number of heaps, in words.
+fn lengths(rows: &[Row]) -> Option<String> {
+    let (first, last) = (rows.first()?.heaps.len(), rows.last()?.heaps.len());
+    Some(if first == last { first.to_string() } else { format!("{first} to {last}") })
 }
 
 /// Positions with the same totals and label are one point.

@@ -183,7 +183,8 @@ impl<'a> Cover<'a> {
                 *draft = plainer;
             }
         }
-        let mut found = Vec::from_iter(finished.iter().take(FINALISTS).map(|draft| self.covering(draft)));
+        let mut found =
+            finished.iter().take(FINALISTS).map(|draft| self.covering(draft)).collect::<Result<Vec<_>>>()?;
         found.sort_by_key(|each| -merit(each.members.count_within(wanted), total, each.clause.cost));
         found.truncate(ALTERNATIVES);
         Ok(found)
@@ -210,14 +211,14 @@ impl<'a> Cover<'a> {
     }
 
     /// The draft in its final order, with the orders of the axes that it needs.
-    fn covering(&self, draft: &Draft) -> Covering {
+    fn covering(&self, draft: &Draft) -> Result<Covering> {
         let Pool { vocabulary, sample, member_count, .. } = *self.pool;
         let (tests, guards) =
             vocabulary.worded(draft.tests.iter().map(|each| each.test.clone()), &mut sample.columns());
-        let (orders, holds) = needed_orders(&tests, sample, member_count, self.symmetries);
+        let (orders, holds) = needed_orders(&tests, (sample, member_count), self.symmetries, self.context)?;
         let cost = draft.cost + guards + CLAUSE_COST;
         let cost = if orders.is_empty() { cost } else { cost * (6 + orders.len() as u32) / 5 };
-        Covering { clause: Clause { tests, orders, cost }, members: Bits::of(&holds, |holds| holds) }
+        Ok(Covering { clause: Clause { tests, orders, cost }, members: Bits::of(&holds, |holds| holds) })
     }
 }
 

@@ -11,7 +11,7 @@ const LARGEST_DATUM: u32 = LARGEST as u32 / 16;
 const PROBES: usize = 200;
 const LONGEST_PERIOD: i32 = 400;
 /// More axes than this have too many orders to try.
-const MOST_REORDERED_AXES: usize = 7;
+const MOST_REORDERED_AXES: usize = 6;
 
 /// Points, each with its value; or for a set, with 1 if it is a member and else 0.
 #[derive(Clone)]

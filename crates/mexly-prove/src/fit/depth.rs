@@ -2,6 +2,8 @@
 
 use mexly_context::{Result, Work};
 
+use crate::limits::within_reach;
+
 /// So many of the points where a formula is wrong join the sample for the next round.
 pub const CORRECTIONS: usize = 96;
 /// For one pass over the data, at each point.
@@ -14,7 +16,7 @@ const PLAIN_ENOUGH: u32 = 26;
 pub struct Depth {
     pub is_thorough: bool,
     /// Whether a set may be given by tests that the rule language has no words for.
-    pub reads_last_digits: bool,
+    pub(super) reads_last_digits: bool,
     /// Only a formula that costs less is wanted.
     pub(super) cost_to_beat: u32,
     /// The size of the table, the work that it may take, and the size of the sample.
@@ -100,10 +102,8 @@ impl Depth {
         for depth in self.and_below() {
             match best.as_ref().map_or(self.cost_to_beat, &cost) {
                 ..=PLAIN_ENOUGH => break,
-                to_beat => match fit(to_beat, depth) {
-                    Err(error) if best.is_some() && error.is_out_of_reach() => break,
-                    found => best = found?.or(best),
-                },
+                to_beat if best.is_some() => best = within_reach(fit(to_beat, depth))?.flatten().or(best),
+                to_beat => best = fit(to_beat, depth)?,
             }
         }
         Ok(best)

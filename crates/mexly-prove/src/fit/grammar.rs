@@ -71,11 +71,16 @@ pub fn pairs<T>(items: &[T]) -> impl Iterator<Item = (&T, &T)> {
 }
 
 impl Grammar<'_> {
+    /// Whether the rules have given another meaning to a function that the term calls.
+    fn is_hidden(&self, term: &Term) -> bool {
+        function_name(term).is_some_and(|name| self.vocabulary.glossary.has(name))
+            || term.operands().into_iter().any(|operand| self.is_hidden(operand))
+    }
+
     /// Keeps and returns those that a formula may use.
     fn add(&mut self, terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
-        let is_hidden = |term: &Term| function_name(term).is_some_and(|name| self.vocabulary.glossary.has(name));
         let is_usable =
-            |term: &Term| term.cost <= self.most_cost && self.vocabulary.allows(term.needs) && !is_hidden(term);
+            |term: &Term| term.cost <= self.most_cost && self.vocabulary.allows(term.needs) && !self.is_hidden(term);
         let usable = Vec::from_iter(terms.into_iter().filter(is_usable));
         self.terms.extend(usable.iter().cloned());
         usable

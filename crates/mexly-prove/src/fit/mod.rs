@@ -31,7 +31,7 @@ use mexly_context::{Context, Result};
 pub use self::data::Data;
 pub use self::depth::Depth;
 pub use self::periods::periodic;
-pub use self::spelling::{factor, free_index, offset};
+pub(crate) use self::spelling::{Binding, factor, free_index, offset};
 pub use self::table::Tables;
 pub use self::term::{Condition, Fitted, Term};
 pub use self::vocabulary::{Needs, Vocabulary, slopes};

@@ -7,11 +7,11 @@ use mexly_rules::Relation;
 use super::term::{Clause, Condition, Fitted, Join, Map, Shape, Term, Test};
 use super::test::runs;
 use super::vocabulary::Vocabulary;
-use crate::statement::Glossary;
+use crate::statement::{Glossary, tuple};
 
 /// How firmly a text holds together beside an operator.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+pub enum Binding {
     Xor,
     Sum,
     Product,
@@ -59,31 +59,6 @@ pub fn function_name(term: &Term) -> Option<&'static str> {
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(items).join(", ")
-}
-
-fn tuple(items: Vec<String>) -> String {
-    if items.len() == 1 { items.concat() } else { format!("({})", listed(items)) }
-}
-
-fn symbol(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Equal => "==",
-        Relation::NotEqual => "!=",
-        Relation::Less => "<",
-        Relation::LessOrEqual => "<=",
-        Relation::Greater => ">",
-        Relation::GreaterOrEqual => ">=",
-    }
-}
-
-fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Less => Relation::Greater,
-        Relation::LessOrEqual => Relation::GreaterOrEqual,
-        Relation::Greater => Relation::Less,
-        Relation::GreaterOrEqual => Relation::LessOrEqual,
-        same => same,
-    }
 }
 
 impl Vocabulary {
@@ -166,14 +141,14 @@ impl Vocabulary {
             return self.comparison(difference, Relation::NotEqual, 0);
         }
         let Shape::Sum(parts, constant) = &term.shape else {
-            return format!("{} {} {}", self.term(term), symbol(relation), self.number(number));
+            return format!("{} {} {}", self.term(term), relation.symbol(), self.number(number));
         };
         let side = |sign: i32| {
             Vec::from_iter(parts.iter().filter(|part| part.0 * sign > 0).map(|part| (part.0 * sign, part.1.clone())))
         };
-        let (sign, relation) = if side(1).is_empty() { (-1, mirrored(relation)) } else { (1, relation) };
+        let (sign, relation) = if side(1).is_empty() { (-1, relation.mirrored()) } else { (1, relation) };
         let right = self.sum_text(&side(-sign), sign * (number - constant));
-        format!("{} {} {right}", self.sum_text(&side(sign), 0), symbol(relation))
+        format!("{} {} {right}", self.sum_text(&side(sign), 0), relation.symbol())
     }
 
     /// `None` for a test of last digits.
@@ -198,12 +173,12 @@ impl Vocabulary {
             }
             Test::Tuples { terms, tuples, is_listed } if tuples.len() == 1 => {
                 let relation = if *is_listed { "==" } else { "!=" };
-                let numbers = tuple(tuples[0].iter().map(i32::to_string).collect());
-                format!("{} {relation} {numbers}", tuple(terms.iter().map(|term| self.term(term)).collect()))
+                let numbers = tuple(tuples[0].iter().map(i32::to_string));
+                format!("{} {relation} {numbers}", tuple(terms.iter().map(|term| self.term(term))))
             }
             Test::Tuples { terms, tuples, is_listed } => {
-                let position = tuple(terms.iter().map(|term| self.term(term)).collect());
-                let members = listed(tuples.iter().map(|each| tuple(each.iter().map(i32::to_string).collect())));
+                let position = tuple(terms.iter().map(|term| self.term(term)));
+                let members = listed(tuples.iter().map(|each| tuple(each.iter().map(i32::to_string))));
                 format!("{position} {}in {{{members}}}", if *is_listed { "" } else { "not " })
             }
             Test::Zeros { .. } | Test::PlaceAbove { .. } => return None,
@@ -244,7 +219,8 @@ impl Vocabulary {
 
     /// With each order written out. It must have no test of last digits.
     pub fn condition(&self, condition: &Condition) -> String {
-        let written = |vocabulary: &Self, clause| vocabulary.case(clause).condition.unwrap_or("0 == 0".into());
+        let written =
+            |vocabulary: &Self, clause| vocabulary.case(clause).condition.unwrap_or(format!("{} >= 0", self.names[0]));
         let mut texts = Vec::new();
         for clause in &condition.0 {
             let renamed = |order: &Vec<usize>| {
@@ -255,6 +231,6 @@ impl Vocabulary {
                 clause.orders.iter().map(renamed).chain(clause.orders.is_empty().then(|| written(self, clause))),
             );
         }
-        if texts.is_empty() { "0 == 1".into() } else { texts.join(" or ") }
+        if texts.is_empty() { format!("{} < 0", self.names[0]) } else { texts.join(" or ") }
     }
 }

@@ -1,13 +1,19 @@
 //! Uses the orders of the axes that keep a set: a clause need only describe one member of each class.
 
+use hashbrown::{HashMap, HashSet};
+use mexly_context::{Context, Result, Work};
+
 use super::column::Columns;
-use super::data::Data;
+use super::data::{Data, key};
 use super::grammar::Sampled;
 use super::term::Test;
 use super::test::all_hold;
 
 /// A term is taken to be symmetric if it is so at this many points.
 const PROBES: usize = 64;
+/// For one test at one point, and for composing two orders.
+const WORK_PER_TEST: u64 = 20;
+const WORK_PER_ORDER: u64 = 60;
 
 /// Whether the point is the last of its class in dictionary order.
 pub fn stands_for_class(data: &Data, at: usize, symmetries: &[Vec<usize>]) -> bool {
@@ -29,24 +35,34 @@ pub fn symmetric_terms(terms: &[Sampled], sample: &Data, symmetries: &[Vec<usize
 /// which of the sample's first `members` they then cover.
 pub fn needed_orders(
     tests: &[Test],
-    sample: &Data,
-    members: usize,
+    (sample, members): (&Data, usize),
     symmetries: &[Vec<usize>],
-) -> (Vec<Vec<usize>>, Vec<bool>) {
+    context: &Context,
+) -> Result<(Vec<Vec<usize>>, Vec<bool>)> {
     let columns = sample.select(&Vec::from_iter(0..members)).columns();
-    let holds = Vec::from_iter(symmetries.iter().map(|order| all_hold(tests, &mut columns.reordered(order))));
-    let covered = (0..members).map(|at| holds.iter().any(|holds| holds[at])).collect();
-    // Two orders are alike if they agree on every image of every member.
+    let (mut covered, mut keys) = (vec![false; members], HashMap::new());
+    for order in symmetries {
+        context.count(Work(WORK_PER_TEST * (members * tests.len()) as u64));
+        context.check()?;
+        let holds = all_hold(tests, &mut columns.reordered(order));
+        covered.iter_mut().zip(&holds).for_each(|(covered, holds)| *covered |= holds);
+        keys.insert(order.clone(), key(holds.into_iter().map(i64::from)));
+    }
+    if keys.values().all(|key| *key == keys[&symmetries[0]]) {
+        return Ok((Vec::new(), covered));
+    }
     let composed = |first: &[usize], second: &[usize]| Vec::from_iter(second.iter().map(|&axis| first[axis]));
-    let image =
-        |order: &[usize], other: &[usize]| symmetries.binary_search(&composed(other, order)).ok().map(|at| &holds[at]);
-    let are_alike = |a: &[usize], b: &[usize]| symmetries.iter().all(|other| image(a, other) == image(b, other));
+    let is_idle =
+        |order: &&Vec<usize>| symmetries.iter().all(|other| keys.get(&composed(other, order)) == keys.get(other));
+    let idle = Vec::from_iter(symmetries.iter().filter(is_idle));
+    context.count(Work(WORK_PER_ORDER * (idle.len() * symmetries.len()) as u64));
     let is_rotation = |order: &&Vec<usize>| (0..order.len()).all(|axis| order[axis] == (order[0] + axis) % order.len());
-    let mut orders = Vec::<Vec<usize>>::new();
+    let (mut orders, mut served) = (Vec::new(), HashSet::new());
     for order in symmetries.iter().filter(is_rotation).chain(symmetries) {
-        if orders.iter().all(|known| !are_alike(known, order)) {
+        if !served.contains(order) {
+            served.extend(idle.iter().map(|idle| composed(order, idle)));
             orders.push(order.clone());
         }
     }
-    (if orders.len() == 1 { Vec::new() } else { orders }, covered)
+    Ok((orders, covered))
 }

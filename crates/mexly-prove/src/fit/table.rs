@@ -11,6 +11,7 @@ use super::depth::Depth;
 use super::vocabulary::Vocabulary;
 use crate::bounds::{Bound, bounds};
 use crate::counted_axes;
+use crate::limits::within_reach;
 
 /// Making a position, and reading its cell.
 const WORK_PER_POSITION: Work = Work(100);
@@ -56,10 +57,8 @@ impl<'a> Tables<'a> {
         let mut data = self.solve(self.side(depth.cells / GROWTH), context)?;
         let budget = &context.clone().with_work_limit(depth.table);
         for side in [self.side(depth.cells / 2), side] {
-            match self.solve(side, budget) {
-                Err(error) if error.is_out_of_reach() => break,
-                larger => data = larger?,
-            }
+            let Some(larger) = within_reach(self.solve(side, budget))? else { break };
+            data = larger;
         }
         Ok(data)
     }
@@ -97,6 +96,7 @@ impl<'a> Tables<'a> {
                     {
                         cell.is_losing().into()
                     }
+                    Cell::Stops(_) => return Err(Error::too_large("the game has scores")),
                     _ => return Err(Error::too_large("play need not end")),
                 };
                 let position = position?;

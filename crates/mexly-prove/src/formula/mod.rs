@@ -7,17 +7,19 @@ mod meaning;
 mod values;
 
 use mexly_check::ProvedQuantity;
-use mexly_check::automatic::{Description, PositionSet, ValueFormula};
-use mexly_context::{Cause, Error, Result};
+use mexly_check::automatic::{Case, Description, PositionSet, ValueFormula};
+use mexly_context::{Cause, Result};
 use mexly_numbers::Int;
 
 use crate::automata::{Dfa, DfaBuilder, Logic};
 use crate::automatic::{Candidate, GameLogic, Translation, UnsupportedSyntax};
 use crate::fit::{self, Condition, Data, Depth, Fitted, Tables, Vocabulary};
-use crate::limits::for_wording;
+use crate::limits::{for_wording, within_reach};
 
 /// How often a formula that the automaton refutes is fitted again.
 const MOST_CORRECTIONS: usize = 3;
+/// Cases with no more letters than this are plainer than any families.
+const SHORT_CASES: usize = 32;
 /// The bytes that one construction may take to test a formula.
 const ALLOWANCE: usize = 64 << 20;
 
@@ -83,11 +85,6 @@ pub(crate) fn candidate_for(model: &GameLogic<'_>, formula: &Description) -> Res
     Ok(dfa.map(|dfa| Candidate::new(ProvedQuantity::Outcomes, dfa)))
 }
 
-/// `None` if a limit stopped the work.
-pub(crate) fn within_reach<T>(result: Result<T>) -> Result<Option<T>> {
-    if result.as_ref().is_err_and(Error::is_out_of_reach) { Ok(None) } else { result.map(Some) }
-}
-
 impl Fitter<'_> {
     /// Up to `most` members with at most `length` digits, which must fit in 62 bits.
     fn points(&self, dfa: &Dfa, length: usize, most: usize) -> Result<Vec<Point>> {
@@ -145,8 +142,10 @@ impl Fitter<'_> {
         };
         let label = |position: &[Int]| Ok(Some(self.engine.accepts(&dfa, position).into()));
         let cases = self.corrected(to_beat, table, fit, |cases| self.model.differences(set, cases), label)?.or(known);
-        let is_plainer =
-            matches!(&cases, Some(PositionSet::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1);
+        let is_short = |cases: &[Case]| {
+            cases.iter().flat_map(|case| &case.condition).map(String::len).sum::<usize>() <= SHORT_CASES
+        };
+        let is_plainer = matches!(&cases, Some(PositionSet::Cases(cases)) if cases.len() == 1 || self.model.here.len() == 1 || is_short(cases));
         Ok(if is_plainer { cases } else { families.or(cases) })
     }
 

@@ -122,12 +122,22 @@ impl FullStatement {
             let (moving, fixed): (Vec<_>, Vec<_>) = names.iter().zip(family).partition(|pair| is_moving(pair.1));
             let (position, member) = (tuple(moving.iter().map(|pair| pair.0)), tuple(moving.iter().map(|pair| pair.1)));
             let fixed = fixed.iter().map(|(name, number)| format!("{name} == {}", operand(number)));
-            Vec::from_iter(fixed.chain([format!("{position} in {{{member} for {index} in 0..}}")])).join(" and ")
+            let least = if member == index { Some("") } else { member.strip_prefix(&format!("{index} + ")) };
+            let moving = match least {
+                Some("") if moving.len() < family.len() => None,
+                Some(least) if least.parse::<u64>().is_ok() => Some(format!("{position} >= {least}")),
+                _ => Some(format!("{position} in {{{member} for {index} in 0..}}")),
+            };
+            Vec::from_iter(fixed.chain(moving)).join(" and ")
         };
         let (endless, single): (Vec<_>, Vec<_>) = families.iter().partition(|family| family.iter().any(is_moving));
         let listed = Vec::from_iter(single.iter().map(|position| tuple(position.iter()))).join(", ");
         let in_order = |names: &[String]| {
-            let few = single.first().map(|_| format!("{} in {{{listed}}}", tuple(names.iter())));
+            let few = match single.len() {
+                0 => None,
+                1 => Some(format!("{} == {listed}", tuple(names.iter()))),
+                _ => Some(format!("{} in {{{listed}}}", tuple(names.iter()))),
+            };
             Vec::from_iter(few.into_iter().chain(endless.iter().map(|each| family(names, each))))
         };
         let condition = |names: &[String]| match names {

@@ -122,6 +122,50 @@ fn a_guess_that_fails_farther_out_is_not_printed() {
 }
 
 #[test]
+fn a_guess_that_goes_against_the_rules_is_not_printed() {
+    let spec = "game g(x, y); move (x - 1, y + 2); move (x, y - 1); lose if x == 10^6 and y == 1";
+    let limited = Context::default().with_work_limit(mexly::Work::seconds(2));
+    let mut request = Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() };
+    let found = analyze(&game(spec), &request, &limited).unwrap();
+    assert!(found.status == Status::None && found.to_string().contains("provably fails"), "{found}");
+    request.claim = Some(Claim { losing: Some("(x + y) % 2 == 0".into()), ..Claim::default() });
+    let claimed = analyze(&game(spec), &request, &limited).unwrap();
+    assert!(claimed.to_string().contains("provably fails"), "{claimed}");
+}
+
+#[test]
+fn a_part_without_a_formula_says_why() {
+    let nim = "game g(x, y); symmetric x, y; move (x - k, y) for k in 1..";
+    let part = |spec, restriction: Option<&str>, grundy| {
+        let claim = Some(Claim { restriction: restriction.map(Into::into), grundy, ..Claim::default() });
+        analyze(
+            &game(spec),
+            &Request { claim, ..Request::default() },
+            &Context::default().with_work_limit(mexly::Work::seconds(2)),
+        )
+        .map(|found| found.to_string())
+    };
+    assert!(part(nim, Some("x < 0"), None).unwrap().contains("the table reaches none of these positions"));
+    assert!(part(nim, Some("10/x > 1"), None).unwrap_err().to_string().contains("zero"));
+    let periodic = part("subtraction:1..3", Some("n > 7"), None).unwrap();
+    assert!(periodic.contains("n % 4 == 0, and the Grundy value is n % 4."), "{periodic}");
+    let defaulted = part("game g(n, most = 3); move (n - k, most) for k in 1..most", Some("n > 3"), None).unwrap();
+    assert!(defaulted.contains("most == (3)") && defaulted.contains("n % 4 == 0"), "{defaulted}");
+    assert!(!part("wythoff", None, Some(5000)).unwrap().contains("exactly when"));
+}
+
+#[test]
+fn many_symmetric_heaps_keep_to_the_effort() {
+    for heaps in ["a, b, c, d, e, f", "a, b, c, d, e, f, h"] {
+        let spec = format!("game g({heaps}); symmetric {heaps}; move (a - 1, b - 1, {})", &heaps[6..]);
+        let request = Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() };
+        let found =
+            analyze(&game(&spec), &request, &Context::default().with_work_limit(mexly::Work::millis(500))).unwrap();
+        assert!(found.tried.iter().all(|each| each.work < mexly::Work::seconds(1)), "{:?}", found.tried);
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn what_no_automaton_reads_is_only_observed() {
     let row = "game g(h[]); move (take(h, i, k)) for i in 1..len(h), k in 1..";
