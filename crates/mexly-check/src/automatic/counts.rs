@@ -11,22 +11,13 @@ use mexly_rules::{Function, Operator, Relation};
 
 use super::machine::{Machine, Track};
 use super::numbers::{Cases, always};
-use super::reader::{Built, ExprReader, LARGEST_COEFFICIENT, Term, TrackSum, readable_if, unreadable};
+use super::reader::{Built, Count, ExprReader, LARGEST_COEFFICIENT, Term, TrackSum, readable_if, unreadable};
 use crate::{Verdict, ensure};
 
 /// How far a running total is followed exactly, beyond the constant that it is compared with. Each is tried.
 const MARGINS: [i64; 3] = [4, 16, 64];
 const LARGEST_COMPARED: i64 = 1024;
 const LARGEST_MODULUS: i64 = 256;
-
-/// The sum of a track's digits, in the base whose digits are `width` of the system's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Count {
-    pub track: Track,
-    pub width: u32,
-    /// Whether the track is known to hold only ones, so that it also gives the base to the power of the count.
-    pub is_exponent: bool,
-}
 
 /// What is known of a total of counts, on the digits read so far.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -11,7 +11,6 @@ use mexly_numbers::integer::{bit_length, is_negative};
 use mexly_numbers::ops::Abs;
 use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
-use super::counts::Count;
 use super::machine::{AutomatonBuilder, Machine, Track};
 use crate::{Failure, Verdict, ensure};
 
@@ -26,6 +25,15 @@ pub enum Term {
     /// The number on a track.
     Number(Track),
     Count(Count),
+}
+
+/// The sum of a track's digits, in the base whose digits are `width` of the system's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Count {
+    pub track: Track,
+    pub width: u32,
+    /// Whether the track is known to hold only ones, so that it also gives the base to the power of the count.
+    pub is_exponent: bool,
 }
 
 /// A constant plus multiples of what tracks hold.

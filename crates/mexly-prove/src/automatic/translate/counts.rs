@@ -12,23 +12,13 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Relation;
 
 use super::UnsupportedSyntax::{Always, InThisSystem};
-use super::{Pieces, Translation, Translator};
+use super::{Count, Pieces, Translation, Translator};
 use crate::automata::{Digits, LARGEST_COEFFICIENT, Linear, Logic, Meaning, Predicate, Summand, Var};
 
 /// A running total is kept exactly until it passes the constant that it is compared with by one of these.
 const MARGINS: [i64; 3] = [4, 16, 64];
 const LARGEST_COMPARED: u64 = 1024;
 const LARGEST_MODULUS: i64 = 256;
-
-/// What a stand-in counts.
-#[derive(Debug, Clone, Copy)]
-pub struct Count {
-    number: Var,
-    /// One digit of the base of the count is this many of the system's.
-    width: u32,
-    /// Whether every digit of the number is 1.
-    is_ones: bool,
-}
 
 /// A total of counts, as far as it is known from the first digits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,7 +14,6 @@ use mexly_context::Error;
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Fold, Relation, RowExpr};
 
-use self::counts::Count;
 use crate::automata::{DfaBuilder, Linear, Logic, Predicate, Var};
 
 const MOST_STEPS: usize = 200_000;
@@ -52,6 +51,16 @@ pub struct Orbit {
     pub members: Arc<Predicate>,
     /// Formulas that nothing satisfies if that automaton is right.
     pub faults: Vec<Logic>,
+}
+
+/// What a stand-in counts.
+#[derive(Debug, Clone, Copy)]
+struct Count {
+    number: Var,
+    /// One digit of the base of the count is this many of the system's.
+    width: u32,
+    /// Whether every digit of the number is 1.
+    is_ones: bool,
 }
 
 /// Turns the rules' expressions into formulas.
