@@ -49,7 +49,8 @@ def run_formulas(bench: Bench) -> None:
         if ours.json()["status"] != "proved" or formula is None:
             raise BenchError(f"{name} has no proved formula: {ours.json()['statement']}")
         seconds.append(ours.seconds)
-        bench.report(f"Formula: {name}", f"{ours.seconds:.2f} s, {len(formula) / len(known):.1f} times the known length")
+        length = len(formula) / len(known)
+        bench.report(f"Formula: {name}", f"{ours.seconds:.2f} s, {length:.1f} times the known length")
     if seconds:
         median = statistics.median(seconds)
         bench.report("Formula: the median", f"{median:.2f} s", "1 s", median < 1)
