@@ -24,7 +24,7 @@ pub const ARGUMENT: Work = Work::seconds(5);
 /// A table that can only suggest a pattern.
 pub const OBSERVATION: Work = Work::seconds(2);
 /// The thorough search for a formula; and the same for values once the outcomes are proved.
-pub const GUESS: Work = Work::seconds(4);
+pub const GUESS: Work = Work::millis(1500);
 pub const GUESS_OF_VALUES: Work = Work::seconds(1);
 /// Tables on which a claim is tested: before a proof is sought, and if there is none.
 pub const CLAIM_TABLES: [Work; 2] = [Work::seconds(1), Work::seconds(4)];

@@ -47,8 +47,9 @@ fn the_theorem_keeps_out_of_misere_play() {
 
 #[test]
 fn the_theorem_fills_far_rows() {
-    let (game, context, mut csv) = (open(&POWERS, Some(1000), false), Context::default(), Vec::new());
-    let first = 1001 * 10u64.pow(15) - 3;
+    // No automaton reads the powers of 1018, so no proof can take the theorem's place.
+    let (game, context, mut csv) = (open(&POWERS, Some(1018), false), Context::default(), Vec::new());
+    let first = 1019 * 10u64.pow(15) - 3;
     let table =
         Table::new(&game, &Bounds::default().with("n", Extent::Range(first, first + 6)).into(), &context).unwrap();
     let report = table.write(Format::Csv, &Reading::default(), &mut csv, &context).unwrap();

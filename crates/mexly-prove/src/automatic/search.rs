@@ -34,6 +34,8 @@ const LONGEST_SIDE: u64 = 1 << 20;
 const CERTAIN_CELLS: u64 = 2500;
 /// The bytes that one construction may take in looking for the first fault of a claim.
 const FIRST_FAULT_ALLOWANCE: usize = 64 << 20;
+/// The learning has this long before the thorough search for a formula, which is slow to fail.
+const HEAD_START: Work = Work::millis(300);
 /// The learning goes on for this long once the table has shown a formula that no automaton reads.
 const LAST_CHANCE: Work = Work::millis(300);
 /// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
@@ -78,6 +80,7 @@ struct AutomatonSearch<'a> {
     context: &'a Context,
     claim: Option<Conjecture>,
     is_claim_false: bool,
+    has_fitted: bool,
     ranks: Vec<String>,
     checked_to: Option<u64>,
     observed: Option<Observation>,
@@ -100,6 +103,7 @@ impl<'a> AutomatonSearch<'a> {
             context,
             claim: None,
             is_claim_false: false,
+            has_fitted: false,
             ranks: Vec::new(),
             checked_to: None,
             observed: None,
@@ -149,43 +153,56 @@ impl<'a> AutomatonSearch<'a> {
         let bounds = settings.first().map_or(&[][..], |setting| &setting.model.bounds);
         let free_axes = (rules.coordinates.len() - bounds.len()).max(1) as u32;
         let root = |cells: u64| (1..).take_while(|side: &u64| side.pow(free_axes) <= cells).last().unwrap_or(1);
-        let Persistence { blind, watching, fitting, .. } = self.persistence;
+        let Persistence { blind, watching, .. } = self.persistence;
         let (mut started, mut least_side) = (self.context.work_spent(), root(FIRST_CELLS));
         let mut effort = if settings.is_empty() { watching } else { blind.min(most_blind) };
-        let mut has_fitted = false;
+        self.has_fitted = settings.is_empty() || claim.is_some();
         while let Some(side) = lines.iter().filter_map(|line| line.next_side(least_side)).min() {
             let cells = side.saturating_pow(free_axes);
             if side > LONGEST_SIDE || cells > MOST_CELLS {
                 break;
             }
             let is_certain = cells <= CERTAIN_CELLS && side <= FIRST_CELLS * 2 && !settings.is_empty();
-            let end = if is_certain { Work::UNLIMITED } else { started + effort };
+            let allowed = if self.has_fitted { effort } else { effort.min(HEAD_START) };
+            let end = if is_certain { Work::UNLIMITED } else { started + allowed };
             let budget = &self.context.clone().with_work_limit(Work(end.0.saturating_sub(self.context.work_spent().0)));
-            if !is_certain && !std::mem::replace(&mut has_fitted, true) && !settings.is_empty() {
-                let (before, budget) = (self.context.work_spent(), self.context.share(1, 2).with_work_limit(fitting));
-                if let Some(finding) = self.try_formula(settings, Depth::THOROUGH, &budget)? {
-                    return Ok(Some(finding));
-                }
-                if self.seems_beyond_automata(&budget)? {
-                    effort = effort.min(Work(before.0 - started.0) + LAST_CHANCE);
-                }
-                started = started + Work(self.context.work_spent().0 - before.0);
-                continue;
-            }
-            let table = LearningTable::compute(rules, about, side as u32, bounds, budget)?;
+            let table =
+                match budget.check().and_then(|()| LearningTable::compute(rules, about, side as u32, bounds, budget)) {
+                    Err(error) if !self.has_fitted && error.is_out_of_reach() => {
+                        let before = self.context.work_spent();
+                        if let Some(finding) = self.fit_thoroughly(settings)? {
+                            return Ok(Some(finding));
+                        }
+                        if self.seems_beyond_automata(&self.context.share(1, 4).with_work_limit(LAST_CHANCE))? {
+                            effort = effort.min(Work(before.0 - started.0) + LAST_CHANCE);
+                        }
+                        started = started + Work(self.context.work_spent().0 - before.0);
+                        continue;
+                    }
+                    table => table?,
+                };
             self.checked_to = Some(side - 1);
             for (index, guess) in self.guess(&mut lines, &table)? {
                 let line = &mut lines[index];
                 if line.setting.is_some() && (guess.is_confirmed || is_needed && line.is_worth_testing(&guess)) {
                     effort = Work::UNLIMITED;
                 }
-                if let Some(finding) = self.consider(line, guess, &table, settings.first())? {
+                if let Some(finding) = self.consider(line, guess, &table, settings)? {
                     return Ok(Some(finding));
                 }
             }
             least_side = root(cells * 2) + 1;
         }
-        self.context.check().map(|()| None)
+        self.context.check()?;
+        self.fit_thoroughly(settings)
+    }
+
+    /// It is done once at most.
+    fn fit_thoroughly(&mut self, settings: &[TranslatedGoal<'_>]) -> Result<Option<Finding>> {
+        if std::mem::replace(&mut self.has_fitted, true) {
+            return Ok(None);
+        }
+        self.try_formula(settings, Depth::THOROUGH, &self.context.share(1, 2).with_work_limit(self.persistence.fitting))
     }
 
     /// The guess of each line to which the table is news, the likeliest first.
@@ -263,8 +280,23 @@ impl<'a> AutomatonSearch<'a> {
         let Some(candidate) = candidate_for(&setting.model, &vocabulary.description(&formula))? else {
             return Ok(None);
         };
-        let TestResult::Passed(multiples) = test(&setting.model, &candidate, Trust::Full)? else { return Ok(None) };
-        self.conclude(setting, &candidate, multiples, Some((&formula, depth))).map(Some)
+        // A wrong formula may blow up in a full trial, and a small table suggests many.
+        let trust = if depth.is_thorough { Trust::Full } else { Trust::Promising };
+        let TestResult::Passed(multiples) = test(&setting.model, &candidate, trust)? else { return Ok(None) };
+        // A plainer formula may need another system, as a finite list of Wythoff's pairs does.
+        if let Some(deeper) =
+            self.persistence.wording.beating(formula.cost()).filter(|deeper| deeper.is_thorough && !depth.is_thorough)
+        {
+            let plainer = self.try_formula(
+                settings,
+                deeper,
+                &self.context.share(1, 2).with_work_limit(self.persistence.fitting),
+            )?;
+            if plainer.is_some() {
+                return Ok(plainer);
+            }
+        }
+        self.conclude(setting, &candidate, multiples, Some(&formula)).map(Some)
     }
 
     /// Whether a formula that no automaton reads fits the P-positions.
@@ -296,13 +328,13 @@ impl<'a> AutomatonSearch<'a> {
         Ok(matches!(finding, Finding::Refuted { .. }).then_some(finding))
     }
 
-    /// A guess in a system that the rules do not fit is carried over to `likeliest` by a formula.
+    /// A guess in a system that the rules do not fit is carried over to the likeliest by a formula.
     fn consider(
         &mut self,
         line: &mut SystemSearch<'_>,
         guess: Guess,
         table: &LearningTable,
-        likeliest: Option<&TranslatedGoal<'_>>,
+        settings: &[TranslatedGoal<'_>],
     ) -> Result<Option<Finding>> {
         let (system, Goal { rules, about, .. }) = (line.engine.system, self.goal);
         if guess.is_confirmed
@@ -314,7 +346,9 @@ impl<'a> AutomatonSearch<'a> {
             self.observed =
                 fits.then(|| Observation { system, dfa, checked_to, tested: table.positions_within(checked_to) });
         }
-        let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(likeliest)) else { return Ok(None) };
+        let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(settings.first())) else {
+            return Ok(None);
+        };
         let candidate = if line.setting.is_some() {
             Some(setting.model.learned_candidate(about, setting.coding(), guess.dfa)?)
         } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
@@ -326,7 +360,17 @@ impl<'a> AutomatonSearch<'a> {
         };
         let Some(candidate) = candidate else { return Ok(None) };
         match test(&setting.model, &candidate, trust)? {
-            TestResult::Passed(multiples) => return self.conclude(setting, &candidate, multiples, None).map(Some),
+            TestResult::Passed(multiples) => {
+                // A pattern that a base can read may have its plainest formula in another system, as a finite one does.
+                let is_for_reading = self.persistence.wording.is_thorough && about == ProvedQuantity::Outcomes;
+                if is_for_reading && system.base().is_some() && !self.has_fitted {
+                    if let Some(finding) = self.fit_thoroughly(settings)? {
+                        return Ok(Some(finding));
+                    }
+                    self.persistence.wording = Depth::QUICK;
+                }
+                return self.conclude(setting, &candidate, multiples, None).map(Some);
+            }
             TestResult::WrongAt(size) => {
                 line.wrong_at = if trust == Trust::Full { size } else { 0 };
                 if line.wrong_at > LONGEST_SIDE {
@@ -347,7 +391,7 @@ impl<'a> AutomatonSearch<'a> {
         TranslatedGoal { model, claimed }: &TranslatedGoal<'_>,
         candidate: &Candidate,
         multiples: u8,
-        formula: Option<(&Fitted, Depth)>,
+        formula: Option<&Fitted>,
     ) -> Result<Finding> {
         let engine = model.engine;
         let dfa = engine.automaton_of(&candidate.automaton)?;

@@ -11,7 +11,7 @@ use super::grammar::Sampled;
 use super::pool::{Marked, Pool, is_shifted};
 use super::relations::{PROBES, parallel, rises};
 use super::sequences::recurrences;
-use super::term::{Map, Test, axis};
+use super::term::{Map, Shape, Test, axis};
 
 /// The most values that a test lists.
 const LONGEST_LIST: usize = 40;
@@ -109,6 +109,10 @@ impl Pool<'_> {
 
     /// The term's values at the members, if they are few and none of the others has one.
     fn list(&self, each: &Sampled, members: &[usize], others: &[usize]) -> Option<Marked> {
+        // A list of weighted sums is only a list of points in disguise.
+        if matches!(&each.term.shape, Shape::Sum(parts, _) if parts.iter().any(|part| part.0.abs() > 1)) {
+            return None;
+        }
         let is_shared = |few: usize| {
             let (members, others) = (members.iter().take(few), || others.iter().take(few));
             members.into_iter().any(|&at| others().any(|&other| each.column[at] == each.column[other]))

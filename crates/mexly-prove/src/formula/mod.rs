@@ -8,7 +8,7 @@ mod values;
 
 use mexly_check::ProvedQuantity;
 use mexly_check::automatic::{Case, Description, PositionSet, ValueFormula};
-use mexly_context::{Cause, Result};
+use mexly_context::{Cause, Context, Result, Work};
 use mexly_numbers::Int;
 
 use crate::automata::{Dfa, DfaBuilder, Logic};
@@ -20,8 +20,10 @@ use crate::limits::{for_wording, within_reach};
 const MOST_CORRECTIONS: usize = 3;
 /// Cases with no more letters than this are plainer than any families.
 const SHORT_CASES: usize = 32;
+/// For one formula: in a system of irrationals, where families say most of what can be said, and in a base.
+const FITTING: [Work; 2] = [Work::millis(600), Work::seconds(1)];
 /// The bytes that one construction may take to test a formula.
-const ALLOWANCE: usize = 64 << 20;
+const ALLOWANCE: usize = 16 << 20;
 
 /// A position, and perhaps its value.
 type Point = Vec<i64>;
@@ -35,29 +37,29 @@ struct Fitter<'a> {
 }
 
 /// Leaves out whatever it cannot find within the limits, since the automaton says it all anyway. `known` is the formula
-/// that the candidate was made from, and the depth at which it was found.
+/// that the candidate was made from, for which no plainer one has been found.
 pub(crate) fn describe(
     model: &GameLogic<'_>,
     candidate: &Candidate,
     depth: Depth,
-    known: Option<(&Fitted, Depth)>,
+    known: Option<&Fitted>,
 ) -> Result<Description> {
     let context = for_wording(model.engine.context);
     let engine = DfaBuilder { context: &context, allowance: ALLOWANCE, ..model.engine };
     let vocabulary = Vocabulary { systems: vec![engine.system], ..Vocabulary::of(model.rules)? };
-    let mut description = known.map_or_else(Description::default, |(formula, _)| vocabulary.description(formula));
-    let to_beat = known.map_or(u32::MAX, |(formula, found_at)| if found_at == depth { 0 } else { formula.cost() });
+    let mut description = known.map_or_else(Description::default, |formula| vocabulary.description(formula));
     let fitter = Fitter { model, engine, vocabulary, depth };
     let fill = || {
         let has_values = candidate.about == ProvedQuantity::Values;
-        let (set, losing_to_beat) = (model.is_losing(candidate), if has_values { u32::MAX } else { to_beat });
-        description.losing = fitter.formula(&set, None, losing_to_beat, description.losing.clone())?;
+        description.losing = fitter.formula(&model.is_losing(candidate), None, description.losing.clone())?;
         if has_values {
             description.period = fitter.period(candidate)?;
             // With an irrational, an expression mostly hides a few Beatty sequences.
             let wants_classes =
                 |description: &Description| description.values.is_none() || engine.system.base().is_none();
-            if let Some(text) = fitter.expression(candidate, to_beat)? {
+            if description.values.is_none()
+                && let Some(text) = fitter.expression(candidate)?
+            {
                 description.values = Some(ValueFormula::Expression(text));
             }
             if let (true, None, Some(zeros)) = (wants_classes(&description), &description.period, &description.losing)
@@ -113,14 +115,8 @@ impl Fitter<'_> {
     }
 
     /// Families or cases that describe `set`: the positions of that `value`, or without one, the P-positions. `known`
-    /// does so already, at the cost `to_beat`.
-    fn formula(
-        &self,
-        set: &Logic,
-        value: Option<i32>,
-        to_beat: u32,
-        known: Option<PositionSet>,
-    ) -> Result<Option<PositionSet>> {
+    /// does so already.
+    fn formula(&self, set: &Logic, value: Option<i32>, known: Option<PositionSet>) -> Result<Option<PositionSet>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
         let mut families = None;
         for (formula, is_plainest) in self.families(&dfa)? {
@@ -136,12 +132,16 @@ impl Fitter<'_> {
             let Some(value) = value else { return self.table(ProvedQuantity::Outcomes) };
             self.table(ProvedQuantity::Values).map(|data| data.relabelled(|at| (data.labels[at] == value).into()))
         };
-        let fit = |data: &Data, depth| {
+        let fit = |data: &Data, depth, budget: &Context| {
             let spelled = |condition: Condition| self.vocabulary.cases(&condition);
-            Ok(fit::set(&self.vocabulary, data, depth, self.engine.context)?.map(spelled))
+            Ok(fit::set(&self.vocabulary, data, depth, budget)?.map(spelled))
         };
         let label = |position: &[Int]| Ok(Some(self.engine.accepts(&dfa, position).into()));
-        let cases = self.corrected(to_beat, table, fit, |cases| self.model.differences(set, cases), label)?.or(known);
+        let cases = if known.is_some() {
+            known
+        } else {
+            self.corrected(table, fit, |cases| self.model.differences(set, cases), label)?
+        };
         let is_short = |cases: &[Case]| {
             cases.iter().flat_map(|case| &case.condition).map(String::len).sum::<usize>() <= SHORT_CASES
         };
@@ -149,20 +149,20 @@ impl Fitter<'_> {
         Ok(if is_plainer { cases } else { families.or(cases) })
     }
 
-    /// A formula that costs less than `to_beat`. Each counterexample joins the table, and the fit is made again.
+    /// Each counterexample joins the table, and the fit is made again.
     fn corrected<T>(
         &self,
-        to_beat: u32,
         table: impl FnOnce() -> Result<Data>,
-        fit: impl Fn(&Data, Depth) -> Result<Option<T>>,
+        fit: impl Fn(&Data, Depth, &Context) -> Result<Option<T>>,
         errors: impl Fn(&T) -> Translation<Logic>,
         label: impl Fn(&[Int]) -> Result<Option<Int>>,
     ) -> Result<Option<T>> {
-        let Some(depth) = self.depth.beating(to_beat) else { return Ok(None) };
         let Some(mut data) = within_reach(table())? else { return Ok(None) };
-        let here = &self.model.here;
+        let (here, context) = (&self.model.here, self.engine.context);
+        let usual = FITTING[usize::from(self.engine.system.base().is_some())];
+        let budget = &context.clone().with_work_limit(if context.is_patient() { Work::UNLIMITED } else { usual });
         for _ in 0..=MOST_CORRECTIONS {
-            let Some(formula) = within_reach(fit(&data, depth))?.flatten() else { break };
+            let Some(formula) = within_reach(fit(&data, self.depth, budget))?.flatten() else { break };
             let Some(errors) = self.automaton(errors(&formula))? else { break };
             if errors.is_empty() {
                 return Ok(Some(formula));

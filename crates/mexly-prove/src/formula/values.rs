@@ -2,7 +2,7 @@
 
 use mexly_check::ProvedQuantity;
 use mexly_check::automatic::{ArithmeticPeriod, PositionSet, ValueCoding, ValueFormula};
-use mexly_context::Result;
+use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_solve::repeat::{Repeat, find_repeat};
 
@@ -46,20 +46,13 @@ impl Fitter<'_> {
         Ok(self.is_right(Ok(self.model.breaks(candidate, &period)))?.then_some(period))
     }
 
-    /// One that costs less than `to_beat`.
-    pub(super) fn expression(&self, candidate: &Candidate, to_beat: u32) -> Result<Option<String>> {
+    pub(super) fn expression(&self, candidate: &Candidate) -> Result<Option<String>> {
         let Self { model, engine, vocabulary, .. } = self;
-        let fit = |data: &Data, depth| {
-            Ok(fit::values(vocabulary, data, depth, engine.context)?.map(|term| vocabulary.term(&term)))
+        let fit = |data: &Data, depth, budget: &Context| {
+            Ok(fit::values(vocabulary, data, depth, budget)?.map(|term| vocabulary.term(&term)))
         };
         let label = |position: &[Int]| candidate.value_at(*engine, position);
-        self.corrected(
-            to_beat,
-            || self.table(ProvedQuantity::Values),
-            fit,
-            |text| model.other_values(candidate, text),
-            label,
-        )
+        self.corrected(|| self.table(ProvedQuantity::Values), fit, |text| model.other_values(candidate, text), label)
     }
 
     /// A formula for each value, if they are few. `zeros` is the first.
@@ -67,7 +60,7 @@ impl Fitter<'_> {
         for count in 1..=MOST_CLASSES {
             if self.is_right(Ok(self.model.values_from(candidate, count)))? {
                 let set = |value| self.model.has_constant_value(candidate, value);
-                let class = |value| self.formula(&set(value), Some(value as i32), u32::MAX, None);
+                let class = |value| self.formula(&set(value), Some(value as i32), None);
                 let classes = [Ok(Some(zeros.clone()))].into_iter().chain((1..count).map(class));
                 return Ok(classes.collect::<Result<Option<_>>>()?.map(ValueFormula::Classes));
             }
