@@ -27,6 +27,11 @@ def _cells(
     return {"to": bounds, "settings": settings, "outcomes": outcomes, "p_positions": p_positions, "condition": where}
 
 
+def _spec(game: str | os.PathLike[str], settings: Mapping[str, Setting]) -> tuple[str, list[tuple[str, str]]]:
+    arguments = [(name, setting_text(value)) for name, value in settings.items()]
+    return game if isinstance(game, str) else os.path.abspath(game), arguments
+
+
 class Game:
     """A game, named as on the command line: `Game("wythoff", a=2)`, `Game("0.77")`, a file, or rules.
 
@@ -50,8 +55,7 @@ class Game:
         if callable(game):
             return FunctionGame(game, **keywords)
         misere, theorems = keywords.pop("misere", False), keywords.pop("theorems", True)
-        parameters = [(name, setting_text(value)) for name, value in keywords.items()]
-        spec = game if isinstance(game, str) else os.path.abspath(game)
+        spec, parameters = _spec(game, keywords)
         return _open(cls, spec, None, parameters, misere, not theorems)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -172,8 +176,7 @@ def analyze_family(
 ) -> Analysis:
     """As `Game.analyze`, for all values of the parameters `for_all`, whose range `where` gives."""
     names = for_all.split(",") if isinstance(for_all, str) else list(for_all)
-    spec = game if isinstance(game, str) else os.path.abspath(game)
-    arguments = [(name, setting_text(setting)) for name, setting in parameters.items()]
+    spec, arguments = _spec(game, parameters)
     request = json.dumps(analysis_request(claim, value, where, about, grundy, heaps))
     return Analysis._read(_native.analyze_family((spec, arguments, misere), names, request, limits))
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use mexly_context::{Player, Span};
 use mexly_numbers::{Int, Quadratic};
 
-use crate::{Cond, Ending, Expr, Loop, Play, RowExpr, Set, Unknowns};
+use crate::{Cond, Ending, Expr, Loop, Node, Play, RowExpr, Set, Unknowns};
 
 /// Everything needed to compile the same game again.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -185,6 +185,12 @@ pub struct Expectation {
 impl Rules {
     pub fn parameter(&self, name: &str) -> Option<&ParameterValue> {
         self.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| &parameter.value)
+    }
+
+    /// The conditions of the endings, and then those of the requirements.
+    pub fn position_tests(&self) -> impl Iterator<Item = Node<'_>> {
+        let endings = self.endings.iter().map(|rule| &rule.condition);
+        endings.chain(self.requirements.iter().map(|rule| &rule.condition)).map(Node::Cond)
     }
 
     /// The line of the text on which `span` starts, counted from 1.

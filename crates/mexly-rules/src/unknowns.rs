@@ -1,5 +1,7 @@
 //! Whole numbers that a text leaves open. The unknown `k` is written `{k}`, where its digits will stand.
 
+use mexly_numbers::Int;
+
 /// The unknowns of a [`RulesFamily`](crate::RulesFamily). A single game has none.
 #[derive(Debug, Clone, Default)]
 pub struct Unknowns {
@@ -9,6 +11,20 @@ pub struct Unknowns {
 }
 
 impl Unknowns {
+    /// Names a member, as in `a = 1, b = 2`.
+    pub fn member(&self, values: &[Int]) -> String {
+        self.equations(values, "=", ", ")
+    }
+
+    /// The condition that picks out a member.
+    pub fn condition_for(&self, values: &[Int]) -> String {
+        self.equations(values, "==", " and ")
+    }
+
+    fn equations(&self, values: &[Int], sign: &str, link: &str) -> String {
+        Vec::from_iter(self.names.iter().zip(values).map(|(name, value)| format!("{name} {sign} {value}"))).join(link)
+    }
+
     pub(crate) fn of_text(&self) -> &[String] {
         if self.in_text { &self.names } else { &[] }
     }

@@ -6,7 +6,7 @@ use mexly_check::automatic::family::{FamilyStatement, Law, LawProof};
 use mexly_check::{Claim, ProvedQuantity, Statement};
 use mexly_context::{Context, Result, message};
 use mexly_numbers::Int;
-use mexly_prove::family::{Fault, Trial, equations};
+use mexly_prove::family::{Fault, Trial};
 use mexly_prove::statement::{FullStatement, with_values};
 use mexly_rules::{Evaluator, Position, Rules, Ruleset};
 
@@ -102,7 +102,7 @@ impl FamilySearch<'_> {
         let reason = "the claim is false for these parameters, at a position that was not found";
         by_law
             .or(own)
-            .map_or_else(|| self.refutation(claim, equations(self.rules(), &fault.values, "=", ", "), reason, true), Ok)
+            .map_or_else(|| self.refutation(claim, self.rules().unknowns.member(&fault.values), reason, true), Ok)
     }
 
     /// The claim's formulas as laws, if they speak of every position.
@@ -183,7 +183,7 @@ impl FamilySearch<'_> {
     }
 
     fn place(&self, values: &[Int], position: &str) -> String {
-        format!("{position} with {}", equations(self.rules(), values, "=", ", "))
+        format!("{position} with {}", self.rules().unknowns.member(values))
     }
 
     fn refutation(&self, claim: &Claim, place: String, reason: &str, is_stray: bool) -> Result<Analysis> {

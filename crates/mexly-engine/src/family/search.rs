@@ -7,7 +7,7 @@ use mexly_check::{Claim, Proof, ProvedQuantity, Statement};
 use mexly_context::{Context, Control, Error, Player, Result, Work, message};
 use mexly_numbers::Int;
 use mexly_prove::family::{
-    FamilyPattern, Fault, ParameterRange, Planner, Question, Sample, Trial, equations, fit_law, observed_period,
+    FamilyPattern, Fault, ParameterRange, Planner, Question, Sample, Trial, fit_law, observed_period,
 };
 use mexly_prove::{Finding, limit_clause, within_reach};
 use mexly_rules::{Cond, Play, Rules, RulesFamily, Ruleset};
@@ -143,7 +143,7 @@ impl<'a> FamilySearch<'a> {
             let added = self.step("tables of larger members", (1, 6), |search, budget| {
                 let sample = search.sample.as_mut().filter(|_| corrections < CORRECTIONS);
                 let is_added = sample.map_or(Ok(false), |sample| sample.add(&wrong, search.range, budget))?;
-                let member = equations(search.rules(), &wrong, "=", ", ");
+                let member = search.rules().unknowns.member(&wrong);
                 Ok(is_added
                     .then_some(())
                     .ok_or(format!("A formula fits the smallest members, but fails for {member}.")))
@@ -187,8 +187,11 @@ impl<'a> FamilySearch<'a> {
         if !laws.is_empty() && says_enough {
             return self.observed_laws(&laws);
         }
-        let wanted = [ProvedQuantity::Values, ProvedQuantity::Outcomes];
-        let wanted = &wanted[usize::from(!wants_values)..][..1 + usize::from(wants_values && about.is_none())];
+        let wanted: &[_] = match (wants_values, about) {
+            (false, _) => &[ProvedQuantity::Outcomes],
+            (true, Some(_)) => &[ProvedQuantity::Values],
+            (true, None) => &[ProvedQuantity::Values, ProvedQuantity::Outcomes],
+        };
         for &about in wanted.iter().filter(|_| member.is_none()) {
             if let Some(period) = self.period(about)? {
                 return self.observed(about, period);
@@ -270,7 +273,7 @@ impl<'a> FamilySearch<'a> {
 
     /// An observation with the members that it rests on.
     pub fn on_members(&self, tuples: &[Vec<Int>], observed: Analysis) -> Analysis {
-        let members = Vec::from_iter(tuples.iter().map(|values| equations(self.rules(), values, "=", ", ")));
+        let members = Vec::from_iter(tuples.iter().map(|values| self.rules().unknowns.member(values)));
         let (total, largest) =
             (self.rules().unknowns.names.join(" + "), tuples.iter().map(|values| values.iter().sum::<Int>()).max());
         let reach = match &members[..] {

@@ -75,9 +75,7 @@ impl Strategy for Automata {
                     Goal { rules: query.rules, about, claim: query.claim },
                     Persistence { blind, watching, fitting, wording },
                 );
-                search(session, query, (method, about), budget, || {
-                    automatic::prove_with_hints(goal, persistence, hints, budget)
-                })
+                search(session, query, (method, about), budget, || automatic::prove(goal, persistence, hints, budget))
             })
         };
         Ok(query.quantities().iter().rev().enumerate().map(offer).collect())

@@ -19,6 +19,6 @@ mod walnut;
 pub(crate) use self::faults::Candidate;
 pub use self::learning::LONGEST_SIDE;
 pub(crate) use self::model::{GameLogic, define};
-pub use self::search::{Hints, Persistence, prove, prove_with_hints};
+pub use self::search::{Hints, Persistence, prove};
 pub(crate) use self::systems::distinct_systems;
 pub(crate) use self::translate::{Bindings, Translation, Translator, UnsupportedSyntax};

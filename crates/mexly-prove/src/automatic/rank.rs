@@ -106,9 +106,8 @@ impl GameLogic<'_> {
         let rules = self.rules;
         let is_whole = |each: &&Parameter| matches!(each.value, ParameterValue::Int(_));
         let named = rules.parameters.iter().filter(is_whole).map(|each| each.name.clone());
-        let conditions = rules.endings.iter().map(|rule| &rule.condition);
-        let conditions = conditions.chain(rules.requirements.iter().map(|rule| &rule.condition)).map(Node::Cond);
-        let nodes = conditions.chain(rules.moves.iter().flat_map(Node::parts_of)).flat_map(Node::descendants);
+        let nodes =
+            rules.position_tests().chain(rules.moves.iter().flat_map(Node::parts_of)).flat_map(Node::descendants);
         let largest = nodes.filter_map(|node| if let Node::Expr(expr) = node { expr.constant() } else { None }).max();
         let mut ceilings = Vec::from_iter(named.take(MOST_CEILINGS));
         // A heap may still grow from the bound itself.

@@ -55,16 +55,7 @@ pub struct Hints<'a> {
 }
 
 /// Rules that split are proved by their values, whichever the goal asks for.
-pub fn prove(goal: Goal<'_>, persistence: Persistence, context: &Context) -> Result<Finding> {
-    prove_with_hints(goal, persistence, Hints::default(), context)
-}
-
-pub fn prove_with_hints(
-    goal: Goal<'_>,
-    persistence: Persistence,
-    hints: Hints<'_>,
-    context: &Context,
-) -> Result<Finding> {
+pub fn prove(goal: Goal<'_>, persistence: Persistence, hints: Hints<'_>, context: &Context) -> Result<Finding> {
     let Goal { rules, about, claim } = goal;
     let about = match claim {
         _ if rules.conventions().splits => ProvedQuantity::Values,

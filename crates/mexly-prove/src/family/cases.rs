@@ -3,7 +3,6 @@
 use mexly_context::{Context, Result};
 
 use super::members::Sample;
-use super::range::equations;
 use super::scales::holds;
 use crate::fit::{self, Data, Depth, Vocabulary};
 use crate::limits::within_reach;
@@ -81,7 +80,7 @@ pub fn joined(
     pieces.sort_by_key(|piece| piece.text.len());
     keep_needed(&mut pieces, |rest| left_over(sample, rest) == uncovered);
     let named =
-        |(at, text): (usize, _)| (equations(&sample.family.symbolic, &sample.members[at].values, "==", " and "), text);
+        |(at, text): (usize, _)| (sample.family.symbolic.unknowns.condition_for(&sample.members[at].values), text);
     let mut branches = Vec::from_iter(exceptions.into_iter().map(named));
     // The piece with the shortest condition goes first. A member that two suit may go to either, but rather to the plainer.
     while pieces.len() > 1 {

@@ -77,9 +77,7 @@ fn term(expr: &Expr, heaps: usize, vocabulary: &Vocabulary) -> Option<Term> {
 
 fn ends(rules: &Rules, vocabulary: &Vocabulary) -> Vec<Term> {
     let (mut parameters, mut largest) = (BTreeSet::new(), None);
-    let endings = rules.endings.iter().map(|rule| &rule.condition);
-    let bounds = endings.chain(rules.requirements.iter().map(|rule| &rule.condition));
-    let tests = bounds.chain(rules.moves.iter().map(|rule| &rule.guard)).map(Node::Cond);
+    let tests = rules.position_tests().chain(rules.moves.iter().map(|rule| Node::Cond(&rule.guard)));
     for node in tests.filter(|test| test.reads_position()).flat_map(Node::descendants) {
         match node {
             Node::Expr(Expr::Unknown(index)) => parameters.extend([rules.coordinates.len() + index]),

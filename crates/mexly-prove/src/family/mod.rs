@@ -27,4 +27,4 @@ pub use self::members::{Question, Sample};
 pub use self::pattern::FamilyPattern;
 pub use self::periods::observed_period;
 pub use self::plan::{Fault, Planner, Trial};
-pub use self::range::{ParameterRange, equations};
+pub use self::range::ParameterRange;

@@ -2,7 +2,9 @@
 
 use mexly_context::{Context, Control, Result};
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Evaluator, Node, Rules};
+use mexly_rules::{Cond, Node, Rules};
+
+use super::scales::holds;
 
 /// So many tuples are tried for the restriction.
 const MOST_TRIED: usize = 200_000;
@@ -13,12 +15,6 @@ pub struct ParameterRange {
     conditions: Vec<Cond>,
     /// Whether it has other parts.
     pub restricts_positions: bool,
-}
-
-/// Such as `a = 1, b = 2`, with `sign` and `link` in those places.
-pub fn equations(rules: &Rules, values: &[Int], sign: &str, link: &str) -> String {
-    Vec::from_iter(rules.unknowns.names.iter().zip(values).map(|(name, value)| format!("{name} {sign} {value}")))
-        .join(link)
 }
 
 impl ParameterRange {
@@ -32,8 +28,7 @@ impl ParameterRange {
 
     /// A tuple for which a condition has no meaning is left out.
     pub fn contains(&self, values: &[Int], context: &Context) -> bool {
-        let mut evaluator = Evaluator::closed(context).with_unknowns(values);
-        self.conditions.iter().all(|condition| evaluator.holds(condition).unwrap_or(false))
+        self.conditions.iter().all(|condition| holds(condition, values, context))
     }
 
     /// The first of them, by their total and then in dictionary order.

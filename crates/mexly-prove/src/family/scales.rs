@@ -119,10 +119,10 @@ impl ScaleSearch<'_> {
     /// The ways to split the numbers, the cheapest first. `grundy` is the law's value, if it has one.
     pub fn choices(&self, formulas: &[Node<'_>], grundy: Option<&Expr>) -> Vec<Vec<Scale>> {
         let rules = self.rules;
-        let conditions = rules.endings.iter().map(|rule| &rule.condition);
-        let conditions = conditions.chain(rules.requirements.iter().map(|rule| &rule.condition)).map(Node::Cond);
         let mut exprs = Vec::new();
-        for node in formulas.iter().copied().chain(conditions).chain(rules.moves.iter().flat_map(Node::parts_of)) {
+        for node in
+            formulas.iter().copied().chain(rules.position_tests()).chain(rules.moves.iter().flat_map(Node::parts_of))
+        {
             self.live(node, &mut exprs);
         }
         let (divisors, unknowns) = (self.divisors(&exprs), rules.unknowns.names.len());

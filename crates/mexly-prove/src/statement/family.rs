@@ -15,8 +15,7 @@ pub fn by_parameters(formula: &Formula, glossary: &Glossary) -> Vec<(Option<Form
     let split = |whole: &Formula| {
         let TermKind::If(terms) = &whole.term.form else { return None };
         let [when, then, otherwise] = terms.each_ref().map(|term| part(whole, term));
-        let is_of_position = |name: &&str| glossary.has(name) && !glossary.unknowns.iter().any(|own| own == name);
-        Some((when.filter(|when| !when.names().iter().any(is_of_position))?, then?, otherwise?))
+        Some((when.filter(|when| !glossary.may_read_position(when))?, then?, otherwise?))
     };
     let (mut branches, mut rest) = (Vec::new(), formula.clone());
     while let Some((when, then, otherwise)) = split(&rest) {

@@ -120,6 +120,11 @@ impl Glossary {
         self.places.contains_key(name)
     }
 
+    /// Whether a formula names anything of the rules but their unknowns, and so may depend on the position.
+    pub fn may_read_position(&self, formula: &Formula) -> bool {
+        formula.names().iter().any(|name| self.has(name) && !self.unknowns.iter().any(|own| own == name))
+    }
+
     pub fn place_of(&self, name: &str) -> Option<usize> {
         self.places.get(name).copied().flatten()
     }

@@ -24,8 +24,8 @@ impl FullStatement {
     pub fn formula(&self) -> Option<String> {
         let condition = self.for_member(self.unrestricted_formula()?);
         // The range of a family's parameters picks out no positions.
-        let picks = |name: &&str| self.glossary.has(name) && !self.glossary.unknowns.iter().any(|own| own == name);
-        let is_range = |formula: &&Formula| !self.glossary.unknowns.is_empty() && !formula.names().iter().any(picks);
+        let is_range =
+            |formula: &&Formula| !self.glossary.unknowns.is_empty() && !self.glossary.may_read_position(formula);
         let restriction = self.restriction().filter(|formula| !is_range(formula)).map(operand);
         let Some(scope) = restriction.into_iter().chain(self.order_of_row()).reduce(|a, b| format!("{a} and {b}"))
         else {

@@ -43,7 +43,8 @@ fn find(rules: &Rules, about: ProvedQuantity, claim: Option<&Claim>, context: &C
     let context = &context.clone().with_work_limit(Work::seconds(if context.is_patient() { 120 } else { 15 }));
     let (blind, fitting) = (Work::millis(300), Work::seconds(1));
     let persistence = automatic::Persistence { blind, watching: blind, fitting, wording: Depth::THOROUGH };
-    automatic::prove(Goal { rules, about, claim }, persistence, context).unwrap_or_else(|error| panic!("{error}"))
+    automatic::prove(Goal { rules, about, claim }, persistence, automatic::Hints::default(), context)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn checked(rules: &Rules, claim: Option<&Claim>, finding: Finding) -> (Checked, Arc<dyn Pattern>) {

@@ -107,9 +107,7 @@ impl RulesFamily {
     /// Adds to a complaint about a member which one that is.
     pub fn blame(&self, mut error: Error, values: &[Int]) -> Error {
         let Error::Input(bad) = &mut error else { return error };
-        let equations =
-            self.symbolic.unknowns.names.iter().zip(values).map(|(name, value)| format!("{name} = {value}"));
-        bad.message.push_str(&format!(", for {}", Vec::from_iter(equations).join(", ")));
+        bad.message.push_str(&format!(", for {}", self.symbolic.unknowns.member(values)));
         error.help(message!("give the range of the parameters with {Filter}"))
     }
 }

@@ -3,7 +3,7 @@
 use super::nodes_in;
 use super::obstacles::{Obstacle, adds_heaps, too_large};
 use crate::limits::MOST_NODES;
-use crate::{Cond, Ending, EndingRule, Expr, Node, NodeMut, Play, Requirement, Rules, Ruleset, WrittenRow};
+use crate::{Cond, Ending, EndingRule, Expr, NodeMut, Play, Requirement, Rules, Ruleset, WrittenRow};
 
 pub(super) fn sums(rules: &Rules, count: usize) -> Result<Rules, Obstacle> {
     if let Some(rule) = rules.moves.iter().find(|rule| rule.splits()) {
@@ -11,8 +11,7 @@ pub(super) fn sums(rules: &Rules, count: usize) -> Result<Rules, Obstacle> {
     } else if rules.conventions().partizan || rules.play == Play::Scoring || rules.block > 0 {
         return Err("Sums of heaps are proved only in impartial games without scores or `block`.".into());
     }
-    let tests = rules.requirements.iter().map(|it| &it.condition).chain(rules.endings.iter().map(|it| &it.condition));
-    let tests: usize = tests.map(|test| Node::Cond(test).descendants().count()).sum();
+    let tests: usize = rules.position_tests().map(|test| test.descendants().count()).sum();
     let moves: usize = rules.moves.iter().map(|rule| nodes_in(rule) + count + tests).sum();
     if (moves + tests * rules.endings.len()).saturating_mul(count) > MOST_NODES {
         return Err(too_large(count));

@@ -3,6 +3,7 @@
 use super::{Induction, Law};
 use crate::automatic::game::GameAutomata;
 use crate::automatic::machine::{AutomatonBuilder, Machine, MachineState, Track};
+use crate::automatic::reader::Built;
 use crate::automatic::statements::expression;
 use crate::automatic::{Automaton, State};
 use crate::{Claim, Verdict, ensure};
@@ -25,20 +26,23 @@ impl Induction<'_> {
     }
 
     /// Relates a position, with any coordinate that the law adds, to its options that are lost.
-    pub fn winning_moves(&self) -> Verdict<Automaton> {
+    fn winning(&self) -> Built {
         let (GameAutomata { reader, here, there, moves, .. }, builder) = (&self.game, self.game.reader.builder);
         let lost = builder.moved(&self.losing, here, there);
-        let winning = reader.union(&moves[..self.rules.moves.len()], |each| Ok(builder.and(&each.relation, &lost)?))?;
-        store(&winning, &[&self.parameters, *here, &there[..self.own_tracks]].concat(), builder)
+        reader.union(&moves[..self.rules.moves.len()], |each| Ok(builder.and(&each.relation, &lost)?))
+    }
+
+    pub fn winning_moves(&self) -> Verdict<Automaton> {
+        let GameAutomata { reader, here, there, .. } = &self.game;
+        store(&self.winning()?, &[&self.parameters, *here, &there[..self.own_tracks]].concat(), reader.builder)
     }
 
     /// Whether the move to `target` is legal and leads to a lost position, wherever there is such a move.
     pub fn is_winning_move(&self, target: &[String]) -> Verdict<bool> {
-        let (GameAutomata { reader, here, there, moves, .. }, builder) = (&self.game, self.game.reader.builder);
+        let (GameAutomata { reader, here, there, .. }, builder) = (&self.game, self.game.reader.builder);
         ensure!(matches!(self.law, Law::Losing(_)), "only a law of P-positions has a winning move");
         let target = target.iter().map(|text| expression(self.rules, text, builder.context));
-        let (target, lost) = (target.collect::<Verdict<Vec<_>>>()?, builder.moved(&self.losing, here, there));
-        let winning = reader.union(moves, |each| Ok(builder.and(&each.relation, &lost)?))?;
+        let (target, winning) = (target.collect::<Verdict<Vec<_>>>()?, self.winning()?);
         let chosen = reader.provided(&winning, || {
             reader.with_values(&target, &reader.at(here), &mut |own| reader.equal(own, &reader.at(there).position))
         })?;

@@ -28,10 +28,9 @@ impl LimitedMoves {
         let reads = |node: Node<'_>| {
             node.descendants().filter(|node| matches!(node, Node::Expr(expr) if **expr == state)).count()
         };
-        let mut tests = (rules.requirements.iter().map(|each| &each.condition))
-            .chain(rules.endings.iter().map(|each| &each.condition));
+        let mut tests = rules.position_tests();
         let is_impartial = conventions.players().len() == 1;
-        if !is_impartial || conventions.splits || rules.block > 0 || tests.any(|test| reads(Node::Cond(test)) > 0) {
+        if !is_impartial || conventions.splits || rules.block > 0 || tests.any(|test| reads(test) > 0) {
             return None;
         }
         let (mut limit, mut thresholds) = (None, Vec::new());
