@@ -27,6 +27,8 @@ pub struct FamilySearch<'a> {
     pub planner: Planner<'a>,
     pub context: &'a Context,
     sample: Option<Sample<'a>>,
+    /// Whether a law of all the members fails for one that is too large to join them.
+    breaks_far_out: bool,
     tried: Vec<Tried>,
 }
 
@@ -48,7 +50,16 @@ impl<'a> FamilySearch<'a> {
         context: &'a Context,
     ) -> Result<Self> {
         let planner = Planner::new(family, restriction, range, context)?;
-        Ok(Self { family, restriction, range, planner, context, sample: None, tried: Vec::new() })
+        Ok(Self {
+            family,
+            restriction,
+            range,
+            planner,
+            context,
+            sample: None,
+            breaks_far_out: false,
+            tried: Vec::new(),
+        })
     }
 
     pub fn rules(&self) -> &'a Rules {
@@ -149,6 +160,8 @@ impl<'a> FamilySearch<'a> {
                     .ok_or(format!("A formula fits the smallest members, but fails for {member}.")))
             })?;
             if added.is_none() {
+                let is_unseen = self.sample.as_ref().is_some_and(|sample| !sample.tuples().contains(&wrong));
+                self.breaks_far_out |= corrections < CORRECTIONS && is_unseen;
                 break;
             }
         }
@@ -192,7 +205,8 @@ impl<'a> FamilySearch<'a> {
             (true, Some(_)) => &[ProvedQuantity::Values],
             (true, None) => &[ProvedQuantity::Values, ProvedQuantity::Outcomes],
         };
-        for &about in wanted.iter().filter(|_| member.is_none()) {
+        let breaks_far_out = self.breaks_far_out;
+        for &about in wanted.iter().filter(|_| member.is_none() && !breaks_far_out) {
             if let Some(period) = self.period(about)? {
                 return self.observed(about, period);
             }

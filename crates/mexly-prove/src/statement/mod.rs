@@ -90,7 +90,9 @@ impl FullStatement {
         let is_plain = rules.parameters.is_empty() && !has_formulas && !setting.has_rules();
         let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
         let mut remarks = Vec::from_iter(remark_on_play(rules));
-        if matches!(statement, Statement::Claim(_) | Statement::Family(_)) && glossary.has_requirements {
+        if matches!(statement, Statement::Claim(_) | Statement::Family(_) | Statement::FamilyPeriod { .. })
+            && glossary.has_requirements
+        {
             remarks.push(REQUIREMENTS);
         } else if let Statement::Automatic { description: Description { losing, values, .. }, .. } = &statement {
             let classes = if let Some(ValueFormula::Classes(classes)) = values { &classes[..] } else { &[] };

@@ -338,6 +338,19 @@ fn heaps_that_do_not_exist_have_no_period() {
 }
 
 #[test]
+fn no_period_is_observed_where_a_large_member_is_known_to_differ() {
+    let found = pattern([&format!("{MATCHES}; move (n - K - 1) if K == 100003"), "K", "K >= 1"]);
+    assert!(found.status == Status::None && found.to_string().contains("fails for K = 100003"), "{found}");
+}
+
+#[test]
+fn an_observed_period_is_only_for_heaps_that_exist() {
+    let rules = "game g(n); param s = 2; require n <= 1000*s; move (n - k) for k in {s, s*s + 1}";
+    let text = ask([rules, "s", "s >= 2"], Claim::default(), Some(ProvedQuantity::Outcomes)).unwrap().to_string();
+    assert!(text.contains("least period") && text.contains("meet the rules' requirements"), "{text}");
+}
+
+#[test]
 fn a_race_ends_however_its_smallest_members_do() {
     let rules = "game g(n); param N = 9; param a = 2; param b = 3; require n <= N; move (n + k) for k in a..b";
     let found = losing([rules, "N,a,b", "1 <= a <= b"], "(N - n) % (a + b) < a");
