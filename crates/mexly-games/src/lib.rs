@@ -42,7 +42,8 @@ pub fn find(name: &str) -> Result<&'static Entry> {
 
 /// Whether rules bear the name of a catalog game or an octal code, but do not read as that game's do.
 pub fn is_edited(rules: &Rules) -> bool {
-    let code = rules.name.strip_prefix("octal_").map(|code| code.replace('_', "."));
+    let code =
+        ["octal_", "hexadecimal_"].iter().find_map(|kind| Some(rules.name.strip_prefix(kind)?.replace('_', ".")));
     let original = match find(&rules.name).map(|entry| &entry.definition) {
         Ok(Definition::Rules(text)) => Some((*text).to_owned()),
         Ok(Definition::Native(_)) => return true,

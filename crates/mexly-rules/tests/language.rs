@@ -264,7 +264,9 @@ fn positions_read_back() {
 fn octal_codes_are_rules() {
     assert_eq!(options(&octal_rules(".77").unwrap(), "4").unwrap(), "1 + 1 | 1 + 2 | 2 | 3");
     assert_eq!(options(&octal_rules("4.01").unwrap(), "2").unwrap(), "0 | 1 + 1");
-    assert_refused(octal_rules("0.78"), "0 to 7");
+    assert_eq!(options(&octal_rules("0.8").unwrap(), "7").unwrap(), "1 + 1 + 4 | 1 + 2 + 3 | 2 + 2 + 2");
+    assert_eq!(options(&octal_rules("c.").unwrap(), "3").unwrap(), "1 + 1 + 1 | 1 + 2");
+    assert_eq!(octal_rules("0.3f3").unwrap(), octal_rules(".3F30").unwrap());
     assert_refused(octal_rules("2.7"), "0 or 4");
 }
 

@@ -38,7 +38,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
 }
 
 fn listing() -> String {
-    let octal = ("0.77, 4.07, ...", "Any octal code.");
+    let octal = ("0.77, 0.3F3, ...", "Any octal or hexadecimal code.");
     let rows: Vec<_> = catalog::entries().map(|entry| (entry.name, entry.summary)).chain([octal]).collect();
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let lines: String = rows.iter().map(|(name, summary)| format!("{name:width$}  {summary}\n")).collect();
