@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use mexly_context::Context;
-use mexly_rules::Rules;
+use mexly_rules::{MoveRule, Rules};
 
 /// Dereferences to rules without a row. Cheap to clone.
 #[derive(Clone)]
@@ -15,8 +15,11 @@ pub struct NumericRules<'a> {
 }
 
 impl<'a> NumericRules<'a> {
-    /// For positions of `len` numbers. `None` if a move may change the length of the row.
+    /// For positions of `len` numbers. `None` if a move may change the length of the row, or sums over loops.
     pub fn new(source: &'a Rules, len: usize, context: &Context) -> Option<Self> {
+        if source.moves.iter().any(MoveRule::sums_over_loops) {
+            return None;
+        }
         let heaps = len.checked_sub(source.coordinates.len())?;
         match source.row {
             None => (heaps == 0).then_some(Self { source, written_out: None }),

@@ -64,8 +64,7 @@ pub(crate) fn cutoffs(rule: &MoveRule, context: &Context) -> Vec<Vec<Cutoff>> {
     let may_fail = Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(|node| signs.may_fail(node));
     let coordinates = coordinates_of(rule);
     let for_loop = |(depth, each): (usize, &Loop)| {
-        let is_ordered =
-            each.slots.len() == 1 && !matches!(each.source, LoopSource::Row(_) | LoopSource::Set(Set::Between(..)));
+        let is_ordered = each.slots.len() == 1 && !matches!(each.source, LoopSource::Row(_)) && !each.binds_row();
         if !each.is_endless() && (may_fail || !is_ordered) {
             return Vec::new();
         }
@@ -92,8 +91,10 @@ pub(crate) fn may_fail(node: Node<'_>, context: &Context) -> bool {
 /// The numbers in a move's result that can be written as one expression each.
 fn coordinates_of(rule: &MoveRule) -> Vec<Expr> {
     let heaps = |row: &RowExpr| if let RowExpr::Listed(heaps) = row { heaps.clone() } else { adjusted_heaps(row) };
-    let rows = rule.result.iter().filter_map(|part| part.row.as_ref()).flat_map(heaps);
-    rule.result.iter().flat_map(|part| part.coordinates.iter().cloned()).chain(rows).collect()
+    // A sum over loops may have no turn, and so no negative coordinate.
+    let parts = || rule.result.iter().filter(|part| part.copies.count().is_some());
+    let rows = parts().filter_map(|part| part.row.as_ref()).flat_map(heaps);
+    parts().flat_map(|part| part.coordinates.iter().cloned()).chain(rows).collect()
 }
 
 /// The heaps that a chain of `take` and `give` changes.
@@ -166,7 +167,7 @@ impl<'a> Signs<'a> {
             }
             Node::Expr(Expr::Unary(Function::Isqrt | Function::Fib | Function::BitLength, a))
             | Node::Expr(Expr::Binary(Operator::Power, _, a))
-            | Node::Set(Set::Divisors(a) | Set::Digits(a)) => !self.is_natural(a),
+            | Node::Set(Set::Divisors(a) | Set::Digits(a) | Set::Partitions { total: a, .. }) => !self.is_natural(a),
             Node::Expr(Expr::Binary(Operator::Valuation | Operator::DigitSum, ..) | Expr::Element(..))
             | Node::Expr(Expr::Fold(Fold::Min | Fold::Max, _))
             | Node::Real(Real::Sqrt(_) | Real::Reciprocal(_) | Real::Power(..)) => true,
@@ -216,7 +217,7 @@ impl<'a> Signs<'a> {
                 Evaluator::closed(self.context).for_each_member(set, keep).ok()?;
                 first.map(Expr::Int)
             }
-            Set::Computed(_) | Set::Recurrence(_) | Set::Between(..) => None,
+            Set::Computed(_) | Set::Recurrence(_) | Set::Between(..) | Set::Partitions { .. } => None,
         }
     }
 }

@@ -145,6 +145,11 @@ pub enum Set {
     Recurrence(Arc<Recurrence>),
     /// The rows that lie between two rows of equal length, heap by heap.
     Between(Box<RowExpr>, Box<RowExpr>),
+    /// The rows of positive heaps, in increasing order, that add up to `total`. Fails if that is negative.
+    Partitions {
+        total: Box<Expr>,
+        are_distinct: bool,
+    },
 }
 
 /// Both ends are included. Without `last` the range is endless.
@@ -259,8 +264,14 @@ impl Set {
             Self::Ranges(ranges) => ranges.iter().any(|range| range.last.is_none()),
             Self::Squares | Self::Primes | Self::Fibonacci | Self::Beatty(_) | Self::Recurrence(_) => true,
             Self::Computed(computed) => computed.loops.iter().any(Loop::is_endless),
-            Self::Vectors(_) | Self::Divisors(_) | Self::Digits(_) | Self::Between(..) => false,
+            Self::Vectors(_) | Self::Divisors(_) | Self::Digits(_) | Self::Between(..) | Self::Partitions { .. } => {
+                false
+            }
         }
+    }
+
+    pub fn holds_rows(&self) -> bool {
+        matches!(self, Self::Between(..) | Self::Partitions { .. })
     }
 }
 
@@ -275,5 +286,10 @@ impl Loop {
 
     pub fn is_endless(&self) -> bool {
         matches!(&self.source, LoopSource::Set(set) if set.is_endless())
+    }
+
+    /// Whether its variable is a row.
+    pub fn binds_row(&self) -> bool {
+        matches!(&self.source, LoopSource::Set(set) if set.holds_rows())
     }
 }

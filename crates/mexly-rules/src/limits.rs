@@ -15,6 +15,8 @@ pub(crate) const MOST_LOOPS: usize = 16;
 pub(crate) const MOST_COORDINATES: usize = 64;
 /// Of a finite computed set, or of a row.
 pub(crate) const MOST_MEMBERS: usize = 1 << 22;
+/// Larger numbers have more partitions than a position has steps.
+pub(crate) const LARGEST_PARTITIONED: u32 = 200;
 /// Loop turns and other steps, in listing the options of one position.
 pub(crate) const MOST_STEPS: u64 = 1 << 27;
 pub(crate) const MOST_OPTIONS: usize = 1 << 22;

@@ -5,13 +5,15 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use mexly_context::{Context, Error, Player, Result, Span};
 use mexly_numbers::Int;
-use mexly_numbers::integer::is_negative;
+use mexly_numbers::integer::{bytes_of, is_negative};
 use smallvec::SmallVec;
 
 use crate::eval::SetStep;
+use crate::limits::check_members;
 use crate::walk::slots_of;
 use crate::{
-    Cond, Conventions, Ending, Evaluator, Move, MoveRule, MoveVisitor, Node, Part, Position, Rules, Ruleset, Sum,
+    Cond, Conventions, Ending, Evaluator, Move, MoveRule, MoveVisitor, Node, Part, PartRule, Position, Rules, Ruleset,
+    Sum,
 };
 
 impl Ruleset for Rules {
@@ -88,6 +90,11 @@ impl MoveRule {
     /// Whether the result can be other than one single position.
     pub fn splits(&self) -> bool {
         !matches!(&self.result[..], [only] if only.copies.constant() == Some(&Int::ONE))
+    }
+
+    /// Whether the result has a `sum(... for ...)`, and so any number of different parts.
+    pub fn sums_over_loops(&self) -> bool {
+        self.result.iter().any(|part| part.copies.count().is_none())
     }
 }
 
@@ -240,17 +247,28 @@ impl RuleWalk<'_> {
     fn result(&self, evaluator: &mut Evaluator<'_>) -> Result<Option<Sum>> {
         let mut sum = Sum::default();
         let (mut is_legal, mut bad_copies) = (true, None);
-        for part in &self.rule.result {
-            let copies = evaluator.int(&part.copies)?;
+        let mut add = |evaluator: &mut Evaluator<'_>, part: &PartRule| {
+            let copies = evaluator.int(&part.copies.count)?;
             let mut position: Position = evaluator.ints(&part.coordinates)?;
             if let Some(row) = &part.row {
                 position.extend(evaluator.row(row)?);
             }
             is_legal &= !position.iter().any(is_negative);
+            if part.copies.turns.is_some() {
+                check_members(sum.parts.len() + 1)?;
+                evaluator.hold(size_of::<Part>() + position.iter().map(bytes_of).sum::<usize>())?;
+            }
             match u64::try_from(&copies) {
                 Ok(0) => {}
                 Ok(copies) => sum.parts.push(Part { position, copies }),
                 Err(_) => bad_copies = Some(copies),
+            }
+            Ok(())
+        };
+        for part in &self.rule.result {
+            match &part.copies.turns {
+                None => add(evaluator, part)?,
+                Some((loops, filter)) => evaluator.for_each_turn(loops, filter, &mut |turn| add(turn, part))?,
             }
         }
         match bad_copies.filter(|_| is_legal) {

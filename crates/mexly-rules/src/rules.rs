@@ -168,10 +168,35 @@ pub struct Trend {
 /// One term of a move's result: `copies * (coordinates)`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct PartRule {
-    /// It is an error if this is negative.
-    pub copies: Expr,
+    pub copies: Copies,
     pub coordinates: Vec<Expr>,
     pub row: Option<RowExpr>,
+}
+
+/// How often a term stands in a result. The fields are private, so that no analysis can overlook the loops.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Copies {
+    /// In each turn. It is an error if this is negative.
+    pub(crate) count: Expr,
+    /// In `sum((...) for ... if ...)`: the loops, which are finite, and the filter. The term may read their variables.
+    pub(crate) turns: Option<(Vec<Loop>, Cond)>,
+}
+
+impl Copies {
+    /// `None` for a sum over loops, which stands for any number of different positions.
+    pub fn count(&self) -> Option<&Expr> {
+        self.turns.is_none().then_some(&self.count)
+    }
+
+    pub fn constant(&self) -> Option<&Int> {
+        self.count()?.constant()
+    }
+}
+
+impl From<Expr> for Copies {
+    fn from(count: Expr) -> Self {
+        Self { count, turns: None }
+    }
 }
 
 /// `expect POSITION: CLAIM`, an answer kept in the rules so that an example is a test.

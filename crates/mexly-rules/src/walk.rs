@@ -28,6 +28,7 @@ macro_rules! node_type {
                     | Self::Row(RowExpr::Heaps | RowExpr::Variable(_))
                     | Self::Set(Set::Squares | Set::Primes | Set::Fibonacci | Set::Beatty(_)) => Vec::new(),
                     Self::Expr(Expr::Unary(_, a)) | Self::Set(Set::Divisors(a) | Set::Digits(a)) => vec![Self::Expr(a)],
+                    Self::Set(Set::Partitions { total, .. }) => vec![Self::Expr(total)],
                     Self::Expr(Expr::Binary(_, a, b)) => vec![Self::Expr(a), Self::Expr(b)],
                     Self::Expr(Expr::If(test, a, b)) => vec![Self::Cond(test), Self::Expr(a), Self::Expr(b)],
                     Self::Expr(Expr::Floor(a)) | Self::Real(Real::Reciprocal(a)) => vec![Self::Real(a)],
@@ -69,7 +70,9 @@ macro_rules! node_type {
             pub fn parts_of(rule: &'a $($mutable)? MoveRule) -> Vec<Self> {
                 let MoveRule { loops, guard, result, score, .. } = rule;
                 let result = result.into_iter().flat_map(|crate::PartRule { copies, coordinates, row }| {
-                    [Self::Expr(copies)].into_iter().chain(Self::exprs(coordinates)).chain(row.into_iter().map(Self::Row))
+                    let crate::Copies { count, turns } = copies;
+                    let turns = turns.into_iter().flat_map(|(loops, filter)| Self::sources(loops).chain([Self::Cond(filter)]));
+                    turns.chain([Self::Expr(count)]).chain(Self::exprs(coordinates)).chain(row.into_iter().map(Self::Row))
                 });
                 Self::sources(loops).chain([Self::Cond(guard), Self::Expr(score)]).chain(result).collect()
             }

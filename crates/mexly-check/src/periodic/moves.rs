@@ -15,6 +15,7 @@ const MOST_TURNS: u64 = 2_000_000;
 const MOST_GAPS: usize = 64;
 
 const MANY_PARTS: Obstruction = Obstruction::Beyond("leaves more than two heaps");
+const ANY_PARTS: Obstruction = Obstruction::Beyond("leaves any number of heaps");
 const UNBOUNDED: Obstruction = Obstruction::Beyond("can take ever more tokens as the heap grows");
 const GROWS: Obstruction = Obstruction::Beyond("does not always make the heap smaller");
 const RESTRICTED: Obstruction = Obstruction::Beyond("splits the heap, but not into every pair of sizes");
@@ -40,6 +41,9 @@ struct MoveReader<'t, 'c> {
 }
 
 pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> Eventually<(Vec<Take>, Vec<Split>)> {
+    if rule.sums_over_loops() {
+        return Err(ANY_PARTS);
+    }
     let mut walk = MoveReader { large, takes: Vec::new(), splits: Vec::new(), turns: 0 };
     let walked = walk.each(&rule.loops, None, &mut |walk, domain| {
         walk.narrow(&rule.guard, true, domain)?.into_iter().try_for_each(|domain| walk.record(rule, domain))
@@ -207,7 +211,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
     fn record(&mut self, rule: &MoveRule, domain: Domain<'_>) -> Eventually<()> {
         let mut parts = Vec::new();
         for part in &rule.result {
-            if self.large.value(&part.copies)? != Affine::constant(1) {
+            if self.large.value(part.copies.count().ok_or(ANY_PARTS)?)? != Affine::constant(1) {
                 return Err(Obstruction::Beyond("leaves several copies of a heap"));
             }
             parts.push(self.large.value(&part.coordinates[0])?);

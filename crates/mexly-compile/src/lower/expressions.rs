@@ -36,7 +36,7 @@ impl Builder<'_> {
     }
 
     fn evaluate(&mut self, expr: &Expr) -> Value {
-        let has_rows_as_members = |node| matches!(node, Node::Set(Set::Between(..)));
+        let has_rows_as_members = |node| matches!(node, Node::Set(set) if set.holds_rows());
         match expr {
             Expr::Unary(function, a) => {
                 let a = self.int(a);
@@ -154,7 +154,7 @@ impl Builder<'_> {
     fn membership(&mut self, member: &[Expr], set: &Set) -> Option<Value> {
         let has_few_ranges = matches!(set, Set::Ranges(ranges) if ranges.len() <= FEW_RANGES);
         let is_marked = member.len() == 1 && Node::Set(set).is_closed() && !has_few_ranges;
-        if set.is_endless() && !is_marked && !has_few_ranges || matches!(set, Set::Between(..)) {
+        if set.is_endless() && !is_marked && !has_few_ranges || set.holds_rows() {
             return None;
         }
         let (member, zero) = (self.ints(member), &0.into());

@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
                     turn(this, &member)
                 });
             }
-            Set::Between(..) => self.emit(Instruction::Jump(ERROR)),
+            _ if set.holds_rows() => self.emit(Instruction::Jump(ERROR)),
             _ => self.block(|this, _| this.members(turns, set, is_closed, body)),
         }
     }
@@ -370,7 +370,7 @@ pub(super) fn may_fail_to_list(set: &Set) -> bool {
 }
 
 fn has_rows(set: &Set) -> bool {
-    Node::Set(set).descendants().any(|node| matches!(node, Node::Set(Set::Between(..))))
+    Node::Set(set).descendants().any(|node| matches!(node, Node::Set(set) if set.holds_rows()))
 }
 
 /// As [`Cutoff::applies`].

@@ -101,7 +101,7 @@ impl RuleWriter<'_> {
             }
             let coordinates = rule.result.iter().flat_map(|part| &part.coordinates);
             let (mut straight, bent): (Vec<_>, Vec<_>) = coordinates.partition(|expr| affine(expr, slot).is_some());
-            let others = bent.iter().copied().chain(rule.result.iter().map(|part| &part.copies)).map(Node::Expr);
+            let others = bent.iter().copied().chain(rule.result.iter().map(copies_of)).map(Node::Expr);
             if is_risky || may_fail_within(builder, slot, &ends, others) {
                 straight.clear();
             }
@@ -219,8 +219,9 @@ impl RuleWriter<'_> {
 
     fn words(self, builder: &mut Builder<'_>, natural: &[&Expr], refused: Label) -> Vec<Value> {
         let (rule, cells, zero) = (self.rule, self.cells, &Value::from(0));
-        let parts =
-            Vec::from_iter(rule.result.iter().map(|part| (builder.int(&part.copies), builder.ints(&part.coordinates))));
+        let parts = Vec::from_iter(
+            rule.result.iter().map(|part| (builder.int(copies_of(part)), builder.ints(&part.coordinates))),
+        );
         for (expr, value) in
             rule.result.iter().zip(&parts).flat_map(|(part, (_, values))| part.coordinates.iter().zip(values))
         {
@@ -246,6 +247,10 @@ impl RuleWriter<'_> {
         words.resize(cells.width, cells.nothing());
         words
     }
+}
+
+fn copies_of(part: &PartRule) -> &Expr {
+    part.copies.count().expect("numeric rules do not sum over loops")
 }
 
 fn fixed_copies(part: &PartRule) -> Option<u64> {

@@ -135,11 +135,14 @@ pub fn within(bounds: &Bounds, position: &[Var]) -> Logic {
 
 impl Translator<'_> {
     fn moves(&self, rule: &MoveRule, start: &Bindings, vars: &[Vec<Var>]) -> Translation<MoveFormula> {
-        if rule.result.len() > vars.len() {
+        if rule.sums_over_loops() {
+            return Err(Always("a sum of any number of parts"));
+        } else if rule.result.len() > vars.len() {
             return Err(Always("a result of more than four parts"));
         }
         let copies = |expr: &Expr| u32::try_from(expr.constant()?).ok().filter(|&copies| copies > 0).map(u64::from);
-        let parts = rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(&part.copies)?)));
+        let parts =
+            rule.result.iter().zip(vars).map(|(part, vars)| Some((vars.clone(), copies(part.copies.count()?)?)));
         let parts: Vec<_> = parts.collect::<Option<_>>().ok_or(Always("a varying number of copies"))?;
         let mut one_turn = |turn: &Bindings| {
             let coordinates = rule.result.iter().flat_map(|part| &part.coordinates).zip(vars.iter().flatten());

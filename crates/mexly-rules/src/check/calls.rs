@@ -13,7 +13,7 @@ use crate::{
 };
 
 const BUILTINS: &str = "abs isqrt fib bit_length gcd bitand bitor valuation digit_sum min max len sum nim_sum floor \
-    sqrt beatty divisors digits count any all take give distinct below between";
+    sqrt beatty divisors digits count any all take give distinct below between partitions distinct_partitions";
 
 impl<'t> Checker<'t> {
     pub(super) fn call(&mut self, name: &Name, arguments: &'t [Term], scope: &Scope<'t>) -> Result<Typed> {
@@ -57,6 +57,10 @@ impl<'t> Checker<'t> {
             "take" | "give" => self.adjusted(builtin, arguments, scope).map(Typed::Row),
             "distinct" => self.row(first, scope).map(|row| Typed::Row(RowExpr::Distinct(Box::new(row)))),
             "below" | "between" => self.rows_between(arguments, scope).map(Typed::Set),
+            "partitions" | "distinct_partitions" => {
+                let total = Box::new(self.int(first, scope)?);
+                Ok(Typed::Set(Set::Partitions { total, are_distinct: builtin != "partitions" }))
+            }
             _ => Err(self.unknown_function(name)),
         }
     }

@@ -28,7 +28,7 @@ pub(super) fn width(set: &Set) -> Option<usize> {
         Set::Vectors(vectors) => vectors.first().map(Vec::len),
         Set::Computed(computed) => Some(computed.member.len()),
         Set::Recurrence(recurrence) => Some(recurrence.slots.len()),
-        Set::Between(..) => None,
+        _ if set.holds_rows() => None,
         _ => Some(1),
     }
 }
@@ -45,6 +45,12 @@ fn check_width(set: &Set, given: usize, span: Span) -> Result<()> {
     }
     let members = width(set).map_or("rows".to_owned(), describe);
     Err(Error::input(format!("this set holds {members}, not {}", describe(given))).at(span))
+}
+
+pub(super) fn refuse_endless(loops: &[Loop], written: &Clauses) -> Result<()> {
+    let Some(endless) = loops.iter().position(Loop::is_endless) else { return Ok(()) };
+    let error = Error::input("this loop would never end").at(written.loops[endless].1.span);
+    Err(error.help("give the set an end, as in 1..n"))
 }
 
 /// `1-3` among the members of a set is a range in prose, and -2 in arithmetic.
@@ -110,7 +116,7 @@ impl<'t> Checker<'t> {
                 Typed::Row(row) if names.len() == 1 => LoopSource::Row(row),
                 other => LoopSource::Set(other.set(term.span)?),
             };
-            let are_rows = matches!(source, LoopSource::Set(Set::Between(..))) && names.len() == 1;
+            let are_rows = matches!(&source, LoopSource::Set(set) if set.holds_rows()) && names.len() == 1;
             if let (LoopSource::Set(set), false) = (&source, are_rows) {
                 check_width(set, names.len(), term.span)?;
             }
@@ -152,11 +158,7 @@ impl<'t> Checker<'t> {
             Some(truth) => Expr::If(Box::new(element.cond(span)?), bit(truth), bit(!truth)),
             None => element.int(span)?,
         };
-        if let Some(endless) = loops.iter().position(Loop::is_endless) {
-            let error = Error::input("this loop would never end").at(row.clauses.loops[endless].1.span);
-            return Err(error.help("give the set an end, as in 1..n"));
-        }
-        Ok(RowExpr::Computed { element, loops, filter })
+        refuse_endless(&loops, &row.clauses).map(|()| RowExpr::Computed { element, loops, filter })
     }
 
     pub(super) fn recurrence(&mut self, names: &'t [Name], terms: &'t [Term; 2], scope: &Scope<'t>) -> Result<Set> {

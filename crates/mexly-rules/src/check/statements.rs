@@ -5,6 +5,7 @@ use mexly_numbers::Int;
 
 use super::Checker;
 use super::scope::{Global, Scope};
+use super::sets::refuse_endless;
 use super::symmetry::add_class;
 use super::typed::Typed;
 use crate::cutoff::cutoffs;
@@ -14,8 +15,8 @@ use crate::syntax::{
 };
 use crate::walk::slots_of;
 use crate::{
-    Cond, Coordinate, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule, Play,
-    Requirement, RowCoordinate, RowExpr, Rules,
+    Cond, Coordinate, Copies, Ending, EndingRule, Evaluator, Expectation, Expr, MoveRule, Node, NodeMut, PartRule,
+    Play, Requirement, RowCoordinate, RowExpr, Rules,
 };
 
 impl<'t> Checker<'t> {
@@ -198,8 +199,16 @@ impl<'t> Checker<'t> {
             let help = format!("list all of ({}); independent heaps are written as a sum, (a) + (b)", names.join(", "));
             return Err(Error::input(message).at(written.span).help(help));
         }
-        let copies = written.copies.as_ref().map_or(Ok(Int::ONE.into()), |term| self.int(term, scope))?;
-        let mut part = PartRule { copies, coordinates: Vec::new(), row: None };
+        let (mut scope, mut turns, depth) = (scope.clone(), None, self.depth);
+        if let Some(clauses) = &written.turns {
+            let (loops, filter) = self.clauses(clauses, &mut scope)?;
+            refuse_endless(&loops, clauses)?;
+            self.depth += loops.len();
+            turns = Some((loops, filter));
+        }
+        let scope = &scope;
+        let count = written.copies.as_ref().map_or(Ok(Int::ONE.into()), |term| self.int(term, scope))?;
+        let mut part = PartRule { copies: Copies { count, turns }, coordinates: Vec::new(), row: None };
         for (place, term) in written.coordinates.iter().enumerate() {
             if rules.row.as_ref().is_some_and(|row| row.place == place) {
                 part.row = Some(self.row(term, scope)?);
@@ -207,6 +216,7 @@ impl<'t> Checker<'t> {
                 part.coordinates.push(self.int(term, scope)?);
             }
         }
+        self.depth = depth;
         Ok(part)
     }
 }

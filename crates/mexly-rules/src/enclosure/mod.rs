@@ -257,7 +257,7 @@ impl<'e, 'a> Encloser<'e, 'a> {
                 self.keeps_bounds(recurrence, &least, false)?.then_some(())?;
                 return least.into_iter().map(|least| self.upward_from(least.into())).collect();
             }
-            Set::Between(..) => None,
+            Set::Between(..) | Set::Partitions { .. } => None,
         };
         Some(vec![number?])
     }

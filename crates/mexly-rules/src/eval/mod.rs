@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Counts memory until the enclosing [`Evaluator::holding`] ends.
-    fn hold(&mut self, bytes: usize) -> Result<()> {
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<()> {
         self.held += bytes;
         // Half of the memory is left to whoever asked.
         self.ticker.context().check_memory(2 * (self.held + self.gathered) as u128)

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::Evaluator;
 use super::arithmetic::of_negative;
+use crate::limits::LARGEST_PARTITIONED;
 use crate::ranges::{RangeEnds, are_constant, merged};
 use crate::{Cond, Expr, Loop, LoopSource, Range, RowExpr, Set};
 
@@ -83,7 +84,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `body` for each turn of finite loops that passes `filter`.
-    pub(super) fn for_each_turn(&mut self, loops: &[Loop], filter: &Cond, body: &mut LoopBody<'_, 'a>) -> Result<()> {
+    pub(crate) fn for_each_turn(&mut self, loops: &[Loop], filter: &Cond, body: &mut LoopBody<'_, 'a>) -> Result<()> {
         let Some((outer, inner)) = loops.split_first() else {
             return if self.holds(filter)? { body(self) } else { Ok(()) };
         };
@@ -92,7 +93,7 @@ impl<'a> Evaluator<'a> {
 
     /// Walks a loop's source, with its variables set for each step.
     pub(crate) fn run_loop(&mut self, each: &Loop, visit: &mut SetVisitor<'_, 'a>) -> Result<Flow> {
-        let holds_rows = matches!(each.source, LoopSource::Set(Set::Between(..)));
+        let holds_rows = each.binds_row();
         let mut bind = |this: &mut Self, step: SetStep<'_>| {
             let (SetStep::Member(values) | SetStep::Floor(values)) = step;
             if holds_rows {
@@ -153,6 +154,12 @@ impl<'a> Evaluator<'a> {
             }
             Set::Recurrence(recurrence) => self.recurrence(recurrence, visit),
             Set::Between(low, high) => self.between(low, high, visit),
+            Set::Partitions { total, are_distinct } => {
+                let total =
+                    u32::try_from(self.natural(total, "partitions")?).ok().filter(|&n| n <= LARGEST_PARTITIONED);
+                let refusal = || Error::too_large(format!("mexly lists partitions only up to {LARGEST_PARTITIONED}"));
+                self.members(partitions(total.ok_or_else(refusal)?, u32::from(*are_distinct)), visit)
+            }
         }
     }
 
@@ -226,6 +233,23 @@ impl<'a> Evaluator<'a> {
         });
         self.members(rows, visit)
     }
+}
+
+/// In lexicographic order, with each heap at least `gap` more than the one before it.
+fn partitions(total: u32, gap: u32) -> impl Iterator<Item = Vec<Int>> {
+    let completed = move |mut heaps: Vec<u32>, mut rest: u32, mut least: u32| {
+        while rest >= 2 * least + gap {
+            heaps.push(least);
+            (rest, least) = (rest - least, least + gap);
+        }
+        heaps.extend((rest > 0).then_some(rest));
+        heaps
+    };
+    let rows = std::iter::successors(Some(completed(Vec::new(), total, 1)), move |row| {
+        let [kept @ .., raised, last] = &row[..] else { return None };
+        Some(completed(kept.to_vec(), raised + last, raised + 1))
+    });
+    rows.map(|row| row.into_iter().map(Int::from).collect())
 }
 
 fn upward((first, last): RangeEnds) -> impl Iterator<Item = Int> {

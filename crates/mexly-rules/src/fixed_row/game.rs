@@ -44,6 +44,9 @@ impl Rules {
         if !(1..=most).contains(&count) {
             return Err(Error::input(message!("{HeapCount} must be from 1 to {}", most)));
         }
+        if let Some(rule) = self.moves.iter().find(|rule| rule.sums_over_loops()) {
+            return Ok(Err(adds_heaps(self, rule.span, count)));
+        }
         let written = match &self.row {
             None => one_heap::sums(self, count),
             Some(row) => {

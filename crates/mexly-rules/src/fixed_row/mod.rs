@@ -38,8 +38,11 @@ struct RowWriter {
 
 impl Rules {
     /// The same game for a row of `count` heaps, which follow the single coordinates. If the row is sorted, that is so
-    /// only where the heaps are in increasing order. `None` if a move may change their number.
+    /// only where the heaps are in increasing order. `None` if a move may change their number, or sums over loops.
     pub fn with_heaps(&self, count: usize, context: &Context) -> Option<Self> {
+        if self.moves.iter().any(MoveRule::sums_over_loops) {
+            return None;
+        }
         let (mut rules, singles) = (self.clone(), self.coordinates.len());
         let (row, heaps) = (rules.row.take()?, (singles..singles + count).map(Expr::Coordinate).collect());
         let name = |number| format!("{}[{number}]", row.name);

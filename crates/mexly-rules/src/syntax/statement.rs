@@ -112,9 +112,9 @@ impl Parser<'_> {
     }
 
     fn move_for(&mut self, player: Option<Player>) -> Result<StatementKind> {
-        let mut parts = vec![self.part()?];
+        let mut parts = vec![self.summand()?];
         while self.accept("+") {
-            parts.push(self.part()?);
+            parts.push(self.summand()?);
         }
         if ["-", "*", "/", "%", "^", "**", "xor", ","].iter().any(|operator| self.peek().is(operator)) {
             return Err(self.misplaced_arithmetic());
@@ -122,6 +122,29 @@ impl Parser<'_> {
         let score = self.accept("score").then(|| self.expression()).transpose()?;
         let (clauses, repeats) = (self.clauses()?, self.accept("repeats"));
         Ok(StatementKind::Move(Box::new(WrittenMove { player, parts, score, clauses, repeats })))
+    }
+
+    /// A part, or `sum(PART for ...)`.
+    fn summand(&mut self) -> Result<WrittenPart> {
+        let start = self.at;
+        if !self.peek().is("sum") || !self.ahead(1).is("(") {
+            return self.part();
+        }
+        // Before `*`, it is a sum of numbers that counts copies.
+        let counts_copies = self.nested(Self::power).is_ok() && self.peek().is("*");
+        self.at = start;
+        if counts_copies {
+            return self.part();
+        }
+        self.at += 2;
+        let (opener, part) = (self.previous().span, self.part()?);
+        if !self.peek().is("for") {
+            return Err(self
+                .unexpected("`for`")
+                .help("sum one position over a loop, as in sum((i) for i in 0..n - 1)"));
+        }
+        let turns = Some(self.nested(Self::clauses)?);
+        self.close(opener, ")").map(|()| WrittenPart { turns, ..part })
     }
 
     /// `(e, ...)`, after any number of factors that count its copies.
@@ -137,7 +160,7 @@ impl Parser<'_> {
                     }
                     let span = factor.span;
                     let coordinates = if let TermKind::Tuple(terms) = factor.form { terms } else { vec![factor] };
-                    return Ok(WrittenPart { copies, coordinates, span });
+                    return Ok(WrittenPart { copies, coordinates, turns: None, span });
                 }
                 parser.descend()?;
                 copies = Some(match copies {

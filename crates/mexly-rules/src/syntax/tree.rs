@@ -126,5 +126,7 @@ pub struct WrittenMove {
 pub struct WrittenPart {
     pub copies: Option<Term>,
     pub coordinates: Vec<Term>,
+    /// In `sum((...) for ...)`.
+    pub turns: Option<Clauses>,
     pub span: Span,
 }

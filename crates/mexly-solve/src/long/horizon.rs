@@ -180,7 +180,7 @@ impl HorizonFinder {
     fn inspect(&mut self, rule: &MoveRule, free: usize) -> Option<()> {
         let mut parts = Vec::new();
         for part in &rule.result {
-            (self.affine(&part.copies)?.constant()? == 1).then_some(())?;
+            (self.affine(part.copies.count()?)?.constant()? == 1).then_some(())?;
             parts.push(self.affine(part.coordinates.first()?)?);
         }
         let mut forms = self.bounds.clone();

@@ -155,7 +155,7 @@ fn takes_any_amount(rule: &MoveRule, axis: usize) -> Option<bool> {
         }
         _ => return None,
     }
-    let is_always = rule.guard == Cond::Constant(true) && part.copies == Int::ONE.into();
+    let is_always = rule.guard == Cond::Constant(true) && !rule.splits();
     Some(is_always && part.coordinates == coordinates && part.row == row)
 }
 

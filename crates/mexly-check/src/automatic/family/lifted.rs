@@ -68,7 +68,7 @@ fn beside_a_nim_heap(rules: &Rules, heap: &Expr) -> Rules {
         player: None,
         loops: vec![Loop { slots: vec![rules.slots], source: LoopSource::Set(amounts) }],
         guard: Cond::Constant(true),
-        result: vec![PartRule { copies: number(1), coordinates, row: None }],
+        result: vec![PartRule { copies: number(1).into(), coordinates, row: None }],
         score: number(0),
         repeats: false,
         span: Default::default(),

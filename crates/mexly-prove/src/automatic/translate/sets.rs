@@ -52,7 +52,7 @@ impl Translator<'_> {
             Set::Primes => Err(Always("the primes")),
             Set::Divisors(_) => Err(Always("the divisors of a number")),
             Set::Digits(_) => Err(Always("the decimal digits of a number")),
-            Set::Between(..) => Err(Always("a set of rows")),
+            Set::Between(..) | Set::Partitions { .. } => Err(Always("a set of rows")),
         })
     }
 
