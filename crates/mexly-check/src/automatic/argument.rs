@@ -3,6 +3,8 @@
 //! A position is *good* if it meets the condition that the argument is about. The good positions come in
 //! *kinds*, each with a condition of its own, and steps name those by their numbers.
 
+use super::PrimeFactor;
+
 /// Shows that the player to move loses exactly at the good positions.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Argument {
@@ -61,6 +63,8 @@ pub struct Reply {
     pub rule: usize,
     /// The value of each variable of the rule's loops, or of none.
     pub amounts: Vec<String>,
+    /// In place of amounts and a target: the rule's one variable is a prime factor of this kind, whichever it is.
+    pub factor: Option<PrimeFactor>,
     pub target: Vec<String>,
     /// Of the target.
     pub kind: usize,

@@ -104,12 +104,15 @@ impl GameAutomata<'_> {
         })
     }
 
-    /// Positions that certainly have a move to `target`: all of them, but for moves like Euclid's.
+    /// Positions that certainly have a move to `target`: all of them, but for bounded moves and those like Euclid's.
     fn surely_reach(&self, target: &Machine, multiples: u8) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         reader.union(&self.moves, |moves| {
+            let Some((falling, unit)) = moves.multiple else {
+                return self
+                    .surely(moves, |relation| Ok(builder.exists(&self.there, &builder.and(relation, target)?)?));
+            };
             let good = builder.and(&moves.relation, target)?;
-            let Some((falling, unit)) = moves.multiple else { return Ok(builder.exists(&self.there, &good)?) };
             let directly =
                 builder.exists(&self.there, &builder.and(&good, &self.takes_few((falling, unit), multiples)?)?)?;
             // If every r < y has a good move that leaves some r + j*y, so has the true remainder.
@@ -138,9 +141,13 @@ impl GameAutomata<'_> {
         ensure!(!self.takes_multiples(), "multiples give no Grundy values");
         let is_total = builder.is_same(&builder.exists(&[value], graph)?, &self.domain)?;
         ensure!(is_total, "the automaton gives a position no value");
-        let offered = reader.union(&self.moves, |moves| self.values_of_options(moves, graph, value))?;
+        let values_of = |moves, relation: &Machine| self.values_of_options(moves, relation, graph, value);
+        let mut offered = reader.union(&self.moves, |moves| values_of(moves, &moves.relation))?;
         let kept = builder.and(&values.exact_part(reader)?, &offered)?;
         ensure!(kept.is_empty(), "a position has the value of one of its options");
+        if self.moves.iter().any(|moves| !moves.sure.is_empty()) {
+            offered = reader.union(&self.moves, |moves| self.surely(moves, |relation| values_of(moves, relation)))?;
+        }
         let below_value = reader.locally(|| {
             let own = reader.fresh()?;
             let is_below = reader.compare(&TrackSum::of(value), Relation::Less, &TrackSum::of(own))?;
@@ -151,12 +158,12 @@ impl GameAutomata<'_> {
         Ok(())
     }
 
-    /// Pairs each position with the values of the options that `moves` gives it.
-    fn values_of_options(&self, moves: &MoveRelation, graph: &Machine, value: Track) -> Built {
+    /// Pairs each position with the values of the options that `relation` gives it, on the tracks of `moves`.
+    fn values_of_options(&self, moves: &MoveRelation, relation: &Machine, graph: &Machine, value: Track) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
         reader.locally(|| {
             let [so_far, own] = [reader.fresh()?, reader.fresh()?];
-            let (mut options, mut has_value) = (moves.relation.clone(), false);
+            let (mut options, mut has_value) = (relation.clone(), false);
             for (part, counts) in &moves.parts {
                 let values = builder.moved(graph, self.here, part);
                 if *counts && has_value {

@@ -1,9 +1,12 @@
 //! A game's positions and moves as automata, and the proof that its play ends.
 
+use std::collections::BTreeSet;
+
 use mexly_numbers::Int;
 use mexly_rules::Expr::{Binary, Coordinate, Variable};
 use mexly_rules::{Cond, Ending, Expr, Function, MoveRule, Node, Operator, Play, Relation, Requirement, Rules};
 
+use super::bounding::{Lemma, MoveBounds, SmallerRule};
 use super::machine::{Machine, Track};
 use super::reader::{Built, ExprReader, TrackScope, TrackSum, unreadable};
 use crate::{Verdict, ensure};
@@ -17,10 +20,21 @@ const MOST_PARTS: usize = 4;
 pub struct MoveRelation {
     /// Relates a position to its parts. For a move like Euclid's, any amount may stand for k*y.
     pub relation: Machine,
+    /// If there are any, `relation` is only the larger bound on the moves, and these are the smaller ones.
+    pub sure: Vec<SureMoves>,
+    pub lemmas: BTreeSet<Lemma>,
     /// Each part's tracks, and whether it has an odd number of copies.
     pub parts: Vec<(Vec<Track>, bool)>,
     /// In a move like Euclid's, the coordinate that falls and the coordinate y.
     pub multiple: Option<(usize, usize)>,
+}
+
+/// A [`SmallerRule`] as automata.
+pub struct SureMoves {
+    pub rule: SmallerRule,
+    pub applies: Machine,
+    pub choices: Machine,
+    pub relation: Machine,
 }
 
 /// The positions, endings and moves of a game, as automata.
@@ -37,11 +51,23 @@ pub struct GameAutomata<'a> {
     /// Those where an ending has made the player to move lose.
     pub lost: Machine,
     pub moves: Vec<MoveRelation>,
+    /// The track of a prime factor, if the bounds on the moves have any.
+    pub factor: Vec<Track>,
 }
 
 impl<'a> GameAutomata<'a> {
     /// `bounded` holds the positions to which the proof limits itself.
     pub fn new(reader: &'a ExprReader<'a>, rules: &'a Rules, here: &'a [Track], bounded: &Machine) -> Verdict<Self> {
+        Self::with_bounds(reader, rules, here, bounded, None)
+    }
+
+    pub fn with_bounds(
+        reader: &'a ExprReader<'a>,
+        rules: &'a Rules,
+        here: &'a [Track],
+        bounded: &Machine,
+        move_bounds: Option<&MoveBounds>,
+    ) -> Verdict<Self> {
         let builder = reader.builder;
         let scope = reader.at(here);
         let existing = existing(reader, rules, here)?;
@@ -58,14 +84,29 @@ impl<'a> GameAutomata<'a> {
         let most_parts = rules.moves.iter().map(|rule| rule.result.len()).max().unwrap_or(1);
         ensure!((1..=MOST_PARTS).contains(&most_parts), "a move leaves more than {MOST_PARTS} parts");
         let parts = (0..most_parts).map(|_| reader.fresh_tracks(here.len())).collect::<Verdict<Vec<_>>>()?;
-        let mut game = Self { reader, rules, here, there: parts[0].clone(), domain, open, lost, moves: Vec::new() };
+        let factor = reader.fresh_tracks(move_bounds.is_some_and(|bounds| !bounds.factors.is_empty()).into())?;
+        let mut game =
+            Self { reader, rules, here, there: parts[0].clone(), domain, open, lost, moves: Vec::new(), factor };
         let is_result = reader.intersection(&parts, |part| reader.is_position(part))?;
         for rule in &rules.moves {
-            let read = || reader.assuming(&is_result, true, || game.read_moves(rule, &parts));
-            let mut moves = reader.assuming(&game.open, true, read)?;
-            moves.relation = builder.and(&moves.relation, &game.open)?;
-            for (part, _) in &moves.parts {
-                moves.relation = builder.and(&moves.relation, &builder.moved(&existing, here, part))?;
+            let legal = |rule, sources: &Machine| {
+                let read = || reader.assuming(&is_result, true, || game.read_moves(rule, &parts));
+                let mut moves = reader.assuming(sources, true, read)?;
+                moves.relation = builder.and(&moves.relation, sources)?;
+                for (part, _) in &moves.parts {
+                    moves.relation = builder.and(&moves.relation, &builder.moved(&existing, here, part))?;
+                }
+                Verdict::Ok(moves)
+            };
+            let sides = move_bounds.map(|bounds| bounds.of(rules, rule, builder.system, builder.context));
+            let sides = sides.transpose()?.flatten();
+            let mut moves = legal(sides.as_ref().map_or(rule, |sides| &sides.larger), &game.open)?;
+            moves.lemmas.extend(sides.iter().flat_map(|sides| &sides.lemmas));
+            for rule in sides.iter().flat_map(|sides| &sides.smaller) {
+                let applies = reader.condition(&rule.applies, &scope)?;
+                let choices = reader.provided(&applies, || reader.condition(&rule.choices, &game.scope()))?;
+                let relation = legal(&rule.rule, &builder.and(&game.open, &choices)?)?.relation;
+                moves.sure.push(SureMoves { rule: rule.clone(), applies, choices, relation });
             }
             for (part, _) in &moves.parts {
                 let stays = builder.is_within(&moves.relation, &builder.moved(bounded, here, part))?;
@@ -80,7 +121,26 @@ impl<'a> GameAutomata<'a> {
         self.moves.iter().any(|moves| moves.multiple.is_some())
     }
 
-    fn read_moves(&self, rule: &MoveRule, tracks: &[Vec<Track>]) -> Verdict<MoveRelation> {
+    /// The position, and any prime factor in its slot.
+    pub fn scope(&self) -> TrackScope {
+        self.reader.at(self.here).with(&[self.rules.slots], &TrackSum::all(&self.factor))
+    }
+
+    /// Holds where `reach` surely does of the true moves. It must only grow with the relation that it is given.
+    pub fn surely(&self, moves: &MoveRelation, reach: impl Fn(&Machine) -> Built) -> Built {
+        if moves.sure.is_empty() {
+            return reach(&moves.relation);
+        }
+        self.reader.union(&moves.sure, |sure| self.whatever_factor(sure, &reach(&sure.relation)?))
+    }
+
+    /// Where there is a prime factor as `sure` has it, and `event` holds whichever it may be.
+    pub fn whatever_factor(&self, sure: &SureMoves, event: &Machine) -> Built {
+        let builder = self.reader.builder;
+        Ok(builder.minus(&sure.applies, &builder.exists(&self.factor, &builder.minus(&sure.choices, event)?)?)?)
+    }
+
+    pub fn read_moves(&self, rule: &MoveRule, tracks: &[Vec<Track>]) -> Verdict<MoveRelation> {
         let reader = self.reader;
         let mut parts = Vec::new();
         for (part, tracks) in rule.result.iter().zip(tracks) {
@@ -97,7 +157,7 @@ impl<'a> GameAutomata<'a> {
                 reader.intersection(results.map(equal).collect::<Verdict<Vec<_>>>()?, Ok)
             })
         };
-        let mut scope = reader.at(self.here).before_loops(&rule.loops, &Node::parts_of(rule));
+        let mut scope = self.scope().before_loops(&rule.loops, &Node::parts_of(rule));
         let Some(Multiples { slot, falling, unit, least, most }) = Multiples::of(rule) else {
             self.check_cutoffs(rule)?;
             // Split numbers take many tracks, so k in `x - k` is read off the result. That skips the turns with k > x.
@@ -111,7 +171,7 @@ impl<'a> GameAutomata<'a> {
                 }
             }
             let relation = reader.with_turns(&rule.loops, &scope, &mut leads_to_parts)?;
-            return Ok(MoveRelation { relation, parts, multiple: None });
+            return Ok(MoveRelation { relation, sure: Vec::new(), lemmas: BTreeSet::new(), parts, multiple: None });
         };
         // The amounts below are not those that play tries, so they cannot show that an operation succeeds.
         ensure!(cannot_fail(rule), "a move that subtracts multiples counts digits or looks in a list");
@@ -125,7 +185,7 @@ impl<'a> GameAutomata<'a> {
         let in_range = reader.provided(&enough, || reader.intersection(most, is_within))?;
         scope.multiple = Some((slot, unit, amount));
         let relation = reader.provided(&in_range, || leads_to_parts(&scope))?;
-        Ok(MoveRelation { relation, parts, multiple: Some((falling, unit)) })
+        Ok(MoveRelation { relation, sure: Vec::new(), lemmas: BTreeSet::new(), parts, multiple: Some((falling, unit)) })
     }
 
     /// The parts of a guard that can be tested before the loop at `depth` starts.

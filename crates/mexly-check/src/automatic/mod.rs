@@ -6,6 +6,7 @@
 mod argument;
 mod arithmetic;
 mod blocking;
+mod bounding;
 mod conditions;
 mod counts;
 mod exponents;
@@ -27,6 +28,9 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Relation, Rules, Ruleset};
 
 pub use self::argument::{Argument, Change, Exit, Reply, Spread};
+pub use self::bounding::{
+    BoundedRule, LARGEST_MODULUS, Lemma, MOST_FACTORS, MoveBounds, PrimeFactor, Products, SmallerRule, needs_bounds,
+};
 pub use self::exponents::compared_exponents;
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
@@ -71,7 +75,7 @@ pub(crate) fn verify(
         reader.compare(&TrackSum::of(*track), Relation::LessOrEqual, &TrackSum::number(bound))
     })?;
 
-    let game = GameAutomata::new(&reader, rules, &here, &bounded)?;
+    let game = GameAutomata::with_bounds(&reader, rules, &here, &bounded, proof.move_bounds.as_ref())?;
     ensure!(game.takes_multiples() == (proof.multiples > 0), "the lemma on multiples does not fit the rules");
     let ranks = proof.rank.iter().map(|rank| statements::expression(rules, rank, context));
     game.check_termination(&ranks.collect::<Verdict<Vec<_>>>()?)?;

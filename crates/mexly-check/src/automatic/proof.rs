@@ -4,6 +4,7 @@
 use mexly_context::{Error, Result};
 use serde::{Deserialize, Serialize};
 
+use super::MoveBounds;
 use crate::{Formula, ProvedQuantity};
 
 /// An automaton for the answer, and what the checker needs to see that it is right.
@@ -25,6 +26,9 @@ pub struct AutomatonProof {
     pub multiples: u8,
     /// Coordinates, by index, with a bound that no move takes them past. Only a claim may need these.
     pub bounds: Vec<(usize, u32)>,
+    /// For the moves that no automaton reads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub move_bounds: Option<MoveBounds>,
     pub description: Description,
 }
 

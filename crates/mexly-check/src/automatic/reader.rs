@@ -336,7 +336,9 @@ impl<'a> ExprReader<'a> {
                         self.provided(&self.condition(filter, turn)?, has_sign)
                     })
                 };
-                let negative = some_term(Relation::Less)?;
+                let is_natural = |term: &Expr| term.constant().is_some_and(|term| !is_negative(term));
+                let is_count = matches!(element, Expr::If(_, a, b) if is_natural(a) && is_natural(b));
+                let negative = if is_count { Machine::constant(false) } else { some_term(Relation::Less)? };
                 ensure!(negative.is_empty(), "a sum has negative terms");
                 self.by_sign(*relation, &negative, &some_term(Relation::Greater)?)
             }

@@ -56,7 +56,29 @@ impl ExprReader<'_> {
                 let tracks = self.fresh_tracks(recurrence.slots.len())?;
                 self.provided(&self.orbit(recurrence, &tracks, scope)?, || body(&TrackSum::all(&tracks)))
             }
+            Set::Digits(number) if self.builder.system.base() == Some(10) => {
+                self.with_values([&**number], scope, &mut |number| {
+                    self.exclude_negative(&number[0])?;
+                    let with =
+                        |digit| self.provided(&self.has_digit(&number[0], digit)?, || body(&[TrackSum::number(digit)]));
+                    self.union(0..10, with)
+                })
+            }
             _ => Err(unreadable("one of the sets")),
+        })
+    }
+
+    /// Leading zeros do not count, but 0 has the digit 0.
+    fn has_digit(&self, number: &TrackSum, digit: u8) -> Built {
+        self.locally(|| {
+            let track = self.fresh()?;
+            let step = |&(has_begun, is_seen): &(bool, bool), next: &[u8]| {
+                let has_begun = has_begun || next[0] > 0;
+                Some((has_begun, is_seen || has_begun && next[0] == digit))
+            };
+            let accepts = |&(has_begun, is_seen): &(bool, bool)| if has_begun { is_seen } else { digit == 0 };
+            let has_it = self.builder.reading(&[track], (false, false), step, accepts)?;
+            Ok(self.builder.and(&has_it, &self.compare(number, Relation::Equal, &TrackSum::of(track))?)?)
         })
     }
 

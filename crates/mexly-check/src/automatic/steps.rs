@@ -1,15 +1,17 @@
 //! Decides the steps of an [`Argument`] for all positions at once.
 
+use std::collections::BTreeSet;
+
 use mexly_context::Context;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, NodeMut, Operator, Play, Relation, Rules, Ruleset};
 
-use super::game::GameAutomata;
+use super::game::{GameAutomata, SureMoves};
 use super::machine::{AutomatonBuilder, Machine, Track};
 use super::reader::{Built, ExprReader, TrackScope, TrackSum, unreadable};
 use super::statements::{self, expression};
 use super::symmetry::Symmetry;
-use super::{Argument, Automaton, Change, Exit, Reply, load};
+use super::{Argument, Automaton, Change, Exit, Lemma, MoveBounds, PrimeFactor, Reply, load};
 use crate::{Failure, Verdict, ensure};
 
 /// In a move like Euclid's, each k below this is told apart. Larger ones stand for any amount from there on.
@@ -24,6 +26,8 @@ pub struct CheckedArgument {
     kinds: Vec<String>,
     symmetry: Vec<Vec<usize>>,
     argument: Argument,
+    move_bounds: Option<MoveBounds>,
+    lemmas: Vec<BTreeSet<Lemma>>,
 }
 
 /// A game and its good positions, of which single steps can be asked.
@@ -33,7 +37,7 @@ pub struct Steps<'a> {
     kinds: Vec<Machine>,
     /// The positions that have a move.
     playing: Machine,
-    /// For each rule: all its moves, and for a move like Euclid's perhaps more.
+    /// For each rule: all its moves, and for a bounded move or one like Euclid's perhaps more.
     possible: Vec<Machine>,
     symmetry: Symmetry,
     /// For each move like Euclid's, its coordinates x and y, and a track that stands for x % y in replies.
@@ -41,10 +45,11 @@ pub struct Steps<'a> {
 }
 
 impl CheckedArgument {
-    /// Verifies the argument that `propose` makes for `condition` and its `kinds`. `sets` are as in a proof by automata.
+    /// Verifies the argument that `propose` makes for `condition` and its `kinds`. The `sets` and the
+    /// `move_bounds` are as in a proof by automata.
     pub fn new(
         rules: &Rules,
-        (system, sets): (Numeration, &[Automaton]),
+        (system, sets, move_bounds): (Numeration, &[Automaton], Option<&MoveBounds>),
         (condition, kinds): (&str, &[String]),
         context: &Context,
         propose: impl FnOnce(&Steps<'_>) -> Verdict<Argument>,
@@ -54,7 +59,7 @@ impl CheckedArgument {
         let sets = sets.iter().map(|set| Ok((set.tracks, load(set, builder)?))).collect::<Verdict<_>>()?;
         let reader = ExprReader::new(builder, sets);
         let here = reader.fresh_tracks(rules.coordinates.len())?;
-        let game = GameAutomata::new(&reader, rules, &here, &Machine::constant(true))?;
+        let game = GameAutomata::with_bounds(&reader, rules, &here, &Machine::constant(true), move_bounds)?;
         let steps = Steps::new(game, condition, kinds)?;
         let argument = propose(&steps)?;
         steps.check_facts(&steps.game.domain, &argument.identities)?;
@@ -62,7 +67,10 @@ impl CheckedArgument {
         steps.check_ends(argument.lost.as_deref(), argument.won.as_deref())?;
         steps.check_exits(&argument.exits)?;
         steps.check_replies(&argument.replies)?;
-        Ok(Self { condition: condition.into(), kinds: kinds.to_vec(), symmetry: steps.symmetry.classes, argument })
+        let (lemmas, move_bounds) =
+            (steps.game.moves.into_iter().map(|moves| moves.lemmas).collect(), move_bounds.cloned());
+        let (condition, kinds, symmetry) = (condition.into(), kinds.to_vec(), steps.symmetry.classes);
+        Ok(Self { condition, kinds, symmetry, argument, move_bounds, lemmas })
     }
 
     /// Whether a position is a fixed number of heaps, and is lost just if no move leads to a lost one.
@@ -83,6 +91,11 @@ impl CheckedArgument {
     /// See [`Steps::symmetry`].
     pub fn symmetry(&self) -> &[Vec<usize>] {
         &self.symmetry
+    }
+
+    /// What the steps about a rule rest on, if its moves are only bounded.
+    pub fn lemmas(&self, rule: usize) -> Option<(&MoveBounds, &BTreeSet<Lemma>)> {
+        self.move_bounds.as_ref().zip(self.lemmas.get(rule))
     }
 
     pub fn argument(&self) -> &Argument {
@@ -109,7 +122,8 @@ impl<'a> Steps<'a> {
             })?;
             let certain = reader.intersection(moves.multiple, |multiple| game.takes_few(multiple, MULTIPLES))?;
             possible.push(builder.and(&moves.relation, &builder.or(&certain, &uncertain)?)?);
-            playing = builder.or(&playing, &builder.exists(&game.there, &builder.and(&moves.relation, &certain)?)?)?;
+            let has_move = |relation: &Machine| Ok(builder.exists(&game.there, &builder.and(relation, &certain)?)?);
+            playing = builder.or(&playing, &game.surely(moves, has_move)?)?;
             if let Some(pair) = moves.multiple.filter(|pair| remainders.iter().all(|(known, _)| known != pair)) {
                 remainders.push((pair, reader.fresh()?));
             }
@@ -135,6 +149,17 @@ impl<'a> Steps<'a> {
     /// In a move like Euclid's, the coordinate that falls and the one whose multiples it loses.
     pub fn multiple(&self, rule: usize) -> Option<(usize, usize)> {
         self.game.moves.get(rule)?.multiple
+    }
+
+    /// Each rule with the prime factors that a reply by it may take.
+    pub fn factors(&self) -> impl Iterator<Item = (usize, &PrimeFactor)> {
+        let all = self
+            .game
+            .moves
+            .iter()
+            .enumerate()
+            .flat_map(|(rule, moves)| moves.sure.iter().map(move |sure| (rule, sure)));
+        all.filter_map(|(rule, sure)| Some((rule, sure.rule.factor.as_ref()?)))
     }
 
     fn moved_there(&self, set: &Machine) -> Machine {
@@ -278,10 +303,23 @@ impl<'a> Steps<'a> {
         Ok(())
     }
 
-    fn check_reply(&self, sources: &Machine, Reply { facts, rule, amounts, target, kind, .. }: &Reply) -> Verdict<()> {
+    fn check_reply(
+        &self,
+        sources: &Machine,
+        Reply { facts, rule, amounts, factor, target, kind, .. }: &Reply,
+    ) -> Verdict<()> {
         let (game, reader, builder) = (&self.game, self.game.reader, self.game.reader.builder);
         for fact in facts {
             ensure!(builder.is_within(sources, &self.holding_among(sources, fact)?)?, "a fact is false");
+        }
+        if factor.is_some() {
+            let sure =
+                game.moves.get(*rule).and_then(|moves| moves.sure.iter().find(|sure| sure.rule.factor == *factor));
+            let sure = sure.ok_or_else(|| Failure::rejected("there is no such prime factor"))?;
+            let moves = self.sure_with(*rule, sure, vec![Expr::Variable(game.rules.slots)])?;
+            let served = builder.exists(&game.there, &builder.and(&moves, &self.moved_there(self.kind(*kind)?))?)?;
+            ensure!(builder.is_within(sources, &game.whatever_factor(sure, &served)?)?, "a reply is not as stated");
+            return Ok(());
         }
         ensure!(target.len() == game.there.len(), "a target has the wrong number of coordinates");
         let mut pairs = sources.clone();
@@ -311,6 +349,9 @@ impl<'a> Steps<'a> {
         let slots = Vec::from_iter(loops.iter().flat_map(|each| each.slots.iter().copied()));
         ensure!(amounts.len() == slots.len(), "a reply has the wrong number of amounts");
         let amounts = amounts.iter().map(|text| self.expression(text)).collect::<Verdict<Vec<_>>>()?;
+        if let Some(sure) = moves.sure.first() {
+            return self.sure_with(rule, sure, amounts);
+        }
         let scope = TrackScope::at(game.here);
         reader.with_values(&amounts, &scope, &mut |values| {
             let turn = scope.with(&slots, values);
@@ -323,6 +364,17 @@ impl<'a> Steps<'a> {
             let passes = reader.provided(&is_turn, || reader.condition(guard, &turn))?;
             reader.provided(&passes, || reader.intersection(result[0].coordinates.iter().zip(&game.there), is_result))
         })
+    }
+
+    /// The moves of a smaller bound on the rule, with these values for its variables.
+    fn sure_with(&self, rule: usize, sure: &SureMoves, amounts: Vec<Expr>) -> Built {
+        let (game, mut chosen) = (&self.game, sure.rule.rule.clone());
+        let slots = Vec::from_iter(game.rules.moves[rule].loops.iter().flat_map(|each| each.slots.iter().copied()));
+        ensure!(amounts.len() == slots.len(), "a reply has the wrong number of amounts");
+        let is_it = |(slot, amount)| Cond::Compare(Relation::Equal, Expr::Variable(slot), amount);
+        chosen.guard = Cond::And(slots.into_iter().zip(amounts).map(is_it).chain([chosen.guard]).collect());
+        game.reader
+            .provided(&sure.relation, || Ok(game.read_moves(&chosen, std::slice::from_ref(&game.there))?.relation))
     }
 
     /// Where a condition holds that may speak of remainders, as far as it concerns `positions`.

@@ -45,7 +45,11 @@ impl GameAutomata<'_> {
             }
         }
         let (swap, mut images) = (|axis| if axis == a || axis == b { a + b - axis } else { axis }, Vec::new());
-        for MoveRelation { relation, multiple, .. } in &self.moves {
+        for MoveRelation { relation, sure, multiple, .. } in &self.moves {
+            // That the larger bounds mirror each other says nothing of the moves.
+            if !sure.is_empty() {
+                return Ok(None);
+            }
             let (relation, multiple) = (swapped(relation), multiple.map(|(x, y)| (swap(x), swap(y))));
             let may_be = |other: &MoveRelation| {
                 other.multiple == multiple && other.relation.states.len() == relation.states.len()

@@ -48,6 +48,7 @@ pub fn find(
         Proof::Periodic(proof) if proof.period > SHORT_PERIOD => (Some(Numeration::BINARY), &[][..], &[][..]),
         Proof::Periodic(_) | Proof::Layers(_) | Proof::Family(_) => return Ok(None),
     };
+    let move_bounds = if let Proof::Automatic(proof) = proof { proof.move_bounds.as_ref() } else { None };
     let is_whole = statement.claim().is_none_or(|claim| claim.restriction.is_none() && claim.grundy.is_none());
     let stated = statement.formula().filter(|_| is_whole && CheckedArgument::suits(rules));
     let (Some(system), Some(stated)) = (system, stated) else { return Ok(None) };
@@ -66,7 +67,7 @@ pub fn find(
             let linear = compiled(&text)?.and_then(|condition| linear_cases(&sample, &condition));
             let Some((cases, kinds)) = linear.filter(|linear| linear.1 != tried) else { continue };
             let propose = |steps: &Steps<'_>| propose(&Search { sample: &sample, cases: &cases, steps }, rank);
-            match CheckedArgument::new(rules, (system, sets), (&text, &kinds), context, propose) {
+            match CheckedArgument::new(rules, (system, sets, move_bounds), (&text, &kinds), context, propose) {
                 Ok(checked) => return Ok(Some(checked)),
                 Err(Failure::Error(error)) => return Err(error),
                 Err(Failure::Rejected(_)) => tried = kinds,

@@ -11,6 +11,7 @@ use super::algebra::{Form, at, binary, expr_with, minus, number, test_with};
 use super::amounts::{limits, slots, solutions};
 use super::sample::{Point, Sample, some_of};
 use super::search::Search;
+use crate::automatic::lemma_words::factor_words;
 use crate::needed::keep_needed;
 
 const MOST_REPLIES: usize = 24;
@@ -42,13 +43,22 @@ pub fn find(search @ &Search { sample, cases, steps }: &Search<'_>) -> Verdict<V
     let is_in_order = |point: &&Point| neighbours().all(|pair| point.heaps[pair[0]] >= point.heaps[pair[1]]);
     let playing = Vec::from_iter(sample.points.iter().filter(|point| point.has_lost.is_none()).filter(is_in_order));
     let mut left = Vec::from_iter(playing.iter().copied().filter(|point| !point.is_good));
-    let mut plans = Vec::new();
+    let (mut plans, mut replies) = (Vec::new(), Vec::new());
+    // A proof has only the prime factors that it needs.
+    for (rule, factor) in steps.factors() {
+        let [when, ..] = factor_words(sample.rules, factor);
+        let [served, others] =
+            sample.split(&left, &sample.rules.compile_condition(&when, "step", &[], sample.context)?.term)?;
+        let reply = Reply { when: Some(when), rule, factor: Some(factor.clone()), ..Reply::default() };
+        replies.extend((!served.is_empty()).then_some(reply));
+        left = others;
+    }
     for rule in 0..sample.rules.moves.len() {
         for kind in 0..cases.len() {
             plans.extend(plans_for(search, rule, kind)?);
         }
     }
-    let (chosen, mut replies) = (choose(sample, &plans, &left)?, Vec::new());
+    let chosen = choose(sample, &plans, &left)?;
     for (place, Plan { reply, needs }) in chosen.iter().enumerate() {
         let [served, unserved] = sample.split(&left, needs)?;
         let later = Cond::Or(chosen[place + 1..].iter().map(|plan| plan.needs.clone()).collect());

@@ -9,6 +9,7 @@ use super::algebra::Form;
 use super::amounts::slots;
 use super::quantity::{gaps, members};
 use super::spelling::Speller;
+use crate::automatic::lemma_words::{factor_words, lemma_clauses};
 use crate::statement::{Glossary, tuple};
 
 const LONGEST_LINE: usize = 116;
@@ -197,6 +198,10 @@ impl Writer<'_> {
             let order =
                 if exits.iter().any(|exit| exit.when.is_some()) { ", by the first case that applies" } else { "" };
             self.say(1, format!("The move {name}{order}:"));
+            let clauses = checked.lemmas(*rule).map(|(bounds, lemmas)| lemma_clauses(bounds, lemmas));
+            if let Some(clauses) = clauses.filter(|clauses| !clauses.is_empty()) {
+                self.say(2, format!("Recall that {}.", clauses.join("; and that ")));
+            }
             for (at, exit) in exits.iter().enumerate() {
                 let is_first = at == 0 || exits[at - 1].kind != exit.kind;
                 self.say(2, after_opening(opening(exit.kind, &exit.when, is_first), self.reason(exit)));
@@ -272,9 +277,14 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn reply(&self, Reply { facts, rule, amounts, target, kind, .. }: &Reply) -> Result<String> {
+    fn reply(&self, Reply { facts, rule, amounts, factor, target, kind, .. }: &Reply) -> Result<String> {
         let (target, after) = (glued(&tuple(target)), self.primed(&self.checked.kinds()[*kind]));
         let how = match (self.settings(*rule, amounts)?, self.result_of(*rule)?) {
+            _ if let Some([_, which, why]) = factor.as_ref().map(|factor| factor_words(self.rules, factor)) => {
+                let names = Vec::from_iter(self.variables(&self.rules.moves[*rule])?.into_iter().map(|each| each.1));
+                let place = self.result_of(*rule)?.map(|result| format!(" in {result}")).unwrap_or_default();
+                format!("let {}{place} be {which}. There is one, since {why}", names.concat())
+            }
             (Some(settings), _) if self.rules.moves.len() == 1 && self.is_as_written(*rule) => {
                 format!("take {settings}, which leads to {target}")
             }

@@ -23,6 +23,9 @@ const MOST_LISTED_BITS: usize = 1 << 21;
 /// Positions are counted by value only when all values are below this.
 const MOST_CLASSES: usize = 256;
 
+/// Some moves, and whether the bounds on the moves leave room for others.
+type Options = (Vec<Move>, bool);
+
 impl GameLogic<'_> {
     pub fn answer(&self, candidate: &Candidate, multiples: u8, sum: &Sum) -> Result<Option<Solution>> {
         let candidate = &self.uncapped(candidate)?;
@@ -33,12 +36,12 @@ impl GameLogic<'_> {
         }
         let most = Solution::MOST_MOVES.min(MOST_LISTED_BITS / bits.max(1));
         let losing_options = |position: &[Int], most| self.losing_options(candidate, multiples, position, most);
-        let (grundy, loses, mut options) = match (candidate.about, sum.single()) {
+        let (grundy, loses, (mut options, is_partial)) = match (candidate.about, sum.single()) {
             _ if !sum.parts.iter().all(is_bounded) => return Ok(None),
             (ProvedQuantity::Outcomes, None) => return Ok(None),
             (ProvedQuantity::Outcomes, Some(position)) => {
                 let loses = self.engine.accepts(self.engine.automaton_of(&candidate.automaton)?, position);
-                (None, loses, if loses { Vec::new() } else { losing_options(position, most + 1)? })
+                (None, loses, if loses { Default::default() } else { losing_options(position, most + 1)? })
             }
             (ProvedQuantity::Values, _) => {
                 let Some((value, options)) = self.zero_options(candidate, sum, most + 1)? else { return Ok(None) };
@@ -47,14 +50,14 @@ impl GameLogic<'_> {
         };
         let may_be_distant = self.takes_multiples() && !loses;
         let mut more_moves = may_be_distant && self.has_distant_target(candidate, multiples, &sum.parts[0].position)?;
-        more_moves |= options.len() > most;
+        more_moves |= is_partial || options.len() > most;
         options = distinct(options);
         // Under blocking, each move lists options of its own.
         let listed = if self.rules.block == 0 { most } else { most.min(self.rules.block as usize + 20) };
         more_moves |= options.len() > listed;
         let winning = |Move { to, .. }| {
             let target = to.single().filter(|_| self.rules.block > 0);
-            let block = target.map_or(Ok(Vec::new()), |target| losing_options(target, most))?;
+            let block = target.map_or(Ok(Vec::new()), |target| losing_options(target, most).map(|found| found.0))?;
             Ok(WinningMove { to, block: distinct(block).into_iter().map(|option| option.to).collect() })
         };
         let moves = options.into_iter().take(listed).map(winning).collect::<Result<_>>()?;
@@ -70,7 +73,7 @@ impl GameLogic<'_> {
     }
 
     /// Up to `most` results of `moves` that satisfy `logic`, once the variables from 0 have `values`.
-    fn results(&self, moves: &MoveFormula, logic: &Logic, values: &[Int], most: usize) -> Result<Vec<Sum>> {
+    pub fn results(&self, moves: &MoveFormula, logic: &Logic, values: &[Int], most: usize) -> Result<Vec<Sum>> {
         let fixed = Vec::from_iter(0..values.len() as Var);
         let found = self.engine.completions(&self.engine.compile(logic)?, &fixed, values, most)?;
         let part = |(numbers, part): (&[Int], &(_, u64))| Part { position: numbers.into(), copies: part.1 };
@@ -78,19 +81,21 @@ impl GameLogic<'_> {
         Ok(found.iter().map(sum).collect())
     }
 
-    fn losing_options(&self, candidate: &Candidate, multiples: u8, position: &[Int], most: usize) -> Result<Vec<Move>> {
-        let mut options = Vec::new();
-        for moves in &self.moves {
-            let good = moves.relation.clone() & candidate.automaton.of(&self.there);
+    fn losing_options(&self, candidate: &Candidate, multiples: u8, position: &[Int], most: usize) -> Result<Options> {
+        let (mut options, mut is_partial) = (Vec::new(), false);
+        for (index, moves) in self.moves.iter().enumerate() {
+            let good = |relation: &Logic| relation.clone() & candidate.automaton.of(&self.there);
             let Some((x, y)) = moves.multiple else {
-                options.extend(self.results(moves, &good, position, most)?.into_iter().map(Move::from));
+                let (results, has_more) = self.true_results((index, candidate), good, position, most)?;
+                options.extend(results.into_iter().map(Move::from));
+                is_partial |= has_more;
                 continue;
             };
             // The lemma looks only at the first few multiples and the last few.
             let (heap, unit) = (&position[x], &position[y]);
             let near =
                 (0..multiples).filter(|_| !unit.is_zero()).flat_map(|j| [heap - unit * j, heap % unit + unit * j]);
-            let dfa = self.engine.compile(&good)?;
+            let dfa = self.engine.compile(&good(&moves.relation))?;
             let fixed = [self.here.as_slice(), &[self.there[x]]].concat();
             for left in near.filter(|left| *left >= Int::ZERO) {
                 let known = [position, std::slice::from_ref(&left)].concat();
@@ -100,7 +105,7 @@ impl GameLogic<'_> {
                 }
             }
         }
-        Ok(options)
+        Ok((options, is_partial))
     }
 
     /// Whether a move like Euclid's might also win with a multiple that the lemma does not look at.
@@ -117,21 +122,28 @@ impl GameLogic<'_> {
     }
 
     /// The sum's Grundy value, and options of value 0: all of them, or at least `most`.
-    fn zero_options(&self, candidate: &Candidate, sum: &Sum, most: usize) -> Result<Option<(Int, Vec<Move>)>> {
+    fn zero_options(&self, candidate: &Candidate, sum: &Sum, most: usize) -> Result<Option<(Int, Options)>> {
         let values = sum.parts.iter().map(|part| candidate.value_at(self.engine, &part.position));
         let Some(values) = values.collect::<Result<Option<Vec<Int>>>>()? else { return Ok(None) };
         let odd = sum.parts.iter().zip(&values).filter(|(part, _)| part.copies % 2 == 1);
         let total = odd.fold(Int::ZERO, |total, (_, value)| total ^ value);
-        let (mut options, xor) = (Vec::new(), self.xor());
-        for moves in self.moves.iter().filter(|_| !total.is_zero()) {
-            let valued = self.engine.compile(&self.option_value(candidate, moves, &xor))?.into();
+        let (mut options, mut is_partial, xor) = (Vec::new(), false, self.xor());
+        for (rule, moves) in self.moves.iter().enumerate().filter(|_| !total.is_zero()) {
+            let valued = |relation: &Logic| self.option_value(candidate, moves, relation, &xor);
+            let possible = self.engine.compile(&valued(&moves.relation))?.into();
             for (index, (part, value)) in sum.parts.iter().zip(&values).enumerate() {
                 let wanted = [part.position.as_slice(), &[candidate.code_of(self.engine, &(value ^ &total))]].concat();
-                let results = self.results(moves, &valued, &wanted, most.saturating_sub(options.len()))?;
+                let most = most.saturating_sub(options.len());
+                let (results, has_more) = if moves.lemmas.is_empty() {
+                    (self.results(moves, &possible, &wanted, most)?, false)
+                } else {
+                    self.true_results((rule, candidate), valued, &wanted, most)?
+                };
+                is_partial |= has_more;
                 options.extend(results.iter().map(|result| Move::from(sum.replacing(index, result))));
             }
         }
-        Ok(Some((total, options)))
+        Ok(Some((total, (options, is_partial))))
     }
 
     /// `None` if the box leaves the proof's bounds, or if the filter or the sum cannot be translated.

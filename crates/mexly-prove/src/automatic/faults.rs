@@ -145,8 +145,10 @@ impl GameLogic<'_> {
     /// Holds only where a real move leads to `target`.
     fn surely_reaches(&self, target: &Logic, multiples: u8) -> Logic {
         Logic::any(self.moves.iter().map(|moves| {
+            let Some(multiple) = moves.multiple else {
+                return self.surely(moves, |relation| (relation.clone() & target.clone()).for_some(&self.there));
+            };
             let good = moves.relation.clone() & target.clone();
-            let Some(multiple) = moves.multiple else { return good.for_some(&self.there) };
             let ([_, left, unit], remainder) = (self.multiple_forms(multiple), self.translator.var());
             let leaves = |j: u8| Logic::equal(&left, &(&Linear::var(remainder) + &(&unit * &j.into())));
             let served = Logic::any((0..multiples).map(|j| (good.clone() & leaves(j)).for_some(&self.there)));
@@ -167,13 +169,16 @@ impl GameLogic<'_> {
             faults.push((LARGE_VALUES, self.values_from(candidate, LISTED_VALUES.into())));
         }
         let xor = self.xor();
-        let options = Vec::from_iter(self.moves.iter().map(|moves| self.option_value(candidate, moves, &xor)));
+        let valued = |moves, relation: &Logic| self.option_value(candidate, moves, relation, &xor);
+        let options = Vec::from_iter(self.moves.iter().map(|moves| valued(moves, &moves.relation)));
         let is_exact = match candidate.coding {
             ValueCoding::Capped(cap) => Logic::less(&Linear::var(value), &Linear::int(cap)),
             _ => Logic::Truth(true),
         };
         faults.extend(options.iter().map(|option| ("joined", option.clone() & graph.clone() & is_exact.clone())));
-        let offered = Logic::any(options).hiding(&|var| var > value);
+        let is_part = |var| var > value && var != self.factor;
+        let offers = |moves| self.surely(moves, |relation| valued(moves, relation).hiding(&is_part));
+        let offered = Logic::any(self.moves.iter().map(offers));
         faults.push(("unanswered", below_own.for_some(&[larger]) & self.is_code(candidate.coding) & !offered));
         faults
     }
@@ -188,10 +193,16 @@ impl GameLogic<'_> {
         define("nimsum", &vars, if is_binary { Digits::Bitwise(0b0110).of(&vars) } else { Logic::any(pairs) })
     }
 
-    /// Relates the position to the parts of a result, and to that result's value.
-    pub fn option_value(&self, candidate: &Candidate, moves: &MoveFormula, xor: &Arc<Predicate>) -> Logic {
+    /// Relates the position to the parts of a result of `relation`, and to that result's value.
+    pub fn option_value(
+        &self,
+        candidate: &Candidate,
+        moves: &MoveFormula,
+        relation: &Logic,
+        xor: &Arc<Predicate>,
+    ) -> Logic {
         let mut counted = moves.parts.iter().filter(|part| part.1 % 2 == 1).map(|part| &part.0).peekable();
-        let (mut valued, mut total, mut hidden) = (moves.relation.clone(), self.value, Vec::new());
+        let (mut valued, mut total, mut hidden) = (relation.clone(), self.value, Vec::new());
         while let Some(part) = counted.next() {
             if counted.peek().is_none() {
                 return (valued & candidate.has_value(part, total)).for_some(&hidden);

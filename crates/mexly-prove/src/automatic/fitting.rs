@@ -50,8 +50,8 @@ impl<'a> FormulaSearch<'a> {
         };
         // A wrong formula may blow up in a full trial, and a small table suggests many.
         let trust = if depth.is_thorough { Trust::Full } else { Trust::Promising };
-        let TestResult::Passed(multiples) = test(&setting.model, &candidate, trust)? else { return Ok(None) };
-        Ok(Some(Passed { setting, candidate, multiples, formula: Some(formula) }))
+        let TestResult::Passed(lemmas) = test(&setting.model, &candidate, trust)? else { return Ok(None) };
+        Ok(Some(Passed { setting, candidate, lemmas, formula: Some(formula) }))
     }
 
     /// The same pattern in the system where it reads best, as a finite list of Wythoff's pairs does in Zeckendorf's

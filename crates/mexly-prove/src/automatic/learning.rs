@@ -113,7 +113,7 @@ impl<'a> Learner<'a> {
             (evidence.checked_to, self.last_cells) = (Some(side - 1), Some(cells));
             for (index, guess) in self.guesses(&table, evidence)? {
                 let line = &self.lines[index];
-                if line.setting.is_some()
+                if line.setting.is_some_and(TranslatedGoal::is_exact)
                     && (guess.is_confirmed || self.heeds_doubtful_guesses && line.is_worth_testing(&guess))
                 {
                     self.effort = Work::UNLIMITED;
@@ -160,7 +160,10 @@ impl<'a> Learner<'a> {
         let (Some(trust), Some(setting)) = (line.trust(&guess), line.setting.or(self.settings.first())) else {
             return Ok(None);
         };
-        let candidate = if line.setting.is_some() {
+        // Bounds on the moves give no counterexample to learn from, and are slow to fail.
+        let candidate = if !setting.is_exact() && trust < Trust::Full {
+            None
+        } else if line.setting.is_some() {
             Some(setting.model.learned_candidate(about, setting.coding(), guess.dfa)?)
         } else if let (ProvedQuantity::Outcomes, Trust::Full, Ok(watched)) =
             (about, trust, GameLogic::without_moves(rules, line.engine))
@@ -172,13 +175,13 @@ impl<'a> Learner<'a> {
         };
         let Some(candidate) = candidate else { return Ok(None) };
         match test(&setting.model, &candidate, trust)? {
-            TestResult::Passed(multiples) => return Ok(Some(Passed { setting, candidate, multiples, formula: None })),
+            TestResult::Passed(lemmas) => return Ok(Some(Passed { setting, candidate, lemmas, formula: None })),
             TestResult::WrongAt(size) => {
                 line.wrong_at = if trust == Trust::Full { size } else { 0 };
                 evidence.breaks_far_out |= line.wrong_at > LONGEST_SIDE;
                 evidence.observed.take_if(|observed| observed.system == system);
             }
-            TestResult::Undecided(obstacle) if guess.is_confirmed => evidence.obstacle = Some(obstacle),
+            TestResult::Undecided(Some(obstacle)) if guess.is_confirmed => evidence.obstacle = Some(obstacle),
             TestResult::Undecided(_) => {}
         }
         Ok(None)

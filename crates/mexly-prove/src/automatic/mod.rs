@@ -1,11 +1,13 @@
 //! Proofs by automata: learn a candidate from a table, and decide the conditions that make it right.
 
 mod answer;
+mod bounding;
 mod claim;
 mod coding;
 mod faults;
 mod fitting;
 mod learning;
+pub(crate) mod lemma_words;
 mod model;
 mod proved;
 mod rank;
@@ -14,6 +16,7 @@ mod system_search;
 mod systems;
 mod translate;
 mod trial;
+mod true_moves;
 mod walnut;
 
 pub(crate) use self::faults::Candidate;

@@ -1,12 +1,15 @@
 //! A game as first-order formulas, in one numeration system.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use mexly_check::Failure;
+use mexly_check::automatic::{Lemma, MoveBounds, PrimeFactor, SmallerRule};
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
 use mexly_rules::{Expr, Function, MoveRule, Node, Operator, Range, Relation, Rules};
 
-use super::translate::UnsupportedSyntax::Always;
+use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
 use crate::automata::{Bounds, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
@@ -19,11 +22,23 @@ pub type Obstacle = (UnsupportedSyntax, Option<Span>);
 pub struct MoveFormula {
     /// Relates the position to the parts of the result.
     pub relation: Logic,
+    /// If there are any, `relation` is only the larger bound on the moves, and these are the smaller ones.
+    pub sure: Vec<SureMoves>,
+    /// What those bounds rest on.
+    pub lemmas: BTreeSet<Lemma>,
     /// Each part's variables, and its number of copies.
     pub parts: Vec<(Vec<Var>, u64)>,
     /// In a move like Euclid's, `x - k*y`: the coordinates x and y. `relation` then lets any amount
     /// stand for k*y.
     pub multiple: Option<(usize, usize)>,
+}
+
+/// A [`SmallerRule`] as formulas.
+pub struct SureMoves {
+    pub factor: Option<PrimeFactor>,
+    pub applies: Logic,
+    pub choices: Logic,
+    pub relation: Logic,
 }
 
 /// The positions, endings and moves of a game, as formulas.
@@ -44,6 +59,9 @@ pub struct GameLogic<'a> {
     pub lost: Logic,
     pub moves: Vec<MoveFormula>,
     pub bounds: Vec<(usize, u32)>,
+    pub move_bounds: Option<MoveBounds>,
+    /// For the prime factor that a smaller bound may use.
+    pub factor: Var,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,27 +78,47 @@ pub fn define(name: &str, vars: &[Var], body: Logic) -> Arc<Predicate> {
 
 impl<'a> GameLogic<'a> {
     pub fn new(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, bounds, Reading::Whole)
+        Self::bounded(rules, engine, bounds, None)
+    }
+
+    pub fn bounded(
+        rules: &'a Rules,
+        engine: DfaBuilder<'a>,
+        bounds: &Bounds,
+        moves: Option<&MoveBounds>,
+    ) -> Result<Self, Obstacle> {
+        Self::build(rules, engine, (bounds, moves), Reading::Whole)
     }
 
     /// For rules that were translated in another system. Showing again that they raise no error would be slow in
     /// one with many digits. The translator stays as trusting until it is told otherwise.
-    pub fn known_safe(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, bounds, Reading::KnownSafe)
+    pub fn known_safe(
+        rules: &'a Rules,
+        engine: DfaBuilder<'a>,
+        bounds: &Bounds,
+        moves: Option<&MoveBounds>,
+    ) -> Result<Self, Obstacle> {
+        Self::build(rules, engine, (bounds, moves), Reading::KnownSafe)
     }
 
     /// Enough to describe a set of positions, even if the moves cannot be translated.
     pub fn without_moves(rules: &'a Rules, engine: DfaBuilder<'a>) -> Result<Self, Obstacle> {
-        Self::build(rules, engine, &[], Reading::WithoutMoves)
+        Self::build(rules, engine, (&[], None), Reading::WithoutMoves)
     }
 
-    fn build(rules: &'a Rules, engine: DfaBuilder<'a>, bounds: &Bounds, reading: Reading) -> Result<Self, Obstacle> {
+    fn build(
+        rules: &'a Rules,
+        engine: DfaBuilder<'a>,
+        (bounds, move_bounds): (&Bounds, Option<&MoveBounds>),
+        reading: Reading,
+    ) -> Result<Self, Obstacle> {
         let value = rules.coordinates.len() as Var;
         let (here, translator) = (Vec::from_iter(0..value), Translator::new(engine, value + 1));
         let is_played = reading != Reading::WithoutMoves;
         translator.is_known_safe.set(reading == Reading::KnownSafe);
         let parts: Vec<Vec<Var>> = (0..MOST_PARTS).map(|_| here.iter().map(|_| translator.var()).collect()).collect();
-        let bindings = Bindings::at(&here);
+        let factor = translator.var();
+        let bindings = Bindings::at(&here).with(&[rules.slots], &[Linear::var(factor)]);
         let blame = |span| move |barrier| (barrier, Some(span));
         let test = |condition, span| translator.condition(condition, &bindings).map_err(blame(span));
 
@@ -103,15 +141,53 @@ impl<'a> GameLogic<'a> {
 
         let mut moves = Vec::new();
         for (rule, number) in rules.moves.iter().zip(1..).filter(|_| is_played) {
-            let mut each =
-                translator.assuming(&open, || translator.moves(rule, &bindings, &parts)).map_err(blame(rule.span))?;
-            let vars: Vec<Var> = here.iter().chain(each.parts.iter().flat_map(|part| &part.0)).copied().collect();
-            let legal = each.relation & open.clone() & Logic::all(each.parts.iter().map(|part| exists.of(&part.0)));
-            each.relation = define(&format!("move{number}"), &vars, legal).of(&vars);
+            let span = rule.span;
+            let legal = |rule, sources: Logic| {
+                let read = || translator.moves(rule, &bindings, &parts);
+                let mut each = translator.assuming(&sources, read).map_err(blame(span))?;
+                let mut vars: Vec<Var> =
+                    here.iter().chain(each.parts.iter().flat_map(|part| &part.0)).copied().collect();
+                vars.extend(sources.free_vars().get(&factor));
+                let legal = each.relation & sources & Logic::all(each.parts.iter().map(|part| exists.of(&part.0)));
+                each.relation = define(&format!("move{number}"), &vars, legal).of(&vars);
+                Ok(each)
+            };
+            let sides = move_bounds.map(|bounds| bounds.of(rules, rule, engine.system, engine.context)).transpose();
+            let sides = sides.map_err(|failure| match failure {
+                Failure::Error(error) => (Limit(error), None),
+                Failure::Rejected(reason) => (InThisSystem(reason), Some(span)),
+            })?;
+            let Some(sides) = sides.flatten() else {
+                moves.push(legal(rule, open.clone())?);
+                continue;
+            };
+            let mut each = MoveFormula { lemmas: sides.lemmas, ..legal(&sides.larger, open.clone())? };
+            for SmallerRule { factor: own, applies, choices, rule } in &sides.smaller {
+                let read = |condition| translator.restarted().condition(condition, &bindings).map_err(blame(span));
+                let (applies, vars) = (read(applies)?, [&here[..], &[factor]].concat());
+                let choices = translator.assuming(&applies, || read(choices))?;
+                let choices = define("factor", &vars, applies.clone() & choices).of(&vars);
+                let relation = legal(rule, open.clone() & choices.clone())?.relation;
+                each.sure.push(SureMoves { factor: own.clone(), applies, choices, relation });
+            }
             moves.push(each);
         }
-        let (there, bounds) = (parts[0].clone(), bounds.to_vec());
-        Ok(Self { rules, engine, translator, here, value, there, domain, open, lost, moves, bounds })
+        let (there, bounds, move_bounds) = (parts[0].clone(), bounds.to_vec(), move_bounds.cloned());
+        Ok(Self {
+            rules,
+            engine,
+            translator,
+            here,
+            value,
+            there,
+            domain,
+            open,
+            lost,
+            moves,
+            bounds,
+            move_bounds,
+            factor,
+        })
     }
 
     /// A formula in the position, to be compiled once.
@@ -123,9 +199,31 @@ impl<'a> GameLogic<'a> {
         self.moves.iter().any(|moves| moves.multiple.is_some())
     }
 
+    /// Without any, the relations are the true moves.
+    pub fn lemmas(&self) -> BTreeSet<Lemma> {
+        self.moves.iter().flat_map(|moves| moves.lemmas.iter().copied()).collect()
+    }
+
+    /// Holds where `reach` surely does of the true moves.
+    pub fn surely(&self, moves: &MoveFormula, reach: impl Fn(&Logic) -> Logic) -> Logic {
+        if moves.lemmas.is_empty() {
+            return reach(&moves.relation);
+        }
+        Logic::any(moves.sure.iter().map(|SureMoves { applies, choices, relation, .. }| {
+            applies.clone() & !(choices.clone() & !reach(relation)).for_some(&[self.factor])
+        }))
+    }
+
     /// Each relation between the position and one part of a result.
     pub fn steps(&self) -> impl Iterator<Item = (&Logic, &[Var])> {
         self.moves.iter().flat_map(|moves| moves.parts.iter().map(|part| (&moves.relation, part.0.as_slice())))
+    }
+}
+
+impl Default for MoveFormula {
+    fn default() -> Self {
+        let (sure, lemmas, parts, multiple) = Default::default();
+        Self { relation: Logic::Truth(false), sure, lemmas, parts, multiple }
     }
 }
 
@@ -152,7 +250,7 @@ impl Translator<'_> {
         let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
             let start = &start.before_loops(&rule.loops, &Node::parts_of(rule));
             let relation = self.in_some_turn(&rule.loops, start, &mut one_turn)?;
-            return Ok(MoveFormula { relation, parts, multiple: None });
+            return Ok(MoveFormula { relation, parts, ..MoveFormula::default() });
         };
         if Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(needs_guard) {
             return Err(Always("a product of two variables, beside a count of digits or a list"));
@@ -170,7 +268,12 @@ impl Translator<'_> {
         }
         let mut turn = start.clone();
         turn.product = Some((product.clone(), amount));
-        Ok(MoveFormula { relation: relation & one_turn(&turn)?, parts, multiple: Some(multiple) })
+        Ok(MoveFormula {
+            relation: relation & one_turn(&turn)?,
+            parts,
+            multiple: Some(multiple),
+            ..MoveFormula::default()
+        })
     }
 }
 

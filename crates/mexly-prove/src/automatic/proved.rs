@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use mexly_check::automatic::{Automaton, AutomatonProof, Description, State, ValueCoding};
 use mexly_check::{ProvedQuantity, Statement};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::Cell;
 
+use super::lemma_words::{factor_words, lemma_clauses};
 use super::{Candidate, GameLogic, UnsupportedSyntax, walnut};
 use crate::automata::{Dfa, DfaBuilder};
 use crate::statement::tuple;
@@ -38,7 +39,12 @@ pub fn stored(engine: DfaBuilder<'_>, dfa: &Dfa) -> Automaton {
 
 impl ProvedAutomaton {
     fn model<'a>(&self, rules: &'a Rules, context: &'a Context) -> Result<GameLogic<'a>> {
-        let model = GameLogic::new(rules, DfaBuilder::new(self.system, context), &self.proof.bounds);
+        let model = GameLogic::bounded(
+            rules,
+            DfaBuilder::new(self.system, context),
+            &self.proof.bounds,
+            self.proof.move_bounds.as_ref(),
+        );
         model.map_err(|(barrier, _)| match barrier {
             UnsupportedSyntax::Limit(error) => error,
             _ => Error::input("the proof is about other rules"),
@@ -57,6 +63,17 @@ impl ProvedAutomaton {
             }
             ValueCoding::Capped(cap) => format!("{position} and the lesser of {cap} and the Grundy value"),
         }
+    }
+
+    fn number_theory(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
+        let Some(bounds) = &self.proof.move_bounds else { return Ok(Vec::new()) };
+        let lemmas = self.model(rules, context)?.lemmas();
+        let opening = "No automaton has just the moves. So what no move does was decided for a larger set of moves, and \
+                       what some move does for a smaller one. Beyond small cases, those rest on these facts:";
+        let exists = bounds.factors.iter().map(|factor| factor_words(rules, factor));
+        let exists = exists.map(|[when, which, why]| format!("if {when}, there is {which}, since {why}"));
+        let facts = lemma_clauses(bounds, &lemmas).into_iter().chain(exists).map(|clause| format!("  - {clause}"));
+        Ok(lemmas.first().map(|_| [opening.into()].into_iter().chain(facts).collect()).unwrap_or_default())
     }
 
     fn conditions(&self, rules: &Rules) -> Vec<String> {
@@ -97,7 +114,7 @@ impl ProvedAutomaton {
 }
 
 impl Pattern for ProvedAutomaton {
-    fn explain(&self, rules: &Rules, _context: &Context) -> Result<Vec<String>> {
+    fn explain(&self, rules: &Rules, context: &Context) -> Result<Vec<String>> {
         let (count, tracks) = (self.proof.automaton.states.len(), self.tracks(rules));
         let (plural, system) = (if count == 1 { "" } else { "s" }, self.system);
         let mut lines = vec![
@@ -106,6 +123,7 @@ impl Pattern for ProvedAutomaton {
                 .into(),
         ];
         lines.extend((1..).zip(self.conditions(rules)).map(|(number, condition)| format!("  {number}. {condition}")));
+        lines.extend(self.number_theory(rules, context)?);
         lines.push(match &self.proof.rank[..] {
             [] => "There are no moves, so play ends at once.".into(),
             [only] => format!("Every move lowers {only}, so play ends."),
@@ -149,7 +167,13 @@ impl Pattern for ProvedAutomaton {
     }
 
     fn walnut(&self, rules: &Rules, statement: &Statement, context: &Context) -> Result<Option<Vec<(String, String)>>> {
-        walnut::export(&self.model(rules, context)?, &self.candidate, &self.proof, statement).map(Some)
+        let model = self.model(rules, context)?;
+        if !model.lemmas().is_empty() {
+            let error =
+                Error::input("Walnut cannot check this proof: it rests on number theory that no automaton states");
+            return Err(error.help(message!("save it with {Certify}")));
+        }
+        walnut::export(&model, &self.candidate, &self.proof, statement).map(Some)
     }
 
     fn diagram(&self, rules: &Rules) -> Option<Diagram> {

@@ -14,7 +14,7 @@ use super::fitting::FormulaSearch;
 use super::learning::{Evidence, Learner};
 use super::proved::{ProvedAutomaton, stored};
 use super::systems::{TranslatedGoal, settings, unsuitable};
-use super::trial::{Passed, TestResult, Trust, test};
+use super::trial::{Lemmas, Passed, TestResult, Trust, test};
 use crate::automata::DfaBuilder;
 use crate::fit::Depth;
 use crate::limits::{limit_reached, within_reach};
@@ -28,6 +28,8 @@ const HEAD_START: Work = Work::millis(300);
 const BEFORE_DOUBT: Work = Work::seconds(1);
 /// The learning goes on for this long once the table has shown a formula that no automaton reads.
 const LAST_CHANCE: Work = Work::millis(300);
+/// Where the moves are only bounded, the learning has this long at least, or else no longer than to observe a pattern.
+const WITHIN_BOUNDS: Work = Work::millis(100);
 
 /// How much of the context's work the learning may take while it has little to go on.
 #[derive(Debug, Clone, Copy)]
@@ -132,6 +134,12 @@ impl<'a> AutomatonSearch<'a> {
         if let Some(passed) = formulas.attempt(Depth::QUICK)? {
             return Ok(Some(passed));
         }
+        if !settings[0].is_exact() {
+            let learned = Learner::new(self.goal, settings, self.blind(settings), self.context)
+                .advance(Work::UNLIMITED, &mut self.evidence);
+            let is_promising = self.hints.outcomes.is_some() && !matches!(learned, Ok(Some(_)));
+            return if is_promising { formulas.attempt(Depth::THOROUGH) } else { learned };
+        }
         let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context);
         if let Some(passed) = learner.try_for(HEAD_START, &mut self.evidence)? {
             return Ok(Some(passed));
@@ -150,20 +158,26 @@ impl<'a> AutomatonSearch<'a> {
         learner.advance(Work::UNLIMITED, &mut self.evidence)
     }
 
+    fn blind(&self, settings: &[TranslatedGoal<'_>]) -> Work {
+        let Persistence { blind, watching, .. } = self.persistence;
+        if settings[0].is_exact() { blind } else { blind.min(watching.max(WITHIN_BOUNDS)) }
+    }
+
     fn settle_claim(&mut self, settings: &[TranslatedGoal<'_>]) -> Result<Option<Finding>> {
         // A claim about every position is itself a candidate, and needs no table.
         if let Some(finding) = self.try_claim(settings, Trust::Promising)? {
             return Ok(Some(finding));
         }
         // A wrong claim may blow up in its full trial, so that comes last, and the learning leaves it some work.
-        let has_trial =
-            self.goal.claim.is_some_and(|claim| claim.value.is_some() || claim.about() == ProvedQuantity::Outcomes);
+        let has_trial = settings[0].is_exact()
+            && self.goal.claim.is_some_and(|claim| claim.value.is_some() || claim.about() == ProvedQuantity::Outcomes);
         let most = self.context.work_left().filter(|_| has_trial).map_or(Work::UNLIMITED, |left| left / 8);
-        let mut learner = Learner::new(self.goal, settings, self.persistence.blind.min(most), self.context);
+        let mut learner = Learner::new(self.goal, settings, self.blind(settings).min(most), self.context);
         let learned = learner.advance(Work::UNLIMITED, &mut self.evidence);
         match learned.and_then(|passed| passed.map(|passed| self.compare_claim(&passed)).transpose()) {
             Ok(Some(finding)) => Ok(Some(finding)),
             Err(error) if error.cause() != Some(&Cause::Effort) => Err(error),
+            learned if !settings[0].is_exact() => learned,
             learned => self.try_claim(settings, Trust::Full)?.map_or(learned, |finding| Ok(Some(finding))),
         }
     }
@@ -172,7 +186,7 @@ impl<'a> AutomatonSearch<'a> {
     fn provable_settings(&mut self) -> Result<Vec<TranslatedGoal<'a>>> {
         let Goal { rules, about, .. } = self.goal;
         let mut found = settings(rules, about, self.claim.as_ref(), &[], self.context)?;
-        if let Ok([TranslatedGoal { model, claimed: Some(claimed) }, ..]) = found.as_deref() {
+        if let Ok([TranslatedGoal { model, claimed: Some(claimed), .. }, ..]) = found.as_deref() {
             let bounds = claimed.bounds(model)?;
             if !bounds.is_empty() {
                 found = settings(rules, about, self.claim.as_ref(), &bounds, self.context)?;
@@ -184,9 +198,10 @@ impl<'a> AutomatonSearch<'a> {
                 .model
                 .find_ranks(DfaBuilder::new(settings[0].model.engine.system, &self.context.share(1, 2)))?
             {
+                None if let Some(unread) = &settings[0].unread => unread.clone(),
                 None => "Play is not shown to end: no rank was found that every move lowers.".into(),
                 Some(ranks) => {
-                    self.ranks = ranks;
+                    (self.ranks, self.evidence.obstacle) = (ranks, settings[0].unread.clone());
                     return Ok(settings);
                 }
             },
@@ -195,7 +210,7 @@ impl<'a> AutomatonSearch<'a> {
     }
 
     fn try_claim(&mut self, settings: &[TranslatedGoal<'_>], trust: Trust) -> Result<Option<Finding>> {
-        let [setting @ TranslatedGoal { model, claimed: Some(claimed) }, ..] = settings else { return Ok(None) };
+        let [setting @ TranslatedGoal { model, claimed: Some(claimed), .. }, ..] = settings else { return Ok(None) };
         let candidate = self.claim.as_ref().map(|claim| claimed.candidate(claim, self.goal.about, model));
         let Some(candidate) = candidate.transpose()?.flatten() else { return Ok(None) };
         let result = test(model, &candidate, trust)?;
@@ -205,8 +220,8 @@ impl<'a> AutomatonSearch<'a> {
             self.is_claim_false |= model.bounds.is_empty() && !model.engine.is_satisfiable(&elsewhere)?;
         }
         match result {
-            TestResult::Passed(multiples) => {
-                self.compare_claim(&Passed { setting, candidate, multiples, formula: None }).map(Some)
+            TestResult::Passed(lemmas) => {
+                self.compare_claim(&Passed { setting, candidate, lemmas, formula: None }).map(Some)
             }
             TestResult::WrongAt(_) if trust < Trust::Full => match self.refute_at_first_fault(model, &candidate) {
                 Err(error) => limit_reached(error, self.context).map(|_| None),
@@ -234,14 +249,15 @@ impl<'a> AutomatonSearch<'a> {
             return Ok(None);
         };
         // A proof would be about the smaller game only.
-        let setting = &TranslatedGoal { model, claimed: Some(claimed) };
-        let finding = self.compare_claim(&Passed { setting, candidate: mended, multiples: 0, formula: None })?;
+        let setting = &TranslatedGoal { model, claimed: Some(claimed), unread: None };
+        let finding =
+            self.compare_claim(&Passed { setting, candidate: mended, lemmas: Lemmas::default(), formula: None })?;
         Ok(matches!(finding, Finding::Refuted { .. }).then_some(finding))
     }
 
     /// The proof of the claim, or its refutation.
     fn compare_claim(&self, passed: &Passed<'_>) -> Result<Finding> {
-        let (Passed { setting: TranslatedGoal { model, claimed }, candidate, .. }, proof) =
+        let (Passed { setting: TranslatedGoal { model, claimed, .. }, candidate, .. }, proof) =
             (passed, self.proof(passed)?);
         if let Some((claim, claimed)) = self.claim.as_ref().zip(claimed.as_ref())
             && let Some(counterexample) =
@@ -259,7 +275,7 @@ impl<'a> AutomatonSearch<'a> {
     }
 
     /// It has no description yet.
-    fn proof(&self, Passed { setting, candidate, multiples, .. }: &Passed<'_>) -> Result<AutomatonProof> {
+    fn proof(&self, Passed { setting, candidate, lemmas, .. }: &Passed<'_>) -> Result<AutomatonProof> {
         let (model, engine) = (&setting.model, setting.model.engine);
         let orbits = model.translator.orbits.borrow();
         let sets = orbits.iter().map(|orbit| Ok(stored(engine, engine.automaton_of(&orbit.members)?)));
@@ -270,8 +286,9 @@ impl<'a> AutomatonSearch<'a> {
             coding: candidate.coding,
             sets: sets.collect::<Result<_>>()?,
             rank: self.ranks.clone(),
-            multiples: *multiples,
+            multiples: lemmas.multiples,
             bounds: model.bounds.clone(),
+            move_bounds: lemmas.move_bounds.clone(),
             description: Description::default(),
         })
     }

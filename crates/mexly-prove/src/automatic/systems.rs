@@ -1,30 +1,40 @@
 //! Picks the numeration systems in which a game's rules can be stated, or says why there is none.
 
 use hashbrown::HashSet;
-use mexly_check::automatic::ValueCoding;
+use mexly_check::automatic::{MoveBounds, ValueCoding, needs_bounds};
 use mexly_check::{Conjecture, ProvedQuantity};
 use mexly_context::{Context, Result, Span};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Play, Rules, Ruleset};
 
+use super::bounding::LOOSEST;
 use super::claim::Claimed;
 use super::model::GameLogic;
 use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use crate::automata::DfaBuilder;
+use crate::limits::within_reach;
 
 const MOST_COORDINATES: usize = 6;
 const MOST_STATEMENTS: usize = 1000;
 const MOST_BLOCKING_MOVES: usize = 64;
 const MOST_BLOCKED: u64 = 100;
+/// Bounded moves are read in no more systems than this.
+const BOUNDED_SYSTEMS: usize = 4;
 const LONGEST_QUOTE: usize = 100;
 
 /// The rules, and the claim if there is one, in one system.
 pub struct TranslatedGoal<'a> {
     pub model: GameLogic<'a>,
     pub claimed: Option<Claimed>,
+    /// If the moves are only bounded, a sentence that says why.
+    pub unread: Option<String>,
 }
 
 impl TranslatedGoal<'_> {
+    pub fn is_exact(&self) -> bool {
+        self.unread.is_none()
+    }
+
     /// How a learned automaton must write values.
     pub fn coding(&self) -> ValueCoding {
         self.claimed.as_ref().map(|claimed| claimed.coding).unwrap_or_default()
@@ -70,14 +80,47 @@ pub fn settings<'a>(
     bounds: &[(usize, u32)],
     context: &'a Context,
 ) -> Result<Result<Vec<TranslatedGoal<'a>>, String>> {
+    let settings = match translated(rules, claim, (bounds, None), context)? {
+        Ok(settings) => settings,
+        Err(obstacle) => {
+            let may_help = distinct_systems().any(|system| rules.moves.iter().any(|rule| needs_bounds(rule, system)));
+            let bounded = may_help.then(|| within_reach(translated(rules, claim, (bounds, Some(&LOOSEST)), context)));
+            let Some(Some(Ok(mut settings))) = bounded.transpose()? else { return Ok(Err(obstacle)) };
+            for setting in settings.iter_mut().filter(|setting| !setting.model.lemmas().is_empty()) {
+                setting.unread = Some(obstacle.clone());
+            }
+            settings
+        }
+    };
+    let multiplying = rules.moves.iter().zip(&settings[0].model.moves).find(|(_, moves)| moves.multiple.is_some());
+    Ok(match multiplying {
+        Some((rule, _)) if about == ProvedQuantity::Values || rules.block > 0 => Err(format!(
+            "Automata cannot express the product of two variables in {}, and the lemma that avoids it gives only \
+             outcomes, without blocking.",
+            quote(rules, rule.span)
+        )),
+        _ => Ok(settings),
+    })
+}
+
+/// At least one setting, or the sentence.
+fn translated<'a>(
+    rules: &'a Rules,
+    claim: Option<&Conjecture>,
+    (bounds, move_bounds): (&[(usize, u32)], Option<&MoveBounds>),
+    context: &'a Context,
+) -> Result<Result<Vec<TranslatedGoal<'a>>, String>> {
     let (mut settings, mut needs) = (Vec::new(), Vec::new());
     for system in distinct_systems() {
         context.check()?;
-        let read = if settings.is_empty() { GameLogic::new } else { GameLogic::known_safe };
-        let setting = read(rules, DfaBuilder::new(system, context), bounds).and_then(|model| {
+        if move_bounds.is_some() && settings.len() == BOUNDED_SYSTEMS {
+            break;
+        }
+        let read = if settings.is_empty() { GameLogic::bounded } else { GameLogic::known_safe };
+        let setting = read(rules, DfaBuilder::new(system, context), bounds, move_bounds).and_then(|model| {
             let claimed = claim.map(|claim| Claimed::new(claim, &model)).transpose();
             model.translator.is_known_safe.set(false);
-            Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| (barrier, None))?, model })
+            Ok(TranslatedGoal { claimed: claimed.map_err(|barrier| (barrier, None))?, model, unread: None })
         });
         let place = |span: Option<Span>| span.map_or("the claim".into(), |span| quote(rules, span));
         match setting {
@@ -90,20 +133,12 @@ pub fn settings<'a>(
             Err((InThisSystem(what), span)) => needs.push(format!("{what}, in {}", place(span))),
         }
     }
-    let Some(TranslatedGoal { model, .. }) = settings.first() else {
+    if settings.is_empty() {
         let (first, mut others) = (&needs[0], needs.iter().filter(|&need| *need != needs[0]));
         let other = others.next().map(|need| format!(", together with {need}")).unwrap_or_default();
         return Ok(Err(format!("No numeration system of mexly's can express {first}{other}.")));
-    };
-    let multiplying = rules.moves.iter().zip(&model.moves).find(|(_, moves)| moves.multiple.is_some());
-    Ok(match multiplying {
-        Some((rule, _)) if about == ProvedQuantity::Values || rules.block > 0 => Err(format!(
-            "Automata cannot express the product of two variables in {}, and the lemma that avoids it gives only \
-             outcomes, without blocking.",
-            quote(rules, rule.span)
-        )),
-        _ => Ok(settings),
-    })
+    }
+    Ok(Ok(settings))
 }
 
 fn quote(rules: &Rules, span: Span) -> String {

@@ -1,7 +1,9 @@
 //! Puts a candidate to the test.
 
+use mexly_check::automatic::MoveBounds;
 use mexly_context::Result;
 
+use super::bounding::test_within_bounds;
 use super::faults::LARGE_VALUES;
 use super::systems::TranslatedGoal;
 use super::{Candidate, GameLogic};
@@ -27,23 +29,35 @@ pub enum Trust {
 }
 
 pub enum TestResult {
-    /// With this K for the lemma on multiples.
-    Passed(u8),
+    Passed(Lemmas),
     /// The largest number in a counterexample.
     WrongAt(u64),
-    Undecided(String),
+    /// With the reason, unless that is only that some moves cannot be read.
+    Undecided(Option<String>),
+}
+
+/// What stands in for the moves that automata cannot read.
+#[derive(Default)]
+pub struct Lemmas {
+    /// K in the lemma for moves like Euclid's.
+    pub multiples: u8,
+    pub move_bounds: Option<MoveBounds>,
 }
 
 /// A candidate that meets the conditions of a proof.
 pub struct Passed<'a> {
     pub setting: &'a TranslatedGoal<'a>,
     pub candidate: Candidate,
-    pub multiples: u8,
+    pub lemmas: Lemmas,
     /// The one that it was made from.
     pub formula: Option<Fitted>,
 }
 
 pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Result<TestResult> {
+    if !model.lemmas().is_empty() {
+        return test_within_bounds(model, candidate);
+    }
+    let undecided = |obstacle: &str| TestResult::Undecided(Some(obstacle.into()));
     let context = model.engine.context.share(1, 2);
     let full = DfaBuilder::new(model.engine.system, &context);
     let decide = || {
@@ -58,7 +72,7 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
         };
         for fault in model.translator.orbits.borrow().iter().flat_map(|orbit| &orbit.faults) {
             if full.is_satisfiable(fault)? {
-                return Ok(TestResult::Undecided("The automaton that was learned for a recurrence is wrong.".into()));
+                return Ok(undecided("The automaton that was learned for a recurrence is wrong."));
             }
         }
         for multiples in if model.takes_multiples() { 2..=MOST_MULTIPLES } else { 0..=0 } {
@@ -67,11 +81,11 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
             if let Some((_, large)) = faults.iter().find(|fault| fault.0 == LARGE_VALUES)
                 && engine.is_satisfiable(large)?
             {
-                return Ok(TestResult::Undecided("The nim-sum of large values can be read only in base 2.".into()));
+                return Ok(undecided("The nim-sum of large values can be read only in base 2."));
             }
             let mut sizes = faults.iter().filter_map(|fault| size_of_fault(&fault.1).transpose());
             match sizes.next().transpose()? {
-                None => return Ok(TestResult::Passed(multiples)),
+                None => return Ok(TestResult::Passed(Lemmas { multiples, move_bounds: model.move_bounds.clone() })),
                 Some(_) if model.takes_multiples() => {}
                 Some(first) if trust < Trust::Full => return Ok(TestResult::WrongAt(first)),
                 Some(first) => {
@@ -80,7 +94,7 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
             }
         }
         let obstacle = "A move multiplies two variables, and the lemma that avoids the product does not apply.";
-        Ok(TestResult::Undecided(obstacle.into()))
+        Ok(undecided(obstacle))
     };
-    decide().or_else(|error| limit_reached(error, &context).map(TestResult::Undecided))
+    decide().or_else(|error| limit_reached(error, &context).map(|limit| undecided(&limit)))
 }

@@ -145,7 +145,7 @@ fn the_moves_of_random_arguments_win() {
 /// What the checker says of the honest argument after a change, with the condition and its kinds as given.
 fn verdict(rules: &Rules, good: (&str, &[String]), argument: Argument) -> Verdict<CheckedArgument> {
     let system = if good.0.contains("phi") { Numeration::ZECKENDORF } else { Numeration::BINARY };
-    CheckedArgument::new(rules, (system, &[]), good, &patient(), |_| Ok(argument))
+    CheckedArgument::new(rules, (system, &[], None), good, &patient(), |_| Ok(argument))
 }
 
 #[test]

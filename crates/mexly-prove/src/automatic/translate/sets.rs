@@ -51,8 +51,31 @@ impl Translator<'_> {
             Set::Squares => Err(Always("the squares")),
             Set::Primes => Err(Always("the primes")),
             Set::Divisors(_) => Err(Always("the divisors of a number")),
-            Set::Digits(_) => Err(Always("the decimal digits of a number")),
+            Set::Digits(_) if self.engine.system.base() != Some(10) => {
+                Err(InThisSystem("the decimal digits of a number".into()))
+            }
+            Set::Digits(number) => self.of_values(&[number], bindings, &mut |number| {
+                let is_negative = self.compare(&number[0], Relation::Less, &Linear::int(0))?;
+                self.rule_out(is_negative, "the digits of a number that can be negative")?;
+                Self::either(0..10, |digit| {
+                    self.given(self.has_digit(&number[0], digit)?, || then(&[Linear::int(digit)]))
+                })
+            }),
             Set::Between(..) | Set::Partitions { .. } => Err(Always("a set of rows")),
+        })
+    }
+
+    /// In base 10. The state is 0 among the leading zeros, then 1, and 2 once the digit has come.
+    fn has_digit(&self, number: &Linear, digit: u32) -> Translation<Logic> {
+        let dfa = self.engine.crawl(vec![0], 0u8, |state, row| {
+            let next = |letter| if state == 0 && letter == 0 { 0 } else { state.max(1 + u8::from(letter == digit)) };
+            (0..10).for_each(|letter| row.add(letter, next(letter)));
+            Ok(state == 2 || state == 0 && digit == 0)
+        })?;
+        let has_it = Predicate::new(format!("digit{digit}"), Meaning::Automaton(dfa));
+        self.closed(|| {
+            let var = self.var();
+            Ok(has_it.of(&[var]) & self.compare(number, Relation::Equal, &Linear::var(var))?)
         })
     }
 
