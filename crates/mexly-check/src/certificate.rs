@@ -66,6 +66,7 @@ pub struct Opened {
 impl Proof {
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::Periodic(proof) if proof.saltus > 0 => "arithmetic-periodic",
             Self::Periodic(_) => "periodic",
             Self::Layers(_) => "layers",
             Self::Automatic(_) => "automatic",

@@ -28,7 +28,7 @@ pub enum Statement<F = Formula> {
     Periodic(Box<PeriodStatement>),
     /// A period alone, where the checker ran out before it could list the numbers. Never a theorem.
     Repeats { about: ProvedQuantity, preperiod: u64, period: u64 },
-    /// Of the values of one heap, as a table shows them. Never a theorem.
+    /// The values of one heap rise by a saltus in each period.
     ArithmeticPeriodic(ArithmeticPeriod),
     /// Formulas for the P-positions or the values; and their automaton, if the formulas leave something unsaid.
     Automatic { about: ProvedQuantity, numeration: String, description: Description<F>, automaton: Option<Automaton> },

@@ -7,7 +7,7 @@ use mexly_rules::Rules;
 
 use super::large_heaps::{Obstruction, by_class};
 use super::{Measure, PeriodicSequence};
-use crate::{Conjecture, Failure, Verdict, ensure};
+use crate::{Claim, Conjecture, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 /// The most heaps at which a question is evaluated one by one.
 const FARTHEST: u64 = 100_000_000;
@@ -16,7 +16,7 @@ const FARTHEST: u64 = 100_000_000;
 const WORTH_A_LOOK: u64 = 1_000_000;
 
 /// Take the heaps from `start` on, in steps of `period`. Along any such progression the sequence
-/// and a conjecture's conditions are constant, and its formula is linear.
+/// and a conjecture's formula are linear, and its conditions and what they are about are constant.
 #[derive(Debug, Clone, Copy)]
 pub struct Horizon {
     pub start: u64,
@@ -31,8 +31,31 @@ pub enum ClaimTest {
     FailsAt(u64, String),
 }
 
+impl ClaimTest {
+    pub(super) fn into_theorem(self, about: ProvedQuantity, claim: &Claim) -> Verdict<Theorem> {
+        match self {
+            Self::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
+            Self::Holds { is_vacuous } => {
+                Ok(Theorem { about, statement: Statement::Claim(claim.parsed()?), is_vacuous })
+            }
+        }
+    }
+}
+
 impl PeriodicSequence {
     pub fn horizon(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Horizon> {
+        Horizon { start: self.preperiod, period: self.period }.with(rules, conjecture, context)
+    }
+
+    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<ClaimTest> {
+        let horizon = Horizon { start: self.preperiod, period: self.period };
+        horizon.test(rules, conjecture, self.measure, |heap| self.get(heap), context)
+    }
+}
+
+impl Horizon {
+    /// From that of a sequence alone.
+    fn with(self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<Self> {
         let classes = by_class(rules, context, |large| {
             if conjecture.restriction.as_ref().map_or(Ok(true), |restriction| large.holds(restriction))? {
                 conjecture.losing.as_ref().map(|losing| large.holds(losing)).transpose()?;
@@ -47,16 +70,24 @@ impl PeriodicSequence {
         })?;
         let (modulus, period) = (Int::from(classes.results.len()), Int::from(self.period));
         let common = &modulus * &period / gcd(&modulus, &period);
-        match (u64::try_from(classes.start.max(self.preperiod.into())), u64::try_from(common)) {
-            (Ok(start @ ..=FARTHEST), Ok(period @ ..=FARTHEST)) => Ok(Horizon { start, period }),
+        match (u64::try_from(classes.start.max(self.start.into())), u64::try_from(common)) {
+            (Ok(start @ ..=FARTHEST), Ok(period @ ..=FARTHEST)) => Ok(Self { start, period }),
             _ => Err(Failure::Rejected(format!("the claim would have to be tested at more than {FARTHEST} heaps"))),
         }
     }
 
-    pub fn test(&self, rules: &Rules, conjecture: &Conjecture, context: &Context) -> Verdict<ClaimTest> {
+    /// For the sequence `number`, which has this horizon.
+    pub(super) fn test(
+        self,
+        rules: &Rules,
+        conjecture: &Conjecture,
+        measure: Measure,
+        number: impl Fn(u64) -> i64,
+        context: &Context,
+    ) -> Verdict<ClaimTest> {
         let needs_values = conjecture.value.is_some() || conjecture.grundy.is_some();
-        ensure!(!needs_values || self.measure != Measure::Outcome, "outcomes do not prove a formula for values");
-        let horizon = self.horizon(rules, conjecture, context);
+        ensure!(!needs_values || measure != Measure::Outcome, "outcomes do not prove a formula for values");
+        let horizon = self.with(rules, conjecture, context);
         // Two points of each progression pin a linear formula down.
         let end = horizon.as_ref().map_or(WORTH_A_LOOK, |horizon| horizon.start + 2 * horizon.period);
         let (mut is_vacuous, mut ticker) = (true, context.ticker());
@@ -66,8 +97,8 @@ impl PeriodicSequence {
                 continue;
             }
             is_vacuous = false;
-            let number = self.get(heap);
-            let (losing, value) = (self.measure.is_losing(number), (self.measure.noun(), number.into()));
+            let number = number(heap);
+            let (losing, value) = (measure.is_losing(number), (measure.noun(), number.into()));
             if let Some(fault) = conjecture.fault_at(rules, &[heap.into()], losing, Some(value), context)? {
                 return Ok(ClaimTest::FailsAt(heap, fault));
             }

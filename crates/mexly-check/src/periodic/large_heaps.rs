@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use mexly_context::{Context, Error};
 use mexly_numbers::integer::{floor_div_rem, gcd};
 use mexly_numbers::{Int, ops::Abs};
-use mexly_rules::{Cond, Evaluator, Expr, Function, Operator, Rules, Set};
+use mexly_rules::{Cond, Evaluator, Expr, Function, Operator, RowExpr, Rules, Set};
 
 const LARGEST_MODULUS: u64 = 1 << 20;
 
@@ -195,6 +195,12 @@ impl LargeHeaps<'_> {
                     (Operator::Remainder, _, Some(divisor)) => Ok(left.minus(&left.over(divisor)?.times(divisor))),
                     _ => Err(if left.free.is_zero() { right.obstacle() } else { LONG_LOOP }),
                 }
+            }
+            Expr::Element(row, index) if let RowExpr::Listed(entries) = &**row => {
+                let (index, entries) = (self.value(index)?, entries.iter().map(Expr::constant));
+                let place = usize::try_from(index.as_constant().ok_or(index.obstacle())? - Int::ONE).ok();
+                let entry = place.zip(entries.collect::<Option<Vec<_>>>()).and_then(|(at, all)| all.get(at).copied());
+                entry.cloned().map(Affine::constant).ok_or(UNREAD)
             }
             Expr::Unknown(_) | Expr::Floor(_) | Expr::Element(..) | Expr::Fold(..) => Err(UNREAD),
         }

@@ -2,7 +2,9 @@
 //!
 //! The checker reads the [`HeapMoves`] of the rules, computes the numbers of the heaps for itself, and
 //! sees that they repeat over the window that [`HeapMoves::window_end`] proves to be enough.
+//! Values that rise in each period have the window of [`RisingSequence::window`].
 
+mod blocks;
 mod heap_moves;
 mod horizon;
 mod induction;
@@ -11,17 +13,21 @@ mod moves;
 mod numbers;
 mod periodicity;
 mod recognise;
+mod rising;
 mod sequence;
 mod short;
+mod three_way;
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
-pub use heap_moves::{HeapMoves, Split, Take};
+pub use blocks::{Blocks, Way};
+pub use heap_moves::{ENDLESS, HeapMoves, Split, Take};
 pub use horizon::{ClaimTest, Horizon};
 pub use induction::{Induction, InductionStep, Prospect};
 pub use periodicity::{LONGEST_CYCLE, LosingHeaps, PeriodStatement, Stretches};
+pub use rising::RisingSequence;
 pub use sequence::{HeapNumbers, Measure, PeriodicSequence};
 pub use short::{FEW_CLASSES, MOST_LISTED, ShortChecker, ShortProof};
 
@@ -37,8 +43,15 @@ pub struct PeriodProof {
     pub about: ProvedQuantity,
     pub preperiod: u64,
     pub period: u64,
+    /// By how much the Grundy values rise in each period.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub saltus: u64,
     /// Of the prover's numbers. It is no part of the argument: it shows that two programs agree.
     pub digest: String,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 /// The moves of the large heaps, and the numbers of all, provided that those repeat as stated.
@@ -59,6 +72,9 @@ fn repeating(
 }
 
 pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
+    if proof.saltus > 0 {
+        return rising::verify(proof, rules, claim, context);
+    }
     let &PeriodProof { about, preperiod, period, .. } = proof;
     let measure = Measure::of(rules, about).filter(|&kind| kind == Measure::Grundy || !rules.conventions().splits);
     let measure =
@@ -72,10 +88,5 @@ pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, 
         let statement = Statement::Periodic(sequence.periodicity(rules.conventions().partizan, context)?);
         return Ok(Theorem { about, statement, is_vacuous: false });
     };
-    match sequence.test(rules, &claim.compile(rules, context)?, context)? {
-        ClaimTest::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
-        ClaimTest::Holds { is_vacuous } => {
-            Ok(Theorem { about, statement: Statement::Claim(claim.parsed()?), is_vacuous })
-        }
-    }
+    sequence.test(rules, &claim.compile(rules, context)?, context)?.into_theorem(about, claim)
 }

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use mexly_numbers::Int;
-use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, Operator, Play, Range, Relation, Set};
+use mexly_rules::{Cond, Expr, Loop, LoopSource, MoveRule, Operator, Play, Range, Relation, Set, ThreeWaySplit};
 
-use super::heap_moves::{LARGEST_TAKE, Split, Take};
+use super::heap_moves::{ENDLESS, LARGEST_TAKE, Split, Take};
 use super::large_heaps::{Affine, Eventually, LONG_LOOP, LargeHeaps, Obstruction, UNREAD};
 
 /// The most turns of loops that are made one by one, for one rule.
@@ -14,9 +14,9 @@ const MOST_TURNS: u64 = 2_000_000;
 /// A test that a variable is in none of this many ranges cuts its span into pieces.
 const MOST_GAPS: usize = 64;
 
-const MANY_PARTS: Obstruction = Obstruction::Beyond("leaves more than two heaps");
+const MANY_PARTS: Obstruction = Obstruction::Beyond("leaves more than two heaps, and not three of all sizes");
 const ANY_PARTS: Obstruction = Obstruction::Beyond("leaves any number of heaps");
-const UNBOUNDED: Obstruction = Obstruction::Beyond("can take ever more tokens as the heap grows");
+pub(super) const UNBOUNDED: Obstruction = Obstruction::Beyond("can take ever more tokens as the heap grows");
 const GROWS: Obstruction = Obstruction::Beyond("does not always make the heap smaller");
 const RESTRICTED: Obstruction = Obstruction::Beyond("splits the heap, but not into every pair of sizes");
 
@@ -43,6 +43,10 @@ struct MoveReader<'t, 'c> {
 pub(super) fn moves_of(rule: &MoveRule, large: &mut LargeHeaps<'_>) -> Eventually<(Vec<Take>, Vec<Split>)> {
     if rule.sums_over_loops() {
         return Err(ANY_PARTS);
+    }
+    if let Some(splits) = rule.three_way_splits() {
+        let split = |own: ThreeWaySplit| Split { taken: own.taken.into(), parts: 3, least_part: own.least_part.into() };
+        return Ok((Vec::new(), splits.into_iter().map(split).collect()));
     }
     let mut walk = MoveReader { large, takes: Vec::new(), splits: Vec::new(), turns: 0 };
     let walked = walk.each(&rule.loops, None, &mut |walk, domain| {
@@ -237,6 +241,18 @@ impl<'t, 'c> MoveReader<'t, 'c> {
 
     fn record_takes(&mut self, taken: &Affine, score: &Affine, span: VariableRange<'_>) -> Eventually<()> {
         let Some(span) = self.keep_non_negative(&[], span)? else { return Ok(()) };
+        if is_unit(&taken.free) && span.within.is_none() && self.large.rules.play != Play::Scoring {
+            let (first, last) = (Some(taken.at(&span.first)), span.last.as_ref().map(|last| taken.at(last)));
+            let (least, most) = if taken.free.is_one() { (first, last) } else { (last, first) };
+            let heap = self.large.heap.clone();
+            if let Some(least) = least
+                && most.as_ref().is_none_or(|most| most.as_constant().is_none())
+                && most.map_or(Ok(true), |most| self.large.compare(&most, &heap).map(Ordering::is_ge))?
+            {
+                self.takes.push(Take { first: amount(&least, 1)?, last: ENDLESS, score: 0 });
+                return Ok(());
+            }
+        }
         let no_end = || if taken.free.is_zero() { LONG_LOOP } else { UNBOUNDED };
         let last = span.last.ok_or_else(no_end)?;
         if is_unit(&taken.free) && span.within.is_none() && self.large.rules.play != Play::Scoring {
@@ -273,7 +289,7 @@ impl<'t, 'c> MoveReader<'t, 'c> {
                 && self.large.compare(&total.minus(&high), &low)?.is_ge()
             {
                 let least_part = amount(&low, 0)?;
-                self.splits.push(Split { taken: amount(taken, u64::from(least_part == 0))?, least_part });
+                self.splits.push(Split { taken: amount(taken, u64::from(least_part == 0))?, parts: 2, least_part });
                 return Ok(());
             }
         }

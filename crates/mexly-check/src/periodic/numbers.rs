@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use mexly_context::{ByPlayer, Context, Error, Player, Result};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, Work};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset};
 
+use super::three_way::PairValues;
 use super::{HeapMoves, HeapNumbers, Measure, Take};
 use crate::{Failure, Verdict, ensure, sparse};
 
@@ -246,6 +247,7 @@ fn octal_digits(shape: &HeapMoves, opening: &[i64]) -> Option<Vec<(u64, u8)>> {
         *digits.entry(amount).or_default() |= 2;
     }
     for split in &shape.splits {
+        (split.parts == 2).then_some(())?;
         *digits.entry(split.taken).or_default() |= *[6, 4].get(usize::try_from(split.least_part).ok()?)?;
     }
     // Taking a whole heap adds an option of value 0, which a heap of any other value has anyway.
@@ -260,19 +262,27 @@ fn splitting(shape: &HeapMoves, opening: &[i64], heaps: u64, context: &Context) 
     context.check_memory(4 * u128::from(heaps))?;
     let mut values: Vec<u32> = opening.iter().map(|&value| value as u32).collect();
     let mut bound = values.iter().max().map_or(1, |&value| (value as usize + 1).next_power_of_two());
+    let mut pairs = PairValues::default();
     for heap in values.len()..heaps as usize {
-        let mut seen = vec![false; bound + 1];
+        let (mut seen, mut in_three) = (vec![false; bound + 1], vec![0; (bound + 1).div_ceil(64)]);
         for amount in shape.takes[Player::Left].iter().flat_map(|take| take.first..=take.last) {
             seen[values[heap - amount as usize] as usize] = true;
         }
         for split in &shape.splits {
             context.check()?;
+            if split.parts == 3 {
+                pairs.mark_three_way(split, &values, &mut in_three);
+                context.count(Work((heap * (64 + bound.isqrt()) / 16) as u64));
+                context.check_memory(pairs.bytes as u128)?;
+                continue;
+            }
             let rest = heap - split.taken as usize;
             for part in split.least_part as usize..=rest / 2 {
                 seen[(values[part] ^ values[rest - part]) as usize] = true;
             }
         }
-        let value = seen.iter().take_while(|&&seen| seen).count();
+        let value =
+            (0..bound).take_while(|&value| seen[value] || in_three[value / 64] >> (value % 64) & 1 == 1).count();
         bound = bound.max((value + 1).next_power_of_two());
         values.push(value as u32);
     }

@@ -4,8 +4,8 @@ use mexly_context::{Context, Player};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::large_heaps::{Eventually, LargeHeaps, Obstruction, by_class};
-use super::moves::moves_of;
-use super::{HeapMoves, Measure, Take, numbers};
+use super::moves::{UNBOUNDED, moves_of};
+use super::{ENDLESS, HeapMoves, Measure, Take, numbers};
 use crate::{Failure, ProvedQuantity, Verdict, ensure};
 
 /// The most heaps whose options are listed straight from the rules.
@@ -20,6 +20,15 @@ impl HeapMoves {
     }
 
     pub(super) fn of_large_heaps(rules: &Rules, context: &Context) -> Verdict<Self> {
+        Self::read(rules, false, context)
+    }
+
+    /// Also for rules that may take any amount from some least one on. The small heaps are not looked at.
+    pub fn with_endless_takes(rules: &Rules, context: &Context) -> Verdict<Self> {
+        Self::read(rules, true, context)
+    }
+
+    fn read(rules: &Rules, may_be_endless: bool, context: &Context) -> Verdict<Self> {
         let conventions = rules.conventions();
         ensure!(rules.coordinates.len() == 1 && rules.row.is_none(), "a position is more than one heap");
         ensure!(rules.requirements.is_empty(), "the rules leave out positions with `require`");
@@ -35,7 +44,7 @@ impl HeapMoves {
         );
         let (mut place, mut shape) = (None, Self::default());
         let is_like_the_first = |large: &mut LargeHeaps<'_>| {
-            let own = Self::in_class(large, &mut place)?;
+            let own = Self::in_class(large, may_be_endless, &mut place)?;
             if large.heap.offset.is_zero() {
                 shape = own;
                 return Ok(true);
@@ -60,7 +69,11 @@ impl HeapMoves {
     }
 
     /// Keeps `place` at the statement that is being read.
-    fn in_class(large: &mut LargeHeaps<'_>, place: &mut Option<mexly_context::Span>) -> Eventually<Self> {
+    fn in_class(
+        large: &mut LargeHeaps<'_>,
+        may_be_endless: bool,
+        place: &mut Option<mexly_context::Span>,
+    ) -> Eventually<Self> {
         let rules = large.rules;
         let mut shape = Self::default();
         for ending in &rules.endings {
@@ -72,6 +85,9 @@ impl HeapMoves {
         for rule in &rules.moves {
             *place = Some(rule.span);
             let (takes, splits) = moves_of(rule, large)?;
+            if !may_be_endless && takes.iter().any(|take| take.last == ENDLESS) {
+                return Err(UNBOUNDED);
+            }
             for player in Player::BOTH.into_iter().filter(|&player| rule.player.is_none_or(|only| only == player)) {
                 shape.takes[player].extend(&takes);
             }
@@ -90,7 +106,7 @@ impl HeapMoves {
             });
         }
         shape.splits.sort_unstable();
-        shape.splits.dedup_by_key(|split| split.taken);
+        shape.splits.dedup_by_key(|split| (split.taken, split.parts));
         Ok(shape)
     }
 }

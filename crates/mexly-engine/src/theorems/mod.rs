@@ -11,5 +11,5 @@ pub use automata::Automata;
 pub use claim_table::ClaimTable;
 pub use guesses::Guesses;
 pub use judge::{has_proof, judge, remembered, sentence};
-pub use periods::{LongTable, Periodicity};
+pub use periods::{EndlessTakes, LongTable, Periodicity};
 pub(crate) use scan::{BoxLimit, Scan};

@@ -2,14 +2,26 @@
 
 use mexly_check::periodic::HeapMoves;
 use mexly_check::{Failure, ProvedQuantity};
-use mexly_context::{Result, Work};
-use mexly_prove::{Goal, limit_clause, periodic};
+use mexly_context::{Context, Result, Work};
+use mexly_prove::{Finding, Goal, limit_clause, periodic};
+use mexly_rules::Ruleset;
 
 use super::judge::search;
 use crate::tunables::{OBSERVATION, THEOREM};
 use crate::{Analysis, Attempt, Cost, Offer, Offers, Purpose, Session, Status, Strategy, TheoremQuery};
 
+/// The most heaps, up to the end of the first period, of a pattern that is left to the automata.
+const SHORT_PATTERN: u64 = 32;
+
 pub struct Periodicity;
+
+/// The arithmetic period of a game that may take any large amount.
+#[derive(PartialEq, Eq)]
+pub enum EndlessTakes {
+    /// Before the automata, unless the pattern is so short that they may find a formula for it.
+    First,
+    Last,
+}
 
 /// Looks for a period that no theorem could prove.
 pub struct LongTable;
@@ -56,6 +68,33 @@ impl Strategy for Periodicity {
             })
         };
         Ok(quantities.iter().zip(shares).map(offer).collect())
+    }
+}
+
+impl Strategy for EndlessTakes {
+    fn theorem<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>) -> Offers<'a, Analysis> {
+        let (method, about) = ("an arithmetic period", ProvedQuantity::Values);
+        let is_wanted = *self == Self::Last || query.quantities().contains(&about);
+        let has_values = is_one_heap(query) && query.rules.conventions().has_grundy_values();
+        if !is_wanted || !has_values || shape(session, query)?.is_ok() {
+            return Ok(Vec::new());
+        }
+        Ok(vec![Offer::new(method, Cost::InTurn { usual: THEOREM / 4, share: (1, 3) }, move |budget, _| {
+            let shape = match HeapMoves::with_endless_takes(query.rules, budget) {
+                Ok(shape) if shape.splits.is_empty() && !shape.is_bounded() => shape,
+                Err(Failure::Error(error)) if !error.is_out_of_reach() => return Err(error),
+                _ => return Ok(Attempt::Declined),
+            };
+            let prove =
+                |claim, budget: &Context| periodic::prove(Goal { rules: query.rules, about, claim }, &shape, budget);
+            if *self == Self::First
+                && let Finding::Proof { pattern, .. } = prove(None, &budget.share(1, 16))?
+                && pattern.period().is_some_and(|found| found.preperiod + found.period <= SHORT_PATTERN)
+            {
+                return Ok(Attempt::Declined);
+            }
+            search(session, query, (method, about), budget, || prove(query.claim, budget))
+        })])
     }
 }
 

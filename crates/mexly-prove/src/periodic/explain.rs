@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use mexly_check::Failure;
-use mexly_check::periodic::{Induction, InductionStep, Measure, PeriodicSequence, Prospect, Take};
+use mexly_check::periodic::{
+    Blocks, Induction, InductionStep, Measure, PeriodicSequence, Prospect, RisingSequence, Take,
+};
 use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Rules, Ruleset};
 
 use super::ProvedPeriod;
+use super::rising::ProvedRise;
 use crate::statement::{either, function_name, number_name};
 
 /// The most heaps in a table, the most classes, and the most moves in a class, that are written out.
@@ -99,7 +102,9 @@ impl ProvedPeriod {
     fn by_the_larger_part(&self, n: &str, context: &Context) -> Vec<String> {
         let PeriodicSequence { preperiod, period, .. } = self.sequence;
         let (end, reach) = (self.shape.window_end(preperiod, period), self.shape.reach());
-        let larger = (end - reach - period) / 2;
+        let parts = self.shape.most_parts();
+        let larger = (end - reach - (parts - 1) * period) / parts;
+        let others = if parts == 2 { "a heap a <= b" } else { "one or two heaps of at most b" };
         let mut lines = vec![format!(
             "We show G({n} + {period}) = G({n}) for all {n} >= {preperiod}, by induction on {n}. \
              G({n}) is the least value that no option of {n} has, and two heaps a and b have the value G(a) xor G(b)."
@@ -108,7 +113,7 @@ impl ProvedPeriod {
         lines.push(format!("That settles every {n} below {end}."));
         lines.push(format!(
             "Step. Let {n} >= {end}. A move takes at most {reach}. So a move from {n} leaves a heap b >= {larger}, \
-             alone or beside a heap a <= b, and a move from {n} + {period} leaves a heap b + {period} with b >= {larger}. \
+             alone or beside {others}, and a move from {n} + {period} leaves a heap b + {period} with b >= {larger}. \
              Adding {period} to b therefore matches the moves from {n} with those from {n} + {period}."
         ));
         lines.push(format!(
@@ -120,13 +125,71 @@ impl ProvedPeriod {
     }
 }
 
+impl ProvedRise {
+    /// The proof of the window, with this game's numbers. There are `blocks` if it splits heaps.
+    pub(super) fn explanation(&self, n: &str, blocks: Option<&Blocks>, context: &Context) -> Vec<String> {
+        let (&RisingSequence { preperiod, period, saltus, ref first }, window) = (&self.sequence, self.window);
+        let mut lines = vec![format!(
+            "We show G({n} + {period}) = G({n}) + {saltus} for all {n} >= {preperiod}, by induction on {n}. \
+             G({n}) is the least value that no option of {n} has{}.",
+            if blocks.is_some() { ", and several heaps have the xor of their values" } else { "" }
+        )];
+        lines.extend(table(|heap| self.sequence.get(heap).to_string(), period, window, context));
+        let Some(&Blocks { size, odd, .. }) = blocks else {
+            let (low, reach) = (first.iter().max().unwrap_or(&0), self.shape.reach());
+            let (start, high) = (window - period, low + saltus);
+            let heap = start - reach;
+            lines.push(format!(
+                "Step. Let {n} >= {start}. Heap {heap} has the value {}, so each value up to {high} belongs to some \
+                 heap below {heap}. A move may take any amount from {reach} on, so both {n} and {n} + {period} reach \
+                 all those values.",
+                self.sequence.get(heap)
+            ));
+            lines.push(format!(
+                "The heaps below {} have values of at most {low}. So a move from {n} that leaves a value v > {low} \
+                 leaves a heap b >= {preperiod}, and the same move from {n} + {period} leaves b + {period}, which by \
+                 induction has the value v + {saltus}; and the other way round. The least value that {n} + {period} \
+                 does not reach is therefore G({n}) + {saltus}.",
+                preperiod + period
+            ));
+            return lines;
+        };
+        let shift = u128::from(period) * u128::from(size * odd) / u128::from(saltus);
+        let remainder = if odd > 1 { format!(", their remainders modulo {odd}") } else { String::new() };
+        lines.push(format!(
+            "Step. Say that the pattern puts a heap in block X if it gives it a value from {size}*X to {size}*X + {}. \
+             For X >= 1, adding {shift} to a heap adds {odd} to its block, and keeps its value modulo {size}.",
+            size - 1
+        ));
+        lines.push(format!(
+            "Let a move from a heap in block W leave parts in the blocks X, Y and Z, where a missing part counts as \
+             heap 0. Its value lies in the block V = X xor Y xor Z, and X + Y + Z - W is small. Which values of block \
+             V the heap reaches thus depends only on the ways to write V so, where a way tells which blocks are 0\
+             {remainder} and that difference."
+        ));
+        lines.push(
+            "The ways for W and V follow from those for W/2 and V/2, and there are finitely many. Following them one \
+             binary digit at a time, the checker finds that every V <= W has all the ways of some like pair in the \
+             base, so that every smaller value is reached; and that every way with V = W occurs in the base, so that \
+             a heap's own value is not."
+                .into(),
+        );
+        lines.push("To win, move so that the xor of the values of all the heaps is 0.".into());
+        lines
+    }
+}
+
 fn base_case(sequence: &PeriodicSequence, heaps: u64, context: &Context) -> Vec<String> {
+    table(|heap| number_name(sequence.measure, sequence.get(heap)), sequence.period, heaps, context)
+}
+
+fn table(entry: impl Fn(u64) -> String, period: u64, heaps: u64, context: &Context) -> Vec<String> {
     let opening = format!("Base. Working up from heap 0 by the rules gives the pattern up to heap {}", heaps - 1);
     if heaps > MOST_HEAPS {
         return vec![context.say(message!("{}; {Table} prints these heaps.", opening))];
     }
-    let width = if (8..=40).contains(&sequence.period) { sequence.period } else { 20 };
-    let entries: Vec<_> = (0..heaps).map(|heap| number_name(sequence.measure, sequence.get(heap))).collect();
+    let width = if (8..=40).contains(&period) { period } else { 20 };
+    let entries: Vec<_> = (0..heaps).map(entry).collect();
     let digits = entries.iter().map(String::len).max().unwrap_or(1);
     let rows = (0..).step_by(width as usize).zip(entries.chunks(width as usize)).map(|(first, row)| {
         format!("{first:>6}:{}", row.iter().map(|entry| format!(" {entry:>digits$}")).collect::<String>())

@@ -97,14 +97,19 @@ fn pattern(rules: &Rules, measure: Measure, table: HeapNumbers, context: &Contex
     if measure == Measure::Outcome {
         return Ok(None);
     }
+    Ok(arithmetic_period(&table, context)?.map(Statement::ArithmeticPeriodic))
+}
+
+/// The likely one, whose saltus may be 0.
+pub(super) fn arithmetic_period(table: &HeapNumbers, context: &Context) -> Result<Option<ArithmeticPeriod>> {
     // Each heap has its rise from the heap before.
-    let rises = runs_of(&table, |before, number| number.saturating_sub(before), context)?;
+    let rises = runs_of(table, |before, number| number.saturating_sub(before), context)?;
     let Some((start, period)) = likely_period(&rises, context)? else { return Ok(None) };
     let preperiod = start.saturating_sub(1);
     let saltus = table.get(preperiod + period).saturating_sub(table.get(preperiod));
     let listed = Some(preperiod + period).filter(|&count| count <= LONGEST_CYCLE as u64).unwrap_or(0);
     let first = (0..listed).map(|heap| table.get(heap)).collect();
-    Ok(Some(Statement::ArithmeticPeriodic(ArithmeticPeriod { preperiod, period, saltus, first })))
+    Ok(Some(ArithmeticPeriod { preperiod, period, saltus, first }))
 }
 
 /// `entry` makes each heap's entry from the number of the heap before, or 0, and its own.

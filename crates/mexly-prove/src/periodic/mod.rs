@@ -3,6 +3,8 @@
 mod bytes;
 mod explain;
 mod guess;
+mod rising;
+mod rising_uses;
 mod subtraction;
 mod tabulate;
 mod uses;
@@ -36,6 +38,9 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
     let Some(measure) = Measure::of(rules, about) else {
         return Ok(Finding::Nothing { checked_to: None, obstacle: None });
     };
+    if shape.most_parts() == 3 || !shape.is_bounded() {
+        return rising::prove(goal, shape, context);
+    }
     let searching = &guess::before_guessing(context);
     let (table, found) = match subtraction::Subtraction::recognise(rules, measure, shape) {
         Some(game) => game.search(searching),
@@ -73,11 +78,15 @@ fn conclude(goal: Goal<'_>, mut sequence: PeriodicSequence, shape: &HeapMoves, c
     if let Some(claim) = claim
         && let ClaimTest::FailsAt(heap, reason) = sequence.test(rules, &claim.compile(rules, context)?, context)?
     {
-        return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
+        return Ok(refutation(heap, reason));
     }
     let PeriodicSequence { preperiod, period, .. } = sequence;
-    let proof = Proof::Periodic(PeriodProof { about, preperiod, period, digest: sequence.digest(context)? });
+    let proof = Proof::Periodic(PeriodProof { about, preperiod, period, saltus: 0, digest: sequence.digest(context)? });
     let exceptions = sequence.exceptions(MOST_EXCEPTIONS, |_| true, context)?;
     let pattern = Arc::new(ProvedPeriod { sequence, shape: shape.clone(), exceptions });
     Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
+}
+
+fn refutation(heap: u64, reason: String) -> Finding {
+    Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason }
 }

@@ -64,7 +64,13 @@ pub(super) fn search(rules: &Rules, measure: Measure, shape: Option<&HeapMoves>,
     }
 }
 
-fn stream(rules: &Rules, measure: Measure, heaps: u64, runs: &mut Vec<(u64, i64)>, context: &Context) -> Result<()> {
+pub(super) fn stream(
+    rules: &Rules,
+    measure: Measure,
+    heaps: u64,
+    runs: &mut Vec<(u64, i64)>,
+    context: &Context,
+) -> Result<()> {
     let want = if measure == Measure::Outcome { Quantity::Outcomes } else { Quantity::Values };
     let undecided = |heap: u64| Error::too_large(format!("heap {heap} has no single number to repeat"));
     let mut end = 0;

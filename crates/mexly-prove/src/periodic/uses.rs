@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use mexly_check::periodic::{Measure, Take};
+use mexly_check::periodic::{Measure, PeriodicSequence, Take};
 use mexly_check::{Conjecture, Failure};
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_numbers::Int;
@@ -191,15 +191,24 @@ impl ProvedPeriod {
             }
             let mut ticker = context.ticker();
             for split in &self.shape.splits {
-                // Splits whose smaller part is larger than this repeat the earlier ones.
-                let end = split.least_part.max(self.sequence.preperiod) + self.sequence.period;
-                let rest = heap - split.taken;
-                for part in (split.least_part..end).take_while(|part| Int::from(2 * part) <= rest) {
-                    ticker.tick()?;
-                    if found.len() <= room && wanted(self.sequence.get(part) ^ self.number(&(&rest - part)), &Int::ZERO)
+                // Splits whose smaller parts are larger than this repeat the earlier ones.
+                let PeriodicSequence { preperiod, period, .. } = self.sequence;
+                let end = split.least_part.max(preperiod) + period;
+                let thirds = if split.parts == 3 { (split.least_part..end).map(Some).collect() } else { vec![None] };
+                for smallest in thirds {
+                    let (rest, beside) = (
+                        heap - split.taken - smallest.unwrap_or(0),
+                        smallest.map_or(0, |part| self.sequence.get(part)),
+                    );
+                    for part in
+                        (smallest.unwrap_or(split.least_part)..end).take_while(|part| Int::from(2 * part) <= rest)
                     {
-                        found.push(heaps([part.into(), &rest - part]));
-                        more |= part >= self.sequence.preperiod && Int::from(2 * (part + self.sequence.period)) <= rest;
+                        ticker.tick()?;
+                        let number = || beside ^ self.sequence.get(part) ^ self.number(&(&rest - part));
+                        if found.len() <= room && wanted(number(), &Int::ZERO) {
+                            found.push(heaps(smallest.map(Int::from).into_iter().chain([part.into(), &rest - part])));
+                            more |= part >= preperiod && Int::from(2 * (part + period)) <= rest;
+                        }
                     }
                 }
             }
@@ -241,11 +250,11 @@ impl ProvedPeriod {
 }
 
 /// Long positions get fewer moves, so that an answer stays below about 100 MB.
-fn room_for_moves(sum: &Sum) -> usize {
+pub(super) fn room_for_moves(sum: &Sum) -> usize {
     (100_000_000 / (2 * sum.bytes() + 1)).clamp(1, Solution::MOST_MOVES)
 }
 
-fn heaps(sizes: impl IntoIterator<Item = Int>) -> Sum {
+pub(super) fn heaps(sizes: impl IntoIterator<Item = Int>) -> Sum {
     sizes.into_iter().map(|size| Position::from_iter([size])).collect()
 }
 

@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use mexly_check::automatic::family::FamilyStatement;
 use mexly_check::automatic::{Automaton, Description, PositionSet, ValueFormula};
+use mexly_check::periodic::PeriodProof;
 use mexly_check::{Claim, Formula, Proof, Statement, Theorem};
 use mexly_context::Result;
 use mexly_numbers::Int;
@@ -180,8 +181,11 @@ impl FullStatement {
 
     /// LaTeX that needs only amsmath, for a period, an automaton, a claim or a family. Lines are ragged, so that any formula fits.
     pub fn latex(&self) -> Option<String> {
-        let (Statement::Periodic(_) | Statement::Automatic { .. } | Statement::Claim(_) | Statement::Family(_)) =
-            self.statement
+        let (Statement::Periodic(_)
+        | Statement::ArithmeticPeriodic(_)
+        | Statement::Automatic { .. }
+        | Statement::Claim(_)
+        | Statement::Family(_)) = self.statement
         else {
             return None;
         };
@@ -220,6 +224,9 @@ impl FullStatement {
     pub fn headline(&self, proof: &Proof) -> String {
         let statement = || Vec::from_iter(self.english().statement.split_whitespace()).join(" ");
         match proof {
+            Proof::Periodic(PeriodProof { preperiod, period, saltus: saltus @ 1.., .. }) => {
+                format!("The values have period {period} and saltus {saltus} from heap {preperiod} on")
+            }
             Proof::Periodic(proof) => repeats(proof.about, proof.preperiod, proof.period),
             Proof::Automatic(proof)
                 if !proof.description.is_complete(proof.about) || statement().len() > LONGEST_HEADLINE =>

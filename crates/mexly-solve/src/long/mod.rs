@@ -3,7 +3,7 @@
 //! A game that splits heaps is recognised in `splitting`, with the help of `horizon`, and driven by
 //! `run`. Small heaps and unbounded values go through `direct`, and the rest through `blocks`, which
 //! draws on `sparse_space`, `rare`, `witnesses` and `sweep`. Once rare heaps stop coming, `ahead` takes over.
-//! Outcomes of subtraction games have a `sieve`.
+//! Splits in three are for `three_way`. Outcomes of subtraction games have a `sieve`.
 
 mod ahead;
 mod blocks;
@@ -16,6 +16,7 @@ mod sieve;
 mod sparse_space;
 mod splitting;
 mod sweep;
+pub(crate) mod three_way;
 mod witnesses;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -46,26 +46,14 @@ type PartsLeft = BTreeSet<(usize, usize)>;
 impl Splitting {
     /// `None` unless the rules have this shape for every heap, as far as can be shown.
     pub fn recognise(rules: &Rules, context: &Context) -> Result<Option<Self>> {
-        let conventions = rules.conventions();
-        let is_one_heap = rules.coordinates.len() == 1 && rules.row.is_none() && rules.requirements.is_empty();
-        if !is_one_heap || !conventions.splits || !conventions.has_grundy_values() {
+        let pattern = if Self::may_fit(rules) { Self::pattern(rules, context)? } else { None };
+        let Some((mut splitting, horizon)) = pattern.filter(|(splitting, _)| !splitting.splits.is_empty()) else {
             return Ok(None);
-        }
-        let Some(horizon) = horizon(rules) else { return Ok(None) };
-        // A fault in the rules is for the plain solver to report, if the question ever reaches it.
-        let options = |heap| match options(rules, heap, context) {
-            Err(error) if error.cause().is_none() => Ok(None),
-            result => result,
         };
-        let (Some(even), Some(odd)) = (options(horizon)?, options(horizon + 1)?) else { return Ok(None) };
-        let Some(mut splitting) = Self::guess(horizon, &even, &odd) else { return Ok(None) };
-        if splitting.options(horizon) != even || splitting.options(horizon + 1) != odd {
-            return Ok(None);
-        }
         let (mut values, mut irregular) = (Vec::new(), 1);
         for heap in 0..horizon {
             context.check()?;
-            let Some(actual) = options(heap)? else { return Ok(None) };
+            let Some(actual) = options(rules, heap, context)? else { return Ok(None) };
             let value = mex(&actual, &values);
             if value != mex(&splitting.options(heap), &values) {
                 irregular = heap + 1;
@@ -77,6 +65,21 @@ impl Splitting {
         Ok(Some(splitting))
     }
 
+    pub(super) fn may_fit(rules: &Rules) -> bool {
+        let conventions = rules.conventions();
+        let is_one_heap = rules.coordinates.len() == 1 && rules.row.is_none() && rules.requirements.is_empty();
+        is_one_heap && conventions.splits && conventions.has_grundy_values()
+    }
+
+    /// The moves of large heaps, which may include no split, and the heap from which they hold. It has no opening.
+    pub(super) fn pattern(rules: &Rules, context: &Context) -> Result<Option<(Self, usize)>> {
+        let Some(horizon) = horizon(rules) else { return Ok(None) };
+        let options = |heap| options(rules, heap, context);
+        let (Some(even), Some(odd)) = (options(horizon)?, options(horizon + 1)?) else { return Ok(None) };
+        let fits = |guess: &Self| guess.options(horizon) == even && guess.options(horizon + 1) == odd;
+        Ok(Self::guess(horizon, &even, &odd).filter(fits).map(|pattern| (pattern, horizon)))
+    }
+
     /// The only shape that could give these options from `heap`, which is even, and from the next heap.
     fn guess(heap: usize, even: &PartsLeft, odd: &PartsLeft) -> Option<Self> {
         let near = heap / 4;
@@ -86,7 +89,8 @@ impl Splitting {
             Some(TakeAny { least_taken: heap + 1 - first_gap, least_left }).filter(|any| any.least_taken < near)
         });
         let takes = (1..take_any.map_or(near, |any| any.least_taken)).filter(|taken| is_left(&(heap - taken)));
-        let least_part = even.iter().map(|option| option.0).find(|&part| part > 0).filter(|&part| part < near)?;
+        let least_part = even.iter().map(|option| option.0).find(|&part| part > 0).unwrap_or(1);
+        (least_part < near).then_some(())?;
         let splits = (0..near).filter(|removed| even.contains(&(least_part, heap - removed - least_part)));
         let splits = splits.map(|removed| {
             let half = (heap + 1 - removed) / 2;
@@ -97,11 +101,15 @@ impl Splitting {
     }
 
     fn options(&self, heap: usize) -> PartsLeft {
-        let taken = self.takes.iter().filter_map(|&taken| heap.checked_sub(taken));
-        let splits = self.splits.iter().flat_map(|split| {
+        self.parts_left(heap).collect()
+    }
+
+    pub(super) fn parts_left(&self, heap: usize) -> impl Iterator<Item = (usize, usize)> {
+        let taken = self.takes.iter().filter_map(move |&taken| heap.checked_sub(taken));
+        let splits = self.splits.iter().flat_map(move |split| {
             self.smaller_parts(*split, heap).map(move |smaller| (smaller, heap - split.removed - smaller))
         });
-        taken.chain(self.left_by_any(heap)).map(|left| (0, left)).chain(splits).collect()
+        taken.chain(self.left_by_any(heap)).map(|left| (0, left)).chain(splits)
     }
 
     /// What taking any amount may leave of `heap`.
@@ -150,7 +158,15 @@ impl Splitting {
 }
 
 /// The options by the plain move generator, or `None` if one of them fails to shrink the heap.
-fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<PartsLeft>> {
+pub(super) fn options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<PartsLeft>> {
+    match listed_options(rules, heap, context) {
+        // A fault in the rules is for the plain solver to report, if the question ever reaches it.
+        Err(error) if error.cause().is_none() => Ok(None),
+        result => result,
+    }
+}
+
+fn listed_options(rules: &Rules, heap: usize, context: &Context) -> Result<Option<PartsLeft>> {
     let position = [Int::from(heap)];
     let (mut options, mut shrinks) = (Vec::new(), true);
     if rules.ending(&position, context)?.is_none() {

@@ -23,6 +23,8 @@ pub enum Kernel {
     Sieve,
     /// One heap that moves may split.
     Splitting,
+    /// One heap that moves may split in three.
+    ThreeWay,
     /// Loops `for k in 1..limit`, where the position remembers `limit`.
     Nested,
     /// Any other rules whose positions are a fixed number of heaps.
@@ -39,6 +41,7 @@ impl Kernel {
             Self::Subtraction => "subtraction blocks",
             Self::Sieve => "one-heap sieve",
             Self::Splitting => "heap splitting",
+            Self::ThreeWay => "three-way splitting",
             Self::Nested => "nested ranges",
             Self::Compiled => "compiled moves",
             Self::Plain => "plain solver",

@@ -1,4 +1,4 @@
-//! The kernels of [`crate::long`], as the planner sees them. They save states of their own, and only read the record.
+//! The kernels of [`crate::long`], as the planner sees them. Most save states of their own, and only read the record.
 
 use mexly_compile::NumericRules;
 use mexly_context::saved::Saved;
@@ -9,9 +9,10 @@ use super::bounding_box::BoundingBox;
 use super::codes::{Coding, FIRST_CODE};
 use super::invariant::Amounts;
 use super::keep::CheckpointMode;
-use super::kernel::FittedKernel;
+use super::kernel::{FittedKernel, TASK};
 use super::output::KernelOutput;
 use super::{Cells, Kernel, Sink, bits};
+use crate::long::three_way::{ThreeWay, ThreeWayRun};
 use crate::long::{Sieve, Splitting};
 
 /// `None` unless the rules are those of a splitting game.
@@ -21,6 +22,23 @@ pub fn splitting<'a>(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Re
     let (memory, work, mode) = (game.memory(last), game.work(last, context)?, CheckpointMode::Cells(Coding::Values));
     let run = move |output: &mut KernelOutput, _| send_all(output, |sink, context| game.stream(last, sink, context));
     Ok(Some(FittedKernel { kernel: Kernel::Splitting, bbox: bbox.clone(), memory, work, mode, run: Box::new(run) }))
+}
+
+/// `None` unless the rules split a heap in three.
+pub fn three_way<'a>(rules: &Rules, bbox: &BoundingBox, context: &Context) -> Result<Option<FittedKernel<'a>>> {
+    let Some(game) = ThreeWay::recognise(rules, context)? else { return Ok(None) };
+    let heaps = bbox.cells();
+    let (memory, work, mode) = (48 * heaps as u128, ThreeWay::work(heaps), CheckpointMode::Cells(Coding::Values));
+    let run = move |output: &mut KernelOutput, _| {
+        let mut run = ThreeWayRun::default();
+        for heap in output.catch_up([heaps, heaps, 4 * heaps], |_, value| run.push(value))?..heaps {
+            output.context.advance(TASK, heap as u64, Some(heaps as u64))?;
+            let Some(value) = game.advance(&mut run, output.context)? else { break };
+            output.finish_heaps(heap, &[value], Vec::new)?;
+        }
+        Ok(())
+    };
+    Ok(Some(FittedKernel { kernel: Kernel::ThreeWay, bbox: bbox.clone(), memory, work, mode, run: Box::new(run) }))
 }
 
 pub fn sieve<'a>(rules: &Rules, amounts: &[usize], bbox: &BoundingBox) -> FittedKernel<'a> {

@@ -13,7 +13,7 @@ use super::general::General;
 use super::invariant::Amounts;
 use super::keep::{Bookmark, CheckpointMode};
 use super::kernel::FittedKernel;
-use super::long_runs::{is_one_bare_heap, sieve, splitting};
+use super::long_runs::{is_one_bare_heap, sieve, splitting, three_way};
 use super::nested::Nested;
 use super::rays::{Counters, RayMoves, RaySieve};
 use super::subtraction::SubtractionBlocks;
@@ -53,6 +53,7 @@ impl<'a, 'c> Planner<'a, 'c> {
         }
         if want != Quantity::LosingOptions && !has_row {
             self.offer(splitting(rules.source, bbox, context)?);
+            self.offer(three_way(rules.source, bbox, context)?);
         }
         if self.best.is_none() {
             self.offer(Nested::fit(rules, bbox, want, cells_sent, context)?);

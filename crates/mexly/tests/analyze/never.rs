@@ -10,8 +10,13 @@ use crate::{analysis, game, subtraction, within};
 const UNEQUAL: &str = "game g(n); move (n - 1) if n > 1; move (a) + (n - 1 - a) for a in 1..n - 2 if 2*a != n - 1";
 
 fn rejection(spec: &str, preperiod: u64, period: u64) -> String {
-    let proof =
-        check::Proof::Periodic(PeriodProof { about: ProvedQuantity::Values, preperiod, period, digest: String::new() });
+    let proof = check::Proof::Periodic(PeriodProof {
+        about: ProvedQuantity::Values,
+        preperiod,
+        period,
+        saltus: 0,
+        digest: String::new(),
+    });
     match Checked::new(game(spec).rules().unwrap(), None, proof, &Context::default()) {
         Err(Failure::Rejected(reason)) => reason,
         other => panic!("{spec}: {other:?}"),
