@@ -132,6 +132,8 @@ class Analysis(_Text):
     """The proved condition for the P-positions, in the rule language."""
     value_formula: str | None = field(repr=False)
     """The proved formula for the value, in the rule language."""
+    general_form: str | None = field(repr=False)
+    """For a subtraction game, the other sets that are lost at the same heaps, as a sentence."""
     attempts: list[dict[str, Any]] = field(repr=False, compare=False)
     """Each `method` that was tried, its `work` in seconds' worth, and the `reason` why it stopped short."""
     latex: str | None = field(repr=False)
@@ -154,6 +156,7 @@ class Analysis(_Text):
             checked_to=optional_integer(fields["checked_to"]),
             tested=optional_integer(fields["tested"]),
             least=fields["least"],
+            general_form=fields.get("general_form"),
             exceptions=fields.get("exceptions") and [int(heap) for heap in fields["exceptions"]],
             attempts=[{**attempt, "work": float(attempt["work"])} for attempt in fields["attempts"]],
             latex=native.latex(),
@@ -181,7 +184,7 @@ class Analysis(_Text):
         return {**self.__dict__, "_proof": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        later_fields = dict.fromkeys(("tested", "least", "formula", "value_formula", "family"))
+        later_fields = dict.fromkeys(("tested", "least", "formula", "value_formula", "general_form", "family"))
         self.__dict__.update({**later_fields, "attempts": [], **state})
 
     def _repr_latex_(self) -> str | None:

@@ -151,6 +151,7 @@ def test_an_analysis_gives_its_formulas():
     assert mexly.Game("subtraction:1..3").analyze(claim=analysis.formula).status == "proved"
     assert mexly.Game("subtraction:1..3").analyze(value=analysis.value_formula).status == "proved"
     assert analysis.formula and analysis.value_formula
+    assert "odd amounts that holds 1" in (mexly.Game("subtraction:1,3,7").analyze().general_form or "")
 
 
 def test_a_family_is_proved_for_all_its_members():

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use mexly_check::{Certificate, Checked, ProvedQuantity, Statement};
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_numbers::Int;
+use mexly_prove::periodic::Generalisation;
 use mexly_prove::statement::{FullStatement, Sentences};
 use mexly_prove::{Diagram, Pattern, Period, argument};
 use mexly_rules::{Rules, Ruleset};
@@ -51,6 +52,8 @@ pub struct Analysis {
     /// How a refuted claim fails at its counterexample.
     pub(crate) fault: Option<String>,
     pub period: Option<Period>,
+    /// The subtraction sets that share the P-positions of a proved one.
+    pub generalisation: Option<Generalisation>,
     /// Short of a proof, the largest coordinate up to which every position was computed.
     pub checked_to: Option<u64>,
     /// The positions that were looked at, in words, where `checked_to` does not say it all.
@@ -101,8 +104,19 @@ impl Analysis {
         let mut statement = FullStatement::of_theorem(rules, checked.theorem())?;
         statement.has_sorted_families = pattern.as_ref().is_some_and(|pattern| pattern.has_sorted_families());
         let statement = Some(statement.into());
+        let generalisation = pattern.as_ref().and_then(|it| it.generalisation(rules, &checked.theorem().statement));
         let (period, checked) = (pattern.as_ref().and_then(|pattern| pattern.period()), Some(Arc::new(checked)));
-        Ok(Self { status: Status::Proved, about, kind, statement, period, checked, pattern, ..Self::default() })
+        Ok(Self {
+            status: Status::Proved,
+            about,
+            kind,
+            statement,
+            period,
+            generalisation,
+            checked,
+            pattern,
+            ..Self::default()
+        })
     }
 
     pub(crate) fn observed(self, rules: &Rules, statement: Statement, tested: u128) -> Result<Self> {
@@ -221,6 +235,7 @@ impl Analysis {
         let statement = self.statement.as_deref().filter(|_| holds);
         json["formula"] = statement.and_then(FullStatement::formula).into();
         json["value_formula"] = statement.and_then(FullStatement::value_formula).into();
+        json["general_form"] = self.generalisation.as_ref().map(Generalisation::sentence).into();
         let claim = self.statement.as_deref().and_then(FullStatement::claim);
         json["where"] = self.statement.as_deref().and_then(|full| Some(&*full.restriction()?.text)).into();
         json["grundy"] = claim.and_then(|claim| Some(claim.grundy?.to_string())).into();
@@ -326,6 +341,9 @@ impl fmt::Display for Analysis {
         }
         let statement = sentences.map(|all| all.to_string()).unwrap_or_default();
         statement.lines().try_for_each(|line| write!(out, "\n  {line}"))?;
+        if let Some(general) = self.generalisation.as_ref().filter(|general| general.is_simpler) {
+            write!(out, "\n  {}", general.sentence())?;
+        }
         if let Some(count) = self.tested {
             write!(out, "\nThis rests on {count} position{}.", if count == 1 { "" } else { "s" })?;
         }

@@ -12,6 +12,8 @@ use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
 use mexly_solve::Solution;
 use mexly_solve::table::{Cell, Region};
 
+use crate::periodic::Generalisation;
+
 /// What a method is asked to prove.
 #[derive(Debug, Clone, Copy)]
 pub struct Goal<'a> {
@@ -102,6 +104,11 @@ pub trait Pattern: Send + Sync {
     }
 
     fn period(&self) -> Option<Period> {
+        None
+    }
+
+    /// The other subtraction sets for which the proved statement's P-positions hold.
+    fn generalisation(&self, _: &Rules, _: &Statement) -> Option<Generalisation> {
         None
     }
 

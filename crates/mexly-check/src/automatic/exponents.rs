@@ -14,7 +14,11 @@ pub fn compared_exponents(loops: &[Loop], nodes: &[Node<'_>]) -> Vec<(usize, Int
         let (mut pending, mut base, mut is_compared) = (nodes.to_vec(), None, range.last.is_some());
         while let Some(node) = pending.pop() {
             match node {
-                Node::Expr(Expr::Binary(Operator::Power, own, _)) if node.reads_any(&[slot]) => base = own.constant(),
+                Node::Expr(Expr::Binary(Operator::Power, own, power))
+                    if node.reads_any(&[slot]) && !matches!(**power, Expr::Binary(Operator::Valuation, ..)) =>
+                {
+                    base = own.constant()
+                }
                 Node::Expr(Expr::Variable(read)) => is_compared |= *read == slot,
                 _ => pending.extend(node.children()),
             }

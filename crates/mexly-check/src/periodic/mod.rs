@@ -5,6 +5,7 @@
 //! Values that rise in each period have the window of [`RisingSequence::window`].
 
 mod blocks;
+mod general;
 mod heap_moves;
 mod horizon;
 mod induction;
@@ -23,6 +24,7 @@ use mexly_rules::{Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
 pub use blocks::{Blocks, Way};
+pub use general::{GeneralForm, LONGEST_GENERAL};
 pub use heap_moves::{ENDLESS, HeapMoves, Split, Take};
 pub use horizon::{ClaimTest, Horizon};
 pub use induction::{Induction, InductionStep, Prospect};

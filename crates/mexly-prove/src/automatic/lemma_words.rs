@@ -18,10 +18,13 @@ pub fn lemma_clauses(bounds: &MoveBounds, lemmas: &BTreeSet<Lemma>) -> Vec<Strin
     let by_remainders = |lemma: &Lemma| {
         Some(match (lemma, &primes[..]) {
             (Lemma::Quotient | Lemma::Remainder | Lemma::Root, _) | (_, []) => return None,
+            // The lemma for a gcd bounds it as a divisor too.
+            (Lemma::Divisor, _) if lemmas.contains(&Lemma::Gcd) => return None,
             (Lemma::Prime, [2]) if modulus == 2 => "every prime but 2 is odd".into(),
             (Lemma::Prime, [_]) if is_prime(modulus.into()) => {
                 format!("no prime but {modulus} is a multiple of {modulus}")
             }
+            (Lemma::Prime, [_]) => format!("no prime is a multiple of {modulus}"),
             (Lemma::Prime, _) => {
                 let factors = one_of(primes.iter().copied());
                 format!(
@@ -33,7 +36,6 @@ pub fn lemma_clauses(bounds: &MoveBounds, lemmas: &BTreeSet<Lemma>) -> Vec<Strin
             (Lemma::Divisor, _) => {
                 format!("a factor of {modulus} that divides a divisor of a number divides that number")
             }
-            // Its lemma bounds it as a divisor too.
             (Lemma::Gcd, _) if modulus == 2 => "two even numbers have an even gcd".into(),
             (Lemma::Gcd, _) => format!("a factor of {modulus} that divides two numbers divides their gcd"),
             (Lemma::Power(Some(2)), _) => {

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod explain;
+mod general;
 mod guess;
 mod rising;
 mod rising_uses;
@@ -17,6 +18,7 @@ use mexly_check::{Failure, Proof, Verdict};
 use mexly_context::{Context, Error, Result};
 
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
+pub use general::Generalisation;
 pub use tabulate::observe;
 
 use crate::{Finding, Goal, limit_clause};

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use mexly_check::periodic::{Measure, PeriodicSequence, Take};
-use mexly_check::{Conjecture, Failure};
+use mexly_check::{Conjecture, Failure, Statement};
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Evaluator, Move, Position, Rules, Sum, options};
 use mexly_solve::table::{Axis, Cell};
 use mexly_solve::{Fate, Solution};
 
-use super::ProvedPeriod;
+use super::{Generalisation, ProvedPeriod};
 use crate::{CountQuery, Counts, Pattern, Period};
 
 /// Judges an option by its number and its score.
@@ -28,6 +28,11 @@ impl Pattern for ProvedPeriod {
 
     fn period(&self) -> Option<Period> {
         Some(Period { preperiod: self.sequence.preperiod, period: self.sequence.period, saltus: 0 })
+    }
+
+    fn generalisation(&self, rules: &Rules, statement: &Statement) -> Option<Generalisation> {
+        let Statement::Periodic(statement) = statement else { return None };
+        Generalisation::of(rules, &self.shape, statement)
     }
 
     fn exceptions(&self) -> Box<dyn Iterator<Item = Range<u64>> + '_> {

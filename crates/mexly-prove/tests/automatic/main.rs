@@ -1,6 +1,7 @@
 //! Proofs by automata, from rules to checked theorem, against the plain solver.
 
 mod arguments;
+mod bounding;
 mod claims;
 mod codings;
 mod counts;

@@ -7,6 +7,7 @@ mod explanations;
 mod families;
 mod for_all;
 mod formulas;
+mod general;
 mod guesses;
 mod heaps;
 mod latex_reader;
