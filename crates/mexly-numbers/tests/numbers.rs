@@ -87,24 +87,52 @@ fn beatty_index_inverts_the_sequence() {
     assert_eq!(members, [1, 3, 4, 6, 8, 9, 11]);
 }
 
-/// Every string of `length` digits that the rules on neighbours allow, in order.
+/// Every string of `length` digits that the automaton of the numerals accepts, in order.
 fn allowed(system: Numeration, length: usize) -> Vec<Vec<u8>> {
-    let tight = |word: &[u8]| word.last().is_some_and(|&digit| system.is_tight(digit));
-    let mut words = vec![Vec::new()];
+    let (states, mut words) = (system.numerals(), vec![(0, Vec::new())]);
     for _ in 0..length {
-        let longer = |word: Vec<u8>| {
-            let most = if tight(&word) { system.most_after_tight() } else { system.digits() - 1 };
-            (0..=most).map(move |digit| [word.as_slice(), &[digit]].concat())
+        let longer = |(state, word): (u8, Vec<u8>)| {
+            let edges = states[usize::from(state)].next.iter().zip(0..);
+            edges.map(move |(&next, digit)| (next, [word.as_slice(), &[digit]].concat()))
         };
         words = words.into_iter().flat_map(longer).collect();
     }
-    words.retain(|word| system.may_end_tight() || !tight(word));
-    words
+    words.into_iter().filter(|word| states[usize::from(word.0)].may_end).map(|word| word.1).collect()
+}
+
+/// Every system with small first places and coefficients, whether or not its root is a Pisot number.
+fn small_systems() -> Vec<Numeration> {
+    let starts: [&[u16]; 7] = [&[1, 2], &[1, 3], &[1, 5], &[1, 2, 4], &[1, 3, 4], &[1, 2, 3, 5], &[1, 2, 3, 4, 6]];
+    let coefficients = (0..625).map(|code: i16| [1, 5, 25, 125].map(|unit| (code / unit % 5 - 1) as i8));
+    let with = |all: [i8; 4]| starts.map(|first| Numeration::with_places(first, &all[..first.len().min(4)]));
+    let mut seen = std::collections::HashSet::new();
+    coefficients.flat_map(with).flatten().filter(|&system| seen.insert(system)).collect()
+}
+
+#[test]
+fn systems_are_made_from_their_places() {
+    let name = |first: &[u16], by: &[i8]| Numeration::with_places(first, by).map(|system| system.to_string());
+    assert_eq!(name(&[1, 2], &[1, 1]).unwrap(), "Zeckendorf");
+    assert_eq!(name(&[1], &[10]).unwrap(), "base 10");
+    assert_eq!(name(&[1, 2, 4], &[1, 1, 1]).unwrap(), "Tribonacci");
+    assert_eq!(name(&[1, 3], &[2, 2]).unwrap(), "greedy [1, 3, 8, 22, ...; U(i) = 2 U(i - 1) + 2 U(i - 2)]");
+    let triple = Numeration::with_places(&[1, 2, 3, 4, 6], &[1, 0, 0, 1]).unwrap();
+    assert_eq!(triple.to_string(), "greedy [1, 2, 3, 4, 6, 8, 11, ...; U(i) = U(i - 1) + U(i - 4)]");
+    let huge = Int::from(7).pow(300);
+    assert_eq!(triple.value(&triple.numeral(&huge)), huge);
+    for (first, by) in [(&[2, 3][..], &[1, 1][..]), (&[1, 1], &[1, 1]), (&[1], &[17]), (&[1, 2], &[0, 3]), (&[], &[])] {
+        assert_eq!(name(first, by), None);
+    }
+    for wrong in ["greedy [1, 3, 8, 23, ...; U(i) = 2 U(i - 1) + 2 U(i - 2)]", "greedy [1, ...; U(i) = ]", "greedy ["] {
+        assert_eq!(Numeration::named(wrong), None);
+    }
 }
 
 #[test]
 fn allowed_strings_count_the_numbers_in_order() {
-    for system in Numeration::all() {
+    let small = small_systems();
+    assert!(small.len() > 200, "{}", small.len());
+    for system in Numeration::all().chain(small) {
         let length = system.places().position(|place| place > 200.into()).unwrap();
         let words = allowed(system, length);
         assert_eq!(Some(words.len().into()), system.places().nth(length), "{system}");
@@ -119,7 +147,7 @@ fn allowed_strings_count_the_numbers_in_order() {
 
 #[test]
 fn appending_a_zero_multiplies_by_the_root() {
-    for system in Numeration::all() {
+    for system in Numeration::all().chain(small_systems()) {
         let Some(root) = system.root() else { continue };
         for n in (1..300).map(Int::from).chain([Int::from(7).pow(90)]) {
             let shifted = [system.numeral(&(&n - 1)), vec![0]].concat();

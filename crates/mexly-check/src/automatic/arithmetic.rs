@@ -1,20 +1,35 @@
 //! The automata from which all others are made: linear comparisons, and facts about digits.
 
+use std::array::from_fn;
+use std::cell::Cell;
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use mexly_context::Result;
+use mexly_context::{Error, Result};
+use mexly_numbers::ostrowski::{NumeralState, Terms};
 use mexly_rules::Relation;
 
 use super::machine::{AutomatonBuilder, Letter, Machine, Track};
 
+/// So many more digits are looked at to see whether a comparison is settled.
+const LOOKAHEAD: usize = 16;
+/// Terms up to this can be shifted and added to without overflow.
+const LARGEST_TERM: i64 = 1 << 48;
+
 /// The value of a linear form on the digits read so far.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PartialValue {
-    /// As the digits stand, and with each one place lower.
-    Open(i64, i64),
+    /// f(0), f(1), ...: as the digits stand, with a zero appended to each numeral, and so on.
+    Open(Terms),
     /// The comparison holds, whatever follows.
     Holds,
+}
+
+/// For each track that is read, four bits with its state in the automaton of the numerals.
+type NumeralStates = u128;
+
+fn state_of(numerals: &[NumeralState], states: NumeralStates, index: usize) -> &NumeralState {
+    &numerals[(states >> (4 * index) & 15) as usize]
 }
 
 impl AutomatonBuilder<'_> {
@@ -27,35 +42,38 @@ impl AutomatonBuilder<'_> {
         step: impl Fn(&K, &[u8]) -> Option<K>,
         accepts: impl Fn(&K) -> bool,
     ) -> Result<Machine> {
-        let system = self.system;
-        let letters = usize::from(system.digits()).saturating_pow(tracks.len() as u32);
+        let letters = usize::from(self.system.digits()).saturating_pow(tracks.len() as u32);
         self.check_size(letters.saturating_mul(256))?;
-        // For each set of tracks whose last digit was tight: the letters that may come next.
-        let mut allowed: HashMap<Letter, Vec<(Letter, Letter, Vec<u8>)>> = HashMap::default();
-        let mut listed = 0;
-        self.explore(self.mask(tracks), (0, start), size_of_val, |(tight, key), found| {
-            let letters = allowed.entry(*tight).or_insert_with(|| {
-                let letters = self.letters_after(tracks, *tight);
+        if 4 * tracks.len() > NumeralStates::BITS as usize {
+            return Err(Error::too_large("an automaton reads too many numbers at once"));
+        }
+        let (numerals, mut allowed, mut listed) = (self.system.numerals(), HashMap::default(), 0);
+        self.explore(self.mask(tracks), (0, start), size_of_val, |(states, key), found| {
+            let letters = allowed.entry(*states).or_insert_with(|| {
+                let letters = self.letters_after(tracks, &numerals, *states);
                 listed += letters.len();
                 letters
             });
             self.check_size(listed * 96)?;
-            for (letter, now_tight, digits) in letters {
-                found.extend(step(key, digits).map(|next| (*letter, (*now_tight, next))));
+            for (letter, later, digits) in letters {
+                found.extend(step(key, digits).map(|next| (*letter, (*later, next))));
             }
-            Ok((*tight == 0 || system.may_end_tight()) && accepts(key))
+            Ok((0..tracks.len()).all(|index| state_of(&numerals, *states, index).may_end) && accepts(key))
         })
     }
 
-    /// Each letter that may follow, with its own tight tracks and its digits.
-    fn letters_after(self, tracks: &[Track], tight: Letter) -> Vec<(Letter, Letter, Vec<u8>)> {
-        tracks.iter().fold(vec![(0, 0, Vec::new())], |letters, &track| {
-            let is_free = self.digit(tight, track) == 0;
-            let most = if is_free { self.system.digits() - 1 } else { self.system.most_after_tight() };
-            let extend = |(letter, tight, digits): (Letter, Letter, Vec<u8>)| {
-                (0..=most).map(move |digit| {
-                    let tight = tight | self.put(self.system.is_tight(digit).into(), track);
-                    (letter | self.put(digit, track), tight, [digits.as_slice(), &[digit]].concat())
+    /// Each letter that may follow, with the states after it and its digits.
+    fn letters_after(
+        self,
+        tracks: &[Track],
+        numerals: &[NumeralState],
+        states: NumeralStates,
+    ) -> Vec<(Letter, NumeralStates, Vec<u8>)> {
+        tracks.iter().enumerate().fold(vec![(0, 0, Vec::new())], |letters, (index, &track)| {
+            let extend = |(letter, later, digits): (Letter, NumeralStates, Vec<u8>)| {
+                state_of(numerals, states, index).next.iter().zip(0..).map(move |(&next, digit)| {
+                    let later = later | NumeralStates::from(next) << (4 * index);
+                    (letter | self.put(digit, track), later, [digits.as_slice(), &[digit]].concat())
                 })
             };
             letters.into_iter().flat_map(extend).collect()
@@ -66,37 +84,46 @@ impl AutomatonBuilder<'_> {
         self.reading(&[track], (), |(), _| Some(()), |()| true)
     }
 
-    /// Compares the sum of `terms` and `constant` with 0. The numbers must be far from overflowing.
+    /// Compares the sum of `terms` and `constant` with 0. Those numbers must be far from overflowing.
+    /// A state is dropped only once the sign is certain. So the result is right in any system, though only with a Pisot
+    /// root is it sure to be finite.
     pub fn linear(self, terms: &[(Track, i64)], constant: i64, relation: Relation) -> Result<Machine> {
-        let (t, s) = self.system.recurrence();
-        let second_place = t + s * self.system.worth(1).1;
-        let weight = |sign: i64| terms.iter().map(|term| (sign * term.1).max(0)).sum::<i64>();
-        let (gains, losses) = (weight(1), weight(-1));
+        let (system, order) = (self.system, self.system.order());
+        let worths = Vec::from_iter((0..system.digits()).map(|digit| system.worth(digit)));
+        let pulls = [1, -1].map(|sign| (sign, terms.iter().map(|term| (-sign * term.1).max(0)).sum::<i64>()));
+        let is_modest = |value: &Terms| value[..order].iter().all(|term| term.abs() <= LARGEST_TERM);
         // After m more digits the total is f(m) + constant + what those digits add, which is at least
-        // -losses * (U(m) - 1). Both f and U obey the recurrence of the places, so f - losses * U never
-        // falls once it is non-negative and has not fallen from m = 0 to m = 1.
-        let stays_positive = |x: i64, y: i64, losses: i64, constant: i64| {
-            let (now, next) = (x - losses, t * x + s * y - losses * second_place);
-            0 <= now && now <= next && x + constant > 0
+        // -pull * (U(m) - 1). Both f and U obey the recurrence of the places, so the lead f - pull * U never
+        // falls once its terms are non-negative and in order.
+        let keeps_sign = |value: &Terms, (sign, pull): (i64, i64)| {
+            let mut lead: Terms = from_fn(|m| sign * value[m] - pull * worths[1][m]);
+            for _ in 0..LOOKAHEAD {
+                if lead[0] + pull + sign * constant <= 0 || !is_modest(&lead) {
+                    break;
+                } else if lead[0] >= 0 && lead[..order].is_sorted() {
+                    return true;
+                }
+                lead = system.shifted(&lead);
+            }
+            false
         };
+        let (holds, overflows) = (|value: &Terms| relation.accepts((value[0] + constant).cmp(&0)), Cell::new(false));
         let step = |total: &PartialValue, digits: &[u8]| {
-            let &PartialValue::Open(old_x, old_y) = total else { return Some(PartialValue::Holds) };
-            let (mut x, mut y) = (t * old_x + s * old_y, if s == 0 { 0 } else { old_x });
+            let PartialValue::Open(old) = total else { return Some(PartialValue::Holds) };
+            let mut value = system.shifted(old);
             for (&(_, coefficient), &digit) in terms.iter().zip(digits) {
-                let (last, lower) = self.system.worth(digit);
-                (x, y) = (x + coefficient * last, y + coefficient * lower);
+                (0..order).for_each(|m| value[m] += coefficient * worths[usize::from(digit)][m]);
             }
-            if stays_positive(x, y, losses, constant) || stays_positive(-x, -y, gains, -constant) {
-                return relation.accepts((x + constant).cmp(&0)).then_some(PartialValue::Holds);
+            if pulls.iter().any(|&pull| keeps_sign(&value, pull)) {
+                return holds(&value).then_some(PartialValue::Holds);
             }
-            Some(PartialValue::Open(x, y))
+            overflows.set(overflows.get() || !is_modest(&value));
+            (!overflows.get()).then_some(PartialValue::Open(value))
         };
-        let accepts = |total: &PartialValue| match *total {
-            PartialValue::Open(x, _) => relation.accepts((x + constant).cmp(&0)),
-            PartialValue::Holds => true,
-        };
+        let accepts = |total: &PartialValue| if let PartialValue::Open(value) = total { holds(value) } else { true };
         let tracks: Vec<Track> = terms.iter().map(|term| term.0).collect();
-        self.reading(&tracks, PartialValue::Open(0, 0), step, accepts)
+        let machine = self.reading(&tracks, PartialValue::Open(Terms::default()), step, accepts)?;
+        if overflows.get() { Err(Error::too_large("the carries of a sum grow without bound")) } else { Ok(machine) }
     }
 
     /// `track` holds exactly this numeral, which has no leading zero.

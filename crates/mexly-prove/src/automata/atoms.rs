@@ -2,12 +2,14 @@
 
 use std::hash::Hash;
 
+use hashbrown::HashMap;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
 use mexly_rules::Relation;
 
 use super::Linear;
+use super::carries::Carries;
 use super::dfa::{Dfa, DfaBuilder, Edge, Var};
 
 pub const LARGEST_COEFFICIENT: u64 = 1 << 16;
@@ -38,11 +40,11 @@ pub struct Summand {
 impl DfaBuilder<'_> {
     /// Accepts every valid numeral.
     pub fn numerals(self, var: Var) -> Result<Dfa> {
-        let system = self.system;
-        self.crawl(vec![var], false, |is_tight, row| {
-            let most = if is_tight { system.most_after_tight() } else { system.digits() - 1 };
-            (0..=most).for_each(|digit| row.add(digit.into(), system.is_tight(digit)));
-            Ok(!is_tight || system.may_end_tight())
+        let states = self.system.numerals();
+        self.crawl(vec![var], 0, |state: u8, row| {
+            let state = &states[usize::from(state)];
+            state.next.iter().zip(0..).for_each(|(&next, digit)| row.add(digit, next));
+            Ok(state.may_end)
         })
     }
 
@@ -157,37 +159,29 @@ impl DfaBuilder<'_> {
         self.project(&self.and(&self.small_comparison(&terms, 0, relation)?, &spelled)?, &[CONSTANT], 1)
     }
 
-    /// A state is the form's value on the digits so far, and on those digits one place lower. The
-    /// pair's conjugate part stays bounded, and a large value settles the sign, so there are finitely many.
+    /// A state is a carry, and the state of each numeral. Invalid digits would make far more carries.
     fn small_comparison(self, terms: &[(Var, i64)], constant: i64, relation: Relation) -> Result<Dfa> {
-        let system = self.system;
-        let (t, s) = system.recurrence();
         self.letter_count(terms.len())?;
-        let mut added = vec![(0, 0)];
-        for &(_, factor) in terms {
-            let with_digit =
-                |(high, low)| added.iter().map(move |&(x, y): &(i64, i64)| (x + factor * high, y + factor * low));
-            added = (0..system.digits()).map(|digit| system.worth(digit)).flat_map(with_digit).collect();
-        }
-        let ten = t + s * system.worth(1).1;
-        let pull = |sign: i64| terms.iter().map(|(_, factor)| (-sign * factor).max(0)).sum::<i64>();
-        let pulls = [1, -1].map(|sign| (sign, pull(sign)));
-        // The digits to come pull the value back by less than `pull` times a place value. The lead over
-        // that obeys the places' recurrence, so it keeps growing once it has begun to.
-        let is_settled = |x: i64, y: i64| {
-            pulls.iter().any(|&(sign, pull)| {
-                let lead = sign * x - pull;
-                lead >= 0 && sign * (t * x + s * y) - pull * ten >= lead && sign * (x + constant) > 0
+        let (numerals, mut carries) = (self.system.numerals(), Carries::new(self.system, terms, constant, relation));
+        let state_of = |states: u128, track: usize| &numerals[(states >> (4 * track) & 15) as usize];
+        let letters_after = |states: u128| {
+            (0..terms.len()).rev().fold(vec![(0, 0)], |letters, track| {
+                let longer = |(letter, later): (u32, u128)| {
+                    let edges = state_of(states, track).next.iter().zip(0..);
+                    edges.map(move |(&next, digit)| (letter * self.radix() + digit, later << 4 | u128::from(next)))
+                };
+                letters.into_iter().flat_map(longer).collect()
             })
         };
-        let holds = |x: i64| relation.accepts((x + constant).cmp(&0));
-        let step = |state: Option<(i64, i64)>, letter: u32| {
-            let Some((x, y)) = state else { return Some(None) };
-            let (high, low) = added[letter as usize];
-            let (x, y) = (t * x + s * y + high, s.abs() * (x + low));
-            if is_settled(x, y) { holds(x).then_some(None) } else { Some(Some((x, y))) }
-        };
-        let vars = terms.iter().map(|term| term.0).collect();
-        self.scan(vars, Some((0, 0)), step, |state| state.is_none_or(|(x, _)| holds(x)))
+        let mut allowed = HashMap::new();
+        self.crawl(terms.iter().map(|term| term.0).collect(), (0, Carries::START), |(states, carry), row| {
+            let letters = allowed.entry(states).or_insert_with(|| letters_after(states));
+            self.count(3 * letters.len());
+            for &(letter, later) in &*letters {
+                carries.after(carry, letter)?.into_iter().for_each(|next| row.add(letter, (later, next)));
+            }
+            self.check_bytes(carries.bytes())?;
+            Ok(carries.holds(carry) && (0..terms.len()).all(|track| state_of(states, track).may_end))
+        })
     }
 }

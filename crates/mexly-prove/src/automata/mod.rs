@@ -1,6 +1,7 @@
 //! Multi-track automata over a numeration system, and the first-order logic that they decide.
 
 mod atoms;
+mod carries;
 mod compile;
 mod dfa;
 mod linear;

@@ -14,8 +14,6 @@ pub struct Tally {
     pub count: Int,
     pub total: Int,
     pub largest: Int,
-    /// `total` and `largest` with each digit one place lower.
-    lower: [Int; 2],
 }
 
 impl DfaBuilder<'_> {
@@ -134,13 +132,18 @@ impl DfaBuilder<'_> {
             [(track, padded(least), Ordering::Less), (track, padded(greatest), Ordering::Greater)]
         };
         let fences: Vec<_> = limits.iter().flat_map(fences_of).collect();
-        let (summed, (t, s)) = (summed.and_then(track_of), self.system.recurrence());
+        let summed = summed.and_then(track_of);
+        let places = Vec::from_iter(self.system.places().take(if summed.is_some() { length + 1 } else { 0 }));
         // A key is a state, and a bit for each fence that the digits so far have left behind.
         let mut layer = HashMap::from([((0u32, 0u64), Tally { count: Int::ONE, ..Tally::default() })]);
         let mut ticker = self.context.ticker();
         for depth in 0..length {
+            let worth = |digit| {
+                Some(self.system.worth_between(digit, places.get(length - depth - 1)?, &places[length - depth]))
+            };
+            let worths = Vec::from_iter((0..self.system.digits()).map_while(worth));
             let mut next: HashMap<(u32, u64), Tally> = HashMap::new();
-            for ((state, cleared), Tally { count, total, largest, lower }) in layer {
+            for ((state, cleared), Tally { count, total, largest }) in layer {
                 for edge in dfa.edges(state) {
                     ticker.tick()?;
                     let clear = |cleared: u64, (bit, (track, fence, outside)): (usize, &(usize, Vec<u8>, Ordering))| {
@@ -149,14 +152,12 @@ impl DfaBuilder<'_> {
                             .then_some(cleared | u64::from(side.is_ne()) << bit)
                     };
                     let Some(cleared) = fences.iter().enumerate().try_fold(cleared, clear) else { continue };
-                    let (high, low) = self.system.worth(summed.map_or(0, |track| self.digit(edge.letter, track)));
                     let into = next.entry((edge.to, cleared)).or_default();
                     into.count += &count;
-                    into.total += &total * t + &lower[0] * s + &count * high;
-                    into.lower[0] += &total + &count * low;
-                    let longer = &largest * t + &lower[1] * s + high;
-                    if longer > into.largest {
-                        (into.largest, into.lower[1]) = (longer, &largest + low);
+                    if let Some(track) = summed {
+                        let added = &worths[usize::from(self.digit(edge.letter, track))];
+                        into.total += &total + &count * added;
+                        into.largest = (&largest + added).max(std::mem::take(&mut into.largest));
                     }
                 }
                 self.check_bytes(next.len() * 2 * size_of::<Tally>())?;

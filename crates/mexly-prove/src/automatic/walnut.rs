@@ -81,13 +81,19 @@ impl<'a> Export<'a> {
         export.system = match (engine.system.base(), engine.system.recurrence()) {
             (Some(base), _) => format!("msd_{base}"),
             _ if engine.system == Numeration::ZECKENDORF => "msd_fib".into(),
-            (_, (a, 1)) => {
+            (_, (a, 1)) if engine.system.root().is_some() => {
                 _ = writeln!(export.script, "ost metallic{a} [0] [{a}];");
                 format!("msd_metallic{a}")
             }
-            // Walnut has no paired digits, so it must be given their numerals and their addition.
+            // Walnut must be given the numerals and the addition of any other system.
             (_, (t, _)) => {
-                let name = format!("msd_paired{}", t - 2);
+                let name = match engine.system.root() {
+                    Some(_) => format!("msd_paired{}", t - 2),
+                    None => {
+                        let places = engine.system.places().skip(1).take(2 * engine.system.order());
+                        format!("msd_greedy{}", Vec::from_iter(places.map(|place| place.to_string())).join("x"))
+                    }
+                };
                 let digits = Vec::from_iter((0..engine.radix()).map(|digit| digit.to_string())).join(",");
                 let addition = engine.comparison(&(&Linear::sum_of([0, 1]) - &Linear::var(2)), Relation::Equal)?;
                 for (suffix, dfa) in [("", engine.numerals(0)?), ("_addition", addition)] {

@@ -132,15 +132,16 @@ impl LearningTable {
     pub fn sample<'a>(&self, engine: DfaBuilder<'a>, coding: ValueCoding) -> Sample<'a> {
         let (system, radix, length) = (engine.system, u128::from(engine.radix()), self.length(engine));
         // Valid numerals come in the order of their values. Each is spread out to make room for the other tracks.
-        let (mut numerals, letters) = (vec![(0, false)], radix.saturating_pow(self.tracks as u32));
+        let (mut numerals, letters) = (vec![(0, 0)], radix.saturating_pow(self.tracks as u32));
+        let states = system.numerals();
         for _ in 0..length {
-            let longer = |(spread, is_tight): (u128, bool)| {
-                let most = if is_tight { system.most_after_tight() } else { system.digits() - 1 };
-                (0..=most).map(move |digit| (spread * letters + u128::from(digit), system.is_tight(digit)))
+            let longer = |(spread, state): (u128, u8)| {
+                let edges = states[usize::from(state)].next.iter().zip(0..);
+                edges.map(move |(&next, digit)| (spread * letters + digit, next))
             };
             numerals = numerals.into_iter().flat_map(longer).collect();
         }
-        numerals.retain(|&(_, is_tight)| !is_tight || system.may_end_tight());
+        numerals.retain(|&(_, state)| states[usize::from(state)].may_end);
         let code = |value: u32| match coding {
             ValueCoding::Numeral => Some(value),
             ValueCoding::Ones(width) => (0..value)
