@@ -261,6 +261,11 @@ impl Numeration {
         terms.swap_remove(0)
     }
 
+    /// Whether it is one of [`Numeration::all`]. Addition takes far more states in the others.
+    pub fn is_classical(self) -> bool {
+        self.base().is_some() || self.is_ostrowski()
+    }
+
     fn is_ostrowski(self) -> bool {
         let ((t, s), second) = (self.recurrence(), i64::from(self.first[1]));
         self.is_paired || self.order == 2 && s == 1 && second == t.max(2)

@@ -4,12 +4,11 @@ use std::array::from_fn;
 use std::cell::Cell;
 use std::hash::Hash;
 
-use foldhash::HashMap;
 use mexly_context::{Error, Result};
 use mexly_numbers::ostrowski::{NumeralState, Terms};
 use mexly_rules::Relation;
 
-use super::machine::{AutomatonBuilder, Letter, Machine, Track};
+use super::machine::{AutomatonBuilder, Machine, MachineState, Track};
 
 /// So many more digits are looked at to see whether a comparison is settled.
 const LOOKAHEAD: usize = 16;
@@ -25,13 +24,6 @@ enum PartialValue {
     Holds,
 }
 
-/// For each track that is read, four bits with its state in the automaton of the numerals.
-type NumeralStates = u128;
-
-fn state_of(numerals: &[NumeralState], states: NumeralStates, index: usize) -> &NumeralState {
-    &numerals[(states >> (4 * index) & 15) as usize]
-}
-
 impl AutomatonBuilder<'_> {
     /// An automaton over valid numerals on distinct `tracks`, from a rule that sees their digits in
     /// that order. The rule must ignore leading zeros.
@@ -42,52 +34,51 @@ impl AutomatonBuilder<'_> {
         step: impl Fn(&K, &[u8]) -> Option<K>,
         accepts: impl Fn(&K) -> bool,
     ) -> Result<Machine> {
-        let letters = usize::from(self.system.digits()).saturating_pow(tracks.len() as u32);
-        self.check_size(letters.saturating_mul(256))?;
-        if 4 * tracks.len() > NumeralStates::BITS as usize {
-            return Err(Error::too_large("an automaton reads too many numbers at once"));
-        }
-        let (numerals, mut allowed, mut listed) = (self.system.numerals(), HashMap::default(), 0);
-        self.explore(self.mask(tracks), (0, start), size_of_val, |(states, key), found| {
-            let letters = allowed.entry(*states).or_insert_with(|| {
-                let letters = self.letters_after(tracks, &numerals, *states);
-                listed += letters.len();
-                letters
-            });
-            self.check_size(listed * 96)?;
-            for (letter, later, digits) in letters {
-                found.extend(step(key, digits).map(|next| (*letter, (*later, next))));
-            }
-            Ok((0..tracks.len()).all(|index| state_of(&numerals, *states, index).may_end) && accepts(key))
-        })
+        self.reading_within(&Machine::constant(true), tracks, start, step, accepts)
     }
 
-    /// Each letter that may follow, with the states after it and its digits.
-    fn letters_after(
+    /// The same, among the numbers that satisfy `within`.
+    fn reading_within<K: Clone + Eq + Hash>(
         self,
+        within: &Machine,
         tracks: &[Track],
-        numerals: &[NumeralState],
-        states: NumeralStates,
-    ) -> Vec<(Letter, NumeralStates, Vec<u8>)> {
-        tracks.iter().enumerate().fold(vec![(0, 0, Vec::new())], |letters, (index, &track)| {
-            let extend = |(letter, later, digits): (Letter, NumeralStates, Vec<u8>)| {
-                state_of(numerals, states, index).next.iter().zip(0..).map(move |(&next, digit)| {
-                    let later = later | NumeralStates::from(next) << (4 * index);
-                    (letter | self.put(digit, track), later, [digits.as_slice(), &[digit]].concat())
-                })
-            };
-            letters.into_iter().flat_map(extend).collect()
+        start: K,
+        step: impl Fn(&K, &[u8]) -> Option<K>,
+        accepts: impl Fn(&K) -> bool,
+    ) -> Result<Machine> {
+        let (within, mut digits) = (self.widened(within, self.mask(tracks))?, vec![0; tracks.len()]);
+        self.explore(within.mask, (0u32, start), size_of_val, |(state, key), found| {
+            let state = &within.states[*state as usize];
+            for &(letter, target) in &state.edges {
+                digits.iter_mut().zip(tracks).for_each(|(digit, &track)| *digit = self.digit(letter, track));
+                found.extend(step(key, &digits).map(|next| (letter, (target, next))));
+            }
+            Ok(state.accepts && accepts(key))
         })
     }
 
     pub fn any_number(self, track: Track) -> Result<Machine> {
-        self.reading(&[track], (), |(), _| Some(()), |()| true)
+        let state = |NumeralState { may_end, next }| {
+            let edges = next.into_iter().zip(0..).map(|(next, digit)| (self.put(digit, track), next.into()));
+            MachineState { accepts: may_end, edges: edges.collect() }
+        };
+        Ok(Machine { mask: self.mask(&[track]), states: self.system.numerals().into_iter().map(state).collect() })
     }
 
     /// Compares the sum of `terms` and `constant` with 0. Those numbers must be far from overflowing.
-    /// A state is dropped only once the sign is certain. So the result is right in any system, though only with a Pisot
-    /// root is it sure to be finite.
     pub fn linear(self, terms: &[(Track, i64)], constant: i64, relation: Relation) -> Result<Machine> {
+        self.linear_within(&Machine::constant(true), terms, constant, relation)
+    }
+
+    /// The same, among the numbers that satisfy `within`. A state is dropped only once the sign is certain. So the
+    /// result is right in any system, though only with a Pisot root is it sure to be finite.
+    pub fn linear_within(
+        self,
+        within: &Machine,
+        terms: &[(Track, i64)],
+        constant: i64,
+        relation: Relation,
+    ) -> Result<Machine> {
         let (system, order) = (self.system, self.system.order());
         let worths = Vec::from_iter((0..system.digits()).map(|digit| system.worth(digit)));
         let pulls = [1, -1].map(|sign| (sign, terms.iter().map(|term| (-sign * term.1).max(0)).sum::<i64>()));
@@ -122,7 +113,7 @@ impl AutomatonBuilder<'_> {
         };
         let accepts = |total: &PartialValue| if let PartialValue::Open(value) = total { holds(value) } else { true };
         let tracks: Vec<Track> = terms.iter().map(|term| term.0).collect();
-        let machine = self.reading(&tracks, PartialValue::Open(Terms::default()), step, accepts)?;
+        let machine = self.reading_within(within, &tracks, PartialValue::Open(Terms::default()), step, accepts)?;
         if overflows.get() { Err(Error::too_large("the carries of a sum grow without bound")) } else { Ok(machine) }
     }
 

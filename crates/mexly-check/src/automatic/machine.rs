@@ -10,6 +10,8 @@ use mexly_numbers::ostrowski::Numeration;
 /// A numbered field of bits in a letter, which holds one numeral's digit.
 pub type Track = u32;
 pub type Letter = u64;
+/// States in order, each with the number of paths that lead to it.
+pub type Paths = Vec<(u32, u32)>;
 
 /// Several automata are alive at once, so each may take only this fraction of the memory.
 const MEMORY_SHARES: u128 = 6;
@@ -51,7 +53,7 @@ impl Machine {
         self.states.iter().all(|state| !state.accepts)
     }
 
-    fn step(&self, state: Option<u32>, letter: Letter) -> Option<u32> {
+    pub fn step(&self, state: Option<u32>, letter: Letter) -> Option<u32> {
         let edges = &self.states[state? as usize].edges;
         edges.binary_search_by_key(&(letter & self.mask), |edge| edge.0).ok().map(|at| edges[at].1)
     }
@@ -60,7 +62,7 @@ impl Machine {
         state.is_some_and(|state| self.states[state as usize].accepts)
     }
 
-    fn edges(&self, state: Option<u32>) -> &[(Letter, u32)] {
+    pub fn edges(&self, state: Option<u32>) -> &[(Letter, u32)] {
         state.map_or(&[], |state| &self.states[state as usize].edges)
     }
 }
@@ -225,7 +227,21 @@ impl AutomatonBuilder<'_> {
     /// Holds where at least `count` choices of numbers on `tracks` satisfy `machine`. Each choice is
     /// one path, so a state is the number of paths, up to `count`, that lead to each old state.
     pub fn at_least(self, count: u32, tracks: &[Track], machine: &Machine) -> Result<Machine> {
-        type Paths = Vec<(u32, u32)>;
+        self.counting_paths(count, tracks, machine, &mut |_| {})
+    }
+
+    pub fn count_paths(self, paths: usize) {
+        self.context.count(WORK_PER_PATH * paths as u64);
+    }
+
+    /// The same, without the paths that `thin` drops.
+    pub fn counting_paths(
+        self,
+        count: u32,
+        tracks: &[Track],
+        machine: &Machine,
+        thin: &mut dyn FnMut(&mut Paths),
+    ) -> Result<Machine> {
         let kept = machine.mask & !self.mask(tracks);
         let mut steps = Vec::new();
         let mut successors = |paths: &Paths, found: &mut Vec<(Letter, Paths)>| {
@@ -234,7 +250,7 @@ impl AutomatonBuilder<'_> {
                 steps.extend(machine.edges(Some(state)).iter().map(|&(letter, target)| (letter & kept, target, ways)));
             }
             steps.sort_unstable();
-            self.context.count(WORK_PER_PATH * steps.len() as u64);
+            self.count_paths(steps.len());
             for same_letter in steps.chunk_by(|a, b| a.0 == b.0) {
                 let total = |same: &[(Letter, u32, u32)]| same.iter().fold(0, |sum, step| step.2.saturating_add(sum));
                 let paths = same_letter.chunk_by(|a, b| a.1 == b.1).map(|same| (same[0].1, total(same).min(count)));
@@ -256,6 +272,7 @@ impl AutomatonBuilder<'_> {
         let size = |paths: &Paths| size_of_val(paths.as_slice());
         self.explore(kept, start, size, |paths, found| {
             successors(paths, found);
+            found.iter_mut().for_each(|edge| thin(&mut edge.1));
             let accepted = paths.iter().filter(|path| machine.accepts(Some(path.0)));
             Ok(accepted.map(|path| u64::from(path.1)).sum::<u64>() >= count.into())
         })

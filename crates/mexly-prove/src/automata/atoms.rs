@@ -2,7 +2,6 @@
 
 use std::hash::Hash;
 
-use hashbrown::HashMap;
 use mexly_context::{Error, Result};
 use mexly_numbers::Int;
 use mexly_numbers::ops::Abs;
@@ -142,12 +141,17 @@ impl DfaBuilder<'_> {
 
     /// Holds where `form` stands in `relation` to 0.
     pub fn comparison(self, form: &Linear, relation: Relation) -> Result<Dfa> {
+        self.comparison_within(&Dfa::truth(true), form, relation)
+    }
+
+    /// The part of `within` where it does. Only the carries that those words lead to are made.
+    pub fn comparison_within(self, within: &Dfa, form: &Linear, relation: Relation) -> Result<Dfa> {
         let small = |n: &Int, most| i64::try_from(n).ok().filter(|n| n.unsigned_abs() <= most);
         let terms = form.terms.iter().map(|(var, factor)| Some((*var, small(factor, LARGEST_COEFFICIENT)?)));
         let too_large = || Error::too_large(format!("a number is multiplied by more than {LARGEST_COEFFICIENT}"));
         let (mut terms, constant) = (terms.collect::<Option<Vec<_>>>().ok_or_else(too_large)?, &form.constant);
         if let Some(constant) = small(constant, LARGEST_INLINE_CONSTANT) {
-            return self.small_comparison(&terms, constant, relation);
+            return self.small_comparison(within, &terms, constant, relation);
         }
         terms.push((CONSTANT, if *constant > Int::ZERO { 1 } else { -1 }));
         let mut spelled = Dfa::blank(vec![CONSTANT]);
@@ -156,32 +160,23 @@ impl DfaBuilder<'_> {
             spelled.push(false, leading_zero.into_iter().chain([Edge { letter: digit.into(), to }]));
         }
         spelled.push(true, []);
-        self.project(&self.and(&self.small_comparison(&terms, 0, relation)?, &spelled)?, &[CONSTANT], 1)
+        self.project(&self.small_comparison(&self.and(within, &spelled)?, &terms, 0, relation)?, &[CONSTANT], 1)
     }
 
-    /// A state is a carry, and the state of each numeral. Invalid digits would make far more carries.
-    fn small_comparison(self, terms: &[(Var, i64)], constant: i64, relation: Relation) -> Result<Dfa> {
-        self.letter_count(terms.len())?;
-        let (numerals, mut carries) = (self.system.numerals(), Carries::new(self.system, terms, constant, relation));
-        let state_of = |states: u128, track: usize| &numerals[(states >> (4 * track) & 15) as usize];
-        let letters_after = |states: u128| {
-            (0..terms.len()).rev().fold(vec![(0, 0)], |letters, track| {
-                let longer = |(letter, later): (u32, u128)| {
-                    let edges = state_of(states, track).next.iter().zip(0..);
-                    edges.map(move |(&next, digit)| (letter * self.radix() + digit, later << 4 | u128::from(next)))
-                };
-                letters.into_iter().flat_map(longer).collect()
-            })
-        };
-        let mut allowed = HashMap::new();
-        self.crawl(terms.iter().map(|term| term.0).collect(), (0, Carries::START), |(states, carry), row| {
-            let letters = allowed.entry(states).or_insert_with(|| letters_after(states));
-            self.count(3 * letters.len());
-            for &(letter, later) in &*letters {
-                carries.after(carry, letter)?.into_iter().for_each(|next| row.add(letter, (later, next)));
+    fn small_comparison(self, within: &Dfa, terms: &[(Var, i64)], constant: i64, relation: Relation) -> Result<Dfa> {
+        let vars = Vec::from_iter(terms.iter().map(|term| term.0));
+        let within = self.widen(within, &vars)?;
+        let letters = self.relettering(&within.vars, &vars)?;
+        let mut carries = Carries::new(self.system, terms, constant, relation);
+        self.crawl(within.vars.clone(), (0, Carries::START), |(state, carry), row| {
+            self.count(3 * within.edges(state).len());
+            for edge in within.edges(state) {
+                if let Some(next) = carries.after(carry, letters[edge.letter as usize])? {
+                    row.add(edge.letter, (edge.to, next));
+                }
             }
             self.check_bytes(carries.bytes())?;
-            Ok(carries.holds(carry) && (0..terms.len()).all(|track| state_of(states, track).may_end))
+            Ok(within.accepts_at(state) && carries.holds(carry))
         })
     }
 }

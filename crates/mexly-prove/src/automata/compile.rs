@@ -2,27 +2,52 @@
 //! quantified away as soon as the parts that mention it are joined.
 
 use mexly_context::Result;
+use mexly_rules::Relation;
 
-use super::operations::merged;
-use super::{Dfa, DfaBuilder, Logic, Meaning, Predicate, Var};
+use super::operations::{LARGE, merged};
+use super::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
-/// One part of a conjunction. A negated part is subtracted, which is cheaper than complementing it.
-struct Factor {
+/// Outside the classical systems, a comparison of so many variables is made only within the rest of its conjunction.
+const WIDE_COMPARISON: usize = 3;
+/// So many variables or more are hidden in a large automaton one at a time, since each result is then minimized.
+const MANY_HIDDEN: usize = 4;
+const MOST_REMEMBERED: usize = 4;
+
+/// One part of a conjunction.
+struct Factor<'l> {
+    /// Of a comparison, it has only the variables.
     dfa: Dfa,
-    is_negated: bool,
+    role: Role<'l>,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role<'l> {
+    Kept,
+    /// Subtracting is cheaper than complementing.
+    Subtracted,
+    Comparison(&'l Linear, Relation),
+}
+
+/// Large automata, each with what it became when half its variables were hidden.
+type Projections = Vec<(Dfa, Dfa)>;
 
 impl DfaBuilder<'_> {
     /// Reads the formula's free variables, or only some of them if it never holds.
     pub fn compile(self, logic: &Logic) -> Result<Dfa> {
-        let with_part = |union, part| self.or(&union, &self.compile(part)?);
+        self.compile_beside(logic, &mut Vec::new())
+    }
+
+    fn compile_beside(self, logic: &Logic, earlier: &mut Projections) -> Result<Dfa> {
         match logic {
             Logic::Truth(truth) => Ok(Dfa::truth(*truth)),
             Logic::Compare(form, relation) => self.comparison(form, *relation),
             Logic::Call(predicate, arguments) => self.rename(self.automaton_of(predicate)?, arguments),
-            Logic::Or(parts) => parts[1..].iter().try_fold(self.compile(&parts[0])?, with_part),
-            Logic::Not(_) | Logic::And(_) => self.conjunction(logic, &[]),
-            Logic::Exists(1, hidden, body) => self.conjunction(body, hidden),
+            Logic::Or(parts) => {
+                let first = self.compile_beside(&parts[0], earlier)?;
+                parts[1..].iter().try_fold(first, |union, part| self.or(&union, &self.compile_beside(part, earlier)?))
+            }
+            Logic::Not(_) | Logic::And(_) => self.conjunction(logic, &[], earlier),
+            Logic::Exists(1, hidden, body) => self.conjunction(body, hidden, earlier),
             Logic::Exists(count, hidden, body) => self.project(&self.compile_over(body, hidden)?, hidden, *count),
         }
     }
@@ -46,16 +71,44 @@ impl DfaBuilder<'_> {
         Ok(predicate.compiled.get_or_init(|| dfa))
     }
 
-    fn conjunction(self, logic: &Logic, hidden: &[Var]) -> Result<Dfa> {
-        let parts = if let Logic::And(parts) = logic { parts } else { std::slice::from_ref(logic) };
-        let mut factors = Vec::new();
-        for part in parts {
-            let (part, is_negated) = if let Logic::Not(inner) = part { (&**inner, true) } else { (part, false) };
+    /// The parts of a conjunction, each with whether it is negated. Outside the classical systems a move is too large
+    /// to be compiled alone, and so is a union of what several moves reach. So those are taken apart too.
+    fn parts<'l>(self, logic: &'l Logic, found: &mut Vec<(&'l Logic, bool)>) {
+        let is_thorough = !self.system.is_classical();
+        match logic {
+            Logic::And(parts) => parts.iter().for_each(|part| self.parts(part, found)),
+            Logic::Call(predicate, arguments)
+                if let Meaning::Formula(parameters, body @ Logic::And(_)) = &predicate.meaning
+                    && is_thorough
+                    && parameters == arguments
+                    && predicate.compiled.get().is_none() =>
+            {
+                self.parts(body, found)
+            }
+            Logic::Not(inner) => match &**inner {
+                Logic::Or(parts) if is_thorough => found.extend(parts.iter().map(|part| (part, true))),
+                inner => found.push((inner, true)),
+            },
+            _ => found.push((logic, false)),
+        }
+    }
+
+    fn conjunction(self, logic: &Logic, hidden: &[Var], earlier: &mut Projections) -> Result<Dfa> {
+        let (mut parts, mut factors) = (Vec::new(), Vec::new());
+        self.parts(logic, &mut parts);
+        for (part, is_negated) in parts {
+            if let (Logic::Compare(form, relation), false) = (part, is_negated || self.system.is_classical())
+                && form.terms.len() >= WIDE_COMPARISON
+            {
+                let dfa = Dfa::blank(form.terms.iter().map(|term| term.0).collect());
+                factors.push(Factor { dfa, role: Role::Comparison(form, *relation) });
+                continue;
+            }
             let dfa = self.compile(part)?;
             if dfa.is_empty() && !is_negated {
                 return Ok(Dfa::truth(false));
             }
-            factors.push(Factor { dfa, is_negated });
+            factors.push(Factor { dfa, role: if is_negated { Role::Subtracted } else { Role::Kept } });
         }
         loop {
             let neighbours = |&var: &Var| {
@@ -74,28 +127,58 @@ impl DfaBuilder<'_> {
             let (group, rest): (Vec<_>, Vec<_>) = factors.into_iter().partition(belongs);
             let is_done = |var: &Var| hidden.contains(var) && rest.iter().all(|factor| !factor.dfa.vars.contains(var));
             let done: Vec<Var> = vars.into_iter().filter(is_done).collect();
-            let dfa = self.project(&self.join(group)?, &done, 1)?;
+            let dfa = self.hide(self.join(group)?, &done, earlier)?;
             factors = rest;
-            factors.push(Factor { dfa, is_negated: false });
+            factors.push(Factor { dfa, role: Role::Kept });
         }
     }
 
-    fn join(self, mut factors: Vec<Factor>) -> Result<Dfa> {
+    /// The moves of a game on a circle are rotations of one another, and so are the positions that they serve.
+    fn hide(self, dfa: Dfa, hidden: &[Var], earlier: &mut Projections) -> Result<Dfa> {
+        if dfa.edge_count() < LARGE || hidden.len() < MANY_HIDDEN {
+            return self.project(&dfa, hidden, 1);
+        }
+        let (kept, rest) = dfa.vars.split_at(dfa.vars.len() / 2);
+        let is_move = kept.len() == hidden.len() && rest == hidden;
+        for (known, result) in earlier.iter().filter(|known| is_move && known.0.vars == dfa.vars) {
+            for turn in 0..kept.len() {
+                let [kept, hidden] = [kept, hidden].map(|vars| [&vars[turn..], &vars[..turn]].concat());
+                if self.is_renaming(known, &[&kept[..], &hidden].concat(), &dfa)? {
+                    return self.rename(result, &kept);
+                }
+            }
+        }
+        let first = self.project(&dfa, &hidden[..1], 1)?;
+        let result = hidden[1..].iter().try_fold(first, |rest, &var| self.project(&rest, &[var], 1))?;
+        if is_move && earlier.len() < MOST_REMEMBERED {
+            earlier.push((dfa, result.clone()));
+        }
+        Ok(result)
+    }
+
+    fn join(self, mut factors: Vec<Factor<'_>>) -> Result<Dfa> {
         let mut product = Dfa::truth(true);
         loop {
             let cost = |&index: &usize| {
-                let Factor { dfa, is_negated } = &factors[index];
+                let Factor { dfa, role } = &factors[index];
                 let new_tracks = dfa.vars.iter().filter(|var| !product.vars.contains(var)).count();
                 let is_apart = new_tracks == dfa.vars.len();
-                (*is_negated && new_tracks > 0, is_apart, new_tracks, dfa.edge_count())
+                let comparison = if let Role::Comparison(_, relation) = role {
+                    Some((*relation != Relation::Equal, dfa.vars.len()))
+                } else {
+                    None
+                };
+                (comparison, *role == Role::Subtracted && new_tracks > 0, is_apart, new_tracks, dfa.edge_count())
             };
             let Some(next) = (0..factors.len()).min_by_key(cost).filter(|_| !product.is_empty()) else {
                 return Ok(product);
             };
-            product = match factors.swap_remove(next) {
-                Factor { dfa, is_negated: true } => self.and_not(&product, &dfa)?,
-                Factor { dfa, .. } if product.vars.is_empty() => dfa,
-                Factor { dfa, .. } => self.and(&product, &dfa)?,
+            let Factor { dfa, role } = factors.swap_remove(next);
+            product = match role {
+                Role::Comparison(form, relation) => self.comparison_within(&product, form, relation)?,
+                Role::Subtracted => self.and_not(&product, &dfa)?,
+                Role::Kept if product.vars.is_empty() => dfa,
+                Role::Kept => self.and(&product, &dfa)?,
             };
         }
     }

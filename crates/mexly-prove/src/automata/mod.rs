@@ -7,6 +7,7 @@ mod dfa;
 mod linear;
 mod logic;
 mod operations;
+mod pruning;
 mod query;
 
 pub(crate) use atoms::{Digits, LARGEST_COEFFICIENT, Summand};

@@ -7,9 +7,12 @@ use hashbrown::HashTable;
 use mexly_context::Result;
 
 use super::dfa::{Dfa, DfaBuilder, Edge, Var};
+use super::pruning::Pruner;
 
 /// Stands for the state that rejects everything.
 const DEAD: u32 = u32::MAX;
+/// From this many edges on, a projection is worth some preparation.
+pub const LARGE: usize = 200_000;
 
 /// An edge, with its letter split into the digits that both operands read and those that it contributes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,6 +124,29 @@ impl DfaBuilder<'_> {
         })
     }
 
+    /// Whether `b` is `a` with the variables `vars` in place of its own.
+    pub fn is_renaming(self, a: &Dfa, vars: &[Var], b: &Dfa) -> Result<bool> {
+        let (letters, mut image) = (self.relettering(vars, &b.vars)?, vec![DEAD; a.state_count()]);
+        image[0] = 0;
+        let mut pending = vec![0];
+        while let Some(state) = pending.pop() {
+            let other = image[state as usize];
+            self.count(10 * a.edges(state).len());
+            if a.accepts_at(state) != b.accepts_at(other) || a.edges(state).len() != b.edges(other).len() {
+                return Ok(false);
+            }
+            for edge in a.edges(state) {
+                let Some(target) = b.next(other, letters[edge.letter as usize]) else { return Ok(false) };
+                match std::mem::replace(&mut image[edge.to as usize], target) {
+                    DEAD => pending.push(edge.to),
+                    known if known != target => return Ok(false),
+                    _ => {}
+                }
+            }
+        }
+        Ok(true)
+    }
+
     /// Holds where at least `count` choices of the `hidden` variables satisfy `dfa`. Distinct choices
     /// take distinct paths, so counting needs no copies of those variables.
     pub fn project(self, dfa: &Dfa, hidden: &[Var], count: usize) -> Result<Dfa> {
@@ -150,7 +176,9 @@ impl DfaBuilder<'_> {
         let mut lists = StateLists::default();
         let mut targets = vec![Vec::new(); self.letter_count(kept.len())? as usize];
         let mut touched = Vec::new();
-        self.crawl(kept, lists.intern(&start), |span, row| {
+        let numerals = (count == 1 && dfa.edge_count() >= LARGE).then(|| self.widen(&Dfa::truth(true), &kept));
+        let mut pruner = numerals.map(|numerals| Pruner::new(self, &blurred, numerals?)).transpose()?;
+        self.crawl(kept, (0, lists.intern(&start)), |(numerals_state, span), row| {
             for edge in lists.get(span).iter().flat_map(|&state| blurred.edges(state)) {
                 let bucket: &mut Vec<u32> = &mut targets[edge.letter as usize];
                 if bucket.is_empty() {
@@ -162,10 +190,15 @@ impl DfaBuilder<'_> {
                 let bucket = &mut targets[letter as usize];
                 self.count(20 + 8 * bucket.len());
                 cap_repeats(bucket, count);
-                row.add(letter, lists.intern(bucket));
+                let mut next = 0;
+                if let Some(pruner) = &mut pruner {
+                    next = pruner.numerals.next(numerals_state, letter).expect("only numerals are accepted");
+                    pruner.thin(next, bucket);
+                }
+                row.add(letter, (next, lists.intern(bucket)));
                 bucket.clear();
             }
-            self.check_bytes(size_of_val(lists.states.as_slice()))?;
+            self.check_bytes(size_of_val(lists.states.as_slice()) + pruner.as_ref().map_or(0, |pruner| pruner.bytes))?;
             Ok(lists.get(span).iter().filter(|&&state| blurred.accepts_at(state)).nth(count - 1).is_some())
         })
     }
