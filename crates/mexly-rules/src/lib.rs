@@ -21,6 +21,7 @@ mod fixed_amounts;
 mod fixed_row;
 mod limits;
 mod linear;
+mod loop_free;
 mod moves;
 mod notation;
 mod octal;

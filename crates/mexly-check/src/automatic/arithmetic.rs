@@ -65,14 +65,10 @@ impl AutomatonBuilder<'_> {
         Ok(Machine { mask: self.mask(&[track]), states: self.system.numerals().into_iter().map(state).collect() })
     }
 
-    /// Compares the sum of `terms` and `constant` with 0. Those numbers must be far from overflowing.
-    pub fn linear(self, terms: &[(Track, i64)], constant: i64, relation: Relation) -> Result<Machine> {
-        self.linear_within(&Machine::constant(true), terms, constant, relation)
-    }
-
-    /// The same, among the numbers that satisfy `within`. A state is dropped only once the sign is certain. So the
-    /// result is right in any system, though only with a Pisot root is it sure to be finite.
-    pub fn linear_within(
+    /// The part of `within` where the sum of `terms` and `constant` stands in `relation` to 0. Those numbers must be far
+    /// from overflowing. A state is dropped only once the sign is certain. So the result is right in any system, though
+    /// only with a Pisot root is it sure to be finite.
+    pub fn linear(
         self,
         within: &Machine,
         terms: &[(Track, i64)],

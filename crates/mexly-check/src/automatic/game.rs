@@ -68,25 +68,9 @@ impl<'a> GameAutomata<'a> {
         bounded: &Machine,
         move_bounds: Option<&MoveBounds>,
     ) -> Verdict<Self> {
-        let builder = reader.builder;
-        let scope = reader.at(here);
-        let existing = existing(reader, rules, here)?;
-        let domain = builder.and(&existing, bounded)?;
-        let (mut open, mut lost) = (domain.clone(), Machine::constant(false));
-        for rule in &rules.endings {
-            let ended =
-                builder.and(&open, &reader.assuming(&open, true, || reader.condition(&rule.condition, &scope))?)?;
-            if (rule.ending == Ending::Exhausted) == (rules.play == Play::Normal) {
-                lost = builder.or(&lost, &ended)?;
-            }
-            open = builder.minus(&open, &ended)?;
-        }
-        let most_parts = rules.moves.iter().map(|rule| rule.result.len()).max().unwrap_or(1);
-        ensure!((1..=MOST_PARTS).contains(&most_parts), "a move leaves more than {MOST_PARTS} parts");
-        let parts = (0..most_parts).map(|_| reader.fresh_tracks(here.len())).collect::<Verdict<Vec<_>>>()?;
-        let factor = reader.fresh_tracks(move_bounds.is_some_and(|bounds| !bounds.factors.is_empty()).into())?;
-        let mut game =
-            Self { reader, rules, here, there: parts[0].clone(), domain, open, lost, moves: Vec::new(), factor };
+        let (builder, scope, existing) = (reader.builder, reader.at(here), existing(reader, rules, here)?);
+        let (mut game, parts) = Self::without_moves(reader, rules, here, &builder.and(&existing, bounded)?)?;
+        game.factor = reader.fresh_tracks(move_bounds.is_some_and(|bounds| !bounds.factors.is_empty()).into())?;
         let is_result = reader.intersection(&parts, |part| reader.is_position(part))?;
         for rule in &rules.moves {
             let legal = |rule, sources: &Machine| {
@@ -117,6 +101,31 @@ impl<'a> GameAutomata<'a> {
         Ok(game)
     }
 
+    /// On existing positions; and the tracks for each part of a result.
+    pub fn without_moves(
+        reader: &'a ExprReader<'a>,
+        rules: &'a Rules,
+        here: &'a [Track],
+        domain: &Machine,
+    ) -> Verdict<(Self, Vec<Vec<Track>>)> {
+        let builder = reader.builder;
+        let scope = reader.at(here);
+        let (mut open, mut lost) = (domain.clone(), Machine::constant(false));
+        for rule in &rules.endings {
+            let ended =
+                builder.and(&open, &reader.assuming(&open, true, || reader.condition(&rule.condition, &scope))?)?;
+            if (rule.ending == Ending::Exhausted) == (rules.play == Play::Normal) {
+                lost = builder.or(&lost, &ended)?;
+            }
+            open = builder.minus(&open, &ended)?;
+        }
+        let most_parts = rules.moves.iter().map(|rule| rule.result.len()).max().unwrap_or(1);
+        ensure!((1..=MOST_PARTS).contains(&most_parts), "a move leaves more than {MOST_PARTS} parts");
+        let parts = (0..most_parts).map(|_| reader.fresh_tracks(here.len())).collect::<Verdict<Vec<_>>>()?;
+        let (there, domain, moves, factor) = (parts[0].clone(), domain.clone(), Vec::new(), Vec::new());
+        Ok((Self { reader, rules, here, there, domain, open, lost, moves, factor }, parts))
+    }
+
     pub fn takes_multiples(&self) -> bool {
         self.moves.iter().any(|moves| moves.multiple.is_some())
     }
@@ -141,6 +150,11 @@ impl<'a> GameAutomata<'a> {
     }
 
     pub fn read_moves(&self, rule: &MoveRule, tracks: &[Vec<Track>]) -> Verdict<MoveRelation> {
+        self.read_moves_within(rule, tracks, &Machine::constant(true))
+    }
+
+    /// The relation need be right only where `within` holds.
+    pub fn read_moves_within(&self, rule: &MoveRule, tracks: &[Vec<Track>], within: &Machine) -> Verdict<MoveRelation> {
         let reader = self.reader;
         let mut parts = Vec::new();
         for (part, tracks) in rule.result.iter().zip(tracks) {
@@ -170,7 +184,11 @@ impl<'a> GameAutomata<'a> {
                     }
                 }
             }
-            let relation = reader.with_turns(&rule.loops, &scope, &mut leads_to_parts)?;
+            let is_costly = rule.loops.len() > 1 || !reader.builder.system.is_classical();
+            let relation = match rule.loop_free().filter(|_| is_costly && reader.layout.scales.is_empty()) {
+                Some(tests) => self.passing(&tests, [scope.position, targets.clone()].concat(), within)?,
+                None => reader.with_turns(&rule.loops, &scope, &mut leads_to_parts)?,
+            };
             return Ok(MoveRelation { relation, sure: Vec::new(), lemmas: BTreeSet::new(), parts, multiple: None });
         };
         // The amounts below are not those that play tries, so they cannot show that an operation succeeds.
@@ -186,6 +204,19 @@ impl<'a> GameAutomata<'a> {
         scope.multiple = Some((slot, unit, amount));
         let relation = reader.provided(&in_range, || leads_to_parts(&scope))?;
         Ok(MoveRelation { relation, sure: Vec::new(), lemmas: BTreeSet::new(), parts, multiple: Some((falling, unit)) })
+    }
+
+    /// The part of `within` that passes all the tests. Each comparison is made only on what the earlier ones leave.
+    fn passing(&self, tests: &[Cond], position: Vec<TrackSum>, within: &Machine) -> Built {
+        let (reader, scope) = (self.reader, &TrackScope { position, ..TrackScope::default() });
+        tests.iter().try_fold(within.clone(), |so_far, test| {
+            reader.provided(&so_far, || match test {
+                Cond::Compare(relation, a, b) => reader.with_values([a, b], scope, &mut |both| {
+                    reader.compare_within(&so_far, &both[0], *relation, &both[1])
+                }),
+                _ => reader.condition(test, scope),
+            })
+        })
     }
 
     /// The parts of a guard that can be tested before the loop at `depth` starts.

@@ -164,6 +164,9 @@ impl AutomatonBuilder<'_> {
     }
 
     pub fn and(self, a: &Machine, b: &Machine) -> Result<Machine> {
+        if a.mask == 0 && !a.is_empty() {
+            return Ok(b.clone());
+        }
         let shared = a.mask & b.mask;
         let mut b_states = b.states.clone();
         b_states.iter_mut().for_each(|state| state.edges.sort_unstable_by_key(|edge| edge.0 & shared));
@@ -270,9 +273,9 @@ impl AutomatonBuilder<'_> {
             }
         }
         let size = |paths: &Paths| size_of_val(paths.as_slice());
-        self.explore(kept, start, size, |paths, found| {
+        self.explore(kept, start.clone(), size, |paths, found| {
             successors(paths, found);
-            found.iter_mut().for_each(|edge| thin(&mut edge.1));
+            found.iter_mut().filter(|edge| edge.1 != start).for_each(|edge| thin(&mut edge.1));
             let accepted = paths.iter().filter(|path| machine.accepts(Some(path.0)));
             Ok(accepted.map(|path| u64::from(path.1)).sum::<u64>() >= count.into())
         })

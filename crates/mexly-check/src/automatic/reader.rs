@@ -265,6 +265,11 @@ impl<'a> ExprReader<'a> {
     }
 
     pub fn compare(&self, a: &TrackSum, relation: Relation, b: &TrackSum) -> Built {
+        self.compare_within(&Machine::constant(true), a, relation, b)
+    }
+
+    /// The result need be right only where `within` holds, which may spare it most of its states.
+    pub fn compare_within(&self, within: &Machine, a: &TrackSum, relation: Relation, b: &TrackSum) -> Built {
         let difference = a.minus(b);
         if let Some(&level) = difference.levels().last() {
             return self.compare_scaled(&difference, level, relation);
@@ -277,19 +282,19 @@ impl<'a> ExprReader<'a> {
         if terms.is_empty() {
             return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
         }
-        let within = |n: &Int, most: i64| i64::try_from(n).ok().filter(|n| (-most..=most).contains(n));
+        let up_to = |n: &Int, most: i64| i64::try_from(n).ok().filter(|n| (-most..=most).contains(n));
         let terms =
-            terms.into_iter().map(|(track, coefficient)| Some((track, within(coefficient, LARGEST_COEFFICIENT)?)));
+            terms.into_iter().map(|(track, coefficient)| Some((track, up_to(coefficient, LARGEST_COEFFICIENT)?)));
         let mut terms = terms.collect::<Option<Vec<_>>>().ok_or_else(|| unreadable("so large a multiplier"))?;
-        if let Some(constant) = within(constant, LARGEST_PLAIN_CONSTANT) {
-            return Ok(self.builder.linear(&terms, constant, relation)?);
+        if let Some(constant) = up_to(constant, LARGEST_PLAIN_CONSTANT) {
+            return Ok(self.builder.linear(within, &terms, constant, relation)?);
         }
         ensure!(bit_length(constant) <= MOST_CONSTANT_BITS, "a constant has over {MOST_CONSTANT_BITS} bits");
         self.locally(|| {
             let track = self.fresh()?;
             terms.push((track, if is_negative(constant) { -1 } else { 1 }));
             let spelled = self.builder.spelling(track, &self.builder.system.numeral(&constant.abs()))?;
-            Ok(self.builder.and(&spelled, &self.builder.linear(&terms, 0, relation)?)?)
+            Ok(self.builder.linear(&self.builder.and(within, &spelled)?, &terms, 0, relation)?)
         })
     }
 

@@ -7,7 +7,8 @@ use mexly_check::Failure;
 use mexly_check::automatic::{Lemma, MoveBounds, PrimeFactor, SmallerRule};
 use mexly_context::{Player, Span};
 use mexly_numbers::Int;
-use mexly_rules::{Expr, Function, MoveRule, Node, Operator, Range, Relation, Rules};
+use mexly_numbers::ostrowski::Numeration;
+use mexly_rules::{Cond, Expr, Function, MoveRule, Node, Operator, Range, Relation, Rules};
 
 use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use super::translate::{Bindings, Translation, Translator, UnsupportedSyntax};
@@ -140,6 +141,8 @@ impl<'a> GameLogic<'a> {
         let [open, lost] = [("open", open), ("lost", lost)].map(|(name, body)| define(name, &here, body).of(&here));
 
         let mut moves = Vec::new();
+        let repeated =
+            if is_played && !engine.system.is_classical() { repeated_rules(rules, engine) } else { Vec::new() };
         for (rule, number) in rules.moves.iter().zip(1..).filter(|_| is_played) {
             let span = rule.span;
             let legal = |rule, sources: Logic| {
@@ -158,7 +161,7 @@ impl<'a> GameLogic<'a> {
                 Failure::Rejected(reason) => (InThisSystem(reason), Some(span)),
             })?;
             let Some(sides) = sides.flatten() else {
-                moves.push(legal(rule, open.clone())?);
+                moves.push(legal(rule, open.clone() & Logic::Truth(!repeated.contains(&number)))?);
                 continue;
             };
             let mut each = MoveFormula { lemmas: sides.lemmas, ..legal(&sides.larger, open.clone())? };
@@ -220,6 +223,18 @@ impl<'a> GameLogic<'a> {
     }
 }
 
+/// The numbers, from 1, of the rules whose moves are those of an earlier one, as base 2 shows. Mirror images often are.
+fn repeated_rules(rules: &Rules, engine: DfaBuilder<'_>) -> Vec<usize> {
+    let engine = DfaBuilder { system: Numeration::BINARY, ..engine };
+    let Ok(model) = GameLogic::new(rules, engine, &[]) else { return Vec::new() };
+    let exact =
+        |(moves, rule): (&MoveFormula, &MoveRule)| rule.loop_free().and_then(|_| engine.compile(&moves.relation).ok());
+    let all = Vec::from_iter(model.moves.iter().zip(&rules.moves).map(exact));
+    (1..=all.len())
+        .filter(|&number| all[number - 1].is_some() && all[..number - 1].contains(&all[number - 1]))
+        .collect()
+}
+
 impl Default for MoveFormula {
     fn default() -> Self {
         let (sure, lemmas, parts, multiple) = Default::default();
@@ -248,8 +263,14 @@ impl Translator<'_> {
             self.given(self.condition(&rule.guard, turn)?, || Ok(Logic::all(each.collect::<Translation<Vec<_>>>()?)))
         };
         let Some((product, multiple @ (x, y), range)) = find_multiples(rule) else {
-            let start = &start.before_loops(&rule.loops, &Node::parts_of(rule));
-            let relation = self.in_some_turn(&rule.loops, start, &mut one_turn)?;
+            let is_costly = rule.loops.len() > 1 || !self.engine.system.is_classical();
+            let relation = if let Some(tests) = rule.loop_free().filter(|_| is_costly) {
+                let mut both = start.clone();
+                both.position.extend(Linear::vars(&vars[0]));
+                self.condition(&Cond::And(tests), &both)?
+            } else {
+                self.in_some_turn(&rule.loops, &start.before_loops(&rule.loops, &Node::parts_of(rule)), &mut one_turn)?
+            };
             return Ok(MoveFormula { relation, parts, ..MoveFormula::default() });
         };
         if Node::parts_of(rule).into_iter().flat_map(Node::descendants).any(needs_guard) {

@@ -15,6 +15,7 @@ use crate::limits::limit_reached;
 /// this many bytes for each construction, and a few more for each edge of the moves' automata.
 const BASE_ALLOWANCE: usize = 1 << 20;
 const ALLOWANCE_PER_EDGE: usize = 128;
+const GUESSED_ALLOWANCE: usize = 32 << 20;
 /// The largest K tried in the lemma for moves like Euclid's.
 const MOST_MULTIPLES: u8 = 5;
 
@@ -62,8 +63,11 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
     let full = DfaBuilder::new(model.engine.system, &context);
     let decide = || {
         let for_moves = if trust == Trust::Doubtful { DfaBuilder { allowance: BASE_ALLOWANCE, ..full } } else { full };
-        let edges = model.moves.iter().map(|moves| Ok(for_moves.compile(&moves.relation)?.edge_count()));
-        let allowance = (BASE_ALLOWANCE + ALLOWANCE_PER_EDGE * edges.sum::<Result<usize>>()?).min(full.allowance);
+        // Outside the classical systems, the moves are never compiled alone.
+        let (moves, base) =
+            if full.system.is_classical() { (&model.moves[..], BASE_ALLOWANCE) } else { (&[][..], GUESSED_ALLOWANCE) };
+        let edges = moves.iter().map(|moves| Ok(for_moves.compile(&moves.relation)?.edge_count()));
+        let allowance = (base + ALLOWANCE_PER_EDGE * edges.sum::<Result<usize>>()?).min(full.allowance);
         let engine = if trust == Trust::Full { full } else { DfaBuilder { allowance, ..full } };
         let size_of_fault = |fault: &Logic| {
             let example = engine.example(&engine.compile(fault)?);

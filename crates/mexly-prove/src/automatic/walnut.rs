@@ -81,6 +81,7 @@ impl<'a> Export<'a> {
         export.system = match (engine.system.base(), engine.system.recurrence()) {
             (Some(base), _) => format!("msd_{base}"),
             _ if engine.system == Numeration::ZECKENDORF => "msd_fib".into(),
+            _ if engine.system == Numeration::TRIBONACCI => "msd_trib".into(),
             (_, (a, 1)) if engine.system.root().is_some() => {
                 _ = writeln!(export.script, "ost metallic{a} [0] [{a}];");
                 format!("msd_metallic{a}")

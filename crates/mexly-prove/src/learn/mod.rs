@@ -4,6 +4,7 @@
 //! (Trakhtenbrot and Barzdin). The result always fits the table, and is the true automaton once
 //! the numerals are long enough to reach every state and then to distinguish them.
 
+mod places;
 mod table;
 
 use hashbrown::HashMap;

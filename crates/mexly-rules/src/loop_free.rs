@@ -1,42 +1,45 @@
-//! States a move without its loops, where the result fixes each loop's variable. Each variable would cost a track.
+//! States a move without its loops, where the result fixes each loop's variable. To an automaton, each would be a track.
 
 use mexly_numbers::Int;
-use mexly_rules::Expr::{Binary, Coordinate, Unary, Variable};
-use mexly_rules::{Cond, Expr, Function, MoveRule, Node, NodeMut, Operator, Relation};
+
+use crate::Expr::{Binary, Coordinate, Unary, Variable};
+use crate::{Cond, Expr, Function, MoveRule, Node, NodeMut, Operator, Relation, Set};
 
 /// The most nodes in what stands for a variable.
 const LARGEST_SOLUTION: usize = 40;
 /// A variable that is multiplied by more is cheaper on a track of its own.
 const LARGEST_FACTOR: i32 = 16;
 
-/// Conditions that all hold exactly where the rule has a move. They read the position's coordinates and then the
-/// result's. `None` unless every loop is a range that the result fixes, and nothing in the rule can raise an error.
-pub fn loop_free(rule: &MoveRule) -> Option<Vec<Cond>> {
-    let [part] = &rule.result[..] else { return None };
-    if rule.sums_over_loops() || !Node::parts_of(rule).into_iter().flat_map(Node::descendants).all(is_plain) {
-        return None;
+impl MoveRule {
+    /// Conditions that all hold exactly where the rule has a move. They read the position's coordinates and then the
+    /// result's. `None` unless every loop is a range that the result fixes, and nothing in the rule can raise an error.
+    pub fn loop_free(&self) -> Option<Vec<Cond>> {
+        let [part] = &self.result[..] else { return None };
+        if self.sums_over_loops() || !Node::parts_of(self).into_iter().flat_map(Node::descendants).all(is_plain) {
+            return None;
+        }
+        let compared = |relation, a: &Expr, b: &Expr| Cond::Compare(relation, a.clone(), b.clone());
+        let mut tests = Vec::new();
+        for each in &self.loops {
+            let (range, &[slot]) = (each.only_range()?, &each.slots[..]) else { return None };
+            tests.push(compared(Relation::LessOrEqual, &range.first, &Variable(slot)));
+            tests.extend(range.last.iter().map(|last| compared(Relation::LessOrEqual, &Variable(slot), last)));
+        }
+        let results = part.coordinates.iter().zip(part.coordinates.len()..);
+        tests.extend(results.map(|(expr, axis)| compared(Relation::Equal, expr, &Coordinate(axis))));
+        let equations = tests.len() - part.coordinates.len()..tests.len();
+        tests.extend(if let Cond::And(all) = &self.guard { all.clone() } else { vec![self.guard.clone()] });
+        // The equation that is solved stays, and then always holds.
+        for _ in &self.loops {
+            let (slot, solution) = tests[equations.clone()].iter().find_map(|equation| match equation {
+                Cond::Compare(_, expr, result) => solved(expr, result.clone()),
+                _ => None,
+            })?;
+            let replacement = |expr: &Expr| (*expr == Variable(slot)).then(|| solution.clone());
+            tests.iter_mut().for_each(|test| NodeMut::Cond(test).substitute(&replacement));
+        }
+        Some(tests.into_iter().flat_map(without_extremes).collect())
     }
-    let compared = |relation, a: &Expr, b: &Expr| Cond::Compare(relation, a.clone(), b.clone());
-    let mut tests = Vec::new();
-    for each in &rule.loops {
-        let (range, &[slot]) = (each.only_range()?, &each.slots[..]) else { return None };
-        tests.push(compared(Relation::LessOrEqual, &range.first, &Variable(slot)));
-        tests.extend(range.last.iter().map(|last| compared(Relation::LessOrEqual, &Variable(slot), last)));
-    }
-    let results = part.coordinates.iter().zip(part.coordinates.len()..);
-    tests.extend(results.map(|(expr, axis)| compared(Relation::Equal, expr, &Coordinate(axis))));
-    let equations = tests.len() - part.coordinates.len()..tests.len();
-    tests.extend(if let Cond::And(all) = &rule.guard { all.clone() } else { vec![rule.guard.clone()] });
-    // The equation that is solved stays, and then always holds.
-    for _ in &rule.loops {
-        let (slot, solution) = tests[equations.clone()].iter().find_map(|equation| match equation {
-            Cond::Compare(_, expr, result) => solved(expr, result.clone()),
-            _ => None,
-        })?;
-        let replacement = |expr: &Expr| (*expr == Variable(slot)).then(|| solution.clone());
-        tests.iter_mut().for_each(|test| NodeMut::Cond(test).substitute(&replacement));
-    }
-    Some(tests.into_iter().flat_map(without_extremes).collect())
 }
 
 fn is_plain(node: Node<'_>) -> bool {
@@ -47,7 +50,7 @@ fn is_plain(node: Node<'_>) -> bool {
         Node::Expr(Binary(Operator::Divide | Operator::Remainder, _, divisor)) => is_small(divisor),
         Node::Expr(Expr::Int(_) | Coordinate(_) | Variable(_) | Unary(Function::Negate | Function::Abs, _)) => true,
         Node::Cond(condition) => !matches!(condition, Cond::Sign(..) | Cond::Member(..)),
-        other => matches!(other, Node::Set(mexly_rules::Set::Ranges(_))),
+        other => matches!(other, Node::Set(Set::Ranges(_))),
     }
 }
 
