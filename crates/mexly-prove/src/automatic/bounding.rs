@@ -8,9 +8,10 @@ use mexly_numbers::integer::{gcd, is_prime};
 use mexly_rules::{Expr, Node, Operator};
 
 use super::UnsupportedSyntax::Limit;
+use super::faults::LARGE_VALUES;
 use super::trial::{Lemmas, TestResult};
 use super::{Candidate, GameLogic};
-use crate::automata::DfaBuilder;
+use crate::automata::{DfaBuilder, Logic};
 use crate::limits::within_reach;
 
 /// What the rules are first read with. Every later choice is at least as close.
@@ -23,16 +24,19 @@ const ALLOWANCE: usize = 16 << 20;
 /// A candidate's period is looked for among so many heaps from there on.
 const PERIOD_SEEN_IN: (u32, u32) = (3 * LARGEST_MODULUS, 1000);
 
+const RECURRENCE: &str = "recurrence";
+
 /// How far one choice of bounds gets.
 #[derive(PartialEq)]
 enum Reach {
+    /// The candidate is wrong, with heaps of this size, whatever the moves between the bounds are.
+    Refutation(u64),
     Nowhere,
     /// It lacks only some winning moves.
     Halfway,
     Proof,
 }
 
-/// A failure says nothing against the candidate.
 pub fn test_within_bounds(model: &GameLogic<'_>, candidate: &Candidate) -> Result<TestResult> {
     let is_patient = model.engine.context.is_patient();
     let [for_one, for_all] = EFFORTS.map(|effort| if is_patient { effort * 20 } else { effort });
@@ -46,6 +50,7 @@ pub fn test_within_bounds(model: &GameLogic<'_>, candidate: &Candidate) -> Resul
     for bounds in choices(model, candidate)? {
         let found = match reach(&bounds)? {
             Reach::Proof => Some(bounds),
+            Reach::Refutation(size) => return Ok(TestResult::WrongAt(size)),
             Reach::Halfway if model.lemmas().contains(&Lemma::Divisor) => with_factors(model, bounds, reach)?,
             Reach::Halfway | Reach::Nowhere => None,
         };
@@ -57,18 +62,36 @@ pub fn test_within_bounds(model: &GameLogic<'_>, candidate: &Candidate) -> Resul
 }
 
 fn reach(model: &GameLogic<'_>, engine: DfaBuilder<'_>, bounds: &MoveBounds, candidate: &Candidate) -> Result<Reach> {
-    let model = match GameLogic::bounded(model.rules, engine, &model.bounds, Some(bounds)) {
+    let mut model = match GameLogic::bounded(model.rules, engine, &model.bounds, Some(bounds)) {
         Err((Limit(error), _)) => return Err(error),
         Err(_) => return Ok(Reach::Nowhere),
         Ok(model) => model,
     };
-    let orbits = Vec::from_iter(model.translator.orbits.borrow().iter().flat_map(|orbit| orbit.faults.clone()));
-    for (name, fault) in orbits.into_iter().map(|fault| ("recurrence", fault)).chain(model.faults(candidate, 0)) {
-        if engine.is_satisfiable(&fault)? {
-            return Ok(if matches!(name, "stuck" | "unanswered") { Reach::Halfway } else { Reach::Nowhere });
-        }
+    let first_fault = |model: &GameLogic<'_>| {
+        let orbits = Vec::from_iter(model.translator.orbits.borrow().iter().flat_map(|orbit| orbit.faults.clone()));
+        let mut faults = orbits.into_iter().map(|fault| (RECURRENCE, fault)).chain(model.faults(candidate, 0));
+        let found = |(name, fault)| size_of_fault(model, engine, &fault).map(|size| Some(name).zip(size)).transpose();
+        faults.find_map(found).transpose()
+    };
+    let Some((fault, _)) = first_fault(&model)? else { return Ok(Reach::Proof) };
+    // With the bounds swapped, each fault is one of the true game.
+    for moves in model.moves.iter_mut().filter(|moves| !moves.lemmas.is_empty()) {
+        moves.sure.truncate(1);
+        std::mem::swap(&mut moves.relation, &mut moves.sure[0].relation);
     }
-    Ok(Reach::Proof)
+    Ok(match first_fault(&model)? {
+        Some((RECURRENCE | LARGE_VALUES, _)) => Reach::Nowhere,
+        Some((_, size)) => Reach::Refutation(size),
+        None if matches!(fault, "stuck" | "unanswered") => Reach::Halfway,
+        None => Reach::Nowhere,
+    })
+}
+
+/// The largest heap of a small position that has the fault, if any has.
+pub fn size_of_fault(model: &GameLogic<'_>, engine: DfaBuilder<'_>, fault: &Logic) -> Result<Option<u64>> {
+    let example = engine.example(&engine.compile(fault)?);
+    let largest = example.map(|numbers| numbers.into_iter().take(model.here.len()).max().unwrap_or_default());
+    Ok(largest.map(|largest| u64::try_from(largest).unwrap_or(u64::MAX)))
 }
 
 /// The same bounds, with as few prime factors as complete the proof.

@@ -85,6 +85,7 @@ fn olympiad_games_are_proved() {
         (PRIME_DIVISOR, outcomes, "n % 4 == 0"),
         (ALIQUOT, outcomes, "n % 2 == 1"),
         (prime_powers, values, "n % 6"),
+        ("game g(n); move (n - 1); move (n - p**k) for p in primes, k in 1..", values, "n % 6"),
         ("game g(n); move (n - k) for k in 1..n if gcd(k, n) == 1", outcomes, "n % 2 == 0"),
         ("game g(n); move (n - k) for k in 1.. if all(k % (d*d) != 0 for d in 2..k)", values, "n % 4"),
         ("game g(n); move (n - k) for k in 1.. if k not in primes", outcomes, "{0, 2, 5, 7}"),
@@ -198,6 +199,7 @@ fn errors_of_the_true_moves_prove_nothing() {
         ("move (n - 1) if max(divisors(n)) > 0", false),
         ("move (n - 1 - p*abs(n - 1000)) for p in primes", false),
         ("move (n - 1 - p*(n + 1)) for p in primes", true),
+        ("move ((n - p if n < 1000 else 0)) for p in primes", false),
         ("move (n - k) for k in {min(p, 10^9) for p in primes}", false),
         ("move (n - k) for k in {1000 - d for d in divisors(n)} if k != 0", false),
     ] {
@@ -213,6 +215,8 @@ fn a_pattern_that_breaks_late_is_not_proved() {
         let finding = find(&rules, ProvedQuantity::Outcomes, None, &Context::default());
         assert!(matches!(finding, Finding::Observed { .. }), "{late}");
     }
+    let rules = rules(&format!("{ONE_OR_PRIME}; move (n - 4) if n == 10^12"));
+    assert!(matches!(find(&rules, ProvedQuantity::Outcomes, None, &Context::default()), Finding::FalseFarOut));
 }
 
 #[test]

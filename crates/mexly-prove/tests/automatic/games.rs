@@ -122,14 +122,14 @@ fn a_pattern_that_breaks_far_out_is_neither_proved_nor_observed() {
 
 #[test]
 fn rules_out_of_reach_leave_a_pattern_observed() {
-    let game = rules("game g(n); move (n - k) for k in divisors(n) if k < n");
+    let game = rules("game g(n); move (n - 1); move (n - 2) if sum(divisors(n)) == n + 2");
     let Finding::Observed { statement, obstacle, .. } =
         find(&game, ProvedQuantity::Outcomes, None, &Context::default())
     else {
         panic!()
     };
     let statement = in_words(&game, &statement);
-    assert!(statement.contains("n % 2 == 1") && obstacle.contains("divisors"), "{statement} {obstacle}");
+    assert!(statement.contains("n % 2 == 0") && obstacle.contains("divisors"), "{statement} {obstacle}");
 }
 
 #[test]

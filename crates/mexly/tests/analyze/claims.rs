@@ -152,7 +152,8 @@ fn every_method_settles_claims_about_one_value() {
         (halving, 3, "n in 4..7", Status::Proved, None),
         (halving, 3, "n in 4..7 or n == 10^20", Status::Refuted, Some("100000000000000000000")),
         (QUEEN, 1, "x + y == 1 or x == 2 and y == 2", Status::Refuted, Some("3 6")),
-        ("game g(n); move (n - 1); move (n - p) for p in primes", 2, "n % 4 == 2", Status::Observed, None),
+        ("game g(n); move (n - 1); move (n - p) for p in primes", 2, "n % 4 == 2", Status::Proved, None),
+        (&subtraction("1.. if k not in squares"), 2, "n in 4..5", Status::Observed, None),
     ] {
         let claim = Claim { losing: Some(condition.into()), grundy: Some(value), ..Claim::default() };
         let context = if status == Status::Observed { within(1000) } else { Context::default() };

@@ -16,7 +16,7 @@ use mexly_context::Context;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
 use mexly_rules::{
-    Cond, Cutoff, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Relation, RowExpr, Rules,
+    Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, NodeMut, Operator, Relation, RowExpr, Rules,
     RulesSource, Set,
 };
 
@@ -162,16 +162,12 @@ impl Bounder<'_> {
         Ok(Loop { slots: vec![self.slot()], source: LoopSource::Set(Set::Vectors([vec![only]].into())) })
     }
 
-    /// Play never runs the result, so it has no cutoffs. Those of the true rule are demanded to come.
+    /// Play never runs the result, so it has no cutoffs. That the true loops stop is a demand.
     fn rule(self, rule: &MoveRule, side: Side) -> Verdict<MoveRule> {
         let (mut loops, mut result, mut guard) = (Vec::new(), rule.result.clone(), rule.guard.clone());
         for (depth, each) in rule.loops.iter().enumerate() {
-            let comes = |cutoff: &Cutoff| {
-                let rates = |relation| cutoff.trend.rates.iter().map(|rate| to_zero(&rate.1, relation)).collect();
-                Cond::And(vec![Cond::And(rates(LessOrEqual)), Cond::Or(rates(Less))])
-            };
             if each.is_endless() && self.is_probing {
-                loops.push(self.demand(Cond::Or(rule.cutoffs.get(depth).into_iter().flatten().map(comes).collect()))?);
+                loops.push(self.demand(stops(rule, depth, self.slot()))?);
             }
             loops.extend(self.loops(std::slice::from_ref(each), side)?);
         }

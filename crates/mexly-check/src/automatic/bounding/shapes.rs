@@ -3,8 +3,8 @@
 use mexly_numbers::Int;
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{
-    Comprehension, Cond, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, Operator, Range, Relation, RowExpr,
-    Set,
+    Comprehension, Cond, Cutoff, Expr, Fold, Function, Loop, LoopSource, MoveRule, Node, Operator, Range, Relation,
+    RowExpr, Set,
 };
 
 use super::Lemma;
@@ -91,6 +91,23 @@ pub fn increases(set: &Comprehension) -> bool {
         }
     }
     matches!(&set.loops[..], [Loop { slots, .. }] if slots.len() == 1 && set.member.iter().all(|it| rises(it, slots[0])))
+}
+
+/// Where the endless loop at `depth` stops: a cutoff comes; or it has none, and all its turns from some number on give
+/// a negative coordinate. That number takes the `spare` slot.
+pub fn stops(rule: &MoveRule, depth: usize, spare: usize) -> Cond {
+    let comes = |cutoff: &Cutoff| {
+        let rates = |relation| cutoff.trend.rates.iter().map(|rate| to_zero(&rate.1, relation)).collect();
+        Cond::And(vec![Cond::And(rates(Relation::LessOrEqual)), Cond::Or(rates(Relation::Less))])
+    };
+    if let Some(cutoffs) = rule.cutoffs.get(depth).filter(|cutoffs| !cutoffs.is_empty()) {
+        return Cond::Or(cutoffs.iter().map(comes).collect());
+    }
+    let is_late = |&slot: &usize| Cond::Compare(Relation::Greater, Expr::Variable(slot), Expr::Variable(spare));
+    let heaps = rule.result.iter().flat_map(|part| &part.coordinates);
+    let goes_on =
+        rule.loops[depth].slots.iter().map(is_late).chain(heaps.map(|it| to_zero(it, Relation::GreaterOrEqual)));
+    some_turn(vec![from(spare, 0)], not(some_turn(rule.loops[depth..].to_vec(), Cond::And(goes_on.collect()))))
 }
 
 pub fn number(value: u8) -> Expr {
