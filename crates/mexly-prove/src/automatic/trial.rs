@@ -3,11 +3,11 @@
 use mexly_check::automatic::MoveBounds;
 use mexly_context::Result;
 
-use super::bounding::test_within_bounds;
+use super::bounding::{size_of_fault, test_within_bounds};
 use super::faults::LARGE_VALUES;
 use super::systems::TranslatedGoal;
 use super::{Candidate, GameLogic};
-use crate::automata::{DfaBuilder, Logic};
+use crate::automata::DfaBuilder;
 use crate::fit::Fitted;
 use crate::limits::limit_reached;
 
@@ -69,11 +69,6 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
         let edges = moves.iter().map(|moves| Ok(for_moves.compile(&moves.relation)?.edge_count()));
         let allowance = (base + ALLOWANCE_PER_EDGE * edges.sum::<Result<usize>>()?).min(full.allowance);
         let engine = if trust == Trust::Full { full } else { DfaBuilder { allowance, ..full } };
-        let size_of_fault = |fault: &Logic| {
-            let example = engine.example(&engine.compile(fault)?);
-            let largest = example.map(|numbers| numbers.into_iter().take(model.here.len()).max().unwrap_or_default());
-            Result::<_>::Ok(largest.map(|largest| u64::try_from(largest).unwrap_or(u64::MAX)))
-        };
         for fault in model.translator.orbits.borrow().iter().flat_map(|orbit| &orbit.faults) {
             if full.is_satisfiable(fault)? {
                 return Ok(undecided("The automaton that was learned for a recurrence is wrong."));
@@ -87,7 +82,7 @@ pub fn test(model: &GameLogic<'_>, candidate: &Candidate, trust: Trust) -> Resul
             {
                 return Ok(undecided("The nim-sum of large values can be read only in base 2."));
             }
-            let mut sizes = faults.iter().filter_map(|fault| size_of_fault(&fault.1).transpose());
+            let mut sizes = faults.iter().filter_map(|fault| size_of_fault(model, engine, &fault.1).transpose());
             match sizes.next().transpose()? {
                 None => return Ok(TestResult::Passed(Lemmas { multiples, move_bounds: model.move_bounds.clone() })),
                 Some(_) if model.takes_multiples() => {}
