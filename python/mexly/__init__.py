@@ -9,6 +9,7 @@ from . import _native
 from ._common import InputError, LimitError, Limits, MexlyError, Sum
 from ._function import FunctionGame
 from ._game import Game, analyze_family, check
+from ._misere import MisereValue
 from ._picture import Picture
 from ._results import OUTCOMES, Analysis, Answer, Ruling, Summary
 from ._sweep import sweep
@@ -26,6 +27,7 @@ __all__ = [
     "LimitError",
     "Limits",
     "MexlyError",
+    "MisereValue",
     "Picture",
     "Ruling",
     "Sum",

@@ -55,11 +55,13 @@ class FunctionGame:
 
         return _native.Function(options, self._misere, self._right is not None, self._splits)
 
-    def solve(self, *position: Any, explain: bool = False, limits: Limits = DEFAULT_LIMITS) -> Answer:
+    def solve(
+        self, *position: Any, explain: bool = False, remoteness: bool = False, limits: Limits = DEFAULT_LIMITS
+    ) -> Answer:
         """Who wins a position. Its winning moves are positions as the function gives them."""
         start = position[0] if len(position) == 1 else position
         is_number = not isinstance(start.parts[0] if isinstance(start, Sum) else start, Iterable)
-        reply = self._native(is_number).solve(_write(start, is_number), explain, limits)
+        reply = self._native(is_number).solve(_write(start, is_number), (explain, remoteness), limits)
         return Answer._read(reply, lambda text: _read(text, is_number))
 
     def table(

@@ -20,11 +20,23 @@ Bounds = SupportsIndex | Iterable[SupportsIndex] | None
 
 
 def _cells(
-    to: Bounds, fixed: Mapping[str, Setting] | None, outcomes: bool, p_positions: bool = False, where: str | None = None
+    to: Bounds,
+    fixed: Mapping[str, Setting] | None,
+    outcomes: bool,
+    p_positions: bool = False,
+    where: str | None = None,
+    remoteness: bool = False,
 ) -> dict[str, object]:
     bounds = None if to is None else ",".join(map(decimal, to)) if isinstance(to, Iterable) else decimal(to)
     settings = [f"{name}={setting_text(value)}" for name, value in (fixed or {}).items()]
-    return {"to": bounds, "settings": settings, "outcomes": outcomes, "p_positions": p_positions, "condition": where}
+    return {
+        "to": bounds,
+        "settings": settings,
+        "outcomes": outcomes,
+        "remoteness": remoteness,
+        "p_positions": p_positions,
+        "condition": where,
+    }
 
 
 def _spec(game: str | os.PathLike[str], settings: Mapping[str, Setting]) -> tuple[str, list[tuple[str, str]]]:
@@ -75,9 +87,11 @@ class Game:
         """The game in the rule language, if it is written in that."""
         return self._native.rules
 
-    def solve(self, *position: Any, explain: bool = False, limits: Limits = DEFAULT_LIMITS) -> Answer:
+    def solve(
+        self, *position: Any, explain: bool = False, remoteness: bool = False, limits: Limits = DEFAULT_LIMITS
+    ) -> Answer:
         """Who wins a position: `solve(8, 3)`, `solve((8, 3))`, `solve(Sum(6, 2))` or `solve("17 limit=4")`."""
-        return Answer._read(self._native.solve(" ".join(map(position_text, position)), explain, limits))
+        return Answer._read(self._native.solve(" ".join(map(position_text, position)), (explain, remoteness), limits))
 
     def table(
         self,
@@ -85,6 +99,7 @@ class Game:
         *,
         fixed: Mapping[str, Setting] | None = None,
         outcomes: bool = False,
+        remoteness: bool = False,
         p_positions: bool = False,
         where: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
@@ -93,12 +108,13 @@ class Game:
 
         An entry is a Grundy value, or a place in `OUTCOMES` if `outcomes` is set or the game has no
         such values. It is -1 where a position does not exist. A scoring game has a last axis for its
-        two stops. With `p_positions` or `where`, each row is one position and its entry.
+        two stops. With `p_positions` or `where`, each row is one position and its entry. With
+        `remoteness`, an entry is the number of moves that are left under best play, or -3 for a draw.
         """
         # Imported here, so that the command starts without it.
         import numpy as np
 
-        data = self._native.table(_cells(to, fixed, outcomes, p_positions, where), limits)
+        data = self._native.table(_cells(to, fixed, outcomes, p_positions, where, remoteness), limits)
         header = io.BytesIO(data[:4096])
         np.lib.format.read_magic(header)
         shape, _, dtype = np.lib.format.read_array_header_1_0(header)
@@ -110,13 +126,43 @@ class Game:
         *,
         fixed: Mapping[str, Setting] | None = None,
         outcomes: bool = False,
+        remoteness: bool = False,
         p_positions: bool = False,
         where: str | None = None,
         sum: str | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Summary:
         """The totals of that table, from a proof where it is too large to compute."""
-        return Summary._read(self._native.summary(_cells(to, fixed, outcomes, p_positions, where), sum, limits))
+        return Summary._read(
+            self._native.summary(_cells(to, fixed, outcomes, p_positions, where, remoteness), sum, limits)
+        )
+
+    def count_sums(
+        self,
+        to: Bounds = None,
+        *,
+        heaps: SupportsIndex,
+        unordered: bool = False,
+        mod: SupportsIndex | None = None,
+        fixed: Mapping[str, Setting] | None = None,
+        where: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> Summary:
+        """How many sums of `heaps` positions of that table there are, and how many are lost, perhaps modulo `mod`."""
+        sums = decimal(heaps), unordered, None if mod is None else decimal(mod)
+        return Summary._read(self._native.count_sums(_cells(to, fixed, False, where=where), sums, limits))
+
+    def genera(
+        self,
+        to: Bounds = None,
+        *,
+        fixed: Mapping[str, Setting] | None = None,
+        where: str | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> dict[tuple[int, ...], str]:
+        """The genus of each position of that table, such as "4^146", by its coordinates."""
+        rows = json.loads(self._native.genera(_cells(to, fixed, False, where=where), limits))["rows"]
+        return {tuple(map(int, row[:-1])): row[-1] for row in rows}
 
     def plot(
         self,

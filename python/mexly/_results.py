@@ -40,6 +40,8 @@ class Answer(_Text):
     reduced: Value | None
     left_stop: Any
     right_stop: Any
+    remoteness: Any
+    """If it was asked for and play ends, how many moves are left. In a partizan game, a dict with "left" and "right"."""
     basis: str | None
     """search, theorem or proof."""
     fields: dict[str, Any] = field(repr=False, compare=False)
@@ -53,6 +55,13 @@ class Answer(_Text):
             if isinstance(listed, dict):
                 return {player: moves(own) for player, own in listed.items()}
             return None if listed is None else [position(move) for move in listed]
+
+        def length(moves: Any) -> Any:
+            return (
+                {player: length(own) for player, own in moves.items()}
+                if isinstance(moves, dict)
+                else optional_integer(moves)
+            )
 
         def value(text: str | None) -> Value | None:
             return None if text is None else Value._printed(text, fields["left_stop"] is not None)
@@ -70,6 +79,7 @@ class Answer(_Text):
             reduced=value(fields["reduced"]),
             left_stop=stop(fields["left_stop"]),
             right_stop=stop(fields["right_stop"]),
+            remoteness=length(fields["remoteness"]),
             basis=fields["basis"],
             fields=fields,
         )

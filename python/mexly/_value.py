@@ -1,11 +1,13 @@
 """Game values, in the notation of `mexly eval`."""
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, SupportsIndex, Union
 
 from . import _native
 from ._common import DEFAULT_LIMITS, InputError, Limits, fraction, integer, number_text
+from ._misere import MisereValue
 from ._picture import Picture
 
 Operand = Union["Value", SupportsIndex, Fraction]
@@ -15,15 +17,16 @@ _NUMBER = re.compile(r"-?\d+(/\d+)?")
 _VALUE = re.compile(r"[-+*^v{(\d]|<.|Tiny|Miny")
 
 
-def _calculate(
-    expression: str,
-    variables: dict[str, Operand],
-    scoring: bool = False,
-    latex: bool = False,
-    limits: Limits = DEFAULT_LIMITS,
-) -> str:
-    texts = [(name, str(item) if isinstance(item, Value) else number_text(item)) for name, item in variables.items()]
-    return _native.calculate(expression, texts, scoring, latex, limits)
+def _texts(variables: Mapping[str, "Operand | MisereValue"]) -> list[tuple[str, str]]:
+    return [
+        (name, str(it) if isinstance(it, Value | MisereValue) else number_text(it)) for name, it in variables.items()
+    ]
+
+
+def _calculate(expression: str, variables: dict[str, Operand], scoring: bool = False, latex: bool = False) -> str:
+    return _native.calculate(expression, _texts(variables), "scoring" if scoring else "normal", latex, DEFAULT_LIMITS)[
+        0
+    ]
 
 
 class Value:
@@ -40,9 +43,10 @@ class Value:
         """With `scoring`, plain numbers are scores."""
         if isinstance(value, Value):
             scoring, value = scoring or value._scoring, value._text
-        self._text = _calculate(value if isinstance(value, str) else number_text(value), {}, scoring)
+        text, play = value if isinstance(value, str) else number_text(value), "scoring" if scoring else "normal"
+        self._text, kind = _native.calculate(text, [], play, False, DEFAULT_LIMITS)
         self._scoring = scoring or "E^" in self._text or self._text.startswith("<")
-        if not _VALUE.match(self._text):
+        if kind or not _VALUE.match(self._text):
             raise InputError(f"{value!r} is not a game value")
 
     @classmethod
@@ -180,14 +184,26 @@ def _unpickle(text: str, scoring: bool) -> Value:
 
 
 def evaluate(
-    expression: str, /, *, scoring: bool = False, limits: Limits = DEFAULT_LIMITS, **variables: Operand
-) -> Value | bool | str:
+    expression: str,
+    /,
+    *,
+    scoring: bool = False,
+    misere: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+    **variables: "Operand | MisereValue",
+) -> Value | MisereValue | bool | str:
     """Anything that `mexly eval` takes, as in `evaluate("{a|b}", a=Value("*"), b=-1)`.
 
-    A comparison gives a bool. An outcome, a list or a thermograph comes as text.
+    A comparison gives a bool. An outcome, a genus, a list or a thermograph comes as text.
     """
     scoring = scoring or any(isinstance(item, Value) and item._scoring for item in variables.values())
-    text = _calculate(expression, variables, scoring, limits=limits)
+    misere = misere or any(isinstance(item, MisereValue) for item in variables.values())
+    if misere and (scoring or any(isinstance(item, Value) for item in variables.values())):
+        raise InputError("misere play does not mix with the values of normal or scoring play")
+    play = "misere" if misere else "scoring" if scoring else "normal"
+    text, kind = _native.calculate(expression, _texts(variables), play, False, limits)
+    if kind == "misere":
+        return MisereValue._printed(text)
     if text in ("true", "false"):
         return text == "true"
-    return Value._printed(text, scoring) if _VALUE.match(text) else text
+    return Value._printed(text, scoring) if kind != "genus" and _VALUE.match(text) else text

@@ -1,6 +1,8 @@
 //! The answer to "who wins here?", with what it rests on.
 
+use mexly_context::ByPlayer;
 use mexly_solve::Solution;
+use mexly_solve::search::Remoteness;
 use mexly_values::GameValue;
 
 use crate::Tried;
@@ -32,6 +34,8 @@ pub struct Answer {
     /// A partizan or scoring value.
     pub value: Option<GameValue>,
     pub reduced: Option<GameValue>,
+    /// For each starter, if it was asked for.
+    pub remoteness: Option<ByPlayer<Remoteness>>,
     /// Further results that only some games have, such as the length of the quickest win.
     pub details: Vec<Detail>,
     /// The methods that were tried, in order.

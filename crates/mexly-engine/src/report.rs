@@ -2,6 +2,7 @@
 
 use mexly_context::{Context, Player, Result, message};
 use mexly_rules::{Play, Ruleset, Sum};
+use mexly_solve::search::Remoteness;
 use mexly_solve::{Fate, Outcome, WinningMove};
 use serde_json::{Value, json};
 
@@ -32,6 +33,17 @@ impl Answer {
         }
         lines.extend(self.value.iter().map(|value| format!("Value: {value}")));
         lines.extend(self.reduced.iter().map(|reduced| format!("Reduced form: {reduced}")));
+        lines.extend(self.remoteness.map(|remoteness| {
+            let [left, right] = remoteness.0.map(|own| match own {
+                Remoteness::Win(moves) | Remoteness::Loss(moves) => moves.to_string(),
+                Remoteness::Draw => "infinite".to_owned(),
+                Remoteness::Unknown => "unknown".to_owned(),
+            });
+            match conventions.partizan {
+                true => format!("Remoteness: {left} if Left starts, and {right} if Right starts."),
+                false => format!("Remoteness: {left}."),
+            }
+        }));
         for &player in conventions.players() {
             lines.extend(self.move_lines(player, game, position, context)?);
         }
@@ -122,6 +134,8 @@ impl Answer {
         let blocks = |side: Player| solution.moves[side].iter().map(block).collect::<Result<_>>().map(Value::Object);
         let first = |player| (conventions.players().len() > 1).then(|| solution.first[player].name());
         let stop = |player: Player| solution.stops.as_ref().map(|stops| stops[player].to_string());
+        let lengths = self.remoteness.map(|both| both.0.map(|own| own.moves().map(|moves| moves.to_string())));
+        let lengths = lengths.map(|both| per_player(&|player| Ok(json!(both[player as usize]))));
         let is_answered = solution.first.0 != [Fate::Unknown; 2] || self.value.is_some() || self.reduced.is_some();
         let mut object = json!({
             "position": game.format_position(position),
@@ -139,6 +153,7 @@ impl Answer {
             "left_stop": stop(Player::Left),
             "right_stop": stop(Player::Right),
             "best_moves": is_scoring.then(|| per_player(&moves)).transpose()?,
+            "remoteness": lengths.transpose()?,
             "splits": conventions.splits,
             "why": self.why,
             "explanation": (!self.explanation.is_empty()).then_some(&self.explanation),

@@ -25,6 +25,8 @@ pub struct Summary {
     pub basis: Basis,
     /// The kernel, or the proved statement.
     pub method: String,
+    /// If there is one, the counts of positions are remainders.
+    pub modulus: Option<Int>,
     /// Why totals that apply are missing.
     pub shortfall: Option<&'static str>,
 }
@@ -38,7 +40,7 @@ impl Summary {
 
     pub fn to_json(&self) -> Value {
         let decimal = |number: &Option<Int>| number.as_ref().map(Int::to_string);
-        json!({
+        let mut object = json!({
             "positions": self.positions.to_string(),
             "p_positions": decimal(&self.p_positions),
             "max_value": decimal(&self.max_value),
@@ -47,7 +49,9 @@ impl Summary {
             "unknown": self.unknown.to_string(),
             "basis": self.basis.name(),
             "method": self.method,
-        })
+        });
+        self.modulus.iter().for_each(|modulus| object["modulus"] = modulus.to_string().into());
+        object
     }
 }
 
@@ -64,6 +68,7 @@ impl fmt::Display for Summary {
         for (label, total) in totals {
             total.iter().try_for_each(|total| write!(out, "\n{label}: {total}"))?;
         }
+        self.modulus.iter().try_for_each(|modulus| write!(out, "\nThe counts are modulo {modulus}."))?;
         if self.basis != Basis::Search {
             write!(out, "\nCounted from a {}: {}", self.basis.name(), self.method)?;
         }

@@ -7,6 +7,7 @@ use mexly::solve::table::{Cell, Cells, Plan, Quantity, Region};
 use mexly::{Cause, Context, Error, Int, Outcome, Player, Position, Result, Ruleset, Sum};
 use pyo3::prelude::*;
 
+use crate::game::Extras;
 use crate::running::{Limits, exception};
 
 /// Positions travel as text: `1 2 + 3` is the sum of (1, 2) and (3), and `()` is a position with no heaps.
@@ -35,8 +36,8 @@ impl Function {
         Self { game: mexly::Game::from_ruleset("function", Arc::new(options)), raised }
     }
 
-    fn solve(&self, py: Python<'_>, position: &str, explain: bool, limits: Limits) -> PyResult<(String, String)> {
-        self.run(py, limits, |context| crate::game::solve(&self.game, position, explain, context))
+    fn solve(&self, py: Python<'_>, position: &str, extras: Extras, limits: Limits) -> PyResult<(String, String)> {
+        self.run(py, limits, |context| crate::game::solve(&self.game, position, extras, context))
     }
 
     /// Grundy values, or the codes that outcomes have in other tables, with the last axis running fastest.

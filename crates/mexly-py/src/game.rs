@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mexly::analyze::{self, check_certificate};
 use mexly::plot::{self, Picture, Sheet};
-use mexly::table::{self, Bounds, Column, Format, Reading, Table, TableRequest};
+use mexly::table::{self, Bounds, Column, Format, Heaps, Reading, Table, TableRequest};
 use mexly::{Context, Error, Family, Result, Settings, Source};
 use mexly_run::files::read_spec;
 use pyo3::prelude::*;
@@ -34,9 +34,13 @@ struct TableArguments {
     to: Option<String>,
     settings: Vec<String>,
     outcomes: bool,
+    remoteness: bool,
     p_positions: bool,
     condition: Option<String>,
 }
+
+/// Whether an answer is to have its explanation, and its remoteness.
+pub type Extras = (bool, bool);
 
 /// A picture as SVG and as PNG.
 pub type Images = (String, Vec<u8>);
@@ -79,8 +83,8 @@ impl Game {
         self.game.rules().map(|rules| rules.source.text.as_str())
     }
 
-    fn solve(&self, py: Python<'_>, position: &str, explain: bool, limits: Limits) -> PyResult<(String, String)> {
-        run(py, limits, |context| solve(&self.game, position, explain, context))
+    fn solve(&self, py: Python<'_>, position: &str, extras: Extras, limits: Limits) -> PyResult<(String, String)> {
+        run(py, limits, |context| solve(&self.game, position, extras, context))
     }
 
     /// In NumPy's file format.
@@ -104,6 +108,39 @@ impl Game {
         })
     }
 
+    /// `sums` has the number of heaps, whether their order is ignored, and the modulus.
+    fn count_sums(
+        &self,
+        py: Python<'_>,
+        cells: TableArguments,
+        sums: (String, bool, Option<String>),
+        limits: Limits,
+    ) -> PyResult<String> {
+        run(py, limits, |context| {
+            let (count, unordered, modulus) = sums;
+            let count = count.parse().map_err(|_| Error::input("the count of heaps must be from 1 to 2^64 - 1"))?;
+            let modulus = modulus.map(|text| mexly::rules::parse_number(&text, "mod", context)).transpose()?;
+            let table = self.cells(cells, context)?;
+            let summary = table.count_sums_modulo(Heaps { count, unordered }, modulus.as_ref(), context)?;
+            table::check_settled(summary.unknown).map(|()| summary.to_json().to_string())
+        })
+    }
+
+    /// The table as JSON.
+    fn genera(&self, py: Python<'_>, cells: TableArguments, limits: Limits) -> PyResult<String> {
+        run(py, limits, |context| {
+            let mut buffer = Buffer { bytes: Vec::new(), context, refusal: None };
+            let written = self.column(Column::Genus, cells, context)?.write(
+                Format::Json,
+                &Reading::default(),
+                &mut buffer,
+                context,
+            );
+            written.map_err(|error| buffer.refusal.take().unwrap_or(error))?;
+            Ok(String::from_utf8_lossy(&buffer.bytes).into_owned())
+        })
+    }
+
     fn plot(&self, py: Python<'_>, cells: TableArguments, limits: Limits) -> PyResult<Images> {
         let view = cells.outcomes.then_some(plot::View::Outcomes);
         run(py, limits, |context| {
@@ -122,8 +159,17 @@ impl Game {
 
 impl Game {
     fn cells(&self, cells: TableArguments, context: &Context) -> Result<Table<'_>> {
-        let TableArguments { to, settings, outcomes, p_positions, condition } = cells;
-        let column = if outcomes { Column::Outcomes } else { Column::Values };
+        let column = match (cells.outcomes, cells.remoteness) {
+            (true, true) => return Err(Error::input("a table holds either outcomes or remoteness")),
+            (true, false) => Column::Outcomes,
+            (false, true) => Column::Remoteness,
+            (false, false) => Column::Values,
+        };
+        self.column(column, cells, context)
+    }
+
+    fn column(&self, column: Column, cells: TableArguments, context: &Context) -> Result<Table<'_>> {
+        let TableArguments { to, settings, p_positions, condition, .. } = cells;
         let bounds = Bounds::parse(&self.game, to.as_deref(), &settings, context)?;
         Table::new(&self.game, &TableRequest { bounds, column, p_positions, condition }, context)
     }
@@ -194,9 +240,10 @@ pub fn check(py: Python<'_>, certificate: &str, limits: Limits) -> PyResult<(Str
 }
 
 /// The answer in JSON and in words.
-pub fn solve(game: &mexly::Game, position: &str, explain: bool, context: &Context) -> Result<(String, String)> {
-    let position = game.parse_position(position, context)?;
-    let answer = game.solve(&position, explain, context)?;
+pub fn solve(game: &mexly::Game, position: &str, extras: Extras, context: &Context) -> Result<(String, String)> {
+    let (position, (explain, wants_remoteness)) = (game.parse_position(position, context)?, extras);
+    let mut answer = game.solve(&position, explain, context)?;
+    answer.remoteness = wants_remoteness.then(|| game.remoteness(&position, context)).transpose()?;
     Ok((answer.json(game.ruleset(), &position, context)?.to_string(), answer.text(game.ruleset(), &position, context)?))
 }
 

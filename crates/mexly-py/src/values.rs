@@ -14,21 +14,23 @@ use crate::running::{Limits, run};
 /// Each call has a new calculator, so the games and their proofs are kept here.
 static GAMES: LazyLock<RecentGames> = LazyLock::new(RecentGames::default);
 
-/// Evaluates `expression` with each variable set to the value of its text. The reply is text, or LaTeX.
+/// Evaluates `expression` with each variable set to the value of its text. `play` is "normal", "scoring" or "misere".
+/// The reply is text, or LaTeX, and then "misere" for a misere game, "genus" for a genus, or nothing.
 #[pyfunction]
 pub fn calculate(
     py: Python<'_>,
     expression: &str,
     variables: Vec<(String, String)>,
-    scoring: bool,
+    play: &str,
     latex: bool,
     limits: Limits,
-) -> PyResult<String> {
+) -> PyResult<(String, &'static str)> {
+    let [scoring, misere] = ["scoring", "misere"].map(|name| name == play);
     run(py, limits, |context| {
         let open_game =
             Arc::new(|name: &str, settings, context: &Context| GAMES.open(read_spec(name)?, settings, context));
         let mut calculator =
-            eval::calculator(CalculatorSettings { scoring, open_game, ..CalculatorSettings::default() });
+            eval::calculator(CalculatorSettings { scoring, misere, open_game, ..CalculatorSettings::default() });
         // A large value is printed with names for its subgames, which must not be taken for the user's.
         for (index, (_, text)) in variables.iter().enumerate() {
             calculator.evaluate(text, context)?;
@@ -38,7 +40,9 @@ pub fn calculate(
             calculator.evaluate(&format!("{name} = python_operand_{index};"), context)?;
         }
         let reply = calculator.evaluate(expression, context)?;
-        if latex { calculator.latex(&reply, context) } else { Ok(reply.text) }
+        let kinds = [(reply.is_misere_game(), "misere"), (reply.is_genus(), "genus")];
+        let kind = kinds.into_iter().find_map(|(applies, kind)| applies.then_some(kind)).unwrap_or_default();
+        Ok((if latex { calculator.latex(&reply, context)? } else { reply.text }, kind))
     })
 }
 

@@ -1,5 +1,7 @@
 //! The plain reference solver, the fast kernels, and the planner that picks among them.
 
+mod cell_memo;
+pub mod genus;
 pub mod long;
 pub mod repeat;
 pub mod resume;

@@ -1,16 +1,18 @@
-//! The algebra of game values, in normal play and in scoring play, and its notation.
+//! The algebra of game values, in normal, scoring and misere play, and its notation.
 //!
 //! A [`GameStore`] interns every game once and hands out small [`Id`]s, so equal forms are equal ids and
 //! every operation can be memoised. A [`GameValue`] is one game outside any store. Nothing here recurses on the
 //! depth of a game.
 
 pub mod calculator;
+mod misere;
 mod normal;
 mod notation;
 mod scoring;
 mod store;
 mod universe;
 
+pub use misere::{Genus, MisereForm, MisereForms};
 pub use normal::{Corner, Reduction, Simple, Thermograph};
 pub use notation::{GameValue, Infinitesimal, Name, Style, Subgame};
 pub use scoring::Class;

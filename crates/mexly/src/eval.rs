@@ -6,13 +6,14 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use mexly_context::{ByPlayer, Context, Error, Result, message};
 use mexly_engine::FormQuery;
-use mexly_rules::{RulesSource, Sum};
+use mexly_rules::{Position, RulesSource, Ruleset, Sum};
+use mexly_solve::genus::{CompiledGenera, GenusSearch, check_genus};
 use mexly_solve::values::Valuer;
 use mexly_solve::{Fate, ValueKind};
 pub use mexly_values::calculator::{Calculator, Reply};
 use mexly_values::calculator::{Function, Games, Operand};
 pub use mexly_values::{Corner, GameValue, Style, Thermograph};
-use mexly_values::{ScoringForms, Value, Values};
+use mexly_values::{Genus, MisereForm, MisereForms, ScoringForms, Value, Values};
 
 use crate::memory::beside;
 use crate::{Game, Settings, catalog};
@@ -25,6 +26,8 @@ pub type OpenGame = Arc<dyn Fn(&str, Settings, &Context) -> Result<Game> + Send 
 pub struct CalculatorSettings {
     /// Plain numbers are scores.
     pub scoring: bool,
+    /// Every game is an impartial one of misere play. This overrides `scoring`.
+    pub misere: bool,
     /// Positions are worked out from the rules alone.
     pub no_theorems: bool,
     pub open_game: OpenGame,
@@ -32,7 +35,7 @@ pub struct CalculatorSettings {
 
 impl Default for CalculatorSettings {
     fn default() -> Self {
-        Self { scoring: false, no_theorems: false, open_game: Arc::new(Game::new) }
+        Self { scoring: false, misere: false, no_theorems: false, open_game: Arc::new(Game::new) }
     }
 }
 
@@ -47,8 +50,9 @@ impl Default for CalculatorSettings {
 /// # Ok::<(), mexly::Error>(())
 /// ```
 pub fn calculator(options: CalculatorSettings) -> Calculator {
-    let scoring = options.scoring;
-    Calculator::new(Box::new(Positions { options, ..Positions::default() }), scoring)
+    let CalculatorSettings { scoring, misere, .. } = options;
+    let games = Box::new(Positions { options, ..Positions::default() });
+    if misere { Calculator::misere(games) } else { Calculator::new(games, scoring) }
 }
 
 /// The games and the positions that lines have named.
@@ -60,6 +64,8 @@ struct Positions {
     game_places: HashMap<(String, Option<RulesSource>), usize>,
     positions: Vec<(usize, Sum)>,
     position_places: HashMap<(usize, Sum), usize>,
+    /// By the place of their game.
+    genus_searches: HashMap<usize, GenusSearch>,
 }
 
 impl Positions {
@@ -74,6 +80,19 @@ impl Positions {
             self.games.push((game, Valuer::default()));
             self.games.len() - 1
         }))
+    }
+
+    fn place_of(&mut self, game: usize, position: Sum) -> usize {
+        *self.position_places.entry((game, position)).or_insert_with_key(|position| {
+            self.positions.push(position.clone());
+            self.positions.len() - 1
+        })
+    }
+
+    /// For a position of one component.
+    fn misere_search(&mut self, part: usize) -> (&mut GenusSearch, &dyn Ruleset, &Position) {
+        let (game, sum) = &self.positions[part];
+        (self.genus_searches.entry(*game).or_default(), self.games[*game].0.ruleset(), &sum.parts[0].position)
     }
 }
 
@@ -104,10 +123,7 @@ impl Games for Positions {
             return Err(Error::input(message).help(message!("{Solve} tells who wins")));
         }
         sum.sort();
-        Ok(Operand::Position(*self.position_places.entry((place, sum)).or_insert_with_key(|position| {
-            self.positions.push(position.clone());
-            self.positions.len() - 1
-        })))
+        Ok(Operand::Position(self.place_of(place, sum)))
     }
 
     fn value(&mut self, position: usize, is_reduced: bool, values: &mut Values) -> Result<Value> {
@@ -133,6 +149,24 @@ impl Games for Positions {
             Fate::Unknown => Err(Error::too_large("who wins this position is unknown")),
         })
         .map(Some)
+    }
+
+    fn misere_parts(&mut self, game: &str, position: &str, context: &Context) -> Result<Vec<(usize, u64)>> {
+        let place = self.open(game, context)?;
+        let game = &self.games[place].0;
+        check_genus(game.ruleset())?;
+        let sum = game.parse_position(position, context).map_err(|error| error.in_text("position", position))?;
+        Ok(sum.parts.into_iter().map(|part| (self.place_of(place, part.position.into()), part.copies)).collect())
+    }
+
+    fn misere_form(&mut self, part: usize, forms: &mut MisereForms) -> Result<MisereForm> {
+        let (search, ruleset, position) = self.misere_search(part);
+        search.form(ruleset, position, forms)
+    }
+
+    fn genus(&mut self, part: usize, forms: &mut MisereForms) -> Result<Genus> {
+        let (search, ruleset, position) = self.misere_search(part);
+        search.genus(&mut CompiledGenera::new(ruleset), position, forms)
     }
 }
 

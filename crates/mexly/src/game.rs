@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mexly_context::{Context, Result};
+use mexly_context::{ByPlayer, Context, Result};
 use mexly_engine::{Answer, Need, Question, Session, Strategy};
 use mexly_games::{Entry, find};
 use mexly_numbers::Int;
 use mexly_rules::{Argument, Rules, RulesSource, Ruleset, Sum, is_octal_code, octal_rules};
 use mexly_solve::Solution;
+use mexly_solve::search::{Remoteness, remoteness};
 
 use crate::{Source, Spec};
 
@@ -138,6 +139,12 @@ impl Game {
     /// answer with no outcome.
     pub fn solve(&self, position: &Sum, explain: bool, context: &Context) -> Result<Answer> {
         self.session.position(Question { game: self.ruleset(), position, need: Need::Usual, explain, context })
+    }
+
+    /// For each starter, how many moves the game lasts if the winner hurries and the loser delays.
+    pub fn remoteness(&self, position: &Sum, context: &Context) -> Result<ByPlayer<Remoteness>> {
+        let sums = &mut std::iter::once(Ok(position.clone()));
+        remoteness(self.ruleset(), sums, position.single().is_some(), context).map(|(found, _)| found[0])
     }
 
     /// Builds no partizan or scoring value, which is far cheaper when only the winner and the moves are wanted.

@@ -44,7 +44,8 @@ pub struct Args {
     #[arg(long)]
     no_theorems: bool,
 
-    #[arg(long, hide = true)]
+    /// Read every game as an impartial game of misere play
+    #[arg(long, conflicts_with = "scoring")]
     misere: bool,
 
     #[command(flatten)]
@@ -52,12 +53,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, out: &mut Output) -> Result<Status> {
-    if args.misere {
-        let help = "`mexly solve GAME POSITION --misere` tells who wins";
-        return Err(Error::input("eval has no misere values").help(help));
-    }
-    let (scoring, no_theorems) = (args.scoring, args.no_theorems);
-    let calculator = calculator(CalculatorSettings { scoring, no_theorems, open_game: Arc::new(open_game) });
+    let Args { scoring, misere, no_theorems, .. } = args;
+    let calculator = calculator(CalculatorSettings { scoring, misere, no_theorems, open_game: Arc::new(open_game) });
     let words: Vec<&str> = args.expression.iter().chain(&args.rest).map(String::as_str).collect();
     let expression = (!words.is_empty()).then(|| words.join(" "));
     let mut session = EvalSession { calculator, args };

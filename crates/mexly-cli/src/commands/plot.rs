@@ -155,7 +155,8 @@ impl Args {
             files.game(name);
             files.output("picture", &output).and_then(|_| open_game(name, settings, context))
         });
-        let mut calculator = eval::calculator(eval::CalculatorSettings { scoring: false, no_theorems, open_game });
+        let mut calculator =
+            eval::calculator(eval::CalculatorSettings { scoring: false, misere: false, no_theorems, open_game });
         let reply = calculator.evaluate(expression, context)?;
         match self.tree {
             true => plot::tree(&calculator.value(&reply, context)?, expression, sheet, context),

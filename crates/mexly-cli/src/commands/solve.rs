@@ -1,9 +1,12 @@
 //! `mexly solve`: who wins one position, and how.
 
+use mexly::solve::search::Remoteness;
 use mexly::{Answer, Basis, Error, Result, Solution};
 
 use crate::flags::{GameFlags, Limits};
 use crate::output::{Output, Status};
+
+const LONGER: &str = "play may reach infinitely many positions; --time-limit SECONDS searches for longer";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +20,10 @@ pub struct Args {
     /// Work the reason through, and name the kernel
     #[arg(long)]
     explain: bool,
+
+    /// Also tell how many moves are left if the winner hurries and the loser delays
+    #[arg(long)]
+    remoteness: bool,
 
     /// Print JSON
     #[arg(long)]
@@ -34,7 +41,10 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
         true => answer.json(game.ruleset(), &position, &context).map(|json| json.to_string()),
         false => answer.text(game.ruleset(), &position, &context),
     };
-    let found = game.solve(&position, args.explain, &context).and_then(|answer| Ok((written(&answer)?, answer)));
+    let found = game.solve(&position, args.explain, &context).and_then(|mut answer| {
+        answer.remoteness = args.remoteness.then(|| game.remoteness(&position, &context)).transpose()?;
+        Ok((written(&answer)?, answer))
+    });
     let (text, answer) = match found {
         Err(limit @ Error::Limit(_)) if args.json => {
             out.line(written(&Answer::new(Solution::default(), Basis::Search, ""))?)?;
@@ -44,10 +54,12 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     };
     out.line(text)?;
     match answer.solution.outcome() {
+        Some(_) if answer.remoteness.is_some_and(|both| both.0.contains(&Remoteness::Unknown)) => {
+            Err(Error::too_large("the positions that were searched do not settle the remoteness").help(LONGER))
+        }
         Some(_) => Ok(Status::Answered),
         None if answer.basis == Basis::Search => {
-            Err(Error::too_large("the positions that were searched do not settle who wins")
-                .help("play may reach infinitely many positions; --time-limit SECONDS searches for longer"))
+            Err(Error::too_large("the positions that were searched do not settle who wins").help(LONGER))
         }
         None => {
             Err(Error::too_large("what is known of this game does not settle who wins").help("try a smaller position"))

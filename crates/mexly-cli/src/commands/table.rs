@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgGroup;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mexly::rules::parse_number;
 use mexly::table::{Bounds, Column, Format, Heaps, Reading, Table, TableRequest, check_settled};
 use mexly::{Basis, Context, Error, Game, Result};
 use mexly_run::files::read_list;
@@ -43,6 +44,14 @@ pub struct Args {
     #[arg(long, group = "column")]
     reduced: bool,
 
+    /// How many moves are left if the winner hurries and the loser delays
+    #[arg(long, group = "column")]
+    remoteness: bool,
+
+    /// The genus: the Grundy value, and the misere values with 0, 1, 2, ... more Nim heaps of 2
+    #[arg(long, group = "column")]
+    genus: bool,
+
     /// List only the positions that the player to move loses
     #[arg(long)]
     p_positions: bool,
@@ -66,6 +75,10 @@ pub struct Args {
     /// Count sums that differ only in order once
     #[arg(long, requires = "heaps")]
     unordered: bool,
+
+    /// Count sums modulo M, which lets K be as large as 10^18
+    #[arg(long = "mod", value_name = "M", requires = "heaps", allow_negative_numbers = true)]
+    modulus: Option<String>,
 
     /// [default: what the name of the output file implies, or text]
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
@@ -129,6 +142,8 @@ impl Args {
             (self.palace_numbers, Column::PalaceNumbers),
             (self.canonical, Column::Canonical),
             (self.reduced, Column::Reduced),
+            (self.remoteness, Column::Remoteness),
+            (self.genus, Column::Genus),
         ];
         let column = columns.into_iter().find_map(|(is_asked, column)| is_asked.then_some(column)).unwrap_or_default();
         let bounds = Bounds::parse(game, self.to.as_deref(), &self.settings, context)?;
@@ -174,7 +189,11 @@ impl Args {
         }
         let (method, unknown) = if self.wants_totals() {
             let summary = match self.heaps {
-                Some(count) => table.count_sums(Heaps { count, unordered: self.unordered }, context)?,
+                Some(count) => {
+                    let modulus =
+                        self.modulus.as_deref().map(|text| parse_number(text, "--mod", context)).transpose()?;
+                    table.count_sums_modulo(Heaps { count, unordered: self.unordered }, modulus.as_ref(), context)?
+                }
                 None => table.summary(self.sum.as_deref(), context)?,
             };
             format.write_summary(&summary, out)?;

@@ -9,9 +9,12 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::{BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Rational};
 
+use super::misere::terms_of;
 use super::workspace::check_bits;
 use super::{Function, Item, Workspace};
 use crate::{Class, Style, Value, Values, favouring};
+
+const BYTES_PER_LISTED_FORM: u128 = 512;
 
 const NOTATION: &str = "\
 {1,*|0}  {3||2|1}  -3/16  *2  ^3  v  1^*  ^<2>  Tiny(2)  +-1   normal-play values
@@ -20,6 +23,16 @@ wythoff(3, 5)  subtraction:1,3(9)  \"0.77\"(12)                  positions of ga
 G + H  G - H  G : H  G == H  G <= H  G || H                    sums and comparisons
 x = {2|0}                                                      a variable; ans is the last value
 ";
+
+const MISERE_NOTATION: &str = "\
+0  *  *2  *[12]                    Nim heaps
+{*2, *3}  *32  *2_#  *2_2321       games by their options; G_# is {G}, and G_2 is G + *2
+kayles(5)  \"0.07\"(12)              positions of games
+G + H  G == H  G != H              sums and comparisons
+x = *2 + *2                        a variable; ans is the last value
+";
+
+const MISERE_FUNCTIONS: [&str; 7] = ["outcome", "left_options", "birthday", "times", "canonical", "genus", "misere"];
 
 impl Function {
     fn name(&self) -> &'static str {
@@ -53,6 +66,7 @@ const FUNCTIONS: &[Function] = &[
     Function::new("right_options(G)", "Right's options in the simplest form", |a, x| a.options(&x[0], Right)),
     Function::new("birthday(G)", "the height of the simplest form", |a, x| match a.is_scoring(&x[0]) {
         true => a.simplest_form(&x[0]).map(|form| Int::from(a.forms.birthday(form)).into()),
+        false if a.is_misere(&x[0]) => a.misere_form(&x[0]).map(|form| Int::from(a.misere.birthday(form)).into()),
         false => a.on_value(&x[0], Values::birthday),
     }),
     Function::new("reduced(G)", "the reduced canonical form, or the reduced form of a scoring game", |a, x| {
@@ -63,7 +77,14 @@ const FUNCTIONS: &[Function] = &[
     }),
     Function::new("times(n, G)", "the sum of n copies", |a, x| a.integer(&x[0]).and_then(|n| a.multiple(&x[1], &n))),
     Function::new("pow(x, n)", "a number to an integer power", |a, x| power(&a.number(&x[0])?, &a.integer(&x[1])?)),
-    Function::new("canonical(G)", "the canonical form", |a, x| a.value(&x[0]).map(Item::from)),
+    Function::new("canonical(G)", "the canonical form", |a, x| match a.is_misere(&x[0]) {
+        true => a.misere_form(&x[0]).map(Item::from),
+        false => a.value(&x[0]).map(Item::from),
+    }),
+    Function::new("genus(G)", "the Grundy value, and the misere values of G, G + *2 and so on", |a, x| {
+        a.genus(&x[0]).map(Item::Genus)
+    }),
+    Function::new("misere(G)", "G, read as an impartial game of misere play", |_, x| terms_of(&x[0]).map(Item::Misere)),
     Function::new("size(G)", "the nodes of the canonical form as a tree", |a, x| a.on_value(&x[0], Values::size)),
     Function::new("subpositions(G)", "the distinct nodes of the canonical form", |a, x| {
         a.on_value(&x[0], |values, game| values.subpositions(game).map(Int::from))
@@ -170,6 +191,10 @@ impl Workspace {
     pub(super) fn help(&self, topic: Option<&str>) -> Result<String> {
         let (notation, functions) = match topic {
             Some(name) => (None, self.functions_called(name)?),
+            None if self.plays_misere => {
+                let functions = self.functions().filter(|function| MISERE_FUNCTIONS.contains(&function.name()));
+                (Some(MISERE_NOTATION.to_owned()), functions.collect())
+            }
             None => (Some(NOTATION.to_owned()), self.functions().collect()),
         };
         let lines = functions.iter().map(|function| format!("{:22}{}", function.usage, function.summary));
@@ -209,6 +234,8 @@ impl Workspace {
                 return Ok(Item::Word("D"));
             }
             ByPlayer(results.0.map(Ordering::is_gt))
+        } else if self.is_misere(item) {
+            ByPlayer::both(self.genus(item)?.exponent(0) != 0)
         } else {
             self.wins_first(item)?
         };
@@ -233,6 +260,10 @@ impl Workspace {
         let options = if self.is_scoring(item) {
             let form = self.simplest_form(item)?;
             self.forms.moves(form, player).iter().map(|&option| option.into()).collect()
+        } else if self.is_misere(item) {
+            let form = self.misere_form(item)?;
+            self.misere.context().check_memory(self.misere.options(form).count() as u128 * BYTES_PER_LISTED_FORM)?;
+            self.misere.options(form).map(Item::from).collect()
         } else {
             let value = self.value(item)?;
             self.values.options(value)?[player].iter().map(|&option| option.into()).collect()

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use mexly_context::Error;
 use mexly_numbers::dyadic::Dyadic;
+use mexly_numbers::integer::bytes_of;
 use mexly_numbers::{Int, Rational};
 
-use crate::{Scoring, ScoringForm, Thermograph, Universe, Value};
+use super::misere::{MisereSum, MisereTerm};
+use crate::{Genus, Scoring, ScoringForm, Thermograph, Universe, Value};
 
 /// What an expression comes to.
 #[derive(Debug, Clone)]
@@ -19,6 +21,8 @@ pub enum Item {
     /// A sum of forms. It stays unsummed because its terms may be reduced only if all that they meet is guaranteed.
     Scoring(Arc<Vec<ScoringForm>>),
     Atom(ScoringForm),
+    Misere(MisereSum),
+    Genus(Genus),
     /// `true`, `false`, an outcome or a comparison.
     Word(&'static str),
     /// Lists do not nest.
@@ -37,8 +41,11 @@ impl Item {
                 Self::Number(number) => Scoring::leaf_bytes(number),
                 Self::Normal(_, positions) => positions.len() * 2 * size_of::<(usize, Int)>(),
                 Self::Scoring(terms) => terms.capacity() * size_of::<ScoringForm>(),
+                Self::Misere(terms) => {
+                    terms.values().map(|copies| 2 * size_of::<MisereTerm>() + bytes_of(copies)).sum()
+                }
                 Self::List(items) => items.iter().map(Self::bytes).sum(),
-                Self::Atom(_) | Self::Word(_) | Self::Thermograph(_) => 0,
+                Self::Atom(_) | Self::Genus(_) | Self::Word(_) | Self::Thermograph(_) => 0,
             }
     }
 
@@ -48,6 +55,8 @@ impl Item {
             Self::Normal(..) => ("a normal-play game", Some("embed(G) makes a scoring game of a normal-play game")),
             Self::Scoring(_) => ("a scoring game", Some("scoring games are written in < >, and others in { }")),
             Self::Atom(_) => ("an atom", Some("an atom is a whole side of a scoring game, as in <1|E^2>")),
+            Self::Misere(_) => ("a misere game", Some("misere games can be added, and compared with == and !=")),
+            Self::Genus(_) => ("a genus", None),
             Self::Word(word) => (*word, None),
             Self::List(_) => ("a list", None),
             Self::Thermograph(_) => ("a thermograph", None),

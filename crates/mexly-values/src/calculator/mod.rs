@@ -2,6 +2,7 @@
 
 mod functions;
 mod item;
+mod misere;
 mod run;
 mod workspace;
 
@@ -37,8 +38,16 @@ impl Calculator {
 
     /// With `scoring`, plain numbers are scores.
     pub fn new(games: Box<dyn Games>, scoring: bool) -> Self {
-        let (values, forms, variables) = Default::default();
-        Self { workspace: Workspace { values, forms, games, numbers_are_scores: scoring }, variables }
+        let (values, forms, misere, variables) = Default::default();
+        let workspace = Workspace { values, forms, misere, games, numbers_are_scores: scoring, plays_misere: false };
+        Self { workspace, variables }
+    }
+
+    /// One that reads every game as an impartial game of misere play.
+    pub fn misere(games: Box<dyn Games>) -> Self {
+        let mut calculator = Self::new(games, false);
+        calculator.workspace.plays_misere = true;
+        calculator
     }
 
     /// A line that fails changes no variable.
@@ -84,7 +93,7 @@ impl Calculator {
     }
 
     fn reply(&mut self, line: &str) -> Result<Reply> {
-        let program = read(line, &|name| self.workspace.games.knows(name))?;
+        let program = read(line, self.workspace.plays_misere, &|name| self.workspace.games.knows(name))?;
         let (quiet, assigns) = (program.quiet, matches!(program.steps.last(), Some((Action::Assign(_), _))));
         let (item, assigned) = run::run(program, &mut self.workspace, &self.variables)?;
         let item = item.filter(|_| !quiet);
@@ -101,17 +110,27 @@ impl Calculator {
     fn limited<T>(&mut self, context: &Context, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.workspace.values.set_context(context);
         self.workspace.forms.set_context(context);
+        self.workspace.misere.set_context(context);
         work(self).inspect_err(|error| {
             // Later lines should not find the memory taken by the work that was given up.
             if error.cause().is_some() {
                 self.workspace.values.forget();
                 self.workspace.forms.forget();
+                self.workspace.misere.forget();
             }
         })
     }
 }
 
 impl Reply {
+    pub fn is_misere_game(&self) -> bool {
+        matches!(self.item, Some(Item::Misere(_)))
+    }
+
+    pub fn is_genus(&self) -> bool {
+        matches!(self.item, Some(Item::Genus(_)))
+    }
+
     fn item(&self) -> Result<&Item> {
         self.item.as_ref().ok_or_else(|| Error::input("there is no value to draw").help("give one, such as {2|0}"))
     }

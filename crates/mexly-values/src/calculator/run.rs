@@ -10,8 +10,8 @@ use mexly_numbers::ops::UnsignedAbs;
 use smallvec::smallvec;
 
 use super::{Item, Operand, Workspace};
-use crate::Side;
 use crate::notation::{Action, Bracket, Program, RELATIONS, Relation};
+use crate::{MisereForm, Side};
 
 /// Items by name, and the memory that they hold.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl StackMachine<'_> {
         let needed = match step {
             Action::Assign(_) | Action::Bind | Action::Drop | Action::Negate => 1,
             Action::Add | Action::Relate(_) => 2,
-            Action::Call(_, count) | Action::Switch(count) | Action::List(count) => count,
+            Action::Call(_, count) | Action::Switch(count) | Action::List(count) | Action::Options(count) => count,
             Action::Game(_, [left, right]) => left + right,
             _ => 0,
         };
@@ -86,6 +86,12 @@ impl StackMachine<'_> {
                 Operand::Position(at) => Item::Normal(workspace.values.zero()?, Arc::new([(at, Int::ONE)].into())),
                 Operand::Scoring(terms) => Item::Scoring(terms.into_vec().into()),
             },
+            Action::MiserePosition(game, position) => workspace.misere_position(game, position)?,
+            Action::Heap(size) => MisereForm::heap(&size)?.into(),
+            Action::Options(_) => {
+                let options = operands.iter().map(|item| workspace.misere_form(item)).collect::<Result<Vec<_>>>()?;
+                workspace.misere.game(&options)?.into()
+            }
             Action::Call(name, _) => workspace.call(name, &operands)?,
             Action::Game(bracket, [left, _]) => workspace.game(bracket, ByPlayer(operands.split_at(left).into()))?,
             Action::Switch(_) => workspace.switch(&operands)?,
@@ -97,6 +103,9 @@ impl StackMachine<'_> {
             Action::Negate => workspace.negate(&operands[0])?,
             Action::Relate(relation) => workspace.relate(relation, &operands[0], &operands[1])?.into(),
         };
+        if self.workspace.plays_misere && matches!(result, Item::Normal(..) | Item::Scoring(_) | Item::Thermograph(_)) {
+            return Err(Error::input("this has no meaning in misere play").help("`help` lists what has"));
+        }
         let bytes = result.bytes();
         self.stack.push(result);
         self.bytes += bytes;
@@ -146,6 +155,12 @@ impl Workspace {
         let is_about_equality = RELATIONS[..2].iter().any(|&(_, known)| known == relation);
         let comparison = match (a, b) {
             (Item::Word(a), Item::Word(b)) if is_about_equality => (a == b).then_some(Ordering::Equal),
+            (Item::Genus(a), Item::Genus(b)) if is_about_equality => {
+                (a.to_string() == b.to_string()).then_some(Ordering::Equal)
+            }
+            (Item::Misere(_), _) | (_, Item::Misere(_)) if !is_about_equality => {
+                return Err(Error::input("misere games have no order").help("compare them with == or !="));
+            }
             _ => self.compare(a, b)?,
         };
         Ok(relation.contains(&comparison))

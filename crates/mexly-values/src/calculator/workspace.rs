@@ -4,13 +4,16 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use mexly_context::{ByPlayer, Error, Player, Result, message};
+use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 
-use super::Item;
-use crate::{GameValue, Scoring, ScoringForm, ScoringForms, Side, Style, Thermograph, Value, Values};
+use super::{Item, misere};
+use crate::{
+    GameValue, Genus, MisereForm, MisereForms, Scoring, ScoringForm, ScoringForms, Side, Style, Thermograph, Value,
+    Values,
+};
 
 /// Keeps a short line from asking for an enormous number.
 const MOST_BITS: usize = 1_000_000;
@@ -33,6 +36,14 @@ pub trait Games: Send {
 
     /// Whether each player wins by moving first, if that is found more cheaply than the value.
     fn wins_first(&mut self, position: usize, values: &Values) -> Result<Option<ByPlayer<bool>>>;
+
+    /// The components of a position of an impartial game, each by its number and with its copies.
+    fn misere_parts(&mut self, game: &str, position: &str, context: &Context) -> Result<Vec<(usize, u64)>>;
+
+    fn misere_form(&mut self, part: usize, forms: &mut MisereForms) -> Result<MisereForm>;
+
+    /// It may be known where the form is out of reach.
+    fn genus(&mut self, part: usize, forms: &mut MisereForms) -> Result<Genus>;
 }
 
 /// What a position in a line stands for.
@@ -64,6 +75,8 @@ impl Function {
 pub struct Workspace {
     pub values: Values,
     pub forms: ScoringForms,
+    pub(super) misere: MisereForms,
+    pub(super) plays_misere: bool,
     pub(super) games: Box<dyn Games>,
     pub(super) numbers_are_scores: bool,
 }
@@ -132,6 +145,7 @@ impl Workspace {
     pub(super) fn add(&mut self, a: Item, b: Item) -> Result<Item> {
         match (&a, &b) {
             (Item::Number(a), Item::Number(b)) => Ok(Item::Number(a + b)),
+            (Item::Misere(_), _) | (_, Item::Misere(_)) => misere::add(a, b),
             (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
                 let mut sums = [self.terms(&a)?, self.terms(&b)?];
                 drop((a, b));
@@ -158,6 +172,7 @@ impl Workspace {
     pub(super) fn negate(&mut self, item: &Item) -> Result<Item> {
         match item {
             Item::Number(number) => Ok(Item::Number(-number)),
+            Item::Misere(_) => misere::multiple(item, &Int::NEG_ONE),
             Item::Scoring(terms) => {
                 let conjugates = terms.iter().map(|&term| self.forms.conjugate(term));
                 Ok(Item::Scoring(conjugates.collect::<Result<Vec<_>>>()?.into()))
@@ -170,6 +185,7 @@ impl Workspace {
         check_bits(bit_length(count))?;
         match item {
             Item::Number(number) => Ok(Item::Number(number * count)),
+            Item::Misere(_) => misere::multiple(item, count),
             Item::Scoring(_) if count.is_zero() => self.forms.number(Rational::ZERO).map(Item::from),
             Item::Scoring(_) if *count < Int::ZERO => self.negate(item).and_then(|item| self.multiple(&item, &-count)),
             Item::Scoring(terms) => {
@@ -186,6 +202,9 @@ impl Workspace {
         let is_pending = |item: &Item| matches!(item, Item::Normal(_, positions) if !positions.is_empty());
         match (a, b) {
             (Item::Number(a), Item::Number(b)) => Ok(Some(a.cmp(b))),
+            (Item::Misere(_), _) | (_, Item::Misere(_)) => {
+                Ok(self.are_equal_in_misere(a, b)?.then_some(Ordering::Equal))
+            }
             (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
                 let (a, b) = (self.simplest_form(a)?, self.simplest_form(b)?);
                 self.forms.compare(a, b)
@@ -256,6 +275,8 @@ impl Workspace {
             Item::Word(word) => Ok(format!("\\mathrm{{{word}}}")),
             Item::List(items) => Ok(format!("[{}]", self.write_each(items, style)?.join(", "))),
             Item::Thermograph(thermograph) => Ok(thermograph.write(style)),
+            Item::Misere(_) => self.misere_form(item).and_then(|form| self.misere.write(form, style)),
+            Item::Genus(genus) => Ok(genus.write(style)),
             _ => self.export(item).map(|value| value.write(style)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod game_value;
+mod misere;
 mod name;
 mod program;
 mod read;

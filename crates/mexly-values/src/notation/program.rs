@@ -28,6 +28,12 @@ pub enum Action<'a> {
     Drop,
     /// A game and its position.
     Position(&'a str, &'a str),
+    /// The same in misere play.
+    MiserePosition(&'a str, &'a str),
+    /// A Nim heap in misere play.
+    Heap(Int),
+    /// Takes this many options of a misere game.
+    Options(usize),
     /// A function, and how many arguments it takes from the stack.
     Call(&'a str, usize),
     /// Takes this many options of Left and of Right.

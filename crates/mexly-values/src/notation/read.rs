@@ -5,6 +5,7 @@ use mexly_context::{Error, Result, Span};
 
 use super::Bracket::{Angle, Curly, Round, Square};
 use super::arithmetic::{POWER, PRODUCT, check_join, check_sequel};
+use super::misere::{starred, takes_misere_games};
 use super::scan::{MINUS, PLUS_MINUS, Scanner, is_tiny};
 use super::{Action, Bracket, Program, RELATIONS};
 
@@ -25,6 +26,8 @@ struct OpenBracket<'a> {
     opening: Span,
     /// The function whose arguments these are.
     function: Option<&'a str>,
+    /// The games inside are of misere play.
+    is_misere: bool,
     /// Operators that wait for their last operand.
     operators: Vec<(Binding, Action<'a>, Span)>,
     /// The finished items since the last bar.
@@ -58,8 +61,9 @@ struct LineReader<'a> {
 }
 
 /// `is_game` says which names take a position in their parentheses.
-pub fn read<'a>(line: &'a str, is_game: &dyn Fn(&str) -> bool) -> Result<Program<'a>> {
+pub fn read<'a>(line: &'a str, is_misere: bool, is_game: &dyn Fn(&str) -> bool) -> Result<Program<'a>> {
     let mut reader = LineReader { scanner: Scanner::new(line), ..LineReader::default() };
+    reader.frame.is_misere = is_misere;
     let mut expecting = Expecting::First;
     loop {
         if expecting == Expecting::Part
@@ -84,12 +88,19 @@ impl<'a> LineReader<'a> {
     fn operand(&mut self, expecting: Expecting, is_game: &dyn Fn(&str) -> bool) -> Result<Expecting> {
         let start = self.scanner.at;
         if let Some((game, position)) = self.scanner.position(is_game)? {
-            self.emit(Action::Position(game, position), self.scanner.since(start));
+            let step = if self.frame.is_misere { Action::MiserePosition } else { Action::Position };
+            self.emit(step(game, position), self.scanner.since(start));
+            return Ok(Expecting::Operator);
+        }
+        if self.frame.is_misere
+            && let Some(steps) = starred(&mut self.scanner)?
+        {
+            steps.into_iter().for_each(|step| self.emit(step, self.scanner.since(start)));
             return Ok(Expecting::Operator);
         }
         if let Some(literal) = self.scanner.literal()? {
             self.emit(literal, self.scanner.since(start));
-            return Ok(Expecting::Part);
+            return Ok(if self.frame.is_misere { Expecting::Operator } else { Expecting::Part });
         }
         if let Some(name) = self.scanner.name() {
             return Ok(self.named(name, self.scanner.since(start), expecting));
@@ -173,6 +184,10 @@ impl<'a> LineReader<'a> {
             return Ok(Expecting::Operand);
         }
         if self.is_in_game() && self.scanner.sees(&["|"]) {
+            if self.frame.is_misere {
+                let error = Error::input("a misere game has the same options for both players").at(span);
+                return Err(error.help("list them once, without a bar, as in {*2, 0}"));
+            }
             let length = self.scanner.take_while(|character| character == '|').len();
             self.apply_bars(bracket, length);
             if self.frame.bars.last().is_some_and(|&(earlier, _)| earlier == length) {
@@ -191,7 +206,9 @@ impl<'a> LineReader<'a> {
     }
 
     fn open(&mut self, bracket: Bracket, opening: Span, function: Option<&'a str>, items: usize) -> Expecting {
-        let frame = OpenBracket { bracket: Some(bracket), opening, function, items, ..OpenBracket::default() };
+        let is_misere = self.frame.is_misere || function.is_some_and(takes_misere_games);
+        let frame =
+            OpenBracket { bracket: Some(bracket), opening, function, is_misere, items, ..OpenBracket::default() };
         self.outer.push(std::mem::replace(&mut self.frame, frame));
         Expecting::First
     }
@@ -210,6 +227,7 @@ impl<'a> LineReader<'a> {
             (Some(name), ..) => self.emit(Action::Call(name, items), span),
             (_, Square, _) => self.emit(Action::List(items), span),
             _ if had_bars || bracket == Round && items == 1 => {}
+            (_, Curly, _) if self.frame.is_misere => self.emit(Action::Options(items), span),
             (_, Curly | Round, Some((_, Action::Switch(_), _))) => {
                 self.frame.operators.pop();
                 self.emit(Action::Switch(items), span);
@@ -283,7 +301,8 @@ impl<'a> LineReader<'a> {
     }
 
     fn missing_value(&self) -> Error {
-        let help = "values look like 3/4, ^*, {1|0} or <1|E^2>";
+        let looks = if self.frame.is_misere { "0, *2, *2_#3 or {*2, 0}" } else { "3/4, ^*, {1|0} or <1|E^2>" };
+        let help = format!("values look like {looks}");
         Error::input("a value is expected here").at(self.scanner.here()).help(help)
     }
 

@@ -11,7 +11,7 @@ pub const MINUS: &[&str] = &["-", "−", "–"];
 pub const PLUS_MINUS: &[&str] = &["+-", "±"];
 /// Putting a fraction in lowest terms takes quadratic time, and cannot be interrupted.
 const MOST_DENOMINATOR_DIGITS: usize = 1_000_000;
-const STAR: &[&str] = &["*", "∗"];
+pub const STAR: &[&str] = &["*", "∗"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Scanner<'a> {
@@ -44,6 +44,10 @@ impl<'a> Scanner<'a> {
 
     pub fn since(&self, start: usize) -> Span {
         Span::new(start, self.at)
+    }
+
+    pub fn text_since(&self, start: usize) -> &'a str {
+        &self.text[start..self.at]
     }
 
     /// The next character.

@@ -2,12 +2,13 @@
 
 mod calculator;
 mod exported;
+mod misere;
 mod normal;
 mod scoring;
 
 use mexly_context::{ByPlayer, Context, Result};
 use mexly_values::calculator::{Calculator, Function, Games, Operand};
-use mexly_values::{ScoringForms, Value, Values};
+use mexly_values::{Genus, MisereForm, MisereForms, ScoringForms, Value, Values};
 
 struct NoGames;
 
@@ -33,6 +34,18 @@ impl Games for NoGames {
     }
 
     fn wins_first(&mut self, _: usize, _: &Values) -> Result<Option<ByPlayer<bool>>> {
+        unreachable!()
+    }
+
+    fn misere_parts(&mut self, _: &str, _: &str, _: &Context) -> Result<Vec<(usize, u64)>> {
+        Err(mexly_context::Error::input("there are no games"))
+    }
+
+    fn misere_form(&mut self, _: usize, _: &mut MisereForms) -> Result<MisereForm> {
+        unreachable!()
+    }
+
+    fn genus(&mut self, _: usize, _: &mut MisereForms) -> Result<Genus> {
         unreachable!()
     }
 }

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Position, Rules, Ruleset};
 use mexly_solve::table::Cell;
 use mexly_solve::{Fate, Outcome};
-use mexly_values::GameValue;
+use mexly_values::{GameValue, Genus};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TableEntry {
@@ -15,13 +15,14 @@ pub enum TableEntry {
     Absent,
     /// A limit kept it from being settled.
     Unknown,
-    /// A Grundy value, or a palace number.
+    /// A Grundy value, a palace number or a remoteness.
     Number(u64),
     Outcome(Outcome),
     /// Left's final lead when each player starts.
     Stops(ByPlayer<Int>),
     /// A canonical or reduced form.
     Form(GameValue),
+    Genus(Genus),
 }
 
 /// One position of a table, with its entry.
@@ -63,6 +64,7 @@ impl fmt::Display for TableEntry {
             Self::Outcome(outcome) => outcome.fmt(out),
             Self::Stops(ByPlayer([left, right])) => write!(out, "{left}, {right}"),
             Self::Form(form) => form.fmt(out),
+            Self::Genus(genus) => genus.fmt(out),
         }
     }
 }

@@ -10,7 +10,7 @@ use mexly_rules::{Expr, Rules};
 use mexly_solve::Outcome;
 
 use super::entry::RowFormula;
-use super::{Table, TableEntry, TableRow};
+use super::{Content, Table, TableEntry, TableRow};
 
 pub(super) type Visit<'v> = dyn FnMut(TableRow<'_>) -> Result<()> + 'v;
 
@@ -35,8 +35,11 @@ impl RowFilter<'_> {
     pub fn offer(&mut self, row: TableRow<'_>, context: &Context) -> Result<bool> {
         self.has_begun.set(true);
         let (table, is_unknown) = (self.table, row.entry == TableEntry::Unknown);
+        let is_draw = table.content == Content::Remoteness && row.outcome == Some(Outcome::D);
         let holds = match &table.condition {
             Some(condition) if is_unknown && condition.reads_value => None,
+            // A draw has no remoteness to compare.
+            Some(condition) if is_draw && condition.reads_value => Some(false),
             Some(condition) => Some(condition.holds(table.rules, &row, context)?),
             None => Some(true),
         };

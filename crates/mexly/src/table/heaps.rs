@@ -2,14 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Result, Work};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
+use mexly_numbers::ops::Abs;
 use mexly_rules::{Part, Position, Sum};
 use mexly_solve::Outcome;
 
+use super::product::{Product, reduced};
+
 /// A count of sums has at most this many binary digits, about 1.26 million decimal ones.
 const MOST_BITS: u128 = 1 << 22;
+/// The most factors of a binomial coefficient.
+const MOST_FACTORS: u128 = 1 << 26;
+const WORK_PER_FACTOR: Work = Work(500);
 
 /// Sums of `count` heaps, each any listed position of a table.
 #[derive(Debug, Clone, Copy)]
@@ -21,40 +27,60 @@ pub struct Heaps {
 
 impl Heaps {
     /// How many such sums can be made from `choices` heaps.
-    pub(super) fn sums(self, choices: &Int, context: &Context) -> Result<Int> {
+    pub(super) fn sums(self, choices: &Int, modulus: Option<&Int>, context: &Context) -> Result<Int> {
         let (count, digits) = (u128::from(self.count), bit_length(choices) as u128);
-        let bits = match u128::try_from(choices) {
-            Ok(choices) if self.unordered => count.min(choices) * (digits.max(count.ilog2().into()) + 2),
-            _ => count * digits,
-        };
-        if bits > MOST_BITS || count > MOST_BITS {
-            return Err(Error::too_large(format!("a count of sums is limited to {MOST_BITS} heaps and binary digits")));
+        let factors = u128::try_from(choices).ok().filter(|_| self.unordered).map_or(count, |all| count.min(all));
+        let bits = if self.unordered { factors * (digits.max(count.ilog2().into()) + 2) } else { count * digits };
+        if modulus.is_none() && (bits > MOST_BITS || factors > MOST_BITS) {
+            return Err(Error::too_large(format!("a count of sums is limited to {MOST_BITS} binary digits"))
+                .help("where the game has Grundy values, count modulo a number"));
+        } else if self.unordered && factors > MOST_FACTORS {
+            let both = "both the heaps in a sum and the listed positions";
+            return Err(Error::too_large(format!("{both} are more than {MOST_FACTORS}, too many for unordered sums")));
         }
-        self.signed_sums(choices, choices, context)
+        self.signed_sums(choices, choices, modulus, context)
     }
 
     /// The sums made from `choices` heaps, where each heap has a sign, the signs total `excess`,
     /// and a sum counts as the product of its heaps' signs.
-    fn signed_sums(self, choices: &Int, excess: &Int, context: &Context) -> Result<Int> {
+    fn signed_sums(self, choices: &Int, excess: &Int, modulus: Option<&Int>, context: &Context) -> Result<Int> {
         if !self.unordered {
-            return context.check().map(|()| excess.pow(self.count as usize));
+            return context.check().map(|()| power(excess, self.count, modulus));
         }
-        // The coefficients of f = (1 - t)^-positive (1 + t)^-negative, from (1 - t²) f' = (excess + choices t) f.
-        let (mut before, mut current) = (Int::ZERO, Int::ONE);
-        let mut ticker = context.ticker();
-        for k in 0..self.count {
+        // With r heaps of the commoner sign and d more than of the other, this is the coefficient of t^count in
+        // (1 + t)^d (1 - t²)^-r, up to its sign: the total of C(d, j) C(n + r - 1, n) over j + 2n = count.
+        let (d, mut j, mut n) = (excess.clone().abs(), self.count % 2, self.count / 2);
+        let r = (choices + &d) / 2u8;
+        if r.is_zero() || d < j.into() {
+            return Ok(Int::ZERO);
+        }
+        let (mut term, mut ticker) = (Product::new(modulus), context.ticker_of(WORK_PER_FACTOR));
+        let top = &r - 1u8 + n;
+        for k in 0..u64::try_from(&r - 1u8).map_or(n, |most| most.min(n)) {
             ticker.tick()?;
-            let next = (excess * &current + (choices + k - Int::ONE) * before) / (k + 1);
-            (before, current) = (current, next);
+            term.scale(&top - k, Int::from(k) + 1u8);
         }
-        Ok(current)
+        term.scale(d.pow(j as usize), Int::ONE);
+        term.add_to_total();
+        while n > 0 && d >= Int::from(j) + 2u8 {
+            ticker.tick()?;
+            term.scale((&d - j) * (&d - j - 1u8) * n, (&r - 1u8 + n) * (j + 1) * (j + 2));
+            term.add_to_total();
+            (j, n) = (j + 2, n - 1);
+        }
+        Ok(if *excess < Int::ZERO && self.count % 2 == 1 { -term.total() } else { term.total() })
     }
 
     /// How many sums have nim-sum 0, given how many heaps have each Grundy value.
     ///
     /// Averaging the signs (-1)^popcount(mask & value) over all masks leaves 1 for value 0 and 0
     /// otherwise. A Walsh-Hadamard transform totals the heaps' signs for every mask at once.
-    pub(super) fn losing_by_values(self, by_value: &BTreeMap<u64, Int>, context: &Context) -> Result<Int> {
+    pub(super) fn losing_by_values(
+        self,
+        by_value: &BTreeMap<u64, Int>,
+        modulus: Option<&Int>,
+        context: &Context,
+    ) -> Result<Int> {
         let choices: Int = by_value.values().sum();
         // Values are told apart by the leading bits of a basis of their span, so large sparse ones cost no more.
         let mut basis: Vec<u64> = Vec::new();
@@ -78,11 +104,12 @@ impl Heaps {
             }
         }
         excesses.sort_unstable();
-        let mut total = Int::ZERO;
+        // The total is to be divided by a power of 2, which an even modulus would not allow.
+        let (mut total, wider) = (Int::ZERO, modulus.map(|modulus| modulus << basis.len()));
         for equal in excesses.chunk_by(PartialEq::eq) {
-            total += self.signed_sums(&choices, &equal[0], context)? * equal.len();
+            total += self.signed_sums(&choices, &equal[0], wider.as_ref(), context)? * equal.len();
         }
-        Ok(total >> basis.len())
+        Ok(reduced(total, wider.as_ref()) >> basis.len())
     }
 
     /// How many sums are P-positions and how many are unknown, by trying each one.
@@ -118,6 +145,13 @@ impl Heaps {
     }
 }
 
+fn power(base: &Int, exponent: u64, modulus: Option<&Int>) -> Int {
+    (0..u64::BITS - exponent.leading_zeros()).rev().fold(Int::ONE, |half, bit| {
+        let square = reduced(&half * &half, modulus);
+        if exponent >> bit & 1 == 1 { reduced(square * base, modulus) } else { square }
+    })
+}
+
 /// The multinomial coefficient.
 fn arrangements(copies: impl Iterator<Item = u64>, context: &Context) -> Result<Int> {
     let mut ticker = context.ticker();
@@ -145,9 +179,26 @@ mod tests {
                 Ok(Some(if total.is_zero() { Outcome::P } else { Outcome::N }))
             };
             let (tried, _) = heaps.losing_by_search(&positions, &mut by_nim_sum, &context).unwrap();
-            assert_eq!(heaps.losing_by_values(&by_value, &context).unwrap(), tried, "{heaps:?} {values:?}");
+            assert_eq!(heaps.losing_by_values(&by_value, None, &context).unwrap(), tried, "{heaps:?} {values:?}");
             let (all, _) = heaps.losing_by_search(&positions, &mut |_| Ok(Some(Outcome::P)), &context).unwrap();
-            assert_eq!(heaps.sums(&values.len().into(), &context).unwrap(), all);
+            assert_eq!(heaps.sums(&values.len().into(), None, &context).unwrap(), all);
+        }
+    }
+
+    #[test]
+    fn remainders_agree_with_exact_counts() {
+        let (mut random, context) = (fastrand::Rng::with_seed(3), Context::default());
+        for _ in 0..300 {
+            let by_value = BTreeMap::from_iter((0..6).map(|_| (random.u64(..16), Int::from(random.u8(1..20)))));
+            let unordered = random.bool();
+            let count = if unordered && random.bool() { u64::MAX >> random.u32(..20) } else { random.u64(1..200) };
+            let moduli = [1, 2, 1 << 32, 360_360, 1_000_000_000, 1_000_000_007, random.u64(1..)];
+            let (heaps, modulus) = (Heaps { count, unordered }, Int::from(moduli[random.usize(..moduli.len())]));
+            let counts = |modulus| {
+                let all = heaps.sums(&by_value.values().sum(), modulus, &context);
+                [all.unwrap(), heaps.losing_by_values(&by_value, modulus, &context).unwrap()]
+            };
+            assert_eq!(counts(Some(&modulus)), counts(None).map(|count| count % &modulus), "{heaps:?} {modulus}");
         }
     }
 }

@@ -21,9 +21,11 @@ mod filter;
 mod heaps;
 mod layout;
 mod lines;
+mod product;
 mod row_tally;
 mod rows;
 mod saved;
+mod searched;
 mod sequence;
 pub(crate) mod spreadsheet;
 mod summary;
@@ -35,6 +37,8 @@ use mexly_engine::Basis;
 pub use mexly_engine::Summary;
 use mexly_rules::{Cond, Conventions, Play, Position, Rules, Ruleset};
 use mexly_solve::ValueKind;
+use mexly_solve::genus::check_genus;
+use mexly_solve::search::check_remoteness;
 
 pub(crate) use self::bounds::rules_of;
 pub use self::bounds::{Bounds, Extent};
@@ -64,6 +68,9 @@ pub enum Column {
     Canonical,
     /// Canonical forms without their infinitesimals.
     Reduced,
+    /// How many moves the game lasts if the winner hurries and the loser delays. A draw has its outcome instead.
+    Remoteness,
+    Genus,
 }
 
 /// What a [`Column`] comes to in a particular game.
@@ -75,6 +82,8 @@ enum Content {
     Outcomes,
     Canonical,
     Reduced,
+    Remoteness,
+    Genus,
 }
 
 /// Which positions a table lists, and what it says of each.
@@ -127,7 +136,7 @@ impl<'a> Table<'a> {
         }
         let condition = request.condition.as_deref().map(|text| RowFormula::condition(rules, text, context));
         let (layout, column) = (Layout::new(rules, &request.bounds, context)?, request.column);
-        let (content, condition) = (Content::of(column, game.ruleset().conventions())?, condition.transpose()?);
+        let (content, condition) = (Content::of(column, game.ruleset())?, condition.transpose()?);
         Ok(Self { game, rules, layout, column, content, p_positions: request.p_positions, condition })
     }
 
@@ -141,7 +150,7 @@ impl<'a> Table<'a> {
 
     /// Whether entries are numbers, wherever every line of play ends.
     fn has_numbers(&self) -> bool {
-        matches!(self.content, Content::Grundy | Content::PalaceNumbers)
+        matches!(self.content, Content::Grundy | Content::PalaceNumbers | Content::Remoteness)
     }
 
     fn has_stops(&self) -> bool {
@@ -154,12 +163,21 @@ impl<'a> Table<'a> {
 }
 
 impl Content {
-    fn of(column: Column, conventions: Conventions) -> Result<Self> {
+    fn of(column: Column, ruleset: &dyn Ruleset) -> Result<Self> {
+        let conventions = ruleset.conventions();
         Ok(match (column, ValueKind::of(conventions)) {
             (Column::Values, ValueKind::Grundy) => Self::Grundy,
             (Column::Values, ValueKind::Score) => Self::Stops,
             (Column::Values, ValueKind::OutcomeOnly) | (Column::Outcomes, _) => Self::Outcomes,
             (Column::PalaceNumbers, _) => check_palace_numbers(conventions).map(|()| Self::PalaceNumbers)?,
+            (Column::Remoteness, _) if conventions.partizan => {
+                return Err(Error::input(
+                    "in a partizan game the remoteness depends on who starts, so it has no table",
+                )
+                .help(message!("{Solve} gives both for one position")));
+            }
+            (Column::Remoteness, _) => check_remoteness(ruleset).map(|()| Self::Remoteness)?,
+            (Column::Genus, _) => check_genus(ruleset).map(|()| Self::Genus)?,
             (_, ValueKind::OutcomeOnly) => {
                 return Err(Error::input("the positions of this game have no canonical forms")
                     .help("those exist in scoring play, and in normal play without `win if` or `block`"));

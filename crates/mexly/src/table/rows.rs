@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use mexly_context::{Context, Result};
+use mexly_context::{Context, Error, Result, message};
 use mexly_engine::{Basis, CellStream, FormQuery, RowsQuery};
 use mexly_rules::{Ruleset, Sum};
 use mexly_solve::search::{Checkpointed, Solver};
@@ -13,6 +13,7 @@ use mexly_values::GameValue;
 
 use super::filter::{RowFilter, RowSink, Visit};
 use super::row_tally::RowTally;
+use super::searched::LEAST_BYTES_PER_CELL;
 use super::{Content, Table, TableEntry, TableReport, TableRow};
 
 /// The search remembers every position, with its form.
@@ -21,7 +22,7 @@ const LEAST_BYTES_PER_FORM: u128 = 32;
 /// A table whose method is chosen, and which is known to fit in memory.
 pub struct Rows<'a> {
     table: &'a Table<'a>,
-    /// `None` for canonical forms, which are found one by one.
+    /// `None` for the columns that no kernel has.
     cells: Option<CellStream<'a>>,
     pub(super) context: &'a Context,
     /// A sequence cannot go on past a gap.
@@ -33,6 +34,14 @@ pub struct Rows<'a> {
 impl Table<'_> {
     /// Refuses a table that cannot fit in memory, before anything is computed.
     pub fn rows<'a>(&'a self, context: &'a Context) -> Result<Rows<'a>> {
+        if let Content::Remoteness | Content::Genus = self.content {
+            if context.checkpoint().is_some() {
+                return Err(Error::input("a table of remoteness or of genera cannot be saved as it goes")
+                    .help(message!("leave out {Checkpoint}")));
+            }
+            context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_CELL))?;
+            return Ok(Rows::new(self, None, context));
+        }
         // The form of an impartial position is the nimber of its Grundy value.
         if self.has_forms() && !self.game.ruleset().conventions().has_grundy_values() {
             context.check_memory(self.layout.region.cell_count().saturating_mul(LEAST_BYTES_PER_FORM))?;
@@ -123,7 +132,14 @@ impl<'r> Rows<'r> {
                 let mut tally = RowTally::new(&mut filter);
                 cells.stream(&mut |cells| tally.add(cells, context), context)?
             }
-            None => table.search_forms(&mut |row| filter.offer(row, context).map(drop), context)?,
+            None => {
+                let offer: &mut Visit<'_> = &mut |row| filter.offer(row, context).map(drop);
+                match table.content {
+                    Content::Remoteness => table.search_remoteness(offer, context)?,
+                    Content::Genus => table.search_genera(offer, context)?,
+                    _ => table.search_forms(offer, context)?,
+                }
+            }
         };
         Ok(TableReport { basis: self.basis(), method, unknown: filter.unknown, shortfall: None })
     }

@@ -58,7 +58,7 @@ impl Table<'_> {
             let position = coordinates.iter().map(number).collect::<Result<Position>>()?;
             let written = |&column: &usize| match fields[column] {
                 field if OUTCOMES.contains(&&*field.to_uppercase()) => Ok(field.to_uppercase()),
-                field if self.has_forms() || field.is_empty() => {
+                field if self.has_forms() || self.content == Content::Genus || field.is_empty() => {
                     Ok(integer(field).map_or(field.to_owned(), |number| number.to_string()))
                 }
                 _ => number(&column).map(|number| number.to_string()),

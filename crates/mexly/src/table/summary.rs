@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use mexly_context::{Context, Control, Error, Result, message};
 use mexly_engine::{Basis, CellStream, Summary, TotalsQuery};
 use mexly_numbers::Int;
+use mexly_numbers::integer::bit_length;
 use mexly_prove::CountQuery;
 use mexly_rules::{Expr, Position, Sum};
 use mexly_solve::Outcome;
@@ -14,19 +15,24 @@ use serde_json::Value;
 
 use super::entry::RowFormula;
 use super::filter::{RowSink, RunningTotals};
+use super::product::reduced;
 use super::{Content, Format, Heaps, Rows, Table, TableEntry, guard_field};
 
 /// Without Grundy values each sum is searched, and a count takes at most this many.
 const MOST_SEARCHED: u64 = 10_000_000;
+const MOST_MODULUS_BITS: usize = 1024;
 
 impl Table<'_> {
     /// Totals over the listed positions, and the total of the expression `sum` over them.
     pub fn summary(&self, sum: Option<&str>, context: &Context) -> Result<Summary> {
-        if self.has_forms() {
+        if self.has_forms() || self.content == Content::Genus {
             return Table { content: Content::Outcomes, ..self.clone() }.summary(sum, context);
         }
         let origin = context.name(Control::Sum);
         let sum = sum.map(|text| RowFormula::expression(self.rules, text, origin, context)).transpose()?;
+        if self.content == Content::Remoteness {
+            return self.add_up_rows(self.rows(context)?, sum.as_ref());
+        }
         let add_up = |cells: CellStream<'_>| match sum.is_some() || self.condition.is_some() || self.has_stops() {
             true => self.add_up_rows(Rows::new(self, Some(cells), context), sum.as_ref()),
             false => self.totals(&cells, context),
@@ -88,6 +94,17 @@ impl Table<'_> {
 
     /// Counts the sums of listed positions, and the P-positions among them.
     pub fn count_sums(&self, heaps: Heaps, context: &Context) -> Result<Summary> {
+        self.count_sums_modulo(heaps, None, context)
+    }
+
+    /// The same, but with a modulus both counts are remainders, and a sum may have any number of heaps.
+    pub fn count_sums_modulo(&self, heaps: Heaps, modulus: Option<&Int>, context: &Context) -> Result<Summary> {
+        if modulus.is_some_and(|modulus| *modulus < Int::ONE || bit_length(modulus) > MOST_MODULUS_BITS) {
+            return Err(Error::input(format!("the modulus must be at least 1, and below 2^{MOST_MODULUS_BITS}")));
+        }
+        if let (Content::Remoteness | Content::Genus, Some(_)) = (self.content, &self.condition) {
+            return Err(Error::input(message!("with {HeapCount}, {Filter} cannot go by remoteness or genus")));
+        }
         if heaps.count == 0 {
             return Err(Error::input(message!("{HeapCount} must be at least 1")));
         }
@@ -102,10 +119,14 @@ impl Table<'_> {
         let query = TotalsQuery { by_value: true, ..table.totals_query(None, &histogram, context) };
         let counted = table.has_numbers().then(|| self.game.session().totals(query)).transpose()?;
         let Some(Summary { by_value: Some(by_value), positions, unknown, basis, method, .. }) = counted else {
-            return table.search_sums(heaps, context);
+            let Summary { positions, p_positions, unknown, basis, method, .. } = table.search_sums(heaps, context)?;
+            let summary = Summary::new(reduced(positions, modulus), unknown, basis, method);
+            let p_positions = p_positions.map(|count| reduced(count, modulus));
+            return Ok(Summary { p_positions, modulus: modulus.cloned(), ..summary });
         };
-        let summary = Summary::new(heaps.sums(&positions, context)?, unknown, basis, method);
-        Ok(Summary { p_positions: Some(heaps.losing_by_values(&by_value, context)?), ..summary })
+        let summary = Summary::new(heaps.sums(&positions, modulus, context)?, unknown, basis, method);
+        let p_positions = Some(heaps.losing_by_values(&by_value, modulus, context)?);
+        Ok(Summary { p_positions, modulus: modulus.cloned(), ..summary })
     }
 
     fn search_sums(&self, heaps: Heaps, context: &Context) -> Result<Summary> {
@@ -114,8 +135,8 @@ impl Table<'_> {
             listed.extend((row.entry != TableEntry::Absent).then(|| row.position.clone()));
             context.check_memory((listed.len() * size_of::<Position>()) as u128)
         })?;
-        let positions = heaps.sums(&listed.len().into(), context)?;
-        if (Heaps { unordered: true, ..heaps }).sums(&listed.len().into(), context)? > MOST_SEARCHED.into() {
+        let positions = heaps.sums(&listed.len().into(), None, context)?;
+        if (Heaps { unordered: true, ..heaps }).sums(&listed.len().into(), None, context)? > MOST_SEARCHED.into() {
             let many = format!("there are more than {MOST_SEARCHED} different ones");
             return Err(Error::too_large(format!("without Grundy values each sum is searched, and {many}")));
         }

@@ -3,11 +3,15 @@
 mod against_search;
 #[path = "../../examples/studies/computations/mod.rs"]
 mod computations;
+mod genus;
 mod huge;
 mod invent;
 mod oeis;
+mod remoteness;
 mod studies;
+mod sums_over_loops;
 
+use mexly::table::{Bounds, Column, Table, TableRequest};
 use mexly::{Answer, Context, Game, Need, Question, Result, Settings, Sum};
 
 fn game(spec: &str) -> Game {
@@ -20,6 +24,19 @@ fn misere(spec: &str) -> Game {
 
 fn position(game: &Game, text: &str) -> Sum {
     game.parse_position(text, &Context::default()).unwrap()
+}
+
+/// Each position of the table that exists, with its entry as text.
+fn entries(game: &Game, to: u64, column: Column) -> Vec<(Sum, String)> {
+    let (context, mut all) = (Context::default(), Vec::new());
+    let request = TableRequest { column, condition: Some("0 == 0".into()), ..Bounds::up_to([to]).into() };
+    let table = Table::new(game, &request, &context).unwrap();
+    let mut keep = |row: mexly::table::TableRow<'_>| {
+        all.push((row.position.clone().into(), row.entry.to_string()));
+        Ok(())
+    };
+    table.rows(&context).unwrap().for_each(&mut keep).unwrap();
+    all
 }
 
 /// What the entry's theorem says, with no search behind it.

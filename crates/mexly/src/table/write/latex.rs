@@ -33,7 +33,11 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             if row.position[across.axis] == first {
                 cells.push(plain(&row.position[down.axis]));
             }
-            cells.push(if row.entry == TableEntry::Absent { plain("") } else { plain(&row.entry) });
+            cells.push(match &row.entry {
+                TableEntry::Absent => plain(""),
+                TableEntry::Genus(genus) => math(&genus.write(Style::Latex)),
+                entry => plain(entry),
+            });
             if row.position[across.axis] == last { pages.add(std::mem::take(&mut cells)) } else { Ok(()) }
         })
     } else {
@@ -44,6 +48,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
                 TableEntry::Absent => cells.clear(),
                 TableEntry::Stops(stops) => cells.extend(stops.0.iter().map(|stop| math(&stop.to_string()))),
                 TableEntry::Form(form) => cells.push(math(&form.write(Style::Latex))),
+                TableEntry::Genus(genus) => cells.push(math(&genus.write(Style::Latex))),
                 entry => cells.extend(table.entry_fields(entry).iter().map(plain)),
             }
             if cells.iter().flatten().any(|&(_, width)| width > WIDEST_VALUE) {

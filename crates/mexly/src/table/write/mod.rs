@@ -90,6 +90,8 @@ impl Table<'_> {
     fn entry_names(&self) -> &'static [&'static str] {
         match self.column {
             Column::Outcomes => &["outcome"],
+            Column::Remoteness => &["remoteness"],
+            Column::Genus => &["genus"],
             _ if self.has_stops() => &["left_stop", "right_stop"],
             _ => &["value"],
         }
@@ -103,7 +105,7 @@ impl Table<'_> {
         }
     }
 
-    /// A record always ends in the column `value` or `outcome`, so after the stops comes Left's once more.
+    /// A record always ends in one column for its entry, so after the stops comes Left's once more.
     fn record_names(&self) -> Vec<String> {
         self.column_names().into_iter().chain(self.has_stops().then(|| "value".to_owned())).collect()
     }

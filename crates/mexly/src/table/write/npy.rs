@@ -7,12 +7,14 @@ use mexly_numbers::Int;
 use mexly_solve::Outcome;
 
 use super::sink::failed;
-use crate::table::{Rows, Table, TableEntry, TableReport};
+use crate::table::{Content, Rows, Table, TableEntry, TableReport};
 
 /// An outcome's code is its place here.
 const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
 const ABSENT: i64 = -1;
 const UNKNOWN: i64 = -2;
+/// In a table of remoteness.
+const DRAW: i64 = -3;
 
 /// A whole table has one dimension for each run. A filtered one is a list of coordinates and entries.
 pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> Result<TableReport> {
@@ -48,6 +50,7 @@ pub(super) fn write(table: &Table<'_>, rows: &Rows<'_>, out: &mut dyn Write) -> 
             TableEntry::Absent | TableEntry::Unknown if table.has_stops() => (0..2).try_for_each(|_| put(i64::MIN)),
             TableEntry::Absent => put(ABSENT),
             TableEntry::Unknown => put(UNKNOWN),
+            TableEntry::Outcome(Outcome::D) if table.content == Content::Remoteness => put(DRAW),
             TableEntry::Outcome(outcome) if !table.has_numbers() && !table.has_stops() => {
                 put(OUTCOMES.iter().take_while(|&other| other != outcome).count() as i64)
             }
