@@ -5,7 +5,7 @@ import * as state from "./state.js";
 import { Lane } from "./work.js";
 
 const CATALOG_VALUE = String(document.documentElement.dataset["catalogValue"]);
-const EXAMPLES = ["{4|{1|-3}}", "^ + ^ + *", "{0|*} > 0", "temperature(3+-1)", CATALOG_VALUE];
+const EXAMPLES = ["{4|{1|-3}}", "^ + ^ + *", "{0|*} > 0", "temperature(3+-1)", "genus(*2_2321)", CATALOG_VALUE];
 
 const expression = find("expression", HTMLInputElement);
 const output = find("value", HTMLElement);
