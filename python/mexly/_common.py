@@ -105,12 +105,15 @@ def analysis_request(
     about: str | None,
     grundy: SupportsIndex | None,
     heaps: SupportsIndex | None,
+    sums: bool = False,
+    to: SupportsIndex | None = None,
 ) -> dict[str, Any]:
     if about not in (None, "values", "outcomes"):
         raise InputError('about must be "values" or "outcomes"')
     asked = {"losing": claim, "value": value, "where": where, "grundy": _count("grundy", grundy)}
     has_claim = any(part is not None for part in asked.values())
-    return {"claim": asked if has_claim else None, "about": about, "heaps": _count("heaps", heaps)}
+    scope = {"heaps": _count("heaps", heaps), "sums": bool(sums), "to": _count("to", to)}
+    return {"claim": asked if has_claim else None, "about": about, **scope}
 
 
 def _count(keyword: str, number: SupportsIndex | None) -> int | None:

@@ -185,14 +185,17 @@ class Game:
         grundy: SupportsIndex | None = None,
         heaps: SupportsIndex | None = None,
         about: str | None = None,
+        sums: bool = False,
+        to: SupportsIndex | None = None,
         limits: Limits = DEFAULT_LIMITS,
     ) -> Analysis:
         """Finds and proves the pattern, or settles `claim` (the P-positions) or `value` (the Grundy value).
 
         `where` keeps to a part of the game, and `heaps` to positions of so many heaps. `grundy`
-        asks for the positions of that value.
+        asks for the positions of that value. In misere play, `sums` asks about the sums of any number
+        of heaps, and `to` keeps those to the heaps up to that one.
         """
-        request = analysis_request(claim, value, where, about, grundy, heaps)
+        request = analysis_request(claim, value, where, about, grundy, heaps, sums, to)
         return Analysis._read(self._native.analyze(json.dumps(request), limits))
 
 

@@ -103,6 +103,7 @@ class Summary:
         return cls(positions=integer(fields["positions"]), basis=fields["basis"], **totals)
 
 
+_QUOTIENT_FIELDS = ("generators", "relations", "p_portion", "pretension")
 _FAMILY_FIELDS = (
     "for_all",
     "members",
@@ -131,6 +132,11 @@ class Analysis(_Text):
     exceptions: list[int] | None = field(repr=False)
     family: dict[str, Any] | None = field(repr=False)
     """For a family: `for_all`, `members`, `exceptions`, and the formulas for each starter or for the period."""
+    order: int | None = field(repr=False)
+    """Of a misere quotient."""
+    p_size: int | None = field(repr=False)
+    quotient: dict[str, list[str]] | None = field(repr=False)
+    """Its `generators`, `relations`, `p_portion` and `pretension`."""
     checked_to: int | None
     tested: int | None
     """The number of positions that an observation rests on."""
@@ -160,6 +166,9 @@ class Analysis(_Text):
         return cls(
             text=native.text(),
             family=family,
+            order=optional_integer(fields.get("order")),
+            p_size=optional_integer(fields.get("p_size")),
+            quotient={name: fields[name] for name in _QUOTIENT_FIELDS} if "pretension" in fields else None,
             period=optional_integer(fields["period"]),
             preperiod=optional_integer(fields["preperiod"]),
             saltus=optional_integer(fields["saltus"]),
@@ -195,6 +204,7 @@ class Analysis(_Text):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         later_fields = dict.fromkeys(("tested", "least", "formula", "value_formula", "general_form", "family"))
+        later_fields |= dict.fromkeys(("order", "p_size", "quotient"))
         self.__dict__.update({**later_fields, "attempts": [], **state})
 
     def _repr_latex_(self) -> str | None:

@@ -8,7 +8,7 @@ from typing import Any, SupportsIndex
 from . import _native
 from ._common import DEFAULT_LIMITS, InputError, Limits, Setting, analysis_request, integer, position_text, setting_text
 
-_INTEGERS = {"period", "preperiod", "saltus", "checked_to", "grundy", "left_stop", "right_stop"}
+_INTEGERS = {"order", "p_size", "period", "preperiod", "saltus", "checked_to", "grundy", "left_stop", "right_stop"}
 _INTEGERS |= {"positions", "p_positions", "max_value", "sum_of_values"}
 
 # Enough tasks to even out slow games, and few enough that the scheduler is not the bottleneck.
@@ -29,6 +29,8 @@ def sweep(
     grundy: SupportsIndex | None = None,
     heaps: SupportsIndex | None = None,
     about: str | None = None,
+    sums: bool = False,
+    to: SupportsIndex | None = None,
     misere: bool = False,
     theorems: bool = True,
     limits: Limits = DEFAULT_LIMITS,
@@ -45,14 +47,14 @@ def sweep(
     they fell short under lower limits. With `client`, a `distributed.Client`, the games run on
     its workers.
     """
-    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about, grundy, heaps)}
+    ask: dict[str, Any] = {"analyze": analysis_request(claim, value, where, about, grundy, heaps, sums, to)}
     if solve is not None:
-        if (summary_to, claim, value, where, about, grundy, heaps) != (None,) * 7:
+        if sums or (summary_to, claim, value, where, about, grundy, heaps, to) != (None,) * 8:
             raise InputError("a sweep asks one question, so `solve` stands alone")
         ask = {"solve": {"position": position_text(solve)}}
     elif summary_to is not None:
-        if (claim, value, grundy, heaps) != (None,) * 4:
-            raise InputError("a sweep asks one question, so a summary takes no claim, grundy= or heaps=")
+        if sums or (claim, value, grundy, heaps, to) != (None,) * 5:
+            raise InputError("a sweep asks one question, so a summary takes no claim, grundy=, heaps=, sums= or to=")
         ask = {"summary": {"to": setting_text(summary_to), "outcomes": about == "outcomes", "condition": where}}
     fields = {
         "game": os.fspath(game),

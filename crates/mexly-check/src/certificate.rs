@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::automatic::family;
-use crate::{Claim, Failure, Statement, Theorem, Verdict, automatic, ensure, layers, periodic};
+use crate::{Claim, Failure, Statement, Theorem, Verdict, automatic, ensure, layers, periodic, quotient};
 
 const FORMAT: &str = "mexly certificate";
-const VERSION: u64 = 4;
+const VERSION: u64 = 5;
 
 /// The evidence for a theorem. None of it is believed before it is verified.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub enum Proof {
     Automatic(Box<automatic::AutomatonProof>),
     /// From version 4 on.
     Family(family::FamilyProof),
+    /// From version 5 on, like the next.
+    Quotient(Box<quotient::Quotient>),
+    Tame(Box<quotient::tame::TameProof>),
 }
 
 /// A file that holds a proof. Its statement `S` is a tree, or in version 1 a sentence.
@@ -71,6 +74,8 @@ impl Proof {
             Self::Layers(_) => "layers",
             Self::Automatic(_) => "automatic",
             Self::Family(_) => "family",
+            Self::Quotient(_) => "quotient",
+            Self::Tame(_) => "tame",
         }
     }
 }
@@ -175,6 +180,8 @@ impl Checked {
         let theorem = match &proof {
             Proof::Family(proof) => family::verify(proof, rules, claim, context)?,
             Proof::Periodic(proof) => periodic::verify(proof, rules, claim, context)?,
+            Proof::Quotient(proof) => quotient::verify(proof, rules, claim, context)?,
+            Proof::Tame(proof) => quotient::tame::verify(proof, rules, claim, context)?,
             Proof::Layers(proof) => layers::verify(proof, rules, claim, context)?,
             Proof::Automatic(proof) => automatic::verify(proof, rules, claim, context)?,
         };

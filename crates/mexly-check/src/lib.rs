@@ -10,6 +10,7 @@ mod claim;
 mod formula;
 pub mod layers;
 pub mod periodic;
+pub mod quotient;
 pub mod sparse;
 mod theorem;
 mod verdict;

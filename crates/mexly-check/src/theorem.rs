@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::automatic::family::FamilyStatement;
 use crate::automatic::{ArithmeticPeriod, Automaton, Description};
 use crate::periodic::PeriodStatement;
+use crate::quotient::Quotient;
 use crate::{Claim, Formula, ProvedQuantity};
 
 /// What a proof establishes about its rules. Only a certificate that is being read has another `S`.
@@ -40,6 +41,10 @@ pub enum Statement<F = Formula> {
     Family(FamilyStatement<F>),
     /// The period of one heap, and the heap from which it holds, as formulas in the parameters. Never a theorem.
     FamilyPeriod { about: ProvedQuantity, restriction: Option<F>, period: F, preperiod: Option<F>, saltus: Option<F> },
+    /// Who wins each misere sum of heaps.
+    Quotient(Box<Quotient>),
+    /// Misere sums follow the rule of misere Nim. A single heap loses, and has Grundy value 1, where `ones` holds.
+    Tame { ones: F },
     /// Fraenkel's conjectures for N-heap Wythoff, wherever the fixed heaps are at most one of `highest`.
     Layers { heaps: usize, highest: Vec<Vec<u32>> },
 }
@@ -65,6 +70,8 @@ impl Statement {
             Self::Claim(_) => "claim",
             Self::Family(_) => "family",
             Self::FamilyPeriod { .. } => "family-period",
+            Self::Quotient(_) => "quotient",
+            Self::Tame { .. } => "tame",
             Self::Layers { .. } => "layers",
         }
     }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use mexly_check::quotient::Quotient;
 use mexly_check::{Certificate, Checked, ProvedQuantity, Statement};
 use mexly_context::{Cause, Context, Error, Result};
 use mexly_numbers::Int;
 use mexly_prove::periodic::Generalisation;
-use mexly_prove::statement::{FullStatement, Sentences};
+use mexly_prove::statement::{FullStatement, NamedQuotient, Sentences};
 use mexly_prove::{Diagram, Pattern, Period, argument};
 use mexly_rules::{Rules, Ruleset};
 use serde_json::{Value, json};
@@ -73,7 +74,7 @@ pub struct Analysis {
     pub tried: Vec<Tried>,
     /// Takes the place of the usual text and JSON.
     pub report: Option<Arc<dyn Report>>,
-    /// Present exactly when the status is `Proved`.
+    /// Present when the status is `Proved`, and for a quotient that covers fewer heaps than were asked for.
     pub(crate) checked: Option<Arc<Checked>>,
     pub(crate) pattern: Option<Arc<dyn Pattern>>,
     /// The rules that it is about, where they were derived from the game's.
@@ -230,6 +231,10 @@ impl Analysis {
         (heaps.len() <= MOST_EXCEPTIONS).then_some(heaps)
     }
 
+    fn quotient(&self) -> Option<&Quotient> {
+        if let Statement::Quotient(quotient) = &self.statement.as_ref()?.statement { Some(quotient) } else { None }
+    }
+
     pub fn to_json(&self) -> Value {
         let (mut json, holds) = (self.json_with(self.sentences()), self.status != Status::Refuted);
         let statement = self.statement.as_deref().filter(|_| holds);
@@ -240,6 +245,9 @@ impl Analysis {
         json["where"] = self.statement.as_deref().and_then(|full| Some(&*full.restriction()?.text)).into();
         json["grundy"] = claim.and_then(|claim| Some(claim.grundy?.to_string())).into();
         json["heaps"] = self.derived_rules.as_ref().and_then(|rules| Some(rules.source.heaps?.to_string())).into();
+        if let Some(quotient) = self.quotient() {
+            NamedQuotient::new(quotient).fields().into_iter().for_each(|(name, list)| json[name] = list.into());
+        }
         if let Some([left, right]) = statement.and_then(FullStatement::starter_formulas) {
             (json["left_loses"], json["right_loses"]) = (left.into(), right.into());
         }
@@ -280,6 +288,8 @@ impl Analysis {
             "period": of_period(|period| period.period.to_string()),
             "preperiod": of_period(|period| period.preperiod.to_string()),
             "saltus": of_period(|period| period.saltus.to_string()),
+            "order": self.quotient().map(|quotient| quotient.order().to_string()),
+            "p_size": self.quotient().map(|quotient| quotient.losing.len().to_string()),
             "checked_to": self.checked_to.map(|heap| heap.to_string()),
             "tested": self.tested.map(|count| count.to_string()),
             "counterexample": self.counterexample,
@@ -330,9 +340,11 @@ impl fmt::Display for Analysis {
         let reach = self.reach.clone().or(self.checked_to.map(|heap| format!("heaps up to {heap}")));
         let reach = reach.map_or(String::new(), |reach| format!(" for {reach}"));
         let mut sentences = self.sentences();
-        let range = sentences.as_mut().filter(|_| self.is_settled()).and_then(|all| all.range.take());
+        let range =
+            sentences.as_mut().filter(|_| self.is_settled() || self.checked.is_some()).and_then(|all| all.range.take());
         match (self.status, &self.counterexample) {
             (Status::Proved, _) => write!(out, "Proved for {}:", range.as_deref().unwrap_or("all heap sizes"))?,
+            (Status::Observed, _) if let Some(range) = range => write!(out, "Proved only for {range}:")?,
             (Status::Observed, _) => write!(out, "Observed{reach}, but not proved:")?,
             (Status::Refuted, Some(found)) if self.is_stray => write!(out, "False. A counterexample is {found}:")?,
             (Status::Refuted, Some(least)) => write!(out, "False. The least counterexample{reach} is {least}:")?,

@@ -22,7 +22,7 @@ pub use analysis::{Analysis, Report, Status};
 pub use answer::{Answer, Basis, Detail};
 pub use family::family_theorem;
 pub use memory::Memory;
-pub use query::{FormQuery, FoundForm, Need, Part, Purpose, Question, RowsQuery, TheoremQuery, TotalsQuery};
+pub use query::{FormQuery, FoundForm, Need, Part, Purpose, Question, RowsQuery, Sums, TheoremQuery, TotalsQuery};
 pub use rows::CellStream;
 pub use ruling::{Ruling, check_certificate};
 pub use schedule::{Attempt, Cost, Offer, Offers, Tried};
@@ -33,9 +33,11 @@ pub use summary::Summary;
 pub const STRATEGIES: &[&dyn Strategy] = &[
     &strategies::FormSearches,
     &strategies::PlainSearch,
+    &strategies::TameSums,
     &strategies::ByProof,
     &strategies::Kernels,
     &theorems::ClaimTable::First,
+    &theorems::MisereSums,
     &theorems::Periodicity,
     &family::LargeNumbers,
     &theorems::EndlessTakes::First,

@@ -69,6 +69,8 @@ pub struct TheoremQuery<'a> {
     pub claim: Option<&'a Claim>,
     /// Without a claim: the positions whose pattern is sought, if not all.
     pub part: Option<Part<'a>>,
+    /// Asks about the misere sums of any number of heaps, and not about one position.
+    pub sums: Option<Sums>,
     /// For a theorem that is proved layer by layer: which layers.
     pub layers: Option<LayerRange>,
     pub purpose: Purpose,
@@ -82,6 +84,13 @@ pub struct Part<'a> {
     pub restriction: Option<&'a str>,
     /// Asks where the Grundy value is this, in place of who wins or what the value is.
     pub grundy: Option<u64>,
+}
+
+/// The sums of any number of heaps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Sums {
+    /// Larger heaps need not be covered.
+    pub last_heap: Option<u64>,
 }
 
 /// Why a theorem is sought, from the most thorough search to the least.

@@ -9,8 +9,8 @@ use mexly_solve::resume::claim;
 use crate::schedule::{Offer, Offers, Reply, Schedule};
 use crate::tunables::ROW_BY_FORMULA;
 use crate::{
-    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Part, Question, RowsQuery, Summary, TheoremQuery,
-    TotalsQuery,
+    Analysis, Answer, CellStream, FormQuery, FoundForm, Memory, Need, Part, Question, RowsQuery, Summary, Sums,
+    TheoremQuery, TotalsQuery,
 };
 
 /// A way to answer some kinds of question. It tests for itself whether it applies, and makes no offer if not.
@@ -42,6 +42,11 @@ pub trait Strategy: Send + Sync {
 
     /// Asked in place of [`Strategy::theorem`] when the query has a part and no claim.
     fn part<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>, part: Part<'a>) -> Offers<'a, Analysis> {
+        Ok(Vec::new())
+    }
+
+    /// Asked in place of [`Strategy::theorem`] when the query is about sums.
+    fn sums<'a>(&'a self, session: &'a Session, query: TheoremQuery<'a>, sums: Sums) -> Offers<'a, Analysis> {
         Ok(Vec::new())
     }
 
@@ -117,9 +122,10 @@ impl Session {
     pub fn theorem(&self, query: TheoremQuery<'_>) -> Result<Analysis> {
         self.claim_checkpoint(query.rules, query.context)?;
         let part = query.part.filter(|_| query.claim.is_none());
-        let offers = self.ask(|each| match part {
-            Some(part) => each.part(self, query, part),
-            None => each.theorem(self, query),
+        let offers = self.ask(|each| match (query.sums, part) {
+            (Some(sums), _) => each.sums(self, query, sums),
+            (_, Some(part)) => each.part(self, query, part),
+            _ => each.theorem(self, query),
         });
         let Schedule { reply, tried, .. } = Schedule::run(offers, query.context)?;
         Ok(reply.unwrap_or_else(|| Analysis::nothing(query.quantities()[0], None, None)).concluded(tried))

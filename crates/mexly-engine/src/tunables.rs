@@ -19,6 +19,10 @@ pub const BLIND_SEARCH_FOR_VALUES: [Work; 2] = [Work::millis(40), Work::millis(3
 pub const HURRIED_PROOF: [Work; 3] = [Work::millis(100), Work::seconds(1), Work::seconds(4)];
 /// It goes on without promise for one part in this many of its work.
 pub const PARTS_OF_BLIND_SEARCH: u64 = 4;
+/// Where no window could prove a period of a misere quotient, it is sought up to this heap.
+pub const HEAPS_WITHOUT_WINDOW: u64 = 500;
+/// A game whose moves take no more than this gets its quotient, even if it is tame.
+pub const QUICK_QUOTIENT_REACH: u64 = 100;
 /// Checking one proof.
 pub const CHECK: Work = Work::seconds(60);
 /// The search for an argument that a person can follow, with its check.
@@ -41,7 +45,9 @@ pub const UNPLANNED_KERNELS: [Work; 3] = [Work::seconds(16), Work::seconds(64), 
 pub const KERNEL_FOR_POSITION: Work = Work::seconds(300);
 /// The plain solver answers a small question in less time than compiling the moves takes.
 pub const BEFORE_COMPILING: Work = Work(300_000);
-/// The first turn of a search, and the same where heaps are huge.
+/// A search of tame parts comes just after the plain solver has had a short turn.
+pub const FIRST_TAME_SEARCH: Work = Work::millis(20);
+/// The first turn of a search, and the same where heaps are huge or a misere sum has better methods.
 pub const FIRST_SEARCH: [Work; 2] = [Work::millis(300), Work::millis(15)];
 /// The plain solver where play must reach few positions to be searched at all, as with huge heaps or a far region.
 pub const SPARSE_SEARCH: Work = Work::millis(600);

@@ -83,6 +83,7 @@ impl Period {
             Statement::Automatic { description, .. } => description.period.as_ref().map(Self::from),
             Statement::LosesOnlyWhere(_) | Statement::Claim(_) | Statement::Layers { .. } => None,
             Statement::Family(_) | Statement::FamilyPeriod { .. } => None,
+            Statement::Quotient(_) | Statement::Tame { .. } => None,
         }
     }
 }

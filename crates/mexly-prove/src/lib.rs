@@ -14,6 +14,7 @@ mod learn;
 mod limits;
 mod needed;
 pub mod periodic;
+pub mod quotient;
 pub mod statement;
 mod walk;
 

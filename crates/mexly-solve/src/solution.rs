@@ -130,6 +130,11 @@ impl Solution {
     /// The most winning moves that an answer lists for one player.
     pub const MOST_MOVES: usize = 10_000;
 
+    /// Long positions get fewer moves, so that an answer stays below about 100 MB.
+    pub fn room_for_moves(sum: &Sum) -> usize {
+        (100_000_000 / (2 * sum.bytes() + 1)).clamp(1, Self::MOST_MOVES)
+    }
+
     pub fn impartial(fate: Fate, grundy: Option<Int>, moves: Vec<WinningMove>) -> Self {
         Self { first: ByPlayer::both(fate), grundy, moves: ByPlayer::both(moves), ..Self::default() }
     }

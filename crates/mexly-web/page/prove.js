@@ -6,6 +6,7 @@ import { Lane } from "./work.js";
 
 /** The id of each is its key in the address, and its name in the task. */
 const inputs = ["claim", "where", "grundy", "heaps", "unknowns"].map((key) => find(key, HTMLInputElement));
+const sums = find("sums", HTMLInputElement);
 const output = find("theorem", HTMLElement);
 const lane = new Lane("prove-status");
 
@@ -13,6 +14,7 @@ const lane = new Lane("prove-status");
 export function forgetTheorem() {
   lane.cancel();
   output.replaceChildren();
+  sums.checked = state.get("sums") !== "";
   for (const input of inputs) {
     if (input.value.trim() !== state.get(input.id)) input.value = state.get(input.id);
   }
@@ -25,10 +27,15 @@ for (const input of inputs) {
   };
 }
 
+sums.onchange = () => {
+  state.set("sums", sums.checked ? "yes" : "");
+  forgetTheorem();
+};
+
 onSubmit("prove-form", async () => {
   forgetTheorem();
   const question = Object.fromEntries(inputs.map(({ id }) => [id, state.get(id) || null]));
-  const analysis = await lane.run("prove", { game: state.game(), ...question });
+  const analysis = await lane.run("prove", { game: state.game(), sums: sums.checked, ...question });
   if (!analysis) return;
   const { proved, text, certificate, automaton } = analysis;
   output.append(make("p", { className: proved ? "result" : "result open" }, text.trim()));

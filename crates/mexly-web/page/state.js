@@ -5,7 +5,7 @@ import { debounced, recall, store } from "./dom.js";
 /** The keys, or groups of keys, that belong to one game. */
 const GAME_KEYS = [
   "game", "rules", "param", "misere", "range", "view", "fold", "position", "start", "claim", "where", "grundy", "heaps",
-  "unknowns",
+  "unknowns", "sums",
 ];
 
 // Browsers limit how often an address may change. Until it has, the tab's storage holds what it is about to be.

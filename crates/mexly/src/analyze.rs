@@ -15,13 +15,14 @@
 use std::sync::Arc;
 
 use mexly_check::periodic::Measure;
+use mexly_check::quotient::ensure_misere_heaps;
 pub use mexly_check::{Claim, ProvedQuantity};
 use mexly_context::{Context, Control, Error, Result, message};
 pub use mexly_engine::{Analysis, Ruling, Status, check_certificate};
-use mexly_engine::{Part, Purpose, TheoremQuery};
+use mexly_engine::{Part, Purpose, Sums, TheoremQuery};
 pub use mexly_prove::layers::LayerRange;
 pub use mexly_prove::statement::FullStatement;
-use mexly_rules::{Expr, Node, Rules};
+use mexly_rules::{Expr, Node, Play, Rules, Ruleset};
 use serde::{Deserialize, Serialize};
 
 use crate::{Family, Game};
@@ -37,6 +38,12 @@ pub struct Request {
     /// Keeps to the rows of so many heaps, or in a game of one heap, to the sums of so many.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heaps: Option<usize>,
+    /// In misere play, asks about the sums of any number of heaps. Rules that split heaps always get this.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sums: bool,
+    /// The same, but only for the heaps up to this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<u64>,
     /// For a game that is proved layer by layer: which layers. They have their own number of heaps.
     #[serde(skip)]
     pub layers: Option<LayerRange>,
@@ -49,6 +56,7 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
         let obstacle = "This game is not written in the rule language, which is what proofs are made from.";
         return Ok(Analysis::nothing(ProvedQuantity::Outcomes, None, Some(obstacle.into())));
     };
+    check_sums(rules, request)?;
     let Some(count) = request.heaps.filter(|_| request.layers.is_none()) else {
         let found = of_rules(game, rules, request, context)?;
         let may_help = rules.row.is_some() && request.layers.is_none() && !found.is_settled();
@@ -85,6 +93,21 @@ pub fn analyze(game: &Game, request: &Request, context: &Context) -> Result<Anal
     }
 }
 
+/// Refuses a request for sums that has another question too.
+fn check_sums(rules: &Rules, request: &Request) -> Result<()> {
+    let has_claim = request.claim.as_ref().is_some_and(|claim| *claim != Claim::default());
+    let (fault, help) = match rules.play {
+        _ if !request.sums && request.to.is_none() => return Ok(()),
+        Play::Normal | Play::Scoring => ("only misere play has a theorem about its sums", message!("add {Misere}")),
+        _ if has_claim || request.heaps.is_some() || request.layers.is_some() || !rules.unknowns.names.is_empty() => (
+            "a quotient is about all the sums of one game",
+            message!("ask for it alone; a claim about the sums of so many heaps needs {HeapCount}"),
+        ),
+        Play::Misere => return Ok(()),
+    };
+    Err(Error::input(fault).help(help))
+}
+
 fn with_obstacle(mut found: Analysis, last_line: String) -> Analysis {
     found.obstacle = Some(Vec::from_iter(found.obstacle.take().into_iter().chain([last_line])).join("\n"));
     found
@@ -93,6 +116,7 @@ fn with_obstacle(mut found: Analysis, last_line: String) -> Analysis {
 /// The same for all values of a family's parameters. The claim's restriction gives their range.
 pub fn analyze_family(family: &Family, request: &Request, context: &Context) -> Result<Analysis> {
     let family = family.with_heap_count(request.heaps, context)?;
+    check_sums(&family.symbolic, request)?;
     let (about, rules) = (wanted(&family.symbolic, request)?, &family.symbolic);
     let mut asked = request.claim.clone().unwrap_or_default();
     if asked.losing.is_some() || asked.value.is_some() {
@@ -138,8 +162,10 @@ fn of_rules(game: &Game, rules: &Rules, request: &Request, context: &Context) ->
         }
         claim => (claim.as_ref(), None),
     };
-    let layers = request.layers;
-    game.session().theorem(TheoremQuery { rules, about, claim, part, layers, purpose: Purpose::Analysis, context })
+    let needs_sums = asked.is_none() && rules.conventions().splits && ensure_misere_heaps(rules).is_ok();
+    let sums = (request.sums || request.to.is_some() || needs_sums).then_some(Sums { last_heap: request.to });
+    let (layers, purpose) = (request.layers, Purpose::Analysis);
+    game.session().theorem(TheoremQuery { rules, about, claim, part, sums, layers, purpose, context })
 }
 
 /// The claim with the defaults that it does not mention written out, so that its theorem says what was meant.

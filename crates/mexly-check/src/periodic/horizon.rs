@@ -32,7 +32,7 @@ pub enum ClaimTest {
 }
 
 impl ClaimTest {
-    pub(super) fn into_theorem(self, about: ProvedQuantity, claim: &Claim) -> Verdict<Theorem> {
+    pub(crate) fn into_theorem(self, about: ProvedQuantity, claim: &Claim) -> Verdict<Theorem> {
         match self {
             Self::FailsAt(heap, fault) => Err(Failure::Rejected(format!("the claim fails at heap {heap}: {fault}"))),
             Self::Holds { is_vacuous } => {

@@ -23,6 +23,10 @@ pub struct Args {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with_all = ["layers", "checkpoint", "walnut"])]
     for_all: Vec<String>,
 
+    /// With a misere quotient: only the heaps up to N
+    #[arg(long, value_name = "N", value_parser = count(0..=u64::MAX))]
+    to: Option<u64>,
+
     /// Print the proof, as an induction where the game is periodic
     #[arg(long)]
     explain: bool,
@@ -77,6 +81,10 @@ pub struct QuestionFlags {
     #[arg(long, value_name = "K", value_parser = count(0..=usize::MAX))]
     heaps: Option<usize>,
 
+    /// With --misere: sums of any number of heaps; rules that split heaps always get this
+    #[arg(long)]
+    sums: bool,
+
     /// Ask only who wins
     #[arg(long, conflicts_with_all = ["values", "value"])]
     pub outcomes: bool,
@@ -95,7 +103,8 @@ impl QuestionFlags {
             grundy: self.grundy,
         };
         let about = self.outcomes.then_some(ProvedQuantity::Outcomes).or(self.values.then_some(ProvedQuantity::Values));
-        Request { claim: (claim != Claim::default()).then_some(claim), about, heaps: self.heaps, layers: None }
+        let (claim, heaps, sums) = ((claim != Claim::default()).then_some(claim), self.heaps, self.sums);
+        Request { claim, about, heaps, sums, to: None, layers: None }
     }
 }
 
@@ -109,7 +118,7 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let context = if context.checkpoint().is_some() { context.with_patience(true) } else { context };
     let layers =
         args.layers.map(|largest| LayerRange { heaps: args.question.heaps.unwrap_or(3), largest, last_row: None });
-    let request = Request { layers, ..args.question.request() };
+    let request = Request { layers, to: args.to, ..args.question.request() };
     let (game, family);
     let (rules, analysis): (&dyn Ruleset, _) = if args.for_all.is_empty() {
         game = args.game.open(&context)?;

@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use mexly::Result;
+use mexly::analyze::Request;
 use mexly::sweep::{Ask, Shard, SweepDefinition};
+use mexly::{Error, Result};
 use mexly_run::sweep::{self, Failures, ResultsFile, RowFormat};
 
 use super::analyze::QuestionFlags;
-use crate::flags::{GameFlags, Limits};
+use crate::flags::{GameFlags, Limits, count};
 use crate::output::{Output, Status, failure, note};
 
 const EXAMPLES: &str = "The limits of time and memory are each game's own.
@@ -36,15 +37,15 @@ pub struct Args {
     question: QuestionFlags,
 
     /// Solve this position, instead of analyzing
-    #[arg(long, value_name = "POSITION", conflicts_with_all = ["claim", "value", "values", "grundy", "heaps", "restriction", "outcomes"])]
+    #[arg(long, value_name = "POSITION", conflicts_with_all = ["claim", "value", "values", "grundy", "heaps", "restriction", "outcomes", "sums", "to"])]
     solve: Option<String>,
 
     /// Total a table, instead of analyzing
-    #[arg(long, requires = "to", conflicts_with_all = ["solve", "claim", "value", "values", "grundy", "heaps"])]
+    #[arg(long, requires = "to", conflicts_with_all = ["solve", "claim", "value", "values", "grundy", "heaps", "sums"])]
     summary: bool,
 
-    /// The bounds of that table
-    #[arg(long, value_name = "N", requires = "summary")]
+    /// The bounds of that table, or the last heap of a misere quotient
+    #[arg(long, value_name = "N")]
     to: Option<String>,
 
     /// Only every Nth game, from the Ith; I runs from 1 to N
@@ -73,8 +74,16 @@ pub fn run(args: Args, out: &mut Output) -> Result<Status> {
     let (context, memory_limit) = sweep::share_memory(context, args.limits.memory_limit);
     let ask = match (args.solve, args.to) {
         (Some(position), _) => Ask::Solve { position },
-        (_, Some(to)) => Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction },
-        _ => Ask::Analyze(args.question.request()),
+        (_, Some(to)) if args.summary => {
+            Ask::Summary { to, outcomes: args.question.outcomes, condition: args.question.restriction }
+        }
+        (_, Some(_)) if !args.game.misere => {
+            return Err(Error::input("--to bounds a table or a misere quotient").help("add --summary, or --misere"));
+        }
+        (_, to) => {
+            let last = to.map(|to| count(0..=u64::MAX)(&to).map_err(|fault| Error::input(format!("--to: {fault}"))));
+            Ask::Analyze(Request { to: last.transpose()?, ..args.question.request() })
+        }
     };
     let definition = SweepDefinition {
         game: args.game.game,

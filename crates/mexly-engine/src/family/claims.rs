@@ -143,7 +143,16 @@ impl FamilySearch<'_> {
         let found = self.step("an analysis of one member", (1, 4), |search, context| {
             let (rules, claim) = search.member(claim, values, context)?;
             let (rules, about, purpose) = (&Arc::new(rules), Some(claim.about()), Purpose::Answer);
-            let query = TheoremQuery { rules, about, claim: Some(&claim), part: None, layers: None, purpose, context };
+            let query = TheoremQuery {
+                rules,
+                about,
+                claim: Some(&claim),
+                part: None,
+                sums: None,
+                layers: None,
+                purpose,
+                context,
+            };
             Ok(Ok(Session::new(rules.clone(), STRATEGIES.iter().copied()).theorem(query)?))
         })?;
         let Some(Analysis { counterexample: Some(position), fault: Some(reason), is_stray, checked_to, reach, .. }) =

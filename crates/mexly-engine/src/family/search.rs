@@ -269,8 +269,16 @@ impl<'a> FamilySearch<'a> {
         let (rules, context) = (self.rules(), &self.context.clone().unmetered());
         let proof = FamilyProof { restriction: self.restriction.map(str::to_owned), laws };
         let pattern = Arc::new(FamilyPattern::new(self.family.clone(), proof.clone(), member, context)?);
-        let query =
-            TheoremQuery { rules, about: None, claim, part: None, layers: None, purpose: Purpose::Analysis, context };
+        let query = TheoremQuery {
+            rules,
+            about: None,
+            claim,
+            part: None,
+            sums: None,
+            layers: None,
+            purpose: Purpose::Analysis,
+            context,
+        };
         judge(query, ProvedQuantity::Outcomes, Finding::Proof { proof: Proof::Family(proof), pattern, checked_to: 0 })
     }
 

@@ -6,15 +6,16 @@ use mexly_context::{Context, Error, Player, Result, Work};
 use mexly_prove::{Counts, Pattern};
 use mexly_rules::{Move, Position, Rules, Ruleset, Sum, options};
 use mexly_solve::Outcome;
-use mexly_solve::table::{Cell, Cells, Quantity};
+use mexly_solve::table::{Axis, Cell, Cells, Quantity};
 
 use super::formula::{as_attempt, held};
+use super::tame_sums::is_misere_sum;
 use crate::session::BY_PROOF;
 use crate::theorems::has_proof;
 use crate::tunables::{HURRIED_PROOF, ROW_BY_PROOF, THEOREM, VALUE_BESIDE_OUTCOME};
 use crate::{
     Analysis, Answer, Attempt, Basis, CellStream, Cost, Need, Offer, Offers, Purpose, Question, RowsQuery, Session,
-    Strategy, Summary, TheoremQuery, TotalsQuery,
+    Strategy, Summary, Sums, TheoremQuery, TotalsQuery,
 };
 
 const NO_VALUES: &str =
@@ -26,13 +27,16 @@ impl Strategy for ByProof {
     fn position<'a>(&'a self, session: &'a Session, question: Question<'a>) -> Offers<'a, Answer> {
         let Question { game, position, need, explain, context } = question;
         let Some(rules) = game.rules() else { return Ok(Vec::new()) };
+        let sizes = position.parts.iter().flat_map(|part| &part.position).map(|heap| u64::try_from(heap).ok());
+        let sums = misere_sums(rules, Some(position), sizes);
         let about = match (need, position.single()) {
+            _ if sums.is_some() => Some(ProvedQuantity::Outcomes),
             (Need::Winner, Some(_)) => Some(ProvedQuantity::Outcomes),
             (Need::Usual, Some(_)) => None,
             _ if Measure::of(rules, ProvedQuantity::Values) == Some(Measure::Grundy) => Some(ProvedQuantity::Values),
             _ => return Ok(Vec::new()),
         };
-        Ok(offers(session, (rules, about, Work(0)), context, move |analysis, pattern, _| {
+        Ok(offers(session, (rules, about, sums, Work(0)), context, move |analysis, pattern, _| {
             let Some(solution) = pattern.solve(rules, position, context)? else { return Ok(Attempt::Declined) };
             let mut answer = Answer::new(solution, Basis::Proof, headline(analysis));
             if explain {
@@ -45,7 +49,7 @@ impl Strategy for ByProof {
     }
 
     fn rows<'a>(&'a self, session: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
-        let wanted = (query.rules, Some(about(query)), query.cost(ROW_BY_PROOF));
+        let wanted = (query.rules, Some(about(query)), sums_of_rows(query), query.cost(ROW_BY_PROOF));
         Ok(offers(session, wanted, query.context, move |proved, _, budget| Ok(rows(proved, query, budget)?.into())))
     }
 
@@ -55,26 +59,42 @@ impl Strategy for ByProof {
         let count = query.count.filter(|_| quantity != Quantity::LosingOptions);
         let about = (!has_values || query.by_value || count.is_none()).then(|| about(query.rows));
         let reading = if count.is_some() { Work(0) } else { query.rows.cost(ROW_BY_PROOF) };
-        Ok(offers(session, (rules, about, reading), context, move |analysis, pattern, budget| {
-            let counts = count.map(|count| pattern.count(rules, &count, context)).transpose()?.flatten();
-            let Some(counts) = counts.filter(|counts| !query.by_value || counts.by_value.is_some()) else {
-                return Ok(rows(analysis, query.rows, budget)?.map(query.add_up).transpose()?.into());
-            };
-            let Counts { positions, p_positions, max_value, sum_of_values, by_value, sum } = counts;
-            let shortfall = (has_values && max_value.is_none() && !positions.is_zero()).then_some(NO_VALUES);
-            let rest = Summary::new(positions, 0, Basis::Proof, headline(analysis));
-            let reply =
-                Summary { p_positions: Some(p_positions), max_value, sum_of_values, by_value, sum, shortfall, ..rest };
-            let worth = Work::UNLIMITED;
-            Ok(if shortfall.is_none() { Attempt::Done(reply) } else { Attempt::Partial { reply, worth, reason: None } })
-        }))
+        Ok(offers(
+            session,
+            (rules, about, sums_of_rows(query.rows), reading),
+            context,
+            move |analysis, pattern, budget| {
+                let counts = count.map(|count| pattern.count(rules, &count, context)).transpose()?.flatten();
+                let Some(counts) = counts.filter(|counts| !query.by_value || counts.by_value.is_some()) else {
+                    return Ok(rows(analysis, query.rows, budget)?.map(query.add_up).transpose()?.into());
+                };
+                let Counts { positions, p_positions, max_value, sum_of_values, by_value, sum } = counts;
+                let shortfall = (has_values && max_value.is_none() && !positions.is_zero()).then_some(NO_VALUES);
+                let rest = Summary::new(positions, 0, Basis::Proof, headline(analysis));
+                let reply = Summary {
+                    p_positions: Some(p_positions),
+                    max_value,
+                    sum_of_values,
+                    by_value,
+                    sum,
+                    shortfall,
+                    ..rest
+                };
+                let worth = Work::UNLIMITED;
+                Ok(if shortfall.is_none() {
+                    Attempt::Done(reply)
+                } else {
+                    Attempt::Partial { reply, worth, reason: None }
+                })
+            },
+        ))
     }
 }
 
 /// A hurried search for a proof, and a full one if all else is slow. `apply` then takes about `reading`.
 fn offers<'a, T: 'a>(
     session: &'a Session,
-    (rules, about, reading): (&'a Rules, Option<ProvedQuantity>, Work),
+    (rules, about, sums, reading): (&'a Rules, Option<ProvedQuantity>, Option<Sums>, Work),
     context: &Context,
     apply: impl Fn(&Analysis, &dyn Pattern, &Context) -> Result<Attempt<T>> + Copy + 'a,
 ) -> Vec<Offer<'a, T>> {
@@ -82,7 +102,7 @@ fn offers<'a, T: 'a>(
         return Vec::new();
     }
     let [least, first, most] = HURRIED_PROOF;
-    let least = if has_proof(session) { least / 100 } else { least };
+    let least = if has_proof(session) || sums.is_some() { least / 100 } else { least };
     let hurried = Cost::Open { least: least + reading, first, most };
     // The methods of proof keep to their own budgets, which need some room to be shared out.
     let most = if context.is_patient() { Work::UNLIMITED } else { THEOREM * 2 };
@@ -91,7 +111,7 @@ fn offers<'a, T: 'a>(
         Offer::new(BY_PROOF, cost, move |budget: &Context, _| {
             // The search for a proof is no part of a long run, whose checkpoint it would otherwise fill.
             let context = &budget.clone().without_checkpoint();
-            let query = TheoremQuery { rules, about, claim: None, part: None, layers: None, purpose, context };
+            let query = TheoremQuery { rules, about, claim: None, part: None, sums, layers: None, purpose, context };
             let analysis = session.theorem(query)?;
             match analysis.pattern() {
                 Some(pattern) => apply(&analysis, pattern, budget),
@@ -100,6 +120,17 @@ fn offers<'a, T: 'a>(
         })
     };
     [(hurried, Purpose::HurriedAnswer), (full, Purpose::Answer)].map(offer).into()
+}
+
+/// The sums that a proof must cover, if single heaps will not do. A size is `None` if it is beyond any table.
+fn misere_sums(rules: &Rules, position: Option<&Sum>, mut sizes: impl Iterator<Item = Option<u64>>) -> Option<Sums> {
+    let last_heap = sizes.try_fold(0, |last, size| Some(size?.max(last))).filter(|&last| u32::try_from(last).is_ok());
+    is_misere_sum(rules, position).then_some(Sums { last_heap })
+}
+
+fn sums_of_rows(query: RowsQuery<'_>) -> Option<Sums> {
+    let last = |axis: &Axis| if let Axis::Range { last, .. } = *axis { Some(last) } else { None };
+    misere_sums(query.rules, None, query.region.axes.iter().map(last))
 }
 
 /// What must be proved to fill the rows.

@@ -8,6 +8,7 @@ use mexly_solve::table::{Axis, Cell, CompiledSearch, Kernel, plain_cell};
 
 use super::explanation::searched;
 use super::formula::held;
+use super::tame_sums::is_misere_sum;
 use crate::tunables::{BEFORE_COMPILING, FIRST_SEARCH, SPARSE_SEARCH};
 use crate::{Answer, Attempt, Basis, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
@@ -69,7 +70,8 @@ impl Strategy for PlainSearch {
             })
         };
         let most = if question.is_huge() { SPARSE_SEARCH } else { Work::UNLIMITED };
-        let turns = Cost::Open { least: LEAST_PER_CELL, first: FIRST_SEARCH[usize::from(question.is_huge())], most };
+        let is_brief = question.is_huge() || is_misere_sum(question.game, Some(question.position));
+        let turns = Cost::Open { least: LEAST_PER_CELL, first: FIRST_SEARCH[usize::from(is_brief)], most };
         let last_resort = (question.is_huge() && question.context.is_patient()).then_some(Cost::About(Work::UNLIMITED));
         Ok([turns].into_iter().chain(last_resort).map(offer).collect())
     }

@@ -46,7 +46,9 @@ pub fn find(
     let (system, sets, rank) = match proof {
         Proof::Automatic(proof) => (Numeration::named(&proof.numeration), &proof.sets[..], &proof.rank[..]),
         Proof::Periodic(proof) if proof.period > SHORT_PERIOD => (Some(Numeration::BINARY), &[][..], &[][..]),
-        Proof::Periodic(_) | Proof::Layers(_) | Proof::Family(_) => return Ok(None),
+        Proof::Periodic(_) | Proof::Quotient(_) | Proof::Tame(_) | Proof::Layers(_) | Proof::Family(_) => {
+            return Ok(None);
+        }
     };
     let move_bounds = if let Proof::Automatic(proof) = proof { proof.move_bounds.as_ref() } else { None };
     let is_whole = statement.claim().is_none_or(|claim| claim.restriction.is_none() && claim.grundy.is_none());

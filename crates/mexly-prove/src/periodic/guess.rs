@@ -46,7 +46,7 @@ fn candidates(runs: &[(u64, i64)], context: &Context) -> Result<impl Iterator<It
 }
 
 /// A heap from which the runs repeat, and their least period, if they do so over the window that proves it.
-pub(super) fn proved_period(runs: &[(u64, i64)], shape: &HeapMoves, context: &Context) -> Result<Option<(u64, u64)>> {
+pub(crate) fn proved_period(runs: &[(u64, i64)], shape: &HeapMoves, context: &Context) -> Result<Option<(u64, u64)>> {
     let Some(&(heaps, _)) = runs.last() else { return Ok(None) };
     let settled_heaps = runs.len().checked_sub(2).map_or(0, |before| runs[before].0);
     Ok(candidates(runs, context)?.find(|&(start, period)| {

@@ -19,6 +19,7 @@ use mexly_context::{Context, Error, Result};
 
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use general::Generalisation;
+pub(crate) use guess::proved_period;
 pub use tabulate::observe;
 
 use crate::{Finding, Goal, limit_clause};
@@ -69,6 +70,17 @@ pub fn prove(goal: Goal<'_>, shape: &HeapMoves, context: &Context) -> Result<Fin
         };
         Ok(Finding::Nothing { checked_to: None, obstacle: Some(format!("The game repeats, but {clause}.")) })
     })
+}
+
+/// The counts of a sequence that another kind of proof has shown to repeat.
+pub(crate) fn count(
+    sequence: PeriodicSequence,
+    shape: HeapMoves,
+    rules: &mexly_rules::Rules,
+    census: &crate::CountQuery<'_>,
+    context: &Context,
+) -> Result<Option<crate::Counts>> {
+    crate::Pattern::count(&ProvedPeriod { sequence, shape, exceptions: Vec::new() }, rules, census, context)
 }
 
 /// Turns a sequence that repeats over its window into a proof, or into the refutation of the claim.

@@ -13,7 +13,7 @@ use mexly_solve::table::{Axis, Cell};
 use mexly_solve::{Fate, Solution};
 
 use super::rising::ProvedRise;
-use super::uses::{heaps, room_for_moves};
+use super::uses::heaps;
 use crate::{CountQuery, Counts, Pattern, Period};
 
 /// Up to this heap, every split is looked at.
@@ -58,7 +58,7 @@ impl Pattern for ProvedRise {
 
     fn solve(&self, rules: &Rules, sum: &Sum, context: &Context) -> Result<Option<Solution>> {
         let (total, mut moves, mut seen) = (self.nim_sum(sum), Vec::new(), BTreeSet::new());
-        let (mut more_moves, room) = (false, room_for_moves(sum));
+        let (mut more_moves, room) = (false, Solution::room_for_moves(sum));
         for (index, part) in
             sum.parts.iter().enumerate().filter(|(_, part)| !total.is_zero() && seen.insert(&part.position))
         {

@@ -134,7 +134,7 @@ impl Pattern for ProvedPeriod {
                 if measure == Measure::Grundy && total == 0 {
                     break;
                 }
-                let room = room_for_moves(sum).saturating_sub(moves.len());
+                let room = Solution::room_for_moves(sum).saturating_sub(moves.len());
                 let (found, more) = self.moves(rules, heap, player, &wanted, room, context)?;
                 moves.extend(found.iter().map(|to| Move::from(sum.replacing(index, to))));
                 solution.more_moves |= more;
@@ -252,11 +252,6 @@ impl ProvedPeriod {
         });
         offsets.flatten().map(move |offset| &lowest + offset)
     }
-}
-
-/// Long positions get fewer moves, so that an answer stays below about 100 MB.
-pub(super) fn room_for_moves(sum: &Sum) -> usize {
-    (100_000_000 / (2 * sum.bytes() + 1)).clamp(1, Solution::MOST_MOVES)
 }
 
 pub(super) fn heaps(sizes: impl IntoIterator<Item = Int>) -> Sum {

@@ -7,6 +7,7 @@ mod math;
 mod period_latex;
 mod period_words;
 mod prose;
+mod quotient;
 mod rule_language;
 mod text;
 mod typesetter;
@@ -28,6 +29,7 @@ pub use self::period_words::write_periodicity;
 pub(crate) use self::period_words::{either, function_name, number_name};
 pub(crate) use self::prose::tuple;
 use self::prose::{Notation, Plain, Prose, REQUIREMENTS, listing, repeats};
+pub use self::quotient::Named as NamedQuotient;
 pub use self::rule_language::with_values;
 pub use self::text::Text;
 use self::typesetter::{Setting, Typesetter};
@@ -62,7 +64,7 @@ pub struct FullStatement {
 /// A printed statement, and then its hypotheses.
 pub struct Sentences {
     pub statement: String,
-    /// The parameters that it is about, if it is about a family, such as "all K >= 1 and all heap sizes".
+    /// What it is about, unless that is all heap sizes of one game: "all K >= 1 and all heap sizes", say.
     pub range: Option<String>,
     /// Which of them are the game's own, if it is one member.
     pub member: Option<String>,
@@ -86,12 +88,15 @@ impl FullStatement {
     pub fn new(rules: &Rules, statement: Statement) -> Result<Self> {
         let has_formulas =
             matches!(statement, Statement::Claim(_) | Statement::LosesOnlyWhere(_) | Statement::Automatic { .. })
+                || matches!(statement, Statement::Quotient(_) | Statement::Tame { .. })
                 || !rules.unknowns.names.is_empty();
         let setting = Arc::new(Setting::of(rules)?);
         let is_plain = rules.parameters.is_empty() && !has_formulas && !setting.has_rules();
         let glossary = if is_plain { Glossary::without_definitions(rules) } else { Glossary::of(rules)? };
-        let mut remarks = Vec::from_iter(remark_on_play(rules));
-        if matches!(statement, Statement::Claim(_) | Statement::Family(_) | Statement::FamilyPeriod { .. })
+        let is_of_sums = matches!(statement, Statement::Quotient(_) | Statement::Tame { .. });
+        let mut remarks = Vec::from_iter(remark_on_play(rules, is_of_sums));
+        if (is_of_sums
+            || matches!(statement, Statement::Claim(_) | Statement::Family(_) | Statement::FamilyPeriod { .. }))
             && glossary.has_requirements
         {
             remarks.push(REQUIREMENTS);
@@ -179,13 +184,15 @@ impl FullStatement {
         is_small.then(|| listing("The automaton", states).lines().map(str::to_owned).collect())
     }
 
-    /// LaTeX that needs only amsmath, for a period, an automaton, a claim or a family. Lines are ragged, so that any formula fits.
+    /// LaTeX that needs only amsmath, for a period, an automaton, a claim, a family or sums. Lines are ragged, so that any formula fits.
     pub fn latex(&self) -> Option<String> {
         let (Statement::Periodic(_)
         | Statement::ArithmeticPeriodic(_)
         | Statement::Automatic { .. }
         | Statement::Claim(_)
-        | Statement::Family(_)) = self.statement
+        | Statement::Family(_)
+        | Statement::Quotient(_)
+        | Statement::Tame { .. }) = self.statement
         else {
             return None;
         };
@@ -206,7 +213,12 @@ impl FullStatement {
     fn in_notation(&self, notation: &dyn Notation) -> Sentences {
         let prose = Prose { glossary: &self.glossary, notation, is_version_1: false };
         let (statement, heaps) = (prose.statement(&self.statement), prose.heaps());
-        let range = (!self.glossary.unknowns.is_empty()).then(|| prose.family_range(self.restriction()));
+        let range = match &self.statement {
+            Statement::Quotient(partial) if partial.period.is_none() => {
+                Some(format!("all sums of heaps up to {}", partial.pretension.len() - 1))
+            }
+            _ => (!self.glossary.unknowns.is_empty()).then(|| prose.family_range(self.restriction())),
+        };
         let member = self.member.as_ref().map(|values| {
             format!("In this game, {} is {}.", notation.names(&self.glossary.unknowns), notation.numbers(values))
         });
@@ -235,6 +247,14 @@ impl FullStatement {
                 let plural = if states == 1 { "" } else { "s" };
                 format!("The {about} are read from {system} digits by an automaton of {states} state{plural}")
             }
+            Proof::Quotient(quotient) => {
+                let reach = match quotient.period {
+                    Some(period) => format!("period {period} from heap {} on", quotient.pretension.len() - period),
+                    None => format!("covers the heaps up to {}", quotient.pretension.len() - 1),
+                };
+                format!("The misere quotient has order {}, and {reach}", quotient.order())
+            }
+            Proof::Tame(_) => "The game is tame, so sums are played as in misere Nim, by their Grundy values".into(),
             Proof::Family(_) => {
                 let Sentences { range, member, .. } = self.english();
                 let statement = Some(statement()).filter(|statement| statement.len() <= LONGEST_HEADLINE);
@@ -248,10 +268,10 @@ impl FullStatement {
 }
 
 /// Without Grundy values, what is known of each heap does not decide a sum.
-fn remark_on_play(rules: &Rules) -> Option<&'static str> {
+fn remark_on_play(rules: &Rules, is_of_sums: bool) -> Option<&'static str> {
     let is_one_heap = rules.coordinates.len() == 1 && rules.row.is_none();
     if rules.play == Play::Misere {
-        return Some(if is_one_heap { MISERE_HEAP } else { "Play is misere." });
+        return Some(if is_one_heap && !is_of_sums { MISERE_HEAP } else { "Play is misere." });
     }
     (is_one_heap && !rules.conventions().has_grundy_values())
         .then_some("This is about one heap, not about sums of heaps.")

@@ -14,6 +14,7 @@ use mexly_numbers::ostrowski::Numeration;
 
 use super::accepted::{Accepted, Growth};
 use super::glossary::{Definition, Glossary};
+use super::math::Math;
 use super::period_words::{function_name, write_periodicity};
 
 /// Version 1 listed no larger automaton.
@@ -45,6 +46,9 @@ pub trait Notation {
 
     /// The equation that the Grundy values of a heap obey.
     fn law(&self, heap: &str, period: &ArithmeticPeriod) -> String;
+
+    /// Whichever suits of two ways to write the same product or equation.
+    fn algebra(&self, plain: String, latex: Math) -> String;
 
     /// A number, or a tuple of them.
     fn numbers(&self, numbers: &[Int]) -> String;
@@ -99,6 +103,8 @@ impl Prose<'_> {
             Statement::FamilyPeriod { about, period, preperiod, saltus, .. } => {
                 self.family_period(*about, period, preperiod.as_ref(), saltus.as_ref())
             }
+            Statement::Quotient(quotient) => self.quotient(quotient),
+            Statement::Tame { ones } => self.tame(ones),
             Statement::Layers { heaps, highest } => layers(*heaps, highest),
         }
     }
@@ -369,6 +375,10 @@ impl Notation for Plain<'_> {
 
     fn law(&self, heap: &str, ArithmeticPeriod { period, saltus, .. }: &ArithmeticPeriod) -> String {
         format!("G({heap} + {period}) = G({heap})") + &if *saltus == 0 { String::new() } else { format!(" + {saltus}") }
+    }
+
+    fn algebra(&self, plain: String, _: Math) -> String {
+        plain
     }
 
     fn numbers(&self, numbers: &[Int]) -> String {

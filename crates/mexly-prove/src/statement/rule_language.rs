@@ -72,6 +72,8 @@ impl FullStatement {
                 (_, Some(ValueFormula::Classes(classes))) => self.set(classes.first()?, numeration),
                 _ => None,
             },
+            Statement::Quotient(quotient) => super::quotient::losing_heaps(quotient, self.glossary.heap()),
+            Statement::Tame { ones } => Some(ones.text.clone()),
             Statement::Family(FamilyStatement { starters: Some([left, right]), .. }) => {
                 Some(format!("{} and {}", operand(left), operand(right)))
             }

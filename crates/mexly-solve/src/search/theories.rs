@@ -6,6 +6,13 @@ use mexly_values::favouring;
 
 use super::{Ends, Quota, Theory};
 
+/// The least number that is not among the values.
+pub fn mex(values: impl ExactSizeIterator<Item = u64>) -> u64 {
+    let (mut seen, count) = (vec![false; values.len()], values.len() as u64);
+    values.filter(|&value| value < count).for_each(|value| seen[value as usize] = true);
+    seen.iter().take_while(|&&seen| seen).count() as u64
+}
+
 pub(super) struct Grundy;
 
 impl Theory for Grundy {
@@ -13,10 +20,7 @@ impl Theory for Grundy {
     type Store = ();
 
     fn of_options((): &mut (), options: ByPlayer<&[u64]>, _: Ends<'_>) -> Result<u64> {
-        let options = options[Player::Left];
-        let mut seen = vec![false; options.len()];
-        options.iter().filter(|&&value| value < options.len() as u64).for_each(|&value| seen[value as usize] = true);
-        Ok(seen.iter().take_while(|&&seen| seen).count() as u64)
+        Ok(mex(options[Player::Left].iter().copied()))
     }
 
     fn of_sum((): &mut (), parts: impl Iterator<Item = (u64, u64)>) -> Result<u64> {

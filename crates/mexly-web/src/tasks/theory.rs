@@ -24,6 +24,8 @@ pub struct ProveTask {
     grundy: Option<String>,
     heaps: Option<String>,
     unknowns: Option<String>,
+    #[serde(default)]
+    sums: bool,
 }
 
 impl ProveTask {
@@ -31,7 +33,7 @@ impl ProveTask {
         let grundy = count(self.grundy, Control::GrundyValue, context)?;
         let claim = Claim { losing: self.claim, value: None, restriction: self.restriction, grundy };
         let heaps = count(self.heaps, Control::HeapCount, context)?;
-        let request = Request { claim: Some(claim), heaps, ..Request::default() };
+        let request = Request { claim: Some(claim), heaps, sums: self.sums, ..Request::default() };
         let (analysis, automaton) = if let Some(unknowns) = &self.unknowns {
             let family = choice.family(&Vec::from_iter(unknowns.split(',').map(str::trim)), context)?;
             (analyze::analyze_family(&family, &request, context)?, None)

@@ -16,6 +16,7 @@ mod limits;
 mod never;
 mod periods;
 mod printers;
+mod quotients;
 mod random;
 mod scales;
 mod schedule;

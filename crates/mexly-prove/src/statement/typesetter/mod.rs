@@ -462,6 +462,10 @@ impl Notation for Typesetter<'_> {
         (name + Math::tuple(position.iter().map(|each| self.set(&each.term, &IN_A_FAMILY, false).0))).to_string()
     }
 
+    fn algebra(&self, _: String, latex: Math) -> String {
+        latex.to_string()
+    }
+
     fn names(&self, names: &[String]) -> String {
         Math::tuple(names.iter().map(|name| Math::name(name))).to_string()
     }
