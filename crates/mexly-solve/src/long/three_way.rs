@@ -75,8 +75,8 @@ impl ThreeWay {
             self.pattern.parts_left(heap).for_each(|(smaller, larger)| mark(smaller, larger));
         }
         let rests = Vec::from_iter(amounts.iter().filter_map(|&taken| heap.checked_sub(taken)));
-        let top = rests.iter().max().copied().unwrap_or(0);
-        for total in run.pairs.len()..(top + 1).min(heap + self.least_part) {
+        let end = rests.iter().max().map_or(0, |rest| rest + 1);
+        for total in run.pairs.len()..end {
             let mut set = vec![0; reached.len()].into_boxed_slice();
             (self.least_part..=total / 2)
                 .for_each(|part| bits::set(&mut set, (values[part] ^ values[total - part]) as usize));
@@ -85,7 +85,7 @@ impl ThreeWay {
             run.pairs.push(set);
         }
 
-        let smallest = self.least_part..top / 3 + 1;
+        let smallest = self.least_part..end.div_ceil(3);
         let (mut value, mut from) = (bits::first_gap(&reached, 0), smallest.start);
         while value < 64 * reached.len() {
             let reaching = |part: usize| {

@@ -72,6 +72,7 @@ fn each_shape_gets_its_kernel() {
         (EUCLID.replace("lose if x == 0 or y == 0", "require x > 0 and y > 0"), &[900, 900], Kernel::Compiled),
         (FIBONACCI.into(), &[900, 900], Kernel::Nested),
         (one_heap("move (a) + (n - a) for a in 1..n if 2*a < n"), &[900], Kernel::Splitting),
+        (mexly_rules::octal_rules("0.3F3").unwrap(), &[900], Kernel::ThreeWay),
         (one_heap("move (n + 1) if n % 5 != 3; move (n - 1)"), &[900], Kernel::Compiled),
     ];
     for (text, lasts, kernel) in cases {

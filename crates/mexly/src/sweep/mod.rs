@@ -87,7 +87,8 @@ impl Sweep {
                 .help(format!("give the variable another name, as in GAME:{name}={{x}} x=1..9")));
         }
         let question = serde_json::json!([game, ask, variables.names, misere, no_theorems]).to_string();
-        let sets_parameter = variables.names.iter().map(|name| !question.contains(&format!("{{{name}}}"))).collect();
+        let is_mentioned = |name| [format!("{{{name}}}"), in_hexadecimal(name)].iter().any(|it| question.contains(it));
+        let sets_parameter = variables.names.iter().map(|name| !is_mentioned(name)).collect();
         // Neither the ranges nor the limits count, so a sweep can be widened or moved to another machine.
         let id = format!("{VERSION}-{}", digest(&question, file_text.as_deref().unwrap_or_default()));
         Ok(Self { definition, variables, sets_parameter, id })
@@ -244,8 +245,19 @@ impl Sweep {
     }
 
     fn fill(&self, text: &str, values: &[String]) -> String {
-        fill_unknowns(text, self.variables(), values)
+        let mut text = fill_unknowns(text, self.variables(), values);
+        for (name, value) in self.variables().iter().zip(values) {
+            if let Ok(value) = value.parse::<u64>() {
+                text = text.replace(&in_hexadecimal(name), &format!("{value:X}"));
+            }
+        }
+        text
     }
+}
+
+/// How a text asks for a variable in hexadecimal digits, as a code such as `0.{a:X}` does.
+fn in_hexadecimal(name: &str) -> String {
+    format!("{{{name}:X}}")
 }
 
 /// The same however the lines of `rules` end.

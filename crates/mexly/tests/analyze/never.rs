@@ -42,7 +42,7 @@ fn patternless_games_are_never_proved() {
 
 #[test]
 fn the_obstacle_is_the_true_one() {
-    let three_ways = "game g(n); move (a) + (b) + (n - a - b) for a in 1..n, b in 1..n - a - 1";
+    let three_ways = "game g(n); move (a) + (b) + (n - a - b) for a in 1..n, b in a + 1..n - a - 1";
     for (spec, cause) in [
         (three_ways, "leaves more than two heaps"),
         (&subtraction("1.. if k not in {8, 21, 29}"), "can take ever more tokens"),

@@ -82,3 +82,10 @@ fn a_variable_that_no_text_mentions_sets_a_parameter() {
     assert_eq!([&rows[1]["game"], &rows[1]["position"]], ["wythoff:a=2", "1 3"]);
     assert_eq!([&rows[0]["outcome"], &rows[1]["outcome"]], ["N", "P"]);
 }
+
+#[test]
+fn a_variable_may_be_written_in_hexadecimal() {
+    let found = rows(&sweep("0.{a:X}{b}", &["a=10,15", "b=0"], None, Ask::Analyze(Request::default())).unwrap());
+    let fields = |row: &SweepRow| ["game", "status", "period"].map(|name| row[name].as_str().unwrap().to_owned());
+    assert_eq!(Vec::from_iter(found.iter().map(fields)), [["0.A0", "proved", "2"], ["0.F0", "proved", "2"]]);
+}
