@@ -1,11 +1,10 @@
 //! Misere sums whose parts are tame, searched part by part.
 
-use std::cell::RefCell;
-
-use mexly_context::{ByPlayer, Cause, Context, Result, Work};
+use mexly_context::{ByPlayer, Context, Result, Work};
 use mexly_rules::{Play, Ruleset, Sum};
 use mexly_solve::Fate;
-use mexly_solve::search::{DepthFirst, Images, Tame, TameSearch, by_images};
+use mexly_solve::genus::{TameSearch, check_genus};
+use mexly_solve::search::{Images, by_images};
 use mexly_solve::table::{Cell, Quantity};
 
 use super::formula::held;
@@ -15,31 +14,25 @@ use crate::{Answer, Attempt, Basis, CellStream, Cost, Offer, Offers, Question, R
 const METHOD: &str = "a search of tame parts";
 const WHY: &str = "Each part is tame, so the sum is played as in misere Nim, by the parts' Grundy values.";
 
+/// Compiling the moves takes about this much.
+const LEAST_TAME_SEARCH: Work = Work::millis(1);
+
 pub struct TameSums;
 
 /// Whether the plain solver would have to search this as one misere sum, though its parts might be taken one by one.
 pub(super) fn is_misere_sum(game: &dyn Ruleset, position: Option<&Sum>) -> bool {
     let rules = game.conventions();
     let is_sum = rules.splits || position.is_some_and(|sum| sum.single().is_none());
-    is_sum && rules.play == Play::Misere && !rules.partizan && rules.block == 0 && !rules.ends_whole_sum
+    is_sum && rules.play == Play::Misere && check_genus(game).is_ok()
 }
 
-/// `answer` gives `None` where play may go on for ever.
+/// `answer` gives `None` where a part is wild, or play may go on for ever.
 fn offer<'a, T: 'a>(
     session: &'a Session,
     answer: impl Fn(&TameSearch<'_>, &Context) -> Result<Option<T>> + 'a,
 ) -> Offers<'a, T> {
-    let (mut unfinished, ruleset) = (None, session.ruleset());
-    let cost = Cost::Open { least: Work(300), first: FIRST_TAME_SEARCH, most: Work::UNLIMITED };
-    Ok(vec![Offer::new(METHOD, cost, move |budget, _| {
-        let work =
-            |search: &mut DepthFirst<Tame>| answer(&TameSearch { ruleset, search: RefCell::new(search) }, budget);
-        match session.memory().search(&mut unfinished, |search| Some(search.bytes_held()), budget, work) {
-            // Some part is wild.
-            Err(error) if matches!(error.cause(), Some(Cause::Size(_))) => Ok(Attempt::Declined),
-            found => Ok(found?.into()),
-        }
-    })])
+    let cost = Cost::Open { least: LEAST_TAME_SEARCH, first: FIRST_TAME_SEARCH, most: Work::UNLIMITED };
+    Ok(vec![Offer::new(METHOD, cost, move |budget, _| Ok(answer(&TameSearch::new(session.ruleset()), budget)?.into()))])
 }
 
 impl Strategy for TameSums {

@@ -4,6 +4,7 @@
 //! needs canonical forms, which grow quickly.
 
 mod compiled;
+mod tame;
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result, message};
 use mexly_numbers::Int;
@@ -11,6 +12,7 @@ use mexly_rules::{Play, Ruleset};
 use mexly_values::{Genus, MisereForm, MisereForms};
 
 pub use self::compiled::CompiledGenera;
+pub use self::tame::TameSearch;
 use crate::search::{DepthFirst, Ends, Theory, ValueStore};
 
 /// Remembers what it has found, so it must always be used with the same game and the same store.
