@@ -177,3 +177,12 @@ def test_messages_name_keywords_and_leave_typed_text_alone():
         mexly.Game("nim").analyze(grundy=1, value="n")
     with pytest.raises(mexly.InputError, match="no game `--time-limit`"):
         mexly.Game("--time-limit")
+
+
+def test_misere_sums_have_a_quotient():
+    kayles = mexly.Game("kayles", misere=True)
+    whole, partial = kayles.analyze(), kayles.analyze(to=5)
+    assert (whole.order, whole.p_size, whole.period, whole.preperiod) == (40, 9, 12, 71)
+    assert (partial.order, partial.checked_to, partial.quotient["pretension"][5]) == (12, 5, "c")
+    rows = mexly.sweep("0.3{a}", {"a": "3..4"}, misere=True, sums=True)
+    assert [(row["order"], row["period"]) for row in rows] == [(6, 3), (12, 8)]

@@ -9,8 +9,8 @@ use mexly_check::{Claim, Conjecture, Proof, ProvedQuantity, Statement};
 use mexly_context::{Context, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Cond, Expr, Position, Relation, Rules, Sum};
-use mexly_solve::Solution;
 use mexly_solve::table::{Cell, Region};
+use mexly_solve::{Outcome, Solution};
 
 use crate::periodic::Generalisation;
 
@@ -125,6 +125,11 @@ pub trait Pattern: Send + Sync {
 
     /// Answers a position of any size, with its winning moves. `None` if the theorem does not decide it.
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>>;
+
+    /// Who wins a sum, if the theorem tells that at once.
+    fn outcome(&self, _: &Rules, _: &Sum, _: &Context) -> Result<Option<Outcome>> {
+        Ok(None)
+    }
 
     /// The value of one position that exists, or else who wins it. `None` if the theorem does not decide it.
     fn cell(&self, position: &[Int], context: &Context) -> Result<Option<Cell>>;

@@ -92,6 +92,12 @@ onPage("Prove gives a theorem whose certificate checks", { game: "kayles", tab: 
   await page.locator("#theorem:empty").waitFor({ state: "attached" });
 });
 
+onPage("Prove gives the quotient of misere sums", { game: "0.33", tab: "prove", misere: "yes" }, async (page) => {
+  await page.check("#sums");
+  await page.locator("#prove-form button").click();
+  await sees(page, "#theorem", /quotient has order 6/);
+});
+
 onPage("the calculator draws its value", { tab: "calculate" }, async (page) => {
   await page.fill("#expression", "{3|1} + 1");
   await page.press("#expression", "Enter");

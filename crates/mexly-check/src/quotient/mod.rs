@@ -9,6 +9,8 @@ mod monoid;
 mod outcomes;
 pub mod tame;
 
+use std::collections::BTreeSet;
+
 use mexly_context::{Context, Player};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset, options};
@@ -80,7 +82,8 @@ pub(crate) fn verify(proof: &Quotient, rules: &Rules, claim: Option<&Claim>, con
     let monoid = Monoid::generated_by(&proof.generators, context)?;
     ensure!(!proof.pretension.is_empty(), "no heap has an image");
     ensure!(proof.pretension.iter().all(|&x| usize::from(x) < monoid.order()), "an image is no element");
-    ensure!(proof.generators.iter().all(|map| proof.pretension.contains(&map[0])), "a generator is no heap's image");
+    let used = BTreeSet::from_iter(&proof.pretension);
+    ensure!(proof.generators.iter().all(|map| used.contains(&map[0])), "a generator is no heap's image");
 
     let shape = match HeapMoves::of(&in_normal_play(rules), context) {
         Err(Failure::Rejected(_)) if proof.period.is_none() => None,
@@ -151,12 +154,13 @@ fn option_images(
         }
         for &Split { taken, parts, least_part } in splits {
             let (rest, least) = (heap - taken as usize, least_part as usize);
-            // Two parts are taken as three, of which the first is empty.
+            // Two parts are taken as three, of which the first is no heap at all. Heap 0 may have a move.
             for first in if parts == 2 { 0..1 } else { least..rest / 3 + 1 } {
                 pay(rest / 2, context)?;
+                let beside = if parts == 2 { 0 } else { smaller[first] };
                 for second in least.max(first)..(rest - first) / 2 + 1 {
                     let two = monoid.times(smaller[second], smaller[rest - first - second]);
-                    is_option[monoid.times(smaller[first], two)] = true;
+                    is_option[monoid.times(beside, two)] = true;
                 }
             }
         }

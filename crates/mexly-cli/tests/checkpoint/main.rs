@@ -29,7 +29,7 @@ const TABLES: [(&str, u32); 18] = [
     ("table 'game g(x, y); left (x - 1, y); right (x, y - 2); move (x - 2, y - 1)' --reduced --to #", 15),
     ("table cumulative-subtraction --canonical --to #", 25),
     ("table fibonacci-nim --to #", 900),
-    ("table kayles --misere --to #", 17),
+    ("table 'game g(n); win if n == 3; move (a) + (n - k - a) for k in {1, 2}, a in 0..n - k' --to #", 17),
     ("table subtraction:1,4 --misere --heaps 3 --to #", 12),
     ("table 'game g(n); lose if n == 7; move (n - k) for k in primes' --to # --summary", 5000),
     ("table 'game g(n); move ((n + 3) % 90) if n % 7 > 0; move (n - 2)' --to #", 200),
@@ -109,7 +109,7 @@ impl Folder {
 #[test]
 fn killed_runs_end_with_the_same_result() {
     let mut random = fastrand::Rng::with_seed(8);
-    let others = [GRUNDY, SQUARES, "analyze 0.644 --json", ANALYSIS];
+    let others = [GRUNDY, SQUARES, "analyze 0.644 --json", "analyze 0.07 --misere --to 30", ANALYSIS];
     for line in
         &Vec::from_iter(TABLES.map(|(line, bound)| sized(line, bound)).into_iter().chain(others.map(Into::into)))
     {
@@ -482,6 +482,7 @@ fn stored_cells_and_findings_are_still_taken() {
         (include_bytes!("forms.ckpt"), "table partizan-subtraction --reduced --to 12"),
         (include_bytes!("scoring-forms.ckpt"), "table cumulative-subtraction --canonical --to 7"),
         (include_bytes!("searched.ckpt"), LOOPY),
+        (include_bytes!("quotient.ckpt"), "analyze 0.77 --misere --to 9"),
         (include_bytes!("heap.ckpt"), "table subtraction:2,5,7 --summary --to 5000"),
     ] {
         let folder = Folder::new();

@@ -8,6 +8,7 @@ use mexly_solve::search::Solver;
 use mexly_solve::table::{Lookup, Plan, Quantity};
 
 use super::explanation::searched;
+use super::tame_sums::is_misere_sum;
 use crate::tunables::{KERNEL_FOR_POSITION, UNPLANNED_KERNELS, VALUE_BESIDE_OUTCOME};
 use crate::{Answer, Attempt, CellStream, Cost, Need, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
@@ -62,7 +63,10 @@ impl Strategy for Kernels {
 
     fn rows<'a>(&'a self, _: &'a Session, query: RowsQuery<'a>) -> Offers<'a, CellStream<'a>> {
         let plan = Plan::new(query.rules, query.region, query.quantity, query.context)?;
-        let (cost, mut plan) = (Cost::About(plan.work()), Some(plan));
+        // A misere sum is searched whole, and a heap of n leads to about as many as n has partitions.
+        let doublings = if is_misere_sum(query.rules, None) { 3 * query.region.cells_from_origin().isqrt() } else { 0 };
+        let work = Work::of_estimate(u128::from(plan.work().0) << doublings.min(64));
+        let (cost, mut plan) = (Cost::About(work), Some(plan));
         Ok(vec![Offer::new(METHOD, cost, move |_, _| Ok(Attempt::from(plan.take().map(CellStream::from))))])
     }
 }

@@ -9,7 +9,7 @@ use mexly_solve::table::{Cell, Quantity};
 
 use super::formula::held;
 use crate::tunables::FIRST_TAME_SEARCH;
-use crate::{Answer, Attempt, Basis, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy};
+use crate::{Answer, Basis, CellStream, Cost, Offer, Offers, Question, RowsQuery, Session, Strategy};
 
 const METHOD: &str = "a search of tame parts";
 const WHY: &str = "Each part is tame, so the sum is played as in misere Nim, by the parts' Grundy values.";

@@ -78,8 +78,8 @@ impl TameRule {
             && Evaluator::new(&self.rules, position, context).holds(&self.ones)?)
     }
 
-    /// The moves to a sum whose values xor to 1: those that win in normal play beside a heap of value 1.
-    fn moves_to_1(&self, sum: &Sum, context: &Context) -> Result<(Vec<Sum>, bool)> {
+    /// The moves to a sum whose values xor to 1: those that win in normal play beside a heap of value 1, if one is found.
+    fn moves_to_1(&self, sum: &Sum, context: &Context) -> Result<Option<(Vec<Sum>, bool)>> {
         for unit in (0..FARTHEST_UNIT).map(|heap| Position::from_iter([heap.into()])) {
             if self.has_value_1(&unit, context)? {
                 let mut larger = sum.clone();
@@ -87,10 +87,10 @@ impl TameRule {
                 let Solution { moves: ByPlayer([moves, _]), more_moves, .. } = self.in_normal_play(&larger, context)?;
                 let without =
                     |to: Sum| Some(to.replacing(to.parts.iter().rposition(|it| it.position == unit)?, &Sum::default()));
-                return Ok((moves.into_iter().filter_map(|winning| without(winning.to)).collect(), more_moves));
+                return Ok(Some((moves.into_iter().filter_map(|winning| without(winning.to)).collect(), more_moves)));
             }
         }
-        Ok((Vec::new(), true))
+        Ok(None)
     }
 }
 
@@ -122,8 +122,9 @@ impl Pattern for TameRule {
             return Ok(Some(Solution::impartial(Fate::Lose, None, Vec::new())));
         }
         let is_firm = |to: &Sum| firm.len() > 1 || to.parts.iter().any(|part| firm.contains(&&part.position));
-        let (mut moves, mut more_moves) =
-            if firm.len() < 2 { self.moves_to_1(sum, context)? } else { Default::default() };
+        let to_1 = if firm.len() < 2 { self.moves_to_1(sum, context)? } else { Some(Default::default()) };
+        let Some((mut moves, mut more_moves)) = to_1 else { return Ok(None) };
+        // A heap of value 0 or 1 may have a move to a larger value.
         moves.retain(|to| !is_firm(to));
         if !firm.is_empty() {
             let normal = self.in_normal_play(sum, context)?;

@@ -7,7 +7,7 @@ use mexly_numbers::Int;
 use mexly_rules::{MoveVisitor, Position, Rules, Ruleset, Sum};
 use mexly_solve::search::{Images, by_images};
 use mexly_solve::table::Cell;
-use mexly_solve::{Fate, Solution};
+use mexly_solve::{Fate, Outcome, Solution};
 
 use super::monoid::Products;
 use crate::{CountQuery, Counts, Pattern, Period};
@@ -117,6 +117,11 @@ impl Pattern for ProvedQuotient {
 
     fn solve(&self, rules: &Rules, position: &Sum, context: &Context) -> Result<Option<Solution>> {
         by_images(&InPlay(self, rules), position, context)
+    }
+
+    fn outcome(&self, rules: &Rules, sum: &Sum, context: &Context) -> Result<Option<Outcome>> {
+        let images = InPlay(self, rules);
+        Ok(images.of_sum(sum, context)?.map(|image| if images.loses(image) { Outcome::P } else { Outcome::N }))
     }
 
     fn cell(&self, position: &[Int], _: &Context) -> Result<Option<Cell>> {

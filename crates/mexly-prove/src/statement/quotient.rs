@@ -169,7 +169,7 @@ impl Prose<'_> {
         let shown = MOST_LISTED.next_multiple_of(width);
         lines.extend((heaps > shown).then(|| format!("  Heaps {shown} to {} are left out here.", heaps - 1)));
         let losing = HeapSet::of(quotient, |image| named.loses(image));
-        lines.extend(self.heap_set(&losing).map(|condition| format!("A single heap loses exactly when {condition}.")));
+        lines.extend(self.heap_set(&losing).filter(|_| losing.len() > 0).map(|condition| format!("A single heap loses exactly when {condition}.")));
         lines.extend(self.players_rule(&named));
         lines.join("\n")
     }
@@ -189,14 +189,19 @@ impl Prose<'_> {
             is_factor[factor] = true;
             (is_factor.iter().filter(|&&it| it).count() <= 10 * MOST_IN_A_RULE).then_some(())?;
         }
-        let heaps = self.heap_set(&HeapSet::of(quotient, |image| is_factor[usize::from(image)]))?;
-        let rule = format!("a sum has the same winner as in normal play, unless each of its heaps has {heaps}");
+        let is_needed = |image: Element| is_factor[usize::from(image)];
+        let heaps = self.heap_set(&HeapSet::of(quotient, is_needed))?;
+        let products = listed(named.those(|element| reversed[usize::from(element)]), self.notation);
+        let rule = "a sum has the same winner as in normal play, unless";
         // The empty sum and a heap with one last move are always reversed. In a tame game, nothing else is.
-        Some(if count <= 2 {
-            format!("The game is tame: {rule}. Then it has the other winner.")
-        } else {
-            let products = listed(named.those(|element| reversed[usize::from(element)]), self.notation);
-            format!("For a player: {rule}. Then it has the other winner just when its product is one of {products}.")
+        let subject = if quotient.period.is_some() { "The game is" } else { "These heaps are" };
+        Some(match (count, quotient.pretension.iter().copied().all(is_needed)) {
+            (..=2, true) => format!("{subject} tame: every sum has the other winner than in normal play."),
+            (..=2, false) => format!("{subject} tame: {rule} each of its heaps has {heaps}. Then it has the other winner."),
+            (_, true) => format!("For a player: {rule} its product is one of {products}."),
+            (_, false) => {
+                format!("For a player: {rule} each of its heaps has {heaps}, and its product is one of {products}.")
+            }
         })
     }
 

@@ -19,7 +19,11 @@ pub struct TameSearch<'a> {
 impl<'a> TameSearch<'a> {
     pub fn new(ruleset: &'a dyn Ruleset) -> Self {
         let has_one_length = ruleset.rules().is_some_and(|rules| rules.row.is_none());
-        Self { ruleset, compiled: has_one_length.then(|| CompiledGenera::new(ruleset).into()), plain: RefCell::default() }
+        Self {
+            ruleset,
+            compiled: has_one_length.then(|| CompiledGenera::new(ruleset).into()),
+            plain: RefCell::default(),
+        }
     }
 }
 

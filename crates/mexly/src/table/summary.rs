@@ -3,12 +3,14 @@
 use std::io::{self, Write};
 
 use foldhash::HashMap;
+use mexly_check::quotient::ensure_misere_heaps;
 use mexly_context::{Context, Control, Error, Result, message};
+use mexly_engine::{Analysis, Purpose, Sums, TheoremQuery};
 use mexly_engine::{Basis, CellStream, Summary, TotalsQuery};
 use mexly_numbers::Int;
 use mexly_numbers::integer::bit_length;
 use mexly_prove::CountQuery;
-use mexly_rules::{Expr, Position, Sum};
+use mexly_rules::{Expr, Position, Ruleset, Sum};
 use mexly_solve::Outcome;
 use mexly_solve::search::{Checkpointed, Solver};
 use serde_json::Value;
@@ -140,6 +142,13 @@ impl Table<'_> {
             let many = format!("there are more than {MOST_SEARCHED} different ones");
             return Err(Error::too_large(format!("without Grundy values each sum is searched, and {many}")));
         }
+        let proved = self.quotient(&listed, context)?;
+        if let Some(pattern) = proved.as_ref().and_then(Analysis::pattern) {
+            let (losing, unknown) =
+                heaps.losing_by_search(&listed, &mut |sum| pattern.outcome(self.rules, sum, context), context)?;
+            let summary = Summary::new(positions, unknown, Basis::Proof, "the misere quotient".into());
+            return Ok(Summary { p_positions: Some(losing), ..summary });
+        }
         let (losing, unknown) = Checkpointed::run(Solver::new(self.rules), context, |kept| {
             let mut outcome =
                 |sum: &Sum| kept.ask(|solver, context| solver.fates(sum, context)).map(Outcome::from_fates);
@@ -148,6 +157,18 @@ impl Table<'_> {
         let summary =
             Summary::new(positions, unknown.max(report.unknown), Basis::Search, "plain search of each sum".into());
         Ok(Summary { p_positions: Some(losing), ..summary })
+    }
+
+    /// The search for a misere quotient of these heaps, where the plain solver would also meet every sum of their parts.
+    fn quotient(&self, heaps: &[Position], context: &Context) -> Result<Option<Analysis>> {
+        let (rules, context) = (self.rules, &context.share(1, 2).without_checkpoint());
+        if !rules.conventions().splits || ensure_misere_heaps(rules).is_err() {
+            return Ok(None);
+        }
+        let sums = Some(Sums { last_heap: heaps.iter().flatten().max().and_then(|last| last.try_into().ok()) });
+        let purpose = Purpose::Answer;
+        let query = TheoremQuery { rules, about: None, claim: None, part: None, sums, layers: None, purpose, context };
+        self.game.session().theorem(query).map(Some)
     }
 }
 

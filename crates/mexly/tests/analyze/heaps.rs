@@ -202,7 +202,7 @@ fn a_certificate_is_for_its_own_number_of_heaps() {
         for other in ["2", "4", "0", "null", "99999999999"] {
             assert!(!ruling(&text.replace("\"heaps\":3", &format!("\"heaps\":{other}"))).is_accepted(), "{other}");
         }
-        assert!(!ruling(&text.replace("\"version\": 4", "\"version\": 2")).is_accepted());
+        assert!(!ruling(&text.replace("\"version\": 5", "\"version\": 2")).is_accepted());
     }
 }
 

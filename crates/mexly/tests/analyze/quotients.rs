@@ -58,6 +58,7 @@ fn random_rules(rng: &mut Rng) -> String {
         "move (a) + (n - # - a) for a in 1..n",
         "move 2*(n/3) if n >= #",
         "move (n - d) for d in divisors(n) if d < n",
+        "move 0*(n) if n == 0",
         "lose if n == #",
         "require n != #",
     ];
@@ -85,7 +86,8 @@ fn known_sums_have_their_winners() {
         let game = games.entry(row[0]).or_insert_with(|| misere(row[0]));
         let position = game.parse_position(row[1], &context).unwrap();
         let answer = game.solve(&position, false, &context).unwrap();
-        let has_move = || !mexly_rules::sum_options(game.ruleset(), &position, Player::Left, &context).unwrap().is_empty();
+        let has_move =
+            || !mexly_rules::sum_options(game.ruleset(), &position, Player::Left, &context).unwrap().is_empty();
         assert_eq!(gist(&answer.solution).0, row[2], "{row:?}");
         assert!(row[2] == "P" || !answer.solution.moves[Player::Left].is_empty() || !has_move(), "{row:?}");
         for winning in answer.solution.moves[Player::Left].iter().take(2) {
@@ -117,6 +119,19 @@ fn quotients_of_random_rules_agree_with_the_plain_solver() {
         }
     }
     assert!(compared > 1000, "{compared}");
+}
+
+#[test]
+fn a_split_in_two_leaves_no_third_heap_of_0() {
+    let game = misere("game g(n); move 0*(n) if n == 0; move (n - 1); move (a) + (n - 1 - a) for a in 1..n - 2");
+    let found = sums(&game, Some(6)).to_json();
+    assert!(found["statement"].as_str().unwrap().contains("loses exactly when n in {0, 2, 5}"), "{found}");
+}
+
+#[test]
+fn only_a_whole_game_is_called_tame() {
+    assert!(sums(&misere("kayles"), Some(4)).to_string().contains("These heaps are tame"));
+    assert!(!sums(&misere("kayles"), Some(5)).to_string().contains("tame"));
 }
 
 #[test]
@@ -269,6 +284,26 @@ fn huge_heaps_of_a_tame_game_are_answered() {
         let solution = game.solve(&read(position), false, &context).unwrap().solution;
         assert_eq!(gist(&solution).1, moves.into_iter().map(|to| sorted(read(to))).collect());
     }
+}
+
+#[test]
+fn tables_come_from_the_quotient() {
+    use mexly::table::{Bounds, Heaps, Table};
+    let (game, context) = (misere("kayles"), Context::default());
+    let losing = |to: &str, heaps: Option<Heaps>| {
+        let request = Bounds::parse(&game, Some(to), &[], &context).unwrap().into();
+        let table = Table::new(&game, &request, &context).unwrap();
+        let summary = heaps.map_or_else(|| table.summary(None, &context), |heaps| table.count_sums(heaps, &context));
+        summary.unwrap().p_positions.unwrap()
+    };
+    assert_eq!([losing("100", None), losing("10^15", None)], [5.into(), 5.into()]);
+    let request = Bounds::parse(&game, Some("60"), &[], &context).unwrap().into();
+    let report = Table::new(&game, &request, &context).unwrap().rows(&context).unwrap().for_each(&mut |_| Ok(()));
+    assert_eq!(report.unwrap().basis, mexly_engine::Basis::Proof);
+    let mut solver = Solver::new(game.ruleset());
+    let triples = (0..8 * 8 * 8).map(|code| heaps([code % 8, code / 8 % 8, code / 64]));
+    let searched = triples.filter(|sum| gist(&solver.solve(sum, &context).unwrap()).0 == "P").count();
+    assert_eq!(losing("7", Some(Heaps { count: 3, unordered: false })), searched.into());
 }
 
 #[test]
