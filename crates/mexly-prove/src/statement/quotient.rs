@@ -169,7 +169,11 @@ impl Prose<'_> {
         let shown = MOST_LISTED.next_multiple_of(width);
         lines.extend((heaps > shown).then(|| format!("  Heaps {shown} to {} are left out here.", heaps - 1)));
         let losing = HeapSet::of(quotient, |image| named.loses(image));
-        lines.extend(self.heap_set(&losing).filter(|_| losing.len() > 0).map(|condition| format!("A single heap loses exactly when {condition}.")));
+        lines.extend(
+            self.heap_set(&losing)
+                .filter(|_| losing.len() > 0)
+                .map(|condition| format!("A single heap loses exactly when {condition}.")),
+        );
         lines.extend(self.players_rule(&named));
         lines.join("\n")
     }
@@ -197,7 +201,9 @@ impl Prose<'_> {
         let subject = if quotient.period.is_some() { "The game is" } else { "These heaps are" };
         Some(match (count, quotient.pretension.iter().copied().all(is_needed)) {
             (..=2, true) => format!("{subject} tame: every sum has the other winner than in normal play."),
-            (..=2, false) => format!("{subject} tame: {rule} each of its heaps has {heaps}. Then it has the other winner."),
+            (..=2, false) => {
+                format!("{subject} tame: {rule} each of its heaps has {heaps}. Then it has the other winner.")
+            }
             (_, true) => format!("For a player: {rule} its product is one of {products}."),
             (_, false) => {
                 format!("For a player: {rule} each of its heaps has {heaps}, and its product is one of {products}.")

@@ -65,6 +65,9 @@ pub struct Sweep {
 impl Ask {
     fn fields(&self) -> impl Iterator<Item = &str> {
         let heading = match self {
+            Self::Analyze(request) if request.sums || request.to.is_some() => {
+                "status,about,kind,order,p_size,period,preperiod,checked_to,statement,obstacle"
+            }
             Self::Analyze(_) => {
                 "status,about,kind,period,preperiod,saltus,checked_to,counterexample,statement,obstacle"
             }
