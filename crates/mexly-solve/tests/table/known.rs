@@ -51,7 +51,7 @@ fn flat_and_tall_boards_mirror_each_other() {
 #[test]
 fn each_shape_gets_its_kernel() {
     let one_heap = |moves: &str| format!("game g(n); {moves}");
-    let cases: [(String, &[u64], Kernel); 13] = [
+    let cases: [(String, &[u64], Kernel); 14] = [
         ("game g(x, y); symmetric x, y; move (a, y) for a in 0..x - 1".into(), &[900, 900], Kernel::Rays),
         (
             format!("{WYTHOFF}; move (x - s, y - t) for s in 1..x, t in 1..y if abs(s - t) < 3"),
