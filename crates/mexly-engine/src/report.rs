@@ -97,6 +97,9 @@ impl Answer {
             Ok(if blocks.is_empty() { played } else { format!("{played}; then block {}", blocks.join(", ")) })
         };
         let mut lines = match moves {
+            [] if self.solution.more_moves && self.solution.outcome() == Some(Outcome::N) => {
+                return Ok(vec!["There is a winning move, but none was found.".to_owned()]);
+            }
             [] => return Ok(Vec::new()),
             [only] => {
                 let words = words(only)?;
