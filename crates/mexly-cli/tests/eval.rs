@@ -30,7 +30,7 @@ fn one_expression_has_the_usual_flags_and_statuses() {
         (&["1/2", "+", "-1"], 0, "-1/2\n"),
         (&["1/3", "--scoring"], 0, "1/3\n"),
         (&["1/3"], 2, ""),
-        (&["*", "--misere"], 2, ""),
+        (&["*2 + *2", "--misere"], 0, "*2_2\n"),
         (&["golden_nugget(10^100)"], 3, ""),
         (&["domineering(8x8)", "--time-limit", "0.05"], 3, ""),
         (&["domineering(8x8)", "--memory-limit", "200kB"], 3, ""),
