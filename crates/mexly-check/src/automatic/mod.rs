@@ -19,6 +19,7 @@ mod proof;
 mod reader;
 mod scales;
 mod sets;
+mod starters;
 mod statements;
 mod steps;
 mod symmetry;
@@ -51,7 +52,9 @@ pub(crate) fn verify(
     context: &Context,
 ) -> Verdict<Theorem> {
     let conventions = rules.conventions();
-    ensure!(!conventions.partizan && rules.play != Play::Scoring, "automatic proofs are for impartial games");
+    ensure!(rules.play != Play::Scoring, "automatic proofs are for games without scores");
+    ensure!(!conventions.partizan || !conventions.splits, "who wins the parts of a partizan game decides nothing");
+    ensure!(conventions.partizan || proof.description.starters.is_none(), "the game is impartial");
     ensure!(rules.row.is_none(), "automatic proofs are for a fixed number of heaps");
     let has_values = proof.about == ProvedQuantity::Values;
     ensure!(!has_values || conventions.has_grundy_values(), "the game has no Grundy values");
@@ -64,6 +67,8 @@ pub(crate) fn verify(
     let system = Numeration::named(&proof.numeration).ok_or_else(|| Failure::rejected("the numeration is unknown"))?;
     let builder = AutomatonBuilder { system, context };
 
+    let turns = conventions.partizan.then(|| family::with_turns(rules));
+    let (own, rules) = (rules, turns.as_ref().unwrap_or(rules));
     let sets = proof.sets.iter().map(|set| Ok((set.tracks, load(set, builder)?))).collect::<Verdict<_>>()?;
     let reader = ExprReader::new(builder, sets);
     let here = reader.fresh_tracks(rules.coordinates.len())?;
@@ -77,7 +82,7 @@ pub(crate) fn verify(
 
     let game = GameAutomata::with_bounds(&reader, rules, &here, &bounded, proof.move_bounds.as_ref())?;
     ensure!(game.takes_multiples() == (proof.multiples > 0), "the lemma on multiples does not fit the rules");
-    let ranks = proof.rank.iter().map(|rank| statements::expression(rules, rank, context));
+    let ranks = proof.rank.iter().map(|rank| statements::expression(own, rank, context));
     game.check_termination(&ranks.collect::<Verdict<Vec<_>>>()?)?;
     let graph = has_values.then_some(ValueGraph { machine: &automaton, track: value, coding: proof.coding });
     let losing = if let Some(graph) = graph {
@@ -89,12 +94,14 @@ pub(crate) fn verify(
     };
 
     let truth = ProvedAnswer { reader: &reader, rules, here: &here, domain: &game.domain, losing: &losing, graph };
-    let (statement, is_vacuous) = if let Some(claim) = claim {
-        let scope = truth.check_claim(claim)?;
-        (Statement::Claim(claim.parsed()?), scope.is_empty())
-    } else {
-        truth.check_description(&proof.description)?;
-        (Statement::automatic(proof.about, system, &proof.automaton, &proof.description)?, game.domain.is_empty())
+    let is_vacuous = match claim {
+        _ if conventions.partizan => starters::check(&truth, own, claim, &proof.description)?,
+        Some(claim) => truth.check_claim(claim)?.is_empty(),
+        None => truth.check_description(&proof.description).map(|()| game.domain.is_empty())?,
+    };
+    let statement = match claim {
+        Some(claim) => Statement::Claim(claim.parsed()?),
+        None => Statement::automatic(proof.about, system, &proof.automaton, &proof.description)?,
     };
     Ok(Theorem { about: proof.about, statement, is_vacuous })
 }

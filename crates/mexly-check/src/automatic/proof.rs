@@ -14,7 +14,8 @@ pub struct AutomatonProof {
     /// The name of the numeration system.
     pub numeration: String,
     pub about: ProvedQuantity,
-    /// Reads the coordinates and accepts the P-positions; or reads them and then the Grundy value.
+    /// Reads the coordinates and accepts the P-positions; or reads them and then the Grundy value. In a partizan game,
+    /// whose turn it is comes after the coordinates.
     pub automaton: Automaton,
     #[serde(default, skip_serializing_if = "ValueCoding::is_numeral")]
     pub coding: ValueCoding,
@@ -73,6 +74,17 @@ pub struct Description<F = String> {
     pub losing: Option<PositionSet<F>>,
     pub values: Option<ValueFormula<F>>,
     pub period: Option<ArithmeticPeriod>,
+    /// In a partizan game, in place of the others: where Left loses by moving first, and where Right does.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub starters: Option<[StarterSet<F>; 2]>,
+}
+
+/// Where one player loses by moving first.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub enum StarterSet<F = String> {
+    Formula(PositionSet<F>),
+    Automaton(Automaton),
 }
 
 /// A set of positions, by a list of its members or by tests.
@@ -129,20 +141,27 @@ pub struct ArithmeticPeriod {
     pub first: Vec<i64>,
 }
 
+impl<F> StarterSet<F> {
+    pub fn formula(&self) -> Option<&PositionSet<F>> {
+        if let Self::Formula(set) = self { Some(set) } else { None }
+    }
+}
+
 impl Description {
     /// Whether it says all that the automaton does.
     pub fn is_complete(&self, about: ProvedQuantity) -> bool {
         match about {
-            ProvedQuantity::Outcomes => self.losing.is_some(),
+            ProvedQuantity::Outcomes => self.losing.is_some() || self.starters.is_some(),
             ProvedQuantity::Values => self.values.is_some() || self.period.is_some(),
         }
     }
 
     /// Reads each text as the formula that it spells.
     pub(crate) fn parsed(&self) -> Result<Description<Formula>> {
-        let texts = serde_json::json!((&self.losing, &self.values));
-        let (losing, values) = serde_json::from_value(texts).map_err(|error| Error::input(error.to_string()))?;
-        Ok(Description { losing, values, period: self.period.clone() })
+        let texts = serde_json::json!((&self.losing, &self.values, &self.starters));
+        let (losing, values, starters) =
+            serde_json::from_value(texts).map_err(|error| Error::input(error.to_string()))?;
+        Ok(Description { losing, values, period: self.period.clone(), starters })
     }
 }
 

@@ -12,6 +12,7 @@ mod model;
 mod proved;
 mod rank;
 mod search;
+mod starters;
 mod system_search;
 mod systems;
 mod translate;

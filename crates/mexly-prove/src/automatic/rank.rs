@@ -1,5 +1,6 @@
 //! Shows that play ends: finds a list of ranks that every move lowers in dictionary order.
 
+use mexly_check::automatic::family::TURN;
 use mexly_context::Result;
 use mexly_rules::{Expr, Node, Parameter, ParameterValue, Relation};
 
@@ -71,7 +72,8 @@ impl GameLogic<'_> {
 
     /// Natural numbers, the cheapest to compare first.
     fn possible_ranks(&self) -> Vec<String> {
-        let names = Vec::from_iter(self.rules.coordinates.iter().map(|coordinate| coordinate.name.clone()));
+        let names =
+            Vec::from_iter(self.rules.coordinates.iter().map(|own| own.name.clone()).filter(|name| name != TURN));
         let (mut ranks, size) = (names.clone(), names.len() as u32);
         if names.len() > MOST_WEIGHTED {
             ranks.push(names.join(" + "));

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mexly_check::automatic::family::with_turns;
 use mexly_check::automatic::{AutomatonProof, Description};
 use mexly_check::{Checked, Conjecture, Failure, ProvedQuantity};
 use mexly_context::{Cause, Context, Error, Result, Work};
@@ -68,8 +69,14 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, hints: Hints<'_>, context
         return Ok(Finding::Nothing { checked_to: None, obstacle: Some(obstacle) });
     }
     let (goal, context) = (Goal { about, ..goal }, &context.clone().with_work_limit(Work::UNLIMITED));
+    let turns = rules.conventions().partizan.then(|| with_turns(rules));
+    let (partizan, goal, hints) = match &turns {
+        Some(rules) => (Some(goal), Goal { rules, about, claim: None }, Hints::default()),
+        None => (None, goal, hints),
+    };
     let (claim, is_claim_false, ranks, evidence) = Default::default();
-    let mut search = AutomatonSearch { goal, persistence, hints, context, claim, is_claim_false, ranks, evidence };
+    let mut search =
+        AutomatonSearch { goal, partizan, persistence, hints, context, claim, is_claim_false, ranks, evidence };
     let limit = match search.run() {
         Ok(Some(finding)) => return Ok(finding),
         Ok(None) => None,
@@ -78,18 +85,29 @@ pub fn prove(goal: Goal<'_>, persistence: Persistence, hints: Hints<'_>, context
     if search.is_claim_false {
         return Ok(Finding::FalseFarOut);
     }
-    search.evidence.into_finding(goal, limit, persistence.wording, context)
+    Ok(match search.evidence.into_finding(goal, limit, persistence.wording, context)? {
+        // What was seen of the game with turns has no words in the partizan game.
+        Finding::Observed { obstacle, .. } if partizan.is_some() => {
+            Finding::Nothing { checked_to: None, obstacle: Some(obstacle) }
+        }
+        Finding::FalseFarOut if partizan.is_some_and(|own| own.claim.is_some()) => {
+            Finding::Nothing { checked_to: None, obstacle: None }
+        }
+        finding => finding,
+    })
 }
 
-struct AutomatonSearch<'a> {
+pub(super) struct AutomatonSearch<'a> {
     goal: Goal<'a>,
-    persistence: Persistence,
+    /// What was asked of a partizan game. `goal` is then the pattern of its game with turns.
+    partizan: Option<Goal<'a>>,
+    pub persistence: Persistence,
     hints: Hints<'a>,
-    context: &'a Context,
+    pub context: &'a Context,
     claim: Option<Conjecture>,
     is_claim_false: bool,
     ranks: Vec<String>,
-    evidence: Evidence,
+    pub evidence: Evidence,
 }
 
 impl<'a> AutomatonSearch<'a> {
@@ -104,6 +122,8 @@ impl<'a> AutomatonSearch<'a> {
             Ok(settings) => settings,
         };
         match (claim, settings.is_empty()) {
+            (_, true) if self.partizan.is_some() => Ok(None),
+            (_, false) if let Some(own) = self.partizan => self.find_starters(own.rules, own.claim, &settings),
             (Some(_), true) => Ok(None),
             (Some(_), false) => self.settle_claim(&settings),
             (None, false) => self.find_pattern(&settings),
@@ -118,33 +138,34 @@ impl<'a> AutomatonSearch<'a> {
     fn find_pattern(&mut self, settings: &[TranslatedGoal<'_>]) -> Result<Option<Finding>> {
         let Persistence { fitting, wording, .. } = self.persistence;
         let mut formulas = FormulaSearch::new(self.goal, settings, fitting, self.context)?;
-        let Some(passed) = self.first_to_pass(settings, &mut formulas)? else { return Ok(None) };
+        let Some(passed) = self.first_to_pass(settings, &mut |depth| formulas.attempt(depth))? else { return Ok(None) };
         let (passed, description) = formulas.plainest(passed, wording, self.hints.outcomes)?;
         Ok(Some(self.finding(&passed, AutomatonProof { description, ..self.proof(&passed)? })))
     }
 
-    fn first_to_pass<'s>(
+    /// `by_formula` fits one, and tests it.
+    pub(super) fn first_to_pass<'s>(
         &mut self,
         settings: &'s [TranslatedGoal<'s>],
-        formulas: &mut FormulaSearch<'s>,
+        by_formula: &mut dyn FnMut(Depth) -> Result<Option<Passed<'s>>>,
     ) -> Result<Option<Passed<'s>>>
     where
         'a: 's,
     {
-        if let Some(passed) = formulas.attempt(Depth::QUICK)? {
+        if let Some(passed) = by_formula(Depth::QUICK)? {
             return Ok(Some(passed));
         }
         if !settings[0].is_exact() {
             let learned = Learner::new(self.goal, settings, self.blind(settings), self.context)
                 .advance(Work::UNLIMITED, &mut self.evidence);
             let is_promising = self.hints.outcomes.is_some() && !matches!(learned, Ok(Some(_)));
-            return if is_promising { formulas.attempt(Depth::THOROUGH) } else { learned };
+            return if is_promising { by_formula(Depth::THOROUGH) } else { learned };
         }
         let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context);
         if let Some(passed) = learner.try_for(HEAD_START, &mut self.evidence)? {
             return Ok(Some(passed));
         }
-        if let Some(passed) = formulas.attempt(Depth::THOROUGH)? {
+        if let Some(passed) = by_formula(Depth::THOROUGH)? {
             return Ok(Some(passed));
         }
         if let Some(probe) = self.hints.seems_beyond_automata {
@@ -185,7 +206,9 @@ impl<'a> AutomatonSearch<'a> {
     /// None, with the obstacle noted, if no proof is possible.
     fn provable_settings(&mut self) -> Result<Vec<TranslatedGoal<'a>>> {
         let Goal { rules, about, .. } = self.goal;
-        let mut found = settings(rules, about, self.claim.as_ref(), &[], self.context)?;
+        // The bound on the turn keeps the tables small.
+        let turn = self.partizan.map(|own| (own.rules.coordinates.len(), 1));
+        let mut found = settings(rules, about, self.claim.as_ref(), turn.as_slice(), self.context)?;
         if let Ok([TranslatedGoal { model, claimed: Some(claimed), .. }, ..]) = found.as_deref() {
             let bounds = claimed.bounds(model)?;
             if !bounds.is_empty() {
@@ -260,22 +283,15 @@ impl<'a> AutomatonSearch<'a> {
         let (Passed { setting: TranslatedGoal { model, claimed, .. }, candidate, .. }, proof) =
             (passed, self.proof(passed)?);
         if let Some((claim, claimed)) = self.claim.as_ref().zip(claimed.as_ref())
-            && let Some(counterexample) =
-                least_position(model, claimed.errors(model, candidate), &counted_axes(model.rules, claim))?
+            && let Some(finding) = refuted(claim, claimed, model, candidate, &proof)?
         {
-            let (reason, truth) = refutation(claim, model, candidate, &counterexample)?;
-            let proof = mexly_check::Proof::Automatic(Box::new(proof));
-            return match Checked::new(model.rules, Some(&truth), proof, self.context) {
-                Ok(_) => Ok(Finding::Refuted { counterexample, reason }),
-                Err(Failure::Error(error)) => Err(error),
-                Err(Failure::Rejected(why)) => Err(Error::too_large(format!("the checker found that {why}"))),
-            };
+            return Ok(finding);
         }
         Ok(self.finding(passed, proof))
     }
 
     /// It has no description yet.
-    fn proof(&self, Passed { setting, candidate, lemmas, .. }: &Passed<'_>) -> Result<AutomatonProof> {
+    pub(super) fn proof(&self, Passed { setting, candidate, lemmas, .. }: &Passed<'_>) -> Result<AutomatonProof> {
         let (model, engine) = (&setting.model, setting.model.engine);
         let orbits = model.translator.orbits.borrow();
         let sets = orbits.iter().map(|orbit| Ok(stored(engine, engine.automaton_of(&orbit.members)?)));
@@ -298,5 +314,24 @@ impl<'a> AutomatonSearch<'a> {
         let pattern = ProvedAutomaton { system, candidate: candidate.clone(), proof: proof.clone(), has_claim };
         let proof = mexly_check::Proof::Automatic(Box::new(proof));
         Finding::Proof { proof, pattern: Arc::new(pattern), checked_to: self.evidence.checked_to.unwrap_or(0) }
+    }
+}
+
+/// The least counterexample, if the claim disagrees with a candidate that `proof` shows to be right.
+pub(super) fn refuted(
+    claim: &Conjecture,
+    claimed: &Claimed,
+    model: &GameLogic<'_>,
+    candidate: &Candidate,
+    proof: &AutomatonProof,
+) -> Result<Option<Finding>> {
+    let least = least_position(model, claimed.errors(model, candidate), &counted_axes(model.rules, claim))?;
+    let Some(counterexample) = least else { return Ok(None) };
+    let (reason, truth) = refutation(claim, model, candidate, &counterexample)?;
+    let proof = mexly_check::Proof::Automatic(Box::new(proof.clone()));
+    match Checked::new(model.rules, Some(&truth), proof, model.engine.context) {
+        Ok(_) => Ok(Some(Finding::Refuted { counterexample, reason })),
+        Err(Failure::Error(error)) => Err(error),
+        Err(Failure::Rejected(why)) => Err(Error::too_large(format!("the checker found that {why}"))),
     }
 }

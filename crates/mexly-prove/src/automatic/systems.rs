@@ -54,8 +54,8 @@ pub fn distinct_systems() -> impl Iterator<Item = Numeration> {
 pub fn unsuitable(rules: &Rules, about: ProvedQuantity) -> Option<String> {
     let conventions = rules.conventions();
     let most_statements = if rules.block == 0 { MOST_STATEMENTS } else { MOST_BLOCKING_MOVES };
-    Some(if conventions.partizan || rules.play == Play::Scoring {
-        "Automata are used only for impartial games without scores.".into()
+    Some(if rules.play == Play::Scoring {
+        "Automata are used only for games without scores.".into()
     } else if rules.row.is_some() {
         "The position has any number of heaps, and an automaton reads a fixed number.".into()
     } else if rules.coordinates.len() > MOST_COORDINATES {

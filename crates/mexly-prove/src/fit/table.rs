@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use mexly_check::{Conjecture, ProvedQuantity};
-use mexly_context::{Context, Error, Result};
+use mexly_context::{Context, Error, Player, Result};
 use mexly_rules::{Cond, Rules};
 use mexly_solve::Fate;
 use mexly_solve::table::{Axis, Cell, Region};
@@ -35,6 +35,8 @@ pub struct Tables<'a> {
     bounds: Vec<Option<Bound>>,
     /// How many heaps the row has.
     pub heaps: usize,
+    /// Counts a position as lost if this player loses by moving first.
+    starter: Option<Player>,
     solved: RefCell<Vec<(TableKey, Data)>>,
 }
 
@@ -51,7 +53,11 @@ impl<'a> Tables<'a> {
         let found = bounds(&all, rules, context)?.unwrap_or(vec![(0, Some(0)); rules.coordinates.len()]);
         let counted = part.map_or(vec![true; found.len()], |part| counted_axes(rules, part));
         let bounds = found.into_iter().zip(counted).map(|(bound, is_counted)| is_counted.then_some(bound)).collect();
-        Ok(Self { rules, about, part, bounds, heaps: 0, solved: RefCell::default() })
+        Ok(Self { rules, about, part, bounds, heaps: 0, starter: None, solved: RefCell::default() })
+    }
+
+    pub fn of_starter(rules: &'a Rules, player: Player, context: &Context) -> Result<Self> {
+        Ok(Self { starter: Some(player), ..Self::new(rules, ProvedQuantity::Outcomes, None, context)? })
     }
 
     /// The largest table of this depth that takes little work. A P-position has the label 1, or else each its value.
@@ -107,7 +113,7 @@ impl<'a> Tables<'a> {
                 Cell::Fates(fates)
                     if !has_values && fates.0.iter().all(|fate| matches!(fate, Fate::Win | Fate::Lose)) =>
                 {
-                    cell.is_losing().into()
+                    self.starter.map_or(cell.is_losing(), |player| fates[player] == Fate::Lose).into()
                 }
                 Cell::Stops(_) => return Err(Error::too_large("the game has scores")),
                 _ => return Err(Error::too_large("play need not end")),

@@ -8,6 +8,7 @@ use mexly_rules::{Operator, Relation};
 
 use super::glossary::Glossary;
 use super::prose::Prose;
+use super::starters::starter_loses;
 
 /// The branches of a formula that begins by choosing on the parameters, each with its condition. The last has none.
 pub fn by_parameters(formula: &Formula, glossary: &Glossary) -> Vec<(Option<Formula>, Formula)> {
@@ -114,8 +115,7 @@ impl Prose<'_> {
         let (noun, position) = (self.glossary.values.noun(), self.notation.names(&self.glossary.coordinates));
         let fact = grundy.map_or("the player to move loses".into(), |value| format!("the {noun} is {value}"));
         let starters = starters.iter().flat_map(|both| Player::BOTH.into_iter().zip(both));
-        let starters = starters
-            .map(|(player, loses)| (format!("{} loses by moving first exactly when", player.name()), loses, false));
+        let starters = starters.map(|(player, loses)| (starter_loses(player) + " exactly when", loses, false));
         let losing = losing.iter().map(|condition| (format!("{fact} exactly when"), condition, false));
         let value = value.iter().map(|value| (format!("the {noun} of {position} is"), value, true));
         let facts = starters.chain(losing).chain(value);

@@ -8,7 +8,9 @@ mod period_latex;
 mod period_words;
 mod prose;
 mod quotient;
+mod rising;
 mod rule_language;
+mod starters;
 mod text;
 mod typesetter;
 
@@ -16,10 +18,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use mexly_check::automatic::family::FamilyStatement;
-use mexly_check::automatic::{Automaton, Description, PositionSet, ValueFormula};
+use mexly_check::automatic::{Description, PositionSet, StarterSet, State, ValueFormula};
 use mexly_check::periodic::PeriodProof;
 use mexly_check::{Claim, Formula, Proof, Statement, Theorem};
-use mexly_context::Result;
+use mexly_context::{Player, Result};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset};
 
@@ -100,11 +102,14 @@ impl FullStatement {
             && glossary.has_requirements
         {
             remarks.push(REQUIREMENTS);
-        } else if let Statement::Automatic { description: Description { losing, values, .. }, .. } = &statement {
+        } else if let Statement::Automatic { description: Description { losing, values, starters, .. }, .. } =
+            &statement
+        {
             let classes = if let Some(ValueFormula::Classes(classes)) = values { &classes[..] } else { &[] };
             let is_foreign =
                 |set: &_| matches!(set, PositionSet::Families { families, .. } if glossary.clashes(families));
-            remarks.extend(losing.iter().chain(classes).any(is_foreign).then_some(FOREIGN_NAMES));
+            let starters = starters.iter().flatten().filter_map(StarterSet::formula);
+            remarks.extend(losing.iter().chain(classes).chain(starters).any(is_foreign).then_some(FOREIGN_NAMES));
         }
         Ok(Self {
             statement,
@@ -177,11 +182,17 @@ impl FullStatement {
 
     /// The states and edges of the automaton, if the statement rests on one that is small enough to list.
     pub fn transitions(&self) -> Option<Vec<String>> {
-        let Statement::Automatic { automaton: Some(Automaton { states, .. }), .. } = &self.statement else {
-            return None;
-        };
-        let is_small = states.iter().map(|state| state.edges.len()).sum::<usize>() <= MOST_EXPLAINED_EDGES;
-        is_small.then(|| listing("The automaton", states).lines().map(str::to_owned).collect())
+        let Statement::Automatic { automaton, description, .. } = &self.statement else { return None };
+        let starters = Player::BOTH.into_iter().zip(description.starters.iter().flatten());
+        let starters = starters.filter_map(|(player, set)| match set {
+            StarterSet::Automaton(automaton) => Some((format!("The automaton for {}", player.name()), automaton)),
+            StarterSet::Formula(_) => None,
+        });
+        let all = automaton.iter().map(|automaton| ("The automaton".into(), automaton)).chain(starters);
+        let is_small =
+            |states: &[State]| states.iter().map(|state| state.edges.len()).sum::<usize>() <= MOST_EXPLAINED_EDGES;
+        let listed = all.filter(|(_, own)| is_small(&own.states)).map(|(subject, own)| listing(&subject, &own.states));
+        listed.reduce(|all, next| format!("{all}\n{next}")).map(|text| text.lines().map(str::to_owned).collect())
     }
 
     /// LaTeX that needs only amsmath, for a period, an automaton, a claim, a family or sums. Lines are ragged, so that any formula fits.

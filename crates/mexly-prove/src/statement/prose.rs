@@ -15,7 +15,7 @@ use mexly_numbers::ostrowski::Numeration;
 use super::accepted::{Accepted, Growth};
 use super::glossary::{Definition, Glossary};
 use super::math::Math;
-use super::period_words::{function_name, write_periodicity};
+use super::period_words::write_periodicity;
 
 /// Version 1 listed no larger automaton.
 const MOST_PRINTED_STATES: usize = 50;
@@ -77,11 +77,12 @@ impl Prose<'_> {
         match statement {
             Statement::Periodic(periodicity) => self.notation.periodicity(self.glossary.heap(), periodicity),
             &Statement::Repeats { about, preperiod, period } => repeats(about, preperiod, period) + ".",
-            Statement::ArithmeticPeriodic(period) => self.observed_saltus(period),
+            Statement::ArithmeticPeriodic(period) => self.arithmetic_period(period),
             Statement::Automatic { about, numeration, description, automaton } => {
-                let Description { losing, values, period } = description;
+                let Description { losing, values, period, starters } = description;
                 let losing = losing.as_ref().map(|set| self.set(set, numeration));
                 let mut sentences = Vec::from_iter(losing.map(|set| format!("The player to move loses {set}")));
+                sentences.extend(starters.iter().flat_map(|both| self.starters(both, numeration)));
                 sentences.extend(values.iter().map(|values| self.values(values, numeration)));
                 sentences.extend(period.iter().map(|period| self.period(period)));
                 sentences.extend(automaton.iter().map(|automaton| self.automaton(*about, automaton, numeration)));
@@ -122,7 +123,7 @@ impl Prose<'_> {
     }
 
     /// Ends a sentence.
-    fn set(self, set: &PositionSet<Formula>, system: &str) -> String {
+    pub(super) fn set(self, set: &PositionSet<Formula>, system: &str) -> String {
         match set {
             PositionSet::Families { families, .. } if families.is_empty() => "nowhere.".into(),
             PositionSet::Families { families, mirrored } => {
@@ -224,16 +225,6 @@ impl Prose<'_> {
         )
     }
 
-    fn observed_saltus(self, whole: &ArithmeticPeriod) -> String {
-        let ArithmeticPeriod { preperiod, period, saltus, first } = whole;
-        let (noun, f, heap) = (self.glossary.values.noun(), function_name(self.glossary.values), self.glossary.heap());
-        let law = format!(
-            "The {noun} has period {period} and saltus {saltus} from heap {preperiod} on: \
-             {f}({heap} + {period}) = {f}({heap}) + {saltus} for all {heap} >= {preperiod}."
-        );
-        if first.is_empty() { law } else { format!("{law}\nFrom heap 0 it is {}, and so on.", first_values(whole)) }
-    }
-
     fn automaton(self, about: ProvedQuantity, Automaton { states, .. }: &Automaton, system: &str) -> String {
         let (position, value) = (self.notation.names(&self.glossary.coordinates), self.notation.names(&["G".into()]));
         let count = states.len();
@@ -313,7 +304,7 @@ pub fn repeats(about: ProvedQuantity, preperiod: u64, period: u64) -> String {
     format!("The {} have period {period} from heap {preperiod} on", about.name())
 }
 
-fn first_values(period: &ArithmeticPeriod) -> String {
+pub(super) fn first_values(period: &ArithmeticPeriod) -> String {
     Vec::from_iter(period.first.iter().take(MOST_PRINTED_VALUES).map(i64::to_string)).join(", ")
 }
 

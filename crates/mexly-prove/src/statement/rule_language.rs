@@ -12,8 +12,8 @@ use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Rules;
 use mexly_rules::syntax::TermKind;
 
-use super::FullStatement;
 use super::prose::tuple;
+use super::{FullStatement, rising};
 
 /// Each branch of a formula is a level of nesting, of which the language allows 100.
 const MOST_BRANCHES: usize = 40;
@@ -34,10 +34,18 @@ impl FullStatement {
         Some(format!("{scope} and {}", operand(&Formula::parse(&condition).ok()?)))
     }
 
-    /// For a partizan family: where Left loses by moving first, and where Right does.
+    /// For a partizan game: where Left loses by moving first, and where Right does.
     pub fn starter_formulas(&self) -> Option<[String; 2]> {
-        let Statement::Family(FamilyStatement { starters: Some(both), .. }) = &self.statement else { return None };
-        Some(both.each_ref().map(|formula| self.for_member(formula.text.clone())))
+        let [left, right] = match &self.statement {
+            Statement::Family(FamilyStatement { starters: Some(both), .. }) => {
+                both.each_ref().map(|formula| Some(self.for_member(formula.text.clone())))
+            }
+            Statement::Automatic { description, numeration, .. } => {
+                description.starters.as_ref()?.each_ref().map(|own| self.set(own.formula()?, numeration))
+            }
+            _ => return None,
+        };
+        Some([left?, right?])
     }
 
     /// A formula of a family, in the names of the game that it was proved for.
@@ -55,6 +63,10 @@ impl FullStatement {
     }
 
     fn unrestricted_formula(&self) -> Option<String> {
+        if let Some(both) = self.starter_formulas() {
+            let [left, right] = both.map(|text| Formula::parse(&text).ok());
+            return Some(format!("{} and {}", operand(&left?), operand(&right?)));
+        }
         match &self.statement {
             Statement::Periodic(periodic) => {
                 let (n, LosingHeaps { remainders, also, except, .. }) = (self.glossary.heap(), &periodic.losing);
@@ -74,8 +86,8 @@ impl FullStatement {
             },
             Statement::Quotient(quotient) => super::quotient::losing_heaps(quotient, self.glossary.heap()),
             Statement::Tame { ones } => Some(ones.text.clone()),
-            Statement::Family(FamilyStatement { starters: Some([left, right]), .. }) => {
-                Some(format!("{} and {}", operand(left), operand(right)))
+            Statement::ArithmeticPeriodic(law) if self.glossary.values == Measure::Grundy => {
+                rising::losing(self.glossary.heap(), law, usize::MAX)
             }
             _ => self.claim().and_then(|claim| Some(claim.losing.as_ref()?.text.clone())),
         }
@@ -112,13 +124,16 @@ impl FullStatement {
     }
 
     /// The values before the preperiod one by one, and then those of the first period, raised for each period since.
-    fn rising(&self, ArithmeticPeriod { preperiod, period, saltus, first }: &ArithmeticPeriod) -> Option<String> {
+    fn rising(&self, law: &ArithmeticPeriod) -> Option<String> {
+        let ArithmeticPeriod { preperiod, period, saltus, first } = law;
         let (n, (early, cycle)) = (self.glossary.heap(), first.split_at_checked(*preperiod as usize)?);
         let past = if *preperiod == 0 { n.to_owned() } else { format!("({n} - {preperiod})") };
         let listed = |values: &[i64]| (0..).zip(values.to_vec()).map(|(at, value)| (at..at + 1, value));
-        let base = look_up(&format!("{past} % {period}"), listed(cycle), None)?;
-        let usual = if *saltus == 0 { base } else { format!("{base} + {saltus}*({past}/{period})") };
-        look_up(n, listed(early), Some(usual))
+        let usual = rising::closed_form(n, law).or_else(|| {
+            let base = look_up(&format!("{past} % {period}"), listed(cycle), None)?;
+            Some(if *saltus == 0 { base } else { format!("{base} + {saltus}*({past}/{period})") })
+        });
+        usual.and_then(|usual| look_up(n, listed(early), Some(usual))).or_else(|| rising::listed(n, law))
     }
 
     fn any(&self, conditions: impl IntoIterator<Item = String>) -> String {

@@ -10,6 +10,9 @@ use super::Law;
 use crate::automatic::statements::{condition, expression};
 use crate::{Verdict, ensure};
 
+/// The name of the last coordinate of a game [`with_turns`]. No formula can spell it.
+pub const TURN: &str = "the turn";
+
 /// The game, and the condition that is said to hold exactly at its P-positions.
 pub fn lift(rules: &Rules, law: &Law, context: &Context) -> Verdict<(Rules, Cond)> {
     let conventions = rules.conventions();
@@ -31,7 +34,7 @@ pub fn lift(rules: &Rules, law: &Law, context: &Context) -> Verdict<(Rules, Cond
             let loses = |player| {
                 Ok(Cond::And(vec![is_turn_of(player, &extra), condition(rules, &texts[player as usize], context)?]))
             };
-            (with_turns(rules, &extra), Cond::Or(Player::BOTH.into_iter().map(loses).collect::<Verdict<_>>()?))
+            (with_turns(rules), Cond::Or(Player::BOTH.into_iter().map(loses).collect::<Verdict<_>>()?))
         }
     })
 }
@@ -77,9 +80,11 @@ fn beside_a_nim_heap(rules: &Rules, heap: &Expr) -> Rules {
     sum
 }
 
-/// Whose turn it is becomes part of the position.
-fn with_turns(rules: &Rules, turn: &Expr) -> Rules {
+/// Whose turn it is becomes the last coordinate, which is 0 for Left. No move may split the position.
+pub fn with_turns(rules: &Rules) -> Rules {
+    let turn = &Expr::Coordinate(rules.coordinates.len());
     let mut game = widened(rules, &Expr::Binary(Operator::Subtract, number(1).into(), turn.clone().into()));
+    game.coordinates[rules.coordinates.len()].name = TURN.into();
     let condition = Cond::Compare(Relation::LessOrEqual, turn.clone(), number(1));
     game.requirements.push(Requirement { condition, span: Default::default() });
     for rule in &mut game.moves {

@@ -11,6 +11,7 @@ use mexly_context::Context;
 use mexly_rules::{Expr, Rules};
 
 pub use self::induction::Induction;
+pub use self::lifted::{TURN, with_turns};
 pub use self::proof::{FamilyProof, FamilyStatement, Law, LawProof, ParameterCase, Scale};
 use super::statements::expression;
 use crate::{Claim, Statement, Theorem, Verdict, ensure};
