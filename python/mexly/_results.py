@@ -41,7 +41,7 @@ class Answer(_Text):
     left_stop: Any
     right_stop: Any
     remoteness: Any
-    """If it was asked for and play ends, how many moves are left. In a partizan game, a dict with "left" and "right"."""
+    """If asked for, and if play ends, how many moves are left. In a partizan game, a dict with "left" and "right"."""
     basis: str | None
     """search, theorem or proof."""
     fields: dict[str, Any] = field(repr=False, compare=False)

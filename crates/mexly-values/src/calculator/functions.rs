@@ -9,7 +9,7 @@ use mexly_numbers::integer::bit_length;
 use mexly_numbers::ops::{BitTest, UnsignedAbs};
 use mexly_numbers::{Int, Rational};
 
-use super::misere::terms_of;
+use super::misere_sum::terms_of;
 use super::workspace::check_bits;
 use super::{Function, Item, Workspace};
 use crate::{Class, Style, Value, Values, favouring};

@@ -8,8 +8,7 @@ use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bytes_of;
 use mexly_numbers::{Int, Rational};
 
-use super::misere::{MisereSum, MisereTerm};
-use crate::{Genus, Scoring, ScoringForm, Thermograph, Universe, Value};
+use crate::{Genus, MisereForm, Scoring, ScoringForm, Thermograph, Universe, Value};
 
 /// What an expression comes to.
 #[derive(Debug, Clone)]
@@ -29,6 +28,16 @@ pub enum Item {
     List(Arc<[Item]>),
     Thermograph(Arc<Thermograph>),
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MisereTerm {
+    Form(MisereForm),
+    /// One component of a game's position, which has not been worked out yet.
+    Position(usize),
+}
+
+/// Each term with its copies, which are positive.
+pub type MisereSum = Arc<BTreeMap<MisereTerm, Int>>;
 
 impl Item {
     /// The words that can be typed as well as printed.
@@ -75,6 +84,12 @@ impl From<Value> for Item {
 impl From<ScoringForm> for Item {
     fn from(form: ScoringForm) -> Self {
         Self::Scoring(vec![form].into())
+    }
+}
+
+impl From<MisereForm> for Item {
+    fn from(form: MisereForm) -> Self {
+        Self::Misere(Arc::new([(MisereTerm::Form(form), Int::ONE)].into()))
     }
 }
 

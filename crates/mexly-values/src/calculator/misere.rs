@@ -1,29 +1,14 @@
-//! Arithmetic on misere games. A sum is kept as its terms, since the genus of a tame one needs no canonical form.
+//! Works out the canonical form and the genus of a misere game, as far as a line needs them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use mexly_context::{Error, Result, message};
+use mexly_context::Result;
 use mexly_numbers::Int;
 
+use super::item::MisereTerm;
+use super::misere_sum::terms_of;
 use super::{Item, Workspace};
 use crate::{Genus, MisereForm};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MisereTerm {
-    Form(MisereForm),
-    /// One component of a game's position, which has not been worked out yet.
-    Position(usize),
-}
-
-/// Each term with its copies, which are positive.
-pub type MisereSum = Arc<BTreeMap<MisereTerm, Int>>;
-
-impl From<MisereForm> for Item {
-    fn from(form: MisereForm) -> Self {
-        Self::Misere(Arc::new([(MisereTerm::Form(form), Int::ONE)].into()))
-    }
-}
 
 impl Workspace {
     pub(super) fn is_misere(&self, item: &Item) -> bool {
@@ -67,33 +52,4 @@ impl Workspace {
     pub(super) fn are_equal_in_misere(&mut self, a: &Item, b: &Item) -> Result<bool> {
         Ok(self.misere_form(a)? == self.misere_form(b)?)
     }
-}
-
-pub(super) fn terms_of(item: &Item) -> Result<MisereSum> {
-    let help = match item {
-        Item::Misere(terms) => return Ok(Arc::clone(terms)),
-        Item::Number(number) if number.is_zero() => return Ok(MisereSum::default()),
-        Item::Normal(..) => message!("write the game inside genus(...) or misere(...), or use {Misere}"),
-        _ => "misere games look like 0, *2, *2_#3 and {*2, 0}".into(),
-    };
-    Err(item.is_not("a game of misere play").help(help))
-}
-
-/// The shorter sum joins the longer in place.
-pub(super) fn add(a: Item, b: Item) -> Result<Item> {
-    let mut sums = [terms_of(&a)?, terms_of(&b)?];
-    drop((a, b));
-    sums.sort_by_key(|terms| terms.len());
-    let [fewer, mut terms] = sums;
-    fewer.iter().for_each(|(&term, copies)| *Arc::make_mut(&mut terms).entry(term).or_default() += copies);
-    Ok(Item::Misere(terms))
-}
-
-pub(super) fn multiple(item: &Item, count: &Int) -> Result<Item> {
-    if *count < Int::ZERO {
-        return Err(Error::input("misere games have no negatives, since G + G need not be 0"));
-    }
-    let terms = terms_of(item)?;
-    let kept = terms.iter().filter(|_| !count.is_zero());
-    Ok(Item::Misere(Arc::new(kept.map(|(&term, copies)| (term, copies * count)).collect())))
 }

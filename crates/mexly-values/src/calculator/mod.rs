@@ -3,6 +3,7 @@
 mod functions;
 mod item;
 mod misere;
+mod misere_sum;
 mod run;
 mod workspace;
 

@@ -9,7 +9,7 @@ use mexly_numbers::dyadic::Dyadic;
 use mexly_numbers::integer::bit_length;
 use mexly_numbers::{Int, Rational};
 
-use super::{Item, misere};
+use super::{Item, misere_sum};
 use crate::{
     GameValue, Genus, MisereForm, MisereForms, Scoring, ScoringForm, ScoringForms, Side, Style, Thermograph, Value,
     Values,
@@ -145,7 +145,7 @@ impl Workspace {
     pub(super) fn add(&mut self, a: Item, b: Item) -> Result<Item> {
         match (&a, &b) {
             (Item::Number(a), Item::Number(b)) => Ok(Item::Number(a + b)),
-            (Item::Misere(_), _) | (_, Item::Misere(_)) => misere::add(a, b),
+            (Item::Misere(_), _) | (_, Item::Misere(_)) => misere_sum::add(a, b),
             (Item::Scoring(_), _) | (_, Item::Scoring(_)) => {
                 let mut sums = [self.terms(&a)?, self.terms(&b)?];
                 drop((a, b));
@@ -172,7 +172,7 @@ impl Workspace {
     pub(super) fn negate(&mut self, item: &Item) -> Result<Item> {
         match item {
             Item::Number(number) => Ok(Item::Number(-number)),
-            Item::Misere(_) => misere::multiple(item, &Int::NEG_ONE),
+            Item::Misere(_) => misere_sum::multiple(item, &Int::NEG_ONE),
             Item::Scoring(terms) => {
                 let conjugates = terms.iter().map(|&term| self.forms.conjugate(term));
                 Ok(Item::Scoring(conjugates.collect::<Result<Vec<_>>>()?.into()))
@@ -185,7 +185,7 @@ impl Workspace {
         check_bits(bit_length(count))?;
         match item {
             Item::Number(number) => Ok(Item::Number(number * count)),
-            Item::Misere(_) => misere::multiple(item, count),
+            Item::Misere(_) => misere_sum::multiple(item, count),
             Item::Scoring(_) if count.is_zero() => self.forms.number(Rational::ZERO).map(Item::from),
             Item::Scoring(_) if *count < Int::ZERO => self.negate(item).and_then(|item| self.multiple(&item, &-count)),
             Item::Scoring(terms) => {

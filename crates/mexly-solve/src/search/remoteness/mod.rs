@@ -2,6 +2,7 @@
 
 mod compiled;
 mod graph;
+mod value;
 
 use mexly_context::{ByPlayer, Context, Error, Player, Result};
 use mexly_numbers::Int;
@@ -9,41 +10,11 @@ use mexly_rules::{Play, Ruleset, Sum};
 
 use self::compiled::RemotenessCodes;
 use self::graph::TurnGraph;
+pub use self::value::Remoteness;
 use super::space::{Grain, PositionSpace};
 use super::{DepthFirst, Ends, Quota, Theory};
 use crate::Fate;
 use crate::cell_memo::CellMemo;
-
-/// For one starter.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Remoteness {
-    /// The starter wins, after this many moves by both players together.
-    Win(u32),
-    Loss(u32),
-    Draw,
-    /// The positions that were searched do not settle it.
-    #[default]
-    Unknown,
-}
-
-impl Remoteness {
-    fn new(is_win: bool, moves: u32) -> Self {
-        if is_win { Self::Win(moves) } else { Self::Loss(moves) }
-    }
-
-    pub fn moves(self) -> Option<u32> {
-        if let Self::Win(moves) | Self::Loss(moves) = self { Some(moves) } else { None }
-    }
-
-    pub fn fate(self) -> Fate {
-        match self {
-            Self::Win(_) => Fate::Win,
-            Self::Loss(_) => Fate::Lose,
-            Self::Draw => Fate::Draw,
-            Self::Unknown => Fate::Unknown,
-        }
-    }
-}
 
 pub fn check_remoteness(ruleset: &dyn Ruleset) -> Result<()> {
     match ruleset.conventions().play {
