@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::cell::Cell;
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use mexly_context::{Error, Result};
 use mexly_numbers::ostrowski::{NumeralState, Terms};
 use mexly_rules::Relation;
@@ -46,14 +47,25 @@ impl AutomatonBuilder<'_> {
         step: impl Fn(&K, &[u8]) -> Option<K>,
         accepts: impl Fn(&K) -> bool,
     ) -> Result<Machine> {
-        let (within, mut digits) = (self.widened(within, self.mask(tracks))?, vec![0; tracks.len()]);
-        self.explore(within.mask, (0u32, start), size_of_val, |(state, key), found| {
-            let state = &within.states[*state as usize];
+        let mask = self.mask(tracks);
+        let within = self.widened(within, mask)?;
+        // A key meets many states of `within`, so keys are numbered, and each of their steps is made once.
+        let (mut keys, mut numbers) = (vec![start.clone()], HashMap::from_iter([(start, 0)]));
+        let (mut steps, mut digits) = (HashMap::default(), vec![0; tracks.len()]);
+        self.explore(within.mask, (0u32, 0usize), size_of_val, |&(state, key), found| {
+            let state = &within.states[state as usize];
             for &(letter, target) in &state.edges {
-                digits.iter_mut().zip(tracks).for_each(|(digit, &track)| *digit = self.digit(letter, track));
-                found.extend(step(key, &digits).map(|next| (letter, (target, next))));
+                let next = *steps.entry((key, letter & mask)).or_insert_with(|| {
+                    digits.iter_mut().zip(tracks).for_each(|(digit, &track)| *digit = self.digit(letter, track));
+                    Some(*numbers.entry(step(&keys[key], &digits)?).or_insert_with_key(|next| {
+                        keys.push(next.clone());
+                        keys.len() - 1
+                    }))
+                });
+                found.extend(next.map(|next| (letter, (target, next))));
             }
-            Ok(state.accepts && accepts(key))
+            self.check_size(32 * steps.len() + 2 * size_of_val(keys.as_slice()))?;
+            Ok(state.accepts && accepts(&keys[key]))
         })
     }
 

@@ -1,7 +1,7 @@
 //! The conditions that make an automaton *the* P-positions, or *the* Grundy values, of a game that ends.
 
 use mexly_numbers::ostrowski::Numeration;
-use mexly_rules::{MoveRule, Play, Relation};
+use mexly_rules::{Expr, MoveRule, Node, Play, Relation};
 
 use super::game::{GameAutomata, MoveRelation};
 use super::graph::ValueGraph;
@@ -12,6 +12,8 @@ use crate::{Failure, Verdict, ensure};
 const MOST_BLOCKED: u64 = 100;
 /// Outside base 2, xor is listed pair by pair for the values below this power of two.
 const LISTED_XOR: i32 = 16;
+/// With fewer heaps, looking for rotated moves saves nothing.
+const LEAST_CIRCLE: usize = 5;
 
 impl GameAutomata<'_> {
     /// `losing` is the set of P-positions. Moves like Euclid's are followed for `multiples` steps.
@@ -104,13 +106,51 @@ impl GameAutomata<'_> {
         })
     }
 
+    /// The result's tracks for the coordinates that moves set anew, as in Fibonacci nim. They are best hidden first.
+    fn limits(&self) -> Vec<Track> {
+        let is_set_anew = |axis: usize| {
+            let results =
+                self.rules.moves.iter().flat_map(|rule| &rule.result).flat_map(|part| part.coordinates.get(axis));
+            !results
+                .flat_map(|expr| Node::Expr(expr).descendants())
+                .any(|node| matches!(node, Node::Expr(&Expr::Coordinate(read)) if read == axis))
+        };
+        (0..self.there.len()).filter(|&axis| is_set_anew(axis)).map(|axis| self.there[axis]).collect()
+    }
+
+    /// With each coordinate in the place of the next, in the position and in the result.
+    fn rotated(&self, machine: &Machine) -> Machine {
+        let next = [self.here, &self.there].map(|tracks| [&tracks[1..], &tracks[..1]].concat());
+        self.reader.builder.moved(machine, &[self.here, &self.there].concat(), &next.concat())
+    }
+
     /// Positions that certainly have a move to `target`: all of them, but for bounded moves and those like Euclid's.
     fn surely_reach(&self, target: &Machine, multiples: u8) -> Built {
         let (reader, builder) = (self.reader, self.reader.builder);
+        let limits = if builder.system.is_classical() { Vec::new() } else { self.limits() };
+        let mut rotations: Vec<(Machine, Machine)> = Vec::new();
+        // On a circle of heaps, a rotated move serves the rotated positions.
+        let is_circle = self.here.len() >= LEAST_CIRCLE && builder.is_same(target, &self.rotated(target))?;
         reader.union(&self.moves, |moves| {
+            if is_circle && moves.multiple.is_none() && moves.sure.is_empty() {
+                for (relation, reach) in &rotations {
+                    if builder.is_same(relation, &moves.relation)? {
+                        return Ok(reach.clone());
+                    }
+                }
+                let reach = builder.surely_exists(&self.there, &builder.and(&moves.relation, target)?)?;
+                let turned =
+                    |(relation, reach): &(Machine, Machine)| Some((self.rotated(relation), self.rotated(reach)));
+                rotations = std::iter::successors(Some((moves.relation.clone(), reach.clone())), turned)
+                    .take(self.here.len())
+                    .collect();
+                return Ok(reach);
+            }
             let Some((falling, unit)) = moves.multiple else {
-                return self
-                    .surely(moves, |relation| Ok(builder.exists(&self.there, &builder.and(relation, target)?)?));
+                return self.surely(moves, |relation| {
+                    Ok(builder
+                        .surely_exists(&self.there, &builder.exists(&limits, &builder.and(relation, target)?)?)?)
+                });
             };
             let good = builder.and(&moves.relation, target)?;
             let directly =

@@ -153,7 +153,7 @@ impl<'a> GameAutomata<'a> {
         self.read_moves_within(rule, tracks, &Machine::constant(true))
     }
 
-    /// The relation need be right only where `within` holds.
+    /// If the rule is read without its loops, then only the moves `within` are.
     pub fn read_moves_within(&self, rule: &MoveRule, tracks: &[Vec<Track>], within: &Machine) -> Verdict<MoveRelation> {
         let reader = self.reader;
         let mut parts = Vec::new();
@@ -209,13 +209,10 @@ impl<'a> GameAutomata<'a> {
     /// The part of `within` that passes all the tests. Each comparison is made only on what the earlier ones leave.
     fn passing(&self, tests: &[Cond], position: Vec<TrackSum>, within: &Machine) -> Built {
         let (reader, scope) = (self.reader, &TrackScope { position, ..TrackScope::default() });
-        tests.iter().try_fold(within.clone(), |so_far, test| {
-            reader.provided(&so_far, || match test {
-                Cond::Compare(relation, a, b) => reader.with_values([a, b], scope, &mut |both| {
-                    reader.compare_within(&so_far, &both[0], *relation, &both[1])
-                }),
-                _ => reader.condition(test, scope),
-            })
+        tests.iter().try_fold(within.clone(), |so_far, test| match test {
+            Cond::Compare(relation, a, b) => reader
+                .with_values([a, b], scope, &mut |both| reader.compare_within(&so_far, &both[0], *relation, &both[1])),
+            _ => reader.provided(&so_far, || reader.condition(test, scope)),
         })
     }
 

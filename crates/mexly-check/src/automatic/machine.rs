@@ -82,7 +82,7 @@ impl AutomatonBuilder<'_> {
     }
 
     pub fn digit(self, letter: Letter, track: Track) -> u8 {
-        ((letter & self.mask(&[track])) >> (track * self.width())) as u8
+        (letter >> (track * self.width())) as u8 & ((1 << self.width()) - 1)
     }
 
     pub fn mask(self, tracks: &[Track]) -> Letter {

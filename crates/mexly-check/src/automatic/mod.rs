@@ -14,8 +14,10 @@ pub mod family;
 mod game;
 mod graph;
 mod machine;
+mod narrowed;
 mod numbers;
 mod proof;
+mod reach;
 mod reader;
 mod scales;
 mod sets;
@@ -80,10 +82,17 @@ pub(crate) fn verify(
         reader.compare(&TrackSum::of(*track), Relation::LessOrEqual, &TrackSum::number(bound))
     })?;
 
-    let game = GameAutomata::with_bounds(&reader, rules, &here, &bounded, proof.move_bounds.as_ref())?;
-    ensure!(game.takes_multiples() == (proof.multiples > 0), "the lemma on multiples does not fit the rules");
     let ranks = proof.rank.iter().map(|rank| statements::expression(own, rank, context));
-    game.check_termination(&ranks.collect::<Verdict<Vec<_>>>()?)?;
+    let ranks = ranks.collect::<Verdict<Vec<_>>>()?;
+    let is_plain = !has_values && proof.bounds.is_empty() && proof.sets.is_empty() && proof.move_bounds.is_none();
+    let game = if is_plain && narrowed::can_be_narrowed(rules, system) {
+        GameAutomata::narrowed(&reader, rules, &here, &automaton, &ranks)?
+    } else {
+        let game = GameAutomata::with_bounds(&reader, rules, &here, &bounded, proof.move_bounds.as_ref())?;
+        game.check_termination(&ranks)?;
+        game
+    };
+    ensure!(game.takes_multiples() == (proof.multiples > 0), "the lemma on multiples does not fit the rules");
     let graph = has_values.then_some(ValueGraph { machine: &automaton, track: value, coding: proof.coding });
     let losing = if let Some(graph) = graph {
         game.check_values(graph)?;

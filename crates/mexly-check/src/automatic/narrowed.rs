@@ -4,7 +4,7 @@
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::{Expr, MoveRule, Play, Rules};
 
-use super::game::{GameAutomata, MoveRelation, existing};
+use super::game::{GameAutomata, existing};
 use super::machine::{AutomatonBuilder, Machine, Track};
 use super::reader::ExprReader;
 use crate::Verdict;
@@ -40,8 +40,7 @@ impl<'a> GameAutomata<'a> {
                     continue 'rules;
                 }
             }
-            let moves = game.read_moves_within(rule, &parts, &within)?;
- game.moves.push(MoveRelation { relation: builder.and(&moves.relation, &within)?, ..moves });
+            game.moves.push(game.read_moves_within(rule, &parts, &within)?);
         }
         Ok(game)
     }

@@ -119,6 +119,9 @@ pub enum LastDigits<F = String> {
         number: F,
         odd: bool,
     },
+    /// The first numeral ends in a multiple of as many zeros as there are `numbers`. Each of the others is the one
+    /// before it with a 0 appended.
+    Shifts { numbers: Vec<F> },
 }
 
 /// Gives every position its Grundy value.

@@ -9,13 +9,15 @@ use super::machine::{AutomatonBuilder, Letter, Machine, Paths, Track};
 
 /// From this many edges on, dropping paths is worth its cost.
 const LARGE: usize = 200_000;
-/// So many tracks or more are hidden one at a time.
+/// So many tracks or more, with so many edges or more, are hidden one at a time.
 const MANY_TRACKS: usize = 4;
+const SIZEABLE: usize = 20_000;
 const MOST_TRIED_SETS: usize = 5000;
 
 /// Finds those of some states that are enough to accept whatever follows.
 struct Sufficient {
-    /// For each state that can read on whatever comes: its edges to others that can, by the digits that stay.
+    /// Whether each state can read on whatever comes, and its edges to those that can, by the digits that stay.
+    lasts: Vec<bool>,
     lasting: Vec<Vec<(Letter, u32)>>,
     accepts: Vec<bool>,
     verdicts: HashMap<Vec<u32>, bool>,
@@ -24,10 +26,11 @@ struct Sufficient {
 impl AutomatonBuilder<'_> {
     /// Holds only where some numbers on `tracks` satisfy `machine`; and as a rule, wherever some do.
     pub fn surely_exists(self, tracks: &[Track], machine: &Machine) -> Result<Machine> {
-        if machine.states.iter().map(|state| state.edges.len()).sum::<usize>() < LARGE {
+        let edges: usize = machine.states.iter().map(|state| state.edges.len()).sum();
+        if tracks.len() >= MANY_TRACKS && edges >= SIZEABLE {
+            return tracks.iter().rev().try_fold(machine.clone(), |rest, &track| self.surely_exists(&[track], &rest));
+        } else if edges < LARGE {
             return self.exists(tracks, machine);
-        } else if tracks.len() >= MANY_TRACKS {
-            return tracks.iter().try_fold(machine.clone(), |rest, &track| self.surely_exists(&[track], &rest));
         }
         let mut sufficient = Sufficient::new(self, machine, machine.mask & !self.mask(tracks))?;
         self.counting_paths(1, tracks, machine, &mut |paths| sufficient.thin(self, paths))
@@ -48,29 +51,25 @@ impl Sufficient {
             }
             lasting.push(edges);
         }
-        let mut is_changed = true;
+        let (mut lasts, mut is_changed) = (vec![true; lasting.len()], true);
         while std::mem::take(&mut is_changed) {
             builder.context.check()?;
-            for state in (0..lasting.len()).rev() {
-                let mut edges = std::mem::take(&mut lasting[state]);
-                let was_lasting = !edges.is_empty();
-                edges.retain(|edge| edge.1 as usize == state || !lasting[edge.1 as usize].is_empty());
-                if edges.chunk_by(|a, b| a.0 == b.0).count() >= numerals.edges(paired[state]).len() {
-                    lasting[state] = edges;
-                } else {
-                    is_changed |= was_lasting;
+            for (state, edges) in lasting.iter_mut().enumerate().rev() {
+                edges.retain(|edge| lasts[edge.1 as usize]);
+                if lasts[state] && edges.chunk_by(|a, b| a.0 == b.0).count() < numerals.edges(paired[state]).len() {
+                    (lasts[state], is_changed) = (false, true);
+                    edges.clear();
                 }
             }
         }
         let accepts = machine.states.iter().map(|state| state.accepts).collect();
-        Ok(Self { lasting, accepts, verdicts: HashMap::default() })
+        Ok(Self { lasts, lasting, accepts, verdicts: HashMap::default() })
     }
 
     fn thin(&mut self, builder: AutomatonBuilder<'_>, paths: &mut Paths) {
-        let lasting = |lasting: &[Vec<_>], path: &(u32, u32)| !lasting[path.0 as usize].is_empty();
-        let states = Vec::from_iter(paths.iter().filter(|path| lasting(&self.lasting, path)).map(|path| path.0));
+        let states = Vec::from_iter(paths.iter().map(|path| path.0).filter(|&state| self.lasts[state as usize]));
         if states.len() < paths.len() && self.accept_all(builder, states) {
-            paths.retain(|path| lasting(&self.lasting, path));
+            paths.retain(|path| self.lasts[path.0 as usize]);
         }
     }
 
@@ -84,7 +83,10 @@ impl Sufficient {
             let known = self.verdicts.get(&states).copied();
             if known == Some(true) || seen.contains(&states) {
                 continue;
-            } else if known.is_some() || seen.len() > MOST_TRIED_SETS || !states.iter().any(|&at| self.accepts[at as usize]) {
+            } else if known.is_some()
+                || seen.len() > MOST_TRIED_SETS
+                || !states.iter().any(|&at| self.accepts[at as usize])
+            {
                 self.verdicts.insert(first, false);
                 return false;
             }

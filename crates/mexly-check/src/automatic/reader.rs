@@ -268,19 +268,20 @@ impl<'a> ExprReader<'a> {
         self.compare_within(&Machine::constant(true), a, relation, b)
     }
 
-    /// The result need be right only where `within` holds, which may spare it most of its states.
+    /// The part of `within` where the comparison holds. It may take far fewer states than the comparison alone.
     pub fn compare_within(&self, within: &Machine, a: &TrackSum, relation: Relation, b: &TrackSum) -> Built {
         let difference = a.minus(b);
+        let narrowed = |holds: Machine| Ok(self.builder.and(within, &holds)?);
         if let Some(&level) = difference.levels().last() {
-            return self.compare_scaled(&difference, level, relation);
+            return narrowed(self.compare_scaled(&difference, level, relation)?);
         }
         let (mut terms, constant) = (Vec::new(), &difference.constant);
         for (term, coefficient) in &difference.terms {
-            let Term::Number(track) = term else { return self.compare_counts(&difference, relation) };
+            let Term::Number(track) = term else { return narrowed(self.compare_counts(&difference, relation)?) };
             terms.push((*track, coefficient));
         }
         if terms.is_empty() {
-            return Ok(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
+            return narrowed(Machine::constant(relation.accepts(constant.cmp(&Int::ZERO))));
         }
         let up_to = |n: &Int, most: i64| i64::try_from(n).ok().filter(|n| (-most..=most).contains(n));
         let terms =

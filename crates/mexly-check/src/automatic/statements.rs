@@ -217,19 +217,29 @@ impl ProvedAnswer<'_> {
 
     fn last_digits(&self, test: &LastDigits) -> Built {
         let (reader, builder, scope) = (self.reader, self.reader.builder, TrackScope::at(self.here));
-        let (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. }) = test;
+        let numbers = match test {
+            LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. } => std::slice::from_ref(number),
+            LastDigits::Shifts { numbers } => numbers,
+        };
+        ensure!(!numbers.is_empty(), "a test of digits has no number");
         let relate =
             |text, relation, track| reader.relate(&self.expression(text)?, &scope, relation, &TrackSum::of(track));
         reader.locally(|| {
-            let [whole, place] = [reader.fresh()?, reader.fresh()?];
+            let (wholes, place) = (reader.fresh_tracks(numbers.len())?, reader.fresh()?);
             let passes = match test {
                 LastDigits::PlaceAbove { bound, .. } => relate(bound, Relation::Less, place)?,
                 LastDigits::Zeros { odd: false, .. } => builder.place_value(place, 2)?,
                 LastDigits::Zeros { odd: true, .. } => builder.not(&builder.place_value(place, 2)?)?,
+                LastDigits::Shifts { .. } => builder.place_value(place, numbers.len() as u32)?,
             };
-            let is_number = relate(number, Relation::Equal, whole)?;
-            let ends_so = builder.exists(&[place], &builder.and(&builder.last_place(whole, place)?, &passes)?)?;
-            Ok(builder.and(&is_number, &ends_so)?)
+            let mut holds = builder.exists(&[place], &builder.and(&builder.last_place(wholes[0], place)?, &passes)?)?;
+            for pair in wholes.windows(2) {
+                holds = builder.and(&holds, &builder.shifted(pair[0], pair[1])?)?;
+            }
+            for (number, &whole) in numbers.iter().zip(&wholes) {
+                holds = builder.and(&relate(number, Relation::Equal, whole)?, &holds)?;
+            }
+            Ok(holds)
         })
     }
 }

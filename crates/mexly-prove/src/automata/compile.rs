@@ -4,13 +4,14 @@
 use mexly_context::Result;
 use mexly_rules::Relation;
 
-use super::operations::{LARGE, merged};
+use super::operations::merged;
 use super::{Dfa, DfaBuilder, Linear, Logic, Meaning, Predicate, Var};
 
 /// Outside the classical systems, a comparison of so many variables is made only within the rest of its conjunction.
 const WIDE_COMPARISON: usize = 3;
-/// So many variables or more are hidden in a large automaton one at a time, since each result is then minimized.
+/// So many variables or more, with so many edges or more, are hidden one at a time, since each result is minimized.
 const MANY_HIDDEN: usize = 4;
+const SIZEABLE: usize = 20_000;
 const MOST_REMEMBERED: usize = 4;
 
 /// One part of a conjunction.
@@ -135,7 +136,7 @@ impl DfaBuilder<'_> {
 
     /// The moves of a game on a circle are rotations of one another, and so are the positions that they serve.
     fn hide(self, dfa: Dfa, hidden: &[Var], earlier: &mut Projections) -> Result<Dfa> {
-        if dfa.edge_count() < LARGE || hidden.len() < MANY_HIDDEN {
+        if dfa.edge_count() < SIZEABLE || hidden.len() < MANY_HIDDEN {
             return self.project(&dfa, hidden, 1);
         }
         let (kept, rest) = dfa.vars.split_at(dfa.vars.len() / 2);

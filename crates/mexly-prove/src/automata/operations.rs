@@ -12,7 +12,7 @@ use super::pruning::Pruner;
 /// Stands for the state that rejects everything.
 const DEAD: u32 = u32::MAX;
 /// From this many edges on, a projection is worth some preparation.
-pub const LARGE: usize = 200_000;
+const LARGE: usize = 200_000;
 
 /// An edge, with its letter split into the digits that both operands read and those that it contributes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

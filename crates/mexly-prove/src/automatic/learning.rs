@@ -1,21 +1,25 @@
 //! The learner's loop: compute a table, learn an automaton in each system, test that, and let its counterexample say
 //! how large the next table must be.
 
+use std::cell::OnceCell;
+
+use mexly_check::automatic::Description;
 use mexly_check::{ProvedQuantity, Statement};
 use mexly_context::{Context, Result, Work};
 use mexly_numbers::ostrowski::Numeration;
 use mexly_rules::Ruleset;
 
 use super::GameLogic;
+use super::claim::Claimed;
 use super::faults::Candidate;
 use super::proved::stored;
-use super::system_search::SystemSearch;
+use super::system_search::{COMMON_SYSTEMS, SystemSearch};
 use super::systems::{TranslatedGoal, distinct_systems};
 use super::trial::{Passed, TestResult, Trust, test};
 use crate::automata::{Dfa, DfaBuilder};
 use crate::fit::Depth;
-use crate::formula::{Known, candidate_for, describe};
-use crate::learn::{Guess, LearningTable};
+use crate::formula::{Known, candidate_for, describe, shifted_numerals};
+use crate::learn::{Guess, GuessedSystem, LearningTable};
 use crate::{Finding, Goal};
 
 const FIRST_CELLS: u64 = 256;
@@ -26,6 +30,11 @@ pub const LONGEST_SIDE: u64 = 1 << 20;
 const CERTAIN_CELLS: u64 = 2500;
 /// Rules that cannot be translated are watched in this many systems. Others are watched in base 2.
 const WATCHED_SYSTEMS: usize = 4;
+/// So many P-positions are looked at for shifted numerals.
+const MOST_SHIFTED: usize = 10_000;
+
+/// Room for the systems that tables suggest, which outlive the learner.
+pub type GuessedSettings<'a> = [OnceCell<TranslatedGoal<'a>>; 4];
 
 /// What is left to report if no candidate passes.
 #[derive(Default)]
@@ -49,6 +58,7 @@ pub struct Learner<'a> {
     goal: Goal<'a>,
     /// Without any, patterns can only be observed.
     settings: &'a [TranslatedGoal<'a>],
+    guessed: &'a [OnceCell<TranslatedGoal<'a>>],
     lines: Vec<SystemSearch<'a>>,
     /// The size of the last table.
     last_cells: Option<u64>,
@@ -72,7 +82,14 @@ impl<'a> Learner<'a> {
         // Values are a bonus once outcomes are proved, and their first guesses say little.
         let heeds_doubtful_guesses =
             goal.about == ProvedQuantity::Outcomes || goal.claim.is_some() || goal.rules.conventions().splits;
-        Self { goal, settings, lines, last_cells: None, effort, heeds_doubtful_guesses, spent: Work(0), context }
+        let (guessed, last_cells, spent) = (&[][..], None, Work(0));
+        Self { goal, settings, guessed, lines, last_cells, effort, heeds_doubtful_guesses, spent, context }
+    }
+
+    /// It then also tries the systems that the P-positions suggest.
+    pub fn guessing(self, guessed: &'a [OnceCell<TranslatedGoal<'a>>]) -> Self {
+        let is_whole = self.settings.first().is_some_and(|first| first.is_exact() && first.model.bounds.is_empty());
+        if is_whole && self.goal.about == ProvedQuantity::Outcomes { Self { guessed, ..self } } else { self }
     }
 
     /// Unless two tables agree on a guess meanwhile.
@@ -111,6 +128,9 @@ impl<'a> Learner<'a> {
             budget.check()?;
             let table = LearningTable::compute(rules, about, side as u32, bounds, budget)?;
             (evidence.checked_to, self.last_cells) = (Some(side - 1), Some(cells));
+            if let Some(passed) = self.try_guessed_system(&table, evidence)? {
+                return Ok(Some(passed));
+            }
             for (index, guess) in self.guesses(&table, evidence)? {
                 let line = &self.lines[index];
                 if line.setting.is_some_and(TranslatedGoal::is_exact)
@@ -123,6 +143,40 @@ impl<'a> Learner<'a> {
                 }
             }
         }
+    }
+
+    /// Opens a line in a new system. A set of shifted numerals shows in far fewer digits than its automaton does, and
+    /// so is tested at once.
+    fn try_guessed_system(&mut self, table: &LearningTable, evidence: &mut Evidence) -> Result<Option<Passed<'a>>> {
+        let Self { goal: Goal { rules, claim, .. }, context, .. } = *self;
+        let Some(room) = self.guessed.iter().find(|room| room.get().is_none()) else { return Ok(None) };
+        let is_new = |guess: &GuessedSystem| self.lines.iter().all(|line| line.engine.system != guess.system);
+        let Some(GuessedSystem { system, is_pisot }) = table.guess_system().filter(is_new) else { return Ok(None) };
+        if !is_pisot {
+            evidence.obstacle = Some(format!(
+                "The P-positions suggest {system} digits. That recurrence has no Pisot root, so automata cannot add in them."
+            ));
+            return Ok(None);
+        }
+        let engine = DfaBuilder::new(system, context);
+        let Ok(model) = GameLogic::known_safe(rules, engine, &[], None) else { return Ok(None) };
+        let claim = claim.map(|claim| claim.compile(rules, context)).transpose()?;
+        let Ok(claimed) = claim.map(|claim| Claimed::new(&claim, &model)).transpose() else { return Ok(None) };
+        model.translator.is_known_safe.set(false);
+        let setting = room.get_or_init(|| TranslatedGoal { model, claimed, unread: None });
+        self.lines.push(SystemSearch::new(engine, Some(setting), COMMON_SYSTEMS));
+
+        let members = table.members().take(MOST_SHIFTED).map(|member| member.iter().map(|&n| n.into()).collect());
+        let losing = shifted_numerals(rules, system, &Vec::from_iter(members));
+        let Some(candidate) = candidate_for(&setting.model, &Description { losing, ..Description::default() })? else {
+            return Ok(None);
+        };
+        match test(&setting.model, &candidate, Trust::Full)? {
+            TestResult::Passed(lemmas) => return Ok(Some(Passed { setting, candidate, lemmas, formula: None })),
+            TestResult::Undecided(obstacle @ Some(_)) => evidence.obstacle = obstacle,
+            TestResult::Undecided(None) | TestResult::WrongAt(_) => {}
+        }
+        Ok(None)
     }
 
     /// The guess of each line to which the table is news, the likeliest first.

@@ -6,13 +6,18 @@ use mexly_rules::{Expr, Node, Parameter, ParameterValue, Relation};
 
 use super::model::GameLogic;
 use super::translate::Bindings;
-use crate::automata::{DfaBuilder, Logic, Var, times};
+use crate::automata::{DfaBuilder, Linear, Logic, Var, times};
 
 /// Sums with unequal weights are tried for at most this many coordinates.
 const MOST_WEIGHTED: usize = 4;
 
 /// So many parameters are tried as the bound of a heap that grows.
 const MOST_CEILINGS: usize = 4;
+
+/// Limits on a rank whose weights are fitted.
+const MOST_GUESSES: usize = 40;
+const MOST_CORRECTIONS: usize = 20_000;
+const HEAVIEST: i64 = 256;
 
 /// Moves, each with the part of the result whose rank is compared.
 type Steps<'a> = [(Logic, &'a [Var])];
@@ -33,7 +38,9 @@ impl GameLogic<'_> {
             if remaining.is_empty() {
                 return Ok(Some(ranks));
             }
-            let Some((index, rank)) = self.next_rank(engine, &unused, &remaining)? else { return Ok(None) };
+            let Some((index, rank)) = self.next_rank(engine, &unused, &remaining)? else {
+                return Ok(self.fitted_rank(engine, &remaining)?.map(|last| [ranks, vec![last]].concat()));
+            };
             ranks.push(unused.remove(index));
             let keeping = |(moves, part)| (moves & self.change(&rank, part, Relation::Equal), part);
             level = remaining.into_iter().map(keeping).collect();
@@ -51,6 +58,38 @@ impl GameLogic<'_> {
             if !some_move(Relation::Greater)? && some_move(Relation::Less)? {
                 return Ok(Some((index, rank)));
             }
+        }
+        Ok(None)
+    }
+
+    /// A weighted sum that is positive before each of the moves, and that each lowers. Every move that defeats one
+    /// guess is a lesson for the next.
+    fn fitted_rank(&self, engine: DfaBuilder<'_>, steps: &Steps<'_>) -> Result<Option<String>> {
+        let (size, mut lessons) = (self.here.len(), Vec::new());
+        'guesses: for _ in 0..MOST_GUESSES {
+            let Some(weights) = separating(size + 1, &lessons) else { break };
+            let total = |vars: &[Var]| {
+                let terms = vars.iter().zip(&weights).map(|(&var, &weight)| &Linear::var(var) * &weight.into());
+                terms.fold(Linear::int(weights[size]), |sum, term| &sum + &term)
+            };
+            for (moves, part) in steps {
+                let (before, both) = (total(&self.here), [&self.here[..], part].concat());
+                for (least, is_change) in [(total(part), true), (Linear::int(0), false)] {
+                    let defeats = (moves.clone() & Logic::at_most(&before, &least)).hiding(&|var| !both.contains(&var));
+                    let Some(numbers) = engine.example(&engine.compile_over(&defeats, &both)?) else { continue };
+                    let numbers = numbers.iter().map(|n| i16::try_from(n).map(i64::from));
+                    let Ok(numbers) = numbers.collect::<Result<Vec<_>, _>>() else { break 'guesses };
+                    let lesson = (0..size).map(|axis| numbers[axis] - if is_change { numbers[size + axis] } else { 0 });
+                    lessons.push(Vec::from_iter(lesson.chain([i64::from(!is_change)])));
+                    continue 'guesses;
+                }
+            }
+            let terms = weights.iter().zip(&self.rules.coordinates).filter(|term| *term.0 != 0);
+            let sum = Vec::from_iter(terms.map(|(&weight, each)| times(weight, &each.name))).join(" + ");
+            let is_natural = weights[..size].iter().all(|&weight| weight >= 0);
+            let text = if is_natural { sum } else { format!("max({} + {sum}, 0)", weights[size]) };
+            return Ok(Some(text.replace("+ -1*", "- ").replace("+ -", "- "))
+                .filter(|text| self.rank(text).is_some() && !text.contains(TURN)));
         }
         Ok(None)
     }
@@ -95,6 +134,8 @@ impl GameLogic<'_> {
                 _ => format!("max({0}) - min({0})", names.join(", ")),
             });
             ranks.extend((2..names.len()).map(|place| nth_largest(&names, place)));
+            // For heaps that grow towards the largest.
+            ranks.push(format!("{size}*max({}) - {}", names.join(", "), names.join(" - ")));
         }
         ranks.extend(self.ceilings().iter().flat_map(|ceiling| {
             let total = (names.len() > 1).then(|| format!("({})", names.join(" + ")));
@@ -117,6 +158,20 @@ impl GameLogic<'_> {
         ceilings.extend(largest.map(|largest| (largest + 1u8).to_string()));
         ceilings
     }
+}
+
+/// Small weights that give every lesson a positive total, by the perceptron's rule.
+fn separating(size: usize, lessons: &[Vec<i64>]) -> Option<Vec<i64>> {
+    let mut weights = vec![0; size];
+    for _ in 0..MOST_CORRECTIONS {
+        let is_failed =
+            |lesson: &&Vec<i64>| lesson.iter().zip(&weights).map(|(n, weight)| n * weight).sum::<i64>() <= 0;
+        let Some(lesson) = lessons.iter().find(is_failed) else {
+            return weights.iter().all(|weight| weight.abs() <= HEAVIEST).then_some(weights);
+        };
+        weights.iter_mut().zip(lesson).for_each(|(weight, n)| *weight += n);
+    }
+    None
 }
 
 /// The heap at this place in falling order, from 1: the most that so many of them all reach.

@@ -1,5 +1,6 @@
 //! The order of the search: a claim as it stands, a quick formula, the learner, and a thorough formula if that is slow.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use mexly_check::automatic::family::with_turns;
@@ -12,7 +13,7 @@ use super::GameLogic;
 use super::claim::{Claimed, least_position, refutation};
 use super::faults::Candidate;
 use super::fitting::FormulaSearch;
-use super::learning::{Evidence, Learner};
+use super::learning::{Evidence, GuessedSettings, Learner};
 use super::proved::{ProvedAutomaton, stored};
 use super::systems::{TranslatedGoal, settings, unsuitable};
 use super::trial::{Lemmas, Passed, TestResult, Trust, test};
@@ -137,8 +138,11 @@ impl<'a> AutomatonSearch<'a> {
 
     fn find_pattern(&mut self, settings: &[TranslatedGoal<'_>]) -> Result<Option<Finding>> {
         let Persistence { fitting, wording, .. } = self.persistence;
+        let guessed = GuessedSettings::default();
         let mut formulas = FormulaSearch::new(self.goal, settings, fitting, self.context)?;
-        let Some(passed) = self.first_to_pass(settings, &mut |depth| formulas.attempt(depth))? else { return Ok(None) };
+        let Some(passed) = self.first_to_pass(settings, &guessed, &mut |depth| formulas.attempt(depth))? else {
+            return Ok(None);
+        };
         let (passed, description) = formulas.plainest(passed, wording, self.hints.outcomes)?;
         Ok(Some(self.finding(&passed, AutomatonProof { description, ..self.proof(&passed)? })))
     }
@@ -147,6 +151,7 @@ impl<'a> AutomatonSearch<'a> {
     pub(super) fn first_to_pass<'s>(
         &mut self,
         settings: &'s [TranslatedGoal<'s>],
+        guessed: &'s [OnceCell<TranslatedGoal<'s>>],
         by_formula: &mut dyn FnMut(Depth) -> Result<Option<Passed<'s>>>,
     ) -> Result<Option<Passed<'s>>>
     where
@@ -161,7 +166,7 @@ impl<'a> AutomatonSearch<'a> {
             let is_promising = self.hints.outcomes.is_some() && !matches!(learned, Ok(Some(_)));
             return if is_promising { by_formula(Depth::THOROUGH) } else { learned };
         }
-        let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context);
+        let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context).guessing(guessed);
         if let Some(passed) = learner.try_for(HEAD_START, &mut self.evidence)? {
             return Ok(Some(passed));
         }
@@ -193,7 +198,9 @@ impl<'a> AutomatonSearch<'a> {
         let has_trial = settings[0].is_exact()
             && self.goal.claim.is_some_and(|claim| claim.value.is_some() || claim.about() == ProvedQuantity::Outcomes);
         let most = self.context.work_left().filter(|_| has_trial).map_or(Work::UNLIMITED, |left| left / 8);
-        let mut learner = Learner::new(self.goal, settings, self.blind(settings).min(most), self.context);
+        let guessed = GuessedSettings::default();
+        let mut learner =
+            Learner::new(self.goal, settings, self.blind(settings).min(most), self.context).guessing(&guessed);
         let learned = learner.advance(Work::UNLIMITED, &mut self.evidence);
         match learned.and_then(|passed| passed.map(|passed| self.compare_claim(&passed)).transpose()) {
             Ok(Some(finding)) => Ok(Some(finding)),

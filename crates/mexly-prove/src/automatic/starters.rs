@@ -63,7 +63,9 @@ impl<'a> AutomatonSearch<'a> {
             thorough: self.persistence.fitting,
             context,
         };
-        let Some(passed) = self.first_to_pass(settings, &mut |depth| formulas.attempt(depth))? else { return Ok(None) };
+        let Some(passed) = self.first_to_pass(settings, &[], &mut |depth| formulas.attempt(depth))? else {
+            return Ok(None);
+        };
         let (turns, engine) = (&passed.setting.model, passed.setting.model.engine);
         let model = positions(rules, engine)?;
         let loses = |player| (turns.is_losing(&passed.candidate) & is_turn_of(player, &model)).for_some(&[model.value]);

@@ -8,7 +8,7 @@ use crate::automata::{Dfa, DfaBuilder};
 use crate::learn::{Guess, LearningTable};
 
 /// Systems past this many are seldom the answer, and costly to test in. They wait for good evidence.
-const COMMON_SYSTEMS: usize = 6;
+pub const COMMON_SYSTEMS: usize = 6;
 
 pub struct SystemSearch<'a> {
     pub engine: DfaBuilder<'a>,

@@ -14,7 +14,7 @@ use super::translate::UnsupportedSyntax::{Always, InThisSystem, Limit};
 use crate::automata::DfaBuilder;
 use crate::limits::within_reach;
 
-const MOST_COORDINATES: usize = 6;
+const MOST_COORDINATES: usize = 8;
 const MOST_STATEMENTS: usize = 1000;
 const MOST_BLOCKING_MOVES: usize = 64;
 const MOST_BLOCKED: u64 = 100;

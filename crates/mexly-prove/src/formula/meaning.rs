@@ -97,10 +97,12 @@ impl GameLogic<'_> {
             let condition = self.rules.compile_condition(text.as_ref(), "formula", &[], self.engine.context)?;
             holds = translator.condition(&condition.term, &bindings)?;
         }
-        let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
-            return Ok(holds);
+        let Some(test) = digits else { return Ok(holds) };
+        let numbers = match test {
+            LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. } => std::slice::from_ref(number),
+            LastDigits::Shifts { numbers } => numbers,
         };
-        let [whole, place] = [translator.var(), translator.var()];
+        let (wholes, place) = (Vec::from_iter(numbers.iter().map(|_| translator.var())), translator.var());
         let compared = |text, relation, var| {
             translator.compared(&self.expression(self.rules, text)?, &bindings, relation, &Linear::var(var))
         };
@@ -108,8 +110,12 @@ impl GameLogic<'_> {
             LastDigits::PlaceAbove { bound, .. } => compared(bound, Relation::Less, place)?,
             LastDigits::Zeros { odd: true, .. } => !Digits::Place(2).of(&[place]),
             LastDigits::Zeros { odd: false, .. } => Digits::Place(2).of(&[place]),
+            LastDigits::Shifts { .. } => Digits::Place(numbers.len() as u32).of(&[place]),
         };
-        let is_number = compared(number, Relation::Equal, whole)?;
-        Ok(holds & (is_number & Digits::LastPlace.of(&[whole, place]) & passes).for_some(&[whole, place]))
+        let are_numbers = numbers.iter().zip(&wholes).map(|(number, &whole)| compared(number, Relation::Equal, whole));
+        let are_numbers = Logic::all(are_numbers.collect::<Translation<Vec<_>>>()?);
+        let shifts = Logic::all(wholes.windows(2).map(|pair| Digits::Shift.of(pair)));
+        let ends_so = Digits::LastPlace.of(&[wholes[0], place]) & passes;
+        Ok(holds & (are_numbers & shifts & ends_so).for_some(&[&wholes[..], &[place]].concat()))
     }
 }

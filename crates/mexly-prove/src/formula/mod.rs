@@ -4,6 +4,7 @@
 
 mod families;
 mod meaning;
+mod shifts;
 mod values;
 
 use mexly_check::ProvedQuantity;
@@ -11,6 +12,7 @@ use mexly_check::automatic::{Case, Description, PositionSet, ValueFormula};
 use mexly_context::{Cause, Context, Result, Work};
 use mexly_numbers::Int;
 
+pub(crate) use self::shifts::shifted_numerals;
 use crate::automata::{Dfa, DfaBuilder, Logic};
 use crate::automatic::{Candidate, GameLogic, Translation, UnsupportedSyntax};
 use crate::fit::{self, Condition, Data, Depth, Fitted, Tables, Vocabulary};
@@ -24,6 +26,9 @@ const SHORT_CASES: usize = 32;
 const FITTING: [Work; 2] = [Work::millis(300), Work::seconds(1)];
 /// The bytes that one construction may take to test a formula.
 const ALLOWANCE: usize = 16 << 20;
+/// So many members, with up to so many digits, show in which orders the heaps are shifts of one another.
+const SHIFTED_POINTS: usize = 1000;
+const SHIFTED_DIGITS: usize = 6;
 
 /// A position, and perhaps its value.
 type Point = Vec<i64>;
@@ -138,6 +143,14 @@ impl Fitter<'_> {
     /// does so already.
     fn formula(&self, set: &Logic, value: Option<i32>, known: Option<PositionSet>) -> Result<Option<PositionSet>> {
         let dfa = self.engine.compile_over(set, &self.model.here)?;
+        let system = self.engine.system;
+        if !system.is_classical()
+            && let Some(shifts) =
+                shifted_numerals(self.model.rules, system, &self.points(&dfa, SHIFTED_DIGITS, SHIFTED_POINTS)?)
+            && self.is_right(self.model.differences(set, &shifts))?
+        {
+            return Ok(Some(shifts));
+        }
         let mut families = None;
         for (formula, is_plainest) in self.families(&dfa)? {
             if self.is_right(self.model.differences(set, &formula))? && self.is_right(self.model.unsorted(&formula))? {

@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 use mexly_context::{Result, Ticker, Work};
 use mexly_numbers::Int;
 
+pub(crate) use self::places::GuessedSystem;
 pub(crate) use self::table::LearningTable;
 use crate::automata::{Dfa, DfaBuilder};
 

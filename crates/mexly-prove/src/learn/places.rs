@@ -53,13 +53,16 @@ impl LearningTable {
                 .then(|| pisot_root(&coefficients))??;
             let system = usual_system(&coefficients)?;
             let shifted = |n: u32| system.value(&[system.numeral(&n.into()), vec![0]].concat());
-            let is_exact = pairs.iter().all(|pair| shifted(pair[0]) == pair[1].into());
+            let is_told = system.places().nth(system.order() - 1)? < small.into();
+            let is_exact = is_told && pairs.iter().all(|pair| shifted(pair[0]) == pair[1].into());
             let strays = pairs.iter().map(|pair| f64::from(pair[1]) / root - f64::from(pair[0]));
             let spread = strays.clone().fold(f64::MIN, f64::max) - strays.fold(f64::MAX, f64::min);
             (is_exact || small >= FAR && spread <= MOST_SPREAD).then_some((if is_exact { 0.0 } else { spread }, system))
         };
         let (_, system) = small_recurrences().filter_map(judged).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(GuessedSystem { system, is_pisot: true })
+        // Ostrowski's systems serve the quadratic units, and Beatty sequences say more than digits.
+        let is_unit = system.order() == 2 && system.recurrence().1.abs() == 1;
+        (!is_unit).then_some(GuessedSystem { system, is_pisot: true })
     }
 
     /// In a game of two coordinates, the numbers on `axis` at which the other's largest P-position sets a record short

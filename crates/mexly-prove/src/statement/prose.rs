@@ -179,6 +179,19 @@ impl Prose<'_> {
                 let parity = if *odd { "odd" } else { "even" };
                 format!("{} is positive and its {system} numeral ends in an {parity} number of zeros", math(number))
             }
+            LastDigits::Shifts { numbers } => {
+                let zeros = match numbers.len() {
+                    2 => "an even number of zeros".into(),
+                    count => format!("a multiple of {count} zeros"),
+                };
+                let first = numbers.iter().take(1);
+                let first =
+                    first.map(|first| format!("{} is positive and its {system} numeral ends in {zeros}", math(first)));
+                let others = numbers.iter().zip(numbers.iter().skip(1));
+                let others =
+                    others.map(|(before, next)| format!("{} is {} with a 0 appended", math(next), math(before)));
+                Vec::from_iter(first.chain(others)).join(", and ")
+            }
         });
         Vec::from_iter(condition.iter().map(math).chain(digits)).join(", and ") + &self.orders(orders)
     }

@@ -219,14 +219,16 @@ impl FullStatement {
     }
 
     fn case_as_written(&self, Case { condition, digits, .. }: &Case<Formula>, system: &str) -> Option<String> {
-        let Some(test @ (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. })) = digits else {
+        let Some(test) = digits else {
             return Some(condition.as_ref().map_or(format!("{} >= 0", self.glossary.heap()), operand));
         };
         let base = Numeration::named(system)?.base().filter(|_| !self.glossary.has("valuation"))?;
+        let (LastDigits::PlaceAbove { number, .. } | LastDigits::Zeros { number, .. }) = test else { return None };
         let number = operand(number);
         let test = match test {
             LastDigits::PlaceAbove { bound, .. } => format!("{base}^valuation({number}, {base}) > {}", operand(bound)),
             LastDigits::Zeros { odd, .. } => format!("valuation({number}, {base}) % 2 == {}", u8::from(*odd)),
+            LastDigits::Shifts { .. } => return None,
         };
         Some(Vec::from_iter(condition.iter().map(operand).chain([format!("{number} > 0"), test])).join(" and "))
     }

@@ -9,6 +9,7 @@ mod fits;
 mod forgeries;
 mod games;
 mod random;
+mod recurrences;
 mod uses;
 
 use std::sync::Arc;
