@@ -137,7 +137,7 @@ fn bad_input_names_its_cause() {
         ("solve wythoff: 1 3", "no value"),
         ("solve subtraction:0,1 5", "unchanged"),
         ("solve subtraction:1-3 10", "did you mean `1..3`"),
-        ("solve 0.78 5", "0 to 7"),
+        ("solve 2.7 5", "0 or 4"),
         ("solve missing.game 5", "cannot read missing.game"),
         ("solve nim 12+7", "(12+7)"),
         ("solve fibonacci-nim 8 4", "8 limit=4"),
