@@ -24,7 +24,7 @@ pub enum Proof {
     Family(family::FamilyProof),
     /// From version 5 on, like the next.
     Quotient(Box<quotient::Quotient>),
-    Tame(Box<quotient::tame::TameProof>),
+    Tame(Box<quotient::TameProof>),
 }
 
 /// A file that holds a proof. Its statement `S` is a tree, or in version 1 a sentence.

@@ -24,6 +24,7 @@ mod sets;
 mod starters;
 mod statements;
 mod steps;
+mod stored;
 mod symmetry;
 
 use mexly_context::Context;
@@ -38,13 +39,14 @@ pub use self::exponents::compared_exponents;
 use self::game::GameAutomata;
 pub use self::game::RUNAWAY_LOOP;
 use self::graph::ValueGraph;
-use self::machine::{AutomatonBuilder, Machine, Track};
+use self::machine::AutomatonBuilder;
 pub use self::proof::*;
 pub use self::proof::{Automaton, AutomatonProof, State};
 use self::reader::{ExprReader, TrackSum};
 use self::statements::ProvedAnswer;
 pub use self::statements::index_game;
 pub use self::steps::{CheckedArgument, Steps};
+use self::stored::load;
 use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 pub(crate) fn verify(
@@ -113,34 +115,4 @@ pub(crate) fn verify(
         None => Statement::automatic(proof.about, system, &proof.automaton, &proof.description)?,
     };
     Ok(Theorem { about: proof.about, statement, is_vacuous })
-}
-
-/// Puts a stored automaton on the first tracks, provided that it has every property of a [`Machine`].
-fn load(stored: &Automaton, builder: AutomatonBuilder<'_>) -> Verdict<Machine> {
-    ensure!(stored.tracks <= builder.capacity() as usize, "an automaton has too many tracks");
-    ensure!(!stored.states.is_empty(), "an automaton has no states");
-    let tracks = Vec::from_iter(0..stored.tracks as Track);
-    let letter = |digits: &str| {
-        let radix = builder.system.digits().into();
-        let digit = |(digit, &track): (char, _)| Some(builder.put(digit.to_digit(radix)? as u8, track));
-        digits.chars().zip(&tracks).map(digit).sum::<Option<u64>>().filter(|_| digits.len() == tracks.len())
-    };
-    let mut states = Vec::new();
-    builder.check_size(stored.states.iter().map(|state| 32 + 16 * state.edges.len()).sum())?;
-    for state in &stored.states {
-        builder.context.check()?;
-        let edges = state.edges.iter().map(|(digits, target)| Some((letter(digits)?, *target)));
-        let mut edges = edges.collect::<Option<Vec<_>>>().ok_or_else(|| Failure::rejected("an edge has bad digits"))?;
-        edges.sort_unstable();
-        ensure!(edges.windows(2).all(|pair| pair[0].0 != pair[1].0), "a state has two edges for the same digits");
-        ensure!(edges.iter().all(|edge| (edge.1 as usize) < stored.states.len()), "an edge leads to no state");
-        states.push(machine::MachineState { accepts: state.accepts, edges });
-    }
-    let given = Machine { mask: builder.mask(&tracks), states };
-    ensure!(given.is_empty() || given.states[0].edges.first() == Some(&(0, 0)), "an automaton minds leading zeros");
-    let valid = builder.widened(&Machine::constant(true), given.mask)?;
-    ensure!(builder.is_within(&given, &valid)?, "an automaton accepts digits that are no numeral");
-    let minimal = builder.and(&given, &valid)?;
-    ensure!(minimal.states.len() == given.states.len(), "an automaton is not minimal");
-    Ok(minimal)
 }

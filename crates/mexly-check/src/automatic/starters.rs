@@ -4,9 +4,10 @@ use mexly_context::{ByPlayer, Player};
 use mexly_rules::{Relation, Rules};
 
 use super::machine::Machine;
+use super::proof::{Description, StarterSet};
 use super::reader::TrackSum;
 use super::statements::ProvedAnswer;
-use super::{Description, StarterSet, load};
+use super::stored::load;
 use crate::{Claim, Verdict, ensure};
 
 /// Verifies the claim, or else the description. Returns whether that is about no position.

@@ -13,15 +13,16 @@ mod large_heaps;
 mod moves;
 mod numbers;
 mod periodicity;
+mod proof;
 mod recognise;
 mod rising;
+mod rising_window;
 mod sequence;
 mod short;
 mod three_way;
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
-use serde::{Deserialize, Serialize};
 
 pub use blocks::{Blocks, Way};
 pub use general::{GeneralForm, LONGEST_GENERAL};
@@ -29,32 +30,15 @@ pub use heap_moves::{ENDLESS, HeapMoves, Split, Take};
 pub use horizon::{ClaimTest, Horizon};
 pub use induction::{Induction, InductionStep, Prospect};
 pub use periodicity::{LONGEST_CYCLE, LosingHeaps, PeriodStatement, Stretches};
+pub use proof::PeriodProof;
 pub use rising::RisingSequence;
 pub use sequence::{HeapNumbers, Measure, PeriodicSequence};
 pub use short::{FEW_CLASSES, MOST_LISTED, ShortChecker, ShortProof};
 
-use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
+use crate::{Claim, Failure, Statement, Theorem, Verdict, ensure};
 
 /// No table reaches this heap, so adding two heaps or a move never overflows.
 pub const HEAP_BOUND: u64 = 1 << 63;
-
-/// The least preperiod and period. The checker computes the numbers again.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PeriodProof {
-    pub about: ProvedQuantity,
-    pub preperiod: u64,
-    pub period: u64,
-    /// By how much the Grundy values rise in each period.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub saltus: u64,
-    /// Of the prover's numbers. It is no part of the argument: it shows that two programs agree.
-    pub digest: String,
-}
-
-fn is_zero(number: &u64) -> bool {
-    *number == 0
-}
 
 /// The moves of the large heaps, and the numbers of all, provided that those repeat as stated.
 fn repeating(
@@ -75,7 +59,7 @@ fn repeating(
 
 pub(crate) fn verify(proof: &PeriodProof, rules: &Rules, claim: Option<&Claim>, context: &Context) -> Verdict<Theorem> {
     if proof.saltus > 0 {
-        return rising::verify(proof, rules, claim, context);
+        return rising_window::verify(proof, rules, claim, context);
     }
     let &PeriodProof { about, preperiod, period, .. } = proof;
     let measure = Measure::of(rules, about).filter(|&kind| kind == Measure::Grundy || !rules.conventions().splits);

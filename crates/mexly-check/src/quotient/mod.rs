@@ -7,6 +7,7 @@
 
 mod monoid;
 mod outcomes;
+mod proof;
 pub mod tame;
 
 use std::collections::BTreeSet;
@@ -14,52 +15,16 @@ use std::collections::BTreeSet;
 use mexly_context::{Context, Player};
 use mexly_numbers::Int;
 use mexly_rules::{Play, Rules, Ruleset, options};
-use serde::{Deserialize, Serialize};
 
 pub use self::monoid::{Element, MOST_ELEMENTS};
 use self::monoid::{Monoid, pay};
 use self::outcomes::Outcomes;
-use crate::periodic::{HeapMoves, HeapNumbers, Measure, PeriodicSequence, Split};
+pub use self::proof::{HeapProof, Quotient, TameProof};
+use crate::periodic::{HeapMoves, Split};
 use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, ensure};
 
 /// The most heaps in one option.
 pub const MOST_PARTS: u64 = 1000;
-
-/// A misere quotient. It is both the evidence and the statement.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Quotient {
-    /// For each generator, its product with each element.
-    pub generators: Vec<Vec<Element>>,
-    /// The P-portion.
-    pub losing: Vec<Element>,
-    /// The images of the heaps from 0 up.
-    pub pretension: Vec<Element>,
-    /// So many of the last images repeat for ever. Without a period, nothing is said of larger heaps.
-    pub period: Option<usize>,
-    /// If the image of a sum also tells its Grundy value in normal play: that value for each element.
-    pub normal_values: Option<Vec<u32>>,
-}
-
-impl Quotient {
-    pub fn order(&self) -> usize {
-        self.generators.first().map_or(1, Vec::len)
-    }
-
-    /// The images as a sequence, if they repeat.
-    fn repeating(&self, number: impl Fn(Element) -> u32) -> Option<PeriodicSequence> {
-        let (heaps, numbers) =
-            (self.pretension.len() as u64, Vec::from_iter(self.pretension.iter().map(|&x| number(x))));
-        let period = self.period.map(|period| period as u64).filter(|period| (1..=heaps).contains(period))?;
-        let table = HeapNumbers::Flat(heaps, Box::new(move |heap| numbers[heap]));
-        Some(PeriodicSequence { measure: Measure::Outcome, table, preperiod: heaps - period, period })
-    }
-
-    /// Who wins each single heap, if that repeats.
-    pub fn single_heaps(&self) -> Option<PeriodicSequence> {
-        self.repeating(|image| if self.losing.binary_search(&image).is_ok() { 0 } else { 3 })
-    }
-}
 
 /// Rejects rules whose sums are not played heap by heap, by two players with the same moves.
 pub fn ensure_misere_heaps(rules: &Rules) -> Verdict<()> {

@@ -10,21 +10,9 @@
 
 use mexly_context::Context;
 use mexly_rules::{Rules, Ruleset};
-use serde::{Deserialize, Serialize};
 
-use super::{ensure_misere_heaps, in_normal_play};
-use crate::{Checked, Claim, Formula, Proof, ProvedQuantity, Statement, Theorem, Verdict, ensure};
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TameProof {
-    /// A condition on one heap.
-    pub ones: String,
-    /// That it holds exactly where the heap loses in misere play.
-    pub misere: Proof,
-    /// That it holds exactly where the Grundy value is 1.
-    pub normal: Proof,
-}
+use super::{HeapProof, TameProof, ensure_misere_heaps, in_normal_play};
+use crate::{Claim, Failure, ProvedQuantity, Statement, Theorem, Verdict, automatic, ensure, periodic};
 
 impl TameProof {
     /// What `misere` and `normal` must prove.
@@ -38,10 +26,12 @@ pub(crate) fn verify(proof: &TameProof, rules: &Rules, claim: Option<&Claim>, co
     ensure!(!rules.conventions().splits, "the rules split heaps");
     ensure!(claim.is_none(), "the tame rule settles no claim");
     let [losing, ones] = TameProof::claims(&proof.ones);
-    Checked::new(rules, Some(&losing), proof.misere.clone(), context)?;
-    Checked::new(&in_normal_play(rules), Some(&ones), proof.normal.clone(), context)?;
-    let ones: Option<Formula> = ones.parsed()?.losing;
-    let statement = ones.map(|ones| Statement::Tame { ones });
-    let statement = statement.ok_or_else(|| crate::Failure::rejected("the condition is missing"))?;
-    Ok(Theorem { about: ProvedQuantity::Outcomes, statement, is_vacuous: false })
+    for (proof, rules, claim) in [(&proof.misere, rules, &losing), (&proof.normal, &in_normal_play(rules), &ones)] {
+        match proof {
+            HeapProof::Periodic(proof) => periodic::verify(proof, rules, Some(claim), context)?,
+            HeapProof::Automatic(proof) => automatic::verify(proof, rules, Some(claim), context)?,
+        };
+    }
+    let ones = ones.parsed()?.losing.ok_or_else(|| Failure::rejected("the condition is missing"))?;
+    Ok(Theorem { about: ProvedQuantity::Outcomes, statement: Statement::Tame { ones }, is_vacuous: false })
 }

@@ -40,7 +40,8 @@ impl Strategy for MisereSums {
         let (shape, is_analysis) = (window(query)?, query.purpose == Purpose::Analysis);
         let is_quick = shape.as_ref().is_ok_and(|shape| shape.reach() <= QUICK_QUOTIENT_REACH);
         let mut offers = vec![offer(session, query, shape)];
-        if !query.rules.conventions().splits && !(is_analysis && sums.last_heap.is_some()) {
+        let wants_partial = is_analysis && sums.last_heap.is_some();
+        if !query.rules.conventions().splits && !wants_partial {
             // A quotient says more, but one with many Grundy values takes long, or has no end.
             offers.insert(usize::from(is_analysis && is_quick), tame::offer(session, query));
         }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use mexly_check::quotient::in_normal_play;
-use mexly_check::quotient::tame::TameProof;
+use mexly_check::quotient::{HeapProof, TameProof, in_normal_play};
 use mexly_check::{Proof, ProvedQuantity};
 use mexly_context::{ByPlayer, Context, Player, Result};
 use mexly_numbers::Int;
@@ -13,11 +12,16 @@ use mexly_solve::table::Cell;
 use mexly_solve::{Fate, Solution};
 
 use super::judge::judge;
+use super::{Automata, ClaimTable, Periodicity};
+use crate::strategies::{ByProof, Kernels, PlainSearch};
 use crate::tunables::THEOREM;
-use crate::{Analysis, Attempt, Cost, Need, Offer, Purpose, Question, STRATEGIES, Session, Status, TheoremQuery};
+use crate::{Analysis, Attempt, Cost, Need, Offer, Purpose, Question, Session, Status, Strategy, TheoremQuery};
 
 /// The first heap of value 1 is sought this far.
 const FARTHEST_UNIT: u64 = 1 << 20;
+
+const IN_NORMAL_PLAY: [&dyn Strategy; 6] =
+    [&PlainSearch, &ByProof, &Kernels, &ClaimTable::First, &Periodicity, &Automata];
 
 /// The rule, once it has been proved in this session.
 #[derive(Default)]
@@ -43,8 +47,7 @@ pub(super) fn offer<'a>(session: &'a Session, query: TheoremQuery<'a>) -> Offer<
             return Ok(Attempt::GaveUp("No formula was proved for the single heaps that lose.".into()));
         };
         let rules = Arc::new(in_normal_play(query.rules));
-        let (normal, [losing, of_value_1]) =
-            (Session::new(rules.clone(), STRATEGIES.to_vec()), TameProof::claims(&ones));
+        let (normal, [losing, of_value_1]) = (Session::new(rules.clone(), IN_NORMAL_PLAY), TameProof::claims(&ones));
         // Only an analysis keeps to its claim: a mere means to an answer takes any proof that is at hand.
         let (values, of_one_heap) =
             (Some(ProvedQuantity::Values), TheoremQuery { purpose: Purpose::Analysis, ..of_one_heap });
@@ -52,7 +55,7 @@ pub(super) fn offer<'a>(session: &'a Session, query: TheoremQuery<'a>) -> Offer<
             session.theorem(TheoremQuery { claim: Some(&losing), ..of_one_heap })?,
             normal.theorem(TheoremQuery { rules: &rules, claim: Some(&of_value_1), about: values, ..of_one_heap })?,
         ];
-        let [Some(misere), Some(in_normal_play)] = both.map(|one| Some(one.certificate()?.proof.clone())) else {
+        let [Some(misere), Some(in_normal_play)] = both.each_ref().map(heap_proof) else {
             return Ok(Attempt::GaveUp("The heaps that lose were not proved to be those of Grundy value 1.".into()));
         };
         let condition = rules.compile_condition(&ones, "the formula", &[], context)?.term;
@@ -65,6 +68,14 @@ pub(super) fn offer<'a>(session: &'a Session, query: TheoremQuery<'a>) -> Offer<
         session.memory().with(|known: &mut Known| known.0 = Some(reply.clone()));
         Ok(Attempt::Done(reply))
     })
+}
+
+fn heap_proof(analysis: &Analysis) -> Option<HeapProof> {
+    match analysis.certificate()?.proof.clone() {
+        Proof::Periodic(proof) => Some(HeapProof::Periodic(proof)),
+        Proof::Automatic(proof) => Some(HeapProof::Automatic(proof)),
+        _ => None,
+    }
 }
 
 impl TameRule {

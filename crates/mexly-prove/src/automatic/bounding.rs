@@ -9,7 +9,7 @@ use mexly_rules::{Expr, Node, Operator};
 
 use super::UnsupportedSyntax::Limit;
 use super::faults::LARGE_VALUES;
-use super::trial::{Lemmas, TestResult};
+use super::test_result::{Lemmas, TestResult};
 use super::{Candidate, GameLogic};
 use crate::automata::{DfaBuilder, Logic};
 use crate::limits::within_reach;

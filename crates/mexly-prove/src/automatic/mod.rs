@@ -15,6 +15,7 @@ mod search;
 mod starters;
 mod system_search;
 mod systems;
+mod test_result;
 mod translate;
 mod trial;
 mod true_moves;

@@ -1,11 +1,11 @@
 //! Puts a candidate to the test.
 
-use mexly_check::automatic::MoveBounds;
 use mexly_context::Result;
 
 use super::bounding::{size_of_fault, test_within_bounds};
 use super::faults::LARGE_VALUES;
 use super::systems::TranslatedGoal;
+pub use super::test_result::{Lemmas, TestResult};
 use super::{Candidate, GameLogic};
 use crate::automata::DfaBuilder;
 use crate::fit::Fitted;
@@ -27,22 +27,6 @@ pub enum Trust {
     Promising,
     /// Gets all the memory, and its least counterexample is looked for.
     Full,
-}
-
-pub enum TestResult {
-    Passed(Lemmas),
-    /// The largest number in a counterexample.
-    WrongAt(u64),
-    /// With the reason, unless that is only that some moves cannot be read.
-    Undecided(Option<String>),
-}
-
-/// What stands in for the moves that automata cannot read.
-#[derive(Default)]
-pub struct Lemmas {
-    /// K in the lemma for moves like Euclid's.
-    pub multiples: u8,
-    pub move_bounds: Option<MoveBounds>,
 }
 
 /// A candidate that meets the conditions of a proof.
