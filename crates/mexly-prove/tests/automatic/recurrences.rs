@@ -12,7 +12,7 @@ use mexly_solve::Outcome;
 use mexly_solve::table::Region;
 use serde_json::json;
 
-use crate::forgeries::{altered, rejection};
+use crate::forgeries::altered;
 use crate::random::{filled, pick};
 use crate::{assert_agrees, checked, find, in_words, obstacle, patient, position, prove, rules};
 
@@ -33,6 +33,12 @@ fn square(side: u64) -> impl Iterator<Item = Sum> {
 fn proof_of(checked: &Checked) -> AutomatonProof {
     let Proof::Automatic(proof) = &checked.certificate().proof else { panic!("no automaton") };
     (**proof).clone()
+}
+
+/// A wrong automaton may blow up before its fault shows.
+fn is_refused(game: &str, proof: AutomatonProof) -> bool {
+    let context = Context::default().with_work_limit(Work::millis(500));
+    Checked::new(&rules(game), None, Proof::Automatic(Box::new(proof)), &context).is_err()
 }
 
 #[test]
@@ -69,21 +75,21 @@ fn altered_proofs_in_a_guessed_system_are_rejected() {
     let proof = proof_of(&prove(&rules(&game), ProvedQuantity::Outcomes).0);
     let (bare, mut random) =
         (AutomatonProof { description: Description::default(), ..proof.clone() }, Rng::with_seed(19));
-    assert_eq!(rejection(&game, None, bare.clone()), None);
+    assert!(!is_refused(&game, bare.clone()) && !is_refused(&game, proof.clone()));
     for _ in 0..10 {
         let forged = AutomatonProof { automaton: altered(&bare.automaton, &mut random), ..bare.clone() };
-        assert!(rejection(&game, None, forged).is_some());
+        assert!(is_refused(&game, forged));
     }
     for other in [st_wythoff(2, 2), st_wythoff(1, 1), format!("{game}; move (x + 1, y) if x == 0 and y == 0")] {
-        assert!(rejection(&other, None, bare.clone()).is_some(), "{other}");
+        assert!(is_refused(&other, bare.clone()), "{other}");
     }
-    assert!(rejection(&game, None, AutomatonProof { rank: vec!["x".into()], ..bare.clone() }).is_some());
+    assert!(is_refused(&game, AutomatonProof { rank: vec!["x".into()], ..bare.clone() }));
     let other = Numeration::with_places(&[1, 3], &[2, 1]).unwrap().to_string();
-    assert!(rejection(&game, None, AutomatonProof { numeration: other, ..bare.clone() }).is_some());
+    assert!(is_refused(&game, AutomatonProof { numeration: other, ..bare.clone() }));
     for numbers in [json!([]), json!(["x"]), json!(["x", "y + 1"]), json!(["x", "y", "y"])] {
         let mut forged = json!(proof);
         *forged.pointer_mut("/description/losing/cases/1/digits/shifts/numbers").unwrap() = numbers;
-        assert!(rejection(&game, None, serde_json::from_value(forged).unwrap()).is_some());
+        assert!(is_refused(&game, serde_json::from_value(forged).unwrap()));
     }
 }
 
@@ -98,17 +104,16 @@ fn places_are_read_off_fibonacci_nim() {
 #[test]
 fn a_root_that_is_no_pisot_number_proves_nothing() {
     let game = rules(&fibonacci_nim("4*k"));
-    let finding = find(&game, ProvedQuantity::Outcomes, None, &patient());
+    let finding = find(&game, ProvedQuantity::Outcomes, None, &Context::default().with_work_limit(Work::seconds(1)));
     assert!(obstacle(&finding).contains("no Pisot root"), "{}", obstacle(&finding));
 
     // The checker runs out of work in such a system, and neither accepts nor overflows.
     let game = rules(&st_wythoff(2, 1));
-    let numeration = Numeration::with_places(&[1, 3], &[1, 3]).unwrap().to_string();
+    let numeration = Numeration::with_places(&[1, 2, 3, 4, 5, 7, 9, 12], &[1, 0, 0, 0, 0, 1]).unwrap().to_string();
     let automaton = json!({"tracks": 2, "states": [{"accepts": true, "edges": [["00", 0]]}]});
     let automaton = serde_json::from_value(automaton).unwrap();
     let proof = AutomatonProof { numeration, automaton, ..proof_of(&prove(&game, ProvedQuantity::Outcomes).0) };
-    let context = Context::default().with_work_limit(Work::millis(200));
-    assert!(Checked::new(&game, None, Proof::Automatic(Box::new(proof)), &context).is_err());
+    assert!(is_refused(&st_wythoff(2, 1), proof));
 }
 
 #[test]
