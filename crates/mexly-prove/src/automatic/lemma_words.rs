@@ -24,7 +24,9 @@ pub fn lemma_clauses(bounds: &MoveBounds, lemmas: &BTreeSet<Lemma>) -> Vec<Strin
             (Lemma::Prime, [_]) if is_prime(modulus.into()) => {
                 format!("no prime but {modulus} is a multiple of {modulus}")
             }
-            (Lemma::Prime, [_]) => format!("no prime is a multiple of {modulus}"),
+            (Lemma::Prime, [only]) => {
+                format!("no prime is a multiple of {modulus}, and none but {only} is a multiple of {only}")
+            }
             (Lemma::Prime, _) => {
                 let factors = one_of(primes.iter().copied());
                 format!(

@@ -128,12 +128,17 @@ impl<'a> AutomatonSearch<'a> {
             (Some(_), true) => Ok(None),
             (Some(_), false) => self.settle_claim(&settings),
             (None, false) => self.find_pattern(&settings),
-            (None, true) if self.persistence.watching == Work(0) => Ok(None),
-            (None, true) => {
-                let mut watcher = Learner::new(self.goal, &[], self.persistence.watching, self.context);
-                watcher.advance(Work::UNLIMITED, &mut self.evidence).map(|_| None)
-            }
+            (None, true) => self.watch().map(|()| None),
         }
+    }
+
+    /// Looks for a pattern that will not be proved.
+    fn watch(&mut self) -> Result<()> {
+        if self.persistence.watching == Work(0) || self.partizan.is_some() {
+            return Ok(());
+        }
+        let mut watcher = Learner::new(self.goal, &[], self.persistence.watching, self.context);
+        watcher.advance(Work::UNLIMITED, &mut self.evidence).map(drop)
     }
 
     fn find_pattern(&mut self, settings: &[TranslatedGoal<'_>]) -> Result<Option<Finding>> {
@@ -164,7 +169,14 @@ impl<'a> AutomatonSearch<'a> {
             let learned = Learner::new(self.goal, settings, self.blind(settings), self.context)
                 .advance(Work::UNLIMITED, &mut self.evidence);
             let is_promising = self.hints.outcomes.is_some() && !matches!(learned, Ok(Some(_)));
-            return if is_promising { by_formula(Depth::THOROUGH) } else { learned };
+            let found = if is_promising { by_formula(Depth::THOROUGH) } else { learned };
+            if matches!(found, Ok(Some(_))) || self.evidence.observed.is_none() {
+                return found;
+            }
+            // The tests of a guess have left little for the tables, and a larger one may go against it.
+            within_reach(found)?;
+            self.evidence.observed = None;
+            return self.watch().map(|()| None);
         }
         let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context).guessing(guessed);
         if let Some(passed) = learner.try_for(HEAD_START, &mut self.evidence)? {

@@ -212,7 +212,8 @@ impl ProvedPeriod {
                         let number = || beside ^ self.sequence.get(part) ^ self.number(&(&rest - part));
                         if found.len() <= room && wanted(number(), &Int::ZERO) {
                             found.push(heaps(smallest.map(Int::from).into_iter().chain([part.into(), &rest - part])));
-                            more |= part >= preperiod && Int::from(2 * (part + period)) <= rest;
+                            let can_grow = |own| own >= preperiod && Int::from(own + part + 2 * period) <= rest;
+                            more |= can_grow(part) || smallest.is_some_and(can_grow);
                         }
                     }
                 }

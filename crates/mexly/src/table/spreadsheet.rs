@@ -60,11 +60,10 @@ pub(crate) fn integer(word: &str) -> Option<Int> {
 
 /// Whether a column of this name says who wins, or gives the value.
 pub(crate) fn names_an_entry(name: &str) -> bool {
-    const NAMES: &str = "value outcome grundy grundyvalue grundynumber nimvalue nimber sg sgvalue spraguegrundy \
-        remoteness genus";
+    const NAMES: &str = "value outcome grundy grundyvalue grundynumber nimvalue nimber sg sgvalue spraguegrundy";
     let letters = String::from_iter(name.chars().filter(|letter| letter.is_alphabetic())).to_lowercase();
     // `value_` is a coordinate that mexly has renamed.
-    !name.ends_with('_') && NAMES.split(' ').any(|known| known.trim_end_matches('s') == letters.trim_end_matches('s'))
+    !name.ends_with('_') && NAMES.split(' ').any(|known| known == letters.trim_end_matches('s'))
 }
 
 /// Whether a column of this name only numbers the rows.

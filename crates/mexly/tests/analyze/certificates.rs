@@ -59,6 +59,14 @@ fn stored_certificates_of_version_3_are_accepted() {
     stored.iter().for_each(|one| assert!(one["version"] == 3 && is_accepted(one), "{}", one["rules"]));
 }
 
+/// A quotient, a partial one, the tame rule, bounds on moves, a guessed numeration, a partizan game and a saltus.
+#[test]
+fn stored_certificates_of_version_5_are_accepted() {
+    let stored = Vec::from_iter(samples(include_str!("certificates-5.jsonl")));
+    assert_eq!(stored.len(), 7);
+    stored.iter().for_each(|one| assert!(one["version"] == 5 && is_accepted(one), "{}", one["rules"]));
+}
+
 #[test]
 fn a_changed_period_rule_or_statement_is_rejected() {
     let kayles = "game g(n); param most = 2; move (a) + (n - k - a) for k in 1..most, a in 0..n - k";

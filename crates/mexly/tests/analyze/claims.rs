@@ -49,7 +49,7 @@ const SQUARES: &str = "game g(x, y); move (x - k, y) for k in squares; move (x, 
 
 #[test]
 fn an_observation_counts_its_positions() {
-    let found = settle(SQUARES, ["y % 2 == 0", "", "x == 5 and 100 <= y < 130"], &Context::default()).unwrap();
+    let found = settle(SQUARES, ["y*y % 2 == 0", "", "x == 5 and 100 <= y < 130"], &Context::default()).unwrap();
     assert_eq!((found.status, found.tested), (Status::Observed, Some(30)), "{found}");
     assert!(found.to_string().contains("for x = 5, y = 100..129") && found.to_string().contains("on 30 positions"));
     assert_eq!(found.to_json()["tested"], "30");

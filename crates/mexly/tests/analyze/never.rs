@@ -65,6 +65,14 @@ fn the_obstacle_is_the_true_one() {
 }
 
 #[test]
+fn a_guess_that_bounds_do_not_prove_is_still_held_to_larger_tables() {
+    let late = game("game g(n); move (n - (2 if n > 5000 and n in primes else 1))");
+    let request = Request { about: Some(ProvedQuantity::Outcomes), ..Request::default() };
+    let found = analyze(&late, &request, &Context::default()).unwrap();
+    assert_eq!(found.status, Status::None, "{found}");
+}
+
+#[test]
 fn the_period_987_is_not_proved() {
     let spec = subtraction("{fib(2*i + 1) - 1 for i in 1..}");
     assert!(rejection(&spec, 1599, 987).contains("can take ever more tokens"));

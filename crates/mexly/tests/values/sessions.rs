@@ -9,7 +9,9 @@ use mexly::{Answer, Basis, Context, Game, Need, Question, Work};
 
 use crate::{game, position};
 
-const MISERE_KAYLES: &str = "game g(n); play misere; move (a) + (n - k - a) for k in {1, 2}, a in 0..n - k";
+/// Its ending stops a whole sum, so only the plain solver takes it.
+const MISERE_KAYLES: &str =
+    "game g(n); play misere; lose if n == 1000; move (a) + (n - k - a) for k in {1, 2}, a in 0..n - k";
 
 fn with_work(game: &Game, text: &str, context: &Context) -> (Answer, Work) {
     let context = context.clone().with_work_limit(Work::seconds(1000));
