@@ -154,9 +154,8 @@ impl Diagram {
         let (children, mut needs) = self.children(level, None, &members, ticker)?;
         let (nodes, mut reason) = (&self.levels[level].nodes, Vec::new());
         let serves = |node: usize, &(copies, child): &(usize, Node)| nodes[node].at(copies) == child as usize;
-        while !needs.is_empty() {
-            let served = |&node: &usize| needs.iter().filter(|need| serves(node, need)).count();
-            let best = members.iter().copied().rev().max_by_key(served).filter(|best| served(best) > 0);
+        while let Some(first) = needs.first().copied() {
+            let best = members.iter().copied().find(|&node| serves(node, &first));
             let best = best.expect("each need is the child of a barred node");
             needs.retain(|need| !serves(best, need));
             reason.push(best as Node);
