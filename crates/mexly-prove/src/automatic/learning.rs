@@ -243,6 +243,11 @@ impl<'a> Learner<'a> {
 }
 
 impl Evidence {
+    /// Returns whether there was an observation to forget.
+    pub fn forget_observation(&mut self) -> bool {
+        self.observed.take().is_some()
+    }
+
     /// `limit` is the one that ended the search, as a sentence.
     pub fn into_finding(
         self,

@@ -170,12 +170,11 @@ impl<'a> AutomatonSearch<'a> {
                 .advance(Work::UNLIMITED, &mut self.evidence);
             let is_promising = self.hints.outcomes.is_some() && !matches!(learned, Ok(Some(_)));
             let found = if is_promising { by_formula(Depth::THOROUGH) } else { learned };
-            if matches!(found, Ok(Some(_))) || self.evidence.observed.is_none() {
+            if matches!(found, Ok(Some(_))) || !self.evidence.forget_observation() {
                 return found;
             }
             // The tests of a guess have left little for the tables, and a larger one may go against it.
             within_reach(found)?;
-            self.evidence.observed = None;
             return self.watch().map(|()| None);
         }
         let mut learner = Learner::new(self.goal, settings, self.persistence.blind, self.context).guessing(guessed);
