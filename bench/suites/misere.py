@@ -3,7 +3,12 @@
 from harness import Bench
 
 # The code, its last heap, the order, and MisereSolver's CPU seconds on a machine of the same kind.
-QUOTIENTS = [("0.77", None, 40, 0.24), ("0.644", None, 172, 6.85), ("0.4107", None, 506, 26.33), ("0.07", 33, 638, 14.23)]
+QUOTIENTS = [
+    ("0.77", None, 40, 0.24),
+    ("0.644", None, 172, 6.85),
+    ("0.4107", None, 506, 26.33),
+    ("0.07", 33, 638, 14.23),
+]
 SLOW_FOR_THE_PEER = 1.0
 
 

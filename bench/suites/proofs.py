@@ -87,4 +87,4 @@ def run(bench: Bench) -> None:
         runs = [bench.run(bench.mexly, "analyze", game, "--no-theorems", "--json") for game in UNLISTED.glob("*.game")]
         proved = sum(each.json()["status"] == "proved" for each in runs)
         figure = f"{proved} of {len(runs)} proved, the slowest answer in {max(each.seconds for each in runs):.1f} s"
-        bench.report("Unlisted games", figure, "15", proved >= 15)
+        bench.report("Unlisted games", figure, "16", proved >= 16)
