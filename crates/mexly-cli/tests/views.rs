@@ -110,3 +110,17 @@ fn a_game_can_be_undone_and_left_at_any_point() {
         ["Sorry, there is nothing to undo", "You take 2, leaving 7.", "Back to 9.", "You take 1, leaving 8."]
     );
 }
+
+#[test]
+fn saved_tables_of_remoteness_and_genus_are_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    for table in ["table wythoff --to 3 --remoteness", "table wythoff --to 3 --genus"] {
+        assert_eq!(run(folder.path(), &format!("{table} --format csv -o saved.csv"), "").0, 0);
+        let (status, text) = run(folder.path(), &format!("{table} --compare saved.csv"), "");
+        assert!(status == 0 && text.contains("agree"), "{table}: {text}");
+        assert_eq!(
+            run(folder.path(), &format!("{table} --compare saved.csv").replace("wythoff", "wythoff:2"), "").0,
+            1
+        );
+    }
+}

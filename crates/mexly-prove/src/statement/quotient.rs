@@ -199,13 +199,13 @@ impl Prose<'_> {
         let rule = "a sum has the same winner as in normal play, unless";
         // The empty sum and a heap with one last move are always reversed. In a tame game, nothing else is.
         let subject = if quotient.period.is_some() { "The game is" } else { "These heaps are" };
-        Some(match (count, quotient.pretension.iter().copied().all(is_needed)) {
-            (..=2, true) => format!("{subject} tame: every sum has the other winner than in normal play."),
-            (..=2, false) => {
+        Some(match (count <= 2 && is_factor == reversed, quotient.pretension.iter().copied().all(is_needed)) {
+            (true, true) => format!("{subject} tame: every sum has the other winner than in normal play."),
+            (true, false) => {
                 format!("{subject} tame: {rule} each of its heaps has {heaps}. Then it has the other winner.")
             }
-            (_, true) => format!("For a player: {rule} its product is one of {products}."),
-            (_, false) => {
+            (false, true) => format!("For a player: {rule} its product is one of {products}."),
+            (false, false) => {
                 format!("For a player: {rule} each of its heaps has {heaps}, and its product is one of {products}.")
             }
         })

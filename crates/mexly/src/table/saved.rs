@@ -6,7 +6,7 @@ use mexly_numbers::Int;
 use mexly_rules::Position;
 use mexly_solve::Outcome;
 
-use super::spreadsheet::{Heading, integer, names_an_entry, span_in, without_comment};
+use super::spreadsheet::{Heading, integer, names_any_entry, span_in, without_comment};
 use super::{Comparison, Content, Difference, Table, TableEntry, TableRow};
 
 const OUTCOMES: [&str; 5] = ["P", "N", "L", "R", "D"];
@@ -21,7 +21,7 @@ fn columns(table: &Table<'_>, names: &[&str]) -> Option<[Vec<usize>; 2]> {
     let find = |name: &str| names.iter().position(|own| *own == name).or_else(|| loosely(name));
     let entry = match find("left_stop").zip(find("right_stop")) {
         Some(stops) => <[_; 2]>::from(stops).into(),
-        None => vec![names.iter().rposition(|name| names_an_entry(name))?],
+        None => vec![names.iter().rposition(|name| names_any_entry(name))?],
     };
     let (own, declared) = (table.column_names(), &table.layout.declared);
     let named = own[..declared.len()].iter().filter_map(|name| find(name));

@@ -66,6 +66,11 @@ pub(crate) fn names_an_entry(name: &str) -> bool {
     !name.ends_with('_') && NAMES.split(' ').any(|known| known == letters.trim_end_matches('s'))
 }
 
+/// The same, or it gives another entry that a table can hold, which says neither.
+pub(super) fn names_any_entry(name: &str) -> bool {
+    names_an_entry(name) || ["remoteness", "genus"].iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 /// Whether a column of this name only numbers the rows.
 pub(crate) fn names_an_index(name: &str) -> bool {
     ["index", "idx", "unnamed: 0"].iter().any(|known| known.eq_ignore_ascii_case(name))
@@ -73,7 +78,7 @@ pub(crate) fn names_an_index(name: &str) -> bool {
 
 /// Whether a reader would take a column of this name for something other than a coordinate.
 pub(super) fn is_reserved(name: &str) -> bool {
-    names_an_entry(name) || names_an_index(name) || ["left_stop", "right_stop"].contains(&&*name.to_lowercase())
+    names_any_entry(name) || names_an_index(name) || ["left_stop", "right_stop"].contains(&&*name.to_lowercase())
 }
 
 /// At each separator outside quotes and parentheses.
