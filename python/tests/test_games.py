@@ -62,7 +62,7 @@ def test_analysis_and_its_certificate(tmp_path):
     assert "<svg" in Game("wythoff").analyze().automaton().svg
     assert Game("subtraction:1,4").analyze(claim="n % 5 == 0").counterexample == "2"
     unprovable = Game("game g(x, y); move (x - k, y) for k in squares; move (x, y - 1)")
-    observed = unprovable.analyze(claim="y % 2 == 0", where="x == 5 and 100 <= y < 130")
+    observed = unprovable.analyze(claim="y*y % 2 == 0", where="x == 5 and 100 <= y < 130")
     assert (observed.status, observed.tested, observed.least) == ("observed", 30, None)
 
 
