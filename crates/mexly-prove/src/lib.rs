@@ -12,6 +12,7 @@ mod formula;
 pub mod layers;
 mod learn;
 mod limits;
+mod lists;
 mod needed;
 pub mod periodic;
 pub mod quotient;

@@ -4,7 +4,7 @@ use mexly_check::periodic::HeapMoves;
 use mexly_check::{Failure, ProvedQuantity};
 use mexly_context::{Context, Result, Work};
 use mexly_prove::{Finding, Goal, limit_clause, periodic};
-use mexly_rules::Ruleset;
+use mexly_rules::{Rules, Ruleset};
 
 use super::judge::search;
 use crate::tunables::{OBSERVATION, THEOREM};
@@ -34,14 +34,22 @@ pub(super) fn shape(session: &Session, query: TheoremQuery<'_>) -> Result<Result
     if let Some(known) = session.memory().with(|known: &mut KnownShape| known.0.clone()) {
         return Ok(known);
     }
-    let usual = if query.context.is_patient() { Work::UNLIMITED } else { THEOREM / 2 };
-    let shape = match HeapMoves::of(query.rules, &query.context.share(1, 2).with_work_limit(usual)) {
-        Ok(shape) => Ok(shape),
-        Err(Failure::Rejected(clause)) => Err(clause),
-        Err(Failure::Error(error)) => return limit_clause(error, query.context).map(Err),
+    let shape = match read_shape(query.rules, query.context) {
+        Ok(shape) => shape,
+        Err(error) => return limit_clause(error, query.context).map(Err),
     };
     session.memory().with(|known: &mut KnownShape| known.0 = Some(shape.clone()));
     Ok(shape)
+}
+
+/// The moves of large heaps, or the part of the rules that no window covers.
+pub(super) fn read_shape(rules: &Rules, context: &Context) -> Result<Result<HeapMoves, String>> {
+    let usual = if context.is_patient() { Work::UNLIMITED } else { THEOREM / 2 };
+    match HeapMoves::of(rules, &context.share(1, 2).with_work_limit(usual)) {
+        Ok(shape) => Ok(Ok(shape)),
+        Err(Failure::Rejected(clause)) => Ok(Err(clause)),
+        Err(Failure::Error(error)) => Err(error),
+    }
 }
 
 fn is_one_heap(query: TheoremQuery<'_>) -> bool {

@@ -10,6 +10,7 @@ use mexly_prove::quotient::{self, Heaps, Search};
 use mexly_rules::Ruleset;
 
 use super::judge::judge;
+use super::periods::read_shape;
 use super::tame;
 use crate::tunables::{CHECK, HEAPS_WITHOUT_WINDOW, MOST_SEARCH_BYTES, QUICK_QUOTIENT_REACH, THEOREM};
 use crate::{Analysis, Attempt, Cost, Offer, Offers, Purpose, Session, Status, Strategy, Sums, TheoremQuery};
@@ -51,12 +52,7 @@ impl Strategy for MisereSums {
 
 /// The moves of large heaps, or why no period could be proved.
 fn window(query: TheoremQuery<'_>) -> Result<Result<HeapMoves, String>> {
-    let usual = if query.context.is_patient() { Work::UNLIMITED } else { THEOREM / 2 };
-    match HeapMoves::of(&in_normal_play(query.rules), &query.context.share(1, 2).with_work_limit(usual)) {
-        Ok(shape) => Ok(Ok(shape)),
-        Err(Failure::Rejected(clause)) => Ok(Err(clause)),
-        Err(Failure::Error(error)) => limit_clause(error, query.context).map(Err),
-    }
+    read_shape(&in_normal_play(query.rules), query.context).or_else(|error| limit_clause(error, query.context).map(Err))
 }
 
 fn offer<'a>(session: &'a Session, query: TheoremQuery<'a>, shape: Result<HeapMoves, String>) -> Offer<'a, Analysis> {

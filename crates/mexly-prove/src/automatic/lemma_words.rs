@@ -6,9 +6,10 @@ use mexly_check::automatic::{Lemma, MoveBounds, PrimeFactor, Products};
 use mexly_numbers::integer::is_prime;
 use mexly_rules::Rules;
 
+use crate::lists::spoken;
+
 fn one_of(numbers: impl IntoIterator<Item = u32>) -> String {
-    let all = Vec::from_iter(numbers.into_iter().map(|number| number.to_string())).join(", ");
-    all.rsplit_once(", ").map_or(all.clone(), |(most, last)| format!("{most} or {last}"))
+    spoken(numbers, "or")
 }
 
 /// What the lemmas say beyond the sizes of numbers, as clauses.

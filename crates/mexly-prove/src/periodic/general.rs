@@ -4,6 +4,7 @@ use mexly_check::periodic::{GeneralForm, HeapMoves, LONGEST_GENERAL, PeriodState
 use mexly_context::Player;
 use mexly_rules::{Play, Rules};
 
+use crate::lists::spoken;
 use crate::needed::keep_needed;
 
 /// The subtraction sets that share a game's P-positions.
@@ -30,17 +31,13 @@ impl Generalisation {
     }
 
     pub fn sentence(&self) -> String {
-        let listed = |numbers: &[u64], link: &str| {
-            let all = Vec::from_iter(numbers.iter().map(u64::to_string)).join(", ");
-            all.rsplit_once(", ").map_or(all.clone(), |(most, last)| format!("{most} {link} {last}"))
-        };
-        let (period, allowed, needed) = (self.form.period(), self.form.allowed(), listed(self.form.needed(), "and"));
+        let (period, allowed, needed) = (self.form.period(), self.form.allowed(), spoken(self.form.needed(), "and"));
         let sets = match period - allowed.len() as u64 {
             1 if period == 2 => format!("odd amounts that holds {needed}"),
             1 => format!("amounts that holds {needed}, and no multiple of {period}"),
             _ => format!(
                 "amounts that holds {needed}, and only amounts that are {} modulo {period}",
-                listed(allowed, "or")
+                spoken(allowed, "or")
             ),
         };
         format!("The same heaps are lost with every set of {sets}.")

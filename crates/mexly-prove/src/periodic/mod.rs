@@ -18,8 +18,8 @@ use mexly_context::{Context, Error, Result};
 pub use bytes::{MOST_AMOUNTS, SubtractionSet};
 pub use general::Generalisation;
 pub(crate) use guess::proved_period;
-pub(crate) use proved::count;
-use proved::{ProvedPeriod, conclude, refutation};
+use proved::{ProvedPeriod, conclude};
+pub(crate) use proved::{count, refutation};
 pub use tabulate::observe;
 
 use crate::{Finding, Goal, limit_clause};

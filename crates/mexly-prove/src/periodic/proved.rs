@@ -55,6 +55,6 @@ pub(super) fn conclude(
     Ok(Finding::Proof { proof, pattern, checked_to: shape.window_end(preperiod, period) + period - 1 })
 }
 
-pub(super) fn refutation(heap: u64, reason: String) -> Finding {
+pub(crate) fn refutation(heap: u64, reason: String) -> Finding {
     Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason }
 }

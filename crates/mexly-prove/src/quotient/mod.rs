@@ -23,6 +23,7 @@ pub use self::monoid::{Presentation, Word};
 pub use self::search::Search;
 use self::uses::ProvedQuotient;
 use crate::Finding;
+use crate::periodic::refutation;
 
 /// About what the checker will spend on the sums of a quotient.
 pub fn checking_work(quotient: &Quotient) -> Work {
@@ -38,9 +39,7 @@ pub fn finding(heaps: Heaps<'_>, quotient: Quotient, claim: Option<&Claim>, cont
         let Some(sequence) = quotient.single_heaps() else { return nothing("The quotient has no period.".into()) };
         match sequence.test(rules, &claim.compile(rules, context)?, context) {
             Ok(ClaimTest::Holds { .. }) => {}
-            Ok(ClaimTest::FailsAt(heap, reason)) => {
-                return Ok(Finding::Refuted { counterexample: [heap.into()].into_iter().collect(), reason });
-            }
+            Ok(ClaimTest::FailsAt(heap, reason)) => return Ok(refutation(heap, reason)),
             Err(Failure::Rejected(clause)) => return nothing(format!("The game repeats, but {clause}.")),
             Err(Failure::Error(error)) => return Err(error),
         }
